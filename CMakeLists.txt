@@ -1,0 +1,62 @@
+cmake_minimum_required(VERSION 3.21)
+project(myriad VERSION 0.1.0 LANGUAGES C)
+
+# A game that adds Myriad with add_subdirectory gets the core alone, which needs no package.
+option(MYRIAD_SCENE "Build the library that reads scene, brain and map files" ${PROJECT_IS_TOP_LEVEL})
+option(MYRIAD_CLI "Build the myriad command (needs libpng)" ${PROJECT_IS_TOP_LEVEL})
+option(MYRIAD_TESTS "Build the tests and examples (needs cmocka)" OFF)
+option(MYRIAD_WERROR "Treat warnings as errors" OFF)
+set(MYRIAD_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+endif()
+
+include(cmake/Flags.cmake)
+
+function(myriad_sources variable)
+  list(TRANSFORM ARGN APPEND "/*.c" OUTPUT_VARIABLE patterns)
+  file(GLOB found CONFIGURE_DEPENDS ${patterns})
+  set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+
+myriad_sources(core_sources src/base src/space src/terrain src/schedule src/brain src/route
+               src/crowd src/sense src/tasks src/world)
+add_library(myriad STATIC ${core_sources})
+add_library(myriad::myriad ALIAS myriad)
+myriad_apply_flags(myriad)
+target_include_directories(myriad PUBLIC include PRIVATE src)
+target_compile_definitions(myriad PRIVATE MYR_VERSION_TEXT="${PROJECT_VERSION}")
+set_target_properties(myriad PROPERTIES POSITION_INDEPENDENT_CODE ON)
+find_package(Threads REQUIRED)
+target_link_libraries(myriad PUBLIC Threads::Threads $<$<BOOL:${UNIX}>:m>)
+
+if(MYRIAD_SCENE OR MYRIAD_CLI OR MYRIAD_TESTS)
+  myriad_sources(scene_sources src/scene)
+  add_library(myriad_scene STATIC ${scene_sources})
+  add_library(myriad::scene ALIAS myriad_scene)
+  myriad_apply_flags(myriad_scene)
+  target_include_directories(myriad_scene PRIVATE src)
+  set_target_properties(myriad_scene PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_link_libraries(myriad_scene PUBLIC myriad)
+endif()
+
+if(MYRIAD_CLI)
+  find_package(PNG REQUIRED)
+  myriad_sources(cli_sources cli bench)
+  add_executable(myriad_cli ${cli_sources})
+  myriad_apply_flags(myriad_cli)
+  set_target_properties(myriad_cli PROPERTIES OUTPUT_NAME myriad)
+  target_include_directories(myriad_cli PRIVATE . src)
+  target_compile_definitions(myriad_cli PRIVATE _POSIX_C_SOURCE=200809L
+                             MYRIAD_SAMPLES_DIR="${PROJECT_SOURCE_DIR}/samples")
+  target_link_libraries(myriad_cli PRIVATE myriad_scene PNG::PNG ${CMAKE_DL_LIBS})
+endif()
+
+if(MYRIAD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

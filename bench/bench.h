@@ -1,0 +1,32 @@
+/* Benchmarks, and how they report. */
+#ifndef MYRIAD_BENCH_H
+#define MYRIAD_BENCH_H
+
+#include "cli/cli.h"
+
+typedef struct bench_run {
+  const char *data; /* the folder of public maps, or NULL */
+  bool json;
+  int status;
+  uint32_t benchmarks, rows; /* so far */
+} bench_run;
+
+typedef struct benchmark {
+  const char *name, *method;
+  void (*run)(bench_run *run);
+} benchmark;
+
+extern const benchmark decide_benchmark, path_benchmark, population_benchmark;
+
+void run_benchmark(bench_run *run, const benchmark *which);
+void finish_benchmarks(const bench_run *run);
+
+void report_figure(bench_run *run, const char *name, double value, const char *unit);
+/* A ratio that should be at most `target`, or at least that if `at_least`. */
+void report_ratio(bench_run *run, const char *name, double value, bool at_least, double target);
+void report_check(bench_run *run, const char *name, bool passed);
+void report_skipped(bench_run *run, const char *name, const char *reason);
+/* Returns whether the status is MYR_OK, and reports a failed check if not. */
+bool bench_ok(bench_run *run, myr_status status, const myr_error *error);
+
+#endif

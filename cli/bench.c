@@ -1,0 +1,49 @@
+#include "bench/bench.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const benchmark *const benchmarks[] = {&decide_benchmark, &path_benchmark,
+                                              &population_benchmark};
+
+static int bench(int argc, char **argv) {
+  enum { JSON = 256, DATA };
+  static const struct option options[] = {{"json", 0, NULL, JSON}, {"data", 1, NULL, DATA}, {0}};
+  bench_run run = {.data = getenv("MYRIAD_TEST_DATA")};
+  for (int option; (option = next_option(argc, argv, ":", options)) != NO_MORE_OPTIONS;) {
+    if (option == BAD_OPTION)
+      return EXIT_BAD_INPUT;
+    run.json |= option == JSON;
+    run.data = option == DATA ? optarg : run.data;
+  }
+  const char *name = optind < argc ? only_argument(argc, argv, "one benchmark's name") : "";
+  if (!name)
+    return EXIT_BAD_INPUT;
+  myr_suggestion suggestion = myr_suggestion_make(name);
+  for (size_t i = 0; i < COUNT_OF(benchmarks); i++) {
+    myr_suggestion_offer(&suggestion, benchmarks[i]->name);
+    if (!*name || strcmp(name, benchmarks[i]->name) == 0)
+      run_benchmark(&run, benchmarks[i]);
+  }
+  if (!run.benchmarks)
+    return complain("there is no benchmark '%s'%s", name, myr_suggestion_hint(&suggestion));
+  finish_benchmarks(&run);
+  return run.status;
+}
+
+const command bench_command = {
+    "bench", "Measure speed, each figure beside its baseline",
+    "Usage: myriad bench [NAME] [--json] [--data DIR]\n\n"
+    "Runs one benchmark, or all of them, on one thread:\n\n"
+    "  decide      a machine's decision, beside an if-chain written by hand\n"
+    "  path        shortest paths on AR0011SR, beside libtcod's A* if that is installed\n"
+    "  population  whole ticks of 100 to 100,000 members\n\n"
+    "  --json      print the figures as one JSON object\n"
+    "  --data DIR  the folder that holds movingai/AR0011SR.map and its .scen file\n"
+    "              (default: $MYRIAD_TEST_DATA, or else ../shared/data)\n\n"
+    "The status is 1 if a result is wrong or a budget is broken. Timings never change it.\n\n"
+    "Example:\n"
+    "  myriad bench population\n",
+    bench};

@@ -1,0 +1,135 @@
+#include "base/text.h"
+#include "cli/cli.h"
+
+static void print_grid(const myr_terrain *terrain) {
+  int32_t width = (int32_t)myr_terrain_width(terrain), depth = (int32_t)myr_terrain_depth(terrain);
+  printf("type octile\nheight %d\nwidth %d\nmap\n", depth, width);
+  for (int32_t row = 0; row < depth; row++) {
+    for (int32_t column = 0; column < width; column++)
+      putchar(myr_terrain_cell(terrain, column, row) == MYR_GROUND ? '.' : '@');
+    putchar('\n');
+  }
+}
+
+static void start_line(FILE *file, const char *path) {
+  print_plain_text(file, path);
+  fputs(": ", file);
+}
+
+/* On its own a brain cannot tell an actor's name from a mistyped point. */
+static void note_actors(const char *path, const myr_program *program) {
+  static const char *const points[] = {"goal", "home", "noise", "target"};
+  const myr_fact_info *fact, *other;
+  for (uint32_t i = 0; (fact = myr_program_fact(program, i)); i++) {
+    if (fact->origin != MYR_FROM_NOWHERE)
+      continue;
+    myr_suggestion suggestion = myr_suggestion_make(fact->name);
+    for (size_t k = 0; k < COUNT_OF(points); k++)
+      myr_suggestion_offer(&suggestion, points[k]);
+    for (uint32_t k = 0; (other = myr_program_fact(program, k)) && other->origin == MYR_FROM_BRAIN;
+         k++)
+      if (other->type != MYR_FACT_NUMBER)
+        myr_suggestion_offer(&suggestion, other->name);
+    start_line(stderr, path);
+    fputs("note: its scene will need an actor called '", stderr);
+    print_plain_text(stderr, fact->name);
+    fprintf(stderr, "'%s\n",
+            myr_suggestion_is_close(&suggestion) ? myr_suggestion_hint(&suggestion) : "");
+  }
+}
+
+static myr_status check_brain(const char *path, myr_error *error) {
+  myr_brain *brain;
+  myr_program *program = NULL;
+  myr_status status = myr_brain_load_file(path, NULL, &brain, error);
+  if (status == MYR_OK)
+    status = myr_check_brain(brain, NULL, &program, error);
+  if (status == MYR_OK) {
+    uint32_t states = 0;
+    while (myr_program_state(program, states))
+      states++;
+    note_actors(path, program);
+    start_line(stdout, path);
+    printf("ok: a brain of %u state%s\n", states, states == 1 ? "" : "s");
+  }
+  myr_program_destroy(program);
+  myr_brain_destroy(brain);
+  return status;
+}
+
+static void describe_ground(const char *path, const char *kind, const myr_terrain *terrain,
+                            bool grid) {
+  if (grid) {
+    print_grid(terrain);
+    return;
+  }
+  start_line(stdout, path);
+  printf("ok: %s of %u by %u cells\n", kind, myr_terrain_width(terrain),
+         myr_terrain_depth(terrain));
+}
+
+static myr_status check_scene(const char *path, bool grid, myr_error *error) {
+  myr_scene_def def;
+  myr_scene *scene;
+  myr_scene_def_init(&def, sizeof def);
+  def.path = path;
+  def.allow_missing_tasks = true;
+  myr_status status = myr_scene_open(&def, &scene, error);
+  if (status == MYR_OK)
+    describe_ground(path, "a scene", myr_world_terrain(myr_scene_world(scene)), grid);
+  myr_scene_destroy(scene);
+  return status;
+}
+
+static myr_status check_map(const char *path, bool grid, myr_error *error) {
+  myr_terrain *terrain;
+  myr_status status = myr_terrain_load_file(path, NULL, &terrain, error);
+  if (status == MYR_OK)
+    describe_ground(path, "a map", terrain, grid);
+  myr_terrain_destroy(terrain);
+  return status;
+}
+
+static int check_file(const char *name, bool grid) {
+  const char *path = find_scene(name);
+  myr_error error;
+  myr_file_kind kind;
+  if (!path)
+    return EXIT_BAD_INPUT;
+  if (myr_file_kind_of(path, &kind, &error) != MYR_OK)
+    return report_error(&error);
+  if (grid && kind == MYR_FILE_BRAIN)
+    return complain("--grid needs a map or a scene, and '%s' is a brain", path);
+  myr_status status = kind == MYR_FILE_BRAIN   ? check_brain(path, &error)
+                      : kind == MYR_FILE_SCENE ? check_scene(path, grid, &error)
+                                               : check_map(path, grid, &error);
+  fflush(stdout);
+  return status == MYR_OK ? EXIT_DONE : report_error(&error);
+}
+
+static int check(int argc, char **argv) {
+  enum { GRID = 256 };
+  static const struct option options[] = {{"grid", 0, NULL, GRID}, {0}};
+  bool grid = false;
+  for (int option; (option = next_option(argc, argv, ":", options)) != NO_MORE_OPTIONS; grid = true)
+    if (option != GRID)
+      return EXIT_BAD_INPUT;
+  if (optind == argc)
+    return complain("'check' needs at least one file; see 'myriad check --help'");
+  int status = EXIT_DONE;
+  for (int i = optind; i < argc; i++)
+    if (check_file(argv[i], grid) != EXIT_DONE)
+      status = EXIT_BAD_INPUT;
+  return status;
+}
+
+const command check_command = {
+    "check", "Validate brains, scenes and maps",
+    "Usage: myriad check FILE... [--grid]\n\n"
+    "Validates each brain (JSON or cooked), scene or map. A scene's brains and map are checked\n"
+    "with it. An error gives the file, line and column, and the status is then 2.\n\n"
+    "  --grid  print a map's or a scene's terrain instead, as a Moving AI map of '.' and '@'\n\n"
+    "Examples:\n"
+    "  myriad check guard.brain.json town.scene.json\n"
+    "  myriad check crowd --grid > town.map\n",
+    check};

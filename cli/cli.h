@@ -1,0 +1,89 @@
+/* What the subcommands share: options, messages and files. */
+#ifndef MYRIAD_CLI_H
+#define MYRIAD_CLI_H
+
+#include "myriad/scene.h"
+
+#include <getopt.h>
+#include <stdio.h>
+
+enum { EXIT_DONE = 0, EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2 };
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+typedef struct command {
+  const char *name, *summary, *help;
+  int (*run)(int argc, char **argv);
+} command;
+
+extern const command run_command, check_command, cook_command, path_command, bench_command;
+
+/* ---- options.c ---- */
+
+/* Prints "myriad: message" and returns EXIT_BAD_INPUT. */
+int complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+int report_error(const myr_error *error);
+
+enum { NO_MORE_OPTIONS = -1, BAD_OPTION = '?' };
+
+/* getopt_long, with a message that names the nearest option. `letters` are the short forms. */
+int next_option(int argc, char **argv, const char *letters, const struct option *options);
+
+/* Checks that exactly one argument follows the options, and returns it or else NULL. */
+const char *only_argument(int argc, char **argv, const char *what);
+
+bool parse_whole(const char *option, const char *text, uint64_t low, uint64_t high,
+                 uint64_t *value);
+
+/* A sample's scene file, or else `name` itself. NULL, after a message, for a mistyped sample. */
+const char *find_scene(const char *name);
+
+/* ---- output.c ---- */
+
+/* A file that replaces an older one only when it is complete. */
+typedef struct output {
+  FILE *file;
+  const char *path;
+  char *temporary; /* NULL for a device or a pipe */
+} output;
+
+/* Both say what went wrong. Closing with `keep` false throws the file away. */
+bool open_output(output *out, const char *path);
+bool close_output(output *out, bool keep);
+bool is_same_file(const char *a, const char *b);
+
+/* Names come from users' files, and stay text wherever they are written. */
+void print_json_text(FILE *file, const char *text);
+void print_csv_text(FILE *file, const char *text);
+void print_plain_text(FILE *file, const char *text);
+
+/* ---- timing.c ---- */
+
+double wall_seconds(void);
+double cpu_seconds(void *unused); /* of all threads */
+
+enum { TIMING_BINS = 4096 };
+
+/* Durations, binned to within 1%, so that any number of them take the same room. */
+typedef struct timings {
+  uint64_t count, bins[TIMING_BINS];
+  double total, longest;
+} timings;
+
+void add_timing(timings *all, double seconds);
+double mean_timing(const timings *all);
+double timing_percentile(const timings *all, double percent);
+
+/* Shown on a terminal only, and only once the work has taken a while. */
+typedef struct progress {
+  const char *unit;
+  uint64_t total;
+  double started, shown;
+  bool is_terminal;
+} progress;
+
+progress start_progress(const char *unit, uint64_t total);
+void show_progress(progress *bar, uint64_t done);
+void end_progress(const progress *bar);
+
+#endif

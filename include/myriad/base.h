@@ -1,0 +1,132 @@
+/* What every module shares: statuses, errors, memory, ids, time, SIMD and jobs.
+ *
+ * Units are metres, seconds and radians. Y is up, and walkers move on the XZ plane.
+ *
+ * A struct that starts with `size` may grow at its end in a later release. Fill it with its
+ * `_init` function, passing `sizeof` the struct, and then change what you need. Zero is an
+ * ordinary value in every field.
+ *
+ * An object may be used by one thread at a time. Calls that take it as const may overlap. */
+#ifndef MYRIAD_BASE_H
+#define MYRIAD_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifndef MYR_API
+#if defined(__GNUC__)
+#define MYR_API __attribute__((visibility("default")))
+#else
+#define MYR_API
+#endif
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* An index that refers to nothing. */
+#define MYR_NONE 0xffffffffu
+/* A budget with no cap. */
+#define MYR_UNLIMITED 0xffffffffu
+
+/* The library's version, as "MAJOR.MINOR.PATCH". */
+MYR_API const char *myr_version(void);
+
+/* Positive statuses are ordinary results. Negative ones are errors, which change nothing. */
+typedef enum myr_status {
+  MYR_OK = 0,
+  MYR_PENDING = 1,        /* not finished yet: ask again */
+  MYR_PARTIAL = 2,        /* the start of an answer that did not fit */
+  MYR_UNREACHABLE = 3,    /* no route exists */
+  MYR_FULL = 4,           /* a fixed capacity is used up, and nothing was added */
+  MYR_INVALID = -1,       /* a bad argument or bad input */
+  MYR_STALE = -2,         /* an id whose owner is gone, or that belongs to another world */
+  MYR_OUT_OF_MEMORY = -3, /* the allocator returned NULL */
+  MYR_BUSY = -4           /* not allowed at this point of a tick */
+} myr_status;
+
+/* A few words for a status. */
+MYR_API const char *myr_status_text(myr_status status);
+
+/* Why a call failed. Every `myr_error *` argument may be NULL, and is written only on failure.
+ * For a file the message reads "FILE:LINE:COLUMN: cause" and then shows the line. */
+typedef struct myr_error {
+  myr_status status;
+  uint32_t line, column; /* from 1; 0 where the input has no lines */
+  char message[2048];
+} myr_error;
+
+/* Where an object gets its memory. With both functions NULL, the C library supplies it.
+ * `alignment` is a power of two, at most 64. */
+typedef struct myr_allocator {
+  void *(*allocate)(void *context, size_t size, size_t alignment);
+  void (*release)(void *context, void *memory, size_t size);
+  void *context;
+} myr_allocator;
+
+typedef struct myr_vec3 {
+  float x, y, z;
+} myr_vec3;
+
+/* A rectangle on the ground, with x0 <= x1 and z0 <= z1. */
+typedef struct myr_area {
+  float x0, z0, x1, z1;
+} myr_area;
+
+/* One lifetime of an actor or a member. All zeros means nobody. */
+typedef struct myr_subject {
+  uint32_t world, population, slot, generation;
+} myr_subject;
+
+MYR_API bool myr_subject_equal(myr_subject a, myr_subject b);
+
+/* Time in units of 1/57,600 s, which the usual tick rates divide. It wraps round after 20.7
+ * hours. Only differences are used, so wrapping is harmless. */
+typedef uint32_t myr_time;
+
+enum { MYR_TIME_UNITS_PER_SECOND = 57600 };
+
+/* Rounds to the nearest unit. Negative and NaN give 0; the most is just under 10.4 hours. */
+MYR_API myr_time myr_time_from_seconds(double seconds);
+MYR_API float myr_time_to_seconds(myr_time time);
+
+/* Every instruction set gives the same bits. AUTO takes the widest that this CPU has. */
+typedef enum myr_simd {
+  MYR_SIMD_AUTO,
+  MYR_SIMD_SCALAR,
+  MYR_SIMD_SSE2,
+  MYR_SIMD_AVX2,
+  MYR_SIMD_NEON,
+  MYR_SIMD_WASM
+} myr_simd;
+
+/* Whether this build and this CPU can run `simd`. */
+MYR_API bool myr_simd_available(myr_simd simd);
+/* "auto", "scalar", "sse2", "avx2", "neon" or "wasm"; NULL for any other value. */
+MYR_API const char *myr_simd_name(myr_simd simd);
+
+typedef void myr_job_fn(void *data, uint32_t index);
+
+/* The host's job system. `run` calls `job(data, i)` once for each i below `count`, on any threads
+ * and in any order, and returns when all are done. With `run` NULL, work stays on the caller. */
+typedef struct myr_jobs {
+  void (*run)(void *context, myr_job_fn *job, void *data, uint32_t count);
+  void *context;
+} myr_jobs;
+
+/* A thread pool for hosts that have no job system. It serves one caller at a time. */
+typedef struct myr_pool myr_pool;
+
+/* `threads` counts the calling thread, and is from 1 to 256. `allocator` may be NULL. */
+MYR_API myr_status myr_pool_create(uint32_t threads, const myr_allocator *allocator,
+                                   myr_pool **pool, myr_error *error);
+MYR_API void myr_pool_destroy(myr_pool *pool);
+/* Valid until the pool is destroyed. */
+MYR_API myr_jobs myr_pool_jobs(myr_pool *pool);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,95 @@
+/* Changing a running world.
+ *
+ * A command is checked at once and applied at the start of the next tick, in the order given, so
+ * commands are safe in any callback but a thread-safe task's. Each gives MYR_FULL when the queue is
+ * full and MYR_STALE for an id that is gone. */
+#ifndef MYRIAD_COMMANDS_H
+#define MYRIAD_COMMANDS_H
+
+#include "myriad/population.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Populations ---- */
+
+/* Members spawn, or retire from the highest slot down, as fast as the lifecycle budget allows. */
+MYR_API myr_status myr_population_resize(myr_world *world, myr_population_id population,
+                                         uint32_t count);
+
+/* Stops its clock, its decisions and its movement. Spawns and retirements go on. */
+MYR_API myr_status myr_population_pause(myr_world *world, myr_population_id population,
+                                        bool paused);
+
+/* Disabling retires every member. Enabling grows it back to its requested size. */
+MYR_API myr_status myr_population_enable(myr_world *world, myr_population_id population,
+                                         bool enabled);
+
+/* Changes a parameter's shared value. */
+MYR_API myr_status myr_population_set_parameter(myr_world *world, myr_population_id population,
+                                                const char *name, float value);
+
+/* Binds another brain now, which allocates. When it applies, every task is cancelled and every
+ * member starts again, keeping the facts that both brains declare alike. A population with no brain
+ * gets it at once, outside a tick. */
+MYR_API myr_status myr_population_set_brain(myr_world *world, myr_population_id population,
+                                            const myr_brain *brain);
+
+/* Adds a member, and one to the requested size. The id is good for further commands at once; the
+ * member appears when the lifecycle budget allows. A NULL `placement` spawns it as the definition
+ * says. Gives MYR_FULL at capacity. `subject` may be NULL. */
+MYR_API myr_status myr_population_spawn(myr_world *world, myr_population_id population,
+                                        const myr_placement *placement, myr_subject *subject);
+
+/* ---- Members and actors ---- */
+
+/* Cancels its task, retires it, and takes one from the requested size. */
+MYR_API myr_status myr_member_retire(myr_world *world, myr_subject subject);
+
+/* Retires it and keeps the requested size, so a fresh member takes its slot. */
+MYR_API myr_status myr_member_respawn(myr_world *world, myr_subject subject);
+
+/* A position in a wall is an error, unless the host moves this population. */
+MYR_API myr_status myr_member_teleport(myr_world *world, myr_subject subject, myr_vec3 position);
+
+/* Adds a velocity that fades away. In the open it moves the member a quarter of a metre for each
+ * metre a second. */
+MYR_API myr_status myr_member_push(myr_world *world, myr_subject subject, myr_vec3 velocity);
+
+/* NULL takes the goal away. */
+MYR_API myr_status myr_member_set_goal(myr_world *world, myr_subject subject, const myr_vec3 *goal);
+
+MYR_API myr_status myr_member_set_speed(myr_world *world, myr_subject subject, float speed);
+MYR_API myr_status myr_member_set_senses(myr_world *world, myr_subject subject, float sight,
+                                         float hearing);
+
+/* For facts that the brain declares. To set many, write myr_population_column instead. */
+MYR_API myr_status myr_member_set_fact(myr_world *world, myr_subject subject, const char *name,
+                                       float value);
+/* NULL unsets it. */
+MYR_API myr_status myr_member_set_point_fact(myr_world *world, myr_subject subject,
+                                             const char *name, const myr_vec3 *point);
+MYR_API myr_status myr_member_set_subject_fact(myr_world *world, myr_subject subject,
+                                               const char *name, myr_subject value);
+
+/* Overrides a parameter: in its column if it has one, and otherwise in a local slot, which is an
+ * error when all `parameter_capacity` are taken. NaN inherits the shared value again. */
+MYR_API myr_status myr_member_set_parameter(myr_world *world, myr_subject subject, const char *name,
+                                            float value);
+
+/* `path` is "state" or "outer/inner". The member's next decision is brought forward to that tick.
+ */
+MYR_API myr_status myr_member_force_state(myr_world *world, myr_subject subject, const char *path);
+
+/* ---- The world ---- */
+
+MYR_API myr_status myr_world_noise(myr_world *world, myr_noise noise);
+
+/* Members that this buries are moved to open ground, if there is any within 64 cells. */
+MYR_API myr_status myr_world_fill(myr_world *world, myr_area area, myr_material material);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

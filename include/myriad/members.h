@@ -1,0 +1,73 @@
+/* A population's columns, and what a game's task can do with the members that it is given. */
+#ifndef MYRIAD_MEMBERS_H
+#define MYRIAD_MEMBERS_H
+
+#include "myriad/task.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct myr_world myr_world;
+
+/* All zeros means none. */
+typedef struct myr_population_id {
+  uint32_t world, index, generation;
+} myr_population_id;
+
+/* The live members are rows 0 to count - 1. The pointers last as long as the population, but any
+ * tick may move members between rows: keep a myr_subject, never a row. */
+typedef struct myr_members {
+  myr_world *world;
+  myr_population_id population;
+  uint32_t count;
+  const float *x, *y, *z;
+  const float *vx, *vz;             /* how it moved in the last tick */
+  const float *want_x, *want_z;     /* the velocity that it asked for */
+  const float *facing_x, *facing_z; /* a unit vector */
+  const float *radius, *speed, *sight, *hearing;
+  void *const *columns; /* the game's, in the order declared; the game may write these */
+} myr_members;
+
+/* Who is in a row. */
+MYR_API myr_subject myr_members_subject(const myr_members *members, uint32_t row);
+
+/* ---- For the callbacks of tasks that run in a world. `index` counts along the batch. ---- */
+
+MYR_API const myr_members *myr_task_members(const myr_task_batch *batch);
+
+/* A value in [0, 1), fixed by the seed, the member, the tick, the node and `draw`. */
+MYR_API float myr_task_random(const myr_task_batch *batch, uint32_t index, uint32_t draw);
+
+/* Bits of myr_walk.flags. */
+enum {
+  MYR_WALK_DIRECT = 1, /* straight at it, with no route */
+  MYR_WALK_PACK = 2,   /* also arrive on meeting those who rest there */
+  MYR_WALK_CASUAL = 4  /* give up on a long detour, or after two seconds without progress */
+};
+
+typedef struct myr_walk {
+  myr_vec3 to;
+  float within;
+  uint32_t flags;
+} myr_walk;
+
+/* Walks a member somewhere. Call it at every step of the task: `walk->to` may move, and a NULL
+ * `walk` carries on as before (or fails, if no walk is under way). The member stops by itself when
+ * the task ends. */
+MYR_API myr_result myr_task_walk(const myr_task_batch *batch, uint32_t index, const myr_walk *walk);
+
+/* How a member's latest walk is going, or how it ended. */
+typedef enum myr_walk_status {
+  MYR_WALK_NONE, /* it was told to stop, or never to go */
+  MYR_WALK_MOVING,
+  MYR_WALK_WAITING, /* for a route */
+  MYR_WALK_ARRIVED,
+  MYR_WALK_UNREACHABLE,
+  MYR_WALK_STUCK
+} myr_walk_status;
+
+#ifdef __cplusplus
+}
+#endif
+#endif

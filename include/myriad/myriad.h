@@ -1,0 +1,20 @@
+/* All of the core library. Scene files and map readers are in myriad/scene.h. */
+#ifndef MYRIAD_MYRIAD_H
+#define MYRIAD_MYRIAD_H
+
+#include "myriad/base.h"
+#include "myriad/brain.h"
+#include "myriad/commands.h"
+#include "myriad/crowd.h"
+#include "myriad/members.h"
+#include "myriad/population.h"
+#include "myriad/program.h"
+#include "myriad/route.h"
+#include "myriad/schedule.h"
+#include "myriad/sense.h"
+#include "myriad/space.h"
+#include "myriad/task.h"
+#include "myriad/terrain.h"
+#include "myriad/world.h"
+
+#endif

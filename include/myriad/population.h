@@ -1,0 +1,204 @@
+/* Populations and actors: making them, and reading what their members are doing.
+ *
+ * An actor is a population of one that brains can refer to by name. It runs the same executor as a
+ * swarm, with more storage by default. */
+#ifndef MYRIAD_POPULATION_H
+#define MYRIAD_POPULATION_H
+
+#include "myriad/program.h"
+#include "myriad/world.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Bits for `category`, `sees` and `hears`. The other 30 are the game's. */
+enum { MYR_CATEGORY_ACTOR = 1, MYR_CATEGORY_MEMBER = 2 };
+
+enum { MYR_MAX_CAPACITY = 1 << 22 };
+
+typedef enum myr_column_type {
+  MYR_COLUMN_FLOAT,
+  MYR_COLUMN_INT32,
+  MYR_COLUMN_POINT,   /* myr_vec3 */
+  MYR_COLUMN_SUBJECT, /* myr_subject */
+  MYR_COLUMN_BYTES    /* plain data with no padding and no pointers, since it is hashed */
+} myr_column_type;
+
+/* A column named after one of the brain's facts holds that fact; the other facts get columns
+ * anyway. A float column named after a parameter overrides it wherever it is not NaN. */
+typedef struct myr_column_def {
+  const char *name;
+  myr_column_type type;
+  uint32_t byte_size; /* for MYR_COLUMN_BYTES; at most 4,096 */
+  /* What a new member gets. NULL means the fact's initial value, NaN for a parameter, or zeros. */
+  const void *initial;
+} myr_column_def;
+
+/* A number that each member draws when it spawns: one of `choices`, or else from low to high. */
+typedef struct myr_trait {
+  float low, high;
+  const float *choices;
+  uint32_t choice_count;
+} myr_trait;
+
+typedef struct myr_placement {
+  myr_vec3 position, goal;
+  bool has_goal;
+} myr_placement;
+
+typedef enum myr_avoidance { MYR_AVOID_NONE, MYR_AVOID_CONTACT } myr_avoidance;
+
+/* Everything that it points to is copied. The first default is a swarm's, the second an actor's. */
+typedef struct myr_population_def {
+  uint32_t size;
+  const char *name;       /* unique in the world */
+  const myr_brain *brain; /* may be NULL */
+  const myr_task_def *tasks;
+  uint32_t task_count;
+  bool allow_missing_tasks; /* for checking tools: see myr_program_def */
+  const myr_column_def *columns;
+  uint32_t column_count;
+
+  uint32_t capacity; /* 1,024; always 1 */
+  uint32_t count;    /* the size to grow to; 0 */
+  myr_area spawn;    /* where; by default all open ground, or else 100 m square round zero */
+  const myr_placement *placements; /* where slots 0, 1, ... spawn instead */
+  uint32_t placement_count;
+  myr_vec3 goal; /* of members whose placement has none */
+  bool has_goal;
+
+  myr_trait radius;  /* 0.3 m */
+  myr_trait speed;   /* 1.4 m/s */
+  myr_trait sight;   /* 10 m */
+  myr_trait hearing; /* 10 m */
+
+  float think_interval;        /* 0.2 s, jittered by 20% either way; 0 is every tick */
+  uint32_t capabilities;       /* 0; MYR_CAPABILITY_ACTOR */
+  uint32_t parameter_capacity; /* 0; 16 */
+  uint32_t history_capacity;   /* 0; 16 */
+
+  uint32_t category;        /* one bit: MYR_CATEGORY_MEMBER; MYR_CATEGORY_ACTOR */
+  uint32_t sees;            /* MYR_CATEGORY_ACTOR; 0 makes it blind, at no cost */
+  uint32_t hears;           /* every category of noise */
+  float field_of_view;      /* a full circle */
+  uint32_t memory_capacity; /* 1 sighting; 8 */
+  float memory_seconds;     /* 10 */
+  uint32_t ray_capacity;    /* rays that the host may leave unanswered at once; 1,024; 64 */
+  /* Its own caps a tick, outside the world's budgets. */
+  bool has_own_sight_budget;
+  uint32_t perception_budget, ray_budget;
+
+  myr_avoidance avoidance; /* MYR_AVOID_CONTACT */
+  /* The game owns the positions: it reads the wanted velocity and calls myr_population_place. Walls
+   * and other bodies never move these members. */
+  bool host_moves;
+  uint32_t route_capacity; /* routes in use at once; by default one for each member */
+  uint32_t route_points;   /* corners kept of a route, after which it is planned on; 12 */
+
+  uint32_t events; /* myr_event_type bits: all but MYR_EVENT_BUMPED_BODY; all */
+} myr_population_def;
+
+MYR_API void myr_population_def_init(myr_population_def *def, size_t size);
+MYR_API void myr_actor_def_init(myr_population_def *def, size_t size);
+
+/* Reserves all that the population will need. Its members spawn as ticks run. Add the actors that
+ * its brain names first. Not allowed during a tick. */
+MYR_API myr_status myr_world_add_population(myr_world *world, const myr_population_def *def,
+                                            myr_population_id *population);
+
+/* The actor exists at once, and no event announces it. `actor` may be NULL. */
+MYR_API myr_status myr_world_add_actor(myr_world *world, const myr_population_def *def,
+                                       myr_vec3 position, myr_subject *actor);
+
+/* Cancels its members' tasks and frees it at once, with no events. Not allowed during a tick. */
+MYR_API myr_status myr_population_destroy(myr_world *world, myr_population_id population);
+
+/* Checks a brain against the built-in facts and tasks, with no world, and gives the result to look
+ * at; the caller destroys it. Missing tasks and points are allowed. */
+MYR_API myr_status myr_check_brain(const myr_brain *brain, const myr_allocator *allocator,
+                                   myr_program **program, myr_error *error);
+
+/* ---- Finding things. Each gives all zeros for none. ---- */
+
+/* Populations and actors, in order of index. */
+MYR_API myr_population_id myr_world_population(const myr_world *world, uint32_t nth);
+MYR_API myr_population_id myr_world_find_population(const myr_world *world, const char *name);
+MYR_API myr_population_id myr_subject_population(const myr_world *world, myr_subject subject);
+/* Whoever lives in a slot now. An actor is in slot 0. */
+MYR_API myr_subject myr_population_subject(const myr_world *world, myr_population_id population,
+                                           uint32_t slot);
+
+/* ---- Reading a population ---- */
+
+typedef struct myr_population_info {
+  uint32_t size;
+  const char *name;
+  bool is_actor, is_paused, is_enabled;
+  uint32_t live, requested, capacity;
+  const myr_program *program; /* NULL with no brain; lasts until the brain is replaced */
+  const void *minds;          /* row r's state is at r * myr_program_state_size */
+  uint64_t reserved_bytes;
+} myr_population_info;
+
+MYR_API myr_status myr_population_inspect(myr_world *world, myr_population_id population,
+                                          myr_population_info *info, size_t size);
+
+/* NULL for a stale id. */
+MYR_API const myr_members *myr_population_members(myr_world *world, myr_population_id population);
+
+/* The column of the game or the declared fact with this name, to read or write by row; or NULL. A
+ * fact's own column lasts until the brain is replaced. */
+MYR_API void *myr_population_column(myr_world *world, myr_population_id population,
+                                    const char *name);
+
+/* Sets the positions of all `count` live members of a population with `host_moves`, by row, at
+ * once. Not allowed in a callback. */
+MYR_API myr_status myr_population_place(myr_world *world, myr_population_id population,
+                                        const myr_vec3 *positions, uint32_t count);
+
+/* ---- Reading one member ---- */
+
+typedef struct myr_member_info {
+  uint32_t size;
+  uint32_t row;
+  myr_vec3 position, velocity, home, goal;
+  bool has_goal;
+  const char *state; /* its label (program.h), or "" with no brain */
+  const void *mind;  /* for the myr_mind_ functions, or NULL; lasts until the next tick */
+  myr_time now;      /* its population's clock, which stops during a pause */
+  myr_walk_status walk;
+  myr_vec3 destination; /* of its latest walk */
+} myr_member_info;
+
+/* Gives MYR_PENDING for a member that is still waiting to spawn. */
+MYR_API myr_status myr_member_inspect(myr_world *world, myr_subject subject, myr_member_info *info,
+                                      size_t size);
+
+typedef struct myr_memory {
+  myr_subject subject;
+  myr_vec3 position; /* where it was last seen */
+  float age;
+  bool visible; /* at the latest look */
+} myr_memory;
+
+/* Writes up to `capacity` of what a member remembers, its target first, and returns how many. */
+MYR_API uint32_t myr_member_memory(myr_world *world, myr_subject subject, myr_memory *memories,
+                                   uint32_t capacity);
+
+/* ---- Asking why ---- */
+
+/* Traces one member's decisions from now on, or nobody's. It changes no result. */
+MYR_API myr_status myr_world_watch(myr_world *world, myr_subject subject);
+
+/* The watched member's latest decision. */
+MYR_API const myr_trace *myr_world_trace(const myr_world *world);
+
+/* Says why the watched member last changed state, or else why it has not. Returns the length
+ * needed, as snprintf does. */
+MYR_API size_t myr_world_explain(const myr_world *world, char *text, size_t capacity);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

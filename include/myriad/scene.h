@@ -1,0 +1,58 @@
+/* Files: scenes, brains and maps. Link myriad::scene for these. The formats are described in
+ * docs/scenes.md and docs/brains.md. */
+#ifndef MYRIAD_SCENE_H
+#define MYRIAD_SCENE_H
+
+#include "myriad/myriad.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Loads a JSON or cooked brain. */
+MYR_API myr_status myr_brain_load_file(const char *path, const myr_allocator *allocator,
+                                       myr_brain **brain, myr_error *error);
+
+/* Loads a Moving AI map. `def` may be NULL, or gives the allocator, cell size and origin. */
+MYR_API myr_status myr_terrain_load_file(const char *path, const myr_terrain_def *def,
+                                         myr_terrain **terrain, myr_error *error);
+
+typedef enum myr_file_kind { MYR_FILE_BRAIN, MYR_FILE_SCENE, MYR_FILE_MAP } myr_file_kind;
+
+/* Tells the kinds apart by name, and failing that by content. */
+MYR_API myr_status myr_file_kind_of(const char *path, myr_file_kind *kind, myr_error *error);
+
+/* A world made from a scene file, with the file's timed events. */
+typedef struct myr_scene myr_scene;
+
+typedef struct myr_scene_def {
+  uint32_t size;
+  const char *path;
+  /* NULL, or what the file does not set: allocator, jobs, SIMD, callbacks and capacities. */
+  const myr_world_def *world;
+  const myr_task_def *tasks; /* the game's, for every brain in the scene */
+  uint32_t task_count;
+  /* Tasks that a brain declares and `tasks` lacks do nothing, instead of being an error. */
+  bool allow_missing_tasks;
+
+  /* Overrides: */
+  const char *map_path; /* places that are walls on this map move to the nearest open ground */
+  bool has_seed, has_count;
+  uint64_t seed;
+  uint32_t count; /* of the first population, whose resize events are then ignored */
+} myr_scene_def;
+
+MYR_API void myr_scene_def_init(myr_scene_def *def, size_t size);
+MYR_API myr_status myr_scene_open(const myr_scene_def *def, myr_scene **scene, myr_error *error);
+/* Destroys its world too. */
+MYR_API void myr_scene_destroy(myr_scene *scene);
+
+MYR_API myr_world *myr_scene_world(myr_scene *scene);
+
+/* Issues the events that are due, and steps the world by one tick of the scene's rate. */
+MYR_API myr_status myr_scene_step(myr_scene *scene, myr_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,176 @@
+/* The world owns the storage and runs the stages of a tick in order.
+ *
+ * A call on a world that fails leaves it as it was, and myr_world_error says why. Use a world from
+ * one thread at a time. Its callbacks run on that thread, except for thread-safe tasks. */
+#ifndef MYRIAD_WORLD_H
+#define MYRIAD_WORLD_H
+
+#include "myriad/members.h"
+#include "myriad/sense.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* What budgets count, each tick. */
+typedef enum myr_work {
+  MYR_WORK_DECISIONS,
+  MYR_WORK_PERCEPTION, /* one observer's look round */
+  MYR_WORK_RAYS,
+  MYR_WORK_ROUTES, /* searches started, or requests to the host */
+  MYR_WORK_ROUTE_NODES,
+  MYR_WORK_LIFECYCLE /* spawns plus retirements */
+} myr_work;
+
+typedef enum myr_stage {
+  MYR_STAGE_COMMANDS,
+  MYR_STAGE_INDEX,
+  MYR_STAGE_SENSE,
+  MYR_STAGE_THINK,
+  MYR_STAGE_ACT,
+  MYR_STAGE_ROUTE,
+  MYR_STAGE_STEER,
+  MYR_STAGE_COLLIDE,
+  MYR_STAGE_PUBLISH /* always the last */
+} myr_stage;
+
+/* Arrays indexed by myr_work or myr_stage have room for more than there are. */
+enum { MYR_WORK_SLOTS = 16, MYR_STAGE_SLOTS = 16, MYR_MAX_POPULATIONS = 1024 };
+
+/* "decisions", "think" and so on; NULL past the last. */
+MYR_API const char *myr_work_name(myr_work work);
+MYR_API const char *myr_stage_name(myr_stage stage);
+
+/* Is anything between these two points? Neither subject needs a collider. */
+typedef struct myr_ray_request {
+  myr_vec3 from, to;
+  myr_subject observer, target;
+  uint32_t ticket;
+} myr_ray_request;
+
+typedef struct myr_route_request {
+  myr_vec3 from, to;
+  float radius, within;
+  myr_subject subject;
+  uint32_t ticket;
+} myr_route_request;
+
+typedef struct myr_world_def {
+  uint32_t size;
+  myr_allocator allocator;
+  myr_jobs jobs;
+  myr_simd simd;
+  uint64_t seed;                    /* default 1 */
+  const myr_terrain *terrain;       /* copied; NULL is an endless plane */
+  uint32_t budgets[MYR_WORK_SLOTS]; /* by myr_work; default MYR_UNLIMITED */
+  float max_dt;                     /* a longer step is clamped to this; default 0.1 s */
+  uint32_t command_capacity;        /* default 4,096 */
+  uint32_t event_capacity;          /* a tick; default 8,192. Further events are only counted. */
+  uint32_t inbox_capacity;          /* default 64 noises */
+  float noise_lifetime;             /* default 2 s; keep it above the longest think interval */
+  uint32_t route_node_capacity;     /* see myr_pathfinder_def; default 65,536 */
+  /* The host's own physics and navigation, in place of the terrain's. It answers each request with
+   * myr_world_answer_ray or myr_world_answer_route, inside the call or on a later tick. */
+  void (*request_rays)(void *context, myr_world *world, const myr_ray_request *rays,
+                       uint32_t count);
+  void (*request_routes)(void *context, myr_world *world, const myr_route_request *routes,
+                         uint32_t count);
+  double (*clock)(void *context); /* seconds, to time the stages; no result depends on it */
+  void *context;                  /* for those three */
+} myr_world_def;
+
+MYR_API void myr_world_def_init(myr_world_def *def, size_t size);
+MYR_API myr_status myr_world_create(const myr_world_def *def, myr_world **world, myr_error *error);
+/* Cancels every running task, and frees everything. Not for use in a callback. */
+MYR_API void myr_world_destroy(myr_world *world);
+
+/* Why the latest call that failed did so. */
+MYR_API const myr_error *myr_world_error(const myr_world *world);
+
+/* Runs one tick, and allocates nothing. A dt of 0 does nothing; a negative or non-finite one is an
+ * error. */
+MYR_API myr_status myr_world_step(myr_world *world, double dt);
+
+/* Runs one stage, for hosts that schedule them as systems. They must come in order, all with the
+ * same dt. */
+MYR_API myr_status myr_world_run_stage(myr_world *world, myr_stage stage, double dt);
+
+/* Takes effect from the next stage that uses it. */
+MYR_API myr_status myr_world_set_budget(myr_world *world, myr_work work, uint32_t cap);
+
+MYR_API uint32_t myr_world_budget(const myr_world *world, myr_work work);
+
+/* The world's own copy, or NULL. */
+MYR_API const myr_terrain *myr_world_terrain(const myr_world *world);
+
+/* Covers all the state that later ticks depend on. It is the same for every instruction set and
+ * number of threads, within one release. */
+MYR_API uint64_t myr_world_hash(const myr_world *world);
+
+/* ---- The host's answers. MYR_STALE means that nobody needs the answer any more. ---- */
+
+MYR_API myr_status myr_world_answer_ray(myr_world *world, const myr_ray_request *ray, bool clear);
+
+/* `points` are the corners after `from`, up to the end. None means unreachable. If they stop short,
+ * or are more than the population's `route_points`, the rest is asked for later. */
+MYR_API myr_status myr_world_answer_route(myr_world *world, const myr_route_request *route,
+                                          const myr_vec3 *points, uint32_t count);
+
+/* ---- Events ---- */
+
+/* Each is a bit, so that a population can choose which it reports. */
+typedef enum myr_event_type {
+  MYR_EVENT_SPAWNED = 1,
+  MYR_EVENT_RETIRED = 2,
+  MYR_EVENT_STATE_CHANGED = 4,
+  MYR_EVENT_TASK_FINISHED = 8,
+  MYR_EVENT_BUMPED_WALL = 16, /* on first touching, not while it lasts */
+  MYR_EVENT_BUMPED_BODY = 32
+} myr_event_type;
+
+typedef struct myr_event {
+  myr_event_type type;
+  myr_subject subject;
+  myr_subject other;   /* the body bumped */
+  const char *name;    /* the state entered or the task finished; otherwise "" */
+  uint32_t transition; /* for myr_program_transition; otherwise MYR_NONE */
+  myr_result result;   /* of the task */
+} myr_event;
+
+/* The last tick's events in the order in which they happened, and NULL past the last. They last
+ * until the next tick. */
+MYR_API const myr_event *myr_world_event(const myr_world *world, uint32_t index);
+
+/* ---- Statistics, since the world was made or they were last reset ---- */
+
+typedef struct myr_stats {
+  uint64_t ticks;
+  double seconds; /* simulated */
+  myr_simd simd;
+  uint32_t work[MYR_WORK_SLOTS]; /* in the last tick */
+  uint32_t peak_work[MYR_WORK_SLOTS];
+  uint64_t total_work[MYR_WORK_SLOTS];
+  double stage_seconds[MYR_STAGE_SLOTS]; /* by the host's clock */
+  float worst_decision_lateness;         /* seconds after the first tick at which it was due */
+  float worst_observation_age;           /* of a member's latest look, when it decided */
+  float worst_noise_delay;               /* from a noise to the decision that received it */
+  uint64_t noises_heard;
+  uint64_t inbox_overwrites;
+  uint64_t route_pool_waits; /* ticks on which a population's requests waited for a free route */
+  uint64_t crowded_bodies;   /* see MYR_BODIES_PER_CELL; added up over the ticks */
+  uint64_t crowded_looks;    /* see MYR_MAX_EXAMINED */
+  uint64_t blocked_spawns;   /* ticks on which a spawn found no open ground, and waited */
+  uint64_t events_dropped;
+  uint64_t commands_dropped; /* their subject or brain was gone when their turn came */
+  uint64_t allocations_while_stepping;
+  uint64_t reserved_bytes; /* now, populations and terrain included */
+} myr_stats;
+
+/* Kept up to date for as long as the world lasts. */
+MYR_API const myr_stats *myr_world_stats(const myr_world *world);
+MYR_API void myr_world_reset_stats(myr_world *world);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

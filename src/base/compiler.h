@@ -1,0 +1,52 @@
+/* The few things that differ between compilers. */
+#ifndef MYR_BASE_COMPILER_H
+#define MYR_BASE_COMPILER_H
+
+#include <float.h>
+#include <stdint.h>
+
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "Myriad gives the same bits everywhere only without fast-math"
+#endif
+#if defined(FLT_EVAL_METHOD) && FLT_EVAL_METHOD > 0 && FLT_EVAL_METHOD < 16
+#error "Myriad needs float arithmetic in float precision: on 32-bit x86, use -msse2 -mfpmath=sse"
+#endif
+
+#define MYR_COUNT_OF(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
+
+#if defined(__GNUC__)
+#define MYR_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#define MYR_FORCE_INLINE inline __attribute__((always_inline))
+
+/* Both need a word that is not zero. */
+static inline uint32_t myr_lowest_bit(uint64_t word) {
+  return (uint32_t)__builtin_ctzll(word);
+}
+static inline uint32_t myr_highest_bit(uint64_t word) {
+  return 63U - (uint32_t)__builtin_clzll(word);
+}
+#else
+#include <intrin.h>
+#define MYR_PRINTF(text, first)
+#define MYR_FORCE_INLINE __forceinline
+
+static inline uint32_t myr_lowest_bit(uint64_t word) {
+  unsigned long index;
+  _BitScanForward64(&index, word);
+  return index;
+}
+static inline uint32_t myr_highest_bit(uint64_t word) {
+  unsigned long index;
+  _BitScanReverse64(&index, word);
+  return index;
+}
+#endif
+
+/* Written out, because the instruction is not in the x86-64 baseline. */
+static inline uint32_t myr_count_bits(uint64_t word) {
+  word -= word >> 1 & 0x5555555555555555ULL;
+  word = (word & 0x3333333333333333ULL) + (word >> 2 & 0x3333333333333333ULL);
+  return (uint32_t)(((word + (word >> 4)) & 0x0f0f0f0f0f0f0f0fULL) * 0x0101010101010101ULL >> 56);
+}
+
+#endif

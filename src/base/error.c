@@ -1,0 +1,70 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+const char *myr_version(void) {
+  return MYR_VERSION_TEXT;
+}
+
+const char *myr_status_text(myr_status status) {
+  switch (status) {
+  case MYR_OK: return "done";
+  case MYR_PENDING: return "pending";
+  case MYR_PARTIAL: return "partial";
+  case MYR_UNREACHABLE: return "unreachable";
+  case MYR_FULL: return "full";
+  case MYR_INVALID: return "invalid input";
+  case MYR_STALE: return "stale id";
+  case MYR_OUT_OF_MEMORY: return "out of memory";
+  case MYR_BUSY: return "not allowed at this point of a tick";
+  }
+  return "unknown status";
+}
+
+bool myr_subject_equal(myr_subject a, myr_subject b) {
+  return a.world == b.world && a.population == b.population && a.slot == b.slot &&
+         a.generation == b.generation;
+}
+
+void myr_error_set(myr_error *error, myr_status status, const char *format, ...) {
+  if (!error)
+    return;
+  error->status = status;
+  error->line = error->column = 0;
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(error->message, sizeof error->message, format, arguments);
+  va_end(arguments);
+}
+
+void myr_sized_write(void *out, size_t size, const void *full, size_t full_size) {
+  if (!out || size < sizeof(uint32_t))
+    return;
+  memset(out, 0, size);
+  memcpy(out, full, size < full_size ? size : full_size);
+  *(uint32_t *)out = (uint32_t)size;
+}
+
+myr_status myr_sized_read(void *full, size_t full_size, const void *given, const char *type,
+                          myr_error *error) {
+  if (!given)
+    return myr_fail(error, MYR_INVALID, "the %s is NULL", type);
+  uint32_t size = *(const uint32_t *)given;
+  if (size <= sizeof(void *) || size > full_size)
+    return myr_fail(error, MYR_INVALID,
+                    "the %s has size %u, and this library's has %u: fill it with %s_init first",
+                    type, size, (unsigned)full_size, type);
+  memcpy(full, given, size);
+  *(uint32_t *)full = (uint32_t)full_size;
+  return MYR_OK;
+}
+
+myr_status myr_check_range(double value, double low, double high, const char *what,
+                           myr_error *error) {
+  if (value >= low && value <= high)
+    return MYR_OK;
+  return myr_fail(error, MYR_INVALID, "%s must be from %.7g to %.10g, not %.10g", what, low, high,
+                  value);
+}

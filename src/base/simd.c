@@ -1,0 +1,45 @@
+#include "base/simd.h"
+
+#if defined(MYR_HAS_X86)
+static bool has_avx2(void) {
+#if defined(__GNUC__)
+  return __builtin_cpu_supports("avx2");
+#else
+  int features[4], extended[4];
+  __cpuid(features, 1);
+  __cpuidex(extended, 7, 0);
+  bool system_saves_registers = (features[2] >> 27 & 1) && (_xgetbv(0) & 6) == 6;
+  return system_saves_registers && (extended[1] >> 5 & 1);
+#endif
+}
+#endif
+
+bool myr_simd_available(myr_simd simd) {
+#if defined(MYR_HAS_X86)
+  if (simd == MYR_SIMD_SSE2 || simd == MYR_SIMD_AVX2)
+    return simd == MYR_SIMD_SSE2 || has_avx2();
+#elif defined(MYR_HAS_NEON)
+  if (simd == MYR_SIMD_NEON)
+    return true;
+#elif defined(MYR_HAS_WASM)
+  if (simd == MYR_SIMD_WASM)
+    return true;
+#endif
+  return simd == MYR_SIMD_AUTO || simd == MYR_SIMD_SCALAR;
+}
+
+const char *myr_simd_name(myr_simd simd) {
+  static const char *const names[] = {"auto", "scalar", "sse2", "avx2", "neon", "wasm"};
+  return (uint32_t)simd < MYR_COUNT_OF(names) ? names[simd] : NULL;
+}
+
+myr_status myr_simd_resolve(myr_simd *simd, myr_error *error) {
+  if (!myr_simd_name(*simd))
+    return myr_fail(error, MYR_INVALID, "%d is not an instruction set", (int)*simd);
+  if (!myr_simd_available(*simd))
+    return myr_fail(error, MYR_INVALID, "this CPU cannot run %s", myr_simd_name(*simd));
+  for (int best = MYR_SIMD_WASM; *simd == MYR_SIMD_AUTO; best--)
+    if (myr_simd_available((myr_simd)best))
+      *simd = (myr_simd)best;
+  return MYR_OK;
+}

@@ -1,0 +1,68 @@
+/* The SIMD layer. A kernel is written once, in a file of its own, with the names below:
+ *
+ *   #define SIMD_KERNEL_FILE "crowd/contacts_kernel.h"
+ *   #include "base/simd_each.h"
+ *   ... SIMD_CHOOSE(simd, push_apart)(arguments);
+ *
+ * `vf` holds one float for each of SIMD_LANES agents and `vm` one yes or no. Every operation
+ * works lane by lane and rounds as the scalar one does, so the width cannot change a result. */
+#ifndef MYR_BASE_SIMD_H
+#define MYR_BASE_SIMD_H
+
+#include "base/error.h"
+#include "base/maths.h"
+
+/* Arrays that kernels read in whole vectors have this many floats of padding at their end. */
+enum { MYR_MAX_LANES = 8 };
+
+/* Turns AUTO into the best available set, and refuses one that cannot run here. */
+myr_status myr_simd_resolve(myr_simd *simd, myr_error *error);
+
+#include "base/simd_scalar.h"
+
+#if defined(__SSE2__) || defined(_M_X64)
+#define MYR_HAS_X86 1
+#include "base/simd_x86.h"
+#define SIMD_CHOOSE(simd, name)                                                                    \
+  ((simd) == MYR_SIMD_AVX2 ? name##_avx2 : (simd) == MYR_SIMD_SSE2 ? name##_sse2 : name##_scalar)
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define MYR_HAS_NEON 1
+#include "base/simd_neon.h"
+#define SIMD_CHOOSE(simd, name) ((simd) == MYR_SIMD_NEON ? name##_neon : name##_scalar)
+#elif defined(__wasm_simd128__)
+#define MYR_HAS_WASM 1
+#include "base/simd_wasm.h"
+#define SIMD_CHOOSE(simd, name) ((simd) == MYR_SIMD_WASM ? name##_wasm : name##_scalar)
+#else
+#define SIMD_CHOOSE(simd, name) ((void)(simd), name##_scalar)
+#endif
+
+#define SIMD_PASTE(name, set) name##_##set
+#define SIMD_JOIN(name, set) SIMD_PASTE(name, set)
+#define SIMD_NAME(name) SIMD_JOIN(name, SIMD_SET)
+
+#define vf SIMD_NAME(myr_vf)
+#define vm SIMD_NAME(myr_vm)
+#define vf_load SIMD_NAME(myr_load)   /* from any alignment */
+#define vf_store SIMD_NAME(myr_store) /* to any alignment */
+#define vf_splat SIMD_NAME(myr_splat)
+#define vf_add SIMD_NAME(myr_add)
+#define vf_sub SIMD_NAME(myr_sub)
+#define vf_mul SIMD_NAME(myr_mul)
+#define vf_div SIMD_NAME(myr_div)
+#define vf_sqrt SIMD_NAME(myr_sqrt)
+#define vf_min SIMD_NAME(myr_min) /* a < b ? a : b */
+#define vf_max SIMD_NAME(myr_max) /* a > b ? a : b */
+#define vf_less SIMD_NAME(myr_less)
+#define vf_at_most SIMD_NAME(myr_at_most)
+#define vf_equal SIMD_NAME(myr_equal)
+#define vf_select SIMD_NAME(myr_select) /* mask ? a : b */
+#define vf_keep SIMD_NAME(myr_keep)     /* mask ? a : 0 */
+#define vm_and SIMD_NAME(myr_and)
+#define vm_or SIMD_NAME(myr_or)
+#define vm_but_not SIMD_NAME(myr_but_not) /* a && !b */
+#define vm_bits SIMD_NAME(myr_bits)       /* lane i in bit i */
+
+#define vf_dot(ax, az, bx, bz) vf_add(vf_mul(ax, bx), vf_mul(az, bz))
+
+#endif

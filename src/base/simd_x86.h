@@ -1,0 +1,63 @@
+/* The SIMD layer for SSE2 and AVX2. Their min and max instructions are compare-and-select. */
+#ifndef MYR_BASE_SIMD_X86_H
+#define MYR_BASE_SIMD_X86_H
+
+#include <immintrin.h>
+#include <stdint.h>
+
+/* Only functions marked so use AVX2, and they run only after a check of the CPU. */
+#if defined(__GNUC__)
+#define MYR_AVX2 __attribute__((target("avx2")))
+#else
+#define MYR_AVX2
+#endif
+
+/* clang-format off */
+typedef __m128 myr_vf_sse2;
+typedef __m128 myr_vm_sse2;
+
+static inline __m128 myr_load_sse2(const float *p) { return _mm_loadu_ps(p); }
+static inline void myr_store_sse2(float *p, __m128 a) { _mm_storeu_ps(p, a); }
+static inline __m128 myr_splat_sse2(float a) { return _mm_set1_ps(a); }
+static inline __m128 myr_add_sse2(__m128 a, __m128 b) { return _mm_add_ps(a, b); }
+static inline __m128 myr_sub_sse2(__m128 a, __m128 b) { return _mm_sub_ps(a, b); }
+static inline __m128 myr_mul_sse2(__m128 a, __m128 b) { return _mm_mul_ps(a, b); }
+static inline __m128 myr_div_sse2(__m128 a, __m128 b) { return _mm_div_ps(a, b); }
+static inline __m128 myr_sqrt_sse2(__m128 a) { return _mm_sqrt_ps(a); }
+static inline __m128 myr_less_sse2(__m128 a, __m128 b) { return _mm_cmplt_ps(a, b); }
+static inline __m128 myr_at_most_sse2(__m128 a, __m128 b) { return _mm_cmple_ps(a, b); }
+static inline __m128 myr_equal_sse2(__m128 a, __m128 b) { return _mm_cmpeq_ps(a, b); }
+static inline __m128 myr_select_sse2(__m128 m, __m128 a, __m128 b) { return _mm_or_ps(_mm_and_ps(m, a), _mm_andnot_ps(m, b)); }
+static inline __m128 myr_keep_sse2(__m128 m, __m128 a) { return _mm_and_ps(m, a); }
+static inline __m128 myr_min_sse2(__m128 a, __m128 b) { return _mm_min_ps(a, b); }
+static inline __m128 myr_max_sse2(__m128 a, __m128 b) { return _mm_max_ps(a, b); }
+static inline __m128 myr_and_sse2(__m128 a, __m128 b) { return _mm_and_ps(a, b); }
+static inline __m128 myr_or_sse2(__m128 a, __m128 b) { return _mm_or_ps(a, b); }
+static inline __m128 myr_but_not_sse2(__m128 a, __m128 b) { return _mm_andnot_ps(b, a); }
+static inline uint32_t myr_bits_sse2(__m128 m) { return (uint32_t)_mm_movemask_ps(m); }
+
+typedef __m256 myr_vf_avx2;
+typedef __m256 myr_vm_avx2;
+
+MYR_AVX2 static inline __m256 myr_load_avx2(const float *p) { return _mm256_loadu_ps(p); }
+MYR_AVX2 static inline void myr_store_avx2(float *p, __m256 a) { _mm256_storeu_ps(p, a); }
+MYR_AVX2 static inline __m256 myr_splat_avx2(float a) { return _mm256_set1_ps(a); }
+MYR_AVX2 static inline __m256 myr_add_avx2(__m256 a, __m256 b) { return _mm256_add_ps(a, b); }
+MYR_AVX2 static inline __m256 myr_sub_avx2(__m256 a, __m256 b) { return _mm256_sub_ps(a, b); }
+MYR_AVX2 static inline __m256 myr_mul_avx2(__m256 a, __m256 b) { return _mm256_mul_ps(a, b); }
+MYR_AVX2 static inline __m256 myr_div_avx2(__m256 a, __m256 b) { return _mm256_div_ps(a, b); }
+MYR_AVX2 static inline __m256 myr_sqrt_avx2(__m256 a) { return _mm256_sqrt_ps(a); }
+MYR_AVX2 static inline __m256 myr_less_avx2(__m256 a, __m256 b) { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
+MYR_AVX2 static inline __m256 myr_at_most_avx2(__m256 a, __m256 b) { return _mm256_cmp_ps(a, b, _CMP_LE_OQ); }
+MYR_AVX2 static inline __m256 myr_equal_avx2(__m256 a, __m256 b) { return _mm256_cmp_ps(a, b, _CMP_EQ_OQ); }
+MYR_AVX2 static inline __m256 myr_select_avx2(__m256 m, __m256 a, __m256 b) { return _mm256_blendv_ps(b, a, m); }
+MYR_AVX2 static inline __m256 myr_keep_avx2(__m256 m, __m256 a) { return _mm256_and_ps(m, a); }
+MYR_AVX2 static inline __m256 myr_min_avx2(__m256 a, __m256 b) { return _mm256_min_ps(a, b); }
+MYR_AVX2 static inline __m256 myr_max_avx2(__m256 a, __m256 b) { return _mm256_max_ps(a, b); }
+MYR_AVX2 static inline __m256 myr_and_avx2(__m256 a, __m256 b) { return _mm256_and_ps(a, b); }
+MYR_AVX2 static inline __m256 myr_or_avx2(__m256 a, __m256 b) { return _mm256_or_ps(a, b); }
+MYR_AVX2 static inline __m256 myr_but_not_avx2(__m256 a, __m256 b) { return _mm256_andnot_ps(b, a); }
+MYR_AVX2 static inline uint32_t myr_bits_avx2(__m256 m) { return (uint32_t)_mm256_movemask_ps(m); }
+/* clang-format on */
+
+#endif

@@ -1,0 +1,32 @@
+/* A text file as UTF-8 with plain line feeds, however it was saved, and errors that point into it.
+ */
+#ifndef MYR_BASE_SOURCE_H
+#define MYR_BASE_SOURCE_H
+
+#include "base/arena.h"
+#include "base/error.h"
+
+#include <stdarg.h>
+
+typedef struct myr_source {
+  const char *name;
+  const char *text; /* ends with its only NUL; NULL for input that was never text */
+  size_t length;
+} myr_source;
+
+/* Accepts UTF-8 and UTF-16, with or without a BOM, and any line ends. What is valid as neither is
+ * read as Windows-1252. Input over `max_size` bytes is refused. */
+myr_status myr_source_decode(myr_arena *arena, const char *name, const void *bytes, size_t size,
+                             size_t max_size, myr_source *source, myr_error *error);
+
+/* Writes "NAME:LINE:COLUMN: message", the line, and a caret under byte `offset`. */
+void myr_source_error(const myr_source *source, size_t offset, myr_error *error, const char *format,
+                      ...) MYR_PRINTF(4, 5);
+#define myr_fail_at(source, offset, error, ...)                                                    \
+  (myr_source_error(source, offset, error, __VA_ARGS__), MYR_INVALID)
+
+/* Writes a code point as UTF-8 and returns the bytes written, at most 4. */
+size_t myr_utf8_write(char *out, uint32_t code);
+bool myr_utf8_is_valid(const unsigned char *bytes, size_t size);
+
+#endif

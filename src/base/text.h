@@ -1,0 +1,50 @@
+/* Building messages in a fixed buffer, reading numbers, and suggesting names. */
+#ifndef MYR_BASE_TEXT_H
+#define MYR_BASE_TEXT_H
+
+#include "base/compiler.h"
+#include "myriad/base.h"
+
+#include <stdarg.h>
+
+/* Like snprintf, `length` counts what was asked for, and may pass `capacity`. */
+typedef struct myr_text {
+  char *buffer;
+  size_t capacity, length;
+} myr_text;
+
+myr_text myr_text_make(char *buffer, size_t capacity);
+void myr_text_add(myr_text *text, const char *format, ...) MYR_PRINTF(2, 3);
+void myr_text_add_list(myr_text *text, const char *format, va_list arguments) MYR_PRINTF(2, 0);
+
+static inline bool myr_is_digit(char c) {
+  return c >= '0' && c <= '9';
+}
+static inline bool myr_is_name_start(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || (unsigned char)c >= 0x80;
+}
+static inline bool myr_is_name_part(char c) {
+  return myr_is_name_start(c) || myr_is_digit(c);
+}
+static inline bool myr_is_utf8_tail(char c) {
+  return ((unsigned char)c & 0xc0) == 0x80;
+}
+
+/* Reads an unsigned decimal number, the same in every locale and C library. Returns the bytes
+ * read, or 0 if there is no number. One that is too large comes back as infinity. */
+size_t myr_parse_number(const char *text, double *number);
+
+/* Finds the valid name nearest to a wrong one. Offer each valid name, then take the hint. */
+typedef struct myr_suggestion {
+  const char *wrong, *best;
+  uint32_t distance, offered;
+  char names[240], hint[320];
+} myr_suggestion;
+
+myr_suggestion myr_suggestion_make(const char *wrong);
+void myr_suggestion_offer(myr_suggestion *suggestion, const char *name);
+bool myr_suggestion_is_close(const myr_suggestion *suggestion);
+/* "; did you mean 'x'?", or else the valid names, or "" if none was offered. */
+const char *myr_suggestion_hint(myr_suggestion *suggestion);
+
+#endif

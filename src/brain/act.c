@@ -1,0 +1,204 @@
+/* Acting: makes the tasks that run match what the last decision chose, and steps them. Members are
+ * grouped by node, so a callback is paid for once a group. */
+#include "base/jobs.h"
+#include "brain/evaluate.h"
+
+#include <string.h>
+
+enum { GROUP = 128 };
+
+typedef enum call_kind { CANCEL, START, STEP } call_kind;
+
+typedef struct acting {
+  const myr_program *program;
+  const myr_minds *minds;
+  myr_time now;
+  myr_rows *out;
+  /* The members being served: */
+  uint32_t count, rows[GROUP];
+  float dt[GROUP];
+} acting;
+
+typedef struct group {
+  uint32_t node, count;
+  uint32_t rows[GROUP];
+  float dt[GROUP];
+  myr_result results[GROUP];
+  void *memory[GROUP];
+  myr_argument arguments[MYR_MAX_ARGUMENTS];
+  float numbers[MYR_MAX_ARGUMENTS][GROUP];
+  myr_place places[MYR_MAX_POINT_ARGUMENTS][GROUP];
+} group;
+
+static float evaluate_for(const acting *a, uint32_t row, uint32_t code) {
+  const myr_instruction *instruction = &a->program->code[code];
+  if (instruction->op == MYR_OP_CONSTANT)
+    return instruction->constant;
+  myr_thinker thinker = {a->program, a->minds, myr_mind_at(a->program, a->minds, row),
+                         row,        a->now,   NULL};
+  return myr_evaluate(&thinker, code);
+}
+
+static void evaluate_places(const acting *a, const group *g, const myr_bound_argument *bound,
+                            myr_place *places) {
+  if (bound->fact != MYR_NONE) {
+    myr_read_places(a->program, a->minds, bound->fact, g->rows, g->count, places);
+    return;
+  }
+  for (uint32_t i = 0; i < g->count; i++) {
+    myr_vec3 at = {evaluate_for(a, g->rows[i], bound->code[0]),
+                   evaluate_for(a, g->rows[i], bound->code[1]),
+                   evaluate_for(a, g->rows[i], bound->code[2])};
+    bool known = bound->literal && myr_is_position(at);
+    places[i] = (myr_place){.position = known ? at : (myr_vec3){0}, .known = known};
+  }
+}
+
+static void evaluate_arguments(const acting *a, group *g) {
+  const myr_bound_node *node = &a->program->nodes[g->node];
+  for (uint32_t k = 0, points = 0; k < node->task.argument_count; k++) {
+    const myr_bound_argument *bound = &node->arguments[k];
+    myr_argument *argument = &g->arguments[k];
+    *argument = (myr_argument){.text = bound->text, .choice = bound->choice};
+    if (bound->type == MYR_ARGUMENT_POINT) {
+      evaluate_places(a, g, bound, g->places[points]);
+      argument->places = g->places[points++];
+    } else if (bound->type != MYR_ARGUMENT_TEXT) {
+      float least = bound->type == MYR_ARGUMENT_AMOUNT ? 0 : -FLT_MAX;
+      for (uint32_t i = 0; i < g->count; i++) {
+        float value = evaluate_for(a, g->rows[i], bound->code[0]);
+        g->numbers[k][i] = isnan(value) ? 0 : myr_clamp(value, least, FLT_MAX);
+      }
+      argument->numbers = g->numbers[k];
+    }
+  }
+}
+
+static void note_ended(const acting *a, const uint32_t *rows, uint32_t count) {
+  if (count && a->minds->task_ended)
+    a->minds->task_ended(a->minds->host, rows, count);
+}
+
+static void finish_tasks(const acting *a, group *g) {
+  uint32_t finished = 0;
+  for (uint32_t i = 0; i < g->count; i++) {
+    if (g->results[i] == MYR_RUNNING)
+      continue;
+    myr_mind *mind = myr_mind_at(a->program, a->minds, g->rows[i]);
+    myr_mind_finish(mind, g->results[i]);
+    mind->started = 0;
+    if (a->out->reports)
+      a->out->reports[a->out->report_count++] =
+          (myr_report){g->rows[i], MYR_NONE, g->node, myr_phase_result(mind->phase)};
+    g->rows[finished++] = g->rows[i];
+  }
+  note_ended(a, g->rows, finished);
+}
+
+static void call_group(const acting *a, group *g, call_kind kind) {
+  const myr_bound_node *node = &a->program->nodes[g->node];
+  myr_task_fn *callback = kind == CANCEL  ? node->task.cancel
+                          : kind == START ? node->task.start
+                                          : node->task.step;
+  if (callback) {
+    for (uint32_t i = 0; i < g->count; i++) {
+      g->results[i] = MYR_RUNNING;
+      g->memory[i] = myr_mind_bytes(myr_mind_at(a->program, a->minds, g->rows[i]),
+                                    a->program->task_memory_offset);
+    }
+    if (kind != CANCEL)
+      evaluate_arguments(a, g);
+    callback(&(myr_task_batch){g->count, g->rows, g->dt, g->results, g->memory,
+                               kind == CANCEL ? NULL : g->arguments, a->minds->columns,
+                               node->task.context, a->minds->host, node->purpose});
+  }
+  if (kind == CANCEL)
+    note_ended(a, g->rows, g->count);
+  else if (callback)
+    finish_tasks(a, g);
+}
+
+/* `nodes` has, for each member being served, its node plus one or else 0. It is used up. */
+static void call_by_node(const acting *a, uint16_t *nodes, call_kind kind) {
+  group g;
+  for (uint32_t first = 0; first < a->count; first++) {
+    uint16_t node = nodes[first];
+    if (!node)
+      continue;
+    g.node = node - 1U;
+    g.count = 0;
+    for (uint32_t i = first; i < a->count; i++) { /* branch-free: groups interleave at random */
+      bool belongs = nodes[i] == node;
+      g.rows[g.count] = a->rows[i];
+      g.dt[g.count] = kind == STEP ? a->dt[i] : 0;
+      g.count += belongs;
+      nodes[i] = belongs ? 0 : nodes[i];
+    }
+    call_group(a, &g, kind);
+  }
+}
+
+static void cancel_tasks(const acting *a, bool all) {
+  uint16_t nodes[GROUP];
+  for (uint32_t i = 0; i < a->count; i++) {
+    myr_mind *mind = myr_mind_at(a->program, a->minds, a->rows[i]);
+    bool abandoned = all || mind->started != mind->chosen || mind->phase == MYR_PHASE_CHOSEN;
+    nodes[i] = abandoned ? mind->started : 0;
+    mind->started = abandoned ? 0 : mind->started;
+  }
+  call_by_node(a, nodes, CANCEL);
+}
+
+static void start_and_step_tasks(acting *a) {
+  const myr_program *program = a->program;
+  uint16_t nodes[GROUP] = {0};
+  for (uint32_t i = 0; i < a->count; i++) {
+    myr_mind *mind = myr_mind_at(program, a->minds, a->rows[i]);
+    if (!mind->chosen || mind->phase != MYR_PHASE_CHOSEN)
+      continue;
+    nodes[i] = mind->started = mind->chosen;
+    mind->phase = MYR_PHASE_RUNNING;
+    memset(myr_mind_bytes(mind, program->task_memory_offset), 0, program->task_memory_size);
+    a->dt[i] = 0; /* a task is not charged for time before it began */
+  }
+  call_by_node(a, nodes, START);
+  for (uint32_t i = 0; i < a->count; i++)
+    nodes[i] = myr_mind_at(program, a->minds, a->rows[i])->started;
+  call_by_node(a, nodes, STEP);
+}
+
+/* With no `dt`, the members are reset instead. */
+static myr_status serve(const myr_program *program, const myr_minds *minds, myr_rows *rows,
+                        const float *dt, myr_time now, myr_error *error) {
+  myr_minds full;
+  MYR_TRY(myr_minds_read(&full, minds, error));
+  uint64_t mode = myr_float_mode_enter();
+  acting a = {.program = program, .minds = &full, .now = now, .out = rows};
+  rows->report_count = 0;
+  for (uint32_t done = 0; done < rows->count; done += a.count) {
+    a.count = myr_min_u32(rows->count - done, GROUP);
+    for (uint32_t i = 0; i < a.count; i++) {
+      a.rows[i] = myr_row_at(rows, done + i);
+      a.dt[i] = dt && dt[done + i] > 0 && dt[done + i] <= FLT_MAX ? dt[done + i] : 0;
+    }
+    cancel_tasks(&a, !dt);
+    if (dt)
+      start_and_step_tasks(&a);
+    for (uint32_t i = 0; !dt && i < a.count; i++)
+      memset(myr_mind_at(program, &full, a.rows[i]), 0, program->state_size);
+  }
+  myr_float_mode_leave(mode);
+  return MYR_OK;
+}
+
+myr_status myr_program_act(const myr_program *program, const myr_minds *minds, myr_rows *rows,
+                           const float *dt, myr_time now, myr_error *error) {
+  if (!dt && rows->count)
+    return myr_fail(error, MYR_INVALID, "dt is NULL: acting needs one for each member");
+  return serve(program, minds, rows, dt, now, error);
+}
+
+myr_status myr_program_reset(const myr_program *program, const myr_minds *minds, myr_rows *rows,
+                             myr_error *error) {
+  return serve(program, minds, rows, NULL, 0, error);
+}

@@ -1,0 +1,254 @@
+/* Compiling a task node: finding its definition and binding its arguments. */
+#include "brain/compiler.h"
+
+#include <string.h>
+
+void myr_task_def_init(myr_task_def *def, size_t size) {
+  myr_sized_write(def, size, &(myr_task_def){0}, sizeof *def);
+}
+
+/* An older caller's entries are smaller than this release's, so the first gives the stride. */
+myr_task_def myr_task_at(const myr_task_def *tasks, uint32_t index) {
+  myr_task_def task = {0};
+  memcpy(&task, (const char *)tasks + (size_t)index * tasks->size, tasks->size);
+  return task;
+}
+
+static bool find_task(const myr_task_def *tasks, uint32_t count, const char *name,
+                      myr_task_def *task) {
+  for (uint32_t i = 0; i < count; i++) {
+    *task = myr_task_at(tasks, i);
+    if (strcmp(task->name, name) == 0)
+      return true;
+  }
+  return false;
+}
+
+static myr_status check_arguments(const myr_task_def *task, myr_error *error) {
+  uint32_t points = 0;
+  for (uint32_t i = 0; i < task->argument_count && i < MYR_MAX_ARGUMENTS; i++) {
+    const myr_argument_def *argument = task->arguments ? &task->arguments[i] : NULL;
+    if (!argument || !argument->name || (uint32_t)argument->type > MYR_ARGUMENT_TEXT)
+      return myr_fail(error, MYR_INVALID, "argument %u of the task '%s' needs a name and a type", i,
+                      task->name);
+    if (strcmp(argument->name, "type") == 0 || strcmp(argument->name, "name") == 0 ||
+        myr_is_ignored_key(argument->name))
+      return myr_fail(error, MYR_INVALID, "the task '%s' cannot have an argument called '%s'",
+                      task->name, argument->name);
+    points += argument->type == MYR_ARGUMENT_POINT;
+  }
+  if (task->argument_count > MYR_MAX_ARGUMENTS || points > MYR_MAX_POINT_ARGUMENTS)
+    return myr_fail(error, MYR_INVALID,
+                    "the task '%s' passes the limit of %d arguments or %d points", task->name,
+                    MYR_MAX_ARGUMENTS, MYR_MAX_POINT_ARGUMENTS);
+  return myr_check_range(task->memory_size, 0, MYR_MAX_TASK_MEMORY, "a task's memory_size", error);
+}
+
+myr_status myr_check_task_table(const myr_task_def *tasks, uint32_t count, myr_error *error) {
+  myr_task_def task, earlier;
+  MYR_TRY(myr_check_range(count, 0, MYR_MAX_NAMES, "task_count", error));
+  if (count)
+    MYR_TRY(myr_sized_read(&task, sizeof task, tasks, "myr_task_def", error));
+  for (uint32_t i = 0; i < count; i++) {
+    task = myr_task_at(tasks, i);
+    if (task.size != tasks->size || !task.name || !*task.name)
+      return myr_fail(error, MYR_INVALID, "task %u of the table needs its size and a name", i);
+    if (find_task(tasks, i, task.name, &earlier))
+      return myr_fail(error, MYR_INVALID, "the task '%s' is in the table twice", task.name);
+    MYR_TRY(check_arguments(&task, error));
+  }
+  return MYR_OK;
+}
+
+bool myr_is_game_task(const myr_compiler *c, const char *name) {
+  myr_task_def task;
+  return myr_json_get(c->tasks, name) || find_task(c->def->tasks, c->def->task_count, name, &task);
+}
+
+static myr_status reject_unknown_type(const myr_compiler *c, const myr_json *type) {
+  const myr_program_def *def = c->def;
+  myr_suggestion suggestion = myr_suggestion_make(type->text);
+  myr_suggestion_offer(&suggestion, "machine");
+  myr_suggestion_offer(&suggestion, "idle");
+  myr_suggestion_offer(&suggestion, "wait");
+  for (uint32_t i = 0; i < def->host_task_count; i++)
+    myr_suggestion_offer(&suggestion, myr_task_at(def->host_tasks, i).name);
+  for (uint32_t i = 0; i < def->task_count; i++)
+    myr_suggestion_offer(&suggestion, myr_task_at(def->tasks, i).name);
+  MYR_JSON_EACH(declared, c->tasks) {
+    myr_suggestion_offer(&suggestion, declared->key);
+  }
+  return myr_reject(&c->reader, type, "unknown node type '%s'%s%s", type->text,
+                    myr_suggestion_hint(&suggestion),
+                    myr_suggestion_is_close(&suggestion)
+                        ? ""
+                        : " (a task of the game's own is declared under \"tasks\")");
+}
+
+static myr_status bind_point(myr_compiler *c, const myr_json *value, uint32_t clock,
+                             myr_bound_argument *bound) {
+  if (value->type == MYR_JSON_STRING) {
+    MYR_TRY(myr_expect_name(&c->reader, value, value->text));
+    return myr_resolve_point(c, value, value->text, &bound->fact);
+  }
+  if (value->type != MYR_JSON_ARRAY || value->count < 2 || value->count > 3)
+    return myr_reject(&c->reader, value, "'%s' must be [x, z], [x, y, z] or a point's name",
+                      value->key);
+  bound->literal = true;
+  MYR_JSON_EACH(item, value) {
+    uint32_t *code = &bound->code[value->count == 2 ? item->index * 2 : item->index];
+    MYR_TRY(myr_compile_expression(c, item, clock, code));
+    if (!myr_is_coordinate(c->program->code[*code].constant))
+      return myr_reject(&c->reader, item, "a coordinate must be within %.0f m of the origin",
+                        (double)MYR_MAX_COORDINATE);
+  }
+  return MYR_OK;
+}
+
+static myr_status bind_value(myr_compiler *c, const myr_argument_def *def, const myr_json *value,
+                             uint32_t clock, myr_bound_argument *bound) {
+  if (def->type == MYR_ARGUMENT_POINT)
+    return bind_point(c, value, clock, bound);
+  if (def->type == MYR_ARGUMENT_TEXT) {
+    MYR_TRY(def->choices ? myr_read_choice(&c->reader, value, def->choices, &bound->choice)
+                         : myr_expect(&c->reader, value, MYR_JSON_STRING));
+    bound->text = myr_arena_string(&c->program->arena, value->text);
+    return MYR_OK;
+  }
+  MYR_TRY(myr_compile_expression(c, value, clock, &bound->code[0]));
+  float constant = c->program->code[bound->code[0]].constant;
+  if (def->type == MYR_ARGUMENT_AMOUNT && constant < 0)
+    return myr_reject(&c->reader, value, "'%s' cannot be negative, and is %g", def->name,
+                      (double)constant);
+  return MYR_OK;
+}
+
+/* The node's own value comes first, then the brain's declaration, then the task's default. */
+static myr_status bind_argument(myr_compiler *c, const myr_argument_def *def, const myr_json *node,
+                                uint32_t clock, myr_bound_argument *bound) {
+  const char *type = myr_json_get(node, "type")->text;
+  const myr_json *value = myr_json_get(node, def->name);
+  *bound = (myr_bound_argument){.type = def->type, .fact = MYR_NONE, .text = ""};
+  if (!value)
+    value = myr_json_get(myr_json_get(c->tasks, type), def->name);
+  if (value)
+    return bind_value(c, def, value, clock, bound);
+  if (def->required)
+    return myr_reject(&c->reader, node, "'%s' needs the key '%s'", type, def->name);
+  bool is_number = def->type == MYR_ARGUMENT_NUMBER || def->type == MYR_ARGUMENT_AMOUNT;
+  myr_json fallback = {.type = is_number ? MYR_JSON_NUMBER : MYR_JSON_STRING,
+                       .offset = node->offset,
+                       .key = def->name,
+                       .number = def->number,
+                       .text = def->text};
+  return is_number || def->text ? bind_value(c, def, &fallback, clock, bound) : MYR_OK;
+}
+
+static myr_status bind_arguments(myr_compiler *c, const myr_json *json, const myr_task_def *task,
+                                 uint32_t clock, myr_bound_argument **bound) {
+  const char *keys[MYR_MAX_ARGUMENTS + 3] = {0};
+  for (uint32_t i = 0; i < task->argument_count; i++)
+    keys[i] = task->arguments[i].name;
+  MYR_TRY(myr_expect_keys(&c->reader, myr_json_get(c->tasks, task->name), keys));
+  keys[task->argument_count] = "name";
+  keys[task->argument_count + 1] = "type";
+  MYR_TRY(myr_expect_keys(&c->reader, json, keys));
+  *bound = MYR_TAKE(&c->program->arena, myr_bound_argument, task->argument_count);
+  if (!*bound)
+    return myr_compiler_out_of_memory(c);
+  for (uint32_t i = 0; i < task->argument_count; i++)
+    MYR_TRY(bind_argument(c, &task->arguments[i], json, clock, &(*bound)[i]));
+  return MYR_OK;
+}
+
+/* Without the game's definition, a declaration's defaults are all that is known of the types.
+ * Text may be a name, an expression or plain text, so it is left for the game to judge. */
+static myr_status check_against_declaration(myr_compiler *c, const myr_json *json,
+                                            const myr_json *declared, uint32_t clock) {
+  MYR_JSON_EACH(value, declared->count ? json : NULL) {
+    const myr_json *fallback = myr_json_get(declared, value->key);
+    myr_bound_argument unused = {0};
+    if (fallback && fallback->type == MYR_JSON_ARRAY)
+      MYR_TRY(bind_point(c, value, clock, &unused));
+    else if (fallback && fallback->type != MYR_JSON_STRING && fallback->type != MYR_JSON_NULL)
+      MYR_TRY(myr_compile_expression(c, value, clock, &unused.code[0]));
+    if (fallback || myr_is_ignored_key(value->key) || strcmp(value->key, "type") == 0 ||
+        strcmp(value->key, "name") == 0)
+      continue;
+    myr_suggestion suggestion = myr_suggestion_make(value->key);
+    MYR_JSON_EACH(argument, declared) {
+      myr_suggestion_offer(&suggestion, argument->key);
+    }
+    return myr_reject_key(&c->reader, value, "unknown key '%.200s'%s", value->key,
+                          myr_suggestion_hint(&suggestion));
+  }
+  return MYR_OK;
+}
+
+/* Leaves `task` nameless where a stand-in will do. */
+static myr_status resolve_task(const myr_compiler *c, const myr_json *type, myr_node_kind *kind,
+                               myr_task_def *task) {
+  static const myr_argument_def seconds = {"seconds", MYR_ARGUMENT_AMOUNT, true, 0, NULL, NULL};
+  const myr_program_def *def = c->def;
+  *kind = MYR_NODE_TASK;
+  if (find_task(def->tasks, def->task_count, type->text, task))
+    return MYR_OK;
+  bool declared = myr_json_get(c->tasks, type->text) != NULL;
+  if (!declared && find_task(def->host_tasks, def->host_task_count, type->text, task))
+    return MYR_OK;
+  *task = (myr_task_def){.thread_safe = true};
+  if (declared && !def->allow_missing_tasks)
+    return myr_reject(&c->reader, type, "the task '%s' is the game's to supply, and it has not",
+                      type->text);
+  if (declared || c->host_unknown)
+    return MYR_OK;
+  if (strcmp(type->text, "idle") != 0 && strcmp(type->text, "wait") != 0)
+    return reject_unknown_type(c, type);
+  *kind = *type->text == 'i' ? MYR_NODE_IDLE : MYR_NODE_WAIT;
+  task->name = type->text;
+  task->arguments = &seconds;
+  task->argument_count = *kind == MYR_NODE_WAIT;
+  return MYR_OK;
+}
+
+static uint8_t watch_slot(myr_program *program, uint32_t watch) {
+  for (uint32_t i = 0; i < program->watch_count; i++)
+    if (program->watches[i] == watch)
+      return (uint8_t)i;
+  if (program->watch_count == MYR_MAX_WATCHES)
+    return MYR_ALWAYS_AWAKE;
+  program->watches[program->watch_count] = watch;
+  return (uint8_t)program->watch_count++;
+}
+
+myr_status myr_compile_task(myr_compiler *c, const myr_json *json, myr_scope scope, uint32_t node) {
+  myr_program *program = c->program;
+  myr_bound_node *bound = &program->nodes[node];
+  const myr_json *type = myr_json_get(json, "type");
+  const myr_json *declared = myr_json_get(c->tasks, type->text);
+  myr_task_def task;
+  MYR_TRY(resolve_task(c, type, &bound->kind, &task));
+  uint32_t lacking = task.needs & ~c->def->capabilities;
+  if (lacking & MYR_CAPABILITY_ACTOR)
+    return myr_reject(&c->reader, type, "the task '%s' is for actors only, and this is a swarm",
+                      type->text);
+  if (lacking)
+    return myr_reject(&c->reader, type, "the task '%s' needs capabilities 0x%x, which are lacking",
+                      type->text, lacking);
+  if (task.name)
+    MYR_TRY(bind_arguments(c, json, &task, scope.clock, &bound->arguments));
+  else if (declared)
+    MYR_TRY(check_against_declaration(c, json, declared, scope.clock));
+
+  if (bound->kind == MYR_NODE_WAIT) {
+    c->node_bytes_end = myr_max_u32(c->node_bytes_end, scope.offset + (uint32_t)sizeof(myr_time));
+    scope.watch = myr_emit_watch(c, scope.watch, myr_emit(c, MYR_OP_DUE, scope.offset, 0));
+  }
+  bound->watch = watch_slot(program, scope.watch);
+  task.name = NULL;
+  task.arguments = NULL;
+  bound->task = task;
+  program->task_memory_size = myr_max_u32(program->task_memory_size, task.memory_size);
+  program->thread_safe &= task.thread_safe;
+  return MYR_OK;
+}

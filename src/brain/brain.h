@@ -1,0 +1,24 @@
+/* A loaded brain is its document. JSON, cooked files and the builder all end here, and one
+ * compiler (bind.c) checks it, so the three cannot drift apart. */
+#ifndef MYR_BRAIN_BRAIN_H
+#define MYR_BRAIN_BRAIN_H
+
+#include "base/json.h"
+#include "myriad/brain.h"
+
+enum { MYR_BRAIN_VERSION = 1 };
+
+struct myr_brain {
+  myr_arena arena;
+  myr_source source;
+  myr_json *document;
+};
+
+bool myr_is_cooked(const void *bytes, size_t size);
+size_t myr_cook(const myr_json *document, void *bytes, size_t capacity);
+myr_status myr_uncook(myr_brain *brain, const void *bytes, size_t size, myr_error *error);
+
+/* Checks the brain as far as it can be without knowing the host's facts and tasks. */
+myr_status myr_brain_validate(const myr_brain *brain, myr_error *error);
+
+#endif

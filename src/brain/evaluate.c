@@ -1,0 +1,115 @@
+/* Evaluating expressions and reading facts for one member. */
+#include "brain/evaluate.h"
+
+#include <string.h>
+
+float myr_apply(myr_opcode op, float a, float b) {
+  switch (op) {
+  case MYR_OP_ADD: return a + b;
+  case MYR_OP_SUBTRACT: return a - b;
+  case MYR_OP_MULTIPLY: return a * b;
+  case MYR_OP_DIVIDE: return b == 0 ? 0 : a / b;
+  case MYR_OP_MIN: return myr_min(a, b);
+  case MYR_OP_MAX: return myr_max(a, b);
+  case MYR_OP_LESS: return a < b;
+  case MYR_OP_AT_MOST: return a <= b;
+  case MYR_OP_EQUAL: return a == b;
+  case MYR_OP_AND: return myr_is_true(a) && myr_is_true(b);
+  case MYR_OP_OR: return myr_is_true(a) || myr_is_true(b);
+  default: return !myr_is_true(a);
+  }
+}
+
+float myr_parameter_value(const myr_program *program, const myr_minds *minds, uint32_t row,
+                          uint32_t parameter) {
+  const myr_local_slot *slots =
+      myr_mind_bytes(myr_mind_at(program, minds, row), program->locals_offset);
+  for (uint32_t i = 0; i < program->parameter_capacity; i++)
+    if (slots[i].parameter == parameter + 1)
+      return slots[i].value;
+  const float *column = minds->overrides ? minds->overrides[parameter] : NULL;
+  if (column && !isnan(column[row]))
+    return column[row];
+  return minds->parameters ? minds->parameters[parameter] : program->parameters[parameter].value;
+}
+
+static MYR_FORCE_INLINE float fact_value(const myr_thinker *thinker, uint32_t fact) {
+  const myr_fact_source *source = thinker->minds->facts ? &thinker->minds->facts[fact] : NULL;
+  float value;
+  if (source && source->data)
+    memcpy(&value, (const char *)source->data + thinker->row * source->stride, sizeof value);
+  else if (source && source->read)
+    source->read(source->context, fact, &thinker->row, 1, &value);
+  else
+    value = thinker->program->facts[fact].initial_number;
+  return value;
+}
+
+static float traced(const myr_thinker *thinker, const char *name, float value) {
+  myr_trace_add(thinker->trace, (myr_trace_step){MYR_TRACE_READ, MYR_NONE, name, value});
+  return value;
+}
+
+static myr_time time_at(const myr_thinker *thinker, uint32_t offset) {
+  return *(const myr_time *)myr_mind_bytes(thinker->mind, offset);
+}
+
+/* Most operands are constants or facts, which are not worth a call. */
+static MYR_FORCE_INLINE float operand(const myr_thinker *thinker, uint32_t code) {
+  const myr_instruction *instruction = &thinker->program->code[code];
+  if (instruction->op == MYR_OP_CONSTANT)
+    return instruction->constant;
+  if (instruction->op == MYR_OP_FACT && !thinker->trace)
+    return fact_value(thinker, instruction->a);
+  return myr_evaluate(thinker, code);
+}
+
+float myr_evaluate(const myr_thinker *thinker, uint32_t code) {
+  const myr_program *program = thinker->program;
+  const myr_instruction *instruction = &program->code[code];
+  uint32_t a = instruction->a, b = instruction->b;
+  float value;
+  switch (instruction->op) {
+  case MYR_OP_CONSTANT: return instruction->constant;
+  case MYR_OP_FACT:
+    value = fact_value(thinker, a);
+    return thinker->trace ? traced(thinker, program->facts[a].name, value) : value;
+  case MYR_OP_PARAMETER:
+    value = myr_parameter_value(program, thinker->minds, thinker->row, a);
+    return thinker->trace ? traced(thinker, program->parameters[a].name, value) : value;
+  case MYR_OP_AGE:
+    value = myr_age(thinker->now, time_at(thinker, a));
+    return thinker->trace ? traced(thinker, "state_time", value) : value;
+  case MYR_OP_DUE: return myr_time_reached(thinker->now, time_at(thinker, a));
+  case MYR_OP_AND: return myr_is_true(operand(thinker, a)) && myr_is_true(operand(thinker, b));
+  case MYR_OP_OR: return myr_is_true(operand(thinker, a)) || myr_is_true(operand(thinker, b));
+  default:
+    value = operand(thinker, a); /* first, so that a trace lists reads in a fixed order */
+    return myr_apply(instruction->op, value, operand(thinker, b));
+  }
+}
+
+void myr_read_places(const myr_program *program, const myr_minds *minds, uint32_t fact,
+                     const uint32_t *rows, uint32_t count, myr_place *places) {
+  const myr_fact_info *info = &program->facts[fact];
+  myr_fact_source source = minds->facts ? minds->facts[fact] : (myr_fact_source){0};
+  memset(places, 0, count * sizeof *places);
+  if (!source.data && source.read)
+    source.read(source.context, fact, rows, count, places);
+  for (uint32_t i = 0; i < count; i++) {
+    myr_place *place = &places[i];
+    const char *value = source.data ? (const char *)source.data + rows[i] * source.stride : NULL;
+    if (value && info->type == MYR_FACT_SUBJECT) {
+      memcpy(&place->subject, value, sizeof place->subject);
+      place->known = !myr_subject_equal(place->subject, (myr_subject){0});
+    } else if (value) {
+      memcpy(&place->position, value, sizeof place->position);
+      place->known = true;
+    } else if (!source.read) {
+      place->position = info->initial_point;
+      place->known = info->type == MYR_FACT_POINT && info->origin == MYR_FROM_BRAIN;
+    }
+    if (!place->known || !myr_is_position(place->position))
+      *place = (myr_place){0};
+  }
+}

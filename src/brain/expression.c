@@ -1,0 +1,257 @@
+/* Parsing the expression language, by precedence climbing. */
+#include "brain/compiler.h"
+
+#include <string.h>
+
+typedef struct expression {
+  myr_compiler *c;
+  const myr_json *value;
+  const char *at;
+  uint32_t clock;
+  uint32_t nesting; /* brackets, signs and named conditions */
+} expression;
+
+/* The place in the file, which is exact unless an escape comes before it. */
+static size_t file_offset(const expression *e, const char *at) {
+  const char *file = e->c->reader.source->text;
+  size_t start = (size_t)e->value->offset + 1, length = (size_t)(at - e->value->text);
+  bool verbatim = file && strncmp(file + start, e->value->text, length) == 0;
+  return verbatim ? start + length : e->value->offset;
+}
+
+#define REJECT(e, at, ...)                                                                         \
+  (myr_reader_error(&(e)->c->reader, (e)->value, file_offset(e, at), __VA_ARGS__), MYR_INVALID)
+
+static void skip_space(expression *e) {
+  e->at += strspn(e->at, " \t\n\r");
+}
+
+static bool take(expression *e, char symbol) {
+  skip_space(e);
+  bool found = *e->at == symbol;
+  e->at += found;
+  return found;
+}
+
+static myr_status emit(expression *e, myr_opcode op, uint32_t a, uint32_t b, uint32_t *code) {
+  *code = myr_emit(e->c, op, a, b);
+  if (e->c->scratch.failed)
+    return myr_compiler_out_of_memory(e->c);
+  if (!myr_code_is_within_limits(e->c, *code))
+    return REJECT(e, e->at,
+                  "with its named conditions written out, this expression passes the limit of "
+                  "%d terms, or %d in one chain",
+                  MYR_MAX_EXPRESSION_COST, MYR_MAX_EXPRESSION_HEIGHT);
+  if (e->c->emitted > MYR_MAX_INSTRUCTIONS)
+    return REJECT(e, e->at, "the brain's expressions pass the limit of %d terms in all",
+                  MYR_MAX_INSTRUCTIONS);
+  return MYR_OK;
+}
+
+static myr_status parse_binary(expression *e, int tightest, uint32_t *code);
+static myr_status parse_whole(expression e, uint32_t *code);
+
+static myr_status reject_unexpected(const expression *e, const char *expected) {
+  const char *at = e->at;
+  if (!*at)
+    return REJECT(e, at, "the expression ends where %s should be", expected);
+  if (strchr("=&|", *at) && at[1] != *at)
+    return REJECT(e, at, "'%c' is not an operator; did you mean '%c%c'?", *at, *at, *at);
+  if (strncmp(at, "and ", 4) == 0 || strncmp(at, "or ", 3) == 0)
+    return REJECT(e, at, "write %s", *at == 'a' ? "'&&' for 'and'" : "'||' for 'or'");
+  return REJECT(e, at, "expected %s", expected);
+}
+
+static myr_status parse_call(expression *e, const char *start, const char *name, uint32_t *code) {
+  static const char *const functions[] = {"min", "max", "abs", "clamp"};
+  static const uint32_t counts[] = {2, 2, 1, 3};
+  enum { MIN, MAX, ABS, CLAMP } function = MIN;
+  myr_suggestion suggestion = myr_suggestion_make(name);
+  for (; function <= CLAMP && strcmp(functions[function], name) != 0; function++)
+    myr_suggestion_offer(&suggestion, functions[function]);
+  if (function > CLAMP)
+    return REJECT(e, start, "unknown function '%s'%s", name, myr_suggestion_hint(&suggestion));
+
+  uint32_t values[3] = {0};
+  for (uint32_t i = 0; i < counts[function]; i++) {
+    MYR_TRY(parse_binary(e, 0, &values[i]));
+    if (take(e, i + 1 < counts[function] ? ',' : ')'))
+      continue;
+    if (*e->at != ',' && *e->at != ')')
+      return reject_unexpected(e, "',' or ')'");
+    return REJECT(e, start, "'%s' takes %u value%s", name, counts[function],
+                  function == ABS ? "" : "s");
+  }
+  if (function == ABS)
+    MYR_TRY(emit(e, MYR_OP_SUBTRACT, MYR_CODE_FALSE, values[0], &values[1]));
+  MYR_TRY(emit(e, function == MIN ? MYR_OP_MIN : MYR_OP_MAX, values[0], values[1], code));
+  return function == CLAMP ? emit(e, MYR_OP_MIN, *code, values[2], code) : MYR_OK;
+}
+
+static myr_status use_condition(expression *e, const char *start, const myr_json *condition,
+                                uint32_t *code) {
+  myr_compiler *c = e->c;
+  myr_named_condition *named = &c->named[condition->index];
+  if (named->compiling)
+    return REJECT(e, start, "the condition '%s' depends on itself", condition->key);
+  if (!named->clock || (named->reads_clock && named->clock != e->clock)) {
+    uint32_t reads_before = c->clock_reads;
+    named->compiling = true;
+    MYR_TRY(parse_whole((expression){c, condition, NULL, e->clock, e->nesting}, &named->code));
+    *named = (myr_named_condition){named->code, e->clock, c->clock_reads != reads_before, false};
+  }
+  c->clock_reads += named->reads_clock;
+  *code = named->code;
+  return MYR_OK;
+}
+
+static myr_status resolve_name(expression *e, const char *start, const char *name, uint32_t *code) {
+  myr_compiler *c = e->c;
+  const myr_json *parameter = myr_json_get(c->parameters, name);
+  const myr_json *condition = myr_json_get(c->conditions, name);
+  const myr_json *declared = myr_json_get(c->facts, name);
+  if (strcmp(name, "true") == 0 || strcmp(name, "false") == 0) {
+    *code = *name == 't' ? MYR_CODE_TRUE : MYR_CODE_FALSE;
+    return MYR_OK;
+  }
+  if (parameter)
+    return emit(e, MYR_OP_PARAMETER, parameter->index, 0, code);
+  if (condition)
+    return use_condition(e, start, condition, code);
+  if (declared && c->program->facts[declared->index].type == MYR_FACT_NUMBER)
+    return emit(e, MYR_OP_FACT, declared->index, 0, code);
+  if (!declared && strcmp(name, "state_time") == 0) {
+    c->clock_reads++;
+    return emit(e, MYR_OP_AGE, e->clock, 0, code);
+  }
+  uint32_t fact = declared ? MYR_NONE : myr_use_host_fact(c, name, false);
+  if (fact != MYR_NONE || c->scratch.failed)
+    return emit(e, MYR_OP_FACT, fact, 0, code);
+  if (declared || (!c->def->allow_missing_points && myr_use_host_fact(c, name, true) != MYR_NONE))
+    return REJECT(e, start, "'%s' is a point or a subject, and a number is needed here", name);
+  if (strcmp(name, "not") == 0)
+    return REJECT(e, start, "write '!' for 'not'");
+  myr_suggestion suggestion = myr_suggestion_make(name);
+  myr_offer_names(c, false, &suggestion);
+  return REJECT(e, start, "unknown name '%s'%s", name, myr_suggestion_hint(&suggestion));
+}
+
+static myr_status parse_name(expression *e, uint32_t *code) {
+  char name[MYR_MAX_NAME + 1] = {0};
+  const char *start = e->at;
+  for (size_t length = 0; myr_is_name_part(*e->at); length++) {
+    if (length == MYR_MAX_NAME)
+      return REJECT(e, start, "a name must be from 1 to %d bytes long", MYR_MAX_NAME);
+    name[length] = *e->at++;
+  }
+  if (strcmp(name, "not") != 0 && take(e, '('))
+    return parse_call(e, start, name, code);
+  return resolve_name(e, start, name, code);
+}
+
+static myr_status parse_unary(expression *e, uint32_t *code);
+
+static myr_status parse_operand(expression *e, uint32_t *code) {
+  if (take(e, '+'))
+    return parse_unary(e, code);
+  if (take(e, '-')) {
+    MYR_TRY(parse_unary(e, code));
+    return emit(e, MYR_OP_SUBTRACT, MYR_CODE_FALSE, *code, code);
+  }
+  if (take(e, '!')) {
+    MYR_TRY(parse_unary(e, code));
+    return emit(e, MYR_OP_NOT, *code, MYR_CODE_FALSE, code);
+  }
+  if (take(e, '(')) {
+    MYR_TRY(parse_binary(e, 0, code));
+    return take(e, ')') ? MYR_OK : reject_unexpected(e, "')'");
+  }
+  if (myr_is_name_start(*e->at))
+    return parse_name(e, code);
+  double number;
+  size_t length = myr_parse_number(e->at, &number);
+  if (!length)
+    return reject_unexpected(e, "a number or a name");
+  if (number > FLT_MAX)
+    return REJECT(e, e->at, "this number is too large");
+  e->at += length;
+  *code = myr_emit_constant(e->c, (float)number);
+  return MYR_OK;
+}
+
+static myr_status parse_unary(expression *e, uint32_t *code) {
+  if (++e->nesting > MYR_MAX_EXPRESSION_NESTING)
+    return REJECT(e, e->at, "this expression is nested deeper than the limit of %d levels",
+                  MYR_MAX_EXPRESSION_NESTING);
+  MYR_TRY(parse_operand(e, code));
+  e->nesting--;
+  return MYR_OK;
+}
+
+enum { ORDERING = 4 }; /* the precedence of < <= > >= */
+
+typedef struct binary_operator {
+  const char *symbol;
+  int precedence;
+  myr_opcode op;
+  bool swapped, negated;
+} binary_operator;
+
+static const binary_operator *operator_at(const char *text) {
+  static const binary_operator operators[] = {
+      {"||", 1, MYR_OP_OR, false, false},
+      {"&&", 2, MYR_OP_AND, false, false},
+      {"==", 3, MYR_OP_EQUAL, false, false},
+      {"!=", 3, MYR_OP_EQUAL, false, true},
+      {"<=", ORDERING, MYR_OP_AT_MOST, false, false},
+      {">=", ORDERING, MYR_OP_AT_MOST, true, false},
+      {"<", ORDERING, MYR_OP_LESS, false, false},
+      {">", ORDERING, MYR_OP_LESS, true, false},
+      {"+", 5, MYR_OP_ADD, false, false},
+      {"-", 5, MYR_OP_SUBTRACT, false, false},
+      {"*", 6, MYR_OP_MULTIPLY, false, false},
+      {"/", 6, MYR_OP_DIVIDE, false, false},
+  };
+  for (uint32_t i = 0; i < MYR_COUNT_OF(operators); i++)
+    if (strncmp(text, operators[i].symbol, strlen(operators[i].symbol)) == 0)
+      return &operators[i];
+  return NULL;
+}
+
+/* Takes operators that bind more tightly than `tightest`. */
+static myr_status parse_binary(expression *e, int tightest, uint32_t *code) {
+  MYR_TRY(parse_unary(e, code));
+  for (int previous = 0;;) {
+    skip_space(e);
+    const binary_operator *next = operator_at(e->at);
+    if (!next || next->precedence <= tightest)
+      return MYR_OK;
+    if (next->precedence == ORDERING && previous == ORDERING)
+      return REJECT(e, e->at, "comparisons cannot be chained; write 'a < b && b < c'");
+    previous = next->precedence;
+    e->at += strlen(next->symbol);
+    uint32_t left = *code, right;
+    MYR_TRY(parse_binary(e, next->precedence, &right));
+    MYR_TRY(emit(e, next->op, next->swapped ? right : left, next->swapped ? left : right, code));
+    if (next->negated)
+      MYR_TRY(emit(e, MYR_OP_NOT, *code, MYR_CODE_FALSE, code));
+  }
+}
+
+static myr_status parse_whole(expression e, uint32_t *code) {
+  if (e.value->type == MYR_JSON_NUMBER || e.value->type == MYR_JSON_BOOLEAN) {
+    *code = myr_emit_constant(e.c, (float)e.value->number);
+    return MYR_OK;
+  }
+  if (e.value->type != MYR_JSON_STRING)
+    return myr_reject_type(&e.c->reader, e.value, "a number, a boolean or an expression in quotes");
+  e.at = e.value->text;
+  MYR_TRY(parse_binary(&e, 0, code));
+  return *e.at ? reject_unexpected(&e, "an operator") : MYR_OK;
+}
+
+myr_status myr_compile_expression(myr_compiler *c, const myr_json *value, uint32_t clock,
+                                  uint32_t *code) {
+  MYR_TRY(parse_whole((expression){c, value, NULL, clock, 0}, code));
+  return c->scratch.failed ? myr_compiler_out_of_memory(c) : MYR_OK;
+}

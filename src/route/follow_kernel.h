@@ -1,0 +1,37 @@
+/* Rows past `end` that share its last vector are dead or padding, and are written harmlessly. */
+SIMD_FUNCTION void SIMD_NAME(steer_range)(void *data, uint32_t begin, uint32_t end) {
+  const steering *s = data;
+  const myr_walkers w = *s->walkers;
+  vf zero = vf_splat(0), tiny = vf_splat(1e-6F), per_second = vf_splat(1 / s->dt);
+  vf fade = vf_splat(PUSH_SECONDS / (PUSH_SECONDS + s->dt)), faint = vf_splat(1e-4F);
+  for (uint32_t i = begin; i < end; i += SIMD_LANES) {
+    vf x = vf_load(w.x + i), z = vf_load(w.z + i);
+    vf dx = vf_sub(vf_load(w.way_x + i), x), dz = vf_sub(vf_load(w.way_z + i), z);
+    vf distance = vf_sqrt(vf_dot(dx, dz, dx, dz));
+    uint32_t near = vm_bits(vf_at_most(distance, vf_load(w.near + i)));
+    if (near) {
+      attend(s, i, near, end);
+      dx = vf_sub(vf_load(w.way_x + i), x);
+      dz = vf_sub(vf_load(w.way_z + i), z);
+      distance = vf_sqrt(vf_dot(dx, dz, dx, dz));
+    }
+    vm moving = vm_and(vf_at_most(zero, vf_load(w.near + i)), vf_less(tiny, distance));
+    vf inverse = vf_div(vf_splat(1), vf_max(distance, tiny));
+    dx = vf_mul(dx, inverse);
+    dz = vf_mul(dz, inverse);
+    vf_store(w.facing_x + i, vf_select(moving, dx, vf_load(w.facing_x + i)));
+    vf_store(w.facing_z + i, vf_select(moving, dz, vf_load(w.facing_z + i)));
+
+    /* A step ends on the waypoint rather than passing it, so no speed can cause an orbit. */
+    vf speed = vf_min(vf_load(w.speed + i), vf_mul(distance, per_second));
+    vf shove_x = vf_mul(vf_load(w.shove_x + i), fade),
+       shove_z = vf_mul(vf_load(w.shove_z + i), fade);
+    vm shoved = vf_less(faint, vf_dot(shove_x, shove_z, shove_x, shove_z));
+    shove_x = vf_keep(shoved, shove_x);
+    shove_z = vf_keep(shoved, shove_z);
+    vf_store(w.shove_x + i, shove_x);
+    vf_store(w.shove_z + i, shove_z);
+    vf_store(w.want_x + i, vf_add(vf_keep(moving, vf_mul(dx, speed)), shove_x));
+    vf_store(w.want_z + i, vf_add(vf_keep(moving, vf_mul(dz, speed)), shove_z));
+  }
+}

@@ -1,0 +1,41 @@
+#ifndef MYR_ROUTE_PATHFINDER_H
+#define MYR_ROUTE_PATHFINDER_H
+
+#include "myriad/route.h"
+#include "terrain/terrain.h"
+
+/* A jump point. The way from its parent runs diagonally first, and then straight. */
+typedef struct myr_jump_point {
+  uint64_t cost;
+  int16_t x, z;
+  uint32_t link;  /* its parent; along a found path, its successor */
+  int16_t dx, dz; /* the direction of arrival */
+  uint32_t closed;
+} myr_jump_point;
+
+/* Everything about a search but its arrays. Plain data, with no padding. */
+typedef struct myr_search {
+  uint64_t max_cost;
+  myr_journey journey;
+  myr_cell start, goal;
+  float height, cell_size;
+  int32_t status;
+  uint32_t node_count, heap_count, table_mask;
+  uint32_t end;           /* the node nearest to the goal so far */
+  uint32_t terrain_edits; /* when the search began */
+  uint32_t out_of_room, span;
+} myr_search;
+
+struct myr_pathfinder {
+  myr_arena arena;
+  uint32_t node_capacity;
+  myr_jump_point *nodes;
+  uint64_t *heap;
+  uint32_t *table; /* cell to node plus one; it grows within its reserve, so short searches stay in
+                      cache */
+  myr_search search;
+};
+
+void myr_pathfinder_visit(const myr_pathfinder *finder, const myr_visitor *visitor);
+
+#endif

@@ -1,0 +1,268 @@
+/* One walker's trip, from its order to its end. */
+#include "route/walkers.h"
+
+/* Seconds without progress, after which a walker... */
+#define SLOW 0.5F /* looks for the cause, or joins the pack that it is pressing on */
+#define CASUAL_PATIENCE 2.0F
+#define PATIENCE 5.0F
+#define QUEUE_PATIENCE 60.0F /* gives up even though others are in its way */
+#define ASK_AGAIN 5.0F       /* takes the host to have lost its request */
+
+#define PROGRESS_SECONDS 0.125F /* progress is this much of its walking nearer the waypoint */
+#define LEAST_WITHIN 0.01F      /* metres */
+#define CASUAL_DETOUR 3.0F      /* times the straight distance */
+#define PACK_DRIFT 4.0F         /* radii that a resting member can be jostled and still be there */
+
+enum { WALK_FLAGS = MYR_WALK_DIRECT | MYR_WALK_PACK | MYR_WALK_CASUAL };
+
+static myr_vec2 waypoint(const myr_walkers *w, uint32_t row) {
+  return (myr_vec2){w->way_x[row], w->way_z[row]};
+}
+
+static bool same_point(myr_vec2 a, myr_vec2 b) {
+  return a.x == b.x && a.z == b.z;
+}
+
+static bool can_walk_to(const myr_walkers *w, uint32_t row, myr_vec2 to) {
+  return !w->terrain || myr_can_walk(w->terrain, myr_walker_at(w, row), to, w->radius[row]);
+}
+
+static float cell_size(const myr_walkers *w) {
+  return w->terrain ? w->terrain->cell_size : 0;
+}
+
+/* A whole number that a float holds exactly. Adding zero makes -0 and 0 the same point. */
+static float pack_tag(myr_vec2 point) {
+  myr_vec2 plain = {point.x + 0.0F, point.z + 0.0F};
+  return (float)(uint32_t)((myr_hash_bytes(0, &plain, sizeof plain) >> 41) + 1);
+}
+
+static const myr_vec2 *next_corner(const myr_walkers *w, uint32_t row) {
+  const myr_trip *trip = &w->trips[row];
+  if (!(trip->flags & MYR_TRIP_ROUTED))
+    return NULL;
+  const myr_route *route = &w->pool.routes[trip->route - 1];
+  return &w->pool.points[(size_t)(trip->route - 1) * w->pool.points_each + route->next];
+}
+
+static void head_for(const myr_walkers *w, uint32_t row, myr_vec2 point) {
+  myr_trip *trip = &w->trips[row];
+  bool is_last = !(trip->flags & MYR_TRIP_ROUTED) && same_point(point, trip->destination);
+  w->way_x[row] = point.x;
+  w->way_z[row] = point.z;
+  w->near[row] = is_last ? trip->within : w->radius[row] * 3 + cell_size(w) * 0.5F;
+  w->status[row] = MYR_WALK_MOVING;
+  trip->best = myr_distance(myr_walker_at(w, row), point);
+}
+
+static void take_next_corner(const myr_walkers *w, uint32_t row) {
+  myr_trip *trip = &w->trips[row];
+  myr_vec2 corner = *next_corner(w, row);
+  myr_route *route = &w->pool.routes[trip->route - 1];
+  if (++route->next == route->count)
+    trip->flags &= (uint8_t)~MYR_TRIP_ROUTED;
+  head_for(w, row, corner);
+}
+
+static void stand(const myr_walkers *w, uint32_t row, myr_walk_status status) {
+  w->trips[row].flags &= (uint8_t)~MYR_TRIP_ROUTED;
+  w->way_x[row] = w->x[row];
+  w->way_z[row] = w->z[row];
+  w->near[row] = -1;
+  w->status[row] = (uint8_t)status;
+}
+
+static void end_trip(const myr_walkers *w, uint32_t row, myr_walk_status status) {
+  stand(w, row, status);
+  w->request[row] = MYR_NO_REQUEST;
+  w->pack[row] = status == MYR_WALK_ARRIVED ? -pack_tag(w->trips[row].destination) : 0;
+}
+
+static bool is_connected(const myr_walkers *w, uint32_t row) {
+  const myr_trip *trip = &w->trips[row];
+  myr_journey journey = {myr_walker_at(w, row), trip->destination, w->radius[row], trip->within};
+  myr_cell start, goal;
+  return myr_find_ends(w->terrain, myr_clearance_for(w->terrain, journey.radius), &journey, &start,
+                       &goal);
+}
+
+/* Goes straight where it can, which costs no search. While a route is wanted, a walker that
+ * `keeps_going` follows its old one. */
+static void find_way(const myr_walkers *w, uint32_t row, bool keeps_going) {
+  myr_trip *trip = &w->trips[row];
+  trip->order++;
+  trip->checked = w->terrain ? (uint8_t)w->terrain->edits : 0;
+  if ((trip->flags & MYR_WALK_DIRECT) ||
+      (!w->host_routes && can_walk_to(w, row, trip->destination))) {
+    trip->flags &= (uint8_t)~MYR_TRIP_ROUTED;
+    w->request[row] = MYR_NO_REQUEST;
+    head_for(w, row, trip->destination);
+  } else if (!w->host_routes && !w->terrain->regions_stale && !is_connected(w, row)) {
+    end_trip(w, row, MYR_WALK_UNREACHABLE);
+  } else {
+    w->request[row] = MYR_ROUTE_WANTED;
+    if (!keeps_going || w->status[row] != MYR_WALK_MOVING)
+      stand(w, row, MYR_WALK_WAITING);
+  }
+}
+
+static bool already_rests_there(const myr_walkers *w, uint32_t row, myr_vec2 to, float within) {
+  return w->pack[row] == -pack_tag(to) && w->trips[row].within <= within &&
+         myr_distance(myr_walker_at(w, row), waypoint(w, row)) <= w->radius[row] * PACK_DRIFT;
+}
+
+static void take_order(const myr_walkers *w, uint32_t row, const myr_walk *walk) {
+  myr_trip *trip = &w->trips[row];
+  myr_vec2 to = myr_flat(walk->to);
+  float within = myr_clamp(walk->within, LEAST_WITHIN, MYR_MAX_COORDINATE);
+  float distance = myr_distance(myr_walker_at(w, row), to);
+  bool was_active = trip->flags & MYR_TRIP_ACTIVE, packs = walk->flags & MYR_WALK_PACK;
+  if (was_active && distance > within && within == trip->within &&
+      (trip->flags & WALK_FLAGS) == (walk->flags & WALK_FLAGS)) {
+    /* A route is worth keeping until its end has drifted by a fair share of the way. */
+    bool has_plan = w->request[row] || (trip->flags & MYR_TRIP_ROUTED);
+    float drift = has_plan ? myr_max(w->radius[row] + cell_size(w), distance * 0.2F) : 0;
+    if (myr_distance(to, trip->destination) <= drift)
+      return;
+  }
+  bool stays = !was_active && packs && already_rests_there(w, row, to, within);
+  trip->destination = to;
+  trip->within = within;
+  trip->stalled = 0;
+  trip->flags =
+      (uint8_t)((trip->flags & MYR_TRIP_ROUTED) | (walk->flags & WALK_FLAGS) | MYR_TRIP_ACTIVE);
+  w->met[row] = 0;
+  if (stays)
+    return;
+  w->pack[row] = packs ? pack_tag(to) : 0;
+  if (distance <= within)
+    end_trip(w, row, MYR_WALK_ARRIVED);
+  else
+    find_way(w, row, was_active);
+}
+
+/* Skips a corner that others are crowding, or finds another way where this one is shut. */
+static void check_way(const myr_walkers *w, uint32_t row) {
+  myr_trip *trip = &w->trips[row];
+  if (!w->terrain || w->request[row] || (trip->flags & MYR_WALK_DIRECT))
+    return;
+  trip->checked = (uint8_t)w->terrain->edits;
+  const myr_vec2 *next = next_corner(w, row);
+  myr_vec2 way = waypoint(w, row);
+  /* A destination too near a wall to stand on can only be seen, not walked to. */
+  bool is_open =
+      can_walk_to(w, row, way) ||
+      (!next && !myr_can_walk(w->terrain, way, way, w->radius[row]) && trip->stalled < SLOW * 2);
+  if (next && can_walk_to(w, row, *next))
+    take_next_corner(w, row);
+  else if (!is_open)
+    find_way(w, row, false);
+}
+
+static void review_progress(const myr_walkers *w, uint32_t row, float dt) {
+  myr_trip *trip = &w->trips[row];
+  float distance = myr_distance(myr_walker_at(w, row), waypoint(w, row));
+  trip->stalled += w->speed[row] > 0 ? dt : 0;
+  if (trip->best - distance >= w->speed[row] * PROGRESS_SECONDS) {
+    trip->best = distance;
+    trip->stalled = 0;
+  }
+  uint8_t met = w->met[row];
+  w->met[row] = trip->stalled > 0 ? met : 0;
+  float patience = trip->flags & MYR_WALK_CASUAL ? CASUAL_PATIENCE
+                   : met & MYR_MET_BODY          ? QUEUE_PATIENCE
+                                                 : PATIENCE;
+  bool is_slow = trip->stalled >= SLOW;
+  if (is_slow && (met & MYR_MET_PACK))
+    end_trip(w, row, MYR_WALK_ARRIVED);
+  else if (trip->stalled >= patience)
+    end_trip(w, row, MYR_WALK_STUCK);
+  else if (is_slow || (met && next_corner(w, row)) ||
+           (w->terrain && trip->checked != (uint8_t)w->terrain->edits))
+    check_way(w, row);
+}
+
+static void review_wait(const myr_walkers *w, uint32_t row, float dt) {
+  myr_trip *trip = &w->trips[row];
+  if (!w->host_routes || w->request[row] != MYR_ROUTE_ASKED)
+    return;
+  trip->best += dt; /* which has no other use until a route comes */
+  if (trip->best >= ASK_AGAIN)
+    w->request[row] = MYR_ROUTE_WANTED;
+}
+
+myr_result myr_walk_step(const myr_walkers *w, uint32_t row, const myr_walk *walk, float dt) {
+  myr_trip *trip = &w->trips[row];
+  if (walk && !myr_is_position(walk->to))
+    end_trip(w, row, MYR_WALK_UNREACHABLE);
+  else if (!walk && !(trip->flags & MYR_TRIP_ACTIVE))
+    return MYR_FAILED;
+  else if (w->status[row] == MYR_WALK_MOVING)
+    review_progress(w, row, dt);
+  else if (w->status[row] == MYR_WALK_WAITING)
+    review_wait(w, row, dt);
+  if (walk && myr_is_position(walk->to))
+    take_order(w, row, walk);
+  if (w->status[row] == MYR_WALK_MOVING || w->status[row] == MYR_WALK_WAITING)
+    return MYR_RUNNING;
+  trip->flags &= (uint8_t)~MYR_TRIP_ACTIVE;
+  return w->status[row] == MYR_WALK_ARRIVED ? MYR_SUCCEEDED : MYR_FAILED;
+}
+
+void myr_walk_stop(const myr_walkers *w, uint32_t row) {
+  if (w->status[row] == MYR_WALK_MOVING || w->status[row] == MYR_WALK_WAITING)
+    end_trip(w, row, MYR_WALK_NONE);
+  w->trips[row].flags &= (uint8_t)~MYR_TRIP_ACTIVE;
+}
+
+void myr_walk_displace(const myr_walkers *w, uint32_t row, bool replan) {
+  w->pack[row] = myr_max(w->pack[row], 0);
+  if (!replan || (w->status[row] != MYR_WALK_MOVING && w->status[row] != MYR_WALK_WAITING))
+    return;
+  w->trips[row].stalled = 0;
+  stand(w, row, MYR_WALK_WAITING);
+  find_way(w, row, false);
+}
+
+void myr_walk_near_waypoint(const myr_walkers *w, uint32_t row, bool may_look_ahead) {
+  myr_trip *trip = &w->trips[row];
+  myr_vec2 at = myr_walker_at(w, row);
+  const myr_vec2 *next = next_corner(w, row);
+  float tolerance = w->radius[row] * (w->terrain ? 0.25F : 1) + LEAST_WITHIN;
+  bool is_there = myr_distance(at, waypoint(w, row)) <= tolerance;
+  if (myr_distance(at, trip->destination) <= trip->within) {
+    end_trip(w, row, MYR_WALK_ARRIVED);
+  } else if (next && (is_there || (w->terrain && may_look_ahead && can_walk_to(w, row, *next)))) {
+    take_next_corner(w, row);
+    if (is_there && w->terrain) /* the new leg has not been looked at */
+      trip->checked = (uint8_t)(w->terrain->edits - 1);
+  } else if (!next && is_there && w->request[row]) {
+    stand(w, row, MYR_WALK_WAITING);
+  } else if (!next && is_there) { /* the end of a partial route */
+    find_way(w, row, false);
+  }
+}
+
+float myr_walk_longest_route(const myr_walkers *w, uint32_t row) {
+  const myr_trip *trip = &w->trips[row];
+  float straight = myr_distance(myr_walker_at(w, row), trip->destination) + cell_size(w) * 2;
+  return trip->flags & MYR_WALK_CASUAL ? straight * CASUAL_DETOUR : FLT_MAX;
+}
+
+void myr_walk_deliver(const myr_walkers *w, uint32_t row, const myr_vec3 *points, uint32_t count) {
+  myr_trip *trip = &w->trips[row];
+  w->request[row] = MYR_NO_REQUEST;
+  /* A route that leads nowhere would only be asked for again and again. */
+  if (!count ||
+      (count == 1 && !same_point(myr_flat(points[0]), trip->destination) &&
+       myr_distance(myr_flat(points[0]), myr_walker_at(w, row)) <= w->radius[row] + LEAST_WITHIN)) {
+    end_trip(w, row, MYR_WALK_UNREACHABLE);
+    return;
+  }
+  count = myr_min_u32(count, w->pool.points_each);
+  for (uint32_t i = 0; i < count; i++)
+    w->pool.points[(size_t)(trip->route - 1) * w->pool.points_each + i] = myr_flat(points[i]);
+  w->pool.routes[trip->route - 1] = (myr_route){(uint16_t)count, 0};
+  trip->flags |= MYR_TRIP_ROUTED;
+  take_next_corner(w, row);
+}

@@ -1,0 +1,79 @@
+/* Members on their way somewhere: taking orders, following routes, and noticing that they have
+ * arrived or are stuck. Every call touches only its own row, except those on the pool. */
+#ifndef MYR_ROUTE_WALKERS_H
+#define MYR_ROUTE_WALKERS_H
+
+#include "myriad/members.h"
+#include "terrain/terrain.h"
+
+typedef struct myr_trip {
+  myr_vec2 destination;
+  float within;
+  float best;      /* the nearest that it has come to its waypoint */
+  float stalled;   /* seconds since that last improved */
+  uint32_t route;  /* in the pool, plus one; 0 is none */
+  uint16_t order;  /* counts orders, so that a late answer to an old one is ignored */
+  uint8_t flags;   /* MYR_WALK_ bits, and those below */
+  uint8_t checked; /* the terrain's edit count when the way was last seen to be clear */
+} myr_trip;
+
+enum { MYR_TRIP_ACTIVE = 64, MYR_TRIP_ROUTED = 128 /* it is following the route that it holds */ };
+
+typedef enum myr_request { MYR_NO_REQUEST, MYR_ROUTE_WANTED, MYR_ROUTE_ASKED } myr_request;
+
+/* Bits of `met`, which lasts from one review to the next. */
+enum { MYR_MET_BODY = 1, MYR_MET_PACK = 2 };
+
+typedef struct myr_route {
+  uint16_t count, next;
+} myr_route;
+
+typedef struct myr_route_pool {
+  uint32_t capacity, points_each;
+  uint32_t free_count, *free_list;
+  myr_route *routes;
+  myr_vec2 *points;
+} myr_route_pool;
+
+/* Float columns are padded for whole vectors. */
+typedef struct myr_walkers {
+  const myr_terrain *terrain; /* may be NULL */
+  bool host_routes;
+  const float *x, *z, *radius, *speed;
+  float *way_x, *way_z; /* the waypoint; for one at rest, where it stopped */
+  float *near;          /* how near the waypoint needs attention; negative when standing */
+  float *pack;          /* see myr_bodies */
+  float *want_x, *want_z, *facing_x, *facing_z;
+  float *shove_x, *shove_z; /* what is left of the game's pushes */
+  myr_trip *trips;
+  uint8_t *status, *request, *met;
+  myr_route_pool pool;
+} myr_walkers;
+
+static inline myr_vec2 myr_walker_at(const myr_walkers *w, uint32_t row) {
+  return (myr_vec2){w->x[row], w->z[row]};
+}
+
+/* walk.c. See myr_task_walk. `dt` is the time since the last call. */
+myr_result myr_walk_step(const myr_walkers *w, uint32_t row, const myr_walk *walk, float dt);
+void myr_walk_stop(const myr_walkers *w, uint32_t row);
+/* After the game has moved it: it leaves its pack, and finds its way afresh if it must. */
+void myr_walk_displace(const myr_walkers *w, uint32_t row, bool replan);
+void myr_walk_near_waypoint(const myr_walkers *w, uint32_t row, bool may_look_ahead);
+/* The longest route that the walker would take. */
+float myr_walk_longest_route(const myr_walkers *w, uint32_t row);
+/* Answers its request. It must hold a route. No points means unreachable. */
+void myr_walk_deliver(const myr_walkers *w, uint32_t row, const myr_vec3 *points, uint32_t count);
+
+/* route_pool.c */
+myr_route_pool myr_route_pool_make(myr_arena *arena, uint32_t capacity, uint32_t points_each);
+/* Makes sure that the trip holds a route. False if the pool is empty. */
+bool myr_route_reserve(myr_route_pool *pool, myr_trip *trip);
+void myr_route_release(myr_route_pool *pool, myr_trip *trip);
+void myr_route_pool_visit(const myr_route_pool *pool, const myr_visitor *visitor);
+
+/* follow.c. Sets the wanted velocity of rows 0 to count - 1. */
+void myr_walkers_steer(const myr_walkers *w, uint32_t count, float dt, uint32_t tick, myr_simd simd,
+                       const myr_jobs *jobs);
+
+#endif

@@ -1,0 +1,137 @@
+#include "scene/files.h"
+
+#include "base/json.h"
+#include "brain/brain.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+static myr_status cannot_read(const char *path, const char *cause, myr_error *error) {
+  return myr_fail_at(&(myr_source){.name = path}, 0, error, "cannot read this file: %s", cause);
+}
+
+/* A pipe has no size, so the buffer doubles as it fills. */
+static myr_status read_stream(myr_arena *arena, FILE *file, const char *path, size_t max_size,
+                              char **bytes, size_t *size, myr_error *error) {
+  long known = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : 0;
+  rewind(file);
+  int first = getc(file); /* which is where a directory fails */
+  if (first != EOF)
+    ungetc(first, file);
+  bool too_large = !ferror(file) && known > 0 && (size_t)known > max_size;
+  for (size_t capacity = 0; !too_large && !ferror(file) && *size == capacity;) {
+    capacity = capacity ? capacity * 2 : (known > 0 ? (size_t)known : 0) + 4096;
+    capacity = capacity > max_size ? max_size + 1 : capacity;
+    char *larger = myr_arena_take(arena, capacity, 1);
+    if (!larger)
+      return myr_fail_memory(error, "room for a file");
+    *bytes = *size ? memcpy(larger, *bytes, *size) : larger;
+    *size += fread(*bytes + *size, 1, capacity - *size, file);
+    too_large = *size > max_size;
+  }
+  if (too_large)
+    return myr_fail_at((&(myr_source){path, "", 0}), 0, error,
+                       "the file is larger than the limit of %u MiB", (unsigned)(max_size >> 20));
+  return ferror(file) ? cannot_read(path, strerror(errno), error) : MYR_OK;
+}
+
+myr_status myr_read_file(myr_arena *arena, const char *path, size_t max_size, void **bytes,
+                         size_t *size, myr_error *error) {
+  *size = 0;
+  if (!path)
+    return myr_fail(error, MYR_INVALID, "the path is NULL");
+  FILE *file = fopen(path, "rb");
+  if (!file)
+    return cannot_read(path, strerror(errno), error);
+  char *text = NULL;
+  myr_status status = read_stream(arena, file, path, max_size, &text, size, error);
+  fclose(file);
+  *bytes = text;
+  return status;
+}
+
+myr_status myr_read_text_file(myr_arena *arena, const char *path, size_t max_size,
+                              myr_source *source, myr_error *error) {
+  myr_arena scratch = myr_arena_make(&arena->allocator);
+  void *bytes;
+  size_t size;
+  myr_status status = myr_read_file(&scratch, path, max_size, &bytes, &size, error);
+  if (status == MYR_OK)
+    status = myr_source_decode(arena, path, bytes, size, max_size, source, error);
+  myr_arena_free(&scratch);
+  return status;
+}
+
+static bool is_slash(char c) {
+  return c == '/' || c == '\\';
+}
+
+char *myr_path_beside(myr_arena *arena, const char *from, const char *path) {
+  size_t folder = is_slash(path[0]) || (path[0] && path[1] == ':') ? 0 : strlen(from);
+  while (folder && !is_slash(from[folder - 1]))
+    folder--;
+  char *joined = myr_arena_take(arena, folder + strlen(path) + 1, 1);
+  if (!joined)
+    return NULL;
+  memcpy(joined, from, folder);
+  for (size_t i = 0; path[i]; i++)
+    joined[folder + i] = (char)(is_slash(path[i]) ? '/' : path[i]);
+  return joined;
+}
+
+myr_status myr_brain_load_file(const char *path, const myr_allocator *allocator, myr_brain **brain,
+                               myr_error *error) {
+  *brain = NULL;
+  myr_arena scratch = myr_arena_make(allocator);
+  void *bytes;
+  size_t size;
+  myr_status status = myr_read_file(&scratch, path, MYR_JSON_MAX_SIZE, &bytes, &size, error);
+  if (status == MYR_OK)
+    status = myr_brain_load(bytes, size, path, allocator, brain, error);
+  myr_arena_free(&scratch);
+  return status;
+}
+
+static bool ends_with(const char *path, const char *lower_case) {
+  size_t length = strlen(path), wanted = strlen(lower_case);
+  for (size_t i = 0; length >= wanted && i < wanted; i++)
+    if (tolower((unsigned char)path[length - wanted + i]) != lower_case[i])
+      return false;
+  return length >= wanted;
+}
+
+static myr_status kind_by_content(myr_arena *arena, const char *path, myr_file_kind *kind,
+                                  myr_error *error) {
+  void *bytes;
+  size_t size;
+  myr_source source;
+  myr_json *document;
+  MYR_TRY(myr_read_file(arena, path, MYR_JSON_MAX_SIZE, &bytes, &size, error));
+  *kind = MYR_FILE_BRAIN;
+  if (myr_is_cooked(bytes, size))
+    return MYR_OK;
+  MYR_TRY(myr_source_decode(arena, path, bytes, size, MYR_JSON_MAX_SIZE, &source, error));
+  *kind = MYR_FILE_MAP;
+  if (myr_looks_like_movingai(source.text))
+    return MYR_OK;
+  MYR_TRY(myr_json_parse(arena, &source, &document, error));
+  bool is_scene = !myr_json_get(document, "root") &&
+                  (myr_json_get(document, "map") || myr_json_get(document, "populations"));
+  *kind = is_scene ? MYR_FILE_SCENE : MYR_FILE_BRAIN;
+  return MYR_OK;
+}
+
+myr_status myr_file_kind_of(const char *path, myr_file_kind *kind, myr_error *error) {
+  static const char *const endings[] = {".brain.json", ".scene.json", ".map"};
+  for (uint32_t i = 0; path && i < MYR_COUNT_OF(endings); i++)
+    if (ends_with(path, endings[i])) {
+      *kind = (myr_file_kind)i;
+      return MYR_OK;
+    }
+  myr_arena scratch = myr_arena_make(NULL);
+  myr_status status = kind_by_content(&scratch, path, kind, error);
+  myr_arena_free(&scratch);
+  return status;
+}

@@ -1,0 +1,19 @@
+/* Reading whole files, and the map formats. */
+#ifndef MYR_SCENE_FILES_H
+#define MYR_SCENE_FILES_H
+
+#include "base/source.h"
+#include "myriad/scene.h"
+
+/* Reads at most `max_size` bytes. A failure to read has a message with no line. */
+myr_status myr_read_file(myr_arena *arena, const char *path, size_t max_size, void **bytes,
+                         size_t *size, myr_error *error);
+myr_status myr_read_text_file(myr_arena *arena, const char *path, size_t max_size,
+                              myr_source *source, myr_error *error);
+
+/* `path` as written in the file `from`, with either kind of slash. NULL when out of memory. */
+char *myr_path_beside(myr_arena *arena, const char *from, const char *path);
+
+bool myr_looks_like_movingai(const char *text);
+
+#endif

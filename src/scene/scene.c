@@ -1,0 +1,186 @@
+/* Opening a scene file: its top level, its map and its world. */
+#include "scene/scene.h"
+
+#include "world/world.h"
+
+#include <string.h>
+
+void myr_scene_def_init(myr_scene_def *def, size_t size) {
+  myr_sized_write(def, size, &(myr_scene_def){0}, sizeof *def);
+}
+
+myr_status myr_scene_blame(const myr_scene_reader *r, const myr_json *where, myr_status status,
+                           const myr_error *cause) {
+  if (status == MYR_OK)
+    return MYR_OK;
+  if (where && !cause->line && status != MYR_OUT_OF_MEMORY)
+    return myr_reject(&r->json, where, "%s", cause->message);
+  if (r->json.error)
+    *r->json.error = *cause;
+  return status;
+}
+
+myr_vec3 myr_scene_anywhere(const myr_scene *scene, uint64_t purpose, float radius) {
+  const myr_terrain *terrain = myr_world_terrain(scene->world);
+  myr_vec2 point = terrain->origin;
+  myr_find_spawn_point(terrain, myr_terrain_bounds(terrain),
+                       myr_clearance_for(terrain, radius) ? radius : terrain->cell_size / 2,
+                       myr_random(scene->seed, 0, scene->tick, purpose), &point);
+  return (myr_vec3){point.x, 0, point.z};
+}
+
+myr_vec3 myr_scene_on_ground(const myr_scene *scene, myr_vec3 position, float radius) {
+  const myr_terrain *terrain = myr_world_terrain(scene->world);
+  if (myr_terrain_at(terrain, position) == MYR_WALL)
+    myr_terrain_nearest_open(terrain, position, myr_clearance_for(terrain, radius) ? radius : 0,
+                             INFINITY, &position, NULL);
+  return position;
+}
+
+myr_status myr_read_position(const myr_scene_reader *r, const myr_json *value, myr_vec3 *position,
+                             bool *anywhere) {
+  *anywhere = value->type == MYR_JSON_STRING && strcmp(value->text, "anywhere") == 0;
+  return *anywhere ? MYR_OK : myr_read_point(&r->json, value, position);
+}
+
+static myr_status read_open_ground(myr_scene_reader *r, const myr_json *size,
+                                   myr_terrain_def *def) {
+  if (size->type != MYR_JSON_ARRAY || size->count != 2)
+    return myr_reject(&r->json, size, "'size' must be [width, depth], in cells");
+  MYR_TRY(myr_read_count(&r->json, size->first, 1, MYR_MAX_TERRAIN_SIDE, &def->width));
+  return myr_read_count(&r->json, size->last, 1, MYR_MAX_TERRAIN_SIDE, &def->depth);
+}
+
+static myr_status read_map(myr_scene_reader *r, myr_terrain **terrain) {
+  static const char *const keys[] = {"file", "size", "cell_size", "origin", NULL};
+  const myr_json *map;
+  MYR_TRY(myr_require(&r->json, r->document, "map", &map));
+  MYR_TRY(myr_expect_keys(&r->json, map, keys));
+  const myr_json *file = myr_json_get(map, "file"), *size = myr_json_get(map, "size");
+  if (!file == !size)
+    return myr_reject(&r->json, map, "'map' needs either 'file' or 'size'");
+  myr_terrain_def def = {.size = sizeof def, .allocator = r->scratch.allocator, .cell_size = 1};
+  myr_vec3 origin = {0};
+  MYR_TRY(myr_expect(&r->json, file, MYR_JSON_STRING));
+  MYR_TRY(myr_read_float(&r->json, myr_json_get(map, "cell_size"), 0.01F, 1000, &def.cell_size));
+  MYR_TRY(myr_read_point(&r->json, myr_json_get(map, "origin"), &origin));
+  def.origin_x = origin.x;
+  def.origin_z = origin.z;
+  if (size)
+    MYR_TRY(read_open_ground(r, size, &def));
+  if (r->def->map_path)
+    return myr_terrain_load_file(r->def->map_path, &def, terrain, r->json.error);
+  if (!file)
+    return myr_scene_blame(r, map, myr_terrain_create(&def, terrain, &r->cause), &r->cause);
+  const char *path = myr_path_beside(&r->scratch, r->def->path, file->text);
+  if (!path)
+    return myr_fail_memory(r->json.error, "a scene");
+  return myr_scene_blame(r, file, myr_terrain_load_file(path, &def, terrain, &r->cause), &r->cause);
+}
+
+static myr_status read_budgets(const myr_scene_reader *r, myr_world_def *def) {
+  /* In the order of myr_work. The format has keys for more kinds of work than there are so far. */
+  static const char *const keys[] = {"decisions",   "perception", "rays",        "routes",
+                                     "route_nodes", "lifecycle",  "field_cells", "plan_nodes",
+                                     "sweeps",      "slot_scans", NULL};
+  const myr_json *budgets = myr_json_get(r->document, "budgets");
+  MYR_TRY(myr_expect_keys(&r->json, budgets, keys));
+  for (uint32_t i = 0; keys[i]; i++)
+    MYR_TRY(myr_read_count(&r->json, myr_json_get(budgets, keys[i]), 0, MYR_UNLIMITED,
+                           &def->budgets[i]));
+  return MYR_OK;
+}
+
+/* By default a noise lasts until the slowest thinker has had its turn. */
+static myr_status read_inbox(const myr_scene_reader *r, myr_world_def *def) {
+  static const char *const keys[] = {"capacity", "lifetime", NULL};
+  static const char *const lists[] = {"actors", "populations"};
+  for (uint32_t i = 0; i < MYR_COUNT_OF(lists); i++)
+    MYR_JSON_EACH(entry, myr_json_get(r->document, lists[i])) {
+      const myr_json *interval = myr_json_get(entry, "think_interval");
+      def->noise_lifetime =
+          myr_clamp(interval ? (float)interval->number * 1.5F : 0, def->noise_lifetime, 10000);
+    }
+  const myr_json *inbox = myr_json_get(r->document, "inbox");
+  MYR_TRY(myr_expect_keys(&r->json, inbox, keys));
+  MYR_TRY(
+      myr_read_count(&r->json, myr_json_get(inbox, "capacity"), 1, 65536, &def->inbox_capacity));
+  return myr_read_float(&r->json, myr_json_get(inbox, "lifetime"), 0, 10000, &def->noise_lifetime);
+}
+
+static myr_status make_world(myr_scene_reader *r, myr_world_def def) {
+  const myr_json *seed = myr_json_get(r->document, "seed");
+  const myr_json *events = myr_json_get(r->document, "events");
+  double number = 1;
+  MYR_TRY(myr_read_double(&r->json, seed, 0, 9007199254740991.0, &number));
+  if (seed && number != (double)(uint64_t)number)
+    return myr_reject(&r->json, seed, "'seed' must be a whole number");
+  def.seed = r->scene->seed = r->def->has_seed ? r->def->seed : (uint64_t)number;
+  r->scene->tick_rate = 60;
+  MYR_TRY(myr_read_double(&r->json, myr_json_get(r->document, "tick_rate"), 0.1, 1000,
+                          &r->scene->tick_rate));
+  def.max_dt = 10;
+  def.command_capacity += events ? events->count : 0; /* they may all fall on one tick */
+  MYR_TRY(read_budgets(r, &def));
+  MYR_TRY(read_inbox(r, &def));
+  myr_terrain *terrain;
+  MYR_TRY(read_map(r, &terrain));
+  def.terrain = terrain;
+  myr_status status = myr_world_create(&def, &r->scene->world, r->json.error);
+  myr_terrain_destroy(terrain);
+  return status;
+}
+
+static myr_status read_scene(myr_scene_reader *r, const myr_world_def *world, myr_source *source) {
+  static const char *const keys[] = {"version", "seed",  "tick_rate", "map",
+                                     "budgets", "inbox", "actors",    "populations",
+                                     "events",  "game",  NULL};
+  myr_json *document;
+  MYR_TRY(myr_read_text_file(&r->scratch, r->def->path, MYR_JSON_MAX_SIZE, source, r->json.error));
+  MYR_TRY(myr_json_parse(&r->scratch, source, &document, r->json.error));
+  r->document = document;
+  const myr_json *root = myr_json_get(document, "root"), *game = myr_json_get(document, "game");
+  if (root)
+    return myr_reject_key(&r->json, root, "this is a brain, and a scene is needed here");
+  MYR_TRY(myr_expect_version(&r->json, document, MYR_SCENE_VERSION));
+  MYR_TRY(myr_expect_keys(&r->json, document, keys));
+  MYR_TRY(myr_expect(&r->json, game, MYR_JSON_STRING));
+  if (game)
+    return myr_reject(&r->json, game, "no sample has game rules called '%.200s'", game->text);
+  MYR_TRY(make_world(r, *world));
+  MYR_TRY(myr_read_cast(r));
+  return myr_read_events(r);
+}
+
+myr_status myr_scene_open(const myr_scene_def *def, myr_scene **scene, myr_error *error) {
+  *scene = NULL;
+  myr_scene_def full = {0};
+  myr_world_def world;
+  myr_world_def_init(&world, sizeof world);
+  MYR_TRY(myr_sized_read(&full, sizeof full, def, "myr_scene_def", error));
+  if (full.world)
+    MYR_TRY(myr_sized_read(&world, sizeof world, full.world, "myr_world_def", error));
+  myr_source source;
+  myr_scene_reader r = {.json = {&source, error},
+                        .scratch = myr_arena_make(&world.allocator),
+                        .scene = MYR_NEW(&world.allocator, myr_scene),
+                        .def = &full};
+  myr_status status = r.scene ? read_scene(&r, &world, &source) : myr_fail_memory(error, "a scene");
+  myr_arena_free(&r.scratch);
+  if (status == MYR_OK)
+    *scene = r.scene;
+  else
+    myr_scene_destroy(r.scene);
+  return status;
+}
+
+void myr_scene_destroy(myr_scene *scene) {
+  if (!scene)
+    return;
+  myr_world_destroy(scene->world);
+  myr_arena_free(&scene->arena);
+}
+
+myr_world *myr_scene_world(myr_scene *scene) {
+  return scene->world;
+}

@@ -1,0 +1,63 @@
+#ifndef MYR_SCENE_SCENE_H
+#define MYR_SCENE_SCENE_H
+
+#include "base/reader.h"
+#include "scene/files.h"
+
+enum { MYR_SCENE_VERSION = 1 };
+
+typedef enum myr_scene_event_type {
+  MYR_SCENE_NOISE,
+  MYR_SCENE_MOVE,
+  MYR_SCENE_RESIZE,
+  MYR_SCENE_TERRAIN
+} myr_scene_event_type;
+
+typedef struct myr_scene_event {
+  uint64_t tick;   /* it is issued when this many ticks have run */
+  uint64_t period; /* ticks; 0 if it happens once */
+  uint32_t order;  /* in the file */
+  myr_scene_event_type type;
+  myr_population_id population;
+  myr_vec3 position;
+  bool anywhere, needs_ground;
+  float loudness;
+  uint32_t count, material;
+  myr_area area;
+} myr_scene_event;
+
+struct myr_scene {
+  myr_arena arena;
+  myr_world *world;
+  uint64_t seed, tick;
+  double tick_rate;
+  myr_scene_event *events; /* by first tick; those before `next_event` have begun */
+  uint32_t event_count, next_event;
+  uint32_t *repeating, repeating_count;
+};
+
+/* A scene file being read. */
+typedef struct myr_scene_reader {
+  myr_reader json;
+  myr_arena scratch;
+  myr_scene *scene;
+  const myr_scene_def *def;
+  const myr_json *document;
+  myr_error cause; /* of a failed call, before it is given a place in the file */
+} myr_scene_reader;
+
+/* Passes a status on, and places its cause at `where` unless that already has a line. */
+myr_status myr_scene_blame(const myr_scene_reader *r, const myr_json *where, myr_status status,
+                           const myr_error *cause);
+
+/* A random open place, for a position given as "anywhere". */
+myr_vec3 myr_scene_anywhere(const myr_scene *scene, uint64_t purpose, float radius);
+/* The nearest open place to one that is in a wall. */
+myr_vec3 myr_scene_on_ground(const myr_scene *scene, myr_vec3 position, float radius);
+myr_status myr_read_position(const myr_scene_reader *r, const myr_json *value, myr_vec3 *position,
+                             bool *anywhere);
+
+myr_status myr_read_cast(myr_scene_reader *r);
+myr_status myr_read_events(myr_scene_reader *r);
+
+#endif

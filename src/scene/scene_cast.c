@@ -1,0 +1,290 @@
+/* Reading a scene's actors and populations. */
+#include "scene/scene.h"
+#include "world/world.h"
+
+#include <string.h>
+
+#define BODY_KEYS                                                                                  \
+  "name", "brain", "parameters", "goal", "radius", "speed", "sight", "hearing", "think_interval",  \
+      "avoidance", "sees", "field_of_view_degrees", "memory", "memory_seconds", "budgets"
+
+enum { MAX_CHOICES = 4096 };
+
+static myr_status read_trait(myr_scene_reader *r, const myr_json *value, float low, float high,
+                             myr_trait *trait) {
+  static const char *const keys[] = {"between", "one_of", NULL};
+  if (!value || value->type == MYR_JSON_NUMBER) {
+    MYR_TRY(myr_read_float(&r->json, value, low, high, &trait->low));
+    trait->high = trait->low;
+    return MYR_OK;
+  }
+  if (value->type != MYR_JSON_OBJECT)
+    return myr_reject_type(&r->json, value,
+                           "a number, {\"between\": [a, b]} or {\"one_of\": [...]}");
+  MYR_TRY(myr_expect_keys(&r->json, value, keys));
+  const myr_json *between = myr_json_get(value, "between"), *one_of = myr_json_get(value, "one_of");
+  const myr_json *list = between ? between : one_of;
+  if (!list || (between && one_of))
+    return myr_reject(&r->json, value, "'%s' needs either 'between' or 'one_of'", value->key);
+  MYR_TRY(myr_expect(&r->json, list, MYR_JSON_ARRAY));
+  if (between ? list->count != 2 : !list->count || list->count > MAX_CHOICES)
+    return myr_reject(&r->json, list, "'%s' needs %s numbers", list->key,
+                      between ? "two" : "from 1 to 4096");
+  float *numbers = MYR_TAKE(&r->scratch, float, list->count);
+  if (!numbers)
+    return myr_fail_memory(r->json.error, "a scene");
+  MYR_JSON_EACH(item, list) {
+    MYR_TRY(myr_read_float(&r->json, item, low, high, &numbers[item->index]));
+  }
+  if (between && numbers[0] > numbers[1])
+    return myr_reject(&r->json, list, "'between' needs the lower number first");
+  *trait = between ? (myr_trait){numbers[0], numbers[1], NULL, 0}
+                   : (myr_trait){0, 0, numbers, list->count};
+  return MYR_OK;
+}
+
+/* Populations take a category bit each, in order, so that others can watch for them by name. The
+ * last bit is shared by all that come after it. */
+static uint32_t category_of(const myr_json *population) {
+  return (uint32_t)MYR_CATEGORY_MEMBER << myr_min_u32(population->index, 30);
+}
+
+static myr_status read_sees(const myr_scene_reader *r, const myr_json *list, uint32_t *sees) {
+  MYR_TRY(myr_expect(&r->json, list, MYR_JSON_ARRAY));
+  *sees = list ? 0 : *sees;
+  MYR_JSON_EACH(item, list) {
+    const char *wanted = "";
+    MYR_TRY(myr_read_name(&r->json, item, &wanted));
+    uint32_t found = strcmp(wanted, "actors") == 0 ? MYR_CATEGORY_ACTOR : 0;
+    myr_suggestion suggestion = myr_suggestion_make(wanted);
+    myr_suggestion_offer(&suggestion, "actors");
+    MYR_JSON_EACH(population, myr_json_get(r->document, "populations")) {
+      const myr_json *name = myr_json_get(population, "name");
+      if (!found && name && name->text)
+        myr_suggestion_offer(&suggestion, name->text);
+      if (name && name->text && strcmp(name->text, wanted) == 0 && population->index >= 30)
+        return myr_reject(&r->json, item, "only the first 30 populations can be seen by name");
+      if (name && name->text && strcmp(name->text, wanted) == 0)
+        found |= category_of(population);
+    }
+    if (!found)
+      return myr_reject(&r->json, item, "there is no population '%s' to see%s", wanted,
+                        myr_suggestion_hint(&suggestion));
+    *sees |= found;
+  }
+  return MYR_OK;
+}
+
+static myr_status read_senses(myr_scene_reader *r, const myr_json *json, myr_population_def *def) {
+  static const char *const keys[] = {"perception", "rays", NULL};
+  const myr_reader *in = &r->json;
+  const myr_json *budgets = myr_json_get(json, "budgets");
+  float degrees = 360;
+  MYR_TRY(read_trait(r, myr_json_get(json, "sight"), 0, MYR_MAX_COORDINATE, &def->sight));
+  MYR_TRY(read_trait(r, myr_json_get(json, "hearing"), 0, MYR_MAX_COORDINATE, &def->hearing));
+  MYR_TRY(read_sees(r, myr_json_get(json, "sees"), &def->sees));
+  MYR_TRY(myr_read_float(in, myr_json_get(json, "field_of_view_degrees"), 0, 360, &degrees));
+  MYR_TRY(
+      myr_read_count(in, myr_json_get(json, "memory"), 1, MYR_MAX_MEMORY, &def->memory_capacity));
+  MYR_TRY(myr_read_float(in, myr_json_get(json, "memory_seconds"), 0, 10000, &def->memory_seconds));
+  MYR_TRY(myr_expect_keys(in, budgets, keys));
+  MYR_TRY(myr_read_count(in, myr_json_get(budgets, "perception"), 0, MYR_UNLIMITED,
+                         &def->perception_budget));
+  MYR_TRY(myr_read_count(in, myr_json_get(budgets, "rays"), 0, MYR_UNLIMITED, &def->ray_budget));
+  def->has_own_sight_budget = budgets != NULL;
+  def->field_of_view = degrees / 180 * MYR_PI;
+  if (!myr_json_get(json, "brain") || myr_trait_bounds(&def->sight).high == 0)
+    def->sees = 0;
+  return MYR_OK;
+}
+
+static myr_status read_goal(const myr_scene_reader *r, const myr_json *json, float radius,
+                            myr_vec3 *goal, bool *has_goal) {
+  *has_goal = myr_json_get(json, "goal") != NULL;
+  MYR_TRY(myr_read_point(&r->json, myr_json_get(json, "goal"), goal));
+  if (*has_goal && r->def->map_path)
+    *goal = myr_scene_on_ground(r->scene, *goal, radius);
+  return MYR_OK;
+}
+
+static myr_status read_body(myr_scene_reader *r, const myr_json *json, myr_population_def *def) {
+  static const char *const avoidances[] = {"none", "contact", NULL};
+  const myr_json *name;
+  uint32_t avoidance = def->avoidance;
+  float widest = myr_terrain_cell_size(myr_world_terrain(r->scene->world)) * MYR_MAX_BODY_CELLS / 2;
+  MYR_TRY(myr_require(&r->json, json, "name", &name));
+  MYR_TRY(myr_read_name(&r->json, name, &def->name));
+  if (myr_world_find_population(r->scene->world, def->name).generation)
+    return myr_reject(&r->json, name, "the name '%s' is already taken", def->name);
+  MYR_TRY(read_trait(r, myr_json_get(json, "radius"), 0.001F, myr_min(widest, 1000), &def->radius));
+  MYR_TRY(read_trait(r, myr_json_get(json, "speed"), 0, MYR_MAX_SPEED, &def->speed));
+  MYR_TRY(myr_read_float(&r->json, myr_json_get(json, "think_interval"), 0, 3600,
+                         &def->think_interval));
+  MYR_TRY(myr_read_choice(&r->json, myr_json_get(json, "avoidance"), avoidances, &avoidance));
+  MYR_TRY(read_goal(r, json, def->radius.high, &def->goal, &def->has_goal));
+  def->avoidance = (myr_avoidance)avoidance;
+  def->tasks = r->def->tasks;
+  def->task_count = r->def->task_count;
+  def->allow_missing_tasks = r->def->allow_missing_tasks;
+  return read_senses(r, json, def);
+}
+
+static myr_status read_start(myr_scene_reader *r, const myr_json *json,
+                             const myr_population_def *def, myr_vec3 *position) {
+  const myr_json *value;
+  bool anywhere;
+  float radius = myr_trait_bounds(&def->radius).high;
+  MYR_TRY(myr_require(&r->json, json, "position", &value));
+  MYR_TRY(myr_read_position(r, value, position, &anywhere));
+  if (anywhere)
+    *position = myr_scene_anywhere(r->scene, myr_hash_string(json->index, def->name), radius);
+  else if (r->def->map_path)
+    *position = myr_scene_on_ground(r->scene, *position, radius);
+  myr_status status = myr_check_placement(def, myr_world_terrain(r->scene->world),
+                                          &(myr_placement){.position = *position}, &r->cause);
+  return myr_scene_blame(r, value, status, &r->cause);
+}
+
+static myr_status read_actor(myr_scene_reader *r, const myr_json *json) {
+  static const char *const keys[] = {BODY_KEYS, "position", NULL};
+  myr_world *world = r->scene->world;
+  myr_population_def def;
+  myr_vec3 position;
+  myr_actor_def_init(&def, sizeof def);
+  MYR_TRY(myr_expect_keys(&r->json, json, keys));
+  if (!myr_json_get(json, "brain")) { /* a marker that only events move */
+    def.host_moves = true;
+    def.avoidance = MYR_AVOID_NONE;
+  }
+  MYR_TRY(read_body(r, json, &def));
+  MYR_TRY(read_start(r, json, &def, &position));
+  return myr_scene_blame(r, json, myr_world_add_actor(world, &def, position, NULL),
+                         myr_world_error(world));
+}
+
+static myr_status read_members(myr_scene_reader *r, const myr_json *list, myr_population_def *def) {
+  static const char *const keys[] = {"position", "goal", NULL};
+  MYR_TRY(myr_expect(&r->json, list, MYR_JSON_ARRAY));
+  myr_placement *placements = MYR_TAKE(&r->scratch, myr_placement, list->count);
+  if (!placements)
+    return myr_fail_memory(r->json.error, "a scene");
+  MYR_JSON_EACH(member, list) {
+    myr_placement *placement = &placements[member->index];
+    MYR_TRY(myr_expect_keys(&r->json, member, keys));
+    MYR_TRY(read_start(r, member, def, &placement->position));
+    MYR_TRY(read_goal(r, member, def->radius.high, &placement->goal, &placement->has_goal));
+  }
+  def->placements = placements;
+  def->count = def->placement_count = list->count;
+  return MYR_OK;
+}
+
+static uint32_t largest_resize(const myr_scene_reader *r, const char *name) {
+  double largest = 0;
+  MYR_JSON_EACH(event, myr_json_get(r->document, "events")) {
+    const myr_json *target = myr_json_get(event, "population"),
+                   *count = myr_json_get(event, "count");
+    if (target && target->text && count && strcmp(target->text, name) == 0 &&
+        count->number > largest)
+      largest = count->number;
+  }
+  return largest <= MYR_MAX_CAPACITY ? (uint32_t)largest : 0;
+}
+
+static myr_status read_size(myr_scene_reader *r, const myr_json *json, myr_population_def *def) {
+  const myr_json *count = myr_json_get(json, "count"), *members = myr_json_get(json, "members");
+  if (count && members)
+    return myr_reject_key(&r->json, members, "a population takes 'count' or 'members', not both");
+  if (members)
+    MYR_TRY(read_members(r, members, def));
+  MYR_TRY(myr_read_count(&r->json, count, 0, MYR_MAX_CAPACITY, &def->count));
+  def->capacity = myr_max_u32(def->count, largest_resize(r, def->name));
+  MYR_TRY(myr_read_count(&r->json, myr_json_get(json, "capacity"), 0, MYR_MAX_CAPACITY,
+                         &def->capacity));
+  if (def->count > def->capacity)
+    return myr_reject(&r->json, count ? count : members,
+                      "%u members are more than the capacity of %u", def->count, def->capacity);
+  if (r->def->has_count && json->index == 0)
+    def->count = r->def->count;
+  def->capacity = myr_max_u32(myr_max_u32(def->capacity, def->count), 1);
+  return MYR_OK;
+}
+
+static myr_status read_population(myr_scene_reader *r, const myr_json *json) {
+  static const char *const keys[] = {BODY_KEYS, "capacity",       "count",        "spawn",
+                                     "members", "route_capacity", "route_points", NULL};
+  myr_world *world = r->scene->world;
+  myr_population_def def;
+  myr_population_def_init(&def, sizeof def);
+  def.category = category_of(json);
+  MYR_TRY(myr_expect_keys(&r->json, json, keys));
+  MYR_TRY(read_body(r, json, &def));
+  MYR_TRY(read_size(r, json, &def));
+  MYR_TRY(myr_read_count(&r->json, myr_json_get(json, "route_capacity"), 1, MYR_MAX_CAPACITY,
+                         &def.route_capacity));
+  MYR_TRY(myr_read_count(&r->json, myr_json_get(json, "route_points"), 2, 256, &def.route_points));
+  const myr_json *spawn = myr_json_get(json, "spawn");
+  myr_area area = def.spawn;
+  myr_vec2 point;
+  MYR_TRY(myr_read_area(&r->json, spawn, &area));
+  if (myr_find_spawn_point(myr_world_terrain(world), area, 0, 0, &point))
+    def.spawn = area;
+  else if (spawn && !r->def->map_path)
+    return myr_reject(&r->json, spawn, "the spawn area has no open ground");
+  return myr_scene_blame(r, json, myr_world_add_population(world, &def, NULL),
+                         myr_world_error(world));
+}
+
+static myr_status give_brain(myr_scene_reader *r, const myr_json *json) {
+  myr_world *world = r->scene->world;
+  myr_population_id population = myr_world_find_population(world, myr_json_get(json, "name")->text);
+  const myr_json *file = myr_json_get(json, "brain"),
+                 *parameters = myr_json_get(json, "parameters");
+  MYR_TRY(myr_expect(&r->json, file, MYR_JSON_STRING));
+  MYR_TRY(myr_expect(&r->json, parameters, MYR_JSON_OBJECT));
+  if (file) {
+    myr_brain *brain;
+    const char *path = myr_path_beside(&r->scratch, r->def->path, file->text);
+    if (!path)
+      return myr_fail_memory(r->json.error, "a scene");
+    myr_status status = myr_brain_load_file(path, &r->scratch.allocator, &brain, &r->cause);
+    MYR_TRY(myr_scene_blame(r, file, status, &r->cause));
+    status = myr_population_set_brain(world, population, brain);
+    myr_brain_destroy(brain);
+    MYR_TRY(myr_scene_blame(r, file, status, myr_world_error(world)));
+  }
+  MYR_JSON_EACH(entry, parameters) {
+    if (entry->type != MYR_JSON_BOOLEAN)
+      MYR_TRY(myr_expect(&r->json, entry, MYR_JSON_NUMBER));
+    myr_status status =
+        myr_population_set_parameter(world, population, entry->key, (float)entry->number);
+    MYR_TRY(myr_scene_blame(r, entry, status, myr_world_error(world)));
+  }
+  return MYR_OK;
+}
+
+/* Brains are given last, so that each can name any actor. */
+myr_status myr_read_cast(myr_scene_reader *r) {
+  const myr_json *actors = myr_json_get(r->document, "actors");
+  const myr_json *populations = myr_json_get(r->document, "populations");
+  MYR_TRY(myr_expect(&r->json, actors, MYR_JSON_ARRAY));
+  MYR_TRY(myr_expect(&r->json, populations, MYR_JSON_ARRAY));
+  if ((actors ? actors->count : 0) + (populations ? populations->count : 0) > MYR_MAX_POPULATIONS)
+    return myr_reject(&r->json, populations ? populations : r->document,
+                      "more populations and actors than the limit of %d", MYR_MAX_POPULATIONS);
+  if (r->def->has_count && !(populations && populations->count))
+    return myr_reject(&r->json, r->document, "a count was given, and this scene has no population");
+  MYR_JSON_EACH(entry, actors) {
+    MYR_TRY(read_actor(r, entry));
+  }
+  MYR_JSON_EACH(entry, populations) {
+    MYR_TRY(read_population(r, entry));
+  }
+  MYR_JSON_EACH(entry, actors) {
+    MYR_TRY(give_brain(r, entry));
+  }
+  MYR_JSON_EACH(entry, populations) {
+    MYR_TRY(give_brain(r, entry));
+  }
+  return MYR_OK;
+}

@@ -1,0 +1,169 @@
+/* A scene's timed events: reading them, and issuing them as ticks run. */
+#include "scene/scene.h"
+#include "world/world.h"
+
+#include <stdlib.h>
+
+#define LATEST 1e9 /* seconds */
+
+static myr_status read_target(const myr_scene_reader *r, const myr_json *json, bool is_actor,
+                              const myr_population **found) {
+  const myr_world *world = r->scene->world;
+  const char *key = is_actor ? "actor" : "population", *name = "";
+  const myr_json *value;
+  MYR_TRY(myr_require(&r->json, json, key, &value));
+  MYR_TRY(myr_read_name(&r->json, value, &name));
+  myr_population_id id = myr_world_find_population(world, name);
+  *found = id.generation ? world->slots[id.index].population : NULL;
+  if (*found && (*found)->is_actor == is_actor)
+    return MYR_OK;
+  myr_suggestion suggestion = myr_suggestion_make(name);
+  for (uint32_t i = 0; i < world->population_count; i++)
+    if (world->populations[i]->is_actor == is_actor)
+      myr_suggestion_offer(&suggestion, world->populations[i]->def.name);
+  return myr_reject(&r->json, value, "there is no %s '%s'%s", key, name,
+                    myr_suggestion_hint(&suggestion));
+}
+
+static myr_status read_place(const myr_scene_reader *r, const myr_json *json,
+                             myr_scene_event *event) {
+  const myr_json *position;
+  MYR_TRY(myr_require(&r->json, json, "position", &position));
+  event->needs_ground |= r->def->map_path != NULL;
+  return myr_read_position(r, position, &event->position, &event->anywhere);
+}
+
+static myr_status read_details(const myr_scene_reader *r, const myr_json *json,
+                               myr_scene_event *event) {
+  static const char *const materials[] = {"ground", "wall", NULL};
+  const myr_population *target;
+  const myr_json *value;
+  switch (event->type) {
+  case MYR_SCENE_NOISE:
+    event->tick += !event->tick; /* so that the members who spawn in the first tick hear it */
+    MYR_TRY(myr_read_float(&r->json, myr_json_get(json, "loudness"), 0, 1e6F, &event->loudness));
+    return read_place(r, json, event);
+  case MYR_SCENE_MOVE:
+    MYR_TRY(read_target(r, json, true, &target));
+    event->population = target->host.members.population;
+    event->needs_ground = !target->def.host_moves;
+    return read_place(r, json, event);
+  case MYR_SCENE_RESIZE:
+    MYR_TRY(read_target(r, json, false, &target));
+    event->population = target->host.members.population;
+    MYR_TRY(myr_require(&r->json, json, "count", &value));
+    MYR_TRY(myr_read_count(&r->json, value, 0, MYR_MAX_CAPACITY, &event->count));
+    if (event->count > target->def.capacity)
+      return myr_reject(&r->json, value, "%u members are more than the capacity of %u",
+                        event->count, target->def.capacity);
+    return MYR_OK;
+  default:
+    MYR_TRY(myr_require(&r->json, json, "area", &value));
+    MYR_TRY(myr_read_area(&r->json, value, &event->area));
+    MYR_TRY(myr_require(&r->json, json, "material", &value));
+    return myr_read_choice(&r->json, value, materials, &event->material);
+  }
+}
+
+/* The first tick that starts at or after `seconds`, forgiving the rounding of a decimal. */
+static uint64_t tick_at(const myr_scene *scene, double seconds) {
+  return (uint64_t)(seconds * scene->tick_rate + 0.9999);
+}
+
+static myr_status read_event(const myr_scene_reader *r, const myr_json *json,
+                             myr_scene_event *event) {
+  static const char *const types[] = {"noise", "move", "resize", "terrain", NULL};
+  static const char *const keys[][6] = {{"at", "every", "type", "position", "loudness", NULL},
+                                        {"at", "every", "type", "actor", "position", NULL},
+                                        {"at", "every", "type", "population", "count", NULL},
+                                        {"at", "every", "type", "area", "material", NULL}};
+  const myr_json *type_value, *at;
+  uint32_t type = 0;
+  double seconds = 0, every = 0;
+  MYR_TRY(myr_expect(&r->json, json, MYR_JSON_OBJECT));
+  MYR_TRY(myr_require(&r->json, json, "type", &type_value));
+  MYR_TRY(myr_read_choice(&r->json, type_value, types, &type));
+  MYR_TRY(myr_expect_keys(&r->json, json, keys[type]));
+  MYR_TRY(myr_require(&r->json, json, "at", &at));
+  MYR_TRY(myr_read_double(&r->json, at, 0, LATEST, &seconds));
+  MYR_TRY(myr_read_double(&r->json, myr_json_get(json, "every"), 0.001, LATEST, &every));
+  *event = (myr_scene_event){.tick = tick_at(r->scene, seconds),
+                             .period = tick_at(r->scene, every),
+                             .order = json->index,
+                             .type = (myr_scene_event_type)type,
+                             .loudness = 1};
+  return read_details(r, json, event);
+}
+
+static int compare_events(const void *left, const void *right) {
+  const myr_scene_event *a = left, *b = right;
+  if (a->tick != b->tick)
+    return a->tick < b->tick ? -1 : 1;
+  return a->order < b->order ? -1 : a->order > b->order;
+}
+
+myr_status myr_read_events(myr_scene_reader *r) {
+  myr_scene *scene = r->scene;
+  const myr_json *list = myr_json_get(r->document, "events");
+  const myr_json *actors = myr_json_get(r->document, "actors");
+  MYR_TRY(myr_expect(&r->json, list, MYR_JSON_ARRAY));
+  scene->events = MYR_TAKE(&scene->arena, myr_scene_event, list ? list->count : 0);
+  scene->repeating = MYR_TAKE(&scene->arena, uint32_t, list ? list->count : 0);
+  if (scene->arena.failed)
+    return myr_fail_memory(r->json.error, "a scene");
+  MYR_JSON_EACH(entry, list) {
+    myr_scene_event *event = &scene->events[scene->event_count];
+    MYR_TRY(read_event(r, entry, event));
+    bool is_overridden = r->def->has_count && event->type == MYR_SCENE_RESIZE &&
+                         event->population.index == (actors ? actors->count : 0);
+    scene->event_count += !is_overridden;
+  }
+  qsort(scene->events, scene->event_count, sizeof *scene->events, compare_events);
+  return MYR_OK;
+}
+
+static myr_status issue(const myr_scene *scene, const myr_scene_event *event) {
+  myr_world *world = scene->world;
+  myr_vec3 at = event->anywhere       ? myr_scene_anywhere(scene, event->order, 0)
+                : event->needs_ground ? myr_scene_on_ground(scene, event->position, 0)
+                                      : event->position;
+  switch (event->type) {
+  case MYR_SCENE_NOISE:
+    return myr_world_noise(world, (myr_noise){at, event->loudness, MYR_ALL_CATEGORIES});
+  case MYR_SCENE_MOVE:
+    return myr_member_teleport(world, myr_population_subject(world, event->population, 0), at);
+  case MYR_SCENE_RESIZE: return myr_population_resize(world, event->population, event->count);
+  default: return myr_world_fill(world, event->area, (myr_material)event->material);
+  }
+}
+
+/* An event for an actor that has retired, or a population that the game destroyed, is skipped. */
+static myr_status issue_if_due(const myr_scene *scene, myr_scene_event *event) {
+  myr_status status = event->tick <= scene->tick ? issue(scene, event) : MYR_STALE;
+  if (event->tick <= scene->tick && status != MYR_FULL)
+    event->tick += event->period;
+  return status == MYR_STALE ? MYR_OK : status;
+}
+
+static myr_status issue_events(myr_scene *scene) {
+  for (uint32_t i = 0; i < scene->repeating_count; i++)
+    MYR_TRY(issue_if_due(scene, &scene->events[scene->repeating[i]]));
+  while (scene->next_event < scene->event_count &&
+         scene->events[scene->next_event].tick <= scene->tick) {
+    MYR_TRY(issue_if_due(scene, &scene->events[scene->next_event]));
+    if (scene->events[scene->next_event].period)
+      scene->repeating[scene->repeating_count++] = scene->next_event;
+    scene->next_event++;
+  }
+  return MYR_OK;
+}
+
+myr_status myr_scene_step(myr_scene *scene, myr_error *error) {
+  myr_status status = issue_events(scene);
+  if (status == MYR_OK || status == MYR_FULL) /* with the queue full, the rest wait a tick */
+    status = myr_world_step(scene->world, 1 / scene->tick_rate);
+  if (status != MYR_OK && error)
+    *error = *myr_world_error(scene->world);
+  scene->tick += status == MYR_OK;
+  return status;
+}

@@ -1,0 +1,35 @@
+#include "base/maths.h"
+#include "myriad/schedule.h"
+
+void myr_admission_begin(myr_admission *admission, myr_time now, double dt) {
+  bool is_valid = dt > 0 && dt <= DBL_MAX;
+  *admission = (myr_admission){admission->cursor, is_valid ? 0 : UINT32_MAX, now,
+                               myr_max_u32(myr_time_from_seconds(dt), 1), 0};
+}
+
+uint32_t myr_admit(myr_admission *admission, const myr_time *due, uint32_t count, uint32_t limit,
+                   uint32_t *rows) {
+  myr_time now = admission->now;
+  uint32_t admitted = 0;
+  while (admitted < limit && admission->scanned < count) {
+    uint32_t first = admission->cursor < count ? admission->cursor : 0, row = first;
+    uint32_t end = first + myr_min_u32(count - first, count - admission->scanned);
+    for (; row < end && admitted < limit; row++) { /* branch-free: who is due is random */
+      rows[admitted] = row;
+      admitted += myr_time_reached(now, due[row]);
+    }
+    admission->scanned += row - first;
+    admission->cursor = row;
+  }
+  for (uint32_t i = 0; i < admitted; i++) {
+    myr_time waited = now - due[rows[i]];
+    admission->worst_lateness =
+        myr_max_u32(admission->worst_lateness, waited - waited % admission->dt);
+  }
+  return admitted;
+}
+
+myr_time myr_jitter(myr_time interval, uint32_t random) {
+  myr_time fifth = interval / 5;
+  return interval - fifth + (myr_time)(((uint64_t)fifth * 2 + 1) * random >> 32);
+}

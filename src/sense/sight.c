@@ -1,0 +1,271 @@
+/* Looks queue their rays in a ring, and are written to memory in the order in which they were
+ * taken. So a look can pause for the ray budget or for the host, and lose nothing. */
+#include "base/error.h"
+#include "sense/sense.h"
+#include "space/spatial_hash.h"
+#include "terrain/terrain.h"
+
+typedef enum verdict { UNANSWERED, CLEAR, BLOCKED } verdict;
+
+typedef struct queued_ray {
+  myr_sighting target;
+  uint64_t observer;
+  myr_vec3 from;
+  uint32_t row;
+  myr_time taken;
+  uint8_t verdict;
+  uint8_t before, after; /* rays of the same look */
+  uint8_t unused;
+} queued_ray;
+
+typedef struct sight_state {
+  uint64_t crowded_looks;
+  myr_admission admission;
+  uint32_t oldest, untaken, end; /* tickets, counting up for ever */
+} sight_state;
+
+struct myr_sight {
+  myr_arena arena;
+  myr_sight_def def;
+  float least_cosine;
+  myr_time interval, lifetime, timeout;
+  uint32_t ring_mask;
+  queued_ray *ring;
+  sight_state state;
+};
+
+void myr_sight_def_init(myr_sight_def *def, size_t size) {
+  myr_sight_def full = {.categories = MYR_ALL_CATEGORIES,
+                        .field_of_view = 2 * MYR_PI,
+                        .candidates = 8,
+                        .memory_capacity = 4,
+                        .memory_seconds = 10,
+                        .interval = 0.2F,
+                        .ray_capacity = 1024,
+                        .ray_timeout = 1};
+  myr_sized_write(def, size, &full, sizeof full);
+}
+
+void myr_observers_init(myr_observers *observers, size_t size) {
+  myr_sized_write(observers, size, &(myr_observers){0}, sizeof *observers);
+}
+
+static myr_status check_def(const myr_sight_def *def, myr_error *error) {
+  MYR_TRY(myr_check_range(def->field_of_view, 0, 6.2832, "field_of_view", error));
+  MYR_TRY(myr_check_range(def->candidates, 1, MYR_MAX_MEMORY, "candidates", error));
+  MYR_TRY(myr_check_range(def->memory_capacity, 1, MYR_MAX_MEMORY, "memory_capacity", error));
+  MYR_TRY(myr_check_range(def->memory_seconds, 0, 10000, "memory_seconds", error));
+  MYR_TRY(myr_check_range(def->interval, 0, 10000, "interval", error));
+  MYR_TRY(myr_check_range(def->ray_timeout, 0, 10000, "ray_timeout", error));
+  return myr_check_range(def->ray_capacity, def->candidates, 1 << 24, "ray_capacity", error);
+}
+
+myr_status myr_sight_create(const myr_sight_def *def, myr_sight **sight, myr_error *error) {
+  *sight = NULL;
+  myr_sight_def full;
+  myr_sight_def_init(&full, sizeof full);
+  MYR_TRY(myr_sized_read(&full, sizeof full, def, "myr_sight_def", error));
+  MYR_TRY(check_def(&full, error));
+  myr_sight *made = MYR_NEW(&full.allocator, myr_sight);
+  if (made) {
+    made->def = full;
+    made->least_cosine = full.field_of_view > 6.283F ? -2 : myr_direction(full.field_of_view / 2).x;
+    made->interval = myr_time_from_seconds(full.interval);
+    made->lifetime = myr_time_from_seconds(full.memory_seconds);
+    made->timeout = myr_time_from_seconds(full.ray_timeout);
+    made->ring_mask = myr_power_of_two(full.ray_capacity) - 1;
+    made->ring = MYR_TAKE(&made->arena, queued_ray, made->ring_mask + 1);
+  }
+  if (!made || made->arena.failed) {
+    myr_sight_destroy(made);
+    return myr_fail_memory(error, "sight");
+  }
+  *sight = made;
+  return MYR_OK;
+}
+
+void myr_sight_destroy(myr_sight *sight) {
+  if (sight)
+    myr_arena_free(&sight->arena);
+}
+
+static queued_ray *ray_at(const myr_sight *sight, uint32_t ticket) {
+  return &sight->ring[ticket & sight->ring_mask];
+}
+
+void myr_sight_begin(myr_sight *sight, myr_time now, double dt) {
+  myr_admission_begin(&sight->state.admission, now, dt);
+}
+
+typedef struct look {
+  const myr_sight *sight;
+  const myr_spatial_hash *targets;
+  uint64_t observer;
+  myr_vec3 eye;
+  myr_vec2 facing; /* zero sees all round */
+  uint32_t count;
+  myr_neighbour nearest[MYR_MAX_MEMORY];
+} look;
+
+static void consider_target(void *context, uint32_t index, float distance) {
+  look *l = context;
+  const myr_shape *target = &l->targets->shapes[index];
+  float dx = target->centre.x - l->eye.x, dz = target->centre.z - l->eye.z;
+  bool is_behind =
+      (l->facing.x != 0 || l->facing.z != 0) &&
+      dx * l->facing.x + dz * l->facing.z < l->sight->least_cosine * myr_length(dx, dz);
+  if (target->id && target->id != l->observer && !is_behind)
+    myr_keep_nearest(l->nearest, &l->count, l->sight->def.candidates,
+                     (myr_neighbour){index, distance});
+}
+
+static void finish_look(const myr_sight *sight, const myr_observers *observers, uint32_t row,
+                        const myr_sighting *visible, uint32_t count, myr_time time) {
+  /* A look that needed no rays may have overtaken this one. */
+  if (observers->looked[row] - time - 1 < sight->state.admission.now - time)
+    return;
+  uint32_t capacity = sight->def.memory_capacity;
+  myr_memory_update(observers->memory + (size_t)row * capacity, capacity, visible, count, time,
+                    sight->lifetime);
+  observers->looked[row] = time;
+}
+
+static void look_once(myr_sight *sight, const myr_observers *o, const myr_spatial_hash *targets,
+                      uint32_t row) {
+  myr_time now = sight->state.admission.now;
+  look l; /* large, so only its head is set */
+  l.sight = sight;
+  l.targets = targets;
+  l.observer = o->ids[row];
+  l.eye = (myr_vec3){o->x[row], o->y[row], o->z[row]};
+  l.facing = o->facing_x && sight->least_cosine >= -1
+                 ? (myr_vec2){o->facing_x[row], o->facing_z[row]}
+                 : (myr_vec2){0, 0};
+  l.count = 0;
+  myr_probe probe = {{.centre = l.eye}, o->range[row],   sight->def.categories,
+                     MYR_MAX_EXAMINED,  consider_target, &l};
+  if (probe.reach > 0 && !myr_spatial_hash_probe(targets, &probe))
+    sight->state.crowded_looks++;
+  o->due[row] = now + sight->interval;
+  if (!l.count)
+    finish_look(sight, o, row, NULL, 0, now);
+  for (uint32_t i = 0; i < l.count; i++) {
+    const myr_shape *target = &targets->shapes[l.nearest[i].index];
+    *ray_at(sight, sight->state.end++) = (queued_ray){.target = {target->id, target->centre, now},
+                                                      .observer = l.observer,
+                                                      .from = l.eye,
+                                                      .row = row,
+                                                      .before = (uint8_t)i,
+                                                      .after = (uint8_t)(l.count - 1 - i)};
+  }
+}
+
+uint32_t myr_sight_look(myr_sight *sight, const myr_observers *observers,
+                        const myr_spatial_hash *targets, uint32_t max_steps, uint32_t max_waiting) {
+  sight_state *state = &sight->state;
+  uint32_t steps = 0, rows[128], candidates = sight->def.candidates;
+  while (steps < max_steps && state->end - state->untaken < max_waiting) {
+    /* As many as are sure to fit, even if each queues all its candidates. */
+    uint32_t room = (sight->def.ray_capacity - (state->end - state->oldest)) / candidates;
+    uint32_t wanted = (max_waiting - (state->end - state->untaken) - 1) / candidates + 1;
+    uint32_t limit =
+        myr_min_u32(myr_min_u32(room, wanted), myr_min_u32(max_steps - steps, MYR_COUNT_OF(rows)));
+    uint32_t admitted = myr_admit(&state->admission, observers->due, observers->count, limit, rows);
+    if (!admitted)
+      break;
+    for (uint32_t i = 0; i < admitted; i++)
+      look_once(sight, observers, targets, rows[i]);
+    steps += admitted;
+  }
+  return steps;
+}
+
+uint32_t myr_sight_take_rays(myr_sight *sight, myr_sight_ray *rays, uint32_t capacity) {
+  sight_state *state = &sight->state;
+  uint32_t count = myr_min_u32(capacity, state->end - state->untaken);
+  for (uint32_t i = 0; i < count; i++, state->untaken++) {
+    queued_ray *ray = ray_at(sight, state->untaken);
+    ray->taken = state->admission.now;
+    rays[i] = (myr_sight_ray){ray->from, ray->target.position, ray->observer, ray->target.id,
+                              state->untaken};
+  }
+  return count;
+}
+
+myr_status myr_sight_answer(myr_sight *sight, uint32_t ticket, bool clear) {
+  const sight_state *state = &sight->state;
+  queued_ray *ray = ray_at(sight, ticket);
+  if (ticket - state->oldest >= state->untaken - state->oldest || ray->verdict != UNANSWERED)
+    return MYR_STALE;
+  ray->verdict = clear ? CLEAR : BLOCKED;
+  return MYR_OK;
+}
+
+static uint32_t count_clear(const myr_sight *sight, uint32_t first, uint32_t end) {
+  uint32_t count = 0;
+  for (; first != end; first++)
+    count += ray_at(sight, first)->verdict == CLEAR;
+  return count;
+}
+
+uint32_t myr_sight_cast(myr_sight *sight, const myr_terrain *terrain, uint32_t max_rays) {
+  sight_state *state = &sight->state;
+  uint32_t cast = 0;
+  for (; state->untaken != state->end && cast < max_rays; cast++) {
+    uint32_t ticket = state->untaken++;
+    queued_ray *ray = ray_at(sight, ticket);
+    bool clear = !terrain ||
+                 myr_line_is_clear(terrain, myr_flat(ray->from), myr_flat(ray->target.position), 0);
+    ray->verdict = clear ? CLEAR : BLOCKED;
+    if (count_clear(sight, ticket - ray->before, ticket + 1) < sight->def.memory_capacity)
+      continue;
+    for (uint32_t i = 0; i < ray->after; i++)
+      ray_at(sight, state->untaken++)->verdict = BLOCKED;
+  }
+  return cast;
+}
+
+static bool oldest_look_is_settled(const myr_sight *sight) {
+  const sight_state *state = &sight->state;
+  uint32_t rays = ray_at(sight, state->oldest)->after + 1U;
+  if (state->untaken - state->oldest < rays)
+    return false;
+  for (uint32_t i = 0; i < rays; i++) {
+    const queued_ray *ray = ray_at(sight, state->oldest + i);
+    if (ray->verdict == UNANSWERED && state->admission.now - ray->taken <= sight->timeout)
+      return false;
+  }
+  return true;
+}
+
+void myr_sight_remember(myr_sight *sight, const myr_observers *observers) {
+  while (oldest_look_is_settled(sight)) {
+    const queued_ray *first = ray_at(sight, sight->state.oldest);
+    myr_sighting visible[MYR_MAX_MEMORY];
+    uint32_t count = 0, row = first->row;
+    for (uint32_t i = 0; i <= first->after; i++) {
+      const queued_ray *ray = ray_at(sight, sight->state.oldest++);
+      if (ray->verdict == CLEAR)
+        visible[count++] = ray->target;
+    }
+    if (row >= observers->count || observers->ids[row] != first->observer)
+      row =
+          observers->find_row ? observers->find_row(observers->context, first->observer) : MYR_NONE;
+    if (row < observers->count)
+      finish_look(sight, observers, row, visible, count, first->target.time);
+  }
+}
+
+uint64_t myr_sight_crowded_looks(const myr_sight *sight) {
+  return sight->state.crowded_looks;
+}
+
+const myr_admission *myr_sight_admission(const myr_sight *sight) {
+  return &sight->state.admission;
+}
+
+void myr_sight_visit(const myr_sight *sight, const myr_visitor *visitor) {
+  myr_visit(visitor, "sight", &sight->state, sizeof sight->state);
+  for (uint32_t ticket = sight->state.oldest; ticket != sight->state.end; ticket++)
+    myr_visit(visitor, "sight.ray", ray_at(sight, ticket), sizeof(queued_ray));
+}

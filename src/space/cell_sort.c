@@ -1,0 +1,36 @@
+#include "space/cell_sort.h"
+
+#include <string.h>
+
+uint32_t myr_bucket_count(uint32_t points) {
+  return myr_power_of_two(myr_max_u32(points + points / 4, 1024));
+}
+
+myr_cell_grid myr_cell_grid_make(uint32_t points, float reach, float extent) {
+  uint32_t buckets = myr_bucket_count(points);
+  /* Cell numbers stay under 2^17, where a float is exact to a 128th of a cell; 3% covers that. */
+  float size = myr_max(reach * 1.03F, extent / (MYR_CELL_BIAS - 2));
+  return (myr_cell_grid){1 / size, (uint32_t)sqrtf((float)buckets) | 1, buckets - 1};
+}
+
+void myr_cell_sort_clear(myr_cell_grid grid, uint32_t *start) {
+  memset(start, 0, ((size_t)grid.mask + 3) * sizeof *start);
+}
+
+uint32_t myr_cell_sort_count(myr_cell_grid grid, const uint32_t *buckets, uint32_t count,
+                             uint32_t *start) {
+  for (uint32_t i = 0; i < count; i++)
+    start[buckets[i] + 2]++;
+  uint32_t total = 0, most = 0;
+  for (uint32_t *at = start + 2; at <= start + 2 + grid.mask; at++) {
+    most = myr_max_u32(most, *at);
+    *at = total += *at;
+  }
+  return most;
+}
+
+void myr_cell_sort_place(const uint32_t *buckets, uint32_t count, uint32_t first_id,
+                         uint32_t *start, uint32_t *order) {
+  for (uint32_t i = 0; i < count; i++)
+    order[start[buckets[i] + 1]++] = first_id + i;
+}

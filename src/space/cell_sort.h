@@ -1,0 +1,41 @@
+/* Sorting points on the ground into cells, so that a point's neighbours lie in three runs.
+ *
+ * Cell (x, z) goes to bucket (z * pitch + x) modulo the number of buckets, which is about the
+ * number of points. So the cost never depends on the size of the map, and the cells round bucket b
+ * are always b - 1 to b + 1, and the same one pitch either way. Cells that share a bucket are at
+ * least a pitch apart, and fail any distance test. */
+#ifndef MYR_SPACE_CELL_SORT_H
+#define MYR_SPACE_CELL_SORT_H
+
+#include "base/maths.h"
+
+typedef struct myr_cell_grid {
+  float cells_per_metre;
+  uint32_t pitch, mask;
+} myr_cell_grid;
+
+uint32_t myr_bucket_count(uint32_t points);
+
+/* Points within `reach` of each other, and within `extent` of zero, land in adjacent cells. */
+myr_cell_grid myr_cell_grid_make(uint32_t points, float reach, float extent);
+
+/* Cells are numbered from this far below zero, so that truncating rounds down. */
+#define MYR_CELL_BIAS 65536.0F
+
+static inline uint32_t myr_bucket_of(myr_cell_grid grid, float x, float z) {
+  return ((uint32_t)(int32_t)(z * grid.cells_per_metre + MYR_CELL_BIAS) * grid.pitch +
+          (uint32_t)(int32_t)(x * grid.cells_per_metre + MYR_CELL_BIAS)) &
+         grid.mask;
+}
+
+/* Stable counting sort, in three parts so that several arrays can be sorted as one. `start` has
+ * mask + 3 entries. Afterwards bucket b is from start[b] up to start[b + 1]. */
+void myr_cell_sort_clear(myr_cell_grid grid, uint32_t *start);
+/* Counts all the points, and returns the most in one bucket. */
+uint32_t myr_cell_sort_count(myr_cell_grid grid, const uint32_t *buckets, uint32_t count,
+                             uint32_t *start);
+/* Writes first_id, first_id + 1, ... into `order`. Call it for each array, in turn. */
+void myr_cell_sort_place(const uint32_t *buckets, uint32_t count, uint32_t first_id,
+                         uint32_t *start, uint32_t *order);
+
+#endif

@@ -1,0 +1,174 @@
+/* Radius, nearest and pair queries on the spatial hash. */
+#include "space/spatial_hash.h"
+
+static float gap(float a, float half_a, float b, float half_b) {
+  return myr_max(fabsf(a - b) - (half_a + half_b), 0);
+}
+
+static bool measure(const myr_spatial_hash *hash, myr_probe *probe, uint32_t index) {
+  if (!probe->allowance)
+    return false;
+  probe->allowance--;
+  const myr_shape *a = &probe->shape, *b = &hash->shapes[index];
+  float x = gap(a->centre.x, a->half_size.x, b->centre.x, b->half_size.x);
+  float y = gap(a->centre.y, a->half_size.y, b->centre.y, b->half_size.y);
+  float z = gap(a->centre.z, a->half_size.z, b->centre.z, b->half_size.z);
+  float distance = myr_max(sqrtf(x * x + y * y + z * z) - (a->radius + b->radius), 0);
+  if (distance <= probe->reach)
+    probe->found(probe->context, index, distance);
+  return true;
+}
+
+static bool measure_listed(const myr_spatial_hash *hash, myr_probe *probe, uint32_t first,
+                           uint32_t end) {
+  while (first < end)
+    if (!measure(hash, probe, hash->by_layer[first++]))
+      return false;
+  return true;
+}
+
+static bool same_cell(myr_cell3 a, myr_cell3 b) {
+  return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+static myr_cell3 higher(myr_cell3 a, myr_cell3 b) {
+  return (myr_cell3){myr_max_i32(a.x, b.x), myr_max_i32(a.y, b.y), myr_max_i32(a.z, b.z)};
+}
+
+static myr_cell3 lower(myr_cell3 a, myr_cell3 b) {
+  return (myr_cell3){myr_min_i32(a.x, b.x), myr_min_i32(a.y, b.y), myr_min_i32(a.z, b.z)};
+}
+
+/* A shape that spans several of the probe's cells counts in the first of them only. */
+static bool probe_cell(const myr_spatial_hash *hash, const myr_hash_layer *layer, myr_probe *probe,
+                       myr_cell3 first, myr_cell3 cell) {
+  const uint32_t *bucket =
+      hash->bucket_start + layer->first_bucket + (myr_hash_cell(cell) & layer->bucket_mask);
+  bool any_span = layer->entry_count > layer->shape_count - layer->loose_count;
+  for (uint32_t i = bucket[0]; i < bucket[1]; i++) {
+    const myr_hash_entry *entry = &hash->entries[i];
+    if (!same_cell(entry->cell, cell) ||
+        (any_span &&
+         !same_cell(higher(myr_cells_of(hash, &hash->shapes[entry->shape], 0).low, first), cell)))
+      continue;
+    if (!measure(hash, probe, entry->shape))
+      return false;
+  }
+  return true;
+}
+
+static bool probe_buckets(const myr_spatial_hash *hash, const myr_hash_layer *layer,
+                          myr_probe *probe) {
+  /* The margin covers rounding, so that the cells hold whatever `measure` would accept. */
+  myr_vec3 at = probe->shape.centre, half = probe->shape.half_size;
+  float extent = fabsf(at.x) + fabsf(at.y) + fabsf(at.z) + half.x + half.y + half.z +
+                 probe->shape.radius + probe->reach + hash->cell_size * 512;
+  myr_cell_box box = myr_cells_of(hash, &probe->shape, probe->reach + extent * 1e-6F);
+  box = (myr_cell_box){higher(box.low, layer->bounds.low), lower(box.high, layer->bounds.high)};
+  if (box.low.x > box.high.x || box.low.y > box.high.y || box.low.z > box.high.z)
+    return true;
+  if (myr_cell_volume(box) > layer->shape_count)
+    return measure_listed(hash, probe, layer->first_shape + layer->loose_count,
+                          layer->first_shape + layer->shape_count);
+  /* The probe's own cell goes first, so that a short allowance is spent on near shapes. */
+  myr_cell3 own =
+      lower(higher(myr_cells_of(hash, &(myr_shape){.centre = at}, 0).low, box.low), box.high);
+  bool complete = probe_cell(hash, layer, probe, box.low, own);
+  myr_cell3 cell = box.low;
+  do
+    complete = complete && (same_cell(cell, own) || probe_cell(hash, layer, probe, box.low, cell));
+  while (complete && myr_next_cell(box, &cell));
+  return complete;
+}
+
+bool myr_spatial_hash_probe(const myr_spatial_hash *hash, myr_probe *probe) {
+  if (!myr_is_position(probe->shape.centre) || !(probe->reach >= 0))
+    return true;
+  bool complete = true;
+  uint32_t allowance = probe->allowance; /* for each category, so that a throng hides no other */
+  for (uint32_t left = hash->categories & probe->categories; left; left &= left - 1) {
+    const myr_hash_layer *layer = &hash->layers[myr_lowest_bit(left)];
+    probe->allowance = allowance;
+    complete &=
+        measure_listed(hash, probe, layer->first_shape, layer->first_shape + layer->loose_count) &&
+        (!layer->entry_count || probe_buckets(hash, layer, probe));
+  }
+  return complete;
+}
+
+typedef struct results {
+  void *found;
+  uint32_t capacity, kept, first;
+  uint64_t total;
+} results;
+
+static void add_index(void *context, uint32_t index, float distance) {
+  (void)distance;
+  results *out = context;
+  if (out->total < out->capacity)
+    ((uint32_t *)out->found)[out->total] = index;
+  out->total++;
+}
+
+uint32_t myr_spatial_hash_within(const myr_spatial_hash *hash, myr_vec3 centre, float radius,
+                                 uint32_t categories, uint32_t *found, uint32_t capacity) {
+  results out = {.capacity = capacity};
+  out.found = found;
+  myr_spatial_hash_probe(
+      hash, &(myr_probe){{.centre = centre}, radius, categories, MYR_UNLIMITED, add_index, &out});
+  return (uint32_t)out.total;
+}
+
+void myr_keep_nearest(myr_neighbour *list, uint32_t *count, uint32_t capacity, myr_neighbour next) {
+  uint32_t at = *count;
+  for (; at && (list[at - 1].distance > next.distance ||
+                (list[at - 1].distance == next.distance && list[at - 1].index > next.index));
+       at--)
+    if (at < capacity)
+      list[at] = list[at - 1];
+  if (at < capacity)
+    list[at] = next;
+  *count += *count < capacity;
+}
+
+static void add_neighbour(void *context, uint32_t index, float distance) {
+  results *out = context;
+  myr_keep_nearest(out->found, &out->kept, out->capacity, (myr_neighbour){index, distance});
+}
+
+uint32_t myr_spatial_hash_nearest(const myr_spatial_hash *hash, myr_vec3 centre, float radius,
+                                  uint32_t categories, myr_neighbour *found, uint32_t capacity) {
+  if (!(radius >= 0))
+    return 0;
+  radius = myr_min(radius, MYR_MAX_COORDINATE * 4); /* which spans all of space */
+  myr_probe probe = {{.centre = centre}, hash->cell_size / 4, categories, 0, add_neighbour, NULL};
+  results out;
+  do {
+    out = (results){.found = found, .capacity = capacity};
+    probe.reach = myr_min(probe.reach * 4, radius);
+    probe.allowance = MYR_UNLIMITED;
+    probe.context = &out;
+    myr_spatial_hash_probe(hash, &probe);
+  } while (out.kept < myr_min_u32(capacity, hash->count) && probe.reach < radius);
+  return out.kept;
+}
+
+static void add_pair(void *context, uint32_t index, float distance) {
+  (void)distance;
+  results *out = context;
+  if (index <= out->first)
+    return;
+  if (out->total < out->capacity)
+    ((myr_pair *)out->found)[out->total] = (myr_pair){out->first, index};
+  out->total++;
+}
+
+uint64_t myr_spatial_hash_pairs(const myr_spatial_hash *hash, float distance, uint32_t categories,
+                                myr_pair *found, uint32_t capacity) {
+  results out = {.found = found, .capacity = capacity};
+  for (; out.first < hash->count; out.first++)
+    if (hash->shapes[out.first].category & categories)
+      myr_spatial_hash_probe(hash, &(myr_probe){hash->shapes[out.first], distance, categories,
+                                                MYR_UNLIMITED, add_pair, &out});
+  return out.total;
+}

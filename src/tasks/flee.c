@@ -1,0 +1,61 @@
+/* Runs from a point, along the clear line that leads most nearly away from it. It needs no route,
+ * so a panic costs the route budget nothing. */
+#include "tasks/tasks.h"
+
+enum { FROM, DISTANCE };
+
+#define RUN_SECONDS 1.5F /* how far ahead the way must be clear */
+
+static myr_vec2 way_out(const myr_walkers *w, uint32_t row, myr_vec2 away, float length) {
+  /* Cosine and sine of 0, 30, 60, 90 and 120 degrees. */
+  static const myr_vec2 turns[] = {{1, 0}, {0.866F, 0.5F}, {0.5F, 0.866F}, {0, 1}, {-0.5F, 0.866F}};
+  myr_vec2 at = myr_walker_at(w, row);
+  /* The side that it already faces comes first, so that it does not dither at a wall. */
+  float side = away.x * w->facing_z[row] - away.z * w->facing_x[row] < 0 ? -1.0F : 1.0F;
+  for (uint32_t halvings = 0; w->terrain && halvings < 3; halvings++)
+    for (uint32_t i = 1; i < MYR_COUNT_OF(turns) * 2; i++) {
+      float cosine = turns[i / 2].x, sine = turns[i / 2].z * (i % 2 ? -side : side);
+      float reach = length / (float)(1U << halvings);
+      myr_vec2 to = {at.x + (away.x * cosine - away.z * sine) * reach,
+                     at.z + (away.x * sine + away.z * cosine) * reach};
+      if (myr_can_walk(w->terrain, at, to, w->radius[row]))
+        return to;
+    }
+  return (myr_vec2){at.x + away.x * length, at.z + away.z * length};
+}
+
+static myr_result flee(const myr_task_batch *batch, uint32_t i) {
+  const myr_walkers *w = &((const myr_task_host *)batch->host)->walkers;
+  const myr_place *threat = &batch->arguments[FROM].places[i];
+  uint32_t row = batch->rows[i];
+  if (!threat->known)
+    return MYR_FAILED;
+  myr_vec2 away = {w->x[row] - threat->position.x, w->z[row] - threat->position.z};
+  float distance = myr_length(away.x, away.z);
+  if (distance >= batch->arguments[DISTANCE].numbers[i])
+    return MYR_SUCCEEDED;
+  away = distance > 1e-4F ? (myr_vec2){away.x / distance, away.z / distance}
+                          : (myr_vec2){w->facing_x[row], w->facing_z[row]};
+  float length = w->speed[row] * myr_max(RUN_SECONDS, batch->dt[i] * 2) + w->radius[row];
+  myr_vec2 to = way_out(w, row, away, length);
+  myr_task_walk(batch, i, &(myr_walk){{to.x, 0, to.z}, 0, MYR_WALK_DIRECT});
+  return MYR_RUNNING;
+}
+
+static void step(const myr_task_batch *batch) {
+  for (uint32_t i = 0; i < batch->count; i++)
+    batch->results[i] = flee(batch, i);
+}
+
+myr_task_def myr_flee_task(void) {
+  static const myr_argument_def arguments[] = {
+      {.name = "from", .type = MYR_ARGUMENT_POINT, .text = "target"},
+      {.name = "distance", .type = MYR_ARGUMENT_AMOUNT, .number = MYR_VERY_LARGE},
+  };
+  return (myr_task_def){.size = sizeof(myr_task_def),
+                        .name = "flee",
+                        .step = step,
+                        .arguments = arguments,
+                        .argument_count = MYR_COUNT_OF(arguments),
+                        .thread_safe = true};
+}

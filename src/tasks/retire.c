@@ -1,0 +1,13 @@
+#include "tasks/tasks.h"
+
+/* It keeps running, so that the member stays in this state until the lifecycle budget takes it. */
+static void start(const myr_task_batch *batch) {
+  const myr_task_host *host = batch->host;
+  for (uint32_t i = 0; i < batch->count; i++)
+    host->flags[batch->rows[i]] |= MYR_ASKS_TO_RETIRE;
+}
+
+myr_task_def myr_retire_task(void) {
+  return (myr_task_def){
+      .size = sizeof(myr_task_def), .name = "retire", .start = start, .thread_safe = true};
+}

@@ -1,0 +1,36 @@
+/* The built-in tasks that need a body. They are ordinary entries of a task table. */
+#ifndef MYR_TASKS_TASKS_H
+#define MYR_TASKS_TASKS_H
+
+#include "route/walkers.h"
+
+/* Bits of a member's flags. */
+enum {
+  MYR_HEARD_NOISE = 1,    /* in its latest decision */
+  MYR_ASKS_TO_RETIRE = 2, /* set by its task, and taken up when acting is over */
+  MYR_RETIRING = 4
+};
+
+/* What a task's batch has as its host, in a world. */
+typedef struct myr_task_host {
+  myr_members members;
+  myr_walkers walkers;
+  uint64_t *ids;
+  uint8_t *flags;
+  uint64_t seed, tick;
+} myr_task_host;
+
+static inline uint64_t myr_task_bits(const myr_task_batch *batch, uint32_t index, uint32_t draw) {
+  const myr_task_host *host = batch->host;
+  return myr_random(host->seed, host->ids[batch->rows[index]], host->tick, batch->purpose + draw);
+}
+
+/* For myr_minds.task_ended. */
+void myr_stop_walkers(void *host, const uint32_t *rows, uint32_t count);
+
+myr_task_def myr_patrol_task(void);
+myr_task_def myr_move_to_task(void);
+myr_task_def myr_flee_task(void);
+myr_task_def myr_retire_task(void);
+
+#endif

@@ -1,0 +1,116 @@
+/* Inside the library, cells are numbered as the bit grids do, from (1, 1), and "grid units" are
+ * cell widths measured from the outer corner of the border. */
+#ifndef MYR_TERRAIN_TERRAIN_H
+#define MYR_TERRAIN_TERRAIN_H
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "myriad/terrain.h"
+#include "terrain/bits.h"
+
+typedef struct myr_cell {
+  int32_t x, z;
+} myr_cell;
+
+/* Both ends included. Empty where x0 > x1 or z0 > z1. */
+typedef struct myr_cell_range {
+  int32_t x0, z0, x1, z1;
+} myr_cell_range;
+
+/* Where a body `span` cells wide fits. Its bit (x, z), an "anchor", is set if the square of span
+ * by span cells that starts there is open; the body stands in the middle of that square. */
+typedef struct myr_clearance {
+  uint32_t span;
+  myr_bits open[2];     /* along x, and transposed along z */
+  myr_bits stops[2][2]; /* [axis][backwards]: where a straight jump meets a wall or an opening */
+  uint32_t *first_run;  /* for each word along x, how many runs of anchors start before it */
+  uint32_t *run_region;
+  struct myr_clearance *wider;
+} myr_clearance;
+
+struct myr_terrain {
+  myr_arena arena;
+  int32_t width, depth;
+  float cell_size, cells_per_metre;
+  myr_vec2 origin;
+  myr_bits open;
+  myr_clearance *clearances; /* narrowest first */
+  uint32_t edits;
+  bool regions_stale;
+};
+
+static inline myr_vec2 myr_to_grid(const myr_terrain *terrain, myr_vec2 p) {
+  return (myr_vec2){(p.x - terrain->origin.x) * terrain->cells_per_metre + 1,
+                    (p.z - terrain->origin.z) * terrain->cells_per_metre + 1};
+}
+
+static inline myr_vec2 myr_from_grid(const myr_terrain *terrain, myr_vec2 p) {
+  return (myr_vec2){(p.x - 1) * terrain->cell_size + terrain->origin.x,
+                    (p.z - 1) * terrain->cell_size + terrain->origin.z};
+}
+
+static inline bool myr_is_inside(const myr_terrain *terrain, int32_t x, int32_t z) {
+  return x >= 1 && x <= terrain->width && z >= 1 && z <= terrain->depth;
+}
+
+static inline bool myr_is_open_cell(const myr_terrain *terrain, int32_t x, int32_t z) {
+  return myr_is_inside(terrain, x, z) && myr_bit(terrain->open, x, z);
+}
+
+static inline bool myr_is_open(const myr_terrain *terrain, myr_vec2 position) {
+  myr_vec2 p = myr_to_grid(terrain, position);
+  return myr_is_open_cell(terrain, myr_floor(p.x), myr_floor(p.z));
+}
+
+static inline myr_vec2 myr_anchor_centre(const myr_terrain *terrain, const myr_clearance *clearance,
+                                         myr_cell anchor) {
+  float half = (float)clearance->span * 0.5F;
+  return myr_from_grid(terrain, (myr_vec2){(float)anchor.x + half, (float)anchor.z + half});
+}
+
+/* terrain.c */
+myr_status myr_terrain_copy(const myr_terrain *terrain, const myr_allocator *allocator,
+                            myr_terrain **copy, myr_error *error);
+myr_cell_range myr_cells_under(const myr_terrain *terrain, myr_area area);
+myr_status myr_check_fill(myr_area area, myr_material material, myr_error *error);
+/* A fill that leaves the regions stale, so that many edits share one myr_terrain_find_regions. */
+void myr_terrain_write(myr_terrain *terrain, myr_area area, myr_material material);
+void myr_terrain_visit(const myr_terrain *terrain, const myr_visitor *visitor);
+
+/* clearance.c */
+uint32_t myr_body_span(const myr_terrain *terrain, float radius);
+/* The narrowest that holds the body, or NULL if none has been added. */
+const myr_clearance *myr_clearance_for(const myr_terrain *terrain, float radius);
+myr_status myr_require_clearance(const myr_terrain *terrain, float radius,
+                                 const myr_clearance **clearance, myr_error *error);
+void myr_clearance_update(const myr_terrain *terrain, myr_clearance *clearance,
+                          myr_cell_range changed);
+
+/* regions.c */
+void myr_clearance_find_regions(const myr_terrain *terrain, myr_clearance *clearance);
+void myr_terrain_find_regions(myr_terrain *terrain);
+uint32_t myr_region_of(const myr_clearance *clearance, myr_cell anchor);
+
+/* anchors.c */
+typedef struct myr_journey {
+  myr_vec2 from, to;
+  float radius, within;
+} myr_journey;
+
+/* Finds the anchors at which a journey starts and ends. False if no path can join them. */
+bool myr_find_ends(const myr_terrain *terrain, const myr_clearance *clearance,
+                   const myr_journey *journey, myr_cell *start, myr_cell *goal);
+/* The first anchor at or after `from`, in reading order and wrapping round, within `range`. */
+bool myr_next_anchor(const myr_clearance *clearance, myr_cell_range range, myr_cell from,
+                     myr_cell *anchor);
+
+/* lines.c */
+bool myr_line_is_clear(const myr_terrain *terrain, myr_vec2 from, myr_vec2 to, float radius);
+
+/* A body that rests against a wall still counts as clear of it. */
+static inline bool myr_can_walk(const myr_terrain *terrain, myr_vec2 from, myr_vec2 to,
+                                float radius) {
+  return myr_line_is_clear(terrain, from, to, radius * 0.94F);
+}
+
+#endif

@@ -1,0 +1,89 @@
+/* The built-in facts. Each is worked out from a member's columns when a brain asks for it. */
+#include "world/world.h"
+
+enum {
+  TARGET_SEEN,
+  TARGET_DISTANCE,
+  TARGET_AGE,
+  NOISE_HEARD,
+  HAS_GOAL,
+  GOAL_DISTANCE,
+  HOME_DISTANCE,
+  GOAL,
+  HOME,
+  NOISE,
+  TARGET
+};
+
+const myr_fact_def myr_builtin_facts[] = {
+    {"target_seen", MYR_FACT_NUMBER},   {"target_distance", MYR_FACT_NUMBER},
+    {"target_age", MYR_FACT_NUMBER},    {"noise_heard", MYR_FACT_NUMBER},
+    {"has_goal", MYR_FACT_NUMBER},      {"goal_distance", MYR_FACT_NUMBER},
+    {"home_distance", MYR_FACT_NUMBER}, {"goal", MYR_FACT_POINT},
+    {"home", MYR_FACT_POINT},           {"noise", MYR_FACT_POINT},
+    {"target", MYR_FACT_SUBJECT},
+};
+const uint32_t myr_builtin_fact_count = MYR_COUNT_OF(myr_builtin_facts);
+
+static const myr_sighting *target_of(const myr_population *p, uint32_t row) {
+  const myr_sighting *first =
+      p->sight ? &p->observers.memory[(size_t)row * p->def.memory_capacity] : NULL;
+  return first && first->id ? first : NULL;
+}
+
+static float ground_distance(const myr_population *p, uint32_t row, myr_vec3 to) {
+  return isnan(to.x) ? MYR_VERY_LARGE : myr_length(to.x - p->x[row], to.z - p->z[row]);
+}
+
+static MYR_FORCE_INLINE float number_of(const myr_population *p, uint32_t builtin, uint32_t row) {
+  const myr_sighting *target = builtin <= TARGET_AGE ? target_of(p, row) : NULL;
+  switch (builtin) {
+  case TARGET_SEEN: return target && target->time == p->observers.looked[row];
+  case TARGET_DISTANCE:
+    return target ? sqrtf(myr_distance3_squared(myr_position(p, row), target->position))
+                  : MYR_VERY_LARGE;
+  case TARGET_AGE: return target ? myr_seconds(p->state.now - target->time) : MYR_VERY_LARGE;
+  case NOISE_HEARD: return (p->host.flags[row] & MYR_HEARD_NOISE) != 0;
+  case HAS_GOAL: return isnan(p->goal[row].x) ? 0.0F : 1.0F;
+  case GOAL_DISTANCE: return ground_distance(p, row, p->goal[row]);
+  default: return ground_distance(p, row, p->home[row]);
+  }
+}
+
+static myr_place place_of_subject(const myr_world *world, myr_subject subject) {
+  uint32_t row = myr_row_of_subject(world, subject);
+  if (row >= MYR_SLOT_PENDING)
+    return (myr_place){0};
+  return (myr_place){myr_position(world->slots[subject.population].population, row), true, subject};
+}
+
+static myr_place place_of(const myr_fact_binding *fact, uint32_t row) {
+  const myr_population *p = fact->population;
+  if (fact->column)
+    return place_of_subject(p->world, ((const myr_subject *)(void *)fact->column->data)[row]);
+  if (fact->builtin == MYR_NONE)
+    return fact->named
+               ? place_of_subject(p->world, myr_members_subject(&fact->named->host.members, 0))
+               : (myr_place){0};
+  if (fact->builtin == TARGET) { /* where it was last seen, not where it is */
+    const myr_sighting *target = target_of(p, row);
+    return target ? (myr_place){target->position, true, myr_subject_of(p->world, target->id)}
+                  : (myr_place){0};
+  }
+  const myr_vec3 *points = fact->builtin == GOAL   ? p->goal
+                           : fact->builtin == HOME ? p->home
+                                                   : p->noise;
+  return (myr_place){.position = points[row], .known = !isnan(points[row].x)};
+}
+
+void myr_read_fact(void *context, uint32_t fact, const uint32_t *rows, uint32_t count, void *out) {
+  (void)fact;
+  const myr_fact_binding *binding = context;
+  uint32_t builtin = binding->builtin;
+  if (builtin < GOAL)
+    for (uint32_t i = 0; i < count; i++)
+      ((float *)out)[i] = number_of(binding->population, builtin, rows[i]);
+  else
+    for (uint32_t i = 0; i < count; i++)
+      ((myr_place *)out)[i] = place_of(binding, rows[i]);
+}

@@ -1,0 +1,132 @@
+/* Reading populations and members, and asking why. */
+#include "brain/program.h"
+#include "world/world.h"
+
+myr_status myr_population_inspect(myr_world *world, myr_population_id population,
+                                  myr_population_info *info, size_t size) {
+  myr_population *p;
+  MYR_TRY(myr_get_population(world, population, &p));
+  const myr_binding *b = p->binding;
+  myr_population_info full = {.name = p->def.name,
+                              .is_actor = p->is_actor,
+                              .is_paused = p->state.paused,
+                              .is_enabled = !p->state.disabled,
+                              .live = myr_live(p),
+                              .requested = p->state.requested,
+                              .capacity = p->def.capacity,
+                              .program = b ? b->program : NULL,
+                              .minds = b ? b->minds.states : NULL,
+                              .reserved_bytes =
+                                  p->arena.reserved + p->sight_bytes +
+                                  (b ? b->arena.reserved + b->program->arena.reserved : 0)};
+  myr_sized_write(info, size, &full, sizeof full);
+  return MYR_OK;
+}
+
+const myr_members *myr_population_members(myr_world *world, myr_population_id population) {
+  myr_population *p;
+  return myr_get_population(world, population, &p) == MYR_OK ? &p->host.members : NULL;
+}
+
+void *myr_population_column(myr_world *world, myr_population_id population, const char *name) {
+  myr_population *p;
+  if (myr_get_population(world, population, &p) != MYR_OK)
+    return NULL;
+  const myr_column *column = myr_find_column(&p->table, p->def.column_count, name);
+  uint32_t fact = p->binding ? myr_program_find_fact(p->binding->program, name) : MYR_NONE;
+  if (!column && fact != MYR_NONE)
+    column = p->binding->facts[fact].column;
+  if (!column)
+    myr_error_set(&world->error, MYR_INVALID, "'%s' has no column or declared fact '%.200s'",
+                  p->def.name, name ? name : "");
+  return column ? column->data : NULL;
+}
+
+myr_status myr_population_place(myr_world *world, myr_population_id population,
+                                const myr_vec3 *positions, uint32_t count) {
+  myr_population *p;
+  MYR_TRY(myr_get_population(world, population, &p));
+  if (world->in_callback)
+    return myr_fail(&world->error, MYR_BUSY, "members cannot be placed from a callback");
+  if (!p->def.host_moves)
+    return myr_fail(&world->error, MYR_INVALID, "'%s' was not defined with host_moves",
+                    p->def.name);
+  if (count != myr_live(p) || (count && !positions))
+    return myr_fail(&world->error, MYR_INVALID, "'%s' needs %u positions, one for each live member",
+                    p->def.name, myr_live(p));
+  for (uint32_t row = 0; row < count; row++)
+    MYR_TRY(myr_check_position(positions[row], "a position", &world->error));
+  float per_second = world->dt ? 1 / myr_seconds(world->dt) : 0;
+  for (uint32_t row = 0; row < count; row++) {
+    p->vx[row] = (positions[row].x - p->x[row]) * per_second;
+    p->vz[row] = (positions[row].z - p->z[row]) * per_second;
+    p->x[row] = positions[row].x;
+    p->y[row] = positions[row].y;
+    p->z[row] = positions[row].z;
+  }
+  return MYR_OK;
+}
+
+myr_status myr_member_inspect(myr_world *world, myr_subject subject, myr_member_info *info,
+                              size_t size) {
+  myr_population *p;
+  uint32_t row;
+  MYR_TRY(myr_get_member(world, subject, &p, &row));
+  if (row == MYR_SLOT_PENDING)
+    return myr_fail(&world->error, MYR_PENDING, "this member is still waiting to spawn");
+  const myr_binding *b = p->binding;
+  const void *mind = b ? myr_mind_at(b->program, &b->minds, row) : NULL;
+  myr_vec2 destination = p->host.walkers.trips[row].destination;
+  bool has_goal = !isnan(p->goal[row].x);
+  myr_member_info full = {
+      .row = row,
+      .position = myr_position(p, row),
+      .velocity = {p->vx[row], 0, p->vz[row]},
+      .home = p->home[row],
+      .goal = has_goal ? p->goal[row] : (myr_vec3){0},
+      .has_goal = has_goal,
+      .state = b ? myr_program_label(b->program, myr_mind_label(b->program, mind)) : "",
+      .mind = mind,
+      .now = p->state.now,
+      .walk = (myr_walk_status)p->host.walkers.status[row],
+      .destination = {destination.x, p->y[row], destination.z}};
+  myr_sized_write(info, size, &full, sizeof full);
+  return MYR_OK;
+}
+
+uint32_t myr_member_memory(myr_world *world, myr_subject subject, myr_memory *memories,
+                           uint32_t capacity) {
+  myr_population *p;
+  uint32_t row, count = 0;
+  if (myr_get_member(world, subject, &p, &row) != MYR_OK || row == MYR_SLOT_PENDING || !p->sight)
+    return 0;
+  const myr_sighting *seen = &p->observers.memory[(size_t)row * p->def.memory_capacity];
+  for (; count < myr_min_u32(capacity, p->def.memory_capacity) && seen->id; count++, seen++)
+    memories[count] = (myr_memory){myr_subject_of(world, seen->id), seen->position,
+                                   myr_seconds(p->state.now - seen->time),
+                                   seen->time == p->observers.looked[row]};
+  return count;
+}
+
+myr_status myr_world_watch(myr_world *world, myr_subject subject) {
+  myr_population *p;
+  uint32_t row;
+  MYR_TRY(myr_refuse_in_parallel(world));
+  if (!myr_subject_equal(subject, (myr_subject){0}))
+    MYR_TRY(myr_get_member(world, subject, &p, &row));
+  world->watched = subject;
+  world->trace = world->last_change = (myr_trace){0};
+  return MYR_OK;
+}
+
+const myr_trace *myr_world_trace(const myr_world *world) {
+  return &world->trace;
+}
+
+size_t myr_world_explain(const myr_world *world, char *text, size_t capacity) {
+  const myr_trace *trace = world->last_change.decisions ? &world->last_change : &world->trace;
+  const myr_program *program =
+      trace->decisions ? world->slots[world->watched.population].population->binding->program
+                       : NULL;
+  return myr_trace_describe(program, trace, text, capacity);
+}

@@ -1,0 +1,164 @@
+/* A population's storage. All that belongs to one member is in columns listed in a table, so
+ * moving rows, giving them defaults and hashing them need know nothing of what they hold. */
+#ifndef MYR_WORLD_POPULATION_H
+#define MYR_WORLD_POPULATION_H
+
+#include "myriad/population.h"
+#include "myriad/schedule.h"
+#include "tasks/tasks.h"
+
+typedef struct myr_column {
+  const char *name;
+  myr_column_type type;
+  uint32_t stride;
+  char *data;
+  const void *initial; /* NULL is zeros */
+} myr_column;
+
+typedef struct myr_column_table {
+  myr_column *columns;
+  uint32_t count, capacity;
+} myr_column_table;
+
+typedef struct myr_population myr_population;
+
+/* Where one of the program's facts comes from. */
+typedef struct myr_fact_binding {
+  const myr_population *population;
+  uint32_t builtin;            /* or MYR_NONE */
+  myr_column *column;          /* of a declared fact */
+  const char *actor;           /* the actor that it names, or starts as */
+  const myr_population *named; /* that actor, while it exists */
+} myr_fact_binding;
+
+/* All that depends on the brain, so that it can be replaced whole. */
+typedef struct myr_binding {
+  myr_arena arena;
+  myr_program *program;
+  uint32_t serial; /* tells commands for an earlier brain from those for this one */
+  myr_minds minds;
+  myr_fact_binding *facts;
+  float *parameters;
+  float **overrides;
+  myr_column_table table; /* the states, and the facts that the game gave no column */
+  const void **initials;  /* for each of the game's columns, what this brain would start it at */
+} myr_binding;
+
+/* Everything about a population but its arrays. Plain data, with no padding. */
+typedef struct myr_population_state {
+  uint32_t requested; /* the size that it is heading for */
+  uint32_t retiring;  /* rows marked to go */
+  uint32_t free_count;
+  uint32_t slot_top; /* no slot from here up is in use */
+  uint32_t retire_cursor, route_cursor;
+  myr_time now;
+  myr_admission admission;
+  uint32_t paused, disabled;
+  /* Since the rows were last put in cell order: */
+  uint32_t ticks_unsorted, spawns_unsorted;
+  uint32_t think_scanned, look_scanned, route_scanned;
+} myr_population_state;
+
+/* In `row_of`. */
+#define MYR_SLOT_FREE MYR_NONE
+#define MYR_SLOT_PENDING (MYR_NONE - 1)
+
+struct myr_population {
+  myr_arena arena;
+  myr_world *world;
+  myr_population_def def;
+  bool is_actor;
+  myr_population_state state;
+  myr_binding *binding, *next_binding;
+  myr_task_host host; /* `host.members.count` is the number of live rows */
+  myr_sight *sight;   /* NULL if it is blind */
+  myr_observers observers;
+  uint64_t sight_bytes;
+
+  /* By slot: */
+  uint32_t *generation, *row_of, *free_slots;
+  /* By row, beside those that `host` and `observers` point to: */
+  myr_column_table table; /* the game's come first */
+  float *x, *y, *z, *vx, *vz, *radius, *speed, *sight_range, *hearing;
+  myr_vec3 *home, *goal, *noise; /* unset where x is NaN */
+  myr_time *due, *served;
+  uint32_t *heard_sequence;
+  uint8_t *touched; /* in the tick before */
+
+  /* Scratch, within a tick: */
+  uint32_t *admitted, admitted_count;
+  uint8_t *touches;
+  uint32_t *touched_body;
+  uint32_t routes_scanned;
+};
+
+static inline uint32_t myr_live(const myr_population *p) {
+  return p->host.members.count;
+}
+
+static inline myr_vec3 myr_position(const myr_population *p, uint32_t row) {
+  return (myr_vec3){p->x[row], p->y[row], p->z[row]};
+}
+
+/* Adds to a count of rows that a cursor has passed, which stops at one lap. */
+static inline void myr_count_scanned(const myr_population *p, uint32_t *total, uint32_t scanned) {
+  *total = myr_min_u32(*total + myr_min_u32(scanned, myr_live(p)), p->def.capacity);
+}
+
+/* An id is a subject without its world, in 64 bits. It is never 0, as no generation is. */
+enum { MYR_SLOT_BITS = 22 };
+
+static inline uint64_t myr_make_id(uint32_t population, uint32_t slot, uint32_t generation) {
+  return (uint64_t)generation << 32 | population << MYR_SLOT_BITS | slot;
+}
+
+static inline uint32_t myr_slot_of(uint64_t id) {
+  return (uint32_t)id & (MYR_MAX_CAPACITY - 1);
+}
+
+/* storage.c */
+/* The same NaN on every platform, since it is hashed. */
+float myr_unset(void);
+myr_vec3 myr_unset_point(void);
+uint32_t myr_column_stride(const myr_column_def *def);
+/* Returns the column's data, or NULL when out of memory. `name` and `initial` are not copied. */
+void *myr_add_column(myr_arena *arena, myr_column_table *table, myr_column column, uint32_t rows);
+myr_column *myr_find_column(const myr_column_table *table, uint32_t count, const char *name);
+void myr_reserve_storage(myr_population *p, uint32_t first_generation);
+void myr_clear_row(myr_population *p, uint32_t row);
+void myr_move_row(myr_population *p, uint32_t from, uint32_t to);
+/* Row i gets what was in row `order[i]`. `scratch` has `scratch_stride` bytes a row. */
+void myr_reorder_rows(myr_population *p, const uint32_t *order, void *scratch,
+                      uint32_t scratch_stride);
+
+/* population_def.c */
+myr_status myr_check_population_def(const myr_population_def *def, const myr_terrain *terrain,
+                                    myr_error *error);
+/* Makes the definition's pointers the arena's own. */
+void myr_copy_population_def(myr_arena *arena, myr_population_def *def);
+myr_trait myr_trait_bounds(const myr_trait *trait);
+myr_status myr_check_position(myr_vec3 position, const char *what, myr_error *error);
+myr_status myr_check_placement(const myr_population_def *def, const myr_terrain *terrain,
+                               const myr_placement *placement, myr_error *error);
+
+#define MYR_MAX_SPEED 1000.0F /* m/s */
+
+/* binding.c */
+myr_status myr_binding_create(myr_population *p, const myr_brain *brain, myr_binding **binding,
+                              myr_error *error);
+void myr_binding_destroy(myr_binding *binding);
+/* Finds the actors that the brain names, after any has come or gone. */
+void myr_binding_link(myr_binding *binding);
+/* Points a new member's subject facts at the actors that they start as. */
+void myr_binding_start_row(const myr_binding *binding, uint32_t row);
+/* Replaces the binding with `next_binding`. */
+void myr_binding_swap(myr_population *p);
+void myr_cancel_tasks(myr_population *p, const uint32_t *rows, uint32_t count);
+
+/* facts.c */
+extern const myr_fact_def myr_builtin_facts[];
+extern const uint32_t myr_builtin_fact_count;
+/* For myr_fact_source, with a myr_fact_binding as its context. */
+void myr_read_fact(void *context, uint32_t fact, const uint32_t *rows, uint32_t count, void *out);
+
+#endif

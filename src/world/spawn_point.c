@@ -1,0 +1,53 @@
+/* Finding open ground to put a member on. */
+#include "world/world.h"
+
+enum { ATTEMPTS = 64, DIG_OUT_CELLS = 64 };
+
+static myr_vec2 point_in(myr_area area, uint64_t random) {
+  return (myr_vec2){area.x0 + (area.x1 - area.x0) * myr_unit(random),
+                    area.z0 + (area.z1 - area.z0) * myr_second_unit(random)};
+}
+
+/* The next place that fits, reading on from `from`, for areas where random points keep missing. */
+static bool scan_for_anchor(const myr_terrain *terrain, myr_area area, float radius, myr_vec2 from,
+                            myr_vec2 *point) {
+  const myr_clearance *clearance = myr_clearance_for(terrain, radius);
+  myr_cell_range range = myr_cells_under(terrain, area);
+  int32_t back = (int32_t)clearance->span / 2;
+  range = (myr_cell_range){myr_max_i32(range.x0 - back, 1), myr_max_i32(range.z0 - back, 1),
+                           range.x1 - back, range.z1 - back};
+  if (range.x0 > range.x1 || range.z0 > range.z1)
+    return false;
+  myr_vec2 at = myr_to_grid(terrain, from);
+  myr_cell anchor = {myr_min_i32(myr_max_i32(myr_floor(at.x), range.x0), range.x1),
+                     myr_min_i32(myr_max_i32(myr_floor(at.z), range.z0), range.z1)};
+  if (!myr_next_anchor(clearance, range, anchor, &anchor))
+    return false;
+  *point = myr_anchor_centre(terrain, clearance, anchor);
+  return true;
+}
+
+bool myr_find_spawn_point(const myr_terrain *terrain, myr_area area, float radius, uint64_t random,
+                          myr_vec2 *point) {
+  if (!terrain) {
+    *point = point_in(area, random);
+    return true;
+  }
+  myr_area map = myr_terrain_bounds(terrain);
+  area = (myr_area){myr_max(area.x0, map.x0), myr_max(area.z0, map.z0), myr_min(area.x1, map.x1),
+                    myr_min(area.z1, map.z1)};
+  if (area.x0 > area.x1 || area.z0 > area.z1)
+    return false;
+  for (uint32_t attempt = 0; attempt < ATTEMPTS; attempt++) {
+    *point = point_in(area, myr_mix(random, attempt));
+    if (myr_line_is_clear(terrain, *point, *point, radius))
+      return true;
+  }
+  return scan_for_anchor(terrain, area, radius, *point, point);
+}
+
+bool myr_dig_out(const myr_terrain *terrain, float radius, myr_vec3 *position) {
+  return !terrain || myr_is_open(terrain, myr_flat(*position)) ||
+         myr_terrain_nearest_open(terrain, *position, radius, terrain->cell_size * DIG_OUT_CELLS,
+                                  position, NULL) == MYR_OK;
+}

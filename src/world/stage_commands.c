@@ -1,0 +1,168 @@
+/* The first stage: applies the queued commands in order, and then spawns and retires. */
+#include "brain/program.h"
+#include "world/world.h"
+
+#include <string.h>
+
+typedef enum fate { APPLIED, DROPPED, WAITS } fate;
+
+static void move_member(myr_population *p, uint32_t row, myr_vec3 to) {
+  p->x[row] = to.x;
+  p->y[row] = to.y;
+  p->z[row] = to.z;
+  myr_walk_displace(&p->host.walkers, row, true);
+}
+
+static void dig_out_members(myr_world *world) {
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    myr_population *p = world->populations[i];
+    for (uint32_t row = 0; !p->def.host_moves && row < myr_live(p); row++) {
+      myr_vec3 at = myr_position(p, row);
+      if (!myr_is_open(world->terrain, myr_flat(at)) &&
+          myr_dig_out(world->terrain, p->radius[row], &at))
+        move_member(p, row, at);
+    }
+  }
+}
+
+static void apply_to_world(myr_world *world, const myr_command *c) {
+  if (c->type == MYR_COMMAND_FILL) {
+    myr_area area = {c->point.x, c->point.z, c->second_point.x, c->second_point.z};
+    myr_terrain_write(world->terrain, area, (myr_material)c->index);
+    return;
+  }
+  uint64_t before = myr_inbox_overwrites(world->inbox);
+  myr_inbox_post(world->inbox, (myr_noise){c->point, c->value, c->index}, world->state.now, NULL);
+  world->stats.inbox_overwrites += myr_inbox_overwrites(world->inbox) - before;
+}
+
+static fate apply_to_population(myr_population *p, const myr_command *c) {
+  if (p->host.members.population.generation != c->id >> 32)
+    return DROPPED;
+  switch (c->type) {
+  case MYR_COMMAND_RESIZE: p->state.requested = c->index; break;
+  case MYR_COMMAND_PAUSE: p->state.paused = c->index; break;
+  case MYR_COMMAND_ENABLE: p->state.disabled = !c->index; break;
+  case MYR_COMMAND_SHARED_PARAMETER: p->binding->parameters[c->index] = c->value; break;
+  default:
+    if (!p->next_binding || p->next_binding->serial != c->index)
+      return DROPPED;
+    myr_binding_swap(p);
+  }
+  return APPLIED;
+}
+
+static fate apply_spawn(myr_population *p, const myr_command *c) {
+  myr_world *world = p->world;
+  myr_placement placement = {c->point, c->second_point, !isnan(c->second_point.x)};
+  if (p->state.disabled) {
+    myr_free_slot(p, myr_slot_of(c->id));
+    return DROPPED;
+  }
+  if (!myr_budget_left(world, MYR_WORK_LIFECYCLE) ||
+      !myr_spawn(p, myr_slot_of(c->id), c->index ? &placement : NULL))
+    return WAITS;
+  world->stats.work[MYR_WORK_LIFECYCLE]++;
+  p->state.requested += p->state.requested < p->def.capacity;
+  return APPLIED;
+}
+
+static void set_fact(const myr_population *p, uint32_t row, const myr_command *c) {
+  const myr_column *column = p->binding->facts[c->index].column;
+  myr_subject subject = myr_subject_of(p->world, c->other);
+  const void *value = column->type == MYR_COLUMN_FLOAT   ? (const void *)&c->value
+                      : column->type == MYR_COLUMN_POINT ? (const void *)&c->point
+                                                         : (const void *)&subject;
+  memcpy(column->data + (size_t)row * column->stride, value, column->stride);
+}
+
+static void set_parameter(const myr_population *p, uint32_t row, const myr_command *c) {
+  const myr_binding *b = p->binding;
+  if (b->overrides[c->index])
+    b->overrides[c->index][row] = c->value;
+  else
+    myr_mind_set_parameter(b->program, myr_mind_at(b->program, &b->minds, row), c->index, c->value,
+                           NULL);
+}
+
+static void force_state(myr_population *p, uint32_t row, uint32_t state) {
+  const myr_binding *b = p->binding;
+  myr_program_force(b->program, &b->minds, row, state, p->state.now, NULL);
+  myr_report_events(p, &(myr_report){row, b->program->states[state].forced, MYR_NONE, MYR_RUNNING},
+                    1);
+  if (!myr_time_reached(p->state.now, p->due[row]))
+    p->due[row] = p->state.now + 1;
+}
+
+static void push(const myr_walkers *w, uint32_t row, myr_vec3 velocity) {
+  w->shove_x[row] = myr_clamp(w->shove_x[row] + velocity.x, -MYR_MAX_SPEED, MYR_MAX_SPEED);
+  w->shove_z[row] = myr_clamp(w->shove_z[row] + velocity.z, -MYR_MAX_SPEED, MYR_MAX_SPEED);
+  myr_walk_displace(w, row, false);
+}
+
+static void apply_to_member(myr_population *p, uint32_t row, const myr_command *c) {
+  switch (c->type) {
+  case MYR_COMMAND_TELEPORT: move_member(p, row, c->point); break;
+  case MYR_COMMAND_PUSH: push(&p->host.walkers, row, c->point); break;
+  case MYR_COMMAND_GOAL: p->goal[row] = c->point; break;
+  case MYR_COMMAND_SPEED: p->speed[row] = c->value; break;
+  case MYR_COMMAND_SENSES:
+    p->sight_range[row] = c->point.x;
+    p->hearing[row] = c->point.y;
+    break;
+  case MYR_COMMAND_FACT: set_fact(p, row, c); break;
+  case MYR_COMMAND_PARAMETER: set_parameter(p, row, c); break;
+  case MYR_COMMAND_FORCE: force_state(p, row, c->index); break;
+  default: myr_mark_retiring(p, row, c->type == MYR_COMMAND_RESPAWN);
+  }
+}
+
+static fate apply(myr_world *world, const myr_command *c) {
+  if (c->type <= MYR_COMMAND_FILL) {
+    apply_to_world(world, c);
+    return APPLIED;
+  }
+  myr_population *p = myr_population_of(world, c->id);
+  if (!p || (c->serial && (!p->binding || p->binding->serial != c->serial)))
+    return DROPPED;
+  if (c->type <= MYR_COMMAND_BRAIN)
+    return apply_to_population(p, c);
+  uint32_t row = myr_row_of(world, c->id);
+  if (row == MYR_SLOT_FREE)
+    return DROPPED;
+  if (c->type == MYR_COMMAND_SPAWN)
+    return apply_spawn(p, c);
+  if (row == MYR_SLOT_PENDING)
+    return WAITS;
+  apply_to_member(p, row, c);
+  return APPLIED;
+}
+
+/* What callbacks queue meanwhile waits for the next tick, behind the commands that must wait. */
+static void apply_queue(myr_world *world) {
+  uint32_t queued = world->state.command_count, kept = 0;
+  for (uint32_t i = 0; i < world->state.command_count; i++) {
+    myr_command command = world->commands[i];
+    fate outcome = i < queued ? apply(world, &command) : WAITS;
+    world->stats.commands_dropped += outcome == DROPPED;
+    if (outcome == WAITS)
+      world->commands[kept++] = command;
+  }
+  world->state.command_count = kept;
+}
+
+void myr_stage_commands(myr_world *world) {
+  uint32_t edits = world->terrain ? world->terrain->edits : 0;
+  myr_inbox_expire(world->inbox, world->state.now);
+  apply_queue(world);
+  if (world->terrain && world->terrain->edits != edits) {
+    myr_terrain_find_regions(world->terrain);
+    dig_out_members(world);
+  }
+  myr_run_lifecycle(world);
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    myr_population *p = world->populations[i];
+    p->state.now += p->state.paused ? 0 : world->dt;
+    p->host.tick = world->state.tick;
+  }
+}

@@ -1,0 +1,111 @@
+/* The think and act stages. Jobs work on their own members and write their own reports, and the
+ * reports become events in order afterwards, so threads cannot change a result. */
+#include "base/jobs.h"
+#include "brain/program.h"
+#include "world/world.h"
+
+typedef struct wave {
+  myr_population *population;
+  const myr_minds *minds;
+  const uint32_t *rows;
+  uint32_t report_counts[MYR_JOBS_A_WAVE];
+} wave;
+
+static myr_rows job_rows(const wave *w, uint32_t begin, uint32_t end) {
+  return (myr_rows){w->rows + begin, 0, end - begin, w->population->world->reports + begin, 0};
+}
+
+static void run_waves(myr_population *p, const myr_minds *minds, myr_range_fn *work,
+                      bool parallel) {
+  myr_world *world = p->world;
+  for (uint32_t done = 0; done < p->admitted_count;) {
+    uint32_t count = myr_min_u32(p->admitted_count - done, world->report_capacity);
+    wave w = {p, minds, p->admitted + done, {0}};
+    world->in_parallel = parallel;
+    myr_parallel_for(parallel ? &world->def.jobs : NULL, count, MYR_MINDS_A_JOB, work, &w);
+    world->in_parallel = false;
+    for (uint32_t job = 0; job * MYR_MINDS_A_JOB < count; job++)
+      myr_report_events(p, world->reports + (size_t)job * MYR_MINDS_A_JOB, w.report_counts[job]);
+    done += count;
+  }
+}
+
+/* A member that was on time counts from its due time, so the mean interval is the one asked for. */
+static void schedule_next(const myr_population *p, const uint32_t *rows, uint32_t count) {
+  const myr_world *world = p->world;
+  myr_time now = p->state.now, interval = myr_time_from_seconds(p->def.think_interval);
+  uint64_t draw = myr_draw(world, 0, MYR_DRAW_DUE);
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t row = rows[i];
+    myr_time from = now - p->due[row] < world->dt ? p->due[row] : now;
+    myr_time next = from + myr_jitter(interval, (uint32_t)myr_mix(draw, p->host.ids[row]));
+    p->due[row] = interval <= world->dt || myr_time_reached(now, next) ? now + 1 : next;
+    /* It next looks just before it next decides, unless it is still owed a look. */
+    if (p->sight && !myr_time_reached(now, p->observers.due[row]))
+      p->observers.due[row] = p->due[row];
+    else if (p->sight)
+      p->observers.due[row] = now;
+  }
+}
+
+static void think_range(void *data, uint32_t begin, uint32_t end) {
+  wave *w = data;
+  const myr_population *p = w->population;
+  myr_rows rows = job_rows(w, begin, end);
+  myr_program_decide(p->binding->program, w->minds, &rows, p->state.now, NULL);
+  w->report_counts[begin / MYR_MINDS_A_JOB] = rows.report_count;
+  schedule_next(p, rows.rows, rows.count);
+}
+
+void myr_stage_think(myr_world *world) {
+  uint32_t traced = world->trace.decisions;
+  world->trace.row = myr_row_of_subject(world, world->watched);
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    myr_population *p = world->populations[i];
+    if (!p->admitted_count)
+      continue;
+    myr_minds minds = p->binding->minds;
+    if (world->trace.row < MYR_SLOT_PENDING &&
+        world->watched.population == p->host.members.population.index)
+      minds.trace = &world->trace;
+    run_waves(p, &minds, think_range, true);
+  }
+  if (world->trace.decisions != traced && world->trace.fired != MYR_NONE)
+    world->last_change = world->trace;
+}
+
+static void act_range(void *data, uint32_t begin, uint32_t end) {
+  wave *w = data;
+  const myr_population *p = w->population;
+  myr_rows rows = job_rows(w, begin, end);
+  float dt[MYR_MINDS_A_JOB];
+  for (uint32_t i = 0; i < rows.count; i++) {
+    dt[i] = myr_seconds(p->state.now - p->served[rows.rows[i]]);
+    p->served[rows.rows[i]] = p->state.now;
+  }
+  myr_program_act(p->binding->program, w->minds, &rows, dt, p->state.now, NULL);
+  w->report_counts[begin / MYR_MINDS_A_JOB] = rows.report_count;
+}
+
+/* What tasks could not do on their own threads. */
+static void finish_acting(myr_population *p) {
+  myr_walkers *w = &p->host.walkers;
+  for (uint32_t i = 0; i < p->admitted_count; i++) {
+    uint32_t row = p->admitted[i];
+    myr_trip *trip = &w->trips[row];
+    if (p->host.flags[row] & MYR_ASKS_TO_RETIRE)
+      myr_mark_retiring(p, row, false);
+    if (trip->route && !(trip->flags & MYR_TRIP_ROUTED) && w->request[row] != MYR_ROUTE_ASKED)
+      myr_route_release(&w->pool, trip);
+  }
+}
+
+void myr_stage_act(myr_world *world) {
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    myr_population *p = world->populations[i];
+    if (!p->admitted_count)
+      continue;
+    run_waves(p, &p->binding->minds, act_range, p->binding->program->thread_safe);
+    finish_acting(p);
+  }
+}

@@ -1,0 +1,109 @@
+/* The steer and collide stages. */
+#include "crowd/crowd.h"
+#include "world/world.h"
+
+#include <string.h>
+
+/* Rows are kept near cell order, so that sorting reads memory nearly in sequence. A population that
+ * fits in cache gains nothing by it. */
+enum { WORTH_SORTING = 4096, TICKS_BETWEEN_SORTS = 256 };
+
+void myr_stage_steer(myr_world *world) {
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    myr_population *p = world->populations[i];
+    myr_walkers *w = &p->host.walkers;
+    if (!p->state.paused) {
+      myr_walkers_steer(w, myr_live(p), myr_seconds(world->dt), (uint32_t)world->state.tick,
+                        world->def.simd, &world->def.jobs);
+      continue;
+    }
+    float *stilled[] = {w->want_x, w->want_z, p->vx, p->vz};
+    for (uint32_t k = 0; k < MYR_COUNT_OF(stilled); k++)
+      memset(stilled[k], 0, myr_live(p) * sizeof(float));
+  }
+}
+
+static myr_bodies bodies_of(const myr_population *p) {
+  const myr_walkers *w = &p->host.walkers;
+  return (myr_bodies){.size = sizeof(myr_bodies),
+                      .count = myr_live(p),
+                      .x = p->x,
+                      .z = p->z,
+                      .radius = p->radius,
+                      .want_x = w->want_x,
+                      .want_z = w->want_z,
+                      .pack = w->pack,
+                      .vx = p->vx,
+                      .vz = p->vz,
+                      .touches = p->touches,
+                      .other = p->touched_body,
+                      .ghosts = p->def.avoidance == MYR_AVOID_NONE,
+                      .frozen = p->state.paused || p->def.host_moves};
+}
+
+static void report_bump(myr_population *p, uint32_t row, uint32_t begun) {
+  if (begun & MYR_TOUCHES_WALL)
+    myr_add_event(p, MYR_EVENT_BUMPED_WALL, row);
+  myr_event *event = begun & MYR_TOUCHES_BODY ? myr_add_event(p, MYR_EVENT_BUMPED_BODY, row) : NULL;
+  if (event) {
+    uint32_t body = p->touched_body[row];
+    event->other = myr_members_subject(
+        &p->world->populations[body >> MYR_BODY_ROW_BITS]->host.members, myr_row_of_body(body));
+  }
+}
+
+/* Eight rows at a time. The columns are padded, and the rows past the end are masked out. */
+static void note_touches(myr_population *p) {
+  _Static_assert(MYR_TOUCHES_BODY >> 1 == MYR_MET_BODY && MYR_TOUCHES_PACK >> 1 == MYR_MET_PACK,
+                 "touches become meetings by a shift");
+  const uint64_t each = 0x0101010101010101ULL;
+  uint64_t reported = (p->def.events & MYR_EVENT_BUMPED_WALL ? MYR_TOUCHES_WALL * each : 0) |
+                      (p->def.events & MYR_EVENT_BUMPED_BODY ? MYR_TOUCHES_BODY * each : 0);
+  for (uint32_t first = 0, live = myr_live(p); first < live; first += 8) {
+    uint64_t now, before, met;
+    memcpy(&now, p->touches + first, 8);
+    memcpy(&before, p->touched + first, 8);
+    memcpy(&met, p->host.walkers.met + first, 8);
+    now &= ~0ULL >> (64 - 8 * myr_min_u32(live - first, 8));
+    met |= now >> 1 & (MYR_MET_BODY | MYR_MET_PACK) * each;
+    memcpy(p->touched + first, &now, 8);
+    memcpy(p->host.walkers.met + first, &met, 8);
+    for (uint64_t begun = now & ~before & reported, row = first; begun; begun >>= 8, row++)
+      report_bump(p, (uint32_t)row, begun & 0xff);
+  }
+}
+
+/* Moving rows could carry a member past a round-robin cursor time after time. So, short of a wave
+ * of spawns, every cursor gets a whole undisturbed lap between two sorts. */
+static void keep_near_cell_order(myr_population *p, uint32_t group) {
+  myr_population_state *state = &p->state;
+  uint32_t live = myr_live(p);
+  bool lapped = (!p->binding || state->think_scanned >= live) &&
+                (!p->sight || state->look_scanned >= live) && state->route_scanned >= live;
+  state->ticks_unsorted += state->ticks_unsorted < TICKS_BETWEEN_SORTS;
+  if (live < WORTH_SORTING || p->def.avoidance == MYR_AVOID_NONE ||
+      !(state->spawns_unsorted > live / 4 ||
+        (lapped && state->ticks_unsorted == TICKS_BETWEEN_SORTS)))
+    return;
+  myr_cell_order order = myr_crowd_cell_order(p->world->crowd, group, live);
+  myr_reorder_rows(p, order.rows, order.scratch, MYR_CROWD_SCRATCH);
+  state->ticks_unsorted = state->spawns_unsorted = 0;
+  state->think_scanned = state->look_scanned = state->route_scanned = 0;
+}
+
+void myr_stage_collide(myr_world *world) {
+  uint32_t count = world->population_count;
+  for (uint32_t i = 0; i < count; i++)
+    world->bodies[i] = bodies_of(world->populations[i]);
+  /* It can fail only if the game has written to a column that is not its to write. */
+  if (!count || myr_crowd_step(world->crowd, world->bodies, count, world->terrain,
+                               myr_seconds(world->dt), &world->error) != MYR_OK)
+    return;
+  world->stats.crowded_bodies += myr_crowd_excess(world->crowd);
+  for (uint32_t i = 0; i < count; i++)
+    if (!world->bodies[i].frozen)
+      note_touches(world->populations[i]);
+  for (uint32_t i = 0; i < count; i++)
+    if (!world->bodies[i].frozen)
+      keep_near_cell_order(world->populations[i], i);
+}

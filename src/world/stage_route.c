@@ -1,0 +1,150 @@
+/* The route stage: serves waiting walkers in turn, from the pathfinder or from the host. */
+#include "schedule/share.h"
+#include "world/world.h"
+
+#include <string.h>
+
+enum { HOST_BATCH = 64, MOST_POINTS = 256 };
+
+/* The next walker that wants a route, which then holds one from the pool. Each tick looks at each
+ * row at most once. */
+static uint32_t next_request(myr_population *p) {
+  myr_walkers *w = &p->host.walkers;
+  while (!p->state.paused && p->routes_scanned < myr_live(p)) {
+    uint32_t first = p->state.route_cursor < myr_live(p) ? p->state.route_cursor : 0;
+    uint32_t length = myr_live(p) - myr_max_u32(first, p->routes_scanned);
+    const uint8_t *found = memchr(w->request + first, MYR_ROUTE_WANTED, length);
+    uint32_t end = found ? (uint32_t)(found - w->request) + 1 : first + length;
+    /* With the pool empty the cursor stays on the first in line, which the next free route is for.
+     */
+    if (found && !myr_route_reserve(&w->pool, &w->trips[end - 1])) {
+      p->state.route_cursor = end - 1;
+      p->world->stats.route_pool_waits++;
+      p->routes_scanned = myr_live(p);
+      break;
+    }
+    p->routes_scanned += end - first;
+    p->state.route_cursor = end;
+    if (found) {
+      w->request[end - 1] = MYR_ROUTE_ASKED;
+      return end - 1;
+    }
+  }
+  return MYR_NONE;
+}
+
+/* The row of a walker that still wants the answer to this order, or MYR_NONE. */
+static uint32_t asker_row(const myr_world *world, uint64_t id, uint32_t order) {
+  uint32_t row = myr_row_of(world, id);
+  if (row >= MYR_SLOT_PENDING)
+    return MYR_NONE;
+  const myr_walkers *w = &myr_population_of(world, id)->host.walkers;
+  return w->request[row] && w->trips[row].route && w->trips[row].order == order ? row : MYR_NONE;
+}
+
+/* Returns whether the pathfinder is free again. */
+static bool advance_search(myr_world *world) {
+  myr_world_state *state = &world->state;
+  uint32_t row =
+      state->searcher ? asker_row(world, state->searcher, state->search_order) : MYR_NONE;
+  if (row != MYR_NONE) {
+    uint32_t allowed = myr_budget_left(world, MYR_WORK_ROUTE_NODES), left = allowed, count;
+    myr_status status = myr_pathfinder_advance(world->pathfinder, world->terrain, &left);
+    world->stats.work[MYR_WORK_ROUTE_NODES] += allowed - left;
+    if (status == MYR_PENDING)
+      return false;
+    const myr_walkers *w = &myr_population_of(world, state->searcher)->host.walkers;
+    myr_vec3 points[MOST_POINTS];
+    myr_pathfinder_points(world->pathfinder, world->terrain, points, w->pool.points_each, &count);
+    myr_walk_deliver(w, row, points, count);
+  }
+  state->searcher = 0;
+  return true;
+}
+
+static myr_vec3 destination_of(const myr_population *p, uint32_t row) {
+  myr_vec2 to = p->host.walkers.trips[row].destination;
+  return (myr_vec3){to.x, p->y[row], to.z};
+}
+
+static void begin_search(myr_population *p, uint32_t row) {
+  myr_world *world = p->world;
+  const myr_trip *trip = &p->host.walkers.trips[row];
+  myr_path_query query = {sizeof query,           myr_position(p, row),
+                          destination_of(p, row), p->radius[row],
+                          trip->within,           myr_walk_longest_route(&p->host.walkers, row)};
+  myr_pathfinder_begin(world->pathfinder, world->terrain, &query, NULL);
+  world->state.searcher = p->host.ids[row];
+  world->state.search_order = trip->order;
+}
+
+/* Populations take turns, a search each, since any search may use up the tick's nodes. */
+static void search(myr_world *world) {
+  uint32_t *turn = &world->state.turns[MYR_WORK_ROUTES], count = world->population_count;
+  for (uint32_t idle = 0; advance_search(world) && idle < count;) {
+    if (!myr_budget_left(world, MYR_WORK_ROUTES) || !myr_budget_left(world, MYR_WORK_ROUTE_NODES))
+      return;
+    myr_population *p = world->populations[*turn % count];
+    *turn = *turn % count + 1;
+    uint32_t row = next_request(p);
+    idle = row == MYR_NONE ? idle + 1 : 0;
+    if (row == MYR_NONE)
+      continue;
+    world->stats.work[MYR_WORK_ROUTES]++;
+    begin_search(p, row);
+  }
+}
+
+static uint32_t ask_host(void *context, uint32_t claimant, uint32_t allowance) {
+  myr_world *world = context;
+  myr_population *p = world->populations[claimant];
+  myr_route_request requests[HOST_BATCH];
+  uint32_t asked = 0;
+  for (uint32_t count = HOST_BATCH, row; count == HOST_BATCH; asked += count) {
+    for (count = 0; count < myr_min_u32(allowance - asked, HOST_BATCH) &&
+                    (row = next_request(p)) != MYR_NONE;) {
+      myr_trip *trip = &p->host.walkers.trips[row];
+      if (p->host.walkers.status[row] == MYR_WALK_WAITING)
+        trip->best = 0;
+      requests[count++] = (myr_route_request){myr_position(p, row),
+                                              destination_of(p, row),
+                                              p->radius[row],
+                                              trip->within,
+                                              myr_subject_of(world, p->host.ids[row]),
+                                              trip->order};
+    }
+    if (count)
+      world->def.request_routes(world->def.context, world, requests, count);
+  }
+  return asked;
+}
+
+void myr_stage_route(myr_world *world) {
+  if (world->def.request_routes)
+    world->stats.work[MYR_WORK_ROUTES] =
+        myr_share(world->def.budgets[MYR_WORK_ROUTES], world->population_count,
+                  &world->state.turns[MYR_WORK_ROUTES], ask_host, world);
+  else if (world->pathfinder)
+    search(world);
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    myr_population *p = world->populations[i];
+    myr_count_scanned(p, &p->state.route_scanned,
+                      p->host.walkers.pool.capacity ? p->routes_scanned : myr_live(p));
+    p->routes_scanned = 0;
+  }
+}
+
+myr_status myr_world_answer_route(myr_world *world, const myr_route_request *route,
+                                  const myr_vec3 *points, uint32_t count) {
+  myr_population *p;
+  uint32_t row;
+  MYR_TRY(myr_get_member(world, route->subject, &p, &row));
+  if (count && !points)
+    return myr_fail(&world->error, MYR_INVALID, "the route's points are NULL");
+  for (uint32_t i = 0; i < count; i++)
+    MYR_TRY(myr_check_position(points[i], "a route's point", &world->error));
+  if (asker_row(world, myr_id_of(route->subject), route->ticket) == MYR_NONE)
+    return myr_fail(&world->error, MYR_STALE, "the member no longer wants this route");
+  myr_walk_deliver(&p->host.walkers, row, points, count);
+  return MYR_OK;
+}

@@ -1,0 +1,87 @@
+/* The tick: its clock, and its stages in order. */
+#include "base/jobs.h"
+#include "world/world.h"
+
+#include <string.h>
+
+static void publish(myr_world *world) {
+  myr_stats *stats = &world->stats;
+  for (uint32_t i = 0; i < MYR_WORK_SLOTS; i++) {
+    stats->peak_work[i] = myr_max_u32(stats->peak_work[i], stats->work[i]);
+    stats->total_work[i] += stats->work[i];
+  }
+  stats->ticks++;
+  stats->seconds += (double)world->dt / MYR_TIME_UNITS_PER_SECOND;
+}
+
+static const struct {
+  const char *name;
+  void (*run)(myr_world *world);
+} stages[] = {
+    {"commands", myr_stage_commands}, {"index", myr_stage_index},     {"sense", myr_stage_sense},
+    {"think", myr_stage_think},       {"act", myr_stage_act},         {"route", myr_stage_route},
+    {"steer", myr_stage_steer},       {"collide", myr_stage_collide}, {"publish", publish},
+};
+
+const char *myr_stage_name(myr_stage stage) {
+  return (uint32_t)stage < MYR_COUNT_OF(stages) ? stages[stage].name : NULL;
+}
+
+static void advance_clock(myr_world *world, double dt) {
+  double units = (dt < world->def.max_dt ? dt : world->def.max_dt) * MYR_TIME_UNITS_PER_SECOND;
+  double whole = (double)(uint32_t)(units + 0.5);
+  if (fabs(units - whole) < whole * 1e-6) /* 1.0f / 60 is meant as exactly 960 units */
+    units = whole;
+  units += world->state.carried;
+  world->dt = (myr_time)units;
+  world->state.carried = units - world->dt;
+  world->state.now += world->dt;
+  world->state.tick += world->dt != 0;
+  world->event_count = 0;
+  memset(world->stats.work, 0, sizeof world->stats.work);
+}
+
+static void run_stages(myr_world *world, myr_stage first, myr_stage last, double dt) {
+  uint64_t mode = myr_float_mode_enter();
+  if (first == MYR_STAGE_COMMANDS) {
+    world->given_dt = dt;
+    advance_clock(world, dt);
+  }
+  world->in_callback = true;
+  double before = world->def.clock ? world->def.clock(world->def.context) : 0;
+  for (uint32_t stage = first; world->dt && stage <= (uint32_t)last; stage++) {
+    stages[stage].run(world);
+    double after = world->def.clock ? world->def.clock(world->def.context) : 0;
+    world->stats.stage_seconds[stage] += after - before;
+    before = after;
+  }
+  world->in_callback = false;
+  world->next_stage = last == MYR_STAGE_PUBLISH ? MYR_STAGE_COMMANDS : (myr_stage)(last + 1);
+  myr_float_mode_leave(mode);
+}
+
+static myr_status run_checked(myr_world *world, myr_stage first, myr_stage last, double dt) {
+  MYR_TRY(myr_refuse_in_parallel(world));
+  if (world->in_callback)
+    return myr_fail(&world->error, MYR_BUSY, "a world cannot be stepped from its own callback");
+  if (!(dt >= 0 && dt <= DBL_MAX))
+    return myr_fail(&world->error, MYR_INVALID, "dt must be finite and not negative, not %g", dt);
+  if (dt == 0)
+    return MYR_OK;
+  if (first != world->next_stage)
+    return myr_fail(&world->error, MYR_BUSY, "the next stage of this tick is '%s'",
+                    stages[world->next_stage].name);
+  if (first != MYR_STAGE_COMMANDS && dt != world->given_dt)
+    return myr_fail(&world->error, MYR_INVALID, "this tick began with a dt of %g, not %g",
+                    world->given_dt, dt);
+  run_stages(world, first, last, dt);
+  return MYR_OK;
+}
+
+myr_status myr_world_step(myr_world *world, double dt) {
+  return run_checked(world, MYR_STAGE_COMMANDS, MYR_STAGE_PUBLISH, dt);
+}
+
+myr_status myr_world_run_stage(myr_world *world, myr_stage stage, double dt) {
+  return run_checked(world, stage, stage, dt);
+}

@@ -1,0 +1,139 @@
+/* Making and freeing a world, and its figures. */
+#include "world/world.h"
+
+#include "base/simd.h"
+
+#include <string.h>
+
+void myr_world_def_init(myr_world_def *def, size_t size) {
+  myr_world_def full = {.seed = 1,
+                        .max_dt = 0.1F,
+                        .command_capacity = 4096,
+                        .event_capacity = 8192,
+                        .inbox_capacity = 64,
+                        .noise_lifetime = 2,
+                        .route_node_capacity = 65536};
+  memset(full.budgets, 0xff, sizeof full.budgets);
+  myr_sized_write(def, size, &full, sizeof full);
+}
+
+const char *myr_work_name(myr_work work) {
+  static const char *const names[] = {"decisions", "perception",  "rays",
+                                      "routes",    "route_nodes", "lifecycle"};
+  return (uint32_t)work < MYR_COUNT_OF(names) ? names[work] : NULL;
+}
+
+static void *counting_allocate(void *context, size_t size, size_t alignment) {
+  myr_world *world = context;
+  void *memory = world->host_allocator.allocate(world->host_allocator.context, size, alignment);
+  world->stats.reserved_bytes += memory ? size : 0;
+  world->stats.allocations_while_stepping += myr_is_mid_tick(world);
+  return memory;
+}
+
+static void counting_release(void *context, void *memory, size_t size) {
+  myr_world *world = context;
+  world->stats.reserved_bytes -= size;
+  if (world->host_allocator.release)
+    world->host_allocator.release(world->host_allocator.context, memory, size);
+}
+
+static myr_status reserve_ground(myr_world *world, myr_error *error) {
+  const myr_world_def *def = &world->def;
+  if (!def->terrain)
+    return MYR_OK;
+  MYR_TRY(myr_terrain_copy(def->terrain, &def->allocator, &world->terrain, error));
+  if (def->request_routes)
+    return MYR_OK;
+  myr_pathfinder_def finder = {sizeof finder, def->allocator, def->route_node_capacity};
+  finder.node_capacity =
+      myr_min_u32(finder.node_capacity, (uint32_t)(world->terrain->width * world->terrain->depth));
+  return myr_pathfinder_create(&finder, &world->pathfinder, error);
+}
+
+static myr_status reserve(myr_world *world, myr_error *error) {
+  const myr_world_def *def = &world->def;
+  world->commands = MYR_TAKE(&world->arena, myr_command, def->command_capacity);
+  world->events = MYR_TAKE(&world->arena, myr_event, def->event_capacity);
+  if (world->arena.failed)
+    return myr_fail_memory(error, "a world");
+  world->stats.reserved_bytes = world->arena.reserved;
+  MYR_TRY(reserve_ground(world, error));
+  myr_inbox_def inbox = {sizeof inbox, def->allocator, def->inbox_capacity, def->noise_lifetime};
+  return myr_inbox_create(&inbox, &world->inbox, error);
+}
+
+myr_status myr_world_create(const myr_world_def *def, myr_world **world, myr_error *error) {
+  *world = NULL;
+  myr_world_def full;
+  myr_world_def_init(&full, sizeof full);
+  MYR_TRY(myr_sized_read(&full, sizeof full, def, "myr_world_def", error));
+  MYR_TRY(myr_simd_resolve(&full.simd, error));
+  MYR_TRY(myr_check_range(full.max_dt, 0.001F, 10, "max_dt", error));
+  MYR_TRY(myr_check_range(full.command_capacity, 1, 1 << 24, "command_capacity", error));
+  MYR_TRY(myr_check_range(full.event_capacity, 0, 1 << 24, "event_capacity", error));
+  myr_world *made = MYR_NEW(&full.allocator, myr_world);
+  if (!made)
+    return myr_fail_memory(error, "a world");
+  made->host_allocator = made->arena.allocator;
+  made->def = full;
+  made->def.allocator = (myr_allocator){counting_allocate, counting_release, made};
+  /* With no global counter, its address is what tells a world from any other alive. */
+  uint64_t address = (uintptr_t)made / 4096;
+  _Static_assert(sizeof(myr_world) >= 4096, "two worlds must not share a page number");
+  made->tag = myr_max_u32((uint32_t)(address ^ address >> 32), 1);
+  made->stats.simd = full.simd;
+  myr_status status = reserve(made, error);
+  made->def.terrain = made->terrain;
+  if (status == MYR_OK)
+    *world = made;
+  else
+    myr_world_destroy(made);
+  return status;
+}
+
+void myr_world_destroy(myr_world *world) {
+  if (!world)
+    return;
+  /* Every task is cancelled first, since its callback may look at another population. */
+  for (uint32_t i = 0; i < world->population_count; i++)
+    myr_cancel_tasks(world->populations[i], NULL, myr_live(world->populations[i]));
+  for (uint32_t i = 0; i < world->population_count; i++)
+    myr_population_free(world->populations[i]);
+  myr_spatial_hash_destroy(world->targets);
+  myr_crowd_destroy(world->crowd);
+  myr_inbox_destroy(world->inbox);
+  myr_pathfinder_destroy(world->pathfinder);
+  myr_terrain_destroy(world->terrain);
+  myr_arena_free(&world->arena);
+}
+
+const myr_error *myr_world_error(const myr_world *world) {
+  return &world->error;
+}
+
+const myr_terrain *myr_world_terrain(const myr_world *world) {
+  return world->terrain;
+}
+
+myr_status myr_world_set_budget(myr_world *world, myr_work work, uint32_t cap) {
+  MYR_TRY(myr_refuse_in_parallel(world));
+  if (!myr_work_name(work))
+    return myr_fail(&world->error, MYR_INVALID, "%d is not a kind of work", (int)work);
+  world->def.budgets[work] = cap;
+  return MYR_OK;
+}
+
+uint32_t myr_world_budget(const myr_world *world, myr_work work) {
+  return myr_work_name(work) ? world->def.budgets[work] : 0;
+}
+
+const myr_stats *myr_world_stats(const myr_world *world) {
+  return &world->stats;
+}
+
+void myr_world_reset_stats(myr_world *world) {
+  myr_stats fresh = {.simd = world->stats.simd, .reserved_bytes = world->stats.reserved_bytes};
+  memcpy(fresh.work, world->stats.work, sizeof fresh.work); /* a tick's budgets count on these */
+  world->stats = fresh;
+}

@@ -1,0 +1,173 @@
+#ifndef MYR_WORLD_WORLD_H
+#define MYR_WORLD_WORLD_H
+
+#include "myriad/commands.h"
+#include "myriad/crowd.h"
+#include "myriad/route.h"
+#include "world/population.h"
+
+typedef enum myr_command_type {
+  /* For the world: */
+  MYR_COMMAND_NOISE,
+  MYR_COMMAND_FILL,
+  /* For a population: */
+  MYR_COMMAND_RESIZE,
+  MYR_COMMAND_PAUSE,
+  MYR_COMMAND_ENABLE,
+  MYR_COMMAND_SHARED_PARAMETER,
+  MYR_COMMAND_BRAIN,
+  /* For a member: */
+  MYR_COMMAND_SPAWN,
+  MYR_COMMAND_RETIRE,
+  MYR_COMMAND_RESPAWN,
+  MYR_COMMAND_TELEPORT,
+  MYR_COMMAND_PUSH,
+  MYR_COMMAND_GOAL,
+  MYR_COMMAND_SPEED,
+  MYR_COMMAND_SENSES,
+  MYR_COMMAND_FACT,
+  MYR_COMMAND_PARAMETER,
+  MYR_COMMAND_FORCE
+} myr_command_type;
+
+/* Plain data with no padding and no world tag, so it can be hashed and recorded. */
+typedef struct myr_command {
+  uint64_t id;    /* of the member; for a population, its index and generation with slot 0 */
+  uint64_t other; /* the id that a subject fact is set to */
+  uint32_t type;
+  uint32_t serial; /* of the binding that `index` refers to; 0 if it refers to none */
+  uint32_t index;  /* a fact, parameter, state, count, flag, material or set of categories */
+  float value;
+  myr_vec3 point, second_point;
+} myr_command;
+
+/* A place for a population. Generations carry on from one tenant to the next. */
+typedef struct myr_population_slot {
+  myr_population *population;
+  uint32_t generation, first_member_generation;
+} myr_population_slot;
+
+/* Everything about a world but its arrays. Plain data, with no padding. */
+typedef struct myr_world_state {
+  uint64_t tick;
+  uint64_t searcher; /* the id whose route is being searched, or 0 */
+  double carried;    /* the part of a time unit that earlier steps left over */
+  myr_time now;
+  uint32_t search_order;
+  uint32_t binding_serial;
+  uint32_t command_count;
+  uint32_t turns[MYR_WORK_SLOTS];
+} myr_world_state;
+
+enum { MYR_MINDS_A_JOB = 512, MYR_JOBS_A_WAVE = 32 };
+
+struct myr_world {
+  myr_arena arena;
+  myr_allocator host_allocator;
+  myr_world_def def; /* its allocator counts, and passes on to the host's */
+  uint32_t tag;      /* in every id of this world, and in no hash */
+  myr_world_state state;
+  myr_stats stats;
+  myr_error error;
+
+  myr_stage next_stage;
+  double given_dt; /* this tick's, as the host gave it */
+  myr_time dt;
+  bool in_callback, in_parallel;
+
+  myr_terrain *terrain;
+  myr_pathfinder *pathfinder;
+  myr_inbox *inbox;
+  myr_crowd *crowd;
+  myr_spatial_hash *targets;
+  uint32_t seen_categories;
+
+  myr_population_slot *slots;
+  uint32_t slot_count, slot_capacity;
+  myr_population **populations; /* those that exist, in order of index */
+  myr_bodies *bodies;           /* one for each of those */
+  uint32_t population_count;
+
+  myr_command *commands;
+  myr_event *events;
+  uint32_t event_count;
+  myr_report *reports; /* for one wave of jobs */
+  uint32_t report_capacity;
+
+  myr_subject watched;
+  myr_trace trace, last_change;
+};
+
+static inline bool myr_is_mid_tick(const myr_world *world) {
+  return world->next_stage != MYR_STAGE_COMMANDS || world->in_callback;
+}
+
+/* What is left of a budget in this tick. */
+static inline uint32_t myr_budget_left(const myr_world *world, myr_work work) {
+  uint32_t cap = world->def.budgets[work];
+  return cap - myr_min_u32(world->stats.work[work], cap);
+}
+
+/* ids.c. Those that give a status explain a failure in the world's error. */
+myr_subject myr_subject_of(const myr_world *world, uint64_t id);
+uint64_t myr_id_of(myr_subject subject);
+myr_population *myr_population_of(const myr_world *world, uint64_t id);
+/* The row, MYR_SLOT_PENDING, or MYR_SLOT_FREE for an id that is stale. */
+uint32_t myr_row_of(const myr_world *world, uint64_t id);
+/* The same for any subject, even another world's. */
+uint32_t myr_row_of_subject(const myr_world *world, myr_subject subject);
+myr_status myr_refuse_in_parallel(const myr_world *world);
+myr_status myr_get_population(myr_world *world, myr_population_id id, myr_population **population);
+myr_status myr_get_member(myr_world *world, myr_subject subject, myr_population **population,
+                          uint32_t *row);
+
+/* events.c. Gives NULL if the event is not wanted or does not fit. */
+myr_event *myr_add_event(myr_population *p, myr_event_type type, uint32_t row);
+void myr_report_events(myr_population *p, const myr_report *reports, uint32_t count);
+/* Before a program is freed: drops whatever points into it. */
+void myr_forget_program(myr_population *p);
+
+/* populations.c */
+void myr_population_free(myr_population *p);
+
+/* lifecycle.c */
+uint32_t myr_take_slot(myr_population *p);
+void myr_free_slot(myr_population *p, uint32_t slot);
+/* False if there is no open ground for it. `placement` may be NULL. */
+bool myr_spawn(myr_population *p, uint32_t slot, const myr_placement *placement);
+void myr_schedule_first_decision(myr_population *p, uint32_t row);
+void myr_mark_retiring(myr_population *p, uint32_t row, bool keep_size);
+void myr_run_lifecycle(myr_world *world);
+
+/* spawn_point.c */
+bool myr_find_spawn_point(const myr_terrain *terrain, myr_area area, float radius, uint64_t random,
+                          myr_vec2 *point);
+/* Moves a position that is in a wall to open ground nearby. False if there is none. */
+bool myr_dig_out(const myr_terrain *terrain, float radius, myr_vec3 *position);
+
+/* The stages, in the stage_ files. */
+void myr_stage_commands(myr_world *world);
+void myr_stage_index(myr_world *world);
+void myr_stage_sense(myr_world *world);
+void myr_stage_think(myr_world *world);
+void myr_stage_act(myr_world *world);
+void myr_stage_route(myr_world *world);
+void myr_stage_steer(myr_world *world);
+void myr_stage_collide(myr_world *world);
+
+/* What random values are drawn for. */
+enum {
+  MYR_DRAW_POSITION = 1,
+  MYR_DRAW_FACING,
+  MYR_DRAW_RADIUS,
+  MYR_DRAW_SPEED,
+  MYR_DRAW_SIGHT,
+  MYR_DRAW_HEARING,
+  MYR_DRAW_DUE
+};
+
+static inline uint64_t myr_draw(const myr_world *world, uint64_t id, uint64_t purpose) {
+  return myr_random(world->def.seed, id, world->state.tick, purpose);
+}
+
+#endif
