@@ -69,10 +69,10 @@ static uint32_t sound_noise(trial *t, uint32_t *wrong) {
   for (uint32_t tick = 0; tick < NOISE_TICKS; tick++) {
     note_ranges(t, noise.position);
     step(t, true);
-    const myr_event *event;
-    for (uint32_t i = 0; (event = myr_world_event(world, i)); i++)
-      if (event->type == MYR_EVENT_STATE_CHANGED && strcmp(event->name, "investigate") == 0)
-        t->heard[event->subject.slot] = true;
+    myr_event event;
+    for (uint32_t i = 0; myr_world_event(world, i, &event, sizeof event); i++)
+      if (event.type == MYR_EVENT_STATE_CHANGED && strcmp(event.name, "investigate") == 0)
+        t->heard[event.subject.slot] = true;
   }
   for (uint32_t slot = 0; slot < t->members; slot++) {
     heard += t->heard[slot];

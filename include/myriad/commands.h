@@ -31,8 +31,9 @@ MYR_API myr_status myr_population_set_parameter(myr_world *world, myr_population
                                                 const char *name, float value);
 
 /* Binds another brain now, which allocates. When it applies, every task is cancelled and every
- * member starts again, keeping the facts that both brains declare alike. A population with no brain
- * gets it at once, outside a tick. */
+ * member starts again, keeping the facts that both brains declare alike and the shared parameters
+ * that the game has set. Local overrides go. A population with no brain gets it at once, outside a
+ * tick. */
 MYR_API myr_status myr_population_set_brain(myr_world *world, myr_population_id population,
                                             const myr_brain *brain);
 

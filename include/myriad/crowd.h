@@ -53,7 +53,7 @@ typedef struct myr_bodies {
    * row. */
   uint32_t *other;
   bool ghosts; /* they meet walls but no bodies */
-  bool frozen; /* they are in others' way, and nothing of theirs is written */
+  bool frozen; /* they are in others' way and do not move; only `touches` is written, if given */
 } myr_bodies;
 
 MYR_API void myr_bodies_init(myr_bodies *bodies, size_t size);

@@ -60,15 +60,21 @@ typedef struct myr_world_def {
   myr_allocator allocator;
   myr_jobs jobs;
   myr_simd simd;
-  uint64_t seed;                    /* default 1 */
+  uint64_t seed; /* default 1 */
+  /* Marks this world's ids, so that other worlds refuse them. With none (0), the world's address
+   * supplies one: that differs among worlds alive at once, but also from run to run. Give your own
+   * if ids outlive their world, or if tasks or MYR_COLUMN_BYTES keep them where they are hashed. */
+  uint32_t tag;
   const myr_terrain *terrain;       /* copied; NULL is an endless plane */
   uint32_t budgets[MYR_WORK_SLOTS]; /* by myr_work; default MYR_UNLIMITED */
   float max_dt;                     /* a longer step is clamped to this; default 0.1 s */
   uint32_t command_capacity;        /* default 4,096 */
-  uint32_t event_capacity;          /* a tick; default 8,192. Further events are only counted. */
-  uint32_t inbox_capacity;          /* default 64 noises */
-  float noise_lifetime;             /* default 2 s; keep it above the longest think interval */
-  uint32_t route_node_capacity;     /* see myr_pathfinder_def; default 65,536 */
+  /* A tick; default 32,768. Further events are only counted. Spawns and retirements have room of
+   * their own besides. */
+  uint32_t event_capacity;
+  uint32_t inbox_capacity;      /* default 64 noises */
+  float noise_lifetime;         /* default 2 s; keep it above the longest think interval */
+  uint32_t route_node_capacity; /* see myr_pathfinder_def; default 65,536 */
   /* The host's own physics and navigation, in place of the terrain's. It answers each request with
    * myr_world_answer_ray or myr_world_answer_route, inside the call or on a later tick. */
   void (*request_rays)(void *context, myr_world *world, const myr_ray_request *rays,
@@ -103,8 +109,8 @@ MYR_API uint32_t myr_world_budget(const myr_world *world, myr_work work);
 /* The world's own copy, or NULL. */
 MYR_API const myr_terrain *myr_world_terrain(const myr_world *world);
 
-/* Covers all the state that later ticks depend on. It is the same for every instruction set and
- * number of threads, within one release. */
+/* Covers all the state that ticks and commands change, but not brains or definitions. It is the
+ * same for every instruction set and number of threads, within one release. */
 MYR_API uint64_t myr_world_hash(const myr_world *world);
 
 /* ---- The host's answers. MYR_STALE means that nobody needs the answer any more. ---- */
@@ -129,6 +135,7 @@ typedef enum myr_event_type {
 } myr_event_type;
 
 typedef struct myr_event {
+  uint32_t size;
   myr_event_type type;
   myr_subject subject;
   myr_subject other;   /* the body bumped */
@@ -137,9 +144,9 @@ typedef struct myr_event {
   myr_result result;   /* of the task */
 } myr_event;
 
-/* The last tick's events in the order in which they happened, and NULL past the last. They last
- * until the next tick. */
-MYR_API const myr_event *myr_world_event(const myr_world *world, uint32_t index);
+/* Reads the last tick's events, in the order in which they happened, and gives false past the last.
+ * `size` is sizeof *event. They last until the next step, even one of no time. */
+MYR_API bool myr_world_event(const myr_world *world, uint32_t index, myr_event *event, size_t size);
 
 /* ---- Statistics, since the world was made or they were last reset ---- */
 

@@ -17,6 +17,7 @@
 #if defined(__GNUC__)
 #define MYR_PRINTF(text, first) __attribute__((format(printf, text, first)))
 #define MYR_FORCE_INLINE inline __attribute__((always_inline))
+#define MYR_PREFETCH(address) __builtin_prefetch(address)
 
 /* Both need a word that is not zero. */
 static inline uint32_t myr_lowest_bit(uint64_t word) {
@@ -29,6 +30,7 @@ static inline uint32_t myr_highest_bit(uint64_t word) {
 #include <intrin.h>
 #define MYR_PRINTF(text, first)
 #define MYR_FORCE_INLINE __forceinline
+#define MYR_PREFETCH(address) ((void)(address))
 
 static inline uint32_t myr_lowest_bit(uint64_t word) {
   unsigned long index;

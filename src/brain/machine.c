@@ -40,5 +40,9 @@ myr_result myr_machine_tick(myr_decision *decision, const myr_bound_node *node) 
   }
   if (!ticked)
     result = myr_node_tick(decision, state->child);
-  return state->is_final ? result : MYR_RUNNING;
+  if (!state->is_final || result == MYR_RUNNING)
+    return MYR_RUNNING;
+  if (state->machine == MYR_ROOT_NODE) /* nothing above it can take the result, so it goes again */
+    myr_node_enter(decision, state->child);
+  return result;
 }

@@ -8,9 +8,12 @@
 #define RESTING_DISTANCE 0.995F /* no push from here out, so that a pack comes fully to rest */
 #define BRAKING_BAND 0.1F       /* a body this far inside the contact reach stops pressing */
 
-#define HARDEST_BRAKE 3.0F /* enough to stop a body that wedges itself between two others */
-#define FULL_PUSHES 3.5F   /* overlaps whose pushes can be added up and stay stable */
-#define LONGEST_PUSH 0.5F  /* in radii, a step */
+#define HARDEST_BRAKE 3.0F     /* enough to stop a body that wedges itself between two others */
+#define FULL_PUSHES 1.5F       /* in a line; at 2 a row of bodies swings for ever */
+#define LONGEST_PUSH 0.5F      /* in radii, a step */
+#define LONGEST_SIDESTEP 0.12F /* in radii, a step; more would swing between two neighbours */
+#define DEAD_AHEAD 0.6F /* the tangent of the angle within which an obstacle counts as that */
+#define KEEP_RIGHT 1.0F /* as a share of the speed */
 #define TINY 1e-9F
 
 enum { HIT_CAPACITY = 128, LONGEST_RUN = 256 };
@@ -65,23 +68,25 @@ static MYR_FORCE_INLINE bool next_run(const myr_crowd_pass *pass, candidates *wi
 
 typedef struct outcome {
   float vx[MYR_MAX_LANES], vz[MYR_MAX_LANES], other[MYR_MAX_LANES];
-  uint32_t touching, stacked, met_pack;
+  uint32_t noticing, touching, stacked, met_pack;
 } outcome;
 
 static void write_back(const myr_crowd_pass *pass, span group, const outcome *out) {
   const myr_crowd *crowd = pass->crowd;
-  uint32_t lanes = out->touching & ((1U << (group.end - group.first)) - 1);
+  uint32_t lanes = out->noticing & ((1U << (group.end - group.first)) - 1);
   for (; lanes; lanes &= lanes - 1) {
     uint32_t lane = myr_lowest_bit(lanes), id = crowd->ids[group.first + lane];
     const myr_bodies *bodies = myr_group_of(pass, id);
     uint32_t row = myr_row_of_body(id);
+    if (out->touching >> lane & 1 && bodies->touches) {
+      bodies->touches[row] = MYR_TOUCHES_BODY | (out->met_pack >> lane & 1 ? MYR_TOUCHES_PACK : 0);
+      if (bodies->other)
+        bodies->other[row] = crowd->ids[(int32_t)out->other[lane]];
+    }
     if (bodies->frozen)
       continue;
     bodies->vx[row] = out->vx[lane];
     bodies->vz[row] = out->vz[lane];
-    bodies->touches[row] = MYR_TOUCHES_BODY | (out->met_pack >> lane & 1 ? MYR_TOUCHES_PACK : 0);
-    if (bodies->other)
-      bodies->other[row] = crowd->ids[(int32_t)out->other[lane]];
     if (out->stacked >> lane & 1) { /* on one spot there is no direction to push in */
       myr_vec2 scatter = myr_in_disc(myr_mix(id, group.first + lane));
       float speed = bodies->radius[row] * LONGEST_PUSH / pass->dt;

@@ -3,14 +3,24 @@
 
 typedef struct SIMD_NAME(lanes) {
   vf x, z, radius, index;
-  vf pack_to_meet; /* NaN where the body is not heading to a pack */
+  vf reach_squared; /* to the largest body there is; 0 in a lane that is not in use */
+  vf pack_to_meet;  /* NaN where the body is not heading to a pack */
   vf heading_x, heading_z, speed;
-  vf push_x, push_z;   /* metres, out of overlaps */
-  vf brake_x, brake_z; /* against the heading, as a share of the speed */
-  vf overlaps, deepest, other;
-  uint32_t touching, stacked, met_pack; /* one bit a lane */
+  vf push_x, push_z;                       /* metres, out of overlaps */
+  vf brake_x, brake_z;                     /* against the heading, as a share of the speed */
+  vf tight_ahead, tight_left, tight_right; /* 1 over the metres that it may go that way */
+  vf stiff_xx, stiff_xz, stiff_zz;         /* the sum of away * away over those it touches */
+  vf deepest, other;
+  uint32_t noticing, touching, stacked, met_pack; /* one bit a lane */
   bool has_headings;
 } SIMD_NAME(lanes);
+
+/* A fast body must notice another before they touch, or one step would take it deep inside. */
+SIMD_FUNCTION vf SIMD_NAME(notice_distance)(const myr_crowd_pass *pass, vf both_radii) {
+  return vf_max(
+      vf_mul(both_radii, vf_splat(MYR_CONTACT_REACH)),
+      vf_add(vf_mul(both_radii, vf_splat(MYR_CLOSEST_APPROACH)), vf_splat(pass->closing)));
+}
 
 /* Most groups touch nobody, so wishes are fetched only on the first contact. */
 SIMD_FUNCTION void SIMD_NAME(fetch_headings)(const myr_crowd_pass *pass, span group,
@@ -28,7 +38,9 @@ SIMD_FUNCTION void SIMD_NAME(fetch_headings)(const myr_crowd_pass *pass, span gr
   l->heading_x = vf_mul(x, inverse);
   l->heading_z = vf_mul(z, inverse);
   l->pack_to_meet = vf_select(vf_less(zero, pack), vf_sub(zero, pack), vf_splat(NAN));
-  l->push_x = l->push_z = l->brake_x = l->brake_z = l->overlaps = l->other = zero;
+  l->push_x = l->push_z = l->brake_x = l->brake_z = l->other = zero;
+  l->stiff_xx = l->stiff_xz = l->stiff_zz = zero;
+  l->tight_ahead = l->tight_left = l->tight_right = zero;
   l->deepest = vf_splat(-1);
   l->has_headings = true;
 }
@@ -47,7 +59,10 @@ SIMD_FUNCTION void SIMD_NAME(add_contacts)(const myr_crowd_pass *pass, span grou
     vf theirs = vf_splat(crowd->radius[j]), both = vf_add(l.radius, theirs);
     vf squared = vf_dot(dx, dz, dx, dz), reach = vf_mul(both, vf_splat(MYR_CONTACT_REACH));
     vf index = vf_splat((float)(int32_t)j);
-    vm near = vm_but_not(vf_less(squared, vf_mul(reach, reach)), vf_equal(index, l.index));
+    vm itself = vf_equal(index, l.index);
+    vm near = vm_but_not(vf_less(squared, vf_mul(reach, reach)), itself);
+    reach = SIMD_NAME(notice_distance)(pass, both);
+    vm noticed = vm_but_not(vf_less(squared, vf_mul(reach, reach)), itself);
 
     vf distance = vf_max(vf_sqrt(squared), vf_splat(TINY));
     vf inverse_product = vf_div(one, vf_mul(distance, both)); /* one division serves for both */
@@ -60,7 +75,10 @@ SIMD_FUNCTION void SIMD_NAME(add_contacts)(const myr_crowd_pass *pass, span grou
     vf push = vf_keep(overlapping, vf_mul(depth, theirs)); /* so the smaller gives way more */
     l.push_x = vf_add(l.push_x, vf_mul(away_x, push));
     l.push_z = vf_add(l.push_z, vf_mul(away_z, push));
-    l.overlaps = vf_add(l.overlaps, vf_keep(overlapping, one));
+    vf held_x = vf_keep(near, away_x), held_z = vf_keep(near, away_z);
+    l.stiff_xx = vf_add(l.stiff_xx, vf_mul(held_x, held_x));
+    l.stiff_xz = vf_add(l.stiff_xz, vf_mul(held_x, held_z));
+    l.stiff_zz = vf_add(l.stiff_zz, vf_mul(held_z, held_z));
 
     vf ahead = vf_max(vf_sub(zero, vf_dot(away_x, away_z, l.heading_x, l.heading_z)), zero);
     vf pressing = vf_mul(vf_sub(vf_splat(MYR_CONTACT_REACH), apart), vf_splat(1 / BRAKING_BAND));
@@ -68,9 +86,18 @@ SIMD_FUNCTION void SIMD_NAME(add_contacts)(const myr_crowd_pass *pass, span grou
     l.brake_x = vf_add(l.brake_x, vf_mul(away_x, brake));
     l.brake_z = vf_add(l.brake_z, vf_mul(away_z, brake));
 
+    vf room = vf_mul(vf_max(vf_sub(apart, vf_splat(MYR_CLOSEST_APPROACH)), vf_splat(0.001F)), both);
+    vf tightness = vf_keep(noticed, vf_div(vf_splat(2), room)); /* the other may use half of it */
+    vf on_right =
+        vf_mul(vf_sub(vf_mul(away_x, l.heading_z), vf_mul(away_z, l.heading_x)), tightness);
+    l.tight_ahead = vf_max(vf_mul(ahead, tightness), l.tight_ahead);
+    l.tight_right = vf_max(on_right, l.tight_right);
+    l.tight_left = vf_max(vf_sub(zero, on_right), l.tight_left);
+
     vm deeper = vm_and(near, vf_less(l.deepest, depth));
     l.deepest = vf_select(deeper, depth, l.deepest);
     l.other = vf_select(deeper, index, l.other);
+    l.noticing |= vm_bits(noticed);
     l.touching |= vm_bits(near);
     l.stacked |= vm_bits(vm_and(near, vf_at_most(distance, vf_splat(TINY))));
     l.met_pack |= vm_bits(vm_and(near, vf_equal(vf_splat(crowd->pack[j]), l.pack_to_meet)));
@@ -78,21 +105,28 @@ SIMD_FUNCTION void SIMD_NAME(add_contacts)(const myr_crowd_pass *pass, span grou
   *lanes = l;
 }
 
-/* Lists the candidates that any lane touches, with no branch to mispredict. */
+/* Lists the candidates that any lane may touch, with no branch to mispredict. */
 SIMD_FUNCTION uint32_t SIMD_NAME(find_hits)(const myr_crowd *crowd, const SIMD_NAME(lanes) * l,
                                             span group, span run, uint32_t *hits) {
-  const float *xs = crowd->x, *zs = crowd->z, *radii = crowd->radius;
-  vf x = l->x, z = l->z, radius = l->radius;
-  uint32_t count = 0, lanes_in_use = (1U << (group.end - group.first)) - 1;
-  for (uint32_t j = run.first; j < run.end; j++) {
-    vf dx = vf_sub(x, vf_splat(xs[j])), dz = vf_sub(z, vf_splat(zs[j]));
-    vf reach = vf_mul(vf_add(radius, vf_splat(radii[j])), vf_splat(MYR_CONTACT_REACH));
-    uint32_t near = vm_bits(vf_less(vf_dot(dx, dz, dx, dz), vf_mul(reach, reach)));
-    uint32_t own_lane = 1U << myr_min_u32(j - group.first, 31);
-    hits[count] = j;
-    count += (near & lanes_in_use & ~own_lane) != 0;
+  const float *xs = crowd->x, *zs = crowd->z;
+  vf x = l->x, z = l->z, reach_squared = l->reach_squared;
+  size_t count = 0;
+  if (run.end <= group.first || run.first >= group.end) {
+    for (size_t j = run.first; j < run.end; j++) {
+      vf dx = vf_sub(x, vf_splat(xs[j])), dz = vf_sub(z, vf_splat(zs[j]));
+      hits[count] = (uint32_t)j;
+      count += vm_bits(vf_less(vf_dot(dx, dz, dx, dz), reach_squared)) != 0;
+    }
+    return (uint32_t)count;
   }
-  return count;
+  vf own = l->index, index = vf_splat((float)(int32_t)run.first), one = vf_splat(1);
+  for (size_t j = run.first; j < run.end; j++, index = vf_add(index, one)) {
+    vf dx = vf_sub(x, vf_splat(xs[j])), dz = vf_sub(z, vf_splat(zs[j]));
+    vm near = vf_less(vf_dot(dx, dz, dx, dz), reach_squared);
+    hits[count] = (uint32_t)j;
+    count += vm_bits(vm_but_not(near, vf_equal(index, own))) != 0;
+  }
+  return (uint32_t)count;
 }
 
 /* The wish, bent round what is in the way, plus the push out of overlaps. */
@@ -103,18 +137,32 @@ SIMD_FUNCTION void SIMD_NAME(settle)(const myr_crowd_pass *pass, span group,
   vf against = vf_sub(zero, vf_dot(l->brake_x, l->brake_z, l->heading_x, l->heading_z));
   vf aside = vf_dot(l->brake_x, l->brake_z, left_x, left_z);
   /* With something dead ahead everybody keeps right, so exact symmetry cannot deadlock. */
-  vm dead_ahead = vf_less(vf_max(aside, vf_sub(zero, aside)), vf_mul(against, vf_splat(0.1F)));
-  aside = vf_sub(aside, vf_keep(dead_ahead, vf_mul(vf_min(against, one), vf_splat(0.4F))));
+  vm dead_ahead =
+      vf_less(vf_max(aside, vf_sub(zero, aside)), vf_mul(against, vf_splat(DEAD_AHEAD)));
+  aside = vf_sub(aside, vf_keep(dead_ahead, vf_mul(vf_min(against, one), vf_splat(KEEP_RIGHT))));
   vf forward = vf_max(vf_sub(one, against), zero);
   vf speed = vf_div(l->speed, vf_max(vf_sqrt(vf_dot(forward, aside, forward, aside)), one));
 
-  /* Every body moves at once, so full pushes from many sides would overshoot and oscillate. */
-  vf relaxed = vf_div(vf_splat(FULL_PUSHES), vf_max(l->overlaps, vf_splat(FULL_PUSHES)));
+  /* However fast it is, no step takes it deep into a neighbour. */
+  vf step = vf_mul(speed, vf_splat(pass->dt));
+  vf tight_aside = vf_select(vf_less(zero, aside), l->tight_left, vf_sub(zero, l->tight_right));
+  forward = vf_div(forward, vf_max(vf_mul(vf_mul(forward, step), l->tight_ahead), one));
+  vf sidestep =
+      vf_div(vf_max(aside, vf_sub(zero, aside)), vf_mul(l->radius, vf_splat(LONGEST_SIDESTEP)));
+  aside = vf_div(aside, vf_max(vf_mul(vf_max(vf_mul(aside, tight_aside), sidestep), step), one));
+
+  /* Every body moves at once, so full pushes along one line would overshoot and oscillate. The
+   * larger eigenvalue of the stiffness is how many contacts line up. */
+  vf half_gap = vf_mul(vf_sub(l->stiff_xx, l->stiff_zz), vf_splat(0.5F));
+  vf lined_up = vf_add(vf_add(l->stiff_zz, half_gap),
+                       vf_sqrt(vf_dot(half_gap, l->stiff_xz, half_gap, l->stiff_xz)));
+  vf relaxed = vf_div(vf_splat(FULL_PUSHES), vf_max(lined_up, vf_splat(FULL_PUSHES / 0.85F)));
   vf length = vf_max(vf_sqrt(vf_dot(l->push_x, l->push_z, l->push_x, l->push_z)), vf_splat(TINY));
   vf scale = vf_min(relaxed, vf_div(vf_mul(l->radius, vf_splat(LONGEST_PUSH)), length));
   scale = vf_div(scale, vf_splat(pass->dt));
 
   outcome out;
+  out.noticing = l->noticing;
   out.touching = l->touching;
   out.stacked = l->stacked;
   out.met_pack = l->met_pack;
@@ -137,7 +185,10 @@ SIMD_FUNCTION void SIMD_NAME(resolve_range)(void *data, uint32_t begin, uint32_t
     l.z = vf_load(crowd->z + group.first);
     l.radius = vf_load(crowd->radius + group.first);
     l.index = vf_add(vf_splat((float)(int32_t)group.first), vf_load(lane_numbers));
-    l.touching = l.stacked = l.met_pack = 0;
+    vf reach = SIMD_NAME(notice_distance)(pass, vf_add(l.radius, vf_splat(pass->largest_radius)));
+    l.reach_squared =
+        vf_keep(vf_less(l.index, vf_splat((float)(int32_t)group.end)), vf_mul(reach, reach));
+    l.noticing = l.touching = l.stacked = l.met_pack = 0;
     l.has_headings = false;
     uint32_t hit_count = 0;
     for (span run; next_run(pass, &window, &run);) {

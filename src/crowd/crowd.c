@@ -3,7 +3,6 @@
 
 #include "base/jobs.h"
 #include "base/simd.h"
-#include "terrain/slide.h"
 
 #include <string.h>
 
@@ -67,7 +66,7 @@ myr_cell_order myr_crowd_cell_order(myr_crowd *crowd, uint32_t group, uint32_t c
 #include "base/simd_each.h"
 
 typedef struct survey {
-  float extent, smallest, largest;
+  float extent, smallest, largest, fastest;
 } survey;
 
 static myr_status survey_group(myr_crowd_pass *pass, const myr_bodies *b, survey *all,
@@ -96,6 +95,8 @@ static myr_status survey_group(myr_crowd_pass *pass, const myr_bodies *b, survey
     return MYR_OK;
   pass->count += myr_min_u32(b->count, MAX_BODIES + 1U - pass->count);
   all->extent = myr_max(all->extent, myr_max(myr_max(-low[0], high[0]), myr_max(-low[1], high[1])));
+  all->fastest =
+      myr_max(all->fastest, myr_max(myr_max(-low[2], high[2]), myr_max(-low[3], high[3])));
   all->smallest = myr_min(all->smallest, low[4]);
   all->largest = myr_max(all->largest, high[4]);
   return MYR_OK;
@@ -113,8 +114,9 @@ static void prepare_range(void *data, uint32_t begin, uint32_t end) {
   if (!b->frozen) {
     memmove(b->vx + begin, b->want_x + begin, (end - begin) * sizeof(float));
     memmove(b->vz + begin, b->want_z + begin, (end - begin) * sizeof(float));
-    memset(b->touches + begin, 0, end - begin);
   }
+  if (b->touches)
+    memset(b->touches + begin, 0, end - begin);
   if (b->ghosts)
     return;
   myr_cell_grid grid = g->pass->grid;
@@ -156,39 +158,23 @@ static void sort_into_cells(myr_crowd_pass *pass, uint32_t group_count, uint32_t
 
 static void move_range(void *data, uint32_t begin, uint32_t end) {
   const group_pass *g = data;
-  myr_bodies b = *g->bodies;
-  float dt = g->pass->dt;
-  bool has_walls = g->pass->terrain != NULL;
-  myr_terrain terrain = has_walls ? *g->pass->terrain : (myr_terrain){0}; /* so it cannot alias */
-  for (uint32_t i = begin; i < end; i++) {
-    myr_vec2 from = {b.x[i], b.z[i]}, move = {b.vx[i] * dt, b.vz[i] * dt};
-    myr_vec2 to = {from.x + move.x, from.z + move.z};
-    if (!has_walls) {
-      to = (myr_vec2){myr_clamp(to.x, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE),
-                      myr_clamp(to.z, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE)};
-    } else if (!myr_is_in_the_open(&terrain, from,
-                                   b.radius[i] + myr_max(fabsf(move.x), fabsf(move.z)))) {
-      to = from;
-      if (myr_slide(g->pass->terrain, &to, move, b.radius[i])) {
-        b.touches[i] |= MYR_TOUCHES_WALL;
-        b.vx[i] = (to.x - from.x) / dt;
-        b.vz[i] = (to.z - from.z) / dt;
-      }
-    }
-    b.x[i] = to.x;
-    b.z[i] = to.z;
-  }
+  myr_move_bodies(g->pass, g->bodies, begin, end);
 }
 
 static myr_status step(myr_crowd_pass *pass, uint32_t group_count, myr_error *error) {
   myr_crowd *crowd = pass->crowd;
-  survey all = {0, FLT_MAX, 0.001F};
+  survey all = {0, FLT_MAX, 0.001F, 0};
   for (uint32_t i = 0; i < group_count; i++)
     MYR_TRY(survey_group(pass, myr_group_of(pass, i << MYR_BODY_ROW_BITS), &all, error));
   if (pass->count > crowd->def.capacity)
     return myr_fail(error, MYR_FULL, "%u bodies are more than the capacity of %u", pass->count,
                     crowd->def.capacity);
-  pass->grid = myr_cell_grid_make(pass->count, all.largest * 2 * MYR_CONTACT_REACH, all.extent);
+  pass->closing =
+      myr_min(all.fastest * pass->dt * 2, all.largest); /* capped, to keep cells small */
+  float reach = myr_max(all.largest * 2 * MYR_CONTACT_REACH,
+                        all.largest * 2 * MYR_CLOSEST_APPROACH + pass->closing);
+  pass->grid = myr_cell_grid_make(pass->count, reach, all.extent);
+  pass->largest_radius = all.largest;
   crowd->excess = 0;
 
   group_pass g = {pass, NULL, crowd->buckets};

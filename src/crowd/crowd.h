@@ -7,8 +7,9 @@
 
 enum { MYR_BODY_ROW_BITS = 22, MYR_CROWD_CHUNK = 2048 };
 
-/* Bodies notice each other from this many times the sum of their radii. */
+/* As shares of the sum of two radii: where bodies count as touching, and how near one will walk. */
 #define MYR_CONTACT_REACH 1.05F
+#define MYR_CLOSEST_APPROACH 0.92F
 
 struct myr_crowd {
   myr_arena arena;
@@ -25,7 +26,8 @@ typedef struct myr_crowd_pass {
   myr_crowd *crowd;
   const myr_bodies *groups;
   const myr_terrain *terrain;
-  float dt;
+  float dt, largest_radius;
+  float closing; /* metres by which two bodies can close in on each other in this step */
   myr_cell_grid grid;
   uint32_t count; /* of bodies that are not ghosts */
   uint32_t cap;   /* candidates a cell; MYR_UNLIMITED where no cell is that full */
@@ -53,5 +55,9 @@ myr_cell_order myr_crowd_cell_order(myr_crowd *crowd, uint32_t group, uint32_t c
 
 /* Changes the velocity of each sorted body that touches another. */
 void myr_resolve_contacts(myr_crowd_pass *pass);
+
+/* Moves some rows of one group by their velocities, as far as the walls allow. */
+void myr_move_bodies(const myr_crowd_pass *pass, const myr_bodies *bodies, uint32_t begin,
+                     uint32_t end);
 
 #endif

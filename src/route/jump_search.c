@@ -18,6 +18,7 @@ typedef struct jumper {
   const myr_clearance *clearance;
   myr_cell goal;
   uint32_t parent;
+  uint64_t max_cost;
 } jumper;
 
 void myr_pathfinder_def_init(myr_pathfinder_def *def, size_t size) {
@@ -149,6 +150,8 @@ static MYR_FORCE_INLINE void slide_diagonally(const jumper *j, myr_cell at, int3
        steps++) {
     at = (myr_cell){at.x + dx, at.z + dz};
     cost += DIAGONAL;
+    if (cost + octile(j->goal.x - at.x, j->goal.z - at.z) > j->max_cost)
+      return;
     if (steps == LONGEST_DIAGONAL || (at.x == j->goal.x && at.z == j->goal.z)) {
       reach(j, at, dx, dz, cost);
       return;
@@ -211,7 +214,8 @@ static myr_status restart(myr_pathfinder *finder, const myr_terrain *terrain,
   if (!myr_find_ends(terrain, clearance, &search->journey, &search->start, &search->goal))
     return MYR_UNREACHABLE;
   resize_table(finder, FIRST_TABLE_SIZE);
-  reach(&(jumper){finder, clearance, search->goal, MYR_NONE}, search->start, 0, 0, 0);
+  reach(&(jumper){finder, clearance, search->goal, MYR_NONE, search->max_cost}, search->start, 0, 0,
+        0);
   return MYR_PENDING;
 }
 
@@ -256,7 +260,7 @@ static uint64_t left_to_go(const myr_pathfinder *finder, uint32_t node) {
 static myr_status search_within(myr_pathfinder *finder, const myr_terrain *terrain,
                                 const myr_clearance *clearance, uint32_t *budget) {
   myr_search *search = &finder->search;
-  jumper j = {finder, clearance, search->goal, 0};
+  jumper j = {finder, clearance, search->goal, 0, search->max_cost};
   while (search->heap_count && *budget) {
     j.parent = NODE_MASK - (uint32_t)(heap_pop(finder) & NODE_MASK);
     myr_jump_point *node = &finder->nodes[j.parent];
@@ -272,7 +276,8 @@ static myr_status search_within(myr_pathfinder *finder, const myr_terrain *terra
   }
   if (search->heap_count)
     return MYR_PENDING;
-  if (search->terrain_edits != terrain->edits) /* the dead ends may since have opened */
+  /* The dead ends may since have opened. Only once, or steady digging would never let it end. */
+  if (search->terrain_edits != terrain->edits && !search->restarts++)
     return restart(finder, terrain, clearance);
   return search->out_of_room && search->end ? keep_path(finder, MYR_PARTIAL) : MYR_UNREACHABLE;
 }

@@ -23,7 +23,8 @@ typedef struct myr_search {
   uint32_t node_count, heap_count, table_mask;
   uint32_t end;           /* the node nearest to the goal so far */
   uint32_t terrain_edits; /* when the search began */
-  uint32_t out_of_room, span;
+  uint16_t out_of_room, restarts;
+  uint32_t span;
 } myr_search;
 
 struct myr_pathfinder {

@@ -2,11 +2,12 @@
 #include "route/walkers.h"
 
 /* Seconds without progress, after which a walker... */
-#define SLOW 0.5F /* looks for the cause, or joins the pack that it is pressing on */
+#define SLOW 0.5F           /* looks for the cause */
+#define PACK_PATIENCE 0.75F /* stops working its way round a pack, and joins it */
 #define CASUAL_PATIENCE 2.0F
 #define PATIENCE 5.0F
-#define QUEUE_PATIENCE 60.0F /* gives up even though others are in its way */
-#define ASK_AGAIN 5.0F       /* takes the host to have lost its request */
+#define QUEUE_PATIENCE 180.0F /* gives up even though others are in its way */
+#define ASK_AGAIN 5.0F        /* takes the host to have lost its request */
 
 #define PROGRESS_SECONDS 0.125F /* progress is this much of its walking nearer the waypoint */
 #define LEAST_WITHIN 0.01F      /* metres */
@@ -62,6 +63,11 @@ static void take_next_corner(const myr_walkers *w, uint32_t row) {
   if (++route->next == route->count)
     trip->flags &= (uint8_t)~MYR_TRIP_ROUTED;
   head_for(w, row, corner);
+}
+
+static void pass_corner(const myr_walkers *w, uint32_t row) {
+  w->trips[row].flags |= MYR_TRIP_ADVANCED;
+  take_next_corner(w, row);
 }
 
 static void stand(const myr_walkers *w, uint32_t row, myr_walk_status status) {
@@ -122,7 +128,8 @@ static void take_order(const myr_walkers *w, uint32_t row, const myr_walk *walk)
     /* A route is worth keeping until its end has drifted by a fair share of the way. */
     bool has_plan = w->request[row] || (trip->flags & MYR_TRIP_ROUTED);
     float drift = has_plan ? myr_max(w->radius[row] + cell_size(w), distance * 0.2F) : 0;
-    if (myr_distance(to, trip->destination) <= drift)
+    /* A search under way is left to finish, or a quick target could outrun every answer. */
+    if (myr_distance(to, trip->destination) <= drift || w->request[row] == MYR_ROUTE_ASKED)
       return;
   }
   bool stays = !was_active && packs && already_rests_there(w, row, to, within);
@@ -144,6 +151,9 @@ static void take_order(const myr_walkers *w, uint32_t row, const myr_walk *walk)
 /* Skips a corner that others are crowding, or finds another way where this one is shut. */
 static void check_way(const myr_walkers *w, uint32_t row) {
   myr_trip *trip = &w->trips[row];
+  if (!w->terrain && next_corner(w, row) && trip->stalled >= SLOW &&
+      myr_distance(myr_walker_at(w, row), waypoint(w, row)) <= w->near[row])
+    pass_corner(w, row); /* with no walls to look at, near enough will have to do */
   if (!w->terrain || w->request[row] || (trip->flags & MYR_WALK_DIRECT))
     return;
   trip->checked = (uint8_t)w->terrain->edits;
@@ -154,30 +164,40 @@ static void check_way(const myr_walkers *w, uint32_t row) {
       can_walk_to(w, row, way) ||
       (!next && !myr_can_walk(w->terrain, way, way, w->radius[row]) && trip->stalled < SLOW * 2);
   if (next && can_walk_to(w, row, *next))
-    take_next_corner(w, row);
+    pass_corner(w, row);
   else if (!is_open)
     find_way(w, row, false);
 }
 
-static void review_progress(const myr_walkers *w, uint32_t row, float dt) {
+static void measure_progress(const myr_walkers *w, uint32_t row, float dt) {
   myr_trip *trip = &w->trips[row];
   float distance = myr_distance(myr_walker_at(w, row), waypoint(w, row));
-  trip->stalled += w->speed[row] > 0 ? dt : 0;
-  if (trip->best - distance >= w->speed[row] * PROGRESS_SECONDS) {
+  bool meets_pack = (w->met[row] & MYR_MET_PACK) && !(trip->flags & MYR_TRIP_AT_PACK);
+  trip->stalled += dt;
+  if (trip->best - distance >= w->speed[row] * PROGRESS_SECONDS || w->speed[row] == 0 ||
+      (trip->flags & MYR_TRIP_ADVANCED) || meets_pack) {
     trip->best = distance;
     trip->stalled = 0;
+  } else if (w->met[row] &&
+             trip->stalled > PATIENCE) { /* one shoved back starts again from there */
+    trip->best = myr_max(trip->best, distance - w->radius[row]);
   }
+  trip->flags = (uint8_t)((trip->flags & ~MYR_TRIP_ADVANCED) | (meets_pack ? MYR_TRIP_AT_PACK : 0));
+}
+
+static void review_progress(const myr_walkers *w, uint32_t row, float dt) {
+  myr_trip *trip = &w->trips[row];
+  measure_progress(w, row, dt);
   uint8_t met = w->met[row];
   w->met[row] = trip->stalled > 0 ? met : 0;
   float patience = trip->flags & MYR_WALK_CASUAL ? CASUAL_PATIENCE
                    : met & MYR_MET_BODY          ? QUEUE_PATIENCE
                                                  : PATIENCE;
-  bool is_slow = trip->stalled >= SLOW;
-  if (is_slow && (met & MYR_MET_PACK))
+  if (trip->stalled >= PACK_PATIENCE && (met & MYR_MET_PACK))
     end_trip(w, row, MYR_WALK_ARRIVED);
   else if (trip->stalled >= patience)
     end_trip(w, row, MYR_WALK_STUCK);
-  else if (is_slow || (met && next_corner(w, row)) ||
+  else if (trip->stalled >= SLOW || (met && next_corner(w, row)) ||
            (w->terrain && trip->checked != (uint8_t)w->terrain->edits))
     check_way(w, row);
 }
@@ -233,13 +253,14 @@ void myr_walk_near_waypoint(const myr_walkers *w, uint32_t row, bool may_look_ah
   if (myr_distance(at, trip->destination) <= trip->within) {
     end_trip(w, row, MYR_WALK_ARRIVED);
   } else if (next && (is_there || (w->terrain && may_look_ahead && can_walk_to(w, row, *next)))) {
-    take_next_corner(w, row);
+    pass_corner(w, row);
     if (is_there && w->terrain) /* the new leg has not been looked at */
       trip->checked = (uint8_t)(w->terrain->edits - 1);
   } else if (!next && is_there && w->request[row]) {
     stand(w, row, MYR_WALK_WAITING);
-  } else if (!next && is_there) { /* the end of a partial route */
-    find_way(w, row, false);
+  } else if (!next && !w->request[row] && !same_point(waypoint(w, row), trip->destination)) {
+    trip->flags |= MYR_TRIP_ADVANCED; /* the end of a partial route is near, so it plans on */
+    find_way(w, row, true);
   }
 }
 
@@ -263,6 +284,6 @@ void myr_walk_deliver(const myr_walkers *w, uint32_t row, const myr_vec3 *points
   for (uint32_t i = 0; i < count; i++)
     w->pool.points[(size_t)(trip->route - 1) * w->pool.points_each + i] = myr_flat(points[i]);
   w->pool.routes[trip->route - 1] = (myr_route){(uint16_t)count, 0};
-  trip->flags |= MYR_TRIP_ROUTED;
+  trip->flags |= MYR_TRIP_ROUTED | (trip->stalled == 0 ? MYR_TRIP_ADVANCED : 0);
   take_next_corner(w, row);
 }

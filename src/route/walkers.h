@@ -17,7 +17,12 @@ typedef struct myr_trip {
   uint8_t checked; /* the terrain's edit count when the way was last seen to be clear */
 } myr_trip;
 
-enum { MYR_TRIP_ACTIVE = 64, MYR_TRIP_ROUTED = 128 /* it is following the route that it holds */ };
+enum {
+  MYR_TRIP_AT_PACK = 16,  /* it has met those who rest at its destination */
+  MYR_TRIP_ADVANCED = 32, /* it has passed a corner or set off since its last review */
+  MYR_TRIP_ACTIVE = 64,
+  MYR_TRIP_ROUTED = 128 /* it is following the route that it holds */
+};
 
 typedef enum myr_request { MYR_NO_REQUEST, MYR_ROUTE_WANTED, MYR_ROUTE_ASKED } myr_request;
 
@@ -52,6 +57,14 @@ typedef struct myr_walkers {
 
 static inline myr_vec2 myr_walker_at(const myr_walkers *w, uint32_t row) {
   return (myr_vec2){w->x[row], w->z[row]};
+}
+
+/* Those who are served in one tick lie far apart, so a large population waits on memory. */
+static inline void myr_walker_prefetch(const myr_walkers *w, uint32_t row) {
+  MYR_PREFETCH(&w->trips[row]);
+  MYR_PREFETCH(&w->trips[row].flags);
+  MYR_PREFETCH(&w->way_x[row]);
+  MYR_PREFETCH(&w->way_z[row]);
 }
 
 /* walk.c. See myr_task_walk. `dt` is the time since the last call. */

@@ -160,6 +160,12 @@ static void look_once(myr_sight *sight, const myr_observers *o, const myr_spatia
   }
 }
 
+static void prefetch_observer(const myr_sight *sight, const myr_observers *o, uint32_t row) {
+  MYR_PREFETCH(&o->memory[(size_t)row * sight->def.memory_capacity]);
+  MYR_PREFETCH(&o->ids[row]);
+  MYR_PREFETCH(&o->looked[row]);
+}
+
 uint32_t myr_sight_look(myr_sight *sight, const myr_observers *observers,
                         const myr_spatial_hash *targets, uint32_t max_steps, uint32_t max_waiting) {
   sight_state *state = &sight->state;
@@ -173,6 +179,8 @@ uint32_t myr_sight_look(myr_sight *sight, const myr_observers *observers,
     uint32_t admitted = myr_admit(&state->admission, observers->due, observers->count, limit, rows);
     if (!admitted)
       break;
+    for (uint32_t i = 0; i < admitted; i++)
+      prefetch_observer(sight, observers, rows[i]);
     for (uint32_t i = 0; i < admitted; i++)
       look_once(sight, observers, targets, rows[i]);
     steps += admitted;

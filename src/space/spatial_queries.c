@@ -67,9 +67,11 @@ static bool probe_buckets(const myr_spatial_hash *hash, const myr_hash_layer *la
   box = (myr_cell_box){higher(box.low, layer->bounds.low), lower(box.high, layer->bounds.high)};
   if (box.low.x > box.high.x || box.low.y > box.high.y || box.low.z > box.high.z)
     return true;
-  if (myr_cell_volume(box) > layer->shape_count)
+  if (myr_cell_volume(box) > layer->shape_count) {
+    probe->allowance = MYR_UNLIMITED; /* the list is in no order, so its start alone is no use */
     return measure_listed(hash, probe, layer->first_shape + layer->loose_count,
                           layer->first_shape + layer->shape_count);
+  }
   /* The probe's own cell goes first, so that a short allowance is spent on near shapes. */
   myr_cell3 own =
       lower(higher(myr_cells_of(hash, &(myr_shape){.centre = at}, 0).low, box.low), box.high);

@@ -8,7 +8,8 @@
 enum {
   MYR_HEARD_NOISE = 1,    /* in its latest decision */
   MYR_ASKS_TO_RETIRE = 2, /* set by its task, and taken up when acting is over */
-  MYR_RETIRING = 4
+  MYR_RETIRING = 4,
+  MYR_SHRINKS_SIZE = 8 /* its retirement has been taken off the requested size */
 };
 
 /* What a task's batch has as its host, in a world. */

@@ -74,8 +74,9 @@ bool myr_find_ends(const myr_terrain *terrain, const myr_clearance *clearance,
   if (!anchor_under(s, start))
     return false;
   s.position = journey->to;
+  bool has_goal = anchor_under(s, goal);
   s.region = myr_region_of(clearance, *start);
-  if (anchor_under(s, goal) && myr_region_of(clearance, *goal) == s.region)
+  if (has_goal && myr_region_of(clearance, *goal) == s.region)
     return true;
   /* A body can go past its anchor's centre until it meets the wall. */
   float leeway =

@@ -217,9 +217,14 @@ static void carry_fact_over(const myr_population *p, const myr_binding *old,
 }
 
 void myr_binding_swap(myr_population *p) {
+  myr_cancel_tasks(p, NULL, myr_live(p)); /* first, as a callback may ask for yet another brain */
   myr_binding *old = p->binding, *next = p->next_binding;
-  p->next_binding = NULL; /* a cancel callback may ask for yet another */
-  myr_cancel_tasks(p, NULL, myr_live(p));
+  p->next_binding = NULL;
+  for (uint32_t i = 0; old && i < old->program->parameter_count; i++) {
+    uint32_t same = myr_program_find_parameter(next->program, old->program->parameters[i].name);
+    if (same != MYR_NONE && old->parameters[i] != old->program->parameters[i].value)
+      next->parameters[same] = old->parameters[i];
+  }
   myr_forget_program(p);
   myr_binding_link(next);
   for (uint32_t i = 0; i < next->program->fact_count; i++)

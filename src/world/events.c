@@ -1,51 +1,94 @@
+/* The events of one tick. */
 #include "brain/program.h"
 #include "world/world.h"
 
-const myr_event *myr_world_event(const myr_world *world, uint32_t index) {
-  return index < world->event_count ? &world->events[index] : NULL;
+#include <string.h>
+
+enum { SPARE_EVENTS = 128 }; /* so that a large list is not made again for every actor */
+
+myr_status myr_fit_events(myr_world *world, uint64_t lifecycle_events) {
+  myr_event_list *list = &world->events;
+  uint64_t needed = world->def.event_capacity + lifecycle_events;
+  needed = needed > list->count ? needed : list->count;
+  if (needed <= list->capacity && list->capacity <= needed + SPARE_EVENTS)
+    return MYR_OK;
+  myr_arena arena = myr_arena_make(&world->def.allocator);
+  uint32_t capacity = (uint32_t)needed + SPARE_EVENTS;
+  myr_stored_event *items =
+      needed < INT32_MAX ? MYR_TAKE(&arena, myr_stored_event, capacity) : NULL;
+  if (!items)
+    return myr_fail_memory(&world->error, "room for events");
+  if (list->count)
+    memcpy(items, list->items, list->count * sizeof *items);
+  myr_arena_free(&list->arena);
+  *list = (myr_event_list){arena, items, list->count, capacity, list->lifecycle_count};
+  return MYR_OK;
 }
 
-myr_event *myr_add_event(myr_population *p, myr_event_type type, uint32_t row) {
-  myr_world *world = p->world;
+void myr_add_event(myr_population *p, myr_event_type type, uint32_t row, uint32_t detail,
+                   myr_result result) {
+  myr_event_list *list = &p->world->events;
+  bool is_lifecycle = type == MYR_EVENT_SPAWNED || type == MYR_EVENT_RETIRED;
   if (!(p->def.events & (uint32_t)type))
-    return NULL;
-  if (world->event_count == world->def.event_capacity) {
-    world->stats.events_dropped++;
-    return NULL;
+    return;
+  if (list->count == list->capacity ||
+      (!is_lifecycle && list->count - list->lifecycle_count == p->world->def.event_capacity)) {
+    p->world->stats.events_dropped++;
+    return;
   }
-  myr_event *event = &world->events[world->event_count++];
-  *event =
-      (myr_event){type, myr_subject_of(world, p->host.ids[row]), {0}, "", MYR_NONE, MYR_RUNNING};
-  return event;
+  list->lifecycle_count += is_lifecycle;
+  list->items[list->count++] =
+      (myr_stored_event){p->host.ids[row], detail, (uint16_t)type, (uint16_t)result};
 }
 
 void myr_report_events(myr_population *p, const myr_report *reports, uint32_t count) {
-  const myr_program *program = p->binding->program;
   for (const myr_report *report = reports; report < reports + count; report++) {
-    myr_event *event = report->finished == MYR_NONE
-                           ? NULL
-                           : myr_add_event(p, MYR_EVENT_TASK_FINISHED, report->row);
-    if (event) {
-      event->name = program->nodes[report->finished].name;
-      event->result = report->result;
-    }
-    event = report->transition == MYR_NONE ? NULL
-                                           : myr_add_event(p, MYR_EVENT_STATE_CHANGED, report->row);
-    if (event) {
-      event->name = program->states[program->transitions[report->transition].info.to].info.name;
-      event->transition = report->transition;
-    }
+    if (report->finished != MYR_NONE)
+      myr_add_event(p, MYR_EVENT_TASK_FINISHED, report->row, report->finished, report->result);
+    if (report->transition != MYR_NONE)
+      myr_add_event(p, MYR_EVENT_STATE_CHANGED, report->row, report->transition, MYR_RUNNING);
   }
+}
+
+static void add_details(const myr_world *world, const myr_stored_event *stored, myr_event *event) {
+  if (event->type == MYR_EVENT_BUMPED_BODY) { /* nobody retires between a bump and the next tick */
+    const myr_population *other = myr_population_of(world, stored->detail);
+    if (other)
+      event->other = myr_population_subject(world, other->host.members.population,
+                                            myr_slot_of(stored->detail));
+    return;
+  }
+  const myr_program *program = myr_population_of(world, stored->id)->binding->program;
+  if (event->type == MYR_EVENT_TASK_FINISHED) {
+    event->name = program->nodes[stored->detail].name;
+    return;
+  }
+  event->name = program->states[program->transitions[stored->detail].info.to].info.name;
+  event->transition = stored->detail;
+}
+
+bool myr_world_event(const myr_world *world, uint32_t index, myr_event *event, size_t size) {
+  if (index >= world->events.count)
+    return false;
+  const myr_stored_event *stored = &world->events.items[index];
+  myr_event full = {.type = (myr_event_type)stored->type,
+                    .subject = myr_subject_of(world, stored->id),
+                    .name = "",
+                    .transition = MYR_NONE,
+                    .result = (myr_result)stored->result};
+  if (stored->detail != MYR_NONE)
+    add_details(world, stored, &full);
+  myr_sized_write(event, size, &full, sizeof full);
+  return true;
 }
 
 void myr_forget_program(myr_population *p) {
   myr_world *world = p->world;
-  uint32_t index = p->host.members.population.index;
-  for (myr_event *event = world->events; event < world->events + world->event_count; event++)
-    if (event->subject.population == index) {
-      event->name = "";
-      event->transition = MYR_NONE;
-    }
-  if (world->watched.population == index)
+  for (uint32_t i = 0; i < world->events.count; i++) {
+    myr_stored_event *stored = &world->events.items[i];
+    if (myr_population_of(world, stored->id) == p && stored->type != MYR_EVENT_BUMPED_BODY)
+      stored->detail = MYR_NONE;
+  }
+  if (world->watched.population == p->host.members.population.index)
     world->trace = world->last_change = (myr_trace){0};
 }

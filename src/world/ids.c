@@ -69,8 +69,8 @@ myr_status myr_get_member(myr_world *world, myr_subject subject, myr_population 
 }
 
 myr_subject myr_members_subject(const myr_members *members, uint32_t row) {
-  const myr_task_host *host = (const myr_task_host *)members;
-  return myr_subject_of(members->world, row < members->count ? host->ids[row] : 0);
+  const myr_population *p = find(members->world, members->population);
+  return myr_subject_of(members->world, p && row < myr_live(p) ? p->host.ids[row] : 0);
 }
 
 myr_population_id myr_world_population(const myr_world *world, uint32_t nth) {

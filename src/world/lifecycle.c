@@ -94,21 +94,25 @@ bool myr_spawn(myr_population *p, uint32_t slot, const myr_placement *placement)
   myr_schedule_first_decision(p, row);
   myr_binding_start_row(p->binding, row);
   p->state.spawns_unsorted++;
-  myr_add_event(p, MYR_EVENT_SPAWNED, row);
+  myr_add_event(p, MYR_EVENT_SPAWNED, row, MYR_NONE, MYR_RUNNING);
   return true;
 }
 
+/* Of a retire and a respawn for the same member, the later one decides. */
 void myr_mark_retiring(myr_population *p, uint32_t row, bool keep_size) {
-  if (p->host.flags[row] & MYR_RETIRING)
-    return;
-  p->host.flags[row] |= MYR_RETIRING;
-  p->state.retiring++;
-  p->state.requested -= !keep_size && p->state.requested;
+  uint8_t flags = p->host.flags[row];
+  uint32_t *requested = &p->state.requested;
+  p->state.retiring += !(flags & MYR_RETIRING);
+  *requested += (flags & MYR_SHRINKS_SIZE) && *requested < p->def.capacity;
+  bool shrinks = !keep_size && *requested;
+  *requested -= shrinks;
+  flags &= (uint8_t) ~(MYR_ASKS_TO_RETIRE | MYR_SHRINKS_SIZE);
+  p->host.flags[row] = (uint8_t)(flags | MYR_RETIRING | (shrinks ? MYR_SHRINKS_SIZE : 0));
 }
 
 static void retire(myr_population *p, uint32_t row) {
   myr_cancel_tasks(p, &row, 1);
-  myr_add_event(p, MYR_EVENT_RETIRED, row);
+  myr_add_event(p, MYR_EVENT_RETIRED, row, MYR_NONE, MYR_RUNNING);
   myr_route_release(&p->host.walkers.pool, &p->host.walkers.trips[row]);
   p->state.retiring -= (p->host.flags[row] & MYR_RETIRING) != 0;
   uint32_t slot = myr_slot_of(p->host.ids[row]);
@@ -140,17 +144,19 @@ static bool spawn_next(myr_population *p) {
   return false;
 }
 
-/* A gap is filled before the next retirement, so respawning many keeps the size. */
+/* Spawns and retirements take turns, so respawning many keeps the size, and growing never keeps a
+ * retired member alive. */
 static uint32_t serve(void *context, uint32_t claimant, uint32_t allowance) {
   myr_population *p = ((myr_world *)context)->populations[claimant];
-  const myr_population_state *state = &p->state;
+  myr_population_state *state = &p->state;
   uint32_t size = state->disabled ? 0 : state->requested, done = 0;
-  for (bool can_spawn = true; done < allowance; done++) {
-    if (myr_live(p) < size && can_spawn && state->free_count) {
-      can_spawn = spawn_next(p);
-      if (can_spawn)
-        continue;
-    }
+  for (bool has_ground = true; done < allowance; done++) {
+    bool spawns = myr_live(p) < size && state->free_count && has_ground &&
+                  !(state->retiring && state->spawned_last);
+    state->spawned_last = spawns && spawn_next(p);
+    has_ground &= !spawns || state->spawned_last;
+    if (state->spawned_last)
+      continue;
     if (state->retiring)
       retire(p, next_marked_row(p));
     else if (myr_live(p) > size)

@@ -53,7 +53,7 @@ typedef struct myr_population_state {
   uint32_t retire_cursor, route_cursor;
   myr_time now;
   myr_admission admission;
-  uint32_t paused, disabled;
+  uint32_t paused, disabled, spawned_last;
   /* Since the rows were last put in cell order: */
   uint32_t ticks_unsorted, spawns_unsorted;
   uint32_t think_scanned, look_scanned, route_scanned;

@@ -60,12 +60,15 @@ static myr_status fit_targets(myr_world *world, uint64_t targets) {
 }
 
 static myr_status fit_shared_storage(myr_world *world) {
-  uint64_t bodies = 0, targets = 0;
+  uint64_t bodies = 0, targets = 0, lifecycle_events = 0;
   for (uint32_t i = 0; i < world->population_count; i++) {
     const myr_population_def *def = &world->populations[i]->def;
     bodies += def->avoidance == MYR_AVOID_NONE ? 0 : def->capacity;
+    lifecycle_events += (uint64_t)def->capacity *
+                        myr_count_bits(def->events & (MYR_EVENT_SPAWNED | MYR_EVENT_RETIRED));
     targets += def->category & world->seen_categories ? def->capacity : 0;
   }
+  MYR_TRY(myr_fit_events(world, lifecycle_events));
   MYR_TRY(fit_crowd(world, bodies));
   return fit_targets(world, targets);
 }
@@ -160,7 +163,9 @@ static myr_status furnish(myr_population *p, const myr_population_slot *slot) {
   if (p->def.sees)
     MYR_TRY(add_sight(p));
   MYR_TRY(fit_shared_storage(world));
-  return brain ? myr_binding_create(p, brain, &p->binding, &world->error) : MYR_OK;
+  if (brain)
+    MYR_TRY(myr_binding_create(p, brain, &p->binding, &world->error));
+  return settle_spawn_area(world, &p->def); /* last, as clearances cannot be taken back */
 }
 
 static myr_status refuse_mid_tick(myr_world *world) {
@@ -193,7 +198,7 @@ static myr_status add(myr_world *world, myr_population_def *def, bool is_actor,
   if (index == MYR_MAX_POPULATIONS)
     return myr_fail(&world->error, MYR_FULL, "a world holds at most %d populations and actors",
                     MYR_MAX_POPULATIONS);
-  MYR_TRY(settle_spawn_area(world, def));
+
   MYR_TRY(grow_lists(world, index, def->capacity));
   myr_population *p = MYR_NEW(&world->def.allocator, myr_population);
   if (!p)

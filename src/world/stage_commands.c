@@ -13,6 +13,14 @@ static void move_member(myr_population *p, uint32_t row, myr_vec3 to) {
   myr_walk_displace(&p->host.walkers, row, true);
 }
 
+/* The place may have been walled up since the command was checked. */
+static void teleport(myr_population *p, uint32_t row, myr_vec3 to) {
+  if (p->def.host_moves || myr_dig_out(p->world->terrain, p->radius[row], &to))
+    move_member(p, row, to);
+  else
+    p->world->stats.commands_dropped++;
+}
+
 static void dig_out_members(myr_world *world) {
   for (uint32_t i = 0; i < world->population_count; i++) {
     myr_population *p = world->populations[i];
@@ -42,7 +50,12 @@ static fate apply_to_population(myr_population *p, const myr_command *c) {
   switch (c->type) {
   case MYR_COMMAND_RESIZE: p->state.requested = c->index; break;
   case MYR_COMMAND_PAUSE: p->state.paused = c->index; break;
-  case MYR_COMMAND_ENABLE: p->state.disabled = !c->index; break;
+  case MYR_COMMAND_ENABLE:
+    p->state.disabled = !c->index;
+    for (uint32_t row = 0; p->state.disabled && row < myr_live(p); row++)
+      if (!(p->host.flags[row] & MYR_RETIRING))
+        myr_mark_retiring(p, row, true);
+    break;
   case MYR_COMMAND_SHARED_PARAMETER: p->binding->parameters[c->index] = c->value; break;
   default:
     if (!p->next_binding || p->next_binding->serial != c->index)
@@ -52,18 +65,20 @@ static fate apply_to_population(myr_population *p, const myr_command *c) {
   return APPLIED;
 }
 
-static fate apply_spawn(myr_population *p, const myr_command *c) {
+/* The size is raised in its turn even if the spawn must wait, so that a later resize still wins. */
+static fate apply_spawn(myr_population *p, myr_command *c) {
   myr_world *world = p->world;
   myr_placement placement = {c->point, c->second_point, !isnan(c->second_point.x)};
   if (p->state.disabled) {
     myr_free_slot(p, myr_slot_of(c->id));
     return DROPPED;
   }
+  p->state.requested += !c->other && p->state.requested < p->def.capacity;
+  c->other = true;
   if (!myr_budget_left(world, MYR_WORK_LIFECYCLE) ||
       !myr_spawn(p, myr_slot_of(c->id), c->index ? &placement : NULL))
     return WAITS;
   world->stats.work[MYR_WORK_LIFECYCLE]++;
-  p->state.requested += p->state.requested < p->def.capacity;
   return APPLIED;
 }
 
@@ -102,7 +117,7 @@ static void push(const myr_walkers *w, uint32_t row, myr_vec3 velocity) {
 
 static void apply_to_member(myr_population *p, uint32_t row, const myr_command *c) {
   switch (c->type) {
-  case MYR_COMMAND_TELEPORT: move_member(p, row, c->point); break;
+  case MYR_COMMAND_TELEPORT: teleport(p, row, c->point); break;
   case MYR_COMMAND_PUSH: push(&p->host.walkers, row, c->point); break;
   case MYR_COMMAND_GOAL: p->goal[row] = c->point; break;
   case MYR_COMMAND_SPEED: p->speed[row] = c->value; break;
@@ -117,7 +132,7 @@ static void apply_to_member(myr_population *p, uint32_t row, const myr_command *
   }
 }
 
-static fate apply(myr_world *world, const myr_command *c) {
+static fate apply(myr_world *world, myr_command *c) {
   if (c->type <= MYR_COMMAND_FILL) {
     apply_to_world(world, c);
     return APPLIED;

@@ -80,6 +80,8 @@ static void act_range(void *data, uint32_t begin, uint32_t end) {
   myr_rows rows = job_rows(w, begin, end);
   float dt[MYR_MINDS_A_JOB];
   for (uint32_t i = 0; i < rows.count; i++) {
+    MYR_PREFETCH(myr_mind_at(p->binding->program, w->minds, rows.rows[i]));
+    myr_walker_prefetch(&p->host.walkers, rows.rows[i]);
     dt[i] = myr_seconds(p->state.now - p->served[rows.rows[i]]);
     p->served[rows.rows[i]] = p->state.now;
   }

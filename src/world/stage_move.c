@@ -43,12 +43,12 @@ static myr_bodies bodies_of(const myr_population *p) {
 
 static void report_bump(myr_population *p, uint32_t row, uint32_t begun) {
   if (begun & MYR_TOUCHES_WALL)
-    myr_add_event(p, MYR_EVENT_BUMPED_WALL, row);
-  myr_event *event = begun & MYR_TOUCHES_BODY ? myr_add_event(p, MYR_EVENT_BUMPED_BODY, row) : NULL;
-  if (event) {
+    myr_add_event(p, MYR_EVENT_BUMPED_WALL, row, MYR_NONE, MYR_RUNNING);
+  if (begun & MYR_TOUCHES_BODY) {
     uint32_t body = p->touched_body[row];
-    event->other = myr_members_subject(
-        &p->world->populations[body >> MYR_BODY_ROW_BITS]->host.members, myr_row_of_body(body));
+    const myr_population *other = p->world->populations[body >> MYR_BODY_ROW_BITS];
+    myr_add_event(p, MYR_EVENT_BUMPED_BODY, row, (uint32_t)other->host.ids[myr_row_of_body(body)],
+                  MYR_RUNNING);
   }
 }
 
@@ -101,7 +101,7 @@ void myr_stage_collide(myr_world *world) {
     return;
   world->stats.crowded_bodies += myr_crowd_excess(world->crowd);
   for (uint32_t i = 0; i < count; i++)
-    if (!world->bodies[i].frozen)
+    if (!world->populations[i]->state.paused)
       note_touches(world->populations[i]);
   for (uint32_t i = 0; i < count; i++)
     if (!world->bodies[i].frozen)

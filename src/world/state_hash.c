@@ -39,6 +39,13 @@ static void visit_population(const myr_population *p, const myr_visitor *visitor
 
 static void visit_world(const myr_world *world, const myr_visitor *visitor) {
   myr_visit(visitor, "seed", &world->def.seed, sizeof world->def.seed);
+  myr_visit(visitor, "budgets", world->def.budgets, sizeof world->def.budgets);
+  for (uint32_t i = 0; i < world->slot_count; i++) {
+    const myr_population_slot *slot = &world->slots[i];
+    myr_visit(visitor, "slot.generation", &slot->generation, sizeof slot->generation);
+    myr_visit(visitor, "slot.first_member", &slot->first_member_generation,
+              sizeof slot->generation);
+  }
   myr_visit(visitor, "world", &world->state, sizeof world->state);
   myr_visit(visitor, "commands", world->commands,
             world->state.command_count * sizeof *world->commands);

@@ -37,7 +37,7 @@ static void advance_clock(myr_world *world, double dt) {
   world->state.carried = units - world->dt;
   world->state.now += world->dt;
   world->state.tick += world->dt != 0;
-  world->event_count = 0;
+
   memset(world->stats.work, 0, sizeof world->stats.work);
 }
 
@@ -66,6 +66,8 @@ static myr_status run_checked(myr_world *world, myr_stage first, myr_stage last,
     return myr_fail(&world->error, MYR_BUSY, "a world cannot be stepped from its own callback");
   if (!(dt >= 0 && dt <= DBL_MAX))
     return myr_fail(&world->error, MYR_INVALID, "dt must be finite and not negative, not %g", dt);
+  if (first == MYR_STAGE_COMMANDS && world->next_stage == first)
+    world->events.count = world->events.lifecycle_count = 0;
   if (dt == 0)
     return MYR_OK;
   if (first != world->next_stage)

@@ -9,7 +9,7 @@ void myr_world_def_init(myr_world_def *def, size_t size) {
   myr_world_def full = {.seed = 1,
                         .max_dt = 0.1F,
                         .command_capacity = 4096,
-                        .event_capacity = 8192,
+                        .event_capacity = 32768,
                         .inbox_capacity = 64,
                         .noise_lifetime = 2,
                         .route_node_capacity = 65536};
@@ -54,7 +54,7 @@ static myr_status reserve_ground(myr_world *world, myr_error *error) {
 static myr_status reserve(myr_world *world, myr_error *error) {
   const myr_world_def *def = &world->def;
   world->commands = MYR_TAKE(&world->arena, myr_command, def->command_capacity);
-  world->events = MYR_TAKE(&world->arena, myr_event, def->event_capacity);
+
   if (world->arena.failed)
     return myr_fail_memory(error, "a world");
   world->stats.reserved_bytes = world->arena.reserved;
@@ -81,7 +81,7 @@ myr_status myr_world_create(const myr_world_def *def, myr_world **world, myr_err
   /* With no global counter, its address is what tells a world from any other alive. */
   uint64_t address = (uintptr_t)made / 4096;
   _Static_assert(sizeof(myr_world) >= 4096, "two worlds must not share a page number");
-  made->tag = myr_max_u32((uint32_t)(address ^ address >> 32), 1);
+  made->tag = full.tag ? full.tag : myr_max_u32((uint32_t)(address ^ address >> 32), 1);
   made->stats.simd = full.simd;
   myr_status status = reserve(made, error);
   made->def.terrain = made->terrain;
@@ -100,6 +100,7 @@ void myr_world_destroy(myr_world *world) {
     myr_cancel_tasks(world->populations[i], NULL, myr_live(world->populations[i]));
   for (uint32_t i = 0; i < world->population_count; i++)
     myr_population_free(world->populations[i]);
+  myr_arena_free(&world->events.arena);
   myr_spatial_hash_destroy(world->targets);
   myr_crowd_destroy(world->crowd);
   myr_inbox_destroy(world->inbox);

@@ -33,13 +33,27 @@ typedef enum myr_command_type {
 /* Plain data with no padding and no world tag, so it can be hashed and recorded. */
 typedef struct myr_command {
   uint64_t id;    /* of the member; for a population, its index and generation with slot 0 */
-  uint64_t other; /* the id that a subject fact is set to */
+  uint64_t other; /* the id that a subject fact is set to; whether a spawn has been counted */
   uint32_t type;
   uint32_t serial; /* of the binding that `index` refers to; 0 if it refers to none */
   uint32_t index;  /* a fact, parameter, state, count, flag, material or set of categories */
   float value;
   myr_vec3 point, second_point;
 } myr_command;
+
+/* An event as it is stored. Its names are looked up when the game reads it. */
+typedef struct myr_stored_event {
+  uint64_t id;
+  uint32_t detail; /* a transition, a node, or the low half of the id bumped; MYR_NONE if none */
+  uint16_t type, result;
+} myr_stored_event;
+
+typedef struct myr_event_list {
+  myr_arena arena;
+  myr_stored_event *items;
+  uint32_t count, capacity;
+  uint32_t lifecycle_count; /* these have room of their own, beyond the definition's capacity */
+} myr_event_list;
 
 /* A place for a population. Generations carry on from one tenant to the next. */
 typedef struct myr_population_slot {
@@ -89,8 +103,7 @@ struct myr_world {
   uint32_t population_count;
 
   myr_command *commands;
-  myr_event *events;
-  uint32_t event_count;
+  myr_event_list events;
   myr_report *reports; /* for one wave of jobs */
   uint32_t report_capacity;
 
@@ -121,8 +134,10 @@ myr_status myr_get_population(myr_world *world, myr_population_id id, myr_popula
 myr_status myr_get_member(myr_world *world, myr_subject subject, myr_population **population,
                           uint32_t *row);
 
-/* events.c. Gives NULL if the event is not wanted or does not fit. */
-myr_event *myr_add_event(myr_population *p, myr_event_type type, uint32_t row);
+/* events.c */
+myr_status myr_fit_events(myr_world *world, uint64_t lifecycle_events);
+void myr_add_event(myr_population *p, myr_event_type type, uint32_t row, uint32_t detail,
+                   myr_result result);
 void myr_report_events(myr_population *p, const myr_report *reports, uint32_t count);
 /* Before a program is freed: drops whatever points into it. */
 void myr_forget_program(myr_population *p);

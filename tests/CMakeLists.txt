@@ -1,0 +1,42 @@
+find_path(CMOCKA_INCLUDE cmocka.h REQUIRED)
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+
+function(myriad_test_flags target)
+  myriad_apply_flags(${target})
+  target_compile_options(${target} PRIVATE -Wno-conversion -Wno-sign-conversion
+                         -Wno-unused-parameter -Wno-missing-field-initializers)
+  target_compile_definitions(${target} PRIVATE _POSIX_C_SOURCE=200809L
+                             SAMPLES="${PROJECT_SOURCE_DIR}/samples")
+endfunction()
+
+add_library(test_support STATIC support.c)
+myriad_test_flags(test_support)
+target_include_directories(test_support PUBLIC ${CMOCKA_INCLUDE} ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(test_support PUBLIC myriad_scene ${CMOCKA_LIBRARY})
+
+file(GLOB suites CONFIGURE_DEPENDS test_*.c)
+foreach(source ${suites})
+  get_filename_component(target ${source} NAME_WE)
+  string(REPLACE "test_" "" name ${target})
+  add_executable(${target} ${source})
+  myriad_test_flags(${target})
+  target_link_libraries(${target} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${target})
+endforeach()
+
+# Each example exits with 0 only if it did what it says.
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.c)
+foreach(source ${examples})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(example_${name} ${source})
+  myriad_apply_flags(example_${name})
+  target_link_libraries(example_${name} PRIVATE myriad)
+  add_test(NAME example_${name} COMMAND example_${name})
+endforeach()
+
+if(MYRIAD_CLI)
+  foreach(name cli movingai schemas)
+    add_test(NAME ${name} COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh $<TARGET_FILE:myriad_cli>)
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+  endforeach()
+endif()

@@ -1,0 +1,84 @@
+#!/bin/sh
+# The myriad command, as a user or a script meets it.
+set -eu
+myriad=$1
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cd "$folder"
+
+fail() {
+  echo "FAILED: $*"
+  cat out err
+  exit 1
+}
+
+# Takes the status, a text that the output must hold, and the arguments.
+expect() {
+  wanted=$1 text=$2 status=0
+  shift 2
+  "$myriad" "$@" >out 2>err || status=$?
+  [ "$status" = "$wanted" ] || fail "myriad $* gave status $status"
+  [ "$wanted" = 0 ] && stream=out || stream=err
+  [ -z "$text" ] || grep -qF -- "$text" $stream || fail "myriad $* did not say: $text"
+}
+
+hash_of() {
+  "$myriad" run "$@" --json | grep '"hash"'
+}
+
+for command in run check cook path bench; do
+  expect 0 "Example" $command --help
+done
+expect 2 "Usage"
+expect 2 "did you mean 'check'?" chekc
+expect 2 "did you mean '--ticks'?" run crowd --tick 5
+expect 2 "--ticks needs a value" run crowd --ticks
+expect 2 "--ticks must be a whole number" run crowd --ticks -1
+expect 2 "--threads must be a whole number from 1" run crowd --threads 0
+expect 2 "--json takes no value" run crowd --json=1
+expect 2 "did you mean 'avx2'?" run crowd --simd avx3
+expect 2 "did you mean 'crowd'?" run crwod
+expect 2 "unexpected argument" run crowd crowd
+expect 2 "cannot write" run crowd --picture missing/x.png
+expect 2 "cannot read" check missing.json
+expect 2 "no benchmark" bench nothing
+
+expect 0 '"allocations_while_stepping": 0' run crowd --ticks 120 --json --picture a.png
+grep -q '"name": "crowd", "live": 1000' out || fail "the crowd did not grow"
+head -c 4 a.png | grep -q PNG || fail "no picture"
+expect 0 "Worst decision lateness" run crowd --ticks 0
+[ "$(hash_of crowd --ticks 90)" = "$(hash_of crowd --ticks 90 --simd scalar --threads 7)" ] || fail "hashes differ"
+[ "$(hash_of crowd --ticks 90)" != "$(hash_of crowd --ticks 90 --seed 2)" ] || fail "the seed is ignored"
+
+# Names stay text in CSV and JSON, and a cooked brain runs as its source does.
+printf '%s' '{"root": {"type": "machine", "states": {"=1+\"2\",\n3": {"do": {"type": "patrol"}}}}}' >odd.brain.json
+scene() {
+  printf '{"map": {"size": [9, 4]}, "populations": [{"name": "a,b", "count": 3, "brain": "%s"}]}' "$1"
+}
+scene odd.brain.json >odd.scene.json
+scene odd.brain >cooked.scene.json
+expect 0 '"=1+\"2\",\u000a3": 3' run odd.scene.json --ticks 20 --dump d.csv --dump-every 10 --json
+[ "$(head -n 1 d.csv)" = tick,population,slot,generation,x,y,z,vx,vy,vz,state ] || fail "the dump's header"
+[ "$(grep -c "^[12]0,\"a,b\",[012],1,.*,\"'=1+\"\"2\"\",\$" d.csv)" = 6 ] || fail "the dump's rows"
+expect 0 "" cook odd.brain.json -o odd.brain
+expect 0 "odd.brain: ok" check odd.brain odd.scene.json
+[ "$(hash_of odd.scene.json)" = "$(hash_of cooked.scene.json)" ] || fail "the cooked brain differs"
+
+# Nothing is lost to a mistake.
+cp odd.brain kept
+echo '{"root": {"type": "patrl"}}' >bad.brain.json
+expect 2 "bad.brain.json:1:19: unknown node type" cook bad.brain.json -o odd.brain
+cmp -s kept odd.brain || fail "a failed cook changed the old file"
+expect 2 "would be overwritten" cook odd.brain.json -o ./odd.brain.json
+expect 2 "would be overwritten" run odd.scene.json --dump odd.scene.json
+expect 2 "bad.brain.json:1:19" check bad.brain.json odd.brain.json
+grep -q "odd.brain.json: ok" out || fail "check stopped at the first error"
+
+printf 'type octile\nheight 3\nwidth 5\nmap\n.@.@.\n.@.@@\n.....\n' >m.map
+expect 0 "" check m.map --grid
+cmp -s out m.map || fail "--grid changed the map"
+printf 'version 1.0\r\n0 my map.map 5 3 0 0 2 0 6\r\n0\tm\t5\t3\t0\t0\t4\t0\t0\r\n0 m 5 3 0 0 0 0 0' >m.scen
+expect 0 "" path m.map --scenarios m.scen
+[ "$(xargs <out)" = "6.00000000 unreachable 0.00000000" ] || fail "the lengths"
+printf 'version 1\n0 m 5 3 0 0 9 0 1\n' >m.scen
+expect 2 "m.scen:2:13: on this map the goal x" path m.map --scenarios m.scen

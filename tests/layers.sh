@@ -1,0 +1,15 @@
+#!/bin/sh
+# A module may include only its own headers and those of lower floors.
+set -eu
+cd "$(dirname "$0")/.."
+grep -rn '^#include "[a-z]*/' src | awk -F '[/"]' '
+  BEGIN {
+    count = split("base;space terrain schedule brain;route crowd sense;tasks;world;scene", floors, ";")
+    for (i = 1; i <= count; i++)
+      for (k = split(floors[i], modules, " "); k > 0; k--) floor[modules[k]] = i
+  }
+  !($2 in floor) || ($4 != $2 && $4 != "myriad" && floor[$4] >= floor[$2]) {
+    print "includes a module that is not below it: " $0
+    failed = 1
+  }
+  END { exit failed }'

@@ -1,0 +1,109 @@
+/* The same bits, however a world is run. */
+#include "support.h"
+
+#include <fenv.h>
+
+typedef struct conditions {
+  myr_simd simd;
+  uint32_t threads;
+  uint64_t seed;
+  bool traced, by_stages, backwards, rounds_up;
+} conditions;
+
+static void run_backwards(void *context, myr_job_fn *job, void *data, uint32_t count) {
+  while (count--)
+    job(data, count);
+}
+
+static myr_world *busy_world(myr_world_def def) {
+  myr_terrain *terrain;
+  myr_brain *brain;
+  assert_ok(myr_terrain_load_file(SAMPLES "/crowd/town.map", NULL, &terrain, NULL));
+  assert_ok(myr_brain_load_file(SAMPLES "/crowd/crowd.brain.json", NULL, &brain, NULL));
+  def.budgets[MYR_WORK_ROUTE_NODES] = 300;
+  def.budgets[MYR_WORK_RAYS] = 200;
+  myr_world *world = make_world(def, terrain);
+  add_marker(world, "player", at(60, 55));
+  myr_population_def crowd = swarm_def(9000), heap = swarm_def(120);
+  crowd.brain = heap.brain = brain;
+  crowd.think_interval = 0.1F;
+  crowd.radius = (myr_trait){.low = 0.2F, .high = 0.35F};
+  crowd.field_of_view = 2;
+  heap.name = "heap"; /* over the density cap, and looking at the crowd */
+  heap.spawn = (myr_area){60, 30, 60, 30};
+  heap.sees = MYR_CATEGORY_MEMBER;
+  assert_ok(myr_world_add_population(world, &crowd, NULL));
+  assert_ok(myr_world_add_population(world, &heap, NULL));
+  myr_brain_destroy(brain);
+  return world;
+}
+
+static uint64_t hash_under(conditions c) {
+  myr_pool *pool;
+  assert_ok(myr_pool_create(c.threads ? c.threads : 1, NULL, &pool, NULL));
+  myr_world_def def = world_def();
+  def.simd = c.simd;
+  def.seed = c.seed;
+  def.jobs = c.backwards ? (myr_jobs){run_backwards} : myr_pool_jobs(pool);
+  myr_world *world = busy_world(def);
+  myr_population_id crowd = myr_world_find_population(world, "swarm");
+  for (uint32_t tick = 0; tick < 70; tick++) {
+    fesetround(c.rounds_up ? FE_UPWARD : FE_TONEAREST);
+    for (myr_stage stage = 0; c.by_stages && myr_stage_name(stage); stage++)
+      assert_ok(myr_world_run_stage(world, stage, 0.03125));
+    if (!c.by_stages)
+      assert_ok(myr_world_step(world, 0.03125));
+    assert_int_equal(fegetround(), c.rounds_up ? FE_UPWARD : FE_TONEAREST);
+    fesetround(FE_TONEAREST);
+    assert_ok(myr_member_respawn(world, member(world, crowd, 100 + tick)));
+    assert_ok(myr_world_noise(world, (myr_noise){at(tick, 44), 1, 1}));
+    assert_ok(myr_world_fill(world, (myr_area){tick, 40, tick + 1, 42}, tick % 2));
+    assert_ok(
+        myr_world_watch(world, c.traced ? member(world, crowd, tick / 10) : (myr_subject){0}));
+  }
+  const myr_stats *stats = myr_world_stats(world);
+  assert_true(stats->crowded_bodies && stats->noises_heard && stats->total_work[MYR_WORK_ROUTES]);
+  assert_int_equal(stats->allocations_while_stepping, 0);
+  uint64_t hash = myr_world_hash(world);
+  myr_world_destroy(world);
+  myr_pool_destroy(pool);
+  return hash;
+}
+
+TEST(only_the_seed_changes_the_hash) {
+  uint64_t hash = hash_under((conditions){MYR_SIMD_SCALAR});
+  for (myr_simd simd = MYR_SIMD_SSE2; myr_simd_name(simd); simd++)
+    if (myr_simd_available(simd))
+      assert_int_equal(hash_under((conditions){simd, .threads = 2}), hash);
+  assert_int_equal(hash_under((conditions){.threads = 7, .traced = true}), hash);
+  assert_int_equal(hash_under((conditions){.backwards = true, .by_stages = true}), hash);
+  assert_int_equal(hash_under((conditions){.threads = 2, .rounds_up = true}), hash);
+  assert_int_not_equal(hash_under((conditions){.seed = 1}), hash);
+}
+
+TEST(a_worlds_tag_stays_out_of_its_hash) {
+  myr_world *worlds[2];
+  for (int i = 0; i < 2; i++) {
+    worlds[i] = make_world(world_def(), NULL);
+    add_marker(worlds[i], "player", at(1, 1));
+    add_swarm(worlds[i], swarm_def(9),
+              "{`facts`: {`boss`: `player`}, `root`: {`type`: `move_to`, `point`: `boss`}}");
+    run_ticks(worlds[i], 30);
+  }
+  assert_int_equal(myr_world_hash(worlds[0]), myr_world_hash(worlds[1]));
+  myr_world_destroy(worlds[0]);
+  myr_world_destroy(worlds[1]);
+}
+
+TEST(stages_must_come_in_order) {
+  myr_world *world = make_world(world_def(), NULL);
+  assert_int_equal(myr_world_run_stage(world, MYR_STAGE_THINK, DT), MYR_BUSY);
+  assert_ok(myr_world_run_stage(world, MYR_STAGE_COMMANDS, DT));
+  assert_int_equal(myr_world_step(world, DT), MYR_BUSY);
+  assert_contains(myr_world_error(world)->message, "'index'");
+  assert_int_equal(myr_world_run_stage(world, MYR_STAGE_INDEX, DT * 2), MYR_INVALID);
+  myr_world_destroy(world);
+}
+
+RUN_TESTS(T(only_the_seed_changes_the_hash), T(a_worlds_tag_stays_out_of_its_hash),
+          T(stages_must_come_in_order))
