@@ -76,7 +76,7 @@ static void check_pack(const char *brain, myr_area spawn, float furthest) {
   def.has_goal = true;
   myr_population_id crowd = add_swarm(world, def, brain);
   const myr_members *m = myr_population_members(world, crowd);
-  run_for(world, 50, 60);
+  run_for(world, 75, 60);
   for (uint32_t i = 0; i < m->count; i++) {
     assert_int_equal(inspect(world, myr_members_subject(m, i)).walk, MYR_WALK_ARRIVED);
     assert_between(hypotf(m->x[i] - 30, m->z[i] - 30), 0, furthest);
@@ -87,7 +87,8 @@ static void check_pack(const char *brain, myr_area spawn, float furthest) {
 }
 
 TEST(two_hundred_pack_round_one_goal_and_rest) {
-  check_pack(go_to_goal, (myr_area){0, 0, 60, 60}, 6); /* the tightest disc has a radius of 4.5 m */
+  check_pack(go_to_goal, (myr_area){0, 0, 60, 60},
+             6.5F); /* the tightest disc has a radius of 4.5 m */
   /* A crowd from one side comes to rest somewhat on that side. */
   check_pack(go_to_goal, (myr_area){2, 2, 14, 14}, 9);
   check_pack("{`root`: {`type`: `move_to`}}", (myr_area){2, 20, 10, 40}, 9); /* which restarts */

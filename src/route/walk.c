@@ -2,8 +2,8 @@
 #include "route/walkers.h"
 
 /* Seconds without progress, after which a walker... */
-#define SLOW 0.5F           /* looks for the cause */
-#define PACK_PATIENCE 0.75F /* stops working its way round a pack, and joins it */
+#define SLOW 0.5F /* looks for the cause, or joins the pack that it is pressing on */
+
 #define CASUAL_PATIENCE 2.0F
 #define PATIENCE 5.0F
 #define QUEUE_PATIENCE 180.0F /* gives up even though others are in its way */
@@ -30,12 +30,6 @@ static bool can_walk_to(const myr_walkers *w, uint32_t row, myr_vec2 to) {
 
 static float cell_size(const myr_walkers *w) {
   return w->terrain ? w->terrain->cell_size : 0;
-}
-
-/* A whole number that a float holds exactly. Adding zero makes -0 and 0 the same point. */
-static float pack_tag(myr_vec2 point) {
-  myr_vec2 plain = {point.x + 0.0F, point.z + 0.0F};
-  return (float)(uint32_t)((myr_hash_bytes(0, &plain, sizeof plain) >> 41) + 1);
 }
 
 static const myr_vec2 *next_corner(const myr_walkers *w, uint32_t row) {
@@ -81,7 +75,7 @@ static void stand(const myr_walkers *w, uint32_t row, myr_walk_status status) {
 static void end_trip(const myr_walkers *w, uint32_t row, myr_walk_status status) {
   stand(w, row, status);
   w->request[row] = MYR_NO_REQUEST;
-  w->pack[row] = status == MYR_WALK_ARRIVED ? -pack_tag(w->trips[row].destination) : 0;
+  w->pack[row] = status == MYR_WALK_ARRIVED ? -myr_pack_tag(w->trips[row].destination) : 0;
 }
 
 static bool is_connected(const myr_walkers *w, uint32_t row) {
@@ -113,7 +107,7 @@ static void find_way(const myr_walkers *w, uint32_t row, bool keeps_going) {
 }
 
 static bool already_rests_there(const myr_walkers *w, uint32_t row, myr_vec2 to, float within) {
-  return w->pack[row] == -pack_tag(to) && w->trips[row].within <= within &&
+  return w->pack[row] == -myr_pack_tag(to) && w->trips[row].within <= within &&
          myr_distance(myr_walker_at(w, row), waypoint(w, row)) <= w->radius[row] * PACK_DRIFT;
 }
 
@@ -141,7 +135,7 @@ static void take_order(const myr_walkers *w, uint32_t row, const myr_walk *walk)
   w->met[row] = 0;
   if (stays)
     return;
-  w->pack[row] = packs ? pack_tag(to) : 0;
+  w->pack[row] = packs ? myr_pack_tag(to) : 0;
   if (distance <= within)
     end_trip(w, row, MYR_WALK_ARRIVED);
   else
@@ -172,17 +166,32 @@ static void check_way(const myr_walkers *w, uint32_t row) {
 static void measure_progress(const myr_walkers *w, uint32_t row, float dt) {
   myr_trip *trip = &w->trips[row];
   float distance = myr_distance(myr_walker_at(w, row), waypoint(w, row));
-  bool meets_pack = (w->met[row] & MYR_MET_PACK) && !(trip->flags & MYR_TRIP_AT_PACK);
+
   trip->stalled += dt;
-  if (trip->best - distance >= w->speed[row] * PROGRESS_SECONDS || w->speed[row] == 0 ||
-      (trip->flags & MYR_TRIP_ADVANCED) || meets_pack) {
+  /* Going round a pack is worth it only at a good pace. */
+  float enough = w->speed[row] * PROGRESS_SECONDS * (trip->flags & MYR_TRIP_DETOURS ? 1.6F : 1);
+  if (trip->best - distance >= enough || w->speed[row] == 0 || (trip->flags & MYR_TRIP_ADVANCED)) {
     trip->best = distance;
     trip->stalled = 0;
   } else if (w->met[row] &&
              trip->stalled > PATIENCE) { /* one shoved back starts again from there */
     trip->best = myr_max(trip->best, distance - w->radius[row]);
   }
-  trip->flags = (uint8_t)((trip->flags & ~MYR_TRIP_ADVANCED) | (meets_pack ? MYR_TRIP_AT_PACK : 0));
+  trip->flags &= (uint8_t)~MYR_TRIP_ADVANCED;
+}
+
+/* If everybody stopped on meeting the pack, a stream would lay it out in a line. */
+static void join_pack(const myr_walkers *w, uint32_t row) {
+  myr_trip *trip = &w->trips[row];
+  myr_vec2 point;
+  if ((trip->flags & MYR_TRIP_DETOURS) == MYR_TRIP_DETOURS || w->request[row] ||
+      (trip->flags & MYR_TRIP_ROUTED) || !myr_way_round_pack(w, row, &point)) {
+    end_trip(w, row, MYR_WALK_ARRIVED);
+    return;
+  }
+  trip->flags += MYR_TRIP_DETOUR;
+  trip->stalled = 0;
+  head_for(w, row, point);
 }
 
 static void review_progress(const myr_walkers *w, uint32_t row, float dt) {
@@ -193,8 +202,8 @@ static void review_progress(const myr_walkers *w, uint32_t row, float dt) {
   float patience = trip->flags & MYR_WALK_CASUAL ? CASUAL_PATIENCE
                    : met & MYR_MET_BODY          ? QUEUE_PATIENCE
                                                  : PATIENCE;
-  if (trip->stalled >= PACK_PATIENCE && (met & MYR_MET_PACK))
-    end_trip(w, row, MYR_WALK_ARRIVED);
+  if (trip->stalled >= SLOW && (met & MYR_MET_PACK))
+    join_pack(w, row);
   else if (trip->stalled >= patience)
     end_trip(w, row, MYR_WALK_STUCK);
   else if (trip->stalled >= SLOW || (met && next_corner(w, row)) ||
@@ -259,7 +268,7 @@ void myr_walk_near_waypoint(const myr_walkers *w, uint32_t row, bool may_look_ah
   } else if (!next && is_there && w->request[row]) {
     stand(w, row, MYR_WALK_WAITING);
   } else if (!next && !w->request[row] && !same_point(waypoint(w, row), trip->destination)) {
-    trip->flags |= MYR_TRIP_ADVANCED; /* the end of a partial route is near, so it plans on */
+    trip->flags |= MYR_TRIP_ADVANCED; /* a partial route or a detour is ending, so it plans on */
     find_way(w, row, true);
   }
 }

@@ -18,7 +18,8 @@ typedef struct myr_trip {
 } myr_trip;
 
 enum {
-  MYR_TRIP_AT_PACK = 16,  /* it has met those who rest at its destination */
+  MYR_TRIP_DETOUR = 8, /* two bits count its tries at going round a pack */
+  MYR_TRIP_DETOURS = 24,
   MYR_TRIP_ADVANCED = 32, /* it has passed a corner or set off since its last review */
   MYR_TRIP_ACTIVE = 64,
   MYR_TRIP_ROUTED = 128 /* it is following the route that it holds */
@@ -53,6 +54,7 @@ typedef struct myr_walkers {
   myr_trip *trips;
   uint8_t *status, *request, *met;
   myr_route_pool pool;
+  const uint32_t *pack_sizes; /* see myr_count_packs */
 } myr_walkers;
 
 static inline myr_vec2 myr_walker_at(const myr_walkers *w, uint32_t row) {
@@ -77,6 +79,15 @@ void myr_walk_near_waypoint(const myr_walkers *w, uint32_t row, bool may_look_ah
 float myr_walk_longest_route(const myr_walkers *w, uint32_t row);
 /* Answers its request. It must hold a route. No points means unreachable. */
 void myr_walk_deliver(const myr_walkers *w, uint32_t row, const myr_vec3 *points, uint32_t count);
+
+/* packs.c. Destinations share MYR_PACK_SIZES counts, which can only make a pack seem larger. */
+enum { MYR_PACK_SIZES = 256 };
+float myr_pack_tag(myr_vec2 destination);
+/* Adds to `sizes` those who rest at a destination, or jostle on the last leg to it. */
+void myr_count_packs(const myr_walkers *w, uint32_t count, uint32_t *sizes);
+/* For a walker held up by its pack further out than a round pack would reach: a point part of the
+ * way round. False if it is near enough, or walls are in the way. */
+bool myr_way_round_pack(const myr_walkers *w, uint32_t row, myr_vec2 *point);
 
 /* route_pool.c */
 myr_route_pool myr_route_pool_make(myr_arena *arena, uint32_t capacity, uint32_t points_each);

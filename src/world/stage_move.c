@@ -7,8 +7,18 @@
 /* Rows are kept near cell order, so that sorting reads memory nearly in sequence. A population that
  * fits in cache gains nothing by it. */
 enum { WORTH_SORTING = 4096, TICKS_BETWEEN_SORTS = 256 };
+enum { TICKS_BETWEEN_COUNTS = 8 };
+
+static void count_packs(myr_world *world) {
+  memset(world->state.pack_sizes, 0, sizeof world->state.pack_sizes);
+  for (uint32_t i = 0; i < world->population_count; i++)
+    myr_count_packs(&world->populations[i]->host.walkers, myr_live(world->populations[i]),
+                    world->state.pack_sizes);
+}
 
 void myr_stage_steer(myr_world *world) {
+  if (world->state.tick % TICKS_BETWEEN_COUNTS == 0)
+    count_packs(world);
   for (uint32_t i = 0; i < world->population_count; i++) {
     myr_population *p = world->populations[i];
     myr_walkers *w = &p->host.walkers;

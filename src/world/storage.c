@@ -86,7 +86,8 @@ static void add_walker_columns(myr_population *p) {
                      .x = p->x,
                      .z = p->z,
                      .radius = p->radius,
-                     .speed = p->speed};
+                     .speed = p->speed,
+                     .pack_sizes = p->world->state.pack_sizes};
   m->want_x = ADD(p, w->want_x, "want_x");
   m->want_z = ADD(p, w->want_z, "want_z");
   m->facing_x = ADD(p, w->facing_x, "facing_x");

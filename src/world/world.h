@@ -71,6 +71,7 @@ typedef struct myr_world_state {
   uint32_t binding_serial;
   uint32_t command_count;
   uint32_t turns[MYR_WORK_SLOTS];
+  uint32_t pack_sizes[MYR_PACK_SIZES];
 } myr_world_state;
 
 enum { MYR_MINDS_A_JOB = 512, MYR_JOBS_A_WAVE = 32 };

@@ -1,0 +1,39 @@
+/* Packs: the members who have come to rest round one destination. */
+#include "route/walkers.h"
+
+#define PACK_DENSITY 0.65F /* the share of the ground that a resting pack covers */
+
+/* A whole number that a float holds exactly. Adding zero makes -0 and 0 the same point. */
+float myr_pack_tag(myr_vec2 destination) {
+  myr_vec2 plain = {destination.x + 0.0F, destination.z + 0.0F};
+  return (float)(uint32_t)((myr_hash_bytes(0, &plain, sizeof plain) >> 41) + 1);
+}
+
+void myr_count_packs(const myr_walkers *w, uint32_t count, uint32_t *sizes) {
+  for (uint32_t row = 0; row < count; row++)
+    if (w->pack[row] < 0 ||
+        (w->pack[row] > 0 && w->met[row] && !(w->trips[row].flags & MYR_TRIP_ROUTED)))
+      sizes[(uint32_t)fabsf(w->pack[row]) % MYR_PACK_SIZES]++;
+}
+
+bool myr_way_round_pack(const myr_walkers *w, uint32_t row, myr_vec2 *point) {
+  /* A turn of 60 degrees, and far enough out that the way there clears the pack. */
+  const float cosine = 0.5F * 1.25F, sine = 0.866F * 1.25F;
+  const myr_trip *trip = &w->trips[row];
+  myr_vec2 at = myr_walker_at(w, row), centre = trip->destination;
+  myr_vec2 out = {at.x - centre.x, at.z - centre.z};
+  float size = (float)w->pack_sizes[(uint32_t)fabsf(w->pack[row]) % MYR_PACK_SIZES];
+  float fair = w->radius[row] * (sqrtf(size / PACK_DENSITY) + 2);
+  float distance = myr_length(out.x, out.z);
+  if (distance <= fair + trip->within)
+    return false;
+  /* One far out along a queue steps aside by no more than the pack's own width. */
+  float share = myr_min(fair * 1.5F / distance, 1);
+  for (int side = -1; side <= 1; side += 2) {
+    *point = (myr_vec2){at.x + (out.x * (cosine - 1) - out.z * sine * (float)side) * share,
+                        at.z + (out.z * (cosine - 1) + out.x * sine * (float)side) * share};
+    if (!w->terrain || myr_can_walk(w->terrain, at, *point, w->radius[row]))
+      return true;
+  }
+  return false;
+}
