@@ -19,7 +19,7 @@ expect() {
   "$myriad" "$@" >out 2>err || status=$?
   [ "$status" = "$wanted" ] || fail "myriad $* gave status $status"
   [ "$wanted" = 0 ] && stream=out || stream=err
-  [ -z "$text" ] || grep -qF -- "$text" $stream || fail "myriad $* did not say: $text"
+  [ -z "$text" ] || grep -qF -- "$text" "$stream" || fail "myriad $* did not say: $text"
 }
 
 hash_of() {

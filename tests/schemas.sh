@@ -11,8 +11,8 @@ folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 
 for kind in brain scene; do
-  for file in samples/*/*.$kind.json; do
-    jsonschema -i "$file" schema/$kind.schema.json
+  for file in samples/*/*."$kind".json; do
+    jsonschema -i "$file" "schema/$kind.schema.json"
   done
 done
 
@@ -21,7 +21,7 @@ agree() {
   printf '%s' "$3" >"$folder/x.$1.json"
   jsonschema -i "$folder/x.$1.json" "schema/$1.schema.json" >/dev/null 2>&1 && schema=good || schema=bad
   "$myriad" check "$folder/x.$1.json" >/dev/null 2>&1 && reader=good || reader=bad
-  [ $schema = "$2" ] && [ $reader = "$2" ] && return
+  [ "$schema" = "$2" ] && [ "$reader" = "$2" ] && return
   echo "FAILED: the schema says $schema and the reader $reader: $3"
   exit 1
 }
