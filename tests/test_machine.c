@@ -12,7 +12,7 @@ static void note(const myr_task_batch *batch, const char *what) {
 
 static void on_start(const myr_task_batch *batch) {
   assert_int_equal(*(uint32_t *)batch->memory[0], 0);
-  *(uint32_t *)batch->memory[0] = *(const char *)batch->context;
+  *(uint32_t *)batch->memory[0] = *(const uint8_t *)batch->context;
   note(batch, "+");
 }
 
@@ -22,7 +22,7 @@ static void on_step(const myr_task_batch *batch) {
 }
 
 static void on_cancel(const myr_task_batch *batch) {
-  assert_int_equal(*(uint32_t *)batch->memory[0], *(const char *)batch->context);
+  assert_int_equal(*(uint32_t *)batch->memory[0], *(const uint8_t *)batch->context);
   note(batch, "-");
 }
 

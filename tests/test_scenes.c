@@ -46,6 +46,9 @@ TEST(bad_scenes_are_told_where_and_why) {
       {OPEN "`budgets`: {`rays`: -1}}", "'rays' must be a whole number"},
       {OPEN "`tick_rate`: 0}", "'tick_rate' must be from"},
       {ONE("`count`: 5, `capacity`: 4"), "more than the capacity of 4"},
+      {OPEN "`populations`: [{`count`: 4e6}, {`count`: 4e6}, {`count`: 4e6}, {`count`: 4e6}, "
+            "{`count`: 1}]}",
+       "limit of 16000000 members"},
       {ONE("`count`: 1e10"), "from 0 to 4194304"},
       {ONE("`speed`: {`between`: [2, 1]}"), "lower number first"},
       {ONE("`radius`: 0"), "'radius' must be from 0.001"},

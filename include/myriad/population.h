@@ -15,7 +15,7 @@ extern "C" {
 /* Bits for `category`, `sees` and `hears`. The other 30 are the game's. */
 enum { MYR_CATEGORY_ACTOR = 1, MYR_CATEGORY_MEMBER = 2 };
 
-enum { MYR_MAX_CAPACITY = 1 << 22 };
+enum { MYR_MAX_CAPACITY = 1 << 22, MYR_MAX_WORLD_CAPACITY = 16000000 /* of all populations */ };
 
 typedef enum myr_column_type {
   MYR_COLUMN_FLOAT,

@@ -23,6 +23,9 @@ static inline float myr_min(float a, float b) {
 static inline float myr_max(float a, float b) {
   return a > b ? a : b;
 }
+static inline float myr_truth(bool holds) {
+  return holds ? 1.0F : 0.0F;
+}
 /* NaN gives `low`. */
 static inline float myr_clamp(float value, float low, float high) {
   return myr_min(myr_max(value, low), high);

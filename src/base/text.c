@@ -117,7 +117,7 @@ void myr_suggestion_offer(myr_suggestion *suggestion, const char *name) {
 }
 
 bool myr_suggestion_is_close(const myr_suggestion *suggestion) {
-  return suggestion->best && suggestion->distance <= (strlen(suggestion->wrong) + 2) / 3 + 1 &&
+  return suggestion->best && suggestion->distance <= strlen(suggestion->wrong) / 3 + 1 &&
          suggestion->distance < strlen(suggestion->best);
 }
 

@@ -11,12 +11,12 @@ float myr_apply(myr_opcode op, float a, float b) {
   case MYR_OP_DIVIDE: return b == 0 ? 0 : a / b;
   case MYR_OP_MIN: return myr_min(a, b);
   case MYR_OP_MAX: return myr_max(a, b);
-  case MYR_OP_LESS: return a < b;
-  case MYR_OP_AT_MOST: return a <= b;
-  case MYR_OP_EQUAL: return a == b;
-  case MYR_OP_AND: return myr_is_true(a) && myr_is_true(b);
-  case MYR_OP_OR: return myr_is_true(a) || myr_is_true(b);
-  default: return !myr_is_true(a);
+  case MYR_OP_LESS: return myr_truth(a < b);
+  case MYR_OP_AT_MOST: return myr_truth(a <= b);
+  case MYR_OP_EQUAL: return myr_truth(a == b);
+  case MYR_OP_AND: return myr_truth(myr_is_true(a) && myr_is_true(b));
+  case MYR_OP_OR: return myr_truth(myr_is_true(a) || myr_is_true(b));
+  default: return myr_truth(!myr_is_true(a));
   }
 }
 
@@ -81,8 +81,10 @@ float myr_evaluate(const myr_thinker *thinker, uint32_t code) {
     value = myr_age(thinker->now, time_at(thinker, a));
     return thinker->trace ? traced(thinker, "state_time", value) : value;
   case MYR_OP_DUE: return myr_time_reached(thinker->now, time_at(thinker, a));
-  case MYR_OP_AND: return myr_is_true(operand(thinker, a)) && myr_is_true(operand(thinker, b));
-  case MYR_OP_OR: return myr_is_true(operand(thinker, a)) || myr_is_true(operand(thinker, b));
+  case MYR_OP_AND:
+    return myr_truth(myr_is_true(operand(thinker, a)) && myr_is_true(operand(thinker, b)));
+  case MYR_OP_OR:
+    return myr_truth(myr_is_true(operand(thinker, a)) || myr_is_true(operand(thinker, b)));
   default:
     value = operand(thinker, a); /* first, so that a trace lists reads in a fixed order */
     return myr_apply(instruction->op, value, operand(thinker, b));

@@ -30,7 +30,7 @@ static myr_status check_section(const myr_compiler *c, const myr_json *section) 
                             "and '_', starts with no digit, and is not true or false",
                             entry->key);
     for (uint32_t i = 0; sections[i] != section; i++)
-      if (myr_json_get(sections[i], entry->key))
+      if (sections[i] && myr_json_get(sections[i], entry->key))
         return myr_reject_key(&c->reader, entry, "'%s' is already declared under '%s'", entry->key,
                               sections[i]->key);
   }

@@ -8,7 +8,6 @@
 
 /* Sorted indices travel through the kernel as floats, which are exact up to here. */
 enum { MAX_BODIES = (1 << 24) - MYR_MAX_LANES, MAX_RADIUS_RATIO = 32 };
-#define FASTEST 1e6F /* m/s */
 
 void myr_crowd_def_init(myr_crowd_def *def, size_t size) {
   myr_sized_write(def, size, &(myr_crowd_def){.capacity = 1024}, sizeof *def);
@@ -84,7 +83,7 @@ static myr_status survey_group(myr_crowd_pass *pass, const myr_bodies *b, survey
   for (uint32_t i = 0; i < MYR_COUNT_OF(columns); i++) {
     static const char *const names[] = {"x", "z", "want_x", "want_z", "radius"};
     bool is_radius = i == 4;
-    float limit = is_radius ? 1000 : i < 2 ? MYR_MAX_COORDINATE : FASTEST;
+    float limit = is_radius ? 1000 : MYR_MAX_COORDINATE; /* metres, or metres a second */
     float least = is_radius ? 0.001F : -limit;
     if (!SIMD_CHOOSE(pass->crowd->def.simd, find_bounds)(columns[i], b->count, &low[i], &high[i]) ||
         low[i] < least || high[i] > limit)
@@ -201,7 +200,9 @@ myr_status myr_crowd_step(myr_crowd *crowd, const myr_bodies *groups, uint32_t g
   if (dt == 0)
     return MYR_OK;
   MYR_TRY(myr_check_range(dt, 1e-6, 10, "dt", error));
-  MYR_TRY(myr_check_range(group_count, 0, groups ? MYR_MAX_BODY_GROUPS : 0, "group_count", error));
+  if (!groups)
+    return group_count ? myr_fail(error, MYR_INVALID, "the groups are NULL") : MYR_OK;
+  MYR_TRY(myr_check_range(group_count, 0, MYR_MAX_BODY_GROUPS, "group_count", error));
   myr_crowd_pass pass = {.crowd = crowd, .groups = groups, .terrain = terrain, .dt = dt};
   uint64_t mode = myr_float_mode_enter();
   myr_status status = step(&pass, group_count, error);

@@ -145,7 +145,7 @@ static MYR_FORCE_INLINE void jump_straight(const jumper *j, int axis, myr_cell f
 static MYR_FORCE_INLINE void slide_diagonally(const jumper *j, myr_cell at, int32_t dx, int32_t dz,
                                               uint64_t cost) {
   myr_bits open = j->clearance->open[0];
-  for (int steps = 1; myr_bit(open, at.x + dx, at.z) & myr_bit(open, at.x, at.z + dz) &
+  for (int steps = 1; myr_bit(open, at.x + dx, at.z) && myr_bit(open, at.x, at.z + dz) &&
                       myr_bit(open, at.x + dx, at.z + dz);
        steps++) {
     at = (myr_cell){at.x + dx, at.z + dz};

@@ -75,7 +75,8 @@ char *myr_path_beside(myr_arena *arena, const char *from, const char *path) {
   char *joined = myr_arena_take(arena, folder + strlen(path) + 1, 1);
   if (!joined)
     return NULL;
-  memcpy(joined, from, folder);
+  for (size_t i = 0; i < folder; i++)
+    joined[i] = from[i];
   for (size_t i = 0; path[i]; i++)
     joined[folder + i] = (char)(is_slash(path[i]) ? '/' : path[i]);
   return joined;

@@ -202,8 +202,8 @@ static myr_status read_size(myr_scene_reader *r, const myr_json *json, myr_popul
   MYR_TRY(myr_read_count(&r->json, myr_json_get(json, "capacity"), 0, MYR_MAX_CAPACITY,
                          &def->capacity));
   if (def->count > def->capacity)
-    return myr_reject(&r->json, count ? count : members,
-                      "%u members are more than the capacity of %u", def->count, def->capacity);
+    return myr_reject(&r->json, count ? count : json, "%u members are more than the capacity of %u",
+                      def->count, def->capacity);
   if (r->def->has_count && json->index == 0)
     def->count = r->def->count;
   def->capacity = myr_max_u32(myr_max_u32(def->capacity, def->count), 1);
@@ -263,6 +263,20 @@ static myr_status give_brain(myr_scene_reader *r, const myr_json *json) {
   return MYR_OK;
 }
 
+/* Checked before any is made, so that too many are refused without first filling memory. */
+static myr_status check_total_size(const myr_scene_reader *r, const myr_json *populations) {
+  double total = 0;
+  MYR_JSON_EACH(entry, populations) {
+    const myr_json *size = myr_json_get(entry, "capacity");
+    size = size ? size : myr_json_get(entry, "count");
+    total += size && size->number <= MYR_MAX_CAPACITY ? size->number : 0;
+    if (size && total > MYR_MAX_WORLD_CAPACITY)
+      return myr_reject(&r->json, size, "the populations together pass the limit of %d members",
+                        MYR_MAX_WORLD_CAPACITY);
+  }
+  return MYR_OK;
+}
+
 /* Brains are given last, so that each can name any actor. */
 myr_status myr_read_cast(myr_scene_reader *r) {
   const myr_json *actors = myr_json_get(r->document, "actors");
@@ -274,6 +288,7 @@ myr_status myr_read_cast(myr_scene_reader *r) {
                       "more populations and actors than the limit of %d", MYR_MAX_POPULATIONS);
   if (r->def->has_count && !(populations && populations->count))
     return myr_reject(&r->json, r->document, "a count was given, and this scene has no population");
+  MYR_TRY(check_total_size(r, populations));
   MYR_JSON_EACH(entry, actors) {
     MYR_TRY(read_actor(r, entry));
   }

@@ -6,16 +6,15 @@
 
 enum { SPARE_EVENTS = 128 }; /* so that a large list is not made again for every actor */
 
-myr_status myr_fit_events(myr_world *world, uint64_t lifecycle_events) {
+myr_status myr_fit_events(myr_world *world, uint32_t lifecycle_events) {
   myr_event_list *list = &world->events;
-  uint64_t needed = world->def.event_capacity + lifecycle_events;
+  uint32_t needed = world->def.event_capacity + lifecycle_events;
   needed = needed > list->count ? needed : list->count;
   if (needed <= list->capacity && list->capacity <= needed + SPARE_EVENTS)
     return MYR_OK;
   myr_arena arena = myr_arena_make(&world->def.allocator);
-  uint32_t capacity = (uint32_t)needed + SPARE_EVENTS;
-  myr_stored_event *items =
-      needed < INT32_MAX ? MYR_TAKE(&arena, myr_stored_event, capacity) : NULL;
+  uint32_t capacity = needed + SPARE_EVENTS;
+  myr_stored_event *items = MYR_TAKE(&arena, myr_stored_event, capacity);
   if (!items)
     return myr_fail_memory(&world->error, "room for events");
   if (list->count)

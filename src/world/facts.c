@@ -38,13 +38,13 @@ static float ground_distance(const myr_population *p, uint32_t row, myr_vec3 to)
 static MYR_FORCE_INLINE float number_of(const myr_population *p, uint32_t builtin, uint32_t row) {
   const myr_sighting *target = builtin <= TARGET_AGE ? target_of(p, row) : NULL;
   switch (builtin) {
-  case TARGET_SEEN: return target && target->time == p->observers.looked[row];
+  case TARGET_SEEN: return myr_truth(target && target->time == p->observers.looked[row]);
   case TARGET_DISTANCE:
     return target ? sqrtf(myr_distance3_squared(myr_position(p, row), target->position))
                   : MYR_VERY_LARGE;
   case TARGET_AGE: return target ? myr_seconds(p->state.now - target->time) : MYR_VERY_LARGE;
-  case NOISE_HEARD: return (p->host.flags[row] & MYR_HEARD_NOISE) != 0;
-  case HAS_GOAL: return isnan(p->goal[row].x) ? 0.0F : 1.0F;
+  case NOISE_HEARD: return myr_truth((p->host.flags[row] & MYR_HEARD_NOISE) != 0);
+  case HAS_GOAL: return myr_truth(!isnan(p->goal[row].x));
   case GOAL_DISTANCE: return ground_distance(p, row, p->goal[row]);
   default: return ground_distance(p, row, p->home[row]);
   }

@@ -61,7 +61,7 @@ static myr_status check_trait(const myr_trait *trait, float least, float most, c
                               myr_error *error) {
   MYR_TRY(myr_check_range(trait->choice_count, 0, trait->choices ? MAX_CHOICES : 0,
                           "a trait's choice_count", error));
-  for (uint32_t i = 0; i < trait->choice_count; i++)
+  for (uint32_t i = 0; trait->choices && i < trait->choice_count; i++)
     MYR_TRY(myr_check_range(trait->choices[i], least, most, what, error));
   if (trait->choice_count)
     return MYR_OK;

@@ -31,13 +31,13 @@ static void list_populations(myr_world *world) {
 }
 
 /* Spare room saves a large crowd from being made again for every actor. */
-static myr_status fit_crowd(myr_world *world, uint64_t bodies) {
+static myr_status fit_crowd(myr_world *world, uint32_t bodies) {
   uint32_t has = world->crowd ? world->crowd->def.capacity : 0;
   if (world->crowd && bodies <= has && has <= bodies + SPARE_BODIES)
     return MYR_OK;
-  myr_crowd_def def = {sizeof def, world->def.allocator, (uint32_t)bodies + SPARE_BODIES,
-                       world->def.simd, world->def.jobs};
-  def.capacity = bodies < INT32_MAX ? def.capacity : INT32_MAX;
+  myr_crowd_def def = {sizeof def, world->def.allocator, bodies + SPARE_BODIES, world->def.simd,
+                       world->def.jobs};
+
   myr_crowd *crowd;
   MYR_TRY(myr_crowd_create(&def, &crowd, &world->error));
   myr_crowd_destroy(world->crowd);
@@ -45,13 +45,12 @@ static myr_status fit_crowd(myr_world *world, uint64_t bodies) {
   return MYR_OK;
 }
 
-static myr_status fit_targets(myr_world *world, uint64_t targets) {
+static myr_status fit_targets(myr_world *world, uint32_t targets) {
   if (world->targets && targets <= world->targets->capacity &&
       world->targets->capacity <= targets + SPARE_BODIES)
     return MYR_OK;
-  myr_spatial_hash_def def = {sizeof def, world->def.allocator, (uint32_t)targets + SPARE_BODIES, 1,
-                              1};
-  def.capacity = targets < INT32_MAX ? def.capacity : INT32_MAX;
+  myr_spatial_hash_def def = {sizeof def, world->def.allocator, targets + SPARE_BODIES, 1, 1};
+
   myr_spatial_hash *hash;
   MYR_TRY(myr_spatial_hash_create(&def, &hash, &world->error));
   myr_spatial_hash_destroy(world->targets);
@@ -60,12 +59,12 @@ static myr_status fit_targets(myr_world *world, uint64_t targets) {
 }
 
 static myr_status fit_shared_storage(myr_world *world) {
-  uint64_t bodies = 0, targets = 0, lifecycle_events = 0;
+  uint32_t bodies = 0, targets = 0, lifecycle_events = 0;
   for (uint32_t i = 0; i < world->population_count; i++) {
     const myr_population_def *def = &world->populations[i]->def;
     bodies += def->avoidance == MYR_AVOID_NONE ? 0 : def->capacity;
-    lifecycle_events += (uint64_t)def->capacity *
-                        myr_count_bits(def->events & (MYR_EVENT_SPAWNED | MYR_EVENT_RETIRED));
+    lifecycle_events +=
+        def->capacity * myr_count_bits(def->events & (MYR_EVENT_SPAWNED | MYR_EVENT_RETIRED));
     targets += def->category & world->seen_categories ? def->capacity : 0;
   }
   MYR_TRY(myr_fit_events(world, lifecycle_events));
@@ -192,7 +191,11 @@ static myr_status add(myr_world *world, myr_population_def *def, bool is_actor,
   MYR_TRY(myr_check_population_def(def, world->terrain, &world->error));
   if (myr_world_find_population(world, def->name).generation)
     return myr_fail(&world->error, MYR_INVALID, "the name '%s' is already taken", def->name);
-  uint32_t index = 0;
+  uint32_t index = 0, capacity = def->capacity;
+  for (uint32_t i = 0; i < world->population_count; i++)
+    capacity += world->populations[i]->def.capacity;
+  MYR_TRY(myr_check_range(capacity, 1, MYR_MAX_WORLD_CAPACITY, "the capacity of all populations",
+                          &world->error));
   while (index < world->slot_count && world->slots[index].population)
     index++;
   if (index == MYR_MAX_POPULATIONS)

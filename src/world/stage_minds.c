@@ -52,6 +52,11 @@ static void think_range(void *data, uint32_t begin, uint32_t end) {
   wave *w = data;
   const myr_population *p = w->population;
   myr_rows rows = job_rows(w, begin, end);
+  for (uint32_t i = 0; i < rows.count; i++) {
+    MYR_PREFETCH(myr_mind_at(p->binding->program, w->minds, rows.rows[i]));
+    if (p->sight)
+      MYR_PREFETCH(&p->observers.memory[(size_t)rows.rows[i] * p->def.memory_capacity]);
+  }
   myr_program_decide(p->binding->program, w->minds, &rows, p->state.now, NULL);
   w->report_counts[begin / MYR_MINDS_A_JOB] = rows.report_count;
   schedule_next(p, rows.rows, rows.count);

@@ -136,7 +136,7 @@ myr_status myr_get_member(myr_world *world, myr_subject subject, myr_population 
                           uint32_t *row);
 
 /* events.c */
-myr_status myr_fit_events(myr_world *world, uint64_t lifecycle_events);
+myr_status myr_fit_events(myr_world *world, uint32_t lifecycle_events);
 void myr_add_event(myr_population *p, myr_event_type type, uint32_t row, uint32_t detail,
                    myr_result result);
 void myr_report_events(myr_population *p, const myr_report *reports, uint32_t count);
