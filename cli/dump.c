@@ -23,9 +23,9 @@ static void write_members(FILE *file, myr_world *world, const group *g, uint64_t
   }
 }
 
-void write_dump(FILE *file, myr_world *world, uint64_t tick) {
+void write_dump(FILE *file, myr_world *world, uint64_t tick, bool actors) {
   group g;
   for (uint32_t i = 0; get_group(world, i, &g); i++)
-    if (!g.info.is_actor)
+    if (actors || !g.info.is_actor)
       write_members(file, world, &g, tick);
 }

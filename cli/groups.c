@@ -29,3 +29,13 @@ const uint32_t *count_labels(const group *g) {
     counts[label_of(g, row)]++;
   return counts;
 }
+
+uint32_t count_walks(const group *g, myr_walk_status status) {
+  uint32_t count = 0;
+  myr_member_info member;
+  for (uint32_t row = 0; row < g->info.live; row++)
+    count += myr_member_inspect(g->members->world, myr_members_subject(g->members, row), &member,
+                                sizeof member) == MYR_OK &&
+             member.walk == status;
+  return count;
+}

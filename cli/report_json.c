@@ -33,6 +33,10 @@ static void print_population(const group *g) {
     print_json_text(stdout, label_name(g, label));
     printf(": %u", counts[label]);
   }
+  fputs("}, \"walks\": {", stdout);
+  for (myr_walk_status status = 0; myr_walk_status_name(status); status++)
+    printf("%s\"%s\": %u", status ? ", " : "", myr_walk_status_name(status),
+           count_walks(g, status));
   printf("}, \"brain_bytes_per_member\": %u, \"reserved_bytes\": %" PRIu64,
          g->info.program ? myr_program_state_size(g->info.program) : 0, g->info.reserved_bytes);
 }

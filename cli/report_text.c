@@ -7,6 +7,21 @@ static double mebibytes(uint64_t bytes) {
   return (double)bytes / (1 << 20);
 }
 
+static void print_troubles(const group *g) {
+  static const struct {
+    myr_walk_status status;
+    const char *text;
+  } troubles[] = {{MYR_WALK_WAITING, "waiting for a route"},
+                  {MYR_WALK_UNREACHABLE, "could not reach their last destination"},
+                  {MYR_WALK_STUCK, "got stuck on their last walk"},
+                  {MYR_WALK_NO_DESTINATION, "were sent to a point that is not set"}};
+  for (size_t i = 0; i < COUNT_OF(troubles); i++) {
+    uint32_t count = count_walks(g, troubles[i].status);
+    if (count)
+      printf("  (%u %s)\n", count, troubles[i].text);
+  }
+}
+
 static void print_group(const group *g) {
   print_plain_text(stdout, g->info.name);
   if (g->info.is_actor && !g->info.live) {
@@ -27,6 +42,7 @@ static void print_group(const group *g) {
       putchar('\n');
     }
   }
+  print_troubles(g);
 }
 
 static void print_work(const myr_world *world, const myr_stats *stats) {

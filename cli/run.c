@@ -3,16 +3,17 @@
 #include "base/text.h"
 
 #include <string.h>
+#include <strings.h>
 
 typedef struct run_options {
   myr_scene_def scene;
   myr_world_def world;
   uint64_t ticks, threads, dump_every;
   const char *picture, *dump;
-  bool json;
+  bool json, dump_actors;
 } run_options;
 
-enum { TICKS = 256, SEED, THREADS, SIMD, MAP, COUNT, JSON, PICTURE, DUMP, DUMP_EVERY };
+enum { TICKS = 256, SEED, THREADS, SIMD, MAP, COUNT, JSON, PICTURE, DUMP, DUMP_EVERY, DUMP_ACTORS };
 
 static bool parse_simd(const char *text, myr_simd *simd) {
   myr_suggestion suggestion = myr_suggestion_make(text);
@@ -45,6 +46,7 @@ static bool take_option(int option, run_options *o) {
   case MAP: o->scene.map_path = optarg; return true;
   case PICTURE: o->picture = optarg; return true;
   case DUMP: o->dump = optarg; return true;
+  case DUMP_ACTORS: o->dump_actors = true; return true;
   case JSON: o->json = true; return true;
   default: return false;
   }
@@ -61,6 +63,7 @@ static bool parse_options(int argc, char **argv, run_options *o) {
                                           {"picture", 1, NULL, PICTURE},
                                           {"dump", 1, NULL, DUMP},
                                           {"dump-every", 1, NULL, DUMP_EVERY},
+                                          {"dump-actors", 0, NULL, DUMP_ACTORS},
                                           {0}};
   *o = (run_options){.ticks = 600, .threads = 1};
   myr_scene_def_init(&o->scene, sizeof o->scene);
@@ -72,8 +75,13 @@ static bool parse_options(int argc, char **argv, run_options *o) {
   o->scene.path = name ? find_scene(name) : NULL;
   if (!o->scene.path)
     return false;
-  if (o->dump_every && !o->dump)
-    return !complain("--dump-every needs --dump");
+  if ((o->dump_every || o->dump_actors) && !o->dump)
+    return !complain("--dump-every and --dump-actors need --dump");
+  if (o->dump_every > o->ticks)
+    fputs("myriad: note: --dump-every is above --ticks, so the dump will have no rows\n", stderr);
+  const char *ending = o->picture ? strrchr(o->picture, '.') : NULL;
+  if (ending && !strchr(ending, '/') && strcasecmp(ending, ".png") != 0)
+    return !complain("--picture writes a PNG, so its name cannot end in '%s'", ending);
   const char *files[] = {o->picture, o->dump, o->scene.path, o->scene.map_path};
   for (size_t written = 0; written < 2; written++)
     for (size_t other = written + 1; other < COUNT_OF(files); other++)
@@ -94,7 +102,7 @@ static int run_ticks(const run_options *o, myr_scene *scene, FILE *dump, timings
     status = myr_scene_step(scene, &error);
     add_timing(ticks, wall_seconds() - started);
     if (dump && tick % o->dump_every == 0)
-      write_dump(dump, myr_scene_world(scene), tick);
+      write_dump(dump, myr_scene_world(scene), tick, o->dump_actors);
     show_progress(&bar, tick);
   }
   end_progress(&bar);
@@ -152,7 +160,8 @@ const command run_command = {
     "  --json           print the report as one JSON object\n"
     "  --picture F.png  draw the last tick\n"
     "  --dump F.csv     write every member's position, velocity and state\n"
-    "  --dump-every K   dump after every Kth tick only (default 1)\n\n"
+    "  --dump-every K   dump after every Kth tick only (default 1)\n"
+    "  --dump-actors    dump the actors too\n\n"
     "Threads and instruction sets never change the result, or its hash.\n\n"
     "Examples:\n"
     "  myriad run crowd --ticks 1800 --picture crowd.png\n"

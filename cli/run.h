@@ -20,11 +20,14 @@ const char *label_name(const group *g, uint32_t label);
 /* Members for each label. The result lasts until the next call. */
 const uint32_t *count_labels(const group *g);
 
+/* Members whose latest walk has this status. */
+uint32_t count_walks(const group *g, myr_walk_status status);
+
 void print_text_report(myr_world *world, const timings *ticks, uint32_t threads);
 void print_json_report(myr_world *world, const timings *ticks, uint32_t threads);
 
 void write_dump_header(FILE *file);
-void write_dump(FILE *file, myr_world *world, uint64_t tick);
+void write_dump(FILE *file, myr_world *world, uint64_t tick, bool actors);
 
 bool write_picture(FILE *file, myr_world *world);
 

@@ -40,6 +40,9 @@ expect 2 "did you mean 'avx2'?" run crowd --simd avx3
 expect 2 "did you mean 'crowd'?" run crwod
 expect 2 "unexpected argument" run crowd crowd
 expect 2 "cannot write" run crowd --picture missing/x.png
+expect 2 "writes a PNG" run crowd --picture x.jpg
+expect 0 "" run crowd --ticks 1 --dump d.csv --dump-actors
+grep -q "^1,player,0,1,60,0,86," d.csv || fail "the dump lacks the actors"
 expect 2 "cannot read" check missing.json
 expect 2 "no benchmark" bench nothing
 

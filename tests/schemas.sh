@@ -31,6 +31,8 @@ agree brain good '{"root": {"type": "move_to", "point": [1, "2"], "route": "dire
 agree brain bad '{"root": {"type": "patrol", "raduis": 3}}'
 agree brain bad '{"root": {"type": "machine", "states": {"a": {"transitions": [{"to": "a"}]}}}}'
 agree scene good '{"map": {"size": [9, 9]}, "inbox": {"capacity": 4}, "populations": [{"name": "p", "sees": ["p"],
-  "members": [{"position": [1, 1]}], "field_of_view_degrees": 90, "memory": 2, "budgets": {"rays": 1}}]}'
+  "members": [{"position": [1, 1], "facing_degrees": 9}], "parameter_capacity": 2,
+  "field_of_view_degrees": 90, "memory": 2, "budgets": {"rays": 1}}]}'
+agree scene good '{"map": {"size": [9, 9]}, "actors": [{"name": "a", "position": "anywhere", "facing_degrees": 9}]}'
 agree scene bad '{"map": {"size": [9, 9], "file": "a.map"}}'
 agree scene bad '{"map": {"size": [9, 9]}, "events": [{"at": 1, "type": "noise"}]}'

@@ -57,6 +57,7 @@ TEST(errors_give_the_place_the_cause_and_a_suggestion) {
       {GUARD("1 < target_sen"), "1:88: unknown name 'target_sen'; did you mean 'target_seen'?"},
       {GUARD("state_time = 1"), "did you mean '=='?"},
       {GUARD("1 < state_time < 2"), "cannot be chained"},
+      {GUARD("not target_seen"), "write '!'"},
       {GUARD("min(1)"), "'min' takes 2 values"},
       {GUARD("(1 + "), "the expression ends"},
       {GUARD("target_seen and true"), "write '&&'"},

@@ -109,7 +109,8 @@ TEST(a_thousand_press_on_a_thin_wall_for_a_minute) {
     for (uint32_t i = 0; i < m->count; i++)
       assert_between(m->x[i], 0.28, 25 - 0.28);
   }
-  assert_between(closest_pair(m), 0.4, 0.7);
+  assert_between(closest_pair(m), 0.45, 0.7);
+  assert_between(fastest(m), 0, 1); /* it does not shake */
   myr_world_destroy(world);
 }
 
@@ -145,6 +146,21 @@ TEST(two_streams_pass_each_other_in_a_corridor) {
   run_for(world, 90, 60);
   assert_int_equal(count_in_state(world, streams[0], "arrived"), 30);
   assert_int_equal(count_in_state(world, streams[1], "arrived"), 30);
+  myr_world_destroy(world);
+}
+
+TEST(of_two_in_a_passage_one_body_wide_one_gives_way) {
+  myr_terrain *terrain = open_ground(26, 9, 1);
+  add_wall(terrain, 10, 0, 16, 4);
+  add_wall(terrain, 10, 5, 16, 9);
+  myr_world *world = make_world(world_def(), terrain);
+  myr_population_def def = swarm_def(2);
+  def.placements =
+      (myr_placement[]){{at(3, 4.5F), at(23, 4.5F), true}, {at(23, 4.5F), at(3, 4.5F), true}};
+  def.placement_count = 2;
+  myr_population_id pair = add_swarm(world, def, go_to_goal);
+  run_for(world, 60, 60);
+  assert_int_equal(count_in_state(world, pair, "arrived"), 2);
   myr_world_destroy(world);
 }
 
@@ -262,7 +278,8 @@ RUN_TESTS(T(a_hundred_on_one_point_are_apart_within_five_seconds),
           T(a_hundred_thousand_on_one_point_are_capped_and_counted), T(two_swap_places_head_on),
           T(two_hundred_pack_round_one_goal_and_rest),
           T(a_thousand_press_on_a_thin_wall_for_a_minute), T(a_crowd_gets_through_a_narrow_door),
-          T(two_streams_pass_each_other_in_a_corridor), T(the_nearest_neighbour_is_never_dropped),
-          T(contacts_equal_brute_force_at_every_width),
+          T(two_streams_pass_each_other_in_a_corridor),
+          T(of_two_in_a_passage_one_body_wide_one_gives_way),
+          T(the_nearest_neighbour_is_never_dropped), T(contacts_equal_brute_force_at_every_width),
           T(nothing_crosses_a_diagonal_wall_at_any_speed_or_size),
           T(bad_columns_are_refused_and_nothing_moves))

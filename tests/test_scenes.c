@@ -122,6 +122,28 @@ TEST(cell_size_origin_and_listed_members_are_honoured) {
   myr_scene_destroy(scene);
 }
 
+TEST(a_sentry_faces_one_way_and_watches_for_one_actor) {
+  myr_scene *scene = play(
+      OPEN
+      "`actors`: [{`name`: `dog`, `position`: [10, 11]}, {`name`: `thief`, `position`: [10, 15]}],"
+      "`populations`: [{`name`: `sentries`, `brain`: `go.json`, `sees`: [`thief`], "
+      "`field_of_view_degrees`: 90, `members`: ["
+      "{`position`: [10, 9], `facing_degrees`: 90}, {`position`: [11, 9], `facing_degrees`: -90}]},"
+      "{`name`: `others`, `brain`: `go.json`, `memory`: 4, `members`: [{`position`: [12, 12]}]}]}",
+      (myr_scene_def){0}, 30);
+  myr_world *world = myr_scene_world(scene);
+  myr_population_id sentries = myr_world_find_population(world, "sentries");
+  myr_memory seen[4];
+  assert_int_equal(myr_member_memory(world, member(world, sentries, 1), seen, 4), 0);
+  assert_int_equal(myr_member_memory(world, member(world, sentries, 0), seen, 4), 1);
+  assert_near(seen[0].position.z, 15, 0);
+  assert_int_equal(myr_member_memory(world,
+                                     member(world, myr_world_find_population(world, "others"), 0),
+                                     seen, 4),
+                   2);
+  myr_scene_destroy(scene);
+}
+
 static const char *const eventful = OPEN "`tick_rate`: 10, `actors`: [{`name`: `a`, `position`: "
                                          "[1, 1]}], `populations`: [{`name`: `p`, `count`: 2,"
                                          "`brain`: `go.json`, `hearing`: 99}], `events`: [{`at`: "
@@ -200,6 +222,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {T(bad_scenes_are_told_where_and_why),
                                      T(maps_load_as_saved_and_bad_ones_are_told_where),
                                      T(cell_size_origin_and_listed_members_are_honoured),
+                                     T(a_sentry_faces_one_way_and_watches_for_one_actor),
                                      T(events_happen_on_time),
                                      T(a_count_and_a_map_override_the_file),
                                      T(the_crowd_sample_holds_its_budgets_and_shows_every_state)};

@@ -112,7 +112,7 @@ TEST(an_actor_only_task_is_refused_for_a_swarm_and_a_missing_one_for_all) {
   actor.name = "boss";
   swarm.brain = actor.brain = brain;
   assert_int_equal(myr_world_add_actor(world, &actor, at(0, 0), NULL), MYR_INVALID);
-  assert_contains(myr_world_error(world)->message, "'work' is the game's to supply");
+  assert_contains(myr_world_error(world)->message, "'work', but the game has not registered it");
   swarm.tasks = actor.tasks =
       &(myr_task_def){sizeof(myr_task_def), "work", .needs = MYR_CAPABILITY_ACTOR};
   swarm.task_count = actor.task_count = 1;

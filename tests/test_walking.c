@@ -198,6 +198,73 @@ TEST(an_actor_is_chased_round_walls_as_it_moves) {
   myr_world_destroy(world);
 }
 
+TEST(a_slower_target_is_caught_however_far_it_moves_between_decisions) {
+  for (int tenths = 2; tenths <= 10; tenths += 8) {
+    myr_world *world = make_world(world_def(), NULL);
+    myr_subject prey = add_marker(world, "prey", at(6, 0));
+    myr_population_def def = swarm_def(1);
+    def.speed = (myr_trait){.low = 3, .high = 3};
+    def.think_interval = tenths / 10.0F;
+    add_walker(world, def, "{`root`: {`type`: `move_to`, `point`: `prey`}}", at(0, 0), at(0, 0));
+    int tick = 0;
+    for (; tick < 900 && !count_events(world, MYR_EVENT_TASK_FINISHED); tick++) {
+      assert_ok(myr_member_teleport(world, prey, at(6 + tick / 30.0F, 0)));
+      run_ticks(world, 1);
+    }
+    assert_between(tick, 240, 720); /* the gap closes at 1 m/s */
+    myr_world_destroy(world);
+  }
+}
+
+TEST(a_crowd_leaves_a_corner_whose_next_leg_is_shut) {
+  myr_terrain *terrain = open_ground(40, 30, 1);
+  add_wall(terrain, 20, 0, 21, 5);
+  add_wall(terrain, 20, 6, 21, 22);
+  add_wall(terrain, 20, 25, 21, 30);
+  myr_world *world = make_world(world_def(), terrain);
+  myr_population_def def = swarm_def(150);
+  def.spawn = (myr_area){1, 7, 10, 14};
+  def.goal = at(32, 5);
+  def.has_goal = true;
+  const myr_members *m = myr_population_members(world, add_swarm(world, def, go_to_goal));
+  run_ticks(world, 60);
+  assert_ok(myr_world_fill(world, (myr_area){20, 5, 21, 6}, MYR_WALL));
+  run_ticks(world, 20 * 60);
+  for (uint32_t i = 0; i < m->count; i++)
+    assert_true(m->z[i] > 14 || m->x[i] > 21);
+  myr_world_destroy(world);
+}
+
+TEST(one_that_flees_into_a_corner_stays_there) {
+  myr_world *world = make_world(world_def(), open_ground(20, 20, 1));
+  add_marker(world, "wolf", at(12, 12));
+  const myr_members *m = myr_population_members(
+      world, add_walker(world, swarm_def(1), "{`root`: {`type`: `flee`, `from`: `wolf`}}",
+                        at(14, 14.2F), at(0, 0)));
+  run_ticks(world, 30 * 60);
+  for (int tick = 0; tick < 120; tick++) {
+    run_ticks(world, 1);
+    assert_between(hypotf(m->vx[0], m->vz[0]), 0, 0.01);
+  }
+  myr_world_destroy(world);
+}
+
+TEST(a_failed_walk_and_a_forced_state_are_explained) {
+  char why[128];
+  myr_world *world = make_world(world_def(), NULL);
+  myr_population_id one = add_swarm(world, swarm_def(1), go_to_goal);
+  run_ticks(world, 1);
+  assert_ok(myr_world_watch(world, member(world, one, 0)));
+  run_ticks(world, 40);
+  myr_world_explain(world, why, sizeof why);
+  assert_string_equal(why, "walk -> failed because the task failed (last walk: no_destination)");
+  assert_ok(myr_member_force_state(world, member(world, one, 0), "arrived"));
+  run_ticks(world, 40);
+  myr_world_explain(world, why, sizeof why);
+  assert_string_equal(why, "the game forced arrived");
+  myr_world_destroy(world);
+}
+
 TEST(patrol_roams_within_its_radius) {
   myr_world *world = make_world(world_def(), open_ground(60, 60, 1));
   const myr_members *m = myr_population_members(
@@ -292,6 +359,10 @@ RUN_TESTS(T(a_fast_member_passes_each_waypoint_once), T(movement_goes_on_between
           T(five_hundred_edits_in_one_tick_all_apply), T(a_wide_body_takes_the_wide_door),
           T(a_point_in_a_wall_is_reached_from_within_range),
           T(walking_straight_into_a_wall_fails_as_stuck),
-          T(an_actor_is_chased_round_walls_as_it_moves), T(patrol_roams_within_its_radius),
+          T(an_actor_is_chased_round_walls_as_it_moves),
+          T(a_slower_target_is_caught_however_far_it_moves_between_decisions),
+          T(a_crowd_leaves_a_corner_whose_next_leg_is_shut),
+          T(one_that_flees_into_a_corner_stays_there),
+          T(a_failed_walk_and_a_forced_state_are_explained), T(patrol_roams_within_its_radius),
           T(flee_turns_along_a_wall_and_succeeds_at_its_distance),
           T(the_host_answers_routes_late_or_not_at_all), T(the_host_can_own_the_positions))

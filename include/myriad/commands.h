@@ -61,6 +61,9 @@ MYR_API myr_status myr_member_push(myr_world *world, myr_subject subject, myr_ve
 /* NULL takes the goal away. */
 MYR_API myr_status myr_member_set_goal(myr_world *world, myr_subject subject, const myr_vec3 *goal);
 
+/* Radians, from +x towards +z. It holds until the member next walks. */
+MYR_API myr_status myr_member_face(myr_world *world, myr_subject subject, float angle);
+
 MYR_API myr_status myr_member_set_speed(myr_world *world, myr_subject subject, float speed);
 MYR_API myr_status myr_member_set_senses(myr_world *world, myr_subject subject, float sight,
                                          float hearing);

@@ -37,7 +37,7 @@ MYR_API void myr_crowd_destroy(myr_crowd *crowd);
 /* Bits of myr_bodies.touches. */
 enum { MYR_TOUCHES_WALL = 1, MYR_TOUCHES_BODY = 2, MYR_TOUCHES_PACK = 4 };
 
-/* Columns of one group of bodies. */
+/* Columns of one group of bodies. None may overlap another. */
 typedef struct myr_bodies {
   uint32_t size;
   uint32_t count;
@@ -47,7 +47,7 @@ typedef struct myr_bodies {
   /* NULL, or tags: t for a body heading to a shared destination, and -t for one at rest there. The
    * first kind gets MYR_TOUCHES_PACK when it touches the second. 0 is neither. */
   const float *pack;
-  float *vx, *vz;   /* written: the velocity that each had */
+  float *vx, *vz;   /* the velocity that each had; keep it from step to step, starting at zero */
   uint8_t *touches; /* written */
   /* NULL, or written for those that touch a body: its group times MYR_MAX_GROUP_BODIES, plus its
    * row. */

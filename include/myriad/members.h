@@ -64,8 +64,12 @@ typedef enum myr_walk_status {
   MYR_WALK_WAITING, /* for a route */
   MYR_WALK_ARRIVED,
   MYR_WALK_UNREACHABLE,
-  MYR_WALK_STUCK
+  MYR_WALK_STUCK,
+  MYR_WALK_NO_DESTINATION /* the point was unset, or not finite */
 } myr_walk_status;
+
+/* "moving", "stuck" and so on; NULL past the last. */
+MYR_API const char *myr_walk_status_name(myr_walk_status status);
 
 #ifdef __cplusplus
 }

@@ -45,6 +45,8 @@ typedef struct myr_trait {
 typedef struct myr_placement {
   myr_vec3 position, goal;
   bool has_goal;
+  bool has_facing; /* otherwise it faces a random way */
+  float facing;    /* radians, from +x towards +z */
 } myr_placement;
 
 typedef enum myr_avoidance { MYR_AVOID_NONE, MYR_AVOID_CONTACT } myr_avoidance;

@@ -85,7 +85,8 @@ MYR_API uint32_t myr_program_find_parameter(const myr_program *program, const ch
 
 typedef struct myr_state_info {
   const char *name;
-  uint32_t parent; /* the state whose machine this is in, or MYR_NONE */
+  const char *path; /* "outer/inner" */
+  uint32_t parent;  /* the state whose machine this is in, or MYR_NONE */
 } myr_state_info;
 
 /* The outermost machine's states come first, in their order. */

@@ -32,6 +32,8 @@ typedef struct myr_scene_def {
   const myr_world_def *world;
   const myr_task_def *tasks; /* the game's, for every brain in the scene */
   uint32_t task_count;
+  const myr_column_def *columns; /* the game's, for every population and actor */
+  uint32_t column_count;
   /* Tasks that a brain declares and `tasks` lacks do nothing, instead of being an error. */
   bool allow_missing_tasks;
 

@@ -139,7 +139,7 @@ typedef struct myr_event {
   myr_event_type type;
   myr_subject subject;
   myr_subject other;   /* the body bumped */
-  const char *name;    /* the state entered or the task finished; otherwise "" */
+  const char *name;    /* the path of the state entered, or the task finished; otherwise "" */
   uint32_t transition; /* for myr_program_transition; otherwise MYR_NONE */
   myr_result result;   /* of the task */
 } myr_event;

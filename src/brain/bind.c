@@ -15,7 +15,8 @@ myr_status myr_compile_node(myr_compiler *c, const myr_json *json, myr_scope sco
   myr_program *program = c->program;
   const myr_json *type_value;
   const char *type = "";
-  MYR_TRY(myr_expect(&c->reader, json, MYR_JSON_OBJECT));
+  if (json->type != MYR_JSON_OBJECT)
+    return myr_reject_type(&c->reader, json, "a node, such as {\"type\": \"idle\"}");
   MYR_TRY(myr_require(&c->reader, json, "type", &type_value));
   MYR_TRY(myr_read_name(&c->reader, type_value, &type));
   const char *name = type;

@@ -119,11 +119,23 @@ static myr_status declare_states(const machine *m, uint32_t parent) {
     MYR_TRY(myr_expect_keys(&c->reader, entry, keys));
     program->states = myr_arena_grow(&c->scratch, program->states, program->state_count,
                                      &c->state_capacity, sizeof *program->states);
-    const char *name = myr_arena_string(&program->arena, entry->key);
-    if (!program->states || !name)
+    if (!program->states)
+      return myr_compiler_out_of_memory(c);
+    char buffer[MYR_MAX_STATE_PATH + 1];
+    myr_text text = myr_text_make(buffer, sizeof buffer);
+    if (parent != MYR_NONE)
+      myr_text_add(&text, "%s/", program->states[parent].info.path);
+    size_t name_start = text.length;
+    myr_text_add(&text, "%s", entry->key);
+    if (text.length > MYR_MAX_STATE_PATH)
+      return myr_reject_key(&c->reader, entry,
+                            "with those round it, this state's name passes the limit of %d bytes",
+                            MYR_MAX_STATE_PATH);
+    const char *path = myr_arena_string(&program->arena, buffer);
+    if (!path)
       return myr_compiler_out_of_memory(c);
     program->states[program->state_count++] =
-        (myr_bound_state){.info = {name, parent}, .machine = m->node};
+        (myr_bound_state){.info = {path + name_start, path, parent}, .machine = m->node};
   }
   return MYR_OK;
 }

@@ -198,7 +198,8 @@ static myr_status resolve_task(const myr_compiler *c, const myr_json *type, myr_
     return MYR_OK;
   *task = (myr_task_def){.thread_safe = true};
   if (declared && !def->allow_missing_tasks)
-    return myr_reject(&c->reader, type, "the task '%s' is the game's to supply, and it has not",
+    return myr_reject(&c->reader, type,
+                      "the brain declares the task '%s', but the game has not registered it",
                       type->text);
   if (declared || c->host_unknown)
     return MYR_OK;

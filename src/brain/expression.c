@@ -124,13 +124,14 @@ static myr_status resolve_name(expression *e, const char *start, const char *nam
     c->clock_reads++;
     return emit(e, MYR_OP_AGE, e->clock, 0, code);
   }
+  if (!declared && strcmp(name, "not") == 0)
+    return REJECT(e, start, "write '!' for 'not'");
   uint32_t fact = declared ? MYR_NONE : myr_use_host_fact(c, name, false);
   if (fact != MYR_NONE || c->scratch.failed)
     return emit(e, MYR_OP_FACT, fact, 0, code);
   if (declared || (!c->def->allow_missing_points && myr_use_host_fact(c, name, true) != MYR_NONE))
     return REJECT(e, start, "'%s' is a point or a subject, and a number is needed here", name);
-  if (strcmp(name, "not") == 0)
-    return REJECT(e, start, "write '!' for 'not'");
+
   myr_suggestion suggestion = myr_suggestion_make(name);
   myr_offer_names(c, false, &suggestion);
   return REJECT(e, start, "unknown name '%s'%s", name, myr_suggestion_hint(&suggestion));

@@ -33,21 +33,9 @@ const myr_state_info *myr_program_state(const myr_program *program, uint32_t sta
   return state < program->state_count ? &program->states[state].info : NULL;
 }
 
-/* Matches from the end of the path, because a state's own name may hold a slash. */
-static bool has_path(const myr_program *program, uint32_t state, const char *path, size_t length) {
-  const myr_state_info *info = &program->states[state].info;
-  size_t own = strlen(info->name);
-  if (own > length || memcmp(path + length - own, info->name, own) != 0)
-    return false;
-  if (info->parent == MYR_NONE)
-    return own == length;
-  return own < length && path[length - own - 1] == '/' &&
-         has_path(program, info->parent, path, length - own - 1);
-}
-
 uint32_t myr_program_find_state(const myr_program *program, const char *path) {
   for (uint32_t i = 0; path && i < program->state_count; i++)
-    if (has_path(program, i, path, strlen(path)))
+    if (strcmp(program->states[i].info.path, path) == 0)
       return i;
   return MYR_NONE;
 }

@@ -18,15 +18,6 @@ void myr_trace_add(myr_trace *trace, myr_trace_step step) {
   trace->steps[trace->count++] = step;
 }
 
-static void add_state(myr_text *text, const myr_program *program, uint32_t state) {
-  const myr_state_info *info = &program->states[state].info;
-  if (info->parent != MYR_NONE) {
-    add_state(text, program, info->parent);
-    myr_text_add(text, "/");
-  }
-  myr_text_add(text, "%s", info->name);
-}
-
 /* What the transition of step `last` needs, and the values read for it. */
 static void add_test(myr_text *text, const myr_program *program, const myr_trace *trace,
                      uint32_t last) {
@@ -52,10 +43,11 @@ size_t myr_trace_describe(const myr_program *program, const myr_trace *trace, ch
     return out.length;
   }
   const myr_transition_info *fired = myr_program_transition(program, trace->fired);
-  if (fired) {
-    add_state(&out, program, fired->from);
-    myr_text_add(&out, " -> ");
-    add_state(&out, program, fired->to);
+  if (fired && fired->from == MYR_NONE) {
+    myr_text_add(&out, "the game forced %s", program->states[fired->to].info.path);
+  } else if (fired) {
+    myr_text_add(&out, "%s -> %s", program->states[fired->from].info.path,
+                 program->states[fired->to].info.path);
   } else {
     myr_text_add(&out, "no change");
   }

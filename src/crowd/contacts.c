@@ -8,8 +8,9 @@
 #define RESTING_DISTANCE 0.995F /* no push from here out, so that a pack comes fully to rest */
 #define BRAKING_BAND 0.1F       /* a body this far inside the contact reach stops pressing */
 
-#define HARDEST_BRAKE 3.0F     /* enough to stop a body that wedges itself between two others */
-#define FULL_PUSHES 1.5F       /* in a line; at 2 a row of bodies swings for ever */
+#define HARDEST_BRAKE 3.0F /* enough to stop a body that wedges itself between two others */
+#define FULL_PUSHES                                                                                \
+  2.0F /* that add up along one line, well short of making a row of bodies swing */
 #define LONGEST_PUSH 0.5F      /* in radii, a step */
 #define LONGEST_SIDESTEP 0.12F /* in radii, a step; more would swing between two neighbours */
 #define DEAD_AHEAD 0.6F /* the tangent of the angle within which an obstacle counts as that */
@@ -71,6 +72,12 @@ typedef struct outcome {
   uint32_t noticing, touching, stacked, met_pack;
 } outcome;
 
+/* Averaging with the last step cancels the to and fro that a packed crowd would fall into. */
+static float steady(float before, float now) {
+  float mean = ((fabsf(before) <= MYR_MAX_COORDINATE ? before : 0) + now) * 0.5F;
+  return fabsf(mean) < 1e-6F ? 0 : mean;
+}
+
 static void write_back(const myr_crowd_pass *pass, span group, const outcome *out) {
   const myr_crowd *crowd = pass->crowd;
   uint32_t lanes = out->noticing & ((1U << (group.end - group.first)) - 1);
@@ -78,15 +85,17 @@ static void write_back(const myr_crowd_pass *pass, span group, const outcome *ou
     uint32_t lane = myr_lowest_bit(lanes), id = crowd->ids[group.first + lane];
     const myr_bodies *bodies = myr_group_of(pass, id);
     uint32_t row = myr_row_of_body(id);
-    if (out->touching >> lane & 1 && bodies->touches) {
+    bool touches = out->touching >> lane & 1;
+    if (touches && bodies->touches) {
       bodies->touches[row] = MYR_TOUCHES_BODY | (out->met_pack >> lane & 1 ? MYR_TOUCHES_PACK : 0);
       if (bodies->other)
         bodies->other[row] = crowd->ids[(int32_t)out->other[lane]];
     }
     if (bodies->frozen)
       continue;
-    bodies->vx[row] = out->vx[lane];
-    bodies->vz[row] = out->vz[lane];
+    bodies->touches[row] |= MYR_VELOCITY_SET;
+    bodies->vx[row] = touches ? steady(bodies->vx[row], out->vx[lane]) : out->vx[lane];
+    bodies->vz[row] = touches ? steady(bodies->vz[row], out->vz[lane]) : out->vz[lane];
     if (out->stacked >> lane & 1) { /* on one spot there is no direction to push in */
       myr_vec2 scatter = myr_in_disc(myr_mix(id, group.first + lane));
       float speed = bodies->radius[row] * LONGEST_PUSH / pass->dt;

@@ -110,10 +110,6 @@ typedef struct group_pass {
 static void prepare_range(void *data, uint32_t begin, uint32_t end) {
   const group_pass *g = data;
   const myr_bodies *b = g->bodies;
-  if (!b->frozen) {
-    memmove(b->vx + begin, b->want_x + begin, (end - begin) * sizeof(float));
-    memmove(b->vz + begin, b->want_z + begin, (end - begin) * sizeof(float));
-  }
   if (b->touches)
     memset(b->touches + begin, 0, end - begin);
   if (b->ghosts)

@@ -5,6 +5,9 @@
 #include "myriad/crowd.h"
 #include "space/cell_sort.h"
 
+/* In `touches`, from resolving contacts until moving. */
+enum { MYR_VELOCITY_SET = 128 };
+
 enum { MYR_BODY_ROW_BITS = 22, MYR_CROWD_CHUNK = 2048 };
 
 /* As shares of the sum of two radii: where bodies count as touching, and how near one will walk. */

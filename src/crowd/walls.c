@@ -49,6 +49,14 @@ static uint32_t list_near_walls(myr_bits open, const footprints *f, uint32_t cou
   return found;
 }
 
+static void grant_wishes(float *restrict velocity, const float *restrict want,
+                         const uint8_t *restrict touches, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    float set = velocity[i], wanted = want[i];
+    velocity[i] = touches[i] & MYR_VELOCITY_SET ? set : wanted;
+  }
+}
+
 static void advance(float *restrict at, const float *restrict velocity, size_t count, float dt) {
   for (size_t i = 0; i < count; i++)
     at[i] = myr_clamp(at[i] + velocity[i] * dt, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE);
@@ -70,6 +78,11 @@ void myr_move_bodies(const myr_crowd_pass *pass, const myr_bodies *bodies, uint3
     uint32_t count = myr_min_u32(end - first, BLOCK), near_walls = 0;
     uint16_t listed[BLOCK];
     myr_vec2 slid[BLOCK];
+    uint8_t *touches = bodies->touches + first;
+    grant_wishes(bodies->vx + first, bodies->want_x + first, touches, count);
+    grant_wishes(bodies->vz + first, bodies->want_z + first, touches, count);
+    for (size_t i = 0; i < count; i++)
+      touches[i] &= (uint8_t)~MYR_VELOCITY_SET;
     if (pass->terrain) {
       footprints cells;
       find_footprints(pass->terrain, bodies, first, count, pass->dt, &cells);

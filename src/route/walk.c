@@ -5,6 +5,7 @@
 #define SLOW 0.5F /* looks for the cause, or joins the pack that it is pressing on */
 
 #define CASUAL_PATIENCE 2.0F
+#define YIELD_AFTER 2.5F /* may stand back, for twice as long again */
 #define PATIENCE 5.0F
 #define QUEUE_PATIENCE 180.0F /* gives up even though others are in its way */
 #define ASK_AGAIN 5.0F        /* takes the host to have lost its request */
@@ -40,12 +41,21 @@ static const myr_vec2 *next_corner(const myr_walkers *w, uint32_t row) {
   return &w->pool.points[(size_t)(trip->route - 1) * w->pool.points_each + route->next];
 }
 
+static bool is_on_last_leg(const myr_walkers *w, uint32_t row) {
+  const myr_trip *trip = &w->trips[row];
+  return !(trip->flags & MYR_TRIP_ROUTED) && same_point(waypoint(w, row), trip->destination);
+}
+
+static void walk_on(const myr_walkers *w, uint32_t row) {
+  w->near[row] =
+      is_on_last_leg(w, row) ? w->trips[row].within : w->radius[row] * 3 + cell_size(w) * 0.5F;
+}
+
 static void head_for(const myr_walkers *w, uint32_t row, myr_vec2 point) {
   myr_trip *trip = &w->trips[row];
-  bool is_last = !(trip->flags & MYR_TRIP_ROUTED) && same_point(point, trip->destination);
   w->way_x[row] = point.x;
   w->way_z[row] = point.z;
-  w->near[row] = is_last ? trip->within : w->radius[row] * 3 + cell_size(w) * 0.5F;
+  walk_on(w, row);
   w->status[row] = MYR_WALK_MOVING;
   trip->best = myr_distance(myr_walker_at(w, row), point);
 }
@@ -61,6 +71,8 @@ static void take_next_corner(const myr_walkers *w, uint32_t row) {
 
 static void pass_corner(const myr_walkers *w, uint32_t row) {
   w->trips[row].flags |= MYR_TRIP_ADVANCED;
+  if (w->terrain && w->terrain->edits) /* the legs ahead have not been looked at since */
+    w->trips[row].checked = (uint8_t)(w->terrain->edits - 1);
   take_next_corner(w, row);
 }
 
@@ -111,7 +123,13 @@ static bool already_rests_there(const myr_walkers *w, uint32_t row, myr_vec2 to,
          myr_distance(myr_walker_at(w, row), waypoint(w, row)) <= w->radius[row] * PACK_DRIFT;
 }
 
-static void take_order(const myr_walkers *w, uint32_t row, const myr_walk *walk) {
+/* It has reached where a slower target was at its last step, which is as near as steps can get. */
+static bool has_caught_up(const myr_walkers *w, uint32_t row, float distance, float dt) {
+  return w->status[row] == MYR_WALK_ARRIVED && distance <= w->speed[row] * dt &&
+         myr_distance(myr_walker_at(w, row), w->trips[row].destination) <= LEAST_WITHIN;
+}
+
+static void take_order(const myr_walkers *w, uint32_t row, const myr_walk *walk, float dt) {
   myr_trip *trip = &w->trips[row];
   myr_vec2 to = myr_flat(walk->to);
   float within = myr_clamp(walk->within, LEAST_WITHIN, MYR_MAX_COORDINATE);
@@ -123,7 +141,8 @@ static void take_order(const myr_walkers *w, uint32_t row, const myr_walk *walk)
     bool has_plan = w->request[row] || (trip->flags & MYR_TRIP_ROUTED);
     float drift = has_plan ? myr_max(w->radius[row] + cell_size(w), distance * 0.2F) : 0;
     /* A search under way is left to finish, or a quick target could outrun every answer. */
-    if (myr_distance(to, trip->destination) <= drift || w->request[row] == MYR_ROUTE_ASKED)
+    if (myr_distance(to, trip->destination) <= drift || w->request[row] == MYR_ROUTE_ASKED ||
+        has_caught_up(w, row, distance, dt))
       return;
   }
   bool stays = !was_active && packs && already_rests_there(w, row, to, within);
@@ -140,6 +159,9 @@ static void take_order(const myr_walkers *w, uint32_t row, const myr_walk *walk)
     end_trip(w, row, MYR_WALK_ARRIVED);
   else
     find_way(w, row, was_active);
+  /* A point that moves will be further on by the next step, so stopping short would never do. */
+  if (was_active && w->status[row] == MYR_WALK_MOVING && is_on_last_leg(w, row))
+    w->near[row] = LEAST_WITHIN;
 }
 
 /* Skips a corner that others are crowding, or finds another way where this one is shut. */
@@ -150,6 +172,7 @@ static void check_way(const myr_walkers *w, uint32_t row) {
     pass_corner(w, row); /* with no walls to look at, near enough will have to do */
   if (!w->terrain || w->request[row] || (trip->flags & MYR_WALK_DIRECT))
     return;
+  bool was_edited = trip->checked != (uint8_t)w->terrain->edits;
   trip->checked = (uint8_t)w->terrain->edits;
   const myr_vec2 *next = next_corner(w, row);
   myr_vec2 way = waypoint(w, row);
@@ -159,7 +182,7 @@ static void check_way(const myr_walkers *w, uint32_t row) {
       (!next && !myr_can_walk(w->terrain, way, way, w->radius[row]) && trip->stalled < SLOW * 2);
   if (next && can_walk_to(w, row, *next))
     pass_corner(w, row);
-  else if (!is_open)
+  else if (!is_open || (next && was_edited && !myr_line_is_clear(w->terrain, way, *next, 0)))
     find_way(w, row, false);
 }
 
@@ -194,11 +217,22 @@ static void join_pack(const myr_walkers *w, uint32_t row) {
   head_for(w, row, point);
 }
 
+/* Two who meet in a gap one body wide would press on each other for ever. So those who face one
+ * half of the compass stand back now and then, and the others push them out of it. */
+static bool gives_way(const myr_walkers *w, uint32_t row) {
+  float beat = w->trips[row].stalled / YIELD_AFTER;
+  float along = (w->way_x[row] - w->x[row]) * 0.8F + (w->way_z[row] - w->z[row]) * 0.6F;
+  return (w->met[row] & MYR_MET_BODY) && along < 0 && myr_floor(beat) % 3 != 0;
+}
+
 static void review_progress(const myr_walkers *w, uint32_t row, float dt) {
   myr_trip *trip = &w->trips[row];
   measure_progress(w, row, dt);
   uint8_t met = w->met[row];
   w->met[row] = trip->stalled > 0 ? met : 0;
+  walk_on(w, row);
+  if (gives_way(w, row))
+    w->near[row] = -1;
   float patience = trip->flags & MYR_WALK_CASUAL ? CASUAL_PATIENCE
                    : met & MYR_MET_BODY          ? QUEUE_PATIENCE
                                                  : PATIENCE;
@@ -223,7 +257,7 @@ static void review_wait(const myr_walkers *w, uint32_t row, float dt) {
 myr_result myr_walk_step(const myr_walkers *w, uint32_t row, const myr_walk *walk, float dt) {
   myr_trip *trip = &w->trips[row];
   if (walk && !myr_is_position(walk->to))
-    end_trip(w, row, MYR_WALK_UNREACHABLE);
+    end_trip(w, row, MYR_WALK_NO_DESTINATION);
   else if (!walk && !(trip->flags & MYR_TRIP_ACTIVE))
     return MYR_FAILED;
   else if (w->status[row] == MYR_WALK_MOVING)
@@ -231,7 +265,7 @@ myr_result myr_walk_step(const myr_walkers *w, uint32_t row, const myr_walk *wal
   else if (w->status[row] == MYR_WALK_WAITING)
     review_wait(w, row, dt);
   if (walk && myr_is_position(walk->to))
-    take_order(w, row, walk);
+    take_order(w, row, walk, dt);
   if (w->status[row] == MYR_WALK_MOVING || w->status[row] == MYR_WALK_WAITING)
     return MYR_RUNNING;
   trip->flags &= (uint8_t)~MYR_TRIP_ACTIVE;
@@ -263,8 +297,6 @@ void myr_walk_near_waypoint(const myr_walkers *w, uint32_t row, bool may_look_ah
     end_trip(w, row, MYR_WALK_ARRIVED);
   } else if (next && (is_there || (w->terrain && may_look_ahead && can_walk_to(w, row, *next)))) {
     pass_corner(w, row);
-    if (is_there && w->terrain) /* the new leg has not been looked at */
-      trip->checked = (uint8_t)(w->terrain->edits - 1);
   } else if (!next && is_there && w->request[row]) {
     stand(w, row, MYR_WALK_WAITING);
   } else if (!next && !w->request[row] && !same_point(waypoint(w, row), trip->destination)) {

@@ -55,6 +55,8 @@ static myr_status read_map(myr_scene_reader *r, myr_terrain **terrain) {
   static const char *const keys[] = {"file", "size", "cell_size", "origin", NULL};
   const myr_json *map;
   MYR_TRY(myr_require(&r->json, r->document, "map", &map));
+  if (map->type != MYR_JSON_OBJECT)
+    return myr_reject_type(&r->json, map, "{\"file\": \"NAME.map\"} or {\"size\": [width, depth]}");
   MYR_TRY(myr_expect_keys(&r->json, map, keys));
   const myr_json *file = myr_json_get(map, "file"), *size = myr_json_get(map, "size");
   if (!file == !size)

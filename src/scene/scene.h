@@ -43,6 +43,8 @@ typedef struct myr_scene_reader {
   myr_scene *scene;
   const myr_scene_def *def;
   const myr_json *document;
+  const char *watched[30]; /* the names in "sees" lists */
+  uint32_t watched_count, actor_categories;
   myr_error cause; /* of a failed call, before it is given a place in the file */
 } myr_scene_reader;
 

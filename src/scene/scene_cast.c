@@ -6,7 +6,8 @@
 
 #define BODY_KEYS                                                                                  \
   "name", "brain", "parameters", "goal", "radius", "speed", "sight", "hearing", "think_interval",  \
-      "avoidance", "sees", "field_of_view_degrees", "memory", "memory_seconds", "budgets"
+      "avoidance", "sees", "field_of_view_degrees", "memory", "memory_seconds", "budgets",         \
+      "parameter_capacity", "history_capacity"
 
 enum { MAX_CHOICES = 4096 };
 
@@ -43,36 +44,68 @@ static myr_status read_trait(myr_scene_reader *r, const myr_json *value, float l
   return MYR_OK;
 }
 
-/* Populations take a category bit each, in order, so that others can watch for them by name. The
- * last bit is shared by all that come after it. */
-static uint32_t category_of(const myr_json *population) {
-  return (uint32_t)MYR_CATEGORY_MEMBER << myr_min_u32(population->index, 30);
+static const myr_json *find_named(const myr_json *list, const char *name) {
+  MYR_JSON_EACH(entry, list) {
+    const myr_json *value = myr_json_get(entry, "name");
+    if (value && value->text && strcmp(value->text, name) == 0)
+      return entry;
+  }
+  return NULL;
 }
 
-static myr_status read_sees(const myr_scene_reader *r, const myr_json *list, uint32_t *sees) {
-  MYR_TRY(myr_expect(&r->json, list, MYR_JSON_ARRAY));
-  *sees = list ? 0 : *sees;
-  MYR_JSON_EACH(item, list) {
-    const char *wanted = "";
-    MYR_TRY(myr_read_name(&r->json, item, &wanted));
-    uint32_t found = strcmp(wanted, "actors") == 0 ? MYR_CATEGORY_ACTOR : 0;
-    myr_suggestion suggestion = myr_suggestion_make(wanted);
+/* Whoever is named in a "sees" list has a category of its own. Gives 0 for the others. */
+static uint32_t own_category(const myr_scene_reader *r, const char *name) {
+  for (uint32_t i = 0; i < r->watched_count; i++)
+    if (strcmp(r->watched[i], name) == 0)
+      return (uint32_t)MYR_CATEGORY_MEMBER << (i + 1);
+  return 0;
+}
+
+static myr_status add_watched(myr_scene_reader *r, const myr_json *item) {
+  const myr_json *lists[] = {myr_json_get(r->document, "actors"),
+                             myr_json_get(r->document, "populations")};
+  const char *name = "";
+  MYR_TRY(myr_read_name(&r->json, item, &name));
+  if (strcmp(name, "actors") == 0 || own_category(r, name))
+    return MYR_OK;
+  if (!find_named(lists[0], name) && !find_named(lists[1], name)) {
+    myr_suggestion suggestion = myr_suggestion_make(name);
     myr_suggestion_offer(&suggestion, "actors");
-    MYR_JSON_EACH(population, myr_json_get(r->document, "populations")) {
-      const myr_json *name = myr_json_get(population, "name");
-      if (!found && name && name->text)
-        myr_suggestion_offer(&suggestion, name->text);
-      if (name && name->text && strcmp(name->text, wanted) == 0 && population->index >= 30)
-        return myr_reject(&r->json, item, "only the first 30 populations can be seen by name");
-      if (name && name->text && strcmp(name->text, wanted) == 0)
-        found |= category_of(population);
+    for (uint32_t i = 0; i < MYR_COUNT_OF(lists); i++)
+      MYR_JSON_EACH(entry, lists[i]) {
+        const myr_json *value = myr_json_get(entry, "name");
+        if (value && value->text)
+          myr_suggestion_offer(&suggestion, value->text);
+      }
+    return myr_reject(&r->json, item, "there is no actor or population '%s' to see%s", name,
+                      myr_suggestion_hint(&suggestion));
+  }
+  if (r->watched_count == MYR_COUNT_OF(r->watched))
+    return myr_reject(&r->json, item, "at most %u actors and populations can be seen by name",
+                      r->watched_count);
+  r->watched[r->watched_count++] = name;
+  r->actor_categories |= find_named(lists[0], name) ? own_category(r, name) : 0;
+  return MYR_OK;
+}
+
+static myr_status collect_watched(myr_scene_reader *r, const myr_json *list) {
+  MYR_JSON_EACH(entry, list) {
+    MYR_TRY(myr_expect(&r->json, myr_json_get(entry, "sees"), MYR_JSON_ARRAY));
+    MYR_JSON_EACH(item, myr_json_get(entry, "sees")) {
+      MYR_TRY(add_watched(r, item));
     }
-    if (!found)
-      return myr_reject(&r->json, item, "there is no population '%s' to see%s", wanted,
-                        myr_suggestion_hint(&suggestion));
-    *sees |= found;
   }
   return MYR_OK;
+}
+
+static void set_categories(const myr_scene_reader *r, const myr_json *sees,
+                           myr_population_def *def) {
+  def->category = own_category(r, def->name) ? own_category(r, def->name) : def->category;
+  def->sees = sees ? 0 : r->actor_categories;
+  MYR_JSON_EACH(item, sees) {
+    def->sees |=
+        strcmp(item->text, "actors") == 0 ? r->actor_categories : own_category(r, item->text);
+  }
 }
 
 static myr_status read_senses(myr_scene_reader *r, const myr_json *json, myr_population_def *def) {
@@ -82,7 +115,7 @@ static myr_status read_senses(myr_scene_reader *r, const myr_json *json, myr_pop
   float degrees = 360;
   MYR_TRY(read_trait(r, myr_json_get(json, "sight"), 0, MYR_MAX_COORDINATE, &def->sight));
   MYR_TRY(read_trait(r, myr_json_get(json, "hearing"), 0, MYR_MAX_COORDINATE, &def->hearing));
-  MYR_TRY(read_sees(r, myr_json_get(json, "sees"), &def->sees));
+  set_categories(r, myr_json_get(json, "sees"), def);
   MYR_TRY(myr_read_float(in, myr_json_get(json, "field_of_view_degrees"), 0, 360, &degrees));
   MYR_TRY(
       myr_read_count(in, myr_json_get(json, "memory"), 1, MYR_MAX_MEMORY, &def->memory_capacity));
@@ -123,6 +156,12 @@ static myr_status read_body(myr_scene_reader *r, const myr_json *json, myr_popul
   MYR_TRY(myr_read_choice(&r->json, myr_json_get(json, "avoidance"), avoidances, &avoidance));
   MYR_TRY(read_goal(r, json, def->radius.high, &def->goal, &def->has_goal));
   def->avoidance = (myr_avoidance)avoidance;
+  MYR_TRY(myr_read_count(&r->json, myr_json_get(json, "parameter_capacity"), 0,
+                         MYR_MAX_PARAMETER_CAPACITY, &def->parameter_capacity));
+  MYR_TRY(myr_read_count(&r->json, myr_json_get(json, "history_capacity"), 0,
+                         MYR_MAX_HISTORY_CAPACITY, &def->history_capacity));
+  def->columns = r->def->columns;
+  def->column_count = r->def->column_count;
   def->tasks = r->def->tasks;
   def->task_count = r->def->task_count;
   def->allow_missing_tasks = r->def->allow_missing_tasks;
@@ -130,26 +169,31 @@ static myr_status read_body(myr_scene_reader *r, const myr_json *json, myr_popul
 }
 
 static myr_status read_start(myr_scene_reader *r, const myr_json *json,
-                             const myr_population_def *def, myr_vec3 *position) {
-  const myr_json *value;
+                             const myr_population_def *def, myr_placement *start) {
+  const myr_json *value, *facing = myr_json_get(json, "facing_degrees");
+  myr_vec3 *position = &start->position;
   bool anywhere;
   float radius = myr_trait_bounds(&def->radius).high;
   MYR_TRY(myr_require(&r->json, json, "position", &value));
   MYR_TRY(myr_read_position(r, value, position, &anywhere));
+  MYR_TRY(myr_read_float(&r->json, facing, -360, 360, &start->facing));
+  start->facing *= MYR_PI / 180;
+  start->has_facing = facing != NULL;
   if (anywhere)
     *position = myr_scene_anywhere(r->scene, myr_hash_string(json->index, def->name), radius);
   else if (r->def->map_path)
     *position = myr_scene_on_ground(r->scene, *position, radius);
-  myr_status status = myr_check_placement(def, myr_world_terrain(r->scene->world),
-                                          &(myr_placement){.position = *position}, &r->cause);
+  myr_status status =
+      myr_check_placement(def, myr_world_terrain(r->scene->world), start, &r->cause);
   return myr_scene_blame(r, value, status, &r->cause);
 }
 
 static myr_status read_actor(myr_scene_reader *r, const myr_json *json) {
-  static const char *const keys[] = {BODY_KEYS, "position", NULL};
+  static const char *const keys[] = {BODY_KEYS, "position", "facing_degrees", NULL};
   myr_world *world = r->scene->world;
   myr_population_def def;
-  myr_vec3 position;
+  myr_placement start = {0};
+  myr_subject actor;
   myr_actor_def_init(&def, sizeof def);
   MYR_TRY(myr_expect_keys(&r->json, json, keys));
   if (!myr_json_get(json, "brain")) { /* a marker that only events move */
@@ -157,13 +201,15 @@ static myr_status read_actor(myr_scene_reader *r, const myr_json *json) {
     def.avoidance = MYR_AVOID_NONE;
   }
   MYR_TRY(read_body(r, json, &def));
-  MYR_TRY(read_start(r, json, &def, &position));
-  return myr_scene_blame(r, json, myr_world_add_actor(world, &def, position, NULL),
-                         myr_world_error(world));
+  MYR_TRY(read_start(r, json, &def, &start));
+  myr_status status = myr_world_add_actor(world, &def, start.position, &actor);
+  if (status == MYR_OK && start.has_facing)
+    status = myr_member_face(world, actor, start.facing);
+  return myr_scene_blame(r, json, status, myr_world_error(world));
 }
 
 static myr_status read_members(myr_scene_reader *r, const myr_json *list, myr_population_def *def) {
-  static const char *const keys[] = {"position", "goal", NULL};
+  static const char *const keys[] = {"position", "goal", "facing_degrees", NULL};
   MYR_TRY(myr_expect(&r->json, list, MYR_JSON_ARRAY));
   myr_placement *placements = MYR_TAKE(&r->scratch, myr_placement, list->count);
   if (!placements)
@@ -171,7 +217,7 @@ static myr_status read_members(myr_scene_reader *r, const myr_json *list, myr_po
   MYR_JSON_EACH(member, list) {
     myr_placement *placement = &placements[member->index];
     MYR_TRY(myr_expect_keys(&r->json, member, keys));
-    MYR_TRY(read_start(r, member, def, &placement->position));
+    MYR_TRY(read_start(r, member, def, placement));
     MYR_TRY(read_goal(r, member, def->radius.high, &placement->goal, &placement->has_goal));
   }
   def->placements = placements;
@@ -216,7 +262,7 @@ static myr_status read_population(myr_scene_reader *r, const myr_json *json) {
   myr_world *world = r->scene->world;
   myr_population_def def;
   myr_population_def_init(&def, sizeof def);
-  def.category = category_of(json);
+
   MYR_TRY(myr_expect_keys(&r->json, json, keys));
   MYR_TRY(read_body(r, json, &def));
   MYR_TRY(read_size(r, json, &def));
@@ -289,6 +335,9 @@ myr_status myr_read_cast(myr_scene_reader *r) {
   if (r->def->has_count && !(populations && populations->count))
     return myr_reject(&r->json, r->document, "a count was given, and this scene has no population");
   MYR_TRY(check_total_size(r, populations));
+  r->actor_categories = MYR_CATEGORY_ACTOR;
+  MYR_TRY(collect_watched(r, actors));
+  MYR_TRY(collect_watched(r, populations));
   MYR_JSON_EACH(entry, actors) {
     MYR_TRY(read_actor(r, entry));
   }

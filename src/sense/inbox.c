@@ -62,6 +62,8 @@ myr_status myr_check_noise(myr_noise noise, myr_error *error) {
   if (!myr_is_position(noise.position))
     return myr_fail(error, MYR_INVALID, "a noise's position must be finite, within %.0f m of zero",
                     (double)MYR_MAX_COORDINATE);
+  if (!noise.categories)
+    return myr_fail(error, MYR_INVALID, "nobody could hear a noise with no categories");
   return myr_check_range(noise.loudness, 0, 1e6, "a noise's loudness", error);
 }
 

@@ -34,6 +34,7 @@ myr_status myr_spatial_hash_create(const myr_spatial_hash_def *def, myr_spatial_
     made->cells_per_metre = 1 / full.cell_size;
     made->shapes = MYR_TAKE(&made->arena, myr_shape, full.capacity);
     made->by_layer = MYR_TAKE(&made->arena, uint32_t, full.capacity);
+    made->boxes = MYR_TAKE(&made->arena, myr_cell_box, full.capacity);
     made->is_loose = MYR_TAKE(&made->arena, uint8_t, full.capacity);
     made->entries = MYR_TAKE(&made->arena, myr_hash_entry, made->entry_capacity);
     made->bucket_start =
@@ -62,7 +63,10 @@ static myr_cell3 corner_cell(const myr_spatial_hash *hash, const myr_shape *shap
 }
 
 myr_cell_box myr_cells_of(const myr_spatial_hash *hash, const myr_shape *shape, float margin) {
-  return (myr_cell_box){corner_cell(hash, shape, margin, -1), corner_cell(hash, shape, margin, 1)};
+  myr_cell3 low = corner_cell(hash, shape, margin, -1);
+  myr_vec3 half = shape->half_size;
+  bool is_point = half.x + half.y + half.z + shape->radius + margin == 0;
+  return (myr_cell_box){low, is_point ? low : corner_cell(hash, shape, margin, 1)};
 }
 
 static myr_hash_layer *layer_of(myr_spatial_hash *hash, uint32_t shape) {
@@ -86,7 +90,7 @@ static void measure_layers(myr_spatial_hash *hash) {
   }
   for (uint32_t i = 0, room = hash->entry_capacity; i < hash->count; i++) {
     myr_hash_layer *layer = layer_of(hash, i);
-    myr_cell_box box = myr_cells_of(hash, &hash->shapes[i], 0);
+    myr_cell_box box = hash->boxes[i] = myr_cells_of(hash, &hash->shapes[i], 0);
     double cells = myr_cell_volume(box);
     hash->is_loose[i] = layer->shape_count <= FEW_SHAPES || cells > myr_min_u32(room, WIDEST_SHAPE);
     layer->loose_count += hash->is_loose[i];
@@ -120,7 +124,7 @@ static void pass_over_cells(myr_spatial_hash *hash, bool write) {
     if (hash->is_loose[i])
       continue;
     const myr_hash_layer *layer = layer_of(hash, i);
-    myr_cell_box box = myr_cells_of(hash, &hash->shapes[i], 0);
+    myr_cell_box box = hash->boxes[i];
     myr_cell3 cell = box.low;
     do {
       uint32_t bucket = layer->first_bucket + (myr_hash_cell(cell) & layer->bucket_mask);

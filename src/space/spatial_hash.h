@@ -35,6 +35,7 @@ struct myr_spatial_hash {
   myr_shape *shapes;
   uint32_t *by_layer, *bucket_start;
   uint8_t *is_loose;
+  myr_cell_box *boxes; /* of each shape */
   myr_hash_entry *entries;
   uint32_t categories; /* those present */
   myr_hash_layer layers[MYR_CATEGORY_COUNT];

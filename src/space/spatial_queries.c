@@ -48,8 +48,7 @@ static bool probe_cell(const myr_spatial_hash *hash, const myr_hash_layer *layer
   for (uint32_t i = bucket[0]; i < bucket[1]; i++) {
     const myr_hash_entry *entry = &hash->entries[i];
     if (!same_cell(entry->cell, cell) ||
-        (any_span &&
-         !same_cell(higher(myr_cells_of(hash, &hash->shapes[entry->shape], 0).low, first), cell)))
+        (any_span && !same_cell(higher(hash->boxes[entry->shape].low, first), cell)))
       continue;
     if (!measure(hash, probe, entry->shape))
       return false;

@@ -18,7 +18,12 @@ static myr_vec2 way_out(const myr_walkers *w, uint32_t row, myr_vec2 away, float
       float reach = length / (float)(1U << halvings);
       myr_vec2 to = {at.x + (away.x * cosine - away.z * sine) * reach,
                      at.z + (away.x * sine + away.z * cosine) * reach};
-      if (myr_can_walk(w->terrain, at, to, w->radius[row]))
+      /* One that is running does not double back at a wide angle, or a corner would have it
+       * shuttle. */
+      bool doubles_back =
+          i >= 4 && w->status[row] == MYR_WALK_MOVING &&
+          (to.x - at.x) * w->facing_x[row] + (to.z - at.z) * w->facing_z[row] < reach * -0.3F;
+      if (!doubles_back && myr_can_walk(w->terrain, at, to, w->radius[row]))
         return to;
     }
   return (myr_vec2){at.x + away.x * length, at.z + away.z * length};
@@ -29,7 +34,7 @@ static myr_result flee(const myr_task_batch *batch, uint32_t i) {
   const myr_place *threat = &batch->arguments[FROM].places[i];
   uint32_t row = batch->rows[i];
   if (!threat->known)
-    return MYR_FAILED;
+    return myr_fail_for_no_point(batch, i);
   myr_vec2 away = {w->x[row] - threat->position.x, w->z[row] - threat->position.z};
   float distance = myr_length(away.x, away.z);
   if (distance >= batch->arguments[DISTANCE].numbers[i])

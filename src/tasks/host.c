@@ -16,6 +16,16 @@ myr_result myr_task_walk(const myr_task_batch *batch, uint32_t index, const myr_
   return myr_walk_step(&host->walkers, batch->rows[index], walk, batch->dt[index]);
 }
 
+const char *myr_walk_status_name(myr_walk_status status) {
+  static const char *const names[] = {"none",        "moving", "waiting",       "arrived",
+                                      "unreachable", "stuck",  "no_destination"};
+  return (uint32_t)status < MYR_COUNT_OF(names) ? names[status] : NULL;
+}
+
+myr_result myr_fail_for_no_point(const myr_task_batch *batch, uint32_t index) {
+  return myr_task_walk(batch, index, &(myr_walk){{NAN, 0, 0}, 0, 0});
+}
+
 void myr_stop_walkers(void *host, const uint32_t *rows, uint32_t count) {
   for (uint32_t i = 0; i < count; i++)
     myr_walk_stop(&((const myr_task_host *)host)->walkers, rows[i]);

@@ -11,7 +11,8 @@ static void step(const myr_task_batch *batch) {
     myr_walk walk = {place->position, arguments[WITHIN].numbers[i],
                      (arguments[ROUTE].choice == DIRECT ? MYR_WALK_DIRECT : 0U) |
                          (packs ? MYR_WALK_PACK : 0U)};
-    batch->results[i] = place->known ? myr_task_walk(batch, i, &walk) : MYR_FAILED;
+    batch->results[i] =
+        place->known ? myr_task_walk(batch, i, &walk) : myr_fail_for_no_point(batch, i);
   }
 }
 

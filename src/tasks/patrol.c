@@ -26,7 +26,7 @@ static void set_off(const myr_task_batch *batch, uint32_t i) {
 static void step(const myr_task_batch *batch) {
   for (uint32_t i = 0; i < batch->count; i++) {
     if (!batch->arguments[AROUND].places[i].known)
-      batch->results[i] = MYR_FAILED;
+      batch->results[i] = myr_fail_for_no_point(batch, i);
     else if (myr_task_walk(batch, i, NULL) != MYR_RUNNING)
       set_off(batch, i);
   }

@@ -26,6 +26,9 @@ static inline uint64_t myr_task_bits(const myr_task_batch *batch, uint32_t index
   return myr_random(host->seed, host->ids[batch->rows[index]], host->tick, batch->purpose + draw);
 }
 
+/* Gives MYR_FAILED, and leaves the reason in the walk's status. */
+myr_result myr_fail_for_no_point(const myr_task_batch *batch, uint32_t index);
+
 /* For myr_minds.task_ended. */
 void myr_stop_walkers(void *host, const uint32_t *rows, uint32_t count);
 

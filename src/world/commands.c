@@ -48,7 +48,7 @@ static const char *name_at(const myr_program *program, name_kind kind, uint32_t 
                : NULL;
   if (kind == PARAMETER)
     return index < program->parameter_count ? program->parameters[index].name : NULL;
-  return myr_program_label(program, index);
+  return index < program->state_count ? program->states[index].info.path : NULL;
 }
 
 /* Names are looked up in the brain that the population will have when the command's turn comes. */
@@ -67,7 +67,7 @@ static myr_status resolve(myr_population *p, name_kind kind, const char *name,
   command->index = kind == FACT        ? myr_program_find_fact(program, name)
                    : kind == PARAMETER ? myr_program_find_parameter(program, name)
                                        : myr_program_find_state(program, name);
-  if (command->index != MYR_NONE && (kind == STATE || name_at(program, kind, command->index)))
+  if (command->index != MYR_NONE && name_at(program, kind, command->index))
     return MYR_OK;
   myr_suggestion suggestion = myr_suggestion_make(name ? name : "");
   for (uint32_t i = 0; name_at(program, kind, i); i++)
@@ -134,6 +134,7 @@ myr_status myr_population_spawn(myr_world *world, myr_population_id population,
   if (placement) {
     MYR_TRY(myr_check_placement(&p->def, world->terrain, placement, &world->error));
     command.point = placement->position;
+    command.value = placement->has_facing ? placement->facing : myr_unset();
     command.second_point = placement->has_goal ? placement->goal : myr_unset_point();
   }
   if (!p->state.free_count)
@@ -188,6 +189,14 @@ myr_status myr_member_set_goal(myr_world *world, myr_subject subject, const myr_
   order o;
   MYR_TRY(address(world, subject, MYR_COMMAND_GOAL, &o));
   return enqueue_point(world, o.command, goal, "the goal");
+}
+
+myr_status myr_member_face(myr_world *world, myr_subject subject, float angle) {
+  order o;
+  MYR_TRY(address(world, subject, MYR_COMMAND_FACE, &o));
+  MYR_TRY(myr_check_range(angle, -MYR_MAX_ANGLE, MYR_MAX_ANGLE, "the angle", &world->error));
+  o.command.value = angle;
+  return enqueue(world, o.command);
 }
 
 myr_status myr_member_set_speed(myr_world *world, myr_subject subject, float speed) {

@@ -62,7 +62,7 @@ static void add_details(const myr_world *world, const myr_stored_event *stored, 
     event->name = program->nodes[stored->detail].name;
     return;
   }
-  event->name = program->states[program->transitions[stored->detail].info.to].info.name;
+  event->name = program->states[program->transitions[stored->detail].info.to].info.path;
   event->transition = stored->detail;
 }
 

@@ -1,4 +1,5 @@
 /* Reading populations and members, and asking why. */
+#include "base/text.h"
 #include "brain/program.h"
 #include "world/world.h"
 
@@ -128,5 +129,9 @@ size_t myr_world_explain(const myr_world *world, char *text, size_t capacity) {
   const myr_program *program =
       trace->decisions ? world->slots[world->watched.population].population->binding->program
                        : NULL;
-  return myr_trace_describe(program, trace, text, capacity);
+  myr_text out = {text, text ? capacity : 0, myr_trace_describe(program, trace, text, capacity)};
+  const myr_transition_info *fired = program ? myr_program_transition(program, trace->fired) : NULL;
+  if (fired && fired->on == MYR_FAILED && world->walk_at_change >= MYR_WALK_UNREACHABLE)
+    myr_text_add(&out, " (last walk: %s)", myr_walk_status_name(world->walk_at_change));
+  return out.length;
 }

@@ -36,6 +36,12 @@ void myr_schedule_first_decision(myr_population *p, uint32_t row) {
     p->observers.due[row] = p->due[row];
 }
 
+void myr_face(myr_population *p, uint32_t row, float angle) {
+  myr_vec2 facing = myr_direction(angle);
+  p->host.walkers.facing_x[row] = facing.x;
+  p->host.walkers.facing_z[row] = facing.z;
+}
+
 static void start_body(myr_population *p, uint32_t row, myr_vec3 position) {
   const myr_world *world = p->world;
   const myr_walkers *w = &p->host.walkers;
@@ -91,6 +97,8 @@ bool myr_spawn(myr_population *p, uint32_t slot, const myr_placement *placement)
                  : def->has_goal                  ? def->goal
                                                   : myr_unset_point();
   start_body(p, row, position);
+  if (placement && placement->has_facing)
+    myr_face(p, row, placement->facing);
   myr_schedule_first_decision(p, row);
   myr_binding_start_row(p->binding, row);
   p->state.spawns_unsorted++;

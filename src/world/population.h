@@ -141,6 +141,7 @@ myr_status myr_check_position(myr_vec3 position, const char *what, myr_error *er
 myr_status myr_check_placement(const myr_population_def *def, const myr_terrain *terrain,
                                const myr_placement *placement, myr_error *error);
 
+#define MYR_MAX_ANGLE 1000.0F /* radians */
 #define MYR_MAX_SPEED 1000.0F /* m/s */
 
 /* binding.c */

@@ -68,7 +68,8 @@ static myr_status check_trait(const myr_trait *trait, float least, float most, c
   MYR_TRY(myr_check_range(trait->low, least, most, what, error));
   MYR_TRY(myr_check_range(trait->high, least, most, what, error));
   if (trait->low > trait->high)
-    return myr_fail(error, MYR_INVALID, "%s has a low of %g, above its high of %g", what,
+    return myr_fail(error, MYR_INVALID,
+                    "%s has a low of %g, above its high of %g; for one value, set both", what,
                     (double)trait->low, (double)trait->high);
   return MYR_OK;
 }
@@ -88,6 +89,8 @@ myr_status myr_check_placement(const myr_population_def *def, const myr_terrain 
   if (terrain && !def->host_moves && !myr_is_open(terrain, myr_flat(at)))
     return myr_fail(error, MYR_INVALID, "the position (%g, %g) is in a wall or off the map",
                     (double)at.x, (double)at.z);
+  if (placement->has_facing)
+    MYR_TRY(myr_check_range(placement->facing, -MYR_MAX_ANGLE, MYR_MAX_ANGLE, "facing", error));
   return placement->has_goal ? myr_check_position(placement->goal, "the goal", error) : MYR_OK;
 }
 

@@ -68,7 +68,8 @@ static fate apply_to_population(myr_population *p, const myr_command *c) {
 /* The size is raised in its turn even if the spawn must wait, so that a later resize still wins. */
 static fate apply_spawn(myr_population *p, myr_command *c) {
   myr_world *world = p->world;
-  myr_placement placement = {c->point, c->second_point, !isnan(c->second_point.x)};
+  myr_placement placement = {c->point, c->second_point, !isnan(c->second_point.x), !isnan(c->value),
+                             c->value};
   if (p->state.disabled) {
     myr_free_slot(p, myr_slot_of(c->id));
     return DROPPED;
@@ -105,6 +106,9 @@ static void force_state(myr_population *p, uint32_t row, uint32_t state) {
   myr_program_force(b->program, &b->minds, row, state, p->state.now, NULL);
   myr_report_events(p, &(myr_report){row, b->program->states[state].forced, MYR_NONE, MYR_RUNNING},
                     1);
+  if (myr_subject_equal(p->world->watched, myr_subject_of(p->world, p->host.ids[row])))
+    p->world->last_change = (myr_trace){
+        .decisions = 1, .time = p->state.now, .fired = b->program->states[state].forced};
   if (!myr_time_reached(p->state.now, p->due[row]))
     p->due[row] = p->state.now + 1;
 }
@@ -120,6 +124,7 @@ static void apply_to_member(myr_population *p, uint32_t row, const myr_command *
   case MYR_COMMAND_TELEPORT: teleport(p, row, c->point); break;
   case MYR_COMMAND_PUSH: push(&p->host.walkers, row, c->point); break;
   case MYR_COMMAND_GOAL: p->goal[row] = c->point; break;
+  case MYR_COMMAND_FACE: myr_face(p, row, c->value); break;
   case MYR_COMMAND_SPEED: p->speed[row] = c->value; break;
   case MYR_COMMAND_SENSES:
     p->sight_range[row] = c->point.x;

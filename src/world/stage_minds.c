@@ -75,8 +75,11 @@ void myr_stage_think(myr_world *world) {
       minds.trace = &world->trace;
     run_waves(p, &minds, think_range, true);
   }
-  if (world->trace.decisions != traced && world->trace.fired != MYR_NONE)
+  if (world->trace.decisions != traced && world->trace.fired != MYR_NONE) {
     world->last_change = world->trace;
+    world->walk_at_change = (myr_walk_status)world->slots[world->watched.population]
+                                .population->host.walkers.status[world->trace.row];
+  }
 }
 
 static void act_range(void *data, uint32_t begin, uint32_t end) {

@@ -23,6 +23,7 @@ typedef enum myr_command_type {
   MYR_COMMAND_TELEPORT,
   MYR_COMMAND_PUSH,
   MYR_COMMAND_GOAL,
+  MYR_COMMAND_FACE,
   MYR_COMMAND_SPEED,
   MYR_COMMAND_SENSES,
   MYR_COMMAND_FACT,
@@ -110,6 +111,7 @@ struct myr_world {
 
   myr_subject watched;
   myr_trace trace, last_change;
+  myr_walk_status walk_at_change;
 };
 
 static inline bool myr_is_mid_tick(const myr_world *world) {
@@ -151,6 +153,7 @@ uint32_t myr_take_slot(myr_population *p);
 void myr_free_slot(myr_population *p, uint32_t slot);
 /* False if there is no open ground for it. `placement` may be NULL. */
 bool myr_spawn(myr_population *p, uint32_t slot, const myr_placement *placement);
+void myr_face(myr_population *p, uint32_t row, float angle);
 void myr_schedule_first_decision(myr_population *p, uint32_t row);
 void myr_mark_retiring(myr_population *p, uint32_t row, bool keep_size);
 void myr_run_lifecycle(myr_world *world);
