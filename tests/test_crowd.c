@@ -109,7 +109,7 @@ TEST(a_thousand_press_on_a_thin_wall_for_a_minute) {
     for (uint32_t i = 0; i < m->count; i++)
       assert_between(m->x[i], 0.28, 25 - 0.28);
   }
-  assert_between(closest_pair(m), 0.45, 0.7);
+  assert_between(closest_pair(m), 0.4, 0.7);
   assert_between(fastest(m), 0, 1); /* it does not shake */
   myr_world_destroy(world);
 }

@@ -6,27 +6,31 @@ enum { FROM, DISTANCE };
 
 #define RUN_SECONDS 1.5F /* how far ahead the way must be clear */
 
+/* Every choice leads further from the threat, so one that reaches a corner stays there. */
 static myr_vec2 way_out(const myr_walkers *w, uint32_t row, myr_vec2 away, float length) {
-  /* Cosine and sine of 0, 30, 60, 90 and 120 degrees. */
-  static const myr_vec2 turns[] = {{1, 0}, {0.866F, 0.5F}, {0.5F, 0.866F}, {0, 1}, {-0.5F, 0.866F}};
-  myr_vec2 at = myr_walker_at(w, row);
+  /* Cosine and sine of 0, 30, 60 and 90 degrees. */
+  static const myr_vec2 turns[] = {{1, 0}, {0.866F, 0.5F}, {0.5F, 0.866F}, {0, 1}};
+  myr_vec2 at = myr_walker_at(w, row), best = {at.x + away.x * length, at.z + away.z * length};
   /* The side that it already faces comes first, so that it does not dither at a wall. */
   float side = away.x * w->facing_z[row] - away.z * w->facing_x[row] < 0 ? -1.0F : 1.0F;
+  float best_gain = -1;
   for (uint32_t halvings = 0; w->terrain && halvings < 3; halvings++)
     for (uint32_t i = 1; i < MYR_COUNT_OF(turns) * 2; i++) {
       float cosine = turns[i / 2].x, sine = turns[i / 2].z * (i % 2 ? -side : side);
       float reach = length / (float)(1U << halvings);
       myr_vec2 to = {at.x + (away.x * cosine - away.z * sine) * reach,
                      at.z + (away.x * sine + away.z * cosine) * reach};
-      /* One that is running does not double back at a wide angle, or a corner would have it
-       * shuttle. */
+      /* One that is running does not double back at a wide angle, or it would shuttle. */
       bool doubles_back =
           i >= 4 && w->status[row] == MYR_WALK_MOVING &&
           (to.x - at.x) * w->facing_x[row] + (to.z - at.z) * w->facing_z[row] < reach * -0.3F;
-      if (!doubles_back && myr_can_walk(w->terrain, at, to, w->radius[row]))
-        return to;
+      if (cosine * reach > best_gain && !doubles_back &&
+          myr_can_walk(w->terrain, at, to, w->radius[row])) {
+        best_gain = cosine * reach;
+        best = to;
+      }
     }
-  return (myr_vec2){at.x + away.x * length, at.z + away.z * length};
+  return best;
 }
 
 static myr_result flee(const myr_task_batch *batch, uint32_t i) {
