@@ -46,20 +46,19 @@ SIMD_FUNCTION void SIMD_NAME(fetch_headings)(const myr_crowd_pass *pass, span gr
 }
 
 SIMD_FUNCTION void SIMD_NAME(add_contacts)(const myr_crowd_pass *pass, span group,
-                                           SIMD_NAME(lanes) * lanes, const uint32_t *hits,
+                                           SIMD_NAME(lanes) *restrict l, const uint32_t *hits,
                                            uint32_t hit_count) {
-  if (!lanes->has_headings)
-    SIMD_NAME(fetch_headings)(pass, group, lanes);
+  if (!l->has_headings)
+    SIMD_NAME(fetch_headings)(pass, group, l);
   const myr_crowd *crowd = pass->crowd;
-  SIMD_NAME(lanes) l = *lanes;
   vf zero = vf_splat(0), one = vf_splat(1);
   for (uint32_t k = 0; k < hit_count; k++) {
     uint32_t j = hits[k];
-    vf dx = vf_sub(l.x, vf_splat(crowd->x[j])), dz = vf_sub(l.z, vf_splat(crowd->z[j]));
-    vf theirs = vf_splat(crowd->radius[j]), both = vf_add(l.radius, theirs);
+    vf dx = vf_sub(l->x, vf_splat(crowd->x[j])), dz = vf_sub(l->z, vf_splat(crowd->z[j]));
+    vf theirs = vf_splat(crowd->radius[j]), both = vf_add(l->radius, theirs);
     vf squared = vf_dot(dx, dz, dx, dz), reach = vf_mul(both, vf_splat(MYR_CONTACT_REACH));
     vf index = vf_splat((float)(int32_t)j);
-    vm itself = vf_equal(index, l.index);
+    vm itself = vf_equal(index, l->index);
     vm near = vm_but_not(vf_less(squared, vf_mul(reach, reach)), itself);
     reach = SIMD_NAME(notice_distance)(pass, both);
     vm noticed = vm_but_not(vf_less(squared, vf_mul(reach, reach)), itself);
@@ -73,36 +72,35 @@ SIMD_FUNCTION void SIMD_NAME(add_contacts)(const myr_crowd_pass *pass, span grou
     vf depth = vf_sub(vf_splat(RESTING_DISTANCE), apart);
     vm overlapping = vm_and(near, vf_less(zero, depth));
     vf push = vf_keep(overlapping, vf_mul(depth, theirs)); /* so the smaller gives way more */
-    l.push_x = vf_add(l.push_x, vf_mul(away_x, push));
-    l.push_z = vf_add(l.push_z, vf_mul(away_z, push));
+    l->push_x = vf_add(l->push_x, vf_mul(away_x, push));
+    l->push_z = vf_add(l->push_z, vf_mul(away_z, push));
     vf held_x = vf_keep(near, away_x), held_z = vf_keep(near, away_z);
-    l.stiff_xx = vf_add(l.stiff_xx, vf_mul(held_x, held_x));
-    l.stiff_xz = vf_add(l.stiff_xz, vf_mul(held_x, held_z));
-    l.stiff_zz = vf_add(l.stiff_zz, vf_mul(held_z, held_z));
+    l->stiff_xx = vf_add(l->stiff_xx, vf_mul(held_x, held_x));
+    l->stiff_xz = vf_add(l->stiff_xz, vf_mul(held_x, held_z));
+    l->stiff_zz = vf_add(l->stiff_zz, vf_mul(held_z, held_z));
 
-    vf ahead = vf_max(vf_sub(zero, vf_dot(away_x, away_z, l.heading_x, l.heading_z)), zero);
+    vf ahead = vf_max(vf_sub(zero, vf_dot(away_x, away_z, l->heading_x, l->heading_z)), zero);
     vf pressing = vf_mul(vf_sub(vf_splat(MYR_CONTACT_REACH), apart), vf_splat(1 / BRAKING_BAND));
     vf brake = vf_keep(near, vf_mul(ahead, vf_min(pressing, vf_splat(HARDEST_BRAKE))));
-    l.brake_x = vf_add(l.brake_x, vf_mul(away_x, brake));
-    l.brake_z = vf_add(l.brake_z, vf_mul(away_z, brake));
+    l->brake_x = vf_add(l->brake_x, vf_mul(away_x, brake));
+    l->brake_z = vf_add(l->brake_z, vf_mul(away_z, brake));
 
     vf room = vf_mul(vf_max(vf_sub(apart, vf_splat(MYR_CLOSEST_APPROACH)), vf_splat(0.001F)), both);
     vf tightness = vf_keep(noticed, vf_div(vf_splat(2), room)); /* the other may use half of it */
     vf on_right =
-        vf_mul(vf_sub(vf_mul(away_x, l.heading_z), vf_mul(away_z, l.heading_x)), tightness);
-    l.tight_ahead = vf_max(vf_mul(ahead, tightness), l.tight_ahead);
-    l.tight_right = vf_max(on_right, l.tight_right);
-    l.tight_left = vf_max(vf_sub(zero, on_right), l.tight_left);
+        vf_mul(vf_sub(vf_mul(away_x, l->heading_z), vf_mul(away_z, l->heading_x)), tightness);
+    l->tight_ahead = vf_max(vf_mul(ahead, tightness), l->tight_ahead);
+    l->tight_right = vf_max(on_right, l->tight_right);
+    l->tight_left = vf_max(vf_sub(zero, on_right), l->tight_left);
 
-    vm deeper = vm_and(near, vf_less(l.deepest, depth));
-    l.deepest = vf_select(deeper, depth, l.deepest);
-    l.other = vf_select(deeper, index, l.other);
-    l.noticing |= vm_bits(noticed);
-    l.touching |= vm_bits(near);
-    l.stacked |= vm_bits(vm_and(near, vf_at_most(distance, vf_splat(TINY))));
-    l.met_pack |= vm_bits(vm_and(near, vf_equal(vf_splat(crowd->pack[j]), l.pack_to_meet)));
+    vm deeper = vm_and(near, vf_less(l->deepest, depth));
+    l->deepest = vf_select(deeper, depth, l->deepest);
+    l->other = vf_select(deeper, index, l->other);
+    l->noticing |= vm_bits(noticed);
+    l->touching |= vm_bits(near);
+    l->stacked |= vm_bits(vm_and(near, vf_at_most(distance, vf_splat(TINY))));
+    l->met_pack |= vm_bits(vm_and(near, vf_equal(vf_splat(crowd->pack[j]), l->pack_to_meet)));
   }
-  *lanes = l;
 }
 
 /* Lists the candidates that any lane may touch, with no branch to mispredict. */

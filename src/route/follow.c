@@ -4,7 +4,7 @@
 
 #define PUSH_SECONDS 0.25F /* a push fades with this time constant */
 
-enum { CHUNK = 8192, LOOK_AHEAD_TICKS = 4 };
+enum { CHUNK = 8192, BLOCK = 512, LOOK_AHEAD_TICKS = 4 };
 
 typedef struct steering {
   const myr_walkers *walkers;
@@ -12,12 +12,12 @@ typedef struct steering {
   uint32_t tick;
 } steering;
 
-static void attend(const steering *s, uint32_t first, uint32_t lanes, uint32_t end) {
-  for (; lanes; lanes &= lanes - 1) {
-    uint32_t row = first + myr_lowest_bit(lanes);
-    if (row < end)
-      myr_walk_near_waypoint(s->walkers, row, (row + s->tick) % LOOK_AHEAD_TICKS == 0);
-  }
+/* They are listed first, so that their trips and routes are all fetched at once. */
+static void attend(const steering *s, const uint32_t *rows, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++)
+    myr_route_prefetch(s->walkers, rows[i]);
+  for (uint32_t i = 0; i < count; i++)
+    myr_walk_near_waypoint(s->walkers, rows[i], (rows[i] + s->tick) % LOOK_AHEAD_TICKS == 0);
 }
 
 #define SIMD_KERNEL_FILE "route/follow_kernel.h"

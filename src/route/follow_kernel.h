@@ -1,6 +1,21 @@
+SIMD_FUNCTION uint32_t SIMD_NAME(list_near_waypoints)(const myr_walkers *w, uint32_t begin,
+                                                      uint32_t end, uint32_t *rows) {
+  uint32_t count = 0;
+  for (uint32_t i = begin; i < end; i += SIMD_LANES) {
+    vf dx = vf_sub(vf_load(w->way_x + i), vf_load(w->x + i));
+    vf dz = vf_sub(vf_load(w->way_z + i), vf_load(w->z + i));
+    uint32_t near = vm_bits(vf_at_most(vf_sqrt(vf_dot(dx, dz, dx, dz)), vf_load(w->near + i)));
+    for (; near; near &= near - 1) {
+      uint32_t row = rows[count] = i + myr_lowest_bit(near);
+      count += row < end;
+      MYR_PREFETCH(&w->trips[row].flags);
+    }
+  }
+  return count;
+}
+
 /* Rows past `end` that share its last vector are dead or padding, and are written harmlessly. */
-SIMD_FUNCTION void SIMD_NAME(steer_range)(void *data, uint32_t begin, uint32_t end) {
-  const steering *s = data;
+SIMD_FUNCTION void SIMD_NAME(set_wishes)(const steering *s, uint32_t begin, uint32_t end) {
   const myr_walkers w = *s->walkers;
   vf zero = vf_splat(0), tiny = vf_splat(1e-6F), per_second = vf_splat(1 / s->dt);
   vf fade = vf_splat(PUSH_SECONDS / (PUSH_SECONDS + s->dt)), faint = vf_splat(1e-4F);
@@ -8,13 +23,6 @@ SIMD_FUNCTION void SIMD_NAME(steer_range)(void *data, uint32_t begin, uint32_t e
     vf x = vf_load(w.x + i), z = vf_load(w.z + i);
     vf dx = vf_sub(vf_load(w.way_x + i), x), dz = vf_sub(vf_load(w.way_z + i), z);
     vf distance = vf_sqrt(vf_dot(dx, dz, dx, dz));
-    uint32_t near = vm_bits(vf_at_most(distance, vf_load(w.near + i)));
-    if (near) {
-      attend(s, i, near, end);
-      dx = vf_sub(vf_load(w.way_x + i), x);
-      dz = vf_sub(vf_load(w.way_z + i), z);
-      distance = vf_sqrt(vf_dot(dx, dz, dx, dz));
-    }
     vm moving = vm_and(vf_at_most(zero, vf_load(w.near + i)), vf_less(tiny, distance));
     vf inverse = vf_div(vf_splat(1), vf_max(distance, tiny));
     dx = vf_mul(dx, inverse);
@@ -33,5 +41,15 @@ SIMD_FUNCTION void SIMD_NAME(steer_range)(void *data, uint32_t begin, uint32_t e
     vf_store(w.shove_z + i, shove_z);
     vf_store(w.want_x + i, vf_add(vf_keep(moving, vf_mul(dx, speed)), shove_x));
     vf_store(w.want_z + i, vf_add(vf_keep(moving, vf_mul(dz, speed)), shove_z));
+  }
+}
+
+SIMD_FUNCTION void SIMD_NAME(steer_range)(void *data, uint32_t begin, uint32_t end) {
+  const steering *s = data;
+  uint32_t rows[BLOCK];
+  for (uint32_t first = begin; first < end; first += BLOCK) {
+    uint32_t last = myr_min_u32(first + BLOCK, end);
+    attend(s, rows, SIMD_NAME(list_near_waypoints)(s->walkers, first, last, rows));
+    SIMD_NAME(set_wishes)(s, first, last);
   }
 }

@@ -62,11 +62,20 @@ static inline myr_vec2 myr_walker_at(const myr_walkers *w, uint32_t row) {
 }
 
 /* Those who are served in one tick lie far apart, so a large population waits on memory. */
-static inline void myr_walker_prefetch(const myr_walkers *w, uint32_t row) {
+static MYR_FORCE_INLINE void myr_walker_prefetch(const myr_walkers *w, uint32_t row) {
   MYR_PREFETCH(&w->trips[row]);
   MYR_PREFETCH(&w->trips[row].flags);
   MYR_PREFETCH(&w->way_x[row]);
   MYR_PREFETCH(&w->way_z[row]);
+}
+
+/* The second wait, once the trip has come. */
+static MYR_FORCE_INLINE void myr_route_prefetch(const myr_walkers *w, uint32_t row) {
+  uint32_t route = w->trips[row].route;
+  if (!route)
+    return;
+  MYR_PREFETCH(&w->pool.routes[route - 1]);
+  MYR_PREFETCH(&w->pool.points[(size_t)(route - 1) * w->pool.points_each]);
 }
 
 /* walk.c. See myr_task_walk. `dt` is the time since the last call. */

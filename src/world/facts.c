@@ -65,15 +65,22 @@ static myr_place place_of(const myr_fact_binding *fact, uint32_t row) {
     return fact->named
                ? place_of_subject(p->world, myr_members_subject(&fact->named->host.members, 0))
                : (myr_place){0};
-  if (fact->builtin == TARGET) { /* where it was last seen, not where it is */
-    const myr_sighting *target = target_of(p, row);
-    return target ? (myr_place){target->position, true, myr_subject_of(p->world, target->id)}
-                  : (myr_place){0};
-  }
+  const myr_sighting *target = target_of(p, row); /* where it was last seen, not where it is */
+  return target ? (myr_place){target->position, true, myr_subject_of(p->world, target->id)}
+                : (myr_place){0};
+}
+
+/* The places come zeroed. */
+static void read_points(const myr_fact_binding *fact, const uint32_t *rows, uint32_t count,
+                        myr_place *places) {
+  const myr_population *p = fact->population;
   const myr_vec3 *points = fact->builtin == GOAL   ? p->goal
                            : fact->builtin == HOME ? p->home
                                                    : p->noise;
-  return (myr_place){.position = points[row], .known = !isnan(points[row].x)};
+  for (uint32_t i = 0; i < count; i++) {
+    places[i].position = points[rows[i]];
+    places[i].known = !isnan(points[rows[i]].x);
+  }
 }
 
 void myr_read_fact(void *context, uint32_t fact, const uint32_t *rows, uint32_t count, void *out) {
@@ -83,6 +90,8 @@ void myr_read_fact(void *context, uint32_t fact, const uint32_t *rows, uint32_t 
   if (builtin < GOAL)
     for (uint32_t i = 0; i < count; i++)
       ((float *)out)[i] = number_of(binding->population, builtin, rows[i]);
+  else if (builtin < TARGET)
+    read_points(binding, rows, count, out);
   else
     for (uint32_t i = 0; i < count; i++)
       ((myr_place *)out)[i] = place_of(binding, rows[i]);

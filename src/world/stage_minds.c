@@ -93,6 +93,8 @@ static void act_range(void *data, uint32_t begin, uint32_t end) {
     dt[i] = myr_seconds(p->state.now - p->served[rows.rows[i]]);
     p->served[rows.rows[i]] = p->state.now;
   }
+  for (uint32_t i = 0; i < rows.count; i++)
+    myr_route_prefetch(&p->host.walkers, rows.rows[i]);
   myr_program_act(p->binding->program, w->minds, &rows, dt, p->state.now, NULL);
   w->report_counts[begin / MYR_MINDS_A_JOB] = rows.report_count;
 }
