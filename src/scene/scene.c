@@ -125,7 +125,7 @@ static myr_status make_world(myr_scene_reader *r, myr_world_def def) {
   def.command_capacity += events ? events->count : 0; /* they may all fall on one tick */
   MYR_TRY(read_budgets(r, &def));
   MYR_TRY(read_inbox(r, &def));
-  myr_terrain *terrain;
+  myr_terrain *terrain = NULL;
   MYR_TRY(read_map(r, &terrain));
   def.terrain = terrain;
   myr_status status = myr_world_create(&def, &r->scene->world, r->json.error);
