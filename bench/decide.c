@@ -81,11 +81,11 @@ static void measure(bench_run *run, const myr_program *program, agents *a, char 
       now += MYR_TIME_UNITS_PER_SECOND / 60;
       for (uint32_t i = 0; i < AGENTS / ONE_IN; i++)
         draw_facts(a, myr_pick(myr_mix(now, i), AGENTS), myr_mix(i, now));
-      double start = cpu_seconds(NULL);
+      double start = myr_cpu_seconds(NULL);
       myr_program_decide(program, &minds, &(myr_rows){.count = AGENTS}, now, NULL);
-      double middle = cpu_seconds(NULL);
+      double middle = myr_cpu_seconds(NULL);
       decide_by_hand(a, now);
-      chain += cpu_seconds(NULL) - middle;
+      chain += myr_cpu_seconds(NULL) - middle;
       machine += middle - start;
     }
     best_machine = fmin(best_machine, machine);

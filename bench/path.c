@@ -41,16 +41,16 @@ static bool load_libtcod(libtcod *tcod) {
 /* What scenarios `first`, `first` + `step` and so on add to the mean time of a query. */
 static double time_libtcod(const libtcod *tcod, void *path, const path_problems *problems,
                            size_t first, size_t step, size_t *found) {
-  double start = cpu_seconds(NULL);
+  double start = myr_cpu_seconds(NULL);
   for (size_t i = first; i < problems->count; i += step) {
     const scenario *s = &problems->scenarios[i];
     *found += tcod->path_compute(path, s->start_x, s->start_z, s->goal_x, s->goal_z);
   }
-  return (cpu_seconds(NULL) - start) / (double)problems->count;
+  return (myr_cpu_seconds(NULL) - start) / (double)problems->count;
 }
 
 static double time_myriad(const path_problems *problems, bool smooth, size_t *right) {
-  double start = cpu_seconds(NULL);
+  double start = myr_cpu_seconds(NULL);
   *right = 0;
   for (const scenario *s = problems->scenarios; s < problems->scenarios + problems->count; s++) {
     myr_vec3 corners[MAX_CORNERS];
@@ -60,7 +60,7 @@ static double time_myriad(const path_problems *problems, bool smooth, size_t *ri
     if (smooth)
       myr_pathfinder_points(problems->finder, problems->terrain, corners, MAX_CORNERS, &count);
   }
-  return (cpu_seconds(NULL) - start) / (double)problems->count;
+  return (myr_cpu_seconds(NULL) - start) / (double)problems->count;
 }
 
 static void *copy_map(const libtcod *tcod, const myr_terrain *terrain) {

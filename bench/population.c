@@ -19,7 +19,7 @@ enum {
 typedef struct trial {
   uint32_t members;
   town town;
-  timings ticks;
+  myr_timings ticks;
   uint64_t moving; /* members, added up over the rounds */
   /* By slot, for the noise: */
   uint8_t *left_range, *was_in_range, *heard;
@@ -28,13 +28,13 @@ typedef struct trial {
 /* The player walks down the town's edge and back, so that there is always somebody to see it. */
 static void step(trial *t, bool timed) {
   myr_world *world = t->town.world;
-  double lap = fmod(myr_world_stats(world)->seconds * 2, t->town.side * 2.0 - 4);
+  double lap = fmod(myr_world_seconds(world) * 2, t->town.side * 2.0 - 4);
   myr_member_teleport(world, t->town.player,
                       (myr_vec3){1, 0, 1 + (float)fabs(t->town.side - 2 - lap)});
-  double start = cpu_seconds(NULL);
+  double start = myr_cpu_seconds(NULL);
   myr_world_step(world, DT);
   if (timed)
-    add_timing(&t->ticks, cpu_seconds(NULL) - start);
+    myr_add_timing(&t->ticks, myr_cpu_seconds(NULL) - start);
 }
 
 /* A third override one parameter from a column, and up to 1,000 another from a local slot. */
@@ -96,7 +96,7 @@ static const char *named(const trial *t, const char *what) {
 }
 
 static double seconds_a_member(const trial *t) {
-  return mean_timing(&t->ticks) / t->members;
+  return myr_mean_timing(&t->ticks) / t->members;
 }
 
 static void report_trial(bench_run *run, trial *t) {
@@ -108,8 +108,8 @@ static void report_trial(bench_run *run, trial *t) {
   bool held = info.live == t->members && stats->allocations_while_stepping == 0;
   for (myr_work work = 0; myr_work_name(work); work++)
     held &= stats->peak_work[work] <= myr_world_budget(world, work);
-  report_figure(run, named(t, "mean tick"), mean_timing(&t->ticks) * 1e3, "ms");
-  report_figure(run, named(t, "p95 tick"), timing_percentile(&t->ticks, 95) * 1e3, "ms");
+  report_figure(run, named(t, "mean tick"), myr_mean_timing(&t->ticks) * 1e3, "ms");
+  report_figure(run, named(t, "p95 tick"), myr_timing_percentile(&t->ticks, 95) * 1e3, "ms");
   report_figure(run, named(t, "longest tick"), t->ticks.longest * 1e3, "ms");
   report_figure(run, named(t, "mean time"), seconds_a_member(t) * 1e9, "ns a member");
   report_figure(run, named(t, "moving"), 100.0 * (double)t->moving / ROUNDS / t->members, "%");

@@ -2,7 +2,10 @@
 #ifndef MYRIAD_CLI_H
 #define MYRIAD_CLI_H
 
+#include "myriad/recording.h"
 #include "myriad/scene.h"
+#include "report/report.h"
+#include "scene/output.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -16,7 +19,8 @@ typedef struct command {
   int (*run)(int argc, char **argv);
 } command;
 
-extern const command run_command, check_command, cook_command, path_command, bench_command;
+extern const command run_command, check_command, cook_command, path_command, replay_command,
+    why_command, bench_command;
 
 /* ---- options.c ---- */
 
@@ -40,39 +44,20 @@ const char *find_scene(const char *name);
 
 /* ---- output.c ---- */
 
-/* A file that replaces an older one only when it is complete. */
-typedef struct output {
-  FILE *file;
-  const char *path;
-  char *temporary; /* NULL for a device or a pipe */
-} output;
-
-/* Both say what went wrong. Closing with `keep` false throws the file away. */
-bool open_output(output *out, const char *path);
-bool close_output(output *out, bool keep);
+/* As myr_output_open and myr_output_close, and both say what went wrong. */
+bool open_output(myr_output *out, const char *path);
+bool close_output(myr_output *out, bool keep);
 bool is_same_file(const char *a, const char *b);
+
+/* Frees the buffer too. */
+void print_buffer(FILE *file, myr_buffer *buffer);
 
 /* Names come from users' files, and stay text wherever they are written. */
 void print_json_text(FILE *file, const char *text);
 void print_csv_text(FILE *file, const char *text);
 void print_plain_text(FILE *file, const char *text);
 
-/* ---- timing.c ---- */
-
-double wall_seconds(void);
-double cpu_seconds(void *unused); /* of all threads */
-
-enum { TIMING_BINS = 4096 };
-
-/* Durations, binned to within 1%, so that any number of them take the same room. */
-typedef struct timings {
-  uint64_t count, bins[TIMING_BINS];
-  double total, longest;
-} timings;
-
-void add_timing(timings *all, double seconds);
-double mean_timing(const timings *all);
-double timing_percentile(const timings *all, double percent);
+/* ---- progress.c ---- */
 
 /* Shown on a terminal only, and only once the work has taken a while. */
 typedef struct progress {

@@ -8,7 +8,7 @@ static int write_cooked(const myr_brain *brain, const char *path) {
   if (!bytes)
     return complain("out of memory for the cooked brain");
   myr_brain_cook(brain, bytes, size);
-  output out;
+  myr_output out;
   bool written = open_output(&out, path);
   if (written) {
     fwrite(bytes, 1, size, out.file);

@@ -1,44 +1,17 @@
 /* Writing files without losing older ones, and writing names without letting them act. */
 #include "cli/cli.h"
 
-#include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-bool open_output(output *out, const char *path) {
-  *out = (output){.path = path};
-  struct stat status;
-  if (lstat(path, &status) == 0 ? S_ISREG(status.st_mode) : *path != 0) {
-    size_t size = strlen(path) + 32;
-    out->temporary = malloc(size);
-    if (out->temporary)
-      snprintf(out->temporary, size, "%s.%ld.part", path, (long)getpid());
-  }
-  out->file = out->temporary ? fopen(out->temporary, "wbx") : fopen(path, "wb");
-  if (out->file)
-    return true;
-  complain("cannot write '%s': %s", path, strerror(errno));
-  free(out->temporary);
-  *out = (output){0};
-  return false;
+bool open_output(myr_output *out, const char *path) {
+  myr_error error;
+  return myr_output_open(out, path, NULL, &error) == MYR_OK || !report_error(&error);
 }
 
-bool close_output(output *out, bool keep) {
-  if (!out->file)
-    return true;
-  bool written = !ferror(out->file);
-  written &= fclose(out->file) == 0;
-  if (written && keep && out->temporary)
-    written = rename(out->temporary, out->path) == 0;
-  if (!written)
-    complain("cannot write '%s': %s", out->path, strerror(errno));
-  if (out->temporary && !(written && keep))
-    remove(out->temporary);
-  free(out->temporary);
-  *out = (output){0};
-  return written;
+bool close_output(myr_output *out, bool keep) {
+  myr_error error;
+  return myr_output_close(out, keep, &error) == MYR_OK || !report_error(&error);
 }
 
 bool is_same_file(const char *a, const char *b) {
@@ -54,14 +27,18 @@ static bool is_control(char c) {
   return (unsigned char)c < 0x20 || c == 0x7f;
 }
 
+void print_buffer(FILE *file, myr_buffer *buffer) {
+  if (buffer->failed)
+    complain("out of memory for the output");
+  else
+    fwrite(buffer->bytes, 1, buffer->size, file);
+  myr_buffer_free(buffer);
+}
+
 void print_json_text(FILE *file, const char *text) {
-  fputc('"', file);
-  for (; *text; text++)
-    if (is_control(*text))
-      fprintf(file, "\\u%04x", (unsigned)*text);
-    else
-      fprintf(file, "%s%c", *text == '"' || *text == '\\' ? "\\" : "", *text);
-  fputc('"', file);
+  myr_buffer buffer = myr_buffer_make(NULL);
+  myr_put_text(&(myr_json_writer){.out = &buffer}, NULL, text);
+  print_buffer(file, &buffer);
 }
 
 /* A spreadsheet would run a cell that starts like a formula, so that gets an apostrophe. */

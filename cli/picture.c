@@ -105,10 +105,11 @@ static uint32_t list_states(legend *l, const group *g, uint32_t first_colour) {
   return label;
 }
 
-static void draw_footer(const view *v, const legend *l, const myr_stats *stats) {
+static void draw_footer(const view *v, const legend *l, const myr_world *world) {
   char text[64];
   int y = v->canvas.height - MARGIN - TEXT_HEIGHT;
-  snprintf(text, sizeof text, "tick %" PRIu64 ", %.1f s", stats->ticks, stats->seconds);
+  snprintf(text, sizeof text, "tick %" PRIu64 ", %.1f s", myr_world_tick(world),
+           myr_world_seconds(world));
   draw_text(l->canvas, l->x, y - LINE, text, 24, FAINT);
   snprintf(text, sizeof text, "and %u more lines", l->left_out);
   if (l->left_out)
@@ -138,7 +139,7 @@ static void draw_world(view *v, myr_world *world) {
     }
   if (actors && add_line(&l, "actors", true, actors))
     draw_actor(&v->canvas, (float)l.x + 8, (float)(l.y - LINE) + 8, 7);
-  draw_footer(v, &l, myr_world_stats(world));
+  draw_footer(v, &l, world);
 }
 
 bool write_picture(FILE *file, myr_world *world) {

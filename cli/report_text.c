@@ -57,9 +57,9 @@ static void print_work(const myr_world *world, const myr_stats *stats) {
   }
 }
 
-static void print_times(const myr_stats *stats, const timings *ticks) {
-  printf("\nTick: mean %.3f ms, p95 %.3f, p99 %.3f, max %.3f\n", mean_timing(ticks) * 1e3,
-         timing_percentile(ticks, 95) * 1e3, timing_percentile(ticks, 99) * 1e3,
+static void print_times(const myr_stats *stats, const myr_timings *ticks) {
+  printf("\nTick: mean %.3f ms, p95 %.3f, p99 %.3f, max %.3f\n", myr_mean_timing(ticks) * 1e3,
+         myr_timing_percentile(ticks, 95) * 1e3, myr_timing_percentile(ticks, 99) * 1e3,
          ticks->longest * 1e3);
   puts("CPU time a tick, by stage:");
   for (myr_stage stage = 0; myr_stage_name(stage); stage++)
@@ -72,11 +72,12 @@ static void print_if_any(const char *what, uint64_t count) {
     printf("%-28s %" PRIu64 "\n", what, count);
 }
 
-void print_text_report(myr_world *world, const timings *ticks, uint32_t threads) {
+void print_text_report(myr_world *world, const myr_timings *ticks, uint32_t threads) {
   const myr_stats *stats = myr_world_stats(world);
-  printf("Ran %" PRIu64 " ticks (%.1f s) with %s on %u thread%s. Hash %016" PRIx64 "\n\n",
-         stats->ticks, stats->seconds, myr_simd_name(stats->simd), threads, threads == 1 ? "" : "s",
-         myr_world_hash(world));
+  printf("Ran %" PRIu64 " ticks, to tick %" PRIu64
+         " (%.1f s), with %s on %u thread%s. Hash %016" PRIx64 "\n\n",
+         stats->ticks, myr_world_tick(world), myr_world_seconds(world), myr_simd_name(stats->simd),
+         threads, threads == 1 ? "" : "s", myr_world_hash(world));
   group g;
   for (uint32_t i = 0; get_group(world, i, &g); i++)
     print_group(&g);

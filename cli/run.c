@@ -1,149 +1,154 @@
 #include "cli/run.h"
 
-#include "base/text.h"
+#include "cli/setup.h"
 
 #include <string.h>
 #include <strings.h>
 
 typedef struct run_options {
-  myr_scene_def scene;
-  myr_world_def world;
-  uint64_t ticks, threads, dump_every;
-  const char *picture, *dump;
+  setup setup;
+  uint64_t ticks, dump_every;
+  const char *picture, *dump, *save, *record;
   bool json, dump_actors;
 } run_options;
 
-enum { TICKS = 256, SEED, THREADS, SIMD, MAP, COUNT, JSON, PICTURE, DUMP, DUMP_EVERY, DUMP_ACTORS };
-
-static bool parse_simd(const char *text, myr_simd *simd) {
-  myr_suggestion suggestion = myr_suggestion_make(text);
-  for (*simd = MYR_SIMD_AUTO; myr_simd_name(*simd); *simd = (myr_simd)(*simd + 1)) {
-    if (myr_simd_available(*simd))
-      myr_suggestion_offer(&suggestion, myr_simd_name(*simd));
-    if (strcmp(myr_simd_name(*simd), text) != 0)
-      continue;
-    if (!myr_simd_available(*simd))
-      complain("--simd %s cannot run on this CPU", text);
-    return myr_simd_available(*simd);
-  }
-  complain("--simd cannot be '%s'%s", text, myr_suggestion_hint(&suggestion));
-  return false;
-}
+enum { TICKS = FIRST_OWN_OPTION, JSON, PICTURE, DUMP, DUMP_EVERY, DUMP_ACTORS, SAVE, RECORD };
 
 static bool take_option(int option, run_options *o) {
-  uint64_t count;
   switch (option) {
   case TICKS: return parse_whole("--ticks", optarg, 0, UINT32_MAX, &o->ticks);
-  case THREADS: return parse_whole("--threads", optarg, 1, 256, &o->threads);
   case DUMP_EVERY: return parse_whole("--dump-every", optarg, 1, UINT32_MAX, &o->dump_every);
-  case SIMD: return parse_simd(optarg, &o->world.simd);
-  case SEED:
-    return o->scene.has_seed = parse_whole("--seed", optarg, 0, UINT64_MAX, &o->scene.seed);
-  case COUNT:
-    o->scene.has_count = parse_whole("--count", optarg, 0, MYR_MAX_CAPACITY, &count);
-    o->scene.count = (uint32_t)count;
-    return o->scene.has_count;
-  case MAP: o->scene.map_path = optarg; return true;
   case PICTURE: o->picture = optarg; return true;
   case DUMP: o->dump = optarg; return true;
+  case SAVE: o->save = optarg; return true;
+  case RECORD: o->record = optarg; return true;
   case DUMP_ACTORS: o->dump_actors = true; return true;
   case JSON: o->json = true; return true;
-  default: return false;
+  default: return take_setup_option(option, &o->setup);
   }
+}
+
+/* A save may replace the one that it was loaded from. */
+static bool check_files(const run_options *o) {
+  enum { WRITTEN = 4 };
+  const char *files[] = {
+      o->picture,   o->dump, o->record, o->save, o->setup.scene.path, o->setup.scene.map_path,
+      o->setup.load};
+  for (size_t written = 0; written < WRITTEN; written++)
+    for (size_t other = written + 1; other < COUNT_OF(files) - (written == WRITTEN - 1); other++)
+      if (is_same_file(files[written], files[other]))
+        return !complain("'%s' is given twice, and would be overwritten", files[written]);
+  return true;
 }
 
 static bool parse_options(int argc, char **argv, run_options *o) {
-  static const struct option options[] = {{"ticks", 1, NULL, TICKS},
-                                          {"seed", 1, NULL, SEED},
-                                          {"threads", 1, NULL, THREADS},
-                                          {"simd", 1, NULL, SIMD},
-                                          {"map", 1, NULL, MAP},
-                                          {"count", 1, NULL, COUNT},
+  static const struct option options[] = {SCENE_OPTIONS,
+                                          {"ticks", 1, NULL, TICKS},
                                           {"json", 0, NULL, JSON},
                                           {"picture", 1, NULL, PICTURE},
                                           {"dump", 1, NULL, DUMP},
                                           {"dump-every", 1, NULL, DUMP_EVERY},
                                           {"dump-actors", 0, NULL, DUMP_ACTORS},
+                                          {"save", 1, NULL, SAVE},
+                                          {"record", 1, NULL, RECORD},
                                           {0}};
-  *o = (run_options){.ticks = 600, .threads = 1};
-  myr_scene_def_init(&o->scene, sizeof o->scene);
-  myr_world_def_init(&o->world, sizeof o->world);
+  *o = (run_options){.ticks = 600};
+  init_setup(&o->setup);
   for (int option; (option = next_option(argc, argv, ":", options)) != NO_MORE_OPTIONS;)
     if (!take_option(option, o))
       return false;
   const char *name = only_argument(argc, argv, "a scene file or a sample's name");
-  o->scene.path = name ? find_scene(name) : NULL;
-  if (!o->scene.path)
+  o->setup.scene.path = name ? find_scene(name) : NULL;
+  if (!o->setup.scene.path)
     return false;
   if ((o->dump_every || o->dump_actors) && !o->dump)
     return !complain("--dump-every and --dump-actors need --dump");
-  if (o->dump_every > o->ticks)
+  if (o->dump_every > o->ticks && !o->setup.load)
     fputs("myriad: note: --dump-every is above --ticks, so the dump will have no rows\n", stderr);
   const char *ending = o->picture ? strrchr(o->picture, '.') : NULL;
   if (ending && !strchr(ending, '/') && strcasecmp(ending, ".png") != 0)
     return !complain("--picture writes a PNG, so its name cannot end in '%s'", ending);
-  const char *files[] = {o->picture, o->dump, o->scene.path, o->scene.map_path};
-  for (size_t written = 0; written < 2; written++)
-    for (size_t other = written + 1; other < COUNT_OF(files); other++)
-      if (is_same_file(files[written], files[other]))
-        return !complain("'%s' is given twice, and would be overwritten", files[written]);
   o->dump_every += !o->dump_every;
-  return true;
+  return check_files(o);
 }
 
-static int run_ticks(const run_options *o, myr_scene *scene, FILE *dump, timings *ticks) {
+static bool run_ticks(const run_options *o, myr_scene *scene, FILE *dump, myr_timings *ticks) {
   myr_error error;
-  myr_status status = MYR_OK;
+  myr_recorder *recorder = NULL;
+  myr_recorder_def recording;
+  myr_world *world = myr_scene_world(scene);
+  myr_recorder_def_init(&recording, sizeof recording);
+  recording.path = o->record;
+  myr_status status = o->record ? myr_recorder_start(world, &recording, &recorder, &error) : MYR_OK;
   progress bar = start_progress("ticks", o->ticks);
   if (dump)
     write_dump_header(dump);
-  for (uint64_t tick = 1; tick <= o->ticks && status == MYR_OK && !(dump && ferror(dump)); tick++) {
-    double started = wall_seconds();
+  for (uint64_t done = 1; done <= o->ticks && status == MYR_OK && !(dump && ferror(dump)); done++) {
+    double started = myr_wall_seconds();
     status = myr_scene_step(scene, &error);
-    add_timing(ticks, wall_seconds() - started);
-    if (dump && tick % o->dump_every == 0)
-      write_dump(dump, myr_scene_world(scene), tick, o->dump_actors);
-    show_progress(&bar, tick);
+    myr_add_timing(ticks, myr_wall_seconds() - started);
+    if (dump && myr_world_tick(world) % o->dump_every == 0)
+      write_dump(dump, world, myr_world_tick(world), o->dump_actors);
+    if (recorder && status == MYR_OK)
+      status = myr_recorder_status(recorder, &error);
+    show_progress(&bar, done);
   }
   end_progress(&bar);
-  return status == MYR_OK ? EXIT_DONE : report_error(&error);
+  myr_status finished = myr_recorder_finish(recorder, status == MYR_OK ? &error : NULL);
+  return (status == MYR_OK && finished == MYR_OK) || !report_error(&error);
+}
+
+static bool write_save(FILE *file, myr_world *world) {
+  myr_error error;
+  myr_buffer buffer = myr_buffer_make(NULL);
+  if (myr_save_to_buffer(world, &buffer, &error) != MYR_OK)
+    return !report_error(&error);
+  print_buffer(file, &buffer);
+  return true;
+}
+
+static void print_report(const run_options *o, myr_world *world, const myr_timings *ticks) {
+  if (o->json) {
+    myr_buffer buffer = myr_buffer_make(NULL);
+    myr_write_report(&buffer, world, ticks, (uint32_t)o->setup.threads);
+    print_buffer(stdout, &buffer);
+    return;
+  }
+  print_text_report(world, ticks, (uint32_t)o->setup.threads);
+  const char *files[][2] = {{"Picture", o->picture}, {"Save", o->save}, {"Recording", o->record}};
+  for (size_t i = 0, printed = 0; i < COUNT_OF(files); i++)
+    if (files[i][1])
+      printf("%s%s written to %s\n", printed++ ? "" : "\n", files[i][0], files[i][1]);
 }
 
 /* The files are opened first, so that a bad path costs no run. */
 static int run_scene(const run_options *o, myr_scene *scene) {
-  static timings ticks;
-  output dump = {0}, picture = {0};
+  static myr_timings ticks;
+  myr_output dump = {0}, picture = {0}, save = {0};
   myr_world *world = myr_scene_world(scene);
   bool done = (!o->dump || open_output(&dump, o->dump)) &&
               (!o->picture || open_output(&picture, o->picture)) &&
-              run_ticks(o, scene, dump.file, &ticks) == EXIT_DONE;
+              (!o->save || open_output(&save, o->save)) && run_ticks(o, scene, dump.file, &ticks);
   done &= close_output(&dump, done);
+  done = done && (!save.file || write_save(save.file, world));
+  done &= close_output(&save, done);
   done = done && (!picture.file || write_picture(picture.file, world));
   done &= close_output(&picture, done);
-  if (!done)
-    return EXIT_BAD_INPUT;
-  (o->json ? print_json_report : print_text_report)(world, &ticks, (uint32_t)o->threads);
-  if (o->picture && !o->json)
-    printf("\nPicture written to %s\n", o->picture);
-  return EXIT_DONE;
+  if (done)
+    print_report(o, world, &ticks);
+  return done ? EXIT_DONE : EXIT_BAD_INPUT;
 }
 
 static int run(int argc, char **argv) {
   run_options o;
   myr_error error;
-  myr_pool *pool;
   myr_scene *scene;
-  if (!parse_options(argc, argv, &o))
+  if (!parse_options(argc, argv, &o) || !start_threads(&o.setup))
     return EXIT_BAD_INPUT;
-  if (myr_pool_create((uint32_t)o.threads, NULL, &pool, &error) != MYR_OK)
-    return report_error(&error);
-  o.world.jobs = myr_pool_jobs(pool);
-  o.world.clock = cpu_seconds;
-  o.scene.world = &o.world;
-  int status = myr_scene_open(&o.scene, &scene, &error) == MYR_OK ? run_scene(&o, scene)
-                                                                  : report_error(&error);
+  int status =
+      open_scene(&o.setup, &scene, &error) == MYR_OK ? run_scene(&o, scene) : report_error(&error);
   myr_scene_destroy(scene);
-  myr_pool_destroy(pool);
+  stop_threads(&o.setup);
   return status;
 }
 
@@ -151,12 +156,9 @@ const command run_command = {
     "run", "Run a scene, and report what happened and what it cost",
     "Usage: myriad run SCENE [OPTIONS]\n\n"
     "Runs a scene file, or the sample 'crowd', and reports states, work, time and memory.\n\n"
-    "  --ticks N        ticks to run (default 600)\n"
-    "  --seed S         replaces the scene's seed\n"
-    "  --threads N      threads to use (default 1)\n"
-    "  --simd NAME      auto, scalar, sse2, avx2 or neon (default auto)\n"
-    "  --map FILE       replaces the scene's map; places that are walls there move to open ground\n"
-    "  --count N        the first population's size for the whole run\n"
+    "  --ticks N        ticks to run (default 600); with --load, this many more\n" SCENE_HELP
+    "  --save F         write a saved game of the last tick\n"
+    "  --record F       write a recording, for 'myriad replay', 'why' and 'play'\n"
     "  --json           print the report as one JSON object\n"
     "  --picture F.png  draw the last tick\n"
     "  --dump F.csv     write every member's position, velocity and state\n"
@@ -165,5 +167,6 @@ const command run_command = {
     "Threads and instruction sets never change the result, or its hash.\n\n"
     "Examples:\n"
     "  myriad run crowd --ticks 1800 --picture crowd.png\n"
-    "  myriad run town.scene.json --count 5000 --threads 2 --json\n",
+    "  myriad run town.scene.json --count 5000 --threads 2 --json\n"
+    "  myriad run crowd --ticks 100 --save crowd.save && myriad run crowd --load crowd.save\n",
     run};

@@ -23,8 +23,7 @@ const uint32_t *count_labels(const group *g);
 /* Members whose latest walk has this status. */
 uint32_t count_walks(const group *g, myr_walk_status status);
 
-void print_text_report(myr_world *world, const timings *ticks, uint32_t threads);
-void print_json_report(myr_world *world, const timings *ticks, uint32_t threads);
+void print_text_report(myr_world *world, const myr_timings *ticks, uint32_t threads);
 
 void write_dump_header(FILE *file);
 void write_dump(FILE *file, myr_world *world, uint64_t tick, bool actors);

@@ -48,7 +48,7 @@ TEST(a_bad_dt_admits_nobody_and_changes_nothing) {
     assert_int_equal(myr_world_hash(world), hash);
   }
   assert_ok(myr_world_step(world, 10));
-  assert_near(myr_world_stats(world)->seconds, 0.5 + 0.1, 1e-4); /* clamped to max_dt */
+  assert_near(myr_world_seconds(world), 0.5 + 0.1, 1e-4); /* clamped to max_dt */
   myr_world_destroy(world);
 }
 
@@ -56,11 +56,11 @@ TEST(an_odd_dt_loses_no_time) {
   myr_world *world = make_world(world_def(), NULL);
   for (int i = 0; i < 7000; i++)
     assert_ok(myr_world_step(world, 1.0 / 70));
-  assert_near(myr_world_stats(world)->seconds, 100, 2.0 / MYR_TIME_UNITS_PER_SECOND);
-  myr_world_reset_stats(world);
+  assert_near(myr_world_seconds(world), 100, 2.0 / MYR_TIME_UNITS_PER_SECOND);
+  double before = myr_world_seconds(world);
   for (int i = 0; i < 60000; i++)
     assert_ok(myr_world_step(world, 1.0F / 60));
-  assert_near(myr_world_stats(world)->seconds, 1000, 1e-6);
+  assert_near(myr_world_seconds(world) - before, 1000, 1e-6);
   myr_world_destroy(world);
 }
 

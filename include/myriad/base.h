@@ -41,10 +41,13 @@ typedef enum myr_status {
   MYR_PARTIAL = 2,        /* the start of an answer that did not fit */
   MYR_UNREACHABLE = 3,    /* no route exists */
   MYR_FULL = 4,           /* a fixed capacity is used up, and nothing was added */
+  MYR_ENDED = 5,          /* a recording has no more ticks */
+  MYR_DIVERGED = 6,       /* a replay has left what was recorded */
   MYR_INVALID = -1,       /* a bad argument or bad input */
   MYR_STALE = -2,         /* an id whose owner is gone, or that belongs to another world */
   MYR_OUT_OF_MEMORY = -3, /* the allocator returned NULL */
-  MYR_BUSY = -4           /* not allowed at this point of a tick */
+  MYR_BUSY = -4,          /* not allowed at this point of a tick */
+  MYR_SYSTEM_ERROR = -5   /* a file could not be written, or a port opened */
 } myr_status;
 
 /* A few words for a status. */

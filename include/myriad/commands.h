@@ -30,10 +30,13 @@ MYR_API myr_status myr_population_enable(myr_world *world, myr_population_id pop
 MYR_API myr_status myr_population_set_parameter(myr_world *world, myr_population_id population,
                                                 const char *name, float value);
 
-/* Binds another brain now, which allocates. When it applies, every task is cancelled and every
- * member starts again, keeping the facts that both brains declare alike and the shared parameters
- * that the game has set. Local overrides go. A population with no brain gets it at once, outside a
- * tick. */
+/* Reloads or replaces the brain. It is bound now, which allocates; if that fails, the old one runs
+ * on.
+ *
+ * When the command applies, a member stays in each node whose path and type are in the new brain
+ * too, and its task runs on. From the first that is not, it starts afresh and its task is
+ * cancelled. Facts, overrides, history and the shared parameters that the game has set carry over
+ * by name. A population with no brain gets it at once, outside a tick. */
 MYR_API myr_status myr_population_set_brain(myr_world *world, myr_population_id population,
                                             const myr_brain *brain);
 

@@ -12,6 +12,7 @@
 #include "myriad/route.h"
 #include "myriad/schedule.h"
 #include "myriad/sense.h"
+#include "myriad/snapshot.h"
 #include "myriad/space.h"
 #include "myriad/task.h"
 #include "myriad/terrain.h"

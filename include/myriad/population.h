@@ -200,6 +200,11 @@ MYR_API const myr_trace *myr_world_trace(const myr_world *world);
  * needed, as snprintf does. */
 MYR_API size_t myr_world_explain(const myr_world *world, char *text, size_t capacity);
 
+/* Says why a member is standing still, or gives "" for one that is moving or gone. Returns the
+ * length needed, as snprintf does. */
+MYR_API size_t myr_member_explain_stillness(const myr_world *world, myr_subject subject, char *text,
+                                            size_t capacity);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,5 +1,5 @@
-/* Files: scenes, brains and maps. Link myriad::scene for these. The formats are described in
- * docs/scenes.md and docs/brains.md. */
+/* Files: scenes, brains, maps and saved games. Link myriad::scene for these. The formats are
+ * described in docs/scenes.md and docs/brains.md. */
 #ifndef MYRIAD_SCENE_H
 #define MYRIAD_SCENE_H
 
@@ -16,6 +16,12 @@ MYR_API myr_status myr_brain_load_file(const char *path, const myr_allocator *al
 /* Loads a Moving AI map. `def` may be NULL, or gives the allocator, cell size and origin. */
 MYR_API myr_status myr_terrain_load_file(const char *path, const myr_terrain_def *def,
                                          myr_terrain **terrain, myr_error *error);
+
+/* As myr_world_save and myr_world_load. An older file is replaced only once the new one is
+ * complete. */
+MYR_API myr_status myr_world_save_file(myr_world *world, const char *path, myr_error *error);
+MYR_API myr_status myr_world_load_file(myr_world *world, const char *path, myr_load_mode mode,
+                                       myr_error *error);
 
 typedef enum myr_file_kind { MYR_FILE_BRAIN, MYR_FILE_SCENE, MYR_FILE_MAP } myr_file_kind;
 
@@ -51,7 +57,11 @@ MYR_API void myr_scene_destroy(myr_scene *scene);
 
 MYR_API myr_world *myr_scene_world(myr_scene *scene);
 
-/* Issues the events that are due, and steps the world by one tick of the scene's rate. */
+/* Ticks a second. */
+MYR_API double myr_scene_tick_rate(const myr_scene *scene);
+
+/* Issues the events that are due, and steps the world by one tick of the scene's rate. Events go by
+ * the world's tick, so they follow it through a restore or a load. */
 MYR_API myr_status myr_scene_step(myr_scene *scene, myr_error *error);
 
 #ifdef __cplusplus

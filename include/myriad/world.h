@@ -83,6 +83,7 @@ typedef struct myr_world_def {
                          uint32_t count);
   double (*clock)(void *context); /* seconds, to time the stages; no result depends on it */
   void *context;                  /* for those three */
+  uint32_t game_state_size;       /* see myr_world_game_state; default 0, and at most 256 MiB */
 } myr_world_def;
 
 MYR_API void myr_world_def_init(myr_world_def *def, size_t size);
@@ -108,6 +109,17 @@ MYR_API uint32_t myr_world_budget(const myr_world *world, myr_work work);
 
 /* The world's own copy, or NULL. */
 MYR_API const myr_terrain *myr_world_terrain(const myr_world *world);
+
+/* A block of `game_state_size` bytes that is the game's to write, and starts as zeros; or NULL. It
+ * is hashed, saved and rolled back with the world, so keep padding and pointers out of it. */
+MYR_API void *myr_world_game_state(myr_world *world);
+
+/* The ticks run and the seconds simulated. Unlike the statistics, these go back with a restore. */
+MYR_API uint64_t myr_world_tick(const myr_world *world);
+MYR_API double myr_world_seconds(const myr_world *world);
+
+/* The definition's, or that of the save last loaded. */
+MYR_API uint64_t myr_world_seed(const myr_world *world);
 
 /* Covers all the state that ticks and commands change, but not brains or definitions. It is the
  * same for every instruction set and number of threads, within one release. */
@@ -152,7 +164,6 @@ MYR_API bool myr_world_event(const myr_world *world, uint32_t index, myr_event *
 
 typedef struct myr_stats {
   uint64_t ticks;
-  double seconds; /* simulated */
   myr_simd simd;
   uint32_t work[MYR_WORK_SLOTS]; /* in the last tick */
   uint32_t peak_work[MYR_WORK_SLOTS];

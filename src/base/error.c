@@ -15,6 +15,9 @@ const char *myr_status_text(myr_status status) {
   case MYR_PARTIAL: return "partial";
   case MYR_UNREACHABLE: return "unreachable";
   case MYR_FULL: return "full";
+  case MYR_ENDED: return "ended";
+  case MYR_DIVERGED: return "diverged";
+  case MYR_SYSTEM_ERROR: return "refused by the system";
   case MYR_INVALID: return "invalid input";
   case MYR_STALE: return "stale id";
   case MYR_OUT_OF_MEMORY: return "out of memory";

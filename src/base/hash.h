@@ -16,6 +16,13 @@ static inline uint64_t myr_mix(uint64_t hash, uint64_t value) {
 uint64_t myr_hash_bytes(uint64_t hash, const void *bytes, size_t size);
 uint64_t myr_hash_string(uint64_t hash, const char *text);
 
+/* Unlike those, these two are stored in files, and never change between releases. */
+/* 64-bit FNV-1a of the text and its NUL, going on from `key`. */
+uint64_t myr_key(uint64_t key, const char *text);
+#define MYR_FIRST_KEY 0xcbf29ce484222325ULL
+/* The CRC-32 of zlib and PNG. */
+uint32_t myr_crc32(const void *bytes, size_t size);
+
 static inline uint64_t myr_random(uint64_t seed, uint64_t subject, uint64_t tick,
                                   uint64_t purpose) {
   return myr_mix(myr_mix(myr_mix(seed, subject), tick), purpose);
@@ -36,16 +43,5 @@ static inline uint32_t myr_pick(uint64_t random, uint32_t count) {
 
 /* A point spread evenly over the disc of radius 1. */
 myr_vec2 myr_in_disc(uint64_t random);
-
-/* Receives one named piece of an object's state. Hashing walks the state this way. */
-typedef struct myr_visitor {
-  void (*visit)(void *context, const char *name, const void *bytes, size_t size);
-  void *context;
-} myr_visitor;
-
-static inline void myr_visit(const myr_visitor *visitor, const char *name, const void *bytes,
-                             size_t size) {
-  visitor->visit(visitor->context, name, bytes, size);
-}
 
 #endif

@@ -129,3 +129,9 @@ const char *myr_suggestion_hint(myr_suggestion *suggestion) {
     myr_text_add(&hint, "; the choices are: %s", suggestion->names);
   return suggestion->hint;
 }
+
+const char *myr_without_folders(const char *path) {
+  for (const char *slash; (slash = strpbrk(path, "/\\"));)
+    path = slash + 1;
+  return path;
+}

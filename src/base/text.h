@@ -34,6 +34,9 @@ static inline bool myr_is_utf8_tail(char c) {
  * read, or 0 if there is no number. One that is too large comes back as infinity. */
 size_t myr_parse_number(const char *text, double *number);
 
+/* A file's own name. Saves and recordings keep no more, so they tell nobody where it was kept. */
+const char *myr_without_folders(const char *path);
+
 /* Finds the valid name nearest to a wrong one. Offer each valid name, then take the hint. */
 typedef struct myr_suggestion {
   const char *wrong, *best;

@@ -2,6 +2,7 @@
  * grouped by node, so a callback is paid for once a group. */
 #include "base/jobs.h"
 #include "brain/evaluate.h"
+#include "brain/layout.h"
 
 #include <string.h>
 
@@ -104,7 +105,7 @@ static void call_group(const acting *a, group *g, call_kind kind) {
     for (uint32_t i = 0; i < g->count; i++) {
       g->results[i] = MYR_RUNNING;
       g->memory[i] = myr_mind_bytes(myr_mind_at(a->program, a->minds, g->rows[i]),
-                                    a->program->task_memory_offset);
+                                    a->program->mind.task_memory_offset);
     }
     if (kind != CANCEL)
       evaluate_arguments(a, g);
@@ -158,7 +159,8 @@ static void start_and_step_tasks(acting *a) {
       continue;
     nodes[i] = mind->started = mind->chosen;
     mind->phase = MYR_PHASE_RUNNING;
-    memset(myr_mind_bytes(mind, program->task_memory_offset), 0, program->task_memory_size);
+    memset(myr_mind_bytes(mind, program->mind.task_memory_offset), 0,
+           program->mind.task_memory_size);
     a->dt[i] = 0; /* a task is not charged for time before it began */
   }
   call_by_node(a, nodes, START);
@@ -167,7 +169,7 @@ static void start_and_step_tasks(acting *a) {
   call_by_node(a, nodes, STEP);
 }
 
-/* With no `dt`, the members are reset instead. */
+/* With no `dt`, the members have their tasks cancelled instead. */
 static myr_status serve(const myr_program *program, const myr_minds *minds, myr_rows *rows,
                         const float *dt, myr_time now, myr_error *error) {
   myr_minds full;
@@ -184,8 +186,6 @@ static myr_status serve(const myr_program *program, const myr_minds *minds, myr_
     cancel_tasks(&a, !dt);
     if (dt)
       start_and_step_tasks(&a);
-    for (uint32_t i = 0; !dt && i < a.count; i++)
-      memset(myr_mind_at(program, &full, a.rows[i]), 0, program->state_size);
   }
   myr_float_mode_leave(mode);
   return MYR_OK;
@@ -200,5 +200,12 @@ myr_status myr_program_act(const myr_program *program, const myr_minds *minds, m
 
 myr_status myr_program_reset(const myr_program *program, const myr_minds *minds, myr_rows *rows,
                              myr_error *error) {
-  return serve(program, minds, rows, NULL, 0, error);
+  MYR_TRY(serve(program, minds, rows, NULL, 0, error));
+  for (uint32_t i = 0; i < rows->count; i++)
+    memset(myr_mind_at(program, minds, myr_row_at(rows, i)), 0, program->mind.state_size);
+  return MYR_OK;
+}
+
+void myr_program_cancel(const myr_program *program, const myr_minds *minds, myr_rows *rows) {
+  serve(program, minds, rows, NULL, 0, NULL);
 }

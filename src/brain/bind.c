@@ -3,6 +3,7 @@
 #include "base/jobs.h"
 #include "brain/brain.h"
 #include "brain/compiler.h"
+#include "brain/layout.h"
 
 #include <string.h>
 
@@ -26,7 +27,8 @@ myr_status myr_compile_node(myr_compiler *c, const myr_json *json, myr_scope sco
   program->nodes = myr_arena_grow(&c->scratch, program->nodes, program->node_count,
                                   &c->node_capacity, sizeof *program->nodes);
   name = myr_arena_string(&program->arena, name);
-  if (!program->nodes || !name)
+  type = myr_arena_string(&program->arena, type);
+  if (!program->nodes || !name || !type)
     return myr_compiler_out_of_memory(c);
 
   *node = program->node_count++;
@@ -34,8 +36,8 @@ myr_status myr_compile_node(myr_compiler *c, const myr_json *json, myr_scope sco
   if (*node == MYR_ROOT_NODE && !is_machine) /* a bare task keeps its own state_time */
     scope.offset += sizeof(myr_time);
   scope.purpose = myr_hash_string(scope.purpose, name);
-  program->nodes[*node] =
-      (myr_bound_node){.name = name, .purpose = scope.purpose, .offset = scope.offset};
+  program->nodes[*node] = (myr_bound_node){
+      .name = name, .type = type, .purpose = scope.purpose, .offset = scope.offset};
   c->node_bytes_end = myr_max_u32(c->node_bytes_end, scope.offset);
   return is_machine ? myr_compile_machine(c, json, scope, *node)
                     : myr_compile_task(c, json, scope, *node);
@@ -47,15 +49,17 @@ static uint32_t round_up(uint32_t size, uint32_t alignment) {
 
 static void lay_out_state(const myr_compiler *c) {
   myr_program *program = c->program;
-  uint32_t alignment = program->task_memory_size >= 8 ? 8 : 4;
-  program->task_memory_offset = round_up(c->node_bytes_end, alignment);
-  program->locals_offset = program->task_memory_offset + round_up(program->task_memory_size, 4);
-  program->parameter_capacity = c->def->parameter_capacity;
-  program->history_offset =
-      program->locals_offset + program->parameter_capacity * (uint32_t)sizeof(myr_local_slot);
-  program->older_records = myr_max_u32(c->def->history_capacity, 1) - 1;
-  program->state_size = round_up(
-      program->history_offset + program->older_records * (uint32_t)sizeof(myr_record), alignment);
+  uint32_t alignment = program->mind.task_memory_size >= 8 ? 8 : 4;
+  program->mind.task_memory_offset = round_up(c->node_bytes_end, alignment);
+  program->mind.locals_offset =
+      program->mind.task_memory_offset + round_up(program->mind.task_memory_size, 4);
+  program->mind.parameter_capacity = c->def->parameter_capacity;
+  program->mind.history_offset = program->mind.locals_offset + program->mind.parameter_capacity *
+                                                                   (uint32_t)sizeof(myr_local_slot);
+  program->mind.older_records = myr_max_u32(c->def->history_capacity, 1) - 1;
+  program->mind.state_size = round_up(
+      program->mind.history_offset + program->mind.older_records * (uint32_t)sizeof(myr_record),
+      alignment);
 }
 
 /* A member whose state_time has reached its ceiling must be woken, so that the executor can move
@@ -108,6 +112,8 @@ static myr_status compile_document(myr_compiler *c, const myr_json *document) {
   p->states = keep(p, p->states, p->state_count, sizeof *p->states);
   p->transitions = keep(p, p->transitions, p->transition_count, sizeof *p->transitions);
   p->facts = keep(p, p->facts, p->fact_count, sizeof *p->facts);
+  if (!p->arena.failed && !c->scratch.failed)
+    myr_index_program(p);
   return p->arena.failed || c->scratch.failed ? myr_compiler_out_of_memory(c) : MYR_OK;
 }
 

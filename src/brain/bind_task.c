@@ -249,7 +249,7 @@ myr_status myr_compile_task(myr_compiler *c, const myr_json *json, myr_scope sco
   task.name = NULL;
   task.arguments = NULL;
   bound->task = task;
-  program->task_memory_size = myr_max_u32(program->task_memory_size, task.memory_size);
+  program->mind.task_memory_size = myr_max_u32(program->mind.task_memory_size, task.memory_size);
   program->thread_safe &= task.thread_safe;
   return MYR_OK;
 }

@@ -13,17 +13,6 @@ bool myr_is_cooked(const void *bytes, size_t size) {
   return size >= 4 && memcmp(bytes, magic, 4) == 0;
 }
 
-/* The CRC-32 of zlib and PNG. Unlike the library's hashes, it never changes between releases. */
-static uint32_t crc32_of(const unsigned char *bytes, size_t size) {
-  uint32_t crc = 0xffffffffU;
-  for (size_t i = 0; i < size; i++) {
-    crc ^= bytes[i];
-    for (int bit = 0; bit < 8; bit++)
-      crc = crc >> 1 ^ (0xedb88320U & (0U - (crc & 1)));
-  }
-  return ~crc;
-}
-
 typedef struct writer {
   unsigned char *bytes;
   size_t capacity, size;
@@ -80,7 +69,7 @@ size_t myr_cook(const myr_json *document, void *bytes, size_t capacity) {
     put(&header, magic, MAGIC_SIZE);
     put_count(&header, COOKED_VERSION);
     put_count(&header, body.size - HEADER_SIZE);
-    put_count(&header, crc32_of(body.bytes + HEADER_SIZE, body.size - HEADER_SIZE));
+    put_count(&header, myr_crc32(body.bytes + HEADER_SIZE, body.size - HEADER_SIZE));
   }
   return body.size;
 }
@@ -151,7 +140,7 @@ myr_status myr_uncook(myr_brain *brain, const void *bytes, size_t size, myr_erro
     return myr_fail_at(source, 0, error, "this cooked brain is %s: it has %zu bytes, not %zu",
                        in.left < header[1] ? "cut short" : "too long", size,
                        (size_t)header[1] + HEADER_SIZE);
-  if (header[2] != crc32_of(in.at, in.left))
+  if (header[2] != myr_crc32(in.at, in.left))
     return myr_fail_at(source, 0, error, "this cooked brain is damaged: its checksum is wrong");
   brain->document = myr_json_new(&brain->arena, MYR_JSON_NULL);
   if (brain->document && take_value(&in, 0, brain->document) && !in.left)

@@ -55,9 +55,9 @@ myr_result myr_node_tick(myr_decision *decision, uint32_t node) {
 
 static void remember(const myr_thinker *thinker, uint32_t transition) {
   myr_mind *mind = thinker->mind;
-  uint32_t older_count = thinker->program->older_records;
+  uint32_t older_count = thinker->program->mind.older_records;
   if (older_count) {
-    myr_record *older = myr_mind_bytes(mind, thinker->program->history_offset);
+    myr_record *older = myr_mind_bytes(mind, thinker->program->mind.history_offset);
     memmove(older + 1, older, (older_count - 1) * sizeof *older);
     older[0] = (myr_record){mind->record_time, mind->record};
   }
@@ -107,7 +107,8 @@ static myr_mask find_awake(myr_block_of_minds *block) {
   uint8_t watch_of[MYR_BLOCK];
   uint64_t present = 0;
   for (uint32_t i = 0; i < rows->count; i++) {
-    watch_of[i] = first_watch[(size_t)myr_row_at(rows, i) * program->state_size] % MYR_MAX_WATCHES;
+    watch_of[i] =
+        first_watch[(size_t)myr_row_at(rows, i) * program->mind.state_size] % MYR_MAX_WATCHES;
     present |= 1ULL << watch_of[i];
   }
   myr_mask watched[MYR_MAX_WATCHES], awake = {{0}};

@@ -23,8 +23,8 @@ float myr_apply(myr_opcode op, float a, float b) {
 float myr_parameter_value(const myr_program *program, const myr_minds *minds, uint32_t row,
                           uint32_t parameter) {
   const myr_local_slot *slots =
-      myr_mind_bytes(myr_mind_at(program, minds, row), program->locals_offset);
-  for (uint32_t i = 0; i < program->parameter_capacity; i++)
+      myr_mind_bytes(myr_mind_at(program, minds, row), program->mind.locals_offset);
+  for (uint32_t i = 0; i < program->mind.parameter_capacity; i++)
     if (slots[i].parameter == parameter + 1)
       return slots[i].value;
   const float *column = minds->overrides ? minds->overrides[parameter] : NULL;

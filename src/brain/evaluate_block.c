@@ -50,7 +50,8 @@ static operand fact_values(const myr_block_of_minds *block, uint32_t fact, float
 static operand parameter_values(const myr_block_of_minds *block, uint32_t parameter, float *out) {
   const myr_minds *minds = block->minds;
   const myr_rows *rows = &block->rows;
-  if (!block->program->parameter_capacity && !(minds->overrides && minds->overrides[parameter]))
+  if (!block->program->mind.parameter_capacity &&
+      !(minds->overrides && minds->overrides[parameter]))
     return shared_value(myr_parameter_value(block->program, minds, myr_row_at(rows, 0), parameter),
                         out);
   for (uint32_t i = 0; i < rows->count; i++)

@@ -60,7 +60,7 @@ typedef struct myr_bound_argument {
 
 typedef struct myr_bound_node {
   myr_node_kind kind;
-  const char *name;
+  const char *name, *type;
   uint64_t purpose; /* a hash of its path */
   uint32_t offset;  /* of its own bytes in a member's state */
   uint32_t clock;   /* the offset of the time that its state_time counts from; 0 if never read */
@@ -87,6 +87,38 @@ typedef struct myr_bound_transition {
 
 enum { MYR_ROOT_NODE = 0, MYR_MAX_WATCHES = 64, MYR_ALWAYS_AWAKE = 0 };
 
+/* Where things are in a member's state: myr_mind, the nodes' bytes, then these. */
+typedef struct myr_mind_offsets {
+  uint32_t task_memory_offset, task_memory_size;
+  uint32_t locals_offset, parameter_capacity;
+  uint32_t history_offset, older_records; /* the latest record is in myr_mind */
+  uint32_t state_size;
+} myr_mind_offsets;
+
+typedef enum myr_entry_kind {
+  MYR_ENTRY_NODE,
+  MYR_ENTRY_STATE,
+  MYR_ENTRY_TRANSITION,
+  MYR_ENTRY_PARAMETER,
+  MYR_ENTRY_FACT,
+  MYR_ENTRY_KINDS
+} myr_entry_kind;
+
+/* What an index of a program stands for. Plain data, with no padding. */
+typedef struct myr_layout_entry {
+  uint64_t key;       /* the myr_key of its path, the same in every brain that has it */
+  uint64_t loose_key; /* for a transition: its two ends alone */
+  uint32_t offset;    /* of a node's bytes; for a state, the node that it runs */
+  float value;        /* a parameter's default */
+} myr_layout_entry;
+
+/* All that is needed to read a program's minds once the program is gone. Saves keep it. */
+typedef struct myr_layout {
+  myr_mind_offsets mind;
+  const myr_layout_entry *entries[MYR_ENTRY_KINDS];
+  uint32_t counts[MYR_ENTRY_KINDS];
+} myr_layout;
+
 struct myr_program {
   myr_arena arena;
   myr_instruction *code;
@@ -101,11 +133,9 @@ struct myr_program {
    * are evaluated for whole batches, and the members that they rule out are skipped. */
   uint32_t watches[MYR_MAX_WATCHES], watch_count;
   bool thread_safe; /* every task is */
-  /* A member's state: myr_mind, the nodes' bytes, then these. */
-  uint32_t task_memory_offset, task_memory_size;
-  uint32_t locals_offset, parameter_capacity;
-  uint32_t history_offset, older_records; /* the latest record is in myr_mind */
-  uint32_t state_size;
+  myr_mind_offsets mind;
+  const myr_layout_entry *entries[MYR_ENTRY_KINDS];
+  uint32_t *key_table, key_mask; /* finds an entry by its key */
 };
 
 typedef enum myr_phase {
@@ -140,7 +170,7 @@ typedef struct myr_local_slot {
 
 static inline myr_mind *myr_mind_at(const myr_program *program, const myr_minds *minds,
                                     uint32_t row) {
-  return (myr_mind *)((char *)minds->states + (size_t)row * program->state_size);
+  return (myr_mind *)((char *)minds->states + (size_t)row * program->mind.state_size);
 }
 
 static inline void *myr_mind_bytes(const myr_mind *mind, uint32_t offset) {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 uint32_t myr_program_state_size(const myr_program *program) {
-  return program->state_size;
+  return program->mind.state_size;
 }
 
 const myr_fact_info *myr_program_fact(const myr_program *program, uint32_t fact) {
@@ -76,9 +76,9 @@ uint32_t myr_mind_tasks(const myr_program *program, const void *state, myr_runni
 uint32_t myr_mind_history(const myr_program *program, const void *state, myr_record *records,
                           uint32_t capacity) {
   const myr_mind *mind = state;
-  const myr_record *older = myr_mind_bytes(mind, program->history_offset);
+  const myr_record *older = myr_mind_bytes(mind, program->mind.history_offset);
   uint32_t count = 0;
-  for (; count < capacity && count <= program->older_records; count++) {
+  for (; count < capacity && count <= program->mind.older_records; count++) {
     myr_record stored = count ? older[count - 1] : (myr_record){mind->record_time, mind->record};
     if (!stored.transition)
       break;
@@ -95,8 +95,8 @@ myr_status myr_mind_set_parameter(const myr_program *program, void *state, uint3
   const char *name = program->parameters[parameter].name;
   if (isinf(value))
     return myr_fail(error, MYR_INVALID, "the parameter '%s' cannot be infinite", name);
-  myr_local_slot *slots = myr_mind_bytes(state, program->locals_offset), *slot = NULL;
-  for (uint32_t i = 0; i < program->parameter_capacity; i++)
+  myr_local_slot *slots = myr_mind_bytes(state, program->mind.locals_offset), *slot = NULL;
+  for (uint32_t i = 0; i < program->mind.parameter_capacity; i++)
     if (slots[i].parameter == parameter + 1 || (!slot && !slots[i].parameter))
       slot = &slots[i];
   if (slot)
@@ -106,5 +106,5 @@ myr_status myr_mind_set_parameter(const myr_program *program, void *state, uint3
   return myr_fail(error, MYR_INVALID,
                   "no local slot is free for '%s': parameter_capacity is %u. Raise it, or "
                   "override the parameter from a column",
-                  name, program->parameter_capacity);
+                  name, program->mind.parameter_capacity);
 }

@@ -86,7 +86,9 @@ static void write_back(const myr_crowd_pass *pass, span group, const outcome *ou
     const myr_bodies *bodies = myr_group_of(pass, id);
     uint32_t row = myr_row_of_body(id);
     bool touches = out->touching >> lane & 1;
-    if (touches && bodies->touches) {
+    if (!bodies->touches) /* only a frozen group may lack them */
+      continue;
+    if (touches) {
       bodies->touches[row] = MYR_TOUCHES_BODY | (out->met_pack >> lane & 1 ? MYR_TOUCHES_PACK : 0);
       if (bodies->other)
         bodies->other[row] = crowd->ids[(int32_t)out->other[lane]];

@@ -7,9 +7,6 @@
 
 /* 8119 / 5741 is the square root of 2 to one part in 100 million, and whole costs tie exactly. */
 enum { STRAIGHT = 5741, DIAGONAL = 8119 };
-/* A heap entry is the estimate and then the node, so one comparison orders both. */
-enum { NODE_BITS = 24, NODE_MASK = (1 << NODE_BITS) - 1 };
-enum { FIRST_TABLE_SIZE = 256, HEAP_PER_NODE = 2 };
 /* Longer diagonals are split, which bounds the work of one expansion on open ground. */
 enum { LONGEST_DIAGONAL = 128 };
 
@@ -36,15 +33,15 @@ myr_status myr_pathfinder_create(const myr_pathfinder_def *def, myr_pathfinder *
   myr_pathfinder_def_init(&full, sizeof full);
   MYR_TRY(myr_sized_read(&full, sizeof full, def, "myr_pathfinder_def", error));
   uint32_t capacity = full.node_capacity;
-  MYR_TRY(myr_check_range(capacity, 1, NODE_MASK, "node_capacity", error));
+  MYR_TRY(myr_check_range(capacity, 1, MYR_NODE_MASK, "node_capacity", error));
   myr_pathfinder *made = MYR_NEW(&full.allocator, myr_pathfinder);
   if (made) {
     made->node_capacity = capacity;
     made->search.status = MYR_UNREACHABLE;
     made->nodes = MYR_TAKE(&made->arena, myr_jump_point, capacity);
-    made->heap = MYR_TAKE(&made->arena, uint64_t, (size_t)capacity * HEAP_PER_NODE + 1);
+    made->heap = MYR_TAKE(&made->arena, uint64_t, (size_t)capacity * MYR_HEAP_PER_NODE + 1);
     made->table = MYR_TAKE(&made->arena, uint32_t,
-                           myr_max_u32(myr_power_of_two(capacity * 2), FIRST_TABLE_SIZE));
+                           myr_max_u32(myr_power_of_two(capacity * 2), MYR_FIRST_TABLE_SIZE));
   }
   if (!made || made->arena.failed) {
     myr_pathfinder_destroy(made);
@@ -112,7 +109,7 @@ static void reach(const jumper *j, myr_cell cell, int32_t dx, int32_t dz, uint64
       (*entry && (finder->nodes[*entry - 1].cost <= cost || finder->nodes[*entry - 1].closed)))
     return;
   if ((!*entry && search->node_count == finder->node_capacity) ||
-      search->heap_count == finder->node_capacity * HEAP_PER_NODE) {
+      search->heap_count == finder->node_capacity * MYR_HEAP_PER_NODE) {
     search->out_of_room = true;
     return;
   }
@@ -122,7 +119,7 @@ static void reach(const jumper *j, myr_cell cell, int32_t dx, int32_t dz, uint64
   finder->nodes[node] = (myr_jump_point){
       cost, (int16_t)cell.x, (int16_t)cell.z, j->parent, (int16_t)dx, (int16_t)dz, 0};
   /* Of equal estimates the newest goes first, as it is likely to be further along. */
-  heap_rise(finder->heap, search->heap_count++, estimate << NODE_BITS | (NODE_MASK - node));
+  heap_rise(finder->heap, search->heap_count++, estimate << MYR_NODE_BITS | (MYR_NODE_MASK - node));
   if (search->node_count * 2 > search->table_mask + 1)
     resize_table(finder, myr_min_u32((search->table_mask + 1) * 4,
                                      myr_power_of_two(finder->node_capacity * 2)));
@@ -213,7 +210,7 @@ static myr_status restart(myr_pathfinder *finder, const myr_terrain *terrain,
   search->terrain_edits = terrain->edits;
   if (!myr_find_ends(terrain, clearance, &search->journey, &search->start, &search->goal))
     return MYR_UNREACHABLE;
-  resize_table(finder, FIRST_TABLE_SIZE);
+  resize_table(finder, MYR_FIRST_TABLE_SIZE);
   reach(&(jumper){finder, clearance, search->goal, MYR_NONE, search->max_cost}, search->start, 0, 0,
         0);
   return MYR_PENDING;
@@ -262,7 +259,7 @@ static myr_status search_within(myr_pathfinder *finder, const myr_terrain *terra
   myr_search *search = &finder->search;
   jumper j = {finder, clearance, search->goal, 0, search->max_cost};
   while (search->heap_count && *budget) {
-    j.parent = NODE_MASK - (uint32_t)(heap_pop(finder) & NODE_MASK);
+    j.parent = MYR_NODE_MASK - (uint32_t)(heap_pop(finder) & MYR_NODE_MASK);
     myr_jump_point *node = &finder->nodes[j.parent];
     if (node->closed)
       continue;
@@ -295,9 +292,6 @@ myr_status myr_pathfinder_advance(myr_pathfinder *finder, const myr_terrain *ter
   return (myr_status)search->status;
 }
 
-void myr_pathfinder_visit(const myr_pathfinder *finder, const myr_visitor *visitor) {
-  const myr_search *search = &finder->search;
-  myr_visit(visitor, "search", search, sizeof *search);
-  myr_visit(visitor, "search.nodes", finder->nodes, search->node_count * sizeof *finder->nodes);
-  myr_visit(visitor, "search.heap", finder->heap, search->heap_count * sizeof *finder->heap);
+void myr_pathfinder_reindex(myr_pathfinder *finder) {
+  resize_table(finder, finder->search.table_mask + 1);
 }

@@ -4,6 +4,10 @@
 #include "myriad/route.h"
 #include "terrain/terrain.h"
 
+/* A heap entry is the estimate and then the node, so one comparison orders both. */
+enum { MYR_NODE_BITS = 24, MYR_NODE_MASK = (1 << MYR_NODE_BITS) - 1 };
+enum { MYR_FIRST_TABLE_SIZE = 256, MYR_HEAP_PER_NODE = 2 };
+
 /* A jump point. The way from its parent runs diagonally first, and then straight. */
 typedef struct myr_jump_point {
   uint64_t cost;
@@ -37,6 +41,12 @@ struct myr_pathfinder {
   myr_search search;
 };
 
-void myr_pathfinder_visit(const myr_pathfinder *finder, const myr_visitor *visitor);
+/* Rebuilds the table, after the search and its nodes have been overwritten. */
+void myr_pathfinder_reindex(myr_pathfinder *finder);
+
+/* search_state.c */
+void myr_pathfinder_visit(const myr_pathfinder *finder, myr_visitor *visitor);
+/* Whether a search that came from a file can safely go on. */
+bool myr_search_is_sound(const myr_pathfinder *finder, const myr_terrain *terrain);
 
 #endif

@@ -1,19 +1,36 @@
 #include "route/walkers.h"
 
+#include <string.h>
+
+const myr_field myr_trip_fields[] = {MYR_PLACE(myr_trip, destination),
+                                     MYR_FLOATS(myr_trip, within, 0, MYR_MAX_COORDINATE),
+                                     MYR_FINITE(myr_trip, best),
+                                     MYR_FLOATS(myr_trip, stalled, 0, FLT_MAX),
+                                     MYR_BYTES(myr_trip, route),
+                                     MYR_BYTES(myr_trip, order),
+                                     MYR_BYTES(myr_trip, flags),
+                                     MYR_BYTES(myr_trip, checked),
+                                     {0}};
+
 myr_route_pool myr_route_pool_make(myr_arena *arena, uint32_t capacity, uint32_t points_each) {
-  myr_route_pool pool = {capacity, points_each, capacity, NULL, NULL, NULL};
+  myr_route_pool pool = {.capacity = capacity, .points_each = points_each};
   pool.routes = MYR_TAKE(arena, myr_route, capacity);
   pool.points = MYR_TAKE(arena, myr_vec2, (size_t)capacity * points_each);
   pool.free_list = MYR_TAKE(arena, uint32_t, capacity);
-  for (uint32_t i = 0; pool.free_list && i < capacity; i++)
-    pool.free_list[i] = capacity - i;
   return pool;
 }
 
 bool myr_route_reserve(myr_route_pool *pool, myr_trip *trip) {
   if (!trip->route && pool->free_count)
     trip->route = pool->free_list[--pool->free_count];
-  return trip->route != 0;
+  if (trip->route || pool->used == pool->capacity)
+    return trip->route != 0;
+  /* A future that was rolled back may have written here. */
+  pool->routes[pool->used] = (myr_route){0};
+  memset(pool->points + (size_t)pool->used * pool->points_each, 0,
+         pool->points_each * sizeof *pool->points);
+  trip->route = ++pool->used;
+  return true;
 }
 
 void myr_route_release(myr_route_pool *pool, myr_trip *trip) {
@@ -24,11 +41,32 @@ void myr_route_release(myr_route_pool *pool, myr_trip *trip) {
   trip->route = 0;
 }
 
-void myr_route_pool_visit(const myr_route_pool *pool, const myr_visitor *visitor) {
-  myr_visit(visitor, "routes.free", pool->free_list, pool->free_count * sizeof *pool->free_list);
-  myr_visit(visitor, "routes", pool->routes, pool->capacity * sizeof *pool->routes);
-  for (uint32_t i = 0; i < pool->capacity; i++)
-    if (pool->routes[i].count)
-      myr_visit(visitor, "routes.points", pool->points + (size_t)i * pool->points_each,
-                pool->routes[i].count * sizeof *pool->points);
+void myr_route_pool_visit(const myr_route_pool *pool, myr_visitor *visitor) {
+  const myr_field route[] = {
+      MYR_WHOLE(myr_route, count, (float)pool->points_each), MYR_BYTES(myr_route, next), {0}};
+  const myr_part part = MYR_PART_WALKS;
+  MYR_VISIT(visitor, "routes_used", part, myr_any_bytes, &pool->used);
+  MYR_VISIT(visitor, "routes_free", part, myr_any_bytes, &pool->free_count);
+  MYR_VISIT_ARRAY(visitor, "free_routes", part, myr_any_bytes, pool->free_list, pool->free_count,
+                  pool->capacity);
+  MYR_VISIT_ARRAY(visitor, "routes", part, route, pool->routes, pool->used, pool->capacity);
+  visitor->visit(visitor, &(myr_piece){"route_points", part, myr_place_floats, pool->points,
+                                       pool->points_each * (uint32_t)sizeof *pool->points,
+                                       pool->used, pool->capacity, 0});
+}
+
+bool myr_routes_are_sound(const myr_walkers *w, uint32_t count, uint8_t *seen) {
+  const myr_route_pool *pool = &w->pool;
+  uint32_t found = 0;
+  for (uint32_t i = 0; i < count + pool->free_count; i++) {
+    uint32_t route = i < count ? w->trips[i].route : pool->free_list[i - count];
+    bool is_followed = i < count && (w->trips[i].flags & MYR_TRIP_ROUTED);
+    if (!route && i < count && !is_followed)
+      continue;
+    if (route - 1 >= pool->used || seen[route - 1]++ ||
+        (is_followed && pool->routes[route - 1].next >= pool->routes[route - 1].count))
+      return false;
+    found++;
+  }
+  return found == pool->used;
 }

@@ -36,7 +36,8 @@ typedef struct myr_route {
 
 typedef struct myr_route_pool {
   uint32_t capacity, points_each;
-  uint32_t free_count, *free_list;
+  uint32_t used;                   /* routes from here up have never been handed out */
+  uint32_t free_count, *free_list; /* of those below, plus one */
   myr_route *routes;
   myr_vec2 *points;
 } myr_route_pool;
@@ -103,7 +104,11 @@ myr_route_pool myr_route_pool_make(myr_arena *arena, uint32_t capacity, uint32_t
 /* Makes sure that the trip holds a route. False if the pool is empty. */
 bool myr_route_reserve(myr_route_pool *pool, myr_trip *trip);
 void myr_route_release(myr_route_pool *pool, myr_trip *trip);
-void myr_route_pool_visit(const myr_route_pool *pool, const myr_visitor *visitor);
+void myr_route_pool_visit(const myr_route_pool *pool, myr_visitor *visitor);
+/* Whether each route that came from a file is free or has one holder. `seen` is a zeroed byte for
+ * each. */
+bool myr_routes_are_sound(const myr_walkers *w, uint32_t count, uint8_t *seen);
+extern const myr_field myr_trip_fields[];
 
 /* follow.c. Sets the wanted velocity of rows 0 to count - 1. */
 void myr_walkers_steer(const myr_walkers *w, uint32_t count, float dt, uint32_t tick, myr_simd simd,

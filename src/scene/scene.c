@@ -25,7 +25,7 @@ myr_vec3 myr_scene_anywhere(const myr_scene *scene, uint64_t purpose, float radi
   myr_vec2 point = terrain->origin;
   myr_find_spawn_point(terrain, myr_terrain_bounds(terrain),
                        myr_clearance_for(terrain, radius) ? radius : terrain->cell_size / 2,
-                       myr_random(scene->seed, 0, scene->tick, purpose), &point);
+                       myr_random(scene->world->def.seed, 0, scene->tick, purpose), &point);
   return (myr_vec3){point.x, 0, point.z};
 }
 
@@ -117,7 +117,7 @@ static myr_status make_world(myr_scene_reader *r, myr_world_def def) {
   MYR_TRY(myr_read_double(&r->json, seed, 0, 9007199254740991.0, &number));
   if (seed && number != (double)(uint64_t)number)
     return myr_reject(&r->json, seed, "'seed' must be a whole number");
-  def.seed = r->scene->seed = r->def->has_seed ? r->def->seed : (uint64_t)number;
+  def.seed = r->def->has_seed ? r->def->seed : (uint64_t)number;
   r->scene->tick_rate = 60;
   MYR_TRY(myr_read_double(&r->json, myr_json_get(r->document, "tick_rate"), 0.1, 1000,
                           &r->scene->tick_rate));
@@ -185,4 +185,8 @@ void myr_scene_destroy(myr_scene *scene) {
 
 myr_world *myr_scene_world(myr_scene *scene) {
   return scene->world;
+}
+
+double myr_scene_tick_rate(const myr_scene *scene) {
+  return scene->tick_rate;
 }

@@ -14,7 +14,8 @@ typedef enum myr_scene_event_type {
 } myr_scene_event_type;
 
 typedef struct myr_scene_event {
-  uint64_t tick;   /* it is issued when this many ticks have run */
+  uint64_t tick;   /* it is first issued when this many ticks have run */
+  uint64_t due;    /* and next, when this many have */
   uint64_t period; /* ticks; 0 if it happens once */
   uint32_t order;  /* in the file */
   myr_scene_event_type type;
@@ -29,7 +30,7 @@ typedef struct myr_scene_event {
 struct myr_scene {
   myr_arena arena;
   myr_world *world;
-  uint64_t seed, tick;
+  uint64_t tick; /* that the events have been issued up to */
   double tick_rate;
   myr_scene_event *events; /* by first tick; those before `next_event` have begun */
   uint32_t event_count, next_event;

@@ -139,9 +139,9 @@ static myr_status issue(const myr_scene *scene, const myr_scene_event *event) {
 
 /* An event for an actor that has retired, or a population that the game destroyed, is skipped. */
 static myr_status issue_if_due(const myr_scene *scene, myr_scene_event *event) {
-  myr_status status = event->tick <= scene->tick ? issue(scene, event) : MYR_STALE;
-  if (event->tick <= scene->tick && status != MYR_FULL)
-    event->tick += event->period;
+  myr_status status = event->due <= scene->tick ? issue(scene, event) : MYR_STALE;
+  if (event->due <= scene->tick && status != MYR_FULL)
+    event->due += event->period;
   return status == MYR_STALE ? MYR_OK : status;
 }
 
@@ -150,6 +150,7 @@ static myr_status issue_events(myr_scene *scene) {
     MYR_TRY(issue_if_due(scene, &scene->events[scene->repeating[i]]));
   while (scene->next_event < scene->event_count &&
          scene->events[scene->next_event].tick <= scene->tick) {
+    scene->events[scene->next_event].due = scene->events[scene->next_event].tick;
     MYR_TRY(issue_if_due(scene, &scene->events[scene->next_event]));
     if (scene->events[scene->next_event].period)
       scene->repeating[scene->repeating_count++] = scene->next_event;
@@ -158,7 +159,23 @@ static myr_status issue_events(myr_scene *scene) {
   return MYR_OK;
 }
 
+/* Takes all the events before `tick` as issued, and none from it on. */
+static void go_to_tick(myr_scene *scene, uint64_t tick) {
+  scene->tick = tick;
+  scene->next_event = scene->repeating_count = 0;
+  for (myr_scene_event *event = scene->events;
+       scene->next_event < scene->event_count && event->tick < tick; event++) {
+    if (event->period) {
+      event->due = tick + (event->period - (tick - event->tick) % event->period) % event->period;
+      scene->repeating[scene->repeating_count++] = scene->next_event;
+    }
+    scene->next_event++;
+  }
+}
+
 myr_status myr_scene_step(myr_scene *scene, myr_error *error) {
+  if (scene->tick != myr_world_tick(scene->world))
+    go_to_tick(scene, myr_world_tick(scene->world));
   myr_status status = issue_events(scene);
   if (status == MYR_OK || status == MYR_FULL) /* with the queue full, the rest wait a tick */
     status = myr_world_step(scene->world, 1 / scene->tick_rate);

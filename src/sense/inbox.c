@@ -101,7 +101,23 @@ const myr_heard *myr_inbox_listen(const myr_inbox *inbox, uint32_t *cursor, myr_
   return NULL;
 }
 
-void myr_inbox_visit(const myr_inbox *inbox, const myr_visitor *visitor) {
-  myr_visit(visitor, "inbox", &inbox->state, sizeof inbox->state);
-  myr_visit(visitor, "inbox.ring", inbox->ring, (inbox->ring_mask + 1) * sizeof *inbox->ring);
+const myr_heard *myr_inbox_noise(const myr_inbox *inbox, uint32_t nth) {
+  return nth < inbox->state.count ? from_newest(inbox, nth + 1) : NULL;
+}
+
+void myr_inbox_visit(const myr_inbox *inbox, myr_visitor *visitor) {
+  const myr_field state[] = {MYR_BYTES(inbox_state, overwrites),
+                             MYR_BYTES(inbox_state, sequence),
+                             MYR_WHOLE(inbox_state, count, (float)inbox->capacity),
+                             {0}};
+  static const myr_field heard[] = {MYR_PLACE(myr_heard, noise.position),
+                                    MYR_FINITE(myr_heard, noise.loudness),
+                                    MYR_BYTES(myr_heard, noise.categories),
+                                    MYR_BYTES(myr_heard, time),
+                                    {0}};
+  MYR_VISIT(visitor, "inbox", MYR_PART_NOISES, state, &inbox->state);
+  visitor->visit(visitor,
+                 &(myr_piece){"noises", MYR_PART_NOISES, heard, inbox->ring, sizeof *inbox->ring,
+                              inbox->state.count, inbox->ring_mask + 1,
+                              (inbox->state.sequence - inbox->state.count) & inbox->ring_mask});
 }

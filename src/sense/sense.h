@@ -2,18 +2,28 @@
 #ifndef MYR_SENSE_SENSE_H
 #define MYR_SENSE_SENSE_H
 
-#include "base/hash.h"
+#include "base/piece.h"
 #include "myriad/schedule.h"
 #include "myriad/sense.h"
 
+/* For a struct with a member `admission`. */
+#define MYR_ADMISSION_FIELDS(type)                                                                 \
+  MYR_BYTES(type, admission.cursor), MYR_BYTES(type, admission.scanned),                           \
+      MYR_BYTES(type, admission.now), MYR_BYTES(type, admission.dt),                               \
+      MYR_BYTES(type, admission.worst_lateness)
+
 const myr_admission *myr_sight_admission(const myr_sight *sight);
-void myr_sight_visit(const myr_sight *sight, const myr_visitor *visitor);
+void myr_sight_visit(const myr_sight *sight, myr_visitor *visitor);
+/* Whether rays that came from a file make up whole looks. */
+bool myr_sight_is_sound(const myr_sight *sight);
 
 /* Merges the targets visible at `time`, nearest first, into one observer's memory. */
 void myr_memory_update(myr_sighting *memory, uint32_t capacity, const myr_sighting *visible,
                        uint32_t visible_count, myr_time time, myr_time lifetime);
 
 myr_status myr_check_noise(myr_noise noise, myr_error *error);
-void myr_inbox_visit(const myr_inbox *inbox, const myr_visitor *visitor);
+/* The unexpired noises, from 0 for the newest; NULL past the last. */
+const myr_heard *myr_inbox_noise(const myr_inbox *inbox, uint32_t nth);
+void myr_inbox_visit(const myr_inbox *inbox, myr_visitor *visitor);
 
 #endif

@@ -1,38 +1,9 @@
 /* Looks queue their rays in a ring, and are written to memory in the order in which they were
  * taken. So a look can pause for the ray budget or for the host, and lose nothing. */
+#include "sense/sight.h"
 #include "base/error.h"
-#include "sense/sense.h"
 #include "space/spatial_hash.h"
 #include "terrain/terrain.h"
-
-typedef enum verdict { UNANSWERED, CLEAR, BLOCKED } verdict;
-
-typedef struct queued_ray {
-  myr_sighting target;
-  uint64_t observer;
-  myr_vec3 from;
-  uint32_t row;
-  myr_time taken;
-  uint8_t verdict;
-  uint8_t before, after; /* rays of the same look */
-  uint8_t unused;
-} queued_ray;
-
-typedef struct sight_state {
-  uint64_t crowded_looks;
-  myr_admission admission;
-  uint32_t oldest, untaken, end; /* tickets, counting up for ever */
-} sight_state;
-
-struct myr_sight {
-  myr_arena arena;
-  myr_sight_def def;
-  float least_cosine;
-  myr_time interval, lifetime, timeout;
-  uint32_t ring_mask;
-  queued_ray *ring;
-  sight_state state;
-};
 
 void myr_sight_def_init(myr_sight_def *def, size_t size) {
   myr_sight_def full = {.categories = MYR_ALL_CATEGORIES,
@@ -74,7 +45,7 @@ myr_status myr_sight_create(const myr_sight_def *def, myr_sight **sight, myr_err
     made->lifetime = myr_time_from_seconds(full.memory_seconds);
     made->timeout = myr_time_from_seconds(full.ray_timeout);
     made->ring_mask = myr_power_of_two(full.ray_capacity) - 1;
-    made->ring = MYR_TAKE(&made->arena, queued_ray, made->ring_mask + 1);
+    made->ring = MYR_TAKE(&made->arena, myr_queued_ray, made->ring_mask + 1);
   }
   if (!made || made->arena.failed) {
     myr_sight_destroy(made);
@@ -87,10 +58,6 @@ myr_status myr_sight_create(const myr_sight_def *def, myr_sight **sight, myr_err
 void myr_sight_destroy(myr_sight *sight) {
   if (sight)
     myr_arena_free(&sight->arena);
-}
-
-static queued_ray *ray_at(const myr_sight *sight, uint32_t ticket) {
-  return &sight->ring[ticket & sight->ring_mask];
 }
 
 void myr_sight_begin(myr_sight *sight, myr_time now, double dt) {
@@ -151,12 +118,13 @@ static void look_once(myr_sight *sight, const myr_observers *o, const myr_spatia
     finish_look(sight, o, row, NULL, 0, now);
   for (uint32_t i = 0; i < l.count; i++) {
     const myr_shape *target = &targets->shapes[l.nearest[i].index];
-    *ray_at(sight, sight->state.end++) = (queued_ray){.target = {target->id, target->centre, now},
-                                                      .observer = l.observer,
-                                                      .from = l.eye,
-                                                      .row = row,
-                                                      .before = (uint8_t)i,
-                                                      .after = (uint8_t)(l.count - 1 - i)};
+    *myr_ray_at(sight, sight->state.end++) =
+        (myr_queued_ray){.target = {target->id, target->centre, now},
+                         .observer = l.observer,
+                         .from = l.eye,
+                         .row = row,
+                         .before = (uint8_t)i,
+                         .after = (uint8_t)(l.count - 1 - i)};
   }
 }
 
@@ -168,7 +136,7 @@ static void prefetch_observer(const myr_sight *sight, const myr_observers *o, ui
 
 uint32_t myr_sight_look(myr_sight *sight, const myr_observers *observers,
                         const myr_spatial_hash *targets, uint32_t max_steps, uint32_t max_waiting) {
-  sight_state *state = &sight->state;
+  myr_sight_state *state = &sight->state;
   uint32_t steps = 0, rows[128], candidates = sight->def.candidates;
   while (steps < max_steps && state->end - state->untaken < max_waiting) {
     /* As many as are sure to fit, even if each queues all its candidates. */
@@ -189,10 +157,10 @@ uint32_t myr_sight_look(myr_sight *sight, const myr_observers *observers,
 }
 
 uint32_t myr_sight_take_rays(myr_sight *sight, myr_sight_ray *rays, uint32_t capacity) {
-  sight_state *state = &sight->state;
+  myr_sight_state *state = &sight->state;
   uint32_t count = myr_min_u32(capacity, state->end - state->untaken);
   for (uint32_t i = 0; i < count; i++, state->untaken++) {
-    queued_ray *ray = ray_at(sight, state->untaken);
+    myr_queued_ray *ray = myr_ray_at(sight, state->untaken);
     ray->taken = state->admission.now;
     rays[i] = (myr_sight_ray){ray->from, ray->target.position, ray->observer, ray->target.id,
                               state->untaken};
@@ -201,46 +169,47 @@ uint32_t myr_sight_take_rays(myr_sight *sight, myr_sight_ray *rays, uint32_t cap
 }
 
 myr_status myr_sight_answer(myr_sight *sight, uint32_t ticket, bool clear) {
-  const sight_state *state = &sight->state;
-  queued_ray *ray = ray_at(sight, ticket);
-  if (ticket - state->oldest >= state->untaken - state->oldest || ray->verdict != UNANSWERED)
+  const myr_sight_state *state = &sight->state;
+  myr_queued_ray *ray = myr_ray_at(sight, ticket);
+  if (ticket - state->oldest >= state->untaken - state->oldest ||
+      ray->verdict != MYR_RAY_UNANSWERED)
     return MYR_STALE;
-  ray->verdict = clear ? CLEAR : BLOCKED;
+  ray->verdict = clear ? MYR_RAY_CLEAR : MYR_RAY_BLOCKED;
   return MYR_OK;
 }
 
 static uint32_t count_clear(const myr_sight *sight, uint32_t first, uint32_t end) {
   uint32_t count = 0;
   for (; first != end; first++)
-    count += ray_at(sight, first)->verdict == CLEAR;
+    count += myr_ray_at(sight, first)->verdict == MYR_RAY_CLEAR;
   return count;
 }
 
 uint32_t myr_sight_cast(myr_sight *sight, const myr_terrain *terrain, uint32_t max_rays) {
-  sight_state *state = &sight->state;
+  myr_sight_state *state = &sight->state;
   uint32_t cast = 0;
   for (; state->untaken != state->end && cast < max_rays; cast++) {
     uint32_t ticket = state->untaken++;
-    queued_ray *ray = ray_at(sight, ticket);
+    myr_queued_ray *ray = myr_ray_at(sight, ticket);
     bool clear = !terrain ||
                  myr_line_is_clear(terrain, myr_flat(ray->from), myr_flat(ray->target.position), 0);
-    ray->verdict = clear ? CLEAR : BLOCKED;
+    ray->verdict = clear ? MYR_RAY_CLEAR : MYR_RAY_BLOCKED;
     if (count_clear(sight, ticket - ray->before, ticket + 1) < sight->def.memory_capacity)
       continue;
     for (uint32_t i = 0; i < ray->after; i++)
-      ray_at(sight, state->untaken++)->verdict = BLOCKED;
+      myr_ray_at(sight, state->untaken++)->verdict = MYR_RAY_BLOCKED;
   }
   return cast;
 }
 
 static bool oldest_look_is_settled(const myr_sight *sight) {
-  const sight_state *state = &sight->state;
-  uint32_t rays = ray_at(sight, state->oldest)->after + 1U;
+  const myr_sight_state *state = &sight->state;
+  uint32_t rays = myr_ray_at(sight, state->oldest)->after + 1U;
   if (state->untaken - state->oldest < rays)
     return false;
   for (uint32_t i = 0; i < rays; i++) {
-    const queued_ray *ray = ray_at(sight, state->oldest + i);
-    if (ray->verdict == UNANSWERED && state->admission.now - ray->taken <= sight->timeout)
+    const myr_queued_ray *ray = myr_ray_at(sight, state->oldest + i);
+    if (ray->verdict == MYR_RAY_UNANSWERED && state->admission.now - ray->taken <= sight->timeout)
       return false;
   }
   return true;
@@ -248,12 +217,12 @@ static bool oldest_look_is_settled(const myr_sight *sight) {
 
 void myr_sight_remember(myr_sight *sight, const myr_observers *observers) {
   while (oldest_look_is_settled(sight)) {
-    const queued_ray *first = ray_at(sight, sight->state.oldest);
+    const myr_queued_ray *first = myr_ray_at(sight, sight->state.oldest);
     myr_sighting visible[MYR_MAX_MEMORY];
     uint32_t count = 0, row = first->row;
     for (uint32_t i = 0; i <= first->after; i++) {
-      const queued_ray *ray = ray_at(sight, sight->state.oldest++);
-      if (ray->verdict == CLEAR)
+      const myr_queued_ray *ray = myr_ray_at(sight, sight->state.oldest++);
+      if (ray->verdict == MYR_RAY_CLEAR)
         visible[count++] = ray->target;
     }
     if (row >= observers->count || observers->ids[row] != first->observer)
@@ -270,10 +239,4 @@ uint64_t myr_sight_crowded_looks(const myr_sight *sight) {
 
 const myr_admission *myr_sight_admission(const myr_sight *sight) {
   return &sight->state.admission;
-}
-
-void myr_sight_visit(const myr_sight *sight, const myr_visitor *visitor) {
-  myr_visit(visitor, "sight", &sight->state, sizeof sight->state);
-  for (uint32_t ticket = sight->state.oldest; ticket != sight->state.end; ticket++)
-    myr_visit(visitor, "sight.ray", ray_at(sight, ticket), sizeof(queued_ray));
 }

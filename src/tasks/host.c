@@ -13,6 +13,8 @@ myr_result myr_task_walk(const myr_task_batch *batch, uint32_t index, const myr_
   const myr_task_host *host = batch->host;
   if (index >= batch->count)
     return MYR_FAILED;
+  if (host->note_walk)
+    host->note_walk(host, index, walk);
   return myr_walk_step(&host->walkers, batch->rows[index], walk, batch->dt[index]);
 }
 

@@ -19,6 +19,8 @@ typedef struct myr_task_host {
   uint64_t *ids;
   uint8_t *flags;
   uint64_t seed, tick;
+  /* If not NULL, told of each walk that a task asks for. */
+  void (*note_walk)(const struct myr_task_host *host, uint32_t index, const myr_walk *walk);
 } myr_task_host;
 
 static inline uint64_t myr_task_bits(const myr_task_batch *batch, uint32_t index, uint32_t draw) {

@@ -81,7 +81,10 @@ void myr_clearance_update(const myr_terrain *terrain, myr_clearance *clearance,
 
 myr_status myr_terrain_add_body(myr_terrain *terrain, float radius, myr_error *error) {
   MYR_TRY(check_radius(terrain, radius, error));
-  uint32_t span = myr_body_span(terrain, radius);
+  return myr_terrain_add_span(terrain, myr_body_span(terrain, radius), error);
+}
+
+myr_status myr_terrain_add_span(myr_terrain *terrain, uint32_t span, myr_error *error) {
   myr_clearance **link = &terrain->clearances;
   while (*link && (*link)->span < span)
     link = &(*link)->wider;

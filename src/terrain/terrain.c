@@ -1,9 +1,15 @@
 #include "terrain/terrain.h"
 
-#include <string.h>
-
 void myr_terrain_def_init(myr_terrain_def *def, size_t size) {
   myr_sized_write(def, size, &(myr_terrain_def){.cell_size = 1}, sizeof *def);
+}
+
+myr_status myr_check_cells(const uint8_t *cells, uint32_t width, uint32_t depth, myr_error *error) {
+  for (size_t i = 0; cells && i < (size_t)width * depth; i++)
+    if (cells[i] > MYR_WALL)
+      return myr_fail(error, MYR_INVALID, "cell (%u, %u) holds %u, which is not a material",
+                      (unsigned)(i % width), (unsigned)(i / width), cells[i]);
+  return MYR_OK;
 }
 
 static myr_status check_def(const myr_terrain_def *def, myr_error *error) {
@@ -22,36 +28,15 @@ static myr_status check_def(const myr_terrain_def *def, myr_error *error) {
     return myr_fail(error, MYR_INVALID,
                     "with cells of %g m, the map must lie within %.0f m of zero",
                     (double)def->cell_size, (double)limit);
-  for (size_t i = 0; def->cells && i < cells; i++)
-    if (def->cells[i] > MYR_WALL)
-      return myr_fail(error, MYR_INVALID, "cell (%u, %u) holds %u, which is not a material",
-                      (unsigned)(i % def->width), (unsigned)(i / def->width), def->cells[i]);
-  return MYR_OK;
+  return myr_check_cells(def->cells, def->width, def->depth, error);
 }
 
-static myr_terrain *allocate(const myr_terrain_def *def) {
-  myr_terrain *terrain = MYR_NEW(&def->allocator, myr_terrain);
-  if (!terrain)
-    return NULL;
-  terrain->width = (int32_t)def->width;
-  terrain->depth = (int32_t)def->depth;
-  terrain->cell_size = def->cell_size;
-  terrain->cells_per_metre = 1 / def->cell_size;
-  terrain->origin = (myr_vec2){def->origin_x, def->origin_z};
-  terrain->open = myr_bits_make(&terrain->arena, def->width, def->depth);
-  if (terrain->open.words)
-    return terrain;
-  myr_terrain_destroy(terrain);
-  return NULL;
-}
-
-static myr_status finish(myr_terrain *made, myr_terrain **terrain, myr_error *error) {
-  myr_status status =
-      made ? myr_terrain_add_body(made, 0, error) : myr_fail_memory(error, "a terrain");
-  if (status != MYR_OK)
-    myr_terrain_destroy(made);
-  *terrain = status == MYR_OK ? made : NULL;
-  return status;
+static void start_cells(myr_terrain *terrain, const uint8_t *cells) {
+  for (int32_t z = 1; z <= terrain->depth; z++)
+    for (int32_t word = 0; word <= terrain->width >> 6; word++)
+      myr_bits_line(terrain->open, z)[word] = myr_bits_between(word, 1, terrain->width);
+  if (cells)
+    myr_terrain_replace(terrain, cells);
 }
 
 myr_status myr_terrain_create(const myr_terrain_def *def, myr_terrain **terrain, myr_error *error) {
@@ -60,28 +45,33 @@ myr_status myr_terrain_create(const myr_terrain_def *def, myr_terrain **terrain,
   myr_terrain_def_init(&full, sizeof full);
   MYR_TRY(myr_sized_read(&full, sizeof full, def, "myr_terrain_def", error));
   MYR_TRY(check_def(&full, error));
-  myr_terrain *made = allocate(&full);
-  const uint8_t *cell = full.cells;
-  for (int32_t z = 1; made && z <= made->depth; z++) {
-    uint64_t *line = myr_bits_line(made->open, z);
-    for (int32_t x = 1; x <= made->width; x++)
-      line[x >> 6] |= (uint64_t)(!cell || *cell++ == MYR_GROUND) << (x & 63);
-  }
-  return finish(made, terrain, error);
-}
-
-static size_t open_size(const myr_terrain *terrain) {
-  return (size_t)terrain->open.stride * (size_t)(terrain->depth + 2) * sizeof(uint64_t);
+  myr_terrain *made = MYR_NEW(&full.allocator, myr_terrain);
+  if (!made)
+    return myr_fail_memory(error, "a terrain");
+  made->width = (int32_t)full.width;
+  made->depth = (int32_t)full.depth;
+  made->cell_size = full.cell_size;
+  made->cells_per_metre = 1 / full.cell_size;
+  made->origin = (myr_vec2){full.origin_x, full.origin_z};
+  made->open = myr_bits_make(&made->arena, full.width, full.depth);
+  made->cells = MYR_TAKE(&made->arena, uint8_t, myr_cell_count(made));
+  if (made->cells)
+    start_cells(made, full.cells);
+  myr_status status =
+      made->cells ? myr_terrain_add_body(made, 0, error) : myr_fail_memory(error, "a terrain");
+  if (status == MYR_OK)
+    *terrain = made;
+  else
+    myr_terrain_destroy(made);
+  return status;
 }
 
 myr_status myr_terrain_copy(const myr_terrain *terrain, const myr_allocator *allocator,
                             myr_terrain **copy, myr_error *error) {
-  myr_terrain *made =
-      allocate(&(myr_terrain_def){0, *allocator, (uint32_t)terrain->width, (uint32_t)terrain->depth,
-                                  terrain->cell_size, terrain->origin.x, terrain->origin.z, NULL});
-  if (made)
-    memcpy(made->open.words, terrain->open.words, open_size(terrain));
-  return finish(made, copy, error);
+  myr_terrain_def def = {
+      sizeof def,         *allocator,        (uint32_t)terrain->width, (uint32_t)terrain->depth,
+      terrain->cell_size, terrain->origin.x, terrain->origin.z,        terrain->cells};
+  return myr_terrain_create(&def, copy, error);
 }
 
 void myr_terrain_destroy(myr_terrain *terrain) {
@@ -132,36 +122,4 @@ myr_status myr_check_fill(myr_area area, myr_material material, myr_error *error
   if (!myr_is_area(area))
     return myr_fail(error, MYR_INVALID, "an area must be finite, with x0 <= x1 and z0 <= z1");
   return myr_check_range(material, MYR_GROUND, MYR_WALL, "the material", error);
-}
-
-void myr_terrain_write(myr_terrain *terrain, myr_area area, myr_material material) {
-  myr_cell_range range = myr_cells_under(terrain, area);
-  uint64_t changed = 0;
-  for (int32_t z = range.z0; z <= range.z1 && range.x0 <= range.x1; z++)
-    for (int32_t word = range.x0 >> 6; word <= range.x1 >> 6; word++) {
-      uint64_t *bits = &myr_bits_line(terrain->open, z)[word];
-      uint64_t flips =
-          myr_bits_between(word, range.x0, range.x1) & (material == MYR_GROUND ? ~*bits : *bits);
-      *bits ^= flips;
-      changed |= flips;
-    }
-  if (!changed)
-    return;
-  terrain->edits++;
-  terrain->regions_stale = true;
-  for (myr_clearance *clearance = terrain->clearances; clearance; clearance = clearance->wider)
-    myr_clearance_update(terrain, clearance, range);
-}
-
-myr_status myr_terrain_fill(myr_terrain *terrain, myr_area area, myr_material material,
-                            myr_error *error) {
-  MYR_TRY(myr_check_fill(area, material, error));
-  myr_terrain_write(terrain, area, material);
-  myr_terrain_find_regions(terrain);
-  return MYR_OK;
-}
-
-void myr_terrain_visit(const myr_terrain *terrain, const myr_visitor *visitor) {
-  myr_visit(visitor, "terrain.open", terrain->open.words, open_size(terrain));
-  myr_visit(visitor, "terrain.edits", &terrain->edits, sizeof terrain->edits);
 }

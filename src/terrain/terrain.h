@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/piece.h"
 #include "myriad/terrain.h"
 #include "terrain/bits.h"
 
@@ -33,6 +34,8 @@ struct myr_terrain {
   int32_t width, depth;
   float cell_size, cells_per_metre;
   myr_vec2 origin;
+  uint8_t *cells;  /* the materials, row by row, with no border; all else follows from these */
+  uint64_t digest; /* of the cells, kept up to date so that nothing need read them all */
   myr_bits open;
   myr_clearance *clearances; /* narrowest first */
   uint32_t edits;
@@ -68,17 +71,26 @@ static inline myr_vec2 myr_anchor_centre(const myr_terrain *terrain, const myr_c
   return myr_from_grid(terrain, (myr_vec2){(float)anchor.x + half, (float)anchor.z + half});
 }
 
+static inline size_t myr_cell_count(const myr_terrain *terrain) {
+  return (size_t)terrain->width * (size_t)terrain->depth;
+}
+
 /* terrain.c */
+myr_status myr_check_cells(const uint8_t *cells, uint32_t width, uint32_t depth, myr_error *error);
 myr_status myr_terrain_copy(const myr_terrain *terrain, const myr_allocator *allocator,
                             myr_terrain **copy, myr_error *error);
 myr_cell_range myr_cells_under(const myr_terrain *terrain, myr_area area);
 myr_status myr_check_fill(myr_area area, myr_material material, myr_error *error);
+
+/* edits.c */
 /* A fill that leaves the regions stale, so that many edits share one myr_terrain_find_regions. */
 void myr_terrain_write(myr_terrain *terrain, myr_area area, myr_material material);
-void myr_terrain_visit(const myr_terrain *terrain, const myr_visitor *visitor);
+/* Makes the cells equal to `cells`, which is not counted as an edit. */
+void myr_terrain_replace(myr_terrain *terrain, const uint8_t *cells);
 
 /* clearance.c */
 uint32_t myr_body_span(const myr_terrain *terrain, float radius);
+myr_status myr_terrain_add_span(myr_terrain *terrain, uint32_t span, myr_error *error);
 /* The narrowest that holds the body, or NULL if none has been added. */
 const myr_clearance *myr_clearance_for(const myr_terrain *terrain, float radius);
 myr_status myr_require_clearance(const myr_terrain *terrain, float radius,

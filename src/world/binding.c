@@ -1,5 +1,5 @@
 /* Binding a brain to a population: its program, its states, and where each fact comes from. */
-#include "brain/program.h"
+#include "brain/brain.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -29,7 +29,7 @@ myr_status myr_check_brain(const myr_brain *brain, const myr_allocator *allocato
 
 /* The world's facts are the built-in ones, and then each actor as a subject. */
 static myr_status bind_program(const myr_population *p, const myr_brain *brain,
-                               myr_program **program, myr_error *error) {
+                               bool may_lack_actors, myr_program **program, myr_error *error) {
   const myr_world *world = p->world;
   myr_arena scratch = myr_arena_make(&world->def.allocator);
   uint32_t count = myr_builtin_fact_count;
@@ -41,14 +41,15 @@ static myr_status bind_program(const myr_population *p, const myr_brain *brain,
     if (world->populations[i]->is_actor)
       facts[count++] = (myr_fact_def){world->populations[i]->def.name, MYR_FACT_SUBJECT};
   myr_program_def def = {.allocator = world->def.allocator,
-                         .tasks = p->def.tasks,
+                         .tasks = p->wrapped_tasks,
                          .task_count = p->def.task_count,
                          .host_facts = facts,
                          .host_fact_count = count,
                          .capabilities = p->def.capabilities,
                          .parameter_capacity = p->def.parameter_capacity,
                          .history_capacity = p->def.history_capacity,
-                         .allow_missing_tasks = p->def.allow_missing_tasks};
+                         .allow_missing_tasks = p->def.allow_missing_tasks,
+                         .allow_missing_points = may_lack_actors};
   myr_status status = bind_with_builtins(brain, def, program, error);
   myr_arena_free(&scratch);
   return status;
@@ -57,10 +58,10 @@ static myr_status bind_program(const myr_population *p, const myr_brain *brain,
 static myr_column fact_column(const myr_fact_info *fact) {
   switch (fact->type) {
   case MYR_FACT_NUMBER:
-    return (myr_column){fact->name, MYR_COLUMN_FLOAT, sizeof(float), NULL, &fact->initial_number};
+    return myr_open_column(fact->name, MYR_COLUMN_FLOAT, sizeof(float), &fact->initial_number);
   case MYR_FACT_POINT:
-    return (myr_column){fact->name, MYR_COLUMN_POINT, sizeof(myr_vec3), NULL, &fact->initial_point};
-  default: return (myr_column){fact->name, MYR_COLUMN_SUBJECT, sizeof(myr_subject), NULL, NULL};
+    return myr_open_column(fact->name, MYR_COLUMN_POINT, sizeof(myr_vec3), &fact->initial_point);
+  default: return myr_open_column(fact->name, MYR_COLUMN_SUBJECT, sizeof(myr_subject), NULL);
   }
 }
 
@@ -86,7 +87,7 @@ static myr_status bind_fact(const myr_population *p, myr_binding *b, uint32_t in
   myr_fact_binding *fact = &b->facts[index];
   *fact = (myr_fact_binding){.population = p, .builtin = MYR_NONE, .actor = info->initial_actor};
   *source = (myr_fact_source){.read = myr_read_fact, .context = fact};
-  if (info->origin == MYR_FROM_HOST) {
+  if (info->origin != MYR_FROM_BRAIN) {
     if (info->host_index < myr_builtin_fact_count)
       fact->builtin = info->host_index;
     else
@@ -115,7 +116,8 @@ static myr_status furnish(myr_population *p, myr_binding *b, myr_error *error) {
   b->initials = MYR_TAKE(arena, const void *, p->def.column_count);
   b->table.capacity = program->fact_count + 1; /* so that columns never move */
   b->table.columns = MYR_TAKE(arena, myr_column, b->table.capacity);
-  myr_column column = {"mind", MYR_COLUMN_BYTES, program->state_size, NULL, NULL};
+  myr_column column = {"mind",         MYR_COLUMN_BYTES, program->mind.state_size, NULL, NULL,
+                       MYR_PART_MINDS, myr_any_bytes};
   void *states = myr_add_column(arena, &b->table, column, p->def.capacity);
   if (arena->failed)
     return myr_fail_memory(error, "a population's minds");
@@ -124,7 +126,7 @@ static myr_status furnish(myr_population *p, myr_binding *b, myr_error *error) {
     MYR_TRY(bind_fact(p, b, i, &sources[i], error));
   for (uint32_t i = 0; i < program->parameter_count; i++) {
     myr_column *found;
-    column = (myr_column){program->parameters[i].name, MYR_COLUMN_FLOAT, 0, NULL, unset};
+    column = myr_open_column(program->parameters[i].name, MYR_COLUMN_FLOAT, 0, unset);
     MYR_TRY(claim_game_column(p, b, column, &found, error));
     b->overrides[i] = found ? (float *)(void *)found->data : NULL;
     b->parameters[i] = program->parameters[i].value;
@@ -142,24 +144,40 @@ static myr_status furnish(myr_population *p, myr_binding *b, myr_error *error) {
   return MYR_OK;
 }
 
-myr_status myr_binding_create(myr_population *p, const myr_brain *brain, myr_binding **binding,
-                              myr_error *error) {
-  myr_binding *b = MYR_NEW(&p->world->def.allocator, myr_binding);
+static myr_brain_copy copy_brain(myr_arena *arena, const myr_brain *brain) {
+  size_t size = myr_brain_cook(brain, NULL, 0);
+  void *cooked = myr_arena_take(arena, size, 1);
+  myr_brain_cook(brain, cooked, size);
+  return (myr_brain_copy){myr_arena_string(arena, brain->source.name),
+                          brain->source.text ? myr_arena_string(arena, brain->source.text) : NULL,
+                          cooked, size};
+}
+
+myr_status myr_binding_create(myr_population *p, const myr_brain *brain, bool may_lack_actors,
+                              myr_binding **binding, myr_error *error) {
+  myr_binding *b = myr_binding_hold(MYR_NEW(&p->world->def.allocator, myr_binding));
   if (!b)
     return myr_fail_memory(error, "a population's minds");
-  b->serial = p->world->state.binding_serial + 1;
-  myr_status status = bind_program(p, brain, &b->program, error);
-  if (status == MYR_OK)
+  myr_status status = bind_program(p, brain, may_lack_actors, &b->program, error);
+  if (status == MYR_OK) {
+    b->brain = copy_brain(&b->arena, brain);
     status = furnish(p, b, error);
+  }
   if (status == MYR_OK)
     *binding = b;
   else
-    myr_binding_destroy(b);
+    myr_binding_release(b);
   return status;
 }
 
-void myr_binding_destroy(myr_binding *binding) {
-  if (!binding)
+myr_binding *myr_binding_hold(myr_binding *binding) {
+  if (binding)
+    binding->holders++;
+  return binding;
+}
+
+void myr_binding_release(myr_binding *binding) {
+  if (!binding || --binding->holders)
     return;
   myr_program_destroy(binding->program);
   myr_arena_free(&binding->arena);
@@ -185,56 +203,15 @@ void myr_binding_start_row(const myr_binding *binding, uint32_t row) {
     start_subject_fact(&binding->facts[i], row);
 }
 
-void myr_cancel_tasks(myr_population *p, const uint32_t *rows, uint32_t count) {
-  if (!p->binding)
-    return;
-  bool was_in_callback = p->world->in_callback;
-  p->world->in_callback = true;
-  myr_program_reset(p->binding->program, &p->binding->minds,
-                    &(myr_rows){.rows = rows, .count = count}, NULL);
-  p->world->in_callback = was_in_callback;
-}
-
-static void fill_column(const myr_column *column, const void *value, uint32_t rows) {
-  for (size_t row = 0; value && row < rows; row++)
-    memcpy(column->data + row * column->stride, value, column->stride);
-}
-
-static void carry_fact_over(const myr_population *p, const myr_binding *old,
-                            const myr_fact_binding *fact) {
-  const myr_column *column = fact->column;
-  if (!column || column == myr_find_column(&p->table, p->def.column_count, column->name))
-    return;
-  uint32_t before = old ? myr_program_find_fact(old->program, column->name) : MYR_NONE;
-  const myr_column *source = before == MYR_NONE ? NULL : old->facts[before].column;
-  if (source && source->type == column->type) {
-    memcpy(column->data, source->data, (size_t)myr_live(p) * column->stride);
-    return;
-  }
-  fill_column(column, column->initial, myr_live(p));
-  for (uint32_t row = 0; row < myr_live(p); row++)
-    start_subject_fact(fact, row);
-}
-
-void myr_binding_swap(myr_population *p) {
-  myr_cancel_tasks(p, NULL, myr_live(p)); /* first, as a callback may ask for yet another brain */
-  myr_binding *old = p->binding, *next = p->next_binding;
-  p->next_binding = NULL;
-  for (uint32_t i = 0; old && i < old->program->parameter_count; i++) {
-    uint32_t same = myr_program_find_parameter(next->program, old->program->parameters[i].name);
-    if (same != MYR_NONE && old->parameters[i] != old->program->parameters[i].value)
-      next->parameters[same] = old->parameters[i];
-  }
-  myr_forget_program(p);
-  myr_binding_link(next);
-  for (uint32_t i = 0; i < next->program->fact_count; i++)
-    carry_fact_over(p, old, &next->facts[i]);
-  /* Until a first brain says what they mean, the game's columns with no default hold zeros. */
-  for (uint32_t i = 0; !old && i < p->def.column_count; i++)
-    if (!p->table.columns[i].initial)
-      fill_column(&p->table.columns[i], next->initials[i], myr_live(p));
-  for (uint32_t row = 0; !old && row < myr_live(p); row++)
-    myr_schedule_first_decision(p, row);
-  p->binding = next;
-  myr_binding_destroy(old);
+void myr_reset_column(const myr_population *p, const myr_binding *binding,
+                      const myr_column *column) {
+  const void *initial = column->initial;
+  for (uint32_t i = 0; !initial && binding && i < p->def.column_count; i++)
+    initial = column == &p->table.columns[i] ? binding->initials[i] : NULL;
+  memset(column->data, 0, (size_t)myr_live(p) * column->stride);
+  for (size_t row = 0; initial && row < myr_live(p); row++)
+    memcpy(column->data + row * column->stride, initial, column->stride);
+  for (uint32_t i = 0; binding && i < binding->program->fact_count; i++)
+    for (uint32_t row = 0; binding->facts[i].column == column && row < myr_live(p); row++)
+      start_subject_fact(&binding->facts[i], row);
 }

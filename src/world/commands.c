@@ -14,9 +14,10 @@ static myr_status require_room(myr_world *world) {
                   world->def.command_capacity);
 }
 
-static myr_status enqueue(myr_world *world, myr_command command) {
+myr_status myr_enqueue(myr_world *world, myr_command command) {
   MYR_TRY(require_room(world));
   world->commands[world->state.command_count++] = command;
+  myr_tell(world, (myr_input){.type = MYR_INPUT_COMMAND, .data = &command, .size = sizeof command});
   return MYR_OK;
 }
 
@@ -24,7 +25,7 @@ static myr_status for_population(myr_world *world, myr_population_id id, myr_com
   myr_population *p;
   MYR_TRY(myr_get_population(world, id, &p));
   command.id = myr_make_id(id.index, 0, id.generation);
-  return enqueue(world, command);
+  return myr_enqueue(world, command);
 }
 
 /* A command on its way to a member. */
@@ -51,19 +52,14 @@ static const char *name_at(const myr_program *program, name_kind kind, uint32_t 
   return index < program->state_count ? program->states[index].info.path : NULL;
 }
 
-/* Names are looked up in the brain that the population will have when the command's turn comes. */
-static const myr_binding *coming_binding(const myr_population *p) {
-  return p->next_binding ? p->next_binding : p->binding;
-}
-
 static myr_status resolve(myr_population *p, name_kind kind, const char *name,
                           myr_command *command) {
   static const char *const kinds[] = {"declared fact", "parameter", "state"};
-  const myr_binding *binding = coming_binding(p);
+  const myr_binding *binding = myr_coming_binding(p);
   if (!binding)
     return myr_fail(&p->world->error, MYR_INVALID, "'%s' has no brain", p->def.name);
   const myr_program *program = binding->program;
-  command->serial = binding->serial;
+  command->serial = p->next_binding ? p->state.next_brain_serial : p->state.brain_serial;
   command->index = kind == FACT        ? myr_program_find_fact(program, name)
                    : kind == PARAMETER ? myr_program_find_parameter(program, name)
                                        : myr_program_find_state(program, name);
@@ -112,14 +108,21 @@ myr_status myr_population_set_brain(myr_world *world, myr_population_id populati
   myr_binding *binding;
   MYR_TRY(myr_get_population(world, population, &p));
   MYR_TRY(require_room(world));
-  MYR_TRY(myr_binding_create(p, brain, &binding, &world->error));
-  world->state.binding_serial++;
-  myr_binding_destroy(p->next_binding);
+  MYR_TRY(myr_binding_create(p, brain, false, &binding, &world->error));
+  myr_binding_release(p->next_binding);
   p->next_binding = binding;
-  if (p->binding || myr_is_mid_tick(world))
-    return for_population(world, population,
-                          (myr_command){.type = MYR_COMMAND_BRAIN, .index = binding->serial});
-  myr_binding_swap(p);
+  p->state.next_brain_serial = ++world->state.binding_serial;
+  myr_tell(world, (myr_input){
+                      .type = MYR_INPUT_BRAIN, .index = population.index, .data = &binding->brain});
+  if (!p->binding && !myr_is_mid_tick(world)) {
+    myr_reload_brain(p);
+    return MYR_OK;
+  }
+  /* Listeners have heard of the brain, and this command follows from that. */
+  world->commands[world->state.command_count++] =
+      (myr_command){.id = myr_make_id(population.index, 0, population.generation),
+                    .type = MYR_COMMAND_BRAIN,
+                    .index = p->state.next_brain_serial};
   return MYR_OK;
 }
 
@@ -144,19 +147,19 @@ myr_status myr_population_spawn(myr_world *world, myr_population_id population,
   command.id = myr_make_id(population.index, slot, p->generation[slot]);
   if (subject)
     *subject = myr_subject_of(world, command.id);
-  return enqueue(world, command);
+  return myr_enqueue(world, command);
 }
 
 myr_status myr_member_retire(myr_world *world, myr_subject subject) {
   order o;
   MYR_TRY(address(world, subject, MYR_COMMAND_RETIRE, &o));
-  return enqueue(world, o.command);
+  return myr_enqueue(world, o.command);
 }
 
 myr_status myr_member_respawn(myr_world *world, myr_subject subject) {
   order o;
   MYR_TRY(address(world, subject, MYR_COMMAND_RESPAWN, &o));
-  return enqueue(world, o.command);
+  return myr_enqueue(world, o.command);
 }
 
 myr_status myr_member_teleport(myr_world *world, myr_subject subject, myr_vec3 position) {
@@ -165,7 +168,7 @@ myr_status myr_member_teleport(myr_world *world, myr_subject subject, myr_vec3 p
   MYR_TRY(myr_check_placement(&o.population->def, world->terrain,
                               &(myr_placement){.position = position}, &world->error));
   o.command.point = position;
-  return enqueue(world, o.command);
+  return myr_enqueue(world, o.command);
 }
 
 myr_status myr_member_push(myr_world *world, myr_subject subject, myr_vec3 velocity) {
@@ -174,7 +177,7 @@ myr_status myr_member_push(myr_world *world, myr_subject subject, myr_vec3 veloc
   MYR_TRY(myr_check_range(sqrtf(myr_distance3_squared(velocity, (myr_vec3){0})), 0, MYR_MAX_SPEED,
                           "the speed of a push", &world->error));
   o.command.point = velocity;
-  return enqueue(world, o.command);
+  return myr_enqueue(world, o.command);
 }
 
 static myr_status enqueue_point(myr_world *world, myr_command command, const myr_vec3 *point,
@@ -182,7 +185,7 @@ static myr_status enqueue_point(myr_world *world, myr_command command, const myr
   if (point)
     MYR_TRY(myr_check_position(*point, what, &world->error));
   command.point = point ? *point : myr_unset_point();
-  return enqueue(world, command);
+  return myr_enqueue(world, command);
 }
 
 myr_status myr_member_set_goal(myr_world *world, myr_subject subject, const myr_vec3 *goal) {
@@ -196,7 +199,7 @@ myr_status myr_member_face(myr_world *world, myr_subject subject, float angle) {
   MYR_TRY(address(world, subject, MYR_COMMAND_FACE, &o));
   MYR_TRY(myr_check_range(angle, -MYR_MAX_ANGLE, MYR_MAX_ANGLE, "the angle", &world->error));
   o.command.value = angle;
-  return enqueue(world, o.command);
+  return myr_enqueue(world, o.command);
 }
 
 myr_status myr_member_set_speed(myr_world *world, myr_subject subject, float speed) {
@@ -204,7 +207,7 @@ myr_status myr_member_set_speed(myr_world *world, myr_subject subject, float spe
   MYR_TRY(address(world, subject, MYR_COMMAND_SPEED, &o));
   MYR_TRY(myr_check_range(speed, 0, MYR_MAX_SPEED, "speed", &world->error));
   o.command.value = speed;
-  return enqueue(world, o.command);
+  return myr_enqueue(world, o.command);
 }
 
 myr_status myr_member_set_senses(myr_world *world, myr_subject subject, float sight,
@@ -214,7 +217,7 @@ myr_status myr_member_set_senses(myr_world *world, myr_subject subject, float si
   MYR_TRY(myr_check_range(sight, 0, MYR_MAX_COORDINATE, "sight", &world->error));
   MYR_TRY(myr_check_range(hearing, 0, MYR_MAX_COORDINATE, "hearing", &world->error));
   o.command.point = (myr_vec3){sight, hearing, 0};
-  return enqueue(world, o.command);
+  return myr_enqueue(world, o.command);
 }
 
 static myr_status address_fact(myr_world *world, myr_subject subject, const char *name,
@@ -222,7 +225,7 @@ static myr_status address_fact(myr_world *world, myr_subject subject, const char
   static const char *const types[] = {"number", "point", "subject"};
   MYR_TRY(address(world, subject, MYR_COMMAND_FACT, o));
   MYR_TRY(resolve(o->population, FACT, name, &o->command));
-  myr_fact_type actual = coming_binding(o->population)->program->facts[o->command.index].type;
+  myr_fact_type actual = myr_coming_binding(o->population)->program->facts[o->command.index].type;
   if (actual != type)
     return myr_fail(&world->error, MYR_INVALID, "the fact '%s' is a %s, not a %s", name,
                     types[actual], types[type]);
@@ -235,7 +238,7 @@ myr_status myr_member_set_fact(myr_world *world, myr_subject subject, const char
   MYR_TRY(address_fact(world, subject, name, MYR_FACT_NUMBER, &o));
   MYR_TRY(myr_check_range(value, -FLT_MAX, FLT_MAX, name, &world->error));
   o.command.value = value;
-  return enqueue(world, o.command);
+  return myr_enqueue(world, o.command);
 }
 
 myr_status myr_member_set_point_fact(myr_world *world, myr_subject subject, const char *name,
@@ -252,25 +255,26 @@ myr_status myr_member_set_subject_fact(myr_world *world, myr_subject subject, co
   if (!myr_subject_equal(value, (myr_subject){0}))
     MYR_TRY(address(world, value, MYR_COMMAND_FACT, &other));
   o.command.other = myr_id_of(value);
-  return enqueue(world, o.command);
+  return myr_enqueue(world, o.command);
 }
 
 /* Plays the member's queued overrides, and this one, on a copy of its local slots. */
 static myr_status check_local_slots(myr_world *world, const order *o) {
-  const myr_binding *binding = coming_binding(o->population);
+  const myr_binding *binding = myr_coming_binding(o->population);
   myr_local_slot slots[MYR_MAX_PARAMETER_CAPACITY];
   myr_program program = *binding->program;
-  size_t size = program.parameter_capacity * sizeof *slots;
+  size_t size = program.mind.parameter_capacity * sizeof *slots;
   memset(slots, 0, size);
   if (o->row != MYR_SLOT_PENDING && binding == o->population->binding)
-    memcpy(slots,
-           myr_mind_bytes(myr_mind_at(&program, &binding->minds, o->row), program.locals_offset),
-           size);
-  program.locals_offset = 0;
+    memcpy(
+        slots,
+        myr_mind_bytes(myr_mind_at(&program, &binding->minds, o->row), program.mind.locals_offset),
+        size);
+  program.mind.locals_offset = 0;
   for (uint32_t i = 0; i < world->state.command_count; i++) {
     const myr_command *queued = &world->commands[i];
     if (queued->id == o->command.id && queued->type == MYR_COMMAND_PARAMETER &&
-        queued->serial == binding->serial && !binding->overrides[queued->index])
+        queued->serial == o->command.serial && !binding->overrides[queued->index])
       myr_mind_set_parameter(&program, slots, queued->index, queued->value, NULL);
   }
   return myr_mind_set_parameter(&program, slots, o->command.index, o->command.value, &world->error);
@@ -283,25 +287,25 @@ myr_status myr_member_set_parameter(myr_world *world, myr_subject subject, const
   MYR_TRY(resolve(o.population, PARAMETER, name, &o.command));
   MYR_TRY(myr_check_range(isnan(value) ? 0 : value, -FLT_MAX, FLT_MAX, name, &world->error));
   o.command.value = isnan(value) ? myr_unset() : value;
-  if (!coming_binding(o.population)->overrides[o.command.index])
+  if (!myr_coming_binding(o.population)->overrides[o.command.index])
     MYR_TRY(check_local_slots(world, &o));
-  return enqueue(world, o.command);
+  return myr_enqueue(world, o.command);
 }
 
 myr_status myr_member_force_state(myr_world *world, myr_subject subject, const char *path) {
   order o;
   MYR_TRY(address(world, subject, MYR_COMMAND_FORCE, &o));
   MYR_TRY(resolve(o.population, STATE, path, &o.command));
-  return enqueue(world, o.command);
+  return myr_enqueue(world, o.command);
 }
 
 myr_status myr_world_noise(myr_world *world, myr_noise noise) {
   MYR_TRY(myr_refuse_in_parallel(world));
   MYR_TRY(myr_check_noise(noise, &world->error));
-  return enqueue(world, (myr_command){.type = MYR_COMMAND_NOISE,
-                                      .index = noise.categories,
-                                      .value = noise.loudness,
-                                      .point = noise.position});
+  return myr_enqueue(world, (myr_command){.type = MYR_COMMAND_NOISE,
+                                          .index = noise.categories,
+                                          .value = noise.loudness,
+                                          .point = noise.position});
 }
 
 myr_status myr_world_fill(myr_world *world, myr_area area, myr_material material) {
@@ -309,8 +313,8 @@ myr_status myr_world_fill(myr_world *world, myr_area area, myr_material material
   MYR_TRY(myr_check_fill(area, material, &world->error));
   if (!world->terrain)
     return myr_fail(&world->error, MYR_INVALID, "this world has no terrain to fill");
-  return enqueue(world, (myr_command){.type = MYR_COMMAND_FILL,
-                                      .index = material,
-                                      .point = {area.x0, 0, area.z0},
-                                      .second_point = {area.x1, 0, area.z1}});
+  return myr_enqueue(world, (myr_command){.type = MYR_COMMAND_FILL,
+                                          .index = material,
+                                          .point = {area.x0, 0, area.z0},
+                                          .second_point = {area.x1, 0, area.z1}});
 }

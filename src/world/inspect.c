@@ -3,6 +3,12 @@
 #include "brain/program.h"
 #include "world/world.h"
 
+uint64_t myr_reserved_bytes(const myr_population *p) {
+  const myr_binding *b = p->binding;
+  return p->arena.reserved + p->sight_bytes +
+         (b ? b->arena.reserved + b->program->arena.reserved : 0);
+}
+
 myr_status myr_population_inspect(myr_world *world, myr_population_id population,
                                   myr_population_info *info, size_t size) {
   myr_population *p;
@@ -17,9 +23,7 @@ myr_status myr_population_inspect(myr_world *world, myr_population_id population
                               .capacity = p->def.capacity,
                               .program = b ? b->program : NULL,
                               .minds = b ? b->minds.states : NULL,
-                              .reserved_bytes =
-                                  p->arena.reserved + p->sight_bytes +
-                                  (b ? b->arena.reserved + b->program->arena.reserved : 0)};
+                              .reserved_bytes = myr_reserved_bytes(p)};
   myr_sized_write(info, size, &full, sizeof full);
   return MYR_OK;
 }
@@ -65,6 +69,8 @@ myr_status myr_population_place(myr_world *world, myr_population_id population,
     p->y[row] = positions[row].y;
     p->z[row] = positions[row].z;
   }
+  myr_tell(world, (myr_input){MYR_INPUT_PLACES, population.index, 0, positions,
+                              count * sizeof *positions});
   return MYR_OK;
 }
 

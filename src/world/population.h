@@ -3,9 +3,12 @@
 #ifndef MYR_WORLD_POPULATION_H
 #define MYR_WORLD_POPULATION_H
 
+#include "brain/layout.h"
 #include "myriad/population.h"
 #include "myriad/schedule.h"
 #include "tasks/tasks.h"
+
+enum { MYR_MAX_COLUMNS = 1024 };
 
 typedef struct myr_column {
   const char *name;
@@ -13,6 +16,8 @@ typedef struct myr_column {
   uint32_t stride;
   char *data;
   const void *initial; /* NULL is zeros */
+  myr_part part;
+  const myr_field *fields;
 } myr_column;
 
 typedef struct myr_column_table {
@@ -31,11 +36,20 @@ typedef struct myr_fact_binding {
   const myr_population *named; /* that actor, while it exists */
 } myr_fact_binding;
 
+/* A brain as it was given, for saves and the inspector. */
+typedef struct myr_brain_copy {
+  const char *name;
+  const char *text; /* NULL if it was cooked or built */
+  const void *cooked;
+  size_t cooked_size;
+} myr_brain_copy;
+
 /* All that depends on the brain, so that it can be replaced whole. */
 typedef struct myr_binding {
   myr_arena arena;
   myr_program *program;
-  uint32_t serial; /* tells commands for an earlier brain from those for this one */
+  myr_brain_copy brain;
+  uint32_t holders; /* its population, and snapshots */
   myr_minds minds;
   myr_fact_binding *facts;
   float *parameters;
@@ -54,6 +68,8 @@ typedef struct myr_population_state {
   myr_time now;
   myr_admission admission;
   uint32_t paused, disabled, spawned_last;
+  /* These tell commands for an earlier brain from those for this one, and for the one to come. */
+  uint32_t brain_serial, next_brain_serial;
   /* Since the rows were last put in cell order: */
   uint32_t ticks_unsorted, spawns_unsorted;
   uint32_t think_scanned, look_scanned, route_scanned;
@@ -70,6 +86,7 @@ struct myr_population {
   bool is_actor;
   myr_population_state state;
   myr_binding *binding, *next_binding;
+  myr_task_def *wrapped_tasks;
   myr_task_host host; /* `host.members.count` is the number of live rows */
   myr_sight *sight;   /* NULL if it is blind */
   myr_observers observers;
@@ -90,7 +107,13 @@ struct myr_population {
   uint8_t *touches;
   uint32_t *touched_body;
   uint32_t routes_scanned;
+  myr_rows acting; /* the job under way, while the world is tapped */
 };
+
+/* The brain that the population will have when a command given now has its turn. */
+static inline myr_binding *myr_coming_binding(const myr_population *p) {
+  return p->next_binding ? p->next_binding : p->binding;
+}
 
 static inline uint32_t myr_live(const myr_population *p) {
   return p->host.members.count;
@@ -124,7 +147,15 @@ uint32_t myr_column_stride(const myr_column_def *def);
 /* Returns the column's data, or NULL when out of memory. `name` and `initial` are not copied. */
 void *myr_add_column(myr_arena *arena, myr_column_table *table, myr_column column, uint32_t rows);
 myr_column *myr_find_column(const myr_column_table *table, uint32_t count, const char *name);
+/* A column that the game may write. */
+myr_column myr_open_column(const char *name, myr_column_type type, uint32_t stride,
+                           const void *initial);
+extern const myr_field myr_subject_fields[];
+/* The game's columns and then those of the brain's facts; NULL past the last. */
+const myr_column *myr_open_column_at(const myr_population *p, uint32_t nth);
 void myr_reserve_storage(myr_population *p, uint32_t first_generation);
+
+/* rows.c */
 void myr_clear_row(myr_population *p, uint32_t row);
 void myr_move_row(myr_population *p, uint32_t from, uint32_t to);
 /* Row i gets what was in row `order[i]`. `scratch` has `scratch_stride` bytes a row. */
@@ -144,17 +175,34 @@ myr_status myr_check_placement(const myr_population_def *def, const myr_terrain 
 #define MYR_MAX_ANGLE 1000.0F /* radians */
 #define MYR_MAX_SPEED 1000.0F /* m/s */
 
-/* binding.c */
-myr_status myr_binding_create(myr_population *p, const myr_brain *brain, myr_binding **binding,
-                              myr_error *error);
-void myr_binding_destroy(myr_binding *binding);
+/* binding.c. With `may_lack_actors`, a name that no actor has stays unknown until one takes it. */
+myr_status myr_binding_create(myr_population *p, const myr_brain *brain, bool may_lack_actors,
+                              myr_binding **binding, myr_error *error);
+/* Both take NULL. The last to let go destroys it. */
+myr_binding *myr_binding_hold(myr_binding *binding);
+void myr_binding_release(myr_binding *binding);
 /* Finds the actors that the brain names, after any has come or gone. */
 void myr_binding_link(myr_binding *binding);
 /* Points a new member's subject facts at the actors that they start as. */
 void myr_binding_start_row(const myr_binding *binding, uint32_t row);
-/* Replaces the binding with `next_binding`. */
-void myr_binding_swap(myr_population *p);
+/* Gives every live member what a new one would have in a column of the game's, or of `binding`. */
+void myr_reset_column(const myr_population *p, const myr_binding *binding,
+                      const myr_column *column);
+
+/* reload.c */
 void myr_cancel_tasks(myr_population *p, const uint32_t *rows, uint32_t count);
+/* Replaces the binding with `next_binding`. */
+void myr_reload_brain(myr_population *p);
+/* Both fill `binding` from what another program left, which need not be aligned. */
+void myr_carry_parameters(const myr_layout *from, const void *values, const myr_binding *binding);
+void myr_carry_minds(const myr_population *p, const myr_layout *from, const char *minds,
+                     const myr_binding *binding);
+
+/* inspect.c */
+uint64_t myr_reserved_bytes(const myr_population *p);
+
+/* game_tasks.c */
+void myr_wrap_game_tasks(myr_population *p);
 
 /* facts.c */
 extern const myr_fact_def myr_builtin_facts[];

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MAX_COLUMNS = 1024, MAX_COLUMN_BYTES = 4096, MAX_CHOICES = 4096, MAX_ROUTE_POINTS = 256 };
+enum { MAX_COLUMN_BYTES = 4096, MAX_CHOICES = 4096, MAX_ROUTE_POINTS = 256 };
 
 static myr_population_def swarm_defaults(void) {
   return (myr_population_def){
@@ -95,12 +95,14 @@ myr_status myr_check_placement(const myr_population_def *def, const myr_terrain 
 }
 
 static myr_status check_columns(const myr_population_def *def, myr_error *error) {
-  MYR_TRY(
-      myr_check_range(def->column_count, 0, def->columns ? MAX_COLUMNS : 0, "column_count", error));
+  MYR_TRY(myr_check_range(def->column_count, 0, def->columns ? MYR_MAX_COLUMNS : 0, "column_count",
+                          error));
   for (uint32_t i = 0; i < def->column_count; i++) {
     const myr_column_def *column = &def->columns[i];
-    if (!column->name || !*column->name || (uint32_t)column->type > MYR_COLUMN_BYTES)
-      return myr_fail(error, MYR_INVALID, "column %u needs a name and a type", i);
+    if (!column->name || !*column->name || strlen(column->name) > MYR_MAX_NAME ||
+        (uint32_t)column->type > MYR_COLUMN_BYTES)
+      return myr_fail(error, MYR_INVALID, "column %u needs a type, and a name of 1 to %d bytes", i,
+                      MYR_MAX_NAME);
     MYR_TRY(myr_check_range(myr_column_stride(column), 1, MAX_COLUMN_BYTES, "byte_size", error));
     for (uint32_t earlier = 0; earlier < i; earlier++)
       if (strcmp(def->columns[earlier].name, column->name) == 0)

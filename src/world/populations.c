@@ -11,8 +11,8 @@ enum { CLEARANCES_EACH = 4, SPARE_BODIES = 64 };
 void myr_population_free(myr_population *p) {
   if (!p)
     return;
-  myr_binding_destroy(p->binding);
-  myr_binding_destroy(p->next_binding);
+  myr_binding_release(p->binding);
+  myr_binding_release(p->next_binding);
   myr_sight_destroy(p->sight);
   myr_arena_free(&p->arena);
 }
@@ -72,34 +72,45 @@ static myr_status fit_shared_storage(myr_world *world) {
   return fit_targets(world, targets);
 }
 
-/* These lists only grow. They are small, and generations must outlive their populations. */
-static myr_status grow_lists(myr_world *world, uint32_t index, uint32_t capacity) {
+/* The world's own lists only grow. They are small, and generations must outlive their populations.
+ */
+static myr_status finish_growing(myr_world *world, size_t reserved_before) {
+  world->stats.reserved_bytes += world->arena.reserved - reserved_before;
+  bool failed = world->arena.failed;
+  world->arena.failed = false; /* the world lives on, and may be asked again */
+  return failed ? myr_fail_memory(&world->error, "a population") : MYR_OK;
+}
+
+myr_status myr_reserve_slots(myr_world *world, uint32_t count) {
+  if (count <= world->slot_capacity)
+    return MYR_OK;
   myr_arena *arena = &world->arena;
   size_t reserved = arena->reserved;
-  uint32_t reports = myr_min_u32(myr_power_of_two(capacity), MYR_MINDS_A_JOB * MYR_JOBS_A_WAVE);
-  myr_report *more_reports =
-      reports > world->report_capacity ? MYR_TAKE(arena, myr_report, reports) : NULL;
-  if (more_reports) {
-    world->reports = more_reports;
-    world->report_capacity = reports;
-  }
-  if (index == world->slot_capacity) {
-    uint32_t larger = world->slot_capacity;
-    myr_population_slot *slots = myr_arena_grow(arena, world->slots, index, &larger, sizeof *slots);
-    myr_population **populations = MYR_TAKE(arena, myr_population *, larger);
-    myr_bodies *bodies = MYR_TAKE(arena, myr_bodies, larger);
-    if (!arena->failed) {
-      world->slots = slots;
-      world->populations = populations;
-      world->bodies = bodies;
-      world->slot_capacity = larger;
-      list_populations(world);
-    }
-  }
-  world->stats.reserved_bytes += arena->reserved - reserved;
-  bool failed = arena->failed;
-  arena->failed = false; /* the world lives on, and may be asked again */
-  return failed ? myr_fail_memory(&world->error, "a population") : MYR_OK;
+  uint32_t larger = myr_power_of_two(myr_max_u32(count, 8));
+  myr_population_slot *slots = MYR_TAKE(arena, myr_population_slot, larger);
+  myr_population **populations = MYR_TAKE(arena, myr_population *, larger);
+  myr_bodies *bodies = MYR_TAKE(arena, myr_bodies, larger);
+  MYR_TRY(finish_growing(world, reserved));
+  if (world->slot_count)
+    memcpy(slots, world->slots, world->slot_count * sizeof *slots);
+  world->slots = slots;
+  world->populations = populations;
+  world->bodies = bodies;
+  world->slot_capacity = larger;
+  list_populations(world);
+  return MYR_OK;
+}
+
+static myr_status reserve_reports(myr_world *world, uint32_t capacity) {
+  uint32_t count = myr_min_u32(myr_power_of_two(capacity), MYR_MINDS_A_JOB * MYR_JOBS_A_WAVE);
+  if (count <= world->report_capacity)
+    return MYR_OK;
+  size_t reserved = world->arena.reserved;
+  myr_report *reports = MYR_TAKE(&world->arena, myr_report, count);
+  MYR_TRY(finish_growing(world, reserved));
+  world->reports = reports;
+  world->report_capacity = count;
+  return MYR_OK;
 }
 
 /* Bodies between two of these widths are routed as the wider. */
@@ -153,25 +164,27 @@ static myr_status furnish(myr_population *p, const myr_population_slot *slot) {
   myr_world *world = p->world;
   const myr_brain *brain = p->def.brain;
   myr_copy_population_def(&p->arena, &p->def);
+  myr_wrap_game_tasks(p);
   if (!p->arena.failed)
     myr_reserve_storage(p, myr_max_u32(slot->first_member_generation, 1));
   if (p->arena.failed)
     return myr_fail_memory(&world->error, "a population");
-  p->host.seed = world->def.seed;
   p->state.requested = p->def.count;
   if (p->def.sees)
     MYR_TRY(add_sight(p));
   MYR_TRY(fit_shared_storage(world));
   if (brain)
-    MYR_TRY(myr_binding_create(p, brain, &p->binding, &world->error));
+    MYR_TRY(myr_binding_create(p, brain, false, &p->binding, &world->error));
   return settle_spawn_area(world, &p->def); /* last, as clearances cannot be taken back */
 }
 
 static myr_status refuse_mid_tick(myr_world *world) {
-  MYR_TRY(myr_refuse_in_parallel(world));
-  if (myr_is_mid_tick(world))
-    return myr_fail(&world->error, MYR_BUSY, "populations cannot be added or destroyed mid-tick");
-  return MYR_OK;
+  return myr_refuse_mid_tick(world, "populations cannot be added or destroyed");
+}
+
+static void announce_casting(myr_world *world) {
+  world->castings++;
+  myr_tell(world, (myr_input){.type = MYR_INPUT_JUMPED, .index = true});
 }
 
 static void remove_population(myr_world *world, myr_population *p) {
@@ -186,23 +199,18 @@ static void remove_population(myr_world *world, myr_population *p) {
   world->error = kept;
 }
 
-static myr_status add(myr_world *world, myr_population_def *def, bool is_actor,
-                      myr_population **added) {
+myr_status myr_add_population_at(myr_world *world, const myr_population_def *def, bool is_actor,
+                                 uint32_t index) {
   MYR_TRY(myr_check_population_def(def, world->terrain, &world->error));
   if (myr_world_find_population(world, def->name).generation)
     return myr_fail(&world->error, MYR_INVALID, "the name '%s' is already taken", def->name);
-  uint32_t index = 0, capacity = def->capacity;
+  uint32_t capacity = def->capacity;
   for (uint32_t i = 0; i < world->population_count; i++)
     capacity += world->populations[i]->def.capacity;
   MYR_TRY(myr_check_range(capacity, 1, MYR_MAX_WORLD_CAPACITY, "the capacity of all populations",
                           &world->error));
-  while (index < world->slot_count && world->slots[index].population)
-    index++;
-  if (index == MYR_MAX_POPULATIONS)
-    return myr_fail(&world->error, MYR_FULL, "a world holds at most %d populations and actors",
-                    MYR_MAX_POPULATIONS);
-
-  MYR_TRY(grow_lists(world, index, def->capacity));
+  MYR_TRY(myr_reserve_slots(world, index + 1));
+  MYR_TRY(reserve_reports(world, def->capacity));
   myr_population *p = MYR_NEW(&world->def.allocator, myr_population);
   if (!p)
     return myr_fail_memory(&world->error, "a population");
@@ -220,8 +228,22 @@ static myr_status add(myr_world *world, myr_population_def *def, bool is_actor,
     return status;
   }
   slot->generation++;
-  world->state.binding_serial += p->binding != NULL;
-  *added = p;
+  if (p->binding)
+    p->state.brain_serial = ++world->state.binding_serial;
+  return MYR_OK;
+}
+
+static myr_status add(myr_world *world, const myr_population_def *def, bool is_actor,
+                      myr_population **added) {
+  uint32_t index = 0;
+  while (index < world->slot_count && world->slots[index].population)
+    index++;
+  if (index == MYR_MAX_POPULATIONS)
+    return myr_fail(&world->error, MYR_FULL, "a world holds at most %d populations and actors",
+                    MYR_MAX_POPULATIONS);
+  MYR_TRY(myr_add_population_at(world, def, is_actor, index));
+  *added = world->slots[index].population;
+  announce_casting(world);
   return MYR_OK;
 }
 
@@ -264,6 +286,7 @@ myr_status myr_population_destroy(myr_world *world, myr_population_id population
   myr_population *p;
   MYR_TRY(refuse_mid_tick(world));
   MYR_TRY(myr_get_population(world, population, &p));
+  announce_casting(world);
   myr_cancel_tasks(p, NULL, myr_live(p));
   myr_forget_program(p);
   myr_population_slot *slot = &world->slots[population.index];

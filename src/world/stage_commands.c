@@ -58,9 +58,9 @@ static fate apply_to_population(myr_population *p, const myr_command *c) {
     break;
   case MYR_COMMAND_SHARED_PARAMETER: p->binding->parameters[c->index] = c->value; break;
   default:
-    if (!p->next_binding || p->next_binding->serial != c->index)
+    if (!p->next_binding || p->state.next_brain_serial != c->index)
       return DROPPED;
-    myr_binding_swap(p);
+    myr_reload_brain(p);
   }
   return APPLIED;
 }
@@ -143,7 +143,7 @@ static fate apply(myr_world *world, myr_command *c) {
     return APPLIED;
   }
   myr_population *p = myr_population_of(world, c->id);
-  if (!p || (c->serial && (!p->binding || p->binding->serial != c->serial)))
+  if (!p || (c->serial && c->serial != p->state.brain_serial))
     return DROPPED;
   if (c->type <= MYR_COMMAND_BRAIN)
     return apply_to_population(p, c);
@@ -173,6 +173,11 @@ static void apply_queue(myr_world *world) {
 
 void myr_stage_commands(myr_world *world) {
   uint32_t edits = world->terrain ? world->terrain->edits : 0;
+  for (uint32_t i = 0; i < world->population_count;
+       i++) { /* first, since a cancel may draw on them */
+    world->populations[i]->host.seed = world->def.seed;
+    world->populations[i]->host.tick = world->state.tick;
+  }
   myr_inbox_expire(world->inbox, world->state.now);
   apply_queue(world);
   if (world->terrain && world->terrain->edits != edits) {
@@ -183,6 +188,5 @@ void myr_stage_commands(myr_world *world) {
   for (uint32_t i = 0; i < world->population_count; i++) {
     myr_population *p = world->populations[i];
     p->state.now += p->state.paused ? 0 : world->dt;
-    p->host.tick = world->state.tick;
   }
 }

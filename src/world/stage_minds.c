@@ -15,14 +15,14 @@ static myr_rows job_rows(const wave *w, uint32_t begin, uint32_t end) {
   return (myr_rows){w->rows + begin, 0, end - begin, w->population->world->reports + begin, 0};
 }
 
-static void run_waves(myr_population *p, const myr_minds *minds, myr_range_fn *work,
-                      bool parallel) {
+static void run_waves(myr_population *p, const myr_minds *minds, myr_range_fn *work, bool parallel,
+                      const myr_jobs *jobs) {
   myr_world *world = p->world;
   for (uint32_t done = 0; done < p->admitted_count;) {
     uint32_t count = myr_min_u32(p->admitted_count - done, world->report_capacity);
     wave w = {p, minds, p->admitted + done, {0}};
     world->in_parallel = parallel;
-    myr_parallel_for(parallel ? &world->def.jobs : NULL, count, MYR_MINDS_A_JOB, work, &w);
+    myr_parallel_for(parallel ? jobs : NULL, count, MYR_MINDS_A_JOB, work, &w);
     world->in_parallel = false;
     for (uint32_t job = 0; job * MYR_MINDS_A_JOB < count; job++)
       myr_report_events(p, world->reports + (size_t)job * MYR_MINDS_A_JOB, w.report_counts[job]);
@@ -73,7 +73,7 @@ void myr_stage_think(myr_world *world) {
     if (world->trace.row < MYR_SLOT_PENDING &&
         world->watched.population == p->host.members.population.index)
       minds.trace = &world->trace;
-    run_waves(p, &minds, think_range, true);
+    run_waves(p, &minds, think_range, true, &world->def.jobs);
   }
   if (world->trace.decisions != traced && world->trace.fired != MYR_NONE) {
     world->last_change = world->trace;
@@ -99,6 +99,18 @@ static void act_range(void *data, uint32_t begin, uint32_t end) {
   w->report_counts[begin / MYR_MINDS_A_JOB] = rows.report_count;
 }
 
+/* A task may write any member's columns, and a later job's arguments may read them. */
+static void act_range_tapped(void *data, uint32_t begin, uint32_t end) {
+  myr_population *p = ((wave *)data)->population;
+  p->acting = job_rows(data, begin, end);
+  if (p->world->game_has_run)
+    myr_hand_over(
+        p->world,
+        (myr_handover){.population = p, .rows = p->acting.rows, .row_count = p->acting.count});
+  act_range(data, begin, end);
+  p->acting.count = 0;
+}
+
 /* What tasks could not do on their own threads. */
 static void finish_acting(myr_population *p) {
   myr_walkers *w = &p->host.walkers;
@@ -117,7 +129,10 @@ void myr_stage_act(myr_world *world) {
     myr_population *p = world->populations[i];
     if (!p->admitted_count)
       continue;
-    run_waves(p, &p->binding->minds, act_range, p->binding->program->thread_safe);
+    /* What the game's tasks do is recorded in order, so then they stay on one thread. */
+    bool is_tapped = myr_is_tapped(world) && (p->def.task_count || world->game_has_run);
+    run_waves(p, &p->binding->minds, is_tapped ? act_range_tapped : act_range,
+              p->binding->program->thread_safe, is_tapped ? NULL : &world->def.jobs);
     finish_acting(p);
   }
 }

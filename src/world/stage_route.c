@@ -113,8 +113,10 @@ static uint32_t ask_host(void *context, uint32_t claimant, uint32_t allowance) {
                                               myr_subject_of(world, p->host.ids[row]),
                                               trip->order};
     }
-    if (count)
+    if (count && !world->mutes_game)
       world->def.request_routes(world->def.context, world, requests, count);
+    if (count)
+      myr_hand_over(world, (myr_handover){0});
   }
   return asked;
 }
@@ -146,5 +148,7 @@ myr_status myr_world_answer_route(myr_world *world, const myr_route_request *rou
   if (asker_row(world, myr_id_of(route->subject), route->ticket) == MYR_NONE)
     return myr_fail(&world->error, MYR_STALE, "the member no longer wants this route");
   myr_walk_deliver(&p->host.walkers, row, points, count);
+  myr_tell(world, (myr_input){MYR_INPUT_ROUTE, route->ticket, myr_id_of(route->subject), points,
+                              count * sizeof *points});
   return MYR_OK;
 }

@@ -26,7 +26,9 @@ static uint32_t ask_host(myr_population *p, uint32_t allowance) {
       requests[i] =
           (myr_ray_request){rays[i].from, rays[i].to, myr_subject_of(world, rays[i].observer),
                             myr_subject_of(world, rays[i].target), rays[i].ticket};
-    world->def.request_rays(world->def.context, world, requests, count);
+    if (!world->mutes_game)
+      world->def.request_rays(world->def.context, world, requests, count);
+    myr_hand_over(world, (myr_handover){0});
     asked += count;
   }
   return asked;
@@ -157,5 +159,7 @@ myr_status myr_world_answer_ray(myr_world *world, const myr_ray_request *ray, bo
   myr_sight *sight = id.generation ? world->slots[id.index].population->sight : NULL;
   if (!sight || myr_sight_answer(sight, ray->ticket, clear) != MYR_OK)
     return myr_fail(&world->error, MYR_STALE, "this ray was answered already, or has timed out");
+  myr_tell(world,
+           (myr_input){.type = MYR_INPUT_RAY, .index = id.index, .id = ray->ticket * 2ULL + clear});
   return MYR_OK;
 }

@@ -1,4 +1,4 @@
-/* A population's columns, and moving rows about in them. */
+/* A population's columns. */
 #include "base/simd.h"
 #include "world/world.h"
 
@@ -39,18 +39,55 @@ myr_column *myr_find_column(const myr_column_table *table, uint32_t count, const
   return NULL;
 }
 
-static void *add_bytes(myr_population *p, const char *name, size_t stride) {
-  myr_column column = {name, MYR_COLUMN_BYTES, (uint32_t)stride, NULL, NULL};
+const myr_field myr_subject_fields[] = {{.name = ""}, {0}};
+
+myr_column myr_open_column(const char *name, myr_column_type type, uint32_t stride,
+                           const void *initial) {
+  return (myr_column){name,
+                      type,
+                      stride,
+                      NULL,
+                      initial,
+                      MYR_PART_COLUMNS,
+                      type == MYR_COLUMN_SUBJECT ? myr_subject_fields : myr_any_bytes};
+}
+
+const myr_column *myr_open_column_at(const myr_population *p, uint32_t nth) {
+  if (nth < p->def.column_count)
+    return &p->table.columns[nth];
+  uint32_t fact = nth - p->def.column_count + 1; /* after the minds */
+  return p->binding && fact < p->binding->table.count ? &p->binding->table.columns[fact] : NULL;
+}
+
+/* What a saved game may hold in each column. */
+static const myr_field positions[] = {
+    {"", 0, 0, MYR_FIELD_FLOATS, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE}, {0}};
+static const myr_field ranges[] = {{"", 0, 0, MYR_FIELD_FLOATS, 0, MYR_MAX_COORDINATE}, {0}};
+static const myr_field radii[] = {{"", 0, 0, MYR_FIELD_FLOATS, 0.001F, 1000}, {0}};
+static const myr_field speeds[] = {{"", 0, 0, MYR_FIELD_FLOATS, 0, MYR_MAX_SPEED}, {0}};
+static const myr_field shoves[] = {{"", 0, 0, MYR_FIELD_FLOATS, -MYR_MAX_SPEED, MYR_MAX_SPEED},
+                                   {0}};
+static const myr_field units[] = {{"", 0, 0, MYR_FIELD_FLOATS, -1.01F, 1.01F}, {0}};
+static const myr_field pack_tags[] = {{"", 0, 0, MYR_FIELD_FLOATS, -(1 << 24), 1 << 24}, {0}};
+static const myr_field points[] = {{"", 0, 0, MYR_FIELD_POINT, 0, 0}, {0}};
+static const myr_field statuses[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_WALK_NO_DESTINATION}, {0}};
+static const myr_field requests[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_ROUTE_ASKED}, {0}};
+
+static void *add_own(myr_population *p, const char *name, size_t stride, myr_part part,
+                     const myr_field *fields) {
+  myr_column column = {name, MYR_COLUMN_BYTES, (uint32_t)stride, NULL, NULL, part, fields};
   return myr_add_column(&p->arena, &p->table, column, p->def.capacity);
 }
 
-#define ADD(p, field, name) ((field) = add_bytes(p, name, sizeof *(field)))
+/* Saved games find a column by its name, which must never change. */
+#define ADD(column, name, part, fields)                                                            \
+  ((column) = add_own(p, name, sizeof *(column), MYR_PART_##part, fields))
 
 static void add_game_columns(myr_population *p) {
   void **data = MYR_TAKE(&p->arena, void *, p->def.column_count);
   for (uint32_t i = 0; !p->arena.failed && i < p->def.column_count; i++) {
     const myr_column_def *def = &p->def.columns[i];
-    myr_column column = {def->name, def->type, myr_column_stride(def), NULL, def->initial};
+    myr_column column = myr_open_column(def->name, def->type, myr_column_stride(def), def->initial);
     data[i] = myr_add_column(&p->arena, &p->table, column, p->def.capacity);
   }
   p->host.members.columns = data;
@@ -58,24 +95,24 @@ static void add_game_columns(myr_population *p) {
 
 static void add_body_columns(myr_population *p) {
   myr_members *m = &p->host.members;
-  ADD(p, p->host.ids, "id");
-  ADD(p, p->host.flags, "flags");
-  m->x = ADD(p, p->x, "x");
-  m->y = ADD(p, p->y, "y");
-  m->z = ADD(p, p->z, "z");
-  m->vx = ADD(p, p->vx, "vx");
-  m->vz = ADD(p, p->vz, "vz");
-  m->radius = ADD(p, p->radius, "radius");
-  m->speed = ADD(p, p->speed, "speed");
-  m->sight = ADD(p, p->sight_range, "sight");
-  m->hearing = ADD(p, p->hearing, "hearing");
-  ADD(p, p->touched, "touched");
-  ADD(p, p->home, "home");
-  ADD(p, p->goal, "goal");
-  ADD(p, p->noise, "noise");
-  ADD(p, p->due, "due");
-  ADD(p, p->served, "served");
-  ADD(p, p->heard_sequence, "heard_sequence");
+  ADD(p->host.ids, "id", SCHEDULE, myr_any_bytes);
+  ADD(p->host.flags, "flags", SCHEDULE, myr_any_bytes);
+  m->x = ADD(p->x, "x", BODIES, positions);
+  m->y = ADD(p->y, "y", BODIES, positions);
+  m->z = ADD(p->z, "z", BODIES, positions);
+  m->vx = ADD(p->vx, "vx", BODIES, myr_finite_floats);
+  m->vz = ADD(p->vz, "vz", BODIES, myr_finite_floats);
+  m->radius = ADD(p->radius, "radius", BODIES, radii);
+  m->speed = ADD(p->speed, "speed", BODIES, speeds);
+  m->sight = ADD(p->sight_range, "sight", SENSES, ranges);
+  m->hearing = ADD(p->hearing, "hearing", SENSES, ranges);
+  ADD(p->touched, "touched", BODIES, myr_any_bytes);
+  ADD(p->home, "home", WALKS, positions);
+  ADD(p->goal, "goal", WALKS, points);
+  ADD(p->noise, "noise", SENSES, points);
+  ADD(p->due, "due", SCHEDULE, myr_any_bytes);
+  ADD(p->served, "served", SCHEDULE, myr_any_bytes);
+  ADD(p->heard_sequence, "heard_sequence", SENSES, myr_any_bytes);
 }
 
 static void add_walker_columns(myr_population *p) {
@@ -88,20 +125,20 @@ static void add_walker_columns(myr_population *p) {
                      .radius = p->radius,
                      .speed = p->speed,
                      .pack_sizes = p->world->state.pack_sizes};
-  m->want_x = ADD(p, w->want_x, "want_x");
-  m->want_z = ADD(p, w->want_z, "want_z");
-  m->facing_x = ADD(p, w->facing_x, "facing_x");
-  m->facing_z = ADD(p, w->facing_z, "facing_z");
-  ADD(p, w->way_x, "way_x");
-  ADD(p, w->way_z, "way_z");
-  ADD(p, w->near, "near");
-  ADD(p, w->pack, "pack");
-  ADD(p, w->shove_x, "shove_x");
-  ADD(p, w->shove_z, "shove_z");
-  ADD(p, w->trips, "trip");
-  ADD(p, w->status, "walk_status");
-  ADD(p, w->request, "route_request");
-  ADD(p, w->met, "met");
+  m->want_x = ADD(w->want_x, "want_x", BODIES, positions);
+  m->want_z = ADD(w->want_z, "want_z", BODIES, positions);
+  m->facing_x = ADD(w->facing_x, "facing_x", BODIES, units);
+  m->facing_z = ADD(w->facing_z, "facing_z", BODIES, units);
+  ADD(w->way_x, "way_x", WALKS, myr_place_floats);
+  ADD(w->way_z, "way_z", WALKS, myr_place_floats);
+  ADD(w->near, "near", WALKS, myr_finite_floats);
+  ADD(w->pack, "pack", WALKS, pack_tags);
+  ADD(w->shove_x, "shove_x", BODIES, shoves);
+  ADD(w->shove_z, "shove_z", BODIES, shoves);
+  ADD(w->trips, "trip", WALKS, myr_trip_fields);
+  ADD(w->status, "walk_status", WALKS, statuses);
+  ADD(w->request, "route_request", WALKS, requests);
+  ADD(w->met, "met", WALKS, myr_any_bytes);
   uint32_t routes =
       w->terrain || w->host_routes ? myr_min_u32(p->def.route_capacity, p->def.capacity) : 0;
   w->pool = myr_route_pool_make(&p->arena, routes, p->def.route_points);
@@ -124,9 +161,10 @@ static void add_sight_columns(myr_population *p) {
                        .range = m->sight,
                        .find_row = find_observer,
                        .context = p->world};
-  ADD(p, o->due, "look_due");
-  ADD(p, o->looked, "looked");
-  o->memory = add_bytes(p, "memory", sizeof *o->memory * p->def.memory_capacity);
+  ADD(o->due, "look_due", SENSES, myr_any_bytes);
+  ADD(o->looked, "looked", SENSES, myr_any_bytes);
+  o->memory = add_own(p, "memory", sizeof *o->memory * p->def.memory_capacity, MYR_PART_SENSES,
+                      myr_any_bytes);
 }
 
 void myr_reserve_storage(myr_population *p, uint32_t first_generation) {
@@ -149,82 +187,4 @@ void myr_reserve_storage(myr_population *p, uint32_t first_generation) {
     p->free_slots[slot] = capacity - 1 - slot;
   }
   p->state.free_count = capacity;
-}
-
-static uint32_t column_total(const myr_population *p) {
-  return p->table.count + (p->binding ? p->binding->table.count : 0);
-}
-
-static const myr_column *column_at(const myr_population *p, uint32_t index) {
-  return index < p->table.count ? &p->table.columns[index]
-                                : &p->binding->table.columns[index - p->table.count];
-}
-
-/* Nearly every column is four bytes wide, and a call to memcpy would cost more than the copy. */
-static MYR_FORCE_INLINE void copy_cell(char *to, const char *from, uint32_t size) {
-  if (size == 4)
-    memcpy(to, from, 4);
-  else if (size == 1)
-    *to = *from;
-  else if (size == 12)
-    memcpy(to, from, 12);
-  else if (size == 16)
-    memcpy(to, from, 16);
-  else if (size == 8)
-    memcpy(to, from, 8);
-  else
-    memcpy(to, from, size);
-}
-
-void myr_clear_row(myr_population *p, uint32_t row) {
-  for (uint32_t i = 0; i < column_total(p); i++) {
-    const myr_column *column = column_at(p, i);
-    const void *initial = column->initial;
-    if (!initial && i < p->def.column_count && p->binding)
-      initial = p->binding->initials[i];
-    char *cell = column->data + (size_t)row * column->stride;
-    if (initial)
-      copy_cell(cell, initial, column->stride);
-    else if (column->stride == 4)
-      memset(cell, 0, 4);
-    else
-      memset(cell, 0, column->stride);
-  }
-}
-
-void myr_move_row(myr_population *p, uint32_t from, uint32_t to) {
-  if (from == to)
-    return;
-  for (uint32_t i = 0; i < column_total(p); i++) {
-    const myr_column *column = column_at(p, i);
-    copy_cell(column->data + (size_t)to * column->stride,
-              column->data + (size_t)from * column->stride, column->stride);
-  }
-  p->row_of[myr_slot_of(p->host.ids[to])] = to;
-}
-
-/* Reorders `width` bytes of each row, starting at `data`. */
-static void reorder_strip(char *data, size_t stride, uint32_t width, const uint32_t *order,
-                          uint32_t count, char *scratch) {
-  for (size_t row = 0; row < count; row++)
-    copy_cell(scratch + row * width, data + order[row] * stride, width);
-  if (width == stride) {
-    memcpy(data, scratch, count * stride);
-    return;
-  }
-  for (size_t row = 0; row < count; row++)
-    copy_cell(data + row * stride, scratch + row * width, width);
-}
-
-void myr_reorder_rows(myr_population *p, const uint32_t *order, void *scratch,
-                      uint32_t scratch_stride) {
-  for (uint32_t i = 0; i < column_total(p); i++) {
-    const myr_column *column = column_at(p, i);
-    for (uint32_t done = 0; done < column->stride; done += scratch_stride)
-      reorder_strip(column->data + done, column->stride,
-                    myr_min_u32(column->stride - done, scratch_stride), order, myr_live(p),
-                    scratch);
-  }
-  for (uint32_t row = 0; row < myr_live(p); row++)
-    p->row_of[myr_slot_of(p->host.ids[row])] = row;
 }

@@ -11,7 +11,6 @@ static void publish(myr_world *world) {
     stats->total_work[i] += stats->work[i];
   }
   stats->ticks++;
-  stats->seconds += (double)world->dt / MYR_TIME_UNITS_PER_SECOND;
 }
 
 static const struct {
@@ -36,13 +35,16 @@ static void advance_clock(myr_world *world, double dt) {
   world->dt = (myr_time)units;
   world->state.carried = units - world->dt;
   world->state.now += world->dt;
+  world->state.elapsed += world->dt;
   world->state.tick += world->dt != 0;
 
   memset(world->stats.work, 0, sizeof world->stats.work);
 }
 
 static void run_stages(myr_world *world, myr_stage first, myr_stage last, double dt) {
+  myr_tell(world, (myr_input){MYR_INPUT_RUN, first, last, &dt, sizeof dt});
   uint64_t mode = myr_float_mode_enter();
+  world->game_has_run = false;
   if (first == MYR_STAGE_COMMANDS) {
     world->given_dt = dt;
     advance_clock(world, dt);
@@ -51,6 +53,8 @@ static void run_stages(myr_world *world, myr_stage first, myr_stage last, double
   double before = world->def.clock ? world->def.clock(world->def.context) : 0;
   for (uint32_t stage = first; world->dt && stage <= (uint32_t)last; stage++) {
     stages[stage].run(world);
+    if (world->game_has_run)
+      myr_hand_over(world, (myr_handover){.everything = true});
     double after = world->def.clock ? world->def.clock(world->def.context) : 0;
     world->stats.stage_seconds[stage] += after - before;
     before = after;
@@ -58,9 +62,16 @@ static void run_stages(myr_world *world, myr_stage first, myr_stage last, double
   world->in_callback = false;
   world->next_stage = last == MYR_STAGE_PUBLISH ? MYR_STAGE_COMMANDS : (myr_stage)(last + 1);
   myr_float_mode_leave(mode);
+  if (last == MYR_STAGE_PUBLISH && world->dt)
+    myr_tell(world, (myr_input){.type = MYR_INPUT_TICKED});
 }
 
-static myr_status run_checked(myr_world *world, myr_stage first, myr_stage last, double dt) {
+myr_status myr_refuse_mid_tick(myr_world *world, const char *what) {
+  MYR_TRY(myr_refuse_in_parallel(world));
+  return myr_is_mid_tick(world) ? myr_fail(&world->error, MYR_BUSY, "%s mid-tick", what) : MYR_OK;
+}
+
+myr_status myr_run_stages(myr_world *world, myr_stage first, myr_stage last, double dt) {
   MYR_TRY(myr_refuse_in_parallel(world));
   if (world->in_callback)
     return myr_fail(&world->error, MYR_BUSY, "a world cannot be stepped from its own callback");
@@ -81,9 +92,17 @@ static myr_status run_checked(myr_world *world, myr_stage first, myr_stage last,
 }
 
 myr_status myr_world_step(myr_world *world, double dt) {
-  return run_checked(world, MYR_STAGE_COMMANDS, MYR_STAGE_PUBLISH, dt);
+  return myr_run_stages(world, MYR_STAGE_COMMANDS, MYR_STAGE_PUBLISH, dt);
 }
 
 myr_status myr_world_run_stage(myr_world *world, myr_stage stage, double dt) {
-  return run_checked(world, stage, stage, dt);
+  return myr_run_stages(world, stage, stage, dt);
+}
+
+uint64_t myr_world_tick(const myr_world *world) {
+  return world->state.tick;
+}
+
+double myr_world_seconds(const myr_world *world) {
+  return (double)world->state.elapsed / MYR_TIME_UNITS_PER_SECOND;
 }

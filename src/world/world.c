@@ -54,7 +54,8 @@ static myr_status reserve_ground(myr_world *world, myr_error *error) {
 static myr_status reserve(myr_world *world, myr_error *error) {
   const myr_world_def *def = &world->def;
   world->commands = MYR_TAKE(&world->arena, myr_command, def->command_capacity);
-
+  if (def->game_state_size)
+    world->game_state = myr_arena_take(&world->arena, def->game_state_size, 1);
   if (world->arena.failed)
     return myr_fail_memory(error, "a world");
   world->stats.reserved_bytes = world->arena.reserved;
@@ -72,6 +73,7 @@ myr_status myr_world_create(const myr_world_def *def, myr_world **world, myr_err
   MYR_TRY(myr_check_range(full.max_dt, 0.001F, 10, "max_dt", error));
   MYR_TRY(myr_check_range(full.command_capacity, 1, 1 << 24, "command_capacity", error));
   MYR_TRY(myr_check_range(full.event_capacity, 0, 1 << 24, "event_capacity", error));
+  MYR_TRY(myr_check_range(full.game_state_size, 0, 1 << 28, "game_state_size", error));
   myr_world *made = MYR_NEW(&full.allocator, myr_world);
   if (!made)
     return myr_fail_memory(error, "a world");
@@ -95,6 +97,8 @@ myr_status myr_world_create(const myr_world_def *def, myr_world **world, myr_err
 void myr_world_destroy(myr_world *world) {
   if (!world)
     return;
+  myr_dismiss_listeners(&world->listeners);
+  myr_dismiss_listeners(&world->dependents);
   /* Every task is cancelled first, since its callback may look at another population. */
   for (uint32_t i = 0; i < world->population_count; i++)
     myr_cancel_tasks(world->populations[i], NULL, myr_live(world->populations[i]));
@@ -117,11 +121,20 @@ const myr_terrain *myr_world_terrain(const myr_world *world) {
   return world->terrain;
 }
 
+uint64_t myr_world_seed(const myr_world *world) {
+  return world->def.seed;
+}
+
+void *myr_world_game_state(myr_world *world) {
+  return world->game_state;
+}
+
 myr_status myr_world_set_budget(myr_world *world, myr_work work, uint32_t cap) {
   MYR_TRY(myr_refuse_in_parallel(world));
   if (!myr_work_name(work))
     return myr_fail(&world->error, MYR_INVALID, "%d is not a kind of work", (int)work);
   world->def.budgets[work] = cap;
+  myr_tell(world, (myr_input){.type = MYR_INPUT_BUDGET, .index = work, .id = cap});
   return MYR_OK;
 }
 

@@ -5,7 +5,9 @@
 #include "myriad/crowd.h"
 #include "myriad/route.h"
 #include "world/population.h"
+#include "world/tap.h"
 
+/* Saves and recordings store these numbers. */
 typedef enum myr_command_type {
   /* For the world: */
   MYR_COMMAND_NOISE,
@@ -65,6 +67,7 @@ typedef struct myr_population_slot {
 /* Everything about a world but its arrays. Plain data, with no padding. */
 typedef struct myr_world_state {
   uint64_t tick;
+  uint64_t elapsed;  /* time units */
   uint64_t searcher; /* the id whose route is being searched, or 0 */
   double carried;    /* the part of a time unit that earlier steps left over */
   myr_time now;
@@ -104,6 +107,9 @@ struct myr_world {
   myr_bodies *bodies;           /* one for each of those */
   uint32_t population_count;
 
+  uint32_t castings; /* counts populations added and destroyed */
+
+  void *game_state;
   myr_command *commands;
   myr_event_list events;
   myr_report *reports; /* for one wave of jobs */
@@ -112,7 +118,17 @@ struct myr_world {
   myr_subject watched;
   myr_trace trace, last_change;
   myr_walk_status walk_at_change;
+
+  myr_listener *listeners;
+  myr_listener *dependents; /* these hear only that the world is destroyed */
+  myr_stand_in *stand_in;
+  bool mutes_game;   /* none of its callbacks is called */
+  bool game_has_run; /* in this stage, while tapped */
 };
+
+static inline bool myr_is_tapped(const myr_world *world) {
+  return world->listeners || world->stand_in;
+}
 
 static inline bool myr_is_mid_tick(const myr_world *world) {
   return world->next_stage != MYR_STAGE_COMMANDS || world->in_callback;
@@ -147,6 +163,30 @@ void myr_forget_program(myr_population *p);
 
 /* populations.c */
 void myr_population_free(myr_population *p);
+myr_status myr_reserve_slots(myr_world *world, uint32_t count);
+/* Adds it, with no member, at an index that is free. */
+myr_status myr_add_population_at(myr_world *world, const myr_population_def *def, bool is_actor,
+                                 uint32_t index);
+
+/* tick.c */
+myr_status myr_run_stages(myr_world *world, myr_stage first, myr_stage last, double dt);
+/* `what` is a few words such as "a world cannot be saved". */
+myr_status myr_refuse_mid_tick(myr_world *world, const char *what);
+
+/* commands.c */
+myr_status myr_enqueue(myr_world *world, myr_command command);
+
+/* state.c. Walks all that later ticks depend on, but the terrain's cells. */
+void myr_visit_world(const myr_world *world, myr_visitor *visitor);
+/* Brings caches up to date, after a visitor has overwritten the state. */
+void myr_settle_world(myr_world *world);
+extern const myr_field myr_command_fields[];
+
+/* state_hash.c. Gives the world's hash, and tells `report`, if not NULL, of each section's parts.
+ */
+typedef void myr_part_report(void *context, uint32_t section,
+                             const uint64_t hashes[MYR_PART_COUNT]);
+uint64_t myr_hash_parts(const myr_world *world, myr_part_report *report, void *context);
 
 /* lifecycle.c */
 uint32_t myr_take_slot(myr_population *p);

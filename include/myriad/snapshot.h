@@ -1,0 +1,66 @@
+/* Keeping a whole world's state: in memory for rollback, or as portable bytes for saved games.
+ *
+ * Both hold the members, their minds, routes and senses, the game's columns and game state, the
+ * terrain, the queued commands, the seed and the budgets. Neither holds the statistics or the last
+ * tick's events. No call here is allowed during a tick, and none runs a task's callback: a task
+ * goes back in time with its memory and columns, and is neither cancelled nor started. */
+#ifndef MYRIAD_SNAPSHOT_H
+#define MYRIAD_SNAPSHOT_H
+
+#include "myriad/world.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Rollback. A snapshot belongs to one world, whose myr_world_error explains any failure. ----
+ */
+
+typedef struct myr_snapshot myr_snapshot;
+
+/* Reserves room for the world with every population full, and takes it. */
+MYR_API myr_status myr_snapshot_create(myr_world *world, myr_snapshot **snapshot);
+/* Destroying a world destroys the snapshots that it still has. */
+MYR_API void myr_snapshot_destroy(myr_snapshot *snapshot);
+
+/* Replaces the snapshot with the world as it is now. Allocates only if a population or a larger
+ * brain has been added since the snapshot was made. */
+MYR_API myr_status myr_snapshot_take(myr_snapshot *snapshot);
+
+/* Puts the world back, with the brains that it had. Never allocates. Gives MYR_STALE if a
+ * population or an actor has been added or destroyed since. */
+MYR_API myr_status myr_snapshot_restore(const myr_snapshot *snapshot);
+
+/* ---- Saved games. They load on every platform, and in later releases. ---- */
+
+/* Sets `*size` to the bytes needed. Writes them if `capacity` is enough, and otherwise gives
+ * MYR_FULL; so pass NULL and 0 first. */
+MYR_API myr_status myr_world_save(myr_world *world, void *bytes, size_t capacity, size_t *size);
+
+/* What to do where the world is not defined as the saved one was. Its map's size, its game state's
+ * size, and its populations' names, order and storage must always match. */
+typedef enum myr_load_mode {
+  MYR_LOAD_EXACT,        /* refuse it */
+  MYR_LOAD_SAVED_BRAINS, /* the same, but populations get the brains that they were saved with */
+  /* For a game that has been patched: the world's brains and definitions hold. Members carry over
+   * as they do at a reload, columns are matched by name and type, and new ones get their defaults.
+   */
+  MYR_LOAD_UPDATED
+} myr_load_mode;
+
+/* Replaces the world's state with a save's. All of it is checked first, in a scratch copy of the
+ * world, so a save that is refused changes nothing. */
+MYR_API myr_status myr_world_load(myr_world *world, const void *bytes, size_t size,
+                                  myr_load_mode mode);
+
+/* Makes the world that a save describes, for games that add and destroy populations as they go.
+ * `def` gives the allocator, jobs, SIMD and callbacks, and `tasks` the callbacks and contexts of
+ * the game's tasks, by name. Ids from before the save are good again. */
+MYR_API myr_status myr_world_create_from_save(const myr_world_def *def, const myr_task_def *tasks,
+                                              uint32_t task_count, const void *bytes, size_t size,
+                                              myr_world **world, myr_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,30 @@
+/* Carrying minds from one program to another, for a reloaded brain or a loaded save. What a mind
+ * refers to is matched by its path, never by its index. */
+#ifndef MYR_BRAIN_LAYOUT_H
+#define MYR_BRAIN_LAYOUT_H
+
+#include "brain/program.h"
+
+/* layout.c */
+/* Gives each of a new program's indices its key. Running out of memory is left in its arena. */
+void myr_index_program(myr_program *program);
+myr_layout myr_layout_of(const myr_program *program);
+bool myr_layouts_equal(const myr_layout *a, const myr_layout *b);
+/* Whether a layout that came from a file keeps within its own minds. */
+bool myr_layout_is_sound(const myr_layout *layout);
+/* The index in `program` of what `index` stood for in `from`, or MYR_NONE. */
+uint32_t myr_carry_index(const myr_layout *from, const myr_program *program, myr_entry_kind kind,
+                         uint32_t index);
+
+/* carry.c */
+/* Whether the mind has started a task that `program` has no place for. */
+bool myr_mind_loses_task(const myr_layout *from, const void *old, const myr_program *program);
+/* Writes row `row` of `minds` from an old mind, whatever bytes that holds. The row starts as zeros,
+ * or as a copy where the layouts are equal. Facts are read for the nodes that must start afresh. */
+void myr_carry_mind(const myr_layout *from, const void *old, const myr_program *program,
+                    const myr_minds *minds, uint32_t row, myr_time now);
+
+/* act.c. Cancels the members' tasks, and leaves the rest of their minds as it is. */
+void myr_program_cancel(const myr_program *program, const myr_minds *minds, myr_rows *rows);
+
+#endif

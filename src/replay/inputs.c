@@ -1,0 +1,89 @@
+/* Giving a world an input from a journal, through the same checks as the game's own calls. */
+#include "replay/journal.h"
+#include "save/save.h"
+
+#include <string.h>
+
+static myr_population *population_at(const myr_world *world, uint32_t index) {
+  return index < world->slot_count ? world->slots[index].population : NULL;
+}
+
+static bool apply_command(myr_world *world, const myr_input *input) {
+  myr_command command;
+  if (input->size != sizeof command)
+    return false;
+  memcpy(&command, input->data, sizeof command);
+  if (!myr_command_is_sound(world, &command) ||
+      world->state.command_count == world->def.command_capacity)
+    return false;
+  if (command.type == MYR_COMMAND_SPAWN) { /* its slot was taken when it was given */
+    myr_population *p = myr_population_of(world, command.id);
+    uint32_t slot = myr_slot_of(command.id);
+    if (!p || !p->state.free_count || p->free_slots[p->state.free_count - 1] != slot ||
+        p->generation[slot] != command.id >> 32)
+      return false;
+    myr_take_slot(p);
+  }
+  return myr_enqueue(world, command) == MYR_OK;
+}
+
+static bool apply_brain(myr_world *world, const myr_input *input) {
+  const myr_population *p = population_at(world, input->index);
+  const char *name = input->data, *name_end = memchr(name, 0, input->size);
+  myr_brain *brain = NULL;
+  bool done = p && name_end &&
+              myr_brain_load(name_end + 1, input->size - (size_t)(name_end + 1 - name), name,
+                             &world->host_allocator, &brain, NULL) == MYR_OK &&
+              myr_population_set_brain(world, p->host.members.population, brain) == MYR_OK;
+  myr_brain_destroy(brain);
+  return done;
+}
+
+static bool apply_points(myr_world *world, const myr_input *input) {
+  const myr_population *p = population_at(world, input->index);
+  myr_route_request request = {.subject = myr_subject_of(world, input->id), .ticket = input->index};
+  uint32_t count = (uint32_t)(input->size / sizeof(myr_vec3));
+  myr_arena scratch = myr_arena_make(&world->host_allocator);
+  myr_vec3 *points = MYR_TAKE(&scratch, myr_vec3, count); /* a journal's bytes are not aligned */
+  bool done = points != NULL;
+  if (done)
+    memcpy(points, input->data, count * sizeof *points);
+  if (input->type == MYR_INPUT_ROUTE)
+    done = done && myr_world_answer_route(world, &request, points, count) == MYR_OK;
+  else
+    done = done && p &&
+           myr_population_place(world, p->host.members.population, points, count) == MYR_OK;
+  myr_arena_free(&scratch);
+  return done;
+}
+
+static bool apply_ray(myr_world *world, const myr_input *input) {
+  const myr_population *p = population_at(world, input->index);
+  myr_ray_request request = {.observer = {world->tag, input->index, 0, p ? p->generation[0] : 0},
+                             .ticket = (uint32_t)(input->id / 2)};
+  return myr_world_answer_ray(world, &request, input->id % 2) == MYR_OK;
+}
+
+static bool apply_walk(const myr_input *input, const myr_task_batch *batch) {
+  myr_walk walk;
+  if (!batch || (input->size && input->size != sizeof walk))
+    return false;
+  memcpy(&walk, input->data, input->size);
+  myr_task_walk(batch, input->index, input->size ? &walk : NULL);
+  return true;
+}
+
+bool myr_apply_input(myr_world *world, const myr_input *input, const myr_task_batch *batch) {
+  switch (input->type) {
+  case MYR_INPUT_COMMAND: return !world->in_parallel && apply_command(world, input);
+  case MYR_INPUT_BRAIN: return apply_brain(world, input);
+  case MYR_INPUT_BUDGET:
+    return myr_world_set_budget(world, (myr_work)(input->index % 256), (uint32_t)input->id) ==
+           MYR_OK;
+  case MYR_INPUT_PLACES:
+  case MYR_INPUT_ROUTE: return apply_points(world, input);
+  case MYR_INPUT_RAY: return apply_ray(world, input);
+  case MYR_INPUT_WALK: return apply_walk(input, batch);
+  default: return false;
+  }
+}

@@ -1,0 +1,99 @@
+/* A journal: all that reached a world from outside, as a run of records. Played from the state
+ * that it began at, it repeats the run without the game.
+ *
+ * The game writes columns directly, so those are found by comparing with an image of them. Writer
+ * and player keep equal images; a record changes the image, and at each handover the image
+ * overwrites the columns. */
+#ifndef MYR_REPLAY_JOURNAL_H
+#define MYR_REPLAY_JOURNAL_H
+
+#include "base/buffer.h"
+#include "world/world.h"
+
+/* Record types beside those of myr_input_type. */
+enum {
+  MYR_RECORD_BYTES = 64, /* index: the section; id: the column, then an offset; data: new bytes */
+  MYR_RECORD_MARK        /* where the game would take up its loop again after the last tick */
+};
+enum { MYR_RECORD_OFFSET_BITS = 40 };
+
+/* Followed by its data. */
+typedef struct myr_record_header {
+  uint32_t type, index;
+  uint64_t id, size;
+} myr_record_header;
+
+/* ---- images.c ---- */
+
+typedef struct myr_images {
+  myr_arena arena;
+  struct myr_section_images *sections;
+  uint32_t section_count;
+} myr_images;
+
+/* Bytes that the game may write, and their image. */
+typedef struct myr_mirror {
+  char *data, *image;
+  uint32_t stride, rows;
+} myr_mirror;
+
+/* Back to zeros, as at a keyframe. */
+void myr_images_reset(myr_images *images, const myr_allocator *allocator);
+/* Section 0 has the game state as its one column. False past the last, and when out of memory,
+ * which the arena records. */
+bool myr_mirror_of(myr_images *images, const myr_world *world, uint32_t section, uint32_t nth,
+                   myr_mirror *mirror);
+
+typedef void myr_stretch_fn(void *context, uint32_t section, uint32_t nth, const myr_mirror *mirror,
+                            size_t offset, size_t size);
+/* Calls `visit` for each stretch of bytes that the handover covers. */
+void myr_each_stretch(myr_images *images, const myr_world *world, const myr_handover *handover,
+                      myr_stretch_fn *visit, void *context);
+
+/* ---- scribe.c ---- */
+
+typedef struct myr_scribe {
+  myr_buffer out;
+  myr_images images;
+  bool writes_hashes;
+} myr_scribe;
+
+/* Empties it, to begin from the state that the world has now. */
+void myr_scribe_restart(myr_scribe *scribe, const myr_allocator *allocator);
+void myr_scribe_free(myr_scribe *scribe);
+/* For any input but MYR_INPUT_JUMPED and MYR_INPUT_DESTROYED. */
+void myr_scribe_write(myr_scribe *scribe, const myr_world *world, const myr_input *input);
+void myr_scribe_mark(myr_scribe *scribe, const myr_world *world);
+
+static inline bool myr_scribe_failed(const myr_scribe *scribe) {
+  return scribe->out.failed || scribe->images.arena.failed;
+}
+
+/* ---- player.c ---- */
+
+typedef struct myr_player {
+  myr_stand_in stand_in;
+  myr_world *world;
+  myr_images images;
+  const char *at, *end; /* what is left to play; the caller sets these */
+  const char *fault;    /* why this tick cannot be what was recorded, or NULL */
+} myr_player;
+
+/* Begins from the state that the world has now. A NULL world only frees what it holds. */
+void myr_player_restart(myr_player *player, myr_world *world);
+/* Plays one tick, and on to the mark after it if there is one. Gives MYR_ENDED or MYR_DIVERGED as
+ * myr_replay_step does. */
+myr_status myr_player_tick(myr_player *player, myr_error *error);
+
+/* ---- inputs.c. False for an input that the world could not have been given. ---- */
+
+bool myr_apply_input(myr_world *world, const myr_input *input, const myr_task_batch *batch);
+
+/* ---- divergence.c ---- */
+
+void myr_write_hashes(const myr_world *world, myr_buffer *out);
+/* `fault` may be NULL, and so may `hashes` where none were recorded. */
+myr_status myr_check_hashes(const myr_world *world, const char *hashes, size_t size,
+                            const char *fault, myr_error *error);
+
+#endif

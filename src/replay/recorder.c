@@ -1,0 +1,161 @@
+/* Writing a recording as the world runs. */
+#include "replay/recording.h"
+#include "scene/output.h"
+
+#include <string.h>
+#include <zstd.h>
+
+enum { TICKS_A_CHUNK = 30, LARGEST_JOURNAL = 16 << 20, FASTEST_LEVEL = 1 };
+
+const unsigned char myr_recording_magic[8] = {0x89, 'M', 'Y', 'R', 'R', '\r', '\n', 0x1a};
+
+struct myr_recorder {
+  myr_arena arena;
+  myr_listener listener;
+  myr_world *world; /* NULL once the file is closed */
+  uint32_t keyframe_interval;
+  myr_output output;
+  ZSTD_CCtx *compressor;
+  myr_scribe scribe;
+  myr_buffer save, packed;
+  size_t whole_ticks_size; /* of the journal, up to the end of its last tick */
+  uint64_t tick, chunk_tick, keyframe_tick;
+  bool has_jumped; /* so nothing is worth writing until the next keyframe */
+  myr_error error; /* its status is MYR_OK until recording fails */
+};
+
+void myr_recorder_def_init(myr_recorder_def *def, size_t size) {
+  myr_sized_write(def, size, &(myr_recorder_def){.keyframe_interval = 600}, sizeof *def);
+}
+
+static myr_status write_chunk(myr_recorder *r, myr_chunk_type type, const void *bytes,
+                              size_t size) {
+  r->packed.size = 0;
+  char *room = myr_buffer_extend(&r->packed, ZSTD_compressBound(size));
+  size_t stored = room ? ZSTD_compress2(r->compressor, room, r->packed.size, bytes, size) : 0;
+  if (!room || ZSTD_isError(stored))
+    return myr_fail_memory(&r->error, "a recording");
+  myr_chunk_header header = {r->tick, size, stored, type, 0};
+  header.checksum = myr_crc32(&header, offsetof(myr_chunk_header, checksum));
+  fwrite(&header, sizeof header, 1, r->output.file);
+  fwrite(room, 1, stored, r->output.file);
+  r->chunk_tick = r->tick;
+  return myr_output_publish(&r->output, &r->error);
+}
+
+/* Inputs that no tick has followed are dropped: the next keyframe has what came of them. */
+static myr_status write_ticks(myr_recorder *r) {
+  size_t size = r->whole_ticks_size;
+  r->scribe.out.size = r->whole_ticks_size = 0;
+  return size ? write_chunk(r, MYR_CHUNK_TICKS, r->scribe.out.bytes, size) : MYR_OK;
+}
+
+static myr_status write_keyframe(myr_recorder *r) {
+  MYR_TRY(write_ticks(r));
+  myr_scribe_restart(&r->scribe, &r->arena.allocator);
+  r->save.size = 0;
+  r->tick = r->keyframe_tick = r->world->state.tick;
+  MYR_TRY(myr_save_to_buffer(r->world, &r->save, &r->error));
+  MYR_TRY(write_chunk(r, r->has_jumped ? MYR_CHUNK_CUT : MYR_CHUNK_KEYFRAME, r->save.bytes,
+                      r->save.size));
+  r->has_jumped = false;
+  return MYR_OK;
+}
+
+static myr_status end_tick(myr_recorder *r) {
+  if (myr_scribe_failed(&r->scribe))
+    return myr_fail_memory(&r->error, "a recording");
+  r->tick = r->world->state.tick;
+  r->whole_ticks_size = r->scribe.out.size;
+  if (r->tick - r->keyframe_tick >= r->keyframe_interval)
+    return write_keyframe(r);
+  return r->tick - r->chunk_tick >= TICKS_A_CHUNK || r->whole_ticks_size > LARGEST_JOURNAL
+             ? write_ticks(r)
+             : MYR_OK;
+}
+
+/* It ends on a keyframe, so that a later release can still show how the run ended. */
+static void close_file(myr_recorder *r) {
+  bool needs_keyframe =
+      (r->has_jumped || r->tick != r->keyframe_tick) && !myr_is_mid_tick(r->world);
+  if (r->error.status == MYR_OK && (needs_keyframe ? write_keyframe(r) : write_ticks(r)) == MYR_OK)
+    write_chunk(r, MYR_CHUNK_END, "", 0);
+  myr_output_close(&r->output, r->error.status == MYR_OK,
+                   r->error.status == MYR_OK ? &r->error : NULL);
+  myr_remove_listener(&r->world->listeners, &r->listener);
+  r->world = NULL;
+}
+
+static void hear(myr_listener *listener, const myr_input *input) {
+  myr_recorder *r = (myr_recorder *)(void *)((char *)listener - offsetof(myr_recorder, listener));
+  if (input->type == MYR_INPUT_DESTROYED)
+    close_file(r);
+  if (!r->world || r->error.status != MYR_OK)
+    return;
+  r->has_jumped |= input->type == MYR_INPUT_JUMPED;
+  if (r->has_jumped && (input->type != MYR_INPUT_RUN || write_keyframe(r) != MYR_OK))
+    return;
+  myr_scribe_write(&r->scribe, r->world, input);
+  if (input->type == MYR_INPUT_TICKED)
+    end_tick(r);
+}
+
+static myr_status begin_file(myr_recorder *r, const char *path) {
+  myr_recording_header header = {.version = MYR_RECORDING_VERSION};
+  memcpy(header.magic, myr_recording_magic, sizeof header.magic);
+  snprintf(header.release, sizeof header.release, "%s", myr_version());
+  header.checksum = myr_crc32(&header, offsetof(myr_recording_header, checksum));
+  r->compressor = ZSTD_createCCtx();
+  if (!r->compressor)
+    return myr_fail_memory(&r->error, "a recording");
+  ZSTD_CCtx_setParameter(r->compressor, ZSTD_c_compressionLevel, FASTEST_LEVEL);
+  ZSTD_CCtx_setParameter(r->compressor, ZSTD_c_checksumFlag, 1);
+  MYR_TRY(myr_output_open(&r->output, path, &r->arena.allocator, &r->error));
+  fwrite(&header, sizeof header, 1, r->output.file);
+  r->has_jumped = true;
+  return write_keyframe(r);
+}
+
+myr_status myr_recorder_start(myr_world *world, const myr_recorder_def *def,
+                              myr_recorder **recorder, myr_error *error) {
+  *recorder = NULL;
+  myr_recorder_def full;
+  myr_recorder_def_init(&full, sizeof full);
+  MYR_TRY(myr_sized_read(&full, sizeof full, def, "myr_recorder_def", error));
+  MYR_TRY(myr_check_range(full.keyframe_interval, 1, UINT32_MAX, "keyframe_interval", error));
+  if (myr_is_mid_tick(world))
+    return myr_fail(error, MYR_BUSY, "a recording cannot start mid-tick");
+  myr_recorder *r = MYR_NEW(&world->host_allocator, myr_recorder);
+  if (!r)
+    return myr_fail_memory(error, "a recording");
+  r->world = world;
+  r->keyframe_interval = full.keyframe_interval;
+  r->listener.hear = hear;
+  r->scribe.writes_hashes = true;
+  r->save = r->packed = myr_buffer_make(&world->host_allocator);
+  if (begin_file(r, full.path) != MYR_OK)
+    return myr_recorder_finish(r, error);
+  myr_add_listener(&world->listeners, &r->listener);
+  *recorder = r;
+  return MYR_OK;
+}
+
+myr_status myr_recorder_status(const myr_recorder *recorder, myr_error *error) {
+  if (error && recorder->error.status != MYR_OK)
+    *error = recorder->error;
+  return recorder->error.status;
+}
+
+myr_status myr_recorder_finish(myr_recorder *recorder, myr_error *error) {
+  if (!recorder)
+    return MYR_OK;
+  if (recorder->world)
+    close_file(recorder);
+  myr_status status = myr_recorder_status(recorder, error);
+  ZSTD_freeCCtx(recorder->compressor);
+  myr_scribe_free(&recorder->scribe);
+  myr_buffer_free(&recorder->save);
+  myr_buffer_free(&recorder->packed);
+  myr_arena_free(&recorder->arena);
+  return status;
+}

@@ -1,0 +1,154 @@
+/* Finding a recording's keyframes, and reading its chunks. */
+#include "replay/recording.h"
+
+#include <errno.h>
+#include <string.h>
+#include <zstd.h>
+
+#if defined(_WIN32)
+#define fseeko _fseeki64
+#define ftello _ftelli64
+#endif
+
+/* zstd's blocks cannot shrink anything by more than this. */
+enum { BEST_RATIO = 32768 };
+
+static bool read_at(FILE *file, uint64_t offset, void *out, size_t size) {
+  return fseeko(file, (int64_t)offset, SEEK_SET) == 0 && fread(out, 1, size, file) == size;
+}
+
+bool myr_is_recording(const char *path) {
+  char start[5];
+  FILE *file = fopen(path, "rb");
+  bool is = file && read_at(file, 0, start, sizeof start) &&
+            memcmp(start, myr_recording_magic, sizeof start) == 0;
+  if (file)
+    fclose(file);
+  return is;
+}
+
+static myr_status refuse(const myr_recording *r, const char *cause, myr_error *error) {
+  return myr_fail(error, MYR_INVALID, "%s: %s", r->path, cause);
+}
+
+static myr_status read_header(myr_recording *r, myr_error *error) {
+  myr_recording_header *header = &r->header;
+  size_t size = fread(header, 1, sizeof *header, r->file);
+  if (ferror(r->file))
+    return myr_fail(error, MYR_INVALID, "%s: cannot read this file: %s", r->path, strerror(errno));
+  if (size > 4 && memcmp(header->magic, myr_recording_magic, 4) == 0 && header->magic[4] == 'S')
+    return refuse(r, "this is a saved game, and a recording is needed here", error);
+  if (!size || memcmp(header->magic, myr_recording_magic, size < 5 ? size : 5) != 0)
+    return refuse(r, "this is not a Myriad recording", error);
+  if (size < sizeof *header)
+    return refuse(r, "this recording is cut short inside its header", error);
+  if (header->version > MYR_RECORDING_VERSION &&
+      memcmp(header->magic, myr_recording_magic, sizeof header->magic) == 0)
+    return myr_fail(error, MYR_INVALID,
+                    "%s: this recording has format %u, and this Myriad reads up to %d", r->path,
+                    header->version, MYR_RECORDING_VERSION);
+  if (header->checksum != myr_crc32(header, offsetof(myr_recording_header, checksum)))
+    return refuse(r, "this recording's header is damaged", error);
+  header->release[sizeof header->release - 1] = 0;
+  return MYR_OK;
+}
+
+/* A keyframe takes the place of whatever was recorded from its tick on. */
+static bool add_segment(myr_recording *r, myr_segment segment) {
+  while (r->segment_count && r->segments[r->segment_count - 1].tick >= segment.tick)
+    segment.is_cut |= r->segments[--r->segment_count].is_cut;
+  if (r->segment_count && r->segments[r->segment_count - 1].last_tick > segment.tick)
+    r->segments[r->segment_count - 1].last_tick = segment.tick;
+  r->segments = myr_arena_grow(&r->arena, r->segments, r->segment_count, &r->segment_capacity,
+                               sizeof segment);
+  if (r->segments)
+    r->segments[r->segment_count++] = segment;
+  return r->segments != NULL;
+}
+
+static bool is_sound(const myr_recording *r, const myr_chunk_header *chunk) {
+  bool follows = r->segment_count && chunk->tick > r->segments[r->segment_count - 1].last_tick;
+  return chunk->checksum == myr_crc32(chunk, offsetof(myr_chunk_header, checksum)) &&
+         chunk->type <= MYR_CHUNK_END && chunk->size / BEST_RATIO <= chunk->stored_size &&
+         chunk->size < SIZE_MAX / 4 && (chunk->type != MYR_CHUNK_TICKS || follows);
+}
+
+/* A crash of the whole machine can leave a file's end filled with zeros. */
+static bool is_blank(const myr_chunk_header *chunk) {
+  return !chunk->stored_size && !chunk->checksum;
+}
+
+static myr_status index_chunks(myr_recording *r, myr_error *error) {
+  int64_t size = fseeko(r->file, 0, SEEK_END) == 0 ? ftello(r->file) : -1;
+  if (size < 0)
+    return refuse(r, "a recording must be an ordinary file", error);
+  myr_chunk_header chunk;
+  r->end = MYR_RECORDING_CUT_SHORT;
+  for (uint64_t at = sizeof r->header;
+       r->end == MYR_RECORDING_CUT_SHORT && read_at(r->file, at, &chunk, sizeof chunk) &&
+       !is_blank(&chunk);
+       at += sizeof chunk + chunk.stored_size) {
+    if (!is_sound(r, &chunk))
+      r->end = MYR_RECORDING_DAMAGED;
+    else if (at + sizeof chunk > (uint64_t)size ||
+             chunk.stored_size > (uint64_t)size - at - sizeof chunk)
+      break;
+    else if (chunk.type == MYR_CHUNK_END)
+      r->end = MYR_RECORDING_COMPLETE;
+    else if (chunk.type == MYR_CHUNK_TICKS)
+      r->segments[r->segment_count - 1].last_tick = chunk.tick;
+    else if (!add_segment(r,
+                          (myr_segment){chunk.tick, chunk.tick, at, chunk.type == MYR_CHUNK_CUT}))
+      return myr_fail_memory(error, "a replay");
+  }
+  if (r->segment_count)
+    return MYR_OK;
+  return refuse(r,
+                r->end == MYR_RECORDING_CUT_SHORT
+                    ? "this recording is cut short before the end of its first keyframe"
+                    : "this recording is damaged before its first keyframe",
+                error);
+}
+
+myr_status myr_recording_open(myr_recording *recording, const char *path,
+                              const myr_allocator *allocator, myr_error *error) {
+  *recording = (myr_recording){.arena = myr_arena_make(allocator)};
+  if (!path)
+    return myr_fail(error, MYR_INVALID, "the path is NULL");
+  recording->path = myr_arena_string(&recording->arena, path);
+  if (!recording->path)
+    return myr_fail_memory(error, "a replay");
+  recording->file = fopen(path, "rb");
+  if (!recording->file)
+    return myr_fail(error, MYR_INVALID, "%s: cannot read this file: %s", path, strerror(errno));
+  MYR_TRY(read_header(recording, error));
+  return index_chunks(recording, error);
+}
+
+void myr_recording_close(myr_recording *recording) {
+  if (recording->file)
+    fclose(recording->file);
+  myr_arena_free(&recording->arena);
+}
+
+myr_status myr_recording_read(const myr_recording *recording, uint64_t *offset, myr_buffer *out,
+                              myr_error *error) {
+  myr_chunk_header chunk;
+  myr_buffer stored = myr_buffer_make(&out->allocator);
+  out->size = out->failed = 0;
+  bool is_read = read_at(recording->file, *offset, &chunk, sizeof chunk) &&
+                 chunk.checksum == myr_crc32(&chunk, offsetof(myr_chunk_header, checksum)) &&
+                 myr_buffer_extend(&stored, (size_t)chunk.stored_size) &&
+                 myr_buffer_extend(out, (size_t)chunk.size) &&
+                 read_at(recording->file, *offset + sizeof chunk, stored.bytes, stored.size) &&
+                 ZSTD_decompress(out->bytes, out->size, stored.bytes, stored.size) == out->size;
+  bool has_room = !stored.failed && !out->failed;
+  myr_buffer_free(&stored);
+  if (!has_room)
+    return myr_fail_memory(error, "a replay");
+  if (!is_read)
+    return myr_fail(error, MYR_INVALID, "%s: this recording is damaged after byte %llu",
+                    recording->path, (unsigned long long)*offset);
+  *offset += sizeof chunk + chunk.stored_size;
+  return MYR_OK;
+}

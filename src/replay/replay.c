@@ -1,0 +1,149 @@
+/* Moving through a recording. */
+#include "replay/recording.h"
+#include "save/save.h"
+
+#include <string.h>
+
+static const myr_segment *current(const myr_replay *replay) {
+  return &replay->recording.segments[replay->segment];
+}
+
+uint32_t myr_segment_at(const myr_replay *replay, uint64_t tick) {
+  uint32_t low = 0, high = replay->recording.segment_count;
+  while (high - low > 1) {
+    uint32_t middle = (low + high) / 2;
+    *(replay->recording.segments[middle].tick <= tick ? &low : &high) = middle;
+  }
+  return low;
+}
+
+/* Reads the keyframe, which checks it. The world is replaced only if `loads`. */
+static myr_status pass_keyframe(myr_replay *replay, uint32_t segment, bool loads,
+                                myr_error *error) {
+  const myr_segment *next = &replay->recording.segments[segment];
+  uint64_t offset = next->offset;
+  myr_buffer save = myr_buffer_make(&replay->def.allocator);
+  myr_world *world = NULL;
+  myr_error cause = {.message = "it is not of the tick that it claims"};
+  myr_status status = myr_recording_read(&replay->recording, &offset, &save, error);
+  if (status == MYR_OK && loads &&
+      (myr_open_mute_world(&replay->def, save.bytes, save.size, &world, &cause) != MYR_OK ||
+       world->state.tick != next->tick)) {
+    myr_world_destroy(world);
+    status = myr_fail(error, cause.status ? cause.status : MYR_INVALID,
+                      "%s: the keyframe at tick %llu cannot be used: %s", replay->recording.path,
+                      (unsigned long long)next->tick, cause.message);
+  }
+  myr_buffer_free(&save);
+  MYR_TRY(status);
+  if (world) {
+    world->watched = replay->world ? replay->world->watched : world->watched;
+    myr_world_destroy(replay->world);
+    replay->world = world;
+  }
+  replay->segment = segment;
+  replay->next_chunk = offset;
+  myr_player_restart(&replay->player, replay->world);
+  return MYR_OK;
+}
+
+myr_status myr_replay_enter(myr_replay *replay, uint32_t segment, myr_error *error) {
+  return pass_keyframe(replay, segment, true, error);
+}
+
+static myr_status play_tick(myr_replay *replay, myr_error *error) {
+  myr_player *player = &replay->player;
+  if (player->at == player->end) {
+    MYR_TRY(myr_recording_read(&replay->recording, &replay->next_chunk, &replay->chunk, error));
+    player->at = replay->chunk.bytes;
+    player->end = player->at + replay->chunk.size;
+  }
+  myr_status status = myr_player_tick(player, error);
+  if (status == MYR_ENDED)
+    return myr_fail(error, MYR_INVALID, "%s: this recording is damaged after tick %llu",
+                    replay->recording.path, (unsigned long long)replay->world->state.tick);
+  return status;
+}
+
+myr_status myr_replay_step(myr_replay *replay, myr_error *error) {
+  uint64_t tick = replay->world->state.tick;
+  while (replay->keyframes_only || tick >= current(replay)->last_tick) {
+    if (replay->segment + 1 == replay->recording.segment_count)
+      return MYR_ENDED;
+    const myr_segment *next = current(replay) + 1;
+    MYR_TRY(pass_keyframe(replay, replay->segment + 1, next->is_cut || next->tick != tick, error));
+    if (next->tick != tick)
+      return MYR_OK;
+  }
+  return play_tick(replay, error);
+}
+
+myr_status myr_replay_approach(myr_replay *replay, uint64_t tick, myr_error *error) {
+  uint32_t segment = myr_segment_at(replay, tick);
+  const myr_segment *wanted = &replay->recording.segments[segment];
+  tick = tick < wanted->tick || replay->keyframes_only ? wanted->tick
+         : tick < wanted->last_tick                    ? tick
+                                                       : wanted->last_tick;
+  if (segment != replay->segment || replay->world->state.tick > tick)
+    MYR_TRY(myr_replay_enter(replay, segment, error));
+  else if (replay->world->state.tick < tick)
+    MYR_TRY(play_tick(replay, error));
+  return replay->world->state.tick < tick ? MYR_PENDING : MYR_OK;
+}
+
+myr_status myr_replay_seek(myr_replay *replay, uint64_t tick, myr_error *error) {
+  myr_status status = MYR_PENDING;
+  while (status == MYR_PENDING)
+    status = myr_replay_approach(replay, tick, error);
+  return status;
+}
+
+myr_status myr_replay_open(const char *path, const myr_world_def *def, myr_replay **replay,
+                           myr_error *error) {
+  *replay = NULL;
+  myr_world_def full;
+  myr_world_def_init(&full, sizeof full);
+  if (def)
+    MYR_TRY(myr_sized_read(&full, sizeof full, def, "myr_world_def", error));
+  myr_replay *made = MYR_NEW(&full.allocator, myr_replay);
+  if (!made)
+    return myr_fail_memory(error, "a replay");
+  made->def = full;
+  made->chunk = myr_buffer_make(&full.allocator);
+  myr_status status = myr_recording_open(&made->recording, path, &full.allocator, error);
+  made->keyframes_only = strcmp(made->recording.header.release, myr_version()) != 0;
+  if (status == MYR_OK)
+    status = myr_replay_enter(made, 0, error);
+  if (status == MYR_OK)
+    *replay = made;
+  else
+    myr_replay_destroy(made);
+  return status;
+}
+
+void myr_replay_destroy(myr_replay *replay) {
+  if (!replay)
+    return;
+  myr_player_restart(&replay->player, NULL);
+  myr_world_destroy(replay->world);
+  myr_buffer_free(&replay->chunk);
+  myr_recording_close(&replay->recording);
+  myr_arena_free(&replay->arena);
+}
+
+void myr_replay_inspect(const myr_replay *replay, myr_replay_info *info, size_t size) {
+  const myr_recording *r = &replay->recording;
+  const myr_segment *last = &r->segments[r->segment_count - 1];
+  myr_replay_info full = {0,
+                          r->segments[0].tick,
+                          replay->keyframes_only ? last->tick : last->last_tick,
+                          r->segment_count,
+                          r->end,
+                          r->header.release,
+                          replay->keyframes_only};
+  myr_sized_write(info, size, &full, sizeof full);
+}
+
+myr_world *myr_replay_world(myr_replay *replay) {
+  return replay->world;
+}

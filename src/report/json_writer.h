@@ -1,0 +1,26 @@
+/* Writing JSON. Commas are put in as needed, and numbers are the same in every locale. */
+#ifndef MYR_REPORT_JSON_WRITER_H
+#define MYR_REPORT_JSON_WRITER_H
+
+#include "base/buffer.h"
+
+typedef struct myr_json_writer {
+  myr_buffer *out;
+  uint32_t depth;
+  bool has_value; /* in the innermost list or object */
+} myr_json_writer;
+
+/* `key` is NULL in a list, and at the top. */
+void myr_put_object(myr_json_writer *json, const char *key);
+void myr_end_object(myr_json_writer *json);
+void myr_put_list(myr_json_writer *json, const char *key);
+void myr_end_list(myr_json_writer *json);
+
+/* NULL, and numbers that are not finite, are written as null. */
+void myr_put_text(myr_json_writer *json, const char *key, const char *text);
+void myr_put_number(myr_json_writer *json, const char *key, double number);
+void myr_put_whole(myr_json_writer *json, const char *key, uint64_t number);
+void myr_put_flag(myr_json_writer *json, const char *key, bool flag);
+void myr_put_point(myr_json_writer *json, const char *key, myr_vec3 point);
+
+#endif

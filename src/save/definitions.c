@@ -1,0 +1,329 @@
+/* What a save keeps of the definitions and brains: enough to make the world again, and to tell
+ * whether another matches it. A "shape" decides what storage there is, and "habits" do not. */
+#include "base/text.h"
+#include "save/save.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define FLAG(type, member) MYR_WHOLE(type, member, 1)
+#define DEF(member) MYR_BYTES(myr_population_def, member)
+
+const myr_field myr_saved_world_fields[] = {
+    MYR_BYTES(myr_saved_world, tag),
+    MYR_WHOLE(myr_saved_world, slot_count, MYR_MAX_POPULATIONS),
+    FLAG(myr_saved_world, has_own_tag),
+    FLAG(myr_saved_world, has_terrain),
+    FLAG(myr_saved_world, host_rays),
+    FLAG(myr_saved_world, host_routes),
+    {0}};
+const myr_field myr_world_shape_fields[] = {MYR_BYTES(myr_world_def, game_state_size), {0}};
+const myr_field myr_world_habit_fields[] = {MYR_BYTES(myr_world_def, max_dt),
+                                            MYR_BYTES(myr_world_def, command_capacity),
+                                            MYR_BYTES(myr_world_def, event_capacity),
+                                            MYR_BYTES(myr_world_def, inbox_capacity),
+                                            MYR_BYTES(myr_world_def, noise_lifetime),
+                                            MYR_BYTES(myr_world_def, route_node_capacity),
+                                            {0}};
+const myr_field myr_map_fields[] = {
+    MYR_BYTES(myr_terrain_def, width),     MYR_BYTES(myr_terrain_def, depth),
+    MYR_BYTES(myr_terrain_def, cell_size), MYR_BYTES(myr_terrain_def, origin_x),
+    MYR_BYTES(myr_terrain_def, origin_z),  {0}};
+const myr_field myr_population_shape_fields[] = {MYR_TEXT(myr_population_def, name),
+                                                 DEF(capacity),
+                                                 DEF(memory_capacity),
+                                                 DEF(route_capacity),
+                                                 DEF(route_points),
+                                                 {0}};
+const myr_field myr_population_habit_fields[] = {
+    DEF(spawn),
+    DEF(goal),
+    FLAG(myr_population_def, has_goal),
+    DEF(radius.low),
+    DEF(radius.high),
+    DEF(speed.low),
+    DEF(speed.high),
+    DEF(sight.low),
+    DEF(sight.high),
+    DEF(hearing.low),
+    DEF(hearing.high),
+    DEF(think_interval),
+    DEF(capabilities),
+    DEF(parameter_capacity),
+    DEF(history_capacity),
+    DEF(category),
+    DEF(sees),
+    DEF(hears),
+    DEF(field_of_view),
+    DEF(memory_seconds),
+    DEF(ray_capacity),
+    FLAG(myr_population_def, has_own_sight_budget),
+    DEF(perception_budget),
+    DEF(ray_budget),
+    MYR_WHOLE(myr_population_def, avoidance, MYR_AVOID_CONTACT),
+    FLAG(myr_population_def, host_moves),
+    {0}};
+const myr_field myr_column_def_fields[] = {MYR_TEXT(myr_column_def, name),
+                                           MYR_WHOLE(myr_column_def, type, MYR_COLUMN_BYTES),
+                                           MYR_BYTES(myr_column_def, byte_size),
+                                           {0}};
+
+/* These change no result, so they never make a mismatch. */
+static const myr_field other_fields[] = {
+    DEF(events), FLAG(myr_population_def, allow_missing_tasks), {0}};
+static const myr_field placement_fields[] = {
+    MYR_BYTES(myr_placement, position), MYR_BYTES(myr_placement, goal),
+    FLAG(myr_placement, has_goal),      FLAG(myr_placement, has_facing),
+    MYR_BYTES(myr_placement, facing),   {0}};
+static const myr_field flag[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, 1}, {0}};
+static const myr_field text[] = {{"", 0, 0, MYR_FIELD_TEXT, 0, 0}, {0}};
+
+typedef struct saved_task {
+  const char *name;
+  uint32_t memory_size, needs;
+  bool thread_safe, starts, steps, cancels;
+} saved_task;
+
+static const myr_field task_fields[] = {
+    MYR_TEXT(saved_task, name),   MYR_BYTES(saved_task, memory_size),
+    MYR_BYTES(saved_task, needs), FLAG(saved_task, thread_safe),
+    FLAG(saved_task, starts),     FLAG(saved_task, steps),
+    FLAG(saved_task, cancels),    {0}};
+static const myr_field argument_fields[] = {
+    MYR_TEXT(myr_argument_def, name), MYR_WHOLE(myr_argument_def, type, MYR_ARGUMENT_TEXT),
+    FLAG(myr_argument_def, required), MYR_BYTES(myr_argument_def, number),
+    MYR_TEXT(myr_argument_def, text), {0}};
+static const myr_field offset_fields[] = {MYR_BYTES(myr_mind_offsets, task_memory_offset),
+                                          MYR_BYTES(myr_mind_offsets, task_memory_size),
+                                          MYR_BYTES(myr_mind_offsets, locals_offset),
+                                          MYR_BYTES(myr_mind_offsets, parameter_capacity),
+                                          MYR_BYTES(myr_mind_offsets, history_offset),
+                                          MYR_BYTES(myr_mind_offsets, older_records),
+                                          MYR_BYTES(myr_mind_offsets, state_size),
+                                          {0}};
+static const myr_field layout_fields[] = {MYR_BYTES(myr_layout_entry, key),
+                                          MYR_BYTES(myr_layout_entry, loose_key),
+                                          MYR_BYTES(myr_layout_entry, offset),
+                                          MYR_BYTES(myr_layout_entry, value),
+                                          {0}};
+static const char *const layout_lists[MYR_ENTRY_KINDS] = {"nodes", "states", "transitions",
+                                                          "parameters", "facts"};
+
+#define ONE(visitor, name, fields, item) MYR_VISIT(visitor, name, MYR_PART_CLOCK, fields, item)
+#define MANY(visitor, name, fields, items, count)                                                  \
+  MYR_VISIT_ARRAY(visitor, name, MYR_PART_CLOCK, fields, items, count, count)
+
+static myr_entry_name numbered(const char *name, uint32_t number) {
+  char digits[12];
+  snprintf(digits, sizeof digits, "%u", number);
+  return myr_name_entry(name, digits);
+}
+
+myr_saved_world myr_describe_world(const myr_world *world) {
+  const myr_world_def *def = &world->def;
+  return (myr_saved_world){world->tag,
+                           world->slot_count,
+                           def->tag != 0,
+                           world->terrain != NULL,
+                           def->request_rays != NULL,
+                           def->request_routes != NULL};
+}
+
+myr_terrain_def myr_describe_map(const myr_terrain *terrain) {
+  return (myr_terrain_def){.size = sizeof(myr_terrain_def),
+                           .width = (uint32_t)terrain->width,
+                           .depth = (uint32_t)terrain->depth,
+                           .cell_size = terrain->cell_size,
+                           .origin_x = terrain->origin.x,
+                           .origin_z = terrain->origin.z};
+}
+
+static myr_trait *trait_at(const myr_population_def *def, uint32_t trait) {
+  const myr_trait *traits[MYR_TRAITS] = {&def->radius, &def->speed, &def->sight, &def->hearing};
+  return (myr_trait *)traits[trait];
+}
+
+myr_piece myr_trait_choices(const myr_population_def *def, uint32_t trait) {
+  static const char *const names[MYR_TRAITS] = {"radius_choices", "speed_choices", "sight_choices",
+                                                "hearing_choices"};
+  const myr_trait *t = trait_at(def, trait);
+  return (myr_piece){names[trait],  MYR_PART_CLOCK,  myr_any_bytes,   (void *)t->choices,
+                     sizeof(float), t->choice_count, t->choice_count, 0};
+}
+
+static void visit_task(const myr_task_def *task, uint32_t number, myr_visitor *visitor) {
+  myr_entry_name name = numbered("task", number),
+                 arguments = myr_name_entry(name.text, "arguments");
+  saved_task plain = {task->name,          task->memory_size,   task->needs,
+                      task->thread_safe,   task->start != NULL, task->step != NULL,
+                      task->cancel != NULL};
+  ONE(visitor, name.text, task_fields, &plain);
+  MANY(visitor, arguments.text, argument_fields, task->arguments, task->argument_count);
+  for (uint32_t i = 0; i < task->argument_count; i++) {
+    const char *const *choices = task->arguments[i].choices;
+    myr_entry_name list = numbered(arguments.text, i);
+    uint32_t count = 0;
+    while (choices && choices[count])
+      count++;
+    MANY(visitor, list.text, text, choices, count);
+  }
+}
+
+static void do_nothing(const myr_task_batch *batch) {
+  (void)batch;
+}
+
+static myr_task_def read_task(myr_saved *saved, uint32_t number) {
+  myr_entry_name name = numbered("task", number), list = myr_name_entry(name.text, "arguments");
+  saved_task plain = {0};
+  uint32_t count, choice_count;
+  ONE(&saved->visitor, name.text, task_fields, &plain);
+  myr_argument_def *arguments =
+      myr_saved_array(saved, list.text, argument_fields, sizeof *arguments, &count);
+  for (uint32_t i = 0; i < count && i < MYR_MAX_ARGUMENTS; i++) {
+    const char *const *choices =
+        myr_saved_array(saved, numbered(list.text, i).text, text, sizeof *choices, &choice_count);
+    arguments[i].choices = choice_count ? choices : NULL;
+  }
+  return (myr_task_def){sizeof(myr_task_def),
+                        plain.name,
+                        plain.starts ? do_nothing : NULL,
+                        plain.steps ? do_nothing : NULL,
+                        plain.cancels ? do_nothing : NULL,
+                        NULL,
+                        arguments,
+                        count,
+                        plain.memory_size,
+                        plain.needs,
+                        plain.thread_safe};
+}
+
+static void visit_brain(const myr_binding *binding, const char *which, myr_visitor *visitor) {
+  if (!binding)
+    return;
+  const myr_brain_copy *brain = &binding->brain;
+  const char *name = myr_without_folders(brain->name),
+             *source = brain->text ? brain->text : brain->cooked;
+  uint32_t size = (uint32_t)(brain->text ? strlen(brain->text) : brain->cooked_size);
+  myr_layout layout = myr_layout_of(binding->program);
+  myr_entry_name entry = myr_name_entry(which, "name");
+  ONE(visitor, entry.text, text, &name);
+  entry = myr_name_entry(which, "source");
+  MANY(visitor, entry.text, myr_any_bytes, source, size);
+  ONE(visitor, which, offset_fields, &layout.mind);
+  for (uint32_t kind = 0; kind < MYR_ENTRY_KINDS; kind++) {
+    entry = myr_name_entry(which, layout_lists[kind]);
+    MANY(visitor, entry.text, layout_fields, layout.entries[kind], layout.counts[kind]);
+  }
+}
+
+myr_saved_brain myr_read_brain(myr_saved *saved, const char *which) {
+  myr_saved_brain found = {0};
+  const char *name = NULL;
+  myr_entry_name entry = myr_name_entry(which, "name");
+  ONE(&saved->visitor, entry.text, text, &name);
+  const myr_entry *source = myr_saved_find(saved, myr_name_entry(which, "source").text);
+  ONE(&saved->visitor, which, offset_fields, &found.layout.mind);
+  for (uint32_t kind = 0; kind < MYR_ENTRY_KINDS; kind++)
+    found.layout.entries[kind] =
+        myr_saved_array(saved, myr_name_entry(which, layout_lists[kind]).text, layout_fields,
+                        sizeof(myr_layout_entry), &found.layout.counts[kind]);
+  if (source && !myr_layout_is_sound(&found.layout))
+    myr_saved_damaged(saved, "a brain's layout is impossible");
+  if (source && saved->status == MYR_OK)
+    saved->status = myr_brain_load(source->values, (size_t)source->head.size, name,
+                                   &saved->arena.allocator, &found.brain, saved->error);
+  return found;
+}
+
+static void visit_plain_parts(const myr_population_def *def, const bool *is_actor,
+                              myr_visitor *visitor) {
+  ONE(visitor, "def", myr_population_shape_fields, def);
+  ONE(visitor, "def", myr_population_habit_fields, def);
+  ONE(visitor, "def", other_fields, def);
+  ONE(visitor, "is_actor", flag, is_actor);
+  ONE(visitor, "task_count", myr_any_bytes, &def->task_count);
+}
+
+static void visit_population(const myr_population *p, myr_visitor *visitor) {
+  const myr_population_def *def = &p->def;
+  visit_plain_parts(def, &p->is_actor, visitor);
+  for (uint32_t i = 0; i < MYR_TRAITS; i++) {
+    myr_piece choices = myr_trait_choices(def, i);
+    visitor->visit(visitor, &choices);
+  }
+  MANY(visitor, "placements", placement_fields, def->placements, def->placement_count);
+  MANY(visitor, "columns", myr_column_def_fields, def->columns, def->column_count);
+  for (uint32_t i = 0; i < def->column_count; i++) {
+    myr_entry_name name = numbered("initial", i);
+    const char *initial = def->columns[i].initial;
+    uint32_t size = initial ? myr_column_stride(&def->columns[i]) : 0;
+    MANY(visitor, name.text, myr_any_bytes, initial, size);
+  }
+  for (uint32_t i = 0; i < def->task_count; i++)
+    visit_task(&def->tasks[i], i, visitor);
+  visit_brain(p->binding, "brain", visitor);
+  visit_brain(p->next_binding, "next_brain", visitor);
+}
+
+static void read_columns(myr_saved *saved, myr_population_def *def) {
+  myr_column_def *columns =
+      myr_saved_array(saved, "columns", myr_column_def_fields, sizeof *columns, &def->column_count);
+  for (uint32_t i = 0; i < def->column_count && i < MYR_MAX_COLUMNS; i++) {
+    const myr_entry *initial = myr_saved_find(saved, numbered("initial", i).text);
+    if (initial && initial->head.size == myr_column_stride(&columns[i]))
+      columns[i].initial = initial->values;
+  }
+  def->columns = columns;
+}
+
+void myr_read_population_def(myr_saved *saved, myr_population_def *def, bool *is_actor) {
+  myr_population_def_init(def, sizeof *def);
+  *is_actor = false;
+  visit_plain_parts(def, is_actor, &saved->visitor);
+  for (uint32_t i = 0; i < MYR_TRAITS; i++) {
+    myr_trait *trait = trait_at(def, i);
+    trait->choices = myr_saved_array(saved, myr_trait_choices(def, i).name, myr_any_bytes,
+                                     sizeof(float), &trait->choice_count);
+  }
+  def->placements = myr_saved_array(saved, "placements", placement_fields, sizeof *def->placements,
+                                    &def->placement_count);
+  read_columns(saved, def);
+  /* Nothing is reserved for more than the save itself can back up. */
+  const myr_entry *slots = myr_saved_find(saved, "generations");
+  if (!slots || slots->head.size != def->capacity * 4ULL ||
+      def->task_count > myr_min_u32(saved->count, 4096))
+    myr_saved_damaged(saved, "a population's definition is impossible");
+  def->task_count = saved->status == MYR_OK ? def->task_count : 0;
+  myr_task_def *tasks = MYR_TAKE(&saved->arena, myr_task_def, def->task_count);
+  for (uint32_t i = 0; tasks && i < def->task_count; i++)
+    tasks[i] = read_task(saved, i);
+  def->tasks = tasks;
+  if (!tasks && saved->status == MYR_OK)
+    saved->status = myr_fail_memory(saved->error, "room to read a save");
+}
+
+static void visit_map(const myr_terrain *terrain, myr_visitor *visitor) {
+  myr_terrain_def map = myr_describe_map(terrain);
+  uint32_t cells = (uint32_t)myr_cell_count(terrain), spans[MYR_MAX_BODY_CELLS], span_count = 0;
+  for (const myr_clearance *clearance = terrain->clearances; clearance;
+       clearance = clearance->wider)
+    spans[span_count++] = clearance->span;
+  ONE(visitor, "map", myr_map_fields, &map);
+  MANY(visitor, "cells", myr_any_bytes, terrain->cells, cells);
+  MANY(visitor, "body_widths", myr_any_bytes, spans, span_count);
+}
+
+void myr_visit_definitions(const myr_world *world, myr_visitor *visitor) {
+  myr_saved_world head = myr_describe_world(world);
+  visitor->section = 0;
+  ONE(visitor, "head", myr_saved_world_fields, &head);
+  ONE(visitor, "def", myr_world_shape_fields, &world->def);
+  ONE(visitor, "def", myr_world_habit_fields, &world->def);
+  if (world->terrain)
+    visit_map(world->terrain, visitor);
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    visitor->section = world->populations[i]->host.members.population.index + 1;
+    visit_population(world->populations[i], visitor);
+  }
+}

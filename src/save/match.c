@@ -1,0 +1,123 @@
+/* Whether a save can be loaded into a world, and if not, what differs. */
+#include "save/save.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define MISMATCH "this save is of another world: "
+
+static void compare(myr_saved *saved, const char *owner, myr_piece piece) {
+  const myr_field *field = myr_saved_difference(saved, &piece);
+  const myr_entry *entry =
+      field ? myr_saved_find(saved, myr_name_entry(piece.name, field->name).text) : NULL;
+  uint32_t then = 0, now = 0;
+  if (!entry)
+    return;
+  const char *what = *field->name ? field->name : piece.name;
+  if (entry->head.size == sizeof now && field->size == sizeof now) {
+    memcpy(&then, entry->values, sizeof then);
+    memcpy(&now, (const char *)piece.data + field->offset, sizeof now);
+  }
+  if (then != now && myr_max_u32(then, now) <= 1U << 28) /* which no float of any use is */
+    myr_saved_fail(saved, MISMATCH "the %s of %s is %u in the save, and %u here", what, owner, then,
+                   now);
+  else
+    myr_saved_fail(saved, MISMATCH "the %s of %s differs", what, owner);
+}
+
+#define COMPARE(saved, owner, name, fields, item)                                                  \
+  compare(saved, owner,                                                                            \
+          (myr_piece){name, MYR_PART_CLOCK, fields, (void *)(item), sizeof *(item), 1, 1, 0})
+
+static void compare_columns(myr_saved *saved, const myr_population *p,
+                            const myr_population_def *then) {
+  for (uint32_t i = 0; i < then->column_count; i++) {
+    const myr_column_def *old = &then->columns[i];
+    const myr_column *column = myr_find_column(&p->table, p->def.column_count, old->name);
+    if (!column || column->type != old->type || column->stride != myr_column_stride(old))
+      myr_saved_fail(saved, MISMATCH "'%s' has no column like the saved '%.255s'", p->def.name,
+                     old->name ? old->name : "");
+  }
+  if (then->column_count != p->def.column_count)
+    myr_saved_fail(saved, MISMATCH "'%s' has %u columns in the save, and %u here", p->def.name,
+                   then->column_count, p->def.column_count);
+}
+
+static bool is_same_brain(myr_saved *saved, const myr_brain *brain, const myr_binding *binding) {
+  if (!brain || !binding)
+    return !brain && !binding;
+  size_t size = myr_brain_cook(brain, NULL, 0);
+  void *cooked = myr_arena_take(&saved->arena, size, 1);
+  if (!cooked)
+    saved->status = myr_fail_memory(saved->error, "room to read a save");
+  myr_brain_cook(brain, cooked, size);
+  return cooked && size == binding->brain.cooked_size &&
+         memcmp(cooked, binding->brain.cooked, size) == 0;
+}
+
+/* With a reload under way on either side, it is the brains to come that count. */
+static void compare_brains(myr_saved *saved, const myr_population *p) {
+  myr_brain *brain =
+      myr_read_brain(saved, myr_saved_find(saved, "next_brain.source") ? "next_brain" : "brain")
+          .brain;
+  if (!is_same_brain(saved, brain, myr_coming_binding(p)))
+    myr_saved_fail(saved, MISMATCH "'%s' was saved with a different brain", p->def.name);
+  myr_brain_destroy(brain);
+}
+
+static void compare_population(myr_saved *saved, const myr_population *p, myr_load_mode mode) {
+  myr_population_def then = {0};
+  bool is_actor = false;
+  if (myr_saved_find(saved, "def.name"))
+    myr_read_population_def(saved, &then, &is_actor);
+  if (!p && then.name)
+    myr_saved_fail(saved, MISMATCH "it has '%.255s', which this one lacks", then.name);
+  else if (p && !then.name)
+    myr_saved_fail(saved, MISMATCH "it lacks '%s'", p->def.name);
+  else if (p && (strcmp(then.name, p->def.name) != 0 || is_actor != p->is_actor))
+    myr_saved_fail(saved, MISMATCH "it has the %s '%.255s' where this one has the %s '%s'",
+                   is_actor ? "actor" : "population", then.name,
+                   p->is_actor ? "actor" : "population", p->def.name);
+  if (!p || saved->status != MYR_OK)
+    return;
+  myr_entry_name owner;
+  snprintf(owner.text, sizeof owner.text, "'%s'", p->def.name);
+  COMPARE(saved, owner.text, "def", myr_population_shape_fields, &p->def);
+  if (!then.sees != !p->def.sees)
+    myr_saved_fail(saved, MISMATCH "%s is blind in only one of them", owner.text);
+  if (mode == MYR_LOAD_UPDATED)
+    return;
+  COMPARE(saved, owner.text, "def", myr_population_habit_fields, &p->def);
+  for (uint32_t i = 0; i < MYR_TRAITS; i++)
+    compare(saved, owner.text, myr_trait_choices(&p->def, i));
+  compare_columns(saved, p, &then);
+  if (mode == MYR_LOAD_EXACT)
+    compare_brains(saved, p);
+}
+
+myr_status myr_check_match(myr_saved *saved, const myr_saved_world *head, const myr_world *world,
+                           myr_load_mode mode) {
+  myr_saved_world own = myr_describe_world(world);
+  for (uint32_t i = 0; i < myr_max_u32(head->slot_count, world->slot_count); i++) {
+    saved->visitor.section = i + 1;
+    compare_population(saved, i < world->slot_count ? world->slots[i].population : NULL, mode);
+  }
+  saved->visitor.section = 0;
+  if (head->has_terrain != own.has_terrain)
+    myr_saved_fail(saved, MISMATCH "only one of them has a map");
+  if (head->host_routes != own.host_routes || head->host_rays != own.host_rays)
+    myr_saved_fail(saved, MISMATCH "only one of them has its %s from the host",
+                   head->host_rays == own.host_rays ? "routes" : "rays");
+  if (head->has_own_tag && head->tag != own.tag)
+    myr_saved_fail(saved,
+                   MISMATCH "its ids have the tag %u, which this world's definition does not give",
+                   head->tag);
+  if (world->terrain) {
+    myr_terrain_def map = myr_describe_map(world->terrain);
+    COMPARE(saved, "the map", "map", myr_map_fields, &map);
+  }
+  COMPARE(saved, "the world", "def", myr_world_shape_fields, &world->def);
+  if (mode != MYR_LOAD_UPDATED)
+    COMPARE(saved, "the world", "def", myr_world_habit_fields, &world->def);
+  return saved->status;
+}

@@ -1,0 +1,51 @@
+#include "route/pathfinder.h"
+#include "save/snapshot.h"
+
+#include <string.h>
+
+typedef struct packer {
+  myr_visitor visitor;
+  char *at;
+  size_t size;
+} packer;
+
+static void measure(myr_visitor *visitor, const myr_piece *piece) {
+  ((packer *)visitor)->size += (size_t)piece->count * piece->stride;
+}
+
+static void measure_full(myr_visitor *visitor, const myr_piece *piece) {
+  ((packer *)visitor)->size += (size_t)piece->capacity * piece->stride;
+}
+
+size_t myr_packed_size(const myr_world *world, bool when_full) {
+  packer p = {.visitor.visit = when_full ? measure_full : measure};
+  myr_visit_world(world, &p.visitor);
+  if (when_full && world->pathfinder && !world->state.searcher)
+    myr_pathfinder_visit(world->pathfinder, &p.visitor);
+  return p.size;
+}
+
+static void pack(myr_visitor *visitor, const myr_piece *piece) {
+  packer *p = (packer *)visitor;
+  size_t head = myr_piece_head_size(piece), tail = myr_piece_tail_size(piece);
+  memcpy(p->at, myr_piece_item(piece, 0), head);
+  memcpy(p->at + head, piece->data, tail);
+  p->at += head + tail;
+}
+
+static void unpack(myr_visitor *visitor, const myr_piece *piece) {
+  packer *p = (packer *)visitor;
+  size_t head = myr_piece_head_size(piece), tail = myr_piece_tail_size(piece);
+  memcpy(myr_piece_item(piece, 0), p->at, head);
+  memcpy(piece->data, p->at + head, tail);
+  p->at += head + tail;
+}
+
+void myr_pack(const myr_world *world, char *bytes) {
+  myr_visit_world(world, &(&(packer){.visitor.visit = pack, .at = bytes})->visitor);
+}
+
+void myr_unpack(myr_world *world, const char *bytes) {
+  myr_visit_world(world, &(&(packer){.visitor.visit = unpack, .at = (char *)bytes})->visitor);
+  myr_settle_world(world);
+}

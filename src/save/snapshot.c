@@ -1,0 +1,146 @@
+/* Snapshots for rollback. Brains are held, not copied, and the terrain is copied only when it
+ * differs. */
+#include "save/snapshot.h"
+
+#include <string.h>
+
+typedef struct held_brains {
+  myr_binding *binding, *next_binding;
+} held_brains;
+
+/* What has to grow with the world. */
+typedef struct room {
+  myr_arena arena;
+  char *bytes;
+  held_brains *brains;
+  size_t size;
+  uint32_t populations;
+} room;
+
+struct myr_snapshot {
+  myr_arena arena;
+  myr_listener listener;
+  myr_world *world;
+  bool is_frugal;
+  uint32_t castings;
+  room room;
+  uint8_t *cells;
+  uint64_t digest; /* of those cells */
+};
+
+static void release_brains(room *r) {
+  for (uint32_t i = 0; i < r->populations; i++) {
+    myr_binding_release(r->brains[i].binding);
+    myr_binding_release(r->brains[i].next_binding);
+    r->brains[i] = (held_brains){0};
+  }
+}
+
+void myr_snapshot_destroy(myr_snapshot *snapshot) {
+  if (!snapshot)
+    return;
+  myr_remove_listener(&snapshot->world->dependents, &snapshot->listener);
+  release_brains(&snapshot->room);
+  myr_arena_free(&snapshot->room.arena);
+  myr_arena_free(&snapshot->arena);
+}
+
+static void go_with_world(myr_listener *listener, const myr_input *input) {
+  (void)input;
+  myr_snapshot_destroy(
+      (myr_snapshot *)(void *)((char *)listener - offsetof(myr_snapshot, listener)));
+}
+
+static myr_status make_room(myr_snapshot *snapshot) {
+  myr_world *world = snapshot->world;
+  size_t size = myr_packed_size(world, !snapshot->is_frugal);
+  if (size <= snapshot->room.size && world->population_count <= snapshot->room.populations)
+    return MYR_OK;
+  room larger = {.arena = myr_arena_make(&world->host_allocator),
+                 .size = size + (snapshot->is_frugal ? size / 16 : 0),
+                 .populations = world->population_count};
+  larger.bytes = myr_arena_take(&larger.arena, larger.size, 1);
+  larger.brains = MYR_TAKE(&larger.arena, held_brains, larger.populations);
+  if (larger.arena.failed) {
+    myr_arena_free(&larger.arena);
+    return myr_fail_memory(&world->error, "a snapshot");
+  }
+  release_brains(&snapshot->room);
+  myr_arena_free(&snapshot->room.arena);
+  snapshot->room = larger;
+  return MYR_OK;
+}
+
+myr_status myr_snapshot_take(myr_snapshot *snapshot) {
+  myr_world *world = snapshot->world;
+  MYR_TRY(myr_refuse_mid_tick(world, "a snapshot cannot be taken"));
+  MYR_TRY(make_room(snapshot));
+  release_brains(&snapshot->room);
+  for (uint32_t i = 0; i < world->population_count; i++)
+    snapshot->room.brains[i] = (held_brains){myr_binding_hold(world->populations[i]->binding),
+                                             myr_binding_hold(world->populations[i]->next_binding)};
+  myr_pack(world, snapshot->room.bytes);
+  if (world->terrain && world->terrain->digest != snapshot->digest) {
+    memcpy(snapshot->cells, world->terrain->cells, myr_cell_count(world->terrain));
+    snapshot->digest = world->terrain->digest;
+  }
+  snapshot->castings = world->castings;
+  return MYR_OK;
+}
+
+static myr_status create(myr_world *world, bool is_frugal, myr_snapshot **snapshot) {
+  *snapshot = NULL;
+  MYR_TRY(myr_refuse_in_parallel(world));
+  myr_snapshot *made = MYR_NEW(&world->host_allocator, myr_snapshot);
+  if (!made)
+    return myr_fail_memory(&world->error, "a snapshot");
+  made->world = world;
+  made->is_frugal = is_frugal;
+  made->listener.hear = go_with_world;
+  myr_add_listener(&world->dependents, &made->listener);
+  made->cells =
+      MYR_TAKE(&made->arena, uint8_t, world->terrain ? myr_cell_count(world->terrain) : 0);
+  myr_status status =
+      made->cells ? myr_snapshot_take(made) : myr_fail_memory(&world->error, "a snapshot");
+  if (status == MYR_OK)
+    *snapshot = made;
+  else
+    myr_snapshot_destroy(made);
+  return status;
+}
+
+myr_status myr_snapshot_create(myr_world *world, myr_snapshot **snapshot) {
+  return create(world, false, snapshot);
+}
+
+myr_status myr_snapshot_create_frugal(myr_world *world, myr_snapshot **snapshot) {
+  return create(world, true, snapshot);
+}
+
+size_t myr_snapshot_bytes(const myr_snapshot *snapshot) {
+  return snapshot->arena.reserved + snapshot->room.arena.reserved;
+}
+
+static void put_back(myr_binding **place, myr_binding *held) {
+  myr_binding_hold(held);
+  myr_binding_release(*place);
+  *place = held;
+}
+
+myr_status myr_snapshot_restore(const myr_snapshot *snapshot) {
+  myr_world *world = snapshot->world;
+  MYR_TRY(myr_refuse_mid_tick(world, "a snapshot cannot be restored"));
+  if (snapshot->castings != world->castings)
+    return myr_fail(
+        &world->error, MYR_STALE,
+        "a population or an actor has been added or destroyed since this snapshot was taken");
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    put_back(&world->populations[i]->binding, snapshot->room.brains[i].binding);
+    put_back(&world->populations[i]->next_binding, snapshot->room.brains[i].next_binding);
+  }
+  if (world->terrain && world->terrain->digest != snapshot->digest)
+    myr_terrain_replace(world->terrain, snapshot->cells);
+  myr_unpack(world, snapshot->room.bytes);
+  myr_tell(world, (myr_input){.type = MYR_INPUT_JUMPED});
+  return MYR_OK;
+}

@@ -1,0 +1,88 @@
+/* Writing a saved game. */
+#include "base/text.h"
+#include "save/save.h"
+
+#include <string.h>
+
+/* As in PNG, the odd bytes show a file that was copied as text. */
+const unsigned char myr_save_magic[8] = {0x89, 'M', 'Y', 'R', 'S', '\r', '\n', 0x1a};
+
+typedef struct writer {
+  myr_visitor visitor;
+  char *bytes; /* NULL while measuring */
+  size_t size;
+} writer;
+
+myr_entry_name myr_name_entry(const char *first, const char *second) {
+  myr_entry_name name;
+  myr_text text = myr_text_make(name.text, sizeof name.text);
+  myr_text_add(&text, "%s%s%s", first, *second ? "." : "", second);
+  return name;
+}
+
+myr_entry_name myr_name_field(uint32_t section, const myr_piece *piece, const myr_field *field) {
+  return section && piece->part == MYR_PART_COLUMNS ? myr_name_entry("column", piece->name)
+                                                    : myr_name_entry(piece->name, field->name);
+}
+
+static void put(writer *out, const void *bytes, size_t size) {
+  if (out->bytes && size)
+    memcpy(out->bytes + out->size, bytes, size);
+  out->size += size;
+}
+
+static void put_values(writer *out, const myr_piece *piece, const myr_field *field) {
+  uint32_t size = myr_field_size(piece, field);
+  if (field->kind == MYR_FIELD_TEXT) {
+    for (uint32_t i = 0; i < piece->count; i++) {
+      const char *text = *(const char *const *)(void *)(myr_piece_item(piece, i) + field->offset);
+      put(out, &(uint8_t){text != NULL}, 1);
+      put(out, text, text ? strlen(text) + 1 : 0);
+    }
+  } else if (!out->bytes || !piece->count) {
+    out->size += (size_t)piece->count * size;
+  } else if (size == piece->stride) {
+    put(out, myr_piece_item(piece, 0), myr_piece_head_size(piece));
+    put(out, piece->data, myr_piece_tail_size(piece));
+  } else {
+    for (uint32_t i = 0; i < piece->count; i++)
+      put(out, myr_piece_item(piece, i) + field->offset, size);
+  }
+}
+
+static void write_piece(myr_visitor *visitor, const myr_piece *piece) {
+  writer *out = (writer *)visitor;
+  for (const myr_field *field = piece->fields; field->name; field++) {
+    myr_entry_name name = myr_name_field(visitor->section, piece, field);
+    size_t start = out->size;
+    out->size += sizeof(myr_entry_header);
+    put(out, name.text, strlen(name.text) + 1);
+    size_t values = out->size;
+    put_values(out, piece, field);
+    myr_entry_header head = {visitor->section, piece->count, out->size - values};
+    if (out->bytes)
+      memcpy(out->bytes + start, &head, sizeof head);
+  }
+}
+
+static size_t write_entries(const myr_world *world, void *bytes) {
+  writer out = {.visitor.visit = write_piece, .bytes = bytes, .size = sizeof(myr_save_header)};
+  myr_visit_definitions(world, &out.visitor);
+  myr_visit_world(world, &out.visitor);
+  return out.size;
+}
+
+myr_status myr_world_save(myr_world *world, void *bytes, size_t capacity, size_t *size) {
+  *size = 0;
+  MYR_TRY(myr_refuse_mid_tick(world, "a world cannot be saved"));
+  *size = write_entries(world, NULL);
+  if (!bytes || capacity < *size)
+    return myr_fail(&world->error, MYR_FULL, "this save needs %zu bytes, and there is room for %zu",
+                    *size, bytes ? capacity : 0);
+  write_entries(world, bytes);
+  myr_save_header header = {.version = MYR_SAVE_VERSION, .size = *size - sizeof header};
+  memcpy(header.magic, myr_save_magic, sizeof header.magic);
+  header.checksum = myr_crc32((char *)bytes + sizeof header, *size - sizeof header);
+  memcpy(bytes, &header, sizeof header);
+  return MYR_OK;
+}

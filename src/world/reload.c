@@ -1,0 +1,104 @@
+/* Changing a running population's brain. */
+#include "world/world.h"
+
+#include <string.h>
+
+void myr_cancel_tasks(myr_population *p, const uint32_t *rows, uint32_t count) {
+  if (!p->binding)
+    return;
+  bool was_in_callback = p->world->in_callback;
+  p->world->in_callback = true;
+  myr_program_cancel(p->binding->program, &p->binding->minds,
+                     &(myr_rows){.rows = rows, .count = count});
+  p->world->in_callback = was_in_callback;
+}
+
+static void cancel_lost_tasks(myr_population *p, const myr_layout *from, const myr_program *next) {
+  uint32_t rows[128], count = 0;
+  for (uint32_t row = 0; row < myr_live(p); row++) {
+    rows[count] = row;
+    count +=
+        myr_mind_loses_task(from, myr_mind_at(p->binding->program, &p->binding->minds, row), next);
+    if (count == MYR_COUNT_OF(rows) || row + 1 == myr_live(p)) {
+      myr_cancel_tasks(p, rows, count);
+      count = 0;
+    }
+  }
+}
+
+/* A value that is not its old default was set by the game. */
+void myr_carry_parameters(const myr_layout *from, const void *values, const myr_binding *binding) {
+  for (uint32_t i = 0; i < binding->program->parameter_count; i++)
+    binding->parameters[i] = binding->program->parameters[i].value;
+  for (uint32_t i = 0; i < from->counts[MYR_ENTRY_PARAMETER]; i++) {
+    uint32_t same = myr_carry_index(from, binding->program, MYR_ENTRY_PARAMETER, i);
+    float value, unset = from->entries[MYR_ENTRY_PARAMETER][i].value;
+    memcpy(&value, (const char *)values + i * sizeof value, sizeof value);
+    if (same != MYR_NONE && (value != unset || value == binding->parameters[same]))
+      binding->parameters[same] = value;
+  }
+}
+
+void myr_carry_minds(const myr_population *p, const myr_layout *from, const char *minds,
+                     const myr_binding *binding) {
+  myr_layout layout = myr_layout_of(binding->program);
+  size_t size = (size_t)myr_live(p) * layout.mind.state_size;
+  if (myr_layouts_equal(from, &layout))
+    memcpy(binding->minds.states, minds, size);
+  else
+    memset(binding->minds.states, 0, size);
+  for (uint32_t row = 0; row < myr_live(p); row++, minds += from->mind.state_size) {
+    if (myr_mind_loses_task(from, minds, binding->program))
+      myr_walk_stop(&p->host.walkers, row);
+    myr_carry_mind(from, minds, binding->program, &binding->minds, row, p->state.now);
+  }
+}
+
+static void carry_facts(const myr_population *p, const myr_binding *old, const myr_binding *next) {
+  for (uint32_t i = 1; i < next->table.count; i++) { /* the first holds the minds */
+    const myr_column *column = &next->table.columns[i];
+    uint32_t before = old ? myr_program_find_fact(old->program, column->name) : MYR_NONE;
+    const myr_column *source = before == MYR_NONE ? NULL : old->facts[before].column;
+    if (source && source->type == column->type)
+      memcpy(column->data, source->data, (size_t)myr_live(p) * column->stride);
+    else
+      myr_reset_column(p, next, column);
+  }
+}
+
+static void start_first_brain(myr_population *p, const myr_binding *first) {
+  /* Until a brain says what they mean, the game's columns with no default hold zeros. */
+  for (uint32_t i = 0; i < p->def.column_count; i++)
+    if (!p->table.columns[i].initial && first->initials[i])
+      myr_reset_column(p, first, &p->table.columns[i]);
+  myr_carry_parameters(&(myr_layout){0}, "", first);
+  memset(first->minds.states, 0, (size_t)myr_live(p) * first->program->mind.state_size);
+  for (uint32_t row = 0; row < myr_live(p); row++)
+    myr_schedule_first_decision(p, row);
+}
+
+void myr_reload_brain(myr_population *p) {
+  /* It is held, because a task that is cancelled may ask for yet another brain. */
+  myr_binding *old = p->binding, *next = myr_binding_hold(p->next_binding);
+  uint32_t serial = p->state.next_brain_serial;
+  myr_layout from = old ? myr_layout_of(old->program) : (myr_layout){0};
+  if (old)
+    cancel_lost_tasks(p, &from, next->program);
+  if (p->next_binding == next) {
+    myr_binding_release(next);
+    p->next_binding = NULL;
+    p->state.next_brain_serial = 0;
+  }
+  myr_forget_program(p);
+  myr_binding_link(next);
+  carry_facts(p, old, next);
+  if (old) {
+    myr_carry_parameters(&from, old->parameters, next);
+    myr_carry_minds(p, &from, old->minds.states, next);
+  } else {
+    start_first_brain(p, next);
+  }
+  p->binding = next;
+  p->state.brain_serial = serial;
+  myr_binding_release(old);
+}

@@ -1,0 +1,121 @@
+/* All the state that later ticks depend on. Scratch and caches are left out. */
+#include "route/pathfinder.h"
+#include "sense/sense.h"
+#include "world/world.h"
+
+const myr_field myr_command_fields[] = {MYR_BYTES(myr_command, id),
+                                        MYR_BYTES(myr_command, other),
+                                        MYR_WHOLE(myr_command, type, MYR_COMMAND_FORCE),
+                                        MYR_BYTES(myr_command, serial),
+                                        MYR_BYTES(myr_command, index),
+                                        MYR_BYTES(myr_command, value),
+                                        MYR_FIELD(myr_command, point, MYR_FIELD_POINT, 0, 0),
+                                        MYR_FIELD(myr_command, second_point, MYR_FIELD_POINT, 0, 0),
+                                        {0}};
+
+static void visit_columns(const myr_population *p, const myr_column_table *table,
+                          myr_visitor *visitor) {
+  for (const myr_column *c = table->columns; c < table->columns + table->count; c++)
+    visitor->visit(visitor, &(myr_piece){c->name, c->part, c->fields, c->data, c->stride,
+                                         myr_live(p), p->def.capacity, 0});
+}
+
+static void visit_slots(const myr_population *p, myr_visitor *visitor) {
+  typedef myr_population_state state;
+  const uint32_t capacity = p->def.capacity;
+  const myr_part part = MYR_PART_SCHEDULE;
+  const float most = (float)capacity;
+  const myr_field fields[] = {MYR_WHOLE(state, requested, most),
+                              MYR_BYTES(state, retiring),
+                              MYR_BYTES(state, free_count),
+                              MYR_WHOLE(state, slot_top, most),
+                              MYR_BYTES(state, retire_cursor),
+                              MYR_BYTES(state, route_cursor),
+                              MYR_BYTES(state, now),
+                              MYR_ADMISSION_FIELDS(state),
+                              MYR_WHOLE(state, paused, 1),
+                              MYR_WHOLE(state, disabled, 1),
+                              MYR_WHOLE(state, spawned_last, 1),
+                              MYR_BYTES(state, brain_serial),
+                              MYR_BYTES(state, next_brain_serial),
+                              MYR_BYTES(state, ticks_unsorted),
+                              MYR_BYTES(state, spawns_unsorted),
+                              MYR_BYTES(state, think_scanned),
+                              MYR_BYTES(state, look_scanned),
+                              MYR_BYTES(state, route_scanned),
+                              {0}};
+  MYR_VISIT(visitor, "population", part, fields, &p->state);
+  MYR_VISIT(visitor, "live", part, myr_any_bytes, &p->host.members.count);
+  MYR_VISIT_ARRAY(visitor, "generations", part, myr_any_bytes, p->generation, capacity, capacity);
+  MYR_VISIT_ARRAY(visitor, "rows", part, myr_any_bytes, p->row_of, capacity, capacity);
+  MYR_VISIT_ARRAY(visitor, "free_slots", part, myr_any_bytes, p->free_slots, p->state.free_count,
+                  capacity);
+}
+
+static void visit_population(const myr_population *p, myr_visitor *visitor) {
+  visit_slots(p, visitor);
+  visit_columns(p, &p->table, visitor);
+  myr_route_pool_visit(&p->host.walkers.pool, visitor);
+  if (p->sight)
+    myr_sight_visit(p->sight, visitor);
+  if (!p->binding)
+    return;
+  uint32_t count = p->binding->program->parameter_count;
+  MYR_VISIT_ARRAY(visitor, "parameters", MYR_PART_MINDS, myr_finite_floats, p->binding->parameters,
+                  count, count);
+  visit_columns(p, &p->binding->table, visitor);
+}
+
+static void visit_shared(const myr_world *world, myr_visitor *visitor) {
+  typedef myr_world_state state;
+  static const myr_field fields[] = {MYR_BYTES(state, tick),
+                                     MYR_BYTES(state, elapsed),
+                                     MYR_BYTES(state, searcher),
+                                     MYR_BYTES(state, carried),
+                                     MYR_BYTES(state, now),
+                                     MYR_BYTES(state, search_order),
+                                     MYR_BYTES(state, binding_serial),
+                                     MYR_BYTES(state, command_count),
+                                     MYR_BYTES(state, turns),
+                                     MYR_BYTES(state, pack_sizes),
+                                     {0}};
+  const myr_world_def *def = &world->def;
+  MYR_VISIT(visitor, "world", MYR_PART_CLOCK, fields, &world->state);
+  MYR_VISIT(visitor, "dt", MYR_PART_CLOCK, myr_any_bytes, &world->dt);
+  MYR_VISIT(visitor, "seed", MYR_PART_CLOCK, myr_any_bytes, &def->seed);
+  MYR_VISIT(visitor, "budgets", MYR_PART_CLOCK, myr_any_bytes, &def->budgets);
+  MYR_VISIT_ARRAY(visitor, "commands", MYR_PART_COMMANDS, myr_command_fields, world->commands,
+                  world->state.command_count, def->command_capacity);
+  myr_inbox_visit(world->inbox, visitor);
+  if (world->terrain)
+    MYR_VISIT(visitor, "terrain_edits", MYR_PART_TERRAIN, myr_any_bytes, &world->terrain->edits);
+  if (world->state.searcher && world->pathfinder)
+    myr_pathfinder_visit(world->pathfinder, visitor);
+  if (def->game_state_size)
+    visitor->visit(visitor, &(myr_piece){"game_state", MYR_PART_GAME_STATE, myr_any_bytes,
+                                         world->game_state, def->game_state_size, 1, 1, 0});
+}
+
+void myr_visit_world(const myr_world *world, myr_visitor *visitor) {
+  visitor->section = 0;
+  visit_shared(world, visitor);
+  for (uint32_t i = 0; i < world->slot_count; i++) {
+    const myr_population_slot *slot = &world->slots[i];
+    visitor->section = i + 1;
+    MYR_VISIT(visitor, "generation", MYR_PART_SCHEDULE, myr_any_bytes, &slot->generation);
+    MYR_VISIT(visitor, "first_member_generation", MYR_PART_SCHEDULE, myr_any_bytes,
+              &slot->first_member_generation);
+    if (slot->population)
+      visit_population(slot->population, visitor);
+  }
+}
+
+void myr_settle_world(myr_world *world) {
+  if (world->state.searcher)
+    myr_pathfinder_reindex(world->pathfinder);
+  for (uint32_t i = 0; i < world->slot_count; i++)
+    if (world->slots[i].population)
+      world->slots[i].population->host.members.population.generation = world->slots[i].generation;
+  world->events.count = world->events.lifecycle_count = 0;
+  world->trace.decisions = world->last_change.decisions = 0;
+}

@@ -1,0 +1,83 @@
+/* Why a member is standing still. */
+#include "base/text.h"
+#include "world/world.h"
+
+#define STILL 0.02F /* m/s */
+
+static void explain_route_wait(const myr_population *p, uint32_t row, myr_text *text) {
+  const myr_walkers *w = &p->host.walkers;
+  const uint32_t *budgets = p->world->def.budgets;
+  myr_text_add(text, "it is waiting for a route");
+  if (w->request[row] == MYR_ROUTE_ASKED)
+    myr_text_add(text, w->host_routes ? ", which the game has not sent yet"
+                                      : ", which is being searched for");
+  else if (!w->trips[row].route && !w->pool.free_count && w->pool.used == w->pool.capacity)
+    myr_text_add(text, ", and all %u of its population's are in use", w->pool.capacity);
+  else if (budgets[MYR_WORK_ROUTES] != MYR_UNLIMITED)
+    myr_text_add(text, ", under a budget of %u a tick", budgets[MYR_WORK_ROUTES]);
+}
+
+static const char *what_holds_it_up(const myr_population *p, uint32_t row) {
+  if (p->speed[row] < STILL)
+    return "its speed is zero";
+  if (p->def.host_moves)
+    return "it wants to walk, and the game has not moved it";
+  if (p->host.walkers.near[row] < 0)
+    return "it is standing back to let others by";
+  if (p->touched[row] & MYR_TOUCHES_BODY)
+    return "others are in its way";
+  return p->touched[row] & MYR_TOUCHES_WALL ? "a wall is in its way" : "it is at its waypoint";
+}
+
+static void explain_task(const myr_population *p, uint32_t row, const myr_mind *mind,
+                         myr_text *text) {
+  static const char *const endings[] = {
+      [MYR_WALK_ARRIVED] = "it has arrived",
+      [MYR_WALK_UNREACHABLE] = "no route leads to its destination",
+      [MYR_WALK_STUCK] = "it got stuck, and gave up",
+      [MYR_WALK_NO_DESTINATION] = "the point that it was sent to is not set"};
+  const myr_bound_node *node = &p->binding->program->nodes[mind->chosen - 1];
+  const char *ending = endings[p->host.walkers.status[row]];
+  if (node->kind == MYR_NODE_WAIT) {
+    myr_time end = *(const myr_time *)myr_mind_bytes(mind, node->offset);
+    myr_text_add(text, "it is waiting, for %.1f s more",
+                 myr_time_reached(p->state.now, end) ? 0.0
+                                                     : (double)myr_seconds(end - p->state.now));
+  } else if (node->kind == MYR_NODE_IDLE) {
+    myr_text_add(text, "it is idle");
+  } else if (mind->phase > MYR_PHASE_RUNNING) {
+    myr_text_add(text, "its task '%s' has %s", node->name,
+                 mind->phase == MYR_PHASE_FAILED ? "failed" : "succeeded");
+  } else {
+    myr_text_add(text, "its task '%s' is not walking it anywhere", node->name);
+  }
+  if (ending && (node->kind != MYR_NODE_WAIT || p->host.walkers.status[row] != MYR_WALK_ARRIVED))
+    myr_text_add(text, " (last walk: %s)", ending);
+}
+
+size_t myr_member_explain_stillness(const myr_world *world, myr_subject subject, char *text,
+                                    size_t capacity) {
+  myr_text out = myr_text_make(text, capacity);
+  uint32_t row = myr_row_of_subject(world, subject);
+  if (row >= MYR_SLOT_PENDING)
+    return 0;
+  const myr_population *p = world->slots[subject.population].population;
+  const myr_mind *mind =
+      p->binding ? myr_mind_at(p->binding->program, &p->binding->minds, row) : NULL;
+  uint8_t status = p->host.walkers.status[row];
+  if (myr_length(p->vx[row], p->vz[row]) >= STILL)
+    return 0;
+  if (p->state.paused)
+    myr_text_add(&out, "its population is paused");
+  else if (!mind)
+    myr_text_add(&out, "it has no brain, so only the game moves it");
+  else if (!mind->chosen)
+    myr_text_add(&out, "it has not had its first decision yet");
+  else if (status == MYR_WALK_WAITING)
+    explain_route_wait(p, row, &out);
+  else if (status == MYR_WALK_MOVING)
+    myr_text_add(&out, "%s", what_holds_it_up(p, row));
+  else
+    explain_task(p, row, mind, &out);
+  return out.length;
+}

@@ -1,0 +1,35 @@
+#include "world/world.h"
+
+void myr_add_listener(myr_listener **list, myr_listener *listener) {
+  listener->next = *list;
+  *list = listener;
+}
+
+void myr_remove_listener(myr_listener **list, const myr_listener *listener) {
+  while (*list && *list != listener)
+    list = &(*list)->next;
+  if (*list)
+    *list = listener->next;
+}
+
+void myr_dismiss_listeners(myr_listener **list) {
+  while (*list) {
+    myr_listener *listener = *list;
+    *list = listener->next;
+    listener->hear(listener, &(myr_input){.type = MYR_INPUT_DESTROYED});
+  }
+}
+
+void myr_tell(const myr_world *world, myr_input input) {
+  for (myr_listener *listener = world->listeners; listener; listener = listener->next)
+    listener->hear(listener, &input);
+}
+
+void myr_hand_over(myr_world *world, myr_handover handover) {
+  if (!myr_is_tapped(world))
+    return;
+  world->game_has_run = !handover.everything;
+  if (world->stand_in)
+    world->stand_in->play(world->stand_in, &handover);
+  myr_tell(world, (myr_input){.type = MYR_INPUT_HANDOVER, .data = &handover});
+}

@@ -1,0 +1,60 @@
+/* Tapping a world. A listener hears everything that reaches the world from outside, and a stand-in
+ * plays the game's part from what a listener heard. Recordings and the inspector's timeline are
+ * made of these two. */
+#ifndef MYR_WORLD_TAP_H
+#define MYR_WORLD_TAP_H
+
+#include "myriad/world.h"
+
+/* Recordings store these numbers. */
+typedef enum myr_input_type {
+  MYR_INPUT_COMMAND,  /* data: a myr_command */
+  MYR_INPUT_BRAIN,    /* index: the population; data: a myr_brain_copy */
+  MYR_INPUT_BUDGET,   /* index: the work; id: its cap */
+  MYR_INPUT_PLACES,   /* index: the population; data: positions */
+  MYR_INPUT_RAY,      /* index: the population; id: twice the ticket, plus one if clear */
+  MYR_INPUT_ROUTE,    /* index: the ticket; id: the member; data: points */
+  MYR_INPUT_WALK,     /* index: along the task's batch; data: a myr_walk, or nothing */
+  MYR_INPUT_RUN,      /* stages are about to run. index: the first; id: the last; data: dt */
+  MYR_INPUT_HANDOVER, /* the game's code has just run. data: a myr_handover */
+  MYR_INPUT_TICKED,
+  MYR_INPUT_JUMPED, /* by no tick. index: whether populations or their ids may have changed */
+  MYR_INPUT_DESTROYED
+} myr_input_type;
+
+typedef struct myr_input {
+  myr_input_type type;
+  uint32_t index;
+  uint64_t id;
+  const void *data;
+  size_t size;
+} myr_input;
+
+/* What the game may have written that the world will read before the next handover. */
+typedef struct myr_handover {
+  bool everything;                   /* all columns, and the game state */
+  struct myr_population *population; /* or else these rows of its columns; may be NULL */
+  const uint32_t *rows;
+  uint32_t row_count;
+  const myr_task_batch *batch; /* or NULL: its results and memory */
+  uint32_t memory_size;
+} myr_handover;
+
+typedef struct myr_listener {
+  void (*hear)(struct myr_listener *listener, const myr_input *input);
+  struct myr_listener *next;
+} myr_listener;
+
+typedef struct myr_stand_in {
+  void (*play)(struct myr_stand_in *stand_in, const myr_handover *handover);
+} myr_stand_in;
+
+void myr_add_listener(myr_listener **list, myr_listener *listener);
+void myr_remove_listener(myr_listener **list, const myr_listener *listener);
+/* Empties the list, telling each that the world is being destroyed. */
+void myr_dismiss_listeners(myr_listener **list);
+void myr_tell(const myr_world *world, myr_input input);
+/* Called wherever the game's code has run in a tick, or would have. */
+void myr_hand_over(myr_world *world, myr_handover handover);
+
+#endif
