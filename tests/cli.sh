@@ -26,7 +26,7 @@ hash_of() {
   "$myriad" run "$@" --json | grep '"hash"'
 }
 
-for command in run check cook path bench; do
+for command in run check cook path replay why bench; do
   expect 0 "Example" $command --help
 done
 expect 2 "Usage"
@@ -52,6 +52,32 @@ head -c 4 a.png | grep -q PNG || fail "no picture"
 expect 0 "Worst decision lateness" run crowd --ticks 0
 [ "$(hash_of crowd --ticks 90)" = "$(hash_of crowd --ticks 90 --simd scalar --threads 7)" ] || fail "hashes differ"
 [ "$(hash_of crowd --ticks 90)" != "$(hash_of crowd --ticks 90 --seed 2)" ] || fail "the seed is ignored"
+
+# Saves and recordings.
+straight=$(hash_of crowd --ticks 300)
+expect 0 "Save written" run crowd --ticks 100 --save a.save
+[ "$(hash_of crowd --load a.save --ticks 200 --simd scalar --threads 3)" = "$straight" ] || fail "a loaded game differs"
+[ "$(hash_of crowd --ticks 300 --record a.rec)" = "$straight" ] || fail "recording changed the hash"
+expect 0 '"ticks": 150' run crowd --load a.save --save a.save --ticks 50 --record b.rec --json
+expect 0 "Ticks 100 to 150 match" replay b.rec --verify --threads 2
+expect 0 "population crowd" replay a.rec
+expect 0 "Latest decision, at tick" why a.rec --member crowd:17 --tick 250
+expect 0 '"state": "walk"' why a.rec --member west_watch --json
+expect 2 "did you mean 'crowd'?" why a.rec --member crwod:1
+expect 2 "nobody is in slot 500" why a.rec --member crowd:500 --tick 30
+expect 2 "--tick must be from 0 to 300" why a.rec --member crowd:1 --tick 301
+expect 2 "this is a saved game" replay a.save --verify
+expect 2 "a.rec: this is not a Myriad save" run crowd --load a.rec
+expect 2 "the capacity of 'crowd' is 1000 in the save, and 2000 here" run crowd --load a.save --count 2000
+expect 2 "saved with the seed 1" run crowd --load a.save --seed 2
+expect 2 "would be overwritten" run crowd --load a.save --record a.save
+head -c 5000 a.save >cut.save
+expect 2 "cut short" run crowd --load cut.save --save a.save
+expect 0 "" run crowd --load a.save --ticks 0
+head -c "$(($(wc -c <a.rec) - 100))" a.rec >cut.rec
+expect 0 "Ticks 0 to 300 match" replay cut.rec --verify
+grep -q "cut short" err || fail "no word of the cut"
+[ -z "$(find . -name '*.part')" ] || fail "a temporary file was left"
 
 # Names stay text in CSV and JSON, and a cooked brain runs as its source does.
 printf '%s' '{"root": {"type": "machine", "states": {"=1+\"2\",\n3": {"do": {"type": "patrol"}}}}}' >odd.brain.json

@@ -164,3 +164,24 @@ uint32_t count_events(const myr_world *world, myr_event_type type) {
     count += event.type == type;
   return count;
 }
+
+saved_game save_game(myr_world *world) {
+  saved_game saved;
+  assert_int_equal(myr_world_save(world, NULL, 0, &saved.size), MYR_FULL);
+  saved.bytes = malloc(saved.size);
+  assert_ok(myr_world_save(world, saved.bytes, saved.size, &saved.size));
+  return saved;
+}
+
+myr_scene *open_crowd(const myr_world_def *world) {
+  myr_scene *scene;
+  myr_scene_def def = {
+      .size = sizeof def, .path = SAMPLES "/crowd/crowd.scene.json", .world = world};
+  assert_ok(myr_scene_open(&def, &scene, NULL));
+  return scene;
+}
+
+void run_scene(myr_scene *scene, uint32_t ticks) {
+  while (ticks--)
+    assert_ok(myr_scene_step(scene, NULL));
+}

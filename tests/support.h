@@ -71,6 +71,16 @@ uint32_t live(myr_world *world, myr_population_id population);
 uint32_t count_in_state(myr_world *world, myr_population_id population, const char *state);
 uint32_t count_events(const myr_world *world, myr_event_type type);
 
+typedef struct saved_game {
+  char *bytes;
+  size_t size;
+} saved_game;
+
+/* The caller frees the bytes. */
+saved_game save_game(myr_world *world);
+myr_scene *open_crowd(const myr_world_def *world);
+void run_scene(myr_scene *scene, uint32_t ticks);
+
 /* Walks to its goal, and ends in "arrived" or "failed". */
 extern const char *const go_to_goal;
 extern const char *const stand_idle;

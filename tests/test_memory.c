@@ -1,7 +1,7 @@
 /* Who allocates what and when, as the host's allocator sees it. */
 #include "support.h"
 
-static myr_status open_crowd(counter *count, myr_scene **scene) {
+static myr_status open_counted(counter *count, myr_scene **scene) {
   myr_world_def world = world_def();
   world.allocator = counting_allocator(count);
   myr_scene_def def = {
@@ -12,7 +12,7 @@ static myr_status open_crowd(counter *count, myr_scene **scene) {
 TEST(stepping_allocates_nothing_and_destroying_frees_everything) {
   counter count = {0};
   myr_scene *scene;
-  assert_ok(open_crowd(&count, &scene));
+  assert_ok(open_counted(&count, &scene));
   size_t calls = count.calls;
   for (int tick = 0; tick < 900; tick++)
     assert_ok(myr_scene_step(scene, NULL));
@@ -43,11 +43,11 @@ TEST(reserved_bytes_are_exact_and_a_population_gives_its_own_back) {
 TEST(any_allocation_can_fail_without_a_leak) {
   counter count = {0};
   myr_scene *scene;
-  assert_ok(open_crowd(&count, &scene));
+  assert_ok(open_counted(&count, &scene));
   myr_scene_destroy(scene);
   for (size_t failing = 1, calls = count.calls; failing <= calls; failing++) {
     count = (counter){.fail_at = failing};
-    assert_int_equal(open_crowd(&count, &scene), MYR_OUT_OF_MEMORY);
+    assert_int_equal(open_counted(&count, &scene), MYR_OUT_OF_MEMORY);
     assert_null(scene);
     assert_int_equal(count.live_bytes, 0);
   }

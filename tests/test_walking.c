@@ -352,8 +352,42 @@ TEST(the_host_can_own_the_positions) {
   myr_world_destroy(world);
 }
 
-RUN_TESTS(T(a_fast_member_passes_each_waypoint_once), T(movement_goes_on_between_decisions),
-          T(a_sealed_goal_is_unreachable_without_a_search),
+TEST(a_member_that_stands_still_says_why) {
+  const char *const cases[][2] = {
+      {NULL, "it has no brain"},
+      {stand_idle, "it is idle"},
+      {"{`root`: {`type`: `wait`, `seconds`: 3}}", "it is waiting, for 2.0 s more"},
+      {"{`root`: {`type`: `move_to`}}", "the point that it was sent to is not set"},
+      {"{`root`: {`type`: `move_to`, `point`: [18, 5]}}", "no route leads to its destination"},
+      {"{`root`: {`type`: `move_to`, `point`: [18, 2], `route`: `direct`}}",
+       "a wall is in its way"},
+      {"{`root`: {`type`: `move_to`, `point`: [7, 2]}}",
+       "waiting for a route, under a budget of 0 a tick"},
+      {"{`root`: {`type`: `move_to`, `point`: [1, 9]}}", ""}};
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    myr_terrain *terrain = open_ground(20, 10, 1);
+    myr_world_def def = world_def();
+    myr_population_def one = swarm_def(1);
+    char why[200];
+    add_wall(terrain, 10, 0, 11, 10);
+    add_wall(terrain, 5, 0, 6, 8);
+    def.budgets[MYR_WORK_ROUTES] = 0;
+    one.think_interval = 0;
+    one.placements = &(myr_placement){at(4.5F, 2)};
+    one.placement_count = 1;
+    myr_world *world = make_world(def, terrain);
+    myr_population_id swarm = add_swarm(world, one, cases[i][0]);
+    run_ticks(world, 60);
+    assert_int_equal(myr_member_explain_stillness(world, member(world, swarm, 0), why, sizeof why) >
+                         0,
+                     *cases[i][1] != 0);
+    assert_contains(why, cases[i][1]);
+    myr_world_destroy(world);
+  }
+}
+
+RUN_TESTS(T(a_member_that_stands_still_says_why), T(a_fast_member_passes_each_waypoint_once),
+          T(movement_goes_on_between_decisions), T(a_sealed_goal_is_unreachable_without_a_search),
           T(route_budgets_hold_and_everybody_is_served),
           T(a_door_that_shuts_blocks_at_once_and_the_crowd_takes_the_other),
           T(five_hundred_edits_in_one_tick_all_apply), T(a_wide_body_takes_the_wide_door),

@@ -100,7 +100,7 @@ void myr_world_destroy(myr_world *world) {
   myr_dismiss_listeners(&world->listeners);
   myr_dismiss_listeners(&world->dependents);
   /* Every task is cancelled first, since its callback may look at another population. */
-  for (uint32_t i = 0; i < world->population_count; i++)
+  for (uint32_t i = 0; !world->mutes_game && i < world->population_count; i++)
     myr_cancel_tasks(world->populations[i], NULL, myr_live(world->populations[i]));
   for (uint32_t i = 0; i < world->population_count; i++)
     myr_population_free(world->populations[i]);

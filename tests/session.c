@@ -1,0 +1,224 @@
+#include "session.h"
+
+static float any_number(session *s) {
+  const float odd[] = {NAN, INFINITY, -1e30F, 0, -1, SIDE, 1e-30F};
+  uint32_t pick = next_random(&s->game->seed) % 60;
+  return pick < COUNT_OF(odd) ? odd[pick] : random_between(&s->game->seed, 0, SIDE);
+}
+
+static myr_vec3 any_point(session *s) {
+  float x = any_number(s);
+  return at(x, any_number(s));
+}
+
+static void give_a_command(session *s) {
+  myr_world *w = s->world;
+  myr_population_id p = s->game->populations[next_random(&s->game->seed) % POPULATIONS];
+  myr_subject *kept = &s->game->subjects[next_random(&s->game->seed) % KEPT];
+  myr_vec3 point = any_point(s);
+  uint32_t n = next_random(&s->game->seed) % 40;
+  switch (next_random(&s->game->seed) % 21) {
+  case 0: myr_population_resize(w, p, n); break;
+  case 1: myr_population_pause(w, p, n < 4); break;
+  case 2: myr_population_enable(w, p, n > 1); break;
+  case 3: myr_population_set_brain(w, p, n < 4 ? s->brains[n % 3] : NULL); break;
+  case 4: myr_population_spawn(w, p, n % 2 ? NULL : &(myr_placement){point}, kept); break;
+  case 5: myr_member_retire(w, *kept); break;
+  case 6: myr_member_respawn(w, *kept); break;
+  case 7: myr_member_teleport(w, *kept, point); break;
+  case 8: myr_member_push(w, *kept, point); break;
+  case 9: myr_member_set_goal(w, *kept, n ? &point : NULL); break;
+  case 10: myr_member_set_parameter(w, *kept, "reach", point.x); break;
+  case 11: myr_member_force_state(w, *kept, n % 2 ? "work" : "busy/go"); break;
+  case 12: myr_member_set_subject_fact(w, *kept, "friend", s->game->subjects[n]); break;
+  case 13: myr_member_set_speed(w, *kept, point.x); break;
+  case 14: myr_world_noise(w, (myr_noise){point, 1, 1}); break;
+  case 15:
+    myr_world_fill(w, (myr_area){point.x, point.z, point.x + n % 5, point.z + 2}, n % 3 == 0);
+    break;
+  case 16: myr_world_watch(w, *kept); break;
+  case 17: myr_world_set_budget(w, MYR_WORK_RAYS, n + 1); break;
+  default: *kept = member(w, p, n);
+  }
+}
+
+static void start(const myr_task_batch *batch) {
+  ((session *)batch->context)->game->running += batch->count;
+}
+
+static void step(const myr_task_batch *batch) {
+  session *s = batch->context;
+  uint64_t *seed = &s->game->seed;
+  for (uint32_t i = 0; i < batch->count; i++) {
+    myr_vec3 to = any_point(s);
+    float within = any_number(s);
+    myr_task_walk(batch, i, &(myr_walk){to, within, next_random(seed) % 256});
+    batch->results[i] = next_random(seed) % 4 ? MYR_RUNNING : MYR_FAILED;
+    s->game->running -= batch->results[i] != MYR_RUNNING;
+    *(uint32_t *)batch->memory[i] += next_random(seed);
+    /* Somebody else's parameter, which a built-in task may read in this same stage. */
+    uint32_t row = next_random(seed) % myr_task_members(batch)->count;
+    ((float *)batch->columns[0])[row] = random_between(seed, 0, 3);
+  }
+  give_a_command(s);
+}
+
+static void cancel(const myr_task_batch *batch) {
+  session *s = batch->context;
+  s->game->running -= batch->count;
+  ((int32_t *)batch->columns[1])[batch->rows[0]]++;
+  give_a_command(s);
+}
+
+static void answer_rays(void *context, myr_world *world, const myr_ray_request *rays,
+                        uint32_t count) {
+  game_state *game = ((session *)context)->game;
+  for (uint32_t i = 0; i < count; i++)
+    if (game->late_count < LATE)
+      game->late_rays[game->late_count++] = rays[i];
+    else
+      myr_world_answer_ray(world, &rays[i], next_random(&game->seed) % 3);
+}
+
+static void answer_routes(void *context, myr_world *world, const myr_route_request *routes,
+                          uint32_t count) {
+  for (uint32_t i = 0; i < count; i++)
+    myr_world_answer_route(world, &routes[i], (myr_vec3[]){any_point(context), routes[i].to}, 2);
+}
+
+static void add_population(session *s, uint32_t index) {
+  const char *const names[] = {"a", "b", "c"};
+  const myr_column_def columns[] = {{"boldness", MYR_COLUMN_FLOAT},
+                                    {"cancels", MYR_COLUMN_INT32, 0, &(int32_t){7}}};
+  myr_population_def def = swarm_def(32);
+  def.name = names[index];
+  def.count = 0;
+  def.brain = s->brains[index % 2];
+  def.radius = (myr_trait){.low = 0.2F, .high = 0.3F + (float)index * 0.3F};
+  def.sees = MYR_CATEGORY_MEMBER;
+  def.sight = (myr_trait){.choices = (float[]){0, 2, 3}, .choice_count = 3};
+  def.parameter_capacity = def.history_capacity = index;
+  def.route_capacity = 5;
+  def.route_points = 2;
+  def.events = ~0U;
+  def.host_moves = index == 1 && s->def.request_routes;
+  def.columns = columns;
+  def.column_count = COUNT_OF(columns);
+  def.tasks = &s->task;
+  def.task_count = 1;
+  assert_ok(myr_world_add_population(s->world, &def, &s->game->populations[index]));
+}
+
+void replace_population(session *s, uint32_t index) {
+  s->game->alive -= live(s->world, s->game->populations[index]);
+  assert_ok(myr_population_destroy(s->world, s->game->populations[index]));
+  assert_true(count_events(s->world, MYR_EVENT_STATE_CHANGED) < 100); /* which can still be read */
+  add_population(s, index);
+}
+
+static void check_world(session *s) {
+  char reason[200];
+  int64_t members = 0;
+  s->game->alive += count_events(s->world, MYR_EVENT_SPAWNED);
+  s->game->alive -= count_events(s->world, MYR_EVENT_RETIRED);
+  assert_true(myr_world_explain(s->world, reason, sizeof reason) > 0);
+  for (int i = 0; i < POPULATIONS; i++) {
+    const myr_members *m = myr_population_members(s->world, s->game->populations[i]);
+    members += m->count;
+    for (uint32_t row = 0; row < m->count; row++) {
+      myr_subject subject = myr_members_subject(m, row);
+      bool is_still = myr_member_explain_stillness(s->world, subject, reason, sizeof reason) > 0;
+      assert_true(is_still || m->vx[row] != 0 || m->vz[row] != 0);
+      assert_int_equal(inspect(s->world, subject).row, row);
+      assert_true((i == 1 && s->def.request_routes) ||
+                  myr_terrain_at(myr_world_terrain(s->world), at(m->x[row], m->z[row])) ==
+                      MYR_GROUND);
+      assert_true(isfinite(m->vx[row] + m->vz[row] + m->facing_x[row] + m->facing_z[row]));
+    }
+  }
+  assert_int_equal(members, s->game->alive);
+  assert_between(s->game->running, 0, members);
+}
+
+static void act_as_host(session *s) {
+  const myr_members *m = myr_population_members(s->world, s->game->populations[1]);
+  myr_vec3 places[32];
+  for (uint32_t row = 0; row < m->count; row++)
+    places[row] = at(m->x[row] + m->want_x[row] * 0.05F, m->z[row] + m->want_z[row] * 0.05F);
+  assert_ok(myr_population_place(s->world, m->population, places, m->count));
+  while (s->game->late_count && next_random(&s->game->seed) % 8)
+    myr_world_answer_ray(s->world, &s->game->late_rays[--s->game->late_count], true);
+}
+
+void play_tick(session *s) {
+  uint64_t *seed = &s->game->seed;
+  for (uint32_t commands = next_random(seed) % 4; commands; commands--)
+    give_a_command(s);
+  if (s->def.request_routes)
+    act_as_host(s);
+  double dt = random_between(seed, 0.005F, 0.12F);
+  bool is_staged = next_random(seed) % 8 == 0;
+  for (myr_stage stage = 0; is_staged && myr_stage_name(stage); stage++) {
+    if (stage == MYR_STAGE_THINK)
+      give_a_command(s);
+    assert_ok(myr_world_run_stage(s->world, stage, dt));
+  }
+  if (!is_staged)
+    assert_ok(myr_world_step(s->world, dt));
+  check_world(s);
+}
+
+void begin_session(session *s, uint64_t seed, myr_simd simd) {
+  *s = (session){.def = world_def(),
+                 .task = {sizeof(myr_task_def), "work", start, step, cancel, s, .memory_size = 4}};
+  s->brains[0] = load_brain(
+      "{`parameters`: {`reach`: 1, `boldness`: 1}, `facts`: {`friend`: null}, `root`: {`type`: "
+      "`machine`,"
+      "`any`: [{`when`: `noise_heard`, `to`: `busy`}, {`when`: `target_distance < 1`, `to`: "
+      "`run`}], `states`: {"
+      "`work`: {`do`: {`type`: `work`}, `transitions`: [{`on`: `failed`, `to`: `roam`}]},"
+      "`roam`: {`do`: {`type`: `patrol`, `radius`: `reach * 9 + boldness`}},"
+      "`run`: {`do`: {`type`: `flee`}, `transitions`: [{`when`: `state_time > 1`, `to`: `work`}]},"
+      "`busy`: {`do`: {`type`: `machine`, `states`: {`go`: {`do`: {`type`: `move_to`, `point`: "
+      "`noise`,"
+      "`within`: `reach * boldness`}, `transitions`: [{`on`: `failed`, `to`: `die`}, {`on`: "
+      "`succeeded`, "
+      "`to`: `meet`}]},"
+      "`meet`: {`do`: {`type`: `move_to`, `point`: `friend`}}, `die`: {`do`: {`type`: "
+      "`retire`}}}}}}}}");
+  s->brains[1] = load_brain("{`root`: {`type`: `work`}}");
+  s->brains[2] = load_brain(
+      "{`parameters`: {`pause`: 1, `reach`: 2}, `root`: {`type`: `machine`, `states`: {"
+      "`roam`: {`do`: {`type`: `wait`, `seconds`: `pause`}, `transitions`: [{`on`: `succeeded`, "
+      "`to`: `busy`}]},"
+      "`work`: {`do`: {`type`: `work`}, `transitions`: [{`on`: `failed`, `to`: `roam`}]},"
+      "`busy`: {`do`: {`type`: `machine`, `states`: {`go`: {`do`: {`type`: `patrol`}}}},"
+      "         `transitions`: [{`when`: `state_time > 4`, `to`: `work`}]}}}}");
+  uint64_t random = seed;
+  s->def.simd = simd;
+  s->def.tag = 77;
+  s->def.command_capacity = 24;
+  s->def.game_state_size = sizeof(game_state);
+  s->def.context = s;
+  s->def.request_rays = seed % 3 ? NULL : answer_rays;
+  s->def.request_routes = seed % 3 ? NULL : answer_routes;
+  for (myr_work work = 0; myr_work_name(work); work++)
+    s->def.budgets[work] = seed % 2
+                               ? MYR_UNLIMITED
+                               : 1 + next_random(&random) % (work == MYR_WORK_ROUTE_NODES ? 2 : 9);
+  s->world = make_world(s->def, open_ground(SIDE, SIDE, 1));
+  s->game = myr_world_game_state(s->world);
+  s->game->seed = random;
+  for (uint32_t i = 0; i < POPULATIONS; i++)
+    add_population(s, i);
+}
+
+void end_session(session *s) {
+  game_state last = *s->game; /* the cancels still write to it */
+  s->game = &last;
+  myr_world_destroy(s->world);
+  assert_int_equal(last.running, 0);
+  for (size_t i = 0; i < COUNT_OF(s->brains); i++)
+    myr_brain_destroy(s->brains[i]);
+  *s = (session){0};
+}
