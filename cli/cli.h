@@ -19,8 +19,8 @@ typedef struct command {
   int (*run)(int argc, char **argv);
 } command;
 
-extern const command run_command, check_command, cook_command, path_command, replay_command,
-    why_command, bench_command;
+extern const command run_command, check_command, cook_command, path_command, play_command,
+    replay_command, why_command, bench_command;
 
 /* ---- options.c ---- */
 
@@ -39,7 +39,10 @@ const char *only_argument(int argc, char **argv, const char *what);
 bool parse_whole(const char *option, const char *text, uint64_t low, uint64_t high,
                  uint64_t *value);
 
-/* A sample's scene file, or else `name` itself. NULL, after a message, for a mistyped sample. */
+extern const char *const sample_names[]; /* ended by NULL */
+
+/* A sample's scene file, which lasts until the next call, or else `name` itself. NULL, after a
+ * message, for a mistyped sample. */
 const char *find_scene(const char *name);
 
 /* ---- output.c ---- */

@@ -84,18 +84,19 @@ bool parse_whole(const char *option, const char *text, uint64_t low, uint64_t hi
   return false;
 }
 
+const char *const sample_names[] = {"crowd", NULL};
+
 const char *find_scene(const char *name) {
-  static const struct {
-    const char *name, *path;
-  } samples[] = {{"crowd", MYRIAD_SAMPLES_DIR "/crowd/crowd.scene.json"}};
+  static char path[sizeof MYRIAD_SAMPLES_DIR + 64];
   struct stat status;
   if (strpbrk(name, "/\\.") || (stat(name, &status) == 0 && S_ISREG(status.st_mode)))
     return name;
   myr_suggestion suggestion = myr_suggestion_make(name);
-  for (size_t i = 0; i < COUNT_OF(samples); i++) {
-    if (strcmp(samples[i].name, name) == 0)
-      return samples[i].path;
-    myr_suggestion_offer(&suggestion, samples[i].name);
+  for (const char *const *sample = sample_names; *sample; sample++) {
+    snprintf(path, sizeof path, "%s/%s/%s.scene.json", MYRIAD_SAMPLES_DIR, *sample, *sample);
+    if (strcmp(*sample, name) == 0)
+      return path;
+    myr_suggestion_offer(&suggestion, *sample);
   }
   complain("'%s' is neither a file nor a sample%s", name, myr_suggestion_hint(&suggestion));
   return NULL;

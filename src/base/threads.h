@@ -21,6 +21,7 @@ typedef CONDITION_VARIABLE myr_signal;
 #define myr_lock_give ReleaseSRWLockExclusive
 #define myr_lock_free(lock) ((void)(lock))
 #define myr_signal_wait(signal, lock) SleepConditionVariableSRW(signal, lock, INFINITE, 0)
+#define myr_signal_wait_a_second(signal, lock) SleepConditionVariableSRW(signal, lock, 1000, 0)
 #define myr_signal_wake_all WakeAllConditionVariable
 #define myr_signal_free(signal) ((void)(signal))
 
@@ -41,6 +42,7 @@ typedef int myr_thread, myr_lock, myr_signal;
 
 #else
 #include <pthread.h>
+#include <time.h>
 
 typedef pthread_t myr_thread;
 typedef pthread_mutex_t myr_lock;
@@ -56,6 +58,13 @@ typedef pthread_cond_t myr_signal;
 #define myr_signal_wait pthread_cond_wait
 #define myr_signal_wake_all pthread_cond_broadcast
 #define myr_signal_free pthread_cond_destroy
+
+static inline void myr_signal_wait_a_second(myr_signal *signal, myr_lock *lock) {
+  struct timespec until = {0};
+  timespec_get(&until, TIME_UTC);
+  until.tv_sec++;
+  pthread_cond_timedwait(signal, lock, &until);
+}
 #endif
 
 #endif

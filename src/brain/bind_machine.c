@@ -86,7 +86,8 @@ static myr_status compile_transitions(const machine *m, const myr_json *json,
   state->forced = c->program->transition_count;
   for (uint32_t i = first; i < state->forced; i++)
     c->program->transitions[i].info.from = index;
-  return add_transition(c, json, (myr_bound_transition){{MYR_NONE, index, NULL, MYR_RUNNING}, 0});
+  return add_transition(c, json,
+                        (myr_bound_transition){.info = {MYR_NONE, index, NULL, MYR_RUNNING}});
 }
 
 static myr_status compile_action(const machine *m, const myr_json *json, myr_scope scope) {
@@ -163,6 +164,7 @@ myr_status myr_compile_machine(myr_compiler *c, const myr_json *json, myr_scope 
     return myr_compiler_out_of_memory(c);
   MYR_JSON_EACH(entry, any) {
     MYR_TRY(read_transition(&m, entry, &shared[entry->index]));
+    shared[entry->index].is_any = true;
   }
   scope.clock = m.clock;
   scope.offset += sizeof(myr_machine_state);

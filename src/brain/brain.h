@@ -12,9 +12,11 @@ struct myr_brain {
   myr_arena arena;
   myr_source source;
   myr_json *document;
+  bool is_file; /* its source's name is the path that it was read from */
 };
 
 bool myr_is_cooked(const void *bytes, size_t size);
+uint32_t myr_cooked_checksum(const void *cooked);
 size_t myr_cook(const myr_json *document, void *bytes, size_t capacity);
 myr_status myr_uncook(myr_brain *brain, const void *bytes, size_t size, myr_error *error);
 

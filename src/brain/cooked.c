@@ -13,6 +13,12 @@ bool myr_is_cooked(const void *bytes, size_t size) {
   return size >= 4 && memcmp(bytes, magic, 4) == 0;
 }
 
+uint32_t myr_cooked_checksum(const void *cooked) {
+  uint32_t checksum;
+  memcpy(&checksum, (const char *)cooked + HEADER_SIZE - sizeof checksum, sizeof checksum);
+  return checksum;
+}
+
 typedef struct writer {
   unsigned char *bytes;
   size_t capacity, size;

@@ -83,6 +83,7 @@ typedef struct myr_bound_state {
 typedef struct myr_bound_transition {
   myr_transition_info info;
   uint32_t guard;
+  bool is_any; /* a copy of one of its machine's `any` */
 } myr_bound_transition;
 
 enum { MYR_ROOT_NODE = 0, MYR_MAX_WATCHES = 64, MYR_ALWAYS_AWAKE = 0 };

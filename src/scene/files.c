@@ -91,6 +91,8 @@ myr_status myr_brain_load_file(const char *path, const myr_allocator *allocator,
   myr_status status = myr_read_file(&scratch, path, MYR_JSON_MAX_SIZE, &bytes, &size, error);
   if (status == MYR_OK)
     status = myr_brain_load(bytes, size, path, allocator, brain, error);
+  if (*brain)
+    (*brain)->is_file = true;
   myr_arena_free(&scratch);
   return status;
 }

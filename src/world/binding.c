@@ -150,7 +150,7 @@ static myr_brain_copy copy_brain(myr_arena *arena, const myr_brain *brain) {
   myr_brain_cook(brain, cooked, size);
   return (myr_brain_copy){myr_arena_string(arena, brain->source.name),
                           brain->source.text ? myr_arena_string(arena, brain->source.text) : NULL,
-                          cooked, size};
+                          cooked, size, brain->is_file};
 }
 
 myr_status myr_binding_create(myr_population *p, const myr_brain *brain, bool may_lack_actors,

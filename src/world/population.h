@@ -42,6 +42,7 @@ typedef struct myr_brain_copy {
   const char *text; /* NULL if it was cooked or built */
   const void *cooked;
   size_t cooked_size;
+  bool is_file; /* the name is its path */
 } myr_brain_copy;
 
 /* All that depends on the brain, so that it can be replaced whole. */

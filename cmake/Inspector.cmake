@@ -1,0 +1,27 @@
+# libmyriad_inspect, with the page from web/ bundled into it.
+if(NOT CIVETWEB_INCLUDE OR NOT CIVETWEB_LIBRARY OR NOT NPM_PROGRAM OR NOT NODE_PROGRAM)
+  message(FATAL_ERROR "MYRIAD_INSPECT needs civetweb (Debian: libcivetweb-dev), Node.js and npm")
+endif()
+
+set(web ${PROJECT_SOURCE_DIR}/web)
+set(packages ${web}/node_modules/.package-lock.json)
+file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS ${web}/src/*)
+add_custom_command(OUTPUT ${packages}
+                   COMMAND ${NPM_PROGRAM} ci --no-audit --no-fund --loglevel=error
+                   DEPENDS ${web}/package-lock.json
+                   WORKING_DIRECTORY ${web}
+                   COMMENT "Installing the page's packages with npm" VERBATIM)
+add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/page.c
+                   COMMAND ${NODE_PROGRAM} bundle.mjs ${PROJECT_BINARY_DIR}/page.c
+                   DEPENDS ${packages} ${web}/bundle.mjs ${page_sources}
+                   WORKING_DIRECTORY ${web}
+                   COMMENT "Bundling the inspector's page" VERBATIM)
+
+myriad_sources(inspect_sources src/inspect)
+add_library(myriad_inspect STATIC ${inspect_sources} ${PROJECT_BINARY_DIR}/page.c)
+add_library(myriad::inspect ALIAS myriad_inspect)
+myriad_apply_flags(myriad_inspect)
+target_include_directories(myriad_inspect PRIVATE src ${CIVETWEB_INCLUDE})
+target_compile_definitions(myriad_inspect PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
+set_target_properties(myriad_inspect PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(myriad_inspect PUBLIC myriad_scene PRIVATE ${CIVETWEB_LIBRARY})

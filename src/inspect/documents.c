@@ -1,0 +1,232 @@
+#include "inspect/documents.h"
+
+#include "base/text.h"
+#include "brain/brain.h"
+#include "scene/files.h"
+#include "scene/output.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#if defined(_WIN32)
+#define whole_path(path) _fullpath(NULL, path, 0)
+#define nanoseconds_of(status) 0
+#elif defined(__APPLE__)
+#define whole_path(path) realpath(path, NULL)
+#define nanoseconds_of(status) (status).st_mtimensec
+#else
+#define whole_path(path) realpath(path, NULL)
+#define nanoseconds_of(status) (status).st_mtim.tv_nsec
+#endif
+
+static void set_text(myr_buffer *buffer, const char *text) {
+  myr_buffer fresh = myr_buffer_make(NULL);
+  myr_buffer_add(&fresh, text, strlen(text) + 1);
+  myr_buffer_free(buffer);
+  *buffer = fresh;
+}
+
+static bool has_text(const myr_buffer *buffer, const char *text) {
+  return buffer->bytes && text && strcmp(buffer->bytes, text) == 0;
+}
+
+static void free_document(myr_document *d) {
+  myr_buffer *buffers[] = {&d->name, &d->path, &d->running, &d->stored};
+  for (uint32_t i = 0; i < MYR_COUNT_OF(buffers); i++)
+    myr_buffer_free(buffers[i]);
+}
+
+void myr_documents_free(myr_documents *all) {
+  for (uint32_t i = 0; i < all->count; i++)
+    free_document(myr_document_at(all, i));
+  myr_buffer_free(&all->list);
+  *all = (myr_documents){.list = all->list, .revision = all->revision + 1};
+}
+
+static myr_document make_document(const myr_brain_copy *brain) {
+  myr_document d = {.is_generated = !brain->text, .running = myr_buffer_make(NULL)};
+  char *path = brain->is_file && brain->text ? whole_path(brain->name) : NULL;
+  struct stat status;
+  set_text(&d.name, brain->name);
+  set_text(&d.path,
+           path && stat(path, &status) == 0 && (status.st_mode & S_IFMT) == S_IFREG ? path : "");
+  free(path);
+  if (brain->text)
+    myr_buffer_add_text(&d.running, brain->text);
+  else
+    myr_write_cooked_as_text(&d.running, brain);
+  myr_buffer_add(&d.running, "", 1);
+  set_text(&d.stored, d.running.failed ? "" : d.running.bytes);
+  return d;
+}
+
+static bool is_same_source(const myr_document *d, const myr_document *other) {
+  return *d->path.bytes || *other->path.bytes
+             ? has_text(&d->path, other->path.bytes)
+             : has_text(&d->name, other->name.bytes) && has_text(&d->stored, other->stored.bytes);
+}
+
+/* Returns its index plus one, or 0 when out of memory. */
+static uint32_t find_or_add(myr_documents *all, const myr_brain_copy *brain) {
+  myr_document d = make_document(brain);
+  bool is_whole = d.name.bytes && d.path.bytes && d.stored.bytes && !d.running.failed;
+  uint32_t index = 0;
+  while (is_whole && index < all->count && !is_same_source(myr_document_at(all, index), &d))
+    index++;
+  if (!all->count)
+    all->list = myr_buffer_make(NULL);
+  if (is_whole && index == all->count && myr_buffer_extend(&all->list, sizeof d))
+    *myr_document_at(all, all->count++) = d;
+  else
+    free_document(&d);
+  return is_whole && index < all->count ? index + 1 : 0;
+}
+
+/* A brain that a journal or a save brought back has only its file's own name. */
+static bool still_runs(const myr_document *d, const myr_brain_copy *brain) {
+  if (brain->is_file)
+    return has_text(&d->name, brain->name);
+  return strcmp(myr_without_folders(d->name.bytes), myr_without_folders(brain->name)) == 0 &&
+         (*d->path.bytes || d->is_edited || has_text(&d->stored, brain->text));
+}
+
+void myr_documents_follow(myr_documents *all, const myr_world *world) {
+  for (uint32_t i = 0; i < world->slot_count; i++) {
+    const myr_population *p = world->slots[i].population;
+    const myr_binding *binding = p ? myr_coming_binding(p) : NULL;
+    uint32_t found = binding ? all->of[i] : 0;
+    if (binding && (!found || !still_runs(myr_document_at(all, found - 1), &binding->brain)))
+      found = find_or_add(all, &binding->brain);
+    all->revision += found != all->of[i];
+    all->of[i] = found;
+  }
+}
+
+static myr_population *user_at(const myr_documents *all, uint32_t index, const myr_world *world,
+                               uint32_t slot) {
+  return all->of[slot] == index + 1 ? world->slots[slot].population : NULL;
+}
+
+static myr_status load_for_all(const myr_documents *all, uint32_t index, myr_world *world,
+                               const char *text, myr_brain **brain, myr_error *error) {
+  const myr_document *d = myr_document_at(all, index);
+  MYR_TRY(myr_brain_load(text, strlen(text), d->name.bytes, NULL, brain, error));
+  (*brain)->is_file = *d->path.bytes;
+  for (uint32_t slot = 0; slot < world->slot_count; slot++) {
+    myr_binding *trial = NULL;
+    if (user_at(all, index, world, slot))
+      MYR_TRY(myr_binding_create(user_at(all, index, world, slot), *brain, false, &trial, error));
+    myr_binding_release(trial);
+  }
+  return MYR_OK;
+}
+
+myr_status myr_document_check(const myr_documents *all, uint32_t index, myr_world *world,
+                              const char *text, myr_error *error) {
+  myr_brain *brain;
+  myr_status status = load_for_all(all, index, world, text, &brain, error);
+  myr_brain_destroy(brain);
+  return status;
+}
+
+myr_status myr_document_apply(myr_documents *all, uint32_t index, myr_world *world,
+                              const char *text, myr_error *error) {
+  myr_brain *brain;
+  myr_status status = load_for_all(all, index, world, text, &brain, error);
+  for (uint32_t slot = 0; status == MYR_OK && slot < world->slot_count; slot++) {
+    const myr_population *p = user_at(all, index, world, slot);
+    const myr_binding *has = p ? myr_coming_binding(p) : NULL;
+    if (has && !(has->brain.text && strcmp(has->brain.text, text) == 0) &&
+        (status = myr_population_set_brain(world, p->host.members.population, brain)) != MYR_OK)
+      myr_error_set(error, status, "%s", world->error.message);
+  }
+  myr_brain_destroy(brain);
+  MYR_TRY(status);
+  myr_document *d = myr_document_at(all, index);
+  set_text(&d->running, text);
+  d->is_edited = true;
+  d->is_generated = false;
+  all->revision++;
+  return MYR_OK;
+}
+
+void myr_documents_reapply(myr_documents *all, myr_world *world) {
+  myr_documents_follow(all, world);
+  for (uint32_t i = 0; i < all->count; i++)
+    if (myr_document_at(all, i)->is_edited && myr_document_at(all, i)->running.bytes)
+      myr_document_apply(all, i, world, myr_document_at(all, i)->running.bytes, NULL);
+}
+
+static uint64_t stamp_of(const char *path) {
+  struct stat status;
+  if (stat(path, &status) != 0 || (status.st_mode & S_IFMT) != S_IFREG)
+    return 0;
+  return myr_mix(myr_mix(myr_mix((uint64_t)status.st_mtime, (uint64_t)nanoseconds_of(status)),
+                         (uint64_t)status.st_size),
+                 status.st_ino) |
+         1;
+}
+
+static void take_stored(myr_documents *all, uint32_t index, myr_world *world, const char *text) {
+  myr_document *d = myr_document_at(all, index);
+  set_text(&d->stored, text);
+  d->file_revision++;
+  all->revision++;
+  d->error.status = myr_document_apply(all, index, world, text, &d->error);
+}
+
+/* A file that is missing may be in the middle of being replaced, so nothing is made of that. */
+static void watch(myr_documents *all, uint32_t index, myr_world *world) {
+  myr_document *d = myr_document_at(all, index);
+  uint64_t stamp = *d->path.bytes ? stamp_of(d->path.bytes) : 0;
+  if (!stamp || stamp == d->file_stamp)
+    return;
+  myr_arena scratch = myr_arena_make(NULL);
+  myr_source source;
+  void *bytes;
+  size_t size;
+  d->file_stamp = stamp;
+  myr_status status =
+      myr_read_file(&scratch, d->path.bytes, MYR_JSON_MAX_SIZE, &bytes, &size, &d->error);
+  if (status == MYR_OK)
+    status = myr_source_decode(&scratch, d->name.bytes, bytes, size, MYR_JSON_MAX_SIZE, &source,
+                               &d->error);
+  if (status == MYR_OK)
+    d->has_crlf = size && memchr(bytes, '\r', size);
+  if (status == MYR_OK && (d->error.status != MYR_OK || !has_text(&d->stored, source.text)))
+    take_stored(all, index, world, source.text);
+  all->revision += status != MYR_OK;
+  myr_arena_free(&scratch);
+}
+
+void myr_documents_watch(myr_documents *all, myr_world *world) {
+  myr_documents_follow(all, world);
+  for (uint32_t i = 0; i < all->count; i++)
+    watch(all, i, world);
+}
+
+myr_status myr_document_save(myr_documents *all, uint32_t index, myr_world *world, const char *text,
+                             uint32_t file_revision, myr_error *error) {
+  myr_document *d = myr_document_at(all, index);
+  if (!*d->path.bytes)
+    return myr_fail(error, MYR_INVALID,
+                    "this brain was not loaded from a text file, so there is none to write");
+  watch(all, index, world);
+  if (file_revision != d->file_revision)
+    return myr_fail(error, MYR_STALE,
+                    "another editor has changed this file since, and it has not been overwritten");
+  myr_buffer bytes = myr_buffer_make(NULL);
+  myr_buffer_extend(&bytes, 0);
+  for (const char *at = text; *at; at++)
+    myr_buffer_add(&bytes, *at == '\n' && d->has_crlf ? "\r\n" : at,
+                   *at == '\n' && d->has_crlf ? 2 : 1);
+  myr_status status = bytes.failed
+                          ? myr_fail_memory(error, "a file")
+                          : myr_write_file(d->path.bytes, bytes.bytes, bytes.size, NULL, error);
+  myr_buffer_free(&bytes);
+  MYR_TRY(status);
+  d->file_stamp = stamp_of(d->path.bytes);
+  take_stored(all, index, world, text);
+  return MYR_OK;
+}

@@ -1,0 +1,57 @@
+/* The brains that the page can edit. A document is one brain's text, and the file that it came from
+ * if it has one. */
+#ifndef MYR_INSPECT_DOCUMENTS_H
+#define MYR_INSPECT_DOCUMENTS_H
+
+#include "report/json_writer.h"
+#include "world/world.h"
+
+/* The inspector's own memory is the C library's. */
+typedef struct myr_document {
+  myr_buffer name, path; /* each ends with a NUL; the path is empty if there is no file to write */
+  myr_buffer running;    /* the text last applied */
+  myr_buffer stored;     /* the text in the file, when last read or written */
+  bool is_generated;     /* from a brain that was cooked or built, on one line */
+  bool is_edited;        /* so it must be applied again after going back in time */
+  bool has_crlf;
+  uint64_t file_stamp;
+  uint32_t file_revision; /* counts changes of `stored` */
+  myr_error error;        /* of `stored`; its status is MYR_OK if there is none */
+} myr_document;
+
+typedef struct myr_documents {
+  myr_buffer list;
+  uint32_t count;
+  uint32_t of[MYR_MAX_POPULATIONS]; /* by population index: its document plus one, or 0 */
+  uint32_t revision;
+} myr_documents;
+
+static inline myr_document *myr_document_at(const myr_documents *all, uint32_t index) {
+  return (myr_document *)(void *)all->list.bytes + index;
+}
+
+void myr_documents_free(myr_documents *all);
+/* Finds which document each population runs now. */
+void myr_documents_follow(myr_documents *all, const myr_world *world);
+/* Picks up what other editors have saved. */
+void myr_documents_watch(myr_documents *all, myr_world *world);
+/* Gives populations the edits that going back in time has taken from them. */
+void myr_documents_reapply(myr_documents *all, myr_world *world);
+
+/* Whether every population of the document would take the text. */
+myr_status myr_document_check(const myr_documents *all, uint32_t index, myr_world *world,
+                              const char *text, myr_error *error);
+myr_status myr_document_apply(myr_documents *all, uint32_t index, myr_world *world,
+                              const char *text, myr_error *error);
+/* Gives MYR_STALE if the file is no longer at `file_revision`. A text that is broken is still
+ * written. */
+myr_status myr_document_save(myr_documents *all, uint32_t index, myr_world *world, const char *text,
+                             uint32_t file_revision, myr_error *error);
+
+/* view_brains.c */
+void myr_put_documents(myr_json_writer *json, const myr_documents *all);
+void myr_put_error(myr_json_writer *json, const char *key, const myr_error *error);
+/* Adds a cooked brain as JSON. */
+void myr_write_cooked_as_text(myr_buffer *out, const myr_brain_copy *brain);
+
+#endif

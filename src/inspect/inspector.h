@@ -1,0 +1,133 @@
+#ifndef MYR_INSPECT_INSPECTOR_H
+#define MYR_INSPECT_INSPECTOR_H
+
+#include "brain/compiler.h"
+#include "inspect/documents.h"
+#include "inspect/server.h"
+#include "inspect/timeline.h"
+#include "myriad/inspect.h"
+#include "report/report.h"
+
+enum { MYR_HISTORY_LENGTH = 32, MYR_MAX_BREAKPOINTS = 32, MYR_SAMPLES = 600, MYR_MAX_SERIES = 128 };
+
+typedef struct myr_history_entry {
+  uint64_t tick;
+  myr_time time; /* on its population's clock */
+  bool has_values;
+  char text[1024];
+} myr_history_entry;
+
+/* A slot, and whoever was last seen in it. */
+typedef struct myr_selection {
+  myr_subject subject;
+  myr_history_entry history[MYR_HISTORY_LENGTH]; /* the oldest first */
+  uint32_t history_count;
+} myr_selection;
+
+typedef struct myr_breakpoint {
+  uint32_t population;
+  bool only_selected;
+  char state[MYR_MAX_STATE_PATH + 1]; /* by path, so that it outlives a reload */
+} myr_breakpoint;
+
+/* Figures for the plots: one sample for every few ticks, the oldest first in a ring. */
+typedef struct myr_samples {
+  float values[MYR_SAMPLES][MYR_MAX_SERIES];
+  uint64_t ticks[MYR_SAMPLES];
+  uint32_t first, count;
+  uint64_t labels; /* a hash of the states that the series stand for */
+  /* Of the sample being gathered: */
+  uint32_t tick_count, peak_work[MYR_WORK_SLOTS];
+  double total_seconds, longest_seconds;
+  myr_stats at_start;
+} myr_samples;
+
+struct myr_inspector {
+  myr_arena arena;
+  myr_inspector_def def;
+  myr_server *server;
+  myr_listener listener;
+  myr_world *world; /* NULL once it has been destroyed */
+  bool has_lent_clock;
+  char title[256];
+
+  bool is_paused, is_seeking;
+  bool must_retrace; /* a breakpoint has selected a member that was not being traced */
+  double speed;
+  uint64_t stop_at; /* a tick to pause at, or UINT64_MAX */
+  uint64_t seek_to;
+  uint64_t
+      retraced_to; /* or 0: the tick to run, with the selection traced, once the seek is done */
+  double replay_clock, replay_lag, files_checked, tick_started;
+  char notice[sizeof(myr_error)]; /* why it last paused by itself */
+
+  uint64_t revision; /* of anything that a frame shows */
+  uint32_t openings; /* counts scenes opened and restarts */
+  myr_timeline timeline;
+  myr_documents documents;
+  myr_selection selection;
+  myr_breakpoint breakpoints[MYR_MAX_BREAKPOINTS];
+  uint32_t breakpoint_count;
+  myr_timings timings;
+  myr_samples samples;
+};
+
+static inline myr_population *myr_population_at(const myr_world *world, double index) {
+  return index >= 0 && index < world->slot_count ? world->slots[(uint32_t)index].population : NULL;
+}
+
+static inline myr_mind *myr_mind_of(const myr_population *p, uint32_t row) {
+  return p->binding ? myr_mind_at(p->binding->program, &p->binding->minds, row) : NULL;
+}
+
+/* inspector.c */
+void myr_inspector_attach(myr_inspector *inspector, myr_world *world);
+/* Forgets what was gathered from the run so far. */
+void myr_inspector_start_over(myr_inspector *inspector);
+
+/* playback.c */
+void myr_playback_range(const myr_inspector *inspector, uint64_t *first, uint64_t *last);
+void myr_playback_stop(myr_inspector *inspector, const char *notice);
+void myr_playback_seek(myr_inspector *inspector, uint64_t tick);
+void myr_playback_step(myr_inspector *inspector, uint32_t ticks);
+/* Does a few milliseconds of seeking or replaying, and returns whether the game should run a tick.
+ */
+bool myr_playback_advance(myr_inspector *inspector);
+
+/* selection.c */
+void myr_select(myr_inspector *inspector, myr_subject subject);
+/* The nearest member within `reach`, or nobody. */
+myr_subject myr_member_near(const myr_world *world, myr_vec2 point, float reach);
+/* After the world has changed. */
+void myr_follow_selection(myr_inspector *inspector);
+
+/* breakpoints.c */
+/* When the mind entered the state, or NULL if it is not in it. */
+const myr_time *myr_entered_state(const myr_program *program, const myr_mind *mind, uint32_t state);
+myr_status myr_set_breakpoint(myr_inspector *inspector, const myr_breakpoint *breakpoint,
+                              bool is_on, myr_error *error);
+void myr_check_breakpoints(myr_inspector *inspector);
+
+/* samples.c */
+void myr_sample_tick(myr_samples *samples, const myr_world *world, double seconds);
+void myr_view_samples(myr_inspector *inspector, myr_exchange *exchange);
+
+/* routes.c. A binary answer is the size of a JSON text in 4 bytes, that text padded to a multiple
+ * of 4, and then arrays. */
+void myr_answer(myr_inspector *inspector, myr_exchange *exchange);
+myr_json_writer myr_begin_binary(myr_exchange *exchange);
+void myr_end_binary_head(myr_exchange *exchange);
+void myr_refuse(myr_exchange *exchange, int status, const myr_error *error);
+
+/* actions.c, and the view_ files */
+void myr_take_action(myr_inspector *inspector, myr_exchange *exchange);
+void myr_view_world(myr_inspector *inspector, myr_exchange *exchange);
+/* Changes whenever what myr_view_world gives may have. */
+uint32_t myr_world_revision(const myr_inspector *inspector);
+void myr_view_frame(myr_inspector *inspector, myr_exchange *exchange);
+void myr_view_rows(myr_inspector *inspector, myr_exchange *exchange);
+void myr_put_member(myr_json_writer *json, const myr_inspector *inspector);
+void myr_put_cell(myr_json_writer *json, const char *key, const myr_world *world,
+                  const myr_column *column, uint32_t row);
+
+#endif

@@ -1,0 +1,65 @@
+/* Which function answers which path. Only /api/status is for other programs; the rest are the
+ * page's own. */
+#include "inspect/inspector.h"
+
+#include <string.h>
+
+void myr_refuse(myr_exchange *exchange, int status, const myr_error *error) {
+  myr_json_writer json = {.out = &exchange->answer};
+  exchange->answer.size = 0;
+  exchange->status = status;
+  exchange->is_binary = false;
+  myr_put_error(&json, NULL, error);
+}
+
+myr_json_writer myr_begin_binary(myr_exchange *exchange) {
+  exchange->is_binary = true;
+  myr_buffer_extend(&exchange->answer, sizeof(uint32_t));
+  return (myr_json_writer){.out = &exchange->answer};
+}
+
+void myr_end_binary_head(myr_exchange *exchange) {
+  myr_buffer *out = &exchange->answer;
+  myr_buffer_add(out, "   ", (4 - out->size % 4) % 4);
+  if (!out->failed)
+    memcpy(out->bytes, &(uint32_t){(uint32_t)out->size - 4}, sizeof(uint32_t));
+}
+
+static void view_status(myr_inspector *inspector, myr_exchange *exchange) {
+  myr_write_report(&exchange->answer, inspector->world, &inspector->timings,
+                   inspector->def.threads);
+}
+
+static void view_terrain(myr_inspector *inspector, myr_exchange *exchange) {
+  const myr_terrain *terrain = inspector->world->terrain;
+  exchange->is_binary = true;
+  if (terrain)
+    myr_buffer_add(&exchange->answer, terrain->cells, myr_cell_count(terrain));
+}
+
+static void view_brains(myr_inspector *inspector, myr_exchange *exchange) {
+  myr_put_documents(&(myr_json_writer){.out = &exchange->answer}, &inspector->documents);
+}
+
+void myr_answer(myr_inspector *inspector, myr_exchange *exchange) {
+  static const struct {
+    const char *path;
+    void (*answer)(myr_inspector *inspector, myr_exchange *exchange);
+  } routes[] = {{"/api/status", view_status},       {"/api/world", myr_view_world},
+                {"/api/frame", myr_view_frame},     {"/api/terrain", view_terrain},
+                {"/api/brains", view_brains},       {"/api/rows", myr_view_rows},
+                {"/api/samples", myr_view_samples}, {"/api/action", myr_take_action}};
+  uint32_t i = 0;
+  while (i < MYR_COUNT_OF(routes) && strcmp(routes[i].path, exchange->path) != 0)
+    i++;
+  exchange->status = 200;
+  if (i == MYR_COUNT_OF(routes))
+    myr_refuse(exchange, 404, &(myr_error){MYR_INVALID, 0, 0, "there is nothing at this path"});
+  else if (exchange->is_post != (routes[i].answer == myr_take_action))
+    myr_refuse(exchange, 405,
+               &(myr_error){MYR_INVALID, 0, 0, "actions are posted, and all else is got"});
+  else if (!inspector->world)
+    myr_refuse(exchange, 503, &(myr_error){MYR_STALE, 0, 0, "the game has destroyed its world"});
+  else
+    routes[i].answer(inspector, exchange);
+}

@@ -1,0 +1,74 @@
+/* The selected member, and the history of its changes of state. */
+#include "base/text.h"
+#include "inspect/inspector.h"
+
+#include <string.h>
+
+void myr_select(myr_inspector *inspector, myr_subject subject) {
+  if (!myr_subject_equal(subject, inspector->selection.subject))
+    inspector->selection.history_count = 0;
+  inspector->selection.subject = subject;
+  if (!subject.generation)
+    myr_world_watch(inspector->world, subject);
+  myr_follow_selection(inspector);
+}
+
+myr_subject myr_member_near(const myr_world *world, myr_vec2 point, float reach) {
+  uint64_t nearest = 0;
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    const myr_population *p = world->populations[i];
+    for (uint32_t row = 0; row < myr_live(p); row++) {
+      float distance = myr_length(p->x[row] - point.x, p->z[row] - point.z) - p->radius[row];
+      nearest = distance < reach ? p->host.ids[row] : nearest;
+      reach = myr_min(distance, reach);
+    }
+  }
+  return myr_subject_of(world, nearest);
+}
+
+/* A change from before the member was traced is known only by its record. */
+static void describe_change(const myr_world *world, const myr_population *p, const myr_mind *mind,
+                            myr_history_entry *entry) {
+  const myr_program *program = p->binding->program;
+  const myr_transition_info *info = &program->transitions[mind->record - 1].info;
+  uint64_t ago = world->dt ? (p->state.now - mind->record_time) / world->dt : 0;
+  entry->time = mind->record_time;
+  entry->has_values = world->last_change.decisions && world->last_change.time == mind->record_time;
+  entry->tick = world->state.tick - (entry->has_values || ago > world->state.tick ? 0 : ago);
+  myr_trace trace = {.decisions = 1, .fired = mind->record - 1U, .count = info->from != MYR_NONE};
+  trace.steps[0] = (myr_trace_step){.kind = MYR_TRACE_FIRED, .transition = trace.fired};
+  if (entry->has_values)
+    myr_world_explain(world, entry->text, sizeof entry->text);
+  else
+    myr_trace_describe(program, &trace, entry->text, sizeof entry->text);
+}
+
+static void note_latest_change(myr_selection *s, const myr_world *world, const myr_population *p,
+                               const myr_mind *mind) {
+  while (s->history_count && s->history[s->history_count - 1].tick > world->state.tick)
+    s->history_count--;
+  if (!mind || !mind->record ||
+      (s->history_count && s->history[s->history_count - 1].time == mind->record_time))
+    return;
+  if (s->history_count == MYR_HISTORY_LENGTH)
+    memmove(s->history, s->history + 1, --s->history_count * sizeof *s->history);
+  describe_change(world, p, mind, &s->history[s->history_count++]);
+}
+
+void myr_follow_selection(myr_inspector *inspector) {
+  myr_selection *s = &inspector->selection;
+  myr_world *world = inspector->world;
+  const myr_population *p =
+      s->subject.generation ? myr_population_at(world, s->subject.population) : NULL;
+  uint32_t row =
+      p && s->subject.slot < p->def.capacity ? p->row_of[s->subject.slot] : MYR_SLOT_FREE;
+  if (row >= MYR_SLOT_PENDING)
+    return;
+  myr_subject tenant = myr_subject_of(world, p->host.ids[row]);
+  if (tenant.generation != s->subject.generation)
+    s->history_count = 0;
+  s->subject = tenant;
+  if (!myr_subject_equal(world->watched, tenant))
+    myr_world_watch(world, tenant);
+  note_latest_change(s, world, p, myr_mind_of(p, row));
+}

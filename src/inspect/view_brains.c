@@ -1,0 +1,56 @@
+/* The brains' texts, for the editor. */
+#include "base/text.h"
+#include "brain/brain.h"
+#include "inspect/documents.h"
+
+void myr_put_error(myr_json_writer *json, const char *key, const myr_error *error) {
+  if (error->status == MYR_OK) {
+    myr_put_text(json, key, NULL);
+    return;
+  }
+  myr_put_object(json, key);
+  myr_put_text(json, "message", error->message);
+  myr_put_whole(json, "line", error->line);
+  myr_put_whole(json, "column", error->column);
+  myr_end_object(json);
+}
+
+void myr_put_documents(myr_json_writer *json, const myr_documents *all) {
+  myr_put_list(json, NULL);
+  for (uint32_t i = 0; i < all->count; i++) {
+    const myr_document *d = myr_document_at(all, i);
+    myr_put_object(json, NULL);
+    myr_put_text(json, "name", myr_without_folders(d->name.bytes));
+    myr_put_text(json, "path", *d->path.bytes ? d->path.bytes : NULL);
+    myr_put_text(json, "running", d->running.bytes ? d->running.bytes : "");
+    myr_put_text(json, "stored", d->stored.bytes ? d->stored.bytes : "");
+    myr_put_flag(json, "is_generated", d->is_generated);
+    myr_put_whole(json, "file_revision", d->file_revision);
+    myr_put_error(json, "error", &d->error);
+    myr_end_object(json);
+  }
+  myr_end_list(json);
+}
+
+static void put_value(myr_json_writer *json, const myr_json *value) {
+  switch (value->type) {
+  case MYR_JSON_BOOLEAN: myr_put_flag(json, value->key, value->number != 0); return;
+  case MYR_JSON_NUMBER: myr_put_number(json, value->key, value->number); return;
+  case MYR_JSON_ARRAY: myr_put_list(json, value->key); break;
+  case MYR_JSON_OBJECT: myr_put_object(json, value->key); break;
+  default: myr_put_text(json, value->key, value->text); return;
+  }
+  MYR_JSON_EACH(child, value) {
+    put_value(json, child);
+  }
+  (value->type == MYR_JSON_ARRAY ? myr_end_list : myr_end_object)(json);
+}
+
+void myr_write_cooked_as_text(myr_buffer *out, const myr_brain_copy *brain) {
+  myr_brain read = {.arena = myr_arena_make(NULL), .source.name = brain->name};
+  if (myr_uncook(&read, brain->cooked, brain->cooked_size, NULL) == MYR_OK)
+    put_value(&(myr_json_writer){.out = out}, read.document);
+  else
+    out->failed = true;
+  myr_arena_free(&read.arena);
+}

@@ -1,0 +1,179 @@
+/* All that the page shows of the selected member. */
+#include "base/text.h"
+#include "brain/evaluate.h"
+#include "inspect/inspector.h"
+
+#include <string.h>
+
+static void put_subject(myr_json_writer *json, const char *key, const myr_world *world,
+                        myr_subject subject) {
+  char name[MYR_MAX_NAME + 32];
+  myr_text text = myr_text_make(name, sizeof name);
+  myr_population_id id = myr_subject_population(world, subject);
+  const myr_population *p =
+      id.generation && subject.generation ? world->slots[id.index].population : NULL;
+  myr_text_add(&text, "%s", p ? p->def.name : subject.generation ? "somebody" : "nobody");
+  if (p && !p->is_actor)
+    myr_text_add(&text, ":%u", subject.slot);
+  if (subject.generation && myr_row_of_subject(world, subject) == MYR_SLOT_FREE)
+    myr_text_add(&text, " (gone)");
+  myr_put_text(json, key, name);
+}
+
+static void put_bytes(myr_json_writer *json, const char *key, const unsigned char *bytes,
+                      uint32_t size) {
+  enum { SHOWN = 16 };
+  char hex[SHOWN * 3 + 8];
+  myr_text text = myr_text_make(hex, sizeof hex);
+  for (uint32_t i = 0; i < myr_min_u32(size, SHOWN); i++)
+    myr_text_add(&text, "%s%02x", i ? " " : "", bytes[i]);
+  myr_text_add(&text, "%s", size > SHOWN ? " ..." : "");
+  myr_put_text(json, key, hex);
+}
+
+void myr_put_cell(myr_json_writer *json, const char *key, const myr_world *world,
+                  const myr_column *column, uint32_t row) {
+  const void *cell = column->data + (size_t)row * column->stride;
+  switch (column->type) {
+  case MYR_COLUMN_FLOAT: myr_put_number(json, key, *(const float *)cell); break;
+  case MYR_COLUMN_INT32: myr_put_number(json, key, *(const int32_t *)cell); break;
+  case MYR_COLUMN_POINT: myr_put_point(json, key, *(const myr_vec3 *)cell); break;
+  case MYR_COLUMN_SUBJECT: put_subject(json, key, world, *(const myr_subject *)cell); break;
+  default: put_bytes(json, key, cell, column->stride);
+  }
+}
+
+/* These are lists of [name, value, note], since an object would lose their order. */
+static void begin_entry(myr_json_writer *json, const char *name) {
+  myr_put_list(json, NULL);
+  myr_put_text(json, NULL, name);
+}
+
+static void put_facts(myr_json_writer *json, const myr_population *p, uint32_t row) {
+  const myr_program *program = p->binding->program;
+  myr_put_list(json, "facts");
+  for (uint32_t i = 0; i < program->fact_count; i++) {
+    const myr_fact_binding *fact = &p->binding->facts[i];
+    myr_place place;
+    float number = 0;
+    begin_entry(json, program->facts[i].name);
+    if (fact->column) {
+      myr_put_cell(json, NULL, p->world, fact->column, row);
+    } else if (program->facts[i].type == MYR_FACT_NUMBER) {
+      myr_read_fact((void *)fact, i, &row, 1, &number);
+      myr_put_number(json, NULL, number < MYR_VERY_LARGE ? number : NAN);
+    } else {
+      myr_read_places(program, &p->binding->minds, i, &row, 1, &place);
+      myr_put_point(json, NULL, place.known ? place.position : myr_unset_point());
+    }
+    myr_end_list(json);
+  }
+  myr_end_list(json);
+}
+
+static void put_parameters(myr_json_writer *json, const myr_population *p, uint32_t row) {
+  const myr_binding *b = p->binding;
+  myr_put_list(json, "parameters");
+  for (uint32_t i = 0; i < b->program->parameter_count; i++) {
+    float value = myr_parameter_value(b->program, &b->minds, row, i);
+    begin_entry(json, b->program->parameters[i].name);
+    myr_put_number(json, NULL, value);
+    myr_put_text(json, NULL,
+                 value != b->parameters[i]                  ? "its own"
+                 : value != b->program->parameters[i].value ? "shared"
+                                                            : "default");
+    myr_end_list(json);
+  }
+  myr_end_list(json);
+}
+
+static void put_mind(myr_json_writer *json, const myr_population *p, uint32_t row) {
+  const myr_program *program = p->binding->program;
+  const myr_mind *mind = myr_mind_of(p, row);
+  const myr_trace *trace = &p->world->trace;
+  char text[2048];
+  myr_put_object(json, "mind");
+  myr_put_whole(json, "label", myr_mind_label(program, mind));
+  myr_put_number(json, "task", mind->chosen ? mind->chosen - 1.0 : (double)NAN);
+  myr_put_number(json, "transition", mind->record ? mind->record - 1.0 : (double)NAN);
+  myr_put_number(json, "state_time",
+                 mind->chosen ? myr_seconds(p->state.now -
+                                            *(const myr_time *)myr_mind_bytes(mind, sizeof *mind))
+                              : 0);
+  myr_trace_describe(program, trace, text, sizeof text);
+  myr_put_text(json, "decision", trace->decisions ? text : NULL);
+  myr_put_number(json, "decision_age", myr_seconds(p->state.now - p->served[row]));
+  put_facts(json, p, row);
+  put_parameters(json, p, row);
+  myr_end_object(json);
+}
+
+static void put_target(myr_json_writer *json, const myr_population *p, uint32_t row) {
+  myr_memory target;
+  if (!myr_member_memory(p->world, myr_subject_of(p->world, p->host.ids[row]), &target, 1))
+    return;
+  myr_put_object(json, "target");
+  put_subject(json, "name", p->world, target.subject);
+  myr_put_point(json, "position", target.position);
+  myr_put_number(json, "age", target.age);
+  myr_put_flag(json, "is_visible", target.visible);
+  myr_end_object(json);
+}
+
+static void put_body(myr_json_writer *json, const myr_population *p, uint32_t row) {
+  const myr_walkers *w = &p->host.walkers;
+  myr_vec2 destination = w->trips[row].destination;
+  char stillness[512];
+  myr_put_object(json, "body");
+  myr_put_point(json, "position", myr_position(p, row));
+  myr_put_number(json, "radius", p->radius[row]);
+  myr_put_number(json, "speed", myr_length(p->vx[row], p->vz[row]));
+  myr_put_number(json, "top_speed", p->speed[row]);
+  myr_put_number(json, "sight", p->sight ? p->sight_range[row] : 0);
+  myr_put_number(json, "hearing", p->hearing[row]);
+  myr_put_text(json, "walk", myr_walk_status_name((myr_walk_status)w->status[row]));
+  myr_put_point(json, "destination",
+                w->status[row] == MYR_WALK_NONE || w->status[row] == MYR_WALK_NO_DESTINATION
+                    ? myr_unset_point()
+                    : (myr_vec3){destination.x, p->y[row], destination.z});
+  myr_member_explain_stillness(p->world, myr_subject_of(p->world, p->host.ids[row]), stillness,
+                               sizeof stillness);
+  myr_put_text(json, "stillness", stillness);
+  put_target(json, p, row);
+  myr_put_list(json, "columns");
+  for (uint32_t i = 0; i < p->def.column_count; i++) {
+    begin_entry(json, p->table.columns[i].name);
+    myr_put_cell(json, NULL, p->world, &p->table.columns[i], row);
+    myr_end_list(json);
+  }
+  myr_end_list(json);
+  myr_end_object(json);
+}
+
+void myr_put_member(myr_json_writer *json, const myr_inspector *inspector) {
+  const myr_selection *s = &inspector->selection;
+  const myr_population *p =
+      s->subject.generation ? myr_population_at(inspector->world, s->subject.population) : NULL;
+  if (!p)
+    return;
+  uint32_t row = myr_row_of_subject(inspector->world, s->subject);
+  myr_put_object(json, "member");
+  myr_put_whole(json, "population", s->subject.population);
+  myr_put_whole(json, "slot", s->subject.slot);
+  myr_put_whole(json, "generation", s->subject.generation);
+  myr_put_list(json, "history");
+  for (uint32_t i = s->history_count; i > 0; i--) {
+    const myr_history_entry *entry = &s->history[i - 1];
+    myr_put_object(json, NULL);
+    myr_put_whole(json, "tick", entry->tick);
+    myr_put_text(json, "text", entry->text);
+    myr_put_flag(json, "has_values", entry->has_values);
+    myr_end_object(json);
+  }
+  myr_end_list(json);
+  if (row < MYR_SLOT_PENDING)
+    put_body(json, p, row);
+  if (row < MYR_SLOT_PENDING && p->binding)
+    put_mind(json, p, row);
+  myr_end_object(json);
+}

@@ -1,0 +1,218 @@
+/* The table of a population's rows, or of the actors: the first few hundred that pass a filter, in
+ * the order of a column. */
+#include "base/text.h"
+#include "inspect/inspector.h"
+
+#include <string.h>
+
+enum { MOST_ROWS = 200, MOST_TERMS = 8 };
+enum { NAME, SLOT, GENERATION, STATE, X, Z, SPEED, HEARING, WALK, OWN_COLUMNS };
+
+static const char *const own_names[OWN_COLUMNS] = {"name", "slot",  "generation", "state", "x",
+                                                   "z",    "speed", "hearing",    "walk"};
+
+typedef struct place {
+  const myr_population *population;
+  uint32_t row;
+} place;
+
+/* "speed > 1" or "state = flee"; with no column, a word to find in the name, the state or the walk.
+ */
+typedef struct term {
+  uint32_t column;
+  bool less, equal, greater; /* the outcomes that pass */
+  const char *text;
+  double number;
+} term;
+
+typedef struct table {
+  const myr_population *population; /* NULL for the actors */
+  term terms[MOST_TERMS];
+  uint32_t term_count, sort_column;
+  int direction;
+  place shown[MOST_ROWS];
+  uint32_t shown_count, matched;
+} table;
+
+/* NULL past the last. */
+static const char *column_name(const table *t, uint32_t column) {
+  const myr_column *open = t->population && column >= OWN_COLUMNS
+                               ? myr_open_column_at(t->population, column - OWN_COLUMNS)
+                               : NULL;
+  return column < OWN_COLUMNS ? own_names[column] : open ? open->name : NULL;
+}
+
+/* NULL for a column of numbers. */
+static const char *text_at(place at, uint32_t column) {
+  const myr_population *p = at.population;
+  if (column == STATE)
+    return p->binding
+               ? myr_program_label(p->binding->program,
+                                   myr_mind_label(p->binding->program, myr_mind_of(p, at.row)))
+               : "";
+  return column == NAME   ? p->def.name
+         : column == WALK ? myr_walk_status_name((myr_walk_status)p->host.walkers.status[at.row])
+                          : NULL;
+}
+
+static double number_at(place at, uint32_t column) {
+  const myr_population *p = at.population;
+  switch (column) {
+  case SLOT: return myr_slot_of(p->host.ids[at.row]);
+  case GENERATION: return (double)(p->host.ids[at.row] >> 32);
+  case X: return p->x[at.row];
+  case Z: return p->z[at.row];
+  case SPEED: return myr_length(p->vx[at.row], p->vz[at.row]);
+  case HEARING: return p->hearing[at.row];
+  default: break;
+  }
+  const myr_column *open = myr_open_column_at(p, column - OWN_COLUMNS);
+  const void *cell = open->data + (size_t)at.row * open->stride;
+  return open->type == MYR_COLUMN_FLOAT   ? (double)*(const float *)cell
+         : open->type == MYR_COLUMN_INT32 ? *(const int32_t *)cell
+                                          : (double)NAN;
+}
+
+static bool passes(place at, const term *t) {
+  if (t->column == MYR_NONE)
+    return strstr(text_at(at, STATE), t->text) || strstr(text_at(at, WALK), t->text) ||
+           (at.population->is_actor && strstr(text_at(at, NAME), t->text));
+  const char *text = text_at(at, t->column);
+  double difference = text ? strcmp(text, t->text) : number_at(at, t->column) - t->number;
+  return (t->less && difference < 0) || (t->equal && difference == 0) ||
+         (t->greater && difference > 0);
+}
+
+static bool comes_before(const table *t, place a, place b) {
+  const char *text = text_at(a, t->sort_column);
+  double difference = text ? strcmp(text, text_at(b, t->sort_column))
+                           : number_at(a, t->sort_column) - number_at(b, t->sort_column);
+  return difference * t->direction < 0;
+}
+
+static void consider(table *t, place at) {
+  for (uint32_t i = 0; i < t->term_count; i++)
+    if (!passes(at, &t->terms[i]))
+      return;
+  t->matched++;
+  uint32_t low = 0, high = t->shown_count;
+  if (high == MOST_ROWS && !comes_before(t, at, t->shown[high - 1]))
+    return;
+  while (low < high)
+    if (comes_before(t, at, t->shown[(low + high) / 2]))
+      high = (low + high) / 2;
+    else
+      low = (low + high) / 2 + 1;
+  t->shown_count = myr_min_u32(t->shown_count + 1, MOST_ROWS);
+  memmove(t->shown + low + 1, t->shown + low, (t->shown_count - 1 - low) * sizeof at);
+  t->shown[low] = at;
+}
+
+static myr_status find_column(const table *t, const char *name, uint32_t *column,
+                              myr_error *error) {
+  myr_suggestion suggestion = myr_suggestion_make(name);
+  for (*column = 0; column_name(t, *column); ++*column) {
+    if (strcmp(column_name(t, *column), name) == 0)
+      return MYR_OK;
+    myr_suggestion_offer(&suggestion, column_name(t, *column));
+  }
+  return myr_fail(error, MYR_INVALID, "there is no column '%s'%s", name,
+                  myr_suggestion_hint(&suggestion));
+}
+
+static myr_status read_term(table *t, char *word, myr_error *error) {
+  char *sign = word + strcspn(word, "<>=!"), *value = sign + strspn(sign, "<>=!");
+  if (t->term_count == MOST_TERMS)
+    return myr_fail(error, MYR_INVALID, "a filter can have at most %d parts", MOST_TERMS);
+  term *made = &t->terms[t->term_count++];
+  *made = (term){MYR_NONE,
+                 *sign == '<' || *sign == '!',
+                 *sign != '!' && value > sign && value[-1] == '=',
+                 *sign == '>' || *sign == '!',
+                 *sign ? value : word,
+                 0};
+  if (!*sign)
+    return MYR_OK;
+  *sign = 0;
+  MYR_TRY(find_column(t, word, &made->column, error));
+  size_t digits = myr_parse_number(value + (*value == '-'), &made->number);
+  made->number =
+      (float)(fmin(made->number, FLT_MAX) * (*value == '-' ? -1 : 1)); /* as the columns round it */
+  if (made->column != NAME && made->column != STATE && made->column != WALK &&
+      (!digits || value[digits + (*value == '-')]))
+    return myr_fail(error, MYR_INVALID, "'%s' needs a number to compare with", word);
+  return MYR_OK;
+}
+
+/* Parts are separated by spaces, but for those beside a comparison. */
+static myr_status read_filter(table *t, char *filter, myr_error *error) {
+  char *end = filter;
+  for (const char *at = filter; *at; at++)
+    if (*at != ' ' ||
+        (end > filter && !strchr("<>=! ", end[-1]) && !strchr("<>=!", at[strspn(at, " ")])))
+      *end++ = *at;
+  *end = 0;
+  for (char *word = filter, *next; word < end; word = next + 1) {
+    next = word + strcspn(word, " ");
+    *next = 0;
+    MYR_TRY(read_term(t, word, error));
+  }
+  return MYR_OK;
+}
+
+static void put_row(myr_json_writer *json, const table *t, place at) {
+  myr_put_list(json, NULL);
+  myr_put_whole(json, NULL, at.population->host.members.population.index);
+  for (uint32_t column = 0; column_name(t, column); column++)
+    if (column >= OWN_COLUMNS)
+      myr_put_cell(json, NULL, at.population->world,
+                   myr_open_column_at(at.population, column - OWN_COLUMNS), at.row);
+    else if (text_at(at, column))
+      myr_put_text(json, NULL, text_at(at, column));
+    else
+      myr_put_number(json, NULL, number_at(at, column));
+  myr_end_list(json);
+}
+
+/* Each row starts with its population's index. */
+static void put_table(myr_json_writer *json, const table *t) {
+  myr_put_object(json, NULL);
+  myr_put_whole(json, "matched", t->matched);
+  myr_put_list(json, "columns");
+  for (uint32_t column = 0; column_name(t, column); column++)
+    myr_put_text(json, NULL, column_name(t, column));
+  myr_end_list(json);
+  myr_put_list(json, "rows");
+  for (uint32_t i = 0; i < t->shown_count; i++)
+    put_row(json, t, t->shown[i]);
+  myr_end_list(json);
+  myr_end_object(json);
+}
+
+void myr_view_rows(myr_inspector *inspector, myr_exchange *exchange) {
+  const myr_world *world = inspector->world;
+  char filter[1024], sort[MYR_MAX_NAME + 1];
+  myr_error error;
+  table t = {.population = myr_population_at(world, myr_query_number(exchange, "population", -1)),
+             .direction = myr_query_number(exchange, "direction", 1) < 0 ? -1 : 1};
+  myr_query_text(exchange, "filter", filter, sizeof filter);
+  if (find_column(&t, myr_query_text(exchange, "sort", sort, sizeof sort), &t.sort_column, NULL) !=
+      MYR_OK)
+    t.sort_column = SLOT;
+  if (read_filter(&t, filter, &error) !=
+      MYR_OK) { /* usual while one is typed, so not a failed request */
+    myr_json_writer json = {.out = &exchange->answer};
+    myr_put_object(&json, NULL);
+    myr_put_text(&json, "complaint", error.message);
+    myr_end_object(&json);
+    return;
+  }
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    const myr_population *p = world->populations[i];
+    for (uint32_t slot = 0;
+         (t.population ? p == t.population : p->is_actor) && slot < p->state.slot_top; slot++)
+      if (p->row_of[slot] < MYR_SLOT_PENDING)
+        consider(&t, (place){p, p->row_of[slot]});
+  }
+  put_table(&(myr_json_writer){.out = &exchange->answer}, &t);
+}

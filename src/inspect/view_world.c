@@ -1,0 +1,125 @@
+/* What changes seldom: the map's size, the populations, and the shape of their brains. */
+#include "brain/brain.h"
+#include "inspect/inspector.h"
+
+uint32_t myr_world_revision(const myr_inspector *inspector) {
+  const myr_world *world = inspector->world;
+  uint64_t hash = myr_mix(inspector->openings, inspector->documents.revision);
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    const myr_population *p = world->populations[i];
+    const myr_members *m = &p->host.members;
+    hash = myr_mix(hash, myr_make_id(m->population.index, 0, m->population.generation));
+    hash = myr_mix(myr_mix(hash, p->state.brain_serial),
+                   p->binding ? myr_cooked_checksum(p->binding->brain.cooked) : 0);
+  }
+  return (uint32_t)hash;
+}
+
+static void put_index(myr_json_writer *json, const char *key, uint32_t index) {
+  myr_put_number(json, key, index == MYR_NONE ? (double)NAN : index);
+}
+
+static void put_graph(myr_json_writer *json, const myr_program *program) {
+  static const char *const results[] = {NULL, "succeeded", "failed"};
+  myr_put_list(json, "nodes");
+  for (const myr_bound_node *node = program->nodes; node < program->nodes + program->node_count;
+       node++) {
+    myr_put_object(json, NULL);
+    myr_put_text(json, "name", node->name);
+    myr_put_text(json, "type", node->type);
+    put_index(json, "start", node->kind == MYR_NODE_MACHINE ? node->start : MYR_NONE);
+    myr_end_object(json);
+  }
+  myr_end_list(json);
+  myr_put_list(json, "states");
+  for (const myr_bound_state *state = program->states;
+       state < program->states + program->state_count; state++) {
+    myr_put_object(json, NULL);
+    myr_put_text(json, "name", state->info.name);
+    myr_put_text(json, "path", state->info.path);
+    put_index(json, "parent", state->info.parent);
+    put_index(json, "machine", state->machine);
+    put_index(json, "child", state->child);
+    myr_end_object(json);
+  }
+  myr_end_list(json);
+  myr_put_list(json, "transitions");
+  for (const myr_bound_transition *t = program->transitions;
+       t < program->transitions + program->transition_count; t++) {
+    myr_put_object(json, NULL);
+    put_index(json, "from", t->info.from);
+    put_index(json, "to", t->info.to);
+    myr_put_text(json, "when", t->info.when);
+    myr_put_text(json, "on", results[t->info.on]);
+    myr_put_flag(json, "is_any", t->is_any);
+    myr_end_object(json);
+  }
+  myr_end_list(json);
+}
+
+static void put_brain(myr_json_writer *json, const myr_program *program) {
+  myr_put_object(json, "brain");
+  myr_put_list(json, "labels");
+  for (uint32_t label = 0; label < program->label_count; label++)
+    myr_put_text(json, NULL, myr_program_label(program, label));
+  myr_end_list(json);
+  myr_put_list(json, "parameters");
+  for (uint32_t i = 0; i < program->parameter_count; i++) {
+    myr_put_object(json, NULL);
+    myr_put_text(json, "name", program->parameters[i].name);
+    myr_put_number(json, "value", program->parameters[i].value);
+    myr_end_object(json);
+  }
+  myr_end_list(json);
+  put_graph(json, program);
+  myr_end_object(json);
+}
+
+static void put_population(myr_json_writer *json, const myr_inspector *inspector,
+                           const myr_population *p) {
+  uint32_t index = p->host.members.population.index;
+  myr_put_object(json, NULL);
+  myr_put_whole(json, "index", index);
+  myr_put_text(json, "name", p->def.name);
+  myr_put_flag(json, "is_actor", p->is_actor);
+  myr_put_whole(json, "capacity", p->def.capacity);
+  myr_put_number(json, "largest_radius", myr_trait_bounds(&p->def.radius).high);
+  myr_put_number(json, "field_of_view", p->def.field_of_view);
+  put_index(json, "document", inspector->documents.of[index] - 1);
+  if (p->binding)
+    put_brain(json, p->binding->program);
+  myr_end_object(json);
+}
+
+static void put_map(myr_json_writer *json, const myr_terrain *terrain) {
+  myr_put_object(json, "map");
+  myr_put_whole(json, "width", (uint32_t)terrain->width);
+  myr_put_whole(json, "depth", (uint32_t)terrain->depth);
+  myr_put_number(json, "cell_size", terrain->cell_size);
+  myr_put_number(json, "x", terrain->origin.x);
+  myr_put_number(json, "z", terrain->origin.z);
+  myr_end_object(json);
+}
+
+void myr_view_world(myr_inspector *inspector, myr_exchange *exchange) {
+  const myr_world *world = inspector->world;
+  myr_json_writer *json = &(myr_json_writer){.out = &exchange->answer};
+  myr_put_object(json, NULL);
+  myr_put_whole(json, "revision", myr_world_revision(inspector));
+  myr_put_whole(json, "brains_revision", inspector->documents.revision);
+  myr_put_text(json, "title", inspector->title);
+  myr_put_flag(json, "is_recording", inspector->def.replay != NULL);
+  myr_put_flag(json, "has_timeline", inspector->def.replay || inspector->def.history_bytes);
+  myr_put_number(json, "noise_lifetime", world->def.noise_lifetime);
+  myr_put_list(json, "scenes");
+  for (const char *const *name = inspector->def.scenes; name && *name; name++)
+    myr_put_text(json, NULL, *name);
+  myr_end_list(json);
+  if (world->terrain)
+    put_map(json, world->terrain);
+  myr_put_list(json, "populations");
+  for (uint32_t i = 0; i < world->population_count; i++)
+    put_population(json, inspector, world->populations[i]);
+  myr_end_list(json);
+  myr_end_object(json);
+}

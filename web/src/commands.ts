@@ -1,0 +1,27 @@
+// What both the buttons and the keys do.
+
+import { act } from "./api";
+import { drafts, hasUnsavedEdits } from "./editor/drafts";
+import { scene } from "./store";
+import { forgetFit } from "./view/camera";
+
+export const speeds = [0.125, 0.25, 0.5, 1, 2, 4, 8, 16];
+
+export const togglePlay = () => act({ do: scene.value?.frame.is_paused ? "play" : "pause" });
+export const step = (ticks: number) => act({ do: "step", ticks });
+export const restart = () => act({ do: "restart" });
+export const retire = () => act({ do: "retire" });
+export const deselect = () => act({ do: "select" });
+
+export function changeSpeed(notches: number): void {
+  const speed = speeds[speeds.indexOf(scene.value?.frame.speed ?? 1) + notches];
+  if (speed) act({ do: "speed", speed });
+}
+
+export async function openScene(name: string, count?: number): Promise<void> {
+  if (hasUnsavedEdits() && !confirm("A brain has edits that are not saved. Leave them?")) return;
+  const kept = drafts.value;
+  drafts.value = []; // first, since the new scene's brains may come before the answer does
+  if (await act({ do: "open", scene: name, count })) forgetFit();
+  else drafts.value = kept;
+}

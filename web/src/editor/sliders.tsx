@@ -1,0 +1,112 @@
+// A slider changes the running value at once, and the default in the text, so that saving keeps it.
+
+import { useRef } from "preact/hooks";
+import { act, latestOnly } from "../api";
+import { number } from "../format";
+import type { BrainDocument } from "../protocol";
+import { focused, shown, world } from "../store";
+import { findParameters, type Written, withParameter } from "./brain_text";
+import { changeDraft, type Draft, runningText, submit } from "./drafts";
+
+const drags = latestOnly();
+
+/** The round number at or above `size`. */
+function roundUp(size: number): number {
+  const decade = 10 ** Math.floor(Math.log10(size));
+  return [1, 2, 5].map((times) => times * decade).find((round) => round >= size) ?? decade * 10;
+}
+
+function RunningValue({ name, written }: { name: string; written: number }) {
+  const population = focused.value;
+  const census =
+    population && shown.value?.frame.populations[shown.value.world.populations.indexOf(population)];
+  const nth = population?.brain?.parameters.findIndex((parameter) => parameter.name === name) ?? -1;
+  const running = census?.parameters?.[nth];
+  if (running === undefined || Math.fround(running) === Math.fround(written)) return null;
+  return <small title="What the population is using now">now {number(running)}</small>;
+}
+
+interface SliderProps {
+  name: string;
+  written: Written;
+  set: (value: number, isFinal: boolean) => void;
+}
+
+function Slider({ name, written: { value, isFlag }, set }: SliderProps) {
+  const reach = useRef(0);
+  if (!reach.current || Math.abs(value) > reach.current)
+    reach.current = roundUp(Math.abs(value) * 2.5 || 1);
+  const isSigned = useRef(false);
+  isSigned.current ||= value < 0;
+  const take = (input: HTMLInputElement, isFinal: boolean) => {
+    if (Number.isFinite(input.valueAsNumber)) set(input.valueAsNumber, isFinal);
+  };
+  const disabled = world.value?.is_recording;
+  return (
+    <div class="slider">
+      <span title={name}>
+        {name} <RunningValue name={name} written={value} />
+      </span>
+      <input
+        type="range"
+        aria-label={`${name} slider`}
+        disabled={disabled}
+        min={isSigned.current ? -reach.current : 0}
+        max={isFlag ? 1 : reach.current}
+        step={isFlag ? 1 : reach.current / 100}
+        value={value}
+        onInput={(event) => take(event.currentTarget, false)}
+        onChange={(event) => take(event.currentTarget, true)}
+      />
+      <input
+        type="number"
+        step="any"
+        aria-label={name}
+        disabled={disabled}
+        key={value}
+        defaultValue={value}
+        onChange={(event) => take(event.currentTarget, true)}
+      />
+    </div>
+  );
+}
+
+export function Sliders({
+  index,
+  document,
+  draft,
+}: {
+  index: number;
+  document: BrainDocument;
+  draft: Draft;
+}) {
+  const parameters = [...findParameters(draft.text)];
+  const set = (name: string, value: number, isFinal: boolean) => {
+    const text = withParameter(draft.text, name, value);
+    const users =
+      world.value?.populations.filter(
+        (p) => p.document === index && p.brain?.parameters.some((known) => known.name === name),
+      ) ?? [];
+    // Other edits that are waiting are not applied behind the user's back.
+    const isOnlyChange = text === withParameter(runningText(document), name, value);
+    changeDraft(index, { text });
+    drags(async () => {
+      for (const { index: population } of users)
+        await act({ do: "parameter", population, name, value });
+      if (isFinal && isOnlyChange) await submit(index, "apply");
+    });
+  };
+  if (!parameters.length) return null;
+  return (
+    <section class="sliders" aria-label="Parameter sliders">
+      {parameters.map(([name, written]) => (
+        <Slider
+          key={name}
+          name={name}
+          written={written}
+          set={(value, isFinal) => set(name, value, isFinal)}
+        />
+      ))}
+    </section>
+  );
+}

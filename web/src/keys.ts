@@ -1,0 +1,131 @@
+// Keyboard shortcuts. The help lists this same table.
+
+import { changeSpeed, deselect, restart, retire, step, togglePlay } from "./commands";
+import {
+  chosenTab,
+  isFollowing,
+  isHelpOpen,
+  type Overlay,
+  scene,
+  type Tool,
+  tabs,
+  toggleOverlay,
+  tool,
+} from "./store";
+import { fitCamera, zoomBy } from "./view/camera";
+
+interface Shortcut {
+  /** As KeyboardEvent.key has them, with "Shift+" for named keys. */
+  keys: string[];
+  shown: string;
+  does: string;
+  run: (nth: number) => unknown;
+}
+
+export const tools: { name: Tool; key: string; label: string; hint: string }[] = [
+  {
+    name: "inspect",
+    key: "I",
+    label: "Inspect",
+    hint: "Click near a member. Drag to pan, scroll to zoom.",
+  },
+  { name: "noise", key: "N", label: "Make a noise", hint: "Click to make a noise." },
+  { name: "move", key: "M", label: "Move the player", hint: "Click or drag to move" },
+  { name: "wall", key: "W", label: "Paint walls", hint: "Drag to paint walls." },
+  { name: "erase", key: "E", label: "Erase walls", hint: "Drag to erase walls." },
+];
+
+export const overlayKeys: [Overlay, string][] = [
+  ["sight", "S"],
+  ["hearing", "H"],
+  ["routes", "P"],
+  ["noises", "O"],
+];
+
+const one = (key: string, does: string, run: () => unknown): Shortcut => ({
+  keys: [key.toLowerCase()],
+  shown: key,
+  does,
+  run,
+});
+
+export const shortcuts: Record<string, Shortcut[]> = {
+  Time: [
+    { keys: [" "], shown: "Space", does: "Play or pause", run: togglePlay },
+    {
+      keys: ["ArrowLeft", "ArrowRight"],
+      shown: "← →",
+      does: "A tick back or on",
+      run: (nth) => step(nth ? 1 : -1),
+    },
+    {
+      keys: ["Shift+ArrowLeft", "Shift+ArrowRight"],
+      shown: "Shift ← →",
+      does: "60 ticks back or on",
+      run: (nth) => step(nth ? 60 : -60),
+    },
+    {
+      keys: ["[", "]"],
+      shown: "[ ]",
+      does: "Slower or faster",
+      run: (nth) => changeSpeed(nth ? 1 : -1),
+    },
+    one("R", "Restart", restart),
+  ],
+  Tools: tools.map(({ name, key, label }) =>
+    one(key, label, () => {
+      if (!scene.value?.world.is_recording) tool.value = name;
+    }),
+  ),
+  View: [
+    one("F", "Fit the map", fitCamera),
+    {
+      keys: ["-", "+", "="],
+      shown: "- +",
+      does: "Zoom out or in",
+      run: (nth) => zoomBy(nth ? 1.4 : 1 / 1.4),
+    },
+    ...overlayKeys.map(([name, key]) => one(key, `Show ${name}`, () => toggleOverlay(name))),
+  ],
+  "Selection and panels": [
+    one("C", "Follow the member", () => {
+      isFollowing.value = !isFollowing.value;
+    }),
+    { keys: ["Delete"], shown: "Delete", does: "Retire the member", run: retire },
+    { keys: ["Escape"], shown: "Esc", does: "Select nobody", run: deselect },
+    {
+      keys: tabs.map((_, nth) => String(nth + 1)),
+      shown: `1 to ${tabs.length}`,
+      does: "Choose a panel",
+      run: (nth) => {
+        chosenTab.value = tabs[nth] ?? "Member";
+      },
+    },
+    one("?", "Show these keys", () => {
+      isHelpOpen.value = true;
+    }),
+  ],
+};
+
+/** Whether the focused element has its own use for the key. */
+function isClaimed({ target, key }: KeyboardEvent): boolean {
+  if (!(target instanceof Element)) return false;
+  if (target.matches("input[type=range], [role=separator]")) return key.startsWith("Arrow");
+  if (target.closest("input, select, [contenteditable]")) return true;
+  return key === " " && target.matches("button:focus-visible");
+}
+
+export function handleKey(event: KeyboardEvent): void {
+  if (event.ctrlKey || event.metaKey || event.altKey || isHelpOpen.value || isClaimed(event))
+    return;
+  const key =
+    event.key.length === 1
+      ? event.key.toLowerCase()
+      : `${event.shiftKey ? "Shift+" : ""}${event.key}`;
+  const shortcut = Object.values(shortcuts)
+    .flat()
+    .find(({ keys }) => keys.includes(key));
+  if (!shortcut) return;
+  event.preventDefault();
+  shortcut.run(shortcut.keys.indexOf(key));
+}

@@ -1,0 +1,249 @@
+import { Fragment } from "preact";
+import { act } from "../api";
+import { statesAround } from "../brain";
+import { retire } from "../commands";
+import { number, sentence, value, whole } from "../format";
+import { labelColour } from "../palette";
+import type { Body, Entry, Member, Mind, Population, World } from "../protocol";
+import { isFollowing, shown } from "../store";
+
+const walks: Record<string, string> = {
+  none: "not walking",
+  moving: "on its way",
+  waiting: "waiting for a route",
+  arrived: "arrived",
+  unreachable: "no route exists",
+  stuck: "stuck",
+  no_destination: "its point is not set",
+};
+
+function Values({ title, entries }: { title: string; entries: Entry[] }) {
+  if (!entries.length) return null;
+  return (
+    <section aria-label={title}>
+      <h3>{title}</h3>
+      <dl>
+        {entries.map(([name, item, note]) => (
+          <Fragment key={name}>
+            <dt title={name}>{name}</dt>
+            <dd>
+              {note && <small>{note}</small>}
+              {value(item)}
+            </dd>
+          </Fragment>
+        ))}
+      </dl>
+    </section>
+  );
+}
+
+/** "a -> b because why", with the move set apart from its cause. */
+export function Reason({ text }: { text: string }) {
+  const [, from, to, cause] = text.match(/^(.*?) -> (.*?) because (.*)$/s) ?? [];
+  if (!cause) return <>{text}</>;
+  return (
+    <>
+      <b>
+        {from} → {to}
+      </b>{" "}
+      because <code>{cause}</code>
+    </>
+  );
+}
+
+function bodyEntries(body: Body): Entry[] {
+  const { target } = body;
+  return [
+    ["position", body.position],
+    ["speed", `${body.speed.toFixed(2)} of ${body.top_speed.toFixed(2)} m/s`],
+    ["hearing", `${number(body.hearing)} m`],
+    ["sight", body.sight ? `${number(body.sight)} m` : "blind"],
+    [
+      "target",
+      target?.name ?? null,
+      target && (target.is_visible ? "in sight" : `seen ${target.age.toFixed(1)} s ago`),
+    ],
+    ["route", walks[body.walk] ?? body.walk],
+    ["destination", body.destination],
+  ];
+}
+
+function State({ world, population, mind }: { world: World; population: Population; mind: Mind }) {
+  const { brain } = population;
+  if (!brain) return null;
+  const path = statesAround(brain, mind.task).map((state) => brain.states[state]?.name);
+  return (
+    <p class="state">
+      <i class="dot" style={{ color: labelColour(world, population, mind.label) }} />
+      <output aria-label="State">{path.join(" / ") || brain.labels[mind.label]}</output>
+      <span class="muted">
+        {mind.task === null
+          ? "before its first decision"
+          : `for ${mind.state_time.toFixed(1)} s, running ${brain.nodes[mind.task]?.name}`}
+      </span>
+    </p>
+  );
+}
+
+function Why({ member: { history, mind, body } }: { member: Member }) {
+  const [latest] = history;
+  return (
+    <>
+      {mind && (
+        <section class="why" aria-label="Reason">
+          <h3>Why this state</h3>
+          <p>
+            {latest ? <Reason text={latest.text} /> : "It has not changed state since it started."}
+          </p>
+          {latest && !latest.has_values && (
+            <small>
+              That was before it was selected. Changes from now on come with their values.
+            </small>
+          )}
+        </section>
+      )}
+      {body?.stillness && (
+        <section class="why still" aria-label="Standing still">
+          <h3>Standing still</h3>
+          <p>{sentence(body.stillness)}</p>
+        </section>
+      )}
+    </>
+  );
+}
+
+function Decision({ mind }: { mind: Mind }) {
+  const [verdict = "", tests] = mind.decision?.split(", as none of these holds: ") ?? [];
+  return (
+    <section aria-label="Latest decision">
+      <h3>
+        Latest decision <small>{mind.decision_age.toFixed(2)} s ago</small>
+      </h3>
+      {mind.decision ? (
+        <p>
+          {tests ? "No change, as none of these holds:" : <Reason text={verdict} />}
+          {tests?.split("; ").map((test) => (
+            <code key={test} class="test">
+              {test}
+            </code>
+          ))}
+        </p>
+      ) : (
+        <p class="muted">Its next decision will show here.</p>
+      )}
+    </section>
+  );
+}
+
+function History({ member, canSeek }: { member: Member; canSeek: (tick: number) => boolean }) {
+  if (!member.history.length) return null;
+  return (
+    <section aria-label="History">
+      <h3>History</h3>
+      <ol class="history">
+        {member.history.map(({ tick, text }) => (
+          <li key={`${tick} ${text}`}>
+            <button
+              type="button"
+              class="link"
+              title="Go to this tick"
+              disabled={!canSeek(tick)}
+              onClick={() => act({ do: "seek", tick })}
+            >
+              {whole(tick)}
+            </button>
+            <span>
+              <Reason text={text} />
+            </span>
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}
+
+function Heading({
+  world,
+  population,
+  member,
+}: {
+  world: World;
+  population: Population;
+  member: Member;
+}) {
+  const follow = () => {
+    isFollowing.value = !isFollowing.value;
+  };
+  return (
+    <div class="member-heading">
+      <h2>
+        {population.name}
+        <small>
+          slot {member.slot}, generation {member.generation}
+        </small>
+      </h2>
+      <div>
+        <button
+          type="button"
+          title="Keep it in the middle of the view (C)"
+          aria-pressed={isFollowing.value}
+          onClick={follow}
+        >
+          Follow
+        </button>
+        <button
+          type="button"
+          title="Retire it (Delete)"
+          disabled={world.is_recording || !member.body}
+          onClick={retire}
+        >
+          Retire
+        </button>
+        <button
+          type="button"
+          title="Put a new member in its slot"
+          disabled={world.is_recording}
+          onClick={() => act({ do: "respawn" })}
+        >
+          Respawn
+        </button>
+      </div>
+    </div>
+  );
+}
+
+export function MemberPanel() {
+  const member = shown.value?.frame.member;
+  const population = shown.value?.world.populations.find((p) => p.index === member?.population);
+  if (!shown.value || !member || !population)
+    return (
+      <div class="empty">
+        <h2>Nobody is selected</h2>
+        <p>Click near a member to see what it is doing, and why.</p>
+        <p>
+          Try making a noise beside it with <kbd>N</kbd>, and then drag the timeline back to watch
+          it again.
+        </p>
+      </div>
+    );
+  const { world, frame } = shown.value;
+  const { body, mind } = member;
+  return (
+    <div class="member scrolls">
+      <Heading world={world} population={population} member={member} />
+      {!body && <p class="state muted">Its slot is empty at this tick.</p>}
+      {mind && <State world={world} population={population} mind={mind} />}
+      <Why member={member} />
+      <div class="columns">
+        {body && <Values title="Body" entries={bodyEntries(body)} />}
+        <div>
+          {mind && <Values title="Facts" entries={mind.facts} />}
+          {mind && <Values title="Parameters" entries={mind.parameters} />}
+          {body && <Values title="The game's columns" entries={body.columns} />}
+        </div>
+      </div>
+      {mind && <Decision mind={mind} />}
+      <History member={member} canSeek={(tick) => world.has_timeline && tick >= frame.first_tick} />
+    </div>
+  );
+}

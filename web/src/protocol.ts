@@ -1,0 +1,162 @@
+// What the server in src/inspect sends. Metres, seconds and radians throughout.
+
+export type Point = [x: number, y: number, z: number];
+export type Value = number | string | Point | null;
+export type Entry = [name: string, value: Value, note?: string];
+
+export interface Problem {
+  message: string;
+  /** From 1; 0 where it has no place in a text. */
+  line: number;
+  column: number;
+}
+
+export interface Brain {
+  labels: string[];
+  parameters: { name: string; value: number }[];
+  /** `start` is a state for a machine, and null for a task. */
+  nodes: { name: string; type: string; start: number | null }[];
+  states: { name: string; path: string; parent: number | null; machine: number; child: number }[];
+  transitions: Transition[];
+}
+
+export interface Transition {
+  /** Null where the game forces the state. */
+  from: number | null;
+  to: number;
+  when: string | null;
+  on: string | null;
+  is_any: boolean;
+}
+
+export interface Population {
+  index: number;
+  name: string;
+  is_actor: boolean;
+  capacity: number;
+  largest_radius: number;
+  document: number | null;
+  brain?: Brain;
+}
+
+export interface GroundMap {
+  width: number;
+  depth: number;
+  cell_size: number;
+  x: number;
+  z: number;
+}
+
+export interface World {
+  revision: number;
+  brains_revision: number;
+  title: string;
+  is_recording: boolean;
+  has_timeline: boolean;
+  noise_lifetime: number;
+  scenes: string[];
+  map?: GroundMap;
+  populations: Population[];
+}
+
+export interface Body {
+  position: Point;
+  radius: number;
+  speed: number;
+  top_speed: number;
+  sight: number;
+  hearing: number;
+  walk: string;
+  destination: Point | null;
+  stillness: string;
+  target?: { name: string; position: Point; age: number; is_visible: boolean };
+  columns: Entry[];
+}
+
+export interface Mind {
+  label: number;
+  task: number | null;
+  transition: number | null;
+  state_time: number;
+  decision: string | null;
+  decision_age: number;
+  facts: Entry[];
+  parameters: Entry[];
+}
+
+export interface Member {
+  population: number;
+  slot: number;
+  generation: number;
+  /** The newest first. */
+  history: { tick: number; text: string; has_values: boolean }[];
+  /** Left out while its slot is empty. */
+  body?: Body;
+  mind?: Mind;
+}
+
+export interface Census {
+  live: number;
+  requested: number;
+  /** Those that have not decided yet, and then those in each node. */
+  task_counts?: number[];
+  parameters?: number[];
+}
+
+export interface Frame {
+  revision: number;
+  world_revision: number;
+  terrain_revision: number;
+  tick: number;
+  seconds: number;
+  first_tick: number;
+  last_tick: number;
+  is_paused: boolean;
+  seeking: number | null;
+  speed: number;
+  notice: string;
+  breakpoints: { population: number; state: string; only_selected: boolean }[];
+  waiting_commands: number;
+  noises: { position: Point; loudness: number; age: number }[];
+  /** Fives of x0, z0, x1, z1 and the material. */
+  waiting_fills: number[];
+  /** In the order of the world's. */
+  populations: Census[];
+  member?: Member;
+}
+
+/** x and z as floats, the facing as two signed bytes, the label, and the radius. */
+export const MEMBER_BYTES = 12;
+
+export interface BrainDocument {
+  name: string;
+  path: string | null;
+  running: string;
+  stored: string;
+  is_generated: boolean;
+  file_revision: number;
+  error: Problem | null;
+}
+
+export type Rows = { complaint: string } | { matched: number; columns: string[]; rows: Value[][] };
+
+export interface Status {
+  hash: string;
+  simd: string;
+  threads: number;
+  ticks_run: number;
+  tick_ms: Record<"mean" | "p95" | "p99" | "max", number>;
+  stage_cpu_ms: Record<string, number>;
+  budgets: Record<string, number>;
+  peak: Record<string, number>;
+  total: Record<string, number>;
+  allocations_while_stepping: number;
+  populations: {
+    name: string;
+    live: number;
+    capacity: number;
+    walks: Record<string, number>;
+    brain_bytes_per_member: number;
+    reserved_bytes: number;
+  }[];
+}

@@ -1,0 +1,74 @@
+// Keeps the store up to date. A frame is asked for only when the last has been dealt with, so a slow page gets fewer.
+
+import { getBytes, getJson, getPacket, type Packet, type Query, RefusedError } from "./api";
+import { type BrainDocument, type Frame, MEMBER_BYTES, type World } from "./protocol";
+import { documents, outage, overlays, type Scene, scene, shown } from "./store";
+import { visibleArea } from "./view/camera";
+
+const BETWEEN_SHOWINGS_MS = 100;
+const IDLE_MS = 40;
+const RETRY_MS = 1000;
+
+const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+
+function overlayQuery(): Query {
+  const { sight, hearing, routes } = overlays.value;
+  if (!(sight || hearing || routes)) return {};
+  return Object.fromEntries(
+    Object.entries(visibleArea()).map(([key, value]) => [key, value.toFixed(1)]),
+  );
+}
+
+/** Null if the world changed again between the requests. */
+async function assemble(
+  { head: frame, buffer, offset }: Packet<Frame>,
+  last: Scene | null,
+): Promise<Scene | null> {
+  const world =
+    last?.world.revision === frame.world_revision ? last.world : await getJson<World>("world");
+  if (world.revision !== frame.world_revision) return null;
+  if (world.brains_revision !== last?.world.brains_revision)
+    documents.value = await getJson<BrainDocument[]>("brains");
+  const cells = world.map ? world.map.width * world.map.depth : 0;
+  const isSameTerrain =
+    last?.frame.terrain_revision === frame.terrain_revision && last.terrain.length === cells;
+  const terrain = isSameTerrain ? last.terrain : await getBytes("terrain");
+  const size = frame.populations.reduce((sum, p) => sum + p.live, 0) * MEMBER_BYTES;
+  const members = new Uint8Array(buffer, offset, size);
+  return terrain.length === cells
+    ? { world, frame, terrain, members, overlays: new Float32Array(buffer, offset + size) }
+    : null;
+}
+
+export async function keepUpToDate(): Promise<never> {
+  let lastQuery = "";
+  let shownAt = 0;
+  for (;;) {
+    try {
+      const query = overlayQuery();
+      const last = scene.value;
+      const after = last && JSON.stringify(query) === lastQuery ? last.frame.revision : -1;
+      const packet = await getPacket<Frame>("frame", { ...query, after });
+      lastQuery = JSON.stringify(query);
+      scene.value = (packet && (await assemble(packet, last))) ?? last;
+      outage.value = "";
+      if (
+        !packet ||
+        scene.value?.frame.is_paused ||
+        performance.now() - shownAt > BETWEEN_SHOWINGS_MS
+      ) {
+        shown.value = scene.value;
+        shownAt = performance.now();
+      }
+      await (packet || !last?.frame.is_paused
+        ? new Promise(requestAnimationFrame)
+        : sleep(IDLE_MS));
+    } catch (error) {
+      outage.value =
+        error instanceof RefusedError
+          ? error.message
+          : "The game has stopped, or cannot be reached.";
+      await sleep(RETRY_MS);
+    }
+  }
+}

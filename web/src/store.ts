@@ -1,0 +1,69 @@
+// The state that the parts of the page share.
+
+import { computed, effect, signal } from "@preact/signals";
+import type { BrainDocument, Frame, World } from "./protocol";
+
+export type Tool = "inspect" | "noise" | "move" | "wall" | "erase";
+export type Overlay = "sight" | "hearing" | "routes" | "noises";
+export const tabs = ["Member", "Graph", "Editor", "Table", "Statistics"] as const;
+export type Tab = (typeof tabs)[number];
+
+/** A frame with its arrays, and the world that it is of. */
+export interface Scene {
+  world: World;
+  frame: Frame;
+  terrain: Uint8Array;
+  members: Uint8Array;
+  overlays: Float32Array;
+}
+
+/** Every frame, for the view. */
+export const scene = signal<Scene | null>(null);
+/** A few a second, for what is read. */
+export const shown = signal<Scene | null>(null);
+export const world = computed(() => shown.value?.world ?? null);
+export const documents = signal<BrainDocument[]>([]);
+/** Why the game is not answering, or "". */
+export const outage = signal("");
+export const toast = signal<{ text: string } | null>(null);
+
+export const tool = signal<Tool>("inspect");
+export const brushCells = signal(2);
+export const loudness = signal(1);
+export const overlays = signal<Record<Overlay, boolean>>({
+  sight: false,
+  hearing: false,
+  routes: false,
+  noises: true,
+});
+export const isFollowing = signal(false);
+export const isHelpOpen = signal(false);
+
+/** With room to spare, the member has a column of its own instead of a tab. */
+const wideScreen = matchMedia("(min-width: 1700px)");
+export const isWide = signal(wideScreen.matches);
+wideScreen.addEventListener("change", () => {
+  isWide.value = wideScreen.matches;
+});
+export const chosenTab = signal<Tab>("Member");
+export const tab = computed(() =>
+  isWide.value && chosenTab.value === "Member" ? "Graph" : chosenTab.value,
+);
+
+/** The population whose brain the graph and the editor show. It follows the selection. */
+export const chosenPopulation = signal<number | null>(null);
+export const thinkers = computed(() => world.value?.populations.filter((p) => p.brain) ?? []);
+export const focused = computed(
+  () =>
+    thinkers.value.find((p) => p.index === chosenPopulation.value) ??
+    thinkers.value.find((p) => !p.is_actor) ??
+    thinkers.value[0],
+);
+const selectedPopulation = computed(() => shown.value?.frame.member?.population);
+effect(() => {
+  if (selectedPopulation.value !== undefined) chosenPopulation.value = selectedPopulation.value;
+});
+
+export function toggleOverlay(name: Overlay): void {
+  overlays.value = { ...overlays.value, [name]: !overlays.value[name] };
+}

@@ -1,0 +1,108 @@
+// Where the view looks: x runs right, and z down.
+
+import { signal } from "@preact/signals";
+import { MEMBER_BYTES } from "../protocol";
+import { isFollowing, type Scene, scene } from "../store";
+
+export interface Camera {
+  x: number;
+  z: number;
+  /** CSS pixels a metre. */
+  scale: number;
+  width: number;
+  height: number;
+}
+
+export type Spot = [x: number, z: number];
+
+const MOST_SCALE = 160;
+const MARGIN = 56;
+
+export const camera = signal<Camera>({ x: 0, z: 0, scale: 8, width: 0, height: 0 });
+
+/** Until the user moves it, the camera keeps the whole map in view. */
+let isFitting = true;
+let fittedTo = "";
+
+function membersBounds({ members }: Scene): [Spot, Spot] {
+  const floats = new Float32Array(members.buffer, members.byteOffset, members.length / 4);
+  const low: Spot = [-50, -50];
+  const high: Spot = [50, 50];
+  for (let at = 0; at < floats.length; at += MEMBER_BYTES / 4)
+    for (const axis of [0, 1] as const) {
+      low[axis] = Math.min(low[axis], floats[at + axis] ?? 0);
+      high[axis] = Math.max(high[axis], floats[at + axis] ?? 0);
+    }
+  return [low, high];
+}
+
+export function fitCamera(): void {
+  const current = scene.peek();
+  if (!current) return;
+  const { map } = current.world;
+  const [[x0, z0], [x1, z1]] = map
+    ? [
+        [map.x, map.z] as Spot,
+        [map.x + map.width * map.cell_size, map.z + map.depth * map.cell_size] as Spot,
+      ]
+    : membersBounds(current);
+  const { width, height } = camera.peek();
+  const scale = Math.min(
+    Math.max(width - MARGIN * 2, 50) / (x1 - x0),
+    Math.max(height - MARGIN * 2, 50) / (z1 - z0),
+    MOST_SCALE,
+  );
+  camera.value = { x: (x0 + x1) / 2, z: (z0 + z1) / 2, scale, width, height };
+  isFitting = true;
+  isFollowing.value = false;
+}
+
+export function forgetFit(): void {
+  fittedTo = "";
+}
+
+/** Called for each frame. */
+export function keepCameraOn({ world, frame }: Scene): void {
+  const map = JSON.stringify([world.title, world.map]);
+  if (map !== fittedTo) fitCamera();
+  fittedTo = map;
+  const position = frame.member?.body?.position;
+  if (isFollowing.value && position) lookAt([position[0], position[2]]);
+}
+
+export function lookAt([x, z]: Spot): void {
+  camera.value = { ...camera.peek(), x, z };
+  isFitting = false;
+}
+
+export function resizeCamera(width: number, height: number): void {
+  camera.value = { ...camera.peek(), width, height };
+  if (isFitting) fitCamera();
+}
+
+export function toWorld(left: number, top: number): Spot {
+  const { x, z, scale, width, height } = camera.peek();
+  return [x + (left - width / 2) / scale, z + (top - height / 2) / scale];
+}
+
+export function visibleArea() {
+  const [x0, z0] = toWorld(0, 0);
+  const [x1, z1] = toWorld(camera.peek().width, camera.peek().height);
+  return { x0, z0, x1, z1 };
+}
+
+export function panBy(right: number, down: number): void {
+  const { x, z, scale } = camera.value;
+  isFollowing.value = false;
+  lookAt([x - right / scale, z - down / scale]);
+}
+
+/** `anchor` stays where it is on the screen. */
+export function zoomBy(factor: number, anchor?: Spot): void {
+  const old = camera.value;
+  const [x, z] = anchor && !isFollowing.value ? anchor : [old.x, old.z];
+  const scale = Math.min(Math.max(old.scale * factor, 1e-4), MOST_SCALE);
+  const kept = old.scale / scale;
+  camera.value = { ...old, scale, x: x + (old.x - x) * kept, z: z + (old.z - z) * kept };
+  isFitting = false;
+}

@@ -1,0 +1,111 @@
+import { useSignal } from "@preact/signals";
+import { act } from "../api";
+import { countLabels } from "../brain";
+import { openScene } from "../commands";
+import { whole } from "../format";
+import { labelColour } from "../palette";
+import type { Census, Population, World } from "../protocol";
+import { shown } from "../store";
+
+interface Props {
+  world: World;
+  population: Population;
+  census: Census;
+}
+
+function Size({ world, population, census }: Props) {
+  const tooMany = useSignal(0);
+  const typed = useSignal("");
+  const canReopen =
+    world.scenes.includes(world.title) && population === world.populations.find((p) => !p.is_actor);
+  const resize = (count: number) => {
+    tooMany.value = count > population.capacity && canReopen ? count : 0;
+    if (!tooMany.value) act({ do: "resize", population: population.index, count });
+  };
+  const submit = (event: Event) => {
+    event.preventDefault();
+    if (typed.value) resize(Number(typed.value));
+    typed.value = "";
+  };
+  const reopen = () => {
+    openScene(world.title, tooMany.value);
+    tooMany.value = 0;
+  };
+  return (
+    <>
+      <form class="size" aria-label={`Size of ${population.name}`} onSubmit={submit}>
+        {[0, 100, 1000].map((count) => (
+          <button
+            key={count}
+            type="button"
+            aria-pressed={census.requested === count}
+            onClick={() => resize(count)}
+          >
+            {whole(count)}
+          </button>
+        ))}
+        <input
+          type="number"
+          min={0}
+          max={4194304}
+          placeholder="size"
+          aria-label="Any size"
+          title="Type a size, and press Enter"
+          value={typed.value}
+          onInput={(event) => {
+            typed.value = event.currentTarget.value;
+          }}
+        />
+      </form>
+      {tooMany.value > 0 && (
+        <p class="too-many">
+          Its capacity is {whole(population.capacity)}.
+          <button type="button" onClick={reopen}>
+            Restart with {whole(tooMany.value)}
+          </button>
+        </p>
+      )}
+    </>
+  );
+}
+
+function Swarm(props: Props) {
+  const { world, population, census } = props;
+  const counts = population.brain ? countLabels(population.brain, census) : [];
+  return (
+    <details open>
+      <summary>
+        <b>{population.name}</b>
+        <output aria-label={`Members of ${population.name}`}>{whole(census.live)}</output>
+      </summary>
+      <ul>
+        {population.brain?.labels.map((label, nth) => (
+          <li key={label} class={counts[nth] ? "" : "muted"}>
+            <i class="dot" style={{ color: labelColour(world, population, nth) }} />
+            <span>{label}</span>
+            {whole(counts[nth] ?? 0)}
+          </li>
+        ))}
+      </ul>
+      {!world.is_recording && <Size {...props} />}
+    </details>
+  );
+}
+
+export function Legend() {
+  if (!shown.value?.world.populations.some((p) => !p.is_actor)) return null;
+  const { world, frame } = shown.value;
+  return (
+    <section class="legend card" aria-label="Legend">
+      {world.populations.map((population, nth) => {
+        const census = frame.populations[nth];
+        return (
+          census &&
+          !population.is_actor && (
+            <Swarm key={population.name} world={world} population={population} census={census} />
+          )
+        );
+      })}
+    </section>
+  );
+}
