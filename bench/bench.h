@@ -16,7 +16,8 @@ typedef struct benchmark {
   void (*run)(bench_run *run);
 } benchmark;
 
-extern const benchmark decide_benchmark, path_benchmark, population_benchmark;
+extern const benchmark decide_benchmark, path_benchmark, population_benchmark, rollback_benchmark,
+    trace_benchmark;
 
 void run_benchmark(bench_run *run, const benchmark *which);
 void finish_benchmarks(const bench_run *run);

@@ -51,8 +51,8 @@ void report_ratio(bench_run *run, const char *name, double value, bool at_least,
     printf(", \"value\": %.6g, \"unit\": \"times\", \"%s\": %g, \"met\": %s}", value,
            at_least ? "at_least" : "at_most", target, is_met ? "true" : "false");
   else
-    printf(" %10.2f times (target: at %s %g, %s)\n", value, at_least ? "least" : "most", target,
-           is_met ? "met" : "missed");
+    printf(" %10.*f times (target: at %s %g, %s)\n", value < 2 ? 3 : 2, value,
+           at_least ? "least" : "most", target, is_met ? "met" : "missed");
 }
 
 void report_check(bench_run *run, const char *name, bool passed) {

@@ -6,7 +6,8 @@
 #include <string.h>
 
 static const benchmark *const benchmarks[] = {&decide_benchmark, &path_benchmark,
-                                              &population_benchmark};
+                                              &population_benchmark, &rollback_benchmark,
+                                              &trace_benchmark};
 
 static int bench(int argc, char **argv) {
   enum { JSON = 256, DATA };
@@ -39,7 +40,9 @@ const command bench_command = {
     "Runs one benchmark, or all of them, on one thread:\n\n"
     "  decide      a machine's decision, beside an if-chain written by hand\n"
     "  path        shortest paths on AR0011SR, beside libtcod's A* if that is installed\n"
-    "  population  whole ticks of 100 to 100,000 members\n\n"
+    "  population  whole ticks of 100 to 100,000 members\n"
+    "  rollback    restoring and rerunning 8 ticks, beside plain ticks; saving and loading\n"
+    "  trace       ticks with one member traced, beside ticks with none\n\n"
     "  --json      print the figures as one JSON object\n"
     "  --data DIR  the folder that holds movingai/AR0011SR.map and its .scen file\n"
     "              (default: $MYRIAD_TEST_DATA, or else ../shared/data)\n\n"

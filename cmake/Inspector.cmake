@@ -17,8 +17,11 @@ add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/page.c
                    WORKING_DIRECTORY ${web}
                    COMMENT "Bundling the inspector's page" VERBATIM)
 
+add_custom_target(myriad_page DEPENDS ${PROJECT_BINARY_DIR}/page.c)
+
 myriad_sources(inspect_sources src/inspect)
 add_library(myriad_inspect STATIC ${inspect_sources} ${PROJECT_BINARY_DIR}/page.c)
+add_dependencies(myriad_inspect myriad_page)
 add_library(myriad::inspect ALIAS myriad_inspect)
 myriad_apply_flags(myriad_inspect)
 target_include_directories(myriad_inspect PRIVATE src ${CIVETWEB_INCLUDE})

@@ -1,10 +1,15 @@
 /* One frame of the page: the playback, the selection, and then arrays of members and overlays. */
 #include "inspect/inspector.h"
 #include "sense/sense.h"
+#include "space/spatial_hash.h"
 
 #include <string.h>
 
-enum { MOST_OVERLAYS = 400, MOST_WAITING_FILLS = 2048 };
+/* The senses of a whole crowd would be a tangle, so only actors and those nearest the pointer show
+ * theirs. */
+typedef enum overlay_kind { ROUTE, SENSES, SELECTED } overlay_kind;
+
+enum { MOST_OVERLAYS = 400, MOST_SENSES = 12, MOST_WAITING_FILLS = 2048 };
 
 /* As the page's vertex buffer has it. */
 typedef struct drawn_member {
@@ -115,15 +120,15 @@ static void add_members(myr_buffer *out, const myr_population *p) {
         (uint8_t)myr_min(p->radius[row] * scale + 0.5F, 255)};
 }
 
-/* Floats: whether it is the selected member, x, z, the facing, the field of view, sight, hearing,
+/* Floats: the kind, x, z, the facing, the field of view, sight, hearing,
  * and the number of corners ahead of it; then their x and z. */
-static void add_overlay(myr_buffer *out, const myr_population *p, uint32_t row, bool is_selected) {
+static void add_overlay(myr_buffer *out, const myr_population *p, uint32_t row, overlay_kind kind) {
   const myr_walkers *w = &p->host.walkers;
   const myr_trip *trip = &w->trips[row];
   const myr_route *route = trip->flags & MYR_TRIP_ROUTED ? &w->pool.routes[trip->route - 1] : NULL;
   uint32_t corners = route ? (uint32_t)(route->count - route->next) : 0;
   bool is_moving = w->status[row] == MYR_WALK_MOVING;
-  float head[] = {is_selected,
+  float head[] = {(float)kind,
                   p->x[row],
                   p->z[row],
                   w->facing_x[row],
@@ -141,25 +146,49 @@ static void add_overlay(myr_buffer *out, const myr_population *p, uint32_t row, 
                    corners * sizeof(myr_vec2));
 }
 
-/* In order of slot, so that the same members keep their overlays from frame to frame. */
-static void add_overlays(myr_buffer *out, const myr_inspector *inspector, myr_area view) {
-  const myr_world *world = inspector->world;
-  uint32_t selected = myr_row_of_subject(world, inspector->selection.subject),
-           left = view.x0 < view.x1 ? MOST_OVERLAYS : 0;
-  for (uint32_t i = 0; i < world->population_count; i++) {
+/* In order of slot, so that the same members keep theirs from frame to frame. */
+static void add_routes(myr_buffer *out, const myr_world *world, myr_area view) {
+  for (uint32_t i = 0, left = MOST_OVERLAYS; i < world->population_count; i++) {
     const myr_population *p = world->populations[i];
     for (uint32_t slot = 0; left && slot < p->state.slot_top; slot++) {
       uint32_t row = p->row_of[slot];
       if (row >= MYR_SLOT_PENDING || p->x[row] < view.x0 || p->x[row] > view.x1 ||
           p->z[row] < view.z0 || p->z[row] > view.z1)
         continue;
-      add_overlay(out, p, row, false);
+      add_overlay(out, p, row, ROUTE);
       left--;
     }
   }
+}
+
+static void add_senses(myr_buffer *out, const myr_population *p, myr_vec2 pointer) {
+  myr_neighbour nearest[MOST_SENSES];
+  uint32_t count = 0;
+  for (uint32_t row = 0; row < myr_live(p); row++)
+    myr_keep_nearest(
+        nearest, &count, MOST_SENSES,
+        (myr_neighbour){row, myr_length(p->x[row] - pointer.x, p->z[row] - pointer.z)});
+  for (uint32_t i = 0; i < count; i++)
+    add_overlay(out, p, nearest[i].index, SENSES);
+}
+
+static float asked(const myr_exchange *exchange, const char *key) {
+  return (float)myr_query_number(exchange, key, NAN);
+}
+
+static void add_overlays(myr_exchange *exchange, const myr_inspector *inspector) {
+  const myr_world *world = inspector->world;
+  myr_area view = {asked(exchange, "x0"), asked(exchange, "z0"), asked(exchange, "x1"),
+                   asked(exchange, "z1")};
+  myr_vec2 pointer = {asked(exchange, "x"), asked(exchange, "z")};
+  uint32_t selected = myr_row_of_subject(world, inspector->selection.subject);
+  if (view.x0 < view.x1)
+    add_routes(&exchange->answer, world, view);
+  for (uint32_t i = 0; !isnan(pointer.x + pointer.z) && i < world->population_count; i++)
+    add_senses(&exchange->answer, world->populations[i], pointer);
   if (selected < MYR_SLOT_PENDING)
-    add_overlay(out, world->slots[inspector->selection.subject.population].population, selected,
-                true);
+    add_overlay(&exchange->answer, world->slots[inspector->selection.subject.population].population,
+                selected, SELECTED);
 }
 
 void myr_view_frame(myr_inspector *inspector, myr_exchange *exchange) {
@@ -182,9 +211,5 @@ void myr_view_frame(myr_inspector *inspector, myr_exchange *exchange) {
   myr_end_binary_head(exchange);
   for (uint32_t i = 0; i < world->population_count; i++)
     add_members(&exchange->answer, world->populations[i]);
-  add_overlays(&exchange->answer, inspector,
-               (myr_area){(float)myr_query_number(exchange, "x0", 0),
-                          (float)myr_query_number(exchange, "z0", 0),
-                          (float)myr_query_number(exchange, "x1", 0),
-                          (float)myr_query_number(exchange, "z1", 0)});
+  add_overlays(exchange, inspector);
 }

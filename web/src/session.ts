@@ -3,7 +3,8 @@
 import { getBytes, getJson, getPacket, type Packet, type Query, RefusedError } from "./api";
 import { type BrainDocument, type Frame, MEMBER_BYTES, type World } from "./protocol";
 import { documents, outage, overlays, type Scene, scene, shown } from "./store";
-import { visibleArea } from "./view/camera";
+import { camera, visibleArea } from "./view/camera";
+import { hover } from "./view/pointer";
 
 const BETWEEN_SHOWINGS_MS = 100;
 const IDLE_MS = 40;
@@ -13,9 +14,10 @@ const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 function overlayQuery(): Query {
   const { sight, hearing, routes } = overlays.value;
-  if (!(sight || hearing || routes)) return {};
+  const [x, z] = hover.value ?? [camera.value.x, camera.value.z];
+  const asked = { ...(routes ? visibleArea() : {}), ...(sight || hearing ? { x, z } : {}) };
   return Object.fromEntries(
-    Object.entries(visibleArea()).map(([key, value]) => [key, value.toFixed(1)]),
+    Object.entries<number>(asked).map(([key, value]) => [key, value.toFixed(1)]),
   );
 }
 

@@ -11,6 +11,7 @@ import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState, type Text } from "@codemirror/state";
 import {
+  Decoration,
   drawSelection,
   EditorView,
   highlightActiveLine,
@@ -36,6 +37,19 @@ function readToken(stream: StringStream, state: { isInComment: boolean }): strin
   return null;
 }
 
+/** A line that wraps goes on under its own indentation. */
+const hangingIndents = EditorView.decorations.compute(["doc"], ({ doc }) => {
+  const lines = Array.from({ length: doc.lines }, (_, nth) => doc.line(nth + 1));
+  return Decoration.set(
+    lines.map(({ from, text }) => {
+      const hang = Math.min(text.search(/[^ ]|$/), 24) + 4;
+      return Decoration.line({
+        attributes: { style: `padding-left: calc(${hang}ch + 4px); text-indent: -${hang}ch` },
+      }).range(from);
+    }),
+  );
+});
+
 const extensions = [
   StreamLanguage.define({
     startState: () => ({ isInComment: false }),
@@ -53,6 +67,7 @@ const extensions = [
   EditorView.theme({}, { dark: true }),
   EditorView.contentAttributes.of({ "aria-label": "The brain's text" }),
   EditorView.lineWrapping,
+  hangingIndents,
   [
     lintGutter(),
     lineNumbers(),

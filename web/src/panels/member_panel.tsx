@@ -46,7 +46,7 @@ export function Reason({ text }: { text: string }) {
       <b>
         {from} → {to}
       </b>{" "}
-      because <code>{cause}</code>
+      because <code>{cause.replaceAll(" = ", "\u00a0=\u00a0")}</code>
     </>
   );
 }
@@ -72,6 +72,7 @@ function State({ world, population, mind }: { world: World; population: Populati
   const { brain } = population;
   if (!brain) return null;
   const path = statesAround(brain, mind.task).map((state) => brain.states[state]?.name);
+  const task = brain.nodes[mind.task ?? -1]?.name;
   return (
     <p class="state">
       <i class="dot" style={{ color: labelColour(world, population, mind.label) }} />
@@ -79,7 +80,7 @@ function State({ world, population, mind }: { world: World; population: Populati
       <span class="muted">
         {mind.task === null
           ? "before its first decision"
-          : `for ${mind.state_time.toFixed(1)} s, running ${brain.nodes[mind.task]?.name}`}
+          : `for ${mind.state_time.toFixed(1)} s${task && path.length && task !== path.at(-1) ? `, running ${task}` : ""}`}
       </span>
     </p>
   );

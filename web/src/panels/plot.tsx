@@ -11,7 +11,7 @@ export interface Line {
 
 const axis = {
   stroke: "#8b95a7",
-  font: "10px system-ui",
+  font: "10px Inter, system-ui",
   grid: { stroke: "#262c38", width: 1 },
   ticks: { show: false },
   gap: 2,

@@ -7,6 +7,7 @@ import type { Camera, Spot } from "./camera";
 
 const TURN = Math.PI * 2;
 const OVERLAY_FLOATS = 9;
+const [ROUTE, SENSES, SELECTION] = [0, 1, 2];
 const MOST_NAMES = 60;
 /** Metres: a listener's usual range, at which a noise of loudness 1 is drawn. */
 const USUAL_HEARING = 10;
@@ -26,7 +27,7 @@ export class OverlayPainter {
     context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     context.clearRect(0, 0, camera.width, camera.height);
     context.lineJoin = "round";
-    context.font = "600 11px system-ui, sans-serif";
+    context.font = "600 11px Inter, system-ui, sans-serif";
     context.textAlign = "center";
   }
 
@@ -78,29 +79,25 @@ export class OverlayPainter {
   /** The selected member has all of its overlays, whichever are turned on. */
   senses(floats: Float32Array, shown: Record<Overlay, boolean>): void {
     for (let at = 0; at + OVERLAY_FLOATS <= floats.length; ) {
-      const [
-        isSelected,
-        x = 0,
-        z = 0,
-        facingX = 0,
-        facingZ = 0,
-        angle = 0,
-        sight,
-        hearing,
-        corners = 0,
-      ] = floats.subarray(at, at + OVERLAY_FLOATS);
+      const [kind, x = 0, z = 0, facingX = 0, facingZ = 0, angle = 0, sight, hearing, corners = 0] =
+        floats.subarray(at, at + OVERLAY_FLOATS);
       const route = floats.subarray(at + OVERLAY_FLOATS, at + OVERLAY_FLOATS + corners * 2);
+      const isSelected = kind === SELECTION;
       at += OVERLAY_FLOATS + route.length;
-      if (sight && (isSelected || shown.sight)) {
+      if (sight && (isSelected || (shown.sight && kind === SENSES))) {
         this.sight(x, z, Math.atan2(facingZ, facingX), angle, sight);
         if (isSelected) this.fill(overlayColours.sight, 0.06);
-        this.stroke(overlayColours.sight, isSelected ? 0.7 : 0.16);
+        this.stroke(overlayColours.sight, isSelected ? 0.7 : 0.4);
       }
-      if (hearing && (isSelected || shown.hearing)) {
+      if (hearing && (isSelected || (shown.hearing && kind === SENSES))) {
         this.circle(x, z, hearing * this.camera.scale);
-        this.stroke(overlayColours.hearing, isSelected ? 0.8 : 0.16, 1, isSelected ? [4, 4] : []);
+        this.stroke(overlayColours.hearing, isSelected ? 0.8 : 0.45, 1, [4, 4]);
       }
-      if (corners && (isSelected || shown.routes)) {
+      if (kind === SENSES && (sight || hearing)) {
+        this.circle(x, z, Math.max(this.camera.scale * 0.3, 2) + 2.5);
+        this.stroke(overlayColours[shown.sight ? "sight" : "hearing"], 0.8);
+      }
+      if (corners && (isSelected || (shown.routes && kind === ROUTE))) {
         this.line(route, [x, z]);
         this.stroke(
           isSelected ? SELECTED : overlayColours.routes,

@@ -57,7 +57,7 @@ void main() {
   float cover = clamp(radius + 0.5 - length(at), 0.0, 1.0);
   // Up close, a dark arrowhead shows which way it faces.
   float ahead = dot(at, heading), aside = abs(at.x * heading.y - at.y * heading.x);
-  float inside = min((radius * 0.85 - ahead) * 0.45 - aside * 0.89, ahead + radius * 0.15 + aside * 0.5);
+  float inside = min((radius * 0.95 - ahead) * 0.3 - aside * 0.95, ahead + radius * 0.25 + aside * 0.7);
   float arrow = clamp(inside + 0.5, 0.0, 1.0) * smoothstep(3.5, 5.0, radius);
   colour = vec4(tint * (1.0 - arrow * 0.78), 1) * cover;
 }`;

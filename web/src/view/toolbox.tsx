@@ -96,7 +96,7 @@ export function OverlayBar() {
             key={name}
             type="button"
             class="chip"
-            title={`Show ${name} (${key})`}
+            title={`Show ${name}${name === "sight" || name === "hearing" ? " of those near the pointer" : ""} (${key})`}
             aria-pressed={overlays.value[name]}
             onClick={() => toggleOverlay(name)}
           >

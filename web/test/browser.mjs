@@ -1,0 +1,146 @@
+// The page in Chromium, as a user meets it.
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { test } from "node:test";
+import { copySample, openPage, play, until } from "./harness.mjs";
+
+const shows = (locator, pattern) =>
+  until(`${locator} shows ${pattern}`, async () => pattern.test(await locator.textContent()));
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+const tickOf = async (page) =>
+  Number((await page.getByLabel("Tick", { exact: true }).textContent()).replace(",", ""));
+
+async function runSeconds(page, seconds) {
+  const tick = (await tickOf(page)) + seconds * 60;
+  for (let done = 0; done < seconds; done++) await page.keyboard.press("Shift+ArrowRight");
+  await until(`tick ${tick}`, async () => (await tickOf(page)) === tick);
+}
+
+/** How many pixels of a screenshot of the world view are near a colour. */
+async function countPixels(page, colour) {
+  const png = await page.screenshot({ clip: { x: 60, y: 240, width: 700, height: 400 } });
+  return page.evaluate(
+    async ([bytes, wanted]) => {
+      const image = await createImageBitmap(
+        new Blob([Uint8Array.from(atob(bytes), (letter) => letter.charCodeAt(0))]),
+      );
+      const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+      context.drawImage(image, 0, 0);
+      const { data } = context.getImageData(0, 0, image.width, image.height);
+      let count = 0;
+      for (let at = 0; at < data.length; at += 4)
+        count += wanted.every((channel, nth) => Math.abs(data[at + nth] - channel) < 12);
+      return count;
+    },
+    [png.toString("base64"), colour],
+  );
+}
+
+test("grow, make a noise, ask why, edit the brain and go back", async (t) => {
+  const sample = copySample(t);
+  const scene = JSON.parse(readFileSync(sample.scene, "utf8"));
+  writeFileSync(
+    sample.scene,
+    JSON.stringify({ ...scene, events: [], actors: scene.actors.slice(0, 1) }),
+  );
+  const game = await play(t, sample.scene, "--paused");
+  const { page, errors } = await openPage(t, game.url);
+  const members = page.getByLabel("Members of crowd");
+  await page.getByLabel("Speed").selectOption("4");
+  await runSeconds(page, 1);
+  await shows(members, /^100$/);
+  await button(page, "1,000").click();
+  await runSeconds(page, 1);
+  await shows(members, /^1,000$/);
+  await until(
+    "patrols are drawn in blue",
+    async () => (await countPixels(page, [76, 141, 255])) > 1500,
+  );
+
+  const square = { x: 403, y: 345 };
+  await page.mouse.click(square.x, square.y);
+  await shows(page.getByLabel("State", { exact: true }), /patrol/);
+  await until("it has a yellow outline", async () => (await countPixels(page, [255, 230, 0])) > 30);
+  await page.keyboard.press("n");
+  await page.mouse.click(square.x, square.y);
+  await runSeconds(page, 1);
+  await shows(
+    page.getByLabel("History"),
+    /patrol → investigate because noise_heard \(noise_heard\s=\s1\)/,
+  );
+  await shows(page.getByLabel("Reason"), /→ (investigate|search) because/);
+
+  await page.getByRole("tab", { name: "Graph" }).click();
+  await page.locator(".state-box.lit").waitFor();
+  await page.getByRole("tab", { name: "Editor" }).click();
+  const status = page.getByLabel("Editor status");
+  await page
+    .locator(".cm-line", { hasText: '"parameters"' })
+    .getByText("4", { exact: true })
+    .dblclick();
+  await page.keyboard.type("x");
+  await shows(status, /^Line 4: /);
+  await page.locator(".cm-lintRange-error").waitFor();
+  await page.keyboard.press("Backspace");
+  await page.keyboard.type("9");
+  await button(page, "Apply").click();
+  await shows(status, /Running, and not saved yet/);
+  await page.getByLabel("search_seconds slider").fill("6");
+  await button(page, "Save").click();
+  await shows(status, /Running, and saved/);
+  assert.match(readFileSync(sample.brain, "utf8"), /"search_seconds": 6 /);
+  await page.getByRole("tab", { name: "Member" }).click();
+  await runSeconds(page, 1);
+  await shows(page.getByLabel("Parameters"), /search_seconds\s*default\s*6/);
+
+  await page.getByLabel("Timeline").fill("30");
+  await until("it is back", async () => (await tickOf(page)) === 30);
+  await shows(members, /^100$/);
+  await button(page, "Play").click();
+  await until("it has run on", async () => (await tickOf(page)) > 250);
+  await shows(members, /^100$/);
+  await page.getByRole("tab", { name: "Statistics" }).click();
+  await shows(page.getByLabel("Budgets"), /decisions\d+ of 128/);
+  await page.getByRole("tab", { name: "Table" }).click();
+  await page.getByLabel("Filter").fill("slot < 7");
+  await shows(page.locator(".foot"), /^7 rows/);
+  assert.deepEqual(errors, []);
+});
+
+test("names from files stay text, and walls can be painted", async (t) => {
+  const sample = copySample(t);
+  const name = '<img src=x onerror="throw 1">';
+  const inner = { type: "machine", states: { [name]: { do: { type: "patrol", name } } } };
+  writeFileSync(
+    sample.brain,
+    JSON.stringify({
+      parameters: {},
+      root: { type: "machine", states: { [name]: { do: inner } } },
+    }),
+  );
+  writeFileSync(
+    sample.scene,
+    JSON.stringify({
+      map: { size: [40, 30] },
+      populations: [{ name, count: 5, brain: "crowd.brain.json" }],
+    }),
+  );
+  const game = await play(t, sample.scene);
+  const { page, errors } = await openPage(t, game.url);
+  await page.getByRole("tab", { name: "Table" }).click();
+  await page.locator("tbody tr").first().click();
+  for (const tab of ["Member", "Graph", "Editor", "Table", "Statistics"]) {
+    await page.getByRole("tab", { name: tab }).click();
+    await shows(page.getByRole("tabpanel"), /<img src=x/);
+    assert.equal(await page.locator("img").count(), 0);
+  }
+  const wall = [73, 82, 99];
+  assert.ok((await countPixels(page, wall)) < 500);
+  await button(page, "Paint walls").click();
+  await page.mouse.move(200, 400);
+  await page.mouse.down();
+  await page.mouse.move(500, 400);
+  await page.mouse.up();
+  await until("the wall is drawn", async () => (await countPixels(page, wall)) > 8000);
+  assert.deepEqual(errors, []);
+});

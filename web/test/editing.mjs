@@ -1,0 +1,101 @@
+// Brains and their files.
+import assert from "node:assert/strict";
+import {
+  chmodSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { test } from "node:test";
+import { copySample, play, until } from "./harness.mjs";
+
+const CROWD = 3;
+
+async function open(t, prepare = () => {}) {
+  const sample = copySample(t);
+  const text = readFileSync(sample.brain, "utf8");
+  prepare(sample, text);
+  const game = await play(t, sample.scene, "--paused");
+  await game.act({ do: "speed", speed: 64 });
+  await game.step(100);
+  const { document } = (await game.get("world")).populations[CROWD];
+  const withSeconds = (seconds) =>
+    text.replace('"search_seconds": 4', `"search_seconds": ${seconds}`);
+  const brain = async () => (await game.get("brains"))[document];
+  const seconds = async () => (await game.step(1)).populations[CROWD].parameters[0];
+  return { ...game, sample, text, document, withSeconds, brain, seconds };
+}
+
+test("applying leaves the file alone, and holds after going back in time", async (t) => {
+  const { act, sample, text, document, withSeconds, seconds, settle, frame } = await open(t);
+  assert.equal(await act({ do: "apply", document, text: withSeconds(7) }), null);
+  assert.equal(await seconds(), 7);
+  assert.equal(readFileSync(sample.brain, "utf8"), text);
+  await act({ do: "seek", tick: 50 });
+  assert.equal((await settle(50)).populations[CROWD].parameters[0], 4);
+  await act({ do: "play" });
+  await until("it has run on", async () => (await frame()).tick > 50);
+  assert.equal((await frame()).populations[CROWD].parameters[0], 7);
+});
+
+test("a broken edit gives its place, and the old brain runs on", async (t) => {
+  const { act, document, withSeconds, seconds } = await open(t);
+  const problem = await act({
+    do: "apply",
+    document,
+    text: withSeconds(7).replace('"point": "noise"', '"point": "nose"'),
+  });
+  assert.deepEqual([problem.line, problem.column], [15, 45]);
+  assert.match(problem.message, /did you mean 'noise'/);
+  assert.equal(await seconds(), 4);
+});
+
+test("another editor's saves are picked up, and never overwritten unseen", async (t) => {
+  const { act, sample, document, withSeconds, brain, seconds } = await open(t);
+  const { file_revision } = await brain();
+  writeFileSync(sample.brain, withSeconds("oops"));
+  await until("the error shows", async () => (await brain()).error?.line === 4);
+  assert.equal(await seconds(), 4);
+  writeFileSync(sample.brain, `\ufeff${withSeconds(8)}`, "utf16le");
+  await until("the error goes", async () => (await brain()).error === null);
+  assert.equal(await seconds(), 8);
+  assert.match(
+    (await act({ do: "save", document, text: withSeconds(9), file_revision })).message,
+    /another editor/,
+  );
+  assert.match(readFileSync(sample.brain, "utf16le"), /"search_seconds": 8/);
+});
+
+test("saving keeps a link, the permissions and the line ends, and writes nothing else", async (t) => {
+  const { act, sample, document, withSeconds, brain, seconds } = await open(
+    t,
+    ({ brain }, text) => {
+      writeFileSync(brain, text.replaceAll("\n", "\r\n"));
+      chmodSync(brain, 0o640);
+      renameSync(brain, `${brain}.real`);
+      symlinkSync(`${brain}.real`, brain);
+    },
+  );
+  const files = readdirSync(sample.folder);
+  const { file_revision } = await brain();
+  assert.equal(
+    await act({
+      do: "save",
+      document,
+      text: withSeconds(9),
+      file_revision,
+      path: `${sample.folder}/other`,
+    }),
+    null,
+  );
+  assert.equal(readFileSync(sample.brain, "utf8"), withSeconds(9).replaceAll("\n", "\r\n"));
+  assert.ok(lstatSync(sample.brain).isSymbolicLink());
+  assert.equal(statSync(sample.brain).mode & 0o777, 0o640);
+  assert.equal(await seconds(), 9);
+  assert.ok(await act({ do: "save", document: 2, text: "{}", file_revision }));
+  assert.deepEqual(readdirSync(sample.folder), files);
+});
