@@ -73,19 +73,24 @@ static double number_at(place at, uint32_t column) {
                                           : (double)NAN;
 }
 
+static double order_of(const char *a, const char *b) {
+  int order = strcmp(a, b);
+  return order;
+}
+
 static bool passes(place at, const term *t) {
   if (t->column == MYR_NONE)
     return strstr(text_at(at, STATE), t->text) || strstr(text_at(at, WALK), t->text) ||
            (at.population->is_actor && strstr(text_at(at, NAME), t->text));
   const char *text = text_at(at, t->column);
-  double difference = text ? strcmp(text, t->text) : number_at(at, t->column) - t->number;
+  double difference = text ? order_of(text, t->text) : number_at(at, t->column) - t->number;
   return (t->less && difference < 0) || (t->equal && difference == 0) ||
          (t->greater && difference > 0);
 }
 
 static bool comes_before(const table *t, place a, place b) {
   const char *text = text_at(a, t->sort_column);
-  double difference = text ? strcmp(text, text_at(b, t->sort_column))
+  double difference = text ? order_of(text, text_at(b, t->sort_column))
                            : number_at(a, t->sort_column) - number_at(b, t->sort_column);
   return difference * t->direction < 0;
 }

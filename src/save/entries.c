@@ -150,8 +150,9 @@ void *myr_saved_array(myr_saved *saved, const char *name, const myr_field *field
                                stride); /* so that a list ends with zeros */
   if (!items && saved->status == MYR_OK)
     saved->status = myr_fail_memory(saved->error, "room to read a save");
-  myr_saved_read(saved, &(myr_piece){name, MYR_PART_CLOCK, fields, items, (uint32_t)stride, *count,
-                                     *count, 0});
+  if (items)
+    myr_saved_read(saved, &(myr_piece){name, MYR_PART_CLOCK, fields, items, (uint32_t)stride,
+                                       *count, *count, 0});
   *count = saved->status == MYR_OK ? *count : 0;
   return saved->status == MYR_OK ? items : NULL;
 }
