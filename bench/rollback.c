@@ -89,12 +89,14 @@ static void measure_saves(bench_run *run, myr_world *world) {
 
 static void run_rollback(bench_run *run) {
   town t;
-  myr_snapshot *snapshot, *latest;
+  myr_snapshot *snapshot = NULL, *latest = NULL;
   if (set_up(run, 2000, &t, &snapshot) &&
       bench_ok(run, myr_snapshot_create(t.world, &latest), myr_world_error(t.world))) {
     measure_rollback(run, t.world, snapshot, latest);
     measure_saves(run, t.world);
   }
+  myr_snapshot_destroy(snapshot);
+  myr_snapshot_destroy(latest);
   myr_world_destroy(t.world);
 }
 
@@ -126,9 +128,10 @@ static void measure_trace(bench_run *run, const town *t, myr_snapshot *snapshot)
 
 static void run_trace(bench_run *run) {
   town t;
-  myr_snapshot *snapshot;
+  myr_snapshot *snapshot = NULL;
   if (set_up(run, 10000, &t, &snapshot))
     measure_trace(run, &t, snapshot);
+  myr_snapshot_destroy(snapshot);
   myr_world_destroy(t.world);
 }
 

@@ -32,7 +32,8 @@ static myr_status play_all(myr_replay *replay, const myr_replay_info *info, myr_
 static int verify(myr_replay *replay, const myr_replay_info *info, const char *path) {
   myr_error error;
   if (info->keyframes_only)
-    return complain("'%s' was recorded by Myriad %s, and only that release can repeat its ticks; "
+    return complain("'%s' was recorded by Myriad %s, which simulates differently, so this one "
+                    "cannot repeat its ticks; "
                     "'myriad play' shows its keyframes",
                     path, info->release);
   myr_status status = play_all(replay, info, &error);

@@ -61,12 +61,17 @@ static myr_subject find_member(myr_world *world, char *member) {
   return (myr_subject){0};
 }
 
+typedef struct reason {
+  uint64_t tick;
+  char text[1 << 16];
+} reason;
+
 typedef struct findings {
   const char *population;
   myr_subject subject;
   uint64_t tick;
   myr_member_info member;
-  myr_explanation why;
+  reason decision, change;
   char stillness[512];
 } findings;
 
@@ -88,9 +93,9 @@ static void print_text(const findings *f) {
   putchar('\n');
   if (!f->member.mind)
     return;
-  print_reason("Latest decision", f->why.decision_tick, f->why.decision);
-  if (!*f->why.change || f->why.change_tick != f->why.decision_tick)
-    print_reason("Latest change of state", f->why.change_tick, f->why.change);
+  print_reason("Latest decision", f->decision.tick, f->decision.text);
+  if (!*f->change.text || f->change.tick != f->decision.tick)
+    print_reason("Latest change of state", f->change.tick, f->change.text);
   if (*f->stillness) {
     fputs("Standing still: ", stdout);
     print_plain_text(stdout, f->stillness);
@@ -119,11 +124,20 @@ static void print_json(const findings *f) {
   myr_put_whole(json, "tick", f->tick);
   myr_put_point(json, "position", f->member.position);
   myr_put_text(json, "state", f->member.state);
-  put_reason(json, "decision", f->why.decision_tick, f->why.decision);
-  put_reason(json, "change", f->why.change_tick, f->why.change);
+  put_reason(json, "decision", f->decision.tick, f->decision.text);
+  put_reason(json, "change", f->change.tick, f->change.text);
   myr_put_text(json, "stillness", *f->stillness ? f->stillness : NULL);
   myr_end_object(json);
   print_buffer(stdout, &buffer);
+}
+
+static bool explain(myr_replay *replay, myr_subject subject, myr_question asked, reason *out,
+                    myr_error *error) {
+  myr_status status =
+      myr_replay_explain(replay, subject, asked, &out->tick, out->text, sizeof out->text, error);
+  if (status == MYR_PARTIAL)
+    memcpy(out->text + sizeof out->text - 4, "...", 4);
+  return status == MYR_OK || status == MYR_PARTIAL;
 }
 
 static int answer(myr_replay *replay, const question *q) {
@@ -140,7 +154,8 @@ static int answer(myr_replay *replay, const question *q) {
                 .subject = find_member(myr_replay_world(replay), q->member)};
   if (!f.subject.generation)
     return EXIT_BAD_INPUT;
-  if (myr_replay_explain(replay, f.subject, &f.why, sizeof f.why, &error) != MYR_OK)
+  if (!explain(replay, f.subject, MYR_LATEST_DECISION, &f.decision, &error) ||
+      !explain(replay, f.subject, MYR_LATEST_CHANGE, &f.change, &error))
     return report_error(&error);
   myr_world *world = myr_replay_world(replay);
   f.tick = myr_world_tick(world);

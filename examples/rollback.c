@@ -60,6 +60,7 @@ int main(void) {
                myr_world_hash(later) == myr_world_hash(shooter);
   printf("The three worlds %s, and the save has %zu bytes\n", agree ? "agree" : "differ", size);
   free(bytes);
+  myr_snapshot_destroy(agreed);
   myr_world_destroy(later);
   myr_world_destroy(peer);
   myr_world_destroy(shooter);

@@ -17,7 +17,7 @@ static void give_a_command(session *s) {
   myr_subject *kept = &s->game->subjects[next_random(&s->game->seed) % KEPT];
   myr_vec3 point = any_point(s);
   uint32_t n = next_random(&s->game->seed) % 40;
-  switch (next_random(&s->game->seed) % 21) {
+  switch (next_random(&s->game->seed) % 22) {
   case 0: myr_population_resize(w, p, n); break;
   case 1: myr_population_pause(w, p, n < 4); break;
   case 2: myr_population_enable(w, p, n > 1); break;
@@ -37,6 +37,7 @@ static void give_a_command(session *s) {
     myr_world_fill(w, (myr_area){point.x, point.z, point.x + n % 5, point.z + 2}, n % 3 == 0);
     break;
   case 16: myr_world_watch(w, *kept); break;
+  case 18: myr_population_set_parameter(w, p, "reach", n ? point.x : NAN); break;
   case 17: myr_world_set_budget(w, MYR_WORK_RAYS, n + 1); break;
   default: *kept = member(w, p, n);
   }
@@ -107,6 +108,10 @@ static void add_population(session *s, uint32_t index) {
   def.tasks = &s->task;
   def.task_count = 1;
   assert_ok(myr_world_add_population(s->world, &def, &s->game->populations[index]));
+}
+
+void give_task(void *context, myr_population_def *def) {
+  def->tasks = &((session *)context)->task;
 }
 
 void replace_population(session *s, uint32_t index) {

@@ -28,6 +28,8 @@ typedef struct session {
 void begin_session(session *s, uint64_t seed, myr_simd simd);
 /* Gives some commands, runs a tick, and checks what must always be true. */
 void play_tick(session *s);
+/* For myr_world_create_from_save. */
+void give_task(void *context, myr_population_def *def);
 void replace_population(session *s, uint32_t index);
 void end_session(session *s);
 

@@ -116,6 +116,7 @@ TEST(seeking_reaches_any_tick_and_only_the_future_that_was_kept) {
   }
   assert_ok(myr_replay_seek(replay, 9999, NULL));
   assert_int_equal(tick_of(replay), 400);
+  myr_snapshot_destroy(snapshot);
   myr_replay_destroy(replay);
   myr_scene_destroy(scene);
 }
@@ -188,7 +189,6 @@ TEST(another_release_opens_at_the_keyframes) {
   myr_recording_header header = {.version = MYR_RECORDING_VERSION, .release = "0.0.1"};
   myr_replay_info info;
   myr_error error;
-  myr_explanation why;
   record_crowd(250);
   memcpy(header.magic, myr_recording_magic, sizeof header.magic);
   header.checksum = myr_crc32(&header, offsetof(myr_recording_header, checksum));
@@ -201,7 +201,8 @@ TEST(another_release_opens_at_the_keyframes) {
   myr_world *world = myr_replay_world(replay);
   myr_population_id crowd = myr_world_find_population(world, "crowd");
   assert_true(tick_of(replay) == 200 && live(world, crowd) == 1000);
-  assert_int_equal(myr_replay_explain(replay, member(world, crowd, 0), &why, sizeof why, &error),
+  assert_int_equal(myr_replay_explain(replay, member(world, crowd, 0), MYR_LATEST_CHANGE,
+                                      &(uint64_t){0}, NULL, 0, &error),
                    MYR_INVALID);
   assert_contains(error.message, "recorded by Myriad 0.0.1");
   assert_true(play_all(replay, NULL) == MYR_ENDED && tick_of(replay) == 250);
@@ -226,16 +227,23 @@ TEST(a_recorded_member_is_explained_from_before_the_latest_keyframe) {
   myr_subject subject = member(world, swarm, 1);
   assert_ok(myr_recorder_finish(recorder, NULL));
   myr_replay_info info;
-  myr_explanation why;
+  char why[200];
+  uint64_t tick;
   myr_replay *replay = open_replay(&info);
   assert_ok(myr_replay_seek(replay, 100, NULL));
-  assert_ok(myr_replay_explain(replay, subject, &why, sizeof why, NULL));
-  assert_true(why.change_tick == 21 && why.decision_tick == 100 && tick_of(replay) == 100);
-  assert_string_equal(why.change, "calm -> afraid because fear > 2 (fear = 2.1)");
-  assert_string_equal(why.decision, "no change, as none of these holds: fear < 1 (fear = 10)");
+  assert_ok(myr_replay_explain(replay, subject, MYR_LATEST_CHANGE, &tick, why, sizeof why, NULL));
+  assert_true(tick == 21 && tick_of(replay) == 100);
+  assert_string_equal(why, "calm -> afraid because fear > 2 (fear = 2.1)");
+  assert_ok(myr_replay_explain(replay, subject, MYR_LATEST_DECISION, &tick, why, sizeof why, NULL));
+  assert_int_equal(tick, 100);
+  assert_string_equal(why, "no change, as none of these holds: fear < 1 (fear = 10)");
   assert_ok(myr_replay_seek(replay, 1, NULL));
-  assert_ok(myr_replay_explain(replay, subject, &why, sizeof why, NULL));
-  assert_true(why.decision_tick == 1 && !*why.change);
+  assert_int_equal(myr_replay_explain(replay, subject, MYR_LATEST_DECISION, &tick, why, 3, NULL),
+                   MYR_PARTIAL);
+  assert_true(tick == 1 && strcmp(why, "no") == 0);
+  assert_true(myr_replay_explain(replay, subject, MYR_LATEST_CHANGE, &tick, why, sizeof why,
+                                 NULL) == MYR_OK &&
+              !*why);
   myr_replay_destroy(replay);
   myr_world_destroy(world);
 }
@@ -253,7 +261,18 @@ TEST(a_file_that_cannot_be_written_is_an_error) {
   myr_world_destroy(world);
 }
 
-RUN_TESTS(T(a_random_game_replays_without_its_code_and_recording_changes_nothing),
+/* If this fails, results have changed: raise MYR_SIMULATION if main has been released since, and
+ * put in the new hash. */
+TEST(the_simulation_number_stands_for_these_results) {
+  myr_scene *scene = open_crowd(NULL);
+  run_scene(scene, 900);
+  assert_int_equal(MYR_SIMULATION, 1);
+  assert_int_equal(myr_world_hash(myr_scene_world(scene)), 0xc1aff44c64d11b3d);
+  myr_scene_destroy(scene);
+}
+
+RUN_TESTS(T(the_simulation_number_stands_for_these_results),
+          T(a_random_game_replays_without_its_code_and_recording_changes_nothing),
           T(seeking_reaches_any_tick_and_only_the_future_that_was_kept),
           T(a_divergence_names_its_first_tick_and_its_part),
           T(a_recording_that_was_cut_short_is_good_up_to_there), T(damage_anywhere_is_noticed),

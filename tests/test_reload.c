@@ -124,6 +124,54 @@ TEST(a_member_starts_afresh_from_the_first_node_that_is_gone) {
   }
 }
 
+static float nap_length(farm *f) {
+  uint32_t ticks = 0;
+  assert_ok(myr_member_force_state(f->world, f->sleeper, "night"));
+  for (run_ticks(f->world, 1); strcmp(inspect(f->world, f->sleeper).state, "night") == 0; ticks++)
+    run_ticks(f->world, 1);
+  return (float)(ticks + 1) / 60;
+}
+
+TEST(a_shared_value_holds_until_it_is_unset_whatever_reloads_come_between) {
+  farm f;
+  make_farm(&f);
+  myr_brain *brain = load_brain(
+      "{`parameters`: {`first`: 0, `nap`: 2}, `root`: {`type`: `machine`, `states`: {`day`: {},"
+      "`night`: {`do`: {`type`: `wait`, `seconds`: `nap`}, `transitions`: [{`on`: `succeeded`, "
+      "`to`: `day`}]}}}}");
+  assert_ok(
+      myr_population_set_parameter(f.world, f.swarm, "nap", 1)); /* which is its old default too */
+  assert_ok(myr_population_set_brain(f.world, f.swarm, brain));
+  assert_near(nap_length(&f), 1, 0.02);
+  for (int seconds = 3; seconds <= 4; seconds++) {
+    assert_ok(myr_population_set_parameter(f.world, f.swarm, "nap", (float)seconds));
+    assert_ok(myr_population_set_brain(f.world, f.swarm, brain));
+  }
+  assert_near(nap_length(&f), 4, 0.02);
+  assert_ok(myr_population_set_parameter(f.world, f.swarm, "nap", NAN));
+  assert_near(nap_length(&f), 2, 0.02);
+  myr_brain_destroy(brain);
+  myr_world_destroy(f.world);
+}
+
+TEST(commands_that_wait_for_a_spawn_outlive_a_reload) {
+  myr_world_def def = world_def();
+  myr_population_def swarm = swarm_def(3);
+  myr_subject subject;
+  def.budgets[MYR_WORK_LIFECYCLE] = 1;
+  swarm.count = 0;
+  farm f = {.world = make_world(def, NULL)};
+  f.swarm = add_swarm(f.world, swarm, "{`facts`: {`hp`: 1}, `root`: {`type`: `idle`}}");
+  for (int i = 0; i < 3; i++) {
+    assert_ok(myr_population_spawn(f.world, f.swarm, NULL, &subject));
+    assert_ok(myr_member_set_fact(f.world, subject, "hp", 50));
+  }
+  reload(&f, "{`facts`: {`mana`: 2, `hp`: 1}, `root`: {`type`: `idle`}}");
+  run_ticks(f.world, 3);
+  assert_memory_equal(myr_population_column(f.world, f.swarm, "hp"), ((float[]){50, 50, 50}), 12);
+  myr_world_destroy(f.world);
+}
+
 TEST(a_broken_brain_is_refused_and_the_old_one_runs_on) {
   farm f;
   make_farm(&f);
@@ -159,4 +207,6 @@ TEST(reloading_the_same_brain_moves_nobody_differently) {
 RUN_TESTS(T(members_keep_their_states_tasks_timers_overrides_and_history),
           T(a_member_starts_afresh_from_the_first_node_that_is_gone),
           T(a_broken_brain_is_refused_and_the_old_one_runs_on),
+          T(commands_that_wait_for_a_spawn_outlive_a_reload),
+          T(a_shared_value_holds_until_it_is_unset_whatever_reloads_come_between),
           T(reloading_the_same_brain_moves_nobody_differently))

@@ -49,8 +49,11 @@ TEST(a_random_game_goes_on_alike_from_any_save) {
         assert_ok(myr_world_load(s->world, saved.bytes, saved.size, MYR_LOAD_SAVED_BRAINS));
       } else {
         myr_world_destroy(s->world);
-        assert_ok(myr_world_create_from_save(&s->def, &s->task, 1, saved.bytes, saved.size,
-                                             &s->world, NULL));
+        assert_int_equal(
+            myr_world_create_from_save(&s->def, NULL, saved.bytes, saved.size, &s->world, NULL),
+            MYR_INVALID);
+        assert_ok(myr_world_create_from_save(&s->def, give_task, saved.bytes, saved.size, &s->world,
+                                             NULL));
         s->game = myr_world_game_state(s->world);
       }
       saved_game again = save_game(s->world);
@@ -115,8 +118,10 @@ TEST(a_save_of_another_world_is_refused_with_what_differs) {
     const char *cause;
     bool is_a_patch;
   } cases[] = {
-      {make_game(bigger, first_brain, 20),
-       "the capacity of 'swarm' is 10 in the save, and 11 here"},
+      {make_game(bigger, first_brain, 20), "the capacity of 'swarm' is 10 in the save, and 11 here",
+       true},
+      {make_game(swarm_def(9), first_brain, 20),
+       "the capacity of 'swarm' is 10 in the save, and 9 here"},
       {make_game(renamed, first_brain, 20),
        "the population 'swarm' where this one has the population 'flock'"},
       {make_game(def, first_brain, 21), "the width of the map is 20 in the save, and 21 here"},
@@ -170,6 +175,96 @@ TEST(a_patched_game_carries_its_members_over) {
                                 member(patched, myr_world_find_population(patched, "king"), 0)));
   free(saved.bytes);
   myr_world_destroy(patched);
+  myr_world_destroy(world);
+}
+
+TEST(a_patch_may_add_room_state_and_populations) {
+  myr_world_def def = world_def();
+  def.game_state_size = 4;
+  myr_world *world = make_world(def, NULL);
+  add_swarm(world, swarm_def(10), stand_idle);
+  *(uint32_t *)myr_world_game_state(world) = 42;
+  run_ticks(world, 30);
+  saved_game saved = save_game(world);
+  def.game_state_size = 8;
+  def.budgets[MYR_WORK_RAYS] = 5;
+  myr_world *patched = make_world(def, NULL);
+  myr_population_def crows = swarm_def(3);
+  crows.name = "crows";
+  myr_population_id swarm = add_swarm(patched, swarm_def(15), stand_idle);
+  myr_subject king = add_marker(patched, "king", at(3, 4));
+  myr_population_id added =
+      add_swarm(patched, crows, "{`root`: {`type`: `move_to`, `point`: `king`}}");
+  memset(myr_world_game_state(patched), 1, 8);
+  assert_ok(myr_world_load(patched, saved.bytes, saved.size, MYR_LOAD_UPDATED));
+  assert_true(*(uint64_t *)myr_world_game_state(patched) == 42 && live(patched, swarm) == 10 &&
+              myr_world_budget(patched, MYR_WORK_RAYS) == 5);
+  assert_ok(myr_population_resize(patched, swarm, 15));
+  run_ticks(patched, 30);
+  assert_true(live(patched, swarm) == 15 && live(patched, added) == 3 &&
+              inspect(patched, king).position.z == 4);
+  assert_int_equal(inspect(patched, member(patched, added, 0)).walk, MYR_WALK_MOVING);
+  free(saved.bytes);
+  saved = save_game(patched);
+  assert_ok(myr_world_load(patched, saved.bytes, saved.size, MYR_LOAD_EXACT));
+  assert_refused(world, saved, MYR_LOAD_UPDATED, "is 15 in the save, and 10 here");
+  free(saved.bytes);
+  myr_world_destroy(patched);
+  myr_world_destroy(world);
+}
+
+TEST(a_body_width_that_came_after_the_save_changes_no_route) {
+  myr_terrain *terrain = open_ground(120, 120, 0.25F);
+  for (int i = 0; i < 36; i++)
+    add_wall(terrain, 3 + i % 6 * 4, 3 + (i - i % 6) / 1.5F, 5 + i % 6 * 4,
+             5.5F + (i - i % 6) / 1.5F);
+  myr_world *world = make_world(world_def(), terrain);
+  myr_population_def def = swarm_def(40);
+  def.radius = (myr_trait){.low = 0.2F, .high = 1.4F};
+  add_swarm(world, def, "{`root`: {`type`: `patrol`}}");
+  saved_game saved = save_game(world);
+  run_ticks(world, 300);
+  uint64_t hash = myr_world_hash(world);
+  def.name = "visitors";
+  def.radius = (myr_trait){.low = 0.35F, .high = 0.35F};
+  assert_ok(myr_population_destroy(world, add_swarm(world, def, NULL)));
+  assert_ok(myr_world_load(world, saved.bytes, saved.size, MYR_LOAD_EXACT));
+  run_ticks(world, 300);
+  assert_int_equal(myr_world_hash(world), hash);
+  free(saved.bytes);
+  myr_world_destroy(world);
+}
+
+static void count_rays(void *context, myr_world *world, const myr_ray_request *rays,
+                       uint32_t count) {
+  ((uint32_t *)context)[0] += count;
+}
+
+static void count_routes(void *context, myr_world *world, const myr_route_request *routes,
+                         uint32_t count) {
+  ((uint32_t *)context)[1] += count;
+}
+
+TEST(a_host_that_has_loaded_can_be_asked_again) {
+  uint32_t first[2] = {0}, again[2] = {0};
+  myr_world_def def = world_def();
+  def.request_rays = count_rays;
+  def.request_routes = count_routes;
+  def.context = first;
+  myr_world *world = make_world(def, NULL), *loaded;
+  myr_population_def swarm = swarm_def(5);
+  swarm.sight = (myr_trait){.low = 200, .high = 200};
+  add_marker(world, "king", at(0, 0));
+  add_swarm(world, swarm, "{`root`: {`type`: `move_to`, `point`: `king`}}");
+  run_ticks(world, 20);
+  saved_game saved = save_game(world);
+  def.context = again;
+  assert_ok(myr_world_create_from_save(&def, NULL, saved.bytes, saved.size, &loaded, NULL));
+  assert_ok(myr_world_repeat_requests(loaded));
+  assert_true(first[0] >= 5 && again[0] == first[0] && again[1] == 5 &&
+              myr_world_hash(loaded) == myr_world_hash(world));
+  free(saved.bytes);
+  myr_world_destroy(loaded);
   myr_world_destroy(world);
 }
 
@@ -272,4 +367,7 @@ RUN_TESTS(T(the_checksum_is_that_of_zlib), T(a_random_game_goes_on_alike_from_an
           T(a_cut_or_damaged_save_is_refused_with_its_cause),
           T(a_save_of_another_world_is_refused_with_what_differs),
           T(a_patched_game_carries_its_members_over), T(entries_are_found_by_name),
-          T(whatever_loads_also_steps), T(running_out_of_memory_while_loading_changes_nothing))
+          T(a_patch_may_add_room_state_and_populations),
+          T(a_body_width_that_came_after_the_save_changes_no_route),
+          T(a_host_that_has_loaded_can_be_asked_again), T(whatever_loads_also_steps),
+          T(running_out_of_memory_while_loading_changes_nothing))

@@ -33,6 +33,7 @@ TEST(any_stretch_of_a_random_game_repeats_after_a_restore) {
           play_tick(&s);
       }
     }
+    myr_snapshot_destroy(snapshot);
     end_session(&s);
   }
   assert_true(searches > 0 && rays > 0 && reloads > 0);
@@ -78,7 +79,10 @@ TEST(spawning_retiring_and_digging_repeat_with_warm_or_cold_caches_and_no_alloca
               other.generation == spawned.generation);
   free(saved.bytes);
   myr_scene_destroy(cold);
-  myr_scene_destroy(scene); /* and the snapshot with it */
+  myr_scene_destroy(scene);
+  assert_true(myr_snapshot_take(snapshot) == MYR_STALE &&
+              myr_snapshot_restore(snapshot) == MYR_STALE);
+  myr_snapshot_destroy(snapshot);
   assert_int_equal(count.live_bytes, 0);
 }
 
@@ -118,6 +122,7 @@ TEST(a_snapshot_is_refused_mid_tick_or_for_other_populations) {
   run_ticks(world, 5);
   assert_ok(myr_snapshot_restore(snapshot));
   assert_int_equal(myr_world_hash(world), hash);
+  myr_snapshot_destroy(snapshot);
   myr_world_destroy(world);
 }
 

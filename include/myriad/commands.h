@@ -26,7 +26,8 @@ MYR_API myr_status myr_population_pause(myr_world *world, myr_population_id popu
 MYR_API myr_status myr_population_enable(myr_world *world, myr_population_id population,
                                          bool enabled);
 
-/* Changes a parameter's shared value. */
+/* Sets a parameter's shared value, which then outlives reloads. NaN goes back to the brain's
+ * default. */
 MYR_API myr_status myr_population_set_parameter(myr_world *world, myr_population_id population,
                                                 const char *name, float value);
 

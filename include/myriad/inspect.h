@@ -44,6 +44,11 @@ MYR_API myr_status myr_inspector_create(const myr_inspector_def *def, myr_inspec
 /* Before or after its world is destroyed, and not during a tick. */
 MYR_API void myr_inspector_destroy(myr_inspector *inspector);
 
+/* Turns to another world, such as the next level's, at the same address. The old one may be
+ * destroyed before or after. `title` may be NULL. Not allowed during a tick of either. */
+MYR_API myr_status myr_inspector_set_world(myr_inspector *inspector, myr_world *world,
+                                           const char *title, myr_error *error);
+
 /* "http://127.0.0.1:PORT/?token=TOKEN". Whoever has it can change the world and its brain files. */
 MYR_API const char *myr_inspector_url(const myr_inspector *inspector);
 

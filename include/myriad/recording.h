@@ -57,7 +57,7 @@ typedef struct myr_replay_info {
   uint32_t keyframes;
   myr_recording_end end;
   const char *release; /* of the Myriad that recorded it */
-  bool keyframes_only; /* that was another release, whose ticks this one cannot repeat */
+  bool keyframes_only; /* that release simulates differently, so this one cannot repeat its ticks */
 } myr_replay_info;
 
 MYR_API void myr_replay_inspect(const myr_replay *replay, myr_replay_info *info, size_t size);
@@ -74,18 +74,17 @@ MYR_API myr_status myr_replay_step(myr_replay *replay, myr_error *error);
 /* Goes to the latest tick that it can, at or before `tick`, or else to the first. */
 MYR_API myr_status myr_replay_seek(myr_replay *replay, uint64_t tick, myr_error *error);
 
-typedef struct myr_explanation {
-  uint32_t size;
-  /* The member's latest decision, and the latest that changed its state. A text is "" where the
-   * recording has none. */
-  uint64_t decision_tick, change_tick;
-  char decision[2048], change[2048];
-} myr_explanation;
+typedef enum myr_question {
+  MYR_LATEST_DECISION,
+  MYR_LATEST_CHANGE /* the latest decision that changed its state */
+} myr_question;
 
-/* Finds those for a member that is alive at the current tick, by running them again with a trace.
- * The replay then comes back to that tick. `size` is sizeof *explanation. */
+/* Finds that decision of a member that is alive at the current tick, runs it again with a trace,
+ * and comes back. Writes its tick and its reason, or "" where the recording has none. Gives
+ * MYR_PARTIAL if the reason did not fit. */
 MYR_API myr_status myr_replay_explain(myr_replay *replay, myr_subject subject,
-                                      myr_explanation *explanation, size_t size, myr_error *error);
+                                      myr_question question, uint64_t *tick, char *text,
+                                      size_t capacity, myr_error *error);
 
 #ifdef __cplusplus
 }

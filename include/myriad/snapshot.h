@@ -7,7 +7,7 @@
 #ifndef MYRIAD_SNAPSHOT_H
 #define MYRIAD_SNAPSHOT_H
 
-#include "myriad/world.h"
+#include "myriad/population.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -20,7 +20,7 @@ typedef struct myr_snapshot myr_snapshot;
 
 /* Reserves room for the world with every population full, and takes it. */
 MYR_API myr_status myr_snapshot_create(myr_world *world, myr_snapshot **snapshot);
-/* Destroying a world destroys the snapshots that it still has. */
+/* Before or after its world is destroyed. Once the world is, the other calls give MYR_STALE. */
 MYR_API void myr_snapshot_destroy(myr_snapshot *snapshot);
 
 /* Replaces the snapshot with the world as it is now. Allocates only if a population or a larger
@@ -37,14 +37,14 @@ MYR_API myr_status myr_snapshot_restore(const myr_snapshot *snapshot);
  * MYR_FULL; so pass NULL and 0 first. */
 MYR_API myr_status myr_world_save(myr_world *world, void *bytes, size_t capacity, size_t *size);
 
-/* What to do where the world is not defined as the saved one was. Its map's size, its game state's
- * size, and its populations' names, order and storage must always match. */
+/* What to do where the world is not defined as the saved one was. */
 typedef enum myr_load_mode {
   MYR_LOAD_EXACT,        /* refuse it */
   MYR_LOAD_SAVED_BRAINS, /* the same, but populations get the brains that they were saved with */
-  /* For a game that has been patched: the world's brains and definitions hold. Members carry over
-   * as they do at a reload, columns are matched by name and type, and new ones get their defaults.
-   */
+  /* For a game that has been patched: the world's brains, budgets and definitions hold. Members
+   * carry over as they do at a reload, but with no cancel. Columns are matched by name and type,
+   * and new ones get their defaults. Capacities and the game state may have grown, and populations
+   * may have been added after the saved ones. */
   MYR_LOAD_UPDATED
 } myr_load_mode;
 
@@ -53,12 +53,21 @@ typedef enum myr_load_mode {
 MYR_API myr_status myr_world_load(myr_world *world, const void *bytes, size_t size,
                                   myr_load_mode mode);
 
-/* Makes the world that a save describes, for games that add and destroy populations as they go.
- * `def` gives the allocator, jobs, SIMD and callbacks, and `tasks` the callbacks and contexts of
- * the game's tasks, by name. Ids from before the save are good again. */
-MYR_API myr_status myr_world_create_from_save(const myr_world_def *def, const myr_task_def *tasks,
-                                              uint32_t task_count, const void *bytes, size_t size,
-                                              myr_world **world, myr_error *error);
+/* Is given a saved population's definition. It must put in the game's tasks, if there were any, and
+ * should put in the columns that those expect today. What it points to must last until the next
+ * call. */
+typedef void myr_complete_fn(void *context, myr_population_def *def);
+
+/* Makes the world that a save describes, with its brains, for games that add and destroy
+ * populations as they go. `def` gives the allocator, jobs, SIMD, callbacks and context, and may
+ * enlarge the game state. `complete` may be NULL. Ids from before the save are good again. */
+MYR_API myr_status myr_world_create_from_save(const myr_world_def *def, myr_complete_fn *complete,
+                                              const void *bytes, size_t size, myr_world **world,
+                                              myr_error *error);
+
+/* Asks the host again for every ray and route that it has not answered, as a host that has just
+ * loaded has never heard of them. */
+MYR_API myr_status myr_world_repeat_requests(myr_world *world);
 
 #ifdef __cplusplus
 }

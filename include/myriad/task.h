@@ -1,7 +1,7 @@
 /* Tasks: what a brain's leaves do. The game describes each once, in a table that all members share.
  *
  * Every start is matched by exactly one finish or cancel, and a cancel comes before the start of
- * what replaces it. */
+ * what replaces it. Only restoring or loading a world steps outside this: see snapshot.h. */
 #ifndef MYRIAD_TASK_H
 #define MYRIAD_TASK_H
 

@@ -50,6 +50,7 @@ static uint32_t round_up(uint32_t size, uint32_t alignment) {
 static void lay_out_state(const myr_compiler *c) {
   myr_program *program = c->program;
   uint32_t alignment = program->mind.task_memory_size >= 8 ? 8 : 4;
+  program->mind.version = MYR_MIND_VERSION;
   program->mind.task_memory_offset = round_up(c->node_bytes_end, alignment);
   program->mind.locals_offset =
       program->mind.task_memory_offset + round_up(program->mind.task_memory_size, 4);

@@ -19,7 +19,7 @@ static myr_layout_entry node_entry(const myr_program *program, uint32_t index, u
   const myr_bound_node *node = &program->nodes[index];
   uint64_t key =
       key_of_number(myr_key(myr_key(parent, node->name), node->type), node->task.memory_size);
-  return (myr_layout_entry){key, key, node->offset, 0};
+  return (myr_layout_entry){key, key, node->offset, node->kind};
 }
 
 /* A machine's states come after the state that runs it, so one pass sees every parent first. */
@@ -42,9 +42,9 @@ static myr_layout_entry transition_entry(const myr_transition_info *info,
                             ends, 0, 0};
 }
 
-static myr_layout_entry name_entry(const char *name, uint32_t type, float value) {
+static myr_layout_entry name_entry(const char *name, uint32_t type) {
   uint64_t key = key_of_number(myr_key(MYR_FIRST_KEY, name), type);
-  return (myr_layout_entry){key, key, 0, value};
+  return (myr_layout_entry){key, key, 0, type};
 }
 
 /* The slot that holds the key, or else the empty one where it would go. */
@@ -89,10 +89,9 @@ void myr_index_program(myr_program *program) {
     entries[MYR_ENTRY_TRANSITION][i] =
         transition_entry(&program->transitions[i].info, entries[MYR_ENTRY_STATE]);
   for (uint32_t i = 0; i < program->parameter_count; i++)
-    entries[MYR_ENTRY_PARAMETER][i] =
-        name_entry(program->parameters[i].name, 0, program->parameters[i].value);
+    entries[MYR_ENTRY_PARAMETER][i] = name_entry(program->parameters[i].name, 0);
   for (uint32_t i = 0; i < layout.counts[MYR_ENTRY_FACT]; i++)
-    entries[MYR_ENTRY_FACT][i] = name_entry(program->facts[i].name, program->facts[i].type, 0);
+    entries[MYR_ENTRY_FACT][i] = name_entry(program->facts[i].name, program->facts[i].type);
   fill_table(program, &layout);
 }
 
@@ -120,7 +119,8 @@ bool myr_layouts_equal(const myr_layout *a, const myr_layout *b) {
 bool myr_layout_is_sound(const myr_layout *layout) {
   const myr_mind_offsets *m = &layout->mind;
   uint64_t size = m->state_size;
-  return layout->counts[MYR_ENTRY_NODE] && size >= sizeof(myr_mind) + sizeof(myr_time) &&
+  return m->version == MYR_MIND_VERSION && layout->counts[MYR_ENTRY_NODE] &&
+         size >= sizeof(myr_mind) + sizeof(myr_time) &&
          m->parameter_capacity <= MYR_MAX_PARAMETER_CAPACITY &&
          m->older_records < MYR_MAX_HISTORY_CAPACITY &&
          (uint64_t)m->task_memory_offset + m->task_memory_size <= size &&

@@ -88,8 +88,13 @@ typedef struct myr_bound_transition {
 
 enum { MYR_ROOT_NODE = 0, MYR_MAX_WATCHES = 64, MYR_ALWAYS_AWAKE = 0 };
 
+/* Saves hold minds as their bytes. So this rises, and carry.c learns the old form, whenever
+ * myr_mind, a record, a local slot or a kind of node changes its bytes. */
+enum { MYR_MIND_VERSION = 1 };
+
 /* Where things are in a member's state: myr_mind, the nodes' bytes, then these. */
 typedef struct myr_mind_offsets {
+  uint32_t version;
   uint32_t task_memory_offset, task_memory_size;
   uint32_t locals_offset, parameter_capacity;
   uint32_t history_offset, older_records; /* the latest record is in myr_mind */
@@ -110,7 +115,7 @@ typedef struct myr_layout_entry {
   uint64_t key;       /* the myr_key of its path, the same in every brain that has it */
   uint64_t loose_key; /* for a transition: its two ends alone */
   uint32_t offset;    /* of a node's bytes; for a state, the node that it runs */
-  float value;        /* a parameter's default */
+  uint32_t kind;      /* of a node, or a fact's type */
 } myr_layout_entry;
 
 /* All that is needed to read a program's minds once the program is gone. Saves keep it. */

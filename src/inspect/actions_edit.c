@@ -11,6 +11,7 @@ static myr_status require_room(const myr_action *a) {
 }
 
 static myr_status outcome(const myr_action *a, myr_status status) {
+  a->inspector->has_waiting_edits |= status == MYR_OK && a->world->state.command_count;
   return status == MYR_OK ? MYR_OK : myr_fail(a->in.error, status, "%s", a->world->error.message);
 }
 
@@ -89,8 +90,12 @@ static myr_status set_parameter(const myr_action *a) {
   MYR_TRY(myr_action_population(a, &p));
   MYR_TRY(myr_action_text(a, "name", &name));
   MYR_TRY(myr_action_number(a, "value", -FLT_MAX, FLT_MAX, &value));
-  return outcome(
-      a, myr_population_set_parameter(a->world, p->host.members.population, name, (float)value));
+  myr_status status =
+      myr_population_set_parameter(a->world, p->host.members.population, name, (float)value);
+  if (status != MYR_OK)
+    return outcome(a, status);
+  myr_documents_note_slider(&a->inspector->documents, p->host.members.population.index, name);
+  return MYR_OK;
 }
 
 static myr_status read_draft(const myr_action *a, uint32_t *document, const char **text) {

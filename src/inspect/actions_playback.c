@@ -69,16 +69,7 @@ static myr_status open_scene(const myr_action *a) {
   if (!name || !*name)
     return myr_fail(a->in.error, MYR_INVALID, "there is no scene '%.100s' to open", wanted);
   MYR_TRY(inspector->def.open_scene(inspector->def.context, *name, count, &world, a->in.error));
-  snprintf(inspector->title, sizeof inspector->title, "%s", *name);
-  inspector->def.replay = NULL;
-  inspector->selection.subject = (myr_subject){0};
-  inspector->breakpoint_count = 0;
-  myr_documents_free(&inspector->documents);
-  myr_inspector_start_over(inspector);
-  myr_inspector_attach(inspector, world);
-  myr_documents_follow(&inspector->documents, world);
-  myr_timeline_mark(&inspector->timeline);
-  return MYR_OK;
+  return myr_inspector_set_world(inspector, world, *name, a->in.error);
 }
 
 static myr_status select_member(const myr_action *a) {

@@ -32,7 +32,7 @@ static bool has_text(const myr_buffer *buffer, const char *text) {
 }
 
 static void free_document(myr_document *d) {
-  myr_buffer *buffers[] = {&d->name, &d->path, &d->running, &d->stored};
+  myr_buffer *buffers[] = {&d->name, &d->path, &d->running, &d->stored, &d->slid};
   for (uint32_t i = 0; i < MYR_COUNT_OF(buffers); i++)
     myr_buffer_free(buffers[i]);
 }
@@ -45,7 +45,9 @@ void myr_documents_free(myr_documents *all) {
 }
 
 static myr_document make_document(const myr_brain_copy *brain) {
-  myr_document d = {.is_generated = !brain->text, .running = myr_buffer_make(NULL)};
+  myr_document d = {.is_generated = !brain->text,
+                    .running = myr_buffer_make(NULL),
+                    .slid = myr_buffer_make(NULL)};
   char *path = brain->is_file && brain->text ? whole_path(brain->name) : NULL;
   struct stat status;
   set_text(&d.name, brain->name);
@@ -91,7 +93,14 @@ static bool still_runs(const myr_document *d, const myr_brain_copy *brain) {
          (*d->path.bytes || d->is_edited || has_text(&d->stored, brain->text));
 }
 
-void myr_documents_follow(myr_documents *all, const myr_world *world) {
+static void reapply(myr_documents *all, myr_world *world) {
+  for (uint32_t i = 0; i < all->count; i++)
+    if (myr_document_at(all, i)->is_edited && myr_document_at(all, i)->running.bytes)
+      myr_document_apply(all, i, world, myr_document_at(all, i)->running.bytes, NULL);
+}
+
+void myr_documents_follow(myr_documents *all, myr_world *world) {
+  bool has_newcomer = false;
   for (uint32_t i = 0; i < world->slot_count; i++) {
     const myr_population *p = world->slots[i].population;
     const myr_binding *binding = p ? myr_coming_binding(p) : NULL;
@@ -99,8 +108,27 @@ void myr_documents_follow(myr_documents *all, const myr_world *world) {
     if (binding && (!found || !still_runs(myr_document_at(all, found - 1), &binding->brain)))
       found = find_or_add(all, &binding->brain);
     all->revision += found != all->of[i];
+    has_newcomer |= found && found != all->of[i];
     all->of[i] = found;
   }
+  if (has_newcomer)
+    reapply(all, world);
+}
+
+void myr_documents_note_slider(myr_documents *all, uint32_t population, const char *name) {
+  myr_buffer *slid =
+      all->of[population] ? &myr_document_at(all, all->of[population] - 1)->slid : NULL;
+  size_t at = 0;
+  while (slid && at < slid->size && strcmp(slid->bytes + at, name) != 0)
+    at += strlen(slid->bytes + at) + 1;
+  if (slid && at == slid->size)
+    myr_buffer_add(slid, name, strlen(name) + 1);
+}
+
+static void release_sliders(const myr_document *d, const myr_population *p) {
+  for (size_t at = 0; at < d->slid.size; at += strlen(d->slid.bytes + at) + 1)
+    if (myr_program_find_parameter(myr_coming_binding(p)->program, d->slid.bytes + at) != MYR_NONE)
+      myr_population_set_parameter(p->world, p->host.members.population, d->slid.bytes + at, NAN);
 }
 
 static myr_population *user_at(const myr_documents *all, uint32_t index, const myr_world *world,
@@ -140,6 +168,8 @@ myr_status myr_document_apply(myr_documents *all, uint32_t index, myr_world *wor
     if (has && !(has->brain.text && strcmp(has->brain.text, text) == 0) &&
         (status = myr_population_set_brain(world, p->host.members.population, brain)) != MYR_OK)
       myr_error_set(error, status, "%s", world->error.message);
+    if (has && status == MYR_OK)
+      release_sliders(myr_document_at(all, index), p);
   }
   myr_brain_destroy(brain);
   MYR_TRY(status);
@@ -153,9 +183,7 @@ myr_status myr_document_apply(myr_documents *all, uint32_t index, myr_world *wor
 
 void myr_documents_reapply(myr_documents *all, myr_world *world) {
   myr_documents_follow(all, world);
-  for (uint32_t i = 0; i < all->count; i++)
-    if (myr_document_at(all, i)->is_edited && myr_document_at(all, i)->running.bytes)
-      myr_document_apply(all, i, world, myr_document_at(all, i)->running.bytes, NULL);
+  reapply(all, world);
 }
 
 static uint64_t stamp_of(const char *path) {

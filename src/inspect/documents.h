@@ -11,6 +11,7 @@ typedef struct myr_document {
   myr_buffer name, path; /* each ends with a NUL; the path is empty if there is no file to write */
   myr_buffer running;    /* the text last applied */
   myr_buffer stored;     /* the text in the file, when last read or written */
+  myr_buffer slid;       /* names, each with its NUL, of the parameters that sliders have set */
   bool is_generated;     /* from a brain that was cooked or built, on one line */
   bool is_edited;        /* so it must be applied again after going back in time */
   bool has_crlf;
@@ -31,8 +32,11 @@ static inline myr_document *myr_document_at(const myr_documents *all, uint32_t i
 }
 
 void myr_documents_free(myr_documents *all);
-/* Finds which document each population runs now. */
-void myr_documents_follow(myr_documents *all, const myr_world *world);
+/* Finds which document each population runs now. One that comes to an edited document gets the
+ * edit. */
+void myr_documents_follow(myr_documents *all, myr_world *world);
+/* A slider sets a shared value, which the next apply must give back to the text. */
+void myr_documents_note_slider(myr_documents *all, uint32_t population, const char *name);
 /* Picks up what other editors have saved. */
 void myr_documents_watch(myr_documents *all, myr_world *world);
 /* Gives populations the edits that going back in time has taken from them. */

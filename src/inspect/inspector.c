@@ -25,6 +25,7 @@ static void detach(myr_inspector *inspector) {
 
 static void hear_tick(myr_inspector *inspector) {
   double seconds = myr_wall_seconds() - inspector->tick_started;
+  inspector->has_waiting_edits = false;
   myr_follow_selection(inspector);
   if (inspector->is_seeking)
     return;
@@ -64,10 +65,29 @@ void myr_inspector_start_over(myr_inspector *inspector) {
   inspector->timings = (myr_timings){0};
   inspector->samples.count = inspector->samples.tick_count = 0;
   inspector->selection.history_count = 0;
-  inspector->is_seeking = false;
+  inspector->is_seeking = inspector->has_waiting_edits = false;
   inspector->stop_at = UINT64_MAX;
   *inspector->notice = 0;
   inspector->openings++;
+}
+
+myr_status myr_inspector_set_world(myr_inspector *inspector, myr_world *world, const char *title,
+                                   myr_error *error) {
+  if (!world)
+    return myr_fail(error, MYR_INVALID, "the world is NULL");
+  if (myr_is_mid_tick(world) || (inspector->world && myr_is_mid_tick(inspector->world)))
+    return myr_fail(error, MYR_BUSY, "an inspector cannot change worlds mid-tick");
+  if (title)
+    snprintf(inspector->title, sizeof inspector->title, "%s", title);
+  inspector->def.replay = NULL;
+  inspector->selection.subject = (myr_subject){0};
+  inspector->breakpoint_count = 0;
+  myr_documents_free(&inspector->documents);
+  myr_inspector_start_over(inspector);
+  myr_inspector_attach(inspector, world);
+  myr_documents_follow(&inspector->documents, world);
+  myr_timeline_mark(&inspector->timeline);
+  return MYR_OK;
 }
 
 static myr_status check_def(const myr_inspector_def *def, myr_error *error) {

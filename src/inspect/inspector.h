@@ -52,7 +52,8 @@ struct myr_inspector {
   char title[256];
 
   bool is_paused, is_seeking;
-  bool must_retrace; /* a breakpoint has selected a member that was not being traced */
+  bool has_waiting_edits; /* from the tools, since the last tick */
+  bool must_retrace;      /* a breakpoint has selected a member that was not being traced */
   double speed;
   uint64_t stop_at; /* a tick to pause at, or UINT64_MAX */
   uint64_t seek_to;
@@ -71,10 +72,6 @@ struct myr_inspector {
   myr_timings timings;
   myr_samples samples;
 };
-
-static inline myr_population *myr_population_at(const myr_world *world, double index) {
-  return index >= 0 && index < world->slot_count ? world->slots[(uint32_t)index].population : NULL;
-}
 
 static inline myr_mind *myr_mind_of(const myr_population *p, uint32_t row) {
   return p->binding ? myr_mind_at(p->binding->program, &p->binding->minds, row) : NULL;

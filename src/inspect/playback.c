@@ -28,7 +28,12 @@ void myr_playback_stop(myr_inspector *inspector, const char *notice) {
 }
 
 void myr_playback_seek(myr_inspector *inspector, uint64_t tick) {
-  myr_playback_stop(inspector, "");
+  bool drops = inspector->has_waiting_edits &&
+               (tick != inspector->world->state.tick || inspector->timeline.is_reviewing);
+  myr_playback_stop(
+      inspector,
+      drops ? "The tools' changes that were waiting for the next tick have been dropped." : "");
+  inspector->has_waiting_edits &= !drops;
   inspector->is_seeking = true;
   inspector->seek_to = tick;
   inspector->retraced_to = 0;
@@ -127,8 +132,12 @@ static void retrace(myr_inspector *inspector) {
 bool myr_playback_advance(myr_inspector *inspector) {
   if (inspector->must_retrace)
     retrace(inspector);
+  /* A game that gives inputs between polls makes a seek start again, so then it is done in one go.
+   */
   if (inspector->is_seeking)
-    seek(inspector, myr_wall_seconds() + WORKING_TIME);
+    seek(inspector, inspector->timeline.is_reviewing && inspector->timeline.is_touched
+                        ? (double)INFINITY
+                        : myr_wall_seconds() + WORKING_TIME);
   if (inspector->def.replay) {
     play_replay(inspector, myr_wall_seconds());
     return false;

@@ -79,9 +79,9 @@ static void put_parameters(myr_json_writer *json, const myr_population *p, uint3
     begin_entry(json, b->program->parameters[i].name);
     myr_put_number(json, NULL, value);
     myr_put_text(json, NULL,
-                 value != b->parameters[i]                  ? "its own"
-                 : value != b->program->parameters[i].value ? "shared"
-                                                            : "default");
+                 value != b->parameters[i] ? "its own"
+                 : !isnan(b->shared[i])    ? "shared"
+                                           : "default");
     myr_end_list(json);
   }
   myr_end_list(json);

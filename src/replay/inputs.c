@@ -4,10 +4,6 @@
 
 #include <string.h>
 
-static myr_population *population_at(const myr_world *world, uint32_t index) {
-  return index < world->slot_count ? world->slots[index].population : NULL;
-}
-
 static bool apply_command(myr_world *world, const myr_input *input) {
   myr_command command;
   if (input->size != sizeof command)
@@ -28,7 +24,7 @@ static bool apply_command(myr_world *world, const myr_input *input) {
 }
 
 static bool apply_brain(myr_world *world, const myr_input *input) {
-  const myr_population *p = population_at(world, input->index);
+  const myr_population *p = myr_population_at(world, input->index);
   const char *name = input->data, *name_end = memchr(name, 0, input->size);
   myr_brain *brain = NULL;
   bool done = p && name_end &&
@@ -40,7 +36,7 @@ static bool apply_brain(myr_world *world, const myr_input *input) {
 }
 
 static bool apply_points(myr_world *world, const myr_input *input) {
-  const myr_population *p = population_at(world, input->index);
+  const myr_population *p = myr_population_at(world, input->index);
   myr_route_request request = {.subject = myr_subject_of(world, input->id), .ticket = input->index};
   uint32_t count = (uint32_t)(input->size / sizeof(myr_vec3));
   myr_arena scratch = myr_arena_make(&world->host_allocator);
@@ -58,7 +54,7 @@ static bool apply_points(myr_world *world, const myr_input *input) {
 }
 
 static bool apply_ray(myr_world *world, const myr_input *input) {
-  const myr_population *p = population_at(world, input->index);
+  const myr_population *p = myr_population_at(world, input->index);
   myr_ray_request request = {.observer = {world->tag, input->index, 0, p ? p->generation[0] : 0},
                              .ticket = (uint32_t)(input->id / 2)};
   return myr_world_answer_ray(world, &request, input->id % 2) == MYR_OK;

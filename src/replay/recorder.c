@@ -56,8 +56,7 @@ static myr_status write_keyframe(myr_recorder *r) {
   r->save.size = 0;
   r->tick = r->keyframe_tick = r->world->state.tick;
   MYR_TRY(myr_save_to_buffer(r->world, &r->save, &r->error));
-  MYR_TRY(write_chunk(r, r->has_jumped ? MYR_CHUNK_CUT : MYR_CHUNK_KEYFRAME, r->save.bytes,
-                      r->save.size));
+  MYR_TRY(write_chunk(r, MYR_CHUNK_KEYFRAME, r->save.bytes, r->save.size));
   r->has_jumped = false;
   return MYR_OK;
 }
@@ -74,10 +73,12 @@ static myr_status end_tick(myr_recorder *r) {
              : MYR_OK;
 }
 
-/* It ends on a keyframe, so that a later release can still show how the run ended. */
+/* It ends on a keyframe, so that a later release can still show how the run ended. One that was
+ * only looked back at would cut off the rest. */
 static void close_file(myr_recorder *r) {
   bool needs_keyframe =
-      (r->has_jumped || r->tick != r->keyframe_tick) && !myr_is_mid_tick(r->world);
+      !myr_is_mid_tick(r->world) &&
+      (r->has_jumped ? r->world->state.tick >= r->tick : r->tick != r->keyframe_tick);
   if (r->error.status == MYR_OK && (needs_keyframe ? write_keyframe(r) : write_ticks(r)) == MYR_OK)
     write_chunk(r, MYR_CHUNK_END, "", 0);
   myr_output_close(&r->output, r->error.status == MYR_OK,
@@ -92,8 +93,10 @@ static void hear(myr_listener *listener, const myr_input *input) {
     close_file(r);
   if (!r->world || r->error.status != MYR_OK)
     return;
-  r->has_jumped |= input->type == MYR_INPUT_JUMPED;
-  if (r->has_jumped && (input->type != MYR_INPUT_RUN || write_keyframe(r) != MYR_OK))
+  r->has_jumped |=
+      input->type == MYR_INPUT_JUMPED || r->world->stand_in; /* which only shows the past */
+  if (r->has_jumped &&
+      (input->type != MYR_INPUT_RUN || r->world->stand_in || write_keyframe(r) != MYR_OK))
     return;
   myr_scribe_write(&r->scribe, r->world, input);
   if (input->type == MYR_INPUT_TICKED)
@@ -101,7 +104,7 @@ static void hear(myr_listener *listener, const myr_input *input) {
 }
 
 static myr_status begin_file(myr_recorder *r, const char *path) {
-  myr_recording_header header = {.version = MYR_RECORDING_VERSION};
+  myr_recording_header header = {.version = MYR_RECORDING_VERSION, .simulation = MYR_SIMULATION};
   memcpy(header.magic, myr_recording_magic, sizeof header.magic);
   snprintf(header.release, sizeof header.release, "%s", myr_version());
   header.checksum = myr_crc32(&header, offsetof(myr_recording_header, checksum));

@@ -9,17 +9,20 @@
 #include <stdio.h>
 
 enum { MYR_RECORDING_VERSION = 1 };
+/* Rises with any change to a result, a hash or the journal. A test holds it to the samples' hashes.
+ */
+enum { MYR_SIMULATION = 1 };
 
 typedef struct myr_recording_header {
   unsigned char magic[8];
   uint32_t version;
+  uint32_t simulation;
   char release[32];
   uint32_t checksum; /* of the bytes above */
 } myr_recording_header;
 
 typedef enum myr_chunk_type {
-  MYR_CHUNK_KEYFRAME, /* a save of the state that the ticks before it led to */
-  MYR_CHUNK_CUT,      /* a save of a state that they did not lead to */
+  MYR_CHUNK_KEYFRAME, /* a save */
   MYR_CHUNK_TICKS,    /* a journal */
   MYR_CHUNK_END
 } myr_chunk_type;
@@ -43,7 +46,6 @@ bool myr_is_recording(const char *path);
 typedef struct myr_segment {
   uint64_t tick, last_tick;
   uint64_t offset; /* of the keyframe's chunk */
-  bool is_cut;
 } myr_segment;
 
 typedef struct myr_recording {

@@ -56,7 +56,7 @@ static myr_status read_header(myr_recording *r, myr_error *error) {
 /* A keyframe takes the place of whatever was recorded from its tick on. */
 static bool add_segment(myr_recording *r, myr_segment segment) {
   while (r->segment_count && r->segments[r->segment_count - 1].tick >= segment.tick)
-    segment.is_cut |= r->segments[--r->segment_count].is_cut;
+    r->segment_count--;
   if (r->segment_count && r->segments[r->segment_count - 1].last_tick > segment.tick)
     r->segments[r->segment_count - 1].last_tick = segment.tick;
   r->segments = myr_arena_grow(&r->arena, r->segments, r->segment_count, &r->segment_capacity,
@@ -69,8 +69,8 @@ static bool add_segment(myr_recording *r, myr_segment segment) {
 static bool is_sound(const myr_recording *r, const myr_chunk_header *chunk) {
   bool follows = r->segment_count && chunk->tick > r->segments[r->segment_count - 1].last_tick;
   return chunk->checksum == myr_crc32(chunk, offsetof(myr_chunk_header, checksum)) &&
-         chunk->type <= MYR_CHUNK_END && chunk->size / BEST_RATIO <= chunk->stored_size &&
-         chunk->size < SIZE_MAX / 4 && (chunk->type != MYR_CHUNK_TICKS || follows);
+         chunk->size / BEST_RATIO <= chunk->stored_size && chunk->size < SIZE_MAX / 4 &&
+         (chunk->type != MYR_CHUNK_TICKS || follows);
 }
 
 /* A crash of the whole machine can leave a file's end filled with zeros. */
@@ -97,8 +97,8 @@ static myr_status index_chunks(myr_recording *r, myr_error *error) {
       r->end = MYR_RECORDING_COMPLETE;
     else if (chunk.type == MYR_CHUNK_TICKS)
       r->segments[r->segment_count - 1].last_tick = chunk.tick;
-    else if (!add_segment(r,
-                          (myr_segment){chunk.tick, chunk.tick, at, chunk.type == MYR_CHUNK_CUT}))
+    else if (chunk.type == MYR_CHUNK_KEYFRAME &&
+             !add_segment(r, (myr_segment){chunk.tick, chunk.tick, at}))
       return myr_fail_memory(error, "a replay");
   }
   if (r->segment_count)
@@ -136,6 +136,9 @@ myr_status myr_recording_read(const myr_recording *recording, uint64_t *offset, 
   myr_chunk_header chunk;
   myr_buffer stored = myr_buffer_make(&out->allocator);
   out->size = out->failed = 0;
+  while (read_at(recording->file, *offset, &chunk, sizeof chunk) && chunk.type > MYR_CHUNK_END &&
+         is_sound(recording, &chunk) && chunk.stored_size < SIZE_MAX / 4)
+    *offset += sizeof chunk + chunk.stored_size; /* a kind that a later release has added */
   bool is_read = read_at(recording->file, *offset, &chunk, sizeof chunk) &&
                  chunk.checksum == myr_crc32(&chunk, offsetof(myr_chunk_header, checksum)) &&
                  myr_buffer_extend(&stored, (size_t)chunk.stored_size) &&

@@ -2,8 +2,6 @@
 #include "replay/recording.h"
 #include "save/save.h"
 
-#include <string.h>
-
 static const myr_segment *current(const myr_replay *replay) {
   return &replay->recording.segments[replay->segment];
 }
@@ -17,16 +15,14 @@ uint32_t myr_segment_at(const myr_replay *replay, uint64_t tick) {
   return low;
 }
 
-/* Reads the keyframe, which checks it. The world is replaced only if `loads`. */
-static myr_status pass_keyframe(myr_replay *replay, uint32_t segment, bool loads,
-                                myr_error *error) {
+myr_status myr_replay_enter(myr_replay *replay, uint32_t segment, myr_error *error) {
   const myr_segment *next = &replay->recording.segments[segment];
   uint64_t offset = next->offset;
   myr_buffer save = myr_buffer_make(&replay->def.allocator);
   myr_world *world = NULL;
   myr_error cause = {.message = "it is not of the tick that it claims"};
   myr_status status = myr_recording_read(&replay->recording, &offset, &save, error);
-  if (status == MYR_OK && loads &&
+  if (status == MYR_OK &&
       (myr_open_mute_world(&replay->def, save.bytes, save.size, &world, &cause) != MYR_OK ||
        world->state.tick != next->tick)) {
     myr_world_destroy(world);
@@ -36,19 +32,18 @@ static myr_status pass_keyframe(myr_replay *replay, uint32_t segment, bool loads
   }
   myr_buffer_free(&save);
   MYR_TRY(status);
-  if (world) {
-    world->watched = replay->world ? replay->world->watched : world->watched;
-    myr_world_destroy(replay->world);
-    replay->world = world;
+  if (world && replay->world) {
+    uint64_t reserved = world->stats.reserved_bytes;
+    world->watched = replay->world->watched;
+    world->stats = replay->world->stats;
+    world->stats.reserved_bytes = reserved;
   }
+  myr_world_destroy(replay->world);
+  replay->world = world;
   replay->segment = segment;
   replay->next_chunk = offset;
   myr_player_restart(&replay->player, replay->world);
   return MYR_OK;
-}
-
-myr_status myr_replay_enter(myr_replay *replay, uint32_t segment, myr_error *error) {
-  return pass_keyframe(replay, segment, true, error);
 }
 
 static myr_status play_tick(myr_replay *replay, myr_error *error) {
@@ -70,9 +65,9 @@ myr_status myr_replay_step(myr_replay *replay, myr_error *error) {
   while (replay->keyframes_only || tick >= current(replay)->last_tick) {
     if (replay->segment + 1 == replay->recording.segment_count)
       return MYR_ENDED;
-    const myr_segment *next = current(replay) + 1;
-    MYR_TRY(pass_keyframe(replay, replay->segment + 1, next->is_cut || next->tick != tick, error));
-    if (next->tick != tick)
+    MYR_TRY(
+        myr_replay_enter(replay, replay->segment + 1, error)); /* which tests that keyframe too */
+    if (current(replay)->tick != tick)
       return MYR_OK;
   }
   return play_tick(replay, error);
@@ -111,7 +106,7 @@ myr_status myr_replay_open(const char *path, const myr_world_def *def, myr_repla
   made->def = full;
   made->chunk = myr_buffer_make(&full.allocator);
   myr_status status = myr_recording_open(&made->recording, path, &full.allocator, error);
-  made->keyframes_only = strcmp(made->recording.header.release, myr_version()) != 0;
+  made->keyframes_only = made->recording.header.simulation != MYR_SIMULATION;
   if (status == MYR_OK)
     status = myr_replay_enter(made, 0, error);
   if (status == MYR_OK)

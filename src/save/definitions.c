@@ -1,5 +1,5 @@
 /* What a save keeps of the definitions and brains: enough to make the world again, and to tell
- * whether another matches it. A "shape" decides what storage there is, and "habits" do not. */
+ * whether another matches it. A "shape" must be the same, and "habits" may change in a patch. */
 #include "base/text.h"
 #include "save/save.h"
 
@@ -17,25 +17,20 @@ const myr_field myr_saved_world_fields[] = {
     FLAG(myr_saved_world, host_rays),
     FLAG(myr_saved_world, host_routes),
     {0}};
-const myr_field myr_world_shape_fields[] = {MYR_BYTES(myr_world_def, game_state_size), {0}};
-const myr_field myr_world_habit_fields[] = {MYR_BYTES(myr_world_def, max_dt),
-                                            MYR_BYTES(myr_world_def, command_capacity),
-                                            MYR_BYTES(myr_world_def, event_capacity),
-                                            MYR_BYTES(myr_world_def, inbox_capacity),
-                                            MYR_BYTES(myr_world_def, noise_lifetime),
-                                            MYR_BYTES(myr_world_def, route_node_capacity),
-                                            {0}};
+const myr_field myr_world_habit_fields[] = {
+    MYR_BYTES(myr_world_def, game_state_size),     MYR_BYTES(myr_world_def, max_dt),
+    MYR_BYTES(myr_world_def, command_capacity),    MYR_BYTES(myr_world_def, event_capacity),
+    MYR_BYTES(myr_world_def, inbox_capacity),      MYR_BYTES(myr_world_def, noise_lifetime),
+    MYR_BYTES(myr_world_def, route_node_capacity), {0}};
 const myr_field myr_map_fields[] = {
     MYR_BYTES(myr_terrain_def, width),     MYR_BYTES(myr_terrain_def, depth),
     MYR_BYTES(myr_terrain_def, cell_size), MYR_BYTES(myr_terrain_def, origin_x),
     MYR_BYTES(myr_terrain_def, origin_z),  {0}};
-const myr_field myr_population_shape_fields[] = {MYR_TEXT(myr_population_def, name),
-                                                 DEF(capacity),
-                                                 DEF(memory_capacity),
-                                                 DEF(route_capacity),
-                                                 DEF(route_points),
-                                                 {0}};
+const myr_field myr_population_shape_fields[] = {
+    MYR_TEXT(myr_population_def, name), DEF(memory_capacity), DEF(route_points), {0}};
 const myr_field myr_population_habit_fields[] = {
+    DEF(capacity),
+    DEF(route_capacity),
     DEF(spawn),
     DEF(goal),
     FLAG(myr_population_def, has_goal),
@@ -93,7 +88,8 @@ static const myr_field argument_fields[] = {
     MYR_TEXT(myr_argument_def, name), MYR_WHOLE(myr_argument_def, type, MYR_ARGUMENT_TEXT),
     FLAG(myr_argument_def, required), MYR_BYTES(myr_argument_def, number),
     MYR_TEXT(myr_argument_def, text), {0}};
-static const myr_field offset_fields[] = {MYR_BYTES(myr_mind_offsets, task_memory_offset),
+static const myr_field offset_fields[] = {MYR_BYTES(myr_mind_offsets, version),
+                                          MYR_BYTES(myr_mind_offsets, task_memory_offset),
                                           MYR_BYTES(myr_mind_offsets, task_memory_size),
                                           MYR_BYTES(myr_mind_offsets, locals_offset),
                                           MYR_BYTES(myr_mind_offsets, parameter_capacity),
@@ -104,7 +100,7 @@ static const myr_field offset_fields[] = {MYR_BYTES(myr_mind_offsets, task_memor
 static const myr_field layout_fields[] = {MYR_BYTES(myr_layout_entry, key),
                                           MYR_BYTES(myr_layout_entry, loose_key),
                                           MYR_BYTES(myr_layout_entry, offset),
-                                          MYR_BYTES(myr_layout_entry, value),
+                                          MYR_BYTES(myr_layout_entry, kind),
                                           {0}};
 static const char *const layout_lists[MYR_ENTRY_KINDS] = {"nodes", "states", "transitions",
                                                           "parameters", "facts"};
@@ -305,20 +301,17 @@ void myr_read_population_def(myr_saved *saved, myr_population_def *def, bool *is
 
 static void visit_map(const myr_terrain *terrain, myr_visitor *visitor) {
   myr_terrain_def map = myr_describe_map(terrain);
-  uint32_t cells = (uint32_t)myr_cell_count(terrain), spans[MYR_MAX_BODY_CELLS], span_count = 0;
-  for (const myr_clearance *clearance = terrain->clearances; clearance;
-       clearance = clearance->wider)
-    spans[span_count++] = clearance->span;
+  uint32_t cells = (uint32_t)myr_cell_count(terrain);
   ONE(visitor, "map", myr_map_fields, &map);
   MANY(visitor, "cells", myr_any_bytes, terrain->cells, cells);
-  MANY(visitor, "body_widths", myr_any_bytes, spans, span_count);
 }
 
 void myr_visit_definitions(const myr_world *world, myr_visitor *visitor) {
   myr_saved_world head = myr_describe_world(world);
   visitor->section = 0;
   ONE(visitor, "head", myr_saved_world_fields, &head);
-  ONE(visitor, "def", myr_world_shape_fields, &world->def);
+  const char *release = myr_version();
+  ONE(visitor, "release", text, &release);
   ONE(visitor, "def", myr_world_habit_fields, &world->def);
   if (world->terrain)
     visit_map(world->terrain, visitor);

@@ -6,25 +6,29 @@
 
 enum { NOW, NEXT };
 
-/* A population's saved layouts: of its brain, and of the one that it was about to get. */
-typedef struct layouts {
-  myr_layout of[2];
-} layouts;
+/* What is known of a population while it is being filled. */
+typedef struct filling {
+  myr_layout layouts[2]; /* as saved: of its brain, and of the one that it was about to get */
+  uint32_t capacity;     /* its own, which a patch may have raised */
+} filling;
 
-static void fill_terrain(myr_saved *saved, myr_terrain *terrain) {
-  static const myr_field width[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_MAX_BODY_CELLS}, {0}};
-  uint32_t count;
-  const uint32_t *spans = myr_saved_array(saved, "body_widths", width, sizeof *spans, &count);
+static void fill_cells(myr_saved *saved, myr_terrain *terrain) {
   const myr_entry *cells = myr_saved_find(saved, "cells");
   if (!cells || cells->head.size != myr_cell_count(terrain) ||
       myr_check_cells((const uint8_t *)cells->values, (uint32_t)terrain->width,
-                      (uint32_t)terrain->depth, NULL) != MYR_OK) {
+                      (uint32_t)terrain->depth, NULL) != MYR_OK)
     myr_saved_damaged(saved, "its map is impossible");
-    return;
-  }
-  myr_terrain_replace(terrain, (const uint8_t *)cells->values);
-  for (uint32_t i = 0; i < count && saved->status == MYR_OK; i++)
-    saved->status = myr_terrain_add_span(terrain, myr_max_u32(spans[i], 1), saved->error);
+  else
+    myr_terrain_replace(terrain, (const uint8_t *)cells->values);
+}
+
+/* Those that the save lists, and those that the populations need. */
+static myr_status add_saved_widths(myr_terrain *terrain, myr_error *error) {
+  for (const myr_clearance *c = terrain->clearances; c; c = c->wider)
+    terrain->spans |= 1ULL << (c->span - 1);
+  for (uint64_t left = terrain->spans; left; left &= left - 1)
+    MYR_TRY(myr_terrain_add_span(terrain, myr_lowest_bit(left) + 1, error));
+  return MYR_OK;
 }
 
 /* Without a model's brain, the saved one. */
@@ -47,8 +51,46 @@ static myr_layout give_brain(myr_saved *saved, myr_population *p, int which,
 
 /* Minds and the game's columns wait until every population's members are there. */
 static void read_unless_later(myr_visitor *visitor, const myr_piece *piece) {
-  if (!visitor->section || (piece->part != MYR_PART_MINDS && piece->part != MYR_PART_COLUMNS))
-    myr_saved_read((myr_saved *)visitor, piece);
+  myr_saved *saved = (myr_saved *)visitor;
+  if (visitor->section && (piece->part == MYR_PART_MINDS || piece->part == MYR_PART_COLUMNS))
+    return;
+  const myr_entry *state = !visitor->section && piece->part == MYR_PART_GAME_STATE
+                               ? myr_saved_find(saved, piece->name)
+                               : NULL;
+  if (state && state->head.size < piece->stride) /* a patch has added to its end */
+    memcpy(piece->data, state->values, (size_t)state->head.size);
+  else
+    myr_saved_read(saved, piece);
+}
+
+/* It is read at the capacity that it was saved with. */
+static void shrink_to_saved(myr_saved *saved, myr_population *p) {
+  const myr_entry *slots = myr_saved_find(saved, "generations");
+  if (slots && slots->head.count && slots->head.count < p->def.capacity)
+    p->def.capacity = slots->head.count;
+}
+
+/* The new slots are taken last. */
+static void grow_back(myr_population *p, uint32_t capacity) {
+  uint32_t added = capacity - p->def.capacity;
+  memmove(p->free_slots + added, p->free_slots, p->state.free_count * sizeof *p->free_slots);
+  for (uint32_t i = 0; i < added; i++) {
+    p->free_slots[i] = capacity - 1 - i;
+    p->generation[capacity - 1 - i] =
+        myr_max_u32(p->world->slots[p->host.members.population.index].first_member_generation, 1);
+  }
+  p->state.free_count += added;
+  p->def.capacity = capacity;
+}
+
+/* A population that a patch has added starts as in a new game. */
+static void start_appended(myr_population *p, const myr_population *model) {
+  uint32_t index = p->host.members.population.index;
+  p->world->slots[index].generation = model->world->slots[index].generation;
+  p->state.requested = model->def.count;
+  p->state.now = p->world->state.now;
+  if (p->is_actor && p->state.requested && !myr_spawn(p, myr_take_slot(p), NULL))
+    myr_free_slot(p, 0);
 }
 
 static void retag(const myr_column *column, uint32_t rows, uint32_t saved_tag, uint32_t tag) {
@@ -64,6 +106,11 @@ static void fill_columns(myr_saved *saved, const myr_population *p, uint32_t sav
   const myr_column_def *defs =
       myr_saved_array(saved, "columns", myr_column_def_fields, sizeof *defs, &count);
   const myr_column *column;
+  for (column = p->table.columns + p->def.column_count; column < p->table.columns + p->table.count;
+       column++)
+    if (column->initial &&
+        !myr_saved_find(saved, column->name)) /* one that the library has gained since */
+      myr_reset_column(p, NULL, column);
   for (uint32_t nth = 0; (column = myr_open_column_at(p, nth)); nth++) {
     const myr_entry *entry = myr_saved_find(saved, myr_name_entry("column", column->name).text);
     bool fits = entry && entry->head.size == (uint64_t)myr_live(p) * column->stride;
@@ -83,7 +130,7 @@ static void fill_minds(myr_saved *saved, myr_population *p, const myr_layout *la
   const myr_entry *minds = myr_saved_find(saved, "mind");
   uint32_t count;
   const float *parameters =
-      myr_saved_array(saved, "parameters", myr_finite_floats, sizeof *parameters, &count);
+      myr_saved_array(saved, "parameters", myr_any_bytes, sizeof *parameters, &count);
   if (!p->binding ||
       !layout->counts[MYR_ENTRY_NODE]) { /* a patch has added a brain, or taken one away */
     for (uint32_t row = 0; layout->counts[MYR_ENTRY_NODE] && row < myr_live(p); row++)
@@ -102,67 +149,73 @@ static void fill_minds(myr_saved *saved, myr_population *p, const myr_layout *la
   myr_carry_minds(p, layout, minds->values, p->binding);
 }
 
-/* False if what the command names is no longer in the brain. */
-static bool carry_command(const myr_world *world, const layouts *all, myr_command *c) {
-  const myr_population *p = myr_population_of(world, c->id);
-  if (!p || !c->serial ||
-      (c->serial != p->state.brain_serial && c->serial != p->state.next_brain_serial))
-    return true;
-  int which = c->serial == p->state.brain_serial ? NOW : NEXT;
-  const myr_binding *binding = which == NOW ? p->binding : p->next_binding;
-  c->index = binding ? myr_carry_index(&all[p->host.members.population.index].of[which],
-                                       binding->program, myr_kind_named_by(c), c->index)
-                     : MYR_NONE;
-  return c->index != MYR_NONE;
-}
-
-static void carry_commands(myr_world *world, const layouts *all) {
-  uint32_t kept = 0;
-  for (uint32_t i = 0; i < world->state.command_count; i++)
-    if (carry_command(world, all, &world->commands[i]))
-      world->commands[kept++] = world->commands[i];
-  world->state.command_count = kept;
-}
-
-static myr_status fill_state(myr_saved *saved, const myr_saved_world *head, myr_world *world,
-                             const layouts *all) {
+static myr_status fill_plain_state(myr_saved *saved, const myr_saved_world *head, myr_world *world,
+                                   const myr_world *model, const filling *all) {
   saved->visitor.visit = read_unless_later;
   myr_visit_world(world, &saved->visitor);
   MYR_TRY(saved->status);
-  carry_commands(world, all);
+  if (world->terrain)
+    MYR_TRY(add_saved_widths(world->terrain, saved->error));
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    const myr_population *p = world->populations[i];
+    const myr_layout *layouts = all[p->host.members.population.index].layouts;
+    myr_carry_commands(p, &layouts[NOW], p->state.brain_serial, p->binding, p->state.brain_serial);
+    myr_carry_commands(p, &layouts[NEXT], p->state.next_brain_serial, p->next_binding,
+                       p->state.next_brain_serial);
+  }
   MYR_TRY(myr_check_soundness(saved, world));
+  for (uint32_t i = 0; i < world->slot_count; i++) {
+    myr_population *p = world->slots[i].population;
+    if (p)
+      grow_back(p, all[i].capacity);
+    if (p && model && i >= head->slot_count)
+      start_appended(p, model->slots[i].population);
+  }
+  if (model)
+    memcpy(world->def.budgets, model->def.budgets, sizeof world->def.budgets);
   myr_settle_world(world);
-  for (uint32_t pass = 0; pass < 2; pass++) /* a mind that starts afresh reads its columns */
-    for (uint32_t i = 0; i < world->population_count && saved->status == MYR_OK; i++) {
-      myr_population *p = world->populations[i];
-      uint32_t index = p->host.members.population.index;
-      saved->visitor.section = index + 1;
-      if (pass)
-        fill_minds(saved, p, &all[index].of[NOW]);
-      else
-        fill_columns(saved, p, head->tag);
-    }
+  return MYR_OK;
+}
+
+/* Columns come first, as a mind that starts afresh reads them. */
+static myr_status fill_columns_and_minds(myr_saved *saved, const myr_saved_world *head,
+                                         const myr_world *world, const filling *all) {
+  for (uint32_t i = 0; i < world->slot_count * 2 && saved->status == MYR_OK; i++) {
+    myr_population *p = world->slots[i % world->slot_count].population;
+    saved->visitor.section = i % world->slot_count + 1;
+    if (p && i < world->slot_count)
+      fill_columns(saved, p, head->tag);
+    else if (p)
+      fill_minds(saved, p, &all[i - world->slot_count].layouts[NOW]);
+  }
   return saved->status;
 }
 
 myr_status myr_fill_world(myr_saved *saved, const myr_saved_world *head, myr_world *world,
                           const myr_world *model) {
-  layouts *all = MYR_TAKE(&saved->arena, layouts, head->slot_count);
-  if (!all || myr_reserve_slots(world, head->slot_count) != MYR_OK)
+  uint32_t slot_count = myr_max_u32(head->slot_count, world->slot_count);
+  filling *all = MYR_TAKE(&saved->arena, filling, slot_count);
+  if (!all || myr_reserve_slots(world, slot_count) != MYR_OK)
     return myr_fail_memory(saved->error, "room to read a save");
-  world->slot_count = head->slot_count;
+  world->slot_count = slot_count;
   saved->visitor.section = 0;
   if (world->terrain)
-    fill_terrain(saved, world->terrain);
-  for (uint32_t i = 0; i < world->slot_count; i++) {
+    fill_cells(saved, world->terrain);
+  for (uint32_t i = 0; i < slot_count; i++) {
+    myr_population *p = world->slots[i].population;
     saved->visitor.section = i + 1;
-    for (int which = NOW; which <= NEXT && world->slots[i].population; which++)
-      all[i].of[which] = give_brain(saved, world->slots[i].population, which,
-                                    model ? model->slots[i].population : NULL);
+    for (int which = NOW; p && which <= NEXT; which++)
+      all[i].layouts[which] =
+          give_brain(saved, p, which, model ? model->slots[i].population : NULL);
+    all[i].capacity = p ? p->def.capacity : 0;
+    if (p)
+      shrink_to_saved(saved, p);
   }
   MYR_TRY(saved->status);
   uint64_t mode = myr_float_mode_enter();
-  myr_status status = fill_state(saved, head, world, all);
+  myr_status status = fill_plain_state(saved, head, world, model, all);
+  if (status == MYR_OK)
+    status = fill_columns_and_minds(saved, head, world, all);
   myr_float_mode_leave(mode);
   return status;
 }

@@ -65,13 +65,16 @@ static void compare_brains(myr_saved *saved, const myr_population *p) {
   myr_brain_destroy(brain);
 }
 
-static void compare_population(myr_saved *saved, const myr_population *p, myr_load_mode mode) {
+static void compare_population(myr_saved *saved, const myr_population *p, myr_load_mode mode,
+                               bool is_appended) {
   myr_population_def then = {0};
   bool is_actor = false;
   if (myr_saved_find(saved, "def.name"))
     myr_read_population_def(saved, &then, &is_actor);
   if (!p && then.name)
     myr_saved_fail(saved, MISMATCH "it has '%.255s', which this one lacks", then.name);
+  else if (p && !then.name && mode == MYR_LOAD_UPDATED && is_appended)
+    return;
   else if (p && !then.name)
     myr_saved_fail(saved, MISMATCH "it lacks '%s'", p->def.name);
   else if (p && (strcmp(then.name, p->def.name) != 0 || is_actor != p->is_actor))
@@ -85,7 +88,7 @@ static void compare_population(myr_saved *saved, const myr_population *p, myr_lo
   COMPARE(saved, owner.text, "def", myr_population_shape_fields, &p->def);
   if (!then.sees != !p->def.sees)
     myr_saved_fail(saved, MISMATCH "%s is blind in only one of them", owner.text);
-  if (mode == MYR_LOAD_UPDATED)
+  if (mode == MYR_LOAD_UPDATED && then.capacity <= p->def.capacity)
     return;
   COMPARE(saved, owner.text, "def", myr_population_habit_fields, &p->def);
   for (uint32_t i = 0; i < MYR_TRAITS; i++)
@@ -100,7 +103,8 @@ myr_status myr_check_match(myr_saved *saved, const myr_saved_world *head, const 
   myr_saved_world own = myr_describe_world(world);
   for (uint32_t i = 0; i < myr_max_u32(head->slot_count, world->slot_count); i++) {
     saved->visitor.section = i + 1;
-    compare_population(saved, i < world->slot_count ? world->slots[i].population : NULL, mode);
+    compare_population(saved, i < world->slot_count ? world->slots[i].population : NULL, mode,
+                       i >= head->slot_count);
   }
   saved->visitor.section = 0;
   if (head->has_terrain != own.has_terrain)
@@ -116,8 +120,8 @@ myr_status myr_check_match(myr_saved *saved, const myr_saved_world *head, const 
     myr_terrain_def map = myr_describe_map(world->terrain);
     COMPARE(saved, "the map", "map", myr_map_fields, &map);
   }
-  COMPARE(saved, "the world", "def", myr_world_shape_fields, &world->def);
-  if (mode != MYR_LOAD_UPDATED)
+  const myr_entry *state = myr_saved_find(saved, "game_state");
+  if (mode != MYR_LOAD_UPDATED || (state && state->head.size > world->def.game_state_size))
     COMPARE(saved, "the world", "def", myr_world_habit_fields, &world->def);
   return saved->status;
 }

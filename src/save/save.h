@@ -5,6 +5,7 @@
 
 #include "save/snapshot.h"
 
+/* The version rises with any state that an earlier release could not ignore. */
 enum { MYR_SAVE_VERSION = 1, MYR_MAX_ENTRY_NAME = 640 };
 
 typedef struct myr_save_header {
@@ -76,8 +77,7 @@ typedef struct myr_saved_brain {
   myr_layout layout;
 } myr_saved_brain;
 
-extern const myr_field myr_saved_world_fields[], myr_world_shape_fields[], myr_world_habit_fields[],
-    myr_map_fields[];
+extern const myr_field myr_saved_world_fields[], myr_world_habit_fields[], myr_map_fields[];
 extern const myr_field myr_population_shape_fields[], myr_population_habit_fields[],
     myr_column_def_fields[];
 
@@ -107,20 +107,22 @@ myr_status myr_fill_world(myr_saved *saved, const myr_saved_world *head, myr_wor
 
 /* ---- soundness.c ---- */
 
-/* What the index of a command for a brain refers to. */
-static inline myr_entry_kind myr_kind_named_by(const myr_command *c) {
-  return c->type == MYR_COMMAND_FACT    ? MYR_ENTRY_FACT
-         : c->type == MYR_COMMAND_FORCE ? MYR_ENTRY_STATE
-                                        : MYR_ENTRY_PARAMETER;
-}
-
 /* Whether a command that came from a file can safely be applied. A spawn's slot is not checked. */
 bool myr_command_is_sound(const myr_world *world, const myr_command *command);
 /* Checks that the pieces of a loaded world agree with each other. */
 myr_status myr_check_soundness(myr_saved *saved, const myr_world *world);
 
-/* ---- load.c ---- */
+/* ---- open.c and load.c ---- */
 
+/* Free `saved->arena` whatever the status. */
+myr_status myr_open_save(myr_saved *saved, const void *bytes, size_t size,
+                         const myr_allocator *allocator, myr_saved_world *head, myr_error *error);
+/* It mutes the game. Its map is all ground until it is filled, so that no spawn point is in a wall.
+ */
+myr_status myr_create_blank(myr_world_def def, myr_terrain_def *map, myr_world **world,
+                            myr_error *error);
+myr_status myr_add_blank(myr_world *world, myr_population_def def, bool is_actor, uint32_t index,
+                         myr_error *error);
 /* A world that mutes the game, and so needs none of its code. */
 myr_status myr_open_mute_world(const myr_world_def *def, const void *bytes, size_t size,
                                myr_world **world, myr_error *error);

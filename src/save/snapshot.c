@@ -36,19 +36,24 @@ static void release_brains(room *r) {
   }
 }
 
+static void leave_world(myr_snapshot *snapshot) {
+  if (snapshot->world)
+    myr_remove_listener(&snapshot->world->dependents, &snapshot->listener);
+  release_brains(&snapshot->room);
+  snapshot->world = NULL;
+}
+
 void myr_snapshot_destroy(myr_snapshot *snapshot) {
   if (!snapshot)
     return;
-  myr_remove_listener(&snapshot->world->dependents, &snapshot->listener);
-  release_brains(&snapshot->room);
+  leave_world(snapshot);
   myr_arena_free(&snapshot->room.arena);
   myr_arena_free(&snapshot->arena);
 }
 
-static void go_with_world(myr_listener *listener, const myr_input *input) {
+static void hear_world_end(myr_listener *listener, const myr_input *input) {
   (void)input;
-  myr_snapshot_destroy(
-      (myr_snapshot *)(void *)((char *)listener - offsetof(myr_snapshot, listener)));
+  leave_world((myr_snapshot *)(void *)((char *)listener - offsetof(myr_snapshot, listener)));
 }
 
 static myr_status make_room(myr_snapshot *snapshot) {
@@ -73,7 +78,7 @@ static myr_status make_room(myr_snapshot *snapshot) {
 
 myr_status myr_snapshot_take(myr_snapshot *snapshot) {
   myr_world *world = snapshot->world;
-  MYR_TRY(myr_refuse_mid_tick(world, "a snapshot cannot be taken"));
+  MYR_TRY(world ? myr_refuse_mid_tick(world, "a snapshot cannot be taken") : MYR_STALE);
   MYR_TRY(make_room(snapshot));
   release_brains(&snapshot->room);
   for (uint32_t i = 0; i < world->population_count; i++)
@@ -96,7 +101,7 @@ static myr_status create(myr_world *world, bool is_frugal, myr_snapshot **snapsh
     return myr_fail_memory(&world->error, "a snapshot");
   made->world = world;
   made->is_frugal = is_frugal;
-  made->listener.hear = go_with_world;
+  made->listener.hear = hear_world_end;
   myr_add_listener(&world->dependents, &made->listener);
   made->cells =
       MYR_TAKE(&made->arena, uint8_t, world->terrain ? myr_cell_count(world->terrain) : 0);
@@ -129,7 +134,7 @@ static void put_back(myr_binding **place, myr_binding *held) {
 
 myr_status myr_snapshot_restore(const myr_snapshot *snapshot) {
   myr_world *world = snapshot->world;
-  MYR_TRY(myr_refuse_mid_tick(world, "a snapshot cannot be restored"));
+  MYR_TRY(world ? myr_refuse_mid_tick(world, "a snapshot cannot be restored") : MYR_STALE);
   if (snapshot->castings != world->castings)
     return myr_fail(
         &world->error, MYR_STALE,

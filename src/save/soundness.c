@@ -21,7 +21,7 @@ static bool has_sound_values(const myr_world *world, const myr_command *c) {
   case MYR_COMMAND_FILL: return world->terrain && c->index <= MYR_WALL && myr_is_area(area);
   case MYR_COMMAND_PAUSE:
   case MYR_COMMAND_ENABLE: return c->index <= 1;
-  case MYR_COMMAND_SHARED_PARAMETER: return isfinite(c->value);
+  case MYR_COMMAND_SHARED_PARAMETER: return !isinf(c->value);
   case MYR_COMMAND_SPAWN:
     return myr_is_position(c->point) && is_position_or_unset(c->second_point) &&
            !(fabsf(c->value) > MYR_MAX_ANGLE);
@@ -32,7 +32,7 @@ static bool has_sound_values(const myr_world *world, const myr_command *c) {
   case MYR_COMMAND_SENSES:
     return is_within(c->point.x, 0, MYR_MAX_COORDINATE) &&
            is_within(c->point.y, 0, MYR_MAX_COORDINATE);
-  default: return c->type <= MYR_COMMAND_FORCE && is_position_or_unset(c->point);
+  default: return c->type < MYR_COMMAND_TYPES && is_position_or_unset(c->point);
   }
 }
 
@@ -48,9 +48,9 @@ static bool names_something(const myr_population *p, const myr_command *c) {
 
 bool myr_command_is_sound(const myr_world *world, const myr_command *c) {
   const myr_population *p = myr_population_of(world, c->id);
-  bool needs_brain = c->type == MYR_COMMAND_SHARED_PARAMETER || c->type >= MYR_COMMAND_FACT;
+  bool needs_brain = myr_kind_named_by(c) != MYR_ENTRY_KINDS;
   if (!has_sound_values(world, c) || needs_brain != (c->serial != 0) ||
-      c->serial > world->state.binding_serial)
+      (c->serial > world->state.binding_serial && c->serial != MYR_NONE))
     return false;
   if (p && c->type == MYR_COMMAND_RESIZE &&
       c->id >> 32 == world->slots[p->host.members.population.index].generation)
@@ -101,11 +101,6 @@ static bool bodies_are_sound(const myr_population *p) {
   for (uint32_t row = 0; row < myr_live(p); row++) {
     if (w->terrain && !myr_clearance_for(w->terrain, p->radius[row]))
       return false;
-    const myr_sighting *memory =
-        p->sight ? &p->observers.memory[(size_t)row * p->def.memory_capacity] : NULL;
-    for (uint32_t i = 0; memory && i < p->def.memory_capacity; i++)
-      if (!myr_is_position(memory[i].position))
-        return false;
   }
   return true;
 }
@@ -129,6 +124,8 @@ static const char *find_flaw(const myr_population *p, uint8_t *seen) {
 }
 
 myr_status myr_check_soundness(myr_saved *saved, const myr_world *world) {
+  if (world->state.binding_serial > INT32_MAX)
+    myr_saved_damaged(saved, "it has had too many brains");
   if (!(world->state.carried >= 0 && world->state.carried < 1))
     myr_saved_damaged(saved, "its clock is impossible");
   if (world->state.searcher &&

@@ -18,6 +18,8 @@ static char *follow_links(const char *path) {
 #define reach_disk(file) (_commit(_fileno(file)) == 0)
 #define replace_file(from, to) (MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) != 0)
 #define CAN_RENAME_WHILE_OPEN false
+#define access _access
+#define W_OK 2
 #else
 #include <unistd.h>
 
@@ -59,7 +61,7 @@ myr_status myr_output_open(myr_output *out, const char *path, const myr_allocato
   bool exists = stat(path, &status) == 0;
   if (exists && (status.st_mode & S_IFMT) != S_IFREG)
     out->file = fopen(path, "wb");
-  else
+  else if (!exists || access(path, W_OK) == 0) /* renaming would get round a read-only file */
     open_temporary(out);
   if (!out->file) {
     myr_cannot_write(path, error);

@@ -13,6 +13,8 @@
       MYR_BYTES(type, admission.worst_lateness)
 
 const myr_admission *myr_sight_admission(const myr_sight *sight);
+/* Goes through the rays that were taken and not answered. `*nth` starts at 0. */
+bool myr_sight_next_open_ray(const myr_sight *sight, uint32_t *nth, myr_sight_ray *ray);
 void myr_sight_visit(const myr_sight *sight, myr_visitor *visitor);
 /* Whether rays that came from a file make up whole looks. */
 bool myr_sight_is_sound(const myr_sight *sight);

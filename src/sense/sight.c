@@ -168,6 +168,18 @@ uint32_t myr_sight_take_rays(myr_sight *sight, myr_sight_ray *rays, uint32_t cap
   return count;
 }
 
+bool myr_sight_next_open_ray(const myr_sight *sight, uint32_t *nth, myr_sight_ray *ray) {
+  while (*nth < sight->state.untaken - sight->state.oldest) {
+    uint32_t ticket = sight->state.oldest + (*nth)++;
+    const myr_queued_ray *open = myr_ray_at(sight, ticket);
+    *ray =
+        (myr_sight_ray){open->from, open->target.position, open->observer, open->target.id, ticket};
+    if (open->verdict == MYR_RAY_UNANSWERED)
+      return true;
+  }
+  return false;
+}
+
 myr_status myr_sight_answer(myr_sight *sight, uint32_t ticket, bool clear) {
   const myr_sight_state *state = &sight->state;
   myr_queued_ray *ray = myr_ray_at(sight, ticket);

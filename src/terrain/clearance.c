@@ -8,7 +8,7 @@ uint32_t myr_body_span(const myr_terrain *terrain, float radius) {
 const myr_clearance *myr_clearance_for(const myr_terrain *terrain, float radius) {
   uint32_t span = myr_body_span(terrain, radius);
   const myr_clearance *clearance = terrain->clearances;
-  while (clearance && clearance->span < span)
+  while (clearance && (clearance->span < span || !(terrain->spans >> (clearance->span - 1) & 1)))
     clearance = clearance->wider;
   return clearance;
 }
@@ -88,8 +88,10 @@ myr_status myr_terrain_add_span(myr_terrain *terrain, uint32_t span, myr_error *
   myr_clearance **link = &terrain->clearances;
   while (*link && (*link)->span < span)
     link = &(*link)->wider;
-  if (*link && (*link)->span == span)
+  if (*link && (*link)->span == span) {
+    terrain->spans |= 1ULL << (span - 1);
     return MYR_OK;
+  }
 
   myr_arena *arena = &terrain->arena;
   uint32_t sides[2] = {(uint32_t)terrain->width, (uint32_t)terrain->depth};
@@ -110,5 +112,6 @@ myr_status myr_terrain_add_span(myr_terrain *terrain, uint32_t span, myr_error *
   myr_clearance_update(terrain, clearance, (myr_cell_range){1, 1, terrain->width, terrain->depth});
   myr_clearance_find_regions(terrain, clearance);
   *link = clearance;
+  terrain->spans |= 1ULL << (span - 1);
   return MYR_OK;
 }

@@ -38,6 +38,7 @@ struct myr_terrain {
   uint64_t digest; /* of the cells, kept up to date so that nothing need read them all */
   myr_bits open;
   myr_clearance *clearances; /* narrowest first */
+  uint64_t spans;            /* bit span - 1 for each in use; a load can leave others idle */
   uint32_t edits;
   bool regions_stale;
 };

@@ -112,12 +112,14 @@ static myr_status furnish(myr_population *p, myr_binding *b, myr_error *error) {
   float *unset = MYR_TAKE(arena, float, 1);
   b->facts = MYR_TAKE(arena, myr_fact_binding, program->fact_count);
   b->parameters = MYR_TAKE(arena, float, program->parameter_count);
+  b->shared = MYR_TAKE(arena, float, program->parameter_count);
   b->overrides = MYR_TAKE(arena, float *, program->parameter_count);
   b->initials = MYR_TAKE(arena, const void *, p->def.column_count);
   b->table.capacity = program->fact_count + 1; /* so that columns never move */
   b->table.columns = MYR_TAKE(arena, myr_column, b->table.capacity);
-  myr_column column = {"mind",         MYR_COLUMN_BYTES, program->mind.state_size, NULL, NULL,
-                       MYR_PART_MINDS, myr_any_bytes};
+  myr_column column = {
+      "mind", MYR_COLUMN_BYTES, program->mind.state_size, NULL, NULL, MYR_PART_MINDS, myr_any_bytes,
+      0};
   void *states = myr_add_column(arena, &b->table, column, p->def.capacity);
   if (arena->failed)
     return myr_fail_memory(error, "a population's minds");
@@ -130,6 +132,7 @@ static myr_status furnish(myr_population *p, myr_binding *b, myr_error *error) {
     MYR_TRY(claim_game_column(p, b, column, &found, error));
     b->overrides[i] = found ? (float *)(void *)found->data : NULL;
     b->parameters[i] = program->parameters[i].value;
+    b->shared[i] = *unset;
   }
   b->minds = (myr_minds){.size = sizeof b->minds,
                          .states = states,

@@ -95,10 +95,11 @@ myr_status myr_population_enable(myr_world *world, myr_population_id population,
 myr_status myr_population_set_parameter(myr_world *world, myr_population_id population,
                                         const char *name, float value) {
   myr_population *p;
-  myr_command command = {.type = MYR_COMMAND_SHARED_PARAMETER, .value = value};
+  myr_command command = {.type = MYR_COMMAND_SHARED_PARAMETER,
+                         .value = isnan(value) ? myr_unset() : value};
   MYR_TRY(myr_get_population(world, population, &p));
   MYR_TRY(resolve(p, PARAMETER, name, &command));
-  MYR_TRY(myr_check_range(value, -FLT_MAX, FLT_MAX, name, &world->error));
+  MYR_TRY(myr_check_range(isnan(value) ? 0 : value, -FLT_MAX, FLT_MAX, name, &world->error));
   return for_population(world, population, command);
 }
 
@@ -109,6 +110,11 @@ myr_status myr_population_set_brain(myr_world *world, myr_population_id populati
   MYR_TRY(myr_get_population(world, population, &p));
   MYR_TRY(require_room(world));
   MYR_TRY(myr_binding_create(p, brain, false, &binding, &world->error));
+  if (p->next_binding) { /* this one takes its place in the queue */
+    myr_layout replaced = myr_layout_of(p->next_binding->program);
+    myr_carry_commands(p, &replaced, p->state.next_brain_serial, binding,
+                       world->state.binding_serial + 1);
+  }
   myr_binding_release(p->next_binding);
   p->next_binding = binding;
   p->state.next_brain_serial = ++world->state.binding_serial;

@@ -18,6 +18,7 @@ typedef struct myr_column {
   const void *initial; /* NULL is zeros */
   myr_part part;
   const myr_field *fields;
+  uint32_t repeats; /* further items with those fields in each row */
 } myr_column;
 
 typedef struct myr_column_table {
@@ -53,7 +54,8 @@ typedef struct myr_binding {
   uint32_t holders; /* its population, and snapshots */
   myr_minds minds;
   myr_fact_binding *facts;
-  float *parameters;
+  float *shared;     /* as the game has set them, or NaN */
+  float *parameters; /* those, or else the defaults */
   float **overrides;
   myr_column_table table; /* the states, and the facts that the game gave no column */
   const void **initials;  /* for each of the game's columns, what this brain would start it at */
@@ -194,8 +196,14 @@ void myr_reset_column(const myr_population *p, const myr_binding *binding,
 void myr_cancel_tasks(myr_population *p, const uint32_t *rows, uint32_t count);
 /* Replaces the binding with `next_binding`. */
 void myr_reload_brain(myr_population *p);
-/* Both fill `binding` from what another program left, which need not be aligned. */
-void myr_carry_parameters(const myr_layout *from, const void *values, const myr_binding *binding);
+/* Works the parameters out again, after `shared` has changed. */
+void myr_settle_parameters(const myr_binding *binding);
+/* Points the queued commands for one brain at another. Those that name what it lacks will be
+ * dropped. */
+void myr_carry_commands(const myr_population *p, const myr_layout *from, uint32_t old_serial,
+                        const myr_binding *binding, uint32_t serial);
+/* Both fill `binding` from what another program left. The minds need not be aligned. */
+void myr_carry_parameters(const myr_layout *from, const float *shared, const myr_binding *binding);
 void myr_carry_minds(const myr_population *p, const myr_layout *from, const char *minds,
                      const myr_binding *binding);
 

@@ -26,16 +26,36 @@ static void cancel_lost_tasks(myr_population *p, const myr_layout *from, const m
   }
 }
 
-/* A value that is not its old default was set by the game. */
-void myr_carry_parameters(const myr_layout *from, const void *values, const myr_binding *binding) {
+void myr_settle_parameters(const myr_binding *binding) {
+  for (uint32_t i = 0; binding && i < binding->program->parameter_count; i++)
+    binding->parameters[i] =
+        isnan(binding->shared[i]) ? binding->program->parameters[i].value : binding->shared[i];
+}
+
+void myr_carry_parameters(const myr_layout *from, const float *shared, const myr_binding *binding) {
   for (uint32_t i = 0; i < binding->program->parameter_count; i++)
-    binding->parameters[i] = binding->program->parameters[i].value;
-  for (uint32_t i = 0; i < from->counts[MYR_ENTRY_PARAMETER]; i++) {
+    binding->shared[i] = myr_unset();
+  for (uint32_t i = 0; shared && i < from->counts[MYR_ENTRY_PARAMETER]; i++) {
     uint32_t same = myr_carry_index(from, binding->program, MYR_ENTRY_PARAMETER, i);
-    float value, unset = from->entries[MYR_ENTRY_PARAMETER][i].value;
-    memcpy(&value, (const char *)values + i * sizeof value, sizeof value);
-    if (same != MYR_NONE && (value != unset || value == binding->parameters[same]))
-      binding->parameters[same] = value;
+    if (same != MYR_NONE && isfinite(shared[i]))
+      binding->shared[same] = shared[i];
+  }
+  myr_settle_parameters(binding);
+}
+
+void myr_carry_commands(const myr_population *p, const myr_layout *from, uint32_t old_serial,
+                        const myr_binding *binding, uint32_t serial) {
+  const myr_world *world = p->world;
+  for (myr_command *c = world->commands; c < world->commands + world->state.command_count; c++) {
+    if (myr_population_of(world, c->id) != p)
+      continue;
+    if (c->type == MYR_COMMAND_BRAIN && c->index == old_serial && binding)
+      c->index = serial;
+    if (!c->serial || c->serial != old_serial || myr_kind_named_by(c) == MYR_ENTRY_KINDS)
+      continue;
+    c->index = binding ? myr_carry_index(from, binding->program, myr_kind_named_by(c), c->index)
+                       : MYR_NONE;
+    c->serial = c->index == MYR_NONE ? MYR_NONE : serial;
   }
 }
 
@@ -71,7 +91,7 @@ static void start_first_brain(myr_population *p, const myr_binding *first) {
   for (uint32_t i = 0; i < p->def.column_count; i++)
     if (!p->table.columns[i].initial && first->initials[i])
       myr_reset_column(p, first, &p->table.columns[i]);
-  myr_carry_parameters(&(myr_layout){0}, "", first);
+  myr_carry_parameters(NULL, NULL, first);
   memset(first->minds.states, 0, (size_t)myr_live(p) * first->program->mind.state_size);
   for (uint32_t row = 0; row < myr_live(p); row++)
     myr_schedule_first_decision(p, row);
@@ -93,7 +113,8 @@ void myr_reload_brain(myr_population *p) {
   myr_binding_link(next);
   carry_facts(p, old, next);
   if (old) {
-    myr_carry_parameters(&from, old->parameters, next);
+    myr_carry_parameters(&from, old->shared, next);
+    myr_carry_commands(p, &from, p->state.brain_serial, next, serial);
     myr_carry_minds(p, &from, old->minds.states, next);
   } else {
     start_first_brain(p, next);

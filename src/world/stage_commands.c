@@ -56,7 +56,10 @@ static fate apply_to_population(myr_population *p, const myr_command *c) {
       if (!(p->host.flags[row] & MYR_RETIRING))
         myr_mark_retiring(p, row, true);
     break;
-  case MYR_COMMAND_SHARED_PARAMETER: p->binding->parameters[c->index] = c->value; break;
+  case MYR_COMMAND_SHARED_PARAMETER:
+    p->binding->shared[c->index] = c->value;
+    myr_settle_parameters(p->binding);
+    break;
   default:
     if (!p->next_binding || p->state.next_brain_serial != c->index)
       return DROPPED;
@@ -138,14 +141,16 @@ static void apply_to_member(myr_population *p, uint32_t row, const myr_command *
 }
 
 static fate apply(myr_world *world, myr_command *c) {
-  if (c->type <= MYR_COMMAND_FILL) {
+  if (myr_scope_of(c) == MYR_FOR_WORLD) {
     apply_to_world(world, c);
     return APPLIED;
   }
   myr_population *p = myr_population_of(world, c->id);
+  if (p && p->next_binding && c->serial && c->serial == p->state.next_brain_serial)
+    return WAITS;
   if (!p || (c->serial && c->serial != p->state.brain_serial))
     return DROPPED;
-  if (c->type <= MYR_COMMAND_BRAIN)
+  if (myr_scope_of(c) == MYR_FOR_POPULATION)
     return apply_to_population(p, c);
   uint32_t row = myr_row_of(world, c->id);
   if (row == MYR_SLOT_FREE)

@@ -95,6 +95,16 @@ static void search(myr_world *world) {
   }
 }
 
+myr_route_request myr_route_request_of(const myr_population *p, uint32_t row) {
+  const myr_trip *trip = &p->host.walkers.trips[row];
+  return (myr_route_request){myr_position(p, row),
+                             destination_of(p, row),
+                             p->radius[row],
+                             trip->within,
+                             myr_subject_of(p->world, p->host.ids[row]),
+                             trip->order};
+}
+
 static uint32_t ask_host(void *context, uint32_t claimant, uint32_t allowance) {
   myr_world *world = context;
   myr_population *p = world->populations[claimant];
@@ -103,15 +113,9 @@ static uint32_t ask_host(void *context, uint32_t claimant, uint32_t allowance) {
   for (uint32_t count = HOST_BATCH, row; count == HOST_BATCH; asked += count) {
     for (count = 0; count < myr_min_u32(allowance - asked, HOST_BATCH) &&
                     (row = next_request(p)) != MYR_NONE;) {
-      myr_trip *trip = &p->host.walkers.trips[row];
       if (p->host.walkers.status[row] == MYR_WALK_WAITING)
-        trip->best = 0;
-      requests[count++] = (myr_route_request){myr_position(p, row),
-                                              destination_of(p, row),
-                                              p->radius[row],
-                                              trip->within,
-                                              myr_subject_of(world, p->host.ids[row]),
-                                              trip->order};
+        p->host.walkers.trips[row].best = 0;
+      requests[count++] = myr_route_request_of(p, row);
     }
     if (count && !world->mutes_game)
       world->def.request_routes(world->def.context, world, requests, count);

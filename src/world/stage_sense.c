@@ -15,6 +15,11 @@ static uint32_t look(myr_population *p, uint32_t steps, uint32_t ray_budget) {
                         myr_max_u32(ray_budget, 1));
 }
 
+myr_ray_request myr_ray_request_of(const myr_world *world, const myr_sight_ray *ray) {
+  return (myr_ray_request){ray->from, ray->to, myr_subject_of(world, ray->observer),
+                           myr_subject_of(world, ray->target), ray->ticket};
+}
+
 static uint32_t ask_host(myr_population *p, uint32_t allowance) {
   myr_world *world = p->world;
   myr_sight_ray rays[HOST_BATCH];
@@ -23,9 +28,7 @@ static uint32_t ask_host(myr_population *p, uint32_t allowance) {
   while (
       (count = myr_sight_take_rays(p->sight, rays, myr_min_u32(allowance - asked, HOST_BATCH)))) {
     for (uint32_t i = 0; i < count; i++)
-      requests[i] =
-          (myr_ray_request){rays[i].from, rays[i].to, myr_subject_of(world, rays[i].observer),
-                            myr_subject_of(world, rays[i].target), rays[i].ticket};
+      requests[i] = myr_ray_request_of(world, &rays[i]);
     if (!world->mutes_game)
       world->def.request_rays(world->def.context, world, requests, count);
     myr_hand_over(world, (myr_handover){0});

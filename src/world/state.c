@@ -5,7 +5,7 @@
 
 const myr_field myr_command_fields[] = {MYR_BYTES(myr_command, id),
                                         MYR_BYTES(myr_command, other),
-                                        MYR_WHOLE(myr_command, type, MYR_COMMAND_FORCE),
+                                        MYR_WHOLE(myr_command, type, MYR_COMMAND_TYPES - 1),
                                         MYR_BYTES(myr_command, serial),
                                         MYR_BYTES(myr_command, index),
                                         MYR_BYTES(myr_command, value),
@@ -15,9 +15,13 @@ const myr_field myr_command_fields[] = {MYR_BYTES(myr_command, id),
 
 static void visit_columns(const myr_population *p, const myr_column_table *table,
                           myr_visitor *visitor) {
-  for (const myr_column *c = table->columns; c < table->columns + table->count; c++)
-    visitor->visit(visitor, &(myr_piece){c->name, c->part, c->fields, c->data, c->stride,
-                                         myr_live(p), p->def.capacity, 0});
+  for (const myr_column *c = table->columns; c < table->columns + table->count; c++) {
+    uint32_t each = c->repeats + 1,
+             rows = myr_min_u32(myr_live(p),
+                                p->def.capacity + 1); /* so that a bad count cannot wrap */
+    visitor->visit(visitor, &(myr_piece){c->name, c->part, c->fields, c->data, c->stride / each,
+                                         rows * each, p->def.capacity * each, 0});
+  }
 }
 
 static void visit_slots(const myr_population *p, myr_visitor *visitor) {
@@ -61,8 +65,8 @@ static void visit_population(const myr_population *p, myr_visitor *visitor) {
   if (!p->binding)
     return;
   uint32_t count = p->binding->program->parameter_count;
-  MYR_VISIT_ARRAY(visitor, "parameters", MYR_PART_MINDS, myr_finite_floats, p->binding->parameters,
-                  count, count);
+  MYR_VISIT_ARRAY(visitor, "parameters", MYR_PART_MINDS, myr_any_bytes, p->binding->shared, count,
+                  count);
   visit_columns(p, &p->binding->table, visitor);
 }
 
@@ -87,8 +91,10 @@ static void visit_shared(const myr_world *world, myr_visitor *visitor) {
   MYR_VISIT_ARRAY(visitor, "commands", MYR_PART_COMMANDS, myr_command_fields, world->commands,
                   world->state.command_count, def->command_capacity);
   myr_inbox_visit(world->inbox, visitor);
-  if (world->terrain)
+  if (world->terrain) {
     MYR_VISIT(visitor, "terrain_edits", MYR_PART_TERRAIN, myr_any_bytes, &world->terrain->edits);
+    MYR_VISIT(visitor, "body_widths", MYR_PART_TERRAIN, myr_any_bytes, &world->terrain->spans);
+  }
   if (world->state.searcher && world->pathfinder)
     myr_pathfinder_visit(world->pathfinder, visitor);
   if (def->game_state_size)
@@ -116,6 +122,8 @@ void myr_settle_world(myr_world *world) {
   for (uint32_t i = 0; i < world->slot_count; i++)
     if (world->slots[i].population)
       world->slots[i].population->host.members.population.generation = world->slots[i].generation;
+  for (uint32_t i = 0; i < world->population_count; i++)
+    myr_settle_parameters(world->populations[i]->binding);
   world->events.count = world->events.lifecycle_count = 0;
   world->trace.decisions = world->last_change.decisions = 0;
 }

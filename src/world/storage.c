@@ -49,7 +49,8 @@ myr_column myr_open_column(const char *name, myr_column_type type, uint32_t stri
                       NULL,
                       initial,
                       MYR_PART_COLUMNS,
-                      type == MYR_COLUMN_SUBJECT ? myr_subject_fields : myr_any_bytes};
+                      type == MYR_COLUMN_SUBJECT ? myr_subject_fields : myr_any_bytes,
+                      0};
 }
 
 const myr_column *myr_open_column_at(const myr_population *p, uint32_t nth) {
@@ -73,9 +74,15 @@ static const myr_field points[] = {{"", 0, 0, MYR_FIELD_POINT, 0, 0}, {0}};
 static const myr_field statuses[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_WALK_NO_DESTINATION}, {0}};
 static const myr_field requests[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_ROUTE_ASKED}, {0}};
 
+static const myr_field sighting[] = {
+    MYR_BYTES(myr_sighting, id),
+    MYR_FLOATS(myr_sighting, position, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE),
+    MYR_BYTES(myr_sighting, time),
+    {0}};
+
 static void *add_own(myr_population *p, const char *name, size_t stride, myr_part part,
                      const myr_field *fields) {
-  myr_column column = {name, MYR_COLUMN_BYTES, (uint32_t)stride, NULL, NULL, part, fields};
+  myr_column column = {name, MYR_COLUMN_BYTES, (uint32_t)stride, NULL, NULL, part, fields, 0};
   return myr_add_column(&p->arena, &p->table, column, p->def.capacity);
 }
 
@@ -163,8 +170,10 @@ static void add_sight_columns(myr_population *p) {
                        .context = p->world};
   ADD(o->due, "look_due", SENSES, myr_any_bytes);
   ADD(o->looked, "looked", SENSES, myr_any_bytes);
-  o->memory = add_own(p, "memory", sizeof *o->memory * p->def.memory_capacity, MYR_PART_SENSES,
-                      myr_any_bytes);
+  o->memory =
+      add_own(p, "memory", sizeof *o->memory * p->def.memory_capacity, MYR_PART_SENSES, sighting);
+  if (o->memory)
+    p->table.columns[p->table.count - 1].repeats = p->def.memory_capacity - 1;
 }
 
 void myr_reserve_storage(myr_population *p, uint32_t first_generation) {

@@ -4,45 +4,9 @@
 #include "myriad/commands.h"
 #include "myriad/crowd.h"
 #include "myriad/route.h"
+#include "world/command.h"
 #include "world/population.h"
 #include "world/tap.h"
-
-/* Saves and recordings store these numbers. */
-typedef enum myr_command_type {
-  /* For the world: */
-  MYR_COMMAND_NOISE,
-  MYR_COMMAND_FILL,
-  /* For a population: */
-  MYR_COMMAND_RESIZE,
-  MYR_COMMAND_PAUSE,
-  MYR_COMMAND_ENABLE,
-  MYR_COMMAND_SHARED_PARAMETER,
-  MYR_COMMAND_BRAIN,
-  /* For a member: */
-  MYR_COMMAND_SPAWN,
-  MYR_COMMAND_RETIRE,
-  MYR_COMMAND_RESPAWN,
-  MYR_COMMAND_TELEPORT,
-  MYR_COMMAND_PUSH,
-  MYR_COMMAND_GOAL,
-  MYR_COMMAND_FACE,
-  MYR_COMMAND_SPEED,
-  MYR_COMMAND_SENSES,
-  MYR_COMMAND_FACT,
-  MYR_COMMAND_PARAMETER,
-  MYR_COMMAND_FORCE
-} myr_command_type;
-
-/* Plain data with no padding and no world tag, so it can be hashed and recorded. */
-typedef struct myr_command {
-  uint64_t id;    /* of the member; for a population, its index and generation with slot 0 */
-  uint64_t other; /* the id that a subject fact is set to; whether a spawn has been counted */
-  uint32_t type;
-  uint32_t serial; /* of the binding that `index` refers to; 0 if it refers to none */
-  uint32_t index;  /* a fact, parameter, state, count, flag, material or set of categories */
-  float value;
-  myr_vec3 point, second_point;
-} myr_command;
 
 /* An event as it is stored. Its names are looked up when the game reads it. */
 typedef struct myr_stored_event {
@@ -125,6 +89,11 @@ struct myr_world {
   bool mutes_game;   /* none of its callbacks is called */
   bool game_has_run; /* in this stage, while tapped */
 };
+
+/* NULL if there is none. The index may come from a file or a page, so it is any number. */
+static inline myr_population *myr_population_at(const myr_world *world, double index) {
+  return index >= 0 && index < world->slot_count ? world->slots[(uint32_t)index].population : NULL;
+}
 
 static inline bool myr_is_tapped(const myr_world *world) {
   return world->listeners || world->stand_in;
@@ -213,6 +182,8 @@ void myr_stage_act(myr_world *world);
 void myr_stage_route(myr_world *world);
 void myr_stage_steer(myr_world *world);
 void myr_stage_collide(myr_world *world);
+myr_ray_request myr_ray_request_of(const myr_world *world, const myr_sight_ray *ray);
+myr_route_request myr_route_request_of(const myr_population *p, uint32_t row);
 
 /* What random values are drawn for. */
 enum {

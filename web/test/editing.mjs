@@ -99,3 +99,14 @@ test("saving keeps a link, the permissions and the line ends, and writes nothing
   assert.ok(await act({ do: "save", document: 2, text: "{}", file_revision }));
   assert.deepEqual(readdirSync(sample.folder), files);
 });
+
+test("sliders leave the text in charge", async (t) => {
+  const { act, document, withSeconds, seconds } = await open(t);
+  for (const value of [5, 7]) {
+    await act({ do: "parameter", population: CROWD, name: "search_seconds", value });
+    await act({ do: "apply", document, text: withSeconds(value) });
+  }
+  assert.equal(await seconds(), 7);
+  await act({ do: "apply", document, text: withSeconds(9) });
+  assert.equal(await seconds(), 9);
+});

@@ -1,0 +1,143 @@
+/* Making a world from a save alone, and the blank one that every load starts with. */
+#include "save/save.h"
+
+myr_status myr_open_save(myr_saved *saved, const void *bytes, size_t size,
+                         const myr_allocator *allocator, myr_saved_world *head, myr_error *error) {
+  *head = (myr_saved_world){0};
+  MYR_TRY(myr_saved_open(saved, bytes, size, allocator, error));
+  MYR_VISIT(&saved->visitor, "head", MYR_PART_CLOCK, myr_saved_world_fields, head);
+  if (!head->tag)
+    myr_saved_damaged(saved, "it describes no world");
+  return saved->status;
+}
+
+myr_status myr_create_blank(myr_world_def def, myr_terrain_def *map, myr_world **world,
+                            myr_error *error) {
+  myr_terrain *terrain = NULL;
+  if (map) {
+    map->allocator = def.allocator;
+    MYR_TRY(myr_terrain_create(map, &terrain, error));
+  }
+  def.terrain = terrain;
+  myr_status status = myr_world_create(&def, world, error);
+  myr_terrain_destroy(terrain);
+  if (status == MYR_OK)
+    (*world)->mutes_game = true;
+  return status;
+}
+
+myr_status myr_add_blank(myr_world *world, myr_population_def def, bool is_actor, uint32_t index,
+                         myr_error *error) {
+  def.count = 0;
+  myr_status status = myr_add_population_at(world, &def, is_actor, index);
+  return status == MYR_OK ? MYR_OK : myr_fail(error, status, "%s", world->error.message);
+}
+
+static void ignore_rays(void *context, myr_world *world, const myr_ray_request *rays,
+                        uint32_t count) {
+  (void)context, (void)world, (void)rays, (void)count;
+}
+
+static void ignore_routes(void *context, myr_world *world, const myr_route_request *routes,
+                          uint32_t count) {
+  (void)context, (void)world, (void)routes, (void)count;
+}
+
+/* What the game brings to a saved world. With `is_mute`, nothing. */
+typedef struct game {
+  bool is_mute;
+  myr_world_def def;
+  myr_complete_fn *complete;
+} game;
+
+static myr_status create_saved(myr_saved *saved, const myr_saved_world *head, const game *g,
+                               myr_world **world) {
+  myr_world_def def = g->def;
+  myr_terrain_def map = {.size = sizeof map};
+  MYR_VISIT(&saved->visitor, "def", MYR_PART_CLOCK, myr_world_habit_fields, &def);
+  MYR_VISIT(&saved->visitor, "map", MYR_PART_CLOCK, myr_map_fields, &map);
+  const myr_entry *cells = myr_saved_find(saved, "cells"),
+                  *state = myr_saved_find(saved, "game_state");
+  if ((cells ? cells->head.size : 0) != (uint64_t)map.width * map.depth ||
+      (state ? state->head.size : 0) != def.game_state_size)
+    myr_saved_damaged(saved, "its definition is impossible");
+  if (!g->is_mute &&
+      (head->host_rays != !!def.request_rays || head->host_routes != !!def.request_routes))
+    myr_saved_fail(
+        saved,
+        "the saved world had %srequest_rays and %srequest_routes, and the definition must too",
+        head->host_rays ? "" : "no ", head->host_routes ? "" : "no ");
+  if (g->is_mute) {
+    def.request_rays = head->host_rays ? ignore_rays : NULL;
+    def.request_routes = head->host_routes ? ignore_routes : NULL;
+  }
+  if (!g->is_mute)
+    def.game_state_size = myr_max_u32(def.game_state_size, g->def.game_state_size);
+  def.tag = head->tag;
+  MYR_TRY(saved->status);
+  MYR_TRY(myr_create_blank(def, head->has_terrain ? &map : NULL, world, saved->error));
+  (*world)->def.tag = head->has_own_tag ? head->tag : 0;
+  return MYR_OK;
+}
+
+static myr_status complete_def(const game *g, myr_population_def *def, myr_error *error) {
+  const myr_task_def *saved_tasks = def->tasks;
+  if (g->is_mute || !def->name)
+    return MYR_OK;
+  if (g->complete)
+    g->complete(g->def.context, def);
+  if (def->task_count && def->tasks == saved_tasks)
+    return myr_fail(error, MYR_INVALID,
+                    "'%.255s' was saved with tasks of the game's, and has not been given them",
+                    def->name);
+  def->brain = NULL;
+  return MYR_OK;
+}
+
+static myr_status make_saved(myr_saved *saved, const myr_saved_world *head, const game *g,
+                             myr_world **world) {
+  MYR_TRY(create_saved(saved, head, g, world));
+  for (uint32_t i = 0; i < head->slot_count; i++) {
+    myr_population_def def;
+    bool is_actor;
+    saved->visitor.section = i + 1;
+    if (!myr_saved_find(saved, "def.name"))
+      continue;
+    myr_read_population_def(saved, &def, &is_actor);
+    MYR_TRY(saved->status);
+    MYR_TRY(complete_def(g, &def, saved->error));
+    MYR_TRY(myr_add_blank(*world, def, is_actor, i, saved->error));
+  }
+  return myr_fill_world(saved, head, *world, NULL);
+}
+
+static myr_status open_world(game g, const myr_world_def *def, const void *bytes, size_t size,
+                             myr_world **world, myr_error *error) {
+  myr_saved saved;
+  myr_saved_world head;
+  myr_world *made = *world = NULL;
+  myr_world_def_init(&g.def, sizeof g.def);
+  MYR_TRY(myr_sized_read(&g.def, sizeof g.def, def, "myr_world_def", error));
+  myr_status status = myr_open_save(&saved, bytes, size, &g.def.allocator, &head, error);
+  if (status == MYR_OK)
+    status = make_saved(&saved, &head, &g, &made);
+  myr_arena_free(&saved.arena);
+  if (status != MYR_OK || !made) {
+    myr_world_destroy(made);
+    return status;
+  }
+  made->mutes_game = g.is_mute;
+  *world = made;
+  return MYR_OK;
+}
+
+myr_status myr_open_mute_world(const myr_world_def *def, const void *bytes, size_t size,
+                               myr_world **world, myr_error *error) {
+  return open_world((game){.is_mute = true}, def, bytes, size, world, error);
+}
+
+myr_status myr_world_create_from_save(const myr_world_def *def, myr_complete_fn *complete,
+                                      const void *bytes, size_t size, myr_world **world,
+                                      myr_error *error) {
+  return open_world((game){.complete = complete}, def, bytes, size, world, error);
+}

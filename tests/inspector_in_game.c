@@ -1,0 +1,84 @@
+/* The inspector beside a game that does more than the example's. Requests are handed to it as its
+ * server would. */
+#include "support.h"
+
+#include "inspect/inspector.h"
+
+static myr_inspector *attach(myr_world *world) {
+  myr_inspector *inspector;
+  myr_inspector_def def;
+  myr_inspector_def_init(&def, sizeof def);
+  def.world = world;
+  assert_ok(myr_inspector_create(&def, &inspector, NULL));
+  return inspector;
+}
+
+static void ask(myr_inspector *inspector, const char *action) {
+  myr_exchange e = {.is_post = true,
+                    .path = "/api/action",
+                    .query = "",
+                    .body = myr_buffer_make(NULL),
+                    .answer = myr_buffer_make(NULL)};
+  myr_buffer_add_text(&e.body, json(action));
+  myr_answer(inspector, &e);
+  myr_buffer_add(&e.answer, "", 1);
+  assert_string_equal(e.answer.bytes, "null");
+  myr_buffer_free(&e.body);
+  myr_buffer_free(&e.answer);
+}
+
+static void run_frames(myr_inspector *inspector, myr_world *world, uint32_t frames) {
+  while (frames--) {
+    assert_ok(myr_world_set_budget(world, MYR_WORK_RAYS, 99)); /* even while it is paused */
+    if (myr_inspector_poll(inspector))
+      run_ticks(world, 1);
+  }
+}
+
+TEST(looking_back_ends_and_leaves_a_recording_whole) {
+  myr_world *world = make_world(world_def(), NULL), *next = make_world(world_def(), NULL);
+  myr_recorder *recorder;
+  myr_replay *replay;
+  myr_replay_info info;
+  add_swarm(world, swarm_def(8000), "{`root`: {`type`: `patrol`}}");
+  assert_ok(myr_recorder_start(
+      world, &(myr_recorder_def){sizeof(myr_recorder_def), "looked_at.rec", 600}, &recorder, NULL));
+  myr_inspector *inspector = attach(world);
+  run_frames(inspector, world, 80);
+  ask(inspector, "{`do`: `seek`, `tick`: 55}");
+  run_frames(inspector, world, 3);
+  assert_true(myr_world_tick(world) == 55 && !inspector->is_seeking);
+  myr_world_destroy(world);
+  assert_ok(myr_recorder_finish(recorder, NULL));
+  assert_ok(myr_replay_open("looked_at.rec", NULL, &replay, NULL));
+  myr_replay_inspect(replay, &info, sizeof info);
+  assert_int_equal(info.last_tick, 80);
+  myr_replay_destroy(replay);
+
+  assert_ok(myr_inspector_set_world(inspector, next, "Level 2", NULL));
+  ask(inspector, "{`do`: `step`, `ticks`: 2}");
+  run_frames(inspector, next, 5);
+  assert_int_equal(myr_world_tick(next), 2);
+  myr_inspector_destroy(inspector);
+  myr_world_destroy(next);
+}
+
+TEST(a_population_that_comes_later_gets_the_edited_brain) {
+  myr_world *world = make_world(world_def(), NULL);
+  myr_population_def def = swarm_def(1);
+  add_swarm(world, def, stand_idle);
+  myr_inspector *inspector = attach(world);
+  run_frames(inspector, world, 1);
+  ask(inspector,
+      "{`do`: `apply`, `document`: 0, `text`: `{\\`root\\`: {\\`type\\`: \\`patrol\\`}}`}");
+  def.name = "later";
+  myr_population_id later = add_swarm(world, def, stand_idle);
+  inspector->files_checked = 0;
+  run_frames(inspector, world, 2);
+  assert_int_equal(count_in_state(world, later, "patrol"), 1);
+  myr_inspector_destroy(inspector);
+  myr_world_destroy(world);
+}
+
+RUN_TESTS(T(looking_back_ends_and_leaves_a_recording_whole),
+          T(a_population_that_comes_later_gets_the_edited_brain))
