@@ -5,7 +5,6 @@
 #include "replay/recording.h"
 
 #include <fcntl.h>
-#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,13 +22,6 @@ typedef struct player {
   myr_scene *scene;
   myr_replay *replay;
 } player;
-
-static volatile sig_atomic_t is_interrupted;
-
-static void interrupt(int signal_number) {
-  (void)signal_number;
-  is_interrupted = true;
-}
 
 static bool parse_options(int argc, char **argv, player *p) {
   enum { PORT = FIRST_OWN_OPTION, NO_OPEN, PAUSED };
@@ -121,7 +113,7 @@ static void open_browser(const char *url) {
 static int run_until_interrupted(const player *p, myr_inspector *inspector) {
   const double most_lag = 0.1; /* seconds */
   myr_error error;
-  for (double lag = 0, before = myr_wall_seconds(); !is_interrupted;) {
+  for (double lag = 0, before = myr_wall_seconds(); !was_interrupted();) {
     bool runs = myr_inspector_poll(inspector);
     double now = myr_wall_seconds(), speed = myr_inspector_speed(inspector);
     lag += (now - before) * speed;
@@ -145,8 +137,7 @@ static int serve(player *p) {
     return report_error(&error);
   if (myr_inspector_create(&p->def, &inspector, &error) != MYR_OK)
     return complain("%s", error.message);
-  signal(SIGINT, interrupt);
-  signal(SIGTERM, interrupt);
+  catch_interrupts();
   puts(myr_inspector_url(inspector));
   fflush(stdout);
   fputs("The inspector is at the address above. Press Ctrl+C to stop.\n", stderr);

@@ -1,14 +1,18 @@
 #include "cli/setup.h"
 
+#include "replay/recording.h"
+
 #include <inttypes.h>
 
 static const char *const endings[] = {"complete", "cut short", "damaged"};
 
-static void describe(myr_replay *replay, const myr_replay_info *info) {
+static int describe(myr_replay *replay, const myr_replay_info *info) {
+  myr_error error;
+  bool is_sound = myr_recording_check(&replay->recording, &error) == MYR_OK;
   printf("Ticks %" PRIu64 " to %" PRIu64 ", with %u keyframe%s. Recorded by Myriad ",
          info->first_tick, info->last_tick, info->keyframes, info->keyframes == 1 ? "" : "s");
   print_plain_text(stdout, info->release);
-  printf("; %s.\n", endings[info->end]);
+  printf("; %s.\n", endings[is_sound ? info->end : MYR_RECORDING_DAMAGED]);
   myr_world *world = myr_replay_world(replay);
   myr_population_info population;
   for (uint32_t i = 0; myr_population_inspect(world, myr_world_population(world, i), &population,
@@ -18,6 +22,7 @@ static void describe(myr_replay *replay, const myr_replay_info *info) {
     print_plain_text(stdout, population.name);
     putchar('\n');
   }
+  return is_sound ? EXIT_DONE : report_error(&error);
 }
 
 static myr_status play_all(myr_replay *replay, const myr_replay_info *info, myr_error *error) {
@@ -80,7 +85,7 @@ static int replay_file(int argc, char **argv) {
   if (replay && verifies)
     status = verify(replay, &info, path);
   else if (replay)
-    describe(replay, &info);
+    status = describe(replay, &info);
   myr_replay_destroy(replay);
   stop_threads(&s);
   return status;

@@ -91,6 +91,9 @@ static bool run_ticks(const run_options *o, myr_scene *scene, FILE *dump, myr_ti
       write_dump(dump, world, myr_world_tick(world), o->dump_actors);
     if (recorder && status == MYR_OK)
       status = myr_recorder_status(recorder, &error);
+    if (was_interrupted())
+      status = myr_fail(&error, MYR_ENDED, "interrupted after tick %llu",
+                        (unsigned long long)myr_world_tick(world));
     show_progress(&bar, done);
   }
   end_progress(&bar);
@@ -126,6 +129,7 @@ static int run_scene(const run_options *o, myr_scene *scene) {
   static myr_timings ticks;
   myr_output dump = {0}, picture = {0}, save = {0};
   myr_world *world = myr_scene_world(scene);
+  catch_interrupts();
   bool done = (!o->dump || open_output(&dump, o->dump)) &&
               (!o->picture || open_output(&picture, o->picture)) &&
               (!o->save || open_output(&save, o->save)) && run_ticks(o, scene, dump.file, &ticks);

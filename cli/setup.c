@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <signal.h>
 #include <string.h>
 
 void init_setup(setup *s) {
@@ -77,6 +78,11 @@ myr_status open_scene(const setup *s, myr_scene **scene, myr_error *error) {
   MYR_TRY(myr_scene_open(&def, scene, error));
   myr_world *world = myr_scene_world(*scene);
   myr_status status = s->load ? myr_world_load_file(world, s->load, s->load_mode, error) : MYR_OK;
+  if (status != MYR_OK && s->load_mode == MYR_LOAD_EXACT &&
+      strstr(error->message, "of another world"))
+    fputs("myriad: note: to load a save after editing the scene or a brain, try --load-mode "
+          "updated\n",
+          stderr);
   if (status == MYR_OK && s->load && def.has_seed && myr_world_seed(world) != def.seed)
     status = myr_fail(error, MYR_INVALID,
                       "%s: this was saved with the seed %llu, which --seed cannot change", s->load,
@@ -86,4 +92,20 @@ myr_status open_scene(const setup *s, myr_scene **scene, myr_error *error) {
     *scene = NULL;
   }
   return status;
+}
+
+static volatile sig_atomic_t is_interrupted;
+
+static void interrupt(int signal_number) {
+  (void)signal_number;
+  is_interrupted = true;
+}
+
+void catch_interrupts(void) {
+  signal(SIGINT, interrupt);
+  signal(SIGTERM, interrupt);
+}
+
+bool was_interrupted(void) {
+  return is_interrupted;
 }

@@ -46,4 +46,8 @@ void stop_threads(setup *s);
 /* Opens `s->scene.path`, and loads the save if there is one. */
 myr_status open_scene(const setup *s, myr_scene **scene, myr_error *error);
 
+/* From then on Ctrl C only sets a flag, so that files can be closed or removed. */
+void catch_interrupts(void);
+bool was_interrupted(void);
+
 #endif

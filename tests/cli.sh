@@ -67,7 +67,7 @@ expect 2 "did you mean 'crowd'?" why a.rec --member crwod:1
 expect 2 "nobody is in slot 500" why a.rec --member crowd:500 --tick 30
 expect 2 "--tick must be from 0 to 300" why a.rec --member crowd:1 --tick 301
 expect 2 "this is a saved game" replay a.save --verify
-expect 2 "a.rec: this is not a Myriad save" run crowd --load a.rec
+expect 2 "a.rec: this is a recording, and not a Myriad save" run crowd --load a.rec
 expect 2 "the capacity of 'crowd' is 1000 in the save, and 2000 here" run crowd --load a.save --count 2000
 expect 2 "saved with the seed 1" run crowd --load a.save --seed 2
 expect 2 "would be overwritten" run crowd --load a.save --record a.save
@@ -102,6 +102,14 @@ expect 2 "would be overwritten" cook odd.brain.json -o ./odd.brain.json
 expect 2 "would be overwritten" run odd.scene.json --dump odd.scene.json
 expect 2 "bad.brain.json:1:19" check bad.brain.json odd.brain.json
 grep -q "odd.brain.json: ok" out || fail "check stopped at the first error"
+
+# The wrong kind of file is named, and so is damage inside a recording.
+expect 0 "" run crowd --ticks 700 --save a.save --record a.rec
+expect 2 "this is a saved game" check a.save
+expect 2 "this is a recording" run a.rec
+expect 0 complete replay a.rec
+printf oops | dd of=a.rec bs=1 seek=$(($(wc -c <a.rec) - 100)) conv=notrunc 2>/dev/null
+expect 2 "damaged after tick 700" replay a.rec
 
 printf 'type octile\nheight 3\nwidth 5\nmap\n.@.@.\n.@.@@\n.....\n' >m.map
 expect 0 "" check m.map --grid

@@ -203,6 +203,9 @@ TEST(a_patch_may_add_room_state_and_populations) {
   run_ticks(patched, 30);
   assert_true(live(patched, swarm) == 15 && live(patched, added) == 3 &&
               inspect(patched, king).position.z == 4);
+  assert_int_equal(myr_subject_row(patched, member(patched, swarm, 12)),
+                   inspect(patched, member(patched, swarm, 12)).row);
+  assert_int_equal(myr_subject_row(patched, (myr_subject){0}), MYR_NONE);
   assert_int_equal(inspect(patched, member(patched, added, 0)).walk, MYR_WALK_MOVING);
   free(saved.bytes);
   saved = save_game(patched);

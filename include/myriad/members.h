@@ -16,7 +16,7 @@ typedef struct myr_population_id {
 } myr_population_id;
 
 /* The live members are rows 0 to count - 1. The pointers last as long as the population, but any
- * tick may move members between rows: keep a myr_subject, never a row. */
+ * tick may move members between rows: keep a myr_subject, and ask myr_subject_row. */
 typedef struct myr_members {
   myr_world *world;
   myr_population_id population;

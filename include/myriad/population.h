@@ -173,6 +173,9 @@ typedef struct myr_member_info {
   myr_vec3 destination; /* of its latest walk */
 } myr_member_info;
 
+/* Its row in its population's columns until the next tick, or MYR_NONE if it is not alive. */
+MYR_API uint32_t myr_subject_row(const myr_world *world, myr_subject subject);
+
 /* Gives MYR_PENDING for a member that is still waiting to spawn. */
 MYR_API myr_status myr_member_inspect(myr_world *world, myr_subject subject, myr_member_info *info,
                                       size_t size);

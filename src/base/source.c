@@ -86,6 +86,14 @@ static size_t normalise(char *text, size_t length) {
   return kept;
 }
 
+const char *myr_binary_kind(const void *bytes, size_t size) {
+  int letter = size > 4 && memcmp(bytes, "\x89MYR", 4) == 0 ? ((const char *)bytes)[4] : 0;
+  return letter == 'B'   ? "a cooked brain"
+         : letter == 'S' ? "a saved game"
+         : letter == 'R' ? "a recording"
+                         : NULL;
+}
+
 myr_status myr_source_decode(myr_arena *arena, const char *name, const void *bytes, size_t size,
                              size_t max_size, myr_source *source, myr_error *error) {
   const unsigned char *raw = bytes;
@@ -93,6 +101,9 @@ myr_status myr_source_decode(myr_arena *arena, const char *name, const void *byt
   if (size > max_size)
     return myr_fail_at(source, 0, error, "the file is larger than the limit of %u MiB",
                        (unsigned)(max_size >> 20));
+  if (myr_binary_kind(bytes, size))
+    return myr_fail_at(source, 0, error, "this is %s, which is not what is needed here",
+                       myr_binary_kind(bytes, size));
   bool little = size >= 2 && ((raw[0] == 0xff && raw[1] == 0xfe) || (raw[0] && !raw[1]));
   bool big = size >= 2 && ((raw[0] == 0xfe && raw[1] == 0xff) || (!raw[0] && raw[1]));
   bool utf8 = !little && !big && myr_utf8_is_valid(raw, size);

@@ -29,4 +29,7 @@ void myr_source_error(const myr_source *source, size_t offset, myr_error *error,
 size_t myr_utf8_write(char *out, uint32_t code);
 bool myr_utf8_is_valid(const unsigned char *bytes, size_t size);
 
+/* "a saved game" and so on, for the bytes of one of Myriad's binary files; otherwise NULL. */
+const char *myr_binary_kind(const void *bytes, size_t size);
+
 #endif

@@ -10,7 +10,7 @@ enum { COOKED_VERSION = 1, MAGIC_SIZE = 8, HEADER_SIZE = 20 };
 static const unsigned char magic[MAGIC_SIZE] = {0x89, 'M', 'Y', 'R', 'B', '\r', '\n', 0x1a};
 
 bool myr_is_cooked(const void *bytes, size_t size) {
-  return size >= 4 && memcmp(bytes, magic, 4) == 0;
+  return size >= 4 && memcmp(bytes, magic, size > 4 && myr_binary_kind(bytes, size) ? 5 : 4) == 0;
 }
 
 uint32_t myr_cooked_checksum(const void *cooked) {

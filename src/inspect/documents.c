@@ -240,6 +240,8 @@ myr_status myr_document_save(myr_documents *all, uint32_t index, myr_world *worl
   if (!*d->path.bytes)
     return myr_fail(error, MYR_INVALID,
                     "this brain was not loaded from a text file, so there is none to write");
+  MYR_TRY(
+      myr_document_check(all, index, world, text, error)); /* the file may be the last good copy */
   watch(all, index, world);
   if (file_revision != d->file_revision)
     return myr_fail(error, MYR_STALE,

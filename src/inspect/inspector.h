@@ -53,7 +53,7 @@ struct myr_inspector {
 
   bool is_paused, is_seeking;
   bool has_waiting_edits; /* from the tools, since the last tick */
-  bool must_retrace;      /* a breakpoint has selected a member that was not being traced */
+  bool must_retrace;      /* a member that was not being traced has been selected */
   double speed;
   uint64_t stop_at; /* a tick to pause at, or UINT64_MAX */
   uint64_t seek_to;
@@ -95,6 +95,8 @@ bool myr_playback_advance(myr_inspector *inspector);
 void myr_select(myr_inspector *inspector, myr_subject subject);
 /* The nearest member within `reach`, or nobody. */
 myr_subject myr_member_near(const myr_world *world, myr_vec2 point, float reach);
+/* How many of the entries have happened by then. */
+uint32_t myr_history_until(const myr_selection *selection, uint64_t tick);
 /* After the world has changed. */
 void myr_follow_selection(myr_inspector *inspector);
 

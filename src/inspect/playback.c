@@ -115,17 +115,23 @@ static void play_replay(myr_inspector *inspector, double now) {
   }
 }
 
-/* Runs the last tick again, so that the member's change of state comes with its values. */
+/* Runs the ticks since the member's latest decision again, so that it comes with its values. */
 static void retrace(myr_inspector *inspector) {
-  myr_selection *s = &inspector->selection;
-  uint64_t first, last, tick = inspector->world->state.tick;
+  const myr_world *world = inspector->world;
+  myr_subject subject = inspector->selection.subject;
+  uint32_t row = myr_row_of_subject(world, subject);
+  uint64_t first, last, tick = world->state.tick;
   myr_playback_range(inspector, &first, &last);
   inspector->must_retrace = false;
-  if (tick <= first || tick > last || inspector->is_seeking || !s->history_count ||
-      s->history[s->history_count - 1].has_values)
+  if (row >= MYR_SLOT_PENDING || !world->dt || tick > last || inspector->is_seeking ||
+      world->trace.decisions)
+    return;
+  const myr_population *p = myr_population_at(world, subject.population);
+  uint64_t back = (p->state.now - p->served[row]) / world->dt + 1;
+  if (!p->binding || back > tick - first)
     return;
   inspector->is_seeking = true;
-  inspector->seek_to = tick - 1;
+  inspector->seek_to = tick - back;
   inspector->retraced_to = tick;
 }
 
@@ -146,6 +152,8 @@ bool myr_playback_advance(myr_inspector *inspector) {
     return false;
   if (inspector->timeline.is_reviewing) {
     myr_timeline_go_on(&inspector->timeline);
+    inspector->selection.history_count =
+        myr_history_until(&inspector->selection, inspector->world->state.tick);
     myr_documents_reapply(&inspector->documents, inspector->world);
   }
   return true;

@@ -26,6 +26,10 @@ myr_subject myr_member_near(const myr_world *world, myr_vec2 point, float reach)
   return myr_subject_of(world, nearest);
 }
 
+static bool was_traced(const myr_world *world, const myr_mind *mind) {
+  return world->last_change.decisions && world->last_change.time == mind->record_time;
+}
+
 /* A change from before the member was traced is known only by its record. */
 static void describe_change(const myr_world *world, const myr_population *p, const myr_mind *mind,
                             myr_history_entry *entry) {
@@ -33,7 +37,7 @@ static void describe_change(const myr_world *world, const myr_population *p, con
   const myr_transition_info *info = &program->transitions[mind->record - 1].info;
   uint64_t ago = world->dt ? (p->state.now - mind->record_time) / world->dt : 0;
   entry->time = mind->record_time;
-  entry->has_values = world->last_change.decisions && world->last_change.time == mind->record_time;
+  entry->has_values = was_traced(world, mind);
   entry->tick = world->state.tick - (entry->has_values || ago > world->state.tick ? 0 : ago);
   myr_trace trace = {.decisions = 1, .fired = mind->record - 1U, .count = info->from != MYR_NONE};
   trace.steps[0] = (myr_trace_step){.kind = MYR_TRACE_FIRED, .transition = trace.fired};
@@ -43,16 +47,33 @@ static void describe_change(const myr_world *world, const myr_population *p, con
     myr_trace_describe(program, &trace, entry->text, sizeof entry->text);
 }
 
+uint32_t myr_history_until(const myr_selection *s, uint64_t tick) {
+  uint32_t count = s->history_count;
+  while (count && s->history[count - 1].tick > tick)
+    count--;
+  return count;
+}
+
+/* Entries for later ticks are kept, as the timeline can be dragged forward to them again. */
 static void note_latest_change(myr_selection *s, const myr_world *world, const myr_population *p,
                                const myr_mind *mind) {
-  while (s->history_count && s->history[s->history_count - 1].tick > world->state.tick)
-    s->history_count--;
-  if (!mind || !mind->record ||
-      (s->history_count && s->history[s->history_count - 1].time == mind->record_time))
+  uint32_t at = myr_history_until(s, world->state.tick);
+  myr_history_entry entry;
+  if (!mind || !mind->record)
     return;
-  if (s->history_count == MYR_HISTORY_LENGTH)
-    memmove(s->history, s->history + 1, --s->history_count * sizeof *s->history);
-  describe_change(world, p, mind, &s->history[s->history_count++]);
+  if (at && s->history[at - 1].time == mind->record_time) {
+    if (!s->history[at - 1].has_values && was_traced(world, mind))
+      describe_change(world, p, mind, &s->history[at - 1]);
+    return;
+  }
+  describe_change(world, p, mind, &entry);
+  if (s->history_count == MYR_HISTORY_LENGTH && at) {
+    memmove(s->history, s->history + 1, --at * sizeof entry);
+  } else {
+    s->history_count += s->history_count < MYR_HISTORY_LENGTH;
+    memmove(s->history + at + 1, s->history + at, (s->history_count - 1 - at) * sizeof entry);
+  }
+  s->history[at] = entry;
 }
 
 void myr_follow_selection(myr_inspector *inspector) {

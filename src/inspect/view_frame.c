@@ -28,6 +28,10 @@ static void put_playback(myr_json_writer *json, const myr_inspector *inspector) 
   myr_put_whole(json, "last_tick", last);
   myr_put_flag(json, "is_paused", inspector->is_paused || inspector->stop_at != UINT64_MAX);
   myr_put_number(json, "seeking", inspector->is_seeking ? (double)inspector->seek_to : (double)NAN);
+  bool has_waiting_brain = false;
+  for (uint32_t i = 0; i < inspector->world->population_count; i++)
+    has_waiting_brain |= inspector->world->populations[i]->next_binding != NULL;
+  myr_put_flag(json, "has_waiting_brain", has_waiting_brain);
   myr_put_number(json, "speed", inspector->speed);
   myr_put_text(json, "notice", inspector->notice);
   myr_put_list(json, "breakpoints");

@@ -87,6 +87,17 @@ static void put_parameters(myr_json_writer *json, const myr_population *p, uint3
   myr_end_list(json);
 }
 
+static myr_time entered_innermost(const myr_program *program, const myr_mind *mind) {
+  for (uint32_t state = 0; state < program->state_count; state++) {
+    const myr_time *entered = program->states[state].child + 1 == mind->chosen
+                                  ? myr_entered_state(program, mind, state)
+                                  : NULL;
+    if (entered)
+      return *entered;
+  }
+  return *(const myr_time *)myr_mind_bytes(mind, sizeof *mind); /* a bare task's own clock */
+}
+
 static void put_mind(myr_json_writer *json, const myr_population *p, uint32_t row) {
   const myr_program *program = p->binding->program;
   const myr_mind *mind = myr_mind_of(p, row);
@@ -97,9 +108,7 @@ static void put_mind(myr_json_writer *json, const myr_population *p, uint32_t ro
   myr_put_number(json, "task", mind->chosen ? mind->chosen - 1.0 : (double)NAN);
   myr_put_number(json, "transition", mind->record ? mind->record - 1.0 : (double)NAN);
   myr_put_number(json, "state_time",
-                 mind->chosen ? myr_seconds(p->state.now -
-                                            *(const myr_time *)myr_mind_bytes(mind, sizeof *mind))
-                              : 0);
+                 mind->chosen ? myr_seconds(p->state.now - entered_innermost(program, mind)) : 0);
   myr_trace_describe(program, trace, text, sizeof text);
   myr_put_text(json, "decision", trace->decisions ? text : NULL);
   myr_put_number(json, "decision_age", myr_seconds(p->state.now - p->served[row]));
@@ -162,7 +171,7 @@ void myr_put_member(myr_json_writer *json, const myr_inspector *inspector) {
   myr_put_whole(json, "slot", s->subject.slot);
   myr_put_whole(json, "generation", s->subject.generation);
   myr_put_list(json, "history");
-  for (uint32_t i = s->history_count; i > 0; i--) {
+  for (uint32_t i = myr_history_until(s, inspector->world->state.tick); i > 0; i--) {
     const myr_history_entry *entry = &s->history[i - 1];
     myr_put_object(json, NULL);
     myr_put_whole(json, "tick", entry->tick);

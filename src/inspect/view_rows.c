@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "inspect/inspector.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { MOST_ROWS = 200, MOST_TERMS = 8 };
@@ -16,7 +17,8 @@ typedef struct place {
   uint32_t row;
 } place;
 
-/* "speed > 1" or "state = flee"; with no column, a word to find in the name, the state or the walk.
+/* "speed > 1" or "state = flee"; with no column, a word to find (or, unless `equal`, to miss) in
+ * the name, the state or the walk.
  */
 typedef struct term {
   uint32_t column;
@@ -78,10 +80,23 @@ static double order_of(const char *a, const char *b) {
   return order;
 }
 
+/* In any case of ASCII letters. */
+static bool contains(const char *text, const char *word) {
+  for (size_t same = 0; word[same];)
+    if (!text[same])
+      return false;
+    else if (tolower((unsigned char)text[same]) == tolower((unsigned char)word[same]))
+      same++;
+    else
+      text++, same = 0;
+  return true;
+}
+
 static bool passes(place at, const term *t) {
   if (t->column == MYR_NONE)
-    return strstr(text_at(at, STATE), t->text) || strstr(text_at(at, WALK), t->text) ||
-           (at.population->is_actor && strstr(text_at(at, NAME), t->text));
+    return t->equal ==
+           (contains(text_at(at, STATE), t->text) || contains(text_at(at, WALK), t->text) ||
+            (at.population->is_actor && contains(text_at(at, NAME), t->text)));
   const char *text = text_at(at, t->column);
   double difference = text ? order_of(text, t->text) : number_at(at, t->column) - t->number;
   return (t->less && difference < 0) || (t->equal && difference == 0) ||
@@ -116,6 +131,7 @@ static void consider(table *t, place at) {
 static myr_status find_column(const table *t, const char *name, uint32_t *column,
                               myr_error *error) {
   myr_suggestion suggestion = myr_suggestion_make(name);
+  name = strcmp(name, "gen") == 0 ? own_names[GENERATION] : name; /* as its heading has it */
   for (*column = 0; column_name(t, *column); ++*column) {
     if (strcmp(column_name(t, *column), name) == 0)
       return MYR_OK;
@@ -125,28 +141,61 @@ static myr_status find_column(const table *t, const char *name, uint32_t *column
                   myr_suggestion_hint(&suggestion));
 }
 
+/* A word that can match nothing is a slip, and not an empty table. */
+static myr_status check_word(const table *t, const term *made, myr_error *error) {
+  const myr_binding *binding = t->population ? t->population->binding : NULL;
+  myr_suggestion suggestion = myr_suggestion_make(made->text);
+  const char *name;
+  bool is_known = made->column == NAME || (!t->population && made->column != WALK);
+  for (uint32_t i = 0; made->column != STATE && (name = myr_walk_status_name((myr_walk_status)i));
+       i++) {
+    is_known |= made->column == WALK ? strcmp(name, made->text) == 0 : contains(name, made->text);
+    myr_suggestion_offer(&suggestion, name);
+  }
+  for (uint32_t i = 0;
+       binding && made->column != WALK && (name = myr_program_label(binding->program, i)); i++) {
+    is_known |= made->column == STATE ? strcmp(name, made->text) == 0 : contains(name, made->text);
+    myr_suggestion_offer(&suggestion, name);
+  }
+  return is_known ? MYR_OK
+                  : myr_fail(error, MYR_INVALID, "no %s is called '%s'%s",
+                             made->column == MYR_NONE ? "state or walk" : own_names[made->column],
+                             made->text, myr_suggestion_hint(&suggestion));
+}
+
 static myr_status read_term(table *t, char *word, myr_error *error) {
   char *sign = word + strcspn(word, "<>=!"), *value = sign + strspn(sign, "<>=!");
+  if (strcmp(word, "&&") == 0 || strcmp(word, "and") == 0)
+    return MYR_OK;
   if (t->term_count == MOST_TERMS)
     return myr_fail(error, MYR_INVALID, "a filter can have at most %d parts", MOST_TERMS);
   term *made = &t->terms[t->term_count++];
   *made = (term){MYR_NONE,
                  *sign == '<' || *sign == '!',
-                 *sign != '!' && value > sign && value[-1] == '=',
+                 !*sign || (*sign != '!' && value[-1] == '='),
                  *sign == '>' || *sign == '!',
                  *sign ? value : word,
                  0};
-  if (!*sign)
-    return MYR_OK;
-  *sign = 0;
-  MYR_TRY(find_column(t, word, &made->column, error));
-  size_t digits = myr_parse_number(value + (*value == '-'), &made->number);
+  if (!*sign && !word[strspn(word, "0123456789")]) {
+    made->column = SLOT;
+  } else if (*sign && (sign > word || *sign != '!')) {
+    *sign = 0;
+    MYR_TRY(find_column(t, word, &made->column, error));
+  }
+  if (made->column == MYR_NONE || made->column == NAME || made->column == STATE ||
+      made->column == WALK)
+    return check_word(t, made, error);
+  bool is_negative = *made->text == '-';
+  size_t digits = myr_parse_number(made->text + is_negative, &made->number);
   made->number =
-      (float)(fmin(made->number, FLT_MAX) * (*value == '-' ? -1 : 1)); /* as the columns round it */
-  if (made->column != NAME && made->column != STATE && made->column != WALK &&
-      (!digits || value[digits + (*value == '-')]))
-    return myr_fail(error, MYR_INVALID, "'%s' needs a number to compare with", word);
-  return MYR_OK;
+      (float)(fmin(made->number, FLT_MAX) * (is_negative ? -1 : 1)); /* as the columns round it */
+  return digits && !made->text[digits + is_negative]
+             ? MYR_OK
+             : myr_fail(error, MYR_INVALID, "'%s' needs a number to compare with", word);
+}
+
+static bool starts_comparison(const char *text) {
+  return *text == '!' ? text[1] == '=' : strchr("<>=", *text) != NULL;
 }
 
 /* Parts are separated by spaces, but for those beside a comparison. */
@@ -154,7 +203,7 @@ static myr_status read_filter(table *t, char *filter, myr_error *error) {
   char *end = filter;
   for (const char *at = filter; *at; at++)
     if (*at != ' ' ||
-        (end > filter && !strchr("<>=! ", end[-1]) && !strchr("<>=!", at[strspn(at, " ")])))
+        (end > filter && !strchr("<>=! ", end[-1]) && !starts_comparison(at + strspn(at, " "))))
       *end++ = *at;
   *end = 0;
   for (char *word = filter, *next; word < end; word = next + 1) {

@@ -61,6 +61,8 @@ typedef struct myr_recording {
 /* Close it whatever the status. */
 myr_status myr_recording_open(myr_recording *recording, const char *path,
                               const myr_allocator *allocator, myr_error *error);
+/* Reads every chunk, where opening reads only their headers. */
+myr_status myr_recording_check(const myr_recording *recording, myr_error *error);
 void myr_recording_close(myr_recording *recording);
 /* Replaces `out` with the chunk at `*offset`, and moves that on to the next. */
 myr_status myr_recording_read(const myr_recording *recording, uint64_t *offset, myr_buffer *out,

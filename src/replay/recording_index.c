@@ -1,6 +1,8 @@
 /* Finding a recording's keyframes, and reading its chunks. */
 #include "replay/recording.h"
 
+#include "base/source.h"
+
 #include <errno.h>
 #include <string.h>
 #include <zstd.h>
@@ -36,8 +38,10 @@ static myr_status read_header(myr_recording *r, myr_error *error) {
   size_t size = fread(header, 1, sizeof *header, r->file);
   if (ferror(r->file))
     return myr_fail(error, MYR_INVALID, "%s: cannot read this file: %s", r->path, strerror(errno));
-  if (size > 4 && memcmp(header->magic, myr_recording_magic, 4) == 0 && header->magic[4] == 'S')
-    return refuse(r, "this is a saved game, and a recording is needed here", error);
+  const char *kind = myr_binary_kind(header->magic, size);
+  if (kind && memcmp(header->magic, myr_recording_magic, 5) != 0)
+    return myr_fail(error, MYR_INVALID, "%s: this is %s, and a recording is needed here", r->path,
+                    kind);
   if (!size || memcmp(header->magic, myr_recording_magic, size < 5 ? size : 5) != 0)
     return refuse(r, "this is not a Myriad recording", error);
   if (size < sizeof *header)
@@ -131,6 +135,16 @@ void myr_recording_close(myr_recording *recording) {
   myr_arena_free(&recording->arena);
 }
 
+/* The last tick that the chunks before this one reach. */
+static uint64_t tick_before(const myr_recording *r, uint64_t offset) {
+  myr_chunk_header chunk;
+  uint64_t tick = r->segments[0].tick;
+  for (uint64_t at = sizeof r->header; at < offset && read_at(r->file, at, &chunk, sizeof chunk);
+       at += sizeof chunk + chunk.stored_size)
+    tick = chunk.type < MYR_CHUNK_END ? chunk.tick : tick;
+  return tick;
+}
+
 myr_status myr_recording_read(const myr_recording *recording, uint64_t *offset, myr_buffer *out,
                               myr_error *error) {
   myr_chunk_header chunk;
@@ -150,8 +164,23 @@ myr_status myr_recording_read(const myr_recording *recording, uint64_t *offset, 
   if (!has_room)
     return myr_fail_memory(error, "a replay");
   if (!is_read)
-    return myr_fail(error, MYR_INVALID, "%s: this recording is damaged after byte %llu",
-                    recording->path, (unsigned long long)*offset);
+    return myr_fail(error, MYR_INVALID, "%s: this recording is damaged after tick %llu",
+                    recording->path, (unsigned long long)tick_before(recording, *offset));
   *offset += sizeof chunk + chunk.stored_size;
   return MYR_OK;
+}
+
+myr_status myr_recording_check(const myr_recording *recording, myr_error *error) {
+  myr_buffer bytes = myr_buffer_make(NULL);
+  myr_chunk_header chunk = {0};
+  myr_status status = MYR_OK;
+  const myr_segment *last = &recording->segments[recording->segment_count - 1];
+  for (uint64_t at = sizeof recording->header, tick = 0;
+       status == MYR_OK && (at <= last->offset || tick < last->last_tick); tick = chunk.tick)
+    status =
+        read_at(recording->file, at, &chunk, sizeof chunk)
+            ? myr_recording_read(recording, &at, &bytes, error)
+            : refuse(recording, "this recording has been cut short since it was opened", error);
+  myr_buffer_free(&bytes);
+  return status;
 }

@@ -19,9 +19,10 @@ void myr_saved_fail(myr_saved *saved, const char *format, ...) {
 
 static myr_status check_header(const char *bytes, size_t size, myr_error *error) {
   myr_save_header header;
+  const char *kind = bytes ? myr_binary_kind(bytes, size) : NULL;
   if (!bytes || !size || memcmp(bytes, myr_save_magic, size < 5 ? size : 5) != 0)
-    return myr_fail(error, MYR_INVALID, "this is %s",
-                    size ? "not a Myriad save" : "empty, and not a Myriad save");
+    return myr_fail(error, MYR_INVALID, "this is %s%s%snot a Myriad save",
+                    !size ? "empty, and " : "", kind ? kind : "", kind ? ", and " : "");
   if (size < sizeof header)
     return myr_fail(error, MYR_INVALID, "this save is cut short inside its header");
   memcpy(&header, bytes, sizeof header);

@@ -102,3 +102,8 @@ myr_subject myr_population_subject(const myr_world *world, myr_population_id pop
     return (myr_subject){0};
   return myr_members_subject(&p->host.members, p->row_of[slot]);
 }
+
+uint32_t myr_subject_row(const myr_world *world, myr_subject subject) {
+  uint32_t row = myr_row_of_subject(world, subject);
+  return row < MYR_SLOT_PENDING ? row : MYR_NONE;
+}

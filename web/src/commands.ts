@@ -1,11 +1,13 @@
 // What both the buttons and the keys do.
 
-import { act } from "./api";
+import { act, latestOnly } from "./api";
 import { drafts, hasUnsavedEdits } from "./editor/drafts";
 import { scene } from "./store";
 import { forgetFit } from "./view/camera";
 
 export const speeds = [0.125, 0.25, 0.5, 1, 2, 4, 8, 16];
+
+const speedChanges = latestOnly();
 
 export const togglePlay = () => act({ do: scene.value?.frame.is_paused ? "play" : "pause" });
 export const step = (ticks: number) => act({ do: "step", ticks });
@@ -13,9 +15,18 @@ export const restart = () => act({ do: "restart" });
 export const retire = () => act({ do: "retire" });
 export const deselect = () => act({ do: "select" });
 
+/** A second press can come before any frame shows the first. */
+let askedSpeed = { speed: 1, at: Number.NEGATIVE_INFINITY };
+
 export function changeSpeed(notches: number): void {
-  const speed = speeds[speeds.indexOf(scene.value?.frame.speed ?? 1) + notches];
-  if (speed) act({ do: "speed", speed });
+  const current =
+    performance.now() - askedSpeed.at < 500 ? askedSpeed.speed : (scene.value?.frame.speed ?? 1);
+  const speed = speeds[speeds.indexOf(current) + notches];
+  if (!speed) return;
+  askedSpeed = { speed, at: performance.now() };
+  speedChanges(async () => {
+    await act({ do: "speed", speed });
+  });
 }
 
 export async function openScene(name: string, count?: number): Promise<void> {

@@ -6,11 +6,11 @@ import {
   isFollowing,
   isHelpOpen,
   type Overlay,
-  scene,
   type Tool,
   tabs,
   toggleOverlay,
   tool,
+  world,
 } from "./store";
 import { fitCamera, zoomBy } from "./view/camera";
 
@@ -34,6 +34,10 @@ export const tools: { name: Tool; key: string; label: string; hint: string }[] =
   { name: "wall", key: "W", label: "Paint walls", hint: "Drag to paint walls." },
   { name: "erase", key: "E", label: "Erase walls", hint: "Drag to erase walls." },
 ];
+
+export const isToolLocked = (name: Tool) =>
+  name !== "inspect" &&
+  (world.value?.is_recording || (!world.value?.map && (name === "wall" || name === "erase")));
 
 export const overlayKeys: [Overlay, string][] = [
   ["sight", "S"],
@@ -74,7 +78,7 @@ export const shortcuts: Record<string, Shortcut[]> = {
   ],
   Tools: tools.map(({ name, key, label }) =>
     one(key, label, () => {
-      if (!scene.value?.world.is_recording) tool.value = name;
+      if (!isToolLocked(name)) tool.value = name;
     }),
   ),
   View: [
@@ -110,6 +114,7 @@ export const shortcuts: Record<string, Shortcut[]> = {
 /** Whether the focused element has its own use for the key. */
 function isClaimed({ target, key }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
+  if (target.matches("input.timeline")) return false;
   if (target.matches("input[type=range], [role=separator]")) return key.startsWith("Arrow");
   if (target.closest("input, select, [contenteditable]")) return true;
   return key === " " && target.matches("button:focus-visible");

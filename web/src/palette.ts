@@ -23,27 +23,27 @@ export function colourAt(index: number): string {
   return palette[index % palette.length] ?? BRAINLESS;
 }
 
-const firstColours = new WeakMap<World, Map<number, number>>();
+/** By brain and state. A state keeps its colour while a scene is open, whatever is edited round it. */
+let given = { title: "", colours: new Map<string, string>() };
+const known = new WeakMap<World, Map<number, string[]>>();
 
 /** Swarms take colours one after another. Actors go on from there, and share them if they share a brain. */
-function assignColours(world: World): Map<number, number> {
-  const assigned = new Map<number, number>();
-  const byDocument = new Map<number | null, number>();
-  let next = 0;
-  for (const p of world.populations.toSorted((a, b) => Number(a.is_actor) - Number(b.is_actor))) {
-    const shared = p.is_actor ? byDocument.get(p.document) : undefined;
-    assigned.set(p.index, shared ?? next);
-    if (p.is_actor) byDocument.set(p.document, shared ?? next);
-    if (shared === undefined) next += p.brain?.labels.length ?? 0;
-  }
-  return assigned;
-}
-
-export function firstColour(world: World, population: Population): number {
-  if (!firstColours.has(world)) firstColours.set(world, assignColours(world));
-  return firstColours.get(world)?.get(population.index) ?? 0;
+function assignColours(world: World): Map<number, string[]> {
+  if (given.title !== world.title) given = { title: world.title, colours: new Map() };
+  const { colours } = given;
+  const colourOf = (p: Population, label: string) => {
+    const key = JSON.stringify([p.is_actor ? p.document : p.name, label]);
+    if (!colours.has(key)) colours.set(key, colourAt(colours.size));
+    return colours.get(key) ?? BRAINLESS;
+  };
+  return new Map(
+    world.populations
+      .toSorted((a, b) => Number(a.is_actor) - Number(b.is_actor))
+      .map((p) => [p.index, p.brain?.labels.map((label) => colourOf(p, label)) ?? []]),
+  );
 }
 
 export function labelColour(world: World, population: Population, label: number): string {
-  return population.brain ? colourAt(firstColour(world, population) + label) : BRAINLESS;
+  if (!known.has(world)) known.set(world, assignColours(world));
+  return known.get(world)?.get(population.index)?.[label % palette.length] ?? BRAINLESS;
 }

@@ -112,6 +112,7 @@ export interface Frame {
   first_tick: number;
   last_tick: number;
   is_paused: boolean;
+  has_waiting_brain: boolean;
   seeking: number | null;
   speed: number;
   notice: string;

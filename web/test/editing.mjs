@@ -110,3 +110,12 @@ test("sliders leave the text in charge", async (t) => {
   await act({ do: "apply", document, text: withSeconds(9) });
   assert.equal(await seconds(), 9);
 });
+
+test("a broken text is not saved over a good file", async (t) => {
+  const { act, document, sample, brain } = await open(t);
+  const good = readFileSync(sample.brain, "utf8");
+  const { file_revision } = await brain();
+  const text = good.replace('"to": "flee"', '"to": "fle"');
+  assert.match((await act({ do: "save", document, text, file_revision })).message, /fle/);
+  assert.equal(readFileSync(sample.brain, "utf8"), good);
+});

@@ -59,6 +59,27 @@ test("the timeline keeps the tools' edits, until play goes on from before them",
   assert.equal((await get("status")).hash, run("--ticks", "230").hash);
 });
 
+test("a member's history and decision are there wherever the timeline is put", async (t) => {
+  const { act, step, settle, frame } = await pausedCrowd(t, 1);
+  await act({ do: "select", population: CROWD, slot: 5 });
+  const [x, , z] = (await frame()).member.body.position;
+  await act({ do: "noise", point: [x + 1, z], loudness: 5 });
+  await step(699);
+  const { history } = (await frame()).member;
+  assert.ok(history.length > 1);
+  for (const tick of [history.at(-1).tick, 700]) {
+    await act({ do: "seek", tick });
+    assert.deepEqual(
+      (await settle(tick)).member.history,
+      history.filter((entry) => entry.tick <= tick),
+    );
+  }
+  await act({ do: "seek", tick: 333 });
+  await settle(333);
+  await act({ do: "select", population: CROWD, slot: 9 });
+  await until("its decision shows", async () => (await settle(333)).member.mind.decision);
+});
+
 test("a breakpoint stops on the very tick, and its member comes with the values", async (t) => {
   const { act, frame } = await pausedCrowd(t, 1);
   await act({ do: "break", population: CROWD, state: "investigate", who: "anybody" });
@@ -86,6 +107,15 @@ test("history starts from the latest record, and clears for another generation",
       ),
   );
   assert.match((await get("rows?population=3&filter=sped>1")).complaint, /did you mean 'speed'/);
+  const filtered = (filter) => get(`rows?${new URLSearchParams({ population: CROWD, filter })}`);
+  const count = async (filter) => (await filtered(filter)).matched;
+  assert.equal(await count("INVEST && slot >= 10 and speed>0.5 gen > 0"), matched);
+  assert.equal(
+    await count("slot >= 0 !investigate"),
+    (await count("")) - (await count("investigate")),
+  );
+  assert.equal(await count("17"), 1);
+  assert.match((await filtered("walk = movng")).complaint, /did you mean 'moving'/);
   const slot = rows[0][2];
   await act({ do: "select", population: CROWD, slot });
   assert.deepEqual(

@@ -3,7 +3,7 @@
 import { effect, signal } from "@preact/signals";
 import { attempt } from "../api";
 import type { BrainDocument, Problem } from "../protocol";
-import { documents } from "../store";
+import { documents, world } from "../store";
 import { indent } from "./brain_text";
 
 export interface Draft {
@@ -56,6 +56,7 @@ export function revert(index: number): void {
   if (!document) return;
   const fresh = begin(document);
   changeDraft(index, document.path ? { ...fresh, text: document.stored } : fresh);
+  if (!world.value?.is_recording) submit(index, "apply");
 }
 
 export function hasUnsavedEdits(): boolean {
@@ -74,7 +75,6 @@ export async function submit(index: number, action: "check" | "apply" | "save"):
     text: draft.text,
     file_revision: draft.fileRevision,
   });
-  // A save is no verdict on the text, since a broken one is written too.
-  if (action === "save" && !problem) changeDraft(index, { stored: draft.text });
+  if (action === "save" && !problem) changeDraft(index, { stored: draft.text, problem });
   else if (drafts.value[index]?.text === draft.text) changeDraft(index, { problem });
 }

@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { PopulationPicker } from "../panels/population_picker";
 import type { BrainDocument } from "../protocol";
-import { documents, focused, world } from "../store";
+import { documents, focused, shown, world } from "../store";
 import { CodeView, causeOf } from "./code_view";
 import { changeDraft, type Draft, drafts, revert, runningText, submit } from "./drafts";
 import { Sliders } from "./sliders";
@@ -18,9 +18,10 @@ interface Props {
 function standing({ document, draft }: Props): string {
   if (world.value?.is_recording) return "This is the brain as it was recorded.";
   if (draft.text !== runningText(document)) return "Not applied yet.";
+  const runs = shown.value?.frame.has_waiting_brain ? "Runs from the next tick" : "Running";
   if (!document.path)
-    return "Running. It was not loaded from a text file, so there is none to save to.";
-  return draft.text === document.stored ? "Running, and saved." : "Running, and not saved yet.";
+    return `${runs}. It was not loaded from a text file, so there is none to save to.`;
+  return `${runs}, and ${draft.text === document.stored ? "saved" : "not saved yet"}.`;
 }
 
 function Conflict({ index, document }: Props) {
@@ -58,7 +59,7 @@ function Editor(props: Props) {
     const handleKey = (event: KeyboardEvent) => {
       if (!(event.ctrlKey || event.metaKey) || (event.key !== "s" && event.key !== "Enter")) return;
       event.preventDefault();
-      if (event.key === "s" ? canSave : canApply)
+      if (event.key === "s" ? canSave || (isBehind && !isLocked) : canApply)
         submit(index, event.key === "s" ? "save" : "apply");
     };
     addEventListener("keydown", handleKey);
@@ -73,7 +74,7 @@ function Editor(props: Props) {
         </span>
         <button
           type="button"
-          title="Go back to the text in the file"
+          title="Go back to the text in the file, and apply it"
           disabled={document.path ? !canSave : !canApply}
           onClick={() => revert(index)}
         >

@@ -34,12 +34,19 @@ interface SliderProps {
 
 function Slider({ name, written: { value, isFlag }, set }: SliderProps) {
   const reach = useRef(0);
-  if (!reach.current || Math.abs(value) > reach.current)
-    reach.current = roundUp(Math.abs(value) * 2.5 || 1);
+  const fitting = roundUp(Math.abs(value) * 2.5 || 1);
+  // A drag goes in hundredths, so only a typed value can be small enough to narrow the range.
+  if (
+    !reach.current ||
+    Math.abs(value) > reach.current ||
+    (value && Math.abs(value) < reach.current / 200)
+  )
+    reach.current = fitting;
   const isSigned = useRef(false);
   isSigned.current ||= value < 0;
   const take = (input: HTMLInputElement, isFinal: boolean) => {
     if (Number.isFinite(input.valueAsNumber)) set(input.valueAsNumber, isFinal);
+    else input.value = String(value);
   };
   const disabled = world.value?.is_recording;
   return (

@@ -22,6 +22,7 @@ import {
 /** Beyond this, laying out would hold the page up, so the states are only listed. */
 const MOST_TRANSITIONS = 600;
 
+const isFitted = signal(false);
 const breaksFor = signal("anybody");
 const diagram = computed(() => {
   const brain = focused.value?.brain;
@@ -161,7 +162,10 @@ function Drawing({ live, drawn }: { live: Live; drawn: Diagram }) {
     <svg
       class="graph"
       viewBox={`-10 0 ${width} ${drawn.height}`}
-      style={{ minWidth: `${width * 0.8}px`, maxWidth: `${width * 1.25}px` }}
+      style={{
+        maxWidth: `${width * 1.25}px`,
+        ...(isFitted.value ? { maxHeight: "100%" } : { minWidth: `${width * 0.8}px` }),
+      }}
     >
       <title>The brain of {live.population.name}</title>
       {["head", "lit-head"].map((id) => (
@@ -206,6 +210,16 @@ export function GraphPanel() {
     <>
       <div class="bar">
         <PopulationPicker />
+        <button
+          type="button"
+          title="Shrink the graph to fit the panel"
+          aria-pressed={isFitted.value}
+          onClick={() => {
+            isFitted.value = !isFitted.value;
+          }}
+        >
+          Fit
+        </button>
         <label class="grows right">
           Break for
           <select

@@ -91,6 +91,19 @@ function groupTransitions(brain: Brain, machine: number) {
   return [...groups.values()];
 }
 
+/** dagre keeps room for a state's transition to itself, but its points for one are stray. `box` is by its centre. */
+function loopBeside(box: Box, label: Arrow["label"]): Omit<Arrow, "transitions"> {
+  const x = box.x + box.width / 2;
+  const reach = Math.max(label.x - label.width / 2 - x, 16) + 2;
+  const points = [
+    [0, -13],
+    [reach, -13],
+    [reach, 13],
+    [0, 13],
+  ].map(([right = 0, down = 0]) => ({ x: x + right, y: box.y + down }));
+  return { points, label: { ...label, x: x + reach + 2 + label.width / 2, y: box.y } };
+}
+
 export function layOut(brain: Brain, machine: number): Diagram {
   const graph = new Graph({ multigraph: true });
   const start = brain.nodes[machine]?.start;
@@ -114,7 +127,7 @@ export function layOut(brain: Brain, machine: number): Diagram {
   });
   layout(graph);
   const { width = 0, height = 0 } = graph.graph();
-  return {
+  const drawn: Diagram = {
     width,
     height,
     boxes: graph.nodes().map((id): Box => {
@@ -123,8 +136,13 @@ export function layOut(brain: Brain, machine: number): Diagram {
     }),
     arrows: groups.map(({ from, to, transitions }, nth) => {
       const { points, ...label } = graph.edge(from, to, String(nth));
+      if (from === to) return { ...loopBeside(graph.node(from), label), transitions };
       return { points, label, transitions };
     }),
+  };
+  return {
+    ...drawn,
+    width: Math.max(width, ...drawn.arrows.map(({ label }) => label.x + label.width / 2 + 6)),
   };
 }
 

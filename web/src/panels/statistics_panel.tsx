@@ -92,7 +92,7 @@ function Budget({ line, status, seconds }: { line: Line; status: Status; seconds
       </p>
       <Plot seconds={seconds} lines={lines} height={76} />
       <small>
-        peak {whole(status.peak[line.name] ?? 0)}, {whole(status.total[line.name] ?? 0)} in all
+        peak {whole(status.peak[line.name] ?? 0)} · {whole(status.total[line.name] ?? 0)} in all
       </small>
     </div>
   );
@@ -149,7 +149,12 @@ export function StatisticsPanel() {
         and {plural(status.allocations_while_stepping, "allocation")} while stepping. Hash{" "}
         <code>{status.hash}</code>
       </small>
-      <Chart title="Tick time" note="ms" seconds={seconds} lines={lines.get("tick")} />
+      <Chart
+        title="Tick time"
+        note="ms; the figures are the latest"
+        seconds={seconds}
+        lines={lines.get("tick")}
+      />
       <section aria-label="Budgets">
         <h3>
           Budgets <small>work a tick</small>

@@ -140,7 +140,7 @@ export function TopBar() {
         Myriad
       </h1>
       {world.value && <ScenePicker {...world.value} />}
-      {world.value?.is_recording && <span class="badge">recording</span>}
+      {world.value?.is_recording && <span class="badge">replay</span>}
       <Playback />
       <IconButton name="help" label="Keys" shortcut="?" onClick={openHelp} />
     </header>

@@ -17,6 +17,8 @@ export type Spot = [x: number, z: number];
 
 const MOST_SCALE = 160;
 const MARGIN = 56;
+/** What the legend needs on the right, beyond the margin. */
+const LEGEND = 164;
 
 export const camera = signal<Camera>({ x: 0, z: 0, scale: 8, width: 0, height: 0 });
 
@@ -47,12 +49,13 @@ export function fitCamera(): void {
       ]
     : membersBounds(current);
   const { width, height } = camera.peek();
+  const legend = width > 600 && current.world.populations.some((p) => !p.is_actor) ? LEGEND : 0;
   const scale = Math.min(
-    Math.max(width - MARGIN * 2, 50) / (x1 - x0),
+    Math.max(width - legend - MARGIN * 2, 50) / (x1 - x0),
     Math.max(height - MARGIN * 2, 50) / (z1 - z0),
     MOST_SCALE,
   );
-  camera.value = { x: (x0 + x1) / 2, z: (z0 + z1) / 2, scale, width, height };
+  camera.value = { x: (x0 + x1 + legend / scale) / 2, z: (z0 + z1) / 2, scale, width, height };
   isFitting = true;
   isFollowing.value = false;
 }

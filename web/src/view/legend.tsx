@@ -34,16 +34,18 @@ function Size({ world, population, census }: Props) {
   return (
     <>
       <form class="size" aria-label={`Size of ${population.name}`} onSubmit={submit}>
-        {[0, 100, 1000].map((count) => (
-          <button
-            key={count}
-            type="button"
-            aria-pressed={census.requested === count}
-            onClick={() => resize(count)}
-          >
-            {whole(count)}
-          </button>
-        ))}
+        {[0, 100, 1000]
+          .filter((count) => canReopen || count <= population.capacity)
+          .map((count) => (
+            <button
+              key={count}
+              type="button"
+              aria-pressed={census.requested === count}
+              onClick={() => resize(count)}
+            >
+              {whole(count)}
+            </button>
+          ))}
         <input
           type="number"
           min={0}

@@ -1,6 +1,6 @@
 // Draws the terrain and the members with WebGL2.
 
-import { firstColour, palette } from "../palette";
+import { labelColour, palette } from "../palette";
 import { type GroundMap, MEMBER_BYTES } from "../protocol";
 import type { Scene } from "../store";
 import type { Camera } from "./camera";
@@ -56,7 +56,6 @@ export class Renderer {
   constructor(private readonly gl: WebGL2RenderingContext) {
     this.terrain = new Program(gl, terrainVertex, terrainFragment);
     this.members = new Program(gl, memberVertex, memberFragment);
-    this.members.use({ palette: palette.flatMap(channels) });
     this.largestTexture = gl.getParameter(gl.MAX_TEXTURE_SIZE);
     this.memberArrays = gl.createVertexArray();
     gl.bindVertexArray(this.memberArrays);
@@ -118,7 +117,7 @@ export class Renderer {
       this.members.use({
         largestPixels: population.largest_radius * camera.scale * devicePixelRatio,
         leastPixels: (population.is_actor ? 4 : leastPixels) * devicePixelRatio,
-        firstColour: population.brain ? firstColour(world, population) : -1,
+        palette: palette.flatMap((_, label) => channels(labelColour(world, population, label))),
       });
       gl.drawArrays(gl.POINTS, first, count);
       first += count;

@@ -34,13 +34,13 @@ layout(location = 0) in vec2 position;
 layout(location = 1) in vec2 facing;
 layout(location = 2) in vec2 labelAndRadius;
 uniform vec2 centre, toClip;
-uniform float largestPixels, leastPixels, firstColour;
+uniform float largestPixels, leastPixels;
 uniform vec3 palette[${palette.length}];
 flat out vec3 tint;
 flat out vec2 heading;
 flat out float radius;
 void main() {
-  tint = firstColour < 0.0 ? vec3(0.91, 0.93, 0.95) : palette[int(firstColour + labelAndRadius.x) % ${palette.length}];
+  tint = palette[int(labelAndRadius.x) % ${palette.length}];
   heading = facing;
   radius = max(labelAndRadius.y / 255.0 * largestPixels, leastPixels);
   gl_PointSize = radius * 2.0 + 1.0;

@@ -1,8 +1,8 @@
 import type { Signal } from "@preact/signals";
 import { number } from "../format";
 import { IconButton } from "../icons";
-import { overlayKeys, tools } from "../keys";
-import { brushCells, loudness, overlays, shown, toggleOverlay, tool, world } from "../store";
+import { isToolLocked, overlayKeys, tools } from "../keys";
+import { brushCells, loudness, overlays, shown, toggleOverlay, tool } from "../store";
 import { camera, fitCamera } from "./camera";
 import { overlayColours } from "./overlays";
 import { hover, movedActor } from "./pointer";
@@ -44,9 +44,6 @@ function Hint() {
 }
 
 export function Toolbox() {
-  const isLocked = (name: string) =>
-    name !== "inspect" &&
-    (world.value?.is_recording || (!world.value?.map && (name === "wall" || name === "erase")));
   return (
     <>
       <div class="toolbox card" role="toolbar" aria-label="Tools">
@@ -57,7 +54,7 @@ export function Toolbox() {
             label={label}
             shortcut={key}
             isPressed={tool.value === name}
-            isDisabled={isLocked(name)}
+            isDisabled={isToolLocked(name)}
             onClick={() => {
               tool.value = name;
             }}
