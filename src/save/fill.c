@@ -180,14 +180,15 @@ static myr_status fill_plain_state(myr_saved *saved, const myr_saved_world *head
 /* Columns come first, as a mind that starts afresh reads them. */
 static myr_status fill_columns_and_minds(myr_saved *saved, const myr_saved_world *head,
                                          const myr_world *world, const filling *all) {
-  for (uint32_t i = 0; i < world->slot_count * 2 && saved->status == MYR_OK; i++) {
-    myr_population *p = world->slots[i % world->slot_count].population;
-    saved->visitor.section = i % world->slot_count + 1;
-    if (p && i < world->slot_count)
-      fill_columns(saved, p, head->tag);
-    else if (p)
-      fill_minds(saved, p, &all[i - world->slot_count].layouts[NOW]);
-  }
+  for (int pass = 0; pass < 2; pass++)
+    for (uint32_t i = 0; i < world->slot_count && saved->status == MYR_OK; i++) {
+      myr_population *p = world->slots[i].population;
+      saved->visitor.section = i + 1;
+      if (p && !pass)
+        fill_columns(saved, p, head->tag);
+      else if (p)
+        fill_minds(saved, p, &all[i].layouts[NOW]);
+    }
   return saved->status;
 }
 
