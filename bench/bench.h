@@ -17,7 +17,7 @@ typedef struct benchmark {
 } benchmark;
 
 extern const benchmark decide_benchmark, path_benchmark, population_benchmark, rollback_benchmark,
-    trace_benchmark;
+    field_benchmark, trace_benchmark;
 
 void run_benchmark(bench_run *run, const benchmark *which);
 void finish_benchmarks(const bench_run *run);
@@ -29,5 +29,10 @@ void report_check(bench_run *run, const char *name, bool passed);
 void report_skipped(bench_run *run, const char *name, const char *reason);
 /* Returns whether the status is MYR_OK, and reports a failed check if not. */
 bool bench_ok(bench_run *run, myr_status status, const myr_error *error);
+
+/* Its path, until the next call; or NULL, after reporting that it is skipped. */
+const char *find_public_map(bench_run *run, const char *name);
+/* Sorts the values. */
+double median_of(double *values, size_t count);
 
 #endif

@@ -13,16 +13,6 @@ enum {
   TRACE_ROUNDS = 201
 };
 
-static int compare_doubles(const void *left, const void *right) {
-  double a = *(const double *)left, b = *(const double *)right;
-  return (a > b) - (a < b);
-}
-
-static double median(double *values, size_t count) {
-  qsort(values, count, sizeof *values, compare_doubles);
-  return values[count / 2];
-}
-
 static bool set_up(bench_run *run, uint32_t members, town *t, myr_snapshot **snapshot) {
   myr_error error = {.message = "out of memory"};
   if (!bench_ok(run, make_town(members, t, &error), &error))
@@ -58,12 +48,12 @@ static void measure_rollback(bench_run *run, myr_world *world, myr_snapshot *sna
     kept[round] = time_ticks(world, ROLLED_BACK, snapshot, latest) / plain[round];
     repeats &= myr_world_hash(world) == hash;
   }
-  report_figure(run, "a plain tick", median(plain, ROLLBACK_ROUNDS) * 1e3, "ms");
+  report_figure(run, "a plain tick", median_of(plain, ROLLBACK_ROUNDS) * 1e3, "ms");
   report_check(run, "every rerun gave the same hash", repeats);
-  report_ratio(run, "restoring and rerunning 8 ticks, against one", median(again, ROLLBACK_ROUNDS),
-               false, 12);
-  report_figure(run, "the same, with a snapshot after each of the 8", median(kept, ROLLBACK_ROUNDS),
-                "times");
+  report_ratio(run, "restoring and rerunning 8 ticks, against one",
+               median_of(again, ROLLBACK_ROUNDS), false, 12);
+  report_figure(run, "the same, with a snapshot after each of the 8",
+                median_of(kept, ROLLBACK_ROUNDS), "times");
 }
 
 static void measure_saves(bench_run *run, myr_world *world) {
@@ -83,8 +73,8 @@ static void measure_saves(bench_run *run, myr_world *world) {
   free(bytes);
   report_check(run, "the saved game loaded", done);
   report_figure(run, "a saved game", (double)size / 1024, "KiB");
-  report_figure(run, "saving it", median(saving, ROUNDS) * 1e3, "ms");
-  report_figure(run, "loading it", median(loading, ROUNDS) * 1e3, "ms");
+  report_figure(run, "saving it", median_of(saving, ROUNDS) * 1e3, "ms");
+  report_figure(run, "loading it", median_of(loading, ROUNDS) * 1e3, "ms");
 }
 
 static void run_rollback(bench_run *run) {
@@ -120,9 +110,9 @@ static void measure_trace(bench_run *run, const town *t, myr_snapshot *snapshot)
     plain[round] = seconds[0] / TRACED_TICKS;
     added[round] = seconds[1] / seconds[0];
   }
-  report_figure(run, "a plain tick", median(plain, TRACE_ROUNDS) * 1e3, "ms");
+  report_figure(run, "a plain tick", median_of(plain, TRACE_ROUNDS) * 1e3, "ms");
   report_check(run, "it was traced, and no hash changed", is_sound);
-  report_ratio(run, "with one member traced, against none", median(added, TRACE_ROUNDS), false,
+  report_ratio(run, "with one member traced, against none", median_of(added, TRACE_ROUNDS), false,
                1.02);
 }
 

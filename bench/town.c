@@ -78,7 +78,7 @@ myr_status make_town(uint32_t members, town *out, myr_error *error) {
   myr_brain *brain = NULL;
   myr_world_def def;
   myr_world_def_init(&def, sizeof def);
-  for (myr_work work = 0; myr_work_name(work); work++)
+  for (size_t work = 0; work < sizeof budgets / sizeof *budgets; work++)
     def.budgets[work] = budgets[work] * ((members + 999) / 1000);
   myr_status status = make_ground((uint32_t)out->side, &terrain, error);
   def.terrain = terrain;

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const benchmark *const benchmarks[] = {&decide_benchmark, &path_benchmark,
-                                              &population_benchmark, &rollback_benchmark,
-                                              &trace_benchmark};
+static const benchmark *const benchmarks[] = {&decide_benchmark,   &path_benchmark,
+                                              &field_benchmark,    &population_benchmark,
+                                              &rollback_benchmark, &trace_benchmark};
 
 static int bench(int argc, char **argv) {
   enum { JSON = 256, DATA };

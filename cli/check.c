@@ -6,7 +6,8 @@ static void print_grid(const myr_terrain *terrain) {
   printf("type octile\nheight %d\nwidth %d\nmap\n", depth, width);
   for (int32_t row = 0; row < depth; row++) {
     for (int32_t column = 0; column < width; column++)
-      putchar(myr_terrain_cell(terrain, column, row) == MYR_GROUND ? '.' : '@');
+      putchar(myr_terrain_material(terrain, myr_terrain_cell(terrain, column, row))->solid ? '@'
+                                                                                           : '.');
     putchar('\n');
   }
 }

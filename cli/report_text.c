@@ -89,6 +89,7 @@ void print_text_report(myr_world *world, const myr_timings *ticks, uint32_t thre
          stats->noises_heard, stats->worst_noise_delay);
   printf("%-28s %" PRIu64 "\n", "Inbox overwrites", stats->inbox_overwrites);
   print_if_any("Waits for a free route", stats->route_pool_waits);
+  print_if_any("Waits for a free field", stats->field_pool_waits);
   print_if_any("Bodies over the density cap", stats->crowded_bodies);
   print_if_any("Looks over the density cap", stats->crowded_looks);
   print_if_any("Spawns with no open ground", stats->blocked_spawns);

@@ -17,7 +17,7 @@ static void give_a_command(session *s) {
   myr_subject *kept = &s->game->subjects[next_random(&s->game->seed) % KEPT];
   myr_vec3 point = any_point(s);
   uint32_t n = next_random(&s->game->seed) % 40;
-  switch (next_random(&s->game->seed) % 22) {
+  switch (next_random(&s->game->seed) % 23) {
   case 0: myr_population_resize(w, p, n); break;
   case 1: myr_population_pause(w, p, n < 4); break;
   case 2: myr_population_enable(w, p, n > 1); break;
@@ -34,8 +34,10 @@ static void give_a_command(session *s) {
   case 13: myr_member_set_speed(w, *kept, point.x); break;
   case 14: myr_world_noise(w, (myr_noise){point, 1, 1}); break;
   case 15:
-    myr_world_fill(w, (myr_area){point.x, point.z, point.x + n % 5, point.z + 2}, n % 3 == 0);
+    myr_world_fill(w, (myr_area){point.x, point.z, point.x + n % 5, point.z + 2},
+                   n % 2 ? 0 : n / 2 % MATERIALS);
     break;
+  case 19: myr_world_damage(w, (myr_area){point.x, point.z, point.x + 5, point.z + 5}, n); break;
   case 16: myr_world_watch(w, *kept); break;
   case 18: myr_population_set_parameter(w, p, "reach", n ? point.x : NAN); break;
   case 17: myr_world_set_budget(w, MYR_WORK_RAYS, n + 1); break;
@@ -53,7 +55,8 @@ static void step(const myr_task_batch *batch) {
   for (uint32_t i = 0; i < batch->count; i++) {
     myr_vec3 to = any_point(s);
     float within = any_number(s);
-    myr_task_walk(batch, i, &(myr_walk){to, within, next_random(seed) % 256});
+    myr_task_walk(batch, i,
+                  &(myr_walk){to, within, next_random(seed) % 256, next_random(seed) % 9});
     batch->results[i] = next_random(seed) % 4 ? MYR_RUNNING : MYR_FAILED;
     s->game->running -= batch->results[i] != MYR_RUNNING;
     *(uint32_t *)batch->memory[i] += next_random(seed);
@@ -101,6 +104,7 @@ static void add_population(session *s, uint32_t index) {
   def.parameter_capacity = def.history_capacity = index;
   def.route_capacity = 5;
   def.route_points = 2;
+  def.dig_rate = index * 20;
   def.events = ~0U;
   def.host_moves = index == 1 && s->def.request_routes;
   def.columns = columns;
@@ -125,6 +129,7 @@ static void check_world(session *s) {
   char reason[200];
   int64_t members = 0;
   s->game->alive += count_events(s->world, MYR_EVENT_SPAWNED);
+  s->game->trapped += count_events(s->world, MYR_EVENT_TRAPPED);
   s->game->alive -= count_events(s->world, MYR_EVENT_RETIRED);
   assert_true(myr_world_explain(s->world, reason, sizeof reason) > 0);
   for (int i = 0; i < POPULATIONS; i++) {
@@ -136,8 +141,8 @@ static void check_world(session *s) {
       assert_true(is_still || m->vx[row] != 0 || m->vz[row] != 0);
       assert_int_equal(inspect(s->world, subject).row, row);
       assert_true((i == 1 && s->def.request_routes) ||
-                  myr_terrain_at(myr_world_terrain(s->world), at(m->x[row], m->z[row])) ==
-                      MYR_GROUND);
+                  !is_solid_at(myr_world_terrain(s->world), at(m->x[row], m->z[row])) ||
+                  s->game->trapped);
       assert_true(isfinite(m->vx[row] + m->vz[row] + m->facing_x[row] + m->facing_z[row]));
     }
   }
@@ -175,7 +180,8 @@ void play_tick(session *s) {
 
 void begin_session(session *s, uint64_t seed, myr_simd simd) {
   *s = (session){.def = world_def(),
-                 .task = {sizeof(myr_task_def), "work", start, step, cancel, s, .memory_size = 4}};
+                 .task = {sizeof(myr_task_def), "work", start, step, cancel, s, .memory_size = 4,
+                          .needs = MYR_CAPABILITY_FIELDS}};
   s->brains[0] = load_brain(
       "{`parameters`: {`reach`: 1, `boldness`: 1}, `facts`: {`friend`: null}, `root`: {`type`: "
       "`machine`,"
@@ -189,7 +195,8 @@ void begin_session(session *s, uint64_t seed, myr_simd simd) {
       "`within`: `reach * boldness`}, `transitions`: [{`on`: `failed`, `to`: `die`}, {`on`: "
       "`succeeded`, "
       "`to`: `meet`}]},"
-      "`meet`: {`do`: {`type`: `move_to`, `point`: `friend`}}, `die`: {`do`: {`type`: "
+      "`meet`: {`do`: {`type`: `move_to`, `point`: `friend`, `route`: `field`}}, `die`: {`do`: "
+      "{`type`: "
       "`retire`}}}}}}}}");
   s->brains[1] = load_brain("{`root`: {`type`: `work`}}");
   s->brains[2] = load_brain(
@@ -202,6 +209,7 @@ void begin_session(session *s, uint64_t seed, myr_simd simd) {
   uint64_t random = seed;
   s->def.simd = simd;
   s->def.tag = 77;
+  s->def.field_capacity = 3;
   s->def.command_capacity = 24;
   s->def.game_state_size = sizeof(game_state);
   s->def.context = s;
@@ -210,8 +218,10 @@ void begin_session(session *s, uint64_t seed, myr_simd simd) {
   for (myr_work work = 0; myr_work_name(work); work++)
     s->def.budgets[work] = seed % 2
                                ? MYR_UNLIMITED
-                               : 1 + next_random(&random) % (work == MYR_WORK_ROUTE_NODES ? 2 : 9);
-  s->world = make_world(s->def, open_ground(SIDE, SIDE, 1));
+                               : 1 + next_random(&random) % (work == MYR_WORK_ROUTE_NODES   ? 2
+                                                             : work == MYR_WORK_FIELD_CELLS ? 200
+                                                                                            : 9);
+  s->world = make_world(s->def, varied_ground(SIDE, SIDE, 1));
   s->game = myr_world_game_state(s->world);
   s->game->seed = random;
   for (uint32_t i = 0; i < POPULATIONS; i++)

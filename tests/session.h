@@ -9,7 +9,7 @@ enum { SIDE = 32, KEPT = 64, POPULATIONS = 3, LATE = 8 };
 
 typedef struct game_state {
   uint64_t seed;
-  int64_t running, alive; /* tasks, by callbacks; members, by events */
+  int64_t running, alive, trapped; /* tasks, by callbacks; members, by events */
   myr_population_id populations[POPULATIONS];
   myr_subject subjects[KEPT];
   uint32_t late_count;

@@ -1,10 +1,13 @@
 #include "support.h"
 
-const char *const go_to_goal =
-    "{`root`: {`type`: `machine`, `states`: {`arrived`: {}, `failed`: {},"
-    "  `walk`: {`do`: {`type`: `move_to`, `point`: `goal`, `within`: 0.2}, `transitions`: ["
-    "    {`on`: `succeeded`, `to`: `arrived`}, {`on`: `failed`, `to`: `failed`}]}},"
-    "  `start`: `walk`}}";
+#define GO(keys)                                                                                   \
+  "{`root`: {`type`: `machine`, `states`: {`walk`: {`do`: {`type`: `move_to`, `within`: 0.2" keys  \
+  "}, `transitions`: [{`on`: `succeeded`, `to`: `arrived`}, {`on`: `failed`, `to`: `failed`}]}, "  \
+  "`arrived`: {}, `failed`: {}}}}"
+
+const char *const go_to_goal = GO("");
+const char *const go_by_field = GO(", `route`: `field`");
+const char *const go_to_exit = GO(", `material`: `exit`");
 const char *const stand_idle = "{`root`: {`type`: `idle`}}";
 
 void check_between(double value, double low, double high, const char *what, const char *file,
@@ -79,6 +82,31 @@ myr_terrain *open_ground(uint32_t width, uint32_t depth, float cell_size) {
       .size = sizeof def, .width = width, .depth = depth, .cell_size = cell_size};
   assert_ok(myr_terrain_create(&def, &terrain, NULL));
   return terrain;
+}
+
+myr_terrain *varied_ground(uint32_t width, uint32_t depth, float cell_size) {
+  enum { SIZE = sizeof(myr_material_def) };
+  const myr_material_def materials[] = {
+      {SIZE, "ground", false, 1, 1},
+      {SIZE, "wall", true, 1, 1},
+      {SIZE, "mud", false, 4, 0.5F},
+      {SIZE, "fire", false, 1, 1, .danger = 1},
+      {SIZE, "exit", false, 1, 1},
+      {SIZE, "dirt", true, 6, 1, .hit_points = 10},
+      {SIZE, "rock", true, 20, 1, .hit_points = 50, .breaks_into = DIRT}};
+  myr_terrain_def def = {sizeof def, {0}, width, depth, cell_size, .materials = materials,
+                         MATERIALS};
+  myr_terrain *terrain;
+  assert_ok(myr_terrain_create(&def, &terrain, NULL));
+  return terrain;
+}
+
+void paint(myr_terrain *terrain, myr_material material, float x0, float z0, float x1, float z1) {
+  assert_ok(myr_terrain_fill(terrain, (myr_area){x0, z0, x1, z1}, material, NULL));
+}
+
+bool is_solid_at(const myr_terrain *terrain, myr_vec3 position) {
+  return myr_terrain_material(terrain, myr_terrain_at(terrain, position))->solid;
 }
 
 void add_wall(myr_terrain *terrain, float x0, float z0, float x1, float z1) {

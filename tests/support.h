@@ -54,6 +54,12 @@ myr_allocator counting_allocator(counter *count);
 myr_vec3 at(float x, float z);
 float ground_distance(myr_vec3 a, myr_vec3 b);
 myr_terrain *open_ground(uint32_t width, uint32_t depth, float cell_size);
+/* All ground, with these materials too. Mud costs 4 and halves speed; fire has danger 1; dirt is
+ * solid, costs 6 and has 10 hit points; rock is solid, has 50 and breaks into dirt. */
+enum { MUD = 2, FIRE, EXIT, DIRT, ROCK, MATERIALS };
+myr_terrain *varied_ground(uint32_t width, uint32_t depth, float cell_size);
+void paint(myr_terrain *terrain, myr_material material, float x0, float z0, float x1, float z1);
+bool is_solid_at(const myr_terrain *terrain, myr_vec3 position);
 void add_wall(myr_terrain *terrain, float x0, float z0, float x1, float z1);
 
 myr_world_def world_def(void);
@@ -83,6 +89,8 @@ void run_scene(myr_scene *scene, uint32_t ticks);
 
 /* Walks to its goal, and ends in "arrived" or "failed". */
 extern const char *const go_to_goal;
+extern const char *const go_by_field; /* likewise */
+extern const char *const go_to_exit;  /* likewise, to that material */
 extern const char *const stand_idle;
 
 #endif

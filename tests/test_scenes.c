@@ -198,7 +198,7 @@ TEST(the_crowd_sample_holds_its_budgets_and_shows_every_state) {
   const char *const states[] = {"patrol", "investigate", "search", "flee"};
   for (size_t i = 0; i < COUNT_OF(states); i++)
     assert_between(count_in_state(world, crowd, states[i]), 5, 990);
-  for (myr_work work = 0; myr_work_name(work); work++)
+  for (myr_work work = 0; work <= MYR_WORK_LIFECYCLE; work++)
     assert_between(myr_world_stats(world)->peak_work[work], 1, myr_world_budget(world, work));
   assert_int_equal(m->count, 1000);
   myr_scene_destroy(scene);

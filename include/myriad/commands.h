@@ -94,8 +94,12 @@ MYR_API myr_status myr_member_force_state(myr_world *world, myr_subject subject,
 
 MYR_API myr_status myr_world_noise(myr_world *world, myr_noise noise);
 
-/* Members that this buries are moved to open ground, if there is any within 64 cells. */
+/* A member that this buries is moved to the nearest ground that is still open, within 64 cells and
+ * through no older wall. If there is none it stays, and MYR_EVENT_TRAPPED says so. */
 MYR_API myr_status myr_world_fill(myr_world *world, myr_area area, myr_material material);
+
+/* See myr_terrain_damage. Each cell that breaks gives MYR_EVENT_CELL_BROKEN. */
+MYR_API myr_status myr_world_damage(myr_world *world, myr_area area, float amount);
 
 #ifdef __cplusplus
 }

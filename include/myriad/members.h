@@ -3,6 +3,7 @@
 #define MYRIAD_MEMBERS_H
 
 #include "myriad/task.h"
+#include "myriad/terrain.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -43,13 +44,18 @@ MYR_API float myr_task_random(const myr_task_batch *batch, uint32_t index, uint3
 enum {
   MYR_WALK_DIRECT = 1, /* straight at it, with no route */
   MYR_WALK_PACK = 2,   /* also arrive on meeting those who rest there */
-  MYR_WALK_CASUAL = 4  /* give up on a long detour, or after two seconds without progress */
+  MYR_WALK_CASUAL = 4, /* give up on a long detour, or after two seconds without progress */
+  /* These are ignored unless some task of the population needs MYR_CAPABILITY_FIELDS: */
+  MYR_WALK_FIELD = 8,        /* by a flow field, shared by all who go there */
+  MYR_WALK_TO_MATERIAL = 16, /* by a field to the nearest cell of `material`, in place of `to` */
+  MYR_WALK_NO_DIGGING = 32   /* on a field, even if the population has a dig_rate */
 };
 
 typedef struct myr_walk {
   myr_vec3 to;
   float within;
   uint32_t flags;
+  myr_material material;
 } myr_walk;
 
 /* Walks a member somewhere. Call it at every step of the task: `walk->to` may move, and a NULL
@@ -61,7 +67,7 @@ MYR_API myr_result myr_task_walk(const myr_task_batch *batch, uint32_t index, co
 typedef enum myr_walk_status {
   MYR_WALK_NONE, /* it was told to stop, or never to go */
   MYR_WALK_MOVING,
-  MYR_WALK_WAITING, /* for a route */
+  MYR_WALK_WAITING, /* for a route or a field */
   MYR_WALK_ARRIVED,
   MYR_WALK_UNREACHABLE,
   MYR_WALK_STUCK,

@@ -6,6 +6,7 @@
 #include "myriad/brain.h"
 #include "myriad/commands.h"
 #include "myriad/crowd.h"
+#include "myriad/flow.h"
 #include "myriad/members.h"
 #include "myriad/population.h"
 #include "myriad/program.h"

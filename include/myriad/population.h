@@ -95,10 +95,13 @@ typedef struct myr_population_def {
   /* The game owns the positions: it reads the wanted velocity and calls myr_population_place. Walls
    * and other bodies never move these members. */
   bool host_moves;
-  uint32_t route_capacity; /* routes in use at once; by default one for each member */
+  uint32_t route_capacity; /* routes in use at once; by default one for each member, and none until
+                              a brain needs them */
   uint32_t route_points;   /* corners kept of a route, after which it is planned on; 12 */
 
   uint32_t events; /* myr_event_type bits: all but MYR_EVENT_BUMPED_BODY; all */
+
+  float dig_rate; /* hit points a second, for one on a field whose way is through a wall; 0 */
 } myr_population_def;
 
 MYR_API void myr_population_def_init(myr_population_def *def, size_t size);

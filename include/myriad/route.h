@@ -1,7 +1,7 @@
 /* Shortest paths on a terrain, searched in slices.
  *
- * A path is the shortest 8-way one on the grid that cuts no corner and fits the body. It is then
- * pulled straight. */
+ * A path is the cheapest 8-way one on the grid, by the costs of its materials, that cuts no corner
+ * and fits the body. It is then pulled straight. */
 #ifndef MYRIAD_ROUTE_H
 #define MYRIAD_ROUTE_H
 
@@ -32,7 +32,8 @@ typedef struct myr_path_query {
   myr_vec3 from, to;
   float radius;     /* of the body; see myr_terrain_add_body */
   float within;     /* if `to` cannot be reached, somewhere this near to it will do */
-  float max_length; /* a longer path counts as unreachable; by default there is no limit */
+  float max_length; /* times cost: a dearer path counts as unreachable; by default there is no limit
+                     */
 } myr_path_query;
 
 MYR_API void myr_path_query_init(myr_path_query *query, size_t size);

@@ -19,7 +19,10 @@ enum {
 
 /* What a body can do. A task is refused at binding unless the host has all that it needs. Bits 0
  * to 15 are the library's, and bits 16 to 31 are the game's. */
-enum { MYR_CAPABILITY_ACTOR = 1 };
+enum {
+  MYR_CAPABILITY_ACTOR = 1,
+  MYR_CAPABILITY_FIELDS = 2 /* every body in a world has this; needing it has the fields reserved */
+};
 
 typedef enum myr_argument_type {
   MYR_ARGUMENT_NUMBER, /* a number, a boolean or an expression; always finite */

@@ -1,4 +1,4 @@
-/* Terrain: a grid of ground and wall cells on the XZ plane. Outside the grid is wall.
+/* Terrain: a grid of cells on the XZ plane, each of one material. Outside the grid is wall.
  *
  * Cell (column c, row r) covers x from c to c + 1 and z from r to r + 1, times `cell_size`, plus
  * the origin. Heights are ignored. */
@@ -13,13 +13,33 @@ extern "C" {
 
 typedef struct myr_terrain myr_terrain;
 
-typedef enum myr_material { MYR_GROUND, MYR_WALL } myr_material;
+/* An index into a terrain's materials. These two always exist. */
+typedef uint32_t myr_material;
+enum { MYR_GROUND, MYR_WALL };
 
 enum {
+  MYR_MAX_MATERIALS = 255,
+  MYR_MAX_COST = 100,
   MYR_MAX_TERRAIN_SIDE = 16384,
   MYR_MAX_TERRAIN_CELLS = 1 << 26,
   MYR_MAX_BODY_CELLS = 64 /* the widest body, in cells */
 };
+
+typedef struct myr_material_def {
+  uint32_t size;
+  const char *name;
+  bool solid; /* it blocks bodies and sight */
+  /* What a metre of it counts as in a route; from 1, the default, to MYR_MAX_COST. For a solid that
+   * can be broken, the cost of digging through. */
+  float cost;
+  float speed;      /* multiplies the speed of those who walk on it; default 1; from 0.05 to 10 */
+  float danger;     /* from 0, the default, to 1: for steering to shun, and for brains to read */
+  float hit_points; /* of each cell; 0, the default, cannot be broken */
+  myr_material breaks_into; /* default MYR_GROUND */
+  char letter;              /* stands for it in a map file; 0 for none */
+} myr_material_def;
+
+MYR_API void myr_material_def_init(myr_material_def *def, size_t size);
 
 typedef struct myr_terrain_def {
   uint32_t size;
@@ -28,6 +48,10 @@ typedef struct myr_terrain_def {
   float cell_size;       /* default 1 m; from 0.01 to 1,000 */
   float origin_x, origin_z;
   const uint8_t *cells; /* a myr_material for each cell, row by row; NULL is all ground */
+  /* Copied. NULL gives plain ground and wall. Otherwise the first two must be called "ground",
+   * which is open, and "wall", which is solid. */
+  const myr_material_def *materials;
+  uint32_t material_count;
 } myr_terrain_def;
 
 MYR_API void myr_terrain_def_init(myr_terrain_def *def, size_t size);
@@ -40,15 +64,30 @@ MYR_API uint32_t myr_terrain_depth(const myr_terrain *terrain);
 MYR_API float myr_terrain_cell_size(const myr_terrain *terrain);
 MYR_API myr_area myr_terrain_bounds(const myr_terrain *terrain);
 
+/* NULL past the last. */
+MYR_API const myr_material_def *myr_terrain_material(const myr_terrain *terrain,
+                                                     myr_material material);
+/* MYR_NONE if there is none. */
+MYR_API myr_material myr_terrain_find_material(const myr_terrain *terrain, const char *name);
+
 MYR_API myr_material myr_terrain_cell(const myr_terrain *terrain, int32_t column, int32_t row);
 MYR_API myr_material myr_terrain_at(const myr_terrain *terrain, myr_vec3 position);
 
-/* Sets every cell that `area` overlaps. The part outside the grid stays wall. Allocates nothing. */
+/* What a cell has left, to a 65,535th of its material's; 0 if it cannot be broken. */
+MYR_API float myr_terrain_hit_points(const myr_terrain *terrain, int32_t column, int32_t row);
+
+/* Takes hit points from every cell that `area` overlaps. A cell with none left becomes what its
+ * material breaks into, undamaged. `broken` gets how many did, and may be NULL. */
+MYR_API myr_status myr_terrain_damage(myr_terrain *terrain, myr_area area, float amount,
+                                      uint32_t *broken, myr_error *error);
+
+/* Sets every cell that `area` overlaps, undamaged. The part outside the grid stays wall. No edit
+ * allocates. */
 MYR_API myr_status myr_terrain_fill(myr_terrain *terrain, myr_area area, myr_material material,
                                     myr_error *error);
 
 /* Makes routes possible for bodies of `radius`. Bodies up to one cell wide need no call, and a
- * world makes the call for its populations. Each new width in cells takes under 3 bytes a cell. */
+ * world makes the call for its populations. Each new width in cells takes about 4 bytes a cell. */
 MYR_API myr_status myr_terrain_add_body(myr_terrain *terrain, float radius, myr_error *error);
 
 /* Whether a circle of `radius` can slide from one point to the other and touch no wall. A radius

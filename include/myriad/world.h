@@ -19,7 +19,8 @@ typedef enum myr_work {
   MYR_WORK_RAYS,
   MYR_WORK_ROUTES, /* searches started, or requests to the host */
   MYR_WORK_ROUTE_NODES,
-  MYR_WORK_LIFECYCLE /* spawns plus retirements */
+  MYR_WORK_LIFECYCLE, /* spawns plus retirements */
+  MYR_WORK_FIELD_CELLS
 } myr_work;
 
 typedef enum myr_stage {
@@ -36,6 +37,9 @@ typedef enum myr_stage {
 
 /* Arrays indexed by myr_work or myr_stage have room for more than there are. */
 enum { MYR_WORK_SLOTS = 16, MYR_STAGE_SLOTS = 16, MYR_MAX_POPULATIONS = 1024 };
+
+/* For a budget or a capacity that the world is to choose. */
+#define MYR_TO_SUIT_THE_MAP (MYR_UNLIMITED - 1)
 
 /* "decisions", "think" and so on; NULL past the last. */
 MYR_API const char *myr_work_name(myr_work work);
@@ -66,7 +70,8 @@ typedef struct myr_world_def {
    * if ids outlive their world, or if tasks or MYR_COLUMN_BYTES keep them where they are hashed. */
   uint32_t tag;
   const myr_terrain *terrain;       /* copied; NULL is an endless plane */
-  uint32_t budgets[MYR_WORK_SLOTS]; /* by myr_work; default MYR_UNLIMITED */
+  uint32_t budgets[MYR_WORK_SLOTS]; /* by myr_work; default MYR_UNLIMITED, but MYR_TO_SUIT_THE_MAP
+                                       for field cells */
   float max_dt;                     /* a longer step is clamped to this; default 0.1 s */
   uint32_t command_capacity;        /* default 4,096 */
   /* A tick; default 32,768. Further events are only counted. Spawns and retirements have room of
@@ -84,6 +89,9 @@ typedef struct myr_world_def {
   double (*clock)(void *context); /* seconds, to time the stages; no result depends on it */
   void *context;                  /* for those three */
   uint32_t game_state_size;       /* see myr_world_game_state; default 0, and at most 256 MiB */
+  /* Flow fields in use at once, from 1 to 31. They are reserved when a brain first needs them. By
+   * default as many as fit in 48 MiB, from 2 to 16. */
+  uint32_t field_capacity;
 } myr_world_def;
 
 MYR_API void myr_world_def_init(myr_world_def *def, size_t size);
@@ -143,17 +151,21 @@ typedef enum myr_event_type {
   MYR_EVENT_STATE_CHANGED = 4,
   MYR_EVENT_TASK_FINISHED = 8,
   MYR_EVENT_BUMPED_WALL = 16, /* on first touching, not while it lasts */
-  MYR_EVENT_BUMPED_BODY = 32
+  MYR_EVENT_BUMPED_BODY = 32,
+  MYR_EVENT_TRAPPED = 64,     /* an edit has buried it, and there is no way out */
+  MYR_EVENT_CELL_BROKEN = 128 /* by the subject's digging, or else by the game; always reported */
 } myr_event_type;
 
 typedef struct myr_event {
   uint32_t size;
   myr_event_type type;
   myr_subject subject;
-  myr_subject other;   /* the body bumped */
-  const char *name;    /* the path of the state entered, or the task finished; otherwise "" */
-  uint32_t transition; /* for myr_program_transition; otherwise MYR_NONE */
-  myr_result result;   /* of the task */
+  myr_subject other;     /* the body bumped */
+  const char *name;      /* the path of the state entered, or the task finished; otherwise "" */
+  uint32_t transition;   /* for myr_program_transition; otherwise MYR_NONE */
+  myr_result result;     /* of the task */
+  myr_vec3 position;     /* the middle of the cell broken */
+  myr_material material; /* what that cell was */
 } myr_event;
 
 /* Reads the last tick's events, in the order in which they happened, and gives false past the last.
@@ -175,6 +187,7 @@ typedef struct myr_stats {
   uint64_t noises_heard;
   uint64_t inbox_overwrites;
   uint64_t route_pool_waits; /* ticks on which a population's requests waited for a free route */
+  uint64_t field_pool_waits; /* likewise for a free field */
   uint64_t crowded_bodies;   /* see MYR_BODIES_PER_CELL; added up over the ticks */
   uint64_t crowded_looks;    /* see MYR_MAX_EXAMINED */
   uint64_t blocked_spawns;   /* ticks on which a spawn found no open ground, and waited */

@@ -51,16 +51,17 @@ static myr_status move(const myr_action *a) {
 }
 
 static myr_status fill(const myr_action *a) {
-  static const char *const materials[] = {"ground", "wall", NULL};
   const myr_json *areas = myr_json_get(a->json, "areas");
   uint32_t material = MYR_WALL;
   MYR_TRY(myr_expect(&a->in, areas, MYR_JSON_ARRAY));
-  MYR_TRY(myr_read_choice(&a->in, myr_json_get(a->json, "material"), materials, &material));
+  if (a->world->terrain)
+    MYR_TRY(myr_read_choice(&a->in, myr_json_get(a->json, "material"),
+                            a->world->terrain->material_names, &material));
   MYR_JSON_EACH(item, areas) {
     myr_area area = {0};
     MYR_TRY(require_room(a));
     MYR_TRY(myr_read_area(&a->in, item, &area));
-    MYR_TRY(outcome(a, myr_world_fill(a->world, area, (myr_material)material)));
+    MYR_TRY(outcome(a, myr_world_fill(a->world, area, material)));
   }
   return MYR_OK;
 }

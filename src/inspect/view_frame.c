@@ -206,7 +206,7 @@ void myr_view_frame(myr_inspector *inspector, myr_exchange *exchange) {
   myr_put_object(&json, NULL);
   myr_put_whole(&json, "revision", inspector->revision);
   myr_put_whole(&json, "world_revision", myr_world_revision(inspector));
-  myr_put_whole(&json, "terrain_revision", world->terrain ? world->terrain->digest >> 11 : 0);
+  myr_put_whole(&json, "terrain_revision", world->terrain ? world->terrain->layout >> 11 : 0);
   put_playback(&json, inspector);
   put_noises_and_fills(&json, world);
   put_populations(&json, world);

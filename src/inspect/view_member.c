@@ -131,7 +131,7 @@ static void put_target(myr_json_writer *json, const myr_population *p, uint32_t 
 
 static void put_body(myr_json_writer *json, const myr_population *p, uint32_t row) {
   const myr_walkers *w = &p->host.walkers;
-  myr_vec2 destination = w->trips[row].destination;
+  myr_vec2 destination = myr_walker_destination(w, row);
   char stillness[512];
   myr_put_object(json, "body");
   myr_put_point(json, "position", myr_position(p, row));

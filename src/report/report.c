@@ -106,6 +106,7 @@ static void put_counts(myr_json_writer *json, const myr_stats *stats) {
   myr_put_whole(json, "noises_heard", stats->noises_heard);
   myr_put_whole(json, "inbox_overwrites", stats->inbox_overwrites);
   myr_put_whole(json, "route_pool_waits", stats->route_pool_waits);
+  myr_put_whole(json, "field_pool_waits", stats->field_pool_waits);
   myr_put_whole(json, "crowded_bodies", stats->crowded_bodies);
   myr_put_whole(json, "crowded_looks", stats->crowded_looks);
   myr_put_whole(json, "blocked_spawns", stats->blocked_spawns);

@@ -14,14 +14,22 @@ SIMD_FUNCTION uint32_t SIMD_NAME(list_near_waypoints)(const myr_walkers *w, uint
   return count;
 }
 
+SIMD_FUNCTION void SIMD_NAME(aim_at_waypoints)(const myr_walkers *w, uint32_t begin, uint32_t end,
+                                               aims *aim) {
+  for (uint32_t i = begin; i < end; i += SIMD_LANES) {
+    vf_store(aim->x + i - begin, vf_sub(vf_load(w->way_x + i), vf_load(w->x + i)));
+    vf_store(aim->z + i - begin, vf_sub(vf_load(w->way_z + i), vf_load(w->z + i)));
+  }
+}
+
 /* Rows past `end` that share its last vector are dead or padding, and are written harmlessly. */
-SIMD_FUNCTION void SIMD_NAME(set_wishes)(const steering *s, uint32_t begin, uint32_t end) {
+SIMD_FUNCTION void SIMD_NAME(set_wishes)(const steering *s, uint32_t begin, uint32_t end,
+                                         const aims *aim, const float *speeds) {
   const myr_walkers w = *s->walkers;
   vf zero = vf_splat(0), tiny = vf_splat(1e-6F), per_second = vf_splat(1 / s->dt);
   vf fade = vf_splat(PUSH_SECONDS / (PUSH_SECONDS + s->dt)), faint = vf_splat(1e-4F);
   for (uint32_t i = begin; i < end; i += SIMD_LANES) {
-    vf x = vf_load(w.x + i), z = vf_load(w.z + i);
-    vf dx = vf_sub(vf_load(w.way_x + i), x), dz = vf_sub(vf_load(w.way_z + i), z);
+    vf dx = vf_load(aim->x + i - begin), dz = vf_load(aim->z + i - begin);
     vf distance = vf_sqrt(vf_dot(dx, dz, dx, dz));
     vm moving = vm_and(vf_at_most(zero, vf_load(w.near + i)), vf_less(tiny, distance));
     vf inverse = vf_div(vf_splat(1), vf_max(distance, tiny));
@@ -31,7 +39,7 @@ SIMD_FUNCTION void SIMD_NAME(set_wishes)(const steering *s, uint32_t begin, uint
     vf_store(w.facing_z + i, vf_select(moving, dz, vf_load(w.facing_z + i)));
 
     /* A step ends on the waypoint rather than passing it, so no speed can cause an orbit. */
-    vf speed = vf_min(vf_load(w.speed + i), vf_mul(distance, per_second));
+    vf speed = vf_min(vf_load(speeds + i - begin), vf_mul(distance, per_second));
     vf shove_x = vf_mul(vf_load(w.shove_x + i), fade),
        shove_z = vf_mul(vf_load(w.shove_z + i), fade);
     vm shoved = vf_less(faint, vf_dot(shove_x, shove_z, shove_x, shove_z));
@@ -47,9 +55,14 @@ SIMD_FUNCTION void SIMD_NAME(set_wishes)(const steering *s, uint32_t begin, uint
 SIMD_FUNCTION void SIMD_NAME(steer_range)(void *data, uint32_t begin, uint32_t end) {
   const steering *s = data;
   uint32_t rows[BLOCK];
+  aims aim;
+  float speeds[BLOCK];
   for (uint32_t first = begin; first < end; first += BLOCK) {
     uint32_t last = myr_min_u32(first + BLOCK, end);
     attend(s, rows, SIMD_NAME(list_near_waypoints)(s->walkers, first, last, rows));
-    SIMD_NAME(set_wishes)(s, first, last);
+    SIMD_NAME(aim_at_waypoints)(s->walkers, first, last, &aim);
+    if (s->walkers->flows->state.in_use)
+      follow_flows(s->walkers, first, last, &aim);
+    SIMD_NAME(set_wishes)(s, first, last, &aim, top_speeds(s->walkers, first, last, speeds));
   }
 }

@@ -1,5 +1,6 @@
 /* Jump point search, after Harabor and Grastien, "Improving Jump Point Search" (ICAPS 2014): lines
- * are scanned a word at a time, and the points passed on a diagonal never enter the open list. */
+ * are scanned a word at a time, and the points passed on a diagonal never enter the open list.
+ * Jumps stop where costs differ, and from there the search goes a cell at a time. */
 #include "route/pathfinder.h"
 
 #include <stdlib.h>
@@ -12,6 +13,7 @@ enum { LONGEST_DIAGONAL = 128 };
 
 typedef struct jumper {
   myr_pathfinder *finder;
+  const myr_terrain *terrain;
   const myr_clearance *clearance;
   myr_cell goal;
   uint32_t parent;
@@ -125,6 +127,10 @@ static void reach(const jumper *j, myr_cell cell, int32_t dx, int32_t dz, uint64
                                      myr_power_of_two(finder->node_capacity * 2)));
 }
 
+static bool is_uneven(const jumper *j, myr_cell cell) {
+  return j->clearance->uneven[0].words && myr_bit(j->clearance->uneven[0], cell.x, cell.z);
+}
+
 /* Along x for axis 0, and along z for axis 1. */
 static MYR_FORCE_INLINE void jump_straight(const jumper *j, int axis, myr_cell from, int32_t step,
                                            uint64_t cost) {
@@ -149,7 +155,7 @@ static MYR_FORCE_INLINE void slide_diagonally(const jumper *j, myr_cell at, int3
     cost += DIAGONAL;
     if (cost + octile(j->goal.x - at.x, j->goal.z - at.z) > j->max_cost)
       return;
-    if (steps == LONGEST_DIAGONAL || (at.x == j->goal.x && at.z == j->goal.z)) {
+    if (steps == LONGEST_DIAGONAL || (at.x == j->goal.x && at.z == j->goal.z) || is_uneven(j, at)) {
       reach(j, at, dx, dz, cost);
       return;
     }
@@ -179,10 +185,30 @@ static void jump(const jumper *j, myr_cell from, int32_t dx, int32_t dz, uint64_
     jump_straight(j, 1, from, dz, cost);
 }
 
+/* A step costs the mean of its two ends. */
+static void step_all_round(const jumper *j, myr_cell at, uint64_t cost) {
+  myr_bits open = j->clearance->open[0];
+  float own =
+      myr_bit(open, at.x, at.z) ? myr_anchor_cost(j->terrain, j->clearance->span, at.x, at.z) : 1;
+  for (int32_t i = 0; i < 9; i++) {
+    int32_t dx = i % 3 - 1, dz = i / 3 - 1;
+    myr_cell to = {at.x + dx, at.z + dz};
+    if (i == 4 || !myr_bit(open, to.x, to.z) || !myr_bit(open, to.x, at.z) ||
+        !myr_bit(open, at.x, to.z))
+      continue;
+    float mean = (own + myr_anchor_cost(j->terrain, j->clearance->span, to.x, to.z)) * 0.5F;
+    reach(j, to, dx, dz, cost + (uint32_t)(mean * (float)(dx && dz ? DIAGONAL : STRAIGHT)));
+  }
+}
+
 static void expand(const jumper *j, myr_jump_point node) {
   myr_bits open = j->clearance->open[0];
   myr_cell at = {node.x, node.z};
   int32_t dx = node.dx, dz = node.dz;
+  if (is_uneven(j, at)) {
+    step_all_round(j, at, node.cost);
+    return;
+  }
   if (!dx && !dz) {
     for (int32_t i = 0; i < 9; i++)
       jump(j, at, i % 3 - 1, i / 3 - 1, node.cost);
@@ -211,8 +237,8 @@ static myr_status restart(myr_pathfinder *finder, const myr_terrain *terrain,
   if (!myr_find_ends(terrain, clearance, &search->journey, &search->start, &search->goal))
     return MYR_UNREACHABLE;
   resize_table(finder, MYR_FIRST_TABLE_SIZE);
-  reach(&(jumper){finder, clearance, search->goal, MYR_NONE, search->max_cost}, search->start, 0, 0,
-        0);
+  reach(&(jumper){finder, terrain, clearance, search->goal, MYR_NONE, search->max_cost},
+        search->start, 0, 0, 0);
   return MYR_PENDING;
 }
 
@@ -257,7 +283,7 @@ static uint64_t left_to_go(const myr_pathfinder *finder, uint32_t node) {
 static myr_status search_within(myr_pathfinder *finder, const myr_terrain *terrain,
                                 const myr_clearance *clearance, uint32_t *budget) {
   myr_search *search = &finder->search;
-  jumper j = {finder, clearance, search->goal, 0, search->max_cost};
+  jumper j = {finder, terrain, clearance, search->goal, 0, search->max_cost};
   while (search->heap_count && *budget) {
     j.parent = MYR_NODE_MASK - (uint32_t)(heap_pop(finder) & MYR_NODE_MASK);
     myr_jump_point *node = &finder->nodes[j.parent];
@@ -282,9 +308,7 @@ static myr_status search_within(myr_pathfinder *finder, const myr_terrain *terra
 myr_status myr_pathfinder_advance(myr_pathfinder *finder, const myr_terrain *terrain,
                                   uint32_t *budget) {
   myr_search *search = &finder->search;
-  const myr_clearance *clearance = terrain->clearances;
-  while (clearance && clearance->span != search->span)
-    clearance = clearance->wider;
+  const myr_clearance *clearance = myr_clearance_of_span(terrain, search->span);
   if (search->status == MYR_PENDING && !clearance)
     return MYR_INVALID;
   while (search->status == MYR_PENDING && *budget)

@@ -11,8 +11,8 @@ float myr_pack_tag(myr_vec2 destination) {
 
 void myr_count_packs(const myr_walkers *w, uint32_t count, uint32_t *sizes) {
   for (uint32_t row = 0; row < count; row++)
-    if (w->pack[row] < 0 ||
-        (w->pack[row] > 0 && w->met[row] && !(w->trips[row].flags & MYR_TRIP_ROUTED)))
+    if (w->pack[row] < 0 || (w->pack[row] > 0 && w->met[row] && !(w->guide[row] & MYR_GUIDE_SLOT) &&
+                             !(w->trips[row].flags & MYR_TRIP_ROUTED)))
       sizes[(uint32_t)fabsf(w->pack[row]) % MYR_PACK_SIZES]++;
 }
 

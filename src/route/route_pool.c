@@ -12,18 +12,20 @@ const myr_field myr_trip_fields[] = {MYR_PLACE(myr_trip, destination),
                                      MYR_BYTES(myr_trip, checked),
                                      {0}};
 
-myr_route_pool myr_route_pool_make(myr_arena *arena, uint32_t capacity, uint32_t points_each) {
-  myr_route_pool pool = {.capacity = capacity, .points_each = points_each};
-  pool.routes = MYR_TAKE(arena, myr_route, capacity);
-  pool.points = MYR_TAKE(arena, myr_vec2, (size_t)capacity * points_each);
-  pool.free_list = MYR_TAKE(arena, uint32_t, capacity);
-  return pool;
+bool myr_route_pool_reserve(myr_route_pool *pool, myr_arena *arena) {
+  if (pool->routes)
+    return true;
+  pool->points = MYR_TAKE(arena, myr_vec2, (size_t)pool->capacity * pool->points_each);
+  pool->free_list = MYR_TAKE(arena, uint32_t, pool->capacity);
+  pool->routes = MYR_TAKE(arena, myr_route, pool->capacity);
+  arena->failed = false; /* its owner lives on, and may ask again */
+  return pool->routes != NULL;
 }
 
 bool myr_route_reserve(myr_route_pool *pool, myr_trip *trip) {
   if (!trip->route && pool->free_count)
     trip->route = pool->free_list[--pool->free_count];
-  if (trip->route || pool->used == pool->capacity)
+  if (trip->route || pool->used == pool->capacity || !pool->routes)
     return trip->route != 0;
   /* A future that was rolled back may have written here. */
   pool->routes[pool->used] = (myr_route){0};
@@ -44,15 +46,21 @@ void myr_route_release(myr_route_pool *pool, myr_trip *trip) {
 void myr_route_pool_visit(const myr_route_pool *pool, myr_visitor *visitor) {
   const myr_field route[] = {
       MYR_WHOLE(myr_route, count, (float)pool->points_each), MYR_BYTES(myr_route, next), {0}};
+  const uint32_t room = pool->routes ? pool->capacity : 0;
   const myr_part part = MYR_PART_WALKS;
   MYR_VISIT(visitor, "routes_used", part, myr_any_bytes, &pool->used);
   MYR_VISIT(visitor, "routes_free", part, myr_any_bytes, &pool->free_count);
-  MYR_VISIT_ARRAY(visitor, "free_routes", part, myr_any_bytes, pool->free_list, pool->free_count,
-                  pool->capacity);
-  MYR_VISIT_ARRAY(visitor, "routes", part, route, pool->routes, pool->used, pool->capacity);
-  visitor->visit(visitor, &(myr_piece){"route_points", part, myr_place_floats, pool->points,
+  /* Without arrays it gives its own address, since not even a copy of no bytes may be from NULL. */
+  myr_route_pool arrays = room ? *pool
+                               : (myr_route_pool){.free_list = (void *)pool,
+                                                  .routes = (void *)pool,
+                                                  .points = (void *)pool};
+  MYR_VISIT_ARRAY(visitor, "free_routes", part, myr_any_bytes, arrays.free_list, pool->free_count,
+                  room);
+  MYR_VISIT_ARRAY(visitor, "routes", part, route, arrays.routes, pool->used, room);
+  visitor->visit(visitor, &(myr_piece){"route_points", part, myr_place_floats, arrays.points,
                                        pool->points_each * (uint32_t)sizeof *pool->points,
-                                       pool->used, pool->capacity, 0});
+                                       pool->used, room, 0});
 }
 
 bool myr_routes_are_sound(const myr_walkers *w, uint32_t count, uint8_t *seen) {

@@ -24,6 +24,7 @@ typedef struct string_puller {
   const myr_search *search;
   myr_vec2 corner;   /* the last one written */
   myr_vec2 furthest; /* the last point known to be in a straight line from it */
+  float cost;        /* from the corner to there */
   myr_vec3 *points;
   uint32_t capacity, count;
   bool overflowed;
@@ -38,9 +39,19 @@ static void write_corner(string_puller *p) {
   p->corner = p->furthest;
 }
 
+/* A straight line must not cost more than the way that it replaces. */
 static void pull_to(string_puller *p, myr_vec2 point) {
+  const myr_terrain *terrain = p->terrain;
   bool has_moved = p->furthest.x != p->corner.x || p->furthest.z != p->corner.z;
-  if (has_moved && !myr_can_walk(p->terrain, p->corner, point, p->search->journey.radius))
+  bool is_straight =
+      !has_moved || myr_can_walk(terrain, p->corner, point, p->search->journey.radius);
+  if (terrain->has_costs) {
+    float leg = myr_line_cost(terrain, p->furthest, point),
+          whole = is_straight ? myr_line_cost(terrain, p->corner, point) : 0;
+    is_straight &= !has_moved || whole <= (p->cost + leg) * 1.0001F;
+    p->cost = is_straight ? whole : leg;
+  }
+  if (!is_straight)
     write_corner(p);
   p->furthest = point;
 }
@@ -56,8 +67,8 @@ myr_status myr_pathfinder_points(const myr_pathfinder *finder, const myr_terrain
   *count = 0;
   if (!has_path(finder))
     return (myr_status)search->status;
-  string_puller p = {terrain, search, search->journey.from, search->journey.from, points, capacity,
-                     0,       false};
+  string_puller p = {
+      terrain, search, search->journey.from, search->journey.from, 0, points, capacity, 0, false};
   const myr_jump_point *at = finder->nodes;
   pull_to_anchor(&p, at->x, at->z);
   while (at->link != MYR_NONE && !p.overflowed) {

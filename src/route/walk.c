@@ -13,7 +13,8 @@
 #define PROGRESS_SECONDS 0.125F /* progress is this much of its walking nearer the waypoint */
 #define LEAST_WITHIN 0.01F      /* metres */
 #define CASUAL_DETOUR 3.0F      /* times the straight distance */
-#define PACK_DRIFT 4.0F         /* radii that a resting member can be jostled and still be there */
+#define REPAIRED 3.0F   /* cells by which a field's distance must rise, to be taken for a new way */
+#define PACK_DRIFT 4.0F /* radii that a resting member can be jostled and still be there */
 
 enum { WALK_FLAGS = MYR_WALK_DIRECT | MYR_WALK_PACK | MYR_WALK_CASUAL };
 
@@ -27,6 +28,18 @@ static bool same_point(myr_vec2 a, myr_vec2 b) {
 
 static bool can_walk_to(const myr_walkers *w, uint32_t row, myr_vec2 to) {
   return !w->terrain || myr_can_walk(w->terrain, myr_walker_at(w, row), to, w->radius[row]);
+}
+
+static bool is_best_way(const myr_walkers *w, uint32_t row, myr_vec2 to) {
+  return !w->terrain || myr_is_best_way(w->terrain, myr_walker_at(w, row), to, w->radius[row]);
+}
+
+static bool can_skip_to(const myr_walkers *w, uint32_t row, myr_vec2 next) {
+  myr_vec2 at = myr_walker_at(w, row), way = waypoint(w, row);
+  return can_walk_to(w, row, next) &&
+         (!w->terrain->has_costs || myr_line_cost(w->terrain, at, next) <=
+                                        myr_line_cost(w->terrain, at, way) +
+                                            myr_line_cost(w->terrain, way, next) + w->radius[row]);
 }
 
 static float cell_size(const myr_walkers *w) {
@@ -51,8 +64,9 @@ static void walk_on(const myr_walkers *w, uint32_t row) {
       is_on_last_leg(w, row) ? w->trips[row].within : w->radius[row] * 3 + cell_size(w) * 0.5F;
 }
 
-static void head_for(const myr_walkers *w, uint32_t row, myr_vec2 point) {
+void myr_walk_head_for(const myr_walkers *w, uint32_t row, myr_vec2 point) {
   myr_trip *trip = &w->trips[row];
+  w->guide[row] &= (uint8_t)~MYR_GUIDE_SLOT;
   w->way_x[row] = point.x;
   w->way_z[row] = point.z;
   walk_on(w, row);
@@ -66,7 +80,7 @@ static void take_next_corner(const myr_walkers *w, uint32_t row) {
   myr_route *route = &w->pool.routes[trip->route - 1];
   if (++route->next == route->count)
     trip->flags &= (uint8_t)~MYR_TRIP_ROUTED;
-  head_for(w, row, corner);
+  myr_walk_head_for(w, row, corner);
 }
 
 static void pass_corner(const myr_walkers *w, uint32_t row) {
@@ -76,7 +90,7 @@ static void pass_corner(const myr_walkers *w, uint32_t row) {
   take_next_corner(w, row);
 }
 
-static void stand(const myr_walkers *w, uint32_t row, myr_walk_status status) {
+void myr_walk_stand(const myr_walkers *w, uint32_t row, myr_walk_status status) {
   w->trips[row].flags &= (uint8_t)~MYR_TRIP_ROUTED;
   w->way_x[row] = w->x[row];
   w->way_z[row] = w->z[row];
@@ -84,13 +98,14 @@ static void stand(const myr_walkers *w, uint32_t row, myr_walk_status status) {
   w->status[row] = (uint8_t)status;
 }
 
-static void end_trip(const myr_walkers *w, uint32_t row, myr_walk_status status) {
-  stand(w, row, status);
+void myr_walk_end(const myr_walkers *w, uint32_t row, myr_walk_status status) {
+  myr_walk_stand(w, row, status);
   w->request[row] = MYR_NO_REQUEST;
+  w->guide[row] &= (uint8_t)~MYR_GUIDE_SLOT;
   w->pack[row] = status == MYR_WALK_ARRIVED ? -myr_pack_tag(w->trips[row].destination) : 0;
 }
 
-static bool is_connected(const myr_walkers *w, uint32_t row) {
+bool myr_walk_is_connected(const myr_walkers *w, uint32_t row) {
   const myr_trip *trip = &w->trips[row];
   myr_journey journey = {myr_walker_at(w, row), trip->destination, w->radius[row], trip->within};
   myr_cell start, goal;
@@ -103,18 +118,22 @@ static bool is_connected(const myr_walkers *w, uint32_t row) {
 static void find_way(const myr_walkers *w, uint32_t row, bool keeps_going) {
   myr_trip *trip = &w->trips[row];
   trip->order++;
+  if (w->guide[row] & MYR_GUIDE_BY_FLOW) {
+    myr_walk_by_flow(w, row);
+    return;
+  }
   trip->checked = w->terrain ? (uint8_t)w->terrain->edits : 0;
   if ((trip->flags & MYR_WALK_DIRECT) ||
-      (!w->host_routes && can_walk_to(w, row, trip->destination))) {
+      (!w->host_routes && is_best_way(w, row, trip->destination))) {
     trip->flags &= (uint8_t)~MYR_TRIP_ROUTED;
     w->request[row] = MYR_NO_REQUEST;
-    head_for(w, row, trip->destination);
-  } else if (!w->host_routes && !w->terrain->regions_stale && !is_connected(w, row)) {
-    end_trip(w, row, MYR_WALK_UNREACHABLE);
+    myr_walk_head_for(w, row, trip->destination);
+  } else if (!w->host_routes && !w->terrain->regions_stale && !myr_walk_is_connected(w, row)) {
+    myr_walk_end(w, row, MYR_WALK_UNREACHABLE);
   } else {
     w->request[row] = MYR_ROUTE_WANTED;
     if (!keeps_going || w->status[row] != MYR_WALK_MOVING)
-      stand(w, row, MYR_WALK_WAITING);
+      myr_walk_stand(w, row, MYR_WALK_WAITING);
   }
 }
 
@@ -129,16 +148,34 @@ static bool has_caught_up(const myr_walkers *w, uint32_t row, float distance, fl
          myr_distance(myr_walker_at(w, row), w->trips[row].destination) <= LEAST_WITHIN;
 }
 
+static uint8_t guide_for(const myr_walkers *w, const myr_walk *walk) {
+  bool to_material = walk->flags & MYR_WALK_TO_MATERIAL;
+  if (!w->terrain ||
+      !(to_material || (walk->flags & (MYR_WALK_FIELD | MYR_WALK_DIRECT)) == MYR_WALK_FIELD))
+    return 0;
+  return (uint8_t)(MYR_GUIDE_BY_FLOW | (to_material ? MYR_GUIDE_TO_MATERIAL : 0) |
+                   (w->digs && !(walk->flags & MYR_WALK_NO_DIGGING) ? MYR_GUIDE_DIGS : 0));
+}
+
+static bool has_destination(const myr_walkers *w, const myr_walk *walk) {
+  return walk->flags & MYR_WALK_TO_MATERIAL
+             ? w->terrain && walk->material < w->terrain->material_count
+             : myr_is_position(walk->to);
+}
+
 static void take_order(const myr_walkers *w, uint32_t row, const myr_walk *walk, float dt) {
   myr_trip *trip = &w->trips[row];
-  myr_vec2 to = myr_flat(walk->to);
+  uint8_t guide = guide_for(w, walk);
+  bool is_same_kind = (w->guide[row] & ~MYR_GUIDE_SLOT) == guide;
+  myr_vec2 to = guide & MYR_GUIDE_TO_MATERIAL ? (myr_vec2){(float)walk->material, MYR_NOWHERE}
+                                              : myr_flat(walk->to);
   float within = myr_clamp(walk->within, LEAST_WITHIN, MYR_MAX_COORDINATE);
   float distance = myr_distance(myr_walker_at(w, row), to);
   bool was_active = trip->flags & MYR_TRIP_ACTIVE, packs = walk->flags & MYR_WALK_PACK;
-  if (was_active && distance > within && within == trip->within &&
+  if (was_active && is_same_kind && distance > within && within == trip->within &&
       (trip->flags & WALK_FLAGS) == (walk->flags & WALK_FLAGS)) {
     /* A route is worth keeping until its end has drifted by a fair share of the way. */
-    bool has_plan = w->request[row] || (trip->flags & MYR_TRIP_ROUTED);
+    bool has_plan = !guide && (w->request[row] || (trip->flags & MYR_TRIP_ROUTED));
     float drift = has_plan ? myr_max(w->radius[row] + cell_size(w), distance * 0.2F) : 0;
     /* A search under way is left to finish, or a quick target could outrun every answer. */
     if (myr_distance(to, trip->destination) <= drift || w->request[row] == MYR_ROUTE_ASKED ||
@@ -146,6 +183,7 @@ static void take_order(const myr_walkers *w, uint32_t row, const myr_walk *walk,
       return;
   }
   bool stays = !was_active && packs && already_rests_there(w, row, to, within);
+  w->guide[row] = is_same_kind && was_active ? w->guide[row] : guide;
   trip->destination = to;
   trip->within = within;
   trip->stalled = 0;
@@ -156,7 +194,7 @@ static void take_order(const myr_walkers *w, uint32_t row, const myr_walk *walk,
     return;
   w->pack[row] = packs ? myr_pack_tag(to) : 0;
   if (distance <= within)
-    end_trip(w, row, MYR_WALK_ARRIVED);
+    myr_walk_end(w, row, MYR_WALK_ARRIVED);
   else
     find_way(w, row, was_active);
   /* A point that moves will be further on by the next step, so stopping short would never do. */
@@ -180,16 +218,14 @@ static void check_way(const myr_walkers *w, uint32_t row) {
   bool is_open =
       can_walk_to(w, row, way) ||
       (!next && !myr_can_walk(w->terrain, way, way, w->radius[row]) && trip->stalled < SLOW * 2);
-  if (next && can_walk_to(w, row, *next))
+  if (next && can_skip_to(w, row, *next))
     pass_corner(w, row);
   else if (!is_open || (next && was_edited && !myr_line_is_clear(w->terrain, way, *next, 0)))
     find_way(w, row, false);
 }
 
-static void measure_progress(const myr_walkers *w, uint32_t row, float dt) {
+static void measure_progress(const myr_walkers *w, uint32_t row, float distance, float dt) {
   myr_trip *trip = &w->trips[row];
-  float distance = myr_distance(myr_walker_at(w, row), waypoint(w, row));
-
   trip->stalled += dt;
   /* Going round a pack is worth it only at a good pace. */
   float enough = w->speed[row] * PROGRESS_SECONDS * (trip->flags & MYR_TRIP_DETOURS ? 1.6F : 1);
@@ -208,13 +244,14 @@ static void join_pack(const myr_walkers *w, uint32_t row) {
   myr_trip *trip = &w->trips[row];
   myr_vec2 point;
   if ((trip->flags & MYR_TRIP_DETOURS) == MYR_TRIP_DETOURS || w->request[row] ||
-      (trip->flags & MYR_TRIP_ROUTED) || !myr_way_round_pack(w, row, &point)) {
-    end_trip(w, row, MYR_WALK_ARRIVED);
+      (trip->flags & MYR_TRIP_ROUTED) || (w->guide[row] & MYR_GUIDE_TO_MATERIAL) ||
+      !myr_way_round_pack(w, row, &point)) {
+    myr_walk_end(w, row, MYR_WALK_ARRIVED);
     return;
   }
   trip->flags += MYR_TRIP_DETOUR;
   trip->stalled = 0;
-  head_for(w, row, point);
+  myr_walk_head_for(w, row, point);
 }
 
 /* Two who meet in a gap one body wide would press on each other for ever. So those who face one
@@ -227,11 +264,16 @@ static bool gives_way(const myr_walkers *w, uint32_t row) {
 
 static void review_progress(const myr_walkers *w, uint32_t row, float dt) {
   myr_trip *trip = &w->trips[row];
-  measure_progress(w, row, dt);
+  bool follows_flow = myr_flow_of(w, row) != NULL, may_do_better = false;
+  float distance = follows_flow ? myr_walk_flow_distance(w, row, &may_do_better)
+                                : myr_distance(myr_walker_at(w, row), waypoint(w, row));
+  if (follows_flow && distance > trip->best + cell_size(w) * REPAIRED)
+    trip->best = distance;
+  measure_progress(w, row, distance, dt);
   uint8_t met = w->met[row];
   w->met[row] = trip->stalled > 0 ? met : 0;
   walk_on(w, row);
-  if (gives_way(w, row))
+  if (!follows_flow && gives_way(w, row))
     w->near[row] = -1;
   float patience = trip->flags & MYR_WALK_CASUAL ? CASUAL_PATIENCE
                    : met & MYR_MET_BODY          ? QUEUE_PATIENCE
@@ -239,14 +281,18 @@ static void review_progress(const myr_walkers *w, uint32_t row, float dt) {
   if (trip->stalled >= SLOW && (met & MYR_MET_PACK))
     join_pack(w, row);
   else if (trip->stalled >= patience)
-    end_trip(w, row, MYR_WALK_STUCK);
-  else if (trip->stalled >= SLOW || (met && next_corner(w, row)) ||
-           (w->terrain && trip->checked != (uint8_t)w->terrain->edits))
+    myr_walk_end(w, row, MYR_WALK_STUCK);
+  else if (follows_flow && (may_do_better || trip->stalled >= SLOW))
+    myr_walk_by_flow(w, row);
+  else if (!follows_flow && (trip->stalled >= SLOW || (met && next_corner(w, row)) ||
+                             (w->terrain && trip->checked != (uint8_t)w->terrain->edits)))
     check_way(w, row);
 }
 
 static void review_wait(const myr_walkers *w, uint32_t row, float dt) {
   myr_trip *trip = &w->trips[row];
+  if (w->guide[row] & MYR_GUIDE_BY_FLOW)
+    myr_walk_by_flow(w, row);
   if (!w->host_routes || w->request[row] != MYR_ROUTE_ASKED)
     return;
   trip->best += dt; /* which has no other use until a route comes */
@@ -256,15 +302,15 @@ static void review_wait(const myr_walkers *w, uint32_t row, float dt) {
 
 myr_result myr_walk_step(const myr_walkers *w, uint32_t row, const myr_walk *walk, float dt) {
   myr_trip *trip = &w->trips[row];
-  if (walk && !myr_is_position(walk->to))
-    end_trip(w, row, MYR_WALK_NO_DESTINATION);
+  if (walk && !has_destination(w, walk))
+    myr_walk_end(w, row, MYR_WALK_NO_DESTINATION);
   else if (!walk && !(trip->flags & MYR_TRIP_ACTIVE))
     return MYR_FAILED;
   else if (w->status[row] == MYR_WALK_MOVING)
     review_progress(w, row, dt);
   else if (w->status[row] == MYR_WALK_WAITING)
     review_wait(w, row, dt);
-  if (walk && myr_is_position(walk->to))
+  if (walk && has_destination(w, walk))
     take_order(w, row, walk, dt);
   if (w->status[row] == MYR_WALK_MOVING || w->status[row] == MYR_WALK_WAITING)
     return MYR_RUNNING;
@@ -274,7 +320,7 @@ myr_result myr_walk_step(const myr_walkers *w, uint32_t row, const myr_walk *wal
 
 void myr_walk_stop(const myr_walkers *w, uint32_t row) {
   if (w->status[row] == MYR_WALK_MOVING || w->status[row] == MYR_WALK_WAITING)
-    end_trip(w, row, MYR_WALK_NONE);
+    myr_walk_end(w, row, MYR_WALK_NONE);
   w->trips[row].flags &= (uint8_t)~MYR_TRIP_ACTIVE;
 }
 
@@ -283,7 +329,8 @@ void myr_walk_displace(const myr_walkers *w, uint32_t row, bool replan) {
   if (!replan || (w->status[row] != MYR_WALK_MOVING && w->status[row] != MYR_WALK_WAITING))
     return;
   w->trips[row].stalled = 0;
-  stand(w, row, MYR_WALK_WAITING);
+  w->guide[row] &= (uint8_t)~MYR_GUIDE_SLOT;
+  myr_walk_stand(w, row, MYR_WALK_WAITING);
   find_way(w, row, false);
 }
 
@@ -294,11 +341,11 @@ void myr_walk_near_waypoint(const myr_walkers *w, uint32_t row, bool may_look_ah
   float tolerance = w->radius[row] * (w->terrain ? 0.25F : 1) + LEAST_WITHIN;
   bool is_there = myr_distance(at, waypoint(w, row)) <= tolerance;
   if (myr_distance(at, trip->destination) <= trip->within) {
-    end_trip(w, row, MYR_WALK_ARRIVED);
-  } else if (next && (is_there || (w->terrain && may_look_ahead && can_walk_to(w, row, *next)))) {
+    myr_walk_end(w, row, MYR_WALK_ARRIVED);
+  } else if (next && (is_there || (w->terrain && may_look_ahead && can_skip_to(w, row, *next)))) {
     pass_corner(w, row);
   } else if (!next && is_there && w->request[row]) {
-    stand(w, row, MYR_WALK_WAITING);
+    myr_walk_stand(w, row, MYR_WALK_WAITING);
   } else if (!next && !w->request[row] && !same_point(waypoint(w, row), trip->destination)) {
     trip->flags |= MYR_TRIP_ADVANCED; /* a partial route or a detour is ending, so it plans on */
     find_way(w, row, true);
@@ -308,6 +355,8 @@ void myr_walk_near_waypoint(const myr_walkers *w, uint32_t row, bool may_look_ah
 float myr_walk_longest_route(const myr_walkers *w, uint32_t row) {
   const myr_trip *trip = &w->trips[row];
   float straight = myr_distance(myr_walker_at(w, row), trip->destination) + cell_size(w) * 2;
+  if (w->terrain && w->terrain->has_costs) /* one that stands in a marsh has no cheap way at all */
+    straight *= myr_material_under(w->terrain, myr_walker_at(w, row))->cost;
   return trip->flags & MYR_WALK_CASUAL ? straight * CASUAL_DETOUR : FLT_MAX;
 }
 
@@ -318,7 +367,7 @@ void myr_walk_deliver(const myr_walkers *w, uint32_t row, const myr_vec3 *points
   if (!count ||
       (count == 1 && !same_point(myr_flat(points[0]), trip->destination) &&
        myr_distance(myr_flat(points[0]), myr_walker_at(w, row)) <= w->radius[row] + LEAST_WITHIN)) {
-    end_trip(w, row, MYR_WALK_UNREACHABLE);
+    myr_walk_end(w, row, MYR_WALK_UNREACHABLE);
     return;
   }
   count = myr_min_u32(count, w->pool.points_each);

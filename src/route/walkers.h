@@ -4,7 +4,7 @@
 #define MYR_ROUTE_WALKERS_H
 
 #include "myriad/members.h"
-#include "terrain/terrain.h"
+#include "route/flow_pool.h"
 
 typedef struct myr_trip {
   myr_vec2 destination;
@@ -14,7 +14,8 @@ typedef struct myr_trip {
   uint32_t route;  /* in the pool, plus one; 0 is none */
   uint16_t order;  /* counts orders, so that a late answer to an old one is ignored */
   uint8_t flags;   /* MYR_WALK_ bits, and those below */
-  uint8_t checked; /* the terrain's edit count when the way was last seen to be clear */
+  uint8_t checked; /* the terrain's edit count when the way was last seen to be clear; while it
+                      waits on a field, that field's count of passes */
 } myr_trip;
 
 enum {
@@ -25,7 +26,24 @@ enum {
   MYR_TRIP_ROUTED = 128 /* it is following the route that it holds */
 };
 
-typedef enum myr_request { MYR_NO_REQUEST, MYR_ROUTE_WANTED, MYR_ROUTE_ASKED } myr_request;
+typedef enum myr_request {
+  MYR_NO_REQUEST,
+  MYR_ROUTE_WANTED,
+  MYR_ROUTE_ASKED,
+  MYR_FLOW_WANTED
+} myr_request;
+
+/* Bits of `guide`. */
+enum {
+  MYR_GUIDE_SLOT =
+      MYR_MAX_FLOWS, /* of the field that it holds, plus one; it holds none on a straight leg */
+  MYR_GUIDE_BY_FLOW = 32,
+  MYR_GUIDE_DIGS = 64,
+  MYR_GUIDE_TO_MATERIAL = 128 /* its destination is (the material, MYR_NOWHERE) */
+};
+
+/* Beyond any position, so that nobody is ever within reach of it. */
+#define MYR_NOWHERE MYR_MAX_PLACE
 
 /* Bits of `met`, which lasts from one review to the next. */
 enum { MYR_MET_BODY = 1, MYR_MET_PACK = 2 };
@@ -38,14 +56,15 @@ typedef struct myr_route_pool {
   uint32_t capacity, points_each;
   uint32_t used;                   /* routes from here up have never been handed out */
   uint32_t free_count, *free_list; /* of those below, plus one */
-  myr_route *routes;
+  myr_route *routes;               /* NULL, as the other arrays are, until a brain needs them */
   myr_vec2 *points;
 } myr_route_pool;
 
 /* Float columns are padded for whole vectors. */
 typedef struct myr_walkers {
   const myr_terrain *terrain; /* may be NULL */
-  bool host_routes;
+  const myr_flow_pool *flows;
+  bool host_routes, digs;
   const float *x, *z, *radius, *speed;
   float *way_x, *way_z; /* the waypoint; for one at rest, where it stopped */
   float *near;          /* how near the waypoint needs attention; negative when standing */
@@ -53,13 +72,30 @@ typedef struct myr_walkers {
   float *want_x, *want_z, *facing_x, *facing_z;
   float *shove_x, *shove_z; /* what is left of the game's pushes */
   myr_trip *trips;
-  uint8_t *status, *request, *met;
+  uint8_t *status, *request, *met, *guide;
   myr_route_pool pool;
   const uint32_t *pack_sizes; /* see myr_count_packs */
 } myr_walkers;
 
 static inline myr_vec2 myr_walker_at(const myr_walkers *w, uint32_t row) {
   return (myr_vec2){w->x[row], w->z[row]};
+}
+
+/* One that is going to a material has no one point, and gives where it is. */
+static inline myr_vec2 myr_walker_destination(const myr_walkers *w, uint32_t row) {
+  return w->guide[row] & MYR_GUIDE_TO_MATERIAL ? myr_walker_at(w, row) : w->trips[row].destination;
+}
+
+/* On the ground where it is. */
+static inline float myr_top_speed(const myr_walkers *w, uint32_t row) {
+  return w->terrain && w->terrain->has_speeds
+             ? w->speed[row] * myr_material_under(w->terrain, myr_walker_at(w, row))->speed
+             : w->speed[row];
+}
+
+/* NULL if it holds none. */
+static inline const myr_flow *myr_flow_of(const myr_walkers *w, uint32_t row) {
+  return myr_flow_in(w->flows, (w->guide[row] & MYR_GUIDE_SLOT) - 1U);
 }
 
 /* Those who are served in one tick lie far apart, so a large population waits on memory. */
@@ -90,6 +126,22 @@ float myr_walk_longest_route(const myr_walkers *w, uint32_t row);
 /* Answers its request. It must hold a route. No points means unreachable. */
 void myr_walk_deliver(const myr_walkers *w, uint32_t row, const myr_vec3 *points, uint32_t count);
 
+/* The steps that walk_flow.c shares. One that stands keeps its field, and one that heads for a
+ * point lets it go. */
+void myr_walk_head_for(const myr_walkers *w, uint32_t row, myr_vec2 point);
+void myr_walk_stand(const myr_walkers *w, uint32_t row, myr_walk_status status);
+void myr_walk_end(const myr_walkers *w, uint32_t row, myr_walk_status status);
+bool myr_walk_is_connected(const myr_walkers *w, uint32_t row);
+
+/* walk_flow.c */
+myr_flow_key myr_walk_flow_key(const myr_walkers *w, uint32_t row);
+/* Takes the best field that there is, and asks for one if none fits. */
+void myr_walk_by_flow(const myr_walkers *w, uint32_t row);
+/* For one that holds a field: metres still to go, and whether another way is worth looking for. */
+float myr_walk_flow_distance(const myr_walkers *w, uint32_t row, bool *may_do_better);
+/* A bit for each slot that any of them holds. */
+uint32_t myr_flows_held(const myr_walkers *w, uint32_t count);
+
 /* packs.c. Destinations share MYR_PACK_SIZES counts, which can only make a pack seem larger. */
 enum { MYR_PACK_SIZES = 256 };
 float myr_pack_tag(myr_vec2 destination);
@@ -100,7 +152,8 @@ void myr_count_packs(const myr_walkers *w, uint32_t count, uint32_t *sizes);
 bool myr_way_round_pack(const myr_walkers *w, uint32_t row, myr_vec2 *point);
 
 /* route_pool.c */
-myr_route_pool myr_route_pool_make(myr_arena *arena, uint32_t capacity, uint32_t points_each);
+/* Gives it its arrays, if it has none yet. */
+bool myr_route_pool_reserve(myr_route_pool *pool, myr_arena *arena);
 /* Makes sure that the trip holds a route. False if the pool is empty. */
 bool myr_route_reserve(myr_route_pool *pool, myr_trip *trip);
 void myr_route_release(myr_route_pool *pool, myr_trip *trip);

@@ -17,15 +17,24 @@ const myr_field myr_saved_world_fields[] = {
     FLAG(myr_saved_world, host_rays),
     FLAG(myr_saved_world, host_routes),
     {0}};
-const myr_field myr_world_habit_fields[] = {
-    MYR_BYTES(myr_world_def, game_state_size),     MYR_BYTES(myr_world_def, max_dt),
-    MYR_BYTES(myr_world_def, command_capacity),    MYR_BYTES(myr_world_def, event_capacity),
-    MYR_BYTES(myr_world_def, inbox_capacity),      MYR_BYTES(myr_world_def, noise_lifetime),
-    MYR_BYTES(myr_world_def, route_node_capacity), {0}};
+const myr_field myr_world_habit_fields[] = {MYR_BYTES(myr_world_def, game_state_size),
+                                            MYR_BYTES(myr_world_def, max_dt),
+                                            MYR_BYTES(myr_world_def, command_capacity),
+                                            MYR_BYTES(myr_world_def, event_capacity),
+                                            MYR_BYTES(myr_world_def, inbox_capacity),
+                                            MYR_BYTES(myr_world_def, noise_lifetime),
+                                            MYR_BYTES(myr_world_def, route_node_capacity),
+                                            MYR_BYTES(myr_world_def, field_capacity),
+                                            {0}};
 const myr_field myr_map_fields[] = {
     MYR_BYTES(myr_terrain_def, width),     MYR_BYTES(myr_terrain_def, depth),
     MYR_BYTES(myr_terrain_def, cell_size), MYR_BYTES(myr_terrain_def, origin_x),
     MYR_BYTES(myr_terrain_def, origin_z),  {0}};
+const myr_field myr_material_fields[] = {
+    MYR_TEXT(myr_material_def, name),         FLAG(myr_material_def, solid),
+    MYR_BYTES(myr_material_def, cost),        MYR_BYTES(myr_material_def, speed),
+    MYR_BYTES(myr_material_def, danger),      MYR_BYTES(myr_material_def, hit_points),
+    MYR_BYTES(myr_material_def, breaks_into), {0}};
 const myr_field myr_population_shape_fields[] = {
     MYR_TEXT(myr_population_def, name), DEF(memory_capacity), DEF(route_points), {0}};
 const myr_field myr_population_habit_fields[] = {
@@ -43,6 +52,7 @@ const myr_field myr_population_habit_fields[] = {
     DEF(hearing.low),
     DEF(hearing.high),
     DEF(think_interval),
+    DEF(dig_rate),
     DEF(capabilities),
     DEF(parameter_capacity),
     DEF(history_capacity),
@@ -123,15 +133,6 @@ myr_saved_world myr_describe_world(const myr_world *world) {
                            world->terrain != NULL,
                            def->request_rays != NULL,
                            def->request_routes != NULL};
-}
-
-myr_terrain_def myr_describe_map(const myr_terrain *terrain) {
-  return (myr_terrain_def){.size = sizeof(myr_terrain_def),
-                           .width = (uint32_t)terrain->width,
-                           .depth = (uint32_t)terrain->depth,
-                           .cell_size = terrain->cell_size,
-                           .origin_x = terrain->origin.x,
-                           .origin_z = terrain->origin.z};
 }
 
 static myr_trait *trait_at(const myr_population_def *def, uint32_t trait) {
@@ -303,7 +304,18 @@ static void visit_map(const myr_terrain *terrain, myr_visitor *visitor) {
   myr_terrain_def map = myr_describe_map(terrain);
   uint32_t cells = (uint32_t)myr_cell_count(terrain);
   ONE(visitor, "map", myr_map_fields, &map);
+  MANY(visitor, "materials", myr_material_fields, terrain->materials, terrain->material_count);
   MANY(visitor, "cells", myr_any_bytes, terrain->cells, cells);
+  if (terrain->damage)
+    MANY(visitor, "damage", myr_any_bytes, terrain->damage, cells);
+}
+
+const myr_material_def *myr_read_materials(myr_saved *saved, uint32_t *count) {
+  myr_material_def *materials =
+      myr_saved_array(saved, "materials", myr_material_fields, sizeof *materials, count);
+  for (uint32_t i = 0; i < *count; i++)
+    materials[i].size = sizeof *materials;
+  return *count ? materials : NULL;
 }
 
 void myr_visit_definitions(const myr_world *world, myr_visitor *visitor) {

@@ -13,13 +13,14 @@ typedef struct filling {
 } filling;
 
 static void fill_cells(myr_saved *saved, myr_terrain *terrain) {
-  const myr_entry *cells = myr_saved_find(saved, "cells");
+  const myr_entry *cells = myr_saved_find(saved, "cells"),
+                  *damage = myr_saved_find(saved, "damage");
   if (!cells || cells->head.size != myr_cell_count(terrain) ||
-      myr_check_cells((const uint8_t *)cells->values, (uint32_t)terrain->width,
-                      (uint32_t)terrain->depth, NULL) != MYR_OK)
+      (damage && damage->head.size != cells->head.size * sizeof *terrain->damage) ||
+      myr_check_cells(terrain, (const uint8_t *)cells->values, NULL) != MYR_OK)
     myr_saved_damaged(saved, "its map is impossible");
   else
-    myr_terrain_replace(terrain, (const uint8_t *)cells->values);
+    myr_terrain_replace(terrain, (const uint8_t *)cells->values, damage ? damage->values : NULL);
 }
 
 /* Those that the save lists, and those that the populations need. */
@@ -61,6 +62,12 @@ static void read_unless_later(myr_visitor *visitor, const myr_piece *piece) {
     memcpy(piece->data, state->values, (size_t)state->head.size);
   else
     myr_saved_read(saved, piece);
+}
+
+static bool is_nonzero(myr_saved *saved, const char *name) {
+  uint32_t value = 0;
+  MYR_VISIT(&saved->visitor, name, MYR_PART_CLOCK, myr_any_bytes, &value);
+  return value != 0;
 }
 
 /* It is read at the capacity that it was saved with. */
@@ -171,8 +178,10 @@ static myr_status fill_plain_state(myr_saved *saved, const myr_saved_world *head
     if (p && model && i >= head->slot_count)
       start_appended(p, model->slots[i].population);
   }
-  if (model)
+  if (model) {
     memcpy(world->def.budgets, model->def.budgets, sizeof world->def.budgets);
+    myr_flow_pool_restart(&world->flows); /* the materials may have changed */
+  }
   myr_settle_world(world);
   return MYR_OK;
 }
@@ -202,6 +211,9 @@ myr_status myr_fill_world(myr_saved *saved, const myr_saved_world *head, myr_wor
   saved->visitor.section = 0;
   if (world->terrain)
     fill_cells(saved, world->terrain);
+  if (is_nonzero(saved,
+                 "flows_in_use")) /* they can outlast the brain that needed them, as routes can */
+    MYR_TRY(myr_reserve_flows(world, saved->error));
   for (uint32_t i = 0; i < slot_count; i++) {
     myr_population *p = world->slots[i].population;
     saved->visitor.section = i + 1;
@@ -209,6 +221,8 @@ myr_status myr_fill_world(myr_saved *saved, const myr_saved_world *head, myr_wor
       all[i].layouts[which] =
           give_brain(saved, p, which, model ? model->slots[i].population : NULL);
     all[i].capacity = p ? p->def.capacity : 0;
+    if (p && is_nonzero(saved, "routes_used"))
+      MYR_TRY(myr_reserve_needs(p, MYR_NEEDS_ROUTES, saved->error));
     if (p)
       shrink_to_saved(saved, p);
   }

@@ -49,7 +49,11 @@ static myr_status prepare(myr_world *world, const myr_world *twin, myr_binding *
     myr_population *p = world->populations[i];
     MYR_TRY(bind_like(p, twin->populations[i]->binding, p->binding, &bindings[0]));
     MYR_TRY(bind_like(p, twin->populations[i]->next_binding, NULL, &bindings[1]));
+    MYR_TRY(myr_reserve_needs(
+        p, twin->populations[i]->host.walkers.pool.routes ? MYR_NEEDS_ROUTES : 0, &world->error));
   }
+  if (twin->flows.reserved)
+    MYR_TRY(myr_reserve_flows(world, &world->error));
   MYR_TRY(myr_reserve_slots(world, twin->slot_count));
   for (const myr_clearance *c = twin->terrain ? twin->terrain->clearances : NULL; c; c = c->wider)
     MYR_TRY(myr_terrain_add_span(world->terrain, c->span, &world->error));
@@ -76,7 +80,7 @@ static void commit(myr_world *world, const myr_world *twin, myr_binding **bindin
   world->slot_count = twin->slot_count;
   world->castings += is_recast;
   if (world->terrain)
-    myr_terrain_replace(world->terrain, twin->terrain->cells);
+    myr_terrain_replace(world->terrain, twin->terrain->cells, twin->terrain->damage);
   myr_pack(twin, packed);
   myr_unpack(world, packed);
   myr_tell(world, (myr_input){.type = MYR_INPUT_JUMPED, .index = is_recast});

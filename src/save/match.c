@@ -98,6 +98,20 @@ static void compare_population(myr_saved *saved, const myr_population *p, myr_lo
     compare_brains(saved, p);
 }
 
+/* A patch may change what materials are like, and add more after them. */
+static void compare_materials(myr_saved *saved, const myr_terrain *terrain, myr_load_mode mode) {
+  uint32_t count;
+  const myr_material_def *then = myr_read_materials(saved, &count);
+  for (uint32_t i = 0; i < count; i++)
+    if (myr_terrain_find_material(terrain, then[i].name) != i)
+      myr_saved_fail(saved, MISMATCH "its material %u is '%.255s'", i,
+                     then[i].name ? then[i].name : "");
+  if (mode != MYR_LOAD_UPDATED)
+    compare(saved, "the map",
+            (myr_piece){"materials", MYR_PART_CLOCK, myr_material_fields, terrain->materials,
+                        sizeof *then, terrain->material_count, terrain->material_count, 0});
+}
+
 myr_status myr_check_match(myr_saved *saved, const myr_saved_world *head, const myr_world *world,
                            myr_load_mode mode) {
   myr_saved_world own = myr_describe_world(world);
@@ -119,6 +133,7 @@ myr_status myr_check_match(myr_saved *saved, const myr_saved_world *head, const 
   if (world->terrain) {
     myr_terrain_def map = myr_describe_map(world->terrain);
     COMPARE(saved, "the map", "map", myr_map_fields, &map);
+    compare_materials(saved, world->terrain, mode);
   }
   const myr_entry *state = myr_saved_find(saved, "game_state");
   if (mode != MYR_LOAD_UPDATED || (state && state->head.size > world->def.game_state_size))

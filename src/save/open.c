@@ -56,6 +56,7 @@ static myr_status create_saved(myr_saved *saved, const myr_saved_world *head, co
   myr_terrain_def map = {.size = sizeof map};
   MYR_VISIT(&saved->visitor, "def", MYR_PART_CLOCK, myr_world_habit_fields, &def);
   MYR_VISIT(&saved->visitor, "map", MYR_PART_CLOCK, myr_map_fields, &map);
+  map.materials = myr_read_materials(saved, &map.material_count);
   const myr_entry *cells = myr_saved_find(saved, "cells"),
                   *state = myr_saved_find(saved, "game_state");
   if ((cells ? cells->head.size : 0) != (uint64_t)map.width * map.depth ||

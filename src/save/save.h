@@ -77,12 +77,13 @@ typedef struct myr_saved_brain {
   myr_layout layout;
 } myr_saved_brain;
 
-extern const myr_field myr_saved_world_fields[], myr_world_habit_fields[], myr_map_fields[];
+extern const myr_field myr_saved_world_fields[], myr_world_habit_fields[], myr_map_fields[],
+    myr_material_fields[];
 extern const myr_field myr_population_shape_fields[], myr_population_habit_fields[],
     myr_column_def_fields[];
 
 myr_saved_world myr_describe_world(const myr_world *world);
-myr_terrain_def myr_describe_map(const myr_terrain *terrain);
+const myr_material_def *myr_read_materials(myr_saved *saved, uint32_t *count);
 /* The four traits' choices, which a population's fields leave out. */
 myr_piece myr_trait_choices(const myr_population_def *def, uint32_t trait);
 enum { MYR_TRAITS = 4 };

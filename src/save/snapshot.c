@@ -25,6 +25,7 @@ struct myr_snapshot {
   uint32_t castings;
   room room;
   uint8_t *cells;
+  uint16_t *damage;
   uint64_t digest; /* of those cells */
 };
 
@@ -87,6 +88,9 @@ myr_status myr_snapshot_take(myr_snapshot *snapshot) {
   myr_pack(world, snapshot->room.bytes);
   if (world->terrain && world->terrain->digest != snapshot->digest) {
     memcpy(snapshot->cells, world->terrain->cells, myr_cell_count(world->terrain));
+    if (snapshot->damage)
+      memcpy(snapshot->damage, world->terrain->damage,
+             myr_cell_count(world->terrain) * sizeof *snapshot->damage);
     snapshot->digest = world->terrain->digest;
   }
   snapshot->castings = world->castings;
@@ -105,8 +109,10 @@ static myr_status create(myr_world *world, bool is_frugal, myr_snapshot **snapsh
   myr_add_listener(&world->dependents, &made->listener);
   made->cells =
       MYR_TAKE(&made->arena, uint8_t, world->terrain ? myr_cell_count(world->terrain) : 0);
+  if (world->terrain && world->terrain->damage)
+    made->damage = MYR_TAKE(&made->arena, uint16_t, myr_cell_count(world->terrain));
   myr_status status =
-      made->cells ? myr_snapshot_take(made) : myr_fail_memory(&world->error, "a snapshot");
+      !made->arena.failed ? myr_snapshot_take(made) : myr_fail_memory(&world->error, "a snapshot");
   if (status == MYR_OK)
     *snapshot = made;
   else
@@ -144,7 +150,7 @@ myr_status myr_snapshot_restore(const myr_snapshot *snapshot) {
     put_back(&world->populations[i]->next_binding, snapshot->room.brains[i].next_binding);
   }
   if (world->terrain && world->terrain->digest != snapshot->digest)
-    myr_terrain_replace(world->terrain, snapshot->cells);
+    myr_terrain_replace(world->terrain, snapshot->cells, snapshot->damage);
   myr_unpack(world, snapshot->room.bytes);
   myr_tell(world, (myr_input){.type = MYR_INPUT_JUMPED});
   return MYR_OK;

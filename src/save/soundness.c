@@ -14,11 +14,13 @@ static bool is_position_or_unset(myr_vec3 point) {
 }
 
 static bool has_sound_values(const myr_world *world, const myr_command *c) {
-  myr_area area = {c->point.x, c->point.z, c->second_point.x, c->second_point.z};
   switch (c->type) {
   case MYR_COMMAND_NOISE:
     return myr_check_noise((myr_noise){c->point, c->value, c->index}, NULL) == MYR_OK;
-  case MYR_COMMAND_FILL: return world->terrain && c->index <= MYR_WALL && myr_is_area(area);
+  case MYR_COMMAND_FILL:
+  case MYR_COMMAND_DAMAGE:
+    return world->terrain && c->index < world->terrain->material_count &&
+           myr_check_damage(myr_area_of(c), c->value, NULL) == MYR_OK;
   case MYR_COMMAND_PAUSE:
   case MYR_COMMAND_ENABLE: return c->index <= 1;
   case MYR_COMMAND_SHARED_PARAMETER: return !isinf(c->value);
@@ -99,7 +101,9 @@ static bool slots_are_sound(const myr_population *p, uint8_t *seen) {
 static bool bodies_are_sound(const myr_population *p) {
   const myr_walkers *w = &p->host.walkers;
   for (uint32_t row = 0; row < myr_live(p); row++) {
-    if (w->terrain && !myr_clearance_for(w->terrain, p->radius[row]))
+    if (w->terrain ? !myr_clearance_for(w->terrain, p->radius[row]) : w->guide[row] != 0)
+      return false;
+    if (w->request[row] == MYR_FLOW_WANTED && !(w->guide[row] & MYR_GUIDE_BY_FLOW))
       return false;
   }
   return true;
@@ -131,6 +135,8 @@ myr_status myr_check_soundness(myr_saved *saved, const myr_world *world) {
   if (world->state.searcher &&
       (!world->pathfinder || !myr_search_is_sound(world->pathfinder, world->terrain)))
     myr_saved_damaged(saved, "its route search is impossible");
+  if (!myr_flow_pool_is_sound(&world->flows))
+    myr_saved_damaged(saved, "its flow fields are impossible");
   for (uint32_t i = 0; i < world->state.command_count; i++)
     if (!myr_command_is_sound(world, &world->commands[i]))
       myr_saved_damaged(saved, "a queued command is impossible");

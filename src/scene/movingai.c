@@ -1,4 +1,5 @@
 /* The map format of the Moving AI grid benchmarks (Sturtevant, 2012). */
+#include "base/maths.h"
 #include "base/text.h"
 #include "scene/files.h"
 
@@ -11,6 +12,7 @@ typedef struct map_reader {
   const myr_source *source;
   myr_error *error;
   const char *at;
+  uint8_t materials[256]; /* by letter, plus one */
 } map_reader;
 
 #define REJECT(r, where, ...)                                                                      \
@@ -77,11 +79,12 @@ static myr_status read_row(map_reader *r, uint32_t width, uint8_t *cells) {
   while (r->at[length - 1] == ' ' || r->at[length - 1] == '\t')
     length--;
   for (size_t i = 0; i < length && i < width; i++) {
-    char c = r->at[i];
-    if (c != '.' && c != '@' && !strchr("GSOTW", c))
+    uint8_t known = r->materials[(unsigned char)r->at[i]];
+    if (!known)
       return REJECT(r, r->at + i,
-                    "this is not a cell: open ones are . G S and blocked ones @ O T W");
-    cells[i] = c == '.' || c == 'G' || c == 'S' ? MYR_GROUND : MYR_WALL;
+                    "this is not a cell: open ones are . G S and blocked ones @ O T W, and a "
+                    "scene's materials can add letters");
+    cells[i] = known - 1;
   }
   if (length != width)
     return REJECT(r, r->at + (length < width ? length : width),
@@ -90,11 +93,27 @@ static myr_status read_row(map_reader *r, uint32_t width, uint8_t *cells) {
   return MYR_OK;
 }
 
+/* The table is the caller's, and has not been checked yet. */
+static myr_status list_letters(map_reader *r, const myr_terrain_def *def) {
+  for (const char *letter = ".GS@OTW"; *letter; letter++)
+    r->materials[(unsigned char)*letter] = strchr(".GS", *letter) ? MYR_GROUND + 1 : MYR_WALL + 1;
+  for (uint32_t i = 0; def->materials && i < myr_min_u32(def->material_count, MYR_MAX_MATERIALS);
+       i++) {
+    myr_material_def material = {0};
+    MYR_TRY(myr_sized_read(&material, sizeof material,
+                           (const char *)def->materials + (size_t)i * def->materials->size,
+                           "myr_material_def", r->error));
+    r->materials[(unsigned char)material.letter] = (uint8_t)(i + 1);
+  }
+  return MYR_OK;
+}
+
 static myr_status read_map(myr_arena *arena, const char *path, myr_terrain_def *def,
                            myr_terrain **terrain, myr_error *error) {
   myr_source source;
   MYR_TRY(myr_read_text_file(arena, path, MAX_MAP_SIZE, &source, error));
-  map_reader r = {&source, error, source.text};
+  map_reader r = {&source, error, source.text, {0}};
+  MYR_TRY(list_letters(&r, def));
   MYR_TRY(read_header(&r, def));
   /* No more than the file can fill, so that a false header costs nothing. */
   size_t wanted = (size_t)def->width * def->depth;

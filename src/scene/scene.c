@@ -1,4 +1,4 @@
-/* Opening a scene file: its top level, its map and its world. */
+/* Opening a scene file: its top level and its world. */
 #include "scene/scene.h"
 
 #include "world/world.h"
@@ -31,7 +31,7 @@ myr_vec3 myr_scene_anywhere(const myr_scene *scene, uint64_t purpose, float radi
 
 myr_vec3 myr_scene_on_ground(const myr_scene *scene, myr_vec3 position, float radius) {
   const myr_terrain *terrain = myr_world_terrain(scene->world);
-  if (myr_terrain_at(terrain, position) == MYR_WALL)
+  if (!myr_is_open(terrain, myr_flat(position)))
     myr_terrain_nearest_open(terrain, position, myr_clearance_for(terrain, radius) ? radius : 0,
                              INFINITY, &position, NULL);
   return position;
@@ -41,43 +41,6 @@ myr_status myr_read_position(const myr_scene_reader *r, const myr_json *value, m
                              bool *anywhere) {
   *anywhere = value->type == MYR_JSON_STRING && strcmp(value->text, "anywhere") == 0;
   return *anywhere ? MYR_OK : myr_read_point(&r->json, value, position);
-}
-
-static myr_status read_open_ground(myr_scene_reader *r, const myr_json *size,
-                                   myr_terrain_def *def) {
-  if (size->type != MYR_JSON_ARRAY || size->count != 2)
-    return myr_reject(&r->json, size, "'size' must be [width, depth], in cells");
-  MYR_TRY(myr_read_count(&r->json, size->first, 1, MYR_MAX_TERRAIN_SIDE, &def->width));
-  return myr_read_count(&r->json, size->last, 1, MYR_MAX_TERRAIN_SIDE, &def->depth);
-}
-
-static myr_status read_map(myr_scene_reader *r, myr_terrain **terrain) {
-  static const char *const keys[] = {"file", "size", "cell_size", "origin", NULL};
-  const myr_json *map;
-  MYR_TRY(myr_require(&r->json, r->document, "map", &map));
-  if (map->type != MYR_JSON_OBJECT)
-    return myr_reject_type(&r->json, map, "{\"file\": \"NAME.map\"} or {\"size\": [width, depth]}");
-  MYR_TRY(myr_expect_keys(&r->json, map, keys));
-  const myr_json *file = myr_json_get(map, "file"), *size = myr_json_get(map, "size");
-  if (!file == !size)
-    return myr_reject(&r->json, map, "'map' needs either 'file' or 'size'");
-  myr_terrain_def def = {.size = sizeof def, .allocator = r->scratch.allocator, .cell_size = 1};
-  myr_vec3 origin = {0};
-  MYR_TRY(myr_expect(&r->json, file, MYR_JSON_STRING));
-  MYR_TRY(myr_read_float(&r->json, myr_json_get(map, "cell_size"), 0.01F, 1000, &def.cell_size));
-  MYR_TRY(myr_read_point(&r->json, myr_json_get(map, "origin"), &origin));
-  def.origin_x = origin.x;
-  def.origin_z = origin.z;
-  if (size)
-    MYR_TRY(read_open_ground(r, size, &def));
-  if (r->def->map_path)
-    return myr_terrain_load_file(r->def->map_path, &def, terrain, r->json.error);
-  if (!file)
-    return myr_scene_blame(r, map, myr_terrain_create(&def, terrain, &r->cause), &r->cause);
-  const char *path = myr_path_beside(&r->scratch, r->def->path, file->text);
-  if (!path)
-    return myr_fail_memory(r->json.error, "a scene");
-  return myr_scene_blame(r, file, myr_terrain_load_file(path, &def, terrain, &r->cause), &r->cause);
 }
 
 static myr_status read_budgets(const myr_scene_reader *r, myr_world_def *def) {
@@ -124,9 +87,11 @@ static myr_status make_world(myr_scene_reader *r, myr_world_def def) {
   def.max_dt = 10;
   def.command_capacity += events ? events->count : 0; /* they may all fall on one tick */
   MYR_TRY(read_budgets(r, &def));
+  MYR_TRY(myr_read_count(&r->json, myr_json_get(r->document, "field_capacity"), 1, MYR_MAX_FLOWS,
+                         &def.field_capacity));
   MYR_TRY(read_inbox(r, &def));
   myr_terrain *terrain = NULL;
-  MYR_TRY(read_map(r, &terrain));
+  MYR_TRY(myr_read_map(r, &terrain));
   def.terrain = terrain;
   myr_status status = myr_world_create(&def, &r->scene->world, r->json.error);
   myr_terrain_destroy(terrain);
@@ -134,9 +99,9 @@ static myr_status make_world(myr_scene_reader *r, myr_world_def def) {
 }
 
 static myr_status read_scene(myr_scene_reader *r, const myr_world_def *world, myr_source *source) {
-  static const char *const keys[] = {"version", "seed",  "tick_rate", "map",
-                                     "budgets", "inbox", "actors",    "populations",
-                                     "events",  "game",  NULL};
+  static const char *const keys[] = {
+      "version",     "seed",   "tick_rate", "map",       "budgets",        "inbox", "actors",
+      "populations", "events", "game",      "materials", "field_capacity", NULL};
   myr_json *document;
   MYR_TRY(myr_read_text_file(&r->scratch, r->def->path, MYR_JSON_MAX_SIZE, source, r->json.error));
   MYR_TRY(myr_json_parse(&r->scratch, source, &document, r->json.error));

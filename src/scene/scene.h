@@ -10,7 +10,8 @@ typedef enum myr_scene_event_type {
   MYR_SCENE_NOISE,
   MYR_SCENE_MOVE,
   MYR_SCENE_RESIZE,
-  MYR_SCENE_TERRAIN
+  MYR_SCENE_TERRAIN,
+  MYR_SCENE_DAMAGE
 } myr_scene_event_type;
 
 typedef struct myr_scene_event {
@@ -22,7 +23,7 @@ typedef struct myr_scene_event {
   myr_population_id population;
   myr_vec3 position;
   bool anywhere, needs_ground;
-  float loudness;
+  float loudness, amount;
   uint32_t count, material;
   myr_area area;
 } myr_scene_event;
@@ -60,6 +61,7 @@ myr_vec3 myr_scene_on_ground(const myr_scene *scene, myr_vec3 position, float ra
 myr_status myr_read_position(const myr_scene_reader *r, const myr_json *value, myr_vec3 *position,
                              bool *anywhere);
 
+myr_status myr_read_map(myr_scene_reader *r, myr_terrain **terrain);
 myr_status myr_read_cast(myr_scene_reader *r);
 myr_status myr_read_events(myr_scene_reader *r);
 

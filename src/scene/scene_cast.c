@@ -7,7 +7,7 @@
 #define BODY_KEYS                                                                                  \
   "name", "brain", "parameters", "goal", "radius", "speed", "sight", "hearing", "think_interval",  \
       "avoidance", "sees", "field_of_view_degrees", "memory", "memory_seconds", "budgets",         \
-      "parameter_capacity", "history_capacity"
+      "parameter_capacity", "history_capacity", "dig_rate"
 
 enum { MAX_CHOICES = 4096 };
 
@@ -155,6 +155,7 @@ static myr_status read_body(myr_scene_reader *r, const myr_json *json, myr_popul
                          &def->think_interval));
   MYR_TRY(myr_read_choice(&r->json, myr_json_get(json, "avoidance"), avoidances, &avoidance));
   MYR_TRY(read_goal(r, json, def->radius.high, &def->goal, &def->has_goal));
+  MYR_TRY(myr_read_float(&r->json, myr_json_get(json, "dig_rate"), 0, 1e9F, &def->dig_rate));
   def->avoidance = (myr_avoidance)avoidance;
   MYR_TRY(myr_read_count(&r->json, myr_json_get(json, "parameter_capacity"), 0,
                          MYR_MAX_PARAMETER_CAPACITY, &def->parameter_capacity));

@@ -35,7 +35,6 @@ static myr_status read_place(const myr_scene_reader *r, const myr_json *json,
 
 static myr_status read_details(const myr_scene_reader *r, const myr_json *json,
                                myr_scene_event *event) {
-  static const char *const materials[] = {"ground", "wall", NULL};
   const myr_population *target;
   const myr_json *value;
   switch (event->type) {
@@ -60,8 +59,12 @@ static myr_status read_details(const myr_scene_reader *r, const myr_json *json,
   default:
     MYR_TRY(myr_require(&r->json, json, "area", &value));
     MYR_TRY(myr_read_area(&r->json, value, &event->area));
-    MYR_TRY(myr_require(&r->json, json, "material", &value));
-    return myr_read_choice(&r->json, value, materials, &event->material);
+    MYR_TRY(myr_require(&r->json, json, event->type == MYR_SCENE_DAMAGE ? "amount" : "material",
+                        &value));
+    if (event->type == MYR_SCENE_DAMAGE)
+      return myr_read_float(&r->json, value, 0, 1e9F, &event->amount);
+    return myr_read_choice(&r->json, value, r->scene->world->terrain->material_names,
+                           &event->material);
   }
 }
 
@@ -72,11 +75,12 @@ static uint64_t tick_at(const myr_scene *scene, double seconds) {
 
 static myr_status read_event(const myr_scene_reader *r, const myr_json *json,
                              myr_scene_event *event) {
-  static const char *const types[] = {"noise", "move", "resize", "terrain", NULL};
+  static const char *const types[] = {"noise", "move", "resize", "terrain", "damage", NULL};
   static const char *const keys[][6] = {{"at", "every", "type", "position", "loudness", NULL},
                                         {"at", "every", "type", "actor", "position", NULL},
                                         {"at", "every", "type", "population", "count", NULL},
-                                        {"at", "every", "type", "area", "material", NULL}};
+                                        {"at", "every", "type", "area", "material", NULL},
+                                        {"at", "every", "type", "area", "amount", NULL}};
   const myr_json *type_value, *at;
   uint32_t type = 0;
   double seconds = 0, every = 0;
@@ -133,7 +137,8 @@ static myr_status issue(const myr_scene *scene, const myr_scene_event *event) {
   case MYR_SCENE_MOVE:
     return myr_member_teleport(world, myr_population_subject(world, event->population, 0), at);
   case MYR_SCENE_RESIZE: return myr_population_resize(world, event->population, event->count);
-  default: return myr_world_fill(world, event->area, (myr_material)event->material);
+  case MYR_SCENE_DAMAGE: return myr_world_damage(world, event->area, event->amount);
+  default: return myr_world_fill(world, event->area, event->material);
   }
 }
 

@@ -15,7 +15,11 @@ myr_result myr_task_walk(const myr_task_batch *batch, uint32_t index, const myr_
     return MYR_FAILED;
   if (host->note_walk)
     host->note_walk(host, index, walk);
-  return myr_walk_step(&host->walkers, batch->rows[index], walk, batch->dt[index]);
+  myr_walk allowed = walk ? *walk : (myr_walk){0};
+  if (!host->may_use_flows)
+    allowed.flags &= ~(uint32_t)(MYR_WALK_FIELD | MYR_WALK_TO_MATERIAL);
+  return myr_walk_step(&host->walkers, batch->rows[index], walk ? &allowed : NULL,
+                       batch->dt[index]);
 }
 
 const char *myr_walk_status_name(myr_walk_status status) {
@@ -25,7 +29,7 @@ const char *myr_walk_status_name(myr_walk_status status) {
 }
 
 myr_result myr_fail_for_no_point(const myr_task_batch *batch, uint32_t index) {
-  return myr_task_walk(batch, index, &(myr_walk){{NAN, 0, 0}, 0, 0});
+  return myr_task_walk(batch, index, &(myr_walk){.to = {NAN, 0, 0}});
 }
 
 void myr_stop_walkers(void *host, const uint32_t *rows, uint32_t count) {

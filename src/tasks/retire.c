@@ -4,10 +4,16 @@
 static void start(const myr_task_batch *batch) {
   const myr_task_host *host = batch->host;
   for (uint32_t i = 0; i < batch->count; i++)
-    host->flags[batch->rows[i]] |= MYR_ASKS_TO_RETIRE;
+    host->flags[batch->rows[i]] |=
+        batch->arguments[0].numbers[i] != 0 ? MYR_ASKS_TO_RESPAWN : MYR_ASKS_TO_RETIRE;
 }
 
 myr_task_def myr_retire_task(void) {
-  return (myr_task_def){
-      .size = sizeof(myr_task_def), .name = "retire", .start = start, .thread_safe = true};
+  static const myr_argument_def respawn = {.name = "respawn", .type = MYR_ARGUMENT_NUMBER};
+  return (myr_task_def){.size = sizeof(myr_task_def),
+                        .name = "retire",
+                        .start = start,
+                        .arguments = &respawn,
+                        .argument_count = 1,
+                        .thread_safe = true};
 }

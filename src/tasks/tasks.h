@@ -2,6 +2,7 @@
 #ifndef MYR_TASKS_TASKS_H
 #define MYR_TASKS_TASKS_H
 
+#include "brain/program.h"
 #include "route/walkers.h"
 
 /* Bits of a member's flags. */
@@ -9,7 +10,8 @@ enum {
   MYR_HEARD_NOISE = 1,    /* in its latest decision */
   MYR_ASKS_TO_RETIRE = 2, /* set by its task, and taken up when acting is over */
   MYR_RETIRING = 4,
-  MYR_SHRINKS_SIZE = 8 /* its retirement has been taken off the requested size */
+  MYR_SHRINKS_SIZE = 8, /* its retirement has been taken off the requested size */
+  MYR_ASKS_TO_RESPAWN = 16
 };
 
 /* What a task's batch has as its host, in a world. */
@@ -19,6 +21,7 @@ typedef struct myr_task_host {
   uint64_t *ids;
   uint8_t *flags;
   uint64_t seed, tick;
+  bool may_use_flows; /* some task of the game's needs MYR_CAPABILITY_FIELDS */
   /* If not NULL, told of each walk that a task asks for. */
   void (*note_walk)(const struct myr_task_host *host, uint32_t index, const myr_walk *walk);
 } myr_task_host;
@@ -34,8 +37,35 @@ myr_result myr_fail_for_no_point(const myr_task_batch *batch, uint32_t index);
 /* For myr_minds.task_ended. */
 void myr_stop_walkers(void *host, const uint32_t *rows, uint32_t count);
 
+/* Those after `within` may be NULL. */
+typedef struct myr_walk_arguments {
+  uint32_t flags;
+  const myr_argument *point, *within, *pack, *material, *dig;
+} myr_walk_arguments;
+
+/* Sets the batch's results. */
+void myr_step_walks(const myr_task_batch *batch, myr_walk_arguments arguments);
+
+/* What a world reserves only for the brains that use it. */
+enum {
+  MYR_NEEDS_ROUTES = 1,
+  MYR_NEEDS_FLOWS = 2,
+  MYR_NEEDS_STEERING = 4,
+  MYR_NEEDS_NEIGHBOURS = 8
+};
+
+/* Each gives 0 for a node that is not its task. */
+uint32_t myr_patrol_needs(const myr_bound_node *node);
+uint32_t myr_move_to_needs(const myr_bound_node *node);
+
+/* For the definitions that depend on a map's materials. Without a map those are NULL, and any name
+ * passes. */
+typedef struct myr_task_storage {
+  myr_argument_def arguments[MYR_MAX_ARGUMENTS];
+} myr_task_storage;
+
 myr_task_def myr_patrol_task(void);
-myr_task_def myr_move_to_task(void);
+myr_task_def myr_move_to_task(myr_task_storage *storage, const char *const *materials);
 myr_task_def myr_flee_task(void);
 myr_task_def myr_retire_task(void);
 

@@ -85,6 +85,19 @@ bool myr_find_ends(const myr_terrain *terrain, const myr_clearance *clearance,
   return journey->within > 0 && find_nearest(s, reach, goal);
 }
 
+bool myr_nearest_in_sight(const myr_terrain *terrain, myr_vec2 position, float radius, float reach,
+                          myr_vec2 *found) {
+  anchor_search s = {.terrain = terrain,
+                     .clearance = myr_clearance_for(terrain, radius),
+                     .position = position,
+                     .region = MYR_NONE,
+                     .in_sight = true};
+  myr_cell anchor;
+  bool exists = find_nearest(s, reach, &anchor);
+  *found = myr_anchor_centre(terrain, s.clearance, anchor);
+  return exists;
+}
+
 bool myr_next_anchor(const myr_clearance *clearance, myr_cell_range range, myr_cell from,
                      myr_cell *anchor) {
   int32_t lines = range.z1 - range.z0 + 1;

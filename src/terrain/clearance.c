@@ -13,6 +13,13 @@ const myr_clearance *myr_clearance_for(const myr_terrain *terrain, float radius)
   return clearance;
 }
 
+const myr_clearance *myr_clearance_of_span(const myr_terrain *terrain, uint32_t span) {
+  const myr_clearance *clearance = terrain->clearances;
+  while (clearance && clearance->span != span)
+    clearance = clearance->wider;
+  return clearance;
+}
+
 static myr_status check_radius(const myr_terrain *terrain, float radius, myr_error *error) {
   if (radius >= 0 && myr_body_span(terrain, radius) <= MYR_MAX_BODY_CELLS)
     return MYR_OK;
@@ -45,11 +52,15 @@ static uint64_t anchors_in_word(const myr_terrain *terrain, uint32_t span, int32
   return anchors;
 }
 
-/* Without corner cutting, a jump must stop where the line beside it turns from wall to open. */
-static void find_stops(myr_clearance *clearance, int axis, int32_t line) {
-  myr_bits open = clearance->open[axis];
-  for (uint32_t word = 0; word + 1 < open.stride; word++) {
-    uint64_t forwards = ~myr_bits_line(open, line)[word], backwards = forwards;
+/* Without corner cutting, a jump must stop where the line beside it turns from wall to open. It
+ * also stops where costs differ. */
+static void find_stops(myr_clearance *clearance, int axis, int32_t line, int32_t first,
+                       int32_t last) {
+  myr_bits open = clearance->open[axis], uneven = clearance->uneven[axis];
+  for (int32_t word = myr_max_i32(first, 0) >> 6; word <= last >> 6; word++) {
+    uint64_t forwards = ~myr_bits_line(open, line)[word] |
+                        (uneven.words ? myr_bits_line(uneven, line)[word] : 0),
+             backwards = forwards;
     for (int32_t side = -1; side <= 1; side += 2) {
       const uint64_t *beside = myr_bits_line(open, line + side) + word;
       forwards |= *beside & ~(*beside << 1 | (word ? beside[-1] >> 63 : 0));
@@ -57,6 +68,34 @@ static void find_stops(myr_clearance *clearance, int axis, int32_t line) {
     }
     myr_bits_line(clearance->stops[axis][0], line)[word] = forwards;
     myr_bits_line(clearance->stops[axis][1], line)[word] = backwards;
+  }
+}
+
+static void put_bit(myr_bits bits, int32_t at, int32_t line, bool value) {
+  uint64_t *word = &myr_bits_line(bits, line)[at >> 6];
+  *word = (*word & ~(1ULL << (at & 63))) | (uint64_t)value << (at & 63);
+}
+
+static bool is_dear_in_column(const myr_terrain *terrain, const myr_clearance *clearance, int32_t x,
+                              int32_t z) {
+  bool is_dear = false;
+  for (int32_t line = z - 1; line <= z + 1; line++)
+    is_dear |= myr_bit(clearance->open[0], x, line) &&
+               myr_anchor_cost(terrain, clearance->span, x, line) != 1;
+  return is_dear;
+}
+
+static void find_uneven(const myr_terrain *terrain, const myr_clearance *clearance,
+                        myr_cell_range range) {
+  for (int32_t z = range.z0; z <= range.z1; z++) {
+    uint32_t columns = 0; /* one bit for each of the last three */
+    for (int32_t x = range.x0 - 1; x <= range.x1 + 1; x++) {
+      columns = (columns << 1 & 7) | is_dear_in_column(terrain, clearance, x, z);
+      if (x <= range.x0)
+        continue;
+      put_bit(clearance->uneven[0], x - 1, z, columns);
+      put_bit(clearance->uneven[1], z, x - 1, columns);
+    }
   }
 }
 
@@ -69,14 +108,21 @@ void myr_clearance_update(const myr_terrain *terrain, myr_clearance *clearance,
       uint64_t *anchors = &myr_bits_line(clearance->open[0], z)[word];
       uint64_t flips = *anchors ^ anchors_in_word(terrain, clearance->span, word, z);
       *anchors ^= flips;
+      if (flips)
+        myr_regions_mark_stale(clearance, (myr_cell){word * 64, z});
       for (; flips; flips &= flips - 1)
         myr_bits_line(clearance->open[1], word * 64 + (int32_t)myr_lowest_bit(flips))[z >> 6] ^=
             1ULL << (z & 63);
     }
-  for (int32_t z = myr_max_i32(z0 - 1, 1); z <= myr_min_i32(changed.z1 + 1, terrain->depth); z++)
-    find_stops(clearance, 0, z);
-  for (int32_t x = myr_max_i32(x0 - 1, 1); x <= myr_min_i32(changed.x1 + 1, terrain->width); x++)
-    find_stops(clearance, 1, x);
+  myr_cell_range near = {myr_max_i32(x0 - 1, 1), myr_max_i32(z0 - 1, 1),
+                         myr_min_i32(changed.x1 + 1, terrain->width),
+                         myr_min_i32(changed.z1 + 1, terrain->depth)};
+  if (terrain->has_costs)
+    find_uneven(terrain, clearance, near);
+  for (int32_t z = near.z0; z <= near.z1; z++)
+    find_stops(clearance, 0, z, near.x0 - 1, near.x1 + 1);
+  for (int32_t x = near.x0; x <= near.x1; x++)
+    find_stops(clearance, 1, x, near.z0 - 1, near.z1 + 1);
 }
 
 myr_status myr_terrain_add_body(myr_terrain *terrain, float radius, myr_error *error) {
@@ -100,9 +146,14 @@ myr_status myr_terrain_add_span(myr_terrain *terrain, uint32_t span, myr_error *
     made.open[axis] = myr_bits_make(arena, sides[axis], sides[1 - axis]);
     made.stops[axis][0] = myr_bits_make(arena, sides[axis], sides[1 - axis]);
     made.stops[axis][1] = myr_bits_make(arena, sides[axis], sides[1 - axis]);
+    if (terrain->has_costs)
+      made.uneven[axis] = myr_bits_make(arena, sides[axis], sides[1 - axis]);
   }
-  made.first_run = MYR_TAKE(arena, uint32_t, (size_t)made.open[0].stride * (sides[1] + 2));
-  made.run_region = MYR_TAKE(arena, uint32_t, (size_t)(sides[0] + 1) / 2 * sides[1]);
+  made.chunks_across = sides[0] / MYR_CHUNK + 1;
+  made.chunk_count = made.chunks_across * (sides[1] / MYR_CHUNK + 1);
+  made.chunks = MYR_TAKE(arena, myr_chunk, made.chunk_count);
+  made.part_region =
+      MYR_TAKE(arena, uint32_t, ((size_t)sides[0] / 2 + made.chunks_across) * sides[1]);
   myr_clearance *clearance = MYR_TAKE(arena, myr_clearance, 1);
   if (!clearance) {
     arena->failed = false; /* the terrain lives on, and may be asked again */

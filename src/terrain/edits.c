@@ -10,14 +10,27 @@ static uint64_t digest_of(size_t index, uint8_t material) {
   return material ? myr_mix(index << 8, material) : 0;
 }
 
+static void set_damage(myr_terrain *terrain, size_t index, uint16_t damage) {
+  const uint16_t both[] = {terrain->damage[index], damage};
+  for (uint32_t i = 0; i < 2 && both[0] != both[1]; i++)
+    terrain->digest ^= both[i] ? myr_mix(~(uint64_t)index << 16, both[i]) : 0;
+  terrain->damage[index] = damage;
+}
+
 static void set_cell(myr_terrain *terrain, int32_t x, int32_t z, uint8_t material,
                      myr_cell_range *changed) {
-  size_t index = (size_t)(z - 1) * (size_t)terrain->width + (size_t)(x - 1);
-  if (terrain->cells[index] == material)
+  size_t index = myr_cell_index(terrain, x, z);
+  uint8_t old = terrain->cells[index];
+  if (old == material)
     return;
-  terrain->digest ^= digest_of(index, terrain->cells[index]) ^ digest_of(index, material);
+  uint64_t difference = digest_of(index, old) ^ digest_of(index, material);
+  terrain->digest ^= difference;
+  terrain->layout ^= difference;
+  terrain->tiles[(uint32_t)(z - 1) / MYR_TILE * terrain->tiles_across +
+                 (uint32_t)(x - 1) / MYR_TILE] ^= difference;
   terrain->cells[index] = material;
-  myr_bits_line(terrain->open, z)[x >> 6] ^= 1ULL << (x & 63);
+  if (terrain->materials[old].solid != terrain->materials[material].solid)
+    myr_bits_line(terrain->open, z)[x >> 6] ^= 1ULL << (x & 63);
   *changed = (myr_cell_range){myr_min_i32(changed->x0, x), myr_min_i32(changed->z0, z),
                               myr_max_i32(changed->x1, x), myr_max_i32(changed->z1, z)};
 }
@@ -34,26 +47,75 @@ static bool update_clearances(myr_terrain *terrain, myr_cell_range changed) {
 void myr_terrain_write(myr_terrain *terrain, myr_area area, myr_material material) {
   myr_cell_range range = myr_cells_under(terrain, area), changed = nothing;
   for (int32_t z = range.z0; z <= range.z1; z++)
-    for (int32_t x = range.x0; x <= range.x1; x++)
+    for (int32_t x = range.x0; x <= range.x1; x++) {
       set_cell(terrain, x, z, (uint8_t)material, &changed);
+      if (terrain->damage)
+        set_damage(terrain, myr_cell_index(terrain, x, z), 0);
+    }
   terrain->edits += update_clearances(terrain, changed);
 }
 
-void myr_terrain_replace(myr_terrain *terrain, const uint8_t *cells) {
+/* It rounds up, so that ten blows of a tenth always break a cell. */
+bool myr_damage_cell(myr_terrain *terrain, myr_cell cell, float amount) {
+  const myr_material_def *material = myr_material_of(terrain, cell.x, cell.z);
+  if (material->hit_points == 0)
+    return false;
+  size_t index = myr_cell_index(terrain, cell.x, cell.z);
+  int32_t total = terrain->damage[index] + myr_ceil(amount / material->hit_points * UINT16_MAX);
+  set_damage(terrain, index, total < UINT16_MAX ? (uint16_t)total : 0);
+  if (total < UINT16_MAX)
+    return false;
+  myr_cell_range changed = nothing;
+  set_cell(terrain, cell.x, cell.z, (uint8_t)material->breaks_into, &changed);
+  terrain->edits += update_clearances(terrain, changed);
+  return true;
+}
+
+myr_status myr_terrain_damage(myr_terrain *terrain, myr_area area, float amount, uint32_t *broken,
+                              myr_error *error) {
+  uint32_t unwanted, *count = broken ? broken : &unwanted;
+  *count = 0;
+  MYR_TRY(myr_check_damage(area, amount, error));
+  myr_cell_range range = myr_cells_under(terrain, area);
+  for (int32_t z = range.z0; z <= range.z1; z++)
+    for (int32_t x = range.x0; x <= range.x1; x++)
+      *count += myr_damage_cell(terrain, (myr_cell){x, z}, amount);
+  myr_terrain_find_regions(terrain);
+  return MYR_OK;
+}
+
+static void replace_damage(myr_terrain *terrain, const char *damage) {
+  size_t width = (size_t)terrain->width;
+  for (size_t first = 0; first < myr_cell_count(terrain); first += width) {
+    bool differs = !damage || memcmp(damage + first * 2, terrain->damage + first, width * 2) != 0;
+    for (size_t i = first; differs && i < first + width; i++) {
+      uint16_t value = 0;
+      if (damage)
+        memcpy(&value, damage + i * 2, sizeof value);
+      set_damage(terrain, i, value);
+    }
+  }
+}
+
+/* Line by line, so that two edits far apart do not have all between them looked at again. */
+void myr_terrain_replace(myr_terrain *terrain, const uint8_t *cells, const void *damage) {
   myr_cell_range changed = nothing;
   size_t width = (size_t)terrain->width;
   for (int32_t z = 1; z <= terrain->depth; z++, cells += width) {
     bool differs = memcmp(cells, terrain->cells + (size_t)(z - 1) * width, width) != 0;
     for (int32_t x = 1; differs && x <= terrain->width; x++)
       set_cell(terrain, x, z, cells[x - 1], &changed);
+    if ((!differs || z == terrain->depth) && update_clearances(terrain, changed))
+      changed = nothing;
   }
-  update_clearances(terrain, changed);
+  if (terrain->damage)
+    replace_damage(terrain, damage);
   myr_terrain_find_regions(terrain);
 }
 
 myr_status myr_terrain_fill(myr_terrain *terrain, myr_area area, myr_material material,
                             myr_error *error) {
-  MYR_TRY(myr_check_fill(area, material, error));
+  MYR_TRY(myr_check_fill(terrain, area, material, error));
   myr_terrain_write(terrain, area, material);
   myr_terrain_find_regions(terrain);
   return MYR_OK;

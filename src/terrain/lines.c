@@ -81,3 +81,29 @@ bool myr_line_is_clear(const myr_terrain *terrain, myr_vec2 from, myr_vec2 to, f
 bool myr_terrain_is_clear(const myr_terrain *terrain, myr_vec3 from, myr_vec3 to, float radius) {
   return radius >= 0 && myr_line_is_clear(terrain, myr_flat(from), myr_flat(to), radius);
 }
+
+/* The cells are met in order, after Amanatides and Woo, "A Fast Voxel Traversal Algorithm" (1987).
+ */
+float myr_line_cost(const myr_terrain *terrain, myr_vec2 from, myr_vec2 to) {
+  if (!myr_is_open(terrain, from) || !myr_is_open(terrain, to))
+    return FLT_MAX;
+  myr_vec2 a = myr_to_grid(terrain, from), b = myr_to_grid(terrain, to);
+  myr_cell cell = myr_cell_at(terrain, from), end = myr_cell_at(terrain, to);
+  float across = 1 / myr_max(fabsf(b.x - a.x), 1e-9F), down = 1 / myr_max(fabsf(b.z - a.z), 1e-9F);
+  float done = 0, total = 0; /* shares of the line */
+  while (cell.x != end.x || cell.z != end.z) {
+    float next_x =
+        cell.x == end.x ? FLT_MAX : fabsf((float)(cell.x + (end.x > cell.x)) - a.x) * across;
+    float next_z =
+        cell.z == end.z ? FLT_MAX : fabsf((float)(cell.z + (end.z > cell.z)) - a.z) * down;
+    float next = myr_clamp(myr_min(next_x, next_z), done, 1);
+    total += (next - done) * myr_material_of(terrain, cell.x, cell.z)->cost;
+    done = next;
+    if (next_x < next_z)
+      cell.x += end.x > cell.x ? 1 : -1;
+    else
+      cell.z += end.z > cell.z ? 1 : -1;
+  }
+  return (total + (1 - done) * myr_material_of(terrain, end.x, end.z)->cost) *
+         myr_distance(from, to);
+}

@@ -1,50 +1,105 @@
-/* Connected regions, by union-find over runs of anchors. With no corner cutting, two anchors are
- * joined by an 8-way path exactly when they are by a 4-way one. */
+/* Connected regions, by union-find. With no corner cutting, two anchors are joined by an 8-way path
+ * exactly when they are by a 4-way one. An edit has only its own chunk's runs of anchors joined
+ * again; what remains is a few links for each chunk. */
 #include "terrain/terrain.h"
 
-static uint64_t run_starts(const uint64_t *line, int32_t word) {
-  return line[word] & ~(line[word] << 1 | (word ? line[word - 1] >> 63 : 0));
+static myr_chunk *chunk_of(const myr_clearance *clearance, myr_cell anchor) {
+  return &clearance->chunks[(uint32_t)(anchor.z >> 6) * clearance->chunks_across +
+                            (uint32_t)(anchor.x >> 6)];
 }
 
-static uint32_t run_of(const myr_clearance *clearance, int32_t x, int32_t z) {
-  myr_bits open = clearance->open[0];
-  uint64_t starts = run_starts(myr_bits_line(open, z), x >> 6) << (63 - (x & 63));
-  return clearance->first_run[(size_t)z * open.stride + (size_t)(x >> 6)] + myr_count_bits(starts) -
-         1;
+static uint64_t word_at(const myr_clearance *clearance, myr_cell anchor) {
+  return myr_bits_line(clearance->open[0], anchor.z)[anchor.x >> 6];
 }
 
-static uint32_t root_of(uint32_t *parent, uint32_t run) {
-  while (parent[run] != run)
-    run = parent[run] = parent[parent[run]];
-  return run;
+static uint64_t run_starts(uint64_t word) {
+  return word & ~(word << 1);
 }
 
-static void join_to_line_above(myr_clearance *clearance, int32_t z) {
-  myr_bits open = clearance->open[0];
-  for (int32_t word = 0; word < (int32_t)open.stride; word++) {
-    uint64_t both = myr_bits_line(open, z)[word] & myr_bits_line(open, z - 1)[word];
-    for (uint64_t starts = both & ~(both << 1); starts; starts &= starts - 1) {
-      int32_t x = word * 64 + (int32_t)myr_lowest_bit(starts);
-      uint32_t a = root_of(clearance->run_region, run_of(clearance, x, z));
-      uint32_t b = root_of(clearance->run_region, run_of(clearance, x, z - 1));
-      clearance->run_region[myr_max_u32(a, b)] = myr_min_u32(a, b);
+static uint32_t run_of(const myr_clearance *clearance, myr_cell anchor) {
+  uint64_t starts = run_starts(word_at(clearance, anchor)) << (63 - (anchor.x & 63));
+  return chunk_of(clearance, anchor)->first_run[anchor.z & 63] + myr_count_bits(starts) - 1;
+}
+
+static uint16_t part_of(const myr_clearance *clearance, myr_cell anchor) {
+  return chunk_of(clearance, anchor)->run_part[run_of(clearance, anchor)];
+}
+
+/* The lower root becomes the parent, so a parent always comes first. */
+static void join(uint32_t *parent, uint32_t a, uint32_t b) {
+  while (parent[a] != a)
+    a = parent[a] = parent[parent[a]];
+  while (parent[b] != b)
+    b = parent[b] = parent[parent[b]];
+  parent[myr_max_u32(a, b)] = myr_min_u32(a, b);
+}
+
+static void find_parts(const myr_clearance *clearance, myr_cell corner, int32_t last_line) {
+  myr_chunk *chunk = chunk_of(clearance, corner);
+  uint32_t parent[MYR_CHUNK_RUNS], runs = 0;
+  uint64_t above = 0;
+  for (int32_t z = corner.z; z < corner.z + MYR_CHUNK && z <= last_line; z++) {
+    uint64_t word = word_at(clearance, (myr_cell){corner.x, z});
+    chunk->first_run[z & 63] = (uint16_t)runs;
+    for (uint64_t starts = run_starts(word); starts; starts &= starts - 1, runs++)
+      parent[runs] = runs;
+    for (uint64_t shared = run_starts(word & above); shared; shared &= shared - 1) {
+      int32_t x = corner.x + (int32_t)myr_lowest_bit(shared);
+      join(parent, run_of(clearance, (myr_cell){x, z}), run_of(clearance, (myr_cell){x, z - 1}));
     }
+    above = word;
   }
+  chunk->part_count = 0;
+  for (uint32_t run = 0; run < runs; run++)
+    chunk->run_part[run] = parent[run] == run ? chunk->part_count++ : chunk->run_part[parent[run]];
+}
+
+/* Across the west edge for side 0, and the north edge for side 1. */
+static void find_links(const myr_clearance *clearance, myr_cell corner, int side) {
+  myr_chunk *chunk = chunk_of(clearance, corner);
+  myr_bits open = clearance->open[1 - side];
+  int32_t line = side ? corner.z : corner.x, word = (side ? corner.x : corner.z) >> 6;
+  uint64_t shared =
+      line ? myr_bits_line(open, line)[word] & myr_bits_line(open, line - 1)[word] : 0;
+  chunk->link_count[side] = 0;
+  for (shared = run_starts(shared); shared; shared &= shared - 1) {
+    int32_t along = (int32_t)myr_lowest_bit(shared);
+    myr_cell own = {corner.x + (side ? along : 0), corner.z + (side ? 0 : along)};
+    uint16_t *link = chunk->links[side][chunk->link_count[side]++];
+    link[0] = part_of(clearance, own);
+    link[1] = part_of(clearance, (myr_cell){own.x - !side, own.z - side});
+  }
+}
+
+void myr_regions_mark_stale(myr_clearance *clearance, myr_cell anchor) {
+  chunk_of(clearance, anchor)->is_stale = true;
 }
 
 void myr_clearance_find_regions(const myr_terrain *terrain, myr_clearance *clearance) {
-  myr_bits open = clearance->open[0];
-  uint32_t runs = 0, *region = clearance->run_region;
-  for (int32_t z = 1; z <= terrain->depth; z++) {
-    for (int32_t word = 0; word < (int32_t)open.stride; word++) {
-      clearance->first_run[(size_t)z * open.stride + (size_t)word] = runs;
-      for (uint32_t n = myr_count_bits(run_starts(myr_bits_line(open, z), word)); n; n--, runs++)
-        region[runs] = runs;
+  uint32_t parts = 0, *region = clearance->part_region;
+  myr_chunk *chunk = clearance->chunks;
+  for (myr_cell corner = {0, 0}; corner.z <= terrain->depth; corner.z += MYR_CHUNK)
+    for (corner.x = 0; corner.x <= terrain->width; corner.x += MYR_CHUNK, chunk++) {
+      if (chunk->is_stale)
+        find_parts(clearance, corner, terrain->depth);
+      chunk->first_part = parts;
+      for (; parts < chunk->first_part + chunk->part_count; parts++)
+        region[parts] = parts;
+      for (int side = 0; side < 2; side++) {
+        if (!(side ? corner.z : corner.x))
+          continue;
+        const myr_chunk *beyond = chunk - (side ? clearance->chunks_across : 1);
+        if (chunk->is_stale || beyond->is_stale)
+          find_links(clearance, corner, side);
+        for (uint32_t i = 0; i < chunk->link_count[side]; i++)
+          join(region, chunk->first_part + chunk->links[side][i][0],
+               beyond->first_part + chunk->links[side][i][1]);
+      }
     }
-    join_to_line_above(clearance, z);
-  }
-  for (uint32_t run = 0; run < runs; run++) /* a parent always comes first */
-    region[run] = region[region[run]];
+  for (uint32_t part = 0; part < parts; part++)
+    region[part] = region[region[part]];
+  for (uint32_t i = 0; i < clearance->chunk_count; i++)
+    clearance->chunks[i].is_stale = false;
 }
 
 void myr_terrain_find_regions(myr_terrain *terrain) {
@@ -54,5 +109,6 @@ void myr_terrain_find_regions(myr_terrain *terrain) {
 }
 
 uint32_t myr_region_of(const myr_clearance *clearance, myr_cell anchor) {
-  return clearance->run_region[run_of(clearance, anchor.x, anchor.z)];
+  return clearance
+      ->part_region[chunk_of(clearance, anchor)->first_part + part_of(clearance, anchor)];
 }

@@ -4,9 +4,10 @@ void myr_terrain_def_init(myr_terrain_def *def, size_t size) {
   myr_sized_write(def, size, &(myr_terrain_def){.cell_size = 1}, sizeof *def);
 }
 
-myr_status myr_check_cells(const uint8_t *cells, uint32_t width, uint32_t depth, myr_error *error) {
-  for (size_t i = 0; cells && i < (size_t)width * depth; i++)
-    if (cells[i] > MYR_WALL)
+myr_status myr_check_cells(const myr_terrain *terrain, const uint8_t *cells, myr_error *error) {
+  size_t width = (size_t)terrain->width;
+  for (size_t i = 0; cells && i < myr_cell_count(terrain); i++)
+    if (cells[i] >= terrain->material_count)
       return myr_fail(error, MYR_INVALID, "cell (%u, %u) holds %u, which is not a material",
                       (unsigned)(i % width), (unsigned)(i / width), cells[i]);
   return MYR_OK;
@@ -28,15 +29,25 @@ static myr_status check_def(const myr_terrain_def *def, myr_error *error) {
     return myr_fail(error, MYR_INVALID,
                     "with cells of %g m, the map must lie within %.0f m of zero",
                     (double)def->cell_size, (double)limit);
-  return myr_check_cells(def->cells, def->width, def->depth, error);
+  return MYR_OK;
 }
 
-static void start_cells(myr_terrain *terrain, const uint8_t *cells) {
+static myr_status furnish(myr_terrain *terrain, const myr_terrain_def *def, myr_error *error) {
+  MYR_TRY(myr_take_materials(terrain, def->materials, def->material_count, error));
+  MYR_TRY(myr_check_cells(terrain, def->cells, error));
+  terrain->tiles_across = (def->width + MYR_TILE - 1) / MYR_TILE;
+  terrain->tile_count = terrain->tiles_across * ((def->depth + MYR_TILE - 1) / MYR_TILE);
+  terrain->tiles = MYR_TAKE(&terrain->arena, uint64_t, terrain->tile_count);
+  terrain->open = myr_bits_make(&terrain->arena, def->width, def->depth);
+  terrain->cells = MYR_TAKE(&terrain->arena, uint8_t, myr_cell_count(terrain));
+  if (terrain->arena.failed)
+    return myr_fail_memory(error, "a terrain");
   for (int32_t z = 1; z <= terrain->depth; z++)
     for (int32_t word = 0; word <= terrain->width >> 6; word++)
       myr_bits_line(terrain->open, z)[word] = myr_bits_between(word, 1, terrain->width);
-  if (cells)
-    myr_terrain_replace(terrain, cells);
+  if (def->cells)
+    myr_terrain_replace(terrain, def->cells, NULL);
+  return myr_terrain_add_body(terrain, 0, error);
 }
 
 myr_status myr_terrain_create(const myr_terrain_def *def, myr_terrain **terrain, myr_error *error) {
@@ -53,12 +64,7 @@ myr_status myr_terrain_create(const myr_terrain_def *def, myr_terrain **terrain,
   made->cell_size = full.cell_size;
   made->cells_per_metre = 1 / full.cell_size;
   made->origin = (myr_vec2){full.origin_x, full.origin_z};
-  made->open = myr_bits_make(&made->arena, full.width, full.depth);
-  made->cells = MYR_TAKE(&made->arena, uint8_t, myr_cell_count(made));
-  if (made->cells)
-    start_cells(made, full.cells);
-  myr_status status =
-      made->cells ? myr_terrain_add_body(made, 0, error) : myr_fail_memory(error, "a terrain");
+  myr_status status = furnish(made, &full, error);
   if (status == MYR_OK)
     *terrain = made;
   else
@@ -66,12 +72,25 @@ myr_status myr_terrain_create(const myr_terrain_def *def, myr_terrain **terrain,
   return status;
 }
 
+myr_terrain_def myr_describe_map(const myr_terrain *terrain) {
+  return (myr_terrain_def){.size = sizeof(myr_terrain_def),
+                           .width = (uint32_t)terrain->width,
+                           .depth = (uint32_t)terrain->depth,
+                           .cell_size = terrain->cell_size,
+                           .origin_x = terrain->origin.x,
+                           .origin_z = terrain->origin.z,
+                           .materials = terrain->materials,
+                           .material_count = terrain->material_count};
+}
+
 myr_status myr_terrain_copy(const myr_terrain *terrain, const myr_allocator *allocator,
                             myr_terrain **copy, myr_error *error) {
-  myr_terrain_def def = {
-      sizeof def,         *allocator,        (uint32_t)terrain->width, (uint32_t)terrain->depth,
-      terrain->cell_size, terrain->origin.x, terrain->origin.z,        terrain->cells};
-  return myr_terrain_create(&def, copy, error);
+  myr_terrain_def def = myr_describe_map(terrain);
+  def.allocator = *allocator;
+  def.cells = terrain->cells;
+  MYR_TRY(myr_terrain_create(&def, copy, error));
+  myr_terrain_replace(*copy, terrain->cells, terrain->damage);
+  return MYR_OK;
 }
 
 void myr_terrain_destroy(myr_terrain *terrain) {
@@ -97,14 +116,25 @@ myr_area myr_terrain_bounds(const myr_terrain *terrain) {
   return (myr_area){terrain->origin.x, terrain->origin.z, end.x, end.z};
 }
 
+static bool has_cell(const myr_terrain *terrain, int32_t column, int32_t row) {
+  return column >= 0 && column < terrain->width && row >= 0 && row < terrain->depth;
+}
+
 myr_material myr_terrain_cell(const myr_terrain *terrain, int32_t column, int32_t row) {
-  bool open = column < terrain->width && row < terrain->depth &&
-              myr_is_open_cell(terrain, column + 1, row + 1);
-  return open ? MYR_GROUND : MYR_WALL;
+  return has_cell(terrain, column, row)
+             ? terrain->cells[myr_cell_index(terrain, column + 1, row + 1)]
+             : MYR_WALL;
 }
 
 myr_material myr_terrain_at(const myr_terrain *terrain, myr_vec3 position) {
-  return myr_is_open(terrain, myr_flat(position)) ? MYR_GROUND : MYR_WALL;
+  return (myr_material)(myr_material_under(terrain, myr_flat(position)) - terrain->materials);
+}
+
+float myr_terrain_hit_points(const myr_terrain *terrain, int32_t column, int32_t row) {
+  if (!terrain->damage || !has_cell(terrain, column, row))
+    return 0;
+  float lost = (float)terrain->damage[myr_cell_index(terrain, column + 1, row + 1)] / UINT16_MAX;
+  return myr_material_of(terrain, column + 1, row + 1)->hit_points * (1 - lost);
 }
 
 myr_cell_range myr_cells_under(const myr_terrain *terrain, myr_area area) {
@@ -118,8 +148,19 @@ myr_cell_range myr_cells_under(const myr_terrain *terrain, myr_area area) {
                           myr_min_i32(z1, terrain->depth)};
 }
 
-myr_status myr_check_fill(myr_area area, myr_material material, myr_error *error) {
-  if (!myr_is_area(area))
-    return myr_fail(error, MYR_INVALID, "an area must be finite, with x0 <= x1 and z0 <= z1");
-  return myr_check_range(material, MYR_GROUND, MYR_WALL, "the material", error);
+static myr_status check_area(myr_area area, myr_error *error) {
+  return myr_is_area(area)
+             ? MYR_OK
+             : myr_fail(error, MYR_INVALID, "an area must be finite, with x0 <= x1 and z0 <= z1");
+}
+
+myr_status myr_check_fill(const myr_terrain *terrain, myr_area area, myr_material material,
+                          myr_error *error) {
+  MYR_TRY(check_area(area, error));
+  return myr_check_range(material, 0, terrain->material_count - 1, "the material", error);
+}
+
+myr_status myr_check_damage(myr_area area, float amount, myr_error *error) {
+  MYR_TRY(check_area(area, error));
+  return myr_check_range(amount, 0, FLT_MAX, "the amount of damage", error);
 }

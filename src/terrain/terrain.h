@@ -18,24 +18,51 @@ typedef struct myr_cell_range {
   int32_t x0, z0, x1, z1;
 } myr_cell_range;
 
+/* Regions are found in squares one word wide, and then joined across the squares' edges. */
+enum { MYR_CHUNK = 64, MYR_CHUNK_RUNS = MYR_CHUNK * MYR_CHUNK / 2 };
+
+typedef struct myr_chunk {
+  uint32_t first_part; /* in the clearance's `part_region` */
+  uint16_t part_count; /* pieces that are connected within the square */
+  uint8_t is_stale;
+  uint8_t link_count[2];
+  uint16_t links[2][MYR_CHUNK / 2]
+                [2];             /* [west, north]: a part of its own, and one beyond that edge */
+  uint16_t first_run[MYR_CHUNK]; /* for each line, how many runs of anchors come before it */
+  uint16_t run_part[MYR_CHUNK_RUNS];
+} myr_chunk;
+
 /* Where a body `span` cells wide fits. Its bit (x, z), an "anchor", is set if the square of span
  * by span cells that starts there is open; the body stands in the middle of that square. */
 typedef struct myr_clearance {
   uint32_t span;
   myr_bits open[2];     /* along x, and transposed along z */
   myr_bits stops[2][2]; /* [axis][backwards]: where a straight jump meets a wall or an opening */
-  uint32_t *first_run;  /* for each word along x, how many runs of anchors start before it */
-  uint32_t *run_region;
+  myr_bits uneven[2]; /* at or beside an anchor that costs more than 1; only if any material does */
+  myr_chunk *chunks;
+  uint32_t chunks_across, chunk_count;
+  uint32_t *part_region;
   struct myr_clearance *wider;
 } myr_clearance;
+
+enum { MYR_TILE = 16 };
 
 struct myr_terrain {
   myr_arena arena;
   int32_t width, depth;
   float cell_size, cells_per_metre;
   myr_vec2 origin;
-  uint8_t *cells;  /* the materials, row by row, with no border; all else follows from these */
-  uint64_t digest; /* of the cells, kept up to date so that nothing need read them all */
+  uint8_t *cells;   /* the materials, row by row, with no border; all else follows from these */
+  uint16_t *damage; /* likewise, in 65,535ths of the hit points; NULL if nothing can be broken */
+  /* Kept up to date, so that nothing need read every cell: */
+  uint64_t digest; /* of the cells and their damage */
+  uint64_t layout; /* of the cells alone */
+  uint64_t *tiles; /* of the cells in each square of MYR_TILE */
+  uint32_t tiles_across, tile_count;
+  myr_material_def *materials;
+  const char **material_names; /* ended by NULL */
+  uint32_t material_count;
+  bool has_costs, has_speeds, has_danger; /* some material is not plain in that way */
   myr_bits open;
   myr_clearance *clearances; /* narrowest first */
   uint64_t spans;            /* bit span - 1 for each in use; a load can leave others idle */
@@ -76,30 +103,72 @@ static inline size_t myr_cell_count(const myr_terrain *terrain) {
   return (size_t)terrain->width * (size_t)terrain->depth;
 }
 
+/* These two need a cell that is inside. */
+static inline size_t myr_cell_index(const myr_terrain *terrain, int32_t x, int32_t z) {
+  return (size_t)(z - 1) * (size_t)terrain->width + (size_t)(x - 1);
+}
+
+static inline const myr_material_def *myr_material_of(const myr_terrain *terrain, int32_t x,
+                                                      int32_t z) {
+  return &terrain->materials[terrain->cells[myr_cell_index(terrain, x, z)]];
+}
+
+static inline myr_cell myr_cell_at(const myr_terrain *terrain, myr_vec2 position) {
+  myr_vec2 p = myr_to_grid(terrain, position);
+  return (myr_cell){myr_floor(p.x), myr_floor(p.z)};
+}
+
+static inline const myr_material_def *myr_material_under(const myr_terrain *terrain,
+                                                         myr_vec2 position) {
+  myr_cell cell = myr_cell_at(terrain, position);
+  return myr_is_inside(terrain, cell.x, cell.z) ? myr_material_of(terrain, cell.x, cell.z)
+                                                : &terrain->materials[MYR_WALL];
+}
+
+/* A body feels the cell under its middle. The anchor must be open. */
+static inline float myr_anchor_cost(const myr_terrain *terrain, uint32_t span, int32_t x,
+                                    int32_t z) {
+  return myr_material_of(terrain, x + (int32_t)span / 2, z + (int32_t)span / 2)->cost;
+}
+
+/* materials.c */
+myr_status myr_take_materials(myr_terrain *terrain, const myr_material_def *materials,
+                              uint32_t count, myr_error *error);
+
 /* terrain.c */
-myr_status myr_check_cells(const uint8_t *cells, uint32_t width, uint32_t depth, myr_error *error);
+myr_status myr_check_cells(const myr_terrain *terrain, const uint8_t *cells, myr_error *error);
+/* With no cells. It points to the terrain's materials. */
+myr_terrain_def myr_describe_map(const myr_terrain *terrain);
 myr_status myr_terrain_copy(const myr_terrain *terrain, const myr_allocator *allocator,
                             myr_terrain **copy, myr_error *error);
 myr_cell_range myr_cells_under(const myr_terrain *terrain, myr_area area);
-myr_status myr_check_fill(myr_area area, myr_material material, myr_error *error);
+myr_status myr_check_fill(const myr_terrain *terrain, myr_area area, myr_material material,
+                          myr_error *error);
+myr_status myr_check_damage(myr_area area, float amount, myr_error *error);
 
 /* edits.c */
 /* A fill that leaves the regions stale, so that many edits share one myr_terrain_find_regions. */
 void myr_terrain_write(myr_terrain *terrain, myr_area area, myr_material material);
-/* Makes the cells equal to `cells`, which is not counted as an edit. */
-void myr_terrain_replace(myr_terrain *terrain, const uint8_t *cells);
+/* Also leaves them stale. Returns whether the cell, which must be inside, broke. */
+bool myr_damage_cell(myr_terrain *terrain, myr_cell cell, float amount);
+/* Makes the cells equal to these, which is not counted as an edit. `damage` may be NULL, or
+ * unaligned. */
+void myr_terrain_replace(myr_terrain *terrain, const uint8_t *cells, const void *damage);
 
 /* clearance.c */
 uint32_t myr_body_span(const myr_terrain *terrain, float radius);
 myr_status myr_terrain_add_span(myr_terrain *terrain, uint32_t span, myr_error *error);
 /* The narrowest that holds the body, or NULL if none has been added. */
 const myr_clearance *myr_clearance_for(const myr_terrain *terrain, float radius);
+/* Even one that is idle; NULL if it has never been added. */
+const myr_clearance *myr_clearance_of_span(const myr_terrain *terrain, uint32_t span);
 myr_status myr_require_clearance(const myr_terrain *terrain, float radius,
                                  const myr_clearance **clearance, myr_error *error);
 void myr_clearance_update(const myr_terrain *terrain, myr_clearance *clearance,
                           myr_cell_range changed);
 
 /* regions.c */
+void myr_regions_mark_stale(myr_clearance *clearance, myr_cell anchor);
 void myr_clearance_find_regions(const myr_terrain *terrain, myr_clearance *clearance);
 void myr_terrain_find_regions(myr_terrain *terrain);
 uint32_t myr_region_of(const myr_clearance *clearance, myr_cell anchor);
@@ -113,6 +182,9 @@ typedef struct myr_journey {
 /* Finds the anchors at which a journey starts and ends. False if no path can join them. */
 bool myr_find_ends(const myr_terrain *terrain, const myr_clearance *clearance,
                    const myr_journey *journey, myr_cell *start, myr_cell *goal);
+/* The middle of the nearest anchor that can be seen from `position`, within `reach` cells. */
+bool myr_nearest_in_sight(const myr_terrain *terrain, myr_vec2 position, float radius, float reach,
+                          myr_vec2 *found);
 /* The first anchor at or after `from`, in reading order and wrapping round, within `range`. */
 bool myr_next_anchor(const myr_clearance *clearance, myr_cell_range range, myr_cell from,
                      myr_cell *anchor);
@@ -120,10 +192,21 @@ bool myr_next_anchor(const myr_clearance *clearance, myr_cell_range range, myr_c
 /* lines.c */
 bool myr_line_is_clear(const myr_terrain *terrain, myr_vec2 from, myr_vec2 to, float radius);
 
+/* Metres times cost, along a line that is clear. */
+float myr_line_cost(const myr_terrain *terrain, myr_vec2 from, myr_vec2 to);
+
 /* A body that rests against a wall still counts as clear of it. */
 static inline bool myr_can_walk(const myr_terrain *terrain, myr_vec2 from, myr_vec2 to,
                                 float radius) {
   return myr_line_is_clear(terrain, from, to, radius * 0.94F);
+}
+
+/* Whether the straight line is clear, and so cheap that no route could do better. */
+static inline bool myr_is_best_way(const myr_terrain *terrain, myr_vec2 from, myr_vec2 to,
+                                   float radius) {
+  return myr_can_walk(terrain, from, to, radius) &&
+         (!terrain->has_costs || myr_line_cost(terrain, from, to) <=
+                                     myr_distance(from, to) * 1.001F + terrain->cell_size * 0.1F);
 }
 
 #endif

@@ -7,9 +7,12 @@
 enum { BUILTIN_TASKS = 4 };
 
 static myr_status bind_with_builtins(const myr_brain *brain, myr_program_def def,
-                                     myr_program **program, myr_error *error) {
-  myr_task_def tasks[BUILTIN_TASKS] = {myr_patrol_task(), myr_move_to_task(), myr_flee_task(),
-                                       myr_retire_task()};
+                                     const myr_terrain *terrain, myr_program **program,
+                                     myr_error *error) {
+  const char *const *materials = terrain ? terrain->material_names : NULL;
+  myr_task_storage move_to;
+  myr_task_def tasks[BUILTIN_TASKS] = {myr_patrol_task(), myr_move_to_task(&move_to, materials),
+                                       myr_flee_task(), myr_retire_task()};
   def.size = sizeof def;
   def.host_tasks = tasks;
   def.host_task_count = BUILTIN_TASKS;
@@ -24,7 +27,7 @@ myr_status myr_check_brain(const myr_brain *brain, const myr_allocator *allocato
                          .capabilities = ~0U,
                          .allow_missing_tasks = true,
                          .allow_missing_points = true};
-  return bind_with_builtins(brain, def, program, error);
+  return bind_with_builtins(brain, def, NULL, program, error);
 }
 
 /* The world's facts are the built-in ones, and then each actor as a subject. */
@@ -45,12 +48,12 @@ static myr_status bind_program(const myr_population *p, const myr_brain *brain,
                          .task_count = p->def.task_count,
                          .host_facts = facts,
                          .host_fact_count = count,
-                         .capabilities = p->def.capabilities,
+                         .capabilities = p->def.capabilities | MYR_CAPABILITY_FIELDS,
                          .parameter_capacity = p->def.parameter_capacity,
                          .history_capacity = p->def.history_capacity,
                          .allow_missing_tasks = p->def.allow_missing_tasks,
                          .allow_missing_points = may_lack_actors};
-  myr_status status = bind_with_builtins(brain, def, program, error);
+  myr_status status = bind_with_builtins(brain, def, world->terrain, program, error);
   myr_arena_free(&scratch);
   return status;
 }
@@ -166,6 +169,8 @@ myr_status myr_binding_create(myr_population *p, const myr_brain *brain, bool ma
     b->brain = copy_brain(&b->arena, brain);
     status = furnish(p, b, error);
   }
+  if (status == MYR_OK)
+    status = myr_reserve_needs(p, myr_needs_of(p, b->program), error);
   if (status == MYR_OK)
     *binding = b;
   else

@@ -25,6 +25,7 @@ typedef enum myr_command_type {
   MYR_COMMAND_FACT,
   MYR_COMMAND_PARAMETER,
   MYR_COMMAND_FORCE,
+  MYR_COMMAND_DAMAGE,
   MYR_COMMAND_TYPES
 } myr_command_type;
 
@@ -40,6 +41,10 @@ typedef struct myr_command {
   myr_vec3 point, second_point;
 } myr_command;
 
+static inline myr_area myr_area_of(const myr_command *c) {
+  return (myr_area){c->point.x, c->point.z, c->second_point.x, c->second_point.z};
+}
+
 typedef enum myr_command_scope {
   MYR_FOR_WORLD,
   MYR_FOR_POPULATION,
@@ -49,6 +54,7 @@ typedef enum myr_command_scope {
 static inline myr_command_scope myr_scope_of(const myr_command *c) {
   switch (c->type) {
   case MYR_COMMAND_NOISE:
+  case MYR_COMMAND_DAMAGE:
   case MYR_COMMAND_FILL: return MYR_FOR_WORLD;
   case MYR_COMMAND_RESIZE:
   case MYR_COMMAND_PAUSE:

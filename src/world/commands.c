@@ -314,13 +314,21 @@ myr_status myr_world_noise(myr_world *world, myr_noise noise) {
                                           .point = noise.position});
 }
 
-myr_status myr_world_fill(myr_world *world, myr_area area, myr_material material) {
+static myr_status for_terrain(myr_world *world, myr_area area, myr_command command) {
   MYR_TRY(myr_refuse_in_parallel(world));
-  MYR_TRY(myr_check_fill(area, material, &world->error));
   if (!world->terrain)
-    return myr_fail(&world->error, MYR_INVALID, "this world has no terrain to fill");
-  return myr_enqueue(world, (myr_command){.type = MYR_COMMAND_FILL,
-                                          .index = material,
-                                          .point = {area.x0, 0, area.z0},
-                                          .second_point = {area.x1, 0, area.z1}});
+    return myr_fail(&world->error, MYR_INVALID, "this world has no terrain to change");
+  MYR_TRY(myr_check_fill(world->terrain, area, command.index, &world->error));
+  MYR_TRY(myr_check_damage(area, command.value, &world->error));
+  command.point = (myr_vec3){area.x0, 0, area.z0};
+  command.second_point = (myr_vec3){area.x1, 0, area.z1};
+  return myr_enqueue(world, command);
+}
+
+myr_status myr_world_fill(myr_world *world, myr_area area, myr_material material) {
+  return for_terrain(world, area, (myr_command){.type = MYR_COMMAND_FILL, .index = material});
+}
+
+myr_status myr_world_damage(myr_world *world, myr_area area, float amount) {
+  return for_terrain(world, area, (myr_command){.type = MYR_COMMAND_DAMAGE, .value = amount});
 }

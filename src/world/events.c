@@ -24,20 +24,27 @@ myr_status myr_fit_events(myr_world *world, uint32_t lifecycle_events) {
   return MYR_OK;
 }
 
-void myr_add_event(myr_population *p, myr_event_type type, uint32_t row, uint32_t detail,
-                   myr_result result) {
-  myr_event_list *list = &p->world->events;
-  bool is_lifecycle = type == MYR_EVENT_SPAWNED || type == MYR_EVENT_RETIRED;
-  if (!(p->def.events & (uint32_t)type))
-    return;
+static void add(myr_world *world, myr_stored_event event) {
+  myr_event_list *list = &world->events;
+  bool is_lifecycle = event.type == MYR_EVENT_SPAWNED || event.type == MYR_EVENT_RETIRED;
   if (list->count == list->capacity ||
-      (!is_lifecycle && list->count - list->lifecycle_count == p->world->def.event_capacity)) {
-    p->world->stats.events_dropped++;
+      (!is_lifecycle && list->count - list->lifecycle_count == world->def.event_capacity)) {
+    world->stats.events_dropped++;
     return;
   }
   list->lifecycle_count += is_lifecycle;
-  list->items[list->count++] =
-      (myr_stored_event){p->host.ids[row], detail, (uint16_t)type, (uint16_t)result};
+  list->items[list->count++] = event;
+}
+
+void myr_add_event(myr_population *p, myr_event_type type, uint32_t row, uint32_t detail,
+                   myr_result result) {
+  if (p->def.events & (uint32_t)type)
+    add(p->world, (myr_stored_event){p->host.ids[row], detail, (uint16_t)type, (uint16_t)result});
+}
+
+void myr_add_cell_event(myr_world *world, uint64_t digger, myr_cell cell, myr_material material) {
+  add(world, (myr_stored_event){digger, (uint32_t)myr_cell_index(world->terrain, cell.x, cell.z),
+                                MYR_EVENT_CELL_BROKEN, (uint16_t)material});
 }
 
 void myr_report_events(myr_population *p, const myr_report *reports, uint32_t count) {
@@ -50,6 +57,15 @@ void myr_report_events(myr_population *p, const myr_report *reports, uint32_t co
 }
 
 static void add_details(const myr_world *world, const myr_stored_event *stored, myr_event *event) {
+  if (event->type == MYR_EVENT_CELL_BROKEN) {
+    uint32_t width = (uint32_t)world->terrain->width, line = stored->detail / width;
+    myr_vec2 middle = myr_from_grid(
+        world->terrain, (myr_vec2){(float)(stored->detail % width) + 1.5F, (float)line + 1.5F});
+    event->position = (myr_vec3){middle.x, 0, middle.z};
+    event->material = stored->result;
+    event->result = MYR_RUNNING;
+    return;
+  }
   if (event->type == MYR_EVENT_BUMPED_BODY) { /* nobody retires between a bump and the next tick */
     const myr_population *other = myr_population_of(world, stored->detail);
     if (other)
@@ -85,7 +101,8 @@ void myr_forget_program(myr_population *p) {
   myr_world *world = p->world;
   for (uint32_t i = 0; i < world->events.count; i++) {
     myr_stored_event *stored = &world->events.items[i];
-    if (myr_population_of(world, stored->id) == p && stored->type != MYR_EVENT_BUMPED_BODY)
+    if (myr_population_of(world, stored->id) == p &&
+        (stored->type & (MYR_EVENT_STATE_CHANGED | MYR_EVENT_TASK_FINISHED)))
       stored->detail = MYR_NONE;
   }
   if (world->watched.population == p->host.members.population.index)

@@ -9,6 +9,8 @@ enum {
   HAS_GOAL,
   GOAL_DISTANCE,
   HOME_DISTANCE,
+  DANGER,
+  TRAPPED,
   GOAL,
   HOME,
   NOISE,
@@ -19,7 +21,8 @@ const myr_fact_def myr_builtin_facts[] = {
     {"target_seen", MYR_FACT_NUMBER},   {"target_distance", MYR_FACT_NUMBER},
     {"target_age", MYR_FACT_NUMBER},    {"noise_heard", MYR_FACT_NUMBER},
     {"has_goal", MYR_FACT_NUMBER},      {"goal_distance", MYR_FACT_NUMBER},
-    {"home_distance", MYR_FACT_NUMBER}, {"goal", MYR_FACT_POINT},
+    {"home_distance", MYR_FACT_NUMBER}, {"danger", MYR_FACT_NUMBER},
+    {"trapped", MYR_FACT_NUMBER},       {"goal", MYR_FACT_POINT},
     {"home", MYR_FACT_POINT},           {"noise", MYR_FACT_POINT},
     {"target", MYR_FACT_SUBJECT},
 };
@@ -37,6 +40,7 @@ static float ground_distance(const myr_population *p, uint32_t row, myr_vec3 to)
 
 static MYR_FORCE_INLINE float number_of(const myr_population *p, uint32_t builtin, uint32_t row) {
   const myr_sighting *target = builtin <= TARGET_AGE ? target_of(p, row) : NULL;
+  const myr_terrain *terrain = p->world->terrain;
   switch (builtin) {
   case TARGET_SEEN: return myr_truth(target && target->time == p->observers.looked[row]);
   case TARGET_DISTANCE:
@@ -44,6 +48,9 @@ static MYR_FORCE_INLINE float number_of(const myr_population *p, uint32_t builti
                   : MYR_VERY_LARGE;
   case TARGET_AGE: return target ? myr_seconds(p->state.now - target->time) : MYR_VERY_LARGE;
   case NOISE_HEARD: return myr_truth((p->host.flags[row] & MYR_HEARD_NOISE) != 0);
+  case DANGER:
+    return terrain ? myr_material_under(terrain, myr_flat(myr_position(p, row)))->danger : 0;
+  case TRAPPED: return myr_truth(terrain && !myr_is_open(terrain, myr_flat(myr_position(p, row))));
   case HAS_GOAL: return myr_truth(!isnan(p->goal[row].x));
   case GOAL_DISTANCE: return ground_distance(p, row, p->goal[row]);
   default: return ground_distance(p, row, p->home[row]);

@@ -50,6 +50,7 @@ void myr_wrap_game_tasks(myr_population *p) {
     myr_task_def *wrapped = &p->wrapped_tasks[i];
     tasks[i] = (game_task){&p->def.tasks[i], p};
     *wrapped = p->def.tasks[i];
+    p->host.may_use_flows |= (wrapped->needs & MYR_CAPABILITY_FIELDS) != 0;
     wrapped->context = &tasks[i];
     wrapped->start = wrapped->start ? start : NULL;
     wrapped->step = wrapped->step ? step : NULL;

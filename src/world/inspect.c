@@ -83,7 +83,7 @@ myr_status myr_member_inspect(myr_world *world, myr_subject subject, myr_member_
     return myr_fail(&world->error, MYR_PENDING, "this member is still waiting to spawn");
   const myr_binding *b = p->binding;
   const void *mind = b ? myr_mind_at(b->program, &b->minds, row) : NULL;
-  myr_vec2 destination = p->host.walkers.trips[row].destination;
+  myr_vec2 destination = myr_walker_destination(&p->host.walkers, row);
   bool has_goal = !isnan(p->goal[row].x);
   myr_member_info full = {
       .row = row,

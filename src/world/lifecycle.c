@@ -114,7 +114,7 @@ void myr_mark_retiring(myr_population *p, uint32_t row, bool keep_size) {
   *requested += (flags & MYR_SHRINKS_SIZE) && *requested < p->def.capacity;
   bool shrinks = !keep_size && *requested;
   *requested -= shrinks;
-  flags &= (uint8_t) ~(MYR_ASKS_TO_RETIRE | MYR_SHRINKS_SIZE);
+  flags &= (uint8_t) ~(MYR_ASKS_TO_RETIRE | MYR_ASKS_TO_RESPAWN | MYR_SHRINKS_SIZE);
   p->host.flags[row] = (uint8_t)(flags | MYR_RETIRING | (shrinks ? MYR_SHRINKS_SIZE : 0));
 }
 

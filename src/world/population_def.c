@@ -140,6 +140,7 @@ myr_status myr_check_population_def(const myr_population_def *def, const myr_ter
   MYR_TRY(check_members(def, terrain, error));
   MYR_TRY(check_columns(def, error));
   MYR_TRY(myr_check_task_table(def->tasks, def->task_count, error));
+  MYR_TRY(myr_check_range(def->dig_rate, 0, 1e9, "dig_rate", error));
   MYR_TRY(myr_check_range(def->think_interval, 0, 3600, "think_interval", error));
   MYR_TRY(myr_check_range(def->memory_capacity, 1, MYR_MAX_MEMORY, "memory_capacity", error));
   MYR_TRY(myr_check_range(def->avoidance, MYR_AVOID_NONE, MYR_AVOID_CONTACT, "avoidance", error));

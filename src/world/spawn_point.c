@@ -1,7 +1,7 @@
 /* Finding open ground to put a member on. */
 #include "world/world.h"
 
-enum { ATTEMPTS = 64, DIG_OUT_CELLS = 64 };
+enum { ATTEMPTS = 64 };
 
 static myr_vec2 point_in(myr_area area, uint64_t random) {
   return (myr_vec2){area.x0 + (area.x1 - area.x0) * myr_unit(random),
@@ -48,6 +48,6 @@ bool myr_find_spawn_point(const myr_terrain *terrain, myr_area area, float radiu
 
 bool myr_dig_out(const myr_terrain *terrain, float radius, myr_vec3 *position) {
   return !terrain || myr_is_open(terrain, myr_flat(*position)) ||
-         myr_terrain_nearest_open(terrain, *position, radius, terrain->cell_size * DIG_OUT_CELLS,
-                                  position, NULL) == MYR_OK;
+         myr_terrain_nearest_open(terrain, *position, radius,
+                                  terrain->cell_size * MYR_DIG_OUT_CELLS, position, NULL) == MYR_OK;
 }

@@ -6,37 +6,17 @@
 
 typedef enum fate { APPLIED, DROPPED, WAITS } fate;
 
-static void move_member(myr_population *p, uint32_t row, myr_vec3 to) {
-  p->x[row] = to.x;
-  p->y[row] = to.y;
-  p->z[row] = to.z;
-  myr_walk_displace(&p->host.walkers, row, true);
-}
-
 /* The place may have been walled up since the command was checked. */
 static void teleport(myr_population *p, uint32_t row, myr_vec3 to) {
   if (p->def.host_moves || myr_dig_out(p->world->terrain, p->radius[row], &to))
-    move_member(p, row, to);
+    myr_move_member(p, row, to);
   else
     p->world->stats.commands_dropped++;
 }
 
-static void dig_out_members(myr_world *world) {
-  for (uint32_t i = 0; i < world->population_count; i++) {
-    myr_population *p = world->populations[i];
-    for (uint32_t row = 0; !p->def.host_moves && row < myr_live(p); row++) {
-      myr_vec3 at = myr_position(p, row);
-      if (!myr_is_open(world->terrain, myr_flat(at)) &&
-          myr_dig_out(world->terrain, p->radius[row], &at))
-        move_member(p, row, at);
-    }
-  }
-}
-
 static void apply_to_world(myr_world *world, const myr_command *c) {
-  if (c->type == MYR_COMMAND_FILL) {
-    myr_area area = {c->point.x, c->point.z, c->second_point.x, c->second_point.z};
-    myr_terrain_write(world->terrain, area, (myr_material)c->index);
+  if (c->type != MYR_COMMAND_NOISE) {
+    myr_apply_edit(world, c);
     return;
   }
   uint64_t before = myr_inbox_overwrites(world->inbox);
@@ -177,7 +157,6 @@ static void apply_queue(myr_world *world) {
 }
 
 void myr_stage_commands(myr_world *world) {
-  uint32_t edits = world->terrain ? world->terrain->edits : 0;
   for (uint32_t i = 0; i < world->population_count;
        i++) { /* first, since a cancel may draw on them */
     world->populations[i]->host.seed = world->def.seed;
@@ -185,10 +164,7 @@ void myr_stage_commands(myr_world *world) {
   }
   myr_inbox_expire(world->inbox, world->state.now);
   apply_queue(world);
-  if (world->terrain && world->terrain->edits != edits) {
-    myr_terrain_find_regions(world->terrain);
-    dig_out_members(world);
-  }
+  myr_finish_edits(world);
   myr_run_lifecycle(world);
   for (uint32_t i = 0; i < world->population_count; i++) {
     myr_population *p = world->populations[i];

@@ -117,8 +117,8 @@ static void finish_acting(myr_population *p) {
   for (uint32_t i = 0; i < p->admitted_count; i++) {
     uint32_t row = p->admitted[i];
     myr_trip *trip = &w->trips[row];
-    if (p->host.flags[row] & MYR_ASKS_TO_RETIRE)
-      myr_mark_retiring(p, row, false);
+    if (p->host.flags[row] & (MYR_ASKS_TO_RETIRE | MYR_ASKS_TO_RESPAWN))
+      myr_mark_retiring(p, row, p->host.flags[row] & MYR_ASKS_TO_RESPAWN);
     if (trip->route && !(trip->flags & MYR_TRIP_ROUTED) && w->request[row] != MYR_ROUTE_ASKED)
       myr_route_release(&w->pool, trip);
   }

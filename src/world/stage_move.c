@@ -111,8 +111,11 @@ void myr_stage_collide(myr_world *world) {
     return;
   world->stats.crowded_bodies += myr_crowd_excess(world->crowd);
   for (uint32_t i = 0; i < count; i++)
-    if (!world->populations[i]->state.paused)
+    if (!world->populations[i]->state.paused) {
       note_touches(world->populations[i]);
+      myr_dig(world->populations[i]);
+    }
+  myr_finish_edits(world);
   for (uint32_t i = 0; i < count; i++)
     if (!world->bodies[i].frozen)
       keep_near_cell_order(world->populations[i], i);

@@ -39,7 +39,10 @@ static uint32_t asker_row(const myr_world *world, uint64_t id, uint32_t order) {
   if (row >= MYR_SLOT_PENDING)
     return MYR_NONE;
   const myr_walkers *w = &myr_population_of(world, id)->host.walkers;
-  return w->request[row] && w->trips[row].route && w->trips[row].order == order ? row : MYR_NONE;
+  return w->request[row] && w->request[row] != MYR_FLOW_WANTED && w->trips[row].route &&
+                 w->trips[row].order == order
+             ? row
+             : MYR_NONE;
 }
 
 /* Returns whether the pathfinder is free again. */
@@ -138,6 +141,7 @@ void myr_stage_route(myr_world *world) {
                       p->host.walkers.pool.capacity ? p->routes_scanned : myr_live(p));
     p->routes_scanned = 0;
   }
+  myr_serve_flows(world);
 }
 
 myr_status myr_world_answer_route(myr_world *world, const myr_route_request *route,

@@ -97,6 +97,7 @@ static void visit_shared(const myr_world *world, myr_visitor *visitor) {
   }
   if (world->state.searcher && world->pathfinder)
     myr_pathfinder_visit(world->pathfinder, visitor);
+  myr_flow_pool_visit(&world->flows, visitor);
   if (def->game_state_size)
     visitor->visit(visitor, &(myr_piece){"game_state", MYR_PART_GAME_STATE, myr_any_bytes,
                                          world->game_state, def->game_state_size, 1, 1, 0});
@@ -117,6 +118,7 @@ void myr_visit_world(const myr_world *world, myr_visitor *visitor) {
 }
 
 void myr_settle_world(myr_world *world) {
+  myr_flow_pool_settle(&world->flows);
   if (world->state.searcher)
     myr_pathfinder_reindex(world->pathfinder);
   for (uint32_t i = 0; i < world->slot_count; i++)

@@ -7,6 +7,16 @@
 static void explain_route_wait(const myr_population *p, uint32_t row, myr_text *text) {
   const myr_walkers *w = &p->host.walkers;
   const uint32_t *budgets = p->world->def.budgets;
+  if (w->guide[row] & MYR_GUIDE_BY_FLOW) {
+    if (myr_flow_of(w, row))
+      myr_text_add(text,
+                   "it is waiting for its field to be built as far as this, at %u cells a tick",
+                   budgets[MYR_WORK_FIELD_CELLS]);
+    else
+      myr_text_add(text, "it is waiting for a field, and %u of the world's %u are in use",
+                   myr_count_bits(p->world->flows.state.in_use), p->world->def.field_capacity);
+    return;
+  }
   myr_text_add(text, "it is waiting for a route");
   if (w->request[row] == MYR_ROUTE_ASKED)
     myr_text_add(text, w->host_routes ? ", which the game has not sent yet"
@@ -24,6 +34,10 @@ static const char *what_holds_it_up(const myr_population *p, uint32_t row) {
     return "it wants to walk, and the game has not moved it";
   if (p->host.walkers.near[row] < 0)
     return "it is standing back to let others by";
+  const myr_flow *flow = myr_flow_of(&p->host.walkers, row);
+  if (flow && p->touched[row] & MYR_TOUCHES_WALL &&
+      myr_flow_read(flow, myr_flat(myr_position(p, row)), p->radius[row]).verdict == MYR_FLOW_DIG)
+    return "it is digging through a wall";
   if (p->touched[row] & MYR_TOUCHES_BODY)
     return "others are in its way";
   return p->touched[row] & MYR_TOUCHES_WALL ? "a wall is in its way" : "it is at its waypoint";
@@ -69,6 +83,9 @@ size_t myr_member_explain_stillness(const myr_world *world, myr_subject subject,
     return 0;
   if (p->state.paused)
     myr_text_add(&out, "its population is paused");
+  else if (world->terrain && !p->def.host_moves &&
+           !myr_is_open(world->terrain, myr_flat(myr_position(p, row))))
+    myr_text_add(&out, "it is trapped inside a wall");
   else if (!mind)
     myr_text_add(&out, "it has no brain, so only the game moves it");
   else if (!mind->chosen)

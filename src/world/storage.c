@@ -72,7 +72,7 @@ static const myr_field units[] = {{"", 0, 0, MYR_FIELD_FLOATS, -1.01F, 1.01F}, {
 static const myr_field pack_tags[] = {{"", 0, 0, MYR_FIELD_FLOATS, -(1 << 24), 1 << 24}, {0}};
 static const myr_field points[] = {{"", 0, 0, MYR_FIELD_POINT, 0, 0}, {0}};
 static const myr_field statuses[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_WALK_NO_DESTINATION}, {0}};
-static const myr_field requests[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_ROUTE_ASKED}, {0}};
+static const myr_field requests[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_FLOW_WANTED}, {0}};
 
 static const myr_field sighting[] = {
     MYR_BYTES(myr_sighting, id),
@@ -126,6 +126,8 @@ static void add_walker_columns(myr_population *p) {
   myr_members *m = &p->host.members;
   myr_walkers *w = &p->host.walkers;
   *w = (myr_walkers){.terrain = p->world->terrain,
+                     .flows = &p->world->flows,
+                     .digs = p->def.dig_rate > 0 && p->world->terrain && p->world->terrain->damage,
                      .host_routes = p->world->def.request_routes != NULL,
                      .x = p->x,
                      .z = p->z,
@@ -146,9 +148,10 @@ static void add_walker_columns(myr_population *p) {
   ADD(w->status, "walk_status", WALKS, statuses);
   ADD(w->request, "route_request", WALKS, requests);
   ADD(w->met, "met", WALKS, myr_any_bytes);
+  ADD(w->guide, "guide", WALKS, myr_any_bytes);
   uint32_t routes =
       w->terrain || w->host_routes ? myr_min_u32(p->def.route_capacity, p->def.capacity) : 0;
-  w->pool = myr_route_pool_make(&p->arena, routes, p->def.route_points);
+  w->pool = (myr_route_pool){.capacity = routes, .points_each = p->def.route_points};
 }
 
 static uint32_t find_observer(void *context, uint64_t id) {

@@ -12,14 +12,16 @@ void myr_world_def_init(myr_world_def *def, size_t size) {
                         .event_capacity = 32768,
                         .inbox_capacity = 64,
                         .noise_lifetime = 2,
-                        .route_node_capacity = 65536};
+                        .route_node_capacity = 65536,
+                        .field_capacity = MYR_TO_SUIT_THE_MAP};
   memset(full.budgets, 0xff, sizeof full.budgets);
+  full.budgets[MYR_WORK_FIELD_CELLS] = MYR_TO_SUIT_THE_MAP;
   myr_sized_write(def, size, &full, sizeof full);
 }
 
 const char *myr_work_name(myr_work work) {
-  static const char *const names[] = {"decisions", "perception",  "rays",
-                                      "routes",    "route_nodes", "lifecycle"};
+  static const char *const names[] = {"decisions",   "perception", "rays",       "routes",
+                                      "route_nodes", "lifecycle",  "field_cells"};
   return (uint32_t)work < MYR_COUNT_OF(names) ? names[work] : NULL;
 }
 
@@ -38,11 +40,25 @@ static void counting_release(void *context, void *memory, size_t size) {
     world->host_allocator.release(world->host_allocator.context, memory, size);
 }
 
+/* Enough to build a whole field in about half a second, or a small one at once. */
+static uint32_t suited_budget(const myr_world *world, myr_work work, uint32_t cap) {
+  enum { TICKS = 24, LEAST = 16384 };
+  if (work != MYR_WORK_FIELD_CELLS || cap != MYR_TO_SUIT_THE_MAP)
+    return cap;
+  return myr_max_u32(world->terrain ? (uint32_t)myr_cell_count(world->terrain) / TICKS : 0, LEAST);
+}
+
 static myr_status reserve_ground(myr_world *world, myr_error *error) {
   const myr_world_def *def = &world->def;
   if (!def->terrain)
     return MYR_OK;
   MYR_TRY(myr_terrain_copy(def->terrain, &def->allocator, &world->terrain, error));
+  size_t reserved = world->arena.reserved;
+  world->open_before = myr_bits_make(&world->arena, (uint32_t)world->terrain->width,
+                                     (uint32_t)world->terrain->depth);
+  world->stats.reserved_bytes += world->arena.reserved - reserved;
+  if (!world->open_before.words)
+    return myr_fail_memory(error, "a world");
   if (def->request_routes)
     return MYR_OK;
   myr_pathfinder_def finder = {sizeof finder, def->allocator, def->route_node_capacity};
@@ -60,7 +76,13 @@ static myr_status reserve(myr_world *world, myr_error *error) {
     return myr_fail_memory(error, "a world");
   world->stats.reserved_bytes = world->arena.reserved;
   MYR_TRY(reserve_ground(world, error));
+  world->def.budgets[MYR_WORK_FIELD_CELLS] =
+      suited_budget(world, MYR_WORK_FIELD_CELLS, def->budgets[MYR_WORK_FIELD_CELLS]);
+  if (def->field_capacity == MYR_TO_SUIT_THE_MAP)
+    world->def.field_capacity = world->terrain ? myr_usual_flow_capacity(world->terrain) : 1;
+  MYR_TRY(myr_check_range(def->field_capacity, 1, MYR_MAX_FLOWS, "field_capacity", error));
   myr_inbox_def inbox = {sizeof inbox, def->allocator, def->inbox_capacity, def->noise_lifetime};
+  MYR_TRY(myr_fit_events(world, 0) == MYR_OK ? MYR_OK : myr_fail_memory(error, "a world"));
   return myr_inbox_create(&inbox, &world->inbox, error);
 }
 
@@ -108,6 +130,7 @@ void myr_world_destroy(myr_world *world) {
   myr_spatial_hash_destroy(world->targets);
   myr_crowd_destroy(world->crowd);
   myr_inbox_destroy(world->inbox);
+  myr_flow_pool_free(&world->flows);
   myr_pathfinder_destroy(world->pathfinder);
   myr_terrain_destroy(world->terrain);
   myr_arena_free(&world->arena);
@@ -133,7 +156,7 @@ myr_status myr_world_set_budget(myr_world *world, myr_work work, uint32_t cap) {
   MYR_TRY(myr_refuse_in_parallel(world));
   if (!myr_work_name(work))
     return myr_fail(&world->error, MYR_INVALID, "%d is not a kind of work", (int)work);
-  world->def.budgets[work] = cap;
+  world->def.budgets[work] = cap = suited_budget(world, work, cap);
   myr_tell(world, (myr_input){.type = MYR_INPUT_BUDGET, .index = work, .id = cap});
   return MYR_OK;
 }

@@ -11,8 +11,9 @@
 /* An event as it is stored. Its names are looked up when the game reads it. */
 typedef struct myr_stored_event {
   uint64_t id;
-  uint32_t detail; /* a transition, a node, or the low half of the id bumped; MYR_NONE if none */
-  uint16_t type, result;
+  uint32_t detail;       /* a transition, a node, a cell's index or the low half of the id bumped;
+                            MYR_NONE if none */
+  uint16_t type, result; /* for a cell, its material */
 } myr_stored_event;
 
 typedef struct myr_event_list {
@@ -59,7 +60,10 @@ struct myr_world {
   bool in_callback, in_parallel;
 
   myr_terrain *terrain;
+  myr_bits open_before; /* while `may_have_buried`: the terrain's, before this round of edits */
+  bool may_have_buried;
   myr_pathfinder *pathfinder;
+  myr_flow_pool flows;
   myr_inbox *inbox;
   myr_crowd *crowd;
   myr_spatial_hash *targets;
@@ -126,6 +130,8 @@ myr_status myr_get_member(myr_world *world, myr_subject subject, myr_population 
 myr_status myr_fit_events(myr_world *world, uint32_t lifecycle_events);
 void myr_add_event(myr_population *p, myr_event_type type, uint32_t row, uint32_t detail,
                    myr_result result);
+/* `digger` is an id, or 0. */
+void myr_add_cell_event(myr_world *world, uint64_t digger, myr_cell cell, myr_material material);
 void myr_report_events(myr_population *p, const myr_report *reports, uint32_t count);
 /* Before a program is freed: drops whatever points into it. */
 void myr_forget_program(myr_population *p);
@@ -136,6 +142,11 @@ myr_status myr_reserve_slots(myr_world *world, uint32_t count);
 /* Adds it, with no member, at an index that is free. */
 myr_status myr_add_population_at(myr_world *world, const myr_population_def *def, bool is_actor,
                                  uint32_t index);
+
+/* needs.c. Takes MYR_NEEDS_ bits. What has been reserved stays so. */
+uint32_t myr_needs_of(const myr_population *p, const myr_program *program);
+myr_status myr_reserve_needs(myr_population *p, uint32_t needs, myr_error *error);
+myr_status myr_reserve_flows(myr_world *world, myr_error *error);
 
 /* tick.c */
 myr_status myr_run_stages(myr_world *world, myr_stage first, myr_stage last, double dt);
@@ -167,6 +178,14 @@ void myr_schedule_first_decision(myr_population *p, uint32_t row);
 void myr_mark_retiring(myr_population *p, uint32_t row, bool keep_size);
 void myr_run_lifecycle(myr_world *world);
 
+/* ground.c. A round of edits ends with myr_finish_edits. */
+void myr_apply_edit(myr_world *world, const myr_command *command);
+void myr_hit_cell(myr_world *world, uint64_t digger, myr_cell cell, float amount);
+void myr_finish_edits(myr_world *world);
+/* Those who are pressing on a wall that their field leads through. */
+void myr_dig(myr_population *p);
+void myr_move_member(myr_population *p, uint32_t row, myr_vec3 to);
+
 /* spawn_point.c */
 bool myr_find_spawn_point(const myr_terrain *terrain, myr_area area, float radius, uint64_t random,
                           myr_vec2 *point);
@@ -180,10 +199,13 @@ void myr_stage_sense(myr_world *world);
 void myr_stage_think(myr_world *world);
 void myr_stage_act(myr_world *world);
 void myr_stage_route(myr_world *world);
+void myr_serve_flows(myr_world *world); /* the second half of that stage */
 void myr_stage_steer(myr_world *world);
 void myr_stage_collide(myr_world *world);
 myr_ray_request myr_ray_request_of(const myr_world *world, const myr_sight_ray *ray);
 myr_route_request myr_route_request_of(const myr_population *p, uint32_t row);
+
+enum { MYR_DIG_OUT_CELLS = 64 };
 
 /* What random values are drawn for. */
 enum {
@@ -193,7 +215,8 @@ enum {
   MYR_DRAW_SPEED,
   MYR_DRAW_SIGHT,
   MYR_DRAW_HEARING,
-  MYR_DRAW_DUE
+  MYR_DRAW_DUE,
+  MYR_DRAW_TURN
 };
 
 static inline uint64_t myr_draw(const myr_world *world, uint64_t id, uint64_t purpose) {

@@ -1,0 +1,23 @@
+#include "bench/bench.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+const char *find_public_map(bench_run *run, const char *name) {
+  static char path[4096];
+  snprintf(path, sizeof path, "%s/movingai/%s.map", run->data ? run->data : "../shared/data", name);
+  if (run->data || access(path, R_OK) == 0)
+    return path;
+  report_skipped(run, name, "the map is not part of Myriad: give its folder with --data");
+  return NULL;
+}
+
+static int compare(const void *left, const void *right) {
+  double a = *(const double *)left, b = *(const double *)right;
+  return (a > b) - (a < b);
+}
+
+double median_of(double *values, size_t count) {
+  qsort(values, count, sizeof *values, compare);
+  return values[count / 2];
+}

@@ -1,0 +1,195 @@
+/* Solving a field's distances. Each follows from its four neighbours' by the update of Sethian's
+ * fast marching method (1996), in whole numbers. That has just one solution, so the order of work
+ * can be rough, and a repair gives what a rebuild would. */
+#include "base/jobs.h"
+#include "route/flow.h"
+
+enum {
+  LEVEL_BITS = 7,
+  TILES_A_UNIT = 64,
+  FURTHEST = 0x7fff0000 /* the wave stops here, short of overflow */
+};
+_Static_assert(MYR_MAX_COST *MYR_FLOW_UNIT < (MYR_FLOW_RING - 1) << LEVEL_BITS,
+               "no step may wrap round the ring");
+
+uint32_t myr_flow_rise(uint32_t step, uint32_t gap) {
+  return gap >= step ? step
+                     : (uint32_t)((gap + sqrt(2.0 * step * step - (double)gap * gap)) * 0.5 + 0.5);
+}
+
+/* The distance of a cell, from the nearest of its neighbours on each axis. One of those must be
+ * sound. */
+static MYR_FORCE_INLINE uint32_t combine(const myr_flow *flow, uint32_t a, uint32_t b,
+                                         uint32_t step) {
+  uint32_t low = myr_min_u32(a, b), gap = myr_max_u32(a, b) - low;
+  return low + (step == MYR_FLOW_UNIT ? flow->plain_rise[myr_min_u32(gap, MYR_FLOW_UNIT)]
+                                      : myr_flow_rise(step, gap));
+}
+
+/* MYR_FLOW_WALL if it is not passed, or has no sound neighbour. */
+static uint32_t solve_cell(const myr_flow *flow, uint32_t cell) {
+  const uint32_t *at = flow->distance + cell, step = flow->steps[flow->kind[cell]];
+  uint32_t across = myr_min_u32(at[-1], at[1]),
+           down = myr_min_u32(*(at - flow->pitch), at[flow->pitch]);
+  return step && myr_min_u32(across, down) < FURTHEST ? combine(flow, across, down, step)
+                                                      : MYR_FLOW_WALL;
+}
+
+void myr_flow_list(myr_flow *flow, uint32_t cell) {
+  myr_flow_state *state = &flow->state;
+  *(state->listed == MYR_FLOW_END ? &state->listed : &flow->next[state->last_listed]) = cell;
+  flow->next[cell] = MYR_FLOW_END;
+  state->last_listed = cell;
+}
+
+static void begin_pass(myr_flow *flow) {
+  myr_flow_state *state = &flow->state;
+  state->phase = MYR_FLOW_SCAN;
+  state->is_restarting = state->has_new_goals;
+  state->has_new_goals = state->cursor = state->level = 0;
+  state->layout = flow->terrain->layout;
+}
+
+/* Each phase does up to `allowed` units of work, and returns how many it did. */
+static uint32_t scan(myr_flow *flow, uint32_t allowed) {
+  myr_flow_state *state = &flow->state;
+  const myr_terrain *terrain = flow->terrain;
+  uint32_t done = 0;
+  /* What is read from here on is of another layout, which might later be undone. */
+  if (state->layout != terrain->layout)
+    state->layout = myr_mix(state->layout, state->cursor);
+  for (; state->cursor < terrain->tile_count && done < allowed; state->cursor++)
+    done += state->is_restarting || flow->tiles[state->cursor] != terrain->tiles[state->cursor]
+                ? myr_flow_scan_tile(flow, state->cursor)
+                : state->cursor % TILES_A_UNIT == 0;
+  if (state->cursor >= terrain->tile_count) {
+    state->phase = state->is_restarting ? MYR_FLOW_SEED : MYR_FLOW_RAISE;
+    state->cursor = state->listed;
+    state->far_level = UINT32_MAX;
+  }
+  return done;
+}
+
+static uint32_t raise_dependents(myr_flow *flow, uint32_t allowed) {
+  myr_flow_state *state = &flow->state;
+  uint32_t done = 0;
+  for (; state->cursor != MYR_FLOW_END && done < allowed;
+       state->cursor = flow->next[state->cursor], done++) {
+    const uint32_t cell = state->cursor,
+                   beside[] = {cell - 1, cell + 1, cell - flow->pitch, cell + flow->pitch};
+    for (uint32_t i = 0; i < MYR_COUNT_OF(beside); i++) {
+      uint32_t *distance = &flow->distance[beside[i]];
+      if (*distance - 1 >= MYR_FLOW_STALE - 1 || flow->next[beside[i]] ||
+          solve_cell(flow, beside[i]) <= *distance)
+        continue;
+      *distance |= MYR_FLOW_STALE;
+      myr_flow_list(flow, beside[i]);
+    }
+  }
+  state->phase = state->cursor == MYR_FLOW_END ? MYR_FLOW_SEED : MYR_FLOW_RAISE;
+  return done;
+}
+
+/* It writes no distance, or each would make the next of the list seem to have a sound neighbour. */
+static uint32_t seed(myr_flow *flow, uint32_t allowed) {
+  myr_flow_state *state = &flow->state;
+  uint32_t done = 0;
+  for (; state->listed != MYR_FLOW_END && done < allowed; done++) {
+    uint32_t cell = state->listed,
+             distance = myr_min_u32(flow->distance[cell], solve_cell(flow, cell));
+    uint32_t level = myr_max_u32(distance >> LEVEL_BITS, state->level);
+    state->listed = flow->next[cell];
+    flow->next[cell] = 0;
+    if (distance & MYR_FLOW_STALE)
+      continue;
+    bool is_far = level - state->level >= MYR_FLOW_RING;
+    uint32_t *list = is_far ? &state->far : &state->ring[level % MYR_FLOW_RING];
+    state->far_level = is_far ? myr_min_u32(state->far_level, level) : state->far_level;
+    flow->next[cell] = *list;
+    *list = cell;
+  }
+  state->phase = state->listed == MYR_FLOW_END ? MYR_FLOW_LOWER : MYR_FLOW_SEED;
+  return done;
+}
+
+/* A cell that is lowered again stays in its bucket, which is at most a little late. */
+static MYR_FORCE_INLINE void relax(myr_flow *restrict flow, uint32_t *restrict distance,
+                                   uint32_t *restrict next, size_t cell, uint32_t own,
+                                   ptrdiff_t along, ptrdiff_t across) {
+  uint32_t old = distance[cell];
+  if (old <= own || old == MYR_FLOW_WALL)
+    return;
+  const uint32_t *at = distance + cell;
+  uint32_t lowered =
+      combine(flow, myr_min_u32(own, at[along]), myr_min_u32(at[across], at[-across]),
+              flow->is_plain ? MYR_FLOW_UNIT : flow->steps[flow->kind[cell]]);
+  if (lowered >= old)
+    return;
+  distance[cell] = lowered;
+  if (next[cell])
+    return;
+  uint32_t *list =
+      &flow->state.ring[myr_max_u32(lowered >> LEVEL_BITS, flow->state.level + 1) % MYR_FLOW_RING];
+  next[cell] = *list;
+  *list = (uint32_t)cell;
+}
+
+static uint32_t spread_from_bucket(myr_flow *restrict flow, uint32_t allowed) {
+  uint32_t *restrict distance = flow->distance, *restrict next = flow->next;
+  const ptrdiff_t pitch = flow->pitch;
+  size_t cell = flow->state.ring[flow->state.level % MYR_FLOW_RING];
+  uint32_t left = allowed;
+  for (; cell != MYR_FLOW_END && left; left--) {
+    uint32_t following = next[cell], own = distance[cell];
+    next[cell] = 0;
+    if (own >= FURTHEST)
+      distance[cell] = own = myr_min_u32(own, solve_cell(flow, (uint32_t)cell));
+    if (own < FURTHEST) {
+      relax(flow, distance, next, cell - 1, own, -1, pitch);
+      relax(flow, distance, next, cell + 1, own, 1, pitch);
+      relax(flow, distance, next, cell - (size_t)pitch, own, -pitch, 1);
+      relax(flow, distance, next, cell + (size_t)pitch, own, pitch, 1);
+    }
+    cell = following;
+  }
+  flow->state.ring[flow->state.level % MYR_FLOW_RING] = (uint32_t)cell;
+  return allowed - left;
+}
+
+static uint32_t lower(myr_flow *flow, uint32_t allowed) {
+  myr_flow_state *state = &flow->state;
+  uint32_t done = 0, empty = 0;
+  while (done < allowed && empty < MYR_FLOW_RING && state->level + empty < state->far_level) {
+    if (state->ring[(state->level + empty) % MYR_FLOW_RING] == MYR_FLOW_END) {
+      empty++;
+      continue;
+    }
+    state->level += empty;
+    empty = 0;
+    done += spread_from_bucket(flow, allowed - done);
+  }
+  if (done == allowed)
+    return done;
+  state->phase = state->far == MYR_FLOW_END ? MYR_FLOW_IDLE : MYR_FLOW_SEED;
+  state->passes += state->phase == MYR_FLOW_IDLE;
+  state->level = state->far_level;
+  state->listed = state->far;
+  state->far = MYR_FLOW_END;
+  state->far_level = UINT32_MAX;
+  return done;
+}
+
+myr_status myr_flow_advance(myr_flow *flow, uint32_t *budget) {
+  static uint32_t (*const phases[])(myr_flow *, uint32_t) = {[MYR_FLOW_SCAN] = scan,
+                                                             [MYR_FLOW_RAISE] = raise_dependents,
+                                                             [MYR_FLOW_SEED] = seed,
+                                                             [MYR_FLOW_LOWER] = lower};
+  uint64_t mode = myr_float_mode_enter();
+  while (*budget && !myr_flow_is_current(flow)) {
+    if (flow->state.phase == MYR_FLOW_IDLE)
+      begin_pass(flow);
+    *budget -= myr_min_u32(phases[flow->state.phase](flow, *budget), *budget);
+  }
+  myr_float_mode_leave(mode);
+  return myr_flow_is_current(flow) ? MYR_OK : MYR_PENDING;
+}

@@ -1,0 +1,92 @@
+/* Editing a world's terrain, and looking after those whom that buries. */
+#include "world/world.h"
+
+#include <string.h>
+
+void myr_move_member(myr_population *p, uint32_t row, myr_vec3 to) {
+  p->x[row] = to.x;
+  p->y[row] = to.y;
+  p->z[row] = to.z;
+  myr_walk_displace(&p->host.walkers, row, true);
+}
+
+static void prepare_to_bury(myr_world *world) {
+  const myr_terrain *terrain = world->terrain;
+  if (!world->may_have_buried)
+    memcpy(world->open_before.words, terrain->open.words,
+           (size_t)terrain->open.stride * (size_t)(terrain->depth + 2) * sizeof(uint64_t));
+  world->may_have_buried = true;
+}
+
+void myr_hit_cell(myr_world *world, uint64_t digger, myr_cell cell, float amount) {
+  myr_terrain *terrain = world->terrain;
+  const myr_material_def *material = myr_material_of(terrain, cell.x, cell.z);
+  if (!material->solid && terrain->materials[material->breaks_into].solid)
+    prepare_to_bury(world);
+  if (myr_damage_cell(terrain, cell, amount))
+    myr_add_cell_event(world, digger, cell, (myr_material)(material - terrain->materials));
+}
+
+void myr_apply_edit(myr_world *world, const myr_command *command) {
+  if (command->type == MYR_COMMAND_FILL) {
+    if (world->terrain->materials[command->index].solid)
+      prepare_to_bury(world);
+    myr_terrain_write(world->terrain, myr_area_of(command), command->index);
+    return;
+  }
+  myr_cell_range range = myr_cells_under(world->terrain, myr_area_of(command));
+  for (int32_t z = range.z0; z <= range.z1; z++)
+    for (int32_t x = range.x0; x <= range.x1; x++)
+      myr_hit_cell(world, 0, (myr_cell){x, z}, command->value);
+}
+
+static void dig_anchor(myr_population *p, uint32_t row, myr_cell anchor, int32_t span) {
+  const myr_terrain *terrain = p->world->terrain;
+  for (int32_t z = anchor.z; z < anchor.z + span; z++)
+    for (int32_t x = anchor.x; x < anchor.x + span; x++) {
+      if (!myr_is_inside(terrain, x, z) || myr_bit(terrain->open, x, z) ||
+          myr_material_of(terrain, x, z)->hit_points == 0)
+        continue;
+      p->host.walkers.trips[row].flags |= MYR_TRIP_ADVANCED;
+      myr_hit_cell(p->world, p->host.ids[row], (myr_cell){x, z},
+                   p->def.dig_rate * myr_seconds(p->world->dt));
+    }
+}
+
+void myr_dig(myr_population *p) {
+  const myr_walkers *w = &p->host.walkers;
+  for (uint32_t row = 0; w->digs && row < myr_live(p); row++) {
+    const myr_flow *flow = p->touches[row] & MYR_TOUCHES_WALL ? myr_flow_of(w, row) : NULL;
+    if (!flow || w->status[row] != MYR_WALK_MOVING)
+      continue;
+    myr_flow_reading reading = myr_flow_read(flow, myr_walker_at(w, row), p->radius[row]);
+    if (reading.verdict == MYR_FLOW_DIG)
+      dig_anchor(p, row, reading.anchor, (int32_t)flow->state.span);
+  }
+}
+
+/* `before` is the terrain with the walls that it had. */
+static void free_buried(myr_population *p, const myr_terrain *before) {
+  const myr_terrain *terrain = p->world->terrain;
+  for (uint32_t row = 0; row < myr_live(p); row++) {
+    myr_vec2 at = {p->x[row], p->z[row]}, out;
+    if (myr_is_open(terrain, at) || !myr_is_open(before, at))
+      continue;
+    if (myr_nearest_in_sight(before, at, p->radius[row], MYR_DIG_OUT_CELLS, &out))
+      myr_move_member(p, row, (myr_vec3){out.x, p->y[row], out.z});
+    else
+      myr_add_event(p, MYR_EVENT_TRAPPED, row, MYR_NONE, MYR_RUNNING);
+  }
+}
+
+void myr_finish_edits(myr_world *world) {
+  if (!world->terrain)
+    return;
+  myr_terrain_find_regions(world->terrain);
+  myr_terrain before = *world->terrain;
+  before.open = world->open_before;
+  for (uint32_t i = 0; world->may_have_buried && i < world->population_count; i++)
+    if (!world->populations[i]->def.host_moves)
+      free_buried(world->populations[i], &before);
+  world->may_have_buried = false;
+}

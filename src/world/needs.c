@@ -1,0 +1,25 @@
+/* What is large, and so reserved only once a brain is bound that uses it. */
+#include "world/world.h"
+
+uint32_t myr_needs_of(const myr_population *p, const myr_program *program) {
+  uint32_t needs =
+      (p->def.task_count ? MYR_NEEDS_ROUTES : 0U) | (p->host.may_use_flows ? MYR_NEEDS_FLOWS : 0U);
+  for (const myr_bound_node *node = program->nodes; node < program->nodes + program->node_count;
+       node++)
+    needs |= myr_patrol_needs(node) | myr_move_to_needs(node);
+  /* With no terrain, the host's routes stand in for fields. */
+  return needs | (needs & MYR_NEEDS_FLOWS && !p->world->terrain ? MYR_NEEDS_ROUTES : 0U);
+}
+
+myr_status myr_reserve_flows(myr_world *world, myr_error *error) {
+  return world->terrain
+             ? myr_flow_pool_reserve(&world->flows, world->terrain, world->def.field_capacity,
+                                     &world->def.allocator, error)
+             : MYR_OK;
+}
+
+myr_status myr_reserve_needs(myr_population *p, uint32_t needs, myr_error *error) {
+  if (needs & MYR_NEEDS_ROUTES && !myr_route_pool_reserve(&p->host.walkers.pool, &p->arena))
+    return myr_fail_memory(error, "a population's routes");
+  return needs & MYR_NEEDS_FLOWS ? myr_reserve_flows(p->world, error) : MYR_OK;
+}

@@ -1,0 +1,62 @@
+/* The route stage's work on fields: opening those that are wanted, and building them. */
+#include "world/world.h"
+
+#include <string.h>
+
+enum { TICKS_BETWEEN_COUNTS = 8, MOST_LOOKED_AT = 64 /* requests of a population, a tick */ };
+
+static uint32_t count_holders(const myr_world *world) {
+  uint32_t held = 0;
+  for (uint32_t i = 0; i < world->population_count; i++)
+    held |= myr_flows_held(&world->populations[i]->host.walkers, myr_live(world->populations[i]));
+  return held;
+}
+
+/* False if the pool is full. Those who ask meanwhile find the new field at their own next decision.
+ */
+static bool serve_request(myr_population *p, uint32_t row) {
+  const myr_walkers *w = &p->host.walkers;
+  myr_flow_pool *pool = &p->world->flows;
+  myr_walk_by_flow(w, row);
+  /* A goal that moves gets one new field at a time. */
+  if (w->request[row] != MYR_FLOW_WANTED ||
+      (myr_flow_of(w, row) && myr_flow_pool_is_building(pool)))
+    return true;
+  bool is_opened =
+      myr_flow_pool_open(pool, myr_walk_flow_key(w, row), p->radius[row], count_holders(p->world));
+  if (!is_opened) /* its old field may be all that keeps the pool full */
+    myr_walk_displace(w, row, true);
+  else
+    myr_walk_by_flow(w, row);
+  return is_opened;
+}
+
+/* It starts from a random row, so that no request is always behind the same others. */
+static void serve_requests(myr_population *p) {
+  const uint8_t *requests = p->host.walkers.request;
+  uint32_t live = myr_live(p), start = myr_pick(myr_draw(p->world, 0, MYR_DRAW_TURN), live);
+  for (uint32_t scanned = 0, looked_at = 0; scanned < live && looked_at < MOST_LOOKED_AT;) {
+    uint32_t first = (start + scanned) % live, length = live - myr_max_u32(first, scanned);
+    const uint8_t *found = memchr(requests + first, MYR_FLOW_WANTED, length);
+    scanned += found ? (uint32_t)(found - requests) - first + 1 : length;
+    looked_at += found != NULL;
+    if (found && !serve_request(p, (uint32_t)(found - requests))) {
+      p->world->stats.field_pool_waits++;
+      return;
+    }
+  }
+}
+
+void myr_serve_flows(myr_world *world) {
+  if (!world->flows.reserved)
+    return;
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    myr_population *p = world->populations[(i + world->state.tick) % world->population_count];
+    if (!p->state.paused)
+      serve_requests(p);
+  }
+  if (world->flows.state.in_use && world->state.tick % TICKS_BETWEEN_COUNTS == 0)
+    myr_flow_pool_age(&world->flows, count_holders(world));
+  world->stats.work[MYR_WORK_FIELD_CELLS] =
+      myr_flow_pool_advance(&world->flows, world->def.budgets[MYR_WORK_FIELD_CELLS]);
+}
