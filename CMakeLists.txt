@@ -24,7 +24,7 @@ function(myriad_sources variable)
 endfunction()
 
 myriad_sources(core_sources src/base src/space src/terrain src/schedule src/brain src/route
-               src/crowd src/sense src/tasks src/world src/save)
+               src/crowd src/steer src/sense src/tasks src/world src/save)
 add_library(myriad STATIC ${core_sources})
 add_library(myriad::myriad ALIAS myriad)
 myriad_apply_flags(myriad)
@@ -76,6 +76,7 @@ if(MYRIAD_CLI)
                              MYRIAD_SAMPLES_DIR="${PROJECT_SOURCE_DIR}/samples")
   target_link_libraries(myriad_cli PRIVATE myriad_scene PNG::PNG ${CMAKE_DL_LIBS}
                         $<TARGET_NAME_IF_EXISTS:myriad_inspect>)
+  include(cmake/DetourPeer.cmake)
 endif()
 
 if(MYRIAD_TESTS)

@@ -5,9 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const benchmark *const benchmarks[] = {&decide_benchmark,   &path_benchmark,
-                                              &field_benchmark,    &population_benchmark,
-                                              &rollback_benchmark, &trace_benchmark};
+static const benchmark *const benchmarks[] = {
+    &decide_benchmark,   &path_benchmark,  &field_benchmark,   &flock_benchmark,
+    &avoid_benchmark,    &horde_benchmark, &million_benchmark, &population_benchmark,
+    &rollback_benchmark, &trace_benchmark};
 
 static int bench(int argc, char **argv) {
   enum { JSON = 256, DATA };
@@ -37,14 +38,19 @@ static int bench(int argc, char **argv) {
 const command bench_command = {
     "bench", "Measure speed, each figure beside its baseline",
     "Usage: myriad bench [NAME] [--json] [--data DIR]\n\n"
-    "Runs one benchmark, or all of them, on one thread:\n\n"
+    "Runs one benchmark, or all of them, which takes about five minutes:\n\n"
     "  decide      a machine's decision, beside an if-chain written by hand\n"
     "  path        shortest paths on AR0011SR, beside libtcod's A* if that is installed\n"
+    "  field       building and repairing a flow field, beside libtcod's Dijkstra\n"
+    "  flock       flocking, beside Y: the plainest fast loop for the same work\n"
+    "  avoid       anticipating avoidance, beside Y and DetourCrowd; a ring crossing\n"
+    "  horde       whole ticks of 100,000 on a field, on one thread and two\n"
+    "  million     the same for a million\n"
     "  population  whole ticks of 100 to 100,000 members\n"
     "  rollback    restoring and rerunning 8 ticks, beside plain ticks; saving and loading\n"
     "  trace       ticks with one member traced, beside ticks with none\n\n"
     "  --json      print the figures as one JSON object\n"
-    "  --data DIR  the folder that holds movingai/AR0011SR.map and its .scen file\n"
+    "  --data DIR  the folder that holds movingai/, with AR0011SR and Berlin_0_1024\n"
     "              (default: $MYRIAD_TEST_DATA, or else ../shared/data)\n\n"
     "The status is 1 if a result is wrong or a budget is broken. Timings never change it.\n\n"
     "Example:\n"

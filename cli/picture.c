@@ -32,21 +32,30 @@ typedef struct view {
   int width, height; /* of the map */
 } view;
 
+/* Dangerous ground is red and dear ground green, and a wall that can be broken is brown. */
+static colour colour_of_material(const myr_material_def *m, myr_material index) {
+  if (m->solid)
+    return m->hit_points > 0 ? 0xa5713c : WALL;
+  return m->danger > 0                 ? 0xf3b3a0
+         : m->cost > 1 || m->speed < 1 ? 0xc5d6bd
+         : index == MYR_GROUND         ? GROUND
+                                       : 0xcfe0f2;
+}
+
 static void draw_map(view *v, const myr_terrain *terrain) {
   enum { SAMPLES = 3 }; /* each way, so that walls thinner than a pixel still show */
   float cells_a_pixel = 1 / (v->scale * myr_terrain_cell_size(terrain));
   for (int y = 0; y < v->height; y++)
-    for (int x = 0; x < v->width; x++) {
-      int walls = 0;
-      for (int down = 0; down < SAMPLES; down++)
+    for (int x = 0; x < v->width; x++)
+      for (int down = 0, taken = 0; down < SAMPLES; down++)
         for (int across = 0; across < SAMPLES; across++) {
           float column = ((float)x + ((float)across + 0.5F) / SAMPLES) * cells_a_pixel;
           float row = ((float)y + ((float)down + 0.5F) / SAMPLES) * cells_a_pixel;
-          walls += myr_terrain_cell(terrain, (int32_t)column, (int32_t)row) == MYR_WALL;
+          myr_material material = myr_terrain_cell(terrain, (int32_t)column, (int32_t)row);
+          blend_pixel(&v->canvas, MARGIN + x, MARGIN + y,
+                      colour_of_material(myr_terrain_material(terrain, material), material),
+                      1 / (float)++taken);
         }
-      blend_pixel(&v->canvas, MARGIN + x, MARGIN + y, GROUND, 1);
-      blend_pixel(&v->canvas, MARGIN + x, MARGIN + y, WALL, (float)walls / (SAMPLES * SAMPLES));
-    }
 }
 
 static void draw_actor(canvas *c, float x, float y, float radius) {
@@ -57,7 +66,7 @@ static void draw_actor(canvas *c, float x, float y, float radius) {
 
 static void draw_group(view *v, const group *g, uint32_t first_colour) {
   const myr_members *m = g->members;
-  float least = m->count > 20000 ? 0.8F : m->count > 4000 ? 1.5F : 2.5F; /* pixels, to be seen */
+  float least = m->count > 20000 ? 0.55F : m->count > 4000 ? 1.5F : 2.5F; /* pixels, to be seen */
   for (uint32_t row = 0; row < m->count; row++) {
     float x = MARGIN + (m->x[row] - v->bounds.x0) * v->scale, radius = m->radius[row] * v->scale;
     float y = MARGIN + (m->z[row] - v->bounds.z0) * v->scale;

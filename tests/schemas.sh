@@ -36,3 +36,12 @@ agree scene good '{"map": {"size": [9, 9]}, "inbox": {"capacity": 4}, "populatio
 agree scene good '{"map": {"size": [9, 9]}, "actors": [{"name": "a", "position": "anywhere", "facing_degrees": 9}]}'
 agree scene bad '{"map": {"size": [9, 9], "file": "a.map"}}'
 agree scene bad '{"map": {"size": [9, 9]}, "events": [{"at": 1, "type": "noise"}]}'
+agree brain good '{"root": {"type": "steer", "mode": "context", "headings": 8, "behaviours": [{"type": "wander"},
+  {"type": "avoid", "point": [1, 2], "radius": 2}, {"type": "follow_field", "within": 2, "dig": false}]}}'
+agree brain bad '{"root": {"type": "steer", "headings": 7, "behaviours": [{"type": "wander"}]}}'
+agree brain bad '{"root": {"type": "steer", "behaviours": [{"type": "wander", "range": 1}]}}'
+agree scene good '{"map": {"size": [9, 9]}, "field_capacity": 31, "anticipation": {"horizon": 1},
+  "materials": {"ice": {"solid": true, "cost": 100, "hit_points": 3, "breaks_into": "ground", "letter": "i"}},
+  "populations": [{"name": "p", "avoidance": "anticipate", "mass": 3, "priority": -1, "layers": [0, 31], "dig_rate": 1}],
+  "events": [{"at": 1, "type": "damage", "area": [0, 0, 1, 1], "amount": 2}]}'
+agree scene bad '{"map": {"size": [9, 9]}, "materials": {"ice": {"cost": 0.5}}}'

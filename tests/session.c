@@ -105,6 +105,8 @@ static void add_population(session *s, uint32_t index) {
   def.route_capacity = 5;
   def.route_points = 2;
   def.dig_rate = index * 20;
+  def.avoidance = index ? MYR_AVOID_ANTICIPATE : MYR_AVOID_CONTACT;
+  def.priority = index / 2;
   def.events = ~0U;
   def.host_moves = index == 1 && s->def.request_routes;
   def.columns = columns;
@@ -189,7 +191,9 @@ void begin_session(session *s, uint64_t seed, myr_simd simd) {
       "`run`}], `states`: {"
       "`work`: {`do`: {`type`: `work`}, `transitions`: [{`on`: `failed`, `to`: `roam`}]},"
       "`roam`: {`do`: {`type`: `patrol`, `radius`: `reach * 9 + boldness`}},"
-      "`run`: {`do`: {`type`: `flee`}, `transitions`: [{`when`: `state_time > 1`, `to`: `work`}]},"
+      "`run`: {`do`: {`type`: `steer`, `behaviours`: [{`type`: `evade`, `weight`: `reach`}, "
+      "{`type`: `separate`, `range`: `boldness`}, {`type`: `follow_field`, `material`: `exit`}]}, "
+      "`transitions`: [{`when`: `state_time > 1`, `to`: `work`}]},"
       "`busy`: {`do`: {`type`: `machine`, `states`: {`go`: {`do`: {`type`: `move_to`, `point`: "
       "`noise`,"
       "`within`: `reach * boldness`}, `transitions`: [{`on`: `failed`, `to`: `die`}, {`on`: "
@@ -203,8 +207,12 @@ void begin_session(session *s, uint64_t seed, myr_simd simd) {
       "{`parameters`: {`pause`: 1, `reach`: 2}, `root`: {`type`: `machine`, `states`: {"
       "`roam`: {`do`: {`type`: `wait`, `seconds`: `pause`}, `transitions`: [{`on`: `succeeded`, "
       "`to`: `busy`}]},"
-      "`work`: {`do`: {`type`: `work`}, `transitions`: [{`on`: `failed`, `to`: `roam`}]},"
-      "`busy`: {`do`: {`type`: `machine`, `states`: {`go`: {`do`: {`type`: `patrol`}}}},"
+      "`work`: {`do`: {`type`: `work`}, `transitions`: [{`on`: `failed`, `to`: `roam`}, {`when`: "
+      "`target_seen`, `to`: `run`}]},"
+      "`run`: {`do`: {`type`: `flee`}, `transitions`: [{`when`: `state_time > 1`, `to`: `busy`}]},"
+      "`busy`: {`do`: {`type`: `machine`, `states`: {`go`: {`do`: {`type`: `steer`, `mode`: "
+      "`context`, `behaviours`: [{`type`: `arrive`, `range`: `reach`}, {`type`: `wander`}, "
+      "{`type`: `align`}, {`type`: `avoid_walls`}]}}}},"
       "         `transitions`: [{`when`: `state_time > 4`, `to`: `work`}]}}}}");
   uint64_t random = seed;
   s->def.simd = simd;

@@ -138,7 +138,7 @@ myr_population_def swarm_def(uint32_t count) {
 myr_population_id add_swarm(myr_world *world, myr_population_def def, const char *brain) {
   myr_population_id id;
   myr_brain *loaded = brain ? load_brain(brain) : NULL;
-  def.brain = loaded;
+  def.brain = loaded ? loaded : def.brain;
   myr_status status = myr_world_add_population(world, &def, &id);
   myr_brain_destroy(loaded);
   if (status != MYR_OK)

@@ -110,7 +110,10 @@ TEST(a_thousand_press_on_a_thin_wall_for_a_minute) {
       assert_between(m->x[i], 0.28, 25 - 0.28);
   }
   assert_between(closest_pair(m), 0.4, 0.7);
-  assert_between(fastest(m), 0, 1); /* it does not shake */
+  float mean_speed = 0;
+  for (uint32_t i = 0; i < m->count; i++)
+    mean_speed += hypotf(m->vx[i], m->vz[i]) / 1000;
+  assert_between(mean_speed, 0, 0.06); /* it does not shake */
   myr_world_destroy(world);
 }
 
@@ -177,8 +180,8 @@ static myr_status step_bodies(columns *c, uint32_t count, const myr_terrain *ter
                               float dt, myr_error *error) {
   myr_crowd *crowd;
   myr_crowd_def def = {.size = sizeof def, .capacity = BODIES, .simd = simd};
-  myr_bodies bodies = {sizeof bodies, count, c->x,  c->z,  c->radius,  c->want_x,
-                       c->want_z,     NULL,  c->vx, c->vz, c->touches, c->other};
+  myr_bodies bodies = {sizeof bodies, count, c->x,  c->z,       c->radius, c->want_x,  c->want_z,
+                       NULL,          c->vx, c->vz, c->touches, c->other,  .layers = 1};
   assert_ok(myr_crowd_create(&def, &crowd, NULL));
   myr_status status = myr_crowd_step(crowd, &bodies, 1, terrain, dt, error);
   myr_crowd_destroy(crowd);

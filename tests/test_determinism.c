@@ -81,6 +81,59 @@ TEST(only_the_seed_changes_the_hash) {
   assert_int_not_equal(hash_under((conditions){.seed = 1}), hash);
 }
 
+/* Fields, digging, anticipation, both kinds of steering, and bodies that are not equals. */
+static uint64_t hash_of_movement(myr_simd simd, uint32_t threads) {
+  const char *const brains[] = {
+      go_by_field, go_to_exit,
+      "{`root`: {`type`: `steer`, `behaviours`: [{`type`: `separate`}, {`type`: `align`}, {`type`: "
+      "`cohere`}, {`type`: `follow_field`}, {`type`: `avoid_hazards`}]}}",
+      "{`root`: {`type`: `steer`, `mode`: `context`, `behaviours`: [{`type`: `wander`}, {`type`: "
+      "`separate`}, {`type`: `avoid_walls`}]}}"};
+  myr_pool *pool;
+  assert_ok(myr_pool_create(threads, NULL, &pool, NULL));
+  myr_world_def def = world_def();
+  def.simd = simd;
+  def.jobs = myr_pool_jobs(pool);
+  myr_terrain *terrain = varied_ground(100, 80, 1);
+  paint(terrain, DIRT, 50, 0, 51, 78);
+  paint(terrain, MUD, 20, 20, 30, 40);
+  paint(terrain, FIRE, 60, 30, 66, 36);
+  paint(terrain, EXIT, 0, 0, 2, 5);
+  myr_world *world = make_world(def, terrain);
+  for (uint32_t i = 0; i < COUNT_OF(brains); i++) {
+    myr_population_def group = swarm_def((uint32_t[]){4200, 1500, 2100, 9}[i]);
+    group.name = (const char *[]){"diggers", "polite", "flock", "giants"}[i];
+    group.radius = (myr_trait){.low = i == 3 ? 1.5F : 0.2F, .high = i == 3 ? 2 : 0.35F};
+    group.avoidance = i % 2 ? MYR_AVOID_ANTICIPATE : MYR_AVOID_CONTACT;
+    group.dig_rate = i ? 0 : 30;
+    group.mass = i == 1 ? 200 : 0;
+    group.priority = i == 3;
+    group.layers = (uint32_t[]){1, 3, 2, 3}[i];
+    group.goal = at(80, 10);
+    group.has_goal = true;
+    add_swarm(world, group, brains[i]);
+  }
+  uint32_t broken = 0;
+  for (uint32_t tick = 0; tick < 60; tick++) {
+    assert_ok(myr_world_step(world, 0.05));
+    broken += count_events(world, MYR_EVENT_CELL_BROKEN);
+    assert_ok(myr_world_fill(world, (myr_area){tick, 60, tick + 1, 62}, tick % MATERIALS));
+  }
+  assert_true(broken && !myr_world_stats(world)->allocations_while_stepping);
+  uint64_t hash = myr_world_hash(world);
+  myr_world_destroy(world);
+  myr_pool_destroy(pool);
+  return hash;
+}
+
+TEST(every_kind_of_movement_is_the_same_at_any_width_on_any_threads) {
+  uint64_t hash = hash_of_movement(MYR_SIMD_SCALAR, 1);
+  for (myr_simd simd = MYR_SIMD_SSE2; myr_simd_name(simd); simd++)
+    if (myr_simd_available(simd))
+      assert_int_equal(hash_of_movement(simd, 2), hash);
+  assert_int_equal(hash_of_movement(MYR_SIMD_AUTO, 7), hash);
+}
+
 TEST(a_worlds_tag_stays_out_of_its_hash) {
   myr_world *worlds[2];
   for (int i = 0; i < 2; i++) {
@@ -105,5 +158,6 @@ TEST(stages_must_come_in_order) {
   myr_world_destroy(world);
 }
 
-RUN_TESTS(T(only_the_seed_changes_the_hash), T(a_worlds_tag_stays_out_of_its_hash),
-          T(stages_must_come_in_order))
+RUN_TESTS(T(only_the_seed_changes_the_hash),
+          T(every_kind_of_movement_is_the_same_at_any_width_on_any_threads),
+          T(a_worlds_tag_stays_out_of_its_hash), T(stages_must_come_in_order))

@@ -31,11 +31,11 @@ TEST(a_crowd_shares_one_field_packs_round_its_goal_and_rests) {
   run_ticks(world, 600);
   assert_true(fields_in_use(world) == 1 &&
               myr_world_stats(world)->total_work[MYR_WORK_ROUTES] == 0);
-  run_ticks(world, 5400);
+  run_ticks(world, 7200);
   assert_int_equal(count_in_state(world, swarm, "arrived"), 200);
   for (uint32_t slot = 0; slot < 200; slot++) {
     myr_member_info info = inspect(world, member(world, swarm, slot));
-    assert_between(ground_distance(info.position, at(47, 12)), 0, 10);
+    assert_between(ground_distance(info.position, at(47, 12)), 0, 8.5);
     assert_between(hypotf(info.velocity.x, info.velocity.z), 0, 0.01);
   }
   assert_int_equal(fields_in_use(world), 0);

@@ -50,7 +50,7 @@ MYR_API void myr_builder_condition(myr_builder *builder, const char *name, const
 /* Declares a task that the game supplies. Keys set on the result are its arguments' defaults. */
 MYR_API myr_node myr_builder_declare_task(myr_builder *builder, const char *name);
 
-/* `type` is "machine" or a task's name. */
+/* `type` is "machine", a task's name or a steering behaviour's. */
 MYR_API myr_node myr_builder_node(myr_builder *builder, const char *type);
 
 /* Each sets one key of a node, as a brain file would. Text is an expression, a name or a choice. */
@@ -60,6 +60,10 @@ MYR_API void myr_builder_set_text(myr_builder *builder, myr_node node, const cha
                                   const char *text);
 MYR_API void myr_builder_set_point(myr_builder *builder, myr_node node, const char *key,
                                    myr_vec3 point);
+
+/* Adds `item` to the list under `key`, such as a "seek" to a steer task's "behaviours". */
+MYR_API void myr_builder_append(myr_builder *builder, myr_node node, const char *key,
+                                myr_node item);
 
 /* Adds a state that runs `action`. A node can be used once. The first state is the start, unless
  * the machine's "start" is set. */

@@ -15,6 +15,7 @@
 #include "myriad/sense.h"
 #include "myriad/snapshot.h"
 #include "myriad/space.h"
+#include "myriad/steer.h"
 #include "myriad/task.h"
 #include "myriad/terrain.h"
 #include "myriad/world.h"

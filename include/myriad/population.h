@@ -49,7 +49,11 @@ typedef struct myr_placement {
   float facing;    /* radians, from +x towards +z */
 } myr_placement;
 
-typedef enum myr_avoidance { MYR_AVOID_NONE, MYR_AVOID_CONTACT } myr_avoidance;
+typedef enum myr_avoidance {
+  MYR_AVOID_NONE,
+  MYR_AVOID_CONTACT,
+  MYR_AVOID_ANTICIPATE
+} myr_avoidance;
 
 /* Everything that it points to is copied. The first default is a swarm's, the second an actor's. */
 typedef struct myr_population_def {
@@ -102,6 +106,10 @@ typedef struct myr_population_def {
   uint32_t events; /* myr_event_type bits: all but MYR_EVENT_BUMPED_BODY; all */
 
   float dig_rate; /* hit points a second, for one on a field whose way is through a wall; 0 */
+  /* Who meets whom, and who gives way: see myr_bodies. */
+  int32_t priority; /* 0 */
+  float mass;       /* 0, for one in proportion to the radius */
+  uint32_t layers;  /* 1 */
 } myr_population_def;
 
 MYR_API void myr_population_def_init(myr_population_def *def, size_t size);

@@ -92,6 +92,7 @@ typedef struct myr_world_def {
   /* Flow fields in use at once, from 1 to 31. They are reserved when a brain first needs them. By
    * default as many as fit in 48 MiB, from 2 to 16. */
   uint32_t field_capacity;
+  float look_ahead, horizon; /* for MYR_AVOID_ANTICIPATE: see myr_crowd_def */
 } myr_world_def;
 
 MYR_API void myr_world_def_init(myr_world_def *def, size_t size);
@@ -110,7 +111,8 @@ MYR_API myr_status myr_world_step(myr_world *world, double dt);
  * same dt. */
 MYR_API myr_status myr_world_run_stage(myr_world *world, myr_stage stage, double dt);
 
-/* Takes effect from the next stage that uses it. */
+/* Takes effect from the next stage that uses it. Raising the lifecycle budget may allocate, for its
+ * events. */
 MYR_API myr_status myr_world_set_budget(myr_world *world, myr_work work, uint32_t cap);
 
 MYR_API uint32_t myr_world_budget(const myr_world *world, myr_work work);

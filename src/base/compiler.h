@@ -15,12 +15,14 @@
 #define MYR_COUNT_OF(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
 
 /* Starts bringing a line into cache. It is a real load, so the address must be the caller's to
- * read: a run of prefetch hints is partly dropped, and measured slower. */
+ * read: a run of prefetch hints is partly dropped, and measured slower. MYR_HINT is for a few at a
+ * time, among other work. */
 #define MYR_PREFETCH(address) ((void)*(const volatile char *)(address))
 
 #if defined(__GNUC__)
 #define MYR_PRINTF(text, first) __attribute__((format(printf, text, first)))
 #define MYR_FORCE_INLINE inline __attribute__((always_inline))
+#define MYR_HINT(address) __builtin_prefetch(address)
 
 /* Both need a word that is not zero. */
 static inline uint32_t myr_lowest_bit(uint64_t word) {
@@ -33,6 +35,7 @@ static inline uint32_t myr_highest_bit(uint64_t word) {
 #include <intrin.h>
 #define MYR_PRINTF(text, first)
 #define MYR_FORCE_INLINE __forceinline
+#define MYR_HINT(address) ((void)(address))
 
 static inline uint32_t myr_lowest_bit(uint64_t word) {
   unsigned long index;

@@ -43,27 +43,37 @@ void myr_float_mode_leave(uint64_t saved) {
 #endif
 
 typedef struct loop {
+  myr_side_job side;
   myr_range_fn *work;
   void *data;
   uint32_t count, chunk;
 } loop;
 
+/* The side job comes first, as it is likely to be the longest. */
 static void run_chunk(void *data, uint32_t index) {
   const loop *whole = data;
-  uint32_t begin = index * whole->chunk;
+  uint32_t begin = (index - (whole->side.run != NULL)) * whole->chunk;
   uint64_t mode = myr_float_mode_enter();
-  whole->work(whole->data, begin, begin + myr_min_u32(whole->chunk, whole->count - begin));
+  if (whole->side.run && !index)
+    whole->side.run(whole->side.data);
+  else
+    whole->work(whole->data, begin, begin + myr_min_u32(whole->chunk, whole->count - begin));
   myr_float_mode_leave(mode);
+}
+
+void myr_parallel_for_beside(myr_side_job side, const myr_jobs *jobs, uint32_t count,
+                             uint32_t chunk, myr_range_fn *work, void *data) {
+  loop whole = {side, work, data, count, chunk};
+  uint32_t chunks = count / chunk + (count % chunk != 0), total = chunks + (side.run != NULL);
+  if (chunks > 1 && jobs && jobs->run) {
+    jobs->run(jobs->context, run_chunk, &whole, total);
+    return;
+  }
+  for (uint32_t i = 0; i < total; i++)
+    run_chunk(&whole, i);
 }
 
 void myr_parallel_for(const myr_jobs *jobs, uint32_t count, uint32_t chunk, myr_range_fn *work,
                       void *data) {
-  loop whole = {work, data, count, chunk};
-  uint32_t chunks = count / chunk + (count % chunk != 0);
-  if (chunks > 1 && jobs && jobs->run) {
-    jobs->run(jobs->context, run_chunk, &whole, chunks);
-    return;
-  }
-  for (uint32_t i = 0; i < chunks; i++)
-    run_chunk(&whole, i);
+  myr_parallel_for_beside((myr_side_job){0}, jobs, count, chunk, work, data);
 }

@@ -15,4 +15,14 @@ typedef void myr_range_fn(void *data, uint32_t begin, uint32_t end);
 void myr_parallel_for(const myr_jobs *jobs, uint32_t count, uint32_t chunk, myr_range_fn *work,
                       void *data);
 
+/* Work that cannot be split, and touches nothing that some loop does. */
+typedef struct myr_side_job {
+  void (*run)(void *data); /* may be NULL */
+  void *data;
+} myr_side_job;
+
+/* Does it beside the loop, so that it holds no thread up. */
+void myr_parallel_for_beside(myr_side_job side, const myr_jobs *jobs, uint32_t count,
+                             uint32_t chunk, myr_range_fn *work, void *data);
+
 #endif

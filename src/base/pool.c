@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/threads.h"
 
-enum { MAX_THREADS = 256 };
+enum { MAX_THREADS = 256, YIELDS = 200 };
 
 struct myr_pool {
   myr_arena arena;
@@ -29,11 +29,29 @@ static void run_posted_jobs(myr_pool *pool) {
   }
 }
 
+/* Waking from sleep takes about as long as a job, so a thread first stays awake for a tenth of a
+ * millisecond or so. */
+static void await(myr_pool *pool, myr_signal *signal, uint32_t *yields) {
+  if (++*yields > YIELDS) {
+    myr_signal_wait(signal, &pool->lock);
+    return;
+  }
+  myr_lock_give(&pool->lock);
+  myr_thread_yield();
+  myr_lock_take(&pool->lock);
+}
+
 static MYR_THREAD_RESULT worker_main(void *data) {
   myr_pool *pool = data;
   myr_lock_take(&pool->lock);
-  for (run_posted_jobs(pool); !pool->stopping; run_posted_jobs(pool))
-    myr_signal_wait(&pool->work_posted, &pool->lock);
+  for (uint32_t yields = 0; !pool->stopping;) {
+    if (pool->next >= pool->count) {
+      await(pool, &pool->work_posted, &yields);
+      continue;
+    }
+    run_posted_jobs(pool);
+    yields = 0;
+  }
   myr_lock_give(&pool->lock);
   return 0;
 }
@@ -47,8 +65,8 @@ static void run(void *context, myr_job_fn *job, void *data, uint32_t count) {
   pool->count = pool->unfinished = count;
   myr_signal_wake_all(&pool->work_posted);
   run_posted_jobs(pool);
-  while (pool->unfinished)
-    myr_signal_wait(&pool->work_done, &pool->lock);
+  for (uint32_t yields = 0; pool->unfinished;)
+    await(pool, &pool->work_done, &yields);
   myr_lock_give(&pool->lock);
 }
 

@@ -43,3 +43,5 @@ myr_status myr_simd_resolve(myr_simd *simd, myr_error *error) {
       *simd = (myr_simd)best;
   return MYR_OK;
 }
+
+const float myr_lane_numbers[MYR_MAX_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};

@@ -5,7 +5,10 @@
  *   ... SIMD_CHOOSE(simd, push_apart)(arguments);
  *
  * `vf` holds one float for each of SIMD_LANES agents and `vm` one yes or no. Every operation
- * works lane by lane and rounds as the scalar one does, so the width cannot change a result. */
+ * works lane by lane and rounds as the scalar one does, so the width cannot change a result.
+ *
+ * A plain helper that a kernel calls in its loop should be MYR_FORCE_INLINE: going from AVX2 code
+ * to SSE code and back can cost more than the helper does. */
 #ifndef MYR_BASE_SIMD_H
 #define MYR_BASE_SIMD_H
 
@@ -15,8 +18,13 @@
 /* Arrays that kernels read in whole vectors have this many floats of padding at their end. */
 enum { MYR_MAX_LANES = 8 };
 
+extern const float myr_lane_numbers[MYR_MAX_LANES]; /* 0, 1, 2 and so on */
+
 /* Turns AUTO into the best available set, and refuses one that cannot run here. */
 myr_status myr_simd_resolve(myr_simd *simd, myr_error *error);
+
+/* The least and greatest of a column that is not empty; false if it holds a NaN. */
+bool myr_find_bounds(myr_simd simd, const float *values, uint32_t count, float *low, float *high);
 
 #include "base/simd_scalar.h"
 
@@ -63,6 +71,7 @@ myr_status myr_simd_resolve(myr_simd *simd, myr_error *error);
 #define vm_but_not SIMD_NAME(myr_but_not) /* a && !b */
 #define vm_bits SIMD_NAME(myr_bits)       /* lane i in bit i */
 
+#define vf_abs(a) vf_max(a, vf_sub(vf_splat(0), a))
 #define vf_dot(ax, az, bx, bz) vf_add(vf_mul(ax, bx), vf_mul(az, bz))
 
 #endif

@@ -17,6 +17,7 @@ typedef CONDITION_VARIABLE myr_signal;
 #define myr_thread_start(thread, main, data)                                                       \
   ((*(thread) = CreateThread(NULL, 0, main, data, 0, NULL)) != NULL)
 #define myr_thread_join(thread) (WaitForSingleObject(thread, INFINITE), CloseHandle(thread))
+#define myr_thread_yield() SwitchToThread()
 #define myr_lock_take AcquireSRWLockExclusive
 #define myr_lock_give ReleaseSRWLockExclusive
 #define myr_lock_free(lock) ((void)(lock))
@@ -33,6 +34,7 @@ typedef int myr_thread, myr_lock, myr_signal;
 #define MYR_THREAD_RESULT int
 #define myr_thread_start(thread, main, data) ((void)(thread), (void)(main), (void)(data), false)
 #define myr_thread_join(thread) ((void)(thread))
+#define myr_thread_yield() ((void)0)
 #define myr_lock_take(lock) ((void)(lock))
 #define myr_lock_give(lock) ((void)(lock))
 #define myr_lock_free(lock) ((void)(lock))
@@ -42,6 +44,7 @@ typedef int myr_thread, myr_lock, myr_signal;
 
 #else
 #include <pthread.h>
+#include <sched.h>
 #include <time.h>
 
 typedef pthread_t myr_thread;
@@ -52,6 +55,7 @@ typedef pthread_cond_t myr_signal;
 #define MYR_THREAD_RESULT void *
 #define myr_thread_start(thread, main, data) (pthread_create(thread, NULL, main, data) == 0)
 #define myr_thread_join(thread) pthread_join(thread, NULL)
+#define myr_thread_yield() sched_yield()
 #define myr_lock_take pthread_mutex_lock
 #define myr_lock_give pthread_mutex_unlock
 #define myr_lock_free pthread_mutex_destroy

@@ -31,30 +31,6 @@ typedef struct group {
   myr_place places[MYR_MAX_POINT_ARGUMENTS][GROUP];
 } group;
 
-static float evaluate_for(const acting *a, uint32_t row, uint32_t code) {
-  const myr_instruction *instruction = &a->program->code[code];
-  if (instruction->op == MYR_OP_CONSTANT)
-    return instruction->constant;
-  myr_thinker thinker = {a->program, a->minds, myr_mind_at(a->program, a->minds, row),
-                         row,        a->now,   NULL};
-  return myr_evaluate(&thinker, code);
-}
-
-static void evaluate_places(const acting *a, const group *g, const myr_bound_argument *bound,
-                            myr_place *places) {
-  if (bound->fact != MYR_NONE) {
-    myr_read_places(a->program, a->minds, bound->fact, g->rows, g->count, places);
-    return;
-  }
-  for (uint32_t i = 0; i < g->count; i++) {
-    myr_vec3 at = {evaluate_for(a, g->rows[i], bound->code[0]),
-                   evaluate_for(a, g->rows[i], bound->code[1]),
-                   evaluate_for(a, g->rows[i], bound->code[2])};
-    bool known = bound->literal && myr_is_position(at);
-    places[i] = (myr_place){.position = known ? at : (myr_vec3){0}, .known = known};
-  }
-}
-
 static void evaluate_arguments(const acting *a, group *g) {
   const myr_bound_node *node = &a->program->nodes[g->node];
   for (uint32_t k = 0, points = 0; k < node->task.argument_count; k++) {
@@ -62,14 +38,11 @@ static void evaluate_arguments(const acting *a, group *g) {
     myr_argument *argument = &g->arguments[k];
     *argument = (myr_argument){.text = bound->text, .choice = bound->choice};
     if (bound->type == MYR_ARGUMENT_POINT) {
-      evaluate_places(a, g, bound, g->places[points]);
+      myr_evaluate_places(a->program, a->minds, bound, g->rows, g->count, a->now,
+                          g->places[points]);
       argument->places = g->places[points++];
     } else if (bound->type != MYR_ARGUMENT_TEXT) {
-      float least = bound->type == MYR_ARGUMENT_AMOUNT ? 0 : -FLT_MAX;
-      for (uint32_t i = 0; i < g->count; i++) {
-        float value = evaluate_for(a, g->rows[i], bound->code[0]);
-        g->numbers[k][i] = isnan(value) ? 0 : myr_clamp(value, least, FLT_MAX);
-      }
+      myr_evaluate_numbers(a->program, a->minds, bound, g->rows, g->count, a->now, g->numbers[k]);
       argument->numbers = g->numbers[k];
     }
   }

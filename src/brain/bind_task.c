@@ -1,4 +1,4 @@
-/* Compiling a task node: finding its definition and binding its arguments. */
+/* Compiling a task node: finding its definition. */
 #include "brain/compiler.h"
 
 #include <string.h>
@@ -85,106 +85,6 @@ static myr_status reject_unknown_type(const myr_compiler *c, const myr_json *typ
                         : " (a task of the game's own is declared under \"tasks\")");
 }
 
-static myr_status bind_point(myr_compiler *c, const myr_json *value, uint32_t clock,
-                             myr_bound_argument *bound) {
-  if (value->type == MYR_JSON_STRING) {
-    MYR_TRY(myr_expect_name(&c->reader, value, value->text));
-    return myr_resolve_point(c, value, value->text, &bound->fact);
-  }
-  if (value->type != MYR_JSON_ARRAY || value->count < 2 || value->count > 3)
-    return myr_reject(&c->reader, value, "'%s' must be [x, z], [x, y, z] or a point's name",
-                      value->key);
-  bound->literal = true;
-  MYR_JSON_EACH(item, value) {
-    uint32_t *code = &bound->code[value->count == 2 ? item->index * 2 : item->index];
-    MYR_TRY(myr_compile_expression(c, item, clock, code));
-    if (!myr_is_coordinate(c->program->code[*code].constant))
-      return myr_reject(&c->reader, item, "a coordinate must be within %.0f m of the origin",
-                        (double)MYR_MAX_COORDINATE);
-  }
-  return MYR_OK;
-}
-
-static myr_status bind_value(myr_compiler *c, const myr_argument_def *def, const myr_json *value,
-                             uint32_t clock, myr_bound_argument *bound) {
-  if (def->type == MYR_ARGUMENT_POINT)
-    return bind_point(c, value, clock, bound);
-  if (def->type == MYR_ARGUMENT_TEXT) {
-    MYR_TRY(def->choices ? myr_read_choice(&c->reader, value, def->choices, &bound->choice)
-                         : myr_expect(&c->reader, value, MYR_JSON_STRING));
-    bound->text = myr_arena_string(&c->program->arena, value->text);
-    return MYR_OK;
-  }
-  MYR_TRY(myr_compile_expression(c, value, clock, &bound->code[0]));
-  float constant = c->program->code[bound->code[0]].constant;
-  if (def->type == MYR_ARGUMENT_AMOUNT && constant < 0)
-    return myr_reject(&c->reader, value, "'%s' cannot be negative, and is %g", def->name,
-                      (double)constant);
-  return MYR_OK;
-}
-
-/* The node's own value comes first, then the brain's declaration, then the task's default. */
-static myr_status bind_argument(myr_compiler *c, const myr_argument_def *def, const myr_json *node,
-                                uint32_t clock, myr_bound_argument *bound) {
-  const char *type = myr_json_get(node, "type")->text;
-  const myr_json *value = myr_json_get(node, def->name);
-  *bound = (myr_bound_argument){.type = def->type, .fact = MYR_NONE, .text = ""};
-  if (!value)
-    value = myr_json_get(myr_json_get(c->tasks, type), def->name);
-  if (value)
-    return bind_value(c, def, value, clock, bound);
-  if (def->required)
-    return myr_reject(&c->reader, node, "'%s' needs the key '%s'", type, def->name);
-  bool is_number = def->type == MYR_ARGUMENT_NUMBER || def->type == MYR_ARGUMENT_AMOUNT;
-  myr_json fallback = {.type = is_number ? MYR_JSON_NUMBER : MYR_JSON_STRING,
-                       .offset = node->offset,
-                       .key = def->name,
-                       .number = def->number,
-                       .text = def->text};
-  return is_number || def->text ? bind_value(c, def, &fallback, clock, bound) : MYR_OK;
-}
-
-static myr_status bind_arguments(myr_compiler *c, const myr_json *json, const myr_task_def *task,
-                                 uint32_t clock, myr_bound_argument **bound) {
-  const char *keys[MYR_MAX_ARGUMENTS + 3] = {0};
-  for (uint32_t i = 0; i < task->argument_count; i++)
-    keys[i] = task->arguments[i].name;
-  MYR_TRY(myr_expect_keys(&c->reader, myr_json_get(c->tasks, task->name), keys));
-  keys[task->argument_count] = "name";
-  keys[task->argument_count + 1] = "type";
-  MYR_TRY(myr_expect_keys(&c->reader, json, keys));
-  *bound = MYR_TAKE(&c->program->arena, myr_bound_argument, task->argument_count);
-  if (!*bound)
-    return myr_compiler_out_of_memory(c);
-  for (uint32_t i = 0; i < task->argument_count; i++)
-    MYR_TRY(bind_argument(c, &task->arguments[i], json, clock, &(*bound)[i]));
-  return MYR_OK;
-}
-
-/* Without the game's definition, a declaration's defaults are all that is known of the types.
- * Text may be a name, an expression or plain text, so it is left for the game to judge. */
-static myr_status check_against_declaration(myr_compiler *c, const myr_json *json,
-                                            const myr_json *declared, uint32_t clock) {
-  MYR_JSON_EACH(value, declared->count ? json : NULL) {
-    const myr_json *fallback = myr_json_get(declared, value->key);
-    myr_bound_argument unused = {0};
-    if (fallback && fallback->type == MYR_JSON_ARRAY)
-      MYR_TRY(bind_point(c, value, clock, &unused));
-    else if (fallback && fallback->type != MYR_JSON_STRING && fallback->type != MYR_JSON_NULL)
-      MYR_TRY(myr_compile_expression(c, value, clock, &unused.code[0]));
-    if (fallback || myr_is_ignored_key(value->key) || strcmp(value->key, "type") == 0 ||
-        strcmp(value->key, "name") == 0)
-      continue;
-    myr_suggestion suggestion = myr_suggestion_make(value->key);
-    MYR_JSON_EACH(argument, declared) {
-      myr_suggestion_offer(&suggestion, argument->key);
-    }
-    return myr_reject_key(&c->reader, value, "unknown key '%.200s'%s", value->key,
-                          myr_suggestion_hint(&suggestion));
-  }
-  return MYR_OK;
-}
-
 /* Leaves `task` nameless where a stand-in will do. */
 static myr_status resolve_task(const myr_compiler *c, const myr_json *type, myr_node_kind *kind,
                                myr_task_def *task) {
@@ -237,9 +137,9 @@ myr_status myr_compile_task(myr_compiler *c, const myr_json *json, myr_scope sco
     return myr_reject(&c->reader, type, "the task '%s' needs capabilities 0x%x, which are lacking",
                       type->text, lacking);
   if (task.name)
-    MYR_TRY(bind_arguments(c, json, &task, scope.clock, &bound->arguments));
+    MYR_TRY(myr_bind_arguments(c, json, &task, scope.clock, &bound->arguments));
   else if (declared)
-    MYR_TRY(check_against_declaration(c, json, declared, scope.clock));
+    MYR_TRY(myr_check_against_declaration(c, json, declared, scope.clock));
 
   if (bound->kind == MYR_NODE_WAIT) {
     c->node_bytes_end = myr_max_u32(c->node_bytes_end, scope.offset + (uint32_t)sizeof(myr_time));

@@ -61,14 +61,21 @@ static myr_json *make_point(myr_builder *b, myr_vec3 point) {
   return list;
 }
 
-static myr_json *put(myr_builder *b, myr_json *object, const char *key, myr_json *value) {
-  if (!is_healthy(b) || !object || !value)
+/* Gives `value` if it can go into the container, and otherwise NULL. */
+static myr_json *nestable(myr_builder *b, const myr_json *container, myr_json *value) {
+  if (!is_healthy(b) || !container || !value)
     return NULL;
   if (value->parent)
     return REFUSE(b, "a node was used twice; make one for each place");
-  for (const myr_json *above = object; above; above = above->parent)
+  for (const myr_json *above = container; above; above = above->parent)
     if (above == value)
       return REFUSE(b, "a node cannot be put inside itself");
+  return value;
+}
+
+static myr_json *put(myr_builder *b, myr_json *object, const char *key, myr_json *value) {
+  if (!nestable(b, object, value))
+    return NULL;
   value->key = copy_text(b, key);
   if (value->key && myr_json_get(object, key))
     return REFUSE(b, "'%.200s' was given to the builder twice", key);
@@ -158,6 +165,11 @@ void myr_builder_set_text(myr_builder *builder, myr_node node, const char *key, 
 
 void myr_builder_set_point(myr_builder *builder, myr_node node, const char *key, myr_vec3 point) {
   put(builder, recall(builder, node), key, make_point(builder, point));
+}
+
+void myr_builder_append(myr_builder *builder, myr_node node, const char *key, myr_node item) {
+  myr_json *list = section(builder, recall(builder, node), key, MYR_JSON_ARRAY);
+  push(builder, list, nestable(builder, list, recall(builder, item)));
 }
 
 void myr_builder_state(myr_builder *builder, myr_node machine, const char *name, myr_node action) {

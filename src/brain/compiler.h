@@ -77,6 +77,10 @@ void myr_offer_names(const myr_compiler *c, bool points, myr_suggestion *suggest
 myr_status myr_compile_node(myr_compiler *c, const myr_json *json, myr_scope scope, uint32_t *node);
 myr_status myr_compile_machine(myr_compiler *c, const myr_json *json, myr_scope scope,
                                uint32_t node);
+myr_status myr_bind_arguments(myr_compiler *c, const myr_json *json, const myr_task_def *task,
+                              uint32_t clock, myr_bound_argument **bound);
+myr_status myr_check_against_declaration(myr_compiler *c, const myr_json *json,
+                                         const myr_json *declared, uint32_t clock);
 myr_status myr_compile_task(myr_compiler *c, const myr_json *json, myr_scope scope, uint32_t node);
 /* Whether the game or the brain has claimed the name, which then hides a built-in one. */
 bool myr_is_game_task(const myr_compiler *c, const char *name);

@@ -49,6 +49,8 @@ typedef enum myr_node_kind {
   MYR_NODE_WAIT
 } myr_node_kind;
 
+struct myr_bound_item;
+
 typedef struct myr_bound_argument {
   myr_argument_type type;
   uint32_t code[3]; /* a number's expression, or a literal point's three */
@@ -56,7 +58,37 @@ typedef struct myr_bound_argument {
   bool literal;     /* a point given by coordinates */
   uint32_t choice;
   const char *text;
+  struct myr_bound_item *items; /* of a list, whose `choice` has a bit for each kind among them */
+  uint32_t item_count;
 } myr_bound_argument;
+
+/* A built-in task may take a list of things that have a type and arguments of their own. Its
+ * definition's context is then a myr_list_def. */
+enum { MYR_ITEM_ARGUMENTS = 3 };
+
+typedef struct myr_bound_item {
+  uint32_t kind;
+  myr_bound_argument arguments[MYR_ITEM_ARGUMENTS];
+} myr_bound_item;
+
+typedef struct myr_item_def {
+  const char *type;
+  myr_argument_def arguments[MYR_ITEM_ARGUMENTS]; /* one with no name is not this kind's */
+  uint32_t sets; /* a bit for each of the task's own arguments that is written in the item, and only
+                    there */
+  uint32_t excludes; /* a bit for each kind that cannot come before it */
+} myr_item_def;
+
+typedef struct myr_list_def {
+  const myr_item_def *kinds;
+  uint32_t kind_count, most_items;
+  /* Gives NULL, or what is wrong with the task's arguments, and sets `key` to the one at fault. */
+  const char *(*complain)(const myr_program *program, const myr_bound_argument *arguments,
+                          const char **key);
+} myr_list_def;
+
+/* As its choices, marks a task's first argument as the list. No caller can have its address. */
+extern const char *const myr_list_marker[];
 
 typedef struct myr_bound_node {
   myr_node_kind kind;
@@ -195,6 +227,14 @@ static inline void myr_mind_finish(myr_mind *mind, myr_result result) {
 static inline uint32_t myr_row_at(const myr_rows *rows, uint32_t index) {
   return rows->rows ? rows->rows[index] : rows->first + index;
 }
+
+/* arguments.c. One argument's values for some members. */
+void myr_evaluate_numbers(const myr_program *program, const myr_minds *minds,
+                          const myr_bound_argument *bound, const uint32_t *rows, uint32_t count,
+                          myr_time now, float *numbers);
+void myr_evaluate_places(const myr_program *program, const myr_minds *minds,
+                         const myr_bound_argument *bound, const uint32_t *rows, uint32_t count,
+                         myr_time now, myr_place *places);
 
 /* Copies the caller's `given` into `minds`, with the instruction set resolved. */
 myr_status myr_minds_read(myr_minds *minds, const myr_minds *given, myr_error *error);

@@ -2,8 +2,10 @@
 #define MYR_CROWD_CROWD_H
 
 #include "base/arena.h"
+#include "base/jobs.h"
+#include "base/simd.h"
 #include "myriad/crowd.h"
-#include "space/cell_sort.h"
+#include "space/cell_scan.h"
 
 /* In `touches`, from resolving contacts until moving. */
 enum { MYR_VELOCITY_SET = 128 };
@@ -14,26 +16,39 @@ enum { MYR_BODY_ROW_BITS = 22, MYR_CROWD_CHUNK = 2048 };
 #define MYR_CONTACT_REACH 1.05F
 #define MYR_CLOSEST_APPROACH 0.92F
 
+/* The share of one's own speed at which another must want to go one's way, to be queued behind. */
+#define MYR_SAME_WAY 0.3F
+
+#define MYR_USUAL_LOOK_AHEAD 2.4F
+#define MYR_USUAL_HORIZON 2.0F
+
 struct myr_crowd {
   myr_arena arena;
   myr_crowd_def def;
   uint32_t excess;
-  uint32_t *buckets, *start;
+  uint32_t *start;
   /* In cell order. An id is the group times MYR_MAX_GROUP_BODIES, plus the row. */
   uint32_t *ids;
-  float *x, *z, *radius, *pack;
+  float *x, *z;
+  float *radius;                           /* negative for a body at rest in a pack */
+  float *vx, *vz, *pack, *want_x, *want_z; /* only for anticipating */
+  float largest[MYR_MAX_BODY_GROUPS];      /* radius; 0 for a group that meets nobody */
 };
 
 /* One step's work. */
 typedef struct myr_crowd_pass {
   myr_crowd *crowd;
   const myr_bodies *groups;
+  uint32_t group_count;
   const myr_terrain *terrain;
-  float dt, largest_radius;
+  float dt;
+  float smallest_radius, largest_radius;
+  float cell_radius; /* the largest but for giants */
+  float extent, fastest;
   float closing; /* metres by which two bodies can close in on each other in this step */
-  myr_cell_grid grid;
-  uint32_t count; /* of bodies that are not ghosts */
-  uint32_t cap;   /* candidates a cell; MYR_UNLIMITED where no cell is that full */
+  bool is_mixed; /* not all bodies meet as equals */
+  myr_sorted_points index;
+  myr_side_job side;
 } myr_crowd_pass;
 
 static inline const myr_bodies *myr_group_of(const myr_crowd_pass *pass, uint32_t id) {
@@ -41,11 +56,25 @@ static inline const myr_bodies *myr_group_of(const myr_crowd_pass *pass, uint32_
                               (size_t)(id >> MYR_BODY_ROW_BITS) * pass->groups->size);
 }
 
+static inline uint32_t myr_first_of_group(uint32_t id) {
+  return id & ~(MYR_MAX_GROUP_BODIES - 1U);
+}
+
 static inline uint32_t myr_row_of_body(uint32_t id) {
   return id & (MYR_MAX_GROUP_BODIES - 1);
 }
 
-enum { MYR_CROWD_SCRATCH = 4 * sizeof(float) };
+static inline bool myr_body_queues(const myr_bodies *bodies, uint32_t id) {
+  return bodies->queues && bodies->queues[myr_row_of_body(id)];
+}
+
+enum { MYR_CROWD_SCRATCH = 3 * sizeof(float) };
+
+/* MYR_CROWD_SCRATCH bytes for each body that it can hold, which anybody may use between its calls.
+ */
+static inline void *myr_crowd_spare(myr_crowd *crowd) {
+  return crowd->x;
+}
 
 /* Both last until the next step. */
 typedef struct myr_cell_order {
@@ -53,8 +82,79 @@ typedef struct myr_cell_order {
   void *scratch; /* MYR_CROWD_SCRATCH bytes for each row, to help put columns in that order */
 } myr_cell_order;
 
-/* The `count` rows of a group that is not ghosts, as the last step sorted them. */
+/* The `count` rows of a group that is not ghosts, as the last step sorted them. Once a step. */
 myr_cell_order myr_crowd_cell_order(myr_crowd *crowd, uint32_t group, uint32_t count);
+
+/* A myr_crowd_step that does `side` beside its contacts. That may read the terrain. */
+myr_status myr_crowd_step_beside(myr_side_job side, myr_crowd *crowd, const myr_bodies *groups,
+                                 uint32_t group_count, const myr_terrain *terrain, float dt,
+                                 myr_error *error);
+
+/* survey.c */
+/* Checks the groups, and fills in the pass but for its index and `closing`. */
+myr_status myr_survey_bodies(myr_crowd_pass *pass, myr_error *error);
+/* `reach` is between two bodies that are not giants, and grows by at most `growth` times any
+ * further radius. `cap` is for bodies of one size. Returns how many are beyond it. */
+uint32_t myr_sort_bodies(myr_crowd_pass *pass, float reach, float growth, uint32_t cap,
+                         bool with_velocities);
+
+/* relations.c. How the bodies in some lanes stand to those of one group. */
+#define MYR_GIVES_BY_MASS (-1.0F)
+#define MYR_GIVES_BY_RADIUS (-2.0F)
+#define MYR_USUAL_MASS (70 / 0.3F) /* kg for each metre of radius */
+
+typedef struct myr_relation {
+  uint32_t group;
+  bool is_plain; /* every lane meets it, and gives by radius */
+  float mass;    /* the group's */
+  float masses[MYR_MAX_LANES], meets[MYR_MAX_LANES];
+  float gives[MYR_MAX_LANES]; /* the lane's share of the giving way, or one of those above */
+} myr_relation;
+
+typedef struct myr_relations {
+  uint32_t plain_group; /* that all the lanes are of, if its bodies meet each other as equals */
+  myr_relation recent[4];
+} myr_relations;
+
+void myr_work_out_relation(const myr_crowd_pass *pass, myr_span lanes, uint32_t id,
+                           myr_relation *relation);
+
+static MYR_FORCE_INLINE void myr_begin_relations(const myr_crowd_pass *pass, myr_span lanes,
+                                                 myr_relations *relations) {
+  uint32_t first = pass->crowd->ids[lanes.first], differences = 0;
+  const myr_bodies *bodies = myr_group_of(pass, first);
+  for (uint32_t i = lanes.first; i < lanes.end; i++)
+    differences |= pass->crowd->ids[i] ^ first;
+  bool is_plain =
+      !(differences >> MYR_BODY_ROW_BITS) && !bodies->frozen && bodies->mass == 0 && bodies->layers;
+  relations->plain_group = is_plain ? first >> MYR_BODY_ROW_BITS : MYR_NONE;
+  for (uint32_t i = 0; i < MYR_COUNT_OF(relations->recent); i++)
+    relations->recent[i].group = MYR_NONE;
+}
+
+/* A quick test, which may miss some that are. */
+static MYR_FORCE_INLINE bool myr_is_plain(const myr_crowd_pass *pass,
+                                          const myr_relations *relations, uint32_t sorted) {
+  return !pass->is_mixed || pass->crowd->ids[sorted] >> MYR_BODY_ROW_BITS == relations->plain_group;
+}
+
+/* NULL where it is plain. */
+static MYR_FORCE_INLINE const myr_relation *myr_relation_to(const myr_crowd_pass *pass,
+                                                            myr_span lanes,
+                                                            myr_relations *relations,
+                                                            uint32_t sorted) {
+  if (myr_is_plain(pass, relations, sorted))
+    return NULL;
+  uint32_t id = pass->crowd->ids[sorted], group = id >> MYR_BODY_ROW_BITS;
+  myr_relation *relation = &relations->recent[group % MYR_COUNT_OF(relations->recent)];
+  if (relation->group != group)
+    myr_work_out_relation(pass, lanes, id, relation);
+  return relation->is_plain ? NULL : relation;
+}
+
+/* anticipate.c */
+myr_status myr_check_anticipation(float look_ahead, float horizon, myr_error *error);
+void myr_anticipate(myr_crowd_pass *pass);
 
 /* Changes the velocity of each sorted body that touches another. */
 void myr_resolve_contacts(myr_crowd_pass *pass);

@@ -3,8 +3,6 @@
 #include "crowd/crowd.h"
 #include "terrain/slide.h"
 
-#include <string.h>
-
 enum { BLOCK = 256, WIDEST = 56 /* cells that one unaligned word is sure to hold */ };
 
 /* The cells that each body of a block could touch in this step. */
@@ -29,19 +27,14 @@ static void find_footprints(const myr_terrain *terrain, const myr_bodies *b, siz
   }
 }
 
-static uint64_t cells_from(myr_bits open, int32_t x, int32_t z) {
-  uint64_t word;
-  memcpy(&word, (const char *)myr_bits_line(open, z) + (x >> 3), sizeof word);
-  return word;
-}
-
 static uint32_t list_near_walls(myr_bits open, const footprints *f, uint32_t count,
                                 uint16_t *listed) {
   uint32_t found = 0;
   for (uint32_t i = 0; i < count; i++) {
-    uint64_t clear = cells_from(open, f->x0[i], f->z0[i]) & cells_from(open, f->x0[i], f->z1[i]);
+    uint64_t clear =
+        myr_bits_from(open, f->x0[i], f->z0[i]) & myr_bits_from(open, f->x0[i], f->z1[i]);
     for (int32_t z = f->z0[i] + 1; z < f->z1[i]; z++)
-      clear &= cells_from(open, f->x0[i], z);
+      clear &= myr_bits_from(open, f->x0[i], z);
     uint32_t open_run = myr_lowest_bit(~clear >> (f->x0[i] & 7) | 1ULL << WIDEST);
     listed[found] = (uint16_t)i;
     found += open_run <= (uint32_t)(f->x1[i] - f->x0[i]);

@@ -95,6 +95,16 @@ typedef struct myr_flow_reading {
 
 myr_flow_reading myr_flow_read(const myr_flow *flow, myr_vec2 position, float radius);
 
+static MYR_FORCE_INLINE void myr_flow_hint(const myr_flow *flow, myr_vec2 position) {
+  myr_vec2 grid = myr_to_grid(flow->terrain, position);
+  size_t x = (size_t)(int32_t)myr_clamp(grid.x, 1, (float)flow->terrain->width),
+         z = (size_t)(int32_t)myr_clamp(grid.z, 1, (float)flow->terrain->depth);
+  for (size_t line = z - 1; line <= z + 1; line++) {
+    MYR_HINT(&flow->distance[line * flow->pitch + x]);
+    MYR_HINT(myr_bits_line(flow->clearance->open[0], (int32_t)line) + x / 64);
+  }
+}
+
 /* flow_state.c */
 void myr_flow_visit(const myr_flow *flow, uint32_t number, myr_visitor *visitor);
 /* Whether a field that came from a file can safely go on. */

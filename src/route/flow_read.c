@@ -52,6 +52,13 @@ static MYR_FORCE_INLINE float sideways(myr_bits open, int32_t at, int32_t line, 
                    : 0;
 }
 
+static MYR_FORCE_INLINE bool is_all_open_round(myr_bits open, myr_cell cell) {
+  uint64_t common = myr_bits_from(open, cell.x - 1, cell.z - 1) &
+                    myr_bits_from(open, cell.x - 1, cell.z) &
+                    myr_bits_from(open, cell.x - 1, cell.z + 1);
+  return (common >> ((cell.x - 1) & 7) & 7) == 7;
+}
+
 myr_flow_reading myr_flow_read(const myr_flow *flow, myr_vec2 position, float radius) {
   const myr_terrain *terrain = flow->terrain;
   float half = (float)flow->state.span * 0.5F;
@@ -72,6 +79,13 @@ myr_flow_reading myr_flow_read(const myr_flow *flow, myr_vec2 position, float ra
     return reading;
   if (*at >= MYR_FLOW_NEVER) /* just opened, or just ahead of the wave */
     reading.distance -= myr_min_u32((uint32_t)myr_max(x.fall, z.fall), own);
+  if (is_all_open_round(flow->clearance->open[0], cell)) {
+    float scale = 1 / myr_length(x.fall, z.fall);
+    return (myr_flow_reading){MYR_FLOW_ON_THE_WAY,
+                              {(float)x.way * x.fall * scale, (float)z.way * z.fall * scale},
+                              reading.distance,
+                              cell};
+  }
   bool along_z = z.fall > x.fall;
   slope main = along_z ? z : x;
   myr_cell ahead = {cell.x + (along_z ? 0 : x.way), cell.z + (along_z ? z.way : 0)};

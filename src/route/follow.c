@@ -5,7 +5,7 @@
 
 #define PUSH_SECONDS 0.25F /* a push fades with this time constant */
 
-enum { CHUNK = 8192, BLOCK = 512, LOOK_AHEAD_TICKS = 4 };
+enum { CHUNK = 8192, BLOCK = 512, LOOK_AHEAD_TICKS = 4, REFRESH_TICKS = 64 };
 
 typedef struct steering {
   const myr_walkers *walkers;
@@ -15,39 +15,43 @@ typedef struct steering {
 
 /* They are listed first, so that their trips and routes are all fetched at once. */
 static void attend(const steering *s, const uint32_t *rows, uint32_t count) {
+  const myr_walkers *w = s->walkers;
   for (uint32_t i = 0; i < count; i++)
-    myr_route_prefetch(s->walkers, rows[i]);
-  for (uint32_t i = 0; i < count; i++)
-    myr_walk_near_waypoint(s->walkers, rows[i], (rows[i] + s->tick) % LOOK_AHEAD_TICKS == 0);
-}
-
-/* For a block of rows: the way to where each is going, in metres. */
-typedef struct aims {
-  float x[BLOCK], z[BLOCK];
-} aims;
-
-/* At a field's goal, one that is going to a point keeps the straight line to it. */
-static void follow_flows(const myr_walkers *w, uint32_t begin, uint32_t end, aims *aim) {
-  const float longest_step = w->terrain->cell_size; /* any longer could pass a turning */
-  for (uint32_t row = begin; row < end; row++) {
-    const myr_flow *flow = myr_flow_of(w, row);
-    if (!flow || w->near[row] < 0)
-      continue;
-    myr_flow_reading reading = myr_flow_read(flow, myr_walker_at(w, row), w->radius[row]);
-    if (reading.verdict == MYR_FLOW_AT_GOAL && !(w->guide[row] & MYR_GUIDE_TO_MATERIAL))
-      continue;
-    if (reading.verdict == MYR_FLOW_AT_GOAL)
-      myr_walk_end(w, row, MYR_WALK_ARRIVED);
-    aim->x[row - begin] = reading.direction.x * longest_step;
-    aim->z[row - begin] = reading.direction.z * longest_step;
+    if (!myr_flow_of(w, rows[i]))
+      myr_route_prefetch(w, rows[i]);
+  for (uint32_t i = 0; i < count; i++) {
+    myr_hint_flow_ahead(w, rows, i, count);
+    if (myr_flow_of(w, rows[i]))
+      myr_walk_along_flow(w, rows[i]);
+    else
+      myr_walk_near_waypoint(w, rows[i], (rows[i] + s->tick) % LOOK_AHEAD_TICKS == 0);
   }
 }
 
-static const float *top_speeds(const myr_walkers *w, uint32_t begin, uint32_t end, float *scratch) {
+/* One that is held up or pushed aside never nears its waypoint, and its next decision may be far
+ * off. */
+static void refresh_some_flows(const steering *s, uint32_t begin, uint32_t end) {
+  const myr_walkers *w = s->walkers;
+  for (uint32_t row = begin + s->tick % REFRESH_TICKS; row < end; row += REFRESH_TICKS)
+    if (myr_flow_of(w, row) && w->near[row] >= 0)
+      myr_walk_along_flow(w, row);
+}
+
+static const float *top_speeds(const myr_walkers *w, uint32_t begin, uint32_t end,
+                               float *restrict scratch) {
   if (!w->terrain || !w->terrain->has_speeds)
     return w->speed + begin;
-  for (uint32_t row = begin; row < end; row++)
-    scratch[row - begin] = myr_top_speed(w, row);
+  const myr_terrain *terrain = w->terrain;
+  const float *restrict x = w->x + begin, *restrict z = w->z + begin;
+  float scale = terrain->cells_per_metre, last_x = (float)terrain->width - 1,
+        last_z = (float)terrain->depth - 1;
+  myr_vec2 origin = terrain->origin;
+  int32_t cells[BLOCK], width = terrain->width;
+  for (size_t i = 0; i < end - begin; i++) /* apart, so that it is vectorised */
+    cells[i] = (int32_t)myr_clamp((z[i] - origin.z) * scale, 0, last_z) * width +
+               (int32_t)myr_clamp((x[i] - origin.x) * scale, 0, last_x);
+  for (size_t i = 0; i < end - begin; i++)
+    scratch[i] = w->speed[begin + i] * terrain->materials[terrain->cells[cells[i]]].speed;
   for (uint32_t i = end - begin; i % MYR_MAX_LANES; i++)
     scratch[i] = 0;
   return scratch;
@@ -59,4 +63,12 @@ static const float *top_speeds(const myr_walkers *w, uint32_t begin, uint32_t en
 void myr_walkers_steer(const myr_walkers *w, uint32_t count, float dt, uint32_t tick, myr_simd simd,
                        const myr_jobs *jobs) {
   myr_parallel_for(jobs, count, CHUNK, SIMD_CHOOSE(simd, steer_range), &(steering){w, dt, tick});
+}
+
+myr_vec2 myr_walk_direction(const myr_walkers *w, uint32_t row) {
+  myr_vec2 at = myr_walker_at(w, row), way = {w->way_x[row] - at.x, w->way_z[row] - at.z};
+  if (w->near[row] < 0)
+    return (myr_vec2){0, 0};
+  float length = myr_max(myr_length(way.x, way.z), 1e-9F);
+  return (myr_vec2){way.x / length, way.z / length};
 }

@@ -8,28 +8,20 @@ SIMD_FUNCTION uint32_t SIMD_NAME(list_near_waypoints)(const myr_walkers *w, uint
     for (; near; near &= near - 1) {
       uint32_t row = rows[count] = i + myr_lowest_bit(near);
       count += row < end;
-      MYR_PREFETCH(&w->trips[row].flags);
     }
   }
   return count;
 }
 
-SIMD_FUNCTION void SIMD_NAME(aim_at_waypoints)(const myr_walkers *w, uint32_t begin, uint32_t end,
-                                               aims *aim) {
-  for (uint32_t i = begin; i < end; i += SIMD_LANES) {
-    vf_store(aim->x + i - begin, vf_sub(vf_load(w->way_x + i), vf_load(w->x + i)));
-    vf_store(aim->z + i - begin, vf_sub(vf_load(w->way_z + i), vf_load(w->z + i)));
-  }
-}
-
 /* Rows past `end` that share its last vector are dead or padding, and are written harmlessly. */
 SIMD_FUNCTION void SIMD_NAME(set_wishes)(const steering *s, uint32_t begin, uint32_t end,
-                                         const aims *aim, const float *speeds) {
+                                         const float *speeds) {
   const myr_walkers w = *s->walkers;
   vf zero = vf_splat(0), tiny = vf_splat(1e-6F), per_second = vf_splat(1 / s->dt);
   vf fade = vf_splat(PUSH_SECONDS / (PUSH_SECONDS + s->dt)), faint = vf_splat(1e-4F);
   for (uint32_t i = begin; i < end; i += SIMD_LANES) {
-    vf dx = vf_load(aim->x + i - begin), dz = vf_load(aim->z + i - begin);
+    vf x = vf_load(w.x + i), z = vf_load(w.z + i);
+    vf dx = vf_sub(vf_load(w.way_x + i), x), dz = vf_sub(vf_load(w.way_z + i), z);
     vf distance = vf_sqrt(vf_dot(dx, dz, dx, dz));
     vm moving = vm_and(vf_at_most(zero, vf_load(w.near + i)), vf_less(tiny, distance));
     vf inverse = vf_div(vf_splat(1), vf_max(distance, tiny));
@@ -55,14 +47,12 @@ SIMD_FUNCTION void SIMD_NAME(set_wishes)(const steering *s, uint32_t begin, uint
 SIMD_FUNCTION void SIMD_NAME(steer_range)(void *data, uint32_t begin, uint32_t end) {
   const steering *s = data;
   uint32_t rows[BLOCK];
-  aims aim;
   float speeds[BLOCK];
   for (uint32_t first = begin; first < end; first += BLOCK) {
     uint32_t last = myr_min_u32(first + BLOCK, end);
     attend(s, rows, SIMD_NAME(list_near_waypoints)(s->walkers, first, last, rows));
-    SIMD_NAME(aim_at_waypoints)(s->walkers, first, last, &aim);
     if (s->walkers->flows->state.in_use)
-      follow_flows(s->walkers, first, last, &aim);
-    SIMD_NAME(set_wishes)(s, first, last, &aim, top_speeds(s->walkers, first, last, speeds));
+      refresh_some_flows(s, first, last);
+    SIMD_NAME(set_wishes)(s, first, last, top_speeds(s->walkers, first, last, speeds));
   }
 }

@@ -16,15 +16,31 @@ void myr_count_packs(const myr_walkers *w, uint32_t count, uint32_t *sizes) {
       sizes[(uint32_t)fabsf(w->pack[row]) % MYR_PACK_SIZES]++;
 }
 
-bool myr_way_round_pack(const myr_walkers *w, uint32_t row, myr_vec2 *point) {
+void myr_return_to_rest(const myr_walkers *w, uint32_t count, const uint8_t *touching, float dt) {
+  for (uint32_t row = 0; row < count; row++) {
+    if (w->pack[row] >= 0 || touching[row])
+      continue;
+    myr_vec2 rest = {w->way_x[row], w->way_z[row]};
+    float distance = myr_distance(myr_walker_at(w, row), rest);
+    if (distance <= w->radius[row] * 0.1F ||
+        myr_distance(rest, w->trips[row].destination) > w->trips[row].within)
+      continue;
+    float share = myr_min(myr_top_speed(w, row) * 0.5F / distance, 1 / myr_max(dt, 0.25F));
+    w->want_x[row] = (rest.x - w->x[row]) * share;
+    w->want_z[row] = (rest.z - w->z[row]) * share;
+  }
+}
+
+bool myr_way_round_pack(const myr_walkers *w, uint32_t row, myr_vec2 *point, bool *is_far) {
   /* A turn of 60 degrees, and far enough out that the way there clears the pack. */
-  const float cosine = 0.5F * 1.25F, sine = 0.866F * 1.25F;
+  const float cosine = 0.5F * 1.1F, sine = 0.866F * 1.1F;
   const myr_trip *trip = &w->trips[row];
   myr_vec2 at = myr_walker_at(w, row), centre = trip->destination;
   myr_vec2 out = {at.x - centre.x, at.z - centre.z};
   float size = (float)w->pack_sizes[(uint32_t)fabsf(w->pack[row]) % MYR_PACK_SIZES];
   float fair = w->radius[row] * (sqrtf(size / PACK_DENSITY) + 2);
   float distance = myr_length(out.x, out.z);
+  *is_far = distance > fair * 1.2F + trip->within;
   if (distance <= fair + trip->within)
     return false;
   /* One far out along a queue steps aside by no more than the pack's own width. */

@@ -70,6 +70,7 @@ void myr_walk_head_for(const myr_walkers *w, uint32_t row, myr_vec2 point) {
   w->way_x[row] = point.x;
   w->way_z[row] = point.z;
   walk_on(w, row);
+  w->queues[row] = (trip->flags & MYR_TRIP_ROUTED) != 0;
   w->status[row] = MYR_WALK_MOVING;
   trip->best = myr_distance(myr_walker_at(w, row), point);
 }
@@ -95,6 +96,7 @@ void myr_walk_stand(const myr_walkers *w, uint32_t row, myr_walk_status status) 
   w->way_x[row] = w->x[row];
   w->way_z[row] = w->z[row];
   w->near[row] = -1;
+  w->queues[row] = false;
   w->status[row] = (uint8_t)status;
 }
 
@@ -227,8 +229,7 @@ static void check_way(const myr_walkers *w, uint32_t row) {
 static void measure_progress(const myr_walkers *w, uint32_t row, float distance, float dt) {
   myr_trip *trip = &w->trips[row];
   trip->stalled += dt;
-  /* Going round a pack is worth it only at a good pace. */
-  float enough = w->speed[row] * PROGRESS_SECONDS * (trip->flags & MYR_TRIP_DETOURS ? 1.6F : 1);
+  float enough = w->speed[row] * PROGRESS_SECONDS;
   if (trip->best - distance >= enough || w->speed[row] == 0 || (trip->flags & MYR_TRIP_ADVANCED)) {
     trip->best = distance;
     trip->stalled = 0;
@@ -243,13 +244,22 @@ static void measure_progress(const myr_walkers *w, uint32_t row, float distance,
 static void join_pack(const myr_walkers *w, uint32_t row) {
   myr_trip *trip = &w->trips[row];
   myr_vec2 point;
-  if ((trip->flags & MYR_TRIP_DETOURS) == MYR_TRIP_DETOURS || w->request[row] ||
-      (trip->flags & MYR_TRIP_ROUTED) || (w->guide[row] & MYR_GUIDE_TO_MATERIAL) ||
-      !myr_way_round_pack(w, row, &point)) {
+  bool is_far;
+  bool has_plan = w->request[row] || (trip->flags & MYR_TRIP_ROUTED);
+  if ((trip->flags & MYR_TRIP_DETOURS) && !has_plan && !myr_flow_of(w, row) &&
+      !is_on_last_leg(w, row) && can_walk_to(w, row, trip->destination)) {
+    trip->stalled = 0; /* its way round is blocked too, so it tries the middle from here */
+    myr_walk_head_for(w, row, trip->destination);
+    return;
+  }
+  if ((trip->flags & MYR_TRIP_DETOURS) == MYR_TRIP_DETOURS || has_plan ||
+      (w->guide[row] & MYR_GUIDE_TO_MATERIAL) || !myr_way_round_pack(w, row, &point, &is_far)) {
     myr_walk_end(w, row, MYR_WALK_ARRIVED);
     return;
   }
-  trip->flags += MYR_TRIP_DETOUR;
+  /* One that is far out along a tail gets four tries for each that counts. */
+  if (!is_far || ++trip->order % 4 == 0 || !(trip->flags & MYR_TRIP_DETOURS))
+    trip->flags += MYR_TRIP_DETOUR;
   trip->stalled = 0;
   myr_walk_head_for(w, row, point);
 }
@@ -272,7 +282,8 @@ static void review_progress(const myr_walkers *w, uint32_t row, float dt) {
   measure_progress(w, row, distance, dt);
   uint8_t met = w->met[row];
   w->met[row] = trip->stalled > 0 ? met : 0;
-  walk_on(w, row);
+  if (!follows_flow)
+    walk_on(w, row);
   if (!follows_flow && gives_way(w, row))
     w->near[row] = -1;
   float patience = trip->flags & MYR_WALK_CASUAL ? CASUAL_PATIENCE
@@ -282,7 +293,8 @@ static void review_progress(const myr_walkers *w, uint32_t row, float dt) {
     join_pack(w, row);
   else if (trip->stalled >= patience)
     myr_walk_end(w, row, MYR_WALK_STUCK);
-  else if (follows_flow && (may_do_better || trip->stalled >= SLOW))
+  else if (follows_flow && (may_do_better ||
+                            (trip->stalled >= SLOW && trip->checked != (uint8_t)w->terrain->edits)))
     myr_walk_by_flow(w, row);
   else if (!follows_flow && (trip->stalled >= SLOW || (met && next_corner(w, row)) ||
                              (w->terrain && trip->checked != (uint8_t)w->terrain->edits)))

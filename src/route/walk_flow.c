@@ -3,6 +3,7 @@
 #include "route/walkers.h"
 
 #define STRAIGHT_CELLS 12.0F /* nearer than this, a clear line is taken instead */
+#define STRIDE 0.4F          /* cells walked between two readings of the field */
 #define FAIR_DRIFT 0.2F /* of the distance: how far off a field's goal may be, and still serve */
 
 myr_flow_key myr_walk_flow_key(const myr_walkers *w, uint32_t row) {
@@ -30,11 +31,35 @@ static float metres_to_go(const myr_walkers *w, uint32_t row, myr_flow_reading r
          (at.x - middle.x) * reading.direction.x - (at.z - middle.z) * reading.direction.z;
 }
 
+/* At a field's goal, one that is going to a point takes the straight line to it. */
+static void aim(const myr_walkers *w, uint32_t row, myr_flow_reading reading) {
+  float cell = w->terrain->cell_size;
+  bool goes_straight =
+      reading.verdict == MYR_FLOW_AT_GOAL && !(w->guide[row] & MYR_GUIDE_TO_MATERIAL);
+  w->way_x[row] =
+      goes_straight ? w->trips[row].destination.x : w->x[row] + reading.direction.x * cell;
+  w->way_z[row] =
+      goes_straight ? w->trips[row].destination.z : w->z[row] + reading.direction.z * cell;
+  w->near[row] = goes_straight ? w->trips[row].within : cell * (1 - STRIDE);
+}
+
+void myr_walk_along_flow(const myr_walkers *w, uint32_t row) {
+  myr_vec2 at = myr_walker_at(w, row);
+  myr_flow_reading reading = myr_flow_read(myr_flow_of(w, row), at, w->radius[row]);
+  if (reading.verdict == MYR_FLOW_AT_GOAL &&
+      (w->guide[row] & MYR_GUIDE_TO_MATERIAL ||
+       myr_distance(at, w->trips[row].destination) <= w->trips[row].within))
+    myr_walk_end(w, row, MYR_WALK_ARRIVED);
+  else
+    aim(w, row, reading);
+}
+
 float myr_walk_flow_distance(const myr_walkers *w, uint32_t row, bool *may_do_better) {
   myr_flow_reading reading =
       myr_flow_read(myr_flow_of(w, row), myr_walker_at(w, row), w->radius[row]);
   myr_vec2 goal = w->flows->state.keys[(w->guide[row] & MYR_GUIDE_SLOT) - 1].destination,
            own = w->trips[row].destination;
+  aim(w, row, reading);
   *may_do_better = reading.verdict == MYR_FLOW_UNREACHED || goal.x != own.x || goal.z != own.z ||
                    is_near_the_end(w, row);
   return reading.verdict == MYR_FLOW_UNREACHED ? w->trips[row].best : metres_to_go(w, row, reading);
@@ -118,10 +143,12 @@ void myr_walk_by_flow(const myr_walkers *w, uint32_t row) {
   }
   bool goes_on =
       w->status[row] == MYR_WALK_MOVING && myr_flow_of(w, row) == w->flows->flows[c.usable];
-  float best = trip->best;
-  myr_walk_head_for(w, row, trip->destination);
+  w->status[row] = MYR_WALK_MOVING;
+  trip->checked = (uint8_t)w->terrain->edits;
+  w->queues[row] = true;
   hold(w, row, c.usable);
-  trip->best = goes_on ? best : metres_to_go(w, row, c.reading);
+  aim(w, row, c.reading);
+  trip->best = goes_on ? trip->best : metres_to_go(w, row, c.reading);
 }
 
 uint32_t myr_flows_held(const myr_walkers *w, uint32_t count) {

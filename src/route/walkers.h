@@ -73,6 +73,7 @@ typedef struct myr_walkers {
   float *shove_x, *shove_z; /* what is left of the game's pushes */
   myr_trip *trips;
   uint8_t *status, *request, *met, *guide;
+  uint8_t *queues; /* see myr_bodies */
   myr_route_pool pool;
   const uint32_t *pack_sizes; /* see myr_count_packs */
 } myr_walkers;
@@ -115,6 +116,15 @@ static MYR_FORCE_INLINE void myr_route_prefetch(const myr_walkers *w, uint32_t r
   MYR_PREFETCH(&w->pool.points[(size_t)(route - 1) * w->pool.points_each]);
 }
 
+/* For a loop over `rows` that is at `index`, and reads their fields. */
+static MYR_FORCE_INLINE void myr_hint_flow_ahead(const myr_walkers *w, const uint32_t *rows,
+                                                 uint32_t index, uint32_t count) {
+  enum { AHEAD = 4 };
+  const myr_flow *flow = index + AHEAD < count ? myr_flow_of(w, rows[index + AHEAD]) : NULL;
+  if (flow)
+    myr_flow_hint(flow, myr_walker_at(w, rows[index + AHEAD]));
+}
+
 /* walk.c. See myr_task_walk. `dt` is the time since the last call. */
 myr_result myr_walk_step(const myr_walkers *w, uint32_t row, const myr_walk *walk, float dt);
 void myr_walk_stop(const myr_walkers *w, uint32_t row);
@@ -137,7 +147,10 @@ bool myr_walk_is_connected(const myr_walkers *w, uint32_t row);
 myr_flow_key myr_walk_flow_key(const myr_walkers *w, uint32_t row);
 /* Takes the best field that there is, and asks for one if none fits. */
 void myr_walk_by_flow(const myr_walkers *w, uint32_t row);
-/* For one that holds a field: metres still to go, and whether another way is worth looking for. */
+/* These two are for one that is moving on a field. Both put its waypoint a cell further on, so that
+ * it needs no attention for some ticks. The first notices an arrival. The second gives the metres
+ * still to go, and whether another way is worth looking for. */
+void myr_walk_along_flow(const myr_walkers *w, uint32_t row);
 float myr_walk_flow_distance(const myr_walkers *w, uint32_t row, bool *may_do_better);
 /* A bit for each slot that any of them holds. */
 uint32_t myr_flows_held(const myr_walkers *w, uint32_t count);
@@ -147,9 +160,12 @@ enum { MYR_PACK_SIZES = 256 };
 float myr_pack_tag(myr_vec2 destination);
 /* Adds to `sizes` those who rest at a destination, or jostle on the last leg to it. */
 void myr_count_packs(const myr_walkers *w, uint32_t count, uint32_t *sizes);
+/* Has those who gave way after truly arriving want to go back, unless they are `touching` anything.
+ */
+void myr_return_to_rest(const myr_walkers *w, uint32_t count, const uint8_t *touching, float dt);
 /* For a walker held up by its pack further out than a round pack would reach: a point part of the
  * way round. False if it is near enough, or walls are in the way. */
-bool myr_way_round_pack(const myr_walkers *w, uint32_t row, myr_vec2 *point);
+bool myr_way_round_pack(const myr_walkers *w, uint32_t row, myr_vec2 *point, bool *is_far);
 
 /* route_pool.c */
 /* Gives it its arrays, if it has none yet. */
@@ -163,7 +179,9 @@ void myr_route_pool_visit(const myr_route_pool *pool, myr_visitor *visitor);
 bool myr_routes_are_sound(const myr_walkers *w, uint32_t count, uint8_t *seen);
 extern const myr_field myr_trip_fields[];
 
-/* follow.c. Sets the wanted velocity of rows 0 to count - 1. */
+/* follow.c. The way that it is going now, or zero. */
+myr_vec2 myr_walk_direction(const myr_walkers *w, uint32_t row);
+/* Sets the wanted velocity of rows 0 to count - 1. */
 void myr_walkers_steer(const myr_walkers *w, uint32_t count, float dt, uint32_t tick, myr_simd simd,
                        const myr_jobs *jobs);
 

@@ -25,6 +25,8 @@ const myr_field myr_world_habit_fields[] = {MYR_BYTES(myr_world_def, game_state_
                                             MYR_BYTES(myr_world_def, noise_lifetime),
                                             MYR_BYTES(myr_world_def, route_node_capacity),
                                             MYR_BYTES(myr_world_def, field_capacity),
+                                            MYR_BYTES(myr_world_def, look_ahead),
+                                            MYR_BYTES(myr_world_def, horizon),
                                             {0}};
 const myr_field myr_map_fields[] = {
     MYR_BYTES(myr_terrain_def, width),     MYR_BYTES(myr_terrain_def, depth),
@@ -65,7 +67,10 @@ const myr_field myr_population_habit_fields[] = {
     FLAG(myr_population_def, has_own_sight_budget),
     DEF(perception_budget),
     DEF(ray_budget),
-    MYR_WHOLE(myr_population_def, avoidance, MYR_AVOID_CONTACT),
+    MYR_WHOLE(myr_population_def, avoidance, MYR_AVOID_ANTICIPATE),
+    DEF(priority),
+    DEF(mass),
+    DEF(layers),
     FLAG(myr_population_def, host_moves),
     {0}};
 const myr_field myr_column_def_fields[] = {MYR_TEXT(myr_column_def, name),

@@ -183,7 +183,9 @@ static myr_status fill_plain_state(myr_saved *saved, const myr_saved_world *head
     myr_flow_pool_restart(&world->flows); /* the materials may have changed */
   }
   myr_settle_world(world);
-  return MYR_OK;
+  return myr_fit_events(world, world->def.budgets[MYR_WORK_LIFECYCLE]) == MYR_OK
+             ? MYR_OK
+             : myr_fail_memory(saved->error, "room for events");
 }
 
 /* Columns come first, as a mind that starts afresh reads them. */

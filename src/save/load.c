@@ -52,6 +52,7 @@ static myr_status prepare(myr_world *world, const myr_world *twin, myr_binding *
     MYR_TRY(myr_reserve_needs(
         p, twin->populations[i]->host.walkers.pool.routes ? MYR_NEEDS_ROUTES : 0, &world->error));
   }
+  MYR_TRY(myr_fit_events(world, twin->def.budgets[MYR_WORK_LIFECYCLE]));
   if (twin->flows.reserved)
     MYR_TRY(myr_reserve_flows(world, &world->error));
   MYR_TRY(myr_reserve_slots(world, twin->slot_count));

@@ -73,6 +73,14 @@ static myr_status read_inbox(const myr_scene_reader *r, myr_world_def *def) {
   return myr_read_float(&r->json, myr_json_get(inbox, "lifetime"), 0, 10000, &def->noise_lifetime);
 }
 
+static myr_status read_anticipation(const myr_scene_reader *r, myr_world_def *def) {
+  static const char *const keys[] = {"look_ahead", "horizon", NULL};
+  const myr_json *json = myr_json_get(r->document, "anticipation");
+  MYR_TRY(myr_expect_keys(&r->json, json, keys));
+  MYR_TRY(myr_read_float(&r->json, myr_json_get(json, "look_ahead"), 0, 1000, &def->look_ahead));
+  return myr_read_float(&r->json, myr_json_get(json, "horizon"), 0, 100, &def->horizon);
+}
+
 static myr_status make_world(myr_scene_reader *r, myr_world_def def) {
   const myr_json *seed = myr_json_get(r->document, "seed");
   const myr_json *events = myr_json_get(r->document, "events");
@@ -90,6 +98,7 @@ static myr_status make_world(myr_scene_reader *r, myr_world_def def) {
   MYR_TRY(myr_read_count(&r->json, myr_json_get(r->document, "field_capacity"), 1, MYR_MAX_FLOWS,
                          &def.field_capacity));
   MYR_TRY(read_inbox(r, &def));
+  MYR_TRY(read_anticipation(r, &def));
   myr_terrain *terrain = NULL;
   MYR_TRY(myr_read_map(r, &terrain));
   def.terrain = terrain;
@@ -100,8 +109,8 @@ static myr_status make_world(myr_scene_reader *r, myr_world_def def) {
 
 static myr_status read_scene(myr_scene_reader *r, const myr_world_def *world, myr_source *source) {
   static const char *const keys[] = {
-      "version",     "seed",   "tick_rate", "map",       "budgets",        "inbox", "actors",
-      "populations", "events", "game",      "materials", "field_capacity", NULL};
+      "version",     "seed",   "tick_rate", "map",       "budgets",        "inbox",        "actors",
+      "populations", "events", "game",      "materials", "field_capacity", "anticipation", NULL};
   myr_json *document;
   MYR_TRY(myr_read_text_file(&r->scratch, r->def->path, MYR_JSON_MAX_SIZE, source, r->json.error));
   MYR_TRY(myr_json_parse(&r->scratch, source, &document, r->json.error));

@@ -7,7 +7,7 @@
 #define BODY_KEYS                                                                                  \
   "name", "brain", "parameters", "goal", "radius", "speed", "sight", "hearing", "think_interval",  \
       "avoidance", "sees", "field_of_view_degrees", "memory", "memory_seconds", "budgets",         \
-      "parameter_capacity", "history_capacity", "dig_rate"
+      "parameter_capacity", "history_capacity", "dig_rate", "mass", "priority", "layers"
 
 enum { MAX_CHOICES = 4096 };
 
@@ -140,8 +140,27 @@ static myr_status read_goal(const myr_scene_reader *r, const myr_json *json, flo
   return MYR_OK;
 }
 
+static myr_status read_manners(const myr_reader *in, const myr_json *json,
+                               myr_population_def *def) {
+  const myr_json *layers = myr_json_get(json, "layers"), *priority = myr_json_get(json, "priority");
+  double rank = 0;
+  MYR_TRY(myr_read_float(in, myr_json_get(json, "mass"), 0.001F, 1e9F, &def->mass));
+  MYR_TRY(myr_read_double(in, priority, -1e6, 1e6, &rank));
+  def->priority = (int32_t)rank;
+  if (priority && def->priority != rank)
+    return myr_reject(in, priority, "'priority' must be a whole number");
+  MYR_TRY(myr_expect(in, layers, MYR_JSON_ARRAY));
+  def->layers = layers ? 0 : def->layers;
+  MYR_JSON_EACH(item, layers) {
+    uint32_t layer = 0;
+    MYR_TRY(myr_read_count(in, item, 0, 31, &layer));
+    def->layers |= 1U << layer;
+  }
+  return MYR_OK;
+}
+
 static myr_status read_body(myr_scene_reader *r, const myr_json *json, myr_population_def *def) {
-  static const char *const avoidances[] = {"none", "contact", NULL};
+  static const char *const avoidances[] = {"none", "contact", "anticipate", NULL};
   const myr_json *name;
   uint32_t avoidance = def->avoidance;
   float widest = myr_terrain_cell_size(myr_world_terrain(r->scene->world)) * MYR_MAX_BODY_CELLS / 2;
@@ -156,6 +175,7 @@ static myr_status read_body(myr_scene_reader *r, const myr_json *json, myr_popul
   MYR_TRY(myr_read_choice(&r->json, myr_json_get(json, "avoidance"), avoidances, &avoidance));
   MYR_TRY(read_goal(r, json, def->radius.high, &def->goal, &def->has_goal));
   MYR_TRY(myr_read_float(&r->json, myr_json_get(json, "dig_rate"), 0, 1e9F, &def->dig_rate));
+  MYR_TRY(read_manners(&r->json, json, def));
   def->avoidance = (myr_avoidance)avoidance;
   MYR_TRY(myr_read_count(&r->json, myr_json_get(json, "parameter_capacity"), 0,
                          MYR_MAX_PARAMETER_CAPACITY, &def->parameter_capacity));

@@ -1,10 +1,28 @@
 #include "base/maths.h"
 #include "myriad/schedule.h"
 
+#include <string.h>
+
 void myr_admission_begin(myr_admission *admission, myr_time now, double dt) {
   bool is_valid = dt > 0 && dt <= DBL_MAX;
   *admission = (myr_admission){admission->cursor, is_valid ? 0 : UINT32_MAX, now,
                                myr_max_u32(myr_time_from_seconds(dt), 1), 0};
+}
+
+enum { RUN = 64 };
+
+/* The first loop is vectorised, and the multiplication gathers eight of its bytes into bits. */
+static uint64_t due_bits(const myr_time *due, myr_time now) {
+  uint8_t is_due[RUN];
+  uint64_t bits = 0;
+  for (size_t i = 0; i < RUN; i++)
+    is_due[i] = myr_time_reached(now, due[i]);
+  for (size_t i = 0; i < RUN; i += 8) {
+    uint64_t eight;
+    memcpy(&eight, is_due + i, sizeof eight);
+    bits |= eight * 0x0102040810204080ULL >> 56 << i;
+  }
+  return bits;
 }
 
 uint32_t myr_admit(myr_admission *admission, const myr_time *due, uint32_t count, uint32_t limit,
@@ -14,7 +32,11 @@ uint32_t myr_admit(myr_admission *admission, const myr_time *due, uint32_t count
   while (admitted < limit && admission->scanned < count) {
     uint32_t first = admission->cursor < count ? admission->cursor : 0, row = first;
     uint32_t end = first + myr_min_u32(count - first, count - admission->scanned);
-    for (; row < end && admitted < limit; row++) { /* branch-free: who is due is random */
+    for (; row + RUN <= end && limit - admitted >= RUN; row += RUN)
+      for (uint64_t bits = due_bits(due + row, now); bits; bits &= bits - 1)
+        rows[admitted++] = row + myr_lowest_bit(bits);
+    for (uint32_t stop = myr_min_u32(row + RUN, end); row < stop && admitted < limit;
+         row++) { /* branch-free: who is due is random */
       rows[admitted] = row;
       admitted += myr_time_reached(now, due[row]);
     }

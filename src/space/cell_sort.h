@@ -10,7 +10,8 @@
 #include "base/maths.h"
 
 typedef struct myr_cell_grid {
-  float cells_per_metre;
+  float cells_per_metre, slices_per_metre; /* along z, and along x */
+  uint32_t slices;                         /* buckets to a cell */
   uint32_t pitch, mask;
 } myr_cell_grid;
 
@@ -19,12 +20,16 @@ uint32_t myr_bucket_count(uint32_t points);
 /* Points within `reach` of each other, and within `extent` of zero, land in adjacent cells. */
 myr_cell_grid myr_cell_grid_make(uint32_t points, float reach, float extent);
 
+/* Where the points lie so densely within `bounds` that there are buckets to spare, cuts each cell
+ * into slices along x, which brings fewer candidates. */
+myr_cell_grid myr_cell_grid_sliced(myr_cell_grid grid, myr_area bounds);
+
 /* Cells are numbered from this far below zero, so that truncating rounds down. */
 #define MYR_CELL_BIAS 65536.0F
 
 static inline uint32_t myr_bucket_of(myr_cell_grid grid, float x, float z) {
   return ((uint32_t)(int32_t)(z * grid.cells_per_metre + MYR_CELL_BIAS) * grid.pitch +
-          (uint32_t)(int32_t)(x * grid.cells_per_metre + MYR_CELL_BIAS)) &
+          (uint32_t)(int32_t)(x * grid.slices_per_metre + MYR_CELL_BIAS)) &
          grid.mask;
 }
 
@@ -34,6 +39,8 @@ void myr_cell_sort_clear(myr_cell_grid grid, uint32_t *start);
 /* Counts all the points, and returns the most in one bucket. */
 uint32_t myr_cell_sort_count(myr_cell_grid grid, const uint32_t *buckets, uint32_t count,
                              uint32_t *start);
+/* How many of the sorted points are beyond their bucket's first `cap`. */
+uint32_t myr_cell_sort_excess(myr_cell_grid grid, const uint32_t *start, uint32_t cap);
 /* Writes first_id, first_id + 1, ... into `order`. Call it for each array, in turn. */
 void myr_cell_sort_place(const uint32_t *buckets, uint32_t count, uint32_t first_id,
                          uint32_t *start, uint32_t *order);

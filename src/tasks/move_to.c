@@ -6,6 +6,7 @@ void myr_step_walks(const myr_task_batch *batch, myr_walk_arguments a) {
   const myr_walkers *w = &((const myr_task_host *)batch->host)->walkers;
   bool to_material = a.material && *a.material->text;
   for (uint32_t i = 0; i < batch->count; i++) {
+    myr_hint_flow_ahead(w, batch->rows, i, batch->count);
     const myr_place *place = &a.point->places[i];
     bool packs =
         (to_material || !place->subject.generation) && (!a.pack || a.pack->numbers[i] != 0);

@@ -20,6 +20,8 @@ typedef struct myr_task_host {
   myr_walkers walkers;
   uint64_t *ids;
   uint8_t *flags;
+  struct myr_steered
+      *steered; /* the running brain's, set before acting; NULL if it does not steer */
   uint64_t seed, tick;
   bool may_use_flows; /* some task of the game's needs MYR_CAPABILITY_FIELDS */
   /* If not NULL, told of each walk that a task asks for. */

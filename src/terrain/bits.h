@@ -6,6 +6,8 @@
 #include "base/arena.h"
 #include "base/compiler.h"
 
+#include <string.h>
+
 typedef struct myr_bits {
   uint64_t *words;
   uint32_t stride; /* words a line, with a spare one so that the next word can always be read */
@@ -22,6 +24,13 @@ static inline uint64_t *myr_bits_line(myr_bits bits, int32_t line) {
 
 static inline bool myr_bit(myr_bits bits, int32_t at, int32_t line) {
   return myr_bits_line(bits, line)[at >> 6] >> (at & 63) & 1;
+}
+
+/* A word that starts at the byte which holds bit `at`, so that bit is number `at & 7`. */
+static inline uint64_t myr_bits_from(myr_bits bits, int32_t at, int32_t line) {
+  uint64_t word;
+  memcpy(&word, (const char *)myr_bits_line(bits, line) + (at >> 3), sizeof word);
+  return word;
 }
 
 /* The part of word `word` that lies from `first` to `last`, both included. */

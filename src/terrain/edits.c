@@ -26,8 +26,9 @@ static void set_cell(myr_terrain *terrain, int32_t x, int32_t z, uint8_t materia
   uint64_t difference = digest_of(index, old) ^ digest_of(index, material);
   terrain->digest ^= difference;
   terrain->layout ^= difference;
-  terrain->tiles[(uint32_t)(z - 1) / MYR_TILE * terrain->tiles_across +
-                 (uint32_t)(x - 1) / MYR_TILE] ^= difference;
+  uint32_t tile =
+      (uint32_t)(z - 1) / MYR_TILE * terrain->tiles_across + (uint32_t)(x - 1) / MYR_TILE;
+  terrain->tiles[tile] ^= difference;
   terrain->cells[index] = material;
   if (terrain->materials[old].solid != terrain->materials[material].solid)
     myr_bits_line(terrain->open, z)[x >> 6] ^= 1ULL << (x & 63);

@@ -4,15 +4,16 @@
 
 #include <string.h>
 
-enum { BUILTIN_TASKS = 4 };
+enum { BUILTIN_TASKS = 5 };
 
 static myr_status bind_with_builtins(const myr_brain *brain, myr_program_def def,
                                      const myr_terrain *terrain, myr_program **program,
                                      myr_error *error) {
   const char *const *materials = terrain ? terrain->material_names : NULL;
-  myr_task_storage move_to;
+  myr_task_storage move_to, steer;
   myr_task_def tasks[BUILTIN_TASKS] = {myr_patrol_task(), myr_move_to_task(&move_to, materials),
-                                       myr_flee_task(), myr_retire_task()};
+                                       myr_flee_task(), myr_retire_task(),
+                                       myr_steer_task(&steer, materials)};
   def.size = sizeof def;
   def.host_tasks = tasks;
   def.host_task_count = BUILTIN_TASKS;
@@ -108,6 +109,17 @@ static myr_status bind_fact(const myr_population *p, myr_binding *b, uint32_t in
   return MYR_OK;
 }
 
+static myr_status add_steering(const myr_population *p, myr_binding *b, myr_error *error) {
+  static const myr_field fields[] = {MYR_PLACE(myr_steered, velocity),
+                                     MYR_PLACE(myr_steered, best_target),
+                                     MYR_BYTES(myr_steered, flags),
+                                     {0}};
+  myr_column column = {
+      "steered", MYR_COLUMN_BYTES, sizeof *b->steered, NULL, NULL, MYR_PART_WALKS, fields, 0};
+  b->steered = myr_add_column(&b->arena, &b->table, column, p->def.capacity);
+  return b->steered ? MYR_OK : myr_fail_memory(error, "a population's steering");
+}
+
 static myr_status furnish(myr_population *p, myr_binding *b, myr_error *error) {
   const myr_program *program = b->program;
   myr_arena *arena = &b->arena;
@@ -118,7 +130,7 @@ static myr_status furnish(myr_population *p, myr_binding *b, myr_error *error) {
   b->shared = MYR_TAKE(arena, float, program->parameter_count);
   b->overrides = MYR_TAKE(arena, float *, program->parameter_count);
   b->initials = MYR_TAKE(arena, const void *, p->def.column_count);
-  b->table.capacity = program->fact_count + 1; /* so that columns never move */
+  b->table.capacity = program->fact_count + 2; /* so that columns never move */
   b->table.columns = MYR_TAKE(arena, myr_column, b->table.capacity);
   myr_column column = {
       "mind", MYR_COLUMN_BYTES, program->mind.state_size, NULL, NULL, MYR_PART_MINDS, myr_any_bytes,
@@ -137,6 +149,9 @@ static myr_status furnish(myr_population *p, myr_binding *b, myr_error *error) {
     b->parameters[i] = program->parameters[i].value;
     b->shared[i] = *unset;
   }
+  b->needs = myr_needs_of(p, program);
+  if (b->needs & MYR_NEEDS_STEERING)
+    MYR_TRY(add_steering(p, b, error));
   b->minds = (myr_minds){.size = sizeof b->minds,
                          .states = states,
                          .facts = sources,
@@ -170,7 +185,7 @@ myr_status myr_binding_create(myr_population *p, const myr_brain *brain, bool ma
     status = furnish(p, b, error);
   }
   if (status == MYR_OK)
-    status = myr_reserve_needs(p, myr_needs_of(p, b->program), error);
+    status = myr_reserve_needs(p, b->needs, error);
   if (status == MYR_OK)
     *binding = b;
   else

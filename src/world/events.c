@@ -6,12 +6,20 @@
 
 enum { SPARE_EVENTS = 128 }; /* so that a large list is not made again for every actor */
 
-myr_status myr_fit_events(myr_world *world, uint32_t lifecycle_events) {
+myr_status myr_fit_events(myr_world *world, uint32_t lifecycle_budget) {
   myr_event_list *list = &world->events;
-  uint32_t needed = world->def.event_capacity + lifecycle_events;
+  uint32_t possible = 0, widest = myr_max_u32(list->widest_budget, lifecycle_budget);
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    const myr_population_def *def = &world->populations[i]->def;
+    possible +=
+        def->capacity * myr_count_bits(def->events & (MYR_EVENT_SPAWNED | MYR_EVENT_RETIRED));
+  }
+  uint32_t needed = world->def.event_capacity + myr_min_u32(possible, widest);
   needed = needed > list->count ? needed : list->count;
-  if (needed <= list->capacity && list->capacity <= needed + SPARE_EVENTS)
+  if (needed <= list->capacity && list->capacity <= needed + SPARE_EVENTS) {
+    list->widest_budget = widest;
     return MYR_OK;
+  }
   myr_arena arena = myr_arena_make(&world->def.allocator);
   uint32_t capacity = needed + SPARE_EVENTS;
   myr_stored_event *items = MYR_TAKE(&arena, myr_stored_event, capacity);
@@ -20,7 +28,7 @@ myr_status myr_fit_events(myr_world *world, uint32_t lifecycle_events) {
   if (list->count)
     memcpy(items, list->items, list->count * sizeof *items);
   myr_arena_free(&list->arena);
-  *list = (myr_event_list){arena, items, list->count, capacity, list->lifecycle_count};
+  *list = (myr_event_list){arena, items, list->count, capacity, list->lifecycle_count, widest};
   return MYR_OK;
 }
 

@@ -11,10 +11,12 @@ enum {
   HOME_DISTANCE,
   DANGER,
   TRAPPED,
+  COLLISION_AHEAD,
   GOAL,
   HOME,
   NOISE,
-  TARGET
+  TARGET,
+  BEST_TARGET
 };
 
 const myr_fact_def myr_builtin_facts[] = {
@@ -22,9 +24,10 @@ const myr_fact_def myr_builtin_facts[] = {
     {"target_age", MYR_FACT_NUMBER},    {"noise_heard", MYR_FACT_NUMBER},
     {"has_goal", MYR_FACT_NUMBER},      {"goal_distance", MYR_FACT_NUMBER},
     {"home_distance", MYR_FACT_NUMBER}, {"danger", MYR_FACT_NUMBER},
-    {"trapped", MYR_FACT_NUMBER},       {"goal", MYR_FACT_POINT},
-    {"home", MYR_FACT_POINT},           {"noise", MYR_FACT_POINT},
-    {"target", MYR_FACT_SUBJECT},
+    {"trapped", MYR_FACT_NUMBER},       {"collision_ahead", MYR_FACT_NUMBER},
+    {"goal", MYR_FACT_POINT},           {"home", MYR_FACT_POINT},
+    {"noise", MYR_FACT_POINT},          {"target", MYR_FACT_SUBJECT},
+    {"best_target", MYR_FACT_POINT},
 };
 const uint32_t myr_builtin_fact_count = MYR_COUNT_OF(myr_builtin_facts);
 
@@ -32,6 +35,10 @@ static const myr_sighting *target_of(const myr_population *p, uint32_t row) {
   const myr_sighting *first =
       p->sight ? &p->observers.memory[(size_t)row * p->def.memory_capacity] : NULL;
   return first && first->id ? first : NULL;
+}
+
+static bool steering_found(const myr_population *p, uint32_t row, uint32_t flag) {
+  return p->binding && p->binding->steered && p->binding->steered[row].flags & flag;
 }
 
 static float ground_distance(const myr_population *p, uint32_t row, myr_vec3 to) {
@@ -51,6 +58,7 @@ static MYR_FORCE_INLINE float number_of(const myr_population *p, uint32_t builti
   case DANGER:
     return terrain ? myr_material_under(terrain, myr_flat(myr_position(p, row)))->danger : 0;
   case TRAPPED: return myr_truth(terrain && !myr_is_open(terrain, myr_flat(myr_position(p, row))));
+  case COLLISION_AHEAD: return myr_truth(steering_found(p, row, MYR_COLLISION_AHEAD));
   case HAS_GOAL: return myr_truth(!isnan(p->goal[row].x));
   case GOAL_DISTANCE: return ground_distance(p, row, p->goal[row]);
   default: return ground_distance(p, row, p->home[row]);
@@ -72,7 +80,13 @@ static myr_place place_of(const myr_fact_binding *fact, uint32_t row) {
     return fact->named
                ? place_of_subject(p->world, myr_members_subject(&fact->named->host.members, 0))
                : (myr_place){0};
-  const myr_sighting *target = target_of(p, row); /* where it was last seen, not where it is */
+  if (fact->builtin == BEST_TARGET && steering_found(p, row, MYR_HAS_BEST_TARGET)) {
+    myr_vec2 at = p->binding->steered[row].best_target;
+    return (myr_place){.position = {at.x, p->y[row], at.z}, .known = true};
+  }
+  const myr_sighting *target = fact->builtin == TARGET
+                                   ? target_of(p, row)
+                                   : NULL; /* where it was last seen, not where it is */
   return target ? (myr_place){target->position, true, myr_subject_of(p->world, target->id)}
                 : (myr_place){0};
 }

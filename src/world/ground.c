@@ -10,11 +10,14 @@ void myr_move_member(myr_population *p, uint32_t row, myr_vec3 to) {
   myr_walk_displace(&p->host.walkers, row, true);
 }
 
-static void prepare_to_bury(myr_world *world) {
+static void prepare_to_bury(myr_world *world, myr_cell_range cells) {
   const myr_terrain *terrain = world->terrain;
   if (!world->may_have_buried)
     memcpy(world->open_before.words, terrain->open.words,
            (size_t)terrain->open.stride * (size_t)(terrain->depth + 2) * sizeof(uint64_t));
+  myr_cell_range old = world->may_have_buried ? world->walled : cells;
+  world->walled = (myr_cell_range){myr_min_i32(old.x0, cells.x0), myr_min_i32(old.z0, cells.z0),
+                                   myr_max_i32(old.x1, cells.x1), myr_max_i32(old.z1, cells.z1)};
   world->may_have_buried = true;
 }
 
@@ -22,7 +25,7 @@ void myr_hit_cell(myr_world *world, uint64_t digger, myr_cell cell, float amount
   myr_terrain *terrain = world->terrain;
   const myr_material_def *material = myr_material_of(terrain, cell.x, cell.z);
   if (!material->solid && terrain->materials[material->breaks_into].solid)
-    prepare_to_bury(world);
+    prepare_to_bury(world, (myr_cell_range){cell.x, cell.z, cell.x, cell.z});
   if (myr_damage_cell(terrain, cell, amount))
     myr_add_cell_event(world, digger, cell, (myr_material)(material - terrain->materials));
 }
@@ -30,7 +33,7 @@ void myr_hit_cell(myr_world *world, uint64_t digger, myr_cell cell, float amount
 void myr_apply_edit(myr_world *world, const myr_command *command) {
   if (command->type == MYR_COMMAND_FILL) {
     if (world->terrain->materials[command->index].solid)
-      prepare_to_bury(world);
+      prepare_to_bury(world, myr_cells_under(world->terrain, myr_area_of(command)));
     myr_terrain_write(world->terrain, myr_area_of(command), command->index);
     return;
   }
@@ -56,6 +59,12 @@ static void dig_anchor(myr_population *p, uint32_t row, myr_cell anchor, int32_t
 void myr_dig(myr_population *p) {
   const myr_walkers *w = &p->host.walkers;
   for (uint32_t row = 0; w->digs && row < myr_live(p); row++) {
+    uint64_t eight;
+    memcpy(&eight, p->touches + row, sizeof eight); /* it is padded */
+    if (!(eight & MYR_TOUCHES_WALL * 0x0101010101010101ULL)) {
+      row += 7;
+      continue;
+    }
     const myr_flow *flow = p->touches[row] & MYR_TOUCHES_WALL ? myr_flow_of(w, row) : NULL;
     if (!flow || w->status[row] != MYR_WALK_MOVING)
       continue;
@@ -65,11 +74,28 @@ void myr_dig(myr_population *p) {
   }
 }
 
+static bool has_any_within(const float *x, const float *z, size_t count, myr_vec2 low,
+                           myr_vec2 high) {
+  int32_t any = 0;
+  for (size_t i = 0; i < count; i++)
+    any |= (x[i] >= low.x) & (x[i] <= high.x) & (z[i] >= low.z) & (z[i] <= high.z);
+  return any;
+}
+
 /* `before` is the terrain with the walls that it had. */
 static void free_buried(myr_population *p, const myr_terrain *before) {
   const myr_terrain *terrain = p->world->terrain;
+  enum { RUN = 64 };
+  myr_cell_range cells = p->world->walled;
+  myr_vec2 low = myr_from_grid(terrain, (myr_vec2){(float)cells.x0 - 1, (float)cells.z0 - 1}),
+           high = myr_from_grid(terrain, (myr_vec2){(float)cells.x1 + 2, (float)cells.z1 + 2});
   for (uint32_t row = 0; row < myr_live(p); row++) {
     myr_vec2 at = {p->x[row], p->z[row]}, out;
+    if (row % RUN == 0 &&
+        !has_any_within(p->x + row, p->z + row, myr_min_u32(myr_live(p) - row, RUN), low, high)) {
+      row += RUN - 1;
+      continue;
+    }
     if (myr_is_open(terrain, at) || !myr_is_open(before, at))
       continue;
     if (myr_nearest_in_sight(before, at, p->radius[row], MYR_DIG_OUT_CELLS, &out))

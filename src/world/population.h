@@ -6,7 +6,7 @@
 #include "brain/layout.h"
 #include "myriad/population.h"
 #include "myriad/schedule.h"
-#include "tasks/tasks.h"
+#include "tasks/steer_task.h"
 
 enum { MYR_MAX_COLUMNS = 1024 };
 
@@ -57,7 +57,9 @@ typedef struct myr_binding {
   float *shared;     /* as the game has set them, or NaN */
   float *parameters; /* those, or else the defaults */
   float **overrides;
-  myr_column_table table; /* the states, and the facts that the game gave no column */
+  myr_column_table table; /* the states, the facts that the game gave no column, and `steered` */
+  myr_steered *steered;   /* NULL if the brain does not steer */
+  uint32_t needs;         /* MYR_NEEDS_ bits */
   const void **initials;  /* for each of the game's columns, what this brain would start it at */
 } myr_binding;
 

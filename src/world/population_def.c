@@ -28,6 +28,7 @@ static myr_population_def swarm_defaults(void) {
       .avoidance = MYR_AVOID_CONTACT,
       .route_capacity = MYR_UNLIMITED,
       .route_points = 12,
+      .layers = 1,
       .events = ~(uint32_t)MYR_EVENT_BUMPED_BODY};
 }
 
@@ -143,7 +144,9 @@ myr_status myr_check_population_def(const myr_population_def *def, const myr_ter
   MYR_TRY(myr_check_range(def->dig_rate, 0, 1e9, "dig_rate", error));
   MYR_TRY(myr_check_range(def->think_interval, 0, 3600, "think_interval", error));
   MYR_TRY(myr_check_range(def->memory_capacity, 1, MYR_MAX_MEMORY, "memory_capacity", error));
-  MYR_TRY(myr_check_range(def->avoidance, MYR_AVOID_NONE, MYR_AVOID_CONTACT, "avoidance", error));
+  MYR_TRY(
+      myr_check_range(def->avoidance, MYR_AVOID_NONE, MYR_AVOID_ANTICIPATE, "avoidance", error));
+  MYR_TRY(myr_check_range(def->mass, 0, 1e12, "mass", error));
   return myr_check_range(def->route_points, 2, MAX_ROUTE_POINTS, "route_points", error);
 }
 

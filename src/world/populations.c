@@ -31,13 +31,14 @@ static void list_populations(myr_world *world) {
 }
 
 /* Spare room saves a large crowd from being made again for every actor. */
-static myr_status fit_crowd(myr_world *world, uint32_t bodies) {
+static myr_status fit_crowd(myr_world *world, uint32_t bodies, bool anticipates) {
   uint32_t has = world->crowd ? world->crowd->def.capacity : 0;
-  if (world->crowd && bodies <= has && has <= bodies + SPARE_BODIES)
+  if (world->crowd && bodies <= has && has <= bodies + SPARE_BODIES &&
+      anticipates == world->crowd->def.anticipates)
     return MYR_OK;
-  myr_crowd_def def = {sizeof def, world->def.allocator, bodies + SPARE_BODIES, world->def.simd,
-                       world->def.jobs};
-
+  myr_crowd_def def = {
+      sizeof def,      world->def.allocator, bodies + SPARE_BODIES, world->def.simd,
+      world->def.jobs, anticipates,          world->def.look_ahead, world->def.horizon};
   myr_crowd *crowd;
   MYR_TRY(myr_crowd_create(&def, &crowd, &world->error));
   myr_crowd_destroy(world->crowd);
@@ -59,16 +60,16 @@ static myr_status fit_targets(myr_world *world, uint32_t targets) {
 }
 
 static myr_status fit_shared_storage(myr_world *world) {
-  uint32_t bodies = 0, targets = 0, lifecycle_events = 0;
+  uint32_t bodies = 0, targets = 0;
+  bool anticipates = false;
   for (uint32_t i = 0; i < world->population_count; i++) {
     const myr_population_def *def = &world->populations[i]->def;
     bodies += def->avoidance == MYR_AVOID_NONE ? 0 : def->capacity;
-    lifecycle_events +=
-        def->capacity * myr_count_bits(def->events & (MYR_EVENT_SPAWNED | MYR_EVENT_RETIRED));
+    anticipates |= def->avoidance == MYR_AVOID_ANTICIPATE;
     targets += def->category & world->seen_categories ? def->capacity : 0;
   }
-  MYR_TRY(myr_fit_events(world, lifecycle_events));
-  MYR_TRY(fit_crowd(world, bodies));
+  MYR_TRY(myr_fit_events(world, world->def.budgets[MYR_WORK_LIFECYCLE]));
+  MYR_TRY(fit_crowd(world, bodies, anticipates));
   return fit_targets(world, targets);
 }
 

@@ -77,6 +77,10 @@ void myr_carry_minds(const myr_population *p, const myr_layout *from, const char
 static void carry_facts(const myr_population *p, const myr_binding *old, const myr_binding *next) {
   for (uint32_t i = 1; i < next->table.count; i++) { /* the first holds the minds */
     const myr_column *column = &next->table.columns[i];
+    if (column->data == (char *)next->steered && old && old->steered) {
+      memcpy(next->steered, old->steered, myr_live(p) * sizeof *next->steered);
+      continue;
+    }
     uint32_t before = old ? myr_program_find_fact(old->program, column->name) : MYR_NONE;
     const myr_column *source = before == MYR_NONE ? NULL : old->facts[before].column;
     if (source && source->type == column->type)

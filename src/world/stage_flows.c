@@ -1,4 +1,5 @@
-/* The route stage's work on fields: opening those that are wanted, and building them. */
+/* A world's fields. The route stage opens those that are wanted. They are built in the collide
+ * stage, which reads none of them and has enough other work to keep the remaining threads busy. */
 #include "world/world.h"
 
 #include <string.h>
@@ -57,6 +58,10 @@ void myr_serve_flows(myr_world *world) {
   }
   if (world->flows.state.in_use && world->state.tick % TICKS_BETWEEN_COUNTS == 0)
     myr_flow_pool_age(&world->flows, count_holders(world));
+}
+
+void myr_build_flows(void *data) {
+  myr_world *world = data;
   world->stats.work[MYR_WORK_FIELD_CELLS] =
       myr_flow_pool_advance(&world->flows, world->def.budgets[MYR_WORK_FIELD_CELLS]);
 }

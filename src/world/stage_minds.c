@@ -129,6 +129,7 @@ void myr_stage_act(myr_world *world) {
     myr_population *p = world->populations[i];
     if (!p->admitted_count)
       continue;
+    p->host.steered = p->binding->steered;
     /* What the game's tasks do is recorded in order, so then they stay on one thread. */
     bool is_tapped = myr_is_tapped(world) && (p->def.task_count || world->game_has_run);
     run_waves(p, &p->binding->minds, is_tapped ? act_range_tapped : act_range,

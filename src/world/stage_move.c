@@ -16,23 +16,6 @@ static void count_packs(myr_world *world) {
                     world->state.pack_sizes);
 }
 
-void myr_stage_steer(myr_world *world) {
-  if (world->state.tick % TICKS_BETWEEN_COUNTS == 0)
-    count_packs(world);
-  for (uint32_t i = 0; i < world->population_count; i++) {
-    myr_population *p = world->populations[i];
-    myr_walkers *w = &p->host.walkers;
-    if (!p->state.paused) {
-      myr_walkers_steer(w, myr_live(p), myr_seconds(world->dt), (uint32_t)world->state.tick,
-                        world->def.simd, &world->def.jobs);
-      continue;
-    }
-    float *stilled[] = {w->want_x, w->want_z, p->vx, p->vz};
-    for (uint32_t k = 0; k < MYR_COUNT_OF(stilled); k++)
-      memset(stilled[k], 0, myr_live(p) * sizeof(float));
-  }
-}
-
 static myr_bodies bodies_of(const myr_population *p) {
   const myr_walkers *w = &p->host.walkers;
   return (myr_bodies){.size = sizeof(myr_bodies),
@@ -47,8 +30,58 @@ static myr_bodies bodies_of(const myr_population *p) {
                       .vz = p->vz,
                       .touches = p->touches,
                       .other = p->touched_body,
+                      .queues = w->queues,
                       .ghosts = p->def.avoidance == MYR_AVOID_NONE,
-                      .frozen = p->state.paused || p->def.host_moves};
+                      .frozen = p->state.paused || p->def.host_moves,
+                      .anticipates = p->def.avoidance == MYR_AVOID_ANTICIPATE && !p->state.paused,
+                      .priority = p->def.priority,
+                      .mass = p->def.mass,
+                      .layers = p->def.layers};
+}
+
+/* Returns whether any of them anticipates. */
+static bool list_bodies(myr_world *world) {
+  bool anticipates = false;
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    world->bodies[i] = bodies_of(world->populations[i]);
+    anticipates |= world->bodies[i].anticipates;
+  }
+  return anticipates;
+}
+
+/* One who waits its turn without touching anybody is queueing all the same, and not stuck. */
+static void note_heeding(myr_population *p) {
+  uint8_t *restrict met = p->host.walkers.met;
+  const uint8_t *restrict touches = p->touches;
+  for (size_t row = 0, live = myr_live(p); row < live; row++)
+    met[row] |= touches[row] & MYR_HEEDS_BODY ? MYR_MET_BODY : 0;
+}
+
+void myr_stage_steer(myr_world *world) {
+  if (world->state.tick % TICKS_BETWEEN_COUNTS == 0)
+    count_packs(world);
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    myr_population *p = world->populations[i];
+    myr_walkers *w = &p->host.walkers;
+    if (!p->state.paused) {
+      myr_walkers_steer(w, myr_live(p), myr_seconds(world->dt), (uint32_t)world->state.tick,
+                        world->def.simd, &world->def.jobs);
+      if (p->def.avoidance == MYR_AVOID_ANTICIPATE)
+        myr_return_to_rest(w, myr_live(p), p->touched, myr_seconds(world->dt));
+      myr_steer_members(p);
+      continue;
+    }
+    float *stilled[] = {w->want_x, w->want_z, p->vx, p->vz};
+    for (uint32_t k = 0; k < MYR_COUNT_OF(stilled); k++)
+      memset(stilled[k], 0, myr_live(p) * sizeof(float));
+  }
+  if (!list_bodies(world) ||
+      myr_crowd_anticipate(world->crowd, world->bodies, world->population_count, world->terrain,
+                           myr_seconds(world->dt), &world->error) != MYR_OK)
+    return;
+  for (uint32_t i = 0; i < world->population_count; i++)
+    if (world->bodies[i].anticipates)
+      note_heeding(world->populations[i]);
 }
 
 static void report_bump(myr_population *p, uint32_t row, uint32_t begun) {
@@ -84,8 +117,9 @@ static void note_touches(myr_population *p) {
 }
 
 /* Moving rows could carry a member past a round-robin cursor time after time. So, short of a wave
- * of spawns, every cursor gets a whole undisturbed lap between two sorts. */
-static void keep_near_cell_order(myr_population *p, uint32_t group) {
+ * of spawns, every cursor gets a whole undisturbed lap between two sorts. Returns whether it
+ * sorted. */
+static bool keep_near_cell_order(myr_population *p, uint32_t group) {
   myr_population_state *state = &p->state;
   uint32_t live = myr_live(p);
   bool lapped = (!p->binding || state->think_scanned >= live) &&
@@ -94,20 +128,21 @@ static void keep_near_cell_order(myr_population *p, uint32_t group) {
   if (live < WORTH_SORTING || p->def.avoidance == MYR_AVOID_NONE ||
       !(state->spawns_unsorted > live / 4 ||
         (lapped && state->ticks_unsorted == TICKS_BETWEEN_SORTS)))
-    return;
+    return false;
   myr_cell_order order = myr_crowd_cell_order(p->world->crowd, group, live);
   myr_reorder_rows(p, order.rows, order.scratch, MYR_CROWD_SCRATCH);
   state->ticks_unsorted = state->spawns_unsorted = 0;
   state->think_scanned = state->look_scanned = state->route_scanned = 0;
+  return true;
 }
 
 void myr_stage_collide(myr_world *world) {
   uint32_t count = world->population_count;
-  for (uint32_t i = 0; i < count; i++)
-    world->bodies[i] = bodies_of(world->populations[i]);
+  list_bodies(world);
   /* It can fail only if the game has written to a column that is not its to write. */
-  if (!count || myr_crowd_step(world->crowd, world->bodies, count, world->terrain,
-                               myr_seconds(world->dt), &world->error) != MYR_OK)
+  if (!count ||
+      myr_crowd_step_beside((myr_side_job){myr_build_flows, world}, world->crowd, world->bodies,
+                            count, world->terrain, myr_seconds(world->dt), &world->error) != MYR_OK)
     return;
   world->stats.crowded_bodies += myr_crowd_excess(world->crowd);
   for (uint32_t i = 0; i < count; i++)
@@ -117,6 +152,6 @@ void myr_stage_collide(myr_world *world) {
     }
   myr_finish_edits(world);
   for (uint32_t i = 0; i < count; i++)
-    if (!world->bodies[i].frozen)
-      keep_near_cell_order(world->populations[i], i);
+    if (!world->bodies[i].frozen && keep_near_cell_order(world->populations[i], i))
+      break;
 }

@@ -1,4 +1,5 @@
 /* The third stage: members look, those whose decision is due are admitted, and they listen. */
+#include "crowd/crowd.h"
 #include "schedule/share.h"
 #include "sense/sense.h"
 #include "world/world.h"
@@ -140,9 +141,14 @@ static void listen(myr_population *p) {
 }
 
 void myr_stage_sense(myr_world *world) {
+  uint32_t *spare = world->crowd ? myr_crowd_spare(world->crowd) : NULL;
   perceive(world);
   for (uint32_t i = 0; i < world->population_count; i++) {
     myr_population *p = world->populations[i];
+    if (spare && p->def.avoidance != MYR_AVOID_NONE) {
+      p->admitted = spare;
+      spare += p->def.capacity + 1;
+    }
     p->admitted_count = 0;
     myr_admission_begin(&p->state.admission, p->state.now,
                         (double)world->dt / MYR_TIME_UNITS_PER_SECOND);

@@ -62,6 +62,13 @@ static void explain_task(const myr_population *p, uint32_t row, const myr_mind *
   } else if (mind->phase > MYR_PHASE_RUNNING) {
     myr_text_add(text, "its task '%s' has %s", node->name,
                  mind->phase == MYR_PHASE_FAILED ? "failed" : "succeeded");
+  } else if (myr_is_steer_node(node)) {
+    myr_vec2 velocity = p->binding->steered[row].velocity;
+    myr_text_add(text, "%s",
+                 myr_length(velocity.x, velocity.z) < STILL
+                     ? "its steering behaviours cancel out, or ask for nothing"
+                 : p->def.host_moves ? "it wants to walk, and the game has not moved it"
+                                     : "it is steering into a wall, or into others");
   } else {
     myr_text_add(text, "its task '%s' is not walking it anywhere", node->name);
   }

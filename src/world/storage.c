@@ -57,12 +57,15 @@ const myr_column *myr_open_column_at(const myr_population *p, uint32_t nth) {
   if (nth < p->def.column_count)
     return &p->table.columns[nth];
   uint32_t fact = nth - p->def.column_count + 1; /* after the minds */
-  return p->binding && fact < p->binding->table.count ? &p->binding->table.columns[fact] : NULL;
+  return p->binding && fact < p->binding->table.count - (p->binding->steered != NULL)
+             ? &p->binding->table.columns[fact]
+             : NULL;
 }
 
 /* What a saved game may hold in each column. */
 static const myr_field positions[] = {
     {"", 0, 0, MYR_FIELD_FLOATS, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE}, {0}};
+static const myr_field velocities[] = {{"", 0, 0, MYR_FIELD_FLOATS, -1e12F, 1e12F}, {0}};
 static const myr_field ranges[] = {{"", 0, 0, MYR_FIELD_FLOATS, 0, MYR_MAX_COORDINATE}, {0}};
 static const myr_field radii[] = {{"", 0, 0, MYR_FIELD_FLOATS, 0.001F, 1000}, {0}};
 static const myr_field speeds[] = {{"", 0, 0, MYR_FIELD_FLOATS, 0, MYR_MAX_SPEED}, {0}};
@@ -107,8 +110,8 @@ static void add_body_columns(myr_population *p) {
   m->x = ADD(p->x, "x", BODIES, positions);
   m->y = ADD(p->y, "y", BODIES, positions);
   m->z = ADD(p->z, "z", BODIES, positions);
-  m->vx = ADD(p->vx, "vx", BODIES, myr_finite_floats);
-  m->vz = ADD(p->vz, "vz", BODIES, myr_finite_floats);
+  m->vx = ADD(p->vx, "vx", BODIES, velocities);
+  m->vz = ADD(p->vz, "vz", BODIES, velocities);
   m->radius = ADD(p->radius, "radius", BODIES, radii);
   m->speed = ADD(p->speed, "speed", BODIES, speeds);
   m->sight = ADD(p->sight_range, "sight", SENSES, ranges);
@@ -149,6 +152,7 @@ static void add_walker_columns(myr_population *p) {
   ADD(w->request, "route_request", WALKS, requests);
   ADD(w->met, "met", WALKS, myr_any_bytes);
   ADD(w->guide, "guide", WALKS, myr_any_bytes);
+  ADD(w->queues, "queues", WALKS, myr_any_bytes);
   uint32_t routes =
       w->terrain || w->host_routes ? myr_min_u32(p->def.route_capacity, p->def.capacity) : 0;
   w->pool = (myr_route_pool){.capacity = routes, .points_each = p->def.route_points};
@@ -186,7 +190,8 @@ void myr_reserve_storage(myr_population *p, uint32_t first_generation) {
   add_walker_columns(p);
   if (p->def.sees)
     add_sight_columns(p);
-  p->admitted = MYR_TAKE(&p->arena, uint32_t, capacity + 1);
+  if (p->def.avoidance == MYR_AVOID_NONE) /* the others borrow from the crowd */
+    p->admitted = MYR_TAKE(&p->arena, uint32_t, capacity + 1);
   p->touches = MYR_TAKE(&p->arena, uint8_t, capacity + MYR_MAX_LANES);
   if (p->def.events & MYR_EVENT_BUMPED_BODY)
     p->touched_body = MYR_TAKE(&p->arena, uint32_t, capacity);

@@ -2,6 +2,7 @@
 #include "world/world.h"
 
 #include "base/simd.h"
+#include "crowd/crowd.h"
 
 #include <string.h>
 
@@ -13,7 +14,9 @@ void myr_world_def_init(myr_world_def *def, size_t size) {
                         .inbox_capacity = 64,
                         .noise_lifetime = 2,
                         .route_node_capacity = 65536,
-                        .field_capacity = MYR_TO_SUIT_THE_MAP};
+                        .field_capacity = MYR_TO_SUIT_THE_MAP,
+                        .look_ahead = MYR_USUAL_LOOK_AHEAD,
+                        .horizon = MYR_USUAL_HORIZON};
   memset(full.budgets, 0xff, sizeof full.budgets);
   full.budgets[MYR_WORK_FIELD_CELLS] = MYR_TO_SUIT_THE_MAP;
   myr_sized_write(def, size, &full, sizeof full);
@@ -93,6 +96,7 @@ myr_status myr_world_create(const myr_world_def *def, myr_world **world, myr_err
   MYR_TRY(myr_sized_read(&full, sizeof full, def, "myr_world_def", error));
   MYR_TRY(myr_simd_resolve(&full.simd, error));
   MYR_TRY(myr_check_range(full.max_dt, 0.001F, 10, "max_dt", error));
+  MYR_TRY(myr_check_anticipation(full.look_ahead, full.horizon, error));
   MYR_TRY(myr_check_range(full.command_capacity, 1, 1 << 24, "command_capacity", error));
   MYR_TRY(myr_check_range(full.event_capacity, 0, 1 << 24, "event_capacity", error));
   MYR_TRY(myr_check_range(full.game_state_size, 0, 1 << 28, "game_state_size", error));
@@ -128,6 +132,7 @@ void myr_world_destroy(myr_world *world) {
     myr_population_free(world->populations[i]);
   myr_arena_free(&world->events.arena);
   myr_spatial_hash_destroy(world->targets);
+  myr_steerer_destroy(world->steerer);
   myr_crowd_destroy(world->crowd);
   myr_inbox_destroy(world->inbox);
   myr_flow_pool_free(&world->flows);
@@ -156,6 +161,8 @@ myr_status myr_world_set_budget(myr_world *world, myr_work work, uint32_t cap) {
   MYR_TRY(myr_refuse_in_parallel(world));
   if (!myr_work_name(work))
     return myr_fail(&world->error, MYR_INVALID, "%d is not a kind of work", (int)work);
+  if (work == MYR_WORK_LIFECYCLE)
+    MYR_TRY(myr_fit_events(world, cap));
   world->def.budgets[work] = cap = suited_budget(world, work, cap);
   myr_tell(world, (myr_input){.type = MYR_INPUT_BUDGET, .index = work, .id = cap});
   return MYR_OK;

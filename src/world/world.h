@@ -21,6 +21,7 @@ typedef struct myr_event_list {
   myr_stored_event *items;
   uint32_t count, capacity;
   uint32_t lifecycle_count; /* these have room of their own, beyond the definition's capacity */
+  uint32_t widest_budget;   /* for those, ever; a restore may bring it back */
 } myr_event_list;
 
 /* A place for a population. Generations carry on from one tenant to the next. */
@@ -43,7 +44,7 @@ typedef struct myr_world_state {
   uint32_t pack_sizes[MYR_PACK_SIZES];
 } myr_world_state;
 
-enum { MYR_MINDS_A_JOB = 512, MYR_JOBS_A_WAVE = 32 };
+enum { MYR_MINDS_A_JOB = 512, MYR_JOBS_A_WAVE = 20 };
 
 struct myr_world {
   myr_arena arena;
@@ -60,12 +61,14 @@ struct myr_world {
   bool in_callback, in_parallel;
 
   myr_terrain *terrain;
-  myr_bits open_before; /* while `may_have_buried`: the terrain's, before this round of edits */
+  myr_bits open_before;  /* while `may_have_buried`: the terrain's, before this round of edits */
+  myr_cell_range walled; /* likewise: holds every cell that may have become solid */
   bool may_have_buried;
   myr_pathfinder *pathfinder;
   myr_flow_pool flows;
   myr_inbox *inbox;
   myr_crowd *crowd;
+  myr_steerer *steerer;
   myr_spatial_hash *targets;
   uint32_t seen_categories;
 
@@ -127,7 +130,9 @@ myr_status myr_get_member(myr_world *world, myr_subject subject, myr_population 
                           uint32_t *row);
 
 /* events.c */
-myr_status myr_fit_events(myr_world *world, uint32_t lifecycle_events);
+/* Makes room for all the spawns and retirements that this budget, or any earlier one, would allow.
+ */
+myr_status myr_fit_events(myr_world *world, uint32_t lifecycle_budget);
 void myr_add_event(myr_population *p, myr_event_type type, uint32_t row, uint32_t detail,
                    myr_result result);
 /* `digger` is an id, or 0. */
@@ -186,6 +191,14 @@ void myr_finish_edits(myr_world *world);
 void myr_dig(myr_population *p);
 void myr_move_member(myr_population *p, uint32_t row, myr_vec3 to);
 
+/* steering.c */
+/* Turns the wishes of the members that run a steer task into what its behaviours ask for. */
+void myr_steer_members(myr_population *p);
+/* Fills a block with one member, as that would. False if it is not steering. It changes no result.
+ */
+bool myr_block_of_member(myr_population *p, uint32_t row, myr_steer_block *block,
+                         const myr_bound_node **node);
+
 /* spawn_point.c */
 bool myr_find_spawn_point(const myr_terrain *terrain, myr_area area, float radius, uint64_t random,
                           myr_vec2 *point);
@@ -200,6 +213,7 @@ void myr_stage_think(myr_world *world);
 void myr_stage_act(myr_world *world);
 void myr_stage_route(myr_world *world);
 void myr_serve_flows(myr_world *world); /* the second half of that stage */
+void myr_build_flows(void *world);
 void myr_stage_steer(myr_world *world);
 void myr_stage_collide(myr_world *world);
 myr_ray_request myr_ray_request_of(const myr_world *world, const myr_sight_ray *ray);

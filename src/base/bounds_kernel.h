@@ -1,5 +1,4 @@
-/* The least and greatest of a column that is not empty; false if it holds a NaN. Unlike a sum,
- * these do not depend on the order in which lanes are combined. */
+/* Unlike a sum, these do not depend on the order in which lanes are combined. */
 SIMD_FUNCTION bool SIMD_NAME(find_bounds)(const float *values, uint32_t count, float *low,
                                           float *high) {
   vf least = vf_splat(values[0]), greatest = least;

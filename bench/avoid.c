@@ -1,0 +1,173 @@
+/* Anticipating avoidance: its speed on a crossing, beside DetourCrowd, and its quality on a ring.
+ */
+#include "base/error.h"
+#include "base/hash.h"
+#include "bench/detour_peer.h"
+#include "bench/yardstick.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+enum { SIDE = 100, COUNT = SIDE * SIDE, ROUNDS = 5, RING_COUNT = 250 };
+#define RING_RADIUS 40.0F
+
+static float start_x[COUNT], start_z[COUNT], x[COUNT], z[COUNT];
+static const crossing work = {COUNT, 100, x, z, 0.3F, 1.4F, 3, 2, 1.0F / 30};
+
+/* A jittered grid, with one agent to two square metres. */
+static void line_up(void) {
+  for (int i = 0; i < COUNT; i++) {
+    int line = i / SIDE;
+    x[i] = start_x[i] =
+        ((float)(i % SIDE) - SIDE / 2.0F + myr_unit(myr_mix(1, (uint64_t)i)) / 2) * sqrtf(2);
+    z[i] = start_z[i] =
+        ((float)line - SIDE / 2.0F + myr_unit(myr_mix(2, (uint64_t)i)) / 2) * sqrtf(2);
+  }
+}
+
+static double mean_progress(void) {
+  double total = 0;
+  for (int i = 0; i < COUNT; i++)
+    total +=
+        myr_length(start_x[i], start_z[i]) * 2 - myr_length(x[i] + start_x[i], z[i] + start_z[i]);
+  return total / COUNT;
+}
+
+/* Seconds an agent a step, or infinity if a step failed. */
+static double time_myriad(myr_crowd *crowd) {
+  static float radius[COUNT], want_x[COUNT], want_z[COUNT], vx[COUNT], vz[COUNT];
+  static uint8_t touches[COUNT];
+  myr_bodies bodies = {sizeof bodies, COUNT, x,  z,  radius,  want_x,
+                       want_z,        NULL,  vx, vz, touches, .anticipates = true,
+                       .layers = 1};
+  line_up();
+  for (int i = 0; i < COUNT; i++) {
+    radius[i] = work.radius;
+    vx[i] = vz[i] = 0;
+  }
+  double start = myr_cpu_seconds(NULL);
+  for (int step = 0; step < work.steps; step++) {
+    for (int i = 0; i < COUNT; i++) {
+      float share = -work.speed / myr_max(myr_length(start_x[i] + x[i], start_z[i] + z[i]), 1);
+      want_x[i] = (start_x[i] + x[i]) * share;
+      want_z[i] = (start_z[i] + z[i]) * share;
+    }
+    if (myr_crowd_anticipate(crowd, &bodies, 1, NULL, work.dt, NULL) != MYR_OK ||
+        myr_crowd_step(crowd, &bodies, 1, NULL, work.dt, NULL) != MYR_OK)
+      return INFINITY;
+  }
+  return (myr_cpu_seconds(NULL) - start) / work.steps / COUNT;
+}
+
+static detour_peer_fn *find_detour(void) {
+  detour_peer_fn *peer = NULL;
+#ifdef MYRIAD_DETOUR_PEER
+  void *module = dlopen(MYRIAD_DETOUR_PEER, RTLD_NOW),
+       *address = module ? dlsym(module, "time_detour_crowd") : NULL;
+  memcpy((void *)&peer, &address, sizeof address);
+#endif
+  return peer;
+}
+
+static void cross(bench_run *run, myr_crowd *crowd) {
+  detour_peer_fn *detour = find_detour();
+  double y = INFINITY, own = INFINITY, peer = INFINITY, own_progress = 0, peer_progress = 0;
+  for (int round = 0; round < ROUNDS; round++) {
+    measure_yardstick(&y);
+    own = fmin(own, time_myriad(crowd));
+    own_progress = mean_progress();
+    if (!detour || round % 2 == 0) /* it takes seconds */
+      continue;
+    line_up();
+    peer = fmin(peer, detour(&work) / work.steps / COUNT);
+    peer_progress = mean_progress();
+  }
+  report_figure(run, "Y", y * 1e9, "ns each");
+  report_in_y(run, "Myriad", own, y, 7);
+  report_figure(run, "Myriad's mean progress", own_progress, "m");
+  if (!detour) {
+    report_skipped(run, "DetourCrowd", "it was not installed at the build (Debian: librecast-dev)");
+    return;
+  }
+  report_check(run, "DetourCrowd ran", peer > 0 && peer_progress > 1);
+  report_figure(run, "DetourCrowd, at high quality", peer * 1e9, "ns each");
+  report_figure(run, "DetourCrowd's mean progress", peer_progress, "m");
+  report_ratio(run, "Myriad's speed against DetourCrowd's", peer / own, true, 20);
+}
+
+static myr_status make_ring(myr_world **world, myr_population_id *ring, myr_error *error) {
+  static const char text[] =
+      "{\"root\": {\"type\": \"machine\", \"states\": {\"go\": {\"do\": {\"type\": \"move_to\", "
+      "\"within\": 0.3},"
+      "\"transitions\": [{\"on\": \"succeeded\", \"to\": \"there\"}]}, \"there\": {}}}}";
+  myr_placement places[RING_COUNT];
+  myr_world_def world_def;
+  myr_population_def def;
+  myr_brain *brain;
+  for (int i = 0; i < RING_COUNT; i++) {
+    myr_vec2 way = myr_direction((float)i * 2 * MYR_PI / RING_COUNT);
+    places[i] = (myr_placement){{way.x * RING_RADIUS, 0, way.z * RING_RADIUS},
+                                {way.x * -RING_RADIUS, 0, way.z * -RING_RADIUS},
+                                .has_goal = true};
+  }
+  myr_world_def_init(&world_def, sizeof world_def);
+  myr_population_def_init(&def, sizeof def);
+  MYR_TRY(myr_world_create(&world_def, world, error));
+  MYR_TRY(myr_brain_load(text, sizeof text - 1, "ring", NULL, &brain, error));
+  def.name = "ring";
+  def.brain = brain;
+  def.count = def.placement_count = RING_COUNT;
+  def.placements = places;
+  def.avoidance = MYR_AVOID_ANTICIPATE;
+  def.events = MYR_EVENT_STATE_CHANGED;
+  myr_status status = myr_world_add_population(*world, &def, ring);
+  *error = *myr_world_error(*world);
+  myr_brain_destroy(brain);
+  return status;
+}
+
+static void walk_ring(bench_run *run, myr_world *world, const myr_members *m) {
+  double straight = RING_RADIUS * 2 / work.speed;
+  uint32_t arrived = 0;
+  float closest = FLT_MAX;
+  while (arrived < RING_COUNT && myr_world_seconds(world) < straight * 5) {
+    myr_world_step(world, work.dt);
+    myr_event event;
+    for (uint32_t i = 0; myr_world_event(world, i, &event, sizeof event); i++)
+      arrived++;
+    for (uint32_t i = 0; i < m->count; i++)
+      for (uint32_t j = 0; j < i; j++)
+        closest = myr_min(closest, myr_length(m->x[i] - m->x[j], m->z[i] - m->z[j]));
+  }
+  report_check(run, "ring: all arrived", arrived == RING_COUNT);
+  report_ratio(run, "ring: the last arrival against a straight walk",
+               myr_world_seconds(world) / straight, false, 1.6);
+  report_ratio(run, "ring: the deepest overlap against a radius", 2 - closest / work.radius, false,
+               0.15);
+}
+
+static void run_avoid(bench_run *run) {
+  myr_crowd_def def;
+  myr_crowd *crowd;
+  myr_world *world = NULL;
+  myr_population_id ring;
+  myr_error error;
+  myr_crowd_def_init(&def, sizeof def);
+  def.capacity = COUNT;
+  def.anticipates = true;
+  if (bench_ok(run, myr_crowd_create(&def, &crowd, &error), &error))
+    cross(run, crowd);
+  if (bench_ok(run, make_ring(&world, &ring, &error), &error))
+    walk_ring(run, world, myr_population_members(world, ring));
+  myr_crowd_destroy(crowd);
+  myr_world_destroy(world);
+}
+
+const benchmark avoid_benchmark = {
+    "avoid",
+    "10,000 agents, one to 2 square metres, cross to mirrored goals: radius 0.3 m, 1.4 m/s, 30 Hz, "
+    "3 m\n"
+    "range, 2 s horizon. Mean CPU time of 100 steps, with contacts; the best of five runs, and of "
+    "two\n"
+    "by DetourCrowd. Then 250 such members of a world cross a ring of radius 40 m.",
+    run_avoid};

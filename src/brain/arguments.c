@@ -1,0 +1,44 @@
+/* Working out a task's arguments. */
+#include "brain/evaluate.h"
+
+static float evaluate_for(const myr_program *program, const myr_minds *minds, uint32_t row,
+                          myr_time now, uint32_t code) {
+  if (program->code[code].op == MYR_OP_CONSTANT)
+    return program->code[code].constant;
+  myr_thinker thinker = {program, minds, myr_mind_at(program, minds, row), row, now, NULL};
+  return myr_evaluate(&thinker, code);
+}
+
+static float made_finite(float value, myr_argument_type type) {
+  return isnan(value) ? 0 : myr_clamp(value, type == MYR_ARGUMENT_AMOUNT ? 0 : -FLT_MAX, FLT_MAX);
+}
+
+void myr_evaluate_numbers(const myr_program *program, const myr_minds *minds,
+                          const myr_bound_argument *bound, const uint32_t *rows, uint32_t count,
+                          myr_time now, float *numbers) {
+  const myr_instruction *code = &program->code[bound->code[0]];
+  float constant = made_finite(code->constant, bound->type);
+  if (code->op == MYR_OP_CONSTANT)
+    for (uint32_t i = 0; i < count; i++)
+      numbers[i] = constant;
+  else
+    for (uint32_t i = 0; i < count; i++)
+      numbers[i] =
+          made_finite(evaluate_for(program, minds, rows[i], now, bound->code[0]), bound->type);
+}
+
+void myr_evaluate_places(const myr_program *program, const myr_minds *minds,
+                         const myr_bound_argument *bound, const uint32_t *rows, uint32_t count,
+                         myr_time now, myr_place *places) {
+  if (bound->fact != MYR_NONE) {
+    myr_read_places(program, minds, bound->fact, rows, count, places);
+    return;
+  }
+  for (uint32_t i = 0; i < count; i++) {
+    myr_vec3 at = {evaluate_for(program, minds, rows[i], now, bound->code[0]),
+                   evaluate_for(program, minds, rows[i], now, bound->code[1]),
+                   evaluate_for(program, minds, rows[i], now, bound->code[2])};
+    bool known = bound->literal && myr_is_position(at);
+    places[i] = (myr_place){.position = known ? at : (myr_vec3){0}, .known = known};
+  }
+}

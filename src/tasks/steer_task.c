@@ -1,0 +1,126 @@
+#include "tasks/steer_task.h"
+
+#include <string.h>
+
+#define WEIGHT                                                                                     \
+  { .name = "weight", .type = MYR_ARGUMENT_AMOUNT, .number = 1 }
+#define RANGE(key, usual)                                                                          \
+  { .name = (key), .type = MYR_ARGUMENT_AMOUNT, .number = (usual) }
+#define POINT(key, usual)                                                                          \
+  { .name = (key), .type = MYR_ARGUMENT_POINT, .text = (usual) }
+#define BIT(index) (1U << (index))
+
+enum {
+  WALK_KEYS = BIT(MYR_STEER_DESTINATION) | BIT(MYR_STEER_WITHIN) | BIT(MYR_STEER_PACK),
+  FINISHING_KINDS = MYR_WALKING_KINDS | BIT(MYR_STEER_ARRIVE)
+};
+
+static const myr_item_def kinds[MYR_STEER_TYPES] = {
+    {"seek", {WEIGHT, RANGE("range", 0), POINT("point", "goal")}, 0, 0},
+    {"flee", {WEIGHT, RANGE("range", 0), POINT("from", "target")}, 0, 0},
+    {"pursue", {WEIGHT, RANGE("range", 0), POINT("point", "target")}, 0, 0},
+    {"evade", {WEIGHT, RANGE("range", 0), POINT("from", "target")}, 0, 0},
+    {"arrive",
+     {WEIGHT, RANGE("range", MYR_USUAL_RANGE), POINT("point", "goal")},
+     BIT(MYR_STEER_WITHIN),
+     FINISHING_KINDS},
+    {"wander", {WEIGHT}, 0, BIT(MYR_STEER_WANDER)},
+    {"separate", {WEIGHT, RANGE("range", MYR_USUAL_SEPARATION)}, 0, BIT(MYR_STEER_SEPARATE)},
+    {"align", {WEIGHT, RANGE("range", MYR_USUAL_RANGE)}, 0, BIT(MYR_STEER_ALIGN)},
+    {"cohere", {WEIGHT, RANGE("range", MYR_USUAL_RANGE)}, 0, BIT(MYR_STEER_COHERE)},
+    {"follow_path", {WEIGHT}, WALK_KEYS, FINISHING_KINDS},
+    {"follow_field",
+     {WEIGHT},
+     WALK_KEYS | BIT(MYR_STEER_MATERIAL) | BIT(MYR_STEER_DIG),
+     FINISHING_KINDS},
+    {"avoid",
+     {WEIGHT, RANGE("radius", 1), {.name = "point", .type = MYR_ARGUMENT_POINT, .required = true}},
+     0,
+     0},
+    {"avoid_walls", {WEIGHT}, 0, BIT(MYR_STEER_AVOID_WALLS)},
+    {"avoid_hazards", {WEIGHT}, 0, BIT(MYR_STEER_AVOID_HAZARDS)}};
+
+const char *myr_behaviour_name(uint32_t kind) {
+  return kinds[kind].type;
+}
+
+static const char *complain(const myr_program *program, const myr_bound_argument *arguments,
+                            const char **key) {
+  const myr_instruction *code = &program->code[arguments[MYR_STEER_HEADINGS].code[0]];
+  *key = "headings";
+  bool is_fair = code->op == MYR_OP_CONSTANT && code->constant >= MYR_MIN_HEADINGS &&
+                 code->constant <= MYR_MAX_HEADINGS &&
+                 code->constant == (float)myr_floor(code->constant);
+  return is_fair ? NULL : "'headings' must be a whole number from 8 to 32";
+}
+
+/* From rest it starts off the way that it faces, which gives a flock something to align with. */
+static void start(const myr_task_batch *batch) {
+  const myr_task_host *host = batch->host;
+  const myr_members *m = &host->members;
+  for (uint32_t i = 0; i < batch->count; i++) {
+    uint32_t row = batch->rows[i];
+    myr_steered *own = &host->steered[row];
+    bool is_still = myr_length(m->vx[row], m->vz[row]) < 0.001F;
+    myr_vec3 velocity = is_still
+                            ? (myr_vec3){m->facing_x[row] * 0.001F, 0, m->facing_z[row] * 0.001F}
+                            : (myr_vec3){m->vx[row], 0, m->vz[row]};
+    own->velocity = myr_flat(myr_capped3(velocity, m->speed[row]));
+    own->flags &= ~(uint32_t)MYR_HAS_ARRIVED;
+    myr_walk_displace(&host->walkers, row, false);
+  }
+}
+
+static void step(const myr_task_batch *batch) {
+  const myr_argument *a = batch->arguments;
+  uint32_t listed = a[MYR_STEER_LIST].choice;
+  if (listed & MYR_WALKING_KINDS)
+    myr_step_walks(batch, (myr_walk_arguments){listed & BIT(MYR_STEER_MATCH) ? MYR_WALK_FIELD : 0U,
+                                               &a[MYR_STEER_DESTINATION], &a[MYR_STEER_WITHIN],
+                                               &a[MYR_STEER_PACK], &a[MYR_STEER_MATERIAL],
+                                               &a[MYR_STEER_DIG]});
+  for (uint32_t i = 0; listed & BIT(MYR_STEER_ARRIVE) && i < batch->count; i++)
+    if (((const myr_task_host *)batch->host)->steered[batch->rows[i]].flags & MYR_HAS_ARRIVED)
+      batch->results[i] = MYR_SUCCEEDED;
+}
+
+bool myr_is_steer_node(const myr_bound_node *node) {
+  return node->task.step == step;
+}
+
+uint32_t myr_steer_needs(const myr_bound_node *node) {
+  if (!myr_is_steer_node(node))
+    return 0;
+  uint32_t listed = node->arguments[MYR_STEER_LIST].choice;
+  return MYR_NEEDS_STEERING | (listed & BIT(MYR_STEER_FOLLOW_PATH) ? MYR_NEEDS_ROUTES : 0U) |
+         (listed & BIT(MYR_STEER_MATCH) ? MYR_NEEDS_FLOWS : 0U) |
+         (listed & (BIT(MYR_STEER_SEPARATE) | BIT(MYR_STEER_ALIGN) | BIT(MYR_STEER_COHERE))
+              ? MYR_NEEDS_NEIGHBOURS
+              : 0U);
+}
+
+myr_task_def myr_steer_task(myr_task_storage *storage, const char *const *materials) {
+  static const myr_list_def list = {kinds, MYR_STEER_TYPES, MYR_MAX_BEHAVIOURS, complain};
+  static const char *const modes[] = {"forces", "context", NULL};
+  const myr_argument_def arguments[] = {
+      {.name = "behaviours", .type = MYR_ARGUMENT_TEXT, .choices = myr_list_marker},
+      {.name = "mode", .type = MYR_ARGUMENT_TEXT, .text = "forces", .choices = modes},
+      RANGE("headings", 16),
+      RANGE("max_force", MYR_USUAL_MAX_FORCE),
+      RANGE("look_ahead", MYR_USUAL_RANGE),
+      RANGE("smoothing", MYR_USUAL_SMOOTHING),
+      POINT("point", "goal"),
+      RANGE("within", 0.5F),
+      {.name = "material", .type = MYR_ARGUMENT_TEXT, .choices = materials},
+      {.name = "dig", .type = MYR_ARGUMENT_NUMBER, .number = 1},
+      {.name = "pack", .type = MYR_ARGUMENT_NUMBER, .number = 1}};
+  memcpy(storage->arguments, arguments, sizeof arguments);
+  return (myr_task_def){.size = sizeof(myr_task_def),
+                        .name = "steer",
+                        .start = start,
+                        .step = step,
+                        .context = (void *)&list,
+                        .arguments = storage->arguments,
+                        .argument_count = MYR_COUNT_OF(arguments),
+                        .thread_safe = true};
+}

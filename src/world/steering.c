@@ -1,0 +1,258 @@
+/* The steer task's work on every tick: its members go through the steering module in blocks. */
+#include "base/jobs.h"
+#include "world/world.h"
+
+#include <string.h>
+
+enum { CHUNK = 1024 };
+
+typedef struct pass {
+  myr_population *p;
+  const myr_steerer *neighbours; /* or NULL */
+  float dt;
+} pass;
+
+static void numbers_of(const myr_population *p, const myr_bound_argument *bound,
+                       const uint32_t *rows, uint32_t count, float least, float most, float *out) {
+  myr_evaluate_numbers(p->binding->program, &p->binding->minds, bound, rows, count, p->state.now,
+                       out);
+  for (uint32_t i = 0; i < count; i++)
+    out[i] = myr_clamp(out[i], least, most);
+}
+
+/* NULL unless it runs a steer task. */
+static const myr_bound_node *steer_node_of(const myr_population *p, uint32_t row) {
+  const myr_program *program = p->binding->program;
+  uint16_t started = myr_mind_at(program, &p->binding->minds, row)->started;
+  return started && myr_is_steer_node(&program->nodes[started - 1]) ? &program->nodes[started - 1]
+                                                                    : NULL;
+}
+
+static void take_points(const myr_population *p, const myr_bound_item *item,
+                        const myr_steer_block *block, myr_block_behaviour *b) {
+  myr_place places[MYR_STEER_BLOCK];
+  myr_evaluate_places(p->binding->program, &p->binding->minds, &item->arguments[MYR_ITEM_POINT],
+                      block->rows, block->count, p->state.now, places);
+  for (uint32_t i = 0; i < block->count; i++) {
+    uint32_t row =
+        myr_has_velocity(b->type) ? myr_row_of_subject(p->world, places[i].subject) : MYR_SLOT_FREE;
+    const myr_population *quarry =
+        row < MYR_SLOT_PENDING ? p->world->slots[places[i].subject.population].population : NULL;
+    b->point[i] = (myr_vec3){places[i].position.x, 0, places[i].position.z};
+    b->velocity[i] =
+        quarry ? myr_capped3((myr_vec3){quarry->vx[row], 0, quarry->vz[row]}, MYR_MAX_SPEED)
+               : (myr_vec3){0};
+    b->weight[i] = places[i].known ? b->weight[i] : 0;
+  }
+}
+
+/* Following a route or a field is matching the velocity that the walker has asked for. */
+static void take_item(const myr_population *p, const myr_bound_item *item,
+                      const myr_steer_block *block, myr_block_behaviour *b) {
+  const myr_walkers *w = &p->host.walkers;
+  b->type = 1U << item->kind & MYR_WALKING_KINDS ? MYR_STEER_MATCH : (myr_behaviour_type)item->kind;
+  numbers_of(p, &item->arguments[MYR_ITEM_WEIGHT], block->rows, block->count, 0, MYR_MAX_WEIGHT,
+             b->weight);
+  numbers_of(p, &item->arguments[MYR_ITEM_RANGE], block->rows, block->count, 0, MYR_MAX_COORDINATE,
+             b->range);
+  if (myr_has_point(b->type))
+    take_points(p, item, block, b);
+  for (uint32_t i = 0; b->type == MYR_STEER_MATCH && i < block->count; i++) {
+    uint32_t row = block->rows[i];
+    b->velocity[i] =
+        (myr_vec3){w->want_x[row] - w->shove_x[row], 0, w->want_z[row] - w->shove_z[row]};
+  }
+}
+
+/* Its rows, and their places among the neighbours, are there already. */
+static void fill_block(const pass *s, const myr_bound_node *node, myr_steer_block *block) {
+  const myr_population *p = s->p;
+  const myr_bound_argument *a = node->arguments;
+  for (uint32_t i = 0; i < block->count; i++) {
+    uint32_t row = block->rows[i];
+    block->position[MYR_X][i] = p->x[row];
+    block->position[MYR_Z][i] = p->z[row];
+    block->velocity[MYR_X][i] = p->binding->steered[row].velocity.x;
+    block->velocity[MYR_Z][i] = p->binding->steered[row].velocity.z;
+    block->speed[i] = myr_top_speed(&p->host.walkers, row);
+    block->radius[i] = p->radius[row];
+  }
+  block->steering.seed = myr_mix(p->world->def.seed, node->purpose);
+  block->steering.headings =
+      a[MYR_STEER_MODE].choice
+          ? (uint32_t)p->binding->program->code[a[MYR_STEER_HEADINGS].code[0]].constant
+          : 0;
+  numbers_of(p, &a[MYR_STEER_MAX_FORCE], block->rows, block->count, 0, MYR_VERY_LARGE,
+             block->max_force);
+  numbers_of(p, &a[MYR_STEER_LOOK_AHEAD], block->rows, block->count, 0.001F, 1000,
+             block->look_ahead);
+  numbers_of(p, &a[MYR_STEER_SMOOTHING], block->rows, block->count, myr_max(s->dt, 0.001F), 1000,
+             block->smoothing);
+  block->behaviour_count = a[MYR_STEER_LIST].item_count;
+  for (uint32_t k = 0; k < block->behaviour_count; k++)
+    take_item(p, &a[MYR_STEER_LIST].items[k], block, &block->behaviours[k]);
+}
+
+static void note_context(void *data, const myr_steer_block *block, uint32_t i,
+                         const myr_context *context) {
+  myr_steered *own = &((myr_steered *)data)[block->rows[i]];
+  const myr_block_behaviour *b =
+      context->chosen == MYR_NONE ? NULL : &block->behaviours[context->chosen];
+  bool has_target = b && myr_seeks_point(b->type);
+  own->flags = (own->flags & MYR_HAS_ARRIVED) |
+               (context->collision_ahead ? MYR_COLLISION_AHEAD : 0U) |
+               (has_target ? MYR_HAS_BEST_TARGET : 0U);
+  own->best_target = has_target ? myr_flat(b->point[i]) : (myr_vec2){0, 0};
+}
+
+/* Looked for on every tick and as far as a step reaches, since it may overshoot before its next
+ * decision. */
+static void note_arrivals(const pass *s, const myr_bound_node *node, const myr_steer_block *block,
+                          const myr_block_behaviour *arrive) {
+  float within[MYR_STEER_BLOCK];
+  numbers_of(s->p, &node->arguments[MYR_STEER_WITHIN], block->rows, block->count, 0, FLT_MAX,
+             within);
+  for (uint32_t i = 0; i < block->count; i++) {
+    float distance = myr_length3(myr_sub3(arrive->point[i], myr_block_vector(block->position, i)));
+    if (arrive->weight[i] > 0 &&
+        distance <= myr_max(within[i],
+                            myr_length3(myr_block_vector(block->velocity, i)) * s->dt / 2 + 0.01F))
+      s->p->binding->steered[block->rows[i]].flags |= MYR_HAS_ARRIVED;
+  }
+}
+
+/* A long tick is taken as a short one, since the forces would overshoot. */
+static void accelerate(const pass *s, const myr_steer_block *block) {
+  const myr_population *p = s->p;
+  const myr_walkers *w = &p->host.walkers;
+  float dt = myr_min(s->dt, 0.5F / MYR_STEER_RESPONSE);
+  for (uint32_t i = 0; i < block->count; i++) {
+    uint32_t row = block->rows[i];
+    myr_vec2 *velocity = &p->binding->steered[row].velocity;
+    myr_vec2 sum = {velocity->x + block->force[MYR_X][i] * dt,
+                    velocity->z + block->force[MYR_Z][i] * dt};
+    float speed = myr_length(sum.x, sum.z), inverse = 1 / myr_max(speed, 1e-9F),
+          share = speed < 1e-6F ? 0 : myr_min(block->speed[i] * inverse, 1);
+    *velocity = (myr_vec2){sum.x * share, sum.z * share};
+    w->want_x[row] = velocity->x + w->shove_x[row];
+    w->want_z[row] = velocity->z + w->shove_z[row];
+    w->facing_x[row] = speed > 0.01F ? sum.x * inverse : w->facing_x[row];
+    w->facing_z[row] = speed > 0.01F ? sum.z * inverse : w->facing_z[row];
+  }
+}
+
+static void steer_block(const pass *s, const myr_bound_node *node, myr_steer_block *block) {
+  fill_block(s, node, block);
+  myr_steer_agents(block, note_context, s->p->binding->steered);
+  for (uint32_t k = 0; k < block->behaviour_count; k++)
+    if (block->behaviours[k].type == MYR_STEER_ARRIVE)
+      note_arrivals(s, node, block, &block->behaviours[k]);
+  accelerate(s, block);
+  block->count = 0;
+}
+
+static void start_block(const pass *s, myr_steer_block *block) {
+  memset(block, 0, sizeof *block);
+  myr_steering_init(&block->steering, sizeof block->steering);
+  block->steering.terrain = s->p->world->terrain;
+  block->steering.seconds = myr_world_seconds(s->p->world);
+  block->neighbours = s->neighbours;
+  block->ids = s->p->host.ids;
+}
+
+static void steer_range(void *data, uint32_t begin, uint32_t end) {
+  const pass *s = data;
+  const myr_binding *b = s->p->binding;
+  const uint32_t *order = s->neighbours ? s->neighbours->rows : NULL;
+  uint16_t nodes[CHUNK];
+  myr_steer_block block;
+  start_block(s, &block);
+  for (uint32_t i = begin; i < end; i++)
+    nodes[i - begin] = myr_mind_at(b->program, &b->minds, order ? order[i] : i)->started;
+  for (uint32_t first = begin; first < end; first++) {
+    uint16_t started = nodes[first - begin];
+    const myr_bound_node *node = started ? &b->program->nodes[started - 1] : NULL;
+    if (!node || !myr_is_steer_node(node))
+      continue;
+    for (uint32_t i = first; i < end; i++) {
+      bool belongs = nodes[i - begin] == started;
+      block.sorted[block.count] = i;
+      block.rows[block.count] = order ? order[i] : i;
+      block.count += belongs;
+      nodes[i - begin] = belongs ? 0 : nodes[i - begin];
+      if (block.count == MYR_STEER_BLOCK || (block.count && i + 1 == end))
+        steer_block(s, node, &block);
+    }
+  }
+}
+
+/* Of the running members, since a range may be an expression; negative if none heeds its
+ * neighbours. */
+static float longest_range(const myr_population *p) {
+  float longest = -1;
+  const myr_bound_node *settled = NULL; /* one whose ranges are all constants */
+  for (uint32_t row = 0; row < myr_live(p); row++) {
+    const myr_bound_node *node = steer_node_of(p, row);
+    if (!node || node == settled)
+      continue;
+    settled = node;
+    for (uint32_t k = 0; k < node->arguments->item_count; k++) {
+      const myr_bound_item *item = &node->arguments->items[k];
+      float range;
+      if (!myr_heeds_neighbours((myr_behaviour_type)item->kind))
+        continue;
+      numbers_of(p, &item->arguments[MYR_ITEM_RANGE], &row, 1, 0, MYR_MAX_COORDINATE, &range);
+      longest = myr_max(longest, range);
+      settled =
+          p->binding->program->code[item->arguments[MYR_ITEM_RANGE].code[0]].op == MYR_OP_CONSTANT
+              ? settled
+              : NULL;
+    }
+  }
+  return longest;
+}
+
+/* Every member of the population is a neighbour, whatever it is doing. */
+static pass begin_pass(myr_population *p) {
+  pass s = {p, NULL, myr_seconds(p->world->dt)};
+  float reach = p->binding->needs & MYR_NEEDS_NEIGHBOURS ? longest_range(p) : -1;
+  myr_area bounds;
+  if (reach < 0)
+    return s;
+  myr_find_bounds(p->world->def.simd, p->x, myr_live(p), &bounds.x0, &bounds.x1);
+  myr_find_bounds(p->world->def.simd, p->z, myr_live(p), &bounds.z0, &bounds.z1);
+  myr_agents all = {.count = myr_live(p), .x = p->x, .z = p->z, .vx = p->vx, .vz = p->vz};
+  myr_sort_agents(p->world->steerer, &all, reach, bounds);
+  s.neighbours = p->world->steerer;
+  return s;
+}
+
+void myr_steer_members(myr_population *p) {
+  if (!p->binding || !p->binding->steered)
+    return;
+  pass s = begin_pass(p);
+  p->world->stats.crowded_bodies += s.neighbours ? s.neighbours->excess : 0;
+  myr_parallel_for(&p->world->def.jobs, myr_live(p), CHUNK, steer_range, &s);
+}
+
+bool myr_block_of_member(myr_population *p, uint32_t row, myr_steer_block *block,
+                         const myr_bound_node **node) {
+  *node = p->binding ? steer_node_of(p, row) : NULL;
+  if (!*node)
+    return false;
+  pass s = begin_pass(p);
+  start_block(&s, block);
+  block->count = 1;
+  block->rows[0] = row;
+  while (s.neighbours && s.neighbours->rows[block->sorted[0]] != row)
+    block->sorted[0]++;
+  fill_block(&s, *node, block);
+  for (uint32_t k = 0; k < block->behaviour_count;
+       k++) /* the walker's own wish has been overwritten since */
+    if (block->behaviours[k].type == MYR_STEER_MATCH) {
+      myr_vec2 way = myr_walk_direction(&p->host.walkers, row);
+      block->behaviours[k].velocity[0] =
+          (myr_vec3){way.x * block->speed[0], 0, way.z * block->speed[0]};
+    }
+  return true;
+}
