@@ -159,7 +159,7 @@ static int run(int argc, char **argv) {
 const command run_command = {
     "run", "Run a scene, and report what happened and what it cost",
     "Usage: myriad run SCENE [OPTIONS]\n\n"
-    "Runs a scene file, or the sample 'crowd', and reports states, work, time and memory.\n\n"
+    "Runs a scene file, or a sample such as 'crowd', and reports states, work, time and memory.\n\n"
     "  --ticks N        ticks to run (default 600); with --load, this many more\n" SCENE_HELP
     "  --save F         write a saved game of the last tick\n"
     "  --record F       write a recording, for 'myriad replay', 'why' and 'play'\n"

@@ -63,6 +63,12 @@ TEST(bad_scenes_are_told_where_and_why) {
        "there is no actor 'x'"},
       {OPEN "`events`: [{`at`: 1, `type`: `terrain`, `area`: [0, 0, 1, 1], `material`: `wal`}]}",
        "did you mean 'wall'?"},
+      {OPEN "`materials`: {`ice`: {`cost`: -1}}}", "'cost' must be from 1 to 100"},
+      {OPEN "`materials`: {`ice`: {`breaks_into`: `grund`}}}", "did you mean 'ground'?"},
+      {OPEN "`materials`: {`a`: {`letter`: `x`}, `b`: {`letter`: `x`}}}", "'a' has this letter"},
+      {OPEN "`materials`: {`wall`: {`solid`: false}}}", "'wall' always solid"},
+      {ONE("`priority`: 1.5"), "'priority' must be a whole number"},
+      {ONE("`layers`: [32]"), "from 0 to 31"},
   };
   write_file("bad.json", "{`root`: {\n`type`: `idel`}}");
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -204,6 +210,46 @@ TEST(the_crowd_sample_holds_its_budgets_and_shows_every_state) {
   myr_scene_destroy(scene);
 }
 
+TEST(materials_come_from_letters_and_events_and_break) {
+  write_file("m.map", HEADER ".#~\n.@#\n");
+  myr_scene *scene = play(
+      "{`map`: {`file`: `m.map`}, `materials`: {`bog`: {`letter`: `~`, `speed`: 0.25},"
+      "`fence`: {`letter`: `#`, `solid`: true, `hit_points`: 8, `breaks_into`: `bog`}}, `events`: ["
+      "{`at`: 0, `type`: `terrain`, `area`: [0, 1, 1, 2], `material`: `fence`},"
+      "{`at`: 0, `every`: 1, `type`: `damage`, `area`: [1, 0, 2, 2], `amount`: 3}]}",
+      (myr_scene_def){0}, 100);
+  const myr_terrain *terrain = myr_world_terrain(myr_scene_world(scene));
+  myr_material bog = myr_terrain_find_material(terrain, "bog");
+  assert_true(myr_terrain_cell(terrain, 2, 0) == bog &&
+              myr_terrain_material(terrain, bog)->cost == 4);
+  assert_near(myr_terrain_hit_points(terrain, 1, 0), 2, 0.001);
+  assert_near(myr_terrain_hit_points(terrain, 0, 1), 8, 0.001);
+  run_scene(scene, 30);
+  assert_true(myr_terrain_cell(terrain, 1, 0) == bog &&
+              myr_terrain_cell(terrain, 1, 1) == MYR_WALL);
+  myr_scene_destroy(scene);
+}
+
+TEST(the_horde_sample_marches_and_digs) {
+  myr_scene *scene;
+  assert_ok(
+      myr_scene_open(&(myr_scene_def){sizeof(myr_scene_def), SAMPLES "/horde/horde.scene.json",
+                                      .has_count = true, .count = 4000},
+                     &scene, NULL));
+  myr_world *world = myr_scene_world(scene);
+  uint32_t dug = 0;
+  for (int tick = 0; tick < 1200; tick++) {
+    myr_event event;
+    assert_ok(myr_scene_step(scene, NULL));
+    for (uint32_t i = 0; myr_world_event(world, i, &event, sizeof event); i++)
+      dug += event.type == MYR_EVENT_CELL_BROKEN && event.subject.generation;
+  }
+  assert_between(count_in_state(world, myr_world_find_population(world, "horde"), "march"), 3600,
+                 3999);
+  assert_true(dug > 0 && !myr_world_stats(world)->allocations_while_stepping);
+  myr_scene_destroy(scene);
+}
+
 static int enter_folder(void **state) {
   if (!mkdtemp(folder) || chdir(folder) != 0)
     return -1;
@@ -224,6 +270,8 @@ int main(void) {
                                      T(cell_size_origin_and_listed_members_are_honoured),
                                      T(a_sentry_faces_one_way_and_watches_for_one_actor),
                                      T(events_happen_on_time),
+                                     T(materials_come_from_letters_and_events_and_break),
+                                     T(the_horde_sample_marches_and_digs),
                                      T(a_count_and_a_map_override_the_file),
                                      T(the_crowd_sample_holds_its_budgets_and_shows_every_state)};
   return cmocka_run_group_tests(tests, enter_folder, remove_folder) != 0;
