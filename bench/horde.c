@@ -78,8 +78,8 @@ static void compare(bench_run *run, const char *title, trial t[2]) {
                myr_world_hash(t[0].world) == myr_world_hash(t[1].world));
   report_figure(run, named(title, "Y"), y * 1e9, "ns each");
   report_in_y(run, named(title, "a tick"), t[0].best / MEMBERS, y, 6);
-  report_figure(run, named(title, "the same, as means of all rounds"),
-                t[0].seconds_in_all / MEMBERS / mean_y, "Y");
+  report_ratio(run, named(title, "the same, as means of all rounds"),
+               t[0].seconds_in_all / MEMBERS / mean_y, false, 6);
   report_ratio(run, named(title, "two threads' speed against one"),
                t[0].seconds_in_all / t[1].seconds_in_all, true, 1.4);
   report_ratio(run, named(title, "p99 against the mean"), median_of(t[0].spreads, ROUNDS), false,
@@ -91,6 +91,12 @@ static void compare(bench_run *run, const char *title, trial t[2]) {
                  MEMBERS;
   report_figure(run, named(title, "memory beside the map"), bytes, "bytes each");
   report_ratio(run, named(title, "that against 256 bytes"), bytes / 256, false, 1);
+  uint64_t budgeted = myr_world_stats(t[0].world)->reserved_bytes;
+  if (myr_world_set_budget(t[0].world, MYR_WORK_LIFECYCLE, MYR_UNLIMITED) == MYR_OK)
+    report_figure(run, named(title, "with no lifecycle budget, for its events"),
+                  bytes +
+                      (double)(myr_world_stats(t[0].world)->reserved_bytes - budgeted) / MEMBERS,
+                  "bytes each");
 }
 
 static void compare_sizes(bench_run *run, const myr_terrain *map) {

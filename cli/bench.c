@@ -6,9 +6,9 @@
 #include <string.h>
 
 static const benchmark *const benchmarks[] = {
-    &decide_benchmark,   &path_benchmark,  &field_benchmark,   &flock_benchmark,
-    &avoid_benchmark,    &horde_benchmark, &million_benchmark, &population_benchmark,
-    &rollback_benchmark, &trace_benchmark};
+    &decide_benchmark,     &path_benchmark,     &field_benchmark, &flock_benchmark,
+    &avoid_benchmark,      &rimea_benchmark,    &horde_benchmark, &million_benchmark,
+    &population_benchmark, &rollback_benchmark, &trace_benchmark};
 
 static int bench(int argc, char **argv) {
   enum { JSON = 256, DATA };
@@ -44,6 +44,7 @@ const command bench_command = {
     "  field       building and repairing a flow field, beside libtcod's Dijkstra\n"
     "  flock       flocking, beside Y: the plainest fast loop for the same work\n"
     "  avoid       anticipating avoidance, beside Y and DetourCrowd; a ring crossing\n"
+    "  rimea       three checks of how crowds walk, from the RiMEA guideline\n"
     "  horde       whole ticks of 100,000 on a field, on one thread and two\n"
     "  million     the same for a million\n"
     "  population  whole ticks of 100 to 100,000 members\n"

@@ -230,7 +230,38 @@ TEST(rimea_a_room_takes_about_twice_as_long_to_leave_by_half_the_exits) {
   }
 }
 
-RUN_TESTS(T(a_ring_of_250_is_crossed_in_good_time_with_little_overlap),
+TEST(those_past_the_cap_of_anticipation_are_counted) {
+  myr_world *world = make_world(world_def(), NULL);
+  myr_population_def def = swarm_def(3000);
+  def.spawn = (myr_area){0, 0, 12, 12};
+  def.radius.low = def.radius.high = 0.05F;
+  def.avoidance = MYR_AVOID_ANTICIPATE;
+  add_swarm(world, def, stand_idle);
+  run_ticks(world, 1);
+  assert_between(myr_world_stats(world)->crowded_bodies, 500, 2500);
+  myr_world_destroy(world);
+}
+
+TEST(a_giant_shoves_a_corridor_of_idlers_ahead_of_it) {
+  myr_world *world = make_world(world_def(), open_ground(45, 3, 1));
+  myr_population_def idlers = swarm_def(20),
+                     giant = listed("giant", &(myr_placement){at(3, 1.5F), at(38, 1.5F), true}, 1,
+                                    MYR_AVOID_ANTICIPATE);
+  giant.radius.low = giant.radius.high = 1.4F;
+  giant.speed.low = giant.speed.high = 3;
+  giant.priority = 1;
+  idlers.spawn = (myr_area){10, 0, 30, 3};
+  idlers.avoidance = MYR_AVOID_ANTICIPATE;
+  myr_population_id giants = add_swarm(world, giant, go_to_goal);
+  add_swarm(world, idlers, stand_idle);
+  run_ticks(world, 60 * 45);
+  assert_int_equal(count_in_state(world, giants, "arrived"), 1);
+  myr_world_destroy(world);
+}
+
+RUN_TESTS(T(a_giant_shoves_a_corridor_of_idlers_ahead_of_it),
+          T(those_past_the_cap_of_anticipation_are_counted),
+          T(a_ring_of_250_is_crossed_in_good_time_with_little_overlap),
           T(two_who_meet_head_on_never_touch_even_in_a_corridor),
           T(the_lower_priority_or_else_the_lighter_gives_way_and_other_layers_do_not_meet),
           T(the_game_can_move_members_as_they_wish_and_its_own_actors_are_avoided),

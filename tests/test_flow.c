@@ -170,7 +170,31 @@ TEST(bad_input_is_refused) {
   myr_terrain_destroy(terrain);
 }
 
-RUN_TESTS(T(in_the_open_it_points_at_the_goal_from_any_angle),
+TEST(an_edit_that_is_undone_between_slices_leaves_no_trace_for_a_wide_body) {
+  for (int round = 0; round < 120; round++) {
+    myr_terrain *terrain = varied_ground(WIDTH, DEPTH, 1);
+    paint(terrain, ROCK, 16, 0, 17, 14);
+    paint(terrain, MYR_WALL, 16, 18, 17, DEPTH);
+    assert_ok(myr_terrain_add_body(terrain, 1, NULL));
+    myr_flow *flow = flow_to(terrain, 1, round % 2, at(5, 5));
+    assert_ok(myr_flow_set_goals(flow, &(myr_flow_goal){{6, 6, 6, 6}, 0}, 1, MYR_NONE, NULL));
+    for (int slice = 0; slice < 12; slice++) {
+      if (slice == round / 2 % 10 || slice == round / 2 % 10 + 1 + round / 20)
+        paint(terrain, slice == round / 2 % 10 ? MYR_WALL : MYR_GROUND, 16, 14, 17, 18);
+      myr_flow_advance(flow, &(uint32_t){1});
+    }
+    paint(terrain, MYR_GROUND, 16, 14, 17, 18);
+    finish(flow);
+    myr_flow *rebuilt = flow_to(terrain, 1, round % 2, at(6, 6));
+    assert_same(flow, rebuilt);
+    myr_flow_destroy(rebuilt);
+    myr_flow_destroy(flow);
+    myr_terrain_destroy(terrain);
+  }
+}
+
+RUN_TESTS(T(an_edit_that_is_undone_between_slices_leaves_no_trace_for_a_wide_body),
+          T(in_the_open_it_points_at_the_goal_from_any_angle),
           T(any_edits_and_goals_in_any_slices_end_as_a_rebuild_would),
           T(a_long_maze_is_repaired_at_both_ends_at_once),
           T(pending_differs_from_unreachable_and_old_directions_serve_meanwhile),

@@ -146,6 +146,82 @@ TEST(a_horde_digs_when_that_is_the_shorter_way) {
   }
 }
 
+TEST(a_field_is_followed_at_many_cells_a_tick) {
+  myr_terrain *terrain = open_ground(400, 120, 0.25F);
+  add_wall(terrain, 50, 0, 50.25F, 20);
+  myr_world *world = make_world(world_def(), terrain);
+  myr_population_def def = heading_to(1, (myr_area){2, 2, 2, 2}, at(98, 2));
+  def.speed.low = def.speed.high = 20;
+  myr_population_id swarm = add_swarm(world, def, go_by_field);
+  while (!count_in_state(world, swarm, "arrived") && myr_world_seconds(world) < 30)
+    assert_ok(myr_world_step(world, 0.05));
+  assert_between(myr_world_seconds(world), 103.0 / 20, 103.0 / 20 + 1.2);
+  myr_world_destroy(world);
+}
+
+TEST(those_who_meet_head_on_in_a_passage_one_body_wide_get_through) {
+  for (uint32_t count = 1; count <= 3; count += 2) {
+    myr_terrain *terrain = open_ground(70, 9, 1);
+    add_wall(terrain, 25, 0, 45, 4);
+    add_wall(terrain, 25, 5, 45, 9);
+    myr_world *world = make_world(world_def(), terrain);
+    myr_population_id ids[2];
+    for (int i = 0; i < 2; i++) {
+      myr_population_def def =
+          heading_to(count, (myr_area){2 + i * 60, 1, 8 + i * 60, 8}, at(66 - i * 62, 4.5F));
+      def.name = i ? "west" : "east";
+      def.radius.low = def.radius.high = 0.4F;
+      ids[i] = add_swarm(world, def, go_by_field);
+    }
+    run_ticks(world, 60 * 240);
+    assert_int_equal(count_in_state(world, ids[0], "arrived") +
+                         count_in_state(world, ids[1], "arrived"),
+                     count * 2);
+    myr_world_destroy(world);
+  }
+}
+
+TEST(one_field_serves_a_moving_goal_and_a_paused_population_gives_its_own_up) {
+  myr_world_def small = world_def();
+  small.field_capacity = 1;
+  myr_world *world = make_world(small, open_ground(150, 60, 1));
+  myr_subject player = add_marker(world, "player", at(80, 5));
+  myr_population_def def = heading_to(200, (myr_area){2, 2, 60, 58}, at(140, 55));
+  myr_population_id sleepers = add_swarm(world, def, go_by_field);
+  run_ticks(world, 60);
+  assert_ok(myr_population_pause(world, sleepers, true));
+  def.name = "chasers";
+  myr_population_id chasers =
+      add_swarm(world, def, "{`root`: {`type`: `move_to`, `point`: `player`, `route`: `field`}}");
+  uint32_t waits = 0;
+  for (int tick = 0; tick < 2000; tick++) {
+    assert_ok(myr_member_teleport(world, player, at(80, 5 + tick * 0.025F)));
+    run_ticks(world, 1);
+    waits += tick > 100 && tick % 20 == 0 ? count_walks(world, chasers, MYR_WALK_WAITING) : 0;
+  }
+  assert_between(waits, 0, 200 * 95 / 100);
+  assert_ok(myr_population_destroy(world, chasers));
+  assert_ok(myr_population_pause(world, sleepers, false));
+  run_ticks(world, 60);
+  assert_int_equal(count_walks(world, sleepers, MYR_WALK_MOVING), 200);
+  myr_world_destroy(world);
+}
+
+TEST(one_that_the_game_moves_digs_too) {
+  myr_terrain *terrain = varied_ground(40, 5, 1);
+  paint(terrain, DIRT, 5, 0, 6, 5);
+  myr_world *world = make_world(world_def(), terrain);
+  myr_population_def def = heading_to(1, (myr_area){4.5F, 2.5F, 4.5F, 2.5F}, at(35, 2.5F));
+  def.host_moves = true;
+  def.dig_rate = 5;
+  add_swarm(world, def, go_by_field);
+  run_ticks(world, 100);
+  assert_true(is_solid_at(myr_world_terrain(world), at(5.5F, 2.5F)));
+  run_ticks(world, 60);
+  assert_false(is_solid_at(myr_world_terrain(world), at(5.5F, 2.5F)));
+  myr_world_destroy(world);
+}
+
 TEST(a_solid_goal_is_reached_by_standing_beside_it) {
   myr_terrain *terrain = varied_ground(40, 20, 1);
   paint(terrain, ROCK, 30, 4, 32, 16);
@@ -240,7 +316,11 @@ TEST(five_hundred_edits_in_a_tick_all_land_and_allocate_nothing) {
   myr_world_destroy(world);
 }
 
-RUN_TESTS(T(a_crowd_shares_one_field_packs_round_its_goal_and_rests),
+RUN_TESTS(T(a_field_is_followed_at_many_cells_a_tick),
+          T(those_who_meet_head_on_in_a_passage_one_body_wide_get_through),
+          T(one_field_serves_a_moving_goal_and_a_paused_population_gives_its_own_up),
+          T(one_that_the_game_moves_digs_too),
+          T(a_crowd_shares_one_field_packs_round_its_goal_and_rests),
           T(bodies_of_any_size_get_through_clutter_without_sticking),
           T(when_one_of_two_doors_shuts_it_blocks_at_once_and_the_field_equals_a_rebuild),
           T(a_sealed_goal_is_pending_and_then_unreachable_within_the_budget),

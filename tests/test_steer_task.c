@@ -138,7 +138,60 @@ TEST(mistakes_in_the_list_are_named_where_they_are) {
   }
 }
 
-RUN_TESTS(T(a_flock_is_three_entries_and_the_builder_makes_the_same),
+TEST(a_crowd_that_arrives_packs_and_one_that_cannot_fails) {
+  const char *const brains[] = {
+      THEN(STEER("{`type`: `arrive`}")), THEN(STEER("{`type`: `arrive`}, {`type`: `separate`}")),
+      THEN("{`type`: `steer`, `mode`: `context`, `behaviours`: [{`type`: `follow_field`}, {`type`: "
+           "`separate`}, {`type`: `avoid_walls`}]}")};
+  for (size_t i = 0; i < COUNT_OF(brains); i++) {
+    myr_terrain *terrain = open_ground(60, 40, 1);
+    add_wall(terrain, 55, 0, 58, 5);
+    myr_world *world = make_world(world_def(), terrain);
+    myr_population_def def = swarm_def(50);
+    def.name = "many";
+    def.spawn = (myr_area){2, 2, 20, 38};
+    def.goal = at(40, 20);
+    def.has_goal = true;
+    myr_population_id many = add_swarm(world, def, brains[i]),
+                      one = add_one(world, at(50, 2), at(56.5F, 2), 2, brains[0]);
+    run_ticks(world, 60 * 70);
+    assert_int_equal(count_in_state(world, many, "arrived"), 50);
+    assert_int_equal(inspect(world, member(world, one, 0)).walk, MYR_WALK_STUCK);
+    myr_world_destroy(world);
+  }
+}
+
+#define IN_BOTH_MODES(list)                                                                        \
+  { THEN(STEER(list)), THEN("{`type`: `steer`, `mode`: `context`, `behaviours`: [" list "]}") }
+
+TEST(avoiding_walls_stops_no_digger_and_avoiding_hazards_leads_out_of_one) {
+  const char *const digging[] = IN_BOTH_MODES("{`type`: `follow_field`}, {`type`: `avoid_walls`}"),
+                    *const shunning[] = IN_BOTH_MODES("{`type`: `avoid_hazards`}");
+  for (int i = 0; i < 2; i++) {
+    myr_terrain *terrain = varied_ground(50, 30, 1);
+    paint(terrain, DIRT, 20, 0, 21, 30);
+    paint(terrain, FIRE, 35, 15, 45, 27);
+    myr_world *world = make_world(world_def(), terrain);
+    myr_population_def def = swarm_def(1);
+    def.name = "digger";
+    def.placements = &(myr_placement){at(10, 8), at(40, 8), true};
+    def.placement_count = 1;
+    def.dig_rate = 5;
+    myr_population_id digger = add_swarm(world, def, digging[i]),
+                      burning = add_one(world, at(40, 21), at(0, 0), 3, shunning[i]);
+    run_ticks(world, 180);
+    assert_int_equal(myr_terrain_at(myr_world_terrain(world),
+                                    inspect(world, member(world, burning, 0)).position),
+                     MYR_GROUND);
+    run_ticks(world, 60 * 50);
+    assert_int_equal(count_in_state(world, digger, "arrived"), 1);
+    myr_world_destroy(world);
+  }
+}
+
+RUN_TESTS(T(a_crowd_that_arrives_packs_and_one_that_cannot_fails),
+          T(avoiding_walls_stops_no_digger_and_avoiding_hazards_leads_out_of_one),
+          T(a_flock_is_three_entries_and_the_builder_makes_the_same),
           T(arrive_succeeds_even_as_it_overshoots),
           T(paths_and_fields_are_behaviours_that_finish_as_walks_do),
           T(context_reports_a_collision_ahead_and_its_best_target_as_facts),

@@ -307,7 +307,20 @@ TEST(bad_input_is_refused_and_a_heap_on_one_spot_stays_finite) {
   assert_true(try_steering(f, &error) == MYR_INVALID && strstr(error.message, "only once"));
 }
 
-RUN_TESTS(T(forces_add_with_their_weights_and_are_then_capped),
+TEST(agents_on_one_spot_separate_and_a_nan_force_moves_nobody) {
+  flock *f = make_flock(5, false);
+  add(f, MYR_STEER_SEPARATE, at(0, 0));
+  run(f, 120);
+  for (int i = 0; i < 5; i++)
+    assert_true(distance(position(f, i), position(f, (i + 1) % 5)) > 0.9F);
+  float x = f->agents.x[0];
+  f->agents.force_z[4] = NAN;
+  assert_int_equal(myr_agents_move(&f->agents, DT, NULL), MYR_INVALID);
+  assert_true(f->agents.x[0] == x);
+}
+
+RUN_TESTS(T(agents_on_one_spot_separate_and_a_nan_force_moves_nobody),
+          T(forces_add_with_their_weights_and_are_then_capped),
           T(separation_pushes_harder_the_closer_and_the_more_they_are),
           T(one_pass_gives_what_all_pairs_would_with_the_same_bits_at_any_width),
           T(three_behaviours_make_a_flock_that_keeps_inside_its_bounds),

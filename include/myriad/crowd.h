@@ -85,7 +85,7 @@ MYR_API myr_status myr_crowd_anticipate(myr_crowd *crowd, const myr_bodies *grou
 MYR_API myr_status myr_crowd_step(myr_crowd *crowd, const myr_bodies *groups, uint32_t group_count,
                                   const myr_terrain *terrain, float dt, myr_error *error);
 
-/* How many bodies of the last step were beyond their cell's cap. */
+/* How many bodies of the last call were beyond their cell's cap. */
 MYR_API uint32_t myr_crowd_excess(const myr_crowd *crowd);
 
 #ifdef __cplusplus

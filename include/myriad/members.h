@@ -45,7 +45,8 @@ enum {
   MYR_WALK_DIRECT = 1, /* straight at it, with no route */
   MYR_WALK_PACK = 2,   /* also arrive on meeting those who rest there */
   MYR_WALK_CASUAL = 4, /* give up on a long detour, or after two seconds without progress */
-  /* These are ignored unless some task of the population needs MYR_CAPABILITY_FIELDS: */
+  /* Unless some task of the population needs MYR_CAPABILITY_FIELDS, the first of these takes a
+     path, and the second fails: */
   MYR_WALK_FIELD = 8,        /* by a flow field, shared by all who go there */
   MYR_WALK_TO_MATERIAL = 16, /* by a field to the nearest cell of `material`, in place of `to` */
   MYR_WALK_NO_DIGGING = 32   /* on a field, even if the population has a dig_rate */

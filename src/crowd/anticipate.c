@@ -86,10 +86,10 @@ myr_status myr_check_anticipation(float look_ahead, float horizon, myr_error *er
 }
 
 void myr_anticipate(myr_crowd_pass *pass) {
-  myr_sort_bodies(pass,
-                  myr_max(pass->crowd->def.look_ahead + pass->cell_radius * 2,
-                          pass->cell_radius * 2 * LEAST_REACH),
-                  LEAST_REACH, MOST_IN_A_CELL, true);
+  pass->crowd->excess = myr_sort_bodies(pass,
+                                        myr_max(pass->crowd->def.look_ahead + pass->cell_radius * 2,
+                                                pass->cell_radius * 2 * LEAST_REACH),
+                                        LEAST_REACH, MOST_IN_A_CELL, true);
   myr_parallel_for(&pass->crowd->def.jobs, pass->index.count, MYR_CROWD_CHUNK / 2,
                    SIMD_CHOOSE(pass->crowd->def.simd, anticipate_range), pass);
 }

@@ -67,12 +67,14 @@ SIMD_FUNCTION void SIMD_NAME(add_threat)(const myr_crowd_pass *pass, myr_span gr
   if (crowd->pack[j] < 0)
     urgency = vf_mul(urgency, vf_splat(HEED_RESTING));
   const myr_relation *relation = myr_relation_to(pass, group, &l->relations, j);
+  vf share = vf_div(vf_splat(fabsf(crowd->radius[j])), both);
   if (relation) {
     vm by_radius;
-    vf share = SIMD_NAME(share_given)(relation, fabsf(crowd->radius[j]), &by_radius);
+    vf given = SIMD_NAME(share_given)(relation, fabsf(crowd->radius[j]), &by_radius);
     threatens = vm_and(threatens, SIMD_NAME(meets)(relation));
-    urgency = vf_select(by_radius, urgency, vf_mul(urgency, vf_add(share, share)));
+    share = vf_select(by_radius, share, given);
   }
+  urgency = vf_mul(urgency, vf_add(share, share));
   /* Away from where the other will be when they meet. A queue does not
    * keep right, or it would drift to that side of its door. */
   vf away_x = vf_mul(vf_sub(vf_mul(du, seconds), dx), urgency),

@@ -307,7 +307,15 @@ SIMD_NAME(keep_distance)(const myr_crowd_pass *pass, myr_span group, SIMD_NAME(l
        approach = vf_dot(dx, dz, l->vx, l->vz);
     vm too_fast = vm_and(vf_less(squared, vf_mul(reach, reach)), vf_less(allowed, approach));
     const myr_relation *relation = myr_relation_to(pass, group, &l->relations, j);
-    too_fast = relation ? vm_and(too_fast, SIMD_NAME(meets)(relation)) : too_fast;
+    vm minds = vf_less(vf_mul(both, vf_splat(SHOVING_SHARE)), vf_splat(fabsf(crowd->radius[j])));
+    if (relation) {
+      vm by_radius;
+      vf share = SIMD_NAME(share_given)(relation, fabsf(crowd->radius[j]), &by_radius);
+      minds = vm_and(SIMD_NAME(meets)(relation),
+                     vm_or(vm_and(by_radius, minds),
+                           vm_but_not(vf_less(vf_splat(SHOVING_SHARE), share), by_radius)));
+    }
+    too_fast = vm_and(too_fast, minds);
     if (stops) { /* one already too deep must still be able to slide out */
       too_fast = vm_and(too_fast, vf_less(vf_mul(both, vf_splat(MYR_CLOSEST_APPROACH)), distance));
       l->slowing = vf_select(too_fast, vf_min(vf_div(allowed, approach), l->slowing), l->slowing);
@@ -372,6 +380,8 @@ SIMD_FUNCTION void SIMD_NAME(resolve_range)(void *data, uint32_t begin, uint32_t
       continue;
     hint_wishes(pass, group.first + SIMD_LANES * 2, myr_min_u32(group.end + SIMD_LANES * 2, end));
     SIMD_NAME(settle)(pass, group, &l);
+    /* One that is being squeezed passes the push on, or a few would be as stiff as a wall. */
+    l.anticipating &= ~vm_bits(vf_less(vf_splat(RESTING_DISTANCE - SQUEEZED_DISTANCE), l.deepest));
     if (l.anticipating & l.noticing)
       SIMD_NAME(hold_back)(pass, group, window, &l, hits, hit_count);
   }

@@ -44,6 +44,7 @@ typedef struct myr_crowd_pass {
   float dt;
   float smallest_radius, largest_radius;
   float cell_radius; /* the largest but for giants */
+  myr_area bounds;
   float extent, fastest;
   float closing; /* metres by which two bodies can close in on each other in this step */
   bool is_mixed; /* not all bodies meet as equals */

@@ -40,6 +40,8 @@ static myr_status survey_group(myr_crowd_pass *pass, uint32_t index, myr_error *
   pass->index.count += myr_min_u32(b->count, (1U << 30) - pass->index.count);
   pass->extent =
       myr_max(pass->extent, myr_max(myr_max(-low[0], high[0]), myr_max(-low[1], high[1])));
+  pass->bounds = (myr_area){myr_min(pass->bounds.x0, low[0]), myr_min(pass->bounds.z0, low[1]),
+                            myr_max(pass->bounds.x1, high[0]), myr_max(pass->bounds.z1, high[1])};
   pass->fastest =
       myr_max(pass->fastest, myr_max(myr_max(-low[2], high[2]), myr_max(-low[3], high[3])));
   pass->smallest_radius = myr_min(pass->smallest_radius, low[4]);
@@ -48,9 +50,15 @@ static myr_status survey_group(myr_crowd_pass *pass, uint32_t index, myr_error *
   return MYR_OK;
 }
 
-/* Wider cells cost everybody candidates by their area, and each giant costs everybody one. */
+/* Wider cells cost everybody candidates by their area, and each giant costs everybody one. How
+ * crowded it is round a body is guessed to be midway between packed and evenly spread. */
 static void choose_cell_radius(myr_crowd_pass *pass, float commonest) {
-  float least_cost = FLT_MAX;
+  myr_area all = pass->bounds;
+  float packed = (float)pass->index.count * commonest * commonest * 4;
+  float candidates =
+            USUAL_CANDIDATES *
+            sqrtf(packed / myr_max((all.x1 - all.x0) * (all.z1 - all.z0), myr_max(packed, 1e-9F))),
+        least_cost = FLT_MAX;
   for (float limit = commonest, covered = 0; covered < pass->largest_radius; limit *= 1.5F) {
     uint32_t giants = 0;
     for (uint32_t i = 0; i < pass->group_count; i++) {
@@ -58,7 +66,7 @@ static void choose_cell_radius(myr_crowd_pass *pass, float commonest) {
       giants += largest > limit ? group_at(pass, i)->count : 0;
       covered = largest > limit ? covered : myr_max(covered, largest);
     }
-    float cost = (float)giants + USUAL_CANDIDATES * (covered / commonest) * (covered / commonest);
+    float cost = (float)giants + candidates * (covered / commonest) * (covered / commonest);
     if (cost < least_cost) {
       least_cost = cost;
       pass->cell_radius = covered;
@@ -71,6 +79,7 @@ myr_status myr_survey_bodies(myr_crowd_pass *pass, myr_error *error) {
   const myr_bodies *commonest = NULL;
   float its_radius = 0;
   pass->smallest_radius = FLT_MAX;
+  pass->bounds = (myr_area){FLT_MAX, FLT_MAX, -FLT_MAX, -FLT_MAX};
   pass->cell_radius = 0.001F;
   for (uint32_t i = 0; i < pass->group_count; i++) {
     MYR_TRY(survey_group(pass, i, error));

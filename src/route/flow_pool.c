@@ -76,6 +76,11 @@ bool myr_flow_pool_open(myr_flow_pool *pool, myr_flow_key key, float radius, uin
   return true;
 }
 
+void myr_flow_pool_retarget(myr_flow_pool *pool, uint32_t slot, myr_flow_key key, float radius) {
+  pool->state.keys[slot] = key;
+  set_goals(pool->flows[slot], key, radius);
+}
+
 void myr_flow_pool_age(myr_flow_pool *pool, uint32_t held) {
   myr_flow_pool_state *state = &pool->state;
   for (uint32_t slot = 0; slot < MYR_MAX_FLOWS; slot++) {

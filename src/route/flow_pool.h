@@ -43,6 +43,8 @@ bool myr_flow_pool_is_building(const myr_flow_pool *pool);
 /* Takes a free slot, or else the one that has been idle longest. `held` has a bit for each that is
  * not to be taken. False if there is none. */
 bool myr_flow_pool_open(myr_flow_pool *pool, myr_flow_key key, float radius, uint32_t held);
+/* Moves a field's goal. It can be followed meanwhile. */
+void myr_flow_pool_retarget(myr_flow_pool *pool, uint32_t slot, myr_flow_key key, float radius);
 /* Frees those that nobody has held for many calls. */
 void myr_flow_pool_age(myr_flow_pool *pool, uint32_t held);
 /* Returns the work done. */

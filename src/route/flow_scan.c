@@ -3,28 +3,8 @@
 
 #include <string.h>
 
-enum {
-  CELLS_A_UNIT = 16
-}; /* of work, since looking at a cell is that much quicker than solving it */
-
-/* The dearest solid in the body's square if there is any, or else the cell under its middle. */
-static uint8_t wide_kind(const myr_flow *flow, int32_t x, int32_t z) {
-  const myr_terrain *terrain = flow->terrain;
-  int32_t span = (int32_t)flow->state.span;
-  if (myr_bit(flow->clearance->open[0], x, z))
-    return terrain->cells[myr_cell_index(terrain, x + span / 2, z + span / 2)];
-  if (!flow->state.digs || !myr_is_inside(terrain, x + span - 1, z + span - 1))
-    return MYR_FLOW_BLOCKED;
-  uint8_t dearest = MYR_FLOW_BLOCKED;
-  for (int32_t i = 0; i < span * span; i++) {
-    uint8_t material = terrain->cells[myr_cell_index(terrain, x + i % span, z + i / span)];
-    if (!flow->steps[material])
-      return MYR_FLOW_BLOCKED;
-    if (terrain->materials[material].solid && flow->steps[material] > flow->steps[dearest])
-      dearest = material;
-  }
-  return dearest;
-}
+/* Of work, since looking at a cell is that much quicker than solving it. */
+enum { CELLS_A_UNIT = 16 };
 
 /* A tile's anchors, and those up and left of it whose squares reach into it. */
 enum { WIDEST = MYR_TILE + MYR_MAX_BODY_CELLS };
@@ -91,15 +71,52 @@ static void mark_material(const myr_flow *flow, patch *p) {
     }
 }
 
+/* Orders materials by how they hinder a digger. The low byte is the material. */
+static uint32_t hindrance(const myr_flow *flow, uint8_t material) {
+  return !flow->steps[material]                     ? UINT32_MAX
+         : flow->terrain->materials[material].solid ? flow->steps[material] << 8 | material
+                                                    : 0;
+}
+
+/* The dearest solid in each body's square, from the dearest in each of its columns. */
+static void find_dearest(const myr_flow *flow, myr_cell_range range, int32_t z, uint8_t *kinds) {
+  _Static_assert(MYR_FLOW_BLOCKED == (uint8_t)UINT32_MAX, "the worst hindrance is blocked");
+  const myr_terrain *terrain = flow->terrain;
+  int32_t span = (int32_t)flow->state.span, count = range.x1 - range.x0 + 1;
+  uint32_t columns[WIDEST + MYR_MAX_BODY_CELLS] = {0};
+  for (int32_t i = 0; i < count + span - 1; i++) {
+    columns[i] = myr_is_inside(terrain, range.x0 + i, z + span - 1) ? 0 : UINT32_MAX;
+    for (int32_t down = 0; down < span && columns[i] != UINT32_MAX; down++)
+      columns[i] = myr_max_u32(
+          columns[i],
+          hindrance(flow, terrain->cells[myr_cell_index(terrain, range.x0 + i, z + down)]));
+  }
+  for (int32_t i = 0; i < count; i++) {
+    uint32_t dearest = 0;
+    for (int32_t across = 0; across < span; across++)
+      dearest = myr_max_u32(dearest, columns[i + across]);
+    kinds[i] = dearest ? (uint8_t)dearest : kinds[i];
+  }
+}
+
+/* A wide body in the open feels the cell under its middle. */
 static void find_kinds(const myr_flow *flow, myr_cell_range range, int32_t z, uint8_t *kinds) {
-  const uint8_t *cells = flow->terrain->cells + myr_cell_index(flow->terrain, range.x0, z);
-  int32_t count = range.x1 - range.x0 + 1;
-  if (flow->state.span == 1)
+  const myr_terrain *terrain = flow->terrain;
+  const uint8_t *cells = terrain->cells + myr_cell_index(terrain, range.x0, z);
+  int32_t count = range.x1 - range.x0 + 1, half = (int32_t)flow->state.span / 2;
+  bool is_all_open = true;
+  if (!half) {
     for (int32_t i = 0; i < count; i++)
       kinds[i] = flow->steps[cells[i]] ? cells[i] : MYR_FLOW_BLOCKED;
-  else
-    for (int32_t i = 0; i < count; i++)
-      kinds[i] = wide_kind(flow, range.x0 + i, z);
+    return;
+  }
+  for (int32_t i = 0; i < count; i++) {
+    bool is_open = myr_bit(flow->clearance->open[0], range.x0 + i, z);
+    kinds[i] = is_open ? cells[half * terrain->width + i + half] : MYR_FLOW_BLOCKED;
+    is_all_open &= is_open;
+  }
+  if (flow->state.digs && !is_all_open)
+    find_dearest(flow, range, z, kinds);
 }
 
 static uint32_t forgotten(uint32_t distance, uint8_t kind) {
@@ -143,6 +160,21 @@ static void scan_line(myr_flow *flow, const patch *p, int32_t z) {
   }
 }
 
+/* A wide body's squares reach into other tiles. One that has an edit not yet scanned must be
+ * scanned even if that is undone. */
+static void mark_tiles_read(myr_flow *flow, myr_cell_range anchors) {
+  const myr_terrain *terrain = flow->terrain;
+  int32_t back = (int32_t)flow->state.span - 1;
+  for (int32_t z = (anchors.z0 - 1) / MYR_TILE;
+       z * MYR_TILE < myr_min_i32(anchors.z1 + back, terrain->depth); z++)
+    for (int32_t x = (anchors.x0 - 1) / MYR_TILE;
+         x * MYR_TILE < myr_min_i32(anchors.x1 + back, terrain->width); x++) {
+      uint32_t tile = (uint32_t)z * terrain->tiles_across + (uint32_t)x;
+      if (flow->tiles[tile] != terrain->tiles[tile])
+        flow->tiles[tile] = UINT64_MAX;
+    }
+}
+
 uint32_t myr_flow_scan_tile(myr_flow *flow, uint32_t tile) {
   const myr_terrain *terrain = flow->terrain;
   const myr_flow_state *state = &flow->state;
@@ -166,5 +198,8 @@ uint32_t myr_flow_scan_tile(myr_flow *flow, uint32_t tile) {
     for (z = p.range.z0; z <= p.range.z1; z++)
       scan_line(flow, &p, z);
   flow->tiles[tile] = terrain->tiles[tile];
-  return (uint32_t)((MYR_TILE + back) * (MYR_TILE + back)) / CELLS_A_UNIT;
+  if (back)
+    mark_tiles_read(flow, p.range);
+  return (uint32_t)((MYR_TILE + back) * (MYR_TILE + back) * (state->digs ? back + 1 : 1)) /
+         CELLS_A_UNIT;
 }

@@ -53,3 +53,12 @@ bool myr_way_round_pack(const myr_walkers *w, uint32_t row, myr_vec2 *point, boo
   }
   return false;
 }
+
+bool myr_is_held_at_pack(const myr_walkers *w, uint32_t row, float spacing) {
+  const myr_trip *trip = &w->trips[row];
+  if (w->pack[row] <= 0 || trip->stalled < 1)
+    return false;
+  float size = (float)w->pack_sizes[(uint32_t)w->pack[row] % MYR_PACK_SIZES];
+  return size > 1 && myr_distance(myr_walker_at(w, row), trip->destination) <=
+                         trip->within + myr_max(spacing, w->radius[row] * 2) * (sqrtf(size) + 1);
+}

@@ -7,6 +7,7 @@
 #define CASUAL_PATIENCE 2.0F
 #define YIELD_AFTER 2.5F /* may stand back, for twice as long again */
 #define PATIENCE 5.0F
+#define LONG_WAIT 15.0F
 #define QUEUE_PATIENCE 180.0F /* gives up even though others are in its way */
 #define ASK_AGAIN 5.0F        /* takes the host to have lost its request */
 
@@ -272,6 +273,16 @@ static bool gives_way(const myr_walkers *w, uint32_t row) {
   return (w->met[row] & MYR_MET_BODY) && along < 0 && myr_floor(beat) % 3 != 0;
 }
 
+/* A horde at a gate must keep pressing, so on a field only a long wait, or a wall to each side, is
+ * a reason to stand back. */
+static bool is_wedged(const myr_walkers *w, uint32_t row) {
+  myr_vec2 at = myr_walker_at(w, row), way = myr_walk_direction(w, row);
+  myr_vec2 side = {way.z * w->radius[row] * 2, -way.x * w->radius[row] * 2};
+  return w->trips[row].stalled >= LONG_WAIT ||
+         (!can_walk_to(w, row, (myr_vec2){at.x + side.x, at.z + side.z}) &&
+          !can_walk_to(w, row, (myr_vec2){at.x - side.x, at.z - side.z}));
+}
+
 static void review_progress(const myr_walkers *w, uint32_t row, float dt) {
   myr_trip *trip = &w->trips[row];
   bool follows_flow = myr_flow_of(w, row) != NULL, may_do_better = false;
@@ -299,6 +310,8 @@ static void review_progress(const myr_walkers *w, uint32_t row, float dt) {
   else if (!follows_flow && (trip->stalled >= SLOW || (met && next_corner(w, row)) ||
                              (w->terrain && trip->checked != (uint8_t)w->terrain->edits)))
     check_way(w, row);
+  if (myr_flow_of(w, row) && gives_way(w, row) && is_wedged(w, row))
+    w->near[row] = -1;
 }
 
 static void review_wait(const myr_walkers *w, uint32_t row, float dt) {

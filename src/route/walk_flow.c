@@ -31,6 +31,24 @@ static float metres_to_go(const myr_walkers *w, uint32_t row, myr_flow_reading r
          (at.x - middle.x) * reading.direction.x - (at.z - middle.z) * reading.direction.z;
 }
 
+/* One that crosses most of a cell in a tick reads the field along the whole of that step. */
+static void aim_far(const myr_walkers *w, uint32_t row, myr_flow_reading reading, float step) {
+  enum { MOST_READINGS = 64 };
+  myr_vec2 at = myr_walker_at(w, row), end = at;
+  float stride = w->terrain->cell_size * STRIDE;
+  for (uint32_t i = 0;
+       i < MOST_READINGS && reading.verdict == MYR_FLOW_ON_THE_WAY && myr_distance(at, end) < step;
+       i++) {
+    end = (myr_vec2){end.x + reading.direction.x * stride, end.z + reading.direction.z * stride};
+    if (i && !myr_can_walk(w->terrain, at, end, w->radius[row] / 2))
+      break;
+    w->way_x[row] = end.x;
+    w->way_z[row] = end.z;
+    reading = myr_flow_read(myr_flow_of(w, row), end, w->radius[row]);
+  }
+  w->near[row] = MYR_MAX_COORDINATE; /* so that it reads again on every tick */
+}
+
 /* At a field's goal, one that is going to a point takes the straight line to it. */
 static void aim(const myr_walkers *w, uint32_t row, myr_flow_reading reading) {
   float cell = w->terrain->cell_size;
@@ -41,6 +59,9 @@ static void aim(const myr_walkers *w, uint32_t row, myr_flow_reading reading) {
   w->way_z[row] =
       goes_straight ? w->trips[row].destination.z : w->z[row] + reading.direction.z * cell;
   w->near[row] = goes_straight ? w->trips[row].within : cell * (1 - STRIDE);
+  float step = myr_seconds(*w->tick_length) * myr_top_speed(w, row);
+  if (!goes_straight && step > w->near[row])
+    aim_far(w, row, reading, step);
 }
 
 void myr_walk_along_flow(const myr_walkers *w, uint32_t row) {

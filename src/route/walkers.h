@@ -64,6 +64,7 @@ typedef struct myr_route_pool {
 typedef struct myr_walkers {
   const myr_terrain *terrain; /* may be NULL */
   const myr_flow_pool *flows;
+  const myr_time *tick_length;
   bool host_routes, digs;
   const float *x, *z, *radius, *speed;
   float *way_x, *way_z; /* the waypoint; for one at rest, where it stopped */
@@ -166,6 +167,10 @@ void myr_return_to_rest(const myr_walkers *w, uint32_t count, const uint8_t *tou
 /* For a walker held up by its pack further out than a round pack would reach: a point part of the
  * way round. False if it is near enough, or walls are in the way. */
 bool myr_way_round_pack(const myr_walkers *w, uint32_t row, myr_vec2 *point, bool *is_far);
+
+/* Whether a walker that keeps `spacing` metres from others has stalled as near as its pack allows.
+ */
+bool myr_is_held_at_pack(const myr_walkers *w, uint32_t row, float spacing);
 
 /* route_pool.c */
 /* Gives it its arrays, if it has none yet. */

@@ -81,6 +81,7 @@ static myr_status read_steering(const myr_steering *given, pass *p, myr_error *e
     return myr_fail(error, MYR_INVALID, "the bounds' low must be nowhere above their high");
   for (uint32_t i = 0, listed = 0; s->behaviours && i < s->behaviour_count; i++) {
     myr_behaviour *b = &p->behaviours[i];
+    myr_behaviour_init(b, sizeof *b, MYR_STEER_SEEK);
     MYR_TRY(myr_sized_read(b, sizeof *b,
                            (const char *)s->behaviours + (size_t)i * s->behaviours->size,
                            "myr_behaviour", error));
@@ -220,6 +221,19 @@ myr_status myr_agents_move(const myr_agents *agents, float dt, myr_error *error)
   MYR_TRY(myr_check_range(dt, 0, 10, "dt", error));
   float *const positions[] = {a.x, a.y, a.z}, *const velocities[] = {a.vx, a.vy, a.vz},
                *const forces[] = {a.force_x, a.force_y, a.force_z};
+  const float *const all[] = {a.x,  a.y,       a.z,       a.vx,      a.vy,
+                              a.vz, a.force_x, a.force_y, a.force_z, a.speeds};
+  myr_simd simd = MYR_SIMD_AUTO;
+  MYR_TRY(myr_simd_resolve(&simd, error));
+  for (uint32_t i = 0; a.count && i < MYR_COUNT_OF(all); i++) {
+    float low = 0, high = 0;
+    if (all[i] && (!myr_find_bounds(simd, all[i], a.count, &low, &high) ||
+                   myr_max(-low, high) > MYR_VERY_LARGE * 2))
+      return myr_fail(
+          error, MYR_INVALID,
+          "every agent's position, velocity, force and speed must be a number within %g of zero",
+          (double)MYR_VERY_LARGE * 2);
+  }
   uint64_t mode = myr_float_mode_enter();
   for (uint32_t first = 0, stride = a.y ? 1 : 2; first < a.count; first += BLOCK) {
     uint32_t count = myr_min_u32(a.count - first, BLOCK);

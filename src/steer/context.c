@@ -12,7 +12,8 @@ typedef struct maps {
   uint32_t agent, count;
   const myr_vec2 *headings;
   myr_vec2 at;
-  float reach; /* nothing beyond its nearest target is in its way */
+  float reach;      /* nothing beyond its nearest target is in its way */
+  bool is_escaping; /* from a hazard, so danger is no reason to slow */
   myr_context *out;
   uint8_t owners[MYR_MAX_HEADINGS];
   float speeds[MYR_MAX_BEHAVIOURS];
@@ -97,6 +98,12 @@ static void add_dangers(maps *m) {
       add_neighbours(m, k);
     if (b->type == MYR_STEER_AVOID)
       add_disc(m, myr_flat(b->point[i]), b->range[i] + block->radius[i], m->reach, b->weight[i]);
+    myr_vec3 out =
+        b->type == MYR_STEER_AVOID_HAZARDS ? myr_way_out_of_hazard(block, i) : (myr_vec3){0};
+    if (out.x != 0 || out.z != 0) {
+      add_interest(m, k, myr_with_length3(out, block->speed[i]), b->weight[i] * myr_length3(out));
+      m->is_escaping = true;
+    }
     bool has_walls = b->type == MYR_STEER_AVOID_WALLS && myr_has_walls_near(block, i, m->reach);
     for (uint32_t h = 0; (has_walls || b->type == MYR_STEER_AVOID_HAZARDS) && h < m->count; h++) {
       myr_vec2 way = m->headings[h];
@@ -150,6 +157,7 @@ myr_vec3 myr_steer_by_context(const myr_steer_block *block, uint32_t i, const my
             headings,
             {block->position[MYR_X][i], block->position[MYR_Z][i]},
             block->look_ahead[i],
+            false,
             context,
             {0},
             {0}};
@@ -161,7 +169,8 @@ myr_vec3 myr_steer_by_context(const myr_steer_block *block, uint32_t i, const my
   if (heading != MYR_NONE) {
     context->chosen = m.owners[heading];
     wanted = myr_scale3(between_headings(&m, heading),
-                        m.speeds[context->chosen] * myr_max(1 - context->danger[heading], 0.25F));
+                        m.speeds[context->chosen] *
+                            myr_max(1 - context->danger[heading], m.is_escaping ? 1 : 0.25F));
   }
   return myr_scale3(myr_sub3(wanted, velocity), 1 / block->smoothing[i]);
 }

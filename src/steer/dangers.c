@@ -69,6 +69,31 @@ float myr_hazard_danger(const myr_steer_block *block, uint32_t i, myr_vec2 way, 
   return (worst + total) / 2;
 }
 
+myr_vec3 myr_way_out_of_hazard(const myr_steer_block *block, uint32_t i) {
+  enum { WAYS = 8, FURTHEST = 32 /* cells */ };
+  static const myr_vec2 ways[WAYS] = {{1, 0},
+                                      {0, 1},
+                                      {-1, 0},
+                                      {0, -1},
+                                      {0.7071F, 0.7071F},
+                                      {-0.7071F, 0.7071F},
+                                      {-0.7071F, -0.7071F},
+                                      {0.7071F, -0.7071F}};
+  const myr_terrain *terrain = block->steering.terrain;
+  myr_vec2 at = {block->position[MYR_X][i], block->position[MYR_Z][i]};
+  float here = terrain && terrain->has_danger ? myr_material_under(terrain, at)->danger : 0;
+  for (uint32_t step = WAYS, walled = 0; here > 0 && step < WAYS * (FURTHEST + 1); step++) {
+    uint32_t way = step % WAYS, cells = step / WAYS;
+    float along = (float)cells * terrain->cell_size;
+    const myr_material_def *there = myr_material_under(
+        terrain, (myr_vec2){at.x + ways[way].x * along, at.z + ways[way].z * along});
+    walled |= (uint32_t)there->solid << way;
+    if (!(walled >> way & 1) && there->danger < here)
+      return (myr_vec3){ways[way].x * here, 0, ways[way].z * here};
+  }
+  return (myr_vec3){0};
+}
+
 /* One feeler ahead and one to each side. A wall dead ahead is passed on the freer side. */
 static myr_vec3 away_from_walls(const myr_steer_block *block, uint32_t i) {
   myr_vec3 velocity = {block->velocity[MYR_X][i], 0, block->velocity[MYR_Z][i]};
@@ -93,7 +118,9 @@ static float inward(float at, float low, float high, float reach) {
 
 static myr_vec3 away_from_hazards(const myr_steer_block *block, uint32_t i) {
   static const myr_vec2 ways[] = {{1, 0}, {0.7071F, 0.7071F}, {0, 1}, {-0.7071F, 0.7071F}};
-  myr_vec3 away = {0};
+  myr_vec3 away = myr_way_out_of_hazard(block, i);
+  if (away.x != 0 || away.z != 0)
+    return away;
   for (const myr_vec2 *way = ways; way < ways + MYR_COUNT_OF(ways); way++) {
     float push = myr_hazard_danger(block, i, (myr_vec2){-way->x, -way->z}, block->look_ahead[i]) -
                  myr_hazard_danger(block, i, *way, block->look_ahead[i]);

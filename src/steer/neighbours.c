@@ -1,4 +1,5 @@
 /* Sorting agents into cells, and the three behaviours of Reynolds's flocks (1987), in one pass. */
+#include "base/hash.h"
 #include "base/jobs.h"
 #include "steer/steer.h"
 
@@ -87,6 +88,20 @@ static MYR_FORCE_INLINE uint32_t next_group(const myr_steer_block *block, uint32
 #define SIMD_KERNEL_FILE "steer/neighbours_kernel.h"
 #include "base/simd_each.h"
 
+/* Agents on one spot have no direction to separate in, so each is given its own. */
+static void scatter_stacked(myr_steer_block *block, const float *weight) {
+  const myr_steerer *all = block->neighbours;
+  const float *x = all->position[MYR_X], *y = all->position[MYR_Y], *z = all->position[MYR_Z];
+  for (uint32_t i = 0; i < block->count; i++) {
+    uint32_t own = block->sorted[i], before = own - 1;
+    if (!own || x[own] != x[before] || z[own] != z[before] || (block->flies && y[own] != y[before]))
+      continue;
+    myr_vec2 way = myr_in_disc(myr_mix(block->steering.seed, block->rows[i]));
+    block->force[MYR_X][i] += way.x * weight[i] * block->speed[i];
+    block->force[MYR_Z][i] += way.z * weight[i] * block->speed[i];
+  }
+}
+
 void myr_add_flocking(myr_steer_block *block, const myr_block_behaviour *only) {
   static const myr_block_floats zeros;
   rules r = {{zeros, zeros, zeros}, {zeros, zeros, zeros}};
@@ -100,4 +115,6 @@ void myr_add_flocking(myr_steer_block *block, const myr_block_behaviour *only) {
     }
   if (has_any)
     SIMD_CHOOSE(block->neighbours->def.simd, flock)(block, &r);
+  if (r.weight[SEPARATE] != zeros)
+    scatter_stacked(block, r.weight[SEPARATE]);
 }

@@ -87,6 +87,9 @@ bool myr_desire_of(const myr_steer_block *block, const myr_block_behaviour *beha
 
 /* dangers.c. Each is 0 for none, and about 1 at the agent. `way` is a unit vector. */
 float myr_wall_danger(const myr_steer_block *block, uint32_t i, myr_vec3 way, float reach);
+/* For one that stands in a hazard: towards the nearest safer ground, as long as the danger is
+ * great. */
+myr_vec3 myr_way_out_of_hazard(const myr_steer_block *block, uint32_t i);
 float myr_hazard_danger(const myr_steer_block *block, uint32_t i, myr_vec2 way, float reach);
 bool myr_has_walls_near(const myr_steer_block *block, uint32_t i, float reach);
 /* For the three types that avoid; not yet weighted. */

@@ -16,8 +16,10 @@ myr_result myr_task_walk(const myr_task_batch *batch, uint32_t index, const myr_
   if (host->note_walk)
     host->note_walk(host, index, walk);
   myr_walk allowed = walk ? *walk : (myr_walk){0};
-  if (!host->may_use_flows)
-    allowed.flags &= ~(uint32_t)(MYR_WALK_FIELD | MYR_WALK_TO_MATERIAL);
+  if (!host->may_use_flows) {
+    allowed.flags &= ~(uint32_t)MYR_WALK_FIELD;
+    allowed.material = MYR_NONE;
+  }
   return myr_walk_step(&host->walkers, batch->rows[index], walk ? &allowed : NULL,
                        batch->dt[index]);
 }

@@ -22,7 +22,7 @@ static const myr_item_def kinds[MYR_STEER_TYPES] = {
     {"evade", {WEIGHT, RANGE("range", 0), POINT("from", "target")}, 0, 0},
     {"arrive",
      {WEIGHT, RANGE("range", MYR_USUAL_RANGE), POINT("point", "goal")},
-     BIT(MYR_STEER_WITHIN),
+     WALK_KEYS,
      FINISHING_KINDS},
     {"wander", {WEIGHT}, 0, BIT(MYR_STEER_WANDER)},
     {"separate", {WEIGHT, RANGE("range", MYR_USUAL_SEPARATION)}, 0, BIT(MYR_STEER_SEPARATE)},
@@ -71,16 +71,38 @@ static void start(const myr_task_batch *batch) {
   }
 }
 
+/* Those who separate hold each other up without touching, so the walker would take a queue for a
+ * wall, and never meet its pack. */
+static void mind_spacing(const myr_walkers *w, uint32_t row, float spacing) {
+  if (w->status[row] != MYR_WALK_MOVING)
+    return;
+  w->met[row] |= MYR_MET_BODY;
+  if (myr_is_held_at_pack(w, row, spacing))
+    myr_walk_end(w, row, MYR_WALK_ARRIVED);
+}
+
+/* With `arrive` the walker only keeps watch: the behaviour does the moving. */
 static void step(const myr_task_batch *batch) {
+  const myr_task_host *host = batch->host;
   const myr_argument *a = batch->arguments;
   uint32_t listed = a[MYR_STEER_LIST].choice;
-  if (listed & MYR_WALKING_KINDS)
-    myr_step_walks(batch, (myr_walk_arguments){listed & BIT(MYR_STEER_MATCH) ? MYR_WALK_FIELD : 0U,
-                                               &a[MYR_STEER_DESTINATION], &a[MYR_STEER_WITHIN],
-                                               &a[MYR_STEER_PACK], &a[MYR_STEER_MATERIAL],
-                                               &a[MYR_STEER_DIG]});
-  for (uint32_t i = 0; listed & BIT(MYR_STEER_ARRIVE) && i < batch->count; i++)
-    if (((const myr_task_host *)batch->host)->steered[batch->rows[i]].flags & MYR_HAS_ARRIVED)
+  if (!(listed & FINISHING_KINDS))
+    return;
+  for (uint32_t i = 0; i < batch->count; i++) {
+    uint32_t row = batch->rows[i];
+    if (host->steered[row].flags & MYR_HAS_ARRIVED)
+      myr_walk_end(&host->walkers, row, MYR_WALK_ARRIVED);
+    else if (listed & BIT(MYR_STEER_SEPARATE))
+      mind_spacing(&host->walkers, row, host->steered[row].spacing);
+  }
+  uint32_t flags = listed & BIT(MYR_STEER_ARRIVE)  ? MYR_WALK_DIRECT
+                   : listed & BIT(MYR_STEER_MATCH) ? MYR_WALK_FIELD
+                                                   : 0U;
+  myr_step_walks(batch, (myr_walk_arguments){flags, &a[MYR_STEER_DESTINATION], &a[MYR_STEER_WITHIN],
+                                             &a[MYR_STEER_PACK], &a[MYR_STEER_MATERIAL],
+                                             &a[MYR_STEER_DIG]});
+  for (uint32_t i = 0; i < batch->count; i++) /* a point that moves has been given afresh */
+    if (host->steered[batch->rows[i]].flags & MYR_HAS_ARRIVED)
       batch->results[i] = MYR_SUCCEEDED;
 }
 

@@ -32,6 +32,7 @@ enum { MYR_COLLISION_AHEAD = 1, MYR_HAS_BEST_TARGET = 2, MYR_HAS_ARRIVED = 4 };
 /* A column of the populations whose brains steer. Plain data, with no padding. */
 typedef struct myr_steered {
   myr_vec2 velocity, best_target;
+  float spacing; /* the range at which it separates */
   uint32_t flags;
 } myr_steered;
 

@@ -112,6 +112,7 @@ static myr_status bind_fact(const myr_population *p, myr_binding *b, uint32_t in
 static myr_status add_steering(const myr_population *p, myr_binding *b, myr_error *error) {
   static const myr_field fields[] = {MYR_PLACE(myr_steered, velocity),
                                      MYR_PLACE(myr_steered, best_target),
+                                     MYR_PLACE(myr_steered, spacing),
                                      MYR_BYTES(myr_steered, flags),
                                      {0}};
   myr_column column = {

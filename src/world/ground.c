@@ -43,34 +43,42 @@ void myr_apply_edit(myr_world *world, const myr_command *command) {
       myr_hit_cell(world, 0, (myr_cell){x, z}, command->value);
 }
 
-static void dig_anchor(myr_population *p, uint32_t row, myr_cell anchor, int32_t span) {
+static void dig_ahead(myr_population *p, uint32_t row, float seconds) {
   const myr_terrain *terrain = p->world->terrain;
-  for (int32_t z = anchor.z; z < anchor.z + span; z++)
-    for (int32_t x = anchor.x; x < anchor.x + span; x++) {
+  const myr_walkers *w = &p->host.walkers;
+  const myr_flow *flow = w->status[row] == MYR_WALK_MOVING ? myr_flow_of(w, row) : NULL;
+  if (!flow)
+    return;
+  myr_flow_reading reading = myr_flow_read(flow, myr_walker_at(w, row), p->radius[row]);
+  int32_t span = reading.verdict == MYR_FLOW_DIG ? (int32_t)flow->state.span : 0;
+  for (int32_t z = reading.anchor.z; z < reading.anchor.z + span; z++)
+    for (int32_t x = reading.anchor.x; x < reading.anchor.x + span; x++) {
       if (!myr_is_inside(terrain, x, z) || myr_bit(terrain->open, x, z) ||
           myr_material_of(terrain, x, z)->hit_points == 0)
         continue;
-      p->host.walkers.trips[row].flags |= MYR_TRIP_ADVANCED;
-      myr_hit_cell(p->world, p->host.ids[row], (myr_cell){x, z},
-                   p->def.dig_rate * myr_seconds(p->world->dt));
+      w->trips[row].flags |= MYR_TRIP_ADVANCED;
+      myr_hit_cell(p->world, p->host.ids[row], (myr_cell){x, z}, p->def.dig_rate * seconds);
     }
 }
 
 void myr_dig(myr_population *p) {
-  const myr_walkers *w = &p->host.walkers;
-  for (uint32_t row = 0; w->digs && row < myr_live(p); row++) {
+  enum { TURNS = 4 };
+  if (!p->host.walkers.digs)
+    return;
+  float seconds = myr_seconds(p->world->dt);
+  /* These may never touch the wall, so each is asked in turn whether it is beside one. */
+  if (p->def.host_moves || (p->binding && p->binding->steered)) {
+    for (uint32_t row = (uint32_t)(p->world->state.tick % TURNS); row < myr_live(p); row += TURNS)
+      dig_ahead(p, row, seconds * TURNS);
+    return;
+  }
+  for (uint32_t row = 0; row < myr_live(p); row++) {
     uint64_t eight;
     memcpy(&eight, p->touches + row, sizeof eight); /* it is padded */
-    if (!(eight & MYR_TOUCHES_WALL * 0x0101010101010101ULL)) {
+    if (!(eight & MYR_TOUCHES_WALL * 0x0101010101010101ULL))
       row += 7;
-      continue;
-    }
-    const myr_flow *flow = p->touches[row] & MYR_TOUCHES_WALL ? myr_flow_of(w, row) : NULL;
-    if (!flow || w->status[row] != MYR_WALK_MOVING)
-      continue;
-    myr_flow_reading reading = myr_flow_read(flow, myr_walker_at(w, row), p->radius[row]);
-    if (reading.verdict == MYR_FLOW_DIG)
-      dig_anchor(p, row, reading.anchor, (int32_t)flow->state.span);
+    else if (p->touches[row] & MYR_TOUCHES_WALL)
+      dig_ahead(p, row, seconds);
   }
 }
 

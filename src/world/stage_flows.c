@@ -13,8 +13,53 @@ static uint32_t count_holders(const myr_world *world) {
   return held;
 }
 
-/* False if the pool is full. Those who ask meanwhile find the new field at their own next decision.
- */
+/* They ask again when they are resumed. */
+static void evict_paused(const myr_world *world) {
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    const myr_population *p = world->populations[i];
+    for (uint32_t row = 0; p->state.paused && row < myr_live(p); row++)
+      if (myr_flow_of(&p->host.walkers, row)) {
+        p->host.walkers.guide[row] &= (uint8_t)~MYR_GUIDE_SLOT;
+        myr_walk_stand(&p->host.walkers, row, MYR_WALK_WAITING);
+      }
+  }
+}
+
+/* Whether the goal of the field in a slot has been left behind by all who follow it. */
+static bool is_outdated(const myr_world *world, uint32_t slot) {
+  myr_vec2 goal = world->flows.state.keys[slot].destination;
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    const myr_walkers *w = &world->populations[i]->host.walkers;
+    for (uint32_t row = 0; row < myr_live(world->populations[i]); row++)
+      if ((w->guide[row] & MYR_GUIDE_SLOT) == slot + 1 &&
+          myr_distance(w->trips[row].destination, goal) == 0)
+        return false;
+  }
+  return true;
+}
+
+/* With no field to spare, one whose goal has moved is rebuilt where it is. */
+static bool make_do(myr_population *p, uint32_t row) {
+  const myr_walkers *w = &p->host.walkers;
+  const myr_flow *own = myr_flow_of(w, row);
+  uint32_t slot = (w->guide[row] & MYR_GUIDE_SLOT) - 1U;
+  if (own &&
+      (own->state.has_new_goals || (own->state.is_restarting && own->state.phase != MYR_FLOW_IDLE)))
+    return false;
+  if (own && is_outdated(p->world, slot)) {
+    myr_flow_pool_retarget(&p->world->flows, slot, myr_walk_flow_key(w, row), p->radius[row]);
+    return true;
+  }
+  /* One that has far to go can wait for the others to move on too. */
+  if (!own ||
+      myr_distance(p->world->flows.state.keys[slot].destination, w->trips[row].destination) * 2 >
+          myr_distance(myr_walker_at(w, row), w->trips[row].destination))
+    myr_walk_displace(w, row, true);
+  evict_paused(p->world);
+  return false;
+}
+
+/* False if the pool is full. Those who ask meanwhile find the field at their own next decision. */
 static bool serve_request(myr_population *p, uint32_t row) {
   const myr_walkers *w = &p->host.walkers;
   myr_flow_pool *pool = &p->world->flows;
@@ -23,13 +68,12 @@ static bool serve_request(myr_population *p, uint32_t row) {
   if (w->request[row] != MYR_FLOW_WANTED ||
       (myr_flow_of(w, row) && myr_flow_pool_is_building(pool)))
     return true;
-  bool is_opened =
-      myr_flow_pool_open(pool, myr_walk_flow_key(w, row), p->radius[row], count_holders(p->world));
-  if (!is_opened) /* its old field may be all that keeps the pool full */
-    myr_walk_displace(w, row, true);
-  else
-    myr_walk_by_flow(w, row);
-  return is_opened;
+  if (!myr_flow_pool_open(pool, myr_walk_flow_key(w, row), p->radius[row],
+                          count_holders(p->world)) &&
+      !make_do(p, row))
+    return false;
+  myr_walk_by_flow(w, row);
+  return true;
 }
 
 /* It starts from a random row, so that no request is always behind the same others. */

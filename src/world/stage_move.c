@@ -79,6 +79,7 @@ void myr_stage_steer(myr_world *world) {
       myr_crowd_anticipate(world->crowd, world->bodies, world->population_count, world->terrain,
                            myr_seconds(world->dt), &world->error) != MYR_OK)
     return;
+  world->stats.crowded_bodies += myr_crowd_excess(world->crowd);
   for (uint32_t i = 0; i < world->population_count; i++)
     if (world->bodies[i].anticipates)
       note_heeding(world->populations[i]);

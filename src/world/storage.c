@@ -130,6 +130,7 @@ static void add_walker_columns(myr_population *p) {
   myr_walkers *w = &p->host.walkers;
   *w = (myr_walkers){.terrain = p->world->terrain,
                      .flows = &p->world->flows,
+                     .tick_length = &p->world->dt,
                      .digs = p->def.dig_rate > 0 && p->world->terrain && p->world->terrain->damage,
                      .host_routes = p->world->def.request_routes != NULL,
                      .x = p->x,
