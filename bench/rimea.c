@@ -66,7 +66,7 @@ static myr_status add_walkers(myr_world *world, const floor_plan *plan, myr_avoi
 static double evacuate(bench_run *run, const floor_plan *plan, myr_avoidance avoidance,
                        bool *is_sound) {
   myr_world *world = NULL;
-  myr_population_id walkers;
+  myr_population_id walkers = {0};
   myr_error error;
   double seconds = 0;
   if (bench_ok(run, make_floor(plan, &world, &error), &error) &&

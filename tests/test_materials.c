@@ -189,7 +189,7 @@ TEST(the_buried_are_moved_out_through_no_old_wall_or_else_reported) {
       add_swarm(world, def,
                 "{`root`: {`type`: `machine`, `any`: [{`when`: `trapped`, `to`: `call`}, {`when`: "
                 "`danger > 0.5`, `to`: `burn`}], `states`: {`rest`: {}, `call`: {}, `burn`: {}}}}");
-  myr_event event;
+  myr_event event = {0};
   char reason[80];
   run_ticks(world, 1);
   assert_ok(myr_world_fill(world, (myr_area){0, 0, 10, 20}, DIRT));

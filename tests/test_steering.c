@@ -274,7 +274,7 @@ TEST(context_steers_between_its_headings_and_to_the_target_that_it_can_reach) {
     first->point = at(cosf(degrees / 57.29578F) * 9, sinf(degrees / 57.29578F) * 9);
     assert_ok(try_steering(f, NULL));
     assert_near(
-        remainder(atan2(f->agents.force_z[0], f->agents.force_x[0]) * 57.29578 - degrees, 360), 0,
+        remainder(atan2f(f->agents.force_z[0], f->agents.force_x[0]) * 57.29578 - degrees, 360), 0,
         1);
   }
   first->point = at(9, 0);

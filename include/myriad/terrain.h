@@ -27,8 +27,9 @@ enum {
 
 typedef struct myr_material_def {
   uint32_t size;
-  const char *name;
   bool solid; /* it blocks bodies and sight */
+  char letter; /* stands for it in a map file; 0 for none */
+  const char *name;
   /* What a metre of it counts as in a route; from 1, the default, to MYR_MAX_COST. For a solid that
    * can be broken, the cost of digging through. */
   float cost;
@@ -36,7 +37,6 @@ typedef struct myr_material_def {
   float danger;     /* from 0, the default, to 1: for steering to shun, and for brains to read */
   float hit_points; /* of each cell; 0, the default, cannot be broken */
   myr_material breaks_into; /* default MYR_GROUND */
-  char letter;              /* stands for it in a map file; 0 for none */
 } myr_material_def;
 
 MYR_API void myr_material_def_init(myr_material_def *def, size_t size);

@@ -30,7 +30,7 @@ void myr_flow_pool_free(myr_flow_pool *pool) {
 }
 
 static bool is_building(const myr_flow_pool *pool, uint32_t slot) {
-  return myr_flow_in(pool, slot) && !pool->flows[slot]->state.passes;
+  return pool->state.in_use >> slot & 1 && !pool->flows[slot]->state.passes;
 }
 
 bool myr_flow_pool_is_building(const myr_flow_pool *pool) {
@@ -60,7 +60,7 @@ bool myr_flow_pool_open(myr_flow_pool *pool, myr_flow_key key, float radius, uin
   myr_flow_pool_state *state = &pool->state;
   uint32_t chosen = MYR_NONE, best = 0;
   for (uint32_t slot = 0; slot < pool->reserved; slot++) {
-    uint32_t worth = !myr_flow_in(pool, slot)                      ? UINT32_MAX
+    uint32_t worth = !(state->in_use >> slot & 1) ? UINT32_MAX
                      : held >> slot & 1 || is_building(pool, slot) ? 0
                                                                    : state->idle_counts[slot] + 1;
     chosen = worth > best ? slot : chosen;

@@ -141,7 +141,7 @@ static void forget_tile(uint32_t *restrict distance, const uint8_t *restrict kin
 }
 
 static void scan_line(myr_flow *flow, const patch *p, int32_t z) {
-  uint8_t kinds[WIDEST];
+  uint8_t kinds[WIDEST] = {0};
   uint32_t first = (uint32_t)z * flow->pitch + (uint32_t)p->range.x0,
            count = (uint32_t)(p->range.x1 - p->range.x0 + 1);
   find_kinds(flow, p->range, z, kinds);

@@ -130,7 +130,9 @@ static void take_agents(const pass *p, uint32_t first, myr_steer_block *block) {
     block->sorted[i] = first + i;
     block->rows[i] = sorted ? sorted->rows[first + i] : first + i;
   }
-  for (uint32_t axis = 0; axis < MYR_AXES; axis += block->flies ? 1U : 2U) {
+  for (uint32_t axis = 0; axis < MYR_AXES; axis++) {
+    if (!positions[axis] || !velocities[axis])
+      continue;
     memcpy(block->position[axis], (sorted ? sorted->position[axis] : positions[axis]) + first,
            block->count * sizeof(float));
     memcpy(block->velocity[axis], (sorted ? sorted->velocity[axis] : velocities[axis]) + first,

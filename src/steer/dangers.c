@@ -81,7 +81,9 @@ myr_vec3 myr_way_out_of_hazard(const myr_steer_block *block, uint32_t i) {
                                       {0.7071F, -0.7071F}};
   const myr_terrain *terrain = block->steering.terrain;
   myr_vec2 at = {block->position[MYR_X][i], block->position[MYR_Z][i]};
-  float here = terrain && terrain->has_danger ? myr_material_under(terrain, at)->danger : 0;
+  if (!terrain || !terrain->has_danger)
+    return (myr_vec3){0};
+  float here = myr_material_under(terrain, at)->danger;
   for (uint32_t step = WAYS, walled = 0; here > 0 && step < WAYS * (FURTHEST + 1); step++) {
     uint32_t way = step % WAYS, cells = step / WAYS;
     float along = (float)cells * terrain->cell_size;

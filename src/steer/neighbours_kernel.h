@@ -1,7 +1,7 @@
 /* Flocking for SIMD_LANES agents at a time, one in each lane. `flies` is a constant wherever these
  * are inlined, so the ground pays nothing for the third axis. */
 
-#define EACH_AXIS(axis) for (uint32_t axis = 0; axis < MYR_AXES; axis += flies ? 1U : 2U)
+#define EACH_AXIS for (uint32_t axis = 0; axis < MYR_AXES; axis += flies ? 1U : 2U)
 
 typedef struct SIMD_NAME(sums) {
   vf away[MYR_AXES], velocity[MYR_AXES], offset[MYR_AXES], company;
@@ -21,7 +21,7 @@ SIMD_FUNCTION MYR_FORCE_INLINE SIMD_NAME(sums)
   vf at[MYR_AXES], squared_range[RULES], one = vf_splat(1);
   SIMD_NAME(sums) s;
   s.company = vf_splat(0);
-  EACH_AXIS(axis) {
+  EACH_AXIS {
     at[axis] = vf_load(block->position[axis] + first);
     s.away[axis] = s.velocity[axis] = s.offset[axis] = s.company;
   }
@@ -31,7 +31,7 @@ SIMD_FUNCTION MYR_FORCE_INLINE SIMD_NAME(sums)
   for (myr_span run; myr_next_run(&all->sorted, &window, &run);)
     for (size_t j = run.first; j < run.end; j++) {
       vf to[MYR_AXES];
-      EACH_AXIS(axis) {
+      EACH_AXIS {
         to[axis] = vf_sub(vf_splat(all->position[axis][j]), at[axis]);
       }
       vf squared = SIMD_NAME(squared_length)(to, flies);
@@ -39,7 +39,7 @@ SIMD_FUNCTION MYR_FORCE_INLINE SIMD_NAME(sums)
                        vf_splat(0));
       vm aligns = vf_less(squared, squared_range[ALIGN]),
          coheres = vf_less(squared, squared_range[COHERE]);
-      EACH_AXIS(axis) {
+      EACH_AXIS {
         s.away[axis] = vf_sub(s.away[axis], vf_mul(to[axis], push));
         s.velocity[axis] =
             vf_add(s.velocity[axis], vf_keep(aligns, vf_splat(all->velocity[axis][j])));
@@ -68,7 +68,7 @@ SIMD_FUNCTION MYR_FORCE_INLINE void SIMD_NAME(flock_in)(myr_steer_block *block, 
     vf to_top_speed =
         vf_div(speed, vf_max(vf_sqrt(SIMD_NAME(squared_length)(s.velocity, flies)), tiny));
     vm in_use = vf_less(vf_load(myr_lane_numbers), vf_splat((float)(int32_t)(end - first)));
-    EACH_AXIS(axis) {
+    EACH_AXIS {
       vf turn =
           vf_sub(vf_mul(s.velocity[axis], to_top_speed), vf_load(block->velocity[axis] + first));
       vf force =
