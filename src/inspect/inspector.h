@@ -42,6 +42,13 @@ typedef struct myr_samples {
   myr_stats at_start;
 } myr_samples;
 
+/* The anchors of a field that a frame samples: every `stride`th each way, from `first`. */
+typedef struct myr_field_window {
+  uint32_t slot; /* MYR_NONE if no field is shown */
+  myr_cell first;
+  int32_t stride, columns, rows;
+} myr_field_window;
+
 struct myr_inspector {
   myr_arena arena;
   myr_inspector_def def;
@@ -118,7 +125,22 @@ myr_json_writer myr_begin_binary(myr_exchange *exchange);
 void myr_end_binary_head(myr_exchange *exchange);
 void myr_refuse(myr_exchange *exchange, int status, const myr_error *error);
 
-/* actions.c, and the view_ files */
+/* view_fields.c */
+void myr_put_fields(myr_json_writer *json, const myr_world *world);
+/* A slot, or MYR_NONE. */
+uint32_t myr_followed_field(const myr_population *p, uint32_t row);
+/* Its samples are about `spacing` metres apart, or further if that would be too many. */
+myr_field_window myr_choose_field_window(const myr_inspector *inspector, myr_area view,
+                                         float spacing);
+void myr_put_field_window(myr_json_writer *json, const myr_world *world,
+                          const myr_field_window *window);
+void myr_add_field_samples(myr_buffer *out, const myr_world *world, const myr_field_window *window);
+
+/* way_ahead.c. Adds the corners of up to `cells` of a field follower's way, and returns how many.
+ */
+uint32_t myr_add_way_ahead(myr_buffer *out, const myr_walkers *w, uint32_t row, uint32_t cells);
+
+/* actions.c, and the other view_ files */
 void myr_take_action(myr_inspector *inspector, myr_exchange *exchange);
 void myr_view_world(myr_inspector *inspector, myr_exchange *exchange);
 /* Changes whenever what myr_view_world gives may have. */
@@ -126,6 +148,8 @@ uint32_t myr_world_revision(const myr_inspector *inspector);
 void myr_view_frame(myr_inspector *inspector, myr_exchange *exchange);
 void myr_view_rows(myr_inspector *inspector, myr_exchange *exchange);
 void myr_put_member(myr_json_writer *json, const myr_inspector *inspector);
+/* Writes nothing unless the member runs a steer task. */
+void myr_put_steering(myr_json_writer *json, myr_population *p, uint32_t row);
 void myr_put_cell(myr_json_writer *json, const char *key, const myr_world *world,
                   const myr_column *column, uint32_t row);
 

@@ -1,4 +1,5 @@
-/* One frame of the page: the playback, the selection, and then arrays of members and overlays. */
+/* One frame of the page: the playback, the selection, and then arrays of members, field samples and
+ * overlays. */
 #include "inspect/inspector.h"
 #include "sense/sense.h"
 #include "space/spatial_hash.h"
@@ -10,6 +11,9 @@
 typedef enum overlay_kind { ROUTE, SENSES, SELECTED } overlay_kind;
 
 enum { MOST_OVERLAYS = 400, MOST_SENSES = 12, MOST_WAITING_FILLS = 2048 };
+
+/* How much of its way a field follower shows. */
+enum { CELLS_AHEAD = 12, SELECTED_CELLS_AHEAD = 4096 };
 
 /* As the page's vertex buffer has it. */
 typedef struct drawn_member {
@@ -124,14 +128,29 @@ static void add_members(myr_buffer *out, const myr_population *p) {
         (uint8_t)myr_min(p->radius[row] * scale + 0.5F, 255)};
 }
 
+/* Returns how many corners it added. */
+static uint32_t add_corners(myr_buffer *out, const myr_walkers *w, uint32_t row,
+                            overlay_kind kind) {
+  const myr_trip *trip = &w->trips[row];
+  if (w->status[row] != MYR_WALK_MOVING || kind == SENSES)
+    return 0;
+  if (myr_flow_of(w, row))
+    return myr_add_way_ahead(out, w, row, kind == SELECTED ? SELECTED_CELLS_AHEAD : CELLS_AHEAD);
+  myr_buffer_add(out, &(myr_vec2){w->way_x[row], w->way_z[row]}, sizeof(myr_vec2));
+  if (!(trip->flags & MYR_TRIP_ROUTED))
+    return 1;
+  const myr_route *route = &w->pool.routes[trip->route - 1];
+  uint32_t corners = (uint32_t)(route->count - route->next);
+  myr_buffer_add(out,
+                 &w->pool.points[(size_t)(trip->route - 1) * w->pool.points_each + route->next],
+                 corners * sizeof(myr_vec2));
+  return corners + 1;
+}
+
 /* Floats: the kind, x, z, the facing, the field of view, sight, hearing,
  * and the number of corners ahead of it; then their x and z. */
 static void add_overlay(myr_buffer *out, const myr_population *p, uint32_t row, overlay_kind kind) {
   const myr_walkers *w = &p->host.walkers;
-  const myr_trip *trip = &w->trips[row];
-  const myr_route *route = trip->flags & MYR_TRIP_ROUTED ? &w->pool.routes[trip->route - 1] : NULL;
-  uint32_t corners = route ? (uint32_t)(route->count - route->next) : 0;
-  bool is_moving = w->status[row] == MYR_WALK_MOVING;
   float head[] = {(float)kind,
                   p->x[row],
                   p->z[row],
@@ -140,14 +159,12 @@ static void add_overlay(myr_buffer *out, const myr_population *p, uint32_t row, 
                   p->def.field_of_view,
                   p->sight ? p->sight_range[row] : 0,
                   p->binding && p->def.hears ? p->hearing[row] : 0,
-                  (float)(is_moving ? corners + 1 : 0)};
+                  0};
   myr_buffer_add(out, head, sizeof head);
-  if (is_moving)
-    myr_buffer_add(out, &(myr_vec2){w->way_x[row], w->way_z[row]}, sizeof(myr_vec2));
-  if (is_moving && route)
-    myr_buffer_add(out,
-                   &w->pool.points[(size_t)(trip->route - 1) * w->pool.points_each + route->next],
-                   corners * sizeof(myr_vec2));
+  size_t count_at = out->size - sizeof(float);
+  float corners = (float)add_corners(out, w, row, kind);
+  if (!out->failed)
+    memcpy(out->bytes + count_at, &corners, sizeof corners);
 }
 
 /* In order of slot, so that the same members keep theirs from frame to frame. */
@@ -180,13 +197,11 @@ static float asked(const myr_exchange *exchange, const char *key) {
   return (float)myr_query_number(exchange, key, NAN);
 }
 
-static void add_overlays(myr_exchange *exchange, const myr_inspector *inspector) {
+static void add_overlays(myr_exchange *exchange, const myr_inspector *inspector, myr_area view) {
   const myr_world *world = inspector->world;
-  myr_area view = {asked(exchange, "x0"), asked(exchange, "z0"), asked(exchange, "x1"),
-                   asked(exchange, "z1")};
   myr_vec2 pointer = {asked(exchange, "x"), asked(exchange, "z")};
   uint32_t selected = myr_row_of_subject(world, inspector->selection.subject);
-  if (view.x0 < view.x1)
+  if (asked(exchange, "routes") > 0 && view.x0 < view.x1 && view.z0 < view.z1)
     add_routes(&exchange->answer, world, view);
   for (uint32_t i = 0; !isnan(pointer.x + pointer.z) && i < world->population_count; i++)
     add_senses(&exchange->answer, world->populations[i], pointer);
@@ -202,6 +217,10 @@ void myr_view_frame(myr_inspector *inspector, myr_exchange *exchange) {
     return;
   }
   myr_follow_selection(inspector);
+  myr_area view = {asked(exchange, "x0"), asked(exchange, "z0"), asked(exchange, "x1"),
+                   asked(exchange, "z1")};
+  myr_field_window window =
+      myr_choose_field_window(inspector, view, asked(exchange, "field_spacing"));
   myr_json_writer json = myr_begin_binary(exchange);
   myr_put_object(&json, NULL);
   myr_put_whole(&json, "revision", inspector->revision);
@@ -210,10 +229,13 @@ void myr_view_frame(myr_inspector *inspector, myr_exchange *exchange) {
   put_playback(&json, inspector);
   put_noises_and_fills(&json, world);
   put_populations(&json, world);
+  myr_put_fields(&json, world);
+  myr_put_field_window(&json, world, &window);
   myr_put_member(&json, inspector);
   myr_end_object(&json);
   myr_end_binary_head(exchange);
   for (uint32_t i = 0; i < world->population_count; i++)
     add_members(&exchange->answer, world->populations[i]);
-  add_overlays(exchange, inspector);
+  myr_add_field_samples(&exchange->answer, world, &window);
+  add_overlays(exchange, inspector, view);
 }

@@ -141,8 +141,11 @@ static void put_body(myr_json_writer *json, const myr_population *p, uint32_t ro
   myr_put_number(json, "sight", p->sight ? p->sight_range[row] : 0);
   myr_put_number(json, "hearing", p->hearing[row]);
   myr_put_text(json, "walk", myr_walk_status_name((myr_walk_status)w->status[row]));
+  uint32_t field = myr_followed_field(p, row);
+  myr_put_number(json, "field", field == MYR_NONE ? (double)NAN : field);
   myr_put_point(json, "destination",
-                w->status[row] == MYR_WALK_NONE || w->status[row] == MYR_WALK_NO_DESTINATION
+                w->status[row] == MYR_WALK_NONE || w->status[row] == MYR_WALK_NO_DESTINATION ||
+                        w->guide[row] & MYR_GUIDE_TO_MATERIAL
                     ? myr_unset_point()
                     : (myr_vec3){destination.x, p->y[row], destination.z});
   myr_member_explain_stillness(p->world, myr_subject_of(p->world, p->host.ids[row]), stillness,
@@ -161,7 +164,7 @@ static void put_body(myr_json_writer *json, const myr_population *p, uint32_t ro
 
 void myr_put_member(myr_json_writer *json, const myr_inspector *inspector) {
   const myr_selection *s = &inspector->selection;
-  const myr_population *p =
+  myr_population *p =
       s->subject.generation ? myr_population_at(inspector->world, s->subject.population) : NULL;
   if (!p)
     return;
@@ -182,7 +185,9 @@ void myr_put_member(myr_json_writer *json, const myr_inspector *inspector) {
   myr_end_list(json);
   if (row < MYR_SLOT_PENDING)
     put_body(json, p, row);
-  if (row < MYR_SLOT_PENDING && p->binding)
+  if (row < MYR_SLOT_PENDING && p->binding) {
     put_mind(json, p, row);
+    myr_put_steering(json, p, row);
+  }
   myr_end_object(json);
 }

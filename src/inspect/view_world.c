@@ -1,4 +1,5 @@
-/* What changes seldom: the map's size, the populations, and the shape of their brains. */
+/* What changes seldom: the map's size and materials, the populations, and the shape of their
+ * brains. */
 #include "brain/brain.h"
 #include "inspect/inspector.h"
 
@@ -101,6 +102,22 @@ static void put_map(myr_json_writer *json, const myr_terrain *terrain) {
   myr_end_object(json);
 }
 
+static void put_materials(myr_json_writer *json, const myr_terrain *terrain) {
+  myr_put_list(json, "materials");
+  for (uint32_t i = 0; terrain && i < terrain->material_count; i++) {
+    const myr_material_def *m = &terrain->materials[i];
+    myr_put_object(json, NULL);
+    myr_put_text(json, "name", m->name);
+    myr_put_flag(json, "is_solid", m->solid);
+    myr_put_number(json, "cost", m->cost);
+    myr_put_number(json, "speed", m->speed);
+    myr_put_number(json, "danger", m->danger);
+    myr_put_number(json, "hit_points", m->hit_points);
+    myr_end_object(json);
+  }
+  myr_end_list(json);
+}
+
 void myr_view_world(myr_inspector *inspector, myr_exchange *exchange) {
   const myr_world *world = inspector->world;
   myr_json_writer *json = &(myr_json_writer){.out = &exchange->answer};
@@ -117,6 +134,7 @@ void myr_view_world(myr_inspector *inspector, myr_exchange *exchange) {
   myr_end_list(json);
   if (world->terrain)
     put_map(json, world->terrain);
+  put_materials(json, world->terrain);
   myr_put_list(json, "populations");
   for (uint32_t i = 0; i < world->population_count; i++)
     put_population(json, inspector, world->populations[i]);

@@ -1,4 +1,4 @@
-import type { Value } from "./protocol";
+import type { Field, Value } from "./protocol";
 
 export const whole = (count: number) => count.toLocaleString("en");
 
@@ -16,6 +16,9 @@ export function value(item: Value): string {
   const [x, y, z] = item;
   return (y ? [x, y, z] : [x, z]).map((part) => part.toFixed(1)).join(", ");
 }
+
+export const fieldGoal = ({ goal, within }: Field) =>
+  `to ${value(goal)}${within ? `, within ${number(within)}\u00a0m` : ""}`;
 
 export function clock(seconds: number): string {
   const tenths = Math.floor(seconds * 10 + 1e-6);

@@ -31,19 +31,22 @@ export const tools: { name: Tool; key: string; label: string; hint: string }[] =
   },
   { name: "noise", key: "N", label: "Make a noise", hint: "Click to make a noise." },
   { name: "move", key: "M", label: "Move the player", hint: "Click or drag to move" },
-  { name: "wall", key: "W", label: "Paint walls", hint: "Drag to paint walls." },
-  { name: "erase", key: "E", label: "Erase walls", hint: "Drag to erase walls." },
+  { name: "paint", key: "W", label: "Paint terrain", hint: "Drag to paint." },
+  { name: "erase", key: "E", label: "Erase terrain", hint: "Drag to clear to ground." },
 ];
 
 export const isToolLocked = (name: Tool) =>
   name !== "inspect" &&
-  (world.value?.is_recording || (!world.value?.map && (name === "wall" || name === "erase")));
+  (world.value?.is_recording || (!world.value?.map && (name === "paint" || name === "erase")));
 
-export const overlayKeys: [Overlay, string][] = [
-  ["sight", "S"],
-  ["hearing", "H"],
-  ["routes", "P"],
-  ["noises", "O"],
+export const overlayKeys: [name: Overlay, key: string, shows: string][] = [
+  ["sight", "S", "sight of those near the pointer"],
+  ["hearing", "H", "hearing of those near the pointer"],
+  ["routes", "P", "routes"],
+  ["noises", "O", "noises"],
+  ["fields", "V", "the selected member's flow field, or else the first in use"],
+  ["forces", "A", "the selected member's steering forces"],
+  ["context", "X", "the selected member's interest and danger"],
 ];
 
 const one = (key: string, does: string, run: () => unknown): Shortcut => ({

@@ -19,6 +19,23 @@ export const palette = [
 export const SELECTED = "#ffe600";
 export const BRAINLESS = "#e9edf3";
 
+/** The force that a member is left with, beside its behaviours' own in the palette. */
+export const SUM = "#ffffff";
+export const contextColours = { interest: "#4fdc8b", danger: "#ff5d5d", masked: "#8a93a5" };
+export const fieldColours = {
+  goal: "#b9f6e4",
+  near: "#2fd3c0",
+  far: "#4b3fb0",
+  stale: "#ff6fb5",
+  unreached: "#8a93a5",
+  dig: "#ffb84d",
+  arrow: "#d5f3ef",
+};
+
+/** Red, green and blue, from 0 to 1. */
+export const channels = (colour: string) =>
+  [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16) / 255);
+
 export function colourAt(index: number): string {
   return palette[index % palette.length] ?? BRAINLESS;
 }

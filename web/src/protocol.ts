@@ -47,6 +47,16 @@ export interface GroundMap {
   z: number;
 }
 
+export interface Material {
+  name: string;
+  is_solid: boolean;
+  cost: number;
+  speed: number;
+  danger: number;
+  /** 0 if it cannot be broken. */
+  hit_points: number;
+}
+
 export interface World {
   revision: number;
   brains_revision: number;
@@ -56,6 +66,8 @@ export interface World {
   noise_lifetime: number;
   scenes: string[];
   map?: GroundMap;
+  /** Ground and wall come first. Empty where there is no map. */
+  materials: Material[];
   populations: Population[];
 }
 
@@ -67,6 +79,8 @@ export interface Body {
   sight: number;
   hearing: number;
   walk: string;
+  /** The slot of the field that it follows. */
+  field: number | null;
   destination: Point | null;
   stillness: string;
   target?: { name: string; position: Point; age: number; is_visible: boolean };
@@ -84,6 +98,26 @@ export interface Mind {
   parameters: Entry[];
 }
 
+/** Heading i is i / headings of a turn from +x towards +z. */
+export interface ContextMaps {
+  interest: number[];
+  danger: number[];
+  masked: boolean[];
+  has_collision_ahead: boolean;
+  /** Left out if nothing safe is of interest. `heading` is the nearest to the wanted `velocity`. */
+  choice?: { behaviour: number; heading: number; velocity: Point };
+}
+
+/** Forces are in m/s². */
+export interface Steering {
+  /** A force is weighted. In context mode there is none. */
+  behaviours: { name: string; weight: number; force?: Point }[];
+  /** After the cap. */
+  force: Point;
+  max_force: number;
+  context?: ContextMaps;
+}
+
 export interface Member {
   population: number;
   slot: number;
@@ -93,6 +127,7 @@ export interface Member {
   /** Left out while its slot is empty. */
   body?: Body;
   mind?: Mind;
+  steering?: Steering;
 }
 
 export interface Census {
@@ -102,6 +137,31 @@ export interface Census {
   task_counts?: number[];
   parameters?: number[];
 }
+
+export interface Field {
+  slot: number;
+  /** A point, or a material's name. */
+  goal: Point | string;
+  within: number;
+  body_width: number;
+  digs: boolean;
+  state: "building" | "repairing" | "ready" | "idle";
+  followers: number;
+}
+
+/** A grid of samples of one field, row by row. The first is at x, z. */
+export interface FieldWindow {
+  slot: number;
+  x: number;
+  z: number;
+  spacing: number;
+  columns: number;
+  rows: number;
+}
+
+/** The distance as a float, the direction as two signed bytes, a FieldMark, and a spare byte. */
+export const FIELD_SAMPLE_BYTES = 8;
+export const FieldMark = { blocked: 0, unreached: 1, sound: 2, stale: 3, dig: 4, goal: 5 } as const;
 
 export interface Frame {
   revision: number;
@@ -123,6 +183,10 @@ export interface Frame {
   waiting_fills: number[];
   /** In the order of the world's. */
   populations: Census[];
+  field_capacity: number;
+  fields: Field[];
+  /** Only if it was asked for, and a field is in use. */
+  field_window?: FieldWindow;
   member?: Member;
 }
 

@@ -1,7 +1,13 @@
 // Keeps the store up to date. A frame is asked for only when the last has been dealt with, so a slow page gets fewer.
 
 import { getBytes, getJson, getPacket, type Packet, type Query, RefusedError } from "./api";
-import { type BrainDocument, type Frame, MEMBER_BYTES, type World } from "./protocol";
+import {
+  type BrainDocument,
+  FIELD_SAMPLE_BYTES,
+  type Frame,
+  MEMBER_BYTES,
+  type World,
+} from "./protocol";
 import { documents, outage, overlays, type Scene, scene, shown } from "./store";
 import { camera, visibleArea } from "./view/camera";
 import { hover } from "./view/pointer";
@@ -9,15 +15,21 @@ import { hover } from "./view/pointer";
 const BETWEEN_SHOWINGS_MS = 100;
 const IDLE_MS = 40;
 const RETRY_MS = 1000;
+const FIELD_SAMPLE_PIXELS = 6;
 
 const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 function overlayQuery(): Query {
-  const { sight, hearing, routes } = overlays.value;
+  const { sight, hearing, routes, fields } = overlays.value;
   const [x, z] = hover.value ?? [camera.value.x, camera.value.z];
-  const asked = { ...(routes ? visibleArea() : {}), ...(sight || hearing ? { x, z } : {}) };
+  const asked = {
+    ...(routes || fields ? visibleArea() : {}),
+    ...(routes ? { routes: 1 } : {}),
+    ...(fields ? { field_spacing: FIELD_SAMPLE_PIXELS / camera.value.scale } : {}),
+    ...(sight || hearing ? { x, z } : {}),
+  };
   return Object.fromEntries(
-    Object.entries<number>(asked).map(([key, value]) => [key, value.toFixed(1)]),
+    Object.entries<number>(asked).map(([key, value]) => [key, value.toFixed(2)]),
   );
 }
 
@@ -37,8 +49,11 @@ async function assemble(
   const terrain = isSameTerrain ? last.terrain : await getBytes("terrain");
   const size = frame.populations.reduce((sum, p) => sum + p.live, 0) * MEMBER_BYTES;
   const members = new Uint8Array(buffer, offset, size);
+  const { columns = 0, rows = 0 } = frame.field_window ?? {};
+  const fieldSamples = new Uint8Array(buffer, offset + size, columns * rows * FIELD_SAMPLE_BYTES);
+  const floats = new Float32Array(buffer, offset + size + fieldSamples.length);
   return terrain.length === cells
-    ? { world, frame, terrain, members, overlays: new Float32Array(buffer, offset + size) }
+    ? { world, frame, terrain, members, fieldSamples, overlays: floats }
     : null;
 }
 

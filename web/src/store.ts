@@ -3,8 +3,8 @@
 import { computed, effect, signal } from "@preact/signals";
 import type { BrainDocument, Frame, World } from "./protocol";
 
-export type Tool = "inspect" | "noise" | "move" | "wall" | "erase";
-export type Overlay = "sight" | "hearing" | "routes" | "noises";
+export type Tool = "inspect" | "noise" | "move" | "paint" | "erase";
+export type Overlay = "sight" | "hearing" | "routes" | "noises" | "fields" | "forces" | "context";
 export const tabs = ["Member", "Graph", "Editor", "Table", "Statistics"] as const;
 export type Tab = (typeof tabs)[number];
 
@@ -14,6 +14,7 @@ export interface Scene {
   frame: Frame;
   terrain: Uint8Array;
   members: Uint8Array;
+  fieldSamples: Uint8Array;
   overlays: Float32Array;
 }
 
@@ -29,12 +30,23 @@ export const toast = signal<{ text: string } | null>(null);
 
 export const tool = signal<Tool>("inspect");
 export const brushCells = signal(2);
+/** By name, so that it outlives a change of scene. */
+export const chosenMaterial = signal("wall");
+/** What a stroke lays down: ground to erase, and wall if this world lacks the chosen material. */
+export const brushMaterial = computed(() => {
+  if (tool.value === "erase") return "ground";
+  const isKnown = world.value?.materials.some(({ name }) => name === chosenMaterial.value);
+  return isKnown ? chosenMaterial.value : "wall";
+});
 export const loudness = signal(1);
 export const overlays = signal<Record<Overlay, boolean>>({
   sight: false,
   hearing: false,
   routes: false,
   noises: true,
+  fields: false,
+  forces: true,
+  context: true,
 });
 export const isFollowing = signal(false);
 export const isHelpOpen = signal(false);

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { copySample, openPage, play, until } from "./harness.mjs";
+import { MARKUP, PUSHED, playYard, startSteering, WARY } from "./yard.mjs";
 
 const shows = (locator, pattern) =>
   until(`${locator} shows ${pattern}`, async () => pattern.test(await locator.textContent()));
@@ -136,11 +137,62 @@ test("names from files stay text, and walls can be painted", async (t) => {
   }
   const wall = [73, 82, 99];
   assert.ok((await countPixels(page, wall)) < 500);
-  await button(page, "Paint walls").click();
+  await button(page, "Paint terrain").click();
   await page.mouse.move(200, 400);
   await page.mouse.down();
   await page.mouse.move(500, 400);
   await page.mouse.up();
   await until("the wall is drawn", async () => (await countPixels(page, wall)) > 5000);
+  assert.deepEqual(errors, []);
+});
+
+test("materials are drawn and painted, and fields and steering are shown", async (t) => {
+  const game = await playYard(t);
+  await game.step(1);
+  const { page, errors } = await openPage(t, game.url);
+  const drawn = (what, colour, least) =>
+    until(`${what} is drawn`, async () => (await countPixels(page, colour)) > least);
+
+  await startSteering(game, PUSHED);
+  await shows(page.getByLabel("Forces"), /seek2\.007\.4\d.*flee1\.00.*sum, capped4\.472\.2\d5\.00/);
+  const seek = [76, 141, 255];
+  await drawn("the force of seek", seek, 150);
+  await page.keyboard.press("a");
+  await until("it is hidden", async () => (await countPixels(page, seek)) < 100);
+  await startSteering(game, WARY);
+  await shows(page.getByLabel("Headings"), /0° masked0\.900\.6\d45° chosen/);
+  await drawn("danger", [231, 85, 86], 300);
+
+  await page.keyboard.press("v");
+  await shows(page.getByLabel("Shown field"), /Field 0.*to 35\.5, 4\.5/);
+  await game.step(60);
+  await shows(page.getByLabel("Shown field"), /Field 0ready/);
+  await page.getByRole("tab", { name: "Statistics" }).click();
+  await shows(page.getByLabel("Fields", { exact: true }), /1 of 16 in use.*1 m, diggingready1/);
+  await game.act({ do: "fill", material: "wall", areas: [[20, 4, 21, 6]] });
+  await game.step(6);
+  await drawn("the part that awaits repair", [110, 62, 93], 5000);
+  await page.keyboard.press("v");
+
+  await page.keyboard.press("w");
+  await shows(page.getByLabel("Materials"), /lavadanger 1<img src=x/);
+  await page.getByLabel("Material", { exact: true }).selectOption(MARKUP);
+  assert.equal(await page.locator("img").count(), 0);
+  await page.getByLabel("Material", { exact: true }).selectOption("lava");
+  const lava = [132, 44, 31];
+  await drawn("lava", lava, 3000);
+  const before = await countPixels(page, lava);
+  await page.mouse.move(100, 290);
+  await page.mouse.down();
+  await page.mouse.move(300, 290);
+  await page.mouse.up();
+  await drawn("the waiting fill", lava, before + 3000);
+  const lavaCells = async () =>
+    new Uint8Array(await (await fetch(game.api("terrain"))).arrayBuffer()).filter(
+      (cell) => cell === 3,
+    ).length;
+  assert.equal(await lavaCells(), 36);
+  await game.step(1);
+  assert.ok((await lavaCells()) > 50);
   assert.deepEqual(errors, []);
 });

@@ -50,10 +50,16 @@ export async function serve(test, program, ...options) {
   const get = async (path) => (await fetch(api(path))).json();
   const act = async (action) =>
     (await fetch(api("action"), { method: "POST", body: JSON.stringify(action) })).json();
-  const frame = async () => {
-    const bytes = Buffer.from(await (await fetch(api("frame"))).arrayBuffer());
-    return JSON.parse(bytes.subarray(4, 4 + bytes.readUInt32LE()));
+  /** A frame, and the arrays that follow its members. */
+  const view = async (query = {}) => {
+    const response = await fetch(api(`frame?${new URLSearchParams(query)}`));
+    const bytes = Buffer.from(await response.arrayBuffer());
+    const end = 4 + bytes.readUInt32LE();
+    const head = JSON.parse(bytes.subarray(4, end));
+    const members = head.populations.reduce((sum, { live }) => sum + live, 0);
+    return { head, arrays: bytes.subarray(end + members * 12) };
   };
+  const frame = async () => (await view()).head;
   const settle = (tick) =>
     until(`tick ${tick}`, async () => {
       const now = await frame();
@@ -64,7 +70,7 @@ export async function serve(test, program, ...options) {
     await act({ do: "step", ticks });
     return settle(tick + ticks);
   };
-  return { url, api, get, act, frame, settle, step };
+  return { url, api, get, act, view, frame, settle, step };
 }
 
 export const play = (test, ...options) => serve(test, myriad, "play", "--no-open", ...options);

@@ -1,4 +1,4 @@
-// Whom the server answers, and what it puts up with.
+// Whom the server answers, what it puts up with, and what it tells of fields and steering.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
@@ -7,6 +7,7 @@ import { request } from "node:http";
 import { connect } from "node:net";
 import { test } from "node:test";
 import { myriad, play, until } from "./harness.mjs";
+import { MARKUP, PUSHED, playYard, startSteering, WALKER, WARY } from "./yard.mjs";
 
 async function statusOf(url, options = {}) {
   const [response] = await once(
@@ -152,6 +153,10 @@ test("any action with any values is answered", async (t) => {
       sort: pick(keys),
       x1: pick(values),
       z1: 99,
+      x0: pick(values),
+      z0: pick(values),
+      routes: 1,
+      field_spacing: pick(values),
     });
     assert.equal(
       await statusOf(api(`${pick(["rows", "frame", "samples", "world"])}?${query}`)),
@@ -160,4 +165,146 @@ test("any action with any values is answered", async (t) => {
   }
   assert.ok(accepted > 100);
   assert.equal((await get("status")).allocations_while_stepping, 0);
+});
+
+const [BLOCKED, UNREACHED, SOUND, STALE, DIG, GOAL] = [0, 1, 2, 3, 4, 5];
+const wholeYard = { x0: 0, z0: 0, x1: 40, z1: 30, field_spacing: 1 };
+
+function assertNear(actual, expected, tolerance) {
+  assert.equal(actual.length, expected.length);
+  assert.ok(
+    actual.every((value, nth) => Math.abs(value - expected[nth]) <= tolerance),
+    `${actual} is not within ${tolerance} of ${expected}`,
+  );
+}
+
+async function yardField(game) {
+  const { head, arrays } = await game.view(wholeYard);
+  const sampleAt = (column, row) => {
+    const at = (row * 40 + column) * 8;
+    const direction = [arrays.readInt8(at + 4), arrays.readInt8(at + 5)];
+    return { distance: arrays.readFloatLE(at), direction, mark: arrays[at + 6] };
+  };
+  return { ...head.fields[0], sampleAt };
+}
+
+test("a field is shown being built, dug through, repaired and cut off", async (t) => {
+  const game = await playYard(t);
+  const { materials } = await game.get("world");
+  assert.deepEqual(
+    materials.map(({ name }) => name),
+    ["ground", "wall", "fence", "lava", MARKUP],
+  );
+  assert.deepEqual(materials[2], {
+    name: "fence",
+    is_solid: true,
+    cost: 3,
+    speed: 1,
+    danger: 0,
+    hit_points: 50,
+  });
+  assert.equal((await game.view(wholeYard)).head.field_window, undefined);
+
+  await game.step(8);
+  let field = await yardField(game);
+  assert.equal(field.state, "building");
+  assert.equal(field.sampleAt(5, 4).mark, UNREACHED);
+  await game.step(40);
+  field = await yardField(game);
+  assert.deepEqual([field.state, field.goal, field.followers], ["ready", [35.5, 0, 4.5], 1]);
+  assert.deepEqual(field.sampleAt(25, 4), { distance: 10, direction: [127, 0], mark: SOUND });
+  assert.deepEqual(field.sampleAt(19, 4), { distance: 18, direction: [127, 0], mark: DIG });
+  assert.deepEqual([field.sampleAt(35, 4).mark, field.sampleAt(20, 9).mark], [GOAL, BLOCKED]);
+
+  // The way ahead goes through the fence, and then round by the gap once that is walled up.
+  await game.act({ do: "select", population: WALKER, slot: 0 });
+  const wayAhead = async () => {
+    const { arrays } = await game.view();
+    const floatAt = (nth) => arrays.readFloatLE(nth * 4);
+    return Array.from({ length: floatAt(8) }, (_, nth) => [
+      floatAt(9 + nth * 2),
+      floatAt(10 + nth * 2),
+    ]);
+  };
+  const { member } = await game.frame();
+  assert.deepEqual([member.body.field, member.steering], [0, undefined]);
+  assertNear((await wayAhead()).at(-1), [35.5, 4.5], 0.6);
+  assert.ok((await wayAhead()).every(([, z]) => z < 6));
+  await game.act({ do: "fill", material: "wall", areas: [[20, 4, 21, 6]] });
+  await game.step(5);
+  field = await yardField(game);
+  assert.deepEqual([field.state, field.sampleAt(18, 4).mark], ["repairing", STALE]);
+  await game.step(60);
+  assertNear((await wayAhead()).at(-1), [35.5, 4.5], 0.8);
+  assert.ok((await wayAhead()).some(([, z]) => z > 26));
+
+  await game.act({
+    do: "fill",
+    material: "wall",
+    areas: [
+      [0, 20, 3, 21],
+      [2, 20, 3, 30],
+    ],
+  });
+  await game.step(30);
+  assert.equal((await yardField(game)).sampleAt(0, 25).mark, UNREACHED);
+});
+
+test("only the part of a field that is in view is sent", async (t) => {
+  const game = await play(t, "horde", "--paused", "--count", "50");
+  await game.step(30);
+  const close = await game.view({ x0: 100, z0: 200, x1: 120, z1: 210, field_spacing: 0.1 });
+  assert.deepEqual(close.head.field_window, {
+    slot: 0,
+    x: 99.5,
+    z: 199.5,
+    spacing: 1,
+    columns: 23,
+    rows: 13,
+  });
+  assert.equal(close.arrays.length, 23 * 13 * 8);
+  const far = await game.view({ x0: -1e9, z0: -1e9, x1: 1e9, z1: 1e9, field_spacing: 0.1 });
+  assert.deepEqual([far.head.field_window.spacing, far.arrays.length], [4, 180 * 180 * 8]);
+  assert.equal((await game.view()).arrays.length, 0);
+});
+
+test("steering gives each force and their capped sum, or its maps", async (t) => {
+  const game = await playYard(t);
+  await game.step(1);
+  // One tick of the capped force has given it this velocity. A force is 4 times the weighted lack.
+  const [vx, vz] = [8, 4].map((part) => ((part / Math.hypot(8, 4)) * 5) / 60);
+  const { behaviours, force } = await startSteering(game, PUSHED);
+  assert.deepEqual(
+    behaviours.map(({ name, weight }) => [name, weight]),
+    [
+      ["seek", 2],
+      ["flee", 1],
+      ["separate", 1],
+    ],
+  );
+  assertNear(behaviours[0].force, [8 * (1 - vx), 0, -8 * vz], 0.02);
+  assertNear(behaviours[1].force, [-4 * vx, 0, 4 * (1 - vz)], 0.02);
+  assertNear(behaviours[2].force, [0, 0, 0], 0);
+  assertNear(force, [Math.sqrt(20), 0, Math.sqrt(5)], 0.02);
+
+  // The hazard's edge is 1.2 m along heading 0, of a look-ahead of 3 m; its wedge brings it nearer.
+  const { context } = await startSteering(game, WARY);
+  assert.deepEqual(context.masked, [true, false, false, false, false, false, false, false]);
+  assertNear(context.danger, [0.68, 0, 0, 0, 0, 0, 0, 0], 0.02);
+  assertNear([context.interest[0], context.interest[4]], [0.9, 0], 0.01);
+  assert.deepEqual(
+    [context.choice.behaviour, context.choice.heading, context.has_collision_ahead],
+    [1, 1, true],
+  );
+});
+
+test("looking at fields and steering changes no hash", async (t) => {
+  const [watched, left] = [await playYard(t), await playYard(t)];
+  const hashOf = async (game) => (await game.get("status")).hash;
+  for (let round = 0; round < 9; round++) {
+    await Promise.all([watched.step(7), left.step(7)]);
+    await watched.act({ do: "select", population: round % 3, slot: 0 });
+    await watched.view({ ...wholeYard, routes: 1, x: 8, z: 14 });
+    assert.equal(await hashOf(watched), await hashOf(left));
+  }
 });

@@ -4,8 +4,9 @@ import { statesAround } from "../brain";
 import { retire } from "../commands";
 import { number, sentence, value, whole } from "../format";
 import { labelColour } from "../palette";
-import type { Body, Entry, Member, Mind, Population, World } from "../protocol";
+import type { Body, Entry, Field, Member, Mind, Population, World } from "../protocol";
 import { isFollowing, shown } from "../store";
+import { SteeringSection } from "./steering_section";
 
 const walks: Record<string, string> = {
   none: "not walking",
@@ -51,8 +52,9 @@ export function Reason({ text }: { text: string }) {
   );
 }
 
-function bodyEntries(body: Body): Entry[] {
+function bodyEntries(body: Body, fields: Field[]): Entry[] {
   const { target } = body;
+  const field = fields.find(({ slot }) => slot === body.field);
   return [
     ["position", body.position],
     ["speed", `${body.speed.toFixed(2)} of ${body.top_speed.toFixed(2)} m/s`],
@@ -64,7 +66,8 @@ function bodyEntries(body: Body): Entry[] {
       target && (target.is_visible ? "in sight" : `seen ${target.age.toFixed(1)} s ago`),
     ],
     ["route", walks[body.walk] ?? body.walk],
-    ["destination", body.destination],
+    ["destination", typeof field?.goal === "string" ? field.goal : body.destination],
+    ...(field ? [[`field ${field.slot}`, field.state] satisfies Entry] : []),
   ];
 }
 
@@ -235,8 +238,9 @@ export function MemberPanel() {
       {!body && <p class="state muted">Its slot is empty at this tick.</p>}
       {mind && <State world={world} population={population} mind={mind} />}
       <Why member={member} />
+      {member.steering && <SteeringSection steering={member.steering} />}
       <div class="columns">
-        {body && <Values title="Body" entries={bodyEntries(body)} />}
+        {body && <Values title="Body" entries={bodyEntries(body, frame.fields)} />}
         <div>
           {mind && <Values title="Facts" entries={mind.facts} />}
           {mind && <Values title="Parameters" entries={mind.parameters} />}

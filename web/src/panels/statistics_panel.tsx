@@ -1,9 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { getJson, getPacket } from "../api";
-import { number, plural, whole } from "../format";
+import { fieldGoal, number, plural, whole } from "../format";
 import { colourAt, labelColour } from "../palette";
 import type { Population, Status, World } from "../protocol";
-import { world } from "../store";
+import { shown, world } from "../store";
 import { usePolled } from "../use_polled";
 import { type Line, Plot } from "./plot";
 
@@ -98,6 +98,47 @@ function Budget({ line, status, seconds }: { line: Line; status: Status; seconds
   );
 }
 
+function Fields() {
+  const { fields = [], field_capacity: capacity = 0 } = shown.value?.frame ?? {};
+  if (!capacity) return null;
+  return (
+    <section aria-label="Fields">
+      <h3>
+        Fields{" "}
+        <small>
+          {fields.length} of {capacity} in use
+        </small>
+      </h3>
+      {fields.length > 0 && (
+        <table class="figures">
+          <thead>
+            <tr>
+              <th>field</th>
+              <th>bodies</th>
+              <th>state</th>
+              <th>followers</th>
+            </tr>
+          </thead>
+          <tbody>
+            {fields.map((field) => (
+              <tr key={field.slot}>
+                <td>
+                  <b>{field.slot}</b> {fieldGoal(field)}
+                </td>
+                <td>
+                  {number(field.body_width)} m{field.digs && ", digging"}
+                </td>
+                <td>{field.state}</td>
+                <td>{whole(field.followers)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+    </section>
+  );
+}
+
 function Swarm({
   figures,
   within,
@@ -165,6 +206,7 @@ export function StatisticsPanel() {
           ))}
         </div>
       </section>
+      <Fields />
       {within.populations.map((population) => (
         <Swarm key={population.index} figures={figures} within={within} population={population} />
       ))}

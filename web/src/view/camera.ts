@@ -1,7 +1,8 @@
 // Where the view looks: x runs right, and z down.
 
 import { signal } from "@preact/signals";
-import { MEMBER_BYTES } from "../protocol";
+import { hasOwnMaterials } from "../materials";
+import { type GroundMap, MEMBER_BYTES, type World } from "../protocol";
 import { isFollowing, type Scene, scene } from "../store";
 
 export interface Camera {
@@ -17,6 +18,7 @@ export type Spot = [x: number, z: number];
 
 const MOST_SCALE = 160;
 const MARGIN = 56;
+const CONTOUR_PIXELS = 48;
 /** What the legend needs on the right, beyond the margin. */
 const LEGEND = 164;
 
@@ -25,6 +27,9 @@ export const camera = signal<Camera>({ x: 0, z: 0, scale: 8, width: 0, height: 0
 /** Until the user moves it, the camera keeps the whole map in view. */
 let isFitting = true;
 let fittedTo = "";
+
+export const hasLegend = (world: World) =>
+  hasOwnMaterials(world) || world.populations.some((p) => !p.is_actor);
 
 function membersBounds({ members }: Scene): [Spot, Spot] {
   const floats = new Float32Array(members.buffer, members.byteOffset, members.length / 4);
@@ -49,7 +54,7 @@ export function fitCamera(): void {
       ]
     : membersBounds(current);
   const { width, height } = camera.peek();
-  const legend = width > 600 && current.world.populations.some((p) => !p.is_actor) ? LEGEND : 0;
+  const legend = width > 600 && hasLegend(current.world) ? LEGEND : 0;
   const scale = Math.min(
     Math.max(width - legend - MARGIN * 2, 50) / (x1 - x0),
     Math.max(height - MARGIN * 2, 50) / (z1 - z0),
@@ -87,6 +92,16 @@ export function toWorld(left: number, top: number): Spot {
   const { x, z, scale, width, height } = camera.peek();
   return [x + (left - width / 2) / scale, z + (top - height / 2) / scale];
 }
+
+/** The longest of 1, 2 or 5 times a power of ten metres that fits in `pixels`. */
+export function roundMetres(pixels: number, scale: number): number {
+  const decade = 10 ** Math.floor(Math.log10(pixels / scale));
+  return [5, 2].map((times) => times * decade).find((length) => length * scale <= pixels) ?? decade;
+}
+
+/** The distance from one of a field's contours to the next. */
+export const contourMetres = (map: GroundMap, { scale }: Camera) =>
+  roundMetres(Math.max(CONTOUR_PIXELS, map.cell_size * scale * 5), scale);
 
 export function visibleArea() {
   const [x0, z0] = toWorld(0, 0);

@@ -3,9 +3,12 @@ import { act } from "../api";
 import { countLabels } from "../brain";
 import { openScene } from "../commands";
 import { whole } from "../format";
+import { hasOwnMaterials } from "../materials";
 import { labelColour } from "../palette";
 import type { Census, Population, World } from "../protocol";
-import { shown } from "../store";
+import { overlays, shown } from "../store";
+import { hasLegend } from "./camera";
+import { FieldKey, MaterialKey } from "./map_keys";
 
 interface Props {
   world: World;
@@ -95,8 +98,9 @@ function Swarm(props: Props) {
 }
 
 export function Legend() {
-  if (!shown.value?.world.populations.some((p) => !p.is_actor)) return null;
+  if (!shown.value) return null;
   const { world, frame } = shown.value;
+  if (!hasLegend(world) && !overlays.value.fields) return null;
   return (
     <section class="legend card" aria-label="Legend">
       {world.populations.map((population, nth) => {
@@ -108,6 +112,8 @@ export function Legend() {
           )
         );
       })}
+      {hasOwnMaterials(world) && <MaterialKey materials={world.materials} />}
+      {overlays.value.fields && <FieldKey map={world.map} frame={frame} />}
     </section>
   );
 }

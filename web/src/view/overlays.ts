@@ -1,11 +1,12 @@
 // Draws what lies over the members: senses, routes, noises, names and the selection.
 
-import { BRAINLESS, SELECTED } from "../palette";
+import { materialColour } from "../materials";
+import { BRAINLESS, contextColours, fieldColours, SELECTED, SUM } from "../palette";
 import { type Body, MEMBER_BYTES } from "../protocol";
 import type { Overlay, Scene } from "../store";
-import type { Camera, Spot } from "./camera";
+import type { Spot } from "./camera";
+import { OUTLINE, Painter, TURN } from "./painter";
 
-const TURN = Math.PI * 2;
 const OVERLAY_FLOATS = 9;
 const [ROUTE, SENSES, SELECTION] = [0, 1, 2];
 const MOST_NAMES = 60;
@@ -17,44 +18,12 @@ export const overlayColours: Record<Overlay, string> = {
   hearing: "#6cc6ff",
   routes: "#e9edf3",
   noises: "#ffb84d",
+  fields: fieldColours.near,
+  forces: SUM,
+  context: contextColours.interest,
 };
 
-export class OverlayPainter {
-  constructor(
-    private readonly context: CanvasRenderingContext2D,
-    private readonly camera: Camera,
-  ) {
-    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    context.clearRect(0, 0, camera.width, camera.height);
-    context.lineJoin = "round";
-    context.font = "600 11px Inter, system-ui, sans-serif";
-    context.textAlign = "center";
-  }
-
-  private place(x: number, z: number): Spot {
-    const { camera } = this;
-    return [
-      (x - camera.x) * camera.scale + camera.width / 2,
-      (z - camera.z) * camera.scale + camera.height / 2,
-    ];
-  }
-
-  private stroke(colour: string, alpha: number, width = 1, dashes: number[] = []): void {
-    Object.assign(this.context, { strokeStyle: colour, globalAlpha: alpha, lineWidth: width });
-    this.context.setLineDash(dashes);
-    this.context.stroke();
-  }
-
-  private circle(x: number, z: number, pixels: number): void {
-    this.context.beginPath();
-    this.context.arc(...this.place(x, z), pixels, 0, TURN);
-  }
-
-  private fill(colour: string, alpha: number): void {
-    Object.assign(this.context, { fillStyle: colour, globalAlpha: alpha });
-    this.context.fill();
-  }
-
+export class OverlayPainter extends Painter {
   private sight(x: number, z: number, facing: number, angle: number, range: number): void {
     const { context } = this;
     const isCone = angle < TURN - 0.01;
@@ -67,13 +36,6 @@ export class OverlayPainter {
       facing + angle / 2,
     );
     context.closePath();
-  }
-
-  private line(points: ArrayLike<number>, from: Spot): void {
-    this.context.beginPath();
-    this.context.moveTo(...this.place(...from));
-    for (let at = 0; at < points.length; at += 2)
-      this.context.lineTo(...this.place(points[at] ?? 0, points[at + 1] ?? 0));
   }
 
   /** The selected member has all of its overlays, whichever are turned on. */
@@ -99,6 +61,7 @@ export class OverlayPainter {
       }
       if (corners && (isSelected || (shown.routes && kind === ROUTE))) {
         this.line(route, [x, z]);
+        if (isSelected) this.stroke(OUTLINE, 0.6, 4);
         this.stroke(
           isSelected ? SELECTED : overlayColours.routes,
           isSelected ? 0.85 : 0.28,
@@ -134,17 +97,17 @@ export class OverlayPainter {
     this.fill(colour, alpha);
   }
 
-  waitingFills(fills: number[]): void {
+  waitingFills({ world, frame: { waiting_fills: fills } }: Scene): void {
     for (let at = 0; at < fills.length; at += 5)
-      this.area(fills.slice(at, at + 4), fills[at + 4] ? "#6b7790" : "#151922", 1);
+      this.area(fills.slice(at, at + 4), materialColour(world.materials, fills[at + 4] ?? 0), 1);
   }
 
-  actors({ world, frame, members }: Scene): void {
-    const { context } = this;
+  /** `unnamed` is the index of one whose name would be in the way. */
+  actors({ world, frame, members }: Scene, unnamed?: number): void {
     const view = new DataView(members.buffer, members.byteOffset);
     const hasNames = world.populations.length <= MOST_NAMES;
     let first = 0;
-    world.populations.forEach(({ is_actor, name, largest_radius }, nth) => {
+    world.populations.forEach(({ index, is_actor, name, largest_radius }, nth) => {
       const live = frame.populations[nth]?.live ?? 0;
       first += live * MEMBER_BYTES;
       if (!is_actor || !live) return;
@@ -156,10 +119,7 @@ export class OverlayPainter {
       const [left, top] = this.place(...spot);
       this.circle(...spot, pixels);
       this.stroke(BRAINLESS, 1, 1.5);
-      if (!hasNames) return;
-      Object.assign(context, { strokeStyle: "#0e1015", fillStyle: BRAINLESS, lineWidth: 3 });
-      context.strokeText(name, left, top - pixels - 5);
-      context.fillText(name, left, top - pixels - 5);
+      if (hasNames && index !== unnamed) this.label(name, [left, top - pixels - 5], BRAINLESS);
     });
   }
 
@@ -173,7 +133,7 @@ export class OverlayPainter {
       this.fill(SELECTED, 0.85);
     }
     this.circle(x, z, Math.max(radius * this.camera.scale, 3) + 4);
-    this.stroke("#0e1015", 1, 5);
+    this.stroke(OUTLINE, 1, 5);
     this.stroke(SELECTED, 1, 2.5);
   }
 }

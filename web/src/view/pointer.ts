@@ -3,7 +3,17 @@
 import { signal } from "@preact/signals";
 import { act, latestOnly } from "../api";
 import type { Population } from "../protocol";
-import { brushCells, chosenTab, isWide, loudness, type Scene, scene, tab, tool } from "../store";
+import {
+  brushCells,
+  brushMaterial,
+  chosenTab,
+  isWide,
+  loudness,
+  type Scene,
+  scene,
+  tab,
+  tool,
+} from "../store";
 import { camera, panBy, type Spot, toWorld, zoomBy } from "./camera";
 
 const CLICK_PIXELS = 4;
@@ -39,7 +49,7 @@ const drags = latestOnly();
 class Stroke {
   private readonly painted = new Set<string>();
   private waiting: number[][] = [];
-  private readonly material = tool.value === "wall" ? "wall" : "ground";
+  private readonly material = brushMaterial.value;
 
   /** In steps of under a cell, so that a quick drag leaves no gap. */
   paint(from: Spot, to: Spot): void {

@@ -1,10 +1,17 @@
-// Draws the terrain and the members with WebGL2.
+// Draws the terrain, a field's shading and the members with WebGL2.
 
-import { labelColour, palette } from "../palette";
-import { type GroundMap, MEMBER_BYTES } from "../protocol";
+import { materialColour } from "../materials";
+import { channels, labelColour, palette } from "../palette";
+import { type GroundMap, type Material, MEMBER_BYTES } from "../protocol";
 import type { Scene } from "../store";
-import type { Camera } from "./camera";
-import { memberFragment, memberVertex, terrainFragment, terrainVertex } from "./shaders";
+import { type Camera, contourMetres } from "./camera";
+import {
+  fieldFragment,
+  memberFragment,
+  memberVertex,
+  terrainFragment,
+  terrainVertex,
+} from "./shaders";
 
 class Program {
   private readonly program: WebGLProgram;
@@ -29,6 +36,11 @@ class Program {
     gl.linkProgram(this.program);
   }
 
+  bindSampler(name: string, unit: number): void {
+    this.gl.useProgram(this.program);
+    this.gl.uniform1i(this.gl.getUniformLocation(this.program, name), unit);
+  }
+
   /** A list longer than two is of vec3s. */
   use(uniforms: Record<string, number | number[]>): void {
     const { gl } = this;
@@ -43,11 +55,14 @@ class Program {
   }
 }
 
-const channels = (colour: string) =>
-  [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16) / 255);
+/** Pixels a metre, below which members are specks. */
+const AFAR = 2;
+/** Texture units. */
+const [TERRAIN, FIELD] = [0, 1];
 
 export class Renderer {
   private readonly terrain: Program;
+  private readonly field: Program;
   private readonly members: Program;
   private readonly memberArrays: WebGLVertexArrayObject;
   private readonly largestTexture: number;
@@ -55,6 +70,7 @@ export class Renderer {
 
   constructor(private readonly gl: WebGL2RenderingContext) {
     this.terrain = new Program(gl, terrainVertex, terrainFragment);
+    this.field = new Program(gl, terrainVertex, fieldFragment);
     this.members = new Program(gl, memberVertex, memberFragment);
     this.largestTexture = gl.getParameter(gl.MAX_TEXTURE_SIZE);
     this.memberArrays = gl.createVertexArray();
@@ -64,46 +80,97 @@ export class Renderer {
     gl.vertexAttribPointer(1, 2, gl.BYTE, true, MEMBER_BYTES, 8);
     gl.vertexAttribPointer(2, 2, gl.UNSIGNED_BYTE, false, MEMBER_BYTES, 10);
     for (const attribute of [0, 1, 2]) gl.enableVertexAttribArray(attribute);
-    gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
-    gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
-    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
-    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE);
-    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE);
+    for (const unit of [TERRAIN, FIELD]) {
+      const filter = unit === TERRAIN ? gl.LINEAR : gl.NEAREST;
+      gl.activeTexture(gl.TEXTURE0 + unit);
+      gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, filter);
+      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, filter);
+      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE);
+      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE);
+    }
+    this.field.bindSampler("samples", FIELD);
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
   }
 
   /** A map wider than any texture keeps every second cell, or every third. */
-  private uploadTerrain(map: GroundMap, cells: Uint8Array): void {
+  private uploadTerrain(map: GroundMap, materials: Material[], cells: Uint8Array): void {
     const { gl } = this;
     const stride = Math.ceil(Math.max(map.width, map.depth) / this.largestTexture);
     const width = Math.ceil(map.width / stride);
     const depth = Math.ceil(map.depth / stride);
-    const texels = new Uint8Array(width * depth);
+    const bytes = materials.flatMap(({ is_solid }, nth) =>
+      [...channels(materialColour(materials, nth)), Number(is_solid)].map((part) => part * 255),
+    );
+    const texelOf = new Uint32Array(Uint8ClampedArray.from(bytes).buffer);
+    const texels = new Uint32Array(width * depth);
     for (let row = 0; row < depth; row++)
       for (let column = 0; column < width; column++)
-        texels[row * width + column] = cells[(row * map.width + column) * stride] ? 255 : 0;
-    gl.texImage2D(gl.TEXTURE_2D, 0, gl.R8, width, depth, 0, gl.RED, gl.UNSIGNED_BYTE, texels);
+        texels[row * width + column] =
+          texelOf[cells[(row * map.width + column) * stride] ?? 0] ?? 0;
+    const data = new Uint8Array(texels.buffer);
+    gl.activeTexture(gl.TEXTURE0 + TERRAIN);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, width, depth, 0, gl.RGBA, gl.UNSIGNED_BYTE, data);
   }
 
-  private drawTerrain(map: GroundMap, cells: Uint8Array, camera: Camera): void {
+  private drawOverMap(program: Program, map: GroundMap, camera: Camera): void {
     const { gl } = this;
     const [toX, toZ] = [(camera.scale * 2) / camera.width, (camera.scale * -2) / camera.height];
-    if (cells !== this.uploaded.terrain) this.uploadTerrain(map, cells);
-    this.terrain.use({
+    program.use({
       corner: [(map.x - camera.x) * toX, (map.z - camera.z) * toZ],
       extent: [map.width * map.cell_size * toX, map.depth * map.cell_size * toZ],
       cells: [map.width, map.depth],
       cellPixels: map.cell_size * camera.scale * devicePixelRatio,
     });
-    gl.disable(gl.BLEND);
     gl.bindVertexArray(null);
     gl.drawArrays(gl.TRIANGLE_STRIP, 0, 4);
+  }
+
+  private drawTerrain(map: GroundMap, { world, terrain }: Scene, camera: Camera): void {
+    if (terrain !== this.uploaded.terrain || world !== this.uploaded.world)
+      this.uploadTerrain(map, world.materials, terrain);
+    this.gl.disable(this.gl.BLEND);
+    this.drawOverMap(this.terrain, map, camera);
+  }
+
+  private drawField(map: GroundMap, { frame, fieldSamples }: Scene, camera: Camera): void {
+    const { gl } = this;
+    if (!frame.field_window) return;
+    const { x, z, spacing, columns, rows } = frame.field_window;
+    if (fieldSamples !== this.uploaded.fieldSamples) {
+      const words = new Uint32Array(
+        fieldSamples.buffer,
+        fieldSamples.byteOffset,
+        fieldSamples.length / 4,
+      );
+      gl.activeTexture(gl.TEXTURE0 + FIELD);
+      gl.texImage2D(
+        gl.TEXTURE_2D,
+        0,
+        gl.RG32UI,
+        columns,
+        rows,
+        0,
+        gl.RG_INTEGER,
+        gl.UNSIGNED_INT,
+        words,
+      );
+    }
+    this.field.use({
+      firstSample: [(x - map.x) / map.cell_size, (z - map.z) / map.cell_size],
+      sampleCells: spacing / map.cell_size,
+      cellMetres: map.cell_size,
+      contourMetres: contourMetres(map, camera),
+      farMetres: (Math.max(map.width, map.depth) * map.cell_size) / 4,
+    });
+    gl.enable(gl.BLEND);
+    this.drawOverMap(this.field, map, camera);
   }
 
   private drawMembers({ world, frame, members }: Scene, camera: Camera): void {
     const { gl } = this;
     // From afar a few members must still be seen, and very many must not hide the map.
-    const leastPixels = members.length / MEMBER_BYTES > 20000 && camera.scale < 2 ? 0.6 : 1.8;
+    const leastPixels = members.length / MEMBER_BYTES > 20000 && camera.scale < AFAR ? 0.6 : 1.8;
     gl.enable(gl.BLEND);
     gl.bindVertexArray(this.memberArrays);
     if (members !== this.uploaded.members) gl.bufferData(gl.ARRAY_BUFFER, members, gl.STREAM_DRAW);
@@ -130,8 +197,12 @@ export class Renderer {
     if (scene.world.map) gl.clearColor(0.055, 0.063, 0.082, 1);
     else gl.clearColor(0.114, 0.133, 0.169, 1);
     gl.clear(gl.COLOR_BUFFER_BIT);
-    if (scene.world.map) this.drawTerrain(scene.world.map, scene.terrain, camera);
-    this.drawMembers(scene, camera);
+    if (scene.world.map) this.drawTerrain(scene.world.map, scene, camera);
+    // From afar a crowd would hide the field, so there the field lies over it.
+    const isFieldOnTop = camera.scale < AFAR;
+    if (isFieldOnTop) this.drawMembers(scene, camera);
+    if (scene.world.map) this.drawField(scene.world.map, scene, camera);
+    if (!isFieldOnTop) this.drawMembers(scene, camera);
     this.uploaded = scene;
   }
 }

@@ -2,8 +2,19 @@ import type { Signal } from "@preact/signals";
 import { number } from "../format";
 import { IconButton } from "../icons";
 import { isToolLocked, overlayKeys, tools } from "../keys";
-import { brushCells, loudness, overlays, shown, toggleOverlay, tool } from "../store";
-import { camera, fitCamera } from "./camera";
+import { materialColour } from "../materials";
+import {
+  brushCells,
+  brushMaterial,
+  chosenMaterial,
+  loudness,
+  overlays,
+  shown,
+  toggleOverlay,
+  tool,
+  world,
+} from "../store";
+import { camera, fitCamera, roundMetres } from "./camera";
 import { overlayColours } from "./overlays";
 import { hover, movedActor } from "./pointer";
 
@@ -25,6 +36,29 @@ function Setting({ label, value, most }: { label: string; value: Signal<number>;
   );
 }
 
+function MaterialPicker() {
+  const materials = world.value?.materials ?? [];
+  const chosen = materials.findIndex(({ name }) => name === brushMaterial.value);
+  return (
+    <label>
+      <i class="swatch" style={{ color: materialColour(materials, chosen) }} />
+      <select
+        aria-label="Material"
+        value={brushMaterial.value}
+        onChange={(event) => {
+          chosenMaterial.value = event.currentTarget.value;
+        }}
+      >
+        {materials.map(({ name }) => (
+          <option key={name} value={name}>
+            {name}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
 function Hint() {
   const hint = tools.find(({ name }) => name === tool.value)?.hint;
   const actor = tool.value === "move" && shown.value ? movedActor(shown.value) : undefined;
@@ -36,7 +70,8 @@ function Hint() {
           ? `${hint} ${actor.name}. Select another actor to move that.`
           : "This world has no actor to move."}
       {tool.value === "noise" && <Setting label="Loudness" value={loudness} most={10} />}
-      {(tool.value === "wall" || tool.value === "erase") && (
+      {tool.value === "paint" && <MaterialPicker />}
+      {(tool.value === "paint" || tool.value === "erase") && (
         <Setting label="Cells" value={brushCells} most={16} />
       )}
     </div>
@@ -70,9 +105,7 @@ export function Toolbox() {
 
 function Scale() {
   const { scale } = camera.value;
-  const decade = 10 ** Math.floor(Math.log10(90 / scale));
-  const metres =
-    [5, 2, 1].map((times) => times * decade).find((length) => length * scale <= 90) ?? decade;
+  const metres = roundMetres(90, scale);
   return (
     <span class="scale">
       {hover.value && (
@@ -88,12 +121,12 @@ export function OverlayBar() {
   return (
     <div class="overlay-bar">
       <div class="card" role="toolbar" aria-label="Overlays">
-        {overlayKeys.map(([name, key]) => (
+        {overlayKeys.map(([name, key, shows]) => (
           <button
             key={name}
             type="button"
             class="chip"
-            title={`Show ${name}${name === "sight" || name === "hearing" ? " of those near the pointer" : ""} (${key})`}
+            title={`Show ${shows} (${key})`}
             aria-pressed={overlays.value[name]}
             onClick={() => toggleOverlay(name)}
           >

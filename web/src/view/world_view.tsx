@@ -2,11 +2,14 @@ import { effect, useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { overlays, scene, tool } from "../store";
 import { camera, keepCameraOn, resizeCamera } from "./camera";
+import { FieldPainter } from "./field_arrows";
 import { Legend } from "./legend";
 import { Messages } from "./messages";
 import { OverlayPainter } from "./overlays";
+import { startPainting } from "./painter";
 import { brushArea, hover, pointerHandlers } from "./pointer";
 import { Renderer } from "./renderer";
+import { SteeringPainter } from "./steering";
 import { OverlayBar, Toolbox } from "./toolbox";
 
 function fitCanvas(canvas: HTMLCanvasElement): void {
@@ -33,13 +36,18 @@ function drawOverlays(context: CanvasRenderingContext2D): void {
   const current = scene.value;
   if (!current) return;
   const painter = new OverlayPainter(context, camera.value);
+  const { body, steering, population } = current.frame.member ?? {};
   const brush =
-    hover.value && (tool.value === "wall" || tool.value === "erase") && brushArea(hover.value);
-  painter.waitingFills(current.frame.waiting_fills);
+    hover.value && (tool.value === "paint" || tool.value === "erase") && brushArea(hover.value);
+  startPainting(context, camera.value);
+  painter.waitingFills(current);
+  new FieldPainter(context, camera.value).arrows(current);
   painter.senses(current.overlays, overlays.value);
   if (overlays.value.noises) painter.noises(current);
-  painter.actors(current);
-  if (current.frame.member?.body) painter.selection(current.frame.member.body);
+  const showsSteering = steering && overlays.value[steering.context ? "context" : "forces"];
+  painter.actors(current, showsSteering ? population : undefined);
+  if (body && showsSteering) new SteeringPainter(context, camera.value).draw(body, steering);
+  if (body) painter.selection(body);
   if (brush) painter.area(brush, "#ffffff", 0.3);
 }
 
