@@ -27,7 +27,7 @@ enum {
 
 typedef struct myr_material_def {
   uint32_t size;
-  bool solid; /* it blocks bodies and sight */
+  bool solid;  /* it blocks bodies and sight */
   char letter; /* stands for it in a map file; 0 for none */
   const char *name;
   /* What a metre of it counts as in a route; from 1, the default, to MYR_MAX_COST. For a solid that

@@ -60,7 +60,7 @@ bool myr_flow_pool_open(myr_flow_pool *pool, myr_flow_key key, float radius, uin
   myr_flow_pool_state *state = &pool->state;
   uint32_t chosen = MYR_NONE, best = 0;
   for (uint32_t slot = 0; slot < pool->reserved; slot++) {
-    uint32_t worth = !(state->in_use >> slot & 1) ? UINT32_MAX
+    uint32_t worth = !(state->in_use >> slot & 1)                  ? UINT32_MAX
                      : held >> slot & 1 || is_building(pool, slot) ? 0
                                                                    : state->idle_counts[slot] + 1;
     chosen = worth > best ? slot : chosen;

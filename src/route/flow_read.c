@@ -44,8 +44,8 @@ static MYR_FORCE_INLINE float sideways(myr_bits open, int32_t at, int32_t line, 
                                        slope aside, float play) {
   int32_t side = aside.off_centre < 0 ? -1 : 1;
   float over = fabsf(aside.off_centre) - play;
-  bool is_free =
-      (int)myr_bit(open, at, line + aside.way) & (int)myr_bit(open, at + main.way, line + aside.way);
+  bool is_free = (int)myr_bit(open, at, line + aside.way) &
+                 (int)myr_bit(open, at + main.way, line + aside.way);
   bool scrapes = (over > 0) & !myr_bit(open, at + main.way, line + side);
   return scrapes   ? (float)-side * main.fall * myr_min(over * 4, 1)
          : is_free ? (float)aside.way * aside.fall
