@@ -87,13 +87,13 @@ myr_terrain *open_ground(uint32_t width, uint32_t depth, float cell_size) {
 myr_terrain *varied_ground(uint32_t width, uint32_t depth, float cell_size) {
   enum { SIZE = sizeof(myr_material_def) };
   const myr_material_def materials[] = {
-      {SIZE, "ground", false, 1, 1},
-      {SIZE, "wall", true, 1, 1},
-      {SIZE, "mud", false, 4, 0.5F},
-      {SIZE, "fire", false, 1, 1, .danger = 1},
-      {SIZE, "exit", false, 1, 1},
-      {SIZE, "dirt", true, 6, 1, .hit_points = 10},
-      {SIZE, "rock", true, 20, 1, .hit_points = 50, .breaks_into = DIRT}};
+      {SIZE, false, 0, "ground", 1, 1},
+      {SIZE, true, 0, "wall", 1, 1},
+      {SIZE, false, 0, "mud", 4, 0.5F},
+      {SIZE, false, 0, "fire", 1, 1, .danger = 1},
+      {SIZE, false, 0, "exit", 1, 1},
+      {SIZE, true, 0, "dirt", 6, 1, .hit_points = 10},
+      {SIZE, true, 0, "rock", 20, 1, .hit_points = 50, .breaks_into = DIRT}};
   myr_terrain_def def = {sizeof def, {0}, width, depth, cell_size, .materials = materials,
                          MATERIALS};
   myr_terrain *terrain;

@@ -142,8 +142,8 @@ TEST(a_bad_material_is_refused_with_its_cause) {
                {{0, NULL}, "needs a name"},
                {{0, "bog", .cost = 1, .speed = 1, .breaks_into = 3}, "breaks_into"}};
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
-    myr_material_def table[] = {{sizeof *table, "ground", false, 1, 1},
-                                {sizeof *table, "wall", true, 1, 1},
+    myr_material_def table[] = {{sizeof *table, false, 0, "ground", 1, 1},
+                                {sizeof *table, true, 0, "wall", 1, 1},
                                 cases[i].third};
     myr_terrain_def def = {sizeof def, {0}, 4, 4, 1, .materials = table, 3};
     myr_terrain *terrain;
