@@ -39,6 +39,11 @@ static void note_actors(const char *path, const myr_program *program) {
   }
 }
 
+static void print_warnings(const myr_program *program) {
+  for (uint32_t i = 0; myr_program_warning(program, i); i++)
+    fprintf(stderr, "%s\n", myr_program_warning(program, i));
+}
+
 static myr_status check_brain(const char *path, myr_error *error) {
   myr_brain *brain;
   myr_program *program = NULL;
@@ -46,12 +51,14 @@ static myr_status check_brain(const char *path, myr_error *error) {
   if (status == MYR_OK)
     status = myr_check_brain(brain, NULL, &program, error);
   if (status == MYR_OK) {
-    uint32_t states = 0;
+    uint32_t nodes = myr_program_node(program, 0)->end, states = 0;
     while (myr_program_state(program, states))
       states++;
     note_actors(path, program);
+    print_warnings(program);
     start_line(stdout, path);
-    printf("ok: a brain of %u state%s\n", states, states == 1 ? "" : "s");
+    printf("ok: a brain of %u %s%s\n", states ? states : nodes, states ? "state" : "node",
+           (states ? states : nodes) == 1 ? "" : "s");
   }
   myr_program_destroy(program);
   myr_brain_destroy(brain);
@@ -128,7 +135,9 @@ const command check_command = {
     "check", "Validate brains, scenes and maps",
     "Usage: myriad check FILE... [--grid]\n\n"
     "Validates each brain (JSON or cooked), scene or map. A scene's brains and map are checked\n"
-    "with it. An error gives the file, line and column, and the status is then 2.\n\n"
+    "with it. An error gives the file, line and column, and the status is then 2. A brain also\n"
+    "gets warnings, which leave the status at 0: of unreachable states, goals that no action\n"
+    "serves, and unused facts.\n\n"
     "  --grid  print a map's or a scene's terrain instead, as a Moving AI map of '.' and '@'\n\n"
     "Examples:\n"
     "  myriad check guard.brain.json town.scene.json\n"

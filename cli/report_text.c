@@ -90,6 +90,8 @@ void print_text_report(myr_world *world, const myr_timings *ticks, uint32_t thre
   printf("%-28s %" PRIu64 "\n", "Inbox overwrites", stats->inbox_overwrites);
   print_if_any("Waits for a free route", stats->route_pool_waits);
   print_if_any("Waits for a free field", stats->field_pool_waits);
+  print_if_any("Plans put off by the budget", stats->plan_waits);
+  print_if_any("Searches that ran out of nodes", stats->plan_misses);
   print_if_any("Bodies over the density cap", stats->crowded_bodies);
   print_if_any("Looks over the density cap", stats->crowded_looks);
   print_if_any("Spawns with no open ground", stats->blocked_spawns);

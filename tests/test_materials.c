@@ -135,12 +135,12 @@ TEST(a_bad_material_is_refused_with_its_cause) {
   const struct {
     myr_material_def third;
     const char *cause;
-  } cases[] = {{{0, "bog", .cost = -1, .speed = 1}, "cost"},
-               {{0, "bog", .cost = NAN, .speed = 1}, "cost"},
-               {{0, "bog", .cost = 1}, "speed"},
-               {{0, "wall", .cost = 1, .speed = 1}, "same name"},
-               {{0, NULL}, "needs a name"},
-               {{0, "bog", .cost = 1, .speed = 1, .breaks_into = 3}, "breaks_into"}};
+  } cases[] = {{{.name = "bog", .cost = -1, .speed = 1}, "cost"},
+               {{.name = "bog", .cost = NAN, .speed = 1}, "cost"},
+               {{.name = "bog", .cost = 1}, "speed"},
+               {{.name = "wall", .cost = 1, .speed = 1}, "same name"},
+               {{.name = NULL}, "needs a name"},
+               {{.name = "bog", .cost = 1, .speed = 1, .breaks_into = 3}, "breaks_into"}};
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
     myr_material_def table[] = {{sizeof *table, false, 0, "ground", 1, 1},
                                 {sizeof *table, true, 0, "wall", 1, 1},

@@ -62,7 +62,7 @@ static const char *task_of(farm *f, myr_subject subject) {
   myr_running_task task;
   assert_ok(myr_population_inspect(f->world, f->swarm, &info, sizeof info));
   assert_int_equal(myr_mind_tasks(info.program, inspect(f->world, subject).mind, &task, 1), 1);
-  return myr_program_node_name(info.program, task.node);
+  return myr_program_node(info.program, task.node)->name;
 }
 
 TEST(members_keep_their_states_tasks_timers_overrides_and_history) {

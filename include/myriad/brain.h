@@ -19,6 +19,21 @@ typedef struct myr_brain myr_brain;
 MYR_API myr_status myr_brain_load(const void *bytes, size_t size, const char *name,
                                   const myr_allocator *allocator, myr_brain **brain,
                                   myr_error *error);
+
+/* Supplies the files that `subtree` nodes name. `path` is the node's, joined to the folder in the
+ * name of the file that holds it. The bytes must last until the next call, or the load's end. */
+typedef struct myr_resolver {
+  myr_status (*read)(void *context, const char *path, const void **bytes, size_t *size,
+                     myr_error *error);
+  void *context;
+} myr_resolver;
+
+/* The same, for a brain that may use other files. It keeps them all, and so does its cooked form.
+ */
+MYR_API myr_status myr_brain_load_linked(const void *bytes, size_t size, const char *name,
+                                         const myr_resolver *resolver,
+                                         const myr_allocator *allocator, myr_brain **brain,
+                                         myr_error *error);
 MYR_API void myr_brain_destroy(myr_brain *brain);
 
 /* Returns the size of the cooked form, and writes it if `capacity` is at least that. */
@@ -50,20 +65,35 @@ MYR_API void myr_builder_condition(myr_builder *builder, const char *name, const
 /* Declares a task that the game supplies. Keys set on the result are its arguments' defaults. */
 MYR_API myr_node myr_builder_declare_task(myr_builder *builder, const char *name);
 
-/* `type` is "machine", a task's name or a steering behaviour's. */
-MYR_API myr_node myr_builder_node(myr_builder *builder, const char *type);
+/* Declares a subtree. Set "root" on the result, and any other key that a brain has. */
+MYR_API myr_node myr_builder_declare_subtree(myr_builder *builder, const char *name);
 
-/* Each sets one key of a node, as a brain file would. Text is an expression, a name or a choice. */
+/* `type` is that of a node, a steering behaviour or a curve. */
+MYR_API myr_node myr_builder_node(myr_builder *builder, const char *type);
+/* What has keys and no type: an option, a consideration, a goal, its "want", and so on. */
+MYR_API myr_node myr_builder_object(myr_builder *builder);
+
+/* Each sets one key of a node, as a brain file would. Text is an expression, a name or a choice,
+ * and a boolean is the number 0 or 1. */
 MYR_API void myr_builder_set_number(myr_builder *builder, myr_node node, const char *key,
                                     double value);
 MYR_API void myr_builder_set_text(myr_builder *builder, myr_node node, const char *key,
                                   const char *text);
 MYR_API void myr_builder_set_point(myr_builder *builder, myr_node node, const char *key,
                                    myr_vec3 point);
+MYR_API void myr_builder_set_node(myr_builder *builder, myr_node node, const char *key,
+                                  myr_node value);
 
-/* Adds `item` to the list under `key`, such as a "seek" to a steer task's "behaviours". */
+/* Each adds to the list under `key`: a node to "children", a number to "range", a name to "steps"
+ * or a pair to a curve's "points", say. */
 MYR_API void myr_builder_append(myr_builder *builder, myr_node node, const char *key,
                                 myr_node item);
+MYR_API void myr_builder_append_number(myr_builder *builder, myr_node node, const char *key,
+                                       double value);
+MYR_API void myr_builder_append_text(myr_builder *builder, myr_node node, const char *key,
+                                     const char *text);
+MYR_API void myr_builder_append_pair(myr_builder *builder, myr_node node, const char *key, double x,
+                                     double y);
 
 /* Adds a state that runs `action`. A node can be used once. The first state is the start, unless
  * the machine's "start" is set. */
@@ -71,9 +101,10 @@ MYR_API void myr_builder_state(myr_builder *builder, myr_node machine, const cha
                                myr_node action);
 
 /* Adds a transition from a state already added, or from any state if `from` is NULL. It needs the
- * guard `when` unless that is NULL, and the task's result `on` unless that is MYR_RUNNING. */
-MYR_API void myr_builder_transition(myr_builder *builder, myr_node machine, const char *from,
-                                    const char *to, const char *when, myr_result on);
+ * guard `when` unless that is NULL, and the task's result `on` unless that is MYR_RUNNING. Where
+ * `to` is NULL, append the targets to the result's "one_of". */
+MYR_API myr_node myr_builder_transition(myr_builder *builder, myr_node machine, const char *from,
+                                        const char *to, const char *when, myr_result on);
 
 /* Makes the brain, once. The builder must still be destroyed. */
 MYR_API myr_status myr_builder_finish(myr_builder *builder, myr_node root, myr_brain **brain,

@@ -7,6 +7,7 @@
 #define MYRIAD_PROGRAM_H
 
 #include "myriad/task.h"
+#include "myriad/trace.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -43,6 +44,7 @@ typedef struct myr_program_def {
   /* For checking tools: */
   bool allow_missing_tasks;  /* a declared task with no entry does nothing */
   bool allow_missing_points; /* a point's unknown name becomes a fact from MYR_FROM_NOWHERE */
+  bool list_warnings;        /* see myr_program_warning */
 } myr_program_def;
 
 MYR_API void myr_program_def_init(myr_program_def *def, size_t size);
@@ -54,6 +56,12 @@ MYR_API void myr_program_destroy(myr_program *program);
 
 /* Bytes a member. An array of states must be aligned to 8 bytes. */
 MYR_API uint32_t myr_program_state_size(const myr_program *program);
+
+enum { MYR_MAX_TRACKS = 8, MYR_MAX_PLAN_STEPS = 64, MYR_MAX_TARGETS = 32 };
+
+/* The most tasks that a member runs at once, which is 1 without `parallel`. Each has a track, and
+ * an earlier child's is the lower. */
+MYR_API uint32_t myr_program_track_count(const myr_program *program);
 
 /* ---- What a program contains. Text lasts as long as the program. Each list gives NULL past its
  * end, and each `find` gives MYR_NONE for a name that is not there. ---- */
@@ -103,29 +111,69 @@ typedef struct myr_transition_info {
 MYR_API const myr_transition_info *myr_program_transition(const myr_program *program,
                                                           uint32_t transition);
 
-MYR_API const char *myr_program_node_name(const myr_program *program, uint32_t node);
+/* Options, goals, actions, compounds, methods and primitives are nodes too, of those types. */
+typedef struct myr_node_info {
+  const char *name, *type;
+  const char *when; /* as written, or NULL */
+  uint32_t parent;  /* MYR_NONE for the root, which is node 0 */
+  uint32_t end;     /* its descendants are the nodes after it and before this one */
+  uint32_t task;    /* for myr_program_task, or MYR_NONE if it is no task */
+} myr_node_info;
+
+MYR_API const myr_node_info *myr_program_node(const myr_program *program, uint32_t node);
+
+/* The types of task that the brain uses, each once. */
+MYR_API const char *myr_program_task(const myr_program *program, uint32_t task);
+MYR_API uint32_t myr_program_find_task(const myr_program *program, const char *type);
 
 /* Labels sort members into a few groups, for counts and colours: the outermost machine's states,
- * or else the tasks. */
+ * or else the tasks' names, and "idle" for a member with neither. */
 MYR_API const char *myr_program_label(const myr_program *program, uint32_t label);
+
+/* What is allowed but probably not meant, worded like an error. Empty without `list_warnings`. */
+MYR_API const char *myr_program_warning(const myr_program *program, uint32_t warning);
 
 /* ---- One member's state ---- */
 
-/* Before its first decision a member has the label that it will start with. */
+/* Before its first decision a member has its root machine's start, or its root task's name. */
 MYR_API uint32_t myr_mind_label(const myr_program *program, const void *state);
 
 typedef struct myr_running_task {
-  uint32_t node;
+  uint32_t node, task, track;
   myr_result result; /* a finished task stays here until the brain moves on */
+  bool is_new;       /* chosen since the member last acted */
 } myr_running_task;
 
 /* Writes up to `capacity` of the tasks that the last decision chose, and returns how many. */
 MYR_API uint32_t myr_mind_tasks(const myr_program *program, const void *state,
                                 myr_running_task *tasks, uint32_t capacity);
 
+/* Ends the task on `track`, as its own callback could have. For a host whose systems do the work.
+ * Gives false, and changes nothing, if none runs there or `result` is MYR_RUNNING. */
+MYR_API bool myr_mind_finish_task(const myr_program *program, void *state, uint32_t track,
+                                  myr_result result);
+
+/* Whether the last decision left the member in this node. */
+MYR_API bool myr_mind_is_in(const myr_program *program, const void *state, uint32_t node);
+
+typedef struct myr_plan {
+  uint32_t planner, goal; /* nodes; `goal` is MYR_NONE for an htn */
+  uint32_t count;
+  uint32_t steps[MYR_MAX_PLAN_STEPS]; /* the actions or primitives left, the running one first */
+} myr_plan;
+
+/* The plan of the first planner, from node `from` on, that the member is in. False if none is. */
+MYR_API bool myr_mind_plan(const myr_program *program, const void *state, uint32_t from,
+                           myr_plan *plan);
+
+/* The target that a `for_each_target` option is being scored or run for, or else 0. A host's
+ * `read` asks this, so that its facts about "the target" are about that one. */
+MYR_API uint64_t myr_mind_target(const myr_program *program, const void *state);
+
+/* A change of mind: a transition, or else a task that some other kind of node started. */
 typedef struct myr_record {
   myr_time time;
-  uint32_t transition;
+  uint32_t transition, node; /* one of them is MYR_NONE */
 } myr_record;
 
 /* Writes up to `capacity` records, the newest first, and returns how many. */
@@ -149,36 +197,6 @@ typedef struct myr_fact_source {
   void *context;
 } myr_fact_source;
 
-typedef enum myr_trace_kind {
-  MYR_TRACE_READ,   /* `name` was `value` */
-  MYR_TRACE_PASSED, /* `transition` did not hold, given the reads just before */
-  MYR_TRACE_FIRED   /* `transition` held, given the reads just before */
-} myr_trace_kind;
-
-typedef struct myr_trace_step {
-  myr_trace_kind kind;
-  uint32_t transition;
-  const char *name;
-  float value;
-} myr_trace_step;
-
-enum { MYR_TRACE_STEPS = 128 };
-
-/* What one member's latest decision looked at. Zero it and set `row`. */
-typedef struct myr_trace {
-  uint32_t row;
-  uint32_t decisions; /* how many have been traced */
-  myr_time time;
-  uint32_t fired;   /* the transition taken, or MYR_NONE */
-  uint32_t count;   /* of steps */
-  uint32_t dropped; /* the oldest steps, where there were too many */
-  myr_trace_step steps[MYR_TRACE_STEPS];
-} myr_trace;
-
-/* Says in one line why the decision went as it did. Returns the length needed, as snprintf does. */
-MYR_API size_t myr_trace_describe(const myr_program *program, const myr_trace *trace, char *text,
-                                  size_t capacity);
-
 /* The caller's arrays. A parameter's value is the first that is set of: the member's local slot,
  * its entry in `overrides` (NaN is unset), `parameters`, and the brain's default. */
 typedef struct myr_minds {
@@ -190,14 +208,19 @@ typedef struct myr_minds {
   void *const *columns;          /* passed to tasks */
   void *host;                    /* passed to tasks */
   /* If not NULL, told of members whose task has just finished or been cancelled. */
-  void (*task_ended)(void *host, const uint32_t *rows, uint32_t count);
+  void (*task_ended)(void *host, uint32_t track, const uint32_t *rows, uint32_t count);
   myr_trace *trace; /* or NULL; tracing changes no result */
   myr_simd simd;
+  /* A random choice depends on these, the time and the node. With no `ids`, the row stands in. */
+  uint64_t seed;
+  const uint64_t *ids;
+  /* For `for_each_target`: writes up to MYR_MAX_TARGETS ids, none of them 0, and gives how many. */
+  uint32_t (*list_targets)(void *host, uint32_t row, uint64_t *targets);
 } myr_minds;
 
 MYR_API void myr_minds_init(myr_minds *minds, size_t size);
 
-/* What happened to one member in a call. */
+/* What happened on one track of one member, in a call. */
 typedef struct myr_report {
   uint32_t row;
   uint32_t transition; /* or MYR_NONE */
@@ -205,12 +228,22 @@ typedef struct myr_report {
   myr_result result;
 } myr_report;
 
+/* Search nodes that planners share. Set `cap` and zero the rest; calls add to those. A planner that
+ * finds too little left waits for its next decision. Each thread needs its own. */
+typedef struct myr_plan_budget {
+  uint32_t cap;    /* or MYR_UNLIMITED */
+  uint32_t used;   /* nodes */
+  uint32_t waits;  /* searches put off */
+  uint32_t misses; /* searches ended by their node's `max_nodes`, or by the whole of `cap` */
+} myr_plan_budget;
+
 /* The members to run, and where to report. */
 typedef struct myr_rows {
   const uint32_t *rows; /* distinct rows; NULL means first, first + 1, ... */
   uint32_t first, count;
-  myr_report *reports;   /* NULL, or room for `count`: one for each member with news */
-  uint32_t report_count; /* written by the call */
+  myr_report *reports;          /* NULL, or room for `count` times myr_program_track_count */
+  uint32_t report_count;        /* written by the call */
+  myr_plan_budget *plan_budget; /* or NULL, for no limit but each planner's own */
 } myr_rows;
 
 /* Makes one decision for each member. It reads facts, writes only their states and calls no task.
@@ -228,7 +261,13 @@ MYR_API myr_status myr_program_act(const myr_program *program, const myr_minds *
 MYR_API myr_status myr_program_reset(const myr_program *program, const myr_minds *minds,
                                      myr_rows *rows, myr_error *error);
 
-/* Puts a member into a state, entering it afresh. Its task changes when it next acts. */
+/* Writes those of `rows` that are running a task of this type to `found`, which has room for all
+ * of them, and returns how many. */
+MYR_API uint32_t myr_program_members_doing(const myr_program *program, const void *states,
+                                           const myr_rows *rows, uint32_t task, uint32_t *found);
+
+/* Puts a member into a state, entering it afresh. Its task changes when it next acts. A machine
+ * inside another kind of node must be running, or the result is MYR_STALE. */
 MYR_API myr_status myr_program_force(const myr_program *program, const myr_minds *minds,
                                      uint32_t row, uint32_t state, myr_time now, myr_error *error);
 

@@ -67,6 +67,7 @@ typedef struct myr_task_batch {
   void *context;                 /* from the definition */
   void *host;                    /* from myr_minds; in a world, see myr_task_members */
   uint64_t purpose;              /* a hash of the node's path, for random values */
+  uint32_t track;                /* see myr_program_track_count */
 } myr_task_batch;
 
 typedef void myr_task_fn(const myr_task_batch *batch);

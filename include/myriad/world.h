@@ -20,7 +20,8 @@ typedef enum myr_work {
   MYR_WORK_ROUTES, /* searches started, or requests to the host */
   MYR_WORK_ROUTE_NODES,
   MYR_WORK_LIFECYCLE, /* spawns plus retirements */
-  MYR_WORK_FIELD_CELLS
+  MYR_WORK_FIELD_CELLS,
+  MYR_WORK_PLAN_NODES /* with a cap on these, populations that plan think on one thread */
 } myr_work;
 
 typedef enum myr_stage {
@@ -190,9 +191,10 @@ typedef struct myr_stats {
   uint64_t inbox_overwrites;
   uint64_t route_pool_waits; /* ticks on which a population's requests waited for a free route */
   uint64_t field_pool_waits; /* likewise for a free field */
-  uint64_t crowded_bodies;   /* see MYR_BODIES_PER_CELL; added up over the ticks */
-  uint64_t crowded_looks;    /* see MYR_MAX_EXAMINED */
-  uint64_t blocked_spawns;   /* ticks on which a spawn found no open ground, and waited */
+  uint64_t plan_waits, plan_misses; /* see myr_plan_budget */
+  uint64_t crowded_bodies;          /* see MYR_BODIES_PER_CELL; added up over the ticks */
+  uint64_t crowded_looks;           /* see MYR_MAX_EXAMINED */
+  uint64_t blocked_spawns;          /* ticks on which a spawn found no open ground, and waited */
   uint64_t events_dropped;
   uint64_t commands_dropped; /* their subject or brain was gone when their turn came */
   uint64_t allocations_while_stepping;

@@ -22,6 +22,7 @@
 #if defined(__GNUC__)
 #define MYR_PRINTF(text, first) __attribute__((format(printf, text, first)))
 #define MYR_FORCE_INLINE inline __attribute__((always_inline))
+#define MYR_NEVER_INLINE __attribute__((noinline))
 #define MYR_HINT(address) __builtin_prefetch(address)
 
 /* Both need a word that is not zero. */
@@ -35,6 +36,7 @@ static inline uint32_t myr_highest_bit(uint64_t word) {
 #include <intrin.h>
 #define MYR_PRINTF(text, first)
 #define MYR_FORCE_INLINE __forceinline
+#define MYR_NEVER_INLINE __declspec(noinline)
 #define MYR_HINT(address) ((void)(address))
 
 static inline uint32_t myr_lowest_bit(uint64_t word) {

@@ -86,6 +86,11 @@ static inline float myr_distance3_squared(myr_vec3 a, myr_vec3 b) {
 /* (cos, sin) of an angle within a few turns of zero, good to about 1e-7. */
 myr_vec2 myr_direction(float angle);
 
+/* Both are good to about 1e-7, and always finite: the first takes its argument as within 87 of
+ * zero, and the second as at least FLT_MIN. */
+float myr_exp(float x);
+float myr_log(float x);
+
 /* True from `moment` on, for moments within 10 hours of `now` either way. */
 static inline bool myr_time_reached(myr_time now, myr_time moment) {
   return now - moment < 0x80000000U;

@@ -22,7 +22,7 @@ void myr_reader_error(const myr_reader *reader, const myr_json *value, size_t of
   va_start(arguments, format);
   myr_text_add_list(&text, format, arguments);
   va_end(arguments);
-  if (!reader->source->text && value->parent) {
+  if (!myr_source_holding(reader->source, &(size_t){offset})->text && value->parent) {
     myr_text_add(&text, " (at ");
     add_path(&text, value);
     myr_text_add(&text, ")");

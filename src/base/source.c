@@ -97,7 +97,7 @@ const char *myr_binary_kind(const void *bytes, size_t size) {
 myr_status myr_source_decode(myr_arena *arena, const char *name, const void *bytes, size_t size,
                              size_t max_size, myr_source *source, myr_error *error) {
   const unsigned char *raw = bytes;
-  *source = (myr_source){name, "", 0};
+  *source = (myr_source){name, "", 0, NULL};
   if (size > max_size)
     return myr_fail_at(source, 0, error, "the file is larger than the limit of %u MiB",
                        (unsigned)(max_size >> 20));
@@ -153,6 +153,30 @@ static void add_excerpt(myr_text *out, const char *text, size_t line_start, size
                (int)(strlen(cut) + count_characters(text + from, offset - from)), "");
 }
 
+static bool is_slash(char c) {
+  return c == '/' || c == '\\';
+}
+
+char *myr_path_beside(myr_arena *arena, const char *from, const char *path) {
+  size_t folder = is_slash(path[0]) || (path[0] && path[1] == ':') ? 0 : strlen(from);
+  while (folder && !is_slash(from[folder - 1]))
+    folder--;
+  char *joined = myr_arena_take(arena, folder + strlen(path) + 1, 1);
+  if (!joined)
+    return NULL;
+  for (size_t i = 0; i < folder; i++)
+    joined[i] = from[i];
+  for (size_t i = 0; path[i]; i++)
+    joined[folder + i] = (char)(is_slash(path[i]) ? '/' : path[i]);
+  return joined;
+}
+
+const myr_source *myr_source_holding(const myr_source *source, size_t *offset) {
+  for (; source->next && *offset > source->length; source = source->next)
+    *offset -= source->length + 1;
+  return source;
+}
+
 void myr_source_error(const myr_source *source, size_t offset, myr_error *error, const char *format,
                       ...) {
   if (!error)
@@ -164,6 +188,7 @@ void myr_source_error(const myr_source *source, size_t offset, myr_error *error,
   myr_text_add_list(&cause_text, format, arguments);
   va_end(arguments);
 
+  source = myr_source_holding(source, &offset);
   *error = (myr_error){.status = MYR_INVALID};
   myr_text out = myr_text_make(error->message, sizeof error->message);
   size_t name_length = strlen(source->name), line_start = 0;

@@ -12,7 +12,12 @@ typedef struct myr_source {
   const char *name;
   const char *text; /* ends with its only NUL; NULL for input that was never text */
   size_t length;
+  /* Another file of the same document. Offsets run on into it, from one past `length`. */
+  const struct myr_source *next;
 } myr_source;
+
+/* Finds the file that holds `*offset`, and makes that count from the file's start. */
+const myr_source *myr_source_holding(const myr_source *source, size_t *offset);
 
 /* Accepts UTF-8 and UTF-16, with or without a BOM, and any line ends. What is valid as neither is
  * read as Windows-1252. Input over `max_size` bytes is refused. */
@@ -24,6 +29,9 @@ void myr_source_error(const myr_source *source, size_t offset, myr_error *error,
                       ...) MYR_PRINTF(4, 5);
 #define myr_fail_at(source, offset, error, ...)                                                    \
   (myr_source_error(source, offset, error, __VA_ARGS__), MYR_INVALID)
+
+/* `path` as written in the file `from`, with either kind of slash. NULL when out of memory. */
+char *myr_path_beside(myr_arena *arena, const char *from, const char *path);
 
 /* Writes a code point as UTF-8 and returns the bytes written, at most 4. */
 size_t myr_utf8_write(char *out, uint32_t code);

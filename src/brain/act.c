@@ -18,7 +18,17 @@ typedef struct acting {
   /* The members being served: */
   uint32_t count, rows[GROUP];
   float dt[GROUP];
+  uint32_t track;
 } acting;
+
+static myr_track *track_of(const acting *a, uint32_t row) {
+  return myr_track_at(a->program, myr_mind_at(a->program, a->minds, row), a->track);
+}
+
+static void *memory_of(const acting *a, uint32_t row) {
+  return myr_mind_bytes(myr_mind_at(a->program, a->minds, row),
+                        myr_task_memory_offset(&a->program->mind, a->track));
+}
 
 typedef struct group {
   uint32_t node, count;
@@ -50,7 +60,7 @@ static void evaluate_arguments(const acting *a, group *g) {
 
 static void note_ended(const acting *a, const uint32_t *rows, uint32_t count) {
   if (count && a->minds->task_ended)
-    a->minds->task_ended(a->minds->host, rows, count);
+    a->minds->task_ended(a->minds->host, a->track, rows, count);
 }
 
 static void finish_tasks(const acting *a, group *g) {
@@ -58,12 +68,11 @@ static void finish_tasks(const acting *a, group *g) {
   for (uint32_t i = 0; i < g->count; i++) {
     if (g->results[i] == MYR_RUNNING)
       continue;
-    myr_mind *mind = myr_mind_at(a->program, a->minds, g->rows[i]);
-    myr_mind_finish(mind, g->results[i]);
-    mind->started = 0;
+    myr_track *track = track_of(a, g->rows[i]);
+    myr_finish_track(myr_mind_at(a->program, a->minds, g->rows[i]), track, g->results[i]);
     if (a->out->reports)
       a->out->reports[a->out->report_count++] =
-          (myr_report){g->rows[i], MYR_NONE, g->node, myr_phase_result(mind->phase)};
+          (myr_report){g->rows[i], MYR_NONE, g->node, myr_phase_result(track->phase)};
     g->rows[finished++] = g->rows[i];
   }
   note_ended(a, g->rows, finished);
@@ -77,14 +86,13 @@ static void call_group(const acting *a, group *g, call_kind kind) {
   if (callback) {
     for (uint32_t i = 0; i < g->count; i++) {
       g->results[i] = MYR_RUNNING;
-      g->memory[i] = myr_mind_bytes(myr_mind_at(a->program, a->minds, g->rows[i]),
-                                    a->program->mind.task_memory_offset);
+      g->memory[i] = memory_of(a, g->rows[i]);
     }
     if (kind != CANCEL)
       evaluate_arguments(a, g);
     callback(&(myr_task_batch){g->count, g->rows, g->dt, g->results, g->memory,
                                kind == CANCEL ? NULL : g->arguments, a->minds->columns,
-                               node->task.context, a->minds->host, node->purpose});
+                               node->task.context, a->minds->host, node->purpose, a->track});
   }
   if (kind == CANCEL)
     note_ended(a, g->rows, g->count);
@@ -115,36 +123,37 @@ static void call_by_node(const acting *a, uint16_t *nodes, call_kind kind) {
 static void cancel_tasks(const acting *a, bool all) {
   uint16_t nodes[GROUP];
   for (uint32_t i = 0; i < a->count; i++) {
-    myr_mind *mind = myr_mind_at(a->program, a->minds, a->rows[i]);
-    bool abandoned = all || mind->started != mind->chosen || mind->phase == MYR_PHASE_CHOSEN;
-    nodes[i] = abandoned ? mind->started : 0;
-    mind->started = abandoned ? 0 : mind->started;
+    myr_track *track = track_of(a, a->rows[i]);
+    bool abandoned = all || track->started != track->chosen || track->phase != MYR_PHASE_RUNNING;
+    nodes[i] = abandoned ? track->started : 0;
+    track->started = abandoned ? 0 : track->started;
   }
   call_by_node(a, nodes, CANCEL);
 }
 
-static void start_and_step_tasks(acting *a) {
-  const myr_program *program = a->program;
+static void start_and_step_tasks(acting *a, const float *dt) {
   uint16_t nodes[GROUP] = {0};
   for (uint32_t i = 0; i < a->count; i++) {
-    myr_mind *mind = myr_mind_at(program, a->minds, a->rows[i]);
-    if (!mind->chosen || mind->phase != MYR_PHASE_CHOSEN)
+    myr_track *track = track_of(a, a->rows[i]);
+    a->dt[i] = dt[i] > 0 && dt[i] <= FLT_MAX ? dt[i] : 0;
+    if (!track->chosen || track->phase != MYR_PHASE_CHOSEN)
       continue;
-    nodes[i] = mind->started = mind->chosen;
-    mind->phase = MYR_PHASE_RUNNING;
-    memset(myr_mind_bytes(mind, program->mind.task_memory_offset), 0,
-           program->mind.task_memory_size);
+    track->phase = MYR_PHASE_RUNNING;
+    if (a->program->nodes[track->chosen - 1].kind != MYR_NODE_TASK)
+      continue;
+    nodes[i] = track->started = track->chosen;
+    memset(memory_of(a, a->rows[i]), 0, a->program->mind.task_memory_size);
     a->dt[i] = 0; /* a task is not charged for time before it began */
   }
   call_by_node(a, nodes, START);
   for (uint32_t i = 0; i < a->count; i++)
-    nodes[i] = myr_mind_at(program, a->minds, a->rows[i])->started;
+    nodes[i] = track_of(a, a->rows[i])->started;
   call_by_node(a, nodes, STEP);
 }
 
-/* With no `dt`, the members have their tasks cancelled instead. */
+/* With no `dt`, nothing is started or stepped. */
 static myr_status serve(const myr_program *program, const myr_minds *minds, myr_rows *rows,
-                        const float *dt, myr_time now, myr_error *error) {
+                        bool cancels_all, const float *dt, myr_time now, myr_error *error) {
   myr_minds full;
   MYR_TRY(myr_minds_read(&full, minds, error));
   uint64_t mode = myr_float_mode_enter();
@@ -152,13 +161,12 @@ static myr_status serve(const myr_program *program, const myr_minds *minds, myr_
   rows->report_count = 0;
   for (uint32_t done = 0; done < rows->count; done += a.count) {
     a.count = myr_min_u32(rows->count - done, GROUP);
-    for (uint32_t i = 0; i < a.count; i++) {
+    for (uint32_t i = 0; i < a.count; i++)
       a.rows[i] = myr_row_at(rows, done + i);
-      a.dt[i] = dt && dt[done + i] > 0 && dt[done + i] <= FLT_MAX ? dt[done + i] : 0;
-    }
-    cancel_tasks(&a, !dt);
-    if (dt)
-      start_and_step_tasks(&a);
+    for (a.track = 0; a.track < program->mind.track_count; a.track++)
+      cancel_tasks(&a, cancels_all);
+    for (a.track = 0; dt && a.track < program->mind.track_count; a.track++)
+      start_and_step_tasks(&a, dt + done);
   }
   myr_float_mode_leave(mode);
   return MYR_OK;
@@ -168,17 +176,18 @@ myr_status myr_program_act(const myr_program *program, const myr_minds *minds, m
                            const float *dt, myr_time now, myr_error *error) {
   if (!dt && rows->count)
     return myr_fail(error, MYR_INVALID, "dt is NULL: acting needs one for each member");
-  return serve(program, minds, rows, dt, now, error);
+  return serve(program, minds, rows, false, dt, now, error);
 }
 
 myr_status myr_program_reset(const myr_program *program, const myr_minds *minds, myr_rows *rows,
                              myr_error *error) {
-  MYR_TRY(serve(program, minds, rows, NULL, 0, error));
+  MYR_TRY(serve(program, minds, rows, true, NULL, 0, error));
   for (uint32_t i = 0; i < rows->count; i++)
     memset(myr_mind_at(program, minds, myr_row_at(rows, i)), 0, program->mind.state_size);
   return MYR_OK;
 }
 
-void myr_program_cancel(const myr_program *program, const myr_minds *minds, myr_rows *rows) {
-  serve(program, minds, rows, NULL, 0, NULL);
+void myr_program_cancel(const myr_program *program, const myr_minds *minds, myr_rows *rows,
+                        bool all) {
+  serve(program, minds, rows, all, NULL, 0, NULL);
 }

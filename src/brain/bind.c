@@ -11,56 +11,50 @@ void myr_program_def_init(myr_program_def *def, size_t size) {
   myr_sized_write(def, size, &(myr_program_def){0}, sizeof *def);
 }
 
-myr_status myr_compile_node(myr_compiler *c, const myr_json *json, myr_scope scope,
-                            uint32_t *node) {
-  myr_program *program = c->program;
-  const myr_json *type_value;
-  const char *type = "";
-  if (json->type != MYR_JSON_OBJECT)
-    return myr_reject_type(&c->reader, json, "a node, such as {\"type\": \"idle\"}");
-  MYR_TRY(myr_require(&c->reader, json, "type", &type_value));
-  MYR_TRY(myr_read_name(&c->reader, type_value, &type));
-  const char *name = type;
-  MYR_TRY(myr_read_name(&c->reader, myr_json_get(json, "name"), &name));
-  if (program->node_count == MYR_MAX_NODES)
-    return myr_reject(&c->reader, json, "more nodes than the limit of %d", MYR_MAX_NODES);
-  program->nodes = myr_arena_grow(&c->scratch, program->nodes, program->node_count,
-                                  &c->node_capacity, sizeof *program->nodes);
-  name = myr_arena_string(&program->arena, name);
-  type = myr_arena_string(&program->arena, type);
-  if (!program->nodes || !name || !type)
-    return myr_compiler_out_of_memory(c);
-
-  *node = program->node_count++;
-  bool is_machine = strcmp(type, "machine") == 0 && !myr_is_game_task(c, type);
-  if (*node == MYR_ROOT_NODE && !is_machine) /* a bare task keeps its own state_time */
-    scope.offset += sizeof(myr_time);
-  scope.purpose = myr_hash_string(scope.purpose, name);
-  program->nodes[*node] = (myr_bound_node){
-      .name = name, .type = type, .purpose = scope.purpose, .offset = scope.offset};
-  c->node_bytes_end = myr_max_u32(c->node_bytes_end, scope.offset);
-  return is_machine ? myr_compile_machine(c, json, scope, *node)
-                    : myr_compile_task(c, json, scope, *node);
-}
-
 static uint32_t round_up(uint32_t size, uint32_t alignment) {
   return (size + alignment - 1) / alignment * alignment;
 }
 
-static void lay_out_state(const myr_compiler *c) {
-  myr_program *program = c->program;
-  uint32_t alignment = program->mind.task_memory_size >= 8 ? 8 : 4;
-  program->mind.version = MYR_MIND_VERSION;
-  program->mind.task_memory_offset = round_up(c->node_bytes_end, alignment);
-  program->mind.locals_offset =
-      program->mind.task_memory_offset + round_up(program->mind.task_memory_size, 4);
-  program->mind.parameter_capacity = c->def->parameter_capacity;
-  program->mind.history_offset = program->mind.locals_offset + program->mind.parameter_capacity *
-                                                                   (uint32_t)sizeof(myr_local_slot);
-  program->mind.older_records = myr_max_u32(c->def->history_capacity, 1) - 1;
-  program->mind.state_size = round_up(
-      program->mind.history_offset + program->mind.older_records * (uint32_t)sizeof(myr_record),
-      alignment);
+/* A root machine's state_time is its own. Any other root keeps a clock only if something reads it.
+ */
+static uint32_t place_root_clock(myr_program *p, uint32_t free_byte) {
+  bool is_machine = p->nodes[MYR_ROOT_NODE].kind == MYR_NODE_MACHINE;
+  for (myr_instruction *in = p->code; in < p->code + p->code_count; in++) {
+    if (in->op != MYR_OP_AGE || in->a != MYR_ROOT_CLOCK)
+      continue;
+    in->a = is_machine ? p->nodes[MYR_ROOT_NODE].offset : free_byte;
+    p->mind.clock_offset = is_machine ? 0 : free_byte;
+  }
+  return free_byte + (p->mind.clock_offset ? (uint32_t)sizeof(myr_time) : 0);
+}
+
+static void place_timers(myr_program *p, uint32_t free_byte) {
+  p->timed = MYR_TAKE(&p->arena, uint32_t, p->timed_count);
+  for (uint32_t i = 0, count = 0; p->timed && i < p->node_count; i++)
+    if (p->nodes[i].timer) {
+      p->nodes[i].timer += free_byte - 1;
+      p->timed[count++] = i;
+    }
+}
+
+static void lay_out_state(const myr_compiler *c, const myr_compiled *root) {
+  myr_mind_offsets *m = &c->program->mind;
+  uint32_t alignment = m->task_memory_size >= 8 ? 8 : 4, at = round_up(root->bytes_end, 4);
+  m->version = MYR_MIND_VERSION;
+  place_timers(c->program, at);
+  at = place_root_clock(c->program, at + c->timer_bytes);
+  m->target_offset = c->has_targets ? at : 0;
+  m->tracks_offset = at + (c->has_targets ? (uint32_t)sizeof(uint64_t) : 0);
+  m->track_count = myr_max_u32(root->tracks_end, 1);
+  m->task_memory_offset =
+      round_up(m->tracks_offset + (m->track_count - 1) * (uint32_t)sizeof(myr_track), alignment);
+  m->task_memory_size = round_up(m->task_memory_size, m->track_count > 1 ? alignment : 4);
+  m->locals_offset = myr_task_memory_offset(m, m->track_count);
+  m->parameter_capacity = c->def->parameter_capacity;
+  m->history_offset = m->locals_offset + m->parameter_capacity * (uint32_t)sizeof(myr_local_slot);
+  m->older_records = myr_max_u32(c->def->history_capacity, 1) - 1;
+  m->state_size = round_up(
+      m->history_offset + m->older_records * (uint32_t)sizeof(myr_stored_record), alignment);
 }
 
 /* A member whose state_time has reached its ceiling must be woken, so that the executor can move
@@ -75,9 +69,16 @@ static void watch_old_clocks(myr_compiler *c) {
     for (uint32_t i = 0; i < p->watch_count; i++)
       p->watches[i] = myr_emit_watch(c, p->watches[i], is_old);
     for (uint32_t i = 0; i < p->node_count; i++)
-      if (p->nodes[i].kind == MYR_NODE_MACHINE ? p->nodes[i].offset == clock : i == MYR_ROOT_NODE)
+      if (p->nodes[i].kind == MYR_NODE_MACHINE && p->nodes[i].offset == clock)
         p->nodes[i].clock = clock;
   }
+}
+
+/* Every decision tends the timers and the target, so with those none may be skipped. */
+static void settle_watches(myr_compiler *c) {
+  watch_old_clocks(c);
+  for (uint32_t i = 0; (c->timer_bytes || c->has_targets) && i < c->program->node_count; i++)
+    c->program->nodes[i].watch = MYR_ALWAYS_AWAKE;
 }
 
 static void *keep(myr_program *program, const void *items, uint32_t count, size_t item_size) {
@@ -86,8 +87,6 @@ static void *keep(myr_program *program, const void *items, uint32_t count, size_
 }
 
 static myr_status compile_document(myr_compiler *c, const myr_json *document) {
-  static const char *const keys[] = {"version", "parameters", "facts", "conditions",
-                                     "tasks",   "root",       NULL};
   myr_program *p = c->program;
   p->thread_safe = true;
   p->watches[p->watch_count++] = MYR_CODE_TRUE;
@@ -97,16 +96,20 @@ static myr_status compile_document(myr_compiler *c, const myr_json *document) {
     return myr_compiler_out_of_memory(c);
 
   const myr_json *root;
-  uint32_t root_node;
-  myr_scope scope = {sizeof(myr_mind), sizeof(myr_mind), MYR_NONE, MYR_CODE_FALSE, 0};
-  MYR_TRY(myr_expect_version(&c->reader, document, MYR_BRAIN_VERSION));
-  MYR_TRY(myr_expect_keys(&c->reader, document, keys));
+  myr_compiled compiled;
+  myr_scope scope = {.parent = MYR_NONE,
+                     .offset = sizeof(myr_mind),
+                     .clock = MYR_ROOT_CLOCK,
+                     .state = MYR_NONE,
+                     .watch = MYR_CODE_FALSE,
+                     .key = MYR_FIRST_KEY};
   MYR_TRY(myr_declare_names(c, document));
   MYR_TRY(myr_require(&c->reader, document, "root", &root));
-  MYR_TRY(myr_compile_node(c, root, scope, &root_node));
-  p->label_count = myr_max_u32(p->label_count, 1);
-  watch_old_clocks(c);
-  lay_out_state(c);
+  MYR_TRY(myr_compile_node(c, root, scope, NULL, &compiled));
+  myr_warn_of_unused_facts(c);
+  myr_list_labels(c);
+  settle_watches(c);
+  lay_out_state(c, &compiled);
 
   p->code = keep(p, p->code, p->code_count, sizeof *p->code);
   p->nodes = keep(p, p->nodes, p->node_count, sizeof *p->nodes);

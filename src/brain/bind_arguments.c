@@ -5,8 +5,14 @@
 
 const char *const myr_list_marker[] = {NULL};
 
-static myr_status bind_point(myr_compiler *c, const myr_json *value, uint32_t clock,
-                             myr_bound_argument *bound) {
+myr_status myr_bind_point(myr_compiler *c, const myr_json *value, uint32_t clock,
+                          myr_bound_argument *bound) {
+  const myr_json *given =
+      c->frame && value->text ? myr_json_get(c->frame->given, value->text) : NULL;
+  if (given && c->frame->values[given->index].type == MYR_ARGUMENT_POINT) {
+    *bound = c->frame->values[given->index];
+    return MYR_OK;
+  }
   if (value->type == MYR_JSON_STRING) {
     MYR_TRY(myr_expect_name(&c->reader, value, value->text));
     return myr_resolve_point(c, value, value->text, &bound->fact);
@@ -28,19 +34,16 @@ static myr_status bind_point(myr_compiler *c, const myr_json *value, uint32_t cl
 static myr_status bind_value(myr_compiler *c, const myr_argument_def *def, const myr_json *value,
                              uint32_t clock, myr_bound_argument *bound) {
   if (def->type == MYR_ARGUMENT_POINT)
-    return bind_point(c, value, clock, bound);
+    return myr_bind_point(c, value, clock, bound);
   if (def->type == MYR_ARGUMENT_TEXT) {
     MYR_TRY(def->choices ? myr_read_choice(&c->reader, value, def->choices, &bound->choice)
                          : myr_expect(&c->reader, value, MYR_JSON_STRING));
     bound->text = myr_arena_string(&c->program->arena, value->text);
     return MYR_OK;
   }
-  MYR_TRY(myr_compile_expression(c, value, clock, &bound->code[0]));
-  float constant = c->program->code[bound->code[0]].constant;
-  if (def->type == MYR_ARGUMENT_AMOUNT && constant < 0)
-    return myr_reject(&c->reader, value, "'%s' cannot be negative, and is %g", def->name,
-                      (double)constant);
-  return MYR_OK;
+  return def->type == MYR_ARGUMENT_AMOUNT
+             ? myr_compile_amount(c, value, clock, &bound->code[0])
+             : myr_compile_expression(c, value, clock, &bound->code[0]);
 }
 
 /* The node's own value comes first, then the brain's declaration, then the task's default. */
@@ -166,7 +169,7 @@ myr_status myr_check_against_declaration(myr_compiler *c, const myr_json *json,
     const myr_json *fallback = myr_json_get(declared, value->key);
     myr_bound_argument unused = {0};
     if (fallback && fallback->type == MYR_JSON_ARRAY)
-      MYR_TRY(bind_point(c, value, clock, &unused));
+      MYR_TRY(myr_bind_point(c, value, clock, &unused));
     else if (fallback && fallback->type != MYR_JSON_STRING && fallback->type != MYR_JSON_NULL)
       MYR_TRY(myr_compile_expression(c, value, clock, &unused.code[0]));
     if (fallback || myr_is_ignored_key(value->key) || strcmp(value->key, "type") == 0 ||

@@ -2,6 +2,9 @@
 #include "base/hash.h"
 #include "brain/compiler.h"
 
+#include <stdio.h>
+#include <string.h>
+
 typedef struct machine {
   myr_compiler *c;
   const myr_json *states;
@@ -24,37 +27,14 @@ static myr_status find_state(const machine *m, const myr_json *value, uint32_t *
                     myr_suggestion_hint(&suggestion));
 }
 
-static myr_status read_transition(const machine *m, const myr_json *json,
-                                  myr_bound_transition *transition) {
-  static const char *const keys[] = {"to", "when", "on", NULL};
-  static const char *const results[] = {"succeeded", "failed", NULL};
-  myr_compiler *c = m->c;
-  MYR_TRY(myr_expect_keys(&c->reader, json, keys));
-  const myr_json *to, *when = myr_json_get(json, "when"), *on = myr_json_get(json, "on");
-  *transition = (myr_bound_transition){.guard = MYR_CODE_TRUE};
-  MYR_TRY(myr_require(&c->reader, json, "to", &to));
-  MYR_TRY(find_state(m, to, &transition->info.to));
-  if (!when && !on)
-    return myr_reject(&c->reader, json, "a transition needs 'when', 'on' or both");
-  uint32_t result = 0;
-  MYR_TRY(myr_read_choice(&c->reader, on, results, &result));
-  transition->info.on = !on ? MYR_RUNNING : result ? MYR_FAILED : MYR_SUCCEEDED;
-  if (!when)
-    return MYR_OK;
-  MYR_TRY(myr_compile_expression(c, when, m->clock, &transition->guard));
-  const char *constant = when->number != 0 ? "true" : "false";
-  transition->info.when = when->text ? myr_arena_string(&c->program->arena, when->text) : constant;
-  return MYR_OK;
-}
-
 static myr_status add_transition(myr_compiler *c, const myr_json *where,
                                  myr_bound_transition transition) {
   myr_program *program = c->program;
-  if (program->transition_count == MYR_MAX_TRANSITIONS)
+  if (program->node_count + program->transition_count >= MYR_MAX_NODES)
     return myr_reject(&c->reader, where,
-                      "more transitions than the limit of %d (each state counts one, and one more "
-                      "for each 'any' of its machine)",
-                      MYR_MAX_TRANSITIONS);
+                      "more nodes and transitions than the limit of %d (each state counts one "
+                      "transition, and one more for each 'any' of its machine)",
+                      MYR_MAX_NODES);
   program->transitions =
       myr_arena_grow(&c->scratch, program->transitions, program->transition_count,
                      &c->transition_capacity, sizeof transition);
@@ -64,21 +44,96 @@ static myr_status add_transition(myr_compiler *c, const myr_json *where,
   return MYR_OK;
 }
 
+/* The transitions of a list, with each target of a `one_of` as one. */
+typedef struct transition_list {
+  myr_bound_transition *items;
+  uint32_t count, capacity;
+} transition_list;
+
+/* Adds "to" and "when" to what `transition` has. */
+static myr_status read_target(const machine *m, const myr_json *json,
+                              myr_bound_transition transition, transition_list *list) {
+  myr_compiler *c = m->c;
+  const myr_json *to, *when = myr_json_get(json, "when");
+  uint32_t guard = MYR_CODE_TRUE;
+  MYR_TRY(myr_require(&c->reader, json, "to", &to));
+  MYR_TRY(find_state(m, to, &transition.info.to));
+  if (when)
+    MYR_TRY(myr_compile_expression(c, when, m->clock, &guard));
+  if (when && transition.info.when) {
+    const char *own = myr_text_of(c, when);
+    size_t size = strlen(own) + strlen(transition.info.when) + sizeof "() && ()";
+    char *both = myr_arena_take(&c->program->arena, size, 1);
+    if (both)
+      snprintf(both, size, "(%s) && (%s)", transition.info.when, own);
+    transition.info.when = both;
+    transition.guard = myr_emit(c, MYR_OP_AND, transition.guard, guard);
+  } else if (when) {
+    transition.info.when = myr_text_of(c, when);
+    transition.guard = guard;
+  }
+  list->items =
+      myr_arena_grow(&c->scratch, list->items, list->count, &list->capacity, sizeof transition);
+  if (!list->items)
+    return myr_compiler_out_of_memory(c);
+  list->items[list->count++] = transition;
+  return MYR_OK;
+}
+
+static myr_status read_one_of(const machine *m, const myr_json *json, myr_bound_transition shared,
+                              transition_list *list) {
+  static const char *const keys[] = {"to", "when", "weight", NULL};
+  myr_compiler *c = m->c;
+  const myr_json *targets, *when = myr_json_get(json, "when");
+  if (myr_json_get(json, "to"))
+    return myr_reject(&c->reader, json, "a transition has 'to' or 'one_of', not both");
+  MYR_TRY(myr_require_entries(c, json, "one_of", MYR_JSON_ARRAY, MYR_MAX_NAMES, &targets));
+  if (when) {
+    MYR_TRY(myr_compile_expression(c, when, m->clock, &shared.guard));
+    shared.info.when = myr_text_of(c, when);
+  }
+  shared.group = ++c->groups;
+  MYR_JSON_EACH(target, targets) {
+    shared.weight = MYR_CODE_TRUE;
+    MYR_TRY(myr_expect_keys(&c->reader, target, keys));
+    MYR_TRY(myr_compile_amount(c, myr_json_get(target, "weight"), m->clock, &shared.weight));
+    MYR_TRY(read_target(m, target, shared, list));
+  }
+  return MYR_OK;
+}
+
+static myr_status read_transitions(const machine *m, const myr_json *json, bool is_any,
+                                   transition_list *list) {
+  static const char *const keys[] = {"to", "when", "on", "one_of", NULL};
+  static const char *const results[] = {"succeeded", "failed", NULL};
+  const myr_reader *reader = &m->c->reader;
+  MYR_TRY(myr_expect(reader, json, MYR_JSON_ARRAY));
+  MYR_JSON_EACH(entry, json) {
+    const myr_json *on = myr_json_get(entry, "on"), *one_of = myr_json_get(entry, "one_of");
+    myr_bound_transition transition = {.guard = MYR_CODE_TRUE, .is_any = is_any};
+    uint32_t result = 0;
+    MYR_TRY(myr_expect_keys(reader, entry, keys));
+    MYR_TRY(myr_read_choice(reader, on, results, &result));
+    transition.info.on = !on ? MYR_RUNNING : result ? MYR_FAILED : MYR_SUCCEEDED;
+    MYR_TRY((one_of ? read_one_of : read_target)(m, entry, transition, list));
+    if (!on && !one_of && !myr_json_get(entry, "when"))
+      return myr_reject(reader, entry, "a transition needs 'when', 'on' or both");
+  }
+  return MYR_OK;
+}
+
 /* Each state gets its own copy of the `any` transitions, so a record alone says where from. */
 static myr_status compile_transitions(const machine *m, const myr_json *json,
-                                      const myr_bound_transition *any, uint32_t any_count) {
+                                      transition_list *list) {
   myr_compiler *c = m->c;
   uint32_t index = m->first_state + json->index, first = c->program->transition_count;
+  uint32_t any_count = list->count;
   const myr_json *own = myr_json_get(json, "transitions");
-  MYR_TRY(myr_expect(&c->reader, own, MYR_JSON_ARRAY));
-  for (uint32_t i = 0; i < any_count; i++)
-    if (any[i].info.to != index)
-      MYR_TRY(add_transition(c, json, any[i]));
-  MYR_JSON_EACH(entry, own) {
-    myr_bound_transition transition;
-    MYR_TRY(read_transition(m, entry, &transition));
-    MYR_TRY(add_transition(c, entry, transition));
-  }
+  MYR_TRY(read_transitions(m, own, false, list));
+  for (uint32_t i = 0; i < list->count; i++)
+    if (i >= any_count || list->items[i].info.to != index)
+      MYR_TRY(add_transition(c, json, list->items[i]));
+  list->count = any_count;
   myr_bound_state *state = &c->program->states[index];
   state->first_transition = first;
   state->transition_count = c->program->transition_count - first;
@@ -90,21 +145,21 @@ static myr_status compile_transitions(const machine *m, const myr_json *json,
                         (myr_bound_transition){.info = {MYR_NONE, index, NULL, MYR_RUNNING}});
 }
 
-static myr_status compile_action(const machine *m, const myr_json *json, myr_scope scope) {
-  static myr_json idle_type = {.type = MYR_JSON_STRING, .key = "type", .text = "idle"};
+static myr_status compile_action(const machine *m, const myr_json *json, myr_scope scope,
+                                 myr_compiled *out) {
   myr_compiler *c = m->c;
+  scope.place = json->index;
   scope.state = m->first_state + json->index;
   scope.purpose = myr_hash_string(scope.purpose, json->key);
+  c->program->states[scope.state].key = scope.key = myr_key(scope.key, json->key);
   const myr_bound_state *state = &c->program->states[scope.state];
   /* A transition on a result needs no watch, because a finished task is always awake. */
   for (uint32_t i = state->first_transition; i < state->forced; i++)
     if (c->program->transitions[i].info.on == MYR_RUNNING)
       scope.watch = myr_emit_watch(c, scope.watch, c->program->transitions[i].guard);
-  myr_json idle = {.type = MYR_JSON_OBJECT, .offset = json->offset, .first = &idle_type};
-  const myr_json *action = myr_json_get(json, "do");
-  uint32_t child;
-  MYR_TRY(myr_compile_node(c, action ? action : &idle, scope, &child));
-  c->program->states[scope.state].child = child;
+  myr_compiled child;
+  MYR_TRY(myr_compile_action(c, json, scope, out, &child));
+  c->program->states[scope.state].child = child.node;
   return MYR_OK;
 }
 
@@ -142,35 +197,25 @@ static myr_status declare_states(const machine *m, uint32_t parent) {
 }
 
 myr_status myr_compile_machine(myr_compiler *c, const myr_json *json, myr_scope scope,
-                               uint32_t node) {
+                               myr_compiled *out) {
   static const char *const keys[] = {"type", "name", "start", "states", "any", NULL};
-  machine m = {c, NULL, node, c->program->state_count, scope.offset};
+  myr_take_bytes(c, &scope, out, sizeof(myr_machine_state), 4);
+  scope.clock = myr_compiled_node(c, out)->offset;
+  machine m = {c, NULL, out->node, c->program->state_count, scope.clock};
   MYR_TRY(myr_expect_keys(&c->reader, json, keys));
   MYR_TRY(myr_require(&c->reader, json, "states", &m.states));
+  MYR_TRY(myr_take_track(c, json, out)); /* which its transitions are reported on */
   MYR_TRY(declare_states(&m, scope.state));
-  if (node == MYR_ROOT_NODE)
-    c->program->label_count = m.states->count;
-  myr_bound_node *bound = &c->program->nodes[node];
-  const myr_json *start = myr_json_get(json, "start"), *any = myr_json_get(json, "any");
-  bound->kind = MYR_NODE_MACHINE;
-  bound->start = m.first_state;
-  if (start)
-    MYR_TRY(find_state(&m, start, &bound->start));
-
-  MYR_TRY(myr_expect(&c->reader, any, MYR_JSON_ARRAY));
-  uint32_t any_count = any ? any->count : 0;
-  myr_bound_transition *shared = MYR_TAKE(&c->scratch, myr_bound_transition, any_count);
-  if (!shared)
-    return myr_compiler_out_of_memory(c);
-  MYR_JSON_EACH(entry, any) {
-    MYR_TRY(read_transition(&m, entry, &shared[entry->index]));
-    shared[entry->index].is_any = true;
-  }
-  scope.clock = m.clock;
-  scope.offset += sizeof(myr_machine_state);
+  uint32_t start = m.first_state;
+  if (myr_json_get(json, "start"))
+    MYR_TRY(find_state(&m, myr_json_get(json, "start"), &start));
+  myr_compiled_node(c, out)->start = start;
+  transition_list any = {0};
+  MYR_TRY(read_transitions(&m, myr_json_get(json, "any"), true, &any));
   MYR_JSON_EACH(entry, m.states) {
-    MYR_TRY(compile_transitions(&m, entry, shared, any_count));
-    MYR_TRY(compile_action(&m, entry, scope));
+    MYR_TRY(compile_transitions(&m, entry, &any));
+    MYR_TRY(compile_action(&m, entry, scope, out));
   }
+  myr_warn_of_unreachable_states(c, m.states, m.first_state, start);
   return MYR_OK;
 }

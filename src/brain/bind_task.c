@@ -68,7 +68,7 @@ bool myr_is_game_task(const myr_compiler *c, const char *name) {
 static myr_status reject_unknown_type(const myr_compiler *c, const myr_json *type) {
   const myr_program_def *def = c->def;
   myr_suggestion suggestion = myr_suggestion_make(type->text);
-  myr_suggestion_offer(&suggestion, "machine");
+  myr_offer_node_types(&suggestion);
   myr_suggestion_offer(&suggestion, "idle");
   myr_suggestion_offer(&suggestion, "wait");
   for (uint32_t i = 0; i < def->host_task_count; i++)
@@ -122,13 +122,15 @@ static uint8_t watch_slot(myr_program *program, uint32_t watch) {
   return (uint8_t)program->watch_count++;
 }
 
-myr_status myr_compile_task(myr_compiler *c, const myr_json *json, myr_scope scope, uint32_t node) {
+myr_status myr_compile_task(myr_compiler *c, const myr_json *json, myr_scope scope,
+                            myr_compiled *out) {
   myr_program *program = c->program;
-  myr_bound_node *bound = &program->nodes[node];
+  myr_bound_node *bound = myr_compiled_node(c, out);
   const myr_json *type = myr_json_get(json, "type");
   const myr_json *declared = myr_json_get(c->tasks, type->text);
   myr_task_def task;
   MYR_TRY(resolve_task(c, type, &bound->kind, &task));
+  MYR_TRY(myr_take_track(c, json, out));
   uint32_t lacking = task.needs & ~c->def->capabilities;
   if (lacking & MYR_CAPABILITY_ACTOR)
     return myr_reject(&c->reader, type, "the task '%s' is for actors only, and this is a swarm",
@@ -142,9 +144,11 @@ myr_status myr_compile_task(myr_compiler *c, const myr_json *json, myr_scope sco
     MYR_TRY(myr_check_against_declaration(c, json, declared, scope.clock));
 
   if (bound->kind == MYR_NODE_WAIT) {
-    c->node_bytes_end = myr_max_u32(c->node_bytes_end, scope.offset + (uint32_t)sizeof(myr_time));
-    scope.watch = myr_emit_watch(c, scope.watch, myr_emit(c, MYR_OP_DUE, scope.offset, 0));
+    myr_take_bytes(c, &scope, out, sizeof(myr_time), 4);
+    scope.watch = myr_emit_watch(c, scope.watch, myr_emit(c, MYR_OP_DUE, bound->offset, 0));
   }
+  bound->info.task = myr_entry_for(c, c->task_types, type->text)->index;
+  bound->is_recorded = scope.is_recorded;
   bound->watch = watch_slot(program, scope.watch);
   task.name = NULL;
   task.arguments = NULL;

@@ -1,27 +1,36 @@
 #include "brain/brain.h"
 
-static myr_status read_document(myr_brain *brain, const void *bytes, size_t size, const char *name,
-                                myr_error *error) {
+myr_status myr_read_brain_document(myr_arena *arena, const void *bytes, size_t size,
+                                   const char *name, myr_source *source, myr_json **document,
+                                   myr_error *error) {
   if (!myr_is_cooked(bytes, size)) {
-    MYR_TRY(myr_source_decode(&brain->arena, name, bytes, size, MYR_JSON_MAX_SIZE, &brain->source,
-                              error));
-    return myr_json_parse(&brain->arena, &brain->source, &brain->document, error);
+    MYR_TRY(myr_source_decode(arena, name, bytes, size, MYR_JSON_MAX_SIZE, source, error));
+    return myr_json_parse(arena, source, document, error);
   }
-  brain->source.name = myr_arena_string(&brain->arena, name);
-  if (!brain->source.name)
+  source->name = myr_arena_string(arena, name);
+  if (!source->name)
     return myr_fail_memory(error, "a brain");
-  return myr_uncook(brain, bytes, size, error);
+  return myr_uncook(arena, source, bytes, size, document, error);
 }
 
 myr_status myr_brain_load(const void *bytes, size_t size, const char *name,
                           const myr_allocator *allocator, myr_brain **brain, myr_error *error) {
+  return myr_brain_load_linked(bytes, size, name, NULL, allocator, brain, error);
+}
+
+myr_status myr_brain_load_linked(const void *bytes, size_t size, const char *name,
+                                 const myr_resolver *resolver, const myr_allocator *allocator,
+                                 myr_brain **brain, myr_error *error) {
   *brain = NULL;
   if (!bytes && size)
     return myr_fail(error, MYR_INVALID, "the brain's bytes are NULL");
   myr_brain *made = MYR_NEW(allocator, myr_brain);
   if (!made)
     return myr_fail_memory(error, "a brain");
-  myr_status status = read_document(made, bytes, size, name ? name : "brain", error);
+  myr_status status = myr_read_brain_document(&made->arena, bytes, size, name ? name : "brain",
+                                              &made->source, &made->document, error);
+  if (status == MYR_OK && resolver && resolver->read)
+    status = myr_link_brain(made, resolver, error);
   if (status == MYR_OK)
     status = myr_brain_validate(made, error);
   if (status == MYR_OK)

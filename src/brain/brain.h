@@ -18,7 +18,16 @@ struct myr_brain {
 bool myr_is_cooked(const void *bytes, size_t size);
 uint32_t myr_cooked_checksum(const void *cooked);
 size_t myr_cook(const myr_json *document, void *bytes, size_t capacity);
-myr_status myr_uncook(myr_brain *brain, const void *bytes, size_t size, myr_error *error);
+myr_status myr_uncook(myr_arena *arena, const myr_source *source, const void *bytes, size_t size,
+                      myr_json **document, myr_error *error);
+
+/* Reads JSON or a cooked brain into `source` and `document`, unchecked. */
+myr_status myr_read_brain_document(myr_arena *arena, const void *bytes, size_t size,
+                                   const char *name, myr_source *source, myr_json **document,
+                                   myr_error *error);
+
+/* link.c. Reads the files that `subtree` nodes name into the document's "subtrees". */
+myr_status myr_link_brain(myr_brain *brain, const myr_resolver *resolver, myr_error *error);
 
 /* Checks the brain as far as it can be without knowing the host's facts and tasks. */
 myr_status myr_brain_validate(const myr_brain *brain, myr_error *error);

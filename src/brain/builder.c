@@ -84,7 +84,7 @@ static myr_json *put(myr_builder *b, myr_json *object, const char *key, myr_json
 
 /* The child at `key`, made if it is missing. */
 static myr_json *section(myr_builder *b, myr_json *object, const char *key, myr_json_type type) {
-  myr_json *found = myr_json_get(object, key);
+  myr_json *found = key ? myr_json_get(object, key) : NULL;
   if (found && found->type != type && is_healthy(b))
     return REFUSE(b, "'%s' was already set to a plain value", key);
   return found ? found : put(b, object, key, make(b, type));
@@ -149,6 +149,14 @@ myr_node myr_builder_declare_task(myr_builder *builder, const char *name) {
   return remember(builder, declare(builder, "tasks", name, make(builder, MYR_JSON_OBJECT)));
 }
 
+myr_node myr_builder_declare_subtree(myr_builder *builder, const char *name) {
+  return remember(builder, declare(builder, "subtrees", name, make(builder, MYR_JSON_OBJECT)));
+}
+
+myr_node myr_builder_object(myr_builder *builder) {
+  return remember(builder, make(builder, MYR_JSON_OBJECT));
+}
+
 myr_node myr_builder_node(myr_builder *builder, const char *type) {
   myr_json *node = make(builder, MYR_JSON_OBJECT);
   put(builder, node, "type", make_text(builder, type));
@@ -167,9 +175,35 @@ void myr_builder_set_point(myr_builder *builder, myr_node node, const char *key,
   put(builder, recall(builder, node), key, make_point(builder, point));
 }
 
+void myr_builder_set_node(myr_builder *builder, myr_node node, const char *key, myr_node value) {
+  myr_json *object =
+      recall(builder, node); /* first, so that the first error is the same anywhere */
+  put(builder, object, key, recall(builder, value));
+}
+
+static myr_json *append(myr_builder *b, myr_node node, const char *key, myr_json *item) {
+  myr_json *list = section(b, recall(b, node), key, MYR_JSON_ARRAY);
+  return push(b, list, nestable(b, list, item));
+}
+
 void myr_builder_append(myr_builder *builder, myr_node node, const char *key, myr_node item) {
-  myr_json *list = section(builder, recall(builder, node), key, MYR_JSON_ARRAY);
-  push(builder, list, nestable(builder, list, recall(builder, item)));
+  append(builder, node, key, recall(builder, item));
+}
+
+void myr_builder_append_number(myr_builder *builder, myr_node node, const char *key, double value) {
+  append(builder, node, key, make_number(builder, value));
+}
+
+void myr_builder_append_text(myr_builder *builder, myr_node node, const char *key,
+                             const char *text) {
+  append(builder, node, key, make_text(builder, text));
+}
+
+void myr_builder_append_pair(myr_builder *builder, myr_node node, const char *key, double x,
+                             double y) {
+  myr_json *pair = append(builder, node, key, make(builder, MYR_JSON_ARRAY));
+  push(builder, pair, make_number(builder, x));
+  push(builder, pair, make_number(builder, y));
 }
 
 void myr_builder_state(myr_builder *builder, myr_node machine, const char *name, myr_node action) {
@@ -187,15 +221,17 @@ static myr_json *transition_list(myr_builder *b, myr_json *machine, const char *
   return section(b, state, "transitions", MYR_JSON_ARRAY);
 }
 
-void myr_builder_transition(myr_builder *builder, myr_node machine, const char *from,
-                            const char *to, const char *when, myr_result on) {
+myr_node myr_builder_transition(myr_builder *builder, myr_node machine, const char *from,
+                                const char *to, const char *when, myr_result on) {
   myr_json *list = transition_list(builder, recall(builder, machine), from);
   myr_json *transition = push(builder, list, make(builder, MYR_JSON_OBJECT));
   if (when)
     put(builder, transition, "when", make_text(builder, when));
   if (on != MYR_RUNNING)
     put(builder, transition, "on", make_text(builder, on == MYR_FAILED ? "failed" : "succeeded"));
-  put(builder, transition, "to", make_text(builder, to));
+  if (to)
+    put(builder, transition, "to", make_text(builder, to));
+  return remember(builder, transition);
 }
 
 static bool is_too_deep(const myr_json *value, uint32_t depth) {

@@ -1,24 +1,6 @@
-/* Carrying one mind over. It follows the new program from its root, keeps each node that the old
- * mind was also in, and enters the first that it was not. So the result is always a sound mind, and
- * between equal layouts a sound mind comes through unchanged. */
-#include "brain/executor.h"
-#include "brain/layout.h"
-
-#include <string.h>
-
-typedef struct carrier {
-  const myr_layout *from;
-  const char *old;
-  myr_mind head; /* of the old mind */
-  myr_decision decision;
-} carrier;
-
-static bool read_old(const carrier *c, uint32_t offset, void *out, size_t size) {
-  bool is_inside = (uint64_t)offset + size <= c->from->mind.state_size;
-  if (is_inside)
-    memcpy(out, c->old + offset, size);
-  return is_inside;
-}
+/* Carrying one mind over. The result is always a sound mind, and between equal layouts a sound mind
+ * comes through unchanged. */
+#include "brain/carrier.h"
 
 /* Takes and gives an index plus one, as minds store them. */
 static uint16_t carry_stored(const myr_layout *from, const myr_program *program,
@@ -26,49 +8,108 @@ static uint16_t carry_stored(const myr_layout *from, const myr_program *program,
   return (uint16_t)(myr_carry_index(from, program, kind, stored - 1) + 1);
 }
 
-static uint16_t carried_task(const myr_layout *from, const myr_mind *head,
-                             const myr_program *program) {
-  uint16_t started = carry_stored(from, program, MYR_ENTRY_NODE, head->started);
-  return started && program->nodes[started - 1].kind == MYR_NODE_TASK ? started : 0;
+static myr_track old_track(const myr_layout *from, const char *old, uint32_t index) {
+  myr_track track;
+  memcpy(&track, old + myr_track_offset(&from->mind, index), sizeof track);
+  return track;
 }
 
-bool myr_mind_loses_task(const myr_layout *from, const void *old, const myr_program *program) {
-  myr_mind head;
-  memcpy(&head, old, sizeof head);
-  return head.started && !carried_task(from, &head, program);
+/* NULL unless the stored node is still a task. */
+static const myr_bound_node *task_now(const myr_layout *from, const myr_program *program,
+                                      uint32_t stored) {
+  uint32_t node = carry_stored(from, program, MYR_ENTRY_NODE, stored);
+  return node && myr_is_task(&program->nodes[node - 1]) ? &program->nodes[node - 1] : NULL;
 }
 
-static void carry_history(const carrier *c) {
+uint32_t myr_lost_tracks(const myr_layout *from, const void *old, const myr_program *program) {
+  uint32_t lost = 0, taken = 0;
+  for (uint32_t i = 0; i < from->mind.track_count; i++) {
+    uint32_t started = old_track(from, old, i).started;
+    const myr_bound_node *task = task_now(from, program, started);
+    if (task && task->kind == MYR_NODE_TASK && !(taken >> task->track & 1))
+      taken |= 1U << task->track;
+    else if (started)
+      lost |= 1U << i;
+  }
+  return lost;
+}
+
+uint32_t myr_carry_track(const myr_layout *from, const void *old, const myr_program *program,
+                         uint32_t track) {
+  const myr_bound_node *task = track < from->mind.track_count
+                                   ? task_now(from, program, old_track(from, old, track).started)
+                                   : NULL;
+  return task ? task->track : MYR_NONE;
+}
+
+/* A task may be on another track now, where a parallel's children have changed. */
+static void carry_tracks(const myr_carrier *c) {
   const myr_program *program = c->decision.thinker.program;
   myr_mind *mind = c->decision.thinker.mind;
-  myr_record *older = myr_mind_bytes(mind, program->mind.history_offset);
+  uint32_t lost = myr_lost_tracks(c->from, c->old, program);
+  for (uint32_t i = 0; i < program->mind.track_count; i++)
+    *myr_track_at(program, mind, i) = (myr_track){0};
+  for (uint32_t i = 0; i < c->from->mind.track_count; i++) {
+    const myr_bound_node *task = task_now(c->from, program, old_track(c->from, c->old, i).started);
+    if (!task || lost >> i & 1)
+      continue;
+    myr_track_at(program, mind, task->track)->started = (uint16_t)(task - program->nodes + 1);
+    myr_read_old(c, myr_task_memory_offset(&c->from->mind, i),
+                 myr_mind_bytes(mind, myr_task_memory_offset(&program->mind, task->track)),
+                 task->task.memory_size);
+  }
+  for (uint32_t i = 0; i < c->from->mind.track_count; i++) {
+    myr_track old = old_track(c->from, c->old, i);
+    const myr_bound_node *task = task_now(c->from, program, old.chosen);
+    if (!task || old.phase > MYR_PHASE_FAILED)
+      continue;
+    myr_track *track = myr_track_at(program, mind, task->track);
+    uint16_t chosen = (uint16_t)(task - program->nodes + 1);
+    if (old.phase != MYR_PHASE_RUNNING || task->kind != MYR_NODE_TASK || track->started == chosen)
+      *track = (myr_track){chosen, track->started, old.phase, 0};
+  }
+}
+
+static uint32_t carry_record(const myr_carrier *c, uint32_t record) {
+  const myr_program *program = c->decision.thinker.program;
+  uint32_t transitions = c->from->counts[MYR_ENTRY_TRANSITION];
+  if (record <= transitions)
+    return carry_stored(c->from, program, MYR_ENTRY_TRANSITION, record);
+  uint32_t node = carry_stored(c->from, program, MYR_ENTRY_NODE, record - transitions);
+  return node ? program->transition_count + node : 0;
+}
+
+static void carry_history(const myr_carrier *c, const myr_mind *head) {
+  const myr_program *program = c->decision.thinker.program;
+  myr_mind *mind = c->decision.thinker.mind;
+  myr_stored_record *older = myr_mind_bytes(mind, program->mind.history_offset);
   mind->record = 0;
   mind->record_time = 0;
   memset(older, 0, program->mind.older_records * sizeof *older);
   for (uint32_t i = 0, kept = 0;
        i <= c->from->mind.older_records && kept <= program->mind.older_records; i++) {
-    myr_record record = {c->head.record_time, c->head.record};
+    myr_stored_record stored = {head->record_time, head->record};
     if (i)
-      read_old(c, c->from->mind.history_offset + (i - 1) * (uint32_t)sizeof record, &record,
-               sizeof record);
-    record.transition = carry_stored(c->from, program, MYR_ENTRY_TRANSITION, record.transition);
-    if (record.transition && kept) {
-      older[kept - 1] = record;
-    } else if (record.transition) {
-      mind->record = (uint16_t)record.transition;
-      mind->record_time = record.time;
+      myr_read_old(c, c->from->mind.history_offset + (i - 1) * sizeof stored, &stored,
+                   sizeof stored);
+    stored.record = carry_record(c, stored.record);
+    if (stored.record && kept) {
+      older[kept - 1] = stored;
+    } else if (stored.record) {
+      mind->record = (uint16_t)stored.record;
+      mind->record_time = stored.time;
     }
-    kept += record.transition != 0;
+    kept += stored.record != 0;
   }
 }
 
-static void carry_overrides(const carrier *c) {
+static void carry_overrides(const myr_carrier *c) {
   const myr_program *program = c->decision.thinker.program;
   myr_mind *mind = c->decision.thinker.mind;
   myr_local_slot *slots = myr_mind_bytes(mind, program->mind.locals_offset);
   for (uint32_t i = 0; i < c->from->mind.parameter_capacity; i++) {
     myr_local_slot slot = {0};
-    read_old(c, c->from->mind.locals_offset + i * (uint32_t)sizeof slot, &slot, sizeof slot);
+    myr_read_old(c, c->from->mind.locals_offset + i * sizeof slot, &slot, sizeof slot);
     slot.parameter = carry_stored(c->from, program, MYR_ENTRY_PARAMETER, slot.parameter);
     bool is_set = slot.parameter && isfinite(slot.value);
     if (i < program->mind.parameter_capacity)
@@ -78,68 +119,48 @@ static void carry_overrides(const carrier *c) {
   }
 }
 
-static bool carry_node(carrier *c, uint32_t old_node, uint32_t node);
-
-static bool carry_machine(carrier *c, uint32_t offset, uint32_t node) {
+/* What a planner remembers of failed searches is not carried to an edited brain, which may do
+ * better. */
+static void carry_timers(const myr_carrier *c) {
   const myr_program *program = c->decision.thinker.program;
-  myr_machine_state old;
-  if (!read_old(c, offset, &old, sizeof old))
-    return false;
-  uint32_t state = myr_carry_index(c->from, program, MYR_ENTRY_STATE, old.current);
-  if (state == MYR_NONE || program->states[state].machine != node)
-    return false;
-  *(myr_machine_state *)myr_mind_bytes(c->decision.thinker.mind, program->nodes[node].offset) =
-      (myr_machine_state){old.entered, state};
-  if (!carry_node(c, c->from->entries[MYR_ENTRY_STATE][old.current].offset,
-                  program->states[state].child))
-    myr_node_enter(&c->decision, program->states[state].child);
-  return true;
-}
-
-static bool carry_task(const carrier *c, uint32_t offset, uint32_t node) {
-  const myr_bound_node *task = &c->decision.thinker.program->nodes[node];
-  myr_mind *mind = c->decision.thinker.mind;
-  uint8_t phase = c->head.phase;
-  bool is_running = task->kind != MYR_NODE_TASK || mind->started == node + 1;
-  if (phase > MYR_PHASE_FAILED || (phase == MYR_PHASE_RUNNING && !is_running) ||
-      (phase == MYR_PHASE_CHOSEN && task->kind != MYR_NODE_TASK) ||
-      (task->kind == MYR_NODE_WAIT &&
-       !read_old(c, offset, myr_mind_bytes(mind, task->offset), sizeof(myr_time))))
-    return false;
-  mind->chosen = (uint16_t)(node + 1);
-  mind->phase = phase;
-  mind->watch = phase > MYR_PHASE_RUNNING ? MYR_ALWAYS_AWAKE : task->watch;
-  return node != MYR_ROOT_NODE ||
-         read_old(c, sizeof *mind, myr_mind_bytes(mind, sizeof *mind), sizeof(myr_time));
-}
-
-/* False if the node must be entered afresh. */
-static bool carry_node(carrier *c, uint32_t old_node, uint32_t node) {
-  const myr_program *program = c->decision.thinker.program;
-  if (myr_carry_index(c->from, program, MYR_ENTRY_NODE, old_node) != node)
-    return false;
-  uint32_t offset = c->from->entries[MYR_ENTRY_NODE][old_node].offset;
-  return program->nodes[node].kind == MYR_NODE_MACHINE ? carry_machine(c, offset, node)
-                                                       : carry_task(c, offset, node);
+  const myr_layout_entry *entries = c->from->entries[MYR_ENTRY_NODE];
+  for (uint32_t old = 0; program->timed_count && old < c->from->counts[MYR_ENTRY_NODE]; old++) {
+    uint32_t node =
+        entries[old].timer ? myr_carry_index(c->from, program, MYR_ENTRY_NODE, old) : MYR_NONE;
+    if (node != MYR_NONE && program->nodes[node].timer && !program->nodes[node].planner)
+      myr_read_old(c, entries[old].timer, myr_timer_of(&c->decision, &program->nodes[node]),
+                   sizeof(myr_time));
+  }
+  if (!program->mind.clock_offset)
+    return;
+  myr_time *clock = myr_mind_bytes(c->decision.thinker.mind, program->mind.clock_offset);
+  *clock = c->decision.thinker.now;
+  if (c->from->mind.clock_offset)
+    myr_read_old(c, c->from->mind.clock_offset, clock, sizeof *clock);
 }
 
 void myr_carry_mind(const myr_layout *from, const void *old, const myr_program *program,
                     const myr_minds *minds, uint32_t row, myr_time now) {
-  myr_mind *mind = myr_mind_at(program, minds, row);
-  carrier c = {
-      .from = from, .old = old, .decision.thinker = {program, minds, mind, row, now, NULL}};
-  memcpy(&c.head, old, sizeof c.head);
-  carry_history(&c);
+  myr_carrier c;
+  myr_decision *d = &c.decision;
+  myr_mind head;
+  uint64_t target = 0;
+  c.from = from;
+  c.old = old;
+  myr_decision_begin(d, program, minds, row, now);
+  memcpy(&head, old, sizeof head);
+  carry_history(&c, &head);
   carry_overrides(&c);
-  mind->started = carried_task(from, &c.head, program);
-  if (mind->started)
-    read_old(&c, from->mind.task_memory_offset,
-             myr_mind_bytes(mind, program->mind.task_memory_offset),
-             program->nodes[mind->started - 1].task.memory_size);
-  if (!c.head.chosen ||
-      !carry_node(&c, MYR_ROOT_NODE, MYR_ROOT_NODE)) { /* its next decision enters the root */
-    mind->chosen = 0;
-    mind->phase = MYR_PHASE_CHOSEN;
-    mind->watch = MYR_ALWAYS_AWAKE;
-  }
+  carry_tracks(&c);
+  carry_timers(&c);
+  if (from->mind.target_offset)
+    myr_read_old(&c, from->mind.target_offset, &target, sizeof target);
+  bool runs = myr_has_decided(&head) && head.first.watch & MYR_ROOT_RUNS &&
+              myr_carry_node(&c, MYR_ROOT_NODE, MYR_ROOT_NODE);
+  if (!runs) /* its next decision enters the root */
+    myr_abandon(d, myr_node_of(d, MYR_ROOT_NODE));
+  myr_decision_commit(d, runs);
+  myr_set_target(d, runs ? target : 0);
+  if (!myr_has_decided(&head))
+    d->thinker.mind->first.watch = 0;
 }

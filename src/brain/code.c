@@ -55,12 +55,12 @@ static uint32_t intern(myr_compiler *c, myr_instruction instruction) {
 }
 
 uint32_t myr_emit_constant(myr_compiler *c, float value) {
-  return intern(c, (myr_instruction){MYR_OP_CONSTANT, 0, 0, value, 1, 1, 1});
+  return intern(c, (myr_instruction){MYR_OP_CONSTANT, 0, 0, value, 1, 1, 1, false});
 }
 
 uint32_t myr_emit(myr_compiler *c, myr_opcode op, uint32_t a, uint32_t b) {
   if (op < MYR_OP_ADD || op == MYR_OP_DUE)
-    return intern(c, (myr_instruction){op, a, 0, 0, 1, 1, 1});
+    return intern(c, (myr_instruction){op, a, 0, 0, 1, 1, 1, false});
   const myr_instruction *left = &c->program->code[a], *right = &c->program->code[b];
   if (left->op == MYR_OP_CONSTANT && right->op == MYR_OP_CONSTANT)
     return myr_emit_constant(c, myr_apply(op, left->constant, right->constant));
@@ -70,7 +70,8 @@ uint32_t myr_emit(myr_compiler *c, myr_opcode op, uint32_t a, uint32_t b) {
   temporaries = myr_max_u32(temporaries, op < MYR_OP_LESS ? 3 : 1);
   uint32_t height = myr_max_u32(left->height, right->height) + 1;
   uint32_t cost = myr_min_u32(left->cost + right->cost + 1, MYR_MAX_EXPRESSION_COST + 1);
-  return intern(c, (myr_instruction){op, a, b, 0, cost, (uint16_t)height, (uint16_t)temporaries});
+  return intern(
+      c, (myr_instruction){op, a, b, 0, cost, (uint16_t)height, (uint16_t)temporaries, false});
 }
 
 bool myr_code_is_within_limits(const myr_compiler *c, uint32_t code) {
@@ -79,15 +80,35 @@ bool myr_code_is_within_limits(const myr_compiler *c, uint32_t code) {
          instruction->height <= MYR_MAX_EXPRESSION_HEIGHT;
 }
 
-uint32_t myr_emit_watch(myr_compiler *c, uint32_t a, uint32_t b) {
+static bool suits_a_batch(const myr_compiler *c, uint32_t code) {
   enum { TALLEST = 64 }; /* a batch uses more stack for each level than one member does */
-  if (a == MYR_CODE_TRUE || b == MYR_CODE_TRUE)
-    return MYR_CODE_TRUE;
-  uint32_t either = a == MYR_CODE_FALSE   ? b
-                    : b == MYR_CODE_FALSE ? a
-                                          : myr_emit(c, MYR_OP_OR, a, b);
-  const myr_instruction *instruction = &c->program->code[either];
-  bool fits = myr_code_is_within_limits(c, either) && instruction->height <= TALLEST &&
-              instruction->temporaries <= MYR_MAX_TEMPORARIES;
-  return fits ? either : MYR_CODE_TRUE;
+  const myr_instruction *instruction = &c->program->code[code];
+  return myr_code_is_within_limits(c, code) && instruction->height <= TALLEST &&
+         instruction->temporaries <= MYR_MAX_TEMPORARIES;
+}
+
+/* The result is only ever tested for truth, so a constant operand can be dropped. */
+static uint32_t emit_logic(myr_compiler *c, myr_opcode op, uint32_t a, uint32_t b) {
+  uint32_t neutral = op == MYR_OP_AND ? MYR_CODE_TRUE : MYR_CODE_FALSE;
+  if (a == neutral || b == neutral)
+    return a == neutral ? b : a;
+  if (a <= MYR_CODE_TRUE || b <= MYR_CODE_TRUE)
+    return myr_min_u32(a, b);
+  return myr_emit(c, op, a, b);
+}
+
+uint32_t myr_emit_watch(myr_compiler *c, uint32_t a, uint32_t b) {
+  uint32_t either = emit_logic(c, MYR_OP_OR, a, b);
+  return suits_a_batch(c, either) ? either : MYR_CODE_TRUE;
+}
+
+uint32_t myr_emit_sure(myr_compiler *c, myr_opcode op, uint32_t a, uint32_t b) {
+  uint32_t code = emit_logic(c, op, a, b);
+  return suits_a_batch(c, code) ? code : MYR_CODE_FALSE;
+}
+
+uint32_t myr_emit_not(myr_compiler *c, uint32_t code) {
+  const myr_instruction *instruction = &c->program->code[code];
+  return instruction->op == MYR_OP_NOT ? instruction->a
+                                       : myr_emit(c, MYR_OP_NOT, code, MYR_CODE_FALSE);
 }

@@ -130,9 +130,9 @@ static bool take_value(unpacker *in, uint32_t depth, myr_json *value) {
   return true;
 }
 
-myr_status myr_uncook(myr_brain *brain, const void *bytes, size_t size, myr_error *error) {
-  const myr_source *source = &brain->source;
-  unpacker in = {&brain->arena, bytes, size, 0};
+myr_status myr_uncook(myr_arena *arena, const myr_source *source, const void *bytes, size_t size,
+                      myr_json **document, myr_error *error) {
+  unpacker in = {arena, bytes, size, 0};
   unsigned char start[MAGIC_SIZE];
   uint32_t header[3]; /* version, size, checksum */
   if (!take(&in, start, sizeof start) || !take(&in, header, sizeof header))
@@ -148,10 +148,10 @@ myr_status myr_uncook(myr_brain *brain, const void *bytes, size_t size, myr_erro
                        (size_t)header[1] + HEADER_SIZE);
   if (header[2] != myr_crc32(in.at, in.left))
     return myr_fail_at(source, 0, error, "this cooked brain is damaged: its checksum is wrong");
-  brain->document = myr_json_new(&brain->arena, MYR_JSON_NULL);
-  if (brain->document && take_value(&in, 0, brain->document) && !in.left)
+  *document = myr_json_new(arena, MYR_JSON_NULL);
+  if (*document && take_value(&in, 0, *document) && !in.left)
     return MYR_OK;
-  if (brain->arena.failed)
+  if (arena->failed)
     return myr_fail_memory(error, "a brain");
   return myr_fail_at(source, 0, error, "this cooked brain is malformed or over a limit at byte %zu",
                      size - in.left);

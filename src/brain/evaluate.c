@@ -33,35 +33,8 @@ float myr_parameter_value(const myr_program *program, const myr_minds *minds, ui
   return minds->parameters ? minds->parameters[parameter] : program->parameters[parameter].value;
 }
 
-static MYR_FORCE_INLINE float fact_value(const myr_thinker *thinker, uint32_t fact) {
-  const myr_fact_source *source = thinker->minds->facts ? &thinker->minds->facts[fact] : NULL;
-  float value;
-  if (source && source->data)
-    memcpy(&value, (const char *)source->data + thinker->row * source->stride, sizeof value);
-  else if (source && source->read)
-    source->read(source->context, fact, &thinker->row, 1, &value);
-  else
-    value = thinker->program->facts[fact].initial_number;
-  return value;
-}
-
-static float traced(const myr_thinker *thinker, const char *name, float value) {
-  myr_trace_add(thinker->trace, (myr_trace_step){MYR_TRACE_READ, MYR_NONE, name, value});
-  return value;
-}
-
 static myr_time time_at(const myr_thinker *thinker, uint32_t offset) {
   return *(const myr_time *)myr_mind_bytes(thinker->mind, offset);
-}
-
-/* Most operands are constants or facts, which are not worth a call. */
-static MYR_FORCE_INLINE float operand(const myr_thinker *thinker, uint32_t code) {
-  const myr_instruction *instruction = &thinker->program->code[code];
-  if (instruction->op == MYR_OP_CONSTANT)
-    return instruction->constant;
-  if (instruction->op == MYR_OP_FACT && !thinker->trace)
-    return fact_value(thinker, instruction->a);
-  return myr_evaluate(thinker, code);
 }
 
 float myr_evaluate(const myr_thinker *thinker, uint32_t code) {
@@ -72,22 +45,23 @@ float myr_evaluate(const myr_thinker *thinker, uint32_t code) {
   switch (instruction->op) {
   case MYR_OP_CONSTANT: return instruction->constant;
   case MYR_OP_FACT:
-    value = fact_value(thinker, a);
-    return thinker->trace ? traced(thinker, program->facts[a].name, value) : value;
+    value = myr_fact_value(thinker, a);
+    return thinker->trace ? myr_trace_read(thinker->trace, program->facts[a].name, value) : value;
   case MYR_OP_PARAMETER:
     value = myr_parameter_value(program, thinker->minds, thinker->row, a);
-    return thinker->trace ? traced(thinker, program->parameters[a].name, value) : value;
+    return thinker->trace ? myr_trace_read(thinker->trace, program->parameters[a].name, value)
+                          : value;
   case MYR_OP_AGE:
     value = myr_age(thinker->now, time_at(thinker, a));
-    return thinker->trace ? traced(thinker, "state_time", value) : value;
+    return thinker->trace ? myr_trace_read(thinker->trace, "state_time", value) : value;
   case MYR_OP_DUE: return myr_time_reached(thinker->now, time_at(thinker, a));
   case MYR_OP_AND:
-    return myr_truth(myr_is_true(operand(thinker, a)) && myr_is_true(operand(thinker, b)));
+    return myr_truth(myr_is_true(myr_operand(thinker, a)) && myr_is_true(myr_operand(thinker, b)));
   case MYR_OP_OR:
-    return myr_truth(myr_is_true(operand(thinker, a)) || myr_is_true(operand(thinker, b)));
+    return myr_truth(myr_is_true(myr_operand(thinker, a)) || myr_is_true(myr_operand(thinker, b)));
   default:
-    value = operand(thinker, a); /* first, so that a trace lists reads in a fixed order */
-    return myr_apply(instruction->op, value, operand(thinker, b));
+    value = myr_operand(thinker, a); /* first, so that a trace lists reads in a fixed order */
+    return myr_apply(instruction->op, value, myr_operand(thinker, b));
   }
 }
 

@@ -4,6 +4,8 @@
 
 #include "brain/program.h"
 
+#include <string.h>
+
 /* One member being run. */
 typedef struct myr_thinker {
   const myr_program *program;
@@ -23,16 +25,48 @@ static inline float myr_age(myr_time now, myr_time since) {
   return myr_min(myr_seconds(now - since), MYR_OLDEST_SECONDS);
 }
 
+/* `since`, moved along with the clock once its age has reached the ceiling. */
+static inline myr_time myr_within_age(myr_time now, myr_time since) {
+  return myr_age(now, since) < MYR_OLDEST_SECONDS ? since
+                                                  : now - myr_time_from_seconds(MYR_OLDEST_SECONDS);
+}
+
 /* The result of an operation that has two operands, or of NOT. */
 float myr_apply(myr_opcode op, float a, float b);
 
 float myr_evaluate(const myr_thinker *thinker, uint32_t code);
+
+static MYR_FORCE_INLINE float myr_fact_value(const myr_thinker *thinker, uint32_t fact) {
+  const myr_fact_source *source = thinker->minds->facts ? &thinker->minds->facts[fact] : NULL;
+  float value;
+  if (source && source->data)
+    memcpy(&value, (const char *)source->data + thinker->row * source->stride, sizeof value);
+  else if (source && source->read)
+    source->read(source->context, fact, &thinker->row, 1, &value);
+  else
+    value = thinker->program->facts[fact].initial_number;
+  return value;
+}
+
+/* The same as myr_evaluate. Most operands are constants or facts, which are not worth a call. */
+static MYR_FORCE_INLINE float myr_operand(const myr_thinker *thinker, uint32_t code) {
+  const myr_instruction *instruction = &thinker->program->code[code];
+  if (instruction->op == MYR_OP_CONSTANT)
+    return instruction->constant;
+  if (instruction->op == MYR_OP_FACT && !thinker->trace)
+    return myr_fact_value(thinker, instruction->a);
+  return myr_evaluate(thinker, code);
+}
+
 float myr_parameter_value(const myr_program *program, const myr_minds *minds, uint32_t row,
                           uint32_t parameter);
 void myr_read_places(const myr_program *program, const myr_minds *minds, uint32_t fact,
                      const uint32_t *rows, uint32_t count, myr_place *places);
 
+/* trace.c */
 void myr_trace_add(myr_trace *trace, myr_trace_step step);
+/* Returns `value`. */
+float myr_trace_read(myr_trace *trace, const char *name, float value);
 
 enum { MYR_BLOCK_WORDS = 4, MYR_BLOCK = MYR_BLOCK_WORDS * 64, MYR_CACHED_MASKS = 64 };
 

@@ -1,22 +1,117 @@
 /* The protocol that every kind of node follows within a decision.
  *
- * Entering sets a node's bytes up afresh, and ticking brings it up to date and gives its result.
- * Cancelling needs no call: a decision only records which task it wants, and acting cancels
- * whichever was started and is no longer wanted. That is why deciding calls no game code. */
+ * A node is run, either afresh or from where the last decision left it, and gives a result. Tasks
+ * that are still running put themselves on their tracks, and a node that gives a running child up
+ * takes them off again. Cancelling needs no call: acting cancels whichever task was started and is
+ * no longer wanted. That is why deciding calls no game code.
+ *
+ * A run that changes nothing must write no new bytes, since a watch may skip it. */
 #ifndef MYR_BRAIN_EXECUTOR_H
 #define MYR_BRAIN_EXECUTOR_H
 
 #include "brain/evaluate.h"
 
+typedef enum myr_mode {
+  MYR_RESUME,
+  MYR_ENTER,
+  MYR_ENTER_QUIETLY /* a transition has just led here, so machines take no further one */
+} myr_mode;
+
+/* What a track will hold if the decision ends now. */
+typedef struct myr_wish {
+  uint16_t task;  /* plus one */
+  uint16_t fired; /* plus one: the transition that led to it */
+  bool is_new;
+  uint64_t target;
+} myr_wish;
+
 typedef struct myr_decision {
-  myr_thinker thinker;
-  myr_report report;
+  myr_thinker thinker; /* has the trace only during myr_test */
+  myr_trace *trace;    /* NULL unless this member is traced */
+  myr_plan_budget *plan_budget;
+  uint64_t target;
+  uint32_t rounds; /* of loops, so far */
+  uint32_t draws;
+  uint16_t waited[MYR_MAX_TRACKS]; /* plus one: a `wait` that has ended */
+  myr_wish wishes[MYR_MAX_TRACKS];
 } myr_decision;
 
-void myr_node_enter(myr_decision *decision, uint32_t node);
-myr_result myr_node_tick(myr_decision *decision, uint32_t node);
+/* decision.c */
+void myr_decision_begin(myr_decision *d, const myr_program *program, const myr_minds *minds,
+                        uint32_t row, myr_time now);
+/* Makes the tracks hold the wishes. */
+void myr_decision_commit(myr_decision *d, bool root_runs);
+/* A whole decision, reported to `out`. */
+void myr_decide_one(const myr_program *program, const myr_minds *minds, uint32_t row, myr_time now,
+                    myr_rows *out);
+/* Takes a record as myr_mind holds it. */
+void myr_remember(const myr_decision *d, uint32_t record);
+myr_result myr_run(myr_decision *d, uint32_t node, myr_mode mode);
+/* Whether the node's `when` holds. */
+bool myr_test(myr_decision *d, uint32_t node);
+/* The end of a span whose seconds are an expression. */
+myr_time myr_time_after(const myr_decision *d, uint32_t seconds);
+void myr_start_timer(const myr_decision *d, const myr_bound_node *node);
+void myr_set_target(myr_decision *d, uint64_t target);
+/* A value in [0, 1), and another at every call. */
+float myr_draw_for(myr_decision *d, const myr_bound_node *node);
 
-void myr_machine_enter_state(myr_decision *decision, uint32_t state);
-myr_result myr_machine_tick(myr_decision *decision, const myr_bound_node *node);
+static inline const myr_bound_node *myr_node_of(const myr_decision *d, uint32_t node) {
+  return &d->thinker.program->nodes[node];
+}
+
+static inline void *myr_own_bytes(const myr_decision *d, const myr_bound_node *node) {
+  return myr_mind_bytes(d->thinker.mind, node->offset);
+}
+
+static inline myr_time *myr_timer_of(const myr_decision *d, const myr_bound_node *node) {
+  return myr_mind_bytes(d->thinker.mind, node->timer);
+}
+
+static inline bool myr_timer_runs(const myr_decision *d, const myr_bound_node *node) {
+  return node->timer && *myr_timer_of(d, node) != MYR_TIMER_OFF;
+}
+
+static inline float myr_value(const myr_decision *d, uint32_t code) {
+  return myr_operand(&d->thinker, code);
+}
+
+/* The mode for a child that was not running. */
+static inline myr_mode myr_afresh(myr_mode mode) {
+  return mode == MYR_RESUME ? MYR_ENTER : mode;
+}
+
+static inline void myr_abandon(myr_decision *d, const myr_bound_node *node) {
+  for (uint32_t i = 0; i < node->track_count; i++)
+    d->wishes[node->track + i] = (myr_wish){0};
+}
+
+/* Loops share a number of rounds in each decision, and go on in the next once those are used. */
+static inline bool myr_may_loop(myr_decision *d) {
+  enum { MOST_ROUNDS = 1024 };
+  return d->rounds < MOST_ROUNDS && ++d->rounds;
+}
+
+static inline void myr_note(const myr_decision *d, uint32_t node, const char *text) {
+  if (d->trace)
+    myr_trace_add(d->trace, (myr_trace_step){.kind = MYR_TRACE_NOTE, .node = node, .text = text});
+}
+
+/* One file for each family of nodes. */
+myr_result myr_run_machine(myr_decision *d, uint32_t node, myr_mode mode);
+myr_result myr_run_in_order(myr_decision *d, uint32_t node, myr_mode mode);
+myr_result myr_run_parallel(myr_decision *d, uint32_t node, myr_mode mode);
+myr_result myr_run_random(myr_decision *d, uint32_t node, myr_mode mode);
+myr_result myr_run_loop(myr_decision *d, uint32_t node, myr_mode mode);
+myr_result myr_run_cooldown(myr_decision *d, uint32_t node, myr_mode mode);
+myr_result myr_run_timeout(myr_decision *d, uint32_t node, myr_mode mode);
+myr_result myr_run_utility(myr_decision *d, uint32_t node, myr_mode mode);
+myr_result myr_run_planner(myr_decision *d, uint32_t node, myr_mode mode);
+
+/* machine.c */
+/* Enters the child of the state that the machine is in. */
+void myr_machine_enter_child(myr_decision *d, const myr_bound_node *machine);
+/* Leaves the finished tasks of that child on their tracks, where they can be seen. */
+void myr_machine_keep_finished(myr_decision *d, const myr_bound_node *machine);
 
 #endif

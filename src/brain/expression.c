@@ -13,10 +13,10 @@ typedef struct expression {
 
 /* The place in the file, which is exact unless an escape comes before it. */
 static size_t file_offset(const expression *e, const char *at) {
-  const char *file = e->c->reader.source->text;
-  size_t start = (size_t)e->value->offset + 1, length = (size_t)(at - e->value->text);
-  bool verbatim = file && strncmp(file + start, e->value->text, length) == 0;
-  return verbatim ? start + length : e->value->offset;
+  size_t quote = e->value->offset, length = (size_t)(at - e->value->text);
+  const myr_source *source = myr_source_holding(e->c->reader.source, &quote);
+  bool verbatim = source->text && strncmp(source->text + quote + 1, e->value->text, length) == 0;
+  return e->value->offset + (verbatim ? length + 1 : 0);
 }
 
 #define REJECT(e, at, ...)                                                                         \
@@ -88,20 +88,47 @@ static myr_status parse_call(expression *e, const char *start, const char *name,
   return function == CLAMP ? emit(e, MYR_OP_MIN, *code, values[2], code) : MYR_OK;
 }
 
+/* Its names are those of `frame`, where it was declared. */
 static myr_status use_condition(expression *e, const char *start, const myr_json *condition,
-                                uint32_t *code) {
+                                const myr_frame *frame, uint32_t *code) {
   myr_compiler *c = e->c;
-  myr_named_condition *named = &c->named[condition->index];
+  const myr_frame *user = c->frame;
+  myr_named_condition *named = &(frame ? frame->named : c->named)[condition->index];
   if (named->compiling)
     return REJECT(e, start, "the condition '%s' depends on itself", condition->key);
   if (!named->clock || (named->reads_clock && named->clock != e->clock)) {
     uint32_t reads_before = c->clock_reads;
     named->compiling = true;
+    c->frame = frame;
     MYR_TRY(parse_whole((expression){c, condition, NULL, e->clock, e->nesting}, &named->code));
+    c->frame = user;
     *named = (myr_named_condition){named->code, e->clock, c->clock_reads != reads_before, false};
   }
   c->clock_reads += named->reads_clock;
   *code = named->code;
+  return MYR_OK;
+}
+
+/* Leaves `code` as MYR_NONE for a name that is not the subtree's own. */
+static myr_status resolve_in_subtree(expression *e, const char *start, const char *name,
+                                     uint32_t *code) {
+  myr_compiler *c = e->c;
+  const myr_frame *frame = c->frame;
+  const myr_json *given = myr_json_get(frame->given, name);
+  const myr_json *parameter = myr_json_get(frame->parameters, name);
+  const myr_json *condition = myr_json_get(frame->conditions, name);
+  if (given && frame->values[given->index].type == MYR_ARGUMENT_POINT)
+    return REJECT(e, start, "'%s' is a point or a subject, and a number is needed here", name);
+  *code = given ? frame->values[given->index].code[0] : MYR_NONE;
+  if (condition)
+    return use_condition(e, start, condition, frame, code);
+  if (given || !parameter)
+    return MYR_OK;
+  float value = 0;
+  c->frame = NULL;
+  MYR_TRY(myr_read_constant(c, parameter, &value));
+  c->frame = frame;
+  *code = myr_emit_constant(c, value);
   return MYR_OK;
 }
 
@@ -114,10 +141,17 @@ static myr_status resolve_name(expression *e, const char *start, const char *nam
     *code = *name == 't' ? MYR_CODE_TRUE : MYR_CODE_FALSE;
     return MYR_OK;
   }
+  if (c->frame) {
+    MYR_TRY(resolve_in_subtree(e, start, name, code));
+    if (*code != MYR_NONE)
+      return MYR_OK;
+  }
+  if (declared)
+    c->is_fact_used[declared->index] = true;
   if (parameter)
     return emit(e, MYR_OP_PARAMETER, parameter->index, 0, code);
   if (condition)
-    return use_condition(e, start, condition, code);
+    return use_condition(e, start, condition, NULL, code);
   if (declared && c->program->facts[declared->index].type == MYR_FACT_NUMBER)
     return emit(e, MYR_OP_FACT, declared->index, 0, code);
   if (!declared && strcmp(name, "state_time") == 0) {
@@ -255,4 +289,20 @@ myr_status myr_compile_expression(myr_compiler *c, const myr_json *value, uint32
                                   uint32_t *code) {
   MYR_TRY(parse_whole((expression){c, value, NULL, clock, 0}, code));
   return c->scratch.failed ? myr_compiler_out_of_memory(c) : MYR_OK;
+}
+
+myr_status myr_compile_key(myr_compiler *c, const myr_json *entry, uint32_t clock, uint32_t *code) {
+  myr_json name = {.type = MYR_JSON_STRING,
+                   .offset = entry->key_offset,
+                   .text = entry->key,
+                   .key = entry->key,
+                   .parent = entry->parent};
+  const char *end = entry->key;
+  while (myr_is_name_part(*end))
+    end++;
+  if (*end || !myr_is_name_start(*entry->key))
+    return myr_reject_key(&c->reader, entry,
+                          "this must be the name of a fact or a condition; give an expression a "
+                          "name under \"conditions\"");
+  return myr_compile_expression(c, &name, clock, code);
 }

@@ -2,6 +2,7 @@
 #include "brain/layout.h"
 
 #include "base/hash.h"
+#include "brain/planner.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -14,23 +15,23 @@ static uint64_t key_of_number(uint64_t key, uint64_t number) {
   return myr_key(key, text);
 }
 
-/* A task whose memory has changed size is another task. */
-static myr_layout_entry node_entry(const myr_program *program, uint32_t index, uint64_t parent) {
-  const myr_bound_node *node = &program->nodes[index];
-  uint64_t key =
-      key_of_number(myr_key(myr_key(parent, node->name), node->type), node->task.memory_size);
-  return (myr_layout_entry){key, key, node->offset, node->kind};
+/* A node whose bytes have changed shape is another node. */
+static myr_layout_entry node_entry(const myr_bound_node *node) {
+  uint32_t shape = node->planner ? node->planner->max_steps : node->task.memory_size;
+  uint64_t key = key_of_number(
+      node->key, shape * 2ULL + (node->kind == MYR_NODE_UTILITY && node->is_per_target));
+  key = key_of_number(key, node->kind); /* a declared task may hide a built-in type */
+  return (myr_layout_entry){key, key, node->offset, node->kind, node->timer, node->place};
 }
 
-/* A machine's states come after the state that runs it, so one pass sees every parent first. */
 static void key_tree(const myr_program *program, myr_layout_entry *nodes,
                      myr_layout_entry *states) {
-  nodes[MYR_ROOT_NODE] = node_entry(program, MYR_ROOT_NODE, MYR_FIRST_KEY);
+  for (uint32_t i = 0; i < program->node_count; i++)
+    nodes[i] = node_entry(&program->nodes[i]);
   for (uint32_t i = 0; i < program->state_count; i++) {
     const myr_bound_state *state = &program->states[i];
-    uint64_t key = myr_key(nodes[state->machine].key, state->info.name);
-    states[i] = (myr_layout_entry){key, key, state->child, 0};
-    nodes[state->child] = node_entry(program, state->child, key);
+    states[i] =
+        (myr_layout_entry){.key = state->key, .loose_key = state->key, .offset = state->child};
   }
 }
 
@@ -38,13 +39,13 @@ static myr_layout_entry transition_entry(const myr_transition_info *info,
                                          const myr_layout_entry *states) {
   uint64_t ends =
       key_of_number(states[info->to].key, info->from == MYR_NONE ? 0 : states[info->from].key);
-  return (myr_layout_entry){myr_key(key_of_number(ends, info->on), info->when ? info->when : ""),
-                            ends, 0, 0};
+  return (myr_layout_entry){
+      myr_key(key_of_number(ends, info->on), info->when ? info->when : ""), ends, 0, 0, 0, 0};
 }
 
 static myr_layout_entry name_entry(const char *name, uint32_t type) {
   uint64_t key = key_of_number(myr_key(MYR_FIRST_KEY, name), type);
-  return (myr_layout_entry){key, key, 0, type};
+  return (myr_layout_entry){key, key, 0, type, 0, 0};
 }
 
 /* The slot that holds the key, or else the empty one where it would go. */
@@ -112,7 +113,8 @@ bool myr_layouts_equal(const myr_layout *a, const myr_layout *b) {
   for (uint32_t kind = 0; kind < MYR_ENTRY_KINDS; kind++)
     for (uint32_t i = 0; equal && i < a->counts[kind]; i++)
       equal = a->entries[kind][i].key == b->entries[kind][i].key &&
-              a->entries[kind][i].offset == b->entries[kind][i].offset;
+              a->entries[kind][i].offset == b->entries[kind][i].offset &&
+              a->entries[kind][i].timer == b->entries[kind][i].timer;
   return equal;
 }
 
@@ -120,12 +122,13 @@ bool myr_layout_is_sound(const myr_layout *layout) {
   const myr_mind_offsets *m = &layout->mind;
   uint64_t size = m->state_size;
   return m->version == MYR_MIND_VERSION && layout->counts[MYR_ENTRY_NODE] &&
-         size >= sizeof(myr_mind) + sizeof(myr_time) &&
+         size >= sizeof(myr_mind) && m->track_count - 1 < MYR_MAX_TRACKS &&
+         m->tracks_offset + (uint64_t)(m->track_count - 1) * sizeof(myr_track) <= size &&
          m->parameter_capacity <= MYR_MAX_PARAMETER_CAPACITY &&
          m->older_records < MYR_MAX_HISTORY_CAPACITY &&
-         (uint64_t)m->task_memory_offset + m->task_memory_size <= size &&
+         (uint64_t)m->task_memory_offset + (uint64_t)m->task_memory_size * m->track_count <= size &&
          m->locals_offset + (uint64_t)m->parameter_capacity * sizeof(myr_local_slot) <= size &&
-         m->history_offset + (uint64_t)m->older_records * sizeof(myr_record) <= size;
+         m->history_offset + (uint64_t)m->older_records * sizeof(myr_stored_record) <= size;
 }
 
 uint32_t myr_carry_index(const myr_layout *from, const myr_program *program, myr_entry_kind kind,

@@ -17,14 +17,19 @@ uint32_t myr_carry_index(const myr_layout *from, const myr_program *program, myr
                          uint32_t index);
 
 /* carry.c */
-/* Whether the mind has started a task that `program` has no place for. */
-bool myr_mind_loses_task(const myr_layout *from, const void *old, const myr_program *program);
+/* A bit for each track whose started task `program` has no place for. */
+uint32_t myr_lost_tracks(const myr_layout *from, const void *old, const myr_program *program);
+/* The track in `program` of the task that was started on `track`, or MYR_NONE. */
+uint32_t myr_carry_track(const myr_layout *from, const void *old, const myr_program *program,
+                         uint32_t track);
 /* Writes row `row` of `minds` from an old mind, whatever bytes that holds. The row starts as zeros,
  * or as a copy where the layouts are equal. Facts are read for the nodes that must start afresh. */
 void myr_carry_mind(const myr_layout *from, const void *old, const myr_program *program,
                     const myr_minds *minds, uint32_t row, myr_time now);
 
-/* act.c. Cancels the members' tasks, and leaves the rest of their minds as it is. */
-void myr_program_cancel(const myr_program *program, const myr_minds *minds, myr_rows *rows);
+/* act.c. Cancels all the members' tasks, or those that they no longer want, and leaves the rest of
+ * their minds as it is. */
+void myr_program_cancel(const myr_program *program, const myr_minds *minds, myr_rows *rows,
+                        bool all);
 
 #endif

@@ -1,4 +1,5 @@
 /* The names that a brain declares or borrows from its host, and the slots that they resolve to. */
+#include "brain/brain.h"
 #include "brain/compiler.h"
 
 #include <string.h>
@@ -18,10 +19,10 @@ static myr_status check_count(const myr_compiler *c, const myr_json *list) {
   return MYR_OK;
 }
 
-static myr_status check_section(const myr_compiler *c, const myr_json *section) {
+static myr_status check_section(const myr_compiler *c, const myr_json *const *sections,
+                                const myr_json *section) {
   MYR_TRY(myr_expect(&c->reader, section, MYR_JSON_OBJECT));
   MYR_TRY(check_count(c, section));
-  const myr_json *sections[] = {c->parameters, c->facts, c->conditions};
   MYR_JSON_EACH(entry, section) {
     MYR_TRY(myr_expect_name(&c->reader, entry, entry->key));
     if (!is_identifier(entry->key))
@@ -34,17 +35,6 @@ static myr_status check_section(const myr_compiler *c, const myr_json *section) 
         return myr_reject_key(&c->reader, entry, "'%s' is already declared under '%s'", entry->key,
                               sections[i]->key);
   }
-  return MYR_OK;
-}
-
-static myr_status read_constant(myr_compiler *c, const myr_json *value, float *out) {
-  uint32_t code;
-  MYR_TRY(myr_compile_expression(c, value, sizeof(myr_mind), &code));
-  const myr_instruction *instruction = &c->program->code[code];
-  if (instruction->op != MYR_OP_CONSTANT || !isfinite(instruction->constant))
-    return myr_reject(&c->reader, value, "the starting value of '%s' must be a finite constant",
-                      value->key);
-  *out = instruction->constant;
   return MYR_OK;
 }
 
@@ -63,17 +53,21 @@ static myr_fact_info *add_fact(myr_compiler *c, const char *name, myr_fact_type 
   return &facts[program->fact_count++];
 }
 
+myr_fact_type myr_type_of_fact(const myr_json *initial) {
+  const char *text = initial->text;
+  bool names_actor = text && myr_is_name_start(*text) && strcmp(text, "true") != 0 &&
+                     strcmp(text, "false") != 0 && !strpbrk(text, "()");
+  return initial->type == MYR_JSON_ARRAY                 ? MYR_FACT_POINT
+         : initial->type == MYR_JSON_NULL || names_actor ? MYR_FACT_SUBJECT
+                                                         : MYR_FACT_NUMBER;
+}
+
 static myr_status declare_fact(myr_compiler *c, const myr_json *entry) {
-  bool names_actor = entry->type == MYR_JSON_STRING && myr_is_name_start(*entry->text) &&
-                     strcmp(entry->text, "true") != 0 && strcmp(entry->text, "false") != 0 &&
-                     !strpbrk(entry->text, "()");
-  myr_fact_type type = entry->type == MYR_JSON_ARRAY                 ? MYR_FACT_POINT
-                       : entry->type == MYR_JSON_NULL || names_actor ? MYR_FACT_SUBJECT
-                                                                     : MYR_FACT_NUMBER;
+  myr_fact_type type = myr_type_of_fact(entry);
   myr_fact_info *fact = add_fact(c, entry->key, type, MYR_FROM_BRAIN);
   if (!fact)
     return myr_compiler_out_of_memory(c);
-  if (names_actor) {
+  if (type == MYR_FACT_SUBJECT && entry->text) {
     MYR_TRY(myr_expect_name(&c->reader, entry, entry->text));
     fact->initial_actor = myr_arena_string(&c->program->arena, entry->text);
   }
@@ -85,13 +79,13 @@ static myr_status read_initial_values(myr_compiler *c) {
   MYR_JSON_EACH(entry, c->parameters) {
     myr_parameter_info *parameter = &program->parameters[entry->index];
     parameter->name = myr_arena_string(&program->arena, entry->key);
-    MYR_TRY(read_constant(c, entry, &parameter->value));
+    MYR_TRY(myr_read_constant(c, entry, &parameter->value));
   }
   MYR_JSON_EACH(entry, c->facts) {
     float number = 0;
     uint32_t actor;
     if (program->facts[entry->index].type == MYR_FACT_NUMBER)
-      MYR_TRY(read_constant(c, entry, &number));
+      MYR_TRY(myr_read_constant(c, entry, &number));
     else if (entry->type == MYR_JSON_STRING)
       MYR_TRY(myr_resolve_point(c, entry, entry->text, &actor));
     program->facts[entry->index].initial_number = number;
@@ -99,8 +93,27 @@ static myr_status read_initial_values(myr_compiler *c) {
   return MYR_OK;
 }
 
+/* Adds a copy of `entry`, which shares its children. */
+static myr_status add_copy(myr_compiler *c, myr_json *section, const myr_json *entry,
+                           const char *name, myr_json_type type) {
+  myr_json *copy = myr_json_new(&c->scratch, type);
+  if (!copy)
+    return myr_compiler_out_of_memory(c);
+  *copy = *entry;
+  copy->type = type;
+  copy->key = name;
+  copy->next = NULL;
+  if (!myr_json_append(&c->scratch, section, copy))
+    return myr_compiler_out_of_memory(c);
+  copy->parent = entry->parent; /* for the paths in errors */
+  if (section->count > MYR_MAX_NAMES)
+    return myr_reject(&c->reader, entry, "with those of the subtrees, '%s' passes the limit of %d",
+                      entry->parent->key, MYR_MAX_NAMES);
+  return MYR_OK;
+}
+
 /* Both forms of "tasks" become an object, whose values are the declared arguments. */
-static myr_status declare_tasks(myr_compiler *c, const myr_json *tasks) {
+static myr_status gather_tasks(myr_compiler *c, const myr_json *tasks) {
   if (tasks && tasks->type != MYR_JSON_ARRAY && tasks->type != MYR_JSON_OBJECT)
     return myr_reject_type(&c->reader, tasks, "a list of names, or an object of arguments by name");
   MYR_TRY(check_count(c, tasks));
@@ -109,35 +122,57 @@ static myr_status declare_tasks(myr_compiler *c, const myr_json *tasks) {
     MYR_TRY(name ? myr_expect(&c->reader, entry, MYR_JSON_OBJECT)
                  : myr_read_name(&c->reader, entry, &name));
     MYR_TRY(myr_expect_name(&c->reader, entry, name));
-    if (myr_json_get(c->tasks, name))
+    const myr_json *earlier = myr_json_get(c->tasks, name);
+    if (earlier && earlier->parent == tasks)
       return myr_reject(&c->reader, entry, "the task '%s' is declared twice", name);
-    myr_json *copy = myr_json_new(&c->scratch, MYR_JSON_OBJECT);
-    if (copy)
-      *copy = (myr_json){.type = MYR_JSON_OBJECT,
-                         .key = name,
-                         .count = entry->count,
-                         .first = entry->first,
-                         .table = entry->table,
-                         .table_size = entry->table_size};
-    if (!copy || !myr_json_append(&c->scratch, c->tasks, copy))
-      return myr_compiler_out_of_memory(c);
+    if (!earlier)
+      MYR_TRY(add_copy(c, c->tasks, entry, name, MYR_JSON_OBJECT));
+  }
+  return MYR_OK;
+}
+
+/* Facts and tasks are the whole brain's, wherever they are declared. The first declaration holds.
+ */
+static myr_status gather(myr_compiler *c, const myr_json *definition) {
+  static const char *const keys[] = {"version", "parameters", "facts", "conditions",
+                                     "tasks",   "subtrees",   "root",  NULL};
+  const myr_json *root, *subtrees = myr_json_get(definition, "subtrees");
+  const myr_json *sections[] = {myr_json_get(definition, "parameters"),
+                                myr_json_get(definition, "facts"),
+                                myr_json_get(definition, "conditions")};
+  MYR_TRY(myr_expect_version(&c->reader, definition, MYR_BRAIN_VERSION));
+  MYR_TRY(myr_expect_keys(&c->reader, definition, keys));
+  for (uint32_t i = 0; i < MYR_COUNT_OF(sections); i++)
+    MYR_TRY(check_section(c, sections, sections[i]));
+  MYR_JSON_EACH(fact, sections[1]) {
+    if (!myr_json_get(c->facts, fact->key) && !myr_json_get(c->parameters, fact->key) &&
+        !myr_json_get(c->conditions, fact->key))
+      MYR_TRY(add_copy(c, c->facts, fact, fact->key, fact->type));
+  }
+  MYR_TRY(gather_tasks(c, myr_json_get(definition, "tasks")));
+  if (definition != c->document) /* whose own is asked for after its conditions */
+    MYR_TRY(myr_require(&c->reader, definition, "root", &root));
+  MYR_TRY(myr_expect(&c->reader, subtrees, MYR_JSON_OBJECT));
+  MYR_JSON_EACH(subtree, subtrees) {
+    MYR_TRY(gather(c, subtree));
   }
   return MYR_OK;
 }
 
 myr_status myr_declare_names(myr_compiler *c, const myr_json *document) {
   myr_program *program = c->program;
+  myr_json **tables[] = {&c->facts, &c->tasks, &c->host_facts, &c->task_types, &c->namesakes};
+  for (uint32_t i = 0; i < MYR_COUNT_OF(tables); i++)
+    if (!(*tables[i] = myr_json_new(&c->scratch, MYR_JSON_OBJECT)))
+      return myr_compiler_out_of_memory(c);
+  c->document = document;
   c->parameters = myr_json_get(document, "parameters");
-  c->facts = myr_json_get(document, "facts");
   c->conditions = myr_json_get(document, "conditions");
-  MYR_TRY(check_section(c, c->parameters));
-  MYR_TRY(check_section(c, c->facts));
-  MYR_TRY(check_section(c, c->conditions));
+  MYR_TRY(gather(c, document));
   program->parameter_count = c->parameters ? c->parameters->count : 0;
   program->parameters = MYR_TAKE(&program->arena, myr_parameter_info, program->parameter_count);
   c->named = MYR_TAKE(&c->scratch, myr_named_condition, c->conditions ? c->conditions->count : 0);
-  c->tasks = myr_json_new(&c->scratch, MYR_JSON_OBJECT);
-  c->host_facts = myr_json_new(&c->scratch, MYR_JSON_OBJECT);
+  c->is_fact_used = MYR_TAKE(&c->scratch, bool, c->facts->count);
   if (program->arena.failed || c->scratch.failed)
     return myr_compiler_out_of_memory(c);
   MYR_JSON_EACH(entry, c->facts) {
@@ -146,9 +181,9 @@ myr_status myr_declare_names(myr_compiler *c, const myr_json *document) {
   MYR_TRY(read_initial_values(c));
   MYR_JSON_EACH(entry, c->conditions) { /* so that an unused one is checked too */
     uint32_t code;
-    MYR_TRY(myr_compile_expression(c, entry, sizeof(myr_mind), &code));
+    MYR_TRY(myr_compile_expression(c, entry, MYR_ROOT_CLOCK, &code));
   }
-  return declare_tasks(c, myr_json_get(document, "tasks"));
+  return MYR_OK;
 }
 
 static uint32_t find_host_fact(const myr_program_def *def, const char *name, bool is_point) {
@@ -189,6 +224,8 @@ myr_status myr_resolve_point(myr_compiler *c, const myr_json *where, const char 
   if ((declared && c->program->facts[declared->index].type == MYR_FACT_NUMBER) ||
       myr_json_get(c->parameters, name) || myr_json_get(c->conditions, name))
     return myr_reject(&c->reader, where, "'%s' is a number, and a point is needed here", name);
+  if (declared)
+    c->is_fact_used[declared->index] = true;
   *fact = declared ? declared->index : myr_use_host_fact(c, name, true);
   if (c->scratch.failed)
     return myr_compiler_out_of_memory(c);
@@ -205,11 +242,12 @@ void myr_offer_names(const myr_compiler *c, bool points, myr_suggestion *suggest
     if ((c->program->facts[entry->index].type != MYR_FACT_NUMBER) == points)
       myr_suggestion_offer(suggestion, entry->key);
   }
-  MYR_JSON_EACH(entry, points ? NULL : c->parameters) {
-    myr_suggestion_offer(suggestion, entry->key);
-  }
-  MYR_JSON_EACH(entry, points ? NULL : c->conditions) {
-    myr_suggestion_offer(suggestion, entry->key);
+  const myr_json *numbers[] = {c->parameters, c->conditions, c->frame ? c->frame->parameters : NULL,
+                               c->frame ? c->frame->conditions : NULL};
+  for (uint32_t i = 0; !points && i < MYR_COUNT_OF(numbers); i++) {
+    MYR_JSON_EACH(entry, numbers[i]) {
+      myr_suggestion_offer(suggestion, entry->key);
+    }
   }
   for (uint32_t i = 0; i < c->def->host_fact_count; i++)
     if ((c->def->host_facts[i].type != MYR_FACT_NUMBER) == points)

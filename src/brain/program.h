@@ -1,11 +1,11 @@
-/* The bound program, and the layout of a member's state. */
+/* The bound program. */
 #ifndef MYR_BRAIN_PROGRAM_H
 #define MYR_BRAIN_PROGRAM_H
 
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/maths.h"
-#include "myriad/program.h"
+#include "brain/mind.h"
 
 /* Expressions are three-address code: an instruction names its operands by index. Equal
  * instructions are stored once, so a batch evaluates what several guards share only once. */
@@ -36,17 +36,40 @@ typedef struct myr_instruction {
   uint32_t cost;        /* instructions that evaluating it for one member may run */
   uint16_t height;      /* how deep evaluation recurses */
   uint16_t temporaries; /* columns that evaluating it for a batch needs */
+  bool is_predicted;    /* some primitive `sets` it */
 } myr_instruction;
 
 /* Every program's first two instructions. */
 enum { MYR_CODE_FALSE, MYR_CODE_TRUE };
 enum { MYR_MAX_TEMPORARIES = 12 };
 
+/* Saves store these numbers. */
 typedef enum myr_node_kind {
   MYR_NODE_MACHINE,
   MYR_NODE_TASK,
   MYR_NODE_IDLE,
-  MYR_NODE_WAIT
+  MYR_NODE_WAIT,
+  MYR_NODE_SEQUENCE,
+  MYR_NODE_SELECTOR,
+  MYR_NODE_PARALLEL,
+  MYR_NODE_RANDOM,
+  MYR_NODE_CONDITION,
+  MYR_NODE_INVERT,
+  MYR_NODE_SUCCEED,
+  MYR_NODE_REPEAT,
+  MYR_NODE_RETRY,
+  MYR_NODE_COOLDOWN,
+  MYR_NODE_TIMEOUT,
+  MYR_NODE_GUARD,
+  MYR_NODE_SUBTREE,
+  MYR_NODE_UTILITY,
+  MYR_NODE_OPTION,
+  MYR_NODE_PLAN,
+  MYR_NODE_GOAL,
+  MYR_NODE_STEP, /* an action or a primitive */
+  MYR_NODE_HTN,
+  MYR_NODE_COMPOUND,
+  MYR_NODE_METHOD
 } myr_node_kind;
 
 struct myr_bound_item;
@@ -90,48 +113,63 @@ typedef struct myr_list_def {
 /* As its choices, marks a task's first argument as the list. No caller can have its address. */
 extern const char *const myr_list_marker[];
 
+/* Nodes are in preorder: the first child follows its parent, and each child's `info.end` is the
+ * next. A field that holds an expression is an index into the program's code. */
 typedef struct myr_bound_node {
   myr_node_kind kind;
-  const char *name, *type;
-  uint64_t purpose; /* a hash of its path */
-  uint32_t offset;  /* of its own bytes in a member's state */
-  uint32_t clock;   /* the offset of the time that its state_time counts from; 0 if never read */
-  /* A machine: */
-  uint32_t start;
-  /* A task: */
-  uint8_t watch;     /* see myr_program.watches */
+  uint32_t offset;            /* of its own bytes in a member's state */
+  uint8_t track, track_count; /* those that its tasks run on */
+  uint8_t watch;              /* of a task: see myr_program.watches */
+  bool is_reactive;           /* a sequence or a selector */
+  bool needs_one, bears_all;  /* a parallel: one success ends it; only all failing fails it */
+  bool is_per_target;         /* an option, or a utility that has such an option */
+  bool is_recorded;           /* a task that something other than a machine chooses */
+  uint32_t when;              /* expression */
+  uint32_t amount;            /* expression: `times`, `seconds`, or its timer's length */
+  uint32_t weight;            /* expression: for an option, a goal or a child of `random` */
+  uint32_t margin;            /* expression */
+  uint32_t timer;             /* the offset of bytes that outlast its run, or 0 */
+  uint32_t clock;             /* of a machine: its `offset` if state_time is read there, or 0 */
+  uint32_t start;             /* a machine's state, or an htn's node */
+  uint32_t place;             /* among its siblings */
+  uint32_t step;              /* among its planner's actions or primitives */
+  uint32_t state;             /* the innermost that it is in, or MYR_NONE */
+  uint32_t label;             /* of a task */
+  uint32_t part_count;
+  const void *parts; /* considerations, steps or predictions: see utility.h and planner.h */
+  const struct myr_planner *planner;
+  myr_node_info info;
+  uint64_t key;      /* the myr_key of its path */
+  uint64_t purpose;  /* a hash of its path, for random values */
   myr_task_def task; /* with no pointer into the caller's table but the callbacks and context */
   myr_bound_argument *arguments;
 } myr_bound_node;
+
+#define MYR_EACH_CHILD(child, program, node)                                                       \
+  for (uint32_t(child) = (node) + 1; (child) < (program)->nodes[node].info.end;                    \
+       (child) = (program)->nodes[child].info.end)
+
+static inline bool myr_is_task(const myr_bound_node *node) {
+  return node->info.task != MYR_NONE;
+}
 
 typedef struct myr_bound_state {
   myr_state_info info;
   uint32_t machine, child;                     /* nodes */
   uint32_t first_transition, transition_count; /* copies of the machine's `any` come first */
   uint32_t forced;                             /* the transition that records forcing this state */
+  uint64_t key;
   bool is_final; /* it has no transitions of its own, so its result is the machine's */
 } myr_bound_state;
 
 typedef struct myr_bound_transition {
   myr_transition_info info;
-  uint32_t guard;
-  bool is_any; /* a copy of one of its machine's `any` */
+  uint32_t guard, weight; /* expressions */
+  uint32_t group;         /* the same for the targets of one `one_of`, and otherwise 0 */
+  bool is_any;            /* a copy of one of its machine's `any` */
 } myr_bound_transition;
 
-enum { MYR_ROOT_NODE = 0, MYR_MAX_WATCHES = 64, MYR_ALWAYS_AWAKE = 0 };
-
-/* Saves hold minds as their bytes. So this rises, and carry.c learns the old form, whenever
- * myr_mind, a record, a local slot or a kind of node changes its bytes. */
-enum { MYR_MIND_VERSION = 1 };
-
-/* Where things are in a member's state: myr_mind, the nodes' bytes, then these. */
-typedef struct myr_mind_offsets {
-  uint32_t version;
-  uint32_t task_memory_offset, task_memory_size;
-  uint32_t locals_offset, parameter_capacity;
-  uint32_t history_offset, older_records; /* the latest record is in myr_mind */
-  uint32_t state_size;
-} myr_mind_offsets;
+enum { MYR_ROOT_NODE = 0 };
 
 typedef enum myr_entry_kind {
   MYR_ENTRY_NODE,
@@ -144,10 +182,11 @@ typedef enum myr_entry_kind {
 
 /* What an index of a program stands for. Plain data, with no padding. */
 typedef struct myr_layout_entry {
-  uint64_t key;       /* the myr_key of its path, the same in every brain that has it */
-  uint64_t loose_key; /* for a transition: its two ends alone */
-  uint32_t offset;    /* of a node's bytes; for a state, the node that it runs */
-  uint32_t kind;      /* of a node, or a fact's type */
+  uint64_t key;          /* the myr_key of its path, the same in every brain that has it */
+  uint64_t loose_key;    /* for a transition: its two ends alone */
+  uint32_t offset;       /* of a node's bytes; for a state, the node that it runs */
+  uint32_t kind;         /* of a node, or a fact's type */
+  uint32_t timer, place; /* of a node */
 } myr_layout_entry;
 
 /* All that is needed to read a program's minds once the program is gone. Saves keep it. */
@@ -166,63 +205,39 @@ struct myr_program {
   myr_fact_info *facts;
   myr_parameter_info *parameters;
   uint32_t code_count, node_count, state_count, transition_count, fact_count, parameter_count;
-  uint32_t label_count;
+  const char **labels, **tasks, **warnings;
+  uint32_t *timed; /* the nodes that have a timer */
+  uint32_t label_count, task_count, warning_count, timed_count;
+  uint32_t idle_label;
   /* While a task runs, a decision can change something only if the task's watch is true. Watches
    * are evaluated for whole batches, and the members that they rule out are skipped. */
   uint32_t watches[MYR_MAX_WATCHES], watch_count;
   bool thread_safe; /* every task is */
+  bool has_planner;
   myr_mind_offsets mind;
   const myr_layout_entry *entries[MYR_ENTRY_KINDS];
   uint32_t *key_table, key_mask; /* finds an entry by its key */
 };
-
-typedef enum myr_phase {
-  MYR_PHASE_CHOSEN, /* by a decision, and not yet started */
-  MYR_PHASE_RUNNING,
-  MYR_PHASE_SUCCEEDED,
-  MYR_PHASE_FAILED
-} myr_phase;
-
-/* The start of every state. Indices are stored plus one, so that zeros are a fresh mind. */
-typedef struct myr_mind {
-  myr_time record_time;
-  uint16_t record;  /* the latest transition */
-  uint16_t chosen;  /* the task that the brain wants */
-  uint16_t started; /* the task that is owed a finish or a cancel */
-  uint8_t phase;    /* of the chosen task */
-  uint8_t watch;
-} myr_mind;
-
-typedef struct myr_machine_state {
-  myr_time entered;
-  uint32_t current;
-} myr_machine_state;
-
-typedef struct myr_local_slot {
-  uint32_t parameter; /* plus one; 0 is free */
-  float value;
-} myr_local_slot;
-
-/* Ages stop here, 8.3 hours, so that a wrapping clock cannot turn an old state young. */
-#define MYR_OLDEST_SECONDS 30000.0F
 
 static inline myr_mind *myr_mind_at(const myr_program *program, const myr_minds *minds,
                                     uint32_t row) {
   return (myr_mind *)((char *)minds->states + (size_t)row * program->mind.state_size);
 }
 
-static inline void *myr_mind_bytes(const myr_mind *mind, uint32_t offset) {
-  return (char *)mind + offset;
+static inline myr_track *myr_track_at(const myr_program *program, const myr_mind *mind,
+                                      uint32_t track) {
+  return myr_mind_bytes(mind, myr_track_offset(&program->mind, track));
 }
 
-static inline myr_result myr_phase_result(uint8_t phase) {
-  return phase <= MYR_PHASE_RUNNING ? MYR_RUNNING : (myr_result)(phase - MYR_PHASE_RUNNING);
+static inline bool myr_trace_has_change(const myr_trace *trace) {
+  return trace->fired != MYR_NONE || trace->started != MYR_NONE;
 }
 
-static inline void myr_mind_finish(myr_mind *mind, myr_result result) {
-  mind->phase = result == MYR_SUCCEEDED ? MYR_PHASE_SUCCEEDED : MYR_PHASE_FAILED;
-  mind->watch = MYR_ALWAYS_AWAKE;
-}
+/* queries.c. An empty record gives MYR_NONE twice. */
+myr_record myr_read_record(const myr_program *program, myr_stored_record stored);
+
+/* activity.c. When the member entered the state, or NULL if it is not in it. */
+const myr_time *myr_entered_state(const myr_program *program, const myr_mind *mind, uint32_t state);
 
 static inline uint32_t myr_row_at(const myr_rows *rows, uint32_t index) {
   return rows->rows ? rows->rows[index] : rows->first + index;

@@ -7,6 +7,10 @@ uint32_t myr_program_state_size(const myr_program *program) {
   return program->mind.state_size;
 }
 
+uint32_t myr_program_track_count(const myr_program *program) {
+  return program->mind.track_count;
+}
+
 const myr_fact_info *myr_program_fact(const myr_program *program, uint32_t fact) {
   return fact < program->fact_count ? &program->facts[fact] : NULL;
 }
@@ -44,45 +48,47 @@ const myr_transition_info *myr_program_transition(const myr_program *program, ui
   return transition < program->transition_count ? &program->transitions[transition].info : NULL;
 }
 
-const char *myr_program_node_name(const myr_program *program, uint32_t node) {
-  return node < program->node_count ? program->nodes[node].name : NULL;
+const myr_node_info *myr_program_node(const myr_program *program, uint32_t node) {
+  return node < program->node_count ? &program->nodes[node].info : NULL;
+}
+
+const char *myr_program_task(const myr_program *program, uint32_t task) {
+  return task < program->task_count ? program->tasks[task] : NULL;
+}
+
+uint32_t myr_program_find_task(const myr_program *program, const char *type) {
+  for (uint32_t i = 0; type && i < program->task_count; i++)
+    if (strcmp(program->tasks[i], type) == 0)
+      return i;
+  return MYR_NONE;
 }
 
 const char *myr_program_label(const myr_program *program, uint32_t label) {
-  if (label >= program->label_count)
-    return NULL;
-  const myr_bound_node *root = &program->nodes[MYR_ROOT_NODE];
-  return root->kind == MYR_NODE_MACHINE ? program->states[label].info.name : root->name;
+  return label < program->label_count ? program->labels[label] : NULL;
 }
 
-uint32_t myr_mind_label(const myr_program *program, const void *state) {
-  const myr_bound_node *root = &program->nodes[MYR_ROOT_NODE];
-  const myr_mind *mind = state;
-  if (root->kind != MYR_NODE_MACHINE)
-    return 0;
-  const myr_machine_state *machine = myr_mind_bytes(mind, root->offset);
-  return mind->chosen ? machine->current : root->start;
+const char *myr_program_warning(const myr_program *program, uint32_t warning) {
+  return warning < program->warning_count ? program->warnings[warning] : NULL;
 }
 
-uint32_t myr_mind_tasks(const myr_program *program, const void *state, myr_running_task *tasks,
-                        uint32_t capacity) {
-  const myr_mind *mind = state;
-  if (!mind->chosen || mind->chosen > program->node_count || !capacity)
-    return 0;
-  tasks[0] = (myr_running_task){mind->chosen - 1U, myr_phase_result(mind->phase)};
-  return 1;
+myr_record myr_read_record(const myr_program *program, myr_stored_record stored) {
+  uint32_t index = stored.record - 1;
+  if (stored.record > program->transition_count)
+    return (myr_record){stored.time, MYR_NONE, index - program->transition_count};
+  return (myr_record){stored.time, index, MYR_NONE};
 }
 
 uint32_t myr_mind_history(const myr_program *program, const void *state, myr_record *records,
                           uint32_t capacity) {
   const myr_mind *mind = state;
-  const myr_record *older = myr_mind_bytes(mind, program->mind.history_offset);
+  const myr_stored_record *older = myr_mind_bytes(mind, program->mind.history_offset);
   uint32_t count = 0;
   for (; count < capacity && count <= program->mind.older_records; count++) {
-    myr_record stored = count ? older[count - 1] : (myr_record){mind->record_time, mind->record};
-    if (!stored.transition)
+    myr_stored_record stored =
+        count ? older[count - 1] : (myr_stored_record){mind->record_time, mind->record};
+    if (!stored.record)
       break;
-    records[count] = (myr_record){stored.time, stored.transition - 1};
+    records[count] = myr_read_record(program, stored);
   }
   return count;
 }

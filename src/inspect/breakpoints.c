@@ -5,16 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-const myr_time *myr_entered_state(const myr_program *program, const myr_mind *mind,
-                                  uint32_t state) {
-  const myr_bound_state *bound = &program->states[state];
-  const myr_machine_state *machine = myr_mind_bytes(mind, program->nodes[bound->machine].offset);
-  bool is_in =
-      mind->chosen && machine->current == state &&
-      (bound->info.parent == MYR_NONE || myr_entered_state(program, mind, bound->info.parent));
-  return is_in ? &machine->entered : NULL;
-}
-
 myr_status myr_set_breakpoint(myr_inspector *inspector, const myr_breakpoint *breakpoint,
                               bool is_on, myr_error *error) {
   myr_breakpoint *all = inspector->breakpoints;
@@ -38,6 +28,7 @@ static bool has_just_entered(const myr_population *p, uint32_t row, uint32_t sta
   if (!entered || *entered == p->state.now)
     return entered != NULL;
   return *entered == p->state.now - p->world->dt && mind->record && mind->record_time == *entered &&
+         mind->record <= program->transition_count &&
          program->transitions[mind->record - 1].info.from == MYR_NONE;
 }
 

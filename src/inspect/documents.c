@@ -139,8 +139,8 @@ static myr_population *user_at(const myr_documents *all, uint32_t index, const m
 static myr_status load_for_all(const myr_documents *all, uint32_t index, myr_world *world,
                                const char *text, myr_brain **brain, myr_error *error) {
   const myr_document *d = myr_document_at(all, index);
-  MYR_TRY(myr_brain_load(text, strlen(text), d->name.bytes, NULL, brain, error));
-  (*brain)->is_file = *d->path.bytes;
+  MYR_TRY((*d->path.bytes ? myr_brain_load_as_file
+                          : myr_brain_load)(text, strlen(text), d->name.bytes, NULL, brain, error));
   for (uint32_t slot = 0; slot < world->slot_count; slot++) {
     myr_binding *trial = NULL;
     if (user_at(all, index, world, slot))
@@ -165,7 +165,7 @@ myr_status myr_document_apply(myr_documents *all, uint32_t index, myr_world *wor
   for (uint32_t slot = 0; status == MYR_OK && slot < world->slot_count; slot++) {
     const myr_population *p = user_at(all, index, world, slot);
     const myr_binding *has = p ? myr_coming_binding(p) : NULL;
-    if (has && !(has->brain.text && strcmp(has->brain.text, text) == 0) &&
+    if (has && (brain->source.next || !has->brain.text || strcmp(has->brain.text, text) != 0) &&
         (status = myr_population_set_brain(world, p->host.members.population, brain)) != MYR_OK)
       myr_error_set(error, status, "%s", world->error.message);
     if (has && status == MYR_OK)

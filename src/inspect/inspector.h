@@ -108,8 +108,6 @@ uint32_t myr_history_until(const myr_selection *selection, uint64_t tick);
 void myr_follow_selection(myr_inspector *inspector);
 
 /* breakpoints.c */
-/* When the mind entered the state, or NULL if it is not in it. */
-const myr_time *myr_entered_state(const myr_program *program, const myr_mind *mind, uint32_t state);
 myr_status myr_set_breakpoint(myr_inspector *inspector, const myr_breakpoint *breakpoint,
                               bool is_on, myr_error *error);
 void myr_check_breakpoints(myr_inspector *inspector);

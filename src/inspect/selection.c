@@ -34,13 +34,17 @@ static bool was_traced(const myr_world *world, const myr_mind *mind) {
 static void describe_change(const myr_world *world, const myr_population *p, const myr_mind *mind,
                             myr_history_entry *entry) {
   const myr_program *program = p->binding->program;
-  const myr_transition_info *info = &program->transitions[mind->record - 1].info;
+  myr_record record = myr_read_record(program, (myr_stored_record){0, mind->record});
+  const myr_transition_info *info = myr_program_transition(program, record.transition);
   uint64_t ago = world->dt ? (p->state.now - mind->record_time) / world->dt : 0;
   entry->time = mind->record_time;
   entry->has_values = was_traced(world, mind);
   entry->tick = world->state.tick - (entry->has_values || ago > world->state.tick ? 0 : ago);
-  myr_trace trace = {.decisions = 1, .fired = mind->record - 1U, .count = info->from != MYR_NONE};
-  trace.steps[0] = (myr_trace_step){.kind = MYR_TRACE_FIRED, .transition = trace.fired};
+  myr_trace trace = {.decisions = 1,
+                     .fired = record.transition,
+                     .started = record.node,
+                     .count = info && info->from != MYR_NONE};
+  trace.steps[0] = (myr_trace_step){.kind = MYR_TRACE_FIRED, .index = trace.fired};
   if (entry->has_values)
     myr_world_explain(world, entry->text, sizeof entry->text);
   else

@@ -48,7 +48,8 @@ static void put_value(myr_json_writer *json, const myr_json *value) {
 
 void myr_write_cooked_as_text(myr_buffer *out, const myr_brain_copy *brain) {
   myr_brain read = {.arena = myr_arena_make(NULL), .source.name = brain->name};
-  if (myr_uncook(&read, brain->cooked, brain->cooked_size, NULL) == MYR_OK)
+  if (myr_uncook(&read.arena, &read.source, brain->cooked, brain->cooked_size, &read.document,
+                 NULL) == MYR_OK)
     put_value(&(myr_json_writer){.out = out}, read.document);
   else
     out->failed = true;

@@ -88,8 +88,11 @@ static void put_counts(myr_json_writer *json, const myr_population *p) {
   uint32_t *counts = MYR_TAKE(&scratch, uint32_t, program->node_count + 1);
   json->out->failed |= !counts;
   for (uint32_t row = 0; counts && row < myr_live(p); row++)
-    counts[myr_mind_of(p, row)->chosen]++;
-  myr_put_list(json, "task_counts"); /* first those that have not decided yet, and then by node */
+    for (uint32_t i = 0; i < program->mind.track_count; i++) {
+      uint32_t chosen = myr_track_at(program, myr_mind_of(p, row), i)->chosen;
+      counts[chosen] += chosen || !i;
+    }
+  myr_put_list(json, "task_counts"); /* first those that have no task, and then by node */
   for (uint32_t i = 0; counts && i <= program->node_count; i++)
     myr_put_whole(json, NULL, counts[i]);
   myr_end_list(json);

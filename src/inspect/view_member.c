@@ -87,15 +87,14 @@ static void put_parameters(myr_json_writer *json, const myr_population *p, uint3
   myr_end_list(json);
 }
 
+/* Outside any machine, the time since its latest change of mind. */
 static myr_time entered_innermost(const myr_program *program, const myr_mind *mind) {
-  for (uint32_t state = 0; state < program->state_count; state++) {
-    const myr_time *entered = program->states[state].child + 1 == mind->chosen
-                                  ? myr_entered_state(program, mind, state)
-                                  : NULL;
+  for (uint32_t state = program->state_count; state--;) {
+    const myr_time *entered = myr_entered_state(program, mind, state);
     if (entered)
       return *entered;
   }
-  return *(const myr_time *)myr_mind_bytes(mind, sizeof *mind); /* a bare task's own clock */
+  return mind->record_time;
 }
 
 static void put_mind(myr_json_writer *json, const myr_population *p, uint32_t row) {
@@ -105,10 +104,13 @@ static void put_mind(myr_json_writer *json, const myr_population *p, uint32_t ro
   char text[2048];
   myr_put_object(json, "mind");
   myr_put_whole(json, "label", myr_mind_label(program, mind));
-  myr_put_number(json, "task", mind->chosen ? mind->chosen - 1.0 : (double)NAN);
-  myr_put_number(json, "transition", mind->record ? mind->record - 1.0 : (double)NAN);
-  myr_put_number(json, "state_time",
-                 mind->chosen ? myr_seconds(p->state.now - entered_innermost(program, mind)) : 0);
+  myr_put_number(json, "task", mind->first.chosen ? mind->first.chosen - 1.0 : (double)NAN);
+  myr_put_number(json, "transition",
+                 mind->record && mind->record <= program->transition_count ? mind->record - 1.0
+                                                                           : (double)NAN);
+  myr_put_number(
+      json, "state_time",
+      myr_has_decided(mind) ? myr_seconds(p->state.now - entered_innermost(program, mind)) : 0);
   myr_trace_describe(program, trace, text, sizeof text);
   myr_put_text(json, "decision", trace->decisions ? text : NULL);
   myr_put_number(json, "decision_age", myr_seconds(p->state.now - p->served[row]));

@@ -26,8 +26,8 @@ static void put_graph(myr_json_writer *json, const myr_program *program) {
   for (const myr_bound_node *node = program->nodes; node < program->nodes + program->node_count;
        node++) {
     myr_put_object(json, NULL);
-    myr_put_text(json, "name", node->name);
-    myr_put_text(json, "type", node->type);
+    myr_put_text(json, "name", node->info.name);
+    myr_put_text(json, "type", node->info.type);
     put_index(json, "start", node->kind == MYR_NODE_MACHINE ? node->start : MYR_NONE);
     myr_end_object(json);
   }

@@ -31,7 +31,7 @@ static myr_status trace_segment(myr_replay *replay, myr_subject subject, myr_que
     if (q == MYR_LATEST_CHANGE ? !world->last_change.decisions : !world->trace.decisions)
       continue;
     out->tick = world->state.tick;
-    if (q == MYR_LATEST_DECISION && world->trace.fired == MYR_NONE)
+    if (q == MYR_LATEST_DECISION && !myr_trace_has_change(&world->trace))
       world->last_change.decisions = 0;
     out->text.length = myr_world_explain(world, out->text.buffer, out->text.capacity);
   }

@@ -74,8 +74,7 @@ static void write_outcome(myr_buffer *out, const myr_handover *handover) {
 static void write_brain(myr_buffer *out, const myr_brain_copy *brain) {
   const char *name = myr_without_folders(brain->name);
   myr_buffer_add(out, name, strlen(name) + 1);
-  myr_buffer_add(out, brain->text ? brain->text : brain->cooked,
-                 brain->text ? strlen(brain->text) : brain->cooked_size);
+  myr_buffer_add(out, brain->whole, brain->whole_size);
 }
 
 void myr_scribe_write(myr_scribe *scribe, const myr_world *world, const myr_input *input) {

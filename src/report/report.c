@@ -107,6 +107,8 @@ static void put_counts(myr_json_writer *json, const myr_stats *stats) {
   myr_put_whole(json, "inbox_overwrites", stats->inbox_overwrites);
   myr_put_whole(json, "route_pool_waits", stats->route_pool_waits);
   myr_put_whole(json, "field_pool_waits", stats->field_pool_waits);
+  myr_put_whole(json, "plan_waits", stats->plan_waits);
+  myr_put_whole(json, "plan_misses", stats->plan_misses);
   myr_put_whole(json, "crowded_bodies", stats->crowded_bodies);
   myr_put_whole(json, "crowded_looks", stats->crowded_looks);
   myr_put_whole(json, "blocked_spawns", stats->blocked_spawns);

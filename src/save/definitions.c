@@ -104,7 +104,12 @@ static const myr_field argument_fields[] = {
     FLAG(myr_argument_def, required), MYR_BYTES(myr_argument_def, number),
     MYR_TEXT(myr_argument_def, text), {0}};
 static const myr_field offset_fields[] = {MYR_BYTES(myr_mind_offsets, version),
+                                          MYR_BYTES(myr_mind_offsets, clock_offset),
+                                          MYR_BYTES(myr_mind_offsets, target_offset),
+                                          MYR_BYTES(myr_mind_offsets, tracks_offset),
+                                          MYR_BYTES(myr_mind_offsets, track_count),
                                           MYR_BYTES(myr_mind_offsets, task_memory_offset),
+
                                           MYR_BYTES(myr_mind_offsets, task_memory_size),
                                           MYR_BYTES(myr_mind_offsets, locals_offset),
                                           MYR_BYTES(myr_mind_offsets, parameter_capacity),
@@ -116,6 +121,8 @@ static const myr_field layout_fields[] = {MYR_BYTES(myr_layout_entry, key),
                                           MYR_BYTES(myr_layout_entry, loose_key),
                                           MYR_BYTES(myr_layout_entry, offset),
                                           MYR_BYTES(myr_layout_entry, kind),
+                                          MYR_BYTES(myr_layout_entry, timer),
+                                          MYR_BYTES(myr_layout_entry, place),
                                           {0}};
 static const char *const layout_lists[MYR_ENTRY_KINDS] = {"nodes", "states", "transitions",
                                                           "parameters", "facts"};
@@ -204,9 +211,8 @@ static void visit_brain(const myr_binding *binding, const char *which, myr_visit
   if (!binding)
     return;
   const myr_brain_copy *brain = &binding->brain;
-  const char *name = myr_without_folders(brain->name),
-             *source = brain->text ? brain->text : brain->cooked;
-  uint32_t size = (uint32_t)(brain->text ? strlen(brain->text) : brain->cooked_size);
+  const char *name = myr_without_folders(brain->name), *source = brain->whole;
+  uint32_t size = (uint32_t)brain->whole_size;
   myr_layout layout = myr_layout_of(binding->program);
   myr_entry_name entry = myr_name_entry(which, "name");
   ONE(visitor, entry.text, text, &name);

@@ -6,9 +6,7 @@
 
 myr_status myr_load_brain_copy(const myr_brain_copy *copy, const myr_allocator *allocator,
                                myr_brain **brain, myr_error *error) {
-  return copy->text
-             ? myr_brain_load(copy->text, strlen(copy->text), copy->name, allocator, brain, error)
-             : myr_brain_load(copy->cooked, copy->cooked_size, copy->name, allocator, brain, error);
+  return myr_brain_load(copy->whole, copy->whole_size, copy->name, allocator, brain, error);
 }
 
 static myr_status make_twin(const myr_world *world, myr_world **twin, myr_error *error) {

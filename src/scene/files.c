@@ -32,7 +32,7 @@ static myr_status read_stream(myr_arena *arena, FILE *file, const char *path, si
     too_large = *size > max_size;
   }
   if (too_large)
-    return myr_fail_at((&(myr_source){path, "", 0}), 0, error,
+    return myr_fail_at((&(myr_source){path, "", 0, NULL}), 0, error,
                        "the file is larger than the limit of %u MiB", (unsigned)(max_size >> 20));
   return ferror(file) ? cannot_read(path, strerror(errno), error) : MYR_OK;
 }
@@ -64,22 +64,24 @@ myr_status myr_read_text_file(myr_arena *arena, const char *path, size_t max_siz
   return status;
 }
 
-static bool is_slash(char c) {
-  return c == '/' || c == '\\';
+static myr_status read_subtree(void *scratch, const char *path, const void **bytes, size_t *size,
+                               myr_error *error) {
+  void *read = NULL;
+  myr_status status = myr_read_file(scratch, path, MYR_JSON_MAX_SIZE, &read, size, error);
+  *bytes = read;
+  return status;
 }
 
-char *myr_path_beside(myr_arena *arena, const char *from, const char *path) {
-  size_t folder = is_slash(path[0]) || (path[0] && path[1] == ':') ? 0 : strlen(from);
-  while (folder && !is_slash(from[folder - 1]))
-    folder--;
-  char *joined = myr_arena_take(arena, folder + strlen(path) + 1, 1);
-  if (!joined)
-    return NULL;
-  for (size_t i = 0; i < folder; i++)
-    joined[i] = from[i];
-  for (size_t i = 0; path[i]; i++)
-    joined[folder + i] = (char)(is_slash(path[i]) ? '/' : path[i]);
-  return joined;
+myr_status myr_brain_load_as_file(const void *bytes, size_t size, const char *path,
+                                  const myr_allocator *allocator, myr_brain **brain,
+                                  myr_error *error) {
+  myr_arena scratch = myr_arena_make(allocator);
+  myr_status status = myr_brain_load_linked(
+      bytes, size, path, &(myr_resolver){read_subtree, &scratch}, allocator, brain, error);
+  if (*brain)
+    (*brain)->is_file = true;
+  myr_arena_free(&scratch);
+  return status;
 }
 
 myr_status myr_brain_load_file(const char *path, const myr_allocator *allocator, myr_brain **brain,
@@ -90,9 +92,7 @@ myr_status myr_brain_load_file(const char *path, const myr_allocator *allocator,
   size_t size;
   myr_status status = myr_read_file(&scratch, path, MYR_JSON_MAX_SIZE, &bytes, &size, error);
   if (status == MYR_OK)
-    status = myr_brain_load(bytes, size, path, allocator, brain, error);
-  if (*brain)
-    (*brain)->is_file = true;
+    status = myr_brain_load_as_file(bytes, size, path, allocator, brain, error);
   myr_arena_free(&scratch);
   return status;
 }

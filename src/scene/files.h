@@ -11,8 +11,10 @@ myr_status myr_read_file(myr_arena *arena, const char *path, size_t max_size, vo
 myr_status myr_read_text_file(myr_arena *arena, const char *path, size_t max_size,
                               myr_source *source, myr_error *error);
 
-/* `path` as written in the file `from`, with either kind of slash. NULL when out of memory. */
-char *myr_path_beside(myr_arena *arena, const char *from, const char *path);
+/* Loads `bytes` as if they were the file at `path`, so its subtrees are read from beside that. */
+myr_status myr_brain_load_as_file(const void *bytes, size_t size, const char *path,
+                                  const myr_allocator *allocator, myr_brain **brain,
+                                  myr_error *error);
 
 bool myr_looks_like_movingai(const char *text);
 

@@ -53,7 +53,7 @@ static myr_result flee(const myr_task_batch *batch, uint32_t i) {
 
 static void step(const myr_task_batch *batch) {
   for (uint32_t i = 0; i < batch->count; i++)
-    batch->results[i] = flee(batch, i);
+    batch->results[i] = myr_may_move(batch, i) ? flee(batch, i) : MYR_RUNNING;
 }
 
 myr_task_def myr_flee_task(void) {

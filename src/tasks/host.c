@@ -15,6 +15,8 @@ myr_result myr_task_walk(const myr_task_batch *batch, uint32_t index, const myr_
     return MYR_FAILED;
   if (host->note_walk)
     host->note_walk(host, index, walk);
+  if (!myr_may_move(batch, index))
+    return MYR_RUNNING;
   myr_walk allowed = walk ? *walk : (myr_walk){0};
   if (!host->may_use_flows) {
     allowed.flags &= ~(uint32_t)MYR_WALK_FIELD;
@@ -34,7 +36,23 @@ myr_result myr_fail_for_no_point(const myr_task_batch *batch, uint32_t index) {
   return myr_task_walk(batch, index, &(myr_walk){.to = {NAN, 0, 0}});
 }
 
-void myr_stop_walkers(void *host, const uint32_t *rows, uint32_t count) {
-  for (uint32_t i = 0; i < count; i++)
-    myr_walk_stop(&((const myr_task_host *)host)->walkers, rows[i]);
+bool myr_claim_body(const myr_task_host *host, uint32_t row, uint32_t track) {
+  uint32_t mover = myr_mover_track(host, row);
+  if (track < mover) {
+    if (mover < MYR_MAX_TRACKS - 1) /* the last track also stands for nobody */
+      myr_walk_stop(&host->walkers, row);
+    myr_set_mover_track(host, row, track);
+  }
+  return track <= mover;
+}
+
+void myr_stop_walkers(void *host, uint32_t track, const uint32_t *rows, uint32_t count) {
+  const myr_task_host *h = host;
+  for (uint32_t i = 0; i < count; i++) {
+    if (h->has_tracks && myr_mover_track(h, rows[i]) != track)
+      continue;
+    if (h->has_tracks)
+      myr_set_mover_track(h, rows[i], MYR_MAX_TRACKS - 1);
+    myr_walk_stop(&h->walkers, rows[i]);
+  }
 }

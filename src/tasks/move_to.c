@@ -7,6 +7,8 @@ void myr_step_walks(const myr_task_batch *batch, myr_walk_arguments a) {
   bool to_material = a.material && *a.material->text;
   for (uint32_t i = 0; i < batch->count; i++) {
     myr_hint_flow_ahead(w, batch->rows, i, batch->count);
+    if (!myr_may_move(batch, i))
+      continue;
     const myr_place *place = &a.point->places[i];
     bool packs =
         (to_material || !place->subject.generation) && (!a.pack || a.pack->numbers[i] != 0);

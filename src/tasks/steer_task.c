@@ -55,20 +55,21 @@ static const char *complain(const myr_program *program, const myr_bound_argument
 }
 
 /* From rest it starts off the way that it faces, which gives a flock something to align with. */
-static void start(const myr_task_batch *batch) {
-  const myr_task_host *host = batch->host;
+static void take_over(const myr_task_host *host, uint32_t row) {
   const myr_members *m = &host->members;
-  for (uint32_t i = 0; i < batch->count; i++) {
-    uint32_t row = batch->rows[i];
-    myr_steered *own = &host->steered[row];
-    bool is_still = myr_length(m->vx[row], m->vz[row]) < 0.001F;
-    myr_vec3 velocity = is_still
-                            ? (myr_vec3){m->facing_x[row] * 0.001F, 0, m->facing_z[row] * 0.001F}
-                            : (myr_vec3){m->vx[row], 0, m->vz[row]};
-    own->velocity = myr_flat(myr_capped3(velocity, m->speed[row]));
-    own->flags &= ~(uint32_t)MYR_HAS_ARRIVED;
-    myr_walk_displace(&host->walkers, row, false);
-  }
+  myr_steered *own = &host->steered[row];
+  bool is_still = myr_length(m->vx[row], m->vz[row]) < 0.001F;
+  myr_vec3 velocity = is_still ? (myr_vec3){m->facing_x[row] * 0.001F, 0, m->facing_z[row] * 0.001F}
+                               : (myr_vec3){m->vx[row], 0, m->vz[row]};
+  own->velocity = myr_flat(myr_capped3(velocity, m->speed[row]));
+  own->flags &= ~(uint32_t)MYR_HAS_ARRIVED;
+  myr_walk_displace(&host->walkers, row, false);
+}
+
+static void start(const myr_task_batch *batch) {
+  for (uint32_t i = 0; i < batch->count; i++)
+    if (myr_may_move(batch, i))
+      take_over(batch->host, batch->rows[i]);
 }
 
 /* Those who separate hold each other up without touching, so the walker would take a queue for a
@@ -86,10 +87,15 @@ static void step(const myr_task_batch *batch) {
   const myr_task_host *host = batch->host;
   const myr_argument *a = batch->arguments;
   uint32_t listed = a[MYR_STEER_LIST].choice;
+  for (uint32_t i = 0; host->has_tracks && i < batch->count; i++)
+    if (batch->track < myr_mover_track(host, batch->rows[i]) && myr_may_move(batch, i))
+      take_over(host, batch->rows[i]);
   if (!(listed & FINISHING_KINDS))
     return;
   for (uint32_t i = 0; i < batch->count; i++) {
     uint32_t row = batch->rows[i];
+    if (!myr_may_move(batch, i))
+      continue;
     if (host->steered[row].flags & MYR_HAS_ARRIVED)
       myr_walk_end(&host->walkers, row, MYR_WALK_ARRIVED);
     else if (listed & BIT(MYR_STEER_SEPARATE))
@@ -102,7 +108,7 @@ static void step(const myr_task_batch *batch) {
                                              &a[MYR_STEER_PACK], &a[MYR_STEER_MATERIAL],
                                              &a[MYR_STEER_DIG]});
   for (uint32_t i = 0; i < batch->count; i++) /* a point that moves has been given afresh */
-    if (host->steered[batch->rows[i]].flags & MYR_HAS_ARRIVED)
+    if (host->steered[batch->rows[i]].flags & MYR_HAS_ARRIVED && myr_may_move(batch, i))
       batch->results[i] = MYR_SUCCEEDED;
 }
 

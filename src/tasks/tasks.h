@@ -11,7 +11,9 @@ enum {
   MYR_ASKS_TO_RETIRE = 2, /* set by its task, and taken up when acting is over */
   MYR_RETIRING = 4,
   MYR_SHRINKS_SIZE = 8, /* its retirement has been taken off the requested size */
-  MYR_ASKS_TO_RESPAWN = 16
+  MYR_ASKS_TO_RESPAWN = 16,
+  /* The top three count back from the last track to the one whose task moves the member. */
+  MYR_MOVER_SHIFT = 5
 };
 
 /* What a task's batch has as its host, in a world. */
@@ -23,6 +25,7 @@ typedef struct myr_task_host {
   struct myr_steered
       *steered; /* the running brain's, set before acting; NULL if it does not steer */
   uint64_t seed, tick;
+  bool has_tracks;    /* the running brain has more than one; set before acting */
   bool may_use_flows; /* some task of the game's needs MYR_CAPABILITY_FIELDS */
   /* If not NULL, told of each walk that a task asks for. */
   void (*note_walk)(const struct myr_task_host *host, uint32_t index, const myr_walk *walk);
@@ -33,11 +36,28 @@ static inline uint64_t myr_task_bits(const myr_task_batch *batch, uint32_t index
   return myr_random(host->seed, host->ids[batch->rows[index]], host->tick, batch->purpose + draw);
 }
 
+static inline uint32_t myr_mover_track(const myr_task_host *host, uint32_t row) {
+  return MYR_MAX_TRACKS - 1 - (uint32_t)(host->flags[row] >> MYR_MOVER_SHIFT);
+}
+
+static inline void myr_set_mover_track(const myr_task_host *host, uint32_t row, uint32_t track) {
+  host->flags[row] = (uint8_t)((host->flags[row] & ((1U << MYR_MOVER_SHIFT) - 1)) |
+                               (MYR_MAX_TRACKS - 1 - track) << MYR_MOVER_SHIFT);
+}
+
+bool myr_claim_body(const myr_task_host *host, uint32_t row, uint32_t track);
+
+/* Of parallel tasks that move, the first has the body until it ends, and the others wait. */
+static inline bool myr_may_move(const myr_task_batch *batch, uint32_t index) {
+  const myr_task_host *host = batch->host;
+  return !host->has_tracks || myr_claim_body(host, batch->rows[index], batch->track);
+}
+
 /* Gives MYR_FAILED, and leaves the reason in the walk's status. */
 myr_result myr_fail_for_no_point(const myr_task_batch *batch, uint32_t index);
 
 /* For myr_minds.task_ended. */
-void myr_stop_walkers(void *host, const uint32_t *rows, uint32_t count);
+void myr_stop_walkers(void *host, uint32_t track, const uint32_t *rows, uint32_t count);
 
 /* Those after `within` may be NULL. */
 typedef struct myr_walk_arguments {

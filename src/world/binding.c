@@ -27,7 +27,8 @@ myr_status myr_check_brain(const myr_brain *brain, const myr_allocator *allocato
                          .host_fact_count = myr_builtin_fact_count,
                          .capabilities = ~0U,
                          .allow_missing_tasks = true,
-                         .allow_missing_points = true};
+                         .allow_missing_points = true,
+                         .list_warnings = true};
   return bind_with_builtins(brain, def, NULL, program, error);
 }
 
@@ -161,7 +162,9 @@ static myr_status furnish(myr_population *p, myr_binding *b, myr_error *error) {
                          .columns = p->host.members.columns,
                          .host = &p->host,
                          .task_ended = myr_stop_walkers,
-                         .simd = p->world->def.simd};
+                         .simd = p->world->def.simd,
+                         .ids = p->host.ids,
+                         .list_targets = myr_list_targets};
   myr_binding_link(b);
   return MYR_OK;
 }
@@ -170,9 +173,15 @@ static myr_brain_copy copy_brain(myr_arena *arena, const myr_brain *brain) {
   size_t size = myr_brain_cook(brain, NULL, 0);
   void *cooked = myr_arena_take(arena, size, 1);
   myr_brain_cook(brain, cooked, size);
+  const char *text = brain->source.text ? myr_arena_string(arena, brain->source.text) : NULL;
+  bool text_is_whole = text && !brain->source.next;
   return (myr_brain_copy){myr_arena_string(arena, brain->source.name),
-                          brain->source.text ? myr_arena_string(arena, brain->source.text) : NULL,
-                          cooked, size, brain->is_file};
+                          text,
+                          cooked,
+                          size,
+                          text_is_whole ? (const void *)text : cooked,
+                          text_is_whole ? brain->source.length : size,
+                          brain->is_file};
 }
 
 myr_status myr_binding_create(myr_population *p, const myr_brain *brain, bool may_lack_actors,

@@ -83,7 +83,7 @@ static void add_details(const myr_world *world, const myr_stored_event *stored, 
   }
   const myr_program *program = myr_population_of(world, stored->id)->binding->program;
   if (event->type == MYR_EVENT_TASK_FINISHED) {
-    event->name = program->nodes[stored->detail].name;
+    event->name = program->nodes[stored->detail].info.name;
     return;
   }
   event->name = program->states[program->transitions[stored->detail].info.to].info.path;

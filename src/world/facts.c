@@ -31,10 +31,29 @@ const myr_fact_def myr_builtin_facts[] = {
 };
 const uint32_t myr_builtin_fact_count = MYR_COUNT_OF(myr_builtin_facts);
 
+/* The one that the brain has picked, or else the first. */
 static const myr_sighting *target_of(const myr_population *p, uint32_t row) {
-  const myr_sighting *first =
-      p->sight ? &p->observers.memory[(size_t)row * p->def.memory_capacity] : NULL;
-  return first && first->id ? first : NULL;
+  if (!p->sight)
+    return NULL;
+  const myr_sighting *memory = &p->observers.memory[(size_t)row * p->def.memory_capacity];
+  const myr_binding *b = p->binding;
+  uint64_t picked = b && b->program->mind.target_offset
+                        ? myr_mind_target(b->program, myr_mind_at(b->program, &b->minds, row))
+                        : 0;
+  for (uint32_t i = 0; i < p->def.memory_capacity && memory[i].id; i++)
+    if (!picked || memory[i].id == picked)
+      return &memory[i];
+  return NULL;
+}
+
+uint32_t myr_list_targets(void *host, uint32_t row, uint64_t *targets) {
+  const myr_members *members = &((const myr_task_host *)host)->members;
+  const myr_population *p = members->world->slots[members->population.index].population;
+  uint32_t count = 0;
+  for (; p->sight && count < p->def.memory_capacity; count++)
+    if (!(targets[count] = p->observers.memory[(size_t)row * p->def.memory_capacity + count].id))
+      break;
+  return count;
 }
 
 static bool steering_found(const myr_population *p, uint32_t row, uint32_t flag) {

@@ -43,6 +43,8 @@ typedef struct myr_brain_copy {
   const char *text; /* NULL if it was cooked or built */
   const void *cooked;
   size_t cooked_size;
+  const void *whole; /* the text if that needs no other file, and otherwise the cooked form */
+  size_t whole_size;
   bool is_file; /* the name is its path */
 } myr_brain_copy;
 
@@ -118,6 +120,13 @@ struct myr_population {
 /* The brain that the population will have when a command given now has its turn. */
 static inline myr_binding *myr_coming_binding(const myr_population *p) {
   return p->next_binding ? p->next_binding : p->binding;
+}
+
+/* A binding may outlast the seed that it was made under, since a load can change that. */
+static inline myr_minds myr_minds_of(const myr_population *p, const myr_binding *binding) {
+  myr_minds minds = binding->minds;
+  minds.seed = p->host.seed;
+  return minds;
 }
 
 static inline uint32_t myr_live(const myr_population *p) {
@@ -218,6 +227,8 @@ void myr_wrap_game_tasks(myr_population *p);
 /* facts.c */
 extern const myr_fact_def myr_builtin_facts[];
 extern const uint32_t myr_builtin_fact_count;
+/* For myr_minds.list_targets: all that the member remembers seeing. */
+uint32_t myr_list_targets(void *host, uint32_t row, uint64_t *targets);
 /* For myr_fact_source, with a myr_fact_binding as its context. */
 void myr_read_fact(void *context, uint32_t fact, const uint32_t *rows, uint32_t count, void *out);
 

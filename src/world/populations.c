@@ -103,7 +103,8 @@ myr_status myr_reserve_slots(myr_world *world, uint32_t count) {
 }
 
 static myr_status reserve_reports(myr_world *world, uint32_t capacity) {
-  uint32_t count = myr_min_u32(myr_power_of_two(capacity), MYR_MINDS_A_JOB * MYR_JOBS_A_WAVE);
+  uint32_t count =
+      myr_min_u32(myr_power_of_two(capacity) * MYR_MAX_TRACKS, MYR_MINDS_A_JOB * MYR_JOBS_A_WAVE);
   if (count <= world->report_capacity)
     return MYR_OK;
   size_t reserved = world->arena.reserved;

@@ -3,24 +3,34 @@
 
 #include <string.h>
 
-void myr_cancel_tasks(myr_population *p, const uint32_t *rows, uint32_t count) {
-  if (!p->binding)
-    return;
+static void cancel(myr_population *p, const uint32_t *rows, uint32_t count, bool all) {
   bool was_in_callback = p->world->in_callback;
   p->world->in_callback = true;
+  p->host.has_tracks = p->binding->program->mind.track_count > 1;
   myr_program_cancel(p->binding->program, &p->binding->minds,
-                     &(myr_rows){.rows = rows, .count = count});
+                     &(myr_rows){.rows = rows, .count = count}, all);
   p->world->in_callback = was_in_callback;
 }
 
+void myr_cancel_tasks(myr_population *p, const uint32_t *rows, uint32_t count) {
+  if (p->binding)
+    cancel(p, rows, count, true);
+}
+
 static void cancel_lost_tasks(myr_population *p, const myr_layout *from, const myr_program *next) {
-  uint32_t rows[128], count = 0;
+  const myr_program *program = p->binding->program;
+  uint32_t rows[256], count = 0;
   for (uint32_t row = 0; row < myr_live(p); row++) {
+    const myr_mind *mind = myr_mind_at(program, &p->binding->minds, row);
+    uint32_t lost = myr_lost_tracks(from, mind, next);
     rows[count] = row;
-    count +=
-        myr_mind_loses_task(from, myr_mind_at(p->binding->program, &p->binding->minds, row), next);
+    count += lost != 0;
+    for (; lost; lost &= lost - 1) {
+      myr_track *track = myr_track_at(program, mind, myr_lowest_bit(lost));
+      track->chosen = track->chosen == track->started ? 0 : track->chosen;
+    }
     if (count == MYR_COUNT_OF(rows) || row + 1 == myr_live(p)) {
-      myr_cancel_tasks(p, rows, count);
+      cancel(p, rows, count, false);
       count = 0;
     }
   }
@@ -59,6 +69,18 @@ void myr_carry_commands(const myr_population *p, const myr_layout *from, uint32_
   }
 }
 
+/* The task that moves a member may be gone, or on another track. */
+static void carry_mover(const myr_population *p, const myr_layout *from, const char *old,
+                        const myr_program *program, uint32_t row) {
+  uint32_t track = from->mind.track_count > 1 ? myr_mover_track(&p->host, row) : 0;
+  uint32_t now = MYR_MAX_TRACKS - 1;
+  if (myr_lost_tracks(from, old, program) >> track & 1)
+    myr_walk_stop(&p->host.walkers, row);
+  else if (program->mind.track_count > 1)
+    now = myr_min_u32(myr_carry_track(from, old, program, track), now);
+  myr_set_mover_track(&p->host, row, now);
+}
+
 void myr_carry_minds(const myr_population *p, const myr_layout *from, const char *minds,
                      const myr_binding *binding) {
   myr_layout layout = myr_layout_of(binding->program);
@@ -67,10 +89,10 @@ void myr_carry_minds(const myr_population *p, const myr_layout *from, const char
     memcpy(binding->minds.states, minds, size);
   else
     memset(binding->minds.states, 0, size);
+  myr_minds fresh = myr_minds_of(p, binding);
   for (uint32_t row = 0; row < myr_live(p); row++, minds += from->mind.state_size) {
-    if (myr_mind_loses_task(from, minds, binding->program))
-      myr_walk_stop(&p->host.walkers, row);
-    myr_carry_mind(from, minds, binding->program, &binding->minds, row, p->state.now);
+    carry_mover(p, from, minds, binding->program, row);
+    myr_carry_mind(from, minds, binding->program, &fresh, row, p->state.now);
   }
 }
 

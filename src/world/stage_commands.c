@@ -86,12 +86,18 @@ static void set_parameter(const myr_population *p, uint32_t row, const myr_comma
 
 static void force_state(myr_population *p, uint32_t row, uint32_t state) {
   const myr_binding *b = p->binding;
-  myr_program_force(b->program, &b->minds, row, state, p->state.now, NULL);
+  myr_minds minds = myr_minds_of(p, b);
+  if (myr_program_force(b->program, &minds, row, state, p->state.now, NULL) != MYR_OK) {
+    p->world->stats.commands_dropped++;
+    return;
+  }
   myr_report_events(p, &(myr_report){row, b->program->states[state].forced, MYR_NONE, MYR_RUNNING},
                     1);
   if (myr_subject_equal(p->world->watched, myr_subject_of(p->world, p->host.ids[row])))
-    p->world->last_change = (myr_trace){
-        .decisions = 1, .time = p->state.now, .fired = b->program->states[state].forced};
+    p->world->last_change = (myr_trace){.decisions = 1,
+                                        .time = p->state.now,
+                                        .fired = b->program->states[state].forced,
+                                        .started = MYR_NONE};
   if (!myr_time_reached(p->state.now, p->due[row]))
     p->due[row] = p->state.now + 1;
 }

@@ -8,25 +8,45 @@ typedef struct wave {
   myr_population *population;
   const myr_minds *minds;
   const uint32_t *rows;
+  uint32_t job_size;            /* members: fewer where each may have several reports */
+  myr_plan_budget *plan_budget; /* the world's, where it is capped; otherwise each job has one */
   uint32_t report_counts[MYR_JOBS_A_WAVE];
+  myr_plan_budget plan_budgets[MYR_JOBS_A_WAVE];
 } wave;
 
-static myr_rows job_rows(const wave *w, uint32_t begin, uint32_t end) {
-  return (myr_rows){w->rows + begin, 0, end - begin, w->population->world->reports + begin, 0};
+static myr_rows job_rows(wave *w, uint32_t begin, uint32_t end) {
+  uint32_t job = begin / w->job_size;
+  return (myr_rows){.rows = w->rows + begin,
+                    .count = end - begin,
+                    .reports = w->population->world->reports + (size_t)job * MYR_MINDS_A_JOB,
+                    .plan_budget = w->plan_budget ? w->plan_budget : &w->plan_budgets[job]};
 }
 
-static void run_waves(myr_population *p, const myr_minds *minds, myr_range_fn *work, bool parallel,
+static void count_planning(myr_stats *stats, const myr_plan_budget *spent) {
+  uint32_t *nodes = &stats->work[MYR_WORK_PLAN_NODES];
+  *nodes += myr_min_u32(spent->used, UINT32_MAX - *nodes);
+  stats->plan_waits += spent->waits;
+  stats->plan_misses += spent->misses;
+}
+
+/* Serves `total` members from `w.rows` on. */
+static void run_waves(wave w, uint32_t total, myr_range_fn *work, bool parallel,
                       const myr_jobs *jobs) {
+  myr_population *p = w.population;
   myr_world *world = p->world;
-  for (uint32_t done = 0; done < p->admitted_count;) {
-    uint32_t count = myr_min_u32(p->admitted_count - done, world->report_capacity);
-    wave w = {p, minds, p->admitted + done, {0}};
+  uint32_t width = myr_power_of_two(p->binding->program->mind.track_count);
+  w.job_size = MYR_MINDS_A_JOB / width;
+  for (uint32_t count; total; total -= count, w.rows += count) {
+    count = myr_min_u32(total, world->report_capacity / width);
+    for (uint32_t job = 0; job * w.job_size < count; job++)
+      w.plan_budgets[job] = (myr_plan_budget){.cap = MYR_UNLIMITED};
     world->in_parallel = parallel;
-    myr_parallel_for(parallel ? jobs : NULL, count, MYR_MINDS_A_JOB, work, &w);
+    myr_parallel_for(parallel ? jobs : NULL, count, w.job_size, work, &w);
     world->in_parallel = false;
-    for (uint32_t job = 0; job * MYR_MINDS_A_JOB < count; job++)
+    for (uint32_t job = 0; job * w.job_size < count; job++) {
       myr_report_events(p, world->reports + (size_t)job * MYR_MINDS_A_JOB, w.report_counts[job]);
-    done += count;
+      count_planning(&world->stats, &w.plan_budgets[job]);
+    }
   }
 }
 
@@ -58,24 +78,45 @@ static void think_range(void *data, uint32_t begin, uint32_t end) {
       MYR_PREFETCH(&p->observers.memory[(size_t)rows.rows[i] * p->def.memory_capacity]);
   }
   myr_program_decide(p->binding->program, w->minds, &rows, p->state.now, NULL);
-  w->report_counts[begin / MYR_MINDS_A_JOB] = rows.report_count;
+  w->report_counts[begin / w->job_size] = rows.report_count;
   schedule_next(p, rows.rows, rows.count);
+}
+
+/* Planners that share a capped budget take turns on one thread. The queue starts at another member
+ * on every tick, so that none is always last. */
+static void think(myr_population *p, myr_plan_budget *plan_budget) {
+  myr_world *world = p->world;
+  myr_minds minds = myr_minds_of(p, p->binding);
+  if (world->trace.row < MYR_SLOT_PENDING &&
+      world->watched.population == p->host.members.population.index)
+    minds.trace = &world->trace;
+  wave w = {.population = p, .minds = &minds, .rows = p->admitted};
+  if (plan_budget->cap == MYR_UNLIMITED || !p->binding->program->has_planner) {
+    run_waves(w, p->admitted_count, think_range, true, &world->def.jobs);
+    return;
+  }
+  uint32_t first = myr_pick(myr_mix(0, world->state.tick), p->admitted_count);
+  w.plan_budget = plan_budget;
+  w.rows += first;
+  run_waves(w, p->admitted_count - first, think_range, true, NULL);
+  w.rows -= first;
+  run_waves(w, first, think_range, true, NULL);
 }
 
 void myr_stage_think(myr_world *world) {
   uint32_t traced = world->trace.decisions;
+  myr_plan_budget plan_budget = {.cap = world->def.budgets[MYR_WORK_PLAN_NODES]};
+  uint32_t first = plan_budget.cap == MYR_UNLIMITED
+                       ? 0
+                       : myr_pick(myr_mix(1, world->state.tick), world->population_count);
   world->trace.row = myr_row_of_subject(world, world->watched);
   for (uint32_t i = 0; i < world->population_count; i++) {
-    myr_population *p = world->populations[i];
-    if (!p->admitted_count)
-      continue;
-    myr_minds minds = p->binding->minds;
-    if (world->trace.row < MYR_SLOT_PENDING &&
-        world->watched.population == p->host.members.population.index)
-      minds.trace = &world->trace;
-    run_waves(p, &minds, think_range, true, &world->def.jobs);
+    myr_population *p = world->populations[(first + i) % world->population_count];
+    if (p->admitted_count)
+      think(p, &plan_budget);
   }
-  if (world->trace.decisions != traced && world->trace.fired != MYR_NONE) {
+  count_planning(&world->stats, &plan_budget);
+  if (world->trace.decisions != traced && myr_trace_has_change(&world->trace)) {
     world->last_change = world->trace;
     world->walk_at_change = (myr_walk_status)world->slots[world->watched.population]
                                 .population->host.walkers.status[world->trace.row];
@@ -96,7 +137,7 @@ static void act_range(void *data, uint32_t begin, uint32_t end) {
   for (uint32_t i = 0; i < rows.count; i++)
     myr_route_prefetch(&p->host.walkers, rows.rows[i]);
   myr_program_act(p->binding->program, w->minds, &rows, dt, p->state.now, NULL);
-  w->report_counts[begin / MYR_MINDS_A_JOB] = rows.report_count;
+  w->report_counts[begin / w->job_size] = rows.report_count;
 }
 
 /* A task may write any member's columns, and a later job's arguments may read them. */
@@ -130,9 +171,11 @@ void myr_stage_act(myr_world *world) {
     if (!p->admitted_count)
       continue;
     p->host.steered = p->binding->steered;
+    p->host.has_tracks = p->binding->program->mind.track_count > 1;
     /* What the game's tasks do is recorded in order, so then they stay on one thread. */
     bool is_tapped = myr_is_tapped(world) && (p->def.task_count || world->game_has_run);
-    run_waves(p, &p->binding->minds, is_tapped ? act_range_tapped : act_range,
+    run_waves((wave){.population = p, .minds = &p->binding->minds, .rows = p->admitted},
+              p->admitted_count, is_tapped ? act_range_tapped : act_range,
               p->binding->program->thread_safe, is_tapped ? NULL : &world->def.jobs);
     finish_acting(p);
   }

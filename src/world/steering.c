@@ -20,10 +20,20 @@ static void numbers_of(const myr_population *p, const myr_bound_argument *bound,
     out[i] = myr_clamp(out[i], least, most);
 }
 
+/* The task that has the member's body, plus one; or 0. */
+static uint16_t mover_of(const myr_population *p, uint32_t row) {
+  const myr_program *program = p->binding->program;
+  const myr_mind *mind = myr_mind_at(program, &p->binding->minds, row);
+  if (program->mind.track_count == 1)
+    return mind->first.started;
+  uint32_t track = myr_mover_track(&p->host, row);
+  return track < program->mind.track_count ? myr_track_at(program, mind, track)->started : 0;
+}
+
 /* NULL unless it runs a steer task. */
 static const myr_bound_node *steer_node_of(const myr_population *p, uint32_t row) {
   const myr_program *program = p->binding->program;
-  uint16_t started = myr_mind_at(program, &p->binding->minds, row)->started;
+  uint16_t started = mover_of(p, row);
   return started && myr_is_steer_node(&program->nodes[started - 1]) ? &program->nodes[started - 1]
                                                                     : NULL;
 }
@@ -190,7 +200,7 @@ static void steer_range(void *data, uint32_t begin, uint32_t end) {
   myr_steer_block block;
   start_block(s, &block);
   for (uint32_t i = begin; i < end; i++)
-    nodes[i - begin] = myr_mind_at(b->program, &b->minds, order ? order[i] : i)->started;
+    nodes[i - begin] = mover_of(s->p, order ? order[i] : i);
   for (uint32_t first = begin; first < end; first++) {
     uint16_t started = nodes[first - begin];
     const myr_bound_node *node = started ? &b->program->nodes[started - 1] : NULL;

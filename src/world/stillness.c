@@ -50,7 +50,12 @@ static void explain_task(const myr_population *p, uint32_t row, const myr_mind *
       [MYR_WALK_UNREACHABLE] = "no route leads to its destination",
       [MYR_WALK_STUCK] = "it got stuck, and gave up",
       [MYR_WALK_NO_DESTINATION] = "the point that it was sent to is not set"};
-  const myr_bound_node *node = &p->binding->program->nodes[mind->chosen - 1];
+  myr_running_task task;
+  if (!myr_mind_tasks(p->binding->program, mind, &task, 1)) {
+    myr_text_add(text, "its last decision left it no task");
+    return;
+  }
+  const myr_bound_node *node = &p->binding->program->nodes[task.node];
   const char *ending = endings[p->host.walkers.status[row]];
   if (node->kind == MYR_NODE_WAIT) {
     myr_time end = *(const myr_time *)myr_mind_bytes(mind, node->offset);
@@ -59,9 +64,9 @@ static void explain_task(const myr_population *p, uint32_t row, const myr_mind *
                                                      : (double)myr_seconds(end - p->state.now));
   } else if (node->kind == MYR_NODE_IDLE) {
     myr_text_add(text, "it is idle");
-  } else if (mind->phase > MYR_PHASE_RUNNING) {
-    myr_text_add(text, "its task '%s' has %s", node->name,
-                 mind->phase == MYR_PHASE_FAILED ? "failed" : "succeeded");
+  } else if (task.result != MYR_RUNNING) {
+    myr_text_add(text, "its task '%s' has %s", node->info.name,
+                 task.result == MYR_FAILED ? "failed" : "succeeded");
   } else if (myr_is_steer_node(node)) {
     myr_vec2 velocity = p->binding->steered[row].velocity;
     myr_text_add(text, "%s",
@@ -70,7 +75,7 @@ static void explain_task(const myr_population *p, uint32_t row, const myr_mind *
                  : p->def.host_moves ? "it wants to walk, and the game has not moved it"
                                      : "it is steering into a wall, or into others");
   } else {
-    myr_text_add(text, "its task '%s' is not walking it anywhere", node->name);
+    myr_text_add(text, "its task '%s' is not walking it anywhere", node->info.name);
   }
   if (ending && (node->kind != MYR_NODE_WAIT || p->host.walkers.status[row] != MYR_WALK_ARRIVED))
     myr_text_add(text, " (last walk: %s)", ending);
@@ -95,7 +100,7 @@ size_t myr_member_explain_stillness(const myr_world *world, myr_subject subject,
     myr_text_add(&out, "it is trapped inside a wall");
   else if (!mind)
     myr_text_add(&out, "it has no brain, so only the game moves it");
-  else if (!mind->chosen)
+  else if (!myr_has_decided(mind))
     myr_text_add(&out, "it has not had its first decision yet");
   else if (status == MYR_WALK_WAITING)
     explain_route_wait(p, row, &out);

@@ -23,8 +23,8 @@ void myr_world_def_init(myr_world_def *def, size_t size) {
 }
 
 const char *myr_work_name(myr_work work) {
-  static const char *const names[] = {"decisions",   "perception", "rays",       "routes",
-                                      "route_nodes", "lifecycle",  "field_cells"};
+  static const char *const names[] = {"decisions",   "perception", "rays",        "routes",
+                                      "route_nodes", "lifecycle",  "field_cells", "plan_nodes"};
   return (uint32_t)work < MYR_COUNT_OF(names) ? names[work] : NULL;
 }
 

@@ -1,0 +1,162 @@
+/* Compiling the `plan` node. */
+#include "brain/compiler.h"
+#include "brain/planner.h"
+
+typedef struct domain {
+  myr_compiler *c;
+  myr_planner *planner;
+  const myr_json *goals, *actions;
+  myr_json *facts; /* their names, in the order first met */
+  uint32_t *fact_codes, *costs;
+  uint64_t *wants, *needs, *gives, *wanted;
+} domain;
+
+static myr_status gather_facts(const domain *d, const myr_json *literals) {
+  MYR_TRY(myr_expect(&d->c->reader, literals, MYR_JSON_OBJECT));
+  MYR_JSON_EACH(entry, literals) {
+    if (myr_entry_for(d->c, d->facts, entry->key)->index == MYR_MAX_PLAN_FACTS)
+      return myr_reject_key(&d->c->reader, entry, "a plan node may use at most %d facts",
+                            MYR_MAX_PLAN_FACTS);
+  }
+  return MYR_OK;
+}
+
+static myr_status reserve_domain(domain *d) {
+  myr_arena *arena = &d->c->program->arena;
+  myr_planner *p = d->planner;
+  MYR_JSON_EACH(goal, d->goals) {
+    MYR_TRY(gather_facts(d, myr_json_get(goal, "want")));
+  }
+  MYR_JSON_EACH(action, d->actions) {
+    MYR_TRY(gather_facts(d, myr_json_get(action, "needs")));
+    MYR_TRY(gather_facts(d, myr_json_get(action, "gives")));
+  }
+  if (d->c->scratch.failed)
+    return myr_compiler_out_of_memory(d->c);
+  p->fact_count = d->facts->count;
+  p->words = myr_max_u32((p->fact_count + 31) / 32, 1);
+  p->facts = d->fact_codes = MYR_TAKE(arena, uint32_t, p->fact_count);
+  p->costs = d->costs = MYR_TAKE(arena, uint32_t, d->actions->count);
+  p->wants = d->wants = MYR_TAKE(arena, uint64_t, (size_t)d->goals->count * p->words);
+  p->needs = d->needs = MYR_TAKE(arena, uint64_t, (size_t)d->actions->count * p->words);
+  p->gives = d->gives = MYR_TAKE(arena, uint64_t, (size_t)d->actions->count * p->words);
+  p->wanted = d->wanted = MYR_TAKE(arena, uint64_t, p->words);
+  return arena->failed ? myr_compiler_out_of_memory(d->c) : MYR_OK;
+}
+
+static uint32_t literal_of(const domain *d, const myr_json *entry) {
+  return myr_json_get(d->facts, entry->key)->index * 2 + (entry->number != 0);
+}
+
+/* Fills set number `index` of `sets`. */
+static myr_status compile_literals(const domain *d, const myr_json *literals, uint32_t clock,
+                                   uint64_t *sets, size_t index) {
+  MYR_JSON_EACH(entry, literals) {
+    bool is_flag = entry->type == MYR_JSON_BOOLEAN ||
+                   (entry->type == MYR_JSON_NUMBER && (entry->number == 0 || entry->number == 1));
+    uint32_t literal = literal_of(d, entry);
+    if (!is_flag)
+      return myr_reject(&d->c->reader, entry,
+                        "'%s' must be true or false here; to plan with a number, name a test of it "
+                        "under \"conditions\"",
+                        entry->key);
+    MYR_TRY(myr_compile_key(d->c, entry, clock, &d->fact_codes[literal / 2]));
+    sets[index * d->planner->words + literal / 64] |= 1ULL << literal % 64;
+    if (sets != d->gives)
+      d->wanted[literal / 64] |= 1ULL << literal % 64;
+  }
+  return MYR_OK;
+}
+
+static myr_status compile_goal(const domain *d, const myr_json *json, myr_scope scope) {
+  static const char *const keys[] = {"name", "want", "when", "weight", "considerations", NULL};
+  myr_compiler *c = d->c;
+  const myr_json *want;
+  myr_compiled goal;
+  MYR_TRY(myr_expect_keys(&c->reader, json, keys));
+  MYR_TRY(myr_require_entries(c, json, "want", MYR_JSON_OBJECT, MYR_MAX_PLAN_FACTS, &want));
+  MYR_TRY(myr_open_entry(c, json, "goal", MYR_NODE_GOAL, &scope, &goal));
+  MYR_TRY(compile_literals(d, want, scope.clock, d->wants, json->index));
+  MYR_TRY(myr_compile_scoring(c, json, scope.clock, &goal));
+  d->planner->is_scored |= myr_json_get(json, "weight") || myr_json_get(json, "considerations");
+  myr_close_node(c, &goal, NULL);
+  return MYR_OK;
+}
+
+static myr_status compile_action(const domain *d, const myr_json *json, myr_scope scope,
+                                 myr_compiled *plan) {
+  static const char *const keys[] = {"name", "needs", "gives", "cost", "retry_after", "do", NULL};
+  myr_compiler *c = d->c;
+  myr_compiled step;
+  MYR_TRY(myr_expect_keys(&c->reader, json, keys));
+  MYR_TRY(myr_open_entry(c, json, "action", MYR_NODE_STEP, &scope, &step));
+  const myr_json *gives = myr_json_get(json, "gives");
+  if (!gives || !gives->count)
+    myr_warn(c, json, "the action '%s' gives nothing, so no plan will have it",
+             myr_compiled_node(c, &step)->info.name);
+  MYR_TRY(compile_literals(d, myr_json_get(json, "needs"), scope.clock, d->needs, json->index));
+  MYR_TRY(compile_literals(d, gives, scope.clock, d->gives, json->index));
+  d->costs[json->index] = MYR_CODE_TRUE;
+  MYR_TRY(myr_compile_amount(c, myr_json_get(json, "cost"), scope.clock, &d->costs[json->index]));
+  return myr_finish_step(c, json, scope, d->planner, &step, plan);
+}
+
+static myr_status list_givers(const domain *d) {
+  myr_planner *p = d->planner;
+  uint32_t count = 0, literals = p->fact_count * 2;
+  for (uint32_t i = 0; i < p->step_count * p->words; i++)
+    count += myr_count_bits(d->gives[i]);
+  uint32_t *first = MYR_TAKE(&d->c->program->arena, uint32_t, literals + 1);
+  uint8_t *givers = MYR_TAKE(&d->c->program->arena, uint8_t, count);
+  if (!first || !givers)
+    return myr_compiler_out_of_memory(d->c);
+  for (uint32_t literal = 0, at = 0; literal < literals; first[++literal] = at)
+    for (uint32_t action = 0; action < p->step_count; action++)
+      if (d->gives[action * p->words + literal / 64] >> literal % 64 & 1)
+        givers[at++] = (uint8_t)action;
+  p->first_giver = first;
+  p->givers = givers;
+  return MYR_OK;
+}
+
+static void warn_of_unserved_goals(const domain *d, const myr_compiled *plan) {
+  MYR_JSON_EACH(goal, d->goals) {
+    MYR_JSON_EACH(entry, myr_json_get(goal, "want")) {
+      const uint32_t *span = &d->planner->first_giver[literal_of(d, entry)];
+      if (span[0] == span[1])
+        myr_warn(d->c, entry, "no action serves the goal '%s': none gives '%s' as %s",
+                 myr_compiled_node(d->c, plan)[1 + goal->index].info.name, entry->key,
+                 entry->number != 0 ? "true" : "false");
+    }
+  }
+}
+
+/* Actions have bytes of their own, as a new plan is tried while the old one's step keeps its. */
+myr_status myr_compile_plan(myr_compiler *c, const myr_json *json, myr_scope scope,
+                            myr_compiled *out) {
+  static const char *const keys[] = {"type",      "name",      "goals",       "actions", "margin",
+                                     "max_steps", "max_nodes", "retry_after", NULL};
+  domain d = {.c = c, .facts = myr_json_new(&c->scratch, MYR_JSON_OBJECT)};
+  MYR_TRY(myr_expect_keys(&c->reader, json, keys));
+  MYR_TRY(myr_require_entries(c, json, "goals", MYR_JSON_ARRAY, MYR_MAX_GOALS, &d.goals));
+  MYR_TRY(myr_require_entries(c, json, "actions", MYR_JSON_ARRAY, MYR_MAX_ACTIONS, &d.actions));
+  MYR_TRY(myr_open_planner(c, json, d.actions->count, &scope, out, &d.planner));
+  MYR_TRY(myr_compile_amount(c, myr_json_get(json, "margin"), scope.clock,
+                             &myr_compiled_node(c, out)->margin));
+  MYR_TRY(reserve_domain(&d));
+  myr_take_timer(c, out, sizeof(myr_plan_memo));
+  myr_take_bytes(c, &scope, out, sizeof(myr_plan_state) + d.planner->max_steps * sizeof(uint16_t),
+                 2);
+  MYR_JSON_EACH(goal, d.goals) {
+    scope.place = goal->index;
+    MYR_TRY(compile_goal(&d, goal, scope));
+  }
+  MYR_JSON_EACH(action, d.actions) {
+    scope.place++;
+    scope.offset = out->bytes_end;
+    MYR_TRY(compile_action(&d, action, scope, out));
+  }
+  MYR_TRY(list_givers(&d));
+  warn_of_unserved_goals(&d, out);
+  return MYR_OK;
+}

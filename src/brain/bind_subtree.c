@@ -1,0 +1,87 @@
+/* Compiling the `subtree` node: each use is written out, with its own names in scope. */
+#include "brain/compiler.h"
+
+/* A name is looked for in the subtree that uses it, and then in those that it is written inside. */
+static myr_status find_definition(myr_compiler *c, const myr_json *use, const myr_json **found) {
+  MYR_TRY(myr_expect(&c->reader, use, MYR_JSON_STRING));
+  myr_suggestion suggestion = myr_suggestion_make(use->text);
+  for (const myr_json *in = c->frame ? c->frame->definition : c->document; in;
+       in = in->parent ? in->parent->parent : NULL) {
+    const myr_json *subtrees = myr_json_get(in, "subtrees");
+    if ((*found = myr_json_get(subtrees, use->text)))
+      return MYR_OK;
+    MYR_JSON_EACH(entry, subtrees) {
+      myr_suggestion_offer(&suggestion, entry->key);
+    }
+  }
+  return myr_reject(&c->reader, use, "there is no '%.255s' under \"subtrees\"%s", use->text,
+                    myr_suggestion_hint(&suggestion));
+}
+
+static myr_status bind_given(myr_compiler *c, const myr_frame *frame, const myr_json *given,
+                             uint32_t clock) {
+  const myr_json *facts = myr_json_get(frame->definition, "facts");
+  const myr_json *fact = myr_json_get(facts, given->key);
+  myr_bound_argument *value = &frame->values[given->index];
+  *value = (myr_bound_argument){.type = MYR_ARGUMENT_NUMBER, .fact = MYR_NONE, .text = ""};
+  if (fact && myr_type_of_fact(fact) != MYR_FACT_NUMBER) {
+    value->type = MYR_ARGUMENT_POINT;
+    return myr_bind_point(c, given, clock, value);
+  }
+  if (fact || myr_json_get(frame->parameters, given->key))
+    return myr_compile_expression(c, given, clock, &value->code[0]);
+  myr_suggestion suggestion = myr_suggestion_make(given->key);
+  MYR_JSON_EACH(entry, frame->parameters) {
+    myr_suggestion_offer(&suggestion, entry->key);
+  }
+  MYR_JSON_EACH(entry, facts) {
+    myr_suggestion_offer(&suggestion, entry->key);
+  }
+  return myr_reject_key(&c->reader, given, "the subtree has no parameter or fact '%.255s'%s",
+                        given->key, myr_suggestion_hint(&suggestion));
+}
+
+static myr_status open_frame(myr_compiler *c, const myr_json *json, uint32_t clock,
+                             myr_frame *frame) {
+  const myr_json *use = myr_json_get(json, "use"), *file = myr_json_get(json, "file");
+  if (file && !use) /* loading turns each "file" that it can read into a "use" */
+    return myr_reject(&c->reader, file,
+                      "'file' must be a path, and the brain must be loaded by "
+                      "myr_brain_load_file or myr_brain_load_linked");
+  if (!use || file)
+    return myr_reject(&c->reader, json, "a subtree needs either 'file' or 'use'");
+  MYR_TRY(find_definition(c, use, &frame->definition));
+  for (const myr_frame *outer = c->frame; outer; outer = outer->caller)
+    if (outer->definition == frame->definition)
+      return myr_reject(&c->reader, use, "the subtree '%.255s' contains itself", use->text);
+  frame->parameters = myr_json_get(frame->definition, "parameters");
+  frame->conditions = myr_json_get(frame->definition, "conditions");
+  frame->given = myr_json_get(json, "parameters");
+  MYR_TRY(myr_expect(&c->reader, frame->given, MYR_JSON_OBJECT));
+  frame->values = MYR_TAKE(&c->scratch, myr_bound_argument, frame->given ? frame->given->count : 0);
+  frame->named =
+      MYR_TAKE(&c->scratch, myr_named_condition, frame->conditions ? frame->conditions->count : 0);
+  if (c->scratch.failed)
+    return myr_compiler_out_of_memory(c);
+  MYR_JSON_EACH(given, frame->given) {
+    MYR_TRY(bind_given(c, frame, given, clock));
+  }
+  return MYR_OK;
+}
+
+myr_status myr_compile_subtree(myr_compiler *c, const myr_json *json, myr_scope scope,
+                               myr_compiled *out) {
+  static const char *const keys[] = {"type", "name", "file", "use", "parameters", NULL};
+  myr_frame frame = {.caller = c->frame};
+  myr_compiled root;
+  MYR_TRY(myr_expect_keys(&c->reader, json, keys));
+  MYR_TRY(open_frame(c, json, scope.clock, &frame));
+  c->frame = &frame;
+  myr_status status =
+      myr_compile_node(c, myr_json_get(frame.definition, "root"), scope, out, &root);
+  c->frame = frame.caller;
+  MYR_TRY(status);
+  out->fails = root.fails;
+  out->succeeds = root.succeeds;
+  return MYR_OK;
+}

@@ -1,0 +1,90 @@
+/* Reading the plain values that nodes have. */
+#include "brain/compiler.h"
+
+myr_status myr_compile_amount(myr_compiler *c, const myr_json *value, uint32_t clock,
+                              uint32_t *code) {
+  if (!value)
+    return MYR_OK;
+  MYR_TRY(myr_compile_expression(c, value, clock, code));
+  float constant = c->program->code[*code].constant;
+  if (constant < 0)
+    return myr_reject(&c->reader, value, "'%s' cannot be negative, and is %g",
+                      value->key ? value->key : value->parent->key, (double)constant);
+  return MYR_OK;
+}
+
+const char *myr_text_of(myr_compiler *c, const myr_json *expression) {
+  char number[32];
+  myr_text text = myr_text_make(number, sizeof number);
+  if (expression->type == MYR_JSON_BOOLEAN)
+    return expression->number != 0 ? "true" : "false";
+  myr_text_add(&text, "%g", expression->number);
+  const char *kept =
+      myr_arena_string(&c->program->arena, expression->text ? expression->text : number);
+  return kept ? kept : "";
+}
+
+myr_status myr_compile_when(myr_compiler *c, const myr_json *json, uint32_t clock,
+                            const myr_compiled *node) {
+  const myr_json *when = myr_json_get(json, "when");
+  if (!when)
+    return MYR_OK;
+  MYR_TRY(myr_compile_expression(c, when, clock, &myr_compiled_node(c, node)->when));
+  myr_compiled_node(c, node)->info.when = myr_text_of(c, when);
+  return MYR_OK;
+}
+
+/* The builder writes booleans as numbers. */
+myr_status myr_read_flag(const myr_compiler *c, const myr_json *value, bool *flag) {
+  if (!value)
+    return MYR_OK;
+  if (value->type != MYR_JSON_NUMBER || (value->number != 0 && value->number != 1))
+    MYR_TRY(myr_expect(&c->reader, value, MYR_JSON_BOOLEAN));
+  *flag = value->number != 0;
+  return MYR_OK;
+}
+
+myr_status myr_read_constant(myr_compiler *c, const myr_json *value, float *out) {
+  uint32_t code;
+  if (!value)
+    return MYR_OK;
+  MYR_TRY(myr_compile_expression(c, value, MYR_ROOT_CLOCK, &code));
+  const myr_instruction *instruction = &c->program->code[code];
+  if (instruction->op != MYR_OP_CONSTANT || !isfinite(instruction->constant))
+    return myr_reject(&c->reader, value, "the value of '%s' must be a finite constant", value->key);
+  *out = instruction->constant;
+  return MYR_OK;
+}
+
+myr_status myr_read_limit(myr_compiler *c, const myr_json *value, uint32_t most, uint32_t *out) {
+  float limit = (float)*out;
+  MYR_TRY(myr_read_constant(c, value, &limit));
+  if (value && (limit < 1 || limit > (float)most || limit != (float)myr_floor(limit)))
+    return myr_reject(&c->reader, value, "'%s' must be a whole number from 1 to %u, not %g",
+                      value->key, most, (double)limit);
+  *out = (uint32_t)limit;
+  return MYR_OK;
+}
+
+myr_status myr_require_entries(const myr_compiler *c, const myr_json *json, const char *key,
+                               myr_json_type type, uint32_t most, const myr_json **entries) {
+  MYR_TRY(myr_require(&c->reader, json, key, entries));
+  MYR_TRY(myr_expect(&c->reader, *entries, type));
+  if (!(*entries)->count)
+    return myr_reject(&c->reader, *entries, "'%s' needs at least one entry", key);
+  if ((*entries)->count > most)
+    return myr_reject(&c->reader, *entries, "'%s' has %u entries, and the limit is %u", key,
+                      (*entries)->count, most);
+  return MYR_OK;
+}
+
+myr_json *myr_entry_for(myr_compiler *c, myr_json *table, const char *name) {
+  myr_json *entry = myr_json_get(table, name);
+  if (entry)
+    return entry;
+  entry = myr_json_new(&c->scratch, MYR_JSON_NUMBER);
+  if (entry)
+    entry->key = myr_arena_string(&c->scratch, name);
+  bool is_added = !c->scratch.failed && table && myr_json_append(&c->scratch, table, entry);
+  return is_added ? entry : &c->spare_entry;
+}

@@ -1,0 +1,208 @@
+/* One member's decision: running the root, and writing down what came of it. */
+#include "base/hash.h"
+#include "brain/executor.h"
+
+#include <string.h>
+
+bool myr_test(myr_decision *d, uint32_t node) {
+  const myr_bound_node *tested = myr_node_of(d, node);
+  if (!d->trace || !tested->info.when)
+    return myr_is_true(myr_value(d, tested->when));
+  d->thinker.trace = d->trace;
+  bool holds = myr_is_true(myr_evaluate(&d->thinker, tested->when));
+  d->thinker.trace = NULL;
+  myr_trace_add(d->trace, (myr_trace_step){
+                              .kind = MYR_TRACE_TESTED, .node = node, .value = myr_truth(holds)});
+  return holds;
+}
+
+myr_time myr_time_after(const myr_decision *d, uint32_t seconds) {
+  return d->thinker.now +
+         myr_time_from_seconds(myr_clamp(myr_value(d, seconds), 0, MYR_OLDEST_SECONDS));
+}
+
+void myr_start_timer(const myr_decision *d, const myr_bound_node *node) {
+  myr_time end = myr_time_after(d, node->amount);
+  /* An end that would read as one of the two marks comes 35 microseconds early instead. */
+  *myr_timer_of(d, node) = end == d->thinker.now   ? MYR_TIMER_OFF
+                           : end <= MYR_TIMER_HELD ? UINT32_MAX
+                                                   : end;
+}
+
+void myr_set_target(myr_decision *d, uint64_t target) {
+  uint32_t offset = d->thinker.program->mind.target_offset;
+  d->target = target;
+  if (offset)
+    memcpy(myr_mind_bytes(d->thinker.mind, offset), &target, sizeof target);
+}
+
+float myr_draw_for(myr_decision *d, const myr_bound_node *node) {
+  const myr_thinker *t = &d->thinker;
+  return myr_unit(myr_random(t->minds->seed, t->minds->ids ? t->minds->ids[t->row] : t->row, t->now,
+                             node->purpose + d->draws++));
+}
+
+static myr_result run_task(myr_decision *d, uint32_t node, myr_mode mode) {
+  const myr_bound_node *task = myr_node_of(d, node);
+  myr_track *track = myr_track_at(d->thinker.program, d->thinker.mind, task->track);
+  bool is_new = mode != MYR_RESUME;
+  if (!is_new && track->phase > MYR_PHASE_RUNNING)
+    return myr_phase_result(track->phase);
+  if (task->kind == MYR_NODE_WAIT) {
+    myr_time *end = myr_own_bytes(d, task);
+    if (is_new) {
+      *end = myr_time_after(d, task->arguments[0].code[0]);
+    } else if (myr_time_reached(d->thinker.now, *end)) {
+      myr_finish_track(d->thinker.mind, track, MYR_SUCCEEDED);
+      d->waited[task->track] = (uint16_t)(node + 1);
+      return MYR_SUCCEEDED;
+    }
+  }
+  d->wishes[task->track] = (myr_wish){(uint16_t)(node + 1), 0, is_new, d->target};
+  return MYR_RUNNING;
+}
+
+static MYR_FORCE_INLINE myr_result run_by_kind(myr_decision *d, uint32_t node, myr_mode mode) {
+  myr_result result;
+  switch (myr_node_of(d, node)->kind) {
+  case MYR_NODE_TASK:
+  case MYR_NODE_IDLE:
+  case MYR_NODE_WAIT: return run_task(d, node, mode);
+  case MYR_NODE_MACHINE: return myr_run_machine(d, node, mode);
+  case MYR_NODE_SEQUENCE:
+  case MYR_NODE_SELECTOR: return myr_run_in_order(d, node, mode);
+  case MYR_NODE_PARALLEL: return myr_run_parallel(d, node, mode);
+  case MYR_NODE_RANDOM: return myr_run_random(d, node, mode);
+  case MYR_NODE_CONDITION: return myr_test(d, node) ? MYR_SUCCEEDED : MYR_FAILED;
+  case MYR_NODE_GUARD: return myr_test(d, node) ? myr_run(d, node + 1, mode) : MYR_FAILED;
+  case MYR_NODE_INVERT:
+    result = myr_run(d, node + 1, mode);
+    return result == MYR_RUNNING ? result : result == MYR_FAILED ? MYR_SUCCEEDED : MYR_FAILED;
+  case MYR_NODE_SUCCEED:
+    return myr_run(d, node + 1, mode) == MYR_RUNNING ? MYR_RUNNING : MYR_SUCCEEDED;
+  case MYR_NODE_REPEAT:
+  case MYR_NODE_RETRY: return myr_run_loop(d, node, mode);
+  case MYR_NODE_COOLDOWN: return myr_run_cooldown(d, node, mode);
+  case MYR_NODE_TIMEOUT: return myr_run_timeout(d, node, mode);
+  case MYR_NODE_UTILITY: return myr_run_utility(d, node, mode);
+  case MYR_NODE_PLAN:
+  case MYR_NODE_HTN: return myr_run_planner(d, node, mode);
+  default: return myr_run(d, node + 1, mode); /* a subtree, an option or a step */
+  }
+}
+
+myr_result myr_run(myr_decision *d, uint32_t node, myr_mode mode) {
+  myr_result result = run_by_kind(d, node, mode);
+  if (d->trace)
+    myr_trace_add(d->trace, (myr_trace_step){.kind = MYR_TRACE_RAN, .node = node, .index = result});
+  return result;
+}
+
+void myr_decision_begin(myr_decision *d, const myr_program *program, const myr_minds *minds,
+                        uint32_t row, myr_time now) {
+  d->thinker = (myr_thinker){program, minds, myr_mind_at(program, minds, row), row, now, NULL};
+  d->trace = NULL;
+  d->plan_budget = NULL;
+  d->rounds = d->draws = 0;
+  memset(d->waited, 0, sizeof d->waited);
+  d->wishes[0] = (myr_wish){0}; /* nearly always the only one */
+  for (uint32_t i = 1; i < program->mind.track_count; i++)
+    d->wishes[i] = (myr_wish){0};
+  myr_set_target(d, 0);
+}
+
+void myr_decision_commit(myr_decision *d, bool root_runs) {
+  const myr_program *program = d->thinker.program;
+  myr_track *first = &d->thinker.mind->first;
+  uint64_t target = 0;
+  for (uint32_t i = 0; i < program->mind.track_count; i++) {
+    myr_track *track = myr_track_at(program, d->thinker.mind, i);
+    const myr_wish *wish = &d->wishes[i];
+    track->chosen = wish->task;
+    if (wish->is_new || !wish->task)
+      track->phase = MYR_PHASE_CHOSEN;
+    target = target ? target : wish->target;
+  }
+  myr_set_target(d, target);
+  bool may_sleep = first->chosen && first->phase <= MYR_PHASE_RUNNING;
+  first->watch = (uint8_t)(MYR_HAS_DECIDED | (root_runs ? MYR_ROOT_RUNS : 0) |
+                           (may_sleep ? program->nodes[first->chosen - 1].watch : 0));
+}
+
+void myr_remember(const myr_decision *d, uint32_t record) {
+  const myr_mind_offsets *offsets = &d->thinker.program->mind;
+  myr_mind *mind = d->thinker.mind;
+  if (offsets->older_records) {
+    myr_stored_record *older = myr_mind_bytes(mind, offsets->history_offset);
+    memmove(older + 1, older, (offsets->older_records - 1) * sizeof *older);
+    older[0] = (myr_stored_record){mind->record_time, mind->record};
+  }
+  mind->record = (uint16_t)record;
+  mind->record_time = d->thinker.now;
+}
+
+/* A timer that has ended is turned off, so that the clock's wrapping cannot bring it back. One that
+ * is held starts now, and is held again if its node turns out to go on running. */
+static void update_timers(const myr_decision *d, myr_mode mode) {
+  const myr_program *program = d->thinker.program;
+  myr_time now = d->thinker.now;
+  for (uint32_t i = 0; i < program->timed_count; i++) {
+    const myr_bound_node *node = &program->nodes[program->timed[i]];
+    myr_time *timer = myr_timer_of(d, node);
+    if (*timer == MYR_TIMER_HELD)
+      myr_start_timer(d, node);
+    else if (myr_time_reached(now, *timer))
+      *timer = MYR_TIMER_OFF;
+  }
+  if (!program->mind.clock_offset)
+    return;
+  myr_time *since = myr_mind_bytes(d->thinker.mind, program->mind.clock_offset);
+  *since = mode == MYR_RESUME ? myr_within_age(now, *since) : now;
+}
+
+static myr_mode root_mode(const myr_program *program, const myr_mind *mind) {
+  bool has_finished =
+      myr_is_task(&program->nodes[MYR_ROOT_NODE]) && mind->first.phase > MYR_PHASE_RUNNING;
+  return mind->first.watch & MYR_ROOT_RUNS && !has_finished ? MYR_RESUME : MYR_ENTER;
+}
+
+/* Returns the one change that is recorded: the first transition, or else the first new task. */
+static uint32_t report(const myr_decision *d, myr_rows *out) {
+  const myr_program *program = d->thinker.program;
+  uint32_t fired = 0, started = 0;
+  for (uint32_t i = 0; i < program->mind.track_count; i++) {
+    const myr_wish *wish = &d->wishes[i];
+    if (out->reports && (wish->fired || d->waited[i]))
+      out->reports[out->report_count++] =
+          (myr_report){d->thinker.row, wish->fired - 1U, d->waited[i] - 1U,
+                       d->waited[i] ? MYR_SUCCEEDED : MYR_RUNNING};
+    fired = fired ? fired : wish->fired;
+    if (!started && wish->is_new && program->nodes[wish->task - 1].is_recorded)
+      started = program->transition_count + wish->task;
+  }
+  return fired ? fired : started;
+}
+
+void myr_decide_one(const myr_program *program, const myr_minds *minds, uint32_t row, myr_time now,
+                    myr_rows *out) {
+  myr_decision d;
+  myr_decision_begin(&d, program, minds, row, now);
+  d.plan_budget = out->plan_budget;
+  if (minds->trace && minds->trace->row == row) {
+    d.trace = minds->trace;
+    d.trace->count = d.trace->dropped = 0;
+  }
+  myr_mode mode = root_mode(program, d.thinker.mind);
+  update_timers(&d, mode);
+  myr_decision_commit(&d, myr_run(&d, MYR_ROOT_NODE, mode) == MYR_RUNNING);
+  uint32_t record = report(&d, out);
+  if (record)
+    myr_remember(&d, record);
+  if (d.trace) {
+    myr_record change = myr_read_record(program, (myr_stored_record){now, record});
+    d.trace->decisions++;
+    d.trace->time = now;
+    d.trace->fired = change.transition;
+    d.trace->started = change.node;
+  }
+}

@@ -1,0 +1,103 @@
+/* The `plan` node's choice of goal. */
+#include "base/hash.h"
+#include "brain/planner.h"
+#include "brain/utility.h"
+
+bool myr_literals_hold(const myr_planning *p, const uint64_t *literals) {
+  for (uint32_t word = 0; word < p->planner->words; word++)
+    for (uint64_t left = literals[word]; left; left &= left - 1) {
+      uint32_t literal = word * 64 + myr_lowest_bit(left);
+      if (myr_is_true(myr_value(p->d, p->planner->facts[literal / 2])) != literal % 2)
+        return false;
+    }
+  return true;
+}
+
+/* What searches start from. */
+typedef struct situation {
+  bool is_read;
+  uint64_t literals[MYR_MAX_LITERAL_WORDS];
+} situation;
+
+static void read_situation(const myr_planning *p, situation *now) {
+  const myr_planner *planner = p->planner;
+  for (uint32_t word = 0; !now->is_read && word < planner->words; word++) {
+    uint64_t bits = 0;
+    for (uint32_t fact = word * 32; fact < myr_min_u32(planner->fact_count, word * 32 + 32); fact++)
+      bits |= (1ULL + myr_is_true(myr_value(p->d, planner->facts[fact]))) << fact % 32 * 2;
+    now->literals[word] = bits;
+  }
+  now->is_read = true;
+}
+
+/* A fact that nothing needs cannot make a plan possible, so it is left out. */
+static uint32_t hash_of(const myr_planning *p, const situation *now) {
+  uint64_t hash = 0;
+  for (uint32_t word = 0; word < p->planner->words; word++)
+    hash = myr_mix(hash, now->literals[word] & p->planner->wanted[word]);
+  for (uint32_t word = 0; word * 64 < p->planner->step_count; word++)
+    hash = myr_mix(hash, p->barred[word]);
+  return (uint32_t)hash;
+}
+
+/* A search that has failed is not made again until the facts change, or its timer ends. */
+static myr_search_end search_unless_resting(const myr_planning *p, uint32_t goal, situation *now,
+                                            myr_course *course) {
+  const myr_bound_node *node = myr_node_of(p->d, p->node);
+  myr_plan_memo *memo = myr_mind_bytes(p->d->thinker.mind, node->timer);
+  uint32_t place = myr_node_of(p->d, goal)->place, bit = 1U << place % 32;
+  read_situation(p, now);
+  bool is_same = memo->timer != MYR_TIMER_OFF && memo->situation == hash_of(p, now);
+  if (is_same && memo->failed_goals[place / 32] & bit)
+    return myr_end_search(p, goal, MYR_SEARCH_RESTING, 0, 0);
+  myr_search_end end = myr_search_plan(p, goal, now->literals, course);
+  if (end == MYR_SEARCH_FOUND || end == MYR_SEARCH_PUT_OFF)
+    return end;
+  if (!is_same) {
+    *memo = (myr_plan_memo){.situation = hash_of(p, now)};
+    myr_start_timer(p->d, node);
+  }
+  memo->failed_goals[place / 32] |= bit;
+  return end;
+}
+
+/* With no scores, the goals are in order already. */
+static bool next_goal(const myr_planning *p, const myr_contest *contest, myr_candidate *goal) {
+  if (p->planner->is_scored)
+    return myr_next_candidate(p->d, contest, goal);
+  for (goal->node = goal->node ? goal->node + 1 : p->node + 1;
+       myr_node_of(p->d, goal->node)->kind == MYR_NODE_GOAL; goal->node++)
+    if (myr_test(p->d, goal->node))
+      return true;
+  return false;
+}
+
+myr_advice myr_advise_plan(const myr_planning *p, myr_course *course) {
+  const myr_planner *planner = p->planner;
+  myr_decision *d = p->d;
+  myr_contest contest = {.node = p->node, .holder.node = p->goal};
+  if (planner->is_scored)
+    contest.favour = myr_clamp(myr_value(d, myr_node_of(d, p->node)->margin), 0, MYR_VERY_LARGE);
+  if (d->trace && planner->is_scored && p->is_first_search)
+    myr_trace_contest(d, &contest);
+  situation now;
+  now.is_read = false;
+  bool any_met = false, any_failed = false;
+  for (myr_candidate goal = {0}; next_goal(p, &contest, &goal);) {
+    if (p->running && goal.node == p->goal)
+      return MYR_CARRY_ON;
+    if (myr_literals_hold(p, planner->wants +
+                                 (size_t)myr_node_of(d, goal.node)->place * planner->words)) {
+      myr_note(d, goal.node, "is met");
+      any_met = true;
+      continue;
+    }
+    myr_search_end end = search_unless_resting(p, goal.node, &now, course);
+    if (end == MYR_SEARCH_FOUND || end == MYR_SEARCH_PUT_OFF)
+      return end == MYR_SEARCH_FOUND ? MYR_TAKE_NEW_PLAN : MYR_CARRY_ON;
+    any_failed = true;
+  }
+  if (!any_met && !any_failed)
+    myr_note(d, p->node, "has no goal that applies");
+  return any_met && !any_failed ? MYR_NOTHING_TO_DO : MYR_NO_PLAN;
+}

@@ -1,0 +1,161 @@
+/* The `htn` node's search: depth first, in the order written, with predictions laid over the facts.
+ * A running plan gives way only to one that takes an earlier method (Humphreys, "Exploring HTN
+ * Planners through Example", Game AI Pro, 2013). */
+#include "brain/planner.h"
+
+enum { TRACED_TESTS = 12 }; /* of one search, so that they do not crowd all else out of a trace */
+
+typedef struct assumption {
+  uint32_t subject;
+  float value;
+} assumption;
+
+/* All that backtracking puts back. */
+typedef struct progress {
+  uint32_t length, choice_count, assumed;
+  uint32_t compounds;
+  bool is_tied; /* it has made the running plan's choices so far */
+} progress;
+
+typedef struct search {
+  const myr_planning *p;
+  myr_course *course;
+  uint32_t used, allowance, tests;
+  uint32_t last_chance; /* past this many choices, the running plan took every first method */
+  bool is_over_budget, was_cut_short;
+  assumption assumptions[MYR_MAX_PLAN_STEPS * MYR_MAX_PREDICTIONS];
+} search;
+
+/* The steps still to do: those of one method, and then those of the methods round it. */
+typedef struct agenda {
+  const uint16_t *next, *end;
+  const struct agenda *outer;
+  uint32_t depth;
+} agenda;
+
+static float foresee(const search *s, uint32_t assumed, uint32_t code) {
+  const myr_thinker *thinker = &s->p->d->thinker;
+  const myr_instruction *in = &thinker->program->code[code];
+  for (uint32_t i = in->is_predicted ? assumed : 0; i--;)
+    if (s->assumptions[i].subject == code)
+      return thinker->trace && in->op == MYR_OP_FACT
+                 ? myr_trace_read(thinker->trace, thinker->program->facts[in->a].name,
+                                  s->assumptions[i].value)
+                 : s->assumptions[i].value;
+  if (!assumed || in->op < MYR_OP_ADD)
+    return myr_operand(thinker, code);
+  float left = foresee(s, assumed, in->a);
+  return myr_apply(in->op, left, foresee(s, assumed, in->b));
+}
+
+/* Spends a node on a method or a primitive, and tests its `when`. */
+static bool may_take(search *s, const progress *at, uint32_t node) {
+  myr_decision *d = s->p->d;
+  const myr_bound_node *bound = myr_node_of(d, node);
+  s->is_over_budget |= s->used == s->allowance;
+  if (s->is_over_budget)
+    return false;
+  s->used++;
+  myr_trace *trace = d->trace && bound->info.when && s->tests++ < TRACED_TESTS ? d->trace : NULL;
+  d->thinker.trace = trace;
+  bool holds = myr_is_true(foresee(s, at->assumed, bound->when));
+  d->thinker.trace = NULL;
+  if (trace)
+    myr_trace_add(
+        trace, (myr_trace_step){.kind = MYR_TRACE_TESTED, .node = node, .value = myr_truth(holds)});
+  return holds;
+}
+
+/* Every prediction is made from the facts as they were before the primitive. */
+static bool add_primitive(search *s, progress *at, uint32_t node) {
+  const myr_bound_node *primitive = myr_node_of(s->p->d, node);
+  const myr_prediction *sets = primitive->parts;
+  if (myr_is_barred(s->p, primitive->step) || !may_take(s, at, node))
+    return false;
+  if (at->length == s->p->planner->max_steps) {
+    s->was_cut_short = true;
+    return false;
+  }
+  s->course->steps[at->length++] = (uint16_t)node;
+  for (uint32_t i = 0; i < primitive->part_count; i++)
+    s->assumptions[at->assumed + i] =
+        (assumption){sets[i].subject, foresee(s, at->assumed, sets[i].value)};
+  at->assumed += primitive->part_count;
+  return true;
+}
+
+static bool decompose(search *s, progress at, agenda rest);
+
+static bool try_methods(search *s, progress at, const agenda *rest, uint32_t node) {
+  const myr_bound_node *compound = myr_node_of(s->p->d, node);
+  uint32_t count = compound->info.end - node - 1, choice = at.choice_count;
+  bool is_choice = count > 1 && choice < s->p->planner->choice_capacity, was_tied = at.is_tied;
+  if (rest->depth == s->p->planner->max_depth || at.compounds++ == MYR_MAX_HTN_DEPTH) {
+    s->was_cut_short = true;
+    return false;
+  }
+  if (was_tied && choice >= s->last_chance)
+    return false;
+  uint32_t held = was_tied && is_choice ? s->p->running->choices[choice] : count;
+  at.choice_count += is_choice;
+  for (uint32_t i = 0; i < count && i <= held; i++) {
+    const myr_bound_node *method = compound + 1 + i;
+    const uint16_t *steps = method->parts;
+    at.is_tied = was_tied && (!is_choice || i == held);
+    if ((at.is_tied && at.choice_count >= s->last_chance) || !may_take(s, &at, node + 1 + i))
+      continue;
+    if (is_choice)
+      s->course->choices[choice] = (uint8_t)i;
+    if (decompose(s, at, (agenda){steps, steps + method->part_count, rest, rest->depth + 1}))
+      return true;
+  }
+  return false;
+}
+
+static bool decompose(search *s, progress at, agenda rest) {
+  for (;;) {
+    while (rest.next == rest.end && rest.outer)
+      rest = *rest.outer;
+    if (rest.next == rest.end)
+      break;
+    uint32_t node = *rest.next++;
+    if (myr_node_of(s->p->d, node)->kind == MYR_NODE_COMPOUND)
+      return try_methods(s, at, &rest, node);
+    if (!add_primitive(s, &at, node))
+      return false;
+  }
+  s->course->head =
+      (myr_plan_state){.length = (uint8_t)at.length, .choice_count = (uint16_t)at.choice_count};
+  return !at.is_tied;
+}
+
+myr_advice myr_advise_htn(const myr_planning *p, myr_course *course) {
+  const myr_bound_node *htn = myr_node_of(p->d, p->node);
+  myr_advice otherwise = p->running ? MYR_CARRY_ON : MYR_NO_PLAN;
+  search s; /* large, so only its head is set */
+  memset(&s, 0, offsetof(search, assumptions));
+  for (uint32_t i = 0; p->running && i < p->running->head.choice_count; i++)
+    s.last_chance = p->running->choices[i] ? i + 1 : s.last_chance;
+  if (p->running && !s.last_chance)
+    return MYR_CARRY_ON;
+  if (myr_timer_runs(p->d, htn)) {
+    myr_end_search(p, p->node, MYR_SEARCH_RESTING, 0, 0);
+    return otherwise;
+  }
+  s.p = p;
+  s.course = course;
+  s.allowance = myr_search_allowance(p);
+  uint16_t start = (uint16_t)htn->start;
+  bool is_found = decompose(&s, (progress){.is_tied = p->running != NULL},
+                            (agenda){&start, &start + 1, NULL, 0});
+  myr_search_end end = myr_end_search(p, p->node,
+                                      is_found           ? MYR_SEARCH_FOUND
+                                      : s.is_over_budget ? MYR_SEARCH_OVER_BUDGET
+                                      : p->running       ? MYR_SEARCH_NO_BETTER
+                                      : s.was_cut_short  ? MYR_SEARCH_TOO_LONG
+                                                         : MYR_SEARCH_IMPOSSIBLE,
+                                      s.used, 0);
+  if (end == MYR_SEARCH_OVER_BUDGET)
+    myr_start_timer(p->d, htn);
+  return is_found ? MYR_TAKE_NEW_PLAN : end == MYR_SEARCH_PUT_OFF ? MYR_CARRY_ON : otherwise;
+}

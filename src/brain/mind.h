@@ -1,0 +1,133 @@
+/* The bytes of a member's state. Zeros are a fresh mind. */
+#ifndef MYR_BRAIN_MIND_H
+#define MYR_BRAIN_MIND_H
+
+#include "myriad/program.h"
+
+/* Saves hold minds as their bytes. So this rises, and carry.c learns the old form, whenever
+ * anything in this file changes its bytes. */
+enum { MYR_MIND_VERSION = 1 };
+
+/* Where things are: myr_mind, the nodes' bytes, their timers, then these. 0 is absent. */
+typedef struct myr_mind_offsets {
+  uint32_t version;
+  uint32_t clock_offset;                         /* when the root was entered, for state_time */
+  uint32_t target_offset;                        /* see myr_mind_target */
+  uint32_t tracks_offset, track_count;           /* the first track is in myr_mind */
+  uint32_t task_memory_offset, task_memory_size; /* of each track */
+  uint32_t locals_offset, parameter_capacity;
+  uint32_t history_offset, older_records; /* the latest record is in myr_mind */
+  uint32_t state_size;
+} myr_mind_offsets;
+
+typedef enum myr_phase {
+  MYR_PHASE_CHOSEN, /* by a decision, and not yet started */
+  MYR_PHASE_RUNNING,
+  MYR_PHASE_SUCCEEDED,
+  MYR_PHASE_FAILED
+} myr_phase;
+
+/* A watch byte is an index into myr_program.watches, and two flags. */
+enum { MYR_ALWAYS_AWAKE = 0, MYR_MAX_WATCHES = 64, MYR_ROOT_RUNS = 64, MYR_HAS_DECIDED = 128 };
+
+/* Room for one running task. Nodes are stored plus one. */
+typedef struct myr_track {
+  uint16_t chosen;  /* the task that the brain wants */
+  uint16_t started; /* the task that is owed a finish or a cancel */
+  uint8_t phase;    /* of the chosen task */
+  uint8_t watch;    /* in the first track alone, for the whole mind */
+} myr_track;
+
+typedef struct myr_mind {
+  myr_time record_time;
+  uint16_t record; /* plus one: a transition, or a node counted on from the last transition */
+  myr_track first;
+} myr_mind;
+
+typedef struct myr_stored_record {
+  myr_time time;
+  uint32_t record;
+} myr_stored_record;
+
+typedef struct myr_local_slot {
+  uint32_t parameter; /* plus one; 0 is free */
+  float value;
+} myr_local_slot;
+
+/* ---- Nodes' own bytes, which mean something only while the node runs. A sequence, a selector and
+ * a `random` have their running child in a uint16_t. `wait` and `timeout` have their end. A
+ * parallel has each child's result in a byte. ---- */
+
+enum { MYR_NOT_ENTERED = MYR_FAILED + 1 }; /* a parallel's child that a reload has added */
+
+typedef struct myr_machine_state {
+  myr_time entered;
+  uint16_t current;
+  uint16_t result; /* of its child */
+} myr_machine_state;
+
+typedef struct myr_loop_state {
+  uint32_t rounds;    /* finished */
+  uint32_t is_inside; /* 0 between rounds */
+} myr_loop_state;
+
+/* With per-target options, the target follows in 8 bytes. */
+typedef struct myr_utility_state {
+  uint16_t option; /* 0 if none runs */
+  uint16_t is_committed;
+  myr_time committed_until;
+} myr_utility_state;
+
+/* `max_steps` nodes follow, of 2 bytes each, and then an htn's choices of method, of 1. */
+typedef struct myr_plan_state {
+  uint16_t goal; /* 0 for an htn */
+  uint8_t length, at;
+  uint16_t choice_count;
+} myr_plan_state;
+
+/* ---- A timer is one of these, or else the time at which it ends. ---- */
+
+enum {
+  MYR_TIMER_OFF,
+  MYR_TIMER_HELD /* it starts when its node stops running */
+};
+
+/* What a `plan` keeps as its timer. */
+typedef struct myr_plan_memo {
+  myr_time timer;
+  uint32_t situation;       /* a hash of what the searches started from */
+  uint32_t failed_goals[2]; /* a bit each */
+} myr_plan_memo;
+
+/* Ages stop here, 8.3 hours, so that a wrapping clock cannot turn an old state young. */
+#define MYR_OLDEST_SECONDS 30000.0F
+
+static inline void *myr_mind_bytes(const myr_mind *mind, uint32_t offset) {
+  return (char *)mind + offset;
+}
+
+static inline uint32_t myr_track_offset(const myr_mind_offsets *offsets, uint32_t track) {
+  return track ? offsets->tracks_offset + (track - 1) * (uint32_t)sizeof(myr_track)
+               : (uint32_t)offsetof(myr_mind, first);
+}
+
+static inline uint32_t myr_task_memory_offset(const myr_mind_offsets *offsets, uint32_t track) {
+  return offsets->task_memory_offset + track * offsets->task_memory_size;
+}
+
+static inline bool myr_has_decided(const myr_mind *mind) {
+  return mind->first.watch & MYR_HAS_DECIDED;
+}
+
+static inline myr_result myr_phase_result(uint8_t phase) {
+  return phase <= MYR_PHASE_RUNNING ? MYR_RUNNING : (myr_result)(phase - MYR_PHASE_RUNNING);
+}
+
+static inline void myr_finish_track(myr_mind *mind, myr_track *track, myr_result result) {
+  if (track->phase == MYR_PHASE_RUNNING)
+    track->started = 0;
+  track->phase = result == MYR_SUCCEEDED ? MYR_PHASE_SUCCEEDED : MYR_PHASE_FAILED;
+  mind->first.watch &= MYR_ROOT_RUNS | MYR_HAS_DECIDED;
+}
+
+#endif

@@ -1,0 +1,177 @@
+/* Following a plan, and changing it for another. A new plan is tried before the old is given up,
+ * so a step that both have, or that outlives a new plan's failure, is never restarted. */
+#include "brain/planner.h"
+
+uint32_t myr_search_allowance(const myr_planning *p) {
+  const myr_plan_budget *budget = p->d->plan_budget;
+  if (!budget || budget->cap == MYR_UNLIMITED)
+    return p->planner->max_nodes;
+  return myr_min_u32(p->planner->max_nodes, budget->cap - myr_min_u32(budget->used, budget->cap));
+}
+
+myr_search_end myr_end_search(const myr_planning *p, uint32_t node, myr_search_end end,
+                              uint32_t nodes, float cost) {
+  myr_plan_budget *budget = p->d->plan_budget;
+  if (budget) {
+    if (end == MYR_SEARCH_OVER_BUDGET && nodes < p->planner->max_nodes && (budget->used || !nodes))
+      end = MYR_SEARCH_PUT_OFF;
+    budget->used += myr_min_u32(nodes, UINT32_MAX - budget->used);
+    budget->waits += end == MYR_SEARCH_PUT_OFF;
+    budget->misses += end == MYR_SEARCH_OVER_BUDGET;
+  }
+  if (p->d->trace)
+    myr_trace_add(p->d->trace, (myr_trace_step){.kind = MYR_TRACE_SEARCHED,
+                                                .node = node,
+                                                .index = end,
+                                                .value = (float)nodes,
+                                                .score = cost});
+  return end;
+}
+
+/* The step that was running before any new plan was tried, and its wishes. */
+typedef struct held_step {
+  uint32_t node; /* 0 for none */
+  myr_wish wishes[MYR_MAX_TRACKS];
+} held_step;
+
+static void copy_wishes(const myr_planning *p, myr_wish *to, const myr_wish *from) {
+  const myr_bound_node *node = myr_node_of(p->d, p->node);
+  for (uint32_t i = node->track; i < node->track + node->track_count; i++)
+    to[i] = from[i];
+}
+
+static bool applies(const myr_planning *p, uint32_t step) {
+  const myr_planner *planner = p->planner;
+  if (!planner->needs)
+    return myr_test(p->d, step);
+  bool holds =
+      myr_literals_hold(p, planner->needs + (size_t)myr_node_of(p->d, step)->step * planner->words);
+  if (!holds)
+    myr_note(p->d, step, "lacks what it needs");
+  return holds;
+}
+
+static void bar(myr_planning *p, uint32_t step) {
+  uint32_t number = myr_node_of(p->d, step)->step;
+  p->barred[number / 64] |= 1ULL << number % 64;
+}
+
+static myr_result run_step(myr_planning *p, uint32_t step, myr_mode mode) {
+  const myr_bound_node *node = myr_node_of(p->d, step);
+  myr_result result = myr_run(p->d, step, mode);
+  if (result == MYR_FAILED && node->timer)
+    myr_start_timer(p->d, node);
+  if (result == MYR_FAILED && (mode != MYR_RESUME || myr_timer_runs(p->d, node)))
+    bar(p, step);
+  return result;
+}
+
+/* Enters the steps from `at` on, until one runs. Gives MYR_FAILED where the plan breaks. The search
+ * has just checked the first step of a new plan. */
+static myr_result enter_steps(myr_planning *p, myr_course *course, const held_step *held,
+                              myr_mode mode) {
+  for (myr_plan_state *head = &course->head; head->at < head->length; head->at++) {
+    uint32_t step = course->steps[head->at];
+    if (held && step == held->node) {
+      copy_wishes(p, p->d->wishes, held->wishes);
+      return MYR_RUNNING;
+    }
+    if (head->at && !(myr_may_loop(p->d) && applies(p, step)))
+      return MYR_FAILED;
+    myr_result result = run_step(p, step, mode);
+    if (result != MYR_SUCCEEDED)
+      return result;
+  }
+  return MYR_SUCCEEDED;
+}
+
+/* A step that has finished counts, even if finishing used up what it needed. */
+static myr_result resume(myr_planning *p, myr_course *course) {
+  uint32_t step = course->steps[course->head.at];
+  myr_result result = run_step(p, step, MYR_RESUME);
+  if (result == MYR_SUCCEEDED) {
+    course->head.at++;
+    return enter_steps(p, course, NULL, MYR_ENTER);
+  }
+  return result == MYR_RUNNING && applies(p, step) ? MYR_RUNNING : MYR_FAILED;
+}
+
+static void load(const myr_planning *p, myr_course *course) {
+  const myr_plan_state *own = myr_own_bytes(p->d, myr_node_of(p->d, p->node));
+  const uint16_t *steps = (const uint16_t *)(own + 1);
+  course->head = *own;
+  memcpy(course->steps, steps, own->length * sizeof *steps);
+  memcpy(course->choices, steps + p->planner->max_steps, own->choice_count);
+}
+
+static myr_result keep(const myr_planning *p, const myr_course *course) {
+  myr_plan_state *own = myr_own_bytes(p->d, myr_node_of(p->d, p->node));
+  uint16_t *steps = (uint16_t *)(own + 1);
+  *own = course ? course->head : (myr_plan_state){0};
+  for (uint32_t i = 0; i < own->length; i++)
+    steps[i] = course->steps[i];
+  if (own->choice_count)
+    memcpy(steps + p->planner->max_steps, course->choices, own->choice_count);
+  myr_trace *trace = course ? p->d->trace : NULL;
+  if (trace)
+    myr_trace_add(
+        trace, (myr_trace_step){.kind = MYR_TRACE_PLAN, .node = own->goal ? own->goal : p->node});
+  for (uint32_t i = own->at; trace && i < own->length; i++)
+    myr_trace_add(trace, (myr_trace_step){.kind = MYR_TRACE_STEP, .node = steps[i]});
+  return MYR_RUNNING;
+}
+
+static myr_result replan(myr_planning *p, const held_step *held, myr_mode mode) {
+  bool is_htn = myr_node_of(p->d, p->node)->kind == MYR_NODE_HTN;
+  for (uint32_t i = 0; p->planner->has_timed_steps && i < p->planner->step_count; i++)
+    if (myr_timer_runs(p->d, myr_node_of(p->d, p->planner->steps[i])))
+      bar(p, p->planner->steps[i]);
+  for (p->is_first_search = true; p->is_first_search || myr_may_loop(p->d);
+       p->is_first_search = false) {
+    myr_course course;
+    myr_advice advice = is_htn ? myr_advise_htn(p, &course) : myr_advise_plan(p, &course);
+    if (advice == MYR_CARRY_ON)
+      break;
+    if (advice != MYR_TAKE_NEW_PLAN)
+      return advice == MYR_NO_PLAN ? MYR_FAILED : MYR_SUCCEEDED;
+    myr_result result = enter_steps(p, &course, held, mode);
+    if (result == MYR_RUNNING)
+      return keep(p, &course);
+    if (result == MYR_SUCCEEDED && is_htn)
+      return MYR_SUCCEEDED;
+    /* No fact changes within a decision, so this plan would only break, or miss its goal, again. */
+    bar(p, course.steps[course.head.at - (result == MYR_SUCCEEDED)]);
+  }
+  if (p->running)
+    copy_wishes(p, p->d->wishes, held->wishes);
+  return keep(p, p->running);
+}
+
+myr_result myr_run_planner(myr_decision *d, uint32_t node, myr_mode mode) {
+  const myr_bound_node *bound = myr_node_of(d, node);
+  const myr_planner *planner = bound->planner;
+  myr_planning p = {.d = d, .node = node, .planner = planner};
+  if (mode != MYR_RESUME || !((const myr_plan_state *)myr_own_bytes(d, bound))->length)
+    return replan(&p, NULL, myr_afresh(mode));
+  myr_course course;
+  held_step held = {0};
+  load(&p, &course);
+  p.goal = course.head.goal;
+  if (p.goal && myr_literals_hold(&p, planner->wants +
+                                          (size_t)myr_node_of(d, p.goal)->place * planner->words)) {
+    myr_note(d, p.goal, "is met");
+    return MYR_SUCCEEDED;
+  }
+  myr_result result = resume(&p, &course);
+  if (result == MYR_SUCCEEDED && !p.goal)
+    return MYR_SUCCEEDED;
+  if (result == MYR_SUCCEEDED)
+    myr_note(d, p.goal, "is not met, though its plan is done");
+  if (result == MYR_RUNNING) {
+    p.running = &course;
+    held.node = course.steps[course.head.at];
+    copy_wishes(&p, held.wishes, d->wishes);
+  }
+  myr_abandon(d, bound);
+  return replan(&p, &held, MYR_ENTER);
+}

@@ -1,0 +1,93 @@
+/* What the `plan` and `htn` nodes share. Each has its own way to search, and planner.c follows the
+ * plans of both. */
+#ifndef MYR_BRAIN_PLANNER_H
+#define MYR_BRAIN_PLANNER_H
+
+#include "brain/executor.h"
+
+enum {
+  MYR_MAX_ACTIONS = 256, /* or primitives */
+  MYR_MAX_GOALS = 64,
+  MYR_MAX_PLAN_FACTS = 256,
+  MYR_MAX_PREDICTIONS = 16, /* of one primitive */
+  MYR_MAX_METHODS = 256,    /* of one compound */
+  MYR_MAX_CHOICES = 64,     /* of method, that a member remembers of its plan */
+  MYR_MAX_HTN_DEPTH = 256,
+  MYR_USUAL_PLAN_NODES = 1024,
+  MYR_MAX_PLAN_NODES = 4096
+};
+
+/* A literal is a fact with a truth value: bit 2 * fact is "false", and the next is "true". A set of
+ * them takes `words` words. */
+enum { MYR_MAX_LITERAL_WORDS = MYR_MAX_PLAN_FACTS / 32 };
+
+typedef struct myr_planner {
+  uint32_t max_steps, max_nodes;
+  uint32_t step_count;
+  uint16_t *steps; /* the actions' or primitives' nodes */
+  bool has_timed_steps;
+  /* An htn: */
+  uint32_t max_depth, choice_capacity;
+  /* A plan: */
+  bool is_scored; /* some goal has a weight or considerations */
+  uint32_t fact_count, words;
+  const uint32_t *facts, *costs; /* expressions */
+  const uint64_t *wants;         /* a set for each goal */
+  const uint64_t *needs, *gives; /* a set for each action */
+  const uint64_t *wanted;        /* the set that any goal wants or action needs */
+  /* The actions that give literal l are `givers` from first_giver[l] up to first_giver[l + 1]. */
+  const uint32_t *first_giver;
+  const uint8_t *givers;
+} myr_planner;
+
+/* The `parts` of a primitive. Those of a method are nodes, as uint16_t. */
+typedef struct myr_prediction {
+  uint32_t subject, value; /* expressions */
+} myr_prediction;
+
+/* A plan, out of a member's bytes. */
+typedef struct myr_course {
+  myr_plan_state head;
+  uint16_t steps[MYR_MAX_PLAN_STEPS];
+  uint8_t choices[MYR_MAX_CHOICES];
+} myr_course;
+
+/* One planner's turn in one decision. */
+typedef struct myr_planning {
+  myr_decision *d;
+  uint32_t node;
+  const myr_planner *planner;
+  const myr_course *running;             /* the plan that can go on, or NULL */
+  uint32_t goal;                         /* that of the last decision's plan, or 0 */
+  bool is_first_search;                  /* of the turn */
+  uint64_t barred[MYR_MAX_ACTIONS / 64]; /* steps that no plan may have */
+} myr_planning;
+
+static inline bool myr_is_barred(const myr_planning *p, uint32_t step) {
+  return p->barred[step / 64] >> step % 64 & 1;
+}
+
+typedef enum myr_advice {
+  MYR_TAKE_NEW_PLAN,
+  MYR_CARRY_ON, /* with the running plan, or else waiting for the budget */
+  MYR_NOTHING_TO_DO,
+  MYR_NO_PLAN
+} myr_advice;
+
+/* planner.c */
+/* The nodes that a search may use now. */
+uint32_t myr_search_allowance(const myr_planning *p);
+/* Charges and traces a search. One cut short because others used the budget is put off. */
+myr_search_end myr_end_search(const myr_planning *p, uint32_t node, myr_search_end end,
+                              uint32_t nodes, float cost);
+
+/* goap.c and htn.c */
+myr_advice myr_advise_plan(const myr_planning *p, myr_course *course);
+myr_advice myr_advise_htn(const myr_planning *p, myr_course *course);
+bool myr_literals_hold(const myr_planning *p, const uint64_t *literals);
+
+/* goap_search.c. `now` has the literal that holds for each fact. */
+myr_search_end myr_search_plan(const myr_planning *p, uint32_t goal, const uint64_t *now,
+                               myr_course *course);
+
+#endif

@@ -1,0 +1,125 @@
+/* Ranking options and goals. Nothing is stored: when the best fails, all are scored again for the
+ * next, so a contest of any size needs no memory. */
+#include "brain/utility.h"
+
+static myr_trace_step consider(const myr_decision *d, const myr_consideration *c) {
+  float input = myr_value(d, c->input), low = myr_value(d, c->low);
+  float span = myr_value(d, c->high) - low;
+  float position = span == 0 ? myr_truth(input >= low) : myr_clamp((input - low) / span, 0, 1);
+  return (myr_trace_step){.kind = MYR_TRACE_CONSIDERED,
+                          .value = input,
+                          .position = position,
+                          .score = isnan(input) ? 0 : myr_curve_at(&d->thinker, c, position),
+                          .text = c->input_text};
+}
+
+/* Gives up, with 0, once the score is sure to be below `least`. */
+static float score_of(const myr_decision *d, const myr_bound_node *node, float least) {
+  const myr_consideration *all = node->parts;
+  float score = myr_clamp(myr_value(d, node->weight), 0, MYR_VERY_LARGE);
+  /* A product shrinks with every factor, so each wins back a share of what it would take away. */
+  float share = node->part_count ? 1 - 1 / (float)node->part_count : 0;
+  for (uint32_t i = 0; i < node->part_count; i++) {
+    if (score < least)
+      return 0;
+    float y = consider(d, &all[i]).score;
+    score *= myr_min(y + (1 - y) * share * y, 1);
+  }
+  return score;
+}
+
+/* Why the candidate is out whatever its score, or NULL. */
+static const char *obstacle(const myr_decision *d, const myr_contest *contest, uint32_t node) {
+  const myr_bound_node *rival = myr_node_of(d, node);
+  if (node != contest->holder.node && myr_timer_runs(d, rival))
+    return "it is cooling down";
+  return myr_is_true(myr_value(d, rival->when)) ? NULL : "its 'when' is false";
+}
+
+static bool outranks(const myr_candidate *a, const myr_candidate *b) {
+  return a->rank > b->rank || (a->rank == b->rank && a->order < b->order);
+}
+
+/* Where a walk over the candidates has got to. */
+typedef struct walk {
+  myr_candidate at;
+  uint32_t target; /* its place in the contest's list, or MYR_NONE */
+  uint64_t outer_target;
+} walk;
+
+/* Sets the decision's target for the next candidate, and puts it back after the last. */
+static MYR_FORCE_INLINE bool step(myr_decision *d, const myr_contest *contest, walk *w) {
+  uint32_t end = myr_node_of(d, contest->node)->info.end, node = w->at.node;
+  uint32_t target = w->target + 1;
+  if (w->target == MYR_NONE || target == contest->target_count) {
+    target = 0;
+    do
+      node = node ? myr_node_of(d, node)->info.end : contest->node + 1;
+    while (node < end && myr_node_of(d, node)->is_per_target && !contest->target_count);
+  }
+  bool is_found = node < end && myr_node_of(d, node)->kind != MYR_NODE_STEP;
+  bool has_target = is_found && myr_node_of(d, node)->is_per_target;
+  w->at = (myr_candidate){node, w->at.order + 1, has_target ? contest->targets[target] : 0, 0};
+  w->target = has_target ? target : MYR_NONE;
+  if (contest->target_count)
+    myr_set_target(d, has_target ? w->at.target : w->outer_target);
+  return is_found;
+}
+
+bool myr_next_candidate(myr_decision *d, const myr_contest *contest, myr_candidate *best) {
+  myr_candidate previous = *best;
+  *best = (myr_candidate){.rank = FLT_MIN, .order = MYR_NONE};
+  for (walk w = {{0}, MYR_NONE, d->target}; step(d, contest, &w);) {
+    myr_candidate rival = w.at;
+    bool is_favoured = myr_is_holder(contest, &rival);
+    if (obstacle(d, contest, rival.node))
+      continue;
+    rival.rank = score_of(d, myr_node_of(d, rival.node), is_favoured ? FLT_MIN : best->rank);
+    if (is_favoured && rival.rank > 0) {
+      rival.rank += contest->favour;
+      rival.order = 0;
+    }
+    if (outranks(&rival, best) && (!previous.node || outranks(&previous, &rival)))
+      *best = rival;
+  }
+  return best->node != 0;
+}
+
+static void trace_leader(myr_decision *d, const myr_contest *contest, myr_trace_step leader) {
+  const myr_bound_node *node = myr_node_of(d, leader.node);
+  uint64_t outer_target = d->target;
+  leader.kind = MYR_TRACE_LEADING;
+  myr_trace_add(d->trace, leader);
+  if (leader.index != MYR_NONE)
+    myr_set_target(d, contest->targets[leader.index]);
+  for (uint32_t i = 0; !leader.text && i < node->part_count; i++) {
+    myr_trace_step considered = consider(d, (const myr_consideration *)node->parts + i);
+    considered.node = leader.node;
+    considered.index = i;
+    myr_trace_add(d->trace, considered);
+  }
+  myr_set_target(d, outer_target);
+}
+
+myr_candidate myr_trace_contest(myr_decision *d, const myr_contest *contest) {
+  myr_trace_step top[2] = {{.score = -1}, {.score = -1}};
+  myr_candidate best = {0};
+  for (walk w = {{0}, MYR_NONE, d->target}; step(d, contest, &w);) {
+    myr_trace_step scored = {.kind = MYR_TRACE_SCORED,
+                             .node = w.at.node,
+                             .index = w.target,
+                             .text = obstacle(d, contest, w.at.node)};
+    scored.score = scored.text ? 0 : score_of(d, myr_node_of(d, w.at.node), 0);
+    myr_trace_add(d->trace, scored);
+    if (scored.score > top[0].score) {
+      top[1] = top[0];
+      top[0] = scored;
+      best = w.at;
+    } else if (scored.score > top[1].score) {
+      top[1] = scored;
+    }
+  }
+  for (uint32_t i = 0; i < 2 && top[i].score >= 0; i++)
+    trace_leader(d, contest, top[i]);
+  return best;
+}

@@ -1,0 +1,62 @@
+/* Scoring, for a utility's options and a planner's goals. It follows Mark and Lewis, "Building a
+ * Better Centaur: AI at Massive Scale" (GDC 2015). */
+#ifndef MYR_BRAIN_UTILITY_H
+#define MYR_BRAIN_UTILITY_H
+
+#include "brain/executor.h"
+
+typedef enum myr_curve_kind {
+  MYR_CURVE_LINEAR,
+  MYR_CURVE_POLYNOMIAL,
+  MYR_CURVE_LOGISTIC,
+  MYR_CURVE_LOGIT,
+  MYR_CURVE_STEP,
+  MYR_CURVE_PIECEWISE
+} myr_curve_kind;
+
+/* Indices of a curve's `shape`. */
+enum { MYR_SLOPE, MYR_X_SHIFT, MYR_Y_SHIFT, MYR_EXPONENT, MYR_SHAPE_VALUES };
+enum { MYR_STEEPNESS, MYR_MIDPOINT };
+enum { MYR_THRESHOLD };
+
+/* The `parts` of an option or a goal. Every number is an expression. */
+typedef struct myr_consideration {
+  uint32_t input, low, high;
+  myr_curve_kind curve;
+  bool is_inverted;
+  uint32_t shape[MYR_SHAPE_VALUES];
+  uint32_t point_count;
+  const uint32_t *points; /* x, then y */
+  const char *input_text;
+} myr_consideration;
+
+/* curves.c. Takes and gives a value from 0 to 1. */
+float myr_curve_at(const myr_thinker *thinker, const myr_consideration *consideration, float x);
+
+/* An option for one of its targets, or a goal. */
+typedef struct myr_candidate {
+  uint32_t node;  /* 0 for none */
+  uint32_t order; /* the lower wins a tie */
+  uint64_t target;
+  float rank; /* its score, and any favour that it is shown */
+} myr_candidate;
+
+/* One node's candidates in one decision. */
+typedef struct myr_contest {
+  uint32_t node;
+  myr_candidate holder; /* the one that is running */
+  float favour;         /* added to the score of the holder, which also wins a tie */
+  uint32_t target_count;
+  const uint64_t *targets;
+} myr_contest;
+
+/* scoring.c. Moves `*best` on to the next that scores above 0, from the top if it is none. */
+bool myr_next_candidate(myr_decision *d, const myr_contest *contest, myr_candidate *best);
+/* Returns the top score's candidate, with no favour shown. */
+myr_candidate myr_trace_contest(myr_decision *d, const myr_contest *contest);
+
+static inline bool myr_is_holder(const myr_contest *contest, const myr_candidate *candidate) {
+  return candidate->node == contest->holder.node && candidate->target == contest->holder.target;
+}
+
+#endif
