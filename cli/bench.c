@@ -6,9 +6,9 @@
 #include <string.h>
 
 static const benchmark *const benchmarks[] = {
-    &decide_benchmark,     &path_benchmark,     &field_benchmark, &flock_benchmark,
-    &avoid_benchmark,      &rimea_benchmark,    &horde_benchmark, &million_benchmark,
-    &population_benchmark, &rollback_benchmark, &trace_benchmark};
+    &decide_benchmark,  &plan_benchmark,       &path_benchmark,     &field_benchmark,
+    &flock_benchmark,   &avoid_benchmark,      &rimea_benchmark,    &horde_benchmark,
+    &million_benchmark, &population_benchmark, &rollback_benchmark, &trace_benchmark};
 
 static int bench(int argc, char **argv) {
   enum { JSON = 256, DATA };
@@ -39,7 +39,8 @@ const command bench_command = {
     "bench", "Measure speed, each figure beside its baseline",
     "Usage: myriad bench [NAME] [--json] [--data DIR]\n\n"
     "Runs one benchmark, or all of them, which takes about five minutes:\n\n"
-    "  decide      a machine's decision, beside an if-chain written by hand\n"
+    "  decide      a machine, a tree and a utility, beside an if-chain written by hand\n"
+    "  plan        a plan of four steps by GOAP and by HTN, beside Y\n"
     "  path        shortest paths on AR0011SR, beside libtcod's A* if that is installed\n"
     "  field       building and repairing a flow field, beside libtcod's Dijkstra\n"
     "  flock       flocking, beside Y: the plainest fast loop for the same work\n"

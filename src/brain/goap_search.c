@@ -1,11 +1,12 @@
 /* The cheapest plan for a goal: A* backwards from it, over the sets of literals still to be made
  * true (Orkin, "Three States and a Plan", 2006).
  *
- * The estimate adds up landmarks, the literals that every plan must make true at some point, each
- * at its share of the cheapest action that gives it (Karpas and Domshlak, "Cost-Optimal Planning
- * with Landmarks", 2009). It never overestimates. A node stores only its best successor each time
- * it comes up (Yoshizumi, Miura and Ishida, "A* with Partial Expansion", 2000), so that many
- * actions do not fill the budget. All memory is on the stack. */
+ * The estimate never errs high. An action's cost is shared among the literals that it gives (Karpas
+ * and Domshlak, "Cost-Optimal Planning with Landmarks", 2009), so it can add up what must be spent
+ * on different literals: on the landmarks, which every plan makes true at some point, or on
+ * subgoals whose ways have nothing in common. A node stores only its best successor each time it
+ * comes up (Yoshizumi, Miura and Ishida, "A* with Partial Expansion", 2000), so that many actions
+ * do not fill the budget. All memory is on the stack. */
 #include "base/hash.h"
 #include "brain/planner.h"
 
@@ -31,12 +32,15 @@ typedef struct search {
   uint16_t *heap;
   uint32_t count, heap_count, allowance;
   bool was_cut_short; /* by max_steps */
-  uint64_t studied[WORDS], hopeless[WORDS];
+  uint64_t studied[WORDS];
   uint64_t priced[MYR_MAX_ACTIONS / 64];
   uint16_t buckets[1 << BUCKET_BITS]; /* plus one */
   /* Filled as needed. Of each fact, only the literal that is false now has entries. */
-  uint64_t prices[MYR_MAX_ACTIONS], shares[MYR_MAX_PLAN_FACTS];
+  uint64_t prices[MYR_MAX_ACTIONS];
+  uint64_t shares[MYR_MAX_PLAN_FACTS]; /* the least of an action that gives it */
+  uint64_t bounds[MYR_MAX_PLAN_FACTS]; /* the least that making it true spends on its ways */
   uint64_t landmarks[MYR_MAX_PLAN_FACTS * WORDS];
+  uint64_t ways[MYR_MAX_PLAN_FACTS * WORDS]; /* every literal that making it true might take */
 } search;
 
 /* In 1 / COST_STEPS. */
@@ -52,22 +56,49 @@ static MYR_FORCE_INLINE uint64_t price_of(search *s, uint32_t action) {
 static void study_narrow(search *s, uint32_t literal);
 static void study_wide(search *s, uint32_t literal);
 
-/* False if one of the literals can never be made true. */
-static MYR_FORCE_INLINE bool find_landmarks(search *s, const uint64_t *set, uint64_t *landmarks,
-                                            uint32_t words) {
+/* The same for a set as `search` has for a literal. */
+typedef struct outlook {
+  uint64_t landmarks[WORDS], ways[WORDS];
+} outlook;
+
+static MYR_FORCE_INLINE uint64_t add_shares(const search *s, uint64_t literals, uint32_t word) {
+  uint64_t sum = 0;
+  for (; literals; literals &= literals - 1)
+    sum += s->shares[word * 32 + myr_lowest_bit(literals) / 2];
+  return sum;
+}
+
+/* Gives NEVER if one of the literals can never be made true. */
+static MYR_FORCE_INLINE uint64_t estimate(search *s, const uint64_t *set, outlook *out,
+                                          uint32_t words) {
+  uint64_t counted[WORDS], apart = 0, together = 0, overlaps = 0;
   for (uint32_t i = 0; i < words; i++)
-    landmarks[i] = 0;
+    out->landmarks[i] = out->ways[i] = counted[i] = 0;
   for (uint32_t word = 0; word < words; word++)
     for (uint64_t left = set[word] & ~s->now[word]; left; left &= left - 1) {
-      uint32_t bit = myr_lowest_bit(left), literal = word * 64 + bit;
+      uint32_t bit = myr_lowest_bit(left), fact = word * 32 + bit / 2;
       if (!(s->studied[word] >> bit & 1))
-        (words == 1 ? study_narrow : study_wide)(s, literal);
-      if (s->hopeless[word] >> bit & 1)
-        return false;
-      for (uint32_t i = 0; i < words; i++)
-        landmarks[i] |= s->landmarks[literal / 2 * words + i];
+        (words == 1 ? study_narrow : study_wide)(s, word * 64 + bit);
+      if (s->bounds[fact] == NEVER)
+        return NEVER;
+      const uint64_t *ways = &s->ways[(size_t)fact * words];
+      uint64_t overlap = 0;
+      for (uint32_t i = 0; i < words; i++) {
+        out->landmarks[i] |= s->landmarks[fact * words + i];
+        out->ways[i] |= ways[i];
+        overlap |= counted[i] & ways[i];
+      }
+      for (uint32_t i = 0; !overlap && i < words; i++)
+        counted[i] |= ways[i];
+      apart += overlap ? 0 : s->bounds[fact];
+      overlaps |= overlap;
     }
-  return true;
+  for (uint32_t i = 0; overlaps && i < words; i++) {
+    uint64_t others = add_shares(s, out->landmarks[i] & ~counted[i], i);
+    apart += others;
+    together += others + add_shares(s, out->landmarks[i] & counted[i], i);
+  }
+  return apart > together ? apart : together;
 }
 
 static MYR_FORCE_INLINE uint64_t share_of(search *s, uint32_t action, uint32_t words) {
@@ -80,30 +111,40 @@ static MYR_FORCE_INLINE uint64_t share_of(search *s, uint32_t action, uint32_t w
 }
 
 /* A literal's landmarks are itself, and those that all its givers' needs have in common. One that
- * is met again while being studied counts as itself alone, which errs low. */
+ * is met again while being studied counts as free, which errs low. */
 static MYR_FORCE_INLINE void study(search *s, uint32_t literal, uint32_t words) {
   const myr_planner *planner = s->planner;
-  uint64_t *own = &s->landmarks[(size_t)(literal / 2) * words], common[WORDS], needed[WORDS];
-  uint64_t bit = 1ULL << literal % 64, share = NEVER;
+  size_t fact = literal / 2;
+  uint64_t *landmarks = &s->landmarks[fact * words], *ways = &s->ways[fact * words];
+  uint64_t least_share = NEVER, bound = NEVER;
+  outlook all, one;
   for (uint32_t i = 0; i < words; i++) {
-    own[i] = i == literal / 64 ? bit : 0;
-    common[i] = ~0ULL;
+    all.ways[i] = landmarks[i] = ways[i] = (uint64_t)(i == literal / 64) << literal % 64;
+    all.landmarks[i] = ~0ULL;
+    s->studied[i] |= ways[i];
   }
-  s->studied[literal / 64] |= bit;
+  s->shares[fact] = s->bounds[fact] = 0;
   for (uint32_t at = planner->first_giver[literal]; at < planner->first_giver[literal + 1]; at++) {
     uint32_t action = planner->givers[at];
-    if (myr_is_barred(s->p, action) ||
-        !find_landmarks(s, planner->needs + (size_t)action * words, needed, words))
+    uint64_t rest = myr_is_barred(s->p, action)
+                        ? NEVER
+                        : estimate(s, planner->needs + (size_t)action * words, &one, words);
+    if (rest == NEVER)
       continue;
-    for (uint32_t i = 0; i < words; i++)
-      common[i] &= needed[i];
-    uint64_t own_share = share_of(s, action, words);
-    share = own_share < share ? own_share : share;
+    for (uint32_t i = 0; i < words; i++) {
+      all.landmarks[i] &= one.landmarks[i];
+      all.ways[i] |= one.ways[i];
+    }
+    uint64_t share = share_of(s, action, words);
+    least_share = share < least_share ? share : least_share;
+    bound = share + rest < bound ? share + rest : bound;
   }
-  s->shares[literal / 2] = share == NEVER ? 0 : share;
-  s->hopeless[literal / 64] |= share == NEVER ? bit : 0;
-  for (uint32_t i = 0; share != NEVER && i < words; i++)
-    own[i] |= common[i];
+  s->bounds[fact] = bound;
+  s->shares[fact] = bound == NEVER ? 0 : least_share;
+  for (uint32_t i = 0; bound != NEVER && i < words; i++) {
+    landmarks[i] |= all.landmarks[i];
+    ways[i] = all.ways[i];
+  }
 }
 
 static void study_narrow(search *s, uint32_t literal) {
@@ -112,16 +153,6 @@ static void study_narrow(search *s, uint32_t literal) {
 
 static void study_wide(search *s, uint32_t literal) {
   study(s, literal, s->planner->words);
-}
-
-static MYR_FORCE_INLINE uint64_t estimate(search *s, const uint64_t *set, uint32_t words) {
-  uint64_t landmarks[WORDS], sum = 0;
-  if (!find_landmarks(s, set, landmarks, words))
-    return NEVER;
-  for (uint32_t word = 0; word < words; word++)
-    for (uint64_t left = landmarks[word]; left; left &= left - 1)
-      sum += s->shares[word * 32 + myr_lowest_bit(left) / 2];
-  return sum;
 }
 
 /* What must hold before the action for `after` to hold after it. False if nothing would do. */
@@ -206,6 +237,7 @@ static MYR_FORCE_INLINE void list_successors(search *s, const search_node *node,
                                              uint32_t words) {
   const myr_planner *planner = s->planner;
   uint64_t seen[MYR_MAX_ACTIONS / 64], before[WORDS];
+  outlook unused;
   memcpy(seen, s->p->barred, sizeof seen);
   list->count = 0;
   for (uint32_t word = words; word--;)
@@ -218,7 +250,8 @@ static MYR_FORCE_INLINE void list_successors(search *s, const search_node *node,
         if (seen[action / 64] >> action % 64 & 1)
           continue;
         seen[action / 64] |= 1ULL << action % 64;
-        uint64_t rest = regress(s, set, action, before, words) ? estimate(s, before, words) : NEVER;
+        uint64_t rest =
+            regress(s, set, action, before, words) ? estimate(s, before, &unused, words) : NEVER;
         if (rest == NEVER)
           continue;
         uint64_t total = node->spent + price_of(s, action) * SHARES + rest;
