@@ -64,6 +64,15 @@ if(MYRIAD_INSPECT)
   include(cmake/Inspector.cmake)
 endif()
 
+# The samples' rules see only the public headers, and link only the core.
+if(MYRIAD_CLI OR MYRIAD_TESTS)
+  myriad_sources(sample_sources samples samples/*)
+  add_library(myriad_samples STATIC ${sample_sources})
+  myriad_apply_flags(myriad_samples)
+  target_include_directories(myriad_samples PUBLIC .)
+  target_link_libraries(myriad_samples PUBLIC myriad)
+endif()
+
 if(MYRIAD_CLI)
   find_package(PNG REQUIRED)
   myriad_sources(cli_sources cli bench)
@@ -74,7 +83,7 @@ if(MYRIAD_CLI)
   target_compile_definitions(myriad_cli PRIVATE _POSIX_C_SOURCE=200809L
                              MYRIAD_HAS_INSPECTOR=$<BOOL:${MYRIAD_INSPECT}>
                              MYRIAD_SAMPLES_DIR="${PROJECT_SOURCE_DIR}/samples")
-  target_link_libraries(myriad_cli PRIVATE myriad_scene PNG::PNG ${CMAKE_DL_LIBS}
+  target_link_libraries(myriad_cli PRIVATE myriad_samples myriad_scene PNG::PNG ${CMAKE_DL_LIBS}
                         $<TARGET_NAME_IF_EXISTS:myriad_inspect>)
   include(cmake/DetourPeer.cmake)
 endif()

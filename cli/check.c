@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "cli/cli.h"
+#include "samples/games.h"
 
 static void print_grid(const myr_terrain *terrain) {
   int32_t width = (int32_t)myr_terrain_width(terrain), depth = (int32_t)myr_terrain_depth(terrain);
@@ -82,6 +83,7 @@ static myr_status check_scene(const char *path, bool grid, myr_error *error) {
   myr_scene_def_init(&def, sizeof def);
   def.path = path;
   def.allow_missing_tasks = true;
+  def.games = sample_games;
   myr_status status = myr_scene_open(&def, &scene, error);
   if (status == MYR_OK)
     describe_ground(path, "a scene", myr_world_terrain(myr_scene_world(scene)), grid);

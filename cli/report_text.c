@@ -45,6 +45,23 @@ static void print_group(const group *g) {
   print_troubles(g);
 }
 
+static void print_figure(void *sink, const myr_figure *figure) {
+  char name[128];
+  snprintf(name, sizeof name, "%s%s%s", figure->group ? figure->group : "",
+           figure->group ? " " : "", figure->name ? figure->name : "");
+  fprintf(sink, "  %8.10g  ", figure->value);
+  print_plain_text(sink, name);
+  fputc('\n', sink);
+}
+
+static void print_game(myr_world *world) {
+  const myr_game *game = myr_world_game(world);
+  if (!game || !game->figures)
+    return;
+  printf("\nGame: %s\n", game->name);
+  game->figures(world, print_figure, stdout);
+}
+
 static void print_work(const myr_world *world, const myr_stats *stats) {
   printf("\n%-13s %12s %12s %10s\n", "Work", "in all", "peak a tick", "budget");
   for (myr_work work = 0; myr_work_name(work); work++) {
@@ -81,6 +98,7 @@ void print_text_report(myr_world *world, const myr_timings *ticks, uint32_t thre
   group g;
   for (uint32_t i = 0; get_group(world, i, &g); i++)
     print_group(&g);
+  print_game(world);
   print_work(world, stats);
   print_times(stats, ticks);
   printf("\n%-28s %.3f s\n", "Worst decision lateness", stats->worst_decision_lateness);

@@ -1,6 +1,7 @@
 #include "cli/setup.h"
 
 #include "base/text.h"
+#include "samples/games.h"
 
 #include <signal.h>
 #include <string.h>
@@ -75,6 +76,7 @@ void stop_threads(setup *s) {
 myr_status open_scene(const setup *s, myr_scene **scene, myr_error *error) {
   myr_scene_def def = s->scene;
   def.world = &s->world;
+  def.games = sample_games;
   MYR_TRY(myr_scene_open(&def, scene, error));
   myr_world *world = myr_scene_world(*scene);
   myr_status status = s->load ? myr_world_load_file(world, s->load, s->load_mode, error) : MYR_OK;

@@ -12,7 +12,7 @@ endfunction()
 add_library(test_support STATIC support.c session.c stage.c sketch_draw.c sketch_run.c)
 myriad_test_flags(test_support)
 target_include_directories(test_support PUBLIC ${CMOCKA_INCLUDE} ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(test_support PUBLIC myriad_scene ${CMOCKA_LIBRARY})
+target_link_libraries(test_support PUBLIC myriad_samples myriad_scene ${CMOCKA_LIBRARY})
 
 file(GLOB suites CONFIGURE_DEPENDS test_*.c)
 foreach(source ${suites})

@@ -13,3 +13,11 @@ grep -rn '^#include "[a-z]*/' src | awk -F '[/"]' '
     failed = 1
   }
   END { exit failed }'
+
+# A sample's rules may include only the core's public headers, their own, and the C library's.
+if grep -rnE --include='*.[ch]' '^#include' samples |
+  grep -vE '#include ("(myriad/[a-z_]+|samples/[a-z_/]+)\.h"|<[a-z]+\.h>)' ||
+  grep -rnE --include='*.[ch]' '^#include "myriad/(scene|recording|inspect)\.h"' samples; then
+  echo "a sample includes more than the core's public headers"
+  exit 1
+fi

@@ -7,6 +7,7 @@
 #include "myriad/commands.h"
 #include "myriad/crowd.h"
 #include "myriad/flow.h"
+#include "myriad/game.h"
 #include "myriad/members.h"
 #include "myriad/population.h"
 #include "myriad/program.h"

@@ -48,6 +48,11 @@ typedef struct myr_scene_def {
   bool has_seed, has_count;
   uint64_t seed;
   uint32_t count; /* of the first population, whose resize events are then ignored */
+
+  /* What the file's `game` may name, ended by NULL. That game's tasks, columns and state take the
+   * place of those above. With no table, `allow_missing_tasks` opens any scene without its rules.
+   */
+  const myr_game *const *games;
 } myr_scene_def;
 
 MYR_API void myr_scene_def_init(myr_scene_def *def, size_t size);
@@ -60,8 +65,8 @@ MYR_API myr_world *myr_scene_world(myr_scene *scene);
 /* Ticks a second. */
 MYR_API double myr_scene_tick_rate(const myr_scene *scene);
 
-/* Issues the events that are due, and steps the world by one tick of the scene's rate. Events go by
- * the world's tick, so they follow it through a restore or a load. */
+/* Issues the events that are due, steps the world by one tick of the scene's rate, and runs its
+ * game's `tick`. Events go by the world's tick, so they follow it through a restore or a load. */
 MYR_API myr_status myr_scene_step(myr_scene *scene, myr_error *error);
 
 #ifdef __cplusplus

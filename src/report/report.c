@@ -114,7 +114,7 @@ static void put_counts(myr_json_writer *json, const myr_stats *stats) {
   myr_put_whole(json, "blocked_spawns", stats->blocked_spawns);
 }
 
-void myr_write_report(myr_buffer *out, const myr_world *world, const myr_timings *ticks,
+void myr_write_report(myr_buffer *out, myr_world *world, const myr_timings *ticks,
                       uint32_t threads) {
   myr_json_writer *json = &(myr_json_writer){.out = out};
   char hash[17];
@@ -132,5 +132,6 @@ void myr_write_report(myr_buffer *out, const myr_world *world, const myr_timings
   put_work(json, &world->stats, false);
   put_groups(json, world, false);
   put_groups(json, world, true);
+  myr_put_figures(json, "game", world);
   myr_end_object(json);
 }

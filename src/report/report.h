@@ -22,9 +22,14 @@ void myr_add_timing(myr_timings *all, double seconds);
 double myr_mean_timing(const myr_timings *all);
 double myr_timing_percentile(const myr_timings *all, double percent);
 
+/* ---- figures.c ---- */
+
+/* Writes nothing for a world with no game. */
+void myr_put_figures(myr_json_writer *json, const char *key, myr_world *world);
+
 /* ---- report.c ---- */
 
-void myr_write_report(myr_buffer *out, const myr_world *world, const myr_timings *ticks,
+void myr_write_report(myr_buffer *out, myr_world *world, const myr_timings *ticks,
                       uint32_t threads);
 
 #endif

@@ -93,6 +93,7 @@ static myr_status make_world(myr_scene_reader *r, myr_world_def def) {
   MYR_TRY(myr_read_double(&r->json, myr_json_get(r->document, "tick_rate"), 0.1, 1000,
                           &r->scene->tick_rate));
   def.max_dt = 10;
+  def.game_state_size = r->game.name ? r->game.state_size : def.game_state_size;
   def.command_capacity += events ? events->count : 0; /* they may all fall on one tick */
   MYR_TRY(read_budgets(r, &def));
   MYR_TRY(myr_read_count(&r->json, myr_json_get(r->document, "field_capacity"), 1, MYR_MAX_FLOWS,
@@ -115,17 +116,16 @@ static myr_status read_scene(myr_scene_reader *r, const myr_world_def *world, my
   MYR_TRY(myr_read_text_file(&r->scratch, r->def->path, MYR_JSON_MAX_SIZE, source, r->json.error));
   MYR_TRY(myr_json_parse(&r->scratch, source, &document, r->json.error));
   r->document = document;
-  const myr_json *root = myr_json_get(document, "root"), *game = myr_json_get(document, "game");
+  const myr_json *root = myr_json_get(document, "root");
   if (root)
     return myr_reject_key(&r->json, root, "this is a brain, and a scene is needed here");
   MYR_TRY(myr_expect_version(&r->json, document, MYR_SCENE_VERSION));
   MYR_TRY(myr_expect_keys(&r->json, document, keys));
-  MYR_TRY(myr_expect(&r->json, game, MYR_JSON_STRING));
-  if (game)
-    return myr_reject(&r->json, game, "no sample has game rules called '%.200s'", game->text);
+  MYR_TRY(myr_find_game(r));
   MYR_TRY(make_world(r, *world));
   MYR_TRY(myr_read_cast(r));
-  return myr_read_events(r);
+  MYR_TRY(myr_read_events(r));
+  return myr_start_game(r);
 }
 
 myr_status myr_scene_open(const myr_scene_def *def, myr_scene **scene, myr_error *error) {

@@ -45,6 +45,7 @@ typedef struct myr_scene_reader {
   myr_scene *scene;
   const myr_scene_def *def;
   const myr_json *document;
+  myr_game game;           /* its name is NULL for none */
   const char *watched[30]; /* the names in "sees" lists */
   uint32_t watched_count, actor_categories;
   myr_error cause; /* of a failed call, before it is given a place in the file */
@@ -64,5 +65,11 @@ myr_status myr_read_position(const myr_scene_reader *r, const myr_json *value, m
 myr_status myr_read_map(myr_scene_reader *r, myr_terrain **terrain);
 myr_status myr_read_cast(myr_scene_reader *r);
 myr_status myr_read_events(myr_scene_reader *r);
+
+/* scene_game.c, in the order in which they are called. */
+myr_status myr_find_game(myr_scene_reader *r);
+void myr_equip_for_game(const myr_scene_reader *r, myr_population_def *def);
+myr_status myr_start_game(myr_scene_reader *r);
+void myr_tick_game(const myr_scene *scene);
 
 #endif

@@ -181,11 +181,6 @@ static myr_status read_body(myr_scene_reader *r, const myr_json *json, myr_popul
                          MYR_MAX_PARAMETER_CAPACITY, &def->parameter_capacity));
   MYR_TRY(myr_read_count(&r->json, myr_json_get(json, "history_capacity"), 0,
                          MYR_MAX_HISTORY_CAPACITY, &def->history_capacity));
-  def->columns = r->def->columns;
-  def->column_count = r->def->column_count;
-  def->tasks = r->def->tasks;
-  def->task_count = r->def->task_count;
-  def->allow_missing_tasks = r->def->allow_missing_tasks;
   return read_senses(r, json, def);
 }
 
@@ -223,6 +218,7 @@ static myr_status read_actor(myr_scene_reader *r, const myr_json *json) {
   }
   MYR_TRY(read_body(r, json, &def));
   MYR_TRY(read_start(r, json, &def, &start));
+  myr_equip_for_game(r, &def);
   myr_status status = myr_world_add_actor(world, &def, start.position, &actor);
   if (status == MYR_OK && start.has_facing)
     status = myr_member_face(world, actor, start.facing);
@@ -298,6 +294,7 @@ static myr_status read_population(myr_scene_reader *r, const myr_json *json) {
     def.spawn = area;
   else if (spawn && !r->def->map_path)
     return myr_reject(&r->json, spawn, "the spawn area has no open ground");
+  myr_equip_for_game(r, &def);
   return myr_scene_blame(r, json, myr_world_add_population(world, &def, NULL),
                          myr_world_error(world));
 }

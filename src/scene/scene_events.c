@@ -187,5 +187,7 @@ myr_status myr_scene_step(myr_scene *scene, myr_error *error) {
   if (status != MYR_OK && error)
     *error = *myr_world_error(scene->world);
   scene->tick += status == MYR_OK;
+  if (status == MYR_OK)
+    myr_tick_game(scene);
   return status;
 }

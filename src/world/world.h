@@ -3,6 +3,7 @@
 
 #include "myriad/commands.h"
 #include "myriad/crowd.h"
+#include "myriad/game.h"
 #include "myriad/route.h"
 #include "world/command.h"
 #include "world/population.h"
@@ -80,6 +81,7 @@ struct myr_world {
 
   uint32_t castings; /* counts populations added and destroyed */
 
+  myr_game game; /* its name is NULL for none */
   void *game_state;
   myr_command *commands;
   myr_event_list events;
@@ -152,6 +154,9 @@ myr_status myr_add_population_at(myr_world *world, const myr_population_def *def
 uint32_t myr_needs_of(const myr_population *p, const myr_program *program);
 myr_status myr_reserve_needs(myr_population *p, uint32_t needs, myr_error *error);
 myr_status myr_reserve_flows(myr_world *world, myr_error *error);
+
+/* game.c. Checks a game, and fills in what an older caller's lacks. */
+myr_status myr_read_game_table(myr_game *full, const myr_game *given, myr_error *error);
 
 /* tick.c */
 myr_status myr_run_stages(myr_world *world, myr_stage first, myr_stage last, double dt);

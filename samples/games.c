@@ -1,0 +1,3 @@
+#include "samples/games.h"
+
+const myr_game *const sample_games[] = {NULL};

@@ -1,0 +1,30 @@
+/* Which game a world is playing. */
+#include "world/world.h"
+
+myr_status myr_read_game_table(myr_game *full, const myr_game *given, myr_error *error) {
+  *full = (myr_game){0};
+  MYR_TRY(myr_sized_read(full, sizeof *full, given, "myr_game", error));
+  if (!full->name)
+    return myr_fail(error, MYR_INVALID, "a game needs a name");
+  if (full->control_count && !(full->controls && full->control))
+    return myr_fail(error, MYR_INVALID, "the game '%.200s' needs both controls and control",
+                    full->name);
+  return MYR_OK;
+}
+
+myr_status myr_world_set_game(myr_world *world, const myr_game *game) {
+  myr_game full = {0};
+  MYR_TRY(myr_refuse_mid_tick(world, "a game cannot be set"));
+  if (game)
+    MYR_TRY(myr_read_game_table(&full, game, &world->error));
+  if (full.state_size > world->def.game_state_size)
+    return myr_fail(&world->error, MYR_INVALID,
+                    "the game '%.200s' needs %u bytes of state, and this world has %u", full.name,
+                    full.state_size, world->def.game_state_size);
+  world->game = full;
+  return MYR_OK;
+}
+
+const myr_game *myr_world_game(const myr_world *world) {
+  return world->game.name ? &world->game : NULL;
+}
