@@ -40,6 +40,7 @@ typedef struct sketch_node {
 typedef struct sketch {
   sketch_node nodes[SKETCH_NODES];
   int count;
+  bool can_sleep; /* it has only the kinds under which a batch skips members */
 } sketch;
 
 /* Node i is called "ni". Gives the JSON, with backticks, until the next call. */

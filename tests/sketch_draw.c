@@ -8,12 +8,17 @@ static int below(uint64_t *seed, int count) {
 /* `width` is how many tasks it may run at once. */
 static int draw_node(sketch *s, uint64_t *seed, int depth, int width) {
   int index = s->count++;
-  bool is_leaf = depth == 4 || s->count > SKETCH_NODES - 16 || (depth && below(seed, 5) == 0);
+  bool is_leaf = depth == 4 || s->count > SKETCH_NODES - 16 ||
+                 (depth && below(seed, s->can_sleep ? 2 : 5) == 0);
   sketch_node node = {.amount = below(seed, 4), .style = below(seed, 4)};
   static const int leaves[] = {S_TASK, S_TASK, S_TASK, S_WAIT, S_CONDITION, S_CONDITION};
+  static const int sleepers[] = {S_GUARD,    S_INVERT,   S_SUCCEED,  S_TIMEOUT, S_MACHINE,
+                                 S_SEQUENCE, S_SEQUENCE, S_SELECTOR, S_SELECTOR};
   node.kind = is_leaf               ? leaves[below(seed, COUNT_OF(leaves))]
               : below(seed, 4) == 0 ? S_SEQUENCE + below(seed, 2)
                                     : S_GUARD + below(seed, S_KINDS - S_GUARD);
+  if (s->can_sleep && !is_leaf)
+    node.kind = sleepers[below(seed, COUNT_OF(sleepers))];
   node.kind = node.kind == S_PARALLEL && width < 2 ? S_SELECTOR : node.kind;
   node.count = is_leaf                               ? 0
                : node.kind < S_SEQUENCE              ? 1
@@ -31,6 +36,7 @@ static int draw_node(sketch *s, uint64_t *seed, int depth, int width) {
 
 void draw_sketch(sketch *s, uint64_t seed) {
   s->count = 0;
+  s->can_sleep = seed % 2;
   draw_node(s, &seed, 0, MYR_MAX_TRACKS);
 }
 

@@ -3,7 +3,7 @@
 #include "minds.h"
 #include "sketch.h"
 
-enum { BRAINS = 1200, MEMBERS = 12, DECISIONS = 40 };
+enum { BRAINS = 2400, MEMBERS = 12, DECISIONS = 40 };
 
 /* Which tasks have been started and not yet ended, by member and by the number in their name. */
 typedef struct ledger {

@@ -262,9 +262,11 @@ TEST(a_network_backtracks_over_predictions_and_never_writes_facts) {
   stage *s = open_root(HTN(
       "",
       "`top`: {`methods`: [{`steps`: [`get`, `c`]}]},"
-      "`get`: {`methods`: [{`steps`: [`a`]}, {`steps`: [`b`, `b`]}]}," STEP(a, "`sets`: {`x`: `x + "
-                                                                               "1`}, ") "," STEP(
-          b, "`sets`: {`x`: `x + 1`, `y`: `x`}, ") "," STEP(c, "`when`: `x == 2 && y == 1`, ")));
+      "`get`: {`methods`: [{`steps`: [`a`]}, {`steps`: [`b`, `b`]}]}," STEP(
+          a,
+          "`sets`: {`x`: `x + "
+          "1`}, ") "," STEP(b, "`sets`: {`x`: `x + 1`, `y`: `x`}, ") "," STEP(c, "`when`: `x == 2 "
+                                                                                 "&& y == 1`, ")));
   assert_decides("+b");
   assert_string_equal(plan_text(), "htn: b b c");
   assert_contains(reason(), "for c, x == 2 && y == 1 is false (x = 1, y = 0)");

@@ -73,6 +73,9 @@ static myr_status compile_curve(myr_compiler *c, const myr_json *json, uint32_t 
       MYR_TRY(myr_compile_expression(c, value, clock, &out->shape[i]));
   }
   MYR_TRY(myr_read_flag(c, myr_json_get(json, "invert"), &out->is_inverted));
+  out->is_straight =
+      kind == MYR_CURVE_LINEAR && !out->is_inverted && out->shape[MYR_SLOPE] == MYR_CODE_TRUE &&
+      out->shape[MYR_X_SHIFT] == MYR_CODE_FALSE && out->shape[MYR_Y_SHIFT] == MYR_CODE_FALSE;
   if (json && !is_object && kind == MYR_CURVE_PIECEWISE)
     return myr_reject(&c->reader, json, "a piecewise curve must be an object, with 'points'");
   return json && kind == MYR_CURVE_PIECEWISE ? compile_points(c, json, clock, out) : MYR_OK;

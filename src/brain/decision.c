@@ -6,7 +6,9 @@
 
 bool myr_test(myr_decision *d, uint32_t node) {
   const myr_bound_node *tested = myr_node_of(d, node);
-  if (!d->trace || !tested->info.when)
+  if (!tested->info.when)
+    return true;
+  if (!d->trace)
     return myr_is_true(myr_value(d, tested->when));
   d->thinker.trace = d->trace;
   bool holds = myr_is_true(myr_evaluate(&d->thinker, tested->when));

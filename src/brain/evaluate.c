@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-float myr_apply(myr_opcode op, float a, float b) {
+static MYR_FORCE_INLINE float apply(myr_opcode op, float a, float b) {
   switch (op) {
   case MYR_OP_ADD: return a + b;
   case MYR_OP_SUBTRACT: return a - b;
@@ -18,6 +18,10 @@ float myr_apply(myr_opcode op, float a, float b) {
   case MYR_OP_OR: return myr_truth(myr_is_true(a) || myr_is_true(b));
   default: return myr_truth(!myr_is_true(a));
   }
+}
+
+float myr_apply(myr_opcode op, float a, float b) {
+  return apply(op, a, b);
 }
 
 float myr_parameter_value(const myr_program *program, const myr_minds *minds, uint32_t row,
@@ -61,7 +65,7 @@ float myr_evaluate(const myr_thinker *thinker, uint32_t code) {
     return myr_truth(myr_is_true(myr_operand(thinker, a)) || myr_is_true(myr_operand(thinker, b)));
   default:
     value = myr_operand(thinker, a); /* first, so that a trace lists reads in a fixed order */
-    return myr_apply(instruction->op, value, myr_operand(thinker, b));
+    return apply(instruction->op, value, myr_operand(thinker, b));
   }
 }
 

@@ -18,7 +18,7 @@ typedef struct myr_thinker {
 
 /* NaN is false. */
 static inline bool myr_is_true(float value) {
-  return value < 0 || value > 0;
+  return fabsf(value) > 0;
 }
 
 static inline float myr_age(myr_time now, myr_time since) {

@@ -82,7 +82,9 @@ static inline myr_mode myr_afresh(myr_mode mode) {
 }
 
 static inline void myr_abandon(myr_decision *d, const myr_bound_node *node) {
-  for (uint32_t i = 0; i < node->track_count; i++)
+  if (node->track_count) /* apart, or the one that is usual would cost a string instruction */
+    d->wishes[node->track] = (myr_wish){0};
+  for (uint32_t i = 1; i < node->track_count; i++)
     d->wishes[node->track + i] = (myr_wish){0};
 }
 

@@ -21,13 +21,27 @@ typedef struct situation {
 
 static void read_situation(const myr_planning *p, situation *now) {
   const myr_planner *planner = p->planner;
+  const myr_thinker *thinker = &p->d->thinker;
   for (uint32_t word = 0; !now->is_read && word < planner->words; word++) {
     uint64_t bits = 0;
-    for (uint32_t fact = word * 32; fact < myr_min_u32(planner->fact_count, word * 32 + 32); fact++)
-      bits |= (1ULL + myr_is_true(myr_value(p->d, planner->facts[fact]))) << fact % 32 * 2;
+    for (uint32_t fact = myr_min_u32(planner->fact_count, word * 32 + 32); fact-- > word * 32;)
+      bits = bits * 4 + 1 + myr_is_true(myr_operand(thinker, planner->facts[fact]));
     now->literals[word] = bits;
   }
   now->is_read = true;
+}
+
+/* With no plan running, a search is likely, and that needs every fact anyway. */
+static bool is_met(const myr_planning *p, uint32_t goal, situation *now) {
+  const uint64_t *want =
+      p->planner->wants + (size_t)myr_node_of(p->d, goal)->place * p->planner->words;
+  uint64_t lacking = 0;
+  if (p->running)
+    return myr_literals_hold(p, want);
+  read_situation(p, now);
+  for (uint32_t word = 0; word < p->planner->words; word++)
+    lacking |= want[word] & ~now->literals[word];
+  return !lacking;
 }
 
 /* A fact that nothing needs cannot make a plan possible, so it is left out. */
@@ -86,8 +100,7 @@ myr_advice myr_advise_plan(const myr_planning *p, myr_course *course) {
   for (myr_candidate goal = {0}; next_goal(p, &contest, &goal);) {
     if (p->running && goal.node == p->goal)
       return MYR_CARRY_ON;
-    if (myr_literals_hold(p, planner->wants +
-                                 (size_t)myr_node_of(d, goal.node)->place * planner->words)) {
+    if (is_met(p, goal.node, &now)) {
       myr_note(d, goal.node, "is met");
       any_met = true;
       continue;

@@ -4,24 +4,34 @@
  * The estimate never errs high. An action's cost is shared among the literals that it gives (Karpas
  * and Domshlak, "Cost-Optimal Planning with Landmarks", 2009), so it can add up what must be spent
  * on different literals: on the landmarks, which every plan makes true at some point, or on
- * subgoals whose ways have nothing in common. A node stores only its best successor each time it
- * comes up (Yoshizumi, Miura and Ishida, "A* with Partial Expansion", 2000), so that many actions
- * do not fill the budget. All memory is on the stack. */
+ * subgoals whose ways have nothing in common. A node stores one successor at a time, and only those
+ * whose estimate is the lowest in the search (Yoshizumi, Miura and Ishida, "A* with Partial
+ * Expansion", 2000), so that many actions do not fill the budget. All memory is on the stack. */
 #include "base/hash.h"
 #include "brain/planner.h"
 
 /* Costs are integers, so that ties are exact. SHARES divides by every count up to 8. */
-enum { COST_STEPS = 65536, SHARES = 840, BUCKET_BITS = 7, WORDS = MYR_MAX_LITERAL_WORDS };
+enum {
+  COST_STEPS = 65536,
+  SHARES = 840,
+  BUCKET_BITS = 9,
+  FEW = 16,
+  PASSES_A_NODE = 4,
+  WORDS = MYR_MAX_LITERAL_WORDS
+};
 #define NEVER UINT64_MAX
 #define FALSE_BITS 0x5555555555555555ULL
 
+/* A node is expanded in passes over its successors, each of which takes those with one estimate. */
 typedef struct search_node {
-  uint64_t total; /* the estimate through it, or through its next successor once expanded */
+  uint64_t total;      /* the estimate that this pass takes */
+  uint64_t next_total; /* the least above it, so far */
   uint64_t spent;
   uint64_t key; /* its set, or a hash of a wider one */
   uint16_t parent, same_bucket;
-  uint16_t next_successor; /* plus one; 0 until expanded */
+  uint16_t passed; /* successors, in this pass */
   uint8_t action, depth;
+  bool is_first_pass; /* which also takes any lower estimate */
 } search_node;
 
 typedef struct search {
@@ -31,10 +41,12 @@ typedef struct search {
   search_node *nodes;
   uint16_t *heap;
   uint32_t count, heap_count, allowance;
+  uint32_t passes;
   bool was_cut_short; /* by max_steps */
   uint64_t studied[WORDS];
   uint64_t priced[MYR_MAX_ACTIONS / 64];
-  uint16_t buckets[1 << BUCKET_BITS]; /* plus one */
+  uint16_t
+      buckets[1 << BUCKET_BITS]; /* plus one; until there are FEW nodes, only the first is used */
   /* Filled as needed. Of each fact, only the literal that is false now has entries. */
   uint64_t prices[MYR_MAX_ACTIONS];
   uint64_t shares[MYR_MAX_PLAN_FACTS]; /* the least of an action that gives it */
@@ -203,7 +215,20 @@ static uint32_t pop(search *s) {
   return top;
 }
 
-typedef enum storing { STORED, OUTDONE, NO_ROOM } storing;
+typedef enum storing { STORED, PASSED_OVER, NO_ROOM } storing;
+
+static uint16_t *bucket_of(search *s, uint64_t key) {
+  return &s->buckets[s->count < FEW ? 0 : key * 0x9e3779b97f4a7c15ULL >> (64 - BUCKET_BITS)];
+}
+
+static void spread_buckets(search *s) {
+  memset(s->buckets, 0, sizeof s->buckets);
+  for (uint32_t i = 0; i < s->count; i++) {
+    uint16_t *bucket = bucket_of(s, s->nodes[i].key);
+    s->nodes[i].same_bucket = *bucket;
+    *bucket = (uint16_t)(i + 1);
+  }
+}
 
 /* A dearer way to the same set is still worth keeping if it has more steps to spare. */
 static MYR_FORCE_INLINE storing store(search *s, search_node node, const uint64_t *set,
@@ -211,120 +236,102 @@ static MYR_FORCE_INLINE storing store(search *s, search_node node, const uint64_
   node.key = set[0];
   for (uint32_t i = 1; i < words; i++)
     node.key = myr_mix(myr_mix(node.key, i), set[i]);
-  uint16_t *bucket = &s->buckets[node.key * 0x9e3779b97f4a7c15ULL >> (64 - BUCKET_BITS)];
-  for (uint32_t at = *bucket; at; at = s->nodes[at - 1].same_bucket) {
+  uint16_t *bucket = bucket_of(s, node.key);
+  /* Among a few nodes a repeat does no harm, unless it is free and so could pad the plan. */
+  bool may_repeat = s->count < FEW && s->count && node.spent > s->nodes[node.parent].spent;
+  for (uint32_t at = may_repeat ? 0 : *bucket; at; at = s->nodes[at - 1].same_bucket) {
     const search_node *old = &s->nodes[at - 1];
     if (old->key == node.key && old->spent <= node.spent && old->depth <= node.depth)
-      return OUTDONE;
+      return PASSED_OVER;
   }
   if (s->count == s->allowance)
     return NO_ROOM;
   node.same_bucket = *bucket;
   s->nodes[s->count++] = node;
   *bucket = (uint16_t)s->count;
+  if (s->count == FEW)
+    spread_buckets(s);
   return STORED;
 }
 
-typedef struct successors {
-  uint32_t count;
-  uint8_t actions[MYR_MAX_ACTIONS];
-  uint64_t totals[MYR_MAX_ACTIONS]; /* NEVER once taken */
-} successors;
-
-/* Later facts come first, so that a plan serves the goal's facts in the order written. */
-static MYR_FORCE_INLINE void list_successors(search *s, const search_node *node,
-                                             const uint64_t *set, successors *list,
-                                             uint32_t words) {
-  const myr_planner *planner = s->planner;
-  uint64_t seen[MYR_MAX_ACTIONS / 64], before[WORDS];
+static MYR_FORCE_INLINE storing try_action(search *s, uint32_t index, const uint64_t *set,
+                                           uint32_t action, uint32_t words) {
+  search_node *node = &s->nodes[index];
+  uint64_t before[WORDS];
   outlook unused;
+  uint64_t rest =
+      regress(s, set, action, before, words) ? estimate(s, before, &unused, words) : NEVER;
+  if (rest == NEVER)
+    return PASSED_OVER;
+  uint64_t spent = node->spent + price_of(s, action) * SHARES, total = spent + rest;
+  if (total > node->total && total < node->next_total)
+    node->next_total = total;
+  if (total > node->total || (total < node->total && !node->is_first_pass))
+    return PASSED_OVER;
+  return store(s,
+               (search_node){node->total, NEVER, spent, 0, (uint16_t)index, 0, 0, (uint8_t)action,
+                             (uint8_t)(node->depth + 1), true},
+               before, words);
+}
+
+/* Goes on with the node's pass until a successor is stored. What is false now comes before what
+ * might be undone, and later facts first, so that a plan serves a goal's in the order written. */
+static MYR_FORCE_INLINE storing expand(search *s, uint32_t index, const uint64_t *set,
+                                       uint32_t words) {
+  const myr_planner *planner = s->planner;
+  search_node *node = &s->nodes[index];
+  uint64_t seen[MYR_MAX_ACTIONS / 64];
+  uint32_t met = 0;
   memcpy(seen, s->p->barred, sizeof seen);
-  list->count = 0;
-  for (uint32_t word = words; word--;)
-    for (uint64_t left = set[word]; left;) {
+  for (uint32_t turn = words * 2; turn--;) {
+    uint32_t word = turn < words ? turn : turn - words;
+    for (uint64_t left = set[word] & (turn < words ? s->now[word] : ~s->now[word]); left;) {
       uint32_t bit = myr_highest_bit(left);
       const uint32_t *span = &planner->first_giver[word * 64 + bit];
       left ^= 1ULL << bit;
       for (uint32_t at = span[0]; at < span[1]; at++) {
         uint32_t action = planner->givers[at];
-        if (seen[action / 64] >> action % 64 & 1)
-          continue;
+        bool is_new = !(seen[action / 64] >> action % 64 & 1) && met++ >= node->passed;
         seen[action / 64] |= 1ULL << action % 64;
-        uint64_t rest =
-            regress(s, set, action, before, words) ? estimate(s, before, &unused, words) : NEVER;
-        if (rest == NEVER)
+        storing outcome = is_new ? try_action(s, index, set, action, words) : PASSED_OVER;
+        if (outcome == PASSED_OVER)
           continue;
-        uint64_t total = node->spent + price_of(s, action) * SHARES + rest;
-        bool is_taken =
-            node->next_successor && total < node->total + (list->count + 1 < node->next_successor);
-        list->actions[list->count] = (uint8_t)action;
-        list->totals[list->count++] = is_taken ? NEVER : total;
+        node->passed = (uint16_t)met;
+        push(s, index);
+        return outcome;
       }
     }
-}
-
-static MYR_FORCE_INLINE uint32_t cheapest(const successors *list) {
-  uint32_t best = MYR_NONE;
-  uint64_t least = NEVER;
-  for (uint32_t i = 0; i < list->count; i++) {
-    best = list->totals[i] < least ? i : best;
-    least = list->totals[i] < least ? list->totals[i] : least;
   }
-  return best;
-}
-
-/* Stores the node's best successor, and queues the node again if it has more. */
-static MYR_FORCE_INLINE storing expand(search *s, uint32_t index, const uint64_t *set,
-                                       uint32_t words) {
-  search_node *node = &s->nodes[index];
-  successors list;
-  storing outcome = OUTDONE;
-  list_successors(s, node, set, &list, words);
-  uint32_t best = cheapest(&list);
-  for (; outcome == OUTDONE && best != MYR_NONE; best = cheapest(&list)) {
-    uint64_t before[WORDS];
-    uint8_t action = list.actions[best];
-    regress(s, set, action, before, words);
-    outcome = store(s,
-                    (search_node){.total = list.totals[best],
-                                  .spent = node->spent + s->prices[action] * SHARES,
-                                  .parent = (uint16_t)index,
-                                  .action = action,
-                                  .depth = (uint8_t)(node->depth + 1)},
-                    before, words);
-    list.totals[best] = NEVER;
-  }
-  if (best != MYR_NONE) {
-    node->total = list.totals[best];
-    node->next_successor = (uint16_t)(best + 1);
+  node->total = node->next_total;
+  node->next_total = NEVER;
+  node->passed = 0;
+  node->is_first_pass = false;
+  if (node->total != NEVER)
     push(s, index);
-  }
-  return outcome;
+  return ++s->passes > s->allowance * PASSES_A_NODE ? NO_ROOM : PASSED_OVER;
 }
 
-/* Sets `found` to the node whose set holds now. */
+/* Sets `found` to the node whose set holds now. One just stored is always the next to go. */
 static MYR_FORCE_INLINE myr_search_end run_search(search *s, uint32_t *found, uint32_t words) {
-  storing last = store(s, (search_node){0}, s->want, words);
-  while (last != NO_ROOM) {
-    uint32_t index = s->count - 1;
+  outlook unused;
+  search_node goal = {estimate(s, s->want, &unused, words), NEVER, .is_first_pass = true};
+  if (goal.total == NEVER)
+    return MYR_SEARCH_IMPOSSIBLE;
+  for (storing last = store(s, goal, s->want, words); last != NO_ROOM;) {
     if (last != STORED && !s->heap_count)
       return s->was_cut_short ? MYR_SEARCH_TOO_LONG : MYR_SEARCH_IMPOSSIBLE;
-    if (last != STORED || (s->heap_count && goes_before(s, s->heap[0], index))) {
-      if (last == STORED)
-        push(s, index);
-      index = pop(s);
-    }
+    *found = last == STORED ? s->count - 1 : pop(s);
     uint64_t set[WORDS], lacking = 0;
-    set_of(s, &s->nodes[index], set, words);
+    set_of(s, &s->nodes[*found], set, words);
     for (uint32_t i = 0; i < words; i++)
       lacking |= set[i] & ~s->now[i];
-    *found = index;
     if (!lacking)
       return MYR_SEARCH_FOUND;
-    bool is_full = s->nodes[index].depth == s->planner->max_steps;
+    bool is_full = s->nodes[*found].depth == s->planner->max_steps;
     s->was_cut_short |= is_full;
-    last = is_full ? OUTDONE : expand(s, index, set, words);
+    last = is_full ? PASSED_OVER : expand(s, *found, set, words);
   }
+  s->count = s->allowance; /* also where it was the passes that ran out */
   return MYR_SEARCH_OVER_BUDGET;
 }
 
@@ -335,7 +342,8 @@ static myr_search_end search_in(search *s, uint32_t goal, myr_course *course) {
   if (end == MYR_SEARCH_FOUND) {
     const search_node *node = &s->nodes[found];
     cost = (float)((double)(int64_t)node->spent / ((double)COST_STEPS * SHARES));
-    course->head = (myr_plan_state){.goal = (uint16_t)goal, .length = node->depth};
+    course->goal = goal;
+    course->length = node->depth;
     for (uint16_t *step = course->steps; node->depth; node = &s->nodes[node->parent])
       *step++ = s->planner->steps[node->action];
   }
@@ -360,7 +368,10 @@ SEARCH_WITH_ROOM_FOR(search_large, MYR_MAX_PLAN_NODES)
 myr_search_end myr_search_plan(const myr_planning *p, uint32_t goal, const uint64_t *now,
                                myr_course *course) {
   search s; /* large, so only its head is set */
-  memset(&s, 0, offsetof(search, prices));
+  memset(s.studied, 0, sizeof s.studied);
+  memset(s.priced, 0, sizeof s.priced);
+  s.count = s.heap_count = s.passes = s.buckets[0] = 0;
+  s.was_cut_short = false;
   s.p = p;
   s.planner = p->planner;
   s.now = now;

@@ -33,7 +33,9 @@ typedef struct agenda {
   uint32_t depth;
 } agenda;
 
-static float foresee(const search *s, uint32_t assumed, uint32_t code) {
+static float foresee_operation(const search *s, uint32_t assumed, const myr_instruction *in);
+
+static MYR_FORCE_INLINE float foresee(const search *s, uint32_t assumed, uint32_t code) {
   const myr_thinker *thinker = &s->p->d->thinker;
   const myr_instruction *in = &thinker->program->code[code];
   for (uint32_t i = in->is_predicted ? assumed : 0; i--;)
@@ -42,8 +44,11 @@ static float foresee(const search *s, uint32_t assumed, uint32_t code) {
                  ? myr_trace_read(thinker->trace, thinker->program->facts[in->a].name,
                                   s->assumptions[i].value)
                  : s->assumptions[i].value;
-  if (!assumed || in->op < MYR_OP_ADD)
-    return myr_operand(thinker, code);
+  return !assumed || in->op < MYR_OP_ADD ? myr_operand(thinker, code)
+                                         : foresee_operation(s, assumed, in);
+}
+
+static float foresee_operation(const search *s, uint32_t assumed, const myr_instruction *in) {
   float left = foresee(s, assumed, in->a);
   return myr_apply(in->op, left, foresee(s, assumed, in->b));
 }
@@ -56,7 +61,9 @@ static bool may_take(search *s, const progress *at, uint32_t node) {
   if (s->is_over_budget)
     return false;
   s->used++;
-  myr_trace *trace = d->trace && bound->info.when && s->tests++ < TRACED_TESTS ? d->trace : NULL;
+  if (!bound->info.when)
+    return true;
+  myr_trace *trace = d->trace && s->tests++ < TRACED_TESTS ? d->trace : NULL;
   d->thinker.trace = trace;
   bool holds = myr_is_true(foresee(s, at->assumed, bound->when));
   d->thinker.trace = NULL;
@@ -84,7 +91,7 @@ static bool add_primitive(search *s, progress *at, uint32_t node) {
   return true;
 }
 
-static bool decompose(search *s, progress at, agenda rest);
+static bool decompose(search *s, progress at, const agenda *first);
 
 static bool try_methods(search *s, progress at, const agenda *rest, uint32_t node) {
   const myr_bound_node *compound = myr_node_of(s->p->d, node);
@@ -106,13 +113,14 @@ static bool try_methods(search *s, progress at, const agenda *rest, uint32_t nod
       continue;
     if (is_choice)
       s->course->choices[choice] = (uint8_t)i;
-    if (decompose(s, at, (agenda){steps, steps + method->part_count, rest, rest->depth + 1}))
+    if (decompose(s, at, &(agenda){steps, steps + method->part_count, rest, rest->depth + 1}))
       return true;
   }
   return false;
 }
 
-static bool decompose(search *s, progress at, agenda rest) {
+static bool decompose(search *s, progress at, const agenda *first) {
+  agenda rest = {first->next, first->end, first->outer, first->depth};
   for (;;) {
     while (rest.next == rest.end && rest.outer)
       rest = *rest.outer;
@@ -124,8 +132,8 @@ static bool decompose(search *s, progress at, agenda rest) {
     if (!add_primitive(s, &at, node))
       return false;
   }
-  s->course->head =
-      (myr_plan_state){.length = (uint8_t)at.length, .choice_count = (uint16_t)at.choice_count};
+  s->course->length = at.length;
+  s->course->choice_count = at.choice_count;
   return !at.is_tied;
 }
 
@@ -134,7 +142,7 @@ myr_advice myr_advise_htn(const myr_planning *p, myr_course *course) {
   myr_advice otherwise = p->running ? MYR_CARRY_ON : MYR_NO_PLAN;
   search s; /* large, so only its head is set */
   memset(&s, 0, offsetof(search, assumptions));
-  for (uint32_t i = 0; p->running && i < p->running->head.choice_count; i++)
+  for (uint32_t i = 0; p->running && i < p->running->choice_count; i++)
     s.last_chance = p->running->choices[i] ? i + 1 : s.last_chance;
   if (p->running && !s.last_chance)
     return MYR_CARRY_ON;
@@ -147,7 +155,7 @@ myr_advice myr_advise_htn(const myr_planning *p, myr_course *course) {
   s.allowance = myr_search_allowance(p);
   uint16_t start = (uint16_t)htn->start;
   bool is_found = decompose(&s, (progress){.is_tied = p->running != NULL},
-                            (agenda){&start, &start + 1, NULL, 0});
+                            &(agenda){&start, &start + 1, NULL, 0});
   myr_search_end end = myr_end_search(p, p->node,
                                       is_found           ? MYR_SEARCH_FOUND
                                       : s.is_over_budget ? MYR_SEARCH_OVER_BUDGET

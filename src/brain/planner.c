@@ -36,8 +36,9 @@ typedef struct held_step {
 
 static void copy_wishes(const myr_planning *p, myr_wish *to, const myr_wish *from) {
   const myr_bound_node *node = myr_node_of(p->d, p->node);
-  for (uint32_t i = node->track; i < node->track + node->track_count; i++)
-    to[i] = from[i];
+  to[node->track] = from[node->track]; /* nearly always the only one */
+  for (uint32_t i = 1; i < node->track_count; i++)
+    to[node->track + i] = from[node->track + i];
 }
 
 static bool applies(const myr_planning *p, uint32_t step) {
@@ -70,13 +71,13 @@ static myr_result run_step(myr_planning *p, uint32_t step, myr_mode mode) {
  * has just checked the first step of a new plan. */
 static myr_result enter_steps(myr_planning *p, myr_course *course, const held_step *held,
                               myr_mode mode) {
-  for (myr_plan_state *head = &course->head; head->at < head->length; head->at++) {
-    uint32_t step = course->steps[head->at];
+  for (; course->at < course->length; course->at++) {
+    uint32_t step = course->steps[course->at];
     if (held && step == held->node) {
       copy_wishes(p, p->d->wishes, held->wishes);
       return MYR_RUNNING;
     }
-    if (head->at && !(myr_may_loop(p->d) && applies(p, step)))
+    if (course->at && !(myr_may_loop(p->d) && applies(p, step)))
       return MYR_FAILED;
     myr_result result = run_step(p, step, mode);
     if (result != MYR_SUCCEEDED)
@@ -87,31 +88,34 @@ static myr_result enter_steps(myr_planning *p, myr_course *course, const held_st
 
 /* A step that has finished counts, even if finishing used up what it needed. */
 static myr_result resume(myr_planning *p, myr_course *course) {
-  uint32_t step = course->steps[course->head.at];
+  uint32_t step = course->steps[course->at];
   myr_result result = run_step(p, step, MYR_RESUME);
   if (result == MYR_SUCCEEDED) {
-    course->head.at++;
+    course->at++;
     return enter_steps(p, course, NULL, MYR_ENTER);
   }
   return result == MYR_RUNNING && applies(p, step) ? MYR_RUNNING : MYR_FAILED;
 }
 
-static void load(const myr_planning *p, myr_course *course) {
-  const myr_plan_state *own = myr_own_bytes(p->d, myr_node_of(p->d, p->node));
-  const uint16_t *steps = (const uint16_t *)(own + 1);
-  course->head = *own;
-  memcpy(course->steps, steps, own->length * sizeof *steps);
-  memcpy(course->choices, steps + p->planner->max_steps, own->choice_count);
+static myr_course stored_course(const myr_planning *p) {
+  myr_plan_state *own = myr_own_bytes(p->d, myr_node_of(p->d, p->node));
+  uint16_t *steps = (uint16_t *)(own + 1);
+  return (myr_course){own->goal,         own->length, own->at,
+                      own->choice_count, steps,       (uint8_t *)(steps + p->planner->max_steps)};
 }
 
+/* With no course, it waits to plan at the next decision. */
 static myr_result keep(const myr_planning *p, const myr_course *course) {
   myr_plan_state *own = myr_own_bytes(p->d, myr_node_of(p->d, p->node));
   uint16_t *steps = (uint16_t *)(own + 1);
-  *own = course ? course->head : (myr_plan_state){0};
-  for (uint32_t i = 0; i < own->length; i++)
-    steps[i] = course->steps[i];
-  if (own->choice_count)
-    memcpy(steps + p->planner->max_steps, course->choices, own->choice_count);
+  *own = course ? (myr_plan_state){(uint16_t)course->goal, (uint8_t)course->length,
+                                   (uint8_t)course->at, (uint16_t)course->choice_count}
+                : (myr_plan_state){0};
+  if (course && course->steps != steps) {
+    memcpy(steps, course->steps, course->length * sizeof *steps);
+    if (course->choice_count)
+      memcpy(steps + p->planner->max_steps, course->choices, course->choice_count);
+  }
   myr_trace *trace = course ? p->d->trace : NULL;
   if (trace)
     myr_trace_add(
@@ -128,7 +132,9 @@ static myr_result replan(myr_planning *p, const held_step *held, myr_mode mode) 
       bar(p, p->planner->steps[i]);
   for (p->is_first_search = true; p->is_first_search || myr_may_loop(p->d);
        p->is_first_search = false) {
-    myr_course course;
+    uint16_t steps[MYR_MAX_PLAN_STEPS];
+    uint8_t choices[MYR_MAX_CHOICES];
+    myr_course course = {.steps = steps, .choices = choices};
     myr_advice advice = is_htn ? myr_advise_htn(p, &course) : myr_advise_plan(p, &course);
     if (advice == MYR_CARRY_ON)
       break;
@@ -140,7 +146,7 @@ static myr_result replan(myr_planning *p, const held_step *held, myr_mode mode) 
     if (result == MYR_SUCCEEDED && is_htn)
       return MYR_SUCCEEDED;
     /* No fact changes within a decision, so this plan would only break, or miss its goal, again. */
-    bar(p, course.steps[course.head.at - (result == MYR_SUCCEEDED)]);
+    bar(p, course.steps[course.at - (result == MYR_SUCCEEDED)]);
   }
   if (p->running)
     copy_wishes(p, p->d->wishes, held->wishes);
@@ -153,10 +159,10 @@ myr_result myr_run_planner(myr_decision *d, uint32_t node, myr_mode mode) {
   myr_planning p = {.d = d, .node = node, .planner = planner};
   if (mode != MYR_RESUME || !((const myr_plan_state *)myr_own_bytes(d, bound))->length)
     return replan(&p, NULL, myr_afresh(mode));
-  myr_course course;
-  held_step held = {0};
-  load(&p, &course);
-  p.goal = course.head.goal;
+  myr_course course = stored_course(&p);
+  held_step held; /* its wishes are set with its node */
+  held.node = 0;
+  p.goal = course.goal;
   if (p.goal && myr_literals_hold(&p, planner->wants +
                                           (size_t)myr_node_of(d, p.goal)->place * planner->words)) {
     myr_note(d, p.goal, "is met");
@@ -169,7 +175,7 @@ myr_result myr_run_planner(myr_decision *d, uint32_t node, myr_mode mode) {
     myr_note(d, p.goal, "is not met, though its plan is done");
   if (result == MYR_RUNNING) {
     p.running = &course;
-    held.node = course.steps[course.head.at];
+    held.node = course.steps[course.at];
     copy_wishes(&p, held.wishes, d->wishes);
   }
   myr_abandon(d, bound);

@@ -45,11 +45,11 @@ typedef struct myr_prediction {
   uint32_t subject, value; /* expressions */
 } myr_prediction;
 
-/* A plan, out of a member's bytes. */
+/* A plan, in a member's bytes or on its way there. The fields are those of myr_plan_state. */
 typedef struct myr_course {
-  myr_plan_state head;
-  uint16_t steps[MYR_MAX_PLAN_STEPS];
-  uint8_t choices[MYR_MAX_CHOICES];
+  uint32_t goal, length, at, choice_count;
+  uint16_t *steps;
+  uint8_t *choices;
 } myr_course;
 
 /* One planner's turn in one decision. */

@@ -2,23 +2,26 @@
  * next, so a contest of any size needs no memory. */
 #include "brain/utility.h"
 
-static myr_trace_step consider(const myr_decision *d, const myr_consideration *c) {
+static MYR_FORCE_INLINE myr_trace_step consider(const myr_decision *d, const myr_consideration *c) {
   float input = myr_value(d, c->input), low = myr_value(d, c->low);
   float span = myr_value(d, c->high) - low;
   float position = span == 0 ? myr_truth(input >= low) : myr_clamp((input - low) / span, 0, 1);
   return (myr_trace_step){.kind = MYR_TRACE_CONSIDERED,
                           .value = input,
                           .position = position,
-                          .score = isnan(input) ? 0 : myr_curve_at(&d->thinker, c, position),
+                          .score = isnan(input)     ? 0
+                                   : c->is_straight ? position
+                                                    : myr_curve_at(&d->thinker, c, position),
                           .text = c->input_text};
 }
 
 /* Gives up, with 0, once the score is sure to be below `least`. */
-static float score_of(const myr_decision *d, const myr_bound_node *node, float least) {
+static MYR_FORCE_INLINE float score_of(const myr_decision *d, const myr_bound_node *node,
+                                       float least) {
   const myr_consideration *all = node->parts;
   float score = myr_clamp(myr_value(d, node->weight), 0, MYR_VERY_LARGE);
   /* A product shrinks with every factor, so each wins back a share of what it would take away. */
-  float share = node->part_count ? 1 - 1 / (float)node->part_count : 0;
+  float share = node->part_count > 1 ? 1 - 1 / (float)node->part_count : 0;
   for (uint32_t i = 0; i < node->part_count; i++) {
     if (score < least)
       return 0;
@@ -29,11 +32,12 @@ static float score_of(const myr_decision *d, const myr_bound_node *node, float l
 }
 
 /* Why the candidate is out whatever its score, or NULL. */
-static const char *obstacle(const myr_decision *d, const myr_contest *contest, uint32_t node) {
+static MYR_FORCE_INLINE const char *obstacle(const myr_decision *d, const myr_contest *contest,
+                                             uint32_t node) {
   const myr_bound_node *rival = myr_node_of(d, node);
   if (node != contest->holder.node && myr_timer_runs(d, rival))
     return "it is cooling down";
-  return myr_is_true(myr_value(d, rival->when)) ? NULL : "its 'when' is false";
+  return !rival->info.when || myr_is_true(myr_value(d, rival->when)) ? NULL : "its 'when' is false";
 }
 
 static bool outranks(const myr_candidate *a, const myr_candidate *b) {

@@ -24,6 +24,7 @@ typedef struct myr_consideration {
   uint32_t input, low, high;
   myr_curve_kind curve;
   bool is_inverted;
+  bool is_straight; /* its curve gives x itself */
   uint32_t shape[MYR_SHAPE_VALUES];
   uint32_t point_count;
   const uint32_t *points; /* x, then y */
