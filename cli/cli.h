@@ -19,8 +19,8 @@ typedef struct command {
   int (*run)(int argc, char **argv);
 } command;
 
-extern const command run_command, check_command, cook_command, path_command, play_command,
-    replay_command, why_command, bench_command;
+extern const command run_command, check_command, cook_command, path_command, think_command,
+    play_command, replay_command, why_command, bench_command;
 
 /* ---- options.c ---- */
 

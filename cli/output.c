@@ -1,4 +1,5 @@
 /* Writing files without losing older ones, and writing names without letting them act. */
+#include "base/text.h"
 #include "cli/cli.h"
 
 #include <string.h>
@@ -21,10 +22,6 @@ bool is_same_file(const char *a, const char *b) {
   if (stat(a, &first) != 0 || stat(b, &second) != 0)
     return strcmp(a, b) == 0;
   return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-static bool is_control(char c) {
-  return (unsigned char)c < 0x20 || c == 0x7f;
 }
 
 void print_buffer(FILE *file, myr_buffer *buffer) {
@@ -55,6 +52,9 @@ void print_csv_text(FILE *file, const char *text) {
 }
 
 void print_plain_text(FILE *file, const char *text) {
-  for (; *text; text++)
-    fputc(is_control(*text) ? '?' : *text, file);
+  while (*text) {
+    size_t control = myr_control_size(text);
+    fputc(control ? '?' : *text, file);
+    text += control ? control : 1;
+  }
 }

@@ -36,7 +36,7 @@ foreach(source ${examples})
 endforeach()
 
 if(MYRIAD_CLI)
-  foreach(name cli movingai schemas)
+  foreach(name cli movingai schemas think)
     add_test(NAME ${name} COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh $<TARGET_FILE:myriad_cli>)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
   endforeach()

@@ -26,7 +26,7 @@ hash_of() {
   "$myriad" run "$@" --json | grep '"hash"'
 }
 
-for command in run check cook path play replay why bench; do
+for command in run check think cook path play replay why bench; do
   expect 0 "Example" $command --help
 done
 expect 2 "Usage"

@@ -125,8 +125,9 @@ myr_status myr_source_decode(myr_arena *arena, const char *name, const void *byt
 /* Control characters from a file must not reach a terminal. */
 static void add_printable(myr_text *out, const char *text, size_t length) {
   for (size_t i = 0; i < length; i++) {
-    bool control = (unsigned char)text[i] < 0x20 || text[i] == 0x7f;
+    size_t control = myr_control_size(text + i);
     myr_text_add(out, "%c", text[i] == '\t' ? ' ' : control ? '?' : text[i]);
+    i += control == 2;
   }
 }
 

@@ -30,6 +30,13 @@ static inline bool myr_is_utf8_tail(char c) {
   return ((unsigned char)c & 0xc0) == 0x80;
 }
 
+/* The bytes of the control character that UTF-8 `text` starts with, or 0. Terminals act on those
+ * from U+0080 to U+009F too. Either way, the last byte is its code. */
+static inline size_t myr_control_size(const char *text) {
+  const unsigned char *bytes = (const unsigned char *)text;
+  return bytes[0] < 0x20 || bytes[0] == 0x7f ? 1 : bytes[0] == 0xc2 && bytes[1] >> 5 == 4 ? 2 : 0;
+}
+
 /* Reads an unsigned decimal number, the same in every locale and C library. Returns the bytes
  * read, or 0 if there is no number. One that is too large comes back as infinity. */
 size_t myr_parse_number(const char *text, double *number);

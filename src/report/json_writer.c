@@ -1,5 +1,7 @@
 #include "report/json_writer.h"
 
+#include "base/text.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,10 +10,11 @@ static void put_quoted(myr_buffer *out, const char *text) {
   myr_buffer_add(out, "\"", 1);
   for (; *text; text++) {
     char escape[8] = {'\\', *text};
-    bool is_control = (unsigned char)*text < 0x20 || *text == 0x7f;
-    if (is_control)
-      snprintf(escape, sizeof escape, "\\u%04x", (unsigned)*text);
-    myr_buffer_add_text(out, is_control || *text == '"' || *text == '\\' ? escape : escape + 1);
+    size_t control = myr_control_size(text);
+    text += control == 2;
+    if (control)
+      snprintf(escape, sizeof escape, "\\u%04x", (unsigned char)*text);
+    myr_buffer_add_text(out, control || *text == '"' || *text == '\\' ? escape : escape + 1);
   }
   myr_buffer_add(out, "\"", 1);
 }

@@ -7,29 +7,38 @@
 enum { BUILTIN_TASKS = 5 };
 
 static myr_status bind_with_builtins(const myr_brain *brain, myr_program_def def,
-                                     const myr_terrain *terrain, myr_program **program,
-                                     myr_error *error) {
+                                     const myr_terrain *terrain, bool has_body,
+                                     myr_program **program, myr_error *error) {
   const char *const *materials = terrain ? terrain->material_names : NULL;
   myr_task_storage move_to, steer;
   myr_task_def tasks[BUILTIN_TASKS] = {myr_patrol_task(), myr_move_to_task(&move_to, materials),
                                        myr_flee_task(), myr_retire_task(),
                                        myr_steer_task(&steer, materials)};
+  for (uint32_t i = 0; !has_body && i < BUILTIN_TASKS; i++)
+    tasks[i].start = tasks[i].step = tasks[i].cancel = NULL;
   def.size = sizeof def;
   def.host_tasks = tasks;
   def.host_task_count = BUILTIN_TASKS;
   return myr_program_bind(brain, &def, program, error);
 }
 
+static myr_program_def def_for_any_game(const myr_allocator *allocator) {
+  return (myr_program_def){.allocator = myr_allocator_or_default(allocator),
+                           .host_facts = myr_builtin_facts,
+                           .host_fact_count = myr_builtin_fact_count,
+                           .capabilities = ~0U,
+                           .allow_missing_tasks = true,
+                           .allow_missing_points = true,
+                           .list_warnings = true};
+}
+
 myr_status myr_check_brain(const myr_brain *brain, const myr_allocator *allocator,
                            myr_program **program, myr_error *error) {
-  myr_program_def def = {.allocator = myr_allocator_or_default(allocator),
-                         .host_facts = myr_builtin_facts,
-                         .host_fact_count = myr_builtin_fact_count,
-                         .capabilities = ~0U,
-                         .allow_missing_tasks = true,
-                         .allow_missing_points = true,
-                         .list_warnings = true};
-  return bind_with_builtins(brain, def, NULL, program, error);
+  return bind_with_builtins(brain, def_for_any_game(allocator), NULL, true, program, error);
+}
+
+myr_status myr_bind_bodiless(const myr_brain *brain, myr_program **program, myr_error *error) {
+  return bind_with_builtins(brain, def_for_any_game(NULL), NULL, false, program, error);
 }
 
 /* The world's facts are the built-in ones, and then each actor as a subject. */
@@ -55,7 +64,7 @@ static myr_status bind_program(const myr_population *p, const myr_brain *brain,
                          .history_capacity = p->def.history_capacity,
                          .allow_missing_tasks = p->def.allow_missing_tasks,
                          .allow_missing_points = may_lack_actors};
-  myr_status status = bind_with_builtins(brain, def, world->terrain, program, error);
+  myr_status status = bind_with_builtins(brain, def, world->terrain, true, program, error);
   myr_arena_free(&scratch);
   return status;
 }

@@ -1,6 +1,8 @@
 /* The built-in facts. Each is worked out from a member's columns when a brain asks for it. */
 #include "world/world.h"
 
+#include <string.h>
+
 enum {
   TARGET_SEEN,
   TARGET_DISTANCE,
@@ -30,6 +32,14 @@ const myr_fact_def myr_builtin_facts[] = {
     {"best_target", MYR_FACT_POINT},
 };
 const uint32_t myr_builtin_fact_count = MYR_COUNT_OF(myr_builtin_facts);
+
+float myr_bodiless_value(const char *fact) {
+  static const uint32_t far_off[] = {TARGET_DISTANCE, TARGET_AGE, GOAL_DISTANCE};
+  for (uint32_t i = 0; i < MYR_COUNT_OF(far_off); i++)
+    if (strcmp(myr_builtin_facts[far_off[i]].name, fact) == 0)
+      return MYR_VERY_LARGE;
+  return 0;
+}
 
 /* The one that the brain has picked, or else the first. */
 static const myr_sighting *target_of(const myr_population *p, uint32_t row) {

@@ -7,6 +7,7 @@
 #include "myriad/population.h"
 #include "myriad/schedule.h"
 #include "tasks/steer_task.h"
+#include "world/bodiless.h"
 
 enum { MYR_MAX_COLUMNS = 1024 };
 
@@ -225,8 +226,6 @@ uint64_t myr_reserved_bytes(const myr_population *p);
 void myr_wrap_game_tasks(myr_population *p);
 
 /* facts.c */
-extern const myr_fact_def myr_builtin_facts[];
-extern const uint32_t myr_builtin_fact_count;
 /* For myr_minds.list_targets: all that the member remembers seeing. */
 uint32_t myr_list_targets(void *host, uint32_t row, uint64_t *targets);
 /* For myr_fact_source, with a myr_fact_binding as its context. */

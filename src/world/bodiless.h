@@ -1,0 +1,16 @@
+/* The world's built-in facts and tasks, for tools that run a brain with no world. */
+#ifndef MYR_WORLD_BODILESS_H
+#define MYR_WORLD_BODILESS_H
+
+#include "myriad/program.h"
+
+extern const myr_fact_def myr_builtin_facts[];
+extern const uint32_t myr_builtin_fact_count;
+
+/* A built-in fact's value for a member that is at home, with no goal, and has sensed nothing. */
+float myr_bodiless_value(const char *fact);
+
+/* Accepts what myr_check_brain does. No task has callbacks, so the program can act with no host. */
+myr_status myr_bind_bodiless(const myr_brain *brain, myr_program **program, myr_error *error);
+
+#endif
