@@ -92,3 +92,5 @@ if(MYRIAD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+add_subdirectory(integrations/flecs)
