@@ -20,7 +20,7 @@ typedef struct command {
 } command;
 
 extern const command run_command, check_command, cook_command, path_command, think_command,
-    play_command, replay_command, why_command, bench_command;
+    play_command, replay_command, why_command, arena_command, bench_command;
 
 /* ---- options.c ---- */
 

@@ -1,3 +1,5 @@
 #include "samples/games.h"
 
-const myr_game *const sample_games[] = {NULL};
+#include "samples/arena/arena.h"
+
+const myr_game *const sample_games[] = {&arena_game, NULL};

@@ -26,7 +26,7 @@ hash_of() {
   "$myriad" run "$@" --json | grep '"hash"'
 }
 
-for command in run check think cook path play replay why bench; do
+for command in run check think cook path play replay why arena bench; do
   expect 0 "Example" $command --help
 done
 expect 2 "Usage"
@@ -119,3 +119,16 @@ expect 0 "" path m.map --scenarios m.scen
 [ "$(xargs <out)" = "6.00000000 unreachable 0.00000000" ] || fail "the lengths"
 printf 'version 1\n0 m 5 3 0 0 9 0 1\n' >m.scen
 expect 2 "m.scen:2:13: on this map the goal x" path m.map --scenarios m.scen
+
+scores() {
+  "$myriad" arena --fights 3 --json "$@" | sed 's/"decision_ns": *[0-9.]*//g'
+}
+expect 0 "40 fights each" arena
+scores --seed 7 | grep -q '"name": "hybrid"' || fail "the arena's JSON"
+[ "$(scores --seed 7)" = "$(scores --seed 7 --simd scalar --threads 2)" ] || fail "the arena's scores vary"
+[ "$(scores --seed 7 | grep -v seed)" != "$(scores --seed 8 | grep -v seed)" ] || fail "the arena ignores its seed"
+expect 2 "--fights must be" arena --fights 0
+expect 2 "game is not 'arena'" arena crowd
+expect 2 "a population 'utility' of exactly 1" run arena --count 2
+expect 0 "hybrid wins" run arena --ticks 1500 --record arena.rec
+expect 0 "" replay arena.rec --verify
