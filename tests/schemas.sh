@@ -45,3 +45,54 @@ agree scene good '{"map": {"size": [9, 9]}, "field_capacity": 31, "anticipation"
   "populations": [{"name": "p", "avoidance": "anticipate", "mass": 3, "priority": -1, "layers": [0, 31], "dig_rate": 1}],
   "events": [{"at": 1, "type": "damage", "area": [0, 0, 1, 1], "amount": 2}]}'
 agree scene bad '{"map": {"size": [9, 9]}, "materials": {"ice": {"cost": 0.5}}}'
+
+printf '{"parameters": {"rest": 1}, "root": {"type": "wait", "seconds": "rest"}}' >"$folder/part.brain.json"
+agree brain good '{
+  "facts": {"health": 1, "armed": false, "won": false},
+  "subtrees": {"go": {"facts": {"depot": [0, 0]}, "root": {"type": "move_to", "point": "depot"}}},
+  "root": {"type": "selector", "reactive": true, "children": [
+    {"type": "guard", "when": "health < 0.2", "do": {"type": "invert", "do": {"type": "condition", "when": "won"}}},
+    {"type": "sequence", "reactive": false, "children": [
+      {"type": "succeed", "do": {"type": "subtree", "use": "go", "parameters": {"depot": [1, 2]}}},
+      {"type": "repeat", "times": 2, "do": {"type": "subtree", "file": "part.brain.json", "parameters": {"rest": "health"}}},
+      {"type": "retry", "times": "1 + 1", "do": {"type": "timeout", "seconds": 1, "do": {"type": "idle"}}}]},
+    {"type": "parallel", "succeed": "one", "fail": "all", "children": [
+      {"type": "random", "weights": [1, "health"], "children": [{"type": "idle"}, {"type": "flee"}]},
+      {"type": "cooldown", "seconds": 3, "do": {"type": "machine", "states": {"b": {},
+        "a": {"transitions": [{"one_of": [{"to": "a"}, {"to": "b", "when": "won", "weight": 2}]}]}}}}]},
+    {"type": "utility", "margin": 0.1, "commitment": 1, "options": [
+      {"name": "all", "weight": 2, "when": "!won", "cooldown": 1, "for_each_target": true, "do": {"type": "flee"},
+       "considerations": [
+        {"name": "near", "input": "target_distance", "range": [9, 0], "curve": "logit"},
+        {"input": "health", "curve": {"type": "linear", "slope": 2, "x_shift": 0.1, "y_shift": 0.1, "invert": true}},
+        {"input": "health", "curve": {"type": "polynomial", "exponent": 3}},
+        {"input": "health", "curve": {"type": "logistic", "steepness": 5, "midpoint": 0.4}},
+        {"input": "health", "curve": {"type": "step", "threshold": 0.3}},
+        {"input": "health", "curve": {"type": "piecewise", "points": [[0, 1], [1, "health"]]}}]}]},
+    {"type": "plan", "margin": 0.1, "max_steps": 64, "max_nodes": 4096, "retry_after": 2,
+     "goals": [{"name": "win", "want": {"won": true}, "when": "health > 0", "weight": 1, "considerations": [{"input": "health"}]}],
+     "actions": [{"name": "zap", "needs": {"armed": false}, "gives": {"won": true}, "cost": 2, "retry_after": 1, "do": {"type": "idle"}}]},
+    {"type": "htn", "start": "heal", "max_steps": 4, "max_depth": 256, "max_nodes": 9, "retry_after": 2, "network": {
+      "heal": {"methods": [{"name": "now", "when": "armed", "steps": ["drink"]}, {"steps": []}]},
+      "drink": {"when": "!won", "sets": {"health": "health + 1"}, "retry_after": 1, "do": {"type": "idle"}}}}]}}'
+
+# Takes a root node that both must refuse.
+refuse() {
+  agree brain bad "{\"facts\": {\"a\": 0}, \"subtrees\": {\"s\": {\"root\": {\"type\": \"idle\"}}}, \"root\": $1}"
+}
+
+agree brain good '{"facts": {"a": 0}, "subtrees": {"s": {"root": {"type": "idle"}}}, "root": {"type": "subtree", "use": "s"}}'
+agree brain bad '{"subtrees": {"s": {"type": "idle"}}, "root": {"type": "subtree", "use": "s"}}'
+refuse '{"type": "subtree", "use": "s", "file": "part.brain.json"}'
+refuse '{"type": "sequence", "children": []}'
+refuse '{"type": "parallel", "fail": "all", "children": [{"type": "idle"}]}'
+refuse '{"type": "random", "weights": [-1], "children": [{"type": "idle"}]}'
+refuse '{"type": "guard", "do": {"type": "idle"}}'
+refuse '{"type": "timeout", "times": 1, "seconds": 1, "do": {"type": "idle"}}'
+refuse '{"type": "machine", "states": {"x": {"transitions": [{"to": "x", "one_of": [{"to": "x"}]}]}}}'
+refuse '{"type": "utility", "options": [{"considerations": [{"input": "a", "range": [1, 1]}]}]}'
+refuse '{"type": "utility", "options": [{"considerations": [{"input": "a", "curve": "piecewise"}]}]}'
+refuse '{"type": "utility", "options": [{"considerations": [{"input": "a", "curve": {"type": "step", "slope": 1}}]}]}'
+refuse '{"type": "plan", "goals": [{"want": {"a": 2}}], "actions": [{"gives": {"a": true}}]}'
+refuse '{"type": "plan", "max_steps": 65, "goals": [{"want": {"a": true}}], "actions": [{"gives": {"a": true}}]}'
+refuse '{"type": "htn", "network": {"x": {"methods": [{"steps": []}], "when": "a"}}}'
