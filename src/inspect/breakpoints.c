@@ -32,23 +32,29 @@ static bool has_just_entered(const myr_population *p, uint32_t row, uint32_t sta
          program->transitions[mind->record - 1].info.from == MYR_NONE;
 }
 
-static uint32_t find_entrant(const myr_inspector *inspector, const myr_population *p,
-                             const myr_breakpoint *breakpoint) {
-  uint32_t state = p->binding && !p->state.paused
-                       ? myr_program_find_state(p->binding->program, breakpoint->state)
-                       : MYR_NONE;
+static uint32_t entrant_of(const myr_inspector *inspector, const myr_population *p,
+                           const myr_breakpoint *breakpoint, uint32_t state) {
   myr_subject selected = inspector->selection.subject;
   uint32_t row = selected.population == breakpoint->population
                      ? myr_row_of_subject(p->world, selected)
                      : MYR_NONE;
-  if (state == MYR_NONE)
-    return MYR_NONE;
   if (row < MYR_SLOT_PENDING && has_just_entered(p, row, state))
     return row;
   for (row = 0; !breakpoint->only_selected && row < myr_live(p); row++)
     if (has_just_entered(p, row, state))
       return row;
   return MYR_NONE;
+}
+
+/* Machines in a tree, or a subtree used twice, can have states of the same path. All break. */
+static uint32_t find_entrant(const myr_inspector *inspector, const myr_population *p,
+                             const myr_breakpoint *breakpoint) {
+  uint32_t row = MYR_NONE,
+           states = p->binding && !p->state.paused ? p->binding->program->state_count : 0;
+  for (uint32_t state = 0; row == MYR_NONE && state < states; state++)
+    if (strcmp(p->binding->program->states[state].info.path, breakpoint->state) == 0)
+      row = entrant_of(inspector, p, breakpoint, state);
+  return row;
 }
 
 void myr_check_breakpoints(myr_inspector *inspector) {

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "brain/brain.h"
+#include "inspect/included_files.h"
 #include "scene/files.h"
 #include "scene/output.h"
 
@@ -11,13 +12,8 @@
 
 #if defined(_WIN32)
 #define whole_path(path) _fullpath(NULL, path, 0)
-#define nanoseconds_of(status) 0
-#elif defined(__APPLE__)
-#define whole_path(path) realpath(path, NULL)
-#define nanoseconds_of(status) (status).st_mtimensec
 #else
 #define whole_path(path) realpath(path, NULL)
-#define nanoseconds_of(status) (status).st_mtim.tv_nsec
 #endif
 
 static void set_text(myr_buffer *buffer, const char *text) {
@@ -32,7 +28,7 @@ static bool has_text(const myr_buffer *buffer, const char *text) {
 }
 
 static void free_document(myr_document *d) {
-  myr_buffer *buffers[] = {&d->name, &d->path, &d->running, &d->stored, &d->slid};
+  myr_buffer *buffers[] = {&d->name, &d->path, &d->running, &d->stored, &d->slid, &d->included};
   for (uint32_t i = 0; i < MYR_COUNT_OF(buffers); i++)
     myr_buffer_free(buffers[i]);
 }
@@ -47,7 +43,8 @@ void myr_documents_free(myr_documents *all) {
 static myr_document make_document(const myr_brain_copy *brain) {
   myr_document d = {.is_generated = !brain->text,
                     .running = myr_buffer_make(NULL),
-                    .slid = myr_buffer_make(NULL)};
+                    .slid = myr_buffer_make(NULL),
+                    .included = myr_buffer_make(NULL)};
   char *path = brain->is_file && brain->text ? whole_path(brain->name) : NULL;
   struct stat status;
   set_text(&d.name, brain->name);
@@ -69,6 +66,14 @@ static bool is_same_source(const myr_document *d, const myr_document *other) {
              : has_text(&d->name, other->name.bytes) && has_text(&d->stored, other->stored.bytes);
 }
 
+/* The world's copy of a brain does not say which files it came from. */
+static void find_included(myr_document *d, const myr_brain_copy *copy) {
+  myr_brain *brain = NULL;
+  if (*d->path.bytes && copy->whole != copy->text)
+    myr_load_noting_files(d->stored.bytes, d->name.bytes, &d->included, &brain, NULL);
+  myr_brain_destroy(brain);
+}
+
 /* Returns its index plus one, or 0 when out of memory. */
 static uint32_t find_or_add(myr_documents *all, const myr_brain_copy *brain) {
   myr_document d = make_document(brain);
@@ -78,10 +83,12 @@ static uint32_t find_or_add(myr_documents *all, const myr_brain_copy *brain) {
     index++;
   if (!all->count)
     all->list = myr_buffer_make(NULL);
-  if (is_whole && index == all->count && myr_buffer_extend(&all->list, sizeof d))
+  if (is_whole && index == all->count && myr_buffer_extend(&all->list, sizeof d)) {
+    find_included(&d, brain);
     *myr_document_at(all, all->count++) = d;
-  else
+  } else {
     free_document(&d);
+  }
   return is_whole && index < all->count ? index + 1 : 0;
 }
 
@@ -136,45 +143,63 @@ static myr_population *user_at(const myr_documents *all, uint32_t index, const m
   return all->of[slot] == index + 1 ? world->slots[slot].population : NULL;
 }
 
+/* `files` is NULL unless what the text includes is to be watched. */
 static myr_status load_for_all(const myr_documents *all, uint32_t index, myr_world *world,
-                               const char *text, myr_brain **brain, myr_error *error) {
+                               const char *text, myr_buffer *files, myr_brain **brain,
+                               myr_error *error) {
   const myr_document *d = myr_document_at(all, index);
-  MYR_TRY((*d->path.bytes ? myr_brain_load_as_file
-                          : myr_brain_load)(text, strlen(text), d->name.bytes, NULL, brain, error));
-  for (uint32_t slot = 0; slot < world->slot_count; slot++) {
+  myr_status status = *d->path.bytes
+                          ? myr_load_noting_files(text, d->name.bytes, files, brain, error)
+                          : myr_brain_load(text, strlen(text), d->name.bytes, NULL, brain, error);
+  for (uint32_t slot = 0; status == MYR_OK && slot < world->slot_count; slot++) {
     myr_binding *trial = NULL;
     if (user_at(all, index, world, slot))
-      MYR_TRY(myr_binding_create(user_at(all, index, world, slot), *brain, false, &trial, error));
+      status = myr_binding_create(user_at(all, index, world, slot), *brain, false, &trial, error);
     myr_binding_release(trial);
   }
-  return MYR_OK;
+  if (status != MYR_OK)
+    myr_unplace_foreign_error(d->name.bytes, error);
+  return status;
+}
+
+/* A text is not the whole of a brain that includes other files. */
+static bool is_copy_of(const myr_brain_copy *copy, const myr_brain *brain) {
+  if (!brain->source.next)
+    return copy->text && strcmp(copy->text, brain->source.text) == 0;
+  void *cooked = malloc(copy->cooked_size);
+  bool is_same = cooked && myr_brain_cook(brain, cooked, copy->cooked_size) == copy->cooked_size &&
+                 memcmp(cooked, copy->cooked, copy->cooked_size) == 0;
+  free(cooked);
+  return is_same;
 }
 
 myr_status myr_document_check(const myr_documents *all, uint32_t index, myr_world *world,
                               const char *text, myr_error *error) {
   myr_brain *brain;
-  myr_status status = load_for_all(all, index, world, text, &brain, error);
+  myr_status status = load_for_all(all, index, world, text, NULL, &brain, error);
   myr_brain_destroy(brain);
   return status;
 }
 
 myr_status myr_document_apply(myr_documents *all, uint32_t index, myr_world *world,
                               const char *text, myr_error *error) {
+  myr_document *d = myr_document_at(all, index);
   myr_brain *brain;
-  myr_status status = load_for_all(all, index, world, text, &brain, error);
+  myr_status status = load_for_all(all, index, world, text, &d->included, &brain, error);
   for (uint32_t slot = 0; status == MYR_OK && slot < world->slot_count; slot++) {
     const myr_population *p = user_at(all, index, world, slot);
     const myr_binding *has = p ? myr_coming_binding(p) : NULL;
-    if (has && (brain->source.next || !has->brain.text || strcmp(has->brain.text, text) != 0) &&
+    if (has && !is_copy_of(&has->brain, brain) &&
         (status = myr_population_set_brain(world, p->host.members.population, brain)) != MYR_OK)
       myr_error_set(error, status, "%s", world->error.message);
     if (has && status == MYR_OK)
-      release_sliders(myr_document_at(all, index), p);
+      release_sliders(d, p);
   }
   myr_brain_destroy(brain);
   MYR_TRY(status);
-  myr_document *d = myr_document_at(all, index);
   set_text(&d->running, text);
+  d->is_stored_waiting = false;
+  d->included_error.status = MYR_OK;
   d->is_edited = true;
   d->is_generated = false;
   all->revision++;
@@ -186,28 +211,30 @@ void myr_documents_reapply(myr_documents *all, myr_world *world) {
   reapply(all, world);
 }
 
-static uint64_t stamp_of(const char *path) {
-  struct stat status;
-  if (stat(path, &status) != 0 || (status.st_mode & S_IFMT) != S_IFREG)
-    return 0;
-  return myr_mix(myr_mix(myr_mix((uint64_t)status.st_mtime, (uint64_t)nanoseconds_of(status)),
-                         (uint64_t)status.st_size),
-                 status.st_ino) |
-         1;
-}
-
 static void take_stored(myr_documents *all, uint32_t index, myr_world *world, const char *text) {
   myr_document *d = myr_document_at(all, index);
   set_text(&d->stored, text);
   d->file_revision++;
   all->revision++;
   d->error.status = myr_document_apply(all, index, world, text, &d->error);
+  d->is_stored_waiting = d->error.status != MYR_OK;
+}
+
+/* Edits that were applied but not saved stay in force. */
+static void take_included(myr_documents *all, uint32_t index, myr_world *world) {
+  myr_document *d = myr_document_at(all, index);
+  const char *text = d->is_stored_waiting ? d->stored.bytes : d->running.bytes;
+  myr_error *error = d->is_stored_waiting ? &d->error : &d->included_error;
+  d->included_revision++;
+  all->revision++;
+  if (text)
+    error->status = myr_document_apply(all, index, world, text, error);
 }
 
 /* A file that is missing may be in the middle of being replaced, so nothing is made of that. */
 static void watch(myr_documents *all, uint32_t index, myr_world *world) {
   myr_document *d = myr_document_at(all, index);
-  uint64_t stamp = *d->path.bytes ? stamp_of(d->path.bytes) : 0;
+  uint64_t stamp = *d->path.bytes ? myr_file_stamp(d->path.bytes) : 0;
   if (!stamp || stamp == d->file_stamp)
     return;
   myr_arena scratch = myr_arena_make(NULL);
@@ -230,8 +257,11 @@ static void watch(myr_documents *all, uint32_t index, myr_world *world) {
 
 void myr_documents_watch(myr_documents *all, myr_world *world) {
   myr_documents_follow(all, world);
-  for (uint32_t i = 0; i < all->count; i++)
+  for (uint32_t i = 0; i < all->count; i++) {
     watch(all, i, world);
+    if (myr_included_files_changed(&myr_document_at(all, i)->included))
+      take_included(all, i, world);
+  }
 }
 
 myr_status myr_document_save(myr_documents *all, uint32_t index, myr_world *world, const char *text,
@@ -256,7 +286,7 @@ myr_status myr_document_save(myr_documents *all, uint32_t index, myr_world *worl
                           : myr_write_file(d->path.bytes, bytes.bytes, bytes.size, NULL, error);
   myr_buffer_free(&bytes);
   MYR_TRY(status);
-  d->file_stamp = stamp_of(d->path.bytes);
+  d->file_stamp = myr_file_stamp(d->path.bytes);
   take_stored(all, index, world, text);
   return MYR_OK;
 }

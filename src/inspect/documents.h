@@ -3,6 +3,7 @@
 #ifndef MYR_INSPECT_DOCUMENTS_H
 #define MYR_INSPECT_DOCUMENTS_H
 
+#include "base/json.h"
 #include "report/json_writer.h"
 #include "world/world.h"
 
@@ -16,8 +17,12 @@ typedef struct myr_document {
   bool is_edited;        /* so it must be applied again after going back in time */
   bool has_crlf;
   uint64_t file_stamp;
-  uint32_t file_revision; /* counts changes of `stored` */
-  myr_error error;        /* of `stored`; its status is MYR_OK if there is none */
+  uint32_t file_revision;     /* counts changes of `stored` */
+  myr_error error;            /* of `stored`; its status is MYR_OK if there is none */
+  bool is_stored_waiting;     /* it was refused, and nothing has been applied since */
+  myr_buffer included;        /* see included_files.h */
+  uint32_t included_revision; /* counts changes to those files */
+  myr_error included_error;   /* why `running` no longer loads with them */
 } myr_document;
 
 typedef struct myr_documents {
@@ -55,6 +60,7 @@ myr_status myr_document_save(myr_documents *all, uint32_t index, myr_world *worl
 /* view_brains.c */
 void myr_put_documents(myr_json_writer *json, const myr_documents *all);
 void myr_put_error(myr_json_writer *json, const char *key, const myr_error *error);
+void myr_put_json(myr_json_writer *json, const char *key, const myr_json *value);
 /* Adds a cooked brain as JSON. */
 void myr_write_cooked_as_text(myr_buffer *out, const myr_brain_copy *brain);
 

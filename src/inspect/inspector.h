@@ -14,14 +14,29 @@ typedef struct myr_history_entry {
   uint64_t tick;
   myr_time time; /* on its population's clock */
   bool has_values;
-  char text[1024];
+  char text[4096];
+  char within[512]; /* the named nodes round a task that it started, as "a / b" */
 } myr_history_entry;
+
+/* The latest search for one goal or htn. */
+typedef struct myr_past_search {
+  uint64_t tick;
+  myr_trace_step step;
+} myr_past_search;
+
+enum { MYR_PAST_SEARCHES = 32 };
 
 /* A slot, and whoever was last seen in it. */
 typedef struct myr_selection {
   myr_subject subject;
   myr_history_entry history[MYR_HISTORY_LENGTH]; /* the oldest first */
   uint32_t history_count;
+  /* A plan outlasts the trace of the decision that made it. */
+  myr_past_search searches[MYR_PAST_SEARCHES]; /* the oldest first */
+  uint32_t search_count;
+  /* Of the trace in which searches were last looked for: */
+  uint32_t decisions;
+  myr_time decided_at;
 } myr_selection;
 
 typedef struct myr_breakpoint {
@@ -104,6 +119,8 @@ void myr_select(myr_inspector *inspector, myr_subject subject);
 myr_subject myr_member_near(const myr_world *world, myr_vec2 point, float reach);
 /* How many of the entries have happened by then. */
 uint32_t myr_history_until(const myr_selection *selection, uint64_t tick);
+/* Whether the world's `last_change` is the trace of the mind's latest record. */
+bool myr_change_was_traced(const myr_world *world, const myr_mind *mind);
 /* After the world has changed. */
 void myr_follow_selection(myr_inspector *inspector);
 
@@ -145,6 +162,12 @@ void myr_view_world(myr_inspector *inspector, myr_exchange *exchange);
 uint32_t myr_world_revision(const myr_inspector *inspector);
 void myr_view_frame(myr_inspector *inspector, myr_exchange *exchange);
 void myr_view_rows(myr_inspector *inspector, myr_exchange *exchange);
+/* MYR_NONE is null. */
+void myr_put_index(myr_json_writer *json, const char *key, uint32_t index);
+void myr_put_nodes(myr_json_writer *json, const myr_binding *binding);
+void myr_put_counts(myr_json_writer *json, const myr_population *p);
+void myr_put_thought(myr_json_writer *json, const myr_selection *selection, const myr_population *p,
+                     uint32_t row);
 void myr_put_member(myr_json_writer *json, const myr_inspector *inspector);
 /* Writes nothing unless the member runs a steer task. */
 void myr_put_steering(myr_json_writer *json, myr_population *p, uint32_t row);

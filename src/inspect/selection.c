@@ -26,8 +26,34 @@ myr_subject myr_member_near(const myr_world *world, myr_vec2 point, float reach)
   return myr_subject_of(world, nearest);
 }
 
-static bool was_traced(const myr_world *world, const myr_mind *mind) {
+bool myr_change_was_traced(const myr_world *world, const myr_mind *mind) {
   return world->last_change.decisions && world->last_change.time == mind->record_time;
+}
+
+/* `length` is that of the whole text. One that did not fit ends by saying so. */
+static void mark_cut(char *text, size_t capacity, size_t length) {
+  static const char mark[] = " ... (cut short)";
+  size_t end = capacity - sizeof mark;
+  if (length < capacity)
+    return;
+  while (end && myr_is_utf8_tail(text[end]))
+    end--;
+  memcpy(text + end, mark, sizeof mark);
+}
+
+/* Adds the states and named nodes above `node`. A step that goes by its task's name says nothing.
+ */
+static void add_surroundings(myr_text *text, const myr_program *program, uint32_t node) {
+  const myr_bound_node *child = &program->nodes[node];
+  if (child->info.parent == MYR_NONE)
+    return;
+  const myr_bound_node *parent = &program->nodes[child->info.parent];
+  add_surroundings(text, program, child->info.parent);
+  if (parent->kind == MYR_NODE_MACHINE)
+    myr_text_add(text, "%s%s", text->length ? " / " : "", program->states[child->state].info.name);
+  else if (parent != program->nodes && strcmp(parent->info.name, parent->info.type) != 0 &&
+           strcmp(parent->info.name, child->info.name) != 0)
+    myr_text_add(text, "%s%s", text->length ? " / " : "", parent->info.name);
 }
 
 /* A change from before the member was traced is known only by its record. */
@@ -38,17 +64,21 @@ static void describe_change(const myr_world *world, const myr_population *p, con
   const myr_transition_info *info = myr_program_transition(program, record.transition);
   uint64_t ago = world->dt ? (p->state.now - mind->record_time) / world->dt : 0;
   entry->time = mind->record_time;
-  entry->has_values = was_traced(world, mind);
+  entry->has_values = myr_change_was_traced(world, mind);
   entry->tick = world->state.tick - (entry->has_values || ago > world->state.tick ? 0 : ago);
   myr_trace trace = {.decisions = 1,
                      .fired = record.transition,
                      .started = record.node,
                      .count = info && info->from != MYR_NONE};
   trace.steps[0] = (myr_trace_step){.kind = MYR_TRACE_FIRED, .index = trace.fired};
-  if (entry->has_values)
-    myr_world_explain(world, entry->text, sizeof entry->text);
-  else
-    myr_trace_describe(program, &trace, entry->text, sizeof entry->text);
+  size_t length = entry->has_values
+                      ? myr_world_explain(world, entry->text, sizeof entry->text)
+                      : myr_trace_describe(program, &trace, entry->text, sizeof entry->text);
+  mark_cut(entry->text, sizeof entry->text, length);
+  myr_text within = myr_text_make(entry->within, sizeof entry->within);
+  if (record.node != MYR_NONE)
+    add_surroundings(&within, program, record.node);
+  mark_cut(entry->within, sizeof entry->within, within.length);
 }
 
 uint32_t myr_history_until(const myr_selection *s, uint64_t tick) {
@@ -66,7 +96,7 @@ static void note_latest_change(myr_selection *s, const myr_world *world, const m
   if (!mind || !mind->record)
     return;
   if (at && s->history[at - 1].time == mind->record_time) {
-    if (!s->history[at - 1].has_values && was_traced(world, mind))
+    if (!s->history[at - 1].has_values && myr_change_was_traced(world, mind))
       describe_change(world, p, mind, &s->history[at - 1]);
     return;
   }
@@ -78,6 +108,32 @@ static void note_latest_change(myr_selection *s, const myr_world *world, const m
     memmove(s->history + at + 1, s->history + at, (s->history_count - 1 - at) * sizeof entry);
   }
   s->history[at] = entry;
+}
+
+static void note_search(myr_selection *s, const myr_trace_step *step, uint64_t tick) {
+  uint32_t kept = 0;
+  for (uint32_t i = s->search_count == MYR_PAST_SEARCHES; i < s->search_count; i++)
+    if (s->searches[i].step.node != step->node)
+      s->searches[kept++] = s->searches[i];
+  s->searches[kept] = (myr_past_search){tick, *step};
+  s->search_count = kept + 1;
+}
+
+/* The count of traced decisions starts again with another member, brain or place in time, and the
+ * searches then go too. */
+static void note_searches(myr_selection *s, const myr_world *world) {
+  const myr_trace *trace = &world->trace;
+  if (trace->decisions == s->decisions && trace->time == s->decided_at)
+    return;
+  if (trace->decisions != s->decisions + 1)
+    s->search_count = 0;
+  s->decisions = trace->decisions;
+  s->decided_at = trace->time;
+  for (const myr_trace_step *step = trace->steps;
+       s->decisions && step < trace->steps + trace->count; step++)
+    if (step->kind == MYR_TRACE_SEARCHED && step->index != MYR_SEARCH_NO_BETTER &&
+        step->index != MYR_SEARCH_RESTING)
+      note_search(s, step, world->state.tick);
 }
 
 void myr_follow_selection(myr_inspector *inspector) {
@@ -96,4 +152,5 @@ void myr_follow_selection(myr_inspector *inspector) {
   if (!myr_subject_equal(world->watched, tenant))
     myr_world_watch(world, tenant);
   note_latest_change(s, world, p, myr_mind_of(p, row));
+  note_searches(s, world);
 }

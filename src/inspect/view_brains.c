@@ -26,22 +26,24 @@ void myr_put_documents(myr_json_writer *json, const myr_documents *all) {
     myr_put_text(json, "stored", d->stored.bytes ? d->stored.bytes : "");
     myr_put_flag(json, "is_generated", d->is_generated);
     myr_put_whole(json, "file_revision", d->file_revision);
+    myr_put_whole(json, "included_revision", d->included_revision);
     myr_put_error(json, "error", &d->error);
+    myr_put_error(json, "included_error", &d->included_error);
     myr_end_object(json);
   }
   myr_end_list(json);
 }
 
-static void put_value(myr_json_writer *json, const myr_json *value) {
+void myr_put_json(myr_json_writer *json, const char *key, const myr_json *value) {
   switch (value->type) {
-  case MYR_JSON_BOOLEAN: myr_put_flag(json, value->key, value->number != 0); return;
-  case MYR_JSON_NUMBER: myr_put_number(json, value->key, value->number); return;
-  case MYR_JSON_ARRAY: myr_put_list(json, value->key); break;
-  case MYR_JSON_OBJECT: myr_put_object(json, value->key); break;
-  default: myr_put_text(json, value->key, value->text); return;
+  case MYR_JSON_BOOLEAN: myr_put_flag(json, key, value->number != 0); return;
+  case MYR_JSON_NUMBER: myr_put_number(json, key, value->number); return;
+  case MYR_JSON_ARRAY: myr_put_list(json, key); break;
+  case MYR_JSON_OBJECT: myr_put_object(json, key); break;
+  default: myr_put_text(json, key, value->text); return;
   }
   MYR_JSON_EACH(child, value) {
-    put_value(json, child);
+    myr_put_json(json, child->key, child);
   }
   (value->type == MYR_JSON_ARRAY ? myr_end_list : myr_end_object)(json);
 }
@@ -49,8 +51,9 @@ static void put_value(myr_json_writer *json, const myr_json *value) {
 void myr_write_cooked_as_text(myr_buffer *out, const myr_brain_copy *brain) {
   myr_brain read = {.arena = myr_arena_make(NULL), .source.name = brain->name};
   if (myr_uncook(&read.arena, &read.source, brain->cooked, brain->cooked_size, &read.document,
-                 NULL) == MYR_OK)
-    put_value(&(myr_json_writer){.out = out}, read.document);
+                 NULL) == MYR_OK &&
+      read.document)
+    myr_put_json(&(myr_json_writer){.out = out}, NULL, read.document);
   else
     out->failed = true;
   myr_arena_free(&read.arena);

@@ -82,25 +82,11 @@ static void put_noises_and_fills(myr_json_writer *json, const myr_world *world) 
   myr_end_list(json);
 }
 
-static void put_counts(myr_json_writer *json, const myr_population *p) {
-  const myr_program *program = p->binding->program;
-  myr_arena scratch = myr_arena_make(NULL);
-  uint32_t *counts = MYR_TAKE(&scratch, uint32_t, program->node_count + 1);
-  json->out->failed |= !counts;
-  for (uint32_t row = 0; counts && row < myr_live(p); row++)
-    for (uint32_t i = 0; i < program->mind.track_count; i++) {
-      uint32_t chosen = myr_track_at(program, myr_mind_of(p, row), i)->chosen;
-      counts[chosen] += chosen || !i;
-    }
-  myr_put_list(json, "task_counts"); /* first those that have no task, and then by node */
-  for (uint32_t i = 0; counts && i <= program->node_count; i++)
-    myr_put_whole(json, NULL, counts[i]);
-  myr_end_list(json);
+static void put_shared_parameters(myr_json_writer *json, const myr_binding *binding) {
   myr_put_list(json, "parameters");
-  for (uint32_t i = 0; i < program->parameter_count; i++)
-    myr_put_number(json, NULL, p->binding->parameters[i]);
+  for (uint32_t i = 0; i < binding->program->parameter_count; i++)
+    myr_put_number(json, NULL, binding->parameters[i]);
   myr_end_list(json);
-  myr_arena_free(&scratch);
 }
 
 static void put_populations(myr_json_writer *json, const myr_world *world) {
@@ -110,8 +96,10 @@ static void put_populations(myr_json_writer *json, const myr_world *world) {
     myr_put_object(json, NULL);
     myr_put_whole(json, "live", myr_live(p));
     myr_put_whole(json, "requested", p->state.requested);
-    if (p->binding)
-      put_counts(json, p);
+    if (p->binding) {
+      myr_put_counts(json, p);
+      put_shared_parameters(json, p->binding);
+    }
     myr_end_object(json);
   }
   myr_end_list(json);

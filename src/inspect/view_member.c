@@ -3,6 +3,7 @@
 #include "brain/evaluate.h"
 #include "inspect/inspector.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void put_subject(myr_json_writer *json, const char *key, const myr_world *world,
@@ -97,23 +98,32 @@ static myr_time entered_innermost(const myr_program *program, const myr_mind *mi
   return mind->record_time;
 }
 
-static void put_mind(myr_json_writer *json, const myr_population *p, uint32_t row) {
+static void put_decision(myr_json_writer *json, const myr_program *program,
+                         const myr_trace *trace) {
+  size_t size = myr_trace_describe(program, trace, NULL, 0) + 1;
+  char *text = trace->decisions ? malloc(size) : NULL;
+  if (text)
+    myr_trace_describe(program, trace, text, size);
+  myr_put_text(json, "decision", text);
+  free(text);
+}
+
+static void put_mind(myr_json_writer *json, const myr_selection *selection, const myr_population *p,
+                     uint32_t row) {
   const myr_program *program = p->binding->program;
   const myr_mind *mind = myr_mind_of(p, row);
-  const myr_trace *trace = &p->world->trace;
-  char text[2048];
   myr_put_object(json, "mind");
   myr_put_whole(json, "label", myr_mind_label(program, mind));
-  myr_put_number(json, "task", mind->first.chosen ? mind->first.chosen - 1.0 : (double)NAN);
+  myr_put_flag(json, "has_decided", myr_has_decided(mind));
   myr_put_number(json, "transition",
                  mind->record && mind->record <= program->transition_count ? mind->record - 1.0
                                                                            : (double)NAN);
   myr_put_number(
       json, "state_time",
       myr_has_decided(mind) ? myr_seconds(p->state.now - entered_innermost(program, mind)) : 0);
-  myr_trace_describe(program, trace, text, sizeof text);
-  myr_put_text(json, "decision", trace->decisions ? text : NULL);
+  put_decision(json, program, &p->world->trace);
   myr_put_number(json, "decision_age", myr_seconds(p->state.now - p->served[row]));
+  myr_put_thought(json, selection, p, row);
   put_facts(json, p, row);
   put_parameters(json, p, row);
   myr_end_object(json);
@@ -181,6 +191,8 @@ void myr_put_member(myr_json_writer *json, const myr_inspector *inspector) {
     myr_put_object(json, NULL);
     myr_put_whole(json, "tick", entry->tick);
     myr_put_text(json, "text", entry->text);
+    if (*entry->within)
+      myr_put_text(json, "within", entry->within);
     myr_put_flag(json, "has_values", entry->has_values);
     myr_end_object(json);
   }
@@ -188,7 +200,7 @@ void myr_put_member(myr_json_writer *json, const myr_inspector *inspector) {
   if (row < MYR_SLOT_PENDING)
     put_body(json, p, row);
   if (row < MYR_SLOT_PENDING && p->binding) {
-    put_mind(json, p, row);
+    put_mind(json, s, p, row);
     myr_put_steering(json, p, row);
   }
   myr_end_object(json);

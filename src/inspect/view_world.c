@@ -16,31 +16,21 @@ uint32_t myr_world_revision(const myr_inspector *inspector) {
   return (uint32_t)hash;
 }
 
-static void put_index(myr_json_writer *json, const char *key, uint32_t index) {
+void myr_put_index(myr_json_writer *json, const char *key, uint32_t index) {
   myr_put_number(json, key, index == MYR_NONE ? (double)NAN : index);
 }
 
-static void put_graph(myr_json_writer *json, const myr_program *program) {
+static void put_machines(myr_json_writer *json, const myr_program *program) {
   static const char *const results[] = {NULL, "succeeded", "failed"};
-  myr_put_list(json, "nodes");
-  for (const myr_bound_node *node = program->nodes; node < program->nodes + program->node_count;
-       node++) {
-    myr_put_object(json, NULL);
-    myr_put_text(json, "name", node->info.name);
-    myr_put_text(json, "type", node->info.type);
-    put_index(json, "start", node->kind == MYR_NODE_MACHINE ? node->start : MYR_NONE);
-    myr_end_object(json);
-  }
-  myr_end_list(json);
   myr_put_list(json, "states");
   for (const myr_bound_state *state = program->states;
        state < program->states + program->state_count; state++) {
     myr_put_object(json, NULL);
     myr_put_text(json, "name", state->info.name);
     myr_put_text(json, "path", state->info.path);
-    put_index(json, "parent", state->info.parent);
-    put_index(json, "machine", state->machine);
-    put_index(json, "child", state->child);
+    myr_put_index(json, "parent", state->info.parent);
+    myr_put_index(json, "machine", state->machine);
+    myr_put_index(json, "child", state->child);
     myr_end_object(json);
   }
   myr_end_list(json);
@@ -48,17 +38,19 @@ static void put_graph(myr_json_writer *json, const myr_program *program) {
   for (const myr_bound_transition *t = program->transitions;
        t < program->transitions + program->transition_count; t++) {
     myr_put_object(json, NULL);
-    put_index(json, "from", t->info.from);
-    put_index(json, "to", t->info.to);
+    myr_put_index(json, "from", t->info.from);
+    myr_put_index(json, "to", t->info.to);
     myr_put_text(json, "when", t->info.when);
     myr_put_text(json, "on", results[t->info.on]);
     myr_put_flag(json, "is_any", t->is_any);
+    myr_put_flag(json, "is_drawn", t->group != 0);
     myr_end_object(json);
   }
   myr_end_list(json);
 }
 
-static void put_brain(myr_json_writer *json, const myr_program *program) {
+static void put_brain(myr_json_writer *json, const myr_binding *binding) {
+  const myr_program *program = binding->program;
   myr_put_object(json, "brain");
   myr_put_list(json, "labels");
   for (uint32_t label = 0; label < program->label_count; label++)
@@ -72,7 +64,8 @@ static void put_brain(myr_json_writer *json, const myr_program *program) {
     myr_end_object(json);
   }
   myr_end_list(json);
-  put_graph(json, program);
+  myr_put_nodes(json, binding);
+  put_machines(json, program);
   myr_end_object(json);
 }
 
@@ -86,9 +79,9 @@ static void put_population(myr_json_writer *json, const myr_inspector *inspector
   myr_put_whole(json, "capacity", p->def.capacity);
   myr_put_number(json, "largest_radius", myr_trait_bounds(&p->def.radius).high);
   myr_put_number(json, "field_of_view", p->def.field_of_view);
-  put_index(json, "document", inspector->documents.of[index] - 1);
+  myr_put_index(json, "document", inspector->documents.of[index] - 1);
   if (p->binding)
-    put_brain(json, p->binding->program);
+    put_brain(json, p->binding);
   myr_end_object(json);
 }
 

@@ -1,31 +1,61 @@
 // Reading a brain's shape.
 
-import type { Brain, Census } from "./protocol";
+import type { Brain, BrainNode } from "./protocol";
 
-/** The states round a node, the outermost first. */
-export function statesAround(brain: Brain, node: number | null): number[] {
+export function childrenOf({ nodes }: Brain, node: number): number[] {
+  const children = [];
+  const end = nodes[node]?.end ?? 0;
+  for (let child = node + 1; child < end; child = nodes[child]?.end ?? end) children.push(child);
+  return children;
+}
+
+/** The node and those round it, the root first. */
+export function pathTo({ nodes }: Brain, node: number): number[] {
   const path = [];
-  let state: number | null = brain.states.findIndex((s) => s.child === node);
-  for (; state !== null && state >= 0; state = brain.states[state]?.parent ?? null)
-    path.unshift(state);
+  for (let at: number | null = node; at !== null; at = nodes[at]?.parent ?? null) path.unshift(at);
   return path;
 }
 
-/** Members in each state. Those that have not decided yet count where they will start. */
-export function countStates(brain: Brain, census: Census): number[] {
-  const counts = brain.states.map((state) => census.task_counts?.[state.child + 1] ?? 0);
-  for (let index = counts.length - 1; index >= 0; index--) {
-    const parent = brain.states[index]?.parent ?? null;
-    if (parent !== null) counts[parent] = (counts[parent] ?? 0) + (counts[index] ?? 0);
-  }
-  let start = brain.nodes[0]?.start ?? null;
-  for (; start !== null; start = brain.nodes[brain.states[start]?.child ?? -1]?.start ?? null)
-    counts[start] = (counts[start] ?? 0) + (census.task_counts?.[0] ?? 0);
-  return counts;
+/** The states round a node, the outermost first. */
+export function statesAround(brain: Brain, node: number): number[] {
+  const path = [];
+  let state = brain.nodes[node]?.state ?? null;
+  for (; state !== null; state = brain.states[state]?.parent ?? null) path.unshift(state);
+  return path;
 }
 
-export function countLabels(brain: Brain, census: Census): number[] {
-  return brain.states.length
-    ? countStates(brain, census).slice(0, brain.labels.length)
-    : [census.live];
+/** The state whose `do` the node is. */
+export function stateDoing(brain: Brain, node: number): Brain["states"][number] | undefined {
+  const state = brain.states[brain.nodes[node]?.state ?? -1];
+  return state?.child === node ? state : undefined;
+}
+
+export type Family = "task" | "machine" | "tree" | "utility" | "planner";
+
+export function familyOf({ is_task, type }: BrainNode): Family {
+  if (is_task) return "task";
+  if (type === "machine") return "machine";
+  if (type === "utility" || type === "option") return "utility";
+  const planning = ["plan", "goal", "action", "htn", "compound", "method", "primitive"];
+  return planning.includes(type) ? "planner" : "tree";
+}
+
+export const hasOnlyMachines = ({ nodes }: Brain) =>
+  nodes.every((node) => node.is_task || node.type === "machine");
+
+/** The task of an option or a step that does nothing else. The two are shown as one. */
+export function soleTask({ nodes }: Brain, node: number): BrainNode | undefined {
+  const [own, next] = [nodes[node], nodes[node + 1]];
+  const isWrapper = own && !own.is_task && ["option", "action", "primitive"].includes(own.type);
+  return isWrapper && next?.is_task ? next : undefined;
+}
+
+/** The states and named nodes on the way to a node, as the history names them. */
+export function namesAround(brain: Brain, node: number): string[] {
+  const names = pathTo(brain, node).flatMap((at) => {
+    const { name = "", type } = brain.nodes[at] ?? {};
+    const isTold = at > 0 && at !== node && name !== type && type !== "machine";
+    return [stateDoing(brain, at)?.name ?? [], isTold ? name : []].flat();
+  });
+  return names.filter((name, nth) => name !== names[nth - 1]);
 }

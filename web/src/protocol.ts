@@ -11,11 +11,31 @@ export interface Problem {
   column: number;
 }
 
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+
+export interface BrainNode {
+  name: string;
+  type: string;
+  when: string | null;
+  is_task: boolean;
+  parent: number | null;
+  /** Its descendants are the nodes after it and before this one. */
+  end: number;
+  /** The innermost that it is in. */
+  state: number | null;
+  /** A machine's first state. */
+  start: number | null;
+  /** Its other keys, but for those that hold nodes. */
+  written: Record<string, Json>;
+  /** For a child of `random`. */
+  draw_weight?: Json;
+}
+
 export interface Brain {
   labels: string[];
   parameters: { name: string; value: number }[];
-  /** `start` is a state for a machine, and null for a task. */
-  nodes: { name: string; type: string; start: number | null }[];
+  /** In preorder, so the root is first. */
+  nodes: BrainNode[];
   states: { name: string; path: string; parent: number | null; machine: number; child: number }[];
   transitions: Transition[];
 }
@@ -27,6 +47,8 @@ export interface Transition {
   when: string | null;
   on: string | null;
   is_any: boolean;
+  /** One of the targets of a `one_of`. */
+  is_drawn: boolean;
 }
 
 export interface Population {
@@ -87,9 +109,79 @@ export interface Body {
   columns: Entry[];
 }
 
+export type Result = "running" | "succeeded" | "failed";
+
+export interface Score {
+  node: number;
+  /** A place in the member's list of targets. */
+  target: number | null;
+  score: number;
+  /** What ruled it out. */
+  text?: string;
+}
+
+export interface Consideration {
+  node: number;
+  text: string;
+  value: number | null;
+  /** Of the value in its range, from 0 to 1. */
+  position: number | null;
+  score: number;
+  /** Even samples over the range, in thousandths. */
+  curve: number[];
+}
+
+export interface Search {
+  /** A goal, or an htn. */
+  node: number;
+  end: "found" | "impossible" | "no_better" | "too_long" | "over_budget" | "put_off" | "resting";
+  nodes: number;
+  cost: number | null;
+  /** Only for one that is remembered from an earlier decision. */
+  tick?: number;
+}
+
+/** As in include/myriad/trace.h. */
+export type TraceStep =
+  | { kind: "read"; text: string; value: number | null }
+  | { kind: "passed" | "fired"; transition: number }
+  | { kind: "tested"; node: number; holds: boolean }
+  | { kind: "ran"; node: number; result: Result }
+  | { kind: "note"; node: number; text: string }
+  | ({ kind: "scored" | "leading" } & Score)
+  | ({ kind: "considered" } & Consideration)
+  | ({ kind: "searched" } & Search)
+  | { kind: "plan" | "step"; node: number };
+
+export interface Trace {
+  /** The oldest steps, where there were too many. */
+  dropped: number;
+  steps: TraceStep[];
+}
+
+export interface Plan {
+  planner: number;
+  /** Null for an htn. */
+  goal: number | null;
+  steps: number[];
+  /** The place of the running step. */
+  at: number;
+}
+
 export interface Mind {
   label: number;
-  task: number | null;
+  has_decided: boolean;
+  /** All that it runs in parallel. */
+  tasks: { node: number; result: Result }[];
+  /** Those that it is in. */
+  nodes: number[];
+  states: number[];
+  plans: Plan[];
+  /** The latest for each goal and htn, since it was selected. */
+  searches: Search[];
+  /** Its latest decision, and the latest that changed something, if they were traced. */
+  trace?: Trace;
+  change?: Trace;
   transition: number | null;
   state_time: number;
   decision: string | null;
@@ -123,7 +215,7 @@ export interface Member {
   slot: number;
   generation: number;
   /** The newest first. */
-  history: { tick: number; text: string; has_values: boolean }[];
+  history: { tick: number; text: string; within?: string; has_values: boolean }[];
   /** Left out while its slot is empty. */
   body?: Body;
   mind?: Mind;
@@ -133,8 +225,9 @@ export interface Member {
 export interface Census {
   live: number;
   requested: number;
-  /** Those that have not decided yet, and then those in each node. */
-  task_counts?: number[];
+  /** Members that have not decided yet count where they will start. */
+  node_counts?: number[];
+  label_counts?: number[];
   parameters?: number[];
 }
 
@@ -201,6 +294,9 @@ export interface BrainDocument {
   is_generated: boolean;
   file_revision: number;
   error: Problem | null;
+  /** Counts changes to the files that its subtrees are in. */
+  included_revision: number;
+  included_error: Problem | null;
 }
 
 export type Rows = { complaint: string } | { matched: number; columns: string[]; rows: Value[][] };

@@ -12,6 +12,7 @@ import {
 } from "node:fs";
 import { test } from "node:test";
 import { copySample, play, until } from "./harness.mjs";
+import { playOutpost, rounds, sentry } from "./outpost.mjs";
 
 const CROWD = 3;
 
@@ -118,4 +119,35 @@ test("a broken text is not saved over a good file", async (t) => {
   const text = good.replace('"to": "flee"', '"to": "fle"');
   assert.match((await act({ do: "save", document, text, file_revision })).message, /fle/);
   assert.equal(readFileSync(sample.brain, "utf8"), good);
+});
+
+test("a change to a subtree's file reloads the brain, and its errors keep their own place", async (t) => {
+  const { act, get, step, write } = await playOutpost(t);
+  const document = async () => (await get("brains"))[0];
+  const radius = async () => {
+    await step(1);
+    const { nodes } = (await get("world")).populations[0].brain;
+    return nodes.find(({ type }) => type === "patrol").written.radius;
+  };
+  const unsaved = JSON.stringify({ ...sentry, parameters: { health: 0.9, threat: 0 } });
+  assert.equal(await radius(), 6);
+  write("rounds.brain.json", rounds(7));
+  await until("it has reloaded", async () => (await radius()) === 7);
+  assert.equal(await act({ do: "apply", document: 0, text: unsaved }), null);
+
+  write("rounds.brain.json", rounds("wide"));
+  const problem = await until("the error shows", async () => {
+    const { included_error } = await document();
+    return included_error?.message.includes("wide") && included_error;
+  });
+  assert.match(problem.message, /^rounds\.brain\.json:\d+:\d+: /);
+  assert.equal(problem.line, 0);
+  assert.deepEqual(await act({ do: "check", document: 0, text: unsaved }), problem);
+  assert.equal((await act({ do: "check", document: 0, text: "{\n!" })).line, 2);
+  assert.equal(await radius(), 7);
+
+  write("rounds.brain.json", rounds(8));
+  await until("it has reloaded again", async () => (await radius()) === 8);
+  const { running, included_error } = await document();
+  assert.deepEqual([running, included_error], [unsaved, null]);
 });

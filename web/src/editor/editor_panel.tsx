@@ -54,7 +54,7 @@ function Editor(props: Props) {
   useEffect(() => {
     const timer = setTimeout(() => isLocked || submit(index, "check"), CHECK_AFTER_MS);
     return () => clearTimeout(timer);
-  }, [draft.text]);
+  }, [draft.text, document.included_revision]);
   useEffect(() => {
     const handleKey = (event: KeyboardEvent) => {
       if (!(event.ctrlKey || event.metaKey) || (event.key !== "s" && event.key !== "Enter")) return;
@@ -108,15 +108,16 @@ function Editor(props: Props) {
         onChange={(text) => changeDraft(index, { text })}
       />
       <output class="foot" aria-label="Editor status">
-        {draft.problem ? (
+        {draft.problem && !draft.problem.line ? (
+          <span class="bad-text">{causeOf(draft.problem)}</span>
+        ) : draft.problem ? (
           <button
             type="button"
             class="link bad-text"
             title="Show where"
             onClick={() => reveals.value++}
           >
-            {draft.problem.line > 0 && `Line ${draft.problem.line}: `}
-            {causeOf(draft.problem)}
+            Line {draft.problem.line}: {causeOf(draft.problem)}
           </button>
         ) : (
           standing(props)

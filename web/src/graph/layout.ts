@@ -36,8 +36,9 @@ export const LINE_HEIGHT = 14;
 const LABEL_LETTERS = 22;
 const LETTER_WIDTH = 6.7;
 
-export function describe({ when, on }: Transition): string {
-  return [on, when].filter(Boolean).join(" and ");
+export function describe({ when, on, is_drawn }: Transition): string {
+  const guard = [on, when].filter(Boolean).join(" and ");
+  return is_drawn ? `${guard && `${guard}, `}by chance` : guard;
 }
 
 export function shorten(text: string, letters: number): string {

@@ -1,11 +1,14 @@
 import { Fragment } from "preact";
 import { act } from "../api";
-import { statesAround } from "../brain";
+import { hasOnlyMachines, namesAround } from "../brain";
 import { retire } from "../commands";
 import { number, sentence, value, whole } from "../format";
 import { labelColour } from "../palette";
-import type { Body, Entry, Field, Member, Mind, Population, World } from "../protocol";
+import type { Body, Brain, Entry, Field, Member, Mind, Population, World } from "../protocol";
 import { isFollowing, shown } from "../store";
+import { Explanation } from "../thought/explanation";
+import { ResultMark } from "../thought/marks";
+import { Reason } from "../thought/reason";
 import { SteeringSection } from "./steering_section";
 
 const walks: Record<string, string> = {
@@ -38,20 +41,6 @@ function Values({ title, entries }: { title: string; entries: Entry[] }) {
   );
 }
 
-/** "a -> b because why", with the move set apart from its cause. */
-export function Reason({ text }: { text: string }) {
-  const [, from, to, cause] = text.match(/^(.*?) -> (.*?) because (.*)$/s) ?? [];
-  if (!cause) return <>{text}</>;
-  return (
-    <>
-      <b>
-        {from} → {to}
-      </b>{" "}
-      because <code>{cause.replaceAll(" = ", "\u00a0=\u00a0")}</code>
-    </>
-  );
-}
-
 function bodyEntries(body: Body, fields: Field[]): Entry[] {
   const { target } = body;
   const field = fields.find(({ slot }) => slot === body.field);
@@ -71,34 +60,66 @@ function bodyEntries(body: Body, fields: Field[]): Entry[] {
   ];
 }
 
+/** A member with no state and no named branch goes by its label, which is its task. */
 function State({ world, population, mind }: { world: World; population: Population; mind: Mind }) {
   const { brain } = population;
   if (!brain) return null;
-  const path = statesAround(brain, mind.task).map((state) => brain.states[state]?.name);
-  const task = brain.nodes[mind.task ?? -1]?.name;
+  const [first] = mind.tasks;
+  const node = first?.node ?? brain.states[mind.states.at(-1) ?? -1]?.child ?? 0;
+  const path = namesAround(brain, node);
+  const state = brain.states[mind.states.at(-1) ?? -1]?.name;
+  const span = `${state && state !== path.at(-1) ? `in ${state} ` : ""}for ${mind.state_time.toFixed(1)} s`;
+  const task = mind.tasks.length === 1 ? brain.nodes[node]?.name : undefined;
   return (
     <p class="state">
       <i class="dot" style={{ color: labelColour(world, population, mind.label) }} />
       <output aria-label="State">{path.join(" / ") || brain.labels[mind.label]}</output>
       <span class="muted">
-        {mind.task === null
-          ? "before its first decision"
-          : `for ${mind.state_time.toFixed(1)} s${task && path.length && task !== path.at(-1) ? `, running ${task}` : ""}`}
+        {mind.has_decided
+          ? `${span}${task && path.length && task !== path.at(-1) ? `, running ${task}` : ""}`
+          : "before its first decision"}
       </span>
     </p>
   );
 }
 
-function Why({ member: { history, mind, body } }: { member: Member }) {
+function ParallelTasks({ brain, mind }: { brain: Brain; mind: Mind }) {
+  if (mind.tasks.length < 2) return null;
+  return (
+    <section aria-label="Tasks">
+      <h3>In parallel</h3>
+      <ol class="branches">
+        {mind.tasks.map(({ node, result }) => (
+          <li key={node}>
+            <ResultMark result={result} />
+            <span>
+              <b>{brain.nodes[node]?.name}</b> <small>{namesAround(brain, node).join(" / ")}</small>
+            </span>
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}
+
+function Why({
+  member: { history, mind, body },
+  isMachine,
+}: {
+  member: Member;
+  isMachine: boolean;
+}) {
   const [latest] = history;
   return (
     <>
       {mind && (
         <section class="why" aria-label="Reason">
-          <h3>Why this state</h3>
-          <p>
-            {latest ? <Reason text={latest.text} /> : "It has not changed state since it started."}
-          </p>
+          <h3>{isMachine ? "Why this state" : "Latest change"}</h3>
+          {latest ? (
+            <Reason {...latest} shows={1} />
+          ) : (
+            `It has not changed ${isMachine ? "state" : "its mind"} since it started.`
+          )}
           {latest && !latest.has_values && (
             <small>
               That was before it was selected. Changes from now on come with their values.
@@ -124,14 +145,14 @@ function Decision({ mind }: { mind: Mind }) {
         Latest decision <small>{mind.decision_age.toFixed(2)} s ago</small>
       </h3>
       {mind.decision ? (
-        <p>
+        <div>
           {tests ? "No change, as none of these holds:" : <Reason text={verdict} />}
           {tests?.split("; ").map((test) => (
             <code key={test} class="test">
               {test}
             </code>
           ))}
-        </p>
+        </div>
       ) : (
         <p class="muted">Its next decision will show here.</p>
       )}
@@ -145,7 +166,7 @@ function History({ member, canSeek }: { member: Member; canSeek: (tick: number) 
     <section aria-label="History">
       <h3>History</h3>
       <ol class="history">
-        {member.history.map(({ tick, text }) => (
+        {member.history.map(({ tick, text, within }) => (
           <li key={`${tick} ${text}`}>
             <button
               type="button"
@@ -156,9 +177,7 @@ function History({ member, canSeek }: { member: Member; canSeek: (tick: number) 
             >
               {whole(tick)}
             </button>
-            <span>
-              <Reason text={text} />
-            </span>
+            <Reason text={text} within={within} shows={2} />
           </li>
         ))}
       </ol>
@@ -232,12 +251,16 @@ export function MemberPanel() {
     );
   const { world, frame } = shown.value;
   const { body, mind } = member;
+  const { brain } = population;
+  const isMachine = !brain || hasOnlyMachines(brain);
   return (
     <div class="member scrolls">
       <Heading world={world} population={population} member={member} />
       {!body && <p class="state muted">Its slot is empty at this tick.</p>}
       {mind && <State world={world} population={population} mind={mind} />}
-      <Why member={member} />
+      {mind && brain && <ParallelTasks brain={brain} mind={mind} />}
+      <Why member={member} isMachine={isMachine} />
+      {mind && brain && !isMachine && <Explanation brain={brain} member={member} mind={mind} />}
       {member.steering && <SteeringSection steering={member.steering} />}
       <div class="columns">
         {body && <Values title="Body" entries={bodyEntries(body, frame.fields)} />}
@@ -247,7 +270,7 @@ export function MemberPanel() {
           {body && <Values title="The game's columns" entries={body.columns} />}
         </div>
       </div>
-      {mind && <Decision mind={mind} />}
+      {mind && isMachine && <Decision mind={mind} />}
       <History member={member} canSeek={(tick) => world.has_timeline && tick >= frame.first_tick} />
     </div>
   );

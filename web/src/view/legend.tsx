@@ -1,6 +1,5 @@
 import { useSignal } from "@preact/signals";
 import { act } from "../api";
-import { countLabels } from "../brain";
 import { openScene } from "../commands";
 import { whole } from "../format";
 import { hasOwnMaterials } from "../materials";
@@ -74,9 +73,12 @@ function Size({ world, population, census }: Props) {
   );
 }
 
+/** A brain with more labels than this lists only those in use. */
+const MOST_EMPTY_LABELS = 16;
+
 function Swarm(props: Props) {
   const { world, population, census } = props;
-  const counts = population.brain ? countLabels(population.brain, census) : [];
+  const counts = census.label_counts ?? [];
   return (
     <details open>
       <summary>
@@ -84,13 +86,16 @@ function Swarm(props: Props) {
         <output aria-label={`Members of ${population.name}`}>{whole(census.live)}</output>
       </summary>
       <ul>
-        {population.brain?.labels.map((label, nth) => (
-          <li key={label} class={counts[nth] ? "" : "muted"}>
-            <i class="dot" style={{ color: labelColour(world, population, nth) }} />
-            <span>{label}</span>
-            {whole(counts[nth] ?? 0)}
-          </li>
-        ))}
+        {population.brain?.labels.map(
+          (label, nth, all) =>
+            (all.length <= MOST_EMPTY_LABELS || Boolean(counts[nth])) && (
+              <li key={label} class={counts[nth] ? "" : "muted"}>
+                <i class="dot" style={{ color: labelColour(world, population, nth) }} />
+                <span>{label}</span>
+                {whole(counts[nth] ?? 0)}
+              </li>
+            ),
+        )}
       </ul>
       {!world.is_recording && <Size {...props} />}
     </details>

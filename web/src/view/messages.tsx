@@ -5,14 +5,15 @@ import { chosenTab, documents, outage, shown, tab, toast } from "../store";
 const TOAST_MS = 6000;
 
 function BrokenFiles() {
-  const broken = documents.value.find((document) => document.error);
+  const broken = documents.value.find((document) => document.error ?? document.included_error);
   if (!broken || tab.value === "Editor") return null;
   const show = () => {
     chosenTab.value = "Editor";
   };
   return (
     <p class="message bad">
-      {broken.name} has an error, so its old brain runs on.{" "}
+      {broken.error ? broken.name : `A file that ${broken.name} uses`} has an error, so its old
+      brain runs on.{" "}
       <button type="button" onClick={show}>
         Show
       </button>
