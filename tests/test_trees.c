@@ -43,7 +43,7 @@ TEST(what_a_timeout_or_a_parallel_abandons_is_cancelled_and_starts_fresh) {
   finish(MYR_SUCCEEDED);
   assert_string_equal(decide_after(0.99), "+b");
   assert_string_equal(decide_after(0.01), "-b");
-  assert_contains(reason(), "timeout timed out");
+  assert_contains(reason(), "sequence timed out");
   assert_decides("+a");
 
   open_root(LIST(parallel, "", DO(c) "," LIST(sequence, "", DO(a) "," DO(b))));

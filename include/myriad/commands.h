@@ -94,6 +94,12 @@ MYR_API myr_status myr_member_force_state(myr_world *world, myr_subject subject,
 
 MYR_API myr_status myr_world_noise(myr_world *world, myr_noise noise);
 
+enum { MYR_MAX_FOCI = 8 };
+
+/* Puts a camera or a player where detail is wanted, or with NULL takes it away. Members far from
+ * every focus think less often. With none, everybody is near. */
+MYR_API myr_status myr_world_set_focus(myr_world *world, uint32_t focus, const myr_vec3 *position);
+
 /* A member that this buries is moved to the nearest ground that is still open, within 64 cells and
  * through no older wall. If there is none it stays, and MYR_EVENT_TRAPPED says so. */
 MYR_API myr_status myr_world_fill(myr_world *world, myr_area area, myr_material material);

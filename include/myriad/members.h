@@ -28,6 +28,7 @@ typedef struct myr_members {
   const float *facing_x, *facing_z; /* a unit vector */
   const float *radius, *speed, *sight, *hearing;
   void *const *columns; /* the game's, in the order declared; the game may write these */
+  const uint8_t *tiers; /* myr_tier */
 } myr_members;
 
 /* Who is in a row. */

@@ -6,6 +6,7 @@
 #define MYRIAD_POPULATION_H
 
 #include "myriad/program.h"
+#include "myriad/schedule.h"
 #include "myriad/world.h"
 
 #ifdef __cplusplus
@@ -110,6 +111,15 @@ typedef struct myr_population_def {
   int32_t priority; /* 0 */
   float mass;       /* 0, for one in proportion to the radius */
   uint32_t layers;  /* 1 */
+
+  /* With myr_world_set_focus: */
+  myr_tier_limits tiers;            /* 25, 60 and 2 m */
+  float mid_slowdown, far_slowdown; /* multiply the think interval; 2 and 4 */
+
+  float feeler;       /* how far ahead of its body it feels walls and hazards; 1 m */
+  float leader_range; /* how near a mate ahead must be to be its `leader`; 0, for no leaders */
+  /* Its paths go straight through the materials that are `unforeseen`, which still stop it. */
+  bool ignores_unforeseen;
 } myr_population_def;
 
 MYR_API void myr_population_def_init(myr_population_def *def, size_t size);
@@ -141,6 +151,31 @@ MYR_API myr_population_id myr_subject_population(const myr_world *world, myr_sub
 /* Whoever lives in a slot now. An actor is in slot 0. */
 MYR_API myr_subject myr_population_subject(const myr_world *world, myr_population_id population,
                                            uint32_t slot);
+
+typedef struct myr_area_query {
+  uint32_t size;
+  myr_vec3 centre;
+  float radius;                 /* over the ground, to the edge of a body */
+  myr_population_id population; /* all zeros for every one */
+  uint32_t categories;          /* default all */
+  bool needs_sight;             /* leaves out those that a wall hides from the centre */
+  bool nearest_first;           /* otherwise they come in order of population and row */
+} myr_area_query;
+
+typedef struct myr_found {
+  myr_subject subject;
+  uint32_t row;
+  float distance; /* between the centres, over the ground */
+} myr_found;
+
+MYR_API void myr_area_query_init(myr_area_query *query, size_t size);
+
+/* Writes up to `capacity` of those who are in a circle now, and sets `count` to how many it wrote.
+ * Gives MYR_PARTIAL if there may be more. It needs no index and changes nothing, so any task may
+ * call it; the time is about a quarter of a nanosecond for each member that it passes over. */
+MYR_API myr_status myr_world_find_near(const myr_world *world, const myr_area_query *query,
+                                       myr_found *found, uint32_t capacity, uint32_t *count,
+                                       myr_error *error);
 
 /* ---- Reading a population ---- */
 

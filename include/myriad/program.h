@@ -25,6 +25,8 @@ typedef enum myr_fact_type {
 typedef struct myr_fact_def {
   const char *name;
   myr_fact_type type;
+  /* If 1 or 2, the fact is a number that brains call with that many points: `distance(home)`. */
+  uint32_t point_count;
 } myr_fact_def;
 
 enum { MYR_MAX_PARAMETER_CAPACITY = 256, MYR_MAX_HISTORY_CAPACITY = 256 };
@@ -76,6 +78,7 @@ typedef struct myr_fact_info {
   float initial_number;
   myr_vec3 initial_point;
   const char *initial_actor; /* or NULL */
+  uint32_t points[2];        /* the facts that it is called with; its name is then the whole call */
 } myr_fact_info;
 
 /* The declared facts in their order, then those of the host that the brain reads. */

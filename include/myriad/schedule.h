@@ -29,6 +29,19 @@ MYR_API uint32_t myr_admit(myr_admission *admission, const myr_time *due, uint32
 /* `interval` changed by up to 20% either way, spread evenly over the values of `random`. */
 MYR_API myr_time myr_jitter(myr_time interval, uint32_t random);
 
+/* How much detail a member needs, by its distance from the nearest focus. */
+typedef enum myr_tier { MYR_TIER_NEAR, MYR_TIER_MID, MYR_TIER_FAR } myr_tier;
+
+/* Metres. A member comes in at a limit, and goes out only `hysteresis` beyond it. */
+typedef struct myr_tier_limits {
+  float near_end, mid_end, hysteresis;
+} myr_tier_limits;
+
+/* Brings a column of myr_tiers up to date. With no foci, everybody is near. `y` may be NULL. */
+MYR_API void myr_update_tiers(myr_tier_limits limits, const myr_vec3 *foci, uint32_t focus_count,
+                              const float *x, const float *y, const float *z, uint32_t count,
+                              uint8_t *tiers);
+
 #ifdef __cplusplus
 }
 #endif

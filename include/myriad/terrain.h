@@ -37,6 +37,9 @@ typedef struct myr_material_def {
   float danger;     /* from 0, the default, to 1: for steering to shun, and for brains to read */
   float hit_points; /* of each cell; 0, the default, cannot be broken */
   myr_material breaks_into; /* default MYR_GROUND */
+  /* Such as what a player builds. A population with `ignores_unforeseen` takes it for what it
+   * breaks into. Any such material doubles the terrain's memory. */
+  bool unforeseen;
 } myr_material_def;
 
 MYR_API void myr_material_def_init(myr_material_def *def, size_t size);

@@ -57,6 +57,7 @@ typedef struct myr_trace {
   myr_time time;
   /* What the decision recorded, as in myr_record. Both are MYR_NONE if it changed nothing. */
   uint32_t fired, started;
+  bool began;       /* it entered the root afresh */
   uint32_t count;   /* of steps */
   uint32_t dropped; /* the oldest steps, where there were too many */
   myr_trace_step steps[MYR_TRACE_STEPS];

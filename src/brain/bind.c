@@ -110,6 +110,7 @@ static myr_status compile_document(myr_compiler *c, const myr_json *document) {
   myr_list_labels(c);
   settle_watches(c);
   lay_out_state(c, &compiled);
+  MYR_TRY(myr_link_ready_calls(c));
 
   p->code = keep(p, p->code, p->code_count, sizeof *p->code);
   p->nodes = keep(p, p->nodes, p->node_count, sizeof *p->nodes);
@@ -166,8 +167,11 @@ myr_status myr_program_bind(const myr_brain *brain, const myr_program_def *def,
   MYR_TRY(myr_check_task_table(full.host_tasks, full.host_task_count, error));
   for (uint32_t i = 0; i < full.host_fact_count; i++)
     if (!full.host_facts || !full.host_facts[i].name ||
-        (uint32_t)full.host_facts[i].type > MYR_FACT_SUBJECT)
-      return myr_fail(error, MYR_INVALID, "host fact %u needs a name and a type", i);
+        (uint32_t)full.host_facts[i].type > MYR_FACT_SUBJECT ||
+        full.host_facts[i].point_count > (full.host_facts[i].type == MYR_FACT_NUMBER ? 2U : 0U))
+      return myr_fail(
+          error, MYR_INVALID,
+          "host fact %u needs a name and a type, and only a number can take 1 or 2 points", i);
   return compile(brain, &full, false, program, error);
 }
 

@@ -3,7 +3,10 @@
 
 #include <string.h>
 
-const char *const myr_list_marker[] = {NULL};
+/* Each has its own content, so that no linker can merge them. */
+const char *const myr_list_marker[] = {NULL, "list"};
+const char *const myr_fact_marker[] = {NULL, "fact"};
+const char *const myr_point_fact_marker[] = {NULL, "point fact"};
 
 myr_status myr_bind_point(myr_compiler *c, const myr_json *value, uint32_t clock,
                           myr_bound_argument *bound) {
@@ -31,10 +34,37 @@ myr_status myr_bind_point(myr_compiler *c, const myr_json *value, uint32_t clock
   return MYR_OK;
 }
 
+static myr_status bind_fact(myr_compiler *c, const myr_json *value, bool must_be_point,
+                            myr_bound_argument *bound) {
+  const char *name = "";
+  MYR_TRY(myr_read_name(&c->reader, value, &name));
+  const myr_json *given = c->frame ? myr_json_get(c->frame->given, name) : NULL;
+  const myr_json *declared = myr_json_get(c->facts, name);
+  uint32_t fact = given      ? c->frame->values[given->index].fact
+                  : declared ? declared->index
+                             : MYR_NONE;
+  if (fact < c->facts->count &&
+      !(must_be_point && c->program->facts[fact].type == MYR_FACT_NUMBER)) {
+    c->is_fact_used[fact] = true;
+    bound->choice = fact;
+    return MYR_OK;
+  }
+  myr_suggestion suggestion = myr_suggestion_make(name);
+  MYR_JSON_EACH(entry, c->facts) {
+    if (!must_be_point || c->program->facts[entry->index].type != MYR_FACT_NUMBER)
+      myr_suggestion_offer(&suggestion, entry->key);
+  }
+  return myr_reject(&c->reader, value, "'%s' must name a %sfact that is declared under \"facts\"%s",
+                    value->key, must_be_point ? "point or subject " : "",
+                    myr_suggestion_hint(&suggestion));
+}
+
 static myr_status bind_value(myr_compiler *c, const myr_argument_def *def, const myr_json *value,
                              uint32_t clock, myr_bound_argument *bound) {
   if (def->type == MYR_ARGUMENT_POINT)
     return myr_bind_point(c, value, clock, bound);
+  if (def->choices == myr_fact_marker || def->choices == myr_point_fact_marker)
+    return bind_fact(c, value, def->choices == myr_point_fact_marker, bound);
   if (def->type == MYR_ARGUMENT_TEXT) {
     MYR_TRY(def->choices ? myr_read_choice(&c->reader, value, def->choices, &bound->choice)
                          : myr_expect(&c->reader, value, MYR_JSON_STRING));
@@ -53,6 +83,7 @@ static myr_status bind_argument(myr_compiler *c, const myr_argument_def *def, co
   const char *type = myr_json_get(node, "type")->text;
   const myr_json *value = myr_json_get(node, def->name);
   *bound = (myr_bound_argument){.type = def->type, .fact = MYR_NONE, .text = ""};
+  bound->choice = def->choices == myr_fact_marker ? MYR_NONE : 0;
   if (!value)
     value = myr_json_get(declared, def->name);
   if (value)

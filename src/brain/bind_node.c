@@ -121,6 +121,8 @@ void myr_take_timer(myr_compiler *c, const myr_compiled *node, size_t size) {
   myr_compiled_node(c, node)->timer = c->timer_bytes + 1;
   c->timer_bytes += (uint32_t)size;
   c->program->timed_count++;
+  if (!myr_compiled_node(c, node)->planner)
+    myr_name_cooldown(c, node);
 }
 
 myr_status myr_compile_node(myr_compiler *c, const myr_json *json, myr_scope scope,

@@ -72,7 +72,7 @@ static myr_status open_frame(myr_compiler *c, const myr_json *json, uint32_t clo
 myr_status myr_compile_subtree(myr_compiler *c, const myr_json *json, myr_scope scope,
                                myr_compiled *out) {
   static const char *const keys[] = {"type", "name", "file", "use", "parameters", NULL};
-  myr_frame frame = {.caller = c->frame};
+  myr_frame frame = {.caller = c->frame, .node = out->node + 1};
   myr_compiled root;
   MYR_TRY(myr_expect_keys(&c->reader, json, keys));
   MYR_TRY(open_frame(c, json, scope.clock, &frame));

@@ -37,6 +37,7 @@ typedef struct myr_frame {
   const myr_json *given;      /* the node's "parameters" */
   myr_bound_argument *values; /* of those, in the caller's terms */
   myr_named_condition *named;
+  uint32_t node; /* the subtree node, plus one */
 } myr_frame;
 
 typedef struct myr_compiler {
@@ -48,7 +49,7 @@ typedef struct myr_compiler {
   const myr_json *document, *parameters, *conditions;
   myr_json *facts, *tasks; /* those that the brain and its subtrees declare, always as objects */
   myr_json *host_facts;    /* name to index, for those in use */
-  myr_json *task_types, *namesakes; /* for myr_entry_for */
+  myr_json *task_types, *namesakes, *cooldowns, *ready_calls; /* for myr_entry_for */
   myr_json spare_entry;
   myr_named_condition *named;
   bool *is_fact_used;     /* by the declared fact */
@@ -136,6 +137,9 @@ myr_status myr_declare_names(myr_compiler *c, const myr_json *document);
 myr_fact_type myr_type_of_fact(const myr_json *initial);
 /* The slot of a host's number or point, added on first use; MYR_NONE if the host has none. */
 uint32_t myr_use_host_fact(myr_compiler *c, const char *name, bool is_point);
+/* Adds a fact, or gives NULL when out of memory. */
+myr_fact_info *myr_add_fact(myr_compiler *c, const char *name, myr_fact_type type,
+                            myr_fact_origin origin);
 /* Resolves a point's name. Errors point at `where`. */
 myr_status myr_resolve_point(myr_compiler *c, const myr_json *where, const char *name,
                              uint32_t *fact);
@@ -181,6 +185,17 @@ myr_status myr_open_planner(myr_compiler *c, const myr_json *json, uint32_t step
 /* Adds an action or a primitive that has been opened, with its "do", and closes it. */
 myr_status myr_finish_step(myr_compiler *c, const myr_json *json, myr_scope scope,
                            struct myr_planner *planner, myr_compiled *step, myr_compiled *parent);
+
+/* bind_calls.c: the functions that take names. */
+/* `name` is "ready", or a function of the host's. `arguments` has `count` names. */
+myr_status myr_compile_call(myr_compiler *c, const myr_json *where, const char *name,
+                            const char *const *arguments, uint32_t count, uint32_t *code);
+/* How many names the function takes; 0 if there is none by that name. */
+uint32_t myr_call_arity(const myr_compiler *c, const char *name);
+/* Lets `ready` find a node that has a timer. */
+void myr_name_cooldown(myr_compiler *c, const myr_compiled *node);
+/* Once timers have their places. */
+myr_status myr_link_ready_calls(myr_compiler *c);
 
 /* warnings.c */
 void myr_warn(myr_compiler *c, const myr_json *where, const char *format, ...) MYR_PRINTF(3, 4);

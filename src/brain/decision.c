@@ -204,6 +204,7 @@ void myr_decide_one(const myr_program *program, const myr_minds *minds, uint32_t
     myr_record change = myr_read_record(program, (myr_stored_record){now, record});
     d.trace->decisions++;
     d.trace->time = now;
+    d.trace->began = mode != MYR_RESUME;
     d.trace->fired = change.transition;
     d.trace->started = change.node;
   }

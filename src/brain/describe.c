@@ -112,6 +112,10 @@ static void add_plan(account *a, const myr_trace_step *step) {
 
 /* A machine's transitions tell of its task's result themselves. */
 static bool is_worth_telling(const account *a, const myr_trace_step *step) {
+  for (const myr_trace_step *old = a->trace->steps; step->kind == MYR_TRACE_TESTED && old < step;
+       old++)
+    if (old->kind == step->kind && old->node == step->node && old->value == step->value)
+      return false;
   if (step->kind == MYR_TRACE_RAN)
     return step->index != MYR_RUNNING && a->program->nodes[step->node].is_recorded;
   return step->kind == MYR_TRACE_TESTED || step->kind == MYR_TRACE_NOTE ||
@@ -119,7 +123,19 @@ static bool is_worth_telling(const account *a, const myr_trace_step *step) {
          step->kind == MYR_TRACE_PLAN;
 }
 
+/* A timeout or a cooldown with no name of its own goes by its child's. */
+static void add_note(account *a, const myr_trace_step *step) {
+  const myr_bound_node *node = &a->program->nodes[step->node];
+  node += !has_own_name(&node->info) &&
+          (node->kind == MYR_NODE_TIMEOUT || node->kind == MYR_NODE_COOLDOWN);
+  myr_text_add(&a->text, "%s %s", node->info.name, step->text);
+}
+
 static void add_clauses(account *a) {
+  if (a->trace->dropped) {
+    begin_clause(a);
+    myr_text_add(&a->text, "(%u earlier steps are left out)", a->trace->dropped);
+  }
   for (uint32_t i = 0; i < a->trace->count; i++) {
     const myr_trace_step *step = &a->trace->steps[i];
     if (!is_worth_telling(a, step))
@@ -130,7 +146,7 @@ static void add_clauses(account *a) {
     case MYR_TRACE_LEADING: add_score(a, i); break;
     case MYR_TRACE_SEARCHED: add_search(a, step); break;
     case MYR_TRACE_PLAN: add_plan(a, step); break;
-    case MYR_TRACE_NOTE: myr_text_add(&a->text, "%s %s", name_of(a, step->node), step->text); break;
+    case MYR_TRACE_NOTE: add_note(a, step); break;
     default:
       myr_text_add(&a->text, "%s %s", name_of(a, step->node),
                    step->index == MYR_FAILED ? "failed" : "succeeded");
@@ -161,7 +177,7 @@ static void add_headline(account *a) {
   else if (root && root->kind == MYR_TRACE_RAN && root->index != MYR_RUNNING)
     myr_text_add(&a->text, "the root %s", root->index == MYR_FAILED ? "failed" : "succeeded");
   else
-    myr_text_add(&a->text, "no change");
+    myr_text_add(&a->text, "%s", trace->began ? "the root started" : "no change");
 }
 
 size_t myr_trace_describe(const myr_program *program, const myr_trace *trace, char *text,

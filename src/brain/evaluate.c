@@ -58,6 +58,9 @@ float myr_evaluate(const myr_thinker *thinker, uint32_t code) {
   case MYR_OP_AGE:
     value = myr_age(thinker->now, time_at(thinker, a));
     return thinker->trace ? myr_trace_read(thinker->trace, "state_time", value) : value;
+  case MYR_OP_READY:
+    value = myr_truth(time_at(thinker, a) == MYR_TIMER_OFF);
+    return thinker->trace ? myr_trace_read(thinker->trace, program->ready_calls[b], value) : value;
   case MYR_OP_DUE: return myr_time_reached(thinker->now, time_at(thinker, a));
   case MYR_OP_AND:
     return myr_truth(myr_is_true(myr_operand(thinker, a)) && myr_is_true(myr_operand(thinker, b)));

@@ -62,6 +62,46 @@ static myr_status reject_unexpected(const expression *e, const char *expected) {
   return REJECT(e, at, "expected %s", expected);
 }
 
+static myr_status read_name(expression *e, char *name) {
+  const char *start = e->at;
+  size_t length = 0;
+  for (; myr_is_name_part(*e->at); length++) {
+    if (length == MYR_MAX_NAME)
+      return REJECT(e, start, "a name must be from 1 to %d bytes long", MYR_MAX_NAME);
+    name[length] = *e->at++;
+  }
+  name[length] = 0;
+  return MYR_OK;
+}
+
+/* `suggestion` has been offered the functions of numbers. */
+static myr_status parse_call_of_names(expression *e, const char *start, const char *name,
+                                      myr_suggestion *suggestion, uint32_t *code) {
+  myr_compiler *c = e->c;
+  char names[2][MYR_MAX_NAME + 1];
+  uint32_t count = 0, arity = myr_call_arity(c, name);
+  bool are_names = true;
+  do {
+    skip_space(e);
+    are_names &= myr_is_name_start(*e->at);
+    MYR_TRY(read_name(e, names[count++]));
+  } while (count < 2 && take(e, ','));
+  are_names &= take(e, ')');
+  if (are_names && (arity ? count == arity : c->host_unknown)) {
+    MYR_TRY(myr_compile_call(c, e->value, name, (const char *[]){names[0], names[1]}, count, code));
+    return c->scratch.failed ? myr_compiler_out_of_memory(c) : MYR_OK;
+  }
+  if (arity)
+    return REJECT(e, start, "'%s' takes %s", name, arity == 1 ? "one name" : "two names");
+  myr_suggestion_offer(suggestion, "ready");
+  for (uint32_t i = 0; i < c->def->host_fact_count; i++)
+    if (c->def->host_facts[i].point_count)
+      myr_suggestion_offer(suggestion, c->def->host_facts[i].name);
+  if (c->host_unknown && !myr_suggestion_is_close(suggestion))
+    return REJECT(e, start, "unknown function '%s', or one that takes only names", name);
+  return REJECT(e, start, "unknown function '%s'%s", name, myr_suggestion_hint(suggestion));
+}
+
 static myr_status parse_call(expression *e, const char *start, const char *name, uint32_t *code) {
   static const char *const functions[] = {"min", "max", "abs", "clamp"};
   static const uint32_t counts[] = {2, 2, 1, 3};
@@ -70,7 +110,7 @@ static myr_status parse_call(expression *e, const char *start, const char *name,
   for (; function <= CLAMP && strcmp(functions[function], name) != 0; function++)
     myr_suggestion_offer(&suggestion, functions[function]);
   if (function > CLAMP)
-    return REJECT(e, start, "unknown function '%s'%s", name, myr_suggestion_hint(&suggestion));
+    return parse_call_of_names(e, start, name, &suggestion, code);
 
   uint32_t values[3] = {0};
   for (uint32_t i = 0; i < counts[function]; i++) {
@@ -174,11 +214,7 @@ static myr_status resolve_name(expression *e, const char *start, const char *nam
 static myr_status parse_name(expression *e, uint32_t *code) {
   char name[MYR_MAX_NAME + 1] = {0};
   const char *start = e->at;
-  for (size_t length = 0; myr_is_name_part(*e->at); length++) {
-    if (length == MYR_MAX_NAME)
-      return REJECT(e, start, "a name must be from 1 to %d bytes long", MYR_MAX_NAME);
-    name[length] = *e->at++;
-  }
+  MYR_TRY(read_name(e, name));
   if (strcmp(name, "not") != 0 && take(e, '('))
     return parse_call(e, start, name, code);
   return resolve_name(e, start, name, code);

@@ -38,8 +38,8 @@ static myr_status check_section(const myr_compiler *c, const myr_json *const *se
   return MYR_OK;
 }
 
-static myr_fact_info *add_fact(myr_compiler *c, const char *name, myr_fact_type type,
-                               myr_fact_origin origin) {
+myr_fact_info *myr_add_fact(myr_compiler *c, const char *name, myr_fact_type type,
+                            myr_fact_origin origin) {
   myr_program *program = c->program;
   myr_fact_info *facts = myr_arena_grow(&c->scratch, program->facts, program->fact_count,
                                         &c->fact_capacity, sizeof *facts);
@@ -64,7 +64,7 @@ myr_fact_type myr_type_of_fact(const myr_json *initial) {
 
 static myr_status declare_fact(myr_compiler *c, const myr_json *entry) {
   myr_fact_type type = myr_type_of_fact(entry);
-  myr_fact_info *fact = add_fact(c, entry->key, type, MYR_FROM_BRAIN);
+  myr_fact_info *fact = myr_add_fact(c, entry->key, type, MYR_FROM_BRAIN);
   if (!fact)
     return myr_compiler_out_of_memory(c);
   if (type == MYR_FACT_SUBJECT && entry->text) {
@@ -161,7 +161,8 @@ static myr_status gather(myr_compiler *c, const myr_json *definition) {
 
 myr_status myr_declare_names(myr_compiler *c, const myr_json *document) {
   myr_program *program = c->program;
-  myr_json **tables[] = {&c->facts, &c->tasks, &c->host_facts, &c->task_types, &c->namesakes};
+  myr_json **tables[] = {&c->facts,     &c->tasks,     &c->host_facts, &c->task_types,
+                         &c->namesakes, &c->cooldowns, &c->ready_calls};
   for (uint32_t i = 0; i < MYR_COUNT_OF(tables); i++)
     if (!(*tables[i] = myr_json_new(&c->scratch, MYR_JSON_OBJECT)))
       return myr_compiler_out_of_memory(c);
@@ -189,7 +190,7 @@ myr_status myr_declare_names(myr_compiler *c, const myr_json *document) {
 static uint32_t find_host_fact(const myr_program_def *def, const char *name, bool is_point) {
   for (uint32_t i = 0; i < def->host_fact_count; i++)
     if ((def->host_facts[i].type != MYR_FACT_NUMBER) == is_point &&
-        strcmp(def->host_facts[i].name, name) == 0)
+        !def->host_facts[i].point_count && strcmp(def->host_facts[i].name, name) == 0)
       return i;
   return MYR_NONE;
 }
@@ -206,8 +207,8 @@ uint32_t myr_use_host_fact(myr_compiler *c, const char *name, bool is_point) {
     return MYR_NONE;
   myr_fact_type assumed = is_point ? MYR_FACT_SUBJECT : MYR_FACT_NUMBER;
   myr_fact_info *fact = index == MYR_NONE
-                            ? add_fact(c, name, assumed, MYR_FROM_NOWHERE)
-                            : add_fact(c, name, c->def->host_facts[index].type, MYR_FROM_HOST);
+                            ? myr_add_fact(c, name, assumed, MYR_FROM_NOWHERE)
+                            : myr_add_fact(c, name, c->def->host_facts[index].type, MYR_FROM_HOST);
   myr_json *entry = myr_json_new(&c->scratch, MYR_JSON_NUMBER);
   const char *kept_key = myr_arena_string(&c->scratch, key);
   if (!fact || !entry || !kept_key)
@@ -250,7 +251,8 @@ void myr_offer_names(const myr_compiler *c, bool points, myr_suggestion *suggest
     }
   }
   for (uint32_t i = 0; i < c->def->host_fact_count; i++)
-    if ((c->def->host_facts[i].type != MYR_FACT_NUMBER) == points)
+    if ((c->def->host_facts[i].type != MYR_FACT_NUMBER) == points &&
+        !c->def->host_facts[i].point_count)
       myr_suggestion_offer(suggestion, c->def->host_facts[i].name);
   if (!points)
     myr_suggestion_offer(suggestion, "state_time");

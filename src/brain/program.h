@@ -14,6 +14,7 @@ typedef enum myr_opcode {
   MYR_OP_FACT,      /* a: the fact */
   MYR_OP_PARAMETER, /* a: the parameter */
   MYR_OP_AGE,       /* seconds since the time at byte a of the state */
+  MYR_OP_READY,     /* whether the timer at byte a is off. No watch has it: see settle_watches. */
   MYR_OP_ADD,
   MYR_OP_SUBTRACT,
   MYR_OP_MULTIPLY,
@@ -112,6 +113,9 @@ typedef struct myr_list_def {
 
 /* As its choices, marks a task's first argument as the list. No caller can have its address. */
 extern const char *const myr_list_marker[];
+/* Likewise, these mark a text that names a declared fact: any, or one that is no number. Its
+ * `choice` is then the fact, or MYR_NONE. */
+extern const char *const myr_fact_marker[], *const myr_point_fact_marker[];
 
 /* Nodes are in preorder: the first child follows its parent, and each child's `info.end` is the
  * next. A field that holds an expression is an index into the program's code. */
@@ -206,7 +210,8 @@ struct myr_program {
   myr_parameter_info *parameters;
   uint32_t code_count, node_count, state_count, transition_count, fact_count, parameter_count;
   const char **labels, **tasks, **warnings;
-  uint32_t *timed; /* the nodes that have a timer */
+  const char **ready_calls; /* as written, by a MYR_OP_READY's b */
+  uint32_t *timed;          /* the nodes that have a timer */
   uint32_t label_count, task_count, warning_count, timed_count;
   uint32_t idle_label;
   /* While a task runs, a decision can change something only if the task's watch is true. Watches

@@ -39,9 +39,9 @@ static void refresh_some_flows(const steering *s, uint32_t begin, uint32_t end) 
 
 static const float *top_speeds(const myr_walkers *w, uint32_t begin, uint32_t end,
                                float *restrict scratch) {
-  if (!w->terrain || !w->terrain->has_speeds)
+  if (!w->ground || !w->ground->has_speeds)
     return w->speed + begin;
-  const myr_terrain *terrain = w->terrain;
+  const myr_terrain *terrain = w->ground;
   const float *restrict x = w->x + begin, *restrict z = w->z + begin;
   float scale = terrain->cells_per_metre, last_x = (float)terrain->width - 1,
         last_z = (float)terrain->depth - 1;

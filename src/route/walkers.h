@@ -62,7 +62,7 @@ typedef struct myr_route_pool {
 
 /* Float columns are padded for whole vectors. */
 typedef struct myr_walkers {
-  const myr_terrain *terrain; /* may be NULL */
+  const myr_terrain *terrain, *ground; /* as they foresee it, and as it is; both may be NULL */
   const myr_flow_pool *flows;
   const myr_time *tick_length;
   bool host_routes, digs;
@@ -90,8 +90,8 @@ static inline myr_vec2 myr_walker_destination(const myr_walkers *w, uint32_t row
 
 /* On the ground where it is. */
 static inline float myr_top_speed(const myr_walkers *w, uint32_t row) {
-  return w->terrain && w->terrain->has_speeds
-             ? w->speed[row] * myr_material_under(w->terrain, myr_walker_at(w, row))->speed
+  return w->ground && w->ground->has_speeds
+             ? w->speed[row] * myr_material_under(w->ground, myr_walker_at(w, row))->speed
              : w->speed[row];
 }
 

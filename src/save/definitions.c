@@ -32,11 +32,15 @@ const myr_field myr_map_fields[] = {
     MYR_BYTES(myr_terrain_def, width),     MYR_BYTES(myr_terrain_def, depth),
     MYR_BYTES(myr_terrain_def, cell_size), MYR_BYTES(myr_terrain_def, origin_x),
     MYR_BYTES(myr_terrain_def, origin_z),  {0}};
-const myr_field myr_material_fields[] = {
-    MYR_TEXT(myr_material_def, name),         FLAG(myr_material_def, solid),
-    MYR_BYTES(myr_material_def, cost),        MYR_BYTES(myr_material_def, speed),
-    MYR_BYTES(myr_material_def, danger),      MYR_BYTES(myr_material_def, hit_points),
-    MYR_BYTES(myr_material_def, breaks_into), {0}};
+const myr_field myr_material_fields[] = {MYR_TEXT(myr_material_def, name),
+                                         FLAG(myr_material_def, solid),
+                                         MYR_BYTES(myr_material_def, cost),
+                                         MYR_BYTES(myr_material_def, speed),
+                                         MYR_BYTES(myr_material_def, danger),
+                                         MYR_BYTES(myr_material_def, hit_points),
+                                         MYR_BYTES(myr_material_def, breaks_into),
+                                         FLAG(myr_material_def, unforeseen),
+                                         {0}};
 const myr_field myr_population_shape_fields[] = {
     MYR_TEXT(myr_population_def, name), DEF(memory_capacity), DEF(route_points), {0}};
 const myr_field myr_population_habit_fields[] = {
@@ -71,6 +75,14 @@ const myr_field myr_population_habit_fields[] = {
     DEF(priority),
     DEF(mass),
     DEF(layers),
+    DEF(tiers.near_end),
+    DEF(tiers.mid_end),
+    DEF(tiers.hysteresis),
+    DEF(mid_slowdown),
+    DEF(far_slowdown),
+    DEF(feeler),
+    DEF(leader_range),
+    FLAG(myr_population_def, ignores_unforeseen),
     FLAG(myr_population_def, host_moves),
     {0}};
 const myr_field myr_column_def_fields[] = {MYR_TEXT(myr_column_def, name),

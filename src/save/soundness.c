@@ -21,6 +21,7 @@ static bool has_sound_values(const myr_world *world, const myr_command *c) {
   case MYR_COMMAND_DAMAGE:
     return world->terrain && c->index < world->terrain->material_count &&
            myr_check_damage(myr_area_of(c), c->value, NULL) == MYR_OK;
+  case MYR_COMMAND_FOCUS: return c->index < MYR_MAX_FOCI && is_position_or_unset(c->point);
   case MYR_COMMAND_PAUSE:
   case MYR_COMMAND_ENABLE: return c->index <= 1;
   case MYR_COMMAND_SHARED_PARAMETER: return !isinf(c->value);

@@ -11,7 +11,9 @@ typedef enum myr_scene_event_type {
   MYR_SCENE_MOVE,
   MYR_SCENE_RESIZE,
   MYR_SCENE_TERRAIN,
-  MYR_SCENE_DAMAGE
+  MYR_SCENE_DAMAGE,
+  MYR_SCENE_FOCUS,
+  MYR_SCENE_CONTROL
 } myr_scene_event_type;
 
 typedef struct myr_scene_event {
@@ -22,9 +24,10 @@ typedef struct myr_scene_event {
   myr_scene_event_type type;
   myr_population_id population;
   myr_vec3 position;
-  bool anywhere, needs_ground;
+  bool anywhere, needs_ground, has_position;
   float loudness, amount;
   uint32_t count, material;
+  uint32_t index; /* of a focus or a control */
   myr_area area;
 } myr_scene_event;
 
@@ -70,6 +73,10 @@ myr_status myr_read_events(myr_scene_reader *r);
 myr_status myr_find_game(myr_scene_reader *r);
 void myr_equip_for_game(const myr_scene_reader *r, myr_population_def *def);
 myr_status myr_start_game(myr_scene_reader *r);
+/* With no game, the event keeps MYR_NONE as its index, and does nothing. */
+myr_status myr_read_control(const myr_scene_reader *r, const myr_json *json,
+                            myr_scene_event *event);
+void myr_use_control(const myr_scene *scene, uint32_t index, myr_vec3 point);
 void myr_tick_game(const myr_scene *scene);
 
 #endif

@@ -7,7 +7,8 @@
 #define BODY_KEYS                                                                                  \
   "name", "brain", "parameters", "goal", "radius", "speed", "sight", "hearing", "think_interval",  \
       "avoidance", "sees", "field_of_view_degrees", "memory", "memory_seconds", "budgets",         \
-      "parameter_capacity", "history_capacity", "dig_rate", "mass", "priority", "layers"
+      "parameter_capacity", "history_capacity", "dig_rate", "mass", "priority", "layers", "tiers", \
+      "feeler", "leader_range", "ignores_unforeseen"
 
 enum { MAX_CHOICES = 4096 };
 
@@ -159,6 +160,27 @@ static myr_status read_manners(const myr_reader *in, const myr_json *json,
   return MYR_OK;
 }
 
+static myr_status read_tiers(const myr_reader *in, const myr_json *json, myr_population_def *def) {
+  static const char *const keys[] = {"near",         "mid",          "hysteresis",
+                                     "mid_slowdown", "far_slowdown", NULL};
+  float *values[] = {&def->tiers.near_end, &def->tiers.mid_end, &def->tiers.hysteresis,
+                     &def->mid_slowdown, &def->far_slowdown};
+  MYR_TRY(myr_expect_keys(in, json, keys));
+  for (uint32_t i = 0; keys[i]; i++)
+    MYR_TRY(myr_read_float(in, myr_json_get(json, keys[i]), i < 3 ? 0 : 1,
+                           i < 3 ? MYR_MAX_COORDINATE : 1000, values[i]));
+  return MYR_OK;
+}
+
+static myr_status read_near_senses(const myr_reader *in, const myr_json *json,
+                                   myr_population_def *def) {
+  const myr_json *ignores = myr_json_get(json, "ignores_unforeseen");
+  MYR_TRY(myr_expect(in, ignores, MYR_JSON_BOOLEAN));
+  def->ignores_unforeseen = ignores && ignores->number != 0;
+  MYR_TRY(myr_read_float(in, myr_json_get(json, "feeler"), 0, 100, &def->feeler));
+  return myr_read_float(in, myr_json_get(json, "leader_range"), 0, 1000, &def->leader_range);
+}
+
 static myr_status read_body(myr_scene_reader *r, const myr_json *json, myr_population_def *def) {
   static const char *const avoidances[] = {"none", "contact", "anticipate", NULL};
   const myr_json *name;
@@ -176,6 +198,8 @@ static myr_status read_body(myr_scene_reader *r, const myr_json *json, myr_popul
   MYR_TRY(read_goal(r, json, def->radius.high, &def->goal, &def->has_goal));
   MYR_TRY(myr_read_float(&r->json, myr_json_get(json, "dig_rate"), 0, 1e9F, &def->dig_rate));
   MYR_TRY(read_manners(&r->json, json, def));
+  MYR_TRY(read_tiers(&r->json, myr_json_get(json, "tiers"), def));
+  MYR_TRY(read_near_senses(&r->json, json, def));
   def->avoidance = (myr_avoidance)avoidance;
   MYR_TRY(myr_read_count(&r->json, myr_json_get(json, "parameter_capacity"), 0,
                          MYR_MAX_PARAMETER_CAPACITY, &def->parameter_capacity));

@@ -56,6 +56,14 @@ static myr_status read_details(const myr_scene_reader *r, const myr_json *json,
       return myr_reject(&r->json, value, "%u members are more than the capacity of %u",
                         event->count, target->def.capacity);
     return MYR_OK;
+  case MYR_SCENE_FOCUS:
+  case MYR_SCENE_CONTROL:
+    event->has_position = myr_json_get(json, "position") != NULL;
+    if (event->has_position)
+      MYR_TRY(read_place(r, json, event));
+    return event->type == MYR_SCENE_CONTROL ? myr_read_control(r, json, event)
+                                            : myr_read_count(&r->json, myr_json_get(json, "focus"),
+                                                             0, MYR_MAX_FOCI - 1, &event->index);
   default:
     MYR_TRY(myr_require(&r->json, json, "area", &value));
     MYR_TRY(myr_read_area(&r->json, value, &event->area));
@@ -75,12 +83,15 @@ static uint64_t tick_at(const myr_scene *scene, double seconds) {
 
 static myr_status read_event(const myr_scene_reader *r, const myr_json *json,
                              myr_scene_event *event) {
-  static const char *const types[] = {"noise", "move", "resize", "terrain", "damage", NULL};
+  static const char *const types[] = {"noise",  "move",  "resize",  "terrain",
+                                      "damage", "focus", "control", NULL};
   static const char *const keys[][6] = {{"at", "every", "type", "position", "loudness", NULL},
                                         {"at", "every", "type", "actor", "position", NULL},
                                         {"at", "every", "type", "population", "count", NULL},
                                         {"at", "every", "type", "area", "material", NULL},
-                                        {"at", "every", "type", "area", "amount", NULL}};
+                                        {"at", "every", "type", "area", "amount", NULL},
+                                        {"at", "every", "type", "focus", "position", NULL},
+                                        {"at", "every", "type", "control", "position", NULL}};
   const myr_json *type_value, *at;
   uint32_t type = 0;
   double seconds = 0, every = 0;
@@ -138,6 +149,9 @@ static myr_status issue(const myr_scene *scene, const myr_scene_event *event) {
     return myr_member_teleport(world, myr_population_subject(world, event->population, 0), at);
   case MYR_SCENE_RESIZE: return myr_population_resize(world, event->population, event->count);
   case MYR_SCENE_DAMAGE: return myr_world_damage(world, event->area, event->amount);
+  case MYR_SCENE_FOCUS:
+    return myr_world_set_focus(world, event->index, event->has_position ? &at : NULL);
+  case MYR_SCENE_CONTROL: myr_use_control(scene, event->index, at); return MYR_OK;
   default: return myr_world_fill(world, event->area, event->material);
   }
 }

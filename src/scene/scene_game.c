@@ -46,6 +46,40 @@ myr_status myr_start_game(myr_scene_reader *r) {
   return myr_scene_blame(r, where, status, &r->cause);
 }
 
+myr_status myr_read_control(const myr_scene_reader *r, const myr_json *json,
+                            myr_scene_event *event) {
+  const myr_json *value;
+  const char *name = "";
+  MYR_TRY(myr_require(&r->json, json, "control", &value));
+  MYR_TRY(myr_read_name(&r->json, value, &name));
+  if (!myr_json_get(r->document, "game"))
+    return myr_reject(&r->json, value, "only a scene with a 'game' has controls");
+  myr_suggestion suggestion = myr_suggestion_make(name);
+  event->index = MYR_NONE;
+  for (uint32_t i = 0; i < r->game.control_count; i++) {
+    myr_suggestion_offer(&suggestion, r->game.controls[i].name);
+    event->index = strcmp(r->game.controls[i].name, name) == 0 ? i : event->index;
+  }
+  if (!r->game.name)
+    return MYR_OK;
+  if (event->index == MYR_NONE)
+    return myr_reject(&r->json, value, "the game has no control '%s'%s", name,
+                      myr_suggestion_hint(&suggestion));
+  if (r->game.controls[event->index].takes_point != event->has_position)
+    return myr_reject(&r->json, value, "the control '%s' %s 'position'", name,
+                      event->has_position ? "takes no" : "needs a");
+  return MYR_OK;
+}
+
+void myr_use_control(const myr_scene *scene, uint32_t index, myr_vec3 point) {
+  const myr_game *game = myr_world_game(scene->world);
+  if (!game || !game->control || index >= game->control_count)
+    return;
+  uint64_t mode = myr_float_mode_enter();
+  game->control(scene->world, index, point);
+  myr_float_mode_leave(mode);
+}
+
 void myr_tick_game(const myr_scene *scene) {
   const myr_game *game = myr_world_game(scene->world);
   if (!game || !game->tick)

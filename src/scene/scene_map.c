@@ -18,11 +18,14 @@ static myr_status read_letter(const myr_reader *in, const myr_json *value, char 
 /* By default a material costs the time that it takes to cross. */
 static myr_status read_material(const myr_reader *in, const myr_json *json,
                                 const char *const *names, myr_material_def *m) {
-  static const char *const keys[] = {"solid",      "cost",        "speed",  "danger",
-                                     "hit_points", "breaks_into", "letter", NULL};
-  const myr_json *solid = myr_json_get(json, "solid");
+  static const char *const keys[] = {"solid",       "cost",   "speed",      "danger", "hit_points",
+                                     "breaks_into", "letter", "unforeseen", NULL};
+  const myr_json *solid = myr_json_get(json, "solid"),
+                 *unforeseen = myr_json_get(json, "unforeseen");
   MYR_TRY(myr_expect_keys(in, json, keys));
   MYR_TRY(myr_expect(in, solid, MYR_JSON_BOOLEAN));
+  MYR_TRY(myr_expect(in, unforeseen, MYR_JSON_BOOLEAN));
+  m->unforeseen = unforeseen && unforeseen->number != 0;
   m->solid = solid ? solid->number != 0 : m->solid;
   MYR_TRY(myr_read_float(in, myr_json_get(json, "speed"), 0.05F, 10, &m->speed));
   m->cost = m->solid ? USUAL_DIG_COST : myr_max(1 / m->speed, 1);

@@ -4,6 +4,7 @@
 
 #include "brain/program.h"
 #include "route/walkers.h"
+#include "sense/feeler.h"
 
 /* Bits of a member's flags. */
 enum {
@@ -16,6 +17,13 @@ enum {
   MYR_MOVER_SHIFT = 5
 };
 
+/* A declared fact's values, by row. */
+typedef struct myr_fact_column {
+  void *data;
+  myr_fact_type type;
+  uint32_t stride;
+} myr_fact_column;
+
 /* What a task's batch has as its host, in a world. */
 typedef struct myr_task_host {
   myr_members members;
@@ -24,6 +32,11 @@ typedef struct myr_task_host {
   uint8_t *flags;
   struct myr_steered
       *steered; /* the running brain's, set before acting; NULL if it does not steer */
+  /* Likewise the running brain's: */
+  const myr_fact_column *facts;
+  float *blows; /* hit points for the wall ahead, which are dealt and zeroed when acting is over */
+  uint64_t *leaders; /* ids; NULL where the population has no leader_range */
+  float feeler, dig_rate;
   uint64_t seed, tick;
   bool has_tracks;    /* the running brain has more than one; set before acting */
   bool may_use_flows; /* some task of the game's needs MYR_CAPABILITY_FIELDS */
@@ -34,6 +47,12 @@ typedef struct myr_task_host {
 static inline uint64_t myr_task_bits(const myr_task_batch *batch, uint32_t index, uint32_t draw) {
   const myr_task_host *host = batch->host;
   return myr_random(host->seed, host->ids[batch->rows[index]], host->tick, batch->purpose + draw);
+}
+
+static inline myr_feeling myr_feel_ahead(const myr_task_host *host, uint32_t row) {
+  const myr_walkers *w = &host->walkers;
+  return myr_feel(w->ground, myr_walker_at(w, row), (myr_vec2){w->facing_x[row], w->facing_z[row]},
+                  w->radius[row], host->feeler);
 }
 
 static inline uint32_t myr_mover_track(const myr_task_host *host, uint32_t row) {
@@ -73,10 +92,12 @@ enum {
   MYR_NEEDS_ROUTES = 1,
   MYR_NEEDS_FLOWS = 2,
   MYR_NEEDS_STEERING = 4,
-  MYR_NEEDS_NEIGHBOURS = 8
+  MYR_NEEDS_NEIGHBOURS = 8,
+  MYR_NEEDS_BLOWS = 16
 };
 
 /* Each gives 0 for a node that is not its task. */
+uint32_t myr_dig_needs(const myr_bound_node *node);
 uint32_t myr_patrol_needs(const myr_bound_node *node);
 uint32_t myr_move_to_needs(const myr_bound_node *node);
 
@@ -90,5 +111,8 @@ myr_task_def myr_patrol_task(void);
 myr_task_def myr_move_to_task(myr_task_storage *storage, const char *const *materials);
 myr_task_def myr_flee_task(void);
 myr_task_def myr_retire_task(void);
+myr_task_def myr_dig_task(void);
+myr_task_def myr_remember_task(void);
+myr_task_def myr_follow_leader_task(void);
 
 #endif

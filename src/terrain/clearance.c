@@ -131,6 +131,8 @@ myr_status myr_terrain_add_body(myr_terrain *terrain, float radius, myr_error *e
 }
 
 myr_status myr_terrain_add_span(myr_terrain *terrain, uint32_t span, myr_error *error) {
+  if (terrain->foreseen)
+    MYR_TRY(myr_terrain_add_span(terrain->foreseen, span, error));
   myr_clearance **link = &terrain->clearances;
   while (*link && (*link)->span < span)
     link = &(*link)->wider;

@@ -34,6 +34,8 @@ static void set_cell(myr_terrain *terrain, int32_t x, int32_t z, uint8_t materia
     myr_bits_line(terrain->open, z)[x >> 6] ^= 1ULL << (x & 63);
   *changed = (myr_cell_range){myr_min_i32(changed->x0, x), myr_min_i32(changed->z0, z),
                               myr_max_i32(changed->x1, x), myr_max_i32(changed->z1, z)};
+  if (terrain->foreseen)
+    set_cell(terrain->foreseen, x, z, myr_foreseen_material(terrain, material), changed);
 }
 
 /* Returns whether any cell changed. */
@@ -42,6 +44,8 @@ static bool update_clearances(myr_terrain *terrain, myr_cell_range changed) {
     myr_clearance_update(terrain, c, changed);
     terrain->regions_stale = true;
   }
+  if (terrain->foreseen)
+    update_clearances(terrain->foreseen, changed);
   return changed.x1 != 0;
 }
 

@@ -21,6 +21,8 @@ static myr_status check_material(const myr_terrain *terrain, myr_material index,
     return myr_fail(error, MYR_INVALID,
                     "the first material must be 'ground', which is open, and the second 'wall', "
                     "which is solid");
+  if (index == MYR_GROUND && m->unforeseen)
+    return myr_fail(error, MYR_INVALID, "'ground' cannot be unforeseen");
   if (m->letter && (m->letter <= ' ' || m->letter > '~'))
     return myr_fail(error, MYR_INVALID, "the letter of '%s' must be printable ASCII", m->name);
   for (const myr_material_def *earlier = terrain->materials; earlier < m; earlier++)
@@ -63,6 +65,13 @@ myr_status myr_take_materials(myr_terrain *terrain, const myr_material_def *mate
   terrain->material_count = count;
   terrain->damage = breaks ? MYR_TAKE(&terrain->arena, uint16_t, myr_cell_count(terrain)) : NULL;
   return terrain->arena.failed ? myr_fail_memory(error, "a terrain") : MYR_OK;
+}
+
+uint8_t myr_foreseen_material(const myr_terrain *terrain, uint8_t material) {
+  for (uint32_t steps = 0; terrain->materials[material].unforeseen; steps++)
+    material = steps < terrain->material_count ? (uint8_t)terrain->materials[material].breaks_into
+                                               : (uint8_t)MYR_GROUND; /* they break in a circle */
+  return material;
 }
 
 const myr_material_def *myr_terrain_material(const myr_terrain *terrain, myr_material material) {

@@ -106,6 +106,12 @@ void myr_terrain_find_regions(myr_terrain *terrain) {
   for (myr_clearance *c = terrain->clearances; c && terrain->regions_stale; c = c->wider)
     myr_clearance_find_regions(terrain, c);
   terrain->regions_stale = false;
+  if (!terrain->foreseen)
+    return;
+  myr_terrain_find_regions(terrain->foreseen);
+  terrain->foreseen->edits =
+      terrain->edits; /* these two are saved, and the rest follows the cells */
+  terrain->foreseen->spans = terrain->spans;
 }
 
 uint32_t myr_region_of(const myr_clearance *clearance, myr_cell anchor) {

@@ -32,6 +32,24 @@ static myr_status check_def(const myr_terrain_def *def, myr_error *error) {
   return MYR_OK;
 }
 
+/* It starts as all ground, as the terrain does before its cells are set. */
+static myr_status add_foreseen(myr_terrain *terrain, myr_error *error) {
+  myr_material_def materials[MYR_MAX_MATERIALS];
+  myr_terrain_def def = myr_describe_map(terrain);
+  bool is_needed = false;
+  for (uint32_t i = 0; i < terrain->material_count; i++) {
+    materials[i] = terrain->materials[myr_foreseen_material(terrain, (uint8_t)i)];
+    materials[i].name = terrain->materials[i].name;
+    materials[i].solid |= i == MYR_WALL;
+    materials[i].letter = 0;
+    materials[i].hit_points = 0;
+    is_needed |= terrain->materials[i].unforeseen;
+  }
+  def.allocator = terrain->arena.allocator;
+  def.materials = materials;
+  return is_needed ? myr_terrain_create(&def, &terrain->foreseen, error) : MYR_OK;
+}
+
 static myr_status furnish(myr_terrain *terrain, const myr_terrain_def *def, myr_error *error) {
   MYR_TRY(myr_take_materials(terrain, def->materials, def->material_count, error));
   MYR_TRY(myr_check_cells(terrain, def->cells, error));
@@ -45,6 +63,7 @@ static myr_status furnish(myr_terrain *terrain, const myr_terrain_def *def, myr_
   for (int32_t z = 1; z <= terrain->depth; z++)
     for (int32_t word = 0; word <= terrain->width >> 6; word++)
       myr_bits_line(terrain->open, z)[word] = myr_bits_between(word, 1, terrain->width);
+  MYR_TRY(add_foreseen(terrain, error));
   if (def->cells)
     myr_terrain_replace(terrain, def->cells, NULL);
   return myr_terrain_add_body(terrain, 0, error);
@@ -94,8 +113,10 @@ myr_status myr_terrain_copy(const myr_terrain *terrain, const myr_allocator *all
 }
 
 void myr_terrain_destroy(myr_terrain *terrain) {
-  if (terrain)
-    myr_arena_free(&terrain->arena);
+  if (!terrain)
+    return;
+  myr_terrain_destroy(terrain->foreseen);
+  myr_arena_free(&terrain->arena);
 }
 
 uint32_t myr_terrain_width(const myr_terrain *terrain) {

@@ -68,6 +68,8 @@ struct myr_terrain {
   uint64_t spans;            /* bit span - 1 for each in use; a load can leave others idle */
   uint32_t edits;
   bool regions_stale;
+  /* The same ground without the unforeseen materials, kept in step; NULL if there are none. */
+  struct myr_terrain *foreseen;
 };
 
 static inline myr_vec2 myr_to_grid(const myr_terrain *terrain, myr_vec2 p) {
@@ -134,6 +136,9 @@ static inline float myr_anchor_cost(const myr_terrain *terrain, uint32_t span, i
 /* materials.c */
 myr_status myr_take_materials(myr_terrain *terrain, const myr_material_def *materials,
                               uint32_t count, myr_error *error);
+
+/* What stands in its place on the foreseen terrain. */
+uint8_t myr_foreseen_material(const myr_terrain *terrain, uint8_t material);
 
 /* terrain.c */
 myr_status myr_check_cells(const myr_terrain *terrain, const uint8_t *cells, myr_error *error);

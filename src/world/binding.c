@@ -4,21 +4,24 @@
 
 #include <string.h>
 
-enum { BUILTIN_TASKS = 5 };
-
 static myr_status bind_with_builtins(const myr_brain *brain, myr_program_def def,
                                      const myr_terrain *terrain, bool has_body,
                                      myr_program **program, myr_error *error) {
   const char *const *materials = terrain ? terrain->material_names : NULL;
   myr_task_storage move_to, steer;
-  myr_task_def tasks[BUILTIN_TASKS] = {myr_patrol_task(), myr_move_to_task(&move_to, materials),
-                                       myr_flee_task(), myr_retire_task(),
-                                       myr_steer_task(&steer, materials)};
-  for (uint32_t i = 0; !has_body && i < BUILTIN_TASKS; i++)
+  myr_task_def tasks[] = {myr_patrol_task(),
+                          myr_move_to_task(&move_to, materials),
+                          myr_flee_task(),
+                          myr_retire_task(),
+                          myr_steer_task(&steer, materials),
+                          myr_dig_task(),
+                          myr_remember_task(),
+                          myr_follow_leader_task()};
+  for (uint32_t i = 0; !has_body && i < MYR_COUNT_OF(tasks); i++)
     tasks[i].start = tasks[i].step = tasks[i].cancel = NULL;
   def.size = sizeof def;
   def.host_tasks = tasks;
-  def.host_task_count = BUILTIN_TASKS;
+  def.host_task_count = MYR_COUNT_OF(tasks);
   return myr_program_bind(brain, &def, program, error);
 }
 
@@ -53,7 +56,10 @@ static myr_status bind_program(const myr_population *p, const myr_brain *brain,
   memcpy(facts, myr_builtin_facts, count * sizeof *facts);
   for (uint32_t i = 0; i < world->population_count; i++)
     if (world->populations[i]->is_actor)
-      facts[count++] = (myr_fact_def){world->populations[i]->def.name, MYR_FACT_SUBJECT};
+      facts[count++] = (myr_fact_def){world->populations[i]->def.name, MYR_FACT_SUBJECT, 0};
+  for (uint32_t i = myr_first_hideable_point; i < myr_builtin_fact_count; i++)
+    for (uint32_t k = myr_builtin_fact_count; k < count; k++)
+      facts[i].name = strcmp(facts[i].name, facts[k].name) == 0 ? "" : facts[i].name;
   myr_program_def def = {.allocator = world->def.allocator,
                          .tasks = p->wrapped_tasks,
                          .task_count = p->def.task_count,
@@ -99,7 +105,8 @@ static myr_status bind_fact(const myr_population *p, myr_binding *b, uint32_t in
                             myr_fact_source *source, myr_error *error) {
   const myr_fact_info *info = &b->program->facts[index];
   myr_fact_binding *fact = &b->facts[index];
-  *fact = (myr_fact_binding){.population = p, .builtin = MYR_NONE, .actor = info->initial_actor};
+  *fact = (myr_fact_binding){
+      .population = p, .binding = b, .builtin = MYR_NONE, .actor = info->initial_actor};
   *source = (myr_fact_source){.read = myr_read_fact, .context = fact};
   if (info->origin != MYR_FROM_BRAIN) {
     if (info->host_index < myr_builtin_fact_count)
@@ -114,6 +121,7 @@ static myr_status bind_fact(const myr_population *p, myr_binding *b, uint32_t in
       return myr_fail_memory(error, "a population's facts");
     fact->column = &b->table.columns[b->table.count - 1];
   }
+  b->fact_columns[index] = (myr_fact_column){fact->column->data, info->type, fact->column->stride};
   if (info->type != MYR_FACT_SUBJECT) /* a subject's position has to be looked up */
     *source = (myr_fact_source){.data = fact->column->data, .stride = fact->column->stride};
   return MYR_OK;
@@ -137,10 +145,13 @@ static myr_status furnish(myr_population *p, myr_binding *b, myr_error *error) {
   myr_fact_source *sources = MYR_TAKE(arena, myr_fact_source, program->fact_count);
   float *unset = MYR_TAKE(arena, float, 1);
   b->facts = MYR_TAKE(arena, myr_fact_binding, program->fact_count);
+  b->fact_columns = MYR_TAKE(arena, myr_fact_column, program->fact_count);
   b->parameters = MYR_TAKE(arena, float, program->parameter_count);
   b->shared = MYR_TAKE(arena, float, program->parameter_count);
   b->overrides = MYR_TAKE(arena, float *, program->parameter_count);
   b->initials = MYR_TAKE(arena, const void *, p->def.column_count);
+  b->needs = myr_needs_of(p, program);
+  b->blows = b->needs & MYR_NEEDS_BLOWS ? MYR_TAKE(arena, float, p->def.capacity) : NULL;
   b->table.capacity = program->fact_count + 2; /* so that columns never move */
   b->table.columns = MYR_TAKE(arena, myr_column, b->table.capacity);
   myr_column column = {
@@ -160,7 +171,6 @@ static myr_status furnish(myr_population *p, myr_binding *b, myr_error *error) {
     b->parameters[i] = program->parameters[i].value;
     b->shared[i] = *unset;
   }
-  b->needs = myr_needs_of(p, program);
   if (b->needs & MYR_NEEDS_STEERING)
     MYR_TRY(add_steering(p, b, error));
   b->minds = (myr_minds){.size = sizeof b->minds,

@@ -6,6 +6,8 @@
 
 extern const myr_fact_def myr_builtin_facts[];
 extern const uint32_t myr_builtin_fact_count;
+/* An actor's name hides the points from this one on, so that a new one breaks no scene. */
+extern const uint32_t myr_first_hideable_point;
 
 /* A built-in fact's value for a member that is at home, with no goal, and has sensed nothing. */
 float myr_bodiless_value(const char *fact);

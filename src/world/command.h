@@ -26,6 +26,7 @@ typedef enum myr_command_type {
   MYR_COMMAND_PARAMETER,
   MYR_COMMAND_FORCE,
   MYR_COMMAND_DAMAGE,
+  MYR_COMMAND_FOCUS,
   MYR_COMMAND_TYPES
 } myr_command_type;
 
@@ -54,6 +55,7 @@ typedef enum myr_command_scope {
 static inline myr_command_scope myr_scope_of(const myr_command *c) {
   switch (c->type) {
   case MYR_COMMAND_NOISE:
+  case MYR_COMMAND_FOCUS:
   case MYR_COMMAND_DAMAGE:
   case MYR_COMMAND_FILL: return MYR_FOR_WORLD;
   case MYR_COMMAND_RESIZE:

@@ -314,6 +314,13 @@ myr_status myr_world_noise(myr_world *world, myr_noise noise) {
                                           .point = noise.position});
 }
 
+myr_status myr_world_set_focus(myr_world *world, uint32_t focus, const myr_vec3 *position) {
+  MYR_TRY(myr_refuse_in_parallel(world));
+  MYR_TRY(myr_check_range(focus, 0, MYR_MAX_FOCI - 1, "a focus's number", &world->error));
+  return enqueue_point(world, (myr_command){.type = MYR_COMMAND_FOCUS, .index = focus}, position,
+                       "the focus");
+}
+
 static myr_status for_terrain(myr_world *world, myr_area area, myr_command command) {
   MYR_TRY(myr_refuse_in_parallel(world));
   if (!world->terrain)

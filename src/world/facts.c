@@ -1,4 +1,5 @@
 /* The built-in facts. Each is worked out from a member's columns when a brain asks for it. */
+#include "brain/evaluate.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -14,27 +15,64 @@ enum {
   DANGER,
   TRAPPED,
   COLLISION_AHEAD,
+  HAS_LEADER,
+  BUMPED,
+  WALL_AHEAD,
+  SURPRISE_AHEAD,
+  DANGER_AHEAD,
+  TIER,
+  DISTANCE, /* these four take points */
+  SEES,
+  KNOWN,
+  SAME,
   GOAL,
   HOME,
   NOISE,
   TARGET,
-  BEST_TARGET
+  BEST_TARGET,
+  LEADER,
+  OBSTACLE
 };
 
+#define NUMBER(name)                                                                               \
+  { name, MYR_FACT_NUMBER, 0 }
+
 const myr_fact_def myr_builtin_facts[] = {
-    {"target_seen", MYR_FACT_NUMBER},   {"target_distance", MYR_FACT_NUMBER},
-    {"target_age", MYR_FACT_NUMBER},    {"noise_heard", MYR_FACT_NUMBER},
-    {"has_goal", MYR_FACT_NUMBER},      {"goal_distance", MYR_FACT_NUMBER},
-    {"home_distance", MYR_FACT_NUMBER}, {"danger", MYR_FACT_NUMBER},
-    {"trapped", MYR_FACT_NUMBER},       {"collision_ahead", MYR_FACT_NUMBER},
-    {"goal", MYR_FACT_POINT},           {"home", MYR_FACT_POINT},
-    {"noise", MYR_FACT_POINT},          {"target", MYR_FACT_SUBJECT},
-    {"best_target", MYR_FACT_POINT},
+    NUMBER("target_seen"),
+    NUMBER("target_distance"),
+    NUMBER("target_age"),
+    NUMBER("noise_heard"),
+    NUMBER("has_goal"),
+    NUMBER("goal_distance"),
+    NUMBER("home_distance"),
+    NUMBER("danger"),
+    NUMBER("trapped"),
+    NUMBER("collision_ahead"),
+    NUMBER("has_leader"),
+    NUMBER("bumped"),
+    NUMBER("wall_ahead"),
+    NUMBER("surprise_ahead"),
+    NUMBER("danger_ahead"),
+    NUMBER("tier"),
+    {"distance", MYR_FACT_NUMBER, 1},
+    {"sees", MYR_FACT_NUMBER, 1},
+    {"known", MYR_FACT_NUMBER, 1},
+    {"same", MYR_FACT_NUMBER, 2},
+    {"goal", MYR_FACT_POINT, 0},
+    {"home", MYR_FACT_POINT, 0},
+    {"noise", MYR_FACT_POINT, 0},
+    {"target", MYR_FACT_SUBJECT, 0},
+    {"best_target", MYR_FACT_POINT, 0},
+    {"leader", MYR_FACT_SUBJECT, 0},
+    {"obstacle", MYR_FACT_POINT, 0},
 };
+const uint32_t myr_first_hideable_point = BEST_TARGET;
 const uint32_t myr_builtin_fact_count = MYR_COUNT_OF(myr_builtin_facts);
 
 float myr_bodiless_value(const char *fact) {
   static const uint32_t far_off[] = {TARGET_DISTANCE, TARGET_AGE, GOAL_DISTANCE};
+  if (strncmp(fact, "distance(", strlen("distance(")) == 0)
+    return MYR_VERY_LARGE;
   for (uint32_t i = 0; i < MYR_COUNT_OF(far_off); i++)
     if (strcmp(myr_builtin_facts[far_off[i]].name, fact) == 0)
       return MYR_VERY_LARGE;
@@ -74,6 +112,13 @@ static float ground_distance(const myr_population *p, uint32_t row, myr_vec3 to)
   return isnan(to.x) ? MYR_VERY_LARGE : myr_length(to.x - p->x[row], to.z - p->z[row]);
 }
 
+static float felt(const myr_population *p, uint32_t builtin, uint32_t row) {
+  myr_feeling ahead = myr_feel_ahead(&p->host, row);
+  return builtin == DANGER_AHEAD
+             ? ahead.danger
+             : myr_truth(ahead.wall && (builtin == WALL_AHEAD || ahead.wall->unforeseen));
+}
+
 static MYR_FORCE_INLINE float number_of(const myr_population *p, uint32_t builtin, uint32_t row) {
   const myr_sighting *target = builtin <= TARGET_AGE ? target_of(p, row) : NULL;
   const myr_terrain *terrain = p->world->terrain;
@@ -88,6 +133,12 @@ static MYR_FORCE_INLINE float number_of(const myr_population *p, uint32_t builti
     return terrain ? myr_material_under(terrain, myr_flat(myr_position(p, row)))->danger : 0;
   case TRAPPED: return myr_truth(terrain && !myr_is_open(terrain, myr_flat(myr_position(p, row))));
   case COLLISION_AHEAD: return myr_truth(steering_found(p, row, MYR_COLLISION_AHEAD));
+  case HAS_LEADER: return myr_truth(myr_leader_row(p, row) != MYR_NONE);
+  case BUMPED: return myr_truth(p->touched[row] & MYR_TOUCHES_WALL);
+  case WALL_AHEAD:
+  case SURPRISE_AHEAD:
+  case DANGER_AHEAD: return felt(p, builtin, row);
+  case TIER: return p->tiers[row];
   case HAS_GOAL: return myr_truth(!isnan(p->goal[row].x));
   case GOAL_DISTANCE: return ground_distance(p, row, p->goal[row]);
   default: return ground_distance(p, row, p->home[row]);
@@ -101,6 +152,15 @@ static myr_place place_of_subject(const myr_world *world, myr_subject subject) {
   return (myr_place){myr_position(world->slots[subject.population].population, row), true, subject};
 }
 
+static myr_place place_of_obstacle(const myr_population *p, uint32_t row) {
+  myr_feeling ahead = myr_feel_ahead(&p->host, row);
+  if (!ahead.wall)
+    return (myr_place){0};
+  myr_vec2 middle = myr_from_grid(
+      p->world->terrain, (myr_vec2){(float)ahead.cell.x + 0.5F, (float)ahead.cell.z + 0.5F});
+  return (myr_place){.position = {middle.x, p->y[row], middle.z}, .known = true};
+}
+
 static myr_place place_of(const myr_fact_binding *fact, uint32_t row) {
   const myr_population *p = fact->population;
   if (fact->column)
@@ -109,6 +169,12 @@ static myr_place place_of(const myr_fact_binding *fact, uint32_t row) {
     return fact->named
                ? place_of_subject(p->world, myr_members_subject(&fact->named->host.members, 0))
                : (myr_place){0};
+  if (fact->builtin == OBSTACLE)
+    return place_of_obstacle(p, row);
+  uint32_t leader = fact->builtin == LEADER ? myr_leader_row(p, row) : MYR_NONE;
+  if (leader != MYR_NONE)
+    return (myr_place){myr_position(p, leader), true,
+                       myr_subject_of(p->world, p->host.ids[leader])};
   if (fact->builtin == BEST_TARGET && steering_found(p, row, MYR_HAS_BEST_TARGET)) {
     myr_vec2 at = p->binding->steered[row].best_target;
     return (myr_place){.position = {at.x, p->y[row], at.z}, .known = true};
@@ -133,13 +199,51 @@ static void read_points(const myr_fact_binding *fact, const uint32_t *rows, uint
   }
 }
 
+static bool is_in_sight(const myr_population *p, uint32_t row, myr_subject subject) {
+  uint64_t id = subject.generation ? myr_id_of(subject) : 0;
+  for (uint32_t i = 0; p->sight && id && i < p->def.memory_capacity; i++) {
+    const myr_sighting *seen = &p->observers.memory[(size_t)row * p->def.memory_capacity + i];
+    if (seen->id == id)
+      return seen->time == p->observers.looked[row];
+  }
+  return false;
+}
+
+static bool are_same(const myr_place *a, const myr_place *b) {
+  return a->known && b->known && myr_subject_equal(a->subject, b->subject) &&
+         (a->subject.generation || myr_distance3_squared(a->position, b->position) == 0);
+}
+
+static void read_calls(const myr_fact_binding *fact, const uint32_t *points, const uint32_t *rows,
+                       uint32_t count, float *out) {
+  enum { RUN = 32 };
+  const myr_binding *b = fact->binding;
+  myr_place places[2][RUN];
+  for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t k = 0; i % RUN == 0 && k <= (fact->builtin == SAME); k++)
+      myr_read_places(b->program, &b->minds, points[k], rows + i, myr_min_u32(count - i, RUN),
+                      places[k]);
+    const myr_place *place = &places[0][i % RUN];
+    switch (fact->builtin) {
+    case DISTANCE:
+      out[i] = place->known ? ground_distance(fact->population, rows[i], place->position)
+                            : MYR_VERY_LARGE;
+      break;
+    case SEES: out[i] = myr_truth(is_in_sight(fact->population, rows[i], place->subject)); break;
+    case KNOWN: out[i] = myr_truth(place->known); break;
+    default: out[i] = myr_truth(are_same(place, &places[1][i % RUN]));
+    }
+  }
+}
+
 void myr_read_fact(void *context, uint32_t fact, const uint32_t *rows, uint32_t count, void *out) {
-  (void)fact;
   const myr_fact_binding *binding = context;
   uint32_t builtin = binding->builtin;
-  if (builtin < GOAL)
+  if (builtin < DISTANCE)
     for (uint32_t i = 0; i < count; i++)
       ((float *)out)[i] = number_of(binding->population, builtin, rows[i]);
+  else if (builtin < GOAL)
+    read_calls(binding, binding->binding->program->facts[fact].points, rows, count, out);
   else if (builtin < TARGET)
     read_points(binding, rows, count, out);
   else

@@ -82,12 +82,17 @@ void myr_dig(myr_population *p) {
   }
 }
 
-static bool has_any_within(const float *x, const float *z, size_t count, myr_vec2 low,
-                           myr_vec2 high) {
-  int32_t any = 0;
-  for (size_t i = 0; i < count; i++)
-    any |= (x[i] >= low.x) & (x[i] <= high.x) & (z[i] >= low.z) & (z[i] <= high.z);
-  return any;
+void myr_deal_blows(myr_population *p) {
+  float *blows = p->binding->blows;
+  for (uint32_t i = 0; blows && i < p->admitted_count; i++) {
+    uint32_t row = p->admitted[i];
+    if (blows[row] == 0)
+      continue;
+    myr_feeling ahead = myr_feel_ahead(&p->host, row); /* an earlier blow may have broken it */
+    if (ahead.wall && myr_is_inside(p->world->terrain, ahead.cell.x, ahead.cell.z))
+      myr_hit_cell(p->world, p->host.ids[row], ahead.cell, blows[row]);
+    blows[row] = 0;
+  }
 }
 
 /* `before` is the terrain with the walls that it had. */
@@ -99,8 +104,8 @@ static void free_buried(myr_population *p, const myr_terrain *before) {
            high = myr_from_grid(terrain, (myr_vec2){(float)cells.x1 + 2, (float)cells.z1 + 2});
   for (uint32_t row = 0; row < myr_live(p); row++) {
     myr_vec2 at = {p->x[row], p->z[row]}, out;
-    if (row % RUN == 0 &&
-        !has_any_within(p->x + row, p->z + row, myr_min_u32(myr_live(p) - row, RUN), low, high)) {
+    if (row % RUN == 0 && !myr_has_any_within(p->x + row, p->z + row,
+                                              myr_min_u32(myr_live(p) - row, RUN), low, high)) {
       row += RUN - 1;
       continue;
     }

@@ -6,7 +6,8 @@ uint32_t myr_needs_of(const myr_population *p, const myr_program *program) {
       (p->def.task_count ? MYR_NEEDS_ROUTES : 0U) | (p->host.may_use_flows ? MYR_NEEDS_FLOWS : 0U);
   for (const myr_bound_node *node = program->nodes; node < program->nodes + program->node_count;
        node++)
-    needs |= myr_patrol_needs(node) | myr_move_to_needs(node) | myr_steer_needs(node);
+    needs |= myr_patrol_needs(node) | myr_move_to_needs(node) | myr_steer_needs(node) |
+             myr_dig_needs(node);
   /* With no terrain, the host's routes stand in for fields. */
   return needs | (needs & MYR_NEEDS_FLOWS && !p->world->terrain ? MYR_NEEDS_ROUTES : 0U);
 }

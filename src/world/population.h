@@ -32,6 +32,7 @@ typedef struct myr_population myr_population;
 /* Where one of the program's facts comes from. */
 typedef struct myr_fact_binding {
   const myr_population *population;
+  const struct myr_binding *binding;
   uint32_t builtin;            /* or MYR_NONE */
   myr_column *column;          /* of a declared fact */
   const char *actor;           /* the actor that it names, or starts as */
@@ -62,8 +63,10 @@ typedef struct myr_binding {
   float **overrides;
   myr_column_table table; /* the states, the facts that the game gave no column, and `steered` */
   myr_steered *steered;   /* NULL if the brain does not steer */
-  uint32_t needs;         /* MYR_NEEDS_ bits */
-  const void **initials;  /* for each of the game's columns, what this brain would start it at */
+  myr_fact_column *fact_columns; /* for the tasks that write facts */
+  float *blows;                  /* see myr_task_host; NULL if the brain does not dig */
+  uint32_t needs;                /* MYR_NEEDS_ bits */
+  const void **initials; /* for each of the game's columns, what this brain would start it at */
 } myr_binding;
 
 /* Everything about a population but its arrays. Plain data, with no padding. */
@@ -109,13 +112,15 @@ struct myr_population {
   myr_time *due, *served;
   uint32_t *heard_sequence;
   uint8_t *touched; /* in the tick before */
+  uint8_t *tiers;
 
   /* Scratch, within a tick: */
   uint32_t *admitted, admitted_count;
   uint8_t *touches;
   uint32_t *touched_body;
   uint32_t routes_scanned;
-  myr_rows acting; /* the job under way, while the world is tapped */
+  uint32_t *buckets, *bucket_starts, *by_bucket; /* for finding leaders */
+  myr_rows acting;                               /* the job under way, while the world is tapped */
 };
 
 /* The brain that the population will have when a command given now has its turn. */

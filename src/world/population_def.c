@@ -29,6 +29,10 @@ static myr_population_def swarm_defaults(void) {
       .route_capacity = MYR_UNLIMITED,
       .route_points = 12,
       .layers = 1,
+      .tiers = {25, 60, 2},
+      .mid_slowdown = 2,
+      .far_slowdown = 4,
+      .feeler = 1,
       .events = ~(uint32_t)MYR_EVENT_BUMPED_BODY};
 }
 
@@ -131,6 +135,18 @@ static myr_status check_members(const myr_population_def *def, const myr_terrain
   return check_trait(&def->hearing, 0, MYR_MAX_COORDINATE, "hearing", error);
 }
 
+static myr_status check_tiers(const myr_population_def *def, myr_error *error) {
+  const myr_tier_limits *limits = &def->tiers;
+  MYR_TRY(myr_check_range(limits->near_end, 0, MYR_MAX_COORDINATE, "the near tier's end", error));
+  MYR_TRY(myr_check_range(limits->mid_end, limits->near_end, MYR_MAX_COORDINATE,
+                          "the mid tier's end", error));
+  MYR_TRY(myr_check_range(limits->hysteresis, 0, MYR_MAX_COORDINATE, "hysteresis", error));
+  /* So that no interval comes near the clock's half turn of 10 hours. */
+  double most = 14400 / myr_max(def->think_interval, 14.4F);
+  MYR_TRY(myr_check_range(def->mid_slowdown, 1, most, "mid_slowdown", error));
+  return myr_check_range(def->far_slowdown, 1, most, "far_slowdown", error);
+}
+
 myr_status myr_check_population_def(const myr_population_def *def, const myr_terrain *terrain,
                                     myr_error *error) {
   if (!def->name || !*def->name || strlen(def->name) > MYR_MAX_NAME)
@@ -143,6 +159,9 @@ myr_status myr_check_population_def(const myr_population_def *def, const myr_ter
   MYR_TRY(myr_check_task_table(def->tasks, def->task_count, error));
   MYR_TRY(myr_check_range(def->dig_rate, 0, 1e9, "dig_rate", error));
   MYR_TRY(myr_check_range(def->think_interval, 0, 3600, "think_interval", error));
+  MYR_TRY(check_tiers(def, error));
+  MYR_TRY(myr_check_range(def->feeler, 0, 100, "feeler", error));
+  MYR_TRY(myr_check_range(def->leader_range, 0, 1000, "leader_range", error));
   MYR_TRY(myr_check_range(def->memory_capacity, 1, MYR_MAX_MEMORY, "memory_capacity", error));
   MYR_TRY(
       myr_check_range(def->avoidance, MYR_AVOID_NONE, MYR_AVOID_ANTICIPATE, "avoidance", error));

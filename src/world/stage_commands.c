@@ -15,6 +15,10 @@ static void teleport(myr_population *p, uint32_t row, myr_vec3 to) {
 }
 
 static void apply_to_world(myr_world *world, const myr_command *c) {
+  if (c->type == MYR_COMMAND_FOCUS) {
+    myr_apply_focus(world, c);
+    return;
+  }
   if (c->type != MYR_COMMAND_NOISE) {
     myr_apply_edit(world, c);
     return;
@@ -87,7 +91,13 @@ static void set_parameter(const myr_population *p, uint32_t row, const myr_comma
 static void force_state(myr_population *p, uint32_t row, uint32_t state) {
   const myr_binding *b = p->binding;
   myr_minds minds = myr_minds_of(p, b);
-  if (myr_program_force(b->program, &minds, row, state, p->state.now, NULL) != MYR_OK) {
+  const char *path = b->program->states[state].info.path;
+  /* Machines in different branches of a tree may have the same paths. */
+  while (state < b->program->state_count &&
+         (strcmp(b->program->states[state].info.path, path) != 0 ||
+          myr_program_force(b->program, &minds, row, state, p->state.now, NULL) != MYR_OK))
+    state++;
+  if (state == b->program->state_count) {
     p->world->stats.commands_dropped++;
     return;
   }

@@ -1,10 +1,11 @@
-/* The second stage: takes a snapshot of everybody who can be seen. */
+/* The second stage: sorts members into tiers, and takes a snapshot of everybody who can be seen. */
 #include "space/spatial_hash.h"
 #include "world/world.h"
 
 void myr_stage_index(myr_world *world) {
   myr_spatial_hash *hash = world->targets;
   uint32_t count = 0, most_observers = 0;
+  myr_sort_into_tiers(world);
   if (!hash)
     return;
   for (uint32_t i = 0; i < world->population_count; i++) {

@@ -53,10 +53,12 @@ static void run_waves(wave w, uint32_t total, myr_range_fn *work, bool parallel,
 /* A member that was on time counts from its due time, so the mean interval is the one asked for. */
 static void schedule_next(const myr_population *p, const uint32_t *rows, uint32_t count) {
   const myr_world *world = p->world;
-  myr_time now = p->state.now, interval = myr_time_from_seconds(p->def.think_interval);
+  myr_time now = p->state.now, intervals[MYR_TIER_FAR + 1];
+  myr_tier_intervals(p, intervals);
   uint64_t draw = myr_draw(world, 0, MYR_DRAW_DUE);
   for (uint32_t i = 0; i < count; i++) {
     uint32_t row = rows[i];
+    myr_time interval = intervals[world->foci.in_use ? p->tiers[row] : MYR_TIER_NEAR];
     myr_time from = now - p->due[row] < world->dt ? p->due[row] : now;
     myr_time next = from + myr_jitter(interval, (uint32_t)myr_mix(draw, p->host.ids[row]));
     p->due[row] = interval <= world->dt || myr_time_reached(now, next) ? now + 1 : next;
@@ -171,6 +173,8 @@ void myr_stage_act(myr_world *world) {
     if (!p->admitted_count)
       continue;
     p->host.steered = p->binding->steered;
+    p->host.facts = p->binding->fact_columns;
+    p->host.blows = p->binding->blows;
     p->host.has_tracks = p->binding->program->mind.track_count > 1;
     /* What the game's tasks do is recorded in order, so then they stay on one thread. */
     bool is_tapped = myr_is_tapped(world) && (p->def.task_count || world->game_has_run);
@@ -178,5 +182,7 @@ void myr_stage_act(myr_world *world) {
               p->admitted_count, is_tapped ? act_range_tapped : act_range,
               p->binding->program->thread_safe, is_tapped ? NULL : &world->def.jobs);
     finish_acting(p);
+    myr_deal_blows(p);
   }
+  myr_finish_edits(world);
 }

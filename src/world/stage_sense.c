@@ -159,6 +159,7 @@ void myr_stage_sense(myr_world *world) {
     note_worst(&world->stats.worst_decision_lateness, p->state.admission.worst_lateness);
     myr_count_scanned(p, &p->state.think_scanned, p->state.admission.scanned);
     listen(p);
+    myr_sense_leaders(p);
   }
 }
 

@@ -85,6 +85,11 @@ static void visit_shared(const myr_world *world, myr_visitor *visitor) {
                                      {0}};
   const myr_world_def *def = &world->def;
   MYR_VISIT(visitor, "world", MYR_PART_CLOCK, fields, &world->state);
+  static const myr_field focus_fields[] = {
+      MYR_WHOLE(myr_foci, in_use, (1 << MYR_MAX_FOCI) - 1),
+      MYR_FLOATS(myr_foci, points, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE),
+      {0}};
+  MYR_VISIT(visitor, "foci", MYR_PART_CLOCK, focus_fields, &world->foci);
   MYR_VISIT(visitor, "dt", MYR_PART_CLOCK, myr_any_bytes, &world->dt);
   MYR_VISIT(visitor, "seed", MYR_PART_CLOCK, myr_any_bytes, &def->seed);
   MYR_VISIT(visitor, "budgets", MYR_PART_CLOCK, myr_any_bytes, &def->budgets);
@@ -118,6 +123,8 @@ void myr_visit_world(const myr_world *world, myr_visitor *visitor) {
 }
 
 void myr_settle_world(myr_world *world) {
+  if (world->terrain)
+    myr_terrain_find_regions(world->terrain); /* which hands its counts on to the foreseen one */
   myr_flow_pool_settle(&world->flows);
   if (world->state.searcher)
     myr_pathfinder_reindex(world->pathfinder);

@@ -67,6 +67,8 @@ static void explain_task(const myr_population *p, uint32_t row, const myr_mind *
   } else if (task.result != MYR_RUNNING) {
     myr_text_add(text, "its task '%s' has %s", node->info.name,
                  task.result == MYR_FAILED ? "failed" : "succeeded");
+  } else if (myr_dig_needs(node)) {
+    myr_text_add(text, "it is digging through a wall");
   } else if (myr_is_steer_node(node)) {
     myr_vec2 velocity = p->binding->steered[row].velocity;
     myr_text_add(text, "%s",

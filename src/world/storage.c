@@ -1,5 +1,6 @@
 /* A population's columns. */
 #include "base/simd.h"
+#include "space/cell_sort.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -75,6 +76,7 @@ static const myr_field units[] = {{"", 0, 0, MYR_FIELD_FLOATS, -1.01F, 1.01F}, {
 static const myr_field pack_tags[] = {{"", 0, 0, MYR_FIELD_FLOATS, -(1 << 24), 1 << 24}, {0}};
 static const myr_field points[] = {{"", 0, 0, MYR_FIELD_POINT, 0, 0}, {0}};
 static const myr_field statuses[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_WALK_NO_DESTINATION}, {0}};
+static const myr_field tiers[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_TIER_FAR}, {0}};
 static const myr_field requests[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_FLOW_WANTED}, {0}};
 
 static const myr_field sighting[] = {
@@ -120,6 +122,7 @@ static void add_body_columns(myr_population *p) {
   ADD(p->home, "home", WALKS, positions);
   ADD(p->goal, "goal", WALKS, points);
   ADD(p->noise, "noise", SENSES, points);
+  m->tiers = ADD(p->tiers, "tier", SCHEDULE, tiers);
   ADD(p->due, "due", SCHEDULE, myr_any_bytes);
   ADD(p->served, "served", SCHEDULE, myr_any_bytes);
   ADD(p->heard_sequence, "heard_sequence", SENSES, myr_any_bytes);
@@ -128,7 +131,11 @@ static void add_body_columns(myr_population *p) {
 static void add_walker_columns(myr_population *p) {
   myr_members *m = &p->host.members;
   myr_walkers *w = &p->host.walkers;
-  *w = (myr_walkers){.terrain = p->world->terrain,
+  const myr_terrain *terrain = p->world->terrain;
+  *w = (myr_walkers){.terrain = terrain && terrain->foreseen && p->def.ignores_unforeseen
+                                    ? terrain->foreseen
+                                    : terrain,
+                     .ground = terrain,
                      .flows = &p->world->flows,
                      .tick_length = &p->world->dt,
                      .digs = p->def.dig_rate > 0 && p->world->terrain && p->world->terrain->damage,
@@ -184,6 +191,14 @@ static void add_sight_columns(myr_population *p) {
     p->table.columns[p->table.count - 1].repeats = p->def.memory_capacity - 1;
 }
 
+static void add_leader_columns(myr_population *p) {
+  uint32_t capacity = p->def.capacity;
+  ADD(p->host.leaders, "leader", SENSES, myr_any_bytes);
+  p->buckets = MYR_TAKE(&p->arena, uint32_t, capacity);
+  p->by_bucket = MYR_TAKE(&p->arena, uint32_t, capacity);
+  p->bucket_starts = MYR_TAKE(&p->arena, uint32_t, myr_bucket_count(capacity) + 2);
+}
+
 void myr_reserve_storage(myr_population *p, uint32_t first_generation) {
   uint32_t capacity = p->def.capacity;
   add_game_columns(p);
@@ -191,6 +206,10 @@ void myr_reserve_storage(myr_population *p, uint32_t first_generation) {
   add_walker_columns(p);
   if (p->def.sees)
     add_sight_columns(p);
+  if (p->def.leader_range > 0)
+    add_leader_columns(p);
+  p->host.feeler = p->def.feeler;
+  p->host.dig_rate = p->def.dig_rate;
   if (p->def.avoidance == MYR_AVOID_NONE) /* the others borrow from the crowd */
     p->admitted = MYR_TAKE(&p->arena, uint32_t, capacity + 1);
   p->touches = MYR_TAKE(&p->arena, uint8_t, capacity + MYR_MAX_LANES);

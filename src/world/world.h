@@ -45,6 +45,11 @@ typedef struct myr_world_state {
   uint32_t pack_sizes[MYR_PACK_SIZES];
 } myr_world_state;
 
+typedef struct myr_foci {
+  uint32_t in_use; /* a bit each */
+  myr_vec3 points[MYR_MAX_FOCI];
+} myr_foci;
+
 enum { MYR_MINDS_A_JOB = 512, MYR_JOBS_A_WAVE = 20 };
 
 struct myr_world {
@@ -53,6 +58,7 @@ struct myr_world {
   myr_world_def def; /* its allocator counts, and passes on to the host's */
   uint32_t tag;      /* in every id of this world, and in no hash */
   myr_world_state state;
+  myr_foci foci;
   myr_stats stats;
   myr_error error;
 
@@ -194,7 +200,23 @@ void myr_hit_cell(myr_world *world, uint64_t digger, myr_cell cell, float amount
 void myr_finish_edits(myr_world *world);
 /* Those who are pressing on a wall that their field leads through. */
 void myr_dig(myr_population *p);
+/* Those whose `dig` task has just acted. */
+void myr_deal_blows(myr_population *p);
 void myr_move_member(myr_population *p, uint32_t row, myr_vec3 to);
+
+/* area_query.c */
+bool myr_has_any_within(const float *x, const float *z, size_t count, myr_vec2 low, myr_vec2 high);
+
+/* tiers.c */
+void myr_apply_focus(myr_world *world, const myr_command *command);
+void myr_sort_into_tiers(myr_world *world);
+/* The think interval of each myr_tier, before jitter. */
+void myr_tier_intervals(const myr_population *p, myr_time intervals[MYR_TIER_FAR + 1]);
+
+/* leaders.c. Gives each admitted member a leader, if it has none and one is ahead. */
+void myr_sense_leaders(myr_population *p);
+/* MYR_NONE if it has none, or that one is gone. */
+uint32_t myr_leader_row(const myr_population *p, uint32_t row);
 
 /* steering.c */
 /* Turns the wishes of the members that run a steer task into what its behaviours ask for. */
