@@ -13,7 +13,8 @@ extern "C" {
 MYR_API myr_status myr_brain_load_file(const char *path, const myr_allocator *allocator,
                                        myr_brain **brain, myr_error *error);
 
-/* Loads a Moving AI map. `def` may be NULL, or gives the allocator, cell size and origin. */
+/* Loads a Moving AI or Tiled map. `def` may be NULL, or gives the allocator, cell size, origin and
+ * materials. With no materials, a Tiled map may name any, and gets only ground and wall. */
 MYR_API myr_status myr_terrain_load_file(const char *path, const myr_terrain_def *def,
                                          myr_terrain **terrain, myr_error *error);
 

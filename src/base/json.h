@@ -44,4 +44,9 @@ myr_json *myr_json_get(const myr_json *object, const char *key);
 myr_status myr_json_parse(myr_arena *arena, const myr_source *source, myr_json **root,
                           myr_error *error);
 
+/* Likewise, but a list under `packed_key` that has only digits, commas and spaces gets no children.
+ * Its `text` is what stands between the brackets, so it may be of any length. */
+myr_status myr_json_parse_packed(myr_arena *arena, const myr_source *source, const char *packed_key,
+                                 myr_json **root, myr_error *error);
+
 #endif

@@ -9,6 +9,7 @@ typedef struct parser {
   myr_error *error;
   const char *at;
   uint32_t values;
+  const char *packed_key;
 } parser;
 
 #define REJECT(p, where, ...)                                                                      \
@@ -174,10 +175,24 @@ static myr_status parse_children(parser *p, uint32_t depth, myr_json *container)
   return MYR_OK;
 }
 
+static bool take_packed_list(parser *p, myr_json *value) {
+  if (!p->packed_key || !value->key || strcmp(value->key, p->packed_key) != 0)
+    return false;
+  size_t length = strspn(p->at + 1, "0123456789, \n\t");
+  if (p->at[1 + length] != ']')
+    return false;
+  value->type = MYR_JSON_ARRAY;
+  value->text = myr_arena_text(p->arena, p->at + 1, length);
+  p->at += length + 2;
+  return true;
+}
+
 static myr_status parse_value(parser *p, uint32_t depth, myr_json *value) {
   MYR_TRY(skip_space(p));
   value->offset = offset_of(p);
   char first = *p->at;
+  if (first == '[' && take_packed_list(p, value))
+    return value->text ? MYR_OK : myr_fail_memory(p->error, "a JSON value");
   if (first == '{' || first == '[') {
     value->type = first == '{' ? MYR_JSON_OBJECT : MYR_JSON_ARRAY;
     return parse_children(p, depth, value);
@@ -200,7 +215,12 @@ static myr_status parse_value(parser *p, uint32_t depth, myr_json *value) {
 
 myr_status myr_json_parse(myr_arena *arena, const myr_source *source, myr_json **root,
                           myr_error *error) {
-  parser p = {arena, source, error, source->text, 0};
+  return myr_json_parse_packed(arena, source, NULL, root, error);
+}
+
+myr_status myr_json_parse_packed(myr_arena *arena, const myr_source *source, const char *packed_key,
+                                 myr_json **root, myr_error *error) {
+  parser p = {arena, source, error, source->text, 0, packed_key};
   *root = myr_json_new(arena, MYR_JSON_NULL);
   if (!*root)
     return myr_fail_memory(error, "a JSON value");

@@ -105,6 +105,10 @@ static bool ends_with(const char *path, const char *lower_case) {
   return length >= wanted;
 }
 
+bool myr_has_tiled_ending(const char *path) {
+  return ends_with(path, ".tmx") || ends_with(path, ".tmj");
+}
+
 static myr_status kind_by_content(myr_arena *arena, const char *path, myr_file_kind *kind,
                                   myr_error *error) {
   void *bytes;
@@ -117,9 +121,11 @@ static myr_status kind_by_content(myr_arena *arena, const char *path, myr_file_k
     return MYR_OK;
   MYR_TRY(myr_source_decode(arena, path, bytes, size, MYR_JSON_MAX_SIZE, &source, error));
   *kind = MYR_FILE_MAP;
-  if (myr_looks_like_movingai(source.text))
+  if (myr_looks_like_movingai(source.text) || myr_looks_like_xml(source.text))
     return MYR_OK;
-  MYR_TRY(myr_json_parse(arena, &source, &document, error));
+  MYR_TRY(myr_json_parse_packed(arena, &source, "data", &document, error));
+  if (myr_json_get(document, "tilewidth") || myr_json_get(document, "tilesets"))
+    return MYR_OK;
   bool is_scene = !myr_json_get(document, "root") &&
                   (myr_json_get(document, "map") || myr_json_get(document, "populations"));
   *kind = is_scene ? MYR_FILE_SCENE : MYR_FILE_BRAIN;
@@ -133,6 +139,9 @@ myr_status myr_file_kind_of(const char *path, myr_file_kind *kind, myr_error *er
       *kind = (myr_file_kind)i;
       return MYR_OK;
     }
+  *kind = MYR_FILE_MAP;
+  if (path && myr_has_tiled_ending(path))
+    return MYR_OK;
   myr_arena scratch = myr_arena_make(NULL);
   myr_status status = kind_by_content(&scratch, path, kind, error);
   myr_arena_free(&scratch);

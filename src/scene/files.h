@@ -4,6 +4,7 @@
 
 #include "base/source.h"
 #include "myriad/scene.h"
+#include "scene/tiled.h"
 
 /* Reads at most `max_size` bytes. A failure to read has a message with no line. */
 myr_status myr_read_file(myr_arena *arena, const char *path, size_t max_size, void **bytes,
@@ -16,6 +17,21 @@ myr_status myr_brain_load_as_file(const void *bytes, size_t size, const char *pa
                                   const myr_allocator *allocator, myr_brain **brain,
                                   myr_error *error);
 
+bool myr_has_tiled_ending(const char *path);
+
 bool myr_looks_like_movingai(const char *text);
+myr_status myr_movingai_make_terrain(myr_arena *arena, const myr_source *source,
+                                     myr_terrain_def *def, myr_terrain **terrain, myr_error *error);
+
+typedef struct myr_map_file {
+  myr_arena *arena;
+  myr_source source;
+  myr_tiled_map *tiled; /* NULL for a Moving AI map */
+} myr_map_file;
+
+myr_status myr_map_file_open(myr_arena *arena, const char *path, myr_map_file *file,
+                             myr_error *error);
+myr_status myr_map_file_terrain(const myr_map_file *file, myr_terrain_def def,
+                                myr_terrain **terrain, myr_error *error);
 
 #endif

@@ -6,8 +6,6 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { MAX_MAP_SIZE = 80 << 20 }; /* bytes: the largest map, and its line ends */
-
 typedef struct map_reader {
   const myr_source *source;
   myr_error *error;
@@ -108,16 +106,15 @@ static myr_status list_letters(map_reader *r, const myr_terrain_def *def) {
   return MYR_OK;
 }
 
-static myr_status read_map(myr_arena *arena, const char *path, myr_terrain_def *def,
-                           myr_terrain **terrain, myr_error *error) {
-  myr_source source;
-  MYR_TRY(myr_read_text_file(arena, path, MAX_MAP_SIZE, &source, error));
-  map_reader r = {&source, error, source.text, {0}};
+myr_status myr_movingai_make_terrain(myr_arena *arena, const myr_source *source,
+                                     myr_terrain_def *def, myr_terrain **terrain,
+                                     myr_error *error) {
+  map_reader r = {source, error, source->text, {0}};
   MYR_TRY(list_letters(&r, def));
   MYR_TRY(read_header(&r, def));
   /* No more than the file can fill, so that a false header costs nothing. */
   size_t wanted = (size_t)def->width * def->depth;
-  uint8_t *cells = myr_arena_take(arena, wanted < source.length ? wanted : source.length, 1);
+  uint8_t *cells = myr_arena_take(arena, wanted < source->length ? wanted : source->length, 1);
   if (!cells)
     return myr_fail_memory(error, "a map");
   for (uint32_t row = 0; row < def->depth; row++) {
@@ -133,17 +130,4 @@ static myr_status read_map(myr_arena *arena, const char *path, myr_terrain_def *
                   def->depth);
   def->cells = cells;
   return myr_terrain_create(def, terrain, error);
-}
-
-myr_status myr_terrain_load_file(const char *path, const myr_terrain_def *def,
-                                 myr_terrain **terrain, myr_error *error) {
-  *terrain = NULL;
-  myr_terrain_def full;
-  myr_terrain_def_init(&full, sizeof full);
-  if (def)
-    MYR_TRY(myr_sized_read(&full, sizeof full, def, "myr_terrain_def", error));
-  myr_arena scratch = myr_arena_make(&full.allocator);
-  myr_status status = read_map(&scratch, path, &full, terrain, error);
-  myr_arena_free(&scratch);
-  return status;
 }

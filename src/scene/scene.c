@@ -123,6 +123,7 @@ static myr_status read_scene(myr_scene_reader *r, const myr_world_def *world, my
   MYR_TRY(myr_expect_keys(&r->json, document, keys));
   MYR_TRY(myr_find_game(r));
   MYR_TRY(make_world(r, *world));
+  MYR_TRY(myr_place_objects(r, source, document));
   MYR_TRY(myr_read_cast(r));
   MYR_TRY(myr_read_events(r));
   return myr_start_game(r);

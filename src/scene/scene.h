@@ -41,6 +41,14 @@ struct myr_scene {
   uint32_t *repeating, repeating_count;
 };
 
+/* A Tiled map whose objects a scene may use. */
+typedef struct myr_scene_map {
+  myr_tiled_map *tiled;
+  myr_vec3 origin;
+  float cell_size;
+  uint32_t first_offset; /* of its files, among the scene's sources */
+} myr_scene_map;
+
 /* A scene file being read. */
 typedef struct myr_scene_reader {
   myr_reader json;
@@ -51,6 +59,8 @@ typedef struct myr_scene_reader {
   myr_game game;           /* its name is NULL for none */
   const char *watched[30]; /* the names in "sees" lists */
   uint32_t watched_count, actor_categories;
+  myr_scene_map maps[2]; /* one given in place of the scene's own comes first */
+  uint32_t map_count;
   myr_error cause; /* of a failed call, before it is given a place in the file */
 } myr_scene_reader;
 
@@ -66,6 +76,7 @@ myr_status myr_read_position(const myr_scene_reader *r, const myr_json *value, m
                              bool *anywhere);
 
 myr_status myr_read_map(myr_scene_reader *r, myr_terrain **terrain);
+myr_status myr_place_objects(myr_scene_reader *r, myr_source *source, myr_json *document);
 myr_status myr_read_cast(myr_scene_reader *r);
 myr_status myr_read_events(myr_scene_reader *r);
 

@@ -83,8 +83,44 @@ static myr_status read_open_ground(myr_scene_reader *r, const myr_json *size,
   return myr_read_count(&r->json, size->last, 1, MYR_MAX_TERRAIN_SIDE, &def->depth);
 }
 
+static myr_status reject_solid(const myr_scene_reader *r, const myr_json *solid) {
+  return myr_reject_key(&r->json, solid, "'solid' names layers, which only a Tiled map has");
+}
+
+static myr_status open_map(myr_scene_reader *r, const char *path, const myr_terrain_def *def,
+                           myr_map_file *file) {
+  MYR_TRY(myr_map_file_open(&r->scratch, path, file, &r->cause));
+  if (file->tiled)
+    r->maps[r->map_count++] = (myr_scene_map){.tiled = file->tiled,
+                                              .origin = {def->origin_x, 0, def->origin_z},
+                                              .cell_size = def->cell_size};
+  return MYR_OK;
+}
+
+/* Where another map takes its place, the scene's own still lends the objects that the other lacks,
+ * if it can be read. */
+static myr_status read_files(myr_scene_reader *r, const myr_json *map, const myr_terrain_def *def,
+                             myr_terrain **terrain) {
+  const myr_json *name = myr_json_get(map, "file"), *solid = myr_json_get(map, "solid");
+  const char *own = name ? myr_path_beside(&r->scratch, r->def->path, name->text) : NULL;
+  const char *other = r->def->map_path;
+  const myr_json *blamed = other ? NULL : name;
+  myr_map_file file, lender;
+  if (name && !own)
+    return myr_fail_memory(r->json.error, "a scene");
+  MYR_TRY(myr_scene_blame(r, blamed, open_map(r, other ? other : own, def, &file), &r->cause));
+  if (other && own && open_map(r, own, def, &lender) == MYR_OUT_OF_MEMORY)
+    return myr_fail_memory(r->json.error, "a scene");
+  if (file.tiled)
+    MYR_TRY(myr_tiled_mark_solid(file.tiled, &r->json, solid));
+  else if (solid && !other)
+    return reject_solid(r, solid);
+  return myr_scene_blame(r, blamed, myr_map_file_terrain(&file, *def, terrain, &r->cause),
+                         &r->cause);
+}
+
 myr_status myr_read_map(myr_scene_reader *r, myr_terrain **terrain) {
-  static const char *const keys[] = {"file", "size", "cell_size", "origin", NULL};
+  static const char *const keys[] = {"file", "size", "solid", "cell_size", "origin", NULL};
   const myr_json *map;
   MYR_TRY(myr_require(&r->json, r->document, "map", &map));
   if (map->type != MYR_JSON_OBJECT)
@@ -93,6 +129,8 @@ myr_status myr_read_map(myr_scene_reader *r, myr_terrain **terrain) {
   const myr_json *file = myr_json_get(map, "file"), *size = myr_json_get(map, "size");
   if (!file == !size)
     return myr_reject(&r->json, map, "'map' needs either 'file' or 'size'");
+  if (size && myr_json_get(map, "solid"))
+    return reject_solid(r, myr_json_get(map, "solid"));
   myr_terrain_def def = {.size = sizeof def, .allocator = r->scratch.allocator, .cell_size = 1};
   myr_vec3 origin = {0};
   MYR_TRY(myr_expect(&r->json, file, MYR_JSON_STRING));
@@ -103,12 +141,7 @@ myr_status myr_read_map(myr_scene_reader *r, myr_terrain **terrain) {
   def.origin_z = origin.z;
   if (size)
     MYR_TRY(read_open_ground(r, size, &def));
-  if (r->def->map_path)
-    return myr_terrain_load_file(r->def->map_path, &def, terrain, r->json.error);
-  if (!file)
+  if (!file && !r->def->map_path)
     return myr_scene_blame(r, map, myr_terrain_create(&def, terrain, &r->cause), &r->cause);
-  const char *path = myr_path_beside(&r->scratch, r->def->path, file->text);
-  if (!path)
-    return myr_fail_memory(r->json.error, "a scene");
-  return myr_scene_blame(r, file, myr_terrain_load_file(path, &def, terrain, &r->cause), &r->cause);
+  return read_files(r, map, &def, terrain);
 }

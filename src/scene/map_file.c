@@ -1,0 +1,45 @@
+/* Opening a map file of any format. */
+#include "scene/files.h"
+
+#include <string.h>
+
+enum { MAX_MAP_SIZE = 80 << 20 }; /* bytes: the largest Moving AI map, and its line ends */
+
+static bool is_tiled(const myr_source *source) {
+  char first = source->text[strspn(source->text, " \t\n")];
+  bool starts_as_json = first == '{' || first == '/'; /* the slash of a comment */
+  return starts_as_json || myr_looks_like_xml(source->text) ||
+         (myr_has_tiled_ending(source->name) && !myr_looks_like_movingai(source->text));
+}
+
+myr_status myr_map_file_open(myr_arena *arena, const char *path, myr_map_file *file,
+                             myr_error *error) {
+  *file = (myr_map_file){.arena = arena};
+  MYR_TRY(myr_read_text_file(arena, path, MAX_MAP_SIZE, &file->source, error));
+  return is_tiled(&file->source) ? myr_tiled_read(arena, &file->source, &file->tiled, error)
+                                 : MYR_OK;
+}
+
+myr_status myr_map_file_terrain(const myr_map_file *file, myr_terrain_def def,
+                                myr_terrain **terrain, myr_error *error) {
+  if (!file->tiled)
+    return myr_movingai_make_terrain(file->arena, &file->source, &def, terrain, error);
+  file->tiled->in.error = error;
+  return myr_tiled_make_terrain(file->tiled, def, terrain);
+}
+
+myr_status myr_terrain_load_file(const char *path, const myr_terrain_def *def,
+                                 myr_terrain **terrain, myr_error *error) {
+  *terrain = NULL;
+  myr_terrain_def full;
+  myr_terrain_def_init(&full, sizeof full);
+  if (def)
+    MYR_TRY(myr_sized_read(&full, sizeof full, def, "myr_terrain_def", error));
+  myr_arena scratch = myr_arena_make(&full.allocator);
+  myr_map_file file;
+  myr_status status = myr_map_file_open(&scratch, path, &file, error);
+  if (status == MYR_OK)
+    status = myr_map_file_terrain(&file, full, terrain, error);
+  myr_arena_free(&scratch);
+  return status;
+}
