@@ -3,6 +3,7 @@
 #if MYRIAD_HAS_INSPECTOR
 #include "myriad/inspect.h"
 #include "replay/recording.h"
+#include "samples/games.h"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -78,6 +79,7 @@ static myr_status open_first(player *p, myr_error *error) {
   p->def.scenes = p->scenes;
   p->def.open_scene = open_by_name;
   p->def.context = p;
+  p->def.games = sample_games;
   p->def.title = p->name;
   p->def.threads = (uint32_t)s->threads;
   if (!is_recording)

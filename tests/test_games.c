@@ -3,6 +3,7 @@
 
 #include "myriad/recording.h"
 #include "report/report.h"
+#include "world/world.h"
 
 #include <unistd.h>
 
@@ -156,10 +157,37 @@ TEST(a_checking_tool_with_no_games_opens_the_scene_without_its_rules) {
   myr_scene_destroy(scene);
 }
 
+/* Captions split a batch round each of their members. */
+TEST(side_traces_follow_their_members_and_change_no_result) {
+  static myr_side_trace sides[3];
+  myr_scene *plain = open_crowd(NULL), *traced = open_crowd(NULL);
+  myr_world *world = myr_scene_world(traced);
+  run_scene(plain, 120);
+  run_scene(traced, 120);
+  for (uint32_t i = 0; i < COUNT_OF(sides); i++)
+    sides[i].subject = member(world, myr_world_find_population(world, "crowd"), i * 7);
+  assert_ok(myr_world_watch(world, sides[1].subject));
+  world->side_traces = sides;
+  world->side_trace_count = COUNT_OF(sides);
+  for (int tick = 0; tick < 240; tick++) {
+    run_scene(plain, 1);
+    run_scene(traced, 1);
+    assert_int_equal(count_events(world, MYR_EVENT_STATE_CHANGED),
+                     count_events(myr_scene_world(plain), MYR_EVENT_STATE_CHANGED));
+  }
+  assert_true(myr_world_hash(world) == myr_world_hash(myr_scene_world(plain)));
+  for (uint32_t i = 0; i < COUNT_OF(sides); i++)
+    assert_between(sides[i].trace.decisions, 16, 24); /* 4 s at one every 0.2 s */
+  assert_int_equal(myr_world_trace(world)->decisions, sides[1].trace.decisions);
+  myr_scene_destroy(plain);
+  myr_scene_destroy(traced);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       T(a_game_brings_its_tasks_columns_state_and_figures),
       T(a_game_is_saved_and_recorded_with_its_world),
+      T(side_traces_follow_their_members_and_change_no_result),
       T(an_unknown_game_and_a_refused_scene_are_errors_at_the_key),
       T(a_checking_tool_with_no_games_opens_the_scene_without_its_rules)};
   if (!mkdtemp(folder) || chdir(folder) != 0)

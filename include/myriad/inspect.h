@@ -34,6 +34,10 @@ typedef struct myr_inspector_def {
   myr_status (*open_scene)(void *context, const char *name, uint32_t count, myr_world **world,
                            myr_error *error);
   void *context;
+
+  /* Ended by NULL; may be left out. A replay is shown with the graphics, figures and captions of
+   * the first whose state and columns it has. A live world shows its own myr_world_game. */
+  const myr_game *const *games;
 } myr_inspector_def;
 
 MYR_API void myr_inspector_def_init(myr_inspector_def *def, size_t size);

@@ -44,6 +44,7 @@ static void judge(const duel *d, float dt) {
   bool lost = *factor_of(&d->fighters[ARENA_HERO], HEALTH) <= 0;
   bool won = *factor_of(&d->fighters[ARENA_ENEMY], HEALTH) <= 0;
   d->bout->seconds = d->state->phase_seconds;
+  *factor_of(&d->fighters[ARENA_HERO], FIGHTING) = 1; /* even if a tool has just respawned it */
   arena_sense(d);
   if (!won && !lost && d->bout->seconds + dt / 2 < TIME_LIMIT)
     return;

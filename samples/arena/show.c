@@ -43,7 +43,8 @@ static void draw_fighter(canvas c, const duel *d, arena_side side) {
   if (aim > 0)
     put(c, MYR_GRAPHIC_LINE, faded(colour, 0.15F + 0.4F * aim), f->at,
         d->fighters[other_side(side)].at, 0.06F);
-  put(c, MYR_GRAPHIC_RING, colour, f->at, f->at, f->radius + 0.15F);
+  /* This covers the colour of its state, so that the sides are told apart at a glance. */
+  put(c, MYR_GRAPHIC_DISC, colour, f->at, f->at, f->radius + 0.1F);
   put(c, MYR_GRAPHIC_BAR, side == ARENA_HERO ? HEALTH_COLOUR : ENEMY_COLOUR, bar,
       shifted(bar, 2, 0.35F), *factor_of(f, HEALTH));
   for (int i = 0; side == ARENA_HERO && i < FULL_STAFF; i++) {

@@ -99,6 +99,22 @@ static myr_status set_parameter(const myr_action *a) {
   return MYR_OK;
 }
 
+/* A control may write columns and game state alone, which the timeline would not hear of. */
+static myr_status use_control(const myr_action *a) {
+  const myr_game *game = myr_world_game(a->world);
+  double index = 0;
+  myr_vec3 point = {0};
+  if (!game || !game->control_count)
+    return myr_fail(a->in.error, MYR_INVALID, "this world's game has no controls");
+  MYR_TRY(require_room(a));
+  MYR_TRY(myr_action_number(a, "index", 0, game->control_count - 1, &index));
+  if (game->controls[(uint32_t)index].takes_point)
+    MYR_TRY(myr_action_point(a, &point));
+  game->control(a->world, (uint32_t)index, point);
+  a->inspector->timeline.is_touched = true;
+  return outcome(a, MYR_OK);
+}
+
 static myr_status read_draft(const myr_action *a, uint32_t *document, const char **text) {
   double index = 0;
   MYR_TRY(myr_action_number(a, "document", 0, a->inspector->documents.count - 1.0, &index));
@@ -138,6 +154,7 @@ const myr_action_def myr_edit_actions[] = {{"resize", resize},
                                            {"retire", retire},
                                            {"respawn", respawn},
                                            {"parameter", set_parameter},
+                                           {"control", use_control},
                                            {"check", check_brain},
                                            {"apply", apply_brain},
                                            {"save", save_brain},

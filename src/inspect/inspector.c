@@ -20,12 +20,14 @@ static void detach(myr_inspector *inspector) {
   myr_remove_listener(&inspector->world->listeners, &inspector->listener);
   if (inspector->has_lent_clock)
     inspector->world->def.clock = NULL;
+  inspector->world->side_trace_count = 0;
   inspector->world = NULL;
 }
 
 static void hear_tick(myr_inspector *inspector) {
   double seconds = myr_wall_seconds() - inspector->tick_started;
   inspector->has_waiting_edits = false;
+  myr_keep_captions(&inspector->captions, inspector->world);
   myr_follow_selection(inspector);
   if (inspector->is_seeking)
     return;
@@ -43,8 +45,10 @@ static void hear(myr_listener *listener, const myr_input *input) {
     return;
   }
   myr_timeline_hear(&inspector->timeline, input);
-  if (input->type == MYR_INPUT_RUN && input->index == MYR_STAGE_COMMANDS)
+  if (input->type == MYR_INPUT_RUN && input->index == MYR_STAGE_COMMANDS) {
+    myr_trace_captions(&inspector->captions, inspector->world);
     inspector->tick_started = myr_wall_seconds();
+  }
   if (input->type == MYR_INPUT_TICKED)
     hear_tick(inspector);
 }
@@ -56,6 +60,8 @@ void myr_inspector_attach(myr_inspector *inspector, myr_world *world) {
   inspector->has_lent_clock = !world->def.clock;
   if (inspector->has_lent_clock)
     world->def.clock = myr_cpu_seconds;
+  if (inspector->def.replay)
+    myr_recognise_game(world, inspector->def.games);
   myr_add_listener(&world->listeners, &inspector->listener);
   myr_timeline_open(&inspector->timeline, world,
                     inspector->def.replay ? 0 : inspector->def.history_bytes);
@@ -65,6 +71,7 @@ void myr_inspector_start_over(myr_inspector *inspector) {
   inspector->timings = (myr_timings){0};
   inspector->samples.count = inspector->samples.tick_count = 0;
   inspector->selection.history_count = 0;
+  memset(inspector->captions.reasons, 0, sizeof inspector->captions.reasons);
   inspector->is_seeking = inspector->has_waiting_edits = false;
   inspector->stop_at = UINT64_MAX;
   *inspector->notice = 0;

@@ -39,6 +39,17 @@ typedef struct myr_selection {
   myr_time decided_at;
 } myr_selection;
 
+typedef struct myr_caption_reason {
+  myr_subject subject;
+  myr_history_entry entry;
+} myr_caption_reason;
+
+typedef struct myr_captions {
+  myr_side_trace traces[MYR_MAX_CAPTIONS];
+  myr_caption_reason reasons[MYR_MAX_CAPTIONS];
+  uint32_t count; /* of traces, in this tick */
+} myr_captions;
+
 typedef struct myr_breakpoint {
   uint32_t population;
   bool only_selected;
@@ -89,6 +100,7 @@ struct myr_inspector {
   myr_timeline timeline;
   myr_documents documents;
   myr_selection selection;
+  myr_captions captions;
   myr_breakpoint breakpoints[MYR_MAX_BREAKPOINTS];
   uint32_t breakpoint_count;
   myr_timings timings;
@@ -121,8 +133,24 @@ myr_subject myr_member_near(const myr_world *world, myr_vec2 point, float reach)
 uint32_t myr_history_until(const myr_selection *selection, uint64_t tick);
 /* Whether the world's `last_change` is the trace of the mind's latest record. */
 bool myr_change_was_traced(const myr_world *world, const myr_mind *mind);
+/* Words a mind's latest change. `traced` is the decision that made it, or NULL. */
+void myr_describe_change(const myr_world *world, const myr_population *p, const myr_mind *mind,
+                         const myr_trace *traced, myr_history_entry *entry);
 /* After the world has changed. */
 void myr_follow_selection(myr_inspector *inspector);
+
+/* captions.c. The first two go before and after each tick. */
+void myr_trace_captions(myr_captions *captions, myr_world *world);
+void myr_keep_captions(myr_captions *captions, myr_world *world);
+/* Writes nothing for a subject that is gone, or has chosen nothing yet. */
+void myr_put_caption_reason(myr_json_writer *json, const myr_captions *captions,
+                            const myr_world *world, myr_subject subject);
+
+/* view_game.c. The last two write nothing for a world with no game. */
+/* Gives a replayed world the first of `games` whose state and columns it has. */
+void myr_recognise_game(myr_world *world, const myr_game *const *games);
+void myr_put_game(myr_json_writer *json, const myr_world *world);
+void myr_put_game_frame(myr_json_writer *json, const myr_inspector *inspector);
 
 /* breakpoints.c */
 myr_status myr_set_breakpoint(myr_inspector *inspector, const myr_breakpoint *breakpoint,

@@ -57,23 +57,24 @@ static void add_surroundings(myr_text *text, const myr_program *program, uint32_
 }
 
 /* A change from before the member was traced is known only by its record. */
-static void describe_change(const myr_world *world, const myr_population *p, const myr_mind *mind,
-                            myr_history_entry *entry) {
+void myr_describe_change(const myr_world *world, const myr_population *p, const myr_mind *mind,
+                         const myr_trace *traced, myr_history_entry *entry) {
   const myr_program *program = p->binding->program;
   myr_record record = myr_read_record(program, (myr_stored_record){0, mind->record});
   const myr_transition_info *info = myr_program_transition(program, record.transition);
   uint64_t ago = world->dt ? (p->state.now - mind->record_time) / world->dt : 0;
   entry->time = mind->record_time;
-  entry->has_values = myr_change_was_traced(world, mind);
+  entry->has_values = traced != NULL;
   entry->tick = world->state.tick - (entry->has_values || ago > world->state.tick ? 0 : ago);
   myr_trace trace = {.decisions = 1,
                      .fired = record.transition,
                      .started = record.node,
                      .count = info && info->from != MYR_NONE};
   trace.steps[0] = (myr_trace_step){.kind = MYR_TRACE_FIRED, .index = trace.fired};
-  size_t length = entry->has_values
-                      ? myr_world_explain(world, entry->text, sizeof entry->text)
-                      : myr_trace_describe(program, &trace, entry->text, sizeof entry->text);
+  size_t length =
+      traced == &world->last_change
+          ? myr_world_explain(world, entry->text, sizeof entry->text)
+          : myr_trace_describe(program, traced ? traced : &trace, entry->text, sizeof entry->text);
   mark_cut(entry->text, sizeof entry->text, length);
   myr_text within = myr_text_make(entry->within, sizeof entry->within);
   if (record.node != MYR_NONE)
@@ -95,12 +96,13 @@ static void note_latest_change(myr_selection *s, const myr_world *world, const m
   myr_history_entry entry;
   if (!mind || !mind->record)
     return;
+  const myr_trace *traced = myr_change_was_traced(world, mind) ? &world->last_change : NULL;
   if (at && s->history[at - 1].time == mind->record_time) {
-    if (!s->history[at - 1].has_values && myr_change_was_traced(world, mind))
-      describe_change(world, p, mind, &s->history[at - 1]);
+    if (!s->history[at - 1].has_values && traced)
+      myr_describe_change(world, p, mind, traced, &s->history[at - 1]);
     return;
   }
-  describe_change(world, p, mind, &entry);
+  myr_describe_change(world, p, mind, traced, &entry);
   if (s->history_count == MYR_HISTORY_LENGTH && at) {
     memmove(s->history, s->history + 1, --at * sizeof entry);
   } else {

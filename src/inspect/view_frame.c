@@ -223,6 +223,7 @@ void myr_view_frame(myr_inspector *inspector, myr_exchange *exchange) {
   myr_put_fields(&json, world);
   myr_put_field_window(&json, world, &window);
   myr_put_member(&json, inspector);
+  myr_put_game_frame(&json, inspector);
   myr_end_object(&json);
   myr_end_binary_head(exchange);
   for (uint32_t i = 0; i < world->population_count; i++)

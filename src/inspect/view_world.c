@@ -128,6 +128,7 @@ void myr_view_world(myr_inspector *inspector, myr_exchange *exchange) {
   if (world->terrain)
     put_map(json, world->terrain);
   put_materials(json, world->terrain);
+  myr_put_game(json, world);
   myr_put_list(json, "populations");
   for (uint32_t i = 0; i < world->population_count; i++)
     put_population(json, inspector, world->populations[i]);

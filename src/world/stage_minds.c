@@ -70,6 +70,36 @@ static void schedule_next(const myr_population *p, const uint32_t *rows, uint32_
   }
 }
 
+/* NULL for most. The watched member has the world's own trace. */
+static myr_trace *side_trace_of(const myr_population *p, uint32_t row) {
+  const myr_world *world = p->world;
+  for (uint32_t i = 0; i < world->side_trace_count; i++) {
+    myr_side_trace *side = &world->side_traces[i];
+    if (side->trace.row == row && side->subject.population == p->host.members.population.index &&
+        !myr_subject_equal(side->subject, world->watched))
+      return &side->trace;
+  }
+  return NULL;
+}
+
+/* A call takes one trace, so a member with a side trace gets a call of its own. The order stays. */
+static void decide_with_side_traces(const wave *w, myr_rows *all) {
+  const myr_population *p = w->population;
+  for (uint32_t first = 0, end; first < all->count; first = end) {
+    myr_minds minds = *w->minds;
+    myr_trace *side = side_trace_of(p, all->rows[first]);
+    for (end = first + 1; !side && end < all->count && !side_trace_of(p, all->rows[end]);)
+      end++;
+    minds.trace = side ? side : minds.trace;
+    myr_rows part = {.rows = all->rows + first,
+                     .count = end - first,
+                     .reports = all->reports + all->report_count,
+                     .plan_budget = all->plan_budget};
+    myr_program_decide(p->binding->program, &minds, &part, p->state.now, NULL);
+    all->report_count += part.report_count;
+  }
+}
+
 static void think_range(void *data, uint32_t begin, uint32_t end) {
   wave *w = data;
   const myr_population *p = w->population;
@@ -79,7 +109,10 @@ static void think_range(void *data, uint32_t begin, uint32_t end) {
     if (p->sight)
       MYR_PREFETCH(&p->observers.memory[(size_t)rows.rows[i] * p->def.memory_capacity]);
   }
-  myr_program_decide(p->binding->program, w->minds, &rows, p->state.now, NULL);
+  if (p->world->side_trace_count)
+    decide_with_side_traces(w, &rows);
+  else
+    myr_program_decide(p->binding->program, w->minds, &rows, p->state.now, NULL);
   w->report_counts[begin / w->job_size] = rows.report_count;
   schedule_next(p, rows.rows, rows.count);
 }
@@ -112,12 +145,17 @@ void myr_stage_think(myr_world *world) {
                        ? 0
                        : myr_pick(myr_mix(1, world->state.tick), world->population_count);
   world->trace.row = myr_row_of_subject(world, world->watched);
+  for (uint32_t i = 0; i < world->side_trace_count; i++)
+    world->side_traces[i].trace.row = myr_row_of_subject(world, world->side_traces[i].subject);
   for (uint32_t i = 0; i < world->population_count; i++) {
     myr_population *p = world->populations[(first + i) % world->population_count];
     if (p->admitted_count)
       think(p, &plan_budget);
   }
   count_planning(&world->stats, &plan_budget);
+  for (uint32_t i = 0; i < world->side_trace_count && world->trace.decisions != traced; i++)
+    if (myr_subject_equal(world->side_traces[i].subject, world->watched))
+      world->side_traces[i].trace = world->trace;
   if (world->trace.decisions != traced && myr_trace_has_change(&world->trace)) {
     world->last_change = world->trace;
     world->walk_at_change = (myr_walk_status)world->slots[world->watched.population]

@@ -50,6 +50,12 @@ typedef struct myr_foci {
   myr_vec3 points[MYR_MAX_FOCI];
 } myr_foci;
 
+/* A member that a tool has traced, beside the watched one. */
+typedef struct myr_side_trace {
+  myr_subject subject;
+  myr_trace trace;
+} myr_side_trace;
+
 enum { MYR_MINDS_A_JOB = 512, MYR_JOBS_A_WAVE = 20 };
 
 struct myr_world {
@@ -97,6 +103,8 @@ struct myr_world {
   myr_subject watched;
   myr_trace trace, last_change;
   myr_walk_status walk_at_change;
+  uint32_t side_trace_count;
+  myr_side_trace *side_traces; /* the tool's, lent for one tick */
 
   myr_listener *listeners;
   myr_listener *dependents; /* these hear only that the world is destroyed */

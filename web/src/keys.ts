@@ -22,7 +22,7 @@ interface Shortcut {
   run: (nth: number) => unknown;
 }
 
-export const tools: { name: Tool; key: string; label: string; hint: string }[] = [
+export const tools: { name: Exclude<Tool, "game">; key: string; label: string; hint: string }[] = [
   {
     name: "inspect",
     key: "I",

@@ -1,5 +1,7 @@
 // What the server in src/inspect sends. Metres, seconds and radians throughout.
 
+import type { Game, GameFrame } from "./game/protocol";
+
 export type Point = [x: number, y: number, z: number];
 export type Value = number | string | Point | null;
 export type Entry = [name: string, value: Value, note?: string];
@@ -91,6 +93,7 @@ export interface World {
   /** Ground and wall come first. Empty where there is no map. */
   materials: Material[];
   populations: Population[];
+  game?: Game;
 }
 
 export interface Body {
@@ -281,6 +284,7 @@ export interface Frame {
   /** Only if it was asked for, and a field is in use. */
   field_window?: FieldWindow;
   member?: Member;
+  game?: GameFrame;
 }
 
 /** x and z as floats, the facing as two signed bytes, the label, and the radius. */

@@ -3,7 +3,7 @@
 import { computed, effect, signal } from "@preact/signals";
 import type { BrainDocument, Frame, World } from "./protocol";
 
-export type Tool = "inspect" | "noise" | "move" | "paint" | "erase";
+export type Tool = "inspect" | "noise" | "move" | "paint" | "erase" | "game";
 export type Overlay = "sight" | "hearing" | "routes" | "noises" | "fields" | "forces" | "context";
 export const tabs = ["Member", "Graph", "Editor", "Table", "Statistics"] as const;
 export type Tab = (typeof tabs)[number];
@@ -29,6 +29,14 @@ export const outage = signal("");
 export const toast = signal<{ text: string } | null>(null);
 
 export const tool = signal<Tool>("inspect");
+/** Which of the game's controls the tool "game" uses. */
+export const chosenControl = signal(0);
+export const heldControl = computed(() =>
+  tool.value === "game" ? world.value?.game?.controls[chosenControl.value] : undefined,
+);
+effect(() => {
+  if (tool.value === "game" && !heldControl.value?.takes_point) tool.value = "inspect";
+});
 export const brushCells = signal(2);
 /** By name, so that it outlives a change of scene. */
 export const chosenMaterial = signal("wall");

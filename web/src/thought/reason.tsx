@@ -1,6 +1,6 @@
 // A line from myr_trace_describe, set out as a headline and its clauses.
 
-import { plural } from "../format";
+import { number, plural } from "../format";
 
 interface Props {
   text: string;
@@ -38,6 +38,28 @@ function split(text: string, within: string | undefined) {
 /** What ended or came true is likelier to be the cause than what stayed as it was. */
 const isNews = (clause: string) =>
   / (is true\b|(failed|succeeded|timed out|is met|lacks what it needs)$)/.test(clause);
+
+const isVerdict = (clause: string) => /^the plan for | scores /.test(clause);
+const roundValues = (text: string) =>
+  text.replace(/(?<=(?: =|cost) -?)\d+\.\d{3,}(?![\de])/g, (value) => number(Number(value)));
+
+/** For a narrow box that may be cut off: plans and scores come first, and values are short. */
+export function BriefReason({ text, within }: Props) {
+  const { headline, clauses } = split(roundValues(text), within);
+  const rank = (clause: string) => (isVerdict(clause) ? 0 : isNews(clause) ? 1 : 2);
+  return (
+    <div class="reason">
+      {headline}
+      {clauses
+        .toSorted((a, b) => rank(a) - rank(b))
+        .map((clause, nth) => (
+          <span key={`${nth} ${clause}`} class="clause">
+            {clause}
+          </span>
+        ))}
+    </div>
+  );
+}
 
 export function Reason({ text, within, shows = 0 }: Props) {
   const { headline, clauses } = split(text, within);

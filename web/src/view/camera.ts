@@ -21,6 +21,9 @@ const MARGIN = 56;
 const CONTOUR_PIXELS = 48;
 /** What the legend needs on the right, beyond the margin. */
 const LEGEND = 164;
+/** What a game's bar needs at the top, likewise. */
+const GAME_BAR = 40;
+export const CAPTION_HEIGHT = 230;
 
 export const camera = signal<Camera>({ x: 0, z: 0, scale: 8, width: 0, height: 0 });
 
@@ -54,13 +57,24 @@ export function fitCamera(): void {
       ]
     : membersBounds(current);
   const { width, height } = camera.peek();
-  const legend = width > 600 && hasLegend(current.world) ? LEGEND : 0;
+  const { game } = current.world;
+  const legend = width > 600 && hasLegend(current.world) && !game?.has_captions ? LEGEND : 0;
+  const captionTops = current.frame.game?.captions.map(({ at }) => at[2]) ?? [];
+  const bottom = Math.max(z1, ...captionTops);
+  const above = game ? GAME_BAR : 0;
+  const below = captionTops.some((top) => top >= z1) ? CAPTION_HEIGHT : 0;
   const scale = Math.min(
     Math.max(width - legend - MARGIN * 2, 50) / (x1 - x0),
-    Math.max(height - MARGIN * 2, 50) / (z1 - z0),
+    Math.max(height - above - below - MARGIN * 2, 50) / (bottom - z0),
     MOST_SCALE,
   );
-  camera.value = { x: (x0 + x1 + legend / scale) / 2, z: (z0 + z1) / 2, scale, width, height };
+  camera.value = {
+    x: (x0 + x1 + legend / scale) / 2,
+    z: (z0 + bottom + (below - above) / scale) / 2,
+    scale,
+    width,
+    height,
+  };
   isFitting = true;
   isFollowing.value = false;
 }

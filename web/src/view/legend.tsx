@@ -106,8 +106,8 @@ export function Legend() {
   if (!shown.value) return null;
   const { world, frame } = shown.value;
   if (!hasLegend(world) && !overlays.value.fields) return null;
-  return (
-    <section class="legend card" aria-label="Legend">
+  const keys = (
+    <>
       {world.populations.map((population, nth) => {
         const census = frame.populations[nth];
         return (
@@ -119,6 +119,21 @@ export function Legend() {
       })}
       {hasOwnMaterials(world) && <MaterialKey materials={world.materials} />}
       {overlays.value.fields && <FieldKey map={world.map} frame={frame} />}
+    </>
+  );
+  // Captions need the room more, so beside them the legend starts folded.
+  return (
+    <section class="legend card" aria-label="Legend">
+      {world.game?.has_captions ? (
+        <details class="whole">
+          <summary>
+            <b>Legend</b>
+          </summary>
+          {keys}
+        </details>
+      ) : (
+        keys
+      )}
     </section>
   );
 }

@@ -6,6 +6,7 @@ import type { Population } from "../protocol";
 import {
   brushCells,
   brushMaterial,
+  chosenControl,
   chosenTab,
   isWide,
   loudness,
@@ -98,7 +99,7 @@ export const pointerHandlers = {
     const spot = toWorld(left, top);
     (event.target as Element).setPointerCapture(event.pointerId);
     drag = {
-      pans: !usesTool || tool.value === "inspect" || tool.value === "noise",
+      pans: !usesTool || ["inspect", "noise", "game"].includes(tool.value),
       clicks: usesTool,
       travelled: 0,
       left,
@@ -126,6 +127,7 @@ export const pointerHandlers = {
     drag = null;
     if (isClick && tool.value === "inspect") select(point);
     if (isClick && tool.value === "noise") act({ do: "noise", point, loudness: loudness.value });
+    if (isClick && tool.value === "game") act({ do: "control", index: chosenControl.value, point });
   },
 
   onPointerCancel() {

@@ -7,6 +7,7 @@ import {
   brushCells,
   brushMaterial,
   chosenMaterial,
+  heldControl,
   loudness,
   overlays,
   shown,
@@ -60,7 +61,9 @@ function MaterialPicker() {
 }
 
 function Hint() {
-  const hint = tools.find(({ name }) => name === tool.value)?.hint;
+  const hint =
+    tools.find(({ name }) => name === tool.value)?.hint ??
+    (heldControl.value?.help || "Click in the world.");
   const actor = tool.value === "move" && shown.value ? movedActor(shown.value) : undefined;
   return (
     <div class="hint card">

@@ -1,5 +1,8 @@
 import { effect, useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
+import { Captions } from "../game/captions";
+import { GameBar } from "../game/game_bar";
+import { GraphicsPainter } from "../game/graphics";
 import { overlays, scene, tool } from "../store";
 import { camera, keepCameraOn, resizeCamera } from "./camera";
 import { FieldPainter } from "./field_arrows";
@@ -42,6 +45,7 @@ function drawOverlays(context: CanvasRenderingContext2D): void {
   startPainting(context, camera.value);
   painter.waitingFills(current);
   new FieldPainter(context, camera.value).arrows(current);
+  new GraphicsPainter(context, camera.value).draw(current.frame.game?.graphics ?? []);
   painter.senses(current.overlays, overlays.value);
   if (overlays.value.noises) painter.noises(current);
   const showsSteering = steering && overlays.value[steering.context ? "context" : "forces"];
@@ -113,7 +117,9 @@ export function WorldView() {
           The world view needs WebGL2, which this browser has turned off. The panels still work.
         </p>
       )}
+      <Captions />
       <Toolbox />
+      <GameBar />
       <Legend />
       <OverlayBar />
       <Messages />
