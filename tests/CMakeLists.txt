@@ -23,6 +23,8 @@ foreach(source ${suites})
   target_link_libraries(${target} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${target})
 endforeach()
+target_include_directories(test_tiled PRIVATE ${ZSTD_INCLUDE})
+target_link_libraries(test_tiled PRIVATE ZLIB::ZLIB ${ZSTD_LIBRARY})
 
 # Each example exits with 0 only if it did what it says.
 file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.c)

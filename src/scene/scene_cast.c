@@ -332,7 +332,9 @@ static myr_status give_brain(myr_scene_reader *r, const myr_json *json) {
   MYR_TRY(myr_expect(&r->json, parameters, MYR_JSON_OBJECT));
   if (file) {
     myr_brain *brain;
-    const char *path = myr_path_beside(&r->scratch, r->def->path, file->text);
+    /* It may have been named in the map, or in a template. */
+    const myr_source *holder = myr_source_holding(r->json.source, &(size_t){file->offset});
+    const char *path = myr_path_beside(&r->scratch, holder->name, file->text);
     if (!path)
       return myr_fail_memory(r->json.error, "a scene");
     myr_status status = myr_brain_load_file(path, &r->scratch.allocator, &brain, &r->cause);
@@ -365,8 +367,7 @@ static myr_status check_total_size(const myr_scene_reader *r, const myr_json *po
   return MYR_OK;
 }
 
-/* Brains are given last, so that each can name any actor. */
-myr_status myr_read_cast(myr_scene_reader *r) {
+myr_status myr_check_cast_size(const myr_scene_reader *r) {
   const myr_json *actors = myr_json_get(r->document, "actors");
   const myr_json *populations = myr_json_get(r->document, "populations");
   MYR_TRY(myr_expect(&r->json, actors, MYR_JSON_ARRAY));
@@ -374,6 +375,14 @@ myr_status myr_read_cast(myr_scene_reader *r) {
   if ((actors ? actors->count : 0) + (populations ? populations->count : 0) > MYR_MAX_POPULATIONS)
     return myr_reject(&r->json, populations ? populations : r->document,
                       "more populations and actors than the limit of %d", MYR_MAX_POPULATIONS);
+  return MYR_OK;
+}
+
+/* Brains are given last, so that each can name any actor. */
+myr_status myr_read_cast(myr_scene_reader *r) {
+  const myr_json *actors = myr_json_get(r->document, "actors");
+  const myr_json *populations = myr_json_get(r->document, "populations");
+  MYR_TRY(myr_check_cast_size(r));
   if (r->def->has_count && !(populations && populations->count))
     return myr_reject(&r->json, r->document, "a count was given, and this scene has no population");
   MYR_TRY(check_total_size(r, populations));

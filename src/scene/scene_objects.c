@@ -204,9 +204,8 @@ static void chain_sources(myr_scene_reader *r, myr_source *last) {
 myr_status myr_place_objects(myr_scene_reader *r, myr_source *source, myr_json *document) {
   static const char *const lists[] = {"actors", "populations", "events"};
   chain_sources(r, source);
-  for (uint32_t i = 0; r->map_count && i < MYR_COUNT_OF(lists); i++)
-    MYR_TRY(myr_expect(&r->json, myr_json_get(document, lists[i]), MYR_JSON_ARRAY));
   for (uint32_t m = 0; m < r->map_count; m++) {
+    MYR_TRY(myr_check_cast_size(r));
     placer p = {r, document, &r->maps[m], NULL};
     MYR_TRY(index_names(&p));
     for (uint32_t i = 0; i < MYR_COUNT_OF(lists); i++)
