@@ -45,8 +45,8 @@ static int path(int argc, char **argv) {
 const command path_command = {
     "path", "Find shortest paths on a map",
     "Usage: myriad path MAP --scenarios FILE\n\n"
-    "Reads a Moving AI map and scenario file, and prints one line for each scenario: the length\n"
-    "of the shortest 8-way path that cuts no corner, or 'unreachable'.\n\n"
+    "Reads a Moving AI or Tiled map and a Moving AI scenario file, and prints one line for each\n"
+    "scenario: the length of the shortest 8-way path that cuts no corner, or 'unreachable'.\n\n"
     "Example:\n"
     "  myriad path arena.map --scenarios arena.map.scen\n",
     path};

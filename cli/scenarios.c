@@ -96,8 +96,10 @@ void close_path_problems(path_problems *problems) {
 myr_status solve_scenario(const path_problems *problems, const scenario *s) {
   myr_path_query query;
   myr_path_query_init(&query, sizeof query);
-  query.from = (myr_vec3){(float)s->start_x + 0.5F, 0, (float)s->start_z + 0.5F};
-  query.to = (myr_vec3){(float)s->goal_x + 0.5F, 0, (float)s->goal_z + 0.5F};
+  myr_area bounds = myr_terrain_bounds(problems->terrain); /* an infinite map starts anywhere */
+  float x = bounds.x0 + 0.5F, z = bounds.z0 + 0.5F;
+  query.from = (myr_vec3){x + (float)s->start_x, 0, z + (float)s->start_z};
+  query.to = (myr_vec3){x + (float)s->goal_x, 0, z + (float)s->goal_z};
   query.radius = 0.3F;
   uint32_t budget = MYR_UNLIMITED;
   myr_status status = myr_pathfinder_begin(problems->finder, problems->terrain, &query, NULL);

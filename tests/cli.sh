@@ -117,6 +117,17 @@ cmp -s out m.map || fail "--grid changed the map"
 printf 'version 1.0\r\n0 my map.map 5 3 0 0 2 0 6\r\n0\tm\t5\t3\t0\t0\t4\t0\t0\r\n0 m 5 3 0 0 0 0 0' >m.scen
 expect 0 "" path m.map --scenarios m.scen
 [ "$(xargs <out)" = "6.00000000 unreachable 0.00000000" ] || fail "the lengths"
+cat >m.tmx <<'END'
+<map orientation="orthogonal" infinite="1" tilewidth="8" tileheight="8"><layer>
+<properties><property name="solid" type="bool" value="true"/></properties>
+<data encoding="csv"><chunk x="-3" y="-1" width="5" height="3">0,1,0,1,0, 0,1,0,1,1, 0,0,0,0,0</chunk></data>
+</layer></map>
+END
+expect 0 "" check m.tmx --grid
+cmp -s out m.map || fail "the Tiled map's grid"
+expect 0 "" path m.tmx --scenarios m.scen
+[ "$(xargs <out)" = "6.00000000 unreachable 0.00000000" ] || fail "the lengths on a Tiled map"
+expect 0 "" run crowd --map m.tmx --count 2 --ticks 2
 printf 'version 1\n0 m 5 3 0 0 9 0 1\n' >m.scen
 expect 2 "m.scen:2:13: on this map the goal x" path m.map --scenarios m.scen
 

@@ -46,6 +46,13 @@ agree scene good '{"map": {"size": [9, 9]}, "field_capacity": 31, "anticipation"
   "events": [{"at": 1, "type": "damage", "area": [0, 0, 1, 1], "amount": 2}]}'
 agree scene bad '{"map": {"size": [9, 9]}, "materials": {"ice": {"cost": 0.5}}}'
 
+printf '<map orientation="orthogonal" width="2" height="2" tilewidth="8" tileheight="8"><group name="g"/>
+<objectgroup><object name="a" class="actor" x="4" y="4"/></objectgroup></map>' >"$folder/m.tmx"
+agree scene good '{"map": {"file": "m.tmx", "solid": ["g"]}, "actors": [{"name": "a"}],
+  "populations": [{"name": "p", "spawn": "a", "goal": "a", "members": [{"position": "a", "goal": "a"}]}],
+  "events": [{"at": 1, "type": "damage", "area": "a", "amount": 2}]}'
+agree scene bad '{"map": {"size": [9, 9], "solid": ["g"]}}'
+
 printf '{"parameters": {"rest": 1}, "root": {"type": "wait", "seconds": "rest"}}' >"$folder/part.brain.json"
 agree brain good '{
   "facts": {"health": 1, "armed": false, "won": false},

@@ -125,11 +125,11 @@ static const char *pack(const char *compression, const void *bytes, size_t size,
 #define INFINITE(body) "<map orientation=`orthogonal` infinite=`1` " SIZES ">\n" body "</map>"
 #define SET(name, value) "<properties><property name=`" name "` value=`" value "`/></properties>"
 /* Gid 1 has no properties, 2 is mud, 3 is solid, 4 is not solid and 5 is rock. */
-#define TILES                                                                                      \
-  "<tile id=`4`>" SET("material", "rock") "</tile><tile id=`1`>" SET(                              \
-      "material", "mud") "</tile>"                                                                 \
-                         "<tile id=`2`>" SET("solid", "true") "</tile><tile id=`3`>" SET(          \
-                             "solid", "false") "</tile>"
+#define MUD_TILE "<tile id=`1`>" SET("material", "mud") "</tile>"
+#define SOLID_TILE "<tile id=`2`>" SET("solid", "true") "</tile>"
+#define OPEN_TILE "<tile id=`3`>" SET("solid", "false") "</tile>"
+#define ROCK_TILE "<tile id=`4`>" SET("material", "rock") "</tile>"
+#define TILES ROCK_TILE MUD_TILE SOLID_TILE OPEN_TILE
 #define TILESET "<tileset firstgid=`1` tilecount=`5`>" TILES "</tileset>\n"
 #define DATA(attributes, text)                                                                     \
   "<layer name=`a` width=`3` height=`2`><data " attributes ">" text "</data></layer>"
@@ -191,7 +191,7 @@ TEST(tilesets_may_be_files_of_either_format_and_any_age) {
 }
 
 TEST(a_tile_beats_its_layer_and_an_upper_layer_a_lower) {
-  assert_grid(MAP(TILESET LAYER("a", SET("material", "rock"), "1,2,3,4,0,1")), "", "rm@/..r/");
+  assert_grid(MAP(TILESET LAYER("a", SET("Material", "rock"), "1,2,3,4,0,1")), "", "rm@/..r/");
   assert_grid(MAP(TILESET LAYER("low", SET("solid", "true"), "1,1,1,1,1,1")
                       LAYER("high", "", "1,2,4,0,0,0")
                           LAYER("bridge", SET("material", "ground"), "0,0,0,1,0,0")),
@@ -355,7 +355,7 @@ TEST(a_name_stands_for_a_point_or_an_area) {
 
 #define CAST                                                                                       \
   MAP("<tileset firstgid=`1`><tile id=`0` type=`actor`/></tileset>" OBJECTS(                       \
-      "<object name=`listed` class=`actor` " IN_CELL_0_0 "/>"                                      \
+      "<object name=`listed` class=`Actor` " IN_CELL_0_0 "/>"                                      \
       "<object name=`fixed` type=`actor` " IN_CELL_0_0 "/>"                                        \
       "<object name=`tile` gid=`1` " IN_CELL_0_1 "/>"                                              \
       "<object template=`sub/guard.tx` " IN_CELL_0_1 "/>"                                          \
@@ -431,6 +431,8 @@ static const char *const bad_maps[][2] = {
     {"<map orientation=`isometric`/>", "m:1:18: the orientation 'isometric' is not supported"},
     {"{`orientation`: `hexagonal`}", "m:1:17: the orientation 'hexagonal' is not supported"},
     {"{`root`: {}}", "m:1:1: this is not a Tiled map"},
+    {"", "m:1:1: the file is empty"},
+    {JSON_MAP("`layers`: [{`type`: `TileLayer`}]"), "did you mean 'tilelayer'?"},
     {"<html/>", "m:1:1: this is not a Tiled file"},
     {"<tileset/>", "this is a tileset, and a map is needed here"},
     {MAP("<layer>"), "m:2:10: this is not valid XML: mismatched tag"},

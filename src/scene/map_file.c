@@ -16,6 +16,8 @@ myr_status myr_map_file_open(myr_arena *arena, const char *path, myr_map_file *f
                              myr_error *error) {
   *file = (myr_map_file){.arena = arena};
   MYR_TRY(myr_read_text_file(arena, path, MAX_MAP_SIZE, &file->source, error));
+  if (!file->source.length)
+    return myr_fail_at(&file->source, 0, error, "the file is empty");
   return is_tiled(&file->source) ? myr_tiled_read(arena, &file->source, &file->tiled, error)
                                  : MYR_OK;
 }

@@ -104,8 +104,9 @@ static const char *key_supplied_by(const myr_tiled_object *o) {
 }
 
 static myr_status place_for_population(const placer *p, const myr_tiled_object *o) {
-  MYR_TRY(myr_expect(&p->map->tiled->in, o->population, MYR_JSON_STRING));
-  myr_json *entry = find_entry(p, "populations", o->population ? o->population->text : o->name);
+  const char *name = o->name;
+  MYR_TRY(myr_read_name(&p->map->tiled->in, o->population, &name));
+  myr_json *entry = find_entry(p, "populations", name);
   return entry ? supply(p, o, entry, key_supplied_by(o)) : MYR_OK;
 }
 

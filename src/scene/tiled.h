@@ -46,7 +46,8 @@ typedef struct myr_tileset_use {
 typedef struct myr_tiled_file {
   myr_source source;
   const myr_json *root;
-  const myr_tileset *tileset; /* once it has been read as one */
+  const myr_tileset *tileset;  /* once it has been read as one */
+  myr_tileset_use of_template; /* once an object has needed it */
   struct myr_tiled_file *next;
 } myr_tiled_file;
 
@@ -54,7 +55,7 @@ typedef enum myr_tiled_layer_type {
   MYR_TILED_TILE_LAYER,
   MYR_TILED_GROUP,
   MYR_TILED_OBJECT_LAYER,
-  MYR_TILED_OTHER_LAYER
+  MYR_TILED_IMAGE_LAYER
 } myr_tiled_layer_type;
 
 /* Its offset and surface include what it inherits from its groups. */
@@ -128,6 +129,8 @@ myr_status myr_tiled_open_file(myr_tiled_map *map, const myr_json *path, const c
                                myr_tiled_file **file);
 /* NULL if it is missing or is empty text, which is how Tiled writes one that is not filled in. */
 const myr_json *myr_tiled_value(const myr_json *object, const char *key);
+/* Whether `text` is `lower_case`, in either case. */
+bool myr_tiled_is_word(const char *text, const char *lower_case);
 myr_tiled_surface myr_tiled_surface_of(const myr_json *properties);
 
 /* tiled_tilesets.c */

@@ -18,17 +18,34 @@ myr_tiled_surface myr_tiled_surface_of(const myr_json *properties) {
                              myr_tiled_value(properties, "solid")};
 }
 
+bool myr_tiled_is_word(const char *text, const char *lower_case) {
+  while (*lower_case && (*text | ('a' - 'A')) == *lower_case) {
+    text++;
+    lower_case++;
+  }
+  return !*text && !*lower_case;
+}
+
+/* NULL for a property that means nothing here. */
+static const char *property_key(const myr_json *name) {
+  static const char *const keys[] = {"material", "solid", "brain", "population"};
+  for (uint32_t i = 0; name && name->text && i < MYR_COUNT_OF(keys); i++)
+    if (myr_tiled_is_word(name->text, keys[i]))
+      return keys[i];
+  return NULL;
+}
+
 /* Makes a list of names and values into an object, which is how Tiled wrote them before 1.2. */
 static bool key_properties(myr_arena *arena, myr_json *list) {
   myr_json *entry = list->first;
   list->type = MYR_JSON_OBJECT;
   list->first = list->last = NULL;
   for (list->count = 0; entry; entry = entry->next) {
-    const myr_json *name = myr_json_get(entry, "name");
+    const char *key = property_key(myr_json_get(entry, "name"));
     myr_json *value = myr_json_get(entry, "value");
-    if (!name || name->type != MYR_JSON_STRING || !value || myr_json_get(list, name->text))
+    if (!key || !value || myr_json_get(list, key))
       continue;
-    value->key = name->text;
+    value->key = key;
     value->next = NULL;
     if (!myr_json_append(arena, list, value))
       return false;

@@ -93,20 +93,18 @@ static myr_status read_tile_layer(myr_tiled_map *map, const myr_tiled_layer *lay
 
 static myr_status read_layer(const myr_tiled_map *map, const myr_json *json,
                              const myr_tiled_layer *group, myr_tiled_layer *layer) {
-  static const char *const types[] = {"tilelayer", "group", "objectgroup"};
+  static const char *const types[] = {"tilelayer", "group", "objectgroup", "imagelayer", NULL};
   const myr_json *type, *name = myr_json_get(json, "name");
+  uint32_t kind = 0;
   MYR_TRY(myr_require(&map->in, json, "type", &type));
-  MYR_TRY(myr_expect(&map->in, type, MYR_JSON_STRING));
+  MYR_TRY(myr_read_choice(&map->in, type, types, &kind));
   MYR_TRY(myr_expect(&map->in, name, MYR_JSON_STRING));
   *layer = (myr_tiled_layer){.json = json,
-                             .type = MYR_TILED_OTHER_LAYER,
+                             .type = (myr_tiled_layer_type)kind,
                              .name = name ? name->text : "",
                              .name_length = name ? strlen(name->text) : 0,
                              .group = group,
                              .surface = myr_tiled_surface_of(myr_json_get(json, "properties"))};
-  for (uint32_t i = 0; i < MYR_COUNT_OF(types); i++)
-    if (strcmp(type->text, types[i]) == 0)
-      layer->type = (myr_tiled_layer_type)i;
   MYR_TRY(myr_read_double(&map->in, myr_json_get(json, "offsetx"), -MAX_PIXELS, MAX_PIXELS,
                           &layer->offset_x));
   MYR_TRY(myr_read_double(&map->in, myr_json_get(json, "offsety"), -MAX_PIXELS, MAX_PIXELS,

@@ -3,7 +3,6 @@
 #include "scene/tiled.h"
 
 #include <math.h>
-#include <string.h>
 
 #define MAX_PIXELS 1e9
 
@@ -44,7 +43,7 @@ static myr_tiled_role role_of(const lineage *l) {
   for (uint32_t i = 0; !found && i < 2 * MYR_COUNT_OF(holders); i++)
     found = myr_tiled_value(holders[i / 2], i % 2 ? "type" : "class");
   for (uint32_t i = MYR_TILED_ACTOR; found && found->text && i < MYR_COUNT_OF(classes); i++)
-    if (strcmp(found->text, classes[i]) == 0)
+    if (myr_tiled_is_word(found->text, classes[i]))
       return (myr_tiled_role)i;
   return MYR_TILED_PLACE;
 }
@@ -52,7 +51,6 @@ static myr_tiled_role role_of(const lineage *l) {
 /* A template's gid counts in the template's own tileset. */
 static myr_status trace_lineage(myr_tiled_map *map, const myr_json *json, lineage *l) {
   const myr_json *path = myr_json_get(json, "template");
-  myr_tileset_use of_template;
   const myr_tileset_use *uses = map->tilesets;
   uint32_t use_count = map->tileset_count, gid = 0;
   *l = (lineage){.own = json};
@@ -64,8 +62,9 @@ static myr_status trace_lineage(myr_tiled_map *map, const myr_json *json, lineag
     const myr_json *tileset = myr_json_get(file->root, "tileset"), *source;
     if (tileset && !myr_json_get(json, "gid")) {
       MYR_TRY(myr_require(&map->in, tileset, "source", &source));
-      MYR_TRY(myr_tiled_read_tileset(map, tileset, &of_template));
-      uses = &of_template;
+      if (!file->of_template.tileset)
+        MYR_TRY(myr_tiled_read_tileset(map, tileset, &file->of_template));
+      uses = &file->of_template;
       use_count = 1;
     }
   }
@@ -191,12 +190,12 @@ static myr_status read_object(myr_tiled_map *map, const myr_tiled_layer *layer,
   lineage l;
   MYR_TRY(trace_lineage(map, json, &l));
   const myr_json *name = inherited(&l, "name");
-  MYR_TRY(myr_expect(&map->in, name, MYR_JSON_STRING));
   myr_tiled_object object = {.json = json,
-                             .name = name ? name->text : "",
+                             .name = "",
                              .role = role_of(&l),
                              .brain = property(&l, "brain"),
                              .population = property(&l, "population")};
+  MYR_TRY(myr_read_name(&map->in, name, &object.name));
   if (!name && object.role == MYR_TILED_PLACE)
     return MYR_OK;
   if (map->object_count == MYR_TILED_MAX_OBJECTS)
