@@ -6,9 +6,10 @@
 #include <string.h>
 
 static const benchmark *const benchmarks[] = {
-    &decide_benchmark,  &plan_benchmark,       &path_benchmark,     &field_benchmark,
-    &flock_benchmark,   &avoid_benchmark,      &rimea_benchmark,    &horde_benchmark,
-    &million_benchmark, &population_benchmark, &rollback_benchmark, &trace_benchmark};
+    &decide_benchmark,  &plan_benchmark,  &path_benchmark,       &field_benchmark,
+    &flock_benchmark,   &avoid_benchmark, &rimea_benchmark,      &horde_benchmark,
+    &million_benchmark, &siege_benchmark, &population_benchmark, &rollback_benchmark,
+    &trace_benchmark};
 
 static int bench(int argc, char **argv) {
   enum { JSON = 256, DATA };
@@ -48,6 +49,7 @@ const command bench_command = {
     "  rimea       three checks of how crowds walk, from the RiMEA guideline\n"
     "  horde       whole ticks of 100,000 on a field, on one thread and two\n"
     "  million     the same for a million\n"
+    "  siege       whole ticks of the siege, with 70,200 enemies of three kinds\n"
     "  population  whole ticks of 100 to 100,000 members\n"
     "  rollback    restoring and rerunning 8 ticks, beside plain ticks; saving and loading\n"
     "  trace       ticks with one member traced, beside ticks with none\n\n"

@@ -6,7 +6,7 @@ function(myriad_test_flags target)
   target_compile_options(${target} PRIVATE -Wno-conversion -Wno-sign-conversion
                          -Wno-unused-parameter -Wno-missing-field-initializers)
   target_compile_definitions(${target} PRIVATE _POSIX_C_SOURCE=200809L
-                             SAMPLES="${PROJECT_SOURCE_DIR}/samples")
+                             SAMPLES="${PROJECT_SOURCE_DIR}/samples" IS_SANITIZED=$<BOOL:${MYRIAD_SANITIZE}>)
 endfunction()
 
 add_library(test_support STATIC support.c session.c stage.c sketch_draw.c sketch_run.c)

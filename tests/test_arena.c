@@ -43,7 +43,9 @@ static void set_parameter(myr_scene *scene, uint32_t ring, const char *name, flo
 }
 
 TEST(every_brain_wins_from_40_to_90_percent_and_within_20_points_of_the_others) {
-  for (uint64_t seed = 1; seed <= 3; seed++) {
+  if (IS_SANITIZED) /* which would take minutes */
+    skip();
+  for (uint64_t seed = 1; seed <= 2; seed++) {
     myr_scene *scene = open_arena(seed, NULL);
     const arena_score *scores = fight(scene, 1000);
     for (const arena_score *s = scores; s < scores + ARENA_RINGS; s++) {

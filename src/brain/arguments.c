@@ -13,18 +13,25 @@ static float made_finite(float value, myr_argument_type type) {
   return isnan(value) ? 0 : myr_clamp(value, type == MYR_ARGUMENT_AMOUNT ? 0 : -FLT_MAX, FLT_MAX);
 }
 
+bool myr_is_shared(const myr_program *program, const myr_minds *minds, uint32_t code) {
+  const myr_instruction *in = &program->code[code];
+  if (in->op == MYR_OP_PARAMETER)
+    return !program->mind.parameter_capacity && !(minds->overrides && minds->overrides[in->a]);
+  return in->op == MYR_OP_CONSTANT ||
+         (in->op >= MYR_OP_ADD && in->op < MYR_OP_DUE && myr_is_shared(program, minds, in->a) &&
+          myr_is_shared(program, minds, in->b));
+}
+
 void myr_evaluate_numbers(const myr_program *program, const myr_minds *minds,
                           const myr_bound_argument *bound, const uint32_t *rows, uint32_t count,
                           myr_time now, float *numbers) {
-  const myr_instruction *code = &program->code[bound->code[0]];
-  float constant = made_finite(code->constant, bound->type);
-  if (code->op == MYR_OP_CONSTANT)
-    for (uint32_t i = 0; i < count; i++)
-      numbers[i] = constant;
-  else
-    for (uint32_t i = 0; i < count; i++)
-      numbers[i] =
-          made_finite(evaluate_for(program, minds, rows[i], now, bound->code[0]), bound->type);
+  uint32_t own = myr_is_shared(program, minds, bound->code[0]) ? myr_min_u32(count, 1) : count;
+  for (uint32_t i = 0; i < own; i++)
+    numbers[i] =
+        made_finite(evaluate_for(program, minds, rows[i], now, bound->code[0]), bound->type);
+  float shared = own ? numbers[0] : 0;
+  for (size_t i = own; i < count; i++)
+    numbers[i] = shared;
 }
 
 void myr_evaluate_places(const myr_program *program, const myr_minds *minds,

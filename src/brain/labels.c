@@ -9,11 +9,33 @@ static const char **names_in(myr_compiler *c, const myr_json *table, uint32_t *c
   return names;
 }
 
+static bool never_ends(const myr_program *program, uint32_t machine) {
+  MYR_EACH_CHILD(child, program, machine) {
+    if (program->states[program->nodes[child].state].is_final)
+      return false;
+  }
+  return true;
+}
+
+/* Such a task is never the first that runs, so it needs no label of its own. */
+static bool is_beside_machine(const myr_program *program, const myr_bound_node *task) {
+  for (const myr_bound_node *node = task; node->info.parent != MYR_NONE;
+       node = &program->nodes[node->info.parent]) {
+    const myr_bound_node *parent = &program->nodes[node->info.parent];
+    if (parent->kind == MYR_NODE_PARALLEL && node->place && parent[1].kind == MYR_NODE_MACHINE &&
+        never_ends(program, node->info.parent + 1))
+      return true;
+  }
+  return false;
+}
+
 static const char *label_of(const myr_program *program, const myr_bound_node *task) {
   uint32_t state = task->state;
   while (state != MYR_NONE && program->states[state].info.parent != MYR_NONE)
     state = program->states[state].info.parent;
-  return state == MYR_NONE ? task->info.name : program->states[state].info.name;
+  if (state != MYR_NONE)
+    return program->states[state].info.name;
+  return is_beside_machine(program, task) ? "idle" : task->info.name;
 }
 
 void myr_list_labels(myr_compiler *c) {

@@ -248,7 +248,10 @@ static inline uint32_t myr_row_at(const myr_rows *rows, uint32_t index) {
   return rows->rows ? rows->rows[index] : rows->first + index;
 }
 
-/* arguments.c. One argument's values for some members. */
+/* arguments.c */
+/* Whether an expression has the same value for every member. */
+bool myr_is_shared(const myr_program *program, const myr_minds *minds, uint32_t code);
+/* One argument's values for some members. */
 void myr_evaluate_numbers(const myr_program *program, const myr_minds *minds,
                           const myr_bound_argument *bound, const uint32_t *rows, uint32_t count,
                           myr_time now, float *numbers);

@@ -19,7 +19,7 @@ struct myr_recorder {
   myr_scribe scribe;
   myr_buffer save, packed;
   size_t whole_ticks_size; /* of the journal, up to the end of its last tick */
-  uint64_t tick, chunk_tick, keyframe_tick;
+  uint64_t tick, chunk_tick, keyframe_hash, keyframe_tick;
   bool has_jumped; /* so nothing is worth writing until the next keyframe */
   myr_error error; /* its status is MYR_OK until recording fails */
 };
@@ -57,6 +57,7 @@ static myr_status write_keyframe(myr_recorder *r) {
   r->tick = r->keyframe_tick = r->world->state.tick;
   MYR_TRY(myr_save_to_buffer(r->world, &r->save, &r->error));
   MYR_TRY(write_chunk(r, MYR_CHUNK_KEYFRAME, r->save.bytes, r->save.size));
+  r->keyframe_hash = myr_world_hash(r->world);
   r->has_jumped = false;
   return MYR_OK;
 }
@@ -77,8 +78,8 @@ static myr_status end_tick(myr_recorder *r) {
  * only looked back at would cut off the rest. */
 static void close_file(myr_recorder *r) {
   bool needs_keyframe =
-      !myr_is_mid_tick(r->world) &&
-      (r->has_jumped ? r->world->state.tick >= r->tick : r->tick != r->keyframe_tick);
+      !myr_is_mid_tick(r->world) && (r->has_jumped ? r->world->state.tick >= r->tick
+                                                   : myr_world_hash(r->world) != r->keyframe_hash);
   if (r->error.status == MYR_OK && (needs_keyframe ? write_keyframe(r) : write_ticks(r)) == MYR_OK)
     write_chunk(r, MYR_CHUNK_END, "", 0);
   myr_output_close(&r->output, r->error.status == MYR_OK,

@@ -49,7 +49,7 @@ float myr_wall_danger(const myr_steer_block *block, uint32_t i, myr_vec3 way, fl
  */
 float myr_hazard_danger(const myr_steer_block *block, uint32_t i, myr_vec2 way, float reach) {
   const myr_terrain *terrain = block->steering.terrain;
-  if (!terrain || !terrain->has_danger)
+  if (!myr_has_hazards_near(block, i, reach))
     return 0;
   int32_t samples = myr_min_i32(myr_ceil(reach * terrain->cells_per_metre * 2), MOST_SAMPLES);
   myr_vec2 side = {-way.z * block->radius[i], way.x * block->radius[i]};

@@ -9,14 +9,31 @@ static void add_to(myr_steer_block *block, uint32_t i, myr_vec3 force) {
   block->force[MYR_Z][i] += force.z;
 }
 
+/* The commonest desire, in a loop that compilers turn into vector code. */
+static void add_matching(myr_steer_block *restrict block, const myr_block_behaviour *behaviour) {
+  for (size_t i = 0, count = block->count; i < count; i++) {
+    float weight = behaviour->weight[i] * MYR_STEER_RESPONSE;
+    block->force[MYR_X][i] += (behaviour->velocity[i].x - block->velocity[MYR_X][i]) * weight;
+    block->force[MYR_Y][i] += (behaviour->velocity[i].y - block->velocity[MYR_Y][i]) * weight;
+    block->force[MYR_Z][i] += (behaviour->velocity[i].z - block->velocity[MYR_Z][i]) * weight;
+  }
+}
+
 void myr_add_force(myr_steer_block *block, const myr_block_behaviour *behaviour) {
   if (myr_heeds_neighbours(behaviour->type)) {
     myr_add_flocking(block, behaviour);
     return;
   }
+  if (behaviour->type == MYR_STEER_MATCH) {
+    add_matching(block, behaviour);
+    return;
+  }
   for (uint32_t i = 0; i < block->count; i++) {
     float weight = behaviour->weight[i];
     myr_vec3 desire;
+    if (behaviour->type == MYR_STEER_AVOID_HAZARDS &&
+        !myr_has_hazards_near(block, i, block->look_ahead[i]))
+      continue;
     if (behaviour->type >= MYR_STEER_AVOID && weight != 0)
       add_to(block, i, myr_scale3(myr_avoiding_force(block, behaviour, i), weight));
     else if (myr_desire_of(block, behaviour, i, &desire))

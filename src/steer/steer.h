@@ -90,6 +90,13 @@ float myr_wall_danger(const myr_steer_block *block, uint32_t i, myr_vec3 way, fl
 /* For one that stands in a hazard: towards the nearest safer ground, as long as the danger is
  * great. */
 myr_vec3 myr_way_out_of_hazard(const myr_steer_block *block, uint32_t i);
+static inline bool myr_has_hazards_near(const myr_steer_block *block, uint32_t i, float reach) {
+  const myr_terrain *terrain = block->steering.terrain;
+  return terrain && terrain->has_danger &&
+         myr_may_be_near_hazard(terrain,
+                                (myr_vec2){block->position[MYR_X][i], block->position[MYR_Z][i]},
+                                reach + block->radius[i] * 2);
+}
 float myr_hazard_danger(const myr_steer_block *block, uint32_t i, myr_vec2 way, float reach);
 bool myr_has_walls_near(const myr_steer_block *block, uint32_t i, float reach);
 /* For the three types that avoid; not yet weighted. */

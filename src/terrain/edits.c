@@ -30,6 +30,12 @@ static void set_cell(myr_terrain *terrain, int32_t x, int32_t z, uint8_t materia
       (uint32_t)(z - 1) / MYR_TILE * terrain->tiles_across + (uint32_t)(x - 1) / MYR_TILE;
   terrain->tiles[tile] ^= difference;
   terrain->cells[index] = material;
+  if (terrain->hazards) {
+    uint8_t *count = &terrain->hazards[(size_t)((z - 1) / MYR_PATCH) * terrain->patches_across +
+                                       (size_t)((x - 1) / MYR_PATCH)];
+    *count = (uint8_t)(*count + (terrain->materials[material].danger > 0) -
+                       (terrain->materials[old].danger > 0));
+  }
   if (terrain->materials[old].solid != terrain->materials[material].solid)
     myr_bits_line(terrain->open, z)[x >> 6] ^= 1ULL << (x & 63);
   *changed = (myr_cell_range){myr_min_i32(changed->x0, x), myr_min_i32(changed->z0, z),

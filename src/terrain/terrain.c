@@ -1,5 +1,7 @@
 #include "terrain/terrain.h"
 
+#include <string.h>
+
 void myr_terrain_def_init(myr_terrain_def *def, size_t size) {
   myr_sized_write(def, size, &(myr_terrain_def){.cell_size = 1}, sizeof *def);
 }
@@ -56,6 +58,11 @@ static myr_status furnish(myr_terrain *terrain, const myr_terrain_def *def, myr_
   terrain->tiles_across = (def->width + MYR_TILE - 1) / MYR_TILE;
   terrain->tile_count = terrain->tiles_across * ((def->depth + MYR_TILE - 1) / MYR_TILE);
   terrain->tiles = MYR_TAKE(&terrain->arena, uint64_t, terrain->tile_count);
+  terrain->patches_across = (def->width + MYR_PATCH - 1) / MYR_PATCH;
+  size_t patches = (size_t)terrain->patches_across * ((def->depth + MYR_PATCH - 1) / MYR_PATCH);
+  terrain->hazards = terrain->has_danger ? MYR_TAKE(&terrain->arena, uint8_t, patches) : NULL;
+  if (terrain->hazards && terrain->materials[MYR_GROUND].danger > 0)
+    memset(terrain->hazards, MYR_PATCH * MYR_PATCH, patches);
   terrain->open = myr_bits_make(&terrain->arena, def->width, def->depth);
   terrain->cells = MYR_TAKE(&terrain->arena, uint8_t, myr_cell_count(terrain));
   if (terrain->arena.failed)

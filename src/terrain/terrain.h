@@ -45,7 +45,7 @@ typedef struct myr_clearance {
   struct myr_clearance *wider;
 } myr_clearance;
 
-enum { MYR_TILE = 16 };
+enum { MYR_TILE = 16, MYR_PATCH = 4 };
 
 struct myr_terrain {
   myr_arena arena;
@@ -63,6 +63,8 @@ struct myr_terrain {
   const char **material_names; /* ended by NULL */
   uint32_t material_count;
   bool has_costs, has_speeds, has_danger; /* some material is not plain in that way */
+  uint8_t *hazards; /* with has_danger: how many dangerous cells each square of MYR_PATCH has */
+  uint32_t patches_across;
   myr_bits open;
   myr_clearance *clearances; /* narrowest first */
   uint64_t spans;            /* bit span - 1 for each in use; a load can leave others idle */
@@ -125,6 +127,28 @@ static inline const myr_material_def *myr_material_under(const myr_terrain *terr
   myr_cell cell = myr_cell_at(terrain, position);
   return myr_is_inside(terrain, cell.x, cell.z) ? myr_material_of(terrain, cell.x, cell.z)
                                                 : &terrain->materials[MYR_WALL];
+}
+
+/* False only if no cell within `reach` along either axis is dangerous. Needs `has_danger`. */
+static inline bool myr_may_be_near_hazard(const myr_terrain *terrain, myr_vec2 position,
+                                          float reach) {
+  myr_vec2 p = myr_to_grid(terrain, position);
+  float cells = reach * terrain->cells_per_metre + 0.01F;
+  if (!(p.x - cells >= 1 && p.z - cells >= 1 && p.x + cells < (float)terrain->width &&
+        p.z + cells < (float)terrain->depth && cells < MYR_TILE))
+    return true;
+  uint32_t x0 = (uint32_t)(int32_t)(p.x - cells - 1) / MYR_PATCH, any = 0;
+  uint32_t x1 = (uint32_t)(int32_t)(p.x + cells - 1) / MYR_PATCH;
+  uint32_t z0 = (uint32_t)(int32_t)(p.z - cells - 1) / MYR_PATCH;
+  uint32_t z1 = (uint32_t)(int32_t)(p.z + cells - 1) / MYR_PATCH;
+  const uint8_t *top = terrain->hazards + (size_t)z0 * terrain->patches_across;
+  const uint8_t *bottom = terrain->hazards + (size_t)z1 * terrain->patches_across;
+  if (cells <= MYR_PATCH / 2.0F - 0.01F) /* as usual, so it has no loop to mispredict */
+    return top[x0] | top[x1] | bottom[x0] | bottom[x1];
+  for (; top <= bottom; top += terrain->patches_across)
+    for (uint32_t x = x0; x <= x1; x++)
+      any |= top[x];
+  return any;
 }
 
 /* A body feels the cell under its middle. The anchor must be open. */

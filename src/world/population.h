@@ -178,9 +178,11 @@ void myr_reserve_storage(myr_population *p, uint32_t first_generation);
 /* rows.c */
 void myr_clear_row(myr_population *p, uint32_t row);
 void myr_move_row(myr_population *p, uint32_t from, uint32_t to);
+/* Asked once a tick. */
+bool myr_is_due_for_sorting(myr_population *p);
 /* Row i gets what was in row `order[i]`. `scratch` has `scratch_stride` bytes a row. */
-void myr_reorder_rows(myr_population *p, const uint32_t *order, void *scratch,
-                      uint32_t scratch_stride);
+void myr_put_rows_in_order(myr_population *p, const uint32_t *order, void *scratch,
+                           uint32_t scratch_stride);
 
 /* population_def.c */
 myr_status myr_check_population_def(const myr_population_def *def, const myr_terrain *terrain,

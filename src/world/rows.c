@@ -68,8 +68,24 @@ static void reorder_strip(char *data, size_t stride, uint32_t width, const uint3
     copy_cell(data + row * stride, scratch + row * width, width);
 }
 
-void myr_reorder_rows(myr_population *p, const uint32_t *order, void *scratch,
-                      uint32_t scratch_stride) {
+/* Rows are kept near cell order, so that sorting reads memory nearly in sequence. A population that
+ * fits in cache gains nothing by it. */
+enum { WORTH_SORTING = 4096, TICKS_BETWEEN_SORTS = 256 };
+
+/* Moving rows could carry a member past a round-robin cursor time after time. So, short of a wave
+ * of spawns, every cursor gets a whole undisturbed lap between two sorts. */
+bool myr_is_due_for_sorting(myr_population *p) {
+  myr_population_state *state = &p->state;
+  uint32_t live = myr_live(p);
+  bool lapped = (!p->binding || state->think_scanned >= live) &&
+                (!p->sight || state->look_scanned >= live) && state->route_scanned >= live;
+  state->ticks_unsorted += state->ticks_unsorted < TICKS_BETWEEN_SORTS;
+  return live >= WORTH_SORTING && (state->spawns_unsorted > live / 4 ||
+                                   (lapped && state->ticks_unsorted == TICKS_BETWEEN_SORTS));
+}
+
+void myr_put_rows_in_order(myr_population *p, const uint32_t *order, void *scratch,
+                           uint32_t scratch_stride) {
   for (uint32_t i = 0; i < column_total(p); i++) {
     const myr_column *column = column_at(p, i);
     for (uint32_t done = 0; done < column->stride; done += scratch_stride)
@@ -79,4 +95,6 @@ void myr_reorder_rows(myr_population *p, const uint32_t *order, void *scratch,
   }
   for (uint32_t row = 0; row < myr_live(p); row++)
     p->row_of[myr_slot_of(p->host.ids[row])] = row;
+  p->state.ticks_unsorted = p->state.spawns_unsorted = 0;
+  p->state.think_scanned = p->state.look_scanned = p->state.route_scanned = 0;
 }

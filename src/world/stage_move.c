@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-/* Rows are kept near cell order, so that sorting reads memory nearly in sequence. A population that
- * fits in cache gains nothing by it. */
-enum { WORTH_SORTING = 4096, TICKS_BETWEEN_SORTS = 256 };
 enum { TICKS_BETWEEN_COUNTS = 8 };
 
 static void count_packs(myr_world *world) {
@@ -117,23 +114,12 @@ static void note_touches(myr_population *p) {
   }
 }
 
-/* Moving rows could carry a member past a round-robin cursor time after time. So, short of a wave
- * of spawns, every cursor gets a whole undisturbed lap between two sorts. Returns whether it
- * sorted. */
+/* Returns whether it sorted. */
 static bool keep_near_cell_order(myr_population *p, uint32_t group) {
-  myr_population_state *state = &p->state;
-  uint32_t live = myr_live(p);
-  bool lapped = (!p->binding || state->think_scanned >= live) &&
-                (!p->sight || state->look_scanned >= live) && state->route_scanned >= live;
-  state->ticks_unsorted += state->ticks_unsorted < TICKS_BETWEEN_SORTS;
-  if (live < WORTH_SORTING || p->def.avoidance == MYR_AVOID_NONE ||
-      !(state->spawns_unsorted > live / 4 ||
-        (lapped && state->ticks_unsorted == TICKS_BETWEEN_SORTS)))
+  if (p->def.avoidance == MYR_AVOID_NONE || !myr_is_due_for_sorting(p))
     return false;
-  myr_cell_order order = myr_crowd_cell_order(p->world->crowd, group, live);
-  myr_reorder_rows(p, order.rows, order.scratch, MYR_CROWD_SCRATCH);
-  state->ticks_unsorted = state->spawns_unsorted = 0;
-  state->think_scanned = state->look_scanned = state->route_scanned = 0;
+  myr_cell_order order = myr_crowd_cell_order(p->world->crowd, group, myr_live(p));
+  myr_put_rows_in_order(p, order.rows, order.scratch, MYR_CROWD_SCRATCH);
   return true;
 }
 

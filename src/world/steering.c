@@ -222,7 +222,7 @@ static void steer_range(void *data, uint32_t begin, uint32_t end) {
  * neighbours. */
 static float longest_range(const myr_population *p) {
   float longest = -1;
-  const myr_bound_node *settled = NULL; /* one whose ranges are all constants */
+  const myr_bound_node *settled = NULL; /* one whose ranges are the same for everybody */
   for (uint32_t row = 0; row < myr_live(p); row++) {
     const myr_bound_node *node = steer_node_of(p, row);
     if (!node || node == settled)
@@ -235,10 +235,10 @@ static float longest_range(const myr_population *p) {
         continue;
       numbers_of(p, &item->arguments[MYR_ITEM_RANGE], &row, 1, 0, MYR_MAX_COORDINATE, &range);
       longest = myr_max(longest, range);
-      settled =
-          p->binding->program->code[item->arguments[MYR_ITEM_RANGE].code[0]].op == MYR_OP_CONSTANT
-              ? settled
-              : NULL;
+      settled = myr_is_shared(p->binding->program, &p->binding->minds,
+                              item->arguments[MYR_ITEM_RANGE].code[0])
+                    ? settled
+                    : NULL;
     }
   }
   return longest;
@@ -265,6 +265,10 @@ void myr_steer_members(myr_population *p) {
   pass s = begin_pass(p);
   p->world->stats.crowded_bodies += s.neighbours ? s.neighbours->excess : 0;
   myr_parallel_for(&p->world->def.jobs, myr_live(p), CHUNK, steer_range, &s);
+  /* The crowd orders the rows of those who touch, and knows nothing of the others. */
+  if (s.neighbours && p->def.avoidance == MYR_AVOID_NONE && !p->def.host_moves &&
+      myr_is_due_for_sorting(p))
+    myr_put_rows_in_order(p, s.neighbours->rows, s.neighbours->position[MYR_X], sizeof(float));
 }
 
 bool myr_block_of_member(myr_population *p, uint32_t row, myr_steer_block *block,
