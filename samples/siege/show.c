@@ -4,8 +4,10 @@
 #define CORE_COLOUR 0x5fd3ffffU
 #define HEALTH_COLOUR 0x5fd68affU
 
-static float health_left(const myr_members *members) {
-  return members && members->count && *health_of(members, 0) > 0 ? *health_of(members, 0) : 0;
+/* Rounded up, so that it is 0 only for the dead. */
+static double health_left(const myr_members *members) {
+  double health = members && members->count ? *health_of(members, 0) : 0;
+  return health > 0 ? ceil(health) : 0;
 }
 
 static void draw_health(const myr_members *members, float full, uint32_t colour,
