@@ -24,7 +24,7 @@ function(myriad_sources variable)
 endfunction()
 
 myriad_sources(core_sources src/base src/space src/terrain src/schedule src/brain src/route
-               src/crowd src/steer src/sense src/tasks src/world src/save)
+               src/crowd src/steer src/sense src/perch src/tasks src/world src/save)
 add_library(myriad STATIC ${core_sources})
 add_library(myriad::myriad ALIAS myriad)
 myriad_apply_flags(myriad)

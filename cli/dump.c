@@ -2,8 +2,9 @@
 
 #include <inttypes.h>
 
-void write_dump_header(FILE *file) {
-  fputs("tick,population,slot,generation,x,y,z,vx,vy,vz,state\n", file);
+void write_dump_header(FILE *file, const myr_world *world) {
+  fprintf(file, "tick,population,slot,generation,x,y,z,vx,vy,vz,state%s\n",
+          myr_world_perches(world) ? ",perch" : "");
 }
 
 /* In order of slot, since rows move about. */
@@ -18,6 +19,10 @@ static void write_members(FILE *file, myr_world *world, const group *g, uint64_t
     fprintf(file, ",%u,%u,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g,", slot, subject.generation, m.position.x,
             m.position.y, m.position.z, m.velocity.x, m.velocity.y, m.velocity.z);
     print_csv_text(file, m.state);
+    if (myr_world_perches(world))
+      fputc(',', file);
+    if (g->members->perches && g->members->perch_phases[m.row] == MYR_PERCH_RESTING)
+      fprintf(file, "%u", g->members->perches[m.row]);
     fputc('\n', file);
     written++;
   }

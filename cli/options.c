@@ -84,7 +84,7 @@ bool parse_whole(const char *option, const char *text, uint64_t low, uint64_t hi
   return false;
 }
 
-const char *const sample_names[] = {"crowd", "horde", "arena", "siege", NULL};
+const char *const sample_names[] = {"crowd", "horde", "arena", "siege", "birds", NULL};
 
 const char *find_scene(const char *name) {
   static char path[sizeof MYRIAD_SAMPLES_DIR + 64];

@@ -113,6 +113,9 @@ void print_text_report(myr_world *world, const myr_timings *ticks, uint32_t thre
   print_if_any("Bodies over the density cap", stats->crowded_bodies);
   print_if_any("Looks over the density cap", stats->crowded_looks);
   print_if_any("Spawns with no open ground", stats->blocked_spawns);
+  print_if_any("Landings", stats->landings);
+  print_if_any("Most perched at once", stats->peak_perched);
+  print_if_any("Flyers held for a sweep", stats->held_flyers);
   printf("%-28s %" PRIu64 " bytes (%.2f MiB)\n", "Reserved", stats->reserved_bytes,
          mebibytes(stats->reserved_bytes));
   printf("%-28s %" PRIu64 "\n", "Allocations while stepping", stats->allocations_while_stepping);

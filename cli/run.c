@@ -82,7 +82,7 @@ static bool run_ticks(const run_options *o, myr_scene *scene, FILE *dump, myr_ti
   myr_status status = o->record ? myr_recorder_start(world, &recording, &recorder, &error) : MYR_OK;
   progress bar = start_progress("ticks", o->ticks);
   if (dump)
-    write_dump_header(dump);
+    write_dump_header(dump, world);
   for (uint64_t done = 1; done <= o->ticks && status == MYR_OK && !(dump && ferror(dump)); done++) {
     double started = myr_wall_seconds();
     status = myr_scene_step(scene, &error);

@@ -25,7 +25,7 @@ uint32_t count_walks(const group *g, myr_walk_status status);
 
 void print_text_report(myr_world *world, const myr_timings *ticks, uint32_t threads);
 
-void write_dump_header(FILE *file);
+void write_dump_header(FILE *file, const myr_world *world);
 void write_dump(FILE *file, myr_world *world, uint64_t tick, bool actors);
 
 bool write_picture(FILE *file, myr_world *world);

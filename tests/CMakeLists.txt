@@ -9,7 +9,7 @@ function(myriad_test_flags target)
                              SAMPLES="${PROJECT_SOURCE_DIR}/samples" IS_SANITIZED=$<BOOL:${MYRIAD_SANITIZE}>)
 endfunction()
 
-add_library(test_support STATIC support.c session.c stage.c sketch_draw.c sketch_run.c)
+add_library(test_support STATIC air.c support.c session.c stage.c sketch_draw.c sketch_run.c)
 myriad_test_flags(test_support)
 target_include_directories(test_support PUBLIC ${CMOCKA_INCLUDE} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test_support PUBLIC myriad_samples myriad_scene ${CMOCKA_LIBRARY})

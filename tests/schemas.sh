@@ -45,6 +45,9 @@ agree scene good '{"map": {"size": [9, 9]}, "field_capacity": 31, "anticipation"
   "populations": [{"name": "p", "avoidance": "anticipate", "mass": 3, "priority": -1, "layers": [0, 31], "dig_rate": 1}],
   "events": [{"at": 1, "type": "damage", "area": [0, 0, 1, 1], "amount": 2}]}'
 agree scene bad '{"map": {"size": [9, 9]}, "materials": {"ice": {"cost": 0.5}}}'
+agree scene bad '{"map": {"size": [9, 9]}, "perches": [{"position": [1, 1], "count": 2}]}'
+agree scene bad '{"map": {"size": [9, 9]}, "obstacles": [{"type": "sphere", "position": [1, 1]}]}'
+agree brain bad '{"root": {"type": "leave_perch", "range": 3}}'
 
 printf '<map orientation="orthogonal" width="2" height="2" tilewidth="8" tileheight="8"><group name="g"/>
 <objectgroup><object name="a" class="actor" x="4" y="4"/></objectgroup></map>' >"$folder/m.tmx"

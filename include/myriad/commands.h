@@ -59,7 +59,7 @@ MYR_API myr_status myr_member_respawn(myr_world *world, myr_subject subject);
 MYR_API myr_status myr_member_teleport(myr_world *world, myr_subject subject, myr_vec3 position);
 
 /* Adds a velocity that fades away. In the open it moves the member a quarter of a metre for each
- * metre a second. */
+ * metre a second. A flyer just has it added to its own, and leaves its perch. */
 MYR_API myr_status myr_member_push(myr_world *world, myr_subject subject, myr_vec3 velocity);
 
 /* NULL takes the goal away. */

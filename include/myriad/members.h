@@ -2,6 +2,7 @@
 #ifndef MYRIAD_MEMBERS_H
 #define MYRIAD_MEMBERS_H
 
+#include "myriad/perch.h"
 #include "myriad/task.h"
 #include "myriad/terrain.h"
 
@@ -16,6 +17,35 @@ typedef struct myr_population_id {
   uint32_t world, index, generation;
 } myr_population_id;
 
+typedef enum myr_perch_phase {
+  MYR_PERCH_ROAMING,
+  MYR_PERCH_SEARCHING,
+  MYR_PERCH_HEADING, /* from here on it holds a perch; it is lining up, or walking there */
+  MYR_PERCH_LANDING,
+  MYR_PERCH_RESTING,
+  MYR_PERCH_LEAVING
+} myr_perch_phase;
+
+/* Why a member's latest `perch` task failed, or it lost its perch. */
+typedef enum myr_perch_failure {
+  MYR_PERCH_NO_FAILURE,
+  MYR_PERCH_NONE_FREE,
+  MYR_PERCH_BLOCKED,
+  MYR_PERCH_LOST, /* it was removed, or moved too near another that is held */
+  MYR_PERCH_LAPSED,
+  MYR_PERCH_TOO_FAR /* from every focus */
+} myr_perch_failure;
+
+/* "blocked", "lost" and so on; NULL past the last. */
+MYR_API const char *myr_perch_failure_name(myr_perch_failure failure);
+
+typedef struct myr_pose {
+  myr_attitude attitude;
+  float wing_beat;   /* the phase, from 0 to 1 */
+  float effort;      /* from 0, for gliding or folded wings, to 1 */
+  uint32_t has_legs; /* whether its `legs` hold: in the near tier, and by its perch */
+} myr_pose;
+
 /* The live members are rows 0 to count - 1. The pointers last as long as the population, but any
  * tick may move members between rows: keep a myr_subject, and ask myr_subject_row. */
 typedef struct myr_members {
@@ -27,8 +57,16 @@ typedef struct myr_members {
   const float *want_x, *want_z;     /* the velocity that it asked for */
   const float *facing_x, *facing_z; /* a unit vector */
   const float *radius, *speed, *sight, *hearing;
-  void *const *columns; /* the game's, in the order declared; the game may write these */
-  const uint8_t *tiers; /* myr_tier */
+  void *const *columns;        /* the game's, in the order declared; the game may write these */
+  const uint8_t *tiers;        /* myr_tier */
+                               /* NULL unless it takes perches or flies: */
+  const uint8_t *perch_phases; /* myr_perch_phase */
+  const uint32_t *perches;     /* the number of the one held, or MYR_NONE */
+  /* NULL unless it flies: */
+  const float *vy;
+  const myr_pose *poses;
+  const myr_leg *legs;            /* two a row, the left first */
+  const myr_approach *approaches; /* for those who are landing */
 } myr_members;
 
 /* Who is in a row. */

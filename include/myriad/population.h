@@ -120,6 +120,13 @@ typedef struct myr_population_def {
   float leader_range; /* how near a mate ahead must be to be its `leader`; 0, for no leaders */
   /* Its paths go straight through the materials that are `unforeseen`, which still stop it. */
   bool ignores_unforeseen;
+
+  bool takes_perches; /* walkers may use the `perch` task, for seats and cover */
+  /* It moves in three dimensions among the world's obstacles, and takes perches. It ignores the
+   * terrain's walls and `avoidance`. */
+  bool flies;
+  myr_vec3 flight_low, flight_high; /* endless, but for a height from 2 to 30 m */
+  float alarm_range;                /* at which one flyer startles another; 6 m */
 } myr_population_def;
 
 MYR_API void myr_population_def_init(myr_population_def *def, size_t size);
@@ -217,6 +224,8 @@ typedef struct myr_member_info {
   myr_time now;      /* its population's clock, which stops during a pause */
   myr_walk_status walk;
   myr_vec3 destination; /* of its latest walk */
+  myr_perch_failure perch_failure;
+  float alarm; /* from 0 to 1 */
 } myr_member_info;
 
 /* Its row in its population's columns until the next tick, or MYR_NONE if it is not alive. */

@@ -21,7 +21,10 @@ enum {
  * to 15 are the library's, and bits 16 to 31 are the game's. */
 enum {
   MYR_CAPABILITY_ACTOR = 1,
-  MYR_CAPABILITY_FIELDS = 2 /* every body in a world has this; needing it has the fields reserved */
+  MYR_CAPABILITY_FIELDS =
+      2, /* every body in a world has this; needing it has the fields reserved */
+  MYR_CAPABILITY_PERCHES = 4, /* given by a population's `takes_perches` or `flies` */
+  MYR_CAPABILITY_FLIGHT = 8   /* given by `flies` */
 };
 
 typedef enum myr_argument_type {

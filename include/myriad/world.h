@@ -21,7 +21,9 @@ typedef enum myr_work {
   MYR_WORK_ROUTE_NODES,
   MYR_WORK_LIFECYCLE, /* spawns plus retirements */
   MYR_WORK_FIELD_CELLS,
-  MYR_WORK_PLAN_NODES /* with a cap on these, populations that plan think on one thread */
+  MYR_WORK_PLAN_NODES, /* with a cap on these, populations that plan think on one thread */
+  MYR_WORK_SWEEPS,
+  MYR_WORK_SLOT_SCANS /* perches scored */
 } myr_work;
 
 typedef enum myr_stage {
@@ -60,6 +62,12 @@ typedef struct myr_route_request {
   uint32_t ticket;
 } myr_route_request;
 
+typedef struct myr_sweep_request {
+  myr_sweep sweep;
+  myr_subject subject;
+  uint32_t ticket;
+} myr_sweep_request;
+
 typedef struct myr_world_def {
   uint32_t size;
   myr_allocator allocator;
@@ -93,7 +101,14 @@ typedef struct myr_world_def {
   /* Flow fields in use at once, from 1 to 31. They are reserved when a brain first needs them. By
    * default as many as fit in 48 MiB, from 2 to 16. */
   uint32_t field_capacity;
-  float look_ahead, horizon; /* for MYR_AVOID_ANTICIPATE: see myr_crowd_def */
+  float look_ahead, horizon;                  /* for MYR_AVOID_ANTICIPATE: see myr_crowd_def */
+                                              /* See flight.h. */
+  uint32_t obstacle_capacity, perch_capacity; /* default 0 */
+  float perch_cell_size;                      /* default 3 m */
+  /* The host's physics, in place of the obstacles. It gets `context`, and answers with
+   * myr_world_answer_sweep, inside the call or on a later tick. */
+  void (*request_sweeps)(void *context, myr_world *world, const myr_sweep_request *sweeps,
+                         uint32_t count);
 } myr_world_def;
 
 MYR_API void myr_world_def_init(myr_world_def *def, size_t size);
@@ -198,7 +213,14 @@ typedef struct myr_stats {
   uint64_t events_dropped;
   uint64_t commands_dropped; /* their subject or brain was gone when their turn came */
   uint64_t allocations_while_stepping;
-  uint64_t reserved_bytes; /* now, populations and terrain included */
+  uint64_t reserved_bytes;    /* now, populations and terrain included */
+  uint64_t landings;          /* and seats taken */
+  uint64_t perch_failures[8]; /* by myr_perch_failure */
+  uint64_t perch_claims;      /* searches that reserved a perch */
+  double perch_wait_seconds;  /* from the start of each of those to its claim, added up */
+  float worst_perch_wait;
+  uint32_t perched, peak_perched;
+  uint64_t held_flyers; /* those who lacked a sweep to fly on; added up over the ticks */
 } myr_stats;
 
 /* Kept up to date for as long as the world lasts. */

@@ -135,6 +135,10 @@ myr_status myr_compile_task(myr_compiler *c, const myr_json *json, myr_scope sco
   if (lacking & MYR_CAPABILITY_ACTOR)
     return myr_reject(&c->reader, type, "the task '%s' is for actors only, and this is a swarm",
                       type->text);
+  if (lacking & (MYR_CAPABILITY_PERCHES | MYR_CAPABILITY_FLIGHT))
+    return myr_reject(&c->reader, type, "the task '%s' is for a population that flies%s",
+                      type->text,
+                      lacking & MYR_CAPABILITY_FLIGHT ? "" : ", or has 'takes_perches'");
   if (lacking)
     return myr_reject(&c->reader, type, "the task '%s' needs capabilities 0x%x, which are lacking",
                       type->text, lacking);

@@ -1,4 +1,5 @@
 /* Giving a world an input from a journal, through the same checks as the game's own calls. */
+#include "myriad/flight.h"
 #include "replay/journal.h"
 #include "save/save.h"
 
@@ -60,6 +61,15 @@ static bool apply_ray(myr_world *world, const myr_input *input) {
   return myr_world_answer_ray(world, &request, input->id % 2) == MYR_OK;
 }
 
+static bool apply_sweep(myr_world *world, const myr_input *input) {
+  myr_sweep_request request = {.subject = myr_subject_of(world, input->id), .ticket = input->index};
+  myr_sweep_hit hit;
+  if (input->size != sizeof hit)
+    return false;
+  memcpy(&hit, input->data, sizeof hit);
+  return myr_world_answer_sweep(world, &request, hit) == MYR_OK;
+}
+
 static bool apply_walk(const myr_input *input, const myr_task_batch *batch) {
   myr_walk walk;
   if (!batch || (input->size && input->size != sizeof walk))
@@ -79,6 +89,7 @@ bool myr_apply_input(myr_world *world, const myr_input *input, const myr_task_ba
   case MYR_INPUT_PLACES:
   case MYR_INPUT_ROUTE: return apply_points(world, input);
   case MYR_INPUT_RAY: return apply_ray(world, input);
+  case MYR_INPUT_SWEEP: return apply_sweep(world, input);
   case MYR_INPUT_WALK: return apply_walk(input, batch);
   default: return false;
   }

@@ -39,7 +39,8 @@ static bool play_inputs(myr_player *player, const myr_task_batch *batch, record 
   for (const char *after = player->at; take_record(&after, player->end, next); player->at = after) {
     myr_input input = {(myr_input_type)(next->head.type % 128), next->head.index, next->head.id,
                        next->data, (size_t)next->head.size};
-    if (next->head.type > MYR_INPUT_WALK && next->head.type != MYR_RECORD_BYTES)
+    if (next->head.type > MYR_INPUT_WALK && next->head.type != MYR_INPUT_SWEEP &&
+        next->head.type != MYR_RECORD_BYTES)
       return true;
     if (!(next->head.type == MYR_RECORD_BYTES ? change_image(player, next)
                                               : myr_apply_input(player->world, &input, batch)))

@@ -9,9 +9,6 @@ static void put_work(myr_json_writer *json, const myr_stats *stats, bool peak) {
   for (myr_work work = 0; myr_work_name(work); work++)
     myr_put_whole(json, myr_work_name(work),
                   peak ? stats->peak_work[work] : stats->total_work[work]);
-  /* The format names these too, and nothing does such work yet. */
-  myr_put_whole(json, "sweeps", 0);
-  myr_put_whole(json, "slot_scans", 0);
   myr_end_object(json);
 }
 
@@ -112,6 +109,22 @@ static void put_counts(myr_json_writer *json, const myr_stats *stats) {
   myr_put_whole(json, "crowded_bodies", stats->crowded_bodies);
   myr_put_whole(json, "crowded_looks", stats->crowded_looks);
   myr_put_whole(json, "blocked_spawns", stats->blocked_spawns);
+  myr_put_whole(json, "held_flyers", stats->held_flyers);
+}
+
+static void put_perches(myr_json_writer *json, const myr_stats *stats) {
+  myr_put_object(json, "perches");
+  myr_put_whole(json, "landings", stats->landings);
+  myr_put_whole(json, "perched", stats->perched);
+  myr_put_whole(json, "peak_perched", stats->peak_perched);
+  put_rounded(json, "mean_wait",
+              stats->perch_claims ? stats->perch_wait_seconds / (double)stats->perch_claims : 0);
+  put_rounded(json, "worst_wait", stats->worst_perch_wait);
+  myr_put_object(json, "failures");
+  for (myr_perch_failure why = MYR_PERCH_NONE_FREE; myr_perch_failure_name(why); why++)
+    myr_put_whole(json, myr_perch_failure_name(why), stats->perch_failures[why]);
+  myr_end_object(json);
+  myr_end_object(json);
 }
 
 void myr_write_report(myr_buffer *out, myr_world *world, const myr_timings *ticks,
@@ -127,6 +140,8 @@ void myr_write_report(myr_buffer *out, myr_world *world, const myr_timings *tick
   myr_put_whole(json, "threads", threads);
   put_times(json, &world->stats, ticks);
   put_counts(json, &world->stats);
+  if (world->perches)
+    put_perches(json, &world->stats);
   put_budgets(json, world);
   put_work(json, &world->stats, true);
   put_work(json, &world->stats, false);

@@ -10,13 +10,12 @@
 #define DEF(member) MYR_BYTES(myr_population_def, member)
 
 const myr_field myr_saved_world_fields[] = {
-    MYR_BYTES(myr_saved_world, tag),
-    MYR_WHOLE(myr_saved_world, slot_count, MYR_MAX_POPULATIONS),
-    FLAG(myr_saved_world, has_own_tag),
-    FLAG(myr_saved_world, has_terrain),
-    FLAG(myr_saved_world, host_rays),
-    FLAG(myr_saved_world, host_routes),
-    {0}};
+    MYR_BYTES(myr_saved_world, tag),    MYR_WHOLE(myr_saved_world, slot_count, MYR_MAX_POPULATIONS),
+    FLAG(myr_saved_world, has_own_tag), FLAG(myr_saved_world, has_terrain),
+    FLAG(myr_saved_world, host_rays),   FLAG(myr_saved_world, host_routes),
+    FLAG(myr_saved_world, host_sweeps), {0}};
+const myr_field myr_world_shape_fields[] = {
+    MYR_BYTES(myr_world_def, obstacle_capacity), MYR_BYTES(myr_world_def, perch_capacity), {0}};
 const myr_field myr_world_habit_fields[] = {MYR_BYTES(myr_world_def, game_state_size),
                                             MYR_BYTES(myr_world_def, max_dt),
                                             MYR_BYTES(myr_world_def, command_capacity),
@@ -41,8 +40,12 @@ const myr_field myr_material_fields[] = {MYR_TEXT(myr_material_def, name),
                                          MYR_BYTES(myr_material_def, breaks_into),
                                          FLAG(myr_material_def, unforeseen),
                                          {0}};
-const myr_field myr_population_shape_fields[] = {
-    MYR_TEXT(myr_population_def, name), DEF(memory_capacity), DEF(route_points), {0}};
+const myr_field myr_population_shape_fields[] = {MYR_TEXT(myr_population_def, name),
+                                                 DEF(memory_capacity),
+                                                 DEF(route_points),
+                                                 FLAG(myr_population_def, flies),
+                                                 FLAG(myr_population_def, takes_perches),
+                                                 {0}};
 const myr_field myr_population_habit_fields[] = {
     DEF(capacity),
     DEF(route_capacity),
@@ -75,6 +78,9 @@ const myr_field myr_population_habit_fields[] = {
     DEF(priority),
     DEF(mass),
     DEF(layers),
+    DEF(flight_low),
+    DEF(flight_high),
+    DEF(alarm_range),
     DEF(tiers.near_end),
     DEF(tiers.mid_end),
     DEF(tiers.hysteresis),
@@ -156,7 +162,8 @@ myr_saved_world myr_describe_world(const myr_world *world) {
                            def->tag != 0,
                            world->terrain != NULL,
                            def->request_rays != NULL,
-                           def->request_routes != NULL};
+                           def->request_routes != NULL,
+                           def->request_sweeps != NULL};
 }
 
 static myr_trait *trait_at(const myr_population_def *def, uint32_t trait) {
@@ -347,6 +354,7 @@ void myr_visit_definitions(const myr_world *world, myr_visitor *visitor) {
   ONE(visitor, "head", myr_saved_world_fields, &head);
   const char *release = myr_version();
   ONE(visitor, "release", text, &release);
+  ONE(visitor, "def", myr_world_shape_fields, &world->def);
   ONE(visitor, "def", myr_world_habit_fields, &world->def);
   if (world->terrain)
     visit_map(world->terrain, visitor);

@@ -126,6 +126,9 @@ myr_status myr_check_match(myr_saved *saved, const myr_saved_world *head, const 
   if (head->host_routes != own.host_routes || head->host_rays != own.host_rays)
     myr_saved_fail(saved, MISMATCH "only one of them has its %s from the host",
                    head->host_rays == own.host_rays ? "routes" : "rays");
+  if (head->host_sweeps != own.host_sweeps)
+    myr_saved_fail(saved, MISMATCH "only one of them has its sweeps from the host");
+  COMPARE(saved, "the world", "def", myr_world_shape_fields, &world->def);
   if (head->has_own_tag && head->tag != own.tag)
     myr_saved_fail(saved,
                    MISMATCH "its ids have the tag %u, which this world's definition does not give",

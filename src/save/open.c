@@ -43,6 +43,16 @@ static void ignore_routes(void *context, myr_world *world, const myr_route_reque
   (void)context, (void)world, (void)routes, (void)count;
 }
 
+static void ignore_sweeps(void *context, myr_world *world, const myr_sweep_request *sweeps,
+                          uint32_t count) {
+  (void)context, (void)world, (void)sweeps, (void)count;
+}
+
+static uint64_t size_of_entry(myr_saved *saved, const char *name) {
+  const myr_entry *entry = myr_saved_find(saved, name);
+  return entry ? entry->head.size : 0;
+}
+
 /* What the game brings to a saved world. With `is_mute`, nothing. */
 typedef struct game {
   bool is_mute;
@@ -55,12 +65,14 @@ static myr_status create_saved(myr_saved *saved, const myr_saved_world *head, co
   myr_world_def def = g->def;
   myr_terrain_def map = {.size = sizeof map};
   MYR_VISIT(&saved->visitor, "def", MYR_PART_CLOCK, myr_world_habit_fields, &def);
+  MYR_VISIT(&saved->visitor, "def", MYR_PART_CLOCK, myr_world_shape_fields, &def);
   MYR_VISIT(&saved->visitor, "map", MYR_PART_CLOCK, myr_map_fields, &map);
   map.materials = myr_read_materials(saved, &map.material_count);
-  const myr_entry *cells = myr_saved_find(saved, "cells"),
-                  *state = myr_saved_find(saved, "game_state");
-  if ((cells ? cells->head.size : 0) != (uint64_t)map.width * map.depth ||
-      (state ? state->head.size : 0) != def.game_state_size)
+
+  if (size_of_entry(saved, "cells") != (uint64_t)map.width * map.depth ||
+      size_of_entry(saved, "game_state") != def.game_state_size ||
+      size_of_entry(saved, "perch_states") != def.perch_capacity ||
+      size_of_entry(saved, "obstacles.is_present") != def.obstacle_capacity * 4ULL)
     myr_saved_damaged(saved, "its definition is impossible");
   if (!g->is_mute &&
       (head->host_rays != !!def.request_rays || head->host_routes != !!def.request_routes))
@@ -68,7 +80,11 @@ static myr_status create_saved(myr_saved *saved, const myr_saved_world *head, co
         saved,
         "the saved world had %srequest_rays and %srequest_routes, and the definition must too",
         head->host_rays ? "" : "no ", head->host_routes ? "" : "no ");
+  if (!g->is_mute && head->host_sweeps != !!def.request_sweeps)
+    myr_saved_fail(saved, "the saved world had %srequest_sweeps, and the definition must too",
+                   head->host_sweeps ? "" : "no ");
   if (g->is_mute) {
+    def.request_sweeps = head->host_sweeps ? ignore_sweeps : NULL;
     def.request_rays = head->host_rays ? ignore_rays : NULL;
     def.request_routes = head->host_routes ? ignore_routes : NULL;
   }

@@ -69,7 +69,7 @@ const myr_field *myr_saved_difference(myr_saved *saved, const myr_piece *piece);
 
 typedef struct myr_saved_world {
   uint32_t tag, slot_count;
-  bool has_own_tag, has_terrain, host_rays, host_routes;
+  bool has_own_tag, has_terrain, host_rays, host_routes, host_sweeps;
 } myr_saved_world;
 
 typedef struct myr_saved_brain {
@@ -77,8 +77,8 @@ typedef struct myr_saved_brain {
   myr_layout layout;
 } myr_saved_brain;
 
-extern const myr_field myr_saved_world_fields[], myr_world_habit_fields[], myr_map_fields[],
-    myr_material_fields[];
+extern const myr_field myr_saved_world_fields[], myr_world_shape_fields[], myr_world_habit_fields[],
+    myr_map_fields[], myr_material_fields[];
 extern const myr_field myr_population_shape_fields[], myr_population_habit_fields[],
     myr_column_def_fields[];
 

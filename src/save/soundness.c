@@ -2,6 +2,7 @@
 #include "route/pathfinder.h"
 #include "save/save.h"
 #include "sense/sense.h"
+#include "world/flight.h"
 
 #include <string.h>
 
@@ -22,6 +23,8 @@ static bool has_sound_values(const myr_world *world, const myr_command *c) {
     return world->terrain && c->index < world->terrain->material_count &&
            myr_check_damage(myr_area_of(c), c->value, NULL) == MYR_OK;
   case MYR_COMMAND_FOCUS: return c->index < MYR_MAX_FOCI && is_position_or_unset(c->point);
+  case MYR_COMMAND_OBSTACLE:
+  case MYR_COMMAND_PERCH: return myr_scenery_command_is_sound(world, c);
   case MYR_COMMAND_PAUSE:
   case MYR_COMMAND_ENABLE: return c->index <= 1;
   case MYR_COMMAND_SHARED_PARAMETER: return !isinf(c->value);
@@ -120,6 +123,8 @@ static const char *find_flaw(const myr_population *p, uint8_t *seen) {
     return "routes";
   if (!bodies_are_sound(p))
     return "bodies";
+  if (!myr_perchers_are_sound(p))
+    return "perches";
   if (p->sight && !myr_sight_is_sound(p->sight))
     return "rays";
   if (myr_max_u32(state->brain_serial, state->next_brain_serial) > p->world->state.binding_serial ||
@@ -151,5 +156,10 @@ myr_status myr_check_soundness(myr_saved *saved, const myr_world *world) {
       myr_saved_fail(saved, "this save is damaged: the %s of '%s' are impossible", flaw,
                      p->def.name);
   }
+  if (world->obstacles && !myr_obstacles_are_sound(world->obstacles))
+    myr_saved_damaged(saved, "its obstacles are impossible");
+  if (world->perches && saved->status == MYR_OK &&
+      !(myr_perches_are_sound(world->perches) && myr_holders_are_sound(world)))
+    myr_saved_damaged(saved, "its perches are impossible");
   return saved->status;
 }

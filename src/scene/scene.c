@@ -44,7 +44,7 @@ myr_status myr_read_position(const myr_scene_reader *r, const myr_json *value, m
 }
 
 static myr_status read_budgets(const myr_scene_reader *r, myr_world_def *def) {
-  /* In the order of myr_work. The format has keys for more kinds of work than there are so far. */
+  /* In the order of myr_work. */
   static const char *const keys[] = {"decisions",   "perception", "rays",        "routes",
                                      "route_nodes", "lifecycle",  "field_cells", "plan_nodes",
                                      "sweeps",      "slot_scans", NULL};
@@ -99,6 +99,7 @@ static myr_status make_world(myr_scene_reader *r, myr_world_def def) {
   MYR_TRY(myr_read_count(&r->json, myr_json_get(r->document, "field_capacity"), 1, MYR_MAX_FLOWS,
                          &def.field_capacity));
   MYR_TRY(read_inbox(r, &def));
+  MYR_TRY(myr_count_scenery(r, &def));
   MYR_TRY(read_anticipation(r, &def));
   myr_terrain *terrain = NULL;
   MYR_TRY(myr_read_map(r, &terrain));
@@ -109,9 +110,10 @@ static myr_status make_world(myr_scene_reader *r, myr_world_def def) {
 }
 
 static myr_status read_scene(myr_scene_reader *r, const myr_world_def *world, myr_source *source) {
-  static const char *const keys[] = {
-      "version",     "seed",   "tick_rate", "map",       "budgets",        "inbox",        "actors",
-      "populations", "events", "game",      "materials", "field_capacity", "anticipation", NULL};
+  static const char *const keys[] = {"version",      "seed",      "tick_rate", "map",
+                                     "budgets",      "inbox",     "actors",    "populations",
+                                     "events",       "game",      "materials", "field_capacity",
+                                     "anticipation", "obstacles", "perches",   NULL};
   myr_json *document;
   MYR_TRY(myr_read_text_file(&r->scratch, r->def->path, MYR_JSON_MAX_SIZE, source, r->json.error));
   MYR_TRY(myr_json_parse(&r->scratch, source, &document, r->json.error));
@@ -123,6 +125,7 @@ static myr_status read_scene(myr_scene_reader *r, const myr_world_def *world, my
   MYR_TRY(myr_expect_keys(&r->json, document, keys));
   MYR_TRY(myr_find_game(r));
   MYR_TRY(make_world(r, *world));
+  MYR_TRY(myr_read_scenery(r));
   MYR_TRY(myr_place_objects(r, source, document));
   MYR_TRY(myr_read_cast(r));
   MYR_TRY(myr_read_events(r));

@@ -81,6 +81,12 @@ myr_status myr_check_cast_size(const myr_scene_reader *r);
 myr_status myr_read_cast(myr_scene_reader *r);
 myr_status myr_read_events(myr_scene_reader *r);
 
+/* scene_scenery.c. The first adds to the capacities of a world that is yet to be made. */
+myr_status myr_count_scenery(const myr_scene_reader *r, myr_world_def *def);
+myr_status myr_read_scenery(myr_scene_reader *r);
+myr_status myr_read_flight(const myr_scene_reader *r, const myr_json *json,
+                           myr_population_def *def);
+
 /* scene_game.c, in the order in which they are called. */
 myr_status myr_find_game(myr_scene_reader *r);
 void myr_equip_for_game(const myr_scene_reader *r, myr_population_def *def);

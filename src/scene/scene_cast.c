@@ -8,7 +8,7 @@
   "name", "brain", "parameters", "goal", "radius", "speed", "sight", "hearing", "think_interval",  \
       "avoidance", "sees", "field_of_view_degrees", "memory", "memory_seconds", "budgets",         \
       "parameter_capacity", "history_capacity", "dig_rate", "mass", "priority", "layers", "tiers", \
-      "feeler", "leader_range", "ignores_unforeseen"
+      "feeler", "leader_range", "ignores_unforeseen", "flight", "takes_perches"
 
 enum { MAX_CHOICES = 4096 };
 
@@ -200,6 +200,7 @@ static myr_status read_body(myr_scene_reader *r, const myr_json *json, myr_popul
   MYR_TRY(read_manners(&r->json, json, def));
   MYR_TRY(read_tiers(&r->json, myr_json_get(json, "tiers"), def));
   MYR_TRY(read_near_senses(&r->json, json, def));
+  MYR_TRY(myr_read_flight(r, json, def));
   def->avoidance = (myr_avoidance)avoidance;
   MYR_TRY(myr_read_count(&r->json, myr_json_get(json, "parameter_capacity"), 0,
                          MYR_MAX_PARAMETER_CAPACITY, &def->parameter_capacity));

@@ -64,6 +64,8 @@ static void take_over(const myr_task_host *host, uint32_t row) {
   own->velocity = myr_flat(myr_capped3(velocity, m->speed[row]));
   own->flags &= ~(uint32_t)MYR_HAS_ARRIVED;
   myr_walk_displace(&host->walkers, row, false);
+  if (host->perchers.own)
+    host->perchers.own[row].orders |= MYR_ORDER_LEAVE;
 }
 
 static void start(const myr_task_batch *batch) {
@@ -104,9 +106,10 @@ static void step(const myr_task_batch *batch) {
   uint32_t flags = listed & BIT(MYR_STEER_ARRIVE)  ? MYR_WALK_DIRECT
                    : listed & BIT(MYR_STEER_MATCH) ? MYR_WALK_FIELD
                                                    : 0U;
-  myr_step_walks(batch, (myr_walk_arguments){flags, &a[MYR_STEER_DESTINATION], &a[MYR_STEER_WITHIN],
-                                             &a[MYR_STEER_PACK], &a[MYR_STEER_MATERIAL],
-                                             &a[MYR_STEER_DIG]});
+  if (!host->perchers.flyers) /* a walk would arrive at any height */
+    myr_step_walks(batch, (myr_walk_arguments){flags, &a[MYR_STEER_DESTINATION],
+                                               &a[MYR_STEER_WITHIN], &a[MYR_STEER_PACK],
+                                               &a[MYR_STEER_MATERIAL], &a[MYR_STEER_DIG]});
   for (uint32_t i = 0; i < batch->count; i++) /* a point that moves has been given afresh */
     if (host->steered[batch->rows[i]].flags & MYR_HAS_ARRIVED && myr_may_move(batch, i))
       batch->results[i] = MYR_SUCCEEDED;

@@ -3,6 +3,7 @@
 #define MYR_TASKS_TASKS_H
 
 #include "brain/program.h"
+#include "perch/perchers.h"
 #include "route/walkers.h"
 #include "sense/feeler.h"
 
@@ -28,6 +29,7 @@ typedef struct myr_fact_column {
 typedef struct myr_task_host {
   myr_members members;
   myr_walkers walkers;
+  myr_perchers perchers;
   uint64_t *ids;
   uint8_t *flags;
   struct myr_steered
@@ -99,6 +101,7 @@ enum {
 /* Each gives 0 for a node that is not its task. */
 uint32_t myr_dig_needs(const myr_bound_node *node);
 uint32_t myr_patrol_needs(const myr_bound_node *node);
+uint32_t myr_perch_needs(const myr_bound_node *node, bool flies);
 uint32_t myr_move_to_needs(const myr_bound_node *node);
 
 /* For the definitions that depend on a map's materials. Without a map those are NULL, and any name
@@ -111,6 +114,9 @@ myr_task_def myr_patrol_task(void);
 myr_task_def myr_move_to_task(myr_task_storage *storage, const char *const *materials);
 myr_task_def myr_flee_task(void);
 myr_task_def myr_retire_task(void);
+myr_task_def myr_perch_task(void);
+myr_task_def myr_leave_perch_task(void);
+myr_task_def myr_raise_alarm_task(void);
 myr_task_def myr_dig_task(void);
 myr_task_def myr_remember_task(void);
 myr_task_def myr_follow_leader_task(void);

@@ -1,6 +1,6 @@
 /* Binding a brain to a population: its program, its states, and where each fact comes from. */
 #include "brain/brain.h"
-#include "world/world.h"
+#include "world/flight.h"
 
 #include <string.h>
 
@@ -9,13 +9,11 @@ static myr_status bind_with_builtins(const myr_brain *brain, myr_program_def def
                                      myr_program **program, myr_error *error) {
   const char *const *materials = terrain ? terrain->material_names : NULL;
   myr_task_storage move_to, steer;
-  myr_task_def tasks[] = {myr_patrol_task(),
-                          myr_move_to_task(&move_to, materials),
-                          myr_flee_task(),
-                          myr_retire_task(),
-                          myr_steer_task(&steer, materials),
-                          myr_dig_task(),
-                          myr_remember_task(),
+  myr_task_def tasks[] = {myr_patrol_task(),       myr_move_to_task(&move_to, materials),
+                          myr_flee_task(),         myr_retire_task(),
+                          myr_perch_task(),        myr_leave_perch_task(),
+                          myr_raise_alarm_task(),  myr_steer_task(&steer, materials),
+                          myr_dig_task(),          myr_remember_task(),
                           myr_follow_leader_task()};
   for (uint32_t i = 0; !has_body && i < MYR_COUNT_OF(tasks); i++)
     tasks[i].start = tasks[i].step = tasks[i].cancel = NULL;
@@ -44,6 +42,12 @@ myr_status myr_bind_bodiless(const myr_brain *brain, myr_program **program, myr_
   return bind_with_builtins(brain, def_for_any_game(NULL), NULL, false, program, error);
 }
 
+static uint32_t capabilities_of(const myr_population_def *def) {
+  uint32_t own = MYR_CAPABILITY_PERCHES | MYR_CAPABILITY_FLIGHT;
+  return (def->capabilities & ~own) | MYR_CAPABILITY_FIELDS | (def->flies ? own : 0U) |
+         (def->takes_perches ? MYR_CAPABILITY_PERCHES : 0U);
+}
+
 /* The world's facts are the built-in ones, and then each actor as a subject. */
 static myr_status bind_program(const myr_population *p, const myr_brain *brain,
                                bool may_lack_actors, myr_program **program, myr_error *error) {
@@ -65,7 +69,7 @@ static myr_status bind_program(const myr_population *p, const myr_brain *brain,
                          .task_count = p->def.task_count,
                          .host_facts = facts,
                          .host_fact_count = count,
-                         .capabilities = p->def.capabilities | MYR_CAPABILITY_FIELDS,
+                         .capabilities = capabilities_of(&p->def),
                          .parameter_capacity = p->def.parameter_capacity,
                          .history_capacity = p->def.history_capacity,
                          .allow_missing_tasks = p->def.allow_missing_tasks,
@@ -209,6 +213,8 @@ myr_status myr_binding_create(myr_population *p, const myr_brain *brain, bool ma
   if (!b)
     return myr_fail_memory(error, "a population's minds");
   myr_status status = bind_program(p, brain, may_lack_actors, &b->program, error);
+  if (status == MYR_OK)
+    status = myr_check_flight_brain(p, b->program, error);
   if (status == MYR_OK) {
     b->brain = copy_brain(&b->arena, brain);
     status = furnish(p, b, error);

@@ -27,6 +27,8 @@ typedef enum myr_command_type {
   MYR_COMMAND_FORCE,
   MYR_COMMAND_DAMAGE,
   MYR_COMMAND_FOCUS,
+  MYR_COMMAND_OBSTACLE,
+  MYR_COMMAND_PERCH,
   MYR_COMMAND_TYPES
 } myr_command_type;
 
@@ -55,6 +57,8 @@ typedef enum myr_command_scope {
 static inline myr_command_scope myr_scope_of(const myr_command *c) {
   switch (c->type) {
   case MYR_COMMAND_NOISE:
+  case MYR_COMMAND_OBSTACLE:
+  case MYR_COMMAND_PERCH:
   case MYR_COMMAND_FOCUS:
   case MYR_COMMAND_DAMAGE:
   case MYR_COMMAND_FILL: return MYR_FOR_WORLD;

@@ -21,6 +21,9 @@ enum {
   SURPRISE_AHEAD,
   DANGER_AHEAD,
   TIER,
+  PERCHED,
+  PERCH_FAILURE,
+  ALARM,
   DISTANCE, /* these four take points */
   SEES,
   KNOWN,
@@ -31,6 +34,8 @@ enum {
   TARGET,
   BEST_TARGET,
   LEADER,
+  PERCH,
+  ALARM_SOURCE,
   OBSTACLE
 };
 
@@ -54,6 +59,9 @@ const myr_fact_def myr_builtin_facts[] = {
     NUMBER("surprise_ahead"),
     NUMBER("danger_ahead"),
     NUMBER("tier"),
+    NUMBER("perched"),
+    NUMBER("perch_failure"),
+    NUMBER("alarm"),
     {"distance", MYR_FACT_NUMBER, 1},
     {"sees", MYR_FACT_NUMBER, 1},
     {"known", MYR_FACT_NUMBER, 1},
@@ -64,6 +72,8 @@ const myr_fact_def myr_builtin_facts[] = {
     {"target", MYR_FACT_SUBJECT, 0},
     {"best_target", MYR_FACT_POINT, 0},
     {"leader", MYR_FACT_SUBJECT, 0},
+    {"perch", MYR_FACT_POINT, 0},
+    {"alarm_source", MYR_FACT_POINT, 0},
     {"obstacle", MYR_FACT_POINT, 0},
 };
 const uint32_t myr_first_hideable_point = BEST_TARGET;
@@ -121,6 +131,7 @@ static float felt(const myr_population *p, uint32_t builtin, uint32_t row) {
 
 static MYR_FORCE_INLINE float number_of(const myr_population *p, uint32_t builtin, uint32_t row) {
   const myr_sighting *target = builtin <= TARGET_AGE ? target_of(p, row) : NULL;
+  const myr_perchers *perchers = &p->host.perchers;
   const myr_terrain *terrain = p->world->terrain;
   switch (builtin) {
   case TARGET_SEEN: return myr_truth(target && target->time == p->observers.looked[row]);
@@ -131,7 +142,9 @@ static MYR_FORCE_INLINE float number_of(const myr_population *p, uint32_t builti
   case NOISE_HEARD: return myr_truth((p->host.flags[row] & MYR_HEARD_NOISE) != 0);
   case DANGER:
     return terrain ? myr_material_under(terrain, myr_flat(myr_position(p, row)))->danger : 0;
-  case TRAPPED: return myr_truth(terrain && !myr_is_open(terrain, myr_flat(myr_position(p, row))));
+  case TRAPPED:
+    return myr_truth(terrain && !p->def.flies &&
+                     !myr_is_open(terrain, myr_flat(myr_position(p, row))));
   case COLLISION_AHEAD: return myr_truth(steering_found(p, row, MYR_COLLISION_AHEAD));
   case HAS_LEADER: return myr_truth(myr_leader_row(p, row) != MYR_NONE);
   case BUMPED: return myr_truth(p->touched[row] & MYR_TOUCHES_WALL);
@@ -139,6 +152,9 @@ static MYR_FORCE_INLINE float number_of(const myr_population *p, uint32_t builti
   case SURPRISE_AHEAD:
   case DANGER_AHEAD: return felt(p, builtin, row);
   case TIER: return p->tiers[row];
+  case PERCHED: return myr_truth(perchers->phases && perchers->phases[row] == MYR_PERCH_RESTING);
+  case PERCH_FAILURE: return perchers->own ? (float)perchers->own[row].failure : 0;
+  case ALARM: return perchers->alarms ? myr_alarm_level(&perchers->alarms[row]) : 0;
   case HAS_GOAL: return myr_truth(!isnan(p->goal[row].x));
   case GOAL_DISTANCE: return ground_distance(p, row, p->goal[row]);
   default: return ground_distance(p, row, p->home[row]);
@@ -161,6 +177,14 @@ static myr_place place_of_obstacle(const myr_population *p, uint32_t row) {
   return (myr_place){.position = {middle.x, p->y[row], middle.z}, .known = true};
 }
 
+static myr_place place_of_percher(const myr_perchers *all, uint32_t builtin, uint32_t row) {
+  const myr_perch *perch =
+      builtin == PERCH && all->held ? myr_perches_get(all->perches, all->held[row]) : NULL;
+  if (builtin == ALARM_SOURCE && all->alarms && all->alarms[row].strength > 0)
+    return (myr_place){.position = all->alarms[row].source, .known = true};
+  return perch ? (myr_place){.position = perch->position, .known = true} : (myr_place){0};
+}
+
 static myr_place place_of(const myr_fact_binding *fact, uint32_t row) {
   const myr_population *p = fact->population;
   if (fact->column)
@@ -169,6 +193,8 @@ static myr_place place_of(const myr_fact_binding *fact, uint32_t row) {
     return fact->named
                ? place_of_subject(p->world, myr_members_subject(&fact->named->host.members, 0))
                : (myr_place){0};
+  if (fact->builtin == PERCH || fact->builtin == ALARM_SOURCE)
+    return place_of_percher(&p->host.perchers, fact->builtin, row);
   if (fact->builtin == OBSTACLE)
     return place_of_obstacle(p, row);
   uint32_t leader = fact->builtin == LEADER ? myr_leader_row(p, row) : MYR_NONE;

@@ -125,7 +125,7 @@ void myr_finish_edits(myr_world *world) {
   myr_terrain before = *world->terrain;
   before.open = world->open_before;
   for (uint32_t i = 0; world->may_have_buried && i < world->population_count; i++)
-    if (!world->populations[i]->def.host_moves)
+    if (myr_heeds_walls(&world->populations[i]->def))
       free_buried(world->populations[i], &before);
   world->may_have_buried = false;
 }

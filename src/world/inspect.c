@@ -85,10 +85,11 @@ myr_status myr_member_inspect(myr_world *world, myr_subject subject, myr_member_
   const void *mind = b ? myr_mind_at(b->program, &b->minds, row) : NULL;
   myr_vec2 destination = myr_walker_destination(&p->host.walkers, row);
   bool has_goal = !isnan(p->goal[row].x);
+  const myr_perchers *perchers = &p->host.perchers;
   myr_member_info full = {
       .row = row,
       .position = myr_position(p, row),
-      .velocity = {p->vx[row], 0, p->vz[row]},
+      .velocity = {p->vx[row], perchers->vy ? perchers->vy[row] : 0, p->vz[row]},
       .home = p->home[row],
       .goal = has_goal ? p->goal[row] : (myr_vec3){0},
       .has_goal = has_goal,
@@ -96,7 +97,9 @@ myr_status myr_member_inspect(myr_world *world, myr_subject subject, myr_member_
       .mind = mind,
       .now = p->state.now,
       .walk = (myr_walk_status)p->host.walkers.status[row],
-      .destination = {destination.x, p->y[row], destination.z}};
+      .destination = {destination.x, p->y[row], destination.z},
+      .perch_failure = (myr_perch_failure)(perchers->own ? perchers->own[row].failure : 0),
+      .alarm = perchers->alarms ? myr_alarm_level(&perchers->alarms[row]) : 0};
   myr_sized_write(info, size, &full, sizeof full);
   return MYR_OK;
 }
@@ -139,5 +142,7 @@ size_t myr_world_explain(const myr_world *world, char *text, size_t capacity) {
   const myr_transition_info *fired = program ? myr_program_transition(program, trace->fired) : NULL;
   if (fired && fired->on == MYR_FAILED && world->walk_at_change >= MYR_WALK_UNREACHABLE)
     myr_text_add(&out, " (last walk: %s)", myr_walk_status_name(world->walk_at_change));
+  if (fired && fired->on == MYR_FAILED && world->perch_at_change)
+    myr_text_add(&out, " (last perch: %s)", myr_perch_failure_name(world->perch_at_change));
   return out.length;
 }

@@ -1,6 +1,6 @@
 /* Spawning and retiring members, within the lifecycle budget. */
 #include "schedule/share.h"
-#include "world/world.h"
+#include "world/flight.h"
 
 /* The slot freed last is taken first, so a respawned member gets its old one. */
 uint32_t myr_take_slot(myr_population *p) {
@@ -68,12 +68,14 @@ static bool find_position(const myr_population *p, uint64_t id, const myr_placem
   const myr_terrain *terrain = p->world->terrain;
   if (placement) {
     *position = placement->position;
-    return p->def.host_moves || myr_dig_out(terrain, radius, position);
+    return !myr_heeds_walls(&p->def) || myr_dig_out(terrain, radius, position);
   }
   myr_vec2 point = {0, 0};
   uint64_t random = myr_draw(p->world, id, MYR_DRAW_POSITION);
   bool found = myr_find_spawn_point(terrain, p->def.spawn, radius, random, &point);
-  *position = (myr_vec3){point.x, 0, point.z};
+  float top = p->def.flight_high.y, span = top - p->def.flight_low.y;
+  *position = (myr_vec3){point.x, p->def.flies ? top - span / 3 * myr_unit(myr_mix(random, 0)) : 0,
+                         point.z};
   return found;
 }
 
@@ -99,6 +101,8 @@ bool myr_spawn(myr_population *p, uint32_t slot, const myr_placement *placement)
   start_body(p, row, position);
   if (placement && placement->has_facing)
     myr_face(p, row, placement->facing);
+  if (def->flies)
+    myr_start_flyer(p, row);
   myr_schedule_first_decision(p, row);
   myr_binding_start_row(p->binding, row);
   p->state.spawns_unsorted++;
@@ -121,6 +125,8 @@ void myr_mark_retiring(myr_population *p, uint32_t row, bool keep_size) {
 static void retire(myr_population *p, uint32_t row) {
   myr_cancel_tasks(p, &row, 1);
   myr_add_event(p, MYR_EVENT_RETIRED, row, MYR_NONE, MYR_RUNNING);
+  if (p->host.perchers.phases)
+    myr_drop_perch(p, row);
   myr_route_release(&p->host.walkers.pool, &p->host.walkers.trips[row]);
   p->state.retiring -= (p->host.flags[row] & MYR_RETIRING) != 0;
   uint32_t slot = myr_slot_of(p->host.ids[row]);

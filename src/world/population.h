@@ -86,6 +86,13 @@ typedef struct myr_population_state {
   uint32_t think_scanned, look_scanned, route_scanned;
 } myr_population_state;
 
+/* The same, for a population that takes perches. */
+typedef struct myr_percher_turns {
+  uint32_t scan_cursor, sweep_cursor;
+  uint32_t heard_sequence; /* of the noises that have been listened to for alarm */
+  myr_time since_wave;     /* of alarm */
+} myr_percher_turns;
+
 /* In `row_of`. */
 #define MYR_SLOT_FREE MYR_NONE
 #define MYR_SLOT_PENDING (MYR_NONE - 1)
@@ -96,6 +103,7 @@ struct myr_population {
   myr_population_def def;
   bool is_actor;
   myr_population_state state;
+  myr_percher_turns turns;
   myr_binding *binding, *next_binding;
   myr_task_def *wrapped_tasks;
   myr_task_host host; /* `host.members.count` is the number of live rows */
@@ -119,6 +127,7 @@ struct myr_population {
   uint8_t *touches;
   uint32_t *touched_body;
   uint32_t routes_scanned;
+  uint32_t *callers;                             /* room to sort those who raise the alarm */
   uint32_t *buckets, *bucket_starts, *by_bucket; /* for finding leaders */
   myr_rows acting;                               /* the job under way, while the world is tapped */
 };
@@ -133,6 +142,10 @@ static inline myr_minds myr_minds_of(const myr_population *p, const myr_binding 
   myr_minds minds = binding->minds;
   minds.seed = p->host.seed;
   return minds;
+}
+
+static inline bool myr_heeds_walls(const myr_population_def *def) {
+  return !def->host_moves && !def->flies;
 }
 
 static inline uint32_t myr_live(const myr_population *p) {

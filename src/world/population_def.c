@@ -1,7 +1,7 @@
 /* A population's definition: its defaults, its checks, and making a copy that the world owns. */
 #include "base/reader.h"
 #include "brain/compiler.h"
-#include "world/world.h"
+#include "world/flight.h"
 
 #include <string.h>
 
@@ -29,6 +29,9 @@ static myr_population_def swarm_defaults(void) {
       .route_capacity = MYR_UNLIMITED,
       .route_points = 12,
       .layers = 1,
+      .flight_low = {-MYR_MAX_COORDINATE, 2, -MYR_MAX_COORDINATE},
+      .flight_high = {MYR_MAX_COORDINATE, 30, MYR_MAX_COORDINATE},
+      .alarm_range = 6,
       .tiers = {25, 60, 2},
       .mid_slowdown = 2,
       .far_slowdown = 4,
@@ -91,7 +94,7 @@ myr_status myr_check_placement(const myr_population_def *def, const myr_terrain 
                                const myr_placement *placement, myr_error *error) {
   myr_vec3 at = placement->position;
   MYR_TRY(myr_check_position(at, "the position", error));
-  if (terrain && !def->host_moves && !myr_is_open(terrain, myr_flat(at)))
+  if (terrain && myr_heeds_walls(def) && !myr_is_open(terrain, myr_flat(at)))
     return myr_fail(error, MYR_INVALID, "the position (%g, %g) is in a wall or off the map",
                     (double)at.x, (double)at.z);
   if (placement->has_facing)
@@ -156,6 +159,7 @@ myr_status myr_check_population_def(const myr_population_def *def, const myr_ter
     return myr_fail(error, MYR_INVALID, "category must be exactly one bit");
   MYR_TRY(check_members(def, terrain, error));
   MYR_TRY(check_columns(def, error));
+  MYR_TRY(myr_check_flight_def(def, error));
   MYR_TRY(myr_check_task_table(def->tasks, def->task_count, error));
   MYR_TRY(myr_check_range(def->dig_rate, 0, 1e9, "dig_rate", error));
   MYR_TRY(myr_check_range(def->think_interval, 0, 3600, "think_interval", error));

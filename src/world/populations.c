@@ -1,7 +1,7 @@
 /* Adding populations and actors to a world and removing them, with the storage that they share. */
 #include "crowd/crowd.h"
 #include "space/spatial_hash.h"
-#include "world/world.h"
+#include "world/flight.h"
 
 #include <string.h>
 
@@ -219,6 +219,7 @@ myr_status myr_add_population_at(myr_world *world, const myr_population_def *def
   myr_population_slot *slot = &world->slots[index];
   p->world = p->host.members.world = world;
   p->def = *def;
+  p->def.avoidance = def->flies ? MYR_AVOID_NONE : def->avoidance;
   p->is_actor = is_actor;
   p->host.members.population = (myr_population_id){world->tag, index, slot->generation + 1};
   slot->population = p;
@@ -291,6 +292,8 @@ myr_status myr_population_destroy(myr_world *world, myr_population_id population
   announce_casting(world);
   myr_cancel_tasks(p, NULL, myr_live(p));
   myr_forget_program(p);
+  for (uint32_t row = 0; p->host.perchers.phases && row < myr_live(p); row++)
+    myr_drop_perch(p, row);
   myr_population_slot *slot = &world->slots[population.index];
   for (uint32_t i = 0; i < p->def.capacity; i++)
     slot->first_member_generation =

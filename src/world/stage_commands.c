@@ -1,6 +1,6 @@
 /* The first stage: applies the queued commands in order, and then spawns and retires. */
 #include "brain/program.h"
-#include "world/world.h"
+#include "world/flight.h"
 
 #include <string.h>
 
@@ -8,15 +8,25 @@ typedef enum fate { APPLIED, DROPPED, WAITS } fate;
 
 /* The place may have been walled up since the command was checked. */
 static void teleport(myr_population *p, uint32_t row, myr_vec3 to) {
-  if (p->def.host_moves || myr_dig_out(p->world->terrain, p->radius[row], &to))
-    myr_move_member(p, row, to);
-  else
+  if (myr_heeds_walls(&p->def) && !myr_dig_out(p->world->terrain, p->radius[row], &to)) {
     p->world->stats.commands_dropped++;
+    return;
+  }
+  myr_move_member(p, row, to);
+  if (!p->def.flies)
+    return;
+  if (p->host.perchers.phases[row] >= MYR_PERCH_HEADING)
+    myr_abort_perching(p, row, MYR_PERCH_LOST);
+  myr_void_corridor(p, row, 0);
 }
 
 static void apply_to_world(myr_world *world, const myr_command *c) {
   if (c->type == MYR_COMMAND_FOCUS) {
     myr_apply_focus(world, c);
+    return;
+  }
+  if (c->type == MYR_COMMAND_OBSTACLE || c->type == MYR_COMMAND_PERCH) {
+    myr_apply_scenery(world, c);
     return;
   }
   if (c->type != MYR_COMMAND_NOISE) {
@@ -112,7 +122,12 @@ static void force_state(myr_population *p, uint32_t row, uint32_t state) {
     p->due[row] = p->state.now + 1;
 }
 
-static void push(const myr_walkers *w, uint32_t row, myr_vec3 velocity) {
+static void push(myr_population *p, uint32_t row, myr_vec3 velocity) {
+  const myr_walkers *w = &p->host.walkers;
+  if (p->def.flies) {
+    myr_push_flyer(p, row, velocity);
+    return;
+  }
   w->shove_x[row] = myr_clamp(w->shove_x[row] + velocity.x, -MYR_MAX_SPEED, MYR_MAX_SPEED);
   w->shove_z[row] = myr_clamp(w->shove_z[row] + velocity.z, -MYR_MAX_SPEED, MYR_MAX_SPEED);
   myr_walk_displace(w, row, false);
@@ -121,7 +136,7 @@ static void push(const myr_walkers *w, uint32_t row, myr_vec3 velocity) {
 static void apply_to_member(myr_population *p, uint32_t row, const myr_command *c) {
   switch (c->type) {
   case MYR_COMMAND_TELEPORT: teleport(p, row, c->point); break;
-  case MYR_COMMAND_PUSH: push(&p->host.walkers, row, c->point); break;
+  case MYR_COMMAND_PUSH: push(p, row, c->point); break;
   case MYR_COMMAND_GOAL: p->goal[row] = c->point; break;
   case MYR_COMMAND_FACE: myr_face(p, row, c->value); break;
   case MYR_COMMAND_SPEED: p->speed[row] = c->value; break;
@@ -181,6 +196,7 @@ void myr_stage_commands(myr_world *world) {
   myr_inbox_expire(world->inbox, world->state.now);
   apply_queue(world);
   myr_finish_edits(world);
+  myr_finish_scenery(world);
   myr_run_lifecycle(world);
   for (uint32_t i = 0; i < world->population_count; i++) {
     myr_population *p = world->populations[i];

@@ -158,8 +158,10 @@ void myr_stage_think(myr_world *world) {
       world->side_traces[i].trace = world->trace;
   if (world->trace.decisions != traced && myr_trace_has_change(&world->trace)) {
     world->last_change = world->trace;
-    world->walk_at_change = (myr_walk_status)world->slots[world->watched.population]
-                                .population->host.walkers.status[world->trace.row];
+    const myr_task_host *host = &world->slots[world->watched.population].population->host;
+    world->walk_at_change = (myr_walk_status)host->walkers.status[world->trace.row];
+    world->perch_at_change =
+        (myr_perch_failure)(host->perchers.own ? host->perchers.own[world->trace.row].failure : 0);
   }
 }
 

@@ -1,6 +1,6 @@
 /* The steer and collide stages. */
 #include "crowd/crowd.h"
-#include "world/world.h"
+#include "world/flight.h"
 
 #include <string.h>
 
@@ -9,14 +9,15 @@ enum { TICKS_BETWEEN_COUNTS = 8 };
 static void count_packs(myr_world *world) {
   memset(world->state.pack_sizes, 0, sizeof world->state.pack_sizes);
   for (uint32_t i = 0; i < world->population_count; i++)
-    myr_count_packs(&world->populations[i]->host.walkers, myr_live(world->populations[i]),
-                    world->state.pack_sizes);
+    if (!world->populations[i]->def.flies)
+      myr_count_packs(&world->populations[i]->host.walkers, myr_live(world->populations[i]),
+                      world->state.pack_sizes);
 }
 
 static myr_bodies bodies_of(const myr_population *p) {
   const myr_walkers *w = &p->host.walkers;
   return (myr_bodies){.size = sizeof(myr_bodies),
-                      .count = myr_live(p),
+                      .count = p->def.flies ? 0 : myr_live(p),
                       .x = p->x,
                       .z = p->z,
                       .radius = p->radius,
@@ -61,8 +62,9 @@ void myr_stage_steer(myr_world *world) {
     myr_population *p = world->populations[i];
     myr_walkers *w = &p->host.walkers;
     if (!p->state.paused) {
-      myr_walkers_steer(w, myr_live(p), myr_seconds(world->dt), (uint32_t)world->state.tick,
-                        world->def.simd, &world->def.jobs);
+      if (!p->def.flies)
+        myr_walkers_steer(w, myr_live(p), myr_seconds(world->dt), (uint32_t)world->state.tick,
+                          world->def.simd, &world->def.jobs);
       if (p->def.avoidance == MYR_AVOID_ANTICIPATE)
         myr_return_to_rest(w, myr_live(p), p->touched, myr_seconds(world->dt));
       myr_steer_members(p);
@@ -133,11 +135,12 @@ void myr_stage_collide(myr_world *world) {
     return;
   world->stats.crowded_bodies += myr_crowd_excess(world->crowd);
   for (uint32_t i = 0; i < count; i++)
-    if (!world->populations[i]->state.paused) {
+    if (!world->populations[i]->state.paused && !world->populations[i]->def.flies) {
       note_touches(world->populations[i]);
       myr_dig(world->populations[i]);
     }
   myr_finish_edits(world);
+  myr_move_perchers(world);
   for (uint32_t i = 0; i < count; i++)
     if (!world->bodies[i].frozen && keep_near_cell_order(world->populations[i], i))
       break;

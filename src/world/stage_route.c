@@ -1,6 +1,6 @@
 /* The route stage: serves waiting walkers in turn, from the pathfinder or from the host. */
 #include "schedule/share.h"
-#include "world/world.h"
+#include "world/flight.h"
 
 #include <string.h>
 
@@ -142,6 +142,7 @@ void myr_stage_route(myr_world *world) {
     p->routes_scanned = 0;
   }
   myr_serve_flows(world);
+  myr_serve_perchers(world);
 }
 
 myr_status myr_world_answer_route(myr_world *world, const myr_route_request *route,

@@ -2,7 +2,7 @@
 #include "crowd/crowd.h"
 #include "schedule/share.h"
 #include "sense/sense.h"
-#include "world/world.h"
+#include "world/flight.h"
 
 enum { HOST_BATCH = 64 };
 
@@ -150,6 +150,8 @@ void myr_stage_sense(myr_world *world) {
       spare += p->def.capacity + 1;
     }
     p->admitted_count = 0;
+    if (p->def.flies && !p->state.paused)
+      myr_spread_alarm(p);
     myr_admission_begin(&p->state.admission, p->state.now,
                         (double)world->dt / MYR_TIME_UNITS_PER_SECOND);
   }

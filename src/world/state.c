@@ -1,7 +1,7 @@
 /* All the state that later ticks depend on. Scratch and caches are left out. */
 #include "route/pathfinder.h"
 #include "sense/sense.h"
-#include "world/world.h"
+#include "world/flight.h"
 
 const myr_field myr_command_fields[] = {MYR_BYTES(myr_command, id),
                                         MYR_BYTES(myr_command, other),
@@ -60,6 +60,8 @@ static void visit_population(const myr_population *p, myr_visitor *visitor) {
   visit_slots(p, visitor);
   visit_columns(p, &p->table, visitor);
   myr_route_pool_visit(&p->host.walkers.pool, visitor);
+  if (p->host.perchers.phases)
+    myr_visit_percher_turns(p, visitor);
   if (p->sight)
     myr_sight_visit(p->sight, visitor);
   if (!p->binding)
@@ -103,6 +105,10 @@ static void visit_shared(const myr_world *world, myr_visitor *visitor) {
   if (world->state.searcher && world->pathfinder)
     myr_pathfinder_visit(world->pathfinder, visitor);
   myr_flow_pool_visit(&world->flows, visitor);
+  if (world->obstacles)
+    myr_obstacles_visit(world->obstacles, visitor);
+  if (world->perches)
+    myr_perches_visit(world->perches, visitor);
   if (def->game_state_size)
     visitor->visit(visitor, &(myr_piece){"game_state", MYR_PART_GAME_STATE, myr_any_bytes,
                                          world->game_state, def->game_state_size, 1, 1, 0});
@@ -126,6 +132,10 @@ void myr_settle_world(myr_world *world) {
   if (world->terrain)
     myr_terrain_find_regions(world->terrain); /* which hands its counts on to the foreseen one */
   myr_flow_pool_settle(&world->flows);
+  if (world->obstacles)
+    myr_obstacles_settle(world->obstacles);
+  if (world->perches)
+    myr_perches_settle(world->perches);
   if (world->state.searcher)
     myr_pathfinder_reindex(world->pathfinder);
   for (uint32_t i = 0; i < world->slot_count; i++)

@@ -48,10 +48,16 @@ static void take_points(const myr_population *p, const myr_bound_item *item,
         myr_has_velocity(b->type) ? myr_row_of_subject(p->world, places[i].subject) : MYR_SLOT_FREE;
     const myr_population *quarry =
         row < MYR_SLOT_PENDING ? p->world->slots[places[i].subject.population].population : NULL;
-    b->point[i] = (myr_vec3){places[i].position.x, 0, places[i].position.z};
+    b->point[i] = (myr_vec3){places[i].position.x, block->flies ? places[i].position.y : 0,
+                             places[i].position.z};
     b->velocity[i] =
-        quarry ? myr_capped3((myr_vec3){quarry->vx[row], 0, quarry->vz[row]}, MYR_MAX_SPEED)
-               : (myr_vec3){0};
+        quarry
+            ? myr_capped3(
+                  (myr_vec3){quarry->vx[row],
+                             block->flies && quarry->def.flies ? quarry->host.perchers.vy[row] : 0,
+                             quarry->vz[row]},
+                  MYR_MAX_SPEED)
+            : (myr_vec3){0};
     b->weight[i] = places[i].known ? b->weight[i] : 0;
   }
 }
@@ -92,11 +98,28 @@ static void take_item(const myr_population *p, const myr_bound_item *item,
   }
 }
 
+static void take_flyers(const myr_population *p, myr_steer_block *block) {
+  for (uint32_t i = 0; i < block->count; i++) {
+    uint32_t row = block->rows[i];
+    myr_vec3 velocity = p->host.perchers.flyers[row].velocity;
+    block->position[MYR_X][i] = p->x[row];
+    block->position[MYR_Y][i] = p->y[row];
+    block->position[MYR_Z][i] = p->z[row];
+    block->velocity[MYR_X][i] = velocity.x;
+    block->velocity[MYR_Y][i] = velocity.y;
+    block->velocity[MYR_Z][i] = velocity.z;
+    block->speed[i] = p->speed[row];
+    block->radius[i] = p->radius[row];
+  }
+}
+
 /* Its rows, and their places among the neighbours, are there already. */
 static void fill_block(const pass *s, const myr_bound_node *node, myr_steer_block *block) {
   const myr_population *p = s->p;
   const myr_bound_argument *a = node->arguments;
-  for (uint32_t i = 0; i < block->count; i++) {
+  if (block->flies)
+    take_flyers(p, block);
+  for (uint32_t i = 0; !block->flies && i < block->count; i++) {
     uint32_t row = block->rows[i];
     block->position[MYR_X][i] = p->x[row];
     block->position[MYR_Z][i] = p->z[row];
@@ -169,6 +192,23 @@ static void accelerate(const pass *s, const myr_steer_block *block) {
   }
 }
 
+/* One that is landing or at rest is not its steering's to move. */
+static void accelerate_flyers(const pass *s, const myr_steer_block *block) {
+  const myr_perchers *all = &s->p->host.perchers;
+  float dt = myr_min(s->dt, 0.5F / MYR_STEER_RESPONSE);
+  for (uint32_t i = 0; i < block->count; i++) {
+    uint32_t row = block->rows[i];
+    if (all->phases[row] != MYR_PERCH_ROAMING && all->phases[row] != MYR_PERCH_LEAVING)
+      continue;
+    myr_vec3 before = myr_block_vector(block->velocity, i);
+    /* What a push has added above its top speed fades, and is not cut off. */
+    float top = myr_max(block->speed[i], myr_length3(before) * (1 - MYR_STEER_RESPONSE * dt));
+    all->flyers[row].velocity =
+        myr_capped3(myr_along3(before, myr_block_vector(block->force, i), dt), top);
+    all->own[row].flags |= MYR_WAS_STEERED;
+  }
+}
+
 static void steer_block(const pass *s, const myr_bound_node *node, myr_steer_block *block) {
   fill_block(s, node, block);
   myr_steer_agents(block, note_context, s->p->binding->steered);
@@ -179,14 +219,17 @@ static void steer_block(const pass *s, const myr_bound_node *node, myr_steer_blo
     for (uint32_t i = 0; b->type == MYR_STEER_SEPARATE && i < block->count; i++)
       s->p->binding->steered[block->rows[i]].spacing = b->range[i];
   }
-  accelerate(s, block);
+  (block->flies ? accelerate_flyers : accelerate)(s, block);
   block->count = 0;
 }
 
 static void start_block(const pass *s, myr_steer_block *block) {
   memset(block, 0, sizeof *block);
   myr_steering_init(&block->steering, sizeof block->steering);
-  block->steering.terrain = s->p->world->terrain;
+  block->flies = s->p->def.flies;
+  block->steering.terrain = block->flies ? NULL : s->p->world->terrain;
+  block->steering.low = block->flies ? s->p->def.flight_low : block->steering.low;
+  block->steering.high = block->flies ? s->p->def.flight_high : block->steering.high;
   block->steering.seconds = myr_world_seconds(s->p->world);
   block->neighbours = s->neighbours;
   block->ids = s->p->host.ids;
@@ -254,6 +297,8 @@ static pass begin_pass(myr_population *p) {
   myr_find_bounds(p->world->def.simd, p->x, myr_live(p), &bounds.x0, &bounds.x1);
   myr_find_bounds(p->world->def.simd, p->z, myr_live(p), &bounds.z0, &bounds.z1);
   myr_agents all = {.count = myr_live(p), .x = p->x, .z = p->z, .vx = p->vx, .vz = p->vz};
+  all.y = p->def.flies ? p->y : NULL;
+  all.vy = p->host.perchers.vy;
   myr_sort_agents(p->world->steerer, &all, reach, bounds);
   s.neighbours = p->world->steerer;
   return s;
@@ -266,7 +311,7 @@ void myr_steer_members(myr_population *p) {
   p->world->stats.crowded_bodies += s.neighbours ? s.neighbours->excess : 0;
   myr_parallel_for(&p->world->def.jobs, myr_live(p), CHUNK, steer_range, &s);
   /* The crowd orders the rows of those who touch, and knows nothing of the others. */
-  if (s.neighbours && p->def.avoidance == MYR_AVOID_NONE && !p->def.host_moves &&
+  if (s.neighbours && p->def.avoidance == MYR_AVOID_NONE && myr_heeds_walls(&p->def) &&
       myr_is_due_for_sorting(p))
     myr_put_rows_in_order(p, s.neighbours->rows, s.neighbours->position[MYR_X], sizeof(float));
 }

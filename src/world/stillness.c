@@ -70,7 +70,8 @@ static void explain_task(const myr_population *p, uint32_t row, const myr_mind *
   } else if (myr_dig_needs(node)) {
     myr_text_add(text, "it is digging through a wall");
   } else if (myr_is_steer_node(node)) {
-    myr_vec2 velocity = p->binding->steered[row].velocity;
+    myr_vec2 velocity = p->def.flies ? myr_flat(p->host.perchers.flyers[row].velocity)
+                                     : p->binding->steered[row].velocity;
     myr_text_add(text, "%s",
                  myr_length(velocity.x, velocity.z) < STILL
                      ? "its steering behaviours cancel out, or ask for nothing"
@@ -93,11 +94,20 @@ size_t myr_member_explain_stillness(const myr_world *world, myr_subject subject,
   const myr_mind *mind =
       p->binding ? myr_mind_at(p->binding->program, &p->binding->minds, row) : NULL;
   uint8_t status = p->host.walkers.status[row];
-  if (myr_length(p->vx[row], p->vz[row]) >= STILL)
+  const myr_perchers *perchers = &p->host.perchers;
+  if (myr_length3((myr_vec3){p->vx[row], perchers->vy ? perchers->vy[row] : 0, p->vz[row]}) >=
+      STILL)
     return 0;
   if (p->state.paused)
     myr_text_add(&out, "its population is paused");
-  else if (world->terrain && !p->def.host_moves &&
+  else if (perchers->phases && perchers->phases[row] == MYR_PERCH_RESTING)
+    myr_text_add(&out, "it is resting on perch %u", perchers->held[row]);
+  else if (perchers->phases && perchers->phases[row] == MYR_PERCH_SEARCHING)
+    myr_text_add(&out, "it is waiting for perches to be scored");
+  else if (perchers->flyers && perchers->sweep_needs[row] &&
+           myr_length3(perchers->flyers[row].velocity) >= STILL)
+    myr_text_add(&out, "it is waiting for its way to be swept");
+  else if (world->terrain && myr_heeds_walls(&p->def) &&
            !myr_is_open(world->terrain, myr_flat(myr_position(p, row))))
     myr_text_add(&out, "it is trapped inside a wall");
   else if (!mind)

@@ -1,7 +1,7 @@
 /* A population's columns. */
 #include "base/simd.h"
 #include "space/cell_sort.h"
-#include "world/world.h"
+#include "world/flight.h"
 
 #include <string.h>
 
@@ -206,6 +206,8 @@ void myr_reserve_storage(myr_population *p, uint32_t first_generation) {
   add_walker_columns(p);
   if (p->def.sees)
     add_sight_columns(p);
+  if (p->def.takes_perches || p->def.flies)
+    myr_add_percher_columns(p);
   if (p->def.leader_range > 0)
     add_leader_columns(p);
   p->host.feeler = p->def.feeler;

@@ -19,7 +19,8 @@ typedef enum myr_input_type {
   MYR_INPUT_HANDOVER, /* the game's code has just run. data: a myr_handover */
   MYR_INPUT_TICKED,
   MYR_INPUT_JUMPED, /* by no tick. index: whether populations or their ids may have changed */
-  MYR_INPUT_DESTROYED
+  MYR_INPUT_DESTROYED,
+  MYR_INPUT_SWEEP /* index: the ticket; id: the member; data: a myr_sweep_hit */
 } myr_input_type;
 
 typedef struct myr_input {

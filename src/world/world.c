@@ -1,5 +1,5 @@
 /* Making and freeing a world, and its figures. */
-#include "world/world.h"
+#include "world/flight.h"
 
 #include "base/simd.h"
 #include "crowd/crowd.h"
@@ -16,7 +16,8 @@ void myr_world_def_init(myr_world_def *def, size_t size) {
                         .route_node_capacity = 65536,
                         .field_capacity = MYR_TO_SUIT_THE_MAP,
                         .look_ahead = MYR_USUAL_LOOK_AHEAD,
-                        .horizon = MYR_USUAL_HORIZON};
+                        .horizon = MYR_USUAL_HORIZON,
+                        .perch_cell_size = 3};
   memset(full.budgets, 0xff, sizeof full.budgets);
   full.budgets[MYR_WORK_FIELD_CELLS] = MYR_TO_SUIT_THE_MAP;
   myr_sized_write(def, size, &full, sizeof full);
@@ -24,7 +25,8 @@ void myr_world_def_init(myr_world_def *def, size_t size) {
 
 const char *myr_work_name(myr_work work) {
   static const char *const names[] = {"decisions",   "perception", "rays",        "routes",
-                                      "route_nodes", "lifecycle",  "field_cells", "plan_nodes"};
+                                      "route_nodes", "lifecycle",  "field_cells", "plan_nodes",
+                                      "sweeps",      "slot_scans"};
   return (uint32_t)work < MYR_COUNT_OF(names) ? names[work] : NULL;
 }
 
@@ -79,6 +81,7 @@ static myr_status reserve(myr_world *world, myr_error *error) {
     return myr_fail_memory(error, "a world");
   world->stats.reserved_bytes = world->arena.reserved;
   MYR_TRY(reserve_ground(world, error));
+  MYR_TRY(myr_reserve_scenery(world, error));
   world->def.budgets[MYR_WORK_FIELD_CELLS] =
       suited_budget(world, MYR_WORK_FIELD_CELLS, def->budgets[MYR_WORK_FIELD_CELLS]);
   if (def->field_capacity == MYR_TO_SUIT_THE_MAP)
@@ -132,6 +135,8 @@ void myr_world_destroy(myr_world *world) {
     myr_population_free(world->populations[i]);
   myr_arena_free(&world->events.arena);
   myr_spatial_hash_destroy(world->targets);
+  myr_obstacles_destroy(world->obstacles);
+  myr_perches_destroy(world->perches);
   myr_steerer_destroy(world->steerer);
   myr_crowd_destroy(world->crowd);
   myr_inbox_destroy(world->inbox);

@@ -84,6 +84,10 @@ struct myr_world {
   myr_steerer *steerer;
   myr_spatial_hash *targets;
   uint32_t seen_categories;
+  myr_obstacles *obstacles; /* NULL, as `perches` is, where the capacity is 0 */
+  myr_perches *perches;
+  myr_box new_solids[16]; /* round the obstacles set in this round of commands */
+  uint32_t new_solid_count;
 
   myr_population_slot *slots;
   uint32_t slot_count, slot_capacity;
@@ -103,6 +107,7 @@ struct myr_world {
   myr_subject watched;
   myr_trace trace, last_change;
   myr_walk_status walk_at_change;
+  myr_perch_failure perch_at_change;
   uint32_t side_trace_count;
   myr_side_trace *side_traces; /* the tool's, lent for one tick */
 

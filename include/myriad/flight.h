@@ -1,0 +1,33 @@
+/* Obstacles and perches in a world. For those who use them, see `flies` and `takes_perches` in
+ * myr_population_def, and the columns in myr_members. */
+#ifndef MYRIAD_FLIGHT_H
+#define MYRIAD_FLIGHT_H
+
+#include "myriad/world.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Commands. Each adds or moves one, or with NULL removes it. The game chooses the numbers, below
+ * the capacities in myr_world_def. Whoever is on a perch that moves goes with it. */
+MYR_API myr_status myr_world_set_obstacle(myr_world *world, uint32_t number,
+                                          const myr_obstacle *obstacle);
+MYR_API myr_status myr_world_set_perch(myr_world *world, uint32_t number, const myr_perch *perch);
+
+/* The world's own, or NULL where the capacity is 0. */
+MYR_API const myr_obstacles *myr_world_obstacles(const myr_world *world);
+MYR_API const myr_perches *myr_world_perches(const myr_world *world);
+
+/* All zeros for nobody. */
+MYR_API myr_subject myr_world_perch_holder(const myr_world *world, uint32_t number);
+
+/* A sweep that starts in something must give a fraction of 0. Gives MYR_STALE if nobody needs the
+ * answer any more. One that is unanswered for a second is asked again. */
+MYR_API myr_status myr_world_answer_sweep(myr_world *world, const myr_sweep_request *request,
+                                          myr_sweep_hit hit);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,113 @@
+/* Who holds which perch. */
+#include "base/jobs.h"
+#include "perch/perches.h"
+
+#include <string.h>
+
+#define PROGRESS 0.05F /* metres */
+
+typedef struct looking {
+  const myr_perches *perches;
+  uint32_t own;
+  float reach;
+  myr_surroundings found;
+} looking;
+
+static void note_neighbour(void *context, uint32_t number, float distance) {
+  looking *l = context;
+  const myr_perch *all = l->perches->perches;
+  if (number == l->own || !myr_is_held(l->perches, number))
+    return;
+  l->found.company += distance <= l->reach;
+  l->found.is_excluded |= distance < all[l->own].exclusion + all[number].exclusion;
+}
+
+myr_surroundings myr_look_round_perch(const myr_perches *perches, uint32_t number, float reach) {
+  const myr_perch *own = &perches->perches[number];
+  looking l = {perches, number, reach, {0}};
+  myr_each_perch_near(perches, own->position, myr_max(reach, own->exclusion + perches->widest),
+                      note_neighbour, &l);
+  return l.found;
+}
+
+void myr_end_lease(myr_perches *perches, uint32_t number, bool lapsed) {
+  perches->states[number] = MYR_LEASE_FREE;
+  perches->tenancies[number] = (myr_tenancy){.lapsed = lapsed};
+}
+
+/* Not at each move, since the perches of one support may pass through each other's old places. */
+void myr_finish_perch_edits(myr_perches *perches) {
+  myr_index_perches(perches);
+  for (uint32_t number = 0; perches->has_moved && number < perches->capacity; number++) {
+    if (!myr_is_held(perches, number) || !perches->tenancies[number].has_moved)
+      continue;
+    perches->tenancies[number].has_moved = false;
+    if (myr_look_round_perch(perches, number, 0).is_excluded)
+      myr_end_lease(perches, number, false);
+  }
+  perches->has_moved = false;
+}
+
+void myr_perches_update(myr_perches *perches, myr_time now) {
+  const uint8_t *first = perches->states, *end = first + perches->capacity;
+  for (const uint8_t *at = first; (at = memchr(at, MYR_LEASE_RESERVED, (size_t)(end - at))); at++)
+    if (now - perches->tenancies[at - first].progressed > perches->patience)
+      myr_end_lease(perches, (uint32_t)(at - first), true);
+  uint64_t mode = myr_float_mode_enter();
+  myr_finish_perch_edits(perches);
+  myr_float_mode_leave(mode);
+}
+
+myr_lease myr_perches_lease(const myr_perches *perches, uint32_t number) {
+  if (!myr_perches_get(perches, number))
+    return (myr_lease){0};
+  return (myr_lease){perches->tenancies[number].holder, (myr_lease_state)perches->states[number]};
+}
+
+myr_status myr_perches_claim(myr_perches *perches, uint32_t number, uint64_t holder, myr_time now) {
+  if (!holder)
+    return MYR_INVALID;
+  if (!myr_perches_get(perches, number))
+    return MYR_STALE;
+  uint64_t mode = myr_float_mode_enter();
+  myr_finish_perch_edits(perches);
+  bool is_taken =
+      myr_is_held(perches, number) || myr_look_round_perch(perches, number, 0).is_excluded;
+  myr_float_mode_leave(mode);
+  if (is_taken)
+    return MYR_FULL;
+  perches->states[number] = MYR_LEASE_RESERVED;
+  perches->tenancies[number] =
+      (myr_tenancy){.holder = holder, .nearest = MYR_VERY_LARGE, .progressed = now};
+  return MYR_OK;
+}
+
+void myr_renew_lease(myr_perches *perches, uint32_t number, float metres_left, myr_time now) {
+  perches->tenancies[number].nearest = metres_left;
+  perches->tenancies[number].progressed = now;
+}
+
+myr_status myr_perches_report(myr_perches *perches, uint32_t number, uint64_t holder,
+                              float metres_left, myr_time now) {
+  if (!myr_holds(perches, number, holder))
+    return MYR_STALE;
+  if (!(metres_left >= 0))
+    return MYR_INVALID;
+  /* In double the difference of two floats this close is exact, in any rounding mode. */
+  if ((double)perches->tenancies[number].nearest - metres_left >= PROGRESS)
+    myr_renew_lease(perches, number, metres_left, now);
+  return MYR_OK;
+}
+
+myr_status myr_perches_advance(myr_perches *perches, uint32_t number, uint64_t holder,
+                               myr_lease_state state) {
+  if (!myr_holds(perches, number, holder))
+    return MYR_STALE;
+  if (state == MYR_LEASE_FREE)
+    myr_end_lease(perches, number, false);
+  else if ((uint32_t)state == perches->states[number] + 1U && state <= MYR_LEASE_DEPARTING)
+    perches->states[number] = (uint8_t)state;
+  else
+    return MYR_INVALID;
+  return MYR_OK;
+}

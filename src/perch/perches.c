@@ -1,0 +1,198 @@
+/* Keeping perches, and finding those near a point. */
+#include "perch/perches.h"
+
+#include "base/error.h"
+#include "base/jobs.h"
+
+#include <string.h>
+
+enum { MAX_PERCHES = 1 << 24 };
+#define ROOM_TO_SWAY 0.5F /* metres, before the index is built again */
+#define MAX_ANGLE 1000.0F
+#define MAX_SIZE 1000.0F
+
+static const myr_vec3 nowhere = {MYR_VERY_LARGE, 0, 0};
+
+void myr_perches_def_init(myr_perches_def *def, size_t size) {
+  myr_perches_def full = {.capacity = 1024, .cell_size = 3, .patience = 3};
+  myr_sized_write(def, size, &full, sizeof full);
+}
+
+myr_status myr_perches_create(const myr_perches_def *def, myr_perches **perches, myr_error *error) {
+  *perches = NULL;
+  myr_perches_def full;
+  myr_perches_def_init(&full, sizeof full);
+  MYR_TRY(myr_sized_read(&full, sizeof full, def, "myr_perches_def", error));
+  MYR_TRY(myr_check_range(full.capacity, 0, MAX_PERCHES, "the capacity for perches", error));
+  MYR_TRY(myr_check_range(full.patience, 0, 10000, "patience", error));
+  myr_spatial_hash_def index = {sizeof index, full.allocator, full.capacity, 1, full.cell_size};
+  myr_perches *made = MYR_NEW(&full.allocator, myr_perches);
+  if (!made)
+    return myr_fail_memory(error, "perches");
+  made->capacity = full.capacity;
+  made->patience = myr_time_from_seconds(full.patience);
+  made->perches = MYR_TAKE(&made->arena, myr_perch, full.capacity);
+  made->states = MYR_TAKE(&made->arena, uint8_t, full.capacity);
+  made->tenancies = MYR_TAKE(&made->arena, myr_tenancy, full.capacity);
+  made->caches = MYR_TAKE(&made->arena, myr_perch_cache, full.capacity);
+  myr_status status = made->arena.failed ? myr_fail_memory(error, "perches")
+                                         : myr_spatial_hash_create(&index, &made->index, error);
+  if (status != MYR_OK) {
+    myr_perches_destroy(made);
+    return status;
+  }
+  memset(made->states, MYR_NO_PERCH, full.capacity);
+  for (uint32_t number = 0; number < full.capacity; number++)
+    made->caches[number] = (myr_perch_cache){nowhere, FLT_MAX, {1, 0}};
+  *perches = made;
+  return MYR_OK;
+}
+
+void myr_perches_destroy(myr_perches *perches) {
+  if (!perches)
+    return;
+  myr_spatial_hash_destroy(perches->index);
+  myr_arena_free(&perches->arena);
+}
+
+myr_status myr_check_perch(const myr_perch *perch, myr_error *error) {
+  if (!myr_is_position(perch->position))
+    return myr_fail(error, MYR_INVALID, "a perch's position must be finite, within %.0f m of zero",
+                    (double)MYR_MAX_COORDINATE);
+  if (!myr_is_position(perch->normal) || myr_length3(perch->normal) < 1e-4F)
+    return myr_fail(error, MYR_INVALID, "a perch's normal must be finite, and not zero");
+  MYR_TRY(myr_check_range(perch->facing, -MAX_ANGLE, MAX_ANGLE, "a perch's facing", error));
+  MYR_TRY(myr_check_range(perch->max_radius, 0, MAX_SIZE, "a perch's max_radius", error));
+  return myr_check_range(perch->exclusion, 0, MAX_SIZE, "a perch's exclusion", error);
+}
+
+static void work_out(myr_perches *perches, uint32_t number) {
+  const myr_perch *perch = &perches->perches[number];
+  myr_perch_cache *cache = &perches->caches[number];
+  if (cache->angle != perch->facing) {
+    cache->angle = perch->facing;
+    cache->facing = myr_direction(perch->facing + 0.0F); /* which makes -0 the same as 0 */
+  }
+  perches->widest = myr_max(perches->widest, perch->exclusion);
+  perches->is_stale |= myr_distance3(cache->indexed, perch->position) > ROOM_TO_SWAY;
+}
+
+void myr_put_perch(myr_perches *perches, uint32_t number, const myr_perch *perch) {
+  if (!perch) {
+    myr_end_lease(perches, number, false);
+    perches->states[number] = MYR_NO_PERCH;
+    perches->perches[number] = (myr_perch){0};
+    return;
+  }
+  perches->perches[number] = *perch;
+  perches->perches[number].normal = myr_with_length3(perch->normal, 1);
+  if (myr_is_held(perches, number))
+    perches->tenancies[number].has_moved = perches->has_moved = true;
+  else
+    perches->states[number] = MYR_LEASE_FREE;
+  work_out(perches, number);
+}
+
+myr_status myr_perches_set(myr_perches *perches, uint32_t number, const myr_perch *perch,
+                           myr_error *error) {
+  if (number >= perches->capacity)
+    return myr_fail(error, MYR_INVALID, "perch %u is beyond the capacity of %u", number,
+                    perches->capacity);
+  if (perch)
+    MYR_TRY(myr_check_perch(perch, error));
+  uint64_t mode = myr_float_mode_enter();
+  myr_put_perch(perches, number, perch);
+  myr_float_mode_leave(mode);
+  return MYR_OK;
+}
+
+uint32_t myr_perches_capacity(const myr_perches *perches) {
+  return perches ? perches->capacity : 0;
+}
+
+const myr_perch *myr_perches_get(const myr_perches *perches, uint32_t number) {
+  return number < myr_perches_capacity(perches) && perches->states[number] != MYR_NO_PERCH
+             ? &perches->perches[number]
+             : NULL;
+}
+
+void myr_index_perches(myr_perches *perches) {
+  uint32_t count = 0;
+  if (!perches->is_stale)
+    return;
+  perches->is_stale = false;
+  perches->widest = 0;
+  for (uint32_t number = 0; number < perches->capacity; number++) {
+    const myr_perch *perch = myr_perches_get(perches, number);
+    perches->caches[number].indexed = perch ? perch->position : nowhere;
+    if (!perch)
+      continue;
+    perches->widest = myr_max(perches->widest, perch->exclusion);
+    perches->index->shapes[count++] =
+        (myr_shape){.centre = perch->position, .category = 1, .id = number};
+  }
+  myr_spatial_hash_index(perches->index, count);
+}
+
+typedef struct query {
+  const myr_perches *perches;
+  myr_vec3 centre;
+  float reach;
+  myr_perch_fn *found;
+  void *context;
+} query;
+
+static void measure_again(void *context, uint32_t index, float indexed_distance) {
+  (void)indexed_distance;
+  const query *q = context;
+  uint32_t number = (uint32_t)q->perches->index->shapes[index].id;
+  float distance = myr_distance3(q->centre, q->perches->perches[number].position);
+  if (distance <= q->reach && q->perches->states[number] != MYR_NO_PERCH)
+    q->found(q->context, number, distance);
+}
+
+void myr_each_perch_near(const myr_perches *perches, myr_vec3 centre, float reach,
+                         myr_perch_fn *found, void *context) {
+  query q = {perches, centre, reach, found, context};
+  myr_probe probe = {
+      {.centre = centre}, (reach + ROOM_TO_SWAY) * 1.001F, 1, MYR_UNLIMITED, measure_again, &q};
+  myr_spatial_hash_probe(perches->index, &probe);
+}
+
+void myr_perches_visit(const myr_perches *perches, myr_visitor *visitor) {
+  static const myr_field fields[] = {MYR_PLACE(myr_perch, position),
+                                     MYR_FLOATS(myr_perch, normal, -1.01F, 1.01F),
+                                     MYR_PLACE(myr_perch, facing),
+                                     MYR_BYTES(myr_perch, tags),
+                                     MYR_PLACE(myr_perch, max_radius),
+                                     MYR_PLACE(myr_perch, exclusion),
+                                     {0}};
+  static const myr_field states[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_NO_PERCH}, {0}};
+  static const myr_field tenancies[] = {
+      MYR_BYTES(myr_tenancy, holder),       MYR_FINITE(myr_tenancy, nearest),
+      MYR_BYTES(myr_tenancy, progressed),   MYR_WHOLE(myr_tenancy, lapsed, 1),
+      MYR_WHOLE(myr_tenancy, has_moved, 0), {0}};
+  const myr_part part = MYR_PART_TERRAIN;
+  uint32_t count = perches->capacity;
+  MYR_VISIT_ARRAY(visitor, "perches", part, fields, perches->perches, count, count);
+  MYR_VISIT_ARRAY(visitor, "perch_states", part, states, perches->states, count, count);
+  MYR_VISIT_ARRAY(visitor, "leases", part, tenancies, perches->tenancies, count, count);
+}
+
+bool myr_perches_are_sound(const myr_perches *perches) {
+  for (uint32_t number = 0; number < perches->capacity; number++) {
+    const myr_perch *perch = myr_perches_get(perches, number);
+    if ((perch && myr_check_perch(perch, NULL) != MYR_OK) ||
+        myr_is_held(perches, number) != (perches->tenancies[number].holder != 0))
+      return false;
+  }
+  return true;
+}
+
+void myr_perches_settle(myr_perches *perches) {
+  uint64_t mode = myr_float_mode_enter();
+  for (uint32_t number = 0; number < perches->capacity; number++)
+    if (perches->states[number] != MYR_NO_PERCH)
+      work_out(perches, number);
+  myr_float_mode_leave(mode);
+}

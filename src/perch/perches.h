@@ -1,0 +1,93 @@
+#ifndef MYR_PERCH_PERCHES_H
+#define MYR_PERCH_PERCHES_H
+
+#include "base/piece.h"
+#include "base/vec3.h"
+#include "myriad/perch.h"
+#include "space/spatial_hash.h"
+
+/* Beside those of myr_lease_state. */
+enum { MYR_NO_PERCH = MYR_LEASE_DEPARTING + 1 };
+
+/* Plain data, with no padding. */
+typedef struct myr_tenancy {
+  uint64_t holder;
+  float nearest;       /* metres that the holder had left, at its best */
+  myr_time progressed; /* when that was */
+  uint32_t lapsed;     /* how the last one ended */
+  uint32_t has_moved;  /* while held, and since exclusion was last checked */
+} myr_tenancy;
+
+/* What is worked out from a perch. */
+typedef struct myr_perch_cache {
+  myr_vec3 indexed; /* where the index has it; very far off if it has not */
+  float angle;
+  myr_vec2 facing;
+} myr_perch_cache;
+
+struct myr_perches {
+  myr_arena arena;
+  uint32_t capacity;
+  myr_time patience;
+  myr_perch *perches;
+  uint8_t *states;
+  myr_tenancy *tenancies;
+  myr_perch_cache *caches;
+  myr_spatial_hash *index;
+  float widest; /* no exclusion is wider */
+  bool is_stale, has_moved;
+};
+
+static inline bool myr_is_held(const myr_perches *perches, uint32_t number) {
+  return perches->states[number] != MYR_LEASE_FREE && perches->states[number] != MYR_NO_PERCH;
+}
+
+static inline bool myr_holds(const myr_perches *perches, uint32_t number, uint64_t holder) {
+  return number < perches->capacity && holder && perches->tenancies[number].holder == holder;
+}
+
+static inline myr_vec3 myr_facing_of(const myr_perches *perches, uint32_t number) {
+  return (myr_vec3){perches->caches[number].facing.x, 0, perches->caches[number].facing.z};
+}
+
+#define MYR_STANCE_RADII 1.4F
+
+static inline myr_vec3 myr_stance_on(const myr_perch *perch, float radius) {
+  return myr_along3(perch->position, perch->normal, radius * MYR_STANCE_RADII);
+}
+
+/* perches.c */
+myr_status myr_check_perch(const myr_perch *perch, myr_error *error);
+/* It must have passed that check, or be NULL. */
+void myr_put_perch(myr_perches *perches, uint32_t number, const myr_perch *perch);
+void myr_index_perches(myr_perches *perches);
+/* Calls `found` for each perch within `reach`, in an order that no result may depend on. */
+typedef void myr_perch_fn(void *context, uint32_t number, float distance);
+void myr_each_perch_near(const myr_perches *perches, myr_vec3 centre, float reach,
+                         myr_perch_fn *found, void *context);
+void myr_perches_visit(const myr_perches *perches, myr_visitor *visitor);
+bool myr_perches_are_sound(const myr_perches *perches);
+/* After a visitor has overwritten them. */
+void myr_perches_settle(myr_perches *perches);
+
+/* leases.c */
+typedef struct myr_surroundings {
+  uint32_t company; /* others held within reach */
+  bool is_excluded;
+} myr_surroundings;
+
+myr_surroundings myr_look_round_perch(const myr_perches *perches, uint32_t number, float reach);
+/* Brings the index up to date, and parts the held perches that moves have brought together. */
+void myr_finish_perch_edits(myr_perches *perches);
+void myr_end_lease(myr_perches *perches, uint32_t number, bool lapsed);
+/* Counts as progress, and measures it afresh from there. */
+void myr_renew_lease(myr_perches *perches, uint32_t number, float metres_left, myr_time now);
+
+#define MYR_MAX_PERCH_WEIGHT 1000.0F
+
+/* search.c. All must be finite. Returns whether it is finished. */
+bool myr_search_on(const myr_perches *perches, myr_perch_search *search, const myr_perch_wish *wish,
+                   myr_vec3 position, myr_vec3 velocity, uint32_t *scans);
+extern const myr_field myr_search_fields[], myr_wish_fields[];
+
+#endif

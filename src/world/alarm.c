@@ -1,0 +1,108 @@
+/* Alarm in a flock. A noise startles those who hear it at once. Each then calls, once, and startles
+ * its neighbours a little less, so the alarm goes out in a wave and dies away. */
+#include "base/simd.h"
+#include "space/cell_sort.h"
+#include "world/flight.h"
+
+enum {
+  REACTION = MYR_TIME_UNITS_PER_SECOND / 10, /* between one ring of the wave and the next */
+  CALLERS_A_CELL = 16                        /* further ones are not heard */
+};
+#define PASSED_ON 0.8F
+#define FAINTEST 0.25F   /* a call that is weaker than this is not made */
+#define NOTICEABLE 0.15F /* above the alarm that the hearer already has */
+#define REMEMBERED 30.0F /* seconds for which the source is kept */
+
+static void startle(const myr_population *p, uint32_t row, myr_vec3 source, float strength) {
+  p->host.perchers.alarms[row] = myr_fresh_alarm(source, strength);
+  myr_decide_soon(p, row, 0);
+}
+
+/* A member that has just spawned has read further than its population, and hears nothing older. */
+static void hear_noises(myr_population *p) {
+  const myr_inbox *inbox = p->world->inbox;
+  uint32_t newest = myr_inbox_sequence(inbox), unread = newest - p->turns.heard_sequence;
+  for (uint32_t row = 0; unread && row < myr_live(p); row++) {
+    uint32_t cursor = newest - myr_min_u32(unread, newest - p->heard_sequence[row]);
+    const myr_heard *heard =
+        myr_inbox_listen(inbox, &cursor, myr_position(p, row), p->hearing[row], p->def.hears);
+    if (heard)
+      startle(p, row, heard->noise.position, 1);
+  }
+  p->turns.heard_sequence = newest;
+}
+
+typedef struct wave {
+  const myr_population *p;
+  myr_cell_grid grid;
+  uint32_t *rows, *buckets, *order, *start;
+} wave;
+
+static void listen_to_callers(const wave *w, uint32_t row) {
+  const myr_population *p = w->p;
+  const myr_alarm *alarms = p->host.perchers.alarms, *loudest = NULL;
+  float least = (myr_alarm_level(&alarms[row]) + NOTICEABLE) / PASSED_ON,
+        range = p->def.alarm_range;
+  uint32_t corner = myr_bucket_of(w->grid, p->x[row], p->z[row]) - w->grid.pitch - 1;
+  for (uint32_t cell = 0; least < 1 && cell < 9; cell++) {
+    uint32_t bucket = (corner + cell / 3 * w->grid.pitch + cell % 3) & w->grid.mask;
+    uint32_t end = myr_min_u32(w->start[bucket + 1], w->start[bucket] + CALLERS_A_CELL);
+    for (uint32_t i = w->start[bucket]; i < end; i++) {
+      uint32_t caller = w->rows[w->order[i]];
+      if (alarms[caller].strength <= least ||
+          myr_distance3_squared(myr_position(p, row), myr_position(p, caller)) > range * range)
+        continue;
+      loudest = &alarms[caller];
+      least = loudest->strength;
+    }
+  }
+  if (loudest)
+    startle(p, row, loudest->source, loudest->strength * PASSED_ON);
+}
+
+/* Returns how many are calling. */
+static uint32_t age_alarms(const wave *w, float seconds) {
+  uint32_t count = 0;
+  for (uint32_t row = 0; row < myr_live(w->p); row++) {
+    myr_alarm *alarm = &w->p->host.perchers.alarms[row];
+    if (alarm->strength == 0)
+      continue;
+    if (alarm->is_calling && alarm->strength * PASSED_ON >= FAINTEST)
+      w->rows[count++] = row;
+    alarm->is_calling = false;
+    alarm->age += seconds;
+    if (alarm->age > REMEMBERED)
+      *alarm = (myr_alarm){0};
+  }
+  return count;
+}
+
+static void pass_on(const myr_population *p, float seconds) {
+  size_t capacity = p->def.capacity;
+  wave w = {p, .rows = p->callers, p->callers + capacity, p->callers + capacity * 2,
+            p->callers + capacity * 3};
+  uint32_t count = age_alarms(&w, seconds);
+  myr_area a;
+  if (!count || p->def.alarm_range == 0)
+    return;
+  myr_find_bounds(p->world->def.simd, p->x, myr_live(p), &a.x0, &a.x1);
+  myr_find_bounds(p->world->def.simd, p->z, myr_live(p), &a.z0, &a.z1);
+  w.grid = myr_cell_grid_make(myr_live(p), myr_max(p->def.alarm_range, 0.001F),
+                              myr_max(myr_max(-a.x0, a.x1), myr_max(-a.z0, a.z1)));
+  for (uint32_t i = 0; i < count; i++)
+    w.buckets[i] = myr_bucket_of(w.grid, p->x[w.rows[i]], p->z[w.rows[i]]);
+  myr_cell_sort_clear(w.grid, w.start);
+  myr_cell_sort_count(w.grid, w.buckets, count, w.start);
+  myr_cell_sort_place(w.buckets, count, 0, w.start, w.order);
+  for (uint32_t row = 0; row < myr_live(p); row++)
+    listen_to_callers(&w, row);
+}
+
+void myr_spread_alarm(myr_population *p) {
+  p->turns.since_wave += p->world->dt;
+  if (p->turns.since_wave >= REACTION) {
+    pass_on(p, myr_seconds(p->turns.since_wave));
+    p->turns.since_wave = 0;
+  }
+  hear_noises(p);
+}

@@ -1,0 +1,134 @@
+/* Flyers' sweeps: whose turn it is, asking the obstacles or the host, and taking the answers. A
+ * flyer has one open at a time, for its corridor or for the next stretch of its approach. */
+#include "base/jobs.h"
+#include "schedule/share.h"
+#include "world/flight.h"
+
+enum { BATCH = 64 };
+
+void myr_void_corridor(const myr_population *p, uint32_t row, uint32_t narrowness) {
+  const myr_perchers *all = &p->host.perchers;
+  all->flyers[row].corridor = myr_no_corridor(myr_position(p, row), narrowness);
+  all->sweep_needs[row] = myr_has_open_sky(p->world) ? MYR_NO_SWEEP : MYR_SWEEP_WANTED;
+}
+
+static bool meets_any(myr_box box, const myr_box *boxes, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++)
+    if (myr_boxes_meet(box, boxes[i]))
+      return true;
+  return false;
+}
+
+void myr_void_sweeps_in(const myr_population *p, const myr_box *boxes, uint32_t count) {
+  const myr_perchers *all = &p->host.perchers;
+  for (uint32_t row = 0; row < myr_live(p); row++) {
+    const myr_corridor *c = &all->flyers[row].corridor;
+    bool is_landing = all->phases[row] == MYR_PERCH_LANDING;
+    myr_box way = myr_box_round(c->from, c->to, c->slack + p->radius[row]);
+    way = is_landing ? myr_box_union(way, myr_bounds_of_approach(&all->approaches[row])) : way;
+    if (all->phases[row] == MYR_PERCH_RESTING || !meets_any(way, boxes, count))
+      continue;
+    myr_void_corridor(p, row, c->narrowness);
+    all->own[row].cleared = 0;
+  }
+}
+
+static myr_sweep next_sweep(const myr_population *p, uint32_t row) {
+  const myr_perchers *all = &p->host.perchers;
+  const myr_flyer *flyer = &all->flyers[row];
+  if (all->phases[row] != MYR_PERCH_LANDING)
+    return myr_corridor_sweep(&flyer->corridor, myr_position(p, row), flyer->velocity,
+                              p->radius[row], p->speed[row]);
+  const myr_approach *approach = &all->approaches[row];
+  uint8_t *cleared = &all->own[row].cleared;
+  *cleared = (uint8_t)myr_min_u32(myr_max_u32(*cleared, myr_stretch_at(approach, approach->flown)),
+                                  MYR_APPROACH_STRETCHES - 1);
+  return myr_approach_sweep(approach, *cleared);
+}
+
+static void take_answer(myr_population *p, uint32_t row, myr_sweep_hit hit) {
+  const myr_perchers *all = &p->host.perchers;
+  myr_flyer *flyer = &all->flyers[row];
+  myr_percher *own = &all->own[row];
+  bool is_done = false;
+  if (all->phases[row] != MYR_PERCH_LANDING) {
+    is_done = myr_corridor_accept(&flyer->corridor, all->open_sweeps[row].sweep, hit,
+                                  myr_position(p, row), p->radius[row], &flyer->velocity);
+  } else if (hit.fraction < 1) {
+    myr_note_blocked(p, row);
+  } else {
+    own->cleared = (uint8_t)myr_min_u32(own->cleared + 1U, MYR_APPROACH_STRETCHES);
+    is_done = own->cleared == MYR_APPROACH_STRETCHES;
+    own->flags |= is_done ? MYR_WAS_CLEAR : 0;
+  }
+  all->sweep_needs[row] = is_done ? MYR_NO_SWEEP : MYR_SWEEP_WANTED;
+}
+
+static void ask(myr_population *p, const uint32_t *rows, uint32_t count) {
+  myr_world *world = p->world;
+  const myr_open_sweep *open = p->host.perchers.open_sweeps;
+  myr_sweep_request requests[BATCH];
+  if (!world->def.request_sweeps) {
+    for (uint32_t i = 0; i < count; i++)
+      take_answer(p, rows[i], myr_sweep_obstacles(world->obstacles, open[rows[i]].sweep));
+    return;
+  }
+  for (uint32_t i = 0; i < count; i++)
+    requests[i] = (myr_sweep_request){
+        open[rows[i]].sweep, myr_subject_of(world, p->host.ids[rows[i]]), open[rows[i]].ticket};
+  if (!world->mutes_game)
+    world->def.request_sweeps(world->def.context, world, requests, count);
+  myr_hand_over(world, (myr_handover){0});
+}
+
+/* One that needs another waits until the cursor has come round again. */
+static uint32_t serve(void *context, uint32_t claimant, uint32_t allowance) {
+  myr_population *p = ((const myr_world *)context)->populations[claimant];
+  const myr_perchers *all = &p->host.perchers;
+  uint32_t done = 0, *cursor = &p->turns.sweep_cursor;
+  while (all->flyers && !p->state.paused) {
+    uint32_t rows[BATCH], count = 0;
+    while (count < myr_min_u32(allowance - done, BATCH) &&
+           myr_next_row_with(all->sweep_needs, MYR_SWEEP_WANTED, myr_live(p), cursor)) {
+      uint32_t row = rows[count++] = (*cursor)++;
+      all->sweep_needs[row] = MYR_SWEEP_ASKED;
+      all->open_sweeps[row] =
+          (myr_open_sweep){next_sweep(p, row), all->open_sweeps[row].ticket + 1, p->state.now};
+    }
+    if (!count)
+      break;
+    ask(p, rows, count);
+    done += count;
+  }
+  return done;
+}
+
+void myr_serve_sweeps(myr_world *world) {
+  if (myr_has_open_sky(world))
+    return;
+  if (world->obstacles)
+    myr_index_obstacles(world->obstacles);
+  world->stats.work[MYR_WORK_SWEEPS] =
+      myr_share(world->def.budgets[MYR_WORK_SWEEPS], world->population_count,
+                &world->state.turns[MYR_WORK_SWEEPS], serve, world);
+}
+
+myr_status myr_world_answer_sweep(myr_world *world, const myr_sweep_request *request,
+                                  myr_sweep_hit hit) {
+  myr_population *p;
+  uint32_t row;
+  MYR_TRY(myr_refuse_in_parallel(world));
+  MYR_TRY(myr_get_member(world, request->subject, &p, &row));
+  MYR_TRY(myr_check_range(hit.fraction, 0, 1, "a sweep's fraction", &world->error));
+  MYR_TRY(myr_check_position(hit.normal, "a sweep's normal", &world->error));
+  const myr_perchers *all = &p->host.perchers;
+  if (!all->flyers || row == MYR_SLOT_PENDING || all->sweep_needs[row] != MYR_SWEEP_ASKED ||
+      all->open_sweeps[row].ticket != request->ticket)
+    return myr_fail(&world->error, MYR_STALE, "the member no longer wants this sweep");
+  uint64_t mode = myr_float_mode_enter();
+  take_answer(p, row, hit);
+  myr_float_mode_leave(mode);
+  myr_tell(world,
+           (myr_input){MYR_INPUT_SWEEP, request->ticket, p->host.ids[row], &hit, sizeof hit});
+  return MYR_OK;
+}
