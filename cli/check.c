@@ -1,6 +1,9 @@
 #include "base/text.h"
 #include "cli/cli.h"
+#include "world/world.h"
+
 #include "samples/games.h"
+#include <string.h>
 
 static void print_grid(const myr_terrain *terrain) {
   int32_t width = (int32_t)myr_terrain_width(terrain), depth = (int32_t)myr_terrain_depth(terrain);
@@ -77,6 +80,40 @@ static void describe_ground(const char *path, const char *kind, const myr_terrai
          myr_terrain_depth(terrain));
 }
 
+static bool reads(const myr_program *program, const char *prefix) {
+  const myr_fact_info *fact;
+  for (uint32_t i = 0; (fact = myr_program_fact(program, i)); i++)
+    if (fact->origin == MYR_FROM_HOST && strncmp(fact->name, prefix, strlen(prefix)) == 0)
+      return true;
+  return false;
+}
+
+/* What a brain asks for that its body cannot give. */
+static void warn_of_body(const char *path, const myr_population *p) {
+  const myr_program *program = p->binding->program;
+  uint32_t visible = 0;
+  for (uint32_t i = 0; i < p->world->population_count; i++) {
+    const myr_population_def *other = &p->world->populations[i]->def;
+    visible += other->category & p->def.sees ? other->capacity - (other == &p->def) : 0;
+  }
+  const char *lacks[] = {
+      reads(program, "leader") && !p->host.leaders ? "follows a leader, and it has no leader_range"
+                                                   : NULL,
+      p->binding->blows && p->def.dig_rate == 0 ? "digs, and it has no dig_rate" : NULL,
+      reads(program, "sees(") && !visible ? "calls sees(), and it can see nobody" : NULL,
+      reads(program, "sees(") && visible > 1 && p->def.memory_capacity == 1
+          ? "calls sees(), and with a memory of 1 it sees only the nearest"
+          : NULL};
+  for (size_t i = 0; i < COUNT_OF(lacks); i++) {
+    if (!lacks[i])
+      continue;
+    start_line(stderr, path);
+    fputs("warning: the brain of '", stderr);
+    print_plain_text(stderr, p->def.name);
+    fprintf(stderr, "' %s\n", lacks[i]);
+  }
+}
+
 static myr_status check_scene(const char *path, bool grid, myr_error *error) {
   myr_scene_def def;
   myr_scene *scene;
@@ -85,6 +122,10 @@ static myr_status check_scene(const char *path, bool grid, myr_error *error) {
   def.allow_missing_tasks = true;
   def.games = sample_games;
   myr_status status = myr_scene_open(&def, &scene, error);
+  const myr_world *world = status == MYR_OK ? myr_scene_world(scene) : NULL;
+  for (uint32_t i = 0; world && i < world->population_count; i++)
+    if (world->populations[i]->binding)
+      warn_of_body(path, world->populations[i]);
   if (status == MYR_OK)
     describe_ground(path, "a scene", myr_world_terrain(myr_scene_world(scene)), grid);
   myr_scene_destroy(scene);

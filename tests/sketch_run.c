@@ -6,10 +6,8 @@
 
 static myr_result tick(sketch_mind *m, int index, bool is_quiet);
 
-/* A cooldown counts from when its node stops; one that stops before it has run a whole decision
- * counts from the next. */
-static void start_cooldown(sketch_mind *m, sketch_state *timer, int seconds, bool is_unseen) {
-  timer->ready_at = m->now + seconds + is_unseen;
+static void start_cooldown(sketch_mind *m, sketch_state *timer, int seconds) {
+  timer->ready_at = m->now + seconds;
 }
 
 static int cooldown_of_option(const sketch_node *utility, int option) {
@@ -24,9 +22,9 @@ static void halt(sketch_mind *m, int index) {
   for (int i = 0; i < n->count; i++)
     halt(m, n->children[i]);
   if (n->kind == S_COOLDOWN)
-    start_cooldown(m, s, n->amount, s->rounds == m->now);
+    start_cooldown(m, s, n->amount);
   if (n->kind == S_UTILITY && cooldown_of_option(n, s->at))
-    start_cooldown(m, s, cooldown_of_option(n, s->at), s->rounds == m->now);
+    start_cooldown(m, s, cooldown_of_option(n, s->at));
   s->is_running = s->is_new = false;
 }
 
@@ -77,9 +75,8 @@ static myr_result tick_cooldown(sketch_mind *m, const sketch_node *n, sketch_sta
   if (!s->is_running && m->now < s->ready_at)
     return MYR_FAILED;
   myr_result result = tick(m, n->children[0], is_quiet);
-  s->rounds = result == MYR_RUNNING ? m->now : -1;
   if (result == MYR_SUCCEEDED || (result == MYR_FAILED && s->is_running))
-    start_cooldown(m, s, n->amount, false);
+    start_cooldown(m, s, n->amount);
   s->is_running = result == MYR_RUNNING;
   return result;
 }
@@ -122,22 +119,23 @@ static myr_result tick_utility(sketch_mind *m, const sketch_node *n, sketch_stat
     double favour = m->now < s->since + n->amount ? 100 : n->style % 2 + 0.5;
     ranks[i] = is_in ? 1 + 2 * m->facts[n->facts[i]] + i + (i == holder ? favour : 0) : 0;
   }
-  myr_result result = MYR_FAILED;
-  int best = 0;
+  bool goes_first = holder >= 0 && n != NODE(0);
+  myr_result early = goes_first ? tick(m, n->children[holder], false) : MYR_FAILED;
+  myr_result result = early == MYR_SUCCEEDED ? early : MYR_FAILED;
+  int best = holder;
   while (result == MYR_FAILED) {
     for (int i = n->count; i--;)
       best = i == n->count - 1 || ranks[i] >= ranks[best] ? i : best;
     if (ranks[best] == 0)
       break;
     ranks[best] = 0;
-    result = tick(m, n->children[best], is_quiet);
+    result = goes_first && best == holder ? early : tick(m, n->children[best], is_quiet);
     if (result == MYR_SUCCEEDED && best == 1)
-      start_cooldown(m, s, cooldown_of_option(n, 1), false);
+      start_cooldown(m, s, cooldown_of_option(n, 1));
   }
   if (holder == 1 && (best != 1 || result != MYR_RUNNING))
-    start_cooldown(m, s, cooldown_of_option(n, 1), false);
+    start_cooldown(m, s, cooldown_of_option(n, 1));
   s->since = best == holder ? s->since : m->now;
-  s->rounds = m->now;
   s->at = result == MYR_RUNNING ? best : -1;
   halt_all_but(m, n, s->at);
   return result;

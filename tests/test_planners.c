@@ -44,6 +44,7 @@ TEST(a_step_that_fails_can_be_left_out_for_a_while) {
   assert_string_equal(decide_after(1), "+b");
   finish(MYR_FAILED);
   assert_string_equal(decide_after(4.9), "");
+  assert_contains(reason(), "a is left out, as it failed lately");
   assert_contains(reason(), "no plan for win exists");
   assert_decides("+a");
 }
@@ -91,9 +92,14 @@ static void begin_domain(int facts) {
 }
 
 /* The goal needs every toggle on, and f20 and f21, each of which undoes the other. */
-static void write_toggles(void) {
+static void write_toggles(int copies) {
   begin_domain(23);
-  ADD("`max_steps`: 64, `goals`: [{`name`: `all`, `want`: {`f22`: true}}], `actions`: [");
+  ADD("`max_steps`: 64, `goals`: [");
+  for (int i = 0; i < copies; i++)
+    ADD("{`name`: `all`, `want`: {`f22`: true}},");
+  ADD("%s], `actions`: [", copies > 1 ? "{`want`: {`f0`: true}}" : "");
+  for (int i = 0; copies > 1 && i < 20; i++)
+    ADD("{`gives`: {`f0`: true}, `cost`: 0.5, `do`: " IF("false") "},");
   for (int i = 0; i < 40; i++)
     ADD("{`gives`: {`f%d`: %s}},", i / 2, i % 2 ? "true" : "false");
   ADD("{`gives`: {`f20`: true, `f21`: false}}, {`gives`: {`f21`: true, `f20`: false}}, {`needs`: "
@@ -104,7 +110,7 @@ static void write_toggles(void) {
 }
 
 TEST(the_budget_ends_the_search_for_an_impossible_goal_says_so_and_retries_later) {
-  write_toggles();
+  write_toggles(1);
   stage *s = open_stage(text);
   assert_decides("");
   assert_string_equal(reason(), "the root failed: the search for all ran out of its budget of 1024 "
@@ -172,7 +178,8 @@ typedef struct puzzle {
 } puzzle;
 
 static literals draw_literals(uint64_t *seed, uint32_t count, const char *key, int spread) {
-  literals l = {0, next_random(seed) | next_random(seed)};
+  literals l = {0, next_random(seed)};
+  l.values |= next_random(seed);
   while (count--)
     l.mask |= 1U << next_random(seed) % FACTS;
   l.values &= l.mask;
@@ -235,7 +242,8 @@ TEST(plans_work_and_cost_what_brute_force_finds) {
     int spread = round % 4 ? 0 : 28, cost = 0;
     puzzle p = draw_puzzle(&seed, spread);
     stage *s = open_stage(text);
-    uint32_t facts = next_random(&seed) & next_random(&seed) & ((1 << FACTS) - 1);
+    uint32_t facts = next_random(&seed) & ((1 << FACTS) - 1);
+    facts &= next_random(&seed);
     for (int i = 0; i < FACTS; i++)
       s->facts[i + spread] = (float)(facts >> i & 1);
     int least = least_cost(&p, facts);
@@ -269,7 +277,7 @@ TEST(a_network_backtracks_over_predictions_and_never_writes_facts) {
                                                                                  "&& y == 1`, ")));
   assert_decides("+b");
   assert_string_equal(plan_text(), "htn: b b c");
-  assert_contains(reason(), "for c, x == 2 && y == 1 is false (x = 1, y = 0)");
+  assert_contains(reason(), "for c, x == 2 && y == 1 is false (x = 1 by then, y = 0)");
   assert_true(s->facts[3] == 0);
   finish(MYR_SUCCEEDED);
   assert_decides("+b");
@@ -390,6 +398,49 @@ TEST(checking_warns_of_what_can_never_matter) {
   assert_null(myr_program_warning(s->program, 4));
 }
 
+TEST(hard_goals_neither_stall_a_decision_nor_keep_an_easy_goal_waiting_for_ever) {
+  static const uint32_t caps[] = {2000, MYR_UNLIMITED};
+  write_toggles(8);
+  for (size_t i = 0; i < COUNT_OF(caps); i++) {
+    stage *s = open_stage(text);
+    int decisions = 0;
+    do {
+      s->budget = (myr_plan_budget){caps[i]};
+      set("f1", (float)(decisions % 2));
+      decide_after(2);
+      assert_true(s->budget.used <= 4096 && s->budget.used <= caps[i] && ++decisions < 10);
+    } while (strcmp(plan_text(), "goal: action") != 0);
+  }
+}
+
+TEST(the_prediction_of_a_condition_lapses_when_its_fact_is_set) {
+  open_stage("{`facts`: {`x`: 0}, `conditions`: {`armed`: `x > 0`}, `root`: " HTN(
+      "",
+      "`top`: {`methods`: [{`steps`: [`a`, `b`, `b`]}, {`steps`: [`a`, `b`]}]}," STEP(
+          a, "`sets`: {`armed`: true}, ") "," STEP(b, "`when`: `armed`, `sets`: {`x`: 0}, ")) "}");
+  assert_decides("+a");
+  assert_string_equal(plan_text(), "htn: a b");
+}
+
+#define NETWORK(steps)                                                                             \
+  "{`tasks`: [`a`, `b`], `root`: " HTN("", "`top`: {`methods`: [{`steps`: [" steps                 \
+                                           "]}]}," STEP(a, "") "," STEP(b, "")) "}"
+
+TEST(a_reloaded_network_reaches_the_running_plan) {
+  myr_world *world = make_world(world_def(), NULL);
+  myr_population_def def = swarm_def(1);
+  def.allow_missing_tasks = true;
+  myr_population_id id = add_swarm(world, def, NETWORK("`a`, `b`"));
+  run_ticks(world, 30);
+  assert_int_equal(count_in_state(world, id, "a"), 1);
+  myr_brain *edited = load_brain(NETWORK("`b`, `a`"));
+  assert_ok(myr_population_set_brain(world, id, edited));
+  myr_brain_destroy(edited);
+  run_ticks(world, 30);
+  assert_int_equal(count_in_state(world, id, "b"), 1);
+  myr_world_destroy(world);
+}
+
 RUN_TESTS(STAGED(a_plan_is_followed_and_made_again_when_a_step_fails_or_stops_being_valid),
           STAGED(a_step_that_fails_can_be_left_out_for_a_while),
           STAGED(goals_go_by_priority_or_by_score_and_a_shared_step_is_not_restarted),
@@ -402,4 +453,7 @@ RUN_TESTS(STAGED(a_plan_is_followed_and_made_again_when_a_step_fails_or_stops_be
           STAGED(a_network_changes_to_a_better_method_but_not_to_a_worse),
           STAGED(recursion_is_bounded), STAGED(the_hybrid_example_behaves_as_it_reads),
           STAGED(bad_planners_are_told_what_is_wrong),
-          STAGED(checking_warns_of_what_can_never_matter))
+          STAGED(checking_warns_of_what_can_never_matter),
+          STAGED(hard_goals_neither_stall_a_decision_nor_keep_an_easy_goal_waiting_for_ever),
+          STAGED(the_prediction_of_a_condition_lapses_when_its_fact_is_set),
+          STAGED(a_reloaded_network_reaches_the_running_plan))

@@ -250,6 +250,19 @@ TEST(bad_trees_are_told_what_is_wrong) {
   assert_contains(brain_error(LIST(parallel, "", THREE "," THREE "," THREE)), "more than 8 tasks");
 }
 
+TEST(a_cooldown_counts_from_the_decision_that_abandons_it) {
+  open_root(OVER(timeout, "`seconds`: 1, ", OVER(cooldown, "`seconds`: 2, ", DO(a))));
+  assert_decides("+a");
+  assert_string_equal(decide_after(1), "-a");
+  assert_string_equal(decide_after(1), "");
+  assert_string_equal(decide_after(1), "+a");
+}
+
+TEST(a_loop_that_never_rests_does_not_starve_another) {
+  open_root(LIST(parallel, "", OVER(retry, "`times`: 1e9, ", IF("p")) "," OVER(repeat, "", DO(a))));
+  assert_decides("+a");
+}
+
 RUN_TESTS(STAGED(a_sequence_goes_on_within_a_decision_and_resumes_what_runs),
           STAGED(a_guard_that_fails_cancels_once_before_the_replacement_starts),
           STAGED(a_reactive_sequence_restarts_its_later_child_once_the_earlier_succeeds),
@@ -261,4 +274,6 @@ RUN_TESTS(STAGED(a_sequence_goes_on_within_a_decision_and_resumes_what_runs),
           STAGED(machines_in_a_tree_report_each_and_are_forced_only_while_they_run),
           STAGED(of_parallel_tasks_that_move_the_first_wins_until_it_ends),
           STAGED(the_members_doing_one_task_are_found_on_any_track),
-          STAGED(bad_trees_are_told_what_is_wrong))
+          STAGED(bad_trees_are_told_what_is_wrong),
+          STAGED(a_cooldown_counts_from_the_decision_that_abandons_it),
+          STAGED(a_loop_that_never_rests_does_not_starve_another))

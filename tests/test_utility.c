@@ -69,7 +69,7 @@ TEST(curves_are_the_formulas_of_the_manual) {
     assert_near(score_of(CURVE("{`type`: `linear`, `slope`: -0.5, `y_shift`: 0.75}"), x),
                 0.75 - x / 2, 1e-6);
     assert_near(score_of(CURVE("`polynomial`"), x), x * x, 1e-6);
-    assert_near(score_of(CURVE("{`type`: `polynomial`, `exponent`: 0.5}"), x), sqrt(x), 1e-6);
+    assert_near(score_of(CURVE("{`type`: `polynomial`, `exponent`: 0.5}"), x), sqrtf(x), 1e-6);
     assert_near(score_of(CURVE("{`type`: `polynomial`, `exponent`: 3, `x_shift`: 0.5, `slope`: 4, "
                                "`y_shift`: 0.5}"),
                          x),
@@ -89,9 +89,9 @@ TEST(curves_are_the_formulas_of_the_manual) {
 
 TEST(exp_and_log_are_accurate_and_always_finite) {
   for (int i = -860; i <= 860; i++) {
-    float x = (float)i / 10, y = (float)exp(x);
-    assert_near(myr_exp(x) / exp(x), 1, 2e-7);
-    assert_near(myr_log(y), log(y), 1e-7 * fmax(1, fabsf(x)));
+    float x = (float)i / 10, y = expf(x);
+    assert_near(myr_exp(x) / exp((double)x), 1, 2e-7);
+    assert_near(myr_log(y), log((double)y), 1e-7 * fmax(1, fabsf(x)));
   }
   static const float odd[] = {0, -1, NAN, INFINITY, -INFINITY};
   for (size_t i = 0; i < COUNT_OF(odd); i++)
@@ -143,10 +143,47 @@ TEST(bad_options_are_told_what_is_wrong) {
   assert_contains(brain_error(UTILITY("`margin`: -1, ", "{}")), "'margin' cannot be negative");
 }
 
+TEST(an_option_that_succeeds_counts_though_that_ruins_its_score) {
+  open_root(LIST(sequence, "", UTILITY("", OPTION(a, "x", "")) "," DO(b)));
+  set("x", 1);
+  assert_decides("+a");
+  set("x", 0);
+  finish(MYR_SUCCEEDED);
+  assert_decides("+b");
+}
+
+static uint32_t list_two(void *host, uint32_t row, uint64_t *targets) {
+  targets[0] = 1;
+  targets[1] = 2;
+  return 2;
+}
+
+static void read_target(void *context, uint32_t fact, const uint32_t *rows, uint32_t count,
+                        void *out) {
+  const stage *s = context;
+  *(float *)out = (float)myr_mind_target(s->program, s->minds.states);
+}
+
+TEST(a_better_target_that_fails_at_once_leaves_the_running_one_alone) {
+  stage *s =
+      open_root(UTILITY("", "{`for_each_target`: true, `weight`: `x`, `do`: " OVER(
+                                repeat, "", OVER(guard, "`when`: `x == 1 || p`, ", DO(a))) "}"));
+  s->sources[myr_program_find_fact(s->program, "x")] =
+      (myr_fact_source){.read = read_target, .context = s};
+  s->minds.list_targets = list_two;
+  assert_decides("+a");
+  assert_decides("");
+  set("p", 1);
+  assert_decides("-a +a");
+  assert_int_equal(myr_mind_target(s->program, s->minds.states), 2);
+}
+
 RUN_TESTS(STAGED(scores_that_alternate_within_the_margin_cause_no_switch),
           STAGED(commitment_and_cooldown_hold_switches_back_but_a_zero_does_not_wait),
           STAGED(an_option_that_fails_gives_way_to_the_next_best_which_is_not_restarted),
           STAGED(curves_are_the_formulas_of_the_manual),
           STAGED(exp_and_log_are_accurate_and_always_finite),
           STAGED(an_option_runs_for_the_target_that_scores_best),
-          STAGED(bad_options_are_told_what_is_wrong))
+          STAGED(bad_options_are_told_what_is_wrong),
+          STAGED(an_option_that_succeeds_counts_though_that_ruins_its_score),
+          STAGED(a_better_target_that_fails_at_once_leaves_the_running_one_alone))

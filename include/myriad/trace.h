@@ -11,8 +11,9 @@ extern "C" {
 struct myr_program;
 
 typedef enum myr_trace_kind {
-  MYR_TRACE_READ,   /* the fact or parameter `text` was `value` */
-  MYR_TRACE_PASSED, /* transition `index` did not hold, given the reads just before */
+  MYR_TRACE_READ,   /* `text` was `value`; if `index` is 1, that is an htn's prediction */
+  MYR_TRACE_PASSED, /* transition `index` did not hold, given the reads just before, and the
+                       myr_result `value` */
   MYR_TRACE_FIRED,  /* transition `index` held, likewise */
   MYR_TRACE_TESTED, /* the `when` of `node` gave `value`, likewise */
   MYR_TRACE_RAN,    /* `node` was tried, and gave the myr_result `index`; children come first */
@@ -37,7 +38,7 @@ typedef enum myr_search_end {
   MYR_SEARCH_NO_BETTER,   /* than the plan that an htn is following */
   MYR_SEARCH_TOO_LONG,    /* no plan fits `max_steps` and `max_depth` */
   MYR_SEARCH_OVER_BUDGET, /* it used all the nodes that it may */
-  MYR_SEARCH_PUT_OFF,     /* others have used the shared budget */
+  MYR_SEARCH_PUT_OFF,     /* earlier searches have used the budget */
   MYR_SEARCH_RESTING      /* not made, as one has just failed */
 } myr_search_end;
 

@@ -50,11 +50,14 @@ static void leap(const myr_task_batch *batch) {
   }
 }
 
-/* Sets `flank` to a point a quarter turn round `at`, on a side picked at random. */
+/* Sets `flank` to a point a quarter turn round `at`, on a side picked at random. Only monsters
+ * have that column. */
 static void pick_flank(const myr_task_batch *batch) {
   enum { AT, METRES };
   const myr_members *self = myr_task_members(batch);
-  myr_vec3 *flanks = myr_population_column(self->world, self->population, "flank");
+  myr_vec3 *flanks = self == members_called(self->world, siege_enemies[MONSTERS].name)
+                         ? batch->columns[FLANK_COLUMN]
+                         : NULL;
   for (uint32_t i = 0; i < batch->count; i++) {
     const myr_place *at = &batch->arguments[AT].places[i];
     myr_vec3 way = way_to(position_of(self, batch->rows[i]), at->position);

@@ -1,4 +1,5 @@
 /* Compiling the `htn` node. */
+#include "base/hash.h"
 #include "brain/compiler.h"
 #include "brain/planner.h"
 
@@ -139,8 +140,11 @@ static myr_status link_methods(const network *n, const myr_json *compound) {
     if (!nodes)
       return myr_compiler_out_of_memory(n->c);
     bound->parts = nodes;
+    n->planner->shape =
+        myr_key(n->planner->shape ^ bound->key, bound->info.when ? bound->info.when : "");
     MYR_JSON_EACH(step, steps) {
       MYR_TRY(find_entry(n, step, &entry));
+      n->planner->shape = myr_key(n->planner->shape, entry->key);
       nodes[bound->part_count++] = (uint16_t)n->notes[entry->index].node;
     }
   }
@@ -166,6 +170,7 @@ myr_status myr_compile_htn(myr_compiler *c, const myr_json *json, myr_scope scop
   n.notes = MYR_TAKE(&c->scratch, entry_notes, n.entries->count);
   if (!n.notes)
     return myr_compiler_out_of_memory(c);
+  n.planner->shape = myr_key(MYR_FIRST_KEY, start->key);
   n.planner->choice_capacity = count_choices(&n, &(myr_json){.text = start->key}, 0);
   myr_take_timer(c, out, sizeof(myr_time));
   myr_take_bytes(c, &scope, out,

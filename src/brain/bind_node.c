@@ -95,6 +95,7 @@ myr_status myr_open_entry(myr_compiler *c, const myr_json *json, const char *typ
 void myr_close_node(myr_compiler *c, const myr_compiled *node, myr_compiled *parent) {
   myr_bound_node *bound = myr_compiled_node(c, node);
   bound->info.end = c->program->node_count;
+  bound->bytes_end = node->bytes_end;
   bound->track_count = (uint8_t)(node->tracks_end - bound->track);
   if (!parent)
     return;

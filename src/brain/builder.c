@@ -66,7 +66,8 @@ static myr_json *nestable(myr_builder *b, const myr_json *container, myr_json *v
   if (!is_healthy(b) || !container || !value)
     return NULL;
   if (value->parent)
-    return REFUSE(b, "a node was used twice; make one for each place");
+    return REFUSE(b, "a node was used twice, first under '%.200s'; make one for each place",
+                  value->key ? value->key : value->parent->key);
   for (const myr_json *above = container; above; above = above->parent)
     if (above == value)
       return REFUSE(b, "a node cannot be put inside itself");

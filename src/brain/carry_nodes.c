@@ -80,7 +80,8 @@ static bool carry_utility(myr_carrier *c, uint32_t offset, uint32_t node) {
          (!own->option || carry_child(c, own->option, node, &own->option));
 }
 
-static bool carry_planner(myr_carrier *c, uint32_t offset, uint32_t node) {
+static bool carry_planner(myr_carrier *c, const myr_layout_entry *old, uint32_t node) {
+  uint32_t offset = old->offset;
   const myr_decision *d = &c->decision;
   const myr_planner *planner = myr_node_of(d, node)->planner;
   myr_plan_state *own = myr_own_bytes(d, myr_node_of(d, node));
@@ -92,11 +93,12 @@ static bool carry_planner(myr_carrier *c, uint32_t offset, uint32_t node) {
     *own = (myr_plan_state){0};
     return true;
   }
-  own->choice_count = (uint16_t)myr_min_u32(own->choice_count, planner->choice_capacity);
+  bool is_stale = old->shape != planner->shape || own->choice_count > planner->choice_capacity;
+  own->choice_count = is_stale ? MYR_STALE_CHOICES : own->choice_count;
   own->goal = planner->needs ? child_now(c, own->goal, node) : 0;
   if (own->at >= own->length ||
       (planner->needs && myr_node_of(d, own->goal)->kind != MYR_NODE_GOAL) ||
-      !myr_read_old(c, offset + size, steps + planner->max_steps, own->choice_count))
+      !myr_read_old(c, offset + size, steps + planner->max_steps, is_stale ? 0 : own->choice_count))
     return false;
   uint32_t old_step = steps[own->at];
   for (uint32_t i = own->at; i < own->length; i++) {
@@ -122,7 +124,7 @@ bool myr_carry_node(myr_carrier *c, uint32_t old_node, uint32_t node) {
   case MYR_NODE_PARALLEL: return carry_parallel(c, old_node, node);
   case MYR_NODE_UTILITY: return carry_utility(c, offset, node);
   case MYR_NODE_PLAN:
-  case MYR_NODE_HTN: return carry_planner(c, offset, node);
+  case MYR_NODE_HTN: return carry_planner(c, &c->from->entries[MYR_ENTRY_NODE][old_node], node);
   case MYR_NODE_CONDITION: return false;
   case MYR_NODE_SEQUENCE:
   case MYR_NODE_SELECTOR:

@@ -137,6 +137,7 @@ myr_status myr_declare_names(myr_compiler *c, const myr_json *document);
 myr_fact_type myr_type_of_fact(const myr_json *initial);
 /* The slot of a host's number or point, added on first use; MYR_NONE if the host has none. */
 uint32_t myr_use_host_fact(myr_compiler *c, const char *name, bool is_point);
+bool myr_is_host_point(const myr_compiler *c, const char *name);
 /* Adds a fact, or gives NULL when out of memory. */
 myr_fact_info *myr_add_fact(myr_compiler *c, const char *name, myr_fact_type type,
                             myr_fact_origin origin);

@@ -129,6 +129,12 @@ void myr_decision_commit(myr_decision *d, bool root_runs) {
   bool may_sleep = first->chosen && first->phase <= MYR_PHASE_RUNNING;
   first->watch = (uint8_t)(MYR_HAS_DECIDED | (root_runs ? MYR_ROOT_RUNS : 0) |
                            (may_sleep ? program->nodes[first->chosen - 1].watch : 0));
+  for (uint32_t i = 0; i < program->timed_count; i++) { /* those that ran, and were then given up */
+    const myr_bound_node *node = &program->nodes[program->timed[i]];
+    if (*myr_timer_of(d, node) == MYR_TIMER_HELD &&
+        !myr_mind_is_in(program, d->thinker.mind, program->timed[i]))
+      myr_start_timer(d, node);
+  }
 }
 
 void myr_remember(const myr_decision *d, uint32_t record) {

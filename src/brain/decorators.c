@@ -8,11 +8,11 @@ myr_result myr_run_loop(myr_decision *d, uint32_t node, myr_mode mode) {
   bool is_endless = loop->amount == MYR_NONE;
   if (mode != MYR_RESUME)
     *own = (myr_loop_state){0};
-  for (;;) {
+  for (bool is_first = true;; is_first = false) {
     bool resumes = own->is_inside;
     if (!resumes && !is_endless && !((double)own->rounds < myr_value(d, loop->amount)))
       return goes_on;
-    if (!resumes && !myr_may_loop(d))
+    if (!is_first && !myr_may_loop(d)) /* one round is free, so that no loop starves another */
       return MYR_RUNNING;
     myr_result result = myr_run(d, node + 1, resumes ? MYR_RESUME : myr_afresh(mode));
     own->is_inside = result == MYR_RUNNING;

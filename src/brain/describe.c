@@ -26,8 +26,9 @@ static void add_reads(account *a, uint32_t last) {
   while (first > 0 && steps[first - 1].kind == MYR_TRACE_READ)
     first--;
   for (uint32_t i = first; i < last; i++)
-    myr_text_add(&a->text, "%s%s = %g%s", i == first ? " (" : ", ", steps[i].text,
-                 (double)steps[i].value, i + 1 == last ? ")" : "");
+    myr_text_add(&a->text, "%s%s = %g%s%s", i == first ? " (" : ", ", steps[i].text,
+                 (double)steps[i].value, steps[i].index ? " by then" : "",
+                 i + 1 == last ? ")" : "");
 }
 
 static void add_transition_test(account *a, uint32_t step) {
@@ -35,10 +36,14 @@ static void add_transition_test(account *a, uint32_t step) {
   if (info->on != MYR_RUNNING)
     myr_text_add(&a->text, "the task %s%s", info->on == MYR_FAILED ? "failed" : "succeeded",
                  info->when ? " and " : "");
+  myr_result result = (myr_result)a->trace->steps[step].value;
   if (info->when)
-    myr_text_add(&a->text, "%s", info->when);
+    myr_text_add(&a->text, info->on != MYR_RUNNING && strstr(info->when, "||") ? "(%s)" : "%s",
+                 info->when);
   else if (info->on == MYR_RUNNING)
     myr_text_add(&a->text, "it was drawn");
+  if (info->on != MYR_RUNNING && result != MYR_RUNNING && result != info->on)
+    myr_text_add(&a->text, " (it %s)", result == MYR_FAILED ? "failed" : "succeeded");
   add_reads(a, step);
 }
 
@@ -93,11 +98,9 @@ static void add_search(account *a, const myr_trace_step *step) {
                  name, (double)step->value);
     break;
   case MYR_SEARCH_PUT_OFF:
-    myr_text_add(text, "the search for %s waits for the plan_nodes budget", name);
+    myr_text_add(text, "the search for %s waits, as the budget for searches is used up", name);
     break;
-  default:
-    myr_text_add(
-        text, "the last search for %s found no plan within its budget, and will be retried", name);
+  default: myr_text_add(text, "the last search for %s failed, and will be retried", name);
   }
 }
 

@@ -68,12 +68,14 @@ static inline myr_time *myr_timer_of(const myr_decision *d, const myr_bound_node
   return myr_mind_bytes(d->thinker.mind, node->timer);
 }
 
-static inline bool myr_timer_runs(const myr_decision *d, const myr_bound_node *node) {
-  return node->timer && *myr_timer_of(d, node) != MYR_TIMER_OFF;
-}
-
 static inline float myr_value(const myr_decision *d, uint32_t code) {
   return myr_operand(&d->thinker, code);
+}
+
+/* A held timer is about to start, which is no wait at all if its node has 0 seconds. */
+static inline bool myr_timer_runs(const myr_decision *d, const myr_bound_node *node) {
+  myr_time timer = node->timer ? *myr_timer_of(d, node) : MYR_TIMER_OFF;
+  return timer == MYR_TIMER_HELD ? myr_value(d, node->amount) > 0 : timer != MYR_TIMER_OFF;
 }
 
 /* The mode for a child that was not running. */
@@ -86,6 +88,13 @@ static inline void myr_abandon(myr_decision *d, const myr_bound_node *node) {
     d->wishes[node->track] = (myr_wish){0};
   for (uint32_t i = 1; i < node->track_count; i++)
     d->wishes[node->track + i] = (myr_wish){0};
+}
+
+static inline void myr_copy_wishes(const myr_bound_node *node, myr_wish *to, const myr_wish *from) {
+  if (node->track_count)
+    to[node->track] = from[node->track];
+  for (uint32_t i = 1; i < node->track_count; i++)
+    to[node->track + i] = from[node->track + i];
 }
 
 /* Loops share a number of rounds in each decision, and go on in the next once those are used. */

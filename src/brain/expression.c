@@ -203,8 +203,9 @@ static myr_status resolve_name(expression *e, const char *start, const char *nam
   uint32_t fact = declared ? MYR_NONE : myr_use_host_fact(c, name, false);
   if (fact != MYR_NONE || c->scratch.failed)
     return emit(e, MYR_OP_FACT, fact, 0, code);
-  if (declared || (!c->def->allow_missing_points && myr_use_host_fact(c, name, true) != MYR_NONE))
-    return REJECT(e, start, "'%s' is a point or a subject, and a number is needed here", name);
+  if (declared || myr_is_host_point(c, name))
+    return REJECT(e, start, "'%s' is a point or a subject, and a number is needed here%s", name,
+                  myr_call_arity(c, "known") ? "; known(), sees() and distance() give one" : "");
 
   myr_suggestion suggestion = myr_suggestion_make(name);
   myr_offer_names(c, false, &suggestion);

@@ -51,27 +51,52 @@ static uint32_t hash_of(const myr_planning *p, const situation *now) {
     hash = myr_mix(hash, now->literals[word] & p->planner->wanted[word]);
   for (uint32_t word = 0; word * 64 < p->planner->step_count; word++)
     hash = myr_mix(hash, p->barred[word]);
-  return (uint32_t)hash;
+  return (uint32_t)hash | 1;
 }
 
-/* A search that has failed is not made again until the facts change, or its timer ends. */
-static myr_search_end search_unless_resting(const myr_planning *p, uint32_t goal, situation *now,
+/* While a turn is unfinished, its failures stand whatever the facts do. Otherwise hard goals could
+ * use up the budget at every decision, and an easy one after them would never be reached. */
+enum { TURN_IS_UNFINISHED = 0 };
+
+static myr_plan_memo *memo_of(const myr_planning *p) {
+  return myr_mind_bytes(p->d->thinker.mind, myr_node_of(p->d, p->node)->timer);
+}
+
+static uint64_t failures_in(const myr_plan_memo *memo) {
+  return (uint64_t)memo->failed_goals[1] << 32 | memo->failed_goals[0];
+}
+
+/* A search that has failed is not made again until the facts change, or the timer ends. */
+static uint64_t resting_goals(const myr_planning *p, const situation *now) {
+  const myr_plan_memo *memo = memo_of(p);
+  if (!failures_in(memo))
+    return 0;
+  bool stands = memo->situation == TURN_IS_UNFINISHED ||
+                (memo->timer != MYR_TIMER_OFF && memo->situation == hash_of(p, now));
+  return stands ? failures_in(memo) : 0;
+}
+
+static void remember_failures(const myr_planning *p, uint32_t hash) {
+  myr_plan_memo *memo = memo_of(p);
+  bool is_news = memo->timer == MYR_TIMER_OFF || memo->situation != hash;
+  *memo = (myr_plan_memo){
+      memo->timer, hash, {(uint32_t)p->failed_goals, (uint32_t)(p->failed_goals >> 32)}};
+  if (is_news)
+    myr_start_timer(p->d, myr_node_of(p->d, p->node));
+}
+
+static myr_search_end search_unless_resting(myr_planning *p, uint32_t goal, situation *now,
                                             myr_course *course) {
-  const myr_bound_node *node = myr_node_of(p->d, p->node);
-  myr_plan_memo *memo = myr_mind_bytes(p->d->thinker.mind, node->timer);
-  uint32_t place = myr_node_of(p->d, goal)->place, bit = 1U << place % 32;
+  uint64_t bit = 1ULL << myr_node_of(p->d, goal)->place;
   read_situation(p, now);
-  bool is_same = memo->timer != MYR_TIMER_OFF && memo->situation == hash_of(p, now);
-  if (is_same && memo->failed_goals[place / 32] & bit)
-    return myr_end_search(p, goal, MYR_SEARCH_RESTING, 0, 0);
-  myr_search_end end = myr_search_plan(p, goal, now->literals, course);
-  if (end == MYR_SEARCH_FOUND || end == MYR_SEARCH_PUT_OFF)
-    return end;
-  if (!is_same) {
-    *memo = (myr_plan_memo){.situation = hash_of(p, now)};
-    myr_start_timer(p->d, node);
-  }
-  memo->failed_goals[place / 32] |= bit;
+  if (p->is_first_search)
+    p->failed_goals |= resting_goals(p, now);
+  myr_search_end end =
+      p->failed_goals & bit ? MYR_SEARCH_RESTING : myr_search_plan(p, goal, now->literals, course);
+  if (end == MYR_SEARCH_RESTING && p->is_first_search)
+    myr_end_search(p, goal, end, 0, 0);
+  if (end != MYR_SEARCH_FOUND && end != MYR_SEARCH_PUT_OFF)
+    p->failed_goals |= bit;
   return end;
 }
 
@@ -86,7 +111,8 @@ static bool next_goal(const myr_planning *p, const myr_contest *contest, myr_can
   return false;
 }
 
-myr_advice myr_advise_plan(const myr_planning *p, myr_course *course) {
+static myr_advice choose_goal(myr_planning *p, situation *now, myr_course *course,
+                              bool *is_put_off) {
   const myr_planner *planner = p->planner;
   myr_decision *d = p->d;
   myr_contest contest = {.node = p->node, .holder.node = p->goal};
@@ -94,18 +120,17 @@ myr_advice myr_advise_plan(const myr_planning *p, myr_course *course) {
     contest.favour = myr_clamp(myr_value(d, myr_node_of(d, p->node)->margin), 0, MYR_VERY_LARGE);
   if (d->trace && planner->is_scored && p->is_first_search)
     myr_trace_contest(d, &contest);
-  situation now;
-  now.is_read = false;
   bool any_met = false, any_failed = false;
   for (myr_candidate goal = {0}; next_goal(p, &contest, &goal);) {
     if (p->running && goal.node == p->goal)
       return MYR_CARRY_ON;
-    if (is_met(p, goal.node, &now)) {
+    if (is_met(p, goal.node, now)) {
       myr_note(d, goal.node, "is met");
       any_met = true;
       continue;
     }
-    myr_search_end end = search_unless_resting(p, goal.node, &now, course);
+    myr_search_end end = search_unless_resting(p, goal.node, now, course);
+    *is_put_off = end == MYR_SEARCH_PUT_OFF;
     if (end == MYR_SEARCH_FOUND || end == MYR_SEARCH_PUT_OFF)
       return end == MYR_SEARCH_FOUND ? MYR_TAKE_NEW_PLAN : MYR_CARRY_ON;
     any_failed = true;
@@ -113,4 +138,15 @@ myr_advice myr_advise_plan(const myr_planning *p, myr_course *course) {
   if (!any_met && !any_failed)
     myr_note(d, p->node, "has no goal that applies");
   return any_met && !any_failed ? MYR_NOTHING_TO_DO : MYR_NO_PLAN;
+}
+
+myr_advice myr_advise_plan(myr_planning *p, myr_course *course) {
+  situation now; /* large, and set when it is read */
+  bool is_put_off = false;
+  now.is_read = false;
+  myr_advice advice = choose_goal(p, &now, course, &is_put_off);
+  /* Later searches of a turn have more barred, so their failures say nothing of the next turn's. */
+  if (p->failed_goals && (is_put_off || p->is_first_search))
+    remember_failures(p, is_put_off ? TURN_IS_UNFINISHED : hash_of(p, &now));
+  return advice;
 }

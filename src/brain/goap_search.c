@@ -35,7 +35,7 @@ typedef struct search_node {
 } search_node;
 
 typedef struct search {
-  const myr_planning *p;
+  myr_planning *p;
   const myr_planner *planner;
   const uint64_t *now, *want;
   search_node *nodes;
@@ -365,7 +365,7 @@ static myr_search_end search_in(search *s, uint32_t goal, myr_course *course) {
 SEARCH_WITH_ROOM_FOR(search_usual, MYR_USUAL_PLAN_NODES)
 SEARCH_WITH_ROOM_FOR(search_large, MYR_MAX_PLAN_NODES)
 
-myr_search_end myr_search_plan(const myr_planning *p, uint32_t goal, const uint64_t *now,
+myr_search_end myr_search_plan(myr_planning *p, uint32_t goal, const uint64_t *now,
                                myr_course *course) {
   search s; /* large, so only its head is set */
   memset(s.studied, 0, sizeof s.studied);

@@ -35,15 +35,31 @@ typedef struct agenda {
 
 static float foresee_operation(const search *s, uint32_t assumed, const myr_instruction *in);
 
+static bool depends_on(const myr_instruction *code, uint32_t whole, uint32_t part) {
+  return whole == part || (code[whole].op >= MYR_OP_ADD && (depends_on(code, code[whole].a, part) ||
+                                                            depends_on(code, code[whole].b, part)));
+}
+
+/* The latest prediction, or NULL. That of a condition lapses once something in it is set. */
+static const assumption *find_assumption(const search *s, uint32_t assumed, uint32_t code) {
+  const myr_instruction *all = s->p->d->thinker.program->code;
+  for (uint32_t i = assumed; i--;) {
+    const assumption *a = &s->assumptions[i];
+    if (a->subject == code || (all[code].op >= MYR_OP_ADD && depends_on(all, code, a->subject)))
+      return a->subject == code ? a : NULL;
+  }
+  return NULL;
+}
+
 static MYR_FORCE_INLINE float foresee(const search *s, uint32_t assumed, uint32_t code) {
   const myr_thinker *thinker = &s->p->d->thinker;
   const myr_instruction *in = &thinker->program->code[code];
-  for (uint32_t i = in->is_predicted ? assumed : 0; i--;)
-    if (s->assumptions[i].subject == code)
-      return thinker->trace && in->op == MYR_OP_FACT
-                 ? myr_trace_read(thinker->trace, thinker->program->facts[in->a].name,
-                                  s->assumptions[i].value)
-                 : s->assumptions[i].value;
+  const assumption *found = in->is_predicted && assumed ? find_assumption(s, assumed, code) : NULL;
+  if (found && thinker->trace && in->op == MYR_OP_FACT)
+    myr_trace_add(thinker->trace, (myr_trace_step){MYR_TRACE_READ, MYR_NONE, true, found->value, 0,
+                                                   0, thinker->program->facts[in->a].name});
+  if (found)
+    return found->value;
   return !assumed || in->op < MYR_OP_ADD ? myr_operand(thinker, code)
                                          : foresee_operation(s, assumed, in);
 }
@@ -137,14 +153,15 @@ static bool decompose(search *s, progress at, const agenda *first) {
   return !at.is_tied;
 }
 
-myr_advice myr_advise_htn(const myr_planning *p, myr_course *course) {
+myr_advice myr_advise_htn(myr_planning *p, myr_course *course) {
   const myr_bound_node *htn = myr_node_of(p->d, p->node);
-  myr_advice otherwise = p->running ? MYR_CARRY_ON : MYR_NO_PLAN;
+  bool has_rival = p->running && p->running->choice_count != MYR_STALE_CHOICES;
+  myr_advice otherwise = has_rival ? MYR_CARRY_ON : MYR_NO_PLAN;
   search s; /* large, so only its head is set */
   memset(&s, 0, offsetof(search, assumptions));
-  for (uint32_t i = 0; p->running && i < p->running->choice_count; i++)
+  for (uint32_t i = 0; has_rival && i < p->running->choice_count; i++)
     s.last_chance = p->running->choices[i] ? i + 1 : s.last_chance;
-  if (p->running && !s.last_chance)
+  if (has_rival && !s.last_chance)
     return MYR_CARRY_ON;
   if (myr_timer_runs(p->d, htn)) {
     myr_end_search(p, p->node, MYR_SEARCH_RESTING, 0, 0);
@@ -154,12 +171,12 @@ myr_advice myr_advise_htn(const myr_planning *p, myr_course *course) {
   s.course = course;
   s.allowance = myr_search_allowance(p);
   uint16_t start = (uint16_t)htn->start;
-  bool is_found = decompose(&s, (progress){.is_tied = p->running != NULL},
-                            &(agenda){&start, &start + 1, NULL, 0});
+  bool is_found =
+      decompose(&s, (progress){.is_tied = has_rival}, &(agenda){&start, &start + 1, NULL, 0});
   myr_search_end end = myr_end_search(p, p->node,
                                       is_found           ? MYR_SEARCH_FOUND
                                       : s.is_over_budget ? MYR_SEARCH_OVER_BUDGET
-                                      : p->running       ? MYR_SEARCH_NO_BETTER
+                                      : has_rival        ? MYR_SEARCH_NO_BETTER
                                       : s.was_cut_short  ? MYR_SEARCH_TOO_LONG
                                                          : MYR_SEARCH_IMPOSSIBLE,
                                       s.used, 0);

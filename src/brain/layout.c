@@ -21,7 +21,9 @@ static myr_layout_entry node_entry(const myr_bound_node *node) {
   uint64_t key = key_of_number(
       node->key, shape * 2ULL + (node->kind == MYR_NODE_UTILITY && node->is_per_target));
   key = key_of_number(key, node->kind); /* a declared task may hide a built-in type */
-  return (myr_layout_entry){key, key, node->offset, node->kind, node->timer, node->place};
+  return (myr_layout_entry){
+      key,         key,        node->offset, node->kind, node->planner ? node->planner->shape : 0,
+      node->timer, node->place};
 }
 
 static void key_tree(const myr_program *program, myr_layout_entry *nodes,
@@ -40,12 +42,12 @@ static myr_layout_entry transition_entry(const myr_transition_info *info,
   uint64_t ends =
       key_of_number(states[info->to].key, info->from == MYR_NONE ? 0 : states[info->from].key);
   return (myr_layout_entry){
-      myr_key(key_of_number(ends, info->on), info->when ? info->when : ""), ends, 0, 0, 0, 0};
+      myr_key(key_of_number(ends, info->on), info->when ? info->when : ""), ends, 0, 0, 0, 0, 0};
 }
 
 static myr_layout_entry name_entry(const char *name, uint32_t type) {
   uint64_t key = key_of_number(myr_key(MYR_FIRST_KEY, name), type);
-  return (myr_layout_entry){key, key, 0, type, 0, 0};
+  return (myr_layout_entry){key, key, 0, type, 0, 0, 0};
 }
 
 /* The slot that holds the key, or else the empty one where it would go. */

@@ -28,11 +28,13 @@ static void set_state(const myr_decision *d, const myr_bound_node *machine, uint
       (myr_machine_state){d->thinker.now, (uint16_t)state, MYR_RUNNING};
 }
 
-static void trace_transition(const myr_decision *d, uint32_t transition, bool fired) {
+static void trace_transition(const myr_decision *d, uint32_t transition, bool fired,
+                             myr_result result) {
   if (d->trace)
     myr_trace_add(d->trace, (myr_trace_step){.kind = fired ? MYR_TRACE_FIRED : MYR_TRACE_PASSED,
                                              .node = MYR_NONE,
-                                             .index = transition});
+                                             .index = transition,
+                                             .value = (float)result});
 }
 
 static bool holds(myr_decision *d, const myr_bound_transition *transition, myr_result result) {
@@ -53,7 +55,7 @@ static uint32_t draw_target(myr_decision *d, const myr_bound_node *machine, uint
   for (uint32_t i = *at; all[i].group == group; *at = i++) { /* the forced one ends every list */
     float weight = myr_clamp(myr_value(d, all[i].weight), 0, MYR_VERY_LARGE);
     bool is_open = weight > 0 && holds(d, &all[i], result);
-    trace_transition(d, i, is_open);
+    trace_transition(d, i, is_open, result);
     total += is_open ? weight : 0;
     if (is_open && myr_draw_for(d, machine) * total <= weight)
       drawn = i;
@@ -85,7 +87,7 @@ static uint32_t find_transition(myr_decision *d, const myr_bound_node *machine, 
       found = draw_target(d, machine, &i, (myr_result)own->result);
     } else {
       found = holds(d, transition, (myr_result)own->result) ? i : MYR_NONE;
-      trace_transition(d, i, found == i);
+      trace_transition(d, i, found == i, (myr_result)own->result);
     }
     if (found != MYR_NONE)
       return found;

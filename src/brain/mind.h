@@ -85,6 +85,8 @@ typedef struct myr_plan_state {
   uint16_t choice_count;
 } myr_plan_state;
 
+enum { MYR_STALE_CHOICES = 0xffff }; /* as the count: a reload has changed the network */
+
 /* ---- A timer is one of these, or else the time at which it ends. ---- */
 
 enum {

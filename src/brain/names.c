@@ -195,6 +195,10 @@ static uint32_t find_host_fact(const myr_program_def *def, const char *name, boo
   return MYR_NONE;
 }
 
+bool myr_is_host_point(const myr_compiler *c, const char *name) {
+  return find_host_fact(c->def, name, true) != MYR_NONE;
+}
+
 uint32_t myr_use_host_fact(myr_compiler *c, const char *name, bool is_point) {
   char key[MYR_MAX_NAME + 2]; /* a number and a point may have the same name */
   myr_text text = myr_text_make(key, sizeof key);

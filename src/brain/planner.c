@@ -4,17 +4,20 @@
 
 uint32_t myr_search_allowance(const myr_planning *p) {
   const myr_plan_budget *budget = p->d->plan_budget;
+  uint32_t most = p->planner->max_nodes;
+  most = myr_min_u32(most, most * MYR_SEARCHES_A_TURN - p->used);
   if (!budget || budget->cap == MYR_UNLIMITED)
-    return p->planner->max_nodes;
-  return myr_min_u32(p->planner->max_nodes, budget->cap - myr_min_u32(budget->used, budget->cap));
+    return most;
+  return myr_min_u32(most, budget->cap - myr_min_u32(budget->used, budget->cap));
 }
 
-myr_search_end myr_end_search(const myr_planning *p, uint32_t node, myr_search_end end,
-                              uint32_t nodes, float cost) {
+myr_search_end myr_end_search(myr_planning *p, uint32_t node, myr_search_end end, uint32_t nodes,
+                              float cost) {
   myr_plan_budget *budget = p->d->plan_budget;
+  bool had_all = nodes == p->planner->max_nodes || (nodes && budget && nodes == budget->cap);
+  end = end == MYR_SEARCH_OVER_BUDGET && !had_all ? MYR_SEARCH_PUT_OFF : end;
+  p->used += nodes;
   if (budget) {
-    if (end == MYR_SEARCH_OVER_BUDGET && nodes < p->planner->max_nodes && (budget->used || !nodes))
-      end = MYR_SEARCH_PUT_OFF;
     budget->used += myr_min_u32(nodes, UINT32_MAX - budget->used);
     budget->waits += end == MYR_SEARCH_PUT_OFF;
     budget->misses += end == MYR_SEARCH_OVER_BUDGET;
@@ -33,13 +36,6 @@ typedef struct held_step {
   uint32_t node; /* 0 for none */
   myr_wish wishes[MYR_MAX_TRACKS];
 } held_step;
-
-static void copy_wishes(const myr_planning *p, myr_wish *to, const myr_wish *from) {
-  const myr_bound_node *node = myr_node_of(p->d, p->node);
-  to[node->track] = from[node->track]; /* nearly always the only one */
-  for (uint32_t i = 1; i < node->track_count; i++)
-    to[node->track + i] = from[node->track + i];
-}
 
 static bool applies(const myr_planning *p, uint32_t step) {
   const myr_planner *planner = p->planner;
@@ -74,7 +70,7 @@ static myr_result enter_steps(myr_planning *p, myr_course *course, const held_st
   for (; course->at < course->length; course->at++) {
     uint32_t step = course->steps[course->at];
     if (held && step == held->node) {
-      copy_wishes(p, p->d->wishes, held->wishes);
+      myr_copy_wishes(myr_node_of(p->d, p->node), p->d->wishes, held->wishes);
       return MYR_RUNNING;
     }
     if (course->at && !(myr_may_loop(p->d) && applies(p, step)))
@@ -128,8 +124,10 @@ static myr_result keep(const myr_planning *p, const myr_course *course) {
 static myr_result replan(myr_planning *p, const held_step *held, myr_mode mode) {
   bool is_htn = myr_node_of(p->d, p->node)->kind == MYR_NODE_HTN;
   for (uint32_t i = 0; p->planner->has_timed_steps && i < p->planner->step_count; i++)
-    if (myr_timer_runs(p->d, myr_node_of(p->d, p->planner->steps[i])))
+    if (myr_timer_runs(p->d, myr_node_of(p->d, p->planner->steps[i]))) {
       bar(p, p->planner->steps[i]);
+      myr_note(p->d, p->planner->steps[i], "is left out, as it failed lately");
+    }
   for (p->is_first_search = true; p->is_first_search || myr_may_loop(p->d);
        p->is_first_search = false) {
     uint16_t steps[MYR_MAX_PLAN_STEPS];
@@ -149,7 +147,7 @@ static myr_result replan(myr_planning *p, const held_step *held, myr_mode mode) 
     bar(p, course.steps[course.at - (result == MYR_SUCCEEDED)]);
   }
   if (p->running)
-    copy_wishes(p, p->d->wishes, held->wishes);
+    myr_copy_wishes(myr_node_of(p->d, p->node), p->d->wishes, held->wishes);
   return keep(p, p->running);
 }
 
@@ -176,7 +174,7 @@ myr_result myr_run_planner(myr_decision *d, uint32_t node, myr_mode mode) {
   if (result == MYR_RUNNING) {
     p.running = &course;
     held.node = course.steps[course.at];
-    copy_wishes(&p, held.wishes, d->wishes);
+    myr_copy_wishes(bound, held.wishes, d->wishes);
   }
   myr_abandon(d, bound);
   return replan(&p, &held, MYR_ENTER);

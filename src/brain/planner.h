@@ -13,6 +13,7 @@ enum {
   MYR_MAX_METHODS = 256,    /* of one compound */
   MYR_MAX_CHOICES = 64,     /* of method, that a member remembers of its plan */
   MYR_MAX_HTN_DEPTH = 256,
+  MYR_SEARCHES_A_TURN = 4, /* whole ones; smaller ones may be more */
   MYR_USUAL_PLAN_NODES = 1024,
   MYR_MAX_PLAN_NODES = 4096
 };
@@ -28,6 +29,7 @@ typedef struct myr_planner {
   bool has_timed_steps;
   /* An htn: */
   uint32_t max_depth, choice_capacity;
+  uint64_t shape; /* see myr_layout_entry */
   /* A plan: */
   bool is_scored; /* some goal has a weight or considerations */
   uint32_t fact_count, words;
@@ -60,6 +62,8 @@ typedef struct myr_planning {
   const myr_course *running;             /* the plan that can go on, or NULL */
   uint32_t goal;                         /* that of the last decision's plan, or 0 */
   bool is_first_search;                  /* of the turn */
+  uint32_t used;                         /* search nodes, in the turn */
+  uint64_t failed_goals;                 /* in the turn, during which `barred` only grows */
   uint64_t barred[MYR_MAX_ACTIONS / 64]; /* steps that no plan may have */
 } myr_planning;
 
@@ -77,17 +81,17 @@ typedef enum myr_advice {
 /* planner.c */
 /* The nodes that a search may use now. */
 uint32_t myr_search_allowance(const myr_planning *p);
-/* Charges and traces a search. One cut short because others used the budget is put off. */
-myr_search_end myr_end_search(const myr_planning *p, uint32_t node, myr_search_end end,
-                              uint32_t nodes, float cost);
+/* Charges and traces a search. One cut short because earlier ones used the budget is put off. */
+myr_search_end myr_end_search(myr_planning *p, uint32_t node, myr_search_end end, uint32_t nodes,
+                              float cost);
 
 /* goap.c and htn.c */
-myr_advice myr_advise_plan(const myr_planning *p, myr_course *course);
-myr_advice myr_advise_htn(const myr_planning *p, myr_course *course);
+myr_advice myr_advise_plan(myr_planning *p, myr_course *course);
+myr_advice myr_advise_htn(myr_planning *p, myr_course *course);
 bool myr_literals_hold(const myr_planning *p, const uint64_t *literals);
 
 /* goap_search.c. `now` has the literal that holds for each fact. */
-myr_search_end myr_search_plan(const myr_planning *p, uint32_t goal, const uint64_t *now,
+myr_search_end myr_search_plan(myr_planning *p, uint32_t goal, const uint64_t *now,
                                myr_course *course);
 
 #endif

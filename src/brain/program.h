@@ -135,6 +135,7 @@ typedef struct myr_bound_node {
   uint32_t timer;             /* the offset of bytes that outlast its run, or 0 */
   uint32_t clock;             /* of a machine: its `offset` if state_time is read there, or 0 */
   uint32_t start;             /* a machine's state, or an htn's node */
+  uint32_t bytes_end;         /* of its own and its descendants' */
   uint32_t place;             /* among its siblings */
   uint32_t step;              /* among its planner's actions or primitives */
   uint32_t state;             /* the innermost that it is in, or MYR_NONE */
@@ -190,6 +191,7 @@ typedef struct myr_layout_entry {
   uint64_t loose_key;    /* for a transition: its two ends alone */
   uint32_t offset;       /* of a node's bytes; for a state, the node that it runs */
   uint32_t kind;         /* of a node, or a fact's type */
+  uint64_t shape;        /* of an htn: a hash of its methods */
   uint32_t timer, place; /* of a node */
 } myr_layout_entry;
 

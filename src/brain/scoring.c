@@ -113,6 +113,8 @@ myr_candidate myr_trace_contest(myr_decision *d, const myr_contest *contest) {
                              .node = w.at.node,
                              .index = w.target,
                              .text = obstacle(d, contest, w.at.node)};
+    if (scored.text && !myr_timer_runs(d, myr_node_of(d, w.at.node)))
+      myr_test(d, w.at.node); /* for its values */
     scored.score = scored.text ? 0 : score_of(d, myr_node_of(d, w.at.node), 0);
     myr_trace_add(d->trace, scored);
     if (scored.score > top[0].score) {

@@ -34,34 +34,85 @@ static void take_up(const myr_decision *d, const myr_bound_node *utility,
     memcpy(own + 1, &chosen->target, sizeof chosen->target);
 }
 
+/* An option's bytes serve one target at a time, so they go back if the rival target fails. */
+static MYR_NEVER_INLINE myr_result try_other_target(myr_decision *d, const myr_candidate *rival) {
+  const myr_bound_node *option = myr_node_of(d, rival->node);
+  char saved[MYR_MAX_TARGET_BYTES];
+  size_t size = option->bytes_end - option->offset;
+  memcpy(saved, myr_own_bytes(d, option), size);
+  myr_result result = run_option(d, rival, MYR_ENTER);
+  if (result == MYR_FAILED)
+    memcpy(myr_own_bytes(d, option), saved, size);
+  return result;
+}
+
+/* What came of the running option, where it has had its turn before the scoring. */
+typedef struct early_turn {
+  bool is_taken;
+  myr_result result;
+  myr_wish wishes[MYR_MAX_TRACKS];
+} early_turn;
+
+static myr_result run_candidate(myr_decision *d, const myr_contest *contest,
+                                const early_turn *early, const myr_candidate *chosen,
+                                myr_mode mode) {
+  const myr_bound_node *utility = myr_node_of(d, contest->node);
+  bool is_holder = myr_is_holder(contest, chosen);
+  if (is_holder && !early->is_taken)
+    return run_option(d, chosen, MYR_RESUME);
+  if (is_holder) {
+    myr_copy_wishes(utility, d->wishes, early->wishes);
+    return early->result;
+  }
+  myr_result result = chosen->node == contest->holder.node
+                          ? try_other_target(d, chosen)
+                          : run_option(d, chosen, myr_afresh(mode));
+  if (result == MYR_RUNNING)
+    take_up(d, utility, chosen);
+  return result;
+}
+
+static myr_result run_best(myr_decision *d, const myr_contest *contest, const early_turn *early,
+                           myr_mode mode) {
+  myr_candidate top = d->trace ? myr_trace_contest(d, contest) : (myr_candidate){0}, chosen = {0};
+  for (bool is_first = true; myr_next_candidate(d, contest, &chosen); is_first = false) {
+    if (!is_first && !myr_is_holder(contest, &chosen) && !myr_may_loop(d)) {
+      take_up(d, myr_node_of(d, contest->node), &(myr_candidate){0});
+      return MYR_RUNNING;
+    }
+    if (d->trace && is_first && myr_is_holder(contest, &chosen) && !myr_is_holder(contest, &top))
+      myr_note(d, chosen.node,
+               contest->favour > MYR_VERY_LARGE ? "is kept by commitment"
+               : contest->favour > 0            ? "is kept by the margin"
+                                                : "is kept in a tie");
+    myr_result result = run_candidate(d, contest, early, &chosen, mode);
+    if (result != MYR_FAILED)
+      return result;
+  }
+  myr_note(d, contest->node, "has no option left that scores above 0");
+  return MYR_FAILED;
+}
+
 myr_result myr_run_utility(myr_decision *d, uint32_t node, myr_mode mode) {
   const myr_bound_node *utility = myr_node_of(d, node);
   const myr_minds *minds = d->thinker.minds;
   uint64_t targets[MYR_MAX_TARGETS];
   myr_contest contest = {.node = node, .targets = targets};
+  early_turn early; /* the rest is set when it is taken */
+  if (mode == MYR_RESUME)
+    find_holder(d, utility, &contest);
+  /* Success counts even if it has ruined the option's score. But nothing takes a root's result, so
+   * there a better option need not wait for the next decision. */
+  early.is_taken = contest.holder.node && node != MYR_ROOT_NODE;
+  if (early.is_taken) {
+    early.result = run_option(d, &contest.holder, MYR_RESUME);
+    if (early.result == MYR_SUCCEEDED)
+      return MYR_SUCCEEDED;
+    myr_copy_wishes(utility, early.wishes, d->wishes);
+    myr_abandon(d, utility);
+  }
   if (utility->is_per_target && minds->list_targets)
     contest.target_count =
         myr_min_u32(minds->list_targets(minds->host, d->thinker.row, targets), MYR_MAX_TARGETS);
-  if (mode == MYR_RESUME)
-    find_holder(d, utility, &contest);
-  myr_candidate top = d->trace ? myr_trace_contest(d, &contest) : (myr_candidate){0}, chosen = {0};
-  bool may_resume = true;
-  for (bool is_first = true; myr_next_candidate(d, &contest, &chosen); is_first = false) {
-    if (!is_first && !myr_may_loop(d)) {
-      take_up(d, utility, &(myr_candidate){0});
-      return MYR_RUNNING;
-    }
-    bool resumes = may_resume && myr_is_holder(&contest, &chosen);
-    may_resume &= chosen.node != contest.holder.node; /* its bytes serve one target at a time */
-    if (d->trace && is_first && resumes && !myr_is_holder(&contest, &top))
-      myr_note(d, chosen.node,
-               contest.favour > MYR_VERY_LARGE ? "is kept by commitment" : "is kept by the margin");
-    myr_result result = run_option(d, &chosen, resumes ? MYR_RESUME : myr_afresh(mode));
-    if (result == MYR_RUNNING && !resumes)
-      take_up(d, utility, &chosen);
-    if (result != MYR_FAILED)
-      return result;
-  }
-  myr_note(d, node, "has no option left that scores above 0");
-  return MYR_FAILED;
+  return run_best(d, &contest, &early, mode);
 }

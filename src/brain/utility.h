@@ -5,6 +5,8 @@
 
 #include "brain/executor.h"
 
+enum { MYR_MAX_TARGET_BYTES = 1024 }; /* of a per-target option's nodes */
+
 typedef enum myr_curve_kind {
   MYR_CURVE_LINEAR,
   MYR_CURVE_POLYNOMIAL,

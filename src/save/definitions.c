@@ -135,13 +135,11 @@ static const myr_field offset_fields[] = {MYR_BYTES(myr_mind_offsets, version),
                                           MYR_BYTES(myr_mind_offsets, older_records),
                                           MYR_BYTES(myr_mind_offsets, state_size),
                                           {0}};
-static const myr_field layout_fields[] = {MYR_BYTES(myr_layout_entry, key),
-                                          MYR_BYTES(myr_layout_entry, loose_key),
-                                          MYR_BYTES(myr_layout_entry, offset),
-                                          MYR_BYTES(myr_layout_entry, kind),
-                                          MYR_BYTES(myr_layout_entry, timer),
-                                          MYR_BYTES(myr_layout_entry, place),
-                                          {0}};
+static const myr_field layout_fields[] = {
+    MYR_BYTES(myr_layout_entry, key),    MYR_BYTES(myr_layout_entry, loose_key),
+    MYR_BYTES(myr_layout_entry, offset), MYR_BYTES(myr_layout_entry, kind),
+    MYR_BYTES(myr_layout_entry, shape),  MYR_BYTES(myr_layout_entry, timer),
+    MYR_BYTES(myr_layout_entry, place),  {0}};
 static const char *const layout_lists[MYR_ENTRY_KINDS] = {"nodes", "states", "transitions",
                                                           "parameters", "facts"};
 

@@ -32,8 +32,10 @@ myr_feeling myr_feel(const myr_terrain *terrain, myr_vec2 at, myr_vec2 facing, f
                      float length) {
   static const float sides[] = {0, 0.9F, -0.9F}; /* short of the edge, which may brush a wall */
   myr_feeling feeling = {0};
-  float reach = terrain ? (radius + length) * terrain->cells_per_metre : 0;
-  for (uint32_t i = 0; i < MYR_COUNT_OF(sides) && reach > 0 && !feeling.wall; i++) {
+  if (!terrain)
+    return feeling;
+  float reach = (radius + length) * terrain->cells_per_metre;
+  for (uint32_t i = 0; i < MYR_COUNT_OF(sides) && !feeling.wall; i++) {
     myr_vec2 from = {at.x - facing.z * radius * sides[i], at.z + facing.x * radius * sides[i]};
     feel_line(terrain, myr_to_grid(terrain, from), facing, reach, &feeling);
   }

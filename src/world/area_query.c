@@ -73,7 +73,8 @@ myr_status myr_world_find_near(const myr_world *world, const myr_area_query *que
   uint64_t mode = myr_float_mode_enter();
   for (uint32_t i = 0; i < world->population_count; i++) {
     const myr_population *p = world->populations[i];
-    if ((!only.generation || p == wanted) && p->def.category & f.query.categories)
+    if ((!only.generation || p->host.members.population.index == only.index) &&
+        p->def.category & f.query.categories)
       search(&f, p);
   }
   myr_float_mode_leave(mode);
