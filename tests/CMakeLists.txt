@@ -1,12 +1,17 @@
 find_path(CMOCKA_INCLUDE cmocka.h REQUIRED)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 
+# A generator expression cannot take the list itself, as it has commas.
+string(REGEX MATCHALL "[^,]+" sanitizers "${MYRIAD_SANITIZE}")
+list(LENGTH sanitizers sanitizer_count)
+
 function(myriad_test_flags target)
   myriad_apply_flags(${target})
   target_compile_options(${target} PRIVATE -Wno-conversion -Wno-sign-conversion
                          -Wno-unused-parameter -Wno-missing-field-initializers)
   target_compile_definitions(${target} PRIVATE _POSIX_C_SOURCE=200809L
-                             SAMPLES="${PROJECT_SOURCE_DIR}/samples" IS_SANITIZED=$<BOOL:${MYRIAD_SANITIZE}>)
+                             SAMPLES="${PROJECT_SOURCE_DIR}/samples"
+                             IS_SANITIZED=$<BOOL:${sanitizer_count}>)
 endfunction()
 
 add_library(test_support STATIC air.c support.c session.c stage.c sketch_draw.c sketch_run.c)
