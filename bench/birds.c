@@ -172,8 +172,7 @@ static void run_birds(bench_run *run) {
   double y = INFINITY;
   for (int round = 0; round < ROUNDS; round++) {
     measure_yardstick(&y);
-    if (!run_round(run, 0, &sample) || !run_round(run, 1, &near) ||
-        (!round && !run_round(run, 10, &many)))
+    if (!run_round(run, 0, &sample) || !run_round(run, 1, &near) || !run_round(run, 10, &many))
       return;
   }
   report_figure(run, "Y", y * 1e9, "ns each");
@@ -186,5 +185,5 @@ const benchmark birds_benchmark = {
     "birds",
     "The birds sample, with 600 perches; then with no focus, so that every bird has full detail;\n"
     "then 100 such towns, with 100 times the budgets. One thread's CPU time for 40 simulated\n"
-    "seconds, after 20. The small ones are the best of 3 runs.",
+    "seconds, after 20. Each is the best of 3 runs.",
     run_birds};

@@ -43,6 +43,12 @@ expect 2 "cannot write" run crowd --picture missing/x.png
 expect 2 "writes a PNG" run crowd --picture x.jpg
 expect 0 "" run crowd --ticks 1 --dump d.csv --dump-actors
 grep -q "^1,player,0,1,60,0,86," d.csv || fail "the dump lacks the actors"
+expect 0 '"peak_perched"' run birds --ticks 1200 --dump d.csv --dump-every 1200 --json
+head -n 1 d.csv | grep -q ',state,perch$' || fail "the dump has no column for perches"
+grep -q ',rest,[0-9][0-9]*$' d.csv || fail "the dump gives no resting bird its perch"
+grep -q ',roam,$' d.csv || fail "the dump gives a roaming bird a perch"
+echo '{"map": {"size": [9, 9]}, "perches": [{"position": [1, 1], "normal": [0, 0, 0]}]}' >flat.scene.json
+expect 2 "flat.scene.json:1:39: a perch's normal" check flat.scene.json
 expect 2 "cannot read" check missing.json
 expect 2 "no benchmark" bench nothing
 

@@ -74,7 +74,7 @@ static void check_birds(myr_world *world, track *tracks) {
 }
 
 TEST(ten_minutes_of_landings_keep_every_rule) {
-  const char *seed = getenv("MYRIAD_TEST_SEED");
+  const char *seed = getenv("MYRIAD_TEST_SEED"); /* to try others by hand */
   myr_scene *scene = open_birds(world_def(), seed ? strtoull(seed, NULL, 10) : 7, BIRDS);
   myr_world *world = myr_scene_world(scene);
   static track tracks[BIRDS];

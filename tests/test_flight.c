@@ -1,5 +1,7 @@
 /* Flyers and perches in a world. */
 #include "air.h"
+#include "myriad/recording.h"
+#include "save/save.h"
 
 static const char *const land_and_stay =
     "{`root`: {`type`: `machine`, `start`: `land`, `states`: {"
@@ -145,7 +147,7 @@ TEST(a_far_bird_keeps_its_perch_and_only_a_near_one_has_legs) {
   sky s = one_bird(sky_def());
   run_until(&s, MYR_PERCH_RESTING);
   myr_vec3 before = first(&s).position;
-  for (float x = 220; x >= 20; x -= 40) {
+  for (int x = 220; x >= 20; x -= 40) {
     assert_ok(myr_world_set_focus(s.world, 0, &(myr_vec3){x, 0, 0}));
     run_ticks(s.world, 300);
     assert_int_equal(s.m->poses[0].has_legs, x == 20);
@@ -265,7 +267,20 @@ static void request_sweeps(void *context, myr_world *world, const myr_sweep_requ
     answer(p, world);
 }
 
-TEST(the_hosts_sweeps_serve_at_once_or_late) {
+static uint64_t hash_after_replaying(const char *path) {
+  myr_replay *replay;
+  myr_status status;
+  assert_ok(myr_replay_open(path, NULL, &replay, NULL));
+  while ((status = myr_replay_step(replay, NULL)) == MYR_OK)
+    ;
+  assert_int_equal(status, MYR_ENDED);
+  uint64_t hash = myr_world_hash(myr_replay_world(replay));
+  myr_replay_destroy(replay);
+  remove(path);
+  return hash;
+}
+
+TEST(the_hosts_sweeps_serve_at_once_or_late_and_replay_without_it) {
   for (int is_late = 0; is_late < 2; is_late++) {
     physics p = {.is_late = is_late};
     myr_obstacles_def shapes;
@@ -276,6 +291,9 @@ TEST(the_hosts_sweeps_serve_at_once_or_late) {
     def.request_sweeps = request_sweeps;
     def.context = &p;
     sky s = make_sky(def, flyer_def(4), land_and_stay);
+    myr_recorder_def file = {sizeof file, "test_flight.rec", 100};
+    myr_recorder *recorder;
+    assert_ok(myr_recorder_start(s.world, &file, &recorder, NULL));
     for (uint32_t i = 0; i < 8; i++)
       set_perch(s.world, i, i % 2 ? 17 : -30, 8, (float)i);
     for (uint32_t tick = 0; tick < 1200; tick++) {
@@ -286,6 +304,8 @@ TEST(the_hosts_sweeps_serve_at_once_or_late) {
         assert_true(s.m->x[row] < 15);
     }
     assert_int_equal(count_in_state(s.world, s.birds, "rest"), 4);
+    assert_ok(myr_recorder_finish(recorder, NULL));
+    assert_int_equal(hash_after_replaying(file.path), myr_world_hash(s.world));
     assert_int_equal(myr_world_answer_sweep(s.world, p.waiting, (myr_sweep_hit){1}), MYR_STALE);
     assert_int_equal(myr_world_answer_sweep(s.world, p.waiting, (myr_sweep_hit){NAN}), MYR_INVALID);
     myr_world_destroy(s.world);
@@ -313,6 +333,74 @@ TEST(walkers_take_seats_round_a_wall_and_free_them_by_going) {
   assert_int_equal(check_exclusion(myr_world_perches(world)), 2);
   assert_null(myr_population_members(world, walkers)->poses);
   myr_world_destroy(world);
+}
+
+/* Only the values of entries about flight are changed, and the checksum is made good. */
+static void damage(saved_game game, uint64_t *seed) {
+  static const char *const topics[] = {"perch", "lease", "obstacle", "corridor", "approach",
+                                       "sweep", "pose",  "alarm",    "flight"};
+  const float values[] = {0, -1, 1e6F, 1e-40F, 1};
+  myr_saved saved;
+  assert_ok(myr_saved_open(&saved, game.bytes, game.size, NULL, NULL));
+  const myr_entry *entry;
+  do
+    entry = &saved.entries[next_random(seed) % saved.count];
+  while (!entry->head.size || !strstr(entry->name, topics[next_random(seed) % COUNT_OF(topics)]));
+  size_t offset = next_random(seed) % myr_min_u32(entry->head.size, 48);
+  if (next_random(seed) % 2 && entry->head.size % 4 == 0)
+    memcpy((char *)entry->values + offset / 4 * 4, &values[next_random(seed) % COUNT_OF(values)],
+           4);
+  else
+    ((char *)entry->values)[offset] =
+        (char)(next_random(seed) % 2 ? next_random(seed) : next_random(seed) % 6);
+  myr_arena_free(&saved.arena);
+  uint32_t checksum =
+      myr_crc32(game.bytes + sizeof(myr_save_header), game.size - sizeof(myr_save_header));
+  memcpy(game.bytes + offsetof(myr_save_header, checksum), &checksum, sizeof checksum);
+}
+
+TEST(a_damaged_save_is_refused_or_flies_on_with_finite_positions) {
+  sky s = make_sky(sky_def(), flyer_def(6), land_and_stay);
+  uint64_t seed = 1;
+  uint32_t refused = 0, rounds = 600;
+  assert_ok(myr_world_set_obstacle(s.world, 0, &(myr_obstacle){MYR_OBSTACLE_GROUND}));
+  for (uint32_t i = 0; i < 5; i++)
+    set_perch(s.world, i, 4 + i * 8.0F, 8, 0);
+  run_ticks(s.world, 130);
+  saved_game good = save_game(s.world), bad = save_game(s.world);
+  for (uint32_t round = 0; round < rounds; round++) {
+    memcpy(bad.bytes, good.bytes, good.size);
+    damage(bad, &seed);
+    if (myr_world_load(s.world, bad.bytes, bad.size, MYR_LOAD_EXACT) != MYR_OK) {
+      refused++;
+      continue;
+    }
+    set_perch(s.world, round % 5, 9, 8, 0);
+    run_ticks(s.world, 40);
+    for (uint32_t row = 0; row < s.m->count; row++)
+      assert_true(isfinite(s.m->x[row] + s.m->vy[row] + s.m->poses[row].attitude.up.y));
+  }
+  assert_between(refused, rounds * 0.05, rounds * 0.8);
+  free(good.bytes);
+  free(bad.bytes);
+  myr_world_destroy(s.world);
+}
+
+TEST(running_out_of_memory_leaks_nothing) {
+  myr_status status = MYR_OUT_OF_MEMORY;
+  for (size_t fail_at = 1; status == MYR_OUT_OF_MEMORY; fail_at++) {
+    counter count = {.fail_at = fail_at};
+    myr_world_def def = sky_def();
+    myr_population_def flyers = flyer_def(60);
+    myr_world *world;
+    def.allocator = counting_allocator(&count);
+    status = myr_world_create(&def, &world, NULL);
+    if (status == MYR_OK)
+      status = myr_world_add_population(world, &flyers, NULL);
+    myr_world_destroy(world);
+    assert_int_equal(count.live_bytes, 0);
+  }
+  assert_ok(status);
 }
 
 static void expect_refusal(myr_population_def def, const char *brain, const char *message) {
@@ -346,6 +434,8 @@ RUN_TESTS(T(a_bird_lands_gently_stands_on_its_feet_and_rides_its_perch),
           T(alarm_goes_along_a_row_and_dies_away_and_each_holds_its_perch_until_clear),
           T(no_budget_or_tick_length_lets_a_flyer_through_a_wall),
           T(a_flyer_goes_round_an_obstacle_and_out_of_one_and_arrives_in_three_dimensions),
-          T(the_hosts_sweeps_serve_at_once_or_late),
+          T(the_hosts_sweeps_serve_at_once_or_late_and_replay_without_it),
+          T(a_damaged_save_is_refused_or_flies_on_with_finite_positions),
+          T(running_out_of_memory_leaks_nothing),
           T(walkers_take_seats_round_a_wall_and_free_them_by_going),
           T(tasks_that_a_body_cannot_do_are_refused_by_name))

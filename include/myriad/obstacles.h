@@ -42,7 +42,7 @@ typedef struct myr_obstacles_def {
   uint32_t size;
   myr_allocator allocator;
   uint32_t capacity; /* default 1,024 */
-  float cell_size;   /* default 8 m; best a little over the usual sweep's length */
+  float cell_size;   /* default 12 m; best about twice the usual sweep's length */
 } myr_obstacles_def;
 
 MYR_API void myr_obstacles_def_init(myr_obstacles_def *def, size_t size);

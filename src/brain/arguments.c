@@ -22,13 +22,40 @@ bool myr_is_shared(const myr_program *program, const myr_minds *minds, uint32_t 
           myr_is_shared(program, minds, in->b));
 }
 
+enum { RUN = 64, DEEPEST_RUN = 16 };
+
+/* Arithmetic on up to RUN members, with each fact read once for them all. */
+static void evaluate_run(const myr_thinker *all, const uint32_t *rows, uint32_t count,
+                         uint32_t code, uint32_t depth, float *out) {
+  const myr_instruction *in = &all->program->code[code];
+  myr_fact_source source =
+      in->op == MYR_OP_FACT && all->minds->facts ? all->minds->facts[in->a] : (myr_fact_source){0};
+  if (source.read && !source.data) {
+    source.read(source.context, in->a, rows, count, out);
+  } else if (in->op == MYR_OP_CONSTANT) {
+    for (uint32_t i = 0; i < count; i++)
+      out[i] = in->constant;
+  } else if (in->op >= MYR_OP_ADD && in->op < MYR_OP_LESS && depth < DEEPEST_RUN) {
+    float second[RUN];
+    evaluate_run(all, rows, count, in->a, depth + 1, out);
+    evaluate_run(all, rows, count, in->b, depth + 1, second);
+    myr_apply_to_all(in->op, out, second, count);
+  } else {
+    for (uint32_t i = 0; i < count; i++)
+      out[i] = evaluate_for(all->program, all->minds, rows[i], all->now, code);
+  }
+}
+
 void myr_evaluate_numbers(const myr_program *program, const myr_minds *minds,
                           const myr_bound_argument *bound, const uint32_t *rows, uint32_t count,
                           myr_time now, float *numbers) {
   uint32_t own = myr_is_shared(program, minds, bound->code[0]) ? myr_min_u32(count, 1) : count;
+  myr_thinker all = {program, minds, .now = now};
+  for (uint32_t first = 0; first < own; first += RUN)
+    evaluate_run(&all, rows + first, myr_min_u32(own - first, RUN), bound->code[0], 0,
+                 numbers + first);
   for (uint32_t i = 0; i < own; i++)
-    numbers[i] =
-        made_finite(evaluate_for(program, minds, rows[i], now, bound->code[0]), bound->type);
+    numbers[i] = made_finite(numbers[i], bound->type);
   float shared = own ? numbers[0] : 0;
   for (size_t i = own; i < count; i++)
     numbers[i] = shared;

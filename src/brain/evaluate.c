@@ -24,6 +24,11 @@ float myr_apply(myr_opcode op, float a, float b) {
   return apply(op, a, b);
 }
 
+void myr_apply_to_all(myr_opcode op, float *restrict a, const float *restrict b, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    a[i] = apply(op, a[i], b[i]);
+}
+
 float myr_parameter_value(const myr_program *program, const myr_minds *minds, uint32_t row,
                           uint32_t parameter) {
   const myr_local_slot *slots =

@@ -68,6 +68,9 @@ void myr_trace_add(myr_trace *trace, myr_trace_step step);
 /* Returns `value`. */
 float myr_trace_read(myr_trace *trace, const char *name, float value);
 
+/* Leaves each result in `a`. */
+void myr_apply_to_all(myr_opcode op, float *restrict a, const float *restrict b, size_t count);
+
 enum { MYR_BLOCK_WORDS = 4, MYR_BLOCK = MYR_BLOCK_WORDS * 64, MYR_CACHED_MASKS = 64 };
 
 /* One bit for each member of a block. Bits past its count mean nothing. */

@@ -4,7 +4,9 @@
 
 #include "perch/perches.h"
 
-#define MYR_BRAKING 6.0F /* m/s a second */
+/* m/s a second: */
+#define MYR_BRAKING 6.0F
+#define MYR_GRAVITY 9.81F
 
 myr_approach myr_plan_approach(myr_vec3 position, myr_vec3 velocity, float radius,
                                const myr_perch *perch, myr_vec3 facing);
@@ -27,8 +29,8 @@ static inline uint32_t myr_stretch_at(const myr_approach *approach, float metres
 
 /* Wings lift along `up`, so that leans until it carries both the weight and the turn. */
 static inline myr_attitude myr_bank(myr_vec3 forward, myr_vec3 acceleration) {
-  const float gravity = 9.81F;
-  myr_vec3 up = myr_across3((myr_vec3){acceleration.x, gravity, acceleration.z}, forward);
+
+  myr_vec3 up = myr_across3((myr_vec3){acceleration.x, MYR_GRAVITY, acceleration.z}, forward);
   float squared = myr_dot3(up, up);
   return (myr_attitude){forward, squared > 1e-4F ? myr_scale3(up, 1 / sqrtf(squared))
                                                  : myr_any_across3(forward)};

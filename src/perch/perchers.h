@@ -13,11 +13,13 @@ enum { MYR_ORDER_STOP = 1, MYR_ORDER_LEAVE = 2, MYR_ORDER_SEEK = 4, MYR_ORDER_DE
 
 /* Bits of myr_percher.flags. */
 enum {
-  MYR_WAS_STEERED = 1,  /* in this tick */
-  MYR_WAS_BLOCKED = 2,  /* on the way to an earlier candidate */
-  MYR_WAS_CLEAR = 4,    /* all along its approach */
-  MYR_TOUCHED_DOWN = 8, /* in this tick */
-  MYR_WAS_HELD = 16     /* likewise, for want of a sweep */
+  MYR_WAS_STEERED = 1,    /* in this tick */
+  MYR_WAS_BLOCKED = 2,    /* on the way to an earlier candidate */
+  MYR_WAS_CLEAR = 4,      /* all along its approach */
+  MYR_TOUCHED_DOWN = 8,   /* in this tick */
+  MYR_WAS_HELD = 16,      /* likewise, for want of a sweep */
+  MYR_IS_STILL = 32,      /* at rest, on a perch that has not been changed since */
+  MYR_STILL_AND_NEAR = 64 /* and was in the near tier then */
 };
 
 typedef enum myr_sweep_need { MYR_NO_SWEEP, MYR_SWEEP_WANTED, MYR_SWEEP_ASKED } myr_sweep_need;
@@ -28,11 +30,6 @@ typedef struct myr_percher {
   uint8_t failure; /* myr_perch_failure */
   uint8_t cleared; /* stretches of its approach */
 } myr_percher;
-
-typedef struct myr_flyer {
-  myr_vec3 velocity; /* as steered: its corridor may allow it less */
-  myr_corridor corridor;
-} myr_flyer;
 
 typedef struct myr_open_sweep {
   myr_sweep sweep;
@@ -57,7 +54,8 @@ typedef struct myr_perchers {
   myr_perch_search *searches;
   /* NULL unless it flies: */
   float *vy;
-  myr_flyer *flyers;
+  myr_vec3 *velocities; /* as steered: its corridor may allow it less */
+  myr_corridor *corridors;
   myr_pose *poses;
   myr_leg *legs;
   myr_approach *approaches;
@@ -65,6 +63,10 @@ typedef struct myr_perchers {
   myr_open_sweep *open_sweeps;
   myr_alarm *alarms;
 } myr_perchers;
+
+static inline bool myr_can_fly(const myr_perchers *all) {
+  return all->vy != NULL;
+}
 
 static inline bool myr_is_seeking(uint32_t phase) {
   return phase >= MYR_PERCH_SEARCHING && phase <= MYR_PERCH_LANDING;

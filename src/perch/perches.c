@@ -25,7 +25,8 @@ myr_status myr_perches_create(const myr_perches_def *def, myr_perches **perches,
   MYR_TRY(myr_sized_read(&full, sizeof full, def, "myr_perches_def", error));
   MYR_TRY(myr_check_range(full.capacity, 0, MAX_PERCHES, "the capacity for perches", error));
   MYR_TRY(myr_check_range(full.patience, 0, 10000, "patience", error));
-  myr_spatial_hash_def index = {sizeof index, full.allocator, full.capacity, 1, full.cell_size};
+  MYR_TRY(myr_check_range(full.cell_size, 0.01F, MYR_MAX_COORDINATE, "the cell size for perches",
+                          error));
   myr_perches *made = MYR_NEW(&full.allocator, myr_perches);
   if (!made)
     return myr_fail_memory(error, "perches");
@@ -35,11 +36,15 @@ myr_status myr_perches_create(const myr_perches_def *def, myr_perches **perches,
   made->states = MYR_TAKE(&made->arena, uint8_t, full.capacity);
   made->tenancies = MYR_TAKE(&made->arena, myr_tenancy, full.capacity);
   made->caches = MYR_TAKE(&made->arena, myr_perch_cache, full.capacity);
-  myr_status status = made->arena.failed ? myr_fail_memory(error, "perches")
-                                         : myr_spatial_hash_create(&index, &made->index, error);
-  if (status != MYR_OK) {
+  made->cell_size = full.cell_size;
+  made->is_stale = true;
+  made->start = MYR_TAKE(&made->arena, uint32_t, myr_bucket_count(full.capacity) + 2);
+  made->buckets = MYR_TAKE(&made->arena, uint32_t, full.capacity);
+  made->order = MYR_TAKE(&made->arena, uint32_t, full.capacity);
+  made->indexed = MYR_TAKE(&made->arena, myr_indexed_perch, full.capacity);
+  if (made->arena.failed) {
     myr_perches_destroy(made);
-    return status;
+    return myr_fail_memory(error, "perches");
   }
   memset(made->states, MYR_NO_PERCH, full.capacity);
   for (uint32_t number = 0; number < full.capacity; number++)
@@ -49,10 +54,8 @@ myr_status myr_perches_create(const myr_perches_def *def, myr_perches **perches,
 }
 
 void myr_perches_destroy(myr_perches *perches) {
-  if (!perches)
-    return;
-  myr_spatial_hash_destroy(perches->index);
-  myr_arena_free(&perches->arena);
+  if (perches)
+    myr_arena_free(&perches->arena);
 }
 
 myr_status myr_check_perch(const myr_perch *perch, myr_error *error) {
@@ -117,46 +120,67 @@ const myr_perch *myr_perches_get(const myr_perches *perches, uint32_t number) {
 }
 
 void myr_index_perches(myr_perches *perches) {
-  uint32_t count = 0;
   if (!perches->is_stale)
     return;
   perches->is_stale = false;
-  perches->widest = 0;
+  perches->widest = perches->extent = 0;
+  uint32_t count = 0;
   for (uint32_t number = 0; number < perches->capacity; number++) {
     const myr_perch *perch = myr_perches_get(perches, number);
     perches->caches[number].indexed = perch ? perch->position : nowhere;
     if (!perch)
       continue;
     perches->widest = myr_max(perches->widest, perch->exclusion);
-    perches->index->shapes[count++] =
-        (myr_shape){.centre = perch->position, .category = 1, .id = number};
+    perches->extent =
+        myr_max(perches->extent, myr_max(fabsf(perch->position.x), fabsf(perch->position.z)));
+    perches->indexed[count++] = (myr_indexed_perch){perch->position, number};
   }
-  myr_spatial_hash_index(perches->index, count);
+  myr_cell_grid grid = perches->grid =
+      myr_cell_grid_make(count, perches->cell_size, perches->extent);
+  for (uint32_t i = 0; i < count; i++)
+    perches->buckets[i] =
+        myr_bucket_of(grid, perches->indexed[i].position.x, perches->indexed[i].position.z);
+  myr_cell_sort_clear(grid, perches->start);
+  myr_cell_sort_count(grid, perches->buckets, count, perches->start);
+  myr_cell_sort_place(perches->buckets, count, 0, perches->start, perches->order);
+  for (uint32_t i = 0; i < count; i++)
+    perches->order[i] = perches->indexed[perches->order[i]].number;
+  for (uint32_t i = 0; i < count; i++)
+    perches->indexed[i] =
+        (myr_indexed_perch){perches->perches[perches->order[i]].position, perches->order[i]};
+  perches->indexed_count = count;
 }
 
-typedef struct query {
-  const myr_perches *perches;
-  myr_vec3 centre;
-  float reach;
-  myr_perch_fn *found;
-  void *context;
-} query;
+static uint32_t cell_of(const myr_perches *perches, float along) {
+  return (uint32_t)(myr_clamp(along, -perches->extent, perches->extent) *
+                        perches->grid.cells_per_metre +
+                    MYR_CELL_BIAS);
+}
 
-static void measure_again(void *context, uint32_t index, float indexed_distance) {
-  (void)indexed_distance;
-  const query *q = context;
-  uint32_t number = (uint32_t)q->perches->index->shapes[index].id;
-  float distance = myr_distance3(q->centre, q->perches->perches[number].position);
-  if (distance <= q->reach && q->perches->states[number] != MYR_NO_PERCH)
-    q->found(q->context, number, distance);
+/* A square that is nearly as wide as the table would meet some buckets twice. */
+static myr_candidates cells_round(const myr_perches *perches, myr_vec3 centre, float reach) {
+  uint32_t x = cell_of(perches, centre.x - reach), z = cell_of(perches, centre.z - reach);
+  uint32_t width = cell_of(perches, centre.x + reach) - x + 1,
+           lines = cell_of(perches, centre.z + reach) - z + 1;
+  if (myr_max_u32(width, lines) + 1 >= perches->grid.pitch)
+    return (myr_candidates){.last = {0, perches->indexed_count}};
+  return (myr_candidates){z * perches->grid.pitch + x, width, lines, .done = 0};
 }
 
 void myr_each_perch_near(const myr_perches *perches, myr_vec3 centre, float reach,
                          myr_perch_fn *found, void *context) {
-  query q = {perches, centre, reach, found, context};
-  myr_probe probe = {
-      {.centre = centre}, (reach + ROOM_TO_SWAY) * 1.001F, 1, MYR_UNLIMITED, measure_again, &q};
-  myr_spatial_hash_probe(perches->index, &probe);
+  float loose = (reach + ROOM_TO_SWAY) * 1.001F;
+  myr_sorted_points cells = {perches->grid, perches->start, .cap = MYR_UNLIMITED};
+  myr_candidates window = cells_round(perches, centre, loose + perches->extent * 1e-6F);
+  for (myr_span run; myr_next_run(&cells, &window, &run);)
+    for (uint32_t i = run.first; i < run.end; i++) {
+      if (myr_distance3_squared(centre, perches->indexed[i].position) > loose * loose)
+        continue;
+      uint32_t number = perches->indexed[i].number;
+      float distance = myr_distance3(centre, perches->perches[number].position);
+      if (distance <= reach && perches->states[number] != MYR_NO_PERCH)
+        found(context, number, distance);
+    }
 }
 
 void myr_perches_visit(const myr_perches *perches, myr_visitor *visitor) {

@@ -4,6 +4,7 @@
 #include "base/piece.h"
 #include "base/vec3.h"
 #include "myriad/perch.h"
+#include "space/cell_scan.h"
 #include "space/spatial_hash.h"
 
 /* Beside those of myr_lease_state. */
@@ -25,6 +26,11 @@ typedef struct myr_perch_cache {
   myr_vec2 facing;
 } myr_perch_cache;
 
+typedef struct myr_indexed_perch {
+  myr_vec3 position;
+  uint32_t number;
+} myr_indexed_perch;
+
 struct myr_perches {
   myr_arena arena;
   uint32_t capacity;
@@ -33,7 +39,11 @@ struct myr_perches {
   uint8_t *states;
   myr_tenancy *tenancies;
   myr_perch_cache *caches;
-  myr_spatial_hash *index;
+  /* The spatial hash: columns of cells on the ground, so that a query reads a few long runs. */
+  float cell_size, extent;
+  myr_cell_grid grid;
+  uint32_t *start, *buckets, *order, indexed_count;
+  myr_indexed_perch *indexed;
   float widest; /* no exclusion is wider */
   bool is_stale, has_moved;
 };

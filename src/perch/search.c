@@ -54,7 +54,8 @@ static bool suits(const seeker *s, uint32_t number) {
 
 static void offer(void *context, uint32_t number, float distance) {
   seeker *s = context;
-  if (suits(s, number))
+  if ((s->count < MYR_PERCH_CANDIDATES || distance <= s->nearest[s->count - 1].distance) &&
+      suits(s, number))
     myr_keep_nearest(s->nearest, &s->count, MYR_PERCH_CANDIDATES,
                      (myr_neighbour){number, distance});
 }

@@ -13,7 +13,7 @@ enum { MAX_OBSTACLES = 1 << 22, CELLS_EACH = 16 };
 static const myr_box nowhere = {{1, 1, 1}, {0, 0, 0}};
 
 void myr_obstacles_def_init(myr_obstacles_def *def, size_t size) {
-  myr_sized_write(def, size, &(myr_obstacles_def){.capacity = 1024, .cell_size = 8}, sizeof *def);
+  myr_sized_write(def, size, &(myr_obstacles_def){.capacity = 1024, .cell_size = 12}, sizeof *def);
 }
 
 myr_status myr_obstacles_create(const myr_obstacles_def *def, myr_obstacles **obstacles,

@@ -11,25 +11,67 @@ static myr_vec3 arriving(myr_vec3 offset, float speed, float range) {
 }
 
 /* From -1 to 1, changing smoothly over about a second. */
-static float drift(uint64_t random, double seconds) {
+static MYR_FORCE_INLINE float drift(uint64_t random, double seconds) {
   double shifted = seconds + myr_unit(random);
-  uint64_t whole = (uint64_t)shifted;
-  float from = myr_unit(myr_mix(random, whole)), to = myr_unit(myr_mix(random, whole + 1));
+  int64_t whole = (int64_t)shifted;
+  float from = myr_unit(myr_mix(random, (uint64_t)whole)),
+        to = myr_unit(myr_mix(random, (uint64_t)whole + 1));
   return (from + (to - from) * (float)(shifted - (double)whole)) * 2 - 1;
 }
 
-static myr_vec3 wandering(const myr_steer_block *block, uint32_t i) {
+/* The way that it is going, and the tangents of the turn and the climb that it would like. */
+typedef struct whim {
+  myr_vec2 ahead;
+  float turn, climb;
+} whim;
+
+static MYR_FORCE_INLINE whim whim_of(const myr_steer_block *block, uint32_t i) {
   uint64_t random =
       myr_mix(block->steering.seed, block->ids ? block->ids[block->rows[i]] : block->rows[i]);
-  myr_vec3 velocity = myr_block_vector(block->velocity, i);
-  myr_vec2 ahead = myr_flat(velocity);
+  myr_vec2 ahead = myr_flat(myr_block_vector(block->velocity, i));
   if (myr_length(ahead.x, ahead.z) < 1e-4F)
     ahead = myr_in_disc(random);
-  myr_vec3 level = myr_with_length3((myr_vec3){ahead.x, 0, ahead.z}, 1);
-  float turn = drift(random, block->steering.seconds) * WANDER_TURN;
-  float climb = block->flies ? drift(~random, block->steering.seconds) * WANDER_TURN : 0;
-  return myr_with_length3((myr_vec3){level.x - level.z * turn, climb, level.z + level.x * turn},
-                          block->speed[i]);
+  return (whim){ahead, drift(random, block->steering.seconds) * WANDER_TURN,
+                block->flies ? drift(~random, block->steering.seconds) * WANDER_TURN : 0};
+}
+
+static MYR_FORCE_INLINE myr_vec3 following_whim(whim w, float speed) {
+  myr_vec3 level = myr_with_length3((myr_vec3){w.ahead.x, 0, w.ahead.z}, 1);
+  return myr_with_length3(
+      (myr_vec3){level.x - level.z * w.turn, w.climb, level.z + level.x * w.turn}, speed);
+}
+
+static myr_vec3 wandering(const myr_steer_block *block, uint32_t i) {
+  return following_whim(whim_of(block, i), block->speed[i]);
+}
+
+static MYR_FORCE_INLINE void add_desire(myr_steer_block *restrict block, size_t i, myr_vec3 desire,
+                                        float weight) {
+  weight *= MYR_STEER_RESPONSE;
+  block->force[MYR_X][i] += (desire.x - block->velocity[MYR_X][i]) * weight;
+  block->force[MYR_Y][i] += (desire.y - block->velocity[MYR_Y][i]) * weight;
+  block->force[MYR_Z][i] += (desire.z - block->velocity[MYR_Z][i]) * weight;
+}
+
+void myr_add_wandering(myr_steer_block *restrict block, const myr_block_behaviour *behaviour) {
+  whim whims[MYR_STEER_BLOCK];
+  size_t count = block->count;
+  for (uint32_t i = 0; i < count; i++)
+    whims[i] = behaviour->weight[i] != 0 ? whim_of(block, i) : (whim){.turn = 0};
+  for (size_t i = 0; i < count; i++)
+    add_desire(block, i, following_whim(whims[i], block->speed[i]), behaviour->weight[i]);
+}
+
+void myr_add_seeking(myr_steer_block *restrict block, const myr_block_behaviour *behaviour) {
+  for (size_t i = 0, count = block->count; i < count; i++) {
+    myr_vec3 at = {block->position[MYR_X][i], block->position[MYR_Y][i], block->position[MYR_Z][i]};
+    float weight = behaviour->weight[i], range = behaviour->range[i];
+    myr_vec3 point = behaviour->point[i]; /* which need not be finite where it has no weight */
+    myr_vec3 offset = {weight != 0 ? point.x - at.x : 0, weight != 0 ? point.y - at.y : 0,
+                       weight != 0 ? point.z - at.z : 0};
+    bool has_say = (range == 0) | (myr_length3(offset) <= range);
+    add_desire(block, i, myr_with_length3(offset, block->speed[i]), has_say ? weight : 0);
+  }
 }
 
 static myr_vec3 corner_of(const myr_steer_block *block, const myr_behaviour *path, uint32_t index,

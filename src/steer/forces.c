@@ -24,9 +24,11 @@ void myr_add_force(myr_steer_block *block, const myr_block_behaviour *behaviour)
     myr_add_flocking(block, behaviour);
     return;
   }
-  if (behaviour->type == MYR_STEER_MATCH) {
-    add_matching(block, behaviour);
-    return;
+  switch (behaviour->type) {
+  case MYR_STEER_MATCH: add_matching(block, behaviour); return;
+  case MYR_STEER_WANDER: myr_add_wandering(block, behaviour); return;
+  case MYR_STEER_SEEK: myr_add_seeking(block, behaviour); return;
+  default: break;
   }
   for (uint32_t i = 0; i < block->count; i++) {
     float weight = behaviour->weight[i];

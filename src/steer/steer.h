@@ -85,6 +85,10 @@ void myr_add_flocking(myr_steer_block *block, const myr_block_behaviour *only);
 bool myr_desire_of(const myr_steer_block *block, const myr_block_behaviour *behaviour, uint32_t i,
                    myr_vec3 *desire);
 
+/* These add the force of such a desire for a whole block, mostly in vector code. */
+void myr_add_seeking(myr_steer_block *restrict block, const myr_block_behaviour *behaviour);
+void myr_add_wandering(myr_steer_block *restrict block, const myr_block_behaviour *behaviour);
+
 /* dangers.c. Each is 0 for none, and about 1 at the agent. `way` is a unit vector. */
 float myr_wall_danger(const myr_steer_block *block, uint32_t i, myr_vec3 way, float reach);
 /* For one that stands in a hazard: towards the nearest safer ground, as long as the danger is

@@ -11,7 +11,7 @@ float myr_task_random(const myr_task_batch *batch, uint32_t index, uint32_t draw
 
 myr_result myr_task_walk(const myr_task_batch *batch, uint32_t index, const myr_walk *walk) {
   const myr_task_host *host = batch->host;
-  if (index >= batch->count || host->perchers.flyers)
+  if (index >= batch->count || myr_can_fly(&host->perchers))
     return MYR_FAILED;
   if (host->note_walk)
     host->note_walk(host, index, walk);

@@ -43,7 +43,7 @@ static myr_result follow_landing(const myr_task_batch *batch, uint32_t i) {
     return MYR_RUNNING;
   if (!myr_is_seeking(phase))
     return MYR_FAILED;
-  const myr_perch *seat = all->flyers ? NULL : myr_perches_get(all->perches, all->held[row]);
+  const myr_perch *seat = myr_can_fly(all) ? NULL : myr_perches_get(all->perches, all->held[row]);
   if (seat && myr_task_walk(batch, i,
                             &(myr_walk){.to = seat->position,
                                         .within = all->wishes[row].radius / 2}) == MYR_FAILED) {
@@ -58,7 +58,7 @@ static myr_result follow_leaving(const myr_task_batch *batch, uint32_t i) {
   const myr_perchers *all = perchers_of(batch);
   uint32_t row = batch->rows[i], phase = all->phases[row];
   all->own[row].orders |= MYR_ORDER_LEAVE;
-  return all->flyers && phase >= MYR_PERCH_RESTING ? MYR_RUNNING : MYR_SUCCEEDED;
+  return myr_can_fly(all) && phase >= MYR_PERCH_RESTING ? MYR_RUNNING : MYR_SUCCEEDED;
 }
 
 /* A flyer with no task slows down, so the next decision is brought forward. */
@@ -66,7 +66,7 @@ static void step_with(const myr_task_batch *batch,
                       myr_result (*follow)(const myr_task_batch *batch, uint32_t i)) {
   for (uint32_t i = 0; i < batch->count; i++) {
     batch->results[i] = myr_may_move(batch, i) ? follow(batch, i) : MYR_RUNNING;
-    if (batch->results[i] != MYR_RUNNING && perchers_of(batch)->flyers)
+    if (batch->results[i] != MYR_RUNNING && myr_can_fly(perchers_of(batch)))
       perchers_of(batch)->own[batch->rows[i]].orders |= MYR_ORDER_DECIDE;
   }
 }

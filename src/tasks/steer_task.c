@@ -106,7 +106,7 @@ static void step(const myr_task_batch *batch) {
   uint32_t flags = listed & BIT(MYR_STEER_ARRIVE)  ? MYR_WALK_DIRECT
                    : listed & BIT(MYR_STEER_MATCH) ? MYR_WALK_FIELD
                                                    : 0U;
-  if (!host->perchers.flyers) /* a walk would arrive at any height */
+  if (!myr_can_fly(&host->perchers)) /* a walk would arrive at any height */
     myr_step_walks(batch, (myr_walk_arguments){flags, &a[MYR_STEER_DESTINATION],
                                                &a[MYR_STEER_WITHIN], &a[MYR_STEER_PACK],
                                                &a[MYR_STEER_MATERIAL], &a[MYR_STEER_DIG]});

@@ -48,15 +48,14 @@ static const myr_field perchers[] = {MYR_BYTES(myr_percher, since),
                                      MYR_WHOLE(myr_percher, failure, MYR_PERCH_TOO_FAR),
                                      MYR_WHOLE(myr_percher, cleared, MYR_APPROACH_STRETCHES),
                                      {0}};
-static const myr_field flyers[] = {MYR_PLACE(myr_flyer, velocity),
-                                   MYR_PLACE(myr_flyer, corridor.from),
-                                   MYR_PLACE(myr_flyer, corridor.to),
-                                   LENGTH(myr_flyer, corridor.slack),
-                                   LENGTH(myr_flyer, corridor.age),
-                                   UNIT(myr_flyer, corridor.wall_normal),
-                                   MYR_PLACE(myr_flyer, corridor.wall_offset),
-                                   MYR_WHOLE(myr_flyer, corridor.narrowness, MYR_NARROWEST),
-                                   {0}};
+static const myr_field corridors[] = {MYR_PLACE(myr_corridor, from),
+                                      MYR_PLACE(myr_corridor, to),
+                                      LENGTH(myr_corridor, slack),
+                                      LENGTH(myr_corridor, age),
+                                      UNIT(myr_corridor, wall_normal),
+                                      MYR_PLACE(myr_corridor, wall_offset),
+                                      MYR_WHOLE(myr_corridor, narrowness, MYR_NARROWEST),
+                                      {0}};
 static const myr_field poses[] = {UNIT(myr_pose, attitude.forward), UNIT(myr_pose, attitude.up),
                                   UNIT(myr_pose, wing_beat),        UNIT(myr_pose, effort),
                                   MYR_WHOLE(myr_pose, has_legs, 1), {0}};
@@ -88,10 +87,12 @@ static void add_flyer_columns(myr_population *p) {
   m->approaches = ADD(all->approaches, "approach", WALKS, myr_approach_fields);
   m->legs = all->legs =
       add(p, "legs", sizeof *all->legs * 2, MYR_PART_BODIES, myr_finite_floats, NULL);
-  ADD(all->flyers, "flyer", WALKS, flyers);
+  ADD(all->velocities, "flight_velocity", WALKS, myr_place_floats);
+  ADD(all->corridors, "corridor", WALKS, corridors);
   ADD(all->sweep_needs, "sweep_need", WALKS, needs);
   ADD(all->open_sweeps, "open_sweep", WALKS, open_sweeps);
   ADD(all->alarms, "alarm", SENSES, alarms);
+  p->movers = MYR_TAKE(&p->arena, uint16_t, p->def.capacity);
   p->callers = MYR_TAKE(&p->arena, uint32_t,
                         (size_t)p->def.capacity * 3 + myr_bucket_count(p->def.capacity) + 2);
 }
@@ -127,7 +128,8 @@ bool myr_perchers_are_sound(const myr_population *p) {
     if (phase >= MYR_PERCH_HEADING ? all->held[row] >= p->world->def.perch_capacity
                                    : all->held[row] != MYR_NONE)
       return false;
-    if ((phase == MYR_PERCH_LANDING && !all->flyers) ||
+    if ((phase == MYR_PERCH_LANDING && !myr_can_fly(all)) ||
+        (all->own[row].flags & MYR_IS_STILL && phase != MYR_PERCH_RESTING) ||
         (phase == MYR_PERCH_SEARCHING && !all->perches))
       return false;
   }

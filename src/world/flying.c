@@ -1,8 +1,9 @@
 /* Moving and posing flyers on every tick. Each touches only its own row. */
 #include "base/jobs.h"
+#include "perch/attitudes.h"
 #include "world/flight.h"
 
-enum { CHUNK = 1024, SWEEP_TIMEOUT = MYR_TIME_UNITS_PER_SECOND };
+enum { CHUNK = 1024, HINT_AHEAD = 12, SWEEP_TIMEOUT = MYR_TIME_UNITS_PER_SECOND };
 
 /* Seconds: */
 #define BOUNDS_TIME 1.0F /* in which it may at most close its gap to a bound */
@@ -14,9 +15,10 @@ enum { CHUNK = 1024, SWEEP_TIMEOUT = MYR_TIME_UNITS_PER_SECOND };
 #define RESPONSE 4.0F
 #define TURNING 9.0F
 /* Others: */
-#define MOST_FORCE 16.0F /* m/s a second */
-#define WALL_ROOM 0.3F   /* metres */
-#define LEGS_OUT 10.0F   /* radii from the perch */
+#define MOST_FORCE 16.0F   /* m/s a second */
+#define STEEPEST_BANK 1.5F /* its tangent */
+#define WALL_ROOM 0.3F     /* metres */
+#define LEGS_OUT 10.0F     /* radii from the perch */
 
 typedef struct pass {
   const myr_population *p;
@@ -28,16 +30,23 @@ typedef struct pass {
 /* What a flyer is to be like at the end of the tick. */
 typedef struct move {
   myr_vec3 position;
-  myr_attitude attitude;
-  float effort;
+  myr_vec3 aim, lift; /* see myr_attitudes */
+  float effort;       /* when level; climbing adds to it */
 } move;
+
+/* Those who have moved, and have yet to be posed. */
+typedef struct posing {
+  uint32_t count, rows[MYR_ATTITUDE_BLOCK];
+  float efforts[MYR_ATTITUDE_BLOCK];
+  myr_attitudes attitudes;
+} posing;
 
 void myr_start_flyer(const myr_population *p, uint32_t row) {
   const myr_perchers *all = &p->host.perchers;
   const myr_walkers *w = &p->host.walkers;
   myr_vec3 forward = {w->facing_x[row], 0, w->facing_z[row]};
   all->poses[row] = (myr_pose){{forward, {0, 1, 0}}, myr_unit(myr_mix(0, p->host.ids[row])), 1, 0};
-  all->flyers[row].velocity = myr_scale3(forward, 0.001F);
+  all->velocities[row] = myr_scale3(forward, 0.001F);
   myr_void_corridor(p, row, 0);
 }
 
@@ -62,16 +71,15 @@ static myr_vec3 fly_unsteered(const pass *s, uint32_t row, myr_vec3 velocity) {
     response /= 2;
   }
   myr_vec3 force = myr_capped3(myr_scale3(myr_sub3(desire, velocity), response), MOST_FORCE);
-  return myr_along3(velocity, force, myr_min(s->dt, 1 / RESPONSE));
+  velocity = myr_along3(velocity, force, myr_min(s->dt, 1 / RESPONSE));
+  return myr_dot3(velocity, velocity) > 1e-12F ? velocity : (myr_vec3){0};
 }
 
-static myr_vec3 keep_in_bounds(const pass *s, myr_vec3 position, myr_vec3 velocity, float speed) {
+static myr_vec3 turn_from_bounds(const pass *s, myr_vec3 position, myr_vec3 velocity, float speed) {
   static const myr_vec3 inward[] = {{1, 0, 0},  {0, 1, 0},  {0, 0, 1},
                                     {-1, 0, 0}, {0, -1, 0}, {0, 0, -1}};
   const myr_population_def *def = &s->p->def;
-  myr_vec3 ahead = myr_along3(position, velocity, BOUNDS_TIME);
-  if (myr_is_at_most3(def->flight_low, ahead) && myr_is_at_most3(ahead, def->flight_high))
-    return velocity;
+
   for (uint32_t i = 0; i < MYR_COUNT_OF(inward); i++) {
     float gap = myr_dot3(myr_sub3(position, i < 3 ? def->flight_low : def->flight_high), inward[i]);
     float least = myr_min(-gap / BOUNDS_TIME, speed * 0.4F);
@@ -84,7 +92,7 @@ static myr_vec3 keep_in_bounds(const pass *s, myr_vec3 position, myr_vec3 veloci
 /* The narrowest corridor has no slack, so it would be no use unless the flyer waited at its start.
  */
 static myr_vec3 go_by_corridor(const pass *s, uint32_t row, myr_vec3 from, myr_vec3 velocity) {
-  myr_corridor *c = &s->all->flyers[row].corridor;
+  myr_corridor *c = &s->all->corridors[row];
   uint8_t *need = &s->all->sweep_needs[row];
   myr_vec3 to = myr_along3(from, velocity, s->dt);
   c->age = myr_min(c->age + s->dt, LATEST_SWEEP);
@@ -99,32 +107,41 @@ static myr_vec3 go_by_corridor(const pass *s, uint32_t row, myr_vec3 from, myr_v
   return is_held ? myr_keep_in_corridor(c, to) : to;
 }
 
+/* Turning from things never speeds it up beyond its top speed. */
+static myr_vec3 keep_clear(const pass *s, uint32_t row, myr_vec3 from, myr_vec3 velocity) {
+  const myr_population_def *def = &s->p->def;
+  const myr_corridor *c = &s->all->corridors[row];
+  myr_vec3 ahead = myr_along3(from, velocity, BOUNDS_TIME);
+  bool nears_bound =
+      s->all->phases[row] != MYR_PERCH_HEADING &&
+      !(myr_is_at_most3(def->flight_low, ahead) && myr_is_at_most3(ahead, def->flight_high));
+  bool nears_wall = myr_dot3(c->wall_normal, c->wall_normal) > 0;
+  if (!nears_bound && !nears_wall)
+    return velocity;
+  float top = myr_max(s->p->speed[row], myr_length3(velocity));
+  float room = myr_dot3(c->wall_normal, from) - c->wall_offset;
+  if (nears_bound)
+    velocity = turn_from_bounds(s, from, velocity, s->p->speed[row]);
+  if (nears_wall)
+    velocity = myr_turn_from_plane(velocity, c->wall_normal,
+                                   myr_min(WALL_ROOM - room, 1) / WALL_TIME, s->dt);
+  return myr_capped3(velocity, top);
+}
+
 static move fly_free(const pass *s, uint32_t row) {
   const myr_population *p = s->p;
-  myr_flyer *flyer = &s->all->flyers[row];
-  const myr_corridor *c = &flyer->corridor;
-  myr_vec3 from = myr_position(p, row), velocity = flyer->velocity;
+  myr_vec3 from = myr_position(p, row), velocity = s->all->velocities[row];
   if (!(s->all->own[row].flags & MYR_WAS_STEERED))
     velocity = fly_unsteered(s, row, velocity);
-  float top = myr_max(p->speed[row], myr_length3(velocity));
-  if (s->all->phases[row] != MYR_PERCH_HEADING)
-    velocity = keep_in_bounds(s, from, velocity, p->speed[row]);
-  if (myr_dot3(c->wall_normal, c->wall_normal) > 0)
-    velocity = myr_turn_from_plane(
-        velocity, c->wall_normal,
-        myr_min(WALL_ROOM + c->wall_offset - myr_dot3(c->wall_normal, from), 1) / WALL_TIME, s->dt);
-  float speed = myr_length3(velocity), per_speed = 1 / myr_max(speed, 1e-9F);
-  myr_vec3 forward =
-      speed > 0.1F ? myr_scale3(velocity, per_speed)
-                   : (myr_vec3){p->host.walkers.facing_x[row], 0, p->host.walkers.facing_z[row]};
-  flyer->velocity = velocity =
-      myr_scale3(velocity, speed < 1e-6F ? 0 : myr_min(top * per_speed, 1));
-  myr_vec3 turn = {myr_clamp((velocity.x - p->vx[row]) * s->per_second, -MOST_FORCE, MOST_FORCE), 0,
-                   myr_clamp((velocity.z - p->vz[row]) * s->per_second, -MOST_FORCE, MOST_FORCE)};
-  float slowness = 1 - speed / myr_max(top, 1e-6F);
+  s->all->velocities[row] = velocity = keep_clear(s, row, from, velocity);
+  float per_weight = s->per_second * (1 / MYR_GRAVITY);
+  myr_vec3 lift = {
+      myr_clamp((velocity.x - p->vx[row]) * per_weight, -STEEPEST_BANK, STEEPEST_BANK), 1,
+      myr_clamp((velocity.z - p->vz[row]) * per_weight, -STEEPEST_BANK, STEEPEST_BANK)};
+  float pace = myr_dot3(velocity, velocity) / myr_max(p->speed[row] * p->speed[row], 1e-6F);
   return (move){s->is_open ? myr_along3(from, velocity, s->dt)
                            : go_by_corridor(s, row, from, velocity),
-                myr_bank(forward, turn), myr_clamp(0.4F + forward.y * 2 + slowness, 0, 1)};
+                velocity, lift, 1 - 0.6F * pace}; /* slow flight is hard work */
 }
 
 /* Until a stretch is swept, it flies only what its corridor covers. One that is near sweeps the
@@ -133,18 +150,18 @@ static move fly_approach(const pass *s, uint32_t row) {
   const myr_perchers *all = s->all;
   myr_approach *approach = &all->approaches[row];
   myr_percher *own = &all->own[row];
-  const myr_corridor *c = &all->flyers[row].corridor;
+  const myr_corridor *c = &all->corridors[row];
   myr_vec3 from = myr_position(s->p, row);
   float flown = approach->flown, speed = approach->speed;
-  move m;
-  bool touches = myr_fly_approach(approach, s->p->speed[row], s->dt, &m.position, &m.attitude);
+  myr_vec3 to;
+  myr_attitude attitude;
+  bool touches = myr_fly_approach(approach, s->p->speed[row], s->dt, &to, &attitude);
   uint32_t stretch = myr_stretch_at(approach, approach->flown);
-  if (stretch >= own->cleared &&
-      !(myr_is_in_corridor(c, from) && myr_is_in_corridor(c, m.position))) {
+  if (stretch >= own->cleared && !(myr_is_in_corridor(c, from) && myr_is_in_corridor(c, to))) {
     approach->flown = flown;
     approach->speed = speed;
     own->flags |= MYR_WAS_HELD;
-    return (move){from, all->poses[row].attitude, 1};
+    return (move){from, .lift = {0, 1, 0}, 1};
   }
   if ((stretch == 2 || stretch == 4) && flown <= approach->ends[stretch - 1] && !s->is_open &&
       s->p->tiers[row] == MYR_TIER_NEAR && own->cleared == MYR_APPROACH_STRETCHES) {
@@ -152,23 +169,11 @@ static move fly_approach(const pass *s, uint32_t row) {
     all->sweep_needs[row] = MYR_SWEEP_WANTED;
   }
   own->flags |= touches ? MYR_TOUCHED_DOWN : 0;
-  all->flyers[row].velocity =
-      myr_capped3(myr_scale3(myr_sub3(m.position, from), s->per_second), MYR_MAX_SPEED);
-  m.effort = myr_clamp(0.2F + m.attitude.forward.y * 2, 0, 1);
-  return m;
+  all->velocities[row] = myr_capped3(myr_scale3(myr_sub3(to, from), s->per_second), MYR_MAX_SPEED);
+  return (move){to, attitude.forward, attitude.up, 0.2F};
 }
 
-static myr_attitude turn_towards(myr_attitude now, myr_attitude wanted, float share) {
-  myr_vec3 aim = wanted.forward;
-  if (myr_dot3(now.forward, aim) < -0.5F) /* it turns round, and not over */
-    aim = myr_cross3(now.forward, now.up);
-  myr_vec3 forward = myr_unit3(myr_mix3(now.forward, aim, share), aim);
-  myr_vec3 up = myr_across3(myr_mix3(now.up, wanted.up, share), forward);
-  return (myr_attitude){forward, myr_dot3(up, up) > 1e-4F ? myr_with_length3(up, 1)
-                                                          : myr_any_across3(forward)};
-}
-
-static void place(const pass *s, uint32_t row, myr_vec3 to) {
+static MYR_FORCE_INLINE void place(const pass *s, uint32_t row, myr_vec3 to) {
   const myr_population *p = s->p;
   float *const positions[] = {p->x, p->y, p->z}, *const velocities[] = {p->vx, s->all->vy, p->vz};
   const float wanted[] = {to.x, to.y, to.z};
@@ -179,74 +184,140 @@ static void place(const pass *s, uint32_t row, myr_vec3 to) {
   }
 }
 
-/* Wings beat from 3 times a second in a glide to 9 at full effort. */
-static void pose(const pass *s, uint32_t row, const move *m) {
-  const myr_population *p = s->p;
-  const myr_perchers *all = s->all;
-  myr_pose *own = &all->poses[row];
-  float share = myr_min(TURNING * s->dt, 1), beat = own->wing_beat + (3 + 6 * own->effort) * s->dt;
-  own->attitude = turn_towards(own->attitude, m->attitude, share);
-  own->effort += (m->effort - own->effort) * share;
-  own->wing_beat = beat - (float)(int32_t)beat;
-  myr_vec3 forward = own->attitude.forward;
-  float level = myr_length(forward.x, forward.z);
-  if (level > 0.01F) {
-    p->host.walkers.facing_x[row] = forward.x / level;
-    p->host.walkers.facing_z[row] = forward.z / level;
-  }
-}
-
 static void pose_legs(const pass *s, uint32_t row) {
   const myr_perchers *all = s->all;
   const myr_perch *perch =
-      all->phases[row] >= MYR_PERCH_LANDING && s->p->tiers[row] == MYR_TIER_NEAR
-          ? &all->perches->perches[all->held[row]]
-          : NULL;
+      s->p->tiers[row] == MYR_TIER_NEAR ? &all->perches->perches[all->held[row]] : NULL;
   float radius = s->p->radius[row];
   all->poses[row].has_legs =
-      perch && myr_distance3(myr_position(s->p, row), perch->position) < LEGS_OUT * radius;
+      perch && myr_distance3_squared(myr_position(s->p, row), perch->position) <
+                   LEGS_OUT * LEGS_OUT * radius * radius;
   if (all->poses[row].has_legs)
     myr_pose_legs(myr_position(s->p, row), radius, all->poses[row].attitude, perch,
                   &all->legs[(size_t)row * 2]);
 }
 
-/* Once it has folded its wings and turned, it costs nothing more until its perch moves. */
-static void rest(const pass *s, uint32_t row) {
+static void put(float (*columns)[MYR_ATTITUDE_BLOCK], uint32_t i, myr_vec3 vector) {
+  columns[0][i] = vector.x;
+  columns[1][i] = vector.y;
+  columns[2][i] = vector.z;
+}
+
+static myr_vec3 get(float (*columns)[MYR_ATTITUDE_BLOCK], uint32_t i) {
+  return (myr_vec3){columns[0][i], columns[1][i], columns[2][i]};
+}
+
+/* Wings beat from 3 times a second in a glide to 9 at full effort. */
+static void pose_all(const pass *s, posing *waiting) {
+  const myr_walkers *w = &s->p->host.walkers;
+  myr_attitudes *a = &waiting->attitudes;
+  float share = myr_min(TURNING * s->dt, 1);
+  myr_turn_attitudes(a, waiting->count, share, s->p->world->def.simd);
+  for (uint32_t i = 0; i < waiting->count; i++) {
+    uint32_t row = waiting->rows[i];
+    myr_pose *own = &s->all->poses[row];
+    float beat = own->wing_beat + (3 + 6 * own->effort) * s->dt;
+    float effort = myr_clamp(waiting->efforts[i] + a->forward[1][i] * 2, 0, 1);
+    effort = own->effort + (effort - own->effort) * share;
+    *own = (myr_pose){{get(a->forward, i), get(a->up, i)},
+                      beat - (float)(int32_t)beat,
+                      effort > 0.01F ? effort : 0,
+                      false};
+    w->facing_x[row] = a->facing[0][i];
+    w->facing_z[row] = a->facing[2][i];
+    if (s->all->phases[row] >= MYR_PERCH_LANDING)
+      pose_legs(s, row);
+  }
+  waiting->count = 0;
+}
+
+static MYR_FORCE_INLINE void make_move(const pass *s, uint32_t row, move m, posing *waiting) {
+  const myr_walkers *w = &s->p->host.walkers;
+  myr_attitudes *a = &waiting->attitudes;
+  uint32_t i = waiting->count++;
+  place(s, row, m.position);
+  waiting->rows[i] = row;
+  waiting->efforts[i] = m.effort;
+  put(a->forward, i, s->all->poses[row].attitude.forward);
+  put(a->up, i, s->all->poses[row].attitude.up);
+  put(a->facing, i, (myr_vec3){w->facing_x[row], 0, w->facing_z[row]});
+  put(a->aim, i, m.aim);
+  put(a->lift, i, m.lift);
+}
+
+static int stillness_of(const myr_population *p, uint32_t row) {
+  return MYR_IS_STILL | (p->tiers[row] == MYR_TIER_NEAR) * MYR_STILL_AND_NEAR;
+}
+
+/* Once it has folded its wings and turned, it costs nothing more until its perch is changed. */
+static void rest(const pass *s, uint32_t row, posing *waiting) {
   const myr_population *p = s->p;
   const myr_perchers *all = s->all;
   myr_pose *own = &all->poses[row];
   move m = {myr_stance_on(&all->perches->perches[all->held[row]], p->radius[row]),
-            {myr_facing_of(all->perches, all->held[row]), {0, 1, 0}},
-            0};
-  bool has_moved = myr_distance3_squared(m.position, myr_position(p, row)) > 0;
-  bool has_settled =
-      own->effort == 0 && myr_distance3_squared(own->attitude.forward, m.attitude.forward) == 0;
+            myr_facing_of(all->perches, all->held[row]),
+            {0, 1, 0},
+            -2};
+  if (own->effort > 0 || myr_dot3(own->attitude.forward, m.aim) < 0.9999F ||
+      myr_distance3_squared(m.position, myr_position(p, row)) > 0) {
+    make_move(s, row, m, waiting);
+    return;
+  }
   place(s, row, m.position);
-  if (!has_settled)
-    pose(s, row, &m);
-  if (!has_settled && own->effort < 0.01F &&
-      myr_dot3(own->attitude.forward, m.attitude.forward) > 0.9999F)
-    *own = (myr_pose){m.attitude, 0, 0, own->has_legs};
-  if (has_moved || !has_settled || own->has_legs != (p->tiers[row] == MYR_TIER_NEAR))
-    pose_legs(s, row);
+  *own = (myr_pose){{m.aim, m.lift}, 0, 0, false};
+  pose_legs(s, row);
+  all->own[row].flags =
+      (uint8_t)((all->own[row].flags & ~MYR_STILL_AND_NEAR) | stillness_of(p, row));
 }
 
+static void fly_all_free(const pass *s, const uint32_t *rows, uint32_t count, posing *waiting) {
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t ahead = rows[myr_min_u32(i + HINT_AHEAD, count - 1)];
+    MYR_HINT(&s->all->corridors[ahead]);
+    MYR_HINT(&s->all->corridors[ahead].narrowness);
+    MYR_HINT(&s->all->poses[ahead].effort);
+    make_move(s, rows[i], fly_free(s, rows[i]), waiting);
+    if (waiting->count == MYR_ATTITUDE_BLOCK)
+      pose_all(s, waiting);
+  }
+}
+
+static void land_or_rest_all(const pass *s, const uint32_t *rows, uint32_t count, posing *waiting) {
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t ahead = rows[myr_min_u32(i + HINT_AHEAD / 2, count - 1)];
+    MYR_HINT(&s->all->approaches[ahead]);
+    MYR_HINT(&s->all->approaches[ahead].speed);
+    MYR_HINT(&s->all->poses[ahead].effort);
+    MYR_HINT(&s->all->legs[(size_t)ahead * 2].foot);
+    if (s->all->phases[rows[i]] == MYR_PERCH_LANDING)
+      make_move(s, rows[i], fly_approach(s, rows[i]), waiting);
+    else
+      rest(s, rows[i], waiting);
+    if (waiting->count == MYR_ATTITUDE_BLOCK)
+      pose_all(s, waiting);
+  }
+}
+
+/* The rows are first listed by what they are doing, since a branch on that cannot be foreseen. */
 static void fly_range(void *data, uint32_t begin, uint32_t end) {
   const pass *s = data;
-  const myr_perchers *all = s->all;
+  const myr_perchers all = *s->all;
+  posing waiting = {0};
+  uint32_t free_rows[CHUNK], other_rows[CHUNK], free_count = 0, other_count = 0;
   for (uint32_t row = begin; row < end; row++) {
-    if (all->phases[row] == MYR_PERCH_RESTING) {
-      rest(s, row);
-      continue;
-    }
-    if (all->sweep_needs[row] == MYR_SWEEP_ASKED &&
-        s->p->state.now - all->open_sweeps[row].time >= SWEEP_TIMEOUT)
-      all->sweep_needs[row] = MYR_SWEEP_WANTED;
-    move m = all->phases[row] == MYR_PERCH_LANDING ? fly_approach(s, row) : fly_free(s, row);
-    place(s, row, m.position);
-    pose(s, row, &m);
-    pose_legs(s, row);
+    bool is_free = (all.phases[row] != MYR_PERCH_LANDING) & (all.phases[row] != MYR_PERCH_RESTING);
+    bool is_still =
+        (all.own[row].flags & (MYR_IS_STILL | MYR_STILL_AND_NEAR)) == stillness_of(s->p, row);
+    free_rows[free_count] = other_rows[other_count] = row;
+    free_count += is_free;
+    other_count += !is_free & !is_still;
+    if (all.sweep_needs[row] == MYR_SWEEP_ASKED &&
+        s->p->state.now - all.open_sweeps[row].time >= SWEEP_TIMEOUT)
+      all.sweep_needs[row] = MYR_SWEEP_WANTED;
   }
+  fly_all_free(s, free_rows, free_count, &waiting);
+  land_or_rest_all(s, other_rows, other_count, &waiting);
+  pose_all(s, &waiting);
 }
 
 void myr_fly(myr_population *p) {

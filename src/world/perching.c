@@ -7,6 +7,7 @@
 #define SEAT_ROOM 0.5F /* metres beyond its exclusion that a walker may be jostled */
 #define JUMP 0.5F      /* metres in one tick: a perch that moves further is approached afresh */
 
+enum { RUN = 256 };
 enum { PAUSE = MYR_TIME_UNITS_PER_SECOND / 10 }; /* so that a task that keeps failing cannot spin */
 
 void myr_decide_soon(const myr_population *p, uint32_t row, myr_time delay) {
@@ -22,8 +23,9 @@ static bool has_lease(const myr_population *p, uint32_t row) {
  */
 static void return_to_free_flight(const myr_population *p, uint32_t row) {
   const myr_perchers *all = &p->host.perchers;
+  all->own[row].flags &= (uint8_t)~MYR_IS_STILL;
   if (all->phases[row] == MYR_PERCH_LANDING ||
-      (all->flyers && all->phases[row] == MYR_PERCH_RESTING))
+      (myr_can_fly(all) && all->phases[row] == MYR_PERCH_RESTING))
     myr_void_corridor(p, row, all->phases[row] == MYR_PERCH_RESTING ? MYR_NARROWEST : 0);
 }
 
@@ -69,8 +71,8 @@ static void leave_perch(myr_population *p, uint32_t row) {
   myr_perches_advance(p->world->perches, all->held[row], p->host.ids[row], MYR_LEASE_DEPARTING);
   return_to_free_flight(p, row);
   all->phases[row] = MYR_PERCH_LEAVING;
-  if (all->flyers) /* it jumps */
-    all->flyers[row].velocity = myr_scale3(
+  if (myr_can_fly(all)) /* it jumps */
+    all->velocities[row] = myr_scale3(
         myr_add3(all->poses[row].attitude.forward, all->perches->perches[all->held[row]].normal),
         p->speed[row] / 4);
 }
@@ -80,8 +82,7 @@ void myr_push_flyer(myr_population *p, uint32_t row, myr_vec3 velocity) {
   leave_perch(p, row);
   if (all->phases[row] == MYR_PERCH_LANDING)
     line_up_again(p, row);
-  all->flyers[row].velocity =
-      myr_capped3(myr_add3(all->flyers[row].velocity, velocity), MYR_MAX_SPEED);
+  all->velocities[row] = myr_capped3(myr_add3(all->velocities[row], velocity), MYR_MAX_SPEED);
 }
 
 static void begin_search(myr_population *p, uint32_t row) {
@@ -103,7 +104,7 @@ static void obey(myr_population *p, uint32_t row) {
     myr_drop_perch(p, row);
   if (orders & MYR_ORDER_LEAVE)
     leave_perch(p, row);
-  if (orders & MYR_ORDER_SEEK && all->flyers && all->phases[row] == MYR_PERCH_LEAVING)
+  if (orders & MYR_ORDER_SEEK && myr_can_fly(all) && all->phases[row] == MYR_PERCH_LEAVING)
     all->own[row].orders = MYR_ORDER_SEEK;
   else if (orders & MYR_ORDER_SEEK)
     begin_search(p, row);
@@ -116,7 +117,7 @@ static void begin_approach_if_lined_up(myr_population *p, uint32_t row) {
   const myr_perchers *all = &p->host.perchers;
   uint32_t number = all->held[row];
   const myr_perch *perch = &all->perches->perches[number];
-  myr_vec3 position = myr_position(p, row), velocity = all->flyers[row].velocity;
+  myr_vec3 position = myr_position(p, row), velocity = all->velocities[row];
   myr_vec3 offset = myr_sub3(myr_stance_on(perch, p->radius[row]), position);
   float speed = myr_length3(velocity), distance = myr_length3(offset);
   if (speed > 1 && (myr_dot3(velocity, offset) < LINED_UP * speed * distance ||
@@ -153,7 +154,7 @@ static void tend(myr_population *p, uint32_t row) {
         p, row, all->perches->tenancies[all->held[row]].lapsed ? MYR_PERCH_LAPSED : MYR_PERCH_LOST);
   if (all->own[row].orders)
     obey(p, row);
-  if (!all->flyers || !myr_is_seeking(*phase))
+  if (!myr_can_fly(all) || !myr_is_seeking(*phase))
     return;
   if (*phase == MYR_PERCH_LANDING)
     follow_moving_perch(p, row);
@@ -174,7 +175,7 @@ static void claim(myr_population *p, uint32_t row) {
     return;
   }
   all->phases[row] = MYR_PERCH_HEADING;
-  if (!all->flyers) /* its task sets it walking */
+  if (!myr_can_fly(all)) /* its task sets it walking */
     myr_decide_soon(p, row, 1);
   if (was_blocked)
     return;
@@ -192,7 +193,7 @@ static uint32_t serve_scans(void *context, uint32_t claimant, uint32_t allowance
   while (all->phases && !p->state.paused &&
          myr_next_row_with(all->phases, MYR_PERCH_SEARCHING, myr_live(p), cursor)) {
     uint32_t row = *cursor;
-    myr_vec3 velocity = all->flyers ? all->flyers[row].velocity : (myr_vec3){0};
+    myr_vec3 velocity = myr_can_fly(all) ? all->velocities[row] : (myr_vec3){0};
     if (!myr_search_on(all->perches, &all->searches[row], &all->wishes[row], myr_position(p, row),
                        velocity, &left))
       break;
@@ -202,15 +203,41 @@ static uint32_t serve_scans(void *context, uint32_t claimant, uint32_t allowance
   return allowance - left;
 }
 
+/* Most are roaming or still, and a branch on that cannot be foreseen. */
+static uint32_t list_busy(const myr_population *p, uint32_t first, uint32_t rows[RUN]) {
+  const myr_percher *own = p->host.perchers.own;
+  const uint8_t *phases = p->host.perchers.phases;
+  uint32_t count = 0;
+  for (uint32_t row = first, end = myr_min_u32(first + RUN, myr_live(p)); row < end; row++) {
+    rows[count] = row;
+    count += (own[row].orders != 0) |
+             ((phases[row] != MYR_PERCH_ROAMING) & !(own[row].flags & MYR_IS_STILL));
+  }
+  for (uint32_t k = 0; k < count; k++) { /* their perches lie far apart */
+    uint32_t number = p->host.perchers.held[rows[k]];
+    if (number == MYR_NONE)
+      continue;
+    MYR_HINT(&p->world->perches->tenancies[number]);
+    MYR_HINT(&p->world->perches->perches[number]);
+    if (phases[rows[k]] == MYR_PERCH_LANDING) {
+      MYR_HINT(&p->host.perchers.approaches[rows[k]].to);
+      MYR_HINT(&p->host.perchers.approaches[rows[k]].drift);
+    }
+  }
+  return count;
+}
+
 void myr_serve_perchers(myr_world *world) {
   bool has_any = false;
   for (uint32_t i = 0; i < world->population_count; i++) {
     myr_population *p = world->populations[i];
     const myr_perchers *all = &p->host.perchers;
     has_any |= all->phases != NULL;
-    for (uint32_t row = 0; all->phases && !p->state.paused && row < myr_live(p); row++)
-      if (all->phases[row] | all->own[row].orders)
-        tend(p, row);
+    for (uint32_t first = 0; all->phases && !p->state.paused && first < myr_live(p); first += RUN) {
+      uint32_t rows[RUN];
+      for (uint32_t k = 0, count = list_busy(p, first, rows); k < count; k++)
+        tend(p, rows[k]);
+    }
   }
   if (!has_any)
     return;
@@ -238,7 +265,7 @@ static void review_flyer(myr_population *p, uint32_t row) {
                        : myr_distance3(myr_position(p, row), myr_stance_on(perch, p->radius[row]));
   if (phase == MYR_PERCH_LANDING && all->own[row].flags & MYR_TOUCHED_DOWN) {
     settle(p, row);
-    all->flyers[row].velocity = (myr_vec3){0};
+    all->velocities[row] = (myr_vec3){0};
     all->sweep_needs[row] = MYR_NO_SWEEP;
   } else if (phase != MYR_PERCH_LEAVING) {
     myr_perches_report(world->perches, number, p->host.ids[row], distance, world->state.now);
@@ -268,24 +295,37 @@ static void review_walker(myr_population *p, uint32_t row) {
   }
 }
 
-void myr_move_perchers(myr_world *world) {
-  uint32_t resting = 0;
-  for (uint32_t i = 0; i < world->population_count; i++) {
-    myr_population *p = world->populations[i];
-    const myr_perchers *all = &p->host.perchers;
-    if (all->flyers)
-      myr_fly(p);
-    for (uint32_t row = 0; all->phases && row < myr_live(p); row++) {
-      bool is_due = all->phases[row] >= MYR_PERCH_HEADING && !p->state.paused;
-      if (is_due && !all->flyers)
-        review_walker(p, row);
-      else if (is_due && all->phases[row] != MYR_PERCH_RESTING)
-        review_flyer(p, row);
-      resting += all->phases[row] == MYR_PERCH_RESTING;
-      world->stats.held_flyers += (all->own[row].flags & MYR_WAS_HELD) != 0;
-      all->own[row].flags &= MYR_WAS_BLOCKED | MYR_WAS_CLEAR;
+static void review(myr_population *p) {
+  const myr_perchers *all = &p->host.perchers;
+  for (uint32_t first = 0; first < myr_live(p); first += RUN) {
+    uint32_t rows[RUN];
+    for (uint32_t k = 0, count = list_busy(p, first, rows); k < count; k++) {
+      uint32_t phase = all->phases[rows[k]];
+      if (phase >= MYR_PERCH_HEADING && !myr_can_fly(all))
+        review_walker(p, rows[k]);
+      else if (phase >= MYR_PERCH_HEADING && phase != MYR_PERCH_RESTING)
+        review_flyer(p, rows[k]);
     }
   }
+}
+
+void myr_move_perchers(myr_world *world) {
+  uint32_t resting = 0, held = 0;
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    myr_population *p = world->populations[i];
+    const uint8_t *phases = p->host.perchers.phases;
+    myr_percher *own = p->host.perchers.own;
+    if (p->def.flies)
+      myr_fly(p);
+    if (phases && !p->state.paused)
+      review(p);
+    for (uint32_t row = 0, live = phases ? myr_live(p) : 0; row < live; row++) {
+      resting += phases[row] == MYR_PERCH_RESTING;
+      held += (own[row].flags & MYR_WAS_HELD) != 0;
+      own[row].flags &= MYR_WAS_BLOCKED | MYR_WAS_CLEAR | MYR_IS_STILL | MYR_STILL_AND_NEAR;
+    }
+  }
+  world->stats.held_flyers += held;
   world->stats.perched = resting;
   world->stats.peak_perched = myr_max_u32(world->stats.peak_perched, resting);
 }

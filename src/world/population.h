@@ -127,7 +127,8 @@ struct myr_population {
   uint8_t *touches;
   uint32_t *touched_body;
   uint32_t routes_scanned;
-  uint32_t *callers;                             /* room to sort those who raise the alarm */
+  uint16_t *movers;  /* the task that moves each flyer: see steering.c */
+  uint32_t *callers; /* room to sort those who raise the alarm */
   uint32_t *buckets, *bucket_starts, *by_bucket; /* for finding leaders */
   myr_rows acting;                               /* the job under way, while the world is tapped */
 };

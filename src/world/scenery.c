@@ -95,10 +95,18 @@ static void note_new_solid(myr_world *world, myr_box bounds) {
     *last = myr_box_union(*last, bounds);
 }
 
+static void rouse_holder(const myr_world *world, uint32_t number) {
+  uint64_t holder = myr_perches_lease(world->perches, number).holder;
+  if (holder)
+    myr_population_of(world, holder)->host.perchers.own[myr_row_of(world, holder)].flags &=
+        (uint8_t)~MYR_IS_STILL;
+}
+
 void myr_apply_scenery(myr_world *world, const myr_command *command) {
   myr_obstacle obstacle = obstacle_of(command);
   myr_perch perch = perch_of(command);
   if (command->type == MYR_COMMAND_PERCH) {
+    rouse_holder(world, command->index);
     myr_put_perch(world->perches, command->index, command->id ? &perch : NULL);
     return;
   }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { CHUNK = 1024 };
+enum { CHUNK = 1024, MOST_SETTLED = 256 };
 
 typedef struct pass {
   myr_population *p;
@@ -99,17 +99,22 @@ static void take_item(const myr_population *p, const myr_bound_item *item,
 }
 
 static void take_flyers(const myr_population *p, myr_steer_block *block) {
+  float *const *sorted =
+      block->neighbours ? block->neighbours->position : (float *const[]){p->x, p->y, p->z};
+  const uint32_t *places = block->neighbours ? block->sorted : block->rows;
   for (uint32_t i = 0; i < block->count; i++) {
     uint32_t row = block->rows[i];
-    myr_vec3 velocity = p->host.perchers.flyers[row].velocity;
-    block->position[MYR_X][i] = p->x[row];
-    block->position[MYR_Y][i] = p->y[row];
-    block->position[MYR_Z][i] = p->z[row];
+    myr_vec3 velocity = p->host.perchers.velocities[row];
+    for (uint32_t axis = 0; axis < MYR_AXES; axis++)
+      block->position[axis][i] = sorted[axis][places[i]];
     block->velocity[MYR_X][i] = velocity.x;
     block->velocity[MYR_Y][i] = velocity.y;
     block->velocity[MYR_Z][i] = velocity.z;
     block->speed[i] = p->speed[row];
     block->radius[i] = p->radius[row];
+    MYR_HINT(&p->host.ids[row]);
+    MYR_HINT(&p->goal[row]);
+    MYR_HINT(&p->host.perchers.own[row]);
   }
 }
 
@@ -195,16 +200,21 @@ static void accelerate(const pass *s, const myr_steer_block *block) {
 /* One that is landing or at rest is not its steering's to move. */
 static void accelerate_flyers(const pass *s, const myr_steer_block *block) {
   const myr_perchers *all = &s->p->host.perchers;
-  float dt = myr_min(s->dt, 0.5F / MYR_STEER_RESPONSE);
+  float dt = myr_min(s->dt, 0.5F / MYR_STEER_RESPONSE), shares[MYR_STEER_BLOCK];
+  for (size_t i = 0, count = block->count; i < count; i++) { /* apart, so that it is vectorised */
+    myr_vec3 before = myr_block_vector(block->velocity, (uint32_t)i);
+    float speed = myr_length3(myr_along3(before, myr_block_vector(block->force, (uint32_t)i), dt));
+    /* What a push has added above its top speed fades, and is not cut off. */
+    float top = myr_max(block->speed[i], myr_length3(before) * (1 - MYR_STEER_RESPONSE * dt));
+    shares[i] = speed < 1e-6F ? 0 : myr_min(top / myr_max(speed, 1e-9F), 1);
+  }
   for (uint32_t i = 0; i < block->count; i++) {
     uint32_t row = block->rows[i];
     if (all->phases[row] != MYR_PERCH_ROAMING && all->phases[row] != MYR_PERCH_LEAVING)
       continue;
-    myr_vec3 before = myr_block_vector(block->velocity, i);
-    /* What a push has added above its top speed fades, and is not cut off. */
-    float top = myr_max(block->speed[i], myr_length3(before) * (1 - MYR_STEER_RESPONSE * dt));
-    all->flyers[row].velocity =
-        myr_capped3(myr_along3(before, myr_block_vector(block->force, i), dt), top);
+    all->velocities[row] = myr_scale3(
+        myr_along3(myr_block_vector(block->velocity, i), myr_block_vector(block->force, i), dt),
+        shares[i]);
     all->own[row].flags |= MYR_WAS_STEERED;
   }
 }
@@ -243,7 +253,8 @@ static void steer_range(void *data, uint32_t begin, uint32_t end) {
   myr_steer_block block;
   start_block(s, &block);
   for (uint32_t i = begin; i < end; i++)
-    nodes[i - begin] = mover_of(s->p, order ? order[i] : i);
+    nodes[i - begin] =
+        s->p->movers && order ? s->p->movers[order[i]] : mover_of(s->p, order ? order[i] : i);
   for (uint32_t first = begin; first < end; first++) {
     uint16_t started = nodes[first - begin];
     const myr_bound_node *node = started ? &b->program->nodes[started - 1] : NULL;
@@ -265,24 +276,27 @@ static void steer_range(void *data, uint32_t begin, uint32_t end) {
  * neighbours. */
 static float longest_range(const myr_population *p) {
   float longest = -1;
-  const myr_bound_node *settled = NULL; /* one whose ranges are the same for everybody */
+  bool is_settled[MOST_SETTLED] = {true}; /* by mover: it has no range that could be longer */
   for (uint32_t row = 0; row < myr_live(p); row++) {
-    const myr_bound_node *node = steer_node_of(p, row);
-    if (!node || node == settled)
+    uint16_t mover = mover_of(p, row);
+    if (p->movers) /* flyers are never near cell order, so their minds are read here, in sequence */
+      p->movers[row] = mover;
+    if (mover < MOST_SETTLED && is_settled[mover])
       continue;
-    settled = node;
-    for (uint32_t k = 0; k < node->arguments->item_count; k++) {
+    const myr_bound_node *node = steer_node_of(p, row);
+    bool is_shared = true;
+    for (uint32_t k = 0; node && k < node->arguments->item_count; k++) {
       const myr_bound_item *item = &node->arguments->items[k];
       float range;
       if (!myr_heeds_neighbours((myr_behaviour_type)item->kind))
         continue;
       numbers_of(p, &item->arguments[MYR_ITEM_RANGE], &row, 1, 0, MYR_MAX_COORDINATE, &range);
       longest = myr_max(longest, range);
-      settled = myr_is_shared(p->binding->program, &p->binding->minds,
-                              item->arguments[MYR_ITEM_RANGE].code[0])
-                    ? settled
-                    : NULL;
+      is_shared &= myr_is_shared(p->binding->program, &p->binding->minds,
+                                 item->arguments[MYR_ITEM_RANGE].code[0]);
     }
+    if (mover < MOST_SETTLED)
+      is_settled[mover] = is_shared;
   }
   return longest;
 }

@@ -70,7 +70,7 @@ static void explain_task(const myr_population *p, uint32_t row, const myr_mind *
   } else if (myr_dig_needs(node)) {
     myr_text_add(text, "it is digging through a wall");
   } else if (myr_is_steer_node(node)) {
-    myr_vec2 velocity = p->def.flies ? myr_flat(p->host.perchers.flyers[row].velocity)
+    myr_vec2 velocity = p->def.flies ? myr_flat(p->host.perchers.velocities[row])
                                      : p->binding->steered[row].velocity;
     myr_text_add(text, "%s",
                  myr_length(velocity.x, velocity.z) < STILL
@@ -104,8 +104,8 @@ size_t myr_member_explain_stillness(const myr_world *world, myr_subject subject,
     myr_text_add(&out, "it is resting on perch %u", perchers->held[row]);
   else if (perchers->phases && perchers->phases[row] == MYR_PERCH_SEARCHING)
     myr_text_add(&out, "it is waiting for perches to be scored");
-  else if (perchers->flyers && perchers->sweep_needs[row] &&
-           myr_length3(perchers->flyers[row].velocity) >= STILL)
+  else if (myr_can_fly(perchers) && perchers->sweep_needs[row] &&
+           myr_length3(perchers->velocities[row]) >= STILL)
     myr_text_add(&out, "it is waiting for its way to be swept");
   else if (world->terrain && myr_heeds_walls(&p->def) &&
            !myr_is_open(world->terrain, myr_flat(myr_position(p, row))))

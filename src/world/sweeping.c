@@ -8,7 +8,7 @@ enum { BATCH = 64 };
 
 void myr_void_corridor(const myr_population *p, uint32_t row, uint32_t narrowness) {
   const myr_perchers *all = &p->host.perchers;
-  all->flyers[row].corridor = myr_no_corridor(myr_position(p, row), narrowness);
+  all->corridors[row] = myr_no_corridor(myr_position(p, row), narrowness);
   all->sweep_needs[row] = myr_has_open_sky(p->world) ? MYR_NO_SWEEP : MYR_SWEEP_WANTED;
 }
 
@@ -22,7 +22,7 @@ static bool meets_any(myr_box box, const myr_box *boxes, uint32_t count) {
 void myr_void_sweeps_in(const myr_population *p, const myr_box *boxes, uint32_t count) {
   const myr_perchers *all = &p->host.perchers;
   for (uint32_t row = 0; row < myr_live(p); row++) {
-    const myr_corridor *c = &all->flyers[row].corridor;
+    const myr_corridor *c = &all->corridors[row];
     bool is_landing = all->phases[row] == MYR_PERCH_LANDING;
     myr_box way = myr_box_round(c->from, c->to, c->slack + p->radius[row]);
     way = is_landing ? myr_box_union(way, myr_bounds_of_approach(&all->approaches[row])) : way;
@@ -35,9 +35,8 @@ void myr_void_sweeps_in(const myr_population *p, const myr_box *boxes, uint32_t 
 
 static myr_sweep next_sweep(const myr_population *p, uint32_t row) {
   const myr_perchers *all = &p->host.perchers;
-  const myr_flyer *flyer = &all->flyers[row];
   if (all->phases[row] != MYR_PERCH_LANDING)
-    return myr_corridor_sweep(&flyer->corridor, myr_position(p, row), flyer->velocity,
+    return myr_corridor_sweep(&all->corridors[row], myr_position(p, row), all->velocities[row],
                               p->radius[row], p->speed[row]);
   const myr_approach *approach = &all->approaches[row];
   uint8_t *cleared = &all->own[row].cleared;
@@ -48,12 +47,11 @@ static myr_sweep next_sweep(const myr_population *p, uint32_t row) {
 
 static void take_answer(myr_population *p, uint32_t row, myr_sweep_hit hit) {
   const myr_perchers *all = &p->host.perchers;
-  myr_flyer *flyer = &all->flyers[row];
   myr_percher *own = &all->own[row];
   bool is_done = false;
   if (all->phases[row] != MYR_PERCH_LANDING) {
-    is_done = myr_corridor_accept(&flyer->corridor, all->open_sweeps[row].sweep, hit,
-                                  myr_position(p, row), p->radius[row], &flyer->velocity);
+    is_done = myr_corridor_accept(&all->corridors[row], all->open_sweeps[row].sweep, hit,
+                                  myr_position(p, row), p->radius[row], &all->velocities[row]);
   } else if (hit.fraction < 1) {
     myr_note_blocked(p, row);
   } else {
@@ -86,15 +84,18 @@ static uint32_t serve(void *context, uint32_t claimant, uint32_t allowance) {
   myr_population *p = ((const myr_world *)context)->populations[claimant];
   const myr_perchers *all = &p->host.perchers;
   uint32_t done = 0, *cursor = &p->turns.sweep_cursor;
-  while (all->flyers && !p->state.paused) {
+  while (myr_can_fly(all) && !p->state.paused) {
     uint32_t rows[BATCH], count = 0;
     while (count < myr_min_u32(allowance - done, BATCH) &&
            myr_next_row_with(all->sweep_needs, MYR_SWEEP_WANTED, myr_live(p), cursor)) {
       uint32_t row = rows[count++] = (*cursor)++;
       all->sweep_needs[row] = MYR_SWEEP_ASKED;
-      all->open_sweeps[row] =
-          (myr_open_sweep){next_sweep(p, row), all->open_sweeps[row].ticket + 1, p->state.now};
+      MYR_HINT(&all->open_sweeps[row]);
+      MYR_HINT(&all->corridors[row].narrowness);
     }
+    for (const uint32_t *row = rows; row < rows + count; row++)
+      all->open_sweeps[*row] =
+          (myr_open_sweep){next_sweep(p, *row), all->open_sweeps[*row].ticket + 1, p->state.now};
     if (!count)
       break;
     ask(p, rows, count);
@@ -122,7 +123,7 @@ myr_status myr_world_answer_sweep(myr_world *world, const myr_sweep_request *req
   MYR_TRY(myr_check_range(hit.fraction, 0, 1, "a sweep's fraction", &world->error));
   MYR_TRY(myr_check_position(hit.normal, "a sweep's normal", &world->error));
   const myr_perchers *all = &p->host.perchers;
-  if (!all->flyers || row == MYR_SLOT_PENDING || all->sweep_needs[row] != MYR_SWEEP_ASKED ||
+  if (!myr_can_fly(all) || row == MYR_SLOT_PENDING || all->sweep_needs[row] != MYR_SWEEP_ASKED ||
       all->open_sweeps[row].ticket != request->ticket)
     return myr_fail(&world->error, MYR_STALE, "the member no longer wants this sweep");
   uint64_t mode = myr_float_mode_enter();

@@ -84,10 +84,11 @@ struct myr_world {
   myr_steerer *steerer;
   myr_spatial_hash *targets;
   uint32_t seen_categories;
+
+  uint32_t new_solid_count;
   myr_obstacles *obstacles; /* NULL, as `perches` is, where the capacity is 0 */
   myr_perches *perches;
   myr_box new_solids[16]; /* round the obstacles set in this round of commands */
-  uint32_t new_solid_count;
 
   myr_population_slot *slots;
   uint32_t slot_count, slot_capacity;
