@@ -1,6 +1,6 @@
 #include "base/text.h"
 #include "cli/cli.h"
-#include "world/world.h"
+#include "world/flight.h"
 
 #include "samples/games.h"
 #include <string.h>
@@ -88,6 +88,35 @@ static bool reads(const myr_program *program, const char *prefix) {
   return false;
 }
 
+static bool seeks_perches(const myr_program *program) {
+  for (uint32_t i = 0; i < program->node_count; i++)
+    if (program->nodes[i].task.step == myr_perch_task().step)
+      return true;
+  return false;
+}
+
+/* It goes by the smallest member. */
+static const char *fault_of_perches(const myr_population *p) {
+  const myr_world *world = p->world;
+  float radius = p->def.radius.low;
+  uint32_t fitting = 0, buried = 0;
+  for (uint32_t number = 0; number < world->def.perch_capacity; number++) {
+    const myr_perch *perch = myr_perches_get(world->perches, number);
+    if (!perch || perch->max_radius < radius)
+      continue;
+    myr_vec3 stance = myr_perch_stance(perch, radius);
+    myr_sweep_hit hit = {.fraction = 1};
+    if (p->def.flies && world->obstacles)
+      myr_obstacles_sweep(world->obstacles, &(myr_sweep){stance, stance, radius}, 1, &hit, NULL);
+    fitting++;
+    buried += hit.fraction < 1;
+  }
+  return !world->perches ? "seeks perches, and the scene has none"
+         : !fitting      ? "seeks perches, and its radius is above the max_radius of them all"
+         : buried        ? "seeks perches, and on some it would stand inside an obstacle"
+                         : NULL;
+}
+
 /* What a brain asks for that its body cannot give. */
 static void warn_of_body(const char *path, const myr_population *p) {
   const myr_program *program = p->binding->program;
@@ -99,6 +128,7 @@ static void warn_of_body(const char *path, const myr_population *p) {
   const char *lacks[] = {
       reads(program, "leader") && !p->host.leaders ? "follows a leader, and it has no leader_range"
                                                    : NULL,
+      seeks_perches(program) ? fault_of_perches(p) : NULL,
       p->binding->blows && p->def.dig_rate == 0 ? "digs, and it has no dig_rate" : NULL,
       reads(program, "sees(") && !visible ? "calls sees(), and it can see nobody" : NULL,
       reads(program, "sees(") && visible > 1 && p->def.memory_capacity == 1

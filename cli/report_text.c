@@ -115,6 +115,10 @@ void print_text_report(myr_world *world, const myr_timings *ticks, uint32_t thre
   print_if_any("Spawns with no open ground", stats->blocked_spawns);
   print_if_any("Landings", stats->landings);
   print_if_any("Most perched at once", stats->peak_perched);
+  print_if_any("Perch sought, and none free", stats->perch_failures[MYR_PERCH_NONE_FREE]);
+  print_if_any("Ways to a perch blocked", stats->perch_failures[MYR_PERCH_BLOCKED]);
+  print_if_any("Perches lost", stats->perch_failures[MYR_PERCH_LOST]);
+  print_if_any("Reservations lapsed", stats->perch_failures[MYR_PERCH_LAPSED]);
   print_if_any("Flyers held for a sweep", stats->held_flyers);
   printf("%-28s %" PRIu64 " bytes (%.2f MiB)\n", "Reserved", stats->reserved_bytes,
          mebibytes(stats->reserved_bytes));

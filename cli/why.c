@@ -73,6 +73,8 @@ typedef struct findings {
   myr_member_info member;
   reason decision, change;
   char stillness[512];
+  bool flies;
+  char perching[64];
 } findings;
 
 static void print_reason(const char *title, uint64_t tick, const char *text) {
@@ -86,9 +88,11 @@ static void print_reason(const char *title, uint64_t tick, const char *text) {
 
 static void print_text(const findings *f) {
   print_plain_text(stdout, f->population);
-  printf(":%u (generation %u) at tick %" PRIu64 " is at (%.1f, %.1f)%s", f->subject.slot,
-         f->subject.generation, f->tick, f->member.position.x, f->member.position.z,
-         f->member.mind ? ", in state " : ", and has no brain");
+  printf(":%u (generation %u) at tick %" PRIu64 " is at (%.1f, ", f->subject.slot,
+         f->subject.generation, f->tick, f->member.position.x);
+  if (f->flies)
+    printf("%.1f, ", f->member.position.y);
+  printf("%.1f)%s", f->member.position.z, f->member.mind ? ", in state " : ", and has no brain");
   print_plain_text(stdout, f->member.state);
   putchar('\n');
   if (!f->member.mind)
@@ -96,6 +100,8 @@ static void print_text(const findings *f) {
   print_reason("Latest decision", f->decision.tick, f->decision.text);
   if (!*f->change.text || f->change.tick != f->decision.tick)
     print_reason("Latest change of state", f->change.tick, f->change.text);
+  if (*f->perching)
+    printf("Perching: %s\n", f->perching);
   if (*f->stillness) {
     fputs("Standing still: ", stdout);
     print_plain_text(stdout, f->stillness);
@@ -126,6 +132,7 @@ static void print_json(const findings *f) {
   myr_put_text(json, "state", f->member.state);
   put_reason(json, "decision", f->decision.tick, f->decision.text);
   put_reason(json, "change", f->change.tick, f->change.text);
+  myr_put_text(json, "perching", *f->perching ? f->perching : NULL);
   myr_put_text(json, "stillness", *f->stillness ? f->stillness : NULL);
   myr_end_object(json);
   print_buffer(stdout, &buffer);
@@ -138,6 +145,20 @@ static bool explain(myr_replay *replay, myr_subject subject, myr_question asked,
   if (status == MYR_PARTIAL)
     memcpy(out->text + sizeof out->text - 4, "...", 4);
   return status == MYR_OK || status == MYR_PARTIAL;
+}
+
+static void describe_perching(const myr_members *m, findings *f) {
+  static const char *const doings[] = {[MYR_PERCH_HEADING] = "heading for",
+                                       [MYR_PERCH_LANDING] = "landing on",
+                                       [MYR_PERCH_RESTING] = "resting on",
+                                       [MYR_PERCH_LEAVING] = "leaving"};
+  uint32_t phase = m->perch_phases ? m->perch_phases[f->member.row] : MYR_PERCH_ROAMING;
+  myr_text text = myr_text_make(f->perching, sizeof f->perching);
+  f->flies = m->vy != NULL;
+  if (phase == MYR_PERCH_SEARCHING)
+    myr_text_add(&text, "it is waiting for perches to be scored");
+  else if (phase != MYR_PERCH_ROAMING)
+    myr_text_add(&text, "it is %s perch %u", doings[phase], m->perches[f->member.row]);
 }
 
 static int answer(myr_replay *replay, const question *q) {
@@ -161,6 +182,7 @@ static int answer(myr_replay *replay, const question *q) {
   f.tick = myr_world_tick(world);
   myr_member_inspect(world, f.subject, &f.member, sizeof f.member);
   myr_member_explain_stillness(world, f.subject, f.stillness, sizeof f.stillness);
+  describe_perching(myr_population_members(world, myr_world_find_population(world, q->member)), &f);
   (q->json ? print_json : print_text)(&f);
   return EXIT_DONE;
 }

@@ -14,7 +14,8 @@ function(myriad_test_flags target)
                              IS_SANITIZED=$<BOOL:${sanitizer_count}>)
 endfunction()
 
-add_library(test_support STATIC air.c support.c session.c stage.c sketch_draw.c sketch_run.c)
+add_library(test_support STATIC air.c support.c session.c stage.c sketch_draw.c sketch_run.c
+            sky.c)
 myriad_test_flags(test_support)
 target_include_directories(test_support PUBLIC ${CMOCKA_INCLUDE} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test_support PUBLIC myriad_samples myriad_scene ${CMOCKA_LIBRARY})

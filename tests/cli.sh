@@ -43,6 +43,21 @@ expect 2 "cannot write" run crowd --picture missing/x.png
 expect 2 "writes a PNG" run crowd --picture x.jpg
 expect 0 "" run crowd --ticks 1 --dump d.csv --dump-actors
 grep -q "^1,player,0,1,60,0,86," d.csv || fail "the dump lacks the actors"
+perched() {
+  echo '{"root": {"type": "perch"}}' >perch.brain.json
+  echo "{\"map\": {\"size\": [20, 20]}, $1 \"populations\": [{\"name\": \"birds\", \"count\": 1,
+    \"brain\": \"perch.brain.json\", \"radius\": 0.2, \"flight\": {}}]}" >perch.scene.json
+  expect "$2" "" check perch.scene.json
+  grep -qF -- "$3" err || fail "check did not say: $3"
+}
+perched '' 0 "the scene has none"
+expect 0 "Perch sought, and none free" run perch.scene.json --ticks 120
+perched '"perches": [{"position": [5, 5], "max_radius": 0.1}],' 0 "above the max_radius"
+perched '"obstacles": [{"type": "box", "position": [5, 5], "size": [8, 8]}],' 2 "must be [x, y, z]"
+perched '"perches": [{"position": [5, 5]}], "obstacles": [{"type": "ground", "height": 1}],' 0 "inside an obstacle"
+sed 's/"height": 1/"height": 0/' perch.scene.json >open.scene.json
+expect 0 "" run open.scene.json --ticks 1800 --record perch.rec
+expect 0 "Perching: it is resting on perch 0" why perch.rec --member birds:0
 expect 0 '"peak_perched"' run birds --ticks 1200 --dump d.csv --dump-every 1200 --json
 head -n 1 d.csv | grep -q ',state,perch$' || fail "the dump has no column for perches"
 grep -q ',rest,[0-9][0-9]*$' d.csv || fail "the dump gives no resting bird its perch"

@@ -17,7 +17,7 @@ typedef struct myr_perch {
   myr_vec3 normal;   /* out of the surface; it is kept as a unit vector */
   float facing;      /* radians, from +x towards +z */
   uint32_t tags;     /* the game's bits */
-  float max_radius;  /* of a body that fits */
+  float max_radius;  /* of a body that fits, so 0 suits nobody */
   float exclusion;   /* the radius of a sphere; those of held perches never overlap */
 } myr_perch;
 
@@ -76,7 +76,7 @@ MYR_API myr_status myr_perches_advance(myr_perches *perches, uint32_t number, ui
 
 /* ---- Choosing ---- */
 
-enum { MYR_PERCH_CANDIDATES = 12 };
+enum { MYR_PERCH_CANDIDATES = 12, MYR_PERCH_ROUNDS = 16 };
 
 typedef struct myr_perch_wish {
   uint32_t size;
@@ -87,26 +87,31 @@ typedef struct myr_perch_wish {
   float nearness, approach, company, safety;
   myr_vec3 threat;
   float threat_range; /* at which it stops mattering; 0, the default, is no threat */
+  float climb; /* metres above or below the seeker that a perch may be; 0, the default, is any */
 } myr_perch_wish;
 
 MYR_API void myr_perch_wish_init(myr_perch_wish *wish, size_t size);
 
-/* Start it as zeros, and keep it between calls. */
+/* Zero it to begin each search, and keep it between that search's calls. */
 typedef struct myr_perch_search {
-  uint32_t has_begun, count, scored;
+  uint32_t rounds, count, scored; /* a round gathers the nearest that earlier ones did not */
+  myr_vec3 centre;
+  float last_distance;
+  uint32_t last_number;
   uint32_t candidates[MYR_PERCH_CANDIDATES]; /* MYR_NONE once ruled out or tried */
   float scores[MYR_PERCH_CANDIDATES];
 } myr_perch_search;
 
 /* Scores the free perches nearest to where the seeker is heading, taking one from `*scans` for
- * each, or for finding none. Gives MYR_PENDING if that runs out, and goes on from there next time.
+ * each, or for finding none. Where none of those is left, it goes on to the next nearest. Gives
+ * MYR_PENDING if that runs out, and goes on from there next time.
  */
 MYR_API myr_status myr_perches_search(myr_perches *perches, myr_perch_search *search,
                                       const myr_perch_wish *wish, myr_vec3 position,
                                       myr_vec3 velocity, uint32_t *scans, myr_error *error);
 
 /* Claims the best of those scored that can still be had, or gives MYR_NONE. If the way there proves
- * blocked, release it and call again for the next. */
+ * blocked, release it, and search and claim again for the next. */
 MYR_API uint32_t myr_perches_claim_best(myr_perches *perches, myr_perch_search *search,
                                         uint64_t holder, myr_time now);
 

@@ -9,7 +9,7 @@
 typedef struct looking {
   const myr_perches *perches;
   uint32_t own;
-  float reach;
+  float reach, tolerance;
   myr_surroundings found;
 } looking;
 
@@ -19,15 +19,26 @@ static void note_neighbour(void *context, uint32_t number, float distance) {
   if (number == l->own || !myr_is_held(l->perches, number))
     return;
   l->found.company += distance <= l->reach;
-  l->found.is_excluded |= distance < all[l->own].exclusion + all[number].exclusion;
+  l->found.is_excluded |= distance + l->tolerance < all[l->own].exclusion + all[number].exclusion;
 }
 
-myr_surroundings myr_look_round_perch(const myr_perches *perches, uint32_t number, float reach) {
+static myr_surroundings look_round(const myr_perches *perches, uint32_t number, float reach,
+                                   float tolerance) {
   const myr_perch *own = &perches->perches[number];
-  looking l = {perches, number, reach, {0}};
+  looking l = {perches, number, reach, tolerance, {0}};
   myr_each_perch_near(perches, own->position, myr_max(reach, own->exclusion + perches->widest),
                       note_neighbour, &l);
   return l.found;
+}
+
+myr_surroundings myr_look_round_perch(const myr_perches *perches, uint32_t number, float reach) {
+  return look_round(perches, number, reach, 0);
+}
+
+/* Rounding must not part those whose spheres just touch, on a support that moves as one. */
+static bool has_moved_into_another(const myr_perches *perches, uint32_t number) {
+  float tolerance = 0.001F + myr_length3(perches->perches[number].position) * 4 * FLT_EPSILON;
+  return look_round(perches, number, 0, tolerance).is_excluded;
 }
 
 void myr_end_lease(myr_perches *perches, uint32_t number, bool lapsed) {
@@ -42,7 +53,7 @@ void myr_finish_perch_edits(myr_perches *perches) {
     if (!myr_is_held(perches, number) || !perches->tenancies[number].has_moved)
       continue;
     perches->tenancies[number].has_moved = false;
-    if (myr_look_round_perch(perches, number, 0).is_excluded)
+    if (has_moved_into_another(perches, number))
       myr_end_lease(perches, number, false);
   }
   perches->has_moved = false;

@@ -9,7 +9,13 @@
 #include "perch/corridor.h"
 
 /* Bits of myr_percher.orders, as they are carried out. */
-enum { MYR_ORDER_STOP = 1, MYR_ORDER_LEAVE = 2, MYR_ORDER_SEEK = 4, MYR_ORDER_DECIDE = 8 };
+enum {
+  MYR_ORDER_TRY_NEXT = 1,
+  MYR_ORDER_STOP = 2,
+  MYR_ORDER_LEAVE = 4,
+  MYR_ORDER_SEEK = 8,
+  MYR_ORDER_DECIDE = 16
+};
 
 /* Bits of myr_percher.flags. */
 enum {
@@ -26,6 +32,7 @@ typedef enum myr_sweep_need { MYR_NO_SWEEP, MYR_SWEEP_WANTED, MYR_SWEEP_ASKED } 
 
 typedef struct myr_percher {
   myr_time since; /* it began to search */
+  float strayed;  /* metres that its curve has been bent since it was last swept afresh */
   uint8_t orders, flags;
   uint8_t failure; /* myr_perch_failure */
   uint8_t cleared; /* stretches of its approach */

@@ -95,6 +95,15 @@ void myr_renew_lease(myr_perches *perches, uint32_t number, float metres_left, m
 
 #define MYR_MAX_PERCH_WEIGHT 1000.0F
 
+static inline bool myr_has_wanted_tag(const myr_perch_wish *wish, const myr_perch *perch) {
+  return !wish->tags || perch->tags & wish->tags;
+}
+
+static inline bool myr_search_has_more(const myr_perch_search *search) {
+  return !search->rounds ||
+         (search->count == MYR_PERCH_CANDIDATES && search->rounds < MYR_PERCH_ROUNDS);
+}
+
 /* search.c. All must be finite. Returns whether it is finished. */
 bool myr_search_on(const myr_perches *perches, myr_perch_search *search, const myr_perch_wish *wish,
                    myr_vec3 position, myr_vec3 velocity, uint32_t *scans);

@@ -22,8 +22,12 @@ const myr_field myr_wish_fields[] = {MYR_BYTES(myr_perch_wish, size),
                                      WEIGHT(safety),
                                      MYR_PLACE(myr_perch_wish, threat),
                                      DISTANCE(threat_range),
+                                     DISTANCE(climb),
                                      {0}};
-const myr_field myr_search_fields[] = {MYR_WHOLE(myr_perch_search, has_begun, 1),
+const myr_field myr_search_fields[] = {MYR_WHOLE(myr_perch_search, rounds, MYR_PERCH_ROUNDS),
+                                       MYR_PLACE(myr_perch_search, centre),
+                                       MYR_FINITE(myr_perch_search, last_distance),
+                                       MYR_BYTES(myr_perch_search, last_number),
                                        MYR_WHOLE(myr_perch_search, count, MYR_PERCH_CANDIDATES),
                                        MYR_WHOLE(myr_perch_search, scored, MYR_PERCH_CANDIDATES),
                                        MYR_BYTES(myr_perch_search, candidates),
@@ -40,6 +44,8 @@ typedef struct seeker {
   const myr_perches *perches;
   const myr_perch_wish *wish;
   myr_vec3 position, velocity;
+  myr_vec3 centre;
+  myr_neighbour passed; /* the furthest of the last round */
   uint32_t count;
   myr_neighbour nearest[MYR_PERCH_CANDIDATES];
 } seeker;
@@ -48,40 +54,53 @@ static bool suits(const seeker *s, uint32_t number) {
   if (number >= s->perches->capacity || s->perches->states[number] != MYR_LEASE_FREE)
     return false;
   const myr_perch *perch = &s->perches->perches[number];
-  return (!s->wish->tags || perch->tags & s->wish->tags) && s->wish->radius <= perch->max_radius &&
+  return myr_has_wanted_tag(s->wish, perch) && s->wish->radius <= perch->max_radius &&
+         (s->wish->climb == 0 || fabsf(perch->position.y - s->position.y) <= s->wish->climb) &&
          myr_distance3_squared(perch->position, s->position) <= s->wish->range * s->wish->range;
 }
 
 static void offer(void *context, uint32_t number, float distance) {
   seeker *s = context;
   if ((s->count < MYR_PERCH_CANDIDATES || distance <= s->nearest[s->count - 1].distance) &&
+      (distance > s->passed.distance ||
+       (distance == s->passed.distance && number > s->passed.index)) &&
       suits(s, number))
     myr_keep_nearest(s->nearest, &s->count, MYR_PERCH_CANDIDATES,
                      (myr_neighbour){number, distance});
 }
 
-static void find_nearest(seeker *s, myr_vec3 offset) {
-  myr_vec3 centre = myr_add3(s->position, offset);
-  centre = myr_is_position(centre) ? centre : s->position;
-  float furthest = s->wish->range + myr_length3(offset), reach = FIRST_REACH;
+static void find_nearest(seeker *s, myr_vec3 centre) {
+  s->centre = myr_is_position(centre) ? centre : s->position;
+  float furthest = s->wish->range + myr_distance3(s->centre, s->position);
+  float reach = myr_max(FIRST_REACH, s->passed.distance);
   do {
     reach = myr_min(reach * 2, furthest);
     s->count = 0;
-    myr_each_perch_near(s->perches, centre, reach, offer, s);
+    myr_each_perch_near(s->perches, s->centre, reach, offer, s);
   } while (s->count < MYR_PERCH_CANDIDATES && reach < furthest);
 }
 
 /* From high up the nearest are straight below, so it looks again where a glide would bring it. */
-static void gather(seeker *s, myr_perch_search *search) {
+static void find_first(seeker *s) {
   myr_vec3 level = {s->velocity.x, 0, s->velocity.z};
   float lead = myr_min(myr_length3(level) * LEAD_SECONDS, s->wish->range / 2);
-  find_nearest(s, myr_with_length3(level, lead));
+  find_nearest(s, myr_add3(s->position, myr_with_length3(level, lead)));
   float drop = s->count ? s->position.y - s->perches->perches[s->nearest[0].index].position.y : 0;
-  if (s->count == MYR_PERCH_CANDIDATES && lead > 0 && drop * GLIDE_RATIO > lead)
-    find_nearest(
-        s, myr_add3(myr_with_length3(level, myr_min(drop * GLIDE_RATIO, s->wish->range * 0.7F)),
-                    (myr_vec3){0, -drop, 0}));
-  *search = (myr_perch_search){.has_begun = true, .count = s->count};
+  if (s->count < MYR_PERCH_CANDIDATES || lead == 0 || drop * GLIDE_RATIO <= lead)
+    return;
+  myr_vec3 glide = myr_with_length3(level, myr_min(drop * GLIDE_RATIO, s->wish->range * 0.7F));
+  find_nearest(s, myr_add3(s->position, (myr_vec3){glide.x, -drop, glide.z}));
+}
+
+static void gather(seeker *s, myr_perch_search *search) {
+  s->passed = (myr_neighbour){search->last_number, search->rounds ? search->last_distance : -1};
+  if (search->rounds)
+    find_nearest(s, search->centre);
+  else
+    find_first(s);
+  myr_neighbour last = s->nearest[s->count ? s->count - 1 : 0];
+  *search = (myr_perch_search){search->rounds + 1, s->count, .centre = s->centre,
+                               .last_distance = last.distance, .last_number = last.index};
   for (uint32_t i = 0; i < s->count; i++)
     search->candidates[i] = s->nearest[i].index;
 }
@@ -103,24 +122,34 @@ static float score(const seeker *s, uint32_t number, uint32_t company) {
          wish->company * (float)company / (float)(company + 1) + wish->safety * (1 - danger);
 }
 
-bool myr_search_on(const myr_perches *perches, myr_perch_search *search, const myr_perch_wish *wish,
-                   myr_vec3 position, myr_vec3 velocity, uint32_t *scans) {
-  seeker s = {perches, wish, position, velocity, 0, {{0}}};
-  if (!search->has_begun) {
-    if (!*scans)
-      return false;
-    gather(&s, search);
-    *scans -= !search->count;
-  }
+static void score_on(const seeker *s, myr_perch_search *search, uint32_t *scans) {
   for (; search->scored < search->count && *scans; search->scored++, --*scans) {
     uint32_t *number = &search->candidates[search->scored];
-    myr_surroundings round = suits(&s, *number)
-                                 ? myr_look_round_perch(perches, *number, COMPANY_REACH)
+    myr_surroundings round = suits(s, *number)
+                                 ? myr_look_round_perch(s->perches, *number, COMPANY_REACH)
                                  : (myr_surroundings){.is_excluded = true};
     if (round.is_excluded)
       *number = MYR_NONE;
     else
-      search->scores[search->scored] = score(&s, *number, round.company);
+      search->scores[search->scored] = score(s, *number, round.company);
+  }
+}
+
+static bool needs_a_round(const myr_perch_search *search) {
+  for (uint32_t i = 0; i < search->count; i++)
+    if (search->candidates[i] != MYR_NONE)
+      return false;
+  return myr_search_has_more(search);
+}
+
+bool myr_search_on(const myr_perches *perches, myr_perch_search *search, const myr_perch_wish *wish,
+                   myr_vec3 position, myr_vec3 velocity, uint32_t *scans) {
+  seeker s = {perches, wish, position, velocity, .count = 0};
+  for (score_on(&s, search, scans); needs_a_round(search); score_on(&s, search, scans)) {
+    if (!*scans)
+      return false;
+    gather(&s, search);
+    *scans -= !search->count;
   }
   return search->scored >= search->count;
 }
@@ -137,7 +166,7 @@ myr_status myr_perches_search(myr_perches *perches, myr_perch_search *search,
                       (double)field->low, (double)field->high);
   if (!myr_is_position(position) || !myr_is_position(velocity))
     return myr_fail(error, MYR_INVALID, "a seeker's position and velocity must be finite");
-  if (search->count > MYR_PERCH_CANDIDATES)
+  if (search->count > MYR_PERCH_CANDIDATES || !myr_is_position(search->centre))
     return myr_fail(error, MYR_INVALID, "a search must start as zeros");
   uint64_t mode = myr_float_mode_enter();
   myr_finish_perch_edits(perches);

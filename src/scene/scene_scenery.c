@@ -4,6 +4,7 @@
 #include "world/flight.h"
 
 enum { MAX_IN_A_ROW = 65536, MAX_PERCHES = 1 << 24 };
+enum { MAX_TAGS = (1 << 24) - 1 }; /* a brain's numbers hold no more bits */
 
 static myr_status read_needed_point(const myr_reader *in, const myr_json *json, const char *key,
                                     myr_vec3 *point) {
@@ -43,6 +44,9 @@ static myr_status read_obstacle(const myr_reader *in, const myr_json *json, myr_
   MYR_TRY(read_needed_point(in, json, is_line ? "from" : "position", &o->position));
   if (type != MYR_OBSTACLE_SPHERE)
     MYR_TRY(read_needed_point(in, json, is_line ? "to" : "size", &o->extent));
+  value = myr_json_get(json, "size");
+  if (value && (value->count != 3 || !myr_is_at_most3((myr_vec3){0}, o->extent)))
+    return myr_reject(in, value, "a box's 'size' must be [x, y, z], with none negative");
   o->extent = myr_scale3(is_line ? myr_sub3(o->extent, o->position) : o->extent, 0.5F);
   o->position = is_line ? myr_add3(o->position, o->extent) : o->position;
   MYR_TRY(read_degrees(in, myr_json_get(json, "tilt_degrees"), &o->tilt));
@@ -71,7 +75,7 @@ static myr_status read_row(const myr_reader *in, const myr_json *json, row_of_pe
   MYR_TRY(myr_read_count(in, myr_json_get(json, "count"), 1, MAX_IN_A_ROW, &row->count));
   MYR_TRY(read_degrees(in, myr_json_get(json, "facing_degrees"), &perch->facing));
   MYR_TRY(myr_read_point(in, myr_json_get(json, "normal"), &perch->normal));
-  MYR_TRY(myr_read_count(in, myr_json_get(json, "tags"), 0, UINT32_MAX, &perch->tags));
+  MYR_TRY(myr_read_count(in, myr_json_get(json, "tags"), 0, MAX_TAGS, &perch->tags));
   MYR_TRY(myr_read_float(in, myr_json_get(json, "max_radius"), 0, 1000, &perch->max_radius));
   return myr_read_float(in, myr_json_get(json, "exclusion"), 0, 1000, &perch->exclusion);
 }

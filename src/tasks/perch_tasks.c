@@ -2,6 +2,8 @@
  * and read how those went: see world/perching.c. */
 #include "tasks/tasks.h"
 
+#define WALKERS_CLIMB 1.5F /* metres */
+
 enum { TAGS, RANGE, NEARNESS, APPROACH, COMPANY, SAFETY, THREAT, THREAT_RANGE };
 
 static const myr_perchers *perchers_of(const myr_task_batch *batch) {
@@ -24,7 +26,8 @@ static myr_perch_wish wish_of(const myr_task_batch *batch, uint32_t i) {
                           weights[SAFETY],
                           threat->known ? threat->position : (myr_vec3){0},
                           threat->known ? myr_min(a[THREAT_RANGE].numbers[i], MYR_MAX_COORDINATE)
-                                        : 0};
+                                        : 0,
+                          myr_can_fly(perchers_of(batch)) ? 0 : WALKERS_CLIMB};
 }
 
 static myr_result follow_landing(const myr_task_batch *batch, uint32_t i) {
@@ -32,25 +35,25 @@ static myr_result follow_landing(const myr_task_batch *batch, uint32_t i) {
   uint32_t row = batch->rows[i], phase = all->phases[row];
   myr_percher *own = &all->own[row];
   uint8_t *has_asked = batch->memory[i];
-  if (phase == MYR_PERCH_RESTING && !(own->orders & MYR_ORDER_LEAVE))
-    return MYR_SUCCEEDED;
-  if (!*has_asked) {
-    *has_asked = true;
+  const myr_perch *held = myr_perches_get(all->perches, all->held[row]);
+  if (!*has_asked)
     all->wishes[row] = wish_of(batch, i);
-    own->orders |= MYR_ORDER_SEEK;
+  if (phase == MYR_PERCH_RESTING && !(own->orders & MYR_ORDER_LEAVE)) {
+    if (*has_asked || (held && myr_has_wanted_tag(&all->wishes[row], held)))
+      return MYR_SUCCEEDED;
+    own->orders |= MYR_ORDER_LEAVE;
   }
-  if (own->orders & MYR_ORDER_SEEK)
+  own->orders |= *has_asked ? 0 : MYR_ORDER_SEEK;
+  *has_asked = true;
+  if (own->orders & (MYR_ORDER_SEEK | MYR_ORDER_TRY_NEXT))
     return MYR_RUNNING;
   if (!myr_is_seeking(phase))
     return MYR_FAILED;
-  const myr_perch *seat = myr_can_fly(all) ? NULL : myr_perches_get(all->perches, all->held[row]);
-  if (seat && myr_task_walk(batch, i,
-                            &(myr_walk){.to = seat->position,
-                                        .within = all->wishes[row].radius / 2}) == MYR_FAILED) {
-    own->orders |= MYR_ORDER_STOP;
-    own->failure = MYR_PERCH_BLOCKED;
-    return MYR_FAILED;
-  }
+  if (held && !myr_can_fly(all) &&
+      myr_task_walk(batch, i,
+                    &(myr_walk){.to = held->position, .within = all->wishes[row].radius / 2}) ==
+          MYR_FAILED)
+    own->orders |= MYR_ORDER_TRY_NEXT;
   return MYR_RUNNING;
 }
 

@@ -61,6 +61,10 @@ void myr_void_corridor(const myr_population *p, uint32_t row, uint32_t narrownes
 /* Those whose way leads through any of these sweep it again. */
 void myr_void_sweeps_in(const myr_population *p, const myr_box *boxes, uint32_t count);
 
+/* spawn_point.c. False if every place that it tried is inside an obstacle. */
+bool myr_find_place_in_the_air(const myr_population *p, float radius, uint64_t random,
+                               myr_vec3 *position);
+
 /* flying.c */
 void myr_start_flyer(const myr_population *p, uint32_t row);
 void myr_fly(myr_population *p);

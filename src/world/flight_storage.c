@@ -43,6 +43,7 @@ static const myr_field phases[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_PERCH_LEAV
 static const myr_field needs[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_SWEEP_ASKED}, {0}};
 static const myr_field velocities[] = {{"", 0, 0, MYR_FIELD_FLOATS, -1e12F, 1e12F}, {0}};
 static const myr_field perchers[] = {MYR_BYTES(myr_percher, since),
+                                     LENGTH(myr_percher, strayed),
                                      MYR_BYTES(myr_percher, orders),
                                      MYR_BYTES(myr_percher, flags),
                                      MYR_WHOLE(myr_percher, failure, MYR_PERCH_TOO_FAR),
@@ -129,7 +130,9 @@ bool myr_perchers_are_sound(const myr_population *p) {
                                    : all->held[row] != MYR_NONE)
       return false;
     if ((phase == MYR_PERCH_LANDING && !myr_can_fly(all)) ||
-        (all->own[row].flags & MYR_IS_STILL && phase != MYR_PERCH_RESTING) ||
+        (all->own[row].flags & MYR_IS_STILL &&
+         (phase != MYR_PERCH_RESTING ||
+          !myr_holds(all->perches, all->held[row], p->host.ids[row]))) ||
         (phase == MYR_PERCH_SEARCHING && !all->perches))
       return false;
   }

@@ -7,6 +7,7 @@ enum { CHUNK = 1024, HINT_AHEAD = 12, SWEEP_TIMEOUT = MYR_TIME_UNITS_PER_SECOND 
 
 /* Seconds: */
 #define BOUNDS_TIME 1.0F /* in which it may at most close its gap to a bound */
+#define LAST_TIME 0.2F   /* and the time that no steering or swerving can shorten */
 #define WALL_TIME 0.5F   /* likewise to an obstacle */
 #define FORESIGHT 0.12F  /* it sweeps again this long before it would leave its corridor */
 #define SOONEST_SWEEP 0.06F
@@ -89,6 +90,14 @@ static myr_vec3 turn_from_bounds(const pass *s, myr_vec3 position, myr_vec3 velo
   return velocity;
 }
 
+/* In a corner, or at great speed, turning is not enough. One that is outside is left to turn. */
+static float brake_for_bounds(const pass *s, float at, float rate, float low, float high) {
+  float per_second = myr_min(1 / LAST_TIME, s->per_second);
+  if (at < low - WALL_ROOM || at > high + WALL_ROOM)
+    return rate;
+  return myr_clamp(rate, myr_min(low - at, 0) * per_second, myr_max(high - at, 0) * per_second);
+}
+
 /* The narrowest corridor has no slack, so it would be no use unless the flyer waited at its start.
  */
 static myr_vec3 go_by_corridor(const pass *s, uint32_t row, myr_vec3 from, myr_vec3 velocity) {
@@ -125,6 +134,12 @@ static myr_vec3 keep_clear(const pass *s, uint32_t row, myr_vec3 from, myr_vec3 
   if (nears_wall)
     velocity = myr_turn_from_plane(velocity, c->wall_normal,
                                    myr_min(WALL_ROOM - room, 1) / WALL_TIME, s->dt);
+  if (nears_bound) {
+    myr_vec3 low = def->flight_low, high = def->flight_high;
+    velocity = (myr_vec3){brake_for_bounds(s, from.x, velocity.x, low.x, high.x),
+                          brake_for_bounds(s, from.y, velocity.y, low.y, high.y),
+                          brake_for_bounds(s, from.z, velocity.z, low.z, high.z)};
+  }
   return myr_capped3(velocity, top);
 }
 
@@ -158,10 +173,13 @@ static move fly_approach(const pass *s, uint32_t row) {
   bool touches = myr_fly_approach(approach, s->p->speed[row], s->dt, &to, &attitude);
   uint32_t stretch = myr_stretch_at(approach, approach->flown);
   if (stretch >= own->cleared && !(myr_is_in_corridor(c, from) && myr_is_in_corridor(c, to))) {
-    approach->flown = flown;
+    /* It goes just into the next stretch, so that it never needs two sweeps in one tick. */
+    bool may_advance = myr_stretch_at(approach, flown) < own->cleared;
+    approach->flown = may_advance ? approach->ends[own->cleared - 1] + 0.001F : flown;
     approach->speed = speed;
     own->flags |= MYR_WAS_HELD;
-    return (move){from, .lift = {0, 1, 0}, 1};
+    return (move){may_advance ? myr_approach_point(approach, approach->flown) : from,
+                  .lift = {0, 1, 0}, 1};
   }
   if ((stretch == 2 || stretch == 4) && flown <= approach->ends[stretch - 1] && !s->is_open &&
       s->p->tiers[row] == MYR_TIER_NEAR && own->cleared == MYR_APPROACH_STRETCHES) {

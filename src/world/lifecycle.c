@@ -72,10 +72,10 @@ static bool find_position(const myr_population *p, uint64_t id, const myr_placem
   }
   myr_vec2 point = {0, 0};
   uint64_t random = myr_draw(p->world, id, MYR_DRAW_POSITION);
+  if (p->def.flies)
+    return myr_find_place_in_the_air(p, radius, random, position);
   bool found = myr_find_spawn_point(terrain, p->def.spawn, radius, random, &point);
-  float top = p->def.flight_high.y, span = top - p->def.flight_low.y;
-  *position = (myr_vec3){point.x, p->def.flies ? top - span / 3 * myr_unit(myr_mix(random, 0)) : 0,
-                         point.z};
+  *position = (myr_vec3){point.x, 0, point.z};
   return found;
 }
 

@@ -6,6 +6,7 @@
 #define LINED_UP 0.5F  /* the cosine of the widest angle at which an approach may begin */
 #define SEAT_ROOM 0.5F /* metres beyond its exclusion that a walker may be jostled */
 #define JUMP 0.5F      /* metres in one tick: a perch that moves further is approached afresh */
+#define STRAY 0.25F    /* radii by which a curve may be bent before it is swept again */
 
 enum { RUN = 256 };
 enum { PAUSE = MYR_TIME_UNITS_PER_SECOND / 10 }; /* so that a task that keeps failing cannot spin */
@@ -100,6 +101,8 @@ static void obey(myr_population *p, uint32_t row) {
   const myr_perchers *all = &p->host.perchers;
   uint32_t orders = all->own[row].orders;
   all->own[row].orders = 0;
+  if (orders & MYR_ORDER_TRY_NEXT && all->phases[row] == MYR_PERCH_HEADING)
+    myr_note_blocked(p, row);
   if (orders & (MYR_ORDER_STOP | MYR_ORDER_LEAVE) && myr_is_seeking(all->phases[row]))
     myr_drop_perch(p, row);
   if (orders & MYR_ORDER_LEAVE)
@@ -139,11 +142,21 @@ static void follow_moving_perch(const myr_population *p, uint32_t row) {
   myr_approach *approach = &all->approaches[row];
   myr_vec3 drift =
       myr_sub3(myr_stance_on(&all->perches->perches[all->held[row]], p->radius[row]), approach->to);
-  if (myr_distance3_squared(drift, approach->drift) <= JUMP * JUMP) {
-    approach->drift = drift;
+  float moved = myr_distance3(drift, approach->drift);
+  if (moved > JUMP) {
+    line_up_again(p, row);
     return;
   }
-  line_up_again(p, row);
+  myr_percher *own = &all->own[row];
+  approach->drift = drift;
+  own->strayed += moved;
+  if (own->strayed <= STRAY * p->radius[row])
+    return;
+  own->strayed = 0;
+  if (!myr_has_open_sky(p->world)) {
+    own->cleared = 0;
+    all->sweep_needs[row] = MYR_SWEEP_WANTED;
+  }
 }
 
 static void tend(myr_population *p, uint32_t row) {
@@ -171,6 +184,8 @@ static void claim(myr_population *p, uint32_t row) {
   all->held[row] = myr_perches_claim_best(world->perches, &all->searches[row], p->host.ids[row],
                                           world->state.now);
   if (all->held[row] == MYR_NONE) {
+    if (myr_search_has_more(&all->searches[row]))
+      return;
     myr_abort_perching(p, row, was_blocked ? MYR_PERCH_BLOCKED : MYR_PERCH_NONE_FREE);
     return;
   }
@@ -198,7 +213,7 @@ static uint32_t serve_scans(void *context, uint32_t claimant, uint32_t allowance
                        velocity, &left))
       break;
     claim(p, row);
-    ++*cursor;
+    *cursor += all->phases[row] != MYR_PERCH_SEARCHING;
   }
   return allowance - left;
 }
@@ -227,12 +242,22 @@ static uint32_t list_busy(const myr_population *p, uint32_t first, uint32_t rows
   return count;
 }
 
+/* Leases run by the world's clock, which a population's pause does not stop. */
+static void keep_reservations(const myr_population *p) {
+  const myr_perchers *all = &p->host.perchers;
+  for (uint32_t row = 0; row < myr_live(p); row++)
+    if (myr_is_seeking(all->phases[row]) && all->held[row] != MYR_NONE && has_lease(p, row))
+      myr_renew_lease(p->world->perches, all->held[row], MYR_VERY_LARGE, p->world->state.now);
+}
+
 void myr_serve_perchers(myr_world *world) {
   bool has_any = false;
   for (uint32_t i = 0; i < world->population_count; i++) {
     myr_population *p = world->populations[i];
     const myr_perchers *all = &p->host.perchers;
     has_any |= all->phases != NULL;
+    if (all->phases && p->state.paused)
+      keep_reservations(p);
     for (uint32_t first = 0; all->phases && !p->state.paused && first < myr_live(p); first += RUN) {
       uint32_t rows[RUN];
       for (uint32_t k = 0, count = list_busy(p, first, rows); k < count; k++)

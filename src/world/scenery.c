@@ -110,8 +110,11 @@ void myr_apply_scenery(myr_world *world, const myr_command *command) {
     myr_put_perch(world->perches, command->index, command->id ? &perch : NULL);
     return;
   }
+  const void *old = myr_obstacles_get(world->obstacles, command->index);
+  bool is_news =
+      command->id && (!old || memcmp(old, (const void *)&obstacle, sizeof obstacle) != 0);
   myr_put_obstacle(world->obstacles, command->index, command->id ? &obstacle : NULL);
-  if (command->id)
+  if (is_news)
     note_new_solid(world, myr_bounds_of_solid(&world->obstacles->solids[command->index]));
 }
 

@@ -1,5 +1,5 @@
 /* Finding open ground to put a member on. */
-#include "world/world.h"
+#include "world/flight.h"
 
 enum { ATTEMPTS = 64 };
 
@@ -50,4 +50,25 @@ bool myr_dig_out(const myr_terrain *terrain, float radius, myr_vec3 *position) {
   return !terrain || myr_is_open(terrain, myr_flat(*position)) ||
          myr_terrain_nearest_open(terrain, *position, radius,
                                   terrain->cell_size * MYR_DIG_OUT_CELLS, position, NULL) == MYR_OK;
+}
+
+/* A spawn area that lies wholly outside the bounds is kept, and they fly in from there. */
+bool myr_find_place_in_the_air(const myr_population *p, float radius, uint64_t random,
+                               myr_vec3 *position) {
+  myr_obstacles *obstacles = p->world->def.request_sweeps ? NULL : p->world->obstacles;
+  myr_vec3 low = p->def.flight_low, high = p->def.flight_high;
+  myr_area spawn = p->def.spawn, both = {myr_max(spawn.x0, low.x), myr_max(spawn.z0, low.z),
+                                         myr_min(spawn.x1, high.x), myr_min(spawn.z1, high.z)};
+  if (obstacles)
+    myr_index_obstacles(obstacles);
+  for (uint32_t attempt = 0; attempt < ATTEMPTS; attempt++) {
+    uint64_t draw = myr_mix(random, attempt);
+    myr_vec2 point = point_in(both.x0 <= both.x1 && both.z0 <= both.z1 ? both : spawn, draw);
+    *position =
+        (myr_vec3){point.x, high.y - (high.y - low.y) / 3 * myr_unit(myr_mix(draw, 0)), point.z};
+    if (!obstacles ||
+        myr_sweep_obstacles(obstacles, (myr_sweep){*position, *position, radius}).fraction > 0)
+      return true;
+  }
+  return false;
 }

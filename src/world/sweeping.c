@@ -19,17 +19,30 @@ static bool meets_any(myr_box box, const myr_box *boxes, uint32_t count) {
   return false;
 }
 
+static void void_stretches_in(const myr_perchers *all, uint32_t row, const myr_box *boxes,
+                              uint32_t count) {
+  const myr_approach *approach = &all->approaches[row];
+  if (!meets_any(myr_bounds_of_approach(approach), boxes, count))
+    return;
+  for (uint32_t i = myr_stretch_at(approach, approach->flown); i < MYR_APPROACH_STRETCHES; i++) {
+    myr_sweep stretch = myr_approach_sweep(approach, i);
+    if (meets_any(myr_box_round(stretch.from, stretch.to, stretch.radius), boxes, count)) {
+      all->own[row].cleared = (uint8_t)myr_min_u32(all->own[row].cleared, i);
+      all->sweep_needs[row] = MYR_SWEEP_WANTED;
+      return;
+    }
+  }
+}
+
 void myr_void_sweeps_in(const myr_population *p, const myr_box *boxes, uint32_t count) {
   const myr_perchers *all = &p->host.perchers;
   for (uint32_t row = 0; row < myr_live(p); row++) {
     const myr_corridor *c = &all->corridors[row];
-    bool is_landing = all->phases[row] == MYR_PERCH_LANDING;
-    myr_box way = myr_box_round(c->from, c->to, c->slack + p->radius[row]);
-    way = is_landing ? myr_box_union(way, myr_bounds_of_approach(&all->approaches[row])) : way;
-    if (all->phases[row] == MYR_PERCH_RESTING || !meets_any(way, boxes, count))
-      continue;
-    myr_void_corridor(p, row, c->narrowness);
-    all->own[row].cleared = 0;
+    if (all->phases[row] == MYR_PERCH_LANDING)
+      void_stretches_in(all, row, boxes, count);
+    if (all->phases[row] != MYR_PERCH_RESTING &&
+        meets_any(myr_box_round(c->from, c->to, c->slack + p->radius[row]), boxes, count))
+      myr_void_corridor(p, row, c->narrowness);
   }
 }
 
