@@ -58,7 +58,7 @@ if(MYRIAD_CLI AND MYRIAD_INSPECT)
   add_executable(example_inspector ${PROJECT_SOURCE_DIR}/examples/inspector.c)
   myriad_apply_flags(example_inspector)
   target_link_libraries(example_inspector PRIVATE myriad::inspect)
-  foreach(name server playback editing browser kinds arena siege)
+  foreach(name server playback editing browser kinds arena siege orbit)
     add_test(NAME inspector_${name} COMMAND ${NODE_PROGRAM} ${PROJECT_SOURCE_DIR}/web/test/${name}.mjs)
     set_tests_properties(inspector_${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
                          "MYRIAD=$<TARGET_FILE:myriad_cli>;MYRIAD_EXAMPLE=$<TARGET_FILE:example_inspector>")

@@ -32,6 +32,15 @@ static myr_status make_noise(const myr_action *a) {
   return outcome(a, myr_world_noise(a->world, noise));
 }
 
+/* The 3D view's camera takes the last focus, which a game is least likely to use. */
+static myr_status set_focus(const myr_action *a) {
+  myr_vec3 point = {0};
+  const myr_json *given = myr_json_get(a->json, "point");
+  MYR_TRY(require_room(a));
+  MYR_TRY(myr_read_point(&a->in, given, &point));
+  return outcome(a, myr_world_set_focus(a->world, MYR_MAX_FOCI - 1, given ? &point : NULL));
+}
+
 static myr_status move(const myr_action *a) {
   myr_population *p;
   myr_vec3 point = {0};
@@ -149,6 +158,7 @@ static myr_status save_brain(const myr_action *a) {
 
 const myr_action_def myr_edit_actions[] = {{"resize", resize},
                                            {"noise", make_noise},
+                                           {"focus", set_focus},
                                            {"move", move},
                                            {"fill", fill},
                                            {"retire", retire},

@@ -179,6 +179,10 @@ void myr_put_field_window(myr_json_writer *json, const myr_world *world,
                           const myr_field_window *window);
 void myr_add_field_samples(myr_buffer *out, const myr_world *world, const myr_field_window *window);
 
+/* view_air.c */
+bool myr_has_flyers(const myr_world *world);
+void myr_add_air(myr_buffer *out, const myr_inspector *inspector);
+
 /* way_ahead.c. Adds the corners of up to `cells` of a field follower's way, and returns how many.
  */
 uint32_t myr_add_way_ahead(myr_buffer *out, const myr_walkers *w, uint32_t row, uint32_t cells);

@@ -1,5 +1,5 @@
-/* One frame of the page: the playback, the selection, and then arrays of members, field samples and
- * overlays. */
+/* One frame of the page: the playback, the selection, and then arrays of members, what the 3D
+ * view draws, field samples and overlays. */
 #include "inspect/inspector.h"
 #include "sense/sense.h"
 #include "space/spatial_hash.h"
@@ -212,11 +212,13 @@ void myr_view_frame(myr_inspector *inspector, myr_exchange *exchange) {
                    asked(exchange, "z1")};
   myr_field_window window =
       myr_choose_field_window(inspector, view, asked(exchange, "field_spacing"));
+  bool has_air = asked(exchange, "air") > 0 && myr_has_flyers(world);
   myr_json_writer json = myr_begin_binary(exchange);
   myr_put_object(&json, NULL);
   myr_put_whole(&json, "revision", inspector->revision);
   myr_put_whole(&json, "world_revision", myr_world_revision(inspector));
   myr_put_whole(&json, "terrain_revision", world->terrain ? world->terrain->layout >> 11 : 0);
+  myr_put_flag(&json, "has_air", has_air);
   put_playback(&json, inspector);
   put_noises_and_fills(&json, world);
   put_populations(&json, world);
@@ -228,6 +230,8 @@ void myr_view_frame(myr_inspector *inspector, myr_exchange *exchange) {
   myr_end_binary_head(exchange);
   for (uint32_t i = 0; i < world->population_count; i++)
     add_members(&exchange->answer, world->populations[i]);
+  if (has_air)
+    myr_add_air(&exchange->answer, inspector);
   myr_add_field_samples(&exchange->answer, world, &window);
   add_overlays(exchange, inspector, view);
 }

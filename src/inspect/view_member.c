@@ -148,7 +148,8 @@ static void put_body(myr_json_writer *json, const myr_population *p, uint32_t ro
   myr_put_object(json, "body");
   myr_put_point(json, "position", myr_position(p, row));
   myr_put_number(json, "radius", p->radius[row]);
-  myr_put_number(json, "speed", myr_length(p->vx[row], p->vz[row]));
+  const float *vy = p->host.members.vy;
+  myr_put_number(json, "speed", myr_length(myr_length(p->vx[row], p->vz[row]), vy ? vy[row] : 0));
   myr_put_number(json, "top_speed", p->speed[row]);
   myr_put_number(json, "sight", p->sight ? p->sight_range[row] : 0);
   myr_put_number(json, "hearing", p->hearing[row]);

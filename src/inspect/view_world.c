@@ -120,6 +120,7 @@ void myr_view_world(myr_inspector *inspector, myr_exchange *exchange) {
   myr_put_text(json, "title", inspector->title);
   myr_put_flag(json, "is_recording", inspector->def.replay != NULL);
   myr_put_flag(json, "has_timeline", inspector->def.replay || inspector->def.history_bytes);
+  myr_put_flag(json, "has_flyers", myr_has_flyers(world));
   myr_put_number(json, "noise_lifetime", world->def.noise_lifetime);
   myr_put_list(json, "scenes");
   for (const char *const *name = inspector->def.scenes; name && *name; name++)

@@ -1,9 +1,10 @@
 // What both the buttons and the keys do.
 
+import { fitOrbit, zoomOrbit } from "./air/orbit";
 import { act, latestOnly } from "./api";
 import { drafts, hasUnsavedEdits } from "./editor/drafts";
-import { scene } from "./store";
-import { forgetFit } from "./view/camera";
+import { isOrbiting, prefersMap, scene, world } from "./store";
+import { fitCamera, forgetFit, zoomBy } from "./view/camera";
 
 export const speeds = [0.125, 0.25, 0.5, 1, 2, 4, 8, 16];
 
@@ -14,6 +15,13 @@ export const step = (ticks: number) => act({ do: "step", ticks });
 export const restart = () => act({ do: "restart" });
 export const retire = () => act({ do: "retire" });
 export const deselect = () => act({ do: "select" });
+
+export const fitView = () => (isOrbiting.value ? fitOrbit() : fitCamera());
+export const zoomView = (factor: number) => (isOrbiting.value ? zoomOrbit(factor) : zoomBy(factor));
+
+export function switchView(): void {
+  if (world.value?.has_flyers) prefersMap.value = !prefersMap.value;
+}
 
 /** A second press can come before any frame shows the first. */
 let askedSpeed = { speed: 1, at: Number.NEGATIVE_INFINITY };

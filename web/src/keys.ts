@@ -1,10 +1,24 @@
 // Keyboard shortcuts. The help lists this same table.
 
-import { changeSpeed, deselect, restart, retire, step, togglePlay } from "./commands";
+import { panOrbit, turnOrbit } from "./air/orbit";
+import { toggleColouring } from "./air/settings";
+import {
+  changeSpeed,
+  deselect,
+  fitView,
+  restart,
+  retire,
+  step,
+  switchView,
+  togglePlay,
+  zoomView,
+} from "./commands";
 import {
   chosenTab,
   isFollowing,
   isHelpOpen,
+  isMapTool,
+  isOrbiting,
   type Overlay,
   type Tool,
   tabs,
@@ -12,28 +26,49 @@ import {
   tool,
   world,
 } from "./store";
-import { fitCamera, zoomBy } from "./view/camera";
 
 interface Shortcut {
   /** As KeyboardEvent.key has them, with "Shift+" for named keys. */
   keys: string[];
   shown: string;
   does: string;
-  run: (nth: number) => unknown;
+  run: (nth: number, isShifted: boolean) => unknown;
 }
 
-export const tools: { name: Exclude<Tool, "game">; key: string; label: string; hint: string }[] = [
+interface ToolEntry {
+  name: Exclude<Tool, "game">;
+  key: string;
+  label: string;
+  hint: string;
+  /** What differs in the 3D view. */
+  orbiting?: { label?: string; hint: string };
+}
+
+export const tools: ToolEntry[] = [
   {
     name: "inspect",
     key: "I",
     label: "Inspect",
     hint: "Click near a member. Drag to pan, scroll to zoom.",
+    orbiting: { hint: "Click a member. Drag to orbit, right drag to pan, scroll to zoom." },
   },
-  { name: "noise", key: "N", label: "Make a noise", hint: "Click to make a noise." },
+  {
+    name: "noise",
+    key: "N",
+    label: "Make a noise",
+    hint: "Click to make a noise.",
+    orbiting: { label: "Scare", hint: "Click a bird or a surface to make a noise there." },
+  },
   { name: "move", key: "M", label: "Move the player", hint: "Click or drag to move" },
   { name: "paint", key: "W", label: "Paint terrain", hint: "Drag to paint." },
   { name: "erase", key: "E", label: "Erase terrain", hint: "Drag to clear to ground." },
 ];
+
+/** Those of the view that is shown, in its words. */
+export const shownTools = () =>
+  isOrbiting.value
+    ? tools.filter(({ name }) => !isMapTool(name)).map((entry) => ({ ...entry, ...entry.orbiting }))
+    : tools;
 
 export const isToolLocked = (name: Tool) =>
   name !== "inspect" &&
@@ -55,6 +90,13 @@ const one = (key: string, does: string, run: () => unknown): Shortcut => ({
   does,
   run,
 });
+
+/** What a press is worth, in pixels of a drag. */
+const KEY_PIXELS = 30;
+
+function moveOrbit(right: number, down: number, pans: boolean): void {
+  if (isOrbiting.value) (pans ? panOrbit : turnOrbit)(right * KEY_PIXELS, down * KEY_PIXELS);
+}
 
 export const shortcuts: Record<string, Shortcut[]> = {
   Time: [
@@ -85,14 +127,30 @@ export const shortcuts: Record<string, Shortcut[]> = {
     }),
   ),
   View: [
-    one("F", "Fit the map", fitCamera),
+    one("F", "Fit the map", fitView),
     {
       keys: ["-", "+", "="],
       shown: "- +",
       does: "Zoom out or in",
-      run: (nth) => zoomBy(nth ? 1.4 : 1 / 1.4),
+      run: (nth) => zoomView(nth ? 1.4 : 1 / 1.4),
     },
     ...overlayKeys.map(([name, key]) => one(key, `Show ${name}`, () => toggleOverlay(name))),
+  ],
+  "With flyers": [
+    one("D", "Switch between 3D and the map", switchView),
+    {
+      keys: ["j", "l"],
+      shown: "J L",
+      does: "Orbit left or right; with Shift, pan",
+      run: (nth, isShifted) => moveOrbit(nth ? -1 : 1, 0, isShifted),
+    },
+    {
+      keys: ["u", "k"],
+      shown: "U K",
+      does: "Orbit up or down; with Shift, pan",
+      run: (nth, isShifted) => moveOrbit(0, nth ? -1 : 1, isShifted),
+    },
+    one("T", "Colour by state or by tier", toggleColouring),
   ],
   "Selection and panels": [
     one("C", "Follow the member", () => {
@@ -135,5 +193,5 @@ export function handleKey(event: KeyboardEvent): void {
     .find(({ keys }) => keys.includes(key));
   if (!shortcut) return;
   event.preventDefault();
-  shortcut.run(shortcut.keys.indexOf(key));
+  shortcut.run(shortcut.keys.indexOf(key), event.shiftKey);
 }

@@ -32,6 +32,15 @@ export const fieldColours = {
   arrow: "#d5f3ef",
 };
 
+/** In the order of myr_lease_state, and of myr_tier. */
+export const leaseColours = {
+  free: "#dfe6f0",
+  reserved: "#ffb02e",
+  occupied: "#3fe08a",
+  departing: "#ff5fa8",
+};
+export const tierColours = { near: "#ff7f35", mid: "#22c7d6", far: "#9b8cff" };
+
 /** Red, green and blue, from 0 to 1. */
 export const channels = (colour: string) =>
   [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16) / 255);

@@ -87,6 +87,7 @@ export interface World {
   title: string;
   is_recording: boolean;
   has_timeline: boolean;
+  has_flyers: boolean;
   noise_lifetime: number;
   scenes: string[];
   map?: GroundMap;
@@ -263,6 +264,8 @@ export interface Frame {
   revision: number;
   world_revision: number;
   terrain_revision: number;
+  /** Whether the tables of the 3D view follow the members. */
+  has_air: boolean;
   tick: number;
   seconds: number;
   first_tick: number;

@@ -1,5 +1,6 @@
 // Keeps the store up to date. A frame is asked for only when the last has been dealt with, so a slow page gets fewer.
 
+import { readAir } from "./air/protocol";
 import { getBytes, getJson, getPacket, type Packet, type Query, RefusedError } from "./api";
 import {
   type BrainDocument,
@@ -8,7 +9,16 @@ import {
   MEMBER_BYTES,
   type World,
 } from "./protocol";
-import { documents, outage, overlays, type Scene, scene, shown } from "./store";
+import {
+  documents,
+  isOrbiting,
+  outage,
+  overlays,
+  prefersMap,
+  type Scene,
+  scene,
+  shown,
+} from "./store";
 import { camera, visibleArea } from "./view/camera";
 import { hover } from "./view/pointer";
 
@@ -20,6 +30,7 @@ const FIELD_SAMPLE_PIXELS = 6;
 const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 function overlayQuery(): Query {
+  if (isOrbiting.value) return {};
   const { sight, hearing, routes, fields } = overlays.value;
   const [x, z] = hover.value ?? [camera.value.x, camera.value.z];
   const asked = {
@@ -50,10 +61,12 @@ async function assemble(
   const size = frame.populations.reduce((sum, p) => sum + p.live, 0) * MEMBER_BYTES;
   const members = new Uint8Array(buffer, offset, size);
   const { columns = 0, rows = 0 } = frame.field_window ?? {};
-  const fieldSamples = new Uint8Array(buffer, offset + size, columns * rows * FIELD_SAMPLE_BYTES);
-  const floats = new Float32Array(buffer, offset + size + fieldSamples.length);
+  const air = frame.has_air ? readAir(buffer, offset + size) : null;
+  const samplesAt = offset + size + (air?.byteLength ?? 0);
+  const fieldSamples = new Uint8Array(buffer, samplesAt, columns * rows * FIELD_SAMPLE_BYTES);
+  const floats = new Float32Array(buffer, samplesAt + fieldSamples.length);
   return terrain.length === cells
-    ? { world, frame, terrain, members, fieldSamples, overlays: floats }
+    ? { world, frame, terrain, members, air, fieldSamples, overlays: floats }
     : null;
 }
 
@@ -62,7 +75,7 @@ export async function keepUpToDate(): Promise<never> {
   let shownAt = 0;
   for (;;) {
     try {
-      const query = overlayQuery();
+      const query = { ...overlayQuery(), air: Number(!prefersMap.value) };
       const last = scene.value;
       const after = last && JSON.stringify(query) === lastQuery ? last.frame.revision : -1;
       const packet = await getPacket<Frame>("frame", { ...query, after });

@@ -1,6 +1,7 @@
 // The state that the parts of the page share.
 
 import { computed, effect, signal } from "@preact/signals";
+import type { Air } from "./air/protocol";
 import type { BrainDocument, Frame, World } from "./protocol";
 
 export type Tool = "inspect" | "noise" | "move" | "paint" | "erase" | "game";
@@ -14,6 +15,8 @@ export interface Scene {
   frame: Frame;
   terrain: Uint8Array;
   members: Uint8Array;
+  /** Only while the 3D view is shown. */
+  air: Air | null;
   fieldSamples: Uint8Array;
   overlays: Float32Array;
 }
@@ -55,6 +58,14 @@ export const overlays = signal<Record<Overlay, boolean>>({
   fields: false,
   forces: true,
   context: true,
+});
+/** A world with flyers is shown in 3D, unless the user has asked for the map. */
+export const prefersMap = signal(false);
+export const isOrbiting = computed(() => Boolean(world.value?.has_flyers) && !prefersMap.value);
+/** The tools that drag over the ground, where the 3D view's drags turn its camera. */
+export const isMapTool = (name: Tool) => name === "move" || name === "paint" || name === "erase";
+effect(() => {
+  if (isOrbiting.value && isMapTool(tool.value)) tool.value = "inspect";
 });
 export const isFollowing = signal(false);
 export const isHelpOpen = signal(false);

@@ -10,6 +10,8 @@ const editorKeys = [
 const pointer = [
   { shown: "Right drag", does: "Pan, with any tool" },
   { shown: "Scroll", does: "Zoom" },
+  { shown: "Drag", does: "Orbit, in 3D" },
+  { shown: "Double click", does: "Follow a member, in 3D" },
 ];
 
 export function Help() {

@@ -1,9 +1,10 @@
 import { computed, signal } from "@preact/signals";
+import { orbitToSee } from "../air/orbit";
 import { act, getJson } from "../api";
 import { plural, value, whole } from "../format";
 import { labelColour } from "../palette";
 import type { Rows, Value } from "../protocol";
-import { shown, world } from "../store";
+import { isOrbiting, shown, world } from "../store";
 import { usePolled } from "../use_polled";
 import { lookAt, visibleArea } from "../view/camera";
 
@@ -51,7 +52,8 @@ function Table({
     const [x, z] = [number(row, "x"), number(row, "z")];
     const { x0, z0, x1, z1 } = visibleArea();
     act({ do: "select", population: row[0], slot: number(row, "slot") });
-    if (x < x0 || x > x1 || z < z0 || z > z1) lookAt([x, z]);
+    if (isOrbiting.value) orbitToSee([x, number(row, "y") || 0, z]);
+    else if (x < x0 || x > x1 || z < z0 || z > z1) lookAt([x, z]);
   };
   return (
     <table class="rows">

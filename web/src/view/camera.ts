@@ -46,16 +46,20 @@ function membersBounds({ members }: Scene): [Spot, Spot] {
   return [low, high];
 }
 
+/** The corners of the map, or else of the ground that the members are on. */
+export function worldBounds(current: Scene): [Spot, Spot] {
+  const { map } = current.world;
+  if (!map) return membersBounds(current);
+  return [
+    [map.x, map.z],
+    [map.x + map.width * map.cell_size, map.z + map.depth * map.cell_size],
+  ];
+}
+
 export function fitCamera(): void {
   const current = scene.peek();
   if (!current) return;
-  const { map } = current.world;
-  const [[x0, z0], [x1, z1]] = map
-    ? [
-        [map.x, map.z] as Spot,
-        [map.x + map.width * map.cell_size, map.z + map.depth * map.cell_size] as Spot,
-      ]
-    : membersBounds(current);
+  const [[x0, z0], [x1, z1]] = worldBounds(current);
   const { width, height } = camera.peek();
   const { game } = current.world;
   const legend = width > 600 && hasLegend(current.world) && !game?.has_captions ? LEGEND : 0;

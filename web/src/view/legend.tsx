@@ -1,11 +1,12 @@
 import { useSignal } from "@preact/signals";
+import { AirKeys } from "../air/air_keys";
 import { act } from "../api";
 import { openScene } from "../commands";
 import { whole } from "../format";
 import { hasOwnMaterials } from "../materials";
 import { labelColour } from "../palette";
 import type { Census, Population, World } from "../protocol";
-import { overlays, shown } from "../store";
+import { isOrbiting, overlays, shown } from "../store";
 import { hasLegend } from "./camera";
 import { FieldKey, MaterialKey } from "./map_keys";
 
@@ -104,8 +105,8 @@ function Swarm(props: Props) {
 
 export function Legend() {
   if (!shown.value) return null;
-  const { world, frame } = shown.value;
-  if (!hasLegend(world) && !overlays.value.fields) return null;
+  const { world, frame, air } = shown.value;
+  if (!hasLegend(world) && !air && !overlays.value.fields) return null;
   const keys = (
     <>
       {world.populations.map((population, nth) => {
@@ -117,8 +118,9 @@ export function Legend() {
           )
         );
       })}
-      {hasOwnMaterials(world) && <MaterialKey materials={world.materials} />}
-      {overlays.value.fields && <FieldKey map={world.map} frame={frame} />}
+      {isOrbiting.value && air && <AirKeys air={air} />}
+      {!isOrbiting.value && hasOwnMaterials(world) && <MaterialKey materials={world.materials} />}
+      {!isOrbiting.value && overlays.value.fields && <FieldKey map={world.map} frame={frame} />}
     </>
   );
   // Captions need the room more, so beside them the legend starts folded.

@@ -11,7 +11,7 @@ const OVERLAY_FLOATS = 9;
 const [ROUTE, SENSES, SELECTION] = [0, 1, 2];
 const MOST_NAMES = 60;
 /** Metres: a listener's usual range, at which a noise of loudness 1 is drawn. */
-const USUAL_HEARING = 10;
+export const USUAL_HEARING = 10;
 
 export const overlayColours: Record<Overlay, string> = {
   sight: "#7fe0a8",

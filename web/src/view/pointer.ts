@@ -17,8 +17,8 @@ import {
 } from "../store";
 import { camera, panBy, type Spot, toWorld, zoomBy } from "./camera";
 
-const CLICK_PIXELS = 4;
-const PICK_PIXELS = 24;
+export const CLICK_PIXELS = 4;
+export const PICK_PIXELS = 24;
 
 /** Where the pointer is, in the world. */
 export const hover = signal<Spot | null>(null);
@@ -71,14 +71,20 @@ class Stroke {
   }
 }
 
-async function select(point: Spot): Promise<void> {
-  await act({ do: "select", point, reach: PICK_PIXELS / camera.value.scale });
+/** Takes a point and a reach, or a population and a slot, or nothing for nobody. */
+export async function select(whom: object): Promise<void> {
+  await act({ do: "select", ...whom });
   if (!isWide.value && tab.value === "Statistics") chosenTab.value = "Member";
 }
 
 function moveActor(point: Spot): void {
   const actor = scene.value && movedActor(scene.value);
   if (actor) drags(() => act({ do: "move", population: actor.index, slot: 0, point }));
+}
+
+export function wheelZoom(event: WheelEvent): number {
+  const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 5 : 1); // a pinch has ctrlKey
+  return Math.exp(pixels * -0.002);
 }
 
 interface Drag {
@@ -125,7 +131,8 @@ export const pointerHandlers = {
     const point = toWorld(offsetX, offsetY);
     const isClick = drag?.clicks && drag.travelled <= CLICK_PIXELS;
     drag = null;
-    if (isClick && tool.value === "inspect") select(point);
+    if (isClick && tool.value === "inspect")
+      select({ point, reach: PICK_PIXELS / camera.value.scale });
     if (isClick && tool.value === "noise") act({ do: "noise", point, loudness: loudness.value });
     if (isClick && tool.value === "game") act({ do: "control", index: chosenControl.value, point });
   },
@@ -140,8 +147,7 @@ export const pointerHandlers = {
 
   onWheel(event: WheelEvent) {
     event.preventDefault();
-    const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 5 : 1); // a pinch has ctrlKey
-    zoomBy(Math.exp(pixels * -0.002), toWorld(event.offsetX, event.offsetY));
+    zoomBy(wheelZoom(event), toWorld(event.offsetX, event.offsetY));
   },
 
   onContextMenu(event: MouseEvent) {

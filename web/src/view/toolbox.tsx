@@ -1,13 +1,15 @@
 import type { Signal } from "@preact/signals";
+import { fitView, switchView } from "../commands";
 import { number } from "../format";
 import { IconButton } from "../icons";
-import { isToolLocked, overlayKeys, tools } from "../keys";
+import { isToolLocked, overlayKeys, shownTools } from "../keys";
 import { materialColour } from "../materials";
 import {
   brushCells,
   brushMaterial,
   chosenMaterial,
   heldControl,
+  isOrbiting,
   loudness,
   overlays,
   shown,
@@ -15,7 +17,8 @@ import {
   tool,
   world,
 } from "../store";
-import { camera, fitCamera, roundMetres } from "./camera";
+import { camera, roundMetres } from "./camera";
+import { Chip } from "./chip";
 import { overlayColours } from "./overlays";
 import { hover, movedActor } from "./pointer";
 
@@ -62,7 +65,7 @@ function MaterialPicker() {
 
 function Hint() {
   const hint =
-    tools.find(({ name }) => name === tool.value)?.hint ??
+    shownTools().find(({ name }) => name === tool.value)?.hint ??
     (heldControl.value?.help || "Click in the world.");
   const actor = tool.value === "move" && shown.value ? movedActor(shown.value) : undefined;
   return (
@@ -85,7 +88,7 @@ export function Toolbox() {
   return (
     <>
       <div class="toolbox card" role="toolbar" aria-label="Tools">
-        {tools.map(({ name, key, label }) => (
+        {shownTools().map(({ name, key, label }) => (
           <IconButton
             key={name}
             name={name}
@@ -99,7 +102,16 @@ export function Toolbox() {
           />
         ))}
         <hr />
-        <IconButton name="fit" label="Fit the map" shortcut="F" onClick={fitCamera} />
+        <IconButton name="fit" label="Fit the map" shortcut="F" onClick={fitView} />
+        {world.value?.has_flyers && (
+          <IconButton
+            name="cube"
+            label="3D view"
+            shortcut="D"
+            isPressed={isOrbiting.value}
+            onClick={switchView}
+          />
+        )}
       </div>
       <Hint />
     </>
@@ -125,17 +137,14 @@ export function OverlayBar() {
     <div class="overlay-bar">
       <div class="card" role="toolbar" aria-label="Overlays">
         {overlayKeys.map(([name, key, shows]) => (
-          <button
+          <Chip
             key={name}
-            type="button"
-            class="chip"
+            name={name}
             title={`Show ${shows} (${key})`}
-            aria-pressed={overlays.value[name]}
+            colour={overlayColours[name]}
+            isPressed={overlays.value[name]}
             onClick={() => toggleOverlay(name)}
-          >
-            <i class="ring" style={{ color: overlayColours[name] }} />
-            {name}
-          </button>
+          />
         ))}
       </div>
       <Scale />

@@ -1,0 +1,155 @@
+// The 3D view's camera, which circles a point.
+
+import { computed, signal } from "@preact/signals";
+import type { Point } from "../protocol";
+import { isFollowing, type Scene, scene } from "../store";
+import { camera, worldBounds } from "../view/camera";
+import { along, cross, dot, minus, scaled, unit } from "./vector";
+
+interface Orbit {
+  target: Point;
+  distance: number;
+  /** At 0 the eye is towards +z, so that the world lies as on the map. */
+  yaw: number;
+  /** Of the eye, above the target. */
+  pitch: number;
+}
+
+/** The three directions are square unit vectors. The sizes are in CSS pixels. */
+export interface Lens {
+  eye: Point;
+  right: Point;
+  up: Point;
+  forward: Point;
+  /** Pixels a metre, at a depth of one metre. */
+  focal: number;
+  /** Metres. Nothing nearer is drawn. */
+  near: number;
+  width: number;
+  height: number;
+}
+
+const FIELD_OF_VIEW = 0.75;
+const RADIANS_A_PIXEL = 0.006;
+const [LEAST_PITCH, MOST_PITCH] = [-0.6, 1.55];
+const [LEAST_DISTANCE, MOST_DISTANCE] = [0.5, 20000];
+/** In radii of the member: following it starts from no further than this. */
+const FOLLOWING_RADII = 40;
+
+export const orbit = signal<Orbit>({ target: [0, 0, 0], distance: 100, yaw: 0, pitch: 0.6 });
+
+export const lens = computed((): Lens => {
+  const { target, distance, yaw, pitch } = orbit.value;
+  const { width, height } = camera.value;
+  const level = Math.cos(pitch);
+  const forward: Point = [-Math.sin(yaw) * level, -Math.sin(pitch), -Math.cos(yaw) * level];
+  const right: Point = [Math.cos(yaw), 0, -Math.sin(yaw)];
+  return {
+    eye: along(target, forward, -distance),
+    right,
+    up: cross(right, forward),
+    forward,
+    focal: Math.min(width, height) / 2 / Math.tan(FIELD_OF_VIEW / 2),
+    near: distance / 20,
+    width,
+    height,
+  };
+});
+
+const clamp = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
+
+function change(changes: Partial<Orbit>): void {
+  orbit.value = { ...orbit.peek(), ...changes };
+}
+
+/** Null behind the eye. */
+export function project(
+  { eye, right, up, forward, focal, near, width, height }: Lens,
+  point: Point,
+) {
+  const offset = minus(point, eye);
+  const depth = dot(offset, forward);
+  if (depth < near) return null;
+  const scale = focal / depth;
+  return {
+    left: width / 2 + dot(offset, right) * scale,
+    top: height / 2 - dot(offset, up) * scale,
+    scale,
+  };
+}
+
+/** The direction from the eye through a pixel. */
+export function rayThrough(view: Lens, left: number, top: number): Point {
+  const across = along(scaled(view.forward, view.focal), view.right, left - view.width / 2);
+  return unit(along(across, view.up, view.height / 2 - top));
+}
+
+function fitTo(current: Scene): void {
+  const [[x0, z0], [x1, z1]] = worldBounds(current);
+  const distance = clamp(Math.hypot(x1 - x0, z1 - z0) * 1.1, LEAST_DISTANCE, MOST_DISTANCE);
+  orbit.value = { target: [(x0 + x1) / 2, 0, (z0 + z1) / 2], distance, yaw: 0.45, pitch: 0.6 };
+}
+
+export function fitOrbit(): void {
+  const current = scene.peek();
+  isFollowing.value = false;
+  if (current) fitTo(current);
+}
+
+let fittedTo = "";
+let wasFollowing = false;
+
+/** Called for each frame. */
+export function keepOrbitOn(current: Scene): void {
+  const map = JSON.stringify([current.world.title, current.world.map]);
+  if (map !== fittedTo) fitTo(current);
+  fittedTo = map;
+  const body = isFollowing.value ? current.frame.member?.body : undefined;
+  if (body && !wasFollowing)
+    change({
+      distance: clamp(body.radius * FOLLOWING_RADII, LEAST_DISTANCE, orbit.peek().distance),
+    });
+  if (body) change({ target: body.position });
+  wasFollowing = Boolean(body);
+}
+
+/** Moves the target to the point, unless that is in view already. */
+export function orbitToSee(point: Point): void {
+  const view = lens.peek();
+  const { left = -1, top = -1 } = project(view, point) ?? {};
+  if (left < 0 || left > view.width || top < 0 || top > view.height) change({ target: point });
+}
+
+/** This and `panOrbit` take the pixels of a drag. */
+export function turnOrbit(right: number, down: number): void {
+  const { yaw, pitch } = orbit.peek();
+  change({
+    yaw: yaw - right * RADIANS_A_PIXEL,
+    pitch: clamp(pitch + down * RADIANS_A_PIXEL, LEAST_PITCH, MOST_PITCH),
+  });
+}
+
+/** The target keeps its height, so that a pan never takes it under the ground. */
+export function panOrbit(right: number, down: number): void {
+  const { target, distance, yaw, pitch } = orbit.peek();
+  const view = lens.peek();
+  const metres = distance / view.focal;
+  const away: Point = [-Math.sin(yaw), 0, -Math.cos(yaw)];
+  const foreshortening = Math.max(Math.sin(pitch), 0.4);
+  isFollowing.value = false;
+  change({
+    target: along(
+      along(target, view.right, -right * metres),
+      away,
+      (down * metres) / foreshortening,
+    ),
+  });
+}
+
+/** `anchor` stays where it is on the screen. */
+export function zoomOrbit(factor: number, anchor?: Point | null): void {
+  const old = orbit.peek();
+  const distance = clamp(old.distance / factor, LEAST_DISTANCE, MOST_DISTANCE);
+  const still = anchor && !isFollowing.peek() ? anchor : old.target;
+  change({ distance, target: along(still, minus(old.target, still), distance / old.distance) });
+}
