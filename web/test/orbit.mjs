@@ -28,9 +28,9 @@ test("a bird is followed, picked and scared in 3D, and the map still shows", asy
   const view = await page.getByLabel("World").boundingBox();
   const middle = [view.x + view.width / 2, view.y + view.height / 2];
 
-  // Following puts the bird in the middle, wherever the camera then goes.
+  // Following puts the bird in the middle, and from high above no obstacle hides it.
   await page.keyboard.press("c");
-  for (const key of "jju----") await page.keyboard.press(key);
+  for (const key of "juuu----") await page.keyboard.press(key);
   await until("the bird is ringed", () => page.evaluate(isRingInMiddle));
   await act({ do: "select" });
   await page.getByText("Nobody is selected").waitFor();

@@ -1,7 +1,8 @@
 // The 3D view's camera, which circles a point.
 
 import { computed, signal } from "@preact/signals";
-import type { Point } from "../protocol";
+import { getPacket } from "../api";
+import type { Frame, Point } from "../protocol";
 import { isFollowing, type Scene, scene } from "../store";
 import { camera, worldBounds } from "../view/camera";
 import { along, cross, dot, minus, scaled, unit } from "./vector";
@@ -113,8 +114,11 @@ export function keepOrbitOn(current: Scene): void {
   wasFollowing = Boolean(body);
 }
 
-/** Moves the target to the point, unless that is in view already. */
-export function orbitToSee(point: Point): void {
+/** Turns to a member that has just been selected, unless it is in view already. */
+export async function orbitToSelection(): Promise<void> {
+  const packet = await getPacket<Frame>("frame").catch(() => null); // the session reports outages
+  const point = packet?.head.member?.body?.position;
+  if (!point) return;
   const view = lens.peek();
   const { left = -1, top = -1 } = project(view, point) ?? {};
   if (left < 0 || left > view.width || top < 0 || top > view.height) change({ target: point });

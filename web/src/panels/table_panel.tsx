@@ -1,5 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import { orbitToSee } from "../air/orbit";
+import { orbitToSelection } from "../air/orbit";
 import { act, getJson } from "../api";
 import { plural, value, whole } from "../format";
 import { labelColour } from "../palette";
@@ -51,8 +51,8 @@ function Table({
   const select = (row: Value[]) => {
     const [x, z] = [number(row, "x"), number(row, "z")];
     const { x0, z0, x1, z1 } = visibleArea();
-    act({ do: "select", population: row[0], slot: number(row, "slot") });
-    if (isOrbiting.value) orbitToSee([x, number(row, "y") || 0, z]);
+    const selecting = act({ do: "select", population: row[0], slot: number(row, "slot") });
+    if (isOrbiting.value) selecting.then(orbitToSelection);
     else if (x < x0 || x > x1 || z < z0 || z > z1) lookAt([x, z]);
   };
   return (

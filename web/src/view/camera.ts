@@ -56,7 +56,7 @@ export function worldBounds(current: Scene): [Spot, Spot] {
   ];
 }
 
-export function fitCamera(): void {
+function fit(): void {
   const current = scene.peek();
   if (!current) return;
   const [[x0, z0], [x1, z1]] = worldBounds(current);
@@ -80,17 +80,22 @@ export function fitCamera(): void {
     height,
   };
   isFitting = true;
+}
+
+export function fitCamera(): void {
+  fit();
   isFollowing.value = false;
 }
 
 export function forgetFit(): void {
   fittedTo = "";
+  isFollowing.value = false;
 }
 
 /** Called for each frame. */
 export function keepCameraOn({ world, frame }: Scene): void {
   const map = JSON.stringify([world.title, world.map]);
-  if (map !== fittedTo) fitCamera();
+  if (map !== fittedTo) fit();
   fittedTo = map;
   const position = frame.member?.body?.position;
   if (isFollowing.value && position) lookAt([position[0], position[2]]);
@@ -103,7 +108,7 @@ export function lookAt([x, z]: Spot): void {
 
 export function resizeCamera(width: number, height: number): void {
   camera.value = { ...camera.peek(), width, height };
-  if (isFitting) fitCamera();
+  if (isFitting) fit();
 }
 
 export function toWorld(left: number, top: number): Spot {
