@@ -136,18 +136,18 @@ export const shortcuts: Record<string, Shortcut[]> = {
     },
     ...overlayKeys.map(([name, key]) => one(key, `Show ${name}`, () => toggleOverlay(name))),
   ],
-  "With flyers": [
-    one("D", "Switch between 3D and the map", switchView),
+  "In 3D, where Shift pans": [
+    one("D", "3D view or map", switchView),
     {
       keys: ["j", "l"],
       shown: "J L",
-      does: "Orbit left or right; with Shift, pan",
+      does: "Orbit left or right",
       run: (nth, isShifted) => moveOrbit(nth ? -1 : 1, 0, isShifted),
     },
     {
       keys: ["u", "k"],
       shown: "U K",
-      does: "Orbit up or down; with Shift, pan",
+      does: "Orbit up or down",
       run: (nth, isShifted) => moveOrbit(0, nth ? -1 : 1, isShifted),
     },
     one("T", "Colour by state or by tier", toggleColouring),

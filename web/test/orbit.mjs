@@ -18,7 +18,7 @@ test("a bird is followed, picked and scared in 3D, and the map still shows", asy
   await step(30);
   await act({ do: "select", population: 0, slot: 7 });
   const { position } = (await frame()).member.body;
-  const { page, errors } = await openPage(t, url, { width: 1000, height: 560 });
+  const { page, errors } = await openPage(t, url, { width: 900, height: 440 });
   page.on(
     "console",
     (message) => /WebGL:|GL_INVALID/.test(message.text()) && errors.push(message.text()),
@@ -30,7 +30,12 @@ test("a bird is followed, picked and scared in 3D, and the map still shows", asy
 
   // Following puts the bird in the middle, and from high above no obstacle hides it.
   await page.keyboard.press("c");
-  for (const key of "juuu----") await page.keyboard.press(key);
+  await page.mouse.move(middle[0], middle[1] - 100);
+  await page.mouse.down();
+  await page.mouse.move(...middle);
+  await page.mouse.up();
+  await page.keyboard.press("j");
+  await page.mouse.wheel(0, 700);
   await until("the bird is ringed", () => page.evaluate(isRingInMiddle));
   await act({ do: "select" });
   await page.getByText("Nobody is selected").waitFor();

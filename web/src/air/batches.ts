@@ -1,5 +1,6 @@
 // The buffers of what the 3D view has many of. Each is drawn in one call, with the program in use.
 
+import type { Point } from "../protocol";
 import { BIRD_VERTEX_FLOATS, birdMesh } from "./bird_mesh";
 import { Pose, type Table } from "./protocol";
 import { solidMesh } from "./solid_mesh";
@@ -101,5 +102,19 @@ export class PerchBatch extends Batch {
     this.fill(perches.floats);
     this.gl.bindVertexArray(this.arrays);
     if (perches.count) this.gl.drawArrays(this.gl.POINTS, 0, perches.count);
+  }
+}
+
+export class CurveBatch extends Batch {
+  private readonly fill = this.addBuffer([3, 3], "instance");
+
+  draw(curves: Point[][]): void {
+    const stretches = curves.flatMap((points) =>
+      points.slice(1).map((to, nth) => [points[nth] ?? to, to]),
+    );
+    this.fill(Float32Array.from(stretches.flat(2)));
+    this.gl.bindVertexArray(this.arrays);
+    if (stretches.length)
+      this.gl.drawArraysInstanced(this.gl.TRIANGLE_STRIP, 0, 4, stretches.length);
   }
 }

@@ -1,6 +1,6 @@
-// Draws what lies over the 3D view: approach curves, noises, foci and the selection's ring.
+// Draws what lies over the 3D view: noises, foci, and the selected member's ring and curve.
 
-import { leaseColours, SELECTED, tierColours } from "../palette";
+import { SELECTED, tierColours } from "../palette";
 import type { Point } from "../protocol";
 import type { Scene } from "../store";
 import { camera } from "../view/camera";
@@ -8,7 +8,7 @@ import { overlayColours, USUAL_HEARING } from "../view/overlays";
 import { OUTLINE, Painter, TURN } from "../view/painter";
 import { selectedRow } from "./members";
 import { type Lens, project } from "./orbit";
-import { type Air, APPROACH_POINTS, Approach, Focus, Phase, Pose } from "./protocol";
+import { type Air, Approach, approachPoints, Focus, Phase, Pose } from "./protocol";
 import { along } from "./vector";
 
 const RING_POINTS = 48;
@@ -50,19 +50,12 @@ export class MarkPainter extends Painter {
     );
   }
 
-  /** The selected bird has its curve, whether or not `showsAll`. */
-  approaches({ approaches }: Air, showsAll: boolean): void {
-    for (let row = 0; row < approaches.count; row++) {
-      const isSelected = approaches.number(row, Approach.isSelected) > 0;
-      if (!isSelected && !showsAll) continue;
-      this.path(
-        Array.from({ length: APPROACH_POINTS }, (_, nth) =>
-          approaches.point(row, Approach.points + nth * 3),
-        ),
-      );
-      if (isSelected) this.stroke(SELECTED, 0.9, 1.5, [5, 4]);
-      else this.stroke(leaseColours.reserved, 0.55, 1.2);
-    }
+  /** The selected bird's curve shows through obstacles, as its outline does. */
+  approach({ approaches }: Air): void {
+    const row = approaches.map((row) => approaches.number(row, Approach.isSelected)).indexOf(1);
+    if (row < 0) return;
+    this.path(approachPoints(approaches, row));
+    this.stroke(SELECTED, 0.9, 1.5, [5, 4]);
   }
 
   noises({ world, frame }: Scene): void {

@@ -23,7 +23,7 @@ function startDrawing(gl: WebGL2RenderingContext, context: CanvasRenderingContex
     fitCanvas(context.canvas);
     renderer.draw(current, air);
     startPainting(context, camera.value);
-    painter.approaches(air, showsApproaches.value);
+    painter.approach(air);
     if (overlays.value.noises) painter.noises(current);
     if (colouring.value === "tier") painter.foci(air);
     painter.selection(current, air);

@@ -30,7 +30,7 @@ export const Pose = {
 /** `forward` and `radius` are its owner's. */
 export const Leg = { hip: 0, knee: 3, foot: 6, forward: 9, radius: 12, floats: 13 };
 /** The points are of what is left to fly. */
-export const APPROACH_POINTS = 24;
+const APPROACH_POINTS = 24;
 export const Approach = { isSelected: 0, points: 1, floats: 1 + APPROACH_POINTS * 3 };
 
 export const Shape = { sphere: 0, capsule: 1, box: 2, ground: 3 };
@@ -63,6 +63,11 @@ export class Table {
     return Array.from({ length: this.count }).flatMap((_, row) => each(row));
   }
 }
+
+export const approachPoints = (approaches: Table, row: number) =>
+  Array.from({ length: APPROACH_POINTS }, (_, nth) =>
+    approaches.point(row, Approach.points + nth * 3),
+  );
 
 export interface Air {
   obstacles: Table;

@@ -1,15 +1,15 @@
-// Draws the 3D view's ground, obstacles, members and perches with WebGL2.
+// Draws the 3D view's ground, obstacles, members, curves and perches with WebGL2.
 
 import { channels, leaseColours, SELECTED } from "../palette";
 import type { Scene } from "../store";
 import { worldBounds } from "../view/camera";
 import { TURN } from "../view/painter";
 import { Program } from "../view/program";
-import { BirdBatch, PerchBatch, SolidBatch } from "./batches";
+import { BirdBatch, CurveBatch, PerchBatch, SolidBatch } from "./batches";
 import { memberColours, selectedRow } from "./members";
 import { type Lens, lens, orbit, project } from "./orbit";
-import { type Air, Leg, Phase, Pose } from "./protocol";
-import { colouring, showsPerches } from "./settings";
+import { type Air, Approach, approachPoints, Leg, Phase, Pose } from "./protocol";
+import { colouring, showsApproaches, showsPerches } from "./settings";
 import * as shaders from "./shaders";
 import { ShadowMap, shadowUniforms } from "./shadow_map";
 import { capsule, groundHeight, legSolids, obstacleSolids, type Solid } from "./solids";
@@ -62,6 +62,7 @@ export class AirRenderer {
   private readonly birds: BirdBatch;
   private readonly selected: BirdBatch;
   private readonly perches: PerchBatch;
+  private readonly curves: CurveBatch;
   private uploadedObstacles: Float32Array = new Float32Array();
 
   constructor(private readonly gl: WebGL2RenderingContext) {
@@ -71,7 +72,8 @@ export class AirRenderer {
       solidShadow: new Program(gl, shaders.solidVertex, shaders.depthOnlyFragment),
       bird: new Program(gl, shaders.birdVertex, shaders.birdFragment),
       birdShadow: new Program(gl, shaders.birdVertex, shaders.depthOnlyFragment),
-      outline: new Program(gl, shaders.birdVertex, shaders.outlineFragment),
+      outline: new Program(gl, shaders.birdVertex, shaders.plainFragment),
+      curve: new Program(gl, shaders.curveVertex, shaders.plainFragment),
       perch: new Program(gl, shaders.perchVertex, shaders.perchFragment),
     };
     this.shadows = new ShadowMap(gl);
@@ -80,6 +82,7 @@ export class AirRenderer {
     this.birds = new BirdBatch(gl);
     this.selected = new BirdBatch(gl);
     this.perches = new PerchBatch(gl);
+    this.curves = new CurveBatch(gl);
     gl.enable(gl.DEPTH_TEST);
     gl.depthFunc(gl.LEQUAL);
   }
@@ -113,7 +116,7 @@ export class AirRenderer {
   /** Nudged copies of the bird, which show through whatever hides it. The bird is drawn over them. */
   private drawOutline(view: Uniforms): void {
     const { gl } = this;
-    this.programs.outline.use({ ...view, outline: channels(SELECTED) });
+    this.programs.outline.use({ ...view, colour: channels(SELECTED) });
     gl.disable(gl.DEPTH_TEST);
     for (let copy = 0; copy < OUTLINE_COPIES; copy++) {
       const angle = (copy / OUTLINE_COPIES) * TURN;
@@ -123,6 +126,15 @@ export class AirRenderer {
       this.selected.draw();
     }
     gl.enable(gl.DEPTH_TEST);
+  }
+
+  private drawApproaches({ approaches }: Air, view: Uniforms): void {
+    this.programs.curve.use({ ...view, colour: channels(leaseColours.reserved) });
+    this.curves.draw(
+      approaches.flatMap((row) =>
+        approaches.number(row, Approach.isSelected) ? [] : [approachPoints(approaches, row)],
+      ),
+    );
   }
 
   draw(current: Scene, air: Air): void {
@@ -145,6 +157,7 @@ export class AirRenderer {
     this.bodies.draw();
     programs.bird.use(view);
     this.birds.draw();
+    if (showsApproaches.value) this.drawApproaches(air, view);
     if (!showsPerches.value) return;
     programs.perch.use({
       ...view,

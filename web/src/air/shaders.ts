@@ -174,12 +174,25 @@ void main() {
   pixel = vec4(mix(lit(colour, point, normal), colour * 1.15, 0.4), 1);
 }`;
 
-export const outlineFragment = `#version 300 es
+/** A ribbon that faces the eye, since WebGL's own lines are too thin on a dense screen. */
+export const curveVertex = `${common}
+layout(location = 0) in vec3 from;
+layout(location = 1) in vec3 to;
+void main() {
+  vec3 point = gl_VertexID < 2 ? from : to;
+  vec3 aside = cross(to - from, point - eye);
+  // It thins with distance, or a flock's curves would hide the flock.
+  float width = clamp(0.03, 0.35 * metresAPixel(point), 1.3 * metresAPixel(point));
+  aside *= (float(gl_VertexID & 1) - 0.5) * width / max(length(aside), 1e-9);
+  gl_Position = toClip(point + aside);
+}`;
+
+export const plainFragment = `#version 300 es
 precision highp float;
-uniform vec3 outline;
+uniform vec3 colour;
 out vec4 pixel;
 void main() {
-  pixel = vec4(outline, 1);
+  pixel = vec4(colour, 1);
 }`;
 
 export const perchVertex = `${common}

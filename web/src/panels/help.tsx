@@ -11,7 +11,7 @@ const pointer = [
   { shown: "Right drag", does: "Pan, with any tool" },
   { shown: "Scroll", does: "Zoom" },
   { shown: "Drag", does: "Orbit, in 3D" },
-  { shown: "Double click", does: "Follow a member, in 3D" },
+  { shown: "Double click", does: "Follow, in 3D" },
 ];
 
 export function Help() {
