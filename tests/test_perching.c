@@ -134,6 +134,20 @@ TEST(flyers_spawn_inside_their_bounds_and_outside_obstacles_and_stay_so_at_any_s
   }
 }
 
+TEST(the_game_can_sweep_its_worlds_obstacles) {
+  const myr_sweep sweep = {{0, 0, 0}, {10, 0, 0}, 1};
+  myr_sweep_hit hit;
+  myr_world *bare = make_world(world_def(), NULL), *world = make_world(sky_def(), NULL);
+  assert_int_equal(myr_world_sweep(bare, &sweep, 1, &hit), MYR_INVALID);
+  assert_ok(myr_world_set_obstacle(world, 0,
+                                   &(myr_obstacle){MYR_OBSTACLE_SPHERE, {7, 0, 0}, .radius = 1}));
+  run_ticks(world, 1);
+  assert_ok(myr_world_sweep(world, &sweep, 1, &hit));
+  assert_near(hit.fraction, 0.5, 0.001);
+  myr_world_destroy(bare);
+  myr_world_destroy(world);
+}
+
 static const char *const restless = "{`root`: {`type`: `sequence`, `children`: [{`type`: `perch`},"
                                     "{`type`: `wait`, `seconds`: 1}, {`type`: `leave_perch`}]}}";
 
@@ -203,4 +217,5 @@ RUN_TESTS(T(a_curve_that_follows_its_perch_is_swept_again),
           T(a_member_on_a_perch_with_other_tags_moves_to_one_that_suits),
           T(a_walker_passes_over_a_seat_that_is_sealed_off_or_overhead),
           T(flyers_spawn_inside_their_bounds_and_outside_obstacles_and_stay_so_at_any_speed),
+          T(the_game_can_sweep_its_worlds_obstacles),
           T(any_order_of_edits_and_retirements_keeps_leases_sound_and_saves_whole))

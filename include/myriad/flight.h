@@ -10,7 +10,7 @@ extern "C" {
 #endif
 
 /* Commands. Each adds or moves one, or with NULL removes it. The game chooses the numbers, below
- * the capacities in myr_world_def. Whoever is on a perch that moves goes with it. */
+ * the capacities in myr_world_def. A flyer on a perch that moves goes with it. */
 MYR_API myr_status myr_world_set_obstacle(myr_world *world, uint32_t number,
                                           const myr_obstacle *obstacle);
 MYR_API myr_status myr_world_set_perch(myr_world *world, uint32_t number, const myr_perch *perch);
@@ -18,6 +18,10 @@ MYR_API myr_status myr_world_set_perch(myr_world *world, uint32_t number, const 
 /* The world's own, or NULL where the capacity is 0. */
 MYR_API const myr_obstacles *myr_world_obstacles(const myr_world *world);
 MYR_API const myr_perches *myr_world_perches(const myr_world *world);
+
+/* myr_obstacles_sweep on the world's own, outside the budget. Not allowed in a threaded task. */
+MYR_API myr_status myr_world_sweep(myr_world *world, const myr_sweep *sweeps, uint32_t count,
+                                   myr_sweep_hit *hits);
 
 /* All zeros for nobody. */
 MYR_API myr_subject myr_world_perch_holder(const myr_world *world, uint32_t number);

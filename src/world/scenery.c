@@ -131,6 +131,14 @@ const myr_obstacles *myr_world_obstacles(const myr_world *world) {
   return world->obstacles;
 }
 
+myr_status myr_world_sweep(myr_world *world, const myr_sweep *sweeps, uint32_t count,
+                           myr_sweep_hit *hits) {
+  MYR_TRY(myr_refuse_in_parallel(world));
+  if (!world->obstacles)
+    return myr_fail(&world->error, MYR_INVALID, "this world's obstacle_capacity is 0");
+  return myr_obstacles_sweep(world->obstacles, sweeps, count, hits, &world->error);
+}
+
 const myr_perches *myr_world_perches(const myr_world *world) {
   return world->perches;
 }
