@@ -146,7 +146,7 @@ myr_advice myr_advise_plan(myr_planning *p, myr_course *course) {
   now.is_read = false;
   myr_advice advice = choose_goal(p, &now, course, &is_put_off);
   /* Later searches of a turn have more barred, so their failures say nothing of the next turn's. */
-  if (p->failed_goals && (is_put_off || p->is_first_search))
+  if (p->failed_goals && now.is_read && (is_put_off || p->is_first_search))
     remember_failures(p, is_put_off ? TURN_IS_UNFINISHED : hash_of(p, &now));
   return advice;
 }

@@ -146,7 +146,7 @@ static myr_result replan(myr_planning *p, const held_step *held, myr_mode mode) 
     /* No fact changes within a decision, so this plan would only break, or miss its goal, again. */
     bar(p, course.steps[course.at - (result == MYR_SUCCEEDED)]);
   }
-  if (p->running)
+  if (held && p->running)
     myr_copy_wishes(myr_node_of(p->d, p->node), p->d->wishes, held->wishes);
   return keep(p, p->running);
 }
