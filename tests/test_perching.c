@@ -183,8 +183,9 @@ TEST(any_order_of_edits_and_retirements_keeps_leases_sound_and_saves_whole) {
     def.tag = 5;
     sky twins[] = {make_sky(def, flyer_def(16), restless), make_sky(def, flyer_def(16), restless)};
     myr_world *world = twins[0].world;
-    for (uint32_t i = 0; i < 60; i++)
-      set_perch(twins[i % 2].world, i / 2, 10 + i / 2 % 5, 8, i / 2 * 0.1F);
+    for (uint32_t i = 0; i < 30; i++)
+      for (size_t k = 0; k < COUNT_OF(twins); k++)
+        set_perch(twins[k].world, i, 10 + i % 5, 8, i * 0.1F);
     for (uint32_t tick = 0; tick < 1000; tick++) {
       for (size_t k = 0; k < COUNT_OF(twins); k++)
         meddle(&twins[k], brains, seed << 32 | tick);
