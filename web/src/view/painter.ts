@@ -8,6 +8,9 @@ export const OUTLINE = "#0e1015";
 export function startPainting(context: CanvasRenderingContext2D, camera: Camera): void {
   context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   context.clearRect(0, 0, camera.width, camera.height);
+  // Chromium goes on showing the last picture if a frame only clears.
+  context.fillStyle = "rgb(0 0 0 / 1%)";
+  context.fillRect(0, 0, 1, 1);
   context.lineJoin = "round";
   context.font = "600 11px Inter, system-ui, sans-serif";
   context.textAlign = "center";
