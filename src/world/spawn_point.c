@@ -27,16 +27,23 @@ static bool scan_for_anchor(const myr_terrain *terrain, myr_area area, float rad
   return true;
 }
 
+/* False, and the area is left as it was, if the two do not meet. */
+static bool narrow_to(myr_area *area, myr_area bounds) {
+  myr_area both = {myr_max(area->x0, bounds.x0), myr_max(area->z0, bounds.z0),
+                   myr_min(area->x1, bounds.x1), myr_min(area->z1, bounds.z1)};
+  if (both.x0 > both.x1 || both.z0 > both.z1)
+    return false;
+  *area = both;
+  return true;
+}
+
 bool myr_find_spawn_point(const myr_terrain *terrain, myr_area area, float radius, uint64_t random,
                           myr_vec2 *point) {
   if (!terrain) {
     *point = point_in(area, random);
     return true;
   }
-  myr_area map = myr_terrain_bounds(terrain);
-  area = (myr_area){myr_max(area.x0, map.x0), myr_max(area.z0, map.z0), myr_min(area.x1, map.x1),
-                    myr_min(area.z1, map.z1)};
-  if (area.x0 > area.x1 || area.z0 > area.z1)
+  if (!narrow_to(&area, myr_terrain_bounds(terrain)))
     return false;
   for (uint32_t attempt = 0; attempt < ATTEMPTS; attempt++) {
     *point = point_in(area, myr_mix(random, attempt));
@@ -57,13 +64,13 @@ bool myr_find_place_in_the_air(const myr_population *p, float radius, uint64_t r
                                myr_vec3 *position) {
   myr_obstacles *obstacles = p->world->def.request_sweeps ? NULL : p->world->obstacles;
   myr_vec3 low = p->def.flight_low, high = p->def.flight_high;
-  myr_area spawn = p->def.spawn, both = {myr_max(spawn.x0, low.x), myr_max(spawn.z0, low.z),
-                                         myr_min(spawn.x1, high.x), myr_min(spawn.z1, high.z)};
+  myr_area area = p->def.spawn;
+  narrow_to(&area, (myr_area){low.x, low.z, high.x, high.z});
   if (obstacles)
     myr_index_obstacles(obstacles);
   for (uint32_t attempt = 0; attempt < ATTEMPTS; attempt++) {
     uint64_t draw = myr_mix(random, attempt);
-    myr_vec2 point = point_in(both.x0 <= both.x1 && both.z0 <= both.z1 ? both : spawn, draw);
+    myr_vec2 point = point_in(area, draw);
     *position =
         (myr_vec3){point.x, high.y - (high.y - low.y) / 3 * myr_unit(myr_mix(draw, 0)), point.z};
     if (!obstacles ||
