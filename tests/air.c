@@ -40,7 +40,7 @@ uint32_t check_exclusion(const myr_perches *perches) {
   for (uint32_t a = 0; a < count; a++)
     for (uint32_t b = 0; b < a; b++)
       if (myr_distance3(held[a]->position, held[b]->position) <
-          held[a]->exclusion + held[b]->exclusion - 0.0011)
+          held[a]->exclusion + held[b]->exclusion)
         fail_msg("two held perches are too near each other");
   return count;
 }
