@@ -97,7 +97,7 @@ static void step_towns(myr_world *world, uint32_t side, uint32_t tick) {
   myr_vec3 at = {(float)column * TOWN_SIDE + (float)(tick / period * 53 % 100 + 10), 0,
                  (float)row * TOWN_SIDE + (float)(tick / period * 29 % 100 + 10)};
   if (tick % period == 0)
-    myr_world_noise(world, (myr_noise){at, 1, MYR_ALL_CATEGORIES});
+    myr_world_post_noise(world, (myr_noise){at, 1, MYR_ALL_CATEGORIES});
   myr_world_step(world, 1.0 / 60);
 }
 

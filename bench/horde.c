@@ -31,7 +31,7 @@ static double time_tick(trial *t) {
 
 static void run_round(trial *t) {
   double ticks[ROUND_TICKS], mean = 0;
-  while (myr_world_tick(t->world) < WARM_UP && !t->has_failed)
+  while (myr_world_tick_count(t->world) < WARM_UP && !t->has_failed)
     time_tick(t);
   for (int i = 0; i < ROUND_TICKS; i++)
     mean += (ticks[i] = time_tick(t)) / ROUND_TICKS;
@@ -85,7 +85,7 @@ static void compare(bench_run *run, const char *title, trial t[2]) {
   report_ratio(run, named(title, "p99 against the mean"), median_of(t[0].spreads, ROUNDS), false,
                2);
   report_figure(run, named(title, "the longest tick"), t[0].longest, "means");
-  myr_population_destroy(t[1].world, myr_world_find_population(t[1].world, "horde"));
+  myr_world_remove_population(t[1].world, myr_world_find_population(t[1].world, "horde"));
   double bytes = (double)(myr_world_stats(t[0].world)->reserved_bytes -
                           myr_world_stats(t[1].world)->reserved_bytes) /
                  MEMBERS;

@@ -62,7 +62,7 @@ myr_status make_march(const myr_terrain *map, uint32_t side, uint32_t members, m
 myr_status step_march(myr_world *world) {
   float side = (float)myr_terrain_width(myr_world_terrain(world));
   for (myr_material material = MYR_GROUND; material <= MYR_WALL; material++) {
-    uint64_t random = myr_random(1, 0, myr_world_tick(world), material);
+    uint64_t random = myr_random(1, 0, myr_world_tick_count(world), material);
     float x = myr_unit(random) * side, z = myr_second_unit(random) * side;
     MYR_TRY(myr_world_fill(world, (myr_area){x, z, x + 2, z + 2}, material));
   }

@@ -40,7 +40,7 @@ static void step(trial *t, bool timed) {
 /* A third override one parameter from a column, and up to 1,000 another from a local slot. */
 static bool personalise(const trial *t) {
   myr_world *world = t->town.world;
-  float *radius = myr_population_column(world, t->town.crowd, "patrol_radius");
+  float *radius = myr_population_column(world, t->town.crowd, "patrol_radius", MYR_COLUMN_FLOAT);
   bool done = myr_world_watch(world, myr_population_subject(world, t->town.crowd, 0)) == MYR_OK;
   for (uint32_t row = 0; row < t->members; row += 3)
     radius[row] = 10;
@@ -65,7 +65,7 @@ static uint32_t sound_noise(trial *t, uint32_t *wrong) {
   myr_world *world = t->town.world;
   myr_noise noise = {{t->town.side / 2, 0, t->town.side / 2}, 1, MYR_ALL_CATEGORIES};
   uint32_t heard = 0;
-  myr_world_noise(world, noise);
+  myr_world_post_noise(world, noise);
   for (uint32_t tick = 0; tick < NOISE_TICKS; tick++) {
     note_ranges(t, noise.position);
     step(t, true);

@@ -25,8 +25,8 @@ static void measure(bench_run *run, myr_scene *scene) {
   double y = INFINITY, mean_y = 0, best = INFINITY, mean = 0, walls = 0;
   bool is_whole = true;
   /* Or the game would end, and stop everybody. */
-  *(float *)myr_population_column(world, myr_world_find_population(world, "core"), "health") =
-      1e30F;
+  *(float *)myr_population_column(world, myr_world_find_population(world, "core"), "health",
+                                  MYR_COLUMN_FLOAT) = 1e30F;
   for (int tick = 0; tick < WARM_UP; tick++)
     is_whole &= myr_scene_step(scene, NULL) == MYR_OK;
   for (int round = 0; round < ROUNDS; round++) {

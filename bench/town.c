@@ -48,7 +48,7 @@ static myr_status make_brain(myr_brain **brain, myr_error *error) {
 
 static myr_status add_cast(town *t, uint32_t members, const myr_brain *brain) {
   static const float hearing[] = {6, 11};
-  static const myr_column_def columns[] = {{.name = "patrol_radius", .type = MYR_COLUMN_FLOAT}};
+  static const myr_column_spec columns[] = {{.name = "patrol_radius", .type = MYR_COLUMN_FLOAT}};
   myr_population_def def;
   myr_actor_def_init(&def, sizeof def);
   def.name = "player";

@@ -47,8 +47,8 @@ void log_decision(decision_log *log, myr_world *world, double dt) {
   for (uint32_t i = 0; i < log->fact_count; i++) {
     const myr_fact_info *fact = myr_program_fact(log->program, i);
     if (is_kept(fact))
-      log->facts[place * log->fact_count + i] =
-          ((const float *)myr_population_column(world, log->population, fact->name))[info.row];
+      log->facts[place * log->fact_count + i] = ((const float *)myr_population_column(
+          world, log->population, fact->name, MYR_COLUMN_FLOAT))[info.row];
   }
 }
 

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "cli/cli.h"
+#include "scene/files.h"
 #include "world/flight.h"
 
 #include "samples/games.h"
@@ -53,7 +54,7 @@ static myr_status check_brain(const char *path, myr_error *error) {
   myr_program *program = NULL;
   myr_status status = myr_brain_load_file(path, NULL, &brain, error);
   if (status == MYR_OK)
-    status = myr_check_brain(brain, NULL, &program, error);
+    status = myr_brain_check(brain, NULL, &program, error);
   if (status == MYR_OK) {
     uint32_t nodes = myr_program_node(program, 0)->end, states = 0;
     while (myr_program_state(program, states))

@@ -37,7 +37,7 @@ static int cook(int argc, char **argv) {
   myr_brain *brain;
   myr_program *program = NULL;
   bool is_valid = myr_brain_load_file(source, NULL, &brain, &error) == MYR_OK &&
-                  myr_check_brain(brain, NULL, &program, &error) == MYR_OK;
+                  myr_brain_check(brain, NULL, &program, &error) == MYR_OK;
   int status = is_valid ? write_cooked(brain, target) : report_error(&error);
   myr_program_destroy(program);
   myr_brain_destroy(brain);

@@ -117,7 +117,7 @@ static uint32_t list_states(legend *l, const group *g, uint32_t first_colour) {
 static void draw_footer(const view *v, const legend *l, const myr_world *world) {
   char text[64];
   int y = v->canvas.height - MARGIN - TEXT_HEIGHT;
-  snprintf(text, sizeof text, "tick %" PRIu64 ", %.1f s", myr_world_tick(world),
+  snprintf(text, sizeof text, "tick %" PRIu64 ", %.1f s", myr_world_tick_count(world),
            myr_world_seconds(world));
   draw_text(l->canvas, l->x, y - LINE, text, 24, FAINT);
   snprintf(text, sizeof text, "and %u more lines", l->left_out);

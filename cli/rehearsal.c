@@ -51,7 +51,7 @@ static myr_status list_inputs(rehearsal *r, myr_error *error) {
     r->inputs[r->input_count++] = (table_input){parameter->name, true, parameter->value};
   }
   for (uint32_t i = 0; i < myr_builtin_fact_count; i++) {
-    const myr_fact_def *fact = &myr_builtin_facts[i];
+    const myr_fact_spec *fact = &myr_builtin_facts[i];
     if (!fact->point_count && find_input(r, fact->name) == MYR_NONE)
       r->inputs[r->input_count++] =
           (table_input){fact->name, fact->type == MYR_FACT_NUMBER, myr_bodiless_value(fact->name)};

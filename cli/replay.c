@@ -29,7 +29,7 @@ static myr_status play_all(myr_replay *replay, const myr_replay_info *info, myr_
   progress bar = start_progress("ticks", info->last_tick - info->first_tick);
   myr_status status;
   while ((status = myr_replay_step(replay, error)) == MYR_OK)
-    show_progress(&bar, myr_world_tick(myr_replay_world(replay)) - info->first_tick);
+    show_progress(&bar, myr_world_tick_count(myr_replay_world(replay)) - info->first_tick);
   end_progress(&bar);
   return status;
 }

@@ -93,8 +93,8 @@ void print_text_report(myr_world *world, const myr_timings *ticks, uint32_t thre
   const myr_stats *stats = myr_world_stats(world);
   printf("Ran %" PRIu64 " ticks, to tick %" PRIu64
          " (%.1f s), with %s on %u thread%s. Hash %016" PRIx64 "\n\n",
-         stats->ticks, myr_world_tick(world), myr_world_seconds(world), myr_simd_name(stats->simd),
-         threads, threads == 1 ? "" : "s", myr_world_hash(world));
+         stats->ticks, myr_world_tick_count(world), myr_world_seconds(world),
+         myr_simd_name(stats->simd), threads, threads == 1 ? "" : "s", myr_world_hash(world));
   group g;
   for (uint32_t i = 0; get_group(world, i, &g); i++)
     print_group(&g);

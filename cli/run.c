@@ -79,7 +79,7 @@ static bool run_ticks(const run_options *o, myr_scene *scene, FILE *dump, myr_ti
   myr_world *world = myr_scene_world(scene);
   myr_recorder_def_init(&recording, sizeof recording);
   recording.path = o->record;
-  myr_status status = o->record ? myr_recorder_start(world, &recording, &recorder, &error) : MYR_OK;
+  myr_status status = o->record ? myr_recorder_open(world, &recording, &recorder, &error) : MYR_OK;
   progress bar = start_progress("ticks", o->ticks);
   if (dump)
     write_dump_header(dump, world);
@@ -87,17 +87,17 @@ static bool run_ticks(const run_options *o, myr_scene *scene, FILE *dump, myr_ti
     double started = myr_wall_seconds();
     status = myr_scene_step(scene, &error);
     myr_add_timing(ticks, myr_wall_seconds() - started);
-    if (dump && myr_world_tick(world) % o->dump_every == 0)
-      write_dump(dump, world, myr_world_tick(world), o->dump_actors);
+    if (dump && myr_world_tick_count(world) % o->dump_every == 0)
+      write_dump(dump, world, myr_world_tick_count(world), o->dump_actors);
     if (recorder && status == MYR_OK)
       status = myr_recorder_status(recorder, &error);
     if (was_interrupted())
       status = myr_fail(&error, MYR_ENDED, "interrupted after tick %llu",
-                        (unsigned long long)myr_world_tick(world));
+                        (unsigned long long)myr_world_tick_count(world));
     show_progress(&bar, done);
   }
   end_progress(&bar);
-  myr_status finished = myr_recorder_finish(recorder, status == MYR_OK ? &error : NULL);
+  myr_status finished = myr_recorder_close(recorder, status == MYR_OK ? &error : NULL);
   return (status == MYR_OK && finished == MYR_OK) || !report_error(&error);
 }
 

@@ -55,7 +55,7 @@ static myr_subject find_member(myr_world *world, char *member) {
     return (myr_subject){0};
   else if (!myr_population_subject(world, population, (uint32_t)slot).generation)
     complain("nobody is in slot %" PRIu64 " of '%s' at tick %" PRIu64 ", when it has %u members",
-             slot, member, myr_world_tick(world), info.live);
+             slot, member, myr_world_tick_count(world), info.live);
   else
     return myr_population_subject(world, population, (uint32_t)slot);
   return (myr_subject){0};
@@ -179,7 +179,7 @@ static int answer(myr_replay *replay, const question *q) {
       !explain(replay, f.subject, MYR_LATEST_CHANGE, &f.change, &error))
     return report_error(&error);
   myr_world *world = myr_replay_world(replay);
-  f.tick = myr_world_tick(world);
+  f.tick = myr_world_tick_count(world);
   myr_member_inspect(world, f.subject, &f.member, sizeof f.member);
   myr_member_explain_stillness(world, f.subject, f.stillness, sizeof f.stillness);
   describe_perching(myr_population_members(world, myr_world_find_population(world, q->member)), &f);

@@ -58,7 +58,7 @@ static myr_status make_world(myr_world **world, myr_population_id *miners, myr_e
   def.count = 200;
   def.speed = (myr_trait){.low = 3, .high = 5};
   def.tasks = &(myr_task_def){.size = sizeof(myr_task_def), .name = "dig", .step = dig};
-  def.columns = &(myr_column_def){.name = "ore", .type = MYR_COLUMN_FLOAT};
+  def.columns = &(myr_column_spec){.name = "ore", .type = MYR_COLUMN_FLOAT};
   def.task_count = def.column_count = 1;
   if (status == MYR_OK && (status = myr_world_add_population(*world, &def, miners)) != MYR_OK)
     *error = *myr_world_error(*world);
@@ -68,7 +68,7 @@ static myr_status make_world(myr_world **world, myr_population_id *miners, myr_e
 
 static void run_tick(myr_world *world, myr_population_id miners) {
   game_state *game = myr_world_game_state(world);
-  float *ore = myr_population_column(world, miners, "ore");
+  float *ore = myr_population_column(world, miners, "ore", MYR_COLUMN_FLOAT);
   myr_event event;
   myr_member_info miner;
   myr_world_step(world, DT);

@@ -59,7 +59,7 @@ static bool steer(float dt) {
                              .force_z = force_z,
                              .speed = 3,
                              .radius = 0.3F};
-  if (myr_steer(steerer, &steering, &agents, &error) != MYR_OK)
+  if (myr_steerer_run(steerer, &steering, &agents, &error) != MYR_OK)
     return false;
   for (int i = 0; i < COUNT; i++) {
     want_x[i] = vx[i] + force_x[i] * dt;

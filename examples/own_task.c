@@ -29,11 +29,11 @@ static myr_status build_brain(myr_brain **brain, myr_error *error) {
 }
 
 static myr_status add_miners(myr_world *world, const myr_brain *brain, myr_population_id *miners) {
-  const myr_argument_def rate = {.name = "rate", .type = MYR_ARGUMENT_AMOUNT, .number = 1};
+  const myr_argument_spec rate = {.name = "rate", .type = MYR_ARGUMENT_AMOUNT, .number = 1};
   const myr_task_def task = {
       .size = sizeof task, .name = "dig", .step = dig, .arguments = &rate, .argument_count = 1};
-  const myr_column_def columns[] = {{.name = "stamina", .type = MYR_COLUMN_FLOAT}, /* the fact */
-                                    {.name = "gold", .type = MYR_COLUMN_FLOAT}};
+  const myr_column_spec columns[] = {{.name = "stamina", .type = MYR_COLUMN_FLOAT}, /* the fact */
+                                     {.name = "gold", .type = MYR_COLUMN_FLOAT}};
   myr_population_def def;
   myr_population_def_init(&def, sizeof def);
   def.name = "miners";
@@ -71,7 +71,7 @@ int main(void) {
   myr_member_info info;
   myr_member_inspect(world, expert, &info, sizeof info);
   myr_world_explain(world, reason, sizeof reason);
-  float gold = ((float *)myr_population_column(world, miners, "gold"))[info.row];
+  float gold = ((float *)myr_population_column(world, miners, "gold", MYR_COLUMN_FLOAT))[info.row];
   printf("The expert dug %.0f gold. %s\n", gold, reason);
   myr_world_destroy(world);
   return gold < 30;

@@ -32,7 +32,7 @@ int main(void) {
   int alerted = 0;
   for (int tick = 0; tick < 120; tick++) {
     if (tick == 60)
-      myr_world_noise(world, (myr_noise){{0, 0, 0}, 1, MYR_ALL_CATEGORIES});
+      myr_world_post_noise(world, (myr_noise){{0, 0, 0}, 1, MYR_ALL_CATEGORIES});
     myr_world_step(world, 1.0 / 60);
     myr_event event;
     for (uint32_t i = 0; myr_world_event(world, i, &event, sizeof event); i++)

@@ -32,9 +32,9 @@ static myr_world *make_herd(void) {
 
 /* A shot is fired in tick 63, if this machine knows of it yet. */
 static void run_until(myr_world *world, uint64_t tick, bool knows_of_shot) {
-  while (myr_world_tick(world) < tick) {
-    if (knows_of_shot && myr_world_tick(world) == 62)
-      myr_world_noise(world, (myr_noise){{0, 0, 0}, 3, MYR_ALL_CATEGORIES});
+  while (myr_world_tick_count(world) < tick) {
+    if (knows_of_shot && myr_world_tick_count(world) == 62)
+      myr_world_post_noise(world, (myr_noise){{0, 0, 0}, 3, MYR_ALL_CATEGORIES});
     myr_world_step(world, 1.0 / 60);
   }
 }

@@ -41,15 +41,15 @@ TEST(looking_back_ends_and_leaves_a_recording_whole) {
   myr_replay *replay;
   myr_replay_info info;
   add_swarm(world, swarm_def(8000), "{`root`: {`type`: `patrol`}}");
-  assert_ok(myr_recorder_start(
+  assert_ok(myr_recorder_open(
       world, &(myr_recorder_def){sizeof(myr_recorder_def), "looked_at.rec", 600}, &recorder, NULL));
   myr_inspector *inspector = attach(world);
   run_frames(inspector, world, 80);
   ask(inspector, "{`do`: `seek`, `tick`: 55}");
   run_frames(inspector, world, 3);
-  assert_true(myr_world_tick(world) == 55 && !inspector->is_seeking);
+  assert_true(myr_world_tick_count(world) == 55 && !inspector->is_seeking);
   myr_world_destroy(world);
-  assert_ok(myr_recorder_finish(recorder, NULL));
+  assert_ok(myr_recorder_close(recorder, NULL));
   assert_ok(myr_replay_open("looked_at.rec", NULL, &replay, NULL));
   myr_replay_inspect(replay, &info, sizeof info);
   assert_int_equal(info.last_tick, 80);
@@ -58,7 +58,7 @@ TEST(looking_back_ends_and_leaves_a_recording_whole) {
   assert_ok(myr_inspector_set_world(inspector, next, "Level 2", NULL));
   ask(inspector, "{`do`: `step`, `ticks`: 2}");
   run_frames(inspector, next, 5);
-  assert_int_equal(myr_world_tick(next), 2);
+  assert_int_equal(myr_world_tick_count(next), 2);
   myr_inspector_destroy(inspector);
   myr_world_destroy(next);
 }

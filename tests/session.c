@@ -32,7 +32,7 @@ static void give_a_command(session *s) {
   case 11: myr_member_force_state(w, *kept, n % 2 ? "work" : "busy/go"); break;
   case 12: myr_member_set_subject_fact(w, *kept, "friend", s->game->subjects[n]); break;
   case 13: myr_member_set_speed(w, *kept, point.x); break;
-  case 14: myr_world_noise(w, (myr_noise){point, 1, 1}); break;
+  case 14: myr_world_post_noise(w, (myr_noise){point, 1, 1}); break;
   case 15:
     myr_world_fill(w, (myr_area){point.x, point.z, point.x + n % 5, point.z + 2},
                    n % 2 ? 0 : n / 2 % MATERIALS);
@@ -92,8 +92,8 @@ static void answer_routes(void *context, myr_world *world, const myr_route_reque
 
 static void add_population(session *s, uint32_t index) {
   const char *const names[] = {"a", "b", "c"};
-  const myr_column_def columns[] = {{"boldness", MYR_COLUMN_FLOAT},
-                                    {"cancels", MYR_COLUMN_INT32, 0, &(int32_t){7}}};
+  const myr_column_spec columns[] = {{"boldness", MYR_COLUMN_FLOAT},
+                                     {"cancels", MYR_COLUMN_INT32, 0, &(int32_t){7}}};
   myr_population_def def = swarm_def(32);
   def.name = names[index];
   def.count = 0;
@@ -122,7 +122,7 @@ void give_task(void *context, myr_population_def *def) {
 
 void replace_population(session *s, uint32_t index) {
   s->game->alive -= live(s->world, s->game->populations[index]);
-  assert_ok(myr_population_destroy(s->world, s->game->populations[index]));
+  assert_ok(myr_world_remove_population(s->world, s->game->populations[index]));
   assert_true(count_events(s->world, MYR_EVENT_STATE_CHANGED) < 100); /* which can still be read */
   add_population(s, index);
 }
@@ -157,7 +157,7 @@ static void act_as_host(session *s) {
   myr_vec3 places[32];
   for (uint32_t row = 0; row < m->count; row++)
     places[row] = at(m->x[row] + m->want_x[row] * 0.05F, m->z[row] + m->want_z[row] * 0.05F);
-  assert_ok(myr_population_place(s->world, m->population, places, m->count));
+  assert_ok(myr_population_set_positions(s->world, m->population, places, m->count));
   while (s->game->late_count && next_random(&s->game->seed) % 8)
     myr_world_answer_ray(s->world, &s->game->late_rays[--s->game->late_count], true);
 }

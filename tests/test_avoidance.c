@@ -111,8 +111,9 @@ TEST(the_game_can_move_members_as_they_wish_and_its_own_actors_are_avoided) {
   const myr_members *m = myr_population_members(world, walkers);
   for (int tick = 0; tick < 1200; tick++) {
     run_ticks(world, 1);
-    assert_ok(myr_population_place(world, carts, (myr_vec3[]){at(20 - tick * 0.02F, 0)}, 1));
-    assert_ok(myr_population_place(
+    assert_ok(
+        myr_population_set_positions(world, carts, (myr_vec3[]){at(20 - tick * 0.02F, 0)}, 1));
+    assert_ok(myr_population_set_positions(
         world, walkers, (myr_vec3[]){at(m->x[0] + m->want_x[0] * DT, m->z[0] + m->want_z[0] * DT)},
         1));
     assert_true(ground_distance(first_of(world, carts), first_of(world, walkers)) > 1.75F);

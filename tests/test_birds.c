@@ -58,7 +58,7 @@ static void check_birds(myr_world *world, track *tracks) {
   for (uint32_t row = 0; row < m->count; row++) {
     track *t = &tracks[row];
     myr_vec3 now = {m->x[row], m->y[row], m->z[row]};
-    if (myr_world_tick(world) > 1 && m->tiers[row] == MYR_TIER_NEAR)
+    if (myr_world_tick_count(world) > 1 && m->tiers[row] == MYR_TIER_NEAR)
       check_way(myr_world_obstacles(world), t, now, m->radius[row]);
     else
       t->room = 0;
@@ -100,7 +100,7 @@ TEST(ten_minutes_of_landings_keep_every_rule) {
 static void meddle(myr_scene *scene, uint32_t ticks) {
   myr_world *world = myr_scene_world(scene);
   while (ticks--) {
-    uint32_t tick = (uint32_t)myr_world_tick(world),
+    uint32_t tick = (uint32_t)myr_world_tick_count(world),
              last = myr_obstacles_capacity(myr_world_obstacles(world)) - 1;
     myr_obstacle wire = *myr_obstacles_get(myr_world_obstacles(world), last);
     myr_perch perch = perch_at(50 + tick % 20, 0, 30 + tick % 7);
@@ -127,9 +127,9 @@ TEST(snapshots_saves_and_replays_hold_in_the_middle_of_landings) {
   assert_true(count_in_phase(birds_of(world), MYR_PERCH_LANDING) >= 10);
   assert_ok(myr_snapshot_create(world, &snapshot));
   saved_game saved = save_game(world);
-  assert_ok(myr_recorder_start(world, &def, &recorder, NULL));
+  assert_ok(myr_recorder_open(world, &def, &recorder, NULL));
   meddle(scene, 300);
-  assert_ok(myr_recorder_finish(recorder, NULL));
+  assert_ok(myr_recorder_close(recorder, NULL));
   uint64_t hash = myr_world_hash(world);
 
   assert_ok(myr_snapshot_restore(snapshot));
@@ -165,7 +165,7 @@ static uint64_t hash_with(myr_simd simd, uint32_t threads, int rounding) {
   assert_ok(myr_population_set_parameter(world, birds_of(world)->population, "roam_seconds", 0));
   fesetround(rounding);
   meddle(scene, 330);
-  assert_ok(myr_world_noise(world, (myr_noise){{80, 9, 60}, 1, 1}));
+  assert_ok(myr_world_post_noise(world, (myr_noise){{80, 9, 60}, 1, 1}));
   meddle(scene, 30);
   fesetround(FE_TONEAREST);
   uint64_t hash = myr_world_hash(world);

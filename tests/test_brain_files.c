@@ -6,7 +6,7 @@ static myr_status check_bytes(const void *bytes, size_t size, myr_error *error) 
   myr_program *program = NULL;
   myr_status status = myr_brain_load(bytes, size, "b.json", NULL, &brain, error);
   if (status == MYR_OK)
-    status = myr_check_brain(brain, NULL, &program, error);
+    status = myr_brain_check(brain, NULL, &program, error);
   myr_program_destroy(program);
   myr_brain_destroy(brain);
   return status;
@@ -165,7 +165,7 @@ static uint64_t hash_after_a_run(myr_brain *brain) {
   assert_ok(myr_world_add_population(world, &def, &crowd));
   myr_brain_destroy(brain);
   run_ticks(world, 30);
-  assert_ok(myr_world_noise(world, (myr_noise){at(28, 28), 1, 1}));
+  assert_ok(myr_world_post_noise(world, (myr_noise){at(28, 28), 1, 1}));
   run_ticks(world, 240);
   assert_true(count_in_state(world, crowd, "search") && count_in_state(world, crowd, "flee"));
   assert_ok(myr_population_inspect(world, crowd, &info, sizeof info));

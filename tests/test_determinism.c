@@ -56,7 +56,7 @@ static uint64_t hash_under(conditions c) {
     assert_int_equal(fegetround(), c.rounds_up ? FE_UPWARD : FE_TONEAREST);
     fesetround(FE_TONEAREST);
     assert_ok(myr_member_respawn(world, member(world, crowd, 100 + tick)));
-    assert_ok(myr_world_noise(world, (myr_noise){at(tick, 44), 1, 1}));
+    assert_ok(myr_world_post_noise(world, (myr_noise){at(tick, 44), 1, 1}));
     assert_ok(myr_world_fill(world, (myr_area){tick, 40, tick + 1, 42}, tick % 2));
     assert_ok(
         myr_world_watch(world, c.traced ? member(world, crowd, tick / 10) : (myr_subject){0}));

@@ -6,7 +6,7 @@ static void keep_value(const myr_task_batch *batch) {
 }
 
 static float value_of(const char *expression) {
-  static const myr_argument_def argument = {"value", MYR_ARGUMENT_NUMBER};
+  static const myr_argument_spec argument = {"value", MYR_ARGUMENT_NUMBER};
   char text[512];
   float value = -99;
   rig r;

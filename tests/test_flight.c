@@ -100,7 +100,7 @@ TEST(a_retired_bird_frees_its_perch_and_its_successor_hears_no_old_noise) {
   set_perch(s.world, 0, 20, 3, 0);
   run_until(&s, MYR_PERCH_RESTING);
   myr_subject old = member(s.world, s.birds, 0);
-  assert_ok(myr_world_noise(s.world, (myr_noise){{20, 0, 0}, 1, 1}));
+  assert_ok(myr_world_post_noise(s.world, (myr_noise){{20, 0, 0}, 1, 1}));
   assert_ok(myr_member_respawn(s.world, old));
   assert_ok(myr_world_set_budget(s.world, MYR_WORK_SLOT_SCANS, 0));
   run_ticks(s.world, 1);
@@ -111,7 +111,7 @@ TEST(a_retired_bird_frees_its_perch_and_its_successor_hears_no_old_noise) {
   assert_ok(myr_world_set_budget(s.world, MYR_WORK_SLOT_SCANS, 1));
   run_until(&s, MYR_PERCH_RESTING);
   assert_int_equal(myr_world_stats(s.world)->noises_heard, 0);
-  assert_ok(myr_population_destroy(s.world, s.birds));
+  assert_ok(myr_world_remove_population(s.world, s.birds));
   assert_int_equal(myr_perches_lease(myr_world_perches(s.world), 0).state, MYR_LEASE_FREE);
   myr_world_destroy(s.world);
 }
@@ -129,7 +129,7 @@ TEST(alarm_goes_along_a_row_and_dies_away_and_each_holds_its_perch_until_clear) 
   run_ticks(s.world, 900);
   assert_int_equal(count_in_state(s.world, s.birds, "rest"), COUNT);
   assert_int_equal(myr_world_stats(s.world)->peak_work[MYR_WORK_SLOT_SCANS], 1);
-  assert_ok(myr_world_noise(s.world, (myr_noise){{20, 3, 0}, 1, 1}));
+  assert_ok(myr_world_post_noise(s.world, (myr_noise){{20, 3, 0}, 1, 1}));
   for (uint32_t tick = 1; tick < 200; tick++) {
     run_ticks(s.world, 1);
     for (uint32_t i = 0; i < COUNT; i++)
@@ -229,7 +229,7 @@ TEST(the_hosts_sweeps_serve_at_once_or_late_and_replay_without_it) {
     sky s = make_sky(def, flyer_def(4), land_and_stay);
     myr_recorder_def file = {sizeof file, "test_flight.rec", 100};
     myr_recorder *recorder;
-    assert_ok(myr_recorder_start(s.world, &file, &recorder, NULL));
+    assert_ok(myr_recorder_open(s.world, &file, &recorder, NULL));
     for (uint32_t i = 0; i < 8; i++)
       set_perch(s.world, i, i % 2 ? 17 : -30, 8, (float)i);
     for (uint32_t tick = 0; tick < 1200; tick++) {
@@ -240,7 +240,7 @@ TEST(the_hosts_sweeps_serve_at_once_or_late_and_replay_without_it) {
         assert_true(s.m->x[row] < 15);
     }
     assert_int_equal(count_in_state(s.world, s.birds, "rest"), 4);
-    assert_ok(myr_recorder_finish(recorder, NULL));
+    assert_ok(myr_recorder_close(recorder, NULL));
     assert_int_equal(hash_after_replaying(file.path), myr_world_hash(s.world));
     assert_int_equal(myr_world_answer_sweep(s.world, p.waiting, (myr_sweep_hit){1}), MYR_STALE);
     assert_int_equal(myr_world_answer_sweep(s.world, p.waiting, (myr_sweep_hit){NAN}), MYR_INVALID);

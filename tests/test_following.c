@@ -200,7 +200,7 @@ TEST(one_field_serves_a_moving_goal_and_a_paused_population_gives_its_own_up) {
     waits += tick > 100 && tick % 20 == 0 ? count_walks(world, chasers, MYR_WALK_WAITING) : 0;
   }
   assert_between(waits, 0, 190);
-  assert_ok(myr_population_destroy(world, chasers));
+  assert_ok(myr_world_remove_population(world, chasers));
   assert_ok(myr_population_pause(world, sleepers, false));
   run_ticks(world, 60);
   assert_int_equal(count_walks(world, sleepers, MYR_WALK_MOVING), 200);

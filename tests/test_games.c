@@ -56,7 +56,7 @@ static const myr_game mining = {
     .name = "mining",
     .tasks = &(myr_task_def){.size = sizeof(myr_task_def), .name = "dig", .step = dig},
     .task_count = 1,
-    .columns = &(myr_column_def){.name = "gold"},
+    .columns = &(myr_column_spec){.name = "gold"},
     .column_count = 1,
     .state_size = sizeof(mine),
     .adjust = hasten,
@@ -97,7 +97,8 @@ TEST(a_game_brings_its_tasks_columns_state_and_figures) {
   myr_scene *scene = open_mining();
   myr_world *world = myr_scene_world(scene);
   run_scene(scene, 40);
-  const float *gold = myr_population_column(world, myr_world_population(world, 0), "gold");
+  const float *gold =
+      myr_population_column(world, myr_world_population(world, 0), "gold", MYR_COLUMN_FLOAT);
   assert_true(gold[0] >= 39); /* it decides on every tick only because the game adjusted it */
   assert_between(((mine *)myr_world_game_state(world))->finds, 30, 90);
   myr_buffer report = myr_buffer_make(NULL);
@@ -117,11 +118,11 @@ TEST(a_game_is_saved_and_recorded_with_its_world) {
   myr_recorder *recorder;
   myr_replay *replay;
   myr_recorder_def def = {sizeof def, "g.rec", 25};
-  assert_ok(myr_recorder_start(myr_scene_world(straight), &def, &recorder, NULL));
+  assert_ok(myr_recorder_open(myr_scene_world(straight), &def, &recorder, NULL));
   run_scene(straight, 30);
   assert_ok(myr_world_save_file(myr_scene_world(straight), "g.save", NULL));
   run_scene(straight, 30);
-  assert_ok(myr_recorder_finish(recorder, NULL));
+  assert_ok(myr_recorder_close(recorder, NULL));
   assert_ok(myr_world_load_file(myr_scene_world(loaded), "g.save", MYR_LOAD_EXACT, NULL));
   run_scene(loaded, 30);
   assert_true(myr_world_hash(myr_scene_world(loaded)) == myr_world_hash(myr_scene_world(straight)));

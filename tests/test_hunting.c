@@ -117,7 +117,7 @@ TEST(a_file_follows_its_first_copies_from_it_and_forms_again_when_that_dies) {
   run_ticks(world, 1);
   assert_ok(myr_member_set_fact(world, member(world, id, 0), "rumour", 7));
   run_ticks(world, 240);
-  const float *rumours = myr_population_column(world, id, "rumour");
+  const float *rumours = myr_population_column(world, id, "rumour", MYR_COLUMN_FLOAT);
   assert_true(rumours[inspect(world, member(world, id, 7)).row] == 7);
   assert_int_equal(count_in_state(world, id, "follow"), 7);
   assert_int_equal(myr_world_stats(world)->total_work[MYR_WORK_ROUTES], 1);
@@ -179,8 +179,8 @@ TEST(a_brain_picks_its_quarry_and_asks_about_it) {
       "`quarry`, `keep`: true}},"
       "{`weight`: `2 * sees(leader)`, `do`: {`type`: `remember`, `point`: `leader`, `as`: "
       "`quarry`, `keep`: true}}]}]}}");
-  myr_population_id id = myr_subject_population(world, hunter);
-  const myr_subject *quarry = myr_population_column(world, id, "quarry");
+  myr_population_id id = myr_member_population(world, hunter);
+  const myr_subject *quarry = myr_population_column(world, id, "quarry", MYR_COLUMN_SUBJECT);
   run_ticks(world, 60);
   assert_true(myr_subject_equal(*quarry, core));
   assert_string_equal(inspect(world, hunter).state, "far");
@@ -188,7 +188,8 @@ TEST(a_brain_picks_its_quarry_and_asks_about_it) {
   run_ticks(world, 60);
   assert_true(myr_subject_equal(*quarry, player));
   assert_string_equal(inspect(world, hunter).state, "near");
-  assert_true(((const myr_vec3 *)myr_population_column(world, id, "spot"))->z == 9);
+  assert_true(((const myr_vec3 *)myr_population_column(world, id, "spot", MYR_COLUMN_POINT))->z ==
+              9);
   myr_world_destroy(world);
 }
 
@@ -213,7 +214,7 @@ static const char *check_error(const char *root) {
   myr_program *program;
   snprintf(text, sizeof text, "{`facts`: {`n`: 0, `foe`: null}, `root`: %s}", root);
   if (myr_brain_load(json(text), strlen(text), "b", NULL, &brain, &error) == MYR_OK)
-    assert_int_equal(myr_check_brain(brain, NULL, &program, &error), MYR_INVALID);
+    assert_int_equal(myr_brain_check(brain, NULL, &program, &error), MYR_INVALID);
   myr_brain_destroy(brain);
   return error.message;
 }
@@ -270,7 +271,7 @@ TEST(an_area_query_finds_what_a_plain_search_does) {
     myr_status status = myr_world_find_near(world, &query, found, 3, &count, NULL);
     assert_true(wanted <= 3 || (status == MYR_PARTIAL && count == 3));
     assert_true(!count || (fabsf(found[0].distance - least) < 1e-5F &&
-                           myr_subject_row(world, found[0].subject) == found[0].row));
+                           myr_member_row(world, found[0].subject) == found[0].row));
     assert_true(count < 3 || found[1].distance <= found[2].distance);
   }
   uint32_t count;

@@ -221,7 +221,7 @@ static void zap(const myr_task_batch *batch) {
 }
 
 TEST(arguments_come_from_the_file_and_parameters_from_the_nearest_override) {
-  const myr_argument_def arguments[] = {
+  const myr_argument_spec arguments[] = {
       {"power", MYR_ARGUMENT_NUMBER}, {"at", MYR_ARGUMENT_POINT}, {"colour", MYR_ARGUMENT_TEXT}};
   myr_task_def task = {sizeof task, "zap", .step = zap, .arguments = arguments,
                        .argument_count = 3};

@@ -31,7 +31,7 @@ TEST(reserved_bytes_are_exact_and_a_population_gives_its_own_back) {
     myr_population_id crowd = add_swarm(world, swarm_def(20000), go_to_goal);
     size_t with_crowd = count.live_bytes;
     assert_int_equal(myr_world_stats(world)->reserved_bytes, with_crowd);
-    assert_ok(myr_population_destroy(world, crowd));
+    assert_ok(myr_world_remove_population(world, crowd));
     after_first = round ? after_first : count.live_bytes;
     assert_int_equal(count.live_bytes, after_first);
     assert_true(with_crowd - after_first > 20000 * 300);

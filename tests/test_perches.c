@@ -244,7 +244,7 @@ TEST(a_leg_keeps_its_bones_and_bends_towards_its_pole) {
              target = round % 10 ? random_point(&seed, -1, 1) : hip, way = myr_sub3(target, hip);
     float thigh = random_between(&seed, 0.1F, 1), distance = myr_length3(way),
           shin = round % 20 ? random_between(&seed, 0.1F, 1) : thigh;
-    myr_leg leg = myr_solve_leg(hip, target, round % 7 ? pole : way, thigh, shin);
+    myr_leg leg = myr_leg_solve(hip, target, round % 7 ? pole : way, thigh, shin);
     assert_near(myr_distance3(hip, leg.knee), thigh, 1e-4);
     assert_near(myr_distance3(leg.knee, leg.foot), shin, 1e-4);
     assert_near(myr_distance3(leg.foot, target),

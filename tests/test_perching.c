@@ -193,7 +193,7 @@ TEST(any_order_of_edits_and_retirements_keeps_leases_sound_and_saves_whole) {
       uint32_t holders = 0;
       for (uint32_t row = 0; row < twins[0].m->count; row++)
         holders +=
-            myr_subject_row(world, myr_world_perch_holder(world, twins[0].m->perches[row])) == row;
+            myr_member_row(world, myr_world_perch_holder(world, twins[0].m->perches[row])) == row;
       assert_int_equal(check_exclusion(myr_world_perches(world)), holders);
       if (tick % 29)
         continue;

@@ -46,12 +46,12 @@ TEST(no_spawn_or_retirement_goes_unreported) {
 TEST(respawning_gives_fresh_data_in_the_same_slot_and_retiring_shrinks) {
   myr_world *world = world_with_lifecycle(MYR_UNLIMITED);
   myr_population_def def = swarm_def(10);
-  def.columns = (myr_column_def[]){{"gold", MYR_COLUMN_INT32, .initial = &(int32_t){5}}};
+  def.columns = (myr_column_spec[]){{"gold", MYR_COLUMN_INT32, .initial = &(int32_t){5}}};
   def.column_count = 1;
   myr_population_id crowd =
       add_swarm(world, def, "{`facts`: {`health`: 3}, `root`: {`type`: `idle`}}");
-  int32_t *gold = myr_population_column(world, crowd, "gold");
-  float *health = myr_population_column(world, crowd, "health");
+  int32_t *gold = myr_population_column(world, crowd, "gold", MYR_COLUMN_INT32);
+  float *health = myr_population_column(world, crowd, "health", MYR_COLUMN_FLOAT);
   run_ticks(world, 1);
   for (int row = 0; row < 10; row++)
     health[row] = (float)(gold[row] = 100 + row);
@@ -78,10 +78,10 @@ TEST(columns_follow_their_members_when_rows_are_sorted) {
   myr_world *world = world_with_lifecycle(1000);
   myr_population_def def = swarm_def(0);
   def.capacity = 6000;
-  def.columns = (myr_column_def[]){{"name", MYR_COLUMN_BYTES, 21}};
+  def.columns = (myr_column_spec[]){{"name", MYR_COLUMN_BYTES, 21}};
   def.column_count = 1;
   myr_population_id crowd = add_swarm(world, def, "{`root`: {`type`: `patrol`}}");
-  char(*names)[21] = myr_population_column(world, crowd, "name"), wanted[21];
+  char(*names)[21] = myr_population_column(world, crowd, "name", MYR_COLUMN_BYTES), wanted[21];
   assert_ok(myr_population_resize(world, crowd, 6000));
   for (int tick = 0; tick < 300; tick++) {
     myr_event event;
@@ -112,12 +112,12 @@ TEST(ids_are_refused_by_another_world_and_by_a_later_tenant) {
   assert_contains(myr_world_error(other)->message, "another world");
   assert_int_equal(myr_population_resize(other, first, 1), MYR_STALE);
   assert_ok(myr_population_resize(one, first, 0));
-  assert_ok(myr_population_destroy(one, first));
+  assert_ok(myr_world_remove_population(one, first));
   myr_population_id second = add_swarm(one, swarm_def(3), NULL);
   run_ticks(one, 1);
   assert_true(second.index == first.index && live(one, second) == 3);
   assert_int_equal(myr_member_retire(one, subject), MYR_STALE);
-  assert_int_equal(myr_population_destroy(one, first), MYR_STALE);
+  assert_int_equal(myr_world_remove_population(one, first), MYR_STALE);
   assert_int_equal(myr_world_stats(one)->commands_dropped, 1);
   myr_world_destroy(one);
   myr_world_destroy(other);
@@ -292,7 +292,7 @@ TEST(bad_calls_name_their_cause_and_change_nothing) {
   assert_refused(myr_member_set_fact(world, s, "spot", 1), "is a point");
   assert_refused(myr_member_set_parameter(world, s, "nap", 1), "parameter_capacity is 0");
   assert_refused(myr_member_force_state(world, s, "vist"), "did you mean 'visit'?");
-  assert_refused(myr_world_noise(world, (myr_noise){at(0, 0), -1, 1}), "loudness");
+  assert_refused(myr_world_post_noise(world, (myr_noise){at(0, 0), -1, 1}), "loudness");
   myr_population_def def = swarm_def(5);
   assert_refused(myr_world_add_population(world, &def, NULL), "already taken");
   def.name = "second";

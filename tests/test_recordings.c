@@ -9,7 +9,7 @@ static const char *const path = "test_recordings.rec";
 
 static myr_recorder *start_recording(myr_world *world, uint32_t keyframe_interval) {
   myr_recorder *recorder;
-  assert_ok(myr_recorder_start(
+  assert_ok(myr_recorder_open(
       world, &(myr_recorder_def){sizeof(myr_recorder_def), path, keyframe_interval}, &recorder,
       NULL));
   return recorder;
@@ -32,7 +32,7 @@ static myr_status play_all(myr_replay *replay, myr_error *error) {
 }
 
 static uint64_t tick_of(myr_replay *replay) {
-  return myr_world_tick(myr_replay_world(replay));
+  return myr_world_tick_count(myr_replay_world(replay));
 }
 
 static void record_crowd(uint32_t ticks) {
@@ -40,7 +40,7 @@ static void record_crowd(uint32_t ticks) {
   myr_recorder *recorder = start_recording(myr_scene_world(scene), 100);
   run_scene(scene, ticks);
   myr_scene_destroy(scene); /* which may come first */
-  assert_ok(myr_recorder_finish(recorder, NULL));
+  assert_ok(myr_recorder_close(recorder, NULL));
 }
 
 static void patch_file(long offset, const void *bytes, size_t size) {
@@ -73,7 +73,7 @@ TEST(a_random_game_replays_without_its_code_and_recording_changes_nothing) {
         replace_population(&unrecorded, tick % 3);
       }
     }
-    assert_ok(myr_recorder_finish(recorder, NULL));
+    assert_ok(myr_recorder_close(recorder, NULL));
     assert_int_equal(myr_world_hash(s.world), myr_world_hash(unrecorded.world));
     myr_replay *replay = open_replay(&info);
     assert_true(info.first_tick == 0 && info.last_tick == 1000 &&
@@ -94,7 +94,7 @@ TEST(seeking_reaches_any_tick_and_only_the_future_that_was_kept) {
   myr_world *world = myr_scene_world(scene);
   myr_recorder *recorder = start_recording(world, 100);
   assert_ok(myr_snapshot_create(world, &snapshot));
-  for (uint32_t step = 0; myr_world_tick(world) < 400; step++) {
+  for (uint32_t step = 0; myr_world_tick_count(world) < 400; step++) {
     if (step == 150)
       assert_ok(myr_snapshot_take(snapshot));
     if (step == 160)
@@ -102,9 +102,9 @@ TEST(seeking_reaches_any_tick_and_only_the_future_that_was_kept) {
     if (step == 330)
       assert_ok(myr_snapshot_restore(snapshot));
     run_scene(scene, 1);
-    hashes[myr_world_tick(world)] = myr_world_hash(world);
+    hashes[myr_world_tick_count(world)] = myr_world_hash(world);
   }
-  assert_ok(myr_recorder_finish(recorder, NULL));
+  assert_ok(myr_recorder_close(recorder, NULL));
   myr_replay_info info;
   myr_replay *replay = open_replay(&info);
   assert_int_equal(play_all(replay, NULL), MYR_ENDED);
@@ -131,7 +131,7 @@ TEST(a_divergence_names_its_first_tick_and_its_part) {
   ((float *)myr_population_members(world, myr_world_find_population(world, "crowd"))->hearing)[5] =
       1; /* not the game's to write */
   run_scene(scene, 50);
-  assert_ok(myr_recorder_finish(recorder, NULL));
+  assert_ok(myr_recorder_close(recorder, NULL));
   myr_replay *replay = open_replay(&info);
   assert_int_equal(play_all(replay, &error), MYR_DIVERGED);
   assert_string_equal(error.message, "the replay diverges at tick 131, in the senses of 'crowd'");
@@ -148,7 +148,7 @@ TEST(a_recording_that_was_cut_short_is_good_up_to_there) {
   myr_replay *replay = open_replay(&info); /* as a crash would leave it */
   assert_true(info.last_tick == 230 && info.end == MYR_RECORDING_CUT_SHORT);
   myr_replay_destroy(replay);
-  assert_ok(myr_recorder_finish(recorder, NULL));
+  assert_ok(myr_recorder_close(recorder, NULL));
   for (long size = file_size() - 1; size >= first_keyframe; size -= size / 6) {
     assert_int_equal(truncate(path, size), 0);
     replay = open_replay(&info);
@@ -219,13 +219,13 @@ TEST(a_recorded_member_is_explained_from_before_the_latest_keyframe) {
                 "{`facts`: {`fear`: 0}, `root`: {`type`: `machine`, `states`: {`calm`: "
                 "{`transitions`: [{`when`: `fear > 2`, `to`: `afraid`}]},"
                 "`afraid`: {`transitions`: [{`when`: `fear < 1`, `to`: `calm`}]}}}}");
-  float *fear = myr_population_column(world, swarm, "fear");
+  float *fear = myr_population_column(world, swarm, "fear", MYR_COLUMN_FLOAT);
   for (uint32_t tick = 1; tick <= 120; tick++) {
     fear[1] = (float)tick / 10;
     run_ticks(world, 1);
   }
   myr_subject subject = member(world, swarm, 1);
-  assert_ok(myr_recorder_finish(recorder, NULL));
+  assert_ok(myr_recorder_close(recorder, NULL));
   myr_replay_info info;
   char why[200];
   uint64_t tick;
@@ -253,10 +253,10 @@ TEST(a_file_that_cannot_be_written_is_an_error) {
   myr_recorder *recorder;
   myr_world *world = make_world(world_def(), NULL);
   myr_recorder_def def = {sizeof def, "no/such/folder.rec", 10};
-  assert_int_equal(myr_recorder_start(world, &def, &recorder, &error), MYR_SYSTEM_ERROR);
+  assert_int_equal(myr_recorder_open(world, &def, &recorder, &error), MYR_SYSTEM_ERROR);
   assert_contains(error.message, "no/such/folder.rec: cannot write this file");
   def.path = "/dev/full";
-  assert_int_equal(myr_recorder_start(world, &def, &recorder, &error), MYR_SYSTEM_ERROR);
+  assert_int_equal(myr_recorder_open(world, &def, &recorder, &error), MYR_SYSTEM_ERROR);
   run_ticks(world, 2);
   myr_world_destroy(world);
 }

@@ -168,7 +168,8 @@ TEST(commands_that_wait_for_a_spawn_outlive_a_reload) {
   }
   reload(&f, "{`facts`: {`mana`: 2, `hp`: 1}, `root`: {`type`: `idle`}}");
   run_ticks(f.world, 3);
-  assert_memory_equal(myr_population_column(f.world, f.swarm, "hp"), ((float[]){50, 50, 50}), 12);
+  assert_memory_equal(myr_population_column(f.world, f.swarm, "hp", MYR_COLUMN_FLOAT),
+                      ((float[]){50, 50, 50}), 12);
   myr_world_destroy(f.world);
 }
 

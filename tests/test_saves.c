@@ -111,7 +111,7 @@ TEST(a_save_of_another_world_is_refused_with_what_differs) {
                      richer = def;
   renamed.name = "flock";
   faster.speed = (myr_trait){.low = 1.4F, .high = 3};
-  richer.columns = &(myr_column_def){"gold", MYR_COLUMN_INT32};
+  richer.columns = &(myr_column_spec){"gold", MYR_COLUMN_INT32};
   richer.column_count = 1;
   const struct {
     myr_world *world;
@@ -157,22 +157,24 @@ TEST(a_patched_game_carries_its_members_over) {
   assert_ok(myr_member_force_state(world, member(world, swarm, 2), "old"));
   saved_game saved = save_game(world);
 
-  def.columns = &(myr_column_def){"gold", MYR_COLUMN_INT32, 0, &(int32_t){50}};
+  def.columns = &(myr_column_spec){"gold", MYR_COLUMN_INT32, 0, &(int32_t){50}};
   def.column_count = 1;
   myr_world *patched = make_game(def, patched_brain, 20);
   swarm = myr_world_find_population(patched, "swarm");
-  const float *mood = myr_population_column(patched, swarm, "mood");
+  const float *mood = myr_population_column(patched, swarm, "mood", MYR_COLUMN_FLOAT);
   assert_ok(myr_world_load(patched, saved.bytes, saved.size, MYR_LOAD_UPDATED));
   run_ticks(patched, 30);
   assert_true(count_in_state(patched, swarm, "kept") == 2 &&
               count_in_state(patched, swarm, "fresh") == 8);
   assert_true(mood[0] == 9 && mood[1] == 1 &&
               inspect(patched, member(patched, swarm, 5)).walk != MYR_WALK_MOVING);
-  assert_near(((float *)myr_population_column(patched, swarm, "fear"))[9], 3, 0);
-  assert_int_equal(((int32_t *)myr_population_column(patched, swarm, "gold"))[9], 50);
+  assert_near(((float *)myr_population_column(patched, swarm, "fear", MYR_COLUMN_FLOAT))[9], 3, 0);
+  assert_int_equal(((int32_t *)myr_population_column(patched, swarm, "gold", MYR_COLUMN_INT32))[9],
+                   50);
   /* Subjects take the tag of the world that they are loaded into. */
-  assert_true(myr_subject_equal(((myr_subject *)myr_population_column(patched, swarm, "boss"))[9],
-                                member(patched, myr_world_find_population(patched, "king"), 0)));
+  assert_true(myr_subject_equal(
+      ((myr_subject *)myr_population_column(patched, swarm, "boss", MYR_COLUMN_SUBJECT))[9],
+      member(patched, myr_world_find_population(patched, "king"), 0)));
   free(saved.bytes);
   myr_world_destroy(patched);
   myr_world_destroy(world);
@@ -203,9 +205,9 @@ TEST(a_patch_may_add_room_state_and_populations) {
   run_ticks(patched, 30);
   assert_true(live(patched, swarm) == 15 && live(patched, added) == 3 &&
               inspect(patched, king).position.z == 4);
-  assert_int_equal(myr_subject_row(patched, member(patched, swarm, 12)),
+  assert_int_equal(myr_member_row(patched, member(patched, swarm, 12)),
                    inspect(patched, member(patched, swarm, 12)).row);
-  assert_int_equal(myr_subject_row(patched, (myr_subject){0}), MYR_NONE);
+  assert_int_equal(myr_member_row(patched, (myr_subject){0}), MYR_NONE);
   assert_int_equal(inspect(patched, member(patched, added, 0)).walk, MYR_WALK_MOVING);
   free(saved.bytes);
   saved = save_game(patched);
@@ -230,7 +232,7 @@ TEST(a_body_width_that_came_after_the_save_changes_no_route) {
   uint64_t hash = myr_world_hash(world);
   def.name = "visitors";
   def.radius = (myr_trait){.low = 0.35F, .high = 0.35F};
-  assert_ok(myr_population_destroy(world, add_swarm(world, def, NULL)));
+  assert_ok(myr_world_remove_population(world, add_swarm(world, def, NULL)));
   assert_ok(myr_world_load(world, saved.bytes, saved.size, MYR_LOAD_EXACT));
   run_ticks(world, 300);
   assert_int_equal(myr_world_hash(world), hash);
@@ -360,7 +362,7 @@ TEST(running_out_of_memory_while_loading_changes_nothing) {
     count.fail_at = count.calls + nth;
     status = myr_world_load(world, saved.bytes, saved.size, MYR_LOAD_EXACT);
   }
-  assert_int_equal(myr_world_tick(world), 5);
+  assert_int_equal(myr_world_tick_count(world), 5);
   free(saved.bytes);
   myr_scene_destroy(scene);
   assert_int_equal(count.live_bytes, 0);

@@ -10,7 +10,7 @@ TEST(admission_goes_round_within_its_limit_and_across_a_wrapping_clock) {
   for (int tick = 0; tick < 100; tick++) {
     now += 960;
     myr_admission_begin(&admission, now, DT);
-    assert_int_equal(myr_admit(&admission, due, 100, 7, rows), 7);
+    assert_int_equal(myr_admission_take(&admission, due, 100, 7, rows), 7);
     for (int i = 0; i < 7; i++) {
       served[rows[i]]++;
       due[rows[i]] = now + 1;
@@ -26,10 +26,10 @@ TEST(a_tick_scans_each_row_at_most_once) {
   uint32_t rows[20];
   myr_admission admission = {.cursor = 6};
   myr_admission_begin(&admission, 100, DT);
-  assert_int_equal(myr_admit(&admission, due, 10, 4, rows), 4);
-  assert_int_equal(myr_admit(&admission, due, 10, 16, rows + 4), 3);
+  assert_int_equal(myr_admission_take(&admission, due, 10, 4, rows), 4);
+  assert_int_equal(myr_admission_take(&admission, due, 10, 16, rows + 4), 3);
   assert_memory_equal(rows, ((uint32_t[]){6, 7, 8, 0, 1, 3, 5}), 7 * sizeof *rows);
-  assert_int_equal(myr_admit(&admission, due, 10, 16, rows), 0);
+  assert_int_equal(myr_admission_take(&admission, due, 10, 16, rows), 0);
   assert_int_equal(admission.scanned, 10);
 }
 
@@ -43,7 +43,7 @@ TEST(a_bad_dt_admits_nobody_and_changes_nothing) {
     myr_admission admission = {0};
     uint32_t row;
     myr_admission_begin(&admission, 100, bad[i]);
-    assert_int_equal(myr_admit(&admission, &(myr_time){0}, 1, 1, &row), 0);
+    assert_int_equal(myr_admission_take(&admission, &(myr_time){0}, 1, 1, &row), 0);
     assert_int_equal(myr_world_step(world, bad[i]), i ? MYR_INVALID : MYR_OK);
     assert_int_equal(myr_world_hash(world), hash);
   }

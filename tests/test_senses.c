@@ -224,7 +224,7 @@ TEST(a_noise_reaches_those_in_range_once_and_no_successor) {
   myr_population_id far = add_swarm(world, standing("far", 50, (myr_area){10.1F, 0, 17, 7}), alert);
   run_ticks(world, 1);
   myr_subject old = member(world, near, 7);
-  assert_ok(myr_world_noise(world, (myr_noise){at(0, 0), 1, 1}));
+  assert_ok(myr_world_post_noise(world, (myr_noise){at(0, 0), 1, 1}));
   assert_ok(myr_member_respawn(world, old));
   run_ticks(world, 60);
   assert_int_equal(count_in_state(world, near, "heard"), 49);

@@ -73,7 +73,7 @@ static myr_member_info first_of(const char *name) {
 }
 
 static float *health_of(const char *name) {
-  return myr_population_column(world, named(name), "health");
+  return myr_population_column(world, named(name), "health", MYR_COLUMN_FLOAT);
 }
 
 static const siege_state *game(void) {
@@ -81,7 +81,7 @@ static const siege_state *game(void) {
 }
 
 static bool is_after(const char *name, const char *quarry) {
-  const myr_subject *all = myr_population_column(world, named(name), "quarry");
+  const myr_subject *all = myr_population_column(world, named(name), "quarry", MYR_COLUMN_SUBJECT);
   return myr_subject_equal(all[first_of(name).row], member(world, named(quarry), 0));
 }
 
@@ -148,7 +148,8 @@ TEST(followers_copy_their_leader_spend_no_routes_and_go_on_when_it_dies) {
   assert_ok(
       myr_member_teleport(world, member(world, named("player"), 0),
                           at(first_of("basic").position.x + 9, first_of("basic").position.z)));
-  const myr_subject *quarries = myr_population_column(world, named("basic"), "quarry");
+  const myr_subject *quarries =
+      myr_population_column(world, named("basic"), "quarry", MYR_COLUMN_SUBJECT);
   assert_comes_true(3, myr_subject_equal(quarries[2], member(world, named("player"), 0)));
   assert_ok(myr_member_teleport(world, member(world, named("player"), 0), at(2, 2)));
   assert_ok(myr_member_retire(world, member(world, named("basic"), 0)));
@@ -312,13 +313,13 @@ TEST(a_recorded_siege_replays_and_restores_to_the_same_hashes) {
   myr_snapshot *snapshot;
   open_field("60, 8", ALL_THREE,
              RING_OF("barricade") USE("Turret", "64, 20") USE("Napalm", "55, 20") WAVE);
-  assert_ok(myr_recorder_start(
+  assert_ok(myr_recorder_open(
       world, &(myr_recorder_def){sizeof(myr_recorder_def), "siege.rec", 650}, &recorder, NULL));
   run_scene(scene, 800);
   saved_game save = save_game(world);
   assert_ok(myr_snapshot_create(world, &snapshot));
   run_scene(scene, 500);
-  assert_ok(myr_recorder_finish(recorder, NULL));
+  assert_ok(myr_recorder_close(recorder, NULL));
   uint64_t hash = myr_world_hash(world);
   assert_true(game()->kills > 100 && game()->walls_destroyed);
   assert_ok(myr_snapshot_restore(snapshot));

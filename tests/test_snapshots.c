@@ -67,7 +67,7 @@ TEST(spawning_retiring_and_digging_repeat_with_warm_or_cold_caches_and_no_alloca
   assert_ok(myr_snapshot_take(snapshot));
   myr_subject spawned = spawn_retire_and_dig(world, &first);
   assert_ok(myr_snapshot_restore(snapshot));
-  assert_int_equal(myr_world_tick(world), 400);
+  assert_int_equal(myr_world_tick_count(world), 400);
   assert_int_equal(myr_member_retire(world, spawned), MYR_STALE);
   assert_true(myr_subject_equal(spawn_retire_and_dig(world, &again), spawned));
   assert_int_equal(again, first);

@@ -131,7 +131,7 @@ TEST(mistakes_in_the_list_are_named_where_they_are) {
     myr_error error;
     snprintf(text, sizeof text, "{`root`:\n%s}", cases[i][0]);
     myr_brain *brain = load_brain(text);
-    assert_int_equal(myr_check_brain(brain, NULL, &program, &error), MYR_INVALID);
+    assert_int_equal(myr_brain_check(brain, NULL, &program, &error), MYR_INVALID);
     assert_contains(error.message, cases[i][1]);
     assert_int_equal(error.line, 2);
     myr_brain_destroy(brain);

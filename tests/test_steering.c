@@ -5,7 +5,7 @@ enum { MOST = 600 };
 
 typedef struct flock {
   float columns[9][MOST];
-  myr_context contexts[MOST];
+  myr_context_map contexts[MOST];
   myr_behaviour behaviours[MYR_MAX_BEHAVIOURS];
   myr_agents agents;
   myr_steering steering;
@@ -47,7 +47,7 @@ static myr_status try_steering(flock *f, myr_error *error) {
   assert_ok(myr_steerer_create(
       &(myr_steerer_def){sizeof(myr_steerer_def), {0}, f->agents.count, true, f->simd}, &steerer,
       NULL));
-  myr_status status = myr_steer(steerer, &f->steering, &f->agents, error);
+  myr_status status = myr_steerer_run(steerer, &f->steering, &f->agents, error);
   myr_steerer_destroy(steerer);
   return status;
 }

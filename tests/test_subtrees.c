@@ -36,8 +36,10 @@ static myr_brain *load_linked(const char *root, const myr_allocator *allocator) 
   snprintf(text, sizeof text, "{`facts`: {`x`: 0}, `conditions`: {`high`: `false`}, `root`: %s}",
            root);
   snprintf(text, sizeof text, "%s", json(text));
-  myr_brain_load_linked(text, strlen(text), "ai/main.json", &(myr_resolver){read_file, &reads},
-                        allocator, &brain, &error);
+  myr_brain_def def = {sizeof def, .read_file = read_file, .context = &reads};
+  if (allocator)
+    def.allocator = *allocator;
+  myr_brain_load(text, strlen(text), "ai/main.json", &def, &brain, &error);
   return brain;
 }
 
@@ -108,7 +110,7 @@ TEST(errors_name_the_file_that_they_are_in) {
     assert_null(load_linked(cases[i][0], NULL));
     assert_contains(error.message, cases[i][1]);
   }
-  assert_contains(brain_error(FILE_NODE("leaf.json", "")), "myr_brain_load_linked");
+  assert_contains(brain_error(FILE_NODE("leaf.json", "")), "read_file");
 }
 
 TEST(subtrees_that_double_at_every_level_meet_the_limit_on_nodes) {
@@ -217,7 +219,8 @@ TEST(running_out_of_memory_anywhere_is_reported_and_leaks_nothing) {
       if (linked)
         brain = load_linked(two_uses, &allocator);
       else
-        myr_brain_load(json(every_kind), strlen(every_kind), "b", &allocator, &brain, &error);
+        myr_brain_load(json(every_kind), strlen(every_kind), "b",
+                       &(myr_brain_def){sizeof(myr_brain_def), allocator}, &brain, &error);
       assert_true(brain || error.status == MYR_OUT_OF_MEMORY);
       myr_brain_destroy(brain);
       assert_int_equal(count.live_bytes, 0);

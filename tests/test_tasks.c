@@ -39,7 +39,7 @@ static void step(const myr_task_batch *batch) {
     assert_ok(myr_population_set_brain(members->world, members->population, l->next_brain));
   if (l->deed == MISBEHAVE) {
     assert_int_equal(myr_world_step(members->world, DT), MYR_BUSY);
-    assert_int_equal(myr_population_destroy(members->world, members->population), MYR_BUSY);
+    assert_int_equal(myr_world_remove_population(members->world, members->population), MYR_BUSY);
   }
 }
 
@@ -50,7 +50,7 @@ static myr_population_id add_workers(myr_world *world, ledger *l) {
   myr_population_def def = swarm_def(50);
   def.think_interval = 0;
   def.tasks = &(myr_task_def){sizeof(myr_task_def), "work", start, step, cancel, l};
-  def.columns = &(myr_column_def){"running", MYR_COLUMN_INT32};
+  def.columns = &(myr_column_spec){"running", MYR_COLUMN_INT32};
   def.task_count = def.column_count = 1;
   myr_population_id id = add_swarm(world, def, working);
   run_ticks(world, 2);
@@ -80,9 +80,9 @@ TEST(a_task_that_swaps_its_brain_is_cancelled_once_and_later) {
   assert_true(count_in_state(world, workers, "work") == 50 && l.cancels == 0);
   run_ticks(world, 3);
   assert_true(count_in_state(world, workers, "idle") == 50 && l.cancels == 50);
-  assert_near(((float *)myr_population_column(world, workers, "new"))[49], 2, 0);
-  assert_near(((float *)myr_population_column(world, workers, "kept"))[49], 1, 0);
-  assert_near(((float *)myr_population_column(world, workers, "mood"))[49], 7, 0);
+  assert_near(((float *)myr_population_column(world, workers, "new", MYR_COLUMN_FLOAT))[49], 2, 0);
+  assert_near(((float *)myr_population_column(world, workers, "kept", MYR_COLUMN_FLOAT))[49], 1, 0);
+  assert_near(((float *)myr_population_column(world, workers, "mood", MYR_COLUMN_FLOAT))[49], 7, 0);
   myr_brain_destroy(l.next_brain);
   myr_world_destroy(world);
 }
@@ -95,7 +95,7 @@ TEST(every_way_of_ending_cancels_what_runs) {
     if (way < 3) {
       assert_ok(way == 0   ? myr_population_resize(world, workers, 0)
                 : way == 1 ? myr_population_enable(world, workers, false)
-                           : myr_population_destroy(world, workers));
+                           : myr_world_remove_population(world, workers));
       run_ticks(world, 1);
       assert_int_equal(l.cancels, 50);
     }
@@ -145,7 +145,7 @@ TEST(a_thread_safe_task_walks_hides_a_built_in_and_may_not_command) {
   def.avoidance = MYR_AVOID_NONE;
   def.tasks =
       &(myr_task_def){sizeof(myr_task_def), "patrol", .step = wander_east, .thread_safe = true};
-  def.columns = &(myr_column_def){"status", MYR_COLUMN_INT32};
+  def.columns = &(myr_column_spec){"status", MYR_COLUMN_INT32};
   def.task_count = def.column_count = 1;
   myr_population_id crowd =
       add_swarm(world, def,

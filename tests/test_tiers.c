@@ -7,7 +7,7 @@ TEST(tiers_go_by_the_nearest_focus_with_hysteresis) {
   const myr_vec3 foci[] = {{0, 0, 0}, {200, 0, 0}};
   uint8_t tier = 0;
   for (size_t i = 0; i < COUNT_OF(walk); i++) {
-    myr_update_tiers((myr_tier_limits){25, 60, 2}, foci, 2, &walk[i], NULL, &(float){0}, 1, &tier);
+    myr_tiers_update((myr_tier_limits){25, 60, 2}, foci, 2, &walk[i], NULL, &(float){0}, 1, &tier);
     assert_int_equal(tier, wanted[i]);
   }
 }

@@ -344,11 +344,12 @@ TEST(the_host_can_own_the_positions) {
   assert_near(m->x[0], 0, 0);
   for (int tick = 0; tick < 300; tick++) {
     myr_vec3 next = at(m->x[0] + m->want_x[0] / 60, m->z[0] + m->want_z[0] / 60);
-    assert_ok(myr_population_place(world, one, &next, 1));
+    assert_ok(myr_population_set_positions(world, one, &next, 1));
     run_ticks(world, 1);
   }
   assert_int_equal(count_in_state(world, one, "arrived"), 1);
-  assert_int_equal(myr_population_place(world, one, &(myr_vec3){NAN, 0, 0}, 1), MYR_INVALID);
+  assert_int_equal(myr_population_set_positions(world, one, &(myr_vec3){NAN, 0, 0}, 1),
+                   MYR_INVALID);
   myr_world_destroy(world);
 }
 

@@ -1,12 +1,27 @@
-/* What every module shares: statuses, errors, memory, ids, time, SIMD and jobs.
+/* What every module shares: statuses, errors, memory, ids, time, SIMD and jobs. These rules hold
+ * in every header, unless a call says otherwise.
  *
- * Units are metres, seconds and radians. Y is up, and walkers move on the XZ plane.
+ * Units. Metres, seconds and radians. Y is up, and walkers move on the XZ plane.
  *
- * A struct that starts with `size` may grow at its end in a later release. Fill it with its
- * `_init` function, passing `sizeof` the struct, and then change what you need. Zero is an
- * ordinary value in every field.
+ * Names. A call is myr_OBJECT_VERB. What _create, _open, _load or _bind makes is yours until its
+ * _destroy or _close, which accept NULL. Every other pointer that a call returns is borrowed, and
+ * lasts as long as its object.
  *
- * An object may be used by one thread at a time. Calls that take it as const may overlap. */
+ * Ownership. What a call is given is copied or used during the call. A `context`, a callback, an
+ * allocator and a job runner are kept, and must work for as long as the object lasts.
+ *
+ * Errors. A call that can fail returns a myr_status. The cause goes to its `myr_error *`, or if it
+ * has none and takes a world, to myr_world_error. Values and ids are checked, in release builds
+ * too. Pointers are not: an object, an array or a place for a result must be real. A call that
+ * fails to make something sets its result to NULL.
+ *
+ * Threads. There is no global state. An object may be used by one thread at a time, but calls that
+ * take it as const may overlap.
+ *
+ * Later releases. A struct that starts with `size` may grow at its end. Fill it with its _init
+ * function, passing `sizeof` the struct, and then change what you need; zero is an ordinary value
+ * in every field. A struct that only the library makes, and lends by pointer, may grow as well.
+ * Every other struct is fixed. An enum is an int, and may gain values. */
 #ifndef MYRIAD_BASE_H
 #define MYRIAD_BASE_H
 
@@ -14,13 +29,23 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* With the core as a Windows DLL, define MYR_SHARED. The CMake targets do that for you. */
 #ifndef MYR_API
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(MYR_SHARED) && defined(MYR_BUILDING)
+#define MYR_API __declspec(dllexport)
+#elif defined(_WIN32) && defined(MYR_SHARED)
+#define MYR_API __declspec(dllimport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define MYR_API __attribute__((visibility("default")))
 #else
 #define MYR_API
 #endif
 #endif
+
+/* The version of these headers. */
+#define MYR_VERSION_MAJOR 1
+#define MYR_VERSION_MINOR 0
+#define MYR_VERSION_PATCH 0
 
 #ifdef __cplusplus
 extern "C" {
@@ -31,7 +56,7 @@ extern "C" {
 /* A budget with no cap. */
 #define MYR_UNLIMITED 0xffffffffu
 
-/* The library's version, as "MAJOR.MINOR.PATCH". */
+/* The version of the library that is linked, as "MAJOR.MINOR.PATCH". */
 MYR_API const char *myr_version(void);
 
 /* Positive statuses are ordinary results. Negative ones are errors, which change nothing. */
@@ -50,8 +75,8 @@ typedef enum myr_status {
   MYR_SYSTEM_ERROR = -5   /* a file could not be written, or a port opened */
 } myr_status;
 
-/* A few words for a status. */
-MYR_API const char *myr_status_text(myr_status status);
+/* "stale id", "out of memory" and so on. Never NULL. */
+MYR_API const char *myr_status_name(myr_status status);
 
 /* Why a call failed. Every `myr_error *` argument may be NULL, and is written only on failure.
  * For a file the message reads "FILE:LINE:COLUMN: cause" and then shows the line. */

@@ -14,26 +14,24 @@ extern "C" {
 
 typedef struct myr_brain myr_brain;
 
-/* Reads JSON or a cooked brain, whichever `bytes` holds, and checks all that can be checked
- * without a host. `name` labels errors. Everything is copied. `allocator` may be NULL. */
-MYR_API myr_status myr_brain_load(const void *bytes, size_t size, const char *name,
-                                  const myr_allocator *allocator, myr_brain **brain,
-                                  myr_error *error);
-
-/* Supplies the files that `subtree` nodes name. `path` is the node's, joined to the folder in the
- * name of the file that holds it. The bytes must last until the next call, or the load's end. */
-typedef struct myr_resolver {
-  myr_status (*read)(void *context, const char *path, const void **bytes, size_t *size,
-                     myr_error *error);
+typedef struct myr_brain_def {
+  uint32_t size;
+  myr_allocator allocator;
+  /* Supplies the files that `subtree` nodes name; with NULL, such a node is an error. `path` is the
+   * node's, joined to the folder in the name of the file that holds it. The bytes must last until
+   * the next call, or the load's end. The brain keeps every file, and so does its cooked form. */
+  myr_status (*read_file)(void *context, const char *path, const void **bytes, size_t *size,
+                          myr_error *error);
   void *context;
-} myr_resolver;
+} myr_brain_def;
 
-/* The same, for a brain that may use other files. It keeps them all, and so does its cooked form.
- */
-MYR_API myr_status myr_brain_load_linked(const void *bytes, size_t size, const char *name,
-                                         const myr_resolver *resolver,
-                                         const myr_allocator *allocator, myr_brain **brain,
-                                         myr_error *error);
+MYR_API void myr_brain_def_init(myr_brain_def *def, size_t size);
+
+/* Reads JSON or a cooked brain, whichever `bytes` holds, and checks all that can be checked
+ * without a host. `name` labels errors. `def` may be NULL, for the defaults. */
+MYR_API myr_status myr_brain_load(const void *bytes, size_t size, const char *name,
+                                  const myr_brain_def *def, myr_brain **brain, myr_error *error);
+/* Populations and programs keep nothing of a brain, so it may go as soon as they are made. */
 MYR_API void myr_brain_destroy(myr_brain *brain);
 
 /* Returns the size of the cooked form, and writes it if `capacity` is at least that. */

@@ -92,7 +92,7 @@ MYR_API myr_status myr_member_force_state(myr_world *world, myr_subject subject,
 
 /* ---- The world ---- */
 
-MYR_API myr_status myr_world_noise(myr_world *world, myr_noise noise);
+MYR_API myr_status myr_world_post_noise(myr_world *world, myr_noise noise);
 
 enum { MYR_MAX_FOCI = 8 };
 

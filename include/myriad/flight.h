@@ -26,11 +26,6 @@ MYR_API myr_status myr_world_sweep(myr_world *world, const myr_sweep *sweeps, ui
 /* All zeros for nobody. */
 MYR_API myr_subject myr_world_perch_holder(const myr_world *world, uint32_t number);
 
-/* A sweep that starts in something must give a fraction of 0. Gives MYR_STALE if nobody needs the
- * answer any more. One that is unanswered for a second is asked again. */
-MYR_API myr_status myr_world_answer_sweep(myr_world *world, const myr_sweep_request *request,
-                                          myr_sweep_hit hit);
-
 #ifdef __cplusplus
 }
 #endif

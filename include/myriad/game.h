@@ -65,7 +65,7 @@ typedef struct myr_game {
 
   const myr_task_def *tasks; /* for every brain in the scene */
   uint32_t task_count;
-  const myr_column_def *columns; /* for every population and actor */
+  const myr_column_spec *columns; /* for every population and actor */
   uint32_t column_count;
   uint32_t state_size; /* see myr_world_game_state */
 

@@ -47,7 +47,7 @@ typedef struct myr_pose {
 } myr_pose;
 
 /* The live members are rows 0 to count - 1. The pointers last as long as the population, but any
- * tick may move members between rows: keep a myr_subject, and ask myr_subject_row. */
+ * tick may move members between rows: keep a myr_subject, and ask myr_member_row. */
 typedef struct myr_members {
   myr_world *world;
   myr_population_id population;
@@ -57,11 +57,13 @@ typedef struct myr_members {
   const float *want_x, *want_z;     /* the velocity that it asked for */
   const float *facing_x, *facing_z; /* a unit vector */
   const float *radius, *speed, *sight, *hearing;
-  void *const *columns;        /* the game's, in the order declared; the game may write these */
-  const uint8_t *tiers;        /* myr_tier */
-                               /* NULL unless it takes perches or flies: */
+  void *const *columns; /* the game's, in the order declared; the game may write these */
+  const uint8_t *tiers; /* myr_tier */
+
+  /* NULL unless it takes perches or flies: */
   const uint8_t *perch_phases; /* myr_perch_phase */
   const uint32_t *perches;     /* the number of the one held, or MYR_NONE */
+
   /* NULL unless it flies: */
   const float *vy;
   const myr_pose *poses;
@@ -91,6 +93,7 @@ enum {
   MYR_WALK_NO_DIGGING = 32   /* on a field, even if the population has a dig_rate */
 };
 
+/* A later release may add a field only with a flag that says it is there. */
 typedef struct myr_walk {
   myr_vec3 to;
   float within;

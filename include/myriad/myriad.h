@@ -1,4 +1,5 @@
-/* All of the core library. Scene files and map readers are in myriad/scene.h. */
+/* All of the core library. base.h states the rules that every call follows. Files, recordings and
+ * the inspector are libraries of their own: see scene.h, recording.h and inspect.h. */
 #ifndef MYRIAD_MYRIAD_H
 #define MYRIAD_MYRIAD_H
 
@@ -22,6 +23,7 @@
 #include "myriad/steer.h"
 #include "myriad/task.h"
 #include "myriad/terrain.h"
+#include "myriad/trace.h"
 #include "myriad/world.h"
 
 #endif

@@ -31,8 +31,9 @@ typedef struct myr_sweep {
 } myr_sweep;
 
 typedef struct myr_sweep_hit {
-  float fraction;  /* of the way that is clear: 1 for all, and 0 if it starts in something */
-  myr_vec3 normal; /* a unit vector out of what it met; otherwise zero */
+  float fraction;    /* of the way that is clear: 1 for all, and 0 if it starts in something */
+  myr_vec3 normal;   /* a unit vector out of what it met; otherwise zero */
+  uint32_t obstacle; /* the number of what it met, or MYR_NONE */
 } myr_sweep_hit;
 
 /* The caller numbers the obstacles, from 0 to the capacity. */

@@ -156,7 +156,7 @@ typedef struct myr_leg {
 
 /* Two-bone IK. The knee bends towards the direction `pole`. The bones keep their lengths: out of
  * reach the leg points straight at the target, and too near it is folded flat. */
-MYR_API myr_leg myr_solve_leg(myr_vec3 hip, myr_vec3 target, myr_vec3 pole, float thigh,
+MYR_API myr_leg myr_leg_solve(myr_vec3 hip, myr_vec3 target, myr_vec3 pole, float thigh,
                               float shin);
 
 #ifdef __cplusplus

@@ -28,13 +28,13 @@ typedef enum myr_column_type {
 
 /* A column named after one of the brain's facts holds that fact; the other facts get columns
  * anyway. A float column named after a parameter overrides it wherever it is not NaN. */
-typedef struct myr_column_def {
+typedef struct myr_column_spec {
   const char *name;
   myr_column_type type;
   uint32_t byte_size; /* for MYR_COLUMN_BYTES; at most 4,096 */
   /* What a new member gets. NULL means the fact's initial value, NaN for a parameter, or zeros. */
   const void *initial;
-} myr_column_def;
+} myr_column_spec;
 
 /* A number that each member draws when it spawns: one of `choices`, or else from low to high. */
 typedef struct myr_trait {
@@ -59,68 +59,67 @@ typedef enum myr_avoidance {
 /* Everything that it points to is copied. The first default is a swarm's, the second an actor's. */
 typedef struct myr_population_def {
   uint32_t size;
-  const char *name;       /* unique in the world */
-  const myr_brain *brain; /* may be NULL */
-  const myr_task_def *tasks;
-  uint32_t task_count;
-  bool allow_missing_tasks; /* for checking tools: see myr_program_def */
-  const myr_column_def *columns;
-  uint32_t column_count;
+  const char *name; /* unique in the world */
 
-  uint32_t capacity; /* 1,024; always 1 */
-  uint32_t count;    /* the size to grow to; 0 */
-  myr_area spawn;    /* where; by default all open ground, or else 100 m square round zero */
+  /* Who and where: */
+  uint32_t capacity;               /* the most members; 1,024; always 1 */
+  uint32_t count;                  /* the size to grow to; 0 */
+  myr_area spawn;                  /* by default all open ground, or else 100 m square round zero */
   const myr_placement *placements; /* where slots 0, 1, ... spawn instead */
   uint32_t placement_count;
   myr_vec3 goal; /* of members whose placement has none */
   bool has_goal;
+  const myr_column_spec *columns; /* the game's own data for each member */
+  uint32_t column_count;
+  uint32_t events; /* myr_event_type bits to report: all but MYR_EVENT_BUMPED_BODY; all */
 
-  myr_trait radius;  /* 0.3 m */
-  myr_trait speed;   /* 1.4 m/s */
-  myr_trait sight;   /* 10 m */
-  myr_trait hearing; /* 10 m */
+  /* Thinking: */
+  const myr_brain *brain; /* may be NULL */
+  const myr_task_def *tasks;
+  uint32_t task_count;
+  bool allow_missing_tasks;         /* for checking tools: see myr_program_def */
+  float think_interval;             /* 0.2 s, jittered by 20% either way; 0 is every tick */
+  uint32_t capabilities;            /* 0; MYR_CAPABILITY_ACTOR */
+  uint32_t parameter_capacity;      /* see myr_program_def; 0; 16 */
+  uint32_t history_capacity;        /* likewise; 0; 16 */
+  myr_tier_limits tiers;            /* with myr_world_set_focus; 25, 60 and 2 m */
+  float mid_slowdown, far_slowdown; /* multiply the think interval in those tiers; 2 and 4 */
 
-  float think_interval;        /* 0.2 s, jittered by 20% either way; 0 is every tick */
-  uint32_t capabilities;       /* 0; MYR_CAPABILITY_ACTOR */
-  uint32_t parameter_capacity; /* 0; 16 */
-  uint32_t history_capacity;   /* 0; 16 */
-
-  uint32_t category;        /* one bit: MYR_CATEGORY_MEMBER; MYR_CATEGORY_ACTOR */
-  uint32_t sees;            /* MYR_CATEGORY_ACTOR; 0 makes it blind, at no cost */
-  uint32_t hears;           /* every category of noise */
-  float field_of_view;      /* a full circle */
-  uint32_t memory_capacity; /* 1 sighting; 8 */
-  float memory_seconds;     /* 10 */
-  uint32_t ray_capacity;    /* rays that the host may leave unanswered at once; 1,024; 64 */
-  /* Its own caps a tick, outside the world's budgets. */
-  bool has_own_sight_budget;
+  /* Sensing: */
+  myr_trait sight;           /* 10 m */
+  myr_trait hearing;         /* 10 m */
+  uint32_t category;         /* one bit: MYR_CATEGORY_MEMBER; MYR_CATEGORY_ACTOR */
+  uint32_t sees;             /* categories: MYR_CATEGORY_ACTOR; 0 makes it blind, at no cost */
+  uint32_t hears;            /* every category of noise */
+  float field_of_view;       /* the whole angle; a full circle */
+  uint32_t memory_capacity;  /* 1 sighting; 8 */
+  float memory_seconds;      /* 10 */
+  uint32_t ray_capacity;     /* rays that the host may leave unanswered at once; 1,024; 64 */
+  bool has_own_sight_budget; /* the next two are its caps a tick, outside the world's budgets */
   uint32_t perception_budget, ray_budget;
-
-  myr_avoidance avoidance; /* MYR_AVOID_CONTACT */
-  /* The game owns the positions: it reads the wanted velocity and calls myr_population_place. Walls
-   * and other bodies never move these members. */
-  bool host_moves;
-  uint32_t route_capacity; /* routes in use at once; by default one for each member, and none until
-                              a brain needs them */
-  uint32_t route_points;   /* corners kept of a route, after which it is planned on; 12 */
-
-  uint32_t events; /* myr_event_type bits: all but MYR_EVENT_BUMPED_BODY; all */
-
-  float dig_rate; /* hit points a second, for one on a field whose way is through a wall; 0 */
-  /* Who meets whom, and who gives way: see myr_bodies. */
-  int32_t priority; /* 0 */
-  float mass;       /* 0, for one in proportion to the radius */
-  uint32_t layers;  /* 1 */
-
-  /* With myr_world_set_focus: */
-  myr_tier_limits tiers;            /* 25, 60 and 2 m */
-  float mid_slowdown, far_slowdown; /* multiply the think interval; 2 and 4 */
-
   float feeler;       /* how far ahead of its body it feels walls and hazards; 1 m */
   float leader_range; /* how near a mate ahead must be to be its `leader`; 0, for no leaders */
+
+  /* Its body: */
+  myr_trait radius;        /* 0.3 m */
+  myr_trait speed;         /* 1.4 m/s */
+  myr_avoidance avoidance; /* MYR_AVOID_CONTACT */
+  int32_t priority;        /* for who meets whom and who gives way, see myr_bodies; 0 */
+  float mass;              /* kg; 0, for one in proportion to the radius */
+  uint32_t layers;         /* 1 */
+  /* The game owns the positions: it reads the wanted velocity and calls
+   * myr_population_set_positions. Walls and other bodies never move these members. */
+  bool host_moves;
+
+  /* Finding its way: */
+  /* Routes in use at once. By default one for each member, and none until a brain needs them. */
+  uint32_t route_capacity;
+  uint32_t route_points; /* corners kept of a route, after which it is planned on; 12 */
+  float dig_rate;        /* hit points a second, on a field whose way is through a wall; 0 */
   /* Its paths go straight through the materials that are `unforeseen`, which still stop it. */
   bool ignores_unforeseen;
 
+  /* Perching and flying: */
   bool takes_perches; /* walkers may use the `perch` task, for seats and cover */
   /* It moves in three dimensions among the world's obstacles, and takes perches. It ignores the
    * terrain's walls and `avoidance`. */
@@ -142,11 +141,11 @@ MYR_API myr_status myr_world_add_actor(myr_world *world, const myr_population_de
                                        myr_vec3 position, myr_subject *actor);
 
 /* Cancels its members' tasks and frees it at once, with no events. Not allowed during a tick. */
-MYR_API myr_status myr_population_destroy(myr_world *world, myr_population_id population);
+MYR_API myr_status myr_world_remove_population(myr_world *world, myr_population_id population);
 
 /* Checks a brain against the built-in facts and tasks, with no world, and gives the result to look
  * at; the caller destroys it. Missing tasks and points are allowed. */
-MYR_API myr_status myr_check_brain(const myr_brain *brain, const myr_allocator *allocator,
+MYR_API myr_status myr_brain_check(const myr_brain *brain, const myr_allocator *allocator,
                                    myr_program **program, myr_error *error);
 
 /* ---- Finding things. Each gives all zeros for none. ---- */
@@ -154,7 +153,7 @@ MYR_API myr_status myr_check_brain(const myr_brain *brain, const myr_allocator *
 /* Populations and actors, in order of index. */
 MYR_API myr_population_id myr_world_population(const myr_world *world, uint32_t nth);
 MYR_API myr_population_id myr_world_find_population(const myr_world *world, const char *name);
-MYR_API myr_population_id myr_subject_population(const myr_world *world, myr_subject subject);
+MYR_API myr_population_id myr_member_population(const myr_world *world, myr_subject subject);
 /* Whoever lives in a slot now. An actor is in slot 0. */
 MYR_API myr_subject myr_population_subject(const myr_world *world, myr_population_id population,
                                            uint32_t slot);
@@ -202,15 +201,16 @@ MYR_API myr_status myr_population_inspect(myr_world *world, myr_population_id po
 /* NULL for a stale id. */
 MYR_API const myr_members *myr_population_members(myr_world *world, myr_population_id population);
 
-/* The column of the game or the declared fact with this name, to read or write by row; or NULL. A
- * fact's own column lasts until the brain is replaced. */
+/* The column of the game or the declared fact with this name, to read or write by row. NULL, with
+ * the cause in myr_world_error, if there is none of that `type`. A fact's own column lasts until
+ * the brain is replaced. */
 MYR_API void *myr_population_column(myr_world *world, myr_population_id population,
-                                    const char *name);
+                                    const char *name, myr_column_type type);
 
 /* Sets the positions of all `count` live members of a population with `host_moves`, by row, at
  * once. Not allowed in a callback. */
-MYR_API myr_status myr_population_place(myr_world *world, myr_population_id population,
-                                        const myr_vec3 *positions, uint32_t count);
+MYR_API myr_status myr_population_set_positions(myr_world *world, myr_population_id population,
+                                                const myr_vec3 *positions, uint32_t count);
 
 /* ---- Reading one member ---- */
 
@@ -229,7 +229,7 @@ typedef struct myr_member_info {
 } myr_member_info;
 
 /* Its row in its population's columns until the next tick, or MYR_NONE if it is not alive. */
-MYR_API uint32_t myr_subject_row(const myr_world *world, myr_subject subject);
+MYR_API uint32_t myr_member_row(const myr_world *world, myr_subject subject);
 
 /* Gives MYR_PENDING for a member that is still waiting to spawn. */
 MYR_API myr_status myr_member_inspect(myr_world *world, myr_subject subject, myr_member_info *info,

@@ -22,12 +22,12 @@ typedef enum myr_fact_type {
 } myr_fact_type;
 
 /* A fact that brains may read without declaring it. */
-typedef struct myr_fact_def {
+typedef struct myr_fact_spec {
   const char *name;
   myr_fact_type type;
   /* If 1 or 2, the fact is a number that brains call with that many points: `distance(home)`. */
   uint32_t point_count;
-} myr_fact_def;
+} myr_fact_spec;
 
 enum { MYR_MAX_PARAMETER_CAPACITY = 256, MYR_MAX_HISTORY_CAPACITY = 256 };
 
@@ -38,7 +38,7 @@ typedef struct myr_program_def {
   uint32_t task_count;
   const myr_task_def *host_tasks; /* a framework's own: the game's and declared names hide them */
   uint32_t host_task_count;
-  const myr_fact_def *host_facts;
+  const myr_fact_spec *host_facts;
   uint32_t host_fact_count;
   uint32_t capabilities;
   uint32_t parameter_capacity; /* how many parameters a member can override locally; default 0 */

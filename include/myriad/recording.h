@@ -26,14 +26,14 @@ typedef struct myr_recorder_def {
 MYR_API void myr_recorder_def_init(myr_recorder_def *def, size_t size);
 
 /* Records the world from now on. Not allowed during a tick. A crash loses at most 30 ticks. */
-MYR_API myr_status myr_recorder_start(myr_world *world, const myr_recorder_def *def,
-                                      myr_recorder **recorder, myr_error *error);
+MYR_API myr_status myr_recorder_open(myr_world *world, const myr_recorder_def *def,
+                                     myr_recorder **recorder, myr_error *error);
 
 /* MYR_OK, or why recording has stopped. The file is good up to there, and the world runs on. */
 MYR_API myr_status myr_recorder_status(const myr_recorder *recorder, myr_error *error);
 
 /* Completes the file and frees the recorder, before or after its world is destroyed. Takes NULL. */
-MYR_API myr_status myr_recorder_finish(myr_recorder *recorder, myr_error *error);
+MYR_API myr_status myr_recorder_close(myr_recorder *recorder, myr_error *error);
 
 /* ---- Replaying ---- */
 

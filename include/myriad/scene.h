@@ -24,11 +24,6 @@ MYR_API myr_status myr_world_save_file(myr_world *world, const char *path, myr_e
 MYR_API myr_status myr_world_load_file(myr_world *world, const char *path, myr_load_mode mode,
                                        myr_error *error);
 
-typedef enum myr_file_kind { MYR_FILE_BRAIN, MYR_FILE_SCENE, MYR_FILE_MAP } myr_file_kind;
-
-/* Tells the kinds apart by name, and failing that by content. */
-MYR_API myr_status myr_file_kind_of(const char *path, myr_file_kind *kind, myr_error *error);
-
 /* A world made from a scene file, with the file's timed events. */
 typedef struct myr_scene myr_scene;
 
@@ -39,7 +34,7 @@ typedef struct myr_scene_def {
   const myr_world_def *world;
   const myr_task_def *tasks; /* the game's, for every brain in the scene */
   uint32_t task_count;
-  const myr_column_def *columns; /* the game's, for every population and actor */
+  const myr_column_spec *columns; /* the game's, for every population and actor */
   uint32_t column_count;
   /* Tasks that a brain declares and `tasks` lacks do nothing, instead of being an error. */
   bool allow_missing_tasks;

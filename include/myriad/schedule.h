@@ -23,11 +23,11 @@ MYR_API void myr_admission_begin(myr_admission *admission, myr_time now, double 
 /* Writes up to `limit` rows whose time has come, going round from where the last call stopped, so
  * that nobody starves. Returns how many. All the calls of one tick together look at each row at
  * most once. Setting an admitted row's next due time is the caller's job. */
-MYR_API uint32_t myr_admit(myr_admission *admission, const myr_time *due, uint32_t count,
-                           uint32_t limit, uint32_t *rows);
+MYR_API uint32_t myr_admission_take(myr_admission *admission, const myr_time *due, uint32_t count,
+                                    uint32_t limit, uint32_t *rows);
 
 /* `interval` changed by up to 20% either way, spread evenly over the values of `random`. */
-MYR_API myr_time myr_jitter(myr_time interval, uint32_t random);
+MYR_API myr_time myr_time_jitter(myr_time interval, uint32_t random);
 
 /* How much detail a member needs, by its distance from the nearest focus. */
 typedef enum myr_tier { MYR_TIER_NEAR, MYR_TIER_MID, MYR_TIER_FAR } myr_tier;
@@ -38,7 +38,7 @@ typedef struct myr_tier_limits {
 } myr_tier_limits;
 
 /* Brings a column of myr_tiers up to date. With no foci, everybody is near. `y` may be NULL. */
-MYR_API void myr_update_tiers(myr_tier_limits limits, const myr_vec3 *foci, uint32_t focus_count,
+MYR_API void myr_tiers_update(myr_tier_limits limits, const myr_vec3 *foci, uint32_t focus_count,
                               const float *x, const float *y, const float *z, uint32_t count,
                               uint8_t *tiers);
 

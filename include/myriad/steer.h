@@ -82,12 +82,12 @@ typedef struct myr_steering {
 MYR_API void myr_steering_init(myr_steering *steering, size_t size);
 
 /* What context steering found. Heading i is i / headings of a turn from +x towards +z. */
-typedef struct myr_context {
+typedef struct myr_context_map {
   float interest[MYR_MAX_HEADINGS], danger[MYR_MAX_HEADINGS];
   uint32_t masked;      /* a bit for each heading that is more dangerous than the safest */
   uint32_t chosen;      /* the behaviour whose interest won, or MYR_NONE */
   bool collision_ahead; /* the heading of greatest interest is masked */
-} myr_context;
+} myr_context_map;
 
 /* Columns. The three for y are all NULL on the ground. */
 typedef struct myr_agents {
@@ -98,7 +98,7 @@ typedef struct myr_agents {
   float speed, radius;         /* default 1.4 m/s at most, and 0.3 m */
   const float *speeds, *radii; /* NULL, or in place of those */
   const uint64_t *ids;         /* so that each wanders its own way; NULL uses the rows */
-  myr_context *contexts;       /* NULL, or written when there are headings */
+  myr_context_map *contexts;   /* NULL, or written when there are headings */
 } myr_agents;
 
 MYR_API void myr_agents_init(myr_agents *agents, size_t size);
@@ -121,8 +121,8 @@ MYR_API myr_status myr_steerer_create(const myr_steerer_def *def, myr_steerer **
 MYR_API void myr_steerer_destroy(myr_steerer *steerer);
 
 /* Writes the forces. A position or a velocity that is not finite is an error. */
-MYR_API myr_status myr_steer(myr_steerer *steerer, const myr_steering *steering,
-                             const myr_agents *agents, myr_error *error);
+MYR_API myr_status myr_steerer_run(myr_steerer *steerer, const myr_steering *steering,
+                                   const myr_agents *agents, myr_error *error);
 
 /* How many agents of the last call were beyond their cell's cap. */
 MYR_API uint32_t myr_steerer_excess(const myr_steerer *steerer);

@@ -21,8 +21,7 @@ enum {
  * to 15 are the library's, and bits 16 to 31 are the game's. */
 enum {
   MYR_CAPABILITY_ACTOR = 1,
-  MYR_CAPABILITY_FIELDS =
-      2, /* every body in a world has this; needing it has the fields reserved */
+  MYR_CAPABILITY_FIELDS = 2,  /* every body in a world has it; a need for it reserves the fields */
   MYR_CAPABILITY_PERCHES = 4, /* given by a population's `takes_perches` or `flies` */
   MYR_CAPABILITY_FLIGHT = 8   /* given by `flies` */
 };
@@ -34,14 +33,14 @@ typedef enum myr_argument_type {
   MYR_ARGUMENT_TEXT
 } myr_argument_type;
 
-typedef struct myr_argument_def {
+typedef struct myr_argument_spec {
   const char *name;
   myr_argument_type type;
   bool required;
   float number;               /* the default of a number or an amount */
   const char *text;           /* the default text, or the default point's name; may be NULL */
   const char *const *choices; /* if not NULL, the texts allowed, ended by NULL */
-} myr_argument_def;
+} myr_argument_spec;
 
 /* The value of a point argument. */
 typedef struct myr_place {
@@ -82,7 +81,7 @@ typedef struct myr_task_def {
   const char *name;
   myr_task_fn *start, *step, *cancel; /* any may be NULL */
   void *context;
-  const myr_argument_def *arguments;
+  const myr_argument_spec *arguments;
   uint32_t argument_count;
   uint32_t memory_size; /* plain bytes that each member keeps while the task runs */
   uint32_t needs;       /* capabilities */

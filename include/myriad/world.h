@@ -42,7 +42,7 @@ typedef enum myr_stage {
 enum { MYR_WORK_SLOTS = 16, MYR_STAGE_SLOTS = 16, MYR_MAX_POPULATIONS = 1024 };
 
 /* For a budget or a capacity that the world is to choose. */
-#define MYR_TO_SUIT_THE_MAP (MYR_UNLIMITED - 1)
+#define MYR_AUTOMATIC (MYR_UNLIMITED - 1)
 
 /* "decisions", "think" and so on; NULL past the last. */
 MYR_API const char *myr_work_name(myr_work work);
@@ -78,37 +78,38 @@ typedef struct myr_world_def {
    * supplies one: that differs among worlds alive at once, but also from run to run. Give your own
    * if ids outlive their world, or if tasks or MYR_COLUMN_BYTES keep them where they are hashed. */
   uint32_t tag;
-  const myr_terrain *terrain;       /* copied; NULL is an endless plane */
-  uint32_t budgets[MYR_WORK_SLOTS]; /* by myr_work; default MYR_UNLIMITED, but MYR_TO_SUIT_THE_MAP
-                                       for field cells */
-  float max_dt;                     /* a longer step is clamped to this; default 0.1 s */
-  uint32_t command_capacity;        /* default 4,096 */
+  const myr_terrain *terrain; /* copied; NULL is an endless plane */
+
+  /* Caps a tick, by myr_work. The default is MYR_UNLIMITED, but MYR_AUTOMATIC for field cells. */
+  uint32_t budgets[MYR_WORK_SLOTS];
+  float max_dt;              /* a longer step is clamped to this; default 0.1 s */
+  float noise_lifetime;      /* default 2 s; keep it above the longest think interval */
+  float look_ahead, horizon; /* for MYR_AVOID_ANTICIPATE: see myr_crowd_def */
+  float perch_cell_size;     /* see myr_perches_def; default 3 m */
+
+  uint32_t command_capacity; /* default 4,096 */
   /* A tick; default 32,768. Further events are only counted. Spawns and retirements have room of
    * their own besides. */
   uint32_t event_capacity;
   uint32_t inbox_capacity;      /* default 64 noises */
-  float noise_lifetime;         /* default 2 s; keep it above the longest think interval */
   uint32_t route_node_capacity; /* see myr_pathfinder_def; default 65,536 */
-  /* The host's own physics and navigation, in place of the terrain's. It answers each request with
-   * myr_world_answer_ray or myr_world_answer_route, inside the call or on a later tick. */
+  /* Flow fields in use at once, from 1 to 31. They are reserved when a brain first needs them. The
+   * default, MYR_AUTOMATIC, is as many as fit in 48 MiB, from 2 to 16. */
+  uint32_t field_capacity;
+  uint32_t obstacle_capacity, perch_capacity; /* see flight.h; default 0 */
+  uint32_t game_state_size; /* bytes; see myr_world_game_state; default 0, and at most 256 MiB */
+
+  /* The host's own physics and navigation, in place of the terrain's and the obstacles'. Each may
+   * be NULL. It answers each request with myr_world_answer_ray, _route or _sweep, inside the call
+   * or on a later tick. The array lasts only for the call. */
   void (*request_rays)(void *context, myr_world *world, const myr_ray_request *rays,
                        uint32_t count);
   void (*request_routes)(void *context, myr_world *world, const myr_route_request *routes,
                          uint32_t count);
-  double (*clock)(void *context); /* seconds, to time the stages; no result depends on it */
-  void *context;                  /* for those three */
-  uint32_t game_state_size;       /* see myr_world_game_state; default 0, and at most 256 MiB */
-  /* Flow fields in use at once, from 1 to 31. They are reserved when a brain first needs them. By
-   * default as many as fit in 48 MiB, from 2 to 16. */
-  uint32_t field_capacity;
-  float look_ahead, horizon;                  /* for MYR_AVOID_ANTICIPATE: see myr_crowd_def */
-                                              /* See flight.h. */
-  uint32_t obstacle_capacity, perch_capacity; /* default 0 */
-  float perch_cell_size;                      /* default 3 m */
-  /* The host's physics, in place of the obstacles. It gets `context`, and answers with
-   * myr_world_answer_sweep, inside the call or on a later tick. */
   void (*request_sweeps)(void *context, myr_world *world, const myr_sweep_request *sweeps,
                          uint32_t count);
+  double (*clock)(void *context); /* seconds, to time the stages; no result depends on it */
+  void *context;                  /* for those four, and for myr_world_context */
 } myr_world_def;
 
 MYR_API void myr_world_def_init(myr_world_def *def, size_t size);
@@ -133,6 +134,9 @@ MYR_API myr_status myr_world_set_budget(myr_world *world, myr_work work, uint32_
 
 MYR_API uint32_t myr_world_budget(const myr_world *world, myr_work work);
 
+/* The definition's `context`, by which a game's callbacks can reach its own data. */
+MYR_API void *myr_world_context(const myr_world *world);
+
 /* The world's own copy, or NULL. */
 MYR_API const myr_terrain *myr_world_terrain(const myr_world *world);
 
@@ -141,7 +145,7 @@ MYR_API const myr_terrain *myr_world_terrain(const myr_world *world);
 MYR_API void *myr_world_game_state(myr_world *world);
 
 /* The ticks run and the seconds simulated. Unlike the statistics, these go back with a restore. */
-MYR_API uint64_t myr_world_tick(const myr_world *world);
+MYR_API uint64_t myr_world_tick_count(const myr_world *world);
 MYR_API double myr_world_seconds(const myr_world *world);
 
 /* The definition's, or that of the save last loaded. */
@@ -159,6 +163,11 @@ MYR_API myr_status myr_world_answer_ray(myr_world *world, const myr_ray_request 
  * or are more than the population's `route_points`, the rest is asked for later. */
 MYR_API myr_status myr_world_answer_route(myr_world *world, const myr_route_request *route,
                                           const myr_vec3 *points, uint32_t count);
+
+/* A sweep that starts in something must give a fraction of 0. `hit.obstacle` is not used. One that
+ * is unanswered for a second is asked again. */
+MYR_API myr_status myr_world_answer_sweep(myr_world *world, const myr_sweep_request *request,
+                                          myr_sweep_hit hit);
 
 /* ---- Events ---- */
 
@@ -194,15 +203,22 @@ MYR_API bool myr_world_event(const myr_world *world, uint32_t index, myr_event *
 
 typedef struct myr_stats {
   uint64_t ticks;
-  myr_simd simd;
+  myr_simd simd;           /* in use */
+  uint64_t reserved_bytes; /* now, populations and terrain included */
+  uint64_t allocations_while_stepping;
+  double stage_seconds[MYR_STAGE_SLOTS]; /* by the host's clock, added up */
+
+  /* By myr_work: */
   uint32_t work[MYR_WORK_SLOTS]; /* in the last tick */
   uint32_t peak_work[MYR_WORK_SLOTS];
   uint64_t total_work[MYR_WORK_SLOTS];
-  double stage_seconds[MYR_STAGE_SLOTS]; /* by the host's clock */
-  float worst_decision_lateness;         /* seconds after the first tick at which it was due */
-  float worst_observation_age;           /* of a member's latest look, when it decided */
-  float worst_noise_delay;               /* from a noise to the decision that received it */
-  uint64_t noises_heard;
+
+  /* What the budgets have cost, in seconds: */
+  float worst_decision_lateness; /* after the first tick at which it was due */
+  float worst_observation_age;   /* of a member's latest look, when it decided */
+  float worst_noise_delay;       /* from a noise to the decision that received it */
+
+  /* Where a capacity or a cap was met: */
   uint64_t inbox_overwrites;
   uint64_t route_pool_waits; /* ticks on which a population's requests waited for a free route */
   uint64_t field_pool_waits; /* likewise for a free field */
@@ -210,17 +226,17 @@ typedef struct myr_stats {
   uint64_t crowded_bodies;          /* see MYR_BODIES_PER_CELL; added up over the ticks */
   uint64_t crowded_looks;           /* see MYR_MAX_EXAMINED */
   uint64_t blocked_spawns;          /* ticks on which a spawn found no open ground, and waited */
+  uint64_t held_flyers;             /* those who lacked a sweep to fly on; added up likewise */
   uint64_t events_dropped;
   uint64_t commands_dropped; /* their subject or brain was gone when their turn came */
-  uint64_t allocations_while_stepping;
-  uint64_t reserved_bytes;    /* now, populations and terrain included */
+
+  uint64_t noises_heard;
   uint64_t landings;          /* and seats taken */
   uint64_t perch_failures[8]; /* by myr_perch_failure */
   uint64_t perch_claims;      /* searches that reserved a perch */
   double perch_wait_seconds;  /* from the start of each of those to its claim, added up */
   float worst_perch_wait;
   uint32_t perched, peak_perched;
-  uint64_t held_flyers; /* those who lacked a sweep to fly on; added up over the ticks */
 } myr_stats;
 
 /* Kept up to date for as long as the world lasts. */

@@ -9,18 +9,19 @@ const char arena_enemies[] = "enemies";
 const weapon arena_weapons[ARENA_SIDES] = {[ARENA_HERO] = {7, 0.7F, 0.6F, 0.6F, 0.06F, 0.1F},
                                            [ARENA_ENEMY] = {8, 0.5F, 0.5F, 1.1F, 0.15F, 0.3F}};
 
-const myr_column_def arena_columns[FACTOR_COUNT] = {[HEALTH] = {.name = "health"},
-                                                    [CHARGES] = {.name = "charges"},
-                                                    [AIM] = {.name = "aim"},
-                                                    [FIGHTING] = {.name = "fighting"},
-                                                    [ENEMY_HEALTH] = {.name = "enemy_health"},
-                                                    [ENEMY_DISTANCE] = {.name = "enemy_distance"},
-                                                    [ENEMY_IN_RANGE] = {.name = "enemy_in_range"},
-                                                    [ENEMY_AIMING] = {.name = "enemy_aiming"},
-                                                    [COVER_DISTANCE] = {.name = "cover_distance"},
-                                                    [SPRING_DISTANCE] = {.name = "spring_distance"},
-                                                    [SHRINE_DISTANCE] = {.name = "shrine_distance"},
-                                                    [WATER] = {.name = "water"}};
+const myr_column_spec arena_columns[FACTOR_COUNT] = {
+    [HEALTH] = {.name = "health"},
+    [CHARGES] = {.name = "charges"},
+    [AIM] = {.name = "aim"},
+    [FIGHTING] = {.name = "fighting"},
+    [ENEMY_HEALTH] = {.name = "enemy_health"},
+    [ENEMY_DISTANCE] = {.name = "enemy_distance"},
+    [ENEMY_IN_RANGE] = {.name = "enemy_in_range"},
+    [ENEMY_AIMING] = {.name = "enemy_aiming"},
+    [COVER_DISTANCE] = {.name = "cover_distance"},
+    [SPRING_DISTANCE] = {.name = "spring_distance"},
+    [SHRINE_DISTANCE] = {.name = "shrine_distance"},
+    [WATER] = {.name = "water"}};
 
 myr_vec3 arena_corner(const myr_world *world, uint32_t ring) {
   const myr_terrain *terrain = myr_world_terrain(world); /* a recording may have none */
@@ -31,7 +32,7 @@ myr_vec3 arena_corner(const myr_world *world, uint32_t ring) {
 static bool find_fighter(myr_world *world, const char *name, uint32_t slot, fighter *f) {
   myr_population_id population = myr_world_find_population(world, name);
   f->subject = myr_population_subject(world, population, slot);
-  f->row = myr_subject_row(world, f->subject);
+  f->row = myr_member_row(world, f->subject);
   if (f->row == MYR_NONE)
     return false;
   const myr_members *members = myr_population_members(world, population);

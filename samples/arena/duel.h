@@ -46,7 +46,7 @@ typedef enum factor {
   FACTOR_COUNT
 } factor;
 
-extern const myr_column_def arena_columns[FACTOR_COUNT];
+extern const myr_column_spec arena_columns[FACTOR_COUNT];
 
 /* These two last until the next step. */
 typedef struct fighter {

@@ -14,7 +14,7 @@ static void enter(arena_state *state, arena_phase phase) {
 /* A hero decides only while it fights, so its last reason stays to be read. */
 static void let_fight(const duel *d, bool fights) {
   const fighter *hero = &d->fighters[ARENA_HERO];
-  myr_population_pause(d->world, myr_subject_population(d->world, hero->subject), !fights);
+  myr_population_pause(d->world, myr_member_population(d->world, hero->subject), !fights);
   for (arena_side side = ARENA_HERO; side < ARENA_SIDES; side++) {
     *factor_of(&d->fighters[side], FIGHTING) = fights ? 1 : 0;
     *factor_of(&d->fighters[side], AIM) = 0;

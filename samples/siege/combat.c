@@ -69,7 +69,7 @@ bool siege_fire_at_nearest(myr_world *world, myr_vec3 from, weapon gun, bool nee
 void siege_burn(myr_world *world, float dt) {
   enum { TURNS = 16 };
   const myr_terrain *terrain = myr_world_terrain(world);
-  uint32_t turn = (uint32_t)(myr_world_tick(world) % TURNS);
+  uint32_t turn = (uint32_t)(myr_world_tick_count(world) % TURNS);
   for (const enemy_kind *kind = siege_enemies; kind < siege_enemies + ENEMY_KINDS; kind++) {
     const myr_members *enemies = members_called(world, kind->name);
     uint32_t count = enemies ? enemies->count : 0;

@@ -11,7 +11,7 @@ static const weapon cannon = {.range = 25, .splash = 2.5F, .damage = 40};
 
 static void adjust(myr_population_def *def) {
   static const float core_health = CORE_HEALTH, player_health = PLAYER_HEALTH;
-  static const myr_column_def columns[][2] = {
+  static const myr_column_spec columns[][2] = {
       {{"health", MYR_COLUMN_FLOAT, 0, &siege_enemies[0].health}},
       {{"health", MYR_COLUMN_FLOAT, 0, &siege_enemies[1].health}},
       {{"health", MYR_COLUMN_FLOAT, 0, &siege_enemies[MONSTERS].health},

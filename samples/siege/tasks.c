@@ -11,8 +11,8 @@ static void strike(const myr_task_batch *batch) {
   for (uint32_t i = 0; i < batch->count; i++) {
     const myr_place *at = &batch->arguments[AT].places[i];
     const myr_members *victims =
-        myr_population_members(world, myr_subject_population(world, at->subject));
-    uint32_t row = batch->rows[i], victim = myr_subject_row(world, at->subject);
+        myr_population_members(world, myr_member_population(world, at->subject));
+    uint32_t row = batch->rows[i], victim = myr_member_row(world, at->subject);
     float damage = batch->arguments[DAMAGE].numbers[i], smash = batch->arguments[SMASH].numbers[i];
     myr_vec3 from = position_of(self, row);
     bool hits =
@@ -87,15 +87,15 @@ static void fire(const myr_task_batch *batch) {
             : MYR_FAILED;
 }
 
-static const myr_argument_def strike_arguments[] = {
+static const myr_argument_spec strike_arguments[] = {
     {.name = "at", .type = MYR_ARGUMENT_POINT, .required = true},
     {.name = "damage", .type = MYR_ARGUMENT_AMOUNT, .number = 1},
     {.name = "reach", .type = MYR_ARGUMENT_AMOUNT, .number = 1},
     {.name = "smash", .type = MYR_ARGUMENT_AMOUNT}};
-static const myr_argument_def move_arguments[] = {
+static const myr_argument_spec move_arguments[] = {
     {.name = "at", .type = MYR_ARGUMENT_POINT, .required = true},
     {.name = "metres", .type = MYR_ARGUMENT_AMOUNT, .number = 4}};
-static const myr_argument_def rate = {.name = "rate", .type = MYR_ARGUMENT_AMOUNT, .number = 20};
+static const myr_argument_spec rate = {.name = "rate", .type = MYR_ARGUMENT_AMOUNT, .number = 20};
 
 #define TASK(function) .size = sizeof(myr_task_def), .name = #function, .step = (function)
 

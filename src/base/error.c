@@ -4,11 +4,14 @@
 #include <stdio.h>
 #include <string.h>
 
+#define DOTTED(major, minor, patch) #major "." #minor "." #patch
+#define VERSION_TEXT(major, minor, patch) DOTTED(major, minor, patch)
+
 const char *myr_version(void) {
-  return MYR_VERSION_TEXT;
+  return VERSION_TEXT(MYR_VERSION_MAJOR, MYR_VERSION_MINOR, MYR_VERSION_PATCH);
 }
 
-const char *myr_status_text(myr_status status) {
+const char *myr_status_name(myr_status status) {
   switch (status) {
   case MYR_OK: return "done";
   case MYR_PENDING: return "pending";

@@ -56,7 +56,7 @@ static MYR_THREAD_RESULT worker_main(void *data) {
   return 0;
 }
 
-static void run(void *context, myr_job_fn *job, void *data, uint32_t count) {
+static void run_on_pool(void *context, myr_job_fn *job, void *data, uint32_t count) {
   myr_pool *pool = context;
   myr_lock_take(&pool->lock);
   pool->job = job;
@@ -108,5 +108,5 @@ void myr_pool_destroy(myr_pool *pool) {
 }
 
 myr_jobs myr_pool_jobs(myr_pool *pool) {
-  return (myr_jobs){pool && pool->worker_count ? run : NULL, pool};
+  return (myr_jobs){pool && pool->worker_count ? run_on_pool : NULL, pool};
 }

@@ -152,8 +152,8 @@ static void start_and_step_tasks(acting *a, const float *dt) {
 }
 
 /* With no `dt`, nothing is started or stepped. */
-static myr_status serve(const myr_program *program, const myr_minds *minds, myr_rows *rows,
-                        bool cancels_all, const float *dt, myr_time now, myr_error *error) {
+static myr_status serve_rows(const myr_program *program, const myr_minds *minds, myr_rows *rows,
+                             bool cancels_all, const float *dt, myr_time now, myr_error *error) {
   myr_minds full;
   MYR_TRY(myr_minds_read(&full, minds, error));
   uint64_t mode = myr_float_mode_enter();
@@ -176,12 +176,12 @@ myr_status myr_program_act(const myr_program *program, const myr_minds *minds, m
                            const float *dt, myr_time now, myr_error *error) {
   if (!dt && rows->count)
     return myr_fail(error, MYR_INVALID, "dt is NULL: acting needs one for each member");
-  return serve(program, minds, rows, false, dt, now, error);
+  return serve_rows(program, minds, rows, false, dt, now, error);
 }
 
 myr_status myr_program_reset(const myr_program *program, const myr_minds *minds, myr_rows *rows,
                              myr_error *error) {
-  MYR_TRY(serve(program, minds, rows, true, NULL, 0, error));
+  MYR_TRY(serve_rows(program, minds, rows, true, NULL, 0, error));
   for (uint32_t i = 0; i < rows->count; i++)
     memset(myr_mind_at(program, minds, myr_row_at(rows, i)), 0, program->mind.state_size);
   return MYR_OK;
@@ -189,5 +189,5 @@ myr_status myr_program_reset(const myr_program *program, const myr_minds *minds,
 
 void myr_program_cancel(const myr_program *program, const myr_minds *minds, myr_rows *rows,
                         bool all) {
-  serve(program, minds, rows, all, NULL, 0, NULL);
+  serve_rows(program, minds, rows, all, NULL, 0, NULL);
 }

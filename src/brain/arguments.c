@@ -22,7 +22,7 @@ bool myr_is_shared(const myr_program *program, const myr_minds *minds, uint32_t 
           myr_is_shared(program, minds, in->b));
 }
 
-enum { RUN = 64, DEEPEST_RUN = 16 };
+enum { ARGUMENT_RUN = 64, DEEPEST_RUN = 16 };
 
 /* Arithmetic on up to RUN members, with each fact read once for them all. */
 static void evaluate_run(const myr_thinker *all, const uint32_t *rows, uint32_t count,
@@ -36,7 +36,7 @@ static void evaluate_run(const myr_thinker *all, const uint32_t *rows, uint32_t 
     for (uint32_t i = 0; i < count; i++)
       out[i] = in->constant;
   } else if (in->op >= MYR_OP_ADD && in->op < MYR_OP_LESS && depth < DEEPEST_RUN) {
-    float second[RUN];
+    float second[ARGUMENT_RUN];
     evaluate_run(all, rows, count, in->a, depth + 1, out);
     evaluate_run(all, rows, count, in->b, depth + 1, second);
     myr_apply_to_all(in->op, out, second, count);
@@ -51,8 +51,8 @@ void myr_evaluate_numbers(const myr_program *program, const myr_minds *minds,
                           myr_time now, float *numbers) {
   uint32_t own = myr_is_shared(program, minds, bound->code[0]) ? myr_min_u32(count, 1) : count;
   myr_thinker all = {program, minds, .now = now};
-  for (uint32_t first = 0; first < own; first += RUN)
-    evaluate_run(&all, rows + first, myr_min_u32(own - first, RUN), bound->code[0], 0,
+  for (uint32_t first = 0; first < own; first += ARGUMENT_RUN)
+    evaluate_run(&all, rows + first, myr_min_u32(own - first, ARGUMENT_RUN), bound->code[0], 0,
                  numbers + first);
   for (uint32_t i = 0; i < own; i++)
     numbers[i] = made_finite(numbers[i], bound->type);

@@ -34,8 +34,8 @@ myr_status myr_bind_point(myr_compiler *c, const myr_json *value, uint32_t clock
   return MYR_OK;
 }
 
-static myr_status bind_fact(myr_compiler *c, const myr_json *value, bool must_be_point,
-                            myr_bound_argument *bound) {
+static myr_status bind_fact_argument(myr_compiler *c, const myr_json *value, bool must_be_point,
+                                     myr_bound_argument *bound) {
   const char *name = "";
   MYR_TRY(myr_read_name(&c->reader, value, &name));
   const myr_json *given = c->frame ? myr_json_get(c->frame->given, name) : NULL;
@@ -59,12 +59,12 @@ static myr_status bind_fact(myr_compiler *c, const myr_json *value, bool must_be
                     myr_suggestion_hint(&suggestion));
 }
 
-static myr_status bind_value(myr_compiler *c, const myr_argument_def *def, const myr_json *value,
+static myr_status bind_value(myr_compiler *c, const myr_argument_spec *def, const myr_json *value,
                              uint32_t clock, myr_bound_argument *bound) {
   if (def->type == MYR_ARGUMENT_POINT)
     return myr_bind_point(c, value, clock, bound);
   if (def->choices == myr_fact_marker || def->choices == myr_point_fact_marker)
-    return bind_fact(c, value, def->choices == myr_point_fact_marker, bound);
+    return bind_fact_argument(c, value, def->choices == myr_point_fact_marker, bound);
   if (def->type == MYR_ARGUMENT_TEXT) {
     MYR_TRY(def->choices ? myr_read_choice(&c->reader, value, def->choices, &bound->choice)
                          : myr_expect(&c->reader, value, MYR_JSON_STRING));
@@ -77,7 +77,7 @@ static myr_status bind_value(myr_compiler *c, const myr_argument_def *def, const
 }
 
 /* The node's own value comes first, then the brain's declaration, then the task's default. */
-static myr_status bind_argument(myr_compiler *c, const myr_argument_def *def, const myr_json *node,
+static myr_status bind_argument(myr_compiler *c, const myr_argument_spec *def, const myr_json *node,
                                 const myr_json *declared, uint32_t clock,
                                 myr_bound_argument *bound) {
   const char *type = myr_json_get(node, "type")->text;

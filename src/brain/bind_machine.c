@@ -145,8 +145,8 @@ static myr_status compile_transitions(const machine *m, const myr_json *json,
                         (myr_bound_transition){.info = {MYR_NONE, index, NULL, MYR_RUNNING}});
 }
 
-static myr_status compile_action(const machine *m, const myr_json *json, myr_scope scope,
-                                 myr_compiled *out) {
+static myr_status compile_state_action(const machine *m, const myr_json *json, myr_scope scope,
+                                       myr_compiled *out) {
   myr_compiler *c = m->c;
   scope.place = json->index;
   scope.state = m->first_state + json->index;
@@ -214,7 +214,7 @@ myr_status myr_compile_machine(myr_compiler *c, const myr_json *json, myr_scope 
   MYR_TRY(read_transitions(&m, myr_json_get(json, "any"), true, &any));
   MYR_JSON_EACH(entry, m.states) {
     MYR_TRY(compile_transitions(&m, entry, &any));
-    MYR_TRY(compile_action(&m, entry, scope, out));
+    MYR_TRY(compile_state_action(&m, entry, scope, out));
   }
   myr_warn_of_unreachable_states(c, m.states, m.first_state, start);
   return MYR_OK;

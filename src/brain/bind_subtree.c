@@ -47,7 +47,7 @@ static myr_status open_frame(myr_compiler *c, const myr_json *json, uint32_t clo
   if (file && !use) /* loading turns each "file" that it can read into a "use" */
     return myr_reject(&c->reader, file,
                       "'file' must be a path, and the brain must be loaded by "
-                      "myr_brain_load_file or myr_brain_load_linked");
+                      "myr_brain_load_file, or with a myr_brain_def that has read_file");
   if (!use || file)
     return myr_reject(&c->reader, json, "a subtree needs either 'file' or 'use'");
   MYR_TRY(find_definition(c, use, &frame->definition));

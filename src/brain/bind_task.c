@@ -27,7 +27,7 @@ static bool find_task(const myr_task_def *tasks, uint32_t count, const char *nam
 static myr_status check_arguments(const myr_task_def *task, myr_error *error) {
   uint32_t points = 0;
   for (uint32_t i = 0; i < task->argument_count && i < MYR_MAX_ARGUMENTS; i++) {
-    const myr_argument_def *argument = task->arguments ? &task->arguments[i] : NULL;
+    const myr_argument_spec *argument = task->arguments ? &task->arguments[i] : NULL;
     if (!argument || !argument->name || (uint32_t)argument->type > MYR_ARGUMENT_TEXT)
       return myr_fail(error, MYR_INVALID, "argument %u of the task '%s' needs a name and a type", i,
                       task->name);
@@ -88,7 +88,7 @@ static myr_status reject_unknown_type(const myr_compiler *c, const myr_json *typ
 /* Leaves `task` nameless where a stand-in will do. */
 static myr_status resolve_task(const myr_compiler *c, const myr_json *type, myr_node_kind *kind,
                                myr_task_def *task) {
-  static const myr_argument_def seconds = {"seconds", MYR_ARGUMENT_AMOUNT, true, 0, NULL, NULL};
+  static const myr_argument_spec seconds = {"seconds", MYR_ARGUMENT_AMOUNT, true, 0, NULL, NULL};
   const myr_program_def *def = c->def;
   *kind = MYR_NODE_TASK;
   if (find_task(def->tasks, def->task_count, type->text, task))

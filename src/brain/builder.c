@@ -23,7 +23,7 @@ static myr_json *make(myr_builder *b, myr_json_type type) {
   return is_healthy(b) ? myr_json_new(&b->arena, type) : NULL;
 }
 
-static const char *copy_text(myr_builder *b, const char *text) {
+static const char *keep_text(myr_builder *b, const char *text) {
   if (!text)
     return REFUSE(b, "the builder was given NULL for a name or a text");
   if (!myr_utf8_is_valid((const unsigned char *)text, strlen(text)))
@@ -34,7 +34,7 @@ static const char *copy_text(myr_builder *b, const char *text) {
 static myr_json *make_text(myr_builder *b, const char *text) {
   myr_json *value = make(b, MYR_JSON_STRING);
   if (value)
-    value->text = copy_text(b, text);
+    value->text = keep_text(b, text);
   return value;
 }
 
@@ -47,7 +47,7 @@ static myr_json *make_number(myr_builder *b, double number) {
   return value;
 }
 
-static myr_json *push(myr_builder *b, myr_json *container, myr_json *value) {
+static myr_json *push_item(myr_builder *b, myr_json *container, myr_json *value) {
   if (!is_healthy(b) || !container || !value)
     return NULL;
   return myr_json_append(&b->arena, container, value) ? value : NULL;
@@ -55,9 +55,9 @@ static myr_json *push(myr_builder *b, myr_json *container, myr_json *value) {
 
 static myr_json *make_point(myr_builder *b, myr_vec3 point) {
   myr_json *list = make(b, MYR_JSON_ARRAY);
-  push(b, list, make_number(b, point.x));
-  push(b, list, make_number(b, point.y));
-  push(b, list, make_number(b, point.z));
+  push_item(b, list, make_number(b, point.x));
+  push_item(b, list, make_number(b, point.y));
+  push_item(b, list, make_number(b, point.z));
   return list;
 }
 
@@ -74,13 +74,13 @@ static myr_json *nestable(myr_builder *b, const myr_json *container, myr_json *v
   return value;
 }
 
-static myr_json *put(myr_builder *b, myr_json *object, const char *key, myr_json *value) {
+static myr_json *put_key(myr_builder *b, myr_json *object, const char *key, myr_json *value) {
   if (!nestable(b, object, value))
     return NULL;
-  value->key = copy_text(b, key);
+  value->key = keep_text(b, key);
   if (value->key && myr_json_get(object, key))
     return REFUSE(b, "'%.200s' was given to the builder twice", key);
-  return push(b, object, value);
+  return push_item(b, object, value);
 }
 
 /* The child at `key`, made if it is missing. */
@@ -88,11 +88,11 @@ static myr_json *section(myr_builder *b, myr_json *object, const char *key, myr_
   myr_json *found = key ? myr_json_get(object, key) : NULL;
   if (found && found->type != type && is_healthy(b))
     return REFUSE(b, "'%s' was already set to a plain value", key);
-  return found ? found : put(b, object, key, make(b, type));
+  return found ? found : put_key(b, object, key, make(b, type));
 }
 
 static myr_json *declare(myr_builder *b, const char *list, const char *name, myr_json *value) {
-  return value ? put(b, section(b, b->document, list, MYR_JSON_OBJECT), name, value) : NULL;
+  return value ? put_key(b, section(b, b->document, list, MYR_JSON_OBJECT), name, value) : NULL;
 }
 
 static myr_node remember(myr_builder *b, myr_json *value) {
@@ -160,31 +160,31 @@ myr_node myr_builder_object(myr_builder *builder) {
 
 myr_node myr_builder_node(myr_builder *builder, const char *type) {
   myr_json *node = make(builder, MYR_JSON_OBJECT);
-  put(builder, node, "type", make_text(builder, type));
+  put_key(builder, node, "type", make_text(builder, type));
   return remember(builder, node);
 }
 
 void myr_builder_set_number(myr_builder *builder, myr_node node, const char *key, double value) {
-  put(builder, recall(builder, node), key, make_number(builder, value));
+  put_key(builder, recall(builder, node), key, make_number(builder, value));
 }
 
 void myr_builder_set_text(myr_builder *builder, myr_node node, const char *key, const char *text) {
-  put(builder, recall(builder, node), key, make_text(builder, text));
+  put_key(builder, recall(builder, node), key, make_text(builder, text));
 }
 
 void myr_builder_set_point(myr_builder *builder, myr_node node, const char *key, myr_vec3 point) {
-  put(builder, recall(builder, node), key, make_point(builder, point));
+  put_key(builder, recall(builder, node), key, make_point(builder, point));
 }
 
 void myr_builder_set_node(myr_builder *builder, myr_node node, const char *key, myr_node value) {
   myr_json *object =
       recall(builder, node); /* first, so that the first error is the same anywhere */
-  put(builder, object, key, recall(builder, value));
+  put_key(builder, object, key, recall(builder, value));
 }
 
 static myr_json *append(myr_builder *b, myr_node node, const char *key, myr_json *item) {
   myr_json *list = section(b, recall(b, node), key, MYR_JSON_ARRAY);
-  return push(b, list, nestable(b, list, item));
+  return push_item(b, list, nestable(b, list, item));
 }
 
 void myr_builder_append(myr_builder *builder, myr_node node, const char *key, myr_node item) {
@@ -203,17 +203,17 @@ void myr_builder_append_text(myr_builder *builder, myr_node node, const char *ke
 void myr_builder_append_pair(myr_builder *builder, myr_node node, const char *key, double x,
                              double y) {
   myr_json *pair = append(builder, node, key, make(builder, MYR_JSON_ARRAY));
-  push(builder, pair, make_number(builder, x));
-  push(builder, pair, make_number(builder, y));
+  push_item(builder, pair, make_number(builder, x));
+  push_item(builder, pair, make_number(builder, y));
 }
 
 void myr_builder_state(myr_builder *builder, myr_node machine, const char *name, myr_node action) {
   myr_json *states = section(builder, recall(builder, machine), "states", MYR_JSON_OBJECT);
-  myr_json *state = put(builder, states, name, make(builder, MYR_JSON_OBJECT));
-  put(builder, state, "do", recall(builder, action));
+  myr_json *state = put_key(builder, states, name, make(builder, MYR_JSON_OBJECT));
+  put_key(builder, state, "do", recall(builder, action));
 }
 
-static myr_json *transition_list(myr_builder *b, myr_json *machine, const char *from) {
+static myr_json *transitions_from(myr_builder *b, myr_json *machine, const char *from) {
   if (!machine || !from)
     return section(b, machine, "any", MYR_JSON_ARRAY);
   myr_json *state = myr_json_get(myr_json_get(machine, "states"), from);
@@ -224,14 +224,15 @@ static myr_json *transition_list(myr_builder *b, myr_json *machine, const char *
 
 myr_node myr_builder_transition(myr_builder *builder, myr_node machine, const char *from,
                                 const char *to, const char *when, myr_result on) {
-  myr_json *list = transition_list(builder, recall(builder, machine), from);
-  myr_json *transition = push(builder, list, make(builder, MYR_JSON_OBJECT));
+  myr_json *list = transitions_from(builder, recall(builder, machine), from);
+  myr_json *transition = push_item(builder, list, make(builder, MYR_JSON_OBJECT));
   if (when)
-    put(builder, transition, "when", make_text(builder, when));
+    put_key(builder, transition, "when", make_text(builder, when));
   if (on != MYR_RUNNING)
-    put(builder, transition, "on", make_text(builder, on == MYR_FAILED ? "failed" : "succeeded"));
+    put_key(builder, transition, "on",
+            make_text(builder, on == MYR_FAILED ? "failed" : "succeeded"));
   if (to)
-    put(builder, transition, "to", make_text(builder, to));
+    put_key(builder, transition, "to", make_text(builder, to));
   return remember(builder, transition);
 }
 
@@ -247,7 +248,7 @@ myr_status myr_builder_finish(myr_builder *builder, myr_node root, myr_brain **b
                               myr_error *error) {
   *brain = NULL;
   if (builder)
-    put(builder, builder->document, "root", recall(builder, root));
+    put_key(builder, builder->document, "root", recall(builder, root));
   if (!builder || builder->arena.failed)
     return myr_fail_memory(error, "a brain");
   if (builder->error.status != MYR_OK)
@@ -260,5 +261,5 @@ myr_status myr_builder_finish(myr_builder *builder, myr_node root, myr_brain **b
   if (!bytes)
     return myr_fail_memory(error, "a brain");
   myr_cook(builder->document, bytes, size);
-  return myr_brain_load(bytes, size, "built brain", &builder->arena.allocator, brain, error);
+  return myr_load_whole_brain(bytes, size, "built brain", &builder->arena.allocator, brain, error);
 }

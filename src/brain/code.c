@@ -12,7 +12,7 @@ static uint32_t bits_of(float value) {
 }
 
 /* The table holds indices plus one. */
-static uint32_t *table_entry(const myr_compiler *c, const myr_instruction *wanted) {
+static uint32_t *shared_code_entry(const myr_compiler *c, const myr_instruction *wanted) {
   uint64_t hash = myr_mix(myr_mix(wanted->op, bits_of(wanted->constant)),
                           (uint64_t)wanted->a << 32 | wanted->b);
   for (uint32_t at = (uint32_t)hash;; at++) {
@@ -26,7 +26,7 @@ static uint32_t *table_entry(const myr_compiler *c, const myr_instruction *wante
   }
 }
 
-static bool make_room(myr_compiler *c) {
+static bool make_room_for_code(myr_compiler *c) {
   myr_program *program = c->program;
   myr_instruction *code = myr_arena_grow(&c->scratch, program->code, program->code_count,
                                          &c->code_capacity, sizeof *code);
@@ -38,15 +38,15 @@ static bool make_room(myr_compiler *c) {
   c->code_table_size = myr_power_of_two(c->code_capacity * 2);
   c->code_table = MYR_TAKE(&c->scratch, uint32_t, c->code_table_size);
   for (uint32_t i = 0; c->code_table && i < program->code_count; i++)
-    *table_entry(c, &code[i]) = i + 1;
+    *shared_code_entry(c, &code[i]) = i + 1;
   return c->code_table != NULL;
 }
 
 static uint32_t intern(myr_compiler *c, myr_instruction instruction) {
   c->emitted++;
-  if (!make_room(c))
+  if (!make_room_for_code(c))
     return MYR_CODE_FALSE;
-  uint32_t *entry = table_entry(c, &instruction);
+  uint32_t *entry = shared_code_entry(c, &instruction);
   if (!*entry) {
     c->program->code[c->program->code_count++] = instruction;
     *entry = c->program->code_count;

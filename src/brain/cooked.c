@@ -19,25 +19,25 @@ uint32_t myr_cooked_checksum(const void *cooked) {
   return checksum;
 }
 
-typedef struct writer {
+typedef struct cooker {
   unsigned char *bytes;
   size_t capacity, size;
-} writer;
+} cooker;
 
-static void put(writer *out, const void *bytes, size_t size) {
+static void put_cooked(cooker *out, const void *bytes, size_t size) {
   if (out->bytes && out->size + size <= out->capacity)
     memcpy(out->bytes + out->size, bytes, size);
   out->size += size;
 }
 
-static void put_count(writer *out, size_t count) {
+static void put_count(cooker *out, size_t count) {
   uint32_t word = (uint32_t)count;
-  put(out, &word, sizeof word);
+  put_cooked(out, &word, sizeof word);
 }
 
-static void put_text(writer *out, const char *text) {
+static void put_text(cooker *out, const char *text) {
   put_count(out, strlen(text));
-  put(out, text, strlen(text));
+  put_cooked(out, text, strlen(text));
 }
 
 /* Only the top level's notes are dropped: deeper down, "description" may be a name. */
@@ -45,11 +45,11 @@ static bool is_dropped(const myr_json *value) {
   return value->key && !value->parent->parent && myr_is_ignored_key(value->key);
 }
 
-static void put_value(writer *out, const myr_json *value) {
+static void put_value(cooker *out, const myr_json *value) {
   uint8_t type = (uint8_t)value->type;
-  put(out, &type, 1);
+  put_cooked(out, &type, 1);
   if (type == MYR_JSON_BOOLEAN || type == MYR_JSON_NUMBER)
-    put(out, &value->number, sizeof value->number);
+    put_cooked(out, &value->number, sizeof value->number);
   if (type == MYR_JSON_STRING)
     put_text(out, value->text);
   if (type != MYR_JSON_ARRAY && type != MYR_JSON_OBJECT)
@@ -69,10 +69,10 @@ static void put_value(writer *out, const myr_json *value) {
 }
 
 size_t myr_cook(const myr_json *document, void *bytes, size_t capacity) {
-  writer body = {bytes, capacity, HEADER_SIZE}, header = {bytes, capacity, 0};
+  cooker body = {bytes, capacity, HEADER_SIZE}, header = {bytes, capacity, 0};
   put_value(&body, document);
   if (bytes && body.size <= capacity) {
-    put(&header, magic, MAGIC_SIZE);
+    put_cooked(&header, magic, MAGIC_SIZE);
     put_count(&header, COOKED_VERSION);
     put_count(&header, body.size - HEADER_SIZE);
     put_count(&header, myr_crc32(body.bytes + HEADER_SIZE, body.size - HEADER_SIZE));
@@ -87,7 +87,7 @@ typedef struct unpacker {
   uint32_t values;
 } unpacker;
 
-static bool take(unpacker *in, void *out, size_t size) {
+static bool take_bytes(unpacker *in, void *out, size_t size) {
   if (size > in->left)
     return false;
   memcpy(out, in->at, size);
@@ -98,25 +98,26 @@ static bool take(unpacker *in, void *out, size_t size) {
 
 static bool take_text(unpacker *in, const char **text) {
   uint32_t length;
-  if (!take(in, &length, sizeof length) || length > in->left || memchr(in->at, 0, length) ||
+  if (!take_bytes(in, &length, sizeof length) || length > in->left || memchr(in->at, 0, length) ||
       !myr_utf8_is_valid(in->at, length))
     return false;
   char *copy = myr_arena_take(in->arena, (size_t)length + 1, 1);
   *text = copy;
-  return copy && take(in, copy, length);
+  return copy && take_bytes(in, copy, length);
 }
 
 static bool take_value(unpacker *in, uint32_t depth, myr_json *value) {
   uint8_t type;
-  if (!take(in, &type, 1) || type > MYR_JSON_OBJECT || in->values++ > MYR_JSON_MAX_VALUES)
+  if (!take_bytes(in, &type, 1) || type > MYR_JSON_OBJECT || in->values++ > MYR_JSON_MAX_VALUES)
     return false;
   value->type = (myr_json_type)type;
   if (type == MYR_JSON_BOOLEAN || type == MYR_JSON_NUMBER)
-    return take(in, &value->number, sizeof value->number) && fabs(value->number) <= FLT_MAX;
+    return take_bytes(in, &value->number, sizeof value->number) && fabs(value->number) <= FLT_MAX;
   if (type == MYR_JSON_STRING)
     return take_text(in, &value->text);
   uint32_t count = 0;
-  if (type != MYR_JSON_NULL && (depth >= MYR_JSON_MAX_DEPTH || !take(in, &count, sizeof count)))
+  if (type != MYR_JSON_NULL &&
+      (depth >= MYR_JSON_MAX_DEPTH || !take_bytes(in, &count, sizeof count)))
     return false;
   for (; count; count--) {
     myr_json *child = myr_json_new(in->arena, MYR_JSON_NULL);
@@ -135,7 +136,7 @@ myr_status myr_uncook(myr_arena *arena, const myr_source *source, const void *by
   unpacker in = {arena, bytes, size, 0};
   unsigned char start[MAGIC_SIZE];
   uint32_t header[3]; /* version, size, checksum */
-  if (!take(&in, start, sizeof start) || !take(&in, header, sizeof header))
+  if (!take_bytes(&in, start, sizeof start) || !take_bytes(&in, header, sizeof header))
     return myr_fail_at(source, 0, error, "this cooked brain is cut short inside its header");
   if (memcmp(start, magic, MAGIC_SIZE) != 0)
     return myr_fail_at(source, 0, error, "this cooked brain is damaged: was it copied as text?");

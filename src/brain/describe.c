@@ -157,7 +157,7 @@ static void add_clauses(account *a) {
   }
 }
 
-static void add_transition(account *a, const myr_transition_info *fired) {
+static void tell_transition(account *a, const myr_transition_info *fired) {
   const myr_bound_state *states = a->program->states;
   if (fired->from == MYR_NONE)
     myr_text_add(&a->text, "the game forced %s", states[fired->to].info.path);
@@ -192,7 +192,7 @@ size_t myr_trace_describe(const myr_program *program, const myr_trace *trace, ch
   }
   const myr_transition_info *fired = myr_program_transition(program, trace->fired);
   if (fired)
-    add_transition(&a, fired);
+    tell_transition(&a, fired);
   else
     add_headline(&a);
   add_clauses(&a);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static MYR_FORCE_INLINE float apply(myr_opcode op, float a, float b) {
+static MYR_FORCE_INLINE float apply_operator(myr_opcode op, float a, float b) {
   switch (op) {
   case MYR_OP_ADD: return a + b;
   case MYR_OP_SUBTRACT: return a - b;
@@ -21,12 +21,12 @@ static MYR_FORCE_INLINE float apply(myr_opcode op, float a, float b) {
 }
 
 float myr_apply(myr_opcode op, float a, float b) {
-  return apply(op, a, b);
+  return apply_operator(op, a, b);
 }
 
 void myr_apply_to_all(myr_opcode op, float *restrict a, const float *restrict b, size_t count) {
   for (size_t i = 0; i < count; i++)
-    a[i] = apply(op, a[i], b[i]);
+    a[i] = apply_operator(op, a[i], b[i]);
 }
 
 float myr_parameter_value(const myr_program *program, const myr_minds *minds, uint32_t row,
@@ -73,7 +73,7 @@ float myr_evaluate(const myr_thinker *thinker, uint32_t code) {
     return myr_truth(myr_is_true(myr_operand(thinker, a)) || myr_is_true(myr_operand(thinker, b)));
   default:
     value = myr_operand(thinker, a); /* first, so that a trace lists reads in a fixed order */
-    return apply(instruction->op, value, myr_operand(thinker, b));
+    return apply_operator(instruction->op, value, myr_operand(thinker, b));
   }
 }
 

@@ -60,7 +60,7 @@ static operand parameter_values(const myr_block_of_minds *block, uint32_t parame
 }
 
 /* For a member that is in another node these bytes mean something else, and nobody asks. */
-static myr_time time_at(const myr_block_of_minds *block, uint32_t index, uint32_t offset) {
+static myr_time time_in_block(const myr_block_of_minds *block, uint32_t index, uint32_t offset) {
   const myr_mind *mind = myr_mind_at(block->program, block->minds, myr_row_at(&block->rows, index));
   return *(const myr_time *)myr_mind_bytes(mind, offset);
 }
@@ -83,7 +83,7 @@ static operand values_of(myr_block_of_minds *block, uint32_t code, uint32_t free
   case MYR_OP_PARAMETER: return parameter_values(block, instruction->a, out);
   case MYR_OP_AGE:
     for (uint32_t i = 0; i < block->rows.count; i++)
-      out[i] = myr_age(block->now, time_at(block, i, instruction->a));
+      out[i] = myr_age(block->now, time_in_block(block, i, instruction->a));
     return column_of(block, out);
   default: break;
   }
@@ -95,7 +95,7 @@ static operand values_of(myr_block_of_minds *block, uint32_t code, uint32_t free
   return (operand){out, UINT32_MAX};
 }
 
-static myr_mask combine(myr_opcode op, myr_mask a, myr_mask b) {
+static myr_mask combine_masks(myr_opcode op, myr_mask a, myr_mask b) {
   for (uint32_t i = 0; i < MYR_BLOCK_WORDS; i++)
     a.words[i] = op == MYR_OP_AND  ? a.words[i] & b.words[i]
                  : op == MYR_OP_OR ? a.words[i] | b.words[i]
@@ -111,12 +111,13 @@ static myr_mask compute_mask(myr_block_of_minds *block, uint32_t code, uint32_t 
   if (op == MYR_OP_DUE) {
     for (uint32_t i = 0; i < block->rows.count; i++)
       mask.words[i / 64] |=
-          (uint64_t)myr_time_reached(block->now, time_at(block, i, instruction->a)) << i % 64;
+          (uint64_t)myr_time_reached(block->now, time_in_block(block, i, instruction->a)) << i % 64;
     return mask;
   }
   if (op >= MYR_OP_AND) {
     mask = mask_of(block, instruction->a, free_column);
-    return combine(op, mask, op == MYR_OP_NOT ? mask : mask_of(block, instruction->b, free_column));
+    return combine_masks(op, mask,
+                         op == MYR_OP_NOT ? mask : mask_of(block, instruction->b, free_column));
   }
   bool compares = op >= MYR_OP_LESS;
   operand a = values_of(block, compares ? instruction->a : code, free_column);

@@ -22,12 +22,12 @@ static size_t file_offset(const expression *e, const char *at) {
 #define REJECT(e, at, ...)                                                                         \
   (myr_reader_error(&(e)->c->reader, (e)->value, file_offset(e, at), __VA_ARGS__), MYR_INVALID)
 
-static void skip_space(expression *e) {
+static void skip_blanks(expression *e) {
   e->at += strspn(e->at, " \t\n\r");
 }
 
-static bool take(expression *e, char symbol) {
-  skip_space(e);
+static bool take_symbol(expression *e, char symbol) {
+  skip_blanks(e);
   bool found = *e->at == symbol;
   e->at += found;
   return found;
@@ -51,7 +51,7 @@ static myr_status emit(expression *e, myr_opcode op, uint32_t a, uint32_t b, uin
 static myr_status parse_binary(expression *e, int tightest, uint32_t *code);
 static myr_status parse_whole(expression e, uint32_t *code);
 
-static myr_status reject_unexpected(const expression *e, const char *expected) {
+static myr_status reject_token(const expression *e, const char *expected) {
   const char *at = e->at;
   if (!*at)
     return REJECT(e, at, "the expression ends where %s should be", expected);
@@ -82,11 +82,11 @@ static myr_status parse_call_of_names(expression *e, const char *start, const ch
   uint32_t count = 0, arity = myr_call_arity(c, name);
   bool are_names = true;
   do {
-    skip_space(e);
+    skip_blanks(e);
     are_names &= myr_is_name_start(*e->at);
     MYR_TRY(read_name(e, names[count++]));
-  } while (count < 2 && take(e, ','));
-  are_names &= take(e, ')');
+  } while (count < 2 && take_symbol(e, ','));
+  are_names &= take_symbol(e, ')');
   if (are_names && (arity ? count == arity : c->host_unknown)) {
     MYR_TRY(myr_compile_call(c, e->value, name, (const char *[]){names[0], names[1]}, count, code));
     return c->scratch.failed ? myr_compiler_out_of_memory(c) : MYR_OK;
@@ -115,10 +115,10 @@ static myr_status parse_call(expression *e, const char *start, const char *name,
   uint32_t values[3] = {0};
   for (uint32_t i = 0; i < counts[function]; i++) {
     MYR_TRY(parse_binary(e, 0, &values[i]));
-    if (take(e, i + 1 < counts[function] ? ',' : ')'))
+    if (take_symbol(e, i + 1 < counts[function] ? ',' : ')'))
       continue;
     if (*e->at != ',' && *e->at != ')')
-      return reject_unexpected(e, "',' or ')'");
+      return reject_token(e, "',' or ')'");
     return REJECT(e, start, "'%s' takes %u value%s", name, counts[function],
                   function == ABS ? "" : "s");
   }
@@ -216,7 +216,7 @@ static myr_status parse_name(expression *e, uint32_t *code) {
   char name[MYR_MAX_NAME + 1] = {0};
   const char *start = e->at;
   MYR_TRY(read_name(e, name));
-  if (strcmp(name, "not") != 0 && take(e, '('))
+  if (strcmp(name, "not") != 0 && take_symbol(e, '('))
     return parse_call(e, start, name, code);
   return resolve_name(e, start, name, code);
 }
@@ -224,26 +224,26 @@ static myr_status parse_name(expression *e, uint32_t *code) {
 static myr_status parse_unary(expression *e, uint32_t *code);
 
 static myr_status parse_operand(expression *e, uint32_t *code) {
-  if (take(e, '+'))
+  if (take_symbol(e, '+'))
     return parse_unary(e, code);
-  if (take(e, '-')) {
+  if (take_symbol(e, '-')) {
     MYR_TRY(parse_unary(e, code));
     return emit(e, MYR_OP_SUBTRACT, MYR_CODE_FALSE, *code, code);
   }
-  if (take(e, '!')) {
+  if (take_symbol(e, '!')) {
     MYR_TRY(parse_unary(e, code));
     return emit(e, MYR_OP_NOT, *code, MYR_CODE_FALSE, code);
   }
-  if (take(e, '(')) {
+  if (take_symbol(e, '(')) {
     MYR_TRY(parse_binary(e, 0, code));
-    return take(e, ')') ? MYR_OK : reject_unexpected(e, "')'");
+    return take_symbol(e, ')') ? MYR_OK : reject_token(e, "')'");
   }
   if (myr_is_name_start(*e->at))
     return parse_name(e, code);
   double number;
   size_t length = myr_parse_number(e->at, &number);
   if (!length)
-    return reject_unexpected(e, "a number or a name");
+    return reject_token(e, "a number or a name");
   if (number > FLT_MAX)
     return REJECT(e, e->at, "this number is too large");
   e->at += length;
@@ -294,7 +294,7 @@ static const binary_operator *operator_at(const char *text) {
 static myr_status parse_binary(expression *e, int tightest, uint32_t *code) {
   MYR_TRY(parse_unary(e, code));
   for (int previous = 0;;) {
-    skip_space(e);
+    skip_blanks(e);
     const binary_operator *next = operator_at(e->at);
     if (!next || next->precedence <= tightest)
       return MYR_OK;
@@ -319,7 +319,7 @@ static myr_status parse_whole(expression e, uint32_t *code) {
     return myr_reject_type(&e.c->reader, e.value, "a number, a boolean or an expression in quotes");
   e.at = e.value->text;
   MYR_TRY(parse_binary(&e, 0, code));
-  return *e.at ? reject_unexpected(&e, "an operator") : MYR_OK;
+  return *e.at ? reject_token(&e, "an operator") : MYR_OK;
 }
 
 myr_status myr_compile_expression(myr_compiler *c, const myr_json *value, uint32_t clock,

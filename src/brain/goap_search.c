@@ -196,7 +196,7 @@ static bool goes_before(const search *s, uint32_t a, uint32_t b) {
   return s->nodes[a].total < s->nodes[b].total || (s->nodes[a].total == s->nodes[b].total && a > b);
 }
 
-static void push(search *s, uint32_t node) {
+static void push_open(search *s, uint32_t node) {
   uint32_t at = s->heap_count++;
   for (; at && goes_before(s, node, s->heap[(at - 1) / 2]); at = (at - 1) / 2)
     s->heap[at] = s->heap[(at - 1) / 2];
@@ -297,7 +297,7 @@ static MYR_FORCE_INLINE storing expand(search *s, uint32_t index, const uint64_t
         if (outcome == PASSED_OVER)
           continue;
         node->passed = (uint16_t)met;
-        push(s, index);
+        push_open(s, index);
         return outcome;
       }
     }
@@ -307,7 +307,7 @@ static MYR_FORCE_INLINE storing expand(search *s, uint32_t index, const uint64_t
   node->passed = 0;
   node->is_first_pass = false;
   if (node->total != NEVER)
-    push(s, index);
+    push_open(s, index);
   return ++s->passes > s->allowance * PASSES_A_NODE ? NO_ROOM : PASSED_OVER;
 }
 

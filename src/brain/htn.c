@@ -17,14 +17,14 @@ typedef struct progress {
   bool is_tied; /* it has made the running plan's choices so far */
 } progress;
 
-typedef struct search {
+typedef struct decomposer {
   const myr_planning *p;
   myr_course *course;
   uint32_t used, allowance, tests;
   uint32_t last_chance; /* past this many choices, the running plan took every first method */
   bool is_over_budget, was_cut_short;
   assumption assumptions[MYR_MAX_PLAN_STEPS * MYR_MAX_PREDICTIONS];
-} search;
+} decomposer;
 
 /* The steps still to do: those of one method, and then those of the methods round it. */
 typedef struct agenda {
@@ -33,7 +33,7 @@ typedef struct agenda {
   uint32_t depth;
 } agenda;
 
-static float foresee_operation(const search *s, uint32_t assumed, const myr_instruction *in);
+static float foresee_operation(const decomposer *s, uint32_t assumed, const myr_instruction *in);
 
 static bool depends_on(const myr_instruction *code, uint32_t whole, uint32_t part) {
   return whole == part || (code[whole].op >= MYR_OP_ADD && (depends_on(code, code[whole].a, part) ||
@@ -41,7 +41,7 @@ static bool depends_on(const myr_instruction *code, uint32_t whole, uint32_t par
 }
 
 /* The latest prediction, or NULL. That of a condition lapses once something in it is set. */
-static const assumption *find_assumption(const search *s, uint32_t assumed, uint32_t code) {
+static const assumption *find_assumption(const decomposer *s, uint32_t assumed, uint32_t code) {
   const myr_instruction *all = s->p->d->thinker.program->code;
   for (uint32_t i = assumed; i--;) {
     const assumption *a = &s->assumptions[i];
@@ -51,7 +51,7 @@ static const assumption *find_assumption(const search *s, uint32_t assumed, uint
   return NULL;
 }
 
-static MYR_FORCE_INLINE float foresee(const search *s, uint32_t assumed, uint32_t code) {
+static MYR_FORCE_INLINE float foresee(const decomposer *s, uint32_t assumed, uint32_t code) {
   const myr_thinker *thinker = &s->p->d->thinker;
   const myr_instruction *in = &thinker->program->code[code];
   const assumption *found = in->is_predicted && assumed ? find_assumption(s, assumed, code) : NULL;
@@ -64,13 +64,13 @@ static MYR_FORCE_INLINE float foresee(const search *s, uint32_t assumed, uint32_
                                          : foresee_operation(s, assumed, in);
 }
 
-static float foresee_operation(const search *s, uint32_t assumed, const myr_instruction *in) {
+static float foresee_operation(const decomposer *s, uint32_t assumed, const myr_instruction *in) {
   float left = foresee(s, assumed, in->a);
   return myr_apply(in->op, left, foresee(s, assumed, in->b));
 }
 
 /* Spends a node on a method or a primitive, and tests its `when`. */
-static bool may_take(search *s, const progress *at, uint32_t node) {
+static bool may_take(decomposer *s, const progress *at, uint32_t node) {
   myr_decision *d = s->p->d;
   const myr_bound_node *bound = myr_node_of(d, node);
   s->is_over_budget |= s->used == s->allowance;
@@ -90,7 +90,7 @@ static bool may_take(search *s, const progress *at, uint32_t node) {
 }
 
 /* Every prediction is made from the facts as they were before the primitive. */
-static bool add_primitive(search *s, progress *at, uint32_t node) {
+static bool add_primitive(decomposer *s, progress *at, uint32_t node) {
   const myr_bound_node *primitive = myr_node_of(s->p->d, node);
   const myr_prediction *sets = primitive->parts;
   if (myr_is_barred(s->p, primitive->step) || !may_take(s, at, node))
@@ -107,9 +107,9 @@ static bool add_primitive(search *s, progress *at, uint32_t node) {
   return true;
 }
 
-static bool decompose(search *s, progress at, const agenda *first);
+static bool decompose(decomposer *s, progress at, const agenda *first);
 
-static bool try_methods(search *s, progress at, const agenda *rest, uint32_t node) {
+static bool try_methods(decomposer *s, progress at, const agenda *rest, uint32_t node) {
   const myr_bound_node *compound = myr_node_of(s->p->d, node);
   uint32_t count = compound->info.end - node - 1, choice = at.choice_count;
   bool is_choice = count > 1 && choice < s->p->planner->choice_capacity, was_tied = at.is_tied;
@@ -135,7 +135,7 @@ static bool try_methods(search *s, progress at, const agenda *rest, uint32_t nod
   return false;
 }
 
-static bool decompose(search *s, progress at, const agenda *first) {
+static bool decompose(decomposer *s, progress at, const agenda *first) {
   agenda rest = {first->next, first->end, first->outer, first->depth};
   for (;;) {
     while (rest.next == rest.end && rest.outer)
@@ -157,8 +157,8 @@ myr_advice myr_advise_htn(myr_planning *p, myr_course *course) {
   const myr_bound_node *htn = myr_node_of(p->d, p->node);
   bool has_rival = p->running && p->running->choice_count != MYR_STALE_CHOICES;
   myr_advice otherwise = has_rival ? MYR_CARRY_ON : MYR_NO_PLAN;
-  search s; /* large, so only its head is set */
-  memset(&s, 0, offsetof(search, assumptions));
+  decomposer s; /* large, so only its head is set */
+  memset(&s, 0, offsetof(decomposer, assumptions));
   for (uint32_t i = 0; has_rival && i < p->running->choice_count; i++)
     s.last_chance = p->running->choices[i] ? i + 1 : s.last_chance;
   if (has_rival && !s.last_chance)

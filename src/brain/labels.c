@@ -29,7 +29,7 @@ static bool is_beside_machine(const myr_program *program, const myr_bound_node *
   return false;
 }
 
-static const char *label_of(const myr_program *program, const myr_bound_node *task) {
+static const char *label_of_task(const myr_program *program, const myr_bound_node *task) {
   uint32_t state = task->state;
   while (state != MYR_NONE && program->states[state].info.parent != MYR_NONE)
     state = program->states[state].info.parent;
@@ -47,7 +47,7 @@ void myr_list_labels(myr_compiler *c) {
       myr_entry_for(c, labels, p->states[i].info.name);
   for (myr_bound_node *node = p->nodes; node < p->nodes + p->node_count; node++)
     if (myr_is_task(node))
-      node->label = myr_entry_for(c, labels, label_of(p, node))->index;
+      node->label = myr_entry_for(c, labels, label_of_task(p, node))->index;
   if (root->kind != MYR_NODE_MACHINE && !myr_is_task(root))
     p->idle_label = myr_entry_for(c, labels, "idle")->index;
   p->labels = names_in(c, labels, &p->label_count);

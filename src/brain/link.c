@@ -10,7 +10,7 @@ enum { MOST_FILES = 256 };
 
 typedef struct linker {
   myr_brain *brain;
-  const myr_resolver *resolver;
+  const myr_brain_def *def;
   myr_reader reader;
   myr_source *last; /* of the chain */
   size_t next_offset;
@@ -59,7 +59,7 @@ static myr_status read_file(linker *l, const myr_json *file, const char *key) {
     return myr_fail_memory(l->reader.error, "a brain");
   if (l->count == MOST_FILES)
     return myr_reject(&l->reader, file, "a brain may use at most %d files", MOST_FILES);
-  myr_status status = l->resolver->read(l->resolver->context, path, &bytes, &size, &cause);
+  myr_status status = l->def->read_file(l->def->context, path, &bytes, &size, &cause);
   if (status == MYR_OUT_OF_MEMORY)
     return myr_fail_memory(l->reader.error, "a brain");
   if (status != MYR_OK || (!bytes && size))
@@ -103,8 +103,8 @@ static myr_status link_within(linker *l, myr_json *value, const char *from) {
   return MYR_OK;
 }
 
-myr_status myr_link_brain(myr_brain *brain, const myr_resolver *resolver, myr_error *error) {
-  linker l = {brain, resolver, {&brain->source, error}, &brain->source, 0, 0, {NULL}, 0};
+myr_status myr_link_brain(myr_brain *brain, const myr_brain_def *def, myr_error *error) {
+  linker l = {brain, def, {&brain->source, error}, &brain->source, 0, 0, {NULL}, 0};
   myr_json *subtrees = myr_json_get(brain->document, "subtrees");
   if (brain->document->type != MYR_JSON_OBJECT || (subtrees && subtrees->type != MYR_JSON_OBJECT))
     return MYR_OK;

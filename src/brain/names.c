@@ -133,7 +133,7 @@ static myr_status gather_tasks(myr_compiler *c, const myr_json *tasks) {
 
 /* Facts and tasks are the whole brain's, wherever they are declared. The first declaration holds.
  */
-static myr_status gather(myr_compiler *c, const myr_json *definition) {
+static myr_status gather_names(myr_compiler *c, const myr_json *definition) {
   static const char *const keys[] = {"version", "parameters", "facts", "conditions",
                                      "tasks",   "subtrees",   "root",  NULL};
   const myr_json *root, *subtrees = myr_json_get(definition, "subtrees");
@@ -154,7 +154,7 @@ static myr_status gather(myr_compiler *c, const myr_json *definition) {
     MYR_TRY(myr_require(&c->reader, definition, "root", &root));
   MYR_TRY(myr_expect(&c->reader, subtrees, MYR_JSON_OBJECT));
   MYR_JSON_EACH(subtree, subtrees) {
-    MYR_TRY(gather(c, subtree));
+    MYR_TRY(gather_names(c, subtree));
   }
   return MYR_OK;
 }
@@ -169,7 +169,7 @@ myr_status myr_declare_names(myr_compiler *c, const myr_json *document) {
   c->document = document;
   c->parameters = myr_json_get(document, "parameters");
   c->conditions = myr_json_get(document, "conditions");
-  MYR_TRY(gather(c, document));
+  MYR_TRY(gather_names(c, document));
   program->parameter_count = c->parameters ? c->parameters->count : 0;
   program->parameters = MYR_TAKE(&program->arena, myr_parameter_info, program->parameter_count);
   c->named = MYR_TAKE(&c->scratch, myr_named_condition, c->conditions ? c->conditions->count : 0);

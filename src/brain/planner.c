@@ -101,7 +101,7 @@ static myr_course stored_course(const myr_planning *p) {
 }
 
 /* With no course, it waits to plan at the next decision. */
-static myr_result keep(const myr_planning *p, const myr_course *course) {
+static myr_result keep_course(const myr_planning *p, const myr_course *course) {
   myr_plan_state *own = myr_own_bytes(p->d, myr_node_of(p->d, p->node));
   uint16_t *steps = (uint16_t *)(own + 1);
   *own = course ? (myr_plan_state){(uint16_t)course->goal, (uint8_t)course->length,
@@ -140,7 +140,7 @@ static myr_result replan(myr_planning *p, const held_step *held, myr_mode mode) 
       return advice == MYR_NO_PLAN ? MYR_FAILED : MYR_SUCCEEDED;
     myr_result result = enter_steps(p, &course, held, mode);
     if (result == MYR_RUNNING)
-      return keep(p, &course);
+      return keep_course(p, &course);
     if (result == MYR_SUCCEEDED && is_htn)
       return MYR_SUCCEEDED;
     /* No fact changes within a decision, so this plan would only break, or miss its goal, again. */
@@ -148,7 +148,7 @@ static myr_result replan(myr_planning *p, const held_step *held, myr_mode mode) 
   }
   if (held && p->running)
     myr_copy_wishes(myr_node_of(p->d, p->node), p->d->wishes, held->wishes);
-  return keep(p, p->running);
+  return keep_course(p, p->running);
 }
 
 myr_result myr_run_planner(myr_decision *d, uint32_t node, myr_mode mode) {

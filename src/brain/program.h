@@ -97,7 +97,7 @@ typedef struct myr_bound_item {
 
 typedef struct myr_item_def {
   const char *type;
-  myr_argument_def arguments[MYR_ITEM_ARGUMENTS]; /* one with no name is not this kind's */
+  myr_argument_spec arguments[MYR_ITEM_ARGUMENTS]; /* one with no name is not this kind's */
   uint32_t sets; /* a bit for each of the task's own arguments that is written in the item, and only
                     there */
   uint32_t excludes; /* a bit for each kind that cannot come before it */

@@ -52,7 +52,7 @@ typedef struct walk {
 } walk;
 
 /* Sets the decision's target for the next candidate, and puts it back after the last. */
-static MYR_FORCE_INLINE bool step(myr_decision *d, const myr_contest *contest, walk *w) {
+static MYR_FORCE_INLINE bool step_contest(myr_decision *d, const myr_contest *contest, walk *w) {
   uint32_t end = myr_node_of(d, contest->node)->info.end, node = w->at.node;
   uint32_t target = w->target + 1;
   if (w->target == MYR_NONE || target == contest->target_count) {
@@ -73,7 +73,7 @@ static MYR_FORCE_INLINE bool step(myr_decision *d, const myr_contest *contest, w
 bool myr_next_candidate(myr_decision *d, const myr_contest *contest, myr_candidate *best) {
   myr_candidate previous = *best;
   *best = (myr_candidate){.rank = FLT_MIN, .order = MYR_NONE};
-  for (walk w = {{0}, MYR_NONE, d->target}; step(d, contest, &w);) {
+  for (walk w = {{0}, MYR_NONE, d->target}; step_contest(d, contest, &w);) {
     myr_candidate rival = w.at;
     bool is_favoured = myr_is_holder(contest, &rival);
     if (obstacle(d, contest, rival.node))
@@ -108,7 +108,7 @@ static void trace_leader(myr_decision *d, const myr_contest *contest, myr_trace_
 myr_candidate myr_trace_contest(myr_decision *d, const myr_contest *contest) {
   myr_trace_step top[2] = {{.score = -1}, {.score = -1}};
   myr_candidate best = {0};
-  for (walk w = {{0}, MYR_NONE, d->target}; step(d, contest, &w);) {
+  for (walk w = {{0}, MYR_NONE, d->target}; step_contest(d, contest, &w);) {
     myr_trace_step scored = {.kind = MYR_TRACE_SCORED,
                              .node = w.at.node,
                              .index = w.target,

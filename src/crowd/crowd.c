@@ -78,7 +78,7 @@ static void move_range(void *data, uint32_t begin, uint32_t end) {
   myr_move_bodies(g->pass, g->bodies, begin, end);
 }
 
-static void step(myr_crowd_pass *pass) {
+static void step_crowd(myr_crowd_pass *pass) {
   myr_crowd *crowd = pass->crowd;
   float widest = pass->cell_radius * 2;
   pass->closing =
@@ -94,7 +94,8 @@ static void step(myr_crowd_pass *pass) {
   }
 }
 
-static myr_status run(myr_crowd_pass pass, void (*work)(myr_crowd_pass *pass), myr_error *error) {
+static myr_status run_pass(myr_crowd_pass pass, void (*work)(myr_crowd_pass *pass),
+                           myr_error *error) {
   if (pass.dt == 0)
     return MYR_OK;
   MYR_TRY(myr_check_range(pass.dt, 1e-6, 10, "dt", error));
@@ -118,15 +119,15 @@ myr_status myr_crowd_anticipate(myr_crowd *crowd, const myr_bodies *groups, uint
                                 const myr_terrain *terrain, float dt, myr_error *error) {
   if (!crowd->def.anticipates)
     return myr_fail(error, MYR_INVALID, "this crowd was not defined with 'anticipates'");
-  return run((myr_crowd_pass){crowd, groups, group_count, terrain, .dt = dt}, myr_anticipate,
-             error);
+  return run_pass((myr_crowd_pass){crowd, groups, group_count, terrain, .dt = dt}, myr_anticipate,
+                  error);
 }
 
 myr_status myr_crowd_step_beside(myr_side_job side, myr_crowd *crowd, const myr_bodies *groups,
                                  uint32_t group_count, const myr_terrain *terrain, float dt,
                                  myr_error *error) {
-  return run((myr_crowd_pass){crowd, groups, group_count, terrain, .dt = dt, .side = side}, step,
-             error);
+  return run_pass((myr_crowd_pass){crowd, groups, group_count, terrain, .dt = dt, .side = side},
+                  step_crowd, error);
 }
 
 myr_status myr_crowd_step(myr_crowd *crowd, const myr_bodies *groups, uint32_t group_count,

@@ -101,14 +101,14 @@ myr_status myr_survey_bodies(myr_crowd_pass *pass, myr_error *error) {
   return MYR_OK;
 }
 
-typedef struct sorting {
+typedef struct body_sorting {
   const myr_crowd_pass *pass;
   const myr_bodies *bodies;
   uint32_t *buckets;
-} sorting;
+} body_sorting;
 
-static void find_buckets(void *data, uint32_t begin, uint32_t end) {
-  const sorting *s = data;
+static void find_body_buckets(void *data, uint32_t begin, uint32_t end) {
+  const body_sorting *s = data;
   myr_cell_grid grid = s->pass->index.grid;
   const float *restrict x = s->bodies->x, *restrict z = s->bodies->z;
   uint32_t *restrict buckets = s->buckets;
@@ -117,7 +117,7 @@ static void find_buckets(void *data, uint32_t begin, uint32_t end) {
 }
 
 /* Nearly always each is of the same group as the last, whose columns are then at hand. */
-static void gather(void *data, uint32_t begin, uint32_t end) {
+static void gather_bodies(void *data, uint32_t begin, uint32_t end) {
   const myr_crowd_pass *pass = data;
   const uint32_t *ids = pass->crowd->ids;
   float *restrict x = pass->crowd->x, *restrict z = pass->crowd->z,
@@ -141,7 +141,7 @@ static float velocity_at(const float *column, uint32_t row) {
 static void gather_with_velocities(void *data, uint32_t begin, uint32_t end) {
   const myr_crowd_pass *pass = data;
   myr_crowd *crowd = pass->crowd;
-  gather(data, begin, end);
+  gather_bodies(data, begin, end);
   for (uint32_t i = begin; i < end; i++) {
     const myr_bodies *b = myr_group_of(pass, crowd->ids[i]);
     uint32_t row = myr_row_of_body(crowd->ids[i]);
@@ -171,8 +171,8 @@ uint32_t myr_sort_bodies(myr_crowd_pass *pass, float reach, float growth, uint32
   index->x = crowd->x;
   index->z = crowd->z;
   for (uint32_t i = 0, done = 0; i < pass->group_count; done += count_in_cells(pass, i++))
-    myr_parallel_for(&crowd->def.jobs, count_in_cells(pass, i), MYR_CROWD_CHUNK * 16, find_buckets,
-                     &(sorting){pass, group_at(pass, i), buckets + done});
+    myr_parallel_for(&crowd->def.jobs, count_in_cells(pass, i), MYR_CROWD_CHUNK * 16,
+                     find_body_buckets, &(body_sorting){pass, group_at(pass, i), buckets + done});
   myr_cell_sort_clear(index->grid, crowd->start);
   uint32_t most = myr_cell_sort_count(index->grid, buckets, index->in_cells, crowd->start);
   for (uint32_t i = 0, done = 0, giants = index->in_cells; i < pass->group_count;
@@ -184,7 +184,7 @@ uint32_t myr_sort_bodies(myr_crowd_pass *pass, float reach, float growth, uint32
       crowd->ids[giants++] = i << MYR_BODY_ROW_BITS | row;
   }
   myr_parallel_for(&crowd->def.jobs, index->count, MYR_CROWD_CHUNK * 4,
-                   with_velocities ? gather_with_velocities : gather, pass);
+                   with_velocities ? gather_with_velocities : gather_bodies, pass);
   cap = (uint32_t)((float)cap *
                    myr_clamp(pass->cell_radius / pass->smallest_radius, 1, MAX_RADIUS_RATIO));
   index->cap = most > cap ? cap : MYR_UNLIMITED;

@@ -3,11 +3,11 @@
 #include "crowd/crowd.h"
 #include "terrain/slide.h"
 
-enum { BLOCK = 256, WIDEST = 56 /* cells that one unaligned word is sure to hold */ };
+enum { WALL_BLOCK = 256, WIDEST = 56 /* cells that one unaligned word is sure to hold */ };
 
 /* The cells that each body of a block could touch in this step. */
 typedef struct footprints {
-  int32_t x0[BLOCK], x1[BLOCK], z0[BLOCK], z1[BLOCK];
+  int32_t x0[WALL_BLOCK], x1[WALL_BLOCK], z0[WALL_BLOCK], z1[WALL_BLOCK];
 } footprints;
 
 static void find_footprints(const myr_terrain *terrain, const myr_bodies *b, size_t first,
@@ -50,7 +50,8 @@ static void grant_wishes(float *restrict velocity, const float *restrict want,
   }
 }
 
-static void advance(float *restrict at, const float *restrict velocity, size_t count, float dt) {
+static void advance_freely(float *restrict at, const float *restrict velocity, size_t count,
+                           float dt) {
   for (size_t i = 0; i < count; i++)
     at[i] = myr_clamp(at[i] + velocity[i] * dt, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE);
 }
@@ -67,10 +68,10 @@ static myr_vec2 slide_body(const myr_crowd_pass *pass, const myr_bodies *b, uint
 
 void myr_move_bodies(const myr_crowd_pass *pass, const myr_bodies *bodies, uint32_t begin,
                      uint32_t end) {
-  for (uint32_t first = begin; first < end; first += BLOCK) {
-    uint32_t count = myr_min_u32(end - first, BLOCK), near_walls = 0;
-    uint16_t listed[BLOCK];
-    myr_vec2 slid[BLOCK];
+  for (uint32_t first = begin; first < end; first += WALL_BLOCK) {
+    uint32_t count = myr_min_u32(end - first, WALL_BLOCK), near_walls = 0;
+    uint16_t listed[WALL_BLOCK];
+    myr_vec2 slid[WALL_BLOCK];
     uint8_t *touches = bodies->touches + first;
     grant_wishes(bodies->vx + first, bodies->want_x + first, touches, count);
     grant_wishes(bodies->vz + first, bodies->want_z + first, touches, count);
@@ -83,8 +84,8 @@ void myr_move_bodies(const myr_crowd_pass *pass, const myr_bodies *bodies, uint3
     }
     for (uint32_t i = 0; i < near_walls; i++)
       slid[i] = slide_body(pass, bodies, first + listed[i]);
-    advance(bodies->x + first, bodies->vx + first, count, pass->dt);
-    advance(bodies->z + first, bodies->vz + first, count, pass->dt);
+    advance_freely(bodies->x + first, bodies->vx + first, count, pass->dt);
+    advance_freely(bodies->z + first, bodies->vz + first, count, pass->dt);
     for (uint32_t i = 0; i < near_walls; i++) {
       bodies->x[first + listed[i]] = slid[i].x;
       bodies->z[first + listed[i]] = slid[i].z;

@@ -29,7 +29,7 @@ static myr_status make_noise(const myr_action *a) {
   MYR_TRY(require_room(a));
   MYR_TRY(myr_action_point(a, &noise.position));
   MYR_TRY(myr_read_float(&a->in, myr_json_get(a->json, "loudness"), 0, 1e6F, &noise.loudness));
-  return outcome(a, myr_world_noise(a->world, noise));
+  return outcome(a, myr_world_post_noise(a->world, noise));
 }
 
 /* The 3D view's camera takes the last focus, which a game is least likely to use. */

@@ -66,8 +66,8 @@ static myr_status read_and_note(void *context, const char *path, const void **by
 myr_status myr_load_noting_files(const char *text, const char *path, myr_buffer *files,
                                  myr_brain **brain, myr_error *error) {
   reading r = {myr_arena_make(NULL), files};
-  myr_status status = myr_brain_load_linked(text, strlen(text), path,
-                                            &(myr_resolver){read_and_note, &r}, NULL, brain, error);
+  myr_brain_def def = {sizeof def, .read_file = read_and_note, .context = &r};
+  myr_status status = myr_brain_load(text, strlen(text), path, &def, brain, error);
   if (*brain)
     (*brain)->is_file = true;
   myr_arena_free(&r.scratch);

@@ -18,7 +18,7 @@ static bool has_columns_of(const myr_population *p, const myr_game *game) {
   if (game->adjust)
     game->adjust(&wanted);
   for (uint32_t i = 0; i < wanted.column_count && i < p->def.column_count; i++) {
-    const myr_column_def *a = &wanted.columns[i], *b = &p->def.columns[i];
+    const myr_column_spec *a = &wanted.columns[i], *b = &p->def.columns[i];
     if (strcmp(a->name, b->name) != 0 || a->type != b->type ||
         (a->type == MYR_COLUMN_BYTES && a->byte_size != b->byte_size))
       return false;

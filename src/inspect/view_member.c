@@ -10,7 +10,7 @@ static void put_subject(myr_json_writer *json, const char *key, const myr_world 
                         myr_subject subject) {
   char name[MYR_MAX_NAME + 32];
   myr_text text = myr_text_make(name, sizeof name);
-  myr_population_id id = myr_subject_population(world, subject);
+  myr_population_id id = myr_member_population(world, subject);
   const myr_population *p =
       id.generation && subject.generation ? world->slots[id.index].population : NULL;
   myr_text_add(&text, "%s", p ? p->def.name : subject.generation ? "somebody" : "nobody");

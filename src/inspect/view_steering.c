@@ -7,7 +7,7 @@
 
 typedef struct steering {
   myr_vec3 forces[MYR_MAX_BEHAVIOURS]; /* when it adds forces */
-  myr_context context;                 /* these two when it has headings */
+  myr_context_map context;             /* these two when it has headings */
   myr_vec3 wanted;                     /* a velocity */
 } steering;
 
@@ -17,7 +17,7 @@ static myr_vec3 force_of(const myr_steer_block *block) {
 
 /* The force is not capped yet, so it still tells what velocity it leads to. */
 static void note_context(void *data, const myr_steer_block *block, uint32_t i,
-                         const myr_context *context) {
+                         const myr_context_map *context) {
   steering *s = data;
   s->context = *context;
   s->wanted = myr_add3(myr_block_vector(block->velocity, i),
@@ -43,7 +43,7 @@ static void put_numbers(myr_json_writer *json, const char *key, const float *num
 }
 
 static void put_context(myr_json_writer *json, const steering *s, uint32_t headings) {
-  const myr_context *context = &s->context;
+  const myr_context_map *context = &s->context;
   myr_put_object(json, "context");
   put_numbers(json, "interest", context->interest, headings);
   put_numbers(json, "danger", context->danger, headings);

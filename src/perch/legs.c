@@ -18,7 +18,7 @@ static myr_leg solve(myr_vec3 hip, myr_vec3 target, myr_vec3 pole, float thigh, 
                    myr_along3(hip, way, reach)};
 }
 
-myr_leg myr_solve_leg(myr_vec3 hip, myr_vec3 target, myr_vec3 pole, float thigh, float shin) {
+myr_leg myr_leg_solve(myr_vec3 hip, myr_vec3 target, myr_vec3 pole, float thigh, float shin) {
   uint64_t mode = myr_float_mode_enter();
   myr_leg leg = solve(
       hip, myr_is_position(target) ? target : hip, myr_is_position(pole) ? pole : (myr_vec3){0},

@@ -69,7 +69,7 @@ myr_status myr_check_perch(const myr_perch *perch, myr_error *error) {
   return myr_check_range(perch->exclusion, 0, MAX_SIZE, "a perch's exclusion", error);
 }
 
-static void work_out(myr_perches *perches, uint32_t number) {
+static void work_out_perch(myr_perches *perches, uint32_t number) {
   const myr_perch *perch = &perches->perches[number];
   myr_perch_cache *cache = &perches->caches[number];
   if (cache->angle != perch->facing) {
@@ -93,7 +93,7 @@ void myr_put_perch(myr_perches *perches, uint32_t number, const myr_perch *perch
     perches->tenancies[number].has_moved = perches->has_moved = true;
   else
     perches->states[number] = MYR_LEASE_FREE;
-  work_out(perches, number);
+  work_out_perch(perches, number);
 }
 
 myr_status myr_perches_set(myr_perches *perches, uint32_t number, const myr_perch *perch,
@@ -217,6 +217,6 @@ void myr_perches_settle(myr_perches *perches) {
   uint64_t mode = myr_float_mode_enter();
   for (uint32_t number = 0; number < perches->capacity; number++)
     if (perches->states[number] != MYR_NO_PERCH)
-      work_out(perches, number);
+      work_out_perch(perches, number);
   myr_float_mode_leave(mode);
 }

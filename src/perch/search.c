@@ -69,7 +69,7 @@ static void offer(void *context, uint32_t number, float distance) {
                      (myr_neighbour){number, distance});
 }
 
-static void find_nearest(seeker *s, myr_vec3 centre) {
+static void find_nearest_perches(seeker *s, myr_vec3 centre) {
   s->centre = myr_is_position(centre) ? centre : s->position;
   float furthest = s->wish->range + myr_distance3(s->centre, s->position);
   float reach = myr_max(FIRST_REACH, s->passed.distance);
@@ -84,18 +84,18 @@ static void find_nearest(seeker *s, myr_vec3 centre) {
 static void find_first(seeker *s) {
   myr_vec3 level = {s->velocity.x, 0, s->velocity.z};
   float lead = myr_min(myr_length3(level) * LEAD_SECONDS, s->wish->range / 2);
-  find_nearest(s, myr_add3(s->position, myr_with_length3(level, lead)));
+  find_nearest_perches(s, myr_add3(s->position, myr_with_length3(level, lead)));
   float drop = s->count ? s->position.y - s->perches->perches[s->nearest[0].index].position.y : 0;
   if (s->count < MYR_PERCH_CANDIDATES || lead == 0 || drop * GLIDE_RATIO <= lead)
     return;
   myr_vec3 glide = myr_with_length3(level, myr_min(drop * GLIDE_RATIO, s->wish->range * 0.7F));
-  find_nearest(s, myr_add3(s->position, (myr_vec3){glide.x, -drop, glide.z}));
+  find_nearest_perches(s, myr_add3(s->position, (myr_vec3){glide.x, -drop, glide.z}));
 }
 
-static void gather(seeker *s, myr_perch_search *search) {
+static void gather_candidates(seeker *s, myr_perch_search *search) {
   s->passed = (myr_neighbour){search->last_number, search->rounds ? search->last_distance : -1};
   if (search->rounds)
-    find_nearest(s, search->centre);
+    find_nearest_perches(s, search->centre);
   else
     find_first(s);
   myr_neighbour last = s->nearest[s->count ? s->count - 1 : 0];
@@ -148,7 +148,7 @@ bool myr_search_on(const myr_perches *perches, myr_perch_search *search, const m
   for (score_on(&s, search, scans); needs_a_round(search); score_on(&s, search, scans)) {
     if (!*scans)
       return false;
-    gather(&s, search);
+    gather_candidates(&s, search);
     *scans -= !search->count;
   }
   return search->scored >= search->count;

@@ -1,4 +1,5 @@
 /* Giving a world an input from a journal, through the same checks as the game's own calls. */
+#include "brain/brain.h"
 #include "myriad/flight.h"
 #include "replay/journal.h"
 #include "save/save.h"
@@ -29,8 +30,8 @@ static bool apply_brain(myr_world *world, const myr_input *input) {
   const char *name = input->data, *name_end = memchr(name, 0, input->size);
   myr_brain *brain = NULL;
   bool done = p && name_end &&
-              myr_brain_load(name_end + 1, input->size - (size_t)(name_end + 1 - name), name,
-                             &world->host_allocator, &brain, NULL) == MYR_OK &&
+              myr_load_whole_brain(name_end + 1, input->size - (size_t)(name_end + 1 - name), name,
+                                   &world->host_allocator, &brain, NULL) == MYR_OK &&
               myr_population_set_brain(world, p->host.members.population, brain) == MYR_OK;
   myr_brain_destroy(brain);
   return done;
@@ -49,7 +50,7 @@ static bool apply_points(myr_world *world, const myr_input *input) {
     done = done && myr_world_answer_route(world, &request, points, count) == MYR_OK;
   else
     done = done && p &&
-           myr_population_place(world, p->host.members.population, points, count) == MYR_OK;
+           myr_population_set_positions(world, p->host.members.population, points, count) == MYR_OK;
   myr_arena_free(&scratch);
   return done;
 }
@@ -63,10 +64,10 @@ static bool apply_ray(myr_world *world, const myr_input *input) {
 
 static bool apply_sweep(myr_world *world, const myr_input *input) {
   myr_sweep_request request = {.subject = myr_subject_of(world, input->id), .ticket = input->index};
-  myr_sweep_hit hit;
-  if (input->size != sizeof hit)
+  myr_sweep_hit hit = {0};
+  if (input->size != MYR_SWEEP_INPUT_SIZE)
     return false;
-  memcpy(&hit, input->data, sizeof hit);
+  memcpy(&hit, input->data, MYR_SWEEP_INPUT_SIZE);
   return myr_world_answer_sweep(world, &request, hit) == MYR_OK;
 }
 

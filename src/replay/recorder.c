@@ -120,8 +120,8 @@ static myr_status begin_file(myr_recorder *r, const char *path) {
   return write_keyframe(r);
 }
 
-myr_status myr_recorder_start(myr_world *world, const myr_recorder_def *def,
-                              myr_recorder **recorder, myr_error *error) {
+myr_status myr_recorder_open(myr_world *world, const myr_recorder_def *def, myr_recorder **recorder,
+                             myr_error *error) {
   *recorder = NULL;
   myr_recorder_def full;
   myr_recorder_def_init(&full, sizeof full);
@@ -138,7 +138,7 @@ myr_status myr_recorder_start(myr_world *world, const myr_recorder_def *def,
   r->scribe.writes_hashes = true;
   r->save = r->packed = myr_buffer_make(&world->host_allocator);
   if (begin_file(r, full.path) != MYR_OK)
-    return myr_recorder_finish(r, error);
+    return myr_recorder_close(r, error);
   myr_add_listener(&world->listeners, &r->listener);
   *recorder = r;
   return MYR_OK;
@@ -150,7 +150,7 @@ myr_status myr_recorder_status(const myr_recorder *recorder, myr_error *error) {
   return recorder->error.status;
 }
 
-myr_status myr_recorder_finish(myr_recorder *recorder, myr_error *error) {
+myr_status myr_recorder_close(myr_recorder *recorder, myr_error *error) {
   if (!recorder)
     return MYR_OK;
   if (recorder->world)

@@ -91,7 +91,7 @@ void myr_flow_pool_age(myr_flow_pool *pool, uint32_t held) {
   }
 }
 
-static uint32_t serve(void *context, uint32_t claimant, uint32_t allowance) {
+static uint32_t serve_field(void *context, uint32_t claimant, uint32_t allowance) {
   myr_flow_pool *pool = context;
   uint32_t left = allowance, slots = pool->state.in_use;
   for (; claimant; claimant--)
@@ -103,9 +103,9 @@ static uint32_t serve(void *context, uint32_t claimant, uint32_t allowance) {
 }
 
 uint32_t myr_flow_pool_advance(myr_flow_pool *pool, uint32_t budget) {
-  return pool->state.in_use
-             ? myr_share(budget, myr_count_bits(pool->state.in_use), &pool->state.turn, serve, pool)
-             : 0;
+  return pool->state.in_use ? myr_share(budget, myr_count_bits(pool->state.in_use),
+                                        &pool->state.turn, serve_field, pool)
+                            : 0;
 }
 
 void myr_flow_pool_visit(const myr_flow_pool *pool, myr_visitor *visitor) {

@@ -7,19 +7,19 @@
 enum { CELLS_A_UNIT = 16 };
 
 /* A tile's anchors, and those up and left of it whose squares reach into it. */
-enum { WIDEST = MYR_TILE + MYR_MAX_BODY_CELLS };
+enum { WIDEST_SCAN = MYR_TILE + MYR_MAX_BODY_CELLS };
 
 enum { IF_PASSED = 1, EVEN_IF_BLOCKED };
 
 typedef struct patch {
   myr_cell_range range;
   bool has_goals;
-  uint8_t goal[WIDEST][WIDEST]; /* only if it has any */
+  uint8_t goal[WIDEST_SCAN][WIDEST_SCAN]; /* only if it has any */
 } patch;
 
 static void mark_goal(patch *p, int32_t x, int32_t z, uint8_t when) {
   if (!p->has_goals)
-    memset(p->goal, 0, (size_t)(p->range.z1 - p->range.z0 + 1) * WIDEST);
+    memset(p->goal, 0, (size_t)(p->range.z1 - p->range.z0 + 1) * WIDEST_SCAN);
   p->has_goals = true;
   p->goal[z - p->range.z0][x - p->range.x0] = when;
 }
@@ -83,7 +83,7 @@ static void find_dearest(const myr_flow *flow, myr_cell_range range, int32_t z, 
   _Static_assert(MYR_FLOW_BLOCKED == (uint8_t)UINT32_MAX, "the worst hindrance is blocked");
   const myr_terrain *terrain = flow->terrain;
   int32_t span = (int32_t)flow->state.span, count = range.x1 - range.x0 + 1;
-  uint32_t columns[WIDEST + MYR_MAX_BODY_CELLS] = {0};
+  uint32_t columns[WIDEST_SCAN + MYR_MAX_BODY_CELLS] = {0};
   for (int32_t i = 0; i < count + span - 1; i++) {
     columns[i] = myr_is_inside(terrain, range.x0 + i, z + span - 1) ? 0 : UINT32_MAX;
     for (int32_t down = 0; down < span && columns[i] != UINT32_MAX; down++)
@@ -141,7 +141,7 @@ static void forget_tile(uint32_t *restrict distance, const uint8_t *restrict kin
 }
 
 static void scan_line(myr_flow *flow, const patch *p, int32_t z) {
-  uint8_t kinds[WIDEST] = {0};
+  uint8_t kinds[WIDEST_SCAN] = {0};
   uint32_t first = (uint32_t)z * flow->pitch + (uint32_t)p->range.x0,
            count = (uint32_t)(p->range.x1 - p->range.x0 + 1);
   find_kinds(flow, p->range, z, kinds);

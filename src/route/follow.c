@@ -5,7 +5,7 @@
 
 #define PUSH_SECONDS 0.25F /* a push fades with this time constant */
 
-enum { CHUNK = 8192, BLOCK = 512, LOOK_AHEAD_TICKS = 4, REFRESH_TICKS = 64 };
+enum { FOLLOW_CHUNK = 8192, FOLLOW_BLOCK = 512, LOOK_AHEAD_TICKS = 4, REFRESH_TICKS = 64 };
 
 typedef struct steering {
   const myr_walkers *walkers;
@@ -46,7 +46,7 @@ static const float *top_speeds(const myr_walkers *w, uint32_t begin, uint32_t en
   float scale = terrain->cells_per_metre, last_x = (float)terrain->width - 1,
         last_z = (float)terrain->depth - 1;
   myr_vec2 origin = terrain->origin;
-  int32_t cells[BLOCK], width = terrain->width;
+  int32_t cells[FOLLOW_BLOCK], width = terrain->width;
   for (size_t i = 0; i < end - begin; i++) /* apart, so that it is vectorised */
     cells[i] = (int32_t)myr_clamp((z[i] - origin.z) * scale, 0, last_z) * width +
                (int32_t)myr_clamp((x[i] - origin.x) * scale, 0, last_x);
@@ -62,7 +62,8 @@ static const float *top_speeds(const myr_walkers *w, uint32_t begin, uint32_t en
 
 void myr_walkers_steer(const myr_walkers *w, uint32_t count, float dt, uint32_t tick, myr_simd simd,
                        const myr_jobs *jobs) {
-  myr_parallel_for(jobs, count, CHUNK, SIMD_CHOOSE(simd, steer_range), &(steering){w, dt, tick});
+  myr_parallel_for(jobs, count, FOLLOW_CHUNK, SIMD_CHOOSE(simd, steer_range),
+                   &(steering){w, dt, tick});
 }
 
 myr_vec2 myr_walk_direction(const myr_walkers *w, uint32_t row) {

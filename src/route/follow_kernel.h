@@ -46,10 +46,10 @@ SIMD_FUNCTION void SIMD_NAME(set_wishes)(const steering *s, uint32_t begin, uint
 
 SIMD_FUNCTION void SIMD_NAME(steer_range)(void *data, uint32_t begin, uint32_t end) {
   const steering *s = data;
-  uint32_t rows[BLOCK];
-  float speeds[BLOCK];
-  for (uint32_t first = begin; first < end; first += BLOCK) {
-    uint32_t last = myr_min_u32(first + BLOCK, end);
+  uint32_t rows[FOLLOW_BLOCK];
+  float speeds[FOLLOW_BLOCK];
+  for (uint32_t first = begin; first < end; first += FOLLOW_BLOCK) {
+    uint32_t last = myr_min_u32(first + FOLLOW_BLOCK, end);
     attend(s, rows, SIMD_NAME(list_near_waypoints)(s->walkers, first, last, rows));
     if (s->walkers->flows->state.in_use)
       refresh_some_flows(s, first, last);

@@ -201,7 +201,7 @@ static void step_all_round(const jumper *j, myr_cell at, uint64_t cost) {
   }
 }
 
-static void expand(const jumper *j, myr_jump_point node) {
+static void expand_jump_point(const jumper *j, myr_jump_point node) {
   myr_bits open = j->clearance->open[0];
   myr_cell at = {node.x, node.z};
   int32_t dx = node.dx, dz = node.dz;
@@ -295,7 +295,7 @@ static myr_status search_within(myr_pathfinder *finder, const myr_terrain *terra
       search->end = j.parent;
     if (node->x == j.goal.x && node->z == j.goal.z)
       return keep_path(finder, MYR_OK);
-    expand(&j, *node);
+    expand_jump_point(&j, *node);
   }
   if (search->heap_count)
     return MYR_PENDING;

@@ -93,8 +93,8 @@ typedef struct choice {
   myr_flow_reading reading; /* from the usable one */
 } choice;
 
-static void consider(const myr_walkers *w, uint32_t row, myr_flow_key key, uint32_t slot,
-                     choice *c) {
+static void consider_field(const myr_walkers *w, uint32_t row, myr_flow_key key, uint32_t slot,
+                           choice *c) {
   const myr_flow_key *own = &w->flows->state.keys[slot];
   const myr_flow *flow = w->flows->flows[slot];
   if (own->span != key.span || own->digs != key.digs || own->material != key.material)
@@ -156,7 +156,7 @@ void myr_walk_by_flow(const myr_walkers *w, uint32_t row) {
   choice c = {
       .fitting = MYR_NONE, .usable = MYR_NONE, .fitting_drift = FLT_MAX, .usable_drift = FLT_MAX};
   for (uint32_t slots = w->flows->state.in_use; slots; slots &= slots - 1)
-    consider(w, row, key, myr_lowest_bit(slots), &c);
+    consider_field(w, row, key, myr_lowest_bit(slots), &c);
   w->request[row] = c.fitting == MYR_NONE ? MYR_FLOW_WANTED : MYR_NO_REQUEST;
   if (c.usable == MYR_NONE) {
     wait_for(w, row, c.fitting, c.fitting_drift == 0);

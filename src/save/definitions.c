@@ -1,6 +1,7 @@
 /* What a save keeps of the definitions and brains: enough to make the world again, and to tell
  * whether another matches it. A "shape" must be the same, and "habits" may change in a patch. */
 #include "base/text.h"
+#include "brain/brain.h"
 #include "save/save.h"
 
 #include <stdio.h>
@@ -91,9 +92,9 @@ const myr_field myr_population_habit_fields[] = {
     FLAG(myr_population_def, ignores_unforeseen),
     FLAG(myr_population_def, host_moves),
     {0}};
-const myr_field myr_column_def_fields[] = {MYR_TEXT(myr_column_def, name),
-                                           MYR_WHOLE(myr_column_def, type, MYR_COLUMN_BYTES),
-                                           MYR_BYTES(myr_column_def, byte_size),
+const myr_field myr_column_def_fields[] = {MYR_TEXT(myr_column_spec, name),
+                                           MYR_WHOLE(myr_column_spec, type, MYR_COLUMN_BYTES),
+                                           MYR_BYTES(myr_column_spec, byte_size),
                                            {0}};
 
 /* These change no result, so they never make a mismatch. */
@@ -118,9 +119,9 @@ static const myr_field task_fields[] = {
     FLAG(saved_task, starts),     FLAG(saved_task, steps),
     FLAG(saved_task, cancels),    {0}};
 static const myr_field argument_fields[] = {
-    MYR_TEXT(myr_argument_def, name), MYR_WHOLE(myr_argument_def, type, MYR_ARGUMENT_TEXT),
-    FLAG(myr_argument_def, required), MYR_BYTES(myr_argument_def, number),
-    MYR_TEXT(myr_argument_def, text), {0}};
+    MYR_TEXT(myr_argument_spec, name), MYR_WHOLE(myr_argument_spec, type, MYR_ARGUMENT_TEXT),
+    FLAG(myr_argument_spec, required), MYR_BYTES(myr_argument_spec, number),
+    MYR_TEXT(myr_argument_spec, text), {0}};
 static const myr_field offset_fields[] = {MYR_BYTES(myr_mind_offsets, version),
                                           MYR_BYTES(myr_mind_offsets, clock_offset),
                                           MYR_BYTES(myr_mind_offsets, target_offset),
@@ -204,7 +205,7 @@ static myr_task_def read_task(myr_saved *saved, uint32_t number) {
   saved_task plain = {0};
   uint32_t count, choice_count;
   ONE(&saved->visitor, name.text, task_fields, &plain);
-  myr_argument_def *arguments =
+  myr_argument_spec *arguments =
       myr_saved_array(saved, list.text, argument_fields, sizeof *arguments, &count);
   for (uint32_t i = 0; i < count && i < MYR_MAX_ARGUMENTS; i++) {
     const char *const *choices =
@@ -256,8 +257,8 @@ myr_saved_brain myr_read_brain(myr_saved *saved, const char *which) {
   if (source && !myr_layout_is_sound(&found.layout))
     myr_saved_damaged(saved, "a brain's layout is impossible");
   if (source && saved->status == MYR_OK)
-    saved->status = myr_brain_load(source->values, (size_t)source->head.size, name,
-                                   &saved->arena.allocator, &found.brain, saved->error);
+    saved->status = myr_load_whole_brain(source->values, (size_t)source->head.size, name,
+                                         &saved->arena.allocator, &found.brain, saved->error);
   return found;
 }
 
@@ -270,7 +271,7 @@ static void visit_plain_parts(const myr_population_def *def, const bool *is_acto
   ONE(visitor, "task_count", myr_any_bytes, &def->task_count);
 }
 
-static void visit_population(const myr_population *p, myr_visitor *visitor) {
+static void visit_definition(const myr_population *p, myr_visitor *visitor) {
   const myr_population_def *def = &p->def;
   visit_plain_parts(def, &p->is_actor, visitor);
   for (uint32_t i = 0; i < MYR_TRAITS; i++) {
@@ -292,7 +293,7 @@ static void visit_population(const myr_population *p, myr_visitor *visitor) {
 }
 
 static void read_columns(myr_saved *saved, myr_population_def *def) {
-  myr_column_def *columns =
+  myr_column_spec *columns =
       myr_saved_array(saved, "columns", myr_column_def_fields, sizeof *columns, &def->column_count);
   for (uint32_t i = 0; i < def->column_count && i < MYR_MAX_COLUMNS; i++) {
     const myr_entry *initial = myr_saved_find(saved, numbered("initial", i).text);
@@ -358,6 +359,6 @@ void myr_visit_definitions(const myr_world *world, myr_visitor *visitor) {
     visit_map(world->terrain, visitor);
   for (uint32_t i = 0; i < world->population_count; i++) {
     visitor->section = world->populations[i]->host.members.population.index + 1;
-    visit_population(world->populations[i], visitor);
+    visit_definition(world->populations[i], visitor);
   }
 }

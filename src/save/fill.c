@@ -110,7 +110,7 @@ static void retag(const myr_column *column, uint32_t rows, uint32_t saved_tag, u
 
 static void fill_columns(myr_saved *saved, const myr_population *p, uint32_t saved_tag) {
   uint32_t count;
-  const myr_column_def *defs =
+  const myr_column_spec *defs =
       myr_saved_array(saved, "columns", myr_column_def_fields, sizeof *defs, &count);
   const myr_column *column;
   for (column = p->table.columns + p->def.column_count; column < p->table.columns + p->table.count;

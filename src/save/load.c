@@ -1,12 +1,13 @@
 /* Loading a save. It always goes into a fresh world first. Only once that has passed every check is
  * its state copied into the game's own, by steps that cannot fail. */
+#include "brain/brain.h"
 #include "save/save.h"
 
 #include <string.h>
 
 myr_status myr_load_brain_copy(const myr_brain_copy *copy, const myr_allocator *allocator,
                                myr_brain **brain, myr_error *error) {
-  return myr_brain_load(copy->whole, copy->whole_size, copy->name, allocator, brain, error);
+  return myr_load_whole_brain(copy->whole, copy->whole_size, copy->name, allocator, brain, error);
 }
 
 static myr_status make_twin(const myr_world *world, myr_world **twin, myr_error *error) {

@@ -32,7 +32,7 @@ static void compare(myr_saved *saved, const char *owner, myr_piece piece) {
 static void compare_columns(myr_saved *saved, const myr_population *p,
                             const myr_population_def *then) {
   for (uint32_t i = 0; i < then->column_count; i++) {
-    const myr_column_def *old = &then->columns[i];
+    const myr_column_spec *old = &then->columns[i];
     const myr_column *column = myr_find_column(&p->table, p->def.column_count, old->name);
     if (!column || column->type != old->type || column->stride != myr_column_stride(old))
       myr_saved_fail(saved, MISMATCH "'%s' has no column like the saved '%.255s'", p->def.name,

@@ -9,7 +9,7 @@ typedef struct packer {
   size_t size;
 } packer;
 
-static void measure(myr_visitor *visitor, const myr_piece *piece) {
+static void measure_piece(myr_visitor *visitor, const myr_piece *piece) {
   ((packer *)visitor)->size += (size_t)piece->count * piece->stride;
 }
 
@@ -18,7 +18,7 @@ static void measure_full(myr_visitor *visitor, const myr_piece *piece) {
 }
 
 size_t myr_packed_size(const myr_world *world, bool when_full) {
-  packer p = {.visitor.visit = when_full ? measure_full : measure};
+  packer p = {.visitor.visit = when_full ? measure_full : measure_piece};
   myr_visit_world(world, &p.visitor);
   if (when_full && world->pathfinder && !world->state.searcher)
     myr_pathfinder_visit(world->pathfinder, &p.visitor);

@@ -76,8 +76,8 @@ myr_status myr_brain_load_as_file(const void *bytes, size_t size, const char *pa
                                   const myr_allocator *allocator, myr_brain **brain,
                                   myr_error *error) {
   myr_arena scratch = myr_arena_make(allocator);
-  myr_status status = myr_brain_load_linked(
-      bytes, size, path, &(myr_resolver){read_subtree, &scratch}, allocator, brain, error);
+  myr_brain_def def = {sizeof def, scratch.allocator, read_subtree, &scratch};
+  myr_status status = myr_brain_load(bytes, size, path, &def, brain, error);
   if (*brain)
     (*brain)->is_file = true;
   myr_arena_free(&scratch);

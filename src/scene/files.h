@@ -17,6 +17,11 @@ myr_status myr_brain_load_as_file(const void *bytes, size_t size, const char *pa
                                   const myr_allocator *allocator, myr_brain **brain,
                                   myr_error *error);
 
+typedef enum myr_file_kind { MYR_FILE_BRAIN, MYR_FILE_SCENE, MYR_FILE_MAP } myr_file_kind;
+
+/* Tells the kinds apart by name, and failing that by content. */
+myr_status myr_file_kind_of(const char *path, myr_file_kind *kind, myr_error *error);
+
 bool myr_has_tiled_ending(const char *path);
 
 bool myr_looks_like_movingai(const char *text);

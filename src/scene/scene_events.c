@@ -144,7 +144,7 @@ static myr_status issue(const myr_scene *scene, const myr_scene_event *event) {
                                       : event->position;
   switch (event->type) {
   case MYR_SCENE_NOISE:
-    return myr_world_noise(world, (myr_noise){at, event->loudness, MYR_ALL_CATEGORIES});
+    return myr_world_post_noise(world, (myr_noise){at, event->loudness, MYR_ALL_CATEGORIES});
   case MYR_SCENE_MOVE:
     return myr_member_teleport(world, myr_population_subject(world, event->population, 0), at);
   case MYR_SCENE_RESIZE: return myr_population_resize(world, event->population, event->count);
@@ -193,8 +193,8 @@ static void go_to_tick(myr_scene *scene, uint64_t tick) {
 }
 
 myr_status myr_scene_step(myr_scene *scene, myr_error *error) {
-  if (scene->tick != myr_world_tick(scene->world))
-    go_to_tick(scene, myr_world_tick(scene->world));
+  if (scene->tick != myr_world_tick_count(scene->world))
+    go_to_tick(scene, myr_world_tick_count(scene->world));
   myr_status status = issue_events(scene);
   if (status == MYR_OK || status == MYR_FULL) /* with the queue full, the rest wait a tick */
     status = myr_world_step(scene->world, 1 / scene->tick_rate);

@@ -9,15 +9,15 @@ void myr_admission_begin(myr_admission *admission, myr_time now, double dt) {
                                myr_max_u32(myr_time_from_seconds(dt), 1), 0};
 }
 
-enum { RUN = 64 };
+enum { DUE_RUN = 64 };
 
 /* The first loop is vectorised, and the multiplication gathers eight of its bytes into bits. */
 static uint64_t due_bits(const myr_time *due, myr_time now) {
-  uint8_t is_due[RUN];
+  uint8_t is_due[DUE_RUN];
   uint64_t bits = 0;
-  for (size_t i = 0; i < RUN; i++)
+  for (size_t i = 0; i < DUE_RUN; i++)
     is_due[i] = myr_time_reached(now, due[i]);
-  for (size_t i = 0; i < RUN; i += 8) {
+  for (size_t i = 0; i < DUE_RUN; i += 8) {
     uint64_t eight;
     memcpy(&eight, is_due + i, sizeof eight);
     bits |= eight * 0x0102040810204080ULL >> 56 << i;
@@ -25,17 +25,17 @@ static uint64_t due_bits(const myr_time *due, myr_time now) {
   return bits;
 }
 
-uint32_t myr_admit(myr_admission *admission, const myr_time *due, uint32_t count, uint32_t limit,
-                   uint32_t *rows) {
+uint32_t myr_admission_take(myr_admission *admission, const myr_time *due, uint32_t count,
+                            uint32_t limit, uint32_t *rows) {
   myr_time now = admission->now;
   uint32_t admitted = 0;
   while (admitted < limit && admission->scanned < count) {
     uint32_t first = admission->cursor < count ? admission->cursor : 0, row = first;
     uint32_t end = first + myr_min_u32(count - first, count - admission->scanned);
-    for (; row + RUN <= end && limit - admitted >= RUN; row += RUN)
+    for (; row + DUE_RUN <= end && limit - admitted >= DUE_RUN; row += DUE_RUN)
       for (uint64_t bits = due_bits(due + row, now); bits; bits &= bits - 1)
         rows[admitted++] = row + myr_lowest_bit(bits);
-    for (uint32_t stop = myr_min_u32(row + RUN, end); row < stop && admitted < limit;
+    for (uint32_t stop = myr_min_u32(row + DUE_RUN, end); row < stop && admitted < limit;
          row++) { /* branch-free: who is due is random */
       rows[admitted] = row;
       admitted += myr_time_reached(now, due[row]);
@@ -51,7 +51,7 @@ uint32_t myr_admit(myr_admission *admission, const myr_time *due, uint32_t count
   return admitted;
 }
 
-myr_time myr_jitter(myr_time interval, uint32_t random) {
+myr_time myr_time_jitter(myr_time interval, uint32_t random) {
   myr_time fifth = interval / 5;
   return interval - fifth + (myr_time)(((uint64_t)fifth * 2 + 1) * random >> 32);
 }

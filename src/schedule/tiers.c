@@ -2,10 +2,11 @@
 #include "base/maths.h"
 #include "myriad/schedule.h"
 
-enum { BLOCK = 256 };
+enum { TIER_BLOCK = 256 };
 
-static void find_nearest(const myr_vec3 *foci, uint32_t focus_count, const float *x, const float *y,
-                         const float *z, size_t count, float *restrict squares) {
+static void find_nearest_focus(const myr_vec3 *foci, uint32_t focus_count, const float *x,
+                               const float *y, const float *z, size_t count,
+                               float *restrict squares) {
   for (size_t i = 0; i < count; i++)
     squares[i] = focus_count ? FLT_MAX : 0;
   for (uint32_t k = 0; k < focus_count; k++) {
@@ -15,18 +16,19 @@ static void find_nearest(const myr_vec3 *foci, uint32_t focus_count, const float
   }
 }
 
-void myr_update_tiers(myr_tier_limits limits, const myr_vec3 *foci, uint32_t focus_count,
+void myr_tiers_update(myr_tier_limits limits, const myr_vec3 *foci, uint32_t focus_count,
                       const float *x, const float *y, const float *z, uint32_t count,
                       uint8_t *tiers) {
-  static const float level[BLOCK] = {0};
+  static const float level[TIER_BLOCK] = {0};
   float ends[] = {limits.near_end, limits.mid_end, limits.near_end + limits.hysteresis,
                   limits.mid_end + limits.hysteresis};
   for (uint32_t i = 0; i < MYR_COUNT_OF(ends); i++)
     ends[i] *= ends[i];
-  for (uint32_t first = 0; first < count; first += BLOCK) {
-    float squares[BLOCK];
-    size_t length = myr_min_u32(count - first, BLOCK);
-    find_nearest(foci, focus_count, x + first, y ? y + first : level, z + first, length, squares);
+  for (uint32_t first = 0; first < count; first += TIER_BLOCK) {
+    float squares[TIER_BLOCK];
+    size_t length = myr_min_u32(count - first, TIER_BLOCK);
+    find_nearest_focus(foci, focus_count, x + first, y ? y + first : level, z + first, length,
+                       squares);
     for (size_t i = 0; i < length; i++) {
       int32_t most = (squares[i] > ends[0]) + (squares[i] > ends[1]);
       int32_t least = (squares[i] > ends[2]) + (squares[i] > ends[3]);

@@ -21,7 +21,7 @@ void myr_observers_init(myr_observers *observers, size_t size) {
   myr_sized_write(observers, size, &(myr_observers){0}, sizeof *observers);
 }
 
-static myr_status check_def(const myr_sight_def *def, myr_error *error) {
+static myr_status check_sight_def(const myr_sight_def *def, myr_error *error) {
   MYR_TRY(myr_check_range(def->field_of_view, 0, 6.2832, "field_of_view", error));
   MYR_TRY(myr_check_range(def->candidates, 1, MYR_MAX_MEMORY, "candidates", error));
   MYR_TRY(myr_check_range(def->memory_capacity, 1, MYR_MAX_MEMORY, "memory_capacity", error));
@@ -36,7 +36,7 @@ myr_status myr_sight_create(const myr_sight_def *def, myr_sight **sight, myr_err
   myr_sight_def full;
   myr_sight_def_init(&full, sizeof full);
   MYR_TRY(myr_sized_read(&full, sizeof full, def, "myr_sight_def", error));
-  MYR_TRY(check_def(&full, error));
+  MYR_TRY(check_sight_def(&full, error));
   myr_sight *made = MYR_NEW(&full.allocator, myr_sight);
   if (made) {
     made->def = full;
@@ -144,7 +144,8 @@ uint32_t myr_sight_look(myr_sight *sight, const myr_observers *observers,
     uint32_t wanted = (max_waiting - (state->end - state->untaken) - 1) / candidates + 1;
     uint32_t limit =
         myr_min_u32(myr_min_u32(room, wanted), myr_min_u32(max_steps - steps, MYR_COUNT_OF(rows)));
-    uint32_t admitted = myr_admit(&state->admission, observers->due, observers->count, limit, rows);
+    uint32_t admitted =
+        myr_admission_take(&state->admission, observers->due, observers->count, limit, rows);
     if (!admitted)
       break;
     for (uint32_t i = 0; i < admitted; i++)

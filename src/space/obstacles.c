@@ -10,7 +10,7 @@ enum { MAX_OBSTACLES = 1 << 22, CELLS_EACH = 16 };
 #define ROOM_TO_MOVE 0.5F /* metres, before the index is built again */
 #define MAX_ANGLE 1000.0F
 
-static const myr_box nowhere = {{1, 1, 1}, {0, 0, 0}};
+static const myr_box empty_box = {{1, 1, 1}, {0, 0, 0}};
 
 void myr_obstacles_def_init(myr_obstacles_def *def, size_t size) {
   myr_sized_write(def, size, &(myr_obstacles_def){.capacity = 1024, .cell_size = 12}, sizeof *def);
@@ -75,7 +75,7 @@ myr_box myr_bounds_of_solid(const myr_solid *solid) {
                        shape->radius);
 }
 
-static void work_out(myr_obstacles *obstacles, uint32_t number) {
+static void work_out_solid(myr_obstacles *obstacles, uint32_t number) {
   myr_solid *solid = &obstacles->solids[number];
   const myr_obstacle *shape = &solid->source.shape;
   obstacles->is_stale |= shape->type == MYR_OBSTACLE_GROUND;
@@ -96,7 +96,7 @@ static void work_out(myr_obstacles *obstacles, uint32_t number) {
 void myr_put_obstacle(myr_obstacles *obstacles, uint32_t number, const myr_obstacle *obstacle) {
   obstacles->places[number] =
       obstacle ? (myr_obstacle_place){*obstacle, true} : (myr_obstacle_place){0};
-  work_out(obstacles, number);
+  work_out_solid(obstacles, number);
 }
 
 myr_status myr_obstacles_set(myr_obstacles *obstacles, uint32_t number,
@@ -133,7 +133,7 @@ void myr_index_obstacles(myr_obstacles *obstacles) {
   for (uint32_t number = 0; number < obstacles->capacity; number++) {
     myr_solid *solid = &obstacles->solids[number];
     const myr_obstacle *shape = &solid->source.shape;
-    solid->indexed = nowhere;
+    solid->indexed = empty_box;
     if (shape->type == MYR_OBSTACLE_GROUND && shape->position.y > highest) {
       highest = shape->position.y;
       obstacles->ground = number;
@@ -178,7 +178,7 @@ void myr_obstacles_settle(myr_obstacles *obstacles) {
   for (uint32_t number = 0; number < obstacles->capacity; number++) {
     const void *now = &obstacles->places[number], *before = &obstacles->solids[number].source;
     if (memcmp(now, before, sizeof(myr_obstacle_place)) != 0)
-      work_out(obstacles, number);
+      work_out_solid(obstacles, number);
   }
   myr_float_mode_leave(mode);
 }

@@ -31,11 +31,11 @@ static bool same_cell(myr_cell3 a, myr_cell3 b) {
   return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
-static myr_cell3 higher(myr_cell3 a, myr_cell3 b) {
+static myr_cell3 higher_corner(myr_cell3 a, myr_cell3 b) {
   return (myr_cell3){myr_max_i32(a.x, b.x), myr_max_i32(a.y, b.y), myr_max_i32(a.z, b.z)};
 }
 
-static myr_cell3 lower(myr_cell3 a, myr_cell3 b) {
+static myr_cell3 lower_corner(myr_cell3 a, myr_cell3 b) {
   return (myr_cell3){myr_min_i32(a.x, b.x), myr_min_i32(a.y, b.y), myr_min_i32(a.z, b.z)};
 }
 
@@ -48,7 +48,7 @@ static bool probe_cell(const myr_spatial_hash *hash, const myr_hash_layer *layer
   for (uint32_t i = bucket[0]; i < bucket[1]; i++) {
     const myr_hash_entry *entry = &hash->entries[i];
     if (!same_cell(entry->cell, cell) ||
-        (any_span && !same_cell(higher(hash->boxes[entry->shape].low, first), cell)))
+        (any_span && !same_cell(higher_corner(hash->boxes[entry->shape].low, first), cell)))
       continue;
     if (!measure(hash, probe, entry->shape))
       return false;
@@ -63,7 +63,8 @@ static bool probe_buckets(const myr_spatial_hash *hash, const myr_hash_layer *la
   float extent = fabsf(at.x) + fabsf(at.y) + fabsf(at.z) + half.x + half.y + half.z +
                  probe->shape.radius + probe->reach + hash->cell_size * 512;
   myr_cell_box box = myr_cells_of(hash, &probe->shape, probe->reach + extent * 1e-6F);
-  box = (myr_cell_box){higher(box.low, layer->bounds.low), lower(box.high, layer->bounds.high)};
+  box = (myr_cell_box){higher_corner(box.low, layer->bounds.low),
+                       lower_corner(box.high, layer->bounds.high)};
   if (box.low.x > box.high.x || box.low.y > box.high.y || box.low.z > box.high.z)
     return true;
   if (myr_cell_volume(box) > layer->shape_count) {
@@ -72,8 +73,8 @@ static bool probe_buckets(const myr_spatial_hash *hash, const myr_hash_layer *la
                           layer->first_shape + layer->shape_count);
   }
   /* The probe's own cell goes first, so that a short allowance is spent on near shapes. */
-  myr_cell3 own =
-      lower(higher(myr_cells_of(hash, &(myr_shape){.centre = at}, 0).low, box.low), box.high);
+  myr_cell3 own = lower_corner(
+      higher_corner(myr_cells_of(hash, &(myr_shape){.centre = at}, 0).low, box.low), box.high);
   bool complete = probe_cell(hash, layer, probe, box.low, own);
   myr_cell3 cell = box.low;
   do

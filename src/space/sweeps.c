@@ -55,7 +55,6 @@ typedef struct sweeping {
   /* The first contact so far. One that it starts in has the depth as a negative fraction, so the
    * deepest wins; then the lowest number, so the index's order cannot matter. */
   myr_sweep_hit hit;
-  uint32_t number;
 } sweeping;
 
 static void try_obstacle(sweeping *s, uint32_t number) {
@@ -77,10 +76,8 @@ static void try_obstacle(sweeping *s, uint32_t number) {
       break;
     fraction += (gap - TOUCHING / 2) / closing;
   }
-  if (fraction < s->hit.fraction || (fraction == s->hit.fraction && number < s->number)) {
-    s->hit = (myr_sweep_hit){fraction, near.normal};
-    s->number = number;
-  }
+  if (fraction < s->hit.fraction || (fraction == s->hit.fraction && number < s->hit.obstacle))
+    s->hit = (myr_sweep_hit){fraction, near.normal, number};
 }
 
 static void try_indexed(void *context, uint32_t index, float distance) {
@@ -93,7 +90,7 @@ static void try_indexed(void *context, uint32_t index, float distance) {
 }
 
 myr_sweep_hit myr_sweep_obstacles(const myr_obstacles *obstacles, myr_sweep sweep) {
-  sweeping s = {obstacles, sweep, {.fraction = 1}, 0};
+  sweeping s = {obstacles, sweep, {.fraction = 1, .obstacle = MYR_NONE}};
   myr_vec3 half = myr_scale3(myr_sub3(sweep.to, sweep.from), 0.5F);
   myr_shape bounds = {myr_add3(sweep.from, half), myr_abs3(half), sweep.radius, 1, 0};
   if (obstacles->ground != MYR_NONE)

@@ -4,16 +4,16 @@
 
 #include <string.h>
 
-enum { CHUNK = 2048 };
+enum { AGENT_CHUNK = 2048 };
 
-typedef struct pass {
+typedef struct agent_pass {
   myr_steerer *steerer;
   myr_steering steering;
   myr_agents agents;
   myr_behaviour behaviours[MYR_MAX_BEHAVIOURS];
   float reach; /* of the neighbours; negative if nothing heeds them */
   float low[MYR_AXES], high[MYR_AXES];
-} pass;
+} agent_pass;
 
 static myr_status read_agents(const myr_agents *given, myr_agents *a, myr_error *error) {
   myr_agents_init(a, sizeof *a);
@@ -26,7 +26,7 @@ static myr_status read_agents(const myr_agents *given, myr_agents *a, myr_error 
   return myr_check_range(a->speed, 0, MYR_MAX_STEER_SPEED, "the agents' speed", error);
 }
 
-static myr_status check_columns(pass *p, myr_error *error) {
+static myr_status check_agent_columns(agent_pass *p, myr_error *error) {
   static const char *const names[] = {"x", "y", "z", "vx", "vy", "vz", "speed", "radius"};
   const myr_agents *a = &p->agents;
   const float *const columns[] = {a->x, a->y, a->z, a->vx, a->vy, a->vz, a->speeds, a->radii};
@@ -65,7 +65,7 @@ static myr_status check_behaviour(const myr_behaviour *b, myr_error *error) {
                               "a behaviour's point, velocity and path must be finite");
 }
 
-static myr_status read_steering(const myr_steering *given, pass *p, myr_error *error) {
+static myr_status read_steering(const myr_steering *given, agent_pass *p, myr_error *error) {
   myr_steering *s = &p->steering;
   myr_steering_init(s, sizeof *s);
   MYR_TRY(myr_sized_read(s, sizeof *s, given, "myr_steering", error));
@@ -122,7 +122,7 @@ static void take_behaviour(const myr_steer_block *block, const myr_behaviour *fr
     take_vectors(block, from->velocity, from->velocities, to->velocity, to->weight);
 }
 
-static void take_agents(const pass *p, uint32_t first, myr_steer_block *block) {
+static void take_agents(const agent_pass *p, uint32_t first, myr_steer_block *block) {
   const myr_agents *a = &p->agents;
   const float *const positions[] = {a->x, a->y, a->z}, *const velocities[] = {a->vx, a->vy, a->vz};
   const myr_steerer *sorted = block->neighbours;
@@ -147,14 +147,14 @@ static void take_agents(const pass *p, uint32_t first, myr_steer_block *block) {
 }
 
 static void keep_context(void *data, const myr_steer_block *block, uint32_t i,
-                         const myr_context *context) {
-  myr_context *contexts = data;
+                         const myr_context_map *context) {
+  myr_context_map *contexts = data;
   if (contexts)
     contexts[block->rows[i]] = *context;
 }
 
-static void steer_range(void *data, uint32_t begin, uint32_t end) {
-  const pass *p = data;
+static void steer_agents(void *data, uint32_t begin, uint32_t end) {
+  const agent_pass *p = data;
   const myr_agents *a = &p->agents;
   float *const forces[] = {a->force_x, a->force_y, a->force_z};
   myr_steer_block block = {p->steering, p->reach < 0 ? NULL : p->steerer, a->y != NULL,
@@ -180,18 +180,18 @@ static void steer_range(void *data, uint32_t begin, uint32_t end) {
   }
 }
 
-myr_status myr_steer(myr_steerer *steerer, const myr_steering *steering, const myr_agents *agents,
-                     myr_error *error) {
-  pass p = {.steerer = steerer, .reach = -1};
+myr_status myr_steerer_run(myr_steerer *steerer, const myr_steering *steering,
+                           const myr_agents *agents, myr_error *error) {
+  agent_pass p = {.steerer = steerer, .reach = -1};
   MYR_TRY(read_steering(steering, &p, error));
   MYR_TRY(read_agents(agents, &p.agents, error));
-  MYR_TRY(check_columns(&p, error));
+  MYR_TRY(check_agent_columns(&p, error));
   uint64_t mode = myr_float_mode_enter();
   steerer->excess = 0;
   if (p.reach >= 0)
     myr_sort_agents(steerer, &p.agents, p.reach,
                     (myr_area){p.low[MYR_X], p.low[MYR_Z], p.high[MYR_X], p.high[MYR_Z]});
-  myr_parallel_for(&steerer->def.jobs, p.agents.count, CHUNK, steer_range, &p);
+  myr_parallel_for(&steerer->def.jobs, p.agents.count, AGENT_CHUNK, steer_agents, &p);
   myr_float_mode_leave(mode);
   return MYR_OK;
 }
@@ -217,7 +217,7 @@ static void advance(float *restrict at, float *restrict velocity, const float *r
 }
 
 myr_status myr_agents_move(const myr_agents *agents, float dt, myr_error *error) {
-  enum { BLOCK = 256 };
+  enum { MOVE_BLOCK = 256 };
   myr_agents a;
   MYR_TRY(read_agents(agents, &a, error));
   MYR_TRY(myr_check_range(dt, 0, 10, "dt", error));
@@ -237,9 +237,9 @@ myr_status myr_agents_move(const myr_agents *agents, float dt, myr_error *error)
           (double)MYR_VERY_LARGE * 2);
   }
   uint64_t mode = myr_float_mode_enter();
-  for (uint32_t first = 0, stride = a.y ? 1 : 2; first < a.count; first += BLOCK) {
-    uint32_t count = myr_min_u32(a.count - first, BLOCK);
-    float share[BLOCK] = {0}; /* at first, each speed squared */
+  for (uint32_t first = 0, stride = a.y ? 1 : 2; first < a.count; first += MOVE_BLOCK) {
+    uint32_t count = myr_min_u32(a.count - first, MOVE_BLOCK);
+    float share[MOVE_BLOCK] = {0}; /* at first, each speed squared */
     for (uint32_t axis = 0; axis < MYR_AXES; axis += stride)
       accelerate(velocities[axis] + first, forces[axis] + first, share, count, dt);
     if (a.speeds)

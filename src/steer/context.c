@@ -14,7 +14,7 @@ typedef struct maps {
   myr_vec2 at;
   float reach;      /* nothing beyond its nearest target is in its way */
   bool is_escaping; /* from a hazard, so danger is no reason to slow */
-  myr_context *out;
+  myr_context_map *out;
   uint8_t owners[MYR_MAX_HEADINGS];
   float speeds[MYR_MAX_BEHAVIOURS];
 } maps;
@@ -116,7 +116,7 @@ static void add_dangers(maps *m) {
 
 /* MYR_NONE if nothing safe is of any interest. */
 static uint32_t choose_heading(const maps *m, myr_vec3 going) {
-  myr_context *c = m->out;
+  myr_context_map *c = m->out;
   uint32_t keenest = 0, chosen = MYR_NONE;
   float least = FLT_MAX, best = 0;
   for (uint32_t h = 0; h < m->count; h++) {
@@ -140,7 +140,7 @@ static uint32_t choose_heading(const maps *m, myr_vec3 going) {
 /* The top of the parabola through three headings' interest, but never towards one that is masked.
  */
 static myr_vec3 between_headings(const maps *m, uint32_t h) {
-  const myr_context *c = m->out;
+  const myr_context_map *c = m->out;
   uint32_t before = (h + m->count - 1) % m->count, after = (h + 1) % m->count;
   float bend = 2 * c->interest[h] - c->interest[before] - c->interest[after];
   float shift = myr_clamp((c->interest[after] - c->interest[before]) / myr_max(bend * 2, 1e-6F),
@@ -150,7 +150,7 @@ static myr_vec3 between_headings(const maps *m, uint32_t h) {
 }
 
 myr_vec3 myr_steer_by_context(const myr_steer_block *block, uint32_t i, const myr_vec2 *headings,
-                              myr_context *context) {
+                              myr_context_map *context) {
   maps m = {block,
             i,
             block->steering.headings,
@@ -162,7 +162,7 @@ myr_vec3 myr_steer_by_context(const myr_steer_block *block, uint32_t i, const my
             {0},
             {0}};
   myr_vec3 velocity = myr_block_vector(block->velocity, i), wanted = {0};
-  *context = (myr_context){.chosen = MYR_NONE};
+  *context = (myr_context_map){.chosen = MYR_NONE};
   add_desires(&m);
   add_dangers(&m);
   uint32_t heading = choose_heading(&m, myr_with_length3(velocity, 1));

@@ -70,7 +70,7 @@ float myr_hazard_danger(const myr_steer_block *block, uint32_t i, myr_vec2 way, 
 }
 
 myr_vec3 myr_way_out_of_hazard(const myr_steer_block *block, uint32_t i) {
-  enum { WAYS = 8, FURTHEST = 32 /* cells */ };
+  enum { WAYS = 8, FURTHEST_DANGER = 32 /* cells */ };
   static const myr_vec2 ways[WAYS] = {{1, 0},
                                       {0, 1},
                                       {-1, 0},
@@ -84,7 +84,7 @@ myr_vec3 myr_way_out_of_hazard(const myr_steer_block *block, uint32_t i) {
   if (!terrain || !terrain->has_danger)
     return (myr_vec3){0};
   float here = myr_material_under(terrain, at)->danger;
-  for (uint32_t step = WAYS, walled = 0; here > 0 && step < WAYS * (FURTHEST + 1); step++) {
+  for (uint32_t step = WAYS, walled = 0; here > 0 && step < WAYS * (FURTHEST_DANGER + 1); step++) {
     uint32_t way = step % WAYS, cells = step / WAYS;
     float along = (float)cells * terrain->cell_size;
     const myr_material_def *there = myr_material_under(

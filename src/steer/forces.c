@@ -48,7 +48,7 @@ void myr_add_force(myr_steer_block *block, const myr_block_behaviour *behaviour)
 
 static void steer_by_context(myr_steer_block *block, myr_context_fn *report, void *data) {
   myr_vec2 headings[MYR_MAX_HEADINGS];
-  myr_context context;
+  myr_context_map context;
   for (uint32_t h = 0; h < block->steering.headings; h++)
     headings[h] = myr_direction((float)h * 2 * MYR_PI / (float)block->steering.headings);
   for (uint32_t i = 0; i < block->count; i++) {

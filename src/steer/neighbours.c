@@ -10,7 +10,7 @@
 
 #define NEAREST 1e-4F /* of the range, squared: nearer than this pushes no harder */
 
-enum { CHUNK = 16384, WIDEST_GROUP = 48 /* sorted places that the lanes may span */ };
+enum { NEIGHBOUR_CHUNK = 16384, WIDEST_GROUP = 48 /* sorted places that the lanes may span */ };
 enum { SEPARATE, ALIGN, COHERE, RULES };
 
 typedef struct sorting {
@@ -34,7 +34,7 @@ static void gather_column(float *restrict to, const float *restrict from,
 }
 
 /* A column at a time, so that each stays in cache while it is read at random. */
-static void gather(void *data, uint32_t begin, uint32_t end) {
+static void gather_agents(void *data, uint32_t begin, uint32_t end) {
   const sorting *s = data;
   const myr_agents *a = s->agents;
   const float *const from[] = {a->x, a->y, a->z, a->vx, a->vy, a->vz};
@@ -59,12 +59,13 @@ void myr_sort_agents(myr_steerer *steerer, const myr_agents *agents, float reach
                                         agents->count,
                                         MYR_UNLIMITED,
                                         0};
-  myr_parallel_for(&steerer->def.jobs, agents->count, CHUNK, find_buckets, &s);
+  myr_parallel_for(&steerer->def.jobs, agents->count, NEIGHBOUR_CHUNK, find_buckets, &s);
   myr_cell_sort_clear(grid, steerer->start);
   bool is_crowded =
       myr_cell_sort_count(grid, buckets, agents->count, steerer->start) > MYR_AGENTS_PER_CELL;
   myr_cell_sort_place(buckets, agents->count, 0, steerer->start, steerer->rows);
-  myr_parallel_for(agents->count > CHUNK ? &steerer->def.jobs : NULL, MYR_AXES * 2, 1, gather, &s);
+  myr_parallel_for(agents->count > NEIGHBOUR_CHUNK ? &steerer->def.jobs : NULL, MYR_AXES * 2, 1,
+                   gather_agents, &s);
   steerer->sorted.cap = is_crowded ? MYR_AGENTS_PER_CELL : MYR_UNLIMITED;
   steerer->excess =
       is_crowded ? myr_cell_sort_excess(grid, steerer->start, MYR_AGENTS_PER_CELL) : 0;

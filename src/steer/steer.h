@@ -109,11 +109,11 @@ myr_vec3 myr_avoiding_force(const myr_steer_block *block, const myr_block_behavi
 
 /* context.c. Returns the force. */
 myr_vec3 myr_steer_by_context(const myr_steer_block *block, uint32_t i, const myr_vec2 *headings,
-                              myr_context *context);
+                              myr_context_map *context);
 
 /* forces.c */
 typedef void myr_context_fn(void *data, const myr_steer_block *block, uint32_t i,
-                            const myr_context *context);
+                            const myr_context_map *context);
 /* Fills in `force`. With headings it tells `report` of each agent. */
 void myr_steer_agents(myr_steer_block *block, myr_context_fn *report, void *data);
 /* Adds one behaviour's weighted force, uncapped. */

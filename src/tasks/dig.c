@@ -1,7 +1,7 @@
 /* Stands and strikes the wall that the feeler finds, until the way ahead is clear. */
 #include "tasks/tasks.h"
 
-static void step(const myr_task_batch *batch) {
+static void step_dig(const myr_task_batch *batch) {
   const myr_task_host *host = batch->host;
   for (uint32_t i = 0; i < batch->count; i++) {
     myr_feeling ahead = myr_feel_ahead(host, batch->rows[i]);
@@ -16,10 +16,10 @@ static void step(const myr_task_batch *batch) {
 }
 
 uint32_t myr_dig_needs(const myr_bound_node *node) {
-  return node->task.step == step ? MYR_NEEDS_BLOWS : 0;
+  return node->task.step == step_dig ? MYR_NEEDS_BLOWS : 0;
 }
 
 myr_task_def myr_dig_task(void) {
   return (myr_task_def){
-      .size = sizeof(myr_task_def), .name = "dig", .step = step, .thread_safe = true};
+      .size = sizeof(myr_task_def), .name = "dig", .step = step_dig, .thread_safe = true};
 }

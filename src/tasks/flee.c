@@ -2,7 +2,7 @@
  * so a panic costs the route budget nothing. */
 #include "tasks/tasks.h"
 
-enum { FROM, DISTANCE };
+enum { FROM, SAFE_DISTANCE };
 
 #define RUN_SECONDS 1.5F /* how far ahead the way must be clear */
 
@@ -41,7 +41,7 @@ static myr_result flee(const myr_task_batch *batch, uint32_t i) {
     return myr_fail_for_no_point(batch, i);
   myr_vec2 away = {w->x[row] - threat->position.x, w->z[row] - threat->position.z};
   float distance = myr_length(away.x, away.z);
-  if (distance >= batch->arguments[DISTANCE].numbers[i])
+  if (distance >= batch->arguments[SAFE_DISTANCE].numbers[i])
     return MYR_SUCCEEDED;
   away = distance > 1e-4F ? (myr_vec2){away.x / distance, away.z / distance}
                           : (myr_vec2){w->facing_x[row], w->facing_z[row]};
@@ -51,19 +51,19 @@ static myr_result flee(const myr_task_batch *batch, uint32_t i) {
   return MYR_RUNNING;
 }
 
-static void step(const myr_task_batch *batch) {
+static void step_flee(const myr_task_batch *batch) {
   for (uint32_t i = 0; i < batch->count; i++)
     batch->results[i] = myr_may_move(batch, i) ? flee(batch, i) : MYR_RUNNING;
 }
 
 myr_task_def myr_flee_task(void) {
-  static const myr_argument_def arguments[] = {
+  static const myr_argument_spec arguments[] = {
       {.name = "from", .type = MYR_ARGUMENT_POINT, .text = "target"},
       {.name = "distance", .type = MYR_ARGUMENT_AMOUNT, .number = MYR_VERY_LARGE},
   };
   return (myr_task_def){.size = sizeof(myr_task_def),
                         .name = "flee",
-                        .step = step,
+                        .step = step_flee,
                         .arguments = arguments,
                         .argument_count = MYR_COUNT_OF(arguments),
                         .thread_safe = true};

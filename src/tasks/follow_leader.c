@@ -5,17 +5,17 @@
 
 #include <string.h>
 
-enum { LEADER, COPY };
+enum { WHOM, COPY };
 
 #define LEAD_SECONDS 0.5F /* it aims where its leader will be, or it would arrive and stop */
 
 static myr_result follow(const myr_task_batch *batch, uint32_t i) {
   const myr_task_host *host = batch->host;
   const myr_members *m = &host->members;
-  const myr_place *leader = &batch->arguments[LEADER].places[i];
+  const myr_place *leader = &batch->arguments[WHOM].places[i];
   uint32_t row = batch->rows[i], copied = batch->arguments[COPY].choice;
   uint32_t mate = leader->subject.population == m->population.index
-                      ? myr_subject_row(m->world, leader->subject)
+                      ? myr_member_row(m->world, leader->subject)
                       : MYR_NONE;
   if (mate == MYR_NONE)
     return myr_fail_for_no_point(batch, i);
@@ -30,18 +30,18 @@ static myr_result follow(const myr_task_batch *batch, uint32_t i) {
   return myr_task_walk(batch, i, &walk) == MYR_FAILED ? MYR_FAILED : MYR_RUNNING;
 }
 
-static void step(const myr_task_batch *batch) {
+static void step_follow_leader(const myr_task_batch *batch) {
   for (uint32_t i = 0; i < batch->count; i++)
     batch->results[i] = follow(batch, i);
 }
 
 myr_task_def myr_follow_leader_task(void) {
-  static const myr_argument_def arguments[] = {
+  static const myr_argument_spec arguments[] = {
       {.name = "leader", .type = MYR_ARGUMENT_POINT, .text = "leader"},
       {.name = "copy", .type = MYR_ARGUMENT_TEXT, .choices = myr_fact_marker}};
   return (myr_task_def){.size = sizeof(myr_task_def),
                         .name = "follow_leader",
-                        .step = step,
+                        .step = step_follow_leader,
                         .arguments = arguments,
                         .argument_count = MYR_COUNT_OF(arguments)};
 }

@@ -23,14 +23,14 @@ void myr_step_walks(const myr_task_batch *batch, myr_walk_arguments a) {
 
 static const uint32_t route_flags[] = {0, MYR_WALK_FIELD, MYR_WALK_DIRECT};
 
-static void step(const myr_task_batch *batch) {
+static void step_move_to(const myr_task_batch *batch) {
   const myr_argument *a = batch->arguments;
   myr_step_walks(batch, (myr_walk_arguments){route_flags[a[ROUTE].choice], &a[POINT], &a[WITHIN],
                                              &a[PACK], &a[MATERIAL], &a[DIG]});
 }
 
 uint32_t myr_move_to_needs(const myr_bound_node *node) {
-  if (node->task.step != step)
+  if (node->task.step != step_move_to)
     return 0;
   uint32_t flags = route_flags[node->arguments[ROUTE].choice];
   return *node->arguments[MATERIAL].text || flags == MYR_WALK_FIELD ? MYR_NEEDS_FLOWS
@@ -40,7 +40,7 @@ uint32_t myr_move_to_needs(const myr_bound_node *node) {
 
 myr_task_def myr_move_to_task(myr_task_storage *storage, const char *const *materials) {
   static const char *const routes[] = {"path", "field", "direct", NULL};
-  const myr_argument_def arguments[] = {
+  const myr_argument_spec arguments[] = {
       {.name = "point", .type = MYR_ARGUMENT_POINT, .text = "goal"},
       {.name = "within", .type = MYR_ARGUMENT_AMOUNT, .number = 0.5F},
       {.name = "route", .type = MYR_ARGUMENT_TEXT, .text = "path", .choices = routes},
@@ -52,7 +52,7 @@ myr_task_def myr_move_to_task(myr_task_storage *storage, const char *const *mate
     storage->arguments[i] = arguments[i];
   return (myr_task_def){.size = sizeof(myr_task_def),
                         .name = "move_to",
-                        .step = step,
+                        .step = step_move_to,
                         .arguments = storage->arguments,
                         .argument_count = MYR_COUNT_OF(arguments),
                         .thread_safe = true};

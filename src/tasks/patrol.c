@@ -2,7 +2,7 @@
 #include "tasks/tasks.h"
 
 enum { RADIUS, AROUND };
-enum { ATTEMPTS = 12 }; /* after which it stands until its next decision */
+enum { PATROL_ATTEMPTS = 12 }; /* after which it stands until its next decision */
 
 static void set_off(const myr_task_batch *batch, uint32_t i) {
   const myr_walkers *w = &((const myr_task_host *)batch->host)->walkers;
@@ -11,7 +11,7 @@ static void set_off(const myr_task_batch *batch, uint32_t i) {
   float radius = batch->arguments[RADIUS].numbers[i];
   /* One that has strayed takes any route back. Otherwise a point behind a long wall is no use. */
   bool has_strayed = myr_distance(myr_walker_at(w, row), myr_flat(centre)) > radius;
-  for (uint32_t attempt = 0; attempt < ATTEMPTS; attempt++) {
+  for (uint32_t attempt = 0; attempt < PATROL_ATTEMPTS; attempt++) {
     myr_vec2 offset = myr_in_disc(myr_task_bits(batch, i, attempt));
     float scale = radius / (float)(1U << attempt / 4); /* nearer, where little of it is open */
     myr_vec3 to = {centre.x + offset.x * scale, centre.y, centre.z + offset.z * scale};
@@ -23,7 +23,7 @@ static void set_off(const myr_task_batch *batch, uint32_t i) {
   }
 }
 
-static void step(const myr_task_batch *batch) {
+static void step_patrol(const myr_task_batch *batch) {
   for (uint32_t i = 0; i < batch->count; i++) {
     if (!batch->arguments[AROUND].places[i].known)
       batch->results[i] = myr_fail_for_no_point(batch, i);
@@ -33,17 +33,17 @@ static void step(const myr_task_batch *batch) {
 }
 
 uint32_t myr_patrol_needs(const myr_bound_node *node) {
-  return node->task.step == step ? MYR_NEEDS_ROUTES : 0;
+  return node->task.step == step_patrol ? MYR_NEEDS_ROUTES : 0;
 }
 
 myr_task_def myr_patrol_task(void) {
-  static const myr_argument_def arguments[] = {
+  static const myr_argument_spec arguments[] = {
       {.name = "radius", .type = MYR_ARGUMENT_AMOUNT, .number = 10},
       {.name = "around", .type = MYR_ARGUMENT_POINT, .text = "home"},
   };
   return (myr_task_def){.size = sizeof(myr_task_def),
                         .name = "patrol",
-                        .step = step,
+                        .step = step_patrol,
                         .arguments = arguments,
                         .argument_count = MYR_COUNT_OF(arguments),
                         .thread_safe = true};

@@ -106,7 +106,7 @@ uint32_t myr_perch_needs(const myr_bound_node *node, bool flies) {
 }
 
 myr_task_def myr_perch_task(void) {
-  static const myr_argument_def arguments[] = {
+  static const myr_argument_spec arguments[] = {
       {.name = "tags", .type = MYR_ARGUMENT_AMOUNT},
       {.name = "range", .type = MYR_ARGUMENT_AMOUNT, .number = 50},
       {.name = "nearness", .type = MYR_ARGUMENT_NUMBER, .number = 1},
@@ -135,7 +135,7 @@ myr_task_def myr_leave_perch_task(void) {
 }
 
 myr_task_def myr_raise_alarm_task(void) {
-  static const myr_argument_def from = {
+  static const myr_argument_spec from = {
       .name = "from", .type = MYR_ARGUMENT_POINT, .text = "target"};
   return (myr_task_def){.size = sizeof(myr_task_def),
                         .name = "raise_alarm",

@@ -2,13 +2,13 @@
  * after, for its other nodes to use. */
 #include "tasks/tasks.h"
 
-enum { POINT, AS, KEEP };
+enum { WHAT, AS, KEEP };
 
-static void step(const myr_task_batch *batch) {
+static void step_remember(const myr_task_batch *batch) {
   const myr_task_host *host = batch->host;
   const myr_fact_column *fact = &host->facts[batch->arguments[AS].choice];
   for (uint32_t i = 0; i < batch->count; i++) {
-    const myr_place *place = &batch->arguments[POINT].places[i];
+    const myr_place *place = &batch->arguments[WHAT].places[i];
     if (!place->known) {
       batch->results[i] = MYR_FAILED;
       continue;
@@ -22,13 +22,13 @@ static void step(const myr_task_batch *batch) {
 }
 
 myr_task_def myr_remember_task(void) {
-  static const myr_argument_def arguments[] = {
+  static const myr_argument_spec arguments[] = {
       {.name = "point", .type = MYR_ARGUMENT_POINT, .text = "target"},
       {.name = "as", .type = MYR_ARGUMENT_TEXT, .required = true, .choices = myr_point_fact_marker},
       {.name = "keep", .type = MYR_ARGUMENT_NUMBER}};
   return (myr_task_def){.size = sizeof(myr_task_def),
                         .name = "remember",
-                        .step = step,
+                        .step = step_remember,
                         .arguments = arguments,
                         .argument_count = MYR_COUNT_OF(arguments),
                         .thread_safe = true};

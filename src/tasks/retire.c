@@ -1,7 +1,7 @@
 #include "tasks/tasks.h"
 
 /* It keeps running, so that the member stays in this state until the lifecycle budget takes it. */
-static void start(const myr_task_batch *batch) {
+static void start_retire(const myr_task_batch *batch) {
   const myr_task_host *host = batch->host;
   for (uint32_t i = 0; i < batch->count; i++)
     host->flags[batch->rows[i]] |=
@@ -9,10 +9,10 @@ static void start(const myr_task_batch *batch) {
 }
 
 myr_task_def myr_retire_task(void) {
-  static const myr_argument_def respawn = {.name = "respawn", .type = MYR_ARGUMENT_NUMBER};
+  static const myr_argument_spec respawn = {.name = "respawn", .type = MYR_ARGUMENT_NUMBER};
   return (myr_task_def){.size = sizeof(myr_task_def),
                         .name = "retire",
-                        .start = start,
+                        .start = start_retire,
                         .arguments = &respawn,
                         .argument_count = 1,
                         .thread_safe = true};

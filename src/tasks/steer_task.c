@@ -68,7 +68,7 @@ static void take_over(const myr_task_host *host, uint32_t row) {
     host->perchers.own[row].orders |= MYR_ORDER_LEAVE;
 }
 
-static void start(const myr_task_batch *batch) {
+static void start_steer(const myr_task_batch *batch) {
   for (uint32_t i = 0; i < batch->count; i++)
     if (myr_may_move(batch, i))
       take_over(batch->host, batch->rows[i]);
@@ -85,7 +85,7 @@ static void mind_spacing(const myr_walkers *w, uint32_t row, float spacing) {
 }
 
 /* With `arrive` the walker only keeps watch: the behaviour does the moving. */
-static void step(const myr_task_batch *batch) {
+static void step_steer(const myr_task_batch *batch) {
   const myr_task_host *host = batch->host;
   const myr_argument *a = batch->arguments;
   uint32_t listed = a[MYR_STEER_LIST].choice;
@@ -116,7 +116,7 @@ static void step(const myr_task_batch *batch) {
 }
 
 bool myr_is_steer_node(const myr_bound_node *node) {
-  return node->task.step == step;
+  return node->task.step == step_steer;
 }
 
 uint32_t myr_steer_needs(const myr_bound_node *node) {
@@ -133,7 +133,7 @@ uint32_t myr_steer_needs(const myr_bound_node *node) {
 myr_task_def myr_steer_task(myr_task_storage *storage, const char *const *materials) {
   static const myr_list_def list = {kinds, MYR_STEER_TYPES, MYR_MAX_BEHAVIOURS, complain};
   static const char *const modes[] = {"forces", "context", NULL};
-  const myr_argument_def arguments[] = {
+  const myr_argument_spec arguments[] = {
       {.name = "behaviours", .type = MYR_ARGUMENT_TEXT, .choices = myr_list_marker},
       {.name = "mode", .type = MYR_ARGUMENT_TEXT, .text = "forces", .choices = modes},
       RANGE("headings", 16),
@@ -148,8 +148,8 @@ myr_task_def myr_steer_task(myr_task_storage *storage, const char *const *materi
   memcpy(storage->arguments, arguments, sizeof arguments);
   return (myr_task_def){.size = sizeof(myr_task_def),
                         .name = "steer",
-                        .start = start,
-                        .step = step,
+                        .start = start_steer,
+                        .step = step_steer,
                         .context = (void *)&list,
                         .arguments = storage->arguments,
                         .argument_count = MYR_COUNT_OF(arguments),

@@ -107,7 +107,7 @@ uint32_t myr_move_to_needs(const myr_bound_node *node);
 /* For the definitions that depend on a map's materials. Without a map those are NULL, and any name
  * passes. */
 typedef struct myr_task_storage {
-  myr_argument_def arguments[MYR_MAX_ARGUMENTS];
+  myr_argument_spec arguments[MYR_MAX_ARGUMENTS];
 } myr_task_storage;
 
 myr_task_def myr_patrol_task(void);

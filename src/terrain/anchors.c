@@ -15,7 +15,7 @@ typedef struct anchor_search {
   myr_cell best;
 } anchor_search;
 
-static void consider(anchor_search *s, myr_cell anchor) {
+static void consider_anchor(anchor_search *s, myr_cell anchor) {
   float dx = (float)anchor.x - s->ideal.x, dz = (float)anchor.z - s->ideal.z;
   if (dx * dx + dz * dz >= s->best_squared ||
       (s->region != MYR_NONE && myr_region_of(s->clearance, anchor) != s->region) ||
@@ -35,7 +35,7 @@ static void search_line(anchor_search *s, int32_t z) {
   const uint64_t *line = myr_bits_line(s->clearance->open[0], z);
   for (int32_t word = x0 >> 6; word <= x1 >> 6; word++)
     for (uint64_t bits = line[word] & myr_bits_between(word, x0, x1); bits; bits &= bits - 1)
-      consider(s, (myr_cell){word * 64 + (int32_t)myr_lowest_bit(bits), z});
+      consider_anchor(s, (myr_cell){word * 64 + (int32_t)myr_lowest_bit(bits), z});
 }
 
 /* Looks at the lines nearest first, within `reach` cells. */

@@ -15,7 +15,7 @@ myr_status myr_check_cells(const myr_terrain *terrain, const uint8_t *cells, myr
   return MYR_OK;
 }
 
-static myr_status check_def(const myr_terrain_def *def, myr_error *error) {
+static myr_status check_terrain_def(const myr_terrain_def *def, myr_error *error) {
   MYR_TRY(myr_check_range(def->width, 1, MYR_MAX_TERRAIN_SIDE, "the map's width in cells", error));
   MYR_TRY(myr_check_range(def->depth, 1, MYR_MAX_TERRAIN_SIDE, "the map's depth in cells", error));
   size_t cells = (size_t)def->width * def->depth;
@@ -52,7 +52,8 @@ static myr_status add_foreseen(myr_terrain *terrain, myr_error *error) {
   return is_needed ? myr_terrain_create(&def, &terrain->foreseen, error) : MYR_OK;
 }
 
-static myr_status furnish(myr_terrain *terrain, const myr_terrain_def *def, myr_error *error) {
+static myr_status furnish_terrain(myr_terrain *terrain, const myr_terrain_def *def,
+                                  myr_error *error) {
   MYR_TRY(myr_take_materials(terrain, def->materials, def->material_count, error));
   MYR_TRY(myr_check_cells(terrain, def->cells, error));
   terrain->tiles_across = (def->width + MYR_TILE - 1) / MYR_TILE;
@@ -81,7 +82,7 @@ myr_status myr_terrain_create(const myr_terrain_def *def, myr_terrain **terrain,
   myr_terrain_def full;
   myr_terrain_def_init(&full, sizeof full);
   MYR_TRY(myr_sized_read(&full, sizeof full, def, "myr_terrain_def", error));
-  MYR_TRY(check_def(&full, error));
+  MYR_TRY(check_terrain_def(&full, error));
   myr_terrain *made = MYR_NEW(&full.allocator, myr_terrain);
   if (!made)
     return myr_fail_memory(error, "a terrain");
@@ -90,7 +91,7 @@ myr_status myr_terrain_create(const myr_terrain_def *def, myr_terrain **terrain,
   made->cell_size = full.cell_size;
   made->cells_per_metre = 1 / full.cell_size;
   made->origin = (myr_vec2){full.origin_x, full.origin_z};
-  myr_status status = furnish(made, &full, error);
+  myr_status status = furnish_terrain(made, &full, error);
   if (status == MYR_OK)
     *terrain = made;
   else

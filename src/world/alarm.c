@@ -32,13 +32,13 @@ static void hear_noises(myr_population *p) {
   p->turns.heard_sequence = newest;
 }
 
-typedef struct wave {
+typedef struct alarm_wave {
   const myr_population *p;
   myr_cell_grid grid;
   uint32_t *rows, *buckets, *order, *start;
-} wave;
+} alarm_wave;
 
-static void listen_to_callers(const wave *w, uint32_t row) {
+static void listen_to_callers(const alarm_wave *w, uint32_t row) {
   const myr_population *p = w->p;
   const myr_alarm *alarms = p->host.perchers.alarms, *loudest = NULL;
   float least = (myr_alarm_level(&alarms[row]) + NOTICEABLE) / PASSED_ON,
@@ -61,7 +61,7 @@ static void listen_to_callers(const wave *w, uint32_t row) {
 }
 
 /* Returns how many are calling. */
-static uint32_t age_alarms(const wave *w, float seconds) {
+static uint32_t age_alarms(const alarm_wave *w, float seconds) {
   uint32_t count = 0;
   for (uint32_t row = 0; row < myr_live(w->p); row++) {
     myr_alarm *alarm = &w->p->host.perchers.alarms[row];
@@ -79,8 +79,8 @@ static uint32_t age_alarms(const wave *w, float seconds) {
 
 static void pass_on(const myr_population *p, float seconds) {
   size_t capacity = p->def.capacity;
-  wave w = {p, .rows = p->callers, p->callers + capacity, p->callers + capacity * 2,
-            p->callers + capacity * 3};
+  alarm_wave w = {p, .rows = p->callers, p->callers + capacity, p->callers + capacity * 2,
+                  p->callers + capacity * 3};
   uint32_t count = age_alarms(&w, seconds);
   myr_area a;
   if (!count || p->def.alarm_range == 0)

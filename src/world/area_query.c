@@ -21,7 +21,7 @@ typedef struct finding {
   bool is_partial;
 } finding;
 
-static void consider(finding *f, const myr_population *p, uint32_t row) {
+static void consider_row(finding *f, const myr_population *p, uint32_t row) {
   myr_vec2 centre = myr_flat(f->query.centre), at = {p->x[row], p->z[row]};
   float distance = myr_distance(centre, at);
   if (distance > f->query.radius + p->radius[row])
@@ -40,19 +40,19 @@ static void consider(finding *f, const myr_population *p, uint32_t row) {
   f->found[place] = (myr_found){myr_subject_of(p->world, p->host.ids[row]), row, distance};
 }
 
-static void search(finding *f, const myr_population *p) {
-  enum { RUN = 64 };
+static void search_population(finding *f, const myr_population *p) {
+  enum { QUERY_RUN = 64 };
   myr_vec3 centre = f->query.centre;
   /* A loaded member may be wider than its definition now makes them. */
   float reach = f->query.radius * 1.001F + myr_max(myr_trait_bounds(&p->def.radius).high * 2, 0.5F);
   myr_vec2 low = {centre.x - reach, centre.z - reach}, high = {centre.x + reach, centre.z + reach};
-  for (uint32_t first = 0; first < myr_live(p); first += RUN) {
-    uint32_t count = myr_min_u32(myr_live(p) - first, RUN);
+  for (uint32_t first = 0; first < myr_live(p); first += QUERY_RUN) {
+    uint32_t count = myr_min_u32(myr_live(p) - first, QUERY_RUN);
     if (!myr_has_any_within(p->x + first, p->z + first, count, low, high))
       continue;
     for (uint32_t row = first; row < first + count; row++)
       if (myr_has_any_within(p->x + row, p->z + row, 1, low, high))
-        consider(f, p, row);
+        consider_row(f, p, row);
   }
 }
 
@@ -75,7 +75,7 @@ myr_status myr_world_find_near(const myr_world *world, const myr_area_query *que
     const myr_population *p = world->populations[i];
     if ((!only.generation || p->host.members.population.index == only.index) &&
         p->def.category & f.query.categories)
-      search(&f, p);
+      search_population(&f, p);
   }
   myr_float_mode_leave(mode);
   *count = f.count;

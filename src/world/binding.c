@@ -33,7 +33,7 @@ static myr_program_def def_for_any_game(const myr_allocator *allocator) {
                            .list_warnings = true};
 }
 
-myr_status myr_check_brain(const myr_brain *brain, const myr_allocator *allocator,
+myr_status myr_brain_check(const myr_brain *brain, const myr_allocator *allocator,
                            myr_program **program, myr_error *error) {
   return bind_with_builtins(brain, def_for_any_game(allocator), NULL, true, program, error);
 }
@@ -54,13 +54,13 @@ static myr_status bind_program(const myr_population *p, const myr_brain *brain,
   const myr_world *world = p->world;
   myr_arena scratch = myr_arena_make(&world->def.allocator);
   uint32_t count = myr_builtin_fact_count;
-  myr_fact_def *facts = MYR_TAKE(&scratch, myr_fact_def, count + world->population_count);
+  myr_fact_spec *facts = MYR_TAKE(&scratch, myr_fact_spec, count + world->population_count);
   if (!facts)
     return myr_fail_memory(error, "a program");
   memcpy(facts, myr_builtin_facts, count * sizeof *facts);
   for (uint32_t i = 0; i < world->population_count; i++)
     if (world->populations[i]->is_actor)
-      facts[count++] = (myr_fact_def){world->populations[i]->def.name, MYR_FACT_SUBJECT, 0};
+      facts[count++] = (myr_fact_spec){world->populations[i]->def.name, MYR_FACT_SUBJECT, 0};
   for (uint32_t i = myr_first_hideable_point; i < myr_builtin_fact_count; i++)
     for (uint32_t k = myr_builtin_fact_count; k < count; k++)
       facts[i].name = strcmp(facts[i].name, facts[k].name) == 0 ? "" : facts[i].name;
@@ -97,10 +97,7 @@ static myr_status claim_game_column(const myr_population *p, myr_binding *b, myr
     return MYR_OK;
   if ((*column)->type != wanted.type)
     return myr_fail(error, MYR_INVALID, "the brain uses '%s', so that column must be a %s",
-                    wanted.name,
-                    wanted.type == MYR_COLUMN_FLOAT   ? "MYR_COLUMN_FLOAT"
-                    : wanted.type == MYR_COLUMN_POINT ? "MYR_COLUMN_POINT"
-                                                      : "MYR_COLUMN_SUBJECT");
+                    wanted.name, myr_column_type_name(wanted.type));
   b->initials[*column - p->table.columns] = wanted.initial;
   return MYR_OK;
 }
@@ -143,7 +140,7 @@ static myr_status add_steering(const myr_population *p, myr_binding *b, myr_erro
   return b->steered ? MYR_OK : myr_fail_memory(error, "a population's steering");
 }
 
-static myr_status furnish(myr_population *p, myr_binding *b, myr_error *error) {
+static myr_status furnish_binding(myr_population *p, myr_binding *b, myr_error *error) {
   const myr_program *program = b->program;
   myr_arena *arena = &b->arena;
   myr_fact_source *sources = MYR_TAKE(arena, myr_fact_source, program->fact_count);
@@ -217,7 +214,7 @@ myr_status myr_binding_create(myr_population *p, const myr_brain *brain, bool ma
     status = myr_check_flight_brain(p, b->program, error);
   if (status == MYR_OK) {
     b->brain = copy_brain(&b->arena, brain);
-    status = furnish(p, b, error);
+    status = furnish_binding(p, b, error);
   }
   if (status == MYR_OK)
     status = myr_reserve_needs(p, b->needs, error);

@@ -4,7 +4,7 @@
 
 #include "myriad/program.h"
 
-extern const myr_fact_def myr_builtin_facts[];
+extern const myr_fact_spec myr_builtin_facts[];
 extern const uint32_t myr_builtin_fact_count;
 /* An actor's name hides the points from this one on, so that a new one breaks no scene. */
 extern const uint32_t myr_first_hideable_point;
@@ -12,7 +12,7 @@ extern const uint32_t myr_first_hideable_point;
 /* A built-in fact's value for a member that is at home, with no goal, and has sensed nothing. */
 float myr_bodiless_value(const char *fact);
 
-/* Accepts what myr_check_brain does. No task has callbacks, so the program can act with no host. */
+/* Accepts what myr_brain_check does. No task has callbacks, so the program can act with no host. */
 myr_status myr_bind_bodiless(const myr_brain *brain, myr_program **program, myr_error *error);
 
 #endif

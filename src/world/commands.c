@@ -305,7 +305,7 @@ myr_status myr_member_force_state(myr_world *world, myr_subject subject, const c
   return myr_enqueue(world, o.command);
 }
 
-myr_status myr_world_noise(myr_world *world, myr_noise noise) {
+myr_status myr_world_post_noise(myr_world *world, myr_noise noise) {
   MYR_TRY(myr_refuse_in_parallel(world));
   MYR_TRY(myr_check_noise(noise, &world->error));
   return myr_enqueue(world, (myr_command){.type = MYR_COMMAND_NOISE,

@@ -32,7 +32,7 @@ myr_status myr_fit_events(myr_world *world, uint32_t lifecycle_budget) {
   return MYR_OK;
 }
 
-static void add(myr_world *world, myr_stored_event event) {
+static void add_event(myr_world *world, myr_stored_event event) {
   myr_event_list *list = &world->events;
   bool is_lifecycle = event.type == MYR_EVENT_SPAWNED || event.type == MYR_EVENT_RETIRED;
   if (list->count == list->capacity ||
@@ -47,12 +47,14 @@ static void add(myr_world *world, myr_stored_event event) {
 void myr_add_event(myr_population *p, myr_event_type type, uint32_t row, uint32_t detail,
                    myr_result result) {
   if (p->def.events & (uint32_t)type)
-    add(p->world, (myr_stored_event){p->host.ids[row], detail, (uint16_t)type, (uint16_t)result});
+    add_event(p->world,
+              (myr_stored_event){p->host.ids[row], detail, (uint16_t)type, (uint16_t)result});
 }
 
 void myr_add_cell_event(myr_world *world, uint64_t digger, myr_cell cell, myr_material material) {
-  add(world, (myr_stored_event){digger, (uint32_t)myr_cell_index(world->terrain, cell.x, cell.z),
-                                MYR_EVENT_CELL_BROKEN, (uint16_t)material});
+  add_event(world,
+            (myr_stored_event){digger, (uint32_t)myr_cell_index(world->terrain, cell.x, cell.z),
+                               MYR_EVENT_CELL_BROKEN, (uint16_t)material});
 }
 
 void myr_report_events(myr_population *p, const myr_report *reports, uint32_t count) {

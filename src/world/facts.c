@@ -42,7 +42,7 @@ enum {
 #define NUMBER(name)                                                                               \
   { name, MYR_FACT_NUMBER, 0 }
 
-const myr_fact_def myr_builtin_facts[] = {
+const myr_fact_spec myr_builtin_facts[] = {
     NUMBER("target_seen"),
     NUMBER("target_distance"),
     NUMBER("target_age"),
@@ -242,14 +242,14 @@ static bool are_same(const myr_place *a, const myr_place *b) {
 
 static void read_calls(const myr_fact_binding *fact, const uint32_t *points, const uint32_t *rows,
                        uint32_t count, float *out) {
-  enum { RUN = 32 };
+  enum { FACT_RUN = 32 };
   const myr_binding *b = fact->binding;
-  myr_place places[2][RUN];
+  myr_place places[2][FACT_RUN];
   for (uint32_t i = 0; i < count; i++) {
-    for (uint32_t k = 0; i % RUN == 0 && k <= (fact->builtin == SAME); k++)
-      myr_read_places(b->program, &b->minds, points[k], rows + i, myr_min_u32(count - i, RUN),
+    for (uint32_t k = 0; i % FACT_RUN == 0 && k <= (fact->builtin == SAME); k++)
+      myr_read_places(b->program, &b->minds, points[k], rows + i, myr_min_u32(count - i, FACT_RUN),
                       places[k]);
-    const myr_place *place = &places[0][i % RUN];
+    const myr_place *place = &places[0][i % FACT_RUN];
     switch (fact->builtin) {
     case DISTANCE:
       out[i] = place->known ? ground_distance(fact->population, rows[i], place->position)
@@ -257,7 +257,7 @@ static void read_calls(const myr_fact_binding *fact, const uint32_t *points, con
       break;
     case SEES: out[i] = myr_truth(is_in_sight(fact->population, rows[i], place->subject)); break;
     case KNOWN: out[i] = myr_truth(place->known); break;
-    default: out[i] = myr_truth(are_same(place, &places[1][i % RUN]));
+    default: out[i] = myr_truth(are_same(place, &places[1][i % FACT_RUN]));
     }
   }
 }

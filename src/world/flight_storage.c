@@ -41,7 +41,7 @@ myr_status myr_check_flight_brain(const myr_population *p, const myr_program *pr
 
 static const myr_field phases[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_PERCH_LEAVING}, {0}};
 static const myr_field needs[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_SWEEP_ASKED}, {0}};
-static const myr_field velocities[] = {{"", 0, 0, MYR_FIELD_FLOATS, -1e12F, 1e12F}, {0}};
+static const myr_field climb_fields[] = {{"", 0, 0, MYR_FIELD_FLOATS, -1e12F, 1e12F}, {0}};
 static const myr_field perchers[] = {MYR_BYTES(myr_percher, since),
                                      LENGTH(myr_percher, strayed),
                                      MYR_BYTES(myr_percher, orders),
@@ -70,24 +70,24 @@ static const myr_field alarms[] = {MYR_PLACE(myr_alarm, source),
                                    MYR_WHOLE(myr_alarm, is_calling, 1),
                                    {0}};
 
-static void *add(myr_population *p, const char *name, size_t stride, myr_part part,
-                 const myr_field *fields, const void *initial) {
+static void *add_flight_column(myr_population *p, const char *name, size_t stride, myr_part part,
+                               const myr_field *fields, const void *initial) {
   myr_column column = {name, MYR_COLUMN_BYTES, (uint32_t)stride, NULL, initial, part, fields, 0};
   return myr_add_column(&p->arena, &p->table, column, p->def.capacity);
 }
 
 /* Saved games find a column by its name, which must never change. */
 #define ADD(column, name, part, fields)                                                            \
-  ((column) = add(p, name, sizeof *(column), MYR_PART_##part, fields, NULL))
+  ((column) = add_flight_column(p, name, sizeof *(column), MYR_PART_##part, fields, NULL))
 
 static void add_flyer_columns(myr_population *p) {
   myr_perchers *all = &p->host.perchers;
   myr_members *m = &p->host.members;
-  m->vy = ADD(all->vy, "vy", BODIES, velocities);
+  m->vy = ADD(all->vy, "vy", BODIES, climb_fields);
   m->poses = ADD(all->poses, "pose", BODIES, poses);
   m->approaches = ADD(all->approaches, "approach", WALKS, myr_approach_fields);
   m->legs = all->legs =
-      add(p, "legs", sizeof *all->legs * 2, MYR_PART_BODIES, myr_finite_floats, NULL);
+      add_flight_column(p, "legs", sizeof *all->legs * 2, MYR_PART_BODIES, myr_finite_floats, NULL);
   ADD(all->velocities, "flight_velocity", WALKS, myr_place_floats);
   ADD(all->corridors, "corridor", WALKS, corridors);
   ADD(all->sweep_needs, "sweep_need", WALKS, needs);
@@ -104,7 +104,8 @@ void myr_add_percher_columns(myr_population *p) {
   myr_members *m = &p->host.members;
   all->perches = p->world->perches;
   m->perch_phases = ADD(all->phases, "perch_phase", WALKS, phases);
-  m->perches = all->held = add(p, "perch", sizeof none, MYR_PART_WALKS, myr_any_bytes, &none);
+  m->perches = all->held =
+      add_flight_column(p, "perch", sizeof none, MYR_PART_WALKS, myr_any_bytes, &none);
   ADD(all->own, "percher", WALKS, perchers);
   ADD(all->wishes, "perch_wish", WALKS, myr_wish_fields);
   ADD(all->searches, "perch_search", WALKS, myr_search_fields);

@@ -3,7 +3,7 @@
 #include "perch/attitudes.h"
 #include "world/flight.h"
 
-enum { CHUNK = 1024, HINT_AHEAD = 12, SWEEP_TIMEOUT = MYR_TIME_UNITS_PER_SECOND };
+enum { FLYER_CHUNK = 1024, HINT_AHEAD = 12, SWEEP_TIMEOUT = MYR_TIME_UNITS_PER_SECOND };
 
 /* Seconds: */
 #define BOUNDS_TIME 1.0F /* in which it may at most close its gap to a bound */
@@ -21,12 +21,12 @@ enum { CHUNK = 1024, HINT_AHEAD = 12, SWEEP_TIMEOUT = MYR_TIME_UNITS_PER_SECOND 
 #define WALL_ROOM 0.3F     /* metres */
 #define LEGS_OUT 10.0F     /* radii from the perch */
 
-typedef struct pass {
+typedef struct flight_pass {
   const myr_population *p;
   const myr_perchers *all;
   float dt, per_second;
   bool is_open;
-} pass;
+} flight_pass;
 
 /* What a flyer is to be like at the end of the tick. */
 typedef struct move {
@@ -52,7 +52,7 @@ void myr_start_flyer(const myr_population *p, uint32_t row) {
 }
 
 /* With no steer task: it lines up for its perch, flies on while it waits for one, or hovers. */
-static myr_vec3 fly_unsteered(const pass *s, uint32_t row, myr_vec3 velocity) {
+static myr_vec3 fly_unsteered(const flight_pass *s, uint32_t row, myr_vec3 velocity) {
   const myr_perchers *all = s->all;
   myr_vec3 forward = all->poses[row].attitude.forward, desire = {0};
   uint32_t phase = all->phases[row];
@@ -76,7 +76,8 @@ static myr_vec3 fly_unsteered(const pass *s, uint32_t row, myr_vec3 velocity) {
   return myr_dot3(velocity, velocity) > 1e-12F ? velocity : (myr_vec3){0};
 }
 
-static myr_vec3 turn_from_bounds(const pass *s, myr_vec3 position, myr_vec3 velocity, float speed) {
+static myr_vec3 turn_from_bounds(const flight_pass *s, myr_vec3 position, myr_vec3 velocity,
+                                 float speed) {
   static const myr_vec3 inward[] = {{1, 0, 0},  {0, 1, 0},  {0, 0, 1},
                                     {-1, 0, 0}, {0, -1, 0}, {0, 0, -1}};
   const myr_population_def *def = &s->p->def;
@@ -91,7 +92,7 @@ static myr_vec3 turn_from_bounds(const pass *s, myr_vec3 position, myr_vec3 velo
 }
 
 /* In a corner, or at great speed, turning is not enough. One that is outside is left to turn. */
-static float brake_for_bounds(const pass *s, float at, float rate, float low, float high) {
+static float brake_for_bounds(const flight_pass *s, float at, float rate, float low, float high) {
   float per_second = myr_min(1 / LAST_TIME, s->per_second);
   if (at < low - WALL_ROOM || at > high + WALL_ROOM)
     return rate;
@@ -100,7 +101,8 @@ static float brake_for_bounds(const pass *s, float at, float rate, float low, fl
 
 /* The narrowest corridor has no slack, so it would be no use unless the flyer waited at its start.
  */
-static myr_vec3 go_by_corridor(const pass *s, uint32_t row, myr_vec3 from, myr_vec3 velocity) {
+static myr_vec3 go_by_corridor(const flight_pass *s, uint32_t row, myr_vec3 from,
+                               myr_vec3 velocity) {
   myr_corridor *c = &s->all->corridors[row];
   uint8_t *need = &s->all->sweep_needs[row];
   myr_vec3 to = myr_along3(from, velocity, s->dt);
@@ -117,7 +119,7 @@ static myr_vec3 go_by_corridor(const pass *s, uint32_t row, myr_vec3 from, myr_v
 }
 
 /* Turning from things never speeds it up beyond its top speed. */
-static myr_vec3 keep_clear(const pass *s, uint32_t row, myr_vec3 from, myr_vec3 velocity) {
+static myr_vec3 keep_clear(const flight_pass *s, uint32_t row, myr_vec3 from, myr_vec3 velocity) {
   const myr_population_def *def = &s->p->def;
   const myr_corridor *c = &s->all->corridors[row];
   myr_vec3 ahead = myr_along3(from, velocity, BOUNDS_TIME);
@@ -143,7 +145,7 @@ static myr_vec3 keep_clear(const pass *s, uint32_t row, myr_vec3 from, myr_vec3 
   return myr_capped3(velocity, top);
 }
 
-static move fly_free(const pass *s, uint32_t row) {
+static move fly_free(const flight_pass *s, uint32_t row) {
   const myr_population *p = s->p;
   myr_vec3 from = myr_position(p, row), velocity = s->all->velocities[row];
   if (!(s->all->own[row].flags & MYR_WAS_STEERED))
@@ -161,7 +163,7 @@ static move fly_free(const pass *s, uint32_t row) {
 
 /* Until a stretch is swept, it flies only what its corridor covers. One that is near sweeps the
  * rest again, twice, since the host's obstacles and the perch may have moved. */
-static move fly_approach(const pass *s, uint32_t row) {
+static move fly_approach(const flight_pass *s, uint32_t row) {
   const myr_perchers *all = s->all;
   myr_approach *approach = &all->approaches[row];
   myr_percher *own = &all->own[row];
@@ -191,7 +193,7 @@ static move fly_approach(const pass *s, uint32_t row) {
   return (move){to, attitude.forward, attitude.up, 0.2F};
 }
 
-static MYR_FORCE_INLINE void place(const pass *s, uint32_t row, myr_vec3 to) {
+static MYR_FORCE_INLINE void place_flyer(const flight_pass *s, uint32_t row, myr_vec3 to) {
   const myr_population *p = s->p;
   float *const positions[] = {p->x, p->y, p->z}, *const velocities[] = {p->vx, s->all->vy, p->vz};
   const float wanted[] = {to.x, to.y, to.z};
@@ -202,7 +204,7 @@ static MYR_FORCE_INLINE void place(const pass *s, uint32_t row, myr_vec3 to) {
   }
 }
 
-static void pose_legs(const pass *s, uint32_t row) {
+static void pose_legs(const flight_pass *s, uint32_t row) {
   const myr_perchers *all = s->all;
   const myr_perch *perch =
       s->p->tiers[row] == MYR_TIER_NEAR ? &all->perches->perches[all->held[row]] : NULL;
@@ -215,7 +217,7 @@ static void pose_legs(const pass *s, uint32_t row) {
                   &all->legs[(size_t)row * 2]);
 }
 
-static void put(float (*columns)[MYR_ATTITUDE_BLOCK], uint32_t i, myr_vec3 vector) {
+static void put_vector(float (*columns)[MYR_ATTITUDE_BLOCK], uint32_t i, myr_vec3 vector) {
   columns[0][i] = vector.x;
   columns[1][i] = vector.y;
   columns[2][i] = vector.z;
@@ -226,7 +228,7 @@ static myr_vec3 get(float (*columns)[MYR_ATTITUDE_BLOCK], uint32_t i) {
 }
 
 /* Wings beat from 3 times a second in a glide to 9 at full effort. */
-static void pose_all(const pass *s, posing *waiting) {
+static void pose_all(const flight_pass *s, posing *waiting) {
   const myr_walkers *w = &s->p->host.walkers;
   myr_attitudes *a = &waiting->attitudes;
   float share = myr_min(TURNING * s->dt, 1);
@@ -249,18 +251,19 @@ static void pose_all(const pass *s, posing *waiting) {
   waiting->count = 0;
 }
 
-static MYR_FORCE_INLINE void make_move(const pass *s, uint32_t row, move m, posing *waiting) {
+static MYR_FORCE_INLINE void make_move(const flight_pass *s, uint32_t row, move m,
+                                       posing *waiting) {
   const myr_walkers *w = &s->p->host.walkers;
   myr_attitudes *a = &waiting->attitudes;
   uint32_t i = waiting->count++;
-  place(s, row, m.position);
+  place_flyer(s, row, m.position);
   waiting->rows[i] = row;
   waiting->efforts[i] = m.effort;
-  put(a->forward, i, s->all->poses[row].attitude.forward);
-  put(a->up, i, s->all->poses[row].attitude.up);
-  put(a->facing, i, (myr_vec3){w->facing_x[row], 0, w->facing_z[row]});
-  put(a->aim, i, m.aim);
-  put(a->lift, i, m.lift);
+  put_vector(a->forward, i, s->all->poses[row].attitude.forward);
+  put_vector(a->up, i, s->all->poses[row].attitude.up);
+  put_vector(a->facing, i, (myr_vec3){w->facing_x[row], 0, w->facing_z[row]});
+  put_vector(a->aim, i, m.aim);
+  put_vector(a->lift, i, m.lift);
 }
 
 static int stillness_of(const myr_population *p, uint32_t row) {
@@ -268,7 +271,7 @@ static int stillness_of(const myr_population *p, uint32_t row) {
 }
 
 /* Once it has folded its wings and turned, it costs nothing more until its perch is changed. */
-static void rest(const pass *s, uint32_t row, posing *waiting) {
+static void rest(const flight_pass *s, uint32_t row, posing *waiting) {
   const myr_population *p = s->p;
   const myr_perchers *all = s->all;
   myr_pose *own = &all->poses[row];
@@ -281,14 +284,15 @@ static void rest(const pass *s, uint32_t row, posing *waiting) {
     make_move(s, row, m, waiting);
     return;
   }
-  place(s, row, m.position);
+  place_flyer(s, row, m.position);
   *own = (myr_pose){{m.aim, m.lift}, 0, 0, false};
   pose_legs(s, row);
   all->own[row].flags =
       (uint8_t)((all->own[row].flags & ~MYR_STILL_AND_NEAR) | stillness_of(p, row));
 }
 
-static void fly_all_free(const pass *s, const uint32_t *rows, uint32_t count, posing *waiting) {
+static void fly_all_free(const flight_pass *s, const uint32_t *rows, uint32_t count,
+                         posing *waiting) {
   for (uint32_t i = 0; i < count; i++) {
     uint32_t ahead = rows[myr_min_u32(i + HINT_AHEAD, count - 1)];
     MYR_HINT(&s->all->corridors[ahead]);
@@ -300,7 +304,8 @@ static void fly_all_free(const pass *s, const uint32_t *rows, uint32_t count, po
   }
 }
 
-static void land_or_rest_all(const pass *s, const uint32_t *rows, uint32_t count, posing *waiting) {
+static void land_or_rest_all(const flight_pass *s, const uint32_t *rows, uint32_t count,
+                             posing *waiting) {
   for (uint32_t i = 0; i < count; i++) {
     uint32_t ahead = rows[myr_min_u32(i + HINT_AHEAD / 2, count - 1)];
     MYR_HINT(&s->all->approaches[ahead]);
@@ -318,10 +323,10 @@ static void land_or_rest_all(const pass *s, const uint32_t *rows, uint32_t count
 
 /* The rows are first listed by what they are doing, since a branch on that cannot be foreseen. */
 static void fly_range(void *data, uint32_t begin, uint32_t end) {
-  const pass *s = data;
+  const flight_pass *s = data;
   const myr_perchers all = *s->all;
   posing waiting = {0};
-  uint32_t free_rows[CHUNK], other_rows[CHUNK], free_count = 0, other_count = 0;
+  uint32_t free_rows[FLYER_CHUNK], other_rows[FLYER_CHUNK], free_count = 0, other_count = 0;
   for (uint32_t row = begin; row < end; row++) {
     bool is_free = (all.phases[row] != MYR_PERCH_LANDING) & (all.phases[row] != MYR_PERCH_RESTING);
     bool is_still =
@@ -340,9 +345,9 @@ static void fly_range(void *data, uint32_t begin, uint32_t end) {
 
 void myr_fly(myr_population *p) {
   float dt = myr_seconds(p->world->dt);
-  pass s = {p, &p->host.perchers, dt, 1 / dt, myr_has_open_sky(p->world)};
+  flight_pass s = {p, &p->host.perchers, dt, 1 / dt, myr_has_open_sky(p->world)};
   for (uint32_t row = 0; p->state.paused && row < myr_live(p); row++)
     s.all->vy[row] = 0;
   if (!p->state.paused)
-    myr_parallel_for(&p->world->def.jobs, myr_live(p), CHUNK, fly_range, &s);
+    myr_parallel_for(&p->world->def.jobs, myr_live(p), FLYER_CHUNK, fly_range, &s);
 }

@@ -31,15 +31,15 @@ static void call(const myr_task_batch *batch, myr_task_fn *callback) {
   p->host.note_walk = NULL;
 }
 
-static void start(const myr_task_batch *batch) {
+static void start_game_task(const myr_task_batch *batch) {
   call(batch, ((const game_task *)batch->context)->def->start);
 }
 
-static void step(const myr_task_batch *batch) {
+static void step_game_task(const myr_task_batch *batch) {
   call(batch, ((const game_task *)batch->context)->def->step);
 }
 
-static void cancel(const myr_task_batch *batch) {
+static void cancel_game_task(const myr_task_batch *batch) {
   call(batch, ((const game_task *)batch->context)->def->cancel);
 }
 
@@ -52,8 +52,8 @@ void myr_wrap_game_tasks(myr_population *p) {
     *wrapped = p->def.tasks[i];
     p->host.may_use_flows |= (wrapped->needs & MYR_CAPABILITY_FIELDS) != 0;
     wrapped->context = &tasks[i];
-    wrapped->start = wrapped->start ? start : NULL;
-    wrapped->step = wrapped->step ? step : NULL;
-    wrapped->cancel = wrapped->cancel ? cancel : NULL;
+    wrapped->start = wrapped->start ? start_game_task : NULL;
+    wrapped->step = wrapped->step ? step_game_task : NULL;
+    wrapped->cancel = wrapped->cancel ? cancel_game_task : NULL;
   }
 }

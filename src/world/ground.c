@@ -98,15 +98,16 @@ void myr_deal_blows(myr_population *p) {
 /* `before` is the terrain with the walls that it had. */
 static void free_buried(myr_population *p, const myr_terrain *before) {
   const myr_terrain *terrain = p->world->terrain;
-  enum { RUN = 64 };
+  enum { GROUND_RUN = 64 };
   myr_cell_range cells = p->world->walled;
   myr_vec2 low = myr_from_grid(terrain, (myr_vec2){(float)cells.x0 - 1, (float)cells.z0 - 1}),
            high = myr_from_grid(terrain, (myr_vec2){(float)cells.x1 + 2, (float)cells.z1 + 2});
   for (uint32_t row = 0; row < myr_live(p); row++) {
     myr_vec2 at = {p->x[row], p->z[row]}, out;
-    if (row % RUN == 0 && !myr_has_any_within(p->x + row, p->z + row,
-                                              myr_min_u32(myr_live(p) - row, RUN), low, high)) {
-      row += RUN - 1;
+    if (row % GROUND_RUN == 0 &&
+        !myr_has_any_within(p->x + row, p->z + row, myr_min_u32(myr_live(p) - row, GROUND_RUN), low,
+                            high)) {
+      row += GROUND_RUN - 1;
       continue;
     }
     if (myr_is_open(terrain, at) || !myr_is_open(before, at))

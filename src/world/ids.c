@@ -85,7 +85,7 @@ myr_population_id myr_world_find_population(const myr_world *world, const char *
   return (myr_population_id){0};
 }
 
-myr_population_id myr_subject_population(const myr_world *world, myr_subject subject) {
+myr_population_id myr_member_population(const myr_world *world, myr_subject subject) {
   if (subject.world != world->tag || subject.population >= world->slot_count)
     return (myr_population_id){0};
   /* A retired member still has its population, which a game reading events will want. */
@@ -103,7 +103,7 @@ myr_subject myr_population_subject(const myr_world *world, myr_population_id pop
   return myr_members_subject(&p->host.members, p->row_of[slot]);
 }
 
-uint32_t myr_subject_row(const myr_world *world, myr_subject subject) {
+uint32_t myr_member_row(const myr_world *world, myr_subject subject) {
   uint32_t row = myr_row_of_subject(world, subject);
   return row < MYR_SLOT_PENDING ? row : MYR_NONE;
 }

@@ -33,7 +33,8 @@ const myr_members *myr_population_members(myr_world *world, myr_population_id po
   return myr_get_population(world, population, &p) == MYR_OK ? &p->host.members : NULL;
 }
 
-void *myr_population_column(myr_world *world, myr_population_id population, const char *name) {
+void *myr_population_column(myr_world *world, myr_population_id population, const char *name,
+                            myr_column_type type) {
   myr_population *p;
   if (myr_get_population(world, population, &p) != MYR_OK)
     return NULL;
@@ -44,11 +45,14 @@ void *myr_population_column(myr_world *world, myr_population_id population, cons
   if (!column)
     myr_error_set(&world->error, MYR_INVALID, "'%s' has no column or declared fact '%.200s'",
                   p->def.name, name ? name : "");
-  return column ? column->data : NULL;
+  else if (column->type != type)
+    myr_error_set(&world->error, MYR_INVALID, "the column '%.200s' of '%s' is a %s", name,
+                  p->def.name, myr_column_type_name(column->type));
+  return column && column->type == type ? column->data : NULL;
 }
 
-myr_status myr_population_place(myr_world *world, myr_population_id population,
-                                const myr_vec3 *positions, uint32_t count) {
+myr_status myr_population_set_positions(myr_world *world, myr_population_id population,
+                                        const myr_vec3 *positions, uint32_t count) {
   myr_population *p;
   MYR_TRY(myr_get_population(world, population, &p));
   if (world->in_callback)

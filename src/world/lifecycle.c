@@ -160,7 +160,7 @@ static bool spawn_next(myr_population *p) {
 
 /* Spawns and retirements take turns, so respawning many keeps the size, and growing never keeps a
  * retired member alive. */
-static uint32_t serve(void *context, uint32_t claimant, uint32_t allowance) {
+static uint32_t serve_lifecycle(void *context, uint32_t claimant, uint32_t allowance) {
   myr_population *p = ((myr_world *)context)->populations[claimant];
   myr_population_state *state = &p->state;
   uint32_t size = state->disabled ? 0 : state->requested, done = 0;
@@ -184,5 +184,5 @@ static uint32_t serve(void *context, uint32_t claimant, uint32_t allowance) {
 void myr_run_lifecycle(myr_world *world) {
   world->stats.work[MYR_WORK_LIFECYCLE] +=
       myr_share(myr_budget_left(world, MYR_WORK_LIFECYCLE), world->population_count,
-                &world->state.turns[MYR_WORK_LIFECYCLE], serve, world);
+                &world->state.turns[MYR_WORK_LIFECYCLE], serve_lifecycle, world);
 }

@@ -8,7 +8,7 @@
 #define JUMP 0.5F      /* metres in one tick: a perch that moves further is approached afresh */
 #define STRAY 0.25F    /* radii by which a curve may be bent before it is swept again */
 
-enum { RUN = 256 };
+enum { PERCHER_RUN = 256 };
 enum { PAUSE = MYR_TIME_UNITS_PER_SECOND / 10 }; /* so that a task that keeps failing cannot spin */
 
 void myr_decide_soon(const myr_population *p, uint32_t row, myr_time delay) {
@@ -86,7 +86,7 @@ void myr_push_flyer(myr_population *p, uint32_t row, myr_vec3 velocity) {
   all->velocities[row] = myr_capped3(myr_add3(all->velocities[row], velocity), MYR_MAX_SPEED);
 }
 
-static void begin_search(myr_population *p, uint32_t row) {
+static void begin_perch_search(myr_population *p, uint32_t row) {
   const myr_perchers *all = &p->host.perchers;
   myr_drop_perch(p, row);
   all->phases[row] = MYR_PERCH_SEARCHING;
@@ -110,7 +110,7 @@ static void obey(myr_population *p, uint32_t row) {
   if (orders & MYR_ORDER_SEEK && myr_can_fly(all) && all->phases[row] == MYR_PERCH_LEAVING)
     all->own[row].orders = MYR_ORDER_SEEK;
   else if (orders & MYR_ORDER_SEEK)
-    begin_search(p, row);
+    begin_perch_search(p, row);
   if (orders & MYR_ORDER_DECIDE)
     myr_decide_soon(p, row, PAUSE);
 }
@@ -219,11 +219,12 @@ static uint32_t serve_scans(void *context, uint32_t claimant, uint32_t allowance
 }
 
 /* Most are roaming or still, and a branch on that cannot be foreseen. */
-static uint32_t list_busy(const myr_population *p, uint32_t first, uint32_t rows[RUN]) {
+static uint32_t list_busy(const myr_population *p, uint32_t first, uint32_t rows[PERCHER_RUN]) {
   const myr_percher *own = p->host.perchers.own;
   const uint8_t *phases = p->host.perchers.phases;
   uint32_t count = 0;
-  for (uint32_t row = first, end = myr_min_u32(first + RUN, myr_live(p)); row < end; row++) {
+  for (uint32_t row = first, end = myr_min_u32(first + PERCHER_RUN, myr_live(p)); row < end;
+       row++) {
     rows[count] = row;
     count += (own[row].orders != 0) |
              ((phases[row] != MYR_PERCH_ROAMING) & !(own[row].flags & MYR_IS_STILL));
@@ -258,8 +259,9 @@ void myr_serve_perchers(myr_world *world) {
     has_any |= all->phases != NULL;
     if (all->phases && p->state.paused)
       keep_reservations(p);
-    for (uint32_t first = 0; all->phases && !p->state.paused && first < myr_live(p); first += RUN) {
-      uint32_t rows[RUN];
+    for (uint32_t first = 0; all->phases && !p->state.paused && first < myr_live(p);
+         first += PERCHER_RUN) {
+      uint32_t rows[PERCHER_RUN];
       for (uint32_t k = 0, count = list_busy(p, first, rows); k < count; k++)
         tend(p, rows[k]);
     }
@@ -322,8 +324,8 @@ static void review_walker(myr_population *p, uint32_t row) {
 
 static void review(myr_population *p) {
   const myr_perchers *all = &p->host.perchers;
-  for (uint32_t first = 0; first < myr_live(p); first += RUN) {
-    uint32_t rows[RUN];
+  for (uint32_t first = 0; first < myr_live(p); first += PERCHER_RUN) {
+    uint32_t rows[PERCHER_RUN];
     for (uint32_t k = 0, count = list_busy(p, first, rows); k < count; k++) {
       uint32_t phase = all->phases[rows[k]];
       if (phase >= MYR_PERCH_HEADING && !myr_can_fly(all))

@@ -177,9 +177,10 @@ static inline uint32_t myr_slot_of(uint64_t id) {
 /* The same NaN on every platform, since it is hashed. */
 float myr_unset(void);
 myr_vec3 myr_unset_point(void);
-uint32_t myr_column_stride(const myr_column_def *def);
+uint32_t myr_column_stride(const myr_column_spec *def);
 /* Returns the column's data, or NULL when out of memory. `name` and `initial` are not copied. */
 void *myr_add_column(myr_arena *arena, myr_column_table *table, myr_column column, uint32_t rows);
+const char *myr_column_type_name(myr_column_type type);
 myr_column *myr_find_column(const myr_column_table *table, uint32_t count, const char *name);
 /* A column that the game may write. */
 myr_column myr_open_column(const char *name, myr_column_type type, uint32_t stride,

@@ -106,7 +106,7 @@ static myr_status check_columns(const myr_population_def *def, myr_error *error)
   MYR_TRY(myr_check_range(def->column_count, 0, def->columns ? MYR_MAX_COLUMNS : 0, "column_count",
                           error));
   for (uint32_t i = 0; i < def->column_count; i++) {
-    const myr_column_def *column = &def->columns[i];
+    const myr_column_spec *column = &def->columns[i];
     if (!column->name || !*column->name || strlen(column->name) > MYR_MAX_NAME ||
         (uint32_t)column->type > MYR_COLUMN_BYTES)
       return myr_fail(error, MYR_INVALID, "column %u needs a type, and a name of 1 to %d bytes", i,
@@ -200,7 +200,7 @@ static const myr_task_def *copy_tasks(myr_arena *arena, const myr_task_def *task
     *task = myr_task_at(tasks, i);
     task->size = sizeof *task;
     task->name = copy_text(arena, task->name);
-    myr_argument_def *arguments =
+    myr_argument_spec *arguments =
         copy_of(arena, task->arguments, task->argument_count, sizeof *arguments);
     for (uint32_t k = 0; arguments && k < task->argument_count; k++) {
       arguments[k].name = copy_text(arena, arguments[k].name);
@@ -220,7 +220,7 @@ void myr_copy_population_def(myr_arena *arena, myr_population_def *def) {
   myr_trait *traits[] = {&def->radius, &def->speed, &def->sight, &def->hearing};
   for (uint32_t i = 0; i < MYR_COUNT_OF(traits); i++)
     traits[i]->choices = copy_of(arena, traits[i]->choices, traits[i]->choice_count, sizeof(float));
-  myr_column_def *columns = copy_of(arena, def->columns, def->column_count, sizeof *columns);
+  myr_column_spec *columns = copy_of(arena, def->columns, def->column_count, sizeof *columns);
   for (uint32_t i = 0; columns && i < def->column_count; i++) {
     columns[i].name = copy_text(arena, columns[i].name);
     columns[i].initial = copy_of(arena, columns[i].initial, 1, myr_column_stride(&columns[i]));

@@ -162,7 +162,7 @@ static myr_status add_sight(myr_population *p) {
   return MYR_OK;
 }
 
-static myr_status furnish(myr_population *p, const myr_population_slot *slot) {
+static myr_status furnish_population(myr_population *p, const myr_population_slot *slot) {
   myr_world *world = p->world;
   const myr_brain *brain = p->def.brain;
   myr_copy_population_def(&p->arena, &p->def);
@@ -225,7 +225,7 @@ myr_status myr_add_population_at(myr_world *world, const myr_population_def *def
   slot->population = p;
   world->slot_count = myr_max_u32(world->slot_count, index + 1);
   list_populations(world);
-  myr_status status = furnish(p, slot);
+  myr_status status = furnish_population(p, slot);
   if (status != MYR_OK) {
     remove_population(world, p);
     return status;
@@ -236,8 +236,8 @@ myr_status myr_add_population_at(myr_world *world, const myr_population_def *def
   return MYR_OK;
 }
 
-static myr_status add(myr_world *world, const myr_population_def *def, bool is_actor,
-                      myr_population **added) {
+static myr_status add_to_world(myr_world *world, const myr_population_def *def, bool is_actor,
+                               myr_population **added) {
   uint32_t index = 0;
   while (index < world->slot_count && world->slots[index].population)
     index++;
@@ -259,7 +259,7 @@ myr_status myr_world_add_population(myr_world *world, const myr_population_def *
   myr_population_def_init(&full, sizeof full);
   MYR_TRY(refuse_mid_tick(world));
   MYR_TRY(myr_sized_read(&full, sizeof full, def, "myr_population_def", &world->error));
-  MYR_TRY(add(world, &full, false, &p));
+  MYR_TRY(add_to_world(world, &full, false, &p));
   if (population)
     *population = p->host.members.population;
   return MYR_OK;
@@ -276,7 +276,7 @@ myr_status myr_world_add_actor(myr_world *world, const myr_population_def *def, 
   MYR_TRY(myr_sized_read(&full, sizeof full, def, "myr_population_def", &world->error));
   full.capacity = full.count = full.placement_count = 1;
   full.placements = &(myr_placement){.position = position};
-  MYR_TRY(add(world, &full, true, &p));
+  MYR_TRY(add_to_world(world, &full, true, &p));
   p->def.events = 0;
   myr_spawn(p, myr_take_slot(p), NULL);
   p->def.events = full.events;
@@ -285,7 +285,7 @@ myr_status myr_world_add_actor(myr_world *world, const myr_population_def *def, 
   return MYR_OK;
 }
 
-myr_status myr_population_destroy(myr_world *world, myr_population_id population) {
+myr_status myr_world_remove_population(myr_world *world, myr_population_id population) {
   myr_population *p;
   MYR_TRY(refuse_mid_tick(world));
   MYR_TRY(myr_get_population(world, population, &p));

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static void cancel(myr_population *p, const uint32_t *rows, uint32_t count, bool all) {
+static void cancel_rows(myr_population *p, const uint32_t *rows, uint32_t count, bool all) {
   bool was_in_callback = p->world->in_callback;
   p->world->in_callback = true;
   p->host.has_tracks = p->binding->program->mind.track_count > 1;
@@ -14,7 +14,7 @@ static void cancel(myr_population *p, const uint32_t *rows, uint32_t count, bool
 
 void myr_cancel_tasks(myr_population *p, const uint32_t *rows, uint32_t count) {
   if (p->binding)
-    cancel(p, rows, count, true);
+    cancel_rows(p, rows, count, true);
 }
 
 static void cancel_lost_tasks(myr_population *p, const myr_layout *from, const myr_program *next) {
@@ -30,7 +30,7 @@ static void cancel_lost_tasks(myr_population *p, const myr_layout *from, const m
       track->chosen = track->chosen == track->started ? 0 : track->chosen;
     }
     if (count == MYR_COUNT_OF(rows) || row + 1 == myr_live(p)) {
-      cancel(p, rows, count, false);
+      cancel_rows(p, rows, count, false);
       count = 0;
     }
   }

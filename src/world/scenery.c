@@ -19,14 +19,14 @@ myr_status myr_reserve_scenery(myr_world *world, myr_error *error) {
 
 /* A command has room for one number, and two more go in `other`. Its `id` is 0 for a removal, and
  * otherwise the type or the tags, plus one. */
-static uint64_t pack(float first, float second) {
+static uint64_t pack_floats(float first, float second) {
   uint32_t bits[2];
   memcpy(&bits[0], &first, sizeof first);
   memcpy(&bits[1], &second, sizeof second);
   return (uint64_t)bits[1] << 32 | bits[0];
 }
 
-static float unpack(uint64_t both, uint32_t which) {
+static float unpack_float(uint64_t both, uint32_t which) {
   uint32_t bits = (uint32_t)(both >> 32 * which);
   float number;
   memcpy(&number, &bits, sizeof number);
@@ -38,14 +38,17 @@ static myr_obstacle obstacle_of(const myr_command *c) {
                         c->point,
                         c->second_point,
                         c->value,
-                        unpack(c->other, 0),
-                        unpack(c->other, 1)};
+                        unpack_float(c->other, 0),
+                        unpack_float(c->other, 1)};
 }
 
 static myr_perch perch_of(const myr_command *c) {
-  return (myr_perch){
-      c->point,           c->second_point, c->value, (uint32_t)(c->id - 1), unpack(c->other, 0),
-      unpack(c->other, 1)};
+  return (myr_perch){c->point,
+                     c->second_point,
+                     c->value,
+                     (uint32_t)(c->id - 1),
+                     unpack_float(c->other, 0),
+                     unpack_float(c->other, 1)};
 }
 
 static myr_status check(const myr_world *world, const myr_command *c, myr_error *error) {
@@ -75,14 +78,14 @@ static myr_status enqueue(myr_world *world, myr_command command) {
 myr_status myr_world_set_obstacle(myr_world *world, uint32_t number, const myr_obstacle *obstacle) {
   myr_obstacle o = obstacle ? *obstacle : (myr_obstacle){0};
   return enqueue(world,
-                 (myr_command){obstacle ? (uint32_t)o.type + 1ULL : 0, pack(o.tilt, o.turn),
+                 (myr_command){obstacle ? (uint32_t)o.type + 1ULL : 0, pack_floats(o.tilt, o.turn),
                                MYR_COMMAND_OBSTACLE, 0, number, o.radius, o.position, o.extent});
 }
 
 myr_status myr_world_set_perch(myr_world *world, uint32_t number, const myr_perch *perch) {
   myr_perch p = perch ? *perch : (myr_perch){0};
   return enqueue(world,
-                 (myr_command){perch ? p.tags + 1ULL : 0, pack(p.max_radius, p.exclusion),
+                 (myr_command){perch ? p.tags + 1ULL : 0, pack_floats(p.max_radius, p.exclusion),
                                MYR_COMMAND_PERCH, 0, number, p.facing, p.position, p.normal});
 }
 

@@ -1,7 +1,7 @@
 /* Finding open ground to put a member on. */
 #include "world/flight.h"
 
-enum { ATTEMPTS = 64 };
+enum { SPAWN_ATTEMPTS = 64 };
 
 static myr_vec2 point_in(myr_area area, uint64_t random) {
   return (myr_vec2){area.x0 + (area.x1 - area.x0) * myr_unit(random),
@@ -45,7 +45,7 @@ bool myr_find_spawn_point(const myr_terrain *terrain, myr_area area, float radiu
   }
   if (!narrow_to(&area, myr_terrain_bounds(terrain)))
     return false;
-  for (uint32_t attempt = 0; attempt < ATTEMPTS; attempt++) {
+  for (uint32_t attempt = 0; attempt < SPAWN_ATTEMPTS; attempt++) {
     *point = point_in(area, myr_mix(random, attempt));
     if (myr_line_is_clear(terrain, *point, *point, radius))
       return true;
@@ -68,7 +68,7 @@ bool myr_find_place_in_the_air(const myr_population *p, float radius, uint64_t r
   narrow_to(&area, (myr_area){low.x, low.z, high.x, high.z});
   if (obstacles)
     myr_index_obstacles(obstacles);
-  for (uint32_t attempt = 0; attempt < ATTEMPTS; attempt++) {
+  for (uint32_t attempt = 0; attempt < SPAWN_ATTEMPTS; attempt++) {
     uint64_t draw = myr_mix(random, attempt);
     myr_vec2 point = point_in(area, draw);
     *position =

@@ -122,7 +122,7 @@ static void force_state(myr_population *p, uint32_t row, uint32_t state) {
     p->due[row] = p->state.now + 1;
 }
 
-static void push(myr_population *p, uint32_t row, myr_vec3 velocity) {
+static void push_member(myr_population *p, uint32_t row, myr_vec3 velocity) {
   const myr_walkers *w = &p->host.walkers;
   if (p->def.flies) {
     myr_push_flyer(p, row, velocity);
@@ -136,7 +136,7 @@ static void push(myr_population *p, uint32_t row, myr_vec3 velocity) {
 static void apply_to_member(myr_population *p, uint32_t row, const myr_command *c) {
   switch (c->type) {
   case MYR_COMMAND_TELEPORT: teleport(p, row, c->point); break;
-  case MYR_COMMAND_PUSH: push(p, row, c->point); break;
+  case MYR_COMMAND_PUSH: push_member(p, row, c->point); break;
   case MYR_COMMAND_GOAL: p->goal[row] = c->point; break;
   case MYR_COMMAND_FACE: myr_face(p, row, c->value); break;
   case MYR_COMMAND_SPEED: p->speed[row] = c->value; break;
@@ -151,7 +151,7 @@ static void apply_to_member(myr_population *p, uint32_t row, const myr_command *
   }
 }
 
-static fate apply(myr_world *world, myr_command *c) {
+static fate apply_command(myr_world *world, myr_command *c) {
   if (myr_scope_of(c) == MYR_FOR_WORLD) {
     apply_to_world(world, c);
     return APPLIED;
@@ -179,7 +179,7 @@ static void apply_queue(myr_world *world) {
   uint32_t queued = world->state.command_count, kept = 0;
   for (uint32_t i = 0; i < world->state.command_count; i++) {
     myr_command command = world->commands[i];
-    fate outcome = i < queued ? apply(world, &command) : WAITS;
+    fate outcome = i < queued ? apply_command(world, &command) : WAITS;
     world->stats.commands_dropped += outcome == DROPPED;
     if (outcome == WAITS)
       world->commands[kept++] = command;

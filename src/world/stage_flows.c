@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { TICKS_BETWEEN_COUNTS = 8, MOST_LOOKED_AT = 64 /* requests of a population, a tick */ };
+enum { TICKS_BETWEEN_CENSUSES = 8, MOST_LOOKED_AT = 64 /* requests of a population, a tick */ };
 
 static uint32_t count_holders(const myr_world *world) {
   uint32_t held = 0;
@@ -100,7 +100,7 @@ void myr_serve_flows(myr_world *world) {
     if (!p->state.paused)
       serve_requests(p);
   }
-  if (world->flows.state.in_use && world->state.tick % TICKS_BETWEEN_COUNTS == 0)
+  if (world->flows.state.in_use && world->state.tick % TICKS_BETWEEN_CENSUSES == 0)
     myr_flow_pool_age(&world->flows, count_holders(world));
 }
 

@@ -60,7 +60,7 @@ static void schedule_next(const myr_population *p, const uint32_t *rows, uint32_
     uint32_t row = rows[i];
     myr_time interval = intervals[world->foci.in_use ? p->tiers[row] : MYR_TIER_NEAR];
     myr_time from = now - p->due[row] < world->dt ? p->due[row] : now;
-    myr_time next = from + myr_jitter(interval, (uint32_t)myr_mix(draw, p->host.ids[row]));
+    myr_time next = from + myr_time_jitter(interval, (uint32_t)myr_mix(draw, p->host.ids[row]));
     p->due[row] = interval <= world->dt || myr_time_reached(now, next) ? now + 1 : next;
     /* It next looks just before it next decides, unless it is still owed a look. */
     if (p->sight && !myr_time_reached(now, p->observers.due[row]))

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { HOST_BATCH = 64, MOST_POINTS = 256 };
+enum { ROUTE_BATCH = 64, MOST_POINTS = 256 };
 
 /* The next walker that wants a route, which then holds one from the pool. Each tick looks at each
  * row at most once. */
@@ -82,7 +82,7 @@ static void begin_search(myr_population *p, uint32_t row) {
 }
 
 /* Populations take turns, a search each, since any search may use up the tick's nodes. */
-static void search(myr_world *world) {
+static void search_routes(myr_world *world) {
   uint32_t *turn = &world->state.turns[MYR_WORK_ROUTES], count = world->population_count;
   for (uint32_t idle = 0; advance_search(world) && idle < count;) {
     if (!myr_budget_left(world, MYR_WORK_ROUTES) || !myr_budget_left(world, MYR_WORK_ROUTE_NODES))
@@ -108,13 +108,13 @@ myr_route_request myr_route_request_of(const myr_population *p, uint32_t row) {
                              trip->order};
 }
 
-static uint32_t ask_host(void *context, uint32_t claimant, uint32_t allowance) {
+static uint32_t ask_host_for_routes(void *context, uint32_t claimant, uint32_t allowance) {
   myr_world *world = context;
   myr_population *p = world->populations[claimant];
-  myr_route_request requests[HOST_BATCH];
+  myr_route_request requests[ROUTE_BATCH];
   uint32_t asked = 0;
-  for (uint32_t count = HOST_BATCH, row; count == HOST_BATCH; asked += count) {
-    for (count = 0; count < myr_min_u32(allowance - asked, HOST_BATCH) &&
+  for (uint32_t count = ROUTE_BATCH, row; count == ROUTE_BATCH; asked += count) {
+    for (count = 0; count < myr_min_u32(allowance - asked, ROUTE_BATCH) &&
                     (row = next_request(p)) != MYR_NONE;) {
       if (p->host.walkers.status[row] == MYR_WALK_WAITING)
         p->host.walkers.trips[row].best = 0;
@@ -132,9 +132,9 @@ void myr_stage_route(myr_world *world) {
   if (world->def.request_routes)
     world->stats.work[MYR_WORK_ROUTES] =
         myr_share(world->def.budgets[MYR_WORK_ROUTES], world->population_count,
-                  &world->state.turns[MYR_WORK_ROUTES], ask_host, world);
+                  &world->state.turns[MYR_WORK_ROUTES], ask_host_for_routes, world);
   else if (world->pathfinder)
-    search(world);
+    search_routes(world);
   for (uint32_t i = 0; i < world->population_count; i++) {
     myr_population *p = world->populations[i];
     myr_count_scanned(p, &p->state.route_scanned,

@@ -4,13 +4,13 @@
 #include "sense/sense.h"
 #include "world/flight.h"
 
-enum { HOST_BATCH = 64 };
+enum { RAY_BATCH = 64 };
 
 static bool is_looking(const myr_population *p) {
   return p->sight && !p->state.paused;
 }
 
-static uint32_t look(myr_population *p, uint32_t steps, uint32_t ray_budget) {
+static uint32_t let_look(myr_population *p, uint32_t steps, uint32_t ray_budget) {
   /* With no rays to spend, looks still run until one needs a ray. */
   return myr_sight_look(p->sight, &p->observers, p->world->targets, steps,
                         myr_max_u32(ray_budget, 1));
@@ -21,13 +21,12 @@ myr_ray_request myr_ray_request_of(const myr_world *world, const myr_sight_ray *
                            myr_subject_of(world, ray->target), ray->ticket};
 }
 
-static uint32_t ask_host(myr_population *p, uint32_t allowance) {
+static uint32_t ask_host_for_rays(myr_population *p, uint32_t allowance) {
   myr_world *world = p->world;
-  myr_sight_ray rays[HOST_BATCH];
-  myr_ray_request requests[HOST_BATCH];
+  myr_sight_ray rays[RAY_BATCH];
+  myr_ray_request requests[RAY_BATCH];
   uint32_t asked = 0, count;
-  while (
-      (count = myr_sight_take_rays(p->sight, rays, myr_min_u32(allowance - asked, HOST_BATCH)))) {
+  while ((count = myr_sight_take_rays(p->sight, rays, myr_min_u32(allowance - asked, RAY_BATCH)))) {
     for (uint32_t i = 0; i < count; i++)
       requests[i] = myr_ray_request_of(world, &rays[i]);
     if (!world->mutes_game)
@@ -40,7 +39,7 @@ static uint32_t ask_host(myr_population *p, uint32_t allowance) {
 
 static uint32_t cast(myr_population *p, uint32_t allowance) {
   uint32_t rays = p->world->def.request_rays
-                      ? ask_host(p, allowance)
+                      ? ask_host_for_rays(p, allowance)
                       : myr_sight_cast(p->sight, p->world->terrain, allowance);
   myr_sight_remember(p->sight, &p->observers);
   return rays;
@@ -51,7 +50,7 @@ static uint32_t serve_looks(void *context, uint32_t claimant, uint32_t allowance
   myr_population *p = world->populations[claimant];
   if (!is_looking(p) || p->def.has_own_sight_budget)
     return 0;
-  return look(p, allowance, world->def.budgets[MYR_WORK_RAYS]);
+  return let_look(p, allowance, world->def.budgets[MYR_WORK_RAYS]);
 }
 
 static uint32_t serve_rays(void *context, uint32_t claimant, uint32_t allowance) {
@@ -70,7 +69,7 @@ static void look_on_own_budget(myr_population *p) {
   uint32_t steps = 0, rays = 0;
   for (uint32_t before = MYR_NONE; steps + rays != before;) {
     before = steps + rays;
-    steps += look(p, p->def.perception_budget - steps, p->def.ray_budget);
+    steps += let_look(p, p->def.perception_budget - steps, p->def.ray_budget);
     rays += cast(p, p->def.ray_budget - rays);
   }
   p->world->stats.work[MYR_WORK_PERCEPTION] += steps;
@@ -107,8 +106,8 @@ static uint32_t serve_decisions(void *context, uint32_t claimant, uint32_t allow
   myr_population *p = ((const myr_world *)context)->populations[claimant];
   if (!p->binding || p->state.paused)
     return 0;
-  uint32_t admitted = myr_admit(&p->state.admission, p->due, myr_live(p), allowance,
-                                p->admitted + p->admitted_count);
+  uint32_t admitted = myr_admission_take(&p->state.admission, p->due, myr_live(p), allowance,
+                                         p->admitted + p->admitted_count);
   p->admitted_count += admitted;
   return admitted;
 }
@@ -167,7 +166,7 @@ void myr_stage_sense(myr_world *world) {
 
 myr_status myr_world_answer_ray(myr_world *world, const myr_ray_request *ray, bool clear) {
   MYR_TRY(myr_refuse_in_parallel(world));
-  myr_population_id id = myr_subject_population(world, ray->observer);
+  myr_population_id id = myr_member_population(world, ray->observer);
   myr_sight *sight = id.generation ? world->slots[id.index].population->sight : NULL;
   if (!sight || myr_sight_answer(sight, ray->ticket, clear) != MYR_OK)
     return myr_fail(&world->error, MYR_STALE, "this ray was answered already, or has timed out");

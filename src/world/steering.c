@@ -4,13 +4,13 @@
 
 #include <string.h>
 
-enum { CHUNK = 1024, MOST_SETTLED = 256 };
+enum { STEER_CHUNK = 1024, MOST_SETTLED = 256 };
 
-typedef struct pass {
+typedef struct steer_pass {
   myr_population *p;
   const myr_steerer *neighbours; /* or NULL */
   float dt;
-} pass;
+} steer_pass;
 
 static void numbers_of(const myr_population *p, const myr_bound_argument *bound,
                        const uint32_t *rows, uint32_t count, float least, float most, float *out) {
@@ -119,7 +119,7 @@ static void take_flyers(const myr_population *p, myr_steer_block *block) {
 }
 
 /* Its rows, and their places among the neighbours, are there already. */
-static void fill_block(const pass *s, const myr_bound_node *node, myr_steer_block *block) {
+static void fill_block(const steer_pass *s, const myr_bound_node *node, myr_steer_block *block) {
   const myr_population *p = s->p;
   const myr_bound_argument *a = node->arguments;
   if (block->flies)
@@ -150,7 +150,7 @@ static void fill_block(const pass *s, const myr_bound_node *node, myr_steer_bloc
 }
 
 static void note_context(void *data, const myr_steer_block *block, uint32_t i,
-                         const myr_context *context) {
+                         const myr_context_map *context) {
   myr_steered *own = &((myr_steered *)data)[block->rows[i]];
   const myr_block_behaviour *b =
       context->chosen == MYR_NONE ? NULL : &block->behaviours[context->chosen];
@@ -163,8 +163,8 @@ static void note_context(void *data, const myr_steer_block *block, uint32_t i,
 
 /* Looked for on every tick and as far as a step reaches, since it may overshoot before its next
  * decision. */
-static void note_arrivals(const pass *s, const myr_bound_node *node, const myr_steer_block *block,
-                          const myr_block_behaviour *arrive) {
+static void note_arrivals(const steer_pass *s, const myr_bound_node *node,
+                          const myr_steer_block *block, const myr_block_behaviour *arrive) {
   float within[MYR_STEER_BLOCK];
   numbers_of(s->p, &node->arguments[MYR_STEER_WITHIN], block->rows, block->count, 0, FLT_MAX,
              within);
@@ -178,7 +178,7 @@ static void note_arrivals(const pass *s, const myr_bound_node *node, const myr_s
 }
 
 /* A long tick is taken as a short one, since the forces would overshoot. */
-static void accelerate(const pass *s, const myr_steer_block *block) {
+static void accelerate_block(const steer_pass *s, const myr_steer_block *block) {
   const myr_population *p = s->p;
   const myr_walkers *w = &p->host.walkers;
   float dt = myr_min(s->dt, 0.5F / MYR_STEER_RESPONSE);
@@ -198,7 +198,7 @@ static void accelerate(const pass *s, const myr_steer_block *block) {
 }
 
 /* One that is landing or at rest is not its steering's to move. */
-static void accelerate_flyers(const pass *s, const myr_steer_block *block) {
+static void accelerate_flyers(const steer_pass *s, const myr_steer_block *block) {
   const myr_perchers *all = &s->p->host.perchers;
   float dt = myr_min(s->dt, 0.5F / MYR_STEER_RESPONSE), shares[MYR_STEER_BLOCK];
   for (size_t i = 0, count = block->count; i < count; i++) { /* apart, so that it is vectorised */
@@ -219,7 +219,7 @@ static void accelerate_flyers(const pass *s, const myr_steer_block *block) {
   }
 }
 
-static void steer_block(const pass *s, const myr_bound_node *node, myr_steer_block *block) {
+static void steer_block(const steer_pass *s, const myr_bound_node *node, myr_steer_block *block) {
   fill_block(s, node, block);
   myr_steer_agents(block, note_context, s->p->binding->steered);
   for (const myr_block_behaviour *b = block->behaviours;
@@ -229,11 +229,11 @@ static void steer_block(const pass *s, const myr_bound_node *node, myr_steer_blo
     for (uint32_t i = 0; b->type == MYR_STEER_SEPARATE && i < block->count; i++)
       s->p->binding->steered[block->rows[i]].spacing = b->range[i];
   }
-  (block->flies ? accelerate_flyers : accelerate)(s, block);
+  (block->flies ? accelerate_flyers : accelerate_block)(s, block);
   block->count = 0;
 }
 
-static void start_block(const pass *s, myr_steer_block *block) {
+static void start_block(const steer_pass *s, myr_steer_block *block) {
   memset(block, 0, sizeof *block);
   myr_steering_init(&block->steering, sizeof block->steering);
   block->flies = s->p->def.flies;
@@ -246,10 +246,10 @@ static void start_block(const pass *s, myr_steer_block *block) {
 }
 
 static void steer_range(void *data, uint32_t begin, uint32_t end) {
-  const pass *s = data;
+  const steer_pass *s = data;
   const myr_binding *b = s->p->binding;
   const uint32_t *order = s->neighbours ? s->neighbours->rows : NULL;
-  uint16_t nodes[CHUNK];
+  uint16_t nodes[STEER_CHUNK];
   myr_steer_block block;
   start_block(s, &block);
   for (uint32_t i = begin; i < end; i++)
@@ -302,8 +302,8 @@ static float longest_range(const myr_population *p) {
 }
 
 /* Every member of the population is a neighbour, whatever it is doing. */
-static pass begin_pass(myr_population *p) {
-  pass s = {p, NULL, myr_seconds(p->world->dt)};
+static steer_pass begin_steering(myr_population *p) {
+  steer_pass s = {p, NULL, myr_seconds(p->world->dt)};
   float reach = p->binding->needs & MYR_NEEDS_NEIGHBOURS ? longest_range(p) : -1;
   myr_area bounds;
   if (reach < 0)
@@ -321,9 +321,9 @@ static pass begin_pass(myr_population *p) {
 void myr_steer_members(myr_population *p) {
   if (!p->binding || !p->binding->steered)
     return;
-  pass s = begin_pass(p);
+  steer_pass s = begin_steering(p);
   p->world->stats.crowded_bodies += s.neighbours ? s.neighbours->excess : 0;
-  myr_parallel_for(&p->world->def.jobs, myr_live(p), CHUNK, steer_range, &s);
+  myr_parallel_for(&p->world->def.jobs, myr_live(p), STEER_CHUNK, steer_range, &s);
   /* The crowd orders the rows of those who touch, and knows nothing of the others. */
   if (s.neighbours && p->def.avoidance == MYR_AVOID_NONE && myr_heeds_walls(&p->def) &&
       myr_is_due_for_sorting(p))
@@ -335,7 +335,7 @@ bool myr_block_of_member(myr_population *p, uint32_t row, myr_steer_block *block
   *node = p->binding ? steer_node_of(p, row) : NULL;
   if (!*node)
     return false;
-  pass s = begin_pass(p);
+  steer_pass s = begin_steering(p);
   start_block(&s, block);
   block->count = 1;
   block->rows[0] = row;

@@ -16,7 +16,7 @@ myr_vec3 myr_unset_point(void) {
   return (myr_vec3){myr_unset(), 0, 0};
 }
 
-uint32_t myr_column_stride(const myr_column_def *def) {
+uint32_t myr_column_stride(const myr_column_spec *def) {
   static const uint32_t sizes[] = {sizeof(float), sizeof(int32_t), sizeof(myr_vec3),
                                    sizeof(myr_subject)};
   return def->type == MYR_COLUMN_BYTES ? def->byte_size : sizes[def->type];
@@ -38,6 +38,12 @@ myr_column *myr_find_column(const myr_column_table *table, uint32_t count, const
     if (strcmp(table->columns[i].name, name) == 0)
       return &table->columns[i];
   return NULL;
+}
+
+const char *myr_column_type_name(myr_column_type type) {
+  static const char *const names[] = {"MYR_COLUMN_FLOAT", "MYR_COLUMN_INT32", "MYR_COLUMN_POINT",
+                                      "MYR_COLUMN_SUBJECT", "MYR_COLUMN_BYTES"};
+  return names[type];
 }
 
 const myr_field myr_subject_fields[] = {{.name = ""}, {0}};
@@ -98,7 +104,7 @@ static void *add_own(myr_population *p, const char *name, size_t stride, myr_par
 static void add_game_columns(myr_population *p) {
   void **data = MYR_TAKE(&p->arena, void *, p->def.column_count);
   for (uint32_t i = 0; !p->arena.failed && i < p->def.column_count; i++) {
-    const myr_column_def *def = &p->def.columns[i];
+    const myr_column_spec *def = &p->def.columns[i];
     myr_column column = myr_open_column(def->name, def->type, myr_column_stride(def), def->initial);
     data[i] = myr_add_column(&p->arena, &p->table, column, p->def.capacity);
   }

@@ -93,7 +93,7 @@ static void ask(myr_population *p, const uint32_t *rows, uint32_t count) {
 }
 
 /* One that needs another waits until the cursor has come round again. */
-static uint32_t serve(void *context, uint32_t claimant, uint32_t allowance) {
+static uint32_t serve_sweeps(void *context, uint32_t claimant, uint32_t allowance) {
   myr_population *p = ((const myr_world *)context)->populations[claimant];
   const myr_perchers *all = &p->host.perchers;
   uint32_t done = 0, *cursor = &p->turns.sweep_cursor;
@@ -124,7 +124,7 @@ void myr_serve_sweeps(myr_world *world) {
     myr_index_obstacles(world->obstacles);
   world->stats.work[MYR_WORK_SWEEPS] =
       myr_share(world->def.budgets[MYR_WORK_SWEEPS], world->population_count,
-                &world->state.turns[MYR_WORK_SWEEPS], serve, world);
+                &world->state.turns[MYR_WORK_SWEEPS], serve_sweeps, world);
 }
 
 myr_status myr_world_answer_sweep(myr_world *world, const myr_sweep_request *request,
@@ -142,7 +142,7 @@ myr_status myr_world_answer_sweep(myr_world *world, const myr_sweep_request *req
   uint64_t mode = myr_float_mode_enter();
   take_answer(p, row, hit);
   myr_float_mode_leave(mode);
-  myr_tell(world,
-           (myr_input){MYR_INPUT_SWEEP, request->ticket, p->host.ids[row], &hit, sizeof hit});
+  myr_tell(world, (myr_input){MYR_INPUT_SWEEP, request->ticket, p->host.ids[row], &hit,
+                              MYR_SWEEP_INPUT_SIZE});
   return MYR_OK;
 }

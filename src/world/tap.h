@@ -20,8 +20,10 @@ typedef enum myr_input_type {
   MYR_INPUT_TICKED,
   MYR_INPUT_JUMPED, /* by no tick. index: whether populations or their ids may have changed */
   MYR_INPUT_DESTROYED,
-  MYR_INPUT_SWEEP /* index: the ticket; id: the member; data: a myr_sweep_hit */
+  MYR_INPUT_SWEEP /* index: the ticket; id: the member; data: a myr_sweep_hit, up to `obstacle` */
 } myr_input_type;
+
+#define MYR_SWEEP_INPUT_SIZE offsetof(myr_sweep_hit, obstacle)
 
 typedef struct myr_input {
   myr_input_type type;

@@ -99,7 +99,7 @@ myr_status myr_world_run_stage(myr_world *world, myr_stage stage, double dt) {
   return myr_run_stages(world, stage, stage, dt);
 }
 
-uint64_t myr_world_tick(const myr_world *world) {
+uint64_t myr_world_tick_count(const myr_world *world) {
   return world->state.tick;
 }
 

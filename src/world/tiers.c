@@ -22,14 +22,14 @@ static void hurry(const myr_population *p, uint32_t row, myr_time interval) {
 }
 
 static void sort_population(const myr_population *p, const myr_vec3 *foci, uint32_t focus_count) {
-  enum { BLOCK = 256 };
+  enum { RETIER_BLOCK = 256 };
   myr_time intervals[MYR_TIER_FAR + 1];
   myr_tier_intervals(p, intervals);
-  for (uint32_t first = 0; first < myr_live(p); first += BLOCK) {
-    uint8_t before[BLOCK], *tiers = p->tiers + first;
-    uint32_t count = myr_min_u32(myr_live(p) - first, BLOCK);
+  for (uint32_t first = 0; first < myr_live(p); first += RETIER_BLOCK) {
+    uint8_t before[RETIER_BLOCK], *tiers = p->tiers + first;
+    uint32_t count = myr_min_u32(myr_live(p) - first, RETIER_BLOCK);
     memcpy(before, tiers, count);
-    myr_update_tiers(p->def.tiers, foci, focus_count, p->x + first, p->y + first, p->z + first,
+    myr_tiers_update(p->def.tiers, foci, focus_count, p->x + first, p->y + first, p->z + first,
                      count, tiers);
     count = memcmp(before, tiers, count) != 0 ? count : 0;
     for (uint32_t i = 0; i < count; i++)

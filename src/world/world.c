@@ -14,12 +14,12 @@ void myr_world_def_init(myr_world_def *def, size_t size) {
                         .inbox_capacity = 64,
                         .noise_lifetime = 2,
                         .route_node_capacity = 65536,
-                        .field_capacity = MYR_TO_SUIT_THE_MAP,
+                        .field_capacity = MYR_AUTOMATIC,
                         .look_ahead = MYR_USUAL_LOOK_AHEAD,
                         .horizon = MYR_USUAL_HORIZON,
                         .perch_cell_size = 3};
   memset(full.budgets, 0xff, sizeof full.budgets);
-  full.budgets[MYR_WORK_FIELD_CELLS] = MYR_TO_SUIT_THE_MAP;
+  full.budgets[MYR_WORK_FIELD_CELLS] = MYR_AUTOMATIC;
   myr_sized_write(def, size, &full, sizeof full);
 }
 
@@ -48,7 +48,7 @@ static void counting_release(void *context, void *memory, size_t size) {
 /* Enough to build a whole field in about half a second, or a small one at once. */
 static uint32_t suited_budget(const myr_world *world, myr_work work, uint32_t cap) {
   enum { TICKS = 24, LEAST = 16384 };
-  if (work != MYR_WORK_FIELD_CELLS || cap != MYR_TO_SUIT_THE_MAP)
+  if (work != MYR_WORK_FIELD_CELLS || cap != MYR_AUTOMATIC)
     return cap;
   return myr_max_u32(world->terrain ? (uint32_t)myr_cell_count(world->terrain) / TICKS : 0, LEAST);
 }
@@ -84,7 +84,7 @@ static myr_status reserve(myr_world *world, myr_error *error) {
   MYR_TRY(myr_reserve_scenery(world, error));
   world->def.budgets[MYR_WORK_FIELD_CELLS] =
       suited_budget(world, MYR_WORK_FIELD_CELLS, def->budgets[MYR_WORK_FIELD_CELLS]);
-  if (def->field_capacity == MYR_TO_SUIT_THE_MAP)
+  if (def->field_capacity == MYR_AUTOMATIC)
     world->def.field_capacity = world->terrain ? myr_usual_flow_capacity(world->terrain) : 1;
   MYR_TRY(myr_check_range(def->field_capacity, 1, MYR_MAX_FLOWS, "field_capacity", error));
   myr_inbox_def inbox = {sizeof inbox, def->allocator, def->inbox_capacity, def->noise_lifetime};
@@ -152,6 +152,10 @@ const myr_error *myr_world_error(const myr_world *world) {
 
 const myr_terrain *myr_world_terrain(const myr_world *world) {
   return world->terrain;
+}
+
+void *myr_world_context(const myr_world *world) {
+  return world->def.context;
 }
 
 uint64_t myr_world_seed(const myr_world *world) {
