@@ -22,17 +22,19 @@ TEST(a_sweep_stops_at_each_kind_of_shape) {
       {MYR_OBSTACLE_CAPSULE, {5, 1.99F, 0}, {20, 0, 0}, 0.01F},
       {MYR_OBSTACLE_BOX, {0, 0, 0}, {3, 7, 2}, .tilt = 1.5707964F, .turn = 0.7F},
       {MYR_OBSTACLE_GROUND, {100, 2, 100}}};
-  myr_obstacles *obstacles = make_obstacles(1);
+  myr_obstacles *obstacles = make_obstacles(4);
   for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-    assert_ok(myr_obstacles_set(obstacles, 0, &shapes[i], NULL));
+    assert_ok(myr_obstacles_set(obstacles, 3, &shapes[i], NULL));
     myr_sweep_hit hit = sweep(obstacles, (myr_vec3){0, 10, 0}, (myr_vec3){0, -10, 0}, 0.5F);
     assert_between(hit.fraction * 20, 7.498, 7.5);
     assert_near(hit.normal.y, 1, 1e-4);
+    assert_int_equal(hit.obstacle, 3);
     assert_true(sweep(obstacles, (myr_vec3){0, 2.2F, 0}, (myr_vec3){0, 9, 0}, 0.5F).fraction == 0);
     assert_true(sweep(obstacles, (myr_vec3){0, 2.6F, 0}, (myr_vec3){0, 9, 0}, 0.5F).fraction == 1);
   }
-  assert_ok(myr_obstacles_set(obstacles, 0, NULL, NULL));
-  assert_true(sweep(obstacles, (myr_vec3){0, 10, 0}, (myr_vec3){0, -10, 0}, 1).fraction == 1);
+  assert_ok(myr_obstacles_set(obstacles, 3, NULL, NULL));
+  myr_sweep_hit miss = sweep(obstacles, (myr_vec3){0, 10, 0}, (myr_vec3){0, -10, 0}, 1);
+  assert_true(miss.fraction == 1 && miss.obstacle == MYR_NONE);
   myr_obstacles_destroy(obstacles);
 }
 

@@ -43,6 +43,44 @@ TEST(no_spawn_or_retirement_goes_unreported) {
   myr_world_destroy(world);
 }
 
+TEST(the_default_capacity_holds_the_count) {
+  myr_world *world = make_world(world_def(), NULL);
+  myr_population_info info;
+  for (uint32_t count = 5; count <= 5000; count *= 1000) {
+    myr_population_def def;
+    myr_population_id id;
+    myr_population_def_init(&def, sizeof def);
+    def.name = count == 5 ? "few" : "many";
+    def.count = count;
+    assert_ok(myr_world_add_population(world, &def, &id));
+    assert_ok(myr_population_inspect(world, id, &info, sizeof info));
+    assert_int_equal(info.capacity, count == 5 ? 1024 : 5000);
+  }
+  myr_world_destroy(world);
+}
+
+TEST(labels_follow_rows_and_a_column_is_refused_as_another_type) {
+  myr_world_def def = world_def();
+  def.context = &def;
+  myr_world *world = make_world(def, NULL);
+  assert_ptr_equal(myr_world_context(world), &def);
+  myr_population_id crowd =
+      add_swarm(world, swarm_def(10),
+                "{`facts`: {`hp`: 3}, `root`: {`type`: `machine`, `states`: {`a`: {}, `b`: {}}}}");
+  run_ticks(world, 1);
+  assert_ok(myr_member_force_state(world, member(world, crowd, 4), "b"));
+  run_ticks(world, 1);
+  uint32_t labels[12], forced = inspect(world, member(world, crowd, 4)).row;
+  assert_int_equal(myr_population_labels(world, crowd, labels, 3), 3);
+  assert_int_equal(myr_population_labels(world, (myr_population_id){0}, labels, 12), 0);
+  assert_int_equal(myr_population_labels(world, crowd, labels, 12), 10);
+  for (uint32_t row = 0; row < 10; row++)
+    assert_int_equal(labels[row], row == forced);
+  assert_null(myr_population_column(world, crowd, "hp", MYR_COLUMN_INT32));
+  assert_contains(myr_world_error(world)->message, "is a MYR_COLUMN_FLOAT");
+  myr_world_destroy(world);
+}
+
 TEST(respawning_gives_fresh_data_in_the_same_slot_and_retiring_shrinks) {
   myr_world *world = world_with_lifecycle(MYR_UNLIMITED);
   myr_population_def def = swarm_def(10);
@@ -309,7 +347,9 @@ TEST(bad_calls_name_their_cause_and_change_nothing) {
   myr_world_destroy(world);
 }
 
-RUN_TESTS(T(a_size_is_reached_within_the_budget), T(no_spawn_or_retirement_goes_unreported),
+RUN_TESTS(T(the_default_capacity_holds_the_count),
+          T(labels_follow_rows_and_a_column_is_refused_as_another_type),
+          T(a_size_is_reached_within_the_budget), T(no_spawn_or_retirement_goes_unreported),
           T(respawning_gives_fresh_data_in_the_same_slot_and_retiring_shrinks),
           T(columns_follow_their_members_when_rows_are_sorted),
           T(ids_are_refused_by_another_world_and_by_a_later_tenant),

@@ -62,9 +62,9 @@ typedef struct myr_population_def {
   const char *name; /* unique in the world */
 
   /* Who and where: */
-  uint32_t capacity;               /* the most members; 1,024; always 1 */
-  uint32_t count;                  /* the size to grow to; 0 */
-  myr_area spawn;                  /* by default all open ground, or else 100 m square round zero */
+  uint32_t capacity; /* the most members; MYR_AUTOMATIC, for `count` or 1,024 if more; always 1 */
+  uint32_t count;    /* the size to grow to; 0 */
+  myr_area spawn;    /* by default all open ground, or else 100 m square round zero */
   const myr_placement *placements; /* where slots 0, 1, ... spawn instead */
   uint32_t placement_count;
   myr_vec3 goal; /* of members whose placement has none */
@@ -200,6 +200,12 @@ MYR_API myr_status myr_population_inspect(myr_world *world, myr_population_id po
 
 /* NULL for a stale id. */
 MYR_API const myr_members *myr_population_members(myr_world *world, myr_population_id population);
+
+/* Writes what each of the first `capacity` rows is doing, as a number for myr_program_label, and
+ * returns how many. Under a root machine, that is the state's place in the brain. With no brain it
+ * writes zeros. */
+MYR_API uint32_t myr_population_labels(myr_world *world, myr_population_id population,
+                                       uint32_t *labels, uint32_t capacity);
 
 /* The column of the game or the declared fact with this name, to read or write by row. NULL, with
  * the cause in myr_world_error, if there is none of that `type`. A fact's own column lasts until

@@ -33,6 +33,18 @@ const myr_members *myr_population_members(myr_world *world, myr_population_id po
   return myr_get_population(world, population, &p) == MYR_OK ? &p->host.members : NULL;
 }
 
+uint32_t myr_population_labels(myr_world *world, myr_population_id population, uint32_t *labels,
+                               uint32_t capacity) {
+  myr_population *p;
+  if (myr_get_population(world, population, &p) != MYR_OK)
+    return 0;
+  const myr_binding *b = p->binding;
+  uint32_t count = myr_min_u32(capacity, myr_live(p));
+  for (uint32_t row = 0; row < count; row++)
+    labels[row] = b ? myr_mind_label(b->program, myr_mind_at(b->program, &b->minds, row)) : 0;
+  return count;
+}
+
 void *myr_population_column(myr_world *world, myr_population_id population, const char *name,
                             myr_column_type type) {
   myr_population *p;

@@ -9,7 +9,7 @@ enum { MAX_COLUMN_BYTES = 4096, MAX_CHOICES = 4096, MAX_ROUTE_POINTS = 256 };
 
 static myr_population_def swarm_defaults(void) {
   return (myr_population_def){
-      .capacity = 1024,
+      .capacity = MYR_AUTOMATIC,
       .spawn = {-MYR_MAX_COORDINATE, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE, MYR_MAX_COORDINATE},
       .radius = {.low = 0.3F, .high = 0.3F},
       .speed = {.low = 1.4F, .high = 1.4F},

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { CLEARANCES_EACH = 4, SPARE_BODIES = 64 };
+enum { LEAST_AUTOMATIC_CAPACITY = 1024, CLEARANCES_EACH = 4, SPARE_BODIES = 64 };
 #define ENDLESS_SPAWN 50.0F /* metres from zero, where there is no terrain and no area */
 
 void myr_population_free(myr_population *p) {
@@ -259,6 +259,9 @@ myr_status myr_world_add_population(myr_world *world, const myr_population_def *
   myr_population_def_init(&full, sizeof full);
   MYR_TRY(refuse_mid_tick(world));
   MYR_TRY(myr_sized_read(&full, sizeof full, def, "myr_population_def", &world->error));
+  if (full.capacity == MYR_AUTOMATIC)
+    full.capacity =
+        myr_max_u32(myr_min_u32(full.count, MYR_MAX_CAPACITY), LEAST_AUTOMATIC_CAPACITY);
   MYR_TRY(add_to_world(world, &full, false, &p));
   if (population)
     *population = p->host.members.population;
