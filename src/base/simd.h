@@ -20,26 +20,22 @@ enum { MYR_MAX_LANES = 8 };
 
 extern const float myr_lane_numbers[MYR_MAX_LANES]; /* 0, 1, 2 and so on */
 
-/* Turns AUTO into the best available set, and refuses one that cannot run here. */
+/* Turns AUTO into the best available set, and refuses one that cannot run here, or a build that
+ * would give other bits. */
 myr_status myr_simd_resolve(myr_simd *simd, myr_error *error);
 
 /* The least and greatest of a column that is not empty; false if it holds a NaN. */
 bool myr_find_bounds(myr_simd simd, const float *values, uint32_t count, float *low, float *high);
 
-#include "base/simd_scalar.h"
-
 #if defined(__SSE2__) || defined(_M_X64)
 #define MYR_HAS_X86 1
-#include "base/simd_x86.h"
 #define SIMD_CHOOSE(simd, name)                                                                    \
   ((simd) == MYR_SIMD_AVX2 ? name##_avx2 : (simd) == MYR_SIMD_SSE2 ? name##_sse2 : name##_scalar)
 #elif defined(__aarch64__) || defined(_M_ARM64)
 #define MYR_HAS_NEON 1
-#include "base/simd_neon.h"
 #define SIMD_CHOOSE(simd, name) ((simd) == MYR_SIMD_NEON ? name##_neon : name##_scalar)
 #elif defined(__wasm_simd128__)
 #define MYR_HAS_WASM 1
-#include "base/simd_wasm.h"
 #define SIMD_CHOOSE(simd, name) ((simd) == MYR_SIMD_WASM ? name##_wasm : name##_scalar)
 #else
 #define SIMD_CHOOSE(simd, name) ((void)(simd), name##_scalar)

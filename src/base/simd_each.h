@@ -1,5 +1,15 @@
 /* Compiles SIMD_KERNEL_FILE once for each instruction set of this target. See simd.h. */
 #include "base/simd.h"
+#include "base/simd_scalar.h"
+
+/* Here and not in simd.h, since the intrinsics take longer to parse than most files do. */
+#if defined(MYR_HAS_X86)
+#include "base/simd_x86.h"
+#elif defined(MYR_HAS_NEON)
+#include "base/simd_neon.h"
+#elif defined(MYR_HAS_WASM)
+#include "base/simd_wasm.h"
+#endif
 
 #define SIMD_SET scalar
 #define SIMD_LANES 1U
