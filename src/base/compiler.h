@@ -2,15 +2,9 @@
 #ifndef MYR_BASE_COMPILER_H
 #define MYR_BASE_COMPILER_H
 
-#include <float.h>
-#include <stdint.h>
+#include "base/refused_flags.h"
 
-#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
-#error "Myriad gives the same bits everywhere only without fast-math"
-#endif
-#if defined(FLT_EVAL_METHOD) && FLT_EVAL_METHOD > 0 && FLT_EVAL_METHOD < 16
-#error "Myriad needs float arithmetic in float precision: on 32-bit x86, use -msse2 -mfpmath=sse"
-#endif
+#include <stdint.h>
 
 #define MYR_COUNT_OF(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
 
@@ -19,8 +13,17 @@
  * time, among other work. */
 #define MYR_PREFETCH(address) ((void)*(const volatile char *)(address))
 
-#if defined(__GNUC__)
+/* clang-cl has GCC's extensions without saying so. */
+#if defined(__GNUC__) || defined(__clang__)
+#define MYR_GNU_C 1
+#endif
+
+#if defined(MYR_GNU_C)
+#if defined(__MINGW32__) && !defined(__clang__) /* where plain "printf" means one without %zu */
+#define MYR_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
+#else
 #define MYR_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#endif
 #define MYR_FORCE_INLINE inline __attribute__((always_inline))
 #define MYR_NEVER_INLINE __attribute__((noinline))
 #define MYR_HINT(address) __builtin_prefetch(address)

@@ -5,42 +5,66 @@
 #if defined(__SSE2__) || defined(_M_X64)
 #include <xmmintrin.h>
 
-enum { DEFAULT_MXCSR = 0x1f80, MXCSR_FLAGS = 0x3f };
+enum { DEFAULT_MODE = 0x1f80, EXCEPTION_FLAGS = 0x3f };
 
-uint64_t myr_float_mode_enter(void) {
-  uint32_t saved = _mm_getcsr();
-  if ((saved & ~(uint32_t)MXCSR_FLAGS) != DEFAULT_MXCSR)
-    _mm_setcsr(DEFAULT_MXCSR);
-  return saved;
+static uint64_t read_float_mode(void) {
+  return _mm_getcsr();
 }
 
-void myr_float_mode_leave(uint64_t saved) {
-  if ((saved & ~(uint64_t)MXCSR_FLAGS) != DEFAULT_MXCSR)
-    _mm_setcsr((uint32_t)saved);
+static void write_float_mode(uint64_t mode) {
+  _mm_setcsr((uint32_t)mode);
 }
-#elif defined(__aarch64__) && defined(__GNUC__)
-uint64_t myr_float_mode_enter(void) {
-  uint64_t saved;
-  __asm__ volatile("mrs %0, fpcr" : "=r"(saved));
-  if (saved)
-    __asm__ volatile("msr fpcr, %0" : : "r"((uint64_t)0) : "memory");
-  return saved;
+#elif defined(__aarch64__) && defined(MYR_GNU_C)
+enum { DEFAULT_MODE = 0, EXCEPTION_FLAGS = 0 };
+
+static uint64_t read_float_mode(void) {
+  uint64_t mode;
+  __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+  return mode;
 }
 
-void myr_float_mode_leave(uint64_t saved) {
-  if (saved)
-    __asm__ volatile("msr fpcr, %0" : : "r"(saved) : "memory");
+static void write_float_mode(uint64_t mode) {
+  __asm__ volatile("msr fpcr, %0" : : "r"(mode) : "memory");
+}
+#elif defined(_M_ARM64)
+enum { DEFAULT_MODE = 0, EXCEPTION_FLAGS = 0, FPCR_REGISTER = 0x5a20 /* S3_3_C4_C4_0 */ };
+
+static uint64_t read_float_mode(void) {
+  return (uint64_t)_ReadStatusReg(FPCR_REGISTER);
+}
+
+static void write_float_mode(uint64_t mode) {
+  _WriteStatusReg(FPCR_REGISTER, (int64_t)mode);
 }
 #else
 /* WASM has one mode. Elsewhere the host must leave the default in place. */
-uint64_t myr_float_mode_enter(void) {
-  return 0;
+enum { DEFAULT_MODE = 0, EXCEPTION_FLAGS = 0 };
+
+static uint64_t read_float_mode(void) {
+  return DEFAULT_MODE;
 }
 
-void myr_float_mode_leave(uint64_t saved) {
-  (void)saved;
+static void write_float_mode(uint64_t mode) {
+  (void)mode;
 }
 #endif
+
+static bool is_default_mode(uint64_t mode) {
+  return (mode | EXCEPTION_FLAGS) == (DEFAULT_MODE | EXCEPTION_FLAGS);
+}
+
+/* Inlined, as they could be in the amalgamation, these two would let arithmetic move past them. */
+MYR_NEVER_INLINE uint64_t myr_float_mode_enter(void) {
+  uint64_t saved = read_float_mode();
+  if (!is_default_mode(saved))
+    write_float_mode(DEFAULT_MODE);
+  return saved;
+}
+
+MYR_NEVER_INLINE void myr_float_mode_leave(uint64_t saved) {
+  if (!is_default_mode(saved))
+    write_float_mode(saved);
+}
 
 typedef struct loop {
   myr_side_job side;

@@ -1,18 +1,26 @@
 #include "base/simd.h"
 
-#if defined(MYR_HAS_X86)
+#if defined(MYR_HAS_X86) && defined(_WIN32)
+/* See threads.h for why windows.h is left out. */
+__declspec(dllimport) int __stdcall IsProcessorFeaturePresent(unsigned long feature);
+
+/* This runs for every batch, and `cpuid` takes microseconds under a hypervisor. */
 static bool has_avx2(void) {
-#if defined(__GNUC__)
+  const unsigned long avx2_instructions_available = 40;
+  return IsProcessorFeaturePresent(avx2_instructions_available);
+}
+#elif defined(MYR_HAS_X86)
+static bool has_avx2(void) {
   return __builtin_cpu_supports("avx2");
-#else
-  int features[4], extended[4];
-  __cpuid(features, 1);
-  __cpuidex(extended, 7, 0);
-  bool system_saves_registers = (features[2] >> 27 & 1) && (_xgetbv(0) & 6) == 6;
-  return system_saves_registers && (extended[1] >> 5 & 1);
-#endif
 }
 #endif
+
+/* Clang's -ffp-contract=fast overrides every pragma and defines no macro, so only running tells. */
+static bool fuses_multiply_and_add(void) {
+  volatile float factor = 1 + 0x1p-12F, rounded = factor * factor;
+  float other_factor = factor;
+  return factor * other_factor - rounded != 0;
+}
 
 bool myr_simd_available(myr_simd simd) {
 #if defined(MYR_HAS_X86)
@@ -34,6 +42,9 @@ const char *myr_simd_name(myr_simd simd) {
 }
 
 myr_status myr_simd_resolve(myr_simd *simd, myr_error *error) {
+  if (fuses_multiply_and_add())
+    return myr_fail(error, MYR_INVALID,
+                    "Myriad was built with fused multiply-add: add -ffp-contract=off for it");
   if (!myr_simd_name(*simd))
     return myr_fail(error, MYR_INVALID, "%d is not an instruction set", (int)*simd);
   if (!myr_simd_available(*simd))

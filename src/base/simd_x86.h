@@ -2,14 +2,29 @@
 #ifndef MYR_BASE_SIMD_X86_H
 #define MYR_BASE_SIMD_X86_H
 
+#include "base/compiler.h"
+
 #include <immintrin.h>
-#include <stdint.h>
 
 /* Only functions marked so use AVX2, and they run only after a check of the CPU. */
-#if defined(__GNUC__)
+#if defined(MYR_GNU_C)
 #define MYR_AVX2 __attribute__((target("avx2")))
 #else
 #define MYR_AVX2
+#endif
+
+/* Without /arch:AVX, clang-cl's immintrin.h leaves these out. */
+#if defined(__clang__) && defined(_MSC_VER)
+#include <avxintrin.h>
+#endif
+
+/* On Windows, GCC spills AVX registers with aligned moves to a stack that it has not aligned (its
+ * bug 54412). Not every distribution patches that, so the assembler is told to swap them. */
+#if defined(__MINGW64__) && !defined(__clang__)
+#define MYR_UNALIGN(aligned, unaligned)                                                            \
+  ".macro " #aligned " operands:vararg\n" #unaligned " \\operands\n.endm\n"
+__asm__(".ifndef .Lmyr_unaligned\n.set .Lmyr_unaligned, 1\n" MYR_UNALIGN(vmovaps, vmovups)
+            MYR_UNALIGN(vmovapd, vmovupd) MYR_UNALIGN(vmovdqa, vmovdqu) ".endif");
 #endif
 
 /* clang-format off */

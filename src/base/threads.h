@@ -5,25 +5,45 @@
 #include <stdbool.h>
 
 #if defined(_WIN32)
-#define WIN32_LEAN_AND_MEAN
-#include <windows.h>
+#include <process.h>
+#include <stddef.h>
+#include <stdint.h>
 
-typedef HANDLE myr_thread;
-typedef SRWLOCK myr_lock;
-typedef CONDITION_VARIABLE myr_signal;
-#define MYR_LOCK_INIT SRWLOCK_INIT
-#define MYR_SIGNAL_INIT CONDITION_VARIABLE_INIT
-#define MYR_THREAD_RESULT DWORD WINAPI
+/* As windows.h has them. It also has thousands of plain words, such as POINT and `near`, which
+ * would clash with the amalgamation's names. */
+struct _RTL_SRWLOCK;
+struct _RTL_CONDITION_VARIABLE;
+__declspec(dllimport) void __stdcall AcquireSRWLockExclusive(struct _RTL_SRWLOCK *lock);
+__declspec(dllimport) void __stdcall ReleaseSRWLockExclusive(struct _RTL_SRWLOCK *lock);
+__declspec(dllimport) void __stdcall WakeAllConditionVariable(struct _RTL_CONDITION_VARIABLE *c);
+__declspec(dllimport) int __stdcall SleepConditionVariableSRW(struct _RTL_CONDITION_VARIABLE *c,
+                                                              struct _RTL_SRWLOCK *lock,
+                                                              unsigned long milliseconds,
+                                                              unsigned long flags);
+__declspec(dllimport) unsigned long __stdcall WaitForSingleObject(void *handle,
+                                                                  unsigned long milliseconds);
+__declspec(dllimport) int __stdcall CloseHandle(void *handle);
+__declspec(dllimport) int __stdcall SwitchToThread(void);
+
+typedef uintptr_t myr_thread;
+typedef void *myr_lock, *myr_signal; /* each of those structs is one pointer */
+#define MYR_FOR_EVER 0xffffffffUL
+#define MYR_LOCK_INIT NULL
+#define MYR_SIGNAL_INIT NULL
+#define MYR_THREAD_RESULT unsigned __stdcall
 #define myr_thread_start(thread, main, data)                                                       \
-  ((*(thread) = CreateThread(NULL, 0, main, data, 0, NULL)) != NULL)
-#define myr_thread_join(thread) (WaitForSingleObject(thread, INFINITE), CloseHandle(thread))
+  ((*(thread) = _beginthreadex(NULL, 0, main, data, 0, NULL)) != 0)
+#define myr_thread_join(thread)                                                                    \
+  (WaitForSingleObject((void *)(thread), MYR_FOR_EVER), CloseHandle((void *)(thread)))
 #define myr_thread_yield() SwitchToThread()
-#define myr_lock_take AcquireSRWLockExclusive
-#define myr_lock_give ReleaseSRWLockExclusive
+#define myr_lock_take(lock) AcquireSRWLockExclusive((void *)(lock))
+#define myr_lock_give(lock) ReleaseSRWLockExclusive((void *)(lock))
 #define myr_lock_free(lock) ((void)(lock))
-#define myr_signal_wait(signal, lock) SleepConditionVariableSRW(signal, lock, INFINITE, 0)
-#define myr_signal_wait_a_second(signal, lock) SleepConditionVariableSRW(signal, lock, 1000, 0)
-#define myr_signal_wake_all WakeAllConditionVariable
+#define myr_signal_wait(signal, lock)                                                              \
+  SleepConditionVariableSRW((void *)(signal), (void *)(lock), MYR_FOR_EVER, 0)
+#define myr_signal_wait_a_second(signal, lock)                                                     \
+  SleepConditionVariableSRW((void *)(signal), (void *)(lock), 1000, 0)
+#define myr_signal_wake_all(signal) WakeAllConditionVariable((void *)(signal))
 #define myr_signal_free(signal) ((void)(signal))
 
 #elif defined(__wasi__)

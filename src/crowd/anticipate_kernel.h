@@ -1,6 +1,6 @@
 /* Anticipation for SIMD_LANES bodies at a time, one in each lane. */
 
-typedef struct SIMD_NAME(lanes) {
+typedef struct SIMD_NAME(watchers) {
   vf x, z, vx, vz, want_x, want_z, radius, pack;
   vf queueing; /* makes the product of two wishes 1 where they go the same way; or 0 */
   vf nearest;  /* the least `outside` that it heeds: closer in, contacts take over if it has any */
@@ -9,15 +9,16 @@ typedef struct SIMD_NAME(lanes) {
   vf force_x, force_z;
   vf company; /* 1 where anybody is near */
   myr_relations relations;
-} SIMD_NAME(lanes);
+} SIMD_NAME(watchers);
 
 SIMD_FUNCTION vf SIMD_NAME(reach)(vf both_radii, vf look_ahead) {
   return vf_max(vf_add(both_radii, look_ahead), vf_mul(both_radii, vf_splat(LEAST_REACH)));
 }
 
 /* Lists the candidates that any lane is on course to hit, with no branch to mispredict. */
-SIMD_FUNCTION uint32_t SIMD_NAME(find_threats)(const myr_crowd *crowd, SIMD_NAME(lanes) *restrict l,
-                                               myr_span run, uint32_t *restrict threats) {
+SIMD_FUNCTION uint32_t SIMD_NAME(find_threats)(const myr_crowd *crowd,
+                                               SIMD_NAME(watchers) *restrict l, myr_span run,
+                                               uint32_t *restrict threats) {
   vf zero = vf_splat(0), look_ahead = vf_splat(crowd->def.look_ahead), company = l->company;
   size_t count = 0;
   for (size_t j = run.first; j < run.end; j++) {
@@ -40,7 +41,7 @@ SIMD_FUNCTION uint32_t SIMD_NAME(find_threats)(const myr_crowd *crowd, SIMD_NAME
 }
 
 SIMD_FUNCTION void SIMD_NAME(add_threat)(const myr_crowd_pass *pass, myr_span group,
-                                         SIMD_NAME(lanes) *restrict l, uint32_t j) {
+                                         SIMD_NAME(watchers) *restrict l, uint32_t j) {
   const myr_crowd *crowd = pass->crowd;
   vf zero = vf_splat(0), horizon = vf_splat(crowd->def.horizon);
   vf dx = vf_sub(vf_splat(crowd->x[j]), l->x), dz = vf_sub(vf_splat(crowd->z[j]), l->z);
@@ -91,7 +92,7 @@ SIMD_FUNCTION void SIMD_NAME(add_threat)(const myr_crowd_pass *pass, myr_span gr
 /* Among others a body has momentum, so that a force has time to turn it. Returns the lanes that
  * have changed. */
 SIMD_FUNCTION uint32_t SIMD_NAME(change_wishes)(const myr_crowd_pass *pass,
-                                                const SIMD_NAME(lanes) * l, wishes *wish) {
+                                                const SIMD_NAME(watchers) * l, wishes *wish) {
   vf zero = vf_splat(0), one = vf_splat(1), tiny = vf_splat(1e-9F);
   vf want_x = l->want_x, want_z = l->want_z,
      speed = vf_sqrt(vf_dot(want_x, want_z, want_x, want_z));
@@ -126,7 +127,7 @@ SIMD_FUNCTION void SIMD_NAME(anticipate_range)(void *data, uint32_t begin, uint3
     manners own = fetch_manners(pass, group);
     if (!own.anticipating)
       continue;
-    SIMD_NAME(lanes) l;
+    SIMD_NAME(watchers) l;
     l.x = vf_load(crowd->x + group.first);
     l.z = vf_load(crowd->z + group.first);
     l.vx = vf_load(crowd->vx + group.first);

@@ -68,7 +68,7 @@ myr_flow_reading myr_flow_read(const myr_flow *flow, myr_vec2 position, float ra
   myr_cell cell = {(int32_t)grid.x, (int32_t)grid.z};
   if (!myr_is_inside(terrain, cell.x, cell.z) || !myr_bit(flow->clearance->open[0], cell.x, cell.z))
     return way_to_anchor(flow, position, radius);
-  const ptrdiff_t pitch = flow->pitch;
+  const ptrdiff_t pitch = (ptrdiff_t)flow->pitch;
   const uint32_t *at = flow->distance + cell.z * pitch + cell.x;
   uint32_t mask = *at & MYR_FLOW_STALE ? ~MYR_FLOW_STALE : ~0U,
            own = myr_min_u32(*at, MYR_FLOW_NEVER) & mask;

@@ -136,7 +136,7 @@ static MYR_FORCE_INLINE void relax(myr_flow *restrict flow, uint32_t *restrict d
 
 static uint32_t spread_from_bucket(myr_flow *restrict flow, uint32_t allowed) {
   uint32_t *restrict distance = flow->distance, *restrict next = flow->next;
-  const ptrdiff_t pitch = flow->pitch;
+  const ptrdiff_t pitch = (ptrdiff_t)flow->pitch;
   size_t cell = flow->state.ring[flow->state.level % MYR_FLOW_RING];
   uint32_t left = allowed;
   for (; cell != MYR_FLOW_END && left; left--) {
