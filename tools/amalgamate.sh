@@ -1,0 +1,22 @@
+#!/bin/sh
+# Writes the core library as two files: ./dev amalgamate DIR
+set -eu
+if [ $# -ne 1 ] || [ -z "$1" ]; then
+  echo "Usage: ./dev amalgamate DIR" >&2
+  exit 2
+fi
+case $1 in
+/*) folder=$1 ;;
+*) folder=${MYRIAD_CALLER_DIR:-$PWD}/$1 ;;
+esac
+cd "$(dirname "$0")/.."
+mkdir -p "$folder"
+export LC_ALL=C # for the order of the files
+
+set -- tools/amalgamate.in
+for module in base space terrain schedule brain route crowd steer sense perch tasks world save; do
+  set -- "$@" "src/$module"/*.c
+done
+
+awk -f tools/amalgamate.awk -v title=myriad.h include/myriad/myriad.h >"$folder/myriad.h"
+awk -f tools/amalgamate.awk -v title=myriad.c "$@" >"$folder/myriad.c"
