@@ -264,12 +264,23 @@ void myr_documents_watch(myr_documents *all, myr_world *world) {
   }
 }
 
+/* By its permissions, which would not stop a superuser. */
+static bool is_read_only(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && !(status.st_mode & 0222);
+}
+
 myr_status myr_document_save(myr_documents *all, uint32_t index, myr_world *world, const char *text,
                              uint32_t file_revision, myr_error *error) {
   myr_document *d = myr_document_at(all, index);
   if (!*d->path.bytes)
     return myr_fail(error, MYR_INVALID,
                     "this brain was not loaded from a text file, so there is none to write");
+  if (is_read_only(d->path.bytes))
+    return myr_fail(error, MYR_SYSTEM_ERROR,
+                    "%s is read-only. If it is an installed sample, 'myriad new DIR --from SAMPLE' "
+                    "makes a copy that you can edit",
+                    d->path.bytes);
   MYR_TRY(
       myr_document_check(all, index, world, text, error)); /* the file may be the last good copy */
   watch(all, index, world);

@@ -121,6 +121,16 @@ test("a broken text is not saved over a good file", async (t) => {
   assert.equal(readFileSync(sample.brain, "utf8"), good);
 });
 
+test("a read-only file is kept, and the error says how to get a copy", async (t) => {
+  const { act, document, sample, brain } = await open(t);
+  const good = readFileSync(sample.brain, "utf8");
+  const { file_revision } = await brain();
+  chmodSync(sample.brain, 0o444);
+  const { message } = await act({ do: "save", document, text: `${good}\n`, file_revision });
+  assert.match(message, /crowd.brain.json is read-only.*myriad new/);
+  assert.equal(readFileSync(sample.brain, "utf8"), good);
+});
+
 test("a change to a subtree's file reloads the brain, and its errors keep their own place", async (t) => {
   const { act, get, step, write } = await playOutpost(t);
   const document = async () => (await get("brains"))[0];
