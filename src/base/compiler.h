@@ -6,6 +6,14 @@
 
 #include <stdint.h>
 
+/* Marks an internal function that another of Myriad's shared libraries calls, which is exported for
+ * that alone. Those in src/base need no mark, as each library has its own copy. */
+#if defined(_WIN32)
+#define MYR_PRIVATE_API
+#else
+#define MYR_PRIVATE_API MYR_API
+#endif
+
 #define MYR_COUNT_OF(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
 
 /* Starts bringing a line into cache. It is a real load, so the address must be the caller's to

@@ -15,11 +15,11 @@ struct myr_brain {
   bool is_file; /* its source's name is the path that it was read from */
 };
 
-bool myr_is_cooked(const void *bytes, size_t size);
-uint32_t myr_cooked_checksum(const void *cooked);
+MYR_PRIVATE_API bool myr_is_cooked(const void *bytes, size_t size);
+MYR_PRIVATE_API uint32_t myr_cooked_checksum(const void *cooked);
 size_t myr_cook(const myr_json *document, void *bytes, size_t capacity);
-myr_status myr_uncook(myr_arena *arena, const myr_source *source, const void *bytes, size_t size,
-                      myr_json **document, myr_error *error);
+MYR_PRIVATE_API myr_status myr_uncook(myr_arena *arena, const myr_source *source, const void *bytes,
+                                      size_t size, myr_json **document, myr_error *error);
 
 /* Reads JSON or a cooked brain into `source` and `document`, unchecked. */
 myr_status myr_read_brain_document(myr_arena *arena, const void *bytes, size_t size,
@@ -30,9 +30,9 @@ myr_status myr_read_brain_document(myr_arena *arena, const void *bytes, size_t s
 myr_status myr_link_brain(myr_brain *brain, const myr_brain_def *def, myr_error *error);
 
 /* myr_brain_load for a brain that holds all its files. `allocator` may be NULL. */
-myr_status myr_load_whole_brain(const void *bytes, size_t size, const char *name,
-                                const myr_allocator *allocator, myr_brain **brain,
-                                myr_error *error);
+MYR_PRIVATE_API myr_status myr_load_whole_brain(const void *bytes, size_t size, const char *name,
+                                                const myr_allocator *allocator, myr_brain **brain,
+                                                myr_error *error);
 
 /* Checks the brain as far as it can be without knowing the host's facts and tasks. */
 myr_status myr_brain_validate(const myr_brain *brain, myr_error *error);

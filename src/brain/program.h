@@ -241,10 +241,11 @@ static inline bool myr_trace_has_change(const myr_trace *trace) {
 }
 
 /* queries.c. An empty record gives MYR_NONE twice. */
-myr_record myr_read_record(const myr_program *program, myr_stored_record stored);
+MYR_PRIVATE_API myr_record myr_read_record(const myr_program *program, myr_stored_record stored);
 
 /* activity.c. When the member entered the state, or NULL if it is not in it. */
-const myr_time *myr_entered_state(const myr_program *program, const myr_mind *mind, uint32_t state);
+MYR_PRIVATE_API const myr_time *myr_entered_state(const myr_program *program, const myr_mind *mind,
+                                                  uint32_t state);
 
 static inline uint32_t myr_row_at(const myr_rows *rows, uint32_t index) {
   return rows->rows ? rows->rows[index] : rows->first + index;

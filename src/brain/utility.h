@@ -34,7 +34,8 @@ typedef struct myr_consideration {
 } myr_consideration;
 
 /* curves.c. Takes and gives a value from 0 to 1. */
-float myr_curve_at(const myr_thinker *thinker, const myr_consideration *consideration, float x);
+MYR_PRIVATE_API float myr_curve_at(const myr_thinker *thinker,
+                                   const myr_consideration *consideration, float x);
 
 /* An option for one of its targets, or a goal. */
 typedef struct myr_candidate {

@@ -59,11 +59,12 @@ typedef struct myr_scribe {
 } myr_scribe;
 
 /* Empties it, to begin from the state that the world has now. */
-void myr_scribe_restart(myr_scribe *scribe, const myr_allocator *allocator);
-void myr_scribe_free(myr_scribe *scribe);
+MYR_PRIVATE_API void myr_scribe_restart(myr_scribe *scribe, const myr_allocator *allocator);
+MYR_PRIVATE_API void myr_scribe_free(myr_scribe *scribe);
 /* For any input but MYR_INPUT_JUMPED and MYR_INPUT_DESTROYED. */
-void myr_scribe_write(myr_scribe *scribe, const myr_world *world, const myr_input *input);
-void myr_scribe_mark(myr_scribe *scribe, const myr_world *world);
+MYR_PRIVATE_API void myr_scribe_write(myr_scribe *scribe, const myr_world *world,
+                                      const myr_input *input);
+MYR_PRIVATE_API void myr_scribe_mark(myr_scribe *scribe, const myr_world *world);
 
 static inline bool myr_scribe_failed(const myr_scribe *scribe) {
   return scribe->out.failed || scribe->images.arena.failed;
@@ -80,10 +81,10 @@ typedef struct myr_player {
 } myr_player;
 
 /* Begins from the state that the world has now. A NULL world only frees what it holds. */
-void myr_player_restart(myr_player *player, myr_world *world);
+MYR_PRIVATE_API void myr_player_restart(myr_player *player, myr_world *world);
 /* Plays one tick, and on to the mark after it if there is one. Gives MYR_ENDED or MYR_DIVERGED as
  * myr_replay_step does. */
-myr_status myr_player_tick(myr_player *player, myr_error *error);
+MYR_PRIVATE_API myr_status myr_player_tick(myr_player *player, myr_error *error);
 
 /* ---- inputs.c. False for an input that the world could not have been given. ---- */
 

@@ -86,6 +86,6 @@ struct myr_replay {
 uint32_t myr_segment_at(const myr_replay *replay, uint64_t tick);
 myr_status myr_replay_enter(myr_replay *replay, uint32_t segment, myr_error *error);
 /* Does one step of a seek, and gives MYR_PENDING until it is there. */
-myr_status myr_replay_approach(myr_replay *replay, uint64_t tick, myr_error *error);
+MYR_PRIVATE_API myr_status myr_replay_approach(myr_replay *replay, uint64_t tick, myr_error *error);
 
 #endif

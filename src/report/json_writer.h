@@ -3,6 +3,7 @@
 #define MYR_REPORT_JSON_WRITER_H
 
 #include "base/buffer.h"
+#include "base/compiler.h"
 
 typedef struct myr_json_writer {
   myr_buffer *out;
@@ -11,16 +12,16 @@ typedef struct myr_json_writer {
 } myr_json_writer;
 
 /* `key` is NULL in a list, and at the top. */
-void myr_put_object(myr_json_writer *json, const char *key);
-void myr_end_object(myr_json_writer *json);
-void myr_put_list(myr_json_writer *json, const char *key);
-void myr_end_list(myr_json_writer *json);
+MYR_PRIVATE_API void myr_put_object(myr_json_writer *json, const char *key);
+MYR_PRIVATE_API void myr_end_object(myr_json_writer *json);
+MYR_PRIVATE_API void myr_put_list(myr_json_writer *json, const char *key);
+MYR_PRIVATE_API void myr_end_list(myr_json_writer *json);
 
 /* NULL, and numbers that are not finite, are written as null. */
-void myr_put_text(myr_json_writer *json, const char *key, const char *text);
-void myr_put_number(myr_json_writer *json, const char *key, double number);
-void myr_put_whole(myr_json_writer *json, const char *key, uint64_t number);
-void myr_put_flag(myr_json_writer *json, const char *key, bool flag);
-void myr_put_point(myr_json_writer *json, const char *key, myr_vec3 point);
+MYR_PRIVATE_API void myr_put_text(myr_json_writer *json, const char *key, const char *text);
+MYR_PRIVATE_API void myr_put_number(myr_json_writer *json, const char *key, double number);
+MYR_PRIVATE_API void myr_put_whole(myr_json_writer *json, const char *key, uint64_t number);
+MYR_PRIVATE_API void myr_put_flag(myr_json_writer *json, const char *key, bool flag);
+MYR_PRIVATE_API void myr_put_point(myr_json_writer *json, const char *key, myr_vec3 point);
 
 #endif

@@ -7,8 +7,8 @@
 
 /* ---- timings.c ---- */
 
-double myr_wall_seconds(void);
-double myr_cpu_seconds(void *unused); /* of all threads */
+MYR_PRIVATE_API double myr_wall_seconds(void);
+MYR_PRIVATE_API double myr_cpu_seconds(void *unused); /* of all threads */
 
 enum { MYR_TIMING_BINS = 4096 };
 
@@ -18,7 +18,7 @@ typedef struct myr_timings {
   double total, longest;
 } myr_timings;
 
-void myr_add_timing(myr_timings *all, double seconds);
+MYR_PRIVATE_API void myr_add_timing(myr_timings *all, double seconds);
 double myr_mean_timing(const myr_timings *all);
 double myr_timing_percentile(const myr_timings *all, double percent);
 
@@ -29,7 +29,7 @@ void myr_put_figures(myr_json_writer *json, const char *key, myr_world *world);
 
 /* ---- report.c ---- */
 
-void myr_write_report(myr_buffer *out, myr_world *world, const myr_timings *ticks,
-                      uint32_t threads);
+MYR_PRIVATE_API void myr_write_report(myr_buffer *out, myr_world *world, const myr_timings *ticks,
+                                      uint32_t threads);
 
 #endif

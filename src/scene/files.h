@@ -7,8 +7,8 @@
 #include "scene/tiled.h"
 
 /* Reads at most `max_size` bytes. A failure to read has a message with no line. */
-myr_status myr_read_file(myr_arena *arena, const char *path, size_t max_size, void **bytes,
-                         size_t *size, myr_error *error);
+MYR_PRIVATE_API myr_status myr_read_file(myr_arena *arena, const char *path, size_t max_size,
+                                         void **bytes, size_t *size, myr_error *error);
 myr_status myr_read_text_file(myr_arena *arena, const char *path, size_t max_size,
                               myr_source *source, myr_error *error);
 

@@ -23,8 +23,8 @@ myr_status myr_output_publish(myr_output *out, myr_error *error);
 myr_status myr_output_close(myr_output *out, bool keep, myr_error *error);
 myr_status myr_cannot_write(const char *path, myr_error *error);
 
-myr_status myr_write_file(const char *path, const void *bytes, size_t size,
-                          const myr_allocator *allocator, myr_error *error);
+MYR_PRIVATE_API myr_status myr_write_file(const char *path, const void *bytes, size_t size,
+                                          const myr_allocator *allocator, myr_error *error);
 
 /* save_files.c. Adds a save of the world to `buffer`. */
 myr_status myr_save_to_buffer(myr_world *world, myr_buffer *buffer, myr_error *error);

@@ -85,6 +85,7 @@ typedef struct myr_probe {
 bool myr_spatial_hash_probe(const myr_spatial_hash *hash, myr_probe *probe);
 
 /* Adds to a list that is kept nearest first, dropping the furthest when it is full. */
-void myr_keep_nearest(myr_neighbour *list, uint32_t *count, uint32_t capacity, myr_neighbour next);
+MYR_PRIVATE_API void myr_keep_nearest(myr_neighbour *list, uint32_t *count, uint32_t capacity,
+                                      myr_neighbour next);
 
 #endif

@@ -188,7 +188,7 @@ void myr_terrain_replace(myr_terrain *terrain, const uint8_t *cells, const void 
 uint32_t myr_body_span(const myr_terrain *terrain, float radius);
 myr_status myr_terrain_add_span(myr_terrain *terrain, uint32_t span, myr_error *error);
 /* The narrowest that holds the body, or NULL if none has been added. */
-const myr_clearance *myr_clearance_for(const myr_terrain *terrain, float radius);
+MYR_PRIVATE_API const myr_clearance *myr_clearance_for(const myr_terrain *terrain, float radius);
 /* Even one that is idle; NULL if it has never been added. */
 const myr_clearance *myr_clearance_of_span(const myr_terrain *terrain, uint32_t span);
 myr_status myr_require_clearance(const myr_terrain *terrain, float radius,

@@ -4,6 +4,7 @@
 #ifndef MYR_WORLD_TAP_H
 #define MYR_WORLD_TAP_H
 
+#include "base/compiler.h"
 #include "myriad/world.h"
 
 /* Recordings store these numbers. */
@@ -52,8 +53,8 @@ typedef struct myr_stand_in {
   void (*play)(struct myr_stand_in *stand_in, const myr_handover *handover);
 } myr_stand_in;
 
-void myr_add_listener(myr_listener **list, myr_listener *listener);
-void myr_remove_listener(myr_listener **list, const myr_listener *listener);
+MYR_PRIVATE_API void myr_add_listener(myr_listener **list, myr_listener *listener);
+MYR_PRIVATE_API void myr_remove_listener(myr_listener **list, const myr_listener *listener);
 /* Empties the list, telling each that the world is being destroyed. */
 void myr_dismiss_listeners(myr_listener **list);
 void myr_tell(const myr_world *world, myr_input input);

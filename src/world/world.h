@@ -139,13 +139,13 @@ static inline uint32_t myr_budget_left(const myr_world *world, myr_work work) {
 }
 
 /* ids.c. Those that give a status explain a failure in the world's error. */
-myr_subject myr_subject_of(const myr_world *world, uint64_t id);
+MYR_PRIVATE_API myr_subject myr_subject_of(const myr_world *world, uint64_t id);
 uint64_t myr_id_of(myr_subject subject);
-myr_population *myr_population_of(const myr_world *world, uint64_t id);
+MYR_PRIVATE_API myr_population *myr_population_of(const myr_world *world, uint64_t id);
 /* The row, MYR_SLOT_PENDING, or MYR_SLOT_FREE for an id that is stale. */
 uint32_t myr_row_of(const myr_world *world, uint64_t id);
 /* The same for any subject, even another world's. */
-uint32_t myr_row_of_subject(const myr_world *world, myr_subject subject);
+MYR_PRIVATE_API uint32_t myr_row_of_subject(const myr_world *world, myr_subject subject);
 myr_status myr_refuse_in_parallel(const myr_world *world);
 myr_status myr_get_population(myr_world *world, myr_population_id id, myr_population **population);
 myr_status myr_get_member(myr_world *world, myr_subject subject, myr_population **population,
@@ -176,15 +176,17 @@ myr_status myr_reserve_needs(myr_population *p, uint32_t needs, myr_error *error
 myr_status myr_reserve_flows(myr_world *world, myr_error *error);
 
 /* game.c. Checks a game, and fills in what an older caller's lacks. */
-myr_status myr_read_game_table(myr_game *full, const myr_game *given, myr_error *error);
+MYR_PRIVATE_API myr_status myr_read_game_table(myr_game *full, const myr_game *given,
+                                               myr_error *error);
 
 /* tick.c */
-myr_status myr_run_stages(myr_world *world, myr_stage first, myr_stage last, double dt);
+MYR_PRIVATE_API myr_status myr_run_stages(myr_world *world, myr_stage first, myr_stage last,
+                                          double dt);
 /* `what` is a few words such as "a world cannot be saved". */
 myr_status myr_refuse_mid_tick(myr_world *world, const char *what);
 
 /* commands.c */
-myr_status myr_enqueue(myr_world *world, myr_command command);
+MYR_PRIVATE_API myr_status myr_enqueue(myr_world *world, myr_command command);
 
 /* state.c. Walks all that later ticks depend on, but the terrain's cells. */
 void myr_visit_world(const myr_world *world, myr_visitor *visitor);
@@ -196,10 +198,11 @@ extern const myr_field myr_command_fields[];
  */
 typedef void myr_part_report(void *context, uint32_t section,
                              const uint64_t hashes[MYR_PART_COUNT]);
-uint64_t myr_hash_parts(const myr_world *world, myr_part_report *report, void *context);
+MYR_PRIVATE_API uint64_t myr_hash_parts(const myr_world *world, myr_part_report *report,
+                                        void *context);
 
 /* lifecycle.c */
-uint32_t myr_take_slot(myr_population *p);
+MYR_PRIVATE_API uint32_t myr_take_slot(myr_population *p);
 void myr_free_slot(myr_population *p, uint32_t slot);
 /* False if there is no open ground for it. `placement` may be NULL. */
 bool myr_spawn(myr_population *p, uint32_t slot, const myr_placement *placement);
@@ -237,14 +240,14 @@ uint32_t myr_leader_row(const myr_population *p, uint32_t row);
 void myr_steer_members(myr_population *p);
 /* Fills a block with one member, as that would. False if it is not steering. It changes no result.
  */
-bool myr_block_of_member(myr_population *p, uint32_t row, myr_steer_block *block,
-                         const myr_bound_node **node);
+MYR_PRIVATE_API bool myr_block_of_member(myr_population *p, uint32_t row, myr_steer_block *block,
+                                         const myr_bound_node **node);
 
 /* spawn_point.c */
-bool myr_find_spawn_point(const myr_terrain *terrain, myr_area area, float radius, uint64_t random,
-                          myr_vec2 *point);
+MYR_PRIVATE_API bool myr_find_spawn_point(const myr_terrain *terrain, myr_area area, float radius,
+                                          uint64_t random, myr_vec2 *point);
 /* Moves a position that is in a wall to open ground nearby. False if there is none. */
-bool myr_dig_out(const myr_terrain *terrain, float radius, myr_vec3 *position);
+MYR_PRIVATE_API bool myr_dig_out(const myr_terrain *terrain, float radius, myr_vec3 *position);
 
 /* The stages, in the stage_ files. */
 void myr_stage_commands(myr_world *world);
