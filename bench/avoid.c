@@ -62,7 +62,8 @@ static double time_myriad(myr_crowd *crowd) {
 static detour_peer_fn *find_detour(void) {
   detour_peer_fn *peer = NULL;
 #ifdef MYRIAD_DETOUR_PEER
-  void *module = dlopen(MYRIAD_DETOUR_PEER, RTLD_NOW),
+  const char *path = find_own_module(MYRIAD_DETOUR_PEER);
+  void *module = path ? dlopen(path, RTLD_NOW) : NULL,
        *address = module ? dlsym(module, "time_detour_crowd") : NULL;
   memcpy((void *)&peer, &address, sizeof address);
 #endif
@@ -86,7 +87,8 @@ static void cross(bench_run *run, myr_crowd *crowd) {
   report_in_y(run, "Myriad", own, y, 7);
   report_figure(run, "Myriad's mean progress", own_progress, "m");
   if (!detour) {
-    report_skipped(run, "DetourCrowd", "it was not installed at the build (Debian: librecast-dev)");
+    report_skipped(run, "DetourCrowd",
+                   "it needs a build from source, with it installed (Debian: librecast-dev)");
     return;
   }
   report_check(run, "DetourCrowd ran", peer > 0 && peer_progress > 1);

@@ -78,7 +78,8 @@ static myr_status build_towns(const myr_world *town, uint32_t side, myr_world **
   def.budgets[MYR_WORK_SLOT_SCANS] = SCANS * towns;
   myr_status status = myr_world_create(&def, world, error);
   if (status == MYR_OK)
-    status = myr_brain_load_file(MYRIAD_SAMPLES_DIR "/birds/bird.brain.json", NULL, &brain, error);
+    status =
+        myr_brain_load_file(find_own_file("samples/birds/bird.brain.json"), NULL, &brain, error);
   if (status != MYR_OK)
     return status;
   for (uint32_t nth = 0; status == MYR_OK && nth < towns; nth++)
@@ -156,7 +157,7 @@ static bool run_round(bench_run *run, uint32_t side, outcome *best) {
   myr_world *world = NULL;
   myr_error error;
   myr_scene_def_init(&def, sizeof def);
-  def.path = MYRIAD_SAMPLES_DIR "/birds/birds.scene.json";
+  def.path = find_scene("birds");
   bool is_ok =
       bench_ok(run, myr_scene_open(&def, &scene, &error), &error) &&
       (!side || bench_ok(run, build_towns(myr_scene_world(scene), side, &world, &error), &error));

@@ -53,7 +53,7 @@ static void measure(bench_run *run, myr_scene *scene) {
 
 static void run_siege(bench_run *run) {
   myr_scene_def def = {.size = sizeof def,
-                       .path = MYRIAD_SAMPLES_DIR "/siege/onslaught.scene.json",
+                       .path = find_own_file("samples/siege/onslaught.scene.json"),
                        .games = sample_games};
   myr_scene *scene;
   myr_error error;

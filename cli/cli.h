@@ -20,7 +20,7 @@ typedef struct command {
 } command;
 
 extern const command run_command, check_command, cook_command, path_command, think_command,
-    play_command, replay_command, why_command, arena_command, bench_command;
+    play_command, replay_command, why_command, arena_command, bench_command, new_command;
 
 /* ---- options.c ---- */
 
@@ -39,10 +39,22 @@ const char *only_argument(int argc, char **argv, const char *what);
 bool parse_whole(const char *option, const char *text, uint64_t low, uint64_t high,
                  uint64_t *value);
 
+/* ---- own_files.c ---- */
+
+/* The path of a file or folder such as "samples/crowd", which lasts until the next call of either.
+ * If it is missing they give NULL, the first after a message. */
+const char *find_own_file(const char *name);
+const char *find_own_module(const char *name);
+
+/* ---- samples.c ---- */
+
 extern const char *const sample_names[]; /* ended by NULL */
 
-/* A sample's scene file, which lasts until the next call, or else `name` itself. NULL, after a
- * message, for a mistyped sample. */
+/* If not, it says "'NAME' is OTHERWISE", and suggests one. */
+bool is_sample(const char *name, const char *otherwise);
+
+/* A sample's scene file, from find_own_file, or else `name` itself. NULL, after a message, for a
+ * sample that is mistyped or missing. */
 const char *find_scene(const char *name);
 
 /* ---- output.c ---- */

@@ -4,8 +4,8 @@
 #include <string.h>
 
 static const command *const commands[] = {
-    &play_command, &run_command,    &check_command, &think_command, &cook_command,
-    &path_command, &replay_command, &why_command,   &arena_command, &bench_command};
+    &new_command,  &play_command,   &run_command, &check_command, &think_command, &cook_command,
+    &path_command, &replay_command, &why_command, &arena_command, &bench_command};
 
 static void print_overview(FILE *file) {
   fputs("Myriad gives every member of a game's swarm a brain.\n\n"
@@ -15,6 +15,7 @@ static void print_overview(FILE *file) {
     fprintf(file, "  %-7s %s\n", commands[i]->name, commands[i]->summary);
   fputs("\nExamples:\n"
         "  myriad play crowd\n"
+        "  myriad new meadow\n"
         "  myriad run crowd --picture crowd.png\n"
         "  myriad check guard.brain.json\n\n"
         "'myriad COMMAND --help' describes one command, and 'myriad --version' gives the version.\n"

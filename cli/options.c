@@ -6,7 +6,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 int complain(const char *format, ...) {
   char message[4096];
@@ -82,22 +81,4 @@ bool parse_whole(const char *option, const char *text, uint64_t low, uint64_t hi
   complain("%s must be a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", option, low, high,
            text);
   return false;
-}
-
-const char *const sample_names[] = {"crowd", "horde", "arena", "siege", "birds", NULL};
-
-const char *find_scene(const char *name) {
-  static char path[sizeof MYRIAD_SAMPLES_DIR + 64];
-  struct stat status;
-  if (strpbrk(name, "/\\.") || (stat(name, &status) == 0 && S_ISREG(status.st_mode)))
-    return name;
-  myr_suggestion suggestion = myr_suggestion_make(name);
-  for (const char *const *sample = sample_names; *sample; sample++) {
-    snprintf(path, sizeof path, "%s/%s/%s.scene.json", MYRIAD_SAMPLES_DIR, *sample, *sample);
-    if (strcmp(*sample, name) == 0)
-      return path;
-    myr_suggestion_offer(&suggestion, *sample);
-  }
-  complain("'%s' is neither a file nor a sample%s", name, myr_suggestion_hint(&suggestion));
-  return NULL;
 }

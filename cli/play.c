@@ -56,6 +56,8 @@ static myr_status open_by_name(void *context, const char *name, uint32_t count, 
     myr_scene_def_init(&s.scene, sizeof s.scene);
   s.load = name == p->name && count == MYR_NONE ? s.load : NULL;
   s.scene.path = find_scene(name);
+  if (!s.scene.path)
+    return myr_fail(error, MYR_INVALID, "the sample '%s' is not installed", name);
   s.scene.has_count |= count != MYR_NONE;
   s.scene.count = count == MYR_NONE ? s.scene.count : count;
   MYR_TRY(open_scene(&s, &scene, error));

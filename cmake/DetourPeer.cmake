@@ -9,6 +9,6 @@ if(CMAKE_CXX_COMPILER AND DETOUR_INCLUDE AND DETOUR_LIBRARY AND DETOUR_CROWD_LIB
   add_library(detour_peer MODULE bench/detour_peer.cpp)
   target_include_directories(detour_peer SYSTEM PRIVATE ${DETOUR_INCLUDE})
   target_link_libraries(detour_peer PRIVATE ${DETOUR_CROWD_LIBRARY} ${DETOUR_LIBRARY})
-  target_compile_definitions(myriad_cli PRIVATE MYRIAD_DETOUR_PEER="$<TARGET_FILE:detour_peer>")
+  target_compile_definitions(myriad_cli PRIVATE MYRIAD_DETOUR_PEER="$<TARGET_FILE_NAME:detour_peer>")
   add_dependencies(myriad_cli detour_peer)
 endif()

@@ -19,12 +19,10 @@ add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/page.c
 
 add_custom_target(myriad_page DEPENDS ${PROJECT_BINARY_DIR}/page.c)
 
-myriad_sources(inspect_sources src/inspect)
-add_library(myriad_inspect STATIC ${inspect_sources} ${PROJECT_BINARY_DIR}/page.c)
+myriad_add_library(myriad_inspect COMPONENT inspect ABOVE scene
+                   FOLDERS src/inspect
+                   SOURCES ${PROJECT_BINARY_DIR}/page.c
+                   INCLUDES ${CIVETWEB_INCLUDE}
+                   DEFINITIONS _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64
+                   LIBRARIES $<BUILD_INTERFACE:${CIVETWEB_LIBRARY}> $<INSTALL_INTERFACE:myriad::civetweb>)
 add_dependencies(myriad_inspect myriad_page)
-add_library(myriad::inspect ALIAS myriad_inspect)
-myriad_apply_flags(myriad_inspect)
-target_include_directories(myriad_inspect PRIVATE src ${CIVETWEB_INCLUDE})
-target_compile_definitions(myriad_inspect PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
-set_target_properties(myriad_inspect PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(myriad_inspect PUBLIC myriad_scene PRIVATE ${CIVETWEB_LIBRARY})

@@ -26,7 +26,7 @@ hash_of() {
   "$myriad" run "$@" --json | grep '"hash"'
 }
 
-for command in run check think cook path play replay why arena bench; do
+for command in new run check think cook path play replay why arena bench; do
   expect 0 "Example" $command --help
 done
 expect 2 "Usage"
@@ -73,6 +73,29 @@ head -c 4 a.png | grep -q PNG || fail "no picture"
 expect 0 "Worst decision lateness" run crowd --ticks 0
 [ "$(hash_of crowd --ticks 90)" = "$(hash_of crowd --ticks 90 --simd scalar --threads 7)" ] || fail "hashes differ"
 [ "$(hash_of crowd --ticks 90)" != "$(hash_of crowd --ticks 90 --seed 2)" ] || fail "the seed is ignored"
+
+# A new project is sound, shows all its states, and replaces nothing.
+expect 0 "myriad play 'my new/it'\\''s/meadow.scene.json'" new "my new/it's"
+expect 0 "" check "my new/it's"/*
+[ ! -s err ] || fail "the new project has warnings"
+expect 0 "" run "my new/it's/meadow.scene.json" --ticks 1800 --dump d.csv --dump-every 30 --dump-actors
+[ "$(sed '1d; /,idle$/d; s/.*,//' d.csv | sort -u | xargs)" = "bolt chase come graze prowl wander" ] || fail "the new project's states"
+mkdir mine
+echo kept >mine/wolf.brain.json
+expect 2 "'mine/wolf.brain.json' already exists" new mine/
+[ "$(cat mine/*)" = kept ] || fail "new wrote beside or over an older file"
+ln -s nowhere mine/town.map
+expect 2 "'mine/town.map' already exists" new mine --from crowd
+expect 2 "is a file" new d.csv
+expect 2 "cannot make the folder 'd.csv/below'" new d.csv/below
+expect 2 "name is empty" new ""
+expect 2 "needs a folder" new
+expect 2 "did you mean 'siege'?" new other --from seige
+for sample in crowd horde arena siege birds; do
+  expect 0 "myriad check copies/$sample/$sample.scene.json" new copies/$sample --from $sample
+  expect 0 "" check copies/$sample/$sample.scene.json
+done
+[ -z "$(find copies -name '*.[ch]')" ] || fail "new copied C files, which it cannot build"
 
 # Saves and recordings.
 straight=$(hash_of crowd --ticks 300)

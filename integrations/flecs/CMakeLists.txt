@@ -21,6 +21,9 @@ target_include_directories(myriad_flecs PUBLIC include PRIVATE ${PROJECT_SOURCE_
 # A game that does not link it is not held to flecs 4.
 set_target_properties(myriad_flecs PROPERTIES POSITION_INDEPENDENT_CODE ON EXCLUDE_FROM_ALL ON)
 target_link_libraries(myriad_flecs PUBLIC myriad ${flecs_library})
+if(chosen_kind STREQUAL shared)
+  target_link_libraries(myriad_flecs PRIVATE myriad_base_copy)
+endif()
 
 if(MYRIAD_TESTS)
   add_executable(test_flecs tests/test_flecs.c)
