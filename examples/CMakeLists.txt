@@ -7,7 +7,7 @@ endfunction()
 
 # These need only the core. Each exits with 0 only if it did what it says.
 file(GLOB examples CONFIGURE_DEPENDS *.c)
-list(FILTER examples EXCLUDE REGEX "/inspector\\.c$")
+list(FILTER examples EXCLUDE REGEX "/(inspector|sdl_horde)\\.c$")
 foreach(source ${examples})
   get_filename_component(name ${source} NAME_WE)
   myriad_add_example(${name} myriad::myriad)

@@ -12,7 +12,7 @@ function privately(path, line) {
     return line
   if (path ~ /\.c$/)
     return line ~ /^const [^(]*=/ ? "MYR_PRIVATE_DATA " line : line
-  if (sub(/^extern /, "MYR_PRIVATE_DATA ", line))
+  if (sub(/^extern /, "MYR_PRIVATE_DATA ", line) || sub(/^MYR_PRIVATE_API /, "static ", line))
     return line
   if (line ~ /^([a-z][^=]*[ *]myr_[a-z0-9_]*\(|myr_[a-z_]*_fn myr_)/ && line !~ /^(static|typedef) /)
     return "static " line
