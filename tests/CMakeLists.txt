@@ -39,6 +39,10 @@ if(MYRIAD_CLI)
   endforeach()
 endif()
 
+if(MYRIAD_CLI AND NODE_PROGRAM AND NOT MYRIAD_SANITIZE)
+  add_subdirectory(docs)
+endif()
+
 if(MYRIAD_CLI AND MYRIAD_INSPECT)
   add_executable(inspector_in_game inspector_in_game.c)
   myriad_test_flags(inspector_in_game)

@@ -19,6 +19,7 @@ is_present() {
   chromium) [ -x "${CHROMIUM:-/usr/bin/chromium}" ] ;;
   libcmocka-dev) has_header cmocka.h ;;
   librecast-dev) [ -e /usr/include/recastnavigation/DetourCrowd.h ] ;;
+  libsdl2-dev) has_header SDL2/SDL_version.h ;;
   libtcod-dev) has_header libtcod/version.h ;;
   python3-jsonschema) jsonschema --version >/dev/null 2>&1 ;;
   *) command -v "$1" >/dev/null || dpkg-query -W -f '${Status}' "$1" 2>/dev/null | grep -q 'ok installed' ;;
