@@ -1,0 +1,27 @@
+# Part of the tests, and also a project of its own for a platform that builds only the core.
+cmake_minimum_required(VERSION 3.21)
+set(root ${CMAKE_CURRENT_SOURCE_DIR}/../..)
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  project(myriad_portability LANGUAGES C)
+  add_subdirectory(${root} myriad)
+  file(GLOB rules CONFIGURE_DEPENDS ${root}/samples/*.c ${root}/samples/*/*.c)
+  add_library(myriad_samples STATIC ${rules})
+  myriad_apply_flags(myriad_samples)
+  target_include_directories(myriad_samples PUBLIC ${root})
+  target_link_libraries(myriad_samples PUBLIC myriad::myriad)
+endif()
+
+add_library(golden_support STATIC failures.c files.c script.c)
+myriad_apply_flags(golden_support)
+target_link_libraries(golden_support PUBLIC myriad_samples)
+
+add_executable(check_worlds check_worlds.c)
+myriad_apply_flags(check_worlds)
+target_link_libraries(check_worlds PRIVATE golden_support)
+
+if(TARGET myriad_scene)
+  add_executable(save_worlds prompter.c save_worlds.c)
+  myriad_apply_flags(save_worlds)
+  target_include_directories(save_worlds PRIVATE ${root}/src)
+  target_link_libraries(save_worlds PRIVATE golden_support myriad_scene)
+endif()

@@ -1,0 +1,63 @@
+#!/bin/sh
+# Checks that every compiler, instruction set and platform gives the golden hashes.
+#
+#   ./dev portability [FILTER]   all the builds, or those whose names match FILTER
+#   ./dev portability --update   rewrites the hashes, after a change that is meant to alter results
+set -eu
+cd "$(dirname "$0")/.."
+. tools/common.sh
+
+builds=tests/portability/builds.sh
+golden=tests/portability/golden.txt
+worlds=build-portability/worlds
+hashes=build-portability/hashes.txt
+
+packages_for() {
+  case $1 in
+  aarch64*) printf '%s\n' gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user ;;
+  wasm*) printf '%s\n' lld llvm wasi-libc libclang-rt-14-dev-wasm32 nodejs ;;
+  windows*) printf '%s\n' gcc-mingw-w64-x86-64-win32 wine wine64 ;;
+  x86-amalgamation-cc) printf '%s\n' g++ qemu-user ;;
+  esac
+  case $1 in *clang*) echo clang ;; esac
+}
+
+# Takes a scene, and a sed script that makes it smaller.
+shrink() {
+  sed -E "$2" "samples/$1.scene.json" >"$worlds/samples/$1.scene.json"
+}
+
+# The horde stays just large enough to have its rows sorted.
+save_worlds() {
+  need_to_build libcmocka-dev
+  build build save_worlds -DCMAKE_BUILD_TYPE=Release -DMYRIAD_TESTS=ON
+  rm -rf "$worlds"
+  mkdir -p "$worlds"
+  cp -R samples tests/portability/plaza.*.json "$worlds"
+  shrink horde/horde 's/"count": [0-9]+/"count": 4200/'
+  shrink siege/onslaught '/"basic"/s/"count": [0-9]+/"count": 600/
+    /"ants"/s/"count": [0-9]+/"count": 1000/
+    /"monsters"/s/"count": [0-9]+/"count": 20/'
+  build/tests/portability/save_worlds "$worlds" >"$hashes"
+}
+
+if [ "${1:-}" = --update ]; then
+  save_worlds
+  cp "$hashes" "$golden"
+  exit
+fi
+
+if ! chosen=$(sh "$builds" --list | grep -E -e "${1:-.}"); then
+  echo "No build matches '$1'. They are:" >&2
+  sh "$builds" --list >&2
+  exit 2
+fi
+# shellcheck disable=SC2046 # a list of words
+need $(for each in $chosen; do packages_for "$each"; done | sort -u)
+save_worlds
+if ! diff "$golden" "$hashes" >&2; then
+  echo "These samples have left their golden hashes. If that is meant: ./dev portability --update" >&2
+  exit 1
+fi
+sh tools/amalgamate.sh "$PWD/build-portability/amalgamation"
+echo "$chosen" | xargs -n 1 -P "$jobs" sh "$builds" || exit 1
