@@ -66,11 +66,17 @@ bool csv_cell_is(const csv_reader *reader, csv_cell cell, const char *word) {
          strncasecmp(reader->source->text + cell.offset, word, cell.length) == 0;
 }
 
-/* How many cells the next row has, or 0 if `key` is not among them. */
+static size_t next_line(const char *text, size_t at) {
+  at += strcspn(text + at, "\n");
+  return at + (text[at] != 0);
+}
+
+/* How many cells the next row has, or 0 if `key` is not among them. Quotes could carry each line's
+ * row on to the end of the file, so only the cells that start on this line count. */
 static size_t cells_beside(csv_reader reader, const char *key) {
-  size_t count = 0;
+  size_t count = 0, end = next_line(reader.source->text, reader.at);
   bool has_key = false;
-  for (csv_cell cell = {0}; !cell.ends_row; count++) {
+  for (csv_cell cell = {0}; !cell.ends_row && reader.at <= end; count++) {
     if (csv_read_cell(&reader, &cell, NULL) != MYR_OK)
       return has_key ? count + 1 : 0;
     has_key |= csv_cell_is(&reader, cell, key);
@@ -84,11 +90,6 @@ static char named_separator(const char *text) {
   if (strncasecmp(text, "sep=", 4) != 0 || strchr("\"\n", text[4]))
     return 0;
   return text[4];
-}
-
-static size_t next_line(const char *text, size_t at) {
-  at += strcspn(text + at, "\n");
-  return at + (text[at] != 0);
 }
 
 csv_reader csv_open(const myr_source *source, const char *key) {

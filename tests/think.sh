@@ -171,6 +171,8 @@ refuses 'time,health\n0,"1\n1,"2"\n' "2:3: this quote is not closed"
 refuses 'time,health\n0,0,5\n' "2:5: '5' is in a column that has no name; a decimal comma"
 refuses 'time,health\n0,"1,250"\n' "2:4: '1,250' could be thousands or a fraction"
 refuses 'time;health\n0,5;1.250\n' "2:5: '1.250' could be thousands or a fraction"
+# From the start of any line, these quotes make one row of all the rest.
+refuses "$(yes 'x",",' | head -n 300000)" "1:1: unknown column 'x\"'"
 
 # ---- The plain table, in which names stay text ----
 

@@ -68,6 +68,7 @@ static myr_status bind_value(myr_compiler *c, const myr_argument_spec *def, cons
   if (def->type == MYR_ARGUMENT_TEXT) {
     MYR_TRY(def->choices ? myr_read_choice(&c->reader, value, def->choices, &bound->choice)
                          : myr_expect(&c->reader, value, MYR_JSON_STRING));
+    MYR_TRY(myr_count_text(c, value));
     bound->text = myr_arena_string(&c->program->arena, value->text);
     return MYR_OK;
   }

@@ -1,21 +1,45 @@
 /* Compiling the `subtree` node: each use is written out, with its own names in scope. */
 #include "brain/compiler.h"
 
+/* The definition whose "subtrees" hold this one, or NULL for the brain's own document. */
+static const myr_json *written_inside(const myr_json *definition) {
+  return definition->parent ? definition->parent->parent : NULL;
+}
+
 /* A name is looked for in the subtree that uses it, and then in those that it is written inside. */
 static myr_status find_definition(myr_compiler *c, const myr_json *use, const myr_json **found) {
+  const myr_json *user = c->frame ? c->frame->definition : c->document;
   MYR_TRY(myr_expect(&c->reader, use, MYR_JSON_STRING));
-  myr_suggestion suggestion = myr_suggestion_make(use->text);
-  for (const myr_json *in = c->frame ? c->frame->definition : c->document; in;
-       in = in->parent ? in->parent->parent : NULL) {
-    const myr_json *subtrees = myr_json_get(in, "subtrees");
-    if ((*found = myr_json_get(subtrees, use->text)))
+  for (const myr_json *in = user; in; in = written_inside(in))
+    if ((*found = myr_json_get(myr_json_get(in, "subtrees"), use->text)))
       return MYR_OK;
-    MYR_JSON_EACH(entry, subtrees) {
+  myr_suggestion suggestion = myr_suggestion_make(use->text);
+  for (const myr_json *in = user; in; in = written_inside(in))
+    MYR_JSON_EACH(entry, myr_json_get(in, "subtrees")) {
       myr_suggestion_offer(&suggestion, entry->key);
     }
-  }
   return myr_reject(&c->reader, use, "there is no '%.255s' under \"subtrees\"%s", use->text,
                     myr_suggestion_hint(&suggestion));
+}
+
+static size_t count_values(const myr_json *value) {
+  size_t count = value != NULL;
+  MYR_JSON_EACH(child, value) {
+    count += count_values(child);
+  }
+  return count;
+}
+
+/* Subtrees that each use the next one twice multiply whatever the last holds, so the limit on nodes
+ * alone would let a small file take minutes. */
+static myr_status count_use(myr_compiler *c, const myr_json *use, const myr_frame *frame) {
+  c->values_written_out +=
+      count_values(myr_json_get(frame->definition, "root")) + count_values(frame->conditions);
+  if (c->values_written_out <= MYR_JSON_MAX_VALUES)
+    return MYR_OK;
+  return myr_reject(&c->reader, use,
+                    "written out for each use, the brain's subtrees pass the limit of %d values",
+                    MYR_JSON_MAX_VALUES);
 }
 
 static myr_status bind_given(myr_compiler *c, const myr_frame *frame, const myr_json *given,
@@ -57,6 +81,7 @@ static myr_status open_frame(myr_compiler *c, const myr_json *json, uint32_t clo
   frame->parameters = myr_json_get(frame->definition, "parameters");
   frame->conditions = myr_json_get(frame->definition, "conditions");
   frame->given = myr_json_get(json, "parameters");
+  MYR_TRY(count_use(c, use, frame));
   MYR_TRY(myr_expect(&c->reader, frame->given, MYR_JSON_OBJECT));
   frame->values = MYR_TAKE(&c->scratch, myr_bound_argument, frame->given ? frame->given->count : 0);
   frame->named =

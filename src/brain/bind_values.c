@@ -20,6 +20,16 @@ myr_status myr_compile_amount(myr_compiler *c, const myr_json *value, uint32_t c
   return MYR_OK;
 }
 
+myr_status myr_count_text(myr_compiler *c, const myr_json *value) {
+  c->text_written_out += strlen(value->text);
+  if (c->text_written_out <= MYR_JSON_MAX_SIZE)
+    return MYR_OK;
+  return myr_reject(&c->reader, value,
+                    "written out for each use, the brain's expressions and texts pass the limit "
+                    "of %d MiB",
+                    MYR_JSON_MAX_SIZE >> 20);
+}
+
 const char *myr_text_of(myr_compiler *c, const myr_json *expression) {
   char number[32];
   myr_text text = myr_text_make(number, sizeof number);

@@ -57,6 +57,7 @@ typedef struct myr_compiler {
   uint32_t code_capacity, node_capacity, state_capacity, transition_capacity, fact_capacity;
   uint32_t *code_table, code_table_size; /* finds an equal instruction */
   uint32_t emitted;
+  size_t values_written_out, text_written_out; /* each use of a subtree or a default adds again */
   uint32_t timer_bytes;
   uint32_t groups; /* of transitions */
   bool has_targets;
@@ -120,6 +121,8 @@ myr_status myr_compile_amount(myr_compiler *c, const myr_json *value, uint32_t c
                               uint32_t *code);
 myr_status myr_compile_when(myr_compiler *c, const myr_json *json, uint32_t clock,
                             const myr_compiled *node);
+/* Counts a string towards the limit on all the text that is compiled. */
+myr_status myr_count_text(myr_compiler *c, const myr_json *value);
 myr_status myr_read_flag(const myr_compiler *c, const myr_json *value, bool *flag);
 myr_status myr_read_constant(myr_compiler *c, const myr_json *value, float *out);
 myr_status myr_read_limit(myr_compiler *c, const myr_json *value, uint32_t most, uint32_t *out);

@@ -317,6 +317,7 @@ static myr_status parse_whole(expression e, uint32_t *code) {
   }
   if (e.value->type != MYR_JSON_STRING)
     return myr_reject_type(&e.c->reader, e.value, "a number, a boolean or an expression in quotes");
+  MYR_TRY(myr_count_text(e.c, e.value));
   e.at = e.value->text;
   MYR_TRY(parse_binary(&e, 0, code));
   return *e.at ? reject_token(&e, "an operator") : MYR_OK;

@@ -42,6 +42,8 @@ static bool play_inputs(myr_player *player, const myr_task_batch *batch, record 
     if (next->head.type > MYR_INPUT_WALK && next->head.type != MYR_INPUT_SWEEP &&
         next->head.type != MYR_RECORD_BYTES)
       return true;
+    if (player->fault) /* the tick is lost, and a damaged one may hold any number of inputs */
+      continue;
     if (!(next->head.type == MYR_RECORD_BYTES ? change_image(player, next)
                                               : myr_apply_input(player->world, &input, batch)))
       note_fault(player, "the world refused a recorded input");
@@ -110,11 +112,15 @@ static void play_to_mark(myr_player *player) {
 
 /* Gives the record that ends the tick, or false if there is none. */
 static bool play_through_tick(myr_player *player, record *r) {
+  uint64_t tick = player->world->state.tick;
   while (play_inputs(player, NULL, r)) {
     pass(player, r);
     if (r->head.type == MYR_INPUT_TICKED)
       return true;
-    if (r->head.type == MYR_INPUT_RUN)
+    if (r->head.type == MYR_INPUT_RUN && r->head.index == MYR_STAGE_COMMANDS &&
+        player->world->state.tick != tick)
+      note_fault(player, "the recorded steps do not make up one tick");
+    else if (r->head.type == MYR_INPUT_RUN)
       run(player, r);
     else if (r->head.type != MYR_RECORD_MARK)
       note_fault(player, "the world did not call on the game where it did in the recording");

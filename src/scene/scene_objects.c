@@ -13,7 +13,7 @@ typedef struct placer {
   myr_json *by_name;        /* name to the object's index; AMBIGUOUS where there are several */
 } placer;
 
-enum { AMBIGUOUS = -1 };
+enum { AMBIGUOUS = -1, MOST_SPELLINGS_COMPARED = 16384 };
 
 #define NO_MEMORY(p) myr_fail_memory((p)->r->json.error, "a scene")
 #define REJECT_IN_MAP(p, value, ...) myr_reject(&(p)->map->tiled->in, value, __VA_ARGS__)
@@ -111,13 +111,15 @@ static myr_status place_for_population(const placer *p, const myr_tiled_object *
 }
 
 /* Scenes may share a map, so a population that this one lacks is no error, unless it looks like a
- * slip for one that is still in need. */
-static myr_status check_spelling(const placer *p, const myr_tiled_object *o) {
-  if (!o->population || find_entry(p, "populations", o->population->text))
+ * slip for one that is still in need. Comparing spellings is slow, so only so many are compared. */
+static myr_status check_spelling(const placer *p, const myr_tiled_object *o, uint32_t *compared) {
+  if (!o->population || *compared >= MOST_SPELLINGS_COMPARED ||
+      find_entry(p, "populations", o->population->text))
     return MYR_OK;
   myr_suggestion suggestion = myr_suggestion_make(o->population->text);
   MYR_JSON_EACH(entry, myr_json_get(p->document, "populations")) {
     const myr_json *name = myr_json_get(entry, "name");
+    ++*compared;
     if (name && name->text && !myr_json_get(entry, key_supplied_by(o)))
       myr_suggestion_offer(&suggestion, name->text);
   }
@@ -134,9 +136,9 @@ static myr_status place_roles(const placer *p) {
       MYR_TRY(place_actor(p, &objects[i]));
     else if (objects[i].role != MYR_TILED_PLACE)
       MYR_TRY(place_for_population(p, &objects[i]));
-  for (uint32_t i = 0; i < p->map->tiled->object_count; i++)
+  for (uint32_t i = 0, compared = 0; i < p->map->tiled->object_count; i++)
     if (objects[i].role == MYR_TILED_SPAWN || objects[i].role == MYR_TILED_GOAL)
-      MYR_TRY(check_spelling(p, &objects[i]));
+      MYR_TRY(check_spelling(p, &objects[i], &compared));
   return MYR_OK;
 }
 
