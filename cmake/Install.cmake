@@ -54,6 +54,7 @@ else()
   list(FILTER headers EXCLUDE REGEX "/inspect\\.h$")
 endif()
 install(FILES ${headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/myriad)
+install(FILES include/myriad.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
 write_basic_package_version_file(myriad-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/myriad-config.cmake ${PROJECT_BINARY_DIR}/myriad-config-version.cmake
@@ -77,3 +78,12 @@ endif()
 if(TARGET detour_peer) # a component of its own, which the packages leave out
   install(TARGETS detour_peer DESTINATION ${CMAKE_INSTALL_LIBDIR}/myriad COMPONENT myriad_peers)
 endif()
+
+# All that is installed, and none of the tests.
+add_custom_target(myriad_product)
+add_dependencies(myriad_product ${myriad_targets} ${myriad_scene_targets} ${myriad_inspect_targets})
+foreach(target myriad_cli detour_peer)
+  if(TARGET ${target})
+    add_dependencies(myriad_product ${target})
+  endif()
+endforeach()

@@ -1,5 +1,5 @@
 /* A tree built in C: sheep wander, and those near the wolf flee until they are clear of it. */
-#include <myriad/myriad.h>
+#include "myriad.h"
 #include <stdio.h>
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* A brain run over the game's own arrays, with no world. */
-#include <myriad/myriad.h>
+#include "myriad.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

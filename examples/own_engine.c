@@ -1,6 +1,6 @@
 /* A world with no terrain, in a game that has its own physics, navmesh and jobs. Those stand-ins
  * know one wall, along x = 0 up to z = 10. Guards walk round it, and stop on seeing the player. */
-#include <myriad/myriad.h>
+#include "myriad.h"
 #include <stdio.h>
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* A flock that follows a flow field round a wall, on the game's own arrays and with no world. */
-#include <myriad/myriad.h>
+#include "myriad.h"
 #include <stdio.h>
 
 enum { COUNT = 100 };

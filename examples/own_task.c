@@ -1,6 +1,6 @@
 /* A brain built in C with a task of the game's own: miners dig until they are tired, and one of
  * them says why it stopped. */
-#include <myriad/myriad.h>
+#include "myriad.h"
 #include <stdio.h>
 
 enum { STAMINA, GOLD }; /* the columns, in the order declared */

@@ -1,5 +1,5 @@
 /* Rolling back for an input that came late, and saving a game. */
-#include <myriad/myriad.h>
+#include "myriad.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Five guests and four seats, with no world. */
-#include <myriad/myriad.h>
+#include "myriad.h"
 #include <stdio.h>
 
 enum { GUESTS = 5, SEATS = 4, SCANS_A_TICK = 3 };

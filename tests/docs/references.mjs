@@ -46,3 +46,9 @@ test("every C snippet is an excerpt of an example that is built and run", () => 
   assert.ok(snippets.length > 0);
   assert.deepEqual(snippets.filter(({ code }) => !examples.some((example) => example.includes(words(code)))), []);
 });
+
+test("the README's example has at most 50 lines, and of Myriad's headers includes only myriad.h", () => {
+  const { code } = pages[0].blocks.find((block) => block.language === "c");
+  assert.ok(code.trimEnd().split("\n").length <= 50);
+  assert.deepEqual(code.match(/#include.*myriad.*/g), ['#include "myriad.h"']);
+});

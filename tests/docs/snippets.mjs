@@ -69,6 +69,7 @@ function follow(page, folder) {
   }
 }
 
+// `./dev packaging` follows the page on installing.
 for (const page of pages.filter((each) => each.path !== "docs/installing.md"))
   test(page.path, () => {
     const folder = mkdtempSync(join(tmpdir(), "myriad-docs-"));
