@@ -15,9 +15,9 @@ hashes=build-portability/hashes.txt
 packages_for() {
   case $1 in
   aarch64*) printf '%s\n' gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user ;;
-  wasm*) printf '%s\n' lld llvm wasi-libc libclang-rt-14-dev-wasm32 nodejs ;;
+  wasm*) printf '%s\n' lld wasi-libc libclang-rt-14-dev-wasm32 nodejs ;;
   windows*) printf '%s\n' gcc-mingw-w64-x86-64-win32 wine wine64 ;;
-  x86-amalgamation-cc) printf '%s\n' g++ qemu-user ;;
+  x86*) echo qemu-user ;;
   esac
   case $1 in *clang*) echo clang ;; esac
 }
@@ -29,8 +29,9 @@ shrink() {
 
 # The horde stays just large enough to have its rows sorted.
 save_worlds() {
-  need_to_build libcmocka-dev
-  build build save_worlds -DCMAKE_BUILD_TYPE=Release -DMYRIAD_TESTS=ON
+  sh tests/portability/coverage.sh
+  echo "Building in build-portability/" >&2
+  sh "$builds" --native
   rm -rf "$worlds"
   mkdir -p "$worlds"
   cp -R samples tests/portability/plaza.*.json "$worlds"
@@ -38,10 +39,18 @@ save_worlds() {
   shrink siege/onslaught '/"basic"/s/"count": [0-9]+/"count": 600/
     /"ants"/s/"count": [0-9]+/"count": 1000/
     /"monsters"/s/"count": [0-9]+/"count": 20/'
-  build/tests/portability/save_worlds "$worlds" >"$hashes"
+  build-portability/x86-gcc-O3/save_worlds "$worlds" >"$hashes"
 }
 
+if [ "$(uname -sm)" != "Linux x86_64" ]; then
+  echo "This check runs only on Linux on x86-64" >&2
+  exit 2
+fi
+native_packages="build-essential cmake libexpat1-dev zlib1g-dev libzstd-dev"
+
 if [ "${1:-}" = --update ]; then
+  # shellcheck disable=SC2086 # a list of words
+  need $native_packages
   save_worlds
   cp "$hashes" "$golden"
   exit
@@ -52,8 +61,8 @@ if ! chosen=$(sh "$builds" --list | grep -E -e "${1:-.}"); then
   sh "$builds" --list >&2
   exit 2
 fi
-# shellcheck disable=SC2046 # a list of words
-need $(for each in $chosen; do packages_for "$each"; done | sort -u)
+# shellcheck disable=SC2046,SC2086 # lists of words
+need $native_packages $(for each in $chosen; do packages_for "$each"; done | sort -u)
 save_worlds
 if ! diff "$golden" "$hashes" >&2; then
   echo "These samples have left their golden hashes. If that is meant: ./dev portability --update" >&2

@@ -43,6 +43,8 @@ static inline uint32_t myr_lowest_bit(uint64_t word) {
 static inline uint32_t myr_highest_bit(uint64_t word) {
   return 63U - (uint32_t)__builtin_clzll(word);
 }
+#elif !defined(_WIN64)
+#error "Myriad needs GCC, Clang, or MSVC for a 64-bit target"
 #else
 #include <intrin.h>
 #define MYR_PRINTF(text, first)

@@ -41,8 +41,6 @@ typedef void *myr_lock, *myr_signal; /* each of those structs is one pointer */
 #define myr_lock_free(lock) ((void)(lock))
 #define myr_signal_wait(signal, lock)                                                              \
   SleepConditionVariableSRW((void *)(signal), (void *)(lock), MYR_FOR_EVER, 0)
-#define myr_signal_wait_a_second(signal, lock)                                                     \
-  SleepConditionVariableSRW((void *)(signal), (void *)(lock), 1000, 0)
 #define myr_signal_wake_all(signal) WakeAllConditionVariable((void *)(signal))
 #define myr_signal_free(signal) ((void)(signal))
 
@@ -65,7 +63,6 @@ typedef int myr_thread, myr_lock, myr_signal;
 #else
 #include <pthread.h>
 #include <sched.h>
-#include <time.h>
 
 typedef pthread_t myr_thread;
 typedef pthread_mutex_t myr_lock;
@@ -73,7 +70,6 @@ typedef pthread_cond_t myr_signal;
 #define MYR_LOCK_INIT PTHREAD_MUTEX_INITIALIZER
 #define MYR_SIGNAL_INIT PTHREAD_COND_INITIALIZER
 #define MYR_THREAD_RESULT void *
-#define myr_thread_start(thread, main, data) (pthread_create(thread, NULL, main, data) == 0)
 #define myr_thread_join(thread) pthread_join(thread, NULL)
 #define myr_thread_yield() sched_yield()
 #define myr_lock_take pthread_mutex_lock
@@ -83,11 +79,19 @@ typedef pthread_cond_t myr_signal;
 #define myr_signal_wake_all pthread_cond_broadcast
 #define myr_signal_free pthread_cond_destroy
 
-static inline void myr_signal_wait_a_second(myr_signal *signal, myr_lock *lock) {
-  struct timespec until = {0};
-  timespec_get(&until, TIME_UTC);
-  until.tv_sec++;
-  pthread_cond_timedwait(signal, lock, &until);
+/* A plan's search can take 240 KiB of stack. By default musl gives 128 KiB, and macOS 512. */
+static inline bool myr_thread_start(myr_thread *thread, void *(*run)(void *), void *data) {
+  const size_t least_stack = 1 << 20;
+  pthread_attr_t attributes;
+  if (pthread_attr_init(&attributes) != 0)
+    return false;
+  size_t stack = 0;
+  pthread_attr_getstacksize(&attributes, &stack);
+  if (stack < least_stack)
+    pthread_attr_setstacksize(&attributes, least_stack);
+  bool started = pthread_create(thread, &attributes, run, data) == 0;
+  pthread_attr_destroy(&attributes);
+  return started;
 }
 #endif
 

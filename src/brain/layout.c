@@ -102,7 +102,7 @@ myr_layout myr_layout_of(const myr_program *program) {
   myr_layout layout = {.mind = program->mind,
                        .counts = {program->node_count, program->state_count,
                                   program->transition_count, program->parameter_count}};
-  memcpy(layout.entries, program->entries, sizeof layout.entries);
+  memcpy((void *)layout.entries, program->entries, sizeof layout.entries);
   uint32_t *declared = &layout.counts[MYR_ENTRY_FACT];
   while (*declared < program->fact_count && program->facts[*declared].origin == MYR_FROM_BRAIN)
     ++*declared;

@@ -119,6 +119,17 @@ static bool read_body(struct mg_connection *connection, myr_buffer *body) {
   return body->size <= LARGEST_BODY && !body->failed;
 }
 
+static void wait_a_second(myr_signal *signal, myr_lock *lock) {
+#if defined(_WIN32)
+  SleepConditionVariableSRW((void *)signal, (void *)lock, 1000, 0);
+#else
+  struct timespec until = {0};
+  timespec_get(&until, TIME_UTC);
+  until.tv_sec++;
+  pthread_cond_timedwait(signal, lock, &until);
+#endif
+}
+
 /* False if the game did not get to it: it may be stopped in a debugger. */
 static bool wait_for_game(myr_server *server, waiter *w) {
   time_t started = time(NULL);
@@ -129,7 +140,7 @@ static bool wait_for_game(myr_server *server, waiter *w) {
   *link = w;
   while (w->turn == TAKEN || (w->turn == QUEUED && !server->is_stopping &&
                               difftime(time(NULL), started) < PATIENCE_SECONDS))
-    myr_signal_wait_a_second(&server->answered, &server->lock);
+    wait_a_second(&server->answered, &server->lock);
   for (link = &server->queue; *link && *link != w;)
     link = &(*link)->next;
   if (*link)

@@ -1,5 +1,4 @@
-/* The brains in samples/failures, in a world that each platform makes for itself from their JSON.
- */
+/* The brains in samples/failures, in a world that each platform makes from their JSON. */
 #ifndef PORTABILITY_FAILURES_H
 #define PORTABILITY_FAILURES_H
 

@@ -1,7 +1,5 @@
 /* Runs a stretch of each sample from its scene file, and prints the lines of golden.txt. For
- * check_worlds it writes the save that the stretch starts from, its script, and the save it ends
- * in.
- */
+ * check_worlds it writes the stretch's script, and the saves that it starts and ends in. */
 #include "failures.h"
 #include "files.h"
 #include "prompter.h"
