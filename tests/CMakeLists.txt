@@ -32,6 +32,7 @@ endforeach()
 target_include_directories(test_tiled PRIVATE ${ZSTD_INCLUDE})
 target_link_libraries(test_tiled PRIVATE ZLIB::ZLIB ${ZSTD_LIBRARY})
 add_subdirectory(portability)
+include(fuzz/Lint.cmake)
 
 if(MYRIAD_CLI)
   foreach(name cli man_page movingai schemas think)

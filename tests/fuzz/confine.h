@@ -10,8 +10,10 @@
 /* `path` if it is a file's name directly in the folder, and otherwise "", which no call finds. */
 const char *confined(const char *path);
 
+#ifndef CONFINE_NOTHING
 #define fopen(path, mode) fopen(confined(path), mode)
 #define stat(path, status) stat(confined(path), status)
 #define realpath(path, resolved) realpath(confined(path), resolved)
+#endif
 
 #endif

@@ -1,5 +1,8 @@
 #include "harness.h"
 
+#define CONFINE_NOTHING /* the harness reads the samples */
+#include "confine.h"
+
 #include <glob.h>
 #include <unistd.h>
 

@@ -2,6 +2,11 @@
 #include "harness.h"
 #include "mutate.h"
 
+/* libFuzzer has no header for C. */
+int LLVMFuzzerInitialize(const int *argc, char ***argv);
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t capacity, unsigned seed);
+
 static const char *seed_folder;
 
 void report_fault(const char *what, const char *detail) {
