@@ -58,7 +58,8 @@ myr_status myr_sized_read(void *full, size_t full_size, const void *given, const
   if (!given)
     return myr_fail(error, MYR_INVALID, "the %s is NULL", type);
   uint32_t size = *(const uint32_t *)given;
-  if (size <= sizeof(void *) || size > full_size)
+  /* A struct grows by whole pointers' widths, so that no older size can cut a pointer in two. */
+  if (size <= sizeof(void *) || size > full_size || (full_size - size) % sizeof(void *))
     return myr_fail(error, MYR_INVALID,
                     "the %s has size %u, and this library's has %u: fill it with %s_init first",
                     type, size, (unsigned)full_size, type);

@@ -81,10 +81,14 @@ myr_status myr_pool_create(uint32_t threads, const myr_allocator *allocator, myr
   made->work_posted = (myr_signal)MYR_SIGNAL_INIT;
   made->work_done = (myr_signal)MYR_SIGNAL_INIT;
   made->workers = MYR_TAKE(&made->arena, myr_thread, threads - 1);
-  while (made->workers && made->worker_count < threads - 1 &&
+  if (!made->workers) {
+    myr_pool_destroy(made);
+    return myr_fail_memory(error, "a thread pool");
+  }
+  while (made->worker_count < threads - 1 &&
          myr_thread_start(&made->workers[made->worker_count], worker_main, made))
     made->worker_count++;
-  if (!made->workers || made->worker_count < threads - 1) {
+  if (made->worker_count < threads - 1) {
     myr_pool_destroy(made);
     return myr_fail(error, MYR_OUT_OF_MEMORY, "could not start %u threads", threads);
   }

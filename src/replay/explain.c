@@ -50,6 +50,7 @@ static myr_status find_answer(myr_replay *replay, myr_subject subject, myr_quest
 
 myr_status myr_replay_explain(myr_replay *replay, myr_subject subject, myr_question q,
                               uint64_t *tick, char *text, size_t capacity, myr_error *error) {
+  MYR_TRY(myr_replay_recover(replay, error));
   myr_subject watched = replay->world->watched;
   uint64_t now = replay->world->state.tick;
   answer found = {.text = myr_text_make(text, capacity)};
@@ -61,9 +62,12 @@ myr_status myr_replay_explain(myr_replay *replay, myr_subject subject, myr_quest
                     "%s: this was recorded by Myriad %s, so %s can show its keyframes but not "
                     "repeat its decisions",
                     replay->recording.path, replay->recording.header.release, myr_version());
-  MYR_TRY(find_answer(replay, subject, q, stamp_of(replay->world, subject, q), now, &found, error));
-  MYR_TRY(myr_replay_seek(replay, now, error));
+  myr_status status =
+      find_answer(replay, subject, q, stamp_of(replay->world, subject, q), now, &found, error);
+  if (status == MYR_OK)
+    status = myr_replay_seek(replay, now, error);
   replay->world->watched = watched;
+  MYR_TRY(myr_replay_note_loss(replay, status, now));
   replay->world->trace.decisions = replay->world->last_change.decisions = 0;
   *tick = found.tick;
   return found.text.length && found.text.length >= capacity ? MYR_PARTIAL : MYR_OK;

@@ -31,7 +31,7 @@ static bool apply_brain(myr_world *world, const myr_input *input) {
   myr_brain *brain = NULL;
   bool done = p && name_end &&
               myr_load_whole_brain(name_end + 1, input->size - (size_t)(name_end + 1 - name), name,
-                                   &world->host_allocator, &brain, NULL) == MYR_OK &&
+                                   &world->host_allocator, &brain, &world->error) == MYR_OK &&
               myr_population_set_brain(world, p->host.members.population, brain) == MYR_OK;
   myr_brain_destroy(brain);
   return done;
@@ -46,6 +46,8 @@ static bool apply_points(myr_world *world, const myr_input *input) {
   bool done = points != NULL;
   if (done)
     memcpy(points, input->data, count * sizeof *points);
+  else
+    (void)myr_fail_memory(&world->error, "a replay");
   if (input->type == MYR_INPUT_ROUTE)
     done = done && myr_world_answer_route(world, &request, points, count) == MYR_OK;
   else

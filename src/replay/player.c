@@ -134,6 +134,7 @@ myr_status myr_player_tick(myr_player *player, myr_error *error) {
   bool was_mute = world->mutes_game;
   record r;
   player->fault = NULL;
+  world->error.status = MYR_OK;
   world->mutes_game = true;
   world->stand_in = &player->stand_in;
   bool has_ticked = play_through_tick(player, &r);
@@ -142,7 +143,8 @@ myr_status myr_player_tick(myr_player *player, myr_error *error) {
   if (world->next_stage != MYR_STAGE_COMMANDS) /* a world is never left mid-tick */
     myr_run_stages(world, world->next_stage, MYR_STAGE_PUBLISH, world->given_dt);
   myr_status status =
-      player->images.arena.failed ? myr_fail_memory(error, "a replay")
+      player->images.arena.failed || world->error.status == MYR_OUT_OF_MEMORY
+          ? myr_fail_memory(error, "a replay")
       : has_ticked || player->fault
           ? myr_check_hashes(world, has_ticked ? r.data : NULL,
                              has_ticked ? (size_t)r.head.size : 0, player->fault, error)

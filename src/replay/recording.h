@@ -80,11 +80,16 @@ struct myr_replay {
   uint64_t next_chunk; /* its offset */
   myr_buffer chunk;
   myr_player player;
+  bool is_lost; /* memory ran out on the way, so the world is not as it was at `lost_tick` */
+  uint64_t lost_tick;
 };
 
 /* The last segment that starts at or before `tick`, or else the first. */
 uint32_t myr_segment_at(const myr_replay *replay, uint64_t tick);
 myr_status myr_replay_enter(myr_replay *replay, uint32_t segment, myr_error *error);
+/* Gives `status` back. If memory ran out, the next step or question first goes back to `tick`. */
+myr_status myr_replay_note_loss(myr_replay *replay, myr_status status, uint64_t tick);
+myr_status myr_replay_recover(myr_replay *replay, myr_error *error);
 /* Does one step of a seek, and gives MYR_PENDING until it is there. */
 MYR_PRIVATE_API myr_status myr_replay_approach(myr_replay *replay, uint64_t tick, myr_error *error);
 

@@ -41,9 +41,24 @@ myr_status myr_replay_enter(myr_replay *replay, uint32_t segment, myr_error *err
   myr_world_destroy(replay->world);
   replay->world = world;
   replay->segment = segment;
+  replay->is_lost = false;
   replay->next_chunk = offset;
   myr_player_restart(&replay->player, replay->world);
   return MYR_OK;
+}
+
+myr_status myr_replay_note_loss(myr_replay *replay, myr_status status, uint64_t tick) {
+  if (status == MYR_OUT_OF_MEMORY) {
+    replay->is_lost = true;
+    replay->lost_tick = tick;
+  }
+  return status;
+}
+
+myr_status myr_replay_recover(myr_replay *replay, myr_error *error) {
+  uint64_t tick = replay->lost_tick;
+  return replay->is_lost ? myr_replay_note_loss(replay, myr_replay_seek(replay, tick, error), tick)
+                         : MYR_OK;
 }
 
 static myr_status play_tick(myr_replay *replay, myr_error *error) {
@@ -53,7 +68,8 @@ static myr_status play_tick(myr_replay *replay, myr_error *error) {
     player->at = replay->chunk.bytes;
     player->end = player->at + replay->chunk.size;
   }
-  myr_status status = myr_player_tick(player, error);
+  uint64_t tick = replay->world->state.tick;
+  myr_status status = myr_replay_note_loss(replay, myr_player_tick(player, error), tick);
   if (status == MYR_ENDED)
     return myr_fail(error, MYR_INVALID, "%s: this recording is damaged after tick %llu",
                     replay->recording.path, (unsigned long long)replay->world->state.tick);
@@ -61,6 +77,7 @@ static myr_status play_tick(myr_replay *replay, myr_error *error) {
 }
 
 myr_status myr_replay_step(myr_replay *replay, myr_error *error) {
+  MYR_TRY(myr_replay_recover(replay, error));
   uint64_t tick = replay->world->state.tick;
   while (replay->keyframes_only || tick >= current(replay)->last_tick) {
     if (replay->segment + 1 == replay->recording.segment_count)
@@ -79,7 +96,7 @@ myr_status myr_replay_approach(myr_replay *replay, uint64_t tick, myr_error *err
   tick = tick < wanted->tick || replay->keyframes_only ? wanted->tick
          : tick < wanted->last_tick                    ? tick
                                                        : wanted->last_tick;
-  if (segment != replay->segment || replay->world->state.tick > tick)
+  if (replay->is_lost || segment != replay->segment || replay->world->state.tick > tick)
     MYR_TRY(myr_replay_enter(replay, segment, error));
   else if (replay->world->state.tick < tick)
     MYR_TRY(play_tick(replay, error));

@@ -260,6 +260,8 @@ myr_status myr_pathfinder_begin(myr_pathfinder *finder, const myr_terrain *terra
       .height = full.to.y,
       .cell_size = terrain->cell_size,
       .span = clearance->span};
+  finder->width = terrain->width;
+  finder->depth = terrain->depth;
   finder->search.status = restart(finder, terrain, clearance);
   return (myr_status)finder->search.status;
 }
@@ -309,7 +311,7 @@ myr_status myr_pathfinder_advance(myr_pathfinder *finder, const myr_terrain *ter
                                   uint32_t *budget) {
   myr_search *search = &finder->search;
   const myr_clearance *clearance = myr_clearance_of_span(terrain, search->span);
-  if (search->status == MYR_PENDING && !clearance)
+  if (search->status == MYR_PENDING && (!clearance || !myr_search_fits(finder, terrain)))
     return MYR_INVALID;
   while (search->status == MYR_PENDING && *budget)
     search->status = search_within(finder, terrain, clearance, budget);

@@ -39,7 +39,14 @@ struct myr_pathfinder {
   uint32_t *table; /* cell to node plus one; it grows within its reserve, so short searches stay in
                       cache */
   myr_search search;
+  int32_t width,
+      depth; /* of the terrain that it last began a search on; 0 if it has only loaded one */
 };
+
+/* Whether the cells of its search lie on this terrain. */
+static inline bool myr_search_fits(const myr_pathfinder *finder, const myr_terrain *terrain) {
+  return !finder->width || (finder->width == terrain->width && finder->depth == terrain->depth);
+}
 
 /* Rebuilds the table, after the search and its nodes have been overwritten. */
 void myr_pathfinder_reindex(myr_pathfinder *finder);

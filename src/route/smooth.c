@@ -67,6 +67,8 @@ myr_status myr_pathfinder_points(const myr_pathfinder *finder, const myr_terrain
   *count = 0;
   if (!has_path(finder))
     return (myr_status)search->status;
+  if (!myr_search_fits(finder, terrain))
+    return MYR_INVALID;
   string_puller p = {
       terrain, search, search->journey.from, search->journey.from, 0, points, capacity, 0, false};
   const myr_jump_point *at = finder->nodes;

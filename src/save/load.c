@@ -56,7 +56,7 @@ static myr_status prepare(myr_world *world, const myr_world *twin, myr_binding *
     MYR_TRY(myr_reserve_flows(world, &world->error));
   MYR_TRY(myr_reserve_slots(world, twin->slot_count));
   for (const myr_clearance *c = twin->terrain ? twin->terrain->clearances : NULL; c; c = c->wider)
-    MYR_TRY(myr_terrain_add_span(world->terrain, c->span, &world->error));
+    MYR_TRY(myr_terrain_reserve_span(world->terrain, c->span, &world->error));
   return MYR_OK;
 }
 

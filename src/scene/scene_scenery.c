@@ -80,17 +80,22 @@ static myr_status read_row(const myr_reader *in, const myr_json *json, row_of_pe
   return myr_read_float(in, myr_json_get(json, "exclusion"), 0, 1000, &perch->exclusion);
 }
 
+/* A sum too large for any world must not wrap round to a small one. */
+static void add_capacity(uint32_t *capacity, uint32_t more) {
+  *capacity += myr_min_u32(more, UINT32_MAX - *capacity);
+}
+
 /* The host's definition asks for room beyond the scene's. */
 myr_status myr_count_scenery(const myr_scene_reader *r, myr_world_def *def) {
   const myr_json *obstacles = myr_json_get(r->document, "obstacles"),
                  *perches = myr_json_get(r->document, "perches");
   MYR_TRY(myr_expect(&r->json, obstacles, MYR_JSON_ARRAY));
   MYR_TRY(myr_expect(&r->json, perches, MYR_JSON_ARRAY));
-  def->obstacle_capacity += obstacles ? obstacles->count : 0;
+  add_capacity(&def->obstacle_capacity, obstacles ? obstacles->count : 0);
   MYR_JSON_EACH(entry, perches) {
     row_of_perches row;
     MYR_TRY(read_row(&r->json, entry, &row));
-    def->perch_capacity += row.count;
+    add_capacity(&def->perch_capacity, row.count);
     if (def->perch_capacity > MAX_PERCHES)
       return myr_reject(&r->json, entry, "the perches pass the limit of %d", MAX_PERCHES);
   }

@@ -46,7 +46,7 @@ uint32_t myr_admission_take(myr_admission *admission, const myr_time *due, uint3
   for (uint32_t i = 0; i < admitted; i++) {
     myr_time waited = now - due[rows[i]];
     admission->worst_lateness =
-        myr_max_u32(admission->worst_lateness, waited - waited % admission->dt);
+        myr_max_u32(admission->worst_lateness, waited - waited % myr_max_u32(admission->dt, 1));
   }
   return admitted;
 }

@@ -134,8 +134,18 @@ static void prefetch_observer(const myr_sight *sight, const myr_observers *o, ui
   MYR_PREFETCH(&o->looked[row]);
 }
 
+/* With no status to give, a wrong size or a missing column counts as having no observers. */
+static myr_observers read_observers(const myr_observers *given) {
+  myr_observers o = {0};
+  if (myr_sized_read(&o, sizeof o, given, "myr_observers", NULL) != MYR_OK || !o.ids || !o.x ||
+      !o.y || !o.z || !o.range || !o.due || !o.looked || !o.memory || (o.facing_x && !o.facing_z))
+    o.count = 0;
+  return o;
+}
+
 uint32_t myr_sight_look(myr_sight *sight, const myr_observers *observers,
                         const myr_spatial_hash *targets, uint32_t max_steps, uint32_t max_waiting) {
+  const myr_observers full = read_observers(observers);
   myr_sight_state *state = &sight->state;
   uint32_t steps = 0, rows[128], candidates = sight->def.candidates;
   while (steps < max_steps && state->end - state->untaken < max_waiting) {
@@ -144,14 +154,13 @@ uint32_t myr_sight_look(myr_sight *sight, const myr_observers *observers,
     uint32_t wanted = (max_waiting - (state->end - state->untaken) - 1) / candidates + 1;
     uint32_t limit =
         myr_min_u32(myr_min_u32(room, wanted), myr_min_u32(max_steps - steps, MYR_COUNT_OF(rows)));
-    uint32_t admitted =
-        myr_admission_take(&state->admission, observers->due, observers->count, limit, rows);
+    uint32_t admitted = myr_admission_take(&state->admission, full.due, full.count, limit, rows);
     if (!admitted)
       break;
     for (uint32_t i = 0; i < admitted; i++)
-      prefetch_observer(sight, observers, rows[i]);
+      prefetch_observer(sight, &full, rows[i]);
     for (uint32_t i = 0; i < admitted; i++)
-      look_once(sight, observers, targets, rows[i]);
+      look_once(sight, &full, targets, rows[i]);
     steps += admitted;
   }
   return steps;
@@ -229,6 +238,7 @@ static bool oldest_look_is_settled(const myr_sight *sight) {
 }
 
 void myr_sight_remember(myr_sight *sight, const myr_observers *observers) {
+  const myr_observers full = read_observers(observers);
   while (oldest_look_is_settled(sight)) {
     const myr_queued_ray *first = myr_ray_at(sight, sight->state.oldest);
     myr_sighting visible[MYR_MAX_MEMORY];
@@ -238,11 +248,10 @@ void myr_sight_remember(myr_sight *sight, const myr_observers *observers) {
       if (ray->verdict == MYR_RAY_CLEAR)
         visible[count++] = ray->target;
     }
-    if (row >= observers->count || observers->ids[row] != first->observer)
-      row =
-          observers->find_row ? observers->find_row(observers->context, first->observer) : MYR_NONE;
-    if (row < observers->count)
-      finish_look(sight, observers, row, visible, count, first->target.time);
+    if (row >= full.count || full.ids[row] != first->observer)
+      row = full.find_row ? full.find_row(full.context, first->observer) : MYR_NONE;
+    if (row < full.count)
+      finish_look(sight, &full, row, visible, count, first->target.time);
   }
 }
 

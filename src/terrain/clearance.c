@@ -131,15 +131,25 @@ myr_status myr_terrain_add_body(myr_terrain *terrain, float radius, myr_error *e
 }
 
 myr_status myr_terrain_add_span(myr_terrain *terrain, uint32_t span, myr_error *error) {
+  MYR_TRY(myr_terrain_reserve_span(terrain, span, error));
+  myr_terrain_use_spans(terrain, terrain->spans | 1ULL << (span - 1));
+  return MYR_OK;
+}
+
+void myr_terrain_use_spans(myr_terrain *terrain, uint64_t spans) {
+  terrain->spans = spans;
   if (terrain->foreseen)
-    MYR_TRY(myr_terrain_add_span(terrain->foreseen, span, error));
+    terrain->foreseen->spans = spans;
+}
+
+myr_status myr_terrain_reserve_span(myr_terrain *terrain, uint32_t span, myr_error *error) {
+  if (terrain->foreseen)
+    MYR_TRY(myr_terrain_reserve_span(terrain->foreseen, span, error));
   myr_clearance **link = &terrain->clearances;
   while (*link && (*link)->span < span)
     link = &(*link)->wider;
-  if (*link && (*link)->span == span) {
-    terrain->spans |= 1ULL << (span - 1);
+  if (*link && (*link)->span == span)
     return MYR_OK;
-  }
 
   myr_arena *arena = &terrain->arena;
   uint32_t sides[2] = {(uint32_t)terrain->width, (uint32_t)terrain->depth};
@@ -165,6 +175,5 @@ myr_status myr_terrain_add_span(myr_terrain *terrain, uint32_t span, myr_error *
   myr_clearance_update(terrain, clearance, (myr_cell_range){1, 1, terrain->width, terrain->depth});
   myr_clearance_find_regions(terrain, clearance);
   *link = clearance;
-  terrain->spans |= 1ULL << (span - 1);
   return MYR_OK;
 }

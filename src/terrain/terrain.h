@@ -187,6 +187,10 @@ void myr_terrain_replace(myr_terrain *terrain, const uint8_t *cells, const void 
 /* clearance.c */
 uint32_t myr_body_span(const myr_terrain *terrain, float radius);
 myr_status myr_terrain_add_span(myr_terrain *terrain, uint32_t span, myr_error *error);
+/* Only makes its clearance, which is idle and so changes no route. */
+myr_status myr_terrain_reserve_span(myr_terrain *terrain, uint32_t span, myr_error *error);
+/* Sets which are in use. All of them must have been reserved. */
+void myr_terrain_use_spans(myr_terrain *terrain, uint64_t spans);
 /* The narrowest that holds the body, or NULL if none has been added. */
 MYR_PRIVATE_API const myr_clearance *myr_clearance_for(const myr_terrain *terrain, float radius);
 /* Even one that is idle; NULL if it has never been added. */

@@ -133,14 +133,18 @@ static myr_status settle_spawn_area(myr_world *world, myr_population_def *def) {
       *area = (myr_area){-ENDLESS_SPAWN, -ENDLESS_SPAWN, ENDLESS_SPAWN, ENDLESS_SPAWN};
     return MYR_OK;
   }
-  MYR_TRY(add_clearances(world, &def->radius));
+  uint64_t spans = world->terrain->spans;
+  myr_status status = add_clearances(world, &def->radius);
   myr_vec2 point;
   float radius = myr_trait_bounds(&def->radius).high;
-  if (def->placement_count < def->count &&
+  if (status == MYR_OK && def->placement_count < def->count &&
       !myr_find_spawn_point(world->terrain, *area, radius, 0, &point))
-    return myr_fail(&world->error, MYR_INVALID,
-                    "the spawn area has no open ground for a body of radius %g m", (double)radius);
-  return MYR_OK;
+    status =
+        myr_fail(&world->error, MYR_INVALID,
+                 "the spawn area has no open ground for a body of radius %g m", (double)radius);
+  if (status != MYR_OK) /* or the new widths would change the routes of others */
+    myr_terrain_use_spans(world->terrain, spans);
+  return status;
 }
 
 static myr_status add_sight(myr_population *p) {
@@ -177,7 +181,7 @@ static myr_status furnish_population(myr_population *p, const myr_population_slo
   MYR_TRY(fit_shared_storage(world));
   if (brain)
     MYR_TRY(myr_binding_create(p, brain, false, &p->binding, &world->error));
-  return settle_spawn_area(world, &p->def); /* last, as clearances cannot be taken back */
+  return settle_spawn_area(world, &p->def); /* last, as only it can undo its clearances */
 }
 
 static myr_status refuse_mid_tick(myr_world *world) {

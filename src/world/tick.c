@@ -96,6 +96,9 @@ myr_status myr_world_step(myr_world *world, double dt) {
 }
 
 myr_status myr_world_run_stage(myr_world *world, myr_stage stage, double dt) {
+  MYR_TRY(myr_refuse_in_parallel(world));
+  if (!myr_stage_name(stage))
+    return myr_fail(&world->error, MYR_INVALID, "%d is not a stage", (int)stage);
   return myr_run_stages(world, stage, stage, dt);
 }
 
