@@ -51,17 +51,39 @@ myr_brain *load_brain(const char *text) {
   return brain;
 }
 
+static uint64_t digest_of_block(const void *memory, size_t size) {
+  return (uint64_t)(uintptr_t)memory * (size * 2ULL + 1);
+}
+
 static void *counted_allocate(void *context, size_t size, size_t alignment) {
   counter *count = context;
-  if (++count->calls == count->fail_at)
+  if (++count->calls == count->fail_at ||
+      (count->keeps_failing && count->fail_at && count->calls > count->fail_at))
     return NULL;
+  void *memory = aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
   count->live_bytes += size;
-  return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+  count->live_blocks++;
+  count->digest += digest_of_block(memory, size);
+  return memory;
 }
 
 static void counted_release(void *context, void *memory, size_t size) {
-  ((counter *)context)->live_bytes -= size;
+  counter *count = context;
+  count->live_bytes -= size;
+  count->live_blocks--;
+  count->digest -= digest_of_block(memory, size);
   free(memory);
+}
+
+size_t failure_stride(size_t calls, coverage wanted) {
+  bool is_spread = (IS_SANITIZED || wanted == A_SPREAD) && !getenv("MYRIAD_THOROUGH");
+  return is_spread ? calls / (IS_SANITIZED ? 12 : 24) + 1 : 1;
+}
+
+void assert_all_released(const counter *count) {
+  assert_int_equal(count->live_blocks, 0);
+  assert_int_equal(count->live_bytes, 0);
+  assert_int_equal(count->digest, 0);
 }
 
 myr_allocator counting_allocator(counter *count) {

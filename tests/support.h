@@ -45,9 +45,17 @@ myr_brain *load_brain(const char *text);
 
 /* Counts what it hands out, and fails the allocation numbered `fail_at`, from 1. */
 typedef struct counter {
-  size_t calls, fail_at, live_bytes;
+  size_t calls, fail_at, live_bytes, live_blocks;
+  bool keeps_failing; /* every later one fails too */
+  uint64_t digest;    /* of each live block's address and size */
 } counter;
 myr_allocator counting_allocator(counter *count);
+/* For failing `calls` allocations in turn. A spread suits a slow call whose code another covers,
+ * and is all that sanitized builds try. With MYRIAD_THOROUGH set, every one fails. */
+typedef enum coverage { EVERY_ONE, A_SPREAD } coverage;
+size_t failure_stride(size_t calls, coverage wanted);
+/* Every block was given back, with the size that it was asked for. */
+void assert_all_released(const counter *count);
 
 #define DT (1.0 / 60)
 
