@@ -1,0 +1,88 @@
+#!/bin/sh
+# Holds the shared libraries to the baseline in abi/.
+#
+#   ./dev abi          fails on any difference, so that the baseline never falls behind
+#   ./dev abi update   rewrites the baseline, if the API has only grown
+set -eu
+cd "$(dirname "$0")/.."
+. tools/common.sh
+export LC_ALL=C
+
+if [ $# -gt 1 ] || [ "${1:-update}" != update ]; then
+  echo "Usage: ./dev abi [update]" >&2
+  exit 2
+fi
+libraries="libmyriad libmyriad_scene libmyriad_inspect"
+now=build-abi/abi
+
+# Opaque structs, and what one library exports only for another, are no part of the ABI.
+describe_library() {
+  private=$(nm -D --defined-only "build-abi/$1.so" | sed -n 's/.* \(.*\)@@MYRIAD_PRIVATE.*/\1/p' | paste -s -d '|')
+  printf '%s\n' '[suppress_type]' 'type_kind = struct' 'source_location_not_regexp = /include/myriad/' 'drop = yes' \
+    '[suppress_function]' "symbol_name_regexp = ^($private)\$" 'drop = yes' >"$now/private"
+  abidw --suppressions "$now/private" --exported-interfaces-only --drop-undefined-syms --type-id-style hash \
+    --no-corpus-path --no-comp-dir-path --no-show-locs --short-locs --no-elf-needed --no-architecture "build-abi/$1.so"
+}
+
+# abidiff sees no macro, and no enum that is not an argument's or a field's type.
+list_constants() {
+  printf '#include "%s"\n' include/myriad/*.h >"$now/constants.c"
+  names=$(gcc -E -dD -I. -Iinclude "$now/constants.c" | grep -oE '\bMYR_[A-Z0-9_]+' | grep -vE '^MYR_(API|VERSION_.*)$' | sort -u)
+  {
+    printf '#include <stdio.h>\nint main(void) {\n'
+    for name in $names; do printf 'printf("%s %%.17g\\n", (double)%s);\n' "$name" "$name"; done
+    echo '}'
+  } >>"$now/constants.c"
+  gcc -I. -Iinclude "$now/constants.c" -o "$now/constants"
+  "$now/constants"
+}
+
+# Those that start with `size`, and those that only the library makes: see base.h.
+structs_that_may_grow() {
+  sed -n '/^typedef struct myr_.* {$/{h;n;/^  uint32_t size[;,]/{g;p;};}' include/myriad/*.h | cut -d ' ' -f 3
+  echo myr_stats myr_members myr_task_batch myr_heard myr_fact_info myr_parameter_info myr_state_info \
+    myr_transition_info myr_node_info
+}
+
+# abidiff calls a renamed field harmless, but it breaks a program's source.
+compare() { abidiff --harmless --leaf-changes-only --no-default-suppression "$@"; }
+
+# Prints what abidiff reports, less new functions, new enumerators, and new fields that move no other.
+breaks_in() {
+  status=0
+  compare --no-added-syms "abi/$1.abi" "$now/$1.abi" >"$now/report" || status=$?
+  [ $((status & 3)) -eq 0 ] || echo "abidiff failed on $1"
+  awk -v growing=" $(structs_that_may_grow | xargs) " -f tools/abi_breaks.awk "$now/report"
+}
+
+need_to_build abigail-tools
+build build-abi myriad_inspect_shared -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_COMPILER=gcc
+mkdir -p "$now"
+list_constants >"$now/constants.txt"
+for library in $libraries; do
+  describe_library "$library" >"$now/$library.abi"
+done
+
+breaks=$(
+  sort abi/constants.txt | comm -23 - "$now/constants.txt" | sed 's/^/changed or removed: /'
+  for library in $libraries; do breaks_in "$library"; done
+)
+if [ -n "$breaks" ]; then
+  printf '%s\n' "$breaks" "These changes would break programs that were written against a release." >&2
+  exit 1
+fi
+
+if [ $# -eq 1 ]; then
+  cp "$now/constants.txt" "$now"/*.abi abi/
+  exit
+fi
+has_grown=
+diff abi/constants.txt "$now/constants.txt" >&2 || has_grown=yes
+for library in $libraries; do
+  compare "abi/$library.abi" "$now/$library.abi" >&2 || has_grown=yes
+done
+if [ -n "$has_grown" ]; then
+  echo "The API has grown. If that is meant: ./dev abi update" >&2
+  exit 1
+fi
+echo "The ABI is as in abi/: $(cat "$now"/*.abi | grep -c '<function-decl') functions, $(wc -l <abi/constants.txt) constants"
