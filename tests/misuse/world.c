@@ -122,10 +122,14 @@ static void check_save(void) {
   if (status != MYR_OK)
     report_fault(error.message, __FILE__, __LINE__);
   EXPECT(myr_world_hash(copy) == myr_world_hash(original));
-  game.world = copy; /* for its cancels */
+  myr_snapshot *snapshots[COUNT_OF(game.snapshots)];
+  memcpy((void *)snapshots, (void *)game.snapshots, sizeof snapshots);
+  memset((void *)game.snapshots, 0, sizeof snapshots);
+  game.world = copy; /* for its cancels, which must leave the original alone */
   game.depth += 3;
   myr_world_destroy(copy);
   game.depth -= 3;
+  memcpy((void *)game.snapshots, (void *)snapshots, sizeof snapshots);
   game.world = original;
 }
 

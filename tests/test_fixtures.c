@@ -1,0 +1,98 @@
+/* What release 1.0 stored must open whole in every later one. See fixtures/README.md. */
+#include "fixtures/describe.h"
+
+#include "myriad/recording.h"
+
+static saved_game read_fixture(const char *path) {
+  enum { LARGEST = 1 << 20 };
+  saved_game file = {calloc(LARGEST, 1)};
+  FILE *in = fopen(path, "rb");
+  assert_non_null(in);
+  file.size = fread(file.bytes, 1, LARGEST - 1, in);
+  fclose(in);
+  return file;
+}
+
+static void assert_as_described(myr_world *world) {
+  saved_game now, then = read_fixture(FIXTURES "/village.txt");
+  FILE *out = open_memstream(&now.bytes, &now.size);
+  describe_village(out, world);
+  fclose(out);
+  assert_string_equal(now.bytes, then.bytes);
+  free(now.bytes);
+  free(then.bytes);
+}
+
+/* The save has a command in its queue, which adds two villagers. */
+static void assert_life_goes_on(myr_world *world) {
+  const village_state *game = myr_world_game_state(world);
+  uint32_t shifts = game->shifts_worked;
+  run_ticks(world, 1800);
+  assert_int_equal(live(world, myr_world_find_population(world, "villagers")), 6);
+  assert_true(game->shifts_worked > shifts + 10);
+  assert_true(myr_world_stats(world)->landings > 3);
+}
+
+TEST(the_save_loads_in_every_mode_and_runs_on) {
+  for (myr_load_mode mode = MYR_LOAD_EXACT; mode <= MYR_LOAD_UPDATED; mode++) {
+    myr_scene *scene = open_village(NULL);
+    myr_error error;
+    if (myr_world_load_file(myr_scene_world(scene), FIXTURES "/village.save", mode, &error))
+      fail_msg("%s", error.message);
+    assert_as_described(myr_scene_world(scene));
+    assert_life_goes_on(myr_scene_world(scene));
+    myr_scene_destroy(scene);
+  }
+}
+
+TEST(the_save_alone_makes_its_world) {
+  saved_game saved = read_fixture(FIXTURES "/village.save");
+  myr_world_def def = world_def();
+  myr_world *world;
+  assert_ok(
+      myr_world_create_from_save(&def, give_village_tasks, saved.bytes, saved.size, &world, NULL));
+  assert_as_described(world);
+  assert_life_goes_on(world);
+  myr_world_destroy(world);
+  free(saved.bytes);
+}
+
+/* Each step checks its hash, unless results have changed and only the keyframes are left. */
+TEST(the_recording_opens_and_plays_to_its_end) {
+  myr_replay *replay;
+  myr_replay_info info;
+  myr_status status;
+  assert_ok(myr_replay_open(FIXTURES "/village.rec", NULL, &replay, NULL));
+  myr_replay_inspect(replay, &info, sizeof info);
+  assert_string_equal(info.release, "1.0.0");
+  assert_int_equal(info.end, MYR_RECORDING_COMPLETE);
+  assert_int_equal(info.last_tick, RECORDED_TICKS);
+  while ((status = myr_replay_step(replay, NULL)) == MYR_OK)
+    continue;
+  assert_int_equal(status, MYR_ENDED);
+  assert_int_equal(myr_world_tick_count(myr_replay_world(replay)), RECORDED_TICKS);
+  assert_ok(myr_replay_seek(replay, SAVED_TICK, NULL));
+  assert_as_described(myr_replay_world(replay));
+  myr_replay_destroy(replay);
+}
+
+static uint64_t hash_with_villagers_on(const char *name) {
+  myr_scene *scene = open_village(NULL);
+  myr_world *world = myr_scene_world(scene);
+  myr_brain *brain = load_fixture_brain(name);
+  assert_ok(myr_population_set_brain(world, myr_world_find_population(world, "villagers"), brain));
+  myr_brain_destroy(brain);
+  run_scene(scene, 1800);
+  uint64_t hash = myr_world_hash(world);
+  myr_scene_destroy(scene);
+  return hash;
+}
+
+TEST(the_cooked_brain_behaves_as_its_source) {
+  uint64_t cooked = hash_with_villagers_on("villager.cooked");
+  assert_int_equal(cooked, hash_with_villagers_on("villager.brain.json"));
+  assert_int_not_equal(cooked, hash_with_villagers_on("mayor.brain.json"));
+}
+
+RUN_TESTS(T(the_save_loads_in_every_mode_and_runs_on), T(the_save_alone_makes_its_world),
+          T(the_recording_opens_and_plays_to_its_end), T(the_cooked_brain_behaves_as_its_source))
