@@ -94,9 +94,18 @@ static void create_world(void) {
     add_any_population();
 }
 
+static void drop_stale_snapshots(void) {
+  for (size_t i = 0; i < COUNT_OF(game.snapshots); i++) {
+    EXPECT(!game.snapshots[i] || myr_snapshot_restore(game.snapshots[i]) == MYR_STALE);
+    myr_snapshot_destroy(game.snapshots[i]);
+    game.snapshots[i] = NULL;
+  }
+}
+
 static myr_scene *open_scene(const myr_game *rules) {
   myr_scene *scene = NULL;
   while (!scene) {
+    drop_stale_snapshots(); /* taken by the game's start, of a scene that was then refused */
     game.def = any_world_def();
     TRY(open_village_as, rules, game.def, &scene);
   }
@@ -185,10 +194,7 @@ void misuse_world(void) {
     myr_scene_destroy(scene);
   else
     CALL(myr_world_destroy, game.world);
-  for (size_t i = 0; i < COUNT_OF(game.snapshots); i++) {
-    EXPECT(!game.snapshots[i] || myr_snapshot_restore(game.snapshots[i]) == MYR_STALE);
-    myr_snapshot_destroy(game.snapshots[i]);
-  }
+  drop_stale_snapshots();
   for (size_t i = 0; i < BRAINS; i++)
     myr_brain_destroy(game.brains[i]);
   myr_world_destroy(foreign);
