@@ -1,7 +1,7 @@
 /* Sense, think and act as systems over plain arrays, with no Myriad world. Villagers think a few
  * times a second and act on every tick. Their action is a value, so changing it moves no data. */
-#include <math.h>
 #include "myriad.h"
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

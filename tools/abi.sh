@@ -18,9 +18,9 @@ now=build-abi/abi
 # Opaque structs, and what one library exports only for another, are no part of the ABI.
 describe_library() {
   private=$(nm -D --defined-only "build-abi/$1.so" | sed -n 's/.* \(.*\)@@MYRIAD_PRIVATE.*/\1/p' | paste -s -d '|')
-  printf '%s\n' '[suppress_type]' 'type_kind = struct' 'source_location_not_regexp = /include/myriad/' 'drop = yes' \
-    '[suppress_function]' "symbol_name_regexp = ^($private)\$" 'drop = yes' >"$now/private"
-  abidw --suppressions "$now/private" --exported-interfaces-only --drop-undefined-syms --type-id-style hash \
+  printf '%s\n' '[suppress_function]' "symbol_name_regexp = ^($private)\$" 'drop = yes' >"$now/private"
+  abidw --suppressions "$now/private" --headers-dir "$now/headers" --drop-private-types \
+    --exported-interfaces-only --drop-undefined-syms --type-id-style hash \
     --no-corpus-path --no-comp-dir-path --no-show-locs --short-locs --no-elf-needed --no-architecture "build-abi/$1.so"
 }
 
@@ -40,14 +40,13 @@ list_constants() {
 # Those that start with `size`, and those that only the library makes: see base.h.
 structs_that_may_grow() {
   sed -n '/^typedef struct myr_.* {$/{h;n;/^  uint32_t size[;,]/{g;p;};}' include/myriad/*.h | cut -d ' ' -f 3
-  echo myr_stats myr_members myr_task_batch myr_heard myr_fact_info myr_parameter_info myr_state_info \
-    myr_transition_info myr_node_info
+  sed -n '/may grow as well/,/Every other struct/p' include/myriad/base.h | grep -oE 'myr_[a-z_]+'
 }
 
 # abidiff calls a renamed field harmless, but it breaks a program's source.
 compare() { abidiff --harmless --leaf-changes-only --no-default-suppression "$@"; }
 
-# Prints what abidiff reports, less new functions, new enumerators, and new fields that move no other.
+# Prints what abidiff reports, less new functions, new enumerators, and new fields past a struct's old end.
 breaks_in() {
   status=0
   compare --no-added-syms "abi/$1.abi" "$now/$1.abi" >"$now/report" || status=$?
@@ -56,8 +55,13 @@ breaks_in() {
 }
 
 need_to_build abigail-tools
-build build-abi myriad_inspect_shared -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_COMPILER=gcc
-mkdir -p "$now"
+# abidw knows a public header by its base name, which some private ones share. So they are renamed.
+build build-abi myriad_inspect_shared -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_COMPILER=gcc \
+  -DCMAKE_C_COMPILER_LAUNCHER= -DCMAKE_C_FLAGS="'-fdebug-prefix-map=$PWD/include/myriad/=public_'"
+mkdir -p "$now/headers"
+for header in include/myriad/*.h; do
+  touch "$now/headers/public_${header##*/}"
+done
 list_constants >"$now/constants.txt"
 for library in $libraries; do
   describe_library "$library" >"$now/$library.abi"

@@ -20,7 +20,10 @@
  *
  * Later releases. A struct that starts with `size` may grow at its end. Fill it with its _init
  * function, passing `sizeof` the struct, and then change what you need; zero is an ordinary value
- * in every field. A struct that only the library makes, and lends by pointer, may grow as well.
+ * in every field. If you copy one that the library lends, set the copy's `size` to its sizeof.
+ * These, which only the library makes, may grow as well:
+ *   myr_stats, myr_members, myr_task_batch, myr_heard, myr_fact_info, myr_parameter_info,
+ *   myr_state_info, myr_transition_info, myr_node_info.
  * Every other struct is fixed. An enum is an int, and may gain values. */
 #ifndef MYRIAD_BASE_H
 #define MYRIAD_BASE_H
@@ -29,7 +32,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* With the core as a Windows DLL, define MYR_SHARED. The CMake targets do that for you. */
+/* With the core as a Windows DLL, define MYR_SHARED. The CMake targets do that for you. To keep the
+ * amalgamation out of a plugin's exports, compile it with -DMYR_API= -fvisibility=hidden. */
 #ifndef MYR_API
 #if defined(_WIN32) && defined(MYR_SHARED) && defined(MYR_BUILDING)
 #define MYR_API __declspec(dllexport)
@@ -72,7 +76,10 @@ typedef enum myr_status {
   MYR_STALE = -2,         /* an id whose owner is gone, or that belongs to another world */
   MYR_OUT_OF_MEMORY = -3, /* the allocator returned NULL */
   MYR_BUSY = -4,          /* not allowed at this point of a tick */
-  MYR_SYSTEM_ERROR = -5   /* a file could not be written, or a port opened */
+  /* The file that the call was given could not be read or written, or a port or a thread opened. A
+   * missing file that another one names is MYR_INVALID. */
+  MYR_SYSTEM_ERROR = -5,
+  MYR_TOO_NEW = -6 /* the input is in the format of a later release */
 } myr_status;
 
 /* "stale id", "out of memory" and so on. Never NULL. */

@@ -90,6 +90,8 @@ typedef struct myr_game {
   void (*control)(myr_world *world, uint32_t index, myr_vec3 point);
 } myr_game;
 
+MYR_API void myr_game_init(myr_game *game, size_t size);
+
 /* Tells tools which game a world is playing, or with NULL that it has none. It calls nothing and
  * changes no result. myr_scene_open does this for a scene with a `game`. The world's game state
  * must be at least `state_size` bytes. */

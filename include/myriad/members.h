@@ -83,17 +83,17 @@ MYR_API float myr_task_random(const myr_task_batch *batch, uint32_t index, uint3
 
 /* Bits of myr_walk.flags. */
 enum {
-  MYR_WALK_DIRECT = 1, /* straight at it, with no route */
-  MYR_WALK_PACK = 2,   /* also arrive on meeting those who rest there */
-  MYR_WALK_CASUAL = 4, /* give up on a long detour, or after two seconds without progress */
+  MYR_WALK_FLAG_DIRECT = 1, /* straight at it, with no route */
+  MYR_WALK_FLAG_PACK = 2,   /* also arrive on meeting those who rest there */
+  MYR_WALK_FLAG_CASUAL = 4, /* give up on a long detour, or after two seconds without progress */
   /* Unless some task of the population needs MYR_CAPABILITY_FIELDS, the first of these takes a
      path, and the second fails: */
-  MYR_WALK_FIELD = 8,        /* by a flow field, shared by all who go there */
-  MYR_WALK_TO_MATERIAL = 16, /* by a field to the nearest cell of `material`, in place of `to` */
-  MYR_WALK_NO_DIGGING = 32   /* on a field, even if the population has a dig_rate */
+  MYR_WALK_FLAG_FIELD = 8, /* by a flow field, shared by all who go there */
+  MYR_WALK_FLAG_TO_MATERIAL =
+      16,                       /* by a field to the nearest cell of `material`, in place of `to` */
+  MYR_WALK_FLAG_NO_DIGGING = 32 /* on a field, even if the population has a dig_rate */
 };
 
-/* A later release may add a field only with a flag that says it is there. */
 typedef struct myr_walk {
   myr_vec3 to;
   float within;
@@ -102,8 +102,8 @@ typedef struct myr_walk {
 } myr_walk;
 
 /* Walks a member somewhere. Call it at every step of the task: `walk->to` may move, and a NULL
- * `walk` carries on as before (or fails, if no walk is under way). The member stops by itself when
- * the task ends. */
+ * `walk` carries on as before (or fails, if no walk is under way). An unknown flag fails too. The
+ * member stops by itself when the task ends. */
 MYR_API myr_result myr_task_walk(const myr_task_batch *batch, uint32_t index, const myr_walk *walk);
 
 /* How a member's latest walk is going, or how it ended. */

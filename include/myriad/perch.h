@@ -88,11 +88,12 @@ typedef struct myr_perch_wish {
   myr_vec3 threat;
   float threat_range; /* at which it stops mattering; 0, the default, is no threat */
   float climb; /* metres above or below the seeker that a perch may be; 0, the default, is any */
+  uint32_t unused; /* makes its size a multiple of 8, so that it can grow */
 } myr_perch_wish;
 
 MYR_API void myr_perch_wish_init(myr_perch_wish *wish, size_t size);
 
-/* Zero it to begin each search, and keep it between that search's calls. */
+/* Zero it to begin each search, and keep it between that search's calls. Its fields are private. */
 typedef struct myr_perch_search {
   uint32_t rounds, count, scored; /* a round gathers the nearest that earlier ones did not */
   myr_vec3 centre;

@@ -29,7 +29,7 @@ MYR_API myr_status myr_snapshot_take(myr_snapshot *snapshot);
 
 /* Puts the world back, with the brains that it had. Never allocates. Gives MYR_STALE if a
  * population or an actor has been added or destroyed since. */
-MYR_API myr_status myr_snapshot_restore(const myr_snapshot *snapshot);
+MYR_API myr_status myr_snapshot_restore(myr_snapshot *snapshot);
 
 /* ---- Saved games. They load on every platform, and in later releases. ---- */
 

@@ -85,8 +85,10 @@ typedef struct myr_task_def {
   uint32_t argument_count;
   uint32_t memory_size; /* plain bytes that each member keeps while the task runs */
   uint32_t needs;       /* capabilities */
-  /* The callbacks touch only their members' rows and issue no commands. A population acts on many
-   * threads when every task in its brain says so. */
+  /* A population acts on many threads when every task in its brain says this. Its callbacks then
+   * write only their members' rows, through the batch, and call only the myr_task_ functions and
+   * those that take a const world. Any other call on the world may be refused, even on one thread,
+   * with MYR_BUSY, NULL or 0 and no message. */
   bool thread_safe;
 } myr_task_def;
 

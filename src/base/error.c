@@ -21,6 +21,7 @@ const char *myr_status_name(myr_status status) {
   case MYR_ENDED: return "ended";
   case MYR_DIVERGED: return "diverged";
   case MYR_SYSTEM_ERROR: return "refused by the system";
+  case MYR_TOO_NEW: return "made by a later release";
   case MYR_INVALID: return "invalid input";
   case MYR_STALE: return "stale id";
   case MYR_OUT_OF_MEMORY: return "out of memory";

@@ -31,4 +31,12 @@ myr_status myr_check_range(double value, double low, double high, const char *wh
       return tried;                                                                                \
   } while (0)
 
+/* Gives a failure that is already in `error` a more exact status. */
+static inline myr_status myr_restate(myr_status failure, myr_status status, myr_error *error) {
+  (void)failure;
+  if (error)
+    error->status = status;
+  return status;
+}
+
 #endif

@@ -90,7 +90,7 @@ myr_status myr_pool_create(uint32_t threads, const myr_allocator *allocator, myr
     made->worker_count++;
   if (made->worker_count < threads - 1) {
     myr_pool_destroy(made);
-    return myr_fail(error, MYR_OUT_OF_MEMORY, "could not start %u threads", threads);
+    return myr_fail(error, MYR_SYSTEM_ERROR, "could not start %u threads", threads);
   }
   *pool = made;
   return MYR_OK;

@@ -100,8 +100,10 @@ myr_status myr_expect_version(const myr_reader *reader, const myr_json *document
   uint32_t version = 1;
   MYR_TRY(myr_read_count(reader, value, 1, UINT32_MAX, &version));
   if (value && version > newest)
-    return myr_reject(reader, value, "version %u needs a newer Myriad; this one reads up to %u",
-                      version, newest);
+    return myr_restate(myr_reject(reader, value,
+                                  "version %u needs a newer Myriad; this one reads up to %u",
+                                  version, newest),
+                       MYR_TOO_NEW, reader->error);
   return MYR_OK;
 }
 

@@ -141,8 +141,10 @@ myr_status myr_uncook(myr_arena *arena, const myr_source *source, const void *by
   if (memcmp(start, magic, MAGIC_SIZE) != 0)
     return myr_fail_at(source, 0, error, "this cooked brain is damaged: was it copied as text?");
   if (header[0] != COOKED_VERSION)
-    return myr_fail_at(source, 0, error, "this cooked brain has format %u; this Myriad reads %d",
-                       header[0], COOKED_VERSION);
+    return myr_restate(myr_fail_at(source, 0, error,
+                                   "this cooked brain has format %u; this Myriad reads %d",
+                                   header[0], COOKED_VERSION),
+                       header[0] ? MYR_TOO_NEW : MYR_INVALID, error);
   if (header[1] != in.left || in.left > MYR_JSON_MAX_SIZE)
     return myr_fail_at(source, 0, error, "this cooked brain is %s: it has %zu bytes, not %zu",
                        in.left < header[1] ? "cut short" : "too long", size,

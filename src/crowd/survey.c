@@ -11,6 +11,9 @@ static const myr_bodies *group_at(const myr_crowd_pass *pass, uint32_t index) {
   return myr_group_of(pass, index << MYR_BODY_ROW_BITS);
 }
 
+_Static_assert(sizeof(myr_bodies) < offsetof(myr_bodies, layers) + 12,
+               "Groups are used in place. Before myr_bodies grows, copy those of an older size.");
+
 static myr_status survey_group(myr_crowd_pass *pass, uint32_t index, myr_error *error) {
   const myr_bodies *b = group_at(pass, index);
   pass->crowd->largest[index] = 0;

@@ -129,7 +129,7 @@ void myr_timeline_mark(myr_timeline *t) {
   t->is_unmarked = false;
 }
 
-static myr_status restore(myr_timeline *t, const myr_snapshot *snapshot, myr_error *error) {
+static myr_status restore(myr_timeline *t, myr_snapshot *snapshot, myr_error *error) {
   t->is_playing = true;
   myr_status status = myr_snapshot_restore(snapshot);
   t->is_playing = false;

@@ -37,7 +37,8 @@ static myr_status read_header(myr_recording *r, myr_error *error) {
   myr_recording_header *header = &r->header;
   size_t size = fread(header, 1, sizeof *header, r->file);
   if (ferror(r->file))
-    return myr_fail(error, MYR_INVALID, "%s: cannot read this file: %s", r->path, strerror(errno));
+    return myr_fail(error, MYR_SYSTEM_ERROR, "%s: cannot read this file: %s", r->path,
+                    strerror(errno));
   const char *kind = myr_binary_kind(header->magic, size);
   if (kind && memcmp(header->magic, myr_recording_magic, 5) != 0)
     return myr_fail(error, MYR_INVALID, "%s: this is %s, and a recording is needed here", r->path,
@@ -48,7 +49,7 @@ static myr_status read_header(myr_recording *r, myr_error *error) {
     return refuse(r, "this recording is cut short inside its header", error);
   if (header->version > MYR_RECORDING_VERSION &&
       memcmp(header->magic, myr_recording_magic, sizeof header->magic) == 0)
-    return myr_fail(error, MYR_INVALID,
+    return myr_fail(error, MYR_TOO_NEW,
                     "%s: this recording has format %u, and this Myriad reads up to %d", r->path,
                     header->version, MYR_RECORDING_VERSION);
   if (header->checksum != myr_crc32(header, offsetof(myr_recording_header, checksum)))
@@ -124,7 +125,8 @@ myr_status myr_recording_open(myr_recording *recording, const char *path,
     return myr_fail_memory(error, "a replay");
   recording->file = fopen(path, "rb");
   if (!recording->file)
-    return myr_fail(error, MYR_INVALID, "%s: cannot read this file: %s", path, strerror(errno));
+    return myr_fail(error, MYR_SYSTEM_ERROR, "%s: cannot read this file: %s", path,
+                    strerror(errno));
   MYR_TRY(read_header(recording, error));
   return index_chunks(recording, error);
 }

@@ -17,7 +17,7 @@
 #define REPAIRED 3.0F   /* cells by which a field's distance must rise, to be taken for a new way */
 #define PACK_DRIFT 4.0F /* radii that a resting member can be jostled and still be there */
 
-enum { WALK_FLAGS = MYR_WALK_DIRECT | MYR_WALK_PACK | MYR_WALK_CASUAL };
+enum { WALK_FLAGS = MYR_WALK_FLAG_DIRECT | MYR_WALK_FLAG_PACK | MYR_WALK_FLAG_CASUAL };
 
 static myr_vec2 waypoint(const myr_walkers *w, uint32_t row) {
   return (myr_vec2){w->way_x[row], w->way_z[row]};
@@ -126,7 +126,7 @@ static void find_way(const myr_walkers *w, uint32_t row, bool keeps_going) {
     return;
   }
   trip->checked = w->terrain ? (uint8_t)w->terrain->edits : 0;
-  if ((trip->flags & MYR_WALK_DIRECT) ||
+  if ((trip->flags & MYR_WALK_FLAG_DIRECT) ||
       (!w->host_routes && is_best_way(w, row, trip->destination))) {
     trip->flags &= (uint8_t)~MYR_TRIP_ROUTED;
     w->request[row] = MYR_NO_REQUEST;
@@ -152,16 +152,17 @@ static bool has_caught_up(const myr_walkers *w, uint32_t row, float distance, fl
 }
 
 static uint8_t guide_for(const myr_walkers *w, const myr_walk *walk) {
-  bool to_material = walk->flags & MYR_WALK_TO_MATERIAL;
+  bool to_material = walk->flags & MYR_WALK_FLAG_TO_MATERIAL;
   if (!w->terrain ||
-      !(to_material || (walk->flags & (MYR_WALK_FIELD | MYR_WALK_DIRECT)) == MYR_WALK_FIELD))
+      !(to_material ||
+        (walk->flags & (MYR_WALK_FLAG_FIELD | MYR_WALK_FLAG_DIRECT)) == MYR_WALK_FLAG_FIELD))
     return 0;
   return (uint8_t)(MYR_GUIDE_BY_FLOW | (to_material ? MYR_GUIDE_TO_MATERIAL : 0) |
-                   (w->digs && !(walk->flags & MYR_WALK_NO_DIGGING) ? MYR_GUIDE_DIGS : 0));
+                   (w->digs && !(walk->flags & MYR_WALK_FLAG_NO_DIGGING) ? MYR_GUIDE_DIGS : 0));
 }
 
 static bool has_destination(const myr_walkers *w, const myr_walk *walk) {
-  return walk->flags & MYR_WALK_TO_MATERIAL
+  return walk->flags & MYR_WALK_FLAG_TO_MATERIAL
              ? w->terrain && walk->material < w->terrain->material_count
              : myr_is_position(walk->to);
 }
@@ -174,7 +175,7 @@ static void take_order(const myr_walkers *w, uint32_t row, const myr_walk *walk,
                                               : myr_flat(walk->to);
   float within = myr_clamp(walk->within, LEAST_WITHIN, MYR_MAX_COORDINATE);
   float distance = myr_distance(myr_walker_at(w, row), to);
-  bool was_active = trip->flags & MYR_TRIP_ACTIVE, packs = walk->flags & MYR_WALK_PACK;
+  bool was_active = trip->flags & MYR_TRIP_ACTIVE, packs = walk->flags & MYR_WALK_FLAG_PACK;
   if (was_active && is_same_kind && distance > within && within == trip->within &&
       (trip->flags & WALK_FLAGS) == (walk->flags & WALK_FLAGS)) {
     /* A route is worth keeping until its end has drifted by a fair share of the way. */
@@ -211,7 +212,7 @@ static void check_way(const myr_walkers *w, uint32_t row) {
   if (!w->terrain && next_corner(w, row) && trip->stalled >= SLOW &&
       myr_distance(myr_walker_at(w, row), waypoint(w, row)) <= w->near[row])
     pass_corner(w, row); /* with no walls to look at, near enough will have to do */
-  if (!w->terrain || w->request[row] || (trip->flags & MYR_WALK_DIRECT))
+  if (!w->terrain || w->request[row] || (trip->flags & MYR_WALK_FLAG_DIRECT))
     return;
   bool was_edited = trip->checked != (uint8_t)w->terrain->edits;
   trip->checked = (uint8_t)w->terrain->edits;
@@ -297,9 +298,9 @@ static void review_progress(const myr_walkers *w, uint32_t row, float dt) {
     walk_on(w, row);
   if (!follows_flow && gives_way(w, row))
     w->near[row] = -1;
-  float patience = trip->flags & MYR_WALK_CASUAL ? CASUAL_PATIENCE
-                   : met & MYR_MET_BODY          ? QUEUE_PATIENCE
-                                                 : PATIENCE;
+  float patience = trip->flags & MYR_WALK_FLAG_CASUAL ? CASUAL_PATIENCE
+                   : met & MYR_MET_BODY               ? QUEUE_PATIENCE
+                                                      : PATIENCE;
   if (trip->stalled >= SLOW && (met & MYR_MET_PACK))
     join_pack(w, row);
   else if (trip->stalled >= patience)
@@ -382,7 +383,7 @@ float myr_walk_longest_route(const myr_walkers *w, uint32_t row) {
   float straight = myr_distance(myr_walker_at(w, row), trip->destination) + cell_size(w) * 2;
   if (w->terrain && w->terrain->has_costs) /* one that stands in a marsh has no cheap way at all */
     straight *= myr_material_under(w->terrain, myr_walker_at(w, row))->cost;
-  return trip->flags & MYR_WALK_CASUAL ? straight * CASUAL_DETOUR : FLT_MAX;
+  return trip->flags & MYR_WALK_FLAG_CASUAL ? straight * CASUAL_DETOUR : FLT_MAX;
 }
 
 void myr_walk_deliver(const myr_walkers *w, uint32_t row, const myr_vec3 *points, uint32_t count) {

@@ -138,7 +138,7 @@ static void put_back(myr_binding **place, myr_binding *held) {
   *place = held;
 }
 
-myr_status myr_snapshot_restore(const myr_snapshot *snapshot) {
+myr_status myr_snapshot_restore(myr_snapshot *snapshot) {
   myr_world *world = snapshot->world;
   MYR_TRY(world ? myr_refuse_mid_tick(world, "a snapshot cannot be restored") : MYR_STALE);
   if (snapshot->castings != world->castings)

@@ -9,7 +9,9 @@
 #include <string.h>
 
 static myr_status cannot_read(const char *path, const char *cause, myr_error *error) {
-  return myr_fail_at(&(myr_source){.name = path}, 0, error, "cannot read this file: %s", cause);
+  return myr_restate(
+      myr_fail_at(&(myr_source){.name = path}, 0, error, "cannot read this file: %s", cause),
+      MYR_SYSTEM_ERROR, error);
 }
 
 /* A pipe has no size, so the buffer doubles as it fills. */

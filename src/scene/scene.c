@@ -14,7 +14,8 @@ myr_status myr_scene_blame(const myr_scene_reader *r, const myr_json *where, myr
   if (status == MYR_OK)
     return MYR_OK;
   if (where && !cause->line && status != MYR_OUT_OF_MEMORY)
-    return myr_reject(&r->json, where, "%s", cause->message);
+    return myr_restate(myr_reject(&r->json, where, "%s", cause->message),
+                       status == MYR_TOO_NEW ? status : MYR_INVALID, r->json.error);
   if (r->json.error)
     *r->json.error = *cause;
   return status;

@@ -47,7 +47,7 @@ static myr_result flee(const myr_task_batch *batch, uint32_t i) {
                           : (myr_vec2){w->facing_x[row], w->facing_z[row]};
   float length = w->speed[row] * myr_max(RUN_SECONDS, batch->dt[i] * 2) + w->radius[row];
   myr_vec2 to = way_out(w, row, away, length);
-  myr_task_walk(batch, i, &(myr_walk){{to.x, 0, to.z}, 0, MYR_WALK_DIRECT, 0});
+  myr_task_walk(batch, i, &(myr_walk){{to.x, 0, to.z}, 0, MYR_WALK_FLAG_DIRECT, 0});
   return MYR_RUNNING;
 }
 

@@ -26,7 +26,7 @@ static myr_result follow(const myr_task_batch *batch, uint32_t i) {
   }
   myr_vec3 to = {m->x[mate] + m->want_x[mate] * LEAD_SECONDS, 0,
                  m->z[mate] + m->want_z[mate] * LEAD_SECONDS};
-  myr_walk walk = {to, m->radius[row] + m->radius[mate], MYR_WALK_DIRECT, 0};
+  myr_walk walk = {to, m->radius[row] + m->radius[mate], MYR_WALK_FLAG_DIRECT, 0};
   return myr_task_walk(batch, i, &walk) == MYR_FAILED ? MYR_FAILED : MYR_RUNNING;
 }
 

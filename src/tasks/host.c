@@ -11,7 +11,8 @@ float myr_task_random(const myr_task_batch *batch, uint32_t index, uint32_t draw
 
 myr_result myr_task_walk(const myr_task_batch *batch, uint32_t index, const myr_walk *walk) {
   const myr_task_host *host = batch->host;
-  if (index >= batch->count || myr_can_fly(&host->perchers))
+  const uint32_t known_flags = MYR_WALK_FLAG_NO_DIGGING * 2 - 1;
+  if (index >= batch->count || myr_can_fly(&host->perchers) || (walk && walk->flags > known_flags))
     return MYR_FAILED;
   if (host->note_walk)
     host->note_walk(host, index, walk);
@@ -19,7 +20,7 @@ myr_result myr_task_walk(const myr_task_batch *batch, uint32_t index, const myr_
     return MYR_RUNNING;
   myr_walk allowed = walk ? *walk : (myr_walk){0};
   if (!host->may_use_flows) {
-    allowed.flags &= ~(uint32_t)MYR_WALK_FIELD;
+    allowed.flags &= ~(uint32_t)MYR_WALK_FLAG_FIELD;
     allowed.material = MYR_NONE;
   }
   return myr_walk_step(&host->walkers, batch->rows[index], walk ? &allowed : NULL,

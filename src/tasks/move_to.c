@@ -13,15 +13,15 @@ void myr_step_walks(const myr_task_batch *batch, myr_walk_arguments a) {
     bool packs =
         (to_material || !place->subject.generation) && (!a.pack || a.pack->numbers[i] != 0);
     myr_walk walk = {place->known ? place->position : (myr_vec3){NAN, 0, 0}, a.within->numbers[i],
-                     a.flags | (packs ? MYR_WALK_PACK : 0U) |
-                         (to_material ? MYR_WALK_TO_MATERIAL : 0U) |
-                         (a.dig && a.dig->numbers[i] == 0 ? MYR_WALK_NO_DIGGING : 0U),
+                     a.flags | (packs ? MYR_WALK_FLAG_PACK : 0U) |
+                         (to_material ? MYR_WALK_FLAG_TO_MATERIAL : 0U) |
+                         (a.dig && a.dig->numbers[i] == 0 ? MYR_WALK_FLAG_NO_DIGGING : 0U),
                      to_material ? a.material->choice : 0};
     batch->results[i] = myr_walk_step(w, batch->rows[i], &walk, batch->dt[i]);
   }
 }
 
-static const uint32_t route_flags[] = {0, MYR_WALK_FIELD, MYR_WALK_DIRECT};
+static const uint32_t route_flags[] = {0, MYR_WALK_FLAG_FIELD, MYR_WALK_FLAG_DIRECT};
 
 static void step_move_to(const myr_task_batch *batch) {
   const myr_argument *a = batch->arguments;
@@ -33,9 +33,9 @@ uint32_t myr_move_to_needs(const myr_bound_node *node) {
   if (node->task.step != step_move_to)
     return 0;
   uint32_t flags = route_flags[node->arguments[ROUTE].choice];
-  return *node->arguments[MATERIAL].text || flags == MYR_WALK_FIELD ? MYR_NEEDS_FLOWS
-         : flags                                                    ? 0
-                                                                    : MYR_NEEDS_ROUTES;
+  return *node->arguments[MATERIAL].text || flags == MYR_WALK_FLAG_FIELD ? MYR_NEEDS_FLOWS
+         : flags                                                         ? 0
+                                                                         : MYR_NEEDS_ROUTES;
 }
 
 myr_task_def myr_move_to_task(myr_task_storage *storage, const char *const *materials) {

@@ -103,8 +103,8 @@ static void step_steer(const myr_task_batch *batch) {
     else if (listed & BIT(MYR_STEER_SEPARATE))
       mind_spacing(&host->walkers, row, host->steered[row].spacing);
   }
-  uint32_t flags = listed & BIT(MYR_STEER_ARRIVE)  ? MYR_WALK_DIRECT
-                   : listed & BIT(MYR_STEER_MATCH) ? MYR_WALK_FIELD
+  uint32_t flags = listed & BIT(MYR_STEER_ARRIVE)  ? MYR_WALK_FLAG_DIRECT
+                   : listed & BIT(MYR_STEER_MATCH) ? MYR_WALK_FLAG_FIELD
                                                    : 0U;
   if (!myr_can_fly(&host->perchers)) /* a walk would arrive at any height */
     myr_step_walks(batch, (myr_walk_arguments){flags, &a[MYR_STEER_DESTINATION],

@@ -1,6 +1,10 @@
 /* Which game a world is playing. */
 #include "world/world.h"
 
+void myr_game_init(myr_game *game, size_t size) {
+  myr_sized_write(game, size, &(myr_game){0}, sizeof *game);
+}
+
 myr_status myr_read_game_table(myr_game *full, const myr_game *given, myr_error *error) {
   *full = (myr_game){0};
   MYR_TRY(myr_sized_read(full, sizeof *full, given, "myr_game", error));

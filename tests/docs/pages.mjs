@@ -8,7 +8,10 @@ export const root = fileURLToPath(new URL("../..", import.meta.url));
 export function readFolder(folder, ending) {
   return readdirSync(join(root, folder))
     .filter((name) => name.endsWith(ending))
-    .map((name) => ({ path: join(folder, name), text: readFileSync(join(root, folder, name), "utf8") }));
+    .map((name) => ({
+      path: join(folder, name),
+      text: readFileSync(join(root, folder, name), "utf8"),
+    }));
 }
 
 const fence = /^```(\w*)\n([\s\S]*?)^```$/gm;

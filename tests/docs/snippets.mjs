@@ -13,7 +13,17 @@ const idle = { type: "idle" };
 // What the snippets that are only part of a brain take for granted.
 const surroundings = {
   tasks: ["go_to_spring", "drink", "approach", "zap", "hide", "go_to_shrine", "recharge"],
-  facts: { health: 1, enemy_aiming: false, charges: 0, shrine_distance: 0, enemy_alive: true, healthy: true, quarry: null, armed: false, hidden: false },
+  facts: {
+    health: 1,
+    enemy_aiming: false,
+    charges: 0,
+    shrine_distance: 0,
+    enemy_alive: true,
+    healthy: true,
+    quarry: null,
+    armed: false,
+    hidden: false,
+  },
 };
 
 // The files that snippets name and do not show.
@@ -39,14 +49,20 @@ function wholeFiles(code) {
   return code.split(/^(?={)/m).map((text) => {
     const value = JSON.parse(text);
     if (value.map || value.root) return [value.map ? "x.scene.json" : "x.brain.json", text];
-    return ["x.brain.json", JSON.stringify({ ...surroundings, root: value.type ? value : aroundTransition(value) })];
+    return [
+      "x.brain.json",
+      JSON.stringify({ ...surroundings, root: value.type ? value : aroundTransition(value) }),
+    ];
   });
 }
 
 function follow(page, folder) {
   const save = (name, content) => {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), typeof content === "string" ? content : JSON.stringify(content));
+    writeFileSync(
+      join(folder, name),
+      typeof content === "string" ? content : JSON.stringify(content),
+    );
   };
   const run = (line) => {
     const env = { ...process.env, PATH: `${dirname(process.env.MYRIAD)}:${process.env.PATH}` };

@@ -21,6 +21,7 @@ typedef struct host {
   double dt;
   uint32_t depth;    /* of callbacks */
   bool is_in_a_task; /* that says it is thread-safe, where a refusal has no message */
+  bool is_ending;    /* the world is being destroyed, and its snapshots have let go of it */
 } host;
 
 extern host game;

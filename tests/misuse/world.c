@@ -174,7 +174,9 @@ static void play(myr_scene *scene) {
 }
 
 void misuse_world(void) {
-  myr_game rules = host_rules();
+  myr_game rules;
+  CALL(myr_game_init, &rules, sizeof rules);
+  rules = host_rules();
   myr_scene *scene = NULL;
   game = (host){0};
   load_host_brains();
@@ -190,6 +192,7 @@ void misuse_world(void) {
     create_world();
   play(scene);
   game.depth++; /* its cancels still make calls */
+  game.is_ending = true;
   if (scene)
     myr_scene_destroy(scene);
   else

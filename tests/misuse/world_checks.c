@@ -21,7 +21,8 @@ myr_status after_world_call(const char *function, myr_status status) {
   if (!is_failure(note_status(function, status)))
     return status;
   EXPECT(myr_world_hash(game.world) == hash);
-  EXPECT((error->status == status && *error->message) || (game.is_in_a_task && status == MYR_BUSY));
+  EXPECT((error->status == status && *error->message) ||
+         (game.is_in_a_task && status == MYR_BUSY) || (game.is_ending && status == MYR_STALE));
   return status;
 }
 

@@ -32,8 +32,8 @@ strict="-Wall -Wextra -Wpedantic -Wconversion -Werror -fsyntax-only -I$prefix/in
 }
 
 ln -s "$prefix/bin/myriad" myriad
-for sample in "$checkout"/samples/*/; do
-  quietly ./myriad run "$(basename "$sample")" --ticks 2
+for scene in "$checkout"/samples/*/*.scene.json; do
+  quietly ./myriad run "$(basename "$(dirname "$scene")")" --ticks 2
 done
 quietly ./myriad new meadow
 quietly ./myriad run meadow/meadow.scene.json --ticks 60
