@@ -13,6 +13,7 @@ if [ $# -gt 1 ] || [ "${1:-update}" != update ]; then
   exit 2
 fi
 libraries="libmyriad libmyriad_scene libmyriad_inspect"
+lists="constants.txt functions.txt"
 now=build-abi/abi
 
 # Opaque structs, and what one library exports only for another, are no part of the ABI.
@@ -35,6 +36,12 @@ list_constants() {
   } >>"$now/constants.c"
   gcc -I. -Iinclude "$now/constants.c" -o "$now/constants"
   "$now/constants"
+}
+
+# Nor does it see a parameter lose its const. This reads the file that list_constants wrote.
+list_functions() {
+  gcc -I. -Iinclude -fsyntax-only -aux-info "$now/declared" "$now/constants.c"
+  sed -n 's|^/\* [^*]*include/myriad/.* \*/ extern ||p' "$now/declared" | sort
 }
 
 # Those that start with `size`, and those that only the library makes: see base.h.
@@ -63,12 +70,13 @@ for header in include/myriad/*.h; do
   touch "$now/headers/public_${header##*/}"
 done
 list_constants >"$now/constants.txt"
+list_functions >"$now/functions.txt"
 for library in $libraries; do
   describe_library "$library" >"$now/$library.abi"
 done
 
 breaks=$(
-  sort abi/constants.txt | comm -23 - "$now/constants.txt" | sed 's/^/changed or removed: /'
+  for list in $lists; do sort "abi/$list" | comm -23 - "$now/$list" | sed 's/^/changed or removed: /'; done
   for library in $libraries; do breaks_in "$library"; done
 )
 if [ -n "$breaks" ]; then
@@ -77,11 +85,13 @@ if [ -n "$breaks" ]; then
 fi
 
 if [ $# -eq 1 ]; then
-  cp "$now/constants.txt" "$now"/*.abi abi/
+  cp "$now"/*.txt "$now"/*.abi abi/
   exit
 fi
 has_grown=
-diff abi/constants.txt "$now/constants.txt" >&2 || has_grown=yes
+for list in $lists; do
+  diff "abi/$list" "$now/$list" >&2 || has_grown=yes
+done
 for library in $libraries; do
   compare "abi/$library.abi" "$now/$library.abi" >&2 || has_grown=yes
 done
@@ -89,4 +99,4 @@ if [ -n "$has_grown" ]; then
   echo "The API has grown. If that is meant: ./dev abi update" >&2
   exit 1
 fi
-echo "The ABI is as in abi/: $(cat "$now"/*.abi | grep -c '<function-decl') functions, $(wc -l <abi/constants.txt) constants"
+echo "The ABI is as in abi/: $(wc -l <abi/functions.txt) functions, $(wc -l <abi/constants.txt) constants"
