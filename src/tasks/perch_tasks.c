@@ -27,7 +27,8 @@ static myr_perch_wish wish_of(const myr_task_batch *batch, uint32_t i) {
                           threat->known ? threat->position : (myr_vec3){0},
                           threat->known ? myr_min(a[THREAT_RANGE].numbers[i], MYR_MAX_COORDINATE)
                                         : 0,
-                          myr_can_fly(perchers_of(batch)) ? 0 : WALKERS_CLIMB};
+                          myr_can_fly(perchers_of(batch)) ? 0 : WALKERS_CLIMB,
+                          0};
 }
 
 static myr_result follow_landing(const myr_task_batch *batch, uint32_t i) {
