@@ -23,7 +23,7 @@ static bool set_up(bench_run *run, uint32_t members, town *t, myr_snapshot **sna
 }
 
 /* Either snapshot may be NULL. */
-static double time_ticks(myr_world *world, uint32_t ticks, const myr_snapshot *from,
+static double time_ticks(myr_world *world, uint32_t ticks, myr_snapshot *from,
                          myr_snapshot *after_each) {
   double start = myr_cpu_seconds(NULL);
   if (from)

@@ -13,7 +13,7 @@ static myr_inspector *attach(myr_world *world) {
   return inspector;
 }
 
-static void ask(myr_inspector *inspector, const char *action) {
+static bool try_asking(myr_inspector *inspector, const char *action) {
   myr_exchange e = {.is_post = true,
                     .path = "/api/action",
                     .query = "",
@@ -22,9 +22,14 @@ static void ask(myr_inspector *inspector, const char *action) {
   myr_buffer_add_text(&e.body, json(action));
   myr_answer(inspector, &e);
   myr_buffer_add(&e.answer, "", 1);
-  assert_string_equal(e.answer.bytes, "null");
+  bool is_done = strcmp(e.answer.bytes, "null") == 0;
   myr_buffer_free(&e.body);
   myr_buffer_free(&e.answer);
+  return is_done;
+}
+
+static void ask(myr_inspector *inspector, const char *action) {
+  assert_true(try_asking(inspector, action));
 }
 
 static void run_frames(myr_inspector *inspector, myr_world *world, uint32_t frames) {
@@ -80,5 +85,43 @@ TEST(a_population_that_comes_later_gets_the_edited_brain) {
   myr_world_destroy(world);
 }
 
-RUN_TESTS(T(looking_back_ends_and_leaves_a_recording_whole),
+/* Looks back, and plays on to tick 80. Gives the hash there, and sets how often it allocated. */
+static uint64_t look_back_short_of_memory(myr_inspector *inspector, size_t failing, size_t *calls) {
+  counter count = {0};
+  myr_world_def def = world_def();
+  def.allocator = counting_allocator(&count);
+  myr_world *world = make_world(def, open_ground(20, 20, 1));
+  add_swarm(world, swarm_def(20), "{`root`: {`type`: `patrol`}}");
+  size_t before = count.calls;
+  count.fail_at = failing ? before + failing : 0;
+  count.keeps_failing = failing % 2;
+  assert_ok(myr_inspector_set_world(inspector, world, NULL, NULL));
+  run_frames(inspector, world, 70);
+  try_asking(inspector, "{`do`: `seek`, `tick`: 35}");
+  run_frames(inspector, world, 3);
+  ask(inspector, "{`do`: `play`}");
+  for (uint32_t frame = 0; frame < 200 && myr_world_tick_count(world) < 80; frame++)
+    run_frames(inspector, world, 1);
+  assert_int_equal(myr_world_tick_count(world), 80);
+  uint64_t hash = myr_world_hash(world);
+  myr_world_destroy(world);
+  assert_all_released(&count);
+  *calls = count.calls - before;
+  return hash;
+}
+
+TEST(a_timeline_that_is_short_of_memory_changes_nothing_in_the_game) {
+  size_t calls, ignored;
+  myr_world *first = make_world(world_def(), NULL);
+  myr_inspector *inspector = attach(first);
+  uint64_t hash = look_back_short_of_memory(inspector, 0, &calls);
+  assert_true(calls > 0);
+  for (size_t failing = 1; failing <= calls; failing++)
+    assert_int_equal(look_back_short_of_memory(inspector, failing, &ignored), hash);
+  myr_inspector_destroy(inspector);
+  myr_world_destroy(first);
+}
+
+RUN_TESTS(T(a_timeline_that_is_short_of_memory_changes_nothing_in_the_game),
+          T(looking_back_ends_and_leaves_a_recording_whole),
           T(a_population_that_comes_later_gets_the_edited_brain))

@@ -76,6 +76,51 @@ TEST(the_recording_opens_and_plays_to_its_end) {
   myr_replay_destroy(replay);
 }
 
+/* A copy of a fixture, with another format version. */
+static const char *with_version(const char *path, size_t offset, char version) {
+  saved_game file = read_fixture(path);
+  file.bytes[offset] = version;
+  FILE *out = fopen("other_version", "wb");
+  assert_int_equal(fwrite(file.bytes, 1, file.size, out), file.size);
+  fclose(out);
+  free(file.bytes);
+  return "other_version";
+}
+
+#define assert_refused(call, wanted)                                                               \
+  (assert_int_equal(call, wanted), assert_int_equal(error.status, wanted))
+
+TEST(a_later_format_and_a_missing_file_are_told_from_damage) {
+  enum { VERSION_AT = 8 };
+  myr_scene *scene = open_village(NULL);
+  myr_world *world = myr_scene_world(scene);
+  myr_replay *replay;
+  myr_brain *brain;
+  myr_error error;
+  const char *path = with_version(FIXTURES "/village.save", VERSION_AT, 99);
+  assert_refused(myr_world_load_file(world, path, MYR_LOAD_EXACT, &error), MYR_TOO_NEW);
+  path = with_version(FIXTURES "/village.save", VERSION_AT, 0);
+  assert_refused(myr_world_load_file(world, path, MYR_LOAD_EXACT, &error), MYR_INVALID);
+  path = with_version(FIXTURES "/village.rec", VERSION_AT, 99);
+  assert_refused(myr_replay_open(path, NULL, &replay, &error), MYR_TOO_NEW);
+  path = with_version(FIXTURES "/villager.cooked", VERSION_AT, 99);
+  assert_refused(myr_brain_load_file(path, NULL, &brain, &error), MYR_TOO_NEW);
+  const size_t digit_at = strlen("{\n  \"version\": ");
+  path = with_version(FIXTURES "/bird.brain.json", digit_at, '9');
+  assert_refused(myr_brain_load_file(path, NULL, &brain, &error), MYR_TOO_NEW);
+
+  myr_scene *other;
+  myr_scene_def def = {sizeof def, with_version(FIXTURES "/village.scene.json", digit_at, '9')};
+  assert_refused(myr_scene_open(&def, &other, &error), MYR_TOO_NEW);
+  def.path = path = "no such file";
+  assert_refused(myr_scene_open(&def, &other, &error), MYR_SYSTEM_ERROR);
+  assert_refused(myr_world_load_file(world, path, MYR_LOAD_EXACT, &error), MYR_SYSTEM_ERROR);
+  assert_refused(myr_replay_open(path, NULL, &replay, &error), MYR_SYSTEM_ERROR);
+  assert_refused(myr_brain_load_file(path, NULL, &brain, &error), MYR_SYSTEM_ERROR);
+  assert_refused(myr_terrain_load_file(path, NULL, &(myr_terrain *){0}, &error), MYR_SYSTEM_ERROR);
+  myr_scene_destroy(scene);
+}
+
 static uint64_t hash_with_villagers_on(const char *name) {
   myr_scene *scene = open_village(NULL);
   myr_world *world = myr_scene_world(scene);
@@ -95,4 +140,5 @@ TEST(the_cooked_brain_behaves_as_its_source) {
 }
 
 RUN_TESTS(T(the_save_loads_in_every_mode_and_runs_on), T(the_save_alone_makes_its_world),
-          T(the_recording_opens_and_plays_to_its_end), T(the_cooked_brain_behaves_as_its_source))
+          T(the_recording_opens_and_plays_to_its_end), T(the_cooked_brain_behaves_as_its_source),
+          T(a_later_format_and_a_missing_file_are_told_from_damage))

@@ -128,7 +128,9 @@ static void wander_east(const myr_task_batch *batch) {
   for (uint32_t i = 0; i < batch->count; i++) {
     uint32_t row = batch->rows[i];
     myr_vec3 to = at(members->x[row] + 5, members->z[row] + myr_task_random(batch, i, 0) - 0.5F);
-    myr_task_walk(batch, i, &(myr_walk){to, 0.1F, 0});
+    myr_walk unknown = {to, 0.1F, MYR_WALK_FLAG_NO_DIGGING << 1};
+    if (myr_task_walk(batch, i, &unknown) == MYR_FAILED) /* or it never gets east */
+      myr_task_walk(batch, i, &(myr_walk){to, 0.1F, 0});
     ((int32_t *)batch->columns[0])[row] =
         myr_member_retire(members->world, myr_members_subject(members, row));
   }

@@ -4,7 +4,7 @@
 #   ./dev abi          fails on any difference, so that the baseline never falls behind
 #   ./dev abi update   rewrites the baseline, if the API has only grown
 set -eu
-cd "$(dirname "$0")/.."
+cd -P "$(dirname "$0")/.."
 . tools/common.sh
 export LC_ALL=C
 

@@ -9,7 +9,7 @@ case $1 in
 /*) folder=$1 ;;
 *) folder=${MYRIAD_CALLER_DIR:-$PWD}/$1 ;;
 esac
-cd "$(dirname "$0")/.."
+cd -P "$(dirname "$0")/.."
 mkdir -p "$folder"
 export LC_ALL=C # for the order of the files
 

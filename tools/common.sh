@@ -52,10 +52,10 @@ need_to_build() {
 
 jobs=$(getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 
-# Runs a command, and shows its output only if it fails.
+# Runs a command, and shows its output, less CMake's progress, only if it fails.
 quietly() {
   output=$("$@" 2>&1) || {
-    printf '%s\n' "$output" >&2
+    printf '%s\n' "$output" | sed '/^\[ *[0-9]*%\] /d' >&2
     exit 1
   }
 }

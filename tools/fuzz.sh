@@ -1,7 +1,7 @@
 #!/bin/sh
 # Runs the libFuzzer targets in tests/fuzz/ under ASan and UBSan. See docs/fuzzing.md.
 set -eu
-cd "$(dirname "$0")/.."
+cd -P "$(dirname "$0")/.."
 . tools/common.sh
 
 # Each target, its runs in the short check, and its longest input in bytes.

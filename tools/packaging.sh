@@ -1,7 +1,7 @@
 #!/bin/sh
 # Builds and runs a game outside the tree by each route of docs/installing.md, in C and in C++.
 set -eu
-cd "$(dirname "$0")/.."
+cd -P "$(dirname "$0")/.."
 checkout=$PWD
 . tools/common.sh
 . tests/packaging/manual.sh

@@ -4,7 +4,7 @@
 #   ./dev portability [FILTER]   all the builds, or those whose names match FILTER
 #   ./dev portability --update   rewrites the hashes, after a change that is meant to alter results
 set -eu
-cd "$(dirname "$0")/.."
+cd -P "$(dirname "$0")/.."
 . tools/common.sh
 
 builds=tests/portability/builds.sh

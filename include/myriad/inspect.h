@@ -45,7 +45,8 @@ MYR_API void myr_inspector_def_init(myr_inspector_def *def, size_t size);
 /* Starts serving. Gives MYR_SYSTEM_ERROR if the port is in use. Not allowed during a tick. */
 MYR_API myr_status myr_inspector_create(const myr_inspector_def *def, myr_inspector **inspector,
                                         myr_error *error);
-/* Before or after its world is destroyed, and not during a tick. */
+/* Before or after its world is destroyed, and not during a tick. Stopping the server takes up to
+ * two seconds, so between levels use myr_inspector_set_world. */
 MYR_API void myr_inspector_destroy(myr_inspector *inspector);
 
 /* Turns to another world, such as the next level's, at the same address. The old one may be
