@@ -14,7 +14,8 @@ static myr_status check_bytes(const void *bytes, size_t size, myr_error *error) 
 
 static void expect_error(const char *text, const char *message) {
   myr_error error;
-  if (check_bytes(text, strlen(text), &error) != MYR_INVALID)
+  if (check_bytes(text, strlen(text), &error) !=
+      (strstr(message, "newer") ? MYR_TOO_NEW : MYR_INVALID))
     fail_msg("accepted: %.200s", text);
   assert_contains(error.message, message);
 }
@@ -199,7 +200,9 @@ TEST(every_cut_or_damaged_cooked_brain_is_refused) {
   for (size_t i = 0; i < file.size; i++) {
     assert_int_equal(check_bytes(file.bytes, i, NULL), MYR_INVALID);
     file.bytes[i] ^= 0x10;
-    assert_int_equal(check_bytes(file.bytes, file.size, NULL), MYR_INVALID);
+    bool is_version = i >= 8 && i < 12;
+    assert_int_equal(check_bytes(file.bytes, file.size, NULL),
+                     is_version ? MYR_TOO_NEW : MYR_INVALID);
     file.bytes[i] ^= 0x10;
   }
   assert_ok(check_bytes(file.bytes, file.size, NULL));

@@ -14,7 +14,8 @@ static void reseal(saved_game saved) {
 static void assert_refused(myr_world *world, saved_game saved, myr_load_mode mode,
                            const char *cause) {
   uint64_t hash = myr_world_hash(world);
-  assert_int_equal(myr_world_load(world, saved.bytes, saved.size, mode), MYR_INVALID);
+  assert_int_equal(myr_world_load(world, saved.bytes, saved.size, mode),
+                   strstr(cause, "format") ? MYR_TOO_NEW : MYR_INVALID);
   assert_contains(myr_world_error(world)->message, cause);
   assert_int_equal(myr_world_hash(world), hash);
 }

@@ -42,7 +42,7 @@ by_fetch_content() {
     follow "$(manual FetchContent sh)"
     expect "$readme_output" "FetchContent, $language"
   done
-  [ "$(find build -name 'libmyriad*' -exec basename {} \;)" = libmyriad.a ] || fail "FetchContent built more than the core"
+  [ "$(find build/_deps/myriad-build -name 'libmyriad*' -exec basename {} \;)" = libmyriad.a ] || fail "FetchContent built more than the core"
   if grep -iE '^(expat|zlib|zstd|png|civetweb|npm|node|cmocka)' build/CMakeCache.txt; then fail "FetchContent looked for these"; fi
   quietly cmake --install build --prefix ~/nothing
   [ ! -e ~/nothing ] || fail "FetchContent added to the game's installation"

@@ -39,10 +39,10 @@ quietly ./myriad new meadow
 quietly ./myriad run meadow/meadow.scene.json --ticks 60
 quietly man -l "$prefix/share/man/man1/myriad.1"
 
-./myriad play arena --no-open >address &
+./myriad play arena --no-open >address 2>complaints &
 trap 'kill $!' EXIT
 until grep -q '^http' address; do
-  kill -0 $! || fail "myriad play has stopped"
+  kill -0 $! || fail "myriad play has stopped: $(cat complaints)"
   sleep 0.1
 done
 node -e 'fetch(process.argv[1]).then((page) => page.text()).then(console.log)' "$(grep '^http' address)" |
