@@ -132,6 +132,9 @@ static void warn_of_body(const char *path, const myr_population *p) {
       seeks_perches(program) ? fault_of_perches(p) : NULL,
       p->binding->blows && p->def.dig_rate == 0 ? "digs, and it has no dig_rate" : NULL,
       reads(program, "sees(") && !visible ? "calls sees(), and it can see nobody" : NULL,
+      reads(program, "target") && !visible
+          ? "reads of a target, and it can see nobody: see its `sees`"
+          : NULL,
       reads(program, "sees(") && visible > 1 && p->def.memory_capacity == 1
           ? "calls sees(), and with a memory of 1 it sees only the nearest"
           : NULL};
@@ -145,6 +148,21 @@ static void warn_of_body(const char *path, const myr_population *p) {
   }
 }
 
+/* [x, y, 0] is how a 2D game writes a point. */
+static void warn_of_height(const char *path, const myr_population *p) {
+  for (uint32_t i = 0; !p->def.flies && i < p->def.placement_count; i++) {
+    myr_vec3 at = p->def.placements[i].position;
+    if (at.y == 0 || at.z != 0)
+      continue;
+    start_line(stderr, path);
+    fputs("warning: '", stderr);
+    print_plain_text(stderr, p->def.name);
+    fprintf(stderr, "' starts %g m up, at z = 0. Y is up, so a point on the map is [x, z]\n",
+            (double)at.y);
+    return;
+  }
+}
+
 static myr_status check_scene(const char *path, bool grid, myr_error *error) {
   myr_scene_def def;
   myr_scene *scene;
@@ -154,9 +172,11 @@ static myr_status check_scene(const char *path, bool grid, myr_error *error) {
   def.games = sample_games;
   myr_status status = myr_scene_open(&def, &scene, error);
   const myr_world *world = status == MYR_OK ? myr_scene_world(scene) : NULL;
-  for (uint32_t i = 0; world && i < world->population_count; i++)
+  for (uint32_t i = 0; world && i < world->population_count; i++) {
+    warn_of_height(path, world->populations[i]);
     if (world->populations[i]->binding)
       warn_of_body(path, world->populations[i]);
+  }
   if (status == MYR_OK)
     describe_ground(path, "a scene", myr_world_terrain(myr_scene_world(scene)), grid);
   myr_scene_destroy(scene);

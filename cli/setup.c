@@ -52,6 +52,7 @@ bool take_setup_option(int option, setup *s) {
     s->scene.count = (uint32_t)count;
     return s->scene.has_count;
   case MAP: s->scene.map_path = optarg; return true;
+  case ALLOW_MISSING_TASKS: return s->scene.allow_missing_tasks = true;
   case LOAD: s->load = optarg; return true;
   case LOAD_MODE: return parse_load_mode(optarg, &s->load_mode);
   default: return false;
@@ -77,9 +78,13 @@ myr_status open_scene(const setup *s, myr_scene **scene, myr_error *error) {
   myr_scene_def def = s->scene;
   def.world = &s->world;
   def.games = sample_games;
-  MYR_TRY(myr_scene_open(&def, scene, error));
+  myr_status status = myr_scene_open(&def, scene, error);
+  if (status != MYR_OK && strstr(error->message, "has not registered it"))
+    fputs("myriad: note: to run a scene without your game's tasks, add --allow-missing-tasks\n",
+          stderr);
+  MYR_TRY(status);
   myr_world *world = myr_scene_world(*scene);
-  myr_status status = s->load ? myr_world_load_file(world, s->load, s->load_mode, error) : MYR_OK;
+  status = s->load ? myr_world_load_file(world, s->load, s->load_mode, error) : MYR_OK;
   if (status != MYR_OK && s->load_mode == MYR_LOAD_EXACT &&
       strstr(error->message, "of another world"))
     fputs("myriad: note: to load a save after editing the scene or a brain, try --load-mode "

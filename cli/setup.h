@@ -4,7 +4,17 @@
 
 #include "cli/cli.h"
 
-enum { THREADS = 256, SIMD, SEED, MAP, COUNT, LOAD, LOAD_MODE, FIRST_OWN_OPTION };
+enum {
+  THREADS = 256,
+  SIMD,
+  SEED,
+  MAP,
+  COUNT,
+  LOAD,
+  LOAD_MODE,
+  ALLOW_MISSING_TASKS,
+  FIRST_OWN_OPTION
+};
 
 #define ENGINE_OPTIONS                                                                             \
   {"threads", 1, NULL, THREADS}, {                                                                 \
@@ -12,7 +22,7 @@ enum { THREADS = 256, SIMD, SEED, MAP, COUNT, LOAD, LOAD_MODE, FIRST_OWN_OPTION 
   }
 #define SCENE_OPTIONS                                                                              \
   ENGINE_OPTIONS, {"seed", 1, NULL, SEED}, {"map", 1, NULL, MAP}, {"count", 1, NULL, COUNT},       \
-      {"load", 1, NULL, LOAD}, {                                                                   \
+      {"allow-missing-tasks", 0, NULL, ALLOW_MISSING_TASKS}, {"load", 1, NULL, LOAD}, {            \
     "load-mode", 1, NULL, LOAD_MODE                                                                \
   }
 
@@ -24,6 +34,8 @@ enum { THREADS = 256, SIMD, SEED, MAP, COUNT, LOAD, LOAD_MODE, FIRST_OWN_OPTION 
   "  --seed S         replaces the scene's seed\n"                                                 \
   "  --map FILE       replaces the scene's map; places that are walls there move to open ground\n" \
   "  --count N        the first population's size for the whole run\n"                             \
+  "  --allow-missing-tasks\n"                                                                      \
+  "                   a task that only your game has stands still until the brain leaves it\n"     \
   "  --load F         start from a saved game of this scene\n"                                     \
   "  --load-mode M    if the scene has changed since: exact (refuse; the default), saved-brains\n" \
   "                   (use the save's brains) or updated (carry the members over)\n"

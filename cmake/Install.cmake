@@ -66,7 +66,9 @@ if(PROJECT_IS_TOP_LEVEL) # or else it is the game's
 endif()
 install(DIRECTORY schema DESTINATION ${data_folder})
 install(FILES README.md LICENSE DESTINATION ${doc_folder})
-install(DIRECTORY docs examples DESTINATION ${doc_folder} PATTERN CMakeLists.txt EXCLUDE)
+# With all that the manual links to.
+install(DIRECTORY docs examples include integrations samples schema DESTINATION ${doc_folder}
+        PATTERN CMakeLists.txt EXCLUDE PATTERN tests EXCLUDE)
 
 if(MYRIAD_CLI)
   install(TARGETS myriad_cli)

@@ -55,6 +55,9 @@ if(MYRIAD_CLI AND MYRIAD_INSPECT)
   myriad_test_flags(inspector_in_game)
   target_link_libraries(inspector_in_game PRIVATE test_support myriad::inspect_static)
   add_test(NAME inspector_in_game COMMAND inspector_in_game)
+  # Only ./dev packaging builds this. The target gives clang-tidy its flags.
+  add_executable(with_tools EXCLUDE_FROM_ALL packaging/with_tools.c)
+  target_link_libraries(with_tools PRIVATE myriad::inspect)
   foreach(name server playback editing browser kinds arena siege orbit)
     add_test(NAME inspector_${name} COMMAND ${NODE_PROGRAM} ${PROJECT_SOURCE_DIR}/web/test/${name}.mjs)
     set_tests_properties(inspector_${name} PROPERTIES TIMEOUT 600 ENVIRONMENT

@@ -97,6 +97,26 @@ for sample in crowd horde arena siege birds; do
 done
 [ -z "$(find copies -name '*.[ch]')" ] || fail "new copied C files, which it cannot build"
 
+# A newcomer's likely mistakes.
+expect 2 "'mine' is a folder" run mine
+cat >biter.brain.json <<'END'
+{"tasks": ["bite"], "root": {"type": "machine", "states": {
+  "lost": {"do": {"type": "patrol", "around": [500, 500]}, "transitions": [
+    {"when": "target_seen", "one_of": [{"to": "eat"}, {"to": "lost"}]}, {"on": "failed", "to": "eat"}]},
+  "eat": {"do": {"type": "bite"}}}}}
+END
+cat >biter.scene.json <<'END'
+{"map": {"width": 8, "depth": 8},
+ "populations": [{"name": "b", "brain": "biter.brain.json", "members": [{"position": [4, 5, 0]}]}]}
+END
+expect 0 "ok" check biter.scene.json
+grep -q "'b' starts 5 m up" err || fail "no warning of a point written as [x, y, 0]"
+grep -q "can see nobody" err || fail "no warning of a target that cannot be seen"
+expect 2 "add --allow-missing-tasks" run biter.scene.json
+expect 0 "" run biter.scene.json --allow-missing-tasks --ticks 60 --record biter.rec
+expect 0 "has found no open ground" why biter.rec --member b:0
+grep -qF "holds: target_seen (target_seen = 0); the task failed (it is still running)" out || fail "the reason"
+
 # Saves and recordings.
 straight=$(hash_of crowd --ticks 300)
 expect 0 "Save written" run crowd --ticks 100 --save a.save

@@ -369,7 +369,23 @@ TEST(running_out_of_memory_while_loading_changes_nothing) {
   assert_int_equal(count.live_bytes, 0);
 }
 
-RUN_TESTS(T(the_checksum_is_that_of_zlib), T(a_random_game_goes_on_alike_from_any_save),
+TEST(a_member_keeps_which_of_two_equal_transitions_it_took) {
+  myr_world *world = make_world(world_def(), NULL);
+  add_swarm(
+      world, swarm_def(20),
+      "{`root`: {`type`: `machine`, `states`: {`a`: {`transitions`: [{`when`: `state_time > 0`,"
+      "`one_of`: [{`to`: `b`}, {`to`: `b`}]}]}, `b`: {}}}}");
+  run_ticks(world, 60);
+  uint64_t hash = myr_world_hash(world);
+  saved_game saved = save_game(world);
+  assert_ok(myr_world_load(world, saved.bytes, saved.size, MYR_LOAD_EXACT));
+  assert_int_equal(myr_world_hash(world), hash);
+  free(saved.bytes);
+  myr_world_destroy(world);
+}
+
+RUN_TESTS(T(a_member_keeps_which_of_two_equal_transitions_it_took), T(the_checksum_is_that_of_zlib),
+          T(a_random_game_goes_on_alike_from_any_save),
           T(a_cut_or_damaged_save_is_refused_with_its_cause),
           T(a_save_of_another_world_is_refused_with_what_differs),
           T(a_patched_game_carries_its_members_over), T(entries_are_found_by_name),

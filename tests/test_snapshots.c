@@ -1,5 +1,6 @@
 /* Rollback. */
 #include "session.h"
+#include "village.h"
 
 #include "world/world.h"
 
@@ -137,10 +138,12 @@ static void check_piece(myr_visitor *visitor, const myr_piece *piece) {
 
 /* Otherwise a saved game would lack what a snapshot has. */
 TEST(the_fields_of_every_piece_cover_all_its_bytes) {
-  myr_scene *scene = open_crowd(NULL);
-  myr_scene_world(scene)->state.searcher = 1;
-  myr_visit_world(myr_scene_world(scene), &(myr_visitor){check_piece});
-  myr_scene_destroy(scene);
+  myr_scene *scenes[] = {open_crowd(NULL), open_village(NULL)};
+  for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+    myr_scene_world(scenes[i])->state.searcher = 1;
+    myr_visit_world(myr_scene_world(scenes[i]), &(myr_visitor){check_piece});
+    myr_scene_destroy(scenes[i]);
+  }
 }
 
 RUN_TESTS(T(any_stretch_of_a_random_game_repeats_after_a_restore),

@@ -45,6 +45,7 @@ need() {
   $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >&2
 }
 
+# shellcheck disable=SC2120 # not every script has packages to add
 need_to_build() {
   need build-essential cmake libpng-dev libexpat1-dev zlib1g-dev libzstd-dev libcivetweb-dev \
     nodejs npm "$@"

@@ -42,8 +42,9 @@ static void add_transition_test(account *a, uint32_t step) {
                  info->when);
   else if (info->on == MYR_RUNNING)
     myr_text_add(&a->text, "it was drawn");
-  if (info->on != MYR_RUNNING && result != MYR_RUNNING && result != info->on)
-    myr_text_add(&a->text, " (it %s)", result == MYR_FAILED ? "failed" : "succeeded");
+  static const char *const results[] = {"is still running", "succeeded", "failed"};
+  if (info->on != MYR_RUNNING && result != info->on && result < MYR_COUNT_OF(results))
+    myr_text_add(&a->text, " (it %s)", results[result]);
   add_reads(a, step);
 }
 
@@ -183,6 +184,29 @@ static void add_headline(account *a) {
     myr_text_add(&a->text, "%s", trace->began ? "the root started" : "no change");
 }
 
+/* As the targets of one `one_of` do. */
+static bool tests_the_same(const myr_transition_info *a, const myr_transition_info *b) {
+  return a->from == b->from && a->on == b->on &&
+         strcmp(a->when ? a->when : "", b->when ? b->when : "") == 0;
+}
+
+static void add_passed_transitions(account *a) {
+  const myr_transition_info *last = NULL;
+  for (uint32_t i = 0; i < a->trace->count; i++) {
+    if (a->trace->steps[i].kind != MYR_TRACE_PASSED)
+      continue;
+    const myr_transition_info *info = &a->program->transitions[a->trace->steps[i].index].info;
+    if (last && tests_the_same(last, info))
+      continue;
+    myr_text_add(&a->text, "%s",
+                 last         ? "; "
+                 : a->clauses ? "; no transition holds: "
+                              : ", as none of these holds: ");
+    add_transition_test(a, i);
+    last = info;
+  }
+}
+
 size_t myr_trace_describe(const myr_program *program, const myr_trace *trace, char *text,
                           size_t capacity) {
   account a = {myr_text_make(text, capacity), program, trace, 0};
@@ -196,14 +220,7 @@ size_t myr_trace_describe(const myr_program *program, const myr_trace *trace, ch
   else
     add_headline(&a);
   add_clauses(&a);
-  for (uint32_t i = 0, listed = 0; !fired && i < trace->count; i++) {
-    if (trace->steps[i].kind != MYR_TRACE_PASSED)
-      continue;
-    myr_text_add(&a.text, "%s",
-                 listed++    ? "; "
-                 : a.clauses ? "; no transition holds: "
-                             : ", as none of these holds: ");
-    add_transition_test(&a, i);
-  }
+  if (!fired)
+    add_passed_transitions(&a);
   return a.text.length;
 }

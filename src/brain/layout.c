@@ -138,6 +138,10 @@ uint32_t myr_carry_index(const myr_layout *from, const myr_program *program, myr
   if (index >= from->counts[kind])
     return MYR_NONE;
   const myr_layout_entry *entry = &from->entries[kind][index];
+  /* Transitions can be twins, of which the table holds only the first. */
+  if (kind == MYR_ENTRY_TRANSITION && index < program->transition_count &&
+      program->entries[kind][index].key == entry->key)
+    return index;
   uint32_t slot = *slot_of(program, kind, entry->key);
   slot = slot ? slot : *slot_of(program, kind, entry->loose_key);
   return slot ? (slot - 1) >> KIND_BITS : MYR_NONE;

@@ -23,6 +23,7 @@ const myr_field myr_wish_fields[] = {MYR_BYTES(myr_perch_wish, size),
                                      MYR_PLACE(myr_perch_wish, threat),
                                      DISTANCE(threat_range),
                                      DISTANCE(climb),
+                                     MYR_BYTES(myr_perch_wish, unused),
                                      {0}};
 const myr_field myr_search_fields[] = {MYR_WHOLE(myr_perch_search, rounds, MYR_PERCH_ROUNDS),
                                        MYR_PLACE(myr_perch_search, centre),

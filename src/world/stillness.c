@@ -69,6 +69,9 @@ static void explain_task(const myr_population *p, uint32_t row, const myr_mind *
                  task.result == MYR_FAILED ? "failed" : "succeeded");
   } else if (myr_dig_needs(node)) {
     myr_text_add(text, "it is digging through a wall");
+  } else if (myr_patrol_needs(node) && !ending) {
+    myr_text_add(text, "its task '%s' has found no open ground within its `radius` of `around`",
+                 node->info.name);
   } else if (myr_is_steer_node(node)) {
     myr_vec2 velocity = p->def.flies ? myr_flat(p->host.perchers.velocities[row])
                                      : p->binding->steered[row].velocity;

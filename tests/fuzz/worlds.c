@@ -1,6 +1,7 @@
 #include "worlds.h"
 
 #include "myriad/flight.h"
+#include "replay/journal.h"
 #include "samples/games.h"
 #include "save/save.h"
 #include "scene/output.h"
@@ -165,7 +166,9 @@ void check_saving(myr_world *world) {
     status = myr_open_mute_world(&def, save.bytes, save.size, &loaded, &error);
   if (status != MYR_OUT_OF_MEMORY) {
     require_ok(status, &error);
-    REQUIRE(myr_world_hash(loaded) == myr_world_hash(world));
+    save.size = 0;
+    myr_write_hashes(world, &save);
+    require_ok(myr_check_hashes(loaded, save.bytes, save.size, NULL, &error), &error);
   }
   myr_world_destroy(loaded);
   myr_buffer_free(&save);

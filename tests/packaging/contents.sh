@@ -11,6 +11,12 @@ cd "$(mktemp -d "$HOME/elsewhere.XXXXXX")"
 if grep -rlF "$checkout/" "$prefix"; then fail "these name the checkout"; fi
 [ -z "$(find "$prefix" -type l -lname '/*')" ] || fail "a link leads out of $prefix"
 
+for page in "$prefix"/share/doc/myriad/README.md "$prefix"/share/doc/myriad/docs/*.md; do
+  grep -oE '\]\([^)#:]+[)#]' "$page" | sed 's/^..//; s/.$//' | while read -r link; do
+    [ -e "$(dirname "$page")/$link" ] || fail "$page links to $link, which is not installed"
+  done
+done
+
 # The public symbols are exactly the functions that the headers declare.
 for library in myriad myriad_scene myriad_inspect; do
   readelf -d "$prefix/lib/lib$library.so" | grep -qF "soname: [lib$library.so.1]" || fail "$library's soname"

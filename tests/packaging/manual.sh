@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2154 # the script that sources this sets the variables
 # Follows docs/installing.md, in a home folder of its own. Needs $checkout.
 
 fail() {
