@@ -106,7 +106,7 @@ cat >biter.brain.json <<'END'
   "eat": {"do": {"type": "bite"}}}}}
 END
 cat >biter.scene.json <<'END'
-{"map": {"width": 8, "depth": 8},
+{"map": {"size": [8, 8]},
  "populations": [{"name": "b", "brain": "biter.brain.json", "members": [{"position": [4, 5, 0]}]}]}
 END
 expect 0 "ok" check biter.scene.json

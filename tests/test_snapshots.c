@@ -128,12 +128,13 @@ TEST(a_snapshot_is_refused_mid_tick_or_for_other_populations) {
 }
 
 static void check_piece(myr_visitor *visitor, const myr_piece *piece) {
-  uint32_t covered = 0;
-  for (const myr_field *field = piece->fields; field->name; field++) {
-    assert_int_equal(field->offset, covered);
-    covered += myr_field_size(piece, field);
+  for (uint32_t byte = 0; byte < piece->stride; byte++) {
+    uint32_t owners = 0;
+    for (const myr_field *field = piece->fields; field->name; field++)
+      owners += byte - field->offset < myr_field_size(piece, field);
+    if (owners != 1)
+      fail_msg("byte %u of %s is in %u fields", byte, piece->name, owners);
   }
-  assert_int_equal(covered, piece->stride);
 }
 
 /* Otherwise a saved game would lack what a snapshot has. */
