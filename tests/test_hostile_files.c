@@ -185,13 +185,39 @@ TEST(a_tick_takes_no_more_inputs_after_one_is_refused) {
   myr_replay_destroy(replay);
 }
 
+static void write_chunk_header(FILE *file, myr_chunk_header chunk) {
+  chunk.checksum = myr_crc32(&chunk, offsetof(myr_chunk_header, checksum));
+  assert_int_equal(fwrite(&chunk, sizeof chunk, 1, file), 1);
+}
+
+TEST(checking_a_recording_skips_unknown_chunks_and_stops_at_its_last_good_one) {
+  add_record(MYR_INPUT_BUDGET, MYR_WORK_RAYS, 5, "", 0);
+  myr_replay *replay = replay_journal();
+  size_t size = replay->recording.indexed_size, ticks_at = replay->next_chunk;
+  myr_replay_destroy(replay);
+  char *bytes = malloc(size);
+  FILE *file = fopen("input", "r+b");
+  assert_int_equal(fread(bytes, size, 1, file), 1);
+  assert_int_equal(fseek(file, (long)ticks_at, SEEK_SET), 0);
+  write_chunk_header(file, (myr_chunk_header){.type = 99});
+  assert_int_equal(fwrite(bytes + ticks_at, size - ticks_at, 1, file), 1);
+  write_chunk_header(file, (myr_chunk_header){2, 1, 1ULL << 61, MYR_CHUNK_TICKS});
+  fclose(file);
+  free(bytes);
+  assert_ok(myr_replay_open("input", NULL, &replay, NULL));
+  assert_ok(myr_recording_check(&replay->recording, NULL));
+  myr_replay_destroy(replay);
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {T(subtrees_cannot_multiply_what_is_not_a_node),
-                                     T(subtrees_cannot_multiply_a_long_expression),
-                                     T(nodes_cannot_multiply_a_long_default_text),
-                                     T(finding_an_outer_subtree_compares_no_spellings),
-                                     T(a_map_full_of_other_scenes_populations_opens),
-                                     T(one_recorded_tick_runs_only_one),
-                                     T(a_tick_takes_no_more_inputs_after_one_is_refused)};
+  const struct CMUnitTest tests[] = {
+      T(subtrees_cannot_multiply_what_is_not_a_node),
+      T(subtrees_cannot_multiply_a_long_expression),
+      T(nodes_cannot_multiply_a_long_default_text),
+      T(finding_an_outer_subtree_compares_no_spellings),
+      T(a_map_full_of_other_scenes_populations_opens),
+      T(one_recorded_tick_runs_only_one),
+      T(checking_a_recording_skips_unknown_chunks_and_stops_at_its_last_good_one),
+      T(a_tick_takes_no_more_inputs_after_one_is_refused)};
   return cmocka_run_group_tests(tests, enter_folder, leave_folder) != 0;
 }

@@ -55,6 +55,7 @@ typedef struct myr_recording {
   myr_recording_header header;
   myr_segment *segments; /* in order of tick */
   uint32_t segment_count, segment_capacity;
+  uint64_t indexed_size; /* bytes, to the end of the last good keyframe or ticks */
   myr_recording_end end;
 } myr_recording;
 

@@ -71,11 +71,18 @@ static bool add_segment(myr_recording *r, myr_segment segment) {
   return r->segments != NULL;
 }
 
-static bool is_sound(const myr_recording *r, const myr_chunk_header *chunk) {
-  bool follows = r->segment_count && chunk->tick > r->segments[r->segment_count - 1].last_tick;
+static bool is_sound(const myr_chunk_header *chunk) {
   return chunk->checksum == myr_crc32(chunk, offsetof(myr_chunk_header, checksum)) &&
-         chunk->size / BEST_RATIO <= chunk->stored_size && chunk->size < SIZE_MAX / 4 &&
-         (chunk->type != MYR_CHUNK_TICKS || follows);
+         chunk->size / BEST_RATIO <= chunk->stored_size && chunk->size < SIZE_MAX / 4;
+}
+
+static bool is_in_order(const myr_recording *r, const myr_chunk_header *chunk) {
+  return chunk->type != MYR_CHUNK_TICKS ||
+         (r->segment_count && chunk->tick > r->segments[r->segment_count - 1].last_tick);
+}
+
+static bool ends_within(uint64_t size, uint64_t offset, const myr_chunk_header *chunk) {
+  return offset + sizeof *chunk <= size && chunk->stored_size <= size - offset - sizeof *chunk;
 }
 
 /* A crash of the whole machine can leave a file's end filled with zeros. */
@@ -93,10 +100,9 @@ static myr_status index_chunks(myr_recording *r, myr_error *error) {
        r->end == MYR_RECORDING_CUT_SHORT && read_at(r->file, at, &chunk, sizeof chunk) &&
        !is_blank(&chunk);
        at += sizeof chunk + chunk.stored_size) {
-    if (!is_sound(r, &chunk))
+    if (!is_sound(&chunk) || !is_in_order(r, &chunk))
       r->end = MYR_RECORDING_DAMAGED;
-    else if (at + sizeof chunk > (uint64_t)size ||
-             chunk.stored_size > (uint64_t)size - at - sizeof chunk)
+    else if (!ends_within((uint64_t)size, at, &chunk))
       break;
     else if (chunk.type == MYR_CHUNK_END)
       r->end = MYR_RECORDING_COMPLETE;
@@ -105,6 +111,8 @@ static myr_status index_chunks(myr_recording *r, myr_error *error) {
     else if (chunk.type == MYR_CHUNK_KEYFRAME &&
              !add_segment(r, (myr_segment){chunk.tick, chunk.tick, at}))
       return myr_fail_memory(error, "a replay");
+    if (r->end == MYR_RECORDING_CUT_SHORT && chunk.type < MYR_CHUNK_END)
+      r->indexed_size = at + sizeof chunk + chunk.stored_size;
   }
   if (r->segment_count)
     return MYR_OK;
@@ -147,16 +155,20 @@ static uint64_t tick_before(const myr_recording *r, uint64_t offset) {
   return tick;
 }
 
+/* Checked afresh, as the file may have changed since it was indexed. */
+static bool read_chunk_header(const myr_recording *r, uint64_t offset, myr_chunk_header *chunk) {
+  return read_at(r->file, offset, chunk, sizeof *chunk) && is_sound(chunk) &&
+         ends_within(r->indexed_size, offset, chunk);
+}
+
 myr_status myr_recording_read(const myr_recording *recording, uint64_t *offset, myr_buffer *out,
                               myr_error *error) {
   myr_chunk_header chunk;
   myr_buffer stored = myr_buffer_make(&out->allocator);
   out->size = out->failed = 0;
-  while (read_at(recording->file, *offset, &chunk, sizeof chunk) && chunk.type > MYR_CHUNK_END &&
-         is_sound(recording, &chunk) && chunk.stored_size < SIZE_MAX / 4)
+  while (read_chunk_header(recording, *offset, &chunk) && chunk.type > MYR_CHUNK_END)
     *offset += sizeof chunk + chunk.stored_size; /* a kind that a later release has added */
-  bool is_read = read_at(recording->file, *offset, &chunk, sizeof chunk) &&
-                 chunk.checksum == myr_crc32(&chunk, offsetof(myr_chunk_header, checksum)) &&
+  bool is_read = read_chunk_header(recording, *offset, &chunk) &&
                  myr_buffer_extend(&stored, (size_t)chunk.stored_size) &&
                  myr_buffer_extend(out, (size_t)chunk.size) &&
                  read_at(recording->file, *offset + sizeof chunk, stored.bytes, stored.size) &&
@@ -173,12 +185,10 @@ myr_status myr_recording_read(const myr_recording *recording, uint64_t *offset, 
 }
 
 myr_status myr_recording_check(const myr_recording *recording, myr_error *error) {
-  myr_buffer bytes = myr_buffer_make(NULL);
-  myr_chunk_header chunk = {0};
+  myr_buffer bytes = myr_buffer_make(&recording->arena.allocator);
+  myr_chunk_header chunk;
   myr_status status = MYR_OK;
-  const myr_segment *last = &recording->segments[recording->segment_count - 1];
-  for (uint64_t at = sizeof recording->header, tick = 0;
-       status == MYR_OK && (at <= last->offset || tick < last->last_tick); tick = chunk.tick)
+  for (uint64_t at = sizeof recording->header; status == MYR_OK && at < recording->indexed_size;)
     status =
         read_at(recording->file, at, &chunk, sizeof chunk)
             ? myr_recording_read(recording, &at, &bytes, error)
