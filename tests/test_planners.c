@@ -331,7 +331,7 @@ TEST(the_hybrid_example_behaves_as_it_reads) {
   myr_brain *brain;
   snprintf(path, sizeof path, "%s/../examples/hybrid.brain.json",
            getenv("MYRIAD_TEST_DATA") ? getenv("MYRIAD_TEST_DATA") : "");
-  if (myr_brain_load_file(path, NULL, &brain, NULL) != MYR_OK && !getenv("MYRIAD_TEST_DATA"))
+  if (myr_brain_load_file(path, NULL, &brain, NULL) == MYR_SYSTEM_ERROR) /* it is not there */
     skip();
   open_stage_with(brain);
   assert_decides("+recharge");
