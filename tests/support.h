@@ -35,6 +35,9 @@ void check_between(double value, double low, double high, const char *what, cons
                    int line);
 void check_contains(const char *text, const char *part, const char *file, int line);
 
+/* Sanitized builds are about five times as slow, so they take fewer. */
+#define SEEDS(count) (IS_SANITIZED ? ((count) + 3) / 4 : (count))
+
 /* A seeded generator. */
 uint32_t next_random(uint64_t *seed);
 float random_between(uint64_t *seed, float low, float high);

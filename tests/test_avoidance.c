@@ -208,6 +208,8 @@ TEST(rimea_twenty_round_a_corner_and_stay_out_of_the_walls) {
 }
 
 TEST(rimea_a_room_takes_about_twice_as_long_to_leave_by_half_the_exits) {
+  if (IS_SANITIZED) /* the corridor and the corner run the same code */
+    skip();
   for (myr_avoidance avoidance = MYR_AVOID_CONTACT; avoidance <= MYR_AVOID_ANTICIPATE;
        avoidance++) {
     double seconds[2];

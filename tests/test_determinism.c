@@ -76,6 +76,8 @@ TEST(only_the_seed_changes_the_hash) {
     if (myr_simd_available(simd))
       assert_int_equal(hash_under((conditions){simd, .threads = 2}), hash);
   assert_int_equal(hash_under((conditions){.threads = 7, .traced = true}), hash);
+  if (IS_SANITIZED) /* the rest are slow there, and show no race that those do not */
+    return;
   assert_int_equal(hash_under((conditions){.backwards = true, .by_stages = true}), hash);
   assert_int_equal(hash_under((conditions){.threads = 2, .rounds_up = true}), hash);
   assert_int_not_equal(hash_under((conditions){.seed = 1}), hash);

@@ -16,8 +16,6 @@ static void play_seeds(void (*play)(void), uint64_t count) {
   }
 }
 
-#define SEEDS(count) (IS_SANITIZED ? (count) / 4 : (count))
-
 TEST(terrains_fields_and_paths) {
   play_seeds(misuse_ground, SEEDS(400));
 }

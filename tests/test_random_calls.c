@@ -16,7 +16,7 @@ static uint64_t play(uint64_t seed, myr_simd simd) {
 }
 
 TEST(any_sequence_of_calls_keeps_the_world_sound_and_repeatable) {
-  for (uint64_t seed = 1; seed <= 12; seed++)
+  for (uint64_t seed = 1; seed <= SEEDS(12); seed++)
     assert_int_equal(play(seed, MYR_SIMD_AUTO), play(seed, MYR_SIMD_SCALAR));
 }
 

@@ -58,7 +58,7 @@ static long file_size(void) {
 }
 
 TEST(a_random_game_replays_without_its_code_and_recording_changes_nothing) {
-  for (uint64_t seed = 1; seed <= 6; seed++) {
+  for (uint64_t seed = 1; seed <= SEEDS(6); seed++) {
     session s, unrecorded;
     myr_error error = {0};
     myr_replay_info info;

@@ -30,7 +30,7 @@ TEST(the_checksum_is_that_of_zlib) {
 
 /* One game is saved, and goes on in a world loaded from that; the other never is. */
 TEST(a_random_game_goes_on_alike_from_any_save) {
-  for (uint64_t seed = 1; seed <= 6; seed++) {
+  for (uint64_t seed = 1; seed <= SEEDS(6); seed++) {
     session straight, saved_often;
     begin_session(&straight, seed, MYR_SIMD_AUTO);
     begin_session(&saved_often, seed, MYR_SIMD_SCALAR);

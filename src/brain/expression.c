@@ -113,7 +113,7 @@ static myr_status parse_call(expression *e, const char *start, const char *name,
     return parse_call_of_names(e, start, name, &suggestion, code);
 
   uint32_t values[3] = {0};
-  for (uint32_t i = 0; i < counts[function]; i++) {
+  for (uint32_t i = 0; i < counts[function] && i < MYR_COUNT_OF(values); i++) {
     MYR_TRY(parse_binary(e, 0, &values[i]));
     if (take_symbol(e, i + 1 < counts[function] ? ',' : ')'))
       continue;
