@@ -113,7 +113,7 @@ static myr_status parse_call(expression *e, const char *start, const char *name,
     return parse_call_of_names(e, start, name, &suggestion, code);
 
   uint32_t values[3] = {0};
-  for (uint32_t i = 0; i < counts[function] && i < MYR_COUNT_OF(values); i++) {
+  for (uint32_t i = 0; i < counts[function]; i++) {
     MYR_TRY(parse_binary(e, 0, &values[i]));
     if (take_symbol(e, i + 1 < counts[function] ? ',' : ')'))
       continue;
@@ -302,7 +302,7 @@ static myr_status parse_binary(expression *e, int tightest, uint32_t *code) {
       return REJECT(e, e->at, "comparisons cannot be chained; write 'a < b && b < c'");
     previous = next->precedence;
     e->at += strlen(next->symbol);
-    uint32_t left = *code, right;
+    uint32_t left = *code, right = MYR_CODE_FALSE;
     MYR_TRY(parse_binary(e, next->precedence, &right));
     MYR_TRY(emit(e, next->op, next->swapped ? right : left, next->swapped ? left : right, code));
     if (next->negated)
