@@ -17,10 +17,11 @@ struct myr_pool {
   bool stopping;
 };
 
-/* Called and left with the lock held. */
-static void run_posted_jobs(myr_pool *pool) {
+/* Called and left with the lock held. The caller works from the front and the workers from the back,
+ * so that rows tend to stay in one core's cache from one pass to the next. */
+static void run_posted_jobs(myr_pool *pool, bool is_caller) {
   while (pool->next < pool->count) {
-    uint32_t index = pool->next++;
+    uint32_t index = is_caller ? pool->next++ : --pool->count;
     myr_lock_give(&pool->lock);
     pool->job(pool->data, index);
     myr_lock_take(&pool->lock);
@@ -49,7 +50,7 @@ static MYR_THREAD_RESULT worker_main(void *data) {
       await(pool, &pool->work_posted, &yields);
       continue;
     }
-    run_posted_jobs(pool);
+    run_posted_jobs(pool, false);
     yields = 0;
   }
   myr_lock_give(&pool->lock);
@@ -64,7 +65,7 @@ static void run_on_pool(void *context, myr_job_fn *job, void *data, uint32_t cou
   pool->next = 0;
   pool->count = pool->unfinished = count;
   myr_signal_wake_all(&pool->work_posted);
-  run_posted_jobs(pool);
+  run_posted_jobs(pool, true);
   for (uint32_t yields = 0; pool->unfinished;)
     await(pool, &pool->work_done, &yields);
   myr_lock_give(&pool->lock);
