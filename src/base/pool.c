@@ -17,8 +17,8 @@ struct myr_pool {
   bool stopping;
 };
 
-/* Called and left with the lock held. The caller works from the front and the workers from the back,
- * so that rows tend to stay in one core's cache from one pass to the next. */
+/* Called and left with the lock held. The caller works from the front and the workers from the
+ * back, so that rows tend to stay in one core's cache from one pass to the next. */
 static void run_posted_jobs(myr_pool *pool, bool is_caller) {
   while (pool->next < pool->count) {
     uint32_t index = is_caller ? pool->next++ : --pool->count;

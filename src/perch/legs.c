@@ -7,7 +7,8 @@
 #define HIP_WIDTH 0.3F /* from the middle */
 #define BONE 0.65F
 
-static myr_leg solve(myr_vec3 hip, myr_vec3 target, myr_vec3 pole, float thigh, float shin) {
+static MYR_FORCE_INLINE myr_leg solve(myr_vec3 hip, myr_vec3 target, myr_vec3 pole, float thigh,
+                                      float shin) {
   myr_vec3 offset = myr_sub3(target, hip), way = myr_unit3(offset, (myr_vec3){0, -1, 0});
   float reach = myr_clamp(myr_length3(offset), fabsf(thigh - shin), thigh + shin);
   float along = reach > 1e-9F ? (reach + (thigh - shin) * (thigh + shin) / reach) / 2 : 0;

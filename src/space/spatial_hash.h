@@ -84,6 +84,13 @@ typedef struct myr_probe {
 /* Reports each shape within reach, once. False if the allowance ran out first. */
 bool myr_spatial_hash_probe(const myr_spatial_hash *hash, myr_probe *probe);
 
+enum { MYR_MOST_WARMED = 128 };
+
+/* Brings into cache what probes of one category at these points will read. Each step of a probe
+ * waits for the last, but those of different probes can overlap. */
+void myr_spatial_hash_warm(const myr_spatial_hash *hash, uint32_t category, const myr_vec3 *points,
+                           uint32_t count);
+
 /* Adds to a list that is kept nearest first, dropping the furthest when it is full. */
 MYR_PRIVATE_API void myr_keep_nearest(myr_neighbour *list, uint32_t *count, uint32_t capacity,
                                       myr_neighbour next);

@@ -98,6 +98,30 @@ bool myr_spatial_hash_probe(const myr_spatial_hash *hash, myr_probe *probe) {
   return complete;
 }
 
+void myr_spatial_hash_warm(const myr_spatial_hash *hash, uint32_t category, const myr_vec3 *points,
+                           uint32_t count) {
+  enum { FEW_ENTRIES = 4096 /* which stay in cache anyway */ };
+  const myr_hash_layer *layer = &hash->layers[myr_lowest_bit(category)];
+  const uint32_t *buckets[MYR_MOST_WARMED];
+  if (!(hash->categories & category) || layer->entry_count < FEW_ENTRIES)
+    return;
+  for (uint32_t i = 0; i < count; i++) {
+    myr_cell3 cell = myr_cells_of(hash, &(myr_shape){.centre = points[i]}, 0).low;
+    buckets[i] =
+        hash->bucket_start + layer->first_bucket + (myr_hash_cell(cell) & layer->bucket_mask);
+    MYR_HINT(buckets[i]);
+  }
+  for (uint32_t i = 0; i < count; i++) {
+    MYR_HINT(hash->entries + buckets[i][0]);
+    MYR_HINT(hash->entries + buckets[i][1]);
+  }
+  for (uint32_t i = 0; i < count; i++)
+    for (uint32_t entry = buckets[i][0]; entry < buckets[i][1]; entry++) {
+      MYR_HINT(&hash->boxes[hash->entries[entry].shape]);
+      MYR_HINT(&hash->shapes[hash->entries[entry].shape]);
+    }
+}
+
 typedef struct results {
   void *found;
   uint32_t capacity, kept, first;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { STEER_CHUNK = 1024, MOST_SETTLED = 256 };
+enum { STEER_CHUNK = 1024, MOST_SETTLED = 256, MINDS_AHEAD = 64 };
 
 typedef struct steer_pass {
   myr_population *p;
@@ -279,6 +279,8 @@ static float longest_range(const myr_population *p) {
   bool is_settled[MOST_SETTLED] = {true}; /* by mover: it has no range that could be longer */
   for (uint32_t row = 0; row < myr_live(p); row++) {
     uint16_t mover = mover_of(p, row);
+    MYR_HINT(myr_mind_at(p->binding->program, &p->binding->minds,
+                         myr_min_u32(row + MINDS_AHEAD, myr_live(p) - 1)));
     if (p->movers) /* flyers are never near cell order, so their minds are read here, in sequence */
       p->movers[row] = mover;
     if (mover < MOST_SETTLED && is_settled[mover])

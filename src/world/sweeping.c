@@ -2,9 +2,10 @@
  * flyer has one open at a time, for its corridor or for the next stretch of its approach. */
 #include "base/jobs.h"
 #include "schedule/share.h"
+#include "space/spatial_hash.h"
 #include "world/flight.h"
 
-enum { BATCH = 64 };
+enum { BATCH = MYR_MOST_WARMED / 2 };
 
 void myr_void_corridor(const myr_population *p, uint32_t row, uint32_t narrowness) {
   const myr_perchers *all = &p->host.perchers;
@@ -80,6 +81,12 @@ static void ask(myr_population *p, const uint32_t *rows, uint32_t count) {
   const myr_open_sweep *open = p->host.perchers.open_sweeps;
   myr_sweep_request requests[BATCH];
   if (!world->def.request_sweeps) {
+    myr_vec3 ends[MYR_MOST_WARMED] = {{0}};
+    for (size_t i = 0; i < count; i++) {
+      ends[i * 2] = open[rows[i]].sweep.from;
+      ends[i * 2 + 1] = open[rows[i]].sweep.to;
+    }
+    myr_spatial_hash_warm(world->obstacles->index, 1, ends, count * 2);
     for (uint32_t i = 0; i < count; i++)
       take_answer(p, rows[i], myr_sweep_obstacles(world->obstacles, open[rows[i]].sweep));
     return;
