@@ -35,5 +35,7 @@ bool bench_ok(bench_run *run, myr_status status, const myr_error *error);
 const char *find_public_map(bench_run *run, const char *name);
 /* Sorts the values. */
 double median_of(double *values, size_t count);
+/* Lowers each of `quickest`, which start at 0, to its time. */
+void keep_quickest(double *quickest, const double *times, size_t count);
 
 #endif

@@ -10,6 +10,7 @@ enum { BIRDS = 300, SWEEPS = 64, SCANS = 16, WARM_UP = 1200, TICKS = 2400, ROUND
 typedef struct outcome {
   double p95, mean; /* seconds a tick */
   myr_stats stats;
+  double quickest[TICKS]; /* of each tick over the rounds, which all run the same ones; or 0 */
 } outcome;
 
 static myr_status copy_town(const myr_world *town, myr_world *world, uint32_t nth, uint32_t side) {
@@ -117,12 +118,16 @@ static void time_ticks(myr_scene *scene, myr_world *world, uint32_t side, outcom
     if (tick >= WARM_UP)
       total += times[tick - WARM_UP] = myr_cpu_seconds(NULL) - start;
   }
+  keep_quickest(best->quickest, times, TICKS);
   median_of(times, TICKS); /* which sorts them */
-  if (times[TICKS * 95 / 100] < best->p95)
-    *best = (outcome){times[TICKS * 95 / 100], total / TICKS, *myr_world_stats(world)};
+  if (times[TICKS * 95 / 100] >= best->p95)
+    return;
+  best->p95 = times[TICKS * 95 / 100];
+  best->mean = total / TICKS;
+  best->stats = *myr_world_stats(world);
 }
 
-static void report(bench_run *run, const char *label, const outcome *o, uint32_t towns, double y,
+static void report(bench_run *run, const char *label, outcome *o, uint32_t towns, double y,
                    double target) {
   const myr_stats *s = &o->stats;
   const struct {
@@ -143,6 +148,9 @@ static void report(bench_run *run, const char *label, const outcome *o, uint32_t
   }
   snprintf(name, sizeof name, "%s: a bird at p95", label);
   report_in_y(run, name, o->p95 / (BIRDS * towns), y, target);
+  median_of(o->quickest, TICKS);
+  snprintf(name, sizeof name, "%s: that, of each tick's quickest", label);
+  report_ratio(run, name, o->quickest[TICKS * 95 / 100] / (BIRDS * towns) / y, false, target);
   snprintf(name, sizeof name, "%s: caps held, nothing allocated", label);
   report_check(run, name,
                s->peak_work[MYR_WORK_SWEEPS] <= SWEEPS * towns &&
@@ -186,5 +194,7 @@ const benchmark birds_benchmark = {
     "birds",
     "The birds sample, with 600 perches; then with no focus, so that every bird has full detail;\n"
     "then 100 such towns, with 100 times the budgets. One thread's CPU time for 40 simulated\n"
-    "seconds, after 20. Each is the best of 3 runs.",
+    "seconds, after 20. Each is the best of 3 runs. Taking each tick's quickest of those runs "
+    "leaves\n"
+    "out the machine's own stalls.",
     run_birds};

@@ -42,6 +42,26 @@ static void run_round(trial *t) {
   t->seconds_in_all += mean;
 }
 
+/* A stall of Myriad's comes back on the same tick in every run, and one of the machine's does not.
+ */
+static double own_spread(trial *t) {
+  enum { RUNS = 3 };
+  double ticks[ROUND_TICKS], quickest[ROUND_TICKS] = {0}, mean = 0;
+  myr_snapshot *start;
+  t->has_failed |= myr_snapshot_create(t->world, &start) != MYR_OK;
+  for (int repeat = 0; repeat < RUNS && !t->has_failed; repeat++) {
+    t->has_failed |= myr_snapshot_restore(start) != MYR_OK;
+    for (int i = 0; i < ROUND_TICKS; i++)
+      ticks[i] = time_tick(t);
+    keep_quickest(quickest, ticks, ROUND_TICKS);
+  }
+  myr_snapshot_destroy(start);
+  for (int i = 0; i < ROUND_TICKS; i++)
+    mean += quickest[i] / ROUND_TICKS;
+  median_of(quickest, ROUND_TICKS);
+  return t->has_failed ? NAN : quickest[ROUND_TICKS * 99 / 100] / mean;
+}
+
 static bool is_marching(const trial *t) {
   const myr_members *m =
       myr_population_members(t->world, myr_world_find_population(t->world, "horde"));
@@ -84,6 +104,8 @@ static void compare(bench_run *run, const char *title, trial t[2]) {
                t[0].seconds_in_all / t[1].seconds_in_all, true, 1.4);
   report_ratio(run, named(title, "p99 against the mean"), median_of(t[0].spreads, ROUNDS), false,
                2);
+  report_ratio(run, named(title, "that, of each tick's quickest of 3 runs"), own_spread(&t[0]),
+               false, 2);
   report_figure(run, named(title, "the longest tick"), t[0].longest, "means");
   myr_world_remove_population(t[1].world, myr_world_find_population(t[1].world, "horde"));
   double bytes = (double)(myr_world_stats(t[0].world)->reserved_bytes -

@@ -17,6 +17,11 @@ static int compare(const void *left, const void *right) {
   return (a > b) - (a < b);
 }
 
+void keep_quickest(double *quickest, const double *times, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    quickest[i] = quickest[i] > 0 && quickest[i] < times[i] ? quickest[i] : times[i];
+}
+
 double median_of(double *values, size_t count) {
   qsort(values, count, sizeof *values, compare);
   return values[count / 2];
