@@ -6,7 +6,7 @@
 
 TEST(any_stretch_of_a_random_game_repeats_after_a_restore) {
   uint32_t searches = 0, rays = 0, reloads = 0;
-  for (uint64_t seed = 1; seed <= SEEDS(8); seed++) {
+  for (uint64_t seed = 1; seed <= 8; seed++) { /* fewer miss a case that is counted here */
     session s;
     myr_snapshot *snapshot;
     begin_session(&s, seed, MYR_SIMD_AUTO);
