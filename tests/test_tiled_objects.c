@@ -1,0 +1,146 @@
+/* The objects of Tiled maps. */
+#include "tiled_maps.h"
+
+#include "scene/files.h"
+
+static void assert_bounds(const char *map_text, const double wanted[4]) {
+  myr_arena arena = myr_arena_make(NULL);
+  myr_map_file file;
+  myr_error error;
+  write_file("m", map_text);
+  if (myr_map_file_open(&arena, "m", &file, &error) != MYR_OK)
+    fail_msg("%s", error.message);
+  assert_int_equal(file.tiled->object_count, 1);
+  const myr_tiled_object *o = file.tiled->objects;
+  assert_string_equal(o->name, "o");
+  const double found[] = {o->left, o->top, o->right, o->bottom};
+  for (int i = 0; i < 4; i++)
+    assert_near(found[i], wanted[i], wanted[i] == (int)wanted[i] ? 0 : 1e-3);
+  myr_arena_free(&arena);
+}
+
+/* Each stands at tile (2, 4) once the offsets are added. Tiles are 16 by 8 pixels. */
+TEST(every_shape_has_its_bounds) {
+  static const struct {
+    const char *attributes, *inside;
+    double bounds[4];
+  } cases[] = {{"", "<point/>", {2, 4, 2, 4}},
+               {"width=`32` height=`16`", "<text>Hello</text>", {2, 4, 4, 6}},
+               {"width=`32` height=`16` rotation=`90`", "", {1, 4, 2, 8}},
+               {"width=`32` height=`16` rotation=`-90`", "", {2, 0, 3, 4}},
+               {"width=`16` height=`16` rotation=`45`", "", {1.2929, 4, 2.7071, 6.8284}},
+               {"width=`16` height=`16` rotation=`45`", "<ellipse/>", {1.5, 4.4142, 2.5, 6.4142}},
+               {"", "<polygon points=`0,0 -16,8 32,-4`/>", {1, 3.5, 4, 5}},
+               {"rotation=`180`", "<polyline points=`16,8 32,8`/>", {0, 3, 1, 3}},
+               {"gid=`2147483649` width=`32` height=`16`", "", {2, 2, 4, 4}},
+               {"gid=`1` width=`32` height=`16` rotation=`90`", "", {2, 4, 3, 8}},
+               {"gid=`6`", "", {1, 3, 3, 5}},
+               {"template=`sub/o.tx`", "", {0, 4, 2, 5}},
+               {"template=`sub/o.tx` height=`16`", "", {0, 4, 2, 6}},
+               {"template=`sub/o.tx` gid=`1`", "", {2, 3, 4, 4}},
+               {"template=`sub\\o.tj`", "", {2, 4, 3, 6}}};
+  write_file("sub/o.tsx", "<tileset objectalignment=`topright` tilecount=`1`/>");
+  write_file("sub/o.tx", "<template><tileset firstgid=`1` source=`o.tsx`/>"
+                         "<object name=`other` gid=`1` width=`32` height=`8`/></template>");
+  write_file("sub/o.tj",
+             "{`type`: `template`, `object`: {`polygon`: [{`x`: 0, `y`: 0}, {`x`: 16, `y`: 16}]}}");
+  for (size_t i = 0; i < COUNT_OF(cases); i++)
+    assert_bounds(format(MAP(TILESET "<tileset firstgid=`6` objectalignment=`center` "
+                                     "tilewidth=`32` tileheight=`16`/><group offsetx=`10`>"
+                                     "<objectgroup offsetx=`2` offsety=`-8`><object gid=`1`/>"
+                                     "<object name=`o` x=`20` y=`40` %s>%s</object>"
+                                     "</objectgroup></group>"),
+                         cases[i].attributes, cases[i].inside),
+                  cases[i].bounds);
+}
+
+static myr_member_info first_of(myr_scene *scene, const char *name) {
+  myr_world *world = myr_scene_world(scene);
+  return inspect(world, member(world, myr_world_find_population(world, name), 0));
+}
+
+static void assert_at(myr_scene *scene, const char *name, float x, float z, float margin) {
+  assert_near(first_of(scene, name).position.x, x, margin);
+  assert_near(first_of(scene, name).position.z, z, margin);
+}
+
+TEST(a_name_stands_for_a_point_or_an_area) {
+  write_file("m",
+             MAP(OBJECTS("<object name=`east` " IN_CELL_2_0 "/><object name=`south` " IN_CELL_0_1
+                         "/><object name=`dot` x=`20` y=`10`><point/></object>")));
+  write_file("go.json", go_to_goal);
+  write_scene(SCALED, "`actors`: [{`name`: `a`, `position`: `dot`}, {`name`: `b`, `position`: "
+                      "`anywhere`}], `populations`: [{`name`: `p`, `count`: 1, `spawn`: `east`},"
+                      "{`name`: `q`, `brain`: `go.json`, `members`: [{`position`: `south`, `goal`: "
+                      "[11, 21]}]}], `events`: [{`at`: 0, `type`: `move`, `actor`: `b`, "
+                      "`position`: `east`}, {`at`: 0, `type`: `terrain`, `area`: `dot`, "
+                      "`material`: `mud`}]");
+  myr_scene *scene = scene_with((myr_scene_def){0});
+  run_scene(scene, 1);
+  assert_at(scene, "a", 12.5F, 22.5F, 0);
+  assert_at(scene, "b", 15, 21, 0);
+  assert_at(scene, "p", 15, 21, 1);
+  assert_at(scene, "q", 11, 23, 0.1F);
+  assert_cells(myr_world_terrain(myr_scene_world(scene)), ".../.m./");
+  myr_scene_destroy(scene);
+}
+
+TEST(classes_supply_what_the_scene_leaves_out) {
+  write_cast();
+  myr_scene *scene = scene_with((myr_scene_def){0});
+  run_scene(scene, 1);
+  assert_at(scene, "listed", 11, 21, 0);
+  assert_at(scene, "fixed", 1, 2, 0);
+  assert_at(scene, "tile", 11, 21, 0);
+  assert_at(scene, "guard", 11, 23, 0.1F);
+  assert_at(scene, "p", 11, 21, 1);
+  assert_at(scene, "q", 15, 23, 1);
+  run_scene(scene, 400);
+  assert_at(scene, "guard", 13, 23, 0.2F);
+  assert_at(scene, "p", 15, 21, 0.7F);
+  myr_scene_destroy(scene);
+}
+
+TEST(another_map_borrows_the_objects_that_it_lacks) {
+  write_cast();
+  write_file("other", MAP(TILESET LAYER("a", "", "0,0,0,0,0,2")
+                              OBJECTS("<object name=`listed` class=`actor` " IN_CELL_2_0 "/>")));
+  myr_scene *scene = scene_with((myr_scene_def){.map_path = "other"});
+  assert_cells(myr_world_terrain(myr_scene_world(scene)), ".../..m/");
+  assert_at(scene, "listed", 15, 21, 0);
+  assert_at(scene, "guard", 11, 23, 0);
+  myr_scene_destroy(scene);
+  write_file("other", "type octile\nheight 2\nwidth 3\nmap\n...\n..@");
+  scene = scene_with((myr_scene_def){.map_path = "other"});
+  assert_at(scene, "listed", 11, 21, 0);
+  myr_scene_destroy(scene);
+}
+
+TEST(wrong_objects_are_told_where_and_why) {
+  const char *const cases[][3] = {
+      {"<object name=`gate`/>", "`goal`: `gaet`",
+       "s.json:2:93: the map has no object 'gaet'; did you mean 'gate'?"},
+      {"<object name=`x`/><object name=`x`/>", "`spawn`: `x`", "more than one object called 'x'"},
+      {"<object class=`actor`/>", "", "m:3:1: an object of class 'actor' needs a name"},
+      {"<object name=`ants` class=`actor`/>", "", "the name 'ants' is already taken"},
+      {"<object name=`ants` class=`spawn`/>\n<object name=`ants` class=`spawn`/>", "",
+       "m:4:1: another object already gives 'ants' its spawn"},
+      {"<object name=`ants` class=`spawn` x=`900`/>", "", "m:3:1: the spawn area has no open"},
+      {"<object class=`goal`>" SET("population", "antz") "</object>", "",
+       "m:3:68: the scene has no population 'antz'; did you mean 'ants'?"},
+      {"<object name=`a` class=`actor` x=`8` y=`4`>" SET("brain", "none.json") "</object>", "",
+       "m:3:85: none.json: cannot read this file"}};
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    write_file("m", format(MAP(OBJECTS("\n%s")), cases[i][0]));
+    write_scene("", format("`populations`: [{`name`: `ants`, %s}]", cases[i][1]));
+    assert_refused(cases[i][2]);
+  }
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      T(every_shape_has_its_bounds), T(a_name_stands_for_a_point_or_an_area),
+      T(classes_supply_what_the_scene_leaves_out), T(another_map_borrows_the_objects_that_it_lacks),
+      T(wrong_objects_are_told_where_and_why)};
+  return cmocka_run_group_tests(tests, enter_folder, remove_folder) != 0;
+}
