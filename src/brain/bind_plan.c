@@ -119,6 +119,20 @@ static myr_status list_givers(const domain *d) {
   return MYR_OK;
 }
 
+static myr_status fix_prices(const domain *d) {
+  myr_planner *p = d->planner;
+  uint64_t *prices = MYR_TAKE(&d->c->program->arena, uint64_t, p->step_count);
+  if (!prices)
+    return myr_compiler_out_of_memory(d->c);
+  for (uint32_t action = 0; action < p->step_count; action++) {
+    const myr_instruction *cost = &d->c->program->code[d->costs[action]];
+    prices[action] =
+        cost->op == MYR_OP_CONSTANT ? myr_price_of_cost(cost->constant) : MYR_PRICE_VARIES;
+  }
+  p->fixed_prices = prices;
+  return MYR_OK;
+}
+
 static void warn_of_unserved_goals(const domain *d, const myr_compiled *plan) {
   MYR_JSON_EACH(goal, d->goals) {
     MYR_JSON_EACH(entry, myr_json_get(goal, "want")) {
@@ -157,6 +171,7 @@ myr_status myr_compile_plan(myr_compiler *c, const myr_json *json, myr_scope sco
     MYR_TRY(compile_action(&d, action, scope, out));
   }
   MYR_TRY(list_givers(&d));
+  MYR_TRY(fix_prices(&d));
   warn_of_unserved_goals(&d, out);
   return MYR_OK;
 }

@@ -19,15 +19,30 @@ typedef struct situation {
   uint64_t literals[MYR_MAX_LITERAL_WORDS];
 } situation;
 
-static void read_situation(const myr_planning *p, situation *now) {
-  const myr_planner *planner = p->planner;
+/* Most facts of a plan are the host's columns as they stand, which need no evaluating. */
+static uint64_t read_word(const myr_planning *p, uint32_t first, uint32_t end) {
   const myr_thinker *thinker = &p->d->thinker;
-  for (uint32_t word = 0; !now->is_read && word < planner->words; word++) {
-    uint64_t bits = 0;
-    for (uint32_t fact = myr_min_u32(planner->fact_count, word * 32 + 32); fact-- > word * 32;)
-      bits = bits * 4 + 1 + myr_is_true(myr_operand(thinker, planner->facts[fact]));
-    now->literals[word] = bits;
+  const myr_fact_source *sources = thinker->minds->facts;
+  const uint32_t *codes = p->planner->facts;
+  const myr_instruction *code = thinker->program->code;
+  size_t row = thinker->row;
+  uint64_t bits = 0;
+  for (size_t fact = end; fact-- > first;) {
+    const myr_instruction *in = &code[codes[fact]];
+    float value;
+    if (in->op == MYR_OP_FACT && sources && sources[in->a].data)
+      memcpy(&value, (const char *)sources[in->a].data + row * sources[in->a].stride, sizeof value);
+    else
+      value = myr_evaluate(thinker, codes[fact]);
+    bits = bits * 4 + 1 + myr_is_true(value);
   }
+  return bits;
+}
+
+static MYR_FORCE_INLINE void read_situation(const myr_planning *p, situation *now) {
+  const myr_planner *planner = p->planner;
+  for (uint32_t word = 0; !now->is_read && word < planner->words; word++)
+    now->literals[word] = read_word(p, word * 32, myr_min_u32(planner->fact_count, word * 32 + 32));
   now->is_read = true;
 }
 

@@ -40,7 +40,8 @@ typedef struct search {
   const uint64_t *now, *want;
   search_node *nodes;
   uint16_t *heap;
-  uint32_t count, heap_count, allowance;
+  uint32_t count, allowance;
+  uint32_t heap_count, sifted; /* those from `sifted` on are not in their places yet */
   uint32_t passes;
   bool was_cut_short; /* by max_steps */
   uint64_t studied[WORDS];
@@ -55,11 +56,15 @@ typedef struct search {
   uint64_t ways[MYR_MAX_PLAN_FACTS * WORDS]; /* every literal that making it true might take */
 } search;
 
-/* In 1 / COST_STEPS. */
+uint64_t myr_price_of_cost(float cost) {
+  return (uint64_t)(int64_t)(myr_clamp(cost, 0, MYR_VERY_LARGE) * COST_STEPS);
+}
+
 static MYR_FORCE_INLINE uint64_t price_of(search *s, uint32_t action) {
+  if (s->planner->fixed_prices[action] != MYR_PRICE_VARIES)
+    return s->planner->fixed_prices[action];
   if (!(s->priced[action / 64] >> action % 64 & 1)) {
-    float cost = myr_clamp(myr_value(s->p->d, s->planner->costs[action]), 0, MYR_VERY_LARGE);
-    s->prices[action] = (uint64_t)(int64_t)(cost * COST_STEPS);
+    s->prices[action] = myr_price_of_cost(myr_value(s->p->d, s->planner->costs[action]));
     s->priced[action / 64] |= 1ULL << action % 64;
   }
   return s->prices[action];
@@ -80,9 +85,8 @@ static MYR_FORCE_INLINE uint64_t add_shares(const search *s, uint64_t literals, 
   return sum;
 }
 
-/* Gives NEVER if one of the literals can never be made true. */
-static MYR_FORCE_INLINE uint64_t estimate(search *s, const uint64_t *set, outlook *out,
-                                          uint32_t words) {
+static MYR_FORCE_INLINE uint64_t estimate_many(search *s, const uint64_t *set, outlook *out,
+                                               uint32_t words) {
   uint64_t counted[WORDS], apart = 0, together = 0, overlaps = 0;
   for (uint32_t i = 0; i < words; i++)
     out->landmarks[i] = out->ways[i] = counted[i] = 0;
@@ -113,6 +117,30 @@ static MYR_FORCE_INLINE uint64_t estimate(search *s, const uint64_t *set, outloo
   return apart > together ? apart : together;
 }
 
+static MYR_NEVER_INLINE uint64_t estimate_many_narrow(search *s, uint64_t set, outlook *out) {
+  return estimate_many(s, &set, out, 1);
+}
+
+/* Gives NEVER if one of the literals can never be made true. Most sets lack one at most. */
+static MYR_FORCE_INLINE uint64_t estimate(search *s, const uint64_t *set, outlook *out,
+                                          uint32_t words) {
+  if (words > 1)
+    return estimate_many(s, set, out, words);
+  uint64_t lacking = set[0] & ~s->now[0];
+  if (lacking & (lacking - 1))
+    return estimate_many_narrow(s, set[0], out);
+  if (!lacking) {
+    out->landmarks[0] = out->ways[0] = 0;
+    return 0;
+  }
+  uint32_t literal = myr_lowest_bit(lacking);
+  if (!(s->studied[0] & lacking))
+    study_narrow(s, literal);
+  out->landmarks[0] = s->landmarks[literal / 2];
+  out->ways[0] = s->ways[literal / 2];
+  return s->bounds[literal / 2];
+}
+
 static MYR_FORCE_INLINE uint64_t share_of(search *s, uint32_t action, uint32_t words) {
   uint32_t count = 0;
   for (uint32_t i = 0; i < words; i++)
@@ -131,7 +159,8 @@ static MYR_FORCE_INLINE void study(search *s, uint32_t literal, uint32_t words) 
   uint64_t least_share = NEVER, bound = NEVER;
   outlook all, one;
   for (uint32_t i = 0; i < words; i++) {
-    all.ways[i] = landmarks[i] = ways[i] = (uint64_t)(i == literal / 64) << literal % 64;
+    all.ways[i] = landmarks[i] = ways[i] = (uint64_t)(words == 1 || i == literal / 64)
+                                           << literal % 64;
     all.landmarks[i] = ~0ULL;
     s->studied[i] |= ways[i];
   }
@@ -196,15 +225,23 @@ static bool goes_before(const search *s, uint32_t a, uint32_t b) {
   return s->nodes[a].total < s->nodes[b].total || (s->nodes[a].total == s->nodes[b].total && a > b);
 }
 
+/* Sifting is left to `pop`, as many searches go straight down and never come back. */
 static void push_open(search *s, uint32_t node) {
-  uint32_t at = s->heap_count++;
+  s->heap[s->heap_count++] = (uint16_t)node;
+}
+
+static void sift_up(search *s, uint32_t at) {
+  uint16_t node = s->heap[at];
   for (; at && goes_before(s, node, s->heap[(at - 1) / 2]); at = (at - 1) / 2)
     s->heap[at] = s->heap[(at - 1) / 2];
-  s->heap[at] = (uint16_t)node;
+  s->heap[at] = node;
 }
 
 static uint32_t pop(search *s) {
-  uint32_t top = s->heap[0], last = s->heap[--s->heap_count], at = 0;
+  while (s->sifted < s->heap_count)
+    sift_up(s, s->sifted++);
+  s->sifted = --s->heap_count;
+  uint32_t top = s->heap[0], last = s->heap[s->heap_count], at = 0;
   for (uint32_t child; (child = at * 2 + 1) < s->heap_count; at = child) {
     child += child + 1 < s->heap_count && goes_before(s, s->heap[child + 1], s->heap[child]);
     if (goes_before(s, last, s->heap[child]))
@@ -370,7 +407,7 @@ myr_search_end myr_search_plan(myr_planning *p, uint32_t goal, const uint64_t *n
   search s; /* large, so only its head is set */
   memset(s.studied, 0, sizeof s.studied);
   memset(s.priced, 0, sizeof s.priced);
-  s.count = s.heap_count = s.passes = s.buckets[0] = 0;
+  s.count = s.heap_count = s.sifted = s.passes = s.buckets[0] = 0;
   s.was_cut_short = false;
   s.p = p;
   s.planner = p->planner;

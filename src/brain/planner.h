@@ -22,6 +22,8 @@ enum {
  * them takes `words` words. */
 enum { MYR_MAX_LITERAL_WORDS = MYR_MAX_PLAN_FACTS / 32 };
 
+#define MYR_PRICE_VARIES UINT64_MAX
+
 typedef struct myr_planner {
   uint32_t max_steps, max_nodes;
   uint32_t step_count;
@@ -34,6 +36,7 @@ typedef struct myr_planner {
   bool is_scored; /* some goal has a weight or considerations */
   uint32_t fact_count, words;
   const uint32_t *facts, *costs; /* expressions */
+  const uint64_t *fixed_prices;  /* of each action, or MYR_PRICE_VARIES */
   const uint64_t *wants;         /* a set for each goal */
   const uint64_t *needs, *gives; /* a set for each action */
   const uint64_t *wanted;        /* the set that any goal wants or action needs */
@@ -90,7 +93,9 @@ myr_advice myr_advise_plan(myr_planning *p, myr_course *course);
 myr_advice myr_advise_htn(myr_planning *p, myr_course *course);
 bool myr_literals_hold(const myr_planning *p, const uint64_t *literals);
 
-/* goap_search.c. `now` has the literal that holds for each fact. */
+/* goap_search.c. A price is a cost as the search counts it, in whole steps. */
+uint64_t myr_price_of_cost(float cost);
+/* `now` has the literal that holds for each fact. */
 myr_search_end myr_search_plan(myr_planning *p, uint32_t goal, const uint64_t *now,
                                myr_course *course);
 
