@@ -24,9 +24,23 @@ float myr_apply(myr_opcode op, float a, float b) {
   return apply_operator(op, a, b);
 }
 
-void myr_apply_to_all(myr_opcode op, float *restrict a, const float *restrict b, size_t count) {
+static MYR_FORCE_INLINE void apply_to_each(myr_opcode op, float *restrict a,
+                                           const float *restrict b, size_t count) {
   for (size_t i = 0; i < count; i++)
     a[i] = apply_operator(op, a[i], b[i]);
+}
+
+/* Each operator has a loop of its own, which compilers turn into vector code. */
+void myr_apply_to_all(myr_opcode op, float *restrict a, const float *restrict b, size_t count) {
+  switch (op) {
+  case MYR_OP_ADD: apply_to_each(MYR_OP_ADD, a, b, count); break;
+  case MYR_OP_SUBTRACT: apply_to_each(MYR_OP_SUBTRACT, a, b, count); break;
+  case MYR_OP_MULTIPLY: apply_to_each(MYR_OP_MULTIPLY, a, b, count); break;
+  case MYR_OP_DIVIDE: apply_to_each(MYR_OP_DIVIDE, a, b, count); break;
+  case MYR_OP_MIN: apply_to_each(MYR_OP_MIN, a, b, count); break;
+  case MYR_OP_MAX: apply_to_each(MYR_OP_MAX, a, b, count); break;
+  default: apply_to_each(op, a, b, count);
+  }
 }
 
 float myr_parameter_value(const myr_program *program, const myr_minds *minds, uint32_t row,

@@ -4,6 +4,8 @@
 #include "space/cell_sort.h"
 #include "world/flight.h"
 
+#include <string.h>
+
 enum {
   REACTION = MYR_TIME_UNITS_PER_SECOND / 10, /* between one ring of the wave and the next */
   CALLERS_A_CELL = 16                        /* further ones are not heard */
@@ -36,16 +38,30 @@ typedef struct alarm_wave {
   const myr_population *p;
   myr_cell_grid grid;
   uint32_t *rows, *buckets, *order, *start;
+  uint32_t *in_earshot; /* a bit a bucket: it or a neighbour has a caller */
 } alarm_wave;
 
-static void listen_to_callers(const alarm_wave *w, uint32_t row) {
+/* One of the nine cells round a bucket. */
+static uint32_t bucket_near(myr_cell_grid grid, uint32_t bucket, uint32_t cell) {
+  return (bucket + (cell / 3 - 1) * grid.pitch + cell % 3 - 1) & grid.mask;
+}
+
+static void mark_earshot(const alarm_wave *w, uint32_t caller_count) {
+  memset(w->in_earshot, 0, (w->grid.mask + 1) / 8);
+  for (uint32_t i = 0; i < caller_count; i++)
+    for (uint32_t cell = 0; cell < 9; cell++) {
+      uint32_t bucket = bucket_near(w->grid, w->buckets[i], cell);
+      w->in_earshot[bucket / 32] |= 1U << bucket % 32;
+    }
+}
+
+static void listen_to_callers(const alarm_wave *w, uint32_t row, uint32_t own_bucket) {
   const myr_population *p = w->p;
   const myr_alarm *alarms = p->host.perchers.alarms, *loudest = NULL;
   float least = (myr_alarm_level(&alarms[row]) + NOTICEABLE) / PASSED_ON,
         range = p->def.alarm_range;
-  uint32_t corner = myr_bucket_of(w->grid, p->x[row], p->z[row]) - w->grid.pitch - 1;
   for (uint32_t cell = 0; least < 1 && cell < 9; cell++) {
-    uint32_t bucket = (corner + cell / 3 * w->grid.pitch + cell % 3) & w->grid.mask;
+    uint32_t bucket = bucket_near(w->grid, own_bucket, cell);
     uint32_t end = myr_min_u32(w->start[bucket + 1], w->start[bucket] + CALLERS_A_CELL);
     for (uint32_t i = w->start[bucket]; i < end; i++) {
       uint32_t caller = w->rows[w->order[i]];
@@ -79,8 +95,12 @@ static uint32_t age_alarms(const alarm_wave *w, float seconds) {
 
 static void pass_on(const myr_population *p, float seconds) {
   size_t capacity = p->def.capacity;
-  alarm_wave w = {p, .rows = p->callers, p->callers + capacity, p->callers + capacity * 2,
-                  p->callers + capacity * 3};
+  alarm_wave w = {p,
+                  .rows = p->callers,
+                  p->callers + capacity,
+                  p->callers + capacity * 2,
+                  p->callers + capacity * 3,
+                  p->earshot};
   uint32_t count = age_alarms(&w, seconds);
   myr_area a;
   if (!count || p->def.alarm_range == 0)
@@ -94,8 +114,12 @@ static void pass_on(const myr_population *p, float seconds) {
   myr_cell_sort_clear(w.grid, w.start);
   myr_cell_sort_count(w.grid, w.buckets, count, w.start);
   myr_cell_sort_place(w.buckets, count, 0, w.start, w.order);
-  for (uint32_t row = 0; row < myr_live(p); row++)
-    listen_to_callers(&w, row);
+  mark_earshot(&w, count);
+  for (uint32_t row = 0; row < myr_live(p); row++) {
+    uint32_t bucket = myr_bucket_of(w.grid, p->x[row], p->z[row]);
+    if (w.in_earshot[bucket / 32] >> bucket % 32 & 1)
+      listen_to_callers(&w, row, bucket);
+  }
 }
 
 void myr_spread_alarm(myr_population *p) {

@@ -265,7 +265,10 @@ static void read_calls(const myr_fact_binding *fact, const uint32_t *points, con
 void myr_read_fact(void *context, uint32_t fact, const uint32_t *rows, uint32_t count, void *out) {
   const myr_fact_binding *binding = context;
   uint32_t builtin = binding->builtin;
-  if (builtin < DISTANCE)
+  if (builtin == GOAL_DISTANCE) /* steering may ask for this on every tick */
+    for (uint32_t i = 0; i < count; i++)
+      ((float *)out)[i] = number_of(binding->population, GOAL_DISTANCE, rows[i]);
+  else if (builtin < DISTANCE)
     for (uint32_t i = 0; i < count; i++)
       ((float *)out)[i] = number_of(binding->population, builtin, rows[i]);
   else if (builtin < GOAL)

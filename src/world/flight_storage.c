@@ -96,6 +96,7 @@ static void add_flyer_columns(myr_population *p) {
   p->movers = MYR_TAKE(&p->arena, uint16_t, p->def.capacity);
   p->callers = MYR_TAKE(&p->arena, uint32_t,
                         (size_t)p->def.capacity * 3 + myr_bucket_count(p->def.capacity) + 2);
+  p->earshot = MYR_TAKE(&p->arena, uint32_t, myr_bucket_count(p->def.capacity) / 32);
 }
 
 void myr_add_percher_columns(myr_population *p) {

@@ -308,6 +308,7 @@ static void land_or_rest_all(const flight_pass *s, const uint32_t *rows, uint32_
                              posing *waiting) {
   for (uint32_t i = 0; i < count; i++) {
     uint32_t ahead = rows[myr_min_u32(i + HINT_AHEAD / 2, count - 1)];
+    MYR_HINT(&s->all->perches->perches[s->all->held[ahead]]);
     MYR_HINT(&s->all->approaches[ahead]);
     MYR_HINT(&s->all->approaches[ahead].speed);
     MYR_HINT(&s->all->poses[ahead].effort);

@@ -129,6 +129,7 @@ struct myr_population {
   uint32_t routes_scanned;
   uint16_t *movers;  /* the task that moves each flyer: see steering.c */
   uint32_t *callers; /* room to sort those who raise the alarm */
+  uint32_t *earshot; /* and to mark the cells near them */
   uint32_t *buckets, *bucket_starts, *by_bucket; /* for finding leaders */
   myr_rows acting;                               /* the job under way, while the world is tapped */
 };

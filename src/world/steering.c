@@ -113,7 +113,6 @@ static void take_flyers(const myr_population *p, myr_steer_block *block) {
     block->speed[i] = p->speed[row];
     block->radius[i] = p->radius[row];
     MYR_HINT(&p->host.ids[row]);
-    MYR_HINT(&p->goal[row]);
     MYR_HINT(&p->host.perchers.own[row]);
   }
 }
@@ -230,7 +229,6 @@ static void steer_block(const steer_pass *s, const myr_bound_node *node, myr_ste
       s->p->binding->steered[block->rows[i]].spacing = b->range[i];
   }
   (block->flies ? accelerate_flyers : accelerate_block)(s, block);
-  block->count = 0;
 }
 
 static void start_block(const steer_pass *s, myr_steer_block *block) {
@@ -245,11 +243,40 @@ static void start_block(const steer_pass *s, myr_steer_block *block) {
   block->ids = s->p->host.ids;
 }
 
+/* Flyers' rows are far from cell order, so each block's are fetched during the one before. */
+static void hint_flyers(const myr_population *p, const uint32_t *order, const uint32_t *places,
+                        uint32_t count) {
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t row = order[places[i]];
+    MYR_HINT(&p->host.perchers.velocities[row]);
+    MYR_HINT(&p->goal[row]);
+  }
+}
+
+/* Places are among the neighbours, or are rows if there are none. */
+static void steer_places(const steer_pass *s, const myr_bound_node *node, const uint32_t *places,
+                         uint32_t count, myr_steer_block *block) {
+  const uint32_t *order = s->neighbours ? s->neighbours->rows : NULL;
+  for (uint32_t done = 0; done < count;) {
+    uint32_t size = block->count = myr_min_u32(count - done, MYR_STEER_BLOCK);
+    for (uint32_t i = 0; i < size; i++, done++) {
+      block->sorted[i] = places[done];
+      block->rows[i] = order ? order[places[done]] : places[done];
+    }
+    if (block->flies && order)
+      hint_flyers(s->p, order, places + done, myr_min_u32(count - done, MYR_STEER_BLOCK));
+    steer_block(s, node, block);
+  }
+}
+
 static void steer_range(void *data, uint32_t begin, uint32_t end) {
   const steer_pass *s = data;
   const myr_binding *b = s->p->binding;
   const uint32_t *order = s->neighbours ? s->neighbours->rows : NULL;
   uint16_t nodes[STEER_CHUNK];
+  uint32_t places[STEER_CHUNK];
+  /* By mover, since a branch on its kind cannot be foreseen. */
+  bool is_settled[MOST_SETTLED] = {true};
   myr_steer_block block;
   start_block(s, &block);
   for (uint32_t i = begin; i < end; i++)
@@ -257,18 +284,21 @@ static void steer_range(void *data, uint32_t begin, uint32_t end) {
         s->p->movers && order ? s->p->movers[order[i]] : mover_of(s->p, order ? order[i] : i);
   for (uint32_t first = begin; first < end; first++) {
     uint16_t started = nodes[first - begin];
-    const myr_bound_node *node = started ? &b->program->nodes[started - 1] : NULL;
-    if (!node || !myr_is_steer_node(node))
+    if (started < MOST_SETTLED && is_settled[started])
       continue;
+    if (started < MOST_SETTLED)
+      is_settled[started] = true;
+    const myr_bound_node *node = &b->program->nodes[started - 1];
+    if (!myr_is_steer_node(node))
+      continue;
+    uint32_t count = 0;
     for (uint32_t i = first; i < end; i++) {
       bool belongs = nodes[i - begin] == started;
-      block.sorted[block.count] = i;
-      block.rows[block.count] = order ? order[i] : i;
-      block.count += belongs;
+      places[count] = i;
+      count += belongs;
       nodes[i - begin] = belongs ? 0 : nodes[i - begin];
-      if (block.count == MYR_STEER_BLOCK || (block.count && i + 1 == end))
-        steer_block(s, node, &block);
     }
+    steer_places(s, node, places, count, &block);
   }
 }
 
