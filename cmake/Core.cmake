@@ -1,8 +1,8 @@
 # libmyriad, which needs only the C library and its threads.
 find_package(Threads REQUIRED)
 myriad_add_library(myriad COMPONENT myriad
-                   FOLDERS src/base src/space src/terrain src/schedule src/brain src/route src/crowd
-                           src/steer src/sense src/perch src/tasks src/world src/save)
+                   FOLDERS src/base src/brain src/ground src/space src/schedule src/lease src/route
+                           src/steer src/crowd src/sense src/flight src/tasks src/world src/save)
 foreach(target ${myriad_targets})
   target_link_libraries(${target} PUBLIC Threads::Threads $<$<BOOL:${UNIX}>:m>)
 endforeach()

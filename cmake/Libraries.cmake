@@ -2,10 +2,10 @@
 # BUILD_SHARED_LIBS chooses has the plain name, such as myriad_scene and myriad::scene. Either kind
 # can be named outright, as myriad::scene_static or myriad::scene_shared.
 
-# Finds the C files in some folders.
+# Finds the C files in some folders, and in their subfolders.
 function(myriad_sources variable)
   list(TRANSFORM ARGN APPEND "/*.c" OUTPUT_VARIABLE patterns)
-  file(GLOB found CONFIGURE_DEPENDS ${patterns})
+  file(GLOB_RECURSE found CONFIGURE_DEPENDS ${patterns})
   set(${variable} ${found} PARENT_SCOPE)
 endfunction()
 
@@ -32,7 +32,7 @@ endif()
 function(myriad_version_symbols target)
   set(script ${PROJECT_BINARY_DIR}/${target}.map)
   list(TRANSFORM ARGN APPEND "/*.h" OUTPUT_VARIABLE patterns)
-  file(GLOB headers ${patterns})
+  file(GLOB_RECURSE headers ${patterns})
   add_custom_command(OUTPUT ${script}
                      COMMAND ${CMAKE_COMMAND} "-DHEADERS=${headers}" -DVERSION=${PROJECT_VERSION}
                              -DOUTPUT=${script} -P ${PROJECT_SOURCE_DIR}/cmake/SymbolVersions.cmake

@@ -4,7 +4,7 @@ set -eu
 cd "$(dirname "$0")/.."
 grep -rn '^#include "[a-z]*/' src | awk -F '[/"]' '
   BEGIN {
-    count = split("base;space terrain schedule brain;route steer crowd sense perch;tasks;world;save;scene report;replay;inspect", floors, ";")
+    count = split("base;brain;ground;space schedule;lease;route steer crowd sense flight;tasks;world;save;scene report;replay;inspect", floors, ";")
     for (i = 1; i <= count; i++)
       for (k = split(floors[i], modules, " "); k > 0; k--) floor[modules[k]] = i
   }

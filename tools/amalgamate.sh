@@ -14,8 +14,9 @@ mkdir -p "$folder"
 export LC_ALL=C # for the order of the files
 
 set -- tools/amalgamate.in
-for module in base space terrain schedule brain route crowd steer sense perch tasks world save; do
-  set -- "$@" "src/$module"/*.c
+for module in base brain ground space schedule lease route steer crowd sense flight tasks world save; do
+  # shellcheck disable=SC2046 # no source has a space in its path
+  set -- "$@" $(find "src/$module" -name '*.c' | sort)
 done
 
 awk -f tools/amalgamate.awk -v title=myriad.h include/myriad/myriad.h >"$folder/myriad.h"

@@ -14,6 +14,11 @@
 #define MYR_PRIVATE_API MYR_API
 #endif
 
+/* Declares a constant that another file defines. In the single file it is static. */
+#ifndef MYR_PRIVATE_DATA
+#define MYR_PRIVATE_DATA extern
+#endif
+
 #define MYR_COUNT_OF(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
 
 /* Starts bringing a line into cache. It is a real load, so the address must be the caller's to

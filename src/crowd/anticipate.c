@@ -3,7 +3,7 @@
  * 19). */
 #include "base/jobs.h"
 #include "crowd/crowd.h"
-#include "terrain/terrain.h"
+#include "ground/terrain.h"
 
 /* Times the two radii: */
 #define COMFORT 1.2F     /* how near is taken for a collision */

@@ -1,7 +1,7 @@
 /* Moving bodies against the walls. Nearly all are in the open, so a pass with no branches picks out
  * the few that are not, and only those slide. */
 #include "crowd/crowd.h"
-#include "terrain/slide.h"
+#include "ground/slide.h"
 
 enum { WALL_BLOCK = 256, WIDEST = 56 /* cells that one unaligned word is sure to hold */ };
 

@@ -3,8 +3,8 @@
 #ifndef MYR_ROUTE_FLOW_H
 #define MYR_ROUTE_FLOW_H
 
+#include "ground/terrain.h"
 #include "myriad/flow.h"
-#include "terrain/terrain.h"
 
 enum {
   MYR_FLOW_UNIT = 128, /* the distance across one cell of cost 1 */

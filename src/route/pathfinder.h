@@ -1,8 +1,8 @@
 #ifndef MYR_ROUTE_PATHFINDER_H
 #define MYR_ROUTE_PATHFINDER_H
 
+#include "ground/terrain.h"
 #include "myriad/route.h"
-#include "terrain/terrain.h"
 
 /* A heap entry is the estimate and then the node, so one comparison orders both. */
 enum { MYR_NODE_BITS = 24, MYR_NODE_MASK = (1 << MYR_NODE_BITS) - 1 };

@@ -2,7 +2,7 @@
 #ifndef MYR_SENSE_FEELER_H
 #define MYR_SENSE_FEELER_H
 
-#include "terrain/terrain.h"
+#include "ground/terrain.h"
 
 typedef struct myr_feeling {
   const myr_material_def *wall; /* the first solid cell's, or NULL */

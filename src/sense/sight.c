@@ -2,8 +2,8 @@
  * taken. So a look can pause for the ray budget or for the host, and lose nothing. */
 #include "sense/sight.h"
 #include "base/error.h"
+#include "ground/terrain.h"
 #include "space/spatial_hash.h"
-#include "terrain/terrain.h"
 
 void myr_sight_def_init(myr_sight_def *def, size_t size) {
   myr_sight_def full = {.categories = MYR_ALL_CATEGORIES,

@@ -5,9 +5,9 @@
 
 #include "base/simd.h"
 #include "base/vec3.h"
+#include "ground/terrain.h"
 #include "myriad/steer.h"
 #include "space/cell_scan.h"
-#include "terrain/terrain.h"
 
 enum { MYR_STEER_BLOCK = 64, MYR_STEER_TYPES = MYR_STEER_AVOID_HAZARDS + 1 };
 enum { MYR_X, MYR_Y, MYR_Z, MYR_AXES };

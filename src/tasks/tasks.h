@@ -3,7 +3,7 @@
 #define MYR_TASKS_TASKS_H
 
 #include "brain/program.h"
-#include "perch/perchers.h"
+#include "flight/perchers.h"
 #include "route/walkers.h"
 #include "sense/feeler.h"
 

@@ -1,6 +1,6 @@
 /* Moving and posing flyers on every tick. Each touches only its own row. */
 #include "base/jobs.h"
-#include "perch/attitudes.h"
+#include "flight/attitudes.h"
 #include "world/flight.h"
 
 enum { FLYER_CHUNK = 1024, HINT_AHEAD = 12, SWEEP_TIMEOUT = MYR_TIME_UNITS_PER_SECOND };

@@ -1,6 +1,6 @@
 /* Turning a block of flyers towards the way that they go, and banking them. */
-#ifndef MYR_PERCH_ATTITUDES_H
-#define MYR_PERCH_ATTITUDES_H
+#ifndef MYR_FLIGHT_ATTITUDES_H
+#define MYR_FLIGHT_ATTITUDES_H
 
 #include "base/simd.h"
 

@@ -1,7 +1,7 @@
 /* A grid of bits, with a border of zeros all round so that scans need no bounds checks. Bit
  * (at, line) counts that border: the grid's first cell is (1, 1). */
-#ifndef MYR_TERRAIN_BITS_H
-#define MYR_TERRAIN_BITS_H
+#ifndef MYR_GROUND_BITS_H
+#define MYR_GROUND_BITS_H
 
 #include "base/arena.h"
 #include "base/compiler.h"

@@ -1,13 +1,13 @@
 /* Inside the library, cells are numbered as the bit grids do, from (1, 1), and "grid units" are
  * cell widths measured from the outer corner of the border. */
-#ifndef MYR_TERRAIN_TERRAIN_H
-#define MYR_TERRAIN_TERRAIN_H
+#ifndef MYR_GROUND_TERRAIN_H
+#define MYR_GROUND_TERRAIN_H
 
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/piece.h"
+#include "ground/bits.h"
 #include "myriad/terrain.h"
-#include "terrain/bits.h"
 
 typedef struct myr_cell {
   int32_t x, z;

@@ -1,5 +1,5 @@
 /* The curve to a perch. */
-#include "perch/approach.h"
+#include "flight/approach.h"
 
 #include "base/error.h"
 #include "base/jobs.h"

@@ -1,5 +1,5 @@
 /* Keeping, for each width of body, where it fits and where a straight jump must stop. */
-#include "terrain/terrain.h"
+#include "ground/terrain.h"
 
 uint32_t myr_body_span(const myr_terrain *terrain, float radius) {
   return (uint32_t)myr_max_i32(myr_ceil(radius * 2 * terrain->cells_per_metre - 0.001F), 1);

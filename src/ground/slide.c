@@ -1,5 +1,5 @@
 /* Everything here is in grid units. */
-#include "terrain/slide.h"
+#include "ground/slide.h"
 
 /* A longer move is cut short, which bounds the time that one body can take. */
 enum { MAX_SUBSTEPS = 1024 };

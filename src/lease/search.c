@@ -1,7 +1,7 @@
 /* Choosing a perch, a few scores at a time. */
 #include "base/error.h"
 #include "base/jobs.h"
-#include "perch/perches.h"
+#include "lease/perches.h"
 
 #define LEAD_SECONDS 1.5F  /* it looks round where it will be, so that it has room to brake */
 #define GLIDE_RATIO 2.0F   /* metres ahead for each that it must come down */

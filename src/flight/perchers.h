@@ -1,12 +1,12 @@
 /* The columns of a population that takes perches, and of one that also flies. Its tasks leave
  * orders here, and the world carries them out in order of row. All are plain data, with no padding.
  */
-#ifndef MYR_PERCH_PERCHERS_H
-#define MYR_PERCH_PERCHERS_H
+#ifndef MYR_FLIGHT_PERCHERS_H
+#define MYR_FLIGHT_PERCHERS_H
 
+#include "flight/approach.h"
+#include "flight/corridor.h"
 #include "myriad/members.h"
-#include "perch/approach.h"
-#include "perch/corridor.h"
 
 /* Bits of myr_percher.orders, as they are carried out. */
 enum {

@@ -1,7 +1,7 @@
 /* Connected regions, by union-find. With no corner cutting, two anchors are joined by an 8-way path
  * exactly when they are by a 4-way one. An edit has only its own chunk's runs of anchors joined
  * again; what remains is a few links for each chunk. */
-#include "terrain/terrain.h"
+#include "ground/terrain.h"
 
 static myr_chunk *chunk_of(const myr_clearance *clearance, myr_cell anchor) {
   return &clearance->chunks[(uint32_t)(anchor.z >> 6) * clearance->chunks_across +

@@ -1,5 +1,5 @@
-#ifndef MYR_PERCH_PERCHES_H
-#define MYR_PERCH_PERCHES_H
+#ifndef MYR_LEASE_PERCHES_H
+#define MYR_LEASE_PERCHES_H
 
 #include "base/piece.h"
 #include "base/vec3.h"

@@ -1,4 +1,4 @@
-#include "perch/corridor.h"
+#include "flight/corridor.h"
 
 #define SKIN 0.02F       /* metres that it stops short of a contact */
 #define GRAZE 0.9F       /* the narrowest sphere, as a share of the body, so that it can leave */

@@ -1,6 +1,6 @@
 /* Two-bone inverse kinematics, by the law of cosines. */
 #include "base/jobs.h"
-#include "perch/approach.h"
+#include "flight/approach.h"
 
 /* In radii of the body: */
 #define HIP_DROP 0.5F

@@ -1,8 +1,8 @@
 /* Those of perch.h, for callers that have checked their input and set the floating-point mode. */
-#ifndef MYR_PERCH_APPROACH_H
-#define MYR_PERCH_APPROACH_H
+#ifndef MYR_FLIGHT_APPROACH_H
+#define MYR_FLIGHT_APPROACH_H
 
-#include "perch/perches.h"
+#include "lease/perches.h"
 
 /* m/s a second: */
 #define MYR_BRAKING 6.0F

@@ -1,5 +1,5 @@
 /* Changing cells, and bringing what follows from them up to date. */
-#include "terrain/terrain.h"
+#include "ground/terrain.h"
 
 #include <string.h>
 

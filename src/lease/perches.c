@@ -1,5 +1,5 @@
 /* Keeping perches, and finding those near a point. */
-#include "perch/perches.h"
+#include "lease/perches.h"
 
 #include "base/error.h"
 #include "base/jobs.h"

@@ -1,4 +1,4 @@
-#include "terrain/terrain.h"
+#include "ground/terrain.h"
 
 #include <string.h>
 

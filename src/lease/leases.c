@@ -1,6 +1,6 @@
 /* Who holds which perch. */
 #include "base/jobs.h"
-#include "perch/perches.h"
+#include "lease/perches.h"
 
 #include <string.h>
 

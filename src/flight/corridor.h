@@ -1,8 +1,8 @@
 /* Free flight among obstacles, on a few sweeps a second. A flyer sweeps a sphere wider than itself,
  * and never leaves the capsule that this proves clear. So a short budget can hold it up, but cannot
  * let it through anything. Where a wide sphere does not fit, it tries a narrower. */
-#ifndef MYR_PERCH_CORRIDOR_H
-#define MYR_PERCH_CORRIDOR_H
+#ifndef MYR_FLIGHT_CORRIDOR_H
+#define MYR_FLIGHT_CORRIDOR_H
 
 #include "base/vec3.h"
 #include "myriad/obstacles.h"

@@ -1,6 +1,6 @@
 /* Sight lines and swept circles. Each row of cells is tested a word at a time, and only the walls
  * that this finds are measured exactly. All in grid units. */
-#include "terrain/terrain.h"
+#include "ground/terrain.h"
 
 typedef struct sweep {
   myr_vec2 from, along;

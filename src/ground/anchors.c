@@ -1,5 +1,5 @@
 /* Finding where on the grid a body can stand. */
-#include "terrain/terrain.h"
+#include "ground/terrain.h"
 
 /* How far, in cells, the search for somewhere near an unreachable goal looks. */
 #define MAX_GOAL_REACH 64.0F

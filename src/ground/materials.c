@@ -1,6 +1,6 @@
 /* A terrain's table of materials. */
 #include "base/reader.h"
-#include "terrain/terrain.h"
+#include "ground/terrain.h"
 
 #include <string.h>
 
