@@ -127,22 +127,22 @@ TEST(a_snapshot_is_refused_mid_tick_or_for_other_populations) {
   myr_world_destroy(world);
 }
 
-static void check_piece(myr_visitor *visitor, const myr_piece *piece) {
-  for (uint32_t byte = 0; byte < piece->stride; byte++) {
+static void check_array(myr_visitor *visitor, const myr_state_array *array) {
+  for (uint32_t byte = 0; byte < array->stride; byte++) {
     uint32_t owners = 0;
-    for (const myr_field *field = piece->fields; field->name; field++)
-      owners += byte - field->offset < myr_field_size(piece, field);
+    for (const myr_field *field = array->fields; field->name; field++)
+      owners += byte - field->offset < myr_field_size(array, field);
     if (owners != 1)
-      fail_msg("byte %u of %s is in %u fields", byte, piece->name, owners);
+      fail_msg("byte %u of %s is in %u fields", byte, array->name, owners);
   }
 }
 
 /* Otherwise a saved game would lack what a snapshot has. */
-TEST(the_fields_of_every_piece_cover_all_its_bytes) {
+TEST(the_fields_of_every_array_cover_all_its_bytes) {
   myr_scene *scenes[] = {open_crowd(NULL), open_village(NULL)};
   for (size_t i = 0; i < COUNT_OF(scenes); i++) {
     myr_scene_world(scenes[i])->state.searcher = 1;
-    myr_visit_world(myr_scene_world(scenes[i]), &(myr_visitor){check_piece});
+    myr_visit_world(myr_scene_world(scenes[i]), &(myr_visitor){check_array});
     myr_scene_destroy(scenes[i]);
   }
 }
@@ -151,4 +151,4 @@ RUN_TESTS(T(any_stretch_of_a_random_game_repeats_after_a_restore),
           T(spawning_retiring_and_digging_repeat_with_warm_or_cold_caches_and_no_allocation),
           T(a_scene_follows_its_world_back_in_time),
           T(a_snapshot_is_refused_mid_tick_or_for_other_populations),
-          T(the_fields_of_every_piece_cover_all_its_bytes))
+          T(the_fields_of_every_array_cover_all_its_bytes))

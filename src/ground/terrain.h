@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/piece.h"
+#include "base/state_array.h"
 #include "ground/bits.h"
 #include "myriad/terrain.h"
 

@@ -88,9 +88,9 @@ void myr_timeline_close(myr_timeline *timeline) {
   timeline->world = NULL;
 }
 
-static void hear_jump(myr_timeline *t, bool is_recast) {
-  forget_from(t, is_recast ? 0 : t->world->state.tick);
-  if (!is_recast)
+static void hear_jump(myr_timeline *t, bool has_new_populations) {
+  forget_from(t, has_new_populations ? 0 : t->world->state.tick);
+  if (!has_new_populations)
     return;
   myr_snapshot_destroy(t->origin);
   t->origin = NULL;

@@ -1,7 +1,7 @@
 #ifndef MYR_LEASE_PERCHES_H
 #define MYR_LEASE_PERCHES_H
 
-#include "base/piece.h"
+#include "base/state_array.h"
 #include "base/vec3.h"
 #include "myriad/perch.h"
 #include "space/cell_scan.h"

@@ -73,7 +73,7 @@ static inline bool myr_scribe_failed(const myr_scribe *scribe) {
 /* ---- player.c ---- */
 
 typedef struct myr_player {
-  myr_stand_in stand_in;
+  myr_replayer replayer;
   myr_world *world;
   myr_images images;
   const char *at, *end; /* what is left to play; the caller sets these */

@@ -66,7 +66,7 @@ static void overwrite_everything(myr_player *player) {
                    NULL);
 }
 
-static void stand_in(myr_stand_in *self, const myr_handover *handover) {
+static void play_handover(myr_replayer *self, const myr_handover *handover) {
   myr_player *player = (myr_player *)self;
   const myr_task_batch *batch = handover->batch;
   size_t each = handover->memory_size + 1;
@@ -86,7 +86,7 @@ static void stand_in(myr_stand_in *self, const myr_handover *handover) {
 
 void myr_player_restart(myr_player *player, myr_world *world) {
   myr_images_reset(&player->images, world ? &world->host_allocator : NULL);
-  *player = (myr_player){.stand_in.play = stand_in, .world = world, .images = player->images};
+  *player = (myr_player){.replayer.play = play_handover, .world = world, .images = player->images};
 }
 
 static void run(myr_player *player, const record *r) {
@@ -131,12 +131,12 @@ static bool play_through_tick(myr_player *player, record *r) {
 myr_status myr_player_tick(myr_player *player, myr_error *error) {
   myr_world *world = player->world;
   uint64_t tick = world->state.tick;
-  bool was_mute = world->mutes_game;
+  bool was_headless = world->is_headless;
   record r;
   player->fault = NULL;
   world->error.status = MYR_OK;
-  world->mutes_game = true;
-  world->stand_in = &player->stand_in;
+  world->is_headless = true;
+  world->replayer = &player->replayer;
   bool has_ticked = play_through_tick(player, &r);
   if (world->next_stage != MYR_STAGE_COMMANDS || world->state.tick != tick + has_ticked)
     note_fault(player, "the recorded steps do not make up one tick");
@@ -151,7 +151,7 @@ myr_status myr_player_tick(myr_player *player, myr_error *error) {
           : MYR_ENDED;
   if (status == MYR_OK)
     play_to_mark(player);
-  world->stand_in = NULL;
-  world->mutes_game = was_mute;
+  world->replayer = NULL;
+  world->is_headless = was_headless;
   return status;
 }

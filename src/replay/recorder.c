@@ -95,9 +95,9 @@ static void hear(myr_listener *listener, const myr_input *input) {
   if (!r->world || r->error.status != MYR_OK)
     return;
   r->has_jumped |=
-      input->type == MYR_INPUT_JUMPED || r->world->stand_in; /* which only shows the past */
+      input->type == MYR_INPUT_JUMPED || r->world->replayer; /* which only shows the past */
   if (r->has_jumped &&
-      (input->type != MYR_INPUT_RUN || r->world->stand_in || write_keyframe(r) != MYR_OK))
+      (input->type != MYR_INPUT_RUN || r->world->replayer || write_keyframe(r) != MYR_OK))
     return;
   myr_scribe_write(&r->scribe, r->world, input);
   if (input->type == MYR_INPUT_TICKED)

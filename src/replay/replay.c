@@ -23,7 +23,7 @@ myr_status myr_replay_enter(myr_replay *replay, uint32_t segment, myr_error *err
   myr_error cause = {.message = "it is not of the tick that it claims"};
   myr_status status = myr_recording_read(&replay->recording, &offset, &save, error);
   if (status == MYR_OK &&
-      (myr_open_mute_world(&replay->def, save.bytes, save.size, &world, &cause) != MYR_OK ||
+      (myr_open_headless_world(&replay->def, save.bytes, save.size, &world, &cause) != MYR_OK ||
        world->state.tick != next->tick)) {
     myr_world_destroy(world);
     status = myr_fail(error, cause.status ? cause.status : MYR_INVALID,

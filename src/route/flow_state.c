@@ -6,17 +6,17 @@
 #define STATE(member) MYR_BYTES(myr_flow_state, member)
 #define UP_TO(member, most) MYR_WHOLE(myr_flow_state, member, most)
 
-static void visit(myr_visitor *visitor, uint32_t number, myr_piece piece) {
+static void visit(myr_visitor *visitor, uint32_t number, myr_state_array array) {
   char name[32];
-  snprintf(name, sizeof name, "flow%u_%s", number, piece.name);
-  piece.name = name;
-  visitor->visit(visitor, &piece);
+  snprintf(name, sizeof name, "flow%u_%s", number, array.name);
+  array.name = name;
+  visitor->visit(visitor, &array);
 }
 
 #define VISIT(name, fields, items, count, capacity)                                                \
   visit(visitor, number,                                                                           \
-        (myr_piece){name, MYR_PART_SEARCH, fields, (void *)(items), sizeof *(items), count,        \
-                    capacity, 0})
+        (myr_state_array){name, MYR_PART_SEARCH, fields, (void *)(items), sizeof *(items), count,  \
+                          capacity, 0})
 
 void myr_flow_visit(const myr_flow *flow, uint32_t number, myr_visitor *visitor) {
   static const myr_field state[] = {STATE(layout),

@@ -58,9 +58,9 @@ void myr_route_pool_visit(const myr_route_pool *pool, myr_visitor *visitor) {
   MYR_VISIT_ARRAY(visitor, "free_routes", part, myr_any_bytes, arrays.free_list, pool->free_count,
                   room);
   MYR_VISIT_ARRAY(visitor, "routes", part, route, arrays.routes, pool->used, room);
-  visitor->visit(visitor, &(myr_piece){"route_points", part, myr_place_floats, arrays.points,
-                                       pool->points_each * (uint32_t)sizeof *pool->points,
-                                       pool->used, room, 0});
+  visitor->visit(visitor, &(myr_state_array){"route_points", part, myr_place_floats, arrays.points,
+                                             pool->points_each * (uint32_t)sizeof *pool->points,
+                                             pool->used, room, 0});
 }
 
 bool myr_routes_are_sound(const myr_walkers *w, uint32_t count, uint8_t *seen) {

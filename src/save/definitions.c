@@ -170,12 +170,12 @@ static myr_trait *trait_at(const myr_population_def *def, uint32_t trait) {
   return (myr_trait *)traits[trait];
 }
 
-myr_piece myr_trait_choices(const myr_population_def *def, uint32_t trait) {
+myr_state_array myr_trait_choices(const myr_population_def *def, uint32_t trait) {
   static const char *const names[MYR_TRAITS] = {"radius_choices", "speed_choices", "sight_choices",
                                                 "hearing_choices"};
   const myr_trait *t = trait_at(def, trait);
-  return (myr_piece){names[trait],  MYR_PART_CLOCK,  myr_any_bytes,   (void *)t->choices,
-                     sizeof(float), t->choice_count, t->choice_count, 0};
+  return (myr_state_array){names[trait],  MYR_PART_CLOCK,  myr_any_bytes,   (void *)t->choices,
+                           sizeof(float), t->choice_count, t->choice_count, 0};
 }
 
 static void visit_task(const myr_task_def *task, uint32_t number, myr_visitor *visitor) {
@@ -275,7 +275,7 @@ static void visit_definition(const myr_population *p, myr_visitor *visitor) {
   const myr_population_def *def = &p->def;
   visit_plain_parts(def, &p->is_actor, visitor);
   for (uint32_t i = 0; i < MYR_TRAITS; i++) {
-    myr_piece choices = myr_trait_choices(def, i);
+    myr_state_array choices = myr_trait_choices(def, i);
     visitor->visit(visitor, &choices);
   }
   MANY(visitor, "placements", placement_fields, def->placements, def->placement_count);

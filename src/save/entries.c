@@ -1,4 +1,4 @@
-/* Reading a saved game's entries into pieces, and checking each value on its own. */
+/* Reading a saved game's entries into arrays, and checking each value on its own. */
 #include "base/source.h"
 #include "base/text.h"
 #include "save/save.h"
@@ -57,8 +57,8 @@ static bool take_entry(const char **at, const char *end, myr_entry *entry) {
   return true;
 }
 
-static void read_as_visitor(myr_visitor *visitor, const myr_piece *piece) {
-  myr_saved_read((myr_saved *)visitor, piece);
+static void read_as_visitor(myr_visitor *visitor, const myr_state_array *array) {
+  myr_saved_read((myr_saved *)visitor, array);
 }
 
 myr_status myr_saved_open(myr_saved *saved, const void *bytes, size_t size,
@@ -99,9 +99,10 @@ const myr_entry *myr_saved_find(myr_saved *saved, const char *name) {
   return NULL;
 }
 
-static bool read_texts(const myr_entry *entry, const myr_piece *piece, const myr_field *field) {
+static bool read_texts(const myr_entry *entry, const myr_state_array *array,
+                       const myr_field *field) {
   const char *at = entry->values, *end = at + entry->head.size;
-  for (uint32_t i = 0; i < piece->count; i++) {
+  for (uint32_t i = 0; i < array->count; i++) {
     if (at == end)
       return false;
     const char *text = *at++ ? at : NULL,
@@ -109,36 +110,37 @@ static bool read_texts(const myr_entry *entry, const myr_piece *piece, const myr
     if (text && !text_end)
       return false;
     at = text ? text_end + 1 : at;
-    memcpy(myr_piece_item(piece, i) + field->offset, &text, sizeof text);
+    memcpy(myr_array_item(array, i) + field->offset, &text, sizeof text);
   }
   return true;
 }
 
-static bool read_values(const myr_entry *entry, const myr_piece *piece, const myr_field *field) {
+static bool read_values(const myr_entry *entry, const myr_state_array *array,
+                        const myr_field *field) {
   if (field->kind == MYR_FIELD_TEXT)
-    return read_texts(entry, piece, field);
-  uint32_t size = myr_field_size(piece, field);
-  if (entry->head.size != (uint64_t)piece->count * size)
+    return read_texts(entry, array, field);
+  uint32_t size = myr_field_size(array, field);
+  if (entry->head.size != (uint64_t)array->count * size)
     return false;
-  for (size_t i = 0; field->kind != MYR_FIELD_BYTES && i < piece->count; i++)
+  for (size_t i = 0; field->kind != MYR_FIELD_BYTES && i < array->count; i++)
     if (!myr_field_accepts(field, entry->values + i * size, size))
       return false;
-  if (size == piece->stride && !piece->first && piece->count)
-    memcpy(piece->data, entry->values, (size_t)entry->head.size);
+  if (size == array->stride && !array->first && array->count)
+    memcpy(array->data, entry->values, (size_t)entry->head.size);
   else
-    for (uint32_t i = 0; i < piece->count; i++)
-      memcpy(myr_piece_item(piece, i) + field->offset, entry->values + (size_t)i * size, size);
+    for (uint32_t i = 0; i < array->count; i++)
+      memcpy(myr_array_item(array, i) + field->offset, entry->values + (size_t)i * size, size);
   return true;
 }
 
-void myr_saved_read(myr_saved *saved, const myr_piece *piece) {
-  if (piece->count > piece->capacity)
+void myr_saved_read(myr_saved *saved, const myr_state_array *array) {
+  if (array->count > array->capacity)
     myr_saved_fail(saved, "this save has %u items of '%s', and this world has room for %u",
-                   piece->count, piece->name, piece->capacity);
-  for (const myr_field *field = piece->fields; field->name; field++) {
-    myr_entry_name name = myr_name_field(saved->visitor.section, piece, field);
+                   array->count, array->name, array->capacity);
+  for (const myr_field *field = array->fields; field->name; field++) {
+    myr_entry_name name = myr_name_field(saved->visitor.section, array, field);
     const myr_entry *entry = myr_saved_find(saved, name.text);
-    if (entry && (entry->head.count != piece->count || !read_values(entry, piece, field)))
+    if (entry && (entry->head.count != array->count || !read_values(entry, array, field)))
       myr_saved_fail(saved, "this save's '%s' has a size or a value that this world cannot hold",
                      name.text);
   }
@@ -153,23 +155,23 @@ void *myr_saved_array(myr_saved *saved, const char *name, const myr_field *field
   if (!items && saved->status == MYR_OK)
     saved->status = myr_fail_memory(saved->error, "room to read a save");
   if (items)
-    myr_saved_read(saved, &(myr_piece){name, MYR_PART_CLOCK, fields, items, (uint32_t)stride,
-                                       *count, *count, 0});
+    myr_saved_read(saved, &(myr_state_array){name, MYR_PART_CLOCK, fields, items, (uint32_t)stride,
+                                             *count, *count, 0});
   *count = saved->status == MYR_OK ? *count : 0;
   return saved->status == MYR_OK ? items : NULL;
 }
 
-const myr_field *myr_saved_difference(myr_saved *saved, const myr_piece *piece) {
-  for (const myr_field *field = piece->fields; field->name; field++) {
+const myr_field *myr_saved_difference(myr_saved *saved, const myr_state_array *array) {
+  for (const myr_field *field = array->fields; field->name; field++) {
     const myr_entry *entry =
-        myr_saved_find(saved, myr_name_field(saved->visitor.section, piece, field).text);
-    size_t size = myr_field_size(piece, field);
+        myr_saved_find(saved, myr_name_field(saved->visitor.section, array, field).text);
+    size_t size = myr_field_size(array, field);
     if (!entry || field->kind == MYR_FIELD_TEXT)
       continue;
-    if (entry->head.size != piece->count * size)
+    if (entry->head.size != array->count * size)
       return field;
-    for (uint32_t i = 0; i < piece->count; i++)
-      if (memcmp(entry->values + i * size, myr_piece_item(piece, i) + field->offset, size) != 0)
+    for (uint32_t i = 0; i < array->count; i++)
+      if (memcmp(entry->values + i * size, myr_array_item(array, i) + field->offset, size) != 0)
         return field;
   }
   return NULL;

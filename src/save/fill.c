@@ -51,17 +51,17 @@ static myr_layout give_brain(myr_saved *saved, myr_population *p, int which,
 }
 
 /* Minds and the game's columns wait until every population's members are there. */
-static void read_unless_later(myr_visitor *visitor, const myr_piece *piece) {
+static void read_unless_later(myr_visitor *visitor, const myr_state_array *array) {
   myr_saved *saved = (myr_saved *)visitor;
-  if (visitor->section && (piece->part == MYR_PART_MINDS || piece->part == MYR_PART_COLUMNS))
+  if (visitor->section && (array->part == MYR_PART_MINDS || array->part == MYR_PART_COLUMNS))
     return;
-  const myr_entry *state = !visitor->section && piece->part == MYR_PART_GAME_STATE
-                               ? myr_saved_find(saved, piece->name)
+  const myr_entry *state = !visitor->section && array->part == MYR_PART_GAME_STATE
+                               ? myr_saved_find(saved, array->name)
                                : NULL;
-  if (state && state->head.size < piece->stride) /* a patch has added to its end */
-    memcpy(piece->data, state->values, (size_t)state->head.size);
+  if (state && state->head.size < array->stride) /* a patch has added to its end */
+    memcpy(array->data, state->values, (size_t)state->head.size);
   else
-    myr_saved_read(saved, piece);
+    myr_saved_read(saved, array);
 }
 
 static bool is_nonzero(myr_saved *saved, const char *name) {

@@ -67,9 +67,10 @@ static void exchange(myr_binding **a, myr_binding **b) {
 }
 
 static void commit(myr_world *world, const myr_world *twin, myr_binding **bindings, char *packed) {
-  bool is_recast = world->slot_count != twin->slot_count;
+  bool has_new_populations = world->slot_count != twin->slot_count;
   for (uint32_t i = 0; i < world->slot_count; i++) {
-    is_recast = is_recast || world->slots[i].generation != twin->slots[i].generation;
+    has_new_populations =
+        has_new_populations || world->slots[i].generation != twin->slots[i].generation;
     if (i >= twin->slot_count)
       world->slots[i] = (myr_population_slot){0};
   }
@@ -78,12 +79,12 @@ static void commit(myr_world *world, const myr_world *twin, myr_binding **bindin
     exchange(&world->populations[i]->next_binding, &bindings[1]);
   }
   world->slot_count = twin->slot_count;
-  world->castings += is_recast;
+  world->population_changes += has_new_populations;
   if (world->terrain)
     myr_terrain_replace(world->terrain, twin->terrain->cells, twin->terrain->damage);
   myr_pack(twin, packed);
   myr_unpack(world, packed);
-  myr_tell(world, (myr_input){.type = MYR_INPUT_JUMPED, .index = is_recast});
+  myr_notify(world, (myr_input){.type = MYR_INPUT_JUMPED, .index = has_new_populations});
 }
 
 static myr_status copy_state(myr_world *world, const myr_world *twin, myr_arena *scratch) {

@@ -6,17 +6,17 @@
 
 #define MISMATCH "this save is of another world: "
 
-static void compare(myr_saved *saved, const char *owner, myr_piece piece) {
-  const myr_field *field = myr_saved_difference(saved, &piece);
+static void compare(myr_saved *saved, const char *owner, myr_state_array array) {
+  const myr_field *field = myr_saved_difference(saved, &array);
   const myr_entry *entry =
-      field ? myr_saved_find(saved, myr_name_entry(piece.name, field->name).text) : NULL;
+      field ? myr_saved_find(saved, myr_name_entry(array.name, field->name).text) : NULL;
   uint32_t then = 0, now = 0;
   if (!entry)
     return;
-  const char *what = *field->name ? field->name : piece.name;
+  const char *what = *field->name ? field->name : array.name;
   if (entry->head.size == sizeof now && field->size == sizeof now) {
     memcpy(&then, entry->values, sizeof then);
-    memcpy(&now, (const char *)piece.data + field->offset, sizeof now);
+    memcpy(&now, (const char *)array.data + field->offset, sizeof now);
   }
   if (then != now && myr_max_u32(then, now) <= 1U << 28) /* which no float of any use is */
     myr_saved_fail(saved, MISMATCH "the %s of %s is %u in the save, and %u here", what, owner, then,
@@ -26,8 +26,9 @@ static void compare(myr_saved *saved, const char *owner, myr_piece piece) {
 }
 
 #define COMPARE(saved, owner, name, fields, item)                                                  \
-  compare(saved, owner,                                                                            \
-          (myr_piece){name, MYR_PART_CLOCK, fields, (void *)(item), sizeof *(item), 1, 1, 0})
+  compare(                                                                                         \
+      saved, owner,                                                                                \
+      (myr_state_array){name, MYR_PART_CLOCK, fields, (void *)(item), sizeof *(item), 1, 1, 0})
 
 static void compare_columns(myr_saved *saved, const myr_population *p,
                             const myr_population_def *then) {
@@ -108,8 +109,8 @@ static void compare_materials(myr_saved *saved, const myr_terrain *terrain, myr_
                      then[i].name ? then[i].name : "");
   if (mode != MYR_LOAD_UPDATED)
     compare(saved, "the map",
-            (myr_piece){"materials", MYR_PART_CLOCK, myr_material_fields, terrain->materials,
-                        sizeof *then, terrain->material_count, terrain->material_count, 0});
+            (myr_state_array){"materials", MYR_PART_CLOCK, myr_material_fields, terrain->materials,
+                              sizeof *then, terrain->material_count, terrain->material_count, 0});
 }
 
 myr_status myr_check_match(myr_saved *saved, const myr_saved_world *head, const myr_world *world,

@@ -22,7 +22,7 @@ myr_status myr_create_blank(myr_world_def def, myr_terrain_def *map, myr_world *
   myr_status status = myr_world_create(&def, world, error);
   myr_terrain_destroy(terrain);
   if (status == MYR_OK)
-    (*world)->mutes_game = true;
+    (*world)->is_headless = true;
   return status;
 }
 
@@ -53,9 +53,9 @@ static uint64_t size_of_entry(myr_saved *saved, const char *name) {
   return entry ? entry->head.size : 0;
 }
 
-/* What the game brings to a saved world. With `is_mute`, nothing. */
+/* What the game brings to a saved world. With `is_headless`, nothing. */
 typedef struct game {
-  bool is_mute;
+  bool is_headless;
   myr_world_def def;
   myr_complete_fn *complete;
 } game;
@@ -74,21 +74,21 @@ static myr_status create_saved(myr_saved *saved, const myr_saved_world *head, co
       size_of_entry(saved, "perch_states") != def.perch_capacity ||
       size_of_entry(saved, "obstacles.is_present") != def.obstacle_capacity * 4ULL)
     myr_saved_damaged(saved, "its definition is impossible");
-  if (!g->is_mute &&
+  if (!g->is_headless &&
       (head->host_rays != !!def.request_rays || head->host_routes != !!def.request_routes))
     myr_saved_fail(
         saved,
         "the saved world had %srequest_rays and %srequest_routes, and the definition must too",
         head->host_rays ? "" : "no ", head->host_routes ? "" : "no ");
-  if (!g->is_mute && head->host_sweeps != !!def.request_sweeps)
+  if (!g->is_headless && head->host_sweeps != !!def.request_sweeps)
     myr_saved_fail(saved, "the saved world had %srequest_sweeps, and the definition must too",
                    head->host_sweeps ? "" : "no ");
-  if (g->is_mute) {
+  if (g->is_headless) {
     def.request_sweeps = head->host_sweeps ? ignore_sweeps : NULL;
     def.request_rays = head->host_rays ? ignore_rays : NULL;
     def.request_routes = head->host_routes ? ignore_routes : NULL;
   }
-  if (!g->is_mute)
+  if (!g->is_headless)
     def.game_state_size = myr_max_u32(def.game_state_size, g->def.game_state_size);
   def.tag = head->tag;
   MYR_TRY(saved->status);
@@ -99,7 +99,7 @@ static myr_status create_saved(myr_saved *saved, const myr_saved_world *head, co
 
 static myr_status complete_def(const game *g, myr_population_def *def, myr_error *error) {
   const myr_task_def *saved_tasks = def->tasks;
-  if (g->is_mute || !def->name)
+  if (g->is_headless || !def->name)
     return MYR_OK;
   if (g->complete)
     g->complete(g->def.context, def);
@@ -143,14 +143,14 @@ static myr_status open_world(game g, const myr_world_def *def, const void *bytes
     myr_world_destroy(made);
     return status;
   }
-  made->mutes_game = g.is_mute;
+  made->is_headless = g.is_headless;
   *world = made;
   return MYR_OK;
 }
 
-myr_status myr_open_mute_world(const myr_world_def *def, const void *bytes, size_t size,
-                               myr_world **world, myr_error *error) {
-  return open_world((game){.is_mute = true}, def, bytes, size, world, error);
+myr_status myr_open_headless_world(const myr_world_def *def, const void *bytes, size_t size,
+                                   myr_world **world, myr_error *error) {
+  return open_world((game){.is_headless = true}, def, bytes, size, world, error);
 }
 
 myr_status myr_world_create_from_save(const myr_world_def *def, myr_complete_fn *complete,

@@ -9,16 +9,16 @@ typedef struct packer {
   size_t size;
 } packer;
 
-static void measure_piece(myr_visitor *visitor, const myr_piece *piece) {
-  ((packer *)visitor)->size += (size_t)piece->count * piece->stride;
+static void measure_array(myr_visitor *visitor, const myr_state_array *array) {
+  ((packer *)visitor)->size += (size_t)array->count * array->stride;
 }
 
-static void measure_full(myr_visitor *visitor, const myr_piece *piece) {
-  ((packer *)visitor)->size += (size_t)piece->capacity * piece->stride;
+static void measure_full(myr_visitor *visitor, const myr_state_array *array) {
+  ((packer *)visitor)->size += (size_t)array->capacity * array->stride;
 }
 
 size_t myr_packed_size(const myr_world *world, bool when_full) {
-  packer p = {.visitor.visit = when_full ? measure_full : measure_piece};
+  packer p = {.visitor.visit = when_full ? measure_full : measure_array};
   myr_visit_world(world, &p.visitor);
   if (when_full && world->pathfinder && !world->state.searcher)
     myr_pathfinder_visit(world->pathfinder, &p.visitor);
@@ -28,19 +28,19 @@ size_t myr_packed_size(const myr_world *world, bool when_full) {
   return p.size;
 }
 
-static void pack(myr_visitor *visitor, const myr_piece *piece) {
+static void pack(myr_visitor *visitor, const myr_state_array *array) {
   packer *p = (packer *)visitor;
-  size_t head = myr_piece_head_size(piece), tail = myr_piece_tail_size(piece);
-  memcpy(p->at, myr_piece_item(piece, 0), head);
-  memcpy(p->at + head, piece->data, tail);
+  size_t head = myr_array_head_size(array), tail = myr_array_tail_size(array);
+  memcpy(p->at, myr_array_item(array, 0), head);
+  memcpy(p->at + head, array->data, tail);
   p->at += head + tail;
 }
 
-static void unpack(myr_visitor *visitor, const myr_piece *piece) {
+static void unpack(myr_visitor *visitor, const myr_state_array *array) {
   packer *p = (packer *)visitor;
-  size_t head = myr_piece_head_size(piece), tail = myr_piece_tail_size(piece);
-  memcpy(myr_piece_item(piece, 0), p->at, head);
-  memcpy(piece->data, p->at + head, tail);
+  size_t head = myr_array_head_size(array), tail = myr_array_tail_size(array);
+  memcpy(myr_array_item(array, 0), p->at, head);
+  memcpy(array->data, p->at + head, tail);
   p->at += head + tail;
 }
 

@@ -1,4 +1,4 @@
-/* Saved games: a header, and then one named entry for each field of each piece. The layout is in
+/* Saved games: a header, and then one named entry for each field of each array. The layout is in
  * docs/saves.md. */
 #ifndef MYR_SAVE_SAVE_H
 #define MYR_SAVE_SAVE_H
@@ -28,8 +28,9 @@ typedef struct myr_entry_name {
 } myr_entry_name;
 
 myr_entry_name myr_name_entry(const char *first, const char *second);
-/* "piece.field", with a prefix that keeps the game's columns apart from the library's. */
-myr_entry_name myr_name_field(uint32_t section, const myr_piece *piece, const myr_field *field);
+/* "array.field", with a prefix that keeps the game's columns apart from the library's. */
+myr_entry_name myr_name_field(uint32_t section, const myr_state_array *array,
+                              const myr_field *field);
 
 /* ---- entries.c ---- */
 
@@ -38,7 +39,7 @@ typedef struct myr_entry {
   const char *name, *values; /* in the save's own bytes */
 } myr_entry;
 
-/* A save being read. As a visitor it fills each piece that it meets. The first failure is kept, and
+/* A save being read. As a visitor it fills each array that it meets. The first failure is kept, and
  * later reads do nothing, so a caller need check only before it relies on what it has read. */
 typedef struct myr_saved {
   myr_visitor visitor;
@@ -58,12 +59,12 @@ void myr_saved_fail(myr_saved *saved, const char *format, ...) MYR_PRINTF(2, 3);
 /* In the visitor's section; NULL if there is none. */
 const myr_entry *myr_saved_find(myr_saved *saved, const char *name);
 /* A field that the save lacks keeps the value that it has. */
-void myr_saved_read(myr_saved *saved, const myr_piece *piece);
+void myr_saved_read(myr_saved *saved, const myr_state_array *array);
 /* A new array of however many items the save has, or NULL after a failure. */
 void *myr_saved_array(myr_saved *saved, const char *name, const myr_field *fields, size_t stride,
                       uint32_t *count);
 /* The first field that the save has and holds differently, or NULL. */
-const myr_field *myr_saved_difference(myr_saved *saved, const myr_piece *piece);
+const myr_field *myr_saved_difference(myr_saved *saved, const myr_state_array *array);
 
 /* ---- definitions.c: what a world is made from ---- */
 
@@ -85,7 +86,7 @@ extern const myr_field myr_population_shape_fields[], myr_population_habit_field
 myr_saved_world myr_describe_world(const myr_world *world);
 const myr_material_def *myr_read_materials(myr_saved *saved, uint32_t *count);
 /* The four traits' choices, which a population's fields leave out. */
-myr_piece myr_trait_choices(const myr_population_def *def, uint32_t trait);
+myr_state_array myr_trait_choices(const myr_population_def *def, uint32_t trait);
 enum { MYR_TRAITS = 4 };
 
 void myr_visit_definitions(const myr_world *world, myr_visitor *visitor);
@@ -110,7 +111,7 @@ myr_status myr_fill_world(myr_saved *saved, const myr_saved_world *head, myr_wor
 
 /* Whether a command that came from a file can safely be applied. A spawn's slot is not checked. */
 MYR_PRIVATE_API bool myr_command_is_sound(const myr_world *world, const myr_command *command);
-/* Checks that the pieces of a loaded world agree with each other. */
+/* Checks that the arrays of a loaded world agree with each other. */
 myr_status myr_check_soundness(myr_saved *saved, const myr_world *world);
 
 /* ---- open.c and load.c ---- */
@@ -118,15 +119,16 @@ myr_status myr_check_soundness(myr_saved *saved, const myr_world *world);
 /* Free `saved->arena` whatever the status. */
 myr_status myr_open_save(myr_saved *saved, const void *bytes, size_t size,
                          const myr_allocator *allocator, myr_saved_world *head, myr_error *error);
-/* It mutes the game. Its map is all ground until it is filled, so that no spawn point is in a wall.
+/* It is headless. Its map is all ground until it is filled, so that no spawn point is in a wall.
  */
 myr_status myr_create_blank(myr_world_def def, myr_terrain_def *map, myr_world **world,
                             myr_error *error);
 myr_status myr_add_blank(myr_world *world, myr_population_def def, bool is_actor, uint32_t index,
                          myr_error *error);
-/* A world that mutes the game, and so needs none of its code. */
-MYR_PRIVATE_API myr_status myr_open_mute_world(const myr_world_def *def, const void *bytes,
-                                               size_t size, myr_world **world, myr_error *error);
+/* A headless world calls none of the game's callbacks, and so needs none of its code. */
+MYR_PRIVATE_API myr_status myr_open_headless_world(const myr_world_def *def, const void *bytes,
+                                                   size_t size, myr_world **world,
+                                                   myr_error *error);
 myr_status myr_load_brain_copy(const myr_brain_copy *copy, const myr_allocator *allocator,
                                myr_brain **brain, myr_error *error);
 

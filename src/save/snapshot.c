@@ -22,7 +22,7 @@ struct myr_snapshot {
   myr_listener listener;
   myr_world *world;
   bool is_frugal;
-  uint32_t castings;
+  uint32_t population_changes;
   room room;
   uint8_t *cells;
   uint16_t *damage;
@@ -93,7 +93,7 @@ myr_status myr_snapshot_take(myr_snapshot *snapshot) {
              myr_cell_count(world->terrain) * sizeof *snapshot->damage);
     snapshot->digest = world->terrain->digest;
   }
-  snapshot->castings = world->castings;
+  snapshot->population_changes = world->population_changes;
   return MYR_OK;
 }
 
@@ -141,7 +141,7 @@ static void put_back(myr_binding **place, myr_binding *held) {
 myr_status myr_snapshot_restore(myr_snapshot *snapshot) {
   myr_world *world = snapshot->world;
   MYR_TRY(world ? myr_refuse_mid_tick(world, "a snapshot cannot be restored") : MYR_STALE);
-  if (snapshot->castings != world->castings)
+  if (snapshot->population_changes != world->population_changes)
     return myr_fail(
         &world->error, MYR_STALE,
         "a population or an actor has been added or destroyed since this snapshot was taken");
@@ -152,6 +152,6 @@ myr_status myr_snapshot_restore(myr_snapshot *snapshot) {
   if (world->terrain && world->terrain->digest != snapshot->digest)
     myr_terrain_replace(world->terrain, snapshot->cells, snapshot->damage);
   myr_unpack(world, snapshot->room.bytes);
-  myr_tell(world, (myr_input){.type = MYR_INPUT_JUMPED});
+  myr_notify(world, (myr_input){.type = MYR_INPUT_JUMPED});
   return MYR_OK;
 }

@@ -1,4 +1,4 @@
-/* A world's state as it lies in memory, one piece after another. */
+/* A world's state as it lies in memory, one array after another. */
 #ifndef MYR_SAVE_SNAPSHOT_H
 #define MYR_SAVE_SNAPSHOT_H
 

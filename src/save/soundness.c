@@ -1,4 +1,4 @@
-/* Checking that a loaded world's pieces agree, so that whatever loads also steps safely. */
+/* Checking that a loaded world's arrays agree, so that whatever loads also steps safely. */
 #include "route/pathfinder.h"
 #include "save/save.h"
 #include "sense/sense.h"

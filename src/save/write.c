@@ -20,9 +20,10 @@ myr_entry_name myr_name_entry(const char *first, const char *second) {
   return name;
 }
 
-myr_entry_name myr_name_field(uint32_t section, const myr_piece *piece, const myr_field *field) {
-  return section && piece->part == MYR_PART_COLUMNS ? myr_name_entry("column", piece->name)
-                                                    : myr_name_entry(piece->name, field->name);
+myr_entry_name myr_name_field(uint32_t section, const myr_state_array *array,
+                              const myr_field *field) {
+  return section && array->part == MYR_PART_COLUMNS ? myr_name_entry("column", array->name)
+                                                    : myr_name_entry(array->name, field->name);
 }
 
 static void put(writer *out, const void *bytes, size_t size) {
@@ -31,42 +32,42 @@ static void put(writer *out, const void *bytes, size_t size) {
   out->size += size;
 }
 
-static void put_values(writer *out, const myr_piece *piece, const myr_field *field) {
-  uint32_t size = myr_field_size(piece, field);
+static void put_values(writer *out, const myr_state_array *array, const myr_field *field) {
+  uint32_t size = myr_field_size(array, field);
   if (field->kind == MYR_FIELD_TEXT) {
-    for (uint32_t i = 0; i < piece->count; i++) {
-      const char *text = *(const char *const *)(void *)(myr_piece_item(piece, i) + field->offset);
+    for (uint32_t i = 0; i < array->count; i++) {
+      const char *text = *(const char *const *)(void *)(myr_array_item(array, i) + field->offset);
       put(out, &(uint8_t){text != NULL}, 1);
       put(out, text, text ? strlen(text) + 1 : 0);
     }
-  } else if (!out->bytes || !piece->count) {
-    out->size += (size_t)piece->count * size;
-  } else if (size == piece->stride) {
-    put(out, myr_piece_item(piece, 0), myr_piece_head_size(piece));
-    put(out, piece->data, myr_piece_tail_size(piece));
+  } else if (!out->bytes || !array->count) {
+    out->size += (size_t)array->count * size;
+  } else if (size == array->stride) {
+    put(out, myr_array_item(array, 0), myr_array_head_size(array));
+    put(out, array->data, myr_array_tail_size(array));
   } else {
-    for (uint32_t i = 0; i < piece->count; i++)
-      put(out, myr_piece_item(piece, i) + field->offset, size);
+    for (uint32_t i = 0; i < array->count; i++)
+      put(out, myr_array_item(array, i) + field->offset, size);
   }
 }
 
-static void write_piece(myr_visitor *visitor, const myr_piece *piece) {
+static void write_array(myr_visitor *visitor, const myr_state_array *array) {
   writer *out = (writer *)visitor;
-  for (const myr_field *field = piece->fields; field->name; field++) {
-    myr_entry_name name = myr_name_field(visitor->section, piece, field);
+  for (const myr_field *field = array->fields; field->name; field++) {
+    myr_entry_name name = myr_name_field(visitor->section, array, field);
     size_t start = out->size;
     out->size += sizeof(myr_entry_header);
     put(out, name.text, strlen(name.text) + 1);
     size_t values = out->size;
-    put_values(out, piece, field);
-    myr_entry_header head = {visitor->section, piece->count, out->size - values};
+    put_values(out, array, field);
+    myr_entry_header head = {visitor->section, array->count, out->size - values};
     if (out->bytes)
       memcpy(out->bytes + start, &head, sizeof head);
   }
 }
 
 static size_t write_entries(const myr_world *world, void *bytes) {
-  writer out = {.visitor.visit = write_piece, .bytes = bytes, .size = sizeof(myr_save_header)};
+  writer out = {.visitor.visit = write_array, .bytes = bytes, .size = sizeof(myr_save_header)};
   myr_visit_definitions(world, &out.visitor);
   myr_visit_world(world, &out.visitor);
   return out.size;

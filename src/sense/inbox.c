@@ -116,8 +116,8 @@ void myr_inbox_visit(const myr_inbox *inbox, myr_visitor *visitor) {
                                     MYR_BYTES(myr_heard, time),
                                     {0}};
   MYR_VISIT(visitor, "inbox", MYR_PART_NOISES, state, &inbox->state);
-  visitor->visit(visitor,
-                 &(myr_piece){"noises", MYR_PART_NOISES, heard, inbox->ring, sizeof *inbox->ring,
-                              inbox->state.count, inbox->ring_mask + 1,
-                              (inbox->state.sequence - inbox->state.count) & inbox->ring_mask});
+  visitor->visit(
+      visitor, &(myr_state_array){"noises", MYR_PART_NOISES, heard, inbox->ring,
+                                  sizeof *inbox->ring, inbox->state.count, inbox->ring_mask + 1,
+                                  (inbox->state.sequence - inbox->state.count) & inbox->ring_mask});
 }

@@ -2,7 +2,7 @@
 #ifndef MYR_SENSE_SENSE_H
 #define MYR_SENSE_SENSE_H
 
-#include "base/piece.h"
+#include "base/state_array.h"
 #include "myriad/schedule.h"
 #include "myriad/sense.h"
 

@@ -15,9 +15,9 @@ void myr_sight_visit(const myr_sight *sight, myr_visitor *visitor) {
       MYR_BYTES(myr_queued_ray, unused),      {0}};
   MYR_VISIT(visitor, "sight", MYR_PART_SENSES, state, &sight->state);
   visitor->visit(visitor,
-                 &(myr_piece){"rays", MYR_PART_SENSES, ray, sight->ring, sizeof *sight->ring,
-                              sight->state.end - sight->state.oldest, sight->ring_mask + 1,
-                              sight->state.oldest & sight->ring_mask});
+                 &(myr_state_array){"rays", MYR_PART_SENSES, ray, sight->ring, sizeof *sight->ring,
+                                    sight->state.end - sight->state.oldest, sight->ring_mask + 1,
+                                    sight->state.oldest & sight->ring_mask});
 }
 
 bool myr_sight_is_sound(const myr_sight *sight) {

@@ -1,7 +1,7 @@
 #ifndef MYR_SPACE_OBSTACLES_H
 #define MYR_SPACE_OBSTACLES_H
 
-#include "base/piece.h"
+#include "base/state_array.h"
 #include "base/vec3.h"
 #include "myriad/obstacles.h"
 #include "space/spatial_hash.h"

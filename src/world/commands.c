@@ -17,7 +17,8 @@ static myr_status require_room(myr_world *world) {
 myr_status myr_enqueue(myr_world *world, myr_command command) {
   MYR_TRY(require_room(world));
   world->commands[world->state.command_count++] = command;
-  myr_tell(world, (myr_input){.type = MYR_INPUT_COMMAND, .data = &command, .size = sizeof command});
+  myr_notify(world,
+             (myr_input){.type = MYR_INPUT_COMMAND, .data = &command, .size = sizeof command});
   return MYR_OK;
 }
 
@@ -118,8 +119,9 @@ myr_status myr_population_set_brain(myr_world *world, myr_population_id populati
   myr_binding_release(p->next_binding);
   p->next_binding = binding;
   p->state.next_brain_serial = ++world->state.binding_serial;
-  myr_tell(world, (myr_input){
-                      .type = MYR_INPUT_BRAIN, .index = population.index, .data = &binding->brain});
+  myr_notify(
+      world,
+      (myr_input){.type = MYR_INPUT_BRAIN, .index = population.index, .data = &binding->brain});
   if (!p->binding && !myr_is_mid_tick(world)) {
     myr_reload_brain(p);
     return MYR_OK;

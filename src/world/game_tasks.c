@@ -8,8 +8,8 @@ typedef struct game_task {
 } game_task;
 
 static void note_walk(const myr_task_host *host, uint32_t index, const myr_walk *walk) {
-  myr_tell(host->members.world,
-           (myr_input){MYR_INPUT_WALK, index, 0, walk, walk ? sizeof *walk : 0});
+  myr_notify(host->members.world,
+             (myr_input){MYR_INPUT_WALK, index, 0, walk, walk ? sizeof *walk : 0});
 }
 
 static void call(const myr_task_batch *batch, myr_task_fn *callback) {
@@ -17,12 +17,12 @@ static void call(const myr_task_batch *batch, myr_task_fn *callback) {
   myr_population *p = task->population;
   myr_task_batch theirs = *batch;
   theirs.context = task->def->context;
-  bool is_tapped = myr_is_tapped(p->world); /* and then nothing acts in parallel */
-  if (is_tapped)
+  bool is_journaled = myr_is_journaled(p->world); /* and then nothing acts in parallel */
+  if (is_journaled)
     p->host.note_walk = note_walk;
-  if (!p->world->mutes_game)
+  if (!p->world->is_headless)
     callback(&theirs);
-  if (!is_tapped)
+  if (!is_journaled)
     return;
   bool is_acting = p->acting.count != 0;
   myr_hand_over(p->world, (myr_handover){false, p, is_acting ? p->acting.rows : batch->rows,

@@ -131,7 +131,7 @@ struct myr_population {
   uint32_t *callers; /* room to sort those who raise the alarm */
   uint32_t *earshot; /* and to mark the cells near them */
   uint32_t *buckets, *bucket_starts, *by_bucket; /* for finding leaders */
-  myr_rows acting;                               /* the job under way, while the world is tapped */
+  myr_rows acting; /* the job under way, while the world is journaled */
 };
 
 /* The brain that the population will have when a command given now has its turn. */

@@ -188,9 +188,9 @@ static myr_status refuse_mid_tick(myr_world *world) {
   return myr_refuse_mid_tick(world, "populations cannot be added or destroyed");
 }
 
-static void announce_casting(myr_world *world) {
-  world->castings++;
-  myr_tell(world, (myr_input){.type = MYR_INPUT_JUMPED, .index = true});
+static void announce_change(myr_world *world) {
+  world->population_changes++;
+  myr_notify(world, (myr_input){.type = MYR_INPUT_JUMPED, .index = true});
 }
 
 static void remove_population(myr_world *world, myr_population *p) {
@@ -250,7 +250,7 @@ static myr_status add_to_world(myr_world *world, const myr_population_def *def, 
                     MYR_MAX_POPULATIONS);
   MYR_TRY(myr_add_population_at(world, def, is_actor, index));
   *added = world->slots[index].population;
-  announce_casting(world);
+  announce_change(world);
   return MYR_OK;
 }
 
@@ -296,7 +296,7 @@ myr_status myr_world_remove_population(myr_world *world, myr_population_id popul
   myr_population *p;
   MYR_TRY(refuse_mid_tick(world));
   MYR_TRY(myr_get_population(world, population, &p));
-  announce_casting(world);
+  announce_change(world);
   myr_cancel_tasks(p, NULL, myr_live(p));
   myr_forget_program(p);
   for (uint32_t row = 0; p->host.perchers.phases && row < myr_live(p); row++)

@@ -183,7 +183,7 @@ static void act_range(void *data, uint32_t begin, uint32_t end) {
 }
 
 /* A task may write any member's columns, and a later job's arguments may read them. */
-static void act_range_tapped(void *data, uint32_t begin, uint32_t end) {
+static void act_range_journaled(void *data, uint32_t begin, uint32_t end) {
   myr_population *p = ((wave *)data)->population;
   p->acting = job_rows(data, begin, end);
   if (p->world->game_has_run)
@@ -217,10 +217,10 @@ void myr_stage_act(myr_world *world) {
     p->host.blows = p->binding->blows;
     p->host.has_tracks = p->binding->program->mind.track_count > 1;
     /* What the game's tasks do is recorded in order, so then they stay on one thread. */
-    bool is_tapped = myr_is_tapped(world) && (p->def.task_count || world->game_has_run);
+    bool is_journaled = myr_is_journaled(world) && (p->def.task_count || world->game_has_run);
     run_waves((wave){.population = p, .minds = &p->binding->minds, .rows = p->admitted},
-              p->admitted_count, is_tapped ? act_range_tapped : act_range,
-              p->binding->program->thread_safe, is_tapped ? NULL : &world->def.jobs);
+              p->admitted_count, is_journaled ? act_range_journaled : act_range,
+              p->binding->program->thread_safe, is_journaled ? NULL : &world->def.jobs);
     finish_acting(p);
     myr_deal_blows(p);
   }

@@ -120,7 +120,7 @@ static uint32_t ask_host_for_routes(void *context, uint32_t claimant, uint32_t a
         p->host.walkers.trips[row].best = 0;
       requests[count++] = myr_route_request_of(p, row);
     }
-    if (count && !world->mutes_game)
+    if (count && !world->is_headless)
       world->def.request_routes(world->def.context, world, requests, count);
     if (count)
       myr_hand_over(world, (myr_handover){0});
@@ -157,7 +157,7 @@ myr_status myr_world_answer_route(myr_world *world, const myr_route_request *rou
   if (asker_row(world, myr_id_of(route->subject), route->ticket) == MYR_NONE)
     return myr_fail(&world->error, MYR_STALE, "the member no longer wants this route");
   myr_walk_deliver(&p->host.walkers, row, points, count);
-  myr_tell(world, (myr_input){MYR_INPUT_ROUTE, route->ticket, myr_id_of(route->subject), points,
-                              count * sizeof *points});
+  myr_notify(world, (myr_input){MYR_INPUT_ROUTE, route->ticket, myr_id_of(route->subject), points,
+                                count * sizeof *points});
   return MYR_OK;
 }

@@ -29,7 +29,7 @@ static uint32_t ask_host_for_rays(myr_population *p, uint32_t allowance) {
   while ((count = myr_sight_take_rays(p->sight, rays, myr_min_u32(allowance - asked, RAY_BATCH)))) {
     for (uint32_t i = 0; i < count; i++)
       requests[i] = myr_ray_request_of(world, &rays[i]);
-    if (!world->mutes_game)
+    if (!world->is_headless)
       world->def.request_rays(world->def.context, world, requests, count);
     myr_hand_over(world, (myr_handover){0});
     asked += count;
@@ -170,7 +170,8 @@ myr_status myr_world_answer_ray(myr_world *world, const myr_ray_request *ray, bo
   myr_sight *sight = id.generation ? world->slots[id.index].population->sight : NULL;
   if (!sight || myr_sight_answer(sight, ray->ticket, clear) != MYR_OK)
     return myr_fail(&world->error, MYR_STALE, "this ray was answered already, or has timed out");
-  myr_tell(world,
-           (myr_input){.type = MYR_INPUT_RAY, .index = id.index, .id = ray->ticket * 2ULL + clear});
+  myr_notify(
+      world,
+      (myr_input){.type = MYR_INPUT_RAY, .index = id.index, .id = ray->ticket * 2ULL + clear});
   return MYR_OK;
 }

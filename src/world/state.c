@@ -19,8 +19,9 @@ static void visit_columns(const myr_population *p, const myr_column_table *table
     uint32_t each = c->repeats + 1,
              rows = myr_min_u32(myr_live(p),
                                 p->def.capacity + 1); /* so that a bad count cannot wrap */
-    visitor->visit(visitor, &(myr_piece){c->name, c->part, c->fields, c->data, c->stride / each,
-                                         rows * each, p->def.capacity * each, 0});
+    visitor->visit(visitor,
+                   &(myr_state_array){c->name, c->part, c->fields, c->data, c->stride / each,
+                                      rows * each, p->def.capacity * each, 0});
   }
 }
 
@@ -110,8 +111,8 @@ static void visit_shared(const myr_world *world, myr_visitor *visitor) {
   if (world->perches)
     myr_perches_visit(world->perches, visitor);
   if (def->game_state_size)
-    visitor->visit(visitor, &(myr_piece){"game_state", MYR_PART_GAME_STATE, myr_any_bytes,
-                                         world->game_state, def->game_state_size, 1, 1, 0});
+    visitor->visit(visitor, &(myr_state_array){"game_state", MYR_PART_GAME_STATE, myr_any_bytes,
+                                               world->game_state, def->game_state_size, 1, 1, 0});
 }
 
 void myr_visit_world(const myr_world *world, myr_visitor *visitor) {

@@ -21,31 +21,31 @@ static void finish_section(hasher *h) {
 }
 
 /* The tag differs from run to run. */
-static uint64_t hash_subjects(const hasher *h, uint64_t hash, const myr_piece *piece) {
-  for (uint32_t row = 0; row < piece->count; row++) {
-    myr_subject subject = ((const myr_subject *)piece->data)[row];
+static uint64_t hash_subjects(const hasher *h, uint64_t hash, const myr_state_array *array) {
+  for (uint32_t row = 0; row < array->count; row++) {
+    myr_subject subject = ((const myr_subject *)array->data)[row];
     subject.world = subject.world == h->world->tag;
     hash = myr_hash_bytes(hash, &subject, sizeof subject);
   }
   return hash;
 }
 
-static void add_piece(myr_visitor *visitor, const myr_piece *piece) {
+static void add_array(myr_visitor *visitor, const myr_state_array *array) {
   hasher *h = (hasher *)visitor;
   if (visitor->section != h->section)
     finish_section(h);
-  uint64_t *hash = &h->parts[piece->part];
-  if (piece->fields == myr_subject_fields) {
-    *hash = hash_subjects(h, *hash, piece);
+  uint64_t *hash = &h->parts[array->part];
+  if (array->fields == myr_subject_fields) {
+    *hash = hash_subjects(h, *hash, array);
     return;
   }
-  *hash = myr_hash_bytes(*hash, myr_piece_item(piece, 0), myr_piece_head_size(piece));
-  if (myr_piece_tail_size(piece))
-    *hash = myr_hash_bytes(*hash, piece->data, myr_piece_tail_size(piece));
+  *hash = myr_hash_bytes(*hash, myr_array_item(array, 0), myr_array_head_size(array));
+  if (myr_array_tail_size(array))
+    *hash = myr_hash_bytes(*hash, array->data, myr_array_tail_size(array));
 }
 
 uint64_t myr_hash_parts(const myr_world *world, myr_part_report *report, void *context) {
-  hasher h = {.visitor.visit = add_piece, .world = world, .report = report, .context = context};
+  hasher h = {.visitor.visit = add_array, .world = world, .report = report, .context = context};
   h.parts[MYR_PART_TERRAIN] = world->terrain ? world->terrain->digest : 0;
   myr_visit_world(world, &h.visitor);
   finish_section(&h);

@@ -94,7 +94,7 @@ static void ask(myr_population *p, const uint32_t *rows, uint32_t count) {
   for (uint32_t i = 0; i < count; i++)
     requests[i] = (myr_sweep_request){
         open[rows[i]].sweep, myr_subject_of(world, p->host.ids[rows[i]]), open[rows[i]].ticket};
-  if (!world->mutes_game)
+  if (!world->is_headless)
     world->def.request_sweeps(world->def.context, world, requests, count);
   myr_hand_over(world, (myr_handover){0});
 }
@@ -149,7 +149,7 @@ myr_status myr_world_answer_sweep(myr_world *world, const myr_sweep_request *req
   uint64_t mode = myr_float_mode_enter();
   take_answer(p, row, hit);
   myr_float_mode_leave(mode);
-  myr_tell(world, (myr_input){MYR_INPUT_SWEEP, request->ticket, p->host.ids[row], &hit,
-                              MYR_SWEEP_INPUT_SIZE});
+  myr_notify(world, (myr_input){MYR_INPUT_SWEEP, request->ticket, p->host.ids[row], &hit,
+                                MYR_SWEEP_INPUT_SIZE});
   return MYR_OK;
 }

@@ -42,7 +42,7 @@ static void advance_clock(myr_world *world, double dt) {
 }
 
 static void run_stages(myr_world *world, myr_stage first, myr_stage last, double dt) {
-  myr_tell(world, (myr_input){MYR_INPUT_RUN, first, last, &dt, sizeof dt});
+  myr_notify(world, (myr_input){MYR_INPUT_RUN, first, last, &dt, sizeof dt});
   uint64_t mode = myr_float_mode_enter();
   world->game_has_run = false;
   if (first == MYR_STAGE_COMMANDS) {
@@ -63,7 +63,7 @@ static void run_stages(myr_world *world, myr_stage first, myr_stage last, double
   world->next_stage = last == MYR_STAGE_PUBLISH ? MYR_STAGE_COMMANDS : (myr_stage)(last + 1);
   myr_float_mode_leave(mode);
   if (last == MYR_STAGE_PUBLISH && world->dt)
-    myr_tell(world, (myr_input){.type = MYR_INPUT_TICKED});
+    myr_notify(world, (myr_input){.type = MYR_INPUT_TICKED});
 }
 
 myr_status myr_refuse_mid_tick(myr_world *world, const char *what) {

@@ -129,7 +129,7 @@ void myr_world_destroy(myr_world *world) {
   myr_dismiss_listeners(&world->listeners);
   myr_dismiss_listeners(&world->dependents);
   /* Every task is cancelled first, since its callback may look at another population. */
-  for (uint32_t i = 0; !world->mutes_game && i < world->population_count; i++)
+  for (uint32_t i = 0; !world->is_headless && i < world->population_count; i++)
     myr_cancel_tasks(world->populations[i], NULL, myr_live(world->populations[i]));
   for (uint32_t i = 0; i < world->population_count; i++)
     myr_population_free(world->populations[i]);
@@ -173,7 +173,7 @@ myr_status myr_world_set_budget(myr_world *world, myr_work work, uint32_t cap) {
   if (work == MYR_WORK_LIFECYCLE)
     MYR_TRY(myr_fit_events(world, cap));
   world->def.budgets[work] = cap = suited_budget(world, work, cap);
-  myr_tell(world, (myr_input){.type = MYR_INPUT_BUDGET, .index = work, .id = cap});
+  myr_notify(world, (myr_input){.type = MYR_INPUT_BUDGET, .index = work, .id = cap});
   return MYR_OK;
 }
 

@@ -6,8 +6,8 @@
 #include "myriad/game.h"
 #include "myriad/route.h"
 #include "world/command.h"
+#include "world/listeners.h"
 #include "world/population.h"
-#include "world/tap.h"
 
 /* An event as it is stored. Its names are looked up when the game reads it. */
 typedef struct myr_stored_event {
@@ -96,7 +96,7 @@ struct myr_world {
   myr_bodies *bodies;           /* one for each of those */
   uint32_t population_count;
 
-  uint32_t castings; /* counts populations added and destroyed */
+  uint32_t population_changes; /* counts populations added and destroyed */
 
   myr_game game; /* its name is NULL for none */
   void *game_state;
@@ -114,9 +114,9 @@ struct myr_world {
 
   myr_listener *listeners;
   myr_listener *dependents; /* these hear only that the world is destroyed */
-  myr_stand_in *stand_in;
-  bool mutes_game;   /* none of its callbacks is called */
-  bool game_has_run; /* in this stage, while tapped */
+  myr_replayer *replayer;
+  bool is_headless;  /* none of its callbacks is called */
+  bool game_has_run; /* in this stage, while journaled */
 };
 
 /* NULL if there is none. The index may come from a file or a page, so it is any number. */
@@ -124,8 +124,8 @@ static inline myr_population *myr_population_at(const myr_world *world, double i
   return index >= 0 && index < world->slot_count ? world->slots[(uint32_t)index].population : NULL;
 }
 
-static inline bool myr_is_tapped(const myr_world *world) {
-  return world->listeners || world->stand_in;
+static inline bool myr_is_journaled(const myr_world *world) {
+  return world->listeners || world->replayer;
 }
 
 static inline bool myr_is_mid_tick(const myr_world *world) {

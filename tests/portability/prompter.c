@@ -9,7 +9,7 @@
 static struct {
   myr_listener listener;
   script *script;
-  myr_game game; /* as it was before its controls were tapped */
+  myr_game game; /* as it was before its controls were journaled */
   bool scene_is_speaking;
 } prompter;
 
@@ -63,10 +63,10 @@ void begin_script(myr_scene *scene, script *s) {
   myr_add_listener(&world->listeners, &prompter.listener);
   if (!myr_world_game(world))
     return;
-  myr_game tapped = prompter.game = *myr_world_game(world);
-  tapped.control = tap_control;
-  require_ok(myr_world_set_game(world, &tapped), myr_world_error(world));
-  snprintf(s->game, sizeof s->game, "%s", tapped.name);
+  myr_game journaled = prompter.game = *myr_world_game(world);
+  journaled.control = tap_control;
+  require_ok(myr_world_set_game(world, &journaled), myr_world_error(world));
+  snprintf(s->game, sizeof s->game, "%s", journaled.name);
 }
 
 void add_tick_to_script(myr_scene *scene) {

@@ -1,9 +1,10 @@
 /* An object's state, described as named arrays of plain data. Hashing, snapshots and saved games
  * all walk this one description, so none can miss what another has.
  *
- * A visitor may overwrite a piece. So a piece comes after whatever its count is worked out from. */
-#ifndef MYR_BASE_PIECE_H
-#define MYR_BASE_PIECE_H
+ * A visitor may overwrite an array. So an array comes after whatever its count is worked out from.
+ */
+#ifndef MYR_BASE_STATE_ARRAY_H
+#define MYR_BASE_STATE_ARRAY_H
 
 #include "base/maths.h"
 
@@ -16,7 +17,7 @@ typedef enum myr_field_kind {
   MYR_FIELD_TEXT    /* a pointer, which may be NULL; for definitions, never for state */
 } myr_field_kind;
 
-/* A part of each item of a piece. Saved games find it by its name, which must never change. A list
+/* A part of each item of an array. Saved games find it by its name, which must never change. A list
  * of fields ends with a NULL name. */
 typedef struct myr_field {
   const char *name;
@@ -60,42 +61,42 @@ typedef enum myr_part {
   MYR_PART_COUNT
 } myr_part;
 
-typedef struct myr_piece {
+typedef struct myr_state_array {
   const char *name;
   myr_part part;
   const myr_field *fields; /* they cover every byte of an item */
   void *data;
   uint32_t stride, count, capacity;
   uint32_t first; /* in a ring, where the items start; they wrap round at `capacity` */
-} myr_piece;
+} myr_state_array;
 
 typedef struct myr_visitor {
-  void (*visit)(struct myr_visitor *visitor, const myr_piece *piece);
+  void (*visit)(struct myr_visitor *visitor, const myr_state_array *array);
   uint32_t section; /* 0 for the world, and then one for each population's index */
 } myr_visitor;
 
 #define MYR_VISIT_ARRAY(visitor, name, part, fields, items, count, capacity)                       \
-  (visitor)->visit(visitor, &(myr_piece){name, part, fields, (void *)(items), sizeof *(items),     \
-                                         count, capacity, 0})
+  (visitor)->visit(visitor, &(myr_state_array){name, part, fields, (void *)(items),                \
+                                               sizeof *(items), count, capacity, 0})
 #define MYR_VISIT(visitor, name, part, fields, item)                                               \
   MYR_VISIT_ARRAY(visitor, name, part, fields, item, 1, 1)
 
-static inline char *myr_piece_item(const myr_piece *piece, uint32_t index) {
-  uint32_t at = piece->first + index;
-  return (char *)piece->data +
-         (size_t)(at < piece->capacity ? at : at - piece->capacity) * piece->stride;
+static inline char *myr_array_item(const myr_state_array *array, uint32_t index) {
+  uint32_t at = array->first + index;
+  return (char *)array->data +
+         (size_t)(at < array->capacity ? at : at - array->capacity) * array->stride;
 }
 
 /* The bytes of the items up to where they wrap round, and of those after. */
-static inline size_t myr_piece_head_size(const myr_piece *piece) {
-  return (size_t)myr_min_u32(piece->count, piece->capacity - piece->first) * piece->stride;
+static inline size_t myr_array_head_size(const myr_state_array *array) {
+  return (size_t)myr_min_u32(array->count, array->capacity - array->first) * array->stride;
 }
-static inline size_t myr_piece_tail_size(const myr_piece *piece) {
-  return (size_t)piece->count * piece->stride - myr_piece_head_size(piece);
+static inline size_t myr_array_tail_size(const myr_state_array *array) {
+  return (size_t)array->count * array->stride - myr_array_head_size(array);
 }
 
-static inline uint32_t myr_field_size(const myr_piece *piece, const myr_field *field) {
-  return field->size ? field->size : piece->stride;
+static inline uint32_t myr_field_size(const myr_state_array *array, const myr_field *field) {
+  return field->size ? field->size : array->stride;
 }
 
 /* Whether `size` bytes are a value that the field may have. */

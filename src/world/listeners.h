@@ -1,8 +1,8 @@
-/* Tapping a world. A listener hears everything that reaches the world from outside, and a stand-in
- * plays the game's part from what a listener heard. Recordings and the inspector's timeline are
- * made of these two. */
-#ifndef MYR_WORLD_TAP_H
-#define MYR_WORLD_TAP_H
+/* A listener hears everything that reaches a world from outside, and a replayer plays the game's
+ * part from what a listener heard. Recordings and the inspector's timeline are made of these two.
+ */
+#ifndef MYR_WORLD_LISTENERS_H
+#define MYR_WORLD_LISTENERS_H
 
 #include "base/compiler.h"
 #include "myriad/world.h"
@@ -49,15 +49,15 @@ typedef struct myr_listener {
   struct myr_listener *next;
 } myr_listener;
 
-typedef struct myr_stand_in {
-  void (*play)(struct myr_stand_in *stand_in, const myr_handover *handover);
-} myr_stand_in;
+typedef struct myr_replayer {
+  void (*play)(struct myr_replayer *replayer, const myr_handover *handover);
+} myr_replayer;
 
 MYR_PRIVATE_API void myr_add_listener(myr_listener **list, myr_listener *listener);
 MYR_PRIVATE_API void myr_remove_listener(myr_listener **list, const myr_listener *listener);
 /* Empties the list, telling each that the world is being destroyed. */
 void myr_dismiss_listeners(myr_listener **list);
-void myr_tell(const myr_world *world, myr_input input);
+void myr_notify(const myr_world *world, myr_input input);
 /* Called wherever the game's code has run in a tick, or would have. */
 void myr_hand_over(myr_world *world, myr_handover handover);
 

@@ -1,4 +1,4 @@
-#include "base/piece.h"
+#include "base/state_array.h"
 
 #include <string.h>
 

@@ -20,16 +20,16 @@ void myr_dismiss_listeners(myr_listener **list) {
   }
 }
 
-void myr_tell(const myr_world *world, myr_input input) {
+void myr_notify(const myr_world *world, myr_input input) {
   for (myr_listener *listener = world->listeners; listener; listener = listener->next)
     listener->hear(listener, &input);
 }
 
 void myr_hand_over(myr_world *world, myr_handover handover) {
-  if (!myr_is_tapped(world))
+  if (!myr_is_journaled(world))
     return;
   world->game_has_run = !handover.everything;
-  if (world->stand_in)
-    world->stand_in->play(world->stand_in, &handover);
-  myr_tell(world, (myr_input){.type = MYR_INPUT_HANDOVER, .data = &handover});
+  if (world->replayer)
+    world->replayer->play(world->replayer, &handover);
+  myr_notify(world, (myr_input){.type = MYR_INPUT_HANDOVER, .data = &handover});
 }
