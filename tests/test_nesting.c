@@ -141,7 +141,7 @@ static void expect_carrying_to_change_nothing(rig *r, char *copy) {
   myr_layout layout = myr_layout_of(r->program);
   memcpy(copy, r->minds.states, size * MEMBERS);
   for (uint32_t row = 0; row < MEMBERS; row++)
-    myr_carry_mind(&layout, copy + row * size, r->program, &r->minds, row, r->now);
+    myr_migrate_mind(&layout, copy + row * size, r->program, &r->minds, row, r->now);
   assert_memory_equal(copy, r->minds.states, size * MEMBERS);
 }
 
@@ -258,7 +258,7 @@ TEST(any_bytes_carry_over_to_a_mind_that_can_run) {
         for (uint32_t k = 0; k <= row % 8; k++)
           old[next_random(&seed) % size] = (uint8_t)(next_random(&seed) % (k % 2 ? 256 : 8));
         memcpy(mind_at(&r, row), old, size);
-        myr_carry_mind(&layout, old, r.program, &r.minds, row, r.now);
+        myr_migrate_mind(&layout, old, r.program, &r.minds, row, r.now);
         assert_non_null(label_of(&r, row));
         for (uint32_t i = myr_mind_tasks(r.program, mind_at(&r, row), tasks, MYR_MAX_TRACKS); i--;)
           assert_true(tasks[i].result != MYR_RUNNING ||

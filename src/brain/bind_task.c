@@ -14,14 +14,15 @@ myr_task_def myr_task_at(const myr_task_def *tasks, uint32_t index) {
   return task;
 }
 
-static bool find_task(const myr_task_def *tasks, uint32_t count, const char *name,
-                      myr_task_def *task) {
+/* Gives its index, or MYR_NONE. */
+static uint32_t find_task(const myr_task_def *tasks, uint32_t count, const char *name,
+                          myr_task_def *task) {
   for (uint32_t i = 0; i < count; i++) {
     *task = myr_task_at(tasks, i);
     if (strcmp(task->name, name) == 0)
-      return true;
+      return i;
   }
-  return false;
+  return MYR_NONE;
 }
 
 static myr_status check_arguments(const myr_task_def *task, myr_error *error) {
@@ -53,7 +54,7 @@ myr_status myr_check_task_table(const myr_task_def *tasks, uint32_t count, myr_e
     task = myr_task_at(tasks, i);
     if (task.size != tasks->size || !task.name || !*task.name)
       return myr_fail(error, MYR_INVALID, "task %u of the table needs its size and a name", i);
-    if (find_task(tasks, i, task.name, &earlier))
+    if (find_task(tasks, i, task.name, &earlier) != MYR_NONE)
       return myr_fail(error, MYR_INVALID, "the task '%s' is in the table twice", task.name);
     MYR_TRY(check_arguments(&task, error));
   }
@@ -62,7 +63,8 @@ myr_status myr_check_task_table(const myr_task_def *tasks, uint32_t count, myr_e
 
 bool myr_is_game_task(const myr_compiler *c, const char *name) {
   myr_task_def task;
-  return myr_json_get(c->tasks, name) || find_task(c->def->tasks, c->def->task_count, name, &task);
+  return myr_json_get(c->tasks, name) ||
+         find_task(c->def->tasks, c->def->task_count, name, &task) != MYR_NONE;
 }
 
 static myr_status reject_unknown_type(const myr_compiler *c, const myr_json *type) {
@@ -86,15 +88,18 @@ static myr_status reject_unknown_type(const myr_compiler *c, const myr_json *typ
 }
 
 /* Leaves `task` nameless where a stand-in will do. */
-static myr_status resolve_task(const myr_compiler *c, const myr_json *type, myr_node_kind *kind,
+static myr_status resolve_task(const myr_compiler *c, const myr_json *type, myr_bound_node *node,
                                myr_task_def *task) {
   static const myr_argument_spec seconds = {"seconds", MYR_ARGUMENT_AMOUNT, true, 0, NULL, NULL};
   const myr_program_def *def = c->def;
-  *kind = MYR_NODE_TASK;
-  if (find_task(def->tasks, def->task_count, type->text, task))
+  node->kind = MYR_NODE_TASK;
+  node->host_task = MYR_NONE;
+  if (find_task(def->tasks, def->task_count, type->text, task) != MYR_NONE)
     return MYR_OK;
   bool declared = myr_json_get(c->tasks, type->text) != NULL;
-  if (!declared && find_task(def->host_tasks, def->host_task_count, type->text, task))
+  if (!declared)
+    node->host_task = find_task(def->host_tasks, def->host_task_count, type->text, task);
+  if (node->host_task != MYR_NONE)
     return MYR_OK;
   *task = (myr_task_def){.thread_safe = true};
   if (declared && !def->allow_missing_tasks)
@@ -105,10 +110,10 @@ static myr_status resolve_task(const myr_compiler *c, const myr_json *type, myr_
     return MYR_OK;
   if (strcmp(type->text, "idle") != 0 && strcmp(type->text, "wait") != 0)
     return reject_unknown_type(c, type);
-  *kind = *type->text == 'i' ? MYR_NODE_IDLE : MYR_NODE_WAIT;
+  node->kind = *type->text == 'i' ? MYR_NODE_IDLE : MYR_NODE_WAIT;
   task->name = type->text;
   task->arguments = &seconds;
-  task->argument_count = *kind == MYR_NODE_WAIT;
+  task->argument_count = node->kind == MYR_NODE_WAIT;
   return MYR_OK;
 }
 
@@ -129,7 +134,7 @@ myr_status myr_compile_task(myr_compiler *c, const myr_json *json, myr_scope sco
   const myr_json *type = myr_json_get(json, "type");
   const myr_json *declared = myr_json_get(c->tasks, type->text);
   myr_task_def task;
-  MYR_TRY(resolve_task(c, type, &bound->kind, &task));
+  MYR_TRY(resolve_task(c, type, bound, &task));
   MYR_TRY(myr_take_track(c, json, out));
   uint32_t lacking = task.needs & ~c->def->capabilities;
   if (lacking & MYR_CAPABILITY_ACTOR)

@@ -19,6 +19,6 @@ static inline bool myr_read_old(const myr_carrier *c, uint64_t offset, void *out
 }
 
 /* carry_nodes.c. Needs the tracks carried already. False if the node must be entered afresh. */
-bool myr_carry_node(myr_carrier *c, uint32_t old_node, uint32_t node);
+bool myr_migrate_node(myr_carrier *c, uint32_t old_node, uint32_t node);
 
 #endif

@@ -5,7 +5,7 @@
 /* Takes and gives an index plus one, as minds store them. */
 static uint16_t carry_stored(const myr_layout *from, const myr_program *program,
                              myr_entry_kind kind, uint32_t stored) {
-  return (uint16_t)(myr_carry_index(from, program, kind, stored - 1) + 1);
+  return (uint16_t)(myr_migrate_index(from, program, kind, stored - 1) + 1);
 }
 
 static myr_track old_track(const myr_layout *from, const char *old, uint32_t index) {
@@ -34,8 +34,8 @@ uint32_t myr_lost_tracks(const myr_layout *from, const void *old, const myr_prog
   return lost;
 }
 
-uint32_t myr_carry_track(const myr_layout *from, const void *old, const myr_program *program,
-                         uint32_t track) {
+uint32_t myr_migrate_track(const myr_layout *from, const void *old, const myr_program *program,
+                           uint32_t track) {
   const myr_bound_node *task = track < from->mind.track_count
                                    ? task_now(from, program, old_track(from, old, track).started)
                                    : NULL;
@@ -126,7 +126,7 @@ static void carry_timers(const myr_carrier *c) {
   const myr_layout_entry *entries = c->from->entries[MYR_ENTRY_NODE];
   for (uint32_t old = 0; program->timed_count && old < c->from->counts[MYR_ENTRY_NODE]; old++) {
     uint32_t node =
-        entries[old].timer ? myr_carry_index(c->from, program, MYR_ENTRY_NODE, old) : MYR_NONE;
+        entries[old].timer ? myr_migrate_index(c->from, program, MYR_ENTRY_NODE, old) : MYR_NONE;
     if (node != MYR_NONE && program->nodes[node].timer && !program->nodes[node].planner)
       myr_read_old(c, entries[old].timer, myr_timer_of(&c->decision, &program->nodes[node]),
                    sizeof(myr_time));
@@ -139,8 +139,8 @@ static void carry_timers(const myr_carrier *c) {
     myr_read_old(c, c->from->mind.clock_offset, clock, sizeof *clock);
 }
 
-void myr_carry_mind(const myr_layout *from, const void *old, const myr_program *program,
-                    const myr_minds *minds, uint32_t row, myr_time now) {
+void myr_migrate_mind(const myr_layout *from, const void *old, const myr_program *program,
+                      const myr_minds *minds, uint32_t row, myr_time now) {
   myr_carrier c;
   myr_decision *d = &c.decision;
   myr_mind head;
@@ -156,7 +156,7 @@ void myr_carry_mind(const myr_layout *from, const void *old, const myr_program *
   if (from->mind.target_offset)
     myr_read_old(&c, from->mind.target_offset, &target, sizeof target);
   bool runs = myr_has_decided(&head) && head.first.watch & MYR_ROOT_RUNS &&
-              myr_carry_node(&c, MYR_ROOT_NODE, MYR_ROOT_NODE);
+              myr_migrate_node(&c, MYR_ROOT_NODE, MYR_ROOT_NODE);
   if (!runs) /* its next decision enters the root */
     myr_abandon(d, myr_node_of(d, MYR_ROOT_NODE));
   myr_decision_commit(d, runs);

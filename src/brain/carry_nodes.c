@@ -7,13 +7,13 @@
 /* 0 unless the old node is now a child of `parent`. */
 static uint16_t child_now(const myr_carrier *c, uint32_t old_node, uint32_t parent) {
   const myr_program *program = c->decision.thinker.program;
-  uint32_t node = myr_carry_index(c->from, program, MYR_ENTRY_NODE, old_node);
+  uint32_t node = myr_migrate_index(c->from, program, MYR_ENTRY_NODE, old_node);
   return node != MYR_NONE && program->nodes[node].info.parent == parent ? (uint16_t)node : 0;
 }
 
 static bool carry_child(myr_carrier *c, uint32_t old_child, uint32_t parent, uint16_t *stored) {
   *stored = child_now(c, old_child, parent);
-  return *stored && myr_carry_node(c, old_child, *stored);
+  return *stored && myr_migrate_node(c, old_child, *stored);
 }
 
 static bool carry_task(myr_carrier *c, uint32_t offset, uint32_t node) {
@@ -33,7 +33,7 @@ static bool carry_machine(myr_carrier *c, uint32_t offset, uint32_t node) {
   myr_machine_state old;
   if (!myr_read_old(c, offset, &old, sizeof old) || old.result > MYR_FAILED)
     return false;
-  uint32_t state = myr_carry_index(c->from, program, MYR_ENTRY_STATE, old.current);
+  uint32_t state = myr_migrate_index(c->from, program, MYR_ENTRY_STATE, old.current);
   if (state == MYR_NONE || program->states[state].machine != node)
     return false;
   *(myr_machine_state *)myr_own_bytes(d, machine) =
@@ -42,7 +42,7 @@ static bool carry_machine(myr_carrier *c, uint32_t offset, uint32_t node) {
   uint32_t child = program->states[state].child;
   if (old.result != MYR_RUNNING && child_now(c, old_child, node) == child)
     myr_machine_keep_finished(d, machine);
-  else if (old.result != MYR_RUNNING || !myr_carry_node(c, old_child, child))
+  else if (old.result != MYR_RUNNING || !myr_migrate_node(c, old_child, child))
     myr_machine_enter_child(d, machine);
   return true;
 }
@@ -63,7 +63,7 @@ static bool carry_parallel(myr_carrier *c, uint32_t old_node, uint32_t node) {
       continue;
     left--;
     myr_read_old(c, (uint64_t)entries[old_node].offset + entries[old].place, &result, 1);
-    if (result > MYR_FAILED || (result == MYR_RUNNING && !myr_carry_node(c, old, child))) {
+    if (result > MYR_FAILED || (result == MYR_RUNNING && !myr_migrate_node(c, old, child))) {
       result = MYR_NOT_ENTERED;
       myr_abandon(d, myr_node_of(d, child));
     }
@@ -106,12 +106,12 @@ static bool carry_planner(myr_carrier *c, const myr_layout_entry *old, uint32_t 
     if (myr_node_of(d, steps[i])->kind != MYR_NODE_STEP)
       return false;
   }
-  return myr_carry_node(c, old_step, steps[own->at]);
+  return myr_migrate_node(c, old_step, steps[own->at]);
 }
 
-bool myr_carry_node(myr_carrier *c, uint32_t old_node, uint32_t node) {
+bool myr_migrate_node(myr_carrier *c, uint32_t old_node, uint32_t node) {
   const myr_bound_node *bound = myr_node_of(&c->decision, node);
-  if (myr_carry_index(c->from, c->decision.thinker.program, MYR_ENTRY_NODE, old_node) != node)
+  if (myr_migrate_index(c->from, c->decision.thinker.program, MYR_ENTRY_NODE, old_node) != node)
     return false;
   uint32_t offset = c->from->entries[MYR_ENTRY_NODE][old_node].offset;
   void *own = myr_own_bytes(&c->decision, bound);
@@ -133,10 +133,10 @@ bool myr_carry_node(myr_carrier *c, uint32_t old_node, uint32_t node) {
   case MYR_NODE_REPEAT:
   case MYR_NODE_RETRY:
     return myr_read_old(c, offset, own, sizeof(myr_loop_state)) &&
-           (!((myr_loop_state *)own)->is_inside || myr_carry_node(c, old_node + 1, node + 1));
+           (!((myr_loop_state *)own)->is_inside || myr_migrate_node(c, old_node + 1, node + 1));
   case MYR_NODE_TIMEOUT:
     return myr_read_old(c, offset, own, sizeof(myr_time)) &&
-           myr_carry_node(c, old_node + 1, node + 1);
-  default: return myr_carry_node(c, old_node + 1, node + 1);
+           myr_migrate_node(c, old_node + 1, node + 1);
+  default: return myr_migrate_node(c, old_node + 1, node + 1);
   }
 }

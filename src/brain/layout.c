@@ -133,8 +133,8 @@ bool myr_layout_is_sound(const myr_layout *layout) {
          m->history_offset + (uint64_t)m->older_records * sizeof(myr_stored_record) <= size;
 }
 
-uint32_t myr_carry_index(const myr_layout *from, const myr_program *program, myr_entry_kind kind,
-                         uint32_t index) {
+uint32_t myr_migrate_index(const myr_layout *from, const myr_program *program, myr_entry_kind kind,
+                           uint32_t index) {
   if (index >= from->counts[kind])
     return MYR_NONE;
   const myr_layout_entry *entry = &from->entries[kind][index];

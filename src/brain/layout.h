@@ -13,19 +13,19 @@ bool myr_layouts_equal(const myr_layout *a, const myr_layout *b);
 /* Whether a layout that came from a file keeps within its own minds. */
 bool myr_layout_is_sound(const myr_layout *layout);
 /* The index in `program` of what `index` stood for in `from`, or MYR_NONE. */
-uint32_t myr_carry_index(const myr_layout *from, const myr_program *program, myr_entry_kind kind,
-                         uint32_t index);
+uint32_t myr_migrate_index(const myr_layout *from, const myr_program *program, myr_entry_kind kind,
+                           uint32_t index);
 
 /* carry.c */
 /* A bit for each track whose started task `program` has no place for. */
 uint32_t myr_lost_tracks(const myr_layout *from, const void *old, const myr_program *program);
 /* The track in `program` of the task that was started on `track`, or MYR_NONE. */
-uint32_t myr_carry_track(const myr_layout *from, const void *old, const myr_program *program,
-                         uint32_t track);
+uint32_t myr_migrate_track(const myr_layout *from, const void *old, const myr_program *program,
+                           uint32_t track);
 /* Writes row `row` of `minds` from an old mind, whatever bytes that holds. The row starts as zeros,
  * or as a copy where the layouts are equal. Facts are read for the nodes that must start afresh. */
-void myr_carry_mind(const myr_layout *from, const void *old, const myr_program *program,
-                    const myr_minds *minds, uint32_t row, myr_time now);
+void myr_migrate_mind(const myr_layout *from, const void *old, const myr_program *program,
+                      const myr_minds *minds, uint32_t row, myr_time now);
 
 /* act.c. Cancels all the members' tasks, or those that they no longer want, and leaves the rest of
  * their minds as it is. */

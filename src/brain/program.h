@@ -101,6 +101,7 @@ typedef struct myr_item_def {
   uint32_t sets; /* a bit for each of the task's own arguments that is written in the item, and only
                     there */
   uint32_t excludes; /* a bit for each kind that cannot come before it */
+  const char *help;
 } myr_item_def;
 
 typedef struct myr_list_def {
@@ -110,6 +111,17 @@ typedef struct myr_list_def {
   const char *(*complain)(const myr_program *program, const myr_bound_argument *arguments,
                           const char **key);
 } myr_list_def;
+
+/* One line on a built-in task, and one on each of its arguments, for the schema. */
+typedef struct myr_argument_help {
+  const char *text;
+  uint32_t least, most; /* unless `most` is 0, it must be a whole number in this range */
+} myr_argument_help;
+
+typedef struct myr_task_help {
+  const char *text;
+  myr_argument_help arguments[MYR_MAX_ARGUMENTS];
+} myr_task_help;
 
 /* As its choices, marks a task's first argument as the list. No caller can have its address. */
 extern const char *const myr_list_marker[];
@@ -140,6 +152,7 @@ typedef struct myr_bound_node {
   uint32_t step;              /* among its planner's actions or primitives */
   uint32_t state;             /* the innermost that it is in, or MYR_NONE */
   uint32_t label;             /* of a task */
+  uint32_t host_task; /* of a task: its index in the definition's `host_tasks`, or MYR_NONE */
   uint32_t part_count;
   const void *parts; /* considerations, steps or predictions: see utility.h and planner.h */
   const struct myr_planner *planner;

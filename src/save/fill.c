@@ -152,8 +152,8 @@ static void fill_minds(myr_saved *saved, myr_population *p, const myr_layout *la
     myr_saved_damaged(saved, "its minds do not fit their brain");
     return;
   }
-  myr_carry_parameters(layout, parameters, p->binding);
-  myr_carry_minds(p, layout, minds->values, p->binding);
+  myr_migrate_parameters(layout, parameters, p->binding);
+  myr_migrate_minds(p, layout, minds->values, p->binding);
 }
 
 static myr_status fill_plain_state(myr_saved *saved, const myr_saved_world *head, myr_world *world,
@@ -166,9 +166,10 @@ static myr_status fill_plain_state(myr_saved *saved, const myr_saved_world *head
   for (uint32_t i = 0; i < world->population_count; i++) {
     const myr_population *p = world->populations[i];
     const myr_layout *layouts = all[p->host.members.population.index].layouts;
-    myr_carry_commands(p, &layouts[NOW], p->state.brain_serial, p->binding, p->state.brain_serial);
-    myr_carry_commands(p, &layouts[NEXT], p->state.next_brain_serial, p->next_binding,
-                       p->state.next_brain_serial);
+    myr_migrate_commands(p, &layouts[NOW], p->state.brain_serial, p->binding,
+                         p->state.brain_serial);
+    myr_migrate_commands(p, &layouts[NEXT], p->state.next_brain_serial, p->next_binding,
+                         p->state.next_brain_serial);
   }
   MYR_TRY(myr_check_soundness(saved, world));
   for (uint32_t i = 0; i < world->slot_count; i++) {

@@ -23,6 +23,26 @@ static myr_status bind_with_builtins(const myr_brain *brain, myr_program_def def
   return myr_program_bind(brain, &def, program, error);
 }
 
+bool myr_builtin_task_at(uint32_t nth, myr_described_task *task) {
+  myr_task_storage move_to, steer;
+  const myr_task_def tasks[] = {myr_patrol_task(),       myr_move_to_task(&move_to, NULL),
+                                myr_flee_task(),         myr_retire_task(),
+                                myr_perch_task(),        myr_leave_perch_task(),
+                                myr_raise_alarm_task(),  myr_steer_task(&steer, NULL),
+                                myr_dig_task(),          myr_remember_task(),
+                                myr_follow_leader_task()};
+  if (nth >= MYR_COUNT_OF(tasks))
+    return false;
+  *task = (myr_described_task){.def = tasks[nth]};
+  for (uint32_t i = 0; i < task->def.argument_count; i++)
+    task->arguments[i] = tasks[nth].arguments[i];
+  task->def.arguments = task->arguments;
+  if (task->def.context)
+    task->help.arguments[MYR_STEER_HEADINGS] =
+        (myr_argument_help){NULL, MYR_MIN_HEADINGS, MYR_MAX_HEADINGS};
+  return true;
+}
+
 static myr_program_def def_for_any_game(const myr_allocator *allocator) {
   return (myr_program_def){.allocator = myr_allocator_or_default(allocator),
                            .host_facts = myr_builtin_facts,

@@ -113,8 +113,8 @@ myr_status myr_population_set_brain(myr_world *world, myr_population_id populati
   MYR_TRY(myr_binding_create(p, brain, false, &binding, &world->error));
   if (p->next_binding) { /* this one takes its place in the queue */
     myr_layout replaced = myr_layout_of(p->next_binding->program);
-    myr_carry_commands(p, &replaced, p->state.next_brain_serial, binding,
-                       world->state.binding_serial + 1);
+    myr_migrate_commands(p, &replaced, p->state.next_brain_serial, binding,
+                         world->state.binding_serial + 1);
   }
   myr_binding_release(p->next_binding);
   p->next_binding = binding;

@@ -237,12 +237,13 @@ void myr_reload_brain(myr_population *p);
 void myr_settle_parameters(const myr_binding *binding);
 /* Points the queued commands for one brain at another. Those that name what it lacks will be
  * dropped. */
-void myr_carry_commands(const myr_population *p, const myr_layout *from, uint32_t old_serial,
-                        const myr_binding *binding, uint32_t serial);
+void myr_migrate_commands(const myr_population *p, const myr_layout *from, uint32_t old_serial,
+                          const myr_binding *binding, uint32_t serial);
 /* Both fill `binding` from what another program left. The minds need not be aligned. */
-void myr_carry_parameters(const myr_layout *from, const float *shared, const myr_binding *binding);
-void myr_carry_minds(const myr_population *p, const myr_layout *from, const char *minds,
-                     const myr_binding *binding);
+void myr_migrate_parameters(const myr_layout *from, const float *shared,
+                            const myr_binding *binding);
+void myr_migrate_minds(const myr_population *p, const myr_layout *from, const char *minds,
+                       const myr_binding *binding);
 
 /* inspect.c */
 MYR_PRIVATE_API uint64_t myr_reserved_bytes(const myr_population *p);

@@ -42,19 +42,20 @@ void myr_settle_parameters(const myr_binding *binding) {
         isnan(binding->shared[i]) ? binding->program->parameters[i].value : binding->shared[i];
 }
 
-void myr_carry_parameters(const myr_layout *from, const float *shared, const myr_binding *binding) {
+void myr_migrate_parameters(const myr_layout *from, const float *shared,
+                            const myr_binding *binding) {
   for (uint32_t i = 0; i < binding->program->parameter_count; i++)
     binding->shared[i] = myr_unset();
   for (uint32_t i = 0; shared && i < from->counts[MYR_ENTRY_PARAMETER]; i++) {
-    uint32_t same = myr_carry_index(from, binding->program, MYR_ENTRY_PARAMETER, i);
+    uint32_t same = myr_migrate_index(from, binding->program, MYR_ENTRY_PARAMETER, i);
     if (same != MYR_NONE && isfinite(shared[i]))
       binding->shared[same] = shared[i];
   }
   myr_settle_parameters(binding);
 }
 
-void myr_carry_commands(const myr_population *p, const myr_layout *from, uint32_t old_serial,
-                        const myr_binding *binding, uint32_t serial) {
+void myr_migrate_commands(const myr_population *p, const myr_layout *from, uint32_t old_serial,
+                          const myr_binding *binding, uint32_t serial) {
   const myr_world *world = p->world;
   for (myr_command *c = world->commands; c < world->commands + world->state.command_count; c++) {
     if (myr_population_of(world, c->id) != p)
@@ -63,7 +64,7 @@ void myr_carry_commands(const myr_population *p, const myr_layout *from, uint32_
       c->index = serial;
     if (!c->serial || c->serial != old_serial || myr_kind_named_by(c) == MYR_ENTRY_KINDS)
       continue;
-    c->index = binding ? myr_carry_index(from, binding->program, myr_kind_named_by(c), c->index)
+    c->index = binding ? myr_migrate_index(from, binding->program, myr_kind_named_by(c), c->index)
                        : MYR_NONE;
     c->serial = c->index == MYR_NONE ? MYR_NONE : serial;
   }
@@ -77,12 +78,12 @@ static void carry_mover(const myr_population *p, const myr_layout *from, const c
   if (myr_lost_tracks(from, old, program) >> track & 1)
     myr_walk_stop(&p->host.walkers, row);
   else if (program->mind.track_count > 1)
-    now = myr_min_u32(myr_carry_track(from, old, program, track), now);
+    now = myr_min_u32(myr_migrate_track(from, old, program, track), now);
   myr_set_mover_track(&p->host, row, now);
 }
 
-void myr_carry_minds(const myr_population *p, const myr_layout *from, const char *minds,
-                     const myr_binding *binding) {
+void myr_migrate_minds(const myr_population *p, const myr_layout *from, const char *minds,
+                       const myr_binding *binding) {
   myr_layout layout = myr_layout_of(binding->program);
   size_t size = (size_t)myr_live(p) * layout.mind.state_size;
   if (myr_layouts_equal(from, &layout))
@@ -92,7 +93,7 @@ void myr_carry_minds(const myr_population *p, const myr_layout *from, const char
   myr_minds fresh = myr_minds_of(p, binding);
   for (uint32_t row = 0; row < myr_live(p); row++, minds += from->mind.state_size) {
     carry_mover(p, from, minds, binding->program, row);
-    myr_carry_mind(from, minds, binding->program, &fresh, row, p->state.now);
+    myr_migrate_mind(from, minds, binding->program, &fresh, row, p->state.now);
   }
 }
 
@@ -117,7 +118,7 @@ static void start_first_brain(myr_population *p, const myr_binding *first) {
   for (uint32_t i = 0; i < p->def.column_count; i++)
     if (!p->table.columns[i].initial && first->initials[i])
       myr_reset_column(p, first, &p->table.columns[i]);
-  myr_carry_parameters(NULL, NULL, first);
+  myr_migrate_parameters(NULL, NULL, first);
   memset(first->minds.states, 0, (size_t)myr_live(p) * first->program->mind.state_size);
   for (uint32_t row = 0; row < myr_live(p); row++)
     myr_schedule_first_decision(p, row);
@@ -139,9 +140,9 @@ void myr_reload_brain(myr_population *p) {
   myr_binding_link(next);
   carry_facts(p, old, next);
   if (old) {
-    myr_carry_parameters(&from, old->shared, next);
-    myr_carry_commands(p, &from, p->state.brain_serial, next, serial);
-    myr_carry_minds(p, &from, old->minds.states, next);
+    myr_migrate_parameters(&from, old->shared, next);
+    myr_migrate_commands(p, &from, p->state.brain_serial, next, serial);
+    myr_migrate_minds(p, &from, old->minds.states, next);
   } else {
     start_first_brain(p, next);
   }
