@@ -1,7 +1,8 @@
 #include "base/text.h"
 #include "cli/cli.h"
 #include "scene/files.h"
-#include "world/flight.h"
+#include "view/air.h"
+#include "view/population.h"
 
 #include "samples/games.h"
 #include <string.h>
@@ -89,74 +90,68 @@ static bool reads(const myr_program *program, const char *prefix) {
   return false;
 }
 
-static bool seeks_perches(const myr_program *program) {
-  for (uint32_t i = 0; i < program->node_count; i++)
-    if (program->nodes[i].task.step == myr_perch_task().step)
-      return true;
-  return false;
-}
-
 /* It goes by the smallest member. */
-static const char *fault_of_perches(const myr_population *p) {
-  const myr_world *world = p->world;
-  float radius = p->def.radius.low;
+static const char *fault_of_perches(const myr_population_view *p) {
+  const myr_perches *perches = myr_world_perches(p->world);
+  float radius = p->def->radius.low;
   uint32_t fitting = 0, buried = 0;
-  for (uint32_t number = 0; number < world->def.perch_capacity; number++) {
-    const myr_perch *perch = myr_perches_get(world->perches, number);
+  for (uint32_t number = 0; number < myr_perches_capacity(perches); number++) {
+    const myr_perch *perch = myr_perches_get(perches, number);
     if (!perch || perch->max_radius < radius)
       continue;
     myr_vec3 stance = myr_perch_stance(perch, radius);
     myr_sweep_hit hit = {.fraction = 1};
-    if (p->def.flies && world->obstacles)
-      myr_obstacles_sweep(world->obstacles, &(myr_sweep){stance, stance, radius}, 1, &hit, NULL);
+    if (p->def->flies && myr_world_obstacles(p->world))
+      myr_world_sweep(p->world, &(myr_sweep){stance, stance, radius}, 1, &hit);
     fitting++;
     buried += hit.fraction < 1;
   }
-  return !world->perches ? "seeks perches, and the scene has none"
-         : !fitting      ? "seeks perches, and its radius is above the max_radius of them all"
-         : buried        ? "seeks perches, and on some it would stand inside an obstacle"
-                         : NULL;
+  return !perches   ? "seeks perches, and the scene has none"
+         : !fitting ? "seeks perches, and its radius is above the max_radius of them all"
+         : buried   ? "seeks perches, and on some it would stand inside an obstacle"
+                    : NULL;
 }
 
 /* What a brain asks for that its body cannot give. */
-static void warn_of_body(const char *path, const myr_population *p) {
-  const myr_program *program = p->binding->program;
+static void warn_of_body(const char *path, const myr_population_view *p) {
+  const myr_program *program = p->program;
   uint32_t visible = 0;
-  for (uint32_t i = 0; i < p->world->population_count; i++) {
-    const myr_population_def *other = &p->world->populations[i]->def;
-    visible += other->category & p->def.sees ? other->capacity - (other == &p->def) : 0;
-  }
-  const char *lacks[] = {
-      reads(program, "leader") && !p->host.leaders ? "follows a leader, and it has no leader_range"
-                                                   : NULL,
-      seeks_perches(program) ? fault_of_perches(p) : NULL,
-      p->binding->blows && p->def.dig_rate == 0 ? "digs, and it has no dig_rate" : NULL,
-      reads(program, "sees(") && !visible ? "calls sees(), and it can see nobody" : NULL,
-      reads(program, "target") && !visible
-          ? "reads of a target, and it can see nobody: see its `sees`"
-          : NULL,
-      reads(program, "sees(") && visible > 1 && p->def.memory_capacity == 1
-          ? "calls sees(), and with a memory of 1 it sees only the nearest"
-          : NULL};
+  myr_population_view other;
+  for (uint32_t i = 0; myr_view_population(p->world, i, &other); i++)
+    if (other.def->category & p->def->sees)
+      visible += other.def->capacity - (other.id.index == p->id.index);
+  const char *lacks[] = {reads(program, "leader") && p->def->leader_range == 0
+                             ? "follows a leader, and it has no leader_range"
+                             : NULL,
+                         myr_view_seeks_perches(program) ? fault_of_perches(p) : NULL,
+                         p->digs && p->def->dig_rate == 0 ? "digs, and it has no dig_rate" : NULL,
+                         reads(program, "sees(") && !visible ? "calls sees(), and it can see nobody"
+                                                             : NULL,
+                         reads(program, "target") && !visible
+                             ? "reads of a target, and it can see nobody: see its `sees`"
+                             : NULL,
+                         reads(program, "sees(") && visible > 1 && p->def->memory_capacity == 1
+                             ? "calls sees(), and with a memory of 1 it sees only the nearest"
+                             : NULL};
   for (size_t i = 0; i < COUNT_OF(lacks); i++) {
     if (!lacks[i])
       continue;
     start_line(stderr, path);
     fputs("warning: the brain of '", stderr);
-    print_plain_text(stderr, p->def.name);
+    print_plain_text(stderr, p->def->name);
     fprintf(stderr, "' %s\n", lacks[i]);
   }
 }
 
 /* [x, y, 0] is how a 2D game writes a point. */
-static void warn_of_height(const char *path, const myr_population *p) {
-  for (uint32_t i = 0; !p->def.flies && i < p->def.placement_count; i++) {
-    myr_vec3 at = p->def.placements[i].position;
+static void warn_of_height(const char *path, const myr_population_view *p) {
+  for (uint32_t i = 0; !p->def->flies && i < p->def->placement_count; i++) {
+    myr_vec3 at = p->def->placements[i].position;
     if (at.y == 0 || at.z != 0)
       continue;
     start_line(stderr, path);
     fputs("warning: '", stderr);
-    print_plain_text(stderr, p->def.name);
+    print_plain_text(stderr, p->def->name);
     fprintf(stderr, "' starts %g m up, at z = 0. Y is up, so a point on the map is [x, z]\n",
             (double)at.y);
     return;
@@ -172,10 +167,11 @@ static myr_status check_scene(const char *path, bool grid, myr_error *error) {
   def.games = sample_games;
   myr_status status = myr_scene_open(&def, &scene, error);
   const myr_world *world = status == MYR_OK ? myr_scene_world(scene) : NULL;
-  for (uint32_t i = 0; world && i < world->population_count; i++) {
-    warn_of_height(path, world->populations[i]);
-    if (world->populations[i]->binding)
-      warn_of_body(path, world->populations[i]);
+  myr_population_view p;
+  for (uint32_t i = 0; world && myr_view_population(world, i, &p); i++) {
+    warn_of_height(path, &p);
+    if (p.program)
+      warn_of_body(path, &p);
   }
   if (status == MYR_OK)
     describe_ground(path, "a scene", myr_world_terrain(myr_scene_world(scene)), grid);

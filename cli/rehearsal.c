@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "brain/mind.h"
 #include "myriad/scene.h"
-#include "world/bodiless.h"
+#include "view/bodiless.h"
 
 #include <math.h>
 #include <string.h>
@@ -22,19 +22,21 @@ static uint32_t list_targets(void *host, uint32_t row, uint64_t *targets) {
   (void)row;
   targets[0] = 1;
   for (size_t i = 0; i < sizeof clues / sizeof *clues; i++)
-    if (r->values[find_input(r, clues[i])] != myr_bodiless_value(clues[i]))
+    if (r->values[find_input(r, clues[i])] != myr_view_bodiless_value(clues[i]))
       return 1;
   return 0;
 }
 
 static myr_status list_inputs(rehearsal *r, myr_error *error) {
-  uint32_t facts = 0, parameters = 0;
+  uint32_t facts = 0, parameters = 0, builtins = 0;
   while (myr_program_fact(r->program, facts))
     facts++;
   while (myr_program_parameter(r->program, parameters))
     parameters++;
-  r->inputs = MYR_TAKE(&r->arena, table_input, facts + parameters + myr_builtin_fact_count);
-  r->values = MYR_TAKE(&r->arena, float, facts + parameters + myr_builtin_fact_count);
+  while (myr_view_builtin_fact(builtins))
+    builtins++;
+  r->inputs = MYR_TAKE(&r->arena, table_input, facts + parameters + builtins);
+  r->values = MYR_TAKE(&r->arena, float, facts + parameters + builtins);
   myr_fact_source *sources = MYR_TAKE(&r->arena, myr_fact_source, facts);
   if (r->arena.failed)
     return myr_fail_memory(error, "the brain's facts");
@@ -43,18 +45,18 @@ static myr_status list_inputs(rehearsal *r, myr_error *error) {
     bool is_number = fact->type == MYR_FACT_NUMBER;
     r->inputs[r->input_count++] = (table_input){
         fact->name, is_number,
-        fact->origin == MYR_FROM_HOST ? myr_bodiless_value(fact->name) : fact->initial_number};
+        fact->origin == MYR_FROM_HOST ? myr_view_bodiless_value(fact->name) : fact->initial_number};
     sources[i].data = is_number ? &r->values[i] : NULL;
   }
   for (uint32_t i = 0; i < parameters; i++) {
     const myr_parameter_info *parameter = myr_program_parameter(r->program, i);
     r->inputs[r->input_count++] = (table_input){parameter->name, true, parameter->value};
   }
-  for (uint32_t i = 0; i < myr_builtin_fact_count; i++) {
-    const myr_fact_spec *fact = &myr_builtin_facts[i];
+  for (uint32_t i = 0; i < builtins; i++) {
+    const myr_fact_spec *fact = myr_view_builtin_fact(i);
     if (!fact->point_count && find_input(r, fact->name) == MYR_NONE)
-      r->inputs[r->input_count++] =
-          (table_input){fact->name, fact->type == MYR_FACT_NUMBER, myr_bodiless_value(fact->name)};
+      r->inputs[r->input_count++] = (table_input){fact->name, fact->type == MYR_FACT_NUMBER,
+                                                  myr_view_bodiless_value(fact->name)};
   }
   r->minds.facts = sources;
   r->minds.parameters = r->values + facts;
@@ -65,7 +67,7 @@ myr_status open_rehearsal(const char *brain_path, uint64_t seed, rehearsal *r, m
   *r = (rehearsal){.arena = myr_arena_make(NULL)};
   myr_brain *brain;
   MYR_TRY(myr_brain_load_file(brain_path, NULL, &brain, error));
-  myr_status status = myr_bind_bodiless(brain, &r->program, error);
+  myr_status status = myr_view_bind_bodiless(brain, &r->program, error);
   myr_brain_destroy(brain);
   MYR_TRY(status);
   myr_minds_init(&r->minds, sizeof r->minds);

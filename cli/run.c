@@ -1,6 +1,7 @@
 #include "cli/run.h"
 
 #include "cli/setup.h"
+#include "view/journal.h"
 
 #include <string.h>
 #include <strings.h>
@@ -104,7 +105,7 @@ static bool run_ticks(const run_options *o, myr_scene *scene, FILE *dump, myr_ti
 static bool write_save(FILE *file, myr_world *world) {
   myr_error error;
   myr_buffer buffer = myr_buffer_make(NULL);
-  if (myr_save_to_buffer(world, &buffer, &error) != MYR_OK)
+  if (myr_view_save(world, &buffer, &error) != MYR_OK)
     return !report_error(&error);
   print_buffer(file, &buffer);
   return true;

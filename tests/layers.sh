@@ -1,17 +1,35 @@
 #!/bin/sh
-# A module may include only its own headers and those of lower floors.
+# Checks who includes whom.
 set -eu
 cd "$(dirname "$0")/.."
-grep -rn '^#include "[a-z]*/' src | awk -F '[/"]' '
+
+# A module may include only its own headers and those of lower floors. A tool reads the core through
+# view/, so of the core's other modules it may include only base/ and brain/. So may view/'s headers.
+grep -rnE --include='*.[ch]' --include='*.cpp' '^ *# *include *"[^"]*/' src cli bench | awk '
+  function refuse(why) {
+    print why ": " $0
+    failed = 1
+  }
   BEGIN {
-    count = split("base;brain;ground;space schedule;lease;route steer crowd sense flight;tasks;world;save;scene report;replay;inspect", floors, ";")
+    count = split("base;brain;ground;space schedule;lease;route steer crowd sense flight;tasks;members;systems;world;save;view;scene report;replay;inspect;samples;cli", floors, ";")
     for (i = 1; i <= count; i++)
       for (k = split(floors[i], modules, " "); k > 0; k--) floor[modules[k]] = i
   }
-  !($2 in floor) || ($4 != $2 && $4 != "myriad" && floor[$4] >= floor[$2]) {
-    print "includes a module that is not below it: " $0
-    failed = 1
+  {
+    file = substr($0, 1, index($0, ":") - 1)
+    split(file, folders, "/")
+    from = folders[1] == "src" ? folders[2] : folders[1]
+    if (from == "bench") from = "cli" # they are one program
+    split($0, quoted, "\"")
+    to = substr(quoted[2], 1, index(quoted[2], "/") - 1)
   }
+  quoted[2] ~ /\.\.\// { refuse("includes by a relative path"); next }
+  !(from in floor) { refuse("is in a module that has no floor"); next }
+  to == from || (from == "cli" && to == "bench") || to == "myriad" { next }
+  !(to in floor) || floor[to] >= floor[from] { refuse("includes a module that is not below it"); next }
+  floor[to] >= floor["view"] || to == "base" || to == "brain" { next }
+  floor[from] > floor["view"] { refuse("a tool includes the insides of the core") }
+  from == "view" && file ~ /\.h$/ { refuse("a header of view/ includes the insides of the core") }
   END { exit failed }'
 
 # A sample's rules may include only the core's public headers, their own, and the C library's.

@@ -2,6 +2,7 @@
  * Those that once stalled a reader are large enough that it would not finish. */
 #include "support.h"
 
+#include "base/hash.h"
 #include "replay/recording.h"
 
 #include <unistd.h>

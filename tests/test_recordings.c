@@ -1,6 +1,7 @@
 /* Recording a world, and replaying it without its game. */
 #include "session.h"
 
+#include "base/hash.h"
 #include "replay/recording.h"
 
 #include <unistd.h>

@@ -10,6 +10,7 @@
 #define MYR_PI 3.14159265358979323846F
 /* The furthest a position may be from the origin along an axis, in metres. */
 #define MYR_MAX_COORDINATE 1e6F
+#define MYR_MAX_SPEED 1000.0F /* m/s */
 /* A distance or an age that stands for "none", and still survives arithmetic. */
 #define MYR_VERY_LARGE 1e9F
 

@@ -30,9 +30,9 @@ myr_status myr_read_brain_document(myr_arena *arena, const void *bytes, size_t s
 myr_status myr_link_brain(myr_brain *brain, const myr_brain_def *def, myr_error *error);
 
 /* myr_brain_load for a brain that holds all its files. `allocator` may be NULL. */
-MYR_PRIVATE_API myr_status myr_load_whole_brain(const void *bytes, size_t size, const char *name,
-                                                const myr_allocator *allocator, myr_brain **brain,
-                                                myr_error *error);
+myr_status myr_load_whole_brain(const void *bytes, size_t size, const char *name,
+                                const myr_allocator *allocator, myr_brain **brain,
+                                myr_error *error);
 
 /* Checks the brain as far as it can be without knowing the host's facts and tasks. */
 myr_status myr_brain_validate(const myr_brain *brain, myr_error *error);

@@ -60,9 +60,8 @@ static MYR_FORCE_INLINE float myr_operand(const myr_thinker *thinker, uint32_t c
 
 MYR_PRIVATE_API float myr_parameter_value(const myr_program *program, const myr_minds *minds,
                                           uint32_t row, uint32_t parameter);
-MYR_PRIVATE_API void myr_read_places(const myr_program *program, const myr_minds *minds,
-                                     uint32_t fact, const uint32_t *rows, uint32_t count,
-                                     myr_place *places);
+void myr_read_places(const myr_program *program, const myr_minds *minds, uint32_t fact,
+                     const uint32_t *rows, uint32_t count, myr_place *places);
 
 /* trace.c */
 void myr_trace_add(myr_trace *trace, myr_trace_step step);

@@ -192,7 +192,7 @@ myr_status myr_terrain_reserve_span(myr_terrain *terrain, uint32_t span, myr_err
 /* Sets which are in use. All of them must have been reserved. */
 void myr_terrain_use_spans(myr_terrain *terrain, uint64_t spans);
 /* The narrowest that holds the body, or NULL if none has been added. */
-MYR_PRIVATE_API const myr_clearance *myr_clearance_for(const myr_terrain *terrain, float radius);
+const myr_clearance *myr_clearance_for(const myr_terrain *terrain, float radius);
 /* Even one that is idle; NULL if it has never been added. */
 const myr_clearance *myr_clearance_of_span(const myr_terrain *terrain, uint32_t span);
 myr_status myr_require_clearance(const myr_terrain *terrain, float radius,

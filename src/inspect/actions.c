@@ -23,11 +23,12 @@ myr_status myr_action_point(const myr_action *action, myr_vec3 *point) {
   return myr_read_point(&action->in, value, point);
 }
 
-myr_status myr_action_population(const myr_action *action, myr_population **population) {
+myr_status myr_action_population(const myr_action *action, myr_population_view *population) {
   double index = -1;
   MYR_TRY(myr_action_number(action, "population", 0, MYR_MAX_POPULATIONS, &index));
-  *population = myr_population_at(action->world, index);
-  return *population ? MYR_OK : myr_fail(action->in.error, MYR_STALE, "that population is gone");
+  return myr_view_population_at(action->world, index, population)
+             ? MYR_OK
+             : myr_fail(action->in.error, MYR_STALE, "that population is gone");
 }
 
 static const myr_action_def *find(const myr_action_def *list, const char *name) {

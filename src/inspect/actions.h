@@ -23,6 +23,6 @@ myr_status myr_action_number(const myr_action *action, const char *key, double l
                              double *number);
 myr_status myr_action_text(const myr_action *action, const char *key, const char **text);
 myr_status myr_action_point(const myr_action *action, myr_vec3 *point);
-myr_status myr_action_population(const myr_action *action, myr_population **population);
+myr_status myr_action_population(const myr_action *action, myr_population_view *population);
 
 #endif

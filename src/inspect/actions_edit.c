@@ -1,27 +1,31 @@
 /* The actions that change the world or its brains. They are ordinary commands, which wait for the
  * next tick. */
 #include "inspect/actions.h"
+#include "myriad/commands.h"
+#include "view/ground.h"
 
 /* Half of the queue is left to the game. */
 static myr_status require_room(const myr_action *a) {
-  if (a->world->state.command_count <= a->world->def.command_capacity / 2)
+  myr_world_view world = myr_view_world(a->world);
+  if (world.waiting_commands <= world.def->command_capacity / 2)
     return MYR_OK;
   return myr_fail(a->in.error, MYR_FULL, "%u changes are waiting: run a tick before making more",
-                  a->world->state.command_count);
+                  world.waiting_commands);
 }
 
 static myr_status outcome(const myr_action *a, myr_status status) {
-  a->inspector->has_waiting_edits |= status == MYR_OK && a->world->state.command_count;
-  return status == MYR_OK ? MYR_OK : myr_fail(a->in.error, status, "%s", a->world->error.message);
+  a->inspector->has_waiting_edits |= status == MYR_OK && myr_view_world(a->world).waiting_commands;
+  return status == MYR_OK ? MYR_OK
+                          : myr_fail(a->in.error, status, "%s", myr_world_error(a->world)->message);
 }
 
 static myr_status resize(const myr_action *a) {
-  myr_population *p;
+  myr_population_view p;
   double count = 0;
   MYR_TRY(require_room(a));
   MYR_TRY(myr_action_population(a, &p));
   MYR_TRY(myr_action_number(a, "count", 0, UINT32_MAX, &count));
-  return outcome(a, myr_population_resize(a->world, p->host.members.population, (uint32_t)count));
+  return outcome(a, myr_population_resize(a->world, p.id, (uint32_t)count));
 }
 
 static myr_status make_noise(const myr_action *a) {
@@ -42,7 +46,7 @@ static myr_status set_focus(const myr_action *a) {
 }
 
 static myr_status move(const myr_action *a) {
-  myr_population *p;
+  myr_population_view p;
   myr_vec3 point = {0};
   myr_member_info info;
   double slot = 0;
@@ -50,22 +54,22 @@ static myr_status move(const myr_action *a) {
   MYR_TRY(myr_action_population(a, &p));
   MYR_TRY(myr_action_number(a, "slot", 0, MYR_MAX_CAPACITY, &slot));
   MYR_TRY(myr_action_point(a, &point));
-  myr_subject subject =
-      myr_population_subject(a->world, p->host.members.population, (uint32_t)slot);
+  myr_subject subject = myr_population_subject(a->world, p.id, (uint32_t)slot);
   MYR_TRY(outcome(a, myr_member_inspect(a->world, subject, &info, sizeof info)));
   point.y = info.position.y;
-  myr_dig_out(a->world->terrain, p->radius[info.row],
-              &point); /* so that a drag slides along walls */
+  /* So that a drag slides along walls. */
+  point = myr_view_out_of_walls(myr_world_terrain(a->world), p.members->radius[info.row], point);
   return outcome(a, myr_member_teleport(a->world, subject, point));
 }
 
 static myr_status fill(const myr_action *a) {
   const myr_json *areas = myr_json_get(a->json, "areas");
+  const myr_terrain *terrain = myr_world_terrain(a->world);
   uint32_t material = MYR_WALL;
   MYR_TRY(myr_expect(&a->in, areas, MYR_JSON_ARRAY));
-  if (a->world->terrain)
+  if (terrain)
     MYR_TRY(myr_read_choice(&a->in, myr_json_get(a->json, "material"),
-                            a->world->terrain->material_names, &material));
+                            myr_view_material_names(terrain), &material));
   MYR_JSON_EACH(item, areas) {
     myr_area area = {0};
     MYR_TRY(require_room(a));
@@ -82,29 +86,28 @@ static myr_status retire(const myr_action *a) {
 
 static myr_status respawn(const myr_action *a) {
   myr_subject subject = a->inspector->selection.subject;
-  const myr_population *p =
-      subject.generation ? myr_population_at(a->world, subject.population) : NULL;
+  myr_population_view p;
   MYR_TRY(require_room(a));
-  if (!p || myr_row_of_subject(a->world, subject) != MYR_SLOT_FREE)
+  if (!subject.generation || !myr_view_population_at(a->world, subject.population, &p) ||
+      !myr_view_is_gone(a->world, subject))
     return outcome(a, myr_member_respawn(a->world, subject));
-  MYR_TRY(outcome(a, myr_population_spawn(a->world, p->host.members.population, NULL, &subject)));
+  MYR_TRY(outcome(a, myr_population_spawn(a->world, p.id, NULL, &subject)));
   myr_select(a->inspector, subject);
   return MYR_OK;
 }
 
 static myr_status set_parameter(const myr_action *a) {
-  myr_population *p;
+  myr_population_view p;
   const char *name = "";
   double value = 0;
   MYR_TRY(require_room(a));
   MYR_TRY(myr_action_population(a, &p));
   MYR_TRY(myr_action_text(a, "name", &name));
   MYR_TRY(myr_action_number(a, "value", -FLT_MAX, FLT_MAX, &value));
-  myr_status status =
-      myr_population_set_parameter(a->world, p->host.members.population, name, (float)value);
+  myr_status status = myr_population_set_parameter(a->world, p.id, name, (float)value);
   if (status != MYR_OK)
     return outcome(a, status);
-  myr_documents_note_slider(&a->inspector->documents, p->host.members.population.index, name);
+  myr_documents_note_slider(&a->inspector->documents, p.id.index, name);
   return MYR_OK;
 }
 

@@ -7,7 +7,8 @@
 static myr_status play(const myr_action *a) {
   uint64_t first, last;
   myr_playback_range(a->inspector, &first, &last);
-  if (a->inspector->def.replay && a->world->state.tick >= last && !a->inspector->is_seeking)
+  if (a->inspector->def.replay && myr_world_tick_count(a->world) >= last &&
+      !a->inspector->is_seeking)
     myr_playback_seek(a->inspector, first);
   myr_playback_stop(a->inspector, "");
   a->inspector->is_paused = false;
@@ -22,7 +23,8 @@ static myr_status hold(const myr_action *a) {
 static myr_status step(const myr_action *a) {
   double ticks = 0;
   MYR_TRY(myr_action_number(a, "ticks", -1e6, 1e6, &ticks));
-  double from = (double)(a->inspector->is_seeking ? a->inspector->seek_to : a->world->state.tick);
+  double from =
+      (double)(a->inspector->is_seeking ? a->inspector->seek_to : myr_world_tick_count(a->world));
   if (ticks < 0)
     myr_playback_seek(a->inspector, (uint64_t)fmax(from + ticks, 0));
   else
@@ -73,7 +75,7 @@ static myr_status open_scene(const myr_action *a) {
 }
 
 static myr_status select_member(const myr_action *a) {
-  myr_population *p;
+  myr_population_view p;
   myr_vec3 point = {0};
   double number = 0;
   myr_subject subject = {0};
@@ -84,7 +86,7 @@ static myr_status select_member(const myr_action *a) {
   } else if (myr_json_get(a->json, "slot")) {
     MYR_TRY(myr_action_population(a, &p));
     MYR_TRY(myr_action_number(a, "slot", 0, MYR_MAX_CAPACITY, &number));
-    subject = myr_population_subject(a->world, p->host.members.population, (uint32_t)number);
+    subject = myr_population_subject(a->world, p.id, (uint32_t)number);
   }
   myr_select(a->inspector, subject);
   const myr_timeline *timeline = &a->inspector->timeline;
@@ -97,13 +99,13 @@ static myr_status select_member(const myr_action *a) {
 static myr_status set_breakpoint(const myr_action *a) {
   enum { NOBODY, ANYBODY, SELECTED };
   static const char *const choices[] = {"nobody", "anybody", "selected", NULL};
-  myr_population *p;
+  myr_population_view p;
   const char *state = "";
   uint32_t who = NOBODY;
   MYR_TRY(myr_action_population(a, &p));
   MYR_TRY(myr_action_text(a, "state", &state));
   MYR_TRY(myr_read_choice(&a->in, myr_json_get(a->json, "who"), choices, &who));
-  myr_breakpoint breakpoint = {p->host.members.population.index, who == SELECTED, ""};
+  myr_breakpoint breakpoint = {p.id.index, who == SELECTED, ""};
   snprintf(breakpoint.state, sizeof breakpoint.state, "%s", state);
   return myr_set_breakpoint(a->inspector, &breakpoint, who != NOBODY, a->in.error);
 }

@@ -12,35 +12,36 @@ static void add_subject(void *sink, const myr_caption *caption) {
 }
 
 void myr_trace_captions(myr_captions *captions, myr_world *world) {
+  const myr_game *game = myr_world_game(world);
   captions->count = 0;
-  if (world->game.captions)
-    world->game.captions(world, add_subject, captions);
-  world->side_traces = captions->traces;
-  world->side_trace_count = captions->count;
+  if (game && game->captions)
+    game->captions(world, add_subject, captions);
+  myr_view_lend_traces(world, captions->traces, captions->count);
 }
 
 /* A trace points into its program, so it is put into words before any reload can free that. */
 void myr_keep_captions(myr_captions *captions, myr_world *world) {
-  for (uint32_t i = 0; i < world->side_trace_count; i++) {
+  for (uint32_t i = 0; i < captions->count; i++) {
     const myr_side_trace *side = &captions->traces[i];
-    uint32_t row = myr_row_of_subject(world, side->subject);
-    if (!side->trace.decisions || !myr_trace_has_change(&side->trace) || row >= MYR_SLOT_PENDING)
+    myr_population_view p;
+    uint32_t row;
+    if (!side->trace.decisions || !myr_trace_has_change(&side->trace) ||
+        !myr_view_member(world, side->subject, &p, &row))
       continue;
-    const myr_population *p = myr_population_at(world, side->subject.population);
     captions->reasons[i].subject = side->subject;
-    myr_describe_change(world, p, myr_mind_of(p, row), &side->trace, &captions->reasons[i].entry);
+    myr_describe_change(&p, myr_view_mind(&p, row), &side->trace, &captions->reasons[i].entry);
   }
-  world->side_trace_count = 0;
+  captions->count = 0;
+  myr_view_lend_traces(world, NULL, 0);
 }
 
 /* After a jump in time the kept reason may be of another change, and then the mind's record does.
  */
 void myr_put_caption_reason(myr_json_writer *json, const myr_captions *captions,
                             const myr_world *world, myr_subject subject) {
-  uint32_t row = myr_row_of_subject(world, subject);
-  const myr_population *p =
-      row < MYR_SLOT_PENDING ? myr_population_at(world, subject.population) : NULL;
-  const myr_mind *mind = p ? myr_mind_of(p, row) : NULL;
+  myr_population_view p;
+  uint32_t row;
+  const myr_mind *mind = myr_view_member(world, subject, &p, &row) ? myr_view_mind(&p, row) : NULL;
   if (!mind || !mind->record)
     return;
   myr_history_entry untraced;
@@ -50,7 +51,7 @@ void myr_put_caption_reason(myr_json_writer *json, const myr_captions *captions,
     if (myr_subject_equal(r->subject, subject) && r->entry.time == mind->record_time)
       entry = &r->entry;
   if (entry == &untraced)
-    myr_describe_change(world, p, mind, NULL, &untraced);
+    myr_describe_change(&p, mind, NULL, &untraced);
   myr_put_text(json, "reason", entry->text);
   myr_put_text(json, "within", entry->within);
 }

@@ -3,8 +3,10 @@
 #include "base/text.h"
 #include "brain/brain.h"
 #include "inspect/included_files.h"
+#include "myriad/commands.h"
 #include "scene/files.h"
 #include "scene/output.h"
+#include "view/world.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -108,12 +110,12 @@ static void reapply(myr_documents *all, myr_world *world) {
 
 void myr_documents_follow(myr_documents *all, myr_world *world) {
   bool has_newcomer = false;
-  for (uint32_t i = 0; i < world->slot_count; i++) {
-    const myr_population *p = world->slots[i].population;
-    const myr_binding *binding = p ? myr_coming_binding(p) : NULL;
-    uint32_t found = binding ? all->of[i] : 0;
-    if (binding && (!found || !still_runs(myr_document_at(all, found - 1), &binding->brain)))
-      found = find_or_add(all, &binding->brain);
+  for (uint32_t i = 0; i < myr_view_world(world).index_count; i++) {
+    myr_population_view p;
+    const myr_brain_copy *brain = myr_view_population_at(world, i, &p) ? p.coming_brain : NULL;
+    uint32_t found = brain ? all->of[i] : 0;
+    if (brain && (!found || !still_runs(myr_document_at(all, found - 1), brain)))
+      found = find_or_add(all, brain);
     all->revision += found != all->of[i];
     has_newcomer |= found && found != all->of[i];
     all->of[i] = found;
@@ -132,15 +134,10 @@ void myr_documents_note_slider(myr_documents *all, uint32_t population, const ch
     myr_buffer_add(slid, name, strlen(name) + 1);
 }
 
-static void release_sliders(const myr_document *d, const myr_population *p) {
+static void release_sliders(const myr_document *d, const myr_population_view *p) {
   for (size_t at = 0; at < d->slid.size; at += strlen(d->slid.bytes + at) + 1)
-    if (myr_program_find_parameter(myr_coming_binding(p)->program, d->slid.bytes + at) != MYR_NONE)
-      myr_population_set_parameter(p->world, p->host.members.population, d->slid.bytes + at, NAN);
-}
-
-static myr_population *user_at(const myr_documents *all, uint32_t index, const myr_world *world,
-                               uint32_t slot) {
-  return all->of[slot] == index + 1 ? world->slots[slot].population : NULL;
+    if (myr_program_find_parameter(p->coming_program, d->slid.bytes + at) != MYR_NONE)
+      myr_population_set_parameter(p->world, p->id, d->slid.bytes + at, NAN);
 }
 
 /* `files` is NULL unless what the text includes is to be watched. */
@@ -151,12 +148,10 @@ static myr_status load_for_all(const myr_documents *all, uint32_t index, myr_wor
   myr_status status = *d->path.bytes
                           ? myr_load_noting_files(text, d->name.bytes, files, brain, error)
                           : myr_brain_load(text, strlen(text), d->name.bytes, NULL, brain, error);
-  for (uint32_t slot = 0; status == MYR_OK && slot < world->slot_count; slot++) {
-    myr_binding *trial = NULL;
-    if (user_at(all, index, world, slot))
-      status = myr_binding_create(user_at(all, index, world, slot), *brain, false, &trial, error);
-    myr_binding_release(trial);
-  }
+  myr_population_view p;
+  for (uint32_t i = 0; status == MYR_OK && myr_view_population(world, i, &p); i++)
+    if (all->of[p.id.index] == index + 1)
+      status = myr_view_check_brain(&p, *brain, error);
   if (status != MYR_OK)
     myr_unplace_foreign_error(d->name.bytes, error);
   return status;
@@ -173,6 +168,18 @@ static bool is_copy_of(const myr_brain_copy *copy, const myr_brain *brain) {
   return is_same;
 }
 
+static myr_status give_brain(const myr_document *d, myr_population_view *p, const myr_brain *brain,
+                             myr_error *error) {
+  myr_status status = is_copy_of(p->coming_brain, brain)
+                          ? MYR_OK
+                          : myr_population_set_brain(p->world, p->id, brain);
+  if (status != MYR_OK)
+    return myr_fail(error, status, "%s", myr_world_error(p->world)->message);
+  myr_view_population_at(p->world, p->id.index, p); /* to see the brain that is now coming */
+  release_sliders(d, p);
+  return MYR_OK;
+}
+
 myr_status myr_document_check(const myr_documents *all, uint32_t index, myr_world *world,
                               const char *text, myr_error *error) {
   myr_brain *brain;
@@ -186,15 +193,10 @@ myr_status myr_document_apply(myr_documents *all, uint32_t index, myr_world *wor
   myr_document *d = myr_document_at(all, index);
   myr_brain *brain;
   myr_status status = load_for_all(all, index, world, text, &d->included, &brain, error);
-  for (uint32_t slot = 0; status == MYR_OK && slot < world->slot_count; slot++) {
-    const myr_population *p = user_at(all, index, world, slot);
-    const myr_binding *has = p ? myr_coming_binding(p) : NULL;
-    if (has && !is_copy_of(&has->brain, brain) &&
-        (status = myr_population_set_brain(world, p->host.members.population, brain)) != MYR_OK)
-      myr_error_set(error, status, "%s", world->error.message);
-    if (has && status == MYR_OK)
-      release_sliders(d, p);
-  }
+  myr_population_view p;
+  for (uint32_t i = 0; status == MYR_OK && myr_view_population(world, i, &p); i++)
+    if (all->of[p.id.index] == index + 1 && p.coming_brain)
+      status = give_brain(d, &p, brain, error);
   myr_brain_destroy(brain);
   MYR_TRY(status);
   set_text(&d->running, text);

@@ -5,7 +5,7 @@
 
 #include "base/json.h"
 #include "report/json_writer.h"
-#include "world/world.h"
+#include "view/population.h"
 
 /* The inspector's own memory is the C library's. */
 typedef struct myr_document {

@@ -17,10 +17,10 @@ static void detach(myr_inspector *inspector) {
   if (!inspector->world)
     return;
   myr_timeline_close(&inspector->timeline);
-  myr_remove_listener(&inspector->world->listeners, &inspector->listener);
+  myr_view_remove_listener(inspector->world, &inspector->listener);
   if (inspector->has_lent_clock)
-    inspector->world->def.clock = NULL;
-  inspector->world->side_trace_count = 0;
+    myr_view_set_clock(inspector->world, NULL);
+  myr_view_lend_traces(inspector->world, NULL, 0);
   inspector->world = NULL;
 }
 
@@ -57,12 +57,12 @@ void myr_inspector_attach(myr_inspector *inspector, myr_world *world) {
   detach(inspector);
   inspector->world = world;
   inspector->revision++;
-  inspector->has_lent_clock = !world->def.clock;
+  inspector->has_lent_clock = !myr_view_world(world).def->clock;
   if (inspector->has_lent_clock)
-    world->def.clock = myr_cpu_seconds;
+    myr_view_set_clock(world, myr_cpu_seconds);
   if (inspector->def.replay)
     myr_recognise_game(world, inspector->def.games);
-  myr_add_listener(&world->listeners, &inspector->listener);
+  myr_view_add_listener(world, &inspector->listener);
   myr_timeline_open(&inspector->timeline, world,
                     inspector->def.replay ? 0 : inspector->def.history_bytes);
 }
@@ -82,7 +82,8 @@ myr_status myr_inspector_set_world(myr_inspector *inspector, myr_world *world, c
                                    myr_error *error) {
   if (!world)
     return myr_fail(error, MYR_INVALID, "the world is NULL");
-  if (myr_is_mid_tick(world) || (inspector->world && myr_is_mid_tick(inspector->world)))
+  if (myr_view_world(world).is_mid_tick ||
+      (inspector->world && myr_view_world(inspector->world).is_mid_tick))
     return myr_fail(error, MYR_BUSY, "an inspector cannot change worlds mid-tick");
   if (title)
     snprintf(inspector->title, sizeof inspector->title, "%s", title);
@@ -100,7 +101,7 @@ myr_status myr_inspector_set_world(myr_inspector *inspector, myr_world *world, c
 static myr_status check_def(const myr_inspector_def *def, myr_error *error) {
   if (!def->world == !def->replay)
     return myr_fail(error, MYR_INVALID, "an inspector needs either a world or a replay");
-  if (def->world && myr_is_mid_tick(def->world))
+  if (def->world && myr_view_world(def->world).is_mid_tick)
     return myr_fail(error, MYR_BUSY, "an inspector cannot be made mid-tick");
   if (!def->scenes != !def->open_scene)
     return myr_fail(error, MYR_INVALID, "a picker needs both scenes and open_scene");
@@ -160,7 +161,7 @@ static void watch_files(myr_inspector *inspector, double now) {
 }
 
 bool myr_inspector_poll(myr_inspector *inspector) {
-  if (!inspector || (inspector->world && myr_is_mid_tick(inspector->world)))
+  if (!inspector || (inspector->world && myr_view_world(inspector->world).is_mid_tick))
     return true;
   double started = myr_wall_seconds();
   if (inspector->world) {

@@ -7,6 +7,10 @@
 #include "inspect/timeline.h"
 #include "myriad/inspect.h"
 #include "report/report.h"
+#include "view/fields.h"
+#include "view/member.h"
+#include "view/traces.h"
+#include "view/world.h"
 
 enum { MYR_HISTORY_LENGTH = 32, MYR_MAX_BREAKPOINTS = 32, MYR_SAMPLES = 600, MYR_MAX_SERIES = 128 };
 
@@ -68,13 +72,6 @@ typedef struct myr_samples {
   myr_stats at_start;
 } myr_samples;
 
-/* The anchors of a field that a frame samples: every `stride`th each way, from `first`. */
-typedef struct myr_field_window {
-  uint32_t slot; /* MYR_NONE if no field is shown */
-  myr_cell first;
-  int32_t stride, columns, rows;
-} myr_field_window;
-
 struct myr_inspector {
   myr_arena arena;
   myr_inspector_def def;
@@ -107,10 +104,6 @@ struct myr_inspector {
   myr_samples samples;
 };
 
-static inline myr_mind *myr_mind_of(const myr_population *p, uint32_t row) {
-  return p->binding ? myr_mind_at(p->binding->program, &p->binding->minds, row) : NULL;
-}
-
 /* inspector.c */
 void myr_inspector_attach(myr_inspector *inspector, myr_world *world);
 /* Forgets what was gathered from the run so far. */
@@ -134,7 +127,7 @@ uint32_t myr_history_until(const myr_selection *selection, uint64_t tick);
 /* Whether the world's `last_change` is the trace of the mind's latest record. */
 bool myr_change_was_traced(const myr_world *world, const myr_mind *mind);
 /* Words a mind's latest change. `traced` is the decision that made it, or NULL. */
-void myr_describe_change(const myr_world *world, const myr_population *p, const myr_mind *mind,
+void myr_describe_change(const myr_population_view *p, const myr_mind *mind,
                          const myr_trace *traced, myr_history_entry *entry);
 /* After the world has changed. */
 void myr_follow_selection(myr_inspector *inspector);
@@ -159,7 +152,7 @@ void myr_check_breakpoints(myr_inspector *inspector);
 
 /* samples.c */
 void myr_sample_tick(myr_samples *samples, const myr_world *world, double seconds);
-void myr_view_samples(myr_inspector *inspector, myr_exchange *exchange);
+void myr_answer_samples(myr_inspector *inspector, myr_exchange *exchange);
 
 /* routes.c. A binary answer is the size of a JSON text in 4 bytes, that text padded to a multiple
  * of 4, and then arrays. */
@@ -169,41 +162,35 @@ void myr_end_binary_head(myr_exchange *exchange);
 void myr_refuse(myr_exchange *exchange, int status, const myr_error *error);
 
 /* view_fields.c */
-void myr_put_fields(myr_json_writer *json, const myr_world *world);
-/* A slot, or MYR_NONE. */
-uint32_t myr_followed_field(const myr_population *p, uint32_t row);
-/* Its samples are about `spacing` metres apart, or further if that would be too many. */
-myr_field_window myr_choose_field_window(const myr_inspector *inspector, myr_area view,
-                                         float spacing);
-void myr_put_field_window(myr_json_writer *json, const myr_world *world,
-                          const myr_field_window *window);
+void myr_put_fields(myr_json_writer *json, const myr_field_list *list);
+/* Its samples are about `spacing` metres apart, or further if that would be too many. Its slot is
+ * MYR_NONE if no field is shown. */
+myr_field_window myr_choose_field_window(const myr_inspector *inspector, const myr_field_list *list,
+                                         myr_area view, float spacing);
+void myr_put_field_window(myr_json_writer *json, const myr_field_window *window);
 void myr_add_field_samples(myr_buffer *out, const myr_world *world, const myr_field_window *window);
 
 /* view_air.c */
 bool myr_has_flyers(const myr_world *world);
 void myr_add_air(myr_buffer *out, const myr_inspector *inspector);
 
-/* way_ahead.c. Adds the corners of up to `cells` of a field follower's way, and returns how many.
- */
-uint32_t myr_add_way_ahead(myr_buffer *out, const myr_walkers *w, uint32_t row, uint32_t cells);
-
 /* actions.c, and the other view_ files */
 void myr_take_action(myr_inspector *inspector, myr_exchange *exchange);
-void myr_view_world(myr_inspector *inspector, myr_exchange *exchange);
-/* Changes whenever what myr_view_world gives may have. */
+void myr_answer_world(myr_inspector *inspector, myr_exchange *exchange);
+/* Changes whenever what myr_answer_world gives may have. */
 uint32_t myr_world_revision(const myr_inspector *inspector);
-void myr_view_frame(myr_inspector *inspector, myr_exchange *exchange);
-void myr_view_rows(myr_inspector *inspector, myr_exchange *exchange);
+void myr_answer_frame(myr_inspector *inspector, myr_exchange *exchange);
+void myr_answer_rows(myr_inspector *inspector, myr_exchange *exchange);
 /* MYR_NONE is null. */
 void myr_put_index(myr_json_writer *json, const char *key, uint32_t index);
-void myr_put_nodes(myr_json_writer *json, const myr_binding *binding);
-void myr_put_counts(myr_json_writer *json, const myr_population *p);
-void myr_put_thought(myr_json_writer *json, const myr_selection *selection, const myr_population *p,
-                     uint32_t row);
+void myr_put_nodes(myr_json_writer *json, const myr_population_view *p);
+void myr_put_counts(myr_json_writer *json, const myr_population_view *p);
+void myr_put_thought(myr_json_writer *json, const myr_selection *selection,
+                     const myr_population_view *p, uint32_t row);
 void myr_put_member(myr_json_writer *json, const myr_inspector *inspector);
 /* Writes nothing unless the member runs a steer task. */
-void myr_put_steering(myr_json_writer *json, myr_population *p, uint32_t row);
+void myr_put_steering(myr_json_writer *json, const myr_population_view *p, uint32_t row);
 void myr_put_cell(myr_json_writer *json, const char *key, const myr_world *world,
-                  const myr_column *column, uint32_t row);
+                  const myr_column_view *column, uint32_t row);
 
 #endif

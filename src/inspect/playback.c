@@ -8,7 +8,7 @@
 
 void myr_playback_range(const myr_inspector *inspector, uint64_t *first, uint64_t *last) {
   const myr_timeline *timeline = &inspector->timeline;
-  *first = *last = inspector->world->state.tick;
+  *first = *last = myr_world_tick_count(inspector->world);
   if (inspector->def.replay) {
     myr_replay_info info;
     myr_replay_inspect(inspector->def.replay, &info, sizeof info);
@@ -29,7 +29,7 @@ void myr_playback_stop(myr_inspector *inspector, const char *notice) {
 
 void myr_playback_seek(myr_inspector *inspector, uint64_t tick) {
   bool drops = inspector->has_waiting_edits &&
-               (tick != inspector->world->state.tick || inspector->timeline.is_reviewing);
+               (tick != myr_world_tick_count(inspector->world) || inspector->timeline.is_reviewing);
   myr_playback_stop(
       inspector,
       drops ? "The tools' changes that were waiting for the next tick have been dropped." : "");
@@ -42,7 +42,7 @@ void myr_playback_seek(myr_inspector *inspector, uint64_t tick) {
 /* Under review it steps through what was kept, unless something has been changed. */
 void myr_playback_step(myr_inspector *inspector, uint32_t ticks) {
   uint64_t first, last,
-      from = inspector->is_seeking ? inspector->seek_to : inspector->world->state.tick;
+      from = inspector->is_seeking ? inspector->seek_to : myr_world_tick_count(inspector->world);
   myr_playback_range(inspector, &first, &last);
   if (inspector->timeline.is_reviewing && !inspector->timeline.is_touched && from < last) {
     myr_playback_seek(inspector, from + ticks);
@@ -90,7 +90,7 @@ static void seek(myr_inspector *inspector, double until) {
 }
 
 static bool is_running(myr_inspector *inspector) {
-  if (!inspector->is_seeking && inspector->world->state.tick >= inspector->stop_at)
+  if (!inspector->is_seeking && myr_world_tick_count(inspector->world) >= inspector->stop_at)
     myr_playback_stop(inspector, "");
   return !inspector->is_paused && !inspector->is_seeking;
 }
@@ -118,17 +118,17 @@ static void play_replay(myr_inspector *inspector, double now) {
 /* Runs the ticks since the member's latest decision again, so that it comes with its values. */
 static void retrace(myr_inspector *inspector) {
   const myr_world *world = inspector->world;
-  myr_subject subject = inspector->selection.subject;
-  uint32_t row = myr_row_of_subject(world, subject);
-  uint64_t first, last, tick = world->state.tick;
+  myr_time dt = myr_view_world(world).dt;
+  myr_population_view p;
+  uint32_t row;
+  uint64_t first, last, tick = myr_world_tick_count(world);
   myr_playback_range(inspector, &first, &last);
   inspector->must_retrace = false;
-  if (row >= MYR_SLOT_PENDING || !world->dt || tick > last || inspector->is_seeking ||
-      world->trace.decisions)
+  if (!myr_view_member(world, inspector->selection.subject, &p, &row) || !dt || tick > last ||
+      inspector->is_seeking || myr_world_trace(world)->decisions)
     return;
-  const myr_population *p = myr_population_at(world, subject.population);
-  uint64_t back = (p->state.now - p->served[row]) / world->dt + 1;
-  if (!p->binding || back > tick - first)
+  uint64_t back = (p.now - p.decided_at[row]) / dt + 1;
+  if (!p.program || back > tick - first)
     return;
   inspector->is_seeking = true;
   inspector->seek_to = tick - back;
@@ -153,7 +153,7 @@ bool myr_playback_advance(myr_inspector *inspector) {
   if (inspector->timeline.is_reviewing) {
     myr_timeline_go_on(&inspector->timeline);
     inspector->selection.history_count =
-        myr_history_until(&inspector->selection, inspector->world->state.tick);
+        myr_history_until(&inspector->selection, myr_world_tick_count(inspector->world));
     myr_documents_reapply(&inspector->documents, inspector->world);
   }
   return true;

@@ -1,6 +1,7 @@
 /* Which function answers which path. Only /api/status is for other programs; the rest are the
  * page's own. */
 #include "inspect/inspector.h"
+#include "view/ground.h"
 
 #include <string.h>
 
@@ -25,19 +26,19 @@ void myr_end_binary_head(myr_exchange *exchange) {
     memcpy(out->bytes, &(uint32_t){(uint32_t)out->size - 4}, sizeof(uint32_t));
 }
 
-static void view_status(myr_inspector *inspector, myr_exchange *exchange) {
+static void answer_status(myr_inspector *inspector, myr_exchange *exchange) {
   myr_write_report(&exchange->answer, inspector->world, &inspector->timings,
                    inspector->def.threads);
 }
 
-static void view_terrain(myr_inspector *inspector, myr_exchange *exchange) {
-  const myr_terrain *terrain = inspector->world->terrain;
+static void answer_terrain(myr_inspector *inspector, myr_exchange *exchange) {
+  const myr_terrain *terrain = myr_world_terrain(inspector->world);
   exchange->is_binary = true;
   if (terrain)
-    myr_buffer_add(&exchange->answer, terrain->cells, myr_cell_count(terrain));
+    myr_view_cells(terrain, &exchange->answer);
 }
 
-static void view_brains(myr_inspector *inspector, myr_exchange *exchange) {
+static void answer_brains(myr_inspector *inspector, myr_exchange *exchange) {
   myr_put_documents(&(myr_json_writer){.out = &exchange->answer}, &inspector->documents);
 }
 
@@ -45,10 +46,10 @@ void myr_answer(myr_inspector *inspector, myr_exchange *exchange) {
   static const struct {
     const char *path;
     void (*answer)(myr_inspector *inspector, myr_exchange *exchange);
-  } routes[] = {{"/api/status", view_status},       {"/api/world", myr_view_world},
-                {"/api/frame", myr_view_frame},     {"/api/terrain", view_terrain},
-                {"/api/brains", view_brains},       {"/api/rows", myr_view_rows},
-                {"/api/samples", myr_view_samples}, {"/api/action", myr_take_action}};
+  } routes[] = {{"/api/status", answer_status},       {"/api/world", myr_answer_world},
+                {"/api/frame", myr_answer_frame},     {"/api/terrain", answer_terrain},
+                {"/api/brains", answer_brains},       {"/api/rows", myr_answer_rows},
+                {"/api/samples", myr_answer_samples}, {"/api/action", myr_take_action}};
   uint32_t i = 0;
   while (i < MYR_COUNT_OF(routes) && strcmp(routes[i].path, exchange->path) != 0)
     i++;

@@ -1,4 +1,5 @@
 /* The figures that the page plots over time. */
+#include "base/hash.h"
 #include "inspect/inspector.h"
 
 #include <string.h>
@@ -24,20 +25,20 @@ static void add(series *s, const char *group, const char *name, double value) {
   myr_end_list(s->json);
 }
 
-static void add_states(series *s, const myr_population *p) {
+static void add_states(series *s, const myr_population_view *p) {
   enum { MOST_LABELS = 24 };
   uint32_t counts[MOST_LABELS + 1] = {0};
   char group[MYR_MAX_NAME + 8] = "states:";
-  const myr_program *program = p->binding->program;
-  strncat(group, p->def.name, MYR_MAX_NAME);
-  for (uint32_t row = 0; row < myr_live(p); row++)
-    counts[myr_min_u32(myr_mind_label(program, myr_mind_of(p, row)), MOST_LABELS)]++;
+  const myr_program *program = p->program;
+  strncat(group, p->def->name, MYR_MAX_NAME);
+  for (uint32_t row = 0; row < p->live; row++)
+    counts[myr_min_u32(myr_view_label(p, row), MOST_LABELS)]++;
   for (uint32_t label = 0; label < myr_min_u32(program->label_count, MOST_LABELS); label++)
     add(s, group, myr_program_label(program, label), counts[label]);
 }
 
 static void add_all(series *s, const myr_samples *samples, const myr_world *world) {
-  const myr_stats *now = &world->stats, *before = &samples->at_start;
+  const myr_stats *now = myr_world_stats(world), *before = &samples->at_start;
   double per_tick = 1e3 / myr_max_u32(samples->tick_count, 1);
   add(s, "time", "seconds", myr_world_seconds(world));
   add(s, "tick", "mean", samples->total_seconds * per_tick);
@@ -60,19 +61,18 @@ static void add_all(series *s, const myr_samples *samples, const myr_world *worl
   add(s, "count", "crowded looks", (double)now->crowded_looks);
   add(s, "count", "blocked spawns", (double)now->blocked_spawns);
   add(s, "memory", "reserved", (double)now->reserved_bytes / (1 << 20));
-  for (uint32_t i = 0; i < world->population_count; i++)
-    if (!world->populations[i]->is_actor && world->populations[i]->binding)
-      add_states(s, world->populations[i]);
+  myr_population_view p;
+  for (uint32_t i = 0; myr_view_population(world, i, &p); i++)
+    if (!p.is_actor && p.program)
+      add_states(s, &p);
 }
 
 static uint64_t hash_labels(const myr_world *world) {
   uint64_t hash = 0;
-  for (uint32_t i = 0; i < world->population_count; i++) {
-    const myr_population *p = world->populations[i];
-    for (uint32_t label = 0; !p->is_actor && p->binding && label < p->binding->program->label_count;
-         label++)
-      hash = myr_hash_string(hash + i, myr_program_label(p->binding->program, label));
-  }
+  myr_population_view p;
+  for (uint32_t i = 0; myr_view_population(world, i, &p); i++)
+    for (uint32_t label = 0; !p.is_actor && p.program && label < p.program->label_count; label++)
+      hash = myr_hash_string(hash + i, myr_program_label(p.program, label));
   return hash;
 }
 
@@ -87,13 +87,13 @@ void myr_sample_tick(myr_samples *samples, const myr_world *world, double second
   samples->longest_seconds = fmax(samples->longest_seconds, seconds);
   for (uint32_t work = 0; work < MYR_WORK_SLOTS; work++)
     samples->peak_work[work] = myr_max_u32(samples->tick_count > 1 ? samples->peak_work[work] : 0,
-                                           world->stats.work[work]);
+                                           myr_world_stats(world)->work[work]);
   if (samples->tick_count < TICKS_A_SAMPLE)
     return;
   uint64_t labels = hash_labels(world);
   while (samples->count &&
          (labels != samples->labels ||
-          samples->ticks[place_of(samples, samples->count - 1)] >= world->state.tick))
+          samples->ticks[place_of(samples, samples->count - 1)] >= myr_world_tick_count(world)))
     samples->count--;
   if (samples->count == MYR_SAMPLES)
     samples->first = place_of(samples, 1);
@@ -101,14 +101,14 @@ void myr_sample_tick(myr_samples *samples, const myr_world *world, double second
     samples->count++;
   uint32_t place = place_of(samples, samples->count - 1);
   add_all(&(series){.values = samples->values[place]}, samples, world);
-  samples->ticks[place] = world->state.tick;
+  samples->ticks[place] = myr_world_tick_count(world);
   samples->labels = labels;
-  samples->at_start = world->stats;
+  samples->at_start = *myr_world_stats(world);
   samples->tick_count = 0;
 }
 
 /* Then one array of floats for each series. */
-void myr_view_samples(myr_inspector *inspector, myr_exchange *exchange) {
+void myr_answer_samples(myr_inspector *inspector, myr_exchange *exchange) {
   const myr_samples *samples = &inspector->samples;
   myr_json_writer json = myr_begin_binary(exchange);
   float unused[MYR_MAX_SERIES];

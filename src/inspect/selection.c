@@ -14,20 +14,23 @@ void myr_select(myr_inspector *inspector, myr_subject subject) {
 }
 
 myr_subject myr_member_near(const myr_world *world, myr_vec2 point, float reach) {
-  uint64_t nearest = 0;
-  for (uint32_t i = 0; i < world->population_count; i++) {
-    const myr_population *p = world->populations[i];
-    for (uint32_t row = 0; row < myr_live(p); row++) {
-      float distance = myr_length(p->x[row] - point.x, p->z[row] - point.z) - p->radius[row];
-      nearest = distance < reach ? p->host.ids[row] : nearest;
+  myr_subject nearest = {0};
+  myr_population_view p;
+  for (uint32_t i = 0; myr_view_population(world, i, &p); i++) {
+    const myr_members *m = p.members;
+    for (uint32_t row = 0; row < p.live; row++) {
+      float distance = myr_length(m->x[row] - point.x, m->z[row] - point.z) - m->radius[row];
+      if (distance < reach)
+        nearest = myr_members_subject(m, row);
       reach = myr_min(distance, reach);
     }
   }
-  return myr_subject_of(world, nearest);
+  return nearest;
 }
 
 bool myr_change_was_traced(const myr_world *world, const myr_mind *mind) {
-  return world->last_change.decisions && world->last_change.time == mind->record_time;
+  const myr_trace *change = myr_view_traces(world).last_change;
+  return change->decisions && change->time == mind->record_time;
 }
 
 /* `length` is that of the whole text. One that did not fit ends by saying so. */
@@ -57,22 +60,25 @@ static void add_surroundings(myr_text *text, const myr_program *program, uint32_
 }
 
 /* A change from before the member was traced is known only by its record. */
-void myr_describe_change(const myr_world *world, const myr_population *p, const myr_mind *mind,
+void myr_describe_change(const myr_population_view *p, const myr_mind *mind,
                          const myr_trace *traced, myr_history_entry *entry) {
-  const myr_program *program = p->binding->program;
+  const myr_world *world = p->world;
+  const myr_program *program = p->program;
+  myr_time dt = myr_view_world(world).dt;
   myr_record record = myr_read_record(program, (myr_stored_record){0, mind->record});
   const myr_transition_info *info = myr_program_transition(program, record.transition);
-  uint64_t ago = world->dt ? (p->state.now - mind->record_time) / world->dt : 0;
+  uint64_t ago = dt ? (p->now - mind->record_time) / dt : 0;
   entry->time = mind->record_time;
   entry->has_values = traced != NULL;
-  entry->tick = world->state.tick - (entry->has_values || ago > world->state.tick ? 0 : ago);
+  entry->tick = myr_world_tick_count(world) -
+                (entry->has_values || ago > myr_world_tick_count(world) ? 0 : ago);
   myr_trace trace = {.decisions = 1,
                      .fired = record.transition,
                      .started = record.node,
                      .count = info && info->from != MYR_NONE};
   trace.steps[0] = (myr_trace_step){.kind = MYR_TRACE_FIRED, .index = trace.fired};
   size_t length =
-      traced == &world->last_change
+      traced == myr_view_traces(world).last_change
           ? myr_world_explain(world, entry->text, sizeof entry->text)
           : myr_trace_describe(program, traced ? traced : &trace, entry->text, sizeof entry->text);
   mark_cut(entry->text, sizeof entry->text, length);
@@ -90,19 +96,21 @@ uint32_t myr_history_until(const myr_selection *s, uint64_t tick) {
 }
 
 /* Entries for later ticks are kept, as the timeline can be dragged forward to them again. */
-static void note_latest_change(myr_selection *s, const myr_world *world, const myr_population *p,
+static void note_latest_change(myr_selection *s, const myr_population_view *p,
                                const myr_mind *mind) {
-  uint32_t at = myr_history_until(s, world->state.tick);
+  const myr_world *world = p->world;
+  uint32_t at = myr_history_until(s, myr_world_tick_count(world));
   myr_history_entry entry;
   if (!mind || !mind->record)
     return;
-  const myr_trace *traced = myr_change_was_traced(world, mind) ? &world->last_change : NULL;
+  const myr_trace *traced =
+      myr_change_was_traced(world, mind) ? myr_view_traces(world).last_change : NULL;
   if (at && s->history[at - 1].time == mind->record_time) {
     if (!s->history[at - 1].has_values && traced)
-      myr_describe_change(world, p, mind, traced, &s->history[at - 1]);
+      myr_describe_change(p, mind, traced, &s->history[at - 1]);
     return;
   }
-  myr_describe_change(world, p, mind, traced, &entry);
+  myr_describe_change(p, mind, traced, &entry);
   if (s->history_count == MYR_HISTORY_LENGTH && at) {
     memmove(s->history, s->history + 1, --at * sizeof entry);
   } else {
@@ -124,7 +132,7 @@ static void note_search(myr_selection *s, const myr_trace_step *step, uint64_t t
 /* The count of traced decisions starts again with another member, brain or place in time, and the
  * searches then go too. */
 static void note_searches(myr_selection *s, const myr_world *world) {
-  const myr_trace *trace = &world->trace;
+  const myr_trace *trace = myr_world_trace(world);
   if (trace->decisions == s->decisions && trace->time == s->decided_at)
     return;
   if (trace->decisions != s->decisions + 1)
@@ -135,24 +143,23 @@ static void note_searches(myr_selection *s, const myr_world *world) {
        s->decisions && step < trace->steps + trace->count; step++)
     if (step->kind == MYR_TRACE_SEARCHED && step->index != MYR_SEARCH_NO_BETTER &&
         step->index != MYR_SEARCH_RESTING)
-      note_search(s, step, world->state.tick);
+      note_search(s, step, myr_world_tick_count(world));
 }
 
 void myr_follow_selection(myr_inspector *inspector) {
   myr_selection *s = &inspector->selection;
   myr_world *world = inspector->world;
-  const myr_population *p =
-      s->subject.generation ? myr_population_at(world, s->subject.population) : NULL;
-  uint32_t row =
-      p && s->subject.slot < p->def.capacity ? p->row_of[s->subject.slot] : MYR_SLOT_FREE;
-  if (row >= MYR_SLOT_PENDING)
+  myr_population_view p;
+  if (!s->subject.generation || !myr_view_population_at(world, s->subject.population, &p))
     return;
-  myr_subject tenant = myr_subject_of(world, p->host.ids[row]);
+  myr_subject tenant = myr_population_subject(world, p.id, s->subject.slot);
+  if (!tenant.generation)
+    return;
   if (tenant.generation != s->subject.generation)
     s->history_count = 0;
   s->subject = tenant;
-  if (!myr_subject_equal(world->watched, tenant))
+  if (!myr_subject_equal(myr_view_traces(world).watched, tenant))
     myr_world_watch(world, tenant);
-  note_latest_change(s, world, p, myr_mind_of(p, row));
+  note_latest_change(s, &p, myr_view_mind(&p, myr_member_row(world, tenant)));
   note_searches(s, world);
 }

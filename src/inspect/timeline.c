@@ -1,6 +1,7 @@
 #include "inspect/timeline.h"
 
-#include "save/snapshot.h"
+#include "base/error.h"
+#include "view/world.h"
 
 #include <string.h>
 
@@ -38,37 +39,37 @@ static void forget_from(myr_timeline *t, uint64_t tick) {
 }
 
 static void keep_within_budget(myr_timeline *t) {
-  uint64_t bytes = t->origin ? myr_snapshot_bytes(t->origin) : 0;
+  uint64_t bytes = t->origin ? myr_view_snapshot_bytes(t->origin) : 0;
   for (uint32_t i = 0; i < t->count; i++)
-    bytes += myr_snapshot_bytes(t->keyframes[i].snapshot) + t->keyframes[i].journal.capacity;
-  uint64_t next = t->count ? myr_snapshot_bytes(newest(t)->snapshot) : 0;
+    bytes += myr_view_snapshot_bytes(t->keyframes[i].snapshot) + t->keyframes[i].journal.capacity;
+  uint64_t next = t->count ? myr_view_snapshot_bytes(newest(t)->snapshot) : 0;
   while (t->count == MYR_MAX_KEYFRAMES || (t->count > 1 && bytes + next > t->budget)) {
-    bytes -= myr_snapshot_bytes(t->keyframes[0].snapshot) + t->keyframes[0].journal.capacity;
+    bytes -= myr_view_snapshot_bytes(t->keyframes[0].snapshot) + t->keyframes[0].journal.capacity;
     discard(t, 0);
   }
 }
 
 /* Short of memory, it leaves a gap and tries again at the next tick. */
 static void add_keyframe(myr_timeline *t) {
-  uint64_t tick = t->world->state.tick;
+  uint64_t tick = myr_world_tick_count(t->world);
   forget_from(t, tick);
   keep_within_budget(t);
   if (!t->origin)
-    myr_snapshot_create_frugal(t->world, &t->origin);
-  if ((t->spare ? myr_snapshot_take(t->spare) : myr_snapshot_create_frugal(t->world, &t->spare)) !=
+    myr_view_frugal_snapshot(t->world, &t->origin);
+  if ((t->spare ? myr_snapshot_take(t->spare) : myr_view_frugal_snapshot(t->world, &t->spare)) !=
       MYR_OK)
     return;
   t->keyframes[t->count++] = (myr_keyframe){.snapshot = t->spare, .tick = tick, .last_tick = tick};
   t->spare = NULL;
-  myr_scribe_restart(&t->scribe, &t->world->host_allocator);
+  myr_scribe_restart(&t->scribe, myr_view_world(t->world).allocator);
   t->is_writing = true;
 }
 
 static bool is_keyframe_due(myr_timeline *t) {
   if (!t->is_writing)
     return true;
-  uint64_t ticks = t->world->state.tick - newest(t)->tick,
-           each = myr_snapshot_bytes(newest(t)->snapshot);
+  uint64_t ticks = myr_world_tick_count(t->world) - newest(t)->tick,
+           each = myr_view_snapshot_bytes(newest(t)->snapshot);
   return ticks >= LONGEST_INTERVAL || t->scribe.out.size > t->budget / 8 ||
          (ticks >= SHORTEST_INTERVAL && ticks * (t->budget / each) >= WANTED_TICKS);
 }
@@ -89,7 +90,7 @@ void myr_timeline_close(myr_timeline *timeline) {
 }
 
 static void hear_jump(myr_timeline *t, bool has_new_populations) {
-  forget_from(t, has_new_populations ? 0 : t->world->state.tick);
+  forget_from(t, has_new_populations ? 0 : myr_world_tick_count(t->world));
   if (!has_new_populations)
     return;
   myr_snapshot_destroy(t->origin);
@@ -114,7 +115,7 @@ void myr_timeline_hear(myr_timeline *t, const myr_input *input) {
   if (myr_scribe_failed(&t->scribe)) {
     stop_writing(t);
   } else if (input->type == MYR_INPUT_TICKED) {
-    newest(t)->last_tick = t->world->state.tick;
+    newest(t)->last_tick = myr_world_tick_count(t->world);
     t->is_unmarked = true;
   }
 }
@@ -133,7 +134,8 @@ static myr_status restore(myr_timeline *t, myr_snapshot *snapshot, myr_error *er
   t->is_playing = true;
   myr_status status = myr_snapshot_restore(snapshot);
   t->is_playing = false;
-  return status == MYR_OK ? MYR_OK : myr_fail(error, status, "%s", t->world->error.message);
+  return status == MYR_OK ? MYR_OK
+                          : myr_fail(error, status, "%s", myr_world_error(t->world)->message);
 }
 
 static myr_status enter(myr_timeline *t, uint32_t index, myr_error *error) {
@@ -151,12 +153,11 @@ static myr_status enter(myr_timeline *t, uint32_t index, myr_error *error) {
 
 /* Ticks that are run again add nothing to the statistics. */
 myr_status myr_timeline_play(myr_timeline *t, myr_error *error) {
-  myr_stats stats = t->world->stats;
+  myr_stats stats = *myr_world_stats(t->world);
   t->is_playing = true;
   myr_status status = myr_player_tick(&t->player, error);
   t->is_playing = false;
-  stats.reserved_bytes = t->world->stats.reserved_bytes;
-  t->world->stats = stats;
+  myr_view_set_stats(t->world, &stats);
   t->is_touched |= status != MYR_OK;
   return status == MYR_ENDED ? myr_fail(error, MYR_INVALID, "the timeline has a gap here") : status;
 }
@@ -169,13 +170,14 @@ myr_status myr_timeline_approach(myr_timeline *t, uint64_t tick, myr_error *erro
     index--;
   const myr_keyframe *k = &t->keyframes[index];
   tick = tick < k->tick ? k->tick : tick < k->last_tick ? tick : k->last_tick;
-  if (!t->is_reviewing && t->world->state.tick == tick)
+  if (!t->is_reviewing && myr_world_tick_count(t->world) == tick)
     return MYR_OK;
-  if (!t->is_reviewing || t->is_touched || t->played != index || t->world->state.tick > tick)
+  if (!t->is_reviewing || t->is_touched || t->played != index ||
+      myr_world_tick_count(t->world) > tick)
     MYR_TRY(enter(t, index, error));
-  else if (t->world->state.tick < tick)
+  else if (myr_world_tick_count(t->world) < tick)
     MYR_TRY(myr_timeline_play(t, error));
-  return t->world->state.tick < tick ? MYR_PENDING : MYR_OK;
+  return myr_world_tick_count(t->world) < tick ? MYR_PENDING : MYR_OK;
 }
 
 void myr_timeline_go_on(myr_timeline *timeline) {

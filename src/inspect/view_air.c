@@ -1,6 +1,7 @@
 /* What the 3D view draws. Each table is its number of rows and then the rows, all as floats, laid
  * out as web/src/air/protocol.ts reads them. */
 #include "inspect/inspector.h"
+#include "myriad/commands.h"
 #include "myriad/flight.h"
 
 #include <string.h>
@@ -27,7 +28,7 @@ typedef struct drawn_body {
   float label, tier, phase, slot;
 } drawn_body;
 
-typedef void row_adder(table *rows, const myr_population *p, uint32_t row, bool is_selected);
+typedef void row_adder(table *rows, const myr_population_view *p, uint32_t row, bool is_selected);
 
 static table begin_table(myr_buffer *out) {
   table rows = {out, out->size, 0};
@@ -66,36 +67,35 @@ static void add_perches(myr_buffer *out, const myr_perches *perches) {
   }
 }
 
-static void add_foci(myr_buffer *out, const myr_foci *foci) {
+static void add_foci(myr_buffer *out, const myr_world *world) {
   table rows = begin_table(out);
   for (uint32_t i = 0; i < MYR_MAX_FOCI; i++)
-    if (foci->in_use & 1U << i)
-      add_row(&rows, &foci->points[i], sizeof(myr_vec3));
+    if (myr_view_focus(world, i))
+      add_row(&rows, myr_view_focus(world, i), sizeof(myr_vec3));
 }
 
-static void add_body(table *rows, const myr_population *p, uint32_t row, bool is_selected) {
+static void add_body(table *rows, const myr_population_view *p, uint32_t row, bool is_selected) {
   (void)is_selected;
-  const myr_members *m = &p->host.members;
+  const myr_members *m = p->members;
   myr_pose pose =
       m->poses ? m->poses[row]
                : (myr_pose){.attitude = {{m->facing_x[row], 0, m->facing_z[row]}, {0, 1, 0}}};
-  drawn_body body = {
-      .position = myr_position(p, row),
-      .radius = p->radius[row],
-      .forward = pose.attitude.forward,
-      .wing_beat = pose.wing_beat,
-      .up = pose.attitude.up,
-      .effort = pose.effort,
-      .label = p->binding ? (float)myr_mind_label(p->binding->program, myr_mind_of(p, row)) : 0,
-      .tier = m->tiers[row],
-      .phase = m->poses ? (float)m->perch_phases[row] : WALKS,
-      .slot = (float)myr_members_subject(m, row).slot};
+  drawn_body body = {.position = myr_view_position(p, row),
+                     .radius = m->radius[row],
+                     .forward = pose.attitude.forward,
+                     .wing_beat = pose.wing_beat,
+                     .up = pose.attitude.up,
+                     .effort = pose.effort,
+                     .label = (float)myr_view_label(p, row),
+                     .tier = m->tiers[row],
+                     .phase = m->poses ? (float)m->perch_phases[row] : WALKS,
+                     .slot = (float)myr_members_subject(m, row).slot};
   add_row(rows, &body, sizeof body);
 }
 
-static void add_legs(table *rows, const myr_population *p, uint32_t row, bool is_selected) {
+static void add_legs(table *rows, const myr_population_view *p, uint32_t row, bool is_selected) {
   (void)is_selected;
-  const myr_members *m = &p->host.members;
+  const myr_members *m = p->members;
   if (!m->poses || !m->poses[row].has_legs)
     return;
   for (uint32_t side = 0; side < 2; side++) {
@@ -103,13 +103,14 @@ static void add_legs(table *rows, const myr_population *p, uint32_t row, bool is
       myr_leg joints;
       myr_vec3 forward;
       float radius;
-    } leg = {m->legs[(size_t)row * 2 + side], m->poses[row].attitude.forward, p->radius[row]};
+    } leg = {m->legs[(size_t)row * 2 + side], m->poses[row].attitude.forward, m->radius[row]};
     add_row(rows, &leg, sizeof leg);
   }
 }
 
-static void add_approach(table *rows, const myr_population *p, uint32_t row, bool is_selected) {
-  const myr_members *m = &p->host.members;
+static void add_approach(table *rows, const myr_population_view *p, uint32_t row,
+                         bool is_selected) {
+  const myr_members *m = p->members;
   if (!m->poses || m->perch_phases[row] != MYR_PERCH_LANDING ||
       (rows->count >= MOST_APPROACHES && !is_selected))
     return;
@@ -128,19 +129,20 @@ static void add_approach(table *rows, const myr_population *p, uint32_t row, boo
 static void add_members(myr_buffer *out, const myr_inspector *inspector, row_adder *add) {
   const myr_world *world = inspector->world;
   myr_subject selected = inspector->selection.subject;
-  uint32_t selected_row = myr_row_of_subject(world, selected);
+  uint32_t selected_row = myr_member_row(world, selected);
   table rows = begin_table(out);
-  for (uint32_t i = 0; i < world->population_count; i++) {
-    const myr_population *p = world->populations[i];
-    bool has_selected = p->host.members.population.index == selected.population;
-    for (uint32_t row = 0; row < myr_live(p); row++)
-      add(&rows, p, row, has_selected && row == selected_row);
+  myr_population_view p;
+  for (uint32_t i = 0; myr_view_population(world, i, &p); i++) {
+    bool has_selected = p.id.index == selected.population;
+    for (uint32_t row = 0; row < p.live; row++)
+      add(&rows, &p, row, has_selected && row == selected_row);
   }
 }
 
 bool myr_has_flyers(const myr_world *world) {
-  for (uint32_t i = 0; i < world->population_count; i++)
-    if (world->populations[i]->def.flies)
+  myr_population_view p;
+  for (uint32_t i = 0; myr_view_population(world, i, &p); i++)
+    if (p.def->flies)
       return true;
   return false;
 }
@@ -148,7 +150,7 @@ bool myr_has_flyers(const myr_world *world) {
 void myr_add_air(myr_buffer *out, const myr_inspector *inspector) {
   add_obstacles(out, myr_world_obstacles(inspector->world));
   add_perches(out, myr_world_perches(inspector->world));
-  add_foci(out, &inspector->world->foci);
+  add_foci(out, inspector->world);
   add_members(out, inspector, add_body);
   add_members(out, inspector, add_legs);
   add_members(out, inspector, add_approach);

@@ -37,15 +37,15 @@ static void put_list(myr_json_writer *json, const char *key, const int64_t *coun
   myr_end_list(json);
 }
 
-void myr_put_counts(myr_json_writer *json, const myr_population *p) {
-  const myr_program *program = p->binding->program;
+void myr_put_counts(myr_json_writer *json, const myr_population_view *p) {
+  const myr_program *program = p->program;
   myr_arena scratch = myr_arena_make(NULL);
   int64_t *nodes = MYR_TAKE(&scratch, int64_t, program->node_count + program->label_count);
   if (nodes) {
     int64_t *labels = nodes + program->node_count;
-    for (uint32_t row = 0; row < myr_live(p); row++) {
-      count_member(program, myr_mind_of(p, row), nodes);
-      labels[myr_mind_label(program, myr_mind_of(p, row))]++;
+    for (uint32_t row = 0; row < p->live; row++) {
+      count_member(program, myr_view_mind(p, row), nodes);
+      labels[myr_view_label(p, row)]++;
     }
     for (uint32_t node = program->node_count; --node;)
       nodes[program->nodes[node].info.parent] += nodes[node];

@@ -11,19 +11,19 @@ typedef struct listing {
   uint32_t count;
 } listing;
 
-static bool has_columns_of(const myr_population *p, const myr_game *game) {
-  myr_population_def wanted = p->def;
+static bool has_columns_of(const myr_population_view *p, const myr_game *game) {
+  myr_population_def wanted = *p->def;
   wanted.columns = game->columns;
   wanted.column_count = game->column_count;
   if (game->adjust)
     game->adjust(&wanted);
-  for (uint32_t i = 0; i < wanted.column_count && i < p->def.column_count; i++) {
-    const myr_column_spec *a = &wanted.columns[i], *b = &p->def.columns[i];
+  for (uint32_t i = 0; i < wanted.column_count && i < p->def->column_count; i++) {
+    const myr_column_spec *a = &wanted.columns[i], *b = &p->def->columns[i];
     if (strcmp(a->name, b->name) != 0 || a->type != b->type ||
         (a->type == MYR_COLUMN_BYTES && a->byte_size != b->byte_size))
       return false;
   }
-  return wanted.column_count == p->def.column_count;
+  return wanted.column_count == p->def->column_count;
 }
 
 /* A game's name would not do: its code would read out of bounds in a recording of an older layout.
@@ -31,10 +31,11 @@ static bool has_columns_of(const myr_population *p, const myr_game *game) {
 void myr_recognise_game(myr_world *world, const myr_game *const *games) {
   for (; games && *games && !myr_world_game(world); games++) {
     myr_game game;
-    bool fits = myr_read_game_table(&game, *games, NULL) == MYR_OK && game.state_size &&
-                game.state_size == world->def.game_state_size;
-    for (uint32_t i = 0; fits && i < world->population_count; i++)
-      fits = has_columns_of(world->populations[i], &game);
+    bool fits = myr_view_read_game(&game, *games, NULL) == MYR_OK && game.state_size &&
+                game.state_size == myr_view_world(world).def->game_state_size;
+    myr_population_view p;
+    for (uint32_t i = 0; fits && myr_view_population(world, i, &p); i++)
+      fits = has_columns_of(&p, &game);
     if (fits)
       myr_world_set_game(world, &game);
   }
@@ -95,7 +96,7 @@ static void put_caption(void *sink, const myr_caption *caption) {
   myr_put_text(json, "title", caption->title ? caption->title : "");
   myr_put_point(json, "at", caption->at);
   myr_put_number(json, "width", caption->width);
-  if (myr_row_of_subject(world, caption->subject) < MYR_SLOT_PENDING) {
+  if (myr_member_row(world, caption->subject) != MYR_NONE) {
     myr_put_whole(json, "population", caption->subject.population);
     myr_put_whole(json, "slot", caption->subject.slot);
   }

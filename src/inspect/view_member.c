@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "brain/evaluate.h"
 #include "inspect/inspector.h"
+#include "view/routes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,12 +12,13 @@ static void put_subject(myr_json_writer *json, const char *key, const myr_world 
   char name[MYR_MAX_NAME + 32];
   myr_text text = myr_text_make(name, sizeof name);
   myr_population_id id = myr_member_population(world, subject);
-  const myr_population *p =
-      id.generation && subject.generation ? world->slots[id.index].population : NULL;
-  myr_text_add(&text, "%s", p ? p->def.name : subject.generation ? "somebody" : "nobody");
-  if (p && !p->is_actor)
+  myr_population_view p;
+  bool is_known =
+      id.generation && subject.generation && myr_view_population_at(world, id.index, &p);
+  myr_text_add(&text, "%s", is_known ? p.def->name : subject.generation ? "somebody" : "nobody");
+  if (is_known && !p.is_actor)
     myr_text_add(&text, ":%u", subject.slot);
-  if (subject.generation && myr_row_of_subject(world, subject) == MYR_SLOT_FREE)
+  if (subject.generation && myr_view_is_gone(world, subject))
     myr_text_add(&text, " (gone)");
   myr_put_text(json, key, name);
 }
@@ -33,7 +35,7 @@ static void put_bytes(myr_json_writer *json, const char *key, const unsigned cha
 }
 
 void myr_put_cell(myr_json_writer *json, const char *key, const myr_world *world,
-                  const myr_column *column, uint32_t row) {
+                  const myr_column_view *column, uint32_t row) {
   const void *cell = column->data + (size_t)row * column->stride;
   switch (column->type) {
   case MYR_COLUMN_FLOAT: myr_put_number(json, key, *(const float *)cell); break;
@@ -50,38 +52,32 @@ static void begin_entry(myr_json_writer *json, const char *name) {
   myr_put_text(json, NULL, name);
 }
 
-static void put_facts(myr_json_writer *json, const myr_population *p, uint32_t row) {
-  const myr_program *program = p->binding->program;
+static void put_facts(myr_json_writer *json, const myr_population_view *p, uint32_t row) {
+  const myr_program *program = p->program;
   myr_put_list(json, "facts");
   for (uint32_t i = 0; i < program->fact_count; i++) {
-    const myr_fact_binding *fact = &p->binding->facts[i];
-    myr_place place;
-    float number = 0;
+    myr_fact_view fact = myr_view_fact(p, row, i);
     begin_entry(json, program->facts[i].name);
-    if (fact->column) {
-      myr_put_cell(json, NULL, p->world, fact->column, row);
-    } else if (program->facts[i].type == MYR_FACT_NUMBER) {
-      myr_read_fact((void *)fact, i, &row, 1, &number);
-      myr_put_number(json, NULL, number < MYR_VERY_LARGE ? number : NAN);
-    } else {
-      myr_read_places(program, &p->binding->minds, i, &row, 1, &place);
-      myr_put_point(json, NULL, place.known ? place.position : myr_unset_point());
-    }
+    if (fact.column.data)
+      myr_put_cell(json, NULL, p->world, &fact.column, row);
+    else if (program->facts[i].type == MYR_FACT_NUMBER)
+      myr_put_number(json, NULL, fact.number < MYR_VERY_LARGE ? fact.number : NAN);
+    else
+      myr_put_point(json, NULL, fact.point);
     myr_end_list(json);
   }
   myr_end_list(json);
 }
 
-static void put_parameters(myr_json_writer *json, const myr_population *p, uint32_t row) {
-  const myr_binding *b = p->binding;
+static void put_parameters(myr_json_writer *json, const myr_population_view *p, uint32_t row) {
   myr_put_list(json, "parameters");
-  for (uint32_t i = 0; i < b->program->parameter_count; i++) {
-    float value = myr_parameter_value(b->program, &b->minds, row, i);
-    begin_entry(json, b->program->parameters[i].name);
+  for (uint32_t i = 0; i < p->program->parameter_count; i++) {
+    float value = myr_parameter_value(p->program, p->minds, row, i);
+    begin_entry(json, p->program->parameters[i].name);
     myr_put_number(json, NULL, value);
     myr_put_text(json, NULL,
-                 value != b->parameters[i] ? "its own"
-                 : !isnan(b->shared[i])    ? "shared"
+                 value != p->parameters[i] ? "its own"
+                 : !isnan(p->shared[i])    ? "shared"
                                            : "default");
     myr_end_list(json);
   }
@@ -108,30 +104,30 @@ static void put_decision(myr_json_writer *json, const myr_program *program,
   free(text);
 }
 
-static void put_mind(myr_json_writer *json, const myr_selection *selection, const myr_population *p,
-                     uint32_t row) {
-  const myr_program *program = p->binding->program;
-  const myr_mind *mind = myr_mind_of(p, row);
+static void put_mind(myr_json_writer *json, const myr_selection *selection,
+                     const myr_population_view *p, uint32_t row) {
+  const myr_program *program = p->program;
+  const myr_mind *mind = myr_view_mind(p, row);
   myr_put_object(json, "mind");
   myr_put_whole(json, "label", myr_mind_label(program, mind));
   myr_put_flag(json, "has_decided", myr_has_decided(mind));
   myr_put_number(json, "transition",
                  mind->record && mind->record <= program->transition_count ? mind->record - 1.0
                                                                            : (double)NAN);
-  myr_put_number(
-      json, "state_time",
-      myr_has_decided(mind) ? myr_seconds(p->state.now - entered_innermost(program, mind)) : 0);
-  put_decision(json, program, &p->world->trace);
-  myr_put_number(json, "decision_age", myr_seconds(p->state.now - p->served[row]));
+  myr_put_number(json, "state_time",
+                 myr_has_decided(mind) ? myr_seconds(p->now - entered_innermost(program, mind))
+                                       : 0);
+  put_decision(json, program, myr_world_trace(p->world));
+  myr_put_number(json, "decision_age", myr_seconds(p->now - p->decided_at[row]));
   myr_put_thought(json, selection, p, row);
   put_facts(json, p, row);
   put_parameters(json, p, row);
   myr_end_object(json);
 }
 
-static void put_target(myr_json_writer *json, const myr_population *p, uint32_t row) {
+static void put_target(myr_json_writer *json, const myr_population_view *p, uint32_t row) {
   myr_memory target;
-  if (!myr_member_memory(p->world, myr_subject_of(p->world, p->host.ids[row]), &target, 1))
+  if (!myr_member_memory(p->world, myr_members_subject(p->members, row), &target, 1))
     return;
   myr_put_object(json, "target");
   put_subject(json, "name", p->world, target.subject);
@@ -141,34 +137,30 @@ static void put_target(myr_json_writer *json, const myr_population *p, uint32_t 
   myr_end_object(json);
 }
 
-static void put_body(myr_json_writer *json, const myr_population *p, uint32_t row) {
-  const myr_walkers *w = &p->host.walkers;
-  myr_vec2 destination = myr_walker_destination(w, row);
+static void put_body(myr_json_writer *json, const myr_population_view *p, uint32_t row) {
+  const myr_members *m = p->members;
+  myr_walk_view walk = myr_view_walk(p, row);
+  myr_column_view column;
   char stillness[512];
   myr_put_object(json, "body");
-  myr_put_point(json, "position", myr_position(p, row));
-  myr_put_number(json, "radius", p->radius[row]);
-  const float *vy = p->host.members.vy;
-  myr_put_number(json, "speed", myr_length(myr_length(p->vx[row], p->vz[row]), vy ? vy[row] : 0));
-  myr_put_number(json, "top_speed", p->speed[row]);
-  myr_put_number(json, "sight", p->sight ? p->sight_range[row] : 0);
-  myr_put_number(json, "hearing", p->hearing[row]);
-  myr_put_text(json, "walk", myr_walk_status_name((myr_walk_status)w->status[row]));
-  uint32_t field = myr_followed_field(p, row);
-  myr_put_number(json, "field", field == MYR_NONE ? (double)NAN : field);
-  myr_put_point(json, "destination",
-                w->status[row] == MYR_WALK_NONE || w->status[row] == MYR_WALK_NO_DESTINATION ||
-                        w->guide[row] & MYR_GUIDE_TO_MATERIAL
-                    ? myr_unset_point()
-                    : (myr_vec3){destination.x, p->y[row], destination.z});
-  myr_member_explain_stillness(p->world, myr_subject_of(p->world, p->host.ids[row]), stillness,
+  myr_put_point(json, "position", myr_view_position(p, row));
+  myr_put_number(json, "radius", m->radius[row]);
+  myr_put_number(json, "speed",
+                 myr_length(myr_length(m->vx[row], m->vz[row]), m->vy ? m->vy[row] : 0));
+  myr_put_number(json, "top_speed", m->speed[row]);
+  myr_put_number(json, "sight", p->can_see ? m->sight[row] : 0);
+  myr_put_number(json, "hearing", m->hearing[row]);
+  myr_put_text(json, "walk", myr_walk_status_name((myr_walk_status)p->walks[row]));
+  myr_put_index(json, "field", walk.field);
+  myr_put_point(json, "destination", walk.destination);
+  myr_member_explain_stillness(p->world, myr_members_subject(p->members, row), stillness,
                                sizeof stillness);
   myr_put_text(json, "stillness", stillness);
   put_target(json, p, row);
   myr_put_list(json, "columns");
-  for (uint32_t i = 0; i < p->def.column_count; i++) {
-    begin_entry(json, p->table.columns[i].name);
-    myr_put_cell(json, NULL, p->world, &p->table.columns[i], row);
+  for (uint32_t i = 0; i < p->def->column_count && myr_view_column(p, i, &column); i++) {
+    begin_entry(json, column.name);
+    myr_put_cell(json, NULL, p->world, &column, row);
     myr_end_list(json);
   }
   myr_end_list(json);
@@ -177,17 +169,17 @@ static void put_body(myr_json_writer *json, const myr_population *p, uint32_t ro
 
 void myr_put_member(myr_json_writer *json, const myr_inspector *inspector) {
   const myr_selection *s = &inspector->selection;
-  myr_population *p =
-      s->subject.generation ? myr_population_at(inspector->world, s->subject.population) : NULL;
-  if (!p)
+  myr_population_view p;
+  if (!s->subject.generation ||
+      !myr_view_population_at(inspector->world, s->subject.population, &p))
     return;
-  uint32_t row = myr_row_of_subject(inspector->world, s->subject);
+  uint32_t row = myr_member_row(inspector->world, s->subject);
   myr_put_object(json, "member");
   myr_put_whole(json, "population", s->subject.population);
   myr_put_whole(json, "slot", s->subject.slot);
   myr_put_whole(json, "generation", s->subject.generation);
   myr_put_list(json, "history");
-  for (uint32_t i = myr_history_until(s, inspector->world->state.tick); i > 0; i--) {
+  for (uint32_t i = myr_history_until(s, myr_world_tick_count(inspector->world)); i > 0; i--) {
     const myr_history_entry *entry = &s->history[i - 1];
     myr_put_object(json, NULL);
     myr_put_whole(json, "tick", entry->tick);
@@ -198,11 +190,11 @@ void myr_put_member(myr_json_writer *json, const myr_inspector *inspector) {
     myr_end_object(json);
   }
   myr_end_list(json);
-  if (row < MYR_SLOT_PENDING)
-    put_body(json, p, row);
-  if (row < MYR_SLOT_PENDING && p->binding) {
-    put_mind(json, s, p, row);
-    myr_put_steering(json, p, row);
+  if (row != MYR_NONE)
+    put_body(json, &p, row);
+  if (row != MYR_NONE && p.program) {
+    put_mind(json, s, &p, row);
+    myr_put_steering(json, &p, row);
   }
   myr_end_object(json);
 }

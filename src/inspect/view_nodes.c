@@ -87,14 +87,14 @@ static void put_branch(const node_writer *w, uint32_t index, const myr_json *wri
   }
 }
 
-void myr_put_nodes(myr_json_writer *json, const myr_binding *binding) {
+void myr_put_nodes(myr_json_writer *json, const myr_population_view *p) {
   myr_arena scratch = myr_arena_make(NULL);
   myr_json *document = NULL;
-  if (myr_uncook(&scratch, &(myr_source){.name = binding->brain.name}, binding->brain.cooked,
-                 binding->brain.cooked_size, &document, NULL) == MYR_OK) {
+  if (myr_uncook(&scratch, &(myr_source){.name = p->brain->name}, p->brain->cooked,
+                 p->brain->cooked_size, &document, NULL) == MYR_OK) {
     myr_put_list(json, "nodes");
-    put_branch(&(node_writer){json, binding->program}, MYR_ROOT_NODE,
-               myr_json_get(document, "root"), NULL);
+    put_branch(&(node_writer){json, p->program}, MYR_ROOT_NODE, myr_json_get(document, "root"),
+               NULL);
     myr_end_list(json);
   } else {
     json->out->failed = true;

@@ -13,7 +13,7 @@ static const char *const own_names[OWN_COLUMNS] = {"name", "slot",  "generation"
                                                    "z",    "speed", "hearing",    "walk"};
 
 typedef struct place {
-  const myr_population *population;
+  const myr_population_view *population;
   uint32_t row;
 } place;
 
@@ -28,7 +28,7 @@ typedef struct term {
 } term;
 
 typedef struct table {
-  const myr_population *population; /* NULL for the actors */
+  const myr_population_view *population; /* NULL for the actors */
   term terms[MOST_TERMS];
   uint32_t term_count, sort_column;
   int direction;
@@ -38,41 +38,46 @@ typedef struct table {
 
 /* NULL past the last. */
 static const char *column_name(const table *t, uint32_t column) {
-  const myr_column *open = t->population && column >= OWN_COLUMNS
-                               ? myr_open_column_at(t->population, column - OWN_COLUMNS)
-                               : NULL;
-  return column < OWN_COLUMNS ? own_names[column] : open ? open->name : NULL;
+  myr_column_view open;
+  if (column < OWN_COLUMNS)
+    return own_names[column];
+  return t->population && myr_view_column(t->population, column - OWN_COLUMNS, &open) ? open.name
+                                                                                      : NULL;
+}
+
+/* For a column that is not one of the table's own. */
+static myr_column_view open_column(place at, uint32_t column) {
+  myr_column_view open = {0};
+  myr_view_column(at.population, column - OWN_COLUMNS, &open);
+  return open;
 }
 
 /* NULL for a column of numbers. */
 static const char *text_at(place at, uint32_t column) {
-  const myr_population *p = at.population;
+  const myr_population_view *p = at.population;
   if (column == STATE)
-    return p->binding
-               ? myr_program_label(p->binding->program,
-                                   myr_mind_label(p->binding->program, myr_mind_of(p, at.row)))
-               : "";
-  return column == NAME   ? p->def.name
-         : column == WALK ? myr_walk_status_name((myr_walk_status)p->host.walkers.status[at.row])
+    return p->program ? myr_program_label(p->program, myr_view_label(p, at.row)) : "";
+  return column == NAME   ? p->def->name
+         : column == WALK ? myr_walk_status_name((myr_walk_status)p->walks[at.row])
                           : NULL;
 }
 
 static double number_at(place at, uint32_t column) {
-  const myr_population *p = at.population;
+  const myr_members *m = at.population->members;
   switch (column) {
-  case SLOT: return myr_slot_of(p->host.ids[at.row]);
-  case GENERATION: return (double)(p->host.ids[at.row] >> 32);
-  case X: return p->x[at.row];
-  case Z: return p->z[at.row];
-  case SPEED: return myr_length(p->vx[at.row], p->vz[at.row]);
-  case HEARING: return p->hearing[at.row];
+  case SLOT: return myr_members_subject(m, at.row).slot;
+  case GENERATION: return myr_members_subject(m, at.row).generation;
+  case X: return m->x[at.row];
+  case Z: return m->z[at.row];
+  case SPEED: return myr_length(m->vx[at.row], m->vz[at.row]);
+  case HEARING: return m->hearing[at.row];
   default: break;
   }
-  const myr_column *open = myr_open_column_at(p, column - OWN_COLUMNS);
-  const void *cell = open->data + (size_t)at.row * open->stride;
-  return open->type == MYR_COLUMN_FLOAT   ? (double)*(const float *)cell
-         : open->type == MYR_COLUMN_INT32 ? *(const int32_t *)cell
-                                          : (double)NAN;
+  myr_column_view open = open_column(at, column);
+  const void *cell = open.data + (size_t)at.row * open.stride;
+  return open.type == MYR_COLUMN_FLOAT   ? (double)*(const float *)cell
+         : open.type == MYR_COLUMN_INT32 ? *(const int32_t *)cell
+                                         : (double)NAN;
 }
 
 static double order_of(const char *a, const char *b) {
@@ -143,7 +148,7 @@ static myr_status find_column(const table *t, const char *name, uint32_t *column
 
 /* A word that can match nothing is a slip, and not an empty table. */
 static myr_status check_word(const table *t, const term *made, myr_error *error) {
-  const myr_binding *binding = t->population ? t->population->binding : NULL;
+  const myr_program *program = t->population ? t->population->program : NULL;
   myr_suggestion suggestion = myr_suggestion_make(made->text);
   const char *name;
   bool is_known = made->column == NAME || (!t->population && made->column != WALK);
@@ -152,8 +157,8 @@ static myr_status check_word(const table *t, const term *made, myr_error *error)
     is_known |= made->column == WALK ? strcmp(name, made->text) == 0 : contains(name, made->text);
     myr_suggestion_offer(&suggestion, name);
   }
-  for (uint32_t i = 0;
-       binding && made->column != WALK && (name = myr_program_label(binding->program, i)); i++) {
+  for (uint32_t i = 0; program && made->column != WALK && (name = myr_program_label(program, i));
+       i++) {
     is_known |= made->column == STATE ? strcmp(name, made->text) == 0 : contains(name, made->text);
     myr_suggestion_offer(&suggestion, name);
   }
@@ -214,17 +219,22 @@ static myr_status read_filter(table *t, char *filter, myr_error *error) {
   return MYR_OK;
 }
 
+static void put_value(myr_json_writer *json, place at, uint32_t column) {
+  if (column >= OWN_COLUMNS) {
+    myr_column_view open = open_column(at, column);
+    myr_put_cell(json, NULL, at.population->world, &open, at.row);
+  } else if (text_at(at, column)) {
+    myr_put_text(json, NULL, text_at(at, column));
+  } else {
+    myr_put_number(json, NULL, number_at(at, column));
+  }
+}
+
 static void put_row(myr_json_writer *json, const table *t, place at) {
   myr_put_list(json, NULL);
-  myr_put_whole(json, NULL, at.population->host.members.population.index);
+  myr_put_whole(json, NULL, at.population->id.index);
   for (uint32_t column = 0; column_name(t, column); column++)
-    if (column >= OWN_COLUMNS)
-      myr_put_cell(json, NULL, at.population->world,
-                   myr_open_column_at(at.population, column - OWN_COLUMNS), at.row);
-    else if (text_at(at, column))
-      myr_put_text(json, NULL, text_at(at, column));
-    else
-      myr_put_number(json, NULL, number_at(at, column));
+    put_value(json, at, column);
   myr_end_list(json);
 }
 
@@ -243,11 +253,28 @@ static void put_table(myr_json_writer *json, const table *t) {
   myr_end_object(json);
 }
 
-void myr_view_rows(myr_inspector *inspector, myr_exchange *exchange) {
+static void consider_all(table *t, const myr_population_view *p) {
+  for (uint32_t slot = 0; slot < p->slot_count; slot++)
+    if (p->rows[slot] < p->live)
+      consider(t, (place){p, p->rows[slot]});
+}
+
+/* The table points into `scratch`. */
+static void consider_actors(table *t, const myr_world *world, myr_arena *scratch) {
+  myr_population_view *all =
+      MYR_TAKE(scratch, myr_population_view, myr_view_world(world).population_count);
+  for (uint32_t i = 0; all && myr_view_population(world, i, &all[i]); i++)
+    if (all[i].is_actor)
+      consider_all(t, &all[i]);
+}
+
+void myr_answer_rows(myr_inspector *inspector, myr_exchange *exchange) {
   const myr_world *world = inspector->world;
   char filter[1024], sort[MYR_MAX_NAME + 1];
   myr_error error;
-  table t = {.population = myr_population_at(world, myr_query_number(exchange, "population", -1)),
+  myr_population_view p;
+  double index = myr_query_number(exchange, "population", -1);
+  table t = {.population = myr_view_population_at(world, index, &p) ? &p : NULL,
              .direction = myr_query_number(exchange, "direction", 1) < 0 ? -1 : 1};
   myr_query_text(exchange, "filter", filter, sizeof filter);
   if (find_column(&t, myr_query_text(exchange, "sort", sort, sizeof sort), &t.sort_column, NULL) !=
@@ -261,12 +288,12 @@ void myr_view_rows(myr_inspector *inspector, myr_exchange *exchange) {
     myr_end_object(&json);
     return;
   }
-  for (uint32_t i = 0; i < world->population_count; i++) {
-    const myr_population *p = world->populations[i];
-    for (uint32_t slot = 0;
-         (t.population ? p == t.population : p->is_actor) && slot < p->state.slot_top; slot++)
-      if (p->row_of[slot] < MYR_SLOT_PENDING)
-        consider(&t, (place){p, p->row_of[slot]});
-  }
+  myr_arena scratch = myr_arena_make(NULL);
+  if (t.population)
+    consider_all(&t, t.population);
+  else
+    consider_actors(&t, world, &scratch);
   put_table(&(myr_json_writer){.out = &exchange->answer}, &t);
+  exchange->answer.failed |= scratch.failed;
+  myr_arena_free(&scratch);
 }

@@ -115,16 +115,15 @@ static void put_activity(myr_json_writer *json, const myr_program *program, cons
   put_plans(json, program, mind);
 }
 
-void myr_put_thought(myr_json_writer *json, const myr_selection *selection, const myr_population *p,
-                     uint32_t row) {
-  const myr_world *world = p->world;
-  myr_thinker thinker = {
-      p->binding->program, &p->binding->minds, myr_mind_of(p, row), row, p->state.now, NULL};
+void myr_put_thought(myr_json_writer *json, const myr_selection *selection,
+                     const myr_population_view *p, uint32_t row) {
+  myr_traces_view traces = myr_view_traces(p->world);
+  myr_thinker thinker = {p->program, p->minds, myr_view_mind(p, row), row, p->now, NULL};
   put_activity(json, thinker.program, thinker.mind);
-  if (world->trace.decisions)
-    put_trace(json, "trace", &thinker, &world->trace);
-  if (myr_change_was_traced(world, thinker.mind))
-    put_trace(json, "change", &thinker, &world->last_change);
+  if (traces.latest->decisions)
+    put_trace(json, "trace", &thinker, traces.latest);
+  if (myr_change_was_traced(p->world, thinker.mind))
+    put_trace(json, "change", &thinker, traces.last_change);
   myr_put_list(json, "searches");
   for (uint32_t i = 0; i < selection->search_count; i++) {
     myr_put_object(json, NULL);

@@ -1,17 +1,17 @@
 /* What changes seldom: the map's size and materials, the populations, and the shape of their
  * brains. */
+#include "base/hash.h"
 #include "brain/brain.h"
 #include "inspect/inspector.h"
 
 uint32_t myr_world_revision(const myr_inspector *inspector) {
   const myr_world *world = inspector->world;
   uint64_t hash = myr_mix(inspector->openings, inspector->documents.revision);
-  for (uint32_t i = 0; i < world->population_count; i++) {
-    const myr_population *p = world->populations[i];
-    const myr_members *m = &p->host.members;
-    hash = myr_mix(hash, myr_make_id(m->population.index, 0, m->population.generation));
-    hash = myr_mix(myr_mix(hash, p->state.brain_serial),
-                   p->binding ? myr_cooked_checksum(p->binding->brain.cooked) : 0);
+  myr_population_view p;
+  for (uint32_t i = 0; myr_view_population(world, i, &p); i++) {
+    hash = myr_mix(hash, (uint64_t)p.id.generation << 32 | p.id.index);
+    hash = myr_mix(myr_mix(hash, p.brain_serial),
+                   p.program ? myr_cooked_checksum(p.brain->cooked) : 0);
   }
   return (uint32_t)hash;
 }
@@ -49,8 +49,8 @@ static void put_machines(myr_json_writer *json, const myr_program *program) {
   myr_end_list(json);
 }
 
-static void put_brain(myr_json_writer *json, const myr_binding *binding) {
-  const myr_program *program = binding->program;
+static void put_brain(myr_json_writer *json, const myr_population_view *p) {
+  const myr_program *program = p->program;
   myr_put_object(json, "brain");
   myr_put_list(json, "labels");
   for (uint32_t label = 0; label < program->label_count; label++)
@@ -64,41 +64,41 @@ static void put_brain(myr_json_writer *json, const myr_binding *binding) {
     myr_end_object(json);
   }
   myr_end_list(json);
-  myr_put_nodes(json, binding);
+  myr_put_nodes(json, p);
   put_machines(json, program);
   myr_end_object(json);
 }
 
 static void put_population(myr_json_writer *json, const myr_inspector *inspector,
-                           const myr_population *p) {
-  uint32_t index = p->host.members.population.index;
+                           const myr_population_view *p) {
+  uint32_t index = p->id.index;
   myr_put_object(json, NULL);
   myr_put_whole(json, "index", index);
-  myr_put_text(json, "name", p->def.name);
+  myr_put_text(json, "name", p->def->name);
   myr_put_flag(json, "is_actor", p->is_actor);
-  myr_put_whole(json, "capacity", p->def.capacity);
-  myr_put_number(json, "largest_radius", myr_trait_bounds(&p->def.radius).high);
-  myr_put_number(json, "field_of_view", p->def.field_of_view);
+  myr_put_whole(json, "capacity", p->def->capacity);
+  myr_put_number(json, "largest_radius", myr_view_trait_bounds(&p->def->radius).high);
+  myr_put_number(json, "field_of_view", p->def->field_of_view);
   myr_put_index(json, "document", inspector->documents.of[index] - 1);
-  if (p->binding)
-    put_brain(json, p->binding);
+  if (p->program)
+    put_brain(json, p);
   myr_end_object(json);
 }
 
 static void put_map(myr_json_writer *json, const myr_terrain *terrain) {
   myr_put_object(json, "map");
-  myr_put_whole(json, "width", (uint32_t)terrain->width);
-  myr_put_whole(json, "depth", (uint32_t)terrain->depth);
-  myr_put_number(json, "cell_size", terrain->cell_size);
-  myr_put_number(json, "x", terrain->origin.x);
-  myr_put_number(json, "z", terrain->origin.z);
+  myr_put_whole(json, "width", myr_terrain_width(terrain));
+  myr_put_whole(json, "depth", myr_terrain_depth(terrain));
+  myr_put_number(json, "cell_size", myr_terrain_cell_size(terrain));
+  myr_put_number(json, "x", myr_terrain_bounds(terrain).x0);
+  myr_put_number(json, "z", myr_terrain_bounds(terrain).z0);
   myr_end_object(json);
 }
 
 static void put_materials(myr_json_writer *json, const myr_terrain *terrain) {
   myr_put_list(json, "materials");
-  for (uint32_t i = 0; terrain && i < terrain->material_count; i++) {
-    const myr_material_def *m = &terrain->materials[i];
+  const myr_material_def *m;
+  for (uint32_t i = 0; terrain && (m = myr_terrain_material(terrain, i)); i++) {
     myr_put_object(json, NULL);
     myr_put_text(json, "name", m->name);
     myr_put_flag(json, "is_solid", m->solid);
@@ -111,7 +111,7 @@ static void put_materials(myr_json_writer *json, const myr_terrain *terrain) {
   myr_end_list(json);
 }
 
-void myr_view_world(myr_inspector *inspector, myr_exchange *exchange) {
+void myr_answer_world(myr_inspector *inspector, myr_exchange *exchange) {
   const myr_world *world = inspector->world;
   myr_json_writer *json = &(myr_json_writer){.out = &exchange->answer};
   myr_put_object(json, NULL);
@@ -121,18 +121,19 @@ void myr_view_world(myr_inspector *inspector, myr_exchange *exchange) {
   myr_put_flag(json, "is_recording", inspector->def.replay != NULL);
   myr_put_flag(json, "has_timeline", inspector->def.replay || inspector->def.history_bytes);
   myr_put_flag(json, "has_flyers", myr_has_flyers(world));
-  myr_put_number(json, "noise_lifetime", world->def.noise_lifetime);
+  myr_put_number(json, "noise_lifetime", myr_view_world(world).def->noise_lifetime);
   myr_put_list(json, "scenes");
   for (const char *const *name = inspector->def.scenes; name && *name; name++)
     myr_put_text(json, NULL, *name);
   myr_end_list(json);
-  if (world->terrain)
-    put_map(json, world->terrain);
-  put_materials(json, world->terrain);
+  if (myr_world_terrain(world))
+    put_map(json, myr_world_terrain(world));
+  put_materials(json, myr_world_terrain(world));
   myr_put_game(json, world);
   myr_put_list(json, "populations");
-  for (uint32_t i = 0; i < world->population_count; i++)
-    put_population(json, inspector, world->populations[i]);
+  myr_population_view p;
+  for (uint32_t i = 0; myr_view_population(world, i, &p); i++)
+    put_population(json, inspector, &p);
   myr_end_list(json);
   myr_end_object(json);
 }

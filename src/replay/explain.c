@@ -2,17 +2,17 @@
  * decision in question, and only the ticks after that are run again. */
 #include "base/text.h"
 #include "replay/recording.h"
+#include "view/member.h"
+#include "view/traces.h"
 
 /* A value that changes whenever the answer does. 0 if the member has no answer. */
 static uint64_t stamp_of(const myr_world *world, myr_subject subject, myr_question q) {
-  uint32_t row = myr_row_of_subject(world, subject);
-  const myr_population *p =
-      row < MYR_SLOT_PENDING ? world->slots[subject.population].population : NULL;
-  const myr_mind *mind =
-      p && p->binding ? myr_mind_at(p->binding->program, &p->binding->minds, row) : NULL;
+  myr_population_view p;
+  uint32_t row;
+  const myr_mind *mind = myr_view_member(world, subject, &p, &row) ? myr_view_mind(&p, row) : NULL;
   if (!mind || (q == MYR_LATEST_CHANGE && !mind->record))
     return 0;
-  return (q == MYR_LATEST_CHANGE ? mind->record_time : p->served[row]) + 1ULL;
+  return (q == MYR_LATEST_CHANGE ? mind->record_time : p.decided_at[row]) + 1ULL;
 }
 
 typedef struct answer {
@@ -24,15 +24,16 @@ static myr_status trace_segment(myr_replay *replay, myr_subject subject, myr_que
                                 uint64_t until, answer *out, myr_error *error) {
   const myr_segment *segment = &replay->recording.segments[replay->segment];
   myr_world *world = replay->world;
-  world->watched = subject; /* who may not have spawned yet */
-  while (world->state.tick < until && world->state.tick < segment->last_tick) {
-    world->trace.decisions = world->last_change.decisions = 0;
+  myr_traces_view traces = myr_view_traces(world);
+  myr_view_watch(world, subject); /* who may not have spawned yet */
+  while (myr_world_tick_count(world) < until && myr_world_tick_count(world) < segment->last_tick) {
+    myr_view_forget_traces(world);
     MYR_TRY(myr_replay_step(replay, error));
-    if (q == MYR_LATEST_CHANGE ? !world->last_change.decisions : !world->trace.decisions)
+    if (q == MYR_LATEST_CHANGE ? !traces.last_change->decisions : !traces.latest->decisions)
       continue;
-    out->tick = world->state.tick;
-    if (q == MYR_LATEST_DECISION && !myr_trace_has_change(&world->trace))
-      world->last_change.decisions = 0;
+    out->tick = myr_world_tick_count(world);
+    if (q == MYR_LATEST_DECISION && !myr_trace_has_change(traces.latest))
+      myr_view_forget_change(world);
     out->text.length = myr_world_explain(world, out->text.buffer, out->text.capacity);
   }
   return MYR_OK;
@@ -51,10 +52,10 @@ static myr_status find_answer(myr_replay *replay, myr_subject subject, myr_quest
 myr_status myr_replay_explain(myr_replay *replay, myr_subject subject, myr_question q,
                               uint64_t *tick, char *text, size_t capacity, myr_error *error) {
   MYR_TRY(myr_replay_recover(replay, error));
-  myr_subject watched = replay->world->watched;
-  uint64_t now = replay->world->state.tick;
+  myr_subject watched = myr_view_traces(replay->world).watched;
+  uint64_t now = myr_world_tick_count(replay->world);
   answer found = {.text = myr_text_make(text, capacity)};
-  if (myr_row_of_subject(replay->world, subject) >= MYR_SLOT_PENDING)
+  if (myr_member_row(replay->world, subject) == MYR_NONE)
     return myr_fail(error, MYR_STALE, "that member is not alive at tick %llu",
                     (unsigned long long)now);
   if (replay->keyframes_only)
@@ -66,9 +67,9 @@ myr_status myr_replay_explain(myr_replay *replay, myr_subject subject, myr_quest
       find_answer(replay, subject, q, stamp_of(replay->world, subject, q), now, &found, error);
   if (status == MYR_OK)
     status = myr_replay_seek(replay, now, error);
-  replay->world->watched = watched;
+  myr_view_watch(replay->world, watched);
   MYR_TRY(myr_replay_note_loss(replay, status, now));
-  replay->world->trace.decisions = replay->world->last_change.decisions = 0;
+  myr_view_forget_traces(replay->world);
   *tick = found.tick;
   return found.text.length && found.text.length >= capacity ? MYR_PARTIAL : MYR_OK;
 }

@@ -1,5 +1,7 @@
 /* Images of what the game may write. */
 #include "replay/journal.h"
+#include "view/population.h"
+#include "view/world.h"
 
 typedef struct myr_section_images {
   myr_arena arena;
@@ -14,57 +16,83 @@ void myr_images_reset(myr_images *images, const myr_allocator *allocator) {
   *images = (myr_images){.arena = myr_arena_make(allocator)};
 }
 
+/* The game state is the one column of section 0. */
+static uint32_t count_columns(const myr_population_view *p) {
+  myr_column_view column;
+  uint32_t count = 0;
+  while (p && myr_view_column(p, count, &column))
+    count++;
+  return p ? count : 1;
+}
+
 static myr_section_images *section_of(myr_images *images, const myr_world *world, uint32_t section,
-                                      const myr_population *p) {
+                                      const myr_population_view *p) {
   if (!images->sections) {
-    images->sections = MYR_TAKE(&images->arena, myr_section_images, world->slot_count + 1);
-    images->section_count = images->sections ? world->slot_count + 1 : 0;
+    uint32_t count = myr_view_world(world).index_count + 1;
+    images->sections = MYR_TAKE(&images->arena, myr_section_images, count);
+    images->section_count = images->sections ? count : 0;
   }
   if (section >= images->section_count)
     return NULL;
   myr_section_images *found = &images->sections[section];
-  uint32_t serial = p ? p->state.brain_serial : 0;
+  uint32_t serial = p ? p->brain_serial : 0;
   if (!found->columns || found->brain_serial != serial) {
     myr_arena_free(&found->arena);
     *found = (myr_section_images){myr_arena_make(&images->arena.allocator), NULL, serial};
-    found->columns =
-        MYR_TAKE(&found->arena, char *,
-                 p ? p->def.column_count + (p->binding ? p->binding->table.count : 0) : 1);
+    found->columns = MYR_TAKE(&found->arena, char *, count_columns(p));
   }
   images->arena.failed |= found->arena.failed;
   return found->columns ? found : NULL;
 }
 
-bool myr_mirror_of(myr_images *images, const myr_world *world, uint32_t section, uint32_t nth,
-                   myr_mirror *mirror) {
-  const myr_population *p =
-      section && section <= world->slot_count ? world->slots[section - 1].population : NULL;
-  const myr_column *column = p ? myr_open_column_at(p, nth) : NULL;
-  if (section ? !column : nth || !world->game_state)
-    return false;
-  myr_section_images *found = section_of(images, world, section, p);
+/* `p` is NULL for the game state. */
+static bool find_image(myr_images *images, const myr_world *world, const myr_population_view *p,
+                       uint32_t nth, myr_mirror *mirror) {
+  myr_section_images *found = section_of(images, world, p ? p->id.index + 1 : 0, p);
   if (!found)
     return false;
-  *mirror = column ? (myr_mirror){column->data, NULL, column->stride, myr_live(p)}
-                   : (myr_mirror){world->game_state, NULL, world->def.game_state_size, 1};
   if (!found->columns[nth])
-    found->columns[nth] =
-        myr_arena_take(&found->arena, column ? p->def.capacity : 1, mirror->stride);
+    found->columns[nth] = myr_arena_take(&found->arena, p ? p->def->capacity : 1, mirror->stride);
   mirror->image = found->columns[nth];
   images->arena.failed |= !mirror->image;
   return mirror->image != NULL;
 }
 
-void myr_each_stretch(myr_images *images, const myr_world *world, const myr_handover *handover,
+static bool mirror_column(myr_images *images, const myr_population_view *p, uint32_t nth,
+                          myr_mirror *mirror) {
+  myr_column_view column;
+  if (!myr_view_column(p, nth, &column))
+    return false;
+  *mirror = (myr_mirror){column.data, NULL, column.stride, p->live};
+  return find_image(images, p->world, p, nth, mirror);
+}
+
+static bool mirror_game_state(myr_images *images, myr_world *world, myr_mirror *mirror) {
+  *mirror = (myr_mirror){myr_world_game_state(world), NULL,
+                         myr_view_world(world).def->game_state_size, 1};
+  return mirror->data && find_image(images, world, NULL, 0, mirror);
+}
+
+bool myr_mirror_of(myr_images *images, myr_world *world, uint32_t section, uint32_t nth,
+                   myr_mirror *mirror) {
+  myr_population_view p;
+  if (!section)
+    return !nth && mirror_game_state(images, world, mirror);
+  return myr_view_population_at(world, section - 1, &p) && mirror_column(images, &p, nth, mirror);
+}
+
+void myr_each_stretch(myr_images *images, myr_world *world, const myr_handover *handover,
                       myr_stretch_fn *visit, void *context) {
+  myr_population_view p;
   myr_mirror m;
-  for (uint32_t section = 0; handover->everything && section <= world->slot_count; section++)
-    for (uint32_t nth = 0; myr_mirror_of(images, world, section, nth, &m); nth++)
-      visit(context, section, nth, &m, 0, (size_t)m.rows * m.stride);
-  if (!handover->population)
+  if (handover->everything && mirror_game_state(images, world, &m))
+    visit(context, 0, 0, &m, 0, m.stride);
+  for (uint32_t i = 0; handover->everything && myr_view_population(world, i, &p); i++)
+    for (uint32_t nth = 0; mirror_column(images, &p, nth, &m); nth++)
+      visit(context, p.id.index + 1, nth, &m, 0, (size_t)m.rows * m.stride);
+  if (!handover->members || !myr_view_population_at(world, handover->members->population.index, &p))
     return;
-  uint32_t section = handover->population->host.members.population.index + 1;
-  for (uint32_t nth = 0; myr_mirror_of(images, world, section, nth, &m); nth++)
+  for (uint32_t nth = 0; mirror_column(images, &p, nth, &m); nth++)
     for (uint32_t i = 0; i < handover->row_count; i++)
-      visit(context, section, nth, &m, (size_t)handover->rows[i] * m.stride, m.stride);
+      visit(context, p.id.index + 1, nth, &m, (size_t)handover->rows[i] * m.stride, m.stride);
 }

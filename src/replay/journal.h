@@ -8,7 +8,7 @@
 #define MYR_REPLAY_JOURNAL_H
 
 #include "base/buffer.h"
-#include "world/world.h"
+#include "view/journal.h"
 
 /* Record types beside those of myr_input_type. */
 enum {
@@ -41,13 +41,13 @@ typedef struct myr_mirror {
 void myr_images_reset(myr_images *images, const myr_allocator *allocator);
 /* Section 0 has the game state as its one column. False past the last, and when out of memory,
  * which the arena records. */
-bool myr_mirror_of(myr_images *images, const myr_world *world, uint32_t section, uint32_t nth,
+bool myr_mirror_of(myr_images *images, myr_world *world, uint32_t section, uint32_t nth,
                    myr_mirror *mirror);
 
 typedef void myr_stretch_fn(void *context, uint32_t section, uint32_t nth, const myr_mirror *mirror,
                             size_t offset, size_t size);
 /* Calls `visit` for each stretch of bytes that the handover covers. */
-void myr_each_stretch(myr_images *images, const myr_world *world, const myr_handover *handover,
+void myr_each_stretch(myr_images *images, myr_world *world, const myr_handover *handover,
                       myr_stretch_fn *visit, void *context);
 
 /* ---- scribe.c ---- */
@@ -62,9 +62,8 @@ typedef struct myr_scribe {
 MYR_PRIVATE_API void myr_scribe_restart(myr_scribe *scribe, const myr_allocator *allocator);
 MYR_PRIVATE_API void myr_scribe_free(myr_scribe *scribe);
 /* For any input but MYR_INPUT_JUMPED and MYR_INPUT_DESTROYED. */
-MYR_PRIVATE_API void myr_scribe_write(myr_scribe *scribe, const myr_world *world,
-                                      const myr_input *input);
-MYR_PRIVATE_API void myr_scribe_mark(myr_scribe *scribe, const myr_world *world);
+MYR_PRIVATE_API void myr_scribe_write(myr_scribe *scribe, myr_world *world, const myr_input *input);
+MYR_PRIVATE_API void myr_scribe_mark(myr_scribe *scribe, myr_world *world);
 
 static inline bool myr_scribe_failed(const myr_scribe *scribe) {
   return scribe->out.failed || scribe->images.arena.failed;
@@ -85,10 +84,6 @@ MYR_PRIVATE_API void myr_player_restart(myr_player *player, myr_world *world);
 /* Plays one tick, and on to the mark after it if there is one. Gives MYR_ENDED or MYR_DIVERGED as
  * myr_replay_step does. */
 MYR_PRIVATE_API myr_status myr_player_tick(myr_player *player, myr_error *error);
-
-/* ---- inputs.c. False for an input that the world could not have been given. ---- */
-
-bool myr_apply_input(myr_world *world, const myr_input *input, const myr_task_batch *batch);
 
 /* ---- divergence.c ---- */
 

@@ -1,5 +1,7 @@
 /* Playing a journal: the player stands in for the game, between ticks and inside them. */
+#include "base/error.h"
 #include "replay/journal.h"
+#include "view/world.h"
 
 #include <string.h>
 
@@ -45,7 +47,7 @@ static bool play_inputs(myr_player *player, const myr_task_batch *batch, record 
     if (player->fault) /* the tick is lost, and a damaged one may hold any number of inputs */
       continue;
     if (!(next->head.type == MYR_RECORD_BYTES ? change_image(player, next)
-                                              : myr_apply_input(player->world, &input, batch)))
+                                              : myr_view_apply_input(player->world, &input, batch)))
       note_fault(player, "the world refused a recorded input");
   }
   return false;
@@ -85,7 +87,7 @@ static void play_handover(myr_replayer *self, const myr_handover *handover) {
 }
 
 void myr_player_restart(myr_player *player, myr_world *world) {
-  myr_images_reset(&player->images, world ? &world->host_allocator : NULL);
+  myr_images_reset(&player->images, world ? myr_view_world(world).allocator : NULL);
   *player = (myr_player){.replayer.play = play_handover, .world = world, .images = player->images};
 }
 
@@ -95,7 +97,8 @@ static void run(myr_player *player, const record *r) {
     memcpy(&dt, r->data, sizeof dt);
   overwrite_everything(player);
   if (r->head.id > MYR_STAGE_PUBLISH || r->head.index > r->head.id ||
-      myr_run_stages(player->world, (myr_stage)r->head.index, (myr_stage)r->head.id, dt) != MYR_OK)
+      myr_view_run_stages(player->world, (myr_stage)r->head.index, (myr_stage)r->head.id, dt) !=
+          MYR_OK)
     note_fault(player, "the world refused a recorded step");
 }
 
@@ -112,13 +115,13 @@ static void play_to_mark(myr_player *player) {
 
 /* Gives the record that ends the tick, or false if there is none. */
 static bool play_through_tick(myr_player *player, record *r) {
-  uint64_t tick = player->world->state.tick;
+  uint64_t tick = myr_world_tick_count(player->world);
   while (play_inputs(player, NULL, r)) {
     pass(player, r);
     if (r->head.type == MYR_INPUT_TICKED)
       return true;
     if (r->head.type == MYR_INPUT_RUN && r->head.index == MYR_STAGE_COMMANDS &&
-        player->world->state.tick != tick)
+        myr_world_tick_count(player->world) != tick)
       note_fault(player, "the recorded steps do not make up one tick");
     else if (r->head.type == MYR_INPUT_RUN)
       run(player, r);
@@ -130,20 +133,16 @@ static bool play_through_tick(myr_player *player, record *r) {
 
 myr_status myr_player_tick(myr_player *player, myr_error *error) {
   myr_world *world = player->world;
-  uint64_t tick = world->state.tick;
-  bool was_headless = world->is_headless;
+  uint64_t tick = myr_world_tick_count(world);
   record r;
   player->fault = NULL;
-  world->error.status = MYR_OK;
-  world->is_headless = true;
-  world->replayer = &player->replayer;
+  bool was_headless = myr_view_begin_replay(world, &player->replayer);
   bool has_ticked = play_through_tick(player, &r);
-  if (world->next_stage != MYR_STAGE_COMMANDS || world->state.tick != tick + has_ticked)
+  if (myr_view_world(world).is_mid_tick || myr_world_tick_count(world) != tick + has_ticked)
     note_fault(player, "the recorded steps do not make up one tick");
-  if (world->next_stage != MYR_STAGE_COMMANDS) /* a world is never left mid-tick */
-    myr_run_stages(world, world->next_stage, MYR_STAGE_PUBLISH, world->given_dt);
+  myr_view_finish_tick(world); /* a world is never left mid-tick */
   myr_status status =
-      player->images.arena.failed || world->error.status == MYR_OUT_OF_MEMORY
+      player->images.arena.failed || myr_world_error(world)->status == MYR_OUT_OF_MEMORY
           ? myr_fail_memory(error, "a replay")
       : has_ticked || player->fault
           ? myr_check_hashes(world, has_ticked ? r.data : NULL,
@@ -151,7 +150,6 @@ myr_status myr_player_tick(myr_player *player, myr_error *error) {
           : MYR_ENDED;
   if (status == MYR_OK)
     play_to_mark(player);
-  world->replayer = NULL;
-  world->is_headless = was_headless;
+  myr_view_end_replay(world, was_headless);
   return status;
 }

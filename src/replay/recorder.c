@@ -1,6 +1,8 @@
 /* Writing a recording as the world runs. */
+#include "base/hash.h"
 #include "replay/recording.h"
 #include "scene/output.h"
+#include "view/world.h"
 
 #include <string.h>
 #include <zstd.h>
@@ -54,8 +56,8 @@ static myr_status write_keyframe(myr_recorder *r) {
   MYR_TRY(write_ticks(r));
   myr_scribe_restart(&r->scribe, &r->arena.allocator);
   r->save.size = 0;
-  r->tick = r->keyframe_tick = r->world->state.tick;
-  MYR_TRY(myr_save_to_buffer(r->world, &r->save, &r->error));
+  r->tick = r->keyframe_tick = myr_world_tick_count(r->world);
+  MYR_TRY(myr_view_save(r->world, &r->save, &r->error));
   MYR_TRY(write_chunk(r, MYR_CHUNK_KEYFRAME, r->save.bytes, r->save.size));
   r->keyframe_hash = myr_world_hash(r->world);
   r->has_jumped = false;
@@ -65,7 +67,7 @@ static myr_status write_keyframe(myr_recorder *r) {
 static myr_status end_tick(myr_recorder *r) {
   if (myr_scribe_failed(&r->scribe))
     return myr_fail_memory(&r->error, "a recording");
-  r->tick = r->world->state.tick;
+  r->tick = myr_world_tick_count(r->world);
   r->whole_ticks_size = r->scribe.out.size;
   if (r->tick - r->keyframe_tick >= r->keyframe_interval)
     return write_keyframe(r);
@@ -77,14 +79,14 @@ static myr_status end_tick(myr_recorder *r) {
 /* It ends on a keyframe, so that a later release can still show how the run ended. One that was
  * only looked back at would cut off the rest. */
 static void close_file(myr_recorder *r) {
-  bool needs_keyframe =
-      !myr_is_mid_tick(r->world) && (r->has_jumped ? r->world->state.tick >= r->tick
-                                                   : myr_world_hash(r->world) != r->keyframe_hash);
+  bool needs_keyframe = !myr_view_world(r->world).is_mid_tick &&
+                        (r->has_jumped ? myr_world_tick_count(r->world) >= r->tick
+                                       : myr_world_hash(r->world) != r->keyframe_hash);
   if (r->error.status == MYR_OK && (needs_keyframe ? write_keyframe(r) : write_ticks(r)) == MYR_OK)
     write_chunk(r, MYR_CHUNK_END, "", 0);
   myr_output_close(&r->output, r->error.status == MYR_OK,
                    r->error.status == MYR_OK ? &r->error : NULL);
-  myr_remove_listener(&r->world->listeners, &r->listener);
+  myr_view_remove_listener(r->world, &r->listener);
   r->world = NULL;
 }
 
@@ -94,10 +96,10 @@ static void hear(myr_listener *listener, const myr_input *input) {
     close_file(r);
   if (!r->world || r->error.status != MYR_OK)
     return;
-  r->has_jumped |=
-      input->type == MYR_INPUT_JUMPED || r->world->replayer; /* which only shows the past */
+  bool is_replaying = myr_view_world(r->world).is_replaying; /* which only shows the past */
+  r->has_jumped |= input->type == MYR_INPUT_JUMPED || is_replaying;
   if (r->has_jumped &&
-      (input->type != MYR_INPUT_RUN || r->world->replayer || write_keyframe(r) != MYR_OK))
+      (input->type != MYR_INPUT_RUN || is_replaying || write_keyframe(r) != MYR_OK))
     return;
   myr_scribe_write(&r->scribe, r->world, input);
   if (input->type == MYR_INPUT_TICKED)
@@ -127,19 +129,19 @@ myr_status myr_recorder_open(myr_world *world, const myr_recorder_def *def, myr_
   myr_recorder_def_init(&full, sizeof full);
   MYR_TRY(myr_sized_read(&full, sizeof full, def, "myr_recorder_def", error));
   MYR_TRY(myr_check_range(full.keyframe_interval, 1, UINT32_MAX, "keyframe_interval", error));
-  if (myr_is_mid_tick(world))
+  if (myr_view_world(world).is_mid_tick)
     return myr_fail(error, MYR_BUSY, "a recording cannot start mid-tick");
-  myr_recorder *r = MYR_NEW(&world->host_allocator, myr_recorder);
+  myr_recorder *r = MYR_NEW(myr_view_world(world).allocator, myr_recorder);
   if (!r)
     return myr_fail_memory(error, "a recording");
   r->world = world;
   r->keyframe_interval = full.keyframe_interval;
   r->listener.hear = hear;
   r->scribe.writes_hashes = true;
-  r->save = r->packed = myr_buffer_make(&world->host_allocator);
+  r->save = r->packed = myr_buffer_make(myr_view_world(world).allocator);
   if (begin_file(r, full.path) != MYR_OK)
     return myr_recorder_close(r, error);
-  myr_add_listener(&world->listeners, &r->listener);
+  myr_view_add_listener(world, &r->listener);
   *recorder = r;
   return MYR_OK;
 }

@@ -1,6 +1,7 @@
 /* Finding a recording's keyframes, and reading its chunks. */
 #include "replay/recording.h"
 
+#include "base/hash.h"
 #include "base/source.h"
 
 #include <errno.h>

@@ -1,6 +1,8 @@
 /* Moving through a recording. */
+#include "base/error.h"
 #include "replay/recording.h"
-#include "save/save.h"
+#include "view/traces.h"
+#include "view/world.h"
 
 static const myr_segment *current(const myr_replay *replay) {
   return &replay->recording.segments[replay->segment];
@@ -23,8 +25,8 @@ myr_status myr_replay_enter(myr_replay *replay, uint32_t segment, myr_error *err
   myr_error cause = {.message = "it is not of the tick that it claims"};
   myr_status status = myr_recording_read(&replay->recording, &offset, &save, error);
   if (status == MYR_OK &&
-      (myr_open_headless_world(&replay->def, save.bytes, save.size, &world, &cause) != MYR_OK ||
-       world->state.tick != next->tick)) {
+      (myr_view_open_headless(&replay->def, save.bytes, save.size, &world, &cause) != MYR_OK ||
+       myr_world_tick_count(world) != next->tick)) {
     myr_world_destroy(world);
     status = myr_fail(error, cause.status ? cause.status : MYR_INVALID,
                       "%s: the keyframe at tick %llu cannot be used: %s", replay->recording.path,
@@ -33,10 +35,8 @@ myr_status myr_replay_enter(myr_replay *replay, uint32_t segment, myr_error *err
   myr_buffer_free(&save);
   MYR_TRY(status);
   if (world && replay->world) {
-    uint64_t reserved = world->stats.reserved_bytes;
-    world->watched = replay->world->watched;
-    world->stats = replay->world->stats;
-    world->stats.reserved_bytes = reserved;
+    myr_view_watch(world, myr_view_traces(replay->world).watched);
+    myr_view_set_stats(world, myr_world_stats(replay->world));
   }
   myr_world_destroy(replay->world);
   replay->world = world;
@@ -68,17 +68,18 @@ static myr_status play_tick(myr_replay *replay, myr_error *error) {
     player->at = replay->chunk.bytes;
     player->end = player->at + replay->chunk.size;
   }
-  uint64_t tick = replay->world->state.tick;
+  uint64_t tick = myr_world_tick_count(replay->world);
   myr_status status = myr_replay_note_loss(replay, myr_player_tick(player, error), tick);
   if (status == MYR_ENDED)
     return myr_fail(error, MYR_INVALID, "%s: this recording is damaged after tick %llu",
-                    replay->recording.path, (unsigned long long)replay->world->state.tick);
+                    replay->recording.path,
+                    (unsigned long long)myr_world_tick_count(replay->world));
   return status;
 }
 
 myr_status myr_replay_step(myr_replay *replay, myr_error *error) {
   MYR_TRY(myr_replay_recover(replay, error));
-  uint64_t tick = replay->world->state.tick;
+  uint64_t tick = myr_world_tick_count(replay->world);
   while (replay->keyframes_only || tick >= current(replay)->last_tick) {
     if (replay->segment + 1 == replay->recording.segment_count)
       return MYR_ENDED;
@@ -96,11 +97,11 @@ myr_status myr_replay_approach(myr_replay *replay, uint64_t tick, myr_error *err
   tick = tick < wanted->tick || replay->keyframes_only ? wanted->tick
          : tick < wanted->last_tick                    ? tick
                                                        : wanted->last_tick;
-  if (replay->is_lost || segment != replay->segment || replay->world->state.tick > tick)
+  if (replay->is_lost || segment != replay->segment || myr_world_tick_count(replay->world) > tick)
     MYR_TRY(myr_replay_enter(replay, segment, error));
-  else if (replay->world->state.tick < tick)
+  else if (myr_world_tick_count(replay->world) < tick)
     MYR_TRY(play_tick(replay, error));
-  return replay->world->state.tick < tick ? MYR_PENDING : MYR_OK;
+  return myr_world_tick_count(replay->world) < tick ? MYR_PENDING : MYR_OK;
 }
 
 myr_status myr_replay_seek(myr_replay *replay, uint64_t tick, myr_error *error) {

@@ -77,7 +77,7 @@ static void write_brain(myr_buffer *out, const myr_brain_copy *brain) {
   myr_buffer_add(out, brain->whole, brain->whole_size);
 }
 
-void myr_scribe_write(myr_scribe *scribe, const myr_world *world, const myr_input *input) {
+void myr_scribe_write(myr_scribe *scribe, myr_world *world, const myr_input *input) {
   myr_buffer *out = &scribe->out;
   if (input->type == MYR_INPUT_RUN || input->type == MYR_INPUT_HANDOVER)
     myr_each_stretch(&scribe->images, world,
@@ -96,7 +96,7 @@ void myr_scribe_write(myr_scribe *scribe, const myr_world *world, const myr_inpu
   end_record(out, start);
 }
 
-void myr_scribe_mark(myr_scribe *scribe, const myr_world *world) {
+void myr_scribe_mark(myr_scribe *scribe, myr_world *world) {
   myr_each_stretch(&scribe->images, world, &(myr_handover){.everything = true}, write_changes,
                    &scribe->out);
   begin_record(&scribe->out, MYR_RECORD_MARK, 0, 0);

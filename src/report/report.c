@@ -1,6 +1,8 @@
 #include "report/report.h"
 
-#include "world/world.h"
+#include "myriad/flight.h"
+#include "view/population.h"
+#include "view/world.h"
 
 #include <stdio.h>
 
@@ -15,8 +17,8 @@ static void put_work(myr_json_writer *json, const myr_stats *stats, bool peak) {
 static void put_budgets(myr_json_writer *json, const myr_world *world) {
   myr_put_object(json, "budgets");
   for (myr_work work = 0; myr_work_name(work); work++)
-    if (world->def.budgets[work] != MYR_UNLIMITED)
-      myr_put_whole(json, myr_work_name(work), world->def.budgets[work]);
+    if (myr_view_world(world).def->budgets[work] != MYR_UNLIMITED)
+      myr_put_whole(json, myr_work_name(work), myr_view_world(world).def->budgets[work]);
   myr_end_object(json);
 }
 
@@ -41,56 +43,50 @@ static void put_times(myr_json_writer *json, const myr_stats *stats, const myr_t
   put_rounded(json, "worst_noise_delay", stats->worst_noise_delay);
 }
 
-static uint32_t label_of(const myr_binding *b, uint32_t row) {
-  return myr_mind_label(b->program, myr_mind_at(b->program, &b->minds, row));
-}
-
-static void put_states(myr_json_writer *json, const myr_population *p) {
-  const myr_binding *b = p->binding;
+static void put_states(myr_json_writer *json, const myr_population_view *p) {
   myr_arena scratch = myr_arena_make(&json->out->allocator);
-  uint32_t labels = b ? b->program->label_count : 0, *counts = MYR_TAKE(&scratch, uint32_t, labels);
+  uint32_t labels = p->program ? p->program->label_count : 0,
+           *counts = MYR_TAKE(&scratch, uint32_t, labels);
   json->out->failed |= !counts;
-  for (uint32_t row = 0; b && counts && row < myr_live(p); row++)
-    counts[label_of(b, row)]++;
+  for (uint32_t row = 0; p->program && counts && row < p->live; row++)
+    counts[myr_view_label(p, row)]++;
   myr_put_object(json, "states");
   for (uint32_t label = 0; counts && label < labels; label++)
     if (counts[label])
-      myr_put_whole(json, myr_program_label(b->program, label), counts[label]);
+      myr_put_whole(json, myr_program_label(p->program, label), counts[label]);
   myr_end_object(json);
   myr_arena_free(&scratch);
 }
 
-static void put_population(myr_json_writer *json, const myr_population *p) {
+static void put_population(myr_json_writer *json, const myr_population_view *p) {
   uint32_t walks[MYR_WALK_NO_DESTINATION + 1] = {0};
-  for (uint32_t row = 0; row < myr_live(p); row++)
-    walks[p->host.walkers.status[row]]++;
-  myr_put_whole(json, "capacity", p->def.capacity);
+  for (uint32_t row = 0; row < p->live; row++)
+    walks[p->walks[row]]++;
+  myr_put_whole(json, "capacity", p->def->capacity);
   put_states(json, p);
   myr_put_object(json, "walks");
   for (myr_walk_status status = 0; status < MYR_COUNT_OF(walks); status++)
     myr_put_whole(json, myr_walk_status_name(status), walks[status]);
   myr_end_object(json);
-  myr_put_whole(json, "brain_bytes_per_member",
-                p->binding ? p->binding->program->mind.state_size : 0);
-  myr_put_whole(json, "reserved_bytes", myr_reserved_bytes(p));
+  myr_put_whole(json, "brain_bytes_per_member", p->program ? p->program->mind.state_size : 0);
+  myr_put_whole(json, "reserved_bytes", p->reserved_bytes);
 }
 
 static void put_groups(myr_json_writer *json, const myr_world *world, bool actors) {
   myr_put_list(json, actors ? "actors" : "populations");
-  for (uint32_t i = 0; i < world->population_count; i++) {
-    const myr_population *p = world->populations[i];
-    if (p->is_actor != actors)
+  myr_population_view p;
+  for (uint32_t i = 0; myr_view_population(world, i, &p); i++) {
+    if (p.is_actor != actors)
       continue;
     myr_put_object(json, NULL);
-    myr_put_text(json, "name", p->def.name);
-    myr_put_whole(json, "live", myr_live(p));
+    myr_put_text(json, "name", p.def->name);
+    myr_put_whole(json, "live", p.live);
     if (!actors) {
-      put_population(json, p);
-    } else if (myr_live(p)) {
-      myr_put_point(json, "position", myr_position(p, 0));
+      put_population(json, &p);
+    } else if (p.live) {
+      myr_put_point(json, "position", myr_view_position(&p, 0));
       myr_put_text(json, "state",
-                   p->binding ? myr_program_label(p->binding->program, label_of(p->binding, 0))
-                              : "");
+                   p.program ? myr_program_label(p.program, myr_view_label(&p, 0)) : "");
     }
     myr_end_object(json);
   }
@@ -130,21 +126,22 @@ static void put_perches(myr_json_writer *json, const myr_stats *stats) {
 void myr_write_report(myr_buffer *out, myr_world *world, const myr_timings *ticks,
                       uint32_t threads) {
   myr_json_writer *json = &(myr_json_writer){.out = out};
+  const myr_stats *stats = myr_world_stats(world);
   char hash[17];
   snprintf(hash, sizeof hash, "%016llx", (unsigned long long)myr_world_hash(world));
   myr_put_object(json, NULL);
-  myr_put_whole(json, "ticks", world->state.tick);
-  myr_put_whole(json, "ticks_run", world->stats.ticks);
+  myr_put_whole(json, "ticks", myr_world_tick_count(world));
+  myr_put_whole(json, "ticks_run", stats->ticks);
   myr_put_text(json, "hash", hash);
-  myr_put_text(json, "simd", myr_simd_name(world->stats.simd));
+  myr_put_text(json, "simd", myr_simd_name(stats->simd));
   myr_put_whole(json, "threads", threads);
-  put_times(json, &world->stats, ticks);
-  put_counts(json, &world->stats);
-  if (world->perches)
-    put_perches(json, &world->stats);
+  put_times(json, stats, ticks);
+  put_counts(json, stats);
+  if (myr_world_perches(world))
+    put_perches(json, stats);
   put_budgets(json, world);
-  put_work(json, &world->stats, true);
-  put_work(json, &world->stats, false);
+  put_work(json, stats, true);
+  put_work(json, stats, false);
   put_groups(json, world, false);
   put_groups(json, world, true);
   myr_put_figures(json, "game", world);

@@ -93,8 +93,7 @@ typedef struct myr_flow_reading {
   myr_cell anchor; /* the body's own; for MYR_FLOW_DIG, the one to be cleared */
 } myr_flow_reading;
 
-MYR_PRIVATE_API myr_flow_reading myr_flow_read(const myr_flow *flow, myr_vec2 position,
-                                               float radius);
+myr_flow_reading myr_flow_read(const myr_flow *flow, myr_vec2 position, float radius);
 
 static MYR_FORCE_INLINE void myr_flow_hint(const myr_flow *flow, myr_vec2 position) {
   myr_vec2 grid = myr_to_grid(flow->terrain, position);

@@ -154,7 +154,7 @@ void myr_walk_by_flow(const myr_walkers *w, uint32_t row);
 void myr_walk_along_flow(const myr_walkers *w, uint32_t row);
 float myr_walk_flow_distance(const myr_walkers *w, uint32_t row, bool *may_do_better);
 /* A bit for each slot that any of them holds. */
-MYR_PRIVATE_API uint32_t myr_flows_held(const myr_walkers *w, uint32_t count);
+uint32_t myr_flows_held(const myr_walkers *w, uint32_t count);
 
 /* packs.c. Destinations share MYR_PACK_SIZES counts, which can only make a pack seem larger. */
 enum { MYR_PACK_SIZES = 256 };

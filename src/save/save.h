@@ -110,7 +110,7 @@ myr_status myr_fill_world(myr_saved *saved, const myr_saved_world *head, myr_wor
 /* ---- soundness.c ---- */
 
 /* Whether a command that came from a file can safely be applied. A spawn's slot is not checked. */
-MYR_PRIVATE_API bool myr_command_is_sound(const myr_world *world, const myr_command *command);
+bool myr_command_is_sound(const myr_world *world, const myr_command *command);
 /* Checks that the arrays of a loaded world agree with each other. */
 myr_status myr_check_soundness(myr_saved *saved, const myr_world *world);
 
@@ -126,9 +126,8 @@ myr_status myr_create_blank(myr_world_def def, myr_terrain_def *map, myr_world *
 myr_status myr_add_blank(myr_world *world, myr_population_def def, bool is_actor, uint32_t index,
                          myr_error *error);
 /* A headless world calls none of the game's callbacks, and so needs none of its code. */
-MYR_PRIVATE_API myr_status myr_open_headless_world(const myr_world_def *def, const void *bytes,
-                                                   size_t size, myr_world **world,
-                                                   myr_error *error);
+myr_status myr_open_headless_world(const myr_world_def *def, const void *bytes, size_t size,
+                                   myr_world **world, myr_error *error);
 myr_status myr_load_brain_copy(const myr_brain_copy *copy, const myr_allocator *allocator,
                                myr_brain **brain, myr_error *error);
 

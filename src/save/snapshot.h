@@ -6,8 +6,8 @@
 #include "world/world.h"
 
 /* Like myr_snapshot_create, with room for little more than the world holds now. */
-MYR_PRIVATE_API myr_status myr_snapshot_create_frugal(myr_world *world, myr_snapshot **snapshot);
-MYR_PRIVATE_API size_t myr_snapshot_bytes(const myr_snapshot *snapshot);
+myr_status myr_snapshot_create_frugal(myr_world *world, myr_snapshot **snapshot);
+size_t myr_snapshot_bytes(const myr_snapshot *snapshot);
 
 /* packing.c */
 size_t myr_packed_size(const myr_world *world, bool when_full);

@@ -26,7 +26,4 @@ myr_status myr_cannot_write(const char *path, myr_error *error);
 MYR_PRIVATE_API myr_status myr_write_file(const char *path, const void *bytes, size_t size,
                                           const myr_allocator *allocator, myr_error *error);
 
-/* save_files.c. Adds a save of the world to `buffer`. */
-myr_status myr_save_to_buffer(myr_world *world, myr_buffer *buffer, myr_error *error);
-
 #endif

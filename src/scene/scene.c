@@ -1,7 +1,9 @@
 /* Opening a scene file: its top level and its world. */
 #include "scene/scene.h"
 
-#include "world/world.h"
+#include "base/hash.h"
+#include "view/fields.h"
+#include "view/ground.h"
 
 #include <string.h>
 
@@ -22,20 +24,12 @@ myr_status myr_scene_blame(const myr_scene_reader *r, const myr_json *where, myr
 }
 
 myr_vec3 myr_scene_anywhere(const myr_scene *scene, uint64_t purpose, float radius) {
-  const myr_terrain *terrain = myr_world_terrain(scene->world);
-  myr_vec2 point = terrain->origin;
-  myr_find_spawn_point(terrain, myr_terrain_bounds(terrain),
-                       myr_clearance_for(terrain, radius) ? radius : terrain->cell_size / 2,
-                       myr_random(scene->world->def.seed, 0, scene->tick, purpose), &point);
-  return (myr_vec3){point.x, 0, point.z};
+  return myr_view_random_place(myr_world_terrain(scene->world), radius,
+                               myr_random(myr_world_seed(scene->world), 0, scene->tick, purpose));
 }
 
 myr_vec3 myr_scene_on_ground(const myr_scene *scene, myr_vec3 position, float radius) {
-  const myr_terrain *terrain = myr_world_terrain(scene->world);
-  if (!myr_is_open(terrain, myr_flat(position)))
-    myr_terrain_nearest_open(terrain, position, myr_clearance_for(terrain, radius) ? radius : 0,
-                             INFINITY, &position, NULL);
-  return position;
+  return myr_view_nearest_place(myr_world_terrain(scene->world), radius, position);
 }
 
 myr_status myr_read_position(const myr_scene_reader *r, const myr_json *value, myr_vec3 *position,
@@ -97,8 +91,8 @@ static myr_status make_world(myr_scene_reader *r, myr_world_def def) {
   def.game_state_size = r->game.name ? r->game.state_size : def.game_state_size;
   def.command_capacity += events ? events->count : 0; /* they may all fall on one tick */
   MYR_TRY(read_budgets(r, &def));
-  MYR_TRY(myr_read_count(&r->json, myr_json_get(r->document, "field_capacity"), 1, MYR_MAX_FLOWS,
-                         &def.field_capacity));
+  MYR_TRY(myr_read_count(&r->json, myr_json_get(r->document, "field_capacity"), 1,
+                         MYR_MAX_FIELD_VIEWS, &def.field_capacity));
   MYR_TRY(read_inbox(r, &def));
   MYR_TRY(myr_count_scenery(r, &def));
   MYR_TRY(read_anticipation(r, &def));

@@ -1,6 +1,9 @@
 /* Reading a scene's actors and populations. */
+#include "base/hash.h"
+#include "myriad/commands.h"
 #include "scene/scene.h"
-#include "world/world.h"
+#include "view/ground.h"
+#include "view/population.h"
 
 #include <string.h>
 
@@ -127,7 +130,7 @@ static myr_status read_senses(myr_scene_reader *r, const myr_json *json, myr_pop
   MYR_TRY(myr_read_count(in, myr_json_get(budgets, "rays"), 0, MYR_UNLIMITED, &def->ray_budget));
   def->has_own_sight_budget = budgets != NULL;
   def->field_of_view = degrees / 180 * MYR_PI;
-  if (!myr_json_get(json, "brain") || myr_trait_bounds(&def->sight).high == 0)
+  if (!myr_json_get(json, "brain") || myr_view_trait_bounds(&def->sight).high == 0)
     def->sees = 0;
   return MYR_OK;
 }
@@ -214,7 +217,7 @@ static myr_status read_start(myr_scene_reader *r, const myr_json *json,
   const myr_json *value, *facing = myr_json_get(json, "facing_degrees");
   myr_vec3 *position = &start->position;
   bool anywhere;
-  float radius = myr_trait_bounds(&def->radius).high;
+  float radius = myr_view_trait_bounds(&def->radius).high;
   MYR_TRY(myr_require(&r->json, json, "position", &value));
   MYR_TRY(myr_read_position(r, value, position, &anywhere));
   MYR_TRY(myr_read_float(&r->json, facing, -360, 360, &start->facing));
@@ -225,7 +228,7 @@ static myr_status read_start(myr_scene_reader *r, const myr_json *json,
   else if (r->def->map_path)
     *position = myr_scene_on_ground(r->scene, *position, radius);
   myr_status status =
-      myr_check_placement(def, myr_world_terrain(r->scene->world), start, &r->cause);
+      myr_view_check_placement(def, myr_world_terrain(r->scene->world), start, &r->cause);
   return myr_scene_blame(r, value, status, &r->cause);
 }
 
@@ -313,9 +316,8 @@ static myr_status read_population(myr_scene_reader *r, const myr_json *json) {
   MYR_TRY(myr_read_count(&r->json, myr_json_get(json, "route_points"), 2, 256, &def.route_points));
   const myr_json *spawn = myr_json_get(json, "spawn");
   myr_area area = def.spawn;
-  myr_vec2 point;
   MYR_TRY(myr_read_area(&r->json, spawn, &area));
-  if (myr_find_spawn_point(myr_world_terrain(world), area, 0, 0, &point))
+  if (myr_view_has_open_ground(myr_world_terrain(world), area))
     def.spawn = area;
   else if (spawn && !r->def->map_path)
     return myr_reject(&r->json, spawn, "the spawn area has no open ground");

@@ -1,26 +1,29 @@
 /* A scene's timed events: reading them, and issuing them as ticks run. */
+#include "myriad/commands.h"
 #include "scene/scene.h"
-#include "world/world.h"
+#include "view/ground.h"
+#include "view/population.h"
 
 #include <stdlib.h>
 
 #define LATEST 1e9 /* seconds */
 
 static myr_status read_target(const myr_scene_reader *r, const myr_json *json, bool is_actor,
-                              const myr_population **found) {
+                              myr_population_view *found) {
   const myr_world *world = r->scene->world;
   const char *key = is_actor ? "actor" : "population", *name = "";
   const myr_json *value;
   MYR_TRY(myr_require(&r->json, json, key, &value));
   MYR_TRY(myr_read_name(&r->json, value, &name));
   myr_population_id id = myr_world_find_population(world, name);
-  *found = id.generation ? world->slots[id.index].population : NULL;
-  if (*found && (*found)->is_actor == is_actor)
+  if (id.generation && myr_view_population_at(world, id.index, found) &&
+      found->is_actor == is_actor)
     return MYR_OK;
   myr_suggestion suggestion = myr_suggestion_make(name);
-  for (uint32_t i = 0; i < world->population_count; i++)
-    if (world->populations[i]->is_actor == is_actor)
-      myr_suggestion_offer(&suggestion, world->populations[i]->def.name);
+  myr_population_view p;
+  for (uint32_t i = 0; myr_view_population(world, i, &p); i++)
+    if (p.is_actor == is_actor)
+      myr_suggestion_offer(&suggestion, p.def->name);
   return myr_reject(&r->json, value, "there is no %s '%s'%s", key, name,
                     myr_suggestion_hint(&suggestion));
 }
@@ -35,7 +38,7 @@ static myr_status read_place(const myr_scene_reader *r, const myr_json *json,
 
 static myr_status read_details(const myr_scene_reader *r, const myr_json *json,
                                myr_scene_event *event) {
-  const myr_population *target;
+  myr_population_view target;
   const myr_json *value;
   switch (event->type) {
   case MYR_SCENE_NOISE:
@@ -44,17 +47,17 @@ static myr_status read_details(const myr_scene_reader *r, const myr_json *json,
     return read_place(r, json, event);
   case MYR_SCENE_MOVE:
     MYR_TRY(read_target(r, json, true, &target));
-    event->population = target->host.members.population;
-    event->needs_ground = !target->def.host_moves;
+    event->population = target.id;
+    event->needs_ground = !target.def->host_moves;
     return read_place(r, json, event);
   case MYR_SCENE_RESIZE:
     MYR_TRY(read_target(r, json, false, &target));
-    event->population = target->host.members.population;
+    event->population = target.id;
     MYR_TRY(myr_require(&r->json, json, "count", &value));
     MYR_TRY(myr_read_count(&r->json, value, 0, MYR_MAX_CAPACITY, &event->count));
-    if (event->count > target->def.capacity)
+    if (event->count > target.def->capacity)
       return myr_reject(&r->json, value, "%u members are more than the capacity of %u",
-                        event->count, target->def.capacity);
+                        event->count, target.def->capacity);
     return MYR_OK;
   case MYR_SCENE_FOCUS:
   case MYR_SCENE_CONTROL:
@@ -71,7 +74,8 @@ static myr_status read_details(const myr_scene_reader *r, const myr_json *json,
                         &value));
     if (event->type == MYR_SCENE_DAMAGE)
       return myr_read_float(&r->json, value, 0, 1e9F, &event->amount);
-    return myr_read_choice(&r->json, value, r->scene->world->terrain->material_names,
+    return myr_read_choice(&r->json, value,
+                           myr_view_material_names(myr_world_terrain(r->scene->world)),
                            &event->material);
   }
 }

@@ -1,7 +1,7 @@
 /* A scene's `game`: finding its rules in the host's table, and running them. */
 #include "base/jobs.h"
 #include "scene/scene.h"
-#include "world/world.h"
+#include "view/world.h"
 
 #include <string.h>
 
@@ -13,7 +13,7 @@ myr_status myr_find_game(myr_scene_reader *r) {
     return MYR_OK;
   myr_suggestion suggestion = myr_suggestion_make(name->text);
   for (; games && *games; games++) {
-    MYR_TRY(myr_read_game_table(&r->game, *games, r->json.error));
+    MYR_TRY(myr_view_read_game(&r->game, *games, r->json.error));
     if (strcmp(r->game.name, name->text) == 0)
       return MYR_OK;
     myr_suggestion_offer(&suggestion, r->game.name);

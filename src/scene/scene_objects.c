@@ -1,7 +1,6 @@
 /* Writing the objects of a Tiled map into a scene's document, as if the scene had given their
  * numbers itself. What is added keeps its place in the map file, for errors to point at. */
 #include "scene/scene.h"
-#include "world/world.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,8 @@
 /* Reading a scene's obstacles and perches, and the keys of those who use them. */
 #include "base/jobs.h"
+#include "base/vec3.h"
 #include "scene/scene.h"
-#include "world/flight.h"
+#include "view/air.h"
 
 enum { MAX_IN_A_ROW = 65536, MAX_PERCHES = 1 << 24 };
 enum { MAX_TAGS = (1 << 24) - 1 }; /* a brain's numbers hold no more bits */
@@ -108,7 +109,7 @@ static myr_status place_scenery(myr_scene_reader *r) {
   MYR_JSON_EACH(entry, myr_json_get(r->document, "obstacles")) {
     myr_obstacle obstacle;
     MYR_TRY(read_obstacle(&r->json, entry, &obstacle));
-    myr_status status = myr_obstacles_set(world->obstacles, entry->index, &obstacle, &r->cause);
+    myr_status status = myr_view_place_obstacle(world, entry->index, &obstacle, &r->cause);
     MYR_TRY(myr_scene_blame(r, entry, status, &r->cause));
   }
   MYR_JSON_EACH(entry, myr_json_get(r->document, "perches")) {
@@ -118,7 +119,7 @@ static myr_status place_scenery(myr_scene_reader *r) {
       myr_perch perch = row.first;
       if (i)
         perch.position = myr_mix3(perch.position, row.last, (float)i / (float)(row.count - 1));
-      myr_status status = myr_perches_set(world->perches, number++, &perch, &r->cause);
+      myr_status status = myr_view_place_perch(world, number++, &perch, &r->cause);
       MYR_TRY(myr_scene_blame(r, entry, status, &r->cause));
     }
   }

@@ -25,7 +25,7 @@ void myr_memory_update(myr_sighting *memory, uint32_t capacity, const myr_sighti
 
 myr_status myr_check_noise(myr_noise noise, myr_error *error);
 /* The unexpired noises, from 0 for the newest; NULL past the last. */
-MYR_PRIVATE_API const myr_heard *myr_inbox_noise(const myr_inbox *inbox, uint32_t nth);
+const myr_heard *myr_inbox_noise(const myr_inbox *inbox, uint32_t nth);
 void myr_inbox_visit(const myr_inbox *inbox, myr_visitor *visitor);
 
 #endif

@@ -92,7 +92,6 @@ void myr_spatial_hash_warm(const myr_spatial_hash *hash, uint32_t category, cons
                            uint32_t count);
 
 /* Adds to a list that is kept nearest first, dropping the furthest when it is full. */
-MYR_PRIVATE_API void myr_keep_nearest(myr_neighbour *list, uint32_t *count, uint32_t capacity,
-                                      myr_neighbour next);
+void myr_keep_nearest(myr_neighbour *list, uint32_t *count, uint32_t capacity, myr_neighbour next);
 
 #endif

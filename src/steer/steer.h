@@ -115,8 +115,8 @@ myr_vec3 myr_steer_by_context(const myr_steer_block *block, uint32_t i, const my
 typedef void myr_context_fn(void *data, const myr_steer_block *block, uint32_t i,
                             const myr_context_map *context);
 /* Fills in `force`. With headings it tells `report` of each agent. */
-MYR_PRIVATE_API void myr_steer_agents(myr_steer_block *block, myr_context_fn *report, void *data);
+void myr_steer_agents(myr_steer_block *block, myr_context_fn *report, void *data);
 /* Adds one behaviour's weighted force, uncapped. */
-MYR_PRIVATE_API void myr_add_force(myr_steer_block *block, const myr_block_behaviour *behaviour);
+void myr_add_force(myr_steer_block *block, const myr_block_behaviour *behaviour);
 
 #endif

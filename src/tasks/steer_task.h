@@ -37,7 +37,7 @@ typedef struct myr_steered {
 } myr_steered;
 
 bool myr_is_steer_node(const myr_bound_node *node);
-MYR_PRIVATE_API const char *myr_behaviour_name(uint32_t kind);
+const char *myr_behaviour_name(uint32_t kind);
 uint32_t myr_steer_needs(const myr_bound_node *node);
 myr_task_def myr_steer_task(myr_task_storage *storage, const char *const *materials);
 

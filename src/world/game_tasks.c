@@ -25,9 +25,10 @@ static void call(const myr_task_batch *batch, myr_task_fn *callback) {
   if (!is_journaled)
     return;
   bool is_acting = p->acting.count != 0;
-  myr_hand_over(p->world, (myr_handover){false, p, is_acting ? p->acting.rows : batch->rows,
-                                         is_acting ? p->acting.count : batch->count, batch,
-                                         task->def->memory_size});
+  myr_hand_over(p->world,
+                (myr_handover){false, &p->host.members, is_acting ? p->acting.rows : batch->rows,
+                               is_acting ? p->acting.count : batch->count, batch,
+                               task->def->memory_size});
   p->host.note_walk = NULL;
 }
 

@@ -3,6 +3,7 @@
 #ifndef MYR_WORLD_POPULATION_H
 #define MYR_WORLD_POPULATION_H
 
+#include "base/inputs.h"
 #include "brain/layout.h"
 #include "myriad/population.h"
 #include "myriad/schedule.h"
@@ -38,17 +39,6 @@ typedef struct myr_fact_binding {
   const char *actor;           /* the actor that it names, or starts as */
   const myr_population *named; /* that actor, while it exists */
 } myr_fact_binding;
-
-/* A brain as it was given, for saves and the inspector. */
-typedef struct myr_brain_copy {
-  const char *name;
-  const char *text; /* NULL if it was cooked or built */
-  const void *cooked;
-  size_t cooked_size;
-  const void *whole; /* the text if that needs no other file, and otherwise the cooked form */
-  size_t whole_size;
-  bool is_file; /* the name is its path */
-} myr_brain_copy;
 
 /* All that depends on the brain, so that it can be replaced whole. */
 typedef struct myr_binding {
@@ -177,7 +167,7 @@ static inline uint32_t myr_slot_of(uint64_t id) {
 /* storage.c */
 /* The same NaN on every platform, since it is hashed. */
 float myr_unset(void);
-MYR_PRIVATE_API myr_vec3 myr_unset_point(void);
+myr_vec3 myr_unset_point(void);
 uint32_t myr_column_stride(const myr_column_spec *def);
 /* Returns the column's data, or NULL when out of memory. `name` and `initial` are not copied. */
 void *myr_add_column(myr_arena *arena, myr_column_table *table, myr_column column, uint32_t rows);
@@ -188,7 +178,7 @@ myr_column myr_open_column(const char *name, myr_column_type type, uint32_t stri
                            const void *initial);
 extern const myr_field myr_subject_fields[];
 /* The game's columns and then those of the brain's facts; NULL past the last. */
-MYR_PRIVATE_API const myr_column *myr_open_column_at(const myr_population *p, uint32_t nth);
+const myr_column *myr_open_column_at(const myr_population *p, uint32_t nth);
 void myr_reserve_storage(myr_population *p, uint32_t first_generation);
 
 /* rows.c */
@@ -205,22 +195,19 @@ myr_status myr_check_population_def(const myr_population_def *def, const myr_ter
                                     myr_error *error);
 /* Makes the definition's pointers the arena's own. */
 void myr_copy_population_def(myr_arena *arena, myr_population_def *def);
-MYR_PRIVATE_API myr_trait myr_trait_bounds(const myr_trait *trait);
+myr_trait myr_trait_bounds(const myr_trait *trait);
 myr_status myr_check_position(myr_vec3 position, const char *what, myr_error *error);
-MYR_PRIVATE_API myr_status myr_check_placement(const myr_population_def *def,
-                                               const myr_terrain *terrain,
-                                               const myr_placement *placement, myr_error *error);
+myr_status myr_check_placement(const myr_population_def *def, const myr_terrain *terrain,
+                               const myr_placement *placement, myr_error *error);
 
 #define MYR_MAX_ANGLE 1000.0F /* radians */
-#define MYR_MAX_SPEED 1000.0F /* m/s */
 
 /* binding.c. With `may_lack_actors`, a name that no actor has stays unknown until one takes it. */
-MYR_PRIVATE_API myr_status myr_binding_create(myr_population *p, const myr_brain *brain,
-                                              bool may_lack_actors, myr_binding **binding,
-                                              myr_error *error);
+myr_status myr_binding_create(myr_population *p, const myr_brain *brain, bool may_lack_actors,
+                              myr_binding **binding, myr_error *error);
 /* Both take NULL. The last to let go destroys it. */
 myr_binding *myr_binding_hold(myr_binding *binding);
-MYR_PRIVATE_API void myr_binding_release(myr_binding *binding);
+void myr_binding_release(myr_binding *binding);
 /* Finds the actors that the brain names, after any has come or gone. */
 void myr_binding_link(myr_binding *binding);
 /* Points a new member's subject facts at the actors that they start as. */
@@ -246,7 +233,7 @@ void myr_migrate_minds(const myr_population *p, const myr_layout *from, const ch
                        const myr_binding *binding);
 
 /* inspect.c */
-MYR_PRIVATE_API uint64_t myr_reserved_bytes(const myr_population *p);
+uint64_t myr_reserved_bytes(const myr_population *p);
 
 /* game_tasks.c */
 void myr_wrap_game_tasks(myr_population *p);
@@ -255,7 +242,6 @@ void myr_wrap_game_tasks(myr_population *p);
 /* For myr_minds.list_targets: all that the member remembers seeing. */
 uint32_t myr_list_targets(void *host, uint32_t row, uint64_t *targets);
 /* For myr_fact_source, with a myr_fact_binding as its context. */
-MYR_PRIVATE_API void myr_read_fact(void *context, uint32_t fact, const uint32_t *rows,
-                                   uint32_t count, void *out);
+void myr_read_fact(void *context, uint32_t fact, const uint32_t *rows, uint32_t count, void *out);
 
 #endif

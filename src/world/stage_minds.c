@@ -187,9 +187,9 @@ static void act_range_journaled(void *data, uint32_t begin, uint32_t end) {
   myr_population *p = ((wave *)data)->population;
   p->acting = job_rows(data, begin, end);
   if (p->world->game_has_run)
-    myr_hand_over(
-        p->world,
-        (myr_handover){.population = p, .rows = p->acting.rows, .row_count = p->acting.count});
+    myr_hand_over(p->world, (myr_handover){.members = &p->host.members,
+                                           .rows = p->acting.rows,
+                                           .row_count = p->acting.count});
   act_range(data, begin, end);
   p->acting.count = 0;
 }

@@ -1,6 +1,7 @@
 #ifndef MYR_WORLD_WORLD_H
 #define MYR_WORLD_WORLD_H
 
+#include "base/side_trace.h"
 #include "myriad/commands.h"
 #include "myriad/crowd.h"
 #include "myriad/game.h"
@@ -49,12 +50,6 @@ typedef struct myr_foci {
   uint32_t in_use; /* a bit each */
   myr_vec3 points[MYR_MAX_FOCI];
 } myr_foci;
-
-/* A member that a tool has traced, beside the watched one. */
-typedef struct myr_side_trace {
-  myr_subject subject;
-  myr_trace trace;
-} myr_side_trace;
 
 enum { MYR_MINDS_A_JOB = 512, MYR_JOBS_A_WAVE = 20 };
 
@@ -139,13 +134,13 @@ static inline uint32_t myr_budget_left(const myr_world *world, myr_work work) {
 }
 
 /* ids.c. Those that give a status explain a failure in the world's error. */
-MYR_PRIVATE_API myr_subject myr_subject_of(const myr_world *world, uint64_t id);
+myr_subject myr_subject_of(const myr_world *world, uint64_t id);
 uint64_t myr_id_of(myr_subject subject);
-MYR_PRIVATE_API myr_population *myr_population_of(const myr_world *world, uint64_t id);
+myr_population *myr_population_of(const myr_world *world, uint64_t id);
 /* The row, MYR_SLOT_PENDING, or MYR_SLOT_FREE for an id that is stale. */
 uint32_t myr_row_of(const myr_world *world, uint64_t id);
 /* The same for any subject, even another world's. */
-MYR_PRIVATE_API uint32_t myr_row_of_subject(const myr_world *world, myr_subject subject);
+uint32_t myr_row_of_subject(const myr_world *world, myr_subject subject);
 myr_status myr_refuse_in_parallel(const myr_world *world);
 myr_status myr_get_population(myr_world *world, myr_population_id id, myr_population **population);
 myr_status myr_get_member(myr_world *world, myr_subject subject, myr_population **population,
@@ -176,17 +171,15 @@ myr_status myr_reserve_needs(myr_population *p, uint32_t needs, myr_error *error
 myr_status myr_reserve_flows(myr_world *world, myr_error *error);
 
 /* game.c. Checks a game, and fills in what an older caller's lacks. */
-MYR_PRIVATE_API myr_status myr_read_game_table(myr_game *full, const myr_game *given,
-                                               myr_error *error);
+myr_status myr_read_game_table(myr_game *full, const myr_game *given, myr_error *error);
 
 /* tick.c */
-MYR_PRIVATE_API myr_status myr_run_stages(myr_world *world, myr_stage first, myr_stage last,
-                                          double dt);
+myr_status myr_run_stages(myr_world *world, myr_stage first, myr_stage last, double dt);
 /* `what` is a few words such as "a world cannot be saved". */
 myr_status myr_refuse_mid_tick(myr_world *world, const char *what);
 
 /* commands.c */
-MYR_PRIVATE_API myr_status myr_enqueue(myr_world *world, myr_command command);
+myr_status myr_enqueue(myr_world *world, myr_command command);
 
 /* state.c. Walks all that later ticks depend on, but the terrain's cells. */
 void myr_visit_world(const myr_world *world, myr_visitor *visitor);
@@ -198,11 +191,10 @@ extern const myr_field myr_command_fields[];
  */
 typedef void myr_part_report(void *context, uint32_t section,
                              const uint64_t hashes[MYR_PART_COUNT]);
-MYR_PRIVATE_API uint64_t myr_hash_parts(const myr_world *world, myr_part_report *report,
-                                        void *context);
+uint64_t myr_hash_parts(const myr_world *world, myr_part_report *report, void *context);
 
 /* lifecycle.c */
-MYR_PRIVATE_API uint32_t myr_take_slot(myr_population *p);
+uint32_t myr_take_slot(myr_population *p);
 void myr_free_slot(myr_population *p, uint32_t slot);
 /* False if there is no open ground for it. `placement` may be NULL. */
 bool myr_spawn(myr_population *p, uint32_t slot, const myr_placement *placement);
@@ -240,14 +232,14 @@ uint32_t myr_leader_row(const myr_population *p, uint32_t row);
 void myr_steer_members(myr_population *p);
 /* Fills a block with one member, as that would. False if it is not steering. It changes no result.
  */
-MYR_PRIVATE_API bool myr_block_of_member(myr_population *p, uint32_t row, myr_steer_block *block,
-                                         const myr_bound_node **node);
+bool myr_block_of_member(myr_population *p, uint32_t row, myr_steer_block *block,
+                         const myr_bound_node **node);
 
 /* spawn_point.c */
-MYR_PRIVATE_API bool myr_find_spawn_point(const myr_terrain *terrain, myr_area area, float radius,
-                                          uint64_t random, myr_vec2 *point);
+bool myr_find_spawn_point(const myr_terrain *terrain, myr_area area, float radius, uint64_t random,
+                          myr_vec2 *point);
 /* Moves a position that is in a wall to open ground nearby. False if there is none. */
-MYR_PRIVATE_API bool myr_dig_out(const myr_terrain *terrain, float radius, myr_vec3 *position);
+bool myr_dig_out(const myr_terrain *terrain, float radius, myr_vec3 *position);
 
 /* The stages, in the stage_ files. */
 void myr_stage_commands(myr_world *world);

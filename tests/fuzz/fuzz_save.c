@@ -4,6 +4,7 @@
 
 #include "save/save.h"
 #include "scene/output.h"
+#include "view/journal.h"
 
 static void run_and_roll_back(myr_world *world) {
   myr_snapshot *snapshot;
@@ -54,7 +55,7 @@ static void add_save_seed(myr_scene *scene) {
   myr_buffer save = myr_buffer_make(NULL);
   myr_error error = {0};
   give_commands(myr_scene_world(scene));
-  require_ok(myr_save_to_buffer(myr_scene_world(scene), &save, &error), &error);
+  require_ok(myr_view_save(myr_scene_world(scene), &save, &error), &error);
   unseal_save(save.bytes, save.size);
   add_seed(save.bytes, save.size);
   myr_buffer_free(&save);

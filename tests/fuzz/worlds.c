@@ -5,6 +5,7 @@
 #include "samples/games.h"
 #include "save/save.h"
 #include "scene/output.h"
+#include "view/journal.h"
 
 enum { MOST_MEMBER_TICKS = 1000 };
 
@@ -161,7 +162,7 @@ void check_saving(myr_world *world) {
   myr_world_def def = small_world_def();
   myr_world *loaded = NULL;
   myr_error error = {0};
-  myr_status status = myr_save_to_buffer(world, &save, &error);
+  myr_status status = myr_view_save(world, &save, &error);
   if (status == MYR_OK)
     status = myr_open_headless_world(&def, save.bytes, save.size, &loaded, &error);
   if (status != MYR_OUT_OF_MEMORY) {

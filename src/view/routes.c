@@ -1,5 +1,6 @@
-/* Where a field will lead a member. A follower holds no route, so the field is walked for it. */
-#include "inspect/inspector.h"
+#include "view/routes.h"
+
+#include "world/world.h"
 
 #define STEP_CELLS 0.5F
 #define SAME_WAY 0.9995F /* the cosine of a turn too slight to need a corner */
@@ -30,7 +31,9 @@ static myr_flow_reading read_through_walls(const myr_flow *flow, myr_vec2 at, fl
   return reading;
 }
 
-uint32_t myr_add_way_ahead(myr_buffer *out, const myr_walkers *w, uint32_t row, uint32_t cells) {
+/* A follower holds no route, so the field is walked for it. */
+static uint32_t add_way_by_field(myr_buffer *out, const myr_walkers *w, uint32_t row,
+                                 uint32_t cells) {
   const myr_flow *flow = myr_flow_of(w, row);
   const myr_trip *trip = &w->trips[row];
   float step = w->terrain->cell_size * STEP_CELLS;
@@ -57,4 +60,34 @@ uint32_t myr_add_way_ahead(myr_buffer *out, const myr_walkers *w, uint32_t row, 
   if (goes_on_straight)
     myr_buffer_add(out, &trip->destination, sizeof trip->destination);
   return corners + 1 + goes_on_straight;
+}
+
+static uint32_t add_way_by_route(myr_buffer *out, const myr_walkers *w, uint32_t row) {
+  const myr_trip *trip = &w->trips[row];
+  myr_buffer_add(out, &(myr_vec2){w->way_x[row], w->way_z[row]}, sizeof(myr_vec2));
+  if (!(trip->flags & MYR_TRIP_ROUTED))
+    return 1;
+  const myr_route *route = &w->pool.routes[trip->route - 1];
+  uint32_t corners = (uint32_t)(route->count - route->next);
+  myr_buffer_add(out,
+                 &w->pool.points[(size_t)(trip->route - 1) * w->pool.points_each + route->next],
+                 corners * sizeof(myr_vec2));
+  return corners + 1;
+}
+
+uint32_t myr_view_way_ahead(const myr_population_view *p, uint32_t row, uint32_t cells,
+                            myr_buffer *out) {
+  const myr_walkers *w = &myr_population_at(p->world, p->id.index)->host.walkers;
+  if (w->status[row] != MYR_WALK_MOVING)
+    return 0;
+  return myr_flow_of(w, row) ? add_way_by_field(out, w, row, cells) : add_way_by_route(out, w, row);
+}
+
+myr_walk_view myr_view_walk(const myr_population_view *p, uint32_t row) {
+  const myr_walkers *w = &myr_population_at(p->world, p->id.index)->host.walkers;
+  myr_vec2 to = myr_walker_destination(w, row);
+  bool has_none = w->status[row] == MYR_WALK_NONE || w->status[row] == MYR_WALK_NO_DESTINATION ||
+                  w->guide[row] & MYR_GUIDE_TO_MATERIAL;
+  return (myr_walk_view){has_none ? myr_unset_point() : (myr_vec3){to.x, p->members->y[row], to.z},
+                         myr_flow_of(w, row) ? (w->guide[row] & MYR_GUIDE_SLOT) - 1U : MYR_NONE};
 }

@@ -1,12 +1,12 @@
 /* Giving a world an input from a journal, through the same checks as the game's own calls. */
 #include "brain/brain.h"
 #include "myriad/flight.h"
-#include "replay/journal.h"
 #include "save/save.h"
+#include "view/journal.h"
 
 #include <string.h>
 
-static bool apply_command(myr_world *world, const myr_input *input) {
+static bool replay_command(myr_world *world, const myr_input *input) {
   myr_command command;
   if (input->size != sizeof command)
     return false;
@@ -25,7 +25,7 @@ static bool apply_command(myr_world *world, const myr_input *input) {
   return myr_enqueue(world, command) == MYR_OK;
 }
 
-static bool apply_brain(myr_world *world, const myr_input *input) {
+static bool replay_brain(myr_world *world, const myr_input *input) {
   const myr_population *p = myr_population_at(world, input->index);
   const char *name = input->data, *name_end = memchr(name, 0, input->size);
   myr_brain *brain = NULL;
@@ -37,7 +37,7 @@ static bool apply_brain(myr_world *world, const myr_input *input) {
   return done;
 }
 
-static bool apply_points(myr_world *world, const myr_input *input) {
+static bool replay_points(myr_world *world, const myr_input *input) {
   const myr_population *p = myr_population_at(world, input->index);
   myr_route_request request = {.subject = myr_subject_of(world, input->id), .ticket = input->index};
   uint32_t count = (uint32_t)(input->size / sizeof(myr_vec3));
@@ -57,14 +57,14 @@ static bool apply_points(myr_world *world, const myr_input *input) {
   return done;
 }
 
-static bool apply_ray(myr_world *world, const myr_input *input) {
+static bool replay_ray(myr_world *world, const myr_input *input) {
   const myr_population *p = myr_population_at(world, input->index);
   myr_ray_request request = {.observer = {world->tag, input->index, 0, p ? p->generation[0] : 0},
                              .ticket = (uint32_t)(input->id / 2)};
   return myr_world_answer_ray(world, &request, input->id % 2) == MYR_OK;
 }
 
-static bool apply_sweep(myr_world *world, const myr_input *input) {
+static bool replay_sweep(myr_world *world, const myr_input *input) {
   myr_sweep_request request = {.subject = myr_subject_of(world, input->id), .ticket = input->index};
   myr_sweep_hit hit = {0};
   if (input->size != MYR_SWEEP_INPUT_SIZE)
@@ -73,7 +73,7 @@ static bool apply_sweep(myr_world *world, const myr_input *input) {
   return myr_world_answer_sweep(world, &request, hit) == MYR_OK;
 }
 
-static bool apply_walk(const myr_input *input, const myr_task_batch *batch) {
+static bool replay_walk(const myr_input *input, const myr_task_batch *batch) {
   myr_walk walk;
   if (!batch || (input->size && input->size != sizeof walk))
     return false;
@@ -82,18 +82,18 @@ static bool apply_walk(const myr_input *input, const myr_task_batch *batch) {
   return true;
 }
 
-bool myr_apply_input(myr_world *world, const myr_input *input, const myr_task_batch *batch) {
+bool myr_view_apply_input(myr_world *world, const myr_input *input, const myr_task_batch *batch) {
   switch (input->type) {
-  case MYR_INPUT_COMMAND: return !world->in_parallel && apply_command(world, input);
-  case MYR_INPUT_BRAIN: return apply_brain(world, input);
+  case MYR_INPUT_COMMAND: return !world->in_parallel && replay_command(world, input);
+  case MYR_INPUT_BRAIN: return replay_brain(world, input);
   case MYR_INPUT_BUDGET:
     return myr_world_set_budget(world, (myr_work)(input->index % 256), (uint32_t)input->id) ==
            MYR_OK;
   case MYR_INPUT_PLACES:
-  case MYR_INPUT_ROUTE: return apply_points(world, input);
-  case MYR_INPUT_RAY: return apply_ray(world, input);
-  case MYR_INPUT_SWEEP: return apply_sweep(world, input);
-  case MYR_INPUT_WALK: return apply_walk(input, batch);
+  case MYR_INPUT_ROUTE: return replay_points(world, input);
+  case MYR_INPUT_RAY: return replay_ray(world, input);
+  case MYR_INPUT_SWEEP: return replay_sweep(world, input);
+  case MYR_INPUT_WALK: return replay_walk(input, batch);
   default: return false;
   }
 }

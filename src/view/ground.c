@@ -1,0 +1,46 @@
+#include "view/ground.h"
+
+#include "ground/terrain.h"
+#include "world/world.h"
+
+uint64_t myr_view_terrain_revision(const myr_terrain *terrain) {
+  return terrain->layout >> 11;
+}
+
+void myr_view_cells(const myr_terrain *terrain, myr_buffer *out) {
+  myr_buffer_add(out, terrain->cells, myr_cell_count(terrain));
+}
+
+const char *const *myr_view_material_names(const myr_terrain *terrain) {
+  return terrain->material_names;
+}
+
+myr_status myr_view_check_placement(const myr_population_def *def, const myr_terrain *terrain,
+                                    const myr_placement *placement, myr_error *error) {
+  return myr_check_placement(def, terrain, placement, error);
+}
+
+bool myr_view_has_open_ground(const myr_terrain *terrain, myr_area area) {
+  myr_vec2 point;
+  return myr_find_spawn_point(terrain, area, 0, 0, &point);
+}
+
+myr_vec3 myr_view_random_place(const myr_terrain *terrain, float radius, uint64_t random) {
+  myr_vec2 point = terrain->origin;
+  myr_find_spawn_point(terrain, myr_terrain_bounds(terrain),
+                       myr_clearance_for(terrain, radius) ? radius : terrain->cell_size / 2, random,
+                       &point);
+  return (myr_vec3){point.x, 0, point.z};
+}
+
+myr_vec3 myr_view_nearest_place(const myr_terrain *terrain, float radius, myr_vec3 position) {
+  if (!myr_is_open(terrain, myr_flat(position)))
+    myr_terrain_nearest_open(terrain, position, myr_clearance_for(terrain, radius) ? radius : 0,
+                             INFINITY, &position, NULL);
+  return position;
+}
+
+myr_vec3 myr_view_out_of_walls(const myr_terrain *terrain, float radius, myr_vec3 position) {
+  myr_dig_out(terrain, radius, &position);
+  return position;
+}

@@ -1,0 +1,70 @@
+#include "view/population.h"
+
+#include "world/world.h"
+
+static void view_brains_of(const myr_population *p, myr_population_view *view) {
+  const myr_binding *binding = p->binding, *coming = myr_coming_binding(p);
+  view->brain_serial = p->state.brain_serial;
+  if (binding) {
+    view->program = binding->program;
+    view->minds = &binding->minds;
+    view->brain = &binding->brain;
+    view->shared = binding->shared;
+    view->parameters = binding->parameters;
+    view->digs = binding->blows != NULL;
+  }
+  if (coming) {
+    view->coming_program = coming->program;
+    view->coming_brain = &coming->brain;
+  }
+}
+
+static bool fill_population_view(const myr_population *p, myr_population_view *view) {
+  if (!p)
+    return false;
+  *view = (myr_population_view){.world = p->world,
+                                .id = p->host.members.population,
+                                .def = &p->def,
+                                .is_actor = p->is_actor,
+                                .is_paused = p->state.paused,
+                                .can_see = p->sight != NULL,
+                                .live = myr_live(p),
+                                .requested = p->state.requested,
+                                .now = p->state.now,
+                                .reserved_bytes = myr_reserved_bytes(p),
+                                .members = &p->host.members,
+                                .walks = p->host.walkers.status,
+                                .decided_at = p->served,
+                                .rows = p->row_of,
+                                .slot_count = p->state.slot_top};
+  view_brains_of(p, view);
+  return true;
+}
+
+bool myr_view_population(const myr_world *world, uint32_t nth, myr_population_view *view) {
+  return nth < world->population_count && fill_population_view(world->populations[nth], view);
+}
+
+bool myr_view_population_at(const myr_world *world, double index, myr_population_view *view) {
+  return fill_population_view(myr_population_at(world, index), view);
+}
+
+bool myr_view_column(const myr_population_view *p, uint32_t nth, myr_column_view *column) {
+  const myr_column *found = myr_open_column_at(myr_population_at(p->world, p->id.index), nth);
+  if (found)
+    *column = (myr_column_view){found->name, found->type, found->stride, found->data};
+  return found != NULL;
+}
+
+myr_status myr_view_check_brain(const myr_population_view *p, const myr_brain *brain,
+                                myr_error *error) {
+  myr_binding *trial = NULL;
+  myr_status status =
+      myr_binding_create(myr_population_at(p->world, p->id.index), brain, false, &trial, error);
+  myr_binding_release(trial);
+  return status;
+}
+
+myr_trait myr_view_trait_bounds(const myr_trait *trait) {
+  return myr_trait_bounds(trait);
+}
