@@ -49,7 +49,7 @@ typedef struct myr_compiler {
   const myr_json *document, *parameters, *conditions;
   myr_json *facts, *tasks; /* those that the brain and its subtrees declare, always as objects */
   myr_json *host_facts;    /* name to index, for those in use */
-  myr_json *task_types, *namesakes, *cooldowns, *ready_calls; /* for myr_entry_for */
+  myr_json *task_types, *path_counts, *cooldowns, *ready_calls; /* for myr_entry_for */
   myr_json spare_entry;
   myr_named_condition *named;
   bool *is_fact_used;     /* by the declared fact */

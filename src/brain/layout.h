@@ -1,4 +1,4 @@
-/* Carrying minds from one program to another, for a reloaded brain or a loaded save. What a mind
+/* Migrating minds from one program to another, for a reloaded brain or a loaded save. What a mind
  * refers to is matched by its path, never by its index. */
 #ifndef MYR_BRAIN_LAYOUT_H
 #define MYR_BRAIN_LAYOUT_H
@@ -16,7 +16,7 @@ bool myr_layout_is_sound(const myr_layout *layout);
 uint32_t myr_migrate_index(const myr_layout *from, const myr_program *program, myr_entry_kind kind,
                            uint32_t index);
 
-/* carry.c */
+/* migrate_mind.c */
 /* A bit for each track whose started task `program` has no place for. */
 uint32_t myr_lost_tracks(const myr_layout *from, const void *old, const myr_program *program);
 /* The track in `program` of the task that was started on `track`, or MYR_NONE. */

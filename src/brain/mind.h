@@ -4,7 +4,7 @@
 
 #include "myriad/program.h"
 
-/* Saves hold minds as their bytes. So this rises, and carry.c learns the old form, whenever
+/* Saves hold minds as their bytes. So this rises, and migrate_mind.c learns the old form, whenever
  * anything in this file changes its bytes. */
 enum { MYR_MIND_VERSION = 1 };
 

@@ -3,7 +3,7 @@
 #ifndef MYR_BRAIN_UTILITY_H
 #define MYR_BRAIN_UTILITY_H
 
-#include "brain/executor.h"
+#include "brain/run/executor.h"
 
 enum { MYR_MAX_TARGET_BYTES = 1024 }; /* of a per-target option's nodes */
 
@@ -42,25 +42,25 @@ typedef struct myr_candidate {
   uint32_t node;  /* 0 for none */
   uint32_t order; /* the lower wins a tie */
   uint64_t target;
-  float rank; /* its score, and any favour that it is shown */
+  float rank; /* its score, and any bonus */
 } myr_candidate;
 
 /* One node's candidates in one decision. */
-typedef struct myr_contest {
+typedef struct myr_ranking {
   uint32_t node;
-  myr_candidate holder; /* the one that is running */
-  float favour;         /* added to the score of the holder, which also wins a tie */
+  myr_candidate current; /* the one that is running */
+  float bonus;           /* added to the score of the current one, which also wins a tie */
   uint32_t target_count;
   const uint64_t *targets;
-} myr_contest;
+} myr_ranking;
 
 /* scoring.c. Moves `*best` on to the next that scores above 0, from the top if it is none. */
-bool myr_next_candidate(myr_decision *d, const myr_contest *contest, myr_candidate *best);
-/* Returns the top score's candidate, with no favour shown. */
-myr_candidate myr_trace_contest(myr_decision *d, const myr_contest *contest);
+bool myr_next_candidate(myr_decision *d, const myr_ranking *ranking, myr_candidate *best);
+/* Returns the top score's candidate, with no bonus added. */
+myr_candidate myr_trace_ranking(myr_decision *d, const myr_ranking *ranking);
 
-static inline bool myr_is_holder(const myr_contest *contest, const myr_candidate *candidate) {
-  return candidate->node == contest->holder.node && candidate->target == contest->holder.target;
+static inline bool myr_is_current(const myr_ranking *ranking, const myr_candidate *candidate) {
+  return candidate->node == ranking->current.node && candidate->target == ranking->current.target;
 }
 
 #endif

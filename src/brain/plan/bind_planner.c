@@ -1,6 +1,6 @@
 /* What compiling `plan` and `htn` nodes has in common. */
 #include "brain/compiler.h"
-#include "brain/planner.h"
+#include "brain/plan/planner.h"
 
 myr_status myr_open_planner(myr_compiler *c, const myr_json *json, uint32_t step_count,
                             myr_scope *scope, const myr_compiled *node, myr_planner **planner) {

@@ -1,6 +1,6 @@
 /* One member's decision: running the root, and writing down what came of it. */
 #include "base/hash.h"
-#include "brain/executor.h"
+#include "brain/run/executor.h"
 
 #include <string.h>
 
@@ -60,7 +60,7 @@ static myr_result run_task(myr_decision *d, uint32_t node, myr_mode mode) {
       return MYR_SUCCEEDED;
     }
   }
-  d->wishes[task->track] = (myr_wish){(uint16_t)(node + 1), 0, is_new, d->target};
+  d->assignments[task->track] = (myr_assignment){(uint16_t)(node + 1), 0, is_new, d->target};
   return MYR_RUNNING;
 }
 
@@ -107,9 +107,9 @@ void myr_decision_begin(myr_decision *d, const myr_program *program, const myr_m
   d->plan_budget = NULL;
   d->rounds = d->draws = 0;
   memset(d->waited, 0, sizeof d->waited);
-  d->wishes[0] = (myr_wish){0}; /* nearly always the only one */
+  d->assignments[0] = (myr_assignment){0}; /* nearly always the only one */
   for (uint32_t i = 1; i < program->mind.track_count; i++)
-    d->wishes[i] = (myr_wish){0};
+    d->assignments[i] = (myr_assignment){0};
   myr_set_target(d, 0);
 }
 
@@ -119,11 +119,11 @@ void myr_decision_commit(myr_decision *d, bool root_runs) {
   uint64_t target = 0;
   for (uint32_t i = 0; i < program->mind.track_count; i++) {
     myr_track *track = myr_track_at(program, d->thinker.mind, i);
-    const myr_wish *wish = &d->wishes[i];
-    track->chosen = wish->task;
-    if (wish->is_new || !wish->task)
+    const myr_assignment *assigned = &d->assignments[i];
+    track->chosen = assigned->task;
+    if (assigned->is_new || !assigned->task)
       track->phase = MYR_PHASE_CHOSEN;
-    target = target ? target : wish->target;
+    target = target ? target : assigned->target;
   }
   myr_set_target(d, target);
   bool may_sleep = first->chosen && first->phase <= MYR_PHASE_RUNNING;
@@ -137,7 +137,7 @@ void myr_decision_commit(myr_decision *d, bool root_runs) {
   }
 }
 
-void myr_remember(const myr_decision *d, uint32_t record) {
+void myr_record_change(const myr_decision *d, uint32_t record) {
   const myr_mind_offsets *offsets = &d->thinker.program->mind;
   myr_mind *mind = d->thinker.mind;
   if (offsets->older_records) {
@@ -179,14 +179,14 @@ static uint32_t report(const myr_decision *d, myr_rows *out) {
   const myr_program *program = d->thinker.program;
   uint32_t fired = 0, started = 0;
   for (uint32_t i = 0; i < program->mind.track_count; i++) {
-    const myr_wish *wish = &d->wishes[i];
-    if (out->reports && (wish->fired || d->waited[i]))
+    const myr_assignment *assigned = &d->assignments[i];
+    if (out->reports && (assigned->fired || d->waited[i]))
       out->reports[out->report_count++] =
-          (myr_report){d->thinker.row, wish->fired - 1U, d->waited[i] - 1U,
+          (myr_report){d->thinker.row, assigned->fired - 1U, d->waited[i] - 1U,
                        d->waited[i] ? MYR_SUCCEEDED : MYR_RUNNING};
-    fired = fired ? fired : wish->fired;
-    if (!started && wish->is_new && program->nodes[wish->task - 1].is_recorded)
-      started = program->transition_count + wish->task;
+    fired = fired ? fired : assigned->fired;
+    if (!started && assigned->is_new && program->nodes[assigned->task - 1].is_recorded)
+      started = program->transition_count + assigned->task;
   }
   return fired ? fired : started;
 }
@@ -205,7 +205,7 @@ void myr_decide_one(const myr_program *program, const myr_minds *minds, uint32_t
   myr_decision_commit(&d, myr_run(&d, MYR_ROOT_NODE, mode) == MYR_RUNNING);
   uint32_t record = report(&d, out);
   if (record)
-    myr_remember(&d, record);
+    myr_record_change(&d, record);
   if (d.trace) {
     myr_record change = myr_read_record(program, (myr_stored_record){now, record});
     d.trace->decisions++;

@@ -1,5 +1,5 @@
 /* The `sequence`, `selector`, `parallel` and `random` nodes. */
-#include "brain/executor.h"
+#include "brain/run/executor.h"
 
 myr_result myr_run_in_order(myr_decision *d, uint32_t node, myr_mode mode) {
   const myr_bound_node *list = myr_node_of(d, node);

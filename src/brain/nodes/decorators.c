@@ -1,5 +1,5 @@
 /* The decorators that count or keep time: `repeat`, `retry`, `cooldown` and `timeout`. */
-#include "brain/executor.h"
+#include "brain/run/executor.h"
 
 myr_result myr_run_loop(myr_decision *d, uint32_t node, myr_mode mode) {
   const myr_bound_node *loop = myr_node_of(d, node);

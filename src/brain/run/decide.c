@@ -2,7 +2,7 @@
  * each of those alone. Skipping the others changes no result. */
 #include "base/jobs.h"
 #include "base/simd.h"
-#include "brain/executor.h"
+#include "brain/run/executor.h"
 
 void myr_minds_init(myr_minds *minds, size_t size) {
   myr_sized_write(minds, size, &(myr_minds){0}, sizeof *minds);

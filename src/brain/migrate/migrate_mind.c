@@ -1,10 +1,10 @@
-/* Carrying one mind over. The result is always a sound mind, and between equal layouts a sound mind
+/* Migrating one mind. The result is always a sound mind, and between equal layouts a sound mind
  * comes through unchanged. */
-#include "brain/carrier.h"
+#include "brain/migrate/migration.h"
 
 /* Takes and gives an index plus one, as minds store them. */
-static uint16_t carry_stored(const myr_layout *from, const myr_program *program,
-                             myr_entry_kind kind, uint32_t stored) {
+static uint16_t migrate_stored(const myr_layout *from, const myr_program *program,
+                               myr_entry_kind kind, uint32_t stored) {
   return (uint16_t)(myr_migrate_index(from, program, kind, stored - 1) + 1);
 }
 
@@ -17,7 +17,7 @@ static myr_track old_track(const myr_layout *from, const char *old, uint32_t ind
 /* NULL unless the stored node is still a task. */
 static const myr_bound_node *task_now(const myr_layout *from, const myr_program *program,
                                       uint32_t stored) {
-  uint32_t node = carry_stored(from, program, MYR_ENTRY_NODE, stored);
+  uint32_t node = migrate_stored(from, program, MYR_ENTRY_NODE, stored);
   return node && myr_is_task(&program->nodes[node - 1]) ? &program->nodes[node - 1] : NULL;
 }
 
@@ -43,24 +43,24 @@ uint32_t myr_migrate_track(const myr_layout *from, const void *old, const myr_pr
 }
 
 /* A task may be on another track now, where a parallel's children have changed. */
-static void carry_tracks(const myr_carrier *c) {
-  const myr_program *program = c->decision.thinker.program;
-  myr_mind *mind = c->decision.thinker.mind;
-  uint32_t lost = myr_lost_tracks(c->from, c->old, program);
+static void migrate_tracks(const myr_migration *m) {
+  const myr_program *program = m->decision.thinker.program;
+  myr_mind *mind = m->decision.thinker.mind;
+  uint32_t lost = myr_lost_tracks(m->from, m->old, program);
   for (uint32_t i = 0; i < program->mind.track_count; i++)
     *myr_track_at(program, mind, i) = (myr_track){0};
-  for (uint32_t i = 0; i < c->from->mind.track_count; i++) {
-    const myr_bound_node *task = task_now(c->from, program, old_track(c->from, c->old, i).started);
+  for (uint32_t i = 0; i < m->from->mind.track_count; i++) {
+    const myr_bound_node *task = task_now(m->from, program, old_track(m->from, m->old, i).started);
     if (!task || lost >> i & 1)
       continue;
     myr_track_at(program, mind, task->track)->started = (uint16_t)(task - program->nodes + 1);
-    myr_read_old(c, myr_task_memory_offset(&c->from->mind, i),
+    myr_read_old(m, myr_task_memory_offset(&m->from->mind, i),
                  myr_mind_bytes(mind, myr_task_memory_offset(&program->mind, task->track)),
                  task->task.memory_size);
   }
-  for (uint32_t i = 0; i < c->from->mind.track_count; i++) {
-    myr_track old = old_track(c->from, c->old, i);
-    const myr_bound_node *task = task_now(c->from, program, old.chosen);
+  for (uint32_t i = 0; i < m->from->mind.track_count; i++) {
+    myr_track old = old_track(m->from, m->old, i);
+    const myr_bound_node *task = task_now(m->from, program, old.chosen);
     if (!task || old.phase > MYR_PHASE_FAILED)
       continue;
     myr_track *track = myr_track_at(program, mind, task->track);
@@ -70,29 +70,29 @@ static void carry_tracks(const myr_carrier *c) {
   }
 }
 
-static uint32_t carry_record(const myr_carrier *c, uint32_t record) {
-  const myr_program *program = c->decision.thinker.program;
-  uint32_t transitions = c->from->counts[MYR_ENTRY_TRANSITION];
+static uint32_t migrate_record(const myr_migration *m, uint32_t record) {
+  const myr_program *program = m->decision.thinker.program;
+  uint32_t transitions = m->from->counts[MYR_ENTRY_TRANSITION];
   if (record <= transitions)
-    return carry_stored(c->from, program, MYR_ENTRY_TRANSITION, record);
-  uint32_t node = carry_stored(c->from, program, MYR_ENTRY_NODE, record - transitions);
+    return migrate_stored(m->from, program, MYR_ENTRY_TRANSITION, record);
+  uint32_t node = migrate_stored(m->from, program, MYR_ENTRY_NODE, record - transitions);
   return node ? program->transition_count + node : 0;
 }
 
-static void carry_history(const myr_carrier *c, const myr_mind *head) {
-  const myr_program *program = c->decision.thinker.program;
-  myr_mind *mind = c->decision.thinker.mind;
+static void migrate_history(const myr_migration *m, const myr_mind *head) {
+  const myr_program *program = m->decision.thinker.program;
+  myr_mind *mind = m->decision.thinker.mind;
   myr_stored_record *older = myr_mind_bytes(mind, program->mind.history_offset);
   mind->record = 0;
   mind->record_time = 0;
   memset(older, 0, program->mind.older_records * sizeof *older);
   for (uint32_t i = 0, kept = 0;
-       i <= c->from->mind.older_records && kept <= program->mind.older_records; i++) {
+       i <= m->from->mind.older_records && kept <= program->mind.older_records; i++) {
     myr_stored_record stored = {head->record_time, head->record};
     if (i)
-      myr_read_old(c, c->from->mind.history_offset + (i - 1) * sizeof stored, &stored,
+      myr_read_old(m, m->from->mind.history_offset + (i - 1) * sizeof stored, &stored,
                    sizeof stored);
-    stored.record = carry_record(c, stored.record);
+    stored.record = migrate_record(m, stored.record);
     if (stored.record && kept) {
       older[kept - 1] = stored;
     } else if (stored.record) {
@@ -103,14 +103,14 @@ static void carry_history(const myr_carrier *c, const myr_mind *head) {
   }
 }
 
-static void carry_overrides(const myr_carrier *c) {
-  const myr_program *program = c->decision.thinker.program;
-  myr_mind *mind = c->decision.thinker.mind;
+static void migrate_overrides(const myr_migration *m) {
+  const myr_program *program = m->decision.thinker.program;
+  myr_mind *mind = m->decision.thinker.mind;
   myr_local_slot *slots = myr_mind_bytes(mind, program->mind.locals_offset);
-  for (uint32_t i = 0; i < c->from->mind.parameter_capacity; i++) {
+  for (uint32_t i = 0; i < m->from->mind.parameter_capacity; i++) {
     myr_local_slot slot = {0};
-    myr_read_old(c, c->from->mind.locals_offset + i * sizeof slot, &slot, sizeof slot);
-    slot.parameter = carry_stored(c->from, program, MYR_ENTRY_PARAMETER, slot.parameter);
+    myr_read_old(m, m->from->mind.locals_offset + i * sizeof slot, &slot, sizeof slot);
+    slot.parameter = migrate_stored(m->from, program, MYR_ENTRY_PARAMETER, slot.parameter);
     bool is_set = slot.parameter && isfinite(slot.value);
     if (i < program->mind.parameter_capacity)
       slots[i] = is_set ? slot : (myr_local_slot){0};
@@ -119,44 +119,44 @@ static void carry_overrides(const myr_carrier *c) {
   }
 }
 
-/* What a planner remembers of failed searches is not carried to an edited brain, which may do
+/* What a planner remembers of failed searches is not migrated to an edited brain, which may do
  * better. */
-static void carry_timers(const myr_carrier *c) {
-  const myr_program *program = c->decision.thinker.program;
-  const myr_layout_entry *entries = c->from->entries[MYR_ENTRY_NODE];
-  for (uint32_t old = 0; program->timed_count && old < c->from->counts[MYR_ENTRY_NODE]; old++) {
+static void migrate_timers(const myr_migration *m) {
+  const myr_program *program = m->decision.thinker.program;
+  const myr_layout_entry *entries = m->from->entries[MYR_ENTRY_NODE];
+  for (uint32_t old = 0; program->timed_count && old < m->from->counts[MYR_ENTRY_NODE]; old++) {
     uint32_t node =
-        entries[old].timer ? myr_migrate_index(c->from, program, MYR_ENTRY_NODE, old) : MYR_NONE;
+        entries[old].timer ? myr_migrate_index(m->from, program, MYR_ENTRY_NODE, old) : MYR_NONE;
     if (node != MYR_NONE && program->nodes[node].timer && !program->nodes[node].planner)
-      myr_read_old(c, entries[old].timer, myr_timer_of(&c->decision, &program->nodes[node]),
+      myr_read_old(m, entries[old].timer, myr_timer_of(&m->decision, &program->nodes[node]),
                    sizeof(myr_time));
   }
   if (!program->mind.clock_offset)
     return;
-  myr_time *clock = myr_mind_bytes(c->decision.thinker.mind, program->mind.clock_offset);
-  *clock = c->decision.thinker.now;
-  if (c->from->mind.clock_offset)
-    myr_read_old(c, c->from->mind.clock_offset, clock, sizeof *clock);
+  myr_time *clock = myr_mind_bytes(m->decision.thinker.mind, program->mind.clock_offset);
+  *clock = m->decision.thinker.now;
+  if (m->from->mind.clock_offset)
+    myr_read_old(m, m->from->mind.clock_offset, clock, sizeof *clock);
 }
 
 void myr_migrate_mind(const myr_layout *from, const void *old, const myr_program *program,
                       const myr_minds *minds, uint32_t row, myr_time now) {
-  myr_carrier c;
-  myr_decision *d = &c.decision;
+  myr_migration m;
+  myr_decision *d = &m.decision;
   myr_mind head;
   uint64_t target = 0;
-  c.from = from;
-  c.old = old;
+  m.from = from;
+  m.old = old;
   myr_decision_begin(d, program, minds, row, now);
   memcpy(&head, old, sizeof head);
-  carry_history(&c, &head);
-  carry_overrides(&c);
-  carry_tracks(&c);
-  carry_timers(&c);
+  migrate_history(&m, &head);
+  migrate_overrides(&m);
+  migrate_tracks(&m);
+  migrate_timers(&m);
   if (from->mind.target_offset)
-    myr_read_old(&c, from->mind.target_offset, &target, sizeof target);
+    myr_read_old(&m, from->mind.target_offset, &target, sizeof target);
   bool runs = myr_has_decided(&head) && head.first.watch & MYR_ROOT_RUNS &&
-              myr_migrate_node(&c, MYR_ROOT_NODE, MYR_ROOT_NODE);
+              myr_migrate_node(&m, MYR_ROOT_NODE, MYR_ROOT_NODE);
   if (!runs) /* its next decision enters the root */
     myr_abandon(d, myr_node_of(d, MYR_ROOT_NODE));
   myr_decision_commit(d, runs);

@@ -38,12 +38,12 @@ static void tidy_path(char *path) {
 }
 
 /* False if the whole would be too large or too deep for its cooked form to load. */
-static bool settle_in(linker *l, myr_json *value, uint32_t depth) {
+static bool shift_offsets(linker *l, myr_json *value, uint32_t depth) {
   value->offset += (uint32_t)l->next_offset;
   value->key_offset += (uint32_t)l->next_offset;
   bool fits = ++l->values < MYR_JSON_MAX_VALUES && depth < MYR_JSON_MAX_DEPTH;
   for (myr_json *child = value->first; fits && child; child = child->next)
-    fits = settle_in(l, child, depth + 1);
+    fits = shift_offsets(l, child, depth + 1);
   return fits;
 }
 
@@ -65,7 +65,7 @@ static myr_status read_file(linker *l, const myr_json *file, const char *key) {
   if (status != MYR_OK || (!bytes && size))
     return myr_reject(&l->reader, file, "%.700s", cause.message);
   MYR_TRY(myr_read_brain_document(arena, bytes, size, path, source, &document, l->reader.error));
-  if (l->next_offset + size > MYR_JSON_MAX_SIZE || !settle_in(l, document, 2))
+  if (l->next_offset + size > MYR_JSON_MAX_SIZE || !shift_offsets(l, document, 2))
     return myr_reject(&l->reader, file, "with this file, the brain is too large or too deep");
   document->key = key;
   document->key_offset = document->offset;
@@ -108,7 +108,7 @@ myr_status myr_link_brain(myr_brain *brain, const myr_brain_def *def, myr_error 
   myr_json *subtrees = myr_json_get(brain->document, "subtrees");
   if (brain->document->type != MYR_JSON_OBJECT || (subtrees && subtrees->type != MYR_JSON_OBJECT))
     return MYR_OK;
-  settle_in(&l, brain->document, 0);
+  shift_offsets(&l, brain->document, 0);
   l.next_offset = brain->source.length + 1;
   MYR_TRY(link_within(&l, brain->document, ""));
   for (uint32_t i = 0; i < l.count; i++)

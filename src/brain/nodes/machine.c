@@ -1,6 +1,6 @@
 /* The `machine` node. */
 #include "base/jobs.h"
-#include "brain/executor.h"
+#include "brain/run/executor.h"
 
 static const myr_bound_state *current_state(const myr_decision *d, const myr_bound_node *machine) {
   const myr_machine_state *own = myr_own_bytes(d, machine);
@@ -19,7 +19,7 @@ void myr_machine_keep_finished(myr_decision *d, const myr_bound_node *machine) {
     const myr_track *track = myr_track_at(d->thinker.program, d->thinker.mind, i);
     if (track->phase > MYR_PHASE_RUNNING && track->chosen > child &&
         track->chosen <= myr_node_of(d, child)->info.end)
-      d->wishes[i] = (myr_wish){.task = track->chosen};
+      d->assignments[i] = (myr_assignment){.task = track->chosen};
   }
 }
 
@@ -108,7 +108,7 @@ myr_result myr_run_machine(myr_decision *d, uint32_t node, myr_mode mode) {
   if (fired != MYR_NONE) {
     set_state(d, machine, d->thinker.program->transitions[fired].info.to);
     myr_machine_enter_child(d, machine);
-    d->wishes[machine->track].fired = (uint16_t)(fired + 1);
+    d->assignments[machine->track].fired = (uint16_t)(fired + 1);
     return MYR_RUNNING;
   }
   if (own->result == MYR_RUNNING)
@@ -147,12 +147,13 @@ static void force(myr_decision *d, uint32_t state, uint64_t target) {
   const myr_program *program = d->thinker.program;
   const myr_bound_node *machine = &program->nodes[program->states[state].machine];
   for (uint32_t i = 0; i < program->mind.track_count; i++)
-    d->wishes[i] = (myr_wish){myr_track_at(program, d->thinker.mind, i)->chosen, 0, false, target};
+    d->assignments[i] =
+        (myr_assignment){myr_track_at(program, d->thinker.mind, i)->chosen, 0, false, target};
   enter_ancestors(d, state);
   set_state(d, machine, state);
   myr_machine_enter_child(d, machine);
   myr_decision_commit(d, true);
-  myr_remember(d, program->states[state].forced + 1);
+  myr_record_change(d, program->states[state].forced + 1);
 }
 
 myr_status myr_program_force(const myr_program *program, const myr_minds *minds, uint32_t row,

@@ -87,7 +87,7 @@ static myr_status reject_unknown_type(const myr_compiler *c, const myr_json *typ
                         : " (a task of the game's own is declared under \"tasks\")");
 }
 
-/* Leaves `task` nameless where a stand-in will do. */
+/* Leaves `task` nameless where the host may lack it. */
 static myr_status resolve_task(const myr_compiler *c, const myr_json *type, myr_bound_node *node,
                                myr_task_def *task) {
   static const myr_argument_spec seconds = {"seconds", MYR_ARGUMENT_AMOUNT, true, 0, NULL, NULL};

@@ -1,5 +1,5 @@
 /* Ranking options and goals. Nothing is stored: when the best fails, all are scored again for the
- * next, so a contest of any size needs no memory. */
+ * next, so a ranking of any size needs no memory. */
 #include "brain/utility.h"
 
 static MYR_FORCE_INLINE myr_trace_step consider(const myr_decision *d, const myr_consideration *c) {
@@ -32,10 +32,10 @@ static MYR_FORCE_INLINE float score_of(const myr_decision *d, const myr_bound_no
 }
 
 /* Why the candidate is out whatever its score, or NULL. */
-static MYR_FORCE_INLINE const char *obstacle(const myr_decision *d, const myr_contest *contest,
-                                             uint32_t node) {
+static MYR_FORCE_INLINE const char *reason_left_out(const myr_decision *d,
+                                                    const myr_ranking *ranking, uint32_t node) {
   const myr_bound_node *rival = myr_node_of(d, node);
-  if (node != contest->holder.node && myr_timer_runs(d, rival))
+  if (node != ranking->current.node && myr_timer_runs(d, rival))
     return "it is cooling down";
   return !rival->info.when || myr_is_true(myr_value(d, rival->when)) ? NULL : "its 'when' is false";
 }
@@ -47,40 +47,40 @@ static bool outranks(const myr_candidate *a, const myr_candidate *b) {
 /* Where a walk over the candidates has got to. */
 typedef struct walk {
   myr_candidate at;
-  uint32_t target; /* its place in the contest's list, or MYR_NONE */
+  uint32_t target; /* its place in the ranking's list, or MYR_NONE */
   uint64_t outer_target;
 } walk;
 
 /* Sets the decision's target for the next candidate, and puts it back after the last. */
-static MYR_FORCE_INLINE bool step_contest(myr_decision *d, const myr_contest *contest, walk *w) {
-  uint32_t end = myr_node_of(d, contest->node)->info.end, node = w->at.node;
+static MYR_FORCE_INLINE bool step_ranking(myr_decision *d, const myr_ranking *ranking, walk *w) {
+  uint32_t end = myr_node_of(d, ranking->node)->info.end, node = w->at.node;
   uint32_t target = w->target + 1;
-  if (w->target == MYR_NONE || target == contest->target_count) {
+  if (w->target == MYR_NONE || target == ranking->target_count) {
     target = 0;
     do
-      node = node ? myr_node_of(d, node)->info.end : contest->node + 1;
-    while (node < end && myr_node_of(d, node)->is_per_target && !contest->target_count);
+      node = node ? myr_node_of(d, node)->info.end : ranking->node + 1;
+    while (node < end && myr_node_of(d, node)->is_per_target && !ranking->target_count);
   }
   bool is_found = node < end && myr_node_of(d, node)->kind != MYR_NODE_STEP;
   bool has_target = is_found && myr_node_of(d, node)->is_per_target;
-  w->at = (myr_candidate){node, w->at.order + 1, has_target ? contest->targets[target] : 0, 0};
+  w->at = (myr_candidate){node, w->at.order + 1, has_target ? ranking->targets[target] : 0, 0};
   w->target = has_target ? target : MYR_NONE;
-  if (contest->target_count)
+  if (ranking->target_count)
     myr_set_target(d, has_target ? w->at.target : w->outer_target);
   return is_found;
 }
 
-bool myr_next_candidate(myr_decision *d, const myr_contest *contest, myr_candidate *best) {
+bool myr_next_candidate(myr_decision *d, const myr_ranking *ranking, myr_candidate *best) {
   myr_candidate previous = *best;
   *best = (myr_candidate){.rank = FLT_MIN, .order = MYR_NONE};
-  for (walk w = {{0}, MYR_NONE, d->target}; step_contest(d, contest, &w);) {
+  for (walk w = {{0}, MYR_NONE, d->target}; step_ranking(d, ranking, &w);) {
     myr_candidate rival = w.at;
-    bool is_favoured = myr_is_holder(contest, &rival);
-    if (obstacle(d, contest, rival.node))
+    bool is_current = myr_is_current(ranking, &rival);
+    if (reason_left_out(d, ranking, rival.node))
       continue;
-    rival.rank = score_of(d, myr_node_of(d, rival.node), is_favoured ? FLT_MIN : best->rank);
-    if (is_favoured && rival.rank > 0) {
-      rival.rank += contest->favour;
+    rival.rank = score_of(d, myr_node_of(d, rival.node), is_current ? FLT_MIN : best->rank);
+    if (is_current && rival.rank > 0) {
+      rival.rank += ranking->bonus;
       rival.order = 0;
     }
     if (outranks(&rival, best) && (!previous.node || outranks(&previous, &rival)))
@@ -89,13 +89,13 @@ bool myr_next_candidate(myr_decision *d, const myr_contest *contest, myr_candida
   return best->node != 0;
 }
 
-static void trace_leader(myr_decision *d, const myr_contest *contest, myr_trace_step leader) {
+static void trace_leader(myr_decision *d, const myr_ranking *ranking, myr_trace_step leader) {
   const myr_bound_node *node = myr_node_of(d, leader.node);
   uint64_t outer_target = d->target;
   leader.kind = MYR_TRACE_LEADING;
   myr_trace_add(d->trace, leader);
   if (leader.index != MYR_NONE)
-    myr_set_target(d, contest->targets[leader.index]);
+    myr_set_target(d, ranking->targets[leader.index]);
   for (uint32_t i = 0; !leader.text && i < node->part_count; i++) {
     myr_trace_step considered = consider(d, (const myr_consideration *)node->parts + i);
     considered.node = leader.node;
@@ -105,14 +105,14 @@ static void trace_leader(myr_decision *d, const myr_contest *contest, myr_trace_
   myr_set_target(d, outer_target);
 }
 
-myr_candidate myr_trace_contest(myr_decision *d, const myr_contest *contest) {
+myr_candidate myr_trace_ranking(myr_decision *d, const myr_ranking *ranking) {
   myr_trace_step top[2] = {{.score = -1}, {.score = -1}};
   myr_candidate best = {0};
-  for (walk w = {{0}, MYR_NONE, d->target}; step_contest(d, contest, &w);) {
+  for (walk w = {{0}, MYR_NONE, d->target}; step_ranking(d, ranking, &w);) {
     myr_trace_step scored = {.kind = MYR_TRACE_SCORED,
                              .node = w.at.node,
                              .index = w.target,
-                             .text = obstacle(d, contest, w.at.node)};
+                             .text = reason_left_out(d, ranking, w.at.node)};
     if (scored.text && !myr_timer_runs(d, myr_node_of(d, w.at.node)))
       myr_test(d, w.at.node); /* for its values */
     scored.score = scored.text ? 0 : score_of(d, myr_node_of(d, w.at.node), 0);
@@ -126,6 +126,6 @@ myr_candidate myr_trace_contest(myr_decision *d, const myr_contest *contest) {
     }
   }
   for (uint32_t i = 0; i < 2 && top[i].score >= 0; i++)
-    trace_leader(d, contest, top[i]);
+    trace_leader(d, ranking, top[i]);
   return best;
 }

@@ -15,19 +15,19 @@ static myr_result run_option(myr_decision *d, const myr_candidate *chosen, myr_m
   return result;
 }
 
-static void find_holder(const myr_decision *d, const myr_bound_node *utility,
-                        myr_contest *contest) {
+static void find_current(const myr_decision *d, const myr_bound_node *utility,
+                         myr_ranking *ranking) {
   myr_utility_state *own = myr_own_bytes(d, utility);
-  contest->holder.node = own->option;
+  ranking->current.node = own->option;
   if (utility->is_per_target)
-    memcpy(&contest->holder.target, own + 1, sizeof contest->holder.target);
+    memcpy(&ranking->current.target, own + 1, sizeof ranking->current.target);
   own->is_committed = own->is_committed && !myr_time_reached(d->thinker.now, own->committed_until);
-  contest->favour = own->is_committed ? MYR_VERY_LARGE * 2
-                                      : myr_clamp(myr_value(d, utility->margin), 0, MYR_VERY_LARGE);
+  ranking->bonus = own->is_committed ? MYR_VERY_LARGE * 2
+                                     : myr_clamp(myr_value(d, utility->margin), 0, MYR_VERY_LARGE);
 }
 
-static void take_up(const myr_decision *d, const myr_bound_node *utility,
-                    const myr_candidate *chosen) {
+static void select_option(const myr_decision *d, const myr_bound_node *utility,
+                          const myr_candidate *chosen) {
   myr_utility_state *own = myr_own_bytes(d, utility);
   *own = (myr_utility_state){(uint16_t)chosen->node, true, myr_time_after(d, utility->amount)};
   if (utility->is_per_target)
@@ -50,46 +50,46 @@ static MYR_NEVER_INLINE myr_result try_other_target(myr_decision *d, const myr_c
 typedef struct early_turn {
   bool is_taken;
   myr_result result;
-  myr_wish wishes[MYR_MAX_TRACKS];
+  myr_assignment assignments[MYR_MAX_TRACKS];
 } early_turn;
 
-static myr_result run_candidate(myr_decision *d, const myr_contest *contest,
+static myr_result run_candidate(myr_decision *d, const myr_ranking *ranking,
                                 const early_turn *early, const myr_candidate *chosen,
                                 myr_mode mode) {
-  const myr_bound_node *utility = myr_node_of(d, contest->node);
-  bool is_holder = myr_is_holder(contest, chosen);
-  if (is_holder && !early->is_taken)
+  const myr_bound_node *utility = myr_node_of(d, ranking->node);
+  bool is_current = myr_is_current(ranking, chosen);
+  if (is_current && !early->is_taken)
     return run_option(d, chosen, MYR_RESUME);
-  if (is_holder) {
-    myr_copy_wishes(utility, d->wishes, early->wishes);
+  if (is_current) {
+    myr_copy_assignments(utility, d->assignments, early->assignments);
     return early->result;
   }
-  myr_result result = chosen->node == contest->holder.node
+  myr_result result = chosen->node == ranking->current.node
                           ? try_other_target(d, chosen)
                           : run_option(d, chosen, myr_afresh(mode));
   if (result == MYR_RUNNING)
-    take_up(d, utility, chosen);
+    select_option(d, utility, chosen);
   return result;
 }
 
-static myr_result run_best(myr_decision *d, const myr_contest *contest, const early_turn *early,
+static myr_result run_best(myr_decision *d, const myr_ranking *ranking, const early_turn *early,
                            myr_mode mode) {
-  myr_candidate top = d->trace ? myr_trace_contest(d, contest) : (myr_candidate){0}, chosen = {0};
-  for (bool is_first = true; myr_next_candidate(d, contest, &chosen); is_first = false) {
-    if (!is_first && !myr_is_holder(contest, &chosen) && !myr_may_loop(d)) {
-      take_up(d, myr_node_of(d, contest->node), &(myr_candidate){0});
+  myr_candidate top = d->trace ? myr_trace_ranking(d, ranking) : (myr_candidate){0}, chosen = {0};
+  for (bool is_first = true; myr_next_candidate(d, ranking, &chosen); is_first = false) {
+    if (!is_first && !myr_is_current(ranking, &chosen) && !myr_may_loop(d)) {
+      select_option(d, myr_node_of(d, ranking->node), &(myr_candidate){0});
       return MYR_RUNNING;
     }
-    if (d->trace && is_first && myr_is_holder(contest, &chosen) && !myr_is_holder(contest, &top))
+    if (d->trace && is_first && myr_is_current(ranking, &chosen) && !myr_is_current(ranking, &top))
       myr_note(d, chosen.node,
-               contest->favour > MYR_VERY_LARGE ? "is kept by commitment"
-               : contest->favour > 0            ? "is kept by the margin"
-                                                : "is kept in a tie");
-    myr_result result = run_candidate(d, contest, early, &chosen, mode);
+               ranking->bonus > MYR_VERY_LARGE ? "is kept by commitment"
+               : ranking->bonus > 0            ? "is kept by the margin"
+                                               : "is kept in a tie");
+    myr_result result = run_candidate(d, ranking, early, &chosen, mode);
     if (result != MYR_FAILED)
       return result;
   }
-  myr_note(d, contest->node, "has no option left that scores above 0");
+  myr_note(d, ranking->node, "has no option left that scores above 0");
   return MYR_FAILED;
 }
 
@@ -97,22 +97,22 @@ myr_result myr_run_utility(myr_decision *d, uint32_t node, myr_mode mode) {
   const myr_bound_node *utility = myr_node_of(d, node);
   const myr_minds *minds = d->thinker.minds;
   uint64_t targets[MYR_MAX_TARGETS];
-  myr_contest contest = {.node = node, .targets = targets};
+  myr_ranking ranking = {.node = node, .targets = targets};
   early_turn early; /* the rest is set when it is taken */
   if (mode == MYR_RESUME)
-    find_holder(d, utility, &contest);
+    find_current(d, utility, &ranking);
   /* Success counts even if it has ruined the option's score. But nothing takes a root's result, so
    * there a better option need not wait for the next decision. */
-  early.is_taken = contest.holder.node && node != MYR_ROOT_NODE;
+  early.is_taken = ranking.current.node && node != MYR_ROOT_NODE;
   if (early.is_taken) {
-    early.result = run_option(d, &contest.holder, MYR_RESUME);
+    early.result = run_option(d, &ranking.current, MYR_RESUME);
     if (early.result == MYR_SUCCEEDED)
       return MYR_SUCCEEDED;
-    myr_copy_wishes(utility, early.wishes, d->wishes);
+    myr_copy_assignments(utility, early.assignments, d->assignments);
     myr_abandon(d, utility);
   }
   if (utility->is_per_target && minds->list_targets)
-    contest.target_count =
+    ranking.target_count =
         myr_min_u32(minds->list_targets(minds->host, d->thinker.row, targets), MYR_MAX_TARGETS);
-  return run_best(d, &contest, &early, mode);
+  return run_best(d, &ranking, &early, mode);
 }

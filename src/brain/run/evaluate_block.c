@@ -9,7 +9,7 @@ typedef struct operand {
   uint32_t index_mask;
 } operand;
 
-#define SIMD_KERNEL_FILE "brain/evaluate_kernel.h"
+#define SIMD_KERNEL_FILE "brain/run/evaluate_kernel.h"
 #include "base/simd_each.h"
 
 static uint32_t padded_count(const myr_block_of_minds *block) {

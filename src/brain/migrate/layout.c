@@ -2,7 +2,7 @@
 #include "brain/layout.h"
 
 #include "base/hash.h"
-#include "brain/planner.h"
+#include "brain/plan/planner.h"
 
 #include <stdio.h>
 #include <string.h>

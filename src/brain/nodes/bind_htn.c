@@ -1,7 +1,7 @@
 /* Compiling the `htn` node. */
 #include "base/hash.h"
 #include "brain/compiler.h"
-#include "brain/planner.h"
+#include "brain/plan/planner.h"
 
 typedef struct entry_notes {
   uint32_t node;

@@ -3,7 +3,7 @@
 #ifndef MYR_BRAIN_PLANNER_H
 #define MYR_BRAIN_PLANNER_H
 
-#include "brain/executor.h"
+#include "brain/run/executor.h"
 
 enum {
   MYR_MAX_ACTIONS = 256, /* or primitives */
@@ -51,35 +51,35 @@ typedef struct myr_prediction {
 } myr_prediction;
 
 /* A plan, in a member's bytes or on its way there. The fields are those of myr_plan_state. */
-typedef struct myr_course {
+typedef struct myr_plan_ref {
   uint32_t goal, length, at, choice_count;
   uint16_t *steps;
   uint8_t *choices;
-} myr_course;
+} myr_plan_ref;
 
 /* One planner's turn in one decision. */
 typedef struct myr_planning {
   myr_decision *d;
   uint32_t node;
   const myr_planner *planner;
-  const myr_course *running;             /* the plan that can go on, or NULL */
-  uint32_t goal;                         /* that of the last decision's plan, or 0 */
-  bool is_first_search;                  /* of the turn */
-  uint32_t used;                         /* search nodes, in the turn */
-  uint64_t failed_goals;                 /* in the turn, during which `barred` only grows */
-  uint64_t barred[MYR_MAX_ACTIONS / 64]; /* steps that no plan may have */
+  const myr_plan_ref *running;             /* the plan that can go on, or NULL */
+  uint32_t goal;                           /* that of the last decision's plan, or 0 */
+  bool is_first_search;                    /* of the turn */
+  uint32_t used;                           /* search nodes, in the turn */
+  uint64_t failed_goals;                   /* in the turn, during which `excluded` only grows */
+  uint64_t excluded[MYR_MAX_ACTIONS / 64]; /* steps that no plan may have */
 } myr_planning;
 
-static inline bool myr_is_barred(const myr_planning *p, uint32_t step) {
-  return p->barred[step / 64] >> step % 64 & 1;
+static inline bool myr_is_excluded(const myr_planning *p, uint32_t step) {
+  return p->excluded[step / 64] >> step % 64 & 1;
 }
 
-typedef enum myr_advice {
+typedef enum myr_plan_outcome {
   MYR_TAKE_NEW_PLAN,
-  MYR_CARRY_ON, /* with the running plan, or else waiting for the budget */
+  MYR_KEEP_PLAN, /* go on with the running plan, or else wait for the budget */
   MYR_NOTHING_TO_DO,
   MYR_NO_PLAN
-} myr_advice;
+} myr_plan_outcome;
 
 /* planner.c */
 /* The nodes that a search may use now. */
@@ -88,15 +88,15 @@ uint32_t myr_search_allowance(const myr_planning *p);
 myr_search_end myr_end_search(myr_planning *p, uint32_t node, myr_search_end end, uint32_t nodes,
                               float cost);
 
-/* goap.c and htn.c */
-myr_advice myr_advise_plan(myr_planning *p, myr_course *course);
-myr_advice myr_advise_htn(myr_planning *p, myr_course *course);
+/* goap.c and htn_search.c */
+myr_plan_outcome myr_plan_for_goal(myr_planning *p, myr_plan_ref *plan);
+myr_plan_outcome myr_plan_from_network(myr_planning *p, myr_plan_ref *plan);
 bool myr_literals_hold(const myr_planning *p, const uint64_t *literals);
 
 /* goap_search.c. A price is a cost as the search counts it, in whole steps. */
 uint64_t myr_price_of_cost(float cost);
 /* `now` has the literal that holds for each fact. */
 myr_search_end myr_search_plan(myr_planning *p, uint32_t goal, const uint64_t *now,
-                               myr_course *course);
+                               myr_plan_ref *plan);
 
 #endif

@@ -1,5 +1,5 @@
 /* What a member is in the middle of. */
-#include "brain/planner.h"
+#include "brain/plan/planner.h"
 
 static bool is_in_state(const myr_program *program, const myr_mind *mind, uint32_t state) {
   const myr_machine_state *machine =

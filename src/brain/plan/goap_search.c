@@ -8,7 +8,7 @@
  * whose estimate is the lowest in the search (Yoshizumi, Miura and Ishida, "A* with Partial
  * Expansion", 2000), so that many actions do not fill the budget. All memory is on the stack. */
 #include "base/hash.h"
-#include "brain/planner.h"
+#include "brain/plan/planner.h"
 
 /* Costs are integers, so that ties are exact. SHARES divides by every count up to 8. */
 enum {
@@ -167,7 +167,7 @@ static MYR_FORCE_INLINE void study(search *s, uint32_t literal, uint32_t words) 
   s->shares[fact] = s->bounds[fact] = 0;
   for (uint32_t at = planner->first_giver[literal]; at < planner->first_giver[literal + 1]; at++) {
     uint32_t action = planner->givers[at];
-    uint64_t rest = myr_is_barred(s->p, action)
+    uint64_t rest = myr_is_excluded(s->p, action)
                         ? NEVER
                         : estimate(s, planner->needs + (size_t)action * words, &one, words);
     if (rest == NEVER)
@@ -319,7 +319,7 @@ static MYR_FORCE_INLINE storing expand(search *s, uint32_t index, const uint64_t
   search_node *node = &s->nodes[index];
   uint64_t seen[MYR_MAX_ACTIONS / 64];
   uint32_t met = 0;
-  memcpy(seen, s->p->barred, sizeof seen);
+  memcpy(seen, s->p->excluded, sizeof seen);
   for (uint32_t turn = words * 2; turn--;) {
     uint32_t word = turn < words ? turn : turn - words;
     for (uint64_t left = set[word] & (turn < words ? s->now[word] : ~s->now[word]); left;) {
@@ -372,16 +372,16 @@ static MYR_FORCE_INLINE myr_search_end run_search(search *s, uint32_t *found, ui
   return MYR_SEARCH_OVER_BUDGET;
 }
 
-static myr_search_end search_in(search *s, uint32_t goal, myr_course *course) {
+static myr_search_end search_in(search *s, uint32_t goal, myr_plan_ref *plan) {
   uint32_t found = 0, words = s->planner->words;
   myr_search_end end = words == 1 ? run_search(s, &found, 1) : run_search(s, &found, words);
   float cost = 0;
   if (end == MYR_SEARCH_FOUND) {
     const search_node *node = &s->nodes[found];
     cost = (float)((double)(int64_t)node->spent / ((double)COST_STEPS * SHARES));
-    course->goal = goal;
-    course->length = node->depth;
-    for (uint16_t *step = course->steps; node->depth; node = &s->nodes[node->parent])
+    plan->goal = goal;
+    plan->length = node->depth;
+    for (uint16_t *step = plan->steps; node->depth; node = &s->nodes[node->parent])
       *step++ = s->planner->steps[node->action];
   }
   return myr_end_search(s->p, goal, end, s->count, cost);
@@ -389,12 +389,12 @@ static myr_search_end search_in(search *s, uint32_t goal, myr_course *course) {
 
 /* Each size has its own frame, so that only a brain that asks for more nodes needs more stack. */
 #define SEARCH_WITH_ROOM_FOR(name, capacity)                                                       \
-  static MYR_NEVER_INLINE myr_search_end name(search *s, uint32_t goal, myr_course *course) {      \
+  static MYR_NEVER_INLINE myr_search_end name(search *s, uint32_t goal, myr_plan_ref *plan) {      \
     search_node nodes[capacity];                                                                   \
     uint16_t heap[capacity];                                                                       \
     s->nodes = nodes;                                                                              \
     s->heap = heap;                                                                                \
-    myr_search_end end = search_in(s, goal, course);                                               \
+    myr_search_end end = search_in(s, goal, plan);                                                 \
     s->nodes = NULL;                                                                               \
     s->heap = NULL;                                                                                \
     return end;                                                                                    \
@@ -403,7 +403,7 @@ SEARCH_WITH_ROOM_FOR(search_usual, MYR_USUAL_PLAN_NODES)
 SEARCH_WITH_ROOM_FOR(search_large, MYR_MAX_PLAN_NODES)
 
 myr_search_end myr_search_plan(myr_planning *p, uint32_t goal, const uint64_t *now,
-                               myr_course *course) {
+                               myr_plan_ref *plan) {
   search s; /* large, so only its head is set */
   memset(s.studied, 0, sizeof s.studied);
   memset(s.priced, 0, sizeof s.priced);
@@ -414,5 +414,5 @@ myr_search_end myr_search_plan(myr_planning *p, uint32_t goal, const uint64_t *n
   s.now = now;
   s.want = p->planner->wants + (size_t)myr_node_of(p->d, goal)->place * p->planner->words;
   s.allowance = myr_search_allowance(p);
-  return (s.allowance <= MYR_USUAL_PLAN_NODES ? search_usual : search_large)(&s, goal, course);
+  return (s.allowance <= MYR_USUAL_PLAN_NODES ? search_usual : search_large)(&s, goal, plan);
 }

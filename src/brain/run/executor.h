@@ -18,12 +18,12 @@ typedef enum myr_mode {
 } myr_mode;
 
 /* What a track will hold if the decision ends now. */
-typedef struct myr_wish {
+typedef struct myr_assignment {
   uint16_t task;  /* plus one */
   uint16_t fired; /* plus one: the transition that led to it */
   bool is_new;
   uint64_t target;
-} myr_wish;
+} myr_assignment;
 
 typedef struct myr_decision {
   myr_thinker thinker; /* has the trace only during myr_test */
@@ -33,19 +33,19 @@ typedef struct myr_decision {
   uint32_t rounds; /* of loops, so far */
   uint32_t draws;
   uint16_t waited[MYR_MAX_TRACKS]; /* plus one: a `wait` that has ended */
-  myr_wish wishes[MYR_MAX_TRACKS];
+  myr_assignment assignments[MYR_MAX_TRACKS];
 } myr_decision;
 
 /* decision.c */
 void myr_decision_begin(myr_decision *d, const myr_program *program, const myr_minds *minds,
                         uint32_t row, myr_time now);
-/* Makes the tracks hold the wishes. */
+/* Makes the tracks hold the assignments. */
 void myr_decision_commit(myr_decision *d, bool root_runs);
 /* A whole decision, reported to `out`. */
 void myr_decide_one(const myr_program *program, const myr_minds *minds, uint32_t row, myr_time now,
                     myr_rows *out);
 /* Takes a record as myr_mind holds it. */
-void myr_remember(const myr_decision *d, uint32_t record);
+void myr_record_change(const myr_decision *d, uint32_t record);
 myr_result myr_run(myr_decision *d, uint32_t node, myr_mode mode);
 /* Whether the node's `when` holds. */
 bool myr_test(myr_decision *d, uint32_t node);
@@ -85,12 +85,13 @@ static inline myr_mode myr_afresh(myr_mode mode) {
 
 static inline void myr_abandon(myr_decision *d, const myr_bound_node *node) {
   if (node->track_count) /* apart, or the one that is usual would cost a string instruction */
-    d->wishes[node->track] = (myr_wish){0};
+    d->assignments[node->track] = (myr_assignment){0};
   for (uint32_t i = 1; i < node->track_count; i++)
-    d->wishes[node->track + i] = (myr_wish){0};
+    d->assignments[node->track + i] = (myr_assignment){0};
 }
 
-static inline void myr_copy_wishes(const myr_bound_node *node, myr_wish *to, const myr_wish *from) {
+static inline void myr_copy_assignments(const myr_bound_node *node, myr_assignment *to,
+                                        const myr_assignment *from) {
   if (node->track_count)
     to[node->track] = from[node->track];
   for (uint32_t i = 1; i < node->track_count; i++)

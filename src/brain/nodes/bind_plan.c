@@ -1,6 +1,6 @@
 /* Compiling the `plan` node. */
 #include "brain/compiler.h"
-#include "brain/planner.h"
+#include "brain/plan/planner.h"
 
 typedef struct domain {
   myr_compiler *c;

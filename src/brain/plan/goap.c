@@ -1,6 +1,6 @@
 /* The `plan` node's choice of goal. */
 #include "base/hash.h"
-#include "brain/planner.h"
+#include "brain/plan/planner.h"
 #include "brain/utility.h"
 
 bool myr_literals_hold(const myr_planning *p, const uint64_t *literals) {
@@ -65,7 +65,7 @@ static uint32_t hash_of(const myr_planning *p, const situation *now) {
   for (uint32_t word = 0; word < p->planner->words; word++)
     hash = myr_mix(hash, now->literals[word] & p->planner->wanted[word]);
   for (uint32_t word = 0; word * 64 < p->planner->step_count; word++)
-    hash = myr_mix(hash, p->barred[word]);
+    hash = myr_mix(hash, p->excluded[word]);
   return (uint32_t)hash | 1;
 }
 
@@ -101,13 +101,13 @@ static void remember_failures(const myr_planning *p, uint32_t hash) {
 }
 
 static myr_search_end search_unless_resting(myr_planning *p, uint32_t goal, situation *now,
-                                            myr_course *course) {
+                                            myr_plan_ref *plan) {
   uint64_t bit = 1ULL << myr_node_of(p->d, goal)->place;
   read_situation(p, now);
   if (p->is_first_search)
     p->failed_goals |= resting_goals(p, now);
   myr_search_end end =
-      p->failed_goals & bit ? MYR_SEARCH_RESTING : myr_search_plan(p, goal, now->literals, course);
+      p->failed_goals & bit ? MYR_SEARCH_RESTING : myr_search_plan(p, goal, now->literals, plan);
   if (end == MYR_SEARCH_RESTING && p->is_first_search)
     myr_end_search(p, goal, end, 0, 0);
   if (end != MYR_SEARCH_FOUND && end != MYR_SEARCH_PUT_OFF)
@@ -116,9 +116,9 @@ static myr_search_end search_unless_resting(myr_planning *p, uint32_t goal, situ
 }
 
 /* With no scores, the goals are in order already. */
-static bool next_goal(const myr_planning *p, const myr_contest *contest, myr_candidate *goal) {
+static bool next_goal(const myr_planning *p, const myr_ranking *ranking, myr_candidate *goal) {
   if (p->planner->is_scored)
-    return myr_next_candidate(p->d, contest, goal);
+    return myr_next_candidate(p->d, ranking, goal);
   for (goal->node = goal->node ? goal->node + 1 : p->node + 1;
        myr_node_of(p->d, goal->node)->kind == MYR_NODE_GOAL; goal->node++)
     if (myr_test(p->d, goal->node))
@@ -126,28 +126,28 @@ static bool next_goal(const myr_planning *p, const myr_contest *contest, myr_can
   return false;
 }
 
-static myr_advice choose_goal(myr_planning *p, situation *now, myr_course *course,
-                              bool *is_put_off) {
+static myr_plan_outcome choose_goal(myr_planning *p, situation *now, myr_plan_ref *plan,
+                                    bool *is_put_off) {
   const myr_planner *planner = p->planner;
   myr_decision *d = p->d;
-  myr_contest contest = {.node = p->node, .holder.node = p->goal};
+  myr_ranking ranking = {.node = p->node, .current.node = p->goal};
   if (planner->is_scored)
-    contest.favour = myr_clamp(myr_value(d, myr_node_of(d, p->node)->margin), 0, MYR_VERY_LARGE);
+    ranking.bonus = myr_clamp(myr_value(d, myr_node_of(d, p->node)->margin), 0, MYR_VERY_LARGE);
   if (d->trace && planner->is_scored && p->is_first_search)
-    myr_trace_contest(d, &contest);
+    myr_trace_ranking(d, &ranking);
   bool any_met = false, any_failed = false;
-  for (myr_candidate goal = {0}; next_goal(p, &contest, &goal);) {
+  for (myr_candidate goal = {0}; next_goal(p, &ranking, &goal);) {
     if (p->running && goal.node == p->goal)
-      return MYR_CARRY_ON;
+      return MYR_KEEP_PLAN;
     if (is_met(p, goal.node, now)) {
       myr_note(d, goal.node, "is met");
       any_met = true;
       continue;
     }
-    myr_search_end end = search_unless_resting(p, goal.node, now, course);
+    myr_search_end end = search_unless_resting(p, goal.node, now, plan);
     *is_put_off = end == MYR_SEARCH_PUT_OFF;
     if (end == MYR_SEARCH_FOUND || end == MYR_SEARCH_PUT_OFF)
-      return end == MYR_SEARCH_FOUND ? MYR_TAKE_NEW_PLAN : MYR_CARRY_ON;
+      return end == MYR_SEARCH_FOUND ? MYR_TAKE_NEW_PLAN : MYR_KEEP_PLAN;
     any_failed = true;
   }
   if (!any_met && !any_failed)
@@ -155,13 +155,14 @@ static myr_advice choose_goal(myr_planning *p, situation *now, myr_course *cours
   return any_met && !any_failed ? MYR_NOTHING_TO_DO : MYR_NO_PLAN;
 }
 
-myr_advice myr_advise_plan(myr_planning *p, myr_course *course) {
+myr_plan_outcome myr_plan_for_goal(myr_planning *p, myr_plan_ref *plan) {
   situation now; /* large, and set when it is read */
   bool is_put_off = false;
   now.is_read = false;
-  myr_advice advice = choose_goal(p, &now, course, &is_put_off);
-  /* Later searches of a turn have more barred, so their failures say nothing of the next turn's. */
+  myr_plan_outcome outcome = choose_goal(p, &now, plan, &is_put_off);
+  /* Later searches of a turn have more excluded, so their failures say nothing of the next turn's.
+   */
   if (p->failed_goals && now.is_read && (is_put_off || p->is_first_search))
     remember_failures(p, is_put_off ? TURN_IS_UNFINISHED : hash_of(p, &now));
-  return advice;
+  return outcome;
 }

@@ -4,23 +4,23 @@
 
 #include <string.h>
 
-typedef struct account {
+typedef struct explanation {
   myr_text text;
   const myr_program *program;
   const myr_trace *trace;
   uint32_t clauses;
-} account;
+} explanation;
 
-static const char *name_of(const account *a, uint32_t node) {
+static const char *name_of(const explanation *a, uint32_t node) {
   return a->program->nodes[node].info.name;
 }
 
-static void begin_clause(account *a) {
+static void begin_clause(explanation *a) {
   myr_text_add(&a->text, "%s", a->clauses++ ? "; " : ": ");
 }
 
 /* The values that were read for step `last`. */
-static void add_reads(account *a, uint32_t last) {
+static void add_reads(explanation *a, uint32_t last) {
   const myr_trace_step *steps = a->trace->steps;
   uint32_t first = last;
   while (first > 0 && steps[first - 1].kind == MYR_TRACE_READ)
@@ -31,7 +31,7 @@ static void add_reads(account *a, uint32_t last) {
                  i + 1 == last ? ")" : "");
 }
 
-static void add_transition_test(account *a, uint32_t step) {
+static void add_transition_test(explanation *a, uint32_t step) {
   const myr_transition_info *info = &a->program->transitions[a->trace->steps[step].index].info;
   if (info->on != MYR_RUNNING)
     myr_text_add(&a->text, "the task %s%s", info->on == MYR_FAILED ? "failed" : "succeeded",
@@ -53,7 +53,7 @@ static bool has_own_name(const myr_node_info *info) {
 }
 
 /* A test belongs to the nearest node that its author named, short of the root. */
-static void add_test(account *a, uint32_t step) {
+static void add_test(explanation *a, uint32_t step) {
   const myr_bound_node *nodes = a->program->nodes, *node = &nodes[a->trace->steps[step].node];
   const myr_bound_node *branch = node;
   while (!has_own_name(&branch->info) && branch->info.parent != MYR_NONE)
@@ -65,7 +65,7 @@ static void add_test(account *a, uint32_t step) {
   add_reads(a, step);
 }
 
-static void add_score(account *a, uint32_t step) {
+static void add_score(explanation *a, uint32_t step) {
   const myr_trace_step *leader = &a->trace->steps[step], *end = a->trace->steps + a->trace->count;
   myr_text_add(&a->text, "%s", name_of(a, leader->node));
   if (leader->index != MYR_NONE)
@@ -80,7 +80,7 @@ static void add_score(account *a, uint32_t step) {
   myr_text_add(&a->text, "%s", part == leader + 1 ? "" : ")");
 }
 
-static void add_search(account *a, const myr_trace_step *step) {
+static void add_search(explanation *a, const myr_trace_step *step) {
   const char *name = name_of(a, step->node);
   myr_text *text = &a->text;
   switch ((myr_search_end)step->index) {
@@ -105,7 +105,7 @@ static void add_search(account *a, const myr_trace_step *step) {
   }
 }
 
-static void add_plan(account *a, const myr_trace_step *step) {
+static void add_plan(explanation *a, const myr_trace_step *step) {
   const myr_bound_node *node = &a->program->nodes[step->node];
   myr_text_add(&a->text, "the plan for %s is",
                name_of(a, node->kind == MYR_NODE_HTN ? node->start : step->node));
@@ -115,7 +115,7 @@ static void add_plan(account *a, const myr_trace_step *step) {
 }
 
 /* A machine's transitions tell of its task's result themselves. */
-static bool is_worth_telling(const account *a, const myr_trace_step *step) {
+static bool is_worth_telling(const explanation *a, const myr_trace_step *step) {
   for (const myr_trace_step *old = a->trace->steps; step->kind == MYR_TRACE_TESTED && old < step;
        old++)
     if (old->kind == step->kind && old->node == step->node && old->value == step->value)
@@ -128,14 +128,14 @@ static bool is_worth_telling(const account *a, const myr_trace_step *step) {
 }
 
 /* A timeout or a cooldown with no name of its own goes by its child's. */
-static void add_note(account *a, const myr_trace_step *step) {
+static void add_note(explanation *a, const myr_trace_step *step) {
   const myr_bound_node *node = &a->program->nodes[step->node];
   node += !has_own_name(&node->info) &&
           (node->kind == MYR_NODE_TIMEOUT || node->kind == MYR_NODE_COOLDOWN);
   myr_text_add(&a->text, "%s %s", node->info.name, step->text);
 }
 
-static void add_clauses(account *a) {
+static void add_clauses(explanation *a) {
   if (a->trace->dropped) {
     begin_clause(a);
     myr_text_add(&a->text, "(%u earlier steps are left out)", a->trace->dropped);
@@ -158,7 +158,7 @@ static void add_clauses(account *a) {
   }
 }
 
-static void tell_transition(account *a, const myr_transition_info *fired) {
+static void tell_transition(explanation *a, const myr_transition_info *fired) {
   const myr_bound_state *states = a->program->states;
   if (fired->from == MYR_NONE)
     myr_text_add(&a->text, "the game forced %s", states[fired->to].info.path);
@@ -173,7 +173,7 @@ static void tell_transition(account *a, const myr_transition_info *fired) {
   a->clauses = 1;
 }
 
-static void add_headline(account *a) {
+static void add_headline(explanation *a) {
   const myr_trace *trace = a->trace;
   const myr_trace_step *root = trace->count ? &trace->steps[trace->count - 1] : NULL;
   if (trace->started < a->program->node_count)
@@ -190,7 +190,7 @@ static bool tests_the_same(const myr_transition_info *a, const myr_transition_in
          strcmp(a->when ? a->when : "", b->when ? b->when : "") == 0;
 }
 
-static void add_passed_transitions(account *a) {
+static void add_passed_transitions(explanation *a) {
   const myr_transition_info *last = NULL;
   for (uint32_t i = 0; i < a->trace->count; i++) {
     if (a->trace->steps[i].kind != MYR_TRACE_PASSED)
@@ -209,7 +209,7 @@ static void add_passed_transitions(account *a) {
 
 size_t myr_trace_describe(const myr_program *program, const myr_trace *trace, char *text,
                           size_t capacity) {
-  account a = {myr_text_make(text, capacity), program, trace, 0};
+  explanation a = {myr_text_make(text, capacity), program, trace, 0};
   if (!trace->decisions) {
     myr_text_add(&a.text, "no decision has been traced yet");
     return a.text.length;

@@ -40,7 +40,7 @@ static void extend_path(myr_compiler *c, const char *type, const char *name, myr
   scope->key = myr_key(myr_key(scope->key, name), type);
   scope->purpose = myr_hash_string(scope->purpose, name);
   snprintf(text, sizeof text, "%llx", (unsigned long long)scope->key);
-  uint32_t earlier = (uint32_t)myr_entry_for(c, c->namesakes, text)->number++;
+  uint32_t earlier = (uint32_t)myr_entry_for(c, c->path_counts, text)->number++;
   if (!earlier)
     return;
   snprintf(text, sizeof text, "%u", earlier);

@@ -161,8 +161,8 @@ static myr_status gather_names(myr_compiler *c, const myr_json *definition) {
 
 myr_status myr_declare_names(myr_compiler *c, const myr_json *document) {
   myr_program *program = c->program;
-  myr_json **tables[] = {&c->facts,     &c->tasks,     &c->host_facts, &c->task_types,
-                         &c->namesakes, &c->cooldowns, &c->ready_calls};
+  myr_json **tables[] = {&c->facts,       &c->tasks,     &c->host_facts, &c->task_types,
+                         &c->path_counts, &c->cooldowns, &c->ready_calls};
   for (uint32_t i = 0; i < MYR_COUNT_OF(tables); i++)
     if (!(*tables[i] = myr_json_new(&c->scratch, MYR_JSON_OBJECT)))
       return myr_compiler_out_of_memory(c);

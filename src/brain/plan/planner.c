@@ -1,6 +1,6 @@
 /* Following a plan, and changing it for another. A new plan is tried before the old is given up,
  * so a step that both have, or that outlives a new plan's failure, is never restarted. */
-#include "brain/planner.h"
+#include "brain/plan/planner.h"
 
 uint32_t myr_search_allowance(const myr_planning *p) {
   const myr_plan_budget *budget = p->d->plan_budget;
@@ -31,10 +31,10 @@ myr_search_end myr_end_search(myr_planning *p, uint32_t node, myr_search_end end
   return end;
 }
 
-/* The step that was running before any new plan was tried, and its wishes. */
+/* The step that was running before any new plan was tried, and its assignments. */
 typedef struct held_step {
   uint32_t node; /* 0 for none */
-  myr_wish wishes[MYR_MAX_TRACKS];
+  myr_assignment assignments[MYR_MAX_TRACKS];
 } held_step;
 
 static bool applies(const myr_planning *p, uint32_t step) {
@@ -48,9 +48,9 @@ static bool applies(const myr_planning *p, uint32_t step) {
   return holds;
 }
 
-static void bar(myr_planning *p, uint32_t step) {
+static void exclude_step(myr_planning *p, uint32_t step) {
   uint32_t number = myr_node_of(p->d, step)->step;
-  p->barred[number / 64] |= 1ULL << number % 64;
+  p->excluded[number / 64] |= 1ULL << number % 64;
 }
 
 static myr_result run_step(myr_planning *p, uint32_t step, myr_mode mode) {
@@ -59,21 +59,21 @@ static myr_result run_step(myr_planning *p, uint32_t step, myr_mode mode) {
   if (result == MYR_FAILED && node->timer)
     myr_start_timer(p->d, node);
   if (result == MYR_FAILED && (mode != MYR_RESUME || myr_timer_runs(p->d, node)))
-    bar(p, step);
+    exclude_step(p, step);
   return result;
 }
 
 /* Enters the steps from `at` on, until one runs. Gives MYR_FAILED where the plan breaks. The search
  * has just checked the first step of a new plan. */
-static myr_result enter_steps(myr_planning *p, myr_course *course, const held_step *held,
+static myr_result enter_steps(myr_planning *p, myr_plan_ref *plan, const held_step *held,
                               myr_mode mode) {
-  for (; course->at < course->length; course->at++) {
-    uint32_t step = course->steps[course->at];
+  for (; plan->at < plan->length; plan->at++) {
+    uint32_t step = plan->steps[plan->at];
     if (held && step == held->node) {
-      myr_copy_wishes(myr_node_of(p->d, p->node), p->d->wishes, held->wishes);
+      myr_copy_assignments(myr_node_of(p->d, p->node), p->d->assignments, held->assignments);
       return MYR_RUNNING;
     }
-    if (course->at && !(myr_may_loop(p->d) && applies(p, step)))
+    if (plan->at && !(myr_may_loop(p->d) && applies(p, step)))
       return MYR_FAILED;
     myr_result result = run_step(p, step, mode);
     if (result != MYR_SUCCEEDED)
@@ -83,36 +83,36 @@ static myr_result enter_steps(myr_planning *p, myr_course *course, const held_st
 }
 
 /* A step that has finished counts, even if finishing used up what it needed. */
-static myr_result resume(myr_planning *p, myr_course *course) {
-  uint32_t step = course->steps[course->at];
+static myr_result resume(myr_planning *p, myr_plan_ref *plan) {
+  uint32_t step = plan->steps[plan->at];
   myr_result result = run_step(p, step, MYR_RESUME);
   if (result == MYR_SUCCEEDED) {
-    course->at++;
-    return enter_steps(p, course, NULL, MYR_ENTER);
+    plan->at++;
+    return enter_steps(p, plan, NULL, MYR_ENTER);
   }
   return result == MYR_RUNNING && applies(p, step) ? MYR_RUNNING : MYR_FAILED;
 }
 
-static myr_course stored_course(const myr_planning *p) {
+static myr_plan_ref stored_plan(const myr_planning *p) {
   myr_plan_state *own = myr_own_bytes(p->d, myr_node_of(p->d, p->node));
   uint16_t *steps = (uint16_t *)(own + 1);
-  return (myr_course){own->goal,         own->length, own->at,
-                      own->choice_count, steps,       (uint8_t *)(steps + p->planner->max_steps)};
+  return (myr_plan_ref){own->goal,         own->length, own->at,
+                        own->choice_count, steps,       (uint8_t *)(steps + p->planner->max_steps)};
 }
 
-/* With no course, it waits to plan at the next decision. */
-static myr_result keep_course(const myr_planning *p, const myr_course *course) {
+/* With no plan, it waits to plan at the next decision. */
+static myr_result store_plan(const myr_planning *p, const myr_plan_ref *plan) {
   myr_plan_state *own = myr_own_bytes(p->d, myr_node_of(p->d, p->node));
   uint16_t *steps = (uint16_t *)(own + 1);
-  *own = course ? (myr_plan_state){(uint16_t)course->goal, (uint8_t)course->length,
-                                   (uint8_t)course->at, (uint16_t)course->choice_count}
-                : (myr_plan_state){0};
-  if (course && course->steps != steps) {
-    memcpy(steps, course->steps, course->length * sizeof *steps);
-    if (course->choice_count)
-      memcpy(steps + p->planner->max_steps, course->choices, course->choice_count);
+  *own = plan ? (myr_plan_state){(uint16_t)plan->goal, (uint8_t)plan->length, (uint8_t)plan->at,
+                                 (uint16_t)plan->choice_count}
+              : (myr_plan_state){0};
+  if (plan && plan->steps != steps) {
+    memcpy(steps, plan->steps, plan->length * sizeof *steps);
+    if (plan->choice_count)
+      memcpy(steps + p->planner->max_steps, plan->choices, plan->choice_count);
   }
-  myr_trace *trace = course ? p->d->trace : NULL;
+  myr_trace *trace = plan ? p->d->trace : NULL;
   if (trace)
     myr_trace_add(
         trace, (myr_trace_step){.kind = MYR_TRACE_PLAN, .node = own->goal ? own->goal : p->node});
@@ -125,30 +125,31 @@ static myr_result replan(myr_planning *p, const held_step *held, myr_mode mode) 
   bool is_htn = myr_node_of(p->d, p->node)->kind == MYR_NODE_HTN;
   for (uint32_t i = 0; p->planner->has_timed_steps && i < p->planner->step_count; i++)
     if (myr_timer_runs(p->d, myr_node_of(p->d, p->planner->steps[i]))) {
-      bar(p, p->planner->steps[i]);
+      exclude_step(p, p->planner->steps[i]);
       myr_note(p->d, p->planner->steps[i], "is left out, as it failed lately");
     }
   for (p->is_first_search = true; p->is_first_search || myr_may_loop(p->d);
        p->is_first_search = false) {
     uint16_t steps[MYR_MAX_PLAN_STEPS];
     uint8_t choices[MYR_MAX_CHOICES];
-    myr_course course = {.steps = steps, .choices = choices};
-    myr_advice advice = is_htn ? myr_advise_htn(p, &course) : myr_advise_plan(p, &course);
-    if (advice == MYR_CARRY_ON)
+    myr_plan_ref plan = {.steps = steps, .choices = choices};
+    myr_plan_outcome outcome =
+        is_htn ? myr_plan_from_network(p, &plan) : myr_plan_for_goal(p, &plan);
+    if (outcome == MYR_KEEP_PLAN)
       break;
-    if (advice != MYR_TAKE_NEW_PLAN)
-      return advice == MYR_NO_PLAN ? MYR_FAILED : MYR_SUCCEEDED;
-    myr_result result = enter_steps(p, &course, held, mode);
+    if (outcome != MYR_TAKE_NEW_PLAN)
+      return outcome == MYR_NO_PLAN ? MYR_FAILED : MYR_SUCCEEDED;
+    myr_result result = enter_steps(p, &plan, held, mode);
     if (result == MYR_RUNNING)
-      return keep_course(p, &course);
+      return store_plan(p, &plan);
     if (result == MYR_SUCCEEDED && is_htn)
       return MYR_SUCCEEDED;
     /* No fact changes within a decision, so this plan would only break, or miss its goal, again. */
-    bar(p, course.steps[course.at - (result == MYR_SUCCEEDED)]);
+    exclude_step(p, plan.steps[plan.at - (result == MYR_SUCCEEDED)]);
   }
   if (held && p->running)
-    myr_copy_wishes(myr_node_of(p->d, p->node), p->d->wishes, held->wishes);
-  return keep_course(p, p->running);
+    myr_copy_assignments(myr_node_of(p->d, p->node), p->d->assignments, held->assignments);
+  return store_plan(p, p->running);
 }
 
 myr_result myr_run_planner(myr_decision *d, uint32_t node, myr_mode mode) {
@@ -157,24 +158,24 @@ myr_result myr_run_planner(myr_decision *d, uint32_t node, myr_mode mode) {
   myr_planning p = {.d = d, .node = node, .planner = planner};
   if (mode != MYR_RESUME || !((const myr_plan_state *)myr_own_bytes(d, bound))->length)
     return replan(&p, NULL, myr_afresh(mode));
-  myr_course course = stored_course(&p);
-  held_step held; /* its wishes are set with its node */
+  myr_plan_ref plan = stored_plan(&p);
+  held_step held; /* its assignments are set with its node */
   held.node = 0;
-  p.goal = course.goal;
+  p.goal = plan.goal;
   if (p.goal && myr_literals_hold(&p, planner->wants +
                                           (size_t)myr_node_of(d, p.goal)->place * planner->words)) {
     myr_note(d, p.goal, "is met");
     return MYR_SUCCEEDED;
   }
-  myr_result result = resume(&p, &course);
+  myr_result result = resume(&p, &plan);
   if (result == MYR_SUCCEEDED && !p.goal)
     return MYR_SUCCEEDED;
   if (result == MYR_SUCCEEDED)
     myr_note(d, p.goal, "is not met, though its plan is done");
   if (result == MYR_RUNNING) {
-    p.running = &course;
-    held.node = course.steps[course.at];
-    myr_copy_wishes(bound, held.wishes, d->wishes);
+    p.running = &plan;
+    held.node = plan.steps[plan.at];
+    myr_copy_assignments(bound, held.assignments, d->assignments);
   }
   myr_abandon(d, bound);
   return replan(&p, &held, MYR_ENTER);

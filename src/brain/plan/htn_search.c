@@ -1,7 +1,7 @@
 /* The `htn` node's search: depth first, in the order written, with predictions laid over the facts.
  * A running plan gives way only to one that takes an earlier method (Humphreys, "Exploring HTN
  * Planners through Example", Game AI Pro, 2013). */
-#include "brain/planner.h"
+#include "brain/plan/planner.h"
 
 enum { TRACED_TESTS = 12 }; /* of one search, so that they do not crowd all else out of a trace */
 
@@ -19,7 +19,7 @@ typedef struct progress {
 
 typedef struct decomposer {
   const myr_planning *p;
-  myr_course *course;
+  myr_plan_ref *plan;
   uint32_t used, allowance, tests;
   uint32_t last_chance; /* past this many choices, the running plan took every first method */
   bool is_over_budget, was_cut_short;
@@ -33,7 +33,7 @@ typedef struct agenda {
   uint32_t depth;
 } agenda;
 
-static float foresee_operation(const decomposer *s, uint32_t assumed, const myr_instruction *in);
+static float predict_operation(const decomposer *s, uint32_t assumed, const myr_instruction *in);
 
 static bool depends_on(const myr_instruction *code, uint32_t whole, uint32_t part) {
   return whole == part || (code[whole].op >= MYR_OP_ADD && (depends_on(code, code[whole].a, part) ||
@@ -51,7 +51,7 @@ static const assumption *find_assumption(const decomposer *s, uint32_t assumed, 
   return NULL;
 }
 
-static MYR_FORCE_INLINE float foresee(const decomposer *s, uint32_t assumed, uint32_t code) {
+static MYR_FORCE_INLINE float predict(const decomposer *s, uint32_t assumed, uint32_t code) {
   const myr_thinker *thinker = &s->p->d->thinker;
   const myr_instruction *in = &thinker->program->code[code];
   const assumption *found = in->is_predicted && assumed ? find_assumption(s, assumed, code) : NULL;
@@ -61,12 +61,12 @@ static MYR_FORCE_INLINE float foresee(const decomposer *s, uint32_t assumed, uin
   if (found)
     return found->value;
   return !assumed || in->op < MYR_OP_ADD ? myr_operand(thinker, code)
-                                         : foresee_operation(s, assumed, in);
+                                         : predict_operation(s, assumed, in);
 }
 
-static float foresee_operation(const decomposer *s, uint32_t assumed, const myr_instruction *in) {
-  float left = foresee(s, assumed, in->a);
-  return myr_apply(in->op, left, foresee(s, assumed, in->b));
+static float predict_operation(const decomposer *s, uint32_t assumed, const myr_instruction *in) {
+  float left = predict(s, assumed, in->a);
+  return myr_apply(in->op, left, predict(s, assumed, in->b));
 }
 
 /* Spends a node on a method or a primitive, and tests its `when`. */
@@ -81,7 +81,7 @@ static bool may_take(decomposer *s, const progress *at, uint32_t node) {
     return true;
   myr_trace *trace = d->trace && s->tests++ < TRACED_TESTS ? d->trace : NULL;
   d->thinker.trace = trace;
-  bool holds = myr_is_true(foresee(s, at->assumed, bound->when));
+  bool holds = myr_is_true(predict(s, at->assumed, bound->when));
   d->thinker.trace = NULL;
   if (trace)
     myr_trace_add(
@@ -93,16 +93,16 @@ static bool may_take(decomposer *s, const progress *at, uint32_t node) {
 static bool add_primitive(decomposer *s, progress *at, uint32_t node) {
   const myr_bound_node *primitive = myr_node_of(s->p->d, node);
   const myr_prediction *sets = primitive->parts;
-  if (myr_is_barred(s->p, primitive->step) || !may_take(s, at, node))
+  if (myr_is_excluded(s->p, primitive->step) || !may_take(s, at, node))
     return false;
   if (at->length == s->p->planner->max_steps) {
     s->was_cut_short = true;
     return false;
   }
-  s->course->steps[at->length++] = (uint16_t)node;
+  s->plan->steps[at->length++] = (uint16_t)node;
   for (uint32_t i = 0; i < primitive->part_count; i++)
     s->assumptions[at->assumed + i] =
-        (assumption){sets[i].subject, foresee(s, at->assumed, sets[i].value)};
+        (assumption){sets[i].subject, predict(s, at->assumed, sets[i].value)};
   at->assumed += primitive->part_count;
   return true;
 }
@@ -128,7 +128,7 @@ static bool try_methods(decomposer *s, progress at, const agenda *rest, uint32_t
     if ((at.is_tied && at.choice_count >= s->last_chance) || !may_take(s, &at, node + 1 + i))
       continue;
     if (is_choice)
-      s->course->choices[choice] = (uint8_t)i;
+      s->plan->choices[choice] = (uint8_t)i;
     if (decompose(s, at, &(agenda){steps, steps + method->part_count, rest, rest->depth + 1}))
       return true;
   }
@@ -148,27 +148,27 @@ static bool decompose(decomposer *s, progress at, const agenda *first) {
     if (!add_primitive(s, &at, node))
       return false;
   }
-  s->course->length = at.length;
-  s->course->choice_count = at.choice_count;
+  s->plan->length = at.length;
+  s->plan->choice_count = at.choice_count;
   return !at.is_tied;
 }
 
-myr_advice myr_advise_htn(myr_planning *p, myr_course *course) {
+myr_plan_outcome myr_plan_from_network(myr_planning *p, myr_plan_ref *plan) {
   const myr_bound_node *htn = myr_node_of(p->d, p->node);
   bool has_rival = p->running && p->running->choice_count != MYR_STALE_CHOICES;
-  myr_advice otherwise = has_rival ? MYR_CARRY_ON : MYR_NO_PLAN;
+  myr_plan_outcome otherwise = has_rival ? MYR_KEEP_PLAN : MYR_NO_PLAN;
   decomposer s; /* large, so only its head is set */
   memset(&s, 0, offsetof(decomposer, assumptions));
   for (uint32_t i = 0; has_rival && i < p->running->choice_count; i++)
     s.last_chance = p->running->choices[i] ? i + 1 : s.last_chance;
   if (has_rival && !s.last_chance)
-    return MYR_CARRY_ON;
+    return MYR_KEEP_PLAN;
   if (myr_timer_runs(p->d, htn)) {
     myr_end_search(p, p->node, MYR_SEARCH_RESTING, 0, 0);
     return otherwise;
   }
   s.p = p;
-  s.course = course;
+  s.plan = plan;
   s.allowance = myr_search_allowance(p);
   uint16_t start = (uint16_t)htn->start;
   bool is_found =
@@ -182,5 +182,5 @@ myr_advice myr_advise_htn(myr_planning *p, myr_course *course) {
                                       s.used, 0);
   if (end == MYR_SEARCH_OVER_BUDGET)
     myr_start_timer(p->d, htn);
-  return is_found ? MYR_TAKE_NEW_PLAN : end == MYR_SEARCH_PUT_OFF ? MYR_CARRY_ON : otherwise;
+  return is_found ? MYR_TAKE_NEW_PLAN : end == MYR_SEARCH_PUT_OFF ? MYR_KEEP_PLAN : otherwise;
 }
