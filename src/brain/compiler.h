@@ -3,6 +3,7 @@
 #define MYR_BRAIN_COMPILER_H
 
 #include "base/reader.h"
+#include "brain/compile/keys.h"
 #include "brain/program.h"
 
 /* The limits that docs/limits.md lists. */
@@ -85,7 +86,8 @@ typedef struct myr_compiled {
   uint32_t fails, succeeds;
 } myr_compiled;
 
-/* Compiles the rest of a node that has just been opened. `scope` is now for its children. */
+/* Compiles the rest of a node that has just been opened, and whose keys are known to be its form's.
+ * `scope` is now for its children. */
 typedef myr_status myr_compile_fn(myr_compiler *c, const myr_json *json, myr_scope scope,
                                   myr_compiled *out);
 
@@ -123,17 +125,34 @@ myr_status myr_compile_when(myr_compiler *c, const myr_json *json, uint32_t cloc
                             const myr_compiled *node);
 /* Counts a string towards the limit on all the text that is compiled. */
 myr_status myr_count_text(myr_compiler *c, const myr_json *value);
-myr_status myr_read_flag(const myr_compiler *c, const myr_json *value, bool *flag);
 myr_status myr_read_constant(myr_compiler *c, const myr_json *value, float *out);
-myr_status myr_read_limit(myr_compiler *c, const myr_json *value, uint32_t most, uint32_t *out);
 /* An expression as it was written, in the program's memory. */
 const char *myr_text_of(myr_compiler *c, const myr_json *expression);
-/* Requires a list or an object of from 1 to `most` entries. */
-myr_status myr_require_entries(const myr_compiler *c, const myr_json *json, const char *key,
-                               myr_json_type type, uint32_t most, const myr_json **entries);
 /* The entry for `name` in a table that is an object, added with the number 0 if it is new. Running
  * out of memory gives a spare entry, and is left in the arena. */
 myr_json *myr_entry_for(myr_compiler *c, myr_json *table, const char *name);
+
+/* keys.c. `json` is the object that has the key. A missing key is an error if it is required, gives
+ * its default if it has one, and otherwise leaves the result alone. */
+/* Writes the names of the form's keys, and gives their count. */
+uint32_t myr_list_keys(const myr_form *form, const char **names);
+/* Checks that `json` is an object with none but the form's keys. */
+myr_status myr_expect_form(const myr_compiler *c, const myr_json *json, const myr_form *form);
+/* Sets `value` to NULL where the key is missing. */
+myr_status myr_find_value(const myr_compiler *c, const myr_json *json, const myr_key_def *key,
+                          const myr_json **value);
+/* For a number or an amount. */
+myr_status myr_compile_number(myr_compiler *c, const myr_json *json, const myr_key_def *key,
+                              uint32_t clock, uint32_t *code);
+myr_status myr_read_flag(const myr_compiler *c, const myr_json *json, const myr_key_def *key,
+                         bool *flag);
+myr_status myr_read_choice_key(const myr_compiler *c, const myr_json *json, const myr_key_def *key,
+                               uint32_t *index);
+myr_status myr_read_limit(myr_compiler *c, const myr_json *json, const myr_key_def *key,
+                          uint32_t *out);
+/* Requires a list or an object of from 1 to the key's `most` entries. */
+myr_status myr_require_entries(const myr_compiler *c, const myr_json *json, const myr_key_def *key,
+                               const myr_json **entries);
 
 /* names.c */
 myr_status myr_declare_names(myr_compiler *c, const myr_json *document);
@@ -165,30 +184,18 @@ void myr_take_timer(myr_compiler *c, const myr_compiled *node, size_t size);
 /* `parent` is NULL for the root. */
 myr_status myr_compile_node(myr_compiler *c, const myr_json *json, myr_scope scope,
                             myr_compiled *parent, myr_compiled *out);
+/* Compiles the "do" that a decorator must have. */
+myr_status myr_compile_child(myr_compiler *c, const myr_json *json, myr_scope scope,
+                             myr_compiled *parent, myr_compiled *out);
 /* Compiles the "do" of `json`, which is `idle` if there is none. */
 myr_status myr_compile_action(myr_compiler *c, const myr_json *json, myr_scope scope,
                               myr_compiled *parent, myr_compiled *out);
 void myr_offer_node_types(myr_suggestion *suggestion);
 
-/* One file for each family of nodes. */
-myr_compile_fn myr_compile_task, myr_compile_machine, myr_compile_subtree;
-myr_compile_fn myr_compile_in_order, myr_compile_parallel, myr_compile_random;
-myr_compile_fn myr_compile_condition, myr_compile_decorator;
-myr_compile_fn myr_compile_utility, myr_compile_plan, myr_compile_htn;
-
-/* bind_utility.c. The "when", "weight" and "considerations" of an option or a goal. */
+/* bind_scoring.c. The "when", "weight" and "considerations" of an option or a goal. */
+extern const myr_key_def myr_applies_key, myr_weight_key, myr_considerations_key;
 myr_status myr_compile_scoring(myr_compiler *c, const myr_json *json, uint32_t clock,
                                const myr_compiled *node);
-
-/* bind_planner.c */
-/* Reads the keys that both planners have, and gives the node its planner, for `step_count` steps.
- */
-myr_status myr_open_planner(myr_compiler *c, const myr_json *json, uint32_t step_count,
-                            myr_scope *scope, const myr_compiled *node,
-                            struct myr_planner **planner);
-/* Adds an action or a primitive that has been opened, with its "do", and closes it. */
-myr_status myr_finish_step(myr_compiler *c, const myr_json *json, myr_scope scope,
-                           struct myr_planner *planner, myr_compiled *step, myr_compiled *parent);
 
 /* bind_calls.c: the functions that take names. */
 /* `name` is "ready", or a function of the host's. `arguments` has `count` names. */
@@ -210,7 +217,7 @@ void myr_warn_of_unreachable_states(myr_compiler *c, const myr_json *states, uin
 /* labels.c. Lists the task types and the labels of a complete program. */
 void myr_list_labels(myr_compiler *c);
 
-/* bind_arguments.c and bind_task.c */
+/* bind_arguments.c and task_table.c */
 myr_status myr_bind_point(myr_compiler *c, const myr_json *value, uint32_t clock,
                           myr_bound_argument *bound);
 myr_status myr_bind_arguments(myr_compiler *c, const myr_json *json, const myr_task_def *task,
@@ -220,6 +227,9 @@ myr_status myr_check_against_declaration(myr_compiler *c, const myr_json *json,
 /* Whether the game or the brain has claimed the name, which then hides a built-in one. */
 bool myr_is_game_task(const myr_compiler *c, const char *name);
 myr_task_def myr_task_at(const myr_task_def *tasks, uint32_t index);
+/* Gives its index, or MYR_NONE. */
+uint32_t myr_find_task(const myr_task_def *tasks, uint32_t count, const char *name,
+                       myr_task_def *task);
 myr_status myr_check_task_table(const myr_task_def *tasks, uint32_t count, myr_error *error);
 
 #endif

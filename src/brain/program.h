@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "brain/mind.h"
+#include "brain/nodes/kinds.h"
 
 /* Expressions are three-address code: an instruction names its operands by index. Equal
  * instructions are stored once, so a batch evaluates what several guards share only once. */
@@ -43,35 +44,6 @@ typedef struct myr_instruction {
 /* Every program's first two instructions. */
 enum { MYR_CODE_FALSE, MYR_CODE_TRUE };
 enum { MYR_MAX_TEMPORARIES = 12 };
-
-/* Saves store these numbers. */
-typedef enum myr_node_kind {
-  MYR_NODE_MACHINE,
-  MYR_NODE_TASK,
-  MYR_NODE_IDLE,
-  MYR_NODE_WAIT,
-  MYR_NODE_SEQUENCE,
-  MYR_NODE_SELECTOR,
-  MYR_NODE_PARALLEL,
-  MYR_NODE_RANDOM,
-  MYR_NODE_CONDITION,
-  MYR_NODE_INVERT,
-  MYR_NODE_SUCCEED,
-  MYR_NODE_REPEAT,
-  MYR_NODE_RETRY,
-  MYR_NODE_COOLDOWN,
-  MYR_NODE_TIMEOUT,
-  MYR_NODE_GUARD,
-  MYR_NODE_SUBTREE,
-  MYR_NODE_UTILITY,
-  MYR_NODE_OPTION,
-  MYR_NODE_PLAN,
-  MYR_NODE_GOAL,
-  MYR_NODE_STEP, /* an action or a primitive */
-  MYR_NODE_HTN,
-  MYR_NODE_COMPOUND,
-  MYR_NODE_METHOD
-} myr_node_kind;
 
 struct myr_bound_item;
 
@@ -129,24 +101,33 @@ extern const char *const myr_list_marker[];
  * `choice` is then the fact, or MYR_NONE. */
 extern const char *const myr_fact_marker[], *const myr_point_fact_marker[];
 
+typedef enum myr_mode {
+  MYR_RESUME,
+  MYR_ENTER,
+  MYR_ENTER_QUIETLY /* a transition has just led here, so machines take no further one */
+} myr_mode;
+
+/* A node's turn in a decision. run/executor.h has the rules. */
+struct myr_decision;
+typedef myr_result myr_run_fn(struct myr_decision *d, uint32_t node, myr_mode mode);
+
 /* Nodes are in preorder: the first child follows its parent, and each child's `info.end` is the
  * next. A field that holds an expression is an index into the program's code. */
 typedef struct myr_bound_node {
   myr_node_kind kind;
   uint32_t offset;            /* of its own bytes in a member's state */
+  myr_run_fn *run;            /* its descriptor's, copied here to save two loads a turn */
+  void *settings;             /* what only its kind reads, in a struct that the kind defines */
   uint8_t track, track_count; /* those that its tasks run on */
   uint8_t watch;              /* of a task: see myr_program.watches */
-  bool is_reactive;           /* a sequence or a selector */
-  bool needs_one, bears_all;  /* a parallel: one success ends it; only all failing fails it */
   bool is_per_target;         /* an option, or a utility that has such an option */
   bool is_recorded;           /* a task that something other than a machine chooses */
   uint32_t when;              /* expression */
-  uint32_t amount;            /* expression: `times`, `seconds`, or its timer's length */
   uint32_t weight;            /* expression: for an option, a goal or a child of `random` */
-  uint32_t margin;            /* expression */
   uint32_t timer;             /* the offset of bytes that outlast its run, or 0 */
+  uint32_t timer_seconds;     /* expression */
   uint32_t clock;             /* of a machine: its `offset` if state_time is read there, or 0 */
-  uint32_t start;             /* a machine's state, or an htn's node */
+  uint32_t start;             /* of a machine: its first state */
   uint32_t bytes_end;         /* of its own and its descendants' */
   uint32_t place;             /* among its siblings */
   uint32_t step;              /* among its planner's actions or primitives */
@@ -154,7 +135,7 @@ typedef struct myr_bound_node {
   uint32_t label;             /* of a task */
   uint32_t host_task; /* of a task: its index in the definition's `host_tasks`, or MYR_NONE */
   uint32_t part_count;
-  const void *parts; /* considerations, steps or predictions: see utility.h and planner.h */
+  const struct myr_consideration *parts; /* of the score of an option or a goal */
   const struct myr_planner *planner;
   myr_node_info info;
   uint64_t key;      /* the myr_key of its path */

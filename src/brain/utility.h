@@ -63,4 +63,11 @@ static inline bool myr_is_current(const myr_ranking *ranking, const myr_candidat
   return candidate->node == ranking->current.node && candidate->target == ranking->current.target;
 }
 
+typedef struct myr_utility_settings {
+  uint32_t margin, commitment; /* expressions */
+} myr_utility_settings;
+
+/* nodes/run_utility.c */
+myr_run_fn myr_run_utility;
+
 #endif

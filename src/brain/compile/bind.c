@@ -74,7 +74,7 @@ static void watch_old_clocks(myr_compiler *c) {
   }
 }
 
-/* Every decision tends the timers and the target, so with those none may be skipped. */
+/* Every decision updates the timers and the target, so with those none may be skipped. */
 static void settle_watches(myr_compiler *c) {
   watch_old_clocks(c);
   for (uint32_t i = 0; (c->timer_bytes || c->has_targets) && i < c->program->node_count; i++)

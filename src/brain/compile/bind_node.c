@@ -1,37 +1,26 @@
 /* What compiling any node needs: its place in the tree, its identity and its bytes. */
 #include "base/hash.h"
-#include "brain/compiler.h"
+#include "brain/nodes/node.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static const struct {
-  const char *type;
-  myr_node_kind kind;
-  myr_compile_fn *compile;
-} node_types[] = {
-    {"machine", MYR_NODE_MACHINE, myr_compile_machine},
-    {"sequence", MYR_NODE_SEQUENCE, myr_compile_in_order},
-    {"selector", MYR_NODE_SELECTOR, myr_compile_in_order},
-    {"parallel", MYR_NODE_PARALLEL, myr_compile_parallel},
-    {"random", MYR_NODE_RANDOM, myr_compile_random},
-    {"condition", MYR_NODE_CONDITION, myr_compile_condition},
-    {"invert", MYR_NODE_INVERT, myr_compile_decorator},
-    {"succeed", MYR_NODE_SUCCEED, myr_compile_decorator},
-    {"repeat", MYR_NODE_REPEAT, myr_compile_decorator},
-    {"retry", MYR_NODE_RETRY, myr_compile_decorator},
-    {"cooldown", MYR_NODE_COOLDOWN, myr_compile_decorator},
-    {"timeout", MYR_NODE_TIMEOUT, myr_compile_decorator},
-    {"guard", MYR_NODE_GUARD, myr_compile_decorator},
-    {"subtree", MYR_NODE_SUBTREE, myr_compile_subtree},
-    {"utility", MYR_NODE_UTILITY, myr_compile_utility},
-    {"plan", MYR_NODE_PLAN, myr_compile_plan},
-    {"htn", MYR_NODE_HTN, myr_compile_htn},
-};
+/* Whether a "type" alone picks the kind. */
+static bool is_picked_by_type(const myr_node_def *def) {
+  return def->family != MYR_FAMILY_TASK && def->family != MYR_FAMILY_PART;
+}
 
 void myr_offer_node_types(myr_suggestion *suggestion) {
-  for (uint32_t i = 0; i < MYR_COUNT_OF(node_types); i++)
-    myr_suggestion_offer(suggestion, node_types[i].type);
+  for (uint32_t kind = 0; kind < MYR_NODE_KIND_COUNT; kind++)
+    if (is_picked_by_type(myr_node_defs[kind]))
+      myr_suggestion_offer(suggestion, myr_node_defs[kind]->form.type);
+}
+
+static myr_node_kind kind_of_type(const myr_compiler *c, const char *type) {
+  for (uint32_t kind = 0; kind < MYR_NODE_KIND_COUNT; kind++)
+    if (is_picked_by_type(myr_node_defs[kind]) && strcmp(type, myr_node_defs[kind]->form.type) == 0)
+      return myr_is_game_task(c, type) ? MYR_NODE_TASK : (myr_node_kind)kind;
+  return MYR_NODE_TASK;
 }
 
 /* Siblings of one name and type are told apart by their order. */
@@ -62,6 +51,8 @@ myr_status myr_open_node(myr_compiler *c, const myr_json *json, const char *type
   extend_path(c, type, name, scope);
   name = myr_arena_string(&program->arena, name);
   type = myr_arena_string(&program->arena, type);
+  uint32_t settings_size = myr_node_defs[kind]->settings_size;
+  void *settings = settings_size ? myr_arena_take(&program->arena, 1, settings_size) : NULL;
   if (c->scratch.failed || program->arena.failed)
     return myr_compiler_out_of_memory(c);
   *out = (myr_compiled){program->node_count++, scope->offset, scope->track, MYR_CODE_FALSE,
@@ -69,6 +60,7 @@ myr_status myr_open_node(myr_compiler *c, const myr_json *json, const char *type
   *myr_compiled_node(c, out) =
       (myr_bound_node){.kind = kind,
                        .offset = scope->offset,
+                       .settings = settings,
                        .track = (uint8_t)scope->track,
                        .when = MYR_CODE_TRUE,
                        .weight = MYR_CODE_TRUE,
@@ -94,6 +86,8 @@ myr_status myr_open_entry(myr_compiler *c, const myr_json *json, const char *typ
 
 void myr_close_node(myr_compiler *c, const myr_compiled *node, myr_compiled *parent) {
   myr_bound_node *bound = myr_compiled_node(c, node);
+  myr_run_fn *run = myr_def_of(bound)->run; /* only now is a task's kind settled */
+  bound->run = run ? run : myr_run_only_child;
   bound->info.end = c->program->node_count;
   bound->bytes_end = node->bytes_end;
   bound->track_count = (uint8_t)(node->tracks_end - bound->track);
@@ -126,6 +120,14 @@ void myr_take_timer(myr_compiler *c, const myr_compiled *node, size_t size) {
     myr_name_cooldown(c, node);
 }
 
+/* Kept out of myr_compile_node, whose frame is on the stack once for each level of the tree. */
+static MYR_NEVER_INLINE myr_status expect_node_keys(const myr_compiler *c, const myr_json *json,
+                                                    const myr_form *form) {
+  const char *keys[MYR_MAX_FORM_KEYS + 3] = {"type", "name"};
+  myr_list_keys(form, keys + 2);
+  return myr_expect_keys(&c->reader, json, keys);
+}
+
 myr_status myr_compile_node(myr_compiler *c, const myr_json *json, myr_scope scope,
                             myr_compiled *parent, myr_compiled *out) {
   const myr_json *type_value;
@@ -136,18 +138,21 @@ myr_status myr_compile_node(myr_compiler *c, const myr_json *json, myr_scope sco
   MYR_TRY(myr_read_name(&c->reader, type_value, &type));
   const char *name = type;
   MYR_TRY(myr_read_name(&c->reader, myr_json_get(json, "name"), &name));
-  myr_node_kind kind = MYR_NODE_TASK;
-  myr_compile_fn *compile = myr_compile_task;
-  for (uint32_t i = 0; i < MYR_COUNT_OF(node_types); i++)
-    if (strcmp(type, node_types[i].type) == 0 && !myr_is_game_task(c, type)) {
-      kind = node_types[i].kind;
-      compile = node_types[i].compile;
-    }
+  myr_node_kind kind = kind_of_type(c, type);
   MYR_TRY(myr_open_node(c, json, type, name, kind, &scope, out));
   scope.is_recorded |= kind != MYR_NODE_TASK && kind != MYR_NODE_MACHINE;
-  MYR_TRY(compile(c, json, scope, out));
+  if (kind != MYR_NODE_TASK) /* a task's keys are its arguments */
+    MYR_TRY(expect_node_keys(c, json, &myr_node_defs[kind]->form));
+  MYR_TRY(myr_node_defs[kind]->compile(c, json, scope, out));
   myr_close_node(c, out, parent);
   return MYR_OK;
+}
+
+myr_status myr_compile_child(myr_compiler *c, const myr_json *json, myr_scope scope,
+                             myr_compiled *parent, myr_compiled *out) {
+  const myr_json *child;
+  MYR_TRY(myr_require(&c->reader, json, myr_child_key.name, &child));
+  return myr_compile_node(c, child, scope, parent, out);
 }
 
 myr_status myr_compile_action(myr_compiler *c, const myr_json *json, myr_scope scope,

@@ -51,16 +51,6 @@ myr_status myr_compile_when(myr_compiler *c, const myr_json *json, uint32_t cloc
   return MYR_OK;
 }
 
-/* The builder writes booleans as numbers. */
-myr_status myr_read_flag(const myr_compiler *c, const myr_json *value, bool *flag) {
-  if (!value)
-    return MYR_OK;
-  if (value->type != MYR_JSON_NUMBER || (value->number != 0 && value->number != 1))
-    MYR_TRY(myr_expect(&c->reader, value, MYR_JSON_BOOLEAN));
-  *flag = value->number != 0;
-  return MYR_OK;
-}
-
 myr_status myr_read_constant(myr_compiler *c, const myr_json *value, float *out) {
   uint32_t code;
   if (!value)
@@ -70,28 +60,6 @@ myr_status myr_read_constant(myr_compiler *c, const myr_json *value, float *out)
   if (instruction->op != MYR_OP_CONSTANT || !isfinite(instruction->constant))
     return myr_reject(&c->reader, value, "the value of '%s' must be a finite constant", value->key);
   *out = instruction->constant;
-  return MYR_OK;
-}
-
-myr_status myr_read_limit(myr_compiler *c, const myr_json *value, uint32_t most, uint32_t *out) {
-  float limit = (float)*out;
-  MYR_TRY(myr_read_constant(c, value, &limit));
-  if (value && (limit < 1 || limit > (float)most || limit != (float)myr_floor(limit)))
-    return myr_reject(&c->reader, value, "'%s' must be a whole number from 1 to %u, not %g",
-                      value->key, most, (double)limit);
-  *out = (uint32_t)limit;
-  return MYR_OK;
-}
-
-myr_status myr_require_entries(const myr_compiler *c, const myr_json *json, const char *key,
-                               myr_json_type type, uint32_t most, const myr_json **entries) {
-  MYR_TRY(myr_require(&c->reader, json, key, entries));
-  MYR_TRY(myr_expect(&c->reader, *entries, type));
-  if (!(*entries)->count)
-    return myr_reject(&c->reader, *entries, "'%s' needs at least one entry", key);
-  if ((*entries)->count > most)
-    return myr_reject(&c->reader, *entries, "'%s' has %u entries, and the limit is %u", key,
-                      (*entries)->count, most);
   return MYR_OK;
 }
 

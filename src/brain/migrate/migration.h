@@ -18,7 +18,21 @@ static inline bool myr_read_old(const myr_migration *m, uint64_t offset, void *o
   return is_inside;
 }
 
-/* migrate_node.c. Needs the tracks migrated already. False if the node must be entered afresh. */
-bool myr_migrate_node(myr_migration *m, uint32_t old_node, uint32_t node);
+static inline const myr_layout_entry *myr_old_entry(const myr_migration *m, uint32_t old_node) {
+  return &m->from->entries[MYR_ENTRY_NODE][old_node];
+}
+
+/* Writes the bytes of a running node, and of those running below it, from what `old_node` had. The
+ * tracks are migrated already. False if the node must be entered afresh. */
+typedef bool myr_migrate_fn(myr_migration *m, uint32_t old_node, uint32_t node);
+
+/* migrate_node.c */
+myr_migrate_fn myr_migrate_node, myr_migrate_only_child;
+/* Copies the node's first `size` bytes as they are. */
+bool myr_copy_own_bytes(myr_migration *m, uint32_t old_node, uint32_t node, size_t size);
+/* The old node's index now, or 0 unless it is a child of `parent`. */
+uint16_t myr_child_now(const myr_migration *m, uint32_t old_node, uint32_t parent);
+/* Also sets `*stored` to the child's index now. */
+bool myr_migrate_child(myr_migration *m, uint32_t old_child, uint32_t parent, uint16_t *stored);
 
 #endif

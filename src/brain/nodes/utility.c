@@ -1,118 +1,112 @@
-/* The `utility` node: a selector whose order is that of its options' scores. */
+/* The `utility` node and its options. run_utility.c runs them. */
 #include "brain/utility.h"
+#include "brain/nodes/node.h"
 
-static myr_result run_option(myr_decision *d, const myr_candidate *chosen, myr_mode mode) {
-  const myr_bound_node *option = myr_node_of(d, chosen->node);
-  uint64_t outer_target = d->target;
-  if (chosen->target)
-    myr_set_target(d, chosen->target);
-  myr_result result = myr_run(d, chosen->node, mode);
-  myr_set_target(d, outer_target);
-  if (option->timer && result == MYR_RUNNING)
-    *myr_timer_of(d, option) = MYR_TIMER_HELD;
-  else if (option->timer && result == MYR_SUCCEEDED)
-    myr_start_timer(d, option);
-  return result;
+static const myr_key_def option_cooldown_key = {
+    .name = "cooldown",
+    .type = MYR_KEY_AMOUNT,
+    .has_default = true,
+    .help = "Seconds for which it cannot be chosen, after it has finished or been left."};
+static const myr_key_def per_target_key = {
+    .name = "for_each_target",
+    .type = MYR_KEY_FLAG,
+    .has_default = true,
+    .help = "Scores it once for each target that the member sees or remembers."};
+static const myr_key_def options_key = {
+    .name = "options",
+    .type = MYR_KEY_OBJECT,
+    .form = &myr_option_node.form,
+    .shape = MYR_LIST,
+    .is_required = true,
+    .least = 1,
+    .most = MYR_MAX_NAMES,
+    .help = "Of equal scores the running one wins, and then the first."};
+static const myr_key_def option_margin_key = {
+    .name = "margin",
+    .type = MYR_KEY_AMOUNT,
+    .has_default = true,
+    .help = "A rival must beat the running option by more than this."};
+static const myr_key_def commitment_key = {.name = "commitment",
+                                           .type = MYR_KEY_AMOUNT,
+                                           .has_default = true,
+                                           .help = "Seconds for which a new option is kept."};
+
+static myr_status compile_option(myr_compiler *c, const myr_json *json, myr_scope scope,
+                                 myr_compiled *utility) {
+  myr_compiled option, action;
+  MYR_TRY(myr_expect_form(c, json, &myr_option_node.form));
+  MYR_TRY(myr_open_entry(c, json, "option", MYR_NODE_OPTION, &scope, &option));
+  MYR_TRY(myr_compile_scoring(c, json, scope.clock, &option));
+  myr_bound_node *bound = myr_compiled_node(c, &option);
+  MYR_TRY(myr_read_flag(c, json, &per_target_key, &bound->is_per_target));
+  MYR_TRY(myr_compile_number(c, json, &option_cooldown_key, scope.clock, &bound->timer_seconds));
+  if (bound->timer_seconds != MYR_CODE_FALSE)
+    myr_take_timer(c, &option, sizeof(myr_time));
+  MYR_TRY(myr_compile_action(c, json, scope, &option, &action));
+  myr_close_node(c, &option, utility);
+  if (myr_compiled_node(c, &option)->is_per_target &&
+      option.bytes_end - scope.offset > MYR_MAX_TARGET_BYTES)
+    return myr_reject(&c->reader, json,
+                      "the nodes of a for_each_target option may keep at most %d bytes a member",
+                      MYR_MAX_TARGET_BYTES);
+  return MYR_OK;
 }
 
-static void find_current(const myr_decision *d, const myr_bound_node *utility,
-                         myr_ranking *ranking) {
-  myr_utility_state *own = myr_own_bytes(d, utility);
-  ranking->current.node = own->option;
-  if (utility->is_per_target)
-    memcpy(&ranking->current.target, own + 1, sizeof ranking->current.target);
-  own->is_committed = own->is_committed && !myr_time_reached(d->thinker.now, own->committed_until);
-  ranking->bonus = own->is_committed ? MYR_VERY_LARGE * 2
-                                     : myr_clamp(myr_value(d, utility->margin), 0, MYR_VERY_LARGE);
-}
-
-static void select_option(const myr_decision *d, const myr_bound_node *utility,
-                          const myr_candidate *chosen) {
-  myr_utility_state *own = myr_own_bytes(d, utility);
-  *own = (myr_utility_state){(uint16_t)chosen->node, true, myr_time_after(d, utility->amount)};
-  if (utility->is_per_target)
-    memcpy(own + 1, &chosen->target, sizeof chosen->target);
-}
-
-/* An option's bytes serve one target at a time, so they go back if the rival target fails. */
-static MYR_NEVER_INLINE myr_result try_other_target(myr_decision *d, const myr_candidate *rival) {
-  const myr_bound_node *option = myr_node_of(d, rival->node);
-  char saved[MYR_MAX_TARGET_BYTES];
-  size_t size = option->bytes_end - option->offset;
-  memcpy(saved, myr_own_bytes(d, option), size);
-  myr_result result = run_option(d, rival, MYR_ENTER);
-  if (result == MYR_FAILED)
-    memcpy(myr_own_bytes(d, option), saved, size);
-  return result;
-}
-
-/* What came of the running option, where it has had its turn before the scoring. */
-typedef struct early_turn {
-  bool is_taken;
-  myr_result result;
-  myr_assignment assignments[MYR_MAX_TRACKS];
-} early_turn;
-
-static myr_result run_candidate(myr_decision *d, const myr_ranking *ranking,
-                                const early_turn *early, const myr_candidate *chosen,
-                                myr_mode mode) {
-  const myr_bound_node *utility = myr_node_of(d, ranking->node);
-  bool is_current = myr_is_current(ranking, chosen);
-  if (is_current && !early->is_taken)
-    return run_option(d, chosen, MYR_RESUME);
-  if (is_current) {
-    myr_copy_assignments(utility, d->assignments, early->assignments);
-    return early->result;
+/* Options have bytes of their own, as a rival is tried while the running one keeps its state. */
+static myr_status compile_utility(myr_compiler *c, const myr_json *json, myr_scope scope,
+                                  myr_compiled *out) {
+  const myr_json *options;
+  myr_bound_node *bound = myr_compiled_node(c, out);
+  myr_utility_settings *settings = bound->settings;
+  MYR_TRY(myr_require_entries(c, json, &options_key, &options));
+  MYR_TRY(myr_compile_number(c, json, &option_margin_key, scope.clock, &settings->margin));
+  MYR_TRY(myr_compile_number(c, json, &commitment_key, scope.clock, &settings->commitment));
+  MYR_JSON_EACH(entry, options) {
+    const myr_json *flag = myr_json_get(entry, per_target_key.name);
+    bound->is_per_target |= flag && flag->number != 0;
   }
-  myr_result result = chosen->node == ranking->current.node
-                          ? try_other_target(d, chosen)
-                          : run_option(d, chosen, myr_afresh(mode));
-  if (result == MYR_RUNNING)
-    select_option(d, utility, chosen);
-  return result;
+  c->has_targets |= bound->is_per_target;
+  myr_take_bytes(c, &scope, out,
+                 sizeof(myr_utility_state) + (bound->is_per_target ? sizeof(uint64_t) : 0), 4);
+  scope.watch = MYR_CODE_TRUE;
+  MYR_JSON_EACH(entry, options) {
+    scope.place = entry->index;
+    scope.offset = out->bytes_end;
+    MYR_TRY(compile_option(c, entry, scope, out));
+  }
+  return MYR_OK;
 }
 
-static myr_result run_best(myr_decision *d, const myr_ranking *ranking, const early_turn *early,
-                           myr_mode mode) {
-  myr_candidate top = d->trace ? myr_trace_ranking(d, ranking) : (myr_candidate){0}, chosen = {0};
-  for (bool is_first = true; myr_next_candidate(d, ranking, &chosen); is_first = false) {
-    if (!is_first && !myr_is_current(ranking, &chosen) && !myr_may_loop(d)) {
-      select_option(d, myr_node_of(d, ranking->node), &(myr_candidate){0});
-      return MYR_RUNNING;
-    }
-    if (d->trace && is_first && myr_is_current(ranking, &chosen) && !myr_is_current(ranking, &top))
-      myr_note(d, chosen.node,
-               ranking->bonus > MYR_VERY_LARGE ? "is kept by commitment"
-               : ranking->bonus > 0            ? "is kept by the margin"
-                                               : "is kept in a tie");
-    myr_result result = run_candidate(d, ranking, early, &chosen, mode);
-    if (result != MYR_FAILED)
-      return result;
-  }
-  myr_note(d, ranking->node, "has no option left that scores above 0");
-  return MYR_FAILED;
+static bool utility_runs_child(const myr_program *program, const void *own, uint32_t child) {
+  (void)program;
+  return ((const myr_utility_state *)own)->option == child;
 }
 
-myr_result myr_run_utility(myr_decision *d, uint32_t node, myr_mode mode) {
-  const myr_bound_node *utility = myr_node_of(d, node);
-  const myr_minds *minds = d->thinker.minds;
-  uint64_t targets[MYR_MAX_TARGETS];
-  myr_ranking ranking = {.node = node, .targets = targets};
-  early_turn early; /* the rest is set when it is taken */
-  if (mode == MYR_RESUME)
-    find_current(d, utility, &ranking);
-  /* Success counts even if it has ruined the option's score. But nothing takes a root's result, so
-   * there a better option need not wait for the next decision. */
-  early.is_taken = ranking.current.node && node != MYR_ROOT_NODE;
-  if (early.is_taken) {
-    early.result = run_option(d, &ranking.current, MYR_RESUME);
-    if (early.result == MYR_SUCCEEDED)
-      return MYR_SUCCEEDED;
-    myr_copy_assignments(utility, early.assignments, d->assignments);
-    myr_abandon(d, utility);
-  }
-  if (utility->is_per_target && minds->list_targets)
-    ranking.target_count =
-        myr_min_u32(minds->list_targets(minds->host, d->thinker.row, targets), MYR_MAX_TARGETS);
-  return run_best(d, &ranking, &early, mode);
+static bool migrate_utility(myr_migration *m, uint32_t old_node, uint32_t node) {
+  const myr_bound_node *utility = myr_node_of(&m->decision, node);
+  myr_utility_state *own = myr_own_bytes(&m->decision, utility);
+  return myr_copy_own_bytes(m, old_node, node,
+                            sizeof *own + (utility->is_per_target ? sizeof(uint64_t) : 0)) &&
+         (!own->option || myr_migrate_child(m, own->option, node, &own->option));
 }
+
+const myr_node_def myr_option_node = {
+    .form = {.type = "option",
+             .help = "One thing that a utility node may do, and how it is scored.",
+             .keys = {&myr_part_name_key, &myr_weight_key, &myr_considerations_key,
+                      &myr_optional_child_key, &myr_applies_key, &option_cooldown_key,
+                      &per_target_key}},
+    .family = MYR_FAMILY_PART,
+};
+
+const myr_node_def myr_utility_node = {
+    .form = {.type = "utility",
+             .help = "Scores its options at every decision, and runs the best.",
+             .keys = {&options_key, &option_margin_key, &commitment_key}},
+    .family = MYR_FAMILY_UTILITY,
+    .settings_size = sizeof(myr_utility_settings),
+    .compile = compile_utility,
+    .run = myr_run_utility,
+    .runs_child = utility_runs_child,
+    .migrate = migrate_utility,
+};

@@ -1,24 +1,46 @@
 /* What compiling `plan` and `htn` nodes has in common. */
-#include "brain/compiler.h"
 #include "brain/plan/planner.h"
+
+const myr_key_def myr_max_steps_key = {.name = "max_steps",
+                                       .type = MYR_KEY_LIMIT,
+                                       .has_default = true,
+                                       .default_value = 16,
+                                       .least = 1,
+                                       .most = MYR_MAX_PLAN_STEPS,
+                                       .help = "The longest plan."};
+const myr_key_def myr_max_nodes_key = {.name = "max_nodes",
+                                       .type = MYR_KEY_LIMIT,
+                                       .has_default = true,
+                                       .default_value = MYR_USUAL_PLAN_NODES,
+                                       .least = 1,
+                                       .most = MYR_MAX_PLAN_NODES,
+                                       .help = "One search's budget."};
+const myr_key_def myr_search_retry_key = {.name = "retry_after",
+                                          .type = MYR_KEY_AMOUNT,
+                                          .has_default = true,
+                                          .default_value = 1,
+                                          .help =
+                                              "Seconds before a search that failed is made again."};
+const myr_key_def myr_step_retry_key = {
+    .name = "retry_after",
+    .type = MYR_KEY_AMOUNT,
+    .has_default = true,
+    .help = "Seconds for which it is left out of plans after it fails."};
 
 myr_status myr_open_planner(myr_compiler *c, const myr_json *json, uint32_t step_count,
                             myr_scope *scope, const myr_compiled *node, myr_planner **planner) {
-  enum { USUAL_STEPS = 16 };
   myr_planner *made = *planner = MYR_TAKE(&c->program->arena, myr_planner, 1);
   uint16_t *steps = MYR_TAKE(&c->program->arena, uint16_t, step_count);
   if (!made || !steps)
     return myr_compiler_out_of_memory(c);
-  *made =
-      (myr_planner){.max_steps = USUAL_STEPS, .max_nodes = MYR_USUAL_PLAN_NODES, .steps = steps};
+  *made = (myr_planner){.steps = steps};
   myr_bound_node *bound = myr_compiled_node(c, node);
   bound->planner = made;
-  bound->amount = MYR_CODE_TRUE; /* 1 s */
   c->program->has_planner = true;
   scope->watch = MYR_CODE_TRUE;
-  MYR_TRY(myr_read_limit(c, myr_json_get(json, "max_steps"), MYR_MAX_PLAN_STEPS, &made->max_steps));
-  MYR_TRY(myr_read_limit(c, myr_json_get(json, "max_nodes"), MYR_MAX_PLAN_NODES, &made->max_nodes));
-  return myr_compile_amount(c, myr_json_get(json, "retry_after"), scope->clock, &bound->amount);
+  MYR_TRY(myr_read_limit(c, json, &myr_max_steps_key, &made->max_steps));
+  MYR_TRY(myr_read_limit(c, json, &myr_max_nodes_key, &made->max_nodes));
+  return myr_compile_number(c, json, &myr_search_retry_key, scope->clock, &bound->timer_seconds);
 }
 
 myr_status myr_finish_step(myr_compiler *c, const myr_json *json, myr_scope scope,
@@ -27,8 +49,8 @@ myr_status myr_finish_step(myr_compiler *c, const myr_json *json, myr_scope scop
   myr_bound_node *bound = myr_compiled_node(c, step);
   bound->step = planner->step_count;
   planner->steps[planner->step_count++] = (uint16_t)step->node;
-  MYR_TRY(myr_compile_amount(c, myr_json_get(json, "retry_after"), scope.clock, &bound->amount));
-  if (bound->amount != MYR_CODE_FALSE) {
+  MYR_TRY(myr_compile_number(c, json, &myr_step_retry_key, scope.clock, &bound->timer_seconds));
+  if (bound->timer_seconds != MYR_CODE_FALSE) {
     myr_take_timer(c, step, sizeof(myr_time));
     planner->has_timed_steps = true;
   }
@@ -36,3 +58,10 @@ myr_status myr_finish_step(myr_compiler *c, const myr_json *json, myr_scope scop
   myr_close_node(c, step, parent);
   return MYR_OK;
 }
+
+/* An action or a primitive. nodes/plan.c and nodes/htn.c each have the form of their own. */
+const myr_node_def myr_step_node = {
+    .form = {.type = "step", .help = "One step of a plan."},
+    .family = MYR_FAMILY_PART,
+    .settings_size = sizeof(myr_step_settings),
+};

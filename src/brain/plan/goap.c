@@ -132,7 +132,7 @@ static myr_plan_outcome choose_goal(myr_planning *p, situation *now, myr_plan_re
   myr_decision *d = p->d;
   myr_ranking ranking = {.node = p->node, .current.node = p->goal};
   if (planner->is_scored)
-    ranking.bonus = myr_clamp(myr_value(d, myr_node_of(d, p->node)->margin), 0, MYR_VERY_LARGE);
+    ranking.bonus = myr_clamp(myr_value(d, planner->margin), 0, MYR_VERY_LARGE);
   if (d->trace && planner->is_scored && p->is_first_search)
     myr_trace_ranking(d, &ranking);
   bool any_met = false, any_failed = false;

@@ -92,7 +92,8 @@ static bool may_take(decomposer *s, const progress *at, uint32_t node) {
 /* Every prediction is made from the facts as they were before the primitive. */
 static bool add_primitive(decomposer *s, progress *at, uint32_t node) {
   const myr_bound_node *primitive = myr_node_of(s->p->d, node);
-  const myr_prediction *sets = primitive->parts;
+  const myr_step_settings *settings = primitive->settings;
+  const myr_prediction *sets = settings->predictions;
   if (myr_is_excluded(s->p, primitive->step) || !may_take(s, at, node))
     return false;
   if (at->length == s->p->planner->max_steps) {
@@ -100,10 +101,10 @@ static bool add_primitive(decomposer *s, progress *at, uint32_t node) {
     return false;
   }
   s->plan->steps[at->length++] = (uint16_t)node;
-  for (uint32_t i = 0; i < primitive->part_count; i++)
+  for (uint32_t i = 0; i < settings->prediction_count; i++)
     s->assumptions[at->assumed + i] =
         (assumption){sets[i].subject, predict(s, at->assumed, sets[i].value)};
-  at->assumed += primitive->part_count;
+  at->assumed += settings->prediction_count;
   return true;
 }
 
@@ -122,14 +123,14 @@ static bool try_methods(decomposer *s, progress at, const agenda *rest, uint32_t
   uint32_t held = was_tied && is_choice ? s->p->running->choices[choice] : count;
   at.choice_count += is_choice;
   for (uint32_t i = 0; i < count && i <= held; i++) {
-    const myr_bound_node *method = compound + 1 + i;
-    const uint16_t *steps = method->parts;
+    const myr_method_settings *method = compound[1 + i].settings;
+    const uint16_t *steps = method->steps;
     at.is_tied = was_tied && (!is_choice || i == held);
     if ((at.is_tied && at.choice_count >= s->last_chance) || !may_take(s, &at, node + 1 + i))
       continue;
     if (is_choice)
       s->plan->choices[choice] = (uint8_t)i;
-    if (decompose(s, at, &(agenda){steps, steps + method->part_count, rest, rest->depth + 1}))
+    if (decompose(s, at, &(agenda){steps, steps + method->step_count, rest, rest->depth + 1}))
       return true;
   }
   return false;
@@ -170,7 +171,7 @@ myr_plan_outcome myr_plan_from_network(myr_planning *p, myr_plan_ref *plan) {
   s.p = p;
   s.plan = plan;
   s.allowance = myr_search_allowance(p);
-  uint16_t start = (uint16_t)htn->start;
+  uint16_t start = (uint16_t)p->planner->start_node;
   bool is_found =
       decompose(&s, (progress){.is_tied = has_rival}, &(agenda){&start, &start + 1, NULL, 0});
   myr_search_end end = myr_end_search(p, p->node,

@@ -180,3 +180,9 @@ myr_result myr_run_planner(myr_decision *d, uint32_t node, myr_mode mode) {
   myr_abandon(d, bound);
   return replan(&p, &held, MYR_ENTER);
 }
+
+bool myr_planner_runs_child(const myr_program *program, const void *own, uint32_t child) {
+  const myr_plan_state *plan = own;
+  (void)program;
+  return plan->length && (plan->goal == child || ((const uint16_t *)(plan + 1))[plan->at] == child);
+}

@@ -3,7 +3,7 @@
 #ifndef MYR_BRAIN_PLANNER_H
 #define MYR_BRAIN_PLANNER_H
 
-#include "brain/run/executor.h"
+#include "brain/nodes/node.h"
 
 enum {
   MYR_MAX_ACTIONS = 256, /* or primitives */
@@ -30,10 +30,11 @@ typedef struct myr_planner {
   uint16_t *steps; /* the actions' or primitives' nodes */
   bool has_timed_steps;
   /* An htn: */
-  uint32_t max_depth, choice_capacity;
+  uint32_t start_node, max_depth, choice_capacity;
   uint64_t shape; /* see myr_layout_entry */
   /* A plan: */
-  bool is_scored; /* some goal has a weight or considerations */
+  bool is_scored;  /* some goal has a weight or considerations */
+  uint32_t margin; /* expression */
   uint32_t fact_count, words;
   const uint32_t *facts, *costs; /* expressions */
   const uint64_t *fixed_prices;  /* of each action, or MYR_PRICE_VARIES */
@@ -45,10 +46,20 @@ typedef struct myr_planner {
   const uint8_t *givers;
 } myr_planner;
 
-/* The `parts` of a primitive. Those of a method are nodes, as uint16_t. */
 typedef struct myr_prediction {
   uint32_t subject, value; /* expressions */
 } myr_prediction;
+
+/* What a primitive `sets`. An action has none. */
+typedef struct myr_step_settings {
+  const myr_prediction *predictions;
+  uint32_t prediction_count;
+} myr_step_settings;
+
+typedef struct myr_method_settings {
+  const uint16_t *steps; /* nodes */
+  uint32_t step_count;
+} myr_method_settings;
 
 /* A plan, in a member's bytes or on its way there. The fields are those of myr_plan_state. */
 typedef struct myr_plan_ref {
@@ -81,7 +92,23 @@ typedef enum myr_plan_outcome {
   MYR_NO_PLAN
 } myr_plan_outcome;
 
+/* bind_planner.c */
+extern const myr_key_def myr_max_steps_key, myr_max_nodes_key, myr_search_retry_key;
+extern const myr_key_def myr_step_retry_key;
+/* Reads the keys that both planners have, and gives the node a planner for `step_count` steps. */
+myr_status myr_open_planner(myr_compiler *c, const myr_json *json, uint32_t step_count,
+                            myr_scope *scope, const myr_compiled *node, myr_planner **planner);
+/* Adds an action or a primitive that has been opened, with its "do", and closes it. */
+myr_status myr_finish_step(myr_compiler *c, const myr_json *json, myr_scope scope,
+                           myr_planner *planner, myr_compiled *step, myr_compiled *parent);
+
+/* explain_planner.c and migrate_planner.c */
+myr_explain_fn myr_explain_planning;
+myr_migrate_fn myr_migrate_planner;
+
 /* planner.c */
+myr_run_fn myr_run_planner;
+myr_runs_child_fn myr_planner_runs_child;
 /* The nodes that a search may use now. */
 uint32_t myr_search_allowance(const myr_planning *p);
 /* Charges and traces a search. One cut short because earlier ones used the budget is put off. */

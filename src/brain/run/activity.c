@@ -1,35 +1,11 @@
 /* What a member is in the middle of. */
-#include "brain/plan/planner.h"
-
-static bool is_in_state(const myr_program *program, const myr_mind *mind, uint32_t state) {
-  const myr_machine_state *machine =
-      myr_mind_bytes(mind, program->nodes[program->states[state].machine].offset);
-  return machine->current == state;
-}
+#include "brain/nodes/node.h"
 
 /* The parent is known to be running. */
-static bool runs_child(const myr_program *program, const myr_mind *mind, uint32_t node) {
-  const myr_bound_node *child = &program->nodes[node];
-  const myr_bound_node *parent = &program->nodes[child->info.parent];
-  const void *own = myr_mind_bytes(mind, parent->offset);
-  const myr_plan_state *plan = own;
-  switch (parent->kind) {
-  case MYR_NODE_MACHINE:
-    return is_in_state(program, mind, child->state) &&
-           ((const myr_machine_state *)own)->result == MYR_RUNNING;
-  case MYR_NODE_SEQUENCE:
-  case MYR_NODE_SELECTOR:
-  case MYR_NODE_RANDOM: return *(const uint16_t *)own == node;
-  case MYR_NODE_UTILITY: return ((const myr_utility_state *)own)->option == node;
-  case MYR_NODE_PARALLEL: return ((const uint8_t *)own)[child->place] == MYR_RUNNING;
-  case MYR_NODE_REPEAT:
-  case MYR_NODE_RETRY: return ((const myr_loop_state *)own)->is_inside;
-  case MYR_NODE_PLAN:
-  case MYR_NODE_HTN:
-    return plan->length && (plan->goal == node || ((const uint16_t *)(plan + 1))[plan->at] == node);
-  case MYR_NODE_COMPOUND: return false;
-  default: return true;
-  }
+static bool is_run_by_parent(const myr_program *program, const myr_mind *mind, uint32_t node) {
+  const myr_bound_node *parent = &program->nodes[program->nodes[node].info.parent];
+  myr_runs_child_fn *runs_child = myr_def_of(parent)->runs_child;
+  return !runs_child || runs_child(program, myr_mind_bytes(mind, parent->offset), node);
 }
 
 bool myr_mind_is_in(const myr_program *program, const void *state, uint32_t node) {
@@ -38,7 +14,7 @@ bool myr_mind_is_in(const myr_program *program, const void *state, uint32_t node
     return false;
   return node == MYR_ROOT_NODE ? (mind->first.watch & MYR_ROOT_RUNS) != 0
                                : myr_mind_is_in(program, mind, program->nodes[node].info.parent) &&
-                                     runs_child(program, mind, node);
+                                     is_run_by_parent(program, mind, node);
 }
 
 const myr_time *myr_entered_state(const myr_program *program, const myr_mind *mind,

@@ -24,7 +24,7 @@ myr_time myr_time_after(const myr_decision *d, uint32_t seconds) {
 }
 
 void myr_start_timer(const myr_decision *d, const myr_bound_node *node) {
-  myr_time end = myr_time_after(d, node->amount);
+  myr_time end = myr_time_after(d, node->timer_seconds);
   /* An end that would read as one of the two marks comes 35 microseconds early instead. */
   *myr_timer_of(d, node) = end == d->thinker.now   ? MYR_TIMER_OFF
                            : end <= MYR_TIMER_HELD ? UINT32_MAX
@@ -44,59 +44,9 @@ float myr_draw_for(myr_decision *d, const myr_bound_node *node) {
                              node->purpose + d->draws++));
 }
 
-static myr_result run_task(myr_decision *d, uint32_t node, myr_mode mode) {
-  const myr_bound_node *task = myr_node_of(d, node);
-  myr_track *track = myr_track_at(d->thinker.program, d->thinker.mind, task->track);
-  bool is_new = mode != MYR_RESUME;
-  if (!is_new && track->phase > MYR_PHASE_RUNNING)
-    return myr_phase_result(track->phase);
-  if (task->kind == MYR_NODE_WAIT) {
-    myr_time *end = myr_own_bytes(d, task);
-    if (is_new) {
-      *end = myr_time_after(d, task->arguments[0].code[0]);
-    } else if (myr_time_reached(d->thinker.now, *end)) {
-      myr_finish_track(d->thinker.mind, track, MYR_SUCCEEDED);
-      d->waited[task->track] = (uint16_t)(node + 1);
-      return MYR_SUCCEEDED;
-    }
-  }
-  d->assignments[task->track] = (myr_assignment){(uint16_t)(node + 1), 0, is_new, d->target};
-  return MYR_RUNNING;
-}
-
-static MYR_FORCE_INLINE myr_result run_by_kind(myr_decision *d, uint32_t node, myr_mode mode) {
-  myr_result result;
-  switch (myr_node_of(d, node)->kind) {
-  case MYR_NODE_TASK:
-  case MYR_NODE_IDLE:
-  case MYR_NODE_WAIT: return run_task(d, node, mode);
-  case MYR_NODE_MACHINE: return myr_run_machine(d, node, mode);
-  case MYR_NODE_SEQUENCE:
-  case MYR_NODE_SELECTOR: return myr_run_in_order(d, node, mode);
-  case MYR_NODE_PARALLEL: return myr_run_parallel(d, node, mode);
-  case MYR_NODE_RANDOM: return myr_run_random(d, node, mode);
-  case MYR_NODE_CONDITION: return myr_test(d, node) ? MYR_SUCCEEDED : MYR_FAILED;
-  case MYR_NODE_GUARD: return myr_test(d, node) ? myr_run(d, node + 1, mode) : MYR_FAILED;
-  case MYR_NODE_INVERT:
-    result = myr_run(d, node + 1, mode);
-    return result == MYR_RUNNING ? result : result == MYR_FAILED ? MYR_SUCCEEDED : MYR_FAILED;
-  case MYR_NODE_SUCCEED:
-    return myr_run(d, node + 1, mode) == MYR_RUNNING ? MYR_RUNNING : MYR_SUCCEEDED;
-  case MYR_NODE_REPEAT:
-  case MYR_NODE_RETRY: return myr_run_loop(d, node, mode);
-  case MYR_NODE_COOLDOWN: return myr_run_cooldown(d, node, mode);
-  case MYR_NODE_TIMEOUT: return myr_run_timeout(d, node, mode);
-  case MYR_NODE_UTILITY: return myr_run_utility(d, node, mode);
-  case MYR_NODE_PLAN:
-  case MYR_NODE_HTN: return myr_run_planner(d, node, mode);
-  default: return myr_run(d, node + 1, mode); /* a subtree, an option or a step */
-  }
-}
-
-myr_result myr_run(myr_decision *d, uint32_t node, myr_mode mode) {
-  myr_result result = run_by_kind(d, node, mode);
-  if (d->trace)
-    myr_trace_add(d->trace, (myr_trace_step){.kind = MYR_TRACE_RAN, .node = node, .index = result});
+myr_result myr_run_traced(myr_decision *d, uint32_t node, myr_mode mode) {
+  myr_result result = myr_node_of(d, node)->run(d, node, mode);
+  myr_trace_add(d->trace, (myr_trace_step){.kind = MYR_TRACE_RAN, .node = node, .index = result});
   return result;
 }
 

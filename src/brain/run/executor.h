@@ -11,12 +11,6 @@
 
 #include "brain/evaluate.h"
 
-typedef enum myr_mode {
-  MYR_RESUME,
-  MYR_ENTER,
-  MYR_ENTER_QUIETLY /* a transition has just led here, so machines take no further one */
-} myr_mode;
-
 /* What a track will hold if the decision ends now. */
 typedef struct myr_assignment {
   uint16_t task;  /* plus one */
@@ -46,7 +40,7 @@ void myr_decide_one(const myr_program *program, const myr_minds *minds, uint32_t
                     myr_rows *out);
 /* Takes a record as myr_mind holds it. */
 void myr_record_change(const myr_decision *d, uint32_t record);
-myr_result myr_run(myr_decision *d, uint32_t node, myr_mode mode);
+myr_run_fn myr_run_traced;
 /* Whether the node's `when` holds. */
 bool myr_test(myr_decision *d, uint32_t node);
 /* The end of a span whose seconds are an expression. */
@@ -58,6 +52,10 @@ float myr_draw_for(myr_decision *d, const myr_bound_node *node);
 
 static inline const myr_bound_node *myr_node_of(const myr_decision *d, uint32_t node) {
   return &d->thinker.program->nodes[node];
+}
+
+static inline myr_result myr_run(myr_decision *d, uint32_t node, myr_mode mode) {
+  return (d->trace ? myr_run_traced : myr_node_of(d, node)->run)(d, node, mode);
 }
 
 static inline void *myr_own_bytes(const myr_decision *d, const myr_bound_node *node) {
@@ -75,7 +73,7 @@ static inline float myr_value(const myr_decision *d, uint32_t code) {
 /* A held timer is about to start, which is no wait at all if its node has 0 seconds. */
 static inline bool myr_timer_runs(const myr_decision *d, const myr_bound_node *node) {
   myr_time timer = node->timer ? *myr_timer_of(d, node) : MYR_TIMER_OFF;
-  return timer == MYR_TIMER_HELD ? myr_value(d, node->amount) > 0 : timer != MYR_TIMER_OFF;
+  return timer == MYR_TIMER_HELD ? myr_value(d, node->timer_seconds) > 0 : timer != MYR_TIMER_OFF;
 }
 
 /* The mode for a child that was not running. */
@@ -108,22 +106,5 @@ static inline void myr_note(const myr_decision *d, uint32_t node, const char *te
   if (d->trace)
     myr_trace_add(d->trace, (myr_trace_step){.kind = MYR_TRACE_NOTE, .node = node, .text = text});
 }
-
-/* One file for each family of nodes. */
-myr_result myr_run_machine(myr_decision *d, uint32_t node, myr_mode mode);
-myr_result myr_run_in_order(myr_decision *d, uint32_t node, myr_mode mode);
-myr_result myr_run_parallel(myr_decision *d, uint32_t node, myr_mode mode);
-myr_result myr_run_random(myr_decision *d, uint32_t node, myr_mode mode);
-myr_result myr_run_loop(myr_decision *d, uint32_t node, myr_mode mode);
-myr_result myr_run_cooldown(myr_decision *d, uint32_t node, myr_mode mode);
-myr_result myr_run_timeout(myr_decision *d, uint32_t node, myr_mode mode);
-myr_result myr_run_utility(myr_decision *d, uint32_t node, myr_mode mode);
-myr_result myr_run_planner(myr_decision *d, uint32_t node, myr_mode mode);
-
-/* machine.c */
-/* Enters the child of the state that the machine is in. */
-void myr_machine_enter_child(myr_decision *d, const myr_bound_node *machine);
-/* Leaves the finished tasks of that child on their tracks, where they can be seen. */
-void myr_machine_keep_finished(myr_decision *d, const myr_bound_node *machine);
 
 #endif

@@ -97,7 +97,7 @@ static void trace_leader(myr_decision *d, const myr_ranking *ranking, myr_trace_
   if (leader.index != MYR_NONE)
     myr_set_target(d, ranking->targets[leader.index]);
   for (uint32_t i = 0; !leader.text && i < node->part_count; i++) {
-    myr_trace_step considered = consider(d, (const myr_consideration *)node->parts + i);
+    myr_trace_step considered = consider(d, &node->parts[i]);
     considered.node = leader.node;
     considered.index = i;
     myr_trace_add(d->trace, considered);

@@ -1,7 +1,57 @@
-/* Compiling the `htn` node. */
+/* The `htn` node and its network: their keys, and compiling them. plan/ runs them. */
 #include "base/hash.h"
-#include "brain/compiler.h"
 #include "brain/plan/planner.h"
+
+static const myr_key_def method_when_key = {
+    .name = "when",
+    .type = MYR_KEY_NUMBER,
+    .help = "Sees the facts as the steps before it would leave them."};
+static const myr_key_def steps_key = {.name = "steps",
+                                      .type = MYR_KEY_NAME,
+                                      .shape = MYR_LIST,
+                                      .is_required = true,
+                                      .help = "Names in the network."};
+static const myr_key_def methods_key = {.name = "methods",
+                                        .type = MYR_KEY_OBJECT,
+                                        .form = &myr_method_node.form,
+                                        .shape = MYR_LIST,
+                                        .is_required = true,
+                                        .least = 1,
+                                        .most = MYR_MAX_METHODS,
+                                        .help = "Tried in order."};
+static const myr_key_def primitive_when_key = {
+    .name = "when",
+    .type = MYR_KEY_NUMBER,
+    .help = "Must hold for it to be planned, and while it runs."};
+static const myr_key_def sets_key = {
+    .name = "sets",
+    .type = MYR_KEY_NUMBER,
+    .shape = MYR_BY_NAME,
+    .most = MYR_MAX_PREDICTIONS,
+    .help = "Facts or conditions, and the values that it is predicted to give them."};
+static const myr_form primitive_form = {
+    .type = "primitive",
+    .help = "A step that a plan may have.",
+    .keys = {&primitive_when_key, &sets_key, &myr_step_retry_key, &myr_optional_child_key}};
+
+static const myr_form *const network_forms[] = {&myr_compound_node.form, &primitive_form, NULL};
+static const myr_key_def network_key = {
+    .name = "network",
+    .type = MYR_KEY_EITHER,
+    .forms = network_forms,
+    .shape = MYR_BY_NAME,
+    .is_required = true,
+    .least = 1,
+    .most = MYR_MAX_NAMES,
+    .help = "Name to a compound, which has methods, or else a primitive."};
+static const myr_key_def start_entry_key = {
+    .name = "start", .type = MYR_KEY_NAME, .help = "The entry to break down. Default the first."};
+static const myr_key_def max_depth_key = {
+    .name = "max_depth",
+    .type = MYR_KEY_LIMIT,
+    .least = 1,
+    .most = MYR_MAX_HTN_DEPTH,
+    .help = "Compounds inside one another. Default twice max_steps, and at least 32."};
 
 typedef struct entry_notes {
   uint32_t node;
@@ -56,7 +106,6 @@ static uint32_t count_choices(const network *n, const myr_json *name, uint32_t d
 }
 
 static myr_status compile_method(const network *n, const myr_json *json, myr_scope scope) {
-  static const char *const keys[] = {"name", "when", "steps", NULL};
   myr_compiler *c = n->c;
   myr_compiled method;
   const myr_json *steps;
@@ -64,7 +113,7 @@ static myr_status compile_method(const network *n, const myr_json *json, myr_sco
   myr_text text = myr_text_make(name, sizeof name);
   myr_text_add(&text, "%s %u", json->parent->parent->key, json->index + 1);
   const char *given = name;
-  MYR_TRY(myr_expect_keys(&c->reader, json, keys));
+  MYR_TRY(myr_expect_form(c, json, &myr_method_node.form));
   MYR_TRY(myr_read_name(&c->reader, myr_json_get(json, "name"), &given));
   MYR_TRY(myr_require(&c->reader, json, "steps", &steps));
   MYR_TRY(myr_expect(&c->reader, steps, MYR_JSON_ARRAY));
@@ -74,12 +123,11 @@ static myr_status compile_method(const network *n, const myr_json *json, myr_sco
 }
 
 static myr_status compile_compound(const network *n, const myr_json *json, myr_scope scope) {
-  static const char *const keys[] = {"methods", NULL};
   myr_compiler *c = n->c;
   myr_compiled compound;
   const myr_json *methods;
-  MYR_TRY(myr_expect_keys(&c->reader, json, keys));
-  MYR_TRY(myr_require_entries(c, json, "methods", MYR_JSON_ARRAY, MYR_MAX_METHODS, &methods));
+  MYR_TRY(myr_expect_form(c, json, &myr_compound_node.form));
+  MYR_TRY(myr_require_entries(c, json, &methods_key, &methods));
   MYR_TRY(myr_open_node(c, json, "compound", json->key, MYR_NODE_COMPOUND, &scope, &compound));
   MYR_JSON_EACH(method, methods) {
     scope.place = method->index;
@@ -100,8 +148,8 @@ static myr_status compile_predictions(myr_compiler *c, const myr_json *sets, uin
   myr_prediction *all = MYR_TAKE(&c->program->arena, myr_prediction, sets->count);
   if (!all)
     return myr_compiler_out_of_memory(c);
-  myr_compiled_node(c, step)->parts = all;
-  myr_compiled_node(c, step)->part_count = sets->count;
+  *(myr_step_settings *)myr_compiled_node(c, step)->settings =
+      (myr_step_settings){all, sets->count};
   MYR_JSON_EACH(entry, sets) {
     myr_prediction *prediction = &all[entry->index];
     MYR_TRY(myr_compile_key(c, entry, clock, &prediction->subject));
@@ -117,9 +165,10 @@ static myr_status compile_predictions(myr_compiler *c, const myr_json *sets, uin
 
 static myr_status compile_primitive(const network *n, const myr_json *json, myr_scope scope,
                                     myr_compiled *htn) {
-  static const char *const keys[] = {"when", "sets", "retry_after", "do", "methods", NULL};
   myr_compiler *c = n->c;
   myr_compiled step;
+  const char *keys[MYR_MAX_FORM_KEYS + 2] = {NULL};
+  keys[myr_list_keys(&primitive_form, keys)] = methods_key.name; /* it may be a misspelt compound */
   MYR_TRY(myr_expect_keys(&c->reader, json, keys));
   if (n->planner->step_count == MYR_MAX_ACTIONS)
     return myr_reject_key(&c->reader, json, "a network may have at most %d primitives",
@@ -139,31 +188,26 @@ static myr_status link_methods(const network *n, const myr_json *compound) {
     uint16_t *nodes = MYR_TAKE(&program->arena, uint16_t, steps->count);
     if (!nodes)
       return myr_compiler_out_of_memory(n->c);
-    bound->parts = nodes;
+    *(myr_method_settings *)bound->settings = (myr_method_settings){nodes, steps->count};
     n->planner->shape =
         myr_key(n->planner->shape ^ bound->key, bound->info.when ? bound->info.when : "");
     MYR_JSON_EACH(step, steps) {
       MYR_TRY(find_entry(n, step, &entry));
       n->planner->shape = myr_key(n->planner->shape, entry->key);
-      nodes[bound->part_count++] = (uint16_t)n->notes[entry->index].node;
+      nodes[step->index] = (uint16_t)n->notes[entry->index].node;
     }
   }
   return MYR_OK;
 }
 
-myr_status myr_compile_htn(myr_compiler *c, const myr_json *json, myr_scope scope,
-                           myr_compiled *out) {
+static myr_status compile_htn(myr_compiler *c, const myr_json *json, myr_scope scope,
+                              myr_compiled *out) {
   enum { USUAL_DEPTH = 32 };
-  static const char *const keys[] = {"type",      "name",        "start",
-                                     "network",   "max_steps",   "max_depth",
-                                     "max_nodes", "retry_after", NULL};
   network n = {.c = c};
-  MYR_TRY(myr_expect_keys(&c->reader, json, keys));
-  MYR_TRY(myr_require_entries(c, json, "network", MYR_JSON_OBJECT, MYR_MAX_NAMES, &n.entries));
+  MYR_TRY(myr_require_entries(c, json, &network_key, &n.entries));
   MYR_TRY(myr_open_planner(c, json, n.entries->count, &scope, out, &n.planner));
   n.planner->max_depth = myr_max_u32(USUAL_DEPTH, n.planner->max_steps * 2);
-  MYR_TRY(
-      myr_read_limit(c, myr_json_get(json, "max_depth"), MYR_MAX_HTN_DEPTH, &n.planner->max_depth));
+  MYR_TRY(myr_read_limit(c, json, &max_depth_key, &n.planner->max_depth));
   const myr_json *start = n.entries->first;
   if (myr_json_get(json, "start"))
     MYR_TRY(find_entry(&n, myr_json_get(json, "start"), &start));
@@ -191,6 +235,41 @@ myr_status myr_compile_htn(myr_compiler *c, const myr_json *json, myr_scope scop
       myr_warn(c, entry, "'%s' is unreachable: no method leads to it from '%s'", entry->key,
                start->key);
   }
-  myr_compiled_node(c, out)->start = n.notes[start->index].node;
+  n.planner->start_node = n.notes[start->index].node;
   return MYR_OK;
 }
+
+/* Only the search looks at methods. */
+static bool compound_runs_child(const myr_program *program, const void *own, uint32_t child) {
+  (void)program, (void)own, (void)child;
+  return false;
+}
+
+const myr_node_def myr_method_node = {
+    .form = {.type = "method",
+             .help = "One way to carry a compound out.",
+             .keys = {&myr_part_name_key, &method_when_key, &steps_key}},
+    .family = MYR_FAMILY_PART,
+    .settings_size = sizeof(myr_method_settings),
+};
+
+const myr_node_def myr_compound_node = {
+    .form = {.type = "compound",
+             .help = "A task that is broken down by one of its methods.",
+             .keys = {&methods_key}},
+    .family = MYR_FAMILY_PART,
+    .runs_child = compound_runs_child,
+};
+
+const myr_node_def myr_htn_node = {
+    .form = {.type = "htn",
+             .help = "Breaks a task down by ordered methods.",
+             .keys = {&start_entry_key, &network_key, &myr_max_steps_key, &max_depth_key,
+                      &myr_max_nodes_key, &myr_search_retry_key}},
+    .family = MYR_FAMILY_PLANNER,
+    .compile = compile_htn,
+    .run = myr_run_planner,
+    .runs_child = myr_planner_runs_child,
+    .migrate = myr_migrate_planner,
+    .explain = myr_explain_planning,
+};

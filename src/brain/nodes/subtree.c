@@ -1,5 +1,17 @@
-/* Compiling the `subtree` node: each use is written out, with its own names in scope. */
-#include "brain/compiler.h"
+/* The `subtree` node: each use is compiled anew, with its own names in scope. */
+#include "brain/nodes/node.h"
+
+static const myr_key_def file_key = {.name = "file",
+                                     .type = MYR_KEY_TEXT,
+                                     .least = 1,
+                                     .help = "A JSON or cooked brain, relative to this file."};
+static const myr_key_def use_key = {
+    .name = "use", .type = MYR_KEY_TEXT, .help = "A name under subtrees."};
+static const myr_key_def given_key = {
+    .name = "parameters",
+    .type = MYR_KEY_NUMBER_OR_POINT,
+    .shape = MYR_BY_NAME,
+    .help = "Values for its parameters, or in place of its facts, in the caller's terms."};
 
 /* The definition whose "subtrees" hold this one, or NULL for the brain's own document. */
 static const myr_json *written_inside(const myr_json *definition) {
@@ -67,7 +79,7 @@ static myr_status bind_given(myr_compiler *c, const myr_frame *frame, const myr_
 
 static myr_status open_frame(myr_compiler *c, const myr_json *json, uint32_t clock,
                              myr_frame *frame) {
-  const myr_json *use = myr_json_get(json, "use"), *file = myr_json_get(json, "file");
+  const myr_json *use = myr_json_get(json, use_key.name), *file = myr_json_get(json, file_key.name);
   if (file && !use) /* loading turns each "file" that it can read into a "use" */
     return myr_reject(&c->reader, file,
                       "'file' must be a path, and the brain must be loaded by "
@@ -80,7 +92,7 @@ static myr_status open_frame(myr_compiler *c, const myr_json *json, uint32_t clo
       return myr_reject(&c->reader, use, "the subtree '%.255s' contains itself", use->text);
   frame->parameters = myr_json_get(frame->definition, "parameters");
   frame->conditions = myr_json_get(frame->definition, "conditions");
-  frame->given = myr_json_get(json, "parameters");
+  frame->given = myr_json_get(json, given_key.name);
   MYR_TRY(count_use(c, use, frame));
   MYR_TRY(myr_expect(&c->reader, frame->given, MYR_JSON_OBJECT));
   frame->values = MYR_TAKE(&c->scratch, myr_bound_argument, frame->given ? frame->given->count : 0);
@@ -94,12 +106,10 @@ static myr_status open_frame(myr_compiler *c, const myr_json *json, uint32_t clo
   return MYR_OK;
 }
 
-myr_status myr_compile_subtree(myr_compiler *c, const myr_json *json, myr_scope scope,
-                               myr_compiled *out) {
-  static const char *const keys[] = {"type", "name", "file", "use", "parameters", NULL};
+static myr_status compile_subtree(myr_compiler *c, const myr_json *json, myr_scope scope,
+                                  myr_compiled *out) {
   myr_frame frame = {.caller = c->frame, .node = out->node + 1};
   myr_compiled root;
-  MYR_TRY(myr_expect_keys(&c->reader, json, keys));
   MYR_TRY(open_frame(c, json, scope.clock, &frame));
   c->frame = &frame;
   myr_status status =
@@ -110,3 +120,12 @@ myr_status myr_compile_subtree(myr_compiler *c, const myr_json *json, myr_scope 
   out->succeeds = root.succeeds;
   return MYR_OK;
 }
+
+const myr_node_def myr_subtree_node = {
+    .form = {.type = "subtree",
+             .help = "Runs another brain, with its own state.",
+             .keys = {&file_key, &use_key, &given_key},
+             .exactly_one_of = {"file", "use"}},
+    .family = MYR_FAMILY_SUBTREE,
+    .compile = compile_subtree,
+};

@@ -1,6 +1,58 @@
-/* Compiling the `plan` node. */
-#include "brain/compiler.h"
+/* The `plan` node and its goals and actions: their keys, and compiling them. plan/ runs them. */
 #include "brain/plan/planner.h"
+
+static const myr_key_def want_key = {.name = "want",
+                                     .type = MYR_KEY_FLAG,
+                                     .shape = MYR_BY_NAME,
+                                     .is_required = true,
+                                     .least = 1,
+                                     .most = MYR_MAX_PLAN_FACTS,
+                                     .help = "Facts or conditions, each true or false."};
+static const myr_key_def needs_key = {
+    .name = "needs",
+    .type = MYR_KEY_FLAG,
+    .shape = MYR_BY_NAME,
+    .most = MYR_MAX_PLAN_FACTS,
+    .help = "Facts or conditions that must hold, each true or false."};
+static const myr_key_def gives_key = {.name = "gives",
+                                      .type = MYR_KEY_FLAG,
+                                      .shape = MYR_BY_NAME,
+                                      .most = MYR_MAX_PLAN_FACTS,
+                                      .help = "What it is predicted to make true or false."};
+static const myr_key_def action_cost_key = {
+    .name = "cost",
+    .type = MYR_KEY_AMOUNT,
+    .has_default = true,
+    .default_value = 1,
+    .help = "The search finds the plan whose costs add up to least."};
+static const myr_form action_form = {.type = "action",
+                                     .help = "A step that a plan may have.",
+                                     .keys = {&myr_part_name_key, &needs_key, &gives_key,
+                                              &action_cost_key, &myr_step_retry_key,
+                                              &myr_optional_child_key}};
+
+static const myr_key_def goals_key = {
+    .name = "goals",
+    .type = MYR_KEY_OBJECT,
+    .form = &myr_goal_node.form,
+    .shape = MYR_LIST,
+    .is_required = true,
+    .least = 1,
+    .most = MYR_MAX_GOALS,
+    .help = "In order of priority, unless any has a weight or considerations."};
+static const myr_key_def actions_key = {.name = "actions",
+                                        .type = MYR_KEY_OBJECT,
+                                        .form = &action_form,
+                                        .shape = MYR_LIST,
+                                        .is_required = true,
+                                        .least = 1,
+                                        .most = MYR_MAX_ACTIONS,
+                                        .help = "The steps that a plan may have."};
+static const myr_key_def goal_margin_key = {
+    .name = "margin",
+    .type = MYR_KEY_AMOUNT,
+    .has_default = true,
+    .help = "Favours the goal being followed, where goals are scored."};
 
 typedef struct domain {
   myr_compiler *c;
@@ -69,12 +121,11 @@ static myr_status compile_literals(const domain *d, const myr_json *literals, ui
 }
 
 static myr_status compile_goal(const domain *d, const myr_json *json, myr_scope scope) {
-  static const char *const keys[] = {"name", "want", "when", "weight", "considerations", NULL};
   myr_compiler *c = d->c;
   const myr_json *want;
   myr_compiled goal;
-  MYR_TRY(myr_expect_keys(&c->reader, json, keys));
-  MYR_TRY(myr_require_entries(c, json, "want", MYR_JSON_OBJECT, MYR_MAX_PLAN_FACTS, &want));
+  MYR_TRY(myr_expect_form(c, json, &myr_goal_node.form));
+  MYR_TRY(myr_require_entries(c, json, &want_key, &want));
   MYR_TRY(myr_open_entry(c, json, "goal", MYR_NODE_GOAL, &scope, &goal));
   MYR_TRY(compile_literals(d, want, scope.clock, d->wants, json->index));
   MYR_TRY(myr_compile_scoring(c, json, scope.clock, &goal));
@@ -85,10 +136,9 @@ static myr_status compile_goal(const domain *d, const myr_json *json, myr_scope 
 
 static myr_status compile_action(const domain *d, const myr_json *json, myr_scope scope,
                                  myr_compiled *plan) {
-  static const char *const keys[] = {"name", "needs", "gives", "cost", "retry_after", "do", NULL};
   myr_compiler *c = d->c;
   myr_compiled step;
-  MYR_TRY(myr_expect_keys(&c->reader, json, keys));
+  MYR_TRY(myr_expect_form(c, json, &action_form));
   MYR_TRY(myr_open_entry(c, json, "action", MYR_NODE_STEP, &scope, &step));
   const myr_json *gives = myr_json_get(json, "gives");
   if (!gives || !gives->count)
@@ -96,8 +146,7 @@ static myr_status compile_action(const domain *d, const myr_json *json, myr_scop
              myr_compiled_node(c, &step)->info.name);
   MYR_TRY(compile_literals(d, myr_json_get(json, "needs"), scope.clock, d->needs, json->index));
   MYR_TRY(compile_literals(d, gives, scope.clock, d->gives, json->index));
-  d->costs[json->index] = MYR_CODE_TRUE;
-  MYR_TRY(myr_compile_amount(c, myr_json_get(json, "cost"), scope.clock, &d->costs[json->index]));
+  MYR_TRY(myr_compile_number(c, json, &action_cost_key, scope.clock, &d->costs[json->index]));
   return myr_finish_step(c, json, scope, d->planner, &step, plan);
 }
 
@@ -146,17 +195,13 @@ static void warn_of_unserved_goals(const domain *d, const myr_compiled *plan) {
 }
 
 /* Actions have bytes of their own, as a new plan is tried while the old one's step keeps its. */
-myr_status myr_compile_plan(myr_compiler *c, const myr_json *json, myr_scope scope,
-                            myr_compiled *out) {
-  static const char *const keys[] = {"type",      "name",      "goals",       "actions", "margin",
-                                     "max_steps", "max_nodes", "retry_after", NULL};
+static myr_status compile_plan(myr_compiler *c, const myr_json *json, myr_scope scope,
+                               myr_compiled *out) {
   domain d = {.c = c, .facts = myr_json_new(&c->scratch, MYR_JSON_OBJECT)};
-  MYR_TRY(myr_expect_keys(&c->reader, json, keys));
-  MYR_TRY(myr_require_entries(c, json, "goals", MYR_JSON_ARRAY, MYR_MAX_GOALS, &d.goals));
-  MYR_TRY(myr_require_entries(c, json, "actions", MYR_JSON_ARRAY, MYR_MAX_ACTIONS, &d.actions));
+  MYR_TRY(myr_require_entries(c, json, &goals_key, &d.goals));
+  MYR_TRY(myr_require_entries(c, json, &actions_key, &d.actions));
   MYR_TRY(myr_open_planner(c, json, d.actions->count, &scope, out, &d.planner));
-  MYR_TRY(myr_compile_amount(c, myr_json_get(json, "margin"), scope.clock,
-                             &myr_compiled_node(c, out)->margin));
+  MYR_TRY(myr_compile_number(c, json, &goal_margin_key, scope.clock, &d.planner->margin));
   MYR_TRY(reserve_domain(&d));
   myr_take_timer(c, out, sizeof(myr_plan_memo));
   myr_take_bytes(c, &scope, out, sizeof(myr_plan_state) + d.planner->max_steps * sizeof(uint16_t),
@@ -175,3 +220,25 @@ myr_status myr_compile_plan(myr_compiler *c, const myr_json *json, myr_scope sco
   warn_of_unserved_goals(&d, out);
   return MYR_OK;
 }
+
+const myr_node_def myr_goal_node = {
+    .form = {.type = "goal",
+             .help = "What a plan node may try to make true.",
+             .keys = {&myr_part_name_key, &want_key, &myr_applies_key, &myr_weight_key,
+                      &myr_considerations_key}},
+    .family = MYR_FAMILY_PART,
+    .explain = myr_explain_planning,
+};
+
+const myr_node_def myr_plan_node = {
+    .form = {.type = "plan",
+             .help = "Searches for the cheapest actions that meet a goal (GOAP).",
+             .keys = {&goals_key, &actions_key, &goal_margin_key, &myr_max_steps_key,
+                      &myr_max_nodes_key, &myr_search_retry_key}},
+    .family = MYR_FAMILY_PLANNER,
+    .compile = compile_plan,
+    .run = myr_run_planner,
+    .runs_child = myr_planner_runs_child,
+    .migrate = myr_migrate_planner,
+    .explain = myr_explain_planning,
+};

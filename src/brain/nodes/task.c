@@ -1,71 +1,12 @@
-/* Compiling a task node: finding its definition. */
-#include "brain/compiler.h"
+/* Tasks: those that have callbacks, and `idle` and `wait`, which the executor runs itself. */
+#include "brain/nodes/node.h"
 
 #include <string.h>
 
-void myr_task_def_init(myr_task_def *def, size_t size) {
-  myr_sized_write(def, size, &(myr_task_def){0}, sizeof *def);
-}
-
-/* An older caller's entries are smaller than this release's, so the first gives the stride. */
-myr_task_def myr_task_at(const myr_task_def *tasks, uint32_t index) {
-  myr_task_def task = {0};
-  memcpy(&task, (const char *)tasks + (size_t)index * tasks->size, tasks->size);
-  return task;
-}
-
-/* Gives its index, or MYR_NONE. */
-static uint32_t find_task(const myr_task_def *tasks, uint32_t count, const char *name,
-                          myr_task_def *task) {
-  for (uint32_t i = 0; i < count; i++) {
-    *task = myr_task_at(tasks, i);
-    if (strcmp(task->name, name) == 0)
-      return i;
-  }
-  return MYR_NONE;
-}
-
-static myr_status check_arguments(const myr_task_def *task, myr_error *error) {
-  uint32_t points = 0;
-  for (uint32_t i = 0; i < task->argument_count && i < MYR_MAX_ARGUMENTS; i++) {
-    const myr_argument_spec *argument = task->arguments ? &task->arguments[i] : NULL;
-    if (!argument || !argument->name || (uint32_t)argument->type > MYR_ARGUMENT_TEXT)
-      return myr_fail(error, MYR_INVALID, "argument %u of the task '%s' needs a name and a type", i,
-                      task->name);
-    if (strcmp(argument->name, "type") == 0 || strcmp(argument->name, "name") == 0 ||
-        myr_is_ignored_key(argument->name))
-      return myr_fail(error, MYR_INVALID, "the task '%s' cannot have an argument called '%s'",
-                      task->name, argument->name);
-    points += argument->type == MYR_ARGUMENT_POINT;
-  }
-  if (task->argument_count > MYR_MAX_ARGUMENTS || points > MYR_MAX_POINT_ARGUMENTS)
-    return myr_fail(error, MYR_INVALID,
-                    "the task '%s' passes the limit of %d arguments or %d points", task->name,
-                    MYR_MAX_ARGUMENTS, MYR_MAX_POINT_ARGUMENTS);
-  return myr_check_range(task->memory_size, 0, MYR_MAX_TASK_MEMORY, "a task's memory_size", error);
-}
-
-myr_status myr_check_task_table(const myr_task_def *tasks, uint32_t count, myr_error *error) {
-  myr_task_def task, earlier;
-  MYR_TRY(myr_check_range(count, 0, MYR_MAX_NAMES, "task_count", error));
-  if (count)
-    MYR_TRY(myr_sized_read(&task, sizeof task, tasks, "myr_task_def", error));
-  for (uint32_t i = 0; i < count; i++) {
-    task = myr_task_at(tasks, i);
-    if (task.size != tasks->size || !task.name || !*task.name)
-      return myr_fail(error, MYR_INVALID, "task %u of the table needs its size and a name", i);
-    if (find_task(tasks, i, task.name, &earlier) != MYR_NONE)
-      return myr_fail(error, MYR_INVALID, "the task '%s' is in the table twice", task.name);
-    MYR_TRY(check_arguments(&task, error));
-  }
-  return MYR_OK;
-}
-
-bool myr_is_game_task(const myr_compiler *c, const char *name) {
-  myr_task_def task;
-  return myr_json_get(c->tasks, name) ||
-         find_task(c->def->tasks, c->def->task_count, name, &task) != MYR_NONE;
-}
+static const myr_key_def wait_seconds_key = {.name = "seconds",
+                                             .type = MYR_KEY_AMOUNT,
+                                             .is_required = true,
+                                             .help = "How long, worked out when it starts."};
 
 static myr_status reject_unknown_type(const myr_compiler *c, const myr_json *type) {
   const myr_program_def *def = c->def;
@@ -94,11 +35,11 @@ static myr_status resolve_task(const myr_compiler *c, const myr_json *type, myr_
   const myr_program_def *def = c->def;
   node->kind = MYR_NODE_TASK;
   node->host_task = MYR_NONE;
-  if (find_task(def->tasks, def->task_count, type->text, task) != MYR_NONE)
+  if (myr_find_task(def->tasks, def->task_count, type->text, task) != MYR_NONE)
     return MYR_OK;
   bool declared = myr_json_get(c->tasks, type->text) != NULL;
   if (!declared)
-    node->host_task = find_task(def->host_tasks, def->host_task_count, type->text, task);
+    node->host_task = myr_find_task(def->host_tasks, def->host_task_count, type->text, task);
   if (node->host_task != MYR_NONE)
     return MYR_OK;
   *task = (myr_task_def){.thread_safe = true};
@@ -127,8 +68,8 @@ static uint8_t watch_slot(myr_program *program, uint32_t watch) {
   return (uint8_t)program->watch_count++;
 }
 
-myr_status myr_compile_task(myr_compiler *c, const myr_json *json, myr_scope scope,
-                            myr_compiled *out) {
+static myr_status compile_task(myr_compiler *c, const myr_json *json, myr_scope scope,
+                               myr_compiled *out) {
   myr_program *program = c->program;
   myr_bound_node *bound = myr_compiled_node(c, out);
   const myr_json *type = myr_json_get(json, "type");
@@ -166,3 +107,63 @@ myr_status myr_compile_task(myr_compiler *c, const myr_json *json, myr_scope sco
   program->thread_safe &= task.thread_safe;
   return MYR_OK;
 }
+
+static myr_result run_task(myr_decision *d, uint32_t node, myr_mode mode) {
+  const myr_bound_node *task = myr_node_of(d, node);
+  const myr_track *track = myr_track_at(d->thinker.program, d->thinker.mind, task->track);
+  bool is_new = mode != MYR_RESUME;
+  if (!is_new && track->phase > MYR_PHASE_RUNNING)
+    return myr_phase_result(track->phase);
+  d->assignments[task->track] = (myr_assignment){(uint16_t)(node + 1), 0, is_new, d->target};
+  return MYR_RUNNING;
+}
+
+static myr_result run_wait(myr_decision *d, uint32_t node, myr_mode mode) {
+  const myr_bound_node *wait = myr_node_of(d, node);
+  myr_track *track = myr_track_at(d->thinker.program, d->thinker.mind, wait->track);
+  myr_time *end = myr_own_bytes(d, wait);
+  if (mode != MYR_RESUME) {
+    *end = myr_time_after(d, wait->arguments[0].code[0]);
+  } else if (track->phase <= MYR_PHASE_RUNNING && myr_time_reached(d->thinker.now, *end)) {
+    myr_finish_track(d->thinker.mind, track, MYR_SUCCEEDED);
+    d->waited[wait->track] = (uint16_t)(node + 1);
+    return MYR_SUCCEEDED;
+  }
+  return run_task(d, node, mode);
+}
+
+static bool migrate_task(myr_migration *m, uint32_t old_node, uint32_t node) {
+  myr_decision *d = &m->decision;
+  const myr_bound_node *task = myr_node_of(d, node);
+  if (myr_track_at(d->thinker.program, d->thinker.mind, task->track)->chosen != node + 1)
+    return false;
+  d->assignments[task->track] = (myr_assignment){.task = (uint16_t)(node + 1)};
+  return task->kind != MYR_NODE_WAIT || myr_copy_own_bytes(m, old_node, node, sizeof(myr_time));
+}
+
+/* Its type and keys come from the task's own definition. */
+const myr_node_def myr_task_node = {
+    .form = {.type = "task", .help = "A task of the game's or the host's."},
+    .family = MYR_FAMILY_TASK,
+    .compile = compile_task,
+    .run = run_task,
+    .migrate = migrate_task,
+};
+
+const myr_node_def myr_idle_node = {
+    .form = {.type = "idle", .help = "Does nothing, for ever."},
+    .family = MYR_FAMILY_TASK,
+    .compile = compile_task,
+    .run = run_task,
+    .migrate = migrate_task,
+};
+
+const myr_node_def myr_wait_node = {
+    .form = {.type = "wait",
+             .help = "Does nothing for a time, and then succeeds.",
+             .keys = {&wait_seconds_key}},
+    .family = MYR_FAMILY_TASK,
+    .compile = compile_task,
+    .run = run_wait,
+    .migrate = migrate_task,
+};

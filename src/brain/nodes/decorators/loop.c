@@ -1,0 +1,82 @@
+/* The `repeat` and `retry` decorators. */
+#include "brain/nodes/node.h"
+
+typedef struct loop_settings {
+  uint32_t times; /* expression, or MYR_NONE for ever */
+} loop_settings;
+
+static const myr_key_def repeat_times_key = {
+    .name = "times", .type = MYR_KEY_AMOUNT, .help = "Successes needed. Default for ever."};
+static const myr_key_def retry_times_key = {
+    .name = "times", .type = MYR_KEY_AMOUNT, .help = "The most tries in all. Default for ever."};
+
+static myr_status compile_loop(myr_compiler *c, const myr_json *json, myr_scope scope,
+                               myr_compiled *out) {
+  myr_compiled child;
+  loop_settings *settings = myr_compiled_node(c, out)->settings;
+  bool repeats = myr_compiled_node(c, out)->kind == MYR_NODE_REPEAT;
+  settings->times = MYR_NONE;
+  MYR_TRY(myr_compile_number(c, json, repeats ? &repeat_times_key : &retry_times_key, scope.clock,
+                             &settings->times));
+  myr_take_bytes(c, &scope, out, sizeof(myr_loop_state), 4);
+  return myr_compile_child(c, json, scope, out, &child);
+}
+
+static myr_result run_loop(myr_decision *d, uint32_t node, myr_mode mode) {
+  const myr_bound_node *loop = myr_node_of(d, node);
+  const loop_settings *settings = loop->settings;
+  myr_loop_state *own = myr_own_bytes(d, loop);
+  myr_result goes_on = loop->kind == MYR_NODE_REPEAT ? MYR_SUCCEEDED : MYR_FAILED;
+  bool is_endless = settings->times == MYR_NONE;
+  if (mode != MYR_RESUME)
+    *own = (myr_loop_state){0};
+  for (bool is_first = true;; is_first = false) {
+    bool resumes = own->is_inside;
+    if (!resumes && !is_endless && !((double)own->rounds < myr_value(d, settings->times)))
+      return goes_on;
+    if (!is_first && !myr_may_loop(d)) /* one round is free, so that no loop starves another */
+      return MYR_RUNNING;
+    myr_result result = myr_run(d, node + 1, resumes ? MYR_RESUME : myr_afresh(mode));
+    own->is_inside = result == MYR_RUNNING;
+    if (result != goes_on)
+      return result;
+    own->rounds += own->rounds < UINT32_MAX;
+    if (is_endless && !resumes) /* it would go the same way for ever */
+      return MYR_RUNNING;
+  }
+}
+
+static bool loop_runs_child(const myr_program *program, const void *own, uint32_t child) {
+  (void)program, (void)child;
+  return ((const myr_loop_state *)own)->is_inside;
+}
+
+static bool migrate_loop(myr_migration *m, uint32_t old_node, uint32_t node) {
+  const myr_loop_state *own = myr_own_bytes(&m->decision, myr_node_of(&m->decision, node));
+  return myr_copy_own_bytes(m, old_node, node, sizeof *own) &&
+         (!own->is_inside || myr_migrate_only_child(m, old_node, node));
+}
+
+const myr_node_def myr_repeat_node = {
+    .form = {.type = "repeat",
+             .help = "Runs its child again each time that it succeeds.",
+             .keys = {&myr_child_key, &repeat_times_key}},
+    .family = MYR_FAMILY_DECORATOR,
+    .settings_size = sizeof(loop_settings),
+    .compile = compile_loop,
+    .run = run_loop,
+    .runs_child = loop_runs_child,
+    .migrate = migrate_loop,
+};
+
+const myr_node_def myr_retry_node = {
+    .form = {.type = "retry",
+             .help = "Tries its child until it succeeds.",
+             .keys = {&myr_child_key, &retry_times_key}},
+    .family = MYR_FAMILY_DECORATOR,
+    .settings_size = sizeof(loop_settings),
+    .compile = compile_loop,
+    .run = run_loop,
+    .runs_child = loop_runs_child,
+    .migrate = migrate_loop,
+};

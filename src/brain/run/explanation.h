@@ -1,0 +1,29 @@
+/* A trace that is being put into words. */
+#ifndef MYR_BRAIN_EXPLANATION_H
+#define MYR_BRAIN_EXPLANATION_H
+
+#include "base/text.h"
+#include "brain/program.h"
+
+#include <string.h>
+
+typedef struct myr_explanation {
+  myr_text text;
+  const myr_program *program;
+  const myr_trace *trace;
+  uint32_t clauses;
+} myr_explanation;
+
+/* Adds the words for a step that is about a node of one kind. False leaves the step to the common
+ * wording, which covers tests, scores, results and notes. */
+typedef bool myr_explain_fn(myr_explanation *e, const myr_trace_step *step);
+
+static inline const char *myr_name_in(const myr_explanation *e, uint32_t node) {
+  return e->program->nodes[node].info.name;
+}
+
+static inline bool myr_has_own_name(const myr_node_info *info) {
+  return strcmp(info->name, info->type) != 0;
+}
+
+#endif
