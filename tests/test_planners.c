@@ -327,12 +327,9 @@ TEST(recursion_is_bounded) {
 }
 
 TEST(the_hybrid_example_behaves_as_it_reads) {
-  char path[1024];
   myr_brain *brain;
-  snprintf(path, sizeof path, "%s/../examples/hybrid.brain.json",
-           getenv("MYRIAD_TEST_DATA") ? getenv("MYRIAD_TEST_DATA") : "");
-  if (myr_brain_load_file(path, NULL, &brain, NULL) == MYR_SYSTEM_ERROR) /* it is not there */
-    skip();
+  assert_int_equal(myr_brain_load_file(SAMPLES "/../tests/hybrid.brain.json", NULL, &brain, NULL),
+                   MYR_OK);
   open_stage_with(brain);
   assert_decides("+recharge");
   assert_string_equal(plan_text(), "win: recharge approach zap");
