@@ -3,7 +3,6 @@
  * 19). */
 #include "base/jobs.h"
 #include "crowd/crowd.h"
-#include "ground/terrain.h"
 
 /* Times the two radii: */
 #define COMFORT 1.2F     /* how near is taken for a collision */
@@ -50,7 +49,7 @@ static myr_vec2 mind_walls(const myr_crowd_pass *pass, uint32_t sorted, myr_vec2
                            myr_vec2 changed) {
   myr_vec2 at = {pass->crowd->x[sorted], pass->crowd->z[sorted]};
   myr_vec2 ahead = {at.x + changed.x * WALL_SECONDS, at.z + changed.z * WALL_SECONDS};
-  if (myr_can_walk(pass->terrain, at, ahead, fabsf(pass->crowd->radius[sorted])))
+  if (myr_ground_can_walk(pass->ground, at, ahead, fabsf(pass->crowd->radius[sorted])))
     return changed;
   float share = myr_clamp((wish.x * changed.x + wish.z * changed.z) /
                               (wish.x * wish.x + wish.z * wish.z + 1e-9F),
@@ -65,7 +64,7 @@ static MYR_FORCE_INLINE void store_wishes(const myr_crowd_pass *pass, myr_span g
              row = myr_row_of_body(id);
     const myr_bodies *bodies = myr_group_of(pass, id);
     myr_vec2 wish = {changed->x[lane], changed->z[lane]};
-    if (pass->terrain)
+    if (myr_ground_has_walls(pass->ground))
       wish = mind_walls(pass, group.first + lane,
                         (myr_vec2){bodies->want_x[row], bodies->want_z[row]}, wish);
     if (bodies->touches)

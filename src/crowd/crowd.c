@@ -119,18 +119,19 @@ myr_status myr_crowd_anticipate(myr_crowd *crowd, const myr_bodies *groups, uint
                                 const myr_terrain *terrain, float dt, myr_error *error) {
   if (!crowd->def.anticipates)
     return myr_fail(error, MYR_INVALID, "this crowd was not defined with 'anticipates'");
-  return run_pass((myr_crowd_pass){crowd, groups, group_count, terrain, .dt = dt}, myr_anticipate,
-                  error);
+  return run_pass((myr_crowd_pass){crowd, groups, group_count, myr_ground_of(terrain), .dt = dt},
+                  myr_anticipate, error);
 }
 
 myr_status myr_crowd_step_beside(myr_side_job side, myr_crowd *crowd, const myr_bodies *groups,
-                                 uint32_t group_count, const myr_terrain *terrain, float dt,
+                                 uint32_t group_count, myr_ground ground, float dt,
                                  myr_error *error) {
-  return run_pass((myr_crowd_pass){crowd, groups, group_count, terrain, .dt = dt, .side = side},
+  return run_pass((myr_crowd_pass){crowd, groups, group_count, ground, .dt = dt, .side = side},
                   step_crowd, error);
 }
 
 myr_status myr_crowd_step(myr_crowd *crowd, const myr_bodies *groups, uint32_t group_count,
                           const myr_terrain *terrain, float dt, myr_error *error) {
-  return myr_crowd_step_beside((myr_side_job){0}, crowd, groups, group_count, terrain, dt, error);
+  return myr_crowd_step_beside((myr_side_job){0}, crowd, groups, group_count,
+                               myr_ground_of(terrain), dt, error);
 }

@@ -4,6 +4,7 @@
 #include "base/arena.h"
 #include "base/jobs.h"
 #include "base/simd.h"
+#include "ground/ground.h"
 #include "myriad/crowd.h"
 #include "space/cell_scan.h"
 
@@ -40,7 +41,7 @@ typedef struct myr_crowd_pass {
   myr_crowd *crowd;
   const myr_bodies *groups;
   uint32_t group_count;
-  const myr_terrain *terrain;
+  myr_ground ground;
   float dt;
   float smallest_radius, largest_radius;
   float cell_radius; /* the largest but for giants */
@@ -86,9 +87,9 @@ typedef struct myr_cell_order {
 /* The `count` rows of a group that is not ghosts, as the last step sorted them. Once a step. */
 myr_cell_order myr_crowd_cell_order(myr_crowd *crowd, uint32_t group, uint32_t count);
 
-/* A myr_crowd_step that does `side` beside its contacts. That may read the terrain. */
+/* A myr_crowd_step that does `side` beside its contacts. That may read the ground. */
 myr_status myr_crowd_step_beside(myr_side_job side, myr_crowd *crowd, const myr_bodies *groups,
-                                 uint32_t group_count, const myr_terrain *terrain, float dt,
+                                 uint32_t group_count, myr_ground ground, float dt,
                                  myr_error *error);
 
 /* survey.c */

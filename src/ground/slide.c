@@ -1,5 +1,5 @@
 /* Everything here is in grid units. */
-#include "ground/slide.h"
+#include "ground/ground.h"
 
 /* A longer move is cut short, which bounds the time that one body can take. */
 enum { MAX_SUBSTEPS = 1024 };
@@ -75,7 +75,12 @@ static bool substep(const myr_terrain *terrain, myr_vec2 *at, myr_vec2 step, flo
   return stepped;
 }
 
-bool myr_slide(const myr_terrain *terrain, myr_vec2 *at, myr_vec2 move, float radius) {
+bool myr_ground_slide(myr_ground ground, myr_vec2 *at, myr_vec2 move, float radius) {
+  const myr_terrain *terrain = ground.terrain;
+  if (!terrain) {
+    *at = (myr_vec2){at->x + move.x, at->z + move.z};
+    return false;
+  }
   if (!myr_is_open(terrain, *at))
     return true;
   float scale = terrain->cells_per_metre, r = radius * scale;

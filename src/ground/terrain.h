@@ -122,6 +122,11 @@ static inline myr_cell myr_cell_at(const myr_terrain *terrain, myr_vec2 position
   return (myr_cell){myr_floor(p.x), myr_floor(p.z)};
 }
 
+static inline bool myr_is_on_map(const myr_terrain *terrain, myr_vec2 position) {
+  myr_cell cell = myr_cell_at(terrain, position);
+  return myr_is_inside(terrain, cell.x, cell.z);
+}
+
 static inline const myr_material_def *myr_material_under(const myr_terrain *terrain,
                                                          myr_vec2 position) {
   myr_cell cell = myr_cell_at(terrain, position);
@@ -207,6 +212,8 @@ void myr_terrain_find_regions(myr_terrain *terrain);
 uint32_t myr_region_of(const myr_clearance *clearance, myr_cell anchor);
 
 /* anchors.c */
+enum { MYR_DIG_OUT_CELLS = 64 }; /* how far a body in a wall may be moved to get it out */
+
 typedef struct myr_journey {
   myr_vec2 from, to;
   float radius, within;

@@ -5,7 +5,12 @@
 
 #define PUSH_SECONDS 0.25F /* a push fades with this time constant */
 
-enum { FOLLOW_CHUNK = 8192, FOLLOW_BLOCK = 512, LOOK_AHEAD_TICKS = 4, REFRESH_TICKS = 64 };
+enum {
+  FOLLOW_CHUNK = 8192,
+  FOLLOW_BLOCK = MYR_GROUND_BATCH,
+  LOOK_AHEAD_TICKS = 4,
+  REFRESH_TICKS = 64
+};
 
 typedef struct steering {
   const myr_walkers *walkers;
@@ -39,22 +44,8 @@ static void refresh_some_flows(const steering *s, uint32_t begin, uint32_t end) 
 
 static const float *top_speeds(const myr_walkers *w, uint32_t begin, uint32_t end,
                                float *restrict scratch) {
-  if (!w->ground || !w->ground->has_speeds)
-    return w->speed + begin;
-  const myr_terrain *terrain = w->ground;
-  const float *restrict x = w->x + begin, *restrict z = w->z + begin;
-  float scale = terrain->cells_per_metre, last_x = (float)terrain->width - 1,
-        last_z = (float)terrain->depth - 1;
-  myr_vec2 origin = terrain->origin;
-  int32_t cells[FOLLOW_BLOCK], width = terrain->width;
-  for (size_t i = 0; i < end - begin; i++) /* apart, so that it is vectorised */
-    cells[i] = (int32_t)myr_clamp((z[i] - origin.z) * scale, 0, last_z) * width +
-               (int32_t)myr_clamp((x[i] - origin.x) * scale, 0, last_x);
-  for (size_t i = 0; i < end - begin; i++)
-    scratch[i] = w->speed[begin + i] * terrain->materials[terrain->cells[cells[i]]].speed;
-  for (uint32_t i = end - begin; i % MYR_MAX_LANES; i++)
-    scratch[i] = 0;
-  return scratch;
+  myr_ground_batch bodies = {end - begin, w->x + begin, w->z + begin, w->radius + begin};
+  return myr_ground_speeds(w->ground, bodies, w->speed + begin, scratch);
 }
 
 #define SIMD_KERNEL_FILE "route/follow_kernel.h"

@@ -48,7 +48,7 @@ bool myr_way_round_pack(const myr_walkers *w, uint32_t row, myr_vec2 *point, boo
   for (int side = -1; side <= 1; side += 2) {
     *point = (myr_vec2){at.x + (out.x * (cosine - 1) - out.z * sine * (float)side) * share,
                         at.z + (out.z * (cosine - 1) + out.x * sine * (float)side) * share};
-    if (!w->terrain || myr_can_walk(w->terrain, at, *point, w->radius[row]))
+    if (myr_ground_can_walk(w->foreseen, at, *point, w->radius[row]))
       return true;
   }
   return false;

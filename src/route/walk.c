@@ -23,28 +23,25 @@ static myr_vec2 waypoint(const myr_walkers *w, uint32_t row) {
   return (myr_vec2){w->way_x[row], w->way_z[row]};
 }
 
+static uint8_t version_of(const myr_walkers *w) {
+  return (uint8_t)myr_ground_version(w->foreseen);
+}
+
 static bool same_point(myr_vec2 a, myr_vec2 b) {
   return a.x == b.x && a.z == b.z;
 }
 
 static bool can_walk_to(const myr_walkers *w, uint32_t row, myr_vec2 to) {
-  return !w->terrain || myr_can_walk(w->terrain, myr_walker_at(w, row), to, w->radius[row]);
-}
-
-static bool is_best_way(const myr_walkers *w, uint32_t row, myr_vec2 to) {
-  return !w->terrain || myr_is_best_way(w->terrain, myr_walker_at(w, row), to, w->radius[row]);
+  return myr_ground_can_walk(w->foreseen, myr_walker_at(w, row), to, w->radius[row]);
 }
 
 static bool can_skip_to(const myr_walkers *w, uint32_t row, myr_vec2 next) {
   myr_vec2 at = myr_walker_at(w, row), way = waypoint(w, row);
+  const myr_terrain *terrain = w->foreseen.terrain;
   return can_walk_to(w, row, next) &&
-         (!w->terrain->has_costs || myr_line_cost(w->terrain, at, next) <=
-                                        myr_line_cost(w->terrain, at, way) +
-                                            myr_line_cost(w->terrain, way, next) + w->radius[row]);
-}
-
-static float cell_size(const myr_walkers *w) {
-  return w->terrain ? w->terrain->cell_size : 0;
+         (!terrain->has_costs ||
+          myr_line_cost(terrain, at, next) <=
+              myr_line_cost(terrain, at, way) + myr_line_cost(terrain, way, next) + w->radius[row]);
 }
 
 static const myr_vec2 *next_corner(const myr_walkers *w, uint32_t row) {
@@ -61,8 +58,8 @@ static bool is_on_last_leg(const myr_walkers *w, uint32_t row) {
 }
 
 static void walk_on(const myr_walkers *w, uint32_t row) {
-  w->near[row] =
-      is_on_last_leg(w, row) ? w->trips[row].within : w->radius[row] * 3 + cell_size(w) * 0.5F;
+  w->near[row] = is_on_last_leg(w, row) ? w->trips[row].within
+                                        : w->radius[row] * 3 + myr_ground_grain(w->ground) * 0.5F;
 }
 
 void myr_walk_head_for(const myr_walkers *w, uint32_t row, myr_vec2 point) {
@@ -87,8 +84,8 @@ static void take_next_corner(const myr_walkers *w, uint32_t row) {
 
 static void pass_corner(const myr_walkers *w, uint32_t row) {
   w->trips[row].flags |= MYR_TRIP_ADVANCED;
-  if (w->terrain && w->terrain->edits) /* the legs ahead have not been looked at since */
-    w->trips[row].checked = (uint8_t)(w->terrain->edits - 1);
+  if (myr_ground_version(w->foreseen)) /* the legs ahead have not been looked at since */
+    w->trips[row].checked = (uint8_t)(version_of(w) - 1);
   take_next_corner(w, row);
 }
 
@@ -108,12 +105,9 @@ void myr_walk_end(const myr_walkers *w, uint32_t row, myr_walk_status status) {
   w->pack[row] = status == MYR_WALK_ARRIVED ? -myr_pack_tag(w->trips[row].destination) : 0;
 }
 
-bool myr_walk_is_connected(const myr_walkers *w, uint32_t row) {
+myr_journey myr_walk_journey(const myr_walkers *w, uint32_t row) {
   const myr_trip *trip = &w->trips[row];
-  myr_journey journey = {myr_walker_at(w, row), trip->destination, w->radius[row], trip->within};
-  myr_cell start, goal;
-  return myr_find_ends(w->terrain, myr_clearance_for(w->terrain, journey.radius), &journey, &start,
-                       &goal);
+  return (myr_journey){myr_walker_at(w, row), trip->destination, w->radius[row], trip->within};
 }
 
 /* Goes straight where it can, which costs no search. While a route is wanted, a walker that
@@ -125,13 +119,15 @@ static void find_way(const myr_walkers *w, uint32_t row, bool keeps_going) {
     myr_walk_by_flow(w, row);
     return;
   }
-  trip->checked = w->terrain ? (uint8_t)w->terrain->edits : 0;
-  if ((trip->flags & MYR_WALK_FLAG_DIRECT) ||
-      (!w->host_routes && is_best_way(w, row, trip->destination))) {
+  trip->checked = version_of(w);
+  myr_journey journey = myr_walk_journey(w, row);
+  myr_way way =
+      trip->flags & MYR_WALK_FLAG_DIRECT ? MYR_WAY_STRAIGHT : myr_ground_way(w->foreseen, &journey);
+  if (way == MYR_WAY_STRAIGHT) {
     trip->flags &= (uint8_t)~MYR_TRIP_ROUTED;
     w->request[row] = MYR_NO_REQUEST;
     myr_walk_head_for(w, row, trip->destination);
-  } else if (!w->host_routes && !w->terrain->regions_stale && !myr_walk_is_connected(w, row)) {
+  } else if (way == MYR_WAY_NONE) {
     myr_walk_end(w, row, MYR_WALK_UNREACHABLE);
   } else {
     w->request[row] = MYR_ROUTE_WANTED;
@@ -153,7 +149,7 @@ static bool has_caught_up(const myr_walkers *w, uint32_t row, float distance, fl
 
 static uint8_t guide_for(const myr_walkers *w, const myr_walk *walk) {
   bool to_material = walk->flags & MYR_WALK_FLAG_TO_MATERIAL;
-  if (!w->terrain ||
+  if (!myr_ground_has_walls(w->ground) ||
       !(to_material ||
         (walk->flags & (MYR_WALK_FLAG_FIELD | MYR_WALK_FLAG_DIRECT)) == MYR_WALK_FLAG_FIELD))
     return 0;
@@ -163,7 +159,7 @@ static uint8_t guide_for(const myr_walkers *w, const myr_walk *walk) {
 
 static bool has_destination(const myr_walkers *w, const myr_walk *walk) {
   return walk->flags & MYR_WALK_FLAG_TO_MATERIAL
-             ? w->terrain && walk->material < w->terrain->material_count
+             ? walk->material < myr_ground_material_count(w->ground)
              : myr_is_position(walk->to);
 }
 
@@ -180,7 +176,8 @@ static void take_order(const myr_walkers *w, uint32_t row, const myr_walk *walk,
       (trip->flags & WALK_FLAGS) == (walk->flags & WALK_FLAGS)) {
     /* A route is worth keeping until its end has drifted by a fair share of the way. */
     bool has_plan = !guide && (w->request[row] || (trip->flags & MYR_TRIP_ROUTED));
-    float drift = has_plan ? myr_max(w->radius[row] + cell_size(w), distance * 0.2F) : 0;
+    float drift =
+        has_plan ? myr_max(w->radius[row] + myr_ground_grain(w->ground), distance * 0.2F) : 0;
     /* A search under way is left to finish, or a quick target could outrun every answer. */
     if (myr_distance(to, trip->destination) <= drift || w->request[row] == MYR_ROUTE_ASKED ||
         has_caught_up(w, row, distance, dt))
@@ -209,22 +206,22 @@ static void take_order(const myr_walkers *w, uint32_t row, const myr_walk *walk,
 /* Skips a corner that others are crowding, or finds another way where this one is shut. */
 static void check_way(const myr_walkers *w, uint32_t row) {
   myr_trip *trip = &w->trips[row];
-  if (!w->terrain && next_corner(w, row) && trip->stalled >= SLOW &&
+  if (!myr_ground_has_walls(w->ground) && next_corner(w, row) && trip->stalled >= SLOW &&
       myr_distance(myr_walker_at(w, row), waypoint(w, row)) <= w->near[row])
     pass_corner(w, row); /* with no walls to look at, near enough will have to do */
-  if (!w->terrain || w->request[row] || (trip->flags & MYR_WALK_FLAG_DIRECT))
+  if (!myr_ground_has_walls(w->ground) || w->request[row] || (trip->flags & MYR_WALK_FLAG_DIRECT))
     return;
-  bool was_edited = trip->checked != (uint8_t)w->terrain->edits;
-  trip->checked = (uint8_t)w->terrain->edits;
+  bool was_edited = trip->checked != version_of(w);
+  trip->checked = version_of(w);
   const myr_vec2 *next = next_corner(w, row);
   myr_vec2 way = waypoint(w, row);
   /* A destination too near a wall to stand on can only be seen, not walked to. */
-  bool is_open =
-      can_walk_to(w, row, way) ||
-      (!next && !myr_can_walk(w->terrain, way, way, w->radius[row]) && trip->stalled < SLOW * 2);
+  bool is_open = can_walk_to(w, row, way) ||
+                 (!next && !myr_ground_can_walk(w->foreseen, way, way, w->radius[row]) &&
+                  trip->stalled < SLOW * 2);
   if (next && can_skip_to(w, row, *next))
     pass_corner(w, row);
-  else if (!is_open || (next && was_edited && !myr_line_is_clear(w->terrain, way, *next, 0)))
+  else if (!is_open || (next && was_edited && !myr_ground_is_clear(w->foreseen, way, *next, 0)))
     find_way(w, row, false);
 }
 
@@ -289,7 +286,7 @@ static void review_progress(const myr_walkers *w, uint32_t row, float dt) {
   bool follows_flow = myr_flow_of(w, row) != NULL, may_do_better = false;
   float distance = follows_flow ? myr_walk_flow_distance(w, row, &may_do_better)
                                 : myr_distance(myr_walker_at(w, row), waypoint(w, row));
-  if (follows_flow && distance > trip->best + cell_size(w) * REPAIRED)
+  if (follows_flow && distance > trip->best + myr_ground_grain(w->ground) * REPAIRED)
     trip->best = distance;
   measure_progress(w, row, distance, dt);
   uint8_t met = w->met[row];
@@ -305,11 +302,11 @@ static void review_progress(const myr_walkers *w, uint32_t row, float dt) {
     join_pack(w, row);
   else if (trip->stalled >= patience)
     myr_walk_end(w, row, MYR_WALK_STUCK);
-  else if (follows_flow && (may_do_better ||
-                            (trip->stalled >= SLOW && trip->checked != (uint8_t)w->terrain->edits)))
+  else if (follows_flow &&
+           (may_do_better || (trip->stalled >= SLOW && trip->checked != version_of(w))))
     myr_walk_by_flow(w, row);
   else if (!follows_flow && (trip->stalled >= SLOW || (met && next_corner(w, row)) ||
-                             (w->terrain && trip->checked != (uint8_t)w->terrain->edits)))
+                             trip->checked != version_of(w)))
     check_way(w, row);
   if (myr_flow_of(w, row) && gives_way(w, row) && is_wedged(w, row))
     w->near[row] = -1;
@@ -319,7 +316,7 @@ static void review_wait(const myr_walkers *w, uint32_t row, float dt) {
   myr_trip *trip = &w->trips[row];
   if (w->guide[row] & MYR_GUIDE_BY_FLOW)
     myr_walk_by_flow(w, row);
-  if (!w->host_routes || w->request[row] != MYR_ROUTE_ASKED)
+  if (!w->ground.has_host_routes || w->request[row] != MYR_ROUTE_ASKED)
     return;
   trip->best += dt; /* which has no other use until a route comes */
   if (trip->best >= ASK_AGAIN)
@@ -364,11 +361,12 @@ void myr_walk_near_waypoint(const myr_walkers *w, uint32_t row, bool may_look_ah
   myr_trip *trip = &w->trips[row];
   myr_vec2 at = myr_walker_at(w, row);
   const myr_vec2 *next = next_corner(w, row);
-  float tolerance = w->radius[row] * (w->terrain ? 0.25F : 1) + LEAST_WITHIN;
+  float tolerance = w->radius[row] * (myr_ground_has_walls(w->ground) ? 0.25F : 1) + LEAST_WITHIN;
   bool is_there = myr_distance(at, waypoint(w, row)) <= tolerance;
   if (myr_distance(at, trip->destination) <= trip->within) {
     myr_walk_end(w, row, MYR_WALK_ARRIVED);
-  } else if (next && (is_there || (w->terrain && may_look_ahead && can_skip_to(w, row, *next)))) {
+  } else if (next && (is_there || (myr_ground_has_walls(w->ground) && may_look_ahead &&
+                                   can_skip_to(w, row, *next)))) {
     pass_corner(w, row);
   } else if (!next && is_there && w->request[row]) {
     myr_walk_stand(w, row, MYR_WALK_WAITING);
@@ -380,9 +378,11 @@ void myr_walk_near_waypoint(const myr_walkers *w, uint32_t row, bool may_look_ah
 
 float myr_walk_longest_route(const myr_walkers *w, uint32_t row) {
   const myr_trip *trip = &w->trips[row];
-  float straight = myr_distance(myr_walker_at(w, row), trip->destination) + cell_size(w) * 2;
-  if (w->terrain && w->terrain->has_costs) /* one that stands in a marsh has no cheap way at all */
-    straight *= myr_material_under(w->terrain, myr_walker_at(w, row))->cost;
+  float straight =
+      myr_distance(myr_walker_at(w, row), trip->destination) + myr_ground_grain(w->ground) * 2;
+  const myr_terrain *terrain = w->foreseen.terrain;
+  if (terrain && terrain->has_costs) /* one that stands in a marsh has no cheap way at all */
+    straight *= myr_material_under(terrain, myr_walker_at(w, row))->cost;
   return trip->flags & MYR_WALK_FLAG_CASUAL ? straight * CASUAL_DETOUR : FLT_MAX;
 }
 

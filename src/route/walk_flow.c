@@ -10,24 +10,26 @@ myr_flow_key myr_walk_flow_key(const myr_walkers *w, uint32_t row) {
   const myr_trip *trip = &w->trips[row];
   bool to_material = w->guide[row] & MYR_GUIDE_TO_MATERIAL;
   return (myr_flow_key){trip->destination, to_material ? 0 : trip->within,
-                        myr_clearance_for(w->terrain, w->radius[row])->span,
+                        myr_clearance_for(w->foreseen.terrain, w->radius[row])->span,
                         (w->guide[row] & MYR_GUIDE_DIGS) != 0,
-                        to_material ? (uint32_t)myr_clamp(trip->destination.x, 0,
-                                                          (float)w->terrain->material_count - 1)
-                                    : MYR_NONE};
+                        to_material
+                            ? (uint32_t)myr_clamp(trip->destination.x, 0,
+                                                  (float)w->foreseen.terrain->material_count - 1)
+                            : MYR_NONE};
 }
 
 static bool is_near_the_end(const myr_walkers *w, uint32_t row) {
   return myr_distance(myr_walker_at(w, row), w->trips[row].destination) <=
-         w->terrain->cell_size * STRAIGHT_CELLS;
+         w->foreseen.terrain->cell_size * STRAIGHT_CELLS;
 }
 
 static float metres_to_go(const myr_walkers *w, uint32_t row, myr_flow_reading reading) {
   myr_vec2 at = myr_walker_at(w, row);
   if (reading.verdict == MYR_FLOW_AT_GOAL)
     return w->guide[row] & MYR_GUIDE_TO_MATERIAL ? 0 : myr_distance(at, w->trips[row].destination);
-  myr_vec2 middle = myr_anchor_centre(w->terrain, myr_flow_of(w, row)->clearance, reading.anchor);
-  return (float)reading.distance / MYR_FLOW_UNIT * w->terrain->cell_size -
+  myr_vec2 middle =
+      myr_anchor_centre(w->foreseen.terrain, myr_flow_of(w, row)->clearance, reading.anchor);
+  return (float)reading.distance / MYR_FLOW_UNIT * w->foreseen.terrain->cell_size -
          (at.x - middle.x) * reading.direction.x - (at.z - middle.z) * reading.direction.z;
 }
 
@@ -35,12 +37,12 @@ static float metres_to_go(const myr_walkers *w, uint32_t row, myr_flow_reading r
 static void aim_far(const myr_walkers *w, uint32_t row, myr_flow_reading reading, float step) {
   enum { MOST_READINGS = 64 };
   myr_vec2 at = myr_walker_at(w, row), end = at;
-  float stride = w->terrain->cell_size * STRIDE;
+  float stride = w->foreseen.terrain->cell_size * STRIDE;
   for (uint32_t i = 0;
        i < MOST_READINGS && reading.verdict == MYR_FLOW_ON_THE_WAY && myr_distance(at, end) < step;
        i++) {
     end = (myr_vec2){end.x + reading.direction.x * stride, end.z + reading.direction.z * stride};
-    if (i && !myr_can_walk(w->terrain, at, end, w->radius[row] / 2))
+    if (i && !myr_can_walk(w->foreseen.terrain, at, end, w->radius[row] / 2))
       break;
     w->way_x[row] = end.x;
     w->way_z[row] = end.z;
@@ -51,7 +53,7 @@ static void aim_far(const myr_walkers *w, uint32_t row, myr_flow_reading reading
 
 /* At a field's goal, one that is going to a point takes the straight line to it. */
 static void aim(const myr_walkers *w, uint32_t row, myr_flow_reading reading) {
-  float cell = w->terrain->cell_size;
+  float cell = w->foreseen.terrain->cell_size;
   bool goes_straight =
       reading.verdict == MYR_FLOW_AT_GOAL && !(w->guide[row] & MYR_GUIDE_TO_MATERIAL);
   w->way_x[row] =
@@ -103,10 +105,11 @@ static void consider_field(const myr_walkers *w, uint32_t row, myr_flow_key key,
   float drift = myr_distance(own->destination, key.destination) + fabsf(own->within - key.within);
   myr_flow_reading reading = myr_flow_read(flow, at, w->radius[row]);
   bool has_reached = reading.verdict != MYR_FLOW_UNREACHED;
-  bool fits = drift == 0 || (drift < c->fitting_drift &&
-                             drift <= myr_distance(at, key.destination) * FAIR_DRIFT &&
-                             (has_reached || !flow->state.passes) &&
-                             myr_line_is_clear(w->terrain, own->destination, key.destination, 0));
+  bool fits =
+      drift == 0 ||
+      (drift < c->fitting_drift && drift <= myr_distance(at, key.destination) * FAIR_DRIFT &&
+       (has_reached || !flow->state.passes) &&
+       myr_line_is_clear(w->foreseen.terrain, own->destination, key.destination, 0));
   if (fits) {
     c->fitting = slot;
     c->fitting_drift = drift;
@@ -141,14 +144,15 @@ void myr_walk_by_flow(const myr_walkers *w, uint32_t row) {
   myr_trip *trip = &w->trips[row];
   trip->flags &= (uint8_t)~MYR_TRIP_ROUTED;
   w->request[row] = MYR_NO_REQUEST;
-  if (is_near_the_end(w, row) &&
-      myr_is_best_way(w->terrain, myr_walker_at(w, row), trip->destination, w->radius[row])) {
-    trip->checked = (uint8_t)w->terrain->edits;
+  if (is_near_the_end(w, row) && myr_is_best_way(w->foreseen.terrain, myr_walker_at(w, row),
+                                                 trip->destination, w->radius[row])) {
+    trip->checked = (uint8_t)w->foreseen.terrain->edits;
     myr_walk_head_for(w, row, trip->destination);
     return;
   }
-  if (!(w->guide[row] & (MYR_GUIDE_DIGS | MYR_GUIDE_TO_MATERIAL)) && !w->terrain->regions_stale &&
-      !myr_walk_is_connected(w, row)) {
+  myr_journey journey = myr_walk_journey(w, row);
+  if (!(w->guide[row] & (MYR_GUIDE_DIGS | MYR_GUIDE_TO_MATERIAL)) &&
+      !myr_ground_may_connect(w->foreseen, &journey)) {
     myr_walk_end(w, row, MYR_WALK_UNREACHABLE);
     return;
   }
@@ -165,7 +169,7 @@ void myr_walk_by_flow(const myr_walkers *w, uint32_t row) {
   bool goes_on =
       w->status[row] == MYR_WALK_MOVING && myr_flow_of(w, row) == w->flows->flows[c.usable];
   w->status[row] = MYR_WALK_MOVING;
-  trip->checked = (uint8_t)w->terrain->edits;
+  trip->checked = (uint8_t)w->foreseen.terrain->edits;
   w->queues[row] = true;
   hold(w, row, c.usable);
   aim(w, row, c.reading);
@@ -177,4 +181,20 @@ uint32_t myr_flows_held(const myr_walkers *w, uint32_t count) {
   for (uint32_t row = 0; row < count; row++)
     held |= 1U << (w->guide[row] & MYR_GUIDE_SLOT);
   return held >> 1;
+}
+
+bool myr_walk_means_to_dig(const myr_walkers *w, uint32_t row, float reach) {
+  if (!(w->guide[row] & MYR_GUIDE_DIGS) || !myr_flow_of(w, row))
+    return false;
+  myr_vec2 at = myr_walker_at(w, row), way = myr_walk_direction(w, row);
+  float stride = w->foreseen.terrain->cell_size;
+  for (int32_t i = 1, count = myr_min_i32(myr_ceil((reach + w->radius[row]) / stride), 16);
+       i <= count; i++) {
+    const myr_material_def *ahead =
+        myr_material_under(w->foreseen.terrain, (myr_vec2){at.x + way.x * stride * (float)i,
+                                                           at.z + way.z * stride * (float)i});
+    if (ahead->solid)
+      return ahead->hit_points > 0;
+  }
+  return false;
 }

@@ -3,6 +3,7 @@
 #ifndef MYR_ROUTE_WALKERS_H
 #define MYR_ROUTE_WALKERS_H
 
+#include "ground/ground.h"
 #include "myriad/members.h"
 #include "route/flow_pool.h"
 
@@ -14,7 +15,7 @@ typedef struct myr_trip {
   uint32_t route;  /* in the pool, plus one; 0 is none */
   uint16_t order;  /* counts orders, so that a late answer to an old one is ignored */
   uint8_t flags;   /* MYR_WALK_ bits, and those below */
-  uint8_t checked; /* the terrain's edit count when the way was last seen to be clear; while it
+  uint8_t checked; /* the ground's version when the way was last seen to be clear; while it
                       waits on a field, that field's count of passes */
 } myr_trip;
 
@@ -62,10 +63,10 @@ typedef struct myr_route_pool {
 
 /* Float columns are padded for whole vectors. */
 typedef struct myr_walkers {
-  const myr_terrain *terrain, *ground; /* as they foresee it, and as it is; both may be NULL */
+  myr_ground ground, foreseen; /* as it is, and as they plan on it */
   const myr_flow_pool *flows;
   const myr_time *tick_length;
-  bool host_routes, digs;
+  bool digs;
   const float *x, *z, *radius, *speed;
   float *way_x, *way_z; /* the waypoint; for one at rest, where it stopped */
   float *near;          /* how near the waypoint needs attention; negative when standing */
@@ -90,9 +91,7 @@ static inline myr_vec2 myr_walker_destination(const myr_walkers *w, uint32_t row
 
 /* On the ground where it is. */
 static inline float myr_top_speed(const myr_walkers *w, uint32_t row) {
-  return w->ground && w->ground->has_speeds
-             ? w->speed[row] * myr_material_under(w->ground, myr_walker_at(w, row))->speed
-             : w->speed[row];
+  return w->speed[row] * myr_ground_speed(w->ground, myr_walker_at(w, row));
 }
 
 /* NULL if it holds none. */
@@ -142,7 +141,7 @@ void myr_walk_deliver(const myr_walkers *w, uint32_t row, const myr_vec3 *points
 void myr_walk_head_for(const myr_walkers *w, uint32_t row, myr_vec2 point);
 void myr_walk_stand(const myr_walkers *w, uint32_t row, myr_walk_status status);
 void myr_walk_end(const myr_walkers *w, uint32_t row, myr_walk_status status);
-bool myr_walk_is_connected(const myr_walkers *w, uint32_t row);
+myr_journey myr_walk_journey(const myr_walkers *w, uint32_t row);
 
 /* walk_flow.c */
 myr_flow_key myr_walk_flow_key(const myr_walkers *w, uint32_t row);
@@ -153,6 +152,8 @@ void myr_walk_by_flow(const myr_walkers *w, uint32_t row);
  * still to go, and whether another way is worth looking for. */
 void myr_walk_along_flow(const myr_walkers *w, uint32_t row);
 float myr_walk_flow_distance(const myr_walkers *w, uint32_t row, bool *may_do_better);
+/* Whether its field leads straight at a wall that it can dig, within `reach` of its front. */
+bool myr_walk_means_to_dig(const myr_walkers *w, uint32_t row, float reach);
 /* A bit for each slot that any of them holds. */
 uint32_t myr_flows_held(const myr_walkers *w, uint32_t count);
 

@@ -331,12 +331,9 @@ void myr_read_population_def(myr_saved *saved, myr_population_def *def, bool *is
 
 static void visit_map(const myr_terrain *terrain, myr_visitor *visitor) {
   myr_terrain_def map = myr_describe_map(terrain);
-  uint32_t cells = (uint32_t)myr_cell_count(terrain);
   ONE(visitor, "map", myr_map_fields, &map);
-  MANY(visitor, "materials", myr_material_fields, terrain->materials, terrain->material_count);
-  MANY(visitor, "cells", myr_any_bytes, terrain->cells, cells);
-  if (terrain->damage)
-    MANY(visitor, "damage", myr_any_bytes, terrain->damage, cells);
+  MANY(visitor, "materials", myr_material_fields, map.materials, map.material_count);
+  myr_ground_visit_map(terrain, visitor);
 }
 
 const myr_material_def *myr_read_materials(myr_saved *saved, uint32_t *count) {

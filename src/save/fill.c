@@ -12,24 +12,9 @@ typedef struct filling {
   uint32_t capacity;     /* its own, which a patch may have raised */
 } filling;
 
-static void fill_cells(myr_saved *saved, myr_terrain *terrain) {
-  const myr_entry *cells = myr_saved_find(saved, "cells"),
-                  *damage = myr_saved_find(saved, "damage");
-  if (!cells || cells->head.size != myr_cell_count(terrain) ||
-      (damage && damage->head.size != cells->head.size * sizeof *terrain->damage) ||
-      myr_check_cells(terrain, (const uint8_t *)cells->values, NULL) != MYR_OK)
-    myr_saved_damaged(saved, "its map is impossible");
-  else
-    myr_terrain_replace(terrain, (const uint8_t *)cells->values, damage ? damage->values : NULL);
-}
-
-/* Those that the save lists, and those that the populations need. */
-static myr_status add_saved_widths(myr_terrain *terrain, myr_error *error) {
-  for (const myr_clearance *c = terrain->clearances; c; c = c->wider)
-    terrain->spans |= 1ULL << (c->span - 1);
-  for (uint64_t left = terrain->spans; left; left &= left - 1)
-    MYR_TRY(myr_terrain_add_span(terrain, myr_lowest_bit(left) + 1, error));
-  return MYR_OK;
+static myr_saved_bytes bytes_of(myr_saved *saved, const char *name) {
+  const myr_entry *entry = myr_saved_find(saved, name);
+  return entry ? (myr_saved_bytes){entry->values, entry->head.size} : (myr_saved_bytes){0};
 }
 
 /* Without a model's brain, the saved one. */
@@ -161,8 +146,7 @@ static myr_status fill_plain_state(myr_saved *saved, const myr_saved_world *head
   saved->visitor.visit = read_unless_later;
   myr_visit_world(world, &saved->visitor);
   MYR_TRY(saved->status);
-  if (world->terrain)
-    MYR_TRY(add_saved_widths(world->terrain, saved->error));
+  MYR_TRY(myr_ground_load_widths(world->terrain, saved->error));
   for (uint32_t i = 0; i < world->population_count; i++) {
     const myr_population *p = world->populations[i];
     const myr_layout *layouts = all[p->host.members.population.index].layouts;
@@ -212,8 +196,8 @@ myr_status myr_fill_world(myr_saved *saved, const myr_saved_world *head, myr_wor
     return myr_fail_memory(saved->error, "room to read a save");
   world->slot_count = slot_count;
   saved->visitor.section = 0;
-  if (world->terrain)
-    fill_cells(saved, world->terrain);
+  if (!myr_ground_load_map(world->terrain, bytes_of(saved, "cells"), bytes_of(saved, "damage")))
+    myr_saved_damaged(saved, "its map is impossible");
   if (is_nonzero(saved,
                  "flows_in_use")) /* they can outlast the brain that needed them, as routes can */
     MYR_TRY(myr_reserve_flows(world, saved->error));

@@ -55,9 +55,7 @@ static myr_status prepare(myr_world *world, const myr_world *twin, myr_binding *
   if (twin->flows.reserved)
     MYR_TRY(myr_reserve_flows(world, &world->error));
   MYR_TRY(myr_reserve_slots(world, twin->slot_count));
-  for (const myr_clearance *c = twin->terrain ? twin->terrain->clearances : NULL; c; c = c->wider)
-    MYR_TRY(myr_terrain_reserve_span(world->terrain, c->span, &world->error));
-  return MYR_OK;
+  return myr_ground_reserve_like(world->terrain, twin->terrain, &world->error);
 }
 
 static void exchange(myr_binding **a, myr_binding **b) {
@@ -80,8 +78,7 @@ static void commit(myr_world *world, const myr_world *twin, myr_binding **bindin
   }
   world->slot_count = twin->slot_count;
   world->population_changes += has_new_populations;
-  if (world->terrain)
-    myr_terrain_replace(world->terrain, twin->terrain->cells, twin->terrain->damage);
+  myr_ground_copy_map(world->terrain, twin->terrain);
   myr_pack(twin, packed);
   myr_unpack(world, packed);
   myr_notify(world, (myr_input){.type = MYR_INPUT_JUMPED, .index = has_new_populations});

@@ -101,6 +101,7 @@ static void compare_population(myr_saved *saved, const myr_population *p, myr_lo
 
 /* A patch may change what materials are like, and add more after them. */
 static void compare_materials(myr_saved *saved, const myr_terrain *terrain, myr_load_mode mode) {
+  myr_terrain_def map = myr_describe_map(terrain);
   uint32_t count;
   const myr_material_def *then = myr_read_materials(saved, &count);
   for (uint32_t i = 0; i < count; i++)
@@ -109,8 +110,9 @@ static void compare_materials(myr_saved *saved, const myr_terrain *terrain, myr_
                      then[i].name ? then[i].name : "");
   if (mode != MYR_LOAD_UPDATED)
     compare(saved, "the map",
-            (myr_state_array){"materials", MYR_PART_CLOCK, myr_material_fields, terrain->materials,
-                              sizeof *then, terrain->material_count, terrain->material_count, 0});
+            (myr_state_array){"materials", MYR_PART_CLOCK, myr_material_fields,
+                              (void *)map.materials, sizeof *then, map.material_count,
+                              map.material_count, 0});
 }
 
 myr_status myr_check_match(myr_saved *saved, const myr_saved_world *head, const myr_world *world,

@@ -24,9 +24,7 @@ struct myr_snapshot {
   bool is_frugal;
   uint32_t population_changes;
   room room;
-  uint8_t *cells;
-  uint16_t *damage;
-  uint64_t digest; /* of those cells */
+  myr_ground_copy ground;
 };
 
 static void release_brains(room *r) {
@@ -86,13 +84,7 @@ myr_status myr_snapshot_take(myr_snapshot *snapshot) {
     snapshot->room.brains[i] = (held_brains){myr_binding_hold(world->populations[i]->binding),
                                              myr_binding_hold(world->populations[i]->next_binding)};
   myr_pack(world, snapshot->room.bytes);
-  if (world->terrain && world->terrain->digest != snapshot->digest) {
-    memcpy(snapshot->cells, world->terrain->cells, myr_cell_count(world->terrain));
-    if (snapshot->damage)
-      memcpy(snapshot->damage, world->terrain->damage,
-             myr_cell_count(world->terrain) * sizeof *snapshot->damage);
-    snapshot->digest = world->terrain->digest;
-  }
+  myr_ground_take_copy(world->terrain, &snapshot->ground);
   snapshot->population_changes = world->population_changes;
   return MYR_OK;
 }
@@ -107,10 +99,7 @@ static myr_status create(myr_world *world, bool is_frugal, myr_snapshot **snapsh
   made->is_frugal = is_frugal;
   made->listener.hear = hear_world_end;
   myr_add_listener(&world->dependents, &made->listener);
-  made->cells =
-      MYR_TAKE(&made->arena, uint8_t, world->terrain ? myr_cell_count(world->terrain) : 0);
-  if (world->terrain && world->terrain->damage)
-    made->damage = MYR_TAKE(&made->arena, uint16_t, myr_cell_count(world->terrain));
+  made->ground = myr_ground_reserve_copy(world->terrain, &made->arena);
   myr_status status =
       !made->arena.failed ? myr_snapshot_take(made) : myr_fail_memory(&world->error, "a snapshot");
   if (status == MYR_OK)
@@ -149,8 +138,7 @@ myr_status myr_snapshot_restore(myr_snapshot *snapshot) {
     put_back(&world->populations[i]->binding, snapshot->room.brains[i].binding);
     put_back(&world->populations[i]->next_binding, snapshot->room.brains[i].next_binding);
   }
-  if (world->terrain && world->terrain->digest != snapshot->digest)
-    myr_terrain_replace(world->terrain, snapshot->cells, snapshot->damage);
+  myr_ground_restore_copy(world->terrain, &snapshot->ground);
   myr_unpack(world, snapshot->room.bytes);
   myr_notify(world, (myr_input){.type = MYR_INPUT_JUMPED});
   return MYR_OK;

@@ -105,7 +105,8 @@ static bool slots_are_sound(const myr_population *p, uint8_t *seen) {
 static bool bodies_are_sound(const myr_population *p) {
   const myr_walkers *w = &p->host.walkers;
   for (uint32_t row = 0; row < myr_live(p); row++) {
-    if (w->terrain ? !myr_clearance_for(w->terrain, p->radius[row]) : w->guide[row] != 0)
+    if (!myr_ground_admits(w->foreseen, p->radius[row]) ||
+        (!myr_ground_has_walls(w->ground) && w->guide[row]))
       return false;
     if (w->request[row] == MYR_FLOW_WANTED && !(w->guide[row] & MYR_GUIDE_BY_FLOW))
       return false;

@@ -2,7 +2,7 @@
  * taken. So a look can pause for the ray budget or for the host, and lose nothing. */
 #include "sense/sight.h"
 #include "base/error.h"
-#include "ground/terrain.h"
+#include "ground/ground.h"
 #include "space/spatial_hash.h"
 
 void myr_sight_def_init(myr_sight_def *def, size_t size) {
@@ -213,8 +213,8 @@ uint32_t myr_sight_cast(myr_sight *sight, const myr_terrain *terrain, uint32_t m
   for (; state->untaken != state->end && cast < max_rays; cast++) {
     uint32_t ticket = state->untaken++;
     myr_queued_ray *ray = myr_ray_at(sight, ticket);
-    bool clear = !terrain ||
-                 myr_line_is_clear(terrain, myr_flat(ray->from), myr_flat(ray->target.position), 0);
+    bool clear = myr_ground_is_clear(myr_ground_of(terrain), myr_flat(ray->from),
+                                     myr_flat(ray->target.position), 0);
     ray->verdict = clear ? MYR_RAY_CLEAR : MYR_RAY_BLOCKED;
     if (count_clear(sight, ticket - ray->before, ticket + 1) < sight->def.memory_capacity)
       continue;

@@ -19,9 +19,9 @@ bool myr_has_walls_near(const myr_steer_block *block, uint32_t i, float reach) {
   float room = myr_min(myr_min(myr_min(under.x, over.x), myr_min(under.z, over.z)),
                        block->flies ? myr_min(under.y, over.y) : FLT_MAX);
   reach += block->radius[i];
-  return room < reach ||
-         (s->terrain && (reach * s->terrain->cells_per_metre > MOST_SAMPLES ||
-                         !myr_line_is_clear(s->terrain, myr_flat(at), myr_flat(at), reach)));
+  myr_ground ground = myr_block_ground(block);
+  return room < reach || myr_ground_grains_in(ground, reach) > MOST_SAMPLES ||
+         !myr_ground_is_clear(ground, myr_flat(at), myr_flat(at), reach);
 }
 
 float myr_wall_danger(const myr_steer_block *block, uint32_t i, myr_vec3 way, float reach) {
@@ -30,17 +30,18 @@ float myr_wall_danger(const myr_steer_block *block, uint32_t i, myr_vec3 way, fl
   float radius = block->radius[i],
         danger = myr_max(bounds_danger(at.x, way.x, s->low.x, s->high.x, radius, reach),
                          bounds_danger(at.z, way.z, s->low.z, s->high.z, radius, reach));
-  if (!s->terrain || myr_can_walk(s->terrain, myr_flat(at),
-                                  (myr_vec2){at.x + way.x * reach, at.z + way.z * reach}, radius))
+  myr_ground ground = myr_block_ground(block);
+  if (myr_ground_can_walk(ground, myr_flat(at),
+                          (myr_vec2){at.x + way.x * reach, at.z + way.z * reach}, radius))
     return danger;
   float clear = 0;
   for (uint32_t halving = 1; halving <= HALVINGS; halving++) {
     float share = clear + 1 / (float)(1U << halving);
-    clear =
-        myr_can_walk(s->terrain, myr_flat(at),
-                     (myr_vec2){at.x + way.x * reach * share, at.z + way.z * reach * share}, radius)
-            ? share
-            : clear;
+    clear = myr_ground_can_walk(
+                ground, myr_flat(at),
+                (myr_vec2){at.x + way.x * reach * share, at.z + way.z * reach * share}, radius)
+                ? share
+                : clear;
   }
   return myr_max(danger, 1 - clear);
 }
@@ -48,10 +49,10 @@ float myr_wall_danger(const myr_steer_block *block, uint32_t i, myr_vec3 way, fl
 /* It grows with the depth of a hazard too, so that one standing in it finds the shortest way out.
  */
 float myr_hazard_danger(const myr_steer_block *block, uint32_t i, myr_vec2 way, float reach) {
-  const myr_terrain *terrain = block->steering.terrain;
+  myr_ground ground = myr_block_ground(block);
   if (!myr_has_hazards_near(block, i, reach))
     return 0;
-  int32_t samples = myr_min_i32(myr_ceil(reach * terrain->cells_per_metre * 2), MOST_SAMPLES);
+  int32_t samples = myr_min_i32(myr_ceil(myr_ground_grains_in(ground, reach) * 2), MOST_SAMPLES);
   myr_vec2 side = {-way.z * block->radius[i], way.x * block->radius[i]};
   float worst = 0, total = 0;
   for (int32_t k = 0; k < samples; k++) {
@@ -59,10 +60,10 @@ float myr_hazard_danger(const myr_steer_block *block, uint32_t i, myr_vec2 way, 
     myr_vec2 at = {block->position[MYR_X][i] + way.x * along,
                    block->position[MYR_Z][i] + way.z * along};
     float danger =
-        myr_max(myr_material_under(terrain, (myr_vec2){at.x - side.x, at.z - side.z})->danger,
-                myr_material_under(terrain, (myr_vec2){at.x + side.x, at.z + side.z})->danger);
-    if (block->radius[i] * 2 > terrain->cell_size) /* a cell could pass between its sides */
-      danger = myr_max(danger, myr_material_under(terrain, at)->danger);
+        myr_max(myr_ground_material(ground, (myr_vec2){at.x - side.x, at.z - side.z})->danger,
+                myr_ground_material(ground, (myr_vec2){at.x + side.x, at.z + side.z})->danger);
+    if (block->radius[i] * 2 > myr_ground_grain(ground)) /* a hazard could pass between its sides */
+      danger = myr_max(danger, myr_ground_material(ground, at)->danger);
     worst = myr_max(worst, danger * (1 - share));
     total += danger / (float)samples;
   }
@@ -70,7 +71,7 @@ float myr_hazard_danger(const myr_steer_block *block, uint32_t i, myr_vec2 way, 
 }
 
 myr_vec3 myr_way_out_of_hazard(const myr_steer_block *block, uint32_t i) {
-  enum { WAYS = 8, FURTHEST_DANGER = 32 /* cells */ };
+  enum { WAYS = 8, FURTHEST_DANGER = 32 /* grains */ };
   static const myr_vec2 ways[WAYS] = {{1, 0},
                                       {0, 1},
                                       {-1, 0},
@@ -79,16 +80,16 @@ myr_vec3 myr_way_out_of_hazard(const myr_steer_block *block, uint32_t i) {
                                       {-0.7071F, 0.7071F},
                                       {-0.7071F, -0.7071F},
                                       {0.7071F, -0.7071F}};
-  const myr_terrain *terrain = block->steering.terrain;
+  myr_ground ground = myr_block_ground(block);
   myr_vec2 at = {block->position[MYR_X][i], block->position[MYR_Z][i]};
-  if (!terrain || !terrain->has_danger)
+  if (!myr_ground_has_danger(ground))
     return (myr_vec3){0};
-  float here = myr_material_under(terrain, at)->danger;
+  float here = myr_ground_material(ground, at)->danger;
   for (uint32_t step = WAYS, walled = 0; here > 0 && step < WAYS * (FURTHEST_DANGER + 1); step++) {
-    uint32_t way = step % WAYS, cells = step / WAYS;
-    float along = (float)cells * terrain->cell_size;
-    const myr_material_def *there = myr_material_under(
-        terrain, (myr_vec2){at.x + ways[way].x * along, at.z + ways[way].z * along});
+    uint32_t way = step % WAYS, grains = step / WAYS;
+    float along = (float)grains * myr_ground_grain(ground);
+    const myr_material_def *there = myr_ground_material(
+        ground, (myr_vec2){at.x + ways[way].x * along, at.z + ways[way].z * along});
     walled |= (uint32_t)there->solid << way;
     if (!(walled >> way & 1) && there->danger < here)
       return (myr_vec3){ways[way].x * here, 0, ways[way].z * here};

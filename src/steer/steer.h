@@ -5,7 +5,7 @@
 
 #include "base/simd.h"
 #include "base/vec3.h"
-#include "ground/terrain.h"
+#include "ground/ground.h"
 #include "myriad/steer.h"
 #include "space/cell_scan.h"
 
@@ -57,6 +57,10 @@ typedef struct myr_steer_block {
   myr_block_behaviour behaviours[MYR_MAX_BEHAVIOURS];
 } myr_steer_block;
 
+static inline myr_ground myr_block_ground(const myr_steer_block *block) {
+  return myr_ground_of(block->steering.terrain);
+}
+
 static inline myr_vec3 myr_block_vector(const myr_block_floats *axes, uint32_t i) {
   return (myr_vec3){axes[MYR_X][i], axes[MYR_Y][i], axes[MYR_Z][i]};
 }
@@ -95,11 +99,9 @@ float myr_wall_danger(const myr_steer_block *block, uint32_t i, myr_vec3 way, fl
  * great. */
 myr_vec3 myr_way_out_of_hazard(const myr_steer_block *block, uint32_t i);
 static inline bool myr_has_hazards_near(const myr_steer_block *block, uint32_t i, float reach) {
-  const myr_terrain *terrain = block->steering.terrain;
-  return terrain && terrain->has_danger &&
-         myr_may_be_near_hazard(terrain,
-                                (myr_vec2){block->position[MYR_X][i], block->position[MYR_Z][i]},
-                                reach + block->radius[i] * 2);
+  return myr_ground_may_be_dangerous(
+      myr_block_ground(block), (myr_vec2){block->position[MYR_X][i], block->position[MYR_Z][i]},
+      reach + block->radius[i] * 2);
 }
 float myr_hazard_danger(const myr_steer_block *block, uint32_t i, myr_vec2 way, float reach);
 bool myr_has_walls_near(const myr_steer_block *block, uint32_t i, float reach);

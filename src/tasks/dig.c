@@ -8,7 +8,7 @@ static void step_dig(const myr_task_batch *batch) {
     if (!ahead.wall)
       batch->results[i] = MYR_SUCCEEDED;
     else if (ahead.wall->hit_points == 0 || host->dig_rate == 0 ||
-             !myr_is_inside(host->walkers.ground, ahead.cell.x, ahead.cell.z))
+             !myr_is_on_map(host->walkers.ground.terrain, ahead.middle))
       batch->results[i] = MYR_FAILED;
     else
       host->blows[batch->rows[i]] += host->dig_rate * batch->dt[i];

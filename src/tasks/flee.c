@@ -14,7 +14,7 @@ static myr_vec2 way_out(const myr_walkers *w, uint32_t row, myr_vec2 away, float
   /* The side that it already faces comes first, so that it does not dither at a wall. */
   float side = away.x * w->facing_z[row] - away.z * w->facing_x[row] < 0 ? -1.0F : 1.0F;
   float best_gain = -1;
-  for (uint32_t halvings = 0; w->terrain && halvings < 3; halvings++)
+  for (uint32_t halvings = 0; myr_ground_has_walls(w->ground) && halvings < 3; halvings++)
     for (uint32_t i = 1; i < MYR_COUNT_OF(turns) * 2; i++) {
       float cosine = turns[i / 2].x, sine = turns[i / 2].z * (i % 2 ? -side : side);
       float reach = length / (float)(1U << halvings);
@@ -25,7 +25,7 @@ static myr_vec2 way_out(const myr_walkers *w, uint32_t row, myr_vec2 away, float
           i >= 4 && w->status[row] == MYR_WALK_MOVING &&
           (to.x - at.x) * w->facing_x[row] + (to.z - at.z) * w->facing_z[row] < reach * -0.3F;
       if (cosine * reach > best_gain && !doubles_back &&
-          myr_can_walk(w->terrain, at, to, w->radius[row])) {
+          myr_ground_can_walk(w->foreseen, at, to, w->radius[row])) {
         best_gain = cosine * reach;
         best = to;
       }

@@ -15,7 +15,7 @@ static void set_off(const myr_task_batch *batch, uint32_t i) {
     myr_vec2 offset = myr_in_disc(myr_task_bits(batch, i, attempt));
     float scale = radius / (float)(1U << attempt / 4); /* nearer, where little of it is open */
     myr_vec3 to = {centre.x + offset.x * scale, centre.y, centre.z + offset.z * scale};
-    if (w->terrain && !myr_can_walk(w->terrain, myr_flat(to), myr_flat(to), w->radius[row]))
+    if (!myr_ground_can_walk(w->foreseen, myr_flat(to), myr_flat(to), w->radius[row]))
       continue;
     myr_walk walk = {to, w->radius[row], has_strayed ? 0U : MYR_WALK_FLAG_CASUAL, 0};
     if (myr_walk_step(w, row, &walk, 0) == MYR_RUNNING)

@@ -5,7 +5,6 @@
 #include "brain/program.h"
 #include "flight/perchers.h"
 #include "route/walkers.h"
-#include "sense/feeler.h"
 
 /* Bits of a member's flags. */
 enum {
@@ -53,8 +52,9 @@ static inline uint64_t myr_task_bits(const myr_task_batch *batch, uint32_t index
 
 static inline myr_feeling myr_feel_ahead(const myr_task_host *host, uint32_t row) {
   const myr_walkers *w = &host->walkers;
-  return myr_feel(w->ground, myr_walker_at(w, row), (myr_vec2){w->facing_x[row], w->facing_z[row]},
-                  w->radius[row], host->feeler);
+  return myr_ground_feel(w->ground, myr_walker_at(w, row),
+                         (myr_vec2){w->facing_x[row], w->facing_z[row]}, w->radius[row],
+                         host->feeler);
 }
 
 static inline uint32_t myr_mover_track(const myr_task_host *host, uint32_t row) {

@@ -22,14 +22,14 @@ myr_status myr_view_check_placement(const myr_population_def *def, const myr_ter
 
 bool myr_view_has_open_ground(const myr_terrain *terrain, myr_area area) {
   myr_vec2 point;
-  return myr_find_spawn_point(terrain, area, 0, 0, &point);
+  return myr_ground_random_point(myr_ground_of(terrain), area, 0, 0, &point);
 }
 
 myr_vec3 myr_view_random_place(const myr_terrain *terrain, float radius, uint64_t random) {
   myr_vec2 point = terrain->origin;
-  myr_find_spawn_point(terrain, myr_terrain_bounds(terrain),
-                       myr_clearance_for(terrain, radius) ? radius : terrain->cell_size / 2, random,
-                       &point);
+  myr_ground_random_point(myr_ground_of(terrain), myr_terrain_bounds(terrain),
+                          myr_clearance_for(terrain, radius) ? radius : terrain->cell_size / 2,
+                          random, &point);
   return (myr_vec3){point.x, 0, point.z};
 }
 
@@ -41,6 +41,6 @@ myr_vec3 myr_view_nearest_place(const myr_terrain *terrain, float radius, myr_ve
 }
 
 myr_vec3 myr_view_out_of_walls(const myr_terrain *terrain, float radius, myr_vec3 position) {
-  myr_dig_out(terrain, radius, &position);
+  myr_ground_find_open(myr_ground_of(terrain), radius, &position);
   return position;
 }

@@ -36,7 +36,7 @@ static uint32_t add_way_by_field(myr_buffer *out, const myr_walkers *w, uint32_t
                                  uint32_t cells) {
   const myr_flow *flow = myr_flow_of(w, row);
   const myr_trip *trip = &w->trips[row];
-  float step = w->terrain->cell_size * STEP_CELLS;
+  float step = flow->terrain->cell_size * STEP_CELLS;
   myr_vec2 at = myr_walker_at(w, row), leg = {0, 0};
   myr_flow_reading reading = {0};
   uint32_t corners = 0, least = UINT32_MAX, steps = (uint32_t)((float)cells / STEP_CELLS);

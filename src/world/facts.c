@@ -170,11 +170,9 @@ static myr_place place_of_subject(const myr_world *world, myr_subject subject) {
 
 static myr_place place_of_obstacle(const myr_population *p, uint32_t row) {
   myr_feeling ahead = myr_feel_ahead(&p->host, row);
-  if (!ahead.wall)
-    return (myr_place){0};
-  myr_vec2 middle = myr_from_grid(
-      p->world->terrain, (myr_vec2){(float)ahead.cell.x + 0.5F, (float)ahead.cell.z + 0.5F});
-  return (myr_place){.position = {middle.x, p->y[row], middle.z}, .known = true};
+  return ahead.wall
+             ? (myr_place){.position = {ahead.middle.x, p->y[row], ahead.middle.z}, .known = true}
+             : (myr_place){0};
 }
 
 static myr_place place_of_percher(const myr_perchers *all, uint32_t builtin, uint32_t row) {

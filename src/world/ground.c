@@ -89,8 +89,9 @@ void myr_deal_blows(myr_population *p) {
     if (blows[row] == 0)
       continue;
     myr_feeling ahead = myr_feel_ahead(&p->host, row); /* an earlier blow may have broken it */
-    if (ahead.wall && myr_is_inside(p->world->terrain, ahead.cell.x, ahead.cell.z))
-      myr_hit_cell(p->world, p->host.ids[row], ahead.cell, blows[row]);
+    if (ahead.wall && myr_is_on_map(p->world->terrain, ahead.middle))
+      myr_hit_cell(p->world, p->host.ids[row], myr_cell_at(p->world->terrain, ahead.middle),
+                   blows[row]);
     blows[row] = 0;
   }
 }

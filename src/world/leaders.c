@@ -27,8 +27,7 @@ static bool chain_ends_without(const myr_population *p, uint32_t link, uint32_t 
 
 static bool has_clear_line(const myr_population *p, uint32_t row, uint32_t mate) {
   const myr_walkers *w = &p->host.walkers;
-  return !w->ground ||
-         myr_line_is_clear(w->ground, myr_walker_at(w, row), myr_walker_at(w, mate), 0);
+  return myr_ground_is_clear(w->ground, myr_walker_at(w, row), myr_walker_at(w, mate), 0);
 }
 
 static bool keeps_leader(const myr_population *p, uint32_t row) {

@@ -65,16 +65,16 @@ static void start_body(myr_population *p, uint32_t row, myr_vec3 position) {
 
 static bool find_position(const myr_population *p, uint64_t id, const myr_placement *placement,
                           float radius, myr_vec3 *position) {
-  const myr_terrain *terrain = p->world->terrain;
+  myr_ground ground = p->world->ground;
   if (placement) {
     *position = placement->position;
-    return !myr_heeds_walls(&p->def) || myr_dig_out(terrain, radius, position);
+    return !myr_heeds_walls(&p->def) || myr_ground_find_open(ground, radius, position);
   }
   myr_vec2 point = {0, 0};
   uint64_t random = myr_draw(p->world, id, MYR_DRAW_POSITION);
   if (p->def.flies)
     return myr_find_place_in_the_air(p, radius, random, position);
-  bool found = myr_find_spawn_point(terrain, p->def.spawn, radius, random, &point);
+  bool found = myr_ground_random_point(ground, p->def.spawn, radius, random, &point);
   *position = (myr_vec3){point.x, 0, point.z};
   return found;
 }

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { LEAST_AUTOMATIC_CAPACITY = 1024, CLEARANCES_EACH = 4, SPARE_BODIES = 64 };
+enum { LEAST_AUTOMATIC_CAPACITY = 1024, SPARE_BODIES = 64 };
 #define ENDLESS_SPAWN 50.0F /* metres from zero, where there is no terrain and no area */
 
 void myr_population_free(myr_population *p) {
@@ -115,36 +115,14 @@ static myr_status reserve_reports(myr_world *world, uint32_t capacity) {
   return MYR_OK;
 }
 
-/* Bodies between two of these widths are routed as the wider. */
-static myr_status add_clearances(myr_world *world, const myr_trait *radius) {
-  myr_trait bounds = myr_trait_bounds(radius);
-  for (uint32_t i = 0; i < CLEARANCES_EACH; i++) {
-    float share = (float)i / (CLEARANCES_EACH - 1);
-    MYR_TRY(myr_terrain_add_body(world->terrain, bounds.high - (bounds.high - bounds.low) * share,
-                                 &world->error));
-  }
-  return MYR_OK;
-}
-
 static myr_status settle_spawn_area(myr_world *world, myr_population_def *def) {
   myr_area *area = &def->spawn;
-  if (!world->terrain) {
-    if (area->x0 == -MYR_MAX_COORDINATE && area->x1 == MYR_MAX_COORDINATE)
-      *area = (myr_area){-ENDLESS_SPAWN, -ENDLESS_SPAWN, ENDLESS_SPAWN, ENDLESS_SPAWN};
-    return MYR_OK;
-  }
-  uint64_t spans = world->terrain->spans;
-  myr_status status = add_clearances(world, &def->radius);
-  myr_vec2 point;
-  float radius = myr_trait_bounds(&def->radius).high;
-  if (status == MYR_OK && def->placement_count < def->count &&
-      !myr_find_spawn_point(world->terrain, *area, radius, 0, &point))
-    status =
-        myr_fail(&world->error, MYR_INVALID,
-                 "the spawn area has no open ground for a body of radius %g m", (double)radius);
-  if (status != MYR_OK) /* or the new widths would change the routes of others */
-    myr_terrain_use_spans(world->terrain, spans);
-  return status;
+  myr_trait radius = myr_trait_bounds(&def->radius);
+  if (!myr_ground_has_walls(world->ground) && area->x0 == -MYR_MAX_COORDINATE &&
+      area->x1 == MYR_MAX_COORDINATE)
+    *area = (myr_area){-ENDLESS_SPAWN, -ENDLESS_SPAWN, ENDLESS_SPAWN, ENDLESS_SPAWN};
+  return myr_ground_admit(world->terrain, radius.low, radius.high,
+                          def->placement_count < def->count ? area : NULL, &world->error);
 }
 
 static myr_status add_sight(myr_population *p) {

@@ -8,7 +8,7 @@ typedef enum fate { APPLIED, DROPPED, WAITS } fate;
 
 /* The place may have been walled up since the command was checked. */
 static void teleport(myr_population *p, uint32_t row, myr_vec3 to) {
-  if (myr_heeds_walls(&p->def) && !myr_dig_out(p->world->terrain, p->radius[row], &to)) {
+  if (myr_heeds_walls(&p->def) && !myr_ground_find_open(p->world->ground, p->radius[row], &to)) {
     p->world->stats.commands_dropped++;
     return;
   }

@@ -131,7 +131,7 @@ void myr_stage_collide(myr_world *world) {
   /* It can fail only if the game has written to a column that is not its to write. */
   if (!count ||
       myr_crowd_step_beside((myr_side_job){myr_build_flows, world}, world->crowd, world->bodies,
-                            count, world->terrain, myr_seconds(world->dt), &world->error) != MYR_OK)
+                            count, world->ground, myr_seconds(world->dt), &world->error) != MYR_OK)
     return;
   world->stats.crowded_bodies += myr_crowd_excess(world->crowd);
   for (uint32_t i = 0; i < count; i++)

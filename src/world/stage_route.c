@@ -53,12 +53,13 @@ static bool advance_search(myr_world *world) {
   if (row != MYR_NONE) {
     uint32_t allowed = myr_budget_left(world, MYR_WORK_ROUTE_NODES), left = allowed, count;
     const myr_walkers *w = &myr_population_of(world, state->searcher)->host.walkers;
-    myr_status status = myr_pathfinder_advance(world->pathfinder, w->terrain, &left);
+    myr_status status = myr_pathfinder_advance(world->pathfinder, w->foreseen.terrain, &left);
     world->stats.work[MYR_WORK_ROUTE_NODES] += allowed - left;
     if (status == MYR_PENDING)
       return false;
     myr_vec3 points[MOST_POINTS];
-    myr_pathfinder_points(world->pathfinder, w->terrain, points, w->pool.points_each, &count);
+    myr_pathfinder_points(world->pathfinder, w->foreseen.terrain, points, w->pool.points_each,
+                          &count);
     myr_walk_deliver(w, row, points, count);
   }
   state->searcher = 0;
@@ -76,7 +77,7 @@ static void begin_search(myr_population *p, uint32_t row) {
   myr_path_query query = {sizeof query,           myr_position(p, row),
                           destination_of(p, row), p->radius[row],
                           trip->within,           myr_walk_longest_route(&p->host.walkers, row)};
-  myr_pathfinder_begin(world->pathfinder, p->host.walkers.terrain, &query, NULL);
+  myr_pathfinder_begin(world->pathfinder, p->host.walkers.foreseen.terrain, &query, NULL);
   world->state.searcher = p->host.ids[row];
   world->state.search_order = trip->order;
 }

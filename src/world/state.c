@@ -99,10 +99,7 @@ static void visit_shared(const myr_world *world, myr_visitor *visitor) {
   MYR_VISIT_ARRAY(visitor, "commands", MYR_PART_COMMANDS, myr_command_fields, world->commands,
                   world->state.command_count, def->command_capacity);
   myr_inbox_visit(world->inbox, visitor);
-  if (world->terrain) {
-    MYR_VISIT(visitor, "terrain_edits", MYR_PART_TERRAIN, myr_any_bytes, &world->terrain->edits);
-    MYR_VISIT(visitor, "body_widths", MYR_PART_TERRAIN, myr_any_bytes, &world->terrain->spans);
-  }
+  myr_ground_visit(world->terrain, visitor);
   if (world->state.searcher && world->pathfinder)
     myr_pathfinder_visit(world->pathfinder, visitor);
   myr_flow_pool_visit(&world->flows, visitor);
@@ -130,8 +127,7 @@ void myr_visit_world(const myr_world *world, myr_visitor *visitor) {
 }
 
 void myr_settle_world(myr_world *world) {
-  if (world->terrain)
-    myr_terrain_find_regions(world->terrain); /* which hands its counts on to the foreseen one */
+  myr_ground_settle(world->terrain);
   myr_flow_pool_settle(&world->flows);
   if (world->obstacles)
     myr_obstacles_settle(world->obstacles);

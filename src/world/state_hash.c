@@ -46,7 +46,7 @@ static void add_array(myr_visitor *visitor, const myr_state_array *array) {
 
 uint64_t myr_hash_parts(const myr_world *world, myr_part_report *report, void *context) {
   hasher h = {.visitor.visit = add_array, .world = world, .report = report, .context = context};
-  h.parts[MYR_PART_TERRAIN] = world->terrain ? world->terrain->digest : 0;
+  h.parts[MYR_PART_TERRAIN] = myr_ground_digest(world->terrain);
   myr_visit_world(world, &h.visitor);
   finish_section(&h);
   return h.whole;

@@ -62,22 +62,6 @@ static void take_points(const myr_population *p, const myr_bound_item *item,
   }
 }
 
-/* Whether its field leads straight at a wall that it can dig. */
-static bool means_to_dig(const myr_walkers *w, uint32_t row, float reach) {
-  if (!(w->guide[row] & MYR_GUIDE_DIGS) || !myr_flow_of(w, row))
-    return false;
-  myr_vec2 at = myr_walker_at(w, row), way = myr_walk_direction(w, row);
-  float stride = w->terrain->cell_size;
-  for (int32_t i = 1, count = myr_min_i32(myr_ceil((reach + w->radius[row]) / stride), 16);
-       i <= count; i++) {
-    const myr_material_def *ahead = myr_material_under(
-        w->terrain, (myr_vec2){at.x + way.x * stride * (float)i, at.z + way.z * stride * (float)i});
-    if (ahead->solid)
-      return ahead->hit_points > 0;
-  }
-  return false;
-}
-
 /* Following a route or a field is matching the velocity that the walker has asked for. */
 static void take_item(const myr_population *p, const myr_bound_item *item,
                       const myr_steer_block *block, myr_block_behaviour *b) {
@@ -90,7 +74,8 @@ static void take_item(const myr_population *p, const myr_bound_item *item,
   if (myr_has_point(b->type))
     take_points(p, item, block, b);
   for (uint32_t i = 0; b->type == MYR_STEER_AVOID_WALLS && w->digs && i < block->count; i++)
-    b->weight[i] = means_to_dig(w, block->rows[i], block->look_ahead[i]) ? 0 : b->weight[i];
+    b->weight[i] =
+        myr_walk_means_to_dig(w, block->rows[i], block->look_ahead[i]) ? 0 : b->weight[i];
   for (uint32_t i = 0; b->type == MYR_STEER_MATCH && i < block->count; i++) {
     uint32_t row = block->rows[i];
     b->velocity[i] =

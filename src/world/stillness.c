@@ -19,8 +19,8 @@ static void explain_route_wait(const myr_population *p, uint32_t row, myr_text *
   }
   myr_text_add(text, "it is waiting for a route");
   if (w->request[row] == MYR_ROUTE_ASKED)
-    myr_text_add(text, w->host_routes ? ", which the game has not sent yet"
-                                      : ", which is being searched for");
+    myr_text_add(text, w->ground.has_host_routes ? ", which the game has not sent yet"
+                                                 : ", which is being searched for");
   else if (!w->trips[row].route && !w->pool.free_count && w->pool.used == w->pool.capacity)
     myr_text_add(text, ", and all %u of its population's are in use", w->pool.capacity);
   else if (budgets[MYR_WORK_ROUTES] != MYR_UNLIMITED)

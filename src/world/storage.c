@@ -137,15 +137,12 @@ static void add_body_columns(myr_population *p) {
 static void add_walker_columns(myr_population *p) {
   myr_members *m = &p->host.members;
   myr_walkers *w = &p->host.walkers;
-  const myr_terrain *terrain = p->world->terrain;
-  *w = (myr_walkers){.terrain = terrain && terrain->foreseen && p->def.ignores_unforeseen
-                                    ? terrain->foreseen
-                                    : terrain,
-                     .ground = terrain,
+  myr_ground ground = p->world->ground;
+  *w = (myr_walkers){.ground = ground,
+                     .foreseen = p->def.ignores_unforeseen ? myr_ground_foreseen(ground) : ground,
                      .flows = &p->world->flows,
                      .tick_length = &p->world->dt,
-                     .digs = p->def.dig_rate > 0 && p->world->terrain && p->world->terrain->damage,
-                     .host_routes = p->world->def.request_routes != NULL,
+                     .digs = p->def.dig_rate > 0 && myr_ground_can_break(ground),
                      .x = p->x,
                      .z = p->z,
                      .radius = p->radius,
@@ -168,7 +165,7 @@ static void add_walker_columns(myr_population *p) {
   ADD(w->guide, "guide", WALKS, myr_any_bytes);
   ADD(w->queues, "queues", WALKS, myr_any_bytes);
   uint32_t routes =
-      w->terrain || w->host_routes ? myr_min_u32(p->def.route_capacity, p->def.capacity) : 0;
+      myr_ground_has_routes(ground) ? myr_min_u32(p->def.route_capacity, p->def.capacity) : 0;
   w->pool = (myr_route_pool){.capacity = routes, .points_each = p->def.route_points};
 }
 

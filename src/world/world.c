@@ -116,6 +116,7 @@ myr_status myr_world_create(const myr_world_def *def, myr_world **world, myr_err
   made->stats.simd = full.simd;
   myr_status status = reserve(made, error);
   made->def.terrain = made->terrain;
+  made->ground = (myr_ground){made->terrain, full.request_routes != NULL};
   if (status == MYR_OK)
     *world = made;
   else

@@ -2,6 +2,7 @@
 #define MYR_WORLD_WORLD_H
 
 #include "base/side_trace.h"
+#include "ground/storage.h"
 #include "myriad/commands.h"
 #include "myriad/crowd.h"
 #include "myriad/game.h"
@@ -68,7 +69,8 @@ struct myr_world {
   myr_time dt;
   bool in_callback, in_parallel;
 
-  myr_terrain *terrain;
+  myr_terrain *terrain; /* NULL on the open plane */
+  myr_ground ground;
   myr_bits open_before;  /* while `may_have_buried`: the terrain's, before this round of edits */
   myr_cell_range walled; /* likewise: holds every cell that may have become solid */
   bool may_have_buried;
@@ -235,12 +237,6 @@ void myr_steer_members(myr_population *p);
 bool myr_block_of_member(myr_population *p, uint32_t row, myr_steer_block *block,
                          const myr_bound_node **node);
 
-/* spawn_point.c */
-bool myr_find_spawn_point(const myr_terrain *terrain, myr_area area, float radius, uint64_t random,
-                          myr_vec2 *point);
-/* Moves a position that is in a wall to open ground nearby. False if there is none. */
-bool myr_dig_out(const myr_terrain *terrain, float radius, myr_vec3 *position);
-
 /* The stages, in the stage_ files. */
 void myr_stage_commands(myr_world *world);
 void myr_stage_index(myr_world *world);
@@ -254,8 +250,6 @@ void myr_stage_steer(myr_world *world);
 void myr_stage_collide(myr_world *world);
 myr_ray_request myr_ray_request_of(const myr_world *world, const myr_sight_ray *ray);
 myr_route_request myr_route_request_of(const myr_population *p, uint32_t row);
-
-enum { MYR_DIG_OUT_CELLS = 64 };
 
 /* What random values are drawn for. */
 enum {

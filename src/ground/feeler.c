@@ -1,4 +1,5 @@
-#include "sense/feeler.h"
+/* Feeling a short way ahead, along the ground. */
+#include "ground/ground.h"
 
 /* Visits each cell that the line enters (Amanatides and Woo, 1987), in grid units. */
 static void feel_line(const myr_terrain *terrain, myr_vec2 from, myr_vec2 way, float reach,
@@ -13,7 +14,8 @@ static void feel_line(const myr_terrain *terrain, myr_vec2 from, myr_vec2 way, f
                                            : &terrain->materials[MYR_WALL];
     if (material->solid) {
       feeling->wall = material;
-      feeling->cell = cell;
+      feeling->middle =
+          myr_from_grid(terrain, (myr_vec2){(float)cell.x + 0.5F, (float)cell.z + 0.5F});
       return;
     }
     feeling->danger = myr_max(feeling->danger, material->danger);
@@ -28,9 +30,10 @@ static void feel_line(const myr_terrain *terrain, myr_vec2 from, myr_vec2 way, f
   }
 }
 
-myr_feeling myr_feel(const myr_terrain *terrain, myr_vec2 at, myr_vec2 facing, float radius,
-                     float length) {
+myr_feeling myr_ground_feel(myr_ground ground, myr_vec2 at, myr_vec2 facing, float radius,
+                            float length) {
   static const float sides[] = {0, 0.9F, -0.9F}; /* short of the edge, which may brush a wall */
+  const myr_terrain *terrain = ground.terrain;
   myr_feeling feeling = {0};
   if (!terrain)
     return feeling;

@@ -1,0 +1,174 @@
+/* The one interface between the ground and all that walks on it. Behind it is the grid, or the open
+ * plane where there is no terrain, and either may leave routes to the host. Everything here is in
+ * metres: only ground/, route/ and digging know what a cell is. */
+#ifndef MYR_GROUND_GROUND_H
+#define MYR_GROUND_GROUND_H
+
+#include "ground/terrain.h"
+
+typedef struct myr_ground {
+  const myr_terrain *terrain; /* NULL for the open plane */
+  bool has_host_routes;
+} myr_ground;
+
+/* For a kernel's public call, which takes a terrain or NULL. */
+static inline myr_ground myr_ground_of(const myr_terrain *terrain) {
+  return (myr_ground){terrain, false};
+}
+
+/* The same ground without its unforeseen materials. */
+myr_ground myr_ground_foreseen(myr_ground ground);
+
+/* ---- What it is like ---- */
+
+static inline bool myr_ground_has_walls(myr_ground ground) {
+  return ground.terrain != NULL;
+}
+
+/* Whether some way may not be straight. */
+static inline bool myr_ground_has_routes(myr_ground ground) {
+  return ground.terrain || ground.has_host_routes;
+}
+
+static inline bool myr_ground_has_danger(myr_ground ground) {
+  return ground.terrain && ground.terrain->has_danger;
+}
+
+static inline bool myr_ground_can_break(myr_ground ground) {
+  return ground.terrain && ground.terrain->damage;
+}
+
+/* The width of the smallest thing on it, so samples that far apart miss nothing; 0 on the plane. */
+static inline float myr_ground_grain(myr_ground ground) {
+  return ground.terrain ? ground.terrain->cell_size : 0;
+}
+
+/* How many grains there are in some metres. */
+static inline float myr_ground_grains_in(myr_ground ground, float metres) {
+  return ground.terrain ? metres * ground.terrain->cells_per_metre : 0;
+}
+
+/* It rises with every edit. */
+static inline uint32_t myr_ground_version(myr_ground ground) {
+  return ground.terrain ? ground.terrain->edits : 0;
+}
+
+/* Ended by NULL; NULL on the plane. */
+const char *const *myr_ground_material_names(myr_ground ground);
+uint32_t myr_ground_material_count(myr_ground ground);
+
+/* ---- What is at a point ---- */
+
+extern const myr_material_def myr_plane_material;
+
+/* Off the map it is a wall. */
+static inline const myr_material_def *myr_ground_material(myr_ground ground, myr_vec2 at) {
+  return ground.terrain ? myr_material_under(ground.terrain, at) : &myr_plane_material;
+}
+
+static inline bool myr_ground_is_open(myr_ground ground, myr_vec2 at) {
+  return !ground.terrain || myr_is_open(ground.terrain, at);
+}
+
+/* The share of its top speed that a body has there. */
+static inline float myr_ground_speed(myr_ground ground, myr_vec2 at) {
+  return ground.terrain && ground.terrain->has_speeds
+             ? myr_material_under(ground.terrain, at)->speed
+             : 1;
+}
+
+/* False only if nothing within `reach` along either axis is dangerous. */
+static inline bool myr_ground_may_be_dangerous(myr_ground ground, myr_vec2 at, float reach) {
+  return myr_ground_has_danger(ground) && myr_may_be_near_hazard(ground.terrain, at, reach);
+}
+
+/* ---- Lines ---- */
+
+/* With a radius of 0 it is a sight line. */
+static inline bool myr_ground_is_clear(myr_ground ground, myr_vec2 from, myr_vec2 to,
+                                       float radius) {
+  return !ground.terrain || myr_line_is_clear(ground.terrain, from, to, radius);
+}
+
+/* A body that rests against a wall still counts as clear of it. */
+static inline bool myr_ground_can_walk(myr_ground ground, myr_vec2 from, myr_vec2 to,
+                                       float radius) {
+  return !ground.terrain || myr_can_walk(ground.terrain, from, to, radius);
+}
+
+typedef struct myr_feeling {
+  const myr_material_def *wall; /* the first that is solid, or NULL */
+  myr_vec2 middle;              /* of that block of wall, which may be off the map */
+  float danger;                 /* the greatest before it */
+} myr_feeling;
+
+/* Feels along three lines, from the middle of the body and from either side, to `length` beyond its
+ * front. `facing` is a unit vector. */
+myr_feeling myr_ground_feel(myr_ground ground, myr_vec2 at, myr_vec2 facing, float radius,
+                            float length);
+
+/* ---- Ways ---- */
+
+typedef enum myr_way {
+  MYR_WAY_STRAIGHT, /* no route could do better */
+  MYR_WAY_ROUTED,   /* it takes a search, or a request to the host */
+  MYR_WAY_NONE
+} myr_way;
+
+/* What can be told of a journey without a search. */
+myr_way myr_ground_way(myr_ground ground, const myr_journey *journey);
+/* False only if it is known that no way joins its ends. */
+bool myr_ground_may_connect(myr_ground ground, const myr_journey *journey);
+
+/* ---- Placing bodies ---- */
+
+/* Prepares routes for bodies from `least` to `most` in radius, and checks that one that is `most`
+ * fits in `area`, unless that is NULL. A failure changes no route. `terrain` may be NULL. */
+myr_status myr_ground_admit(myr_terrain *terrain, float least, float most, const myr_area *area,
+                            myr_error *error);
+bool myr_ground_admits(myr_ground ground, float radius);
+
+static inline myr_vec2 myr_point_in(myr_area area, uint64_t random) {
+  return (myr_vec2){area.x0 + (area.x1 - area.x0) * myr_unit(random),
+                    area.z0 + (area.z1 - area.z0) * myr_second_unit(random)};
+}
+
+/* False, and the area is left as it was, if the two do not meet. */
+static inline bool myr_narrow_to(myr_area *area, myr_area bounds) {
+  myr_area both = {myr_max(area->x0, bounds.x0), myr_max(area->z0, bounds.z0),
+                   myr_min(area->x1, bounds.x1), myr_min(area->z1, bounds.z1)};
+  if (both.x0 > both.x1 || both.z0 > both.z1)
+    return false;
+  *area = both;
+  return true;
+}
+
+/* False if the area has no room for the body. */
+bool myr_ground_random_point(myr_ground ground, myr_area area, float radius, uint64_t random,
+                             myr_vec2 *point);
+/* Moves a position that is in a wall to open ground nearby. False if there is none. */
+bool myr_ground_find_open(myr_ground ground, float radius, myr_vec3 *position);
+
+/* ---- Moving bodies, a batch at a time ---- */
+
+enum { MYR_GROUND_BATCH = 512 };
+
+/* Columns of at most MYR_GROUND_BATCH bodies. */
+typedef struct myr_ground_batch {
+  uint32_t count;
+  const float *x, *z, *radius;
+} myr_ground_batch;
+
+/* Each body's `speeds` on the ground where it is. Returns either those or `scratch`, which it fills
+ * up to a whole vector. */
+const float *myr_ground_speeds(myr_ground ground, myr_ground_batch bodies, const float *speeds,
+                               float *restrict scratch);
+/* Lists those that might touch a wall within `dt`, and returns how many. */
+uint32_t myr_ground_list_near_walls(myr_ground ground, myr_ground_batch bodies, const float *vx,
+                                    const float *vz, float dt, uint16_t *listed);
+
+/* Moves `*at` by up to `move`, and returns whether a wall was in the way. The centre never enters
+ * or crosses a wall, and one that starts in a wall stays where it is. */
+bool myr_ground_slide(myr_ground ground, myr_vec2 *at, myr_vec2 move, float radius);
+
+#endif

@@ -1,0 +1,85 @@
+#include "ground/storage.h"
+
+#include <string.h>
+
+uint64_t myr_ground_digest(const myr_terrain *terrain) {
+  return terrain ? terrain->digest : 0;
+}
+
+void myr_ground_visit(const myr_terrain *terrain, myr_visitor *visitor) {
+  if (!terrain)
+    return;
+  MYR_VISIT(visitor, "terrain_edits", MYR_PART_TERRAIN, myr_any_bytes, &terrain->edits);
+  MYR_VISIT(visitor, "body_widths", MYR_PART_TERRAIN, myr_any_bytes, &terrain->spans);
+}
+
+void myr_ground_settle(myr_terrain *terrain) {
+  if (terrain)
+    myr_terrain_find_regions(terrain); /* which hands its counts on to the foreseen one */
+}
+
+myr_ground_copy myr_ground_reserve_copy(const myr_terrain *terrain, myr_arena *arena) {
+  myr_ground_copy copy = {0};
+  if (terrain)
+    copy.cells = MYR_TAKE(arena, uint8_t, myr_cell_count(terrain));
+  if (terrain && terrain->damage)
+    copy.damage = MYR_TAKE(arena, uint16_t, myr_cell_count(terrain));
+  return copy;
+}
+
+void myr_ground_take_copy(const myr_terrain *terrain, myr_ground_copy *copy) {
+  if (!terrain || terrain->digest == copy->digest)
+    return;
+  memcpy(copy->cells, terrain->cells, myr_cell_count(terrain));
+  if (copy->damage)
+    memcpy(copy->damage, terrain->damage, myr_cell_count(terrain) * sizeof *copy->damage);
+  copy->digest = terrain->digest;
+}
+
+void myr_ground_restore_copy(myr_terrain *terrain, const myr_ground_copy *copy) {
+  if (terrain && terrain->digest != copy->digest)
+    myr_terrain_replace(terrain, copy->cells, copy->damage);
+}
+
+void myr_ground_visit_map(const myr_terrain *terrain, myr_visitor *visitor) {
+  if (!terrain)
+    return;
+  uint32_t count = (uint32_t)myr_cell_count(terrain);
+  MYR_VISIT_ARRAY(visitor, "cells", MYR_PART_CLOCK, myr_any_bytes, terrain->cells, count, count);
+  if (terrain->damage)
+    MYR_VISIT_ARRAY(visitor, "damage", MYR_PART_CLOCK, myr_any_bytes, terrain->damage, count,
+                    count);
+}
+
+bool myr_ground_load_map(myr_terrain *terrain, myr_saved_bytes cells, myr_saved_bytes damage) {
+  if (!terrain)
+    return true;
+  if (!cells.data || cells.size != myr_cell_count(terrain) ||
+      (damage.data && damage.size != cells.size * sizeof *terrain->damage) ||
+      myr_check_cells(terrain, cells.data, NULL) != MYR_OK)
+    return false;
+  myr_terrain_replace(terrain, cells.data, damage.data);
+  return true;
+}
+
+myr_status myr_ground_load_widths(myr_terrain *terrain, myr_error *error) {
+  if (!terrain)
+    return MYR_OK;
+  for (const myr_clearance *c = terrain->clearances; c; c = c->wider)
+    terrain->spans |= 1ULL << (c->span - 1);
+  for (uint64_t left = terrain->spans; left; left &= left - 1)
+    MYR_TRY(myr_terrain_add_span(terrain, myr_lowest_bit(left) + 1, error));
+  return MYR_OK;
+}
+
+myr_status myr_ground_reserve_like(myr_terrain *terrain, const myr_terrain *model,
+                                   myr_error *error) {
+  for (const myr_clearance *c = model ? model->clearances : NULL; c; c = c->wider)
+    MYR_TRY(myr_terrain_reserve_span(terrain, c->span, error));
+  return MYR_OK;
+}
+
+void myr_ground_copy_map(myr_terrain *terrain, const myr_terrain *model) {
+  if (terrain)
+    myr_terrain_replace(terrain, model->cells, model->damage);
+}
