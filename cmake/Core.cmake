@@ -2,7 +2,7 @@
 find_package(Threads REQUIRED)
 myriad_add_library(myriad COMPONENT myriad
                    FOLDERS src/base src/brain src/ground src/space src/schedule src/lease src/route
-                           src/steer src/crowd src/sense src/flight src/tasks src/world src/save
+                           src/steer src/crowd src/sense src/flight src/members src/systems src/world src/save
                            src/view)
 foreach(target ${myriad_targets})
   target_link_libraries(${target} PUBLIC Threads::Threads $<$<BOOL:${UNIX}>:m>)

@@ -1,7 +1,7 @@
 /* Members that follow fields in a world. */
 #include "support.h"
 
-#include "world/world.h"
+#include "systems/walk/walk.h"
 
 static myr_population_def heading_to(uint32_t count, myr_area spawn, myr_vec3 goal) {
   myr_population_def def = swarm_def(count);
@@ -19,7 +19,7 @@ static uint32_t count_walks(myr_world *world, myr_population_id swarm, myr_walk_
 }
 
 static uint32_t fields_in_use(const myr_world *world) {
-  return myr_count_bits(world->flows.state.in_use);
+  return myr_count_bits(myr_routing_of(world)->flows.state.in_use);
 }
 
 TEST(a_crowd_shares_one_field_packs_round_its_goal_and_rests) {
@@ -84,7 +84,7 @@ TEST(when_one_of_two_doors_shuts_it_blocks_at_once_and_the_field_equals_a_rebuil
       assert_false(m->x[row] > 30 && m->x[row] < 31 && m->z[row] < 33);
     if (tick != 200)
       continue;
-    myr_flow *repaired = world->flows.flows[0], *fresh;
+    myr_flow *repaired = myr_routing_of(world)->flows.flows[0], *fresh;
     assert_ok(myr_flow_create(
         &(myr_flow_def){sizeof(myr_flow_def), {0}, world->terrain, 0.3F, false, 2}, &fresh, NULL));
     assert_ok(
@@ -309,7 +309,7 @@ TEST(five_hundred_edits_in_a_tick_all_land_and_allocate_nothing) {
   for (uint32_t slot = 0; slot < 100; slot++)
     assert_false(is_solid_at(wanted, inspect(world, member(world, swarm, slot)).position));
   run_ticks(world, 5);
-  assert_true(myr_flow_is_current(world->flows.flows[0]));
+  assert_true(myr_flow_is_current(myr_routing_of(world)->flows.flows[0]));
   assert_true(!myr_world_stats(world)->allocations_while_stepping &&
               !myr_world_stats(world)->commands_dropped);
   myr_terrain_destroy(wanted);

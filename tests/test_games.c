@@ -168,8 +168,8 @@ TEST(side_traces_follow_their_members_and_change_no_result) {
   for (uint32_t i = 0; i < COUNT_OF(sides); i++)
     sides[i].subject = member(world, myr_world_find_population(world, "crowd"), i * 7);
   assert_ok(myr_world_watch(world, sides[1].subject));
-  world->side_traces = sides;
-  world->side_trace_count = COUNT_OF(sides);
+  world->watch.side_traces = sides;
+  world->watch.side_trace_count = COUNT_OF(sides);
   for (int tick = 0; tick < 240; tick++) {
     run_scene(plain, 1);
     run_scene(traced, 1);

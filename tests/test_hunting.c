@@ -1,6 +1,6 @@
 /* Calls, remembering, leaders, feelers, unforeseen walls and area queries. */
 #include "stage.h"
-#include "world/world.h"
+#include "systems/follow/follow.h"
 
 enum { FENCE = 2, OIL };
 

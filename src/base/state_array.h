@@ -72,7 +72,8 @@ typedef struct myr_state_array {
 
 typedef struct myr_visitor {
   void (*visit)(struct myr_visitor *visitor, const myr_state_array *array);
-  uint32_t section; /* 0 for the world, and then one for each population's index */
+  uint32_t section;   /* 0 for the world, and then one for each population's index */
+  bool includes_idle; /* also the arrays that are reserved and hold no state now */
 } myr_visitor;
 
 #define MYR_VISIT_ARRAY(visitor, name, part, fields, items, count, capacity)                       \

@@ -21,7 +21,8 @@ void myr_bodies_init(myr_bodies *bodies, size_t size) {
   myr_sized_write(bodies, size, &(myr_bodies){.layers = 1}, sizeof *bodies);
 }
 
-myr_status myr_crowd_create(const myr_crowd_def *def, myr_crowd **crowd, myr_error *error) {
+myr_status myr_crowd_create_without_room(const myr_crowd_def *def, myr_crowd **crowd,
+                                         myr_error *error) {
   *crowd = NULL;
   myr_crowd_def full;
   myr_crowd_def_init(&full, sizeof full);
@@ -35,7 +36,7 @@ myr_status myr_crowd_create(const myr_crowd_def *def, myr_crowd **crowd, myr_err
     made->def = full;
     made->start = MYR_TAKE(&made->arena, uint32_t, myr_bucket_count(full.capacity) + 2);
     made->ids = MYR_TAKE(&made->arena, uint32_t, padded);
-    made->x = myr_arena_take(&made->arena, padded, MYR_CROWD_SCRATCH);
+
     float **columns[] = {&made->vx, &made->vz, &made->pack, &made->want_x, &made->want_z};
     for (uint32_t i = 0; full.anticipates && i < MYR_COUNT_OF(columns); i++)
       *columns[i] = MYR_TAKE(&made->arena, float, padded);
@@ -44,9 +45,30 @@ myr_status myr_crowd_create(const myr_crowd_def *def, myr_crowd **crowd, myr_err
     myr_crowd_destroy(made);
     return myr_fail_memory(error, "a crowd");
   }
-  made->z = made->x + full.capacity + MYR_MAX_LANES;
-  made->radius = made->z + full.capacity + MYR_MAX_LANES;
   *crowd = made;
+  return MYR_OK;
+}
+
+size_t myr_crowd_room_size(uint32_t bodies) {
+  return ((size_t)bodies + MYR_MAX_LANES) * MYR_CROWD_SCRATCH;
+}
+
+void myr_crowd_use_room(myr_crowd *crowd, void *room, uint32_t bodies) {
+  crowd->x = room;
+  crowd->z = crowd->x + bodies + MYR_MAX_LANES;
+  crowd->radius = crowd->z + bodies + MYR_MAX_LANES;
+}
+
+myr_status myr_crowd_create(const myr_crowd_def *def, myr_crowd **crowd, myr_error *error) {
+  MYR_TRY(myr_crowd_create_without_room(def, crowd, error));
+  uint32_t capacity = (*crowd)->def.capacity;
+  void *room = myr_arena_take(&(*crowd)->arena, myr_crowd_room_size(capacity), 1);
+  if (!room) {
+    myr_crowd_destroy(*crowd);
+    *crowd = NULL;
+    return myr_fail_memory(error, "a crowd");
+  }
+  myr_crowd_use_room(*crowd, room, capacity);
   return MYR_OK;
 }
 

@@ -72,11 +72,11 @@ static inline bool myr_body_queues(const myr_bodies *bodies, uint32_t id) {
 
 enum { MYR_CROWD_SCRATCH = 3 * sizeof(float) };
 
-/* MYR_CROWD_SCRATCH bytes for each body that it can hold, which anybody may use between its calls.
- */
-static inline void *myr_crowd_spare(myr_crowd *crowd) {
-  return crowd->x;
-}
+/* A world lends its crowd the room for sorted positions, which holds nothing between calls. */
+myr_status myr_crowd_create_without_room(const myr_crowd_def *def, myr_crowd **crowd,
+                                         myr_error *error);
+size_t myr_crowd_room_size(uint32_t bodies);
+void myr_crowd_use_room(myr_crowd *crowd, void *room, uint32_t bodies);
 
 /* Both last until the next step. */
 typedef struct myr_cell_order {

@@ -16,6 +16,11 @@ uint32_t myr_usual_flow_capacity(const myr_terrain *terrain) {
       MOST_USUAL);
 }
 
+uint32_t myr_usual_flow_budget(const myr_terrain *terrain) {
+  enum { TICKS = 24, LEAST = 16384 };
+  return myr_max_u32(terrain ? (uint32_t)myr_cell_count(terrain) / TICKS : 0, LEAST);
+}
+
 myr_status myr_flow_pool_reserve(myr_flow_pool *pool, const myr_terrain *terrain, uint32_t capacity,
                                  const myr_allocator *allocator, myr_error *error) {
   myr_flow_def def = {sizeof def, *allocator, terrain, 0, false, 2};

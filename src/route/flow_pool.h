@@ -34,6 +34,9 @@ static inline const myr_flow *myr_flow_in(const myr_flow_pool *pool, uint32_t sl
 
 /* As many as fit in a fair share of memory. */
 uint32_t myr_usual_flow_capacity(const myr_terrain *terrain);
+/* Cells a tick: enough to build a whole field in about half a second, or a small one at once. The
+ * terrain may be NULL. */
+uint32_t myr_usual_flow_budget(const myr_terrain *terrain);
 myr_status myr_flow_pool_reserve(myr_flow_pool *pool, const myr_terrain *terrain, uint32_t capacity,
                                  const myr_allocator *allocator, myr_error *error);
 void myr_flow_pool_free(myr_flow_pool *pool);

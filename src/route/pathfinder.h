@@ -52,6 +52,11 @@ static inline bool myr_search_fits(const myr_pathfinder *finder, const myr_terra
 void myr_pathfinder_reindex(myr_pathfinder *finder);
 
 /* search_state.c */
+/* No search needs more nodes than the map has cells. */
+static inline uint32_t myr_useful_node_capacity(const myr_terrain *terrain, uint32_t wanted) {
+  return myr_min_u32(wanted, (uint32_t)myr_cell_count(terrain));
+}
+
 void myr_pathfinder_visit(const myr_pathfinder *finder, myr_visitor *visitor);
 /* Whether a search that came from a file can safely go on. */
 bool myr_search_is_sound(const myr_pathfinder *finder, const myr_terrain *terrain);

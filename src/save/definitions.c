@@ -355,7 +355,7 @@ void myr_visit_definitions(const myr_world *world, myr_visitor *visitor) {
   if (world->terrain)
     visit_map(world->terrain, visitor);
   for (uint32_t i = 0; i < world->population_count; i++) {
-    visitor->section = world->populations[i]->host.members.population.index + 1;
+    visitor->section = world->populations[i]->members.population.index + 1;
     visit_definition(world->populations[i], visitor);
   }
 }

@@ -49,10 +49,10 @@ static void read_unless_later(myr_visitor *visitor, const myr_state_array *array
     myr_saved_read(saved, array);
 }
 
-static bool is_nonzero(myr_saved *saved, const char *name) {
-  uint32_t value = 0;
-  MYR_VISIT(&saved->visitor, name, MYR_PART_CLOCK, myr_any_bytes, &value);
-  return value != 0;
+myr_status myr_prepare_load(myr_saved *saved, myr_world *world) {
+  MYR_EACH_HOOK (system, world, prepare_load)
+    MYR_TRY(system->prepare_load(world, &saved->visitor, saved->error));
+  return saved->status;
 }
 
 /* It is read at the capacity that it was saved with. */
@@ -69,7 +69,7 @@ static void grow_back(myr_population *p, uint32_t capacity) {
   for (uint32_t i = 0; i < added; i++) {
     p->free_slots[i] = capacity - 1 - i;
     p->generation[capacity - 1 - i] =
-        myr_max_u32(p->world->slots[p->host.members.population.index].first_member_generation, 1);
+        myr_max_u32(p->world->slots[p->members.population.index].first_member_generation, 1);
   }
   p->state.free_count += added;
   p->def.capacity = capacity;
@@ -77,7 +77,7 @@ static void grow_back(myr_population *p, uint32_t capacity) {
 
 /* A population that a patch has added starts as in a new game. */
 static void start_appended(myr_population *p, const myr_population *model) {
-  uint32_t index = p->host.members.population.index;
+  uint32_t index = p->members.population.index;
   p->world->slots[index].generation = model->world->slots[index].generation;
   p->state.requested = model->def.count;
   p->state.now = p->world->state.now;
@@ -125,10 +125,7 @@ static void fill_minds(myr_saved *saved, myr_population *p, const myr_layout *la
       myr_saved_array(saved, "parameters", myr_any_bytes, sizeof *parameters, &count);
   if (!p->binding ||
       !layout->counts[MYR_ENTRY_NODE]) { /* a patch has added a brain, or taken one away */
-    for (uint32_t row = 0; layout->counts[MYR_ENTRY_NODE] && row < myr_live(p); row++)
-      myr_walk_stop(&p->host.walkers, row);
-    for (uint32_t row = 0; p->binding && row < myr_live(p); row++)
-      myr_schedule_first_decision(p, row);
+    myr_restart_minds(p, layout->counts[MYR_ENTRY_NODE] != 0);
     p->state.brain_serial = p->binding ? ++p->world->state.binding_serial : 0;
     return;
   }
@@ -149,7 +146,7 @@ static myr_status fill_plain_state(myr_saved *saved, const myr_saved_world *head
   MYR_TRY(myr_ground_load_widths(world->terrain, saved->error));
   for (uint32_t i = 0; i < world->population_count; i++) {
     const myr_population *p = world->populations[i];
-    const myr_layout *layouts = all[p->host.members.population.index].layouts;
+    const myr_layout *layouts = all[p->members.population.index].layouts;
     myr_migrate_commands(p, &layouts[NOW], p->state.brain_serial, p->binding,
                          p->state.brain_serial);
     myr_migrate_commands(p, &layouts[NEXT], p->state.next_brain_serial, p->next_binding,
@@ -165,12 +162,11 @@ static myr_status fill_plain_state(myr_saved *saved, const myr_saved_world *head
   }
   if (model) {
     memcpy(world->def.budgets, model->def.budgets, sizeof world->def.budgets);
-    myr_flow_pool_restart(&world->flows); /* the materials may have changed */
+    MYR_EACH_HOOK (system, world, adapt)
+      system->adapt(world);
   }
   myr_settle_world(world);
-  return myr_fit_events(world, world->def.budgets[MYR_WORK_LIFECYCLE]) == MYR_OK
-             ? MYR_OK
-             : myr_fail_memory(saved->error, "room for events");
+  return myr_fit_events(world, world->def.budgets[MYR_WORK_LIFECYCLE], saved->error);
 }
 
 /* Columns come first, as a mind that starts afresh reads them. */
@@ -198,9 +194,7 @@ myr_status myr_fill_world(myr_saved *saved, const myr_saved_world *head, myr_wor
   saved->visitor.section = 0;
   if (!myr_ground_load_map(world->terrain, bytes_of(saved, "cells"), bytes_of(saved, "damage")))
     myr_saved_damaged(saved, "its map is impossible");
-  if (is_nonzero(saved,
-                 "flows_in_use")) /* they can outlast the brain that needed them, as routes can */
-    MYR_TRY(myr_reserve_flows(world, saved->error));
+  MYR_TRY(myr_prepare_load(saved, world));
   for (uint32_t i = 0; i < slot_count; i++) {
     myr_population *p = world->slots[i].population;
     saved->visitor.section = i + 1;
@@ -208,8 +202,7 @@ myr_status myr_fill_world(myr_saved *saved, const myr_saved_world *head, myr_wor
       all[i].layouts[which] =
           give_brain(saved, p, which, model ? model->slots[i].population : NULL);
     all[i].capacity = p ? p->def.capacity : 0;
-    if (p && is_nonzero(saved, "routes_used"))
-      MYR_TRY(myr_reserve_needs(p, MYR_NEEDS_ROUTES, saved->error));
+
     if (p)
       shrink_to_saved(saved, p);
   }

@@ -18,7 +18,7 @@ static myr_status make_twin(const myr_world *world, myr_world **twin, myr_error 
   MYR_TRY(myr_create_blank(def, world->terrain ? &map : NULL, twin, error));
   for (uint32_t i = 0; i < world->population_count; i++) {
     const myr_population *p = world->populations[i];
-    MYR_TRY(myr_add_blank(*twin, p->def, p->is_actor, p->host.members.population.index, error));
+    MYR_TRY(myr_add_blank(*twin, p->def, p->is_actor, p->members.population.index, error));
   }
   return MYR_OK;
 }
@@ -48,12 +48,8 @@ static myr_status prepare(myr_world *world, const myr_world *twin, myr_binding *
     myr_population *p = world->populations[i];
     MYR_TRY(bind_like(p, twin->populations[i]->binding, p->binding, &bindings[0]));
     MYR_TRY(bind_like(p, twin->populations[i]->next_binding, NULL, &bindings[1]));
-    MYR_TRY(myr_reserve_needs(
-        p, twin->populations[i]->host.walkers.pool.routes ? MYR_NEEDS_ROUTES : 0, &world->error));
   }
-  MYR_TRY(myr_fit_events(world, twin->def.budgets[MYR_WORK_LIFECYCLE]));
-  if (twin->flows.reserved)
-    MYR_TRY(myr_reserve_flows(world, &world->error));
+  MYR_TRY(myr_fit_events(world, twin->def.budgets[MYR_WORK_LIFECYCLE], &world->error));
   MYR_TRY(myr_reserve_slots(world, twin->slot_count));
   return myr_ground_reserve_like(world->terrain, twin->terrain, &world->error);
 }
@@ -112,6 +108,8 @@ myr_status myr_world_load(myr_world *world, const void *bytes, size_t size, myr_
     status = make_twin(world, &twin, &world->error);
   if (status == MYR_OK)
     status = myr_fill_world(&saved, &head, twin, mode == MYR_LOAD_UPDATED ? world : NULL);
+  if (status == MYR_OK)
+    status = myr_prepare_load(&saved, world);
   if (status == MYR_OK)
     status = copy_state(world, twin, &saved.arena);
   myr_world_destroy(twin);

@@ -1,4 +1,4 @@
-#include "route/pathfinder.h"
+
 #include "save/snapshot.h"
 
 #include <string.h>
@@ -18,13 +18,9 @@ static void measure_full(myr_visitor *visitor, const myr_state_array *array) {
 }
 
 size_t myr_packed_size(const myr_world *world, bool when_full) {
-  packer p = {.visitor.visit = when_full ? measure_full : measure_array};
+  packer p = {
+      .visitor = {.visit = when_full ? measure_full : measure_array, .includes_idle = when_full}};
   myr_visit_world(world, &p.visitor);
-  if (when_full && world->pathfinder && !world->state.searcher)
-    myr_pathfinder_visit(world->pathfinder, &p.visitor);
-  for (uint32_t slot = 0; when_full && slot < world->flows.reserved; slot++)
-    if (!myr_flow_in(&world->flows, slot))
-      myr_flow_visit(world->flows.flows[slot], slot, &p.visitor);
   return p.size;
 }
 

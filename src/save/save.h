@@ -107,10 +107,11 @@ myr_status myr_check_match(myr_saved *saved, const myr_saved_world *head, const 
 myr_status myr_fill_world(myr_saved *saved, const myr_saved_world *head, myr_world *world,
                           const myr_world *model);
 
+/* Has each system reserve what the save holds and the world does not. */
+myr_status myr_prepare_load(myr_saved *saved, myr_world *world);
+
 /* ---- soundness.c ---- */
 
-/* Whether a command that came from a file can safely be applied. A spawn's slot is not checked. */
-bool myr_command_is_sound(const myr_world *world, const myr_command *command);
 /* Checks that the arrays of a loaded world agree with each other. */
 myr_status myr_check_soundness(myr_saved *saved, const myr_world *world);
 

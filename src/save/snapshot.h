@@ -2,6 +2,7 @@
 #ifndef MYR_SAVE_SNAPSHOT_H
 #define MYR_SAVE_SNAPSHOT_H
 
+#include "ground/storage.h"
 #include "myriad/snapshot.h"
 #include "world/world.h"
 

@@ -1,20 +1,22 @@
 #include "view/air.h"
 
-#include "world/flight.h"
+#include "systems/obstacle/obstacle.h"
+#include "systems/perch/perch.h"
 
 myr_status myr_view_place_obstacle(myr_world *world, uint32_t number, const myr_obstacle *obstacle,
                                    myr_error *error) {
-  return myr_obstacles_set(world->obstacles, number, obstacle, error);
+  return myr_obstacles_set(myr_obstacles_of(world), number, obstacle, error);
 }
 
 myr_status myr_view_place_perch(myr_world *world, uint32_t number, const myr_perch *perch,
                                 myr_error *error) {
-  return myr_perches_set(world->perches, number, perch, error);
+  return myr_perches_set(myr_perches_of(world), number, perch, error);
 }
 
 bool myr_view_seeks_perches(const myr_program *program) {
   for (uint32_t i = 0; i < program->node_count; i++)
-    if (program->nodes[i].task.step == myr_perch_task().step)
+    if (program->nodes[i].kind == MYR_NODE_TASK &&
+        myr_task_in(myr_systems, program->nodes[i].host_task) == &myr_perch_task)
       return true;
   return false;
 }

@@ -3,7 +3,7 @@
 #include "world/bodiless.h"
 
 const myr_fact_spec *myr_view_builtin_fact(uint32_t nth) {
-  return nth < myr_builtin_fact_count ? &myr_builtin_facts[nth] : NULL;
+  return myr_builtin_fact_at(nth);
 }
 
 float myr_view_bodiless_value(const char *fact) {

@@ -1,15 +1,16 @@
 #include "view/fields.h"
 
-#include "world/world.h"
+#include "systems/walk/walk.h"
 
 _Static_assert((int)MYR_MAX_FIELD_VIEWS == (int)MYR_MAX_FLOWS, "tools go by this limit");
 
 /* By slot plus one, as a walker holds it. */
 static void count_followers(const myr_world *world, uint32_t *counts) {
-  for (uint32_t i = 0; world->flows.state.in_use && i < world->population_count; i++) {
+  for (uint32_t i = 0; myr_routing_of(world)->flows.state.in_use && i < world->population_count;
+       i++) {
     const myr_population *p = world->populations[i];
     for (uint32_t row = 0; row < myr_live(p); row++)
-      counts[p->host.walkers.guide[row] & MYR_GUIDE_SLOT]++;
+      counts[myr_walkers_of(p)->guide[row] & MYR_GUIDE_SLOT]++;
   }
 }
 
@@ -23,7 +24,7 @@ static const char *field_state_name(const myr_flow_pool *pool, uint32_t slot) {
 }
 
 void myr_view_fields(const myr_world *world, myr_field_list *list) {
-  const myr_flow_pool *pool = &world->flows;
+  const myr_flow_pool *pool = &myr_routing_of(world)->flows;
   uint32_t followers[MYR_MAX_FLOWS + 1] = {0};
   count_followers(world, followers);
   list->count = 0;
@@ -69,7 +70,7 @@ myr_field_window myr_view_field_window(const myr_world *world, uint32_t slot, my
     if (w.columns * w.rows <= most)
       break;
   }
-  w.first = myr_anchor_centre(terrain, world->flows.flows[slot]->clearance,
+  w.first = myr_anchor_centre(terrain, myr_routing_of(world)->flows.flows[slot]->clearance,
                               (myr_cell){w.first_column, w.first_row});
   w.spacing = (float)w.stride * terrain->cell_size;
   return w;
@@ -97,7 +98,7 @@ static myr_field_sample sample_anchor(const myr_flow *flow, myr_cell anchor) {
 
 myr_field_sample myr_view_field_sample(const myr_world *world, const myr_field_window *window,
                                        int32_t column, int32_t row) {
-  return sample_anchor(world->flows.flows[window->slot],
+  return sample_anchor(myr_routing_of(world)->flows.flows[window->slot],
                        (myr_cell){window->first_column + column * window->stride,
                                   window->first_row + row * window->stride});
 }

@@ -17,7 +17,7 @@ const char *const *myr_view_material_names(const myr_terrain *terrain) {
 
 myr_status myr_view_check_placement(const myr_population_def *def, const myr_terrain *terrain,
                                     const myr_placement *placement, myr_error *error) {
-  return myr_check_placement(def, terrain, placement, error);
+  return myr_check_placement(def, myr_ground_of(terrain), placement, error);
 }
 
 bool myr_view_has_open_ground(const myr_terrain *terrain, myr_area area) {

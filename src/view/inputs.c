@@ -32,7 +32,7 @@ static bool replay_brain(myr_world *world, const myr_input *input) {
   bool done = p && name_end &&
               myr_load_whole_brain(name_end + 1, input->size - (size_t)(name_end + 1 - name), name,
                                    &world->host_allocator, &brain, &world->error) == MYR_OK &&
-              myr_population_set_brain(world, p->host.members.population, brain) == MYR_OK;
+              myr_population_set_brain(world, p->members.population, brain) == MYR_OK;
   myr_brain_destroy(brain);
   return done;
 }
@@ -52,7 +52,7 @@ static bool replay_points(myr_world *world, const myr_input *input) {
     done = done && myr_world_answer_route(world, &request, points, count) == MYR_OK;
   else
     done = done && p &&
-           myr_population_set_positions(world, p->host.members.population, points, count) == MYR_OK;
+           myr_population_set_positions(world, p->members.population, points, count) == MYR_OK;
   myr_arena_free(&scratch);
   return done;
 }

@@ -29,8 +29,8 @@ myr_status myr_view_run_stages(myr_world *world, myr_stage first, myr_stage last
 }
 
 void myr_view_finish_tick(myr_world *world) {
-  if (world->next_stage != MYR_STAGE_COMMANDS)
-    myr_run_stages(world, world->next_stage, MYR_STAGE_PUBLISH, world->given_dt);
+  if (world->tick.next_stage != MYR_STAGE_COMMANDS)
+    myr_run_stages(world, world->tick.next_stage, MYR_STAGE_PUBLISH, world->tick.given_dt);
 }
 
 uint64_t myr_view_hash_parts(const myr_world *world, myr_section_fn *report, void *context) {

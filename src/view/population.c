@@ -1,5 +1,7 @@
 #include "view/population.h"
 
+#include "systems/think/think.h"
+#include "systems/walk/walk.h"
 #include "world/world.h"
 
 static void view_brains_of(const myr_population *p, myr_population_view *view) {
@@ -11,7 +13,7 @@ static void view_brains_of(const myr_population *p, myr_population_view *view) {
     view->brain = &binding->brain;
     view->shared = binding->shared;
     view->parameters = binding->parameters;
-    view->digs = binding->blows != NULL;
+    view->digs = binding->system_states[MYR_SYSTEM_dig] != NULL;
   }
   if (coming) {
     view->coming_program = coming->program;
@@ -23,18 +25,18 @@ static bool fill_population_view(const myr_population *p, myr_population_view *v
   if (!p)
     return false;
   *view = (myr_population_view){.world = p->world,
-                                .id = p->host.members.population,
+                                .id = p->members.population,
                                 .def = &p->def,
                                 .is_actor = p->is_actor,
                                 .is_paused = p->state.paused,
-                                .can_see = p->sight != NULL,
+                                .can_see = p->def.sees != 0,
                                 .live = myr_live(p),
                                 .requested = p->state.requested,
                                 .now = p->state.now,
                                 .reserved_bytes = myr_reserved_bytes(p),
-                                .members = &p->host.members,
-                                .walks = p->host.walkers.status,
-                                .decided_at = p->served,
+                                .members = &p->members,
+                                .walks = myr_walkers_of(p)->status,
+                                .decided_at = myr_thinkers_of(p)->served,
                                 .rows = p->row_of,
                                 .slot_count = p->state.slot_top};
   view_brains_of(p, view);

@@ -1,6 +1,6 @@
 #include "view/routes.h"
 
-#include "world/world.h"
+#include "systems/walk/walk.h"
 
 #define STEP_CELLS 0.5F
 #define SAME_WAY 0.9995F /* the cosine of a turn too slight to need a corner */
@@ -77,14 +77,14 @@ static uint32_t add_way_by_route(myr_buffer *out, const myr_walkers *w, uint32_t
 
 uint32_t myr_view_way_ahead(const myr_population_view *p, uint32_t row, uint32_t cells,
                             myr_buffer *out) {
-  const myr_walkers *w = &myr_population_at(p->world, p->id.index)->host.walkers;
+  const myr_walkers *w = myr_walkers_of(myr_population_at(p->world, p->id.index));
   if (w->status[row] != MYR_WALK_MOVING)
     return 0;
   return myr_flow_of(w, row) ? add_way_by_field(out, w, row, cells) : add_way_by_route(out, w, row);
 }
 
 myr_walk_view myr_view_walk(const myr_population_view *p, uint32_t row) {
-  const myr_walkers *w = &myr_population_at(p->world, p->id.index)->host.walkers;
+  const myr_walkers *w = myr_walkers_of(myr_population_at(p->world, p->id.index));
   myr_vec2 to = myr_walker_destination(w, row);
   bool has_none = w->status[row] == MYR_WALK_NONE || w->status[row] == MYR_WALK_NO_DESTINATION ||
                   w->guide[row] & MYR_GUIDE_TO_MATERIAL;

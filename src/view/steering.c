@@ -2,7 +2,7 @@
 #include "view/steering.h"
 
 #include "base/jobs.h"
-#include "world/world.h"
+#include "systems/steer/steer.h"
 
 #include <string.h>
 

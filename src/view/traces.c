@@ -3,22 +3,22 @@
 #include "world/world.h"
 
 myr_traces_view myr_view_traces(const myr_world *world) {
-  return (myr_traces_view){world->watched, &world->trace, &world->last_change};
+  return (myr_traces_view){world->watch.subject, &world->watch.trace, &world->watch.last_change};
 }
 
 void myr_view_watch(myr_world *world, myr_subject subject) {
-  world->watched = subject;
+  world->watch.subject = subject;
 }
 
 void myr_view_forget_traces(myr_world *world) {
-  world->trace.decisions = world->last_change.decisions = 0;
+  world->watch.trace.decisions = world->watch.last_change.decisions = 0;
 }
 
 void myr_view_forget_change(myr_world *world) {
-  world->last_change.decisions = 0;
+  world->watch.last_change.decisions = 0;
 }
 
 void myr_view_lend_traces(myr_world *world, myr_side_trace *traces, uint32_t count) {
-  world->side_traces = traces;
-  world->side_trace_count = count;
+  world->watch.side_traces = traces;
+  world->watch.side_trace_count = count;
 }

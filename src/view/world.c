@@ -1,6 +1,8 @@
 #include "view/world.h"
 
 #include "sense/sense.h"
+#include "systems/hear/hear.h"
+#include "systems/think/think.h"
 #include "world/world.h"
 
 myr_world_view myr_view_world(const myr_world *world) {
@@ -15,7 +17,7 @@ myr_world_view myr_view_world(const myr_world *world) {
 }
 
 bool myr_view_noise(const myr_world *world, uint32_t nth, myr_noise *noise, float *age) {
-  const myr_heard *heard = myr_inbox_noise(world->inbox, nth);
+  const myr_heard *heard = myr_inbox_noise(myr_inbox_of(world), nth);
   if (!heard)
     return false;
   *noise = heard->noise;
@@ -37,7 +39,8 @@ bool myr_view_command(const myr_world *world, uint32_t nth, myr_command_view *co
 }
 
 const myr_vec3 *myr_view_focus(const myr_world *world, uint32_t focus) {
-  return world->foci.in_use & 1U << focus ? &world->foci.points[focus] : NULL;
+  const myr_foci *foci = &myr_thinking_of(world)->foci;
+  return foci->in_use & 1U << focus ? &foci->points[focus] : NULL;
 }
 
 void myr_view_set_clock(myr_world *world, double (*clock)(void *context)) {

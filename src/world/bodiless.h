@@ -1,13 +1,11 @@
-/* The world's built-in facts and tasks, for tools that run a brain with no world. */
+/* The built-in facts and tasks, for tools that run a brain with no world. */
 #ifndef MYR_WORLD_BODILESS_H
 #define MYR_WORLD_BODILESS_H
 
 #include "brain/program.h"
 
-extern const myr_fact_spec myr_builtin_facts[];
-extern const uint32_t myr_builtin_fact_count;
-/* An actor's name hides the points from this one on, so that a new one breaks no scene. */
-extern const uint32_t myr_first_hideable_point;
+/* NULL past the last. */
+const myr_fact_spec *myr_builtin_fact_at(uint32_t nth);
 
 /* A built-in fact's value for a member that is at home, with no goal, and has sensed nothing. */
 float myr_bodiless_value(const char *fact);

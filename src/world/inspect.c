@@ -1,11 +1,9 @@
 /* Reading populations and members, and asking why. */
-#include "base/text.h"
-#include "brain/program.h"
 #include "world/world.h"
 
 uint64_t myr_reserved_bytes(const myr_population *p) {
   const myr_binding *b = p->binding;
-  return p->arena.reserved + p->sight_bytes +
+  return p->arena.reserved + p->other_bytes +
          (b ? b->arena.reserved + b->program->arena.reserved : 0);
 }
 
@@ -30,7 +28,7 @@ myr_status myr_population_inspect(myr_world *world, myr_population_id population
 
 const myr_members *myr_population_members(myr_world *world, myr_population_id population) {
   myr_population *p;
-  return myr_get_population(world, population, &p) == MYR_OK ? &p->host.members : NULL;
+  return myr_get_population(world, population, &p) == MYR_OK ? &p->members : NULL;
 }
 
 uint32_t myr_population_labels(myr_world *world, myr_population_id population, uint32_t *labels,
@@ -90,6 +88,34 @@ myr_status myr_population_set_positions(myr_world *world, myr_population_id popu
   return MYR_OK;
 }
 
+myr_status myr_world_watch(myr_world *world, myr_subject subject) {
+  myr_population *p;
+  uint32_t row;
+  MYR_TRY(myr_refuse_in_parallel(world));
+  if (!myr_subject_equal(subject, (myr_subject){0}))
+    MYR_TRY(myr_get_member(world, subject, &p, &row));
+  world->watch.subject = subject;
+  world->watch.trace = world->watch.last_change = (myr_trace){0};
+  return MYR_OK;
+}
+
+const myr_trace *myr_world_trace(const myr_world *world) {
+  return &world->watch.trace;
+}
+
+size_t myr_world_explain(const myr_world *world, char *text, size_t capacity) {
+  const myr_trace *trace =
+      world->watch.last_change.decisions ? &world->watch.last_change : &world->watch.trace;
+  const myr_program *program =
+      trace->decisions ? world->slots[world->watch.subject.population].population->binding->program
+                       : NULL;
+  myr_text out = {text, text ? capacity : 0, myr_trace_describe(program, trace, text, capacity)};
+  const myr_transition_info *fired = program ? myr_program_transition(program, trace->fired) : NULL;
+  if (fired && fired->on == MYR_FAILED)
+    myr_text_add(&out, "%s", world->watch.failure);
+  return out.length;
+}
+
 myr_status myr_member_inspect(myr_world *world, myr_subject subject, myr_member_info *info,
                               size_t size) {
   myr_population *p;
@@ -99,66 +125,19 @@ myr_status myr_member_inspect(myr_world *world, myr_subject subject, myr_member_
     return myr_fail(&world->error, MYR_PENDING, "this member is still waiting to spawn");
   const myr_binding *b = p->binding;
   const void *mind = b ? myr_mind_at(b->program, &b->minds, row) : NULL;
-  myr_vec2 destination = myr_walker_destination(&p->host.walkers, row);
   bool has_goal = !isnan(p->goal[row].x);
-  const myr_perchers *perchers = &p->host.perchers;
   myr_member_info full = {
       .row = row,
       .position = myr_position(p, row),
-      .velocity = {p->vx[row], perchers->vy ? perchers->vy[row] : 0, p->vz[row]},
+      .velocity = myr_velocity(p, row),
       .home = p->home[row],
       .goal = has_goal ? p->goal[row] : (myr_vec3){0},
       .has_goal = has_goal,
       .state = b ? myr_program_label(b->program, myr_mind_label(b->program, mind)) : "",
       .mind = mind,
-      .now = p->state.now,
-      .walk = (myr_walk_status)p->host.walkers.status[row],
-      .destination = {destination.x, p->y[row], destination.z},
-      .perch_failure = (myr_perch_failure)(perchers->own ? perchers->own[row].failure : 0),
-      .alarm = perchers->alarms ? myr_alarm_level(&perchers->alarms[row]) : 0};
+      .now = p->state.now};
+  MYR_EACH_HOOK_OF (system, p, describe)
+    system->describe(p, row, &full);
   myr_sized_write(info, size, &full, sizeof full);
   return MYR_OK;
-}
-
-uint32_t myr_member_memory(myr_world *world, myr_subject subject, myr_memory *memories,
-                           uint32_t capacity) {
-  myr_population *p;
-  uint32_t row, count = 0;
-  if (myr_get_member(world, subject, &p, &row) != MYR_OK || row == MYR_SLOT_PENDING || !p->sight)
-    return 0;
-  const myr_sighting *seen = &p->observers.memory[(size_t)row * p->def.memory_capacity];
-  for (; count < myr_min_u32(capacity, p->def.memory_capacity) && seen->id; count++, seen++)
-    memories[count] = (myr_memory){myr_subject_of(world, seen->id), seen->position,
-                                   myr_seconds(p->state.now - seen->time),
-                                   seen->time == p->observers.looked[row]};
-  return count;
-}
-
-myr_status myr_world_watch(myr_world *world, myr_subject subject) {
-  myr_population *p;
-  uint32_t row;
-  MYR_TRY(myr_refuse_in_parallel(world));
-  if (!myr_subject_equal(subject, (myr_subject){0}))
-    MYR_TRY(myr_get_member(world, subject, &p, &row));
-  world->watched = subject;
-  world->trace = world->last_change = (myr_trace){0};
-  return MYR_OK;
-}
-
-const myr_trace *myr_world_trace(const myr_world *world) {
-  return &world->trace;
-}
-
-size_t myr_world_explain(const myr_world *world, char *text, size_t capacity) {
-  const myr_trace *trace = world->last_change.decisions ? &world->last_change : &world->trace;
-  const myr_program *program =
-      trace->decisions ? world->slots[world->watched.population].population->binding->program
-                       : NULL;
-  myr_text out = {text, text ? capacity : 0, myr_trace_describe(program, trace, text, capacity)};
-  const myr_transition_info *fired = program ? myr_program_transition(program, trace->fired) : NULL;
-  if (fired && fired->on == MYR_FAILED && world->walk_at_change >= MYR_WALK_UNREACHABLE)
-    myr_text_add(&out, " (last walk: %s)", myr_walk_status_name(world->walk_at_change));
-  if (fired && fired->on == MYR_FAILED && world->perch_at_change)
-    myr_text_add(&out, " (last perch: %s)", myr_perch_failure_name(world->perch_at_change));
-  return out.length;
 }

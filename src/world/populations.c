@@ -1,11 +1,9 @@
 /* Adding populations and actors to a world and removing them, with the storage that they share. */
-#include "crowd/crowd.h"
-#include "space/spatial_hash.h"
-#include "world/flight.h"
+#include "world/world.h"
 
 #include <string.h>
 
-enum { LEAST_AUTOMATIC_CAPACITY = 1024, SPARE_BODIES = 64 };
+enum { LEAST_AUTOMATIC_CAPACITY = 1024 };
 #define ENDLESS_SPAWN 50.0F /* metres from zero, where there is no terrain and no area */
 
 void myr_population_free(myr_population *p) {
@@ -13,105 +11,68 @@ void myr_population_free(myr_population *p) {
     return;
   myr_binding_release(p->binding);
   myr_binding_release(p->next_binding);
-  myr_sight_destroy(p->sight);
+  MYR_EACH_HOOK_OF (system, p, remove)
+    system->remove(p);
   myr_arena_free(&p->arena);
 }
 
 static void list_populations(myr_world *world) {
-  world->population_count = world->seen_categories = 0;
+  world->population_count = 0;
   for (uint32_t i = 0; i < world->slot_count; i++)
-    if (world->slots[i].population) {
+    if (world->slots[i].population)
       world->populations[world->population_count++] = world->slots[i].population;
-      world->seen_categories |= world->slots[i].population->def.sees;
-    }
   for (uint32_t i = 0; i < world->population_count; i++) {
     myr_binding_link(world->populations[i]->binding);
     myr_binding_link(world->populations[i]->next_binding);
   }
 }
 
-/* Spare room saves a large crowd from being made again for every actor. */
-static myr_status fit_crowd(myr_world *world, uint32_t bodies, bool anticipates) {
-  uint32_t has = world->crowd ? world->crowd->def.capacity : 0;
-  if (world->crowd && bodies <= has && has <= bodies + SPARE_BODIES &&
-      anticipates == world->crowd->def.anticipates)
-    return MYR_OK;
-  myr_crowd_def def = {
-      sizeof def,      world->def.allocator, bodies + SPARE_BODIES, world->def.simd,
-      world->def.jobs, anticipates,          world->def.look_ahead, world->def.horizon};
-  myr_crowd *crowd;
-  MYR_TRY(myr_crowd_create(&def, &crowd, &world->error));
-  myr_crowd_destroy(world->crowd);
-  world->crowd = crowd;
-  return MYR_OK;
-}
-
-static myr_status fit_targets(myr_world *world, uint32_t targets) {
-  if (world->targets && targets <= world->targets->capacity &&
-      world->targets->capacity <= targets + SPARE_BODIES)
-    return MYR_OK;
-  myr_spatial_hash_def def = {sizeof def, world->def.allocator, targets + SPARE_BODIES, 1, 1};
-
-  myr_spatial_hash *hash;
-  MYR_TRY(myr_spatial_hash_create(&def, &hash, &world->error));
-  myr_spatial_hash_destroy(world->targets);
-  world->targets = hash;
-  return MYR_OK;
-}
-
-static myr_status fit_shared_storage(myr_world *world) {
-  uint32_t bodies = 0, targets = 0;
-  bool anticipates = false;
-  for (uint32_t i = 0; i < world->population_count; i++) {
-    const myr_population_def *def = &world->populations[i]->def;
-    bodies += def->avoidance == MYR_AVOID_NONE ? 0 : def->capacity;
-    anticipates |= def->avoidance == MYR_AVOID_ANTICIPATE;
-    targets += def->category & world->seen_categories ? def->capacity : 0;
+/* Spare room saves it from being made again for every actor. */
+static myr_status fit_scratch(myr_world *world) {
+  enum { SPARE_BYTES = 1024 };
+  size_t needed = 0;
+  MYR_EACH_HOOK (system, world, scratch_size) {
+    size_t size = system->scratch_size(world);
+    needed = size > needed ? size : needed;
   }
-  MYR_TRY(myr_fit_events(world, world->def.budgets[MYR_WORK_LIFECYCLE]));
-  MYR_TRY(fit_crowd(world, bodies, anticipates));
-  return fit_targets(world, targets);
+  if (needed <= world->scratch.size && world->scratch.size <= needed + SPARE_BYTES)
+    return MYR_OK;
+  myr_scratch fitted = {myr_arena_make(&world->def.allocator), .size = needed + SPARE_BYTES};
+  fitted.bytes = myr_arena_take(&fitted.arena, fitted.size, 1);
+  if (!fitted.bytes)
+    return myr_fail_memory(&world->error, "a population");
+  myr_arena_free(&world->scratch.arena);
+  world->scratch = fitted;
+  return MYR_OK;
+}
+
+/* Every system is told, even after one has failed. */
+static myr_status fit_shared_storage(myr_world *world) {
+  myr_plan_stages(world);
+  myr_status status = myr_fit_events(world, world->def.budgets[MYR_WORK_LIFECYCLE], &world->error);
+  MYR_EACH_HOOK (system, world, fit) {
+    myr_status own = system->fit(world, &world->error);
+    status = own == MYR_OK ? status : own;
+  }
+  return status == MYR_OK ? fit_scratch(world) : status;
 }
 
 /* The world's own lists only grow. They are small, and generations must outlive their populations.
  */
-static myr_status finish_growing(myr_world *world, size_t reserved_before) {
-  world->stats.reserved_bytes += world->arena.reserved - reserved_before;
-  bool failed = world->arena.failed;
-  world->arena.failed = false; /* the world lives on, and may be asked again */
-  return failed ? myr_fail_memory(&world->error, "a population") : MYR_OK;
-}
-
 myr_status myr_reserve_slots(myr_world *world, uint32_t count) {
   if (count <= world->slot_capacity)
     return MYR_OK;
-  myr_arena *arena = &world->arena;
-  size_t reserved = arena->reserved;
   uint32_t larger = myr_power_of_two(myr_max_u32(count, 8));
-  myr_population_slot *slots = MYR_TAKE(arena, myr_population_slot, larger);
-  myr_population **populations = MYR_TAKE(arena, myr_population *, larger);
-  myr_bodies *bodies = MYR_TAKE(arena, myr_bodies, larger);
-  MYR_TRY(finish_growing(world, reserved));
+  myr_population_slot *slots = myr_world_take(world, larger, sizeof *slots);
+  myr_population **populations = myr_world_take(world, larger, sizeof(myr_population *));
+  if (!slots || !populations)
+    return myr_fail_memory(&world->error, "a population");
   if (world->slot_count)
     memcpy(slots, world->slots, world->slot_count * sizeof *slots);
   world->slots = slots;
   world->populations = populations;
-  world->bodies = bodies;
   world->slot_capacity = larger;
   list_populations(world);
-  return MYR_OK;
-}
-
-static myr_status reserve_reports(myr_world *world, uint32_t capacity) {
-  uint32_t count =
-      myr_min_u32(myr_power_of_two(capacity) * MYR_MAX_TRACKS, MYR_MINDS_A_JOB * MYR_JOBS_A_WAVE);
-  if (count <= world->report_capacity)
-    return MYR_OK;
-  size_t reserved = world->arena.reserved;
-  myr_report *reports = MYR_TAKE(&world->arena, myr_report, count);
-  MYR_TRY(finish_growing(world, reserved));
-  world->reports = reports;
-  world->report_capacity = count;
   return MYR_OK;
 }
 
@@ -125,23 +86,17 @@ static myr_status settle_spawn_area(myr_world *world, myr_population_def *def) {
                           def->placement_count < def->count ? area : NULL, &world->error);
 }
 
-static myr_status add_sight(myr_population *p) {
-  const myr_population_def *def = &p->def;
-  myr_sight_def sight;
-  myr_sight_def_init(&sight, sizeof sight);
-  sight.allocator = p->world->def.allocator;
-  sight.categories = def->sees;
-  sight.field_of_view = def->field_of_view;
-  sight.memory_capacity = def->memory_capacity;
-  sight.memory_seconds = def->memory_seconds;
-  sight.candidates = myr_max_u32(sight.candidates, def->memory_capacity);
-  sight.ray_capacity = myr_max_u32(def->ray_capacity, sight.candidates);
-  sight.interval =
-      def->think_interval * 1.25F; /* past any jitter: deciding brings a look forward */
-  uint64_t before = p->world->stats.reserved_bytes;
-  MYR_TRY(myr_sight_create(&sight, &p->sight, &p->world->error));
-  p->sight_bytes = p->world->stats.reserved_bytes - before;
-  return MYR_OK;
+static myr_status join_systems(myr_population *p) {
+  myr_error *error = &p->world->error;
+  for (uint32_t i = 0; !p->arena.failed && p->world->systems[i]; i++) {
+    const myr_system *system = p->world->systems[i];
+    if (system->serves && !system->serves(&p->def))
+      continue;
+    p->system_states[i] = myr_arena_take(&p->arena, system->population_size, 1);
+    if (p->system_states[i] && system->add)
+      MYR_TRY(system->add(p, error));
+  }
+  return p->arena.failed ? myr_fail_memory(error, "a population") : MYR_OK;
 }
 
 static myr_status furnish_population(myr_population *p, const myr_population_slot *slot) {
@@ -151,11 +106,9 @@ static myr_status furnish_population(myr_population *p, const myr_population_slo
   myr_wrap_game_tasks(p);
   if (!p->arena.failed)
     myr_reserve_storage(p, myr_max_u32(slot->first_member_generation, 1));
-  if (p->arena.failed)
-    return myr_fail_memory(&world->error, "a population");
+  MYR_TRY(join_systems(p));
   p->state.requested = p->def.count;
-  if (p->def.sees)
-    MYR_TRY(add_sight(p));
+
   MYR_TRY(fit_shared_storage(world));
   if (brain)
     MYR_TRY(myr_binding_create(p, brain, false, &p->binding, &world->error));
@@ -172,7 +125,7 @@ static void announce_change(myr_world *world) {
 }
 
 static void remove_population(myr_world *world, myr_population *p) {
-  world->slots[p->host.members.population.index].population = NULL;
+  world->slots[p->members.population.index].population = NULL;
   while (world->slot_count && !world->slots[world->slot_count - 1].population &&
          !world->slots[world->slot_count - 1].generation)
     world->slot_count--;
@@ -185,7 +138,7 @@ static void remove_population(myr_world *world, myr_population *p) {
 
 myr_status myr_add_population_at(myr_world *world, const myr_population_def *def, bool is_actor,
                                  uint32_t index) {
-  MYR_TRY(myr_check_population_def(def, world->terrain, &world->error));
+  MYR_TRY(myr_check_population_def(world, def, &world->error));
   if (myr_world_find_population(world, def->name).generation)
     return myr_fail(&world->error, MYR_INVALID, "the name '%s' is already taken", def->name);
   uint32_t capacity = def->capacity;
@@ -194,16 +147,16 @@ myr_status myr_add_population_at(myr_world *world, const myr_population_def *def
   MYR_TRY(myr_check_range(capacity, 1, MYR_MAX_WORLD_CAPACITY, "the capacity of all populations",
                           &world->error));
   MYR_TRY(myr_reserve_slots(world, index + 1));
-  MYR_TRY(reserve_reports(world, def->capacity));
+
   myr_population *p = MYR_NEW(&world->def.allocator, myr_population);
   if (!p)
     return myr_fail_memory(&world->error, "a population");
   myr_population_slot *slot = &world->slots[index];
-  p->world = p->host.members.world = world;
+  p->world = p->members.world = world;
   p->def = *def;
-  p->def.avoidance = def->flies ? MYR_AVOID_NONE : def->avoidance;
+
   p->is_actor = is_actor;
-  p->host.members.population = (myr_population_id){world->tag, index, slot->generation + 1};
+  p->members.population = (myr_population_id){world->tag, index, slot->generation + 1};
   slot->population = p;
   world->slot_count = myr_max_u32(world->slot_count, index + 1);
   list_populations(world);
@@ -246,7 +199,7 @@ myr_status myr_world_add_population(myr_world *world, const myr_population_def *
         myr_max_u32(myr_min_u32(full.count, MYR_MAX_CAPACITY), LEAST_AUTOMATIC_CAPACITY);
   MYR_TRY(add_to_world(world, &full, false, &p));
   if (population)
-    *population = p->host.members.population;
+    *population = p->members.population;
   return MYR_OK;
 }
 
@@ -266,7 +219,7 @@ myr_status myr_world_add_actor(myr_world *world, const myr_population_def *def, 
   myr_spawn(p, myr_take_slot(p), NULL);
   p->def.events = full.events;
   if (actor)
-    *actor = myr_members_subject(&p->host.members, 0);
+    *actor = myr_members_subject(&p->members, 0);
   return MYR_OK;
 }
 
@@ -277,8 +230,8 @@ myr_status myr_world_remove_population(myr_world *world, myr_population_id popul
   announce_change(world);
   myr_cancel_tasks(p, NULL, myr_live(p));
   myr_forget_program(p);
-  for (uint32_t row = 0; p->host.perchers.phases && row < myr_live(p); row++)
-    myr_drop_perch(p, row);
+  for (uint32_t row = 0; row < myr_live(p); row++)
+    myr_release_member(p, row);
   myr_population_slot *slot = &world->slots[population.index];
   for (uint32_t i = 0; i < p->def.capacity; i++)
     slot->first_member_generation =

@@ -1,7 +1,7 @@
 /* All the state that later ticks depend on. Scratch and caches are left out. */
-#include "route/pathfinder.h"
+#include "ground/storage.h"
 #include "sense/sense.h"
-#include "world/flight.h"
+#include "world/world.h"
 
 const myr_field myr_command_fields[] = {MYR_BYTES(myr_command, id),
                                         MYR_BYTES(myr_command, other),
@@ -50,7 +50,7 @@ static void visit_slots(const myr_population *p, myr_visitor *visitor) {
                               MYR_BYTES(state, route_scanned),
                               {0}};
   MYR_VISIT(visitor, "population", part, fields, &p->state);
-  MYR_VISIT(visitor, "live", part, myr_any_bytes, &p->host.members.count);
+  MYR_VISIT(visitor, "live", part, myr_any_bytes, &p->members.count);
   MYR_VISIT_ARRAY(visitor, "generations", part, myr_any_bytes, p->generation, capacity, capacity);
   MYR_VISIT_ARRAY(visitor, "rows", part, myr_any_bytes, p->row_of, capacity, capacity);
   MYR_VISIT_ARRAY(visitor, "free_slots", part, myr_any_bytes, p->free_slots, p->state.free_count,
@@ -60,11 +60,8 @@ static void visit_slots(const myr_population *p, myr_visitor *visitor) {
 static void visit_population(const myr_population *p, myr_visitor *visitor) {
   visit_slots(p, visitor);
   visit_columns(p, &p->table, visitor);
-  myr_route_pool_visit(&p->host.walkers.pool, visitor);
-  if (p->host.perchers.phases)
-    myr_visit_percher_turns(p, visitor);
-  if (p->sight)
-    myr_sight_visit(p->sight, visitor);
+  MYR_EACH_HOOK_OF (system, p, visit)
+    system->visit(p, visitor);
   if (!p->binding)
     return;
   uint32_t count = p->binding->program->parameter_count;
@@ -88,25 +85,14 @@ static void visit_shared(const myr_world *world, myr_visitor *visitor) {
                                      {0}};
   const myr_world_def *def = &world->def;
   MYR_VISIT(visitor, "world", MYR_PART_CLOCK, fields, &world->state);
-  static const myr_field focus_fields[] = {
-      MYR_WHOLE(myr_foci, in_use, (1 << MYR_MAX_FOCI) - 1),
-      MYR_FLOATS(myr_foci, points, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE),
-      {0}};
-  MYR_VISIT(visitor, "foci", MYR_PART_CLOCK, focus_fields, &world->foci);
+  myr_ground_visit(world->terrain, visitor);
+  MYR_EACH_HOOK (system, world, visit_world)
+    system->visit_world(world, visitor);
   MYR_VISIT(visitor, "dt", MYR_PART_CLOCK, myr_any_bytes, &world->dt);
   MYR_VISIT(visitor, "seed", MYR_PART_CLOCK, myr_any_bytes, &def->seed);
   MYR_VISIT(visitor, "budgets", MYR_PART_CLOCK, myr_any_bytes, &def->budgets);
   MYR_VISIT_ARRAY(visitor, "commands", MYR_PART_COMMANDS, myr_command_fields, world->commands,
                   world->state.command_count, def->command_capacity);
-  myr_inbox_visit(world->inbox, visitor);
-  myr_ground_visit(world->terrain, visitor);
-  if (world->state.searcher && world->pathfinder)
-    myr_pathfinder_visit(world->pathfinder, visitor);
-  myr_flow_pool_visit(&world->flows, visitor);
-  if (world->obstacles)
-    myr_obstacles_visit(world->obstacles, visitor);
-  if (world->perches)
-    myr_perches_visit(world->perches, visitor);
   if (def->game_state_size)
     visitor->visit(visitor, &(myr_state_array){"game_state", MYR_PART_GAME_STATE, myr_any_bytes,
                                                world->game_state, def->game_state_size, 1, 1, 0});
@@ -128,18 +114,13 @@ void myr_visit_world(const myr_world *world, myr_visitor *visitor) {
 
 void myr_settle_world(myr_world *world) {
   myr_ground_settle(world->terrain);
-  myr_flow_pool_settle(&world->flows);
-  if (world->obstacles)
-    myr_obstacles_settle(world->obstacles);
-  if (world->perches)
-    myr_perches_settle(world->perches);
-  if (world->state.searcher)
-    myr_pathfinder_reindex(world->pathfinder);
+  MYR_EACH_HOOK (system, world, settle)
+    system->settle(world);
   for (uint32_t i = 0; i < world->slot_count; i++)
     if (world->slots[i].population)
-      world->slots[i].population->host.members.population.generation = world->slots[i].generation;
+      world->slots[i].population->members.population.generation = world->slots[i].generation;
   for (uint32_t i = 0; i < world->population_count; i++)
     myr_settle_parameters(world->populations[i]->binding);
   world->events.count = world->events.lifecycle_count = 0;
-  world->trace.decisions = world->last_change.decisions = 0;
+  world->watch.trace.decisions = world->watch.last_change.decisions = 0;
 }

@@ -1,4 +1,5 @@
 /* Hashing the state part by part, so that a replay can say which part differs. */
+#include "ground/storage.h"
 #include "world/world.h"
 
 #include <string.h>

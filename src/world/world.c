@@ -1,8 +1,10 @@
 /* Making and freeing a world, and its figures. */
-#include "world/flight.h"
+#include "world/world.h"
 
 #include "base/simd.h"
 #include "crowd/crowd.h"
+#include "route/flow_pool.h"
+#include "systems/list.h"
 
 #include <string.h>
 
@@ -45,31 +47,10 @@ static void counting_release(void *context, void *memory, size_t size) {
     world->host_allocator.release(world->host_allocator.context, memory, size);
 }
 
-/* Enough to build a whole field in about half a second, or a small one at once. */
 static uint32_t suited_budget(const myr_world *world, myr_work work, uint32_t cap) {
-  enum { TICKS = 24, LEAST = 16384 };
-  if (work != MYR_WORK_FIELD_CELLS || cap != MYR_AUTOMATIC)
-    return cap;
-  return myr_max_u32(world->terrain ? (uint32_t)myr_cell_count(world->terrain) / TICKS : 0, LEAST);
-}
-
-static myr_status reserve_ground(myr_world *world, myr_error *error) {
-  const myr_world_def *def = &world->def;
-  if (!def->terrain)
-    return MYR_OK;
-  MYR_TRY(myr_terrain_copy(def->terrain, &def->allocator, &world->terrain, error));
-  size_t reserved = world->arena.reserved;
-  world->open_before = myr_bits_make(&world->arena, (uint32_t)world->terrain->width,
-                                     (uint32_t)world->terrain->depth);
-  world->stats.reserved_bytes += world->arena.reserved - reserved;
-  if (!world->open_before.words)
-    return myr_fail_memory(error, "a world");
-  if (def->request_routes)
-    return MYR_OK;
-  myr_pathfinder_def finder = {sizeof finder, def->allocator, def->route_node_capacity};
-  finder.node_capacity =
-      myr_min_u32(finder.node_capacity, (uint32_t)(world->terrain->width * world->terrain->depth));
-  return myr_pathfinder_create(&finder, &world->pathfinder, error);
+  return work == MYR_WORK_FIELD_CELLS && cap == MYR_AUTOMATIC
+             ? myr_usual_flow_budget(world->terrain)
+             : cap;
 }
 
 static myr_status reserve(myr_world *world, myr_error *error) {
@@ -77,19 +58,22 @@ static myr_status reserve(myr_world *world, myr_error *error) {
   world->commands = MYR_TAKE(&world->arena, myr_command, def->command_capacity);
   if (def->game_state_size)
     world->game_state = myr_arena_take(&world->arena, def->game_state_size, 1);
+  for (uint32_t i = 0; world->systems[i]; i++)
+    world->system_states[i] = myr_arena_take(&world->arena, world->systems[i]->world_size, 1);
   if (world->arena.failed)
     return myr_fail_memory(error, "a world");
   world->stats.reserved_bytes = world->arena.reserved;
-  MYR_TRY(reserve_ground(world, error));
-  MYR_TRY(myr_reserve_scenery(world, error));
+  if (def->terrain)
+    MYR_TRY(myr_terrain_copy(def->terrain, &def->allocator, &world->terrain, error));
+  world->def.terrain = world->terrain;
+  world->ground = (myr_ground){world->terrain, def->request_routes != NULL};
   world->def.budgets[MYR_WORK_FIELD_CELLS] =
       suited_budget(world, MYR_WORK_FIELD_CELLS, def->budgets[MYR_WORK_FIELD_CELLS]);
-  if (def->field_capacity == MYR_AUTOMATIC)
-    world->def.field_capacity = world->terrain ? myr_usual_flow_capacity(world->terrain) : 1;
-  MYR_TRY(myr_check_range(def->field_capacity, 1, MYR_MAX_FLOWS, "field_capacity", error));
-  myr_inbox_def inbox = {sizeof inbox, def->allocator, def->inbox_capacity, def->noise_lifetime};
-  MYR_TRY(myr_fit_events(world, 0) == MYR_OK ? MYR_OK : myr_fail_memory(error, "a world"));
-  return myr_inbox_create(&inbox, &world->inbox, error);
+  myr_list_command_kinds(world);
+  MYR_EACH_HOOK (system, world, create)
+    MYR_TRY(system->create(world, error));
+  MYR_TRY(myr_reserve_plans(world, error));
+  return myr_fit_events(world, 0, error);
 }
 
 myr_status myr_world_create(const myr_world_def *def, myr_world **world, myr_error *error) {
@@ -114,9 +98,9 @@ myr_status myr_world_create(const myr_world_def *def, myr_world **world, myr_err
   _Static_assert(sizeof(myr_world) >= 4096, "two worlds must not share a page number");
   made->tag = full.tag ? full.tag : myr_max_u32((uint32_t)(address ^ address >> 32), 1);
   made->stats.simd = full.simd;
+  made->systems = myr_systems;
   myr_status status = reserve(made, error);
-  made->def.terrain = made->terrain;
-  made->ground = (myr_ground){made->terrain, full.request_routes != NULL};
+
   if (status == MYR_OK)
     *world = made;
   else
@@ -135,14 +119,10 @@ void myr_world_destroy(myr_world *world) {
   for (uint32_t i = 0; i < world->population_count; i++)
     myr_population_free(world->populations[i]);
   myr_arena_free(&world->events.arena);
-  myr_spatial_hash_destroy(world->targets);
-  myr_obstacles_destroy(world->obstacles);
-  myr_perches_destroy(world->perches);
-  myr_steerer_destroy(world->steerer);
-  myr_crowd_destroy(world->crowd);
-  myr_inbox_destroy(world->inbox);
-  myr_flow_pool_free(&world->flows);
-  myr_pathfinder_destroy(world->pathfinder);
+  myr_arena_free(&world->scratch.arena);
+  for (uint32_t i = 0; world->systems[i]; i++)
+    if (world->system_states[i] && world->systems[i]->destroy)
+      world->systems[i]->destroy(world);
   myr_terrain_destroy(world->terrain);
   myr_arena_free(&world->arena);
 }
@@ -172,7 +152,7 @@ myr_status myr_world_set_budget(myr_world *world, myr_work work, uint32_t cap) {
   if (!myr_work_name(work))
     return myr_fail(&world->error, MYR_INVALID, "%d is not a kind of work", (int)work);
   if (work == MYR_WORK_LIFECYCLE)
-    MYR_TRY(myr_fit_events(world, cap));
+    MYR_TRY(myr_fit_events(world, cap, &world->error));
   world->def.budgets[work] = cap = suited_budget(world, work, cap);
   myr_notify(world, (myr_input){.type = MYR_INPUT_BUDGET, .index = work, .id = cap});
   return MYR_OK;
@@ -188,6 +168,6 @@ const myr_stats *myr_world_stats(const myr_world *world) {
 
 void myr_world_reset_stats(myr_world *world) {
   myr_stats fresh = {.simd = world->stats.simd, .reserved_bytes = world->stats.reserved_bytes};
-  memcpy(fresh.work, world->stats.work, sizeof fresh.work); /* a tick's budgets count on these */
+  memcpy(fresh.work, world->stats.work, sizeof fresh.work); /* the last tick is still the last */
   world->stats = fresh;
 }

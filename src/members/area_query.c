@@ -1,0 +1,81 @@
+/* Finding who is in a circle. Rows lie near cell order, so a quick look at each run of them rules
+ * most out, and no index need be kept up to date. */
+#include "members/world.h"
+
+bool myr_has_any_within(const float *x, const float *z, size_t count, myr_vec2 low, myr_vec2 high) {
+  int32_t any = 0;
+  for (size_t i = 0; i < count; i++)
+    any |= (x[i] >= low.x) & (x[i] <= high.x) & (z[i] >= low.z) & (z[i] <= high.z);
+  return any;
+}
+
+void myr_area_query_init(myr_area_query *query, size_t size) {
+  myr_sized_write(query, size, &(myr_area_query){.categories = MYR_ALL_CATEGORIES}, sizeof *query);
+}
+
+typedef struct finding {
+  myr_area_query query;
+  myr_found *found;
+  uint32_t capacity, count;
+  bool is_partial;
+} finding;
+
+static void consider_row(finding *f, const myr_population *p, uint32_t row) {
+  myr_vec2 centre = myr_flat(f->query.centre), at = {p->x[row], p->z[row]};
+  float distance = myr_distance(centre, at);
+  if (distance > f->query.radius + p->radius[row])
+    return;
+  bool is_full = f->count == f->capacity;
+  f->is_partial |= is_full;
+  if ((is_full &&
+       !(f->query.nearest_first && f->count && distance < f->found[f->count - 1].distance)) ||
+      (f->query.needs_sight && !myr_ground_is_clear(p->world->ground, centre, at, 0)))
+    return;
+  f->count += !is_full;
+  uint32_t place = f->count - 1;
+  for (; f->query.nearest_first && place && distance < f->found[place - 1].distance; place--)
+    f->found[place] = f->found[place - 1];
+  f->found[place] = (myr_found){myr_subject_of(p->world, p->ids[row]), row, distance};
+}
+
+static void search_population(finding *f, const myr_population *p) {
+  enum { QUERY_RUN = 64 };
+  myr_vec3 centre = f->query.centre;
+  /* A loaded member may be wider than its definition now makes them. */
+  float reach = f->query.radius * 1.001F + myr_max(myr_trait_bounds(&p->def.radius).high * 2, 0.5F);
+  myr_vec2 low = {centre.x - reach, centre.z - reach}, high = {centre.x + reach, centre.z + reach};
+  for (uint32_t first = 0; first < myr_live(p); first += QUERY_RUN) {
+    uint32_t count = myr_min_u32(myr_live(p) - first, QUERY_RUN);
+    if (!myr_has_any_within(p->x + first, p->z + first, count, low, high))
+      continue;
+    for (uint32_t row = first; row < first + count; row++)
+      if (myr_has_any_within(p->x + row, p->z + row, 1, low, high))
+        consider_row(f, p, row);
+  }
+}
+
+myr_status myr_world_find_near(const myr_world *world, const myr_area_query *query,
+                               myr_found *found, uint32_t capacity, uint32_t *count,
+                               myr_error *error) {
+  finding f = {
+      .query.categories = MYR_ALL_CATEGORIES, .found = found, .capacity = found ? capacity : 0};
+  *count = 0;
+  MYR_TRY(myr_sized_read(&f.query, sizeof f.query, query, "myr_area_query", error));
+  MYR_TRY(myr_check_position(f.query.centre, "the centre", error));
+  MYR_TRY(myr_check_range(f.query.radius, 0, MYR_MAX_COORDINATE * 4, "the radius", error));
+  myr_population_id only = f.query.population;
+  const myr_population *wanted = myr_population_at(world, only.index);
+  if (only.generation && (!wanted || only.world != world->tag ||
+                          wanted->members.population.generation != only.generation))
+    return myr_fail(error, MYR_STALE, "the query's population is gone, or is another world's");
+  uint64_t mode = myr_float_mode_enter();
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    const myr_population *p = world->populations[i];
+    if ((!only.generation || p->members.population.index == only.index) &&
+        p->def.category & f.query.categories)
+      search_population(&f, p);
+  }
+  myr_float_mode_leave(mode);
+  *count = f.count;
+  return f.is_partial ? MYR_PARTIAL : MYR_OK;
+}

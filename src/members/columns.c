@@ -1,0 +1,127 @@
+/* A population's table of columns, and those that every population has. */
+#include "base/simd.h"
+#include "members/population.h"
+
+#include <string.h>
+
+float myr_unset(void) {
+  const uint32_t bits = 0x7fc00000;
+  float value;
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+myr_vec3 myr_unset_point(void) {
+  return (myr_vec3){myr_unset(), 0, 0};
+}
+
+uint32_t myr_column_stride(const myr_column_spec *def) {
+  static const uint32_t sizes[] = {sizeof(float), sizeof(int32_t), sizeof(myr_vec3),
+                                   sizeof(myr_subject)};
+  return def->type == MYR_COLUMN_BYTES ? def->byte_size : sizes[def->type];
+}
+
+void *myr_add_column(myr_arena *arena, myr_column_table *table, myr_column column, uint32_t rows) {
+  myr_column *columns =
+      myr_arena_grow(arena, table->columns, table->count, &table->capacity, sizeof column);
+  column.data = myr_arena_take(arena, (size_t)rows + MYR_MAX_LANES, column.stride);
+  if (!columns || !column.data)
+    return NULL;
+  table->columns = columns;
+  columns[table->count++] = column;
+  return column.data;
+}
+
+myr_column *myr_find_column(const myr_column_table *table, uint32_t count, const char *name) {
+  for (uint32_t i = 0; name && i < count; i++)
+    if (strcmp(table->columns[i].name, name) == 0)
+      return &table->columns[i];
+  return NULL;
+}
+
+const char *myr_column_type_name(myr_column_type type) {
+  static const char *const names[] = {"MYR_COLUMN_FLOAT", "MYR_COLUMN_INT32", "MYR_COLUMN_POINT",
+                                      "MYR_COLUMN_SUBJECT", "MYR_COLUMN_BYTES"};
+  return names[type];
+}
+
+const myr_field myr_subject_fields[] = {{.name = ""}, {0}};
+
+myr_column myr_open_column(const char *name, myr_column_type type, uint32_t stride,
+                           const void *initial) {
+  return (myr_column){name,
+                      type,
+                      stride,
+                      NULL,
+                      initial,
+                      MYR_PART_COLUMNS,
+                      type == MYR_COLUMN_SUBJECT ? myr_subject_fields : myr_any_bytes,
+                      0};
+}
+
+const myr_column *myr_open_column_at(const myr_population *p, uint32_t nth) {
+  if (nth < p->def.column_count)
+    return &p->table.columns[nth];
+  uint32_t fact = nth - p->def.column_count + 1; /* after the minds */
+  const myr_column *column =
+      p->binding && fact < p->binding->table.count ? &p->binding->table.columns[fact] : NULL;
+  return column && column->part == MYR_PART_COLUMNS ? column : NULL;
+}
+
+/* What a saved game may hold in each column. */
+const myr_field myr_position_fields[] = {
+    {"", 0, 0, MYR_FIELD_FLOATS, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE}, {0}};
+const myr_field myr_velocity_fields[] = {{"", 0, 0, MYR_FIELD_FLOATS, -1e12F, 1e12F}, {0}};
+const myr_field myr_point_fields[] = {{"", 0, 0, MYR_FIELD_POINT, 0, 0}, {0}};
+static const myr_field ranges[] = {{"", 0, 0, MYR_FIELD_FLOATS, 0, MYR_MAX_COORDINATE}, {0}};
+static const myr_field radii[] = {{"", 0, 0, MYR_FIELD_FLOATS, 0.001F, 1000}, {0}};
+static const myr_field speeds[] = {{"", 0, 0, MYR_FIELD_FLOATS, 0, MYR_MAX_SPEED}, {0}};
+
+void *myr_add_own_column(myr_population *p, const char *name, size_t stride, myr_part part,
+                         const myr_field *fields) {
+  myr_column column = {name, MYR_COLUMN_BYTES, (uint32_t)stride, NULL, NULL, part, fields, 0};
+  return myr_add_column(&p->arena, &p->table, column, p->def.capacity);
+}
+
+static void add_game_columns(myr_population *p) {
+  void **data = MYR_TAKE(&p->arena, void *, p->def.column_count);
+  for (uint32_t i = 0; !p->arena.failed && i < p->def.column_count; i++) {
+    const myr_column_spec *def = &p->def.columns[i];
+    myr_column column = myr_open_column(def->name, def->type, myr_column_stride(def), def->initial);
+    data[i] = myr_add_column(&p->arena, &p->table, column, p->def.capacity);
+  }
+  p->members.columns = data;
+}
+
+static void add_body_columns(myr_population *p) {
+  myr_members *m = &p->members;
+  MYR_ADD_COLUMN(p, p->ids, "id", SCHEDULE, myr_any_bytes);
+  MYR_ADD_COLUMN(p, p->flags, "flags", SCHEDULE, myr_any_bytes);
+  m->x = MYR_ADD_COLUMN(p, p->x, "x", BODIES, myr_position_fields);
+  m->y = MYR_ADD_COLUMN(p, p->y, "y", BODIES, myr_position_fields);
+  m->z = MYR_ADD_COLUMN(p, p->z, "z", BODIES, myr_position_fields);
+  m->vx = MYR_ADD_COLUMN(p, p->vx, "vx", BODIES, myr_velocity_fields);
+  m->vz = MYR_ADD_COLUMN(p, p->vz, "vz", BODIES, myr_velocity_fields);
+  m->radius = MYR_ADD_COLUMN(p, p->radius, "radius", BODIES, radii);
+  m->speed = MYR_ADD_COLUMN(p, p->speed, "speed", BODIES, speeds);
+  m->sight = MYR_ADD_COLUMN(p, p->sight_range, "sight", SENSES, ranges);
+  m->hearing = MYR_ADD_COLUMN(p, p->hearing, "hearing", SENSES, ranges);
+  MYR_ADD_COLUMN(p, p->touched, "touched", BODIES, myr_any_bytes);
+  MYR_ADD_COLUMN(p, p->home, "home", WALKS, myr_position_fields);
+  MYR_ADD_COLUMN(p, p->goal, "goal", WALKS, myr_point_fields);
+}
+
+void myr_reserve_storage(myr_population *p, uint32_t first_generation) {
+  uint32_t capacity = p->def.capacity;
+  add_game_columns(p);
+  add_body_columns(p);
+  p->generation = MYR_TAKE(&p->arena, uint32_t, capacity);
+  p->row_of = MYR_TAKE(&p->arena, uint32_t, capacity);
+  p->free_slots = MYR_TAKE(&p->arena, uint32_t, capacity);
+  for (uint32_t slot = 0; !p->arena.failed && slot < capacity; slot++) {
+    p->generation[slot] = first_generation;
+    p->row_of[slot] = MYR_SLOT_FREE;
+    p->free_slots[slot] = capacity - 1 - slot;
+  }
+  p->state.free_count = capacity;
+}

@@ -1,0 +1,72 @@
+/* A command as it waits in the queue, and how one is put there. */
+#ifndef MYR_MEMBERS_COMMAND_H
+#define MYR_MEMBERS_COMMAND_H
+
+#include "members/population.h"
+
+/* Saves and recordings store these numbers, so a new one goes at the end. */
+typedef enum myr_command_type {
+  MYR_COMMAND_NOISE,
+  MYR_COMMAND_FILL,
+  MYR_COMMAND_RESIZE,
+  MYR_COMMAND_PAUSE,
+  MYR_COMMAND_ENABLE,
+  MYR_COMMAND_SHARED_PARAMETER,
+  MYR_COMMAND_BRAIN,
+  MYR_COMMAND_SPAWN,
+  MYR_COMMAND_RETIRE,
+  MYR_COMMAND_RESPAWN,
+  MYR_COMMAND_TELEPORT,
+  MYR_COMMAND_PUSH,
+  MYR_COMMAND_GOAL,
+  MYR_COMMAND_FACE,
+  MYR_COMMAND_SPEED,
+  MYR_COMMAND_SENSES,
+  MYR_COMMAND_FACT,
+  MYR_COMMAND_PARAMETER,
+  MYR_COMMAND_FORCE,
+  MYR_COMMAND_DAMAGE,
+  MYR_COMMAND_FOCUS,
+  MYR_COMMAND_OBSTACLE,
+  MYR_COMMAND_PERCH,
+  MYR_COMMAND_TYPES
+} myr_command_type;
+
+/* Plain data with no padding and no world tag, so it can be hashed and recorded. */
+typedef struct myr_command {
+  uint64_t id;    /* of the member; for a population, its index and generation with slot 0 */
+  uint64_t other; /* the id that a subject fact is set to; whether a spawn has been counted */
+  uint32_t type;
+  uint32_t serial; /* of the binding that `index` refers to; 0 if it refers to none, and MYR_NONE if
+                      that is gone */
+  uint32_t index;  /* a fact, parameter, state, count, flag, material or set of categories */
+  float value;
+  myr_vec3 point, second_point;
+} myr_command;
+
+static inline myr_area myr_area_of(const myr_command *c) {
+  return (myr_area){c->point.x, c->point.z, c->second_point.x, c->second_point.z};
+}
+
+/* A command with whom it is for. Its scope says which of those are set. */
+typedef struct myr_order {
+  myr_world *world;
+  myr_population *population;
+  uint32_t row;
+  myr_command command;
+} myr_order;
+
+myr_status myr_require_queue_room(myr_world *world);
+myr_status myr_enqueue(myr_world *world, myr_command command);
+myr_status myr_enqueue_for_population(myr_world *world, myr_population_id id, myr_command command);
+/* A NULL `point` is stored as unset. `what` names it in an error. */
+myr_status myr_enqueue_point(myr_world *world, myr_command command, const myr_vec3 *point,
+                             const char *what);
+/* Starts an order for a member, who may still be waiting to spawn. */
+myr_status myr_address(myr_world *world, myr_subject subject, myr_command_type type, myr_order *o);
+
+static inline bool myr_is_position_or_unset(myr_vec3 point) {
+  return isnan(point.x) || myr_is_position(point);
+}
+
+#endif

@@ -1,0 +1,51 @@
+/* Reading the facts that have no plain column: built-in ones, actors, and subjects. */
+#include "brain/evaluate.h"
+#include "members/world.h"
+
+myr_place myr_place_of_subject(const myr_world *world, myr_subject subject) {
+  uint32_t row = myr_row_of_subject(world, subject);
+  if (row >= MYR_SLOT_PENDING)
+    return (myr_place){0};
+  return (myr_place){myr_position(world->slots[subject.population].population, row), true, subject};
+}
+
+/* A declared subject, or an actor by its name. */
+static myr_subject subject_in(const myr_fact_binding *fact, uint32_t row) {
+  if (fact->column)
+    return ((const myr_subject *)(void *)fact->column->data)[row];
+  return fact->named ? myr_members_subject(&fact->named->members, 0) : (myr_subject){0};
+}
+
+static void read_calls(const myr_fact_binding *fact, const uint32_t *points, const uint32_t *rows,
+                       uint32_t count, float *out) {
+  enum { FACT_RUN = 32 };
+  const myr_binding *b = fact->binding;
+  myr_place places[2][FACT_RUN];
+  for (uint32_t first = 0; first < count; first += FACT_RUN) {
+    uint32_t length = myr_min_u32(count - first, FACT_RUN);
+    for (uint32_t k = 0; k < fact->builtin->spec.point_count; k++)
+      myr_read_places(b->program, &b->minds, points[k], rows + first, length, places[k]);
+    for (uint32_t i = 0; i < length; i++)
+      out[first + i] =
+          fact->builtin->of_points(fact->population, rows[first + i], &places[0][i], &places[1][i]);
+  }
+}
+
+void myr_read_fact(void *context, uint32_t fact, const uint32_t *rows, uint32_t count, void *out) {
+  const myr_fact_binding *source = context;
+  const myr_builtin_fact *builtin = source->builtin;
+  const myr_population *p = source->population;
+  if (!builtin)
+    for (uint32_t i = 0; i < count; i++)
+      ((myr_place *)out)[i] = myr_place_of_subject(p->world, subject_in(source, rows[i]));
+  else if (builtin->batch)
+    builtin->batch(p, rows, count, out);
+  else if (builtin->number)
+    for (uint32_t i = 0; i < count; i++)
+      ((float *)out)[i] = builtin->number(p, rows[i]);
+  else if (builtin->place)
+    for (uint32_t i = 0; i < count; i++)
+      ((myr_place *)out)[i] = builtin->place(p, rows[i]);
+  else
+    read_calls(source, source->binding->program->facts[fact].points, rows, count, out);
+}

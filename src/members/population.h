@@ -1,0 +1,266 @@
+/* A population's storage. All that belongs to one member is in columns listed in a table, so
+ * moving rows, giving them defaults and hashing them need know nothing of what they hold. */
+#ifndef MYR_MEMBERS_POPULATION_H
+#define MYR_MEMBERS_POPULATION_H
+
+#include "base/inputs.h"
+#include "base/state_array.h"
+#include "base/vec3.h"
+#include "brain/layout.h"
+#include "ground/ground.h"
+#include "myriad/population.h"
+
+enum { MYR_MAX_COLUMNS = 1024, MYR_MAX_SYSTEMS = 24 };
+
+typedef struct myr_column {
+  const char *name;
+  myr_column_type type;
+  uint32_t stride;
+  char *data;
+  const void *initial; /* NULL is zeros */
+  myr_part part;
+  const myr_field *fields;
+  uint32_t repeats; /* further items with those fields in each row */
+} myr_column;
+
+typedef struct myr_column_table {
+  myr_column *columns;
+  uint32_t count, capacity;
+} myr_column_table;
+
+typedef struct myr_population myr_population;
+
+/* Where one of the program's facts comes from. */
+typedef struct myr_fact_binding {
+  const myr_population *population;
+  const struct myr_binding *binding;
+  const struct myr_builtin_fact *builtin; /* or NULL */
+  myr_column *column;                     /* of a declared fact */
+  const char *actor;                      /* the actor that it names, or starts as */
+  const myr_population *named;            /* that actor, while it exists */
+} myr_fact_binding;
+
+/* All that depends on the brain, so that it can be replaced whole. */
+typedef struct myr_binding {
+  myr_arena arena;
+  myr_program *program;
+  myr_brain_copy brain;
+  uint32_t holders; /* its population, and snapshots */
+  bool has_tracks;  /* more than one of its tasks may run at once */
+  myr_minds minds;
+  myr_fact_binding *facts;
+  float *shared;     /* as the game has set them, or NaN */
+  float *parameters; /* those, or else the defaults */
+  float **overrides;
+  /* The minds, the facts that the game gave no column, and then those that tasks add. */
+  myr_column_table table;
+  const void **initials; /* for each of the game's columns, what this brain would start it at */
+  void *system_states[MYR_MAX_SYSTEMS]; /* NULL unless a task of that system has set one */
+} myr_binding;
+
+/* Everything about a population but its arrays. Plain data, with no padding. */
+typedef struct myr_population_state {
+  uint32_t requested; /* the size that it is heading for */
+  uint32_t retiring;  /* rows marked to go */
+  uint32_t free_count;
+  uint32_t slot_top; /* no slot from here up is in use */
+  uint32_t retire_cursor, route_cursor;
+  myr_time now;
+  myr_admission admission;
+  uint32_t paused, disabled, spawned_last;
+  /* These tell commands for an earlier brain from those for this one, and for the one to come. */
+  uint32_t brain_serial, next_brain_serial;
+  /* Since the rows were last put in cell order: */
+  uint32_t ticks_unsorted, spawns_unsorted;
+  uint32_t think_scanned, look_scanned, route_scanned;
+} myr_population_state;
+
+/* In `row_of`. */
+#define MYR_SLOT_FREE MYR_NONE
+
+#define MYR_SLOT_PENDING (MYR_NONE - 1)
+
+/* Bits of a member's flags. */
+enum {
+  MYR_HEARD_NOISE = 1,    /* in its latest decision */
+  MYR_ASKS_TO_RETIRE = 2, /* set by its task, and taken up when acting is over */
+  MYR_RETIRING = 4,
+  MYR_SHRINKS_SIZE = 8, /* its retirement has been taken off the requested size */
+  MYR_ASKS_TO_RESPAWN = 16,
+  /* The top three count back from the last track to the one whose task moves the member. */
+  MYR_MOVER_SHIFT = 5
+};
+
+/* It is the `host` of its tasks' batches. */
+struct myr_population {
+  myr_arena arena;
+  myr_world *world;
+  myr_population_def def;
+  bool is_actor;
+  myr_population_state state;
+  myr_members members; /* `members.count` is the number of live rows */
+  myr_binding *binding, *next_binding;
+  myr_task_def *wrapped_tasks;
+  uint64_t other_bytes; /* that its systems have reserved outside its arena */
+
+  /* By slot: */
+  uint32_t *generation, *row_of, *free_slots;
+  /* By row. Each system adds its own columns to the table. */
+  myr_column_table table; /* the game's come first */
+  uint64_t *ids;
+  uint8_t *flags;
+  float *x, *y, *z, *vx, *vz, *radius, *speed, *sight_range, *hearing;
+  float *vy;             /* NULL for those who keep to the ground */
+  myr_vec3 *home, *goal; /* a goal is unset where x is NaN */
+  uint8_t *touched;      /* in the tick before */
+
+  /* Where a member with no placement spawns, if not on the ground. False if there is no room. */
+  bool (*find_place)(const myr_population *p, float radius, uint64_t random, myr_vec3 *position);
+  void *system_states[MYR_MAX_SYSTEMS]; /* NULL for a system that does not serve it */
+
+  /* While the world is journaled: */
+  myr_rows acting; /* the job under way */
+  bool is_in_game_task;
+};
+
+/* The brain that the population will have when a command given now has its turn. */
+static inline myr_binding *myr_coming_binding(const myr_population *p) {
+  return p->next_binding ? p->next_binding : p->binding;
+}
+
+static inline bool myr_heeds_walls(const myr_population_def *def) {
+  return !def->host_moves && !def->flies;
+}
+
+static inline uint32_t myr_live(const myr_population *p) {
+  return p->members.count;
+}
+
+static inline myr_vec3 myr_position(const myr_population *p, uint32_t row) {
+  return (myr_vec3){p->x[row], p->y[row], p->z[row]};
+}
+
+static inline myr_vec3 myr_velocity(const myr_population *p, uint32_t row) {
+  return (myr_vec3){p->vx[row], p->vy ? p->vy[row] : 0, p->vz[row]};
+}
+
+/* Adds to a count of rows that a cursor has passed, which stops at one lap. */
+static inline void myr_count_scanned(const myr_population *p, uint32_t *total, uint32_t scanned) {
+  *total = myr_min_u32(*total + myr_min_u32(scanned, myr_live(p)), p->def.capacity);
+}
+
+/* An id is a subject without its world, in 64 bits. It is never 0, as no generation is. */
+enum { MYR_SLOT_BITS = 22 };
+
+static inline uint64_t myr_make_id(uint32_t population, uint32_t slot, uint32_t generation) {
+  return (uint64_t)generation << 32 | population << MYR_SLOT_BITS | slot;
+}
+
+static inline uint32_t myr_slot_of(uint64_t id) {
+  return (uint32_t)id & (MYR_MAX_CAPACITY - 1);
+}
+
+/* columns.c */
+
+/* The same NaN on every platform, since it is hashed. */
+float myr_unset(void);
+myr_vec3 myr_unset_point(void);
+uint32_t myr_column_stride(const myr_column_spec *def);
+/* Returns the column's data, or NULL when out of memory. `name` and `initial` are not copied. */
+void *myr_add_column(myr_arena *arena, myr_column_table *table, myr_column column, uint32_t rows);
+/* Adds one of the library's own, which starts as zeros. Running out of memory is left in the
+ * population's arena. Saved games find a column by its name, which must never change. */
+void *myr_add_own_column(myr_population *p, const char *name, size_t stride, myr_part part,
+                         const myr_field *fields);
+#define MYR_ADD_COLUMN(p, pointer, name, part, fields)                                             \
+  ((pointer) = myr_add_own_column(p, name, sizeof *(pointer), MYR_PART_##part, fields))
+static inline myr_column *myr_last_column(const myr_population *p) {
+  return &p->table.columns[p->table.count - 1];
+}
+/* What a saved game may hold in the commonest columns. */
+extern const myr_field myr_position_fields[], myr_velocity_fields[], myr_point_fields[];
+const char *myr_column_type_name(myr_column_type type);
+myr_column *myr_find_column(const myr_column_table *table, uint32_t count, const char *name);
+/* A column that the game may write. */
+myr_column myr_open_column(const char *name, myr_column_type type, uint32_t stride,
+                           const void *initial);
+
+extern const myr_field myr_subject_fields[];
+/* The game's columns and then those of the brain's facts; NULL past the last. */
+const myr_column *myr_open_column_at(const myr_population *p, uint32_t nth);
+void myr_reserve_storage(myr_population *p, uint32_t first_generation);
+
+/* rows.c */
+void myr_clear_row(myr_population *p, uint32_t row);
+void myr_move_row(myr_population *p, uint32_t from, uint32_t to);
+/* Row i gets what was in row `order[i]`. `scratch` has `scratch_stride` bytes a row. */
+void myr_put_rows_in_order(myr_population *p, const uint32_t *order, void *scratch,
+                           uint32_t scratch_stride);
+
+/* definition.c */
+
+myr_status myr_check_population_def(const myr_world *world, const myr_population_def *def,
+                                    myr_error *error);
+/* Makes the definition's pointers the arena's own. */
+void myr_copy_population_def(myr_arena *arena, myr_population_def *def);
+myr_trait myr_trait_bounds(const myr_trait *trait);
+myr_status myr_check_position(myr_vec3 position, const char *what, myr_error *error);
+
+myr_status myr_check_placement(const myr_population_def *def, myr_ground ground,
+                               const myr_placement *placement, myr_error *error);
+
+#define MYR_MAX_ANGLE 1000.0F /* radians */
+
+/* spawn.c */
+uint32_t myr_take_slot(myr_population *p);
+void myr_free_slot(myr_population *p, uint32_t slot);
+/* False if there is no open ground for it. `placement` may be NULL. */
+bool myr_spawn(myr_population *p, uint32_t slot, const myr_placement *placement);
+/* These three tell each of the member's systems. */
+void myr_wake_member(myr_population *p, uint32_t row);
+void myr_move_member(myr_population *p, uint32_t row, myr_vec3 to);
+void myr_release_member(myr_population *p, uint32_t row);
+
+/* binding.c. With `may_lack_actors`, a name that no actor has stays unknown until one takes it. */
+myr_status myr_binding_create(myr_population *p, const myr_brain *brain, bool may_lack_actors,
+                              myr_binding **binding, myr_error *error);
+/* Both take NULL. The last to let go destroys it. */
+myr_binding *myr_binding_hold(myr_binding *binding);
+void myr_binding_release(myr_binding *binding);
+/* Finds the actors that the brain names, after any has come or gone. */
+void myr_binding_link(myr_binding *binding);
+/* Points a new member's subject facts at the actors that they start as. */
+void myr_binding_start_row(const myr_binding *binding, uint32_t row);
+/* Gives every live member what a new one would have in a column of the game's, or of `binding`. */
+void myr_reset_column(const myr_population *p, const myr_binding *binding,
+                      const myr_column *column);
+
+/* reload.c */
+void myr_cancel_tasks(myr_population *p, const uint32_t *rows, uint32_t count);
+/* Replaces the binding with `next_binding`. */
+void myr_reload_brain(myr_population *p);
+/* Works the parameters out again, after `shared` has changed. */
+void myr_settle_parameters(const myr_binding *binding);
+/* Points the queued commands for one brain at another. Those that name what it lacks will be
+ * dropped. */
+void myr_migrate_commands(const myr_population *p, const myr_layout *from, uint32_t old_serial,
+                          const myr_binding *binding, uint32_t serial);
+/* Both fill `binding` from what another program left. The minds need not be aligned. */
+void myr_migrate_parameters(const myr_layout *from, const float *shared,
+                            const myr_binding *binding);
+
+void myr_migrate_minds(const myr_population *p, const myr_layout *from, const char *minds,
+                       const myr_binding *binding);
+/* For a population whose members have had no brain until now, or have lost theirs. */
+void myr_restart_minds(myr_population *p, bool had_brain);
+
+/* game_tasks.c */
+void myr_wrap_game_tasks(myr_population *p);
+
+/* facts.c */
+/* For myr_fact_source, with a myr_fact_binding as its context. */
+void myr_read_fact(void *context, uint32_t fact, const uint32_t *rows, uint32_t count, void *out);
+/* Unknown if it is not alive. */
+myr_place myr_place_of_subject(const myr_world *world, myr_subject subject);
+
+#endif

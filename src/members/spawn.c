@@ -1,0 +1,101 @@
+/* Slots, and a member's coming and going. */
+#include "members/world.h"
+
+/* The slot freed last is taken first, so a respawned member gets its old one. */
+uint32_t myr_take_slot(myr_population *p) {
+  uint32_t slot = p->free_slots[--p->state.free_count];
+  p->row_of[slot] = MYR_SLOT_PENDING;
+  p->state.slot_top = myr_max_u32(p->state.slot_top, slot + 1);
+  return slot;
+}
+
+void myr_free_slot(myr_population *p, uint32_t slot) {
+  p->generation[slot] = myr_max_u32(p->generation[slot] + 1, 1);
+  p->row_of[slot] = MYR_SLOT_FREE;
+  p->free_slots[p->state.free_count++] = slot;
+  while (p->state.slot_top && p->row_of[p->state.slot_top - 1] == MYR_SLOT_FREE)
+    p->state.slot_top--;
+}
+
+static float draw_trait(const myr_world *world, uint64_t id, uint64_t purpose,
+                        const myr_trait *trait) {
+  uint64_t random = myr_draw(world, id, purpose);
+  if (trait->choice_count)
+    return trait->choices[myr_pick(random, trait->choice_count)];
+  return myr_min(trait->low + (trait->high - trait->low) * myr_unit(random), trait->high);
+}
+
+static void start_body(myr_population *p, uint32_t row, myr_vec3 position) {
+  const myr_world *world = p->world;
+  uint64_t id = p->ids[row];
+  p->home[row] = position;
+  p->x[row] = position.x;
+  p->y[row] = position.y;
+  p->z[row] = position.z;
+  p->speed[row] = draw_trait(world, id, MYR_DRAW_SPEED, &p->def.speed);
+  p->sight_range[row] = draw_trait(world, id, MYR_DRAW_SIGHT, &p->def.sight);
+  p->hearing[row] = draw_trait(world, id, MYR_DRAW_HEARING, &p->def.hearing);
+}
+
+static bool find_position(const myr_population *p, uint64_t id, const myr_placement *placement,
+                          float radius, myr_vec3 *position) {
+  myr_ground ground = p->world->ground;
+  if (placement) {
+    *position = placement->position;
+    return !myr_heeds_walls(&p->def) || myr_ground_find_open(ground, radius, position);
+  }
+  myr_vec2 point = {0, 0};
+  uint64_t random = myr_draw(p->world, id, MYR_DRAW_POSITION);
+  if (p->find_place)
+    return p->find_place(p, radius, random, position);
+  bool found = myr_ground_random_point(ground, p->def.spawn, radius, random, &point);
+  *position = (myr_vec3){point.x, 0, point.z};
+  return found;
+}
+
+bool myr_spawn(myr_population *p, uint32_t slot, const myr_placement *placement) {
+  const myr_population_def *def = &p->def;
+  uint64_t id = myr_make_id(p->members.population.index, slot, p->generation[slot]);
+  float radius = draw_trait(p->world, id, MYR_DRAW_RADIUS, &def->radius);
+  if (!placement && slot < def->placement_count)
+    placement = &def->placements[slot];
+  myr_vec3 position;
+  if (!find_position(p, id, placement, radius, &position)) {
+    p->world->stats.blocked_spawns++;
+    return false;
+  }
+  uint32_t row = p->members.count++;
+  myr_clear_row(p, row);
+  p->ids[row] = id;
+  p->row_of[slot] = row;
+  p->radius[row] = radius;
+  p->goal[row] = placement && placement->has_goal ? placement->goal
+                 : def->has_goal                  ? def->goal
+                                                  : myr_unset_point();
+  start_body(p, row, position);
+  MYR_EACH_HOOK_OF (system, p, spawned)
+    system->spawned(p, row, placement);
+  myr_wake_member(p, row);
+  myr_binding_start_row(p->binding, row);
+
+  myr_add_event(p, MYR_EVENT_SPAWNED, row, MYR_NONE, MYR_RUNNING);
+  return true;
+}
+
+void myr_wake_member(myr_population *p, uint32_t row) {
+  MYR_EACH_HOOK_OF (system, p, woken)
+    system->woken(p, row);
+}
+
+void myr_move_member(myr_population *p, uint32_t row, myr_vec3 to) {
+  p->x[row] = to.x;
+  p->y[row] = to.y;
+  p->z[row] = to.z;
+  MYR_EACH_HOOK_OF (system, p, moved)
+    system->moved(p, row);
+}
+
+void myr_release_member(myr_population *p, uint32_t row) {
+  MYR_EACH_HOOK_OF (system, p, released)
+    system->released(p, row);
+}

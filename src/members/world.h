@@ -1,0 +1,212 @@
+/* What every system shares of a world: its clock, its ground, its populations and its budgets. */
+#ifndef MYR_MEMBERS_WORLD_H
+#define MYR_MEMBERS_WORLD_H
+
+#include "base/jobs.h"
+#include "base/side_trace.h"
+#include "members/system.h"
+#include "myriad/commands.h"
+#include "myriad/game.h"
+#include "schedule/share.h"
+
+typedef struct myr_event_list {
+  myr_arena arena;
+  myr_stored_event *items;
+  uint32_t count, capacity;
+  uint32_t lifecycle_count; /* these have room of their own, beyond the definition's capacity */
+  uint32_t widest_budget;   /* for those, ever; a restore may bring it back */
+} myr_event_list;
+
+/* A place for a population. Generations carry on from one tenant to the next. */
+typedef struct myr_population_slot {
+  myr_population *population;
+  uint32_t generation, first_member_generation;
+} myr_population_slot;
+
+enum { MYR_PACK_COUNTS = 256 };
+
+/* Everything about a world but its arrays. Plain data, with no padding. */
+typedef struct myr_world_state {
+  uint64_t tick;
+  uint64_t elapsed;  /* time units */
+  uint64_t searcher; /* the id whose route is being searched, or 0 */
+  double carried;    /* the part of a time unit that earlier steps left over */
+  myr_time now;
+  uint32_t search_order;
+  uint32_t binding_serial;
+  uint32_t command_count;
+  uint32_t turns[MYR_WORK_SLOTS];
+  uint32_t pack_sizes[MYR_PACK_COUNTS];
+} myr_world_state;
+
+/* How far the tick under way has come. */
+typedef struct myr_tick_progress {
+  myr_stage next_stage;
+  double given_dt;                /* as the host gave it */
+  uint32_t spent[MYR_WORK_SLOTS]; /* of each budget */
+  myr_side_job side_job;          /* this stage's `alongside` work, until somebody takes it */
+} myr_tick_progress;
+
+/* Tracing, which changes no result. */
+typedef struct myr_watch {
+  myr_subject subject;
+  myr_trace trace, last_change;
+  char failure[96]; /* what the systems had to say of a failed task, at that change */
+  uint32_t side_trace_count;
+  myr_side_trace *side_traces; /* the tool's, lent for one tick */
+} myr_watch;
+
+/* Bytes that one system may use from the sense stage to the act stage, and another after that. */
+typedef struct myr_scratch {
+  myr_arena arena;
+  void *bytes;
+  size_t size;
+} myr_scratch;
+
+struct myr_world {
+  myr_arena arena;
+  myr_allocator host_allocator;
+  myr_world_def def; /* its allocator counts, and passes on to the host's */
+  uint32_t tag;      /* in every id of this world, and in no hash */
+  myr_world_state state;
+  myr_time dt;
+  myr_tick_progress tick;
+  bool in_callback, in_parallel;
+  myr_stats stats;
+  myr_error error;
+
+  myr_terrain *terrain; /* NULL on the open plane */
+  myr_ground ground;
+
+  const myr_system *const *systems; /* ended by NULL */
+  void *system_states[MYR_MAX_SYSTEMS];
+  const myr_command_kind *command_kinds[MYR_COMMAND_TYPES];
+  struct myr_stage_plan *plans; /* by stage: see world/tick.c */
+  myr_scratch scratch;
+
+  myr_population_slot *slots;
+  uint32_t slot_count, slot_capacity;
+  myr_population **populations; /* those that exist, in order of index */
+  uint32_t population_count;
+  uint32_t population_changes; /* counts populations added and destroyed */
+
+  myr_game game; /* its name is NULL for none */
+  void *game_state;
+  myr_command *commands;
+  myr_event_list events;
+  myr_watch watch;
+
+  myr_listener *listeners;
+  myr_listener *dependents; /* these hear only that the world is destroyed */
+  myr_replayer *replayer;
+  bool is_headless;  /* none of its callbacks is called */
+  bool game_has_run; /* in this stage, while journaled */
+};
+
+/* Runs the statement that follows for each system that has this hook. */
+#define MYR_EACH_HOOK(system, world, hook)                                                         \
+  for (const myr_system *const *each_ = (world)->systems, *(system); ((system) = *each_); each_++) \
+    if ((system)->hook)
+
+/* The same, for those that serve a population. */
+#define MYR_EACH_HOOK_OF(system, p, hook)                                                          \
+  for (const myr_system *const *each_ = (p)->world->systems, *(system); ((system) = *each_);       \
+       each_++)                                                                                    \
+    if ((system)->hook && (p)->system_states[each_ - (p)->world->systems])
+
+/* NULL if there is none. The index may come from a file or a page, so it is any number. */
+static inline myr_population *myr_population_at(const myr_world *world, double index) {
+  return index >= 0 && index < world->slot_count ? world->slots[(uint32_t)index].population : NULL;
+}
+
+static inline bool myr_is_journaled(const myr_world *world) {
+  return world->listeners || world->replayer;
+}
+
+static inline bool myr_is_mid_tick(const myr_world *world) {
+  return world->tick.next_stage != MYR_STAGE_COMMANDS || world->in_callback;
+}
+
+/* What is left of a budget in this tick. */
+static inline uint32_t myr_budget_left(const myr_world *world, myr_work work) {
+  uint32_t cap = world->def.budgets[work];
+  return cap - myr_min_u32(world->tick.spent[work], cap);
+}
+
+/* For a system that has a loop to run it beside. */
+static inline myr_side_job myr_take_side_job(myr_world *world) {
+  myr_side_job job = world->tick.side_job;
+  world->tick.side_job.run = NULL;
+  return job;
+}
+
+/* A binding may outlast the seed that it was made under, since a load can change that. */
+static inline myr_minds myr_minds_of(const myr_population *p, const myr_binding *binding) {
+  myr_minds minds = binding->minds;
+  minds.seed = p->world->def.seed;
+  return minds;
+}
+
+/* shared.c */
+/* Room that lasts as long as the world. NULL when out of memory, and it may be asked again. */
+void *myr_world_take(myr_world *world, size_t count, size_t item_size);
+/* Shares out what is left of a budget among the populations, and returns what they spent. `serve`
+ * gets the world, and a place in its list of populations. */
+uint32_t myr_share_budget(myr_world *world, myr_work work, myr_serve_fn *serve);
+/* `what` is a few words such as "a world cannot be saved". */
+myr_status myr_refuse_mid_tick(myr_world *world, const char *what);
+
+/* ids.c. Those that give a status explain a failure in the world's error. */
+myr_subject myr_subject_of(const myr_world *world, uint64_t id);
+uint64_t myr_id_of(myr_subject subject);
+myr_population *myr_population_of(const myr_world *world, uint64_t id);
+/* The row, MYR_SLOT_PENDING, or MYR_SLOT_FREE for an id that is stale. */
+uint32_t myr_row_of(const myr_world *world, uint64_t id);
+/* The same for any subject, even another world's. */
+uint32_t myr_row_of_subject(const myr_world *world, myr_subject subject);
+myr_status myr_refuse_in_parallel(const myr_world *world);
+myr_status myr_get_population(myr_world *world, myr_population_id id, myr_population **population);
+myr_status myr_get_member(myr_world *world, myr_subject subject, myr_population **population,
+                          uint32_t *row);
+
+/* area_query.c */
+bool myr_has_any_within(const float *x, const float *z, size_t count, myr_vec2 low, myr_vec2 high);
+
+/* events.c */
+/* Makes room for all the spawns and retirements that this budget, or any earlier one, would allow.
+ */
+myr_status myr_fit_events(myr_world *world, uint32_t lifecycle_budget, myr_error *error);
+void myr_store_event(myr_world *world, myr_stored_event event);
+/* Only if the population reports events of that type. */
+void myr_add_event(myr_population *p, myr_event_type type, uint32_t row, uint32_t detail,
+                   myr_result result);
+/* Before a program is freed: drops whatever points into it. */
+void myr_forget_program(myr_population *p);
+
+/* listeners.c */
+
+void myr_add_listener(myr_listener **list, myr_listener *listener);
+void myr_remove_listener(myr_listener **list, const myr_listener *listener);
+/* Empties the list, telling each that the world is being destroyed. */
+void myr_dismiss_listeners(myr_listener **list);
+void myr_notify(const myr_world *world, myr_input input);
+/* Called wherever the game's code has run in a tick, or would have. */
+void myr_hand_over(myr_world *world, myr_handover handover);
+
+/* What random values are drawn for. */
+enum {
+  MYR_DRAW_POSITION = 1,
+  MYR_DRAW_FACING,
+  MYR_DRAW_RADIUS,
+  MYR_DRAW_SPEED,
+  MYR_DRAW_SIGHT,
+  MYR_DRAW_HEARING,
+  MYR_DRAW_DUE,
+  MYR_DRAW_TURN
+};
+
+static inline uint64_t myr_draw(const myr_world *world, uint64_t id, uint64_t purpose) {
+  return myr_random(world->def.seed, id, world->state.tick, purpose);
+}
+
+#endif

@@ -1,0 +1,71 @@
+/* What every member has: a place, a home, a goal and its traits. */
+#include "systems/body/body.h"
+
+static float ground_distance(const myr_population *p, uint32_t row, myr_vec3 to) {
+  return isnan(to.x) ? MYR_VERY_LARGE : myr_length(to.x - p->x[row], to.z - p->z[row]);
+}
+
+static float read_has_goal(const myr_population *p, uint32_t row) {
+  return myr_truth(!isnan(p->goal[row].x));
+}
+
+static void read_goal_distance(const myr_population *p, const uint32_t *rows, uint32_t count,
+                               void *out) {
+  for (uint32_t i = 0; i < count; i++)
+    ((float *)out)[i] = ground_distance(p, rows[i], p->goal[rows[i]]);
+}
+
+static float read_home_distance(const myr_population *p, uint32_t row) {
+  return ground_distance(p, row, p->home[row]);
+}
+
+static float read_danger(const myr_population *p, uint32_t row) {
+  return myr_ground_material(p->world->ground, myr_flat(myr_position(p, row)))->danger;
+}
+
+static float read_trapped(const myr_population *p, uint32_t row) {
+  return myr_truth(!p->def.flies &&
+                   !myr_ground_is_open(p->world->ground, myr_flat(myr_position(p, row))));
+}
+
+static float read_distance(const myr_population *p, uint32_t row, const myr_place *a,
+                           const myr_place *b) {
+  (void)b;
+  return a->known ? ground_distance(p, row, a->position) : MYR_VERY_LARGE;
+}
+
+static float read_known(const myr_population *p, uint32_t row, const myr_place *a,
+                        const myr_place *b) {
+  (void)p, (void)row, (void)b;
+  return myr_truth(a->known);
+}
+
+static float read_same(const myr_population *p, uint32_t row, const myr_place *a,
+                       const myr_place *b) {
+  (void)p, (void)row;
+  return myr_truth(a->known && b->known && myr_subject_equal(a->subject, b->subject) &&
+                   (a->subject.generation || myr_distance3_squared(a->position, b->position) == 0));
+}
+
+static void read_goal(const myr_population *p, const uint32_t *rows, uint32_t count, void *out) {
+  myr_read_point_column(p->goal, rows, count, out);
+}
+
+static void read_home(const myr_population *p, const uint32_t *rows, uint32_t count, void *out) {
+  myr_read_point_column(p->home, rows, count, out);
+}
+
+static const myr_builtin_fact body_facts[] = {
+    {{"has_goal", MYR_FACT_NUMBER, 0}, .number = read_has_goal},
+    {{"goal_distance", MYR_FACT_NUMBER, 0}, .batch = read_goal_distance, .usual = MYR_VERY_LARGE},
+    {{"home_distance", MYR_FACT_NUMBER, 0}, .number = read_home_distance},
+    {{"danger", MYR_FACT_NUMBER, 0}, .number = read_danger},
+    {{"trapped", MYR_FACT_NUMBER, 0}, .number = read_trapped},
+    {{"distance", MYR_FACT_NUMBER, 1}, .of_points = read_distance, .usual = MYR_VERY_LARGE},
+    {{"known", MYR_FACT_NUMBER, 1}, .of_points = read_known},
+    {{"same", MYR_FACT_NUMBER, 2}, .of_points = read_same},
+    {{"goal", MYR_FACT_POINT, 0}, .batch = read_goal, .is_reserved = true},
+    {{"home", MYR_FACT_POINT, 0}, .batch = read_home, .is_reserved = true},
+    {.spec = {0}}};
+
+const myr_system myr_body_system = {.facts = body_facts, .commands = myr_body_commands};

@@ -1,0 +1,18 @@
+/* What other systems share with the one for bodies. */
+#ifndef MYR_SYSTEMS_BODY_BODY_H
+#define MYR_SYSTEMS_BODY_BODY_H
+
+#include "systems/list.h"
+
+extern const myr_command_kind myr_body_commands[];
+
+/* For a fact that is a column of points, each unset where x is NaN. */
+static inline void myr_read_point_column(const myr_vec3 *points, const uint32_t *rows,
+                                         uint32_t count, myr_place *places) {
+  for (uint32_t i = 0; i < count; i++) {
+    places[i].position = points[rows[i]];
+    places[i].known = !isnan(points[rows[i]].x);
+  }
+}
+
+#endif

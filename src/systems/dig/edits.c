@@ -1,0 +1,134 @@
+/* Editing a world's terrain, and looking after those whom that buries. */
+#include "systems/dig/dig.h"
+
+#include <string.h>
+
+myr_status myr_reserve_edits(myr_world *world, myr_error *error) {
+  if (!world->terrain)
+    return MYR_OK;
+  myr_bits *bits = &myr_edits_of(world)->open_before;
+  size_t reserved = world->arena.reserved;
+  *bits = myr_bits_make(&world->arena, (uint32_t)world->terrain->width,
+                        (uint32_t)world->terrain->depth);
+  world->stats.reserved_bytes += world->arena.reserved - reserved;
+  return bits->words ? MYR_OK : myr_fail_memory(error, "a world");
+}
+
+static void prepare_to_bury(myr_world *world, myr_cell_range cells) {
+  myr_edits *edits = myr_edits_of(world);
+  const myr_terrain *terrain = world->terrain;
+  if (!edits->may_have_buried)
+    memcpy(edits->open_before.words, terrain->open.words,
+           (size_t)terrain->open.stride * (size_t)(terrain->depth + 2) * sizeof(uint64_t));
+  myr_cell_range old = edits->may_have_buried ? edits->walled : cells;
+  edits->walled = (myr_cell_range){myr_min_i32(old.x0, cells.x0), myr_min_i32(old.z0, cells.z0),
+                                   myr_max_i32(old.x1, cells.x1), myr_max_i32(old.z1, cells.z1)};
+  edits->may_have_buried = true;
+}
+
+void myr_hit_cell(myr_world *world, uint64_t digger, myr_cell cell, float amount) {
+  myr_terrain *terrain = world->terrain;
+  const myr_material_def *material = myr_material_of(terrain, cell.x, cell.z);
+  if (!material->solid && terrain->materials[material->breaks_into].solid)
+    prepare_to_bury(world, (myr_cell_range){cell.x, cell.z, cell.x, cell.z});
+  if (myr_damage_cell(terrain, cell, amount))
+    myr_store_event(world, (myr_stored_event){
+                               digger, (uint32_t)myr_cell_index(terrain, cell.x, cell.z),
+                               MYR_EVENT_CELL_BROKEN, (uint16_t)(material - terrain->materials)});
+}
+
+static void describe_broken_cell(const myr_world *world, const myr_stored_event *stored,
+                                 myr_event *event) {
+  uint32_t width = (uint32_t)world->terrain->width, line = stored->detail / width;
+  myr_vec2 middle = myr_from_grid(
+      world->terrain, (myr_vec2){(float)(stored->detail % width) + 1.5F, (float)line + 1.5F});
+  event->position = (myr_vec3){middle.x, 0, middle.z};
+  event->material = stored->result;
+  event->result = MYR_RUNNING;
+}
+
+const myr_event_kind myr_edit_events[] = {{MYR_EVENT_CELL_BROKEN, describe_broken_cell}, {0}};
+
+static myr_status for_terrain(myr_world *world, myr_area area, myr_command command) {
+  MYR_TRY(myr_refuse_in_parallel(world));
+  if (!world->terrain)
+    return myr_fail(&world->error, MYR_INVALID, "this world has no terrain to change");
+  MYR_TRY(myr_check_fill(world->terrain, area, command.index, &world->error));
+  MYR_TRY(myr_check_damage(area, command.value, &world->error));
+  command.point = (myr_vec3){area.x0, 0, area.z0};
+  command.second_point = (myr_vec3){area.x1, 0, area.z1};
+  return myr_enqueue(world, command);
+}
+
+myr_status myr_world_fill(myr_world *world, myr_area area, myr_material material) {
+  return for_terrain(world, area, (myr_command){.type = MYR_COMMAND_FILL, .index = material});
+}
+
+myr_status myr_world_damage(myr_world *world, myr_area area, float amount) {
+  return for_terrain(world, area, (myr_command){.type = MYR_COMMAND_DAMAGE, .value = amount});
+}
+
+static myr_fate apply_fill(myr_order *o) {
+  myr_terrain *terrain = o->world->terrain;
+  if (terrain->materials[o->command.index].solid)
+    prepare_to_bury(o->world, myr_cells_under(terrain, myr_area_of(&o->command)));
+  myr_terrain_write(terrain, myr_area_of(&o->command), o->command.index);
+  return MYR_APPLIED;
+}
+
+static myr_fate apply_damage(myr_order *o) {
+  myr_cell_range range = myr_cells_under(o->world->terrain, myr_area_of(&o->command));
+  for (int32_t z = range.z0; z <= range.z1; z++)
+    for (int32_t x = range.x0; x <= range.x1; x++)
+      myr_hit_cell(o->world, 0, (myr_cell){x, z}, o->command.value);
+  return MYR_APPLIED;
+}
+
+static bool has_edit(const myr_world *world, const myr_command *c) {
+  return world->terrain && c->index < world->terrain->material_count &&
+         myr_check_damage(myr_area_of(c), c->value, NULL) == MYR_OK;
+}
+
+const myr_command_kind myr_edit_commands[] = {
+    {MYR_COMMAND_FILL, MYR_FOR_WORLD, apply_fill, .is_sound = has_edit},
+    {MYR_COMMAND_DAMAGE, MYR_FOR_WORLD, apply_damage, .is_sound = has_edit},
+    {0}};
+
+/* `before` is the terrain with the walls that it had. */
+static void free_buried(myr_population *p, const myr_terrain *before) {
+  const myr_terrain *terrain = p->world->terrain;
+  enum { GROUND_RUN = 64 };
+  myr_cell_range cells = myr_edits_of(p->world)->walled;
+  myr_vec2 low = myr_from_grid(terrain, (myr_vec2){(float)cells.x0 - 1, (float)cells.z0 - 1}),
+           high = myr_from_grid(terrain, (myr_vec2){(float)cells.x1 + 2, (float)cells.z1 + 2});
+  for (uint32_t row = 0; row < myr_live(p); row++) {
+    myr_vec2 at = {p->x[row], p->z[row]}, out;
+    if (row % GROUND_RUN == 0 &&
+        !myr_has_any_within(p->x + row, p->z + row, myr_min_u32(myr_live(p) - row, GROUND_RUN), low,
+                            high)) {
+      row += GROUND_RUN - 1;
+      continue;
+    }
+    if (myr_is_open(terrain, at) || !myr_is_open(before, at))
+      continue;
+    if (myr_nearest_in_sight(before, at, p->radius[row], MYR_DIG_OUT_CELLS, &out))
+      myr_move_member(p, row, (myr_vec3){out.x, p->y[row], out.z});
+    else
+      myr_add_event(p, MYR_EVENT_TRAPPED, row, MYR_NONE, MYR_RUNNING);
+  }
+}
+
+void myr_finish_edits(myr_world *world) {
+  if (!world->terrain)
+    return;
+  myr_terrain_find_regions(world->terrain);
+  myr_edits *edits = myr_edits_of(world);
+  if (!edits->may_have_buried)
+    return;
+  myr_terrain before = *world->terrain;
+  before.open = edits->open_before;
+  for (uint32_t i = 0; i < world->population_count; i++)
+    if (myr_heeds_walls(&world->populations[i]->def))
+      free_buried(world->populations[i], &before);
+  edits->may_have_buried = false;
+}

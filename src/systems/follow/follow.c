@@ -1,0 +1,146 @@
+/* Members choose their leaders one after another, and none takes one whose chain comes back to
+ * itself, so no loop can form. */
+#include "systems/follow/follow.h"
+
+#include "space/cell_sort.h"
+#include "systems/think/think.h"
+
+enum {
+  LONGEST_CHAIN = 24, /* that a member will join */
+  MOST_EXAMINED = 32  /* in each cell */
+};
+#define CONE 0.5F  /* the cosine of the widest angle off its facing */
+#define SLACK 2.0F /* times the range, at which it loses the leader that it has */
+
+/* A save may hold any id. */
+uint32_t myr_leader_row(const myr_population *p, uint32_t row) {
+  uint64_t id = myr_followers_of(p) ? myr_followers_of(p)->leaders[row] : 0;
+  uint32_t slot = myr_slot_of(id),
+           found = id && slot < p->def.capacity ? p->row_of[slot] : MYR_NONE;
+  return found < MYR_SLOT_PENDING && p->ids[found] == id ? found : MYR_NONE;
+}
+
+static bool chain_ends_without(const myr_population *p, uint32_t link, uint32_t row) {
+  for (uint32_t length = 0; length < LONGEST_CHAIN && link != row; length++)
+    if ((link = myr_leader_row(p, link)) == MYR_NONE)
+      return true;
+  return false;
+}
+
+static bool has_clear_line(const myr_population *p, uint32_t row, uint32_t mate) {
+  const myr_walkers *w = myr_walkers_of(p);
+  return myr_ground_is_clear(w->ground, myr_walker_at(w, row), myr_walker_at(w, mate), 0);
+}
+
+static bool keeps_leader(const myr_population *p, uint32_t row) {
+  const myr_walkers *w = myr_walkers_of(p);
+  uint32_t mate = myr_leader_row(p, row);
+  if (mate == MYR_NONE)
+    return false;
+  myr_vec2 to = {p->x[mate] - p->x[row], p->z[mate] - p->z[row]};
+  /* One that has drawn ahead of its leader would otherwise turn back into the stream. */
+  return myr_length(to.x, to.z) <= p->def.leader_range * SLACK &&
+         to.x * w->facing_x[mate] + to.z * w->facing_z[mate] > 0 && has_clear_line(p, row, mate);
+}
+
+static uint32_t nearest_ahead(const myr_population *p, myr_cell_grid grid, uint32_t row) {
+  const myr_followers *all = myr_followers_of(p);
+  const myr_walkers *w = myr_walkers_of(p);
+  myr_vec2 at = myr_walker_at(w, row), facing = {w->facing_x[row], w->facing_z[row]};
+  float least = p->def.leader_range * p->def.leader_range;
+  uint32_t nearest = MYR_NONE;
+  for (uint32_t cell = 0; cell < 9; cell++) {
+    uint32_t bucket = (all->buckets[row] + (cell / 3 - 1) * grid.pitch + cell % 3 - 1) & grid.mask;
+    uint32_t first = all->bucket_starts[bucket];
+    uint32_t end = myr_min_u32(all->bucket_starts[bucket + 1], first + MOST_EXAMINED);
+    for (uint32_t i = first; i < end; i++) {
+      uint32_t mate = all->by_bucket[i];
+      myr_vec2 to = {p->x[mate] - at.x, p->z[mate] - at.z};
+      float square = to.x * to.x + to.z * to.z, ahead = to.x * facing.x + to.z * facing.z;
+      bool is_better = (square < least) & (ahead > 0) & (ahead * ahead >= square * (CONE * CONE)) &
+                       (to.x * w->facing_x[mate] + to.z * w->facing_z[mate] > 0);
+      nearest = is_better ? mate : nearest;
+      least = is_better ? square : least;
+    }
+  }
+  return nearest;
+}
+
+static myr_cell_grid sort_into_cells(const myr_population *p) {
+  const myr_followers *all = myr_followers_of(p);
+  uint32_t live = myr_live(p);
+  float extent = 0;
+  for (uint32_t row = 0; row < live; row++)
+    extent = myr_max(extent, myr_max(fabsf(p->x[row]), fabsf(p->z[row])));
+  myr_cell_grid grid = myr_cell_grid_make(live, p->def.leader_range, extent);
+  for (uint32_t row = 0; row < live; row++)
+    all->buckets[row] = myr_bucket_of(grid, p->x[row], p->z[row]);
+  myr_cell_sort_clear(grid, all->bucket_starts);
+  myr_cell_sort_count(grid, all->buckets, live, all->bucket_starts);
+  myr_cell_sort_place(all->buckets, live, 0, all->bucket_starts, all->by_bucket);
+  return grid;
+}
+
+static void sense_leaders(myr_population *p) {
+  if (!myr_followers_of(p) || !myr_thinkers_of(p)->admitted_count)
+    return;
+  myr_cell_grid grid = sort_into_cells(p);
+  for (uint32_t i = 0; i < myr_thinkers_of(p)->admitted_count; i++) {
+    uint32_t row = myr_thinkers_of(p)->admitted[i];
+    if (keeps_leader(p, row))
+      continue;
+    uint32_t mate = nearest_ahead(p, grid, row);
+    bool follows =
+        mate != MYR_NONE && chain_ends_without(p, mate, row) && has_clear_line(p, row, mate);
+    myr_followers_of(p)->leaders[row] = follows ? p->ids[mate] : 0;
+  }
+}
+
+/* Those who are about to decide. */
+static void sense_all_leaders(myr_world *world) {
+  for (uint32_t i = 0; i < world->population_count; i++)
+    sense_leaders(world->populations[i]);
+}
+
+static myr_status check_followers(const myr_population_def *def, myr_error *error) {
+  return myr_check_range(def->leader_range, 0, 1000, "leader_range", error);
+}
+
+static bool has_leaders(const myr_population_def *def) {
+  return def->leader_range > 0;
+}
+
+static myr_status add_followers(myr_population *p, myr_error *error) {
+  myr_followers *all = myr_followers_of(p);
+  (void)error;
+  MYR_ADD_COLUMN(p, all->leaders, "leader", SENSES, myr_any_bytes);
+  all->buckets = MYR_TAKE(&p->arena, uint32_t, p->def.capacity);
+  all->by_bucket = MYR_TAKE(&p->arena, uint32_t, p->def.capacity);
+  all->bucket_starts = MYR_TAKE(&p->arena, uint32_t, myr_bucket_count(p->def.capacity) + 2);
+  return MYR_OK;
+}
+
+static float read_has_leader(const myr_population *p, uint32_t row) {
+  return myr_truth(myr_leader_row(p, row) != MYR_NONE);
+}
+
+static myr_place read_leader(const myr_population *p, uint32_t row) {
+  uint32_t leader = myr_leader_row(p, row);
+  return leader == MYR_NONE
+             ? (myr_place){0}
+             : (myr_place){myr_position(p, leader), true, myr_subject_of(p->world, p->ids[leader])};
+}
+
+static const myr_builtin_fact follow_facts[] = {
+    {{"has_leader", MYR_FACT_NUMBER, 0}, .number = read_has_leader},
+    {{"leader", MYR_FACT_SUBJECT, 0}, .place = read_leader},
+    {.spec = {0}}};
+
+const myr_system myr_follow_system = {.tasks = {&myr_follow_leader_task},
+                                      .facts = follow_facts,
+                                      .stages = {[MYR_STAGE_SENSE] = {.end = sense_all_leaders}},
+                                      .needs_members = true,
+                                      .check = check_followers,
+                                      .serves = has_leaders,
+                                      .population_size = sizeof(myr_followers),
+                                      .add = add_followers};

@@ -1,0 +1,117 @@
+#include "systems/obstacle/obstacle.h"
+
+static myr_status create_obstacles(myr_world *world, myr_error *error) {
+  myr_obstacles_def def;
+  myr_obstacles_def_init(&def, sizeof def);
+  def.allocator = world->def.allocator;
+  def.capacity = world->def.obstacle_capacity;
+  return def.capacity ? myr_obstacles_create(&def, &myr_solids_of(world)->obstacles, error)
+                      : MYR_OK;
+}
+
+static void destroy_obstacles(myr_world *world) {
+  myr_obstacles_destroy(myr_obstacles_of(world));
+}
+
+static myr_obstacle obstacle_of(const myr_command *c) {
+  return (myr_obstacle){(myr_obstacle_type)(c->id - 1),
+                        c->point,
+                        c->second_point,
+                        c->value,
+                        myr_unpack_float(c->other, 0),
+                        myr_unpack_float(c->other, 1)};
+}
+
+static myr_status check_obstacle_command(const myr_world *world, const myr_command *c,
+                                         myr_error *error) {
+  myr_obstacle obstacle = obstacle_of(c);
+  if (c->index >= world->def.obstacle_capacity)
+    return myr_fail(error, MYR_INVALID,
+                    "obstacle %u is beyond this world's obstacle_capacity of %u", c->index,
+                    world->def.obstacle_capacity);
+  return c->id ? myr_check_obstacle(&obstacle, error) : MYR_OK;
+}
+
+static bool has_obstacle(const myr_world *world, const myr_command *c) {
+  return check_obstacle_command(world, c, NULL) == MYR_OK;
+}
+
+myr_status myr_world_set_obstacle(myr_world *world, uint32_t number, const myr_obstacle *obstacle) {
+  myr_obstacle o = obstacle ? *obstacle : (myr_obstacle){0};
+  myr_command command = {obstacle ? (uint32_t)o.type + 1ULL : 0,
+                         myr_pack_floats(o.tilt, o.turn),
+                         MYR_COMMAND_OBSTACLE,
+                         0,
+                         number,
+                         o.radius,
+                         o.position,
+                         o.extent};
+  MYR_TRY(myr_refuse_in_parallel(world));
+  MYR_TRY(check_obstacle_command(world, &command, &world->error));
+  return myr_enqueue(world, command);
+}
+
+static void forget_new_solids(myr_world *world) {
+  myr_solids_of(world)->new_count = 0;
+}
+
+/* Past the list's room, the last box grows: that costs sweeps, and misses nobody. */
+static void note_new_solid(myr_solids *solids, myr_box bounds) {
+  myr_box *last = &solids->new_bounds[MYR_COUNT_OF(solids->new_bounds) - 1];
+  if (solids->new_count < MYR_COUNT_OF(solids->new_bounds))
+    solids->new_bounds[solids->new_count++] = bounds;
+  else
+    *last = myr_box_union(*last, bounds);
+}
+
+static myr_fate apply_obstacle(myr_order *o) {
+  const myr_command *c = &o->command;
+  myr_obstacles *obstacles = myr_obstacles_of(o->world);
+  myr_obstacle obstacle = obstacle_of(c);
+  const void *old = myr_obstacles_get(obstacles, c->index);
+  bool is_news = c->id && (!old || memcmp(old, (const void *)&obstacle, sizeof obstacle) != 0);
+  myr_put_obstacle(obstacles, c->index, c->id ? &obstacle : NULL);
+  if (is_news)
+    note_new_solid(myr_solids_of(o->world), myr_bounds_of_solid(&obstacles->solids[c->index]));
+  return MYR_APPLIED;
+}
+
+const myr_obstacles *myr_world_obstacles(const myr_world *world) {
+  return myr_obstacles_of(world);
+}
+
+myr_status myr_world_sweep(myr_world *world, const myr_sweep *sweeps, uint32_t count,
+                           myr_sweep_hit *hits) {
+  MYR_TRY(myr_refuse_in_parallel(world));
+  if (!myr_obstacles_of(world))
+    return myr_fail(&world->error, MYR_INVALID, "this world's obstacle_capacity is 0");
+  return myr_obstacles_sweep(myr_obstacles_of(world), sweeps, count, hits, &world->error);
+}
+
+static void visit_obstacles(const myr_world *world, myr_visitor *visitor) {
+  if (myr_obstacles_of(world))
+    myr_obstacles_visit(myr_obstacles_of(world), visitor);
+}
+
+static void settle_obstacles(myr_world *world) {
+  if (myr_obstacles_of(world))
+    myr_obstacles_settle(myr_obstacles_of(world));
+}
+
+static const char *find_obstacle_flaw(const myr_world *world) {
+  const myr_obstacles *obstacles = myr_obstacles_of(world);
+  return obstacles && !myr_obstacles_are_sound(obstacles) ? "its obstacles are impossible" : NULL;
+}
+
+static const myr_command_kind obstacle_commands[] = {
+    {MYR_COMMAND_OBSTACLE, MYR_FOR_WORLD, apply_obstacle, .is_sound = has_obstacle}, {0}};
+
+const myr_system myr_obstacle_system = {
+    .commands = obstacle_commands,
+    .stages = {[MYR_STAGE_COMMANDS] = {.begin = forget_new_solids}},
+    .world_size = sizeof(myr_solids),
+    .create = create_obstacles,
+    .destroy = destroy_obstacles,
+    .visit_world = visit_obstacles,
+    .settle = settle_obstacles,
+    .find_world_flaw = find_obstacle_flaw};

@@ -1,0 +1,146 @@
+/* Sharing out looks and rays, and asking the ground or the host what is in the way. */
+#include "sense/sense.h"
+#include "space/spatial_hash.h"
+#include "systems/sight/sight.h"
+
+void myr_index_targets(myr_world *world) {
+  myr_spatial_hash *hash = myr_targets_of(world)->index;
+  uint32_t count = 0, most_observers = 0;
+
+  if (!hash)
+    return;
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    const myr_population *p = world->populations[i];
+    if (myr_seers_of(p) &&
+        myr_live(p) > most_observers) { /* cells suit whoever does most of the looking */
+      most_observers = myr_live(p);
+      hash->cell_size = myr_max(myr_trait_bounds(&p->def.sight).high, 1);
+      hash->cells_per_metre = 1 / hash->cell_size;
+    }
+    for (uint32_t row = 0;
+         (p->def.category & myr_targets_of(world)->categories) && row < myr_live(p); row++)
+      hash->shapes[count++] = (myr_shape){
+          .centre = myr_position(p, row), .category = p->def.category, .id = p->ids[row]};
+  }
+  myr_spatial_hash_index(hash, count);
+}
+
+enum { RAY_BATCH = 64 };
+
+static bool is_looking(const myr_population *p) {
+  return myr_seers_of(p) && !p->state.paused;
+}
+
+static uint32_t let_look(myr_population *p, uint32_t steps, uint32_t ray_budget) {
+  /* With no rays to spend, looks still run until one needs a ray. */
+  return myr_sight_look(myr_seers_of(p)->sight, &myr_seers_of(p)->observers,
+                        myr_targets_of(p->world)->index, steps, myr_max_u32(ray_budget, 1));
+}
+
+static myr_ray_request ray_request_of(const myr_world *world, const myr_sight_ray *ray) {
+  return (myr_ray_request){ray->from, ray->to, myr_subject_of(world, ray->observer),
+                           myr_subject_of(world, ray->target), ray->ticket};
+}
+
+static uint32_t ask_host_for_rays(myr_population *p, uint32_t allowance) {
+  myr_world *world = p->world;
+  myr_sight_ray rays[RAY_BATCH];
+  myr_ray_request requests[RAY_BATCH];
+  uint32_t asked = 0, count;
+  while ((count = myr_sight_take_rays(myr_seers_of(p)->sight, rays,
+                                      myr_min_u32(allowance - asked, RAY_BATCH)))) {
+    for (uint32_t i = 0; i < count; i++)
+      requests[i] = ray_request_of(world, &rays[i]);
+    if (!world->is_headless)
+      world->def.request_rays(world->def.context, world, requests, count);
+    myr_hand_over(world, (myr_handover){0});
+    asked += count;
+  }
+  return asked;
+}
+
+static uint32_t cast(myr_population *p, uint32_t allowance) {
+  uint32_t rays = p->world->def.request_rays
+                      ? ask_host_for_rays(p, allowance)
+                      : myr_sight_cast(myr_seers_of(p)->sight, p->world->terrain, allowance);
+  myr_sight_remember(myr_seers_of(p)->sight, &myr_seers_of(p)->observers);
+  return rays;
+}
+
+static uint32_t serve_looks(void *context, uint32_t claimant, uint32_t allowance) {
+  const myr_world *world = context;
+  myr_population *p = world->populations[claimant];
+  if (!is_looking(p) || p->def.has_own_sight_budget)
+    return 0;
+  return let_look(p, allowance, world->def.budgets[MYR_WORK_RAYS]);
+}
+
+static uint32_t serve_rays(void *context, uint32_t claimant, uint32_t allowance) {
+  myr_population *p = ((const myr_world *)context)->populations[claimant];
+  return is_looking(p) && !p->def.has_own_sight_budget ? cast(p, allowance) : 0;
+}
+
+static void look_on_own_budget(myr_population *p) {
+  uint32_t steps = 0, rays = 0;
+  for (uint32_t before = MYR_NONE; steps + rays != before;) {
+    before = steps + rays;
+    steps += let_look(p, p->def.perception_budget - steps, p->def.ray_budget);
+    rays += cast(p, p->def.ray_budget - rays);
+  }
+  p->world->tick.spent[MYR_WORK_PERCEPTION] += steps;
+  p->world->tick.spent[MYR_WORK_RAYS] += rays;
+}
+
+void myr_perceive(myr_world *world) {
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    myr_population *p = world->populations[i];
+    if (!is_looking(p))
+      continue;
+    myr_observers *observers = &myr_seers_of(p)->observers;
+    observers->count = myr_live(p);
+    observers->facing_x = p->members.facing_x; /* a later system adds these columns */
+    observers->facing_z = p->members.facing_z;
+    world->stats.crowded_looks -= myr_sight_crowded_looks(myr_seers_of(p)->sight);
+    myr_sight_begin(myr_seers_of(p)->sight, p->state.now,
+                    (double)world->dt / MYR_TIME_UNITS_PER_SECOND);
+    myr_sight_remember(myr_seers_of(p)->sight,
+                       &myr_seers_of(p)->observers); /* what the host has answered since */
+  }
+  /* Looks and rays take turns until neither can go on, because a sight holds only so many rays. */
+  for (uint32_t done = 1; done;) {
+    done = myr_share_budget(world, MYR_WORK_PERCEPTION, serve_looks);
+    done += myr_share_budget(world, MYR_WORK_RAYS, serve_rays);
+  }
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    myr_population *p = world->populations[i];
+    if (!is_looking(p))
+      continue;
+    if (p->def.has_own_sight_budget)
+      look_on_own_budget(p);
+    world->stats.crowded_looks += myr_sight_crowded_looks(myr_seers_of(p)->sight);
+    myr_count_scanned(p, &p->state.look_scanned,
+                      myr_sight_admission(myr_seers_of(p)->sight)->scanned);
+  }
+}
+
+void myr_repeat_rays(const myr_population *p) {
+  myr_world *world = p->world;
+  myr_sight_ray ray;
+  for (uint32_t nth = 0;
+       world->def.request_rays && myr_sight_next_open_ray(myr_seers_of(p)->sight, &nth, &ray);) {
+    myr_ray_request request = ray_request_of(world, &ray);
+    world->def.request_rays(world->def.context, world, &request, 1);
+  }
+}
+
+myr_status myr_world_answer_ray(myr_world *world, const myr_ray_request *ray, bool clear) {
+  MYR_TRY(myr_refuse_in_parallel(world));
+  myr_population_id id = myr_member_population(world, ray->observer);
+  const myr_seers *all = id.generation ? myr_seers_of(world->slots[id.index].population) : NULL;
+  if (!all || myr_sight_answer(all->sight, ray->ticket, clear) != MYR_OK)
+    return myr_fail(&world->error, MYR_STALE, "this ray was answered already, or has timed out");
+  myr_notify(
+      world,
+      (myr_input){.type = MYR_INPUT_RAY, .index = id.index, .id = ray->ticket * 2ULL + clear});
+  return MYR_OK;
+}

@@ -1,0 +1,225 @@
+/* The think and act stages. Jobs work on their own members and write their own reports, and the
+ * reports become events in order afterwards, so threads cannot change a result. */
+#include "systems/think/think.h"
+
+void myr_report_events(myr_population *p, const myr_report *reports, uint32_t count) {
+  for (const myr_report *report = reports; report < reports + count; report++) {
+    if (report->finished != MYR_NONE)
+      myr_add_event(p, MYR_EVENT_TASK_FINISHED, report->row, report->finished, report->result);
+    if (report->transition != MYR_NONE)
+      myr_add_event(p, MYR_EVENT_STATE_CHANGED, report->row, report->transition, MYR_RUNNING);
+  }
+}
+
+typedef struct wave {
+  myr_population *population;
+  const myr_minds *minds;
+  const uint32_t *rows;
+  uint32_t job_size;            /* members: fewer where each may have several reports */
+  myr_plan_budget *plan_budget; /* the world's, where it is capped; otherwise each job has one */
+  uint32_t report_counts[MYR_JOBS_A_WAVE];
+  myr_plan_budget plan_budgets[MYR_JOBS_A_WAVE];
+} wave;
+
+static myr_rows job_rows(wave *w, uint32_t begin, uint32_t end) {
+  uint32_t job = begin / w->job_size;
+  return (myr_rows){.rows = w->rows + begin,
+                    .count = end - begin,
+                    .reports = myr_thinking_of(w->population->world)->reports +
+                               (size_t)job * MYR_MINDS_A_JOB,
+                    .plan_budget = w->plan_budget ? w->plan_budget : &w->plan_budgets[job]};
+}
+
+static void count_planning(myr_world *world, const myr_plan_budget *spent) {
+  uint32_t *nodes = &world->tick.spent[MYR_WORK_PLAN_NODES];
+  *nodes += myr_min_u32(spent->used, UINT32_MAX - *nodes);
+  world->stats.plan_waits += spent->waits;
+  world->stats.plan_misses += spent->misses;
+}
+
+/* Serves `total` members from `w.rows` on. */
+static void run_waves(wave w, uint32_t total, myr_range_fn *work, bool parallel,
+                      const myr_jobs *jobs) {
+  myr_population *p = w.population;
+  myr_world *world = p->world;
+  uint32_t width = myr_power_of_two(p->binding->program->mind.track_count);
+  w.job_size = MYR_MINDS_A_JOB / width;
+  for (uint32_t count; total; total -= count, w.rows += count) {
+    count = myr_min_u32(total, myr_thinking_of(world)->report_capacity / width);
+    for (uint32_t job = 0; job * w.job_size < count; job++)
+      w.plan_budgets[job] = (myr_plan_budget){.cap = MYR_UNLIMITED};
+    world->in_parallel = parallel;
+    myr_parallel_for(parallel ? jobs : NULL, count, w.job_size, work, &w);
+    world->in_parallel = false;
+    for (uint32_t job = 0; job * w.job_size < count; job++) {
+      myr_report_events(p, myr_thinking_of(world)->reports + (size_t)job * MYR_MINDS_A_JOB,
+                        w.report_counts[job]);
+      count_planning(world, &w.plan_budgets[job]);
+    }
+  }
+}
+
+/* A member that was on time counts from its due time, so the mean interval is the one asked for. */
+static void schedule_next(const myr_population *p, const uint32_t *rows, uint32_t count) {
+  const myr_world *world = p->world;
+  const myr_thinkers *all = myr_thinkers_of(p);
+  myr_time now = p->state.now, intervals[MYR_TIER_FAR + 1];
+  bool has_foci = myr_thinking_of(world)->foci.in_use;
+  myr_tier_intervals(p, intervals);
+  uint64_t draw = myr_draw(world, 0, MYR_DRAW_DUE);
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t row = rows[i];
+    myr_time interval = intervals[has_foci ? all->tiers[row] : MYR_TIER_NEAR];
+    myr_time from = now - all->due[row] < world->dt ? all->due[row] : now;
+    myr_time next = from + myr_time_jitter(interval, (uint32_t)myr_mix(draw, p->ids[row]));
+    all->due[row] = interval <= world->dt || myr_time_reached(now, next) ? now + 1 : next;
+    /* It next looks just before it next decides, unless it is still owed a look. */
+    if (all->look_due)
+      all->look_due[row] = myr_time_reached(now, all->look_due[row]) ? now : all->due[row];
+  }
+}
+
+/* Those who are served in one tick lie far apart, so a large population waits on memory. */
+static void prefetch_rows(const wave *w, myr_stage stage, const myr_rows *rows) {
+  const myr_population *p = w->population;
+  for (uint32_t i = 0; i < rows->count; i++)
+    MYR_PREFETCH(myr_mind_at(p->binding->program, w->minds, rows->rows[i]));
+  MYR_EACH_HOOK_OF (system, p, stages[stage].prefetch)
+    system->stages[stage].prefetch(p, rows->rows, rows->count);
+}
+
+/* NULL for most. The watched member has the world's own trace. */
+static myr_trace *side_trace_of(const myr_population *p, uint32_t row) {
+  const myr_world *world = p->world;
+  for (uint32_t i = 0; i < world->watch.side_trace_count; i++) {
+    myr_side_trace *side = &world->watch.side_traces[i];
+    if (side->trace.row == row && side->subject.population == p->members.population.index &&
+        !myr_subject_equal(side->subject, world->watch.subject))
+      return &side->trace;
+  }
+  return NULL;
+}
+
+/* A call takes one trace, so a member with a side trace gets a call of its own. The order stays. */
+static void decide_with_side_traces(const wave *w, myr_rows *all) {
+  const myr_population *p = w->population;
+  for (uint32_t first = 0, end; first < all->count; first = end) {
+    myr_minds minds = *w->minds;
+    myr_trace *side = side_trace_of(p, all->rows[first]);
+    for (end = first + 1; !side && end < all->count && !side_trace_of(p, all->rows[end]);)
+      end++;
+    minds.trace = side ? side : minds.trace;
+    myr_rows part = {.rows = all->rows + first,
+                     .count = end - first,
+                     .reports = all->reports + all->report_count,
+                     .plan_budget = all->plan_budget};
+    myr_program_decide(p->binding->program, &minds, &part, p->state.now, NULL);
+    all->report_count += part.report_count;
+  }
+}
+
+static void think_range(void *data, uint32_t begin, uint32_t end) {
+  wave *w = data;
+  const myr_population *p = w->population;
+  myr_rows rows = job_rows(w, begin, end);
+  prefetch_rows(w, MYR_STAGE_THINK, &rows);
+  if (p->world->watch.side_trace_count)
+    decide_with_side_traces(w, &rows);
+  else
+    myr_program_decide(p->binding->program, w->minds, &rows, p->state.now, NULL);
+  w->report_counts[begin / w->job_size] = rows.report_count;
+  schedule_next(p, rows.rows, rows.count);
+}
+
+/* Planners that share a capped budget take turns on one thread. The queue starts at another member
+ * on every tick, so that none is always last. */
+static void think(myr_population *p, myr_plan_budget *plan_budget) {
+  myr_world *world = p->world;
+  myr_minds minds = myr_minds_of(p, p->binding);
+  if (world->watch.trace.row < MYR_SLOT_PENDING &&
+      world->watch.subject.population == p->members.population.index)
+    minds.trace = &world->watch.trace;
+  wave w = {.population = p, .minds = &minds, .rows = myr_thinkers_of(p)->admitted};
+  if (plan_budget->cap == MYR_UNLIMITED || !p->binding->program->has_planner) {
+    run_waves(w, myr_thinkers_of(p)->admitted_count, think_range, true, &world->def.jobs);
+    return;
+  }
+  uint32_t first = myr_pick(myr_mix(0, world->state.tick), myr_thinkers_of(p)->admitted_count);
+  w.plan_budget = plan_budget;
+  w.rows += first;
+  run_waves(w, myr_thinkers_of(p)->admitted_count - first, think_range, true, NULL);
+  w.rows -= first;
+  run_waves(w, first, think_range, true, NULL);
+}
+
+static void keep_change(myr_world *world) {
+  myr_watch *watch = &world->watch;
+  const myr_population *p = world->slots[watch->subject.population].population;
+  myr_text text = myr_text_make(watch->failure, sizeof watch->failure);
+  watch->last_change = watch->trace;
+  MYR_EACH_HOOK_OF (system, p, explain_failure)
+    system->explain_failure(p, watch->trace.row, &text);
+}
+
+void myr_run_decisions(myr_world *world) {
+  uint32_t traced = world->watch.trace.decisions;
+  myr_plan_budget plan_budget = {.cap = world->def.budgets[MYR_WORK_PLAN_NODES]};
+  uint32_t first = plan_budget.cap == MYR_UNLIMITED
+                       ? 0
+                       : myr_pick(myr_mix(1, world->state.tick), world->population_count);
+  world->watch.trace.row = myr_row_of_subject(world, world->watch.subject);
+  for (uint32_t i = 0; i < world->watch.side_trace_count; i++)
+    world->watch.side_traces[i].trace.row =
+        myr_row_of_subject(world, world->watch.side_traces[i].subject);
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    myr_population *p = world->populations[(first + i) % world->population_count];
+    if (myr_thinkers_of(p)->admitted_count)
+      think(p, &plan_budget);
+  }
+  count_planning(world, &plan_budget);
+  for (uint32_t i = 0; i < world->watch.side_trace_count && world->watch.trace.decisions != traced;
+       i++)
+    if (myr_subject_equal(world->watch.side_traces[i].subject, world->watch.subject))
+      world->watch.side_traces[i].trace = world->watch.trace;
+  if (world->watch.trace.decisions != traced && myr_trace_has_change(&world->watch.trace))
+    keep_change(world);
+}
+
+static void act_range(void *data, uint32_t begin, uint32_t end) {
+  wave *w = data;
+  const myr_population *p = w->population;
+  myr_rows rows = job_rows(w, begin, end);
+  float dt[MYR_MINDS_A_JOB];
+  myr_time *served = myr_thinkers_of(p)->served;
+  prefetch_rows(w, MYR_STAGE_ACT, &rows);
+  for (uint32_t i = 0; i < rows.count; i++) {
+    dt[i] = myr_seconds(p->state.now - served[rows.rows[i]]);
+    served[rows.rows[i]] = p->state.now;
+  }
+  myr_program_act(p->binding->program, w->minds, &rows, dt, p->state.now, NULL);
+  w->report_counts[begin / w->job_size] = rows.report_count;
+}
+
+/* A task may write any member's columns, and a later job's arguments may read them. */
+static void act_range_journaled(void *data, uint32_t begin, uint32_t end) {
+  myr_population *p = ((wave *)data)->population;
+  p->acting = job_rows(data, begin, end);
+  if (p->world->game_has_run)
+    myr_hand_over(p->world, (myr_handover){.members = &p->members,
+                                           .rows = p->acting.rows,
+                                           .row_count = p->acting.count});
+  act_range(data, begin, end);
+  p->acting.count = 0;
+}
+
+void myr_run_tasks(myr_population *p) {
+  const myr_world *world = p->world;
+  const myr_thinkers *all = myr_thinkers_of(p);
+  if (!all->admitted_count)
+    return;
+  /* What the game's tasks do is recorded in order, so then they stay on one thread. */
+  bool is_journaled = myr_is_journaled(world) && (p->def.task_count || world->game_has_run);
+  run_waves((wave){.population = p, .minds = &p->binding->minds, .rows = all->admitted},
+            all->admitted_count, is_journaled ? act_range_journaled : act_range,
+            p->binding->program->thread_safe, is_journaled ? NULL : &world->def.jobs);
+}

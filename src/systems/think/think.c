@@ -1,0 +1,118 @@
+#include "systems/think/think.h"
+
+static myr_status check_thinkers(const myr_population_def *def, myr_error *error) {
+  MYR_TRY(myr_check_range(def->think_interval, 0, 3600, "think_interval", error));
+  return myr_check_tiers(def, error);
+}
+
+static myr_status add_thinkers(myr_population *p, myr_error *error) {
+  static const myr_field tier_fields[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_TIER_FAR}, {0}};
+  myr_thinkers *all = myr_thinkers_of(p);
+  myr_thinking *thinking = myr_thinking_of(p->world);
+  p->members.tiers = MYR_ADD_COLUMN(p, all->tiers, "tier", SCHEDULE, tier_fields);
+  MYR_ADD_COLUMN(p, all->due, "due", SCHEDULE, myr_any_bytes);
+  MYR_ADD_COLUMN(p, all->served, "served", SCHEDULE, myr_any_bytes);
+  uint32_t count = myr_min_u32(myr_power_of_two(p->def.capacity) * MYR_MAX_TRACKS,
+                               MYR_MINDS_A_JOB * MYR_JOBS_A_WAVE);
+  if (count <= thinking->report_capacity)
+    return MYR_OK;
+  myr_report *reports = myr_world_take(p->world, count, sizeof *reports);
+  if (!reports)
+    return myr_fail_memory(error, "a population");
+  thinking->reports = reports;
+  thinking->report_capacity = count;
+  return MYR_OK;
+}
+
+static size_t size_admitted(const myr_world *world) {
+  size_t count = 0;
+  for (uint32_t i = 0; i < world->population_count; i++)
+    count += world->populations[i]->def.capacity + 1;
+  return count * sizeof(uint32_t);
+}
+
+static void schedule_first_decision(myr_population *p, uint32_t row) {
+  const myr_thinkers *all = myr_thinkers_of(p);
+  myr_time interval = myr_time_from_seconds(p->def.think_interval);
+  all->served[row] = p->state.now;
+  all->due[row] =
+      p->state.now + 1 + myr_pick(myr_draw(p->world, p->ids[row], MYR_DRAW_DUE), interval);
+  if (all->look_due)
+    all->look_due[row] = all->due[row];
+}
+
+static uint32_t serve_decisions(void *context, uint32_t claimant, uint32_t allowance) {
+  myr_population *p = ((const myr_world *)context)->populations[claimant];
+  myr_thinkers *all = myr_thinkers_of(p);
+  if (!p->binding || p->state.paused)
+    return 0;
+  uint32_t admitted = myr_admission_take(&p->state.admission, all->due, myr_live(p), allowance,
+                                         all->admitted + all->admitted_count);
+  all->admitted_count += admitted;
+  return admitted;
+}
+
+static void admit_thinkers(myr_world *world) {
+  uint32_t *room = world->scratch.bytes;
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    myr_population *p = world->populations[i];
+    myr_thinkers_of(p)->admitted = room;
+    myr_thinkers_of(p)->admitted_count = 0;
+    room += p->def.capacity + 1;
+    myr_admission_begin(&p->state.admission, p->state.now,
+                        (double)world->dt / MYR_TIME_UNITS_PER_SECOND);
+  }
+  myr_share_budget(world, MYR_WORK_DECISIONS, serve_decisions);
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    myr_population *p = world->populations[i];
+    myr_note_worst(&world->stats.worst_decision_lateness, p->state.admission.worst_lateness);
+    myr_count_scanned(p, &p->state.think_scanned, p->state.admission.scanned);
+  }
+}
+
+static void visit_foci(const myr_world *world, myr_visitor *visitor) {
+  static const myr_field fields[] = {
+      MYR_WHOLE(myr_foci, in_use, (1 << MYR_MAX_FOCI) - 1),
+      MYR_FLOATS(myr_foci, points, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE),
+      {0}};
+  MYR_VISIT(visitor, "foci", MYR_PART_CLOCK, fields, &myr_thinking_of(world)->foci);
+}
+
+static float read_tier(const myr_population *p, uint32_t row) {
+  return p->members.tiers[row];
+}
+
+static const myr_builtin_fact think_facts[] = {{{"tier", MYR_FACT_NUMBER, 0}, .number = read_tier},
+                                               {.spec = {0}}};
+
+static void describe_change(const myr_world *world, const myr_stored_event *stored,
+                            myr_event *event) {
+  const myr_program *program = myr_population_of(world, stored->id)->binding->program;
+  event->name = program->states[program->transitions[stored->detail].info.to].info.path;
+  event->transition = stored->detail;
+}
+
+static void describe_finish(const myr_world *world, const myr_stored_event *stored,
+                            myr_event *event) {
+  event->name =
+      myr_population_of(world, stored->id)->binding->program->nodes[stored->detail].info.name;
+}
+
+static const myr_event_kind think_events[] = {
+    {MYR_EVENT_STATE_CHANGED, describe_change}, {MYR_EVENT_TASK_FINISHED, describe_finish}, {0}};
+
+const myr_system myr_think_system = {.tasks = {&myr_remember_task},
+                                     .facts = think_facts,
+                                     .commands = myr_think_commands,
+                                     .events = think_events,
+                                     .stages = {[MYR_STAGE_INDEX] = {.begin = myr_sort_into_tiers},
+                                                [MYR_STAGE_SENSE] = {.end = admit_thinkers},
+                                                [MYR_STAGE_THINK] = {.begin = myr_run_decisions},
+                                                [MYR_STAGE_ACT] = {.each = myr_run_tasks}},
+                                     .world_size = sizeof(myr_thinking),
+                                     .scratch_size = size_admitted,
+                                     .check = check_thinkers,
+                                     .population_size = sizeof(myr_thinkers),
+                                     .add = add_thinkers,
+                                     .woken = schedule_first_decision,
+                                     .visit_world = visit_foci};

@@ -1,0 +1,62 @@
+/* Thinking: who decides in this tick, running their brains, and the commands to those. */
+#ifndef MYR_SYSTEMS_THINK_THINK_H
+#define MYR_SYSTEMS_THINK_THINK_H
+
+#include "systems/list.h"
+
+typedef struct myr_foci {
+  uint32_t in_use; /* a bit each */
+  myr_vec3 points[MYR_MAX_FOCI];
+} myr_foci;
+
+enum { MYR_MINDS_A_JOB = 512, MYR_JOBS_A_WAVE = 20 };
+
+typedef struct myr_thinking {
+  myr_foci foci;
+  myr_report *reports; /* for one wave of jobs */
+  uint32_t report_capacity;
+} myr_thinking;
+
+typedef struct myr_thinkers {
+  uint8_t *tiers;
+  myr_time *due, *served;
+  myr_time *look_due; /* sight's column, which is kept in step with `due`; or NULL */
+  /* Those who decide in this tick. The list is in the world's scratch, from sensing to acting. */
+  uint32_t *admitted, admitted_count;
+} myr_thinkers;
+
+static inline myr_thinking *myr_thinking_of(const myr_world *world) {
+  return world->system_states[MYR_SYSTEM_think];
+}
+
+static inline myr_thinkers *myr_thinkers_of(const myr_population *p) {
+  return p->system_states[MYR_SYSTEM_think];
+}
+
+/* Brings a member's next decision forward to at most `delay` from now. */
+static inline void myr_decide_soon(const myr_population *p, uint32_t row, myr_time delay) {
+  myr_time *due = &myr_thinkers_of(p)->due[row];
+  if (!myr_time_reached(p->state.now + delay, *due))
+    *due = p->state.now + delay;
+}
+
+static inline void myr_note_worst(float *worst, myr_time time) {
+  *worst = myr_max(*worst, myr_seconds(time));
+}
+
+/* minds.c */
+void myr_run_decisions(myr_world *world);
+void myr_run_tasks(myr_population *p);
+void myr_report_events(myr_population *p, const myr_report *reports, uint32_t count);
+
+/* tiers.c */
+myr_status myr_check_tiers(const myr_population_def *def, myr_error *error);
+myr_fate myr_apply_focus(myr_order *order);
+void myr_sort_into_tiers(myr_world *world);
+/* The think interval of each myr_tier, before jitter. */
+void myr_tier_intervals(const myr_population *p, myr_time intervals[MYR_TIER_FAR + 1]);
+
+extern const myr_command_kind myr_think_commands[];
+extern const myr_builtin_task myr_remember_task;
+
+#endif

@@ -1,0 +1,71 @@
+/* Runs from a point, along the clear line that leads most nearly away from it. It needs no route,
+ * so a panic costs the route budget nothing. */
+#include "systems/walk/walk.h"
+
+enum { FROM, SAFE_DISTANCE };
+
+#define RUN_SECONDS 1.5F /* how far ahead the way must be clear */
+
+/* Every choice leads further from the threat, so one that reaches a corner stays there. */
+static myr_vec2 way_out(const myr_walkers *w, uint32_t row, myr_vec2 away, float length) {
+  /* Cosine and sine of 0, 30, 60 and 90 degrees. */
+  static const myr_vec2 turns[] = {{1, 0}, {0.866F, 0.5F}, {0.5F, 0.866F}, {0, 1}};
+  myr_vec2 at = myr_walker_at(w, row), best = {at.x + away.x * length, at.z + away.z * length};
+  /* The side that it already faces comes first, so that it does not dither at a wall. */
+  float side = away.x * w->facing_z[row] - away.z * w->facing_x[row] < 0 ? -1.0F : 1.0F;
+  float best_gain = -1;
+  for (uint32_t halvings = 0; myr_ground_has_walls(w->ground) && halvings < 3; halvings++)
+    for (uint32_t i = 1; i < MYR_COUNT_OF(turns) * 2; i++) {
+      float cosine = turns[i / 2].x, sine = turns[i / 2].z * (i % 2 ? -side : side);
+      float reach = length / (float)(1U << halvings);
+      myr_vec2 to = {at.x + (away.x * cosine - away.z * sine) * reach,
+                     at.z + (away.x * sine + away.z * cosine) * reach};
+      /* One that is running does not double back at a wide angle, or it would shuttle. */
+      bool doubles_back =
+          i >= 4 && w->status[row] == MYR_WALK_MOVING &&
+          (to.x - at.x) * w->facing_x[row] + (to.z - at.z) * w->facing_z[row] < reach * -0.3F;
+      if (cosine * reach > best_gain && !doubles_back &&
+          myr_ground_can_walk(w->foreseen, at, to, w->radius[row])) {
+        best_gain = cosine * reach;
+        best = to;
+      }
+    }
+  return best;
+}
+
+static myr_result flee(const myr_task_batch *batch, uint32_t i) {
+  const myr_walkers *w = myr_walkers_of(batch->host);
+  const myr_place *threat = &batch->arguments[FROM].places[i];
+  uint32_t row = batch->rows[i];
+  if (!threat->known)
+    return myr_fail_for_no_point(batch, i);
+  myr_vec2 away = {w->x[row] - threat->position.x, w->z[row] - threat->position.z};
+  float distance = myr_length(away.x, away.z);
+  if (distance >= batch->arguments[SAFE_DISTANCE].numbers[i])
+    return MYR_SUCCEEDED;
+  away = distance > 1e-4F ? (myr_vec2){away.x / distance, away.z / distance}
+                          : (myr_vec2){w->facing_x[row], w->facing_z[row]};
+  float length = w->speed[row] * myr_max(RUN_SECONDS, batch->dt[i] * 2) + w->radius[row];
+  myr_vec2 to = way_out(w, row, away, length);
+  myr_task_walk(batch, i, &(myr_walk){{to.x, 0, to.z}, 0, MYR_WALK_FLAG_DIRECT, 0});
+  return MYR_RUNNING;
+}
+
+static void step_flee(const myr_task_batch *batch) {
+  for (uint32_t i = 0; i < batch->count; i++)
+    batch->results[i] = myr_may_move(batch, i) ? flee(batch, i) : MYR_RUNNING;
+}
+
+static const myr_argument_spec flee_arguments[] = {
+    {.name = "from", .type = MYR_ARGUMENT_POINT, .text = "target"},
+    {.name = "distance", .type = MYR_ARGUMENT_AMOUNT, .number = MYR_VERY_LARGE}};
+
+const myr_builtin_task myr_flee_task = {
+    .def = {.name = "flee",
+            .step = step_flee,
+            .arguments = flee_arguments,
+            .argument_count = MYR_COUNT_OF(flee_arguments),
+            .thread_safe = true},
+    .help = {"Runs from a point, and succeeds once it is far enough.",
+             {{.text = "What to run from."}, {.text = "How far is enough, in metres."}}},
+    .bind = myr_bind_for_walkers};

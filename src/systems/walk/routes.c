@@ -1,0 +1,171 @@
+/* Serves waiting walkers in turn, from the pathfinder or from the host. */
+#include "systems/walk/walk.h"
+
+#include <string.h>
+
+enum { ROUTE_BATCH = 64, MOST_POINTS = 256 };
+
+/* The next walker that wants a route, which then holds one from the pool. Each tick looks at each
+ * row at most once. */
+static uint32_t next_request(myr_population *p) {
+  myr_walkers *w = myr_walkers_of(p);
+  while (!p->state.paused && myr_walking_of(p)->routes_scanned < myr_live(p)) {
+    uint32_t first = p->state.route_cursor < myr_live(p) ? p->state.route_cursor : 0;
+    uint32_t length = myr_live(p) - myr_max_u32(first, myr_walking_of(p)->routes_scanned);
+    const uint8_t *found = memchr(w->request + first, MYR_ROUTE_WANTED, length);
+    uint32_t end = found ? (uint32_t)(found - w->request) + 1 : first + length;
+    /* With the pool empty the cursor stays on the first in line, which the next free route is for.
+     */
+    if (found && !myr_route_reserve(&w->pool, &w->trips[end - 1])) {
+      p->state.route_cursor = end - 1;
+      p->world->stats.route_pool_waits++;
+      myr_walking_of(p)->routes_scanned = myr_live(p);
+      break;
+    }
+    myr_walking_of(p)->routes_scanned += end - first;
+    p->state.route_cursor = end;
+    if (found) {
+      w->request[end - 1] = MYR_ROUTE_ASKED;
+      return end - 1;
+    }
+  }
+  return MYR_NONE;
+}
+
+/* The row of a walker that still wants the answer to this order, or MYR_NONE. */
+static uint32_t asker_row(const myr_world *world, uint64_t id, uint32_t order) {
+  uint32_t row = myr_row_of(world, id);
+  if (row >= MYR_SLOT_PENDING)
+    return MYR_NONE;
+  const myr_walkers *w = myr_walkers_of(myr_population_of(world, id));
+  return w->request[row] && w->request[row] != MYR_FLOW_WANTED && w->trips[row].route &&
+                 w->trips[row].order == order
+             ? row
+             : MYR_NONE;
+}
+
+/* Returns whether the pathfinder is free again. */
+static bool advance_search(myr_world *world) {
+  myr_world_state *state = &world->state;
+  uint32_t row =
+      state->searcher ? asker_row(world, state->searcher, state->search_order) : MYR_NONE;
+  if (row != MYR_NONE) {
+    uint32_t allowed = myr_budget_left(world, MYR_WORK_ROUTE_NODES), left = allowed, count;
+    const myr_walkers *w = myr_walkers_of(myr_population_of(world, state->searcher));
+    myr_status status =
+        myr_pathfinder_advance(myr_routing_of(world)->pathfinder, w->foreseen.terrain, &left);
+    world->tick.spent[MYR_WORK_ROUTE_NODES] += allowed - left;
+    if (status == MYR_PENDING)
+      return false;
+    myr_vec3 points[MOST_POINTS];
+    myr_pathfinder_points(myr_routing_of(world)->pathfinder, w->foreseen.terrain, points,
+                          w->pool.points_each, &count);
+    myr_walk_deliver(w, row, points, count);
+  }
+  state->searcher = 0;
+  return true;
+}
+
+static myr_vec3 destination_of(const myr_population *p, uint32_t row) {
+  myr_vec2 to = myr_walkers_of(p)->trips[row].destination;
+  return (myr_vec3){to.x, p->y[row], to.z};
+}
+
+static void begin_search(myr_population *p, uint32_t row) {
+  myr_world *world = p->world;
+  const myr_trip *trip = &myr_walkers_of(p)->trips[row];
+  myr_path_query query = {sizeof query,           myr_position(p, row),
+                          destination_of(p, row), p->radius[row],
+                          trip->within,           myr_walk_longest_route(myr_walkers_of(p), row)};
+  myr_pathfinder_begin(myr_routing_of(world)->pathfinder, myr_walkers_of(p)->foreseen.terrain,
+                       &query, NULL);
+  world->state.searcher = p->ids[row];
+  world->state.search_order = trip->order;
+}
+
+/* Populations take turns, a search each, since any search may use up the tick's nodes. */
+static void search_routes(myr_world *world) {
+  uint32_t *turn = &world->state.turns[MYR_WORK_ROUTES], count = world->population_count;
+  for (uint32_t idle = 0; advance_search(world) && idle < count;) {
+    if (!myr_budget_left(world, MYR_WORK_ROUTES) || !myr_budget_left(world, MYR_WORK_ROUTE_NODES))
+      return;
+    myr_population *p = world->populations[*turn % count];
+    *turn = *turn % count + 1;
+    uint32_t row = next_request(p);
+    idle = row == MYR_NONE ? idle + 1 : 0;
+    if (row == MYR_NONE)
+      continue;
+    world->tick.spent[MYR_WORK_ROUTES]++;
+    begin_search(p, row);
+  }
+}
+
+static myr_route_request route_request_of(const myr_population *p, uint32_t row) {
+  const myr_trip *trip = &myr_walkers_of(p)->trips[row];
+  return (myr_route_request){myr_position(p, row),
+                             destination_of(p, row),
+                             p->radius[row],
+                             trip->within,
+                             myr_subject_of(p->world, p->ids[row]),
+                             trip->order};
+}
+
+static uint32_t ask_host_for_routes(void *context, uint32_t claimant, uint32_t allowance) {
+  myr_world *world = context;
+  myr_population *p = world->populations[claimant];
+  myr_route_request requests[ROUTE_BATCH];
+  uint32_t asked = 0;
+  for (uint32_t count = ROUTE_BATCH, row; count == ROUTE_BATCH; asked += count) {
+    for (count = 0; count < myr_min_u32(allowance - asked, ROUTE_BATCH) &&
+                    (row = next_request(p)) != MYR_NONE;) {
+      if (myr_walkers_of(p)->status[row] == MYR_WALK_WAITING)
+        myr_walkers_of(p)->trips[row].best = 0;
+      requests[count++] = route_request_of(p, row);
+    }
+    if (count && !world->is_headless)
+      world->def.request_routes(world->def.context, world, requests, count);
+    if (count)
+      myr_hand_over(world, (myr_handover){0});
+  }
+  return asked;
+}
+
+void myr_serve_routes(myr_world *world) {
+  if (world->def.request_routes)
+    myr_share_budget(world, MYR_WORK_ROUTES, ask_host_for_routes);
+  else if (myr_routing_of(world)->pathfinder)
+    search_routes(world);
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    myr_population *p = world->populations[i];
+    myr_count_scanned(p, &p->state.route_scanned,
+                      myr_walkers_of(p)->pool.capacity ? myr_walking_of(p)->routes_scanned
+                                                       : myr_live(p));
+    myr_walking_of(p)->routes_scanned = 0;
+  }
+}
+
+myr_status myr_world_answer_route(myr_world *world, const myr_route_request *route,
+                                  const myr_vec3 *points, uint32_t count) {
+  myr_population *p;
+  uint32_t row;
+  MYR_TRY(myr_get_member(world, route->subject, &p, &row));
+  if (count && !points)
+    return myr_fail(&world->error, MYR_INVALID, "the route's points are NULL");
+  for (uint32_t i = 0; i < count; i++)
+    MYR_TRY(myr_check_position(points[i], "a route's point", &world->error));
+  if (asker_row(world, myr_id_of(route->subject), route->ticket) == MYR_NONE)
+    return myr_fail(&world->error, MYR_STALE, "the member no longer wants this route");
+  myr_walk_deliver(myr_walkers_of(p), row, points, count);
+  myr_notify(world, (myr_input){MYR_INPUT_ROUTE, route->ticket, myr_id_of(route->subject), points,
+                                count * sizeof *points});
+  return MYR_OK;
+}
+
+void myr_repeat_routes(const myr_population *p) {
+  myr_world *world = p->world;
+  for (uint32_t row = 0; world->def.request_routes && row < myr_live(p); row++)
+    if (myr_walkers_of(p)->request[row] == MYR_ROUTE_ASKED) {
+      myr_route_request request = route_request_of(p, row);
+      world->def.request_routes(world->def.context, world, &request, 1);
+    }
+}

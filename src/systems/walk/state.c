@@ -1,0 +1,149 @@
+/* What walking keeps in a world and in a population, and how that is saved and checked. */
+#include "route/pathfinder.h"
+#include "systems/walk/walk.h"
+
+_Static_assert((int)MYR_PACK_COUNTS == (int)MYR_PACK_SIZES, "the world's state holds these counts");
+
+myr_status myr_create_routing(myr_world *world, myr_error *error) {
+  myr_world_def *def = &world->def;
+  if (def->field_capacity == MYR_AUTOMATIC)
+    def->field_capacity = world->terrain ? myr_usual_flow_capacity(world->terrain) : 1;
+  MYR_TRY(myr_check_range(def->field_capacity, 1, MYR_MAX_FLOWS, "field_capacity", error));
+  if (!world->terrain || def->request_routes)
+    return MYR_OK;
+  myr_pathfinder_def finder = {sizeof finder, def->allocator,
+                               myr_useful_node_capacity(world->terrain, def->route_node_capacity)};
+  return myr_pathfinder_create(&finder, &myr_routing_of(world)->pathfinder, error);
+}
+
+void myr_destroy_routing(myr_world *world) {
+  myr_flow_pool_free(&myr_routing_of(world)->flows);
+  myr_pathfinder_destroy(myr_routing_of(world)->pathfinder);
+}
+
+static const myr_field shoves[] = {{"", 0, 0, MYR_FIELD_FLOATS, -MYR_MAX_SPEED, MYR_MAX_SPEED},
+                                   {0}};
+static const myr_field units[] = {{"", 0, 0, MYR_FIELD_FLOATS, -1.01F, 1.01F}, {0}};
+static const myr_field pack_tags[] = {{"", 0, 0, MYR_FIELD_FLOATS, -(1 << 24), 1 << 24}, {0}};
+static const myr_field statuses[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_WALK_NO_DESTINATION}, {0}};
+static const myr_field requests[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_FLOW_WANTED}, {0}};
+
+myr_status myr_add_walkers(myr_population *p, myr_error *error) {
+  (void)error;
+  myr_members *m = &p->members;
+  myr_walkers *w = myr_walkers_of(p);
+  myr_ground ground = p->world->ground;
+  *w = (myr_walkers){.ground = ground,
+                     .foreseen = p->def.ignores_unforeseen ? myr_ground_foreseen(ground) : ground,
+                     .flows = &myr_routing_of(p->world)->flows,
+                     .tick_length = &p->world->dt,
+                     .digs = p->def.dig_rate > 0 && myr_ground_can_break(ground),
+                     .x = p->x,
+                     .z = p->z,
+                     .radius = p->radius,
+                     .speed = p->speed,
+                     .pack_sizes = p->world->state.pack_sizes};
+  m->want_x = MYR_ADD_COLUMN(p, w->want_x, "want_x", BODIES, myr_position_fields);
+  m->want_z = MYR_ADD_COLUMN(p, w->want_z, "want_z", BODIES, myr_position_fields);
+  m->facing_x = MYR_ADD_COLUMN(p, w->facing_x, "facing_x", BODIES, units);
+  m->facing_z = MYR_ADD_COLUMN(p, w->facing_z, "facing_z", BODIES, units);
+  MYR_ADD_COLUMN(p, w->way_x, "way_x", WALKS, myr_place_floats);
+  MYR_ADD_COLUMN(p, w->way_z, "way_z", WALKS, myr_place_floats);
+  MYR_ADD_COLUMN(p, w->near, "near", WALKS, myr_finite_floats);
+  MYR_ADD_COLUMN(p, w->pack, "pack", WALKS, pack_tags);
+  MYR_ADD_COLUMN(p, w->shove_x, "shove_x", BODIES, shoves);
+  MYR_ADD_COLUMN(p, w->shove_z, "shove_z", BODIES, shoves);
+  MYR_ADD_COLUMN(p, w->trips, "trip", WALKS, myr_trip_fields);
+  MYR_ADD_COLUMN(p, w->status, "walk_status", WALKS, statuses);
+  MYR_ADD_COLUMN(p, w->request, "route_request", WALKS, requests);
+  MYR_ADD_COLUMN(p, w->met, "met", WALKS, myr_any_bytes);
+  MYR_ADD_COLUMN(p, w->guide, "guide", WALKS, myr_any_bytes);
+  MYR_ADD_COLUMN(p, w->queues, "queues", WALKS, myr_any_bytes);
+  uint32_t routes =
+      myr_ground_has_routes(ground) ? myr_min_u32(p->def.route_capacity, p->def.capacity) : 0;
+  w->pool = (myr_route_pool){.capacity = routes, .points_each = p->def.route_points};
+  for (uint32_t i = 0; i < p->def.task_count; i++)
+    myr_walking_of(p)->may_use_flows |= (p->def.tasks[i].needs & MYR_CAPABILITY_FIELDS) != 0;
+  return MYR_OK;
+}
+
+myr_status myr_reserve_routes(myr_population *p, myr_error *error) {
+  return myr_route_pool_reserve(&myr_walkers_of(p)->pool, &p->arena)
+             ? MYR_OK
+             : myr_fail_memory(error, "a population's routes");
+}
+
+static myr_status reserve_flow_pool(myr_world *world, myr_error *error) {
+  return world->terrain
+             ? myr_flow_pool_reserve(&myr_routing_of(world)->flows, world->terrain,
+                                     world->def.field_capacity, &world->def.allocator, error)
+             : MYR_OK;
+}
+
+/* With no terrain, the host's routes take the place of fields. */
+myr_status myr_reserve_flows(myr_population *p, myr_error *error) {
+  return p->world->terrain ? reserve_flow_pool(p->world, error) : myr_reserve_routes(p, error);
+}
+
+void myr_visit_routing(const myr_world *world, myr_visitor *visitor) {
+  const myr_routing *routing = myr_routing_of(world);
+  if (routing->pathfinder && (world->state.searcher || visitor->includes_idle))
+    myr_pathfinder_visit(routing->pathfinder, visitor);
+  myr_flow_pool_visit(&routing->flows, visitor);
+  for (uint32_t slot = 0; visitor->includes_idle && slot < routing->flows.reserved; slot++)
+    if (!myr_flow_in(&routing->flows, slot))
+      myr_flow_visit(routing->flows.flows[slot], slot, visitor);
+}
+
+void myr_visit_routes(const myr_population *p, myr_visitor *visitor) {
+  myr_route_pool_visit(&myr_walkers_of(p)->pool, visitor);
+}
+
+void myr_settle_routing(myr_world *world) {
+  myr_flow_pool_settle(&myr_routing_of(world)->flows);
+  if (world->state.searcher)
+    myr_pathfinder_reindex(myr_routing_of(world)->pathfinder);
+}
+
+static bool is_saved_as_nonzero(myr_visitor *save, uint32_t section, const char *name) {
+  uint32_t value = 0;
+  save->section = section;
+  MYR_VISIT(save, name, MYR_PART_CLOCK, myr_any_bytes, &value);
+  return value != 0;
+}
+
+/* Fields and routes can outlast the brain that needed them. */
+myr_status myr_prepare_routing(myr_world *world, myr_visitor *save, myr_error *error) {
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    myr_population *p = world->populations[i];
+    if (is_saved_as_nonzero(save, p->members.population.index + 1, "routes_used"))
+      MYR_TRY(myr_reserve_routes(p, error));
+  }
+  return is_saved_as_nonzero(save, 0, "flows_in_use") ? reserve_flow_pool(world, error) : MYR_OK;
+}
+
+static bool bodies_are_sound(const myr_population *p) {
+  const myr_walkers *w = myr_walkers_of(p);
+  for (uint32_t row = 0; row < myr_live(p); row++) {
+    if (!myr_ground_admits(w->foreseen, p->radius[row]) ||
+        (!myr_ground_has_walls(w->ground) && w->guide[row]))
+      return false;
+    if (w->request[row] == MYR_FLOW_WANTED && !(w->guide[row] & MYR_GUIDE_BY_FLOW))
+      return false;
+  }
+  return true;
+}
+
+const char *myr_find_walker_flaw(const myr_population *p, uint8_t *seen) {
+  if (!myr_routes_are_sound(myr_walkers_of(p), myr_live(p), seen))
+    return "routes";
+  return bodies_are_sound(p) ? NULL : "bodies";
+}
+
+const char *myr_find_routing_flaw(const myr_world *world) {
+  const myr_routing *routing = myr_routing_of(world);
+  if (world->state.searcher &&
+      (!routing->pathfinder || !myr_search_is_sound(routing->pathfinder, world->terrain)))
+    return "its route search is impossible";
+  return myr_flow_pool_is_sound(&routing->flows) ? NULL : "its flow fields are impossible";
+}

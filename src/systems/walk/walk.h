@@ -1,0 +1,112 @@
+/* Walking: the tasks that go somewhere, and the routes and fields that they need. */
+#ifndef MYR_SYSTEMS_WALK_WALK_H
+#define MYR_SYSTEMS_WALK_WALK_H
+
+#include "members/task_calls.h"
+#include "myriad/route.h"
+#include "route/walkers.h"
+#include "systems/list.h"
+
+typedef struct myr_routing {
+  myr_pathfinder *pathfinder; /* NULL where there is no terrain, or the host finds the routes */
+  myr_flow_pool flows;
+} myr_routing;
+
+typedef struct myr_walking {
+  myr_walkers walkers;
+  bool may_use_flows;      /* some task of the game's needs MYR_CAPABILITY_FIELDS */
+  uint32_t routes_scanned; /* rows, in this tick */
+} myr_walking;
+
+static inline myr_routing *myr_routing_of(const myr_world *world) {
+  return world->system_states[MYR_SYSTEM_walk];
+}
+
+static inline myr_walking *myr_walking_of(const myr_population *p) {
+  return p->system_states[MYR_SYSTEM_walk];
+}
+
+static inline myr_walkers *myr_walkers_of(const myr_population *p) {
+  return &myr_walking_of(p)->walkers;
+}
+
+static inline myr_feeling myr_feel_ahead(const myr_population *p, uint32_t row) {
+  const myr_walkers *w = myr_walkers_of(p);
+  return myr_ground_feel(w->ground, myr_walker_at(w, row),
+                         (myr_vec2){w->facing_x[row], w->facing_z[row]}, w->radius[row],
+                         p->def.feeler);
+}
+
+/* ---- task_walk.c: for any task that moves a body ---- */
+
+static inline uint32_t myr_mover_track(const myr_population *p, uint32_t row) {
+  return MYR_MAX_TRACKS - 1 - (uint32_t)(p->flags[row] >> MYR_MOVER_SHIFT);
+}
+
+static inline void myr_set_mover_track(const myr_population *p, uint32_t row, uint32_t track) {
+  p->flags[row] = (uint8_t)((p->flags[row] & ((1U << MYR_MOVER_SHIFT) - 1)) |
+                            (MYR_MAX_TRACKS - 1 - track) << MYR_MOVER_SHIFT);
+}
+
+bool myr_claim_body(const myr_population *p, uint32_t row, uint32_t track);
+
+/* Of parallel tasks that move, the first has the body until it ends, and the others wait. */
+static inline bool myr_may_move(const myr_task_batch *batch, uint32_t index) {
+  const myr_population *p = batch->host;
+  return !p->binding->has_tracks || myr_claim_body(p, batch->rows[index], batch->track);
+}
+
+/* Gives MYR_FAILED, and leaves the reason in the walk's status. */
+myr_result myr_fail_for_no_point(const myr_task_batch *batch, uint32_t index);
+
+/* For myr_minds.task_ended. */
+void myr_stop_walkers(void *host, uint32_t track, const uint32_t *rows, uint32_t count);
+
+/* The descriptor's `migrate`. */
+void myr_migrate_movers(const myr_population *p, const myr_layout *from, const char *minds,
+                        const myr_program *program);
+
+/* For a task's `bind`. The first fails for flyers, and the next two reserve what they name. */
+myr_status myr_require_walkers(const myr_population *p, const char *task, myr_error *error);
+myr_status myr_reserve_routes(myr_population *p, myr_error *error);
+myr_status myr_reserve_flows(myr_population *p, myr_error *error);
+/* The `bind` of a walking task that needs nothing reserved. */
+myr_status myr_bind_for_walkers(myr_population *p, myr_binding *b, const myr_bound_node *node,
+                                myr_error *error);
+
+/* ---- move_to.c ---- */
+
+/* Those after `within` may be NULL. */
+typedef struct myr_walk_arguments {
+  uint32_t flags;
+  const myr_argument *point, *within, *pack, *material, *dig;
+} myr_walk_arguments;
+
+/* Sets the batch's results. */
+void myr_step_walks(const myr_task_batch *batch, myr_walk_arguments arguments);
+
+/* ---- The system's own ---- */
+
+extern const myr_builtin_task myr_patrol_task, myr_move_to_task, myr_flee_task;
+extern const myr_builtin_fact myr_feeler_facts[];
+
+/* routes.c */
+void myr_serve_routes(myr_world *world);
+void myr_repeat_routes(const myr_population *p);
+
+/* flows.c */
+void myr_serve_flows(myr_world *world);
+void myr_build_flows(myr_world *world);
+
+/* state.c */
+myr_status myr_create_routing(myr_world *world, myr_error *error);
+void myr_destroy_routing(myr_world *world);
+myr_status myr_add_walkers(myr_population *p, myr_error *error);
+void myr_visit_routing(const myr_world *world, myr_visitor *visitor);
+void myr_visit_routes(const myr_population *p, myr_visitor *visitor);
+void myr_settle_routing(myr_world *world);
+myr_status myr_prepare_routing(myr_world *world, myr_visitor *save, myr_error *error);
+const char *myr_find_walker_flaw(const myr_population *p, uint8_t *seen);
+const char *myr_find_routing_flaw(const myr_world *world);
+
+#endif
