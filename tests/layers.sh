@@ -32,6 +32,16 @@ grep -rnE --include='*.[ch]' --include='*.cpp' '^ *# *include *"[^"]*/' src cli 
   from == "view" && file ~ /\.h$/ { refuse("a header of view/ includes the insides of the core") }
   END { exit failed }'
 
+# Only the ground, routes and digging know what a cell is. The rest of the core asks ground/ground.h.
+if grep -rnE 'terrain->|myr_cell(_range)? |"ground/(terrain|bits)\.h"' src --include='*.[ch]' |
+  grep -vE '^src/(ground|route|systems/dig|scene)/'; then
+  echo "a module looks inside the terrain"
+  exit 1
+fi
+
+find src cli bench samples examples integrations tests -name '*.c' | sed 's|/[^/]*$||' | sort | uniq -c |
+  awk '$1 > 20 { print $2 " has " $1 " C files: split it by job"; failed = 1 } END { exit failed }'
+
 # A sample's rules may include only the core's public headers, their own, and the C library's.
 if grep -rnE --include='*.[ch]' '^#include' samples |
   grep -vE '#include ("(myriad/[a-z_]+|samples/[a-z_/]+)\.h"|<[a-z]+\.h>)' ||

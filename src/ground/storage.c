@@ -83,3 +83,11 @@ void myr_ground_copy_map(myr_terrain *terrain, const myr_terrain *model) {
   if (terrain)
     myr_terrain_replace(terrain, model->cells, model->damage);
 }
+
+myr_saved_bytes myr_ground_cells(const myr_terrain *terrain) {
+  return (myr_saved_bytes){terrain->cells, myr_cell_count(terrain)};
+}
+
+uint64_t myr_ground_layout(const myr_terrain *terrain) {
+  return terrain->layout;
+}

@@ -29,6 +29,11 @@ typedef struct myr_saved_bytes {
   uint64_t size;
 } myr_saved_bytes;
 
+/* Neither of these takes NULL. The first gives a material for each cell, row by row, and the second
+ * a digest of those. */
+myr_saved_bytes myr_ground_cells(const myr_terrain *terrain);
+uint64_t myr_ground_layout(const myr_terrain *terrain);
+
 /* The arrays "cells" and "damage". */
 void myr_ground_visit_map(const myr_terrain *terrain, myr_visitor *visitor);
 /* False, and nothing changes, if those two do not fit the terrain. */
