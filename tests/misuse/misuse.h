@@ -4,7 +4,7 @@
 #ifndef TESTS_MISUSE_H
 #define TESTS_MISUSE_H
 
-#include "../village.h"
+#include "village.h"
 
 /* ---- values.c. Each `any` is a good value, or as often as the seed says a bad one. ---- */
 
