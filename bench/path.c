@@ -1,7 +1,7 @@
 /* Every scenario of one map, by Myriad and by libtcod. */
 #include "bench/bench.h"
 #include "bench/libtcod.h"
-#include "cli/scenarios.h"
+#include "cli/path/scenarios.h"
 
 #include <math.h>
 

@@ -12,7 +12,7 @@ endforeach()
 # own hidden copy of them, and the core need not export them.
 add_library(myriad_base_copy STATIC EXCLUDE_FROM_ALL)
 if(can_share_all)
-  target_sources(myriad_base_copy PRIVATE "$<FILTER:$<TARGET_OBJECTS:myriad>,INCLUDE,/src/base/[^/]+$>")
+  target_sources(myriad_base_copy PRIVATE "$<FILTER:$<TARGET_OBJECTS:myriad>,INCLUDE,/src/base/[^/]+/[^/]+$>")
   set_target_properties(myriad_base_copy PROPERTIES LINKER_LANGUAGE C)
   add_dependencies(myriad_base_copy myriad)
 else()

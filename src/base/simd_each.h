@@ -1,14 +1,14 @@
 /* Compiles SIMD_KERNEL_FILE once for each instruction set of this target. See simd.h. */
 #include "base/simd.h"
-#include "base/simd_scalar.h"
+#include "base/simd/scalar.h"
 
 /* Here and not in simd.h, since the intrinsics take longer to parse than most files do. */
 #if defined(MYR_HAS_X86)
-#include "base/simd_x86.h"
+#include "base/simd/x86.h"
 #elif defined(MYR_HAS_NEON)
-#include "base/simd_neon.h"
+#include "base/simd/neon.h"
 #elif defined(MYR_HAS_WASM)
-#include "base/simd_wasm.h"
+#include "base/simd/wasm.h"
 #endif
 
 #define SIMD_SET scalar

@@ -57,7 +57,7 @@ myr_status myr_document_apply(myr_documents *all, uint32_t index, myr_world *wor
 myr_status myr_document_save(myr_documents *all, uint32_t index, myr_world *world, const char *text,
                              uint32_t file_revision, myr_error *error);
 
-/* view_brains.c */
+/* answers/brains.c */
 void myr_put_documents(myr_json_writer *json, const myr_documents *all);
 void myr_put_error(myr_json_writer *json, const char *key, const myr_error *error);
 void myr_put_json(myr_json_writer *json, const char *key, const myr_json *value);

@@ -139,7 +139,7 @@ void myr_keep_captions(myr_captions *captions, myr_world *world);
 void myr_put_caption_reason(myr_json_writer *json, const myr_captions *captions,
                             const myr_world *world, myr_subject subject);
 
-/* view_game.c. The last two write nothing for a world with no game. */
+/* answers/game.c. The last two write nothing for a world with no game. */
 /* Gives a replayed world the first of `games` whose state and columns it has. */
 void myr_recognise_game(myr_world *world, const myr_game *const *games);
 void myr_put_game(myr_json_writer *json, const myr_world *world);
@@ -161,7 +161,7 @@ myr_json_writer myr_begin_binary(myr_exchange *exchange);
 void myr_end_binary_head(myr_exchange *exchange);
 void myr_refuse(myr_exchange *exchange, int status, const myr_error *error);
 
-/* view_fields.c */
+/* answers/fields.c */
 void myr_put_fields(myr_json_writer *json, const myr_field_list *list);
 /* Its samples are about `spacing` metres apart, or further if that would be too many. Its slot is
  * MYR_NONE if no field is shown. */
@@ -170,11 +170,11 @@ myr_field_window myr_choose_field_window(const myr_inspector *inspector, const m
 void myr_put_field_window(myr_json_writer *json, const myr_field_window *window);
 void myr_add_field_samples(myr_buffer *out, const myr_world *world, const myr_field_window *window);
 
-/* view_air.c */
+/* answers/air.c */
 bool myr_has_flyers(const myr_world *world);
 void myr_add_air(myr_buffer *out, const myr_inspector *inspector);
 
-/* actions.c, and the other view_ files */
+/* actions/, and the rest of answers/ */
 void myr_take_action(myr_inspector *inspector, myr_exchange *exchange);
 void myr_answer_world(myr_inspector *inspector, myr_exchange *exchange);
 /* Changes whenever what myr_answer_world gives may have. */

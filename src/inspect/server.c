@@ -4,8 +4,8 @@
 
 #include "inspect/server.h"
 
+#include "base/jobs/threads.h"
 #include "base/text.h"
-#include "base/threads.h"
 
 #include <civetweb.h>
 #include <stdio.h>

@@ -23,8 +23,8 @@ static void discard(myr_timeline *t, uint32_t index) {
 
 static void stop_writing(myr_timeline *t) {
   if (t->is_writing) {
-    newest(t)->journal = t->scribe.out;
-    t->scribe.out = (myr_buffer){0};
+    newest(t)->journal = t->writer.out;
+    t->writer.out = (myr_buffer){0};
   }
   t->is_writing = false;
 }
@@ -61,7 +61,7 @@ static void add_keyframe(myr_timeline *t) {
     return;
   t->keyframes[t->count++] = (myr_keyframe){.snapshot = t->spare, .tick = tick, .last_tick = tick};
   t->spare = NULL;
-  myr_scribe_restart(&t->scribe, myr_view_world(t->world).allocator);
+  myr_journal_writer_restart(&t->writer, myr_view_world(t->world).allocator);
   t->is_writing = true;
 }
 
@@ -70,7 +70,7 @@ static bool is_keyframe_due(myr_timeline *t) {
     return true;
   uint64_t ticks = myr_world_tick_count(t->world) - newest(t)->tick,
            each = myr_view_snapshot_bytes(newest(t)->snapshot);
-  return ticks >= LONGEST_INTERVAL || t->scribe.out.size > t->budget / 8 ||
+  return ticks >= LONGEST_INTERVAL || t->writer.out.size > t->budget / 8 ||
          (ticks >= SHORTEST_INTERVAL && ticks * (t->budget / each) >= WANTED_TICKS);
 }
 
@@ -83,7 +83,7 @@ void myr_timeline_close(myr_timeline *timeline) {
   forget_from(timeline, 0);
   myr_snapshot_destroy(timeline->origin);
   myr_snapshot_destroy(timeline->spare);
-  myr_scribe_free(&timeline->scribe);
+  myr_journal_writer_free(&timeline->writer);
   myr_player_restart(&timeline->player, NULL);
   timeline->origin = timeline->spare = NULL;
   timeline->world = NULL;
@@ -111,8 +111,8 @@ void myr_timeline_hear(myr_timeline *t, const myr_input *input) {
     add_keyframe(t);
   if (!t->is_writing)
     return;
-  myr_scribe_write(&t->scribe, t->world, input);
-  if (myr_scribe_failed(&t->scribe)) {
+  myr_journal_write(&t->writer, t->world, input);
+  if (myr_journal_writer_failed(&t->writer)) {
     stop_writing(t);
   } else if (input->type == MYR_INPUT_TICKED) {
     newest(t)->last_tick = myr_world_tick_count(t->world);
@@ -124,7 +124,7 @@ void myr_timeline_mark(myr_timeline *t) {
   if (!t->world || t->is_reviewing)
     return;
   if (t->is_writing && t->is_unmarked)
-    myr_scribe_mark(&t->scribe, t->world);
+    myr_journal_mark(&t->writer, t->world);
   if (!t->is_writing || (t->is_unmarked && is_keyframe_due(t)))
     add_keyframe(t);
   t->is_unmarked = false;

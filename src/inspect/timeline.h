@@ -11,7 +11,7 @@ enum { MYR_MAX_KEYFRAMES = 2048 };
 typedef struct myr_keyframe {
   myr_snapshot *snapshot;
   uint64_t tick, last_tick;
-  myr_buffer journal; /* the newest keyframe's is with the scribe, while that writes */
+  myr_buffer journal; /* the newest keyframe's is with the writer, while that writes */
 } myr_keyframe;
 
 typedef struct myr_timeline {
@@ -20,7 +20,7 @@ typedef struct myr_timeline {
   myr_snapshot *origin, *spare;
   myr_keyframe keyframes[MYR_MAX_KEYFRAMES];
   uint32_t count;
-  myr_scribe scribe;
+  myr_journal_writer writer;
   bool is_writing;  /* if not, a keyframe is needed before the next tick */
   bool is_unmarked; /* a tick has run since the last poll */
   bool is_reviewing;

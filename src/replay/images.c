@@ -47,52 +47,52 @@ static myr_section_images *section_of(myr_images *images, const myr_world *world
 
 /* `p` is NULL for the game state. */
 static bool find_image(myr_images *images, const myr_world *world, const myr_population_view *p,
-                       uint32_t nth, myr_mirror *mirror) {
+                       uint32_t nth, myr_column_image *image) {
   myr_section_images *found = section_of(images, world, p ? p->id.index + 1 : 0, p);
   if (!found)
     return false;
   if (!found->columns[nth])
-    found->columns[nth] = myr_arena_take(&found->arena, p ? p->def->capacity : 1, mirror->stride);
-  mirror->image = found->columns[nth];
-  images->arena.failed |= !mirror->image;
-  return mirror->image != NULL;
+    found->columns[nth] = myr_arena_take(&found->arena, p ? p->def->capacity : 1, image->stride);
+  image->copy = found->columns[nth];
+  images->arena.failed |= !image->copy;
+  return image->copy != NULL;
 }
 
-static bool mirror_column(myr_images *images, const myr_population_view *p, uint32_t nth,
-                          myr_mirror *mirror) {
+static bool image_of_column(myr_images *images, const myr_population_view *p, uint32_t nth,
+                            myr_column_image *image) {
   myr_column_view column;
   if (!myr_view_column(p, nth, &column))
     return false;
-  *mirror = (myr_mirror){column.data, NULL, column.stride, p->live};
-  return find_image(images, p->world, p, nth, mirror);
+  *image = (myr_column_image){column.data, NULL, column.stride, p->live};
+  return find_image(images, p->world, p, nth, image);
 }
 
-static bool mirror_game_state(myr_images *images, myr_world *world, myr_mirror *mirror) {
-  *mirror = (myr_mirror){myr_world_game_state(world), NULL,
-                         myr_view_world(world).def->game_state_size, 1};
-  return mirror->data && find_image(images, world, NULL, 0, mirror);
+static bool image_of_game_state(myr_images *images, myr_world *world, myr_column_image *image) {
+  *image = (myr_column_image){myr_world_game_state(world), NULL,
+                              myr_view_world(world).def->game_state_size, 1};
+  return image->data && find_image(images, world, NULL, 0, image);
 }
 
-bool myr_mirror_of(myr_images *images, myr_world *world, uint32_t section, uint32_t nth,
-                   myr_mirror *mirror) {
+bool myr_column_image_of(myr_images *images, myr_world *world, uint32_t section, uint32_t nth,
+                         myr_column_image *image) {
   myr_population_view p;
   if (!section)
-    return !nth && mirror_game_state(images, world, mirror);
-  return myr_view_population_at(world, section - 1, &p) && mirror_column(images, &p, nth, mirror);
+    return !nth && image_of_game_state(images, world, image);
+  return myr_view_population_at(world, section - 1, &p) && image_of_column(images, &p, nth, image);
 }
 
-void myr_each_stretch(myr_images *images, myr_world *world, const myr_handover *handover,
-                      myr_stretch_fn *visit, void *context) {
+void myr_each_byte_range(myr_images *images, myr_world *world, const myr_handover *handover,
+                         myr_byte_range_fn *visit, void *context) {
   myr_population_view p;
-  myr_mirror m;
-  if (handover->everything && mirror_game_state(images, world, &m))
+  myr_column_image m;
+  if (handover->everything && image_of_game_state(images, world, &m))
     visit(context, 0, 0, &m, 0, m.stride);
   for (uint32_t i = 0; handover->everything && myr_view_population(world, i, &p); i++)
-    for (uint32_t nth = 0; mirror_column(images, &p, nth, &m); nth++)
+    for (uint32_t nth = 0; image_of_column(images, &p, nth, &m); nth++)
       visit(context, p.id.index + 1, nth, &m, 0, (size_t)m.rows * m.stride);
   if (!handover->members || !myr_view_population_at(world, handover->members->population.index, &p))
     return;
-  for (uint32_t nth = 0; mirror_column(images, &p, nth, &m); nth++)
+  for (uint32_t nth = 0; image_of_column(images, &p, nth, &m); nth++)
     for (uint32_t i = 0; i < handover->row_count; i++)
       visit(context, p.id.index + 1, nth, &m, (size_t)handover->rows[i] * m.stride, m.stride);
 }

@@ -31,42 +31,44 @@ typedef struct myr_images {
   uint32_t section_count;
 } myr_images;
 
-/* Bytes that the game may write, and their image. */
-typedef struct myr_mirror {
-  char *data, *image;
+/* Bytes that the game may write, and the journal's copy of them. */
+typedef struct myr_column_image {
+  char *data, *copy;
   uint32_t stride, rows;
-} myr_mirror;
+} myr_column_image;
 
 /* Back to zeros, as at a keyframe. */
 void myr_images_reset(myr_images *images, const myr_allocator *allocator);
 /* Section 0 has the game state as its one column. False past the last, and when out of memory,
  * which the arena records. */
-bool myr_mirror_of(myr_images *images, myr_world *world, uint32_t section, uint32_t nth,
-                   myr_mirror *mirror);
+bool myr_column_image_of(myr_images *images, myr_world *world, uint32_t section, uint32_t nth,
+                         myr_column_image *image);
 
-typedef void myr_stretch_fn(void *context, uint32_t section, uint32_t nth, const myr_mirror *mirror,
-                            size_t offset, size_t size);
-/* Calls `visit` for each stretch of bytes that the handover covers. */
-void myr_each_stretch(myr_images *images, myr_world *world, const myr_handover *handover,
-                      myr_stretch_fn *visit, void *context);
+typedef void myr_byte_range_fn(void *context, uint32_t section, uint32_t nth,
+                               const myr_column_image *image, size_t offset, size_t size);
+/* Calls `visit` for each range of bytes that the handover covers. */
+void myr_each_byte_range(myr_images *images, myr_world *world, const myr_handover *handover,
+                         myr_byte_range_fn *visit, void *context);
 
-/* ---- scribe.c ---- */
+/* ---- writer.c ---- */
 
-typedef struct myr_scribe {
+typedef struct myr_journal_writer {
   myr_buffer out;
   myr_images images;
   bool writes_hashes;
-} myr_scribe;
+} myr_journal_writer;
 
 /* Empties it, to begin from the state that the world has now. */
-MYR_PRIVATE_API void myr_scribe_restart(myr_scribe *scribe, const myr_allocator *allocator);
-MYR_PRIVATE_API void myr_scribe_free(myr_scribe *scribe);
+MYR_PRIVATE_API void myr_journal_writer_restart(myr_journal_writer *writer,
+                                                const myr_allocator *allocator);
+MYR_PRIVATE_API void myr_journal_writer_free(myr_journal_writer *writer);
 /* For any input but MYR_INPUT_JUMPED and MYR_INPUT_DESTROYED. */
-MYR_PRIVATE_API void myr_scribe_write(myr_scribe *scribe, myr_world *world, const myr_input *input);
-MYR_PRIVATE_API void myr_scribe_mark(myr_scribe *scribe, myr_world *world);
+MYR_PRIVATE_API void myr_journal_write(myr_journal_writer *writer, myr_world *world,
+                                       const myr_input *input);
+MYR_PRIVATE_API void myr_journal_mark(myr_journal_writer *writer, myr_world *world);
 
-static inline bool myr_scribe_failed(const myr_scribe *scribe) {
-  return scribe->out.failed || scribe->images.arena.failed;
+static inline bool myr_journal_writer_failed(const myr_journal_writer *writer) {
+  return writer->out.failed || writer->images.arena.failed;
 }
 
 /* ---- player.c ---- */

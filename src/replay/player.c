@@ -1,4 +1,5 @@
-/* Playing a journal: the player stands in for the game, between ticks and inside them. */
+/* Playing a journal: the player gives the inputs that the game gave, between ticks and inside them.
+ */
 #include "base/error.h"
 #include "replay/journal.h"
 #include "view/world.h"
@@ -26,13 +27,13 @@ static void note_fault(myr_player *player, const char *fault) {
 }
 
 static bool change_image(myr_player *player, const record *r) {
-  myr_mirror m;
+  myr_column_image m;
   uint64_t offset = r->head.id & ((1ULL << MYR_RECORD_OFFSET_BITS) - 1);
-  if (!myr_mirror_of(&player->images, player->world, r->head.index,
-                     (uint32_t)(r->head.id >> MYR_RECORD_OFFSET_BITS), &m) ||
+  if (!myr_column_image_of(&player->images, player->world, r->head.index,
+                           (uint32_t)(r->head.id >> MYR_RECORD_OFFSET_BITS), &m) ||
       offset + r->head.size > (uint64_t)m.rows * m.stride)
     return false;
-  memcpy(m.image + offset, r->data, (size_t)r->head.size);
+  memcpy(m.copy + offset, r->data, (size_t)r->head.size);
   return true;
 }
 
@@ -57,15 +58,15 @@ static void pass(myr_player *player, const record *r) {
   player->at = r->data + r->head.size;
 }
 
-static void overwrite(void *context, uint32_t section, uint32_t nth, const myr_mirror *m,
+static void overwrite(void *context, uint32_t section, uint32_t nth, const myr_column_image *m,
                       size_t offset, size_t size) {
   (void)context, (void)section, (void)nth;
-  memcpy(m->data + offset, m->image + offset, size);
+  memcpy(m->data + offset, m->copy + offset, size);
 }
 
 static void overwrite_everything(myr_player *player) {
-  myr_each_stretch(&player->images, player->world, &(myr_handover){.everything = true}, overwrite,
-                   NULL);
+  myr_each_byte_range(&player->images, player->world, &(myr_handover){.everything = true},
+                      overwrite, NULL);
 }
 
 static void play_handover(myr_replayer *self, const myr_handover *handover) {
@@ -79,7 +80,7 @@ static void play_handover(myr_replayer *self, const myr_handover *handover) {
     return;
   }
   pass(player, &r);
-  myr_each_stretch(&player->images, player->world, handover, overwrite, NULL);
+  myr_each_byte_range(&player->images, player->world, handover, overwrite, NULL);
   for (uint32_t i = 0; batch && i < batch->count; i++) {
     batch->results[i] = (myr_result)((uint8_t)r.data[i * each] % (MYR_FAILED + 1));
     memcpy(batch->memory[i], r.data + i * each + 1, handover->memory_size);

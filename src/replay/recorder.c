@@ -18,7 +18,7 @@ struct myr_recorder {
   uint32_t keyframe_interval;
   myr_output output;
   ZSTD_CCtx *compressor;
-  myr_scribe scribe;
+  myr_journal_writer writer;
   myr_buffer save, packed;
   size_t whole_ticks_size; /* of the journal, up to the end of its last tick */
   uint64_t tick, chunk_tick, keyframe_hash, keyframe_tick;
@@ -48,13 +48,13 @@ static myr_status write_chunk(myr_recorder *r, myr_chunk_type type, const void *
 /* Inputs that no tick has followed are dropped: the next keyframe has what came of them. */
 static myr_status write_ticks(myr_recorder *r) {
   size_t size = r->whole_ticks_size;
-  r->scribe.out.size = r->whole_ticks_size = 0;
-  return size ? write_chunk(r, MYR_CHUNK_TICKS, r->scribe.out.bytes, size) : MYR_OK;
+  r->writer.out.size = r->whole_ticks_size = 0;
+  return size ? write_chunk(r, MYR_CHUNK_TICKS, r->writer.out.bytes, size) : MYR_OK;
 }
 
 static myr_status write_keyframe(myr_recorder *r) {
   MYR_TRY(write_ticks(r));
-  myr_scribe_restart(&r->scribe, &r->arena.allocator);
+  myr_journal_writer_restart(&r->writer, &r->arena.allocator);
   r->save.size = 0;
   r->tick = r->keyframe_tick = myr_world_tick_count(r->world);
   MYR_TRY(myr_view_save(r->world, &r->save, &r->error));
@@ -65,10 +65,10 @@ static myr_status write_keyframe(myr_recorder *r) {
 }
 
 static myr_status end_tick(myr_recorder *r) {
-  if (myr_scribe_failed(&r->scribe))
+  if (myr_journal_writer_failed(&r->writer))
     return myr_fail_memory(&r->error, "a recording");
   r->tick = myr_world_tick_count(r->world);
-  r->whole_ticks_size = r->scribe.out.size;
+  r->whole_ticks_size = r->writer.out.size;
   if (r->tick - r->keyframe_tick >= r->keyframe_interval)
     return write_keyframe(r);
   return r->tick - r->chunk_tick >= TICKS_A_CHUNK || r->whole_ticks_size > LARGEST_JOURNAL
@@ -101,7 +101,7 @@ static void hear(myr_listener *listener, const myr_input *input) {
   if (r->has_jumped &&
       (input->type != MYR_INPUT_RUN || is_replaying || write_keyframe(r) != MYR_OK))
     return;
-  myr_scribe_write(&r->scribe, r->world, input);
+  myr_journal_write(&r->writer, r->world, input);
   if (input->type == MYR_INPUT_TICKED)
     end_tick(r);
 }
@@ -137,7 +137,7 @@ myr_status myr_recorder_open(myr_world *world, const myr_recorder_def *def, myr_
   r->world = world;
   r->keyframe_interval = full.keyframe_interval;
   r->listener.hear = hear;
-  r->scribe.writes_hashes = true;
+  r->writer.writes_hashes = true;
   r->save = r->packed = myr_buffer_make(myr_view_world(world).allocator);
   if (begin_file(r, full.path) != MYR_OK)
     return myr_recorder_close(r, error);
@@ -159,7 +159,7 @@ myr_status myr_recorder_close(myr_recorder *recorder, myr_error *error) {
     close_file(recorder);
   myr_status status = myr_recorder_status(recorder, error);
   ZSTD_freeCCtx(recorder->compressor);
-  myr_scribe_free(&recorder->scribe);
+  myr_journal_writer_free(&recorder->writer);
   myr_buffer_free(&recorder->save);
   myr_buffer_free(&recorder->packed);
   myr_arena_free(&recorder->arena);

@@ -4,7 +4,7 @@
 
 #include "base/source.h"
 #include "myriad/scene.h"
-#include "scene/tiled.h"
+#include "scene/tiled/tiled.h"
 
 /* Reads at most `max_size` bytes. A failure to read has a message with no line. */
 MYR_PRIVATE_API myr_status myr_read_file(myr_arena *arena, const char *path, size_t max_size,

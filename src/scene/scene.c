@@ -122,7 +122,7 @@ static myr_status read_scene(myr_scene_reader *r, const myr_world_def *world, my
   MYR_TRY(make_world(r, *world));
   MYR_TRY(myr_read_scenery(r));
   MYR_TRY(myr_place_objects(r, source, document));
-  MYR_TRY(myr_read_cast(r));
+  MYR_TRY(myr_read_populations(r));
   MYR_TRY(myr_read_events(r));
   return myr_start_game(r);
 }

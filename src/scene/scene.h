@@ -77,8 +77,8 @@ myr_status myr_read_position(const myr_scene_reader *r, const myr_json *value, m
 
 myr_status myr_read_map(myr_scene_reader *r, myr_terrain **terrain);
 myr_status myr_place_objects(myr_scene_reader *r, myr_source *source, myr_json *document);
-myr_status myr_check_cast_size(const myr_scene_reader *r);
-myr_status myr_read_cast(myr_scene_reader *r);
+myr_status myr_check_population_count(const myr_scene_reader *r);
+myr_status myr_read_populations(myr_scene_reader *r);
 myr_status myr_read_events(myr_scene_reader *r);
 
 /* scene_scenery.c. The first adds to the capacities of a world that is yet to be made. */

@@ -207,7 +207,7 @@ myr_status myr_place_objects(myr_scene_reader *r, myr_source *source, myr_json *
   static const char *const lists[] = {"actors", "populations", "events"};
   chain_sources(r, source);
   for (uint32_t m = 0; m < r->map_count; m++) {
-    MYR_TRY(myr_check_cast_size(r));
+    MYR_TRY(myr_check_population_count(r));
     placer p = {r, document, &r->maps[m], NULL};
     MYR_TRY(index_names(&p));
     for (uint32_t i = 0; i < MYR_COUNT_OF(lists); i++)

@@ -1,15 +1,15 @@
-/* A table of facts, which is then rehearsed as `myriad think` does. */
+/* A table of facts, which is then run as `myriad think` does. */
 #include "mutate.h"
 
-#include "cli/rehearsal.h"
+#include "cli/think/dry_run.h"
 
 enum { MOST_ROWS = 40 };
 
-static rehearsal mind;
+static dry_run mind;
 
 static void prepare(void) {
   myr_error error = {0};
-  require_ok(open_rehearsal(in_folder("thinker.brain.json").text, 1, &mind, &error), &error);
+  require_ok(open_dry_run(in_folder("thinker.brain.json").text, 1, &mind, &error), &error);
 }
 
 static void run(const uint8_t *bytes, size_t size) {
@@ -19,11 +19,11 @@ static void run(const uint8_t *bytes, size_t size) {
   myr_error error = {0};
   char reason[200];
   write_path(path.text, bytes, size);
-  restart_rehearsal(&mind);
+  restart_dry_run(&mind);
   if (accepted(read_fact_table(path.text, mind.inputs, mind.input_count, &table, &error), &error))
     for (size_t i = 0; i < MOST_ROWS && (row = fact_table_row(&table, i)); i++) {
       REQUIRE(!i || row->time >= fact_table_row(&table, i - 1)->time);
-      rehearse_row(&mind, &table, row);
+      decide_row(&mind, &table, row);
       myr_trace_describe(mind.program, mind.minds.trace, reason, sizeof reason);
     }
   free_fact_table(&table);

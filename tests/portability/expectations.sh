@@ -29,7 +29,7 @@ expect_no_fused_instruction() {
 # Only the file that makes the test is built with the flag, and it displaces the library's own.
 expect_refusal_to_run_fused() {
   program=$tree/fused
-  quietly clang -O2 -mfma -ffp-contract=fast -Iinclude -Isrc src/base/simd.c \
+  quietly clang -O2 -mfma -ffp-contract=fast -Iinclude -Isrc src/base/simd/simd.c \
     tests/portability/check_worlds.c "$native/libgolden_support.a" "$native/libmyriad_samples.a" \
     "$native/myriad/libmyriad.a" -lm -pthread -o "$program"
   expect_refusal -ffp-contract=off run sse2 1 qemu-x86_64 -cpu max

@@ -2,8 +2,8 @@
  * check_worlds it writes the stretch's script, and the saves that it starts and ends in. */
 #include "failures.h"
 #include "files.h"
-#include "prompter.h"
 #include "samples/games.h"
+#include "script_writer.h"
 
 #include <inttypes.h>
 #include <stdio.h>

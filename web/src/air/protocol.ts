@@ -1,4 +1,4 @@
-// The tables that src/inspect/view_air.c sends: rows of floats, and where each value starts in a row.
+// The tables that src/inspect/answers/air.c sends: rows of floats, and where each value starts in a row.
 
 import type { Point } from "../protocol";
 

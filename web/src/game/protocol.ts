@@ -1,4 +1,4 @@
-// What src/inspect/view_game.c sends. See include/myriad/game.h.
+// What src/inspect/answers/game.c sends. See include/myriad/game.h.
 
 import type { Point } from "../protocol";
 
