@@ -8,7 +8,9 @@ typedef struct bench_run {
   const char *data; /* the folder of public maps, or NULL */
   bool json;
   int status;
-  uint32_t benchmarks, rows; /* so far */
+  uint32_t benchmarks; /* so far */
+  myr_json_writer writer;
+  myr_buffer unprinted; /* what the writer has added since the last row */
 } bench_run;
 
 typedef struct benchmark {
@@ -21,7 +23,7 @@ extern const benchmark decide_benchmark, plan_benchmark, path_benchmark, populat
     million_benchmark, siege_benchmark, birds_benchmark, rimea_benchmark, trace_benchmark;
 
 void run_benchmark(bench_run *run, const benchmark *which);
-void finish_benchmarks(const bench_run *run);
+void finish_benchmarks(bench_run *run);
 
 void report_figure(bench_run *run, const char *name, double value, const char *unit);
 /* A ratio that should be at most `target`, or at least that if `at_least`. */

@@ -68,7 +68,6 @@ bool is_same_file(const char *a, const char *b);
 void print_buffer(FILE *file, myr_buffer *buffer);
 
 /* Names come from users' files, and stay text wherever they are written. */
-void print_json_text(FILE *file, const char *text);
 void print_csv_text(FILE *file, const char *text);
 void print_plain_text(FILE *file, const char *text);
 

@@ -32,12 +32,6 @@ void print_buffer(FILE *file, myr_buffer *buffer) {
   myr_buffer_free(buffer);
 }
 
-void print_json_text(FILE *file, const char *text) {
-  myr_buffer buffer = myr_buffer_make(NULL);
-  myr_put_text(&(myr_json_writer){.out = &buffer}, NULL, text);
-  print_buffer(file, &buffer);
-}
-
 /* A spreadsheet would run a cell that starts like a formula, so that gets an apostrophe. */
 void print_csv_text(FILE *file, const char *text) {
   bool is_formula = *text && strchr("=+-@\t\r", *text);

@@ -6,7 +6,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { MAX_FILE_SIZE = 64 << 20, MAX_NODES = 1 << 22, FIELDS = 5 };
 
@@ -57,7 +56,7 @@ static myr_status read_scenarios(const myr_source *source, path_problems *proble
   size_t at = strspn(text, " \t\n");
   if (!text[at])
     return myr_fail_at(source, 0, error, "the file is empty");
-  if (strncasecmp(text + at, "version", strlen("version")) == 0)
+  if (myr_starts_in_any_case(text + at, "version"))
     at += strcspn(text + at, "\n");
   while (at += strspn(text + at, " \t\n"), text[at]) {
     size_t end = at + strcspn(text + at, "\n");

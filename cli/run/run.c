@@ -1,10 +1,10 @@
 #include "cli/run/run.h"
 
+#include "base/text.h"
 #include "cli/setup.h"
 #include "view/journal.h"
 
 #include <string.h>
-#include <strings.h>
 
 typedef struct run_options {
   setup setup;
@@ -67,7 +67,7 @@ static bool parse_options(int argc, char **argv, run_options *o) {
   if (o->dump_every > o->ticks && !o->setup.load)
     fputs("myriad: note: --dump-every is above --ticks, so the dump will have no rows\n", stderr);
   const char *ending = o->picture ? strrchr(o->picture, '.') : NULL;
-  if (ending && !strchr(ending, '/') && strcasecmp(ending, ".png") != 0)
+  if (ending && !strchr(ending, '/') && !myr_equal_in_any_case(ending, ".png"))
     return !complain("--picture writes a PNG, so its name cannot end in '%s'", ending);
   o->dump_every += !o->dump_every;
   return check_files(o);

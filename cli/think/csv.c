@@ -1,7 +1,8 @@
 #include "cli/think/csv.h"
 
+#include "base/text.h"
+
 #include <string.h>
-#include <strings.h>
 
 static const char no_break_space[] = "\xc2\xa0";
 
@@ -63,7 +64,7 @@ bool csv_has_row(const csv_reader *reader) {
 
 bool csv_cell_is(const csv_reader *reader, csv_cell cell, const char *word) {
   return cell.length == strlen(word) &&
-         strncasecmp(reader->source->text + cell.offset, word, cell.length) == 0;
+         myr_starts_in_any_case(reader->source->text + cell.offset, word);
 }
 
 static size_t next_line(const char *text, size_t at) {
@@ -87,7 +88,7 @@ static size_t cells_beside(csv_reader reader, const char *key) {
 /* Excel's way to name the separator: a first line of `sep=;`, which may come in quotes. */
 static char named_separator(const char *text) {
   text += *text == '"';
-  if (strncasecmp(text, "sep=", 4) != 0 || strchr("\"\n", text[4]))
+  if (!myr_starts_in_any_case(text, "sep=") || strchr("\"\n", text[4]))
     return 0;
   return text[4];
 }

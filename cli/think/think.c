@@ -5,6 +5,7 @@
 /* The cells of a printed row: the time, each list, and the reason. */
 enum { TIME_CELL, FIRST_LIST, REASON_CELL = FIRST_LIST + OUTCOME_LISTS, CELLS };
 enum { WIDEST_PADDING = 40 }; /* characters; a longer cell pushes only its own row along */
+enum { TIME_DIGITS = 15 };    /* as many as a double keeps of what a table gives */
 
 static const char *const headings[CELLS] = {"time",      "active", "started",
                                             "cancelled", "plan",   "reason"};
@@ -18,7 +19,7 @@ static const char *word_cell(const dry_run *r, const outcome *result, int cell, 
   text->size = 0;
   if (cell == TIME_CELL) {
     char time[32];
-    snprintf(time, sizeof time, "%.15g", r->time);
+    snprintf(time, sizeof time, "%.*g", TIME_DIGITS, r->time);
     myr_buffer_add_text(text, time);
   } else if (cell == REASON_CELL) {
     size_t size = myr_trace_describe(r->program, r->minds.trace, NULL, 0) + 1;
@@ -36,6 +37,23 @@ static const char *word_cell(const dry_run *r, const outcome *result, int cell, 
   return text->failed ? NULL : text->bytes;
 }
 
+static void print_json_row(const dry_run *r, const outcome *result, double time,
+                           const char *reason) {
+  myr_buffer line = myr_buffer_make(NULL);
+  myr_json_writer *json = &(myr_json_writer){.out = &line, .layout = MYR_JSON_ONE_LINE};
+  myr_put_object(json, NULL);
+  myr_put_digits(json, headings[TIME_CELL], time, TIME_DIGITS);
+  for (int k = 0; k < OUTCOME_LISTS; k++) {
+    myr_put_list(json, headings[FIRST_LIST + k]);
+    for (uint32_t n = 0; n < result->lists[k].count; n++)
+      myr_put_text(json, NULL, name_of(r, result->lists[k].nodes[n]));
+    myr_end_list(json);
+  }
+  myr_put_text(json, headings[REASON_CELL], reason);
+  myr_end_object(json);
+  print_buffer(stdout, &line);
+}
+
 static bool print_json_rows(dry_run *r, const fact_table *table, myr_buffer *text) {
   const table_row *row;
   restart_dry_run(r);
@@ -44,18 +62,7 @@ static bool print_json_rows(dry_run *r, const fact_table *table, myr_buffer *tex
     const char *reason = word_cell(r, &result, REASON_CELL, text);
     if (!reason)
       return false;
-    printf("{\"time\": %.15g", row->time);
-    for (int k = 0; k < OUTCOME_LISTS; k++) {
-      printf(", \"%s\": [", headings[FIRST_LIST + k]);
-      for (uint32_t n = 0; n < result.lists[k].count; n++) {
-        fputs(n ? ", " : "", stdout);
-        print_json_text(stdout, name_of(r, result.lists[k].nodes[n]));
-      }
-      putchar(']');
-    }
-    fputs(", \"reason\": ", stdout);
-    print_json_text(stdout, reason);
-    puts("}");
+    print_json_row(r, &result, row->time, reason);
   }
   return true;
 }

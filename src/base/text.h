@@ -30,6 +30,16 @@ static inline bool myr_is_utf8_tail(char c) {
   return ((unsigned char)c & 0xc0) == 0x80;
 }
 
+/* Folds ASCII letters alone, so it is the same in every locale. */
+static inline char myr_fold_case(char c) {
+  if (c >= 'A' && c <= 'Z')
+    return (char)(c - 'A' + 'a');
+  return c;
+}
+/* These two compare by myr_fold_case. */
+bool myr_starts_in_any_case(const char *text, const char *start);
+bool myr_equal_in_any_case(const char *a, const char *b);
+
 /* The bytes of the control character that UTF-8 `text` starts with, or 0. Terminals act on those
  * from U+0080 to U+009F too. Either way, the last byte is its code. */
 static inline size_t myr_control_size(const char *text) {

@@ -19,10 +19,24 @@ static void put_quoted(myr_buffer *out, const char *text) {
   myr_buffer_add(out, "\"", 1);
 }
 
-/* The outermost object's keys each start a line. */
+static bool values_start_lines(const myr_json_writer *json) {
+  return json->layout == MYR_JSON_INDENTED
+             ? json->depth > 0
+             : json->layout == MYR_JSON_OUTER_LINES && json->depth == 1;
+}
+
+static void start_line(myr_buffer *out, uint32_t depth) {
+  myr_buffer_add_text(out, "\n");
+  for (uint32_t i = 0; i < depth; i++)
+    myr_buffer_add_text(out, "  ");
+}
+
 static void put_key(myr_json_writer *json, const char *key) {
   myr_buffer_add_text(json->out, json->has_value ? "," : "");
-  myr_buffer_add_text(json->out, json->depth == 1 ? "\n  " : json->has_value ? " " : "");
+  if (values_start_lines(json))
+    start_line(json->out, json->depth);
+  else if (json->has_value)
+    myr_buffer_add_text(json->out, " ");
   if (key) {
     put_quoted(json->out, key);
     myr_buffer_add_text(json->out, ": ");
@@ -42,7 +56,9 @@ static void open_with(myr_json_writer *json, const char *key, const char *bracke
 }
 
 static void close_with(myr_json_writer *json, const char *bracket) {
-  myr_buffer_add_text(json->out, --json->depth ? "" : "\n");
+  if (values_start_lines(json) && (json->has_value || json->depth == 1))
+    start_line(json->out, json->depth - 1);
+  json->depth--;
   myr_buffer_add_text(json->out, bracket);
   myr_buffer_add_text(json->out, json->depth ? "" : "\n");
   json->has_value = true;
@@ -70,10 +86,10 @@ void myr_put_text(myr_json_writer *json, const char *key, const char *text) {
     put_quoted(json->out, text);
 }
 
-void myr_put_number(myr_json_writer *json, const char *key, double number) {
+void myr_put_digits(myr_json_writer *json, const char *key, double number, int digits) {
   char text[48] = "null";
   if (isfinite(number))
-    snprintf(text, sizeof text, "%.9g", number);
+    snprintf(text, sizeof text, "%.*g", digits, number);
   char *point = text + strspn(text, "-0123456789");
   if (isfinite(number) && *point &&
       *point != 'e') { /* the locale's, which may take several bytes */
@@ -82,6 +98,10 @@ void myr_put_number(myr_json_writer *json, const char *key, double number) {
     memmove(point + 1, fraction, strlen(fraction) + 1);
   }
   put_raw(json, key, text);
+}
+
+void myr_put_number(myr_json_writer *json, const char *key, double number) {
+  myr_put_digits(json, key, number, 9);
 }
 
 void myr_put_whole(myr_json_writer *json, const char *key, uint64_t number) {

@@ -1,9 +1,9 @@
 #include "scene/files.h"
 
 #include "base/json.h"
+#include "base/text.h"
 #include "brain/brain.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -99,12 +99,9 @@ myr_status myr_brain_load_file(const char *path, const myr_allocator *allocator,
   return status;
 }
 
-static bool ends_with(const char *path, const char *lower_case) {
-  size_t length = strlen(path), wanted = strlen(lower_case);
-  for (size_t i = 0; length >= wanted && i < wanted; i++)
-    if (tolower((unsigned char)path[length - wanted + i]) != lower_case[i])
-      return false;
-  return length >= wanted;
+static bool ends_with(const char *path, const char *ending) {
+  size_t length = strlen(path), wanted = strlen(ending);
+  return length >= wanted && myr_equal_in_any_case(path + length - wanted, ending);
 }
 
 bool myr_has_tiled_ending(const char *path) {

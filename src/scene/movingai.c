@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "scene/files.h"
 
-#include <ctype.h>
 #include <string.h>
 
 typedef struct map_reader {
@@ -21,10 +20,8 @@ static const char *past_space(const char *text) {
 }
 
 static bool take_word(const char **at, const char *word) {
-  size_t length = 0;
-  while (word[length] && tolower((unsigned char)(*at)[length]) == word[length])
-    length++;
-  if (word[length] || myr_is_name_part((*at)[length]))
+  size_t length = strlen(word);
+  if (!myr_starts_in_any_case(*at, word) || myr_is_name_part((*at)[length]))
     return false;
   *at += length;
   return true;

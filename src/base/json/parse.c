@@ -56,7 +56,7 @@ static myr_status reject_unexpected(const parser *p, const char *expected) {
 static bool read_hex4(const char *text, uint32_t *code) {
   *code = 0;
   for (int i = 0; i < 4; i++) {
-    int letter = text[i] | 0x20;
+    char letter = myr_fold_case(text[i]);
     if (!myr_is_digit(text[i]) && (letter < 'a' || letter > 'f'))
       return false;
     *code = *code * 16 + (uint32_t)(myr_is_digit(text[i]) ? text[i] - '0' : letter - 'a' + 10);

@@ -72,11 +72,18 @@ size_t myr_parse_number(const char *text, double *number) {
   return at;
 }
 
-enum { COMPARED = 48 }; /* bytes of a name that are compared */
-
-static int fold_case(char c) {
-  return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+bool myr_starts_in_any_case(const char *text, const char *start) {
+  for (; *start; text++, start++)
+    if (myr_fold_case(*text) != myr_fold_case(*start))
+      return false;
+  return true;
 }
+
+bool myr_equal_in_any_case(const char *a, const char *b) {
+  return myr_starts_in_any_case(a, b) && !a[strlen(b)];
+}
+
+enum { COMPARED = 48 }; /* bytes of a name that are compared */
 
 /* Insertions, deletions, replacements and swaps of neighbours each count one. Case is ignored. */
 static uint32_t edit_distance(const char *a, const char *b) {
@@ -88,7 +95,7 @@ static uint32_t edit_distance(const char *a, const char *b) {
     for (size_t j = 0; j <= columns; j++) {
       uint32_t best = (uint32_t)(i + j);
       if (i && j) {
-        best = cost[i - 1][j - 1] + (uint32_t)(fold_case(a[i - 1]) != fold_case(b[j - 1]));
+        best = cost[i - 1][j - 1] + (uint32_t)(myr_fold_case(a[i - 1]) != myr_fold_case(b[j - 1]));
         best = myr_min_u32(best, myr_min_u32(cost[i - 1][j], cost[i][j - 1]) + 1);
       }
       if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])

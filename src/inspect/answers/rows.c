@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "inspect/inspector.h"
 
-#include <ctype.h>
 #include <string.h>
 
 enum { MOST_ROWS = 200, MOST_TERMS = 8 };
@@ -87,13 +86,9 @@ static double order_of(const char *a, const char *b) {
 
 /* In any case of ASCII letters. */
 static bool contains(const char *text, const char *word) {
-  for (size_t same = 0; word[same];)
-    if (!text[same])
+  for (; !myr_starts_in_any_case(text, word); text++)
+    if (!*text)
       return false;
-    else if (tolower((unsigned char)text[same]) == tolower((unsigned char)word[same]))
-      same++;
-    else
-      text++, same = 0;
   return true;
 }
 

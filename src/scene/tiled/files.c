@@ -1,5 +1,6 @@
 /* The files of a Tiled map: itself, its tilesets and its templates, each as XML or JSON. */
 #include "scene/files.h"
+#include "base/text.h"
 #include "scene/tiled/tiled.h"
 
 #include <string.h>
@@ -18,19 +19,11 @@ myr_tiled_surface myr_tiled_surface_of(const myr_json *properties) {
                              myr_tiled_value(properties, "solid")};
 }
 
-bool myr_tiled_is_word(const char *text, const char *lower_case) {
-  while (*lower_case && (*text | ('a' - 'A')) == *lower_case) {
-    text++;
-    lower_case++;
-  }
-  return !*text && !*lower_case;
-}
-
 /* NULL for a property that means nothing here. */
 static const char *property_key(const myr_json *name) {
   static const char *const keys[] = {"material", "solid", "brain", "population"};
   for (uint32_t i = 0; name && name->text && i < MYR_COUNT_OF(keys); i++)
-    if (myr_tiled_is_word(name->text, keys[i]))
+    if (myr_equal_in_any_case(name->text, keys[i]))
       return keys[i];
   return NULL;
 }

@@ -1,5 +1,6 @@
 /* The objects of a Tiled map: their names, roles and bounds, with what templates and tiles add. */
 #include "base/maths.h"
+#include "base/text.h"
 #include "scene/tiled/tiled.h"
 
 #include <math.h>
@@ -43,7 +44,7 @@ static myr_tiled_role role_of(const lineage *l) {
   for (uint32_t i = 0; !found && i < 2 * MYR_COUNT_OF(holders); i++)
     found = myr_tiled_value(holders[i / 2], i % 2 ? "type" : "class");
   for (uint32_t i = MYR_TILED_ACTOR; found && found->text && i < MYR_COUNT_OF(classes); i++)
-    if (myr_tiled_is_word(found->text, classes[i]))
+    if (myr_equal_in_any_case(found->text, classes[i]))
       return (myr_tiled_role)i;
   return MYR_TILED_PLACE;
 }

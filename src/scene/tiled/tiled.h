@@ -129,8 +129,6 @@ myr_status myr_tiled_open_file(myr_tiled_map *map, const myr_json *path, const c
                                myr_tiled_file **file);
 /* NULL if it is missing or is empty text, which is how Tiled writes one that is not filled in. */
 const myr_json *myr_tiled_value(const myr_json *object, const char *key);
-/* Whether `text` is `lower_case`, in either case. */
-bool myr_tiled_is_word(const char *text, const char *lower_case);
 myr_tiled_surface myr_tiled_surface_of(const myr_json *properties);
 
 /* tilesets.c */
