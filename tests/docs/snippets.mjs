@@ -56,6 +56,15 @@ function wholeFiles(code) {
   });
 }
 
+function inEmptyFolder(work) {
+  const folder = mkdtempSync(join(tmpdir(), "myriad-docs-"));
+  try {
+    work(folder);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
 function follow(page, folder) {
   const save = (name, content) => {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
@@ -85,13 +94,23 @@ function follow(page, folder) {
   }
 }
 
+test("`myriad think` prints what docs/command.md shows", () => {
+  const blocksOf = (path) => pages.find((page) => page.path === path).blocks;
+  const brain = blocksOf("docs/brains.md")[0];
+  const blocks = blocksOf("docs/command.md");
+  const table = blocks.findIndex(({ code }) => code.startsWith("time,"));
+  inEmptyFolder((folder) => {
+    writeFileSync(join(folder, "guard.brain.json"), brain.code);
+    writeFileSync(join(folder, "facts.csv"), blocks[table].code);
+    const { stdout, stderr } = spawnSync(
+      process.env.MYRIAD,
+      ["think", "guard.brain.json", "facts.csv"],
+      { cwd: folder, encoding: "utf8" },
+    );
+    assert.equal(stdout + stderr, blocks[table + 1].code);
+  });
+});
+
 // `./dev packaging` follows the page on installing.
 for (const page of pages.filter((each) => each.path !== "docs/installing.md"))
-  test(page.path, () => {
-    const folder = mkdtempSync(join(tmpdir(), "myriad-docs-"));
-    try {
-      follow(page, folder);
-    } finally {
-      rmSync(folder, { recursive: true });
-    }
-  });
+  test(page.path, () => inEmptyFolder((folder) => follow(page, folder)));
