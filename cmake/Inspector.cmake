@@ -24,5 +24,8 @@ myriad_add_library(myriad_inspect COMPONENT inspect ABOVE scene
                    SOURCES ${PROJECT_BINARY_DIR}/page.c
                    INCLUDES ${CIVETWEB_INCLUDE}
                    DEFINITIONS _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64
-                   LIBRARIES $<BUILD_INTERFACE:${CIVETWEB_LIBRARY}> $<INSTALL_INTERFACE:myriad::civetweb>)
-add_dependencies(myriad_inspect myriad_page)
+                   LIBRARIES $<BUILD_INTERFACE:${CIVETWEB_LIBRARY}> $<INSTALL_INTERFACE:myriad::civetweb>
+                             $<$<BOOL:${WIN32}>:ws2_32>)
+foreach(target ${myriad_inspect_targets})
+  add_dependencies(${target} myriad_page)
+endforeach()

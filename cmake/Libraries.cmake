@@ -10,22 +10,20 @@ function(myriad_sources variable)
 endfunction()
 
 # Clang leaves a sanitizer's runtime out of a shared library, which then cannot be linked in full.
-get_property(can_share_core GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+get_property(can_share GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
 if(MYRIAD_SANITIZE OR EMSCRIPTEN OR CMAKE_SYSTEM_NAME STREQUAL "WASI")
-  set(can_share_core OFF)
+  set(can_share OFF)
 endif()
-# A DLL exports no internals, and Xcode cannot make a library of objects alone. There, the scene
-# and inspect libraries are static, and so is the core that they link.
-set(can_share_all ${can_share_core})
+# A DLL's objects are marked for export, and Xcode cannot make a library of objects alone. There,
+# each kind is compiled from the sources.
+set(can_reuse_objects ${can_share})
 if(WIN32 OR XCODE)
-  set(can_share_all OFF)
+  set(can_reuse_objects OFF)
 endif()
 
 set(chosen_kind static)
-if(BUILD_SHARED_LIBS AND can_share_core)
-  if(can_share_all OR NOT (MYRIAD_SCENE OR MYRIAD_CLI OR MYRIAD_TESTS OR MYRIAD_INSPECT))
-    set(chosen_kind shared)
-  endif()
+if(BUILD_SHARED_LIBS AND can_share)
+  set(chosen_kind shared)
 endif()
 
 # Hidden visibility keeps most symbols in. This gives the rest their versions.
@@ -68,7 +66,7 @@ function(myriad_add_library name)
   cmake_parse_arguments(PARSE_ARGV 1 its "" "COMPONENT;ABOVE" "FOLDERS;SOURCES;INCLUDES;DEFINITIONS;LIBRARIES")
   myriad_sources(sources ${its_FOLDERS})
   set(kinds static)
-  if(can_share_all OR (can_share_core AND NOT its_ABOVE))
+  if(can_share)
     list(APPEND kinds shared)
   endif()
 
@@ -82,7 +80,7 @@ function(myriad_add_library name)
     list(APPEND targets ${target})
     add_library(${target} ${type})
     add_library(myriad::${its_COMPONENT}_${kind} ALIAS ${target})
-    if(target STREQUAL name OR NOT can_share_all)
+    if(target STREQUAL name OR NOT can_reuse_objects)
       target_sources(${target} PRIVATE ${sources} ${its_SOURCES})
     else()
       target_sources(${target} PRIVATE $<TARGET_OBJECTS:${name}>)
@@ -98,6 +96,10 @@ function(myriad_add_library name)
     target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                PRIVATE src ${its_INCLUDES})
     target_compile_definitions(${target} PRIVATE ${its_DEFINITIONS})
+    # The copy comes first, or a DLL would get the public functions in src/base twice.
+    if(its_ABOVE AND kind STREQUAL shared)
+      target_link_libraries(${target} PRIVATE myriad_base_copy)
+    endif()
     if(its_ABOVE)
       target_link_libraries(${target} PUBLIC myriad::${its_ABOVE}_${kind})
     endif()
@@ -105,9 +107,6 @@ function(myriad_add_library name)
 
     if(kind STREQUAL shared)
       myriad_set_up_shared(${target} ${its_FOLDERS})
-      if(its_ABOVE)
-        target_link_libraries(${target} PRIVATE myriad_base_copy)
-      endif()
     elseif(MSVC) # the DLL's import library is NAME.lib
       set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name}_static)
     endif()

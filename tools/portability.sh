@@ -16,6 +16,9 @@ packages_for() {
   case $1 in
   aarch64*) printf '%s\n' gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user ;;
   wasm*) printf '%s\n' lld wasi-libc libclang-rt-14-dev-wasm32 nodejs ;;
+  windows*tools)
+    printf '%s\n' gcc-mingw-w64-x86-64-win32 wine wine64 libz-mingw-w64-dev dpkg-dev nodejs npm
+    ;;
   windows*) printf '%s\n' gcc-mingw-w64-x86-64-win32 wine wine64 ;;
   x86*) echo qemu-user ;;
   esac

@@ -32,7 +32,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* With the core as a Windows DLL, define MYR_SHARED. The CMake targets do that for you. To keep the
+/* With Myriad as Windows DLLs, define MYR_SHARED. The CMake targets do that for you. To keep the
  * amalgamation out of a plugin's exports, compile it with -DMYR_API= -fvisibility=hidden. */
 #ifndef MYR_API
 #if defined(_WIN32) && defined(MYR_SHARED) && defined(MYR_BUILDING)

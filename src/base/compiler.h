@@ -7,12 +7,9 @@
 #include <stdint.h>
 
 /* Marks an internal function that another of Myriad's shared libraries calls, which is exported for
- * that alone. Those in src/base need no mark, as each library has its own copy. */
-#if defined(_WIN32)
-#define MYR_PRIVATE_API
-#else
+ * that alone. Those in src/base need no mark, as each library has its own copy. Never mark data:
+ * every DLL declares all of these as exports, and only a function can be imported that way. */
 #define MYR_PRIVATE_API MYR_API
-#endif
 
 /* Declares a constant that another file defines. In the single file it is static. */
 #ifndef MYR_PRIVATE_DATA

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <zstd.h>
 
-#if defined(_WIN32)
+#if defined(_MSC_VER)
 #define fseeko _fseeki64
 #define ftello _ftelli64
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -88,11 +89,11 @@ void myr_put_text(myr_json_writer *json, const char *key, const char *text) {
 
 void myr_put_digits(myr_json_writer *json, const char *key, double number, int digits) {
   char text[48] = "null";
-  if (isfinite(number))
+  bool is_finite = fabs(number) <= DBL_MAX; /* MinGW's isfinite warns of a double */
+  if (is_finite)
     snprintf(text, sizeof text, "%.*g", digits, number);
   char *point = text + strspn(text, "-0123456789");
-  if (isfinite(number) && *point &&
-      *point != 'e') { /* the locale's, which may take several bytes */
+  if (is_finite && *point && *point != 'e') { /* the locale's, which may take several bytes */
     const char *fraction = point + strcspn(point, "0123456789");
     *point = '.';
     memmove(point + 1, fraction, strlen(fraction) + 1);

@@ -38,5 +38,17 @@ if(TARGET myriad_scene)
   add_executable(save_worlds script_writer.c save_worlds.c)
   myriad_apply_flags(save_worlds)
   target_include_directories(save_worlds PRIVATE ${root}/src)
-  target_link_libraries(save_worlds PRIVATE golden_support myriad_scene)
+  target_link_libraries(save_worlds PRIVATE golden_support myriad::scene_static)
+
+  add_executable(check_tools check_tools.c)
+  myriad_apply_flags(check_tools)
+  target_compile_definitions(check_tools PRIVATE HAS_INSPECTOR=$<TARGET_EXISTS:myriad_inspect>)
+  target_link_libraries(check_tools PRIVATE golden_support myriad::scene $<TARGET_NAME_IF_EXISTS:myriad_inspect>)
+
+  # A program must not have two cores. The tests' samples link the static one, as save_worlds does.
+  if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+    set_target_properties(check_tools PROPERTIES EXCLUDE_FROM_ALL ON)
+  elseif(BUILD_SHARED_LIBS)
+    set_target_properties(save_worlds PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
 endif()

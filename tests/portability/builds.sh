@@ -68,13 +68,17 @@ check_x86() {
 }
 
 # Wine gets a folder of its own, and no way to open a window, fetch .NET or add to the user's menus.
-check_windows() {
-  program=$program.exe
+set_up_wine() {
   unset DISPLAY WAYLAND_DISPLAY
   export WINEPREFIX="$PWD/$tree/wine" WINEDEBUG=-all
   export WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=
   trap 'wineserver -k || true; wineserver -w' EXIT
   trap 'exit 1' HUP INT TERM
+}
+
+check_windows() {
+  program=$program.exe
+  set_up_wine
   check scalar 1 wine
   check sse2 2 wine
   if has_avx2; then check avx2 3 wine; else echo "$name-avx2 is skipped: this CPU lacks it" >&2; fi
@@ -90,8 +94,8 @@ in_node() {
 # cross builds stop at -O1.
 case $name in
 --list) # the slowest first, so that the cores finish together
-  printf '%s\n' windows-mingw x86-amalgamation-cc x86-clang-O3 aarch64-gcc wasm-clang x86-gcc-O0 \
-    x86-clang-O0 x86-gcc-O3
+  printf '%s\n' windows-mingw-tools windows-mingw x86-amalgamation-cc x86-clang-O3 aarch64-gcc \
+    wasm-clang x86-gcc-O0 x86-clang-O0 x86-gcc-O3
   ;;
 --native) # x86-gcc-O3, which alone reads scenes, and saves the worlds for the rest
   tree=$native
@@ -142,6 +146,19 @@ windows-mingw)
   check_windows
   # shellcheck disable=SC2086 # a list of words
   quietly x86_64-w64-mingw32-gcc-win32 $warnings -fsyntax-only "$amalgamation/myriad.c"
+  ;;
+windows-mingw-tools) # its hash is of another run than the rest, so it prints none
+  packages=$PWD/build-portability/mingw-packages
+  quietly sh tests/portability/mingw_packages.sh "$packages"
+  build_with_cmake x86_64-w64-mingw32-gcc-win32 -O0 1 -DCMAKE_SYSTEM_NAME=Windows \
+    -DBUILD_SHARED_LIBS=ON -DMYRIAD_INSPECT=ON -DCMAKE_PREFIX_PATH="$packages"
+  cp /usr/x86_64-w64-mingw32/lib/libwinpthread-1.dll "$tree" # for civetweb's clock_gettime
+  set_up_wine
+  scene=samples/siege/siege.scene.json
+  wanted=$("$native/check_tools" "$scene" "$tree/native.rec")
+  hash=$(node tests/portability/visit_inspector.mjs wine "$tree/check_tools.exe" "$scene" "$tree/windows.rec")
+  [ "$hash" = "$wanted" ] || fail "the DLLs gave the hash $hash, and not $wanted"
+  echo "$name: the three DLLs ran, recorded, replayed and served a scene" >&2
   ;;
 *) fail "there is no such build" ;;
 esac
