@@ -39,7 +39,7 @@ static void run(const uint8_t *bytes, size_t size) {
 typedef struct walk {
   const draft *input;
   size_t at, count;
-  span chosen;
+  byte_span chosen;
 } walk;
 
 static bool take_count(walk *w, uint32_t *count) {
@@ -72,11 +72,11 @@ static bool skip_value(walk *w, uint32_t depth) {
     if ((tag == MYR_JSON_OBJECT && !skip_text(w)) || !skip_value(w, depth + 1))
       return false;
   if (w->at <= w->input->size && one_in(++w->count))
-    w->chosen = (span){start, w->at - start};
+    w->chosen = (byte_span){start, w->at - start};
   return w->at <= w->input->size;
 }
 
-static span choose_value(const draft *input) {
+static byte_span choose_value(const draft *input) {
   walk w = {.input = input, .at = HEADER_SIZE};
   skip_value(&w, 0);
   return w.chosen;
@@ -85,13 +85,13 @@ static span choose_value(const draft *input) {
 static void mutate(draft *input) {
   static const double edges[] = {0,    -0.0,   -1,  0.5,     2,        64,
                                  4096, 1e-300, 1e9, FLT_MAX, -FLT_MAX, NAN};
-  span value = choose_value(input), other = choose_value(input);
+  byte_span value = choose_value(input), other = choose_value(input);
   uint8_t *at = input->bytes + value.start, number[1 + sizeof(double)] = {1 + one_in(2)};
   if (!value.size)
     return;
   memcpy(number + 1, &ONE_OF(edges), sizeof(double));
   if (*at == MYR_JSON_STRING && one_in(2)) {
-    uint32_t length = (uint32_t)mutate_span(input, (span){value.start + 5, value.size - 5});
+    uint32_t length = (uint32_t)mutate_span(input, (byte_span){value.start + 5, value.size - 5});
     memcpy(at + 1, &length, sizeof length);
   } else if (*at < MYR_JSON_STRING || one_in(4)) {
     replace(input, value, number, sizeof number);

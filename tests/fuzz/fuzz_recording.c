@@ -3,6 +3,7 @@
 #include "mutate.h"
 #include "worlds.h"
 
+#include "base/hash.h"
 #include "replay/recording.h"
 
 #include <zstd.h>
@@ -11,7 +12,7 @@ enum { RECORDED_TICKS = 8, MOST_STEPS = 12 };
 
 typedef struct chunk {
   myr_chunk_header head;
-  span content;
+  byte_span content;
 } chunk;
 
 /* Moves `*at` past the chunk. */
@@ -19,7 +20,7 @@ static bool take_chunk(const uint8_t *bytes, size_t size, size_t *at, chunk *c) 
   if (*at + sizeof c->head > size)
     return false;
   memcpy(&c->head, bytes + *at, sizeof c->head);
-  c->content = (span){*at + sizeof c->head, c->head.stored_size};
+  c->content = (byte_span){*at + sizeof c->head, c->head.stored_size};
   if (c->content.size > size - c->content.start)
     return false;
   *at = c->content.start + c->content.size;
@@ -92,8 +93,8 @@ static void run(const uint8_t *bytes, size_t size) {
 
 /* ---- Mutations ---- */
 
-static span choose_record(const draft *input, span journal) {
-  span chosen = {journal.start, 0};
+static byte_span choose_record(const draft *input, byte_span journal) {
+  byte_span chosen = {journal.start, 0};
   myr_record_header head;
   size_t at = journal.start, end = journal.start + journal.size;
   for (size_t count = 0; at + sizeof head <= end; at += sizeof head + head.size) {
@@ -101,21 +102,22 @@ static span choose_record(const draft *input, span journal) {
     if (head.size > end - at - sizeof head)
       break;
     if (one_in(++count))
-      chosen = (span){at, sizeof head + head.size};
+      chosen = (byte_span){at, sizeof head + head.size};
   }
   return chosen;
 }
 
-static void mutate_journal(draft *input, span journal) {
-  span record = choose_record(input, journal), other = choose_record(input, journal);
+static void mutate_journal(draft *input, byte_span journal) {
+  byte_span record = choose_record(input, journal), other = choose_record(input, journal);
   uint8_t *at = input->bytes + record.start;
   if (!record.size)
     return;
-  span data = {record.start + sizeof(myr_record_header), record.size - sizeof(myr_record_header)};
+  byte_span data = {record.start + sizeof(myr_record_header),
+                    record.size - sizeof(myr_record_header)};
   switch (choose(10)) {
   case 0: replace(input, record, "", 0); break;
   case 1:
-  case 2: replace(input, (span){other.start, 0}, at, record.size); break;
+  case 2: replace(input, (byte_span){other.start, 0}, at, record.size); break;
   case 3: *at = (uint8_t)choose(MYR_INPUT_SWEEP + 1); break;
   case 4:
   case 5: mutate_item(at, offsetof(myr_record_header, size), sizeof(uint32_t)); break;

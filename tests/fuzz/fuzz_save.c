@@ -74,7 +74,7 @@ static void make_seeds(void) {
 }
 
 static void mutate(draft *input) {
-  mutate_save(input, (span){0, input->size});
+  mutate_save(input, (byte_span){0, input->size});
 }
 
 const fuzz_target target = {.make_seeds = make_seeds, .run = run, .mutate = mutate};

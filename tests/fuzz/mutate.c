@@ -20,7 +20,7 @@ bool one_in(size_t count) {
   return choose(count) == 0;
 }
 
-bool replace(draft *input, span old, const void *bytes, size_t size) {
+bool replace(draft *input, byte_span old, const void *bytes, size_t size) {
   if (input->size - old.size + size > input->capacity)
     return false;
   uint8_t *copy = malloc(size + 1), *at = input->bytes + old.start;
@@ -33,7 +33,7 @@ bool replace(draft *input, span old, const void *bytes, size_t size) {
   return true;
 }
 
-size_t mutate_span(draft *input, span part) {
+size_t mutate_span(draft *input, byte_span part) {
   enum { MOST_GROWTH = 32 };
   uint8_t *copy = calloc(part.size + MOST_GROWTH, 1);
   REQUIRE(copy);

@@ -24,7 +24,7 @@ void seal_save(void *save, size_t size) {
 typedef struct entry {
   myr_entry_header head;
   size_t start;
-  span values;
+  byte_span values;
 } entry;
 
 /* Minds pack many values into one entry. */
@@ -32,14 +32,14 @@ static size_t weight_of(const char *name, size_t size) {
   return !size ? 0 : strcmp(name, "mind") == 0 ? 60 : size > 16 ? 3 : 1;
 }
 
-static bool choose_entry(const draft *input, span save, entry *chosen) {
+static bool choose_entry(const draft *input, byte_span save, entry *chosen) {
   size_t at = save.start + sizeof(myr_save_header), end = save.start + save.size, count = 0;
   for (entry e; at + sizeof e.head < end; at = e.values.start + e.values.size) {
     const uint8_t *name = input->bytes + at + sizeof e.head;
     const uint8_t *name_end = memchr(name, 0, end - at - sizeof e.head);
     memcpy(&e.head, input->bytes + at, sizeof e.head);
     e.start = at;
-    e.values = (span){name_end ? (size_t)(name_end + 1 - input->bytes) : end, e.head.size};
+    e.values = (byte_span){name_end ? (size_t)(name_end + 1 - input->bytes) : end, e.head.size};
     if (!name_end || e.values.size > end - e.values.start)
       break;
     size_t weight = weight_of((const char *)name, e.values.size);
@@ -52,8 +52,8 @@ static bool choose_entry(const draft *input, span save, entry *chosen) {
 
 /* Drops the last item or repeats it. */
 static void resize_entry(draft *input, entry *e, size_t stride) {
-  span last = {e->values.start + e->values.size - stride, stride};
-  if (one_in(2) && replace(input, (span){last.start, 0}, input->bytes + last.start, stride)) {
+  byte_span last = {e->values.start + e->values.size - stride, stride};
+  if (one_in(2) && replace(input, (byte_span){last.start, 0}, input->bytes + last.start, stride)) {
     e->head.count++;
     e->head.size += stride;
   } else if (replace(input, last, "", 0)) {
@@ -62,7 +62,7 @@ static void resize_entry(draft *input, entry *e, size_t stride) {
   }
 }
 
-size_t mutate_save(draft *input, span part) {
+size_t mutate_save(draft *input, byte_span part) {
   size_t rest = input->size - part.size;
   entry e = {0};
   if (!choose_entry(input, part, &e))
@@ -70,7 +70,7 @@ size_t mutate_save(draft *input, span part) {
   size_t stride = e.head.count ? e.values.size / e.head.count : e.values.size;
   switch (choose(20)) {
   case 0:
-    replace(input, (span){e.start, e.values.start + e.values.size - e.start}, "", 0);
+    replace(input, (byte_span){e.start, e.values.start + e.values.size - e.start}, "", 0);
     return input->size - rest;
   case 1: resize_entry(input, &e, stride); break;
   case 2: e.head.size = mutate_span(input, e.values); break;
