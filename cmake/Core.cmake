@@ -1,7 +1,7 @@
 # libmyriad, which needs only the C library and its threads.
 find_package(Threads REQUIRED)
 myriad_add_library(myriad COMPONENT myriad
-                   FOLDERS src/base src/brain src/ground src/space src/schedule src/lease src/route
+                   FOLDERS src/base src/brain src/level src/ground src/space src/schedule src/lease src/route
                            src/steer src/crowd src/sense src/flight src/members src/systems src/world src/save
                            src/view)
 foreach(target ${myriad_targets})

@@ -11,7 +11,7 @@ grep -rnE --include='*.[ch]' --include='*.cpp' '^ *# *include *"[^"]*/' src cli 
     failed = 1
   }
   BEGIN {
-    count = split("base;brain;ground;space schedule;lease;route steer crowd sense flight;members;systems;world;save;view;scene report;replay;inspect;samples;cli", floors, ";")
+    count = split("base;brain;level;ground;space schedule;lease;route steer crowd sense flight;members;systems;world;save;view;scene report;replay;inspect;samples;cli", floors, ";")
     for (i = 1; i <= count; i++)
       for (k = split(floors[i], modules, " "); k > 0; k--) floor[modules[k]] = i
   }

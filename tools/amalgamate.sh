@@ -14,7 +14,7 @@ mkdir -p "$folder"
 export LC_ALL=C # for the order of the files
 
 set -- tools/amalgamate.in
-for module in base brain ground space schedule lease route steer crowd sense flight members systems world save; do
+for module in base brain level ground space schedule lease route steer crowd sense flight members systems world save; do
   # shellcheck disable=SC2046 # no source has a space in its path
   set -- "$@" $(find "src/$module" -name '*.c' | sort)
 done

@@ -1,0 +1,148 @@
+/* Refusing a mesh before any time is spent on it, with the likely cause. Each guess needs several
+ * signs together, so that a level that is merely unusual passes. */
+#include "level/bake.h"
+#include "myriad/terrain.h"
+
+enum { MOST_MESH_ITEMS = 1 << 28 };
+
+myr_status myr_check_mesh(const myr_bake_def *def, myr_error *error) {
+  MYR_TRY(myr_check_range(def->vertex_count, 0, MOST_MESH_ITEMS, "vertex_count", error));
+  MYR_TRY(myr_check_range(def->triangle_count, 0, MOST_MESH_ITEMS, "triangle_count", error));
+  if ((def->triangle_count && !def->indices) || (def->vertex_count && !def->vertices))
+    return myr_fail(error, MYR_INVALID, "the mesh's vertices or indices are NULL");
+  for (uint32_t i = 0; i < def->triangle_count * 3; i++) {
+    uint32_t index = def->indices[i];
+    if (index >= def->vertex_count)
+      return myr_fail(error, MYR_INVALID, "triangle %u has index %u, but there are %u vertices. %s",
+                      i / 3, index, def->vertex_count,
+                      index == def->vertex_count ? "Do the indices count from 1 instead of 0?"
+                                                 : "Are the indices 32 bits wide?");
+    myr_vec3 p = myr_mesh_corner(def, i / 3, i % 3);
+    if (!myr_is_position(p))
+      return myr_fail(error, MYR_INVALID, "vertex %u %s", index,
+                      isfinite(p.x) && isfinite(p.y) && isfinite(p.z)
+                          ? "is over 1,000 km from the origin. Is the mesh in metres?"
+                          : "is NaN or infinite. Was the mesh exported with a broken transform?");
+  }
+  for (uint32_t i = 0; def->materials && i < def->triangle_count; i++)
+    if (def->materials[i] >= MYR_MAX_MATERIALS)
+      return myr_fail(error, MYR_INVALID, "triangle %u has material %u, and the highest is %d", i,
+                      def->materials[i], MYR_MAX_MATERIALS - 1);
+  return MYR_OK;
+}
+
+/* Areas are in square metres. A triangle faces along the axis that is nearest to its normal. */
+typedef struct mesh_survey {
+  myr_vec3 extent;
+  double area, facing[3][2];     /* by axis: the positive way, and then the negative */
+  double net[3];                 /* the sum of normals, which is zero for a closed surface */
+  double height[2];              /* times area, of what faces up and of what faces down */
+  double closed_up, volume;      /* of the closed surfaces */
+  uint32_t walls, low, towering; /* upright triangles: all, under 5 bodies tall, and over 50 */
+} mesh_survey;
+
+static void survey_triangle(const myr_baker *b, uint32_t i, float bottom, mesh_survey *s) {
+  myr_vec3 normal = myr_scale3(myr_mesh_normal(&b->def, i), 0.5F), size = myr_abs3(normal);
+  const double along[3] = {normal.x, normal.y, normal.z};
+  uint32_t axis = size.y >= myr_max(size.x, size.z) ? 1 : size.x > size.z ? 0 : 2;
+  double area = sqrt(along[0] * along[0] + along[1] * along[1] + along[2] * along[2]), height = 0;
+  for (uint32_t k = 0; k < 3; k++) {
+    s->net[k] += along[k];
+    height += (myr_mesh_corner(&b->def, i, k).y - bottom) / 3.0;
+  }
+  s->area += area;
+  s->facing[axis][along[axis] < 0] += area;
+  if (axis == 1)
+    s->height[normal.y < 0] += height * area;
+  if (b->is_closed[i]) {
+    s->closed_up += myr_max(normal.y, 0);
+    s->volume += height * normal.y;
+  }
+  if (size.y < 0.05 * area) {
+    myr_box box = myr_mesh_box(&b->def, i);
+    s->walls++;
+    s->low += box.high.y - box.low.y < 5 * b->def.body_height;
+    s->towering += box.high.y - box.low.y > 50 * b->def.body_height;
+  }
+}
+
+/* Its floors face along z. Either they are sheets that nothing balances, or it is thin along z. A
+ * level seen from the side is thin too, but has far more floors than walls across x. */
+static bool seems_z_up(const mesh_survey *s) {
+  double up = s->facing[1][0], along_z = fmax(s->facing[2][0], s->facing[2][1]);
+  bool is_unbalanced = fabs(s->net[2]) > 0.15 * s->area && fabs(s->net[2]) > 10 * fabs(s->net[1]) &&
+                       s->extent.z < s->extent.y;
+  bool is_thin = s->extent.z < 0.4F * myr_min(s->extent.x, s->extent.y) && along_z > 2 * up;
+  bool has_few_floors = up < 3 * fmax(s->facing[0][0], s->facing[0][1]) || up < 0.05 * along_z;
+  return along_z > up && has_few_floors && (is_unbalanced || is_thin);
+}
+
+/* Most of it faces down, and is too low to be a ceiling. Or it is closed, and faces an inside that
+ * is too low to be a room. */
+static bool seems_inside_out(const mesh_survey *s, float body_height) {
+  double up = s->facing[1][0], down = s->facing[1][1];
+  if (down > 2 * up && (up == 0 || s->height[1] / down < s->height[0] / up + body_height))
+    return true;
+  return s->closed_up > 0.9 * up && -s->volume > 0.001 * s->closed_up &&
+         -s->volume < body_height * 0.9 * s->closed_up;
+}
+
+static myr_status diagnose_size(const myr_bake_def *def, myr_box bounds, const mesh_survey *s,
+                                myr_error *error) {
+  myr_columns columns = myr_columns_round(bounds, def->cell_size);
+  myr_vec3 e = s->extent;
+  /* The grid may shrink by a column on each side, once it is known which are empty. */
+  myr_columns least = {columns.x0, columns.z0, myr_max_i32(columns.x1 - 2, columns.x0 + 1),
+                       myr_max_i32(columns.z1 - 2, columns.z0 + 1)};
+  if (!myr_columns_fit(least))
+    return myr_fail(
+        error, MYR_INVALID,
+        "the mesh is too large: %.0f by %.0f m, in cells of %g m, is more than %d cells "
+        "a side or %d in all. Is it in centimetres, or is there a stray object far from "
+        "the rest? If its size is right, raise cell_size.",
+        e.x, e.z, def->cell_size, MYR_MAX_TERRAIN_SIDE, MYR_MAX_TERRAIN_CELLS);
+  if (e.x * e.z > 2e6F * def->cell_size * def->cell_size && !s->low && s->towering * 2 > s->walls)
+    return myr_fail(error, MYR_INVALID,
+                    "the mesh seems to be in centimetres: it is %.0f by %.0f m, and most of its "
+                    "walls are over %.0f m tall. Export it in metres. If its size is right, raise "
+                    "cell_size.",
+                    e.x, e.z, 50 * def->body_height);
+  return MYR_OK;
+}
+
+myr_status myr_diagnose_mesh(const myr_baker *baker, myr_box bounds, myr_error *error) {
+  mesh_survey s = {.extent = myr_sub3(bounds.high, bounds.low)};
+  for (uint32_t i = 0; i < baker->def.triangle_count; i++)
+    survey_triangle(baker, i, bounds.low.y, &s);
+  if (s.area == 0)
+    return myr_fail(error, MYR_INVALID,
+                    "the mesh is empty: none of its triangles has any area. Is its scale zero?");
+  MYR_TRY(diagnose_size(&baker->def, bounds, &s, error));
+  if (baker->def.is_navmesh) { /* its winding does not matter */
+    s.facing[1][0] += s.facing[1][1];
+    s.facing[1][1] = 0;
+  }
+  if (seems_z_up(&s))
+    return myr_fail(error, MYR_INVALID,
+                    "the mesh seems to be Z-up: it is %.4g m along y and %.4g m along z, and more "
+                    "of it faces along z than up. Export it with Y up.",
+                    s.extent.y, s.extent.z);
+  if (seems_inside_out(&s, baker->def.body_height))
+    return myr_fail(error, MYR_INVALID,
+                    "the mesh seems to be wound the wrong way: its floors face down. Swap two "
+                    "corners of each triangle, or undo a mirroring.");
+  return MYR_OK;
+}
+
+myr_status myr_explain_no_floor(const myr_bake_def *def, myr_box bounds, myr_error *error) {
+  myr_vec3 e = myr_sub3(bounds.high, bounds.low);
+  if (myr_min(e.x, e.z) < 6 * def->cell_size)
+    return myr_fail(error, MYR_INVALID,
+                    "the mesh has no floor: it is only %.3g by %.3g m, and a cell is %g m. Is it "
+                    "in metres?",
+                    e.x, e.z, def->cell_size);
+  return myr_fail(error, MYR_INVALID,
+                  "the mesh has no floor: nothing that faces up is level enough, over two cells "
+                  "wide, and has %g m of headroom. Is it wound the wrong way, or Z-up?",
+                  def->body_height);
+}
