@@ -105,13 +105,11 @@ void print_text_report(myr_world *world, const myr_timings *ticks, uint32_t thre
   printf("%-28s %.3f s\n", "Worst observation age", stats->worst_observation_age);
   printf("%-28s %" PRIu64 ", at worst %.3f s after they sounded\n", "Noises heard",
          stats->noises_heard, stats->worst_noise_delay);
-  printf("%-28s %" PRIu64 "\n", "Inbox overwrites", stats->inbox_overwrites);
   print_if_any("Waits for a free route", stats->route_pool_waits);
   print_if_any("Waits for a free field", stats->field_pool_waits);
   print_if_any("Plans put off by the budget", stats->plan_waits);
   print_if_any("Searches that ran out of nodes", stats->plan_misses);
   print_if_any("Bodies over the density cap", stats->crowded_bodies);
-  print_if_any("Looks over the density cap", stats->crowded_looks);
   print_if_any("Spawns with no open ground", stats->blocked_spawns);
   print_if_any("Landings", stats->landings);
   print_if_any("Most perched at once", stats->peak_perched);

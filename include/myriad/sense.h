@@ -10,15 +10,18 @@ extern "C" {
 #endif
 
 /* ---- Sight. Each tick: build a spatial hash of the targets, then begin, look, take the rays and
- * answer them, and remember. Rays may be answered on a later tick. ---- */
+ * answer them, and remember. Rays may be answered on a later tick.
+ *
+ * A look finds the nearest visible targets, as many as a memory holds, however many hidden ones are
+ * nearer. One whose first rays do not settle it goes on in later calls of myr_sight_look. To finish
+ * every look within its tick, repeat look, cast and remember until no ray is cast. ---- */
 
 /* The looks under way for one group of observers. Give each group with its own budget its own. */
 typedef struct myr_sight myr_sight;
 
 enum {
   MYR_MAX_MEMORY = 32,
-  /* A look measures at most this many targets. The looks that were cut short are counted. */
-  MYR_MAX_EXAMINED = 512
+  MYR_MAX_EXAMINED = 512 /* unused: a look examines as many targets as it must */
 };
 
 typedef struct myr_sight_def {
@@ -26,7 +29,7 @@ typedef struct myr_sight_def {
   myr_allocator allocator;
   uint32_t categories;      /* of the targets to look for; default all */
   float field_of_view;      /* the whole angle, on the ground plane; default a full circle */
-  uint32_t candidates;      /* the nearest targets that get a ray; default 8, at most 32 */
+  uint32_t candidates;      /* rays that a look starts with; default 8, at most 32 */
   uint32_t memory_capacity; /* sightings for each observer; default 4, at most 32 */
   float memory_seconds;     /* how long a sighting is kept; default 10 */
   float interval;           /* between one observer's looks; default 0.2 s */
@@ -38,8 +41,8 @@ MYR_API void myr_sight_def_init(myr_sight_def *def, size_t size);
 MYR_API myr_status myr_sight_create(const myr_sight_def *def, myr_sight **sight, myr_error *error);
 MYR_API void myr_sight_destroy(myr_sight *sight);
 
-/* One entry of a memory. Visible targets come first, the nearest first; then the others, the most
- * recent first; then the empty entries, whose id is 0. */
+/* One entry of a memory. Visible targets come first, the nearest first and of equals the lowest id;
+ * then the others, the most recent first; then the empty entries, whose id is 0. */
 typedef struct myr_sighting {
   uint64_t id;
   myr_vec3 position; /* where it was seen */
@@ -68,8 +71,9 @@ MYR_API void myr_observers_init(myr_observers *observers, size_t size);
 /* Starts a tick of `dt` seconds that ends at `now`. */
 MYR_API void myr_sight_begin(myr_sight *sight, myr_time now, double dt);
 
-/* Lets up to `max_steps` observers that are due look, in turn, and returns how many did. It pauses
- * once `max_waiting` rays are waiting to be taken, so pass the tick's ray budget. */
+/* Goes on with the unfinished looks. Then lets up to `max_steps` observers that are due start one,
+ * in turn, and returns how many did. It pauses once `max_waiting` rays are waiting to be taken, so
+ * pass the tick's ray budget. */
 MYR_API uint32_t myr_sight_look(myr_sight *sight, const myr_observers *observers,
                                 const myr_spatial_hash *targets, uint32_t max_steps,
                                 uint32_t max_waiting);
@@ -93,11 +97,12 @@ MYR_API uint32_t myr_sight_cast(myr_sight *sight, const myr_terrain *terrain, ui
 /* Writes the looks whose rays are all answered into their observers' memories. */
 MYR_API void myr_sight_remember(myr_sight *sight, const myr_observers *observers);
 
-/* How many looks have met more than MYR_MAX_EXAMINED targets. */
+/* Always 0, since no look is cut short. */
 MYR_API uint64_t myr_sight_crowded_looks(const myr_sight *sight);
 
-/* ---- Hearing. A noise is posted once, and each listener reads the inbox when its turn comes. ----
- */
+/* ---- Hearing. A noise is posted once, to an inbox. Deliver the inbox to all your listeners in
+ * each tick that has noises, and before it overflows, and none of them misses any. A lone listener
+ * can instead read it with myr_inbox_listen. ---- */
 
 typedef struct myr_inbox myr_inbox;
 
@@ -135,10 +140,31 @@ typedef struct myr_heard {
   myr_time time;
 } myr_heard;
 
-/* The newest noise since `*cursor` that is within `range` of the listener, or NULL. It moves the
- * cursor past every noise, so none is heard twice. The result lasts until the next post. */
+/* The loudest noise since `*cursor` that is within `range` times its loudness of the listener, and
+ * of equals the newest; or NULL. It moves the cursor past every noise, so none is heard twice. The
+ * result lasts until the next post. */
 MYR_API const myr_heard *myr_inbox_listen(const myr_inbox *inbox, uint32_t *cursor,
                                           myr_vec3 position, float range, uint32_t categories);
+
+/* Columns, by row. */
+typedef struct myr_hearers {
+  uint32_t size;
+  uint32_t count;
+  const float *x, *y, *z;
+  const float *range;
+  uint32_t *cursors; /* each starts at myr_inbox_sequence */
+  /* The loudest noise that each has been delivered, and of equals the newest. A loudness of 0 means
+   * none: zero the entry at first, and again when its listener has dealt with it. */
+  myr_heard *loudest;
+  uint32_t categories; /* of the noises that they listen for; default all */
+} myr_hearers;
+
+MYR_API void myr_hearers_init(myr_hearers *hearers, size_t size);
+
+/* Listens for every row, and keeps the result in `loudest` unless that holds a louder noise. Its
+ * cost grows with the sum of the noises and the rows, and not with their product. With a wrong size
+ * or a missing column it does nothing. */
+MYR_API void myr_inbox_deliver(myr_inbox *inbox, const myr_hearers *hearers);
 
 #ifdef __cplusplus
 }

@@ -83,15 +83,15 @@ typedef struct myr_world_def {
   /* Caps a tick, by myr_work. The default is MYR_UNLIMITED, but MYR_AUTOMATIC for field cells. */
   uint32_t budgets[MYR_WORK_SLOTS];
   float max_dt;              /* a longer step is clamped to this; default 0.1 s */
-  float noise_lifetime;      /* default 2 s; keep it above the longest think interval */
+  float noise_lifetime;      /* for which the inspector shows a noise; default 2 s */
   float look_ahead, horizon; /* for MYR_AVOID_ANTICIPATE: see myr_crowd_def */
   float perch_cell_size;     /* see myr_perches_def; default 3 m */
 
-  uint32_t command_capacity; /* default 4,096 */
+  uint32_t command_capacity; /* default 4,096; noises do not count */
   /* A tick; default 32,768. Further events are only counted. Spawns and retirements have room of
    * their own besides. */
   uint32_t event_capacity;
-  uint32_t inbox_capacity;      /* default 64 noises */
+  uint32_t inbox_capacity;      /* noises that the inspector shows; default 64 */
   uint32_t route_node_capacity; /* see myr_pathfinder_def; default 65,536 */
   /* Flow fields in use at once, from 1 to 31. They are reserved when a brain first needs them. The
    * default, MYR_AUTOMATIC, is as many as fit in 48 MiB, from 2 to 16. */
@@ -219,12 +219,12 @@ typedef struct myr_stats {
   float worst_noise_delay;       /* from a noise to the decision that received it */
 
   /* Where a capacity or a cap was met: */
-  uint64_t inbox_overwrites;
+  uint64_t inbox_overwrites; /* always 0 */
   uint64_t route_pool_waits; /* ticks on which a population's requests waited for a free route */
   uint64_t field_pool_waits; /* likewise for a free field */
   uint64_t plan_waits, plan_misses; /* see myr_plan_budget */
   uint64_t crowded_bodies;          /* see MYR_BODIES_PER_CELL; added up over the ticks */
-  uint64_t crowded_looks;           /* see MYR_MAX_EXAMINED */
+  uint64_t crowded_looks;           /* always 0 */
   uint64_t blocked_spawns;          /* ticks on which a spawn found no open ground, and waited */
   uint64_t held_flyers;             /* those who lacked a sweep to fly on; added up likewise */
   uint64_t events_dropped;

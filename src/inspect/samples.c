@@ -52,13 +52,11 @@ static void add_all(series *s, const myr_samples *samples, const myr_world *worl
   add(s, "worst", "observation age", now->worst_observation_age);
   add(s, "worst", "noise delay", now->worst_noise_delay);
   add(s, "count", "noises heard", (double)now->noises_heard);
-  add(s, "count", "inbox overwrites", (double)now->inbox_overwrites);
   add(s, "count", "route pool waits", (double)now->route_pool_waits);
   add(s, "count", "field pool waits", (double)now->field_pool_waits);
   add(s, "count", "plan waits", (double)now->plan_waits);
   add(s, "count", "plan misses", (double)now->plan_misses);
   add(s, "count", "crowded bodies", (double)now->crowded_bodies);
-  add(s, "count", "crowded looks", (double)now->crowded_looks);
   add(s, "count", "blocked spawns", (double)now->blocked_spawns);
   add(s, "memory", "reserved", (double)now->reserved_bytes / (1 << 20));
   myr_population_view p;

@@ -56,6 +56,12 @@ typedef struct myr_order {
   myr_command command;
 } myr_order;
 
+/* How many commands that have `has_spare_room` can wait, and how many of every kind together. */
+uint32_t myr_spare_command_room(const myr_world *world);
+uint32_t myr_queue_capacity(const myr_world *world);
+/* After anything but myr_enqueue has added or removed some of those. */
+void myr_count_spare_commands(myr_world *world);
+
 myr_status myr_require_queue_room(myr_world *world);
 myr_status myr_enqueue(myr_world *world, myr_command command);
 myr_status myr_enqueue_for_population(myr_world *world, myr_population_id id, myr_command command);

@@ -56,6 +56,9 @@ typedef struct myr_command_kind {
   bool (*is_sound)(const myr_world *world, const myr_command *command);
   bool names_entry; /* its index is that of an `entry` of the brain */
   myr_entry_kind entry;
+  /* It is for the world, and is never refused: such commands have room of their own in the queue,
+   * and are applied early when that is full. */
+  bool has_spare_room;
 } myr_command_kind;
 
 /* An event as it is stored. Its names are looked up when the game reads it. */

@@ -88,11 +88,14 @@ struct myr_world {
   uint32_t slot_count, slot_capacity;
   myr_population **populations; /* those that exist, in order of index */
   uint32_t population_count;
+  uint32_t departed; /* the categories that have lost a member since sight last forgot those */
   uint32_t population_changes; /* counts populations added and destroyed */
 
   myr_game game; /* its name is NULL for none */
   void *game_state;
   myr_command *commands;
+  uint32_t spare_commands;   /* of those, how many have `has_spare_room` */
+  uint32_t commands_in_hand; /* the first so many are being applied, and must stay where they are */
   myr_event_list events;
   myr_watch watch;
 

@@ -11,7 +11,7 @@
 enum { MYR_RECORDING_VERSION = 1 };
 /* Rises with any change to a result, a hash or the journal. A test holds it to the samples' hashes.
  */
-enum { MYR_SIMULATION = 1 };
+enum { MYR_SIMULATION = 2 };
 
 typedef struct myr_recording_header {
   unsigned char magic[8];

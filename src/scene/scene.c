@@ -51,7 +51,7 @@ static myr_status read_budgets(const myr_scene_reader *r, myr_world_def *def) {
   return MYR_OK;
 }
 
-/* By default a noise lasts until the slowest thinker has had its turn. */
+/* By default the inspector shows a noise until the slowest thinker has had its turn. */
 static myr_status read_inbox(const myr_scene_reader *r, myr_world_def *def) {
   static const char *const keys[] = {"capacity", "lifetime", NULL};
   static const char *const lists[] = {"actors", "populations"};

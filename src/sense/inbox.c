@@ -1,21 +1,6 @@
 /* A ring of noises, numbered in sequence. A listener keeps only the number that it has read to. */
-#include "base/arena.h"
+#include "sense/inbox.h"
 #include "base/error.h"
-#include "sense/sense.h"
-
-typedef struct inbox_state {
-  uint64_t overwrites;
-  uint32_t sequence; /* of the next noise */
-  uint32_t count;    /* of unexpired noises, which are the newest */
-} inbox_state;
-
-struct myr_inbox {
-  myr_arena arena;
-  uint32_t capacity, ring_mask;
-  myr_time lifetime;
-  myr_heard *ring;
-  inbox_state state;
-};
 
 void myr_inbox_def_init(myr_inbox_def *def, size_t size) {
   myr_sized_write(def, size, &(myr_inbox_def){.capacity = 64, .lifetime = 2}, sizeof *def);
@@ -34,6 +19,11 @@ myr_status myr_inbox_create(const myr_inbox_def *def, myr_inbox **inbox, myr_err
     made->ring_mask = myr_power_of_two(full.capacity) - 1;
     made->lifetime = myr_time_from_seconds(full.lifetime);
     made->ring = MYR_TAKE(&made->arena, myr_heard, made->ring_mask + 1);
+    size_t side = myr_noise_grid_side(full.capacity);
+    made->ranked = MYR_TAKE(&made->arena, uint16_t, full.capacity);
+    made->listed = MYR_TAKE(&made->arena, uint16_t, (size_t)full.capacity * MYR_CELLS_A_NOISE);
+    made->starts = MYR_TAKE(&made->arena, uint32_t, side * side + 2);
+    made->bounds = MYR_TAKE(&made->arena, myr_noise_bounds, side * side);
   }
   if (!made || made->arena.failed) {
     myr_inbox_destroy(made);
@@ -48,14 +38,14 @@ void myr_inbox_destroy(myr_inbox *inbox) {
     myr_arena_free(&inbox->arena);
 }
 
-/* 1 is the newest. */
-static myr_heard *from_newest(const myr_inbox *inbox, uint32_t back) {
-  return &inbox->ring[(inbox->state.sequence - back) & inbox->ring_mask];
+void myr_inbox_expire(myr_inbox *inbox, myr_time now) {
+  while (inbox->state.count &&
+         now - myr_noise_aged(inbox, inbox->state.count - 1)->time > inbox->lifetime)
+    inbox->state.count--;
 }
 
-void myr_inbox_expire(myr_inbox *inbox, myr_time now) {
-  while (inbox->state.count && now - from_newest(inbox, inbox->state.count)->time > inbox->lifetime)
-    inbox->state.count--;
+void myr_inbox_trim(myr_inbox *inbox, uint32_t count) {
+  inbox->state.count = myr_min_u32(inbox->state.count, count);
 }
 
 myr_status myr_check_noise(myr_noise noise, myr_error *error) {
@@ -67,15 +57,19 @@ myr_status myr_check_noise(myr_noise noise, myr_error *error) {
   return myr_check_range(noise.loudness, 0, 1e6, "a noise's loudness", error);
 }
 
-myr_status myr_inbox_post(myr_inbox *inbox, myr_noise noise, myr_time now, myr_error *error) {
-  MYR_TRY(myr_check_noise(noise, error));
-  myr_inbox_expire(inbox, now);
+void myr_inbox_add(myr_inbox *inbox, myr_heard heard) {
   if (inbox->state.count == inbox->capacity)
     inbox->state.overwrites++;
   else
     inbox->state.count++;
   inbox->state.sequence++;
-  *from_newest(inbox, 1) = (myr_heard){noise, now};
+  *myr_noise_aged(inbox, 0) = heard;
+}
+
+myr_status myr_inbox_post(myr_inbox *inbox, myr_noise noise, myr_time now, myr_error *error) {
+  MYR_TRY(myr_check_noise(noise, error));
+  myr_inbox_expire(inbox, now);
+  myr_inbox_add(inbox, (myr_heard){noise, now});
   return MYR_OK;
 }
 
@@ -91,33 +85,34 @@ const myr_heard *myr_inbox_listen(const myr_inbox *inbox, uint32_t *cursor, myr_
                                   float range, uint32_t categories) {
   uint32_t unread = myr_min_u32(inbox->state.sequence - *cursor, inbox->state.count);
   *cursor = inbox->state.sequence;
-  for (uint32_t back = 1; back <= unread; back++) {
-    const myr_heard *heard = from_newest(inbox, back);
-    float reach = range * heard->noise.loudness;
-    if ((heard->noise.categories & categories) && reach > 0 &&
-        myr_distance3_squared(position, heard->noise.position) <= reach * reach)
-      return heard;
+  const myr_heard *loudest = NULL;
+  for (uint32_t age = 0; age < unread; age++) {
+    const myr_heard *heard = myr_noise_aged(inbox, age);
+    if ((!loudest || heard->noise.loudness > loudest->noise.loudness) &&
+        heard->noise.categories & categories && myr_noise_reaches(&heard->noise, position, range))
+      loudest = heard;
   }
-  return NULL;
+  return loudest;
 }
 
 const myr_heard *myr_inbox_noise(const myr_inbox *inbox, uint32_t nth) {
-  return nth < inbox->state.count ? from_newest(inbox, nth + 1) : NULL;
+  return nth < inbox->state.count ? myr_noise_aged(inbox, nth) : NULL;
 }
 
+const myr_field myr_heard_fields[] = {MYR_PLACE(myr_heard, noise.position),
+                                      MYR_FINITE(myr_heard, noise.loudness),
+                                      MYR_BYTES(myr_heard, noise.categories),
+                                      MYR_BYTES(myr_heard, time),
+                                      {0}};
+
 void myr_inbox_visit(const myr_inbox *inbox, myr_visitor *visitor) {
-  const myr_field state[] = {MYR_BYTES(inbox_state, overwrites),
-                             MYR_BYTES(inbox_state, sequence),
-                             MYR_WHOLE(inbox_state, count, (float)inbox->capacity),
+  const myr_field state[] = {MYR_BYTES(myr_inbox_state, overwrites),
+                             MYR_BYTES(myr_inbox_state, sequence),
+                             MYR_WHOLE(myr_inbox_state, count, (float)inbox->capacity),
                              {0}};
-  static const myr_field heard[] = {MYR_PLACE(myr_heard, noise.position),
-                                    MYR_FINITE(myr_heard, noise.loudness),
-                                    MYR_BYTES(myr_heard, noise.categories),
-                                    MYR_BYTES(myr_heard, time),
-                                    {0}};
   MYR_VISIT(visitor, "inbox", MYR_PART_NOISES, state, &inbox->state);
   visitor->visit(
-      visitor, &(myr_state_array){"noises", MYR_PART_NOISES, heard, inbox->ring,
+      visitor, &(myr_state_array){"noises", MYR_PART_NOISES, myr_heard_fields, inbox->ring,
                                   sizeof *inbox->ring, inbox->state.count, inbox->ring_mask + 1,
                                   (inbox->state.sequence - inbox->state.count) & inbox->ring_mask});
 }

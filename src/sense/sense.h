@@ -3,14 +3,57 @@
 #define MYR_SENSE_SENSE_H
 
 #include "base/state_array.h"
+#include "ground/ground.h"
 #include "myriad/schedule.h"
 #include "myriad/sense.h"
+#include "space/point_tree.h"
 
 /* For a struct with a member `admission`. */
 #define MYR_ADMISSION_FIELDS(type)                                                                 \
   MYR_BYTES(type, admission.cursor), MYR_BYTES(type, admission.scanned),                           \
       MYR_BYTES(type, admission.now), MYR_BYTES(type, admission.dt),                               \
       MYR_BYTES(type, admission.worst_lateness)
+
+/* ---- Sight ---- */
+
+/* What can be seen. One of the two is NULL. */
+typedef struct myr_target_index {
+  const myr_point_tree *tree;
+  const myr_spatial_hash *hash;
+} myr_target_index;
+
+/* Observers whose columns are known to be there, and what they look at. */
+typedef struct myr_watchers {
+  const myr_observers *observers;
+  myr_target_index targets;
+  /* By row, or NULL: the target that each observer has picked. It is watched and remembered beside
+   * the nearest ones. The two calls take the observers' context, and may be made on any thread. */
+  myr_sighting *held;
+  uint64_t (*picked)(void *context, uint32_t row);
+  bool (*locate)(void *context, uint64_t id, myr_vec3 *position);
+} myr_watchers;
+
+/* Lets up to `max_steps` observers that are due take whole looks, with as many rays as those need,
+ * and returns how many did. `rows` is scratch, with room for one more than all the observers. */
+uint32_t myr_sight_look_at_once(myr_sight *sight, const myr_watchers *watch, myr_ground ground,
+                                const myr_jobs *jobs, uint32_t max_steps, uint32_t *rows,
+                                uint32_t *rays);
+
+/* The first two together are myr_sight_look, and the others are as their public namesakes. Given a
+ * `ground`, the first may also cast up to `max_waiting` rays on it, and returns how many it did. */
+uint32_t myr_sight_resume_looks(myr_sight *sight, const myr_watchers *watch,
+                                const myr_ground *ground, uint32_t max_waiting);
+uint32_t myr_sight_start_looks(myr_sight *sight, const myr_watchers *watch, uint32_t max_steps,
+                               uint32_t max_waiting);
+uint32_t myr_sight_cast_on(myr_sight *sight, myr_ground ground, uint32_t max_rays);
+void myr_sight_remember_looks(myr_sight *sight, const myr_watchers *watch);
+
+/* Lets a ray wait up to `seconds`, beyond its timeout, while no later ray has been answered: the
+ * host is then slow, and has not lost it. */
+void myr_sight_set_patience(myr_sight *sight, float seconds);
+
+/* Drops the targets that `locate` no longer finds, from memories and from the looks under way. */
+void myr_sight_forget_gone(myr_sight *sight, const myr_watchers *watch);
 
 const myr_admission *myr_sight_admission(const myr_sight *sight);
 /* Goes through the rays that were taken and not answered. `*nth` starts at 0. */
@@ -19,13 +62,38 @@ void myr_sight_visit(const myr_sight *sight, myr_visitor *visitor);
 /* Whether rays that came from a file make up whole looks. */
 bool myr_sight_is_sound(const myr_sight *sight);
 
-/* Merges the targets visible at `time`, nearest first, into one observer's memory. */
-void myr_memory_update(myr_sighting *memory, uint32_t capacity, const myr_sighting *visible,
-                       uint32_t visible_count, myr_time time, myr_time lifetime);
+/* NULL if the memory does not hold that target. */
+static inline const myr_sighting *myr_find_sighting(const myr_sighting *memory, uint32_t capacity,
+                                                    uint64_t id) {
+  for (uint32_t i = 0; i < capacity && memory[i].id; i++)
+    if (memory[i].id == id)
+      return &memory[i];
+  return NULL;
+}
+
+/* ---- Hearing ---- */
+
+/* Told of the loudest of the noises that one delivery brings to a row, on any thread. */
+typedef void myr_heard_fn(void *context, uint32_t row, const myr_heard *heard);
+
+typedef struct myr_courier {
+  const myr_jobs *jobs; /* may be NULL, as `tell` may */
+  myr_heard_fn *tell;
+  void *context;
+  bool tells_all; /* even of a noise that is quieter than the one that the row already keeps */
+} myr_courier;
+
+/* As myr_inbox_deliver, for hearers whose columns are known to be there. */
+void myr_inbox_deliver_by(myr_inbox *inbox, const myr_hearers *hearers, myr_courier courier);
+/* Drops all but the newest `count` noises. */
+void myr_inbox_trim(myr_inbox *inbox, uint32_t count);
+/* As myr_inbox_post, for a noise that has been checked. Nothing expires. */
+void myr_inbox_add(myr_inbox *inbox, myr_heard heard);
 
 myr_status myr_check_noise(myr_noise noise, myr_error *error);
 /* The unexpired noises, from 0 for the newest; NULL past the last. */
-const myr_heard *myr_inbox_noise(const myr_inbox *inbox, uint32_t nth);
+MYR_PRIVATE_API const myr_heard *myr_inbox_noise(const myr_inbox *inbox, uint32_t nth);
 void myr_inbox_visit(const myr_inbox *inbox, myr_visitor *visitor);
+extern const myr_field myr_heard_fields[];
 
 #endif

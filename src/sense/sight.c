@@ -1,9 +1,9 @@
-/* Looks queue their rays in a ring, and are written to memory in the order in which they were
- * taken. So a look can pause for the ray budget or for the host, and lose nothing. */
+/* Making a sight, and starting its looks. */
 #include "sense/sight.h"
 #include "base/error.h"
-#include "ground/ground.h"
-#include "space/spatial_hash.h"
+#include "base/jobs.h"
+
+enum { LOOKS_A_JOB = 64, ADMITTED_AT_ONCE = 128 };
 
 void myr_sight_def_init(myr_sight_def *def, size_t size) {
   myr_sight_def full = {.categories = MYR_ALL_CATEGORIES,
@@ -31,6 +31,22 @@ static myr_status check_sight_def(const myr_sight_def *def, myr_error *error) {
   return myr_check_range(def->ray_capacity, def->candidates, 1 << 24, "ray_capacity", error);
 }
 
+static void furnish_sight(myr_sight *sight, const myr_sight_def *def) {
+  sight->def = *def;
+  sight->optics = (myr_optics){def->categories, myr_direction(def->field_of_view / 2)};
+  sight->interval = myr_time_from_seconds(def->interval);
+  sight->lifetime = myr_time_from_seconds(def->memory_seconds);
+  sight->timeout = sight->patience = myr_time_from_seconds(def->ray_timeout);
+  size_t rays = myr_power_of_two(myr_ring_capacity(sight));
+  size_t looks = myr_power_of_two(def->ray_capacity / def->candidates);
+  sight->ring_mask = (uint32_t)rays - 1;
+  sight->look_mask = (uint32_t)looks - 1;
+  sight->ring = MYR_TAKE(&sight->arena, myr_queued_ray, rays);
+  sight->looks = MYR_TAKE(&sight->arena, myr_long_look, looks);
+  sight->finds = MYR_TAKE(&sight->arena, myr_kept_find, looks * def->memory_capacity);
+  sight->busy = MYR_TAKE(&sight->arena, uint64_t, looks * 2);
+}
+
 myr_status myr_sight_create(const myr_sight_def *def, myr_sight **sight, myr_error *error) {
   *sight = NULL;
   myr_sight_def full;
@@ -38,15 +54,8 @@ myr_status myr_sight_create(const myr_sight_def *def, myr_sight **sight, myr_err
   MYR_TRY(myr_sized_read(&full, sizeof full, def, "myr_sight_def", error));
   MYR_TRY(check_sight_def(&full, error));
   myr_sight *made = MYR_NEW(&full.allocator, myr_sight);
-  if (made) {
-    made->def = full;
-    made->least_cosine = full.field_of_view > 6.283F ? -2 : myr_direction(full.field_of_view / 2).x;
-    made->interval = myr_time_from_seconds(full.interval);
-    made->lifetime = myr_time_from_seconds(full.memory_seconds);
-    made->timeout = myr_time_from_seconds(full.ray_timeout);
-    made->ring_mask = myr_power_of_two(full.ray_capacity) - 1;
-    made->ring = MYR_TAKE(&made->arena, myr_queued_ray, made->ring_mask + 1);
-  }
+  if (made)
+    furnish_sight(made, &full);
   if (!made || made->arena.failed) {
     myr_sight_destroy(made);
     return myr_fail_memory(error, "sight");
@@ -60,82 +69,16 @@ void myr_sight_destroy(myr_sight *sight) {
     myr_arena_free(&sight->arena);
 }
 
+void myr_sight_set_patience(myr_sight *sight, float seconds) {
+  sight->patience = myr_time_from_seconds(seconds);
+}
+
 void myr_sight_begin(myr_sight *sight, myr_time now, double dt) {
   myr_admission_begin(&sight->state.admission, now, dt);
+  myr_list_busy(sight);
 }
 
-typedef struct look {
-  const myr_sight *sight;
-  const myr_spatial_hash *targets;
-  uint64_t observer;
-  myr_vec3 eye;
-  myr_vec2 facing; /* zero sees all round */
-  uint32_t count;
-  myr_neighbour nearest[MYR_MAX_MEMORY];
-} look;
-
-static void consider_target(void *context, uint32_t index, float distance) {
-  look *l = context;
-  const myr_shape *target = &l->targets->shapes[index];
-  float dx = target->centre.x - l->eye.x, dz = target->centre.z - l->eye.z;
-  bool is_behind =
-      (l->facing.x != 0 || l->facing.z != 0) &&
-      dx * l->facing.x + dz * l->facing.z < l->sight->least_cosine * myr_length(dx, dz);
-  if (target->id && target->id != l->observer && !is_behind)
-    myr_keep_nearest(l->nearest, &l->count, l->sight->def.candidates,
-                     (myr_neighbour){index, distance});
-}
-
-static void finish_look(const myr_sight *sight, const myr_observers *observers, uint32_t row,
-                        const myr_sighting *visible, uint32_t count, myr_time time) {
-  /* A look that needed no rays may have overtaken this one. */
-  if (observers->looked[row] - time - 1 < sight->state.admission.now - time)
-    return;
-  uint32_t capacity = sight->def.memory_capacity;
-  myr_memory_update(observers->memory + (size_t)row * capacity, capacity, visible, count, time,
-                    sight->lifetime);
-  observers->looked[row] = time;
-}
-
-static void look_once(myr_sight *sight, const myr_observers *o, const myr_spatial_hash *targets,
-                      uint32_t row) {
-  myr_time now = sight->state.admission.now;
-  look l; /* large, so only its head is set */
-  l.sight = sight;
-  l.targets = targets;
-  l.observer = o->ids[row];
-  l.eye = (myr_vec3){o->x[row], o->y[row], o->z[row]};
-  l.facing = o->facing_x && sight->least_cosine >= -1
-                 ? (myr_vec2){o->facing_x[row], o->facing_z[row]}
-                 : (myr_vec2){0, 0};
-  l.count = 0;
-  myr_probe probe = {{.centre = l.eye}, o->range[row],   sight->def.categories,
-                     MYR_MAX_EXAMINED,  consider_target, &l};
-  if (probe.reach > 0 && !myr_spatial_hash_probe(targets, &probe))
-    sight->state.crowded_looks++;
-  o->due[row] = now + sight->interval;
-  if (!l.count)
-    finish_look(sight, o, row, NULL, 0, now);
-  for (uint32_t i = 0; i < l.count; i++) {
-    const myr_shape *target = &targets->shapes[l.nearest[i].index];
-    *myr_ray_at(sight, sight->state.end++) =
-        (myr_queued_ray){.target = {target->id, target->centre, now},
-                         .observer = l.observer,
-                         .from = l.eye,
-                         .row = row,
-                         .before = (uint8_t)i,
-                         .after = (uint8_t)(l.count - 1 - i)};
-  }
-}
-
-static void prefetch_observer(const myr_sight *sight, const myr_observers *o, uint32_t row) {
-  MYR_PREFETCH(&o->memory[(size_t)row * sight->def.memory_capacity]);
-  MYR_PREFETCH(&o->ids[row]);
-  MYR_PREFETCH(&o->looked[row]);
-}
-
-/* With no status to give, a wrong size or a missing column counts as having no observers. */
-static myr_observers read_observers(const myr_observers *given) {
+myr_observers myr_read_observers(const myr_observers *given) {
   myr_observers o = {0};
   if (myr_sized_read(&o, sizeof o, given, "myr_observers", NULL) != MYR_OK || !o.ids || !o.x ||
       !o.y || !o.z || !o.range || !o.due || !o.looked || !o.memory || (o.facing_x && !o.facing_z))
@@ -143,120 +86,163 @@ static myr_observers read_observers(const myr_observers *given) {
   return o;
 }
 
-uint32_t myr_sight_look(myr_sight *sight, const myr_observers *observers,
-                        const myr_spatial_hash *targets, uint32_t max_steps, uint32_t max_waiting) {
-  const myr_observers full = read_observers(observers);
-  myr_sight_state *state = &sight->state;
-  uint32_t steps = 0, rows[128], candidates = sight->def.candidates;
-  while (steps < max_steps && state->end - state->untaken < max_waiting) {
-    /* As many as are sure to fit, even if each queues all its candidates. */
-    uint32_t room = (sight->def.ray_capacity - (state->end - state->oldest)) / candidates;
-    uint32_t wanted = (max_waiting - (state->end - state->untaken) - 1) / candidates + 1;
-    uint32_t limit =
-        myr_min_u32(myr_min_u32(room, wanted), myr_min_u32(max_steps - steps, MYR_COUNT_OF(rows)));
-    uint32_t admitted = myr_admission_take(&state->admission, full.due, full.count, limit, rows);
-    if (!admitted)
-      break;
-    for (uint32_t i = 0; i < admitted; i++)
-      prefetch_observer(sight, &full, rows[i]);
-    for (uint32_t i = 0; i < admitted; i++)
-      look_once(sight, &full, targets, rows[i]);
-    steps += admitted;
+static void prefetch_observers(const myr_sight *sight, const myr_observers *o, const uint32_t *rows,
+                               uint32_t count) {
+  for (uint32_t i = 0; i < count; i++) {
+    MYR_PREFETCH(&o->memory[(size_t)rows[i] * sight->def.memory_capacity]);
+    MYR_PREFETCH(&o->ids[rows[i]]);
+    MYR_PREFETCH(&o->looked[rows[i]]);
   }
+}
+
+/* Sets when the observer is next due, and the head of `result`, which is too large to clear. */
+static myr_look begin_look(const myr_sight *sight, const myr_watchers *watch, uint32_t row,
+                           myr_look_result *result) {
+  const myr_observers *o = watch->observers;
+  bool has_facing = o->facing_x && sight->def.field_of_view <= 6.283F;
+  result->observer = o->ids[row];
+  result->row = row;
+  result->count = 0;
+  result->time = sight->state.admission.now;
+  result->held.id = 0;
+  o->due[row] = result->time + sight->interval;
+  return (myr_look){{o->ids[row],
+                     {o->x[row], o->y[row], o->z[row]},
+                     has_facing ? (myr_vec2){o->facing_x[row], o->facing_z[row]} : (myr_vec2){0, 0},
+                     myr_min(MYR_MAX_PLACE, o->range[row])},
+                    sight->optics,
+                    watch->targets};
+}
+
+/* True if the observer holds a target that is in view and not among `nearest`. */
+static bool find_held(const myr_sight *sight, const myr_watchers *watch, const myr_look *look,
+                      uint32_t row, const myr_find *nearest, uint32_t count, myr_find *held) {
+  myr_follow_pick(sight, watch, row);
+  *held = (myr_find){.id = watch->held[row].id};
+  for (uint32_t i = 0; i < count; i++)
+    if (nearest[i].id == held->id)
+      return false;
+  return held->id && watch->locate(watch->observers->context, held->id, &held->position) &&
+         sqrtf(myr_distance3_squared(look->from.eye, held->position)) <= look->from.range &&
+         myr_look_faces(look, held->position);
+}
+
+/* ---- Looks that cast their own rays ---- */
+
+typedef struct whole_looks {
+  const myr_sight *sight;
+  const myr_watchers *watch;
+  myr_ground ground;
+  bool has_targets;
+  uint32_t *rows; /* each is replaced by the number of rays that its look took */
+} whole_looks;
+
+static uint32_t take_whole_look(const whole_looks *all, uint32_t row) {
+  myr_look_result result;
+  myr_look look = begin_look(all->sight, all->watch, row, &result);
+  myr_find held;
+  uint32_t rays_left = MYR_UNLIMITED;
+  if (look.from.range > 0 && all->has_targets)
+    result.count = myr_look_visible(&look, all->ground, result.visible,
+                                    all->sight->def.memory_capacity, &rays_left);
+  if (all->watch->held &&
+      find_held(all->sight, all->watch, &look, row, result.visible, result.count, &held)) {
+    rays_left--;
+    if (myr_ground_is_clear(all->ground, myr_flat(look.from.eye), myr_flat(held.position), 0))
+      result.held = (myr_sighting){held.id, held.position, result.time};
+  }
+  myr_commit_look(all->sight, all->watch, &result);
+  return MYR_UNLIMITED - rays_left;
+}
+
+static void take_whole_looks(void *data, uint32_t begin, uint32_t end) {
+  const whole_looks *all = data;
+  prefetch_observers(all->sight, all->watch->observers, all->rows + begin, end - begin);
+  for (uint32_t i = begin; i < end; i++)
+    all->rows[i] = take_whole_look(all, all->rows[i]);
+}
+
+uint32_t myr_sight_look_at_once(myr_sight *sight, const myr_watchers *watch, myr_ground ground,
+                                const myr_jobs *jobs, uint32_t max_steps, uint32_t *rows,
+                                uint32_t *rays) {
+  const myr_observers *o = watch->observers;
+  uint32_t count = myr_admission_take(&sight->state.admission, o->due, o->count, max_steps, rows);
+  bool has_targets = watch->targets.hash || watch->targets.tree->categories & sight->def.categories;
+  myr_parallel_for(jobs, count, LOOKS_A_JOB, take_whole_looks,
+                   &(whole_looks){sight, watch, ground, has_targets, rows});
+  for (uint32_t i = 0; i < count; i++)
+    *rays += myr_min_u32(rows[i], UINT32_MAX - 1 - *rays);
+  return count;
+}
+
+/* ---- Looks that queue their rays ---- */
+
+static void start_look(myr_sight *sight, const myr_watchers *watch, uint32_t row) {
+  myr_look_result result;
+  myr_look look = begin_look(sight, watch, row, &result);
+  myr_find batch[MYR_MAX_MEMORY + 2], *nearest = batch + 1;
+  uint32_t most = sight->def.candidates;
+  uint32_t count = look.from.range > 0 ? myr_look_nearest(&look, -1, nearest, most + 1) : 0;
+  myr_queued_ray model = {
+      .target.time = result.time, .observer = result.observer, .from = look.from.eye, .row = row};
+  if (count > most) {
+    model.flags = MYR_RAY_OF_LONG_LOOK;
+    count = most;
+    myr_open_long_look(sight, &look.from, row, nearest[most - 1].distance);
+  }
+  bool has_held = watch->held && find_held(sight, watch, &look, row, nearest,
+                                           myr_min_u32(count, sight->def.memory_capacity), batch);
+  model.flags |= has_held ? MYR_RAY_TO_HELD : 0;
+  if (count + has_held)
+    myr_queue_batch(sight, model, nearest - has_held, count + has_held);
+  else
+    myr_commit_look(sight, watch, &result);
+}
+
+/* How many looks are sure to fit, even if each is long, and are worth starting now. */
+static uint32_t room_for_looks(const myr_sight *sight, const myr_watchers *watch,
+                               uint32_t max_waiting) {
+  const myr_sight_state *state = &sight->state;
+  uint32_t each = sight->def.candidates + (watch->held != NULL);
+  uint32_t waiting = state->end - state->untaken;
+  if (waiting >= max_waiting || state->first_look != state->first_waiting)
+    return 0;
+  return myr_min_u32(
+      myr_min_u32(myr_ring_room(sight) / each, (max_waiting - waiting - 1) / each + 1),
+      sight->look_mask + 1 - (state->end_look - state->first_look));
+}
+
+uint32_t myr_sight_start_looks(myr_sight *sight, const myr_watchers *watch, uint32_t max_steps,
+                               uint32_t max_waiting) {
+  const myr_observers *o = watch->observers;
+  uint32_t steps = 0, rows[ADMITTED_AT_ONCE], admitted;
+  myr_skip_finished_looks(sight);
+  do {
+    uint32_t limit = myr_min_u32(room_for_looks(sight, watch, max_waiting),
+                                 myr_min_u32(max_steps - steps, ADMITTED_AT_ONCE));
+    admitted = myr_admission_take(&sight->state.admission, o->due, o->count, limit, rows);
+    prefetch_observers(sight, o, rows, admitted);
+    for (uint32_t i = 0; i < admitted; i++) {
+      if (sight->any_busy && myr_is_busy(sight, o->ids[rows[i]]))
+        continue; /* it stays due */
+      start_look(sight, watch, rows[i]);
+      steps++;
+    }
+  } while (admitted);
   return steps;
 }
 
-uint32_t myr_sight_take_rays(myr_sight *sight, myr_sight_ray *rays, uint32_t capacity) {
-  myr_sight_state *state = &sight->state;
-  uint32_t count = myr_min_u32(capacity, state->end - state->untaken);
-  for (uint32_t i = 0; i < count; i++, state->untaken++) {
-    myr_queued_ray *ray = myr_ray_at(sight, state->untaken);
-    ray->taken = state->admission.now;
-    rays[i] = (myr_sight_ray){ray->from, ray->target.position, ray->observer, ray->target.id,
-                              state->untaken};
-  }
-  return count;
-}
-
-bool myr_sight_next_open_ray(const myr_sight *sight, uint32_t *nth, myr_sight_ray *ray) {
-  while (*nth < sight->state.untaken - sight->state.oldest) {
-    uint32_t ticket = sight->state.oldest + (*nth)++;
-    const myr_queued_ray *open = myr_ray_at(sight, ticket);
-    *ray =
-        (myr_sight_ray){open->from, open->target.position, open->observer, open->target.id, ticket};
-    if (open->verdict == MYR_RAY_UNANSWERED)
-      return true;
-  }
-  return false;
-}
-
-myr_status myr_sight_answer(myr_sight *sight, uint32_t ticket, bool clear) {
-  const myr_sight_state *state = &sight->state;
-  myr_queued_ray *ray = myr_ray_at(sight, ticket);
-  if (ticket - state->oldest >= state->untaken - state->oldest ||
-      ray->verdict != MYR_RAY_UNANSWERED)
-    return MYR_STALE;
-  ray->verdict = clear ? MYR_RAY_CLEAR : MYR_RAY_BLOCKED;
-  return MYR_OK;
-}
-
-static uint32_t count_clear(const myr_sight *sight, uint32_t first, uint32_t end) {
-  uint32_t count = 0;
-  for (; first != end; first++)
-    count += myr_ray_at(sight, first)->verdict == MYR_RAY_CLEAR;
-  return count;
-}
-
-uint32_t myr_sight_cast(myr_sight *sight, const myr_terrain *terrain, uint32_t max_rays) {
-  myr_sight_state *state = &sight->state;
-  uint32_t cast = 0;
-  for (; state->untaken != state->end && cast < max_rays; cast++) {
-    uint32_t ticket = state->untaken++;
-    myr_queued_ray *ray = myr_ray_at(sight, ticket);
-    bool clear = myr_ground_is_clear(myr_ground_of(terrain), myr_flat(ray->from),
-                                     myr_flat(ray->target.position), 0);
-    ray->verdict = clear ? MYR_RAY_CLEAR : MYR_RAY_BLOCKED;
-    if (count_clear(sight, ticket - ray->before, ticket + 1) < sight->def.memory_capacity)
-      continue;
-    for (uint32_t i = 0; i < ray->after; i++)
-      myr_ray_at(sight, state->untaken++)->verdict = MYR_RAY_BLOCKED;
-  }
-  return cast;
-}
-
-static bool oldest_look_is_settled(const myr_sight *sight) {
-  const myr_sight_state *state = &sight->state;
-  uint32_t rays = myr_ray_at(sight, state->oldest)->after + 1U;
-  if (state->untaken - state->oldest < rays)
-    return false;
-  for (uint32_t i = 0; i < rays; i++) {
-    const myr_queued_ray *ray = myr_ray_at(sight, state->oldest + i);
-    if (ray->verdict == MYR_RAY_UNANSWERED && state->admission.now - ray->taken <= sight->timeout)
-      return false;
-  }
-  return true;
-}
-
-void myr_sight_remember(myr_sight *sight, const myr_observers *observers) {
-  const myr_observers full = read_observers(observers);
-  while (oldest_look_is_settled(sight)) {
-    const myr_queued_ray *first = myr_ray_at(sight, sight->state.oldest);
-    myr_sighting visible[MYR_MAX_MEMORY];
-    uint32_t count = 0, row = first->row;
-    for (uint32_t i = 0; i <= first->after; i++) {
-      const myr_queued_ray *ray = myr_ray_at(sight, sight->state.oldest++);
-      if (ray->verdict == MYR_RAY_CLEAR)
-        visible[count++] = ray->target;
-    }
-    if (row >= full.count || full.ids[row] != first->observer)
-      row = full.find_row ? full.find_row(full.context, first->observer) : MYR_NONE;
-    if (row < full.count)
-      finish_look(sight, &full, row, visible, count, first->target.time);
-  }
+uint32_t myr_sight_look(myr_sight *sight, const myr_observers *observers,
+                        const myr_spatial_hash *targets, uint32_t max_steps, uint32_t max_waiting) {
+  const myr_observers full = myr_read_observers(observers);
+  const myr_watchers watch = {.observers = &full, .targets.hash = targets};
+  myr_sight_resume_looks(sight, &watch, NULL, max_waiting);
+  return myr_sight_start_looks(sight, &watch, max_steps, max_waiting);
 }
 
 uint64_t myr_sight_crowded_looks(const myr_sight *sight) {
-  return sight->state.crowded_looks;
+  (void)sight;
+  return 0;
 }
 
 const myr_admission *myr_sight_admission(const myr_sight *sight) {

@@ -4,6 +4,7 @@
 #include "base/arena.h"
 #include "base/hash.h"
 #include "myriad/space.h"
+#include "space/point_tree.h"
 
 enum { MYR_CATEGORY_COUNT = 32 };
 
@@ -76,13 +77,15 @@ typedef struct myr_probe {
   myr_shape shape;
   float reach;
   uint32_t categories;
-  uint32_t allowance; /* shapes that may still be measured */
   void (*found)(void *context, uint32_t index, float distance);
   void *context;
 } myr_probe;
 
-/* Reports each shape within reach, once. False if the allowance ran out first. */
-bool myr_spatial_hash_probe(const myr_spatial_hash *hash, myr_probe *probe);
+/* Reports each shape within reach, once. */
+void myr_spatial_hash_probe(const myr_spatial_hash *hash, const myr_probe *probe);
+
+/* As myr_point_tree_search, by probes that grow. A find's `part` is its shape's index. */
+void myr_spatial_hash_search(const myr_spatial_hash *hash, myr_outward_search *search);
 
 enum { MYR_MOST_WARMED = 128 };
 

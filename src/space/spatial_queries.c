@@ -5,10 +5,7 @@ static float gap(float a, float half_a, float b, float half_b) {
   return myr_max(fabsf(a - b) - (half_a + half_b), 0);
 }
 
-static bool measure(const myr_spatial_hash *hash, myr_probe *probe, uint32_t index) {
-  if (!probe->allowance)
-    return false;
-  probe->allowance--;
+static void measure(const myr_spatial_hash *hash, const myr_probe *probe, uint32_t index) {
   const myr_shape *a = &probe->shape, *b = &hash->shapes[index];
   float x = gap(a->centre.x, a->half_size.x, b->centre.x, b->half_size.x);
   float y = gap(a->centre.y, a->half_size.y, b->centre.y, b->half_size.y);
@@ -16,15 +13,12 @@ static bool measure(const myr_spatial_hash *hash, myr_probe *probe, uint32_t ind
   float distance = myr_max(sqrtf(x * x + y * y + z * z) - (a->radius + b->radius), 0);
   if (distance <= probe->reach)
     probe->found(probe->context, index, distance);
-  return true;
 }
 
-static bool measure_listed(const myr_spatial_hash *hash, myr_probe *probe, uint32_t first,
+static void measure_listed(const myr_spatial_hash *hash, const myr_probe *probe, uint32_t first,
                            uint32_t end) {
   while (first < end)
-    if (!measure(hash, probe, hash->by_layer[first++]))
-      return false;
-  return true;
+    measure(hash, probe, hash->by_layer[first++]);
 }
 
 static bool same_cell(myr_cell3 a, myr_cell3 b) {
@@ -40,8 +34,8 @@ static myr_cell3 lower_corner(myr_cell3 a, myr_cell3 b) {
 }
 
 /* A shape that spans several of the probe's cells counts in the first of them only. */
-static bool probe_cell(const myr_spatial_hash *hash, const myr_hash_layer *layer, myr_probe *probe,
-                       myr_cell3 first, myr_cell3 cell) {
+static void probe_cell(const myr_spatial_hash *hash, const myr_hash_layer *layer,
+                       const myr_probe *probe, myr_cell3 first, myr_cell3 cell) {
   const uint32_t *bucket =
       hash->bucket_start + layer->first_bucket + (myr_hash_cell(cell) & layer->bucket_mask);
   bool any_span = layer->entry_count > layer->shape_count - layer->loose_count;
@@ -50,14 +44,12 @@ static bool probe_cell(const myr_spatial_hash *hash, const myr_hash_layer *layer
     if (!same_cell(entry->cell, cell) ||
         (any_span && !same_cell(higher_corner(hash->boxes[entry->shape].low, first), cell)))
       continue;
-    if (!measure(hash, probe, entry->shape))
-      return false;
+    measure(hash, probe, entry->shape);
   }
-  return true;
 }
 
-static bool probe_buckets(const myr_spatial_hash *hash, const myr_hash_layer *layer,
-                          myr_probe *probe) {
+static void probe_buckets(const myr_spatial_hash *hash, const myr_hash_layer *layer,
+                          const myr_probe *probe) {
   /* The margin covers rounding, so that the cells hold whatever `measure` would accept. */
   myr_vec3 at = probe->shape.centre, half = probe->shape.half_size;
   float extent = fabsf(at.x) + fabsf(at.y) + fabsf(at.z) + half.x + half.y + half.z +
@@ -66,36 +58,53 @@ static bool probe_buckets(const myr_spatial_hash *hash, const myr_hash_layer *la
   box = (myr_cell_box){higher_corner(box.low, layer->bounds.low),
                        lower_corner(box.high, layer->bounds.high)};
   if (box.low.x > box.high.x || box.low.y > box.high.y || box.low.z > box.high.z)
-    return true;
+    return;
   if (myr_cell_volume(box) > layer->shape_count) {
-    probe->allowance = MYR_UNLIMITED; /* the list is in no order, so its start alone is no use */
-    return measure_listed(hash, probe, layer->first_shape + layer->loose_count,
-                          layer->first_shape + layer->shape_count);
+    measure_listed(hash, probe, layer->first_shape + layer->loose_count,
+                   layer->first_shape + layer->shape_count);
+    return;
   }
-  /* The probe's own cell goes first, so that a short allowance is spent on near shapes. */
-  myr_cell3 own = lower_corner(
-      higher_corner(myr_cells_of(hash, &(myr_shape){.centre = at}, 0).low, box.low), box.high);
-  bool complete = probe_cell(hash, layer, probe, box.low, own);
   myr_cell3 cell = box.low;
   do
-    complete = complete && (same_cell(cell, own) || probe_cell(hash, layer, probe, box.low, cell));
-  while (complete && myr_next_cell(box, &cell));
-  return complete;
+    probe_cell(hash, layer, probe, box.low, cell);
+  while (myr_next_cell(box, &cell));
 }
 
-bool myr_spatial_hash_probe(const myr_spatial_hash *hash, myr_probe *probe) {
+void myr_spatial_hash_probe(const myr_spatial_hash *hash, const myr_probe *probe) {
   if (!myr_is_position(probe->shape.centre) || !(probe->reach >= 0))
-    return true;
-  bool complete = true;
-  uint32_t allowance = probe->allowance; /* for each category, so that a throng hides no other */
+    return;
   for (uint32_t left = hash->categories & probe->categories; left; left &= left - 1) {
     const myr_hash_layer *layer = &hash->layers[myr_lowest_bit(left)];
-    probe->allowance = allowance;
-    complete &=
-        measure_listed(hash, probe, layer->first_shape, layer->first_shape + layer->loose_count) &&
-        (!layer->entry_count || probe_buckets(hash, layer, probe));
+    measure_listed(hash, probe, layer->first_shape, layer->first_shape + layer->loose_count);
+    if (layer->entry_count)
+      probe_buckets(hash, layer, probe);
   }
-  return complete;
+}
+
+typedef struct shell {
+  const myr_spatial_hash *hash;
+  myr_outward_search *search;
+  float inner; /* what is no further than this was offered by an earlier probe */
+} shell;
+
+static void offer_shape(void *context, uint32_t index, float distance) {
+  const shell *s = context;
+  const myr_shape *shape = &s->hash->shapes[index];
+  if (distance > s->inner && distance <= s->search->reach)
+    s->search->offer(s->search, &(myr_find){shape->id, shape->centre, distance, index});
+}
+
+void myr_spatial_hash_search(const myr_spatial_hash *hash, myr_outward_search *search) {
+  enum { FEW_TO_MEASURE = 64 /* which one probe does sooner than several */ };
+  shell s = {hash, search, -1};
+  myr_probe probe = {{.centre = search->centre}, 0, search->categories, offer_shape, &s};
+  float next = hash->count <= FEW_TO_MEASURE ? search->reach : hash->cell_size / 2;
+  while (s.inner < search->reach) {
+    probe.reach = myr_min(next, search->reach);
+    myr_spatial_hash_probe(hash, &probe);
+    s.inner = probe.reach;
+    next *= 3;
+  }
 }
 
 void myr_spatial_hash_warm(const myr_spatial_hash *hash, uint32_t category, const myr_vec3 *points,
@@ -140,8 +149,8 @@ uint32_t myr_spatial_hash_within(const myr_spatial_hash *hash, myr_vec3 centre, 
                                  uint32_t categories, uint32_t *found, uint32_t capacity) {
   results out = {.capacity = capacity};
   out.found = found;
-  myr_spatial_hash_probe(
-      hash, &(myr_probe){{.centre = centre}, radius, categories, MYR_UNLIMITED, add_index, &out});
+  myr_spatial_hash_probe(hash,
+                         &(myr_probe){{.centre = centre}, radius, categories, add_index, &out});
   return (uint32_t)out.total;
 }
 
@@ -167,12 +176,11 @@ uint32_t myr_spatial_hash_nearest(const myr_spatial_hash *hash, myr_vec3 centre,
   if (!(radius >= 0))
     return 0;
   radius = myr_min(radius, MYR_MAX_COORDINATE * 4); /* which spans all of space */
-  myr_probe probe = {{.centre = centre}, hash->cell_size / 4, categories, 0, add_neighbour, NULL};
+  myr_probe probe = {{.centre = centre}, hash->cell_size / 4, categories, add_neighbour, NULL};
   results out;
   do {
     out = (results){.found = found, .capacity = capacity};
     probe.reach = myr_min(probe.reach * 4, radius);
-    probe.allowance = MYR_UNLIMITED;
     probe.context = &out;
     myr_spatial_hash_probe(hash, &probe);
   } while (out.kept < myr_min_u32(capacity, hash->count) && probe.reach < radius);
@@ -194,7 +202,7 @@ uint64_t myr_spatial_hash_pairs(const myr_spatial_hash *hash, float distance, ui
   results out = {.found = found, .capacity = capacity};
   for (; out.first < hash->count; out.first++)
     if (hash->shapes[out.first].category & categories)
-      myr_spatial_hash_probe(hash, &(myr_probe){hash->shapes[out.first], distance, categories,
-                                                MYR_UNLIMITED, add_pair, &out});
+      myr_spatial_hash_probe(
+          hash, &(myr_probe){hash->shapes[out.first], distance, categories, add_pair, &out});
   return out.total;
 }

@@ -95,8 +95,7 @@ myr_sweep_hit myr_sweep_obstacles(const myr_obstacles *obstacles, myr_sweep swee
   myr_shape bounds = {myr_add3(sweep.from, half), myr_abs3(half), sweep.radius, 1, 0};
   if (obstacles->ground != MYR_NONE)
     try_obstacle(&s, obstacles->ground);
-  myr_spatial_hash_probe(obstacles->index,
-                         &(myr_probe){bounds, 0, 1, MYR_UNLIMITED, try_indexed, &s});
+  myr_spatial_hash_probe(obstacles->index, &(myr_probe){bounds, 0, 1, try_indexed, &s});
   s.hit.fraction = myr_max(s.hit.fraction, 0);
   return s.hit;
 }

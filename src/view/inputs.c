@@ -12,7 +12,8 @@ static bool replay_command(myr_world *world, const myr_input *input) {
     return false;
   memcpy(&command, input->data, sizeof command);
   if (!myr_command_is_sound(world, &command) ||
-      world->state.command_count == world->def.command_capacity)
+      (!world->command_kinds[command.type]->has_spare_room &&
+       myr_require_queue_room(world) != MYR_OK))
     return false;
   if (command.type == MYR_COMMAND_SPAWN) { /* its slot was taken when it was given */
     myr_population *p = myr_population_of(world, command.id);

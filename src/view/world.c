@@ -12,6 +12,7 @@ myr_world_view myr_view_world(const myr_world *world) {
                           .population_count = world->population_count,
                           .index_count = world->slot_count,
                           .waiting_commands = world->state.command_count,
+                          .waiting_noises = world->spare_commands,
                           .is_mid_tick = myr_is_mid_tick(world),
                           .is_replaying = world->replayer != NULL};
 }

@@ -13,12 +13,13 @@ typedef struct myr_world_view {
   uint32_t population_count;
   uint32_t index_count; /* every population's index is below this */
   uint32_t waiting_commands;
+  uint32_t waiting_noises; /* of those; they take none of the `command_capacity` */
   bool is_mid_tick, is_replaying;
 } myr_world_view;
 
 MYR_PRIVATE_API myr_world_view myr_view_world(const myr_world *world);
 
-/* A noise that can still be heard, and its age in seconds. False past the last. */
+/* A recent noise, and its age in seconds. False past the last. */
 MYR_PRIVATE_API bool myr_view_noise(const myr_world *world, uint32_t nth, myr_noise *noise,
                                     float *age);
 

@@ -27,7 +27,7 @@ static myr_fate apply_order(myr_order *o) {
 
 /* What callbacks queue meanwhile waits for the next tick, behind the commands that must wait. */
 void myr_apply_commands(myr_world *world) {
-  uint32_t queued = world->state.command_count, kept = 0;
+  uint32_t queued = world->commands_in_hand = world->state.command_count, kept = 0;
   for (uint32_t i = 0; i < world->state.command_count; i++) {
     myr_order order = {.world = world, .command = world->commands[i]};
     myr_fate fate = i < queued ? apply_order(&order) : MYR_WAITS;
@@ -36,6 +36,8 @@ void myr_apply_commands(myr_world *world) {
       world->commands[kept++] = order.command;
   }
   world->state.command_count = kept;
+  world->commands_in_hand = 0;
+  myr_count_spare_commands(world);
 }
 
 static bool names_something(const myr_population *p, const myr_command *c) {

@@ -55,7 +55,7 @@ static uint32_t suited_budget(const myr_world *world, myr_work work, uint32_t ca
 
 static myr_status reserve(myr_world *world, myr_error *error) {
   const myr_world_def *def = &world->def;
-  world->commands = MYR_TAKE(&world->arena, myr_command, def->command_capacity);
+  world->commands = MYR_TAKE(&world->arena, myr_command, myr_queue_capacity(world));
   if (def->game_state_size)
     world->game_state = myr_arena_take(&world->arena, def->game_state_size, 1);
   for (uint32_t i = 0; world->systems[i]; i++)

@@ -267,8 +267,8 @@ TEST(a_file_that_cannot_be_written_is_an_error) {
 TEST(the_simulation_number_stands_for_these_results) {
   myr_scene *scene = open_crowd(NULL);
   run_scene(scene, 900);
-  assert_int_equal(MYR_SIMULATION, 1);
-  assert_int_equal(myr_world_hash(myr_scene_world(scene)), 0x9f6b9b39e6725dfc);
+  assert_int_equal(MYR_SIMULATION, 2);
+  assert_int_equal(myr_world_hash(myr_scene_world(scene)), 0x652f8968831a7bbd);
   myr_scene_destroy(scene);
 }
 

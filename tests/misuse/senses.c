@@ -131,7 +131,28 @@ static myr_inbox *any_inbox(void) {
   return inbox;
 }
 
+static void deliver_inbox(myr_inbox *inbox) {
+  enum { ROWS = MOST * 2 };
+  float x[ROWS], y[ROWS], z[ROWS], range[ROWS];
+  uint32_t cursors[ROWS];
+  myr_heard loudest[ROWS] = {0};
+  myr_hearers hearers;
+  fill_column(x, ROWS, 0, EXTENT);
+  fill_column(y, ROWS, 0, 2);
+  fill_column(z, ROWS, 0, EXTENT);
+  fill_column(range, ROWS, 0, EXTENT);
+  for (uint32_t i = 0; i < ROWS; i++)
+    cursors[i] = myr_inbox_sequence(inbox) - any_whole(0, 4);
+  CALL(myr_hearers_init, &hearers, sizeof hearers);
+  hearers = (myr_hearers){
+      any_size(sizeof hearers), below(ROWS + 1), x, OR_NULL(y), z, OR_NULL(range), OR_NULL(cursors),
+      OR_NULL(loudest),         any_whole(1, 3)};
+  CALL(myr_inbox_deliver, inbox, &hearers);
+  EXPECT(is_finite3(PICK(loudest).noise.position));
+}
+
 static void use_inbox(myr_inbox *inbox) {
+  deliver_inbox(inbox);
   uint32_t cursor = CALL(myr_inbox_sequence, inbox) - any_whole(0, 4);
   TRY(myr_inbox_post, inbox, any_noise(), any_time());
   CALL(myr_inbox_expire, inbox, any_time());

@@ -96,12 +96,15 @@ TEST(a_look_waits_for_late_rays_and_gives_up_on_lost_ones) {
   close_watcher(&w);
 }
 
-TEST(the_newest_audible_noise_wins_once) {
+TEST(the_loudest_audible_noise_wins_once) {
   myr_inbox *inbox;
   assert_ok(myr_inbox_create(&(myr_inbox_def){sizeof(myr_inbox_def), {0}, 5, 2}, &inbox, NULL));
   uint32_t cursor = myr_inbox_sequence(inbox), late = cursor;
-  const myr_noise noises[] = {
-      {{1, 0, 0}, 1, 1}, {{9, 0, 0}, 2, 1}, {{6, 0, 0}, 1, 1}, {{2, 0, 0}, 1, 2}};
+  const myr_noise noises[] = {{{1, 0, 0}, 1, 1},
+                              {{9, 0, 0}, 2, 1},
+                              {{6, 0, 0}, 1, 1},
+                              {{2, 0, 0}, 3, 2},
+                              {{3, 0, 0}, 1, 1}};
   for (size_t i = 0; i < COUNT_OF(noises); i++)
     assert_ok(myr_inbox_post(inbox, noises[i], 0, NULL));
   uint32_t newcomer = myr_inbox_sequence(inbox);
@@ -238,7 +241,7 @@ TEST(a_noise_reaches_those_in_range_once_and_no_successor) {
 RUN_TESTS(T(range_field_of_view_and_category_filter_and_memory_ages),
           T(the_nearest_of_many_is_remembered_first),
           T(a_look_waits_for_late_rays_and_gives_up_on_lost_ones),
-          T(the_newest_audible_noise_wins_once),
+          T(the_loudest_audible_noise_wins_once),
           T(members_see_actors_but_not_through_walls_or_each_other),
           T(sight_budgets_are_shared_fairly_or_kept_apart),
           T(the_host_answers_rays_later_while_members_come_and_go),

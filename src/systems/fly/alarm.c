@@ -3,15 +3,11 @@
 #include "base/simd.h"
 #include "space/cell_sort.h"
 #include "systems/fly/fly.h"
-#include "systems/hear/hear.h"
 #include "systems/think/think.h"
 
 #include <string.h>
 
-enum {
-  REACTION = MYR_TIME_UNITS_PER_SECOND / 10, /* between one ring of the wave and the next */
-  CALLERS_A_CELL = 16                        /* further ones are not heard */
-};
+enum { REACTION = MYR_TIME_UNITS_PER_SECOND / 10 /* between one ring of the wave and the next */ };
 #define PASSED_ON 0.8F
 #define FAINTEST 0.25F   /* a call that is weaker than this is not made */
 #define NOTICEABLE 0.15F /* above the alarm that the hearer already has */
@@ -22,19 +18,8 @@ static void startle(const myr_population *p, uint32_t row, myr_vec3 source, floa
   myr_decide_soon(p, row, 0);
 }
 
-/* A member that has just spawned has read further than its population, and hears nothing older. */
-static void hear_noises(myr_population *p) {
-  const myr_inbox *inbox = myr_inbox_of(p->world);
-  uint32_t newest = myr_inbox_sequence(inbox),
-           unread = newest - myr_perchers_of(p)->turns.heard_sequence;
-  for (uint32_t row = 0; unread && row < myr_live(p); row++) {
-    uint32_t cursor = newest - myr_min_u32(unread, newest - myr_hearers_of(p)->heard_sequence[row]);
-    const myr_heard *heard =
-        myr_inbox_listen(inbox, &cursor, myr_position(p, row), p->hearing[row], p->def.hears);
-    if (heard)
-      startle(p, row, heard->noise.position, 1);
-  }
-  myr_perchers_of(p)->turns.heard_sequence = newest;
+void myr_startle_by_noise(void *population, uint32_t row, const myr_heard *heard) {
+  startle(population, row, heard->noise.position, 1);
 }
 
 typedef struct alarm_wave {
@@ -42,6 +27,7 @@ typedef struct alarm_wave {
   myr_cell_grid grid;
   uint32_t *rows, *buckets, *order, *start;
   uint32_t *in_earshot; /* a bit a bucket: it or a neighbour has a caller */
+  float strongest;      /* of the calls */
 } alarm_wave;
 
 /* One of the nine cells round a bucket. */
@@ -63,10 +49,9 @@ static void listen_to_callers(const alarm_wave *w, uint32_t row, uint32_t own_bu
   const myr_alarm *alarms = myr_flyers_of(p)->alarms, *loudest = NULL;
   float least = (myr_alarm_level(&alarms[row]) + NOTICEABLE) / PASSED_ON,
         range = p->def.alarm_range;
-  for (uint32_t cell = 0; least < 1 && cell < 9; cell++) {
+  for (uint32_t cell = 0; least < w->strongest && cell < 9; cell++) {
     uint32_t bucket = bucket_near(w->grid, own_bucket, cell);
-    uint32_t end = myr_min_u32(w->start[bucket + 1], w->start[bucket] + CALLERS_A_CELL);
-    for (uint32_t i = w->start[bucket]; i < end; i++) {
+    for (uint32_t i = w->start[bucket]; least < w->strongest && i < w->start[bucket + 1]; i++) {
       uint32_t caller = w->rows[w->order[i]];
       if (alarms[caller].strength <= least ||
           myr_distance3_squared(myr_position(p, row), myr_position(p, caller)) > range * range)
@@ -80,14 +65,16 @@ static void listen_to_callers(const alarm_wave *w, uint32_t row, uint32_t own_bu
 }
 
 /* Returns how many are calling. */
-static uint32_t age_alarms(const alarm_wave *w, float seconds) {
+static uint32_t age_alarms(alarm_wave *w, float seconds) {
   uint32_t count = 0;
   for (uint32_t row = 0; row < myr_live(w->p); row++) {
     myr_alarm *alarm = &myr_flyers_of(w->p)->alarms[row];
     if (alarm->strength == 0)
       continue;
-    if (alarm->is_calling && alarm->strength * PASSED_ON >= FAINTEST)
+    if (alarm->is_calling && alarm->strength * PASSED_ON >= FAINTEST) {
       w->rows[count++] = row;
+      w->strongest = myr_max(w->strongest, alarm->strength);
+    }
     alarm->is_calling = false;
     alarm->age += seconds;
     if (alarm->age > REMEMBERED)
@@ -103,7 +90,8 @@ static void pass_on(const myr_population *p, float seconds) {
                   myr_flyers_of(p)->callers + capacity,
                   myr_flyers_of(p)->callers + capacity * 2,
                   myr_flyers_of(p)->callers + capacity * 3,
-                  myr_flyers_of(p)->earshot};
+                  myr_flyers_of(p)->earshot,
+                  0};
   uint32_t count = age_alarms(&w, seconds);
   myr_area a;
   if (!count || p->def.alarm_range == 0)
@@ -133,7 +121,6 @@ void myr_spread_alarm(myr_population *p) {
     pass_on(p, myr_seconds(myr_perchers_of(p)->turns.since_wave));
     myr_perchers_of(p)->turns.since_wave = 0;
   }
-  hear_noises(p);
 }
 
 static void raise_alarm(const myr_task_batch *batch) {

@@ -1,6 +1,7 @@
 #include "systems/fly/fly.h"
 
 #include "space/cell_sort.h"
+#include "systems/hear/hear.h"
 
 static myr_status check_flyers(const myr_population_def *def, myr_error *error) {
   if (!def->flies)
@@ -96,6 +97,7 @@ static myr_status add_flyers(myr_population *p, myr_error *error) {
       MYR_TAKE(&p->arena, uint32_t, (size_t)capacity * 3 + myr_bucket_count(capacity) + 2);
   all->earshot = MYR_TAKE(&p->arena, uint32_t, myr_bucket_count(capacity) / 32);
   p->def.avoidance = MYR_AVOID_NONE;
+  myr_ears_of(p)->react = myr_startle_by_noise;
   p->find_place = find_place_in_the_air;
   perchers->flight = &myr_flight_to_perches;
   perchers->velocities = all->velocities;
@@ -132,7 +134,7 @@ const myr_system myr_fly_system = {
     .tasks = {&myr_raise_alarm_task},
     .facts = myr_alarm_facts,
     .stages = {[MYR_STAGE_COMMANDS] = {.end = void_all_blocked_sweeps},
-               [MYR_STAGE_SENSE] = {.each = myr_spread_alarm},
+               [MYR_STAGE_INDEX] = {.each = myr_spread_alarm},
                [MYR_STAGE_ROUTE] = {.end = myr_serve_sweeps},
                [MYR_STAGE_COLLIDE] = {.each = myr_fly}},
     .needs_members = true,

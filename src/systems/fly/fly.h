@@ -83,5 +83,6 @@ extern const myr_builtin_task myr_raise_alarm_task;
 extern const myr_builtin_fact myr_alarm_facts[];
 /* Before the members are admitted to decide. */
 void myr_spread_alarm(myr_population *p);
+void myr_startle_by_noise(void *population, uint32_t row, const myr_heard *heard);
 
 #endif

@@ -1,13 +1,15 @@
 #include "systems/hear/hear.h"
 
-#include "sense/sense.h"
+#include "base/jobs.h"
 #include "systems/body/body.h"
 #include "systems/think/think.h"
 
 static myr_status create_inbox(myr_world *world, myr_error *error) {
   const myr_world_def *def = &world->def;
-  myr_hearing *hearing = world->system_states[MYR_SYSTEM_hear];
-  myr_inbox_def inbox = {sizeof inbox, def->allocator, def->inbox_capacity, def->noise_lifetime};
+  myr_hearing *hearing = myr_hearing_of(world);
+  MYR_TRY(myr_check_range(def->inbox_capacity, 1, 65536, "the inbox's capacity", error));
+  hearing->capacity = myr_max_u32(def->inbox_capacity, myr_spare_command_room(world));
+  myr_inbox_def inbox = {sizeof inbox, def->allocator, hearing->capacity, def->noise_lifetime};
   return myr_inbox_create(&inbox, &hearing->inbox, error);
 }
 
@@ -17,22 +19,28 @@ static void destroy_inbox(myr_world *world) {
 
 static void visit_inbox(const myr_world *world, myr_visitor *visitor) {
   myr_inbox_visit(myr_inbox_of(world), visitor);
+  MYR_VISIT(visitor, "noises_delivered", MYR_PART_NOISES, myr_any_bytes,
+            &myr_hearing_of(world)->delivered);
 }
 
-static myr_status add_hearers(myr_population *p, myr_error *error) {
+static myr_status add_ears(myr_population *p, myr_error *error) {
   (void)error;
-  MYR_ADD_COLUMN(p, myr_hearers_of(p)->noise, "noise", SENSES, myr_point_fields);
-  MYR_ADD_COLUMN(p, myr_hearers_of(p)->heard_sequence, "heard_sequence", SENSES, myr_any_bytes);
+  MYR_ADD_COLUMN(p, myr_ears_of(p)->noise, "noise", SENSES, myr_point_fields);
+  MYR_ADD_COLUMN(p, myr_ears_of(p)->heard_sequence, "heard_sequence", SENSES, myr_any_bytes);
+  MYR_ADD_COLUMN(p, myr_ears_of(p)->loudest, "loudest_noise", SENSES, myr_heard_fields);
+  MYR_ADD_COLUMN(p, myr_ears_of(p)->has_noise, "has_noise", SENSES, myr_any_bytes);
   return MYR_OK;
 }
 
 static void start_hearer(myr_population *p, uint32_t row, const myr_placement *placement) {
   (void)placement;
-  myr_hearers_of(p)->noise[row] = myr_unset_point();
+  myr_ears_of(p)->noise[row] = myr_unset_point();
 }
 
 static void skip_earlier_noises(myr_population *p, uint32_t row) {
-  myr_hearers_of(p)->heard_sequence[row] = myr_inbox_sequence(myr_inbox_of(p->world));
+  myr_ears_of(p)->heard_sequence[row] = myr_inbox_sequence(myr_inbox_of(p->world));
+  myr_ears_of(p)->loudest[row] = (myr_heard){0};
+  myr_ears_of(p)->has_noise[row] = false;
 }
 
 myr_status myr_world_post_noise(myr_world *world, myr_noise noise) {
@@ -44,12 +52,49 @@ myr_status myr_world_post_noise(myr_world *world, myr_noise noise) {
                                           .point = noise.position});
 }
 
+static uint32_t count_undelivered(const myr_hearing *hearing) {
+  return myr_inbox_sequence(hearing->inbox) - hearing->delivered;
+}
+
+static void note_noise(void *population, uint32_t row, const myr_heard *heard) {
+  const myr_population *p = population;
+  myr_ears_of(p)->has_noise[row] = true;
+  if (myr_ears_of(p)->react)
+    myr_ears_of(p)->react(population, row, heard);
+}
+
+static void deliver(myr_world *world, const myr_jobs *jobs) {
+  myr_hearing *hearing = myr_hearing_of(world);
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    myr_population *p = world->populations[i];
+    const myr_ears *ears = myr_ears_of(p);
+    myr_hearers hearers = {sizeof hearers, myr_live(p),          p->x,          p->y,        p->z,
+                           p->hearing,     ears->heard_sequence, ears->loudest, p->def.hears};
+    if (p->def.hears && (p->binding || ears->react))
+      myr_inbox_deliver_by(hearing->inbox, &hearers,
+                           (myr_courier){jobs, note_noise, p, ears->react != NULL});
+  }
+  hearing->delivered = myr_inbox_sequence(hearing->inbox);
+}
+
+static void sound_noises(myr_world *world) {
+  const myr_hearing *hearing = myr_hearing_of(world);
+  if (count_undelivered(hearing))
+    deliver(world, &world->def.jobs);
+  myr_inbox_trim(hearing->inbox, world->def.inbox_capacity);
+  myr_inbox_expire(hearing->inbox, world->state.now);
+}
+
+/* A full inbox is delivered on the spot, which may be outside any tick. */
 static myr_fate apply_noise(myr_order *o) {
   const myr_command *c = &o->command;
-  myr_inbox *inbox = myr_inbox_of(o->world);
-  uint64_t before = myr_inbox_overwrites(inbox);
-  myr_inbox_post(inbox, (myr_noise){c->point, c->value, c->index}, o->world->state.now, NULL);
-  o->world->stats.inbox_overwrites += myr_inbox_overwrites(inbox) - before;
+  const myr_hearing *hearing = myr_hearing_of(o->world);
+  if (count_undelivered(hearing) >= hearing->capacity) {
+    uint64_t mode = myr_float_mode_enter();
+    deliver(o->world, NULL);
+    myr_float_mode_leave(mode);
+  }
+  myr_inbox_add(hearing->inbox, (myr_heard){{c->point, c->value, c->index}, o->world->state.now});
   return MYR_APPLIED;
 }
 
@@ -58,28 +103,22 @@ static bool has_noise(const myr_world *world, const myr_command *c) {
   return myr_check_noise((myr_noise){c->point, c->value, c->index}, NULL) == MYR_OK;
 }
 
-static void expire_noises(myr_world *world) {
-  myr_inbox_expire(myr_inbox_of(world), world->state.now);
-}
-
 static void listen(myr_population *p) {
   myr_world *world = p->world;
   const myr_thinkers *thinkers = myr_thinkers_of(p);
-  const myr_hearers *all = myr_hearers_of(p);
-  uint32_t sequence = myr_inbox_sequence(myr_inbox_of(world));
+  const myr_ears *all = myr_ears_of(p);
   for (uint32_t i = 0; i < thinkers->admitted_count; i++) {
     uint32_t row = thinkers->admitted[i];
     p->flags[row] &= (uint8_t)~MYR_HEARD_NOISE;
-    if (all->heard_sequence[row] == sequence)
+    if (!all->has_noise[row])
       continue;
-    const myr_heard *heard = myr_inbox_listen(myr_inbox_of(world), &all->heard_sequence[row],
-                                              myr_position(p, row), p->hearing[row], p->def.hears);
-    if (!heard)
-      continue;
+    myr_heard *heard = &all->loudest[row];
     p->flags[row] |= MYR_HEARD_NOISE;
+    all->has_noise[row] = false;
     all->noise[row] = heard->noise.position;
     world->stats.noises_heard++;
     myr_note_worst(&world->stats.worst_noise_delay, world->state.now - heard->time);
+    *heard = (myr_heard){0};
   }
 }
 
@@ -94,7 +133,7 @@ static float read_noise_heard(const myr_population *p, uint32_t row) {
 }
 
 static void read_noise(const myr_population *p, const uint32_t *rows, uint32_t count, void *out) {
-  myr_read_point_column(myr_hearers_of(p)->noise, rows, count, out);
+  myr_read_point_column(myr_ears_of(p)->noise, rows, count, out);
 }
 
 static const myr_builtin_fact hear_facts[] = {
@@ -103,18 +142,18 @@ static const myr_builtin_fact hear_facts[] = {
     {.spec = {0}}};
 
 static const myr_command_kind hear_commands[] = {
-    {MYR_COMMAND_NOISE, MYR_FOR_WORLD, apply_noise, .is_sound = has_noise}, {0}};
+    {MYR_COMMAND_NOISE, MYR_FOR_WORLD, apply_noise, .is_sound = has_noise, .has_spare_room = true},
+    {0}};
 
 const myr_system myr_hear_system = {
     .facts = hear_facts,
     .commands = hear_commands,
-    .stages =
-        {[MYR_STAGE_COMMANDS] = {.begin = expire_noises}, [MYR_STAGE_SENSE] = {.end = let_listen}},
+    .stages = {[MYR_STAGE_SENSE] = {.begin = sound_noises, .end = let_listen}},
     .world_size = sizeof(myr_hearing),
     .create = create_inbox,
     .destroy = destroy_inbox,
-    .population_size = sizeof(myr_hearers),
-    .add = add_hearers,
+    .population_size = sizeof(myr_ears),
+    .add = add_ears,
     .spawned = start_hearer,
     .woken = skip_earlier_noises,
     .visit_world = visit_inbox};

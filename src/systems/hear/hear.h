@@ -1,23 +1,38 @@
-/* Hearing: the game's noises, and who receives which. */
+/* Hearing: the game's noises, and who receives which.
+ *
+ * A noise is delivered in the tick in which it sounds. Each member keeps the loudest that has
+ * reached it until it next decides, so no noise has to last that long. */
 #ifndef MYR_SYSTEMS_HEAR_HEAR_H
 #define MYR_SYSTEMS_HEAR_HEAR_H
 
+#include "sense/sense.h"
 #include "systems/list.h"
 
 typedef struct myr_hearing {
-  myr_inbox *inbox;
+  myr_inbox *inbox; /* the noises still to be delivered, and some recent ones for tools to show */
+  uint32_t capacity;
+  uint32_t delivered; /* the inbox's sequence at the last delivery */
 } myr_hearing;
 
-typedef struct myr_hearers {
-  myr_vec3 *noise; /* the last that it heard; unset where x is NaN */
+typedef struct myr_ears {
+  myr_vec3 *noise;    /* the last that a decision received; unset where x is NaN */
+  myr_heard *loudest; /* since its last decision */
+  uint8_t *has_noise; /* whether there is one; in quiet times this is all that is read */
   uint32_t *heard_sequence;
-} myr_hearers;
+  /* Another system's, for members that react before they decide; or NULL. Its context is the
+   * population. */
+  myr_heard_fn *react;
+} myr_ears;
 
-static inline myr_inbox *myr_inbox_of(const myr_world *world) {
-  return ((const myr_hearing *)world->system_states[MYR_SYSTEM_hear])->inbox;
+static inline myr_hearing *myr_hearing_of(const myr_world *world) {
+  return world->system_states[MYR_SYSTEM_hear];
 }
 
-static inline myr_hearers *myr_hearers_of(const myr_population *p) {
+static inline myr_inbox *myr_inbox_of(const myr_world *world) {
+  return myr_hearing_of(world)->inbox;
+}
+
+static inline myr_ears *myr_ears_of(const myr_population *p) {
   return p->system_states[MYR_SYSTEM_hear];
 }
 

@@ -157,7 +157,6 @@ static void settle_perches(myr_world *world) {
 static void visit_percher_turns(const myr_population *p, myr_visitor *visitor) {
   static const myr_field fields[] = {MYR_BYTES(myr_percher_turns, scan_cursor),
                                      MYR_BYTES(myr_percher_turns, sweep_cursor),
-                                     MYR_BYTES(myr_percher_turns, heard_sequence),
                                      MYR_BYTES(myr_percher_turns, since_wave),
                                      {0}};
   MYR_VISIT(visitor, "percher_turns", MYR_PART_SCHEDULE, fields, &myr_perchers_of(p)->turns);

@@ -40,8 +40,7 @@ typedef struct myr_percher {
 /* Plain data, with no padding. */
 typedef struct myr_percher_turns {
   uint32_t scan_cursor, sweep_cursor;
-  uint32_t heard_sequence; /* of the noises that have been listened to for alarm */
-  myr_time since_wave;     /* of alarm */
+  myr_time since_wave; /* of alarm */
 } myr_percher_turns;
 
 /* What differs for a body that flies to its perch. */

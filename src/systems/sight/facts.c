@@ -1,6 +1,13 @@
 /* What a brain, or the game, can ask about what a member has seen. */
 #include "systems/sight/sight.h"
 
+static const myr_sighting *sighting_of(const myr_population *p, uint32_t row, uint64_t id) {
+  const myr_sighting *held = myr_held_targets(p);
+  return held && held[row].id == id
+             ? &held[row]
+             : myr_find_sighting(myr_memory_of(p, row), p->def.memory_capacity, id);
+}
+
 /* The one that the brain has picked, or else the first. */
 static MYR_FORCE_INLINE const myr_sighting *target_of(const myr_population *p, uint32_t row) {
   if (!myr_seers_of(p))
@@ -10,10 +17,9 @@ static MYR_FORCE_INLINE const myr_sighting *target_of(const myr_population *p, u
   uint64_t picked = b && b->program->mind.target_offset
                         ? myr_mind_target(b->program, myr_mind_at(b->program, &b->minds, row))
                         : 0;
-  for (uint32_t i = 0; i < p->def.memory_capacity && memory[i].id; i++)
-    if (!picked || memory[i].id == picked)
-      return &memory[i];
-  return NULL;
+  if (picked)
+    return sighting_of(p, row, picked);
+  return memory->id ? memory : NULL;
 }
 
 uint32_t myr_list_targets(void *host, uint32_t row, uint64_t *targets) {
@@ -22,7 +28,12 @@ uint32_t myr_list_targets(void *host, uint32_t row, uint64_t *targets) {
   uint32_t count = 0;
   for (; count < p->def.memory_capacity && memory[count].id; count++)
     targets[count] = memory[count].id;
-  return count;
+  uint64_t held = myr_held_targets(p) ? myr_held_targets(p)[row].id : 0;
+  if (!held || myr_find_sighting(memory, count, held))
+    return count;
+  count = myr_min_u32(count, MYR_MAX_TARGETS - 1);
+  targets[count] = held;
+  return count + 1;
 }
 
 static bool is_from_latest_look(const myr_population *p, uint32_t row, const myr_sighting *seen) {
@@ -49,7 +60,7 @@ static float read_target_age(const myr_population *p, uint32_t row) {
 }
 
 /* Where it was last seen, not where it is. */
-static myr_place read_target(const myr_population *p, uint32_t row) {
+static myr_place read_target_place(const myr_population *p, uint32_t row) {
   const myr_sighting *target = target_of(p, row);
   return target ? (myr_place){target->position, true, myr_subject_of(p->world, target->id)}
                 : (myr_place){0};
@@ -59,10 +70,8 @@ static float read_sees(const myr_population *p, uint32_t row, const myr_place *a
                        const myr_place *b) {
   uint64_t id = a->subject.generation ? myr_id_of(a->subject) : 0;
   (void)b;
-  for (uint32_t i = 0; myr_seers_of(p) && id && i < p->def.memory_capacity; i++)
-    if (myr_memory_of(p, row)[i].id == id)
-      return myr_truth(is_from_latest_look(p, row, &myr_memory_of(p, row)[i]));
-  return 0;
+  const myr_sighting *seen = myr_seers_of(p) && id ? sighting_of(p, row, id) : NULL;
+  return myr_truth(seen && is_from_latest_look(p, row, seen));
 }
 
 const myr_builtin_fact myr_sight_facts[] = {
@@ -72,7 +81,7 @@ const myr_builtin_fact myr_sight_facts[] = {
      .usual = MYR_VERY_LARGE},
     {{"target_age", MYR_FACT_NUMBER, 0}, .number = read_target_age, .usual = MYR_VERY_LARGE},
     {{"sees", MYR_FACT_NUMBER, 1}, .of_points = read_sees},
-    {{"target", MYR_FACT_SUBJECT, 0}, .place = read_target, .is_reserved = true},
+    {{"target", MYR_FACT_SUBJECT, 0}, .place = read_target_place, .is_reserved = true},
     {.spec = {0}}};
 
 uint32_t myr_member_memory(myr_world *world, myr_subject subject, myr_memory *memories,

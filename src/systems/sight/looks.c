@@ -1,40 +1,83 @@
 /* Sharing out looks and rays, and asking the ground or the host what is in the way. */
-#include "sense/sense.h"
-#include "space/spatial_hash.h"
 #include "systems/sight/sight.h"
 
-void myr_index_targets(myr_world *world) {
-  myr_spatial_hash *hash = myr_targets_of(world)->index;
-  uint32_t count = 0, most_observers = 0;
+enum { RAY_BATCH = 64 };
 
-  if (!hash)
-    return;
-  for (uint32_t i = 0; i < world->population_count; i++) {
-    const myr_population *p = world->populations[i];
-    if (myr_seers_of(p) &&
-        myr_live(p) > most_observers) { /* cells suit whoever does most of the looking */
-      most_observers = myr_live(p);
-      hash->cell_size = myr_max(myr_trait_bounds(&p->def.sight).high, 1);
-      hash->cells_per_metre = 1 / hash->cell_size;
-    }
-    for (uint32_t row = 0;
-         (p->def.category & myr_targets_of(world)->categories) && row < myr_live(p); row++)
-      hash->shapes[count++] = (myr_shape){
-          .centre = myr_position(p, row), .category = p->def.category, .id = p->ids[row]};
-  }
-  myr_spatial_hash_index(hash, count);
+static uint64_t picked_target(void *context, uint32_t row) {
+  const myr_binding *b = ((const myr_population *)context)->binding;
+  return myr_mind_target(b->program, myr_mind_at(b->program, &b->minds, row));
 }
 
-enum { RAY_BATCH = 64 };
+static bool locate_target(void *context, uint64_t id, myr_vec3 *position) {
+  const myr_world *world = ((const myr_population *)context)->world;
+  uint32_t row = myr_row_of(world, id);
+  if (row < MYR_SLOT_PENDING && position)
+    *position = myr_position(myr_population_of(world, id), row);
+  return row < MYR_SLOT_PENDING;
+}
+
+static myr_watchers watchers_of(const myr_population *p) {
+  myr_observers *observers = &myr_seers_of(p)->observers;
+  observers->count = myr_live(p);
+  observers->facing_x = p->members.facing_x; /* a later system adds these columns */
+  observers->facing_z = p->members.facing_z;
+  return (myr_watchers){observers,
+                        {.tree = myr_targets_of(p->world)->index},
+                        myr_held_targets(p),
+                        picked_target,
+                        locate_target};
+}
+
+void myr_forget_departed(myr_world *world) {
+  for (uint32_t i = 0; world->departed && i < world->population_count; i++) {
+    const myr_population *p = world->populations[i];
+    if (!(p->def.sees & world->departed) || !myr_seers_of(p) || !myr_seers_of(p)->sight)
+      continue;
+    myr_watchers watchers = watchers_of(p);
+    myr_sight_forget_gone(myr_seers_of(p)->sight, &watchers);
+  }
+  world->departed = 0;
+}
+
+static void index_category(const myr_world *world, myr_point_tree *tree, uint32_t category) {
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    const myr_population *p = world->populations[i];
+    if (p->def.category == category)
+      myr_point_tree_add(tree, p->ids, p->x, p->y, p->z, myr_live(p));
+  }
+  myr_point_tree_plant(tree, category);
+}
+
+void myr_index_targets(myr_world *world) {
+  const myr_targets *targets = myr_targets_of(world);
+  uint32_t present = 0;
+  if (!targets->index)
+    return;
+  myr_forget_departed(world);
+  for (uint32_t i = 0; i < world->population_count; i++)
+    present |= world->populations[i]->def.category;
+  myr_point_tree_clear(targets->index);
+  for (uint32_t left = present & targets->categories; left; left &= left - 1)
+    index_category(world, targets->index, 1U << myr_lowest_bit(left));
+}
 
 static bool is_looking(const myr_population *p) {
   return myr_seers_of(p) && !p->state.paused;
 }
 
+/* Where no ray has to wait, each look is whole in itself, and so can run on any thread. */
 static uint32_t let_look(myr_population *p, uint32_t steps, uint32_t ray_budget) {
+  myr_world *world = p->world;
+  myr_sight *sight = myr_seers_of(p)->sight;
+  myr_watchers watchers = watchers_of(p);
+  if (ray_budget == MYR_UNLIMITED && !world->def.request_rays)
+    return myr_sight_look_at_once(sight, &watchers, world->ground, &world->def.jobs, steps,
+                                  world->scratch.bytes, &myr_targets_of(world)->free_rays);
   /* With no rays to spend, looks still run until one needs a ray. */
-  return myr_sight_look(myr_seers_of(p)->sight, &myr_seers_of(p)->observers,
-                        myr_targets_of(p->world)->index, steps, myr_max_u32(ray_budget, 1));
+  ray_budget = myr_max_u32(ray_budget, 1);
+  if (world->def.request_rays)
+    myr_sight_resume_looks(sight, &watchers, NULL, ray_budget);
+  return myr_sight_start_looks(sight, &watchers, steps, ray_budget);
 }
 
 static myr_ray_request ray_request_of(const myr_world *world, const myr_sight_ray *ray) {
@@ -60,10 +103,13 @@ static uint32_t ask_host_for_rays(myr_population *p, uint32_t allowance) {
 }
 
 static uint32_t cast(myr_population *p, uint32_t allowance) {
-  uint32_t rays = p->world->def.request_rays
-                      ? ask_host_for_rays(p, allowance)
-                      : myr_sight_cast(myr_seers_of(p)->sight, p->world->terrain, allowance);
-  myr_sight_remember(myr_seers_of(p)->sight, &myr_seers_of(p)->observers);
+  myr_sight *sight = myr_seers_of(p)->sight;
+  myr_watchers watchers = watchers_of(p);
+  const myr_ground *ground = p->world->def.request_rays ? NULL : &p->world->ground;
+  uint32_t rays = myr_sight_resume_looks(sight, &watchers, ground, allowance);
+  rays += ground ? myr_sight_cast_on(sight, *ground, allowance - rays)
+                 : ask_host_for_rays(p, allowance);
+  myr_sight_remember_looks(sight, &watchers);
   return rays;
 }
 
@@ -96,15 +142,11 @@ void myr_perceive(myr_world *world) {
     myr_population *p = world->populations[i];
     if (!is_looking(p))
       continue;
-    myr_observers *observers = &myr_seers_of(p)->observers;
-    observers->count = myr_live(p);
-    observers->facing_x = p->members.facing_x; /* a later system adds these columns */
-    observers->facing_z = p->members.facing_z;
-    world->stats.crowded_looks -= myr_sight_crowded_looks(myr_seers_of(p)->sight);
+    myr_watchers watchers = watchers_of(p);
     myr_sight_begin(myr_seers_of(p)->sight, p->state.now,
                     (double)world->dt / MYR_TIME_UNITS_PER_SECOND);
-    myr_sight_remember(myr_seers_of(p)->sight,
-                       &myr_seers_of(p)->observers); /* what the host has answered since */
+    myr_sight_remember_looks(myr_seers_of(p)->sight,
+                             &watchers); /* what the host has answered since */
   }
   /* Looks and rays take turns until neither can go on, because a sight holds only so many rays. */
   for (uint32_t done = 1; done;) {
@@ -117,10 +159,12 @@ void myr_perceive(myr_world *world) {
       continue;
     if (p->def.has_own_sight_budget)
       look_on_own_budget(p);
-    world->stats.crowded_looks += myr_sight_crowded_looks(myr_seers_of(p)->sight);
     myr_count_scanned(p, &p->state.look_scanned,
                       myr_sight_admission(myr_seers_of(p)->sight)->scanned);
   }
+  uint32_t *spent = &world->tick.spent[MYR_WORK_RAYS];
+  *spent += myr_min_u32(myr_targets_of(world)->free_rays, UINT32_MAX - *spent);
+  myr_targets_of(world)->free_rays = 0;
 }
 
 void myr_repeat_rays(const myr_population *p) {

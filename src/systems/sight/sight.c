@@ -1,14 +1,14 @@
 #include "systems/sight/sight.h"
 
-#include "sense/sense.h"
-#include "space/spatial_hash.h"
 #include "systems/think/think.h"
 
 enum { SPARE_TARGETS = 64 }; /* so that a large index is not made again for every actor */
+#define HOST_PATIENCE 10.0F  /* seconds for which a host that has fallen silent may keep a ray */
 
 static myr_status fit_targets(myr_world *world, myr_error *error) {
   myr_targets *targets = myr_targets_of(world);
   uint32_t count = targets->categories = 0;
+  myr_forget_departed(world);
   for (uint32_t i = 0; i < world->population_count; i++)
     targets->categories |= world->populations[i]->def.sees;
   for (uint32_t i = 0; i < world->population_count; i++)
@@ -17,16 +17,21 @@ static myr_status fit_targets(myr_world *world, myr_error *error) {
   if (targets->index && count <= targets->index->capacity &&
       targets->index->capacity <= count + SPARE_TARGETS)
     return MYR_OK;
-  myr_spatial_hash_def def = {sizeof def, world->def.allocator, count + SPARE_TARGETS, 1, 1};
-  myr_spatial_hash *index;
-  MYR_TRY(myr_spatial_hash_create(&def, &index, error));
-  myr_spatial_hash_destroy(targets->index);
+  myr_point_tree *index = myr_point_tree_create(&world->def.allocator, count + SPARE_TARGETS);
+  if (!index)
+    return myr_fail_memory(error, "an index of targets");
+  myr_point_tree_destroy(targets->index);
   targets->index = index;
   return MYR_OK;
 }
 
 static void destroy_targets(myr_world *world) {
-  myr_spatial_hash_destroy(myr_targets_of(world)->index);
+  myr_point_tree_destroy(myr_targets_of(world)->index);
+}
+
+/* A save need not have been made after they were forgotten. */
+static void suspect_departures(myr_world *world) {
+  world->departed = MYR_ALL_CATEGORIES;
 }
 
 static myr_status check_seers(const myr_population_def *def, myr_error *error) {
@@ -44,7 +49,7 @@ static const myr_field sighting[] = {
     {0}};
 
 static uint32_t find_observer(void *context, uint64_t id) {
-  return myr_row_of(context, id);
+  return myr_row_of(((const myr_population *)context)->world, id);
 }
 
 static void add_sight_columns(myr_population *p) {
@@ -58,7 +63,7 @@ static void add_sight_columns(myr_population *p) {
 
                        .range = m->sight,
                        .find_row = find_observer,
-                       .context = p->world};
+                       .context = p};
   myr_thinkers_of(p)->look_due = MYR_ADD_COLUMN(p, o->due, "look_due", SENSES, myr_any_bytes);
   MYR_ADD_COLUMN(p, o->looked, "looked", SENSES, myr_any_bytes);
   o->memory = myr_add_own_column(p, "memory", sizeof *o->memory * p->def.memory_capacity,
@@ -83,6 +88,7 @@ static myr_status add_seers(myr_population *p, myr_error *error) {
       def->think_interval * 1.25F; /* past any jitter: deciding brings a look forward */
   uint64_t before = p->world->stats.reserved_bytes;
   MYR_TRY(myr_sight_create(&sight, &myr_seers_of(p)->sight, error));
+  myr_sight_set_patience(myr_seers_of(p)->sight, HOST_PATIENCE);
   p->other_bytes += p->world->stats.reserved_bytes - before;
   return MYR_OK;
 }
@@ -92,9 +98,17 @@ static void remove_seers(myr_population *p) {
 }
 
 static myr_status bind_seers(myr_population *p, myr_binding *b, myr_error *error) {
-  (void)p, (void)error;
   b->minds.list_targets = myr_list_targets;
-  return MYR_OK;
+  if (!b->program->mind.target_offset)
+    return MYR_OK;
+  myr_column column = {.name = "held_target",
+                       .type = MYR_COLUMN_BYTES,
+                       .stride = sizeof(myr_sighting),
+                       .part = MYR_PART_SENSES,
+                       .fields = sighting};
+  b->system_states[MYR_SYSTEM_sight] =
+      myr_add_column(&b->arena, &b->table, column, p->def.capacity);
+  return b->system_states[MYR_SYSTEM_sight] ? MYR_OK : myr_fail_memory(error, "a brain's targets");
 }
 
 static void start_seer(myr_population *p, uint32_t row, const myr_placement *placement) {
@@ -136,6 +150,7 @@ const myr_system myr_sight_system = {
     .world_size = sizeof(myr_targets),
     .destroy = destroy_targets,
     .fit = fit_targets,
+    .settle = suspect_departures,
     .check = check_seers,
     .serves = can_see,
     .population_size = sizeof(myr_seers),

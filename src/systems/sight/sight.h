@@ -2,12 +2,14 @@
 #ifndef MYR_SYSTEMS_SIGHT_SIGHT_H
 #define MYR_SYSTEMS_SIGHT_SIGHT_H
 
+#include "sense/sense.h"
 #include "systems/list.h"
 
 /* A snapshot of everybody who can be seen. */
 typedef struct myr_targets {
-  myr_spatial_hash *index;
+  myr_point_tree *index;
   uint32_t categories; /* that any population sees */
+  uint32_t free_rays;  /* cast in this tick under no cap; they use up nobody else's budget */
 } myr_targets;
 
 typedef struct myr_seers {
@@ -29,14 +31,20 @@ static inline const myr_sighting *myr_memory_of(const myr_population *p, uint32_
   return &myr_seers_of(p)->observers.memory[(size_t)row * p->def.memory_capacity];
 }
 
+/* By row, the target that a `for_each_target` option runs for. NULL if the brain has none. */
+static inline myr_sighting *myr_held_targets(const myr_population *p) {
+  return p->binding ? p->binding->system_states[MYR_SYSTEM_sight] : NULL;
+}
+
 /* looks.c */
+void myr_forget_departed(myr_world *world);
 void myr_index_targets(myr_world *world);
 void myr_perceive(myr_world *world);
 void myr_repeat_rays(const myr_population *p);
 
 /* facts.c */
 extern const myr_builtin_fact myr_sight_facts[];
-/* For myr_minds.list_targets: all that the member remembers seeing. */
+/* For myr_minds.list_targets: all that the member remembers seeing, and the one that it holds. */
 uint32_t myr_list_targets(void *host, uint32_t row, uint64_t *targets);
 
 #endif
