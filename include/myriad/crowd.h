@@ -85,6 +85,11 @@ MYR_API myr_status myr_crowd_anticipate(myr_crowd *crowd, const myr_bodies *grou
 MYR_API myr_status myr_crowd_step(myr_crowd *crowd, const myr_bodies *groups, uint32_t group_count,
                                   const myr_terrain *terrain, float dt, myr_error *error);
 
+/* Give the number of your tick before each step. It varies how positions are rounded, so that speed
+ * and heading stay right where a step is as small as the gap between two floats: kilometres from
+ * the origin, or with a tiny dt. Tick 0, the default, rounds to the nearest. */
+MYR_API void myr_crowd_set_tick(myr_crowd *crowd, uint64_t tick);
+
 /* How many bodies of the last call were beyond their cell's cap. */
 MYR_API uint32_t myr_crowd_excess(const myr_crowd *crowd);
 

@@ -99,6 +99,9 @@ typedef struct myr_agents {
   const float *speeds, *radii; /* NULL, or in place of those */
   const uint64_t *ids;         /* so that each wanders its own way; NULL uses the rows */
   myr_context_map *contexts;   /* NULL, or written when there are headings */
+  /* For myr_agents_move: the number of your tick, which keeps speed and heading right where floats
+   * are coarse. See myr_crowd_set_tick. */
+  uint64_t tick;
 } myr_agents;
 
 MYR_API void myr_agents_init(myr_agents *agents, size_t size);

@@ -1,6 +1,7 @@
 /* One step of a crowd: check, sort into cells, resolve contacts, then move against the walls. */
 #include "crowd/crowd.h"
 
+#include "base/dither.h"
 #include "base/jobs.h"
 #include "base/simd.h"
 
@@ -75,6 +76,10 @@ myr_status myr_crowd_create(const myr_crowd_def *def, myr_crowd **crowd, myr_err
 void myr_crowd_destroy(myr_crowd *crowd) {
   if (crowd)
     myr_arena_free(&crowd->arena);
+}
+
+void myr_crowd_set_tick(myr_crowd *crowd, uint64_t tick) {
+  crowd->dither = myr_dither(tick);
 }
 
 uint32_t myr_crowd_excess(const myr_crowd *crowd) {

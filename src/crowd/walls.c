@@ -1,4 +1,5 @@
 /* Moving bodies against the walls. Only the few that are near one slide. */
+#include "base/dither.h"
 #include "crowd/crowd.h"
 
 enum { WALL_BLOCK = 256 };
@@ -11,20 +12,19 @@ static void grant_wishes(float *restrict velocity, const float *restrict want,
   }
 }
 
-static void advance_freely(float *restrict at, const float *restrict velocity, size_t count,
-                           float dt) {
-  for (size_t i = 0; i < count; i++)
-    at[i] = myr_clamp(at[i] + velocity[i] * dt, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE);
-}
+#define SIMD_KERNEL_FILE "crowd/walls_kernel.h"
+#include "base/simd_each.h"
 
 static myr_vec2 slide_body(const myr_crowd_pass *pass, const myr_bodies *b, uint32_t row) {
   myr_vec2 at = {b->x[row], b->z[row]}, move = {b->vx[row] * pass->dt, b->vz[row] * pass->dt};
-  if (myr_ground_slide(pass->ground, &at, move, b->radius[row])) {
+  if (myr_ground_slide(pass->ground, at, &move, b->radius[row])) {
     b->touches[row] |= MYR_TOUCHES_WALL;
-    b->vx[row] = (at.x - b->x[row]) / pass->dt;
-    b->vz[row] = (at.z - b->z[row]) / pass->dt;
+    b->vx[row] = move.x / pass->dt;
+    b->vz[row] = move.z / pass->dt;
   }
-  return at;
+  myr_vec2 end = {myr_advance_coordinate(at.x, move.x, pass->crowd->dither),
+                  myr_advance_coordinate(at.z, move.z, pass->crowd->dither)};
+  return myr_ground_is_open(pass->ground, end) ? end : at;
 }
 
 void myr_move_bodies(const myr_crowd_pass *pass, const myr_bodies *bodies, uint32_t begin,
@@ -43,8 +43,10 @@ void myr_move_bodies(const myr_crowd_pass *pass, const myr_bodies *bodies, uint3
                                                      bodies->vz + first, pass->dt, listed);
     for (uint32_t i = 0; i < near_walls; i++)
       slid[i] = slide_body(pass, bodies, first + listed[i]);
-    advance_freely(bodies->x + first, bodies->vx + first, count, pass->dt);
-    advance_freely(bodies->z + first, bodies->vz + first, count, pass->dt);
+    SIMD_CHOOSE(pass->crowd->def.simd, advance_freely)
+    (bodies->x + first, bodies->vx + first, count, pass->dt, pass->crowd->dither);
+    SIMD_CHOOSE(pass->crowd->def.simd, advance_freely)
+    (bodies->z + first, bodies->vz + first, count, pass->dt, pass->crowd->dither);
     for (uint32_t i = 0; i < near_walls; i++) {
       bodies->x[first + listed[i]] = slid[i].x;
       bodies->z[first + listed[i]] = slid[i].z;

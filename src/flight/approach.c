@@ -1,6 +1,7 @@
 /* The curve to a perch. */
 #include "flight/approach.h"
 
+#include "base/dither.h"
 #include "base/error.h"
 #include "base/jobs.h"
 
@@ -96,16 +97,16 @@ myr_box myr_bounds_of_approach(const myr_approach *a) {
 
 /* The speed is the one that it may have at the end of the step, so that the last step is slow too.
  */
-bool myr_fly_approach(myr_approach *approach, float top_speed, float dt, myr_vec3 *position,
-                      myr_attitude *attitude) {
+bool myr_fly_approach(myr_approach *approach, float top_speed, float dt, float dither,
+                      myr_vec3 *position, myr_attitude *attitude) {
   float left = myr_metres_left(approach), lost = MYR_BRAKING * dt;
   float braked =
       sqrtf(lost * lost + TOUCHDOWN_SPEED * TOUCHDOWN_SPEED + 2 * MYR_BRAKING * left) - lost;
   float cruising = myr_clamp(top_speed, approach->speed - lost, approach->speed + SPEEDING_UP * dt);
   float speed = approach->speed = myr_max(myr_min(cruising, braked), 0);
   bool touches = speed * dt >= left;
-  approach->flown =
-      touches ? approach->ends[MYR_APPROACH_STRETCHES - 1] : approach->flown + speed * dt;
+  approach->flown = touches ? approach->ends[MYR_APPROACH_STRETCHES - 1]
+                            : myr_advance(approach->flown, speed * dt, dither);
   cubic k = cubic_of(approach);
   float t = parameter_at(approach, &k, approach->flown);
   *position = point_at(approach, &k, t);
@@ -117,6 +118,12 @@ bool myr_fly_approach(myr_approach *approach, float top_speed, float dt, myr_vec
   *attitude = myr_bank(myr_unit3(myr_mix3(way, reared, flare), way),
                        myr_scale3(bend, speed * speed / myr_max(myr_dot3(slope, slope), 1e-6F)));
   return touches;
+}
+
+myr_vec3 myr_approach_velocity(const myr_approach *approach) {
+  cubic k = cubic_of(approach);
+  return myr_with_length3(slope_at(&k, parameter_at(approach, &k, approach->flown)),
+                          approach->speed);
 }
 
 /* A cubic strays from its chord by at most three quarters as far as its Bezier points do. */
@@ -171,9 +178,11 @@ myr_status myr_approach_plan(myr_approach *approach, myr_vec3 position, myr_vec3
 
 bool myr_approach_fly(myr_approach *approach, float top_speed, float dt, myr_vec3 *position,
                       myr_attitude *attitude) {
+  const float onwards = 0.499F; /* with no tick to go by, it rounds so that it cannot stall */
   uint64_t mode = myr_float_mode_enter();
-  bool touches = myr_fly_approach(approach, myr_clamp(top_speed, 0, MYR_MAX_COORDINATE),
-                                  isfinite(dt) ? myr_clamp(dt, 0, 10) : 0, position, attitude);
+  bool touches =
+      myr_fly_approach(approach, myr_clamp(top_speed, 0, MYR_MAX_COORDINATE),
+                       isfinite(dt) ? myr_clamp(dt, 0, 10) : 0, onwards, position, attitude);
   myr_float_mode_leave(mode);
   return touches;
 }

@@ -10,8 +10,10 @@
 
 myr_approach myr_plan_approach(myr_vec3 position, myr_vec3 velocity, float radius,
                                const myr_perch *perch, myr_vec3 facing);
-bool myr_fly_approach(myr_approach *approach, float top_speed, float dt, myr_vec3 *position,
-                      myr_attitude *attitude);
+bool myr_fly_approach(myr_approach *approach, float top_speed, float dt, float dither,
+                      myr_vec3 *position, myr_attitude *attitude);
+/* Along the curve, at its present speed. */
+myr_vec3 myr_approach_velocity(const myr_approach *approach);
 myr_box myr_bounds_of_approach(const myr_approach *approach);
 extern const myr_field myr_approach_fields[];
 

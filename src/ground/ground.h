@@ -167,8 +167,9 @@ const float *myr_ground_speeds(myr_ground ground, myr_ground_batch bodies, const
 uint32_t myr_ground_list_near_walls(myr_ground ground, myr_ground_batch bodies, const float *vx,
                                     const float *vz, float dt, uint16_t *listed);
 
-/* Moves `*at` by up to `move`, and returns whether a wall was in the way. The centre never enters
- * or crosses a wall, and one that starts in a wall stays where it is. */
-bool myr_ground_slide(myr_ground ground, myr_vec2 *at, myr_vec2 move, float radius);
+/* Changes `*move` to what the walls allow from `at`, and returns whether one was in the way. The
+ * centre never enters or crosses a wall, and one that starts in a wall stays where it is. A move is
+ * given and not a position, since it may be finer than floats are at `at`. */
+bool myr_ground_slide(myr_ground ground, myr_vec2 at, myr_vec2 *move, float radius);
 
 #endif

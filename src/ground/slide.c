@@ -44,58 +44,68 @@ static bool can_step(const myr_terrain *terrain, myr_vec2 from, myr_vec2 to) {
          (myr_bit(terrain->open, x1, z0) || myr_bit(terrain->open, x0, z1));
 }
 
+/* The move is kept apart from its start, whose coordinates may be too coarse to show it. */
+typedef struct slider {
+  myr_vec2 start, moved;
+} slider;
+
+static myr_vec2 place_of_slider(slider s) {
+  return (myr_vec2){s.start.x + s.moved.x, s.start.z + s.moved.z};
+}
+
+/* Leaves it where it is if a wall is in the way. */
+static bool try_step(const myr_terrain *terrain, slider *s, myr_vec2 step) {
+  slider next = {s->start, {s->moved.x + step.x, s->moved.z + step.z}};
+  if (!can_step(terrain, place_of_slider(*s), place_of_slider(next)))
+    return false;
+  *s = next;
+  return true;
+}
+
 /* Returns how deep the body still is in a wall. */
-static float push_out(const myr_terrain *terrain, myr_vec2 *at, float radius, bool *touched) {
+static float push_out(const myr_terrain *terrain, slider *s, float radius, bool *touched) {
   for (int pass = 0;; pass++) {
-    overlap found = deepest_overlap(terrain, *at, radius);
+    overlap found = deepest_overlap(terrain, place_of_slider(*s), radius);
     if (found.depth <= radius * 0.001F || pass == 3)
       return found.depth;
     *touched = true;
     float scale = myr_min(0.9F / found.depth, 1);
-    myr_vec2 next = {at->x + found.out.x * scale, at->z + found.out.z * scale};
-    if (!can_step(terrain, *at, next))
+    if (!try_step(terrain, s, (myr_vec2){found.out.x * scale, found.out.z * scale}))
       return found.depth;
-    *at = next;
   }
 }
 
 /* False if the body could not move. It may not wedge itself deeper into a gap that is too narrow.
  */
-static bool substep(const myr_terrain *terrain, myr_vec2 *at, myr_vec2 step, float radius,
+static bool substep(const myr_terrain *terrain, slider *s, myr_vec2 step, float radius,
                     bool *touched) {
-  myr_vec2 next = {at->x + step.x, at->z + step.z};
-  bool stepped = can_step(terrain, *at, next);
+  slider next = *s;
+  bool stepped = try_step(terrain, &next, step);
   *touched |= !stepped;
-  if (!stepped)
-    next = *at;
   float depth = push_out(terrain, &next, radius, touched);
-  if (depth > radius * 0.03F && depth > deepest_overlap(terrain, *at, radius).depth)
+  if (depth > radius * 0.03F && depth > deepest_overlap(terrain, place_of_slider(*s), radius).depth)
     return false;
-  *at = next;
+  *s = next;
   return stepped;
 }
 
-bool myr_ground_slide(myr_ground ground, myr_vec2 *at, myr_vec2 move, float radius) {
+bool myr_ground_slide(myr_ground ground, myr_vec2 at, myr_vec2 *move, float radius) {
   const myr_terrain *terrain = ground.terrain;
-  if (!terrain) {
-    *at = (myr_vec2){at->x + move.x, at->z + move.z};
+  if (!terrain)
     return false;
-  }
-  if (!myr_is_open(terrain, *at))
+  if (!myr_is_open(terrain, at)) {
+    *move = (myr_vec2){0, 0};
     return true;
+  }
   float scale = terrain->cells_per_metre, r = radius * scale;
-  float length = myr_length(move.x, move.z) * scale, longest = myr_min(r * 0.8F, 0.5F);
+  float length = myr_length(move->x, move->z) * scale, longest = myr_min(r * 0.8F, 0.5F);
   int32_t steps = myr_min_i32(myr_max_i32(myr_ceil(length / longest), 1), MAX_SUBSTEPS);
   float share = length > longest ? myr_min(1 / (float)steps, longest / length) : 1;
-  myr_vec2 step = {move.x * scale * share, move.z * scale * share};
-  myr_vec2 p = myr_to_grid(terrain, *at), start = p;
+  myr_vec2 step = {move->x * scale * share, move->z * scale * share};
+  slider s = {myr_to_grid(terrain, at), {0, 0}};
   bool touched = false;
-  for (int32_t i = 0; i < steps && substep(terrain, &p, step, r, &touched);)
+  for (int32_t i = 0; i < steps && substep(terrain, &s, step, r, &touched);)
     i++;
-  /* Added as a difference, so that a body which did not move keeps its exact position. */
-  myr_vec2 end = {at->x + (p.x - start.x) * terrain->cell_size,
-                  at->z + (p.z - start.z) * terrain->cell_size};
-  if (myr_is_open(terrain, end))
-    *at = end;
+  *move = (myr_vec2){s.moved.x * terrain->cell_size, s.moved.z * terrain->cell_size};
   return touched;
 }

@@ -152,9 +152,8 @@ void myr_index_perches(myr_perches *perches) {
 }
 
 static uint32_t cell_of(const myr_perches *perches, float along) {
-  return (uint32_t)(myr_clamp(along, -perches->extent, perches->extent) *
-                        perches->grid.cells_per_metre +
-                    MYR_CELL_BIAS);
+  return myr_cell_number(myr_clamp(along, -perches->extent, perches->extent),
+                         perches->grid.cells_per_metre);
 }
 
 /* A square that is nearly as wide as the table would meet some buckets twice. */

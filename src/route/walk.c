@@ -1,4 +1,5 @@
 /* One walker's trip, from its order to its end. */
+#include "base/dither.h"
 #include "route/walkers.h"
 
 /* Seconds without progress, after which a walker... */
@@ -225,9 +226,16 @@ static void check_way(const myr_walkers *w, uint32_t row) {
     find_way(w, row, false);
 }
 
+/* The time that counts against a walker. It runs slower for one that may take longer than SLOW to
+ * reach the next float, which is the least progress that can be seen. */
+static float time_to_show(const myr_walkers *w, uint32_t row, float dt) {
+  float needed = myr_float_gap(myr_max(fabsf(w->x[row]), fabsf(w->z[row])), 1) * (4 / SLOW);
+  return w->speed[row] < needed ? dt * w->speed[row] / needed : dt;
+}
+
 static void measure_progress(const myr_walkers *w, uint32_t row, float distance, float dt) {
   myr_trip *trip = &w->trips[row];
-  trip->stalled += dt;
+  trip->stalled += time_to_show(w, row, dt);
   float enough = w->speed[row] * PROGRESS_SECONDS;
   if (trip->best - distance >= enough || w->speed[row] == 0 || (trip->flags & MYR_TRIP_ADVANCED)) {
     trip->best = distance;

@@ -2,14 +2,15 @@
 
 #include <string.h>
 
+#define FURTHEST_CELL 1e9F /* from zero, so that its number fits an int32_t */
+
 uint32_t myr_bucket_count(uint32_t points) {
   return myr_power_of_two(myr_max_u32(points + points / 4, 1024));
 }
 
 myr_cell_grid myr_cell_grid_make(uint32_t points, float reach, float extent) {
   uint32_t buckets = myr_bucket_count(points);
-  /* Cell numbers stay under 2^17, where a float is exact to a 128th of a cell; 3% covers that. */
-  float size = myr_max(reach * 1.03F, extent / (MYR_CELL_BIAS - 2));
+  float size = myr_max(reach * 1.03F, extent / FURTHEST_CELL); /* 3% for rounded distances */
   return (myr_cell_grid){1 / size, 1 / size, 1, (uint32_t)sqrtf((float)buckets) | 1, buckets - 1};
 }
 
@@ -18,8 +19,7 @@ myr_cell_grid myr_cell_grid_sliced(myr_cell_grid grid, myr_area bounds) {
   float across = (bounds.x1 - bounds.x0) * grid.cells_per_metre + MARGIN,
         down = (bounds.z1 - bounds.z0) * grid.cells_per_metre + MARGIN;
   float slices = myr_min((float)grid.mask / (across * down), MOST_SLICES);
-  if (slices < 2 ||
-      myr_max(-bounds.x0, bounds.x1) * grid.cells_per_metre * slices > MYR_CELL_BIAS - 2)
+  if (slices < 2 || myr_max(-bounds.x0, bounds.x1) * grid.cells_per_metre * slices > FURTHEST_CELL)
     return grid;
   grid.slices = (uint32_t)slices;
   grid.slices_per_metre = grid.cells_per_metre * (float)grid.slices;

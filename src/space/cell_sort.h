@@ -25,11 +25,16 @@ myr_cell_grid myr_cell_grid_make(uint32_t points, float reach, float extent);
 myr_cell_grid myr_cell_grid_sliced(myr_cell_grid grid, myr_area bounds);
 
 /* Cells are numbered from this far below zero, so that truncating rounds down. */
-#define MYR_CELL_BIAS 65536.0F
+#define MYR_CELL_BIAS 1073741824.0
+
+/* In doubles, since a float could not tell one small cell from the next at 1,000 km. */
+static inline uint32_t myr_cell_number(float coordinate, float cells_per_metre) {
+  return (uint32_t)(int32_t)((double)coordinate * (double)cells_per_metre + MYR_CELL_BIAS);
+}
 
 static inline uint32_t myr_bucket_of(myr_cell_grid grid, float x, float z) {
-  return ((uint32_t)(int32_t)(z * grid.cells_per_metre + MYR_CELL_BIAS) * grid.pitch +
-          (uint32_t)(int32_t)(x * grid.slices_per_metre + MYR_CELL_BIAS)) &
+  return (myr_cell_number(z, grid.cells_per_metre) * grid.pitch +
+          myr_cell_number(x, grid.slices_per_metre)) &
          grid.mask;
 }
 

@@ -1,4 +1,5 @@
 /* Steering and moving the agents in a caller's own arrays. */
+#include "base/dither.h"
 #include "base/jobs.h"
 #include "steer/steer.h"
 
@@ -209,10 +210,10 @@ static float share_allowed(float top_speed, float squared_speed) {
 }
 
 static void advance(float *restrict at, float *restrict velocity, const float *restrict share,
-                    size_t count, float dt) {
+                    size_t count, float dt, float dither) {
   for (size_t i = 0; i < count; i++) {
     velocity[i] *= share[i];
-    at[i] = myr_clamp(at[i] + velocity[i] * dt, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE);
+    at[i] = myr_advance_coordinate(at[i], velocity[i] * dt, dither);
   }
 }
 
@@ -249,7 +250,8 @@ myr_status myr_agents_move(const myr_agents *agents, float dt, myr_error *error)
       for (size_t i = 0; i < count; i++)
         share[i] = share_allowed(a.speed, share[i]);
     for (uint32_t axis = 0; axis < MYR_AXES; axis += stride)
-      advance(positions[axis] + first, velocities[axis] + first, share, count, dt);
+      advance(positions[axis] + first, velocities[axis] + first, share, count, dt,
+              myr_dither(a.tick));
   }
   myr_float_mode_leave(mode);
   return MYR_OK;

@@ -127,6 +127,7 @@ static void step_bodies(myr_world *world) {
   if (!world->population_count)
     return;
   prepare_crowd(world);
+  myr_crowd_set_tick(all->crowd, world->state.tick);
   all->has_stepped = myr_crowd_step_beside(myr_take_side_job(world), all->crowd, all->groups,
                                            world->population_count, world->ground,
                                            myr_seconds(world->dt), &world->error) == MYR_OK;

@@ -1,4 +1,5 @@
 /* Moving and posing flyers on every tick. Each touches only its own row. */
+#include "base/dither.h"
 #include "flight/attitudes.h"
 #include "systems/fly/fly.h"
 
@@ -23,13 +24,14 @@ enum { FLYER_CHUNK = 1024, HINT_AHEAD = 12, SWEEP_TIMEOUT = MYR_TIME_UNITS_PER_S
 typedef struct flight_pass {
   const myr_population *p;
   const myr_flyers *all;
-  float dt, per_second;
+  float dt, per_second, dither;
+  float fine_reach; /* squared metres from zero, for each squared m/s: see fly_free */
   bool is_open;
 } flight_pass;
 
 /* What a flyer is to be like at the end of the tick. */
 typedef struct move {
-  myr_vec3 position;
+  myr_vec3 position, velocity;
   myr_vec3 aim, lift; /* see myr_attitudes */
   float effort;       /* when level; climbing adds to it */
 } move;
@@ -73,7 +75,8 @@ static myr_vec3 fly_unsteered(const flight_pass *s, uint32_t row, myr_vec3 veloc
   }
   myr_vec3 force = myr_capped3(myr_scale3(myr_sub3(desire, velocity), response), MOST_FORCE);
   velocity = myr_along3(velocity, force, myr_min(s->dt, 1 / RESPONSE));
-  return myr_dot3(velocity, velocity) > 1e-12F ? velocity : (myr_vec3){0};
+  float least = myr_vanishing_speed(s->dt);
+  return myr_dot3(velocity, velocity) > least * least ? velocity : (myr_vec3){0};
 }
 
 static myr_vec3 turn_from_bounds(const flight_pass *s, myr_vec3 position, myr_vec3 velocity,
@@ -99,13 +102,28 @@ static float brake_for_bounds(const flight_pass *s, float at, float rate, float 
   return myr_clamp(rate, myr_min(low - at, 0) * per_second, myr_max(high - at, 0) * per_second);
 }
 
-/* The narrowest corridor has no slack, so it would be no use unless the flyer waited at its start.
- */
-static myr_vec3 go_by_corridor(const flight_pass *s, uint32_t row, myr_vec3 from,
-                               myr_vec3 velocity) {
+static MYR_NEVER_INLINE void dither_step(const flight_pass *s, uint32_t row, myr_vec3 *to) {
+  myr_vec3 from = myr_position(s->p, row), step = myr_scale3(s->all->velocities[row], s->dt);
+  *to = (myr_vec3){myr_advance(from.x, step.x, s->dither), myr_advance(from.y, step.y, s->dither),
+                   myr_advance(from.z, step.z, s->dither)};
+}
+
+static myr_vec3 velocity_between(const flight_pass *s, myr_vec3 from, myr_vec3 to) {
+  return myr_scale3(myr_sub3(to, from), s->per_second);
+}
+
+/* Whether floats there are too far apart for one step to tell a velocity to 1 cm/s. */
+static bool is_coarse(const flight_pass *s, myr_vec3 at) {
+  return myr_max(myr_max(fabsf(at.x), fabsf(at.y)), fabsf(at.z)) * FLT_EPSILON > 0.01F * s->dt;
+}
+
+/* Cuts a move short where it must. The narrowest corridor has no slack, so it would be no use
+ * unless the flyer waited at its start. */
+static MYR_FORCE_INLINE void go_by_corridor(const flight_pass *s, uint32_t row, myr_vec3 from,
+                                            move *m) {
   myr_corridor *c = &s->all->corridors[row];
   uint8_t *need = &s->all->sweep_needs[row];
-  myr_vec3 to = myr_along3(from, velocity, s->dt);
+  myr_vec3 to = m->position, velocity = m->velocity;
   c->age = myr_min(c->age + s->dt, LATEST_SWEEP);
   bool has_room = myr_is_in_corridor(c, myr_along3(to, velocity, FORESIGHT));
   bool is_held = !has_room && !myr_is_in_corridor(c, to);
@@ -113,9 +131,11 @@ static myr_vec3 go_by_corridor(const flight_pass *s, uint32_t row, myr_vec3 from
     s->all->own[row].flags |= MYR_WAS_HELD;
   if (*need == MYR_NO_SWEEP && c->age >= (has_room ? LATEST_SWEEP : SOONEST_SWEEP))
     *need = MYR_SWEEP_WANTED;
-  if (*need == MYR_SWEEP_ASKED && c->narrowness == MYR_NARROWEST)
-    return from;
-  return is_held ? myr_keep_in_corridor(c, to) : to;
+  bool waits = *need == MYR_SWEEP_ASKED && c->narrowness == MYR_NARROWEST;
+  if (!waits && !is_held)
+    return;
+  m->position = waits ? from : myr_keep_in_corridor(c, to);
+  m->velocity = myr_capped3(velocity_between(s, from, m->position), myr_length3(velocity));
 }
 
 /* Turning from things never speeds it up beyond its top speed. */
@@ -156,9 +176,16 @@ static move fly_free(const flight_pass *s, uint32_t row) {
       myr_clamp((velocity.x - p->vx[row]) * per_weight, -STEEPEST_BANK, STEEPEST_BANK), 1,
       myr_clamp((velocity.z - p->vz[row]) * per_weight, -STEEPEST_BANK, STEEPEST_BANK)};
   float pace = myr_dot3(velocity, velocity) / myr_max(p->speed[row] * p->speed[row], 1e-6F);
-  return (move){s->is_open ? myr_along3(from, velocity, s->dt)
-                           : go_by_corridor(s, row, from, velocity),
-                velocity, lift, 1 - 0.6F * pace}; /* slow flight is hard work */
+  myr_vec3 to = myr_along3(from, velocity, s->dt), dithered;
+  /* Plain rounding serves where it is right to a thousandth of the step, as it nearly always is. */
+  if (myr_dot3(from, from) > myr_dot3(velocity, velocity) * s->fine_reach) {
+    dither_step(s, row, &dithered);
+    to = dithered;
+  }
+  move m = {to, velocity, velocity, lift, 1 - 0.6F * pace}; /* slow flight is hard work */
+  if (!s->is_open)
+    go_by_corridor(s, row, from, &m);
+  return m;
 }
 
 /* Until a stretch is swept, it flies only what its corridor covers. One that is near sweeps the
@@ -172,7 +199,7 @@ static move fly_approach(const flight_pass *s, uint32_t row) {
   float flown = approach->flown, speed = approach->speed;
   myr_vec3 to;
   myr_attitude attitude;
-  bool touches = myr_fly_approach(approach, s->p->speed[row], s->dt, &to, &attitude);
+  bool touches = myr_fly_approach(approach, s->p->speed[row], s->dt, s->dither, &to, &attitude);
   uint32_t stretch = myr_stretch_at(approach, approach->flown);
   if (stretch >= own->cleared && !(myr_is_in_corridor(c, from) && myr_is_in_corridor(c, to))) {
     /* It goes just into the next stretch, so that it never needs two sweeps in one tick. */
@@ -180,8 +207,8 @@ static move fly_approach(const flight_pass *s, uint32_t row) {
     approach->flown = may_advance ? approach->ends[own->cleared - 1] + 0.001F : flown;
     approach->speed = speed;
     own->flags |= MYR_WAS_HELD;
-    return (move){may_advance ? myr_approach_point(approach, approach->flown) : from,
-                  .lift = {0, 1, 0}, 1};
+    to = may_advance ? myr_approach_point(approach, approach->flown) : from;
+    return (move){to, myr_capped3(velocity_between(s, from, to), speed), .lift = {0, 1, 0}, 1};
   }
   if ((stretch == 2 || stretch == 4) && flown <= approach->ends[stretch - 1] && !s->is_open &&
       s->p->members.tiers[row] == MYR_TIER_NEAR && own->cleared == MYR_APPROACH_STRETCHES) {
@@ -189,19 +216,21 @@ static move fly_approach(const flight_pass *s, uint32_t row) {
     all->sweep_needs[row] = MYR_SWEEP_WANTED;
   }
   own->flags |= touches ? MYR_TOUCHED_DOWN : 0;
-  all->velocities[row] = myr_capped3(myr_scale3(myr_sub3(to, from), s->per_second), MYR_MAX_SPEED);
-  return (move){to, attitude.forward, attitude.up, 0.2F};
+  all->velocities[row] = myr_capped3(is_coarse(s, to) ? myr_approach_velocity(approach)
+                                                      : velocity_between(s, from, to),
+                                     MYR_MAX_SPEED);
+  return (move){to, all->velocities[row], attitude.forward, attitude.up, 0.2F};
 }
 
-static MYR_FORCE_INLINE void place_flyer(const flight_pass *s, uint32_t row, myr_vec3 to) {
-  const myr_population *p = s->p;
-  float *const positions[] = {p->x, p->y, p->z}, *const velocities[] = {p->vx, s->all->vy, p->vz};
-  const float wanted[] = {to.x, to.y, to.z};
-  for (uint32_t axis = 0; axis < 3; axis++) {
-    float at = myr_clamp(wanted[axis], -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE);
-    velocities[axis][row] = (at - positions[axis][row]) * s->per_second;
-    positions[axis][row] = at;
-  }
+static MYR_FORCE_INLINE void place_on_axis(float *at, float *velocity, float wanted, float rate) {
+  *at = myr_clamp(wanted, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE);
+  *velocity = fabsf(wanted) <= MYR_MAX_COORDINATE ? rate : 0;
+}
+
+static MYR_FORCE_INLINE void place_flyer(const flight_pass *s, uint32_t row, move m) {
+  place_on_axis(&s->p->x[row], &s->p->vx[row], m.position.x, m.velocity.x);
+  place_on_axis(&s->p->y[row], &s->all->vy[row], m.position.y, m.velocity.y);
+  place_on_axis(&s->p->z[row], &s->p->vz[row], m.position.z, m.velocity.z);
 }
 
 static void pose_legs(const flight_pass *s, uint32_t row) {
@@ -256,7 +285,7 @@ static MYR_FORCE_INLINE void make_move(const flight_pass *s, uint32_t row, move 
   const myr_walkers *w = myr_walkers_of(s->p);
   myr_attitudes *a = &waiting->attitudes;
   uint32_t i = waiting->count++;
-  place_flyer(s, row, m.position);
+  place_flyer(s, row, m);
   waiting->rows[i] = row;
   waiting->efforts[i] = m.effort;
   put_vector(a->forward, i, s->all->poses[row].attitude.forward);
@@ -275,7 +304,9 @@ static void rest(const flight_pass *s, uint32_t row, posing *waiting) {
   const myr_population *p = s->p;
   const myr_flyers *all = s->all;
   myr_pose *own = &all->poses[row];
-  move m = {myr_stance_on(&all->perches->perches[all->held[row]], p->radius[row]),
+  myr_vec3 stance = myr_stance_on(&all->perches->perches[all->held[row]], p->radius[row]);
+  move m = {stance,
+            velocity_between(s, myr_position(p, row), stance),
             myr_facing_of(all->perches, all->held[row]),
             {0, 1, 0},
             -2};
@@ -284,7 +315,7 @@ static void rest(const flight_pass *s, uint32_t row, posing *waiting) {
     make_move(s, row, m, waiting);
     return;
   }
-  place_flyer(s, row, m.position);
+  place_flyer(s, row, m);
   *own = (myr_pose){{m.aim, m.lift}, 0, 0, false};
   pose_legs(s, row);
   all->own[row].flags =
@@ -346,7 +377,14 @@ static void fly_range(void *data, uint32_t begin, uint32_t end) {
 
 void myr_fly(myr_population *p) {
   float dt = myr_seconds(p->world->dt);
-  flight_pass s = {p, myr_flyers_of(p), dt, 1 / dt, myr_has_open_sky(p->world)};
+  float reach = dt * 0.002F / FLT_EPSILON;
+  flight_pass s = {p,
+                   myr_flyers_of(p),
+                   dt,
+                   1 / dt,
+                   myr_dither(p->world->state.tick),
+                   reach * reach,
+                   myr_has_open_sky(p->world)};
   for (uint32_t row = 0; p->state.paused && row < myr_live(p); row++)
     s.all->vy[row] = 0;
   if (!p->state.paused)

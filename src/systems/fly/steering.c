@@ -1,4 +1,5 @@
 /* A flyer's part in steering: its velocity is kept apart from how it has moved. */
+#include "base/dither.h"
 #include "systems/fly/fly.h"
 
 static void take_flyers(const myr_population *p, myr_steer_block *block) {
@@ -30,7 +31,7 @@ static void accelerate_flyers(const myr_steer_pass *s, const myr_steer_block *bl
     float speed = myr_length3(myr_along3(before, myr_block_vector(block->force, (uint32_t)i), dt));
     /* What a push has added above its top speed fades, and is not cut off. */
     float top = myr_max(block->speed[i], myr_length3(before) * (1 - MYR_STEER_RESPONSE * dt));
-    shares[i] = speed < 1e-6F ? 0 : myr_min(top / myr_max(speed, 1e-9F), 1);
+    shares[i] = speed < myr_vanishing_speed(dt) ? 0 : myr_min(top / myr_max(speed, 1e-9F), 1);
   }
   for (uint32_t i = 0; i < block->count; i++) {
     uint32_t row = block->rows[i];

@@ -1,4 +1,5 @@
 /* The steer task's work on every tick: its members go through the steering module in blocks. */
+#include "base/dither.h"
 #include "systems/steer/steer.h"
 
 #include <string.h>
@@ -150,7 +151,7 @@ static void accelerate_block(const myr_steer_pass *s, const myr_steer_block *blo
     myr_vec2 sum = {velocity->x + block->force[MYR_X][i] * dt,
                     velocity->z + block->force[MYR_Z][i] * dt};
     float speed = myr_length(sum.x, sum.z), inverse = 1 / myr_max(speed, 1e-9F),
-          share = speed < 1e-6F ? 0 : myr_min(block->speed[i] * inverse, 1);
+          share = speed < myr_vanishing_speed(dt) ? 0 : myr_min(block->speed[i] * inverse, 1);
     *velocity = (myr_vec2){sum.x * share, sum.z * share};
     w->want_x[row] = velocity->x + w->shove_x[row];
     w->want_z[row] = velocity->z + w->shove_z[row];
