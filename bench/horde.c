@@ -107,18 +107,13 @@ static void compare(bench_run *run, const char *title, trial t[2]) {
   report_ratio(run, named(title, "that, of each tick's quickest of 3 runs"), own_spread(&t[0]),
                false, 2);
   report_figure(run, named(title, "the longest tick"), t[0].longest, "means");
+  myr_world_step(t[1].world, 0); /* so that it leaves no events behind */
   myr_world_remove_population(t[1].world, myr_world_find_population(t[1].world, "horde"));
   double bytes = (double)(myr_world_stats(t[0].world)->reserved_bytes -
                           myr_world_stats(t[1].world)->reserved_bytes) /
                  MEMBERS;
   report_figure(run, named(title, "memory beside the map"), bytes, "bytes each");
   report_ratio(run, named(title, "that against 256 bytes"), bytes / 256, false, 1);
-  uint64_t budgeted = myr_world_stats(t[0].world)->reserved_bytes;
-  if (myr_world_set_budget(t[0].world, MYR_WORK_LIFECYCLE, MYR_UNLIMITED) == MYR_OK)
-    report_figure(run, named(title, "with no lifecycle budget, for its events"),
-                  bytes +
-                      (double)(myr_world_stats(t[0].world)->reserved_bytes - budgeted) / MEMBERS,
-                  "bytes each");
 }
 
 static void compare_sizes(bench_run *run, const myr_terrain *map) {

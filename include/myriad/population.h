@@ -140,7 +140,8 @@ MYR_API myr_status myr_world_add_population(myr_world *world, const myr_populati
 MYR_API myr_status myr_world_add_actor(myr_world *world, const myr_population_def *def,
                                        myr_vec3 position, myr_subject *actor);
 
-/* Cancels its members' tasks and frees it at once, with no events. Not allowed during a tick. */
+/* Cancels its members' tasks and frees it at once, with no events. Not allowed during a tick. It
+ * needs memory only to keep its events of the last tick that were beyond `event_capacity`. */
 MYR_API myr_status myr_world_remove_population(myr_world *world, myr_population_id population);
 
 /* Checks a brain against the built-in facts and tasks, with no world, and gives the result to look

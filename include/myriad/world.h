@@ -88,8 +88,8 @@ typedef struct myr_world_def {
   float perch_cell_size;     /* see myr_perches_def; default 3 m */
 
   uint32_t command_capacity; /* default 4,096; noises do not count */
-  /* A tick; default 32,768. Further events are only counted. Spawns and retirements have room of
-   * their own besides. */
+  /* Events a tick that are listed one by one; default 32,768. Further ones are packed, and come in
+   * a looser order: see myr_world_event. None is lost. */
   uint32_t event_capacity;
   uint32_t inbox_capacity;      /* noises that the inspector shows; default 64 */
   uint32_t route_node_capacity; /* see myr_pathfinder_def; default 65,536 */
@@ -128,8 +128,7 @@ MYR_API myr_status myr_world_step(myr_world *world, double dt);
  * same dt. */
 MYR_API myr_status myr_world_run_stage(myr_world *world, myr_stage stage, double dt);
 
-/* Takes effect from the next stage that uses it. Raising the lifecycle budget may allocate, for its
- * events. */
+/* Takes effect from the next stage that uses it. */
 MYR_API myr_status myr_world_set_budget(myr_world *world, myr_work work, uint32_t cap);
 
 MYR_API uint32_t myr_world_budget(const myr_world *world, myr_work work);
@@ -196,7 +195,8 @@ typedef struct myr_event {
 } myr_event;
 
 /* Reads the last tick's events, in the order in which they happened, and gives false past the last.
- * `size` is sizeof *event. They last until the next step, even one of no time. */
+ * Beyond `event_capacity`, those of one stage are in order of population, type and slot. `size` is
+ * sizeof *event. They last until the next step, even one of no time. */
 MYR_API bool myr_world_event(const myr_world *world, uint32_t index, myr_event *event, size_t size);
 
 /* ---- Statistics, since the world was made or they were last reset ---- */
@@ -227,8 +227,8 @@ typedef struct myr_stats {
   uint64_t crowded_looks;           /* always 0 */
   uint64_t blocked_spawns;          /* ticks on which a spawn found no open ground, and waited */
   uint64_t held_flyers;             /* those who lacked a sweep to fly on; added up likewise */
-  uint64_t events_dropped;
-  uint64_t commands_dropped; /* their subject or brain was gone when their turn came */
+  uint64_t events_dropped;          /* always 0 */
+  uint64_t commands_dropped;        /* their subject or brain was gone when their turn came */
 
   uint64_t noises_heard;
   uint64_t landings;          /* and seats taken */

@@ -8,6 +8,7 @@
 #include "base/vec3.h"
 #include "brain/layout.h"
 #include "ground/ground.h"
+#include "members/events.h"
 #include "myriad/population.h"
 
 enum { MYR_MAX_COLUMNS = 1024, MYR_MAX_SYSTEMS = 24 };
@@ -54,7 +55,8 @@ typedef struct myr_binding {
   float **overrides;
   /* The minds, the facts that the game gave no column, and then those that tasks add. */
   myr_column_table table;
-  const void **initials; /* for each of the game's columns, what this brain would start it at */
+  myr_event_sheet *sheets; /* for what its decisions and tasks report */
+  const void **initials;   /* for each of the game's columns, what this brain would start it at */
   void *system_states[MYR_MAX_SYSTEMS]; /* NULL unless a task of that system has set one */
 } myr_binding;
 
@@ -101,6 +103,7 @@ struct myr_population {
   myr_members members; /* `members.count` is the number of live rows */
   myr_binding *binding, *next_binding;
   myr_task_def *wrapped_tasks;
+  myr_event_sheet *sheets;
   uint64_t other_bytes; /* that its systems have reserved outside its arena */
 
   /* By slot: */

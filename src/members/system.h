@@ -61,14 +61,6 @@ typedef struct myr_command_kind {
   bool has_spare_room;
 } myr_command_kind;
 
-/* An event as it is stored. Its names are looked up when the game reads it. */
-typedef struct myr_stored_event {
-  uint64_t id;
-  uint32_t detail;       /* a transition, a node, a cell's index or the low half of the id bumped;
-                            MYR_NONE if none */
-  uint16_t type, result; /* for a cell, its material */
-} myr_stored_event;
-
 typedef struct myr_event_kind {
   myr_event_type type;
   /* Fills in what the stored event's `detail` stands for. */

@@ -9,14 +9,6 @@
 #include "myriad/game.h"
 #include "schedule/share.h"
 
-typedef struct myr_event_list {
-  myr_arena arena;
-  myr_stored_event *items;
-  uint32_t count, capacity;
-  uint32_t lifecycle_count; /* these have room of their own, beyond the definition's capacity */
-  uint32_t widest_budget;   /* for those, ever; a restore may bring it back */
-} myr_event_list;
-
 /* A place for a population. Generations carry on from one tenant to the next. */
 typedef struct myr_population_slot {
   myr_population *population;
@@ -174,17 +166,6 @@ myr_status myr_get_member(myr_world *world, myr_subject subject, myr_population 
 
 /* area_query.c */
 bool myr_has_any_within(const float *x, const float *z, size_t count, myr_vec2 low, myr_vec2 high);
-
-/* events.c */
-/* Makes room for all the spawns and retirements that this budget, or any earlier one, would allow.
- */
-myr_status myr_fit_events(myr_world *world, uint32_t lifecycle_budget, myr_error *error);
-void myr_store_event(myr_world *world, myr_stored_event event);
-/* Only if the population reports events of that type. */
-void myr_add_event(myr_population *p, myr_event_type type, uint32_t row, uint32_t detail,
-                   myr_result result);
-/* Before a program is freed: drops whatever points into it. */
-void myr_forget_program(myr_population *p);
 
 /* listeners.c */
 

@@ -166,7 +166,7 @@ static myr_status fill_plain_state(myr_saved *saved, const myr_saved_world *head
       system->adapt(world);
   }
   myr_settle_world(world);
-  return myr_fit_events(world, world->def.budgets[MYR_WORK_LIFECYCLE], saved->error);
+  return MYR_OK;
 }
 
 /* Columns come first, as a mind that starts afresh reads them. */

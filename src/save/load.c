@@ -49,7 +49,7 @@ static myr_status prepare(myr_world *world, const myr_world *twin, myr_binding *
     MYR_TRY(bind_like(p, twin->populations[i]->binding, p->binding, &bindings[0]));
     MYR_TRY(bind_like(p, twin->populations[i]->next_binding, NULL, &bindings[1]));
   }
-  MYR_TRY(myr_fit_events(world, twin->def.budgets[MYR_WORK_LIFECYCLE], &world->error));
+
   MYR_TRY(myr_reserve_slots(world, twin->slot_count));
   return myr_ground_reserve_like(world->terrain, twin->terrain, &world->error);
 }

@@ -30,6 +30,8 @@ void myr_apply_commands(myr_world *world) {
   uint32_t queued = world->commands_in_hand = world->state.command_count, kept = 0;
   for (uint32_t i = 0; i < world->state.command_count; i++) {
     myr_order order = {.world = world, .command = world->commands[i]};
+    if (i < queued)
+      myr_allow_one_event(world);
     myr_fate fate = i < queued ? apply_order(&order) : MYR_WAITS;
     world->stats.commands_dropped += fate == MYR_DROPPED;
     if (fate == MYR_WAITS)

@@ -12,16 +12,16 @@ static void describe_event(const myr_world *world, const myr_stored_event *store
 }
 
 bool myr_world_event(const myr_world *world, uint32_t index, myr_event *event, size_t size) {
-  if (index >= world->events.count)
+  myr_stored_event stored;
+  if (!myr_read_event(world, index, &stored))
     return false;
-  const myr_stored_event *stored = &world->events.items[index];
-  myr_event full = {.type = (myr_event_type)stored->type,
-                    .subject = myr_subject_of(world, stored->id),
+  myr_event full = {.type = (myr_event_type)stored.type,
+                    .subject = myr_subject_of(world, stored.id),
                     .name = "",
                     .transition = MYR_NONE,
-                    .result = (myr_result)stored->result};
-  if (stored->detail != MYR_NONE)
-    describe_event(world, stored, &full);
+                    .result = (myr_result)stored.result};
+  if (stored.detail != MYR_NONE)
+    describe_event(world, &stored, &full);
   myr_sized_write(event, size, &full, sizeof full);
   return true;
 }

@@ -49,7 +49,7 @@ static myr_status fit_scratch(myr_world *world) {
 /* Every system is told, even after one has failed. */
 static myr_status fit_shared_storage(myr_world *world) {
   myr_plan_stages(world);
-  myr_status status = myr_fit_events(world, world->def.budgets[MYR_WORK_LIFECYCLE], &world->error);
+  myr_status status = myr_fit_events(world, &world->error);
   MYR_EACH_HOOK (system, world, fit) {
     myr_status own = system->fit(world, &world->error);
     status = own == MYR_OK ? status : own;
@@ -106,6 +106,7 @@ static myr_status furnish_population(myr_population *p, const myr_population_slo
   myr_wrap_game_tasks(p);
   if (!p->arena.failed)
     myr_reserve_storage(p, myr_max_u32(slot->first_member_generation, 1));
+  myr_expect_own_events(p);
   MYR_TRY(join_systems(p));
   p->state.requested = p->def.count;
 
@@ -227,6 +228,7 @@ myr_status myr_world_remove_population(myr_world *world, myr_population_id popul
   myr_population *p;
   MYR_TRY(refuse_mid_tick(world));
   MYR_TRY(myr_get_population(world, population, &p));
+  MYR_TRY(myr_unpack_events(p, &world->error));
   announce_change(world);
   myr_cancel_tasks(p, NULL, myr_live(p));
   myr_forget_program(p);

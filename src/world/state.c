@@ -122,6 +122,6 @@ void myr_settle_world(myr_world *world) {
       world->slots[i].population->members.population.generation = world->slots[i].generation;
   for (uint32_t i = 0; i < world->population_count; i++)
     myr_settle_parameters(world->populations[i]->binding);
-  world->events.count = world->events.lifecycle_count = 0;
+  myr_clear_events(world);
   world->watch.trace.decisions = world->watch.last_change.decisions = 0;
 }

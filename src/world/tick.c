@@ -70,6 +70,7 @@ static void run_systems(myr_world *world, myr_stage stage) {
   }
   for (uint32_t i = 0; i < plan->end_count; i++)
     plan->end[i](world);
+  myr_close_events(world);
   memcpy(world->stats.work, world->tick.spent, sizeof world->stats.work);
 }
 
@@ -139,7 +140,7 @@ myr_status myr_run_stages(myr_world *world, myr_stage first, myr_stage last, dou
   if (!(dt >= 0 && dt <= DBL_MAX))
     return myr_fail(&world->error, MYR_INVALID, "dt must be finite and not negative, not %g", dt);
   if (first == MYR_STAGE_COMMANDS && world->tick.next_stage == first)
-    world->events.count = world->events.lifecycle_count = 0;
+    myr_clear_events(world);
   if (dt == 0)
     return MYR_OK;
   if (first != world->tick.next_stage)

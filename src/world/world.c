@@ -73,7 +73,7 @@ static myr_status reserve(myr_world *world, myr_error *error) {
   MYR_EACH_HOOK (system, world, create)
     MYR_TRY(system->create(world, error));
   MYR_TRY(myr_reserve_plans(world, error));
-  return myr_fit_events(world, 0, error);
+  return myr_reserve_events(world, error);
 }
 
 myr_status myr_world_create(const myr_world_def *def, myr_world **world, myr_error *error) {
@@ -118,7 +118,7 @@ void myr_world_destroy(myr_world *world) {
     myr_cancel_tasks(world->populations[i], NULL, myr_live(world->populations[i]));
   for (uint32_t i = 0; i < world->population_count; i++)
     myr_population_free(world->populations[i]);
-  myr_arena_free(&world->events.arena);
+  myr_arena_free(&world->events.unpacked);
   myr_arena_free(&world->scratch.arena);
   for (uint32_t i = 0; world->systems[i]; i++)
     if (world->system_states[i] && world->systems[i]->destroy)
@@ -151,8 +151,7 @@ myr_status myr_world_set_budget(myr_world *world, myr_work work, uint32_t cap) {
   MYR_TRY(myr_refuse_in_parallel(world));
   if (!myr_work_name(work))
     return myr_fail(&world->error, MYR_INVALID, "%d is not a kind of work", (int)work);
-  if (work == MYR_WORK_LIFECYCLE)
-    MYR_TRY(myr_fit_events(world, cap, &world->error));
+
   world->def.budgets[work] = cap = suited_budget(world, work, cap);
   myr_notify(world, (myr_input){.type = MYR_INPUT_BUDGET, .index = work, .id = cap});
   return MYR_OK;

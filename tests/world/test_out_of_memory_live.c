@@ -238,24 +238,21 @@ TEST(saving_and_loading) {
   fail_each("load_file", NULL, load_file, A_SPREAD);
 }
 
-TEST(raising_the_lifecycle_budget) {
+TEST(removing_a_population_whose_events_are_packed) {
   counter count = {0};
   myr_world_def def = world_def();
   def.allocator = counting_allocator(&count);
-  def.budgets[MYR_WORK_LIFECYCLE] = 2;
+  def.event_capacity = 2;
   myr_world *world = make_world(def, NULL);
   myr_population_id swarm = add_swarm(world, swarm_def(500), stand_idle);
+  run_ticks(world, 1);
   uint64_t hash = myr_world_hash(world);
   count.fail_at = count.calls + 1;
-  assert_int_equal(myr_world_set_budget(world, MYR_WORK_LIFECYCLE, 400), MYR_OUT_OF_MEMORY);
+  assert_int_equal(myr_world_remove_population(world, swarm), MYR_OUT_OF_MEMORY);
   assert_contains(myr_world_error(world)->message, "out of memory");
   assert_int_equal(myr_world_hash(world), hash);
-  run_ticks(world, 1);
-  assert_int_equal(live(world, swarm), 2);
-  assert_ok(myr_world_set_budget(world, MYR_WORK_LIFECYCLE, 400));
-  assert_int_equal(count.calls, count.fail_at + 1);
-  run_ticks(world, 1);
-  assert_int_equal(count_events(world, MYR_EVENT_SPAWNED), 400);
+  assert_ok(myr_world_remove_population(world, swarm));
+  assert_int_equal(count_events(world, MYR_EVENT_SPAWNED), 500);
   myr_world_destroy(world);
   assert_all_released(&count);
 }
@@ -389,6 +386,6 @@ TEST(moving_through_a_replay) {
 }
 
 RUN_TESTS(T(adding_a_population_or_an_actor), T(setting_a_brain), T(keeping_a_snapshot),
-          T(saving_and_loading), T(raising_the_lifecycle_budget),
+          T(saving_and_loading), T(removing_a_population_whose_events_are_packed),
           T(destroying_a_population_needs_no_memory),
           T(a_recorder_that_runs_out_stops_and_leaves_a_good_file), T(moving_through_a_replay))

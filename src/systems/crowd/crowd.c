@@ -62,6 +62,9 @@ static myr_status add_contacts(myr_population *p, myr_error *error) {
   contacts->touches = MYR_TAKE(&p->arena, uint8_t, p->def.capacity + MYR_MAX_LANES);
   if (p->def.events & MYR_EVENT_BUMPED_BODY)
     contacts->touched_body = MYR_TAKE(&p->arena, uint32_t, p->def.capacity);
+  myr_expect_events(p, &p->arena, &p->sheets, (myr_event_shape){MYR_EVENT_BUMPED_WALL, 0, 0});
+  myr_expect_events(p, &p->arena, &p->sheets,
+                    (myr_event_shape){MYR_EVENT_BUMPED_BODY, UINT32_MAX, 0});
   return MYR_OK;
 }
 

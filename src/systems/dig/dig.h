@@ -9,6 +9,8 @@ typedef struct myr_edits {
   bool may_have_buried;  /* the next two hold only while this does */
   myr_bits open_before;  /* the terrain's, before this round */
   myr_cell_range walled; /* holds every cell that may have become solid */
+  uint64_t held_round;   /* of events, in which one of the game's edits had to wait, and so the rest
+                            must */
 } myr_edits;
 
 static inline myr_edits *myr_edits_of(const myr_world *world) {

@@ -10,8 +10,11 @@ myr_status myr_reserve_edits(myr_world *world, myr_error *error) {
   size_t reserved = world->arena.reserved;
   *bits = myr_bits_make(&world->arena, (uint32_t)world->terrain->width,
                         (uint32_t)world->terrain->depth);
+  if (world->terrain->damage)
+    myr_expect_broken_cells(world, (uint32_t)myr_cell_count(world->terrain),
+                            world->terrain->material_count);
   world->stats.reserved_bytes += world->arena.reserved - reserved;
-  return bits->words ? MYR_OK : myr_fail_memory(error, "a world");
+  return world->arena.failed ? myr_fail_memory(error, "a world") : MYR_OK;
 }
 
 static void prepare_to_bury(myr_world *world, myr_cell_range cells) {
@@ -29,12 +32,13 @@ static void prepare_to_bury(myr_world *world, myr_cell_range cells) {
 void myr_hit_cell(myr_world *world, uint64_t digger, myr_cell cell, float amount) {
   myr_terrain *terrain = world->terrain;
   const myr_material_def *material = myr_material_of(terrain, cell.x, cell.z);
+  uint32_t index = (uint32_t)myr_cell_index(terrain, cell.x, cell.z);
+  if (!myr_may_break_cell(world, digger, index))
+    return;
   if (!material->solid && terrain->materials[material->breaks_into].solid)
     prepare_to_bury(world, (myr_cell_range){cell.x, cell.z, cell.x, cell.z});
   if (myr_damage_cell(terrain, cell, amount))
-    myr_store_event(world, (myr_stored_event){
-                               digger, (uint32_t)myr_cell_index(terrain, cell.x, cell.z),
-                               MYR_EVENT_CELL_BROKEN, (uint16_t)(material - terrain->materials)});
+    myr_add_broken_cell(world, digger, index, (myr_material)(material - terrain->materials));
 }
 
 static void describe_broken_cell(const myr_world *world, const myr_stored_event *stored,
@@ -68,16 +72,36 @@ myr_status myr_world_damage(myr_world *world, myr_area area, float amount) {
   return for_terrain(world, area, (myr_command){.type = MYR_COMMAND_DAMAGE, .value = amount});
 }
 
+static bool edits_are_held(const myr_world *world) {
+  return myr_edits_of(world)->held_round == world->events.round;
+}
+
 static myr_fate apply_fill(myr_order *o) {
   myr_terrain *terrain = o->world->terrain;
+  if (edits_are_held(o->world))
+    return MYR_WAITS;
   if (terrain->materials[o->command.index].solid)
     prepare_to_bury(o->world, myr_cells_under(terrain, myr_area_of(&o->command)));
   myr_terrain_write(terrain, myr_area_of(&o->command), o->command.index);
   return MYR_APPLIED;
 }
 
+/* A flood of breaks has room for one in each cell, so a second waits for the next tick. */
+static bool may_damage(const myr_world *world, myr_cell_range range) {
+  for (int32_t z = range.z0; z <= range.z1; z++)
+    for (int32_t x = range.x0; x <= range.x1; x++)
+      if (myr_material_of(world->terrain, x, z)->hit_points > 0 &&
+          !myr_may_break_cell(world, 0, (uint32_t)myr_cell_index(world->terrain, x, z)))
+        return false;
+  return true;
+}
+
 static myr_fate apply_damage(myr_order *o) {
   myr_cell_range range = myr_cells_under(o->world->terrain, myr_area_of(&o->command));
+  if (edits_are_held(o->world) || !may_damage(o->world, range)) {
+    myr_edits_of(o->world)->held_round = o->world->events.round;
+    return MYR_WAITS;
+  }
   for (int32_t z = range.z0; z <= range.z1; z++)
     for (int32_t x = range.x0; x <= range.x1; x++)
       myr_hit_cell(o->world, 0, (myr_cell){x, z}, o->command.value);

@@ -24,6 +24,24 @@ static myr_status add_thinkers(myr_population *p, myr_error *error) {
   return MYR_OK;
 }
 
+/* On each track, a decision may end a wait and take a transition, and then a task may finish. */
+static myr_status expect_reports(myr_population *p, myr_binding *b, myr_error *error) {
+  const myr_program *program = b->program;
+  myr_event_shape finish = {MYR_EVENT_TASK_FINISHED, program->node_count, MYR_FAILED + 1},
+                  change = {MYR_EVENT_STATE_CHANGED, program->transition_count, 0};
+  bool has_wait = false;
+  for (uint32_t i = 0; i < program->node_count; i++)
+    has_wait |= program->nodes[i].kind == MYR_NODE_WAIT;
+  _Static_assert(MYR_MAX_TRACKS * 3 + 5 <= MYR_MOST_SHEETS, "a brain's sheets and a body's");
+  for (uint32_t track = 0; has_wait && track < program->mind.track_count; track++)
+    myr_expect_events(p, &b->arena, &b->sheets, finish);
+  for (uint32_t track = 0; change.details && track < program->mind.track_count; track++)
+    myr_expect_events(p, &b->arena, &b->sheets, change);
+  for (uint32_t track = 0; track < program->mind.track_count; track++)
+    myr_expect_events(p, &b->arena, &b->sheets, finish);
+  return b->arena.failed ? myr_fail_memory(error, "room for events") : MYR_OK;
+}
+
 static size_t size_admitted(const myr_world *world) {
   size_t count = 0;
   for (uint32_t i = 0; i < world->population_count; i++)
@@ -114,5 +132,6 @@ const myr_system myr_think_system = {.tasks = {&myr_remember_task},
                                      .check = check_thinkers,
                                      .population_size = sizeof(myr_thinkers),
                                      .add = add_thinkers,
+                                     .bind = expect_reports,
                                      .woken = schedule_first_decision,
                                      .visit_world = visit_foci};
