@@ -182,7 +182,14 @@ void myr_binding_link(myr_binding *binding) {
     const myr_world *world = fact->population->world;
     myr_population_id id = myr_world_find_population(world, fact->actor);
     fact->named = id.generation ? world->slots[id.index].population : NULL;
+    binding->names_actors |= fact->actor != NULL;
   }
+}
+
+void myr_binding_link_name(myr_binding *binding, const char *name, const myr_population *named) {
+  for (uint32_t i = 0; binding && binding->names_actors && i < binding->program->fact_count; i++)
+    if (binding->facts[i].actor && strcmp(binding->facts[i].actor, name) == 0)
+      binding->facts[i].named = named;
 }
 
 static void start_subject_fact(const myr_fact_binding *fact, uint32_t row) {

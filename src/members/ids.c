@@ -79,8 +79,10 @@ myr_population_id myr_world_population(const myr_world *world, uint32_t nth) {
 }
 
 myr_population_id myr_world_find_population(const myr_world *world, const char *name) {
+  uint64_t key = name ? myr_hash_string(0, name) : 0;
   for (uint32_t i = 0; name && i < world->population_count; i++)
-    if (strcmp(world->populations[i]->def.name, name) == 0)
+    if (world->populations[i]->name_key == key &&
+        strcmp(world->populations[i]->def.name, name) == 0)
       return myr_world_population(world, i);
   return (myr_population_id){0};
 }

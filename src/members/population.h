@@ -47,7 +47,8 @@ typedef struct myr_binding {
   myr_program *program;
   myr_brain_copy brain;
   uint32_t holders; /* its population, and snapshots */
-  bool has_tracks;  /* more than one of its tasks may run at once */
+  bool names_actors;
+  bool has_tracks; /* more than one of its tasks may run at once */
   myr_minds minds;
   myr_fact_binding *facts;
   float *shared;     /* as the game has set them, or NaN */
@@ -98,6 +99,7 @@ struct myr_population {
   myr_arena arena;
   myr_world *world;
   myr_population_def def;
+  uint64_t name_key; /* the hash of its name */
   bool is_actor;
   myr_population_state state;
   myr_members members; /* `members.count` is the number of live rows */
@@ -230,8 +232,10 @@ myr_status myr_binding_create(myr_population *p, const myr_brain *brain, bool ma
 /* Both take NULL. The last to let go destroys it. */
 myr_binding *myr_binding_hold(myr_binding *binding);
 void myr_binding_release(myr_binding *binding);
-/* Finds the actors that the brain names, after any has come or gone. */
+/* Finds all the actors that the brain names. */
 void myr_binding_link(myr_binding *binding);
+/* After one has come or gone. Either pointer may be NULL. */
+void myr_binding_link_name(myr_binding *binding, const char *name, const myr_population *named);
 /* Points a new member's subject facts at the actors that they start as. */
 void myr_binding_start_row(const myr_binding *binding, uint32_t row);
 /* Gives every live member what a new one would have in a column of the game's, or of `binding`. */

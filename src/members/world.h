@@ -80,7 +80,8 @@ struct myr_world {
   uint32_t slot_count, slot_capacity;
   myr_population **populations; /* those that exist, in order of index */
   uint32_t population_count;
-  uint32_t departed; /* the categories that have lost a member since sight last forgot those */
+  uint32_t departed;      /* the categories that have lost a member since sight last forgot those */
+  uint32_t spare_members; /* see myr_room_for */
   uint32_t population_changes; /* counts populations added and destroyed */
 
   myr_game game; /* its name is NULL for none */
@@ -133,6 +134,17 @@ static inline myr_side_job myr_take_side_job(myr_world *world) {
   myr_side_job job = world->tick.side_job;
   world->tick.side_job.run = NULL;
   return job;
+}
+
+/* How much of something that the populations share to reserve, where they need so much and each
+ * member takes `each`. The spare part keeps it from being made again for every population. */
+static inline size_t myr_room_for(const myr_world *world, size_t needed, size_t each) {
+  return needed + world->spare_members * each;
+}
+
+/* Whether what is reserved can stay. */
+static inline bool myr_room_suits(const myr_world *world, size_t room, size_t needed, size_t each) {
+  return needed <= room && room <= myr_room_for(world, needed, each * 2);
 }
 
 /* A binding may outlast the seed that it was made under, since a load can change that. */

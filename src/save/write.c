@@ -1,5 +1,4 @@
 /* Writing a saved game. */
-#include "base/text.h"
 #include "save/save.h"
 
 #include <string.h>
@@ -13,10 +12,19 @@ typedef struct writer {
   size_t size;
 } writer;
 
+static size_t add_to_name(myr_entry_name *name, size_t length, const char *part) {
+  while (*part && length + 1 < sizeof name->text)
+    name->text[length++] = *part++;
+  name->text[length] = 0;
+  return length;
+}
+
+/* Not formatted, since a world of many populations has a great many of these. */
 myr_entry_name myr_name_entry(const char *first, const char *second) {
   myr_entry_name name;
-  myr_text text = myr_text_make(name.text, sizeof name.text);
-  myr_text_add(&text, "%s%s%s", first, *second ? "." : "", second);
+  size_t length = add_to_name(&name, 0, first);
+  if (*second)
+    add_to_name(&name, add_to_name(&name, length, "."), second);
   return name;
 }
 

@@ -4,6 +4,8 @@
 #include <string.h>
 
 enum { LEAST_AUTOMATIC_CAPACITY = 1024 };
+/* Members. With these, a full world is still within what a crowd can hold. */
+enum { MOST_SPARE = 1 << 19 };
 #define ENDLESS_SPAWN 50.0F /* metres from zero, where there is no terrain and no area */
 
 void myr_population_free(myr_population *p) {
@@ -16,28 +18,42 @@ void myr_population_free(myr_population *p) {
   myr_arena_free(&p->arena);
 }
 
+/* The spare room grows with all but the largest population. So adding many takes linear time, and
+ * one huge swarm wastes nothing. */
 static void list_populations(myr_world *world) {
+  enum { LEAST_SPARE = 64, SPARE_SHARE = 8 };
+  uint32_t total = 0, largest = 0;
   world->population_count = 0;
-  for (uint32_t i = 0; i < world->slot_count; i++)
-    if (world->slots[i].population)
-      world->populations[world->population_count++] = world->slots[i].population;
+  for (uint32_t i = 0; i < world->slot_count; i++) {
+    myr_population *p = world->slots[i].population;
+    if (!p)
+      continue;
+    world->populations[world->population_count++] = p;
+    total += p->def.capacity;
+    largest = myr_max_u32(largest, p->def.capacity);
+  }
+  world->spare_members = myr_min_u32(LEAST_SPARE + (total - largest) / SPARE_SHARE, MOST_SPARE);
+}
+
+/* `p` is the population that now has that name, or NULL. */
+static void link_name(const myr_world *world, const char *name, const myr_population *p) {
   for (uint32_t i = 0; i < world->population_count; i++) {
-    myr_binding_link(world->populations[i]->binding);
-    myr_binding_link(world->populations[i]->next_binding);
+    myr_binding_link_name(world->populations[i]->binding, name, p);
+    myr_binding_link_name(world->populations[i]->next_binding, name, p);
   }
 }
 
-/* Spare room saves it from being made again for every actor. */
 static myr_status fit_scratch(myr_world *world) {
-  enum { SPARE_BYTES = 1024 };
+  enum { BYTES_A_MEMBER = 16 };
   size_t needed = 0;
   MYR_EACH_HOOK (system, world, scratch_size) {
     size_t size = system->scratch_size(world);
     needed = size > needed ? size : needed;
   }
-  if (needed <= world->scratch.size && world->scratch.size <= needed + SPARE_BYTES)
+  if (myr_room_suits(world, world->scratch.size, needed, BYTES_A_MEMBER))
     return MYR_OK;
-  myr_scratch fitted = {myr_arena_make(&world->def.allocator), .size = needed + SPARE_BYTES};
+  myr_scratch fitted = {myr_arena_make(&world->def.allocator),
+                        .size = myr_room_for(world, needed, BYTES_A_MEMBER)};
   fitted.bytes = myr_arena_take(&fitted.arena, fitted.size, 1);
   if (!fitted.bytes)
     return myr_fail_memory(&world->error, "a population");
@@ -126,6 +142,8 @@ static void announce_change(myr_world *world) {
 }
 
 static void remove_population(myr_world *world, myr_population *p) {
+  if (p->def.name) /* it may have found no memory for its own copy */
+    link_name(world, p->def.name, NULL);
   world->slots[p->members.population.index].population = NULL;
   while (world->slot_count && !world->slots[world->slot_count - 1].population &&
          !world->slots[world->slot_count - 1].generation)
@@ -155,12 +173,14 @@ myr_status myr_add_population_at(myr_world *world, const myr_population_def *def
   myr_population_slot *slot = &world->slots[index];
   p->world = p->members.world = world;
   p->def = *def;
+  p->name_key = myr_hash_string(0, def->name);
 
   p->is_actor = is_actor;
   p->members.population = (myr_population_id){world->tag, index, slot->generation + 1};
   slot->population = p;
   world->slot_count = myr_max_u32(world->slot_count, index + 1);
   list_populations(world);
+  link_name(world, def->name, p);
   myr_status status = furnish_population(p, slot);
   if (status != MYR_OK) {
     remove_population(world, p);

@@ -43,6 +43,49 @@ TEST(no_spawn_or_retirement_goes_unreported) {
   myr_world_destroy(world);
 }
 
+typedef struct tally {
+  myr_allocator inner;
+  size_t bytes; /* ever asked for */
+} tally;
+
+static void *tally_allocate(void *context, size_t size, size_t alignment) {
+  tally *t = context;
+  t->bytes += size;
+  return t->inner.allocate(t->inner.context, size, alignment);
+}
+
+static void tally_release(void *context, void *memory, size_t size) {
+  const tally *t = context;
+  t->inner.release(t->inner.context, memory, size);
+}
+
+TEST(many_populations_do_not_keep_remaking_what_they_share) {
+  counter count = {0};
+  tally asked = {counting_allocator(&count), 0};
+  myr_world_def wdef = world_def();
+  wdef.allocator = (myr_allocator){tally_allocate, tally_release, &asked};
+  myr_world *world = make_world(wdef, NULL);
+  for (int i = 0; i < 400; i++) {
+    char name[16];
+    myr_population_def def = swarm_def(1);
+    snprintf(name, sizeof name, "p%d", i);
+    def.name = name;
+    def.capacity = 128;
+    add_swarm(world, def, stand_idle);
+  }
+  assert_between(asked.bytes, 0, myr_world_stats(world)->reserved_bytes * 4.0);
+  run_ticks(world, 2);
+  uint64_t hash = myr_world_hash(world);
+  saved_game saved = save_game(world);
+  run_ticks(world, 2);
+  assert_ok(myr_world_load(world, saved.bytes, saved.size, MYR_LOAD_EXACT));
+  assert_int_equal(myr_world_hash(world), hash);
+  assert_int_equal(live(world, myr_world_find_population(world, "p399")), 1);
+  free(saved.bytes);
+  myr_world_destroy(world);
+  assert_all_released(&count);
+}
+
 TEST(the_default_capacity_holds_the_count) {
   myr_world *world = make_world(world_def(), NULL);
   myr_population_info info;
@@ -347,7 +390,8 @@ TEST(bad_calls_name_their_cause_and_change_nothing) {
   myr_world_destroy(world);
 }
 
-RUN_TESTS(T(the_default_capacity_holds_the_count),
+RUN_TESTS(T(many_populations_do_not_keep_remaking_what_they_share),
+          T(the_default_capacity_holds_the_count),
           T(labels_follow_rows_and_a_column_is_refused_as_another_type),
           T(a_size_is_reached_within_the_budget), T(no_spawn_or_retirement_goes_unreported),
           T(respawning_gives_fresh_data_in_the_same_slot_and_retiring_shrinks),

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { SPARE_BODIES = 64 }; /* so that a large crowd is not made again for every actor */
-
 static myr_status fit_groups(myr_world *world, myr_error *error) {
   myr_crowding *all = myr_crowding_of(world);
   if (world->slot_capacity <= all->group_capacity)
@@ -29,12 +27,17 @@ static myr_status fit_crowd(myr_world *world, myr_error *error) {
   }
   all->body_capacity = bodies;
   MYR_TRY(fit_groups(world, error));
-  if (all->crowd && bodies <= has && has <= bodies + SPARE_BODIES &&
+  if (all->crowd && myr_room_suits(world, has, bodies, 1) &&
       anticipates == all->crowd->def.anticipates)
     return MYR_OK;
-  myr_crowd_def def = {
-      sizeof def,      world->def.allocator, bodies + SPARE_BODIES, world->def.simd,
-      world->def.jobs, anticipates,          world->def.look_ahead, world->def.horizon};
+  myr_crowd_def def = {sizeof def,
+                       world->def.allocator,
+                       (uint32_t)myr_room_for(world, bodies, 1),
+                       world->def.simd,
+                       world->def.jobs,
+                       anticipates,
+                       world->def.look_ahead,
+                       world->def.horizon};
   myr_crowd *crowd;
   MYR_TRY(myr_crowd_create_without_room(&def, &crowd, error));
   myr_crowd_destroy(all->crowd);

@@ -2,8 +2,7 @@
 
 #include "systems/think/think.h"
 
-enum { SPARE_TARGETS = 64 }; /* so that a large index is not made again for every actor */
-#define HOST_PATIENCE 10.0F  /* seconds for which a host that has fallen silent may keep a ray */
+#define HOST_PATIENCE 10.0F /* seconds for which a host that has fallen silent may keep a ray */
 
 static myr_status fit_targets(myr_world *world, myr_error *error) {
   myr_targets *targets = myr_targets_of(world);
@@ -14,10 +13,10 @@ static myr_status fit_targets(myr_world *world, myr_error *error) {
   for (uint32_t i = 0; i < world->population_count; i++)
     if (world->populations[i]->def.category & targets->categories)
       count += world->populations[i]->def.capacity;
-  if (targets->index && count <= targets->index->capacity &&
-      targets->index->capacity <= count + SPARE_TARGETS)
+  if (targets->index && myr_room_suits(world, targets->index->capacity, count, 1))
     return MYR_OK;
-  myr_point_tree *index = myr_point_tree_create(&world->def.allocator, count + SPARE_TARGETS);
+  myr_point_tree *index =
+      myr_point_tree_create(&world->def.allocator, (uint32_t)myr_room_for(world, count, 1));
   if (!index)
     return myr_fail_memory(error, "an index of targets");
   myr_point_tree_destroy(targets->index);
