@@ -76,6 +76,8 @@ MYR_API myr_status myr_perches_advance(myr_perches *perches, uint32_t number, ui
 
 /* ---- Choosing ---- */
 
+/* A search scores this many perches in a round. After so many rounds, it passes over those that
+ * another's exclusion rules out without spending scans on them. */
 enum { MYR_PERCH_CANDIDATES = 12, MYR_PERCH_ROUNDS = 16 };
 
 typedef struct myr_perch_wish {

@@ -19,9 +19,7 @@ enum {
   MYR_MAX_BEHAVIOURS = 12,
   MYR_MIN_HEADINGS = 8,
   MYR_MAX_HEADINGS = 32,
-  /* Neighbours are exact while no square as wide as the longest range holds more agents than this,
-     at any height. Further agents there see others, and are not seen. */
-  MYR_AGENTS_PER_CELL = 128
+  MYR_AGENTS_PER_CELL = 128 /* not used: every neighbour counts, at any density */
 };
 
 typedef enum myr_behaviour_type {
@@ -127,7 +125,7 @@ MYR_API void myr_steerer_destroy(myr_steerer *steerer);
 MYR_API myr_status myr_steerer_run(myr_steerer *steerer, const myr_steering *steering,
                                    const myr_agents *agents, myr_error *error);
 
-/* How many agents of the last call were beyond their cell's cap. */
+/* Always 0, since no agent is left out. */
 MYR_API uint32_t myr_steerer_excess(const myr_steerer *steerer);
 
 /* Adds the forces to the velocities, up to each top speed, and those to the positions. Nothing

@@ -100,8 +100,7 @@ static inline bool myr_has_wanted_tag(const myr_perch_wish *wish, const myr_perc
 }
 
 static inline bool myr_search_has_more(const myr_perch_search *search) {
-  return !search->rounds ||
-         (search->count == MYR_PERCH_CANDIDATES && search->rounds < MYR_PERCH_ROUNDS);
+  return !search->rounds || search->count == MYR_PERCH_CANDIDATES;
 }
 
 /* search.c. All must be finite. Returns whether it is finished. */

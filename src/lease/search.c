@@ -47,6 +47,7 @@ typedef struct seeker {
   myr_vec3 position, velocity;
   myr_vec3 centre;
   myr_neighbour passed; /* the furthest of the last round */
+  bool skips_excluded;  /* so that a full roost is gone through once, and not 12 at a time */
   uint32_t count;
   myr_neighbour nearest[MYR_PERCH_CANDIDATES];
 } seeker;
@@ -65,7 +66,8 @@ static void offer(void *context, uint32_t number, float distance) {
   if ((s->count < MYR_PERCH_CANDIDATES || distance <= s->nearest[s->count - 1].distance) &&
       (distance > s->passed.distance ||
        (distance == s->passed.distance && number > s->passed.index)) &&
-      suits(s, number))
+      suits(s, number) &&
+      !(s->skips_excluded && myr_look_round_perch(s->perches, number, 0).is_excluded))
     myr_keep_nearest(s->nearest, &s->count, MYR_PERCH_CANDIDATES,
                      (myr_neighbour){number, distance});
 }
@@ -95,13 +97,15 @@ static void find_first(seeker *s) {
 
 static void gather_candidates(seeker *s, myr_perch_search *search) {
   s->passed = (myr_neighbour){search->last_number, search->rounds ? search->last_distance : -1};
+  s->skips_excluded = search->rounds == MYR_PERCH_ROUNDS;
   if (search->rounds)
     find_nearest_perches(s, search->centre);
   else
     find_first(s);
   myr_neighbour last = s->nearest[s->count ? s->count - 1 : 0];
-  *search = (myr_perch_search){search->rounds + 1, s->count, .centre = s->centre,
-                               .last_distance = last.distance, .last_number = last.index};
+  *search = (myr_perch_search){myr_min_u32(search->rounds + 1, MYR_PERCH_ROUNDS), s->count,
+                               .centre = s->centre, .last_distance = last.distance,
+                               .last_number = last.index};
   for (uint32_t i = 0; i < s->count; i++)
     search->candidates[i] = s->nearest[i].index;
 }

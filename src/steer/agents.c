@@ -188,7 +188,7 @@ myr_status myr_steerer_run(myr_steerer *steerer, const myr_steering *steering,
   MYR_TRY(read_agents(agents, &p.agents, error));
   MYR_TRY(check_agent_columns(&p, error));
   uint64_t mode = myr_float_mode_enter();
-  steerer->excess = 0;
+
   if (p.reach >= 0)
     myr_sort_agents(steerer, &p.agents, p.reach,
                     (myr_area){p.low[MYR_X], p.low[MYR_Z], p.high[MYR_X], p.high[MYR_Z]});

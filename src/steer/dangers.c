@@ -5,7 +5,7 @@
 #define SHUNNING                                                                                   \
   (MYR_STEER_RESPONSE * 2) /* so that from halfway in, it outdoes a desire of the same weight */
 
-enum { HALVINGS = 3, MOST_SAMPLES = 16 };
+enum { HALVINGS = 3, WIDEST_GLANCE = 16 /* grains, beyond which the feelers are quicker */ };
 
 static float bounds_danger(float at, float way, float low, float high, float radius, float reach) {
   float room = (way > 0 ? high - at : at - low) - radius;
@@ -20,7 +20,7 @@ bool myr_has_walls_near(const myr_steer_block *block, uint32_t i, float reach) {
                        block->flies ? myr_min(under.y, over.y) : FLT_MAX);
   reach += block->radius[i];
   myr_ground ground = myr_block_ground(block);
-  return room < reach || myr_ground_grains_in(ground, reach) > MOST_SAMPLES ||
+  return room < reach || myr_ground_grains_in(ground, reach) > WIDEST_GLANCE ||
          !myr_ground_is_clear(ground, myr_flat(at), myr_flat(at), reach);
 }
 
@@ -52,7 +52,7 @@ float myr_hazard_danger(const myr_steer_block *block, uint32_t i, myr_vec2 way, 
   myr_ground ground = myr_block_ground(block);
   if (!myr_has_hazards_near(block, i, reach))
     return 0;
-  int32_t samples = myr_min_i32(myr_ceil(myr_ground_grains_in(ground, reach) * 2), MOST_SAMPLES);
+  int32_t samples = myr_ceil(myr_ground_grains_in(ground, reach) * 2);
   myr_vec2 side = {-way.z * block->radius[i], way.x * block->radius[i]};
   float worst = 0, total = 0;
   for (int32_t k = 0; k < samples; k++) {
@@ -71,7 +71,7 @@ float myr_hazard_danger(const myr_steer_block *block, uint32_t i, myr_vec2 way, 
 }
 
 myr_vec3 myr_way_out_of_hazard(const myr_steer_block *block, uint32_t i) {
-  enum { WAYS = 8, FURTHEST_DANGER = 32 /* grains */ };
+  enum { WAYS = 8, ALL_WAYS = (1 << WAYS) - 1 };
   static const myr_vec2 ways[WAYS] = {{1, 0},
                                       {0, 1},
                                       {-1, 0},
@@ -85,7 +85,8 @@ myr_vec3 myr_way_out_of_hazard(const myr_steer_block *block, uint32_t i) {
   if (!myr_ground_has_danger(ground))
     return (myr_vec3){0};
   float here = myr_ground_material(ground, at)->danger;
-  for (uint32_t step = WAYS, walled = 0; here > 0 && step < WAYS * (FURTHEST_DANGER + 1); step++) {
+  /* Every way ends at a wall, since one surrounds the map. */
+  for (uint32_t step = WAYS, walled = 0; here > 0 && walled != ALL_WAYS; step++) {
     uint32_t way = step % WAYS, grains = step / WAYS;
     float along = (float)grains * myr_ground_grain(ground);
     const myr_material_def *there = myr_ground_material(

@@ -61,14 +61,10 @@ void myr_sort_agents(myr_steerer *steerer, const myr_agents *agents, float reach
                                         0};
   myr_parallel_for(&steerer->def.jobs, agents->count, NEIGHBOUR_CHUNK, find_buckets, &s);
   myr_cell_sort_clear(grid, steerer->start);
-  bool is_crowded =
-      myr_cell_sort_count(grid, buckets, agents->count, steerer->start) > MYR_AGENTS_PER_CELL;
+  myr_cell_sort_count(grid, buckets, agents->count, steerer->start);
   myr_cell_sort_place(buckets, agents->count, 0, steerer->start, steerer->rows);
   myr_parallel_for(agents->count > NEIGHBOUR_CHUNK ? &steerer->def.jobs : NULL, MYR_AXES * 2, 1,
                    gather_agents, &s);
-  steerer->sorted.cap = is_crowded ? MYR_AGENTS_PER_CELL : MYR_UNLIMITED;
-  steerer->excess =
-      is_crowded ? myr_cell_sort_excess(grid, steerer->start, MYR_AGENTS_PER_CELL) : 0;
 }
 
 /* By rule. One that is not listed has zeros. */

@@ -24,7 +24,6 @@ enum { MYR_X, MYR_Y, MYR_Z, MYR_AXES };
 struct myr_steerer {
   myr_arena arena;
   myr_steerer_def def;
-  uint32_t excess;
   uint32_t *start, *rows;
   /* In cell order. Those for y are NULL unless it flies. */
   float *position[MYR_AXES], *velocity[MYR_AXES];

@@ -57,5 +57,6 @@ void myr_steerer_destroy(myr_steerer *steerer) {
 }
 
 uint32_t myr_steerer_excess(const myr_steerer *steerer) {
-  return steerer->excess;
+  (void)steerer;
+  return 0;
 }

@@ -202,7 +202,22 @@ TEST(the_kernels_do_the_same_when_told_the_tick) {
   myr_crowd_destroy(crowd);
 }
 
-RUN_TESTS(T(speed_and_heading_hold_anywhere_and_at_any_dt),
+TEST(light_blows_dig_at_the_rate_given) {
+  myr_terrain *terrain = varied_ground(4, 4, 1);
+  paint(terrain, ROCK, 2, 0, 3, 4);
+  myr_world *world = make_world(world_def(), terrain);
+  myr_population_def def = swarm_def(1);
+  def.placements = &(myr_placement){at(1.6F, 1.5F), .has_facing = true};
+  def.placement_count = 1;
+  def.think_interval = 0;
+  def.dig_rate = 1;
+  add_swarm(world, def, "{`root`: {`type`: `dig`}}");
+  run_for(world, 2, 1.0 / 6000);
+  assert_near(myr_terrain_hit_points(myr_world_terrain(world), 2, 1), 48, 0.02);
+  myr_world_destroy(world);
+}
+
+RUN_TESTS(T(light_blows_dig_at_the_rate_given), T(speed_and_heading_hold_anywhere_and_at_any_dt),
           T(a_dt_below_the_clocks_unit_still_adds_up),
           T(a_power_of_two_is_crossed_both_ways_and_rested_on),
           T(a_very_slow_walker_far_out_arrives_and_is_not_stuck),

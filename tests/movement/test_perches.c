@@ -255,7 +255,34 @@ TEST(a_leg_keeps_its_bones_and_bends_towards_its_pole) {
   }
 }
 
-RUN_TESTS(T(a_reservation_lapses_without_progress_and_occupancy_never_does),
+TEST(the_one_free_perch_is_found_behind_any_number_that_are_ruled_out) {
+  uint64_t seed = 5;
+  for (uint32_t count = 30; count < 4000; count *= 3) {
+    myr_perches *perches = make_perches(count + 2);
+    myr_perch wide = perch_at(5, 0, 0);
+    wide.exclusion = 20;
+    put(perches, count, wide);
+    for (uint32_t i = 0; i < count; i++)
+      put(perches, i, perch_at(random_between(&seed, 0, 10), 0, random_between(&seed, -9, 9)));
+    assert_ok(myr_perches_claim(perches, count, 1, 0));
+    for (int has_one = 0; has_one < 2; has_one++) {
+      myr_perch_wish wish = usual_wish();
+      myr_perch_search search = {0};
+      uint32_t scans = 7;
+      if (has_one)
+        put(perches, count + 1, perch_at(45, 0, 0));
+      while (myr_perches_search(perches, &search, &wish, (myr_vec3){0}, (myr_vec3){0}, &scans,
+                                NULL) == MYR_PENDING)
+        scans = 7;
+      assert_int_equal(myr_perches_claim_best(perches, &search, 2, 0),
+                       has_one ? count + 1 : MYR_NONE);
+    }
+    myr_perches_destroy(perches);
+  }
+}
+
+RUN_TESTS(T(the_one_free_perch_is_found_behind_any_number_that_are_ruled_out),
+          T(a_reservation_lapses_without_progress_and_occupancy_never_does),
           T(a_support_carries_its_leases_unless_it_meets_another),
           T(claims_moves_removals_and_retirements_in_any_order_keep_every_rule),
           T(scores_weigh_distance_approach_company_and_threat),

@@ -111,7 +111,7 @@ static void check_against_all_pairs(const flock *f, uint32_t i) {
     company += j != i && d < 3;
     for (int a = 0; a < 3; a++) {
       double to = f->columns[a][j] - f->columns[a][i];
-      away[a] -= j != i && d < 1 ? to / d * (1 / d - d) : 0;
+      away[a] -= j != i && d < 1 ? to * (1 / fmax(d * d, 1e-4) - 1) : 0;
       going[a] += d < 2 ? f->columns[3 + a][j] : 0;
       middle[a] += d < 3 ? to / 3 : 0;
     }
@@ -126,9 +126,9 @@ static void check_against_all_pairs(const flock *f, uint32_t i) {
 
 TEST(one_pass_gives_what_all_pairs_would_with_the_same_bits_at_any_width) {
   static float first[3][MOST];
-  for (int round = 0; round < 6; round++) {
+  for (int round = 0; round < 8; round++) {
     flock *f = make_flock(MOST, round % 2);
-    scatter(f, (float[]){14, 40, 400}[round / 2], round + 1);
+    scatter(f, (float[]){14, 40, 400, 4}[round / 2], round + 1);
     add(f, MYR_STEER_SEPARATE, at(0, 0));
     add(f, MYR_STEER_ALIGN, at(0, 0))->range = 2;
     add(f, MYR_STEER_COHERE, at(0, 0));
@@ -319,7 +319,26 @@ TEST(agents_on_one_spot_separate_and_a_nan_force_moves_nobody) {
   assert_true(f->agents.x[0] == x);
 }
 
-RUN_TESTS(T(agents_on_one_spot_separate_and_a_nan_force_moves_nobody),
+TEST(a_thin_hazard_is_always_felt_and_a_wide_one_is_left) {
+  myr_terrain *terrain = varied_ground(400, 400, 0.05F);
+  flock *f = make_flock(1, false);
+  add(f, MYR_STEER_AVOID_HAZARDS, at(0, 0));
+  f->steering.terrain = terrain;
+  f->agents.z[0] = 10;
+  paint(terrain, FIRE, 10.01F, 0, 10.04F, 20);
+  for (int step = 0; step < 100; step++) {
+    f->agents.x[0] = 7.2F + step * 0.02F;
+    assert_ok(try_steering(f, NULL));
+    assert_true(f->agents.force_x[0] < 0);
+  }
+  paint(terrain, FIRE, 0, 0, 17, 20);
+  assert_ok(try_steering(f, NULL));
+  assert_true(f->agents.force_x[0] > 1);
+  myr_terrain_destroy(terrain);
+}
+
+RUN_TESTS(T(a_thin_hazard_is_always_felt_and_a_wide_one_is_left),
+          T(agents_on_one_spot_separate_and_a_nan_force_moves_nobody),
           T(forces_add_with_their_weights_and_are_then_capped),
           T(separation_pushes_harder_the_closer_and_the_more_they_are),
           T(one_pass_gives_what_all_pairs_would_with_the_same_bits_at_any_width),

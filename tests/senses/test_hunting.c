@@ -282,7 +282,43 @@ TEST(an_area_query_finds_what_a_plain_search_does) {
   myr_world_destroy(world);
 }
 
-RUN_TESTS(T(only_those_who_ignore_a_fence_walk_into_it_and_both_go_round_a_true_wall),
+static uint32_t nearest_ahead_of(const myr_members *m, uint32_t row, double range) {
+  uint32_t nearest = MYR_NONE;
+  for (uint32_t mate = 0; mate < m->count; mate++) {
+    double x = m->x[mate] - m->x[row], z = m->z[mate] - m->z[row], distance = hypot(x, z);
+    if (distance < range && x * m->facing_x[row] + z * m->facing_z[row] >= distance / 2 &&
+        x * m->facing_x[mate] + z * m->facing_z[mate] > 0) {
+      range = distance;
+      nearest = mate;
+    }
+  }
+  return nearest;
+}
+
+TEST(in_a_throng_each_takes_the_nearest_leader_that_there_is) {
+  for (uint32_t count = 20; count <= 1280; count *= 4) {
+    myr_world *world = make_world(world_def(), NULL);
+    myr_population_def def = swarm_def(count);
+    def.spawn = (myr_area){0, 0, 6, 6};
+    def.avoidance = MYR_AVOID_NONE;
+    def.think_interval = 0;
+    def.leader_range = 4;
+    myr_population_id id = add_swarm(world, def, stand_idle);
+    const myr_population *p = world->slots[id.index].population;
+    run_ticks(world, 1);
+    uint32_t refused = 0; /* for a loop or a long chain */
+    for (uint32_t row = 0; row < count; row++) {
+      uint32_t wanted = nearest_ahead_of(&p->members, row, 4), found = myr_leader_row(p, row);
+      assert_true(found == wanted || found == MYR_NONE);
+      refused += found != wanted;
+    }
+    assert_between(refused, 0, count / 10);
+    myr_world_destroy(world);
+  }
+}
+
+RUN_TESTS(T(in_a_throng_each_takes_the_nearest_leader_that_there_is),
+          T(only_those_who_ignore_a_fence_walk_into_it_and_both_go_round_a_true_wall),
           T(a_hazard_is_felt_only_at_the_end_of_the_feeler),
           T(the_foreseen_terrain_goes_back_with_a_restore),
           T(a_file_follows_its_first_copies_from_it_and_forms_again_when_that_dies),

@@ -1,6 +1,8 @@
 /* Editing a world's terrain, and looking after those whom that buries. */
 #include "systems/dig/dig.h"
 
+#include "base/dither.h"
+
 #include <string.h>
 
 myr_status myr_reserve_edits(myr_world *world, myr_error *error) {
@@ -29,6 +31,16 @@ static void prepare_to_bury(myr_world *world, myr_cell_range cells) {
   edits->may_have_buried = true;
 }
 
+/* The terrain rounds damage up to a 65,535th of a cell, which would hurry a stream of light blows.
+ * Returns one that it will round to the right amount on the whole. */
+static float dither_blow(float amount, float hit_points, uint64_t turn) {
+  const float light = 1024; /* 65,535ths */
+  if (amount * UINT16_MAX >= hit_points * light)
+    return amount;
+  float whole = (float)myr_floor(amount / hit_points * UINT16_MAX + 0.5F + myr_dither(turn));
+  return myr_max(whole - 0.5F, 0) / UINT16_MAX * hit_points;
+}
+
 void myr_hit_cell(myr_world *world, uint64_t digger, myr_cell cell, float amount) {
   myr_terrain *terrain = world->terrain;
   const myr_material_def *material = myr_material_of(terrain, cell.x, cell.z);
@@ -37,7 +49,9 @@ void myr_hit_cell(myr_world *world, uint64_t digger, myr_cell cell, float amount
     return;
   if (!material->solid && terrain->materials[material->breaks_into].solid)
     prepare_to_bury(world, (myr_cell_range){cell.x, cell.z, cell.x, cell.z});
-  if (myr_damage_cell(terrain, cell, amount))
+  if (myr_damage_cell(terrain, cell,
+                      digger ? dither_blow(amount, material->hit_points, world->state.tick + digger)
+                             : amount))
     myr_add_broken_cell(world, digger, index, (myr_material)(material - terrain->materials));
 }
 

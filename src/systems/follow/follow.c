@@ -5,12 +5,9 @@
 #include "space/cell_sort.h"
 #include "systems/think/think.h"
 
-enum {
-  LONGEST_CHAIN = 24, /* that a member will join */
-  MOST_EXAMINED = 32  /* in each cell */
-};
-#define CONE 0.5F  /* the cosine of the widest angle off its facing */
-#define SLACK 2.0F /* times the range, at which it loses the leader that it has */
+enum { LONGEST_CHAIN = 24 }; /* that a member will join */
+#define CONE 0.5F            /* the cosine of the widest angle off its facing */
+#define SLACK 2.0F           /* times the range, at which it loses the leader that it has */
 
 /* A save may hold any id. */
 uint32_t myr_leader_row(const myr_population *p, uint32_t row) {
@@ -51,9 +48,8 @@ static uint32_t nearest_ahead(const myr_population *p, myr_cell_grid grid, uint3
   uint32_t nearest = MYR_NONE;
   for (uint32_t cell = 0; cell < 9; cell++) {
     uint32_t bucket = (all->buckets[row] + (cell / 3 - 1) * grid.pitch + cell % 3 - 1) & grid.mask;
-    uint32_t first = all->bucket_starts[bucket];
-    uint32_t end = myr_min_u32(all->bucket_starts[bucket + 1], first + MOST_EXAMINED);
-    for (uint32_t i = first; i < end; i++) {
+    for (uint32_t i = all->bucket_starts[bucket], end = all->bucket_starts[bucket + 1]; i < end;
+         i++) {
       uint32_t mate = all->by_bucket[i];
       myr_vec2 to = {p->x[mate] - at.x, p->z[mate] - at.z};
       float square = to.x * to.x + to.z * to.z, ahead = to.x * facing.x + to.z * facing.z;

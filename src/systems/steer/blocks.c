@@ -312,7 +312,7 @@ void myr_steer_members(myr_population *p) {
   if (p->state.paused || !myr_steering_brain_of(p))
     return;
   myr_steer_pass s = begin_steering(p);
-  p->world->stats.crowded_bodies += s.neighbours ? s.neighbours->excess : 0;
+
   myr_parallel_for(&p->world->def.jobs, myr_live(p), STEER_CHUNK, steer_range, &s);
   myr_steerers_of(p)->neighbours = s.neighbours;
 }
