@@ -61,21 +61,19 @@ typedef struct myr_binding {
   void *system_states[MYR_MAX_SYSTEMS]; /* NULL unless a task of that system has set one */
 } myr_binding;
 
-/* Everything about a population but its arrays. Plain data, with no padding. */
+/* What all systems share of a population, but its arrays. Plain data, with no padding. A system
+ * saves its own such fields under the same name, "population". */
 typedef struct myr_population_state {
   uint32_t requested; /* the size that it is heading for */
   uint32_t retiring;  /* rows marked to go */
   uint32_t free_count;
   uint32_t slot_top; /* no slot from here up is in use */
-  uint32_t retire_cursor, route_cursor;
+  uint32_t route_cursor;
   myr_time now;
-  myr_admission admission;
-  uint32_t paused, disabled, spawned_last;
+  uint32_t paused, disabled;
   /* These tell commands for an earlier brain from those for this one, and for the one to come. */
   uint32_t brain_serial, next_brain_serial;
-  /* Since the rows were last put in cell order: */
-  uint32_t ticks_unsorted, spawns_unsorted;
-  uint32_t think_scanned, look_scanned, route_scanned;
+
 } myr_population_state;
 
 /* In `row_of`. */
@@ -147,11 +145,6 @@ static inline myr_vec3 myr_position(const myr_population *p, uint32_t row) {
 
 static inline myr_vec3 myr_velocity(const myr_population *p, uint32_t row) {
   return (myr_vec3){p->vx[row], p->vy ? p->vy[row] : 0, p->vz[row]};
-}
-
-/* Adds to a count of rows that a cursor has passed, which stops at one lap. */
-static inline void myr_count_scanned(const myr_population *p, uint32_t *total, uint32_t scanned) {
-  *total = myr_min_u32(*total + myr_min_u32(scanned, myr_live(p)), p->def.capacity);
 }
 
 /* An id is a subject without its world, in 64 bits. It is never 0, as no generation is. */

@@ -1,6 +1,5 @@
 /* All the state that later ticks depend on. Scratch and caches are left out. */
 #include "ground/storage.h"
-#include "sense/sense.h"
 #include "world/world.h"
 
 const myr_field myr_command_fields[] = {MYR_BYTES(myr_command, id),
@@ -34,20 +33,12 @@ static void visit_slots(const myr_population *p, myr_visitor *visitor) {
                               MYR_BYTES(state, retiring),
                               MYR_BYTES(state, free_count),
                               MYR_WHOLE(state, slot_top, most),
-                              MYR_BYTES(state, retire_cursor),
                               MYR_BYTES(state, route_cursor),
                               MYR_BYTES(state, now),
-                              MYR_ADMISSION_FIELDS(state),
                               MYR_WHOLE(state, paused, 1),
                               MYR_WHOLE(state, disabled, 1),
-                              MYR_WHOLE(state, spawned_last, 1),
                               MYR_BYTES(state, brain_serial),
                               MYR_BYTES(state, next_brain_serial),
-                              MYR_BYTES(state, ticks_unsorted),
-                              MYR_BYTES(state, spawns_unsorted),
-                              MYR_BYTES(state, think_scanned),
-                              MYR_BYTES(state, look_scanned),
-                              MYR_BYTES(state, route_scanned),
                               {0}};
   MYR_VISIT(visitor, "population", part, fields, &p->state);
   MYR_VISIT(visitor, "live", part, myr_any_bytes, &p->members.count);

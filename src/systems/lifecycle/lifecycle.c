@@ -2,6 +2,21 @@
 
 #include "systems/think/think.h"
 
+/* Plain data, with no padding. */
+typedef struct lifecycle_turns {
+  uint32_t retire_cursor, spawned_last;
+} lifecycle_turns;
+
+static lifecycle_turns *lifecycle_turns_of(const myr_population *p) {
+  return p->system_states[MYR_SYSTEM_lifecycle];
+}
+
+static void visit_lifecycle_turns(const myr_population *p, myr_visitor *visitor) {
+  static const myr_field fields[] = {
+      MYR_BYTES(lifecycle_turns, retire_cursor), MYR_WHOLE(lifecycle_turns, spawned_last, 1), {0}};
+  MYR_VISIT(visitor, "population", MYR_PART_SCHEDULE, fields, lifecycle_turns_of(p));
+}
+
 /* Of a retire and a respawn for the same member, the later one decides. */
 void myr_mark_retiring(myr_population *p, uint32_t row, bool keep_size) {
   uint8_t flags = p->flags[row];
@@ -25,7 +40,7 @@ static void retire(myr_population *p, uint32_t row) {
 }
 
 static uint32_t next_marked_row(myr_population *p) {
-  uint32_t *row = &p->state.retire_cursor;
+  uint32_t *row = &lifecycle_turns_of(p)->retire_cursor;
   while (*row >= myr_live(p) || !(p->flags[*row] & MYR_RETIRING))
     *row = *row + 1 < myr_live(p) ? *row + 1 : 0;
   return *row;
@@ -52,14 +67,15 @@ static bool spawn_next(myr_population *p) {
  * retired member alive. */
 static uint32_t serve_lifecycle(void *context, uint32_t claimant, uint32_t allowance) {
   myr_population *p = ((myr_world *)context)->populations[claimant];
-  myr_population_state *state = &p->state;
+  const myr_population_state *state = &p->state;
+  lifecycle_turns *turns = lifecycle_turns_of(p);
   uint32_t size = state->disabled ? 0 : state->requested, done = 0;
   for (bool has_ground = true; done < allowance; done++) {
     bool spawns = myr_live(p) < size && state->free_count && has_ground &&
-                  !(state->retiring && state->spawned_last);
-    state->spawned_last = spawns && spawn_next(p);
-    has_ground &= !spawns || state->spawned_last;
-    if (state->spawned_last)
+                  !(state->retiring && turns->spawned_last);
+    turns->spawned_last = spawns && spawn_next(p);
+    has_ground &= !spawns || turns->spawned_last;
+    if (turns->spawned_last)
       continue;
     if (state->retiring)
       retire(p, next_marked_row(p));
@@ -113,4 +129,6 @@ const myr_system myr_lifecycle_system = {
     .tasks = {&retire_task},
     .commands = myr_lifecycle_commands,
     .stages = {[MYR_STAGE_COMMANDS] = {.end = run_lifecycle},
-               [MYR_STAGE_ACT] = {.each = mark_those_who_asked}}};
+               [MYR_STAGE_ACT] = {.each = mark_those_who_asked}},
+    .population_size = sizeof(lifecycle_turns),
+    .visit = visit_lifecycle_turns};

@@ -1,5 +1,6 @@
 /* Sharing out looks and rays, and asking the ground or the host what is in the way. */
 #include "systems/sight/sight.h"
+#include "systems/sort/sort.h"
 
 enum { RAY_BATCH = 64 };
 
@@ -159,7 +160,7 @@ void myr_perceive(myr_world *world) {
       continue;
     if (p->def.has_own_sight_budget)
       look_on_own_budget(p);
-    myr_count_scanned(p, &p->state.look_scanned,
+    myr_count_scanned(p, &myr_disorder_of(p)->look_scanned,
                       myr_sight_admission(myr_seers_of(p)->sight)->scanned);
   }
   uint32_t *spent = &world->tick.spent[MYR_WORK_RAYS];

@@ -1,5 +1,7 @@
 /* Keeps rows near cell order, so that sorting bodies reads memory nearly in sequence. It takes
  * whichever order the contacts or the flock have just worked out. */
+#include "systems/sort/sort.h"
+
 #include "systems/crowd/crowd.h"
 #include "systems/steer/steer.h"
 
@@ -9,7 +11,7 @@ enum { WORTH_SORTING = 4096, TICKS_BETWEEN_SORTS = 256 };
 /* Moving rows could carry a member past a round-robin cursor time after time. So, short of a wave
  * of spawns, every cursor gets a whole undisturbed lap between two sorts. */
 static bool is_due_for_sorting(myr_population *p) {
-  myr_population_state *state = &p->state;
+  myr_disorder *state = myr_disorder_of(p);
   uint32_t live = myr_live(p);
   bool lapped = (!p->binding || state->think_scanned >= live) &&
                 (!p->def.sees || state->look_scanned >= live) && state->route_scanned >= live;
@@ -21,8 +23,7 @@ static bool is_due_for_sorting(myr_population *p) {
 static void sort_rows(myr_population *p, const uint32_t *order, void *scratch,
                       uint32_t scratch_stride) {
   myr_put_rows_in_order(p, order, scratch, scratch_stride);
-  p->state.ticks_unsorted = p->state.spawns_unsorted = 0;
-  p->state.think_scanned = p->state.look_scanned = p->state.route_scanned = 0;
+  *myr_disorder_of(p) = (myr_disorder){0};
 }
 
 /* The crowd knows nothing of those who touch nobody. */
@@ -48,9 +49,19 @@ static void sort_by_contacts(myr_world *world) {
 
 static void count_unsorted(myr_population *p, uint32_t row, const myr_placement *placement) {
   (void)row, (void)placement;
-  p->state.spawns_unsorted++;
+  myr_disorder_of(p)->spawns_unsorted++;
+}
+
+static void visit_disorder(const myr_population *p, myr_visitor *visitor) {
+  static const myr_field fields[] = {
+      MYR_BYTES(myr_disorder, ticks_unsorted), MYR_BYTES(myr_disorder, spawns_unsorted),
+      MYR_BYTES(myr_disorder, think_scanned),  MYR_BYTES(myr_disorder, look_scanned),
+      MYR_BYTES(myr_disorder, route_scanned),  {0}};
+  MYR_VISIT(visitor, "population", MYR_PART_SCHEDULE, fields, myr_disorder_of(p));
 }
 
 const myr_system myr_sort_system = {.stages = {[MYR_STAGE_STEER] = {.each = sort_by_flock},
                                                [MYR_STAGE_COLLIDE] = {.end = sort_by_contacts}},
-                                    .spawned = count_unsorted};
+                                    .population_size = sizeof(myr_disorder),
+                                    .spawned = count_unsorted,
+                                    .visit = visit_disorder};

@@ -1,5 +1,8 @@
 #include "systems/think/think.h"
 
+#include "sense/sense.h"
+#include "systems/sort/sort.h"
+
 static myr_status check_thinkers(const myr_population_def *def, myr_error *error) {
   MYR_TRY(myr_check_range(def->think_interval, 0, 3600, "think_interval", error));
   return myr_check_tiers(def, error);
@@ -64,7 +67,7 @@ static uint32_t serve_decisions(void *context, uint32_t claimant, uint32_t allow
   myr_thinkers *all = myr_thinkers_of(p);
   if (!p->binding || p->state.paused)
     return 0;
-  uint32_t admitted = myr_admission_take(&p->state.admission, all->due, myr_live(p), allowance,
+  uint32_t admitted = myr_admission_take(&all->turns.admission, all->due, myr_live(p), allowance,
                                          all->admitted + all->admitted_count);
   all->admitted_count += admitted;
   return admitted;
@@ -77,14 +80,15 @@ static void admit_thinkers(myr_world *world) {
     myr_thinkers_of(p)->admitted = room;
     myr_thinkers_of(p)->admitted_count = 0;
     room += p->def.capacity + 1;
-    myr_admission_begin(&p->state.admission, p->state.now,
+    myr_admission_begin(&myr_thinkers_of(p)->turns.admission, p->state.now,
                         (double)world->dt / MYR_TIME_UNITS_PER_SECOND);
   }
   myr_share_budget(world, MYR_WORK_DECISIONS, serve_decisions);
   for (uint32_t i = 0; i < world->population_count; i++) {
     myr_population *p = world->populations[i];
-    myr_note_worst(&world->stats.worst_decision_lateness, p->state.admission.worst_lateness);
-    myr_count_scanned(p, &p->state.think_scanned, p->state.admission.scanned);
+    const myr_admission *admission = &myr_thinkers_of(p)->turns.admission;
+    myr_note_worst(&world->stats.worst_decision_lateness, admission->worst_lateness);
+    myr_count_scanned(p, &myr_disorder_of(p)->think_scanned, admission->scanned);
   }
 }
 
@@ -94,6 +98,11 @@ static void visit_foci(const myr_world *world, myr_visitor *visitor) {
       MYR_FLOATS(myr_foci, points, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE),
       {0}};
   MYR_VISIT(visitor, "foci", MYR_PART_CLOCK, fields, &myr_thinking_of(world)->foci);
+}
+
+static void visit_think_turns(const myr_population *p, myr_visitor *visitor) {
+  static const myr_field fields[] = {MYR_ADMISSION_FIELDS(myr_think_turns), {0}};
+  MYR_VISIT(visitor, "population", MYR_PART_SCHEDULE, fields, &myr_thinkers_of(p)->turns);
 }
 
 static float read_tier(const myr_population *p, uint32_t row) {
@@ -134,4 +143,5 @@ const myr_system myr_think_system = {.tasks = {&myr_remember_task},
                                      .add = add_thinkers,
                                      .bind = expect_reports,
                                      .woken = schedule_first_decision,
-                                     .visit_world = visit_foci};
+                                     .visit_world = visit_foci,
+                                     .visit = visit_think_turns};

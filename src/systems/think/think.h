@@ -17,7 +17,13 @@ typedef struct myr_thinking {
   uint32_t report_capacity;
 } myr_thinking;
 
+/* Plain data, with no padding. */
+typedef struct myr_think_turns {
+  myr_admission admission;
+} myr_think_turns;
+
 typedef struct myr_thinkers {
+  myr_think_turns turns;
   uint8_t *tiers;
   myr_time *due, *served;
   myr_time *look_due; /* sight's column, which is kept in step with `due`; or NULL */

@@ -1,4 +1,5 @@
 /* Serves waiting walkers in turn, from the pathfinder or from the host. */
+#include "systems/sort/sort.h"
 #include "systems/walk/walk.h"
 
 #include <string.h>
@@ -137,7 +138,7 @@ void myr_serve_routes(myr_world *world) {
     search_routes(world);
   for (uint32_t i = 0; i < world->population_count; i++) {
     myr_population *p = world->populations[i];
-    myr_count_scanned(p, &p->state.route_scanned,
+    myr_count_scanned(p, &myr_disorder_of(p)->route_scanned,
                       myr_walkers_of(p)->pool.capacity ? myr_walking_of(p)->routes_scanned
                                                        : myr_live(p));
     myr_walking_of(p)->routes_scanned = 0;
