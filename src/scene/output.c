@@ -20,7 +20,12 @@ static char *follow_links(const char *path) {
 #define CAN_RENAME_WHILE_OPEN false
 #define access _access
 #define W_OK 2
+/* A file cannot be removed while its writer has it open. */
+#define claim_file(file, name) true
+#define remove_if_abandoned(name) (remove(name) == 0 || errno != ENOENT)
 #else
+#include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #define follow_links(path) realpath(path, NULL)
@@ -28,10 +33,44 @@ static char *follow_links(const char *path) {
 #define reach_disk(file) (fsync(fileno(file)) == 0 || errno == EINVAL)
 #define replace_file(from, to) (rename(from, to) == 0)
 #define CAN_RENAME_WHILE_OPEN true
+
+static bool has_name(int descriptor, const char *name) {
+  struct stat opened, named;
+  return fstat(descriptor, &opened) == 0 && lstat(name, &named) == 0 && S_ISREG(named.st_mode) &&
+         opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
+}
+
+/* A writer holds a lock, which ends when it does. False if another took the file for abandoned
+ * first. Where there are no locks, none is ever taken for that. */
+static bool claim_file(FILE *file, const char *name) {
+  return (flock(fileno(file), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) &&
+         has_name(fileno(file), name);
+}
+
+/* Returns whether there was such a file. */
+static bool remove_if_abandoned(const char *name) {
+  int descriptor = open(name, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+  if (descriptor < 0)
+    return errno != ENOENT;
+  if (flock(descriptor, LOCK_EX | LOCK_NB) == 0 && has_name(descriptor, name))
+    remove(name);
+  close(descriptor);
+  return true;
+}
 #endif
 
 myr_status myr_cannot_write(const char *path, myr_error *error) {
   return myr_fail(error, MYR_SYSTEM_ERROR, "%s: cannot write this file: %s", path, strerror(errno));
+}
+
+enum { MOST_TEMPORARIES = 1000, WIDEST_GAP = 16 };
+
+/* Those of writers that were killed. Each took the lowest number that was free. */
+static void remove_abandoned(const char *target, char *name, size_t size) {
+  for (unsigned number = 0, gap = 0; number < MOST_TEMPORARIES && gap < WIDEST_GAP; number++) {
+    snprintf(name, size, "%s.%u.part", target, number);
+    gap = remove_if_abandoned(name) ? 0 : gap + 1;
+  }
 }
 
 /* Beside its target, so that renaming it stays on one disk. A link keeps pointing where it did. */
@@ -41,10 +80,18 @@ static void open_temporary(myr_output *out) {
   free(followed);
   size_t size = out->target ? strlen(out->target) + 16 : 0;
   char *name = myr_arena_take(&out->arena, size, 1);
+  if (name && out->target)
+    remove_abandoned(out->target, name, size);
   errno = name ? EEXIST : ENOMEM;
-  for (unsigned attempt = 0; !out->file && errno == EEXIST && attempt < 1000; attempt++) {
+  for (unsigned attempt = 0; !out->file && errno == EEXIST && attempt < MOST_TEMPORARIES;
+       attempt++) {
     snprintf(name, size, "%s.%u.part", out->target, attempt);
     out->file = fopen(name, "wbx");
+    if (out->file && !claim_file(out->file, name)) {
+      fclose(out->file);
+      out->file = NULL;
+      errno = EEXIST;
+    }
   }
   out->temporary = name;
 }
@@ -91,9 +138,11 @@ myr_status myr_output_publish(myr_output *out, myr_error *error) {
 myr_status myr_output_close(myr_output *out, bool keep, myr_error *error) {
   myr_status status =
       out->file && (keep || ferror(out->file)) ? myr_output_publish(out, error) : MYR_OK;
+  if (out->temporary && CAN_RENAME_WHILE_OPEN) /* once it is closed, the name may be another's */
+    remove(out->temporary);
   if (out->file && fclose(out->file) != 0 && keep && status == MYR_OK)
     status = myr_cannot_write(out->path, error);
-  if (out->temporary)
+  if (out->temporary && !CAN_RENAME_WHILE_OPEN)
     remove(out->temporary);
   myr_arena_free(&out->arena);
   *out = (myr_output){0};

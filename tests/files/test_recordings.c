@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "replay/recording.h"
+#include "scene/output.h"
 
 #include <unistd.h>
 
@@ -262,6 +263,22 @@ TEST(a_file_that_cannot_be_written_is_an_error) {
   myr_world_destroy(world);
 }
 
+static bool exists(const char *name) {
+  FILE *file = fopen(name, "rb");
+  return file && fclose(file) == 0;
+}
+
+TEST(a_write_removes_the_files_of_killed_writers_and_not_of_live_ones) {
+  myr_output other;
+  assert_ok(myr_output_open(&other, "parts.save", NULL, NULL));
+  assert_int_equal(fclose(fopen("parts.save.2.part", "wb")), 0);
+  assert_ok(myr_write_file("parts.save", "ab", 2, NULL, NULL));
+  assert_true(exists("parts.save.0.part") && !exists("parts.save.2.part"));
+  assert_ok(myr_output_close(&other, true, NULL));
+  assert_false(exists("parts.save.0.part") || exists("parts.save.1.part"));
+  assert_int_equal(remove("parts.save"), 0);
+}
+
 /* If this fails, results have changed: raise MYR_SIMULATION if main has been released since, and
  * put in the new hash. */
 TEST(the_simulation_number_stands_for_these_results) {
@@ -272,7 +289,8 @@ TEST(the_simulation_number_stands_for_these_results) {
   myr_scene_destroy(scene);
 }
 
-RUN_TESTS(T(the_simulation_number_stands_for_these_results),
+RUN_TESTS(T(a_write_removes_the_files_of_killed_writers_and_not_of_live_ones),
+          T(the_simulation_number_stands_for_these_results),
           T(a_random_game_replays_without_its_code_and_recording_changes_nothing),
           T(seeking_reaches_any_tick_and_only_the_future_that_was_kept),
           T(a_divergence_names_its_first_tick_and_its_part),
