@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "samples/games.h"
+#include "view/population.h"
 
 #include <signal.h>
 #include <string.h>
@@ -74,6 +75,25 @@ void stop_threads(setup *s) {
   s->pool = NULL;
 }
 
+/* A game that was saved with the same --count goes on as it was. */
+static myr_status apply_count(myr_world *world, uint32_t count, myr_error *error) {
+  myr_population_view p;
+  for (uint32_t nth = 0; myr_view_population(world, nth, &p); nth++) {
+    if (p.is_actor)
+      continue;
+    myr_status status = p.saved_count == count ? MYR_OK : myr_population_resize(world, p.id, count);
+    return status == MYR_OK ? MYR_OK
+                            : myr_fail(error, status, "%s", myr_world_error(world)->message);
+  }
+  return MYR_OK;
+}
+
+static void print_omissions(const myr_world *world) {
+  myr_omission omission;
+  for (uint32_t i = 0; myr_world_omission(world, i, &omission, sizeof omission); i++)
+    fprintf(stderr, "myriad: note: the load left out %s\n", omission.text);
+}
+
 myr_status open_scene(const setup *s, myr_scene **scene, myr_error *error) {
   myr_scene_def def = s->scene;
   def.world = &s->world;
@@ -87,13 +107,18 @@ myr_status open_scene(const setup *s, myr_scene **scene, myr_error *error) {
   status = s->load ? myr_world_load_file(world, s->load, s->load_mode, error) : MYR_OK;
   if (status != MYR_OK && s->load_mode == MYR_LOAD_EXACT &&
       strstr(error->message, "of another world"))
-    fputs("myriad: note: to load a save after editing the scene or a brain, try --load-mode "
-          "updated\n",
-          stderr);
+    fputs(
+        "myriad: note: to load a save after editing the scene, its map or a brain, try --load-mode "
+        "updated\n",
+        stderr);
   if (status == MYR_OK && s->load && def.has_seed && myr_world_seed(world) != def.seed)
     status = myr_fail(error, MYR_INVALID,
                       "%s: this was saved with the seed %llu, which --seed cannot change", s->load,
                       (unsigned long long)myr_world_seed(world));
+  if (status == MYR_OK && s->load && def.has_count)
+    status = apply_count(world, def.count, error);
+  if (status == MYR_OK)
+    print_omissions(world);
   if (status != MYR_OK) {
     myr_scene_destroy(*scene);
     *scene = NULL;

@@ -14,8 +14,8 @@ function(myriad_test_flags target)
                              IS_SANITIZED=$<BOOL:${sanitizer_count}>)
 endfunction()
 
-add_library(test_support STATIC support/air.c support/support.c support/session.c support/stage.c
-            support/sketch_draw.c support/sketch_run.c support/sky.c)
+add_library(test_support STATIC support/air.c support/damage.c support/support.c support/session.c
+            support/stage.c support/sketch_draw.c support/sketch_run.c support/sky.c)
 myriad_test_flags(test_support)
 target_include_directories(test_support PUBLIC . support ${CMOCKA_INCLUDE} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test_support PUBLIC myriad_samples myriad::scene_static ${CMOCKA_LIBRARY})

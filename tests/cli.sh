@@ -133,6 +133,17 @@ expect 2 "--tick must be from 0 to 300" why a.rec --member crowd:1 --tick 301
 expect 2 "this is a saved game" replay a.save --verify
 expect 2 "a.rec: this is a recording, and not a Myriad save" run crowd --load a.rec
 expect 2 "the capacity of 'crowd' is 1000 in the save, and 2000 here" run crowd --load a.save --count 2000
+expect 0 '"live": 300' run crowd --load a.save --count 300 --ticks 30 --json
+[ "$(hash_of crowd --load a.save --count 1000 --ticks 150)" = "$straight" ] || fail "the same count changed the game"
+cat >small.scene.json <<'END'
+{"map": {"size": [9, 9]}, "populations": [{"name": "crowd", "count": 5}, {"name": "rats", "count": 2}]}
+END
+expect 0 "" run small.scene.json --ticks 2 --save small.save
+expect 0 "" run crowd --load small.save --load-mode updated --ticks 2
+grep -qF "the load left out 'rats' and its 2 members" err || fail "no word of the rats"
+echo killed >a.save.0.part
+echo killed >a.save.3.part
+expect 0 "" run crowd --load a.save --save a.save --ticks 0
 expect 2 "saved with the seed 1" run crowd --load a.save --seed 2
 expect 2 "would be overwritten" run crowd --load a.save --record a.save
 head -c 5000 a.save >cut.save

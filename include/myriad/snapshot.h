@@ -41,10 +41,12 @@ MYR_API myr_status myr_world_save(myr_world *world, void *bytes, size_t capacity
 typedef enum myr_load_mode {
   MYR_LOAD_EXACT,        /* refuse it */
   MYR_LOAD_SAVED_BRAINS, /* the same, but populations get the brains that they were saved with */
-  /* For a game that has been patched: the world's brains, budgets and definitions hold. Members
-   * carry over as they do at a reload, but with no cancel. Columns are matched by name and type,
-   * and new ones get their defaults. Capacities and the game state may have grown, and populations
-   * may have been added after the saved ones. */
+  /* For a game that has been patched: the world's brains, budgets, definitions and map hold.
+   * Populations, columns and materials are matched by name, and members carry over as they do at a
+   * reload, but with no cancel. What the game changed as it ran is kept: see docs/saves.md.
+   *
+   * In a world with no `tag`, the ids that you got while making it stay good. With a `tag`, those
+   * in the save do, wherever you kept them; so find your populations and actors again by name. */
   MYR_LOAD_UPDATED
 } myr_load_mode;
 
@@ -52,6 +54,31 @@ typedef enum myr_load_mode {
  * world, so a save that is refused changes nothing. */
 MYR_API myr_status myr_world_load(myr_world *world, const void *bytes, size_t size,
                                   myr_load_mode mode);
+
+typedef enum myr_omission_type {
+  MYR_OMITTED_POPULATION, /* a population or an actor that is gone, with `count` members */
+  MYR_OMITTED_MEMBERS,    /* beyond a population's new count or capacity */
+  MYR_OMITTED_COLUMN,     /* `name` is gone, or has another type or size, in `count` members */
+  MYR_OMITTED_EDITS, /* cells of the material `name`, which is gone; with "", cells off the map */
+  MYR_OMITTED_OBSTACLES, /* that the game had set, beyond the new capacity */
+  MYR_OMITTED_PERCHES,   /* likewise */
+  MYR_OMITTED_COMMANDS   /* queued ones that name such a material, obstacle or perch */
+} myr_omission_type;
+
+/* Something in a save that the patched game had no place for. Its texts last until the next load
+ * that succeeds. */
+typedef struct myr_omission {
+  uint32_t size;
+  myr_omission_type type;
+  uint32_t count;
+  const char *population, *name; /* "" where they do not apply */
+  const char *text;              /* all of it in words, such as "40 members of 'guards'" */
+} myr_omission;
+
+/* Goes through what the latest successful load left out, from index 0. False past the last. Only
+ * MYR_LOAD_UPDATED leaves anything out. */
+MYR_API bool myr_world_omission(const myr_world *world, uint32_t index, myr_omission *omission,
+                                size_t size);
 
 /* Is given a saved population's definition. It must put in the game's tasks, if there were any, and
  * should put in the columns that those expect today. What it points to must last until the next

@@ -11,10 +11,12 @@
 /* What a saved value must be like to be loaded. */
 typedef enum myr_field_kind {
   MYR_FIELD_BYTES,
-  MYR_FIELD_WHOLE,  /* unsigned, of up to 4 bytes, and at most `high` */
-  MYR_FIELD_FLOATS, /* each from `low` to `high` */
-  MYR_FIELD_POINT,  /* a position, or unset */
-  MYR_FIELD_TEXT    /* a pointer, which may be NULL; for definitions, never for state */
+  MYR_FIELD_WHOLE,   /* unsigned, of up to 4 bytes, and at most `high` */
+  MYR_FIELD_FLOATS,  /* each from `low` to `high` */
+  MYR_FIELD_POINT,   /* a position, or unset */
+  MYR_FIELD_ID,      /* a member's, of 64 bits, or 0; loading a patched game renumbers it */
+  MYR_FIELD_SUBJECT, /* likewise, as a myr_subject */
+  MYR_FIELD_TEXT     /* a pointer, which may be NULL; for definitions, never for state */
 } myr_field_kind;
 
 /* A part of each item of an array. Saved games find it by its name, which must never change. A list
@@ -34,13 +36,14 @@ typedef struct myr_field {
 #define MYR_FLOATS(type, member, low, high) MYR_FIELD(type, member, MYR_FIELD_FLOATS, low, high)
 #define MYR_FINITE(type, member) MYR_FLOATS(type, member, -FLT_MAX, FLT_MAX)
 #define MYR_PLACE(type, member) MYR_FLOATS(type, member, -MYR_MAX_PLACE, MYR_MAX_PLACE)
+#define MYR_ID(type, member) MYR_FIELD(type, member, MYR_FIELD_ID, 0, 0)
 #define MYR_TEXT(type, member) MYR_FIELD(type, member, MYR_FIELD_TEXT, 0, 0)
 
 /* Waypoints can lie a little beyond the furthest position. */
 #define MYR_MAX_PLACE (MYR_MAX_COORDINATE * 4)
 
 /* The fields of items that are not structs. */
-extern const myr_field myr_any_bytes[], myr_finite_floats[], myr_place_floats[];
+extern const myr_field myr_any_bytes[], myr_ids[], myr_finite_floats[], myr_place_floats[];
 
 /* What a divergence is reported as. */
 typedef enum myr_part {

@@ -189,11 +189,18 @@ typedef struct myr_layout_entry {
   uint32_t timer, place; /* of a node */
 } myr_layout_entry;
 
+/* Gives the id that a member has now, for one that it had. */
+typedef struct myr_id_map {
+  uint64_t (*translate)(const void *context, uint64_t id); /* NULL if none has changed */
+  const void *context;
+} myr_id_map;
+
 /* All that is needed to read a program's minds once the program is gone. Saves keep it. */
 typedef struct myr_layout {
   myr_mind_offsets mind;
   const myr_layout_entry *entries[MYR_ENTRY_KINDS];
   uint32_t counts[MYR_ENTRY_KINDS];
+  myr_id_map ids; /* for those that the minds hold; it is not saved */
 } myr_layout;
 
 struct myr_program {

@@ -41,6 +41,21 @@ void myr_ground_restore_copy(myr_terrain *terrain, const myr_ground_copy *copy) 
     myr_terrain_replace(terrain, copy->cells, copy->damage);
 }
 
+static void set_original(myr_terrain *terrain, const void *cells) {
+  memcpy(terrain->original, cells, myr_cell_count(terrain));
+  terrain->knows_original = true;
+}
+
+myr_status myr_ground_keep_original(myr_terrain *terrain, myr_error *error) {
+  if (!terrain)
+    return MYR_OK;
+  terrain->original = MYR_TAKE(&terrain->arena, uint8_t, myr_cell_count(terrain));
+  if (!terrain->original)
+    return myr_fail_memory(error, "a terrain");
+  set_original(terrain, terrain->cells);
+  return MYR_OK;
+}
+
 void myr_ground_visit_map(const myr_terrain *terrain, myr_visitor *visitor) {
   if (!terrain)
     return;
@@ -49,16 +64,44 @@ void myr_ground_visit_map(const myr_terrain *terrain, myr_visitor *visitor) {
   if (terrain->damage)
     MYR_VISIT_ARRAY(visitor, "damage", MYR_PART_CLOCK, myr_any_bytes, terrain->damage, count,
                     count);
+  uint32_t kept = memcmp(terrain->original, terrain->cells, count) != 0 ? count : 0;
+  if (terrain->knows_original)
+    MYR_VISIT_ARRAY(visitor, "original_cells", MYR_PART_CLOCK, myr_any_bytes, terrain->original,
+                    kept, count);
 }
 
-bool myr_ground_load_map(myr_terrain *terrain, myr_saved_bytes cells, myr_saved_bytes damage) {
+static myr_saved_bytes original_of(const myr_saved_map *map) {
+  return map->original.data && !map->original.size ? map->cells : map->original;
+}
+
+static bool fits_terrain(const myr_terrain *terrain, myr_saved_bytes cells) {
+  return cells.data && cells.size == myr_cell_count(terrain) &&
+         myr_check_cells(terrain, cells.data, NULL) == MYR_OK;
+}
+
+bool myr_ground_load_map(myr_terrain *terrain, const myr_saved_map *map) {
   if (!terrain)
     return true;
-  if (!cells.data || cells.size != myr_cell_count(terrain) ||
-      (damage.data && damage.size != cells.size * sizeof *terrain->damage) ||
-      myr_check_cells(terrain, cells.data, NULL) != MYR_OK)
+  if (!fits_terrain(terrain, map->cells) ||
+      (map->original.size && !fits_terrain(terrain, map->original)) ||
+      (map->damage.data && map->damage.size != map->cells.size * sizeof *terrain->damage))
     return false;
-  myr_terrain_replace(terrain, cells.data, damage.data);
+  myr_terrain_replace(terrain, map->cells.data, map->damage.data);
+  terrain->knows_original = false;
+  if (map->original.data)
+    set_original(terrain, original_of(map).data);
+  return true;
+}
+
+bool myr_ground_find_change(const myr_terrain *terrain, const myr_saved_map *map, myr_vec2 *where) {
+  const uint8_t *then = original_of(map).data;
+  if (!terrain || !terrain->knows_original || original_of(map).size != myr_cell_count(terrain) ||
+      memcmp(then, terrain->original, myr_cell_count(terrain)) == 0)
+    return false;
+  size_t index = 0;
+  while (then[index] == terrain->original[index])
+    index++;
+  *where = myr_cell_middle(terrain, index);
   return true;
 }
 
@@ -80,8 +123,11 @@ myr_status myr_ground_reserve_like(myr_terrain *terrain, const myr_terrain *mode
 }
 
 void myr_ground_copy_map(myr_terrain *terrain, const myr_terrain *model) {
-  if (terrain)
-    myr_terrain_replace(terrain, model->cells, model->damage);
+  if (!terrain)
+    return;
+  myr_terrain_replace(terrain, model->cells, model->damage);
+  if (model->knows_original)
+    set_original(terrain, model->original);
 }
 
 myr_saved_bytes myr_ground_cells(const myr_terrain *terrain) {

@@ -52,8 +52,10 @@ struct myr_terrain {
   int32_t width, depth;
   float cell_size, cells_per_metre;
   myr_vec2 origin;
-  uint8_t *cells;   /* the materials, row by row, with no border; all else follows from these */
-  uint16_t *damage; /* likewise, in 65,535ths of the hit points; NULL if nothing can be broken */
+  uint8_t *cells;      /* the materials, row by row, with no border; all else follows from these */
+  uint16_t *damage;    /* likewise, in 65,535ths of the hit points; NULL if nothing can be broken */
+  uint8_t *original;   /* the cells that its world started with; NULL outside a world */
+  bool knows_original; /* not so in a world made from a save that lacks them */
   /* Kept up to date, so that nothing need read every cell: */
   uint64_t digest; /* of the cells and their damage */
   uint64_t layout; /* of the cells alone */
@@ -107,9 +109,14 @@ static inline size_t myr_cell_count(const myr_terrain *terrain) {
   return (size_t)terrain->width * (size_t)terrain->depth;
 }
 
-/* These two need a cell that is inside. */
+/* These three need a cell that is inside. */
 static inline size_t myr_cell_index(const myr_terrain *terrain, int32_t x, int32_t z) {
   return (size_t)(z - 1) * (size_t)terrain->width + (size_t)(x - 1);
+}
+
+static inline myr_vec2 myr_cell_middle(const myr_terrain *terrain, size_t index) {
+  size_t line = index / (size_t)terrain->width, column = index % (size_t)terrain->width;
+  return myr_from_grid(terrain, (myr_vec2){(float)column + 1.5F, (float)line + 1.5F});
 }
 
 static inline const myr_material_def *myr_material_of(const myr_terrain *terrain, int32_t x,

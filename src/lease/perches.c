@@ -192,7 +192,7 @@ void myr_perches_visit(const myr_perches *perches, myr_visitor *visitor) {
                                      {0}};
   static const myr_field states[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_NO_PERCH}, {0}};
   static const myr_field tenancies[] = {
-      MYR_BYTES(myr_tenancy, holder),       MYR_FINITE(myr_tenancy, nearest),
+      MYR_ID(myr_tenancy, holder),          MYR_FINITE(myr_tenancy, nearest),
       MYR_BYTES(myr_tenancy, progressed),   MYR_WHOLE(myr_tenancy, lapsed, 1),
       MYR_WHOLE(myr_tenancy, has_moved, 0), {0}};
   const myr_part part = MYR_PART_TERRAIN;

@@ -45,7 +45,7 @@ const char *myr_column_type_name(myr_column_type type) {
   return names[type];
 }
 
-const myr_field myr_subject_fields[] = {{.name = ""}, {0}};
+const myr_field myr_subject_fields[] = {{"", 0, 0, MYR_FIELD_SUBJECT, 0, 0}, {0}};
 
 myr_column myr_open_column(const char *name, myr_column_type type, uint32_t stride,
                            const void *initial) {
@@ -95,7 +95,7 @@ static void add_game_columns(myr_population *p) {
 
 static void add_body_columns(myr_population *p) {
   myr_members *m = &p->members;
-  MYR_ADD_COLUMN(p, p->ids, "id", SCHEDULE, myr_any_bytes);
+  MYR_ADD_COLUMN(p, p->ids, "id", SCHEDULE, myr_ids);
   MYR_ADD_COLUMN(p, p->flags, "flags", SCHEDULE, myr_any_bytes);
   m->x = MYR_ADD_COLUMN(p, p->x, "x", BODIES, myr_position_fields);
   m->y = MYR_ADD_COLUMN(p, p->y, "y", BODIES, myr_position_fields);
@@ -106,6 +106,7 @@ static void add_body_columns(myr_population *p) {
   m->speed = MYR_ADD_COLUMN(p, p->speed, "speed", BODIES, speeds);
   m->sight = MYR_ADD_COLUMN(p, p->sight_range, "sight", SENSES, ranges);
   m->hearing = MYR_ADD_COLUMN(p, p->hearing, "hearing", SENSES, ranges);
+  MYR_ADD_COLUMN(p, p->as_drawn, "as_drawn", BODIES, myr_any_bytes);
   MYR_ADD_COLUMN(p, p->touched, "touched", BODIES, myr_any_bytes);
   MYR_ADD_COLUMN(p, p->home, "home", WALKS, myr_position_fields);
   MYR_ADD_COLUMN(p, p->goal, "goal", WALKS, myr_point_fields);

@@ -73,7 +73,7 @@ typedef struct myr_population_state {
   uint32_t paused, disabled;
   /* These tell commands for an earlier brain from those for this one, and for the one to come. */
   uint32_t brain_serial, next_brain_serial;
-
+  uint32_t spare_generation; /* above that of any slot that a patch has taken away */
 } myr_population_state;
 
 /* In `row_of`. */
@@ -92,6 +92,9 @@ enum {
   MYR_MOVER_SHIFT = 5
 };
 
+/* Bits of `as_drawn`: the traits that the game has not changed since the member spawned. */
+enum { MYR_DRAWN_SPEED = 1, MYR_DRAWN_SIGHT = 2, MYR_DRAWN_HEARING = 4 };
+
 /* It is the `host` of its tasks' batches. */
 struct myr_population {
   myr_arena arena;
@@ -99,6 +102,7 @@ struct myr_population {
   myr_population_def def;
   uint64_t name_key; /* the hash of its name */
   bool is_actor;
+  uint32_t saved_count; /* its definition's, in the save that was last loaded */
   myr_population_state state;
   myr_members members; /* `members.count` is the number of live rows */
   myr_binding *binding, *next_binding;
@@ -113,6 +117,7 @@ struct myr_population {
   uint64_t *ids;
   uint8_t *flags;
   float *x, *y, *z, *vx, *vz, *radius, *speed, *sight_range, *hearing;
+  uint8_t *as_drawn;
   float *vy;             /* NULL for those who keep to the ground */
   myr_vec3 *home, *goal; /* a goal is unset where x is NaN */
   uint8_t *touched;      /* in the tick before */
@@ -218,6 +223,8 @@ bool myr_spawn(myr_population *p, uint32_t slot, const myr_placement *placement)
 void myr_wake_member(myr_population *p, uint32_t row);
 void myr_move_member(myr_population *p, uint32_t row, myr_vec3 to);
 void myr_release_member(myr_population *p, uint32_t row);
+/* Releases it, and frees its row and its slot. */
+void myr_remove_member(myr_population *p, uint32_t row);
 
 /* binding.c. With `may_lack_actors`, a name that no actor has stays unknown until one takes it. */
 myr_status myr_binding_create(myr_population *p, const myr_brain *brain, bool may_lack_actors,

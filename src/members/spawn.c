@@ -29,6 +29,7 @@ static void start_body(myr_population *p, uint32_t row, myr_vec3 position) {
   const myr_world *world = p->world;
   uint64_t id = p->ids[row];
   p->home[row] = position;
+  p->as_drawn[row] = MYR_DRAWN_SPEED | MYR_DRAWN_SIGHT | MYR_DRAWN_HEARING;
   p->x[row] = position.x;
   p->y[row] = position.y;
   p->z[row] = position.z;
@@ -99,4 +100,12 @@ void myr_release_member(myr_population *p, uint32_t row) {
   MYR_EACH_HOOK_OF (system, p, released)
     system->released(p, row);
   p->world->departed |= p->def.category;
+}
+
+void myr_remove_member(myr_population *p, uint32_t row) {
+  myr_release_member(p, row);
+  p->state.retiring -= (p->flags[row] & MYR_RETIRING) != 0;
+  uint32_t slot = myr_slot_of(p->ids[row]);
+  myr_move_row(p, --p->members.count, row);
+  myr_free_slot(p, slot);
 }

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "members/command.h"
+#include "members/patch.h"
 
 #define MYR_STILL_SPEED 0.02F /* m/s, below which a member counts as standing still */
 
@@ -59,6 +60,8 @@ typedef struct myr_command_kind {
   /* It is for the world, and is never refused: such commands have room of their own in the queue,
    * and are applied early when that is full. */
   bool has_spare_room;
+  bool names_material; /* its index is one */
+  bool other_is_id;
 } myr_command_kind;
 
 typedef struct myr_event_kind {
@@ -137,7 +140,14 @@ typedef struct myr_system {
    * each slot. */
   const char *(*find_flaw)(const myr_population *p, uint8_t *seen);
   const char *(*find_world_flaw)(const myr_world *world); /* a clause, or NULL */
-  void (*adapt)(myr_world *world); /* after loading the save of a game that has been patched */
+
+  /* When a patched game loads a save. The first two make the saved world give up whatever would be
+   * wrong in the new one, where `next` is the same population. Ids are then renumbered and arrays
+   * cut or padded to fit, and a system that is new to a population is told that its members have
+   * spawned. The third works on the result. */
+  void (*patch_world)(myr_patch *patch);
+  void (*patch)(myr_population *p, const myr_population *next, myr_patch *patch);
+  void (*adapt)(myr_world *world, myr_patch *patch);
 } myr_system;
 
 /* catalogue.c. `systems` ends with NULL. The first two give NULL past the last. */

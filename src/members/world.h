@@ -91,6 +91,7 @@ struct myr_world {
   uint32_t commands_in_hand; /* the first so many are being applied, and must stay where they are */
   myr_event_list events;
   myr_watch watch;
+  myr_omission_list omissions; /* of the latest load */
 
   myr_listener *listeners;
   myr_listener *dependents; /* these hear only that the world is destroyed */

@@ -129,18 +129,6 @@ void myr_flow_pool_visit(const myr_flow_pool *pool, myr_visitor *visitor) {
       myr_flow_visit(pool->flows[slot], slot, visitor);
 }
 
-void myr_flow_pool_restart(myr_flow_pool *pool) {
-  for (uint32_t slot = 0; slot < pool->reserved; slot++) {
-    myr_flow *flow = pool->flows[slot];
-    if (!myr_flow_in(pool, slot))
-      continue;
-    myr_flow_state old = flow->state;
-    myr_flow_reset(flow, old.span, old.digs);
-    flow->state.material = old.material;
-    flow->state.goal_count = old.goal_count;
-  }
-}
-
 void myr_flow_pool_settle(myr_flow_pool *pool) {
   for (uint32_t slot = 0; slot < pool->reserved; slot++)
     if (myr_flow_in(pool, slot))

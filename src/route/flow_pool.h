@@ -54,8 +54,6 @@ void myr_flow_pool_age(myr_flow_pool *pool, uint32_t held);
 uint32_t myr_flow_pool_advance(myr_flow_pool *pool, uint32_t budget);
 
 void myr_flow_pool_visit(const myr_flow_pool *pool, myr_visitor *visitor);
-/* Has every field built afresh. */
-void myr_flow_pool_restart(myr_flow_pool *pool);
 void myr_flow_pool_settle(myr_flow_pool *pool);
 bool myr_flow_pool_is_sound(const myr_flow_pool *pool);
 

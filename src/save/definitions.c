@@ -1,5 +1,5 @@
 /* What a save keeps of the definitions and brains: enough to make the world again, and to tell
- * whether another matches it. A "shape" must be the same, and "habits" may change in a patch. */
+ * whether another matches it. */
 #include "base/text.h"
 #include "brain/brain.h"
 #include "save/save.h"
@@ -15,19 +15,19 @@ const myr_field myr_saved_world_fields[] = {
     FLAG(myr_saved_world, has_own_tag), FLAG(myr_saved_world, has_terrain),
     FLAG(myr_saved_world, host_rays),   FLAG(myr_saved_world, host_routes),
     FLAG(myr_saved_world, host_sweeps), {0}};
-const myr_field myr_world_shape_fields[] = {
-    MYR_BYTES(myr_world_def, obstacle_capacity), MYR_BYTES(myr_world_def, perch_capacity), {0}};
-const myr_field myr_world_habit_fields[] = {MYR_BYTES(myr_world_def, game_state_size),
-                                            MYR_BYTES(myr_world_def, max_dt),
-                                            MYR_BYTES(myr_world_def, command_capacity),
-                                            MYR_BYTES(myr_world_def, event_capacity),
-                                            MYR_BYTES(myr_world_def, inbox_capacity),
-                                            MYR_BYTES(myr_world_def, noise_lifetime),
-                                            MYR_BYTES(myr_world_def, route_node_capacity),
-                                            MYR_BYTES(myr_world_def, field_capacity),
-                                            MYR_BYTES(myr_world_def, look_ahead),
-                                            MYR_BYTES(myr_world_def, horizon),
-                                            {0}};
+const myr_field myr_world_def_fields[] = {MYR_BYTES(myr_world_def, obstacle_capacity),
+                                          MYR_BYTES(myr_world_def, perch_capacity),
+                                          MYR_BYTES(myr_world_def, game_state_size),
+                                          MYR_BYTES(myr_world_def, max_dt),
+                                          MYR_BYTES(myr_world_def, command_capacity),
+                                          MYR_BYTES(myr_world_def, event_capacity),
+                                          MYR_BYTES(myr_world_def, inbox_capacity),
+                                          MYR_BYTES(myr_world_def, noise_lifetime),
+                                          MYR_BYTES(myr_world_def, route_node_capacity),
+                                          MYR_BYTES(myr_world_def, field_capacity),
+                                          MYR_BYTES(myr_world_def, look_ahead),
+                                          MYR_BYTES(myr_world_def, horizon),
+                                          {0}};
 const myr_field myr_map_fields[] = {
     MYR_BYTES(myr_terrain_def, width),     MYR_BYTES(myr_terrain_def, depth),
     MYR_BYTES(myr_terrain_def, cell_size), MYR_BYTES(myr_terrain_def, origin_x),
@@ -41,13 +41,12 @@ const myr_field myr_material_fields[] = {MYR_TEXT(myr_material_def, name),
                                          MYR_BYTES(myr_material_def, breaks_into),
                                          FLAG(myr_material_def, unforeseen),
                                          {0}};
-const myr_field myr_population_shape_fields[] = {MYR_TEXT(myr_population_def, name),
-                                                 DEF(memory_capacity),
-                                                 DEF(route_points),
-                                                 FLAG(myr_population_def, flies),
-                                                 FLAG(myr_population_def, takes_perches),
-                                                 {0}};
-const myr_field myr_population_habit_fields[] = {
+const myr_field myr_population_def_fields[] = {
+    MYR_TEXT(myr_population_def, name),
+    DEF(memory_capacity),
+    DEF(route_points),
+    FLAG(myr_population_def, flies),
+    FLAG(myr_population_def, takes_perches),
     DEF(capacity),
     DEF(route_capacity),
     DEF(spawn),
@@ -97,9 +96,9 @@ const myr_field myr_column_def_fields[] = {MYR_TEXT(myr_column_spec, name),
                                            MYR_BYTES(myr_column_spec, byte_size),
                                            {0}};
 
-/* These change no result, so they never make a mismatch. */
+/* These change no later result, so they never make a mismatch. */
 static const myr_field other_fields[] = {
-    DEF(events), FLAG(myr_population_def, allow_missing_tasks), {0}};
+    DEF(count), DEF(events), FLAG(myr_population_def, allow_missing_tasks), {0}};
 static const myr_field placement_fields[] = {
     MYR_BYTES(myr_placement, position), MYR_BYTES(myr_placement, goal),
     FLAG(myr_placement, has_goal),      FLAG(myr_placement, has_facing),
@@ -264,8 +263,7 @@ myr_saved_brain myr_read_brain(myr_saved *saved, const char *which) {
 
 static void visit_plain_parts(const myr_population_def *def, const bool *is_actor,
                               myr_visitor *visitor) {
-  ONE(visitor, "def", myr_population_shape_fields, def);
-  ONE(visitor, "def", myr_population_habit_fields, def);
+  ONE(visitor, "def", myr_population_def_fields, def);
   ONE(visitor, "def", other_fields, def);
   ONE(visitor, "is_actor", flag, is_actor);
   ONE(visitor, "task_count", myr_any_bytes, &def->task_count);
@@ -303,6 +301,13 @@ static void read_columns(myr_saved *saved, myr_population_def *def) {
   def->columns = columns;
 }
 
+uint32_t myr_read_defined_count(myr_saved *saved) {
+  uint32_t count = 0;
+  ONE(&saved->visitor, "def.capacity", myr_any_bytes, &count);
+  ONE(&saved->visitor, "def.count", myr_any_bytes, &count);
+  return count;
+}
+
 void myr_read_population_def(myr_saved *saved, myr_population_def *def, bool *is_actor) {
   myr_population_def_init(def, sizeof *def);
   *is_actor = false;
@@ -315,6 +320,7 @@ void myr_read_population_def(myr_saved *saved, myr_population_def *def, bool *is
   def->placements = myr_saved_array(saved, "placements", placement_fields, sizeof *def->placements,
                                     &def->placement_count);
   read_columns(saved, def);
+  def->count = myr_read_defined_count(saved);
   /* Nothing is reserved for more than the save itself can back up. */
   const myr_entry *slots = myr_saved_find(saved, "generations");
   if (!slots || slots->head.size != def->capacity * 4ULL ||
@@ -344,14 +350,23 @@ const myr_material_def *myr_read_materials(myr_saved *saved, uint32_t *count) {
   return *count ? materials : NULL;
 }
 
+static myr_saved_bytes bytes_of(myr_saved *saved, const char *name) {
+  const myr_entry *entry = myr_saved_find(saved, name);
+  return entry ? (myr_saved_bytes){entry->values, entry->head.size} : (myr_saved_bytes){0};
+}
+
+myr_saved_map myr_read_map_arrays(myr_saved *saved) {
+  return (myr_saved_map){bytes_of(saved, "cells"), bytes_of(saved, "damage"),
+                         bytes_of(saved, "original_cells")};
+}
+
 void myr_visit_definitions(const myr_world *world, myr_visitor *visitor) {
   myr_saved_world head = myr_describe_world(world);
   visitor->section = 0;
   ONE(visitor, "head", myr_saved_world_fields, &head);
   const char *release = myr_version();
   ONE(visitor, "release", text, &release);
-  ONE(visitor, "def", myr_world_shape_fields, &world->def);
-  ONE(visitor, "def", myr_world_habit_fields, &world->def);
+  ONE(visitor, "def", myr_world_def_fields, &world->def);
   if (world->terrain)
     visit_map(world->terrain, visitor);
   for (uint32_t i = 0; i < world->population_count; i++) {

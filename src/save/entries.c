@@ -146,6 +146,27 @@ void myr_saved_read(myr_saved *saved, const myr_state_array *array) {
   }
 }
 
+void myr_saved_read_rows(myr_saved *saved, const myr_state_array *array, uint32_t rows) {
+  const myr_entry *first =
+      myr_saved_find(saved, myr_name_field(saved->visitor.section, array, array->fields).text);
+  if (!first || first->head.count == array->count || !rows || array->count > array->capacity) {
+    myr_saved_read(saved, array);
+    return;
+  }
+  uint32_t then = first->head.count / rows, now = array->count / rows;
+  for (const myr_field *field = array->fields; field->name; field++) {
+    const myr_entry *entry =
+        myr_saved_find(saved, myr_name_field(saved->visitor.section, array, field).text);
+    size_t size = myr_field_size(array, field);
+    if (!entry || entry->head.size != size * rows * then)
+      continue;
+    for (uint32_t row = 0; row < rows; row++)
+      for (uint32_t i = 0; i < myr_min_u32(then, now); i++)
+        memcpy(myr_array_item(array, row * now + i) + field->offset,
+               entry->values + ((size_t)row * then + i) * size, size);
+  }
+}
+
 void *myr_saved_array(myr_saved *saved, const char *name, const myr_field *fields, size_t stride,
                       uint32_t *count) {
   const myr_entry *entry = myr_saved_find(saved, myr_name_entry(name, fields->name).text);

@@ -12,11 +12,6 @@ typedef struct filling {
   uint32_t capacity;     /* its own, which a patch may have raised */
 } filling;
 
-static myr_saved_bytes bytes_of(myr_saved *saved, const char *name) {
-  const myr_entry *entry = myr_saved_find(saved, name);
-  return entry ? (myr_saved_bytes){entry->values, entry->head.size} : (myr_saved_bytes){0};
-}
-
 /* Without a model's brain, the saved one. */
 static myr_layout give_brain(myr_saved *saved, myr_population *p, int which,
                              const myr_population *model) {
@@ -35,16 +30,27 @@ static myr_layout give_brain(myr_saved *saved, myr_population *p, int which,
   return found.layout;
 }
 
+typedef struct filler {
+  myr_visitor visitor;
+  myr_saved *saved;
+  const myr_world *world;
+  bool is_patched;
+} filler;
+
 /* Minds and the game's columns wait until every population's members are there. */
 static void read_unless_later(myr_visitor *visitor, const myr_state_array *array) {
-  myr_saved *saved = (myr_saved *)visitor;
-  if (visitor->section && (array->part == MYR_PART_MINDS || array->part == MYR_PART_COLUMNS))
+  const filler *f = (filler *)visitor;
+  myr_saved *saved = f->saved;
+  uint32_t section = saved->visitor.section = visitor->section;
+  if (section && (array->part == MYR_PART_MINDS || array->part == MYR_PART_COLUMNS))
     return;
-  const myr_entry *state = !visitor->section && array->part == MYR_PART_GAME_STATE
-                               ? myr_saved_find(saved, array->name)
-                               : NULL;
+  const myr_entry *state =
+      !section && array->part == MYR_PART_GAME_STATE ? myr_saved_find(saved, array->name) : NULL;
+  const myr_population *p = section ? f->world->slots[section - 1].population : NULL;
   if (state && state->head.size < array->stride) /* a patch has added to its end */
     memcpy(array->data, state->values, (size_t)state->head.size);
+  else if (f->is_patched)
+    myr_saved_read_rows(saved, array, p ? myr_live(p) : 1);
   else
     myr_saved_read(saved, array);
 }
@@ -68,21 +74,48 @@ static void grow_back(myr_population *p, uint32_t capacity) {
   memmove(p->free_slots + added, p->free_slots, p->state.free_count * sizeof *p->free_slots);
   for (uint32_t i = 0; i < added; i++) {
     p->free_slots[i] = capacity - 1 - i;
-    p->generation[capacity - 1 - i] =
-        myr_max_u32(p->world->slots[p->members.population.index].first_member_generation, 1);
+    p->generation[capacity - 1 - i] = myr_max_u32(
+        myr_max_u32(p->world->slots[p->members.population.index].first_member_generation, 1),
+        p->state.spare_generation);
   }
   p->state.free_count += added;
   p->def.capacity = capacity;
 }
 
-/* A population that a patch has added starts as in a new game. */
-static void start_appended(myr_population *p, const myr_population *model) {
-  uint32_t index = p->members.population.index;
-  p->world->slots[index].generation = model->world->slots[index].generation;
+/* A population that a patch has added starts as in a new game, with the ids that it was given. */
+static void start_added(myr_population *p, const myr_population *model) {
+  memcpy(p->generation, model->generation, p->def.capacity * sizeof *p->generation);
   p->state.requested = model->def.count;
   p->state.now = p->world->state.now;
   if (p->is_actor && p->state.requested && !myr_spawn(p, myr_take_slot(p), NULL))
     myr_free_slot(p, 0);
+}
+
+static void join_new_systems(myr_population *p, const myr_population *old) {
+  for (uint32_t i = 0; p->world->systems[i]; i++) {
+    const myr_system *system = p->world->systems[i];
+    bool is_new = p->system_states[i] && !old->system_states[i] && system->spawned;
+    for (uint32_t row = 0; is_new && row < myr_live(p); row++)
+      system->spawned(p, row, NULL);
+  }
+}
+
+/* They were sound in the saved world, so they name something that the patch has removed. */
+static void drop_impossible_commands(myr_world *world, myr_patch *patch) {
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < world->state.command_count; i++)
+    if (myr_command_is_sound(world, &world->commands[i]))
+      world->commands[kept++] = world->commands[i];
+  myr_leave_out(patch, MYR_OMITTED_COMMANDS, world->state.command_count - kept, "", "");
+  world->state.command_count = kept;
+}
+
+/* Those that the library has gained since, or that a patch has given the population. */
+static void start_missing_columns(myr_saved *saved, const myr_population *p) {
+  const myr_column *end = p->table.columns + p->table.count;
+  for (const myr_column *column = p->table.columns + p->def.column_count; column < end; column++)
+    if (column->initial && !myr_saved_find(saved, column->name))
+      myr_reset_column(p, NULL, column);
 }
 
 static void retag(const myr_column *column, uint32_t rows, uint32_t saved_tag, uint32_t tag) {
@@ -98,11 +131,6 @@ static void fill_columns(myr_saved *saved, const myr_population *p, uint32_t sav
   const myr_column_spec *defs =
       myr_saved_array(saved, "columns", myr_column_def_fields, sizeof *defs, &count);
   const myr_column *column;
-  for (column = p->table.columns + p->def.column_count; column < p->table.columns + p->table.count;
-       column++)
-    if (column->initial &&
-        !myr_saved_find(saved, column->name)) /* one that the library has gained since */
-      myr_reset_column(p, NULL, column);
   for (uint32_t nth = 0; (column = myr_open_column_at(p, nth)); nth++) {
     const myr_entry *entry = myr_saved_find(saved, myr_name_entry("column", column->name).text);
     bool fits = entry && entry->head.size == (uint64_t)myr_live(p) * column->stride;
@@ -138,35 +166,49 @@ static void fill_minds(myr_saved *saved, myr_population *p, const myr_layout *la
   myr_migrate_minds(p, layout, minds->values, p->binding);
 }
 
-static myr_status fill_plain_state(myr_saved *saved, const myr_saved_world *head, myr_world *world,
-                                   const myr_world *model, const filling *all) {
-  saved->visitor.visit = read_unless_later;
-  myr_visit_world(world, &saved->visitor);
+static void migrate_queue(const myr_population *p, const myr_layout layouts[2]) {
+  myr_migrate_commands(p, &layouts[NOW], p->state.brain_serial, p->binding, p->state.brain_serial);
+  myr_migrate_commands(p, &layouts[NEXT], p->state.next_brain_serial, p->next_binding,
+                       p->state.next_brain_serial);
+}
+
+static myr_status fill_plain_state(myr_saved *saved, myr_world *world, myr_patch *patch,
+                                   const filling *all) {
+  filler f = {{.visit = read_unless_later}, saved, world, patch != NULL};
+  myr_visit_world(world, &f.visitor);
   MYR_TRY(saved->status);
   MYR_TRY(myr_ground_load_widths(world->terrain, saved->error));
   for (uint32_t i = 0; i < world->population_count; i++) {
-    const myr_population *p = world->populations[i];
-    const myr_layout *layouts = all[p->members.population.index].layouts;
-    myr_migrate_commands(p, &layouts[NOW], p->state.brain_serial, p->binding,
-                         p->state.brain_serial);
-    myr_migrate_commands(p, &layouts[NEXT], p->state.next_brain_serial, p->next_binding,
-                         p->state.next_brain_serial);
+    myr_population *p = world->populations[i];
+    uint32_t index = p->members.population.index;
+    saved->visitor.section = index + 1;
+    start_missing_columns(saved, p);
+    migrate_queue(p, all[index].layouts);
+    if (patch && myr_population_at(patch->old, index))
+      join_new_systems(p, myr_population_at(patch->old, index));
+    else if (patch)
+      world->slots[index].generation = patch->model->slots[index].generation;
   }
+  if (patch)
+    drop_impossible_commands(world, patch);
   MYR_TRY(myr_check_soundness(saved, world));
+  for (uint32_t i = 0; i < world->population_count; i++)
+    grow_back(world->populations[i], all[world->populations[i]->members.population.index].capacity);
+  return MYR_OK;
+}
+
+static void adapt_to_patch(myr_world *world, myr_patch *patch) {
+  memcpy(world->def.budgets, patch->model->def.budgets, sizeof world->def.budgets);
+  myr_settle_world(world);
+  MYR_EACH_HOOK (system, world, adapt)
+    system->adapt(world, patch);
   for (uint32_t i = 0; i < world->slot_count; i++) {
     myr_population *p = world->slots[i].population;
-    if (p)
-      grow_back(p, all[i].capacity);
-    if (p && model && i >= head->slot_count)
-      start_appended(p, model->slots[i].population);
+    if (p && myr_population_at(patch->old, i))
+      p->state.requested = patch->sizes[i];
+    else if (p)
+      start_added(p, patch->model->slots[i].population);
   }
-  if (model) {
-    memcpy(world->def.budgets, model->def.budgets, sizeof world->def.budgets);
-    MYR_EACH_HOOK (system, world, adapt)
-      system->adapt(world);
-  }
-  myr_settle_world(world);
-  return MYR_OK;
 }
 
 /* Columns come first, as a mind that starts afresh reads them. */
@@ -185,14 +227,15 @@ static myr_status fill_columns_and_minds(myr_saved *saved, const myr_saved_world
 }
 
 myr_status myr_fill_world(myr_saved *saved, const myr_saved_world *head, myr_world *world,
-                          const myr_world *model) {
+                          myr_patch *patch) {
   uint32_t slot_count = myr_max_u32(head->slot_count, world->slot_count);
   filling *all = MYR_TAKE(&saved->arena, filling, slot_count);
   if (!all || myr_reserve_slots(world, slot_count) != MYR_OK)
     return myr_fail_memory(saved->error, "room to read a save");
   world->slot_count = slot_count;
   saved->visitor.section = 0;
-  if (!myr_ground_load_map(world->terrain, bytes_of(saved, "cells"), bytes_of(saved, "damage")))
+  myr_saved_map map = myr_read_map_arrays(saved);
+  if (!patch && !myr_ground_load_map(world->terrain, &map))
     myr_saved_damaged(saved, "its map is impossible");
   MYR_TRY(myr_prepare_load(saved, world));
   for (uint32_t i = 0; i < slot_count; i++) {
@@ -200,17 +243,21 @@ myr_status myr_fill_world(myr_saved *saved, const myr_saved_world *head, myr_wor
     saved->visitor.section = i + 1;
     for (int which = NOW; p && which <= NEXT; which++)
       all[i].layouts[which] =
-          give_brain(saved, p, which, model ? model->slots[i].population : NULL);
+          give_brain(saved, p, which, patch ? patch->model->slots[i].population : NULL);
+    all[i].layouts[NOW].ids = patch ? patch->ids : (myr_id_map){0};
     all[i].capacity = p ? p->def.capacity : 0;
-
     if (p)
       shrink_to_saved(saved, p);
   }
   MYR_TRY(saved->status);
   uint64_t mode = myr_float_mode_enter();
-  myr_status status = fill_plain_state(saved, head, world, model, all);
+  myr_status status = fill_plain_state(saved, world, patch, all);
+  if (status == MYR_OK && patch)
+    adapt_to_patch(world, patch);
   if (status == MYR_OK)
     status = fill_columns_and_minds(saved, head, world, all);
   myr_float_mode_leave(mode);
-  return status;
+  MYR_TRY(status);
+  myr_settle_world(world);
+  return MYR_OK;
 }

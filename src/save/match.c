@@ -66,16 +66,13 @@ static void compare_brains(myr_saved *saved, const myr_population *p) {
   myr_brain_destroy(brain);
 }
 
-static void compare_population(myr_saved *saved, const myr_population *p, myr_load_mode mode,
-                               bool is_appended) {
+static void compare_population(myr_saved *saved, const myr_population *p, myr_load_mode mode) {
   myr_population_def then = {0};
   bool is_actor = false;
   if (myr_saved_find(saved, "def.name"))
     myr_read_population_def(saved, &then, &is_actor);
   if (!p && then.name)
     myr_saved_fail(saved, MISMATCH "it has '%.255s', which this one lacks", then.name);
-  else if (p && !then.name && mode == MYR_LOAD_UPDATED && is_appended)
-    return;
   else if (p && !then.name)
     myr_saved_fail(saved, MISMATCH "it lacks '%s'", p->def.name);
   else if (p && (strcmp(then.name, p->def.name) != 0 || is_actor != p->is_actor))
@@ -86,12 +83,7 @@ static void compare_population(myr_saved *saved, const myr_population *p, myr_lo
     return;
   myr_entry_name owner;
   snprintf(owner.text, sizeof owner.text, "'%s'", p->def.name);
-  COMPARE(saved, owner.text, "def", myr_population_shape_fields, &p->def);
-  if (!then.sees != !p->def.sees)
-    myr_saved_fail(saved, MISMATCH "%s is blind in only one of them", owner.text);
-  if (mode == MYR_LOAD_UPDATED && then.capacity <= p->def.capacity)
-    return;
-  COMPARE(saved, owner.text, "def", myr_population_habit_fields, &p->def);
+  COMPARE(saved, owner.text, "def", myr_population_def_fields, &p->def);
   for (uint32_t i = 0; i < MYR_TRAITS; i++)
     compare(saved, owner.text, myr_trait_choices(&p->def, i));
   compare_columns(saved, p, &then);
@@ -99,29 +91,45 @@ static void compare_population(myr_saved *saved, const myr_population *p, myr_lo
     compare_brains(saved, p);
 }
 
-/* A patch may change what materials are like, and add more after them. */
-static void compare_materials(myr_saved *saved, const myr_terrain *terrain, myr_load_mode mode) {
+static void compare_maps(myr_saved *saved, const myr_terrain *terrain) {
   myr_terrain_def map = myr_describe_map(terrain);
   uint32_t count;
   const myr_material_def *then = myr_read_materials(saved, &count);
+  COMPARE(saved, "the map", "map", myr_map_fields, &map);
   for (uint32_t i = 0; i < count; i++)
     if (myr_terrain_find_material(terrain, then[i].name) != i)
       myr_saved_fail(saved, MISMATCH "its material %u is '%.255s'", i,
                      then[i].name ? then[i].name : "");
-  if (mode != MYR_LOAD_UPDATED)
-    compare(saved, "the map",
-            (myr_state_array){"materials", MYR_PART_CLOCK, myr_material_fields,
-                              (void *)map.materials, sizeof *then, map.material_count,
-                              map.material_count, 0});
+  compare(saved, "the map",
+          (myr_state_array){"materials", MYR_PART_CLOCK, myr_material_fields, (void *)map.materials,
+                            sizeof *then, map.material_count, map.material_count, 0});
+  myr_saved_map arrays = myr_read_map_arrays(saved);
+  myr_vec2 where;
+  if (myr_ground_find_change(terrain, &arrays, &where))
+    myr_saved_fail(saved, MISMATCH "the map has changed since it was saved, first at (%g, %g)",
+                   (double)where.x, (double)where.z);
+}
+
+/* A save that lacks its original map cannot tell which cells are edits, so it brings them all. */
+static void check_patch(myr_saved *saved, const myr_world *world) {
+  const myr_entry *state = myr_saved_find(saved, "game_state");
+  if (world->terrain && !myr_read_map_arrays(saved).original.data) {
+    myr_terrain_def map = myr_describe_map(world->terrain);
+    COMPARE(saved, "the map", "map", myr_map_fields, &map);
+  }
+  if (state && state->head.size > world->def.game_state_size)
+    myr_saved_fail(saved,
+                   MISMATCH "the game_state_size of the world is %llu in the save, and %u here",
+                   (unsigned long long)state->head.size, world->def.game_state_size);
 }
 
 myr_status myr_check_match(myr_saved *saved, const myr_saved_world *head, const myr_world *world,
                            myr_load_mode mode) {
   myr_saved_world own = myr_describe_world(world);
-  for (uint32_t i = 0; i < myr_max_u32(head->slot_count, world->slot_count); i++) {
+  uint32_t slot_count = myr_max_u32(head->slot_count, world->slot_count);
+  for (uint32_t i = 0; mode != MYR_LOAD_UPDATED && i < slot_count; i++) {
     saved->visitor.section = i + 1;
-    compare_population(saved, i < world->slot_count ? world->slots[i].population : NULL, mode,
-                       i >= head->slot_count);
+    compare_population(saved, myr_population_at(world, i), mode);
   }
   saved->visitor.section = 0;
   if (head->has_terrain != own.has_terrain)
@@ -131,18 +139,16 @@ myr_status myr_check_match(myr_saved *saved, const myr_saved_world *head, const 
                    head->host_rays == own.host_rays ? "routes" : "rays");
   if (head->host_sweeps != own.host_sweeps)
     myr_saved_fail(saved, MISMATCH "only one of them has its sweeps from the host");
-  COMPARE(saved, "the world", "def", myr_world_shape_fields, &world->def);
   if (head->has_own_tag && head->tag != own.tag)
     myr_saved_fail(saved,
                    MISMATCH "its ids have the tag %u, which this world's definition does not give",
                    head->tag);
-  if (world->terrain) {
-    myr_terrain_def map = myr_describe_map(world->terrain);
-    COMPARE(saved, "the map", "map", myr_map_fields, &map);
-    compare_materials(saved, world->terrain, mode);
+  if (mode == MYR_LOAD_UPDATED) {
+    check_patch(saved, world);
+    return saved->status;
   }
-  const myr_entry *state = myr_saved_find(saved, "game_state");
-  if (mode != MYR_LOAD_UPDATED || (state && state->head.size > world->def.game_state_size))
-    COMPARE(saved, "the world", "def", myr_world_habit_fields, &world->def);
+  if (world->terrain)
+    compare_maps(saved, world->terrain);
+  COMPARE(saved, "the world", "def", myr_world_def_fields, &world->def);
   return saved->status;
 }

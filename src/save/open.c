@@ -28,9 +28,13 @@ myr_status myr_create_blank(myr_world_def def, myr_terrain_def *map, myr_world *
 
 myr_status myr_add_blank(myr_world *world, myr_population_def def, bool is_actor, uint32_t index,
                          myr_error *error) {
+  uint32_t count = def.count;
   def.count = 0;
   myr_status status = myr_add_population_at(world, &def, is_actor, index);
-  return status == MYR_OK ? MYR_OK : myr_fail(error, status, "%s", world->error.message);
+  if (status != MYR_OK)
+    return myr_fail(error, status, "%s", world->error.message);
+  world->slots[index].population->def.count = myr_min_u32(count, def.capacity);
+  return MYR_OK;
 }
 
 static void ignore_rays(void *context, myr_world *world, const myr_ray_request *rays,
@@ -64,8 +68,7 @@ static myr_status create_saved(myr_saved *saved, const myr_saved_world *head, co
                                myr_world **world) {
   myr_world_def def = g->def;
   myr_terrain_def map = {.size = sizeof map};
-  MYR_VISIT(&saved->visitor, "def", MYR_PART_CLOCK, myr_world_habit_fields, &def);
-  MYR_VISIT(&saved->visitor, "def", MYR_PART_CLOCK, myr_world_shape_fields, &def);
+  MYR_VISIT(&saved->visitor, "def", MYR_PART_CLOCK, myr_world_def_fields, &def);
   MYR_VISIT(&saved->visitor, "map", MYR_PART_CLOCK, myr_map_fields, &map);
   map.materials = myr_read_materials(saved, &map.material_count);
 
@@ -126,6 +129,12 @@ static myr_status make_saved(myr_saved *saved, const myr_saved_world *head, cons
     MYR_TRY(myr_add_blank(*world, def, is_actor, i, saved->error));
   }
   return myr_fill_world(saved, head, *world, NULL);
+}
+
+myr_status myr_remake_saved_world(myr_saved *saved, const myr_saved_world *head,
+                                  const myr_world_def *def, myr_world **world) {
+  saved->visitor.section = 0;
+  return make_saved(saved, head, &(game){true, *def, NULL}, world);
 }
 
 static myr_status open_world(game g, const myr_world_def *def, const void *bytes, size_t size,

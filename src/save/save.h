@@ -3,6 +3,7 @@
 #ifndef MYR_SAVE_SAVE_H
 #define MYR_SAVE_SAVE_H
 
+#include "ground/storage.h"
 #include "save/snapshot.h"
 
 /* The version rises with any state that an earlier release could not ignore. */
@@ -63,6 +64,9 @@ void myr_saved_read(myr_saved *saved, const myr_state_array *array);
 /* A new array of however many items the save has, or NULL after a failure. */
 void *myr_saved_array(myr_saved *saved, const char *name, const myr_field *fields, size_t stride,
                       uint32_t *count);
+/* As myr_saved_read, where the save may have more items or fewer for each of `rows`. Each row gets
+ * the first of its own. Only for a save whose world has been checked. */
+void myr_saved_read_rows(myr_saved *saved, const myr_state_array *array, uint32_t rows);
 /* The first field that the save has and holds differently, or NULL. */
 const myr_field *myr_saved_difference(myr_saved *saved, const myr_state_array *array);
 
@@ -78,13 +82,15 @@ typedef struct myr_saved_brain {
   myr_layout layout;
 } myr_saved_brain;
 
-extern const myr_field myr_saved_world_fields[], myr_world_shape_fields[], myr_world_habit_fields[],
-    myr_map_fields[], myr_material_fields[];
-extern const myr_field myr_population_shape_fields[], myr_population_habit_fields[],
-    myr_column_def_fields[];
+extern const myr_field myr_saved_world_fields[], myr_world_def_fields[], myr_map_fields[],
+    myr_material_fields[];
+extern const myr_field myr_population_def_fields[], myr_column_def_fields[];
 
 myr_saved_world myr_describe_world(const myr_world *world);
 const myr_material_def *myr_read_materials(myr_saved *saved, uint32_t *count);
+myr_saved_map myr_read_map_arrays(myr_saved *saved);
+/* Of the visitor's section. For a save that lacks it, the capacity. */
+uint32_t myr_read_defined_count(myr_saved *saved);
 /* The four traits' choices, which a population's fields leave out. */
 myr_state_array myr_trait_choices(const myr_population_def *def, uint32_t trait);
 enum { MYR_TRAITS = 4 };
@@ -100,12 +106,47 @@ myr_saved_brain myr_read_brain(myr_saved *saved, const char *which);
 myr_status myr_check_match(myr_saved *saved, const myr_saved_world *head, const myr_world *world,
                            myr_load_mode mode);
 
+/* ---- patch.c ---- */
+
+/* Moves a world's populations to the indices of their namesakes in `old`, and the others beyond. */
+myr_status myr_take_saved_indices(myr_saved *saved, myr_world *world, const myr_world *old);
+/* Gives `terrain`, which may be NULL, the patched map with its edits, and opens as `patched` a save
+ * of all else. The old world is then fit only to be read and destroyed. */
+myr_status myr_patch_save(myr_saved *saved, myr_patch *patch, myr_terrain *terrain,
+                          myr_saved *patched);
+
+/* ---- renumber.c ---- */
+
+typedef struct myr_move {
+  uint64_t from, to; /* ids, both with the population's old index */
+} myr_move;
+
+/* What becomes of the ids that have one index. */
+typedef struct myr_renumbering {
+  uint32_t index;
+  uint32_t first_moved, move_count; /* slots */
+  const myr_move *moves;            /* one for each of those; zeros if it was free */
+} myr_renumbering;
+
+/* Rewrites the old world. `by_index` has MYR_MAX_POPULATIONS items. */
+void myr_renumber_world(myr_patch *patch, const myr_renumbering *by_index);
+
+/* ---- shrink.c ---- */
+
+/* Gives it the patch's count if the game had not changed its size, and removes those too many. */
+void myr_fit_size(myr_population *p, const myr_population *next_population, bool knows_count,
+                  myr_patch *patch);
+/* Lowers its capacity, after that. Those in higher slots move, and must then be renumbered. False
+ * when out of memory. */
+bool myr_fit_slots(myr_population *p, uint32_t capacity, myr_arena *scratch,
+                   myr_renumbering *renumbering);
+
 /* ---- fill.c ---- */
 
 /* Gives the saved state to a fresh world that has the saved populations, with no members and no
- * brains. They get `model`'s brains if it is not NULL, and otherwise the saved ones. */
+ * brains. With a `patch`, they get the model's brains, and the world already has its map. */
 myr_status myr_fill_world(myr_saved *saved, const myr_saved_world *head, myr_world *world,
-                          const myr_world *model);
+                          myr_patch *patch);
 
 /* Has each system reserve what the save holds and the world does not. */
 myr_status myr_prepare_load(myr_saved *saved, myr_world *world);
@@ -129,6 +170,10 @@ myr_status myr_add_blank(myr_world *world, myr_population_def def, bool is_actor
 /* A headless world calls none of the game's callbacks, and so needs none of its code. */
 myr_status myr_open_headless_world(const myr_world_def *def, const void *bytes, size_t size,
                                    myr_world **world, myr_error *error);
+/* The same from a save that is open, with the allocator, jobs and SIMD of `def`. The caller
+ * destroys the world whatever the status. */
+myr_status myr_remake_saved_world(myr_saved *saved, const myr_saved_world *head,
+                                  const myr_world_def *def, myr_world **world);
 myr_status myr_load_brain_copy(const myr_brain_copy *copy, const myr_allocator *allocator,
                                myr_brain **brain, myr_error *error);
 

@@ -22,7 +22,7 @@ typedef struct myr_scene_event {
   uint64_t period; /* ticks; 0 if it happens once */
   uint32_t order;  /* in the file */
   myr_scene_event_type type;
-  myr_population_id population;
+  const char *population; /* by name, since a load may change its index */
   myr_vec3 position;
   bool anywhere, needs_ground, has_position;
   float loudness, amount;

@@ -47,12 +47,12 @@ static myr_status read_details(const myr_scene_reader *r, const myr_json *json,
     return read_place(r, json, event);
   case MYR_SCENE_MOVE:
     MYR_TRY(read_target(r, json, true, &target));
-    event->population = target.id;
+    event->population = myr_arena_string(&r->scene->arena, target.def->name);
     event->needs_ground = !target.def->host_moves;
     return read_place(r, json, event);
   case MYR_SCENE_RESIZE:
     MYR_TRY(read_target(r, json, false, &target));
-    event->population = target.id;
+    event->population = myr_arena_string(&r->scene->arena, target.def->name);
     MYR_TRY(myr_require(&r->json, json, "count", &value));
     MYR_TRY(myr_read_count(&r->json, value, 0, MYR_MAX_CAPACITY, &event->count));
     if (event->count > target.def->capacity)
@@ -134,9 +134,12 @@ myr_status myr_read_events(myr_scene_reader *r) {
     myr_scene_event *event = &scene->events[scene->event_count];
     MYR_TRY(read_event(r, entry, event));
     bool is_overridden = r->def->has_count && event->type == MYR_SCENE_RESIZE &&
-                         event->population.index == (actors ? actors->count : 0);
+                         myr_world_find_population(scene->world, event->population).index ==
+                             (actors ? actors->count : 0);
     scene->event_count += !is_overridden;
   }
+  if (scene->arena.failed)
+    return myr_fail_memory(r->json.error, "a scene");
   qsort(scene->events, scene->event_count, sizeof *scene->events, compare_events);
   return MYR_OK;
 }
@@ -146,12 +149,13 @@ static myr_status issue(const myr_scene *scene, const myr_scene_event *event) {
   myr_vec3 at = event->anywhere       ? myr_scene_anywhere(scene, event->order, 0)
                 : event->needs_ground ? myr_scene_on_ground(scene, event->position, 0)
                                       : event->position;
+  myr_population_id population = myr_world_find_population(world, event->population);
   switch (event->type) {
   case MYR_SCENE_NOISE:
     return myr_world_post_noise(world, (myr_noise){at, event->loudness, MYR_ALL_CATEGORIES});
   case MYR_SCENE_MOVE:
-    return myr_member_teleport(world, myr_population_subject(world, event->population, 0), at);
-  case MYR_SCENE_RESIZE: return myr_population_resize(world, event->population, event->count);
+    return myr_member_teleport(world, myr_population_subject(world, population, 0), at);
+  case MYR_SCENE_RESIZE: return myr_population_resize(world, population, event->count);
   case MYR_SCENE_DAMAGE: return myr_world_damage(world, event->area, event->amount);
   case MYR_SCENE_FOCUS:
     return myr_world_set_focus(world, event->index, event->has_position ? &at : NULL);

@@ -131,6 +131,7 @@ myr_status myr_read_scenery(myr_scene_reader *r) {
   uint64_t mode = myr_float_mode_enter();
   myr_status status = place_scenery(r);
   myr_float_mode_leave(mode);
+  myr_view_finish_scenery(r->scene->world);
   return status;
 }
 

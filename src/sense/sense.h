@@ -59,6 +59,8 @@ const myr_admission *myr_sight_admission(const myr_sight *sight);
 /* Goes through the rays that were taken and not answered. `*nth` starts at 0. */
 bool myr_sight_next_open_ray(const myr_sight *sight, uint32_t *nth, myr_sight_ray *ray);
 void myr_sight_visit(const myr_sight *sight, myr_visitor *visitor);
+/* Forgets the looks that are under way. Their observers look again when they are next due. */
+void myr_sight_abandon_looks(myr_sight *sight);
 /* Whether rays that came from a file make up whole looks. */
 bool myr_sight_is_sound(const myr_sight *sight);
 

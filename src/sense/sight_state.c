@@ -3,10 +3,10 @@
 
 static void visit_rays(const myr_sight *sight, myr_visitor *visitor) {
   typedef myr_queued_ray ray;
-  static const myr_field fields[] = {MYR_BYTES(ray, target.id),
+  static const myr_field fields[] = {MYR_ID(ray, target.id),
                                      MYR_PLACE(ray, target.position),
                                      MYR_BYTES(ray, target.time),
-                                     MYR_BYTES(ray, observer),
+                                     MYR_ID(ray, observer),
                                      MYR_PLACE(ray, from),
                                      MYR_BYTES(ray, row),
                                      MYR_BYTES(ray, taken),
@@ -25,14 +25,14 @@ static void visit_rays(const myr_sight *sight, myr_visitor *visitor) {
 
 static void visit_long_looks(const myr_sight *sight, myr_visitor *visitor) {
   typedef myr_long_look look;
-  static const myr_field fields[] = {MYR_BYTES(look, from.observer),
+  static const myr_field fields[] = {MYR_ID(look, from.observer),
                                      MYR_PLACE(look, from.eye),
                                      MYR_FLOATS(look, from.facing, -2, 2),
                                      MYR_FLOATS(look, from.range, 0, MYR_MAX_PLACE),
-                                     MYR_BYTES(look, held.id),
+                                     MYR_ID(look, held.id),
                                      MYR_PLACE(look, held.position),
                                      MYR_BYTES(look, held.time),
-                                     MYR_BYTES(look, last_id),
+                                     MYR_ID(look, last_id),
                                      MYR_BYTES(look, last_part),
                                      MYR_BYTES(look, row),
                                      MYR_FLOATS(look, radius, 0, MYR_MAX_PLACE),
@@ -43,7 +43,7 @@ static void visit_long_looks(const myr_sight *sight, myr_visitor *visitor) {
                                      MYR_BYTES(look, failed_tries),
                                      MYR_BYTES(look, padding),
                                      {0}};
-  static const myr_field find[] = {MYR_BYTES(myr_kept_find, id),
+  static const myr_field find[] = {MYR_ID(myr_kept_find, id),
                                    MYR_PLACE(myr_kept_find, position),
                                    MYR_FLOATS(myr_kept_find, distance, 0, MYR_MAX_PLACE),
                                    {0}};
@@ -67,6 +67,12 @@ void myr_sight_visit(const myr_sight *sight, myr_visitor *visitor) {
   MYR_VISIT(visitor, "sight", MYR_PART_SENSES, fields, &sight->state);
   visit_rays(sight, visitor);
   visit_long_looks(sight, visitor);
+}
+
+void myr_sight_abandon_looks(myr_sight *sight) {
+  myr_sight_state *state = &sight->state;
+  state->oldest = state->untaken = state->end;
+  state->first_look = state->first_waiting = state->end_look;
 }
 
 static bool long_looks_are_sound(const myr_sight *sight, uint32_t batches) {

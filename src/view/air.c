@@ -3,6 +3,16 @@
 #include "systems/obstacle/obstacle.h"
 #include "systems/perch/perch.h"
 
+static void credit_scene(const myr_origins *origins) {
+  for (uint32_t number = 0; number < origins->count; number++)
+    origins->of[number] = MYR_SET_BY_SCENE;
+}
+
+void myr_view_finish_scenery(myr_world *world) {
+  credit_scene(&myr_solids_of(world)->origins);
+  credit_scene(myr_perch_origins_of(world));
+}
+
 myr_status myr_view_place_obstacle(myr_world *world, uint32_t number, const myr_obstacle *obstacle,
                                    myr_error *error) {
   return myr_obstacles_set(myr_obstacles_of(world), number, obstacle, error);

@@ -15,4 +15,7 @@ MYR_PRIVATE_API myr_status myr_view_place_perch(myr_world *world, uint32_t numbe
 /* Whether it has the built-in `perch` task. */
 MYR_PRIVATE_API bool myr_view_seeks_perches(const myr_program *program);
 
+/* Marks the obstacles and perches that there are now as the scene's, which a patch may replace. */
+MYR_PRIVATE_API void myr_view_finish_scenery(myr_world *world);
+
 #endif

@@ -32,6 +32,7 @@ static bool fill_population_view(const myr_population *p, myr_population_view *v
                                 .can_see = p->def.sees != 0,
                                 .live = myr_live(p),
                                 .requested = p->state.requested,
+                                .saved_count = p->saved_count,
                                 .now = p->state.now,
                                 .reserved_bytes = myr_reserved_bytes(p),
                                 .members = &p->members,

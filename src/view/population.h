@@ -12,7 +12,8 @@ typedef struct myr_population_view {
   const myr_population_def *def;
   bool is_actor, is_paused, can_see;
   uint32_t live, requested;
-  myr_time now; /* its own clock, which stops during a pause */
+  uint32_t saved_count; /* its definition's, in the save that was last loaded */
+  myr_time now;         /* its own clock, which stops during a pause */
   uint64_t reserved_bytes;
 
   /* By row: */

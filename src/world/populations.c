@@ -92,6 +92,16 @@ myr_status myr_reserve_slots(myr_world *world, uint32_t count) {
   return MYR_OK;
 }
 
+void myr_replace_slots(myr_world *world, const myr_population_slot *slots, uint32_t count) {
+  for (uint32_t i = 0; i < myr_max_u32(count, world->slot_count); i++) {
+    world->slots[i] = i < count ? slots[i] : (myr_population_slot){0};
+    if (world->slots[i].population)
+      world->slots[i].population->members.population.index = i;
+  }
+  world->slot_count = count;
+  list_populations(world);
+}
+
 static myr_status settle_spawn_area(myr_world *world, myr_population_def *def) {
   myr_area *area = &def->spawn;
   myr_trait radius = myr_trait_bounds(&def->radius);

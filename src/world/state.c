@@ -39,6 +39,7 @@ static void visit_slots(const myr_population *p, myr_visitor *visitor) {
                               MYR_WHOLE(state, disabled, 1),
                               MYR_BYTES(state, brain_serial),
                               MYR_BYTES(state, next_brain_serial),
+                              MYR_BYTES(state, spare_generation),
                               {0}};
   MYR_VISIT(visitor, "population", part, fields, &p->state);
   MYR_VISIT(visitor, "live", part, myr_any_bytes, &p->members.count);
@@ -65,7 +66,7 @@ static void visit_shared(const myr_world *world, myr_visitor *visitor) {
   typedef myr_world_state state;
   static const myr_field fields[] = {MYR_BYTES(state, tick),
                                      MYR_BYTES(state, elapsed),
-                                     MYR_BYTES(state, searcher),
+                                     MYR_ID(state, searcher),
                                      MYR_BYTES(state, carried),
                                      MYR_BYTES(state, now),
                                      MYR_BYTES(state, search_order),

@@ -3,6 +3,7 @@
 
 #include "base/simd.h"
 #include "crowd/crowd.h"
+#include "ground/storage.h"
 #include "route/flow_pool.h"
 #include "systems/list.h"
 
@@ -65,6 +66,7 @@ static myr_status reserve(myr_world *world, myr_error *error) {
   world->stats.reserved_bytes = world->arena.reserved;
   if (def->terrain)
     MYR_TRY(myr_terrain_copy(def->terrain, &def->allocator, &world->terrain, error));
+  MYR_TRY(myr_ground_keep_original(world->terrain, error));
   world->def.terrain = world->terrain;
   world->ground = (myr_ground){world->terrain, def->request_routes != NULL};
   world->def.budgets[MYR_WORK_FIELD_CELLS] =
@@ -120,6 +122,7 @@ void myr_world_destroy(myr_world *world) {
     myr_population_free(world->populations[i]);
   myr_arena_free(&world->events.unpacked);
   myr_arena_free(&world->scratch.arena);
+  myr_arena_free(&world->omissions.arena);
   for (uint32_t i = 0; world->systems[i]; i++)
     if (world->system_states[i] && world->systems[i]->destroy)
       world->systems[i]->destroy(world);

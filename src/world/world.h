@@ -7,6 +7,9 @@
 /* populations.c */
 void myr_population_free(myr_population *p);
 myr_status myr_reserve_slots(myr_world *world, uint32_t count);
+/* Moves the populations to other indices, and changes no id that their state holds. There must be
+ * room for `count` slots. */
+void myr_replace_slots(myr_world *world, const myr_population_slot *slots, uint32_t count);
 /* Adds it, with no member, at an index that is free. */
 myr_status myr_add_population_at(myr_world *world, const myr_population_def *def, bool is_actor,
                                  uint32_t index);

@@ -45,6 +45,23 @@ TEST(the_save_loads_in_every_mode_and_runs_on) {
   }
 }
 
+/* It cannot tell its edits from its map, so it brings every cell. */
+TEST(the_save_loads_into_a_patched_game) {
+  myr_scene *scene = open_village(NULL);
+  myr_world *world = myr_scene_world(scene);
+  assert_ok(myr_world_remove_population(world, myr_world_find_population(world, "diggers")));
+  add_marker(world, "priest", at(3, 3));
+  assert_ok(myr_world_load_file(world, FIXTURES "/village.save", MYR_LOAD_UPDATED, NULL));
+  myr_omission omission;
+  assert_true(myr_world_omission(world, 0, &omission, sizeof omission));
+  assert_string_equal(omission.text, "'diggers' and its 2 members");
+  assert_int_equal(myr_terrain_cell(myr_world_terrain(world), 0, 11), MYR_WALL);
+  myr_subject priest = member(world, myr_world_find_population(world, "priest"), 0);
+  assert_near(inspect(world, priest).position.x, 3, 0);
+  assert_life_goes_on(world);
+  myr_scene_destroy(scene);
+}
+
 TEST(the_save_alone_makes_its_world) {
   saved_game saved = read_fixture(FIXTURES "/village.save");
   myr_world_def def = world_def();
@@ -139,6 +156,7 @@ TEST(the_cooked_brain_behaves_as_its_source) {
   assert_int_not_equal(cooked, hash_with_villagers_on("mayor.brain.json"));
 }
 
-RUN_TESTS(T(the_save_loads_in_every_mode_and_runs_on), T(the_save_alone_makes_its_world),
-          T(the_recording_opens_and_plays_to_its_end), T(the_cooked_brain_behaves_as_its_source),
+RUN_TESTS(T(the_save_loads_into_a_patched_game), T(the_save_loads_in_every_mode_and_runs_on),
+          T(the_save_alone_makes_its_world), T(the_recording_opens_and_plays_to_its_end),
+          T(the_cooked_brain_behaves_as_its_source),
           T(a_later_format_and_a_missing_file_are_told_from_damage))

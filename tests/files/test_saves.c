@@ -1,15 +1,8 @@
 /* Saved games. */
+#include "damage.h"
 #include "session.h"
 
 #include "save/save.h"
-
-static void reseal(saved_game saved) {
-  myr_save_header header;
-  memcpy(&header, saved.bytes, sizeof header);
-  header.size = saved.size - sizeof header;
-  header.checksum = myr_crc32(saved.bytes + sizeof header, header.size);
-  memcpy(saved.bytes, &header, sizeof header);
-}
 
 static void assert_refused(myr_world *world, saved_game saved, myr_load_mode mode,
                            const char *cause) {
@@ -122,10 +115,11 @@ TEST(a_save_of_another_world_is_refused_with_what_differs) {
       {make_game(bigger, first_brain, 20), "the capacity of 'swarm' is 10 in the save, and 11 here",
        true},
       {make_game(swarm_def(9), first_brain, 20),
-       "the capacity of 'swarm' is 10 in the save, and 9 here"},
+       "the capacity of 'swarm' is 10 in the save, and 9 here", true},
       {make_game(renamed, first_brain, 20),
-       "the population 'swarm' where this one has the population 'flock'"},
-      {make_game(def, first_brain, 21), "the width of the map is 20 in the save, and 21 here"},
+       "the population 'swarm' where this one has the population 'flock'", true},
+      {make_game(def, first_brain, 21), "the width of the map is 20 in the save, and 21 here",
+       true},
       {make_world(world_def(), NULL), "it has 'king', which this one lacks"},
       {make_game(faster, first_brain, 20), "the speed.high of 'swarm' differs", true},
       {make_game(richer, first_brain, 20), "has 0 columns in the save, and 1 here", true},
@@ -213,7 +207,7 @@ TEST(a_patch_may_add_room_state_and_populations) {
   free(saved.bytes);
   saved = save_game(patched);
   assert_ok(myr_world_load(patched, saved.bytes, saved.size, MYR_LOAD_EXACT));
-  assert_refused(world, saved, MYR_LOAD_UPDATED, "is 15 in the save, and 10 here");
+  assert_refused(world, saved, MYR_LOAD_UPDATED, "game_state_size of the world is 8 in the save");
   free(saved.bytes);
   myr_world_destroy(patched);
   myr_world_destroy(world);
@@ -296,24 +290,6 @@ TEST(entries_are_found_by_name) {
   myr_scene_destroy(scene);
 }
 
-/* Changes a value of one entry, which is picked evenly so that the small ones get their share. */
-static void mutate(saved_game saved, uint64_t *seed) {
-  myr_saved reader;
-  assert_ok(myr_saved_open(&reader, saved.bytes, saved.size, NULL, NULL));
-  const myr_entry *entry = &reader.entries[next_random(seed) % reader.count];
-  if (entry->head.size) {
-    char *value = (char *)entry->values + next_random(seed) % entry->head.size;
-    uint32_t how = next_random(seed) % 8;
-    *value = (char)(how < 2    ? *value + 1
-                    : how < 4  ? *value - 1
-                    : how == 4 ? 0
-                    : how == 5 ? 0x7f
-                               : (char)next_random(seed));
-  }
-  myr_arena_free(&reader.arena);
-  reseal(saved);
-}
-
 static void *modest_allocate(void *context, size_t size, size_t alignment) {
   return size > 1 << 22 ? NULL : counting_allocator(context).allocate(context, size, alignment);
 }
@@ -333,7 +309,7 @@ TEST(whatever_loads_also_steps) {
       saved_game saved = save_game(s.world);
       myr_world *world;
       for (uint32_t changes = 1 + next_random(&random) % 3; changes; changes--)
-        mutate(saved, &random);
+        damage_save(saved, &random);
       if (myr_open_headless_world(&def, saved.bytes, saved.size, &world, NULL) == MYR_OK) {
         run_ticks(world, 20);
         loaded++;

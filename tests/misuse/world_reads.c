@@ -75,6 +75,10 @@ static void read_world(myr_world *w) {
   size_t room = below(sizeof text);
   for (uint32_t i = any_whole(0, 0); CALL(myr_world_event, w, i, &event, sizeof event); i++)
     EXPECT(event.name && strlen(event.name) < sizeof text && is_finite3(event.position));
+  myr_omission omission;
+  for (uint32_t i = any_whole(0, 0); CALL(myr_world_omission, w, i, &omission, sizeof omission);
+       i++)
+    EXPECT(omission.population && omission.name && *omission.text);
   CALL(myr_world_explain, w, room ? text : NULL, room);
   EXPECT(!room || strlen(text) < room);
   EXPECT(CALL(myr_world_trace, w)->count <= MYR_TRACE_STEPS);

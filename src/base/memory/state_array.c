@@ -3,6 +3,7 @@
 #include <string.h>
 
 const myr_field myr_any_bytes[] = {{.name = ""}, {0}};
+const myr_field myr_ids[] = {{"", 0, 0, MYR_FIELD_ID, 0, 0}, {0}};
 const myr_field myr_finite_floats[] = {{"", 0, 0, MYR_FIELD_FLOATS, -FLT_MAX, FLT_MAX}, {0}};
 const myr_field myr_place_floats[] = {{"", 0, 0, MYR_FIELD_FLOATS, -MYR_MAX_PLACE, MYR_MAX_PLACE},
                                       {0}};

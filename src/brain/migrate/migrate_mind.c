@@ -160,6 +160,7 @@ void myr_migrate_mind(const myr_layout *from, const void *old, const myr_program
   if (!runs) /* its next decision enters the root */
     myr_abandon(d, myr_node_of(d, MYR_ROOT_NODE));
   myr_decision_commit(d, runs);
+  myr_migrate_id(&m, &target);
   myr_set_target(d, runs ? target : 0);
   if (!myr_has_decided(&head))
     d->thinker.mind->first.watch = 0;

@@ -18,6 +18,15 @@ static inline bool myr_read_old(const myr_migration *m, uint64_t offset, void *o
   return is_inside;
 }
 
+/* For every id that is copied from the old mind. */
+static inline void myr_migrate_id(const myr_migration *m, void *place) {
+  const myr_id_map *map = &m->from->ids;
+  uint64_t id;
+  memcpy(&id, place, sizeof id);
+  id = map->translate ? map->translate(map->context, id) : id;
+  memcpy(place, &id, sizeof id);
+}
+
 static inline const myr_layout_entry *myr_old_entry(const myr_migration *m, uint32_t old_node) {
   return &m->from->entries[MYR_ENTRY_NODE][old_node];
 }

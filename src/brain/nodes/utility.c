@@ -85,9 +85,12 @@ static bool utility_runs_child(const myr_program *program, const void *own, uint
 static bool migrate_utility(myr_migration *m, uint32_t old_node, uint32_t node) {
   const myr_bound_node *utility = myr_node_of(&m->decision, node);
   myr_utility_state *own = myr_own_bytes(&m->decision, utility);
-  return myr_copy_own_bytes(m, old_node, node,
-                            sizeof *own + (utility->is_per_target ? sizeof(uint64_t) : 0)) &&
-         (!own->option || myr_migrate_child(m, own->option, node, &own->option));
+  if (!myr_copy_own_bytes(m, old_node, node,
+                          sizeof *own + (utility->is_per_target ? sizeof(uint64_t) : 0)))
+    return false;
+  if (utility->is_per_target)
+    myr_migrate_id(m, own + 1);
+  return !own->option || myr_migrate_child(m, own->option, node, &own->option);
 }
 
 const myr_node_def myr_option_node = {

@@ -68,4 +68,7 @@ static const myr_builtin_fact body_facts[] = {
     {{"home", MYR_FACT_POINT, 0}, .batch = read_home, .is_reserved = true},
     {.spec = {0}}};
 
-const myr_system myr_body_system = {.facts = body_facts, .commands = myr_body_commands};
+const myr_system myr_body_system = {.facts = body_facts,
+                                    .commands = myr_body_commands,
+                                    .patch = myr_patch_traits,
+                                    .adapt = myr_free_buried_by_patch};

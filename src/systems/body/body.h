@@ -15,4 +15,8 @@ static inline void myr_read_point_column(const myr_vec3 *points, const uint32_t 
   }
 }
 
+/* patching.c */
+void myr_patch_traits(myr_population *p, const myr_population *next, myr_patch *patch);
+void myr_free_buried_by_patch(myr_world *world, myr_patch *patch);
+
 #endif

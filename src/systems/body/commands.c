@@ -59,8 +59,14 @@ myr_status myr_member_set_speed(myr_world *world, myr_subject subject, float spe
   return myr_enqueue(world, o.command);
 }
 
+static void set_trait(const myr_order *o, float *column, uint32_t bit, float value) {
+  if (column[o->row] != value)
+    o->population->as_drawn[o->row] &= (uint8_t)~bit;
+  column[o->row] = value;
+}
+
 static myr_fate apply_speed(myr_order *o) {
-  o->population->speed[o->row] = o->command.value;
+  set_trait(o, o->population->speed, MYR_DRAWN_SPEED, o->command.value);
   return MYR_APPLIED;
 }
 
@@ -80,8 +86,8 @@ myr_status myr_member_set_senses(myr_world *world, myr_subject subject, float si
 }
 
 static myr_fate apply_senses(myr_order *o) {
-  o->population->sight_range[o->row] = o->command.point.x;
-  o->population->hearing[o->row] = o->command.point.y;
+  set_trait(o, o->population->sight_range, MYR_DRAWN_SIGHT, o->command.point.x);
+  set_trait(o, o->population->hearing, MYR_DRAWN_HEARING, o->command.point.y);
   return MYR_APPLIED;
 }
 

@@ -57,9 +57,7 @@ void myr_hit_cell(myr_world *world, uint64_t digger, myr_cell cell, float amount
 
 static void describe_broken_cell(const myr_world *world, const myr_stored_event *stored,
                                  myr_event *event) {
-  uint32_t width = (uint32_t)world->terrain->width, line = stored->detail / width;
-  myr_vec2 middle = myr_from_grid(
-      world->terrain, (myr_vec2){(float)(stored->detail % width) + 1.5F, (float)line + 1.5F});
+  myr_vec2 middle = myr_cell_middle(world->terrain, stored->detail);
   event->position = (myr_vec3){middle.x, 0, middle.z};
   event->material = stored->result;
   event->result = MYR_RUNNING;
@@ -128,7 +126,7 @@ static bool has_edit(const myr_world *world, const myr_command *c) {
 }
 
 const myr_command_kind myr_edit_commands[] = {
-    {MYR_COMMAND_FILL, MYR_FOR_WORLD, apply_fill, .is_sound = has_edit},
+    {MYR_COMMAND_FILL, MYR_FOR_WORLD, apply_fill, .is_sound = has_edit, .names_material = true},
     {MYR_COMMAND_DAMAGE, MYR_FOR_WORLD, apply_damage, .is_sound = has_edit},
     {0}};
 

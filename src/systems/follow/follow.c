@@ -109,7 +109,7 @@ static bool has_leaders(const myr_population_def *def) {
 static myr_status add_followers(myr_population *p, myr_error *error) {
   myr_followers *all = myr_followers_of(p);
   (void)error;
-  MYR_ADD_COLUMN(p, all->leaders, "leader", SENSES, myr_any_bytes);
+  MYR_ADD_COLUMN(p, all->leaders, "leader", SENSES, myr_ids);
   all->buckets = MYR_TAKE(&p->arena, uint32_t, p->def.capacity);
   all->by_bucket = MYR_TAKE(&p->arena, uint32_t, p->def.capacity);
   all->bucket_starts = MYR_TAKE(&p->arena, uint32_t, myr_bucket_count(p->def.capacity) + 2);

@@ -128,6 +128,14 @@ static void let_listen(myr_world *world) {
     listen(world->populations[i]);
 }
 
+/* Those still to be delivered may be more than the patched inbox holds. */
+static void fit_inbox(myr_patch *patch) {
+  uint32_t capacity = myr_hearing_of(patch->model)->capacity;
+  if (count_undelivered(myr_hearing_of(patch->old)) > capacity)
+    deliver(patch->old, NULL);
+  myr_inbox_trim(myr_inbox_of(patch->old), capacity);
+}
+
 static float read_noise_heard(const myr_population *p, uint32_t row) {
   return myr_truth((p->flags[row] & MYR_HEARD_NOISE) != 0);
 }
@@ -156,4 +164,5 @@ const myr_system myr_hear_system = {
     .add = add_ears,
     .spawned = start_hearer,
     .woken = skip_earlier_noises,
-    .visit_world = visit_inbox};
+    .visit_world = visit_inbox,
+    .patch_world = fit_inbox};

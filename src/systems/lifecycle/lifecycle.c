@@ -32,11 +32,7 @@ void myr_mark_retiring(myr_population *p, uint32_t row, bool keep_size) {
 static void retire(myr_population *p, uint32_t row) {
   myr_cancel_tasks(p, &row, 1);
   myr_add_event(p, MYR_EVENT_RETIRED, row, MYR_NONE, MYR_RUNNING);
-  myr_release_member(p, row);
-  p->state.retiring -= (p->flags[row] & MYR_RETIRING) != 0;
-  uint32_t slot = myr_slot_of(p->ids[row]);
-  myr_move_row(p, --p->members.count, row);
-  myr_free_slot(p, slot);
+  myr_remove_member(p, row);
 }
 
 static uint32_t next_marked_row(myr_population *p) {

@@ -5,8 +5,10 @@ static myr_status create_obstacles(myr_world *world, myr_error *error) {
   myr_obstacles_def_init(&def, sizeof def);
   def.allocator = world->def.allocator;
   def.capacity = world->def.obstacle_capacity;
-  return def.capacity ? myr_obstacles_create(&def, &myr_solids_of(world)->obstacles, error)
-                      : MYR_OK;
+  if (!def.capacity)
+    return MYR_OK;
+  MYR_TRY(myr_obstacles_create(&def, &myr_solids_of(world)->obstacles, error));
+  return myr_reserve_origins(world, &myr_solids_of(world)->origins, def.capacity, error);
 }
 
 static void destroy_obstacles(myr_world *world) {
@@ -64,16 +66,37 @@ static void note_new_solid(myr_solids *solids, myr_box bounds) {
     *last = myr_box_union(*last, bounds);
 }
 
+static void change_obstacle(myr_solids *solids, uint32_t number, const myr_obstacle *obstacle) {
+  const void *old = myr_obstacles_get(solids->obstacles, number);
+  bool is_news = obstacle && (!old || memcmp(old, (const void *)obstacle, sizeof *obstacle) != 0);
+  myr_put_obstacle(solids->obstacles, number, obstacle);
+  if (is_news)
+    note_new_solid(solids, myr_bounds_of_solid(&solids->obstacles->solids[number]));
+}
+
 static myr_fate apply_obstacle(myr_order *o) {
   const myr_command *c = &o->command;
-  myr_obstacles *obstacles = myr_obstacles_of(o->world);
   myr_obstacle obstacle = obstacle_of(c);
-  const void *old = myr_obstacles_get(obstacles, c->index);
-  bool is_news = c->id && (!old || memcmp(old, (const void *)&obstacle, sizeof obstacle) != 0);
-  myr_put_obstacle(obstacles, c->index, c->id ? &obstacle : NULL);
-  if (is_news)
-    note_new_solid(myr_solids_of(o->world), myr_bounds_of_solid(&obstacles->solids[c->index]));
+  change_obstacle(myr_solids_of(o->world), c->index, c->id ? &obstacle : NULL);
+  myr_solids_of(o->world)->origins.of[c->index] = MYR_SET_BY_GAME;
   return MYR_APPLIED;
+}
+
+static void note_lost_obstacles(myr_patch *patch) {
+  const myr_solids *old = myr_solids_of(patch->old);
+  uint32_t lost = 0;
+  for (uint32_t number = patch->model->def.obstacle_capacity; number < old->origins.count; number++)
+    lost += old->origins.of[number] == MYR_SET_BY_GAME && myr_obstacles_get(old->obstacles, number);
+  myr_leave_out(patch, MYR_OMITTED_OBSTACLES, lost, "", "");
+}
+
+static void take_patched_obstacles(myr_world *world, myr_patch *patch) {
+  myr_solids *solids = myr_solids_of(world);
+  const myr_solids *model = myr_solids_of(patch->model);
+  for (uint32_t number = 0; number < solids->origins.count; number++)
+    if (myr_take_patched_origin(&solids->origins, &myr_solids_of(patch->old)->origins,
+                                &model->origins, number))
+      change_obstacle(solids, number, myr_obstacles_get(model->obstacles, number));
 }
 
 const myr_obstacles *myr_world_obstacles(const myr_world *world) {
@@ -89,8 +112,10 @@ myr_status myr_world_sweep(myr_world *world, const myr_sweep *sweeps, uint32_t c
 }
 
 static void visit_obstacles(const myr_world *world, myr_visitor *visitor) {
-  if (myr_obstacles_of(world))
-    myr_obstacles_visit(myr_obstacles_of(world), visitor);
+  if (!myr_obstacles_of(world))
+    return;
+  myr_obstacles_visit(myr_obstacles_of(world), visitor);
+  myr_visit_origins(&myr_solids_of(world)->origins, "obstacle_origins", visitor);
 }
 
 static void settle_obstacles(myr_world *world) {
@@ -114,4 +139,6 @@ const myr_system myr_obstacle_system = {
     .destroy = destroy_obstacles,
     .visit_world = visit_obstacles,
     .settle = settle_obstacles,
-    .find_world_flaw = find_obstacle_flaw};
+    .find_world_flaw = find_obstacle_flaw,
+    .patch_world = note_lost_obstacles,
+    .adapt = take_patched_obstacles};

@@ -5,11 +5,13 @@
 #include "myriad/flight.h"
 #include "space/obstacles.h"
 #include "systems/list.h"
+#include "systems/obstacle/origins.h"
 
 #include <string.h>
 
 typedef struct myr_solids {
   myr_obstacles *obstacles; /* NULL where the capacity is 0 */
+  myr_origins origins;
   uint32_t new_count;
   myr_box new_bounds[16]; /* round the obstacles set in this round of commands */
 } myr_solids;

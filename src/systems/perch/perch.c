@@ -10,7 +10,10 @@ static myr_status create_perches(myr_world *world, myr_error *error) {
   def.allocator = world->def.allocator;
   def.capacity = world->def.perch_capacity;
   def.cell_size = world->def.perch_cell_size;
-  return def.capacity ? myr_perches_create(&def, &perching->perches, error) : MYR_OK;
+  if (!def.capacity)
+    return MYR_OK;
+  MYR_TRY(myr_perches_create(&def, &perching->perches, error));
+  return myr_reserve_origins(world, &perching->origins, def.capacity, error);
 }
 
 static void destroy_perches(myr_world *world) {
@@ -93,7 +96,46 @@ static myr_fate apply_perch(myr_order *o) {
   myr_perch perch = perch_of(&o->command);
   rouse_holder(o->world, o->command.index);
   myr_put_perch(myr_perches_of(o->world), o->command.index, o->command.id ? &perch : NULL);
+  myr_perch_origins_of(o->world)->of[o->command.index] = MYR_SET_BY_GAME;
   return MYR_APPLIED;
+}
+
+static void note_lost_perches(myr_patch *patch) {
+  const myr_origins *origins = myr_perch_origins_of(patch->old);
+  uint32_t lost = 0;
+  for (uint32_t number = patch->model->def.perch_capacity; number < origins->count; number++)
+    lost += origins->of[number] == MYR_SET_BY_GAME &&
+            myr_perches_get(myr_perches_of(patch->old), number);
+  myr_leave_out(patch, MYR_OMITTED_PERCHES, lost, "", "");
+}
+
+/* A search may have found any perch, so it ends if some are gone. */
+static void patch_perchers(myr_population *p, const myr_population *next, myr_patch *patch) {
+  const myr_perchers *all = myr_perchers_of(p);
+  uint32_t capacity = patch->model->def.perch_capacity;
+  bool loses_all = !myr_perchers_of(next) || p->def.flies != next->def.flies;
+  for (uint32_t row = 0; row < myr_live(p); row++) {
+    bool is_lost = all->phases[row] == MYR_PERCH_SEARCHING ? capacity < p->world->def.perch_capacity
+                                                           : all->held[row] >= capacity;
+    if (all->phases[row] != MYR_PERCH_ROAMING && (loses_all || is_lost))
+      myr_abort_perching(p, row, MYR_PERCH_LOST);
+  }
+}
+
+static void take_patched_perches(myr_world *world, myr_patch *patch) {
+  myr_origins *origins = myr_perch_origins_of(world);
+  for (uint32_t number = 0; number < origins->count; number++) {
+    const void *old = myr_perches_get(myr_perches_of(world), number),
+               *perch = myr_perches_get(myr_perches_of(patch->model), number);
+    if (!myr_take_patched_origin(origins, myr_perch_origins_of(patch->old),
+                                 myr_perch_origins_of(patch->model), number) ||
+        (old && perch ? memcmp(old, perch, sizeof(myr_perch)) == 0 : old == perch))
+      continue;
+    rouse_holder(world, number);
+    myr_put_perch(myr_perches_of(world), number, perch);
+  }
+  if (origins->count)
+    myr_finish_perch_edits(myr_perches_of(world));
 }
 
 static void update_perches(myr_world *world) {
@@ -145,8 +187,10 @@ static void explain_failed_perch(const myr_population *p, uint32_t row, myr_text
 }
 
 static void visit_perches(const myr_world *world, myr_visitor *visitor) {
-  if (myr_perches_of(world))
-    myr_perches_visit(myr_perches_of(world), visitor);
+  if (!myr_perches_of(world))
+    return;
+  myr_perches_visit(myr_perches_of(world), visitor);
+  myr_visit_origins(myr_perch_origins_of(world), "perch_origins", visitor);
 }
 
 static void settle_perches(myr_world *world) {
@@ -230,4 +274,7 @@ const myr_system myr_perch_system = {
     .visit = visit_percher_turns,
     .settle = settle_perches,
     .find_flaw = find_percher_flaw,
-    .find_world_flaw = find_perch_flaw};
+    .find_world_flaw = find_perch_flaw,
+    .patch_world = note_lost_perches,
+    .patch = patch_perchers,
+    .adapt = take_patched_perches};

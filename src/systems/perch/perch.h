@@ -6,6 +6,7 @@
 #include "lease/perches.h"
 #include "myriad/flight.h"
 #include "systems/list.h"
+#include "systems/obstacle/origins.h"
 
 #include <string.h>
 
@@ -67,7 +68,12 @@ typedef struct myr_perchers {
 
 typedef struct myr_perching {
   myr_perches *perches; /* NULL where the capacity is 0 */
+  myr_origins origins;
 } myr_perching;
+
+static inline myr_origins *myr_perch_origins_of(const myr_world *world) {
+  return &((myr_perching *)world->system_states[MYR_SYSTEM_perch])->origins;
+}
 
 static inline myr_perches *myr_perches_of(const myr_world *world) {
   return ((const myr_perching *)world->system_states[MYR_SYSTEM_perch])->perches;

@@ -42,7 +42,7 @@ static bool can_see(const myr_population_def *def) {
 }
 
 static const myr_field sighting[] = {
-    MYR_BYTES(myr_sighting, id),
+    MYR_ID(myr_sighting, id),
     MYR_FLOATS(myr_sighting, position, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE),
     MYR_BYTES(myr_sighting, time),
     {0}};
@@ -112,7 +112,7 @@ static myr_status bind_seers(myr_population *p, myr_binding *b, myr_error *error
 
 static void start_seer(myr_population *p, uint32_t row, const myr_placement *placement) {
   (void)placement;
-  myr_seers_of(p)->observers.looked[row] = p->state.now;
+  myr_seers_of(p)->observers.looked[row] = myr_seers_of(p)->observers.due[row] = p->state.now;
 }
 
 static void note_oldest_looks(myr_world *world) {
@@ -141,6 +141,20 @@ static const char *find_ray_flaw(const myr_population *p, uint8_t *seen) {
   return myr_sight_is_sound(myr_seers_of(p)->sight) ? NULL : "rays";
 }
 
+static void forget_those_left_out(myr_patch *patch) {
+  myr_forget_departed(patch->old);
+}
+
+/* A long look goes through its targets in order of id. */
+static void patch_seers(myr_population *p, const myr_population *next, myr_patch *patch) {
+  const myr_population_def *then = &p->def, *now = &next->def;
+  if (myr_seers_of(p)->sight &&
+      (patch->ground_differs || patch->changes_ids || then->capacity != now->capacity ||
+       then->memory_capacity != now->memory_capacity || then->ray_capacity != now->ray_capacity ||
+       then->sees != now->sees))
+    myr_sight_abandon_looks(myr_seers_of(p)->sight);
+}
+
 const myr_system myr_sight_system = {
     .facts = myr_sight_facts,
     .stages = {[MYR_STAGE_INDEX] = {.begin = myr_index_targets},
@@ -159,4 +173,6 @@ const myr_system myr_sight_system = {
     .repeat_requests = myr_repeat_rays,
     .spawned = start_seer,
     .visit = visit_seers,
+    .patch_world = forget_those_left_out,
+    .patch = patch_seers,
     .find_flaw = find_ray_flaw};

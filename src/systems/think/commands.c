@@ -232,7 +232,7 @@ const myr_command_kind myr_think_commands[] = {
     {MYR_COMMAND_SHARED_PARAMETER, MYR_FOR_POPULATION, apply_shared_parameter, has_finite_value,
      .names_entry = true, .entry = MYR_ENTRY_PARAMETER},
     {MYR_COMMAND_FACT, MYR_FOR_MEMBER, apply_fact, NULL, .names_entry = true,
-     .entry = MYR_ENTRY_FACT},
+     .entry = MYR_ENTRY_FACT, .other_is_id = true},
     {MYR_COMMAND_PARAMETER, MYR_FOR_MEMBER, apply_parameter, NULL, .names_entry = true,
      .entry = MYR_ENTRY_PARAMETER},
     {MYR_COMMAND_FORCE, MYR_FOR_MEMBER, apply_force, NULL, .names_entry = true,

@@ -134,11 +134,6 @@ static void follow_ways(myr_population *p) {
     myr_return_to_rest(w, myr_live(p), p->touched, myr_seconds(world->dt));
 }
 
-/* The materials may have changed. */
-static void restart_flows(myr_world *world) {
-  myr_flow_pool_restart(&myr_routing_of(world)->flows);
-}
-
 static const myr_command_kind walk_commands[] = {
     {MYR_COMMAND_FACE, MYR_FOR_MEMBER, apply_face, .is_sound = has_angle}, {0}};
 
@@ -171,4 +166,6 @@ const myr_system myr_walk_system = {
     .prepare_load = myr_prepare_routing,
     .find_flaw = myr_find_walker_flaw,
     .find_world_flaw = myr_find_routing_flaw,
-    .adapt = restart_flows};
+    .patch_world = myr_patch_routing,
+    .patch = myr_patch_walkers,
+    .adapt = myr_resume_walks};

@@ -98,6 +98,11 @@ void myr_repeat_routes(const myr_population *p);
 void myr_serve_flows(myr_world *world);
 void myr_build_flows(myr_world *world);
 
+/* patching.c */
+void myr_patch_routing(myr_patch *patch);
+void myr_patch_walkers(myr_population *p, const myr_population *next, myr_patch *patch);
+void myr_resume_walks(myr_world *world, myr_patch *patch);
+
 /* state.c */
 myr_status myr_create_routing(myr_world *world, myr_error *error);
 void myr_destroy_routing(myr_world *world);

@@ -1,0 +1,94 @@
+/* Carrying a player's edits from one map over to a later version of it. */
+#include "ground/storage.h"
+
+#include <string.h>
+
+static bool has_same_grid(const myr_terrain *a, const myr_terrain *b) {
+  return a->width == b->width && a->depth == b->depth && a->cell_size == b->cell_size &&
+         a->origin.x == b->origin.x && a->origin.z == b->origin.z;
+}
+
+/* The cell of `to` that is under the middle of a cell of `from`. False if there is none. */
+static bool find_same_cell(const myr_terrain *from, size_t index, const myr_terrain *to,
+                           size_t *same) {
+  myr_cell cell = myr_cell_at(to, myr_cell_middle(from, index));
+  if (!myr_is_inside(to, cell.x, cell.z))
+    return false;
+  *same = myr_cell_index(to, cell.x, cell.z);
+  return true;
+}
+
+/* If the original is not known, any cell may have been. */
+static bool was_edited(const myr_terrain *terrain, size_t index) {
+  return !terrain->knows_original || terrain->cells[index] != terrain->original[index];
+}
+
+static void count_lost_edits(const myr_terrain *old, const myr_terrain *terrain,
+                             const myr_material *materials, myr_lost_edits *lost) {
+  for (size_t i = 0, same; i < myr_cell_count(old); i++) {
+    if (!was_edited(old, i))
+      continue;
+    if (!find_same_cell(old, i, terrain, &same))
+      lost->outside++;
+    else if (materials[old->cells[i]] == MYR_NONE)
+      lost->of_material[old->cells[i]]++;
+  }
+}
+
+bool myr_ground_carry_edits(myr_terrain *terrain, const myr_terrain *model, const myr_terrain *old,
+                            const myr_material *materials, myr_arena *scratch,
+                            myr_lost_edits *lost) {
+  size_t count = myr_cell_count(terrain);
+  uint8_t *cells = MYR_TAKE(scratch, uint8_t, count);
+  uint16_t *damage = MYR_TAKE(scratch, uint16_t, old->damage ? count : 0);
+  if (!cells || !damage)
+    return false;
+  memcpy(cells, model->knows_original ? model->original : model->cells, count);
+  memcpy(terrain->original, cells, count);
+  terrain->knows_original = model->knows_original;
+  bool is_aligned = has_same_grid(terrain, old);
+  for (size_t i = 0; i < count; i++) {
+    size_t same = i;
+    if (!is_aligned && !find_same_cell(terrain, i, old, &same))
+      continue;
+    myr_material material = materials[old->cells[same]];
+    if (material != MYR_NONE && was_edited(old, same))
+      cells[i] = (uint8_t)material;
+    if (old->damage && cells[i] == material && terrain->materials[material].hit_points > 0)
+      damage[i] = old->damage[same];
+  }
+  myr_terrain_replace(terrain, cells, old->damage ? damage : NULL);
+  count_lost_edits(old, terrain, materials, lost);
+  return true;
+}
+
+static bool are_alike(const myr_material_def *a, const myr_material_def *b) {
+  return strcmp(a->name, b->name) == 0 && a->solid == b->solid && a->cost == b->cost &&
+         a->speed == b->speed && a->danger == b->danger && a->hit_points == b->hit_points &&
+         a->breaks_into == b->breaks_into && a->unforeseen == b->unforeseen;
+}
+
+bool myr_ground_differs(const myr_terrain *a, const myr_terrain *b) {
+  bool differs =
+      !has_same_grid(a, b) || a->digest != b->digest || a->material_count != b->material_count;
+  for (uint32_t i = 0; !differs && i < a->material_count; i++)
+    differs = !are_alike(&a->materials[i], &b->materials[i]);
+  return differs;
+}
+
+bool myr_ground_find_way_out(const myr_terrain *terrain, const myr_terrain *old, float radius,
+                             myr_vec3 *position) {
+  myr_terrain before = *terrain;
+  myr_vec2 out;
+  before.open = old->open;
+  if (has_same_grid(terrain, old) && myr_is_open(old, myr_flat(*position)) &&
+      myr_nearest_in_sight(&before, myr_flat(*position), radius, MYR_DIG_OUT_CELLS, &out)) {
+    *position = (myr_vec3){out.x, position->y, out.z};
+    return true;
+  }
+  myr_area bounds = myr_terrain_bounds(terrain);
+  float half = terrain->cell_size / 2;
+  position->x = myr_clamp(position->x, bounds.x0 + half, bounds.x1 - half);
+  position->z = myr_clamp(position->z, bounds.z0 + half, bounds.z1 - half);
+  return myr_ground_find_open(myr_ground_of(terrain), radius, position);
+}

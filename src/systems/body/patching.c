@@ -1,0 +1,85 @@
+/* Bodies in a patched game: they take its traits, and step out of its new walls. */
+#include "systems/body/body.h"
+
+#include "ground/storage.h"
+
+#include <string.h>
+
+static bool is_same_trait(const myr_trait *a, const myr_trait *b) {
+  if (a->choice_count != b->choice_count)
+    return false;
+  return a->choice_count ? memcmp((const void *)a->choices, (const void *)b->choices,
+                                  a->choice_count * sizeof *a->choices) == 0
+                         : a->low == b->low && a->high == b->high;
+}
+
+/* Where a value lies among those that can be drawn, from 0 to 1. `spread` settles what the value
+ * does not. */
+static float rank_in(const myr_trait *trait, float value, float spread) {
+  for (uint32_t i = 0; i < trait->choice_count; i++)
+    if (trait->choices[i] == value)
+      return ((float)i + 0.01F + spread * 0.98F) / (float)trait->choice_count;
+  if (trait->choice_count || trait->low == trait->high)
+    return spread;
+  return myr_clamp((value - trait->low) / (trait->high - trait->low), 0, 1);
+}
+
+static float value_at(const myr_trait *trait, float rank) {
+  uint32_t count = trait->choice_count;
+  return count ? trait->choices[myr_min_u32((uint32_t)(rank * (float)count), count - 1)]
+               : myr_min(trait->low + (trait->high - trait->low) * rank, trait->high);
+}
+
+/* The slowest stay the slowest. `bit` is 0 for a trait that the game cannot set. */
+static void patch_trait(const myr_population *p, float *values, const myr_trait *then,
+                        const myr_trait *now, uint32_t bit, uint64_t purpose) {
+  if (is_same_trait(then, now))
+    return;
+  myr_trait bounds = myr_trait_bounds(then);
+  for (uint32_t row = 0; row < myr_live(p); row++) {
+    bool is_the_only_value = values[row] == bounds.low && values[row] == bounds.high;
+    if ((p->as_drawn[row] & bit) != bit && !is_the_only_value)
+      continue;
+    float spread = myr_unit(myr_draw(p->world, p->ids[row], purpose));
+    values[row] = value_at(now, rank_in(then, values[row], spread));
+    p->as_drawn[row] |= (uint8_t)bit;
+  }
+}
+
+void myr_patch_traits(myr_population *p, const myr_population *next, myr_patch *patch) {
+  const myr_population_def *then = &p->def, *now = &next->def;
+  (void)patch;
+  patch_trait(p, p->radius, &then->radius, &now->radius, 0, MYR_DRAW_RADIUS);
+  patch_trait(p, p->speed, &then->speed, &now->speed, MYR_DRAWN_SPEED, MYR_DRAW_SPEED);
+  patch_trait(p, p->sight_range, &then->sight, &now->sight, MYR_DRAWN_SIGHT, MYR_DRAW_SIGHT);
+  patch_trait(p, p->hearing, &then->hearing, &now->hearing, MYR_DRAWN_HEARING, MYR_DRAW_HEARING);
+}
+
+/* One with no open ground nearby goes where its population spawns, or failing that anywhere. */
+static void move_out_of_wall(myr_population *p, uint32_t row, const myr_terrain *old) {
+  const myr_world *world = p->world;
+  const myr_area areas[] = {p->def.spawn, myr_terrain_bounds(world->terrain)};
+  uint64_t random = myr_draw(world, p->ids[row], MYR_DRAW_POSITION);
+  myr_vec3 to = myr_position(p, row);
+  bool is_free = myr_ground_find_way_out(world->terrain, old, p->radius[row], &to);
+  for (uint32_t i = 0; !is_free && i < MYR_COUNT_OF(areas); i++) {
+    myr_vec2 point = {0, 0};
+    is_free = myr_ground_random_point(world->ground, areas[i], p->radius[row], random, &point);
+    to = (myr_vec3){point.x, to.y, point.z};
+  }
+  if (is_free)
+    myr_move_member(p, row, to);
+}
+
+void myr_free_buried_by_patch(myr_world *world, myr_patch *patch) {
+  for (uint32_t i = 0; world->terrain && i < world->population_count; i++) {
+    myr_population *p = world->populations[i];
+    const myr_population *old = myr_population_at(patch->old, p->members.population.index);
+    for (uint32_t row = 0; old && myr_heeds_walls(&p->def) && row < myr_live(p); row++) {
+      myr_vec2 at = myr_flat(myr_position(p, row));
+      bool was_trapped = myr_heeds_walls(&old->def) && !myr_ground_is_open(patch->old->ground, at);
+      if (!was_trapped && !myr_ground_is_open(world->ground, at))
+        move_out_of_wall(p, row, patch->old->terrain);
+    }
+  }
+}

@@ -1,0 +1,67 @@
+/* Walks in a patched game. Where the patch could make a route or a field wrong, the walker keeps
+ * its destination and finds its way afresh. */
+#include "systems/walk/walk.h"
+
+static bool spoils_all_ways(const myr_patch *patch) {
+  const myr_world_def *then = &patch->old->def, *now = &patch->model->def;
+  return patch->ground_differs || then->field_capacity != now->field_capacity ||
+         then->route_node_capacity != now->route_node_capacity;
+}
+
+static bool spoils_ways_of(const myr_population *p, const myr_population *next) {
+  const myr_walkers *then = myr_walkers_of(p), *now = myr_walkers_of(next);
+  myr_trait old_radius = myr_trait_bounds(&p->def.radius),
+            radius = myr_trait_bounds(&next->def.radius);
+  return then->pool.points_each != now->pool.points_each || then->pool.used > now->pool.capacity ||
+         then->digs != now->digs || p->def.ignores_unforeseen != next->def.ignores_unforeseen ||
+         p->def.flies != next->def.flies || old_radius.low != radius.low ||
+         old_radius.high != radius.high;
+}
+
+void myr_patch_routing(myr_patch *patch) {
+  if (!spoils_all_ways(patch))
+    return;
+  patch->old->state.searcher = 0;
+  myr_routing_of(patch->old)->flows.state = (myr_flow_pool_state){0};
+}
+
+static void renumber_material(const myr_walkers *w, uint32_t row, const myr_patch *patch) {
+  float *number = &w->trips[row].destination.x;
+  myr_material material = patch->materials[(uint32_t)myr_clamp(*number, 0, MYR_MAX_MATERIALS - 1)];
+  if (material == MYR_NONE)
+    myr_walk_stop(w, row);
+  *number = material == MYR_NONE ? 0 : (float)material;
+}
+
+void myr_patch_walkers(myr_population *p, const myr_population *next, myr_patch *patch) {
+  myr_walkers *w = myr_walkers_of(p);
+  if (!spoils_all_ways(patch) && !spoils_ways_of(p, next))
+    return;
+  if (myr_population_of(p->world, p->world->state.searcher) == p)
+    p->world->state.searcher = 0;
+  for (uint32_t row = 0; row < myr_live(p); row++) {
+    if (w->guide[row] & MYR_GUIDE_TO_MATERIAL)
+      renumber_material(w, row, patch);
+    if (p->def.flies != next->def.flies)
+      myr_walk_stop(w, row);
+    if (w->status[row] == MYR_WALK_MOVING)
+      myr_walk_stand(w, row, MYR_WALK_WAITING);
+    w->guide[row] &=
+        (uint8_t) ~(MYR_GUIDE_SLOT | (myr_walkers_of(next)->digs ? 0 : MYR_GUIDE_DIGS));
+    w->request[row] = MYR_NO_REQUEST;
+    w->trips[row].flags &= (uint8_t)~MYR_TRIP_ROUTED;
+    w->trips[row].route = 0;
+  }
+  w->pool.used = w->pool.free_count = 0;
+}
+
+void myr_resume_walks(myr_world *world, myr_patch *patch) {
+  (void)patch;
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    const myr_population *p = world->populations[i];
+    const myr_walkers *w = myr_walkers_of(p);
+    for (uint32_t row = 0; row < myr_live(p); row++)
+      if (w->status[row] == MYR_WALK_WAITING && !w->request[row] && !myr_flow_of(w, row))
+        myr_walk_displace(w, row, true);
+  }
+}
