@@ -91,14 +91,9 @@ void restart_dry_run(dry_run *r) {
   r->minds.trace->decisions = 0;
 }
 
-/* No timer or age is longer than MYR_OLDEST_SECONDS. So a longer gap is cut to that, which ends
- * them all just the same, and cannot carry the clock right round. */
 static void advance_clock(dry_run *r, double time) {
-  const long long longest = (long long)MYR_OLDEST_SECONDS * MYR_TIME_UNITS_PER_SECOND;
-  long long units = llround(time * MYR_TIME_UNITS_PER_SECOND);
-  long long gap = units - llround(r->time * MYR_TIME_UNITS_PER_SECOND);
-  r->now = r->minds.trace->decisions ? r->now + (myr_time)(gap < longest ? gap : longest)
-                                     : (myr_time)units;
+  r->now = (myr_time)llround(time * MYR_TIME_UNITS_PER_SECOND);
+  myr_mind_catch_up(r->program, r->minds.states, r->now, time - r->time);
   r->time = time;
 }
 

@@ -118,7 +118,7 @@ typedef struct myr_subject {
 MYR_API bool myr_subject_equal(myr_subject a, myr_subject b);
 
 /* Time in units of 1/57,600 s, which the usual tick rates divide. It wraps round after 20.7
- * hours. Only differences are used, so wrapping is harmless. */
+ * hours. That is harmless: minds count the laps, and all else uses only short differences. */
 typedef uint32_t myr_time;
 
 enum { MYR_TIME_UNITS_PER_SECOND = 57600 };

@@ -183,6 +183,17 @@ typedef struct myr_record {
 MYR_API uint32_t myr_mind_history(const myr_program *program, const void *state,
                                   myr_record *records, uint32_t capacity);
 
+/* The seconds from the `index`th of those to `now`, however often the clock has wrapped. NaN if
+ * there is no such record. */
+MYR_API double myr_mind_record_age(const myr_program *program, const void *state, uint32_t index,
+                                   myr_time now);
+
+/* A mind follows the wrapping clock by itself while it decides at least once in 18 hours. After a
+ * longer gap, call this first with the `seconds` since it last decided, was forced or caught up.
+ * They need only be right to within an hour. */
+MYR_API void myr_mind_catch_up(const myr_program *program, void *state, myr_time now,
+                               double seconds);
+
 /* Overrides a parameter in one of the member's local slots. NaN frees the slot. Fails if all
  * `parameter_capacity` slots are taken. */
 MYR_API myr_status myr_mind_set_parameter(const myr_program *program, void *state,
@@ -250,7 +261,7 @@ typedef struct myr_rows {
 } myr_rows;
 
 /* Makes one decision for each member. It reads facts, writes only their states and calls no task.
- * `wait` runs by the clock `now`. */
+ * Timers run by the clock `now`, which must not go backwards, and may last for years. */
 MYR_API myr_status myr_program_decide(const myr_program *program, const myr_minds *minds,
                                       myr_rows *rows, myr_time now, myr_error *error);
 

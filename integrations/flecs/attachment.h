@@ -9,7 +9,8 @@ enum { MYR_TERM_MIND, MYR_TERM_TURN, MYR_TERM_AGENT, MYR_TERM_PROGRAM, MYR_TERM_
 
 /* When an instance thinks. Zeros are one that has not been seen yet. */
 typedef struct MyrTurn {
-  float waited; /* seconds */
+  double decided; /* the world's time at its latest decision */
+  float waited;   /* seconds */
   bool has_begun, is_due;
 } MyrTurn;
 

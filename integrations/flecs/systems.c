@@ -95,6 +95,21 @@ void myr_flecs_sense(ecs_iter_t *it) {
     a->def.sense(&v.table, rows, count);
 }
 
+/* An instance may have been disabled, or not due, for longer than a mind can follow the clock. */
+static void catch_up(const ecs_iter_t *it, const view *v, const uint32_t *rows, uint32_t count) {
+  const myr_program *program = ((const myr_attachment *)it->ctx)->def.program;
+  MyrTurn *turns = ecs_field(it, MyrTurn, MYR_TERM_TURN);
+  double seconds = ecs_get_world_info(it->real_world)->world_time_total;
+  for (const uint32_t *row = rows; row < rows + count; row++) {
+    double gap = seconds - turns[*row].decided;
+    if (gap > 3600)
+      myr_mind_catch_up(program,
+                        (char *)v->minds.states + (size_t)*row * myr_program_state_size(program),
+                        time_of(it), gap);
+    turns[*row].decided = seconds;
+  }
+}
+
 void myr_flecs_think(ecs_iter_t *it) {
   const myr_attachment *a = it->ctx;
   if (!is_current(it))
@@ -102,9 +117,11 @@ void myr_flecs_think(ecs_iter_t *it) {
   view v;
   open_view(&v, it);
   uint32_t rows[BATCH];
-  for (uint32_t next = 0, count; (count = list_due(it, &next, rows));)
+  for (uint32_t next = 0, count; (count = list_due(it, &next, rows));) {
+    catch_up(it, &v, rows, count);
     myr_program_decide(a->def.program, &v.minds, &(myr_rows){.rows = rows, .count = count},
                        time_of(it), NULL);
+  }
 }
 
 static uint32_t first_running_task(const myr_program *program, const void *state) {

@@ -5,6 +5,7 @@
 #include "base/refused_flags.h"
 
 #include <stdint.h>
+#include <string.h>
 
 /* Marks an internal function that another of Myriad's shared libraries calls, which is exported for
  * that alone. Those in src/base need no mark, as each library has its own copy. Never mark data:
@@ -65,6 +66,17 @@ static inline uint32_t myr_highest_bit(uint64_t word) {
   return index;
 }
 #endif
+
+/* A bit for each of 64 bytes that are 0 or 1. The multiplication gathers eight at a time. */
+static inline uint64_t myr_gather_flags(const uint8_t *flags) {
+  uint64_t bits = 0;
+  for (size_t i = 0; i < 64; i += 8) {
+    uint64_t eight;
+    memcpy(&eight, flags + i, sizeof eight);
+    bits |= eight * 0x0102040810204080ULL >> 56 << i;
+  }
+  return bits;
+}
 
 /* Written out, because the instruction is not in the x86-64 baseline. */
 static inline uint32_t myr_count_bits(uint64_t word) {

@@ -21,16 +21,6 @@ static inline bool myr_is_true(float value) {
   return fabsf(value) > 0;
 }
 
-static inline float myr_age(myr_time now, myr_time since) {
-  return myr_min(myr_seconds(now - since), MYR_OLDEST_SECONDS);
-}
-
-/* `since`, moved along with the clock once its age has reached the ceiling. */
-static inline myr_time myr_within_age(myr_time now, myr_time since) {
-  return myr_age(now, since) < MYR_OLDEST_SECONDS ? since
-                                                  : now - myr_time_from_seconds(MYR_OLDEST_SECONDS);
-}
-
 /* The result of an operation that has two operands, or of NOT. */
 float myr_apply(myr_opcode op, float a, float b);
 
@@ -83,7 +73,7 @@ typedef struct myr_block_of_minds {
   const myr_program *program;
   const myr_minds *minds;
   myr_rows rows;
-  myr_time now;
+  myr_instant now; /* which they have all followed the clock to */
   uint64_t cache_filled;
   uint32_t cached_code[MYR_CACHED_MASKS];
   myr_mask cached[MYR_CACHED_MASKS];

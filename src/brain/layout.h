@@ -17,6 +17,8 @@ uint32_t myr_migrate_index(const myr_layout *from, const myr_program *program, m
                            uint32_t index);
 
 /* migrate_mind.c */
+/* The bytes that every mind of that layout starts with. */
+size_t myr_head_size(const myr_layout *layout);
 /* A bit for each track whose started task `program` has no place for. */
 uint32_t myr_lost_tracks(const myr_layout *from, const void *old, const myr_program *program);
 /* The track in `program` of the task that was started on `track`, or MYR_NONE. */

@@ -2,11 +2,12 @@
 #ifndef MYR_BRAIN_MIND_H
 #define MYR_BRAIN_MIND_H
 
+#include "brain/moment.h"
 #include "myriad/program.h"
 
 /* Saves hold minds as their bytes. So this rises, and migrate_mind.c learns the old form, whenever
- * anything in this file changes its bytes. */
-enum { MYR_MIND_VERSION = 1 };
+ * anything in this file changes its bytes. Version 1 had a bare myr_time for each myr_moment. */
+enum { MYR_MIND_VERSION = 2 };
 
 /* Where things are: myr_mind, the nodes' bytes, their timers, then these. 0 is absent. */
 typedef struct myr_mind_offsets {
@@ -39,14 +40,14 @@ typedef struct myr_track {
 } myr_track;
 
 typedef struct myr_mind {
-  myr_time record_time;
+  myr_moment record_time; /* its tag is the phase of the clock when the mind last followed it */
   uint16_t record; /* plus one: a transition, or a node counted on from the last transition */
   myr_track first;
 } myr_mind;
 
 typedef struct myr_stored_record {
-  myr_time time;
-  uint32_t record;
+  myr_moment time;
+  uint16_t record;
 } myr_stored_record;
 
 typedef struct myr_local_slot {
@@ -61,9 +62,8 @@ typedef struct myr_local_slot {
 enum { MYR_NOT_ENTERED = MYR_FAILED + 1 }; /* a parallel's child that a reload has added */
 
 typedef struct myr_machine_state {
-  myr_time entered;
+  myr_moment entered; /* its tag is the result of its child */
   uint16_t current;
-  uint16_t result; /* of its child */
 } myr_machine_state;
 
 typedef struct myr_loop_state {
@@ -73,9 +73,8 @@ typedef struct myr_loop_state {
 
 /* With per-target options, the target follows in 8 bytes. */
 typedef struct myr_utility_state {
+  myr_moment committed_until;
   uint16_t option; /* 0 if none runs */
-  uint16_t is_committed;
-  myr_time committed_until;
 } myr_utility_state;
 
 /* `max_steps` nodes follow, of 2 bytes each, and then an htn's choices of method, of 1. */
@@ -87,7 +86,7 @@ typedef struct myr_plan_state {
 
 enum { MYR_STALE_CHOICES = 0xffff }; /* as the count: a reload has changed the network */
 
-/* ---- A timer is one of these, or else the time at which it ends. ---- */
+/* ---- A timer is the myr_moment at which it ends, unless its `top` is one of these. ---- */
 
 enum {
   MYR_TIMER_OFF,
@@ -96,13 +95,32 @@ enum {
 
 /* What a `plan` keeps as its timer. */
 typedef struct myr_plan_memo {
-  myr_time timer;
+  myr_moment timer;
+  uint16_t unused;
   uint32_t situation;       /* a hash of what the searches started from */
   uint32_t failed_goals[2]; /* a bit each */
 } myr_plan_memo;
 
-/* Ages stop here, 8.3 hours, so that a wrapping clock cannot turn an old state young. */
-#define MYR_OLDEST_SECONDS 30000.0F
+/* A mind can tell how far the clock has gone from the sixteenth of a lap in which it last saw it.
+ */
+enum { MYR_CLOCK_PHASE_SHIFT = 32 - MYR_TAG_BITS };
+
+static inline uint32_t myr_phase_of_clock(myr_time now) {
+  return now >> MYR_CLOCK_PHASE_SHIFT;
+}
+
+/* `now` as the mind counts laps. That is right from 77 minutes before it last followed the clock
+ * to 18 hours after. */
+static inline myr_instant myr_mind_now(const myr_mind *mind, myr_time now) {
+  myr_instant earliest = myr_instant_in(MYR_THIS_LAP, 0) - (1U << MYR_CLOCK_PHASE_SHIFT) +
+                         (myr_tag_of(&mind->record_time) << MYR_CLOCK_PHASE_SHIFT);
+  return earliest + (myr_time)(now - (myr_time)earliest);
+}
+
+/* The seconds from one of a mind's moments to `now`. */
+static inline double myr_mind_age(const myr_mind *mind, const myr_moment *moment, myr_time now) {
+  return myr_seconds_since(myr_mind_now(mind, now), moment);
+}
 
 static inline void *myr_mind_bytes(const myr_mind *mind, uint32_t offset) {
   return (char *)mind + offset;

@@ -14,7 +14,7 @@ typedef enum myr_opcode {
   MYR_OP_CONSTANT,
   MYR_OP_FACT,      /* a: the fact */
   MYR_OP_PARAMETER, /* a: the parameter */
-  MYR_OP_AGE,       /* seconds since the time at byte a of the state */
+  MYR_OP_AGE,       /* seconds since the moment at byte a of the state */
   MYR_OP_READY,     /* whether the timer at byte a is off. No watch has it: see settle_watches. */
   MYR_OP_ADD,
   MYR_OP_SUBTRACT,
@@ -28,7 +28,7 @@ typedef enum myr_opcode {
   MYR_OP_AND,
   MYR_OP_OR,
   MYR_OP_NOT,
-  MYR_OP_DUE /* whether the time at byte a of the state has come */
+  MYR_OP_DUE /* whether the moment at byte a of the state has come */
 } myr_opcode;
 
 typedef struct myr_instruction {
@@ -126,13 +126,13 @@ typedef struct myr_bound_node {
   uint32_t weight;            /* expression: for an option, a goal or a child of `random` */
   uint32_t timer;             /* the offset of bytes that outlast its run, or 0 */
   uint32_t timer_seconds;     /* expression */
-  uint32_t clock;             /* of a machine: its `offset` if state_time is read there, or 0 */
-  uint32_t start;             /* of a machine: its first state */
-  uint32_t bytes_end;         /* of its own and its descendants' */
-  uint32_t place;             /* among its siblings */
-  uint32_t step;              /* among its planner's actions or primitives */
-  uint32_t state;             /* the innermost that it is in, or MYR_NONE */
-  uint32_t label;             /* of a task */
+
+  uint32_t start;     /* of a machine: its first state */
+  uint32_t bytes_end; /* of its own and its descendants' */
+  uint32_t place;     /* among its siblings */
+  uint32_t step;      /* among its planner's actions or primitives */
+  uint32_t state;     /* the innermost that it is in, or MYR_NONE */
+  uint32_t label;     /* of a task */
   uint32_t host_task; /* of a task: its index in the definition's `host_tasks`, or MYR_NONE */
   uint32_t part_count;
   const struct myr_consideration *parts; /* of the score of an option or a goal */
@@ -245,8 +245,13 @@ static inline bool myr_trace_has_change(const myr_trace *trace) {
 MYR_PRIVATE_API myr_record myr_read_record(const myr_program *program, myr_stored_record stored);
 
 /* activity.c. When the member entered the state, or NULL if it is not in it. */
-MYR_PRIVATE_API const myr_time *myr_entered_state(const myr_program *program, const myr_mind *mind,
-                                                  uint32_t state);
+MYR_PRIVATE_API const myr_moment *myr_entered_state(const myr_program *program,
+                                                    const myr_mind *mind, uint32_t state);
+/* Whether the node runs, given that its parent does or it has none. */
+bool myr_is_run_by_parent(const myr_program *program, const myr_mind *mind, uint32_t node);
+
+/* laps.c. Makes the lap that `now` is in the mind's present one. */
+void myr_follow_clock(const myr_program *program, myr_mind *mind, myr_time now);
 
 static inline uint32_t myr_row_at(const myr_rows *rows, uint32_t index) {
   return rows->rows ? rows->rows[index] : rows->first + index;

@@ -5,7 +5,7 @@
 
 #include "brain/run/executor.h"
 
-enum { MYR_MAX_TARGET_BYTES = 1024 }; /* of a per-target option's nodes */
+enum { MYR_MAX_TARGET_BYTES = 1536 }; /* of a per-target option's nodes */
 
 typedef enum myr_curve_kind {
   MYR_CURVE_LINEAR,

@@ -24,12 +24,12 @@ myr_status myr_set_breakpoint(myr_inspector *inspector, const myr_breakpoint *br
 static bool has_just_entered(const myr_population_view *p, uint32_t row, uint32_t state) {
   const myr_program *program = p->program;
   const myr_mind *mind = myr_view_mind(p, row);
-  const myr_time *entered = myr_entered_state(program, mind, state);
-  if (!entered || *entered == p->now)
-    return entered != NULL;
-  return *entered == p->now - myr_view_world(p->world).dt && mind->record &&
-         mind->record_time == *entered && mind->record <= program->transition_count &&
-         program->transitions[mind->record - 1].info.from == MYR_NONE;
+  const myr_moment *moment = myr_entered_state(program, mind, state);
+  myr_instant now = myr_mind_now(mind, p->now), entered = moment ? myr_instant_of(moment) : 0;
+  return entered == now || (entered == now - myr_view_world(p->world).dt && mind->record &&
+                            myr_instant_of(&mind->record_time) == entered &&
+                            mind->record <= program->transition_count &&
+                            program->transitions[mind->record - 1].info.from == MYR_NONE);
 }
 
 static uint32_t entrant_of(const myr_inspector *inspector, const myr_population_view *p,

@@ -30,7 +30,7 @@ myr_subject myr_member_near(const myr_world *world, myr_vec2 point, float reach)
 
 bool myr_change_was_traced(const myr_world *world, const myr_mind *mind) {
   const myr_trace *change = myr_view_traces(world).last_change;
-  return change->decisions && change->time == mind->record_time;
+  return change->decisions && change->time == myr_time_of(&mind->record_time);
 }
 
 /* `length` is that of the whole text. One that did not fit ends by saying so. */
@@ -65,10 +65,10 @@ void myr_describe_change(const myr_population_view *p, const myr_mind *mind,
   const myr_world *world = p->world;
   const myr_program *program = p->program;
   myr_time dt = myr_view_world(world).dt;
-  myr_record record = myr_read_record(program, (myr_stored_record){0, mind->record});
+  myr_record record = myr_read_record(program, (myr_stored_record){.record = mind->record});
   const myr_transition_info *info = myr_program_transition(program, record.transition);
-  uint64_t ago = dt ? (p->now - mind->record_time) / dt : 0;
-  entry->time = mind->record_time;
+  uint64_t ago = dt ? (myr_mind_now(mind, p->now) - myr_instant_of(&mind->record_time)) / dt : 0;
+  entry->time = myr_time_of(&mind->record_time);
   entry->has_values = traced != NULL;
   entry->tick = myr_world_tick_count(world) -
                 (entry->has_values || ago > myr_world_tick_count(world) ? 0 : ago);
@@ -105,7 +105,7 @@ static void note_latest_change(myr_selection *s, const myr_population_view *p,
     return;
   const myr_trace *traced =
       myr_change_was_traced(world, mind) ? myr_view_traces(world).last_change : NULL;
-  if (at && s->history[at - 1].time == mind->record_time) {
+  if (at && s->history[at - 1].time == myr_time_of(&mind->record_time)) {
     if (!s->history[at - 1].has_values && traced)
       myr_describe_change(p, mind, traced, &s->history[at - 1]);
     return;

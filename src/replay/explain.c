@@ -12,7 +12,7 @@ static uint64_t stamp_of(const myr_world *world, myr_subject subject, myr_questi
   const myr_mind *mind = myr_view_member(world, subject, &p, &row) ? myr_view_mind(&p, row) : NULL;
   if (!mind || (q == MYR_LATEST_CHANGE && !mind->record))
     return 0;
-  return (q == MYR_LATEST_CHANGE ? mind->record_time : p.decided_at[row]) + 1ULL;
+  return (q == MYR_LATEST_CHANGE ? myr_time_of(&mind->record_time) : p.decided_at[row]) + 1ULL;
 }
 
 typedef struct answer {

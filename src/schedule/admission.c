@@ -1,8 +1,6 @@
 #include "base/maths.h"
 #include "myriad/schedule.h"
 
-#include <string.h>
-
 void myr_admission_begin(myr_admission *admission, myr_time now, double dt) {
   bool is_valid = dt > 0 && dt <= DBL_MAX;
   *admission = (myr_admission){admission->cursor, is_valid ? 0 : UINT32_MAX, now,
@@ -11,18 +9,12 @@ void myr_admission_begin(myr_admission *admission, myr_time now, double dt) {
 
 enum { DUE_RUN = 64 };
 
-/* The first loop is vectorised, and the multiplication gathers eight of its bytes into bits. */
+/* The loop is vectorised. */
 static uint64_t due_bits(const myr_time *due, myr_time now) {
   uint8_t is_due[DUE_RUN];
-  uint64_t bits = 0;
   for (size_t i = 0; i < DUE_RUN; i++)
     is_due[i] = myr_time_reached(now, due[i]);
-  for (size_t i = 0; i < DUE_RUN; i += 8) {
-    uint64_t eight;
-    memcpy(&eight, is_due + i, sizeof eight);
-    bits |= eight * 0x0102040810204080ULL >> 56 << i;
-  }
-  return bits;
+  return myr_gather_flags(is_due);
 }
 
 uint32_t myr_admission_take(myr_admission *admission, const myr_time *due, uint32_t count,

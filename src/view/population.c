@@ -59,6 +59,10 @@ bool myr_view_column(const myr_population_view *p, uint32_t nth, myr_column_view
   return found != NULL;
 }
 
+float myr_view_decision_age(const myr_population_view *p, uint32_t row) {
+  return myr_seconds_unserved(myr_population_at(p->world, p->id.index), row);
+}
+
 myr_status myr_view_check_brain(const myr_population_view *p, const myr_brain *brain,
                                 myr_error *error) {
   myr_binding *trial = NULL;

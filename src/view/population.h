@@ -72,6 +72,9 @@ typedef struct myr_column_view {
 MYR_PRIVATE_API bool myr_view_column(const myr_population_view *p, uint32_t nth,
                                      myr_column_view *column);
 
+/* The seconds since the member last decided. */
+MYR_PRIVATE_API float myr_view_decision_age(const myr_population_view *p, uint32_t row);
+
 /* Whether myr_population_set_brain would take the brain. It changes nothing. */
 MYR_PRIVATE_API myr_status myr_view_check_brain(const myr_population_view *p,
                                                 const myr_brain *brain, myr_error *error);

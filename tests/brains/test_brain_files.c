@@ -170,7 +170,7 @@ static uint64_t hash_after_a_run(myr_brain *brain) {
   run_ticks(world, 240);
   assert_true(count_in_state(world, crowd, "search") && count_in_state(world, crowd, "flee"));
   assert_ok(myr_population_inspect(world, crowd, &info, sizeof info));
-  assert_between(myr_program_state_size(info.program), 1, 24);
+  assert_between(myr_program_state_size(info.program), 1, 28);
   uint64_t hash = myr_world_hash(world);
   myr_world_destroy(world);
   return hash;
@@ -185,7 +185,7 @@ static cooked cook_crowd_brain(void) {
   return out;
 }
 
-TEST(json_cooked_and_built_brains_behave_alike_in_24_bytes) {
+TEST(json_cooked_and_built_brains_behave_alike_in_28_bytes) {
   cooked file = cook_crowd_brain();
   myr_brain *written, *loaded;
   assert_ok(myr_brain_load_file(SAMPLES "/crowd/crowd.brain.json", NULL, &written, NULL));
@@ -251,7 +251,7 @@ TEST(the_builder_reports_its_first_mistake) {
 
 RUN_TESTS(T(errors_give_the_place_the_cause_and_a_suggestion), T(limits_are_refused_by_name),
           T(files_as_people_save_them_load_as_clean_ones_do),
-          T(json_cooked_and_built_brains_behave_alike_in_24_bytes),
+          T(json_cooked_and_built_brains_behave_alike_in_28_bytes),
           T(every_cut_or_damaged_cooked_brain_is_refused),
           T(mutated_json_loads_or_gets_an_error_with_a_line),
           T(the_builder_reports_its_first_mistake))

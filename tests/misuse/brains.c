@@ -158,6 +158,7 @@ void read_mind(const myr_program *p, const void *mind) {
   EXPECT(!CALL(myr_mind_is_in, p, mind, node) || myr_program_node(p, node));
   EXPECT(!CALL(myr_mind_plan, p, mind, node, &plan) || plan.count <= MYR_MAX_PLAN_STEPS);
   CALL(myr_mind_target, p, mind);
+  EXPECT(!isinf(CALL(myr_mind_record_age, p, mind, any_whole(0, 3), any_time())));
   read_program(p);
 }
 
@@ -209,6 +210,7 @@ static void run_minds(const myr_program *p, myr_minds minds) {
   float dt[MINDS];
   char text[80];
   fill_column(dt, MINDS, 0, 0.1F);
+  CALL(myr_mind_catch_up, p, mind, any_time(), any_dt() * 1e7);
   EXPECT(CALL(myr_program_members_doing, p, minds.states, &rows, any_whole(0, 2), found) <=
          rows.count);
   minds.size = any_size(sizeof minds);

@@ -25,7 +25,7 @@ static uint32_t place_root_clock(myr_program *p, uint32_t free_byte) {
     in->a = is_machine ? p->nodes[MYR_ROOT_NODE].offset : free_byte;
     p->mind.clock_offset = is_machine ? 0 : free_byte;
   }
-  return free_byte + (p->mind.clock_offset ? (uint32_t)sizeof(myr_time) : 0);
+  return free_byte + (p->mind.clock_offset ? (uint32_t)sizeof(myr_moment) : 0);
 }
 
 static void place_timers(myr_program *p, uint32_t free_byte) {
@@ -39,7 +39,8 @@ static void place_timers(myr_program *p, uint32_t free_byte) {
 
 static void lay_out_state(const myr_compiler *c, const myr_compiled *root) {
   myr_mind_offsets *m = &c->program->mind;
-  uint32_t alignment = m->task_memory_size >= 8 ? 8 : 4, at = round_up(root->bytes_end, 4);
+  uint32_t alignment = m->task_memory_size >= 8 ? 8 : 4,
+           at = round_up(root->bytes_end, c->program->has_planner ? 4 : 2);
   m->version = MYR_MIND_VERSION;
   place_timers(c->program, at);
   at = place_root_clock(c->program, at + c->timer_bytes);
@@ -57,26 +58,9 @@ static void lay_out_state(const myr_compiler *c, const myr_compiled *root) {
       m->history_offset + m->older_records * (uint32_t)sizeof(myr_stored_record), alignment);
 }
 
-/* A member whose state_time has reached its ceiling must be woken, so that the executor can move
- * the time that it counts from along with the wrapping clock. */
-static void watch_old_clocks(myr_compiler *c) {
-  myr_program *p = c->program;
-  for (uint32_t code = 0, count = p->code_count; code < count; code++) {
-    if (p->code[code].op != MYR_OP_AGE)
-      continue;
-    uint32_t clock = p->code[code].a;
-    uint32_t is_old = myr_emit(c, MYR_OP_AT_MOST, myr_emit_constant(c, MYR_OLDEST_SECONDS), code);
-    for (uint32_t i = 0; i < p->watch_count; i++)
-      p->watches[i] = myr_emit_watch(c, p->watches[i], is_old);
-    for (uint32_t i = 0; i < p->node_count; i++)
-      if (p->nodes[i].kind == MYR_NODE_MACHINE && p->nodes[i].offset == clock)
-        p->nodes[i].clock = clock;
-  }
-}
-
 /* Every decision updates the timers and the target, so with those none may be skipped. */
 static void settle_watches(myr_compiler *c) {
-  watch_old_clocks(c);
+
   for (uint32_t i = 0; (c->timer_bytes || c->has_targets) && i < c->program->node_count; i++)
     c->program->nodes[i].watch = MYR_ALWAYS_AWAKE;
 }

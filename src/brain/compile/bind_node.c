@@ -113,6 +113,8 @@ myr_status myr_take_track(const myr_compiler *c, const myr_json *json, myr_compi
 
 /* Until the state is laid out, a node has its timer's offset among the timers, plus one. */
 void myr_take_timer(myr_compiler *c, const myr_compiled *node, size_t size) {
+  if (size % 4 == 0) /* a plan's, which holds words too */
+    c->timer_bytes += c->timer_bytes % 4;
   myr_compiled_node(c, node)->timer = c->timer_bytes + 1;
   c->timer_bytes += (uint32_t)size;
   c->program->timed_count++;

@@ -13,10 +13,9 @@ myr_status myr_compile_amount(myr_compiler *c, const myr_json *value, uint32_t c
     return myr_reject(&c->reader, value, "'%s' cannot be negative, and is %g",
                       value->key ? value->key : value->parent->key, (double)constant);
   static const char *const spans[] = {"seconds", "cooldown", "commitment", "retry_after"};
-  for (uint32_t i = 0; constant > MYR_OLDEST_SECONDS && value->key && i < MYR_COUNT_OF(spans); i++)
+  for (uint32_t i = 0; constant > MYR_LONGEST_TIMER && value->key && i < MYR_COUNT_OF(spans); i++)
     if (strcmp(value->key, spans[i]) == 0)
-      myr_warn(c, value, "a brain's timers end after %.0f s at the latest",
-               (double)MYR_OLDEST_SECONDS);
+      myr_warn(c, value, "a timer of more than %.0f s never ends", (double)MYR_LONGEST_TIMER);
   return MYR_OK;
 }
 

@@ -123,8 +123,8 @@ bool myr_layouts_equal(const myr_layout *a, const myr_layout *b) {
 bool myr_layout_is_sound(const myr_layout *layout) {
   const myr_mind_offsets *m = &layout->mind;
   uint64_t size = m->state_size;
-  return m->version == MYR_MIND_VERSION && layout->counts[MYR_ENTRY_NODE] &&
-         size >= sizeof(myr_mind) && m->track_count - 1 < MYR_MAX_TRACKS &&
+  return m->version - 1 < MYR_MIND_VERSION && layout->counts[MYR_ENTRY_NODE] &&
+         size >= myr_head_size(layout) && m->track_count - 1 < MYR_MAX_TRACKS &&
          m->tracks_offset + (uint64_t)(m->track_count - 1) * sizeof(myr_track) <= size &&
          m->parameter_capacity <= MYR_MAX_PARAMETER_CAPACITY &&
          m->older_records < MYR_MAX_HISTORY_CAPACITY &&

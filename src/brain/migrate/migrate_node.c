@@ -19,6 +19,17 @@ bool myr_copy_own_bytes(myr_migration *m, uint32_t old_node, uint32_t node, size
   return myr_read_old(m, myr_old_entry(m, old_node)->offset, own, size);
 }
 
+bool myr_migrate_end(myr_migration *m, uint32_t old_node, uint32_t node) {
+  myr_time end;
+  if (m->from->mind.version > 1)
+    return myr_copy_own_bytes(m, old_node, node, sizeof(myr_moment));
+  if (!myr_read_old(m, myr_old_entry(m, old_node)->offset, &end, sizeof end))
+    return false;
+  myr_set_moment(myr_own_bytes(&m->decision, myr_node_of(&m->decision, node)), myr_old_end(m, end),
+                 0);
+  return true;
+}
+
 bool myr_migrate_only_child(myr_migration *m, uint32_t old_node, uint32_t node) {
   return myr_migrate_node(m, old_node + 1, node + 1);
 }

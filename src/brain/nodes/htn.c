@@ -216,7 +216,7 @@ static myr_status compile_htn(myr_compiler *c, const myr_json *json, myr_scope s
     return myr_compiler_out_of_memory(c);
   n.planner->shape = myr_key(MYR_FIRST_KEY, start->key);
   n.planner->choice_capacity = count_choices(&n, &(myr_json){.text = start->key}, 0);
-  myr_take_timer(c, out, sizeof(myr_time));
+  myr_take_timer(c, out, sizeof(myr_moment));
   myr_take_bytes(c, &scope, out,
                  sizeof(myr_plan_state) + n.planner->max_steps * sizeof(uint16_t) +
                      n.planner->choice_capacity,

@@ -255,7 +255,7 @@ static myr_status declare_states(const machine *m, uint32_t parent) {
 
 static myr_status compile_machine(myr_compiler *c, const myr_json *json, myr_scope scope,
                                   myr_compiled *out) {
-  myr_take_bytes(c, &scope, out, sizeof(myr_machine_state), 4);
+  myr_take_bytes(c, &scope, out, sizeof(myr_machine_state), 2);
   scope.clock = myr_compiled_node(c, out)->offset;
   machine m = {c, NULL, out->node, c->program->state_count, scope.clock};
   MYR_TRY(myr_require(&c->reader, json, "states", &m.states));
@@ -280,6 +280,7 @@ const myr_node_def myr_machine_node = {
              .help = "Is in one state at a time, and changes state by transitions.",
              .keys = {&start_state_key, &states_key, &any_key}},
     .family = MYR_FAMILY_MACHINE,
+    .keeps_moment = true,
     .compile = compile_machine,
     .run = myr_run_machine,
     .runs_child = myr_machine_runs_child,

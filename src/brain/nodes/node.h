@@ -27,6 +27,7 @@ typedef struct myr_node_def {
   myr_form form; /* without "type" and "name", which every node but a part has */
   myr_node_family family;
   uint32_t settings_size; /* bytes for myr_bound_node.settings */
+  bool keeps_moment;      /* its own bytes start with a myr_moment */
   myr_compile_fn *compile;
   /* Any of these may be NULL, which suits a node that has one child and no bytes in a mind. */
   myr_run_fn *run;               /* NULL runs the child, and gives its result */

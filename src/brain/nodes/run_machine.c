@@ -7,11 +7,16 @@ static const myr_bound_state *current_state(const myr_decision *d, const myr_bou
   return &d->thinker.program->states[own->current];
 }
 
+static myr_result result_in(const myr_machine_state *own) {
+  return (myr_result)myr_tag_of(&own->entered);
+}
+
 /* Enters the child of the state that the machine is in. */
 static void enter_state_child(myr_decision *d, const myr_bound_node *machine) {
   myr_machine_state *own = myr_own_bytes(d, machine);
   myr_abandon(d, machine);
-  own->result = (uint16_t)myr_run(d, current_state(d, machine)->child, MYR_ENTER_QUIETLY);
+  myr_result result = myr_run(d, current_state(d, machine)->child, MYR_ENTER_QUIETLY);
+  myr_set_tag(&own->entered, result);
 }
 
 /* Leaves the finished tasks of that child on their tracks, where they can be seen. */
@@ -26,8 +31,9 @@ static void keep_finished_tasks(myr_decision *d, const myr_bound_node *machine) 
 }
 
 static void set_state(const myr_decision *d, const myr_bound_node *machine, uint32_t state) {
-  *(myr_machine_state *)myr_own_bytes(d, machine) =
-      (myr_machine_state){d->thinker.now, (uint16_t)state, MYR_RUNNING};
+  myr_machine_state *own = myr_own_bytes(d, machine);
+  myr_set_moment(&own->entered, d->now, MYR_RUNNING);
+  own->current = (uint16_t)state;
 }
 
 static void trace_transition(const myr_decision *d, uint32_t transition, bool fired,
@@ -67,8 +73,8 @@ static uint32_t draw_target(myr_decision *d, const myr_bound_node *machine, uint
 
 static void run_child(myr_decision *d, const myr_bound_node *machine, myr_mode mode) {
   myr_machine_state *own = myr_own_bytes(d, machine);
-  if (own->result == MYR_RUNNING)
-    own->result = (uint16_t)myr_run(d, current_state(d, machine)->child, mode);
+  if (result_in(own) == MYR_RUNNING)
+    myr_set_tag(&own->entered, myr_run(d, current_state(d, machine)->child, mode));
 }
 
 /* The child is run only once a transition needs its result, or none has fired. If it changed state
@@ -86,10 +92,10 @@ static uint32_t find_transition(myr_decision *d, const myr_bound_node *machine, 
     }
     uint32_t found = MYR_NONE;
     if (transition->group) {
-      found = draw_target(d, machine, &i, (myr_result)own->result);
+      found = draw_target(d, machine, &i, result_in(own));
     } else {
-      found = holds(d, transition, (myr_result)own->result) ? i : MYR_NONE;
-      trace_transition(d, i, found == i, (myr_result)own->result);
+      found = holds(d, transition, result_in(own)) ? i : MYR_NONE;
+      trace_transition(d, i, found == i, result_in(own));
     }
     if (found != MYR_NONE)
       return found;
@@ -104,8 +110,7 @@ myr_result myr_run_machine(myr_decision *d, uint32_t node, myr_mode mode) {
   myr_machine_state *own = myr_own_bytes(d, machine);
   if (mode != MYR_RESUME)
     set_state(d, machine, machine->start);
-  else if (machine->clock)
-    own->entered = myr_within_age(d->thinker.now, own->entered);
+
   uint32_t fired = find_transition(d, machine, mode);
   if (fired != MYR_NONE) {
     set_state(d, machine, d->thinker.program->transitions[fired].info.to);
@@ -113,11 +118,11 @@ myr_result myr_run_machine(myr_decision *d, uint32_t node, myr_mode mode) {
     d->assignments[machine->track].fired = (uint16_t)(fired + 1);
     return MYR_RUNNING;
   }
-  if (own->result == MYR_RUNNING)
+  if (result_in(own) == MYR_RUNNING)
     return MYR_RUNNING;
   bool is_final = current_state(d, machine)->is_final;
   if (is_final && node != MYR_ROOT_NODE)
-    return (myr_result)own->result;
+    return result_in(own);
   if (mode == MYR_RESUME && is_final) /* nothing above can take the result, so it goes again */
     enter_state_child(d, machine);
   else if (mode == MYR_RESUME)
@@ -165,7 +170,7 @@ myr_status myr_program_force(const myr_program *program, const myr_minds *minds,
   if (state >= program->state_count)
     return myr_fail(error, MYR_INVALID, "there is no state %u: the brain has %u", state,
                     program->state_count);
-  const myr_mind *mind = myr_mind_at(program, &full, row);
+  myr_mind *mind = myr_mind_at(program, &full, row);
   uint32_t outermost = state;
   while (state_just_above(program, outermost) != MYR_NONE)
     outermost = state_just_above(program, outermost);
@@ -176,7 +181,8 @@ myr_status myr_program_force(const myr_program *program, const myr_minds *minds,
   uint64_t mode = myr_float_mode_enter();
   uint64_t target = machine == MYR_ROOT_NODE ? 0 : myr_mind_target(program, mind);
   myr_decision d;
-  myr_decision_begin(&d, program, &full, row, now);
+  myr_follow_clock(program, mind, now);
+  myr_decision_begin(&d, program, &full, row, myr_mind_now(mind, now));
   myr_set_target(&d, target);
   force(&d, state, target);
   myr_float_mode_leave(mode);
@@ -185,7 +191,22 @@ myr_status myr_program_force(const myr_program *program, const myr_minds *minds,
 
 bool myr_machine_runs_child(const myr_program *program, const void *own, uint32_t child) {
   const myr_machine_state *machine = own;
-  return machine->current == program->nodes[child].state && machine->result == MYR_RUNNING;
+  return machine->current == program->nodes[child].state && result_in(machine) == MYR_RUNNING;
+}
+
+static bool read_old_machine(const myr_migration *m, uint32_t old_node, myr_machine_state *old) {
+  uint32_t offset = myr_old_entry(m, old_node)->offset;
+  struct {
+    myr_time entered;
+    uint16_t current, result;
+  } first;
+  if (m->from->mind.version > 1)
+    return myr_read_old(m, offset, old, sizeof *old) && result_in(old) <= MYR_FAILED;
+  if (!myr_read_old(m, offset, &first, sizeof first) || first.result > MYR_FAILED)
+    return false;
+  myr_set_moment(&old->entered, myr_old_past(m, first.entered), first.result);
+  old->current = first.current;
+  return true;
 }
 
 bool myr_migrate_machine(myr_migration *m, uint32_t old_node, uint32_t node) {
@@ -193,19 +214,18 @@ bool myr_migrate_machine(myr_migration *m, uint32_t old_node, uint32_t node) {
   const myr_program *program = d->thinker.program;
   const myr_bound_node *machine = myr_node_of(d, node);
   myr_machine_state old;
-  if (!myr_read_old(m, myr_old_entry(m, old_node)->offset, &old, sizeof old) ||
-      old.result > MYR_FAILED)
+  if (!read_old_machine(m, old_node, &old))
     return false;
   uint32_t state = myr_migrate_index(m->from, program, MYR_ENTRY_STATE, old.current);
   if (state == MYR_NONE || program->states[state].machine != node)
     return false;
   *(myr_machine_state *)myr_own_bytes(d, machine) =
-      (myr_machine_state){old.entered, (uint16_t)state, old.result};
+      (myr_machine_state){old.entered, (uint16_t)state};
   uint32_t old_child = m->from->entries[MYR_ENTRY_STATE][old.current].offset;
   uint32_t child = program->states[state].child;
-  if (old.result != MYR_RUNNING && myr_child_now(m, old_child, node) == child)
+  if (result_in(&old) != MYR_RUNNING && myr_child_now(m, old_child, node) == child)
     keep_finished_tasks(d, machine);
-  else if (old.result != MYR_RUNNING || !myr_migrate_node(m, old_child, child))
+  else if (result_in(&old) != MYR_RUNNING || !myr_migrate_node(m, old_child, child))
     enter_state_child(d, machine);
   return true;
 }

@@ -9,7 +9,7 @@ static myr_result run_option(myr_decision *d, const myr_candidate *chosen, myr_m
   myr_result result = myr_run(d, chosen->node, mode);
   myr_set_target(d, outer_target);
   if (option->timer && result == MYR_RUNNING)
-    *myr_timer_of(d, option) = MYR_TIMER_HELD;
+    myr_hold_timer(d, option);
   else if (option->timer && result == MYR_SUCCEEDED)
     myr_start_timer(d, option);
   return result;
@@ -17,21 +17,22 @@ static myr_result run_option(myr_decision *d, const myr_candidate *chosen, myr_m
 
 static void find_current(const myr_decision *d, const myr_bound_node *utility,
                          myr_ranking *ranking) {
-  myr_utility_state *own = myr_own_bytes(d, utility);
+  const myr_utility_state *own = myr_own_bytes(d, utility);
   const myr_utility_settings *settings = utility->settings;
   ranking->current.node = own->option;
   if (utility->is_per_target)
     memcpy(&ranking->current.target, own + 1, sizeof ranking->current.target);
-  own->is_committed = own->is_committed && !myr_time_reached(d->thinker.now, own->committed_until);
-  ranking->bonus = own->is_committed ? MYR_VERY_LARGE * 2
-                                     : myr_clamp(myr_value(d, settings->margin), 0, MYR_VERY_LARGE);
+  ranking->bonus = !myr_has_come(d->now, &own->committed_until)
+                       ? MYR_VERY_LARGE * 2
+                       : myr_clamp(myr_value(d, settings->margin), 0, MYR_VERY_LARGE);
 }
 
 static void select_option(const myr_decision *d, const myr_bound_node *utility,
                           const myr_candidate *chosen) {
   myr_utility_state *own = myr_own_bytes(d, utility);
   const myr_utility_settings *settings = utility->settings;
-  *own = (myr_utility_state){(uint16_t)chosen->node, true, myr_time_after(d, settings->commitment)};
+  myr_set_moment(&own->committed_until, myr_time_after(d, settings->commitment), 0);
+  own->option = (uint16_t)chosen->node;
   if (utility->is_per_target)
     memcpy(own + 1, &chosen->target, sizeof chosen->target);
 }

@@ -94,7 +94,7 @@ static myr_status compile_task(myr_compiler *c, const myr_json *json, myr_scope 
     MYR_TRY(myr_check_against_declaration(c, json, declared, scope.clock));
 
   if (bound->kind == MYR_NODE_WAIT) {
-    myr_take_bytes(c, &scope, out, sizeof(myr_time), 4);
+    myr_take_bytes(c, &scope, out, sizeof(myr_moment), 2);
     scope.watch = myr_emit_watch(c, scope.watch, myr_emit(c, MYR_OP_DUE, bound->offset, 0));
   }
   bound->info.task = myr_entry_for(c, c->task_types, type->text)->index;
@@ -121,10 +121,10 @@ static myr_result run_task(myr_decision *d, uint32_t node, myr_mode mode) {
 static myr_result run_wait(myr_decision *d, uint32_t node, myr_mode mode) {
   const myr_bound_node *wait = myr_node_of(d, node);
   myr_track *track = myr_track_at(d->thinker.program, d->thinker.mind, wait->track);
-  myr_time *end = myr_own_bytes(d, wait);
+  myr_moment *end = myr_own_bytes(d, wait);
   if (mode != MYR_RESUME) {
-    *end = myr_time_after(d, wait->arguments[0].code[0]);
-  } else if (track->phase <= MYR_PHASE_RUNNING && myr_time_reached(d->thinker.now, *end)) {
+    myr_set_moment(end, myr_time_after(d, wait->arguments[0].code[0]), 0);
+  } else if (track->phase <= MYR_PHASE_RUNNING && myr_has_come(d->now, end)) {
     myr_finish_track(d->thinker.mind, track, MYR_SUCCEEDED);
     d->waited[wait->track] = (uint16_t)(node + 1);
     return MYR_SUCCEEDED;
@@ -138,7 +138,7 @@ static bool migrate_task(myr_migration *m, uint32_t old_node, uint32_t node) {
   if (myr_track_at(d->thinker.program, d->thinker.mind, task->track)->chosen != node + 1)
     return false;
   d->assignments[task->track] = (myr_assignment){.task = (uint16_t)(node + 1)};
-  return task->kind != MYR_NODE_WAIT || myr_copy_own_bytes(m, old_node, node, sizeof(myr_time));
+  return task->kind != MYR_NODE_WAIT || myr_migrate_end(m, old_node, node);
 }
 
 /* Its type and keys come from the task's own definition. */
@@ -164,6 +164,7 @@ const myr_node_def myr_wait_node = {
              .keys = {&wait_seconds_key}},
     .family = MYR_FAMILY_TASK,
     .compile = compile_task,
+    .keeps_moment = true,
     .run = run_wait,
     .migrate = migrate_task,
 };

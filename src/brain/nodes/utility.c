@@ -41,7 +41,7 @@ static myr_status compile_option(myr_compiler *c, const myr_json *json, myr_scop
   MYR_TRY(myr_read_flag(c, json, &per_target_key, &bound->is_per_target));
   MYR_TRY(myr_compile_number(c, json, &option_cooldown_key, scope.clock, &bound->timer_seconds));
   if (bound->timer_seconds != MYR_CODE_FALSE)
-    myr_take_timer(c, &option, sizeof(myr_time));
+    myr_take_timer(c, &option, sizeof(myr_moment));
   MYR_TRY(myr_compile_action(c, json, scope, &option, &action));
   myr_close_node(c, &option, utility);
   if (myr_compiled_node(c, &option)->is_per_target &&
@@ -67,7 +67,7 @@ static myr_status compile_utility(myr_compiler *c, const myr_json *json, myr_sco
   }
   c->has_targets |= bound->is_per_target;
   myr_take_bytes(c, &scope, out,
-                 sizeof(myr_utility_state) + (bound->is_per_target ? sizeof(uint64_t) : 0), 4);
+                 sizeof(myr_utility_state) + (bound->is_per_target ? sizeof(uint64_t) : 0), 2);
   scope.watch = MYR_CODE_TRUE;
   MYR_JSON_EACH(entry, options) {
     scope.place = entry->index;
@@ -82,6 +82,18 @@ static bool utility_runs_child(const myr_program *program, const void *own, uint
   return ((const myr_utility_state *)own)->option == child;
 }
 
+/* Version 1 had the same number of bytes. */
+static void convert_first_form(const myr_migration *m, myr_utility_state *own) {
+  struct {
+    uint16_t option, is_committed;
+    myr_time until;
+  } first;
+  memcpy(&first, own, sizeof first);
+  myr_set_moment(&own->committed_until,
+                 first.is_committed ? myr_old_end(m, first.until) : m->decision.now, 0);
+  own->option = first.option;
+}
+
 static bool migrate_utility(myr_migration *m, uint32_t old_node, uint32_t node) {
   const myr_bound_node *utility = myr_node_of(&m->decision, node);
   myr_utility_state *own = myr_own_bytes(&m->decision, utility);
@@ -90,6 +102,8 @@ static bool migrate_utility(myr_migration *m, uint32_t old_node, uint32_t node) 
     return false;
   if (utility->is_per_target)
     myr_migrate_id(m, own + 1);
+  if (m->from->mind.version == 1)
+    convert_first_form(m, own);
   return !own->option || myr_migrate_child(m, own->option, node, &own->option);
 }
 
@@ -108,6 +122,7 @@ const myr_node_def myr_utility_node = {
              .keys = {&options_key, &option_margin_key, &commitment_key}},
     .family = MYR_FAMILY_UTILITY,
     .settings_size = sizeof(myr_utility_settings),
+    .keeps_moment = true,
     .compile = compile_utility,
     .run = myr_run_utility,
     .runs_child = utility_runs_child,

@@ -51,7 +51,7 @@ myr_status myr_finish_step(myr_compiler *c, const myr_json *json, myr_scope scop
   planner->steps[planner->step_count++] = (uint16_t)step->node;
   MYR_TRY(myr_compile_number(c, json, &myr_step_retry_key, scope.clock, &bound->timer_seconds));
   if (bound->timer_seconds != MYR_CODE_FALSE) {
-    myr_take_timer(c, step, sizeof(myr_time));
+    myr_take_timer(c, step, sizeof(myr_moment));
     planner->has_timed_steps = true;
   }
   MYR_TRY(myr_compile_action(c, json, scope, step, &action));

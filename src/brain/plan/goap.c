@@ -87,15 +87,15 @@ static uint64_t resting_goals(const myr_planning *p, const situation *now) {
   if (!failures_in(memo))
     return 0;
   bool stands = memo->situation == TURN_IS_UNFINISHED ||
-                (memo->timer != MYR_TIMER_OFF && memo->situation == hash_of(p, now));
+                (memo->timer.top != MYR_TIMER_OFF && memo->situation == hash_of(p, now));
   return stands ? failures_in(memo) : 0;
 }
 
 static void remember_failures(const myr_planning *p, uint32_t hash) {
   myr_plan_memo *memo = memo_of(p);
-  bool is_news = memo->timer == MYR_TIMER_OFF || memo->situation != hash;
+  bool is_news = memo->timer.top == MYR_TIMER_OFF || memo->situation != hash;
   *memo = (myr_plan_memo){
-      memo->timer, hash, {(uint32_t)p->failed_goals, (uint32_t)(p->failed_goals >> 32)}};
+      memo->timer, 0, hash, {(uint32_t)p->failed_goals, (uint32_t)(p->failed_goals >> 32)}};
   if (is_news)
     myr_start_timer(p->d, myr_node_of(p->d, p->node));
 }

@@ -1,24 +1,29 @@
 /* What a member is in the middle of. */
 #include "brain/nodes/node.h"
 
-/* The parent is known to be running. */
-static bool is_run_by_parent(const myr_program *program, const myr_mind *mind, uint32_t node) {
+bool myr_is_run_by_parent(const myr_program *program, const myr_mind *mind, uint32_t node) {
+  if (node == MYR_ROOT_NODE)
+    return mind->first.watch & MYR_ROOT_RUNS;
   const myr_bound_node *parent = &program->nodes[program->nodes[node].info.parent];
   myr_runs_child_fn *runs_child = myr_def_of(parent)->runs_child;
   return !runs_child || runs_child(program, myr_mind_bytes(mind, parent->offset), node);
 }
 
+/* From the root down, since the bytes of a node that is not running may be another's. */
 bool myr_mind_is_in(const myr_program *program, const void *state, uint32_t node) {
-  const myr_mind *mind = state;
+  uint16_t path[MYR_MAX_NODE_DEPTH];
+  uint32_t depth = 0;
   if (node >= program->node_count)
     return false;
-  return node == MYR_ROOT_NODE ? (mind->first.watch & MYR_ROOT_RUNS) != 0
-                               : myr_mind_is_in(program, mind, program->nodes[node].info.parent) &&
-                                     is_run_by_parent(program, mind, node);
+  for (; node != MYR_NONE; node = program->nodes[node].info.parent)
+    path[depth++] = (uint16_t)node;
+  while (depth && myr_is_run_by_parent(program, state, path[depth - 1]))
+    depth--;
+  return !depth;
 }
 
-const myr_time *myr_entered_state(const myr_program *program, const myr_mind *mind,
-                                  uint32_t state) {
+const myr_moment *myr_entered_state(const myr_program *program, const myr_mind *mind,
+                                    uint32_t state) {
   uint32_t node = program->states[state].machine;
   const myr_machine_state *machine = myr_mind_bytes(mind, program->nodes[node].offset);
   return myr_mind_is_in(program, mind, node) && machine->current == state ? &machine->entered

@@ -16,28 +16,52 @@ myr_status myr_minds_read(myr_minds *minds, const myr_minds *given, myr_error *e
   return myr_simd_resolve(&minds->simd, error);
 }
 
+static myr_mind *mind_in_block(const myr_block_of_minds *block, uint32_t index) {
+  return myr_mind_at(block->program, block->minds, myr_row_at(&block->rows, index));
+}
+
+static void follow_clock(const myr_block_of_minds *block) {
+  myr_time now = (myr_time)block->now;
+  for (uint32_t i = 0; i < block->rows.count; i++)
+    if (myr_tag_of(&mind_in_block(block, i)->record_time) != myr_phase_of_clock(now))
+      myr_follow_clock(block->program, mind_in_block(block, i), now);
+}
+
+/* Writes each member's watch, and gives a bit for each watch that somebody has. */
+static uint64_t read_watches(const myr_block_of_minds *block, uint8_t *restrict watch_of) {
+  uint32_t phase = myr_phase_of_clock((myr_time)block->now), differences = 0;
+  uint64_t present = 0;
+  for (uint32_t i = 0; i < block->rows.count; i++) {
+    const myr_mind *mind = mind_in_block(block, i);
+    watch_of[i] = mind->first.watch % MYR_MAX_WATCHES;
+    present |= 1ULL << watch_of[i];
+    differences |= mind->record_time.top ^ phase;
+  }
+  if (differences & MYR_TAG_MASK)
+    follow_clock(block);
+  return present;
+}
+
+/* A bit for each of 64 bytes that is `value`. The first loop is vectorised. */
+static uint64_t bits_equal_to(const uint8_t *bytes, uint8_t value) {
+  uint8_t is_equal[64];
+  for (size_t i = 0; i < 64; i++)
+    is_equal[i] = bytes[i] == value;
+  return myr_gather_flags(is_equal);
+}
+
 /* Sorts a block's members by watch, and evaluates only the watches that somebody has. */
 static myr_mask find_awake(myr_block_of_minds *block) {
-  const myr_program *program = block->program;
-  const myr_rows *rows = &block->rows;
-  const uint8_t *first_watch = &myr_mind_at(program, block->minds, 0)->first.watch;
   uint8_t watch_of[MYR_BLOCK];
-  uint64_t present = 0;
-  for (uint32_t i = 0; i < rows->count; i++) {
-    watch_of[i] =
-        first_watch[(size_t)myr_row_at(rows, i) * program->mind.state_size] % MYR_MAX_WATCHES;
-    present |= 1ULL << watch_of[i];
-  }
-  myr_mask watched[MYR_MAX_WATCHES], awake = {{0}};
-  for (; present; present &= present - 1) {
+  myr_mask awake = {{0}};
+  memset(watch_of, MYR_MAX_WATCHES, sizeof watch_of);
+  for (uint64_t present = read_watches(block, watch_of); present; present &= present - 1) {
     uint32_t watch = myr_lowest_bit(present);
-    watched[watch] = myr_evaluate_block(block, program->watches[watch]);
-  }
-  for (uint32_t first = 0; first < rows->count; first += 64) {
-    uint64_t bit = 1, word = 0;
-    for (uint32_t i = first; i < myr_min_u32(first + 64, rows->count); i++, bit <<= 1)
-      word |= watched[watch_of[i]].words[first / 64] & bit;
-    awake.words[first / 64] = word;
+    myr_mask holds = myr_evaluate_block(block, block->program->watches[watch]);
+    for (size_t word = 0; word * 64 < block->rows.count; word++)
+      if (holds.words[word])
+        awake.words[word] |=
+            holds.words[word] & bits_equal_to(watch_of + word * 64, (uint8_t)watch);
   }
   return awake;
 }
@@ -57,6 +81,8 @@ static void decide_block(myr_block_of_minds *block, myr_rows *out) {
   myr_mask awake = {{(1ULL << myr_min_u32(rows->count, WORTH_BATCHING)) - 1}};
   if (rows->count > WORTH_BATCHING)
     awake = find_awake(block);
+  else
+    follow_clock(block);
   if (block->minds->trace)
     wake_traced(rows, block->minds->trace->row, &awake);
   for (uint32_t word = 0; word < MYR_BLOCK_WORDS; word++)
@@ -73,7 +99,7 @@ myr_status myr_program_decide(const myr_program *program, const myr_minds *minds
   myr_block_of_minds block; /* large, so only its head is set */
   block.program = program;
   block.minds = &full;
-  block.now = now;
+  block.now = myr_instant_in(MYR_THIS_LAP, now);
   rows->report_count = 0;
   for (uint32_t done = 0; done < rows->count; done += block.rows.count) {
     block.rows = (myr_rows){rows->rows ? rows->rows + done : NULL,

@@ -18,17 +18,17 @@ bool myr_test(myr_decision *d, uint32_t node) {
   return holds;
 }
 
-myr_time myr_time_after(const myr_decision *d, uint32_t seconds) {
-  return d->thinker.now +
-         myr_time_from_seconds(myr_clamp(myr_value(d, seconds), 0, MYR_OLDEST_SECONDS));
+myr_instant myr_time_after(const myr_decision *d, uint32_t seconds) {
+  float span = myr_value(d, seconds);
+  if (span > MYR_LONGEST_TIMER)
+    return myr_instant_in(MYR_LAP_OF_NEVER, 0);
+  return span > 0 ? d->now + (myr_instant)(int64_t)((double)span * MYR_TIME_UNITS_PER_SECOND + 0.5)
+                  : d->now;
 }
 
 void myr_start_timer(const myr_decision *d, const myr_bound_node *node) {
-  myr_time end = myr_time_after(d, node->timer_seconds);
-  /* An end that would read as one of the two marks comes 35 microseconds early instead. */
-  *myr_timer_of(d, node) = end == d->thinker.now   ? MYR_TIMER_OFF
-                           : end <= MYR_TIMER_HELD ? UINT32_MAX
-                                                   : end;
+  myr_instant end = myr_time_after(d, node->timer_seconds);
+  myr_set_moment(myr_timer_of(d, node), end == d->now ? MYR_TIMER_OFF : end, 0);
 }
 
 void myr_set_target(myr_decision *d, uint64_t target) {
@@ -51,8 +51,10 @@ myr_result myr_run_traced(myr_decision *d, uint32_t node, myr_mode mode) {
 }
 
 void myr_decision_begin(myr_decision *d, const myr_program *program, const myr_minds *minds,
-                        uint32_t row, myr_time now) {
-  d->thinker = (myr_thinker){program, minds, myr_mind_at(program, minds, row), row, now, NULL};
+                        uint32_t row, myr_instant now) {
+  d->thinker =
+      (myr_thinker){program, minds, myr_mind_at(program, minds, row), row, (myr_time)now, NULL};
+  d->now = now;
   d->trace = NULL;
   d->plan_budget = NULL;
   d->rounds = d->draws = 0;
@@ -81,7 +83,7 @@ void myr_decision_commit(myr_decision *d, bool root_runs) {
                            (may_sleep ? program->nodes[first->chosen - 1].watch : 0));
   for (uint32_t i = 0; i < program->timed_count; i++) { /* those that ran, and were then given up */
     const myr_bound_node *node = &program->nodes[program->timed[i]];
-    if (*myr_timer_of(d, node) == MYR_TIMER_HELD &&
+    if (myr_timer_of(d, node)->top == MYR_TIMER_HELD &&
         !myr_mind_is_in(program, d->thinker.mind, program->timed[i]))
       myr_start_timer(d, node);
   }
@@ -94,28 +96,28 @@ void myr_record_change(const myr_decision *d, uint32_t record) {
     myr_stored_record *older = myr_mind_bytes(mind, offsets->history_offset);
     memmove(older + 1, older, (offsets->older_records - 1) * sizeof *older);
     older[0] = (myr_stored_record){mind->record_time, mind->record};
+    myr_set_tag(&older->time, 0);
   }
   mind->record = (uint16_t)record;
-  mind->record_time = d->thinker.now;
+  myr_set_moment(&mind->record_time, d->now, myr_tag_of(&mind->record_time));
 }
 
-/* A timer that has ended is turned off, so that the clock's wrapping cannot bring it back. One that
- * is held starts now, and is held again if its node turns out to go on running. */
+/* A timer that has ended is turned off. One that is held starts now, and is held again if its node
+ * turns out to go on running. */
 static void update_timers(const myr_decision *d, myr_mode mode) {
   const myr_program *program = d->thinker.program;
-  myr_time now = d->thinker.now;
   for (uint32_t i = 0; i < program->timed_count; i++) {
     const myr_bound_node *node = &program->nodes[program->timed[i]];
-    myr_time *timer = myr_timer_of(d, node);
-    if (*timer == MYR_TIMER_HELD)
+    myr_moment *timer = myr_timer_of(d, node);
+    if (timer->top == MYR_TIMER_OFF)
+      continue;
+    if (timer->top == MYR_TIMER_HELD)
       myr_start_timer(d, node);
-    else if (myr_time_reached(now, *timer))
-      *timer = MYR_TIMER_OFF;
+    else if (myr_has_come(d->now, timer))
+      *timer = (myr_moment){.top = MYR_TIMER_OFF};
   }
-  if (!program->mind.clock_offset)
-    return;
-  myr_time *since = myr_mind_bytes(d->thinker.mind, program->mind.clock_offset);
-  *since = mode == MYR_RESUME ? myr_within_age(now, *since) : now;
+  if (mode != MYR_RESUME && program->mind.clock_offset)
+    myr_set_moment(myr_mind_bytes(d->thinker.mind, program->mind.clock_offset), d->now, 0);
 }
 
 static myr_mode root_mode(const myr_program *program, const myr_mind *mind) {
@@ -141,8 +143,8 @@ static uint32_t report(const myr_decision *d, myr_rows *out) {
   return fired ? fired : started;
 }
 
-void myr_decide_one(const myr_program *program, const myr_minds *minds, uint32_t row, myr_time now,
-                    myr_rows *out) {
+void myr_decide_one(const myr_program *program, const myr_minds *minds, uint32_t row,
+                    myr_instant now, myr_rows *out) {
   myr_decision d;
   myr_decision_begin(&d, program, minds, row, now);
   d.plan_budget = out->plan_budget;
@@ -157,9 +159,9 @@ void myr_decide_one(const myr_program *program, const myr_minds *minds, uint32_t
   if (record)
     myr_record_change(&d, record);
   if (d.trace) {
-    myr_record change = myr_read_record(program, (myr_stored_record){now, record});
+    myr_record change = myr_read_record(program, (myr_stored_record){.record = (uint16_t)record});
     d.trace->decisions++;
-    d.trace->time = now;
+    d.trace->time = d.thinker.now;
     d.trace->began = mode != MYR_RESUME;
     d.trace->fired = change.transition;
     d.trace->started = change.node;

@@ -56,8 +56,8 @@ float myr_parameter_value(const myr_program *program, const myr_minds *minds, ui
   return minds->parameters ? minds->parameters[parameter] : program->parameters[parameter].value;
 }
 
-static myr_time time_at(const myr_thinker *thinker, uint32_t offset) {
-  return *(const myr_time *)myr_mind_bytes(thinker->mind, offset);
+static const myr_moment *moment_at(const myr_thinker *thinker, uint32_t offset) {
+  return myr_mind_bytes(thinker->mind, offset);
 }
 
 float myr_evaluate(const myr_thinker *thinker, uint32_t code) {
@@ -75,12 +75,13 @@ float myr_evaluate(const myr_thinker *thinker, uint32_t code) {
     return thinker->trace ? myr_trace_read(thinker->trace, program->parameters[a].name, value)
                           : value;
   case MYR_OP_AGE:
-    value = myr_age(thinker->now, time_at(thinker, a));
+    value = (float)myr_mind_age(thinker->mind, moment_at(thinker, a), thinker->now);
     return thinker->trace ? myr_trace_read(thinker->trace, "state_time", value) : value;
   case MYR_OP_READY:
-    value = myr_truth(time_at(thinker, a) == MYR_TIMER_OFF);
+    value = myr_truth(moment_at(thinker, a)->top == MYR_TIMER_OFF);
     return thinker->trace ? myr_trace_read(thinker->trace, program->ready_calls[b], value) : value;
-  case MYR_OP_DUE: return myr_time_reached(thinker->now, time_at(thinker, a));
+  case MYR_OP_DUE:
+    return myr_has_come(myr_mind_now(thinker->mind, thinker->now), moment_at(thinker, a));
   case MYR_OP_AND:
     return myr_truth(myr_is_true(myr_operand(thinker, a)) && myr_is_true(myr_operand(thinker, b)));
   case MYR_OP_OR:

@@ -60,9 +60,28 @@ static operand parameter_values(const myr_block_of_minds *block, uint32_t parame
 }
 
 /* For a member that is in another node these bytes mean something else, and nobody asks. */
-static myr_time time_in_block(const myr_block_of_minds *block, uint32_t index, uint32_t offset) {
-  const myr_mind *mind = myr_mind_at(block->program, block->minds, myr_row_at(&block->rows, index));
-  return *(const myr_time *)myr_mind_bytes(mind, offset);
+static MYR_FORCE_INLINE const myr_moment *moment_in_block(const myr_block_of_minds *block,
+                                                          uint32_t row, uint32_t offset) {
+  return myr_mind_bytes(myr_mind_at(block->program, block->minds, row), offset);
+}
+
+static operand ages_since(const myr_block_of_minds *block, uint32_t offset, float *out) {
+  for (uint32_t i = 0; i < block->rows.count; i++)
+    out[i] = (float)myr_seconds_since(block->now,
+                                      moment_in_block(block, myr_row_at(&block->rows, i), offset));
+  return column_of(block, out);
+}
+
+static myr_mask mask_of_due(const myr_block_of_minds *block, uint32_t offset) {
+  myr_mask mask = {{0}};
+  for (uint32_t first = 0; first < block->rows.count; first += 64) {
+    uint64_t word = 0;
+    for (uint32_t i = myr_min_u32(first + 64, block->rows.count); i-- > first;)
+      word = word * 2 +
+             myr_has_come(block->now, moment_in_block(block, myr_row_at(&block->rows, i), offset));
+    mask.words[first / 64] = word;
+  }
+  return mask;
 }
 
 static myr_mask mask_of(myr_block_of_minds *block, uint32_t code, uint32_t free_column);
@@ -81,10 +100,7 @@ static operand values_of(myr_block_of_minds *block, uint32_t code, uint32_t free
   case MYR_OP_CONSTANT: return shared_value(instruction->constant, out);
   case MYR_OP_FACT: return fact_values(block, instruction->a, out);
   case MYR_OP_PARAMETER: return parameter_values(block, instruction->a, out);
-  case MYR_OP_AGE:
-    for (uint32_t i = 0; i < block->rows.count; i++)
-      out[i] = myr_age(block->now, time_in_block(block, i, instruction->a));
-    return column_of(block, out);
+  case MYR_OP_AGE: return ages_since(block, instruction->a, out);
   default: break;
   }
   operand a = values_of(block, instruction->a, free_column);
@@ -108,12 +124,8 @@ static myr_mask compute_mask(myr_block_of_minds *block, uint32_t code, uint32_t 
   const myr_instruction *instruction = &block->program->code[code];
   myr_opcode op = instruction->op;
   myr_mask mask = {{0}};
-  if (op == MYR_OP_DUE) {
-    for (uint32_t i = 0; i < block->rows.count; i++)
-      mask.words[i / 64] |=
-          (uint64_t)myr_time_reached(block->now, time_in_block(block, i, instruction->a)) << i % 64;
-    return mask;
-  }
+  if (op == MYR_OP_DUE)
+    return mask_of_due(block, instruction->a);
   if (op >= MYR_OP_AND) {
     mask = mask_of(block, instruction->a, free_column);
     return combine_masks(op, mask,

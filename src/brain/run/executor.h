@@ -21,7 +21,8 @@ typedef struct myr_assignment {
 
 typedef struct myr_decision {
   myr_thinker thinker; /* has the trace only during myr_test */
-  myr_trace *trace;    /* NULL unless this member is traced */
+  myr_instant now;
+  myr_trace *trace; /* NULL unless this member is traced */
   myr_plan_budget *plan_budget;
   uint64_t target;
   uint32_t rounds; /* of loops, so far */
@@ -32,19 +33,19 @@ typedef struct myr_decision {
 
 /* decision.c */
 void myr_decision_begin(myr_decision *d, const myr_program *program, const myr_minds *minds,
-                        uint32_t row, myr_time now);
+                        uint32_t row, myr_instant now);
 /* Makes the tracks hold the assignments. */
 void myr_decision_commit(myr_decision *d, bool root_runs);
 /* A whole decision, reported to `out`. */
-void myr_decide_one(const myr_program *program, const myr_minds *minds, uint32_t row, myr_time now,
-                    myr_rows *out);
+void myr_decide_one(const myr_program *program, const myr_minds *minds, uint32_t row,
+                    myr_instant now, myr_rows *out);
 /* Takes a record as myr_mind holds it. */
 void myr_record_change(const myr_decision *d, uint32_t record);
 myr_run_fn myr_run_traced;
 /* Whether the node's `when` holds. */
 bool myr_test(myr_decision *d, uint32_t node);
 /* The end of a span whose seconds are an expression. */
-myr_time myr_time_after(const myr_decision *d, uint32_t seconds);
+myr_instant myr_time_after(const myr_decision *d, uint32_t seconds);
 void myr_start_timer(const myr_decision *d, const myr_bound_node *node);
 void myr_set_target(myr_decision *d, uint64_t target);
 /* A value in [0, 1), and another at every call. */
@@ -62,7 +63,7 @@ static inline void *myr_own_bytes(const myr_decision *d, const myr_bound_node *n
   return myr_mind_bytes(d->thinker.mind, node->offset);
 }
 
-static inline myr_time *myr_timer_of(const myr_decision *d, const myr_bound_node *node) {
+static inline myr_moment *myr_timer_of(const myr_decision *d, const myr_bound_node *node) {
   return myr_mind_bytes(d->thinker.mind, node->timer);
 }
 
@@ -72,8 +73,12 @@ static inline float myr_value(const myr_decision *d, uint32_t code) {
 
 /* A held timer is about to start, which is no wait at all if its node has 0 seconds. */
 static inline bool myr_timer_runs(const myr_decision *d, const myr_bound_node *node) {
-  myr_time timer = node->timer ? *myr_timer_of(d, node) : MYR_TIMER_OFF;
+  uint32_t timer = node->timer ? myr_timer_of(d, node)->top : MYR_TIMER_OFF;
   return timer == MYR_TIMER_HELD ? myr_value(d, node->timer_seconds) > 0 : timer != MYR_TIMER_OFF;
+}
+
+static inline void myr_hold_timer(const myr_decision *d, const myr_bound_node *node) {
+  *myr_timer_of(d, node) = (myr_moment){.top = MYR_TIMER_HELD};
 }
 
 /* The mode for a child that was not running. */

@@ -72,25 +72,38 @@ const char *myr_program_warning(const myr_program *program, uint32_t warning) {
 }
 
 myr_record myr_read_record(const myr_program *program, myr_stored_record stored) {
-  uint32_t index = stored.record - 1;
+  uint32_t index = stored.record - 1U;
+  myr_time time = myr_time_of(&stored.time);
   if (stored.record > program->transition_count)
-    return (myr_record){stored.time, MYR_NONE, index - program->transition_count};
-  return (myr_record){stored.time, index, MYR_NONE};
+    return (myr_record){time, MYR_NONE, index - program->transition_count};
+  return (myr_record){time, index, MYR_NONE};
+}
+
+/* The newest is number 0. One that there is not comes back empty. */
+static myr_stored_record stored_record(const myr_program *program, const myr_mind *mind,
+                                       uint32_t index) {
+  const myr_stored_record *older = myr_mind_bytes(mind, program->mind.history_offset);
+  if (index > program->mind.older_records)
+    return (myr_stored_record){0};
+  return index ? older[index - 1] : (myr_stored_record){mind->record_time, mind->record};
 }
 
 uint32_t myr_mind_history(const myr_program *program, const void *state, myr_record *records,
                           uint32_t capacity) {
-  const myr_mind *mind = state;
-  const myr_stored_record *older = myr_mind_bytes(mind, program->mind.history_offset);
   uint32_t count = 0;
-  for (; count < capacity && count <= program->mind.older_records; count++) {
-    myr_stored_record stored =
-        count ? older[count - 1] : (myr_stored_record){mind->record_time, mind->record};
+  for (; count < capacity; count++) {
+    myr_stored_record stored = stored_record(program, state, count);
     if (!stored.record)
       break;
     records[count] = myr_read_record(program, stored);
   }
   return count;
+}
+
+double myr_mind_record_age(const myr_program *program, const void *state, uint32_t index,
+                           myr_time now) {
+  myr_stored_record stored = stored_record(program, state, index);
+  return stored.record ? myr_mind_age(state, &stored.time, now) : (double)NAN;
 }
 
 myr_status myr_mind_set_parameter(const myr_program *program, void *state, uint32_t parameter,

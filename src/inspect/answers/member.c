@@ -85,13 +85,13 @@ static void put_parameters(myr_json_writer *json, const myr_population_view *p, 
 }
 
 /* Outside any machine, the time since its latest change of mind. */
-static myr_time entered_innermost(const myr_program *program, const myr_mind *mind) {
+static const myr_moment *entered_innermost(const myr_program *program, const myr_mind *mind) {
   for (uint32_t state = program->state_count; state--;) {
-    const myr_time *entered = myr_entered_state(program, mind, state);
+    const myr_moment *entered = myr_entered_state(program, mind, state);
     if (entered)
-      return *entered;
+      return entered;
   }
-  return mind->record_time;
+  return mind->record ? &mind->record_time : NULL;
 }
 
 static void put_decision(myr_json_writer *json, const myr_program *program,
@@ -114,11 +114,10 @@ static void put_mind(myr_json_writer *json, const myr_selection *selection,
   myr_put_number(json, "transition",
                  mind->record && mind->record <= program->transition_count ? mind->record - 1.0
                                                                            : (double)NAN);
-  myr_put_number(json, "state_time",
-                 myr_has_decided(mind) ? myr_seconds(p->now - entered_innermost(program, mind))
-                                       : 0);
+  const myr_moment *entered = entered_innermost(program, mind);
+  myr_put_number(json, "state_time", entered ? myr_mind_age(mind, entered, p->now) : 0);
   put_decision(json, program, myr_world_trace(p->world));
-  myr_put_number(json, "decision_age", myr_seconds(p->now - p->decided_at[row]));
+  myr_put_number(json, "decision_age", myr_view_decision_age(p, row));
   myr_put_thought(json, selection, p, row);
   put_facts(json, p, row);
   put_parameters(json, p, row);

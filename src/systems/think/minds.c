@@ -193,8 +193,11 @@ static void act_range(void *data, uint32_t begin, uint32_t end) {
   myr_time *served = myr_thinkers_of(p)->served;
   prefetch_rows(w, MYR_STAGE_ACT, &rows);
   for (uint32_t i = 0; i < rows.count; i++) {
-    dt[i] = myr_seconds(p->state.now - served[rows.rows[i]]);
-    served[rows.rows[i]] = p->state.now;
+    uint32_t row = rows.rows[i];
+    dt[i] = myr_seconds_unserved(p, row);
+    if (p->state.now - served[row] >= MYR_STALE_SPAN)
+      myr_thinkers_of(p)->stale_spans[row] = 0;
+    served[row] = p->state.now;
   }
   myr_program_act(p->binding->program, w->minds, &rows, dt, p->state.now, NULL);
   w->report_counts[begin / w->job_size] = rows.report_count;

@@ -15,6 +15,7 @@ static myr_status add_thinkers(myr_population *p, myr_error *error) {
   p->members.tiers = MYR_ADD_COLUMN(p, all->tiers, "tier", SCHEDULE, tier_fields);
   MYR_ADD_COLUMN(p, all->due, "due", SCHEDULE, myr_any_bytes);
   MYR_ADD_COLUMN(p, all->served, "served", SCHEDULE, myr_any_bytes);
+  MYR_ADD_COLUMN(p, all->stale_spans, "stale_spans", SCHEDULE, myr_any_bytes);
   uint32_t count = myr_min_u32(myr_power_of_two(p->def.capacity) * MYR_MAX_TRACKS,
                                MYR_MINDS_A_JOB * MYR_JOBS_A_WAVE);
   if (count <= thinking->report_capacity)
@@ -56,6 +57,7 @@ static void schedule_first_decision(myr_population *p, uint32_t row) {
   const myr_thinkers *all = myr_thinkers_of(p);
   myr_time interval = myr_time_from_seconds(p->def.think_interval);
   all->served[row] = p->state.now;
+  all->stale_spans[row] = 0;
   all->due[row] =
       p->state.now + 1 + myr_pick(myr_draw(p->world, p->ids[row], MYR_DRAW_DUE), interval);
   if (all->look_due)
@@ -128,20 +130,21 @@ static void describe_finish(const myr_world *world, const myr_stored_event *stor
 static const myr_event_kind think_events[] = {
     {MYR_EVENT_STATE_CHANGED, describe_change}, {MYR_EVENT_TASK_FINISHED, describe_finish}, {0}};
 
-const myr_system myr_think_system = {.tasks = {&myr_remember_task},
-                                     .facts = think_facts,
-                                     .commands = myr_think_commands,
-                                     .events = think_events,
-                                     .stages = {[MYR_STAGE_INDEX] = {.begin = myr_sort_into_tiers},
-                                                [MYR_STAGE_SENSE] = {.end = admit_thinkers},
-                                                [MYR_STAGE_THINK] = {.begin = myr_run_decisions},
-                                                [MYR_STAGE_ACT] = {.each = myr_run_tasks}},
-                                     .world_size = sizeof(myr_thinking),
-                                     .scratch_size = size_admitted,
-                                     .check = check_thinkers,
-                                     .population_size = sizeof(myr_thinkers),
-                                     .add = add_thinkers,
-                                     .bind = expect_reports,
-                                     .woken = schedule_first_decision,
-                                     .visit_world = visit_foci,
-                                     .visit = visit_think_turns};
+const myr_system myr_think_system = {
+    .tasks = {&myr_remember_task},
+    .facts = think_facts,
+    .commands = myr_think_commands,
+    .events = think_events,
+    .stages = {[MYR_STAGE_INDEX] = {.begin = myr_sort_into_tiers, .each = myr_keep_up_with_clock},
+               [MYR_STAGE_SENSE] = {.end = admit_thinkers},
+               [MYR_STAGE_THINK] = {.begin = myr_run_decisions},
+               [MYR_STAGE_ACT] = {.each = myr_run_tasks}},
+    .world_size = sizeof(myr_thinking),
+    .scratch_size = size_admitted,
+    .check = check_thinkers,
+    .population_size = sizeof(myr_thinkers),
+    .add = add_thinkers,
+    .bind = expect_reports,
+    .woken = schedule_first_decision,
+    .visit_world = visit_foci,
+    .visit = visit_think_turns};

@@ -26,7 +26,8 @@ typedef struct myr_thinkers {
   myr_think_turns turns;
   uint8_t *tiers;
   myr_time *due, *served;
-  myr_time *look_due; /* sight's column, which is kept in step with `due`; or NULL */
+  uint16_t *stale_spans; /* how often MYR_STALE_SPAN has been taken off the time since `served` */
+  myr_time *look_due;    /* sight's column, which is kept in step with `due`; or NULL */
   /* Those who decide in this tick. The list is in the world's scratch, from sensing to acting. */
   uint32_t *admitted, admitted_count;
 } myr_thinkers;
@@ -54,6 +55,22 @@ static inline void myr_note_worst(float *worst, myr_time time) {
 void myr_run_decisions(myr_world *world);
 void myr_run_tasks(myr_population *p);
 void myr_report_events(myr_population *p, const myr_report *reports, uint32_t count);
+
+/* overdue.c */
+/* Budgets can keep a member waiting for longer than the clock's 32 bits can tell. So each time that
+ * the clock has gone this far, 2.6 hours, times that are twice as old are moved up. */
+enum { MYR_STALE_SPAN = 1 << 29 };
+void myr_keep_up_with_clock(myr_population *p);
+
+/* The seconds since the member last acted. */
+static inline float myr_seconds_unserved(const myr_population *p, uint32_t row) {
+  const myr_thinkers *all = myr_thinkers_of(p);
+  myr_time waited = p->state.now - all->served[row];
+  if (waited < MYR_STALE_SPAN)
+    return myr_seconds(waited);
+  return (float)(((double)all->stale_spans[row] * MYR_STALE_SPAN + waited) /
+                 MYR_TIME_UNITS_PER_SECOND);
+}
 
 /* tiers.c */
 myr_status myr_check_tiers(const myr_population_def *def, myr_error *error);

@@ -59,10 +59,8 @@ static void explain_task(const myr_population *p, uint32_t row, const myr_mind *
       node->kind == MYR_NODE_TASK ? myr_task_in(p->world->systems, node->host_task) : NULL;
   const char *ending = endings[myr_walkers_of(p)->status[row]];
   if (node->kind == MYR_NODE_WAIT) {
-    myr_time end = *(const myr_time *)myr_mind_bytes(mind, node->offset);
-    myr_text_add(text, "it is waiting, for %.1f s more",
-                 myr_time_reached(p->state.now, end) ? 0.0
-                                                     : (double)myr_seconds(end - p->state.now));
+    double left = -myr_mind_age(mind, myr_mind_bytes(mind, node->offset), p->state.now);
+    myr_text_add(text, "it is waiting, for %.1f s more", left > 0 ? left : 0);
   } else if (node->kind == MYR_NODE_IDLE) {
     myr_text_add(text, "it is idle");
   } else if (task.result != MYR_RUNNING) {

@@ -11,7 +11,7 @@ static myr_status compile_cooldown(myr_compiler *c, const myr_json *json, myr_sc
   myr_compiled child;
   MYR_TRY(myr_compile_number(c, json, &cooldown_seconds_key, scope.clock,
                              &myr_compiled_node(c, out)->timer_seconds));
-  myr_take_timer(c, out, sizeof(myr_time));
+  myr_take_timer(c, out, sizeof(myr_moment));
   return myr_compile_child(c, json, scope, out, &child);
 }
 
@@ -23,7 +23,7 @@ static myr_result run_cooldown(myr_decision *d, uint32_t node, myr_mode mode) {
   }
   myr_result result = myr_run(d, node + 1, mode);
   if (result == MYR_RUNNING)
-    *myr_timer_of(d, cooldown) = MYR_TIMER_HELD;
+    myr_hold_timer(d, cooldown);
   else if (result == MYR_SUCCEEDED) /* a child that fails at once has cost nothing */
     myr_start_timer(d, cooldown);
   return result;

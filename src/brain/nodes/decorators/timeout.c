@@ -1,4 +1,4 @@
-/* The `timeout` decorator. Its bytes are the time at which it ends. */
+/* The `timeout` decorator. Its bytes are the moment at which it ends. */
 #include "brain/nodes/node.h"
 
 typedef struct timeout_settings {
@@ -15,7 +15,7 @@ static myr_status compile_timeout(myr_compiler *c, const myr_json *json, myr_sco
   myr_compiled child;
   timeout_settings *settings = myr_compiled_node(c, out)->settings;
   MYR_TRY(myr_compile_number(c, json, &timeout_seconds_key, scope.clock, &settings->seconds));
-  myr_take_bytes(c, &scope, out, sizeof(myr_time), 4);
+  myr_take_bytes(c, &scope, out, sizeof(myr_moment), 2);
   uint32_t is_due = myr_emit(c, MYR_OP_DUE, myr_compiled_node(c, out)->offset, 0);
   scope.watch = myr_emit_watch(c, scope.watch, is_due);
   MYR_TRY(myr_compile_child(c, json, scope, out, &child));
@@ -28,13 +28,13 @@ static myr_status compile_timeout(myr_compiler *c, const myr_json *json, myr_sco
 static myr_result run_timeout(myr_decision *d, uint32_t node, myr_mode mode) {
   const myr_bound_node *timeout = myr_node_of(d, node);
   const timeout_settings *settings = timeout->settings;
-  myr_time *end = myr_own_bytes(d, timeout);
+  myr_moment *end = myr_own_bytes(d, timeout);
   myr_result result = myr_run(d, node + 1, mode);
   if (result != MYR_RUNNING)
     return result;
   if (mode != MYR_RESUME)
-    *end = myr_time_after(d, settings->seconds);
-  if (!myr_time_reached(d->thinker.now, *end))
+    myr_set_moment(end, myr_time_after(d, settings->seconds), 0);
+  if (!myr_has_come(d->now, end))
     return MYR_RUNNING;
   myr_note(d, node, "timed out");
   myr_abandon(d, timeout);
@@ -42,8 +42,7 @@ static myr_result run_timeout(myr_decision *d, uint32_t node, myr_mode mode) {
 }
 
 static bool migrate_timeout(myr_migration *m, uint32_t old_node, uint32_t node) {
-  return myr_copy_own_bytes(m, old_node, node, sizeof(myr_time)) &&
-         myr_migrate_only_child(m, old_node, node);
+  return myr_migrate_end(m, old_node, node) && myr_migrate_only_child(m, old_node, node);
 }
 
 const myr_node_def myr_timeout_node = {
@@ -52,6 +51,7 @@ const myr_node_def myr_timeout_node = {
              .keys = {&myr_child_key, &timeout_seconds_key}},
     .family = MYR_FAMILY_DECORATOR,
     .settings_size = sizeof(timeout_settings),
+    .keeps_moment = true,
     .compile = compile_timeout,
     .run = run_timeout,
     .migrate = migrate_timeout,
