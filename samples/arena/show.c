@@ -70,11 +70,12 @@ static void draw_outcome(canvas c, const duel *d) {
   bool won = d->bout->outcome == ARENA_WON, lost = d->bout->outcome == ARENA_LOST;
   myr_vec3 middle = shifted(d->corner, RING_WIDTH / 2.0F, RING_DEPTH / 2.0F);
   char text[64];
-  snprintf(text, sizeof text, "%s %.1f s",
+  int tenths = (int)(d->bout->seconds * 10 + 0.5F); /* "%f" would follow the locale */
+  snprintf(text, sizeof text, "%s %d.%d s",
            won    ? "Won in"
            : lost ? "Lost in"
                   : "Drawn at",
-           (double)d->bout->seconds);
+           tenths / 10, tenths % 10);
   put(c, MYR_GRAPHIC_RECTANGLE, faded(SHADE_COLOUR, 0.45F), d->corner,
       shifted(d->corner, RING_WIDTH, RING_DEPTH), 0);
   put(c, MYR_GRAPHIC_RECTANGLE, faded(SHADE_COLOUR, 0.85F),

@@ -39,4 +39,11 @@ static inline myr_status myr_restate(myr_status failure, myr_status status, myr_
   return status;
 }
 
+typedef struct myr_reason {
+  char text[40];
+} myr_reason;
+
+/* What an `errno` means. Unlike strerror, it is the same in every locale. */
+myr_reason myr_reason_for(int number);
+
 #endif

@@ -14,6 +14,7 @@ typedef struct myr_text {
 } myr_text;
 
 myr_text myr_text_make(char *buffer, size_t capacity);
+/* format.c. Any text that has a real number in it goes through these, which ignore the locale. */
 void myr_text_add(myr_text *text, const char *format, ...) MYR_PRINTF(2, 3);
 void myr_text_add_list(myr_text *text, const char *format, va_list arguments) MYR_PRINTF(2, 0);
 

@@ -39,7 +39,7 @@ static myr_status read_header(myr_recording *r, myr_error *error) {
   size_t size = fread(header, 1, sizeof *header, r->file);
   if (ferror(r->file))
     return myr_fail(error, MYR_SYSTEM_ERROR, "%s: cannot read this file: %s", r->path,
-                    strerror(errno));
+                    myr_reason_for(errno).text);
   const char *kind = myr_binary_kind(header->magic, size);
   if (kind && memcmp(header->magic, myr_recording_magic, 5) != 0)
     return myr_fail(error, MYR_INVALID, "%s: this is %s, and a recording is needed here", r->path,
@@ -135,7 +135,7 @@ myr_status myr_recording_open(myr_recording *recording, const char *path,
   recording->file = fopen(path, "rb");
   if (!recording->file)
     return myr_fail(error, MYR_SYSTEM_ERROR, "%s: cannot read this file: %s", path,
-                    strerror(errno));
+                    myr_reason_for(errno).text);
   MYR_TRY(read_header(recording, error));
   return index_chunks(recording, error);
 }

@@ -88,17 +88,11 @@ void myr_put_text(myr_json_writer *json, const char *key, const char *text) {
 }
 
 void myr_put_digits(myr_json_writer *json, const char *key, double number, int digits) {
-  char text[48] = "null";
+  char written[48];
+  myr_text text = myr_text_make(written, sizeof written);
+  myr_text_add(&text, "%.*g", digits, number);
   bool is_finite = fabs(number) <= DBL_MAX; /* MinGW's isfinite warns of a double */
-  if (is_finite)
-    snprintf(text, sizeof text, "%.*g", digits, number);
-  char *point = text + strspn(text, "-0123456789");
-  if (is_finite && *point && *point != 'e') { /* the locale's, which may take several bytes */
-    const char *fraction = point + strcspn(point, "0123456789");
-    *point = '.';
-    memmove(point + 1, fraction, strlen(fraction) + 1);
-  }
-  put_raw(json, key, text);
+  put_raw(json, key, is_finite ? written : "null");
 }
 
 void myr_put_number(myr_json_writer *json, const char *key, double number) {

@@ -36,7 +36,7 @@ static myr_status read_stream(myr_arena *arena, FILE *file, const char *path, si
   if (too_large)
     return myr_fail_at((&(myr_source){path, "", 0, NULL}), 0, error,
                        "the file is larger than the limit of %u MiB", (unsigned)(max_size >> 20));
-  return ferror(file) ? cannot_read(path, strerror(errno), error) : MYR_OK;
+  return ferror(file) ? cannot_read(path, myr_reason_for(errno).text, error) : MYR_OK;
 }
 
 myr_status myr_read_file(myr_arena *arena, const char *path, size_t max_size, void **bytes,
@@ -46,7 +46,7 @@ myr_status myr_read_file(myr_arena *arena, const char *path, size_t max_size, vo
     return myr_fail(error, MYR_INVALID, "the path is NULL");
   FILE *file = fopen(path, "rb");
   if (!file)
-    return cannot_read(path, strerror(errno), error);
+    return cannot_read(path, myr_reason_for(errno).text, error);
   char *text = NULL;
   myr_status status = read_stream(arena, file, path, max_size, &text, size, error);
   fclose(file);

@@ -60,7 +60,8 @@ static bool remove_if_abandoned(const char *name) {
 #endif
 
 myr_status myr_cannot_write(const char *path, myr_error *error) {
-  return myr_fail(error, MYR_SYSTEM_ERROR, "%s: cannot write this file: %s", path, strerror(errno));
+  return myr_fail(error, MYR_SYSTEM_ERROR, "%s: cannot write this file: %s", path,
+                  myr_reason_for(errno).text);
 }
 
 enum { MOST_TEMPORARIES = 1000, WIDEST_GAP = 16 };

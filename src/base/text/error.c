@@ -1,7 +1,8 @@
 #include "base/error.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include "base/text.h"
+
+#include <errno.h>
 #include <string.h>
 
 #define DOTTED(major, minor, patch) #major "." #minor "." #patch
@@ -42,8 +43,47 @@ void myr_error_set(myr_error *error, myr_status status, const char *format, ...)
   error->line = error->column = 0;
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(error->message, sizeof error->message, format, arguments);
+  myr_text text = myr_text_make(error->message, sizeof error->message);
+  myr_text_add_list(&text, format, arguments);
   va_end(arguments);
+}
+
+myr_reason myr_reason_for(int number) {
+  static const struct {
+    int number;
+    myr_reason reason;
+  } known[] = {
+    {ENOENT, {"No such file or directory"}},
+    {EACCES, {"Permission denied"}},
+    {EPERM, {"Operation not permitted"}},
+    {EISDIR, {"Is a directory"}},
+    {ENOTDIR, {"Not a directory"}},
+    {EEXIST, {"File exists"}},
+    {ENOSPC, {"No space left on device"}},
+    {EFBIG, {"File too large"}},
+    {EROFS, {"Read-only file system"}},
+    {ENAMETOOLONG, {"File name too long"}},
+    {ELOOP, {"Too many levels of symbolic links"}},
+    {EMFILE, {"Too many open files"}},
+    {ENFILE, {"Too many open files in system"}},
+    {EIO, {"Input/output error"}},
+    {EPIPE, {"Broken pipe"}},
+    {ESPIPE, {"Illegal seek"}},
+    {EBUSY, {"Device or resource busy"}},
+    {ENXIO, {"No such device or address"}},
+    {EINVAL, {"Invalid argument"}},
+    {ENOMEM, {"Cannot allocate memory"}},
+#if defined(EDQUOT)
+    {EDQUOT, {"Disk quota exceeded"}},
+#endif
+  };
+  for (uint32_t i = 0; i < MYR_COUNT_OF(known); i++)
+    if (known[i].number == number)
+      return known[i].reason;
+  myr_reason reason;
+  myr_text text = myr_text_make(reason.text, sizeof reason.text);
+  myr_text_add(&text, "System error %d", number);
+  return reason;
 }
 
 void myr_sized_write(void *out, size_t size, const void *full, size_t full_size) {

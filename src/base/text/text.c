@@ -11,21 +11,6 @@ myr_text myr_text_make(char *buffer, size_t capacity) {
   return (myr_text){buffer, buffer ? capacity : 0, 0};
 }
 
-void myr_text_add_list(myr_text *text, const char *format, va_list arguments) {
-  bool has_room = text->length < text->capacity;
-  int added = vsnprintf(has_room ? text->buffer + text->length : NULL,
-                        has_room ? text->capacity - text->length : 0, format, arguments);
-  if (added > 0)
-    text->length += (size_t)added;
-}
-
-void myr_text_add(myr_text *text, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  myr_text_add_list(text, format, arguments);
-  va_end(arguments);
-}
-
 /* Correctly rounded for up to 15 digits and exponents within 22, and close beyond that. */
 static double scale_by_ten(double value, int exponent) {
   double power = 1;

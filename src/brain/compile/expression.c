@@ -22,8 +22,23 @@ static size_t file_offset(const expression *e, const char *at) {
 #define REJECT(e, at, ...)                                                                         \
   (myr_reader_error(&(e)->c->reader, (e)->value, file_offset(e, at), __VA_ARGS__), MYR_INVALID)
 
+/* Past any no-break spaces, which come with text that is pasted from a document: the plain one, the
+ * narrow one and that of figures. */
+static const char *past_hard_spaces(const char *at) {
+  for (;;)
+    if (strncmp(at, "\xc2\xa0", 2) == 0)
+      at += 2;
+    else if (strncmp(at, "\xe2\x80\xaf", 3) == 0 || strncmp(at, "\xe2\x80\x87", 3) == 0)
+      at += 3;
+    else
+      return at;
+}
+
 static void skip_blanks(expression *e) {
-  e->at += strspn(e->at, " \t\n\r");
+  for (const char *before = NULL; before != e->at;) {
+    before = e->at;
+    e->at = past_hard_spaces(e->at + strspn(e->at, " \t\n\r"));
+  }
 }
 
 static bool take_symbol(expression *e, char symbol) {
@@ -62,10 +77,11 @@ static myr_status reject_token(const expression *e, const char *expected) {
   return REJECT(e, at, "expected %s", expected);
 }
 
+/* A declared name may have a no-break space inside it, where a space could only be a mistake. */
 static myr_status read_name(expression *e, char *name) {
   const char *start = e->at;
   size_t length = 0;
-  for (; myr_is_name_part(*e->at); length++) {
+  for (; myr_is_name_part(*past_hard_spaces(e->at)); length++) {
     if (length == MYR_MAX_NAME)
       return REJECT(e, start, "a name must be from 1 to %d bytes long", MYR_MAX_NAME);
     name[length] = *e->at++;
