@@ -8,6 +8,24 @@ foreach(target ${myriad_targets})
   target_link_libraries(${target} PUBLIC Threads::Threads $<$<BOOL:${UNIX}>:m>)
 endforeach()
 
+# A tick must fit a stack of 64 KiB. Steering and watches each keep one block of members there, and
+# call nothing else that is large. Sanitizers pad every frame.
+if(NOT MSVC AND NOT MYRIAD_SANITIZE AND NOT CMAKE_C_FLAGS MATCHES "sanitize")
+  set(is_optimised "$<CONFIG:Release,RelWithDebInfo,MinSizeRel>")
+  if(PROJECT_IS_TOP_LEVEL)
+    foreach(target ${myriad_targets})
+      target_compile_options(${target} PRIVATE $<${is_optimised}:-Wframe-larger-than=16384>)
+    endforeach()
+    set_property(SOURCE src/brain/run/decide.c src/steer/agents.c src/systems/steer/blocks.c src/view/steering.c
+                 APPEND PROPERTY COMPILE_OPTIONS $<${is_optimised}:-Wframe-larger-than=28672>)
+  endif()
+  # The executor nests 256 deep, and unoptimised frames are three times as large.
+  if(NOT CMAKE_C_FLAGS MATCHES "-O")
+    myriad_sources(executor_sources src/brain/nodes src/brain/plan src/brain/run)
+    set_property(SOURCE ${executor_sources} APPEND PROPERTY COMPILE_OPTIONS $<$<NOT:${is_optimised}>:-O2>)
+  endif()
+endif()
+
 # The helpers in src/base keep no state. So a library that is built on the shared core takes its
 # own hidden copy of them, and the core need not export them.
 add_library(myriad_base_copy STATIC EXCLUDE_FROM_ALL)

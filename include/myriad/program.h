@@ -1,6 +1,6 @@
 /* Programs: a brain bound to a host's facts and tasks, and run over the caller's own arrays.
  *
- * A program is immutable, and any number of threads may run it on different rows. A member's whole
+ * A program never changes, and any number of threads may run it on different rows. A member's whole
  * mind is myr_program_state_size plain bytes, which start as zeros and may be copied at will.
  * Populations do all of this for you; use this header to run brains without a world. */
 #ifndef MYRIAD_PROGRAM_H
@@ -30,6 +30,7 @@ typedef struct myr_fact_spec {
 } myr_fact_spec;
 
 enum { MYR_MAX_PARAMETER_CAPACITY = 256, MYR_MAX_HISTORY_CAPACITY = 256 };
+enum { MYR_MAX_PROGRAM_THREADS = 1024 };
 
 typedef struct myr_program_def {
   uint32_t size;
@@ -47,6 +48,9 @@ typedef struct myr_program_def {
   bool allow_missing_tasks;  /* a declared task with no entry does nothing */
   bool allow_missing_points; /* a point's unknown name becomes a fact from MYR_FROM_NOWHERE */
   bool list_warnings;        /* see myr_program_warning */
+  /* How many calls may decide at once, or 0 if that is not known, which allows for 16. A brain that
+   * plans, or is very deep, reserves memory for each; a further call waits for one to return. */
+  uint64_t thread_count;
 } myr_program_def;
 
 MYR_API void myr_program_def_init(myr_program_def *def, size_t size);

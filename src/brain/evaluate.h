@@ -26,6 +26,17 @@ float myr_apply(myr_opcode op, float a, float b);
 
 float myr_evaluate(const myr_thinker *thinker, uint32_t code);
 
+/* Recursing through a taller expression would take too much stack. */
+static inline bool myr_is_tall(const myr_instruction *instruction) {
+  return instruction->height > 12;
+}
+
+/* Gives an operand's value, or false to have it worked out from its own operands. */
+typedef bool myr_settle_fn(const void *context, uint32_t code, float *value);
+/* Evaluates with no recursion. If `is_lazy`, logic skips an operand that cannot matter. */
+float myr_evaluate_tall(const myr_instruction *all, uint32_t code, bool is_lazy,
+                        myr_settle_fn *settle, const void *context);
+
 static MYR_FORCE_INLINE float myr_fact_value(const myr_thinker *thinker, uint32_t fact) {
   const myr_fact_source *source = thinker->minds->facts ? &thinker->minds->facts[fact] : NULL;
   float value;

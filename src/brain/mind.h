@@ -101,8 +101,7 @@ typedef struct myr_plan_memo {
   uint32_t failed_goals[2]; /* a bit each */
 } myr_plan_memo;
 
-/* A mind can tell how far the clock has gone from the sixteenth of a lap in which it last saw it.
- */
+/* A mind keeps the sixteenth of a lap in which it last saw the clock: that is its phase. */
 enum { MYR_CLOCK_PHASE_SHIFT = 32 - MYR_TAG_BITS };
 
 static inline uint32_t myr_phase_of_clock(myr_time now) {

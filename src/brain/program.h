@@ -43,7 +43,7 @@ typedef struct myr_instruction {
 
 /* Every program's first two instructions. */
 enum { MYR_CODE_FALSE, MYR_CODE_TRUE };
-enum { MYR_MAX_TEMPORARIES = 12 };
+enum { MYR_MAX_TEMPORARIES = 12, MYR_MAX_EXPRESSION_HEIGHT = 512 };
 
 struct myr_bound_item;
 
@@ -127,6 +127,7 @@ typedef struct myr_bound_node {
   uint32_t timer;             /* the offset of bytes that outlast its run, or 0 */
   uint32_t timer_seconds;     /* expression */
 
+  uint32_t turn;      /* the offset of its locals: see run/room.h */
   uint32_t start;     /* of a machine: its first state */
   uint32_t bytes_end; /* of its own and its descendants' */
   uint32_t place;     /* among its siblings */
@@ -156,9 +157,11 @@ typedef struct myr_bound_state {
   myr_state_info info;
   uint32_t machine, child;                     /* nodes */
   uint32_t first_transition, transition_count; /* copies of the machine's `any` come first */
-  uint32_t forced;                             /* the transition that records forcing this state */
+  uint32_t first_on_result; /* the first of them that needs one, or else `forced` */
+  uint32_t forced;          /* the transition that records forcing this state */
   uint64_t key;
-  bool is_final; /* it has no transitions of its own, so its result is the machine's */
+  bool rest_need_result; /* all from `first_on_result` on do */
+  bool is_final;         /* it has no transitions of its own, so its result is the machine's */
 } myr_bound_state;
 
 typedef struct myr_bound_transition {
@@ -222,6 +225,8 @@ struct myr_program {
   uint32_t watches[MYR_MAX_WATCHES], watch_count;
   bool thread_safe; /* every task is */
   bool has_planner;
+  uint32_t turns_size, search_size;  /* bytes: see run/room.h */
+  struct myr_workspaces *workspaces; /* or NULL */
   myr_mind_offsets mind;
   const myr_layout_entry *entries[MYR_ENTRY_KINDS];
   uint32_t *key_table, key_mask; /* finds an entry by its key */
@@ -255,6 +260,15 @@ void myr_follow_clock(const myr_program *program, myr_mind *mind, myr_time now);
 
 static inline uint32_t myr_row_at(const myr_rows *rows, uint32_t index) {
   return rows->rows ? rows->rows[index] : rows->first + index;
+}
+
+/* An operator's operands, the cheaper first. A walk that recurses into that one, and loops into the
+ * other, goes no deeper than the logarithm of the cost. */
+static inline void myr_order_operands(const myr_instruction *code, uint32_t at, uint32_t *cheaper,
+                                      uint32_t *dearer) {
+  uint32_t a = code[at].a, b = code[at].b;
+  *cheaper = code[a].cost < code[b].cost ? a : b;
+  *dearer = code[a].cost < code[b].cost ? b : a;
 }
 
 /* arguments.c */

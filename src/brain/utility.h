@@ -5,8 +5,6 @@
 
 #include "brain/run/executor.h"
 
-enum { MYR_MAX_TARGET_BYTES = 1536 }; /* of a per-target option's nodes */
-
 typedef enum myr_curve_kind {
   MYR_CURVE_LINEAR,
   MYR_CURVE_POLYNOMIAL,
@@ -66,6 +64,17 @@ static inline bool myr_is_current(const myr_ranking *ranking, const myr_candidat
 typedef struct myr_utility_settings {
   uint32_t margin, commitment; /* expressions */
 } myr_utility_settings;
+
+typedef struct myr_utility_turn {
+  myr_ranking ranking;
+  myr_candidate chosen;
+  bool is_current_on_top; /* with no bonus added; only for a trace */
+  /* What came of the running option, where it has had its turn before the scoring: */
+  bool was_run_early;
+  myr_result early_result;
+  myr_assignment early_assignments[MYR_MAX_TRACKS];
+  uint64_t targets[MYR_MAX_TARGETS];
+} myr_utility_turn;
 
 /* nodes/run_utility.c */
 myr_run_fn myr_run_utility;

@@ -10,6 +10,12 @@ static uint32_t capabilities_of(const myr_population_def *def) {
          (def->takes_perches ? MYR_CAPABILITY_PERCHES : 0U);
 }
 
+/* At most one for each of a wave's jobs, which take at least MYR_MINDS_A_JOB / MYR_MAX_TRACKS. */
+static uint32_t threads_for(const myr_population *p) {
+  uint32_t jobs = (p->def.capacity - 1) / (MYR_MINDS_A_JOB / MYR_MAX_TRACKS) + 1;
+  return p->world->def.jobs.run ? myr_min_u32(jobs, MYR_JOBS_A_WAVE) : 1;
+}
+
 static myr_status bind_program(const myr_population *p, const myr_brain *brain,
                                bool may_lack_actors, myr_program **program, myr_error *error) {
   myr_program_def def = {.allocator = p->world->def.allocator,
@@ -19,7 +25,8 @@ static myr_status bind_program(const myr_population *p, const myr_brain *brain,
                          .parameter_capacity = p->def.parameter_capacity,
                          .history_capacity = p->def.history_capacity,
                          .allow_missing_tasks = p->def.allow_missing_tasks,
-                         .allow_missing_points = may_lack_actors};
+                         .allow_missing_points = may_lack_actors,
+                         .thread_count = threads_for(p)};
   return myr_bind_to_systems(p->world->systems, brain, (myr_brain_setting){def, p->world, false},
                              program, error);
 }

@@ -215,5 +215,5 @@ void myr_forget_program(myr_population *p) {
     if (myr_population_of(world, world->events.items[i].id) == p)
       forget_name(&world->events.items[i]);
   if (world->watch.subject.population == p->members.population.index)
-    world->watch.trace = world->watch.last_change = (myr_trace){0};
+    myr_clear_traces(&world->watch);
 }

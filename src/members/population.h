@@ -61,6 +61,8 @@ typedef struct myr_binding {
   void *system_states[MYR_MAX_SYSTEMS]; /* NULL unless a task of that system has set one */
 } myr_binding;
 
+enum { MYR_MINDS_A_JOB = 512, MYR_JOBS_A_WAVE = 20 };
+
 /* What all systems share of a population, but its arrays. Plain data, with no padding. A system
  * saves its own such fields under the same name, "population". */
 typedef struct myr_population_state {

@@ -48,6 +48,12 @@ typedef struct myr_watch {
   myr_side_trace *side_traces; /* the tool's, lent for one tick */
 } myr_watch;
 
+/* An unoptimised build would make a whole empty trace on the stack to assign it. */
+static inline void myr_clear_traces(myr_watch *watch) {
+  memset(&watch->trace, 0, sizeof watch->trace);
+  memset(&watch->last_change, 0, sizeof watch->last_change);
+}
+
 /* Bytes that one system may use from the sense stage to the act stage, and another after that. */
 typedef struct myr_scratch {
   myr_arena arena;

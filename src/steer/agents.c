@@ -171,8 +171,9 @@ static void steer_agents(void *data, uint32_t begin, uint32_t end) {
     fill(block.behaviours[k].weight, p->behaviours[k].weight);
     fill(block.behaviours[k].range, p->behaviours[k].range);
   }
+  uint32_t most = myr_share_vectors(&block);
   for (uint32_t first = begin; first < end; first += block.count) {
-    block.count = myr_min_u32(end - first, MYR_STEER_BLOCK);
+    block.count = myr_min_u32(end - first, most);
     take_agents(p, first, &block);
     myr_steer_agents(&block, keep_context, a->contexts);
     for (uint32_t axis = 0; axis < MYR_AXES; axis++)

@@ -81,3 +81,19 @@ void myr_steer_agents(myr_steer_block *block, myr_context_fn *report, void *data
   cap(block->force[MYR_X], block->force[MYR_Y], block->force[MYR_Z], block->max_force,
       block->count);
 }
+
+uint32_t myr_share_vectors(myr_steer_block *block) {
+  myr_block_behaviour *end = block->behaviours + block->behaviour_count;
+  uint32_t wanted = 0;
+  for (const myr_block_behaviour *b = block->behaviours; b < end; b++)
+    wanted += (uint32_t)myr_has_point(b->type) + myr_has_velocity(b->type);
+  uint32_t most = myr_min_u32(MYR_STEER_BLOCK, MYR_STEER_VECTORS / myr_max_u32(wanted, 1));
+  myr_vec3 *spare = block->vectors;
+  for (myr_block_behaviour *b = block->behaviours; b < end; b++) {
+    b->point = spare;
+    spare += myr_has_point(b->type) ? most : 0;
+    b->velocity = spare;
+    spare += myr_has_velocity(b->type) ? most : 0;
+  }
+  return most;
+}

@@ -10,6 +10,7 @@
 #include "space/cell_scan.h"
 
 enum { MYR_STEER_BLOCK = 64, MYR_STEER_TYPES = MYR_STEER_AVOID_HAZARDS + 1 };
+enum { MYR_STEER_VECTORS = MYR_STEER_BLOCK * 6 };
 enum { MYR_X, MYR_Y, MYR_Z, MYR_AXES };
 
 #define MYR_STEER_RESPONSE                                                                         \
@@ -37,8 +38,7 @@ typedef float myr_block_floats[MYR_STEER_BLOCK + MYR_MAX_LANES];
 typedef struct myr_block_behaviour {
   myr_behaviour_type type;
   myr_block_floats weight, range;
-  myr_vec3 point[MYR_STEER_BLOCK],
-      velocity[MYR_STEER_BLOCK]; /* only for the types that have them */
+  myr_vec3 *point, *velocity; /* among the block's vectors; only for the types that have them */
   const myr_behaviour *path;
 } myr_block_behaviour;
 
@@ -54,6 +54,7 @@ typedef struct myr_steer_block {
   myr_block_floats position[MYR_AXES], velocity[MYR_AXES], force[MYR_AXES];
   myr_block_floats speed, radius, max_force, look_ahead, smoothing;
   myr_block_behaviour behaviours[MYR_MAX_BEHAVIOURS];
+  myr_vec3 vectors[MYR_STEER_VECTORS];
 } myr_steer_block;
 
 static inline myr_ground myr_block_ground(const myr_steer_block *block) {
@@ -115,6 +116,9 @@ myr_vec3 myr_steer_by_context(const myr_steer_block *block, uint32_t i, const my
 /* forces.c */
 typedef void myr_context_fn(void *data, const myr_steer_block *block, uint32_t i,
                             const myr_context_map *context);
+/* Once the behaviours have their types, shares the block's vectors among them. Gives how many
+ * agents there is then room for, which is fewer than MYR_STEER_BLOCK only if many have vectors. */
+uint32_t myr_share_vectors(myr_steer_block *block);
 /* Fills in `force`. With headings it tells `report` of each agent. */
 void myr_steer_agents(myr_steer_block *block, myr_context_fn *report, void *data);
 /* Adds one behaviour's weighted force, uncapped. */

@@ -35,7 +35,8 @@ static myr_status bind_for_any_game(const myr_brain *brain, const myr_allocator 
                          .capabilities = ~0U,
                          .allow_missing_tasks = true,
                          .allow_missing_points = true,
-                         .list_warnings = true};
+                         .list_warnings = true,
+                         .thread_count = 1};
   return myr_bind_to_systems(myr_systems, brain, (myr_brain_setting){def, NULL, is_bodiless},
                              program, error);
 }

@@ -95,7 +95,7 @@ myr_status myr_world_watch(myr_world *world, myr_subject subject) {
   if (!myr_subject_equal(subject, (myr_subject){0}))
     MYR_TRY(myr_get_member(world, subject, &p, &row));
   world->watch.subject = subject;
-  world->watch.trace = world->watch.last_change = (myr_trace){0};
+  myr_clear_traces(&world->watch);
   return MYR_OK;
 }
 

@@ -50,7 +50,6 @@ static void check_span(size_t kind, uint32_t count, uint64_t *seed) {
   decide_at(&r, count, end - 2 * SECOND);
   assert_string_equal(label_of(&r, count - 1), "before");
   uint64_t ended = end + (next_random(seed) % 2 ? 0 : (uint64_t)(17 * HOUR * SECOND));
-
   decide_at(&r, count, ended);
   assert_string_equal(label_of(&r, count - 1), "after");
   close_rig(&r);
@@ -212,7 +211,6 @@ TEST(timers_in_a_save_of_the_first_release_run_on) {
   assert_near(myr_mind_record_age(population.program, info.mind, 1, info.now), 34990, 0);
   run_scene(scene, 500);
   assert_int_equal(count_in_state(world, id, "timing"), 1);
-
   run_scene(scene, 1);
   assert_int_equal(count_in_state(world, id, "right"), 1);
   myr_scene_destroy(scene);

@@ -189,6 +189,7 @@ static myr_program *any_program(const myr_brain *brain) {
                         2,
                         any_whole(0, 9)};
   CALL(myr_program_def_init, &def, sizeof def);
+  def.thread_count = any_whole(0, 2);
   def.size = any_size(sizeof def);
   def.allocator = small_allocator();
   def.tasks = OR_NULL(&task);

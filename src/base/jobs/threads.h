@@ -79,7 +79,7 @@ typedef pthread_cond_t myr_signal;
 #define myr_signal_wake_all pthread_cond_broadcast
 #define myr_signal_free pthread_cond_destroy
 
-/* A plan's search can take 240 KiB of stack. By default musl gives 128 KiB, and macOS 512. */
+/* The game's tasks run on these threads too. By default musl gives 128 KiB, and macOS 512. */
 static inline bool myr_thread_start(myr_thread *thread, void *(*run)(void *), void *data) {
   const size_t least_stack = 1 << 20;
   pthread_attr_t attributes;

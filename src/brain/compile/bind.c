@@ -4,6 +4,7 @@
 #include "brain/brain.h"
 #include "brain/compiler.h"
 #include "brain/layout.h"
+#include "brain/run/room.h"
 
 #include <string.h>
 
@@ -60,7 +61,6 @@ static void lay_out_state(const myr_compiler *c, const myr_compiled *root) {
 
 /* Every decision updates the timers and the target, so with those none may be skipped. */
 static void settle_watches(myr_compiler *c) {
-
   for (uint32_t i = 0; (c->timer_bytes || c->has_targets) && i < c->program->node_count; i++)
     c->program->nodes[i].watch = MYR_ALWAYS_AWAKE;
 }
@@ -103,6 +103,8 @@ static myr_status compile_document(myr_compiler *c, const myr_json *document) {
   p->facts = keep(p, p->facts, p->fact_count, sizeof *p->facts);
   if (!p->arena.failed && !c->scratch.failed)
     myr_index_program(p);
+  if (!p->arena.failed && !c->scratch.failed && !c->host_unknown)
+    myr_reserve_workspaces(p, (uint32_t)c->def->thread_count);
   return p->arena.failed || c->scratch.failed ? myr_compiler_out_of_memory(c) : MYR_OK;
 }
 
@@ -147,6 +149,8 @@ myr_status myr_program_bind(const myr_brain *brain, const myr_program_def *def,
                           "parameter_capacity", error));
   MYR_TRY(myr_check_range(full.history_capacity, 0, MYR_MAX_HISTORY_CAPACITY, "history_capacity",
                           error));
+  MYR_TRY(myr_check_range((double)full.thread_count, 0, MYR_MAX_PROGRAM_THREADS, "thread_count",
+                          error));
   MYR_TRY(myr_check_task_table(full.tasks, full.task_count, error));
   MYR_TRY(myr_check_task_table(full.host_tasks, full.host_task_count, error));
   for (uint32_t i = 0; i < full.host_fact_count; i++)
@@ -160,6 +164,8 @@ myr_status myr_program_bind(const myr_brain *brain, const myr_program_def *def,
 }
 
 void myr_program_destroy(myr_program *program) {
-  if (program)
-    myr_arena_free(&program->arena);
+  if (!program)
+    return;
+  myr_free_workspaces(program);
+  myr_arena_free(&program->arena);
 }

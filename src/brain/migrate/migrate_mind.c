@@ -223,12 +223,14 @@ static void migrate_root_clock(const myr_migration *m) {
 void myr_migrate_mind(const myr_layout *from, const void *old, const myr_program *program,
                       const myr_minds *minds, uint32_t row, myr_time now) {
   myr_migration m;
+  myr_room room;
   myr_decision *d = &m.decision;
   myr_mind head = old_head(from, old, now);
   uint64_t target = 0;
   m.from = from;
   m.old = old;
-  myr_decision_begin(d, program, minds, row, myr_mind_now(&head, now));
+  myr_open_room(&room, program);
+  myr_decision_begin(d, &room, minds, row, myr_mind_now(&head, now));
   migrate_history(&m, &head);
   migrate_overrides(&m);
   migrate_tracks(&m);
@@ -245,4 +247,5 @@ void myr_migrate_mind(const myr_layout *from, const void *old, const myr_program
   myr_set_target(d, runs ? target : 0);
   if (!myr_has_decided(&head))
     d->thinker.mind->first.watch = 0;
+  myr_close_room(&room);
 }

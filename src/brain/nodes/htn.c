@@ -216,6 +216,7 @@ static myr_status compile_htn(myr_compiler *c, const myr_json *json, myr_scope s
     return myr_compiler_out_of_memory(c);
   n.planner->shape = myr_key(MYR_FIRST_KEY, start->key);
   n.planner->choice_capacity = count_choices(&n, &(myr_json){.text = start->key}, 0);
+  c->program->search_size = myr_max_u32(c->program->search_size, myr_network_search_size());
   myr_take_timer(c, out, sizeof(myr_moment));
   myr_take_bytes(c, &scope, out,
                  sizeof(myr_plan_state) + n.planner->max_steps * sizeof(uint16_t) +
@@ -268,6 +269,7 @@ const myr_node_def myr_htn_node = {
                       &myr_max_nodes_key, &myr_search_retry_key}},
     .family = MYR_FAMILY_PLANNER,
     .compile = compile_htn,
+    .turn_size = sizeof(myr_planner_turn),
     .run = myr_run_planner,
     .runs_child = myr_planner_runs_child,
     .migrate = myr_migrate_planner,

@@ -113,8 +113,8 @@ typedef struct transition_list {
 } transition_list;
 
 /* Adds "to" and "when" to what `transition` has. */
-static myr_status read_target(const machine *m, const myr_json *json,
-                              myr_bound_transition transition, transition_list *list) {
+static myr_status read_way_out(const machine *m, const myr_json *json,
+                               myr_bound_transition transition, transition_list *list) {
   myr_compiler *c = m->c;
   const myr_json *to, *when = myr_json_get(json, "when");
   uint32_t guard = MYR_CODE_TRUE;
@@ -157,7 +157,7 @@ static myr_status read_one_of(const machine *m, const myr_json *json, myr_bound_
   MYR_JSON_EACH(target, targets) {
     MYR_TRY(myr_expect_form(c, target, &target_form));
     MYR_TRY(myr_compile_number(c, target, &target_weight_key, m->clock, &shared.weight));
-    MYR_TRY(read_target(m, target, shared, list));
+    MYR_TRY(read_way_out(m, target, shared, list));
   }
   return MYR_OK;
 }
@@ -173,7 +173,7 @@ static myr_status read_transitions(const machine *m, const myr_json *json, bool 
     MYR_TRY(myr_expect_form(m->c, entry, &transition_form));
     MYR_TRY(myr_read_choice_key(m->c, entry, &on_key, &result));
     transition.info.on = !on ? MYR_RUNNING : result ? MYR_FAILED : MYR_SUCCEEDED;
-    MYR_TRY((one_of ? read_one_of : read_target)(m, entry, transition, list));
+    MYR_TRY((one_of ? read_one_of : read_way_out)(m, entry, transition, list));
     if (!on && !one_of && !myr_json_get(entry, "when"))
       return myr_reject(reader, entry, "a transition needs 'when', 'on' or both");
   }
@@ -197,8 +197,15 @@ static myr_status compile_transitions(const machine *m, const myr_json *json,
   state->transition_count = c->program->transition_count - first;
   state->is_final = !own || !own->count;
   state->forced = c->program->transition_count;
-  for (uint32_t i = first; i < state->forced; i++)
-    c->program->transitions[i].info.from = index;
+  state->first_on_result = state->forced;
+  uint32_t on_result = 0;
+  for (uint32_t i = state->forced; i-- > first;) {
+    myr_transition_info *info = &c->program->transitions[i].info;
+    info->from = index;
+    on_result += info->on != MYR_RUNNING;
+    state->first_on_result = info->on != MYR_RUNNING ? i : state->first_on_result;
+  }
+  state->rest_need_result = on_result == state->forced - state->first_on_result;
   return add_transition(c, json,
                         (myr_bound_transition){.info = {MYR_NONE, index, NULL, MYR_RUNNING}});
 }

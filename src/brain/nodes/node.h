@@ -20,13 +20,15 @@ typedef enum myr_node_family {
   MYR_FAMILY_PART  /* an entry of another node, which compiles it; it has no "type" key */
 } myr_node_family;
 
-/* Whether a running node is running this child of its own. `own` is the node's bytes. */
+/* Whether a running node is running this child of its own. `own` is the node's bytes. It is also
+ * asked of a node that is not running, whose bytes may hold anything. */
 typedef bool myr_runs_child_fn(const myr_program *program, const void *own, uint32_t child);
 
 typedef struct myr_node_def {
   myr_form form; /* without "type" and "name", which every node but a part has */
   myr_node_family family;
   uint32_t settings_size; /* bytes for myr_bound_node.settings */
+  uint32_t turn_size;     /* bytes for myr_turn_of */
   bool keeps_moment;      /* its own bytes start with a myr_moment */
   myr_compile_fn *compile;
   /* Any of these may be NULL, which suits a node that has one child and no bytes in a mind. */

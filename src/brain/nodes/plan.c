@@ -216,6 +216,7 @@ static myr_status compile_plan(myr_compiler *c, const myr_json *json, myr_scope 
     MYR_TRY(compile_action(&d, action, scope, out));
   }
   MYR_TRY(list_givers(&d));
+  c->program->search_size = myr_max_u32(c->program->search_size, myr_plan_search_size(d.planner));
   MYR_TRY(fix_prices(&d));
   warn_of_unserved_goals(&d, out);
   return MYR_OK;
@@ -237,6 +238,7 @@ const myr_node_def myr_plan_node = {
                       &myr_max_nodes_key, &myr_search_retry_key}},
     .family = MYR_FAMILY_PLANNER,
     .compile = compile_plan,
+    .turn_size = sizeof(myr_planner_turn),
     .run = myr_run_planner,
     .runs_child = myr_planner_runs_child,
     .migrate = myr_migrate_planner,

@@ -36,7 +36,7 @@ static myr_status compile_random(myr_compiler *c, const myr_json *json, myr_scop
 }
 
 /* 0 if no child that is left has any weight. */
-static uint32_t draw_child(myr_decision *d, uint32_t node, uint64_t tried) {
+static MYR_NEVER_INLINE uint32_t draw_child(myr_decision *d, uint32_t node, uint64_t tried) {
   uint32_t drawn = 0;
   float total = 0;
   MYR_EACH_CHILD(child, d->thinker.program, node) {

@@ -12,7 +12,7 @@ static myr_result result_in(const myr_machine_state *own) {
 }
 
 /* Enters the child of the state that the machine is in. */
-static void enter_state_child(myr_decision *d, const myr_bound_node *machine) {
+static MYR_FORCE_INLINE void enter_state_child(myr_decision *d, const myr_bound_node *machine) {
   myr_machine_state *own = myr_own_bytes(d, machine);
   myr_abandon(d, machine);
   myr_result result = myr_run(d, current_state(d, machine)->child, MYR_ENTER_QUIETLY);
@@ -36,16 +36,16 @@ static void set_state(const myr_decision *d, const myr_bound_node *machine, uint
   own->current = (uint16_t)state;
 }
 
-static void trace_transition(const myr_decision *d, uint32_t transition, bool fired,
-                             myr_result result) {
-  if (d->trace)
-    myr_trace_add(d->trace, (myr_trace_step){.kind = fired ? MYR_TRACE_FIRED : MYR_TRACE_PASSED,
-                                             .node = MYR_NONE,
-                                             .index = transition,
-                                             .value = (float)result});
+static MYR_NEVER_INLINE void trace_transition(const myr_decision *d, uint32_t transition,
+                                              bool fired, myr_result result) {
+  myr_trace_add(d->trace, (myr_trace_step){.kind = fired ? MYR_TRACE_FIRED : MYR_TRACE_PASSED,
+                                           .node = MYR_NONE,
+                                           .index = transition,
+                                           .value = (float)result});
 }
 
-static bool holds(myr_decision *d, const myr_bound_transition *transition, myr_result result) {
+static MYR_FORCE_INLINE bool holds(myr_decision *d, const myr_bound_transition *transition,
+                                   myr_result result) {
   if (transition->info.on != MYR_RUNNING && transition->info.on != result)
     return false;
   d->thinker.trace = d->trace;
@@ -54,16 +54,17 @@ static bool holds(myr_decision *d, const myr_bound_transition *transition, myr_r
   return is_true;
 }
 
-/* Draws among the targets of the `one_of` that starts at `*at`, and moves `*at` to its last. */
-static uint32_t draw_target(myr_decision *d, const myr_bound_node *machine, uint32_t *at,
-                            myr_result result) {
+/* Draws among the targets of the `one_of` that starts at `first`. */
+static MYR_NEVER_INLINE uint32_t draw_target(myr_decision *d, const myr_bound_node *machine,
+                                             uint32_t first, myr_result result) {
   const myr_bound_transition *all = d->thinker.program->transitions;
-  uint32_t drawn = MYR_NONE, group = all[*at].group;
+  uint32_t drawn = MYR_NONE, group = all[first].group;
   float total = 0;
-  for (uint32_t i = *at; all[i].group == group; *at = i++) { /* the forced one ends every list */
+  for (uint32_t i = first; all[i].group == group; i++) { /* the forced one ends every list */
     float weight = myr_clamp(myr_value(d, all[i].weight), 0, MYR_VERY_LARGE);
     bool is_open = weight > 0 && holds(d, &all[i], result);
-    trace_transition(d, i, is_open, result);
+    if (d->trace)
+      trace_transition(d, i, is_open, result);
     total += is_open ? weight : 0;
     if (is_open && myr_draw_for(d, machine) * total <= weight)
       drawn = i;
@@ -71,38 +72,47 @@ static uint32_t draw_target(myr_decision *d, const myr_bound_node *machine, uint
   return drawn;
 }
 
-static void run_child(myr_decision *d, const myr_bound_node *machine, myr_mode mode) {
-  myr_machine_state *own = myr_own_bytes(d, machine);
-  if (result_in(own) == MYR_RUNNING)
-    myr_set_tag(&own->entered, myr_run(d, current_state(d, machine)->child, mode));
+/* Tries the transitions from `at` to `end`, and gives the one that fires or else MYR_NONE. */
+static MYR_NEVER_INLINE uint32_t try_transitions(myr_decision *d, const myr_bound_node *machine,
+                                                 uint32_t at, uint32_t end) {
+  myr_result result = result_in(myr_own_bytes(d, machine));
+  for (; at < end; at++) {
+    const myr_bound_transition *transition = &d->thinker.program->transitions[at];
+    if (transition->group) {
+      uint32_t drawn = draw_target(d, machine, at, result);
+      if (drawn != MYR_NONE)
+        return drawn;
+      for (; transition[1].group == transition->group; transition++)
+        at++;
+      continue;
+    }
+    bool fires = holds(d, transition, result);
+    if (d->trace)
+      trace_transition(d, at, fires, result);
+    if (fires)
+      return at;
+  }
+  return MYR_NONE;
 }
 
 /* The child is run only once a transition needs its result, or none has fired. If it changed state
  * by then and this machine leaves it after all, the outer transition is the one recorded. */
-static uint32_t find_transition(myr_decision *d, const myr_bound_node *machine, myr_mode mode) {
-  const myr_machine_state *own = myr_own_bytes(d, machine);
+static MYR_FORCE_INLINE uint32_t find_transition(myr_decision *d, const myr_bound_node *machine,
+                                                 myr_mode mode) {
+  myr_machine_state *own = myr_own_bytes(d, machine);
   const myr_bound_state *state = current_state(d, machine);
-  uint32_t end = mode == MYR_ENTER_QUIETLY ? 0 : state->forced;
-  bool has_run = false;
-  for (uint32_t i = state->first_transition; i < end; i++) {
-    const myr_bound_transition *transition = &d->thinker.program->transitions[i];
-    if (transition->info.on != MYR_RUNNING && !has_run) {
-      run_child(d, machine, mode);
-      has_run = true;
-    }
-    uint32_t found = MYR_NONE;
-    if (transition->group) {
-      found = draw_target(d, machine, &i, result_in(own));
-    } else {
-      found = holds(d, transition, result_in(own)) ? i : MYR_NONE;
-      trace_transition(d, i, found == i, result_in(own));
-    }
-    if (found != MYR_NONE)
-      return found;
+  if (mode != MYR_ENTER_QUIETLY && state->first_transition < state->first_on_result) {
+    uint32_t fired = try_transitions(d, machine, state->first_transition, state->first_on_result);
+    if (fired != MYR_NONE)
+      return fired;
   }
-  if (!has_run)
-    run_child(d, machine, mode);
-  return MYR_NONE;
+  if (result_in(own) == MYR_RUNNING)
+    myr_set_tag(&own->entered, myr_run(d, state->child, mode));
+  if (mode == MYR_ENTER_QUIETLY ||
+      (result_in(own) == MYR_RUNNING && state->rest_need_result && !d->trace) ||
+      state->first_on_result == state->forced)
+    return MYR_NONE;
+  return try_transitions(d, machine, state->first_on_result, state->forced);
 }
 
 myr_result myr_run_machine(myr_decision *d, uint32_t node, myr_mode mode) {
@@ -181,10 +191,13 @@ myr_status myr_program_force(const myr_program *program, const myr_minds *minds,
   uint64_t mode = myr_float_mode_enter();
   uint64_t target = machine == MYR_ROOT_NODE ? 0 : myr_mind_target(program, mind);
   myr_decision d;
+  myr_room room;
+  myr_open_room(&room, program);
   myr_follow_clock(program, mind, now);
-  myr_decision_begin(&d, program, &full, row, myr_mind_now(mind, now));
+  myr_decision_begin(&d, &room, &full, row, myr_mind_now(mind, now));
   myr_set_target(&d, target);
   force(&d, state, target);
+  myr_close_room(&room);
   myr_float_mode_leave(mode);
   return MYR_OK;
 }

@@ -1,7 +1,8 @@
 /* Running the `utility` node: a selector whose order is that of its options' scores. */
 #include "brain/utility.h"
 
-static myr_result run_option(myr_decision *d, const myr_candidate *chosen, myr_mode mode) {
+static MYR_NEVER_INLINE myr_result run_option(myr_decision *d, const myr_candidate *chosen,
+                                              myr_mode mode) {
   const myr_bound_node *option = myr_node_of(d, chosen->node);
   uint64_t outer_target = d->target;
   if (chosen->target)
@@ -38,36 +39,26 @@ static void select_option(const myr_decision *d, const myr_bound_node *utility,
 }
 
 /* An option's bytes serve one target at a time, so they go back if the rival target fails. */
-static MYR_NEVER_INLINE myr_result try_other_target(myr_decision *d, const myr_candidate *rival) {
+static MYR_FORCE_INLINE myr_result try_other_target(myr_decision *d, const myr_candidate *rival) {
   const myr_bound_node *option = myr_node_of(d, rival->node);
-  char saved[MYR_MAX_TARGET_BYTES];
-  size_t size = option->bytes_end - option->offset;
-  memcpy(saved, myr_own_bytes(d, option), size);
+  memcpy(myr_turn_of(d, option), myr_own_bytes(d, option), option->bytes_end - option->offset);
   myr_result result = run_option(d, rival, MYR_ENTER);
   if (result == MYR_FAILED)
-    memcpy(myr_own_bytes(d, option), saved, size);
+    memcpy(myr_own_bytes(d, option), myr_turn_of(d, option), option->bytes_end - option->offset);
   return result;
 }
 
-/* What came of the running option, where it has had its turn before the scoring. */
-typedef struct early_turn {
-  bool is_taken;
-  myr_result result;
-  myr_assignment assignments[MYR_MAX_TRACKS];
-} early_turn;
-
-static myr_result run_candidate(myr_decision *d, const myr_ranking *ranking,
-                                const early_turn *early, const myr_candidate *chosen,
-                                myr_mode mode) {
-  const myr_bound_node *utility = myr_node_of(d, ranking->node);
-  bool is_current = myr_is_current(ranking, chosen);
-  if (is_current && !early->is_taken)
+static MYR_FORCE_INLINE myr_result run_candidate(myr_decision *d, const myr_bound_node *utility,
+                                                 const myr_utility_turn *turn, myr_mode mode) {
+  const myr_candidate *chosen = &turn->chosen;
+  bool is_current = myr_is_current(&turn->ranking, chosen);
+  if (is_current && !turn->was_run_early)
     return run_option(d, chosen, MYR_RESUME);
   if (is_current) {
-    myr_copy_assignments(utility, d->assignments, early->assignments);
-    return early->result;
+    myr_copy_assignments(utility, d->assignments, turn->early_assignments);
+    return turn->early_result;
   }
-  myr_result result = chosen->node == ranking->current.node
+  myr_result result = chosen->node == turn->ranking.current.node
                           ? try_other_target(d, chosen)
                           : run_option(d, chosen, myr_afresh(mode));
   if (result == MYR_RUNNING)
@@ -75,47 +66,61 @@ static myr_result run_candidate(myr_decision *d, const myr_ranking *ranking,
   return result;
 }
 
-static myr_result run_best(myr_decision *d, const myr_ranking *ranking, const early_turn *early,
-                           myr_mode mode) {
-  myr_candidate top = d->trace ? myr_trace_ranking(d, ranking) : (myr_candidate){0}, chosen = {0};
-  for (bool is_first = true; myr_next_candidate(d, ranking, &chosen); is_first = false) {
-    if (!is_first && !myr_is_current(ranking, &chosen) && !myr_may_loop(d)) {
-      select_option(d, myr_node_of(d, ranking->node), &(myr_candidate){0});
+static MYR_NEVER_INLINE void trace_options(myr_decision *d, myr_utility_turn *turn) {
+  myr_candidate top = myr_trace_ranking(d, &turn->ranking);
+  turn->is_current_on_top = myr_is_current(&turn->ranking, &top);
+}
+
+static MYR_NEVER_INLINE void note_if_kept(const myr_decision *d, const myr_utility_turn *turn) {
+  float bonus = turn->ranking.bonus;
+  if (myr_is_current(&turn->ranking, &turn->chosen) && !turn->is_current_on_top)
+    myr_note(d, turn->chosen.node,
+             bonus > MYR_VERY_LARGE ? "is kept by commitment"
+             : bonus > 0            ? "is kept by the margin"
+                                    : "is kept in a tie");
+}
+
+static MYR_FORCE_INLINE myr_result run_best(myr_decision *d, const myr_bound_node *utility,
+                                            myr_utility_turn *turn, myr_mode mode) {
+  if (d->trace)
+    trace_options(d, turn);
+  turn->chosen = (myr_candidate){0};
+  for (bool is_first = true; myr_next_candidate(d, &turn->ranking, &turn->chosen);
+       is_first = false) {
+    if (!is_first && !myr_is_current(&turn->ranking, &turn->chosen) && !myr_may_loop(d)) {
+      turn->chosen = (myr_candidate){0};
+      select_option(d, utility, &turn->chosen);
       return MYR_RUNNING;
     }
-    if (d->trace && is_first && myr_is_current(ranking, &chosen) && !myr_is_current(ranking, &top))
-      myr_note(d, chosen.node,
-               ranking->bonus > MYR_VERY_LARGE ? "is kept by commitment"
-               : ranking->bonus > 0            ? "is kept by the margin"
-                                               : "is kept in a tie");
-    myr_result result = run_candidate(d, ranking, early, &chosen, mode);
+    if (d->trace && is_first)
+      note_if_kept(d, turn);
+    myr_result result = run_candidate(d, utility, turn, mode);
     if (result != MYR_FAILED)
       return result;
   }
-  myr_note(d, ranking->node, "has no option left that scores above 0");
+  myr_note(d, turn->ranking.node, "has no option left that scores above 0");
   return MYR_FAILED;
 }
 
 myr_result myr_run_utility(myr_decision *d, uint32_t node, myr_mode mode) {
   const myr_bound_node *utility = myr_node_of(d, node);
   const myr_minds *minds = d->thinker.minds;
-  uint64_t targets[MYR_MAX_TARGETS];
-  myr_ranking ranking = {.node = node, .targets = targets};
-  early_turn early; /* the rest is set when it is taken */
+  myr_utility_turn *turn = myr_turn_of(d, utility);
+  turn->ranking = (myr_ranking){.node = node, .targets = turn->targets};
   if (mode == MYR_RESUME)
-    find_current(d, utility, &ranking);
+    find_current(d, utility, &turn->ranking);
   /* Success counts even if it has ruined the option's score. But nothing takes a root's result, so
    * there a better option need not wait for the next decision. */
-  early.is_taken = ranking.current.node && node != MYR_ROOT_NODE;
-  if (early.is_taken) {
-    early.result = run_option(d, &ranking.current, MYR_RESUME);
-    if (early.result == MYR_SUCCEEDED)
+  turn->was_run_early = turn->ranking.current.node && node != MYR_ROOT_NODE;
+  if (turn->was_run_early) {
+    turn->early_result = run_option(d, &turn->ranking.current, MYR_RESUME);
+    if (turn->early_result == MYR_SUCCEEDED)
       return MYR_SUCCEEDED;
-    myr_copy_assignments(utility, early.assignments, d->assignments);
+    myr_copy_assignments(utility, turn->early_assignments, d->assignments);
     myr_abandon(d, utility);
   }
   if (utility->is_per_target && minds->list_targets)
-    ranking.target_count =
-        myr_min_u32(minds->list_targets(minds->host, d->thinker.row, targets), MYR_MAX_TARGETS);
-  return run_best(d, &ranking, &early, mode);
+    turn->ranking.target_count = myr_min_u32(
+        minds->list_targets(minds->host, d->thinker.row, turn->targets), MYR_MAX_TARGETS);
+  return run_best(d, utility, turn, mode);
 }

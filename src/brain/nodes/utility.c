@@ -44,11 +44,6 @@ static myr_status compile_option(myr_compiler *c, const myr_json *json, myr_scop
     myr_take_timer(c, &option, sizeof(myr_moment));
   MYR_TRY(myr_compile_action(c, json, scope, &option, &action));
   myr_close_node(c, &option, utility);
-  if (myr_compiled_node(c, &option)->is_per_target &&
-      option.bytes_end - scope.offset > MYR_MAX_TARGET_BYTES)
-    return myr_reject(&c->reader, json,
-                      "the nodes of a for_each_target option may keep at most %d bytes a member",
-                      MYR_MAX_TARGET_BYTES);
   return MYR_OK;
 }
 
@@ -122,6 +117,7 @@ const myr_node_def myr_utility_node = {
              .keys = {&options_key, &option_margin_key, &commitment_key}},
     .family = MYR_FAMILY_UTILITY,
     .settings_size = sizeof(myr_utility_settings),
+    .turn_size = sizeof(myr_utility_turn),
     .keeps_moment = true,
     .compile = compile_utility,
     .run = myr_run_utility,

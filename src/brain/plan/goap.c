@@ -155,7 +155,7 @@ static myr_plan_outcome choose_goal(myr_planning *p, situation *now, myr_plan_re
   return any_met && !any_failed ? MYR_NOTHING_TO_DO : MYR_NO_PLAN;
 }
 
-myr_plan_outcome myr_plan_for_goal(myr_planning *p, myr_plan_ref *plan) {
+MYR_NEVER_INLINE myr_plan_outcome myr_plan_for_goal(myr_planning *p, myr_plan_ref *plan) {
   situation now; /* large, and set when it is read */
   bool is_put_off = false;
   now.is_read = false;

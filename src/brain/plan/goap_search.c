@@ -6,7 +6,7 @@
  * on different literals: on the landmarks, which every plan makes true at some point, or on
  * subgoals whose ways have nothing in common. A node stores one successor at a time, and only those
  * whose estimate is the lowest in the search (Yoshizumi, Miura and Ishida, "A* with Partial
- * Expansion", 2000), so that many actions do not fill the budget. All memory is on the stack. */
+ * Expansion", 2000), so that many actions do not fill the budget.  */
 #include "base/hash.h"
 #include "brain/plan/planner.h"
 
@@ -34,6 +34,19 @@ typedef struct search_node {
   bool is_first_pass; /* which also takes any lower estimate */
 } search_node;
 
+/* Of a literal or a set: those that every plan for it makes true, and all that one might. */
+typedef struct outlook {
+  uint64_t landmarks[WORDS], ways[WORDS];
+} outlook;
+
+/* A literal whose givers are being looked through. */
+typedef struct inquiry {
+  uint32_t literal, giver;
+  uint64_t least_share, bound;
+  outlook all;
+} inquiry;
+
+/* Its room goes on with the arrays that it points to. */
 typedef struct search {
   myr_planning *p;
   const myr_planner *planner;
@@ -52,9 +65,27 @@ typedef struct search {
   uint64_t prices[MYR_MAX_ACTIONS];
   uint64_t shares[MYR_MAX_PLAN_FACTS]; /* the least of an action that gives it */
   uint64_t bounds[MYR_MAX_PLAN_FACTS]; /* the least that making it true spends on its ways */
-  uint64_t landmarks[MYR_MAX_PLAN_FACTS * WORDS];
-  uint64_t ways[MYR_MAX_PLAN_FACTS * WORDS]; /* every literal that making it true might take */
+  inquiry *inquiries;                  /* a stack, with room for every fact */
+  uint64_t outlooks[]; /* for each fact, `words` of landmarks and then as many of ways */
 } search;
+
+static size_t outlook_words(const myr_planner *planner) {
+  return (size_t)planner->fact_count * planner->words * 2;
+}
+
+uint32_t myr_plan_search_size(const myr_planner *planner) {
+  return (uint32_t)(sizeof(search) + outlook_words(planner) * sizeof(uint64_t) +
+                    planner->fact_count * sizeof(inquiry) +
+                    planner->max_nodes * (sizeof(search_node) + sizeof(uint16_t)));
+}
+
+static MYR_FORCE_INLINE uint64_t *landmarks_of(search *s, size_t fact, uint32_t words) {
+  return s->outlooks + fact * words * 2;
+}
+
+static MYR_FORCE_INLINE uint64_t *ways_of(search *s, size_t fact, uint32_t words) {
+  return landmarks_of(s, fact, words) + words;
+}
 
 uint64_t myr_price_of_cost(float cost) {
   return (uint64_t)(int64_t)(myr_clamp(cost, 0, MYR_VERY_LARGE) * COST_STEPS);
@@ -72,11 +103,6 @@ static MYR_FORCE_INLINE uint64_t price_of(search *s, uint32_t action) {
 
 static void study_narrow(search *s, uint32_t literal);
 static void study_wide(search *s, uint32_t literal);
-
-/* The same for a set as `search` has for a literal. */
-typedef struct outlook {
-  uint64_t landmarks[WORDS], ways[WORDS];
-} outlook;
 
 static MYR_FORCE_INLINE uint64_t add_shares(const search *s, uint64_t literals, uint32_t word) {
   uint64_t sum = 0;
@@ -97,10 +123,10 @@ static MYR_FORCE_INLINE uint64_t estimate_many(search *s, const uint64_t *set, o
         (words == 1 ? study_narrow : study_wide)(s, word * 64 + bit);
       if (s->bounds[fact] == NEVER)
         return NEVER;
-      const uint64_t *ways = &s->ways[(size_t)fact * words];
+      const uint64_t *ways = ways_of(s, fact, words);
       uint64_t overlap = 0;
       for (uint32_t i = 0; i < words; i++) {
-        out->landmarks[i] |= s->landmarks[fact * words + i];
+        out->landmarks[i] |= landmarks_of(s, fact, words)[i];
         out->ways[i] |= ways[i];
         overlap |= counted[i] & ways[i];
       }
@@ -136,8 +162,8 @@ static MYR_FORCE_INLINE uint64_t estimate(search *s, const uint64_t *set, outloo
   uint32_t literal = myr_lowest_bit(lacking);
   if (!(s->studied[0] & lacking))
     study_narrow(s, literal);
-  out->landmarks[0] = s->landmarks[literal / 2];
-  out->ways[0] = s->ways[literal / 2];
+  out->landmarks[0] = *landmarks_of(s, literal / 2, 1);
+  out->ways[0] = *ways_of(s, literal / 2, 1);
   return s->bounds[literal / 2];
 }
 
@@ -150,41 +176,82 @@ static MYR_FORCE_INLINE uint64_t share_of(search *s, uint32_t action, uint32_t w
   return price_of(s, action) * (count > 1 ? SHARES / count : SHARES);
 }
 
-/* A literal's landmarks are itself, and those that all its givers' needs have in common. One that
- * is met again while being studied counts as free, which errs low. */
-static MYR_FORCE_INLINE void study(search *s, uint32_t literal, uint32_t words) {
-  const myr_planner *planner = s->planner;
+/* The first literal that an estimate of the set would have to study, or MYR_NONE. */
+static MYR_FORCE_INLINE uint32_t first_unstudied(const search *s, const uint64_t *set,
+                                                 uint32_t words) {
+  for (uint32_t word = 0; word < words; word++)
+    for (uint64_t left = set[word] & ~s->now[word]; left; left &= left - 1) {
+      uint32_t bit = myr_lowest_bit(left);
+      if (!(s->studied[word] >> bit & 1))
+        return word * 64 + bit;
+      if (s->bounds[word * 32 + bit / 2] == NEVER)
+        return MYR_NONE;
+    }
+  return MYR_NONE;
+}
+
+/* One that is met again while being studied counts as free, which errs low. */
+static MYR_FORCE_INLINE void open_inquiry(search *s, inquiry *in, uint32_t literal,
+                                          uint32_t words) {
   size_t fact = literal / 2;
-  uint64_t *landmarks = &s->landmarks[fact * words], *ways = &s->ways[fact * words];
-  uint64_t least_share = NEVER, bound = NEVER;
-  outlook all, one;
+  in->literal = literal;
+  in->giver = s->planner->first_giver[literal];
+  in->least_share = in->bound = NEVER;
   for (uint32_t i = 0; i < words; i++) {
-    all.ways[i] = landmarks[i] = ways[i] = (uint64_t)(words == 1 || i == literal / 64)
-                                           << literal % 64;
-    all.landmarks[i] = ~0ULL;
-    s->studied[i] |= ways[i];
+    uint64_t itself = (uint64_t)(words == 1 || i == literal / 64) << literal % 64;
+    in->all.ways[i] = landmarks_of(s, fact, words)[i] = ways_of(s, fact, words)[i] = itself;
+    in->all.landmarks[i] = ~0ULL;
+    s->studied[i] |= itself;
   }
   s->shares[fact] = s->bounds[fact] = 0;
-  for (uint32_t at = planner->first_giver[literal]; at < planner->first_giver[literal + 1]; at++) {
-    uint32_t action = planner->givers[at];
-    uint64_t rest = myr_is_excluded(s->p, action)
-                        ? NEVER
-                        : estimate(s, planner->needs + (size_t)action * words, &one, words);
-    if (rest == NEVER)
-      continue;
-    for (uint32_t i = 0; i < words; i++) {
-      all.landmarks[i] &= one.landmarks[i];
-      all.ways[i] |= one.ways[i];
-    }
-    uint64_t share = share_of(s, action, words);
-    least_share = share < least_share ? share : least_share;
-    bound = share + rest < bound ? share + rest : bound;
+}
+
+static MYR_FORCE_INLINE void weigh_giver(search *s, inquiry *in, uint32_t action, uint32_t words) {
+  outlook one;
+  uint64_t rest = estimate(s, s->planner->needs + (size_t)action * words, &one, words);
+  if (rest == NEVER)
+    return;
+  for (uint32_t i = 0; i < words; i++) {
+    in->all.landmarks[i] &= one.landmarks[i];
+    in->all.ways[i] |= one.ways[i];
   }
-  s->bounds[fact] = bound;
-  s->shares[fact] = bound == NEVER ? 0 : least_share;
-  for (uint32_t i = 0; bound != NEVER && i < words; i++) {
-    landmarks[i] |= all.landmarks[i];
-    ways[i] = all.ways[i];
+  uint64_t share = share_of(s, action, words);
+  in->least_share = share < in->least_share ? share : in->least_share;
+  in->bound = share + rest < in->bound ? share + rest : in->bound;
+}
+
+/* A literal's landmarks are itself, and those that all its givers' needs have in common. */
+static MYR_FORCE_INLINE void close_inquiry(search *s, const inquiry *in, uint32_t words) {
+  size_t fact = in->literal / 2;
+  s->bounds[fact] = in->bound;
+  s->shares[fact] = in->bound == NEVER ? 0 : in->least_share;
+  for (uint32_t i = 0; in->bound != NEVER && i < words; i++) {
+    landmarks_of(s, fact, words)[i] |= in->all.landmarks[i];
+    ways_of(s, fact, words)[i] = in->all.ways[i];
+  }
+}
+
+/* What a giver needs is studied before it is weighed, so its estimate never calls back here. */
+static MYR_FORCE_INLINE void study(search *s, uint32_t literal, uint32_t words) {
+  const myr_planner *planner = s->planner;
+  inquiry *in = s->inquiries;
+  for (open_inquiry(s, in, literal, words);;) {
+    if (in->giver == planner->first_giver[in->literal + 1]) {
+      close_inquiry(s, in, words);
+      if (in == s->inquiries)
+        return;
+      in--;
+    }
+    uint32_t action = planner->givers[in->giver];
+    if (!myr_is_excluded(s->p, action)) {
+      literal = first_unstudied(s, planner->needs + (size_t)action * words, words);
+      if (literal != MYR_NONE) {
+        open_inquiry(s, ++in, literal, words);
+        continue;
+      }
+      weigh_giver(s, in, action, words);
+    }
+    in->giver++;
   }
 }
 
@@ -387,32 +454,21 @@ static myr_search_end search_in(search *s, uint32_t goal, myr_plan_ref *plan) {
   return myr_end_search(s->p, goal, end, s->count, cost);
 }
 
-/* Each size has its own frame, so that only a brain that asks for more nodes needs more stack. */
-#define SEARCH_WITH_ROOM_FOR(name, capacity)                                                       \
-  static MYR_NEVER_INLINE myr_search_end name(search *s, uint32_t goal, myr_plan_ref *plan) {      \
-    search_node nodes[capacity];                                                                   \
-    uint16_t heap[capacity];                                                                       \
-    s->nodes = nodes;                                                                              \
-    s->heap = heap;                                                                                \
-    myr_search_end end = search_in(s, goal, plan);                                                 \
-    s->nodes = NULL;                                                                               \
-    s->heap = NULL;                                                                                \
-    return end;                                                                                    \
-  }
-SEARCH_WITH_ROOM_FOR(search_usual, MYR_USUAL_PLAN_NODES)
-SEARCH_WITH_ROOM_FOR(search_large, MYR_MAX_PLAN_NODES)
-
 myr_search_end myr_search_plan(myr_planning *p, uint32_t goal, const uint64_t *now,
                                myr_plan_ref *plan) {
-  search s; /* large, so only its head is set */
-  memset(s.studied, 0, sizeof s.studied);
-  memset(s.priced, 0, sizeof s.priced);
-  s.count = s.heap_count = s.sifted = s.passes = s.buckets[0] = 0;
-  s.was_cut_short = false;
-  s.p = p;
-  s.planner = p->planner;
-  s.now = now;
-  s.want = p->planner->wants + (size_t)myr_node_of(p->d, goal)->place * p->planner->words;
-  s.allowance = myr_search_allowance(p);
-  return (s.allowance <= MYR_USUAL_PLAN_NODES ? search_usual : search_large)(&s, goal, plan);
+  const myr_planner *planner = p->planner;
+  search *s = myr_search_room(p->d->room); /* large, so only its head is set */
+  s->inquiries = (inquiry *)(s->outlooks + outlook_words(planner));
+  s->nodes = (search_node *)(s->inquiries + planner->fact_count);
+  s->heap = (uint16_t *)(s->nodes + planner->max_nodes);
+  memset(s->studied, 0, sizeof s->studied);
+  memset(s->priced, 0, sizeof s->priced);
+  s->count = s->heap_count = s->sifted = s->passes = s->buckets[0] = 0;
+  s->was_cut_short = false;
+  s->p = p;
+  s->planner = planner;
+  s->now = now;
+  s->want = planner->wants + (size_t)myr_node_of(p->d, goal)->place * planner->words;
+  s->allowance = myr_search_allowance(p);
+  return search_in(s, goal, plan);
 }

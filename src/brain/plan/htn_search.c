@@ -13,18 +13,9 @@ typedef struct assumption {
 /* All that backtracking puts back. */
 typedef struct progress {
   uint32_t length, choice_count, assumed;
-  uint32_t compounds;
+
   bool is_tied; /* it has made the running plan's choices so far */
 } progress;
-
-typedef struct decomposer {
-  const myr_planning *p;
-  myr_plan_ref *plan;
-  uint32_t used, allowance, tests;
-  uint32_t last_chance; /* past this many choices, the running plan took every first method */
-  bool is_over_budget, was_cut_short;
-  assumption assumptions[MYR_MAX_PLAN_STEPS * MYR_MAX_PREDICTIONS];
-} decomposer;
 
 /* The steps still to do: those of one method, and then those of the methods round it. */
 typedef struct agenda {
@@ -33,11 +24,40 @@ typedef struct agenda {
   uint32_t depth;
 } agenda;
 
-static float predict_operation(const decomposer *s, uint32_t assumed, const myr_instruction *in);
+/* A compound on the way to the present step, and where to go on from if that way fails. */
+typedef struct branch {
+  progress at;
+  agenda rest;
+  uint32_t node;
+  uint32_t method, end; /* those still to try */
+  uint32_t tied_method; /* the one that keeps to the running plan */
+  bool is_choice;
+} branch;
+
+typedef struct decomposer {
+  const myr_planning *p;
+  myr_plan_ref *plan;
+  uint32_t used, allowance, tests;
+  uint32_t last_chance; /* past this many choices, the running plan took every first method */
+  uint32_t branch_count;
+  bool is_over_budget, was_cut_short;
+  assumption assumptions[MYR_MAX_PLAN_STEPS * MYR_MAX_PREDICTIONS];
+  branch branches[MYR_MAX_HTN_DEPTH];
+} decomposer;
+
+uint32_t myr_network_search_size(void) {
+  return sizeof(decomposer);
+}
+
+static float predict_operation(const decomposer *s, uint32_t assumed, uint32_t code);
 
 static bool depends_on(const myr_instruction *code, uint32_t whole, uint32_t part) {
-  return whole == part || (code[whole].op >= MYR_OP_ADD && (depends_on(code, code[whole].a, part) ||
-                                                            depends_on(code, code[whole].b, part)));
+  for (uint32_t cheaper; whole != part && code[whole].op >= MYR_OP_ADD;) {
+    myr_order_operands(code, whole, &cheaper, &whole);
+    if (depends_on(code, cheaper, part))
+      return true;
+  }
+  return whole == part;
 }
 
 /* The latest prediction, or NULL. That of a condition lapses once something in it is set. */
@@ -51,20 +71,45 @@ static const assumption *find_assumption(const decomposer *s, uint32_t assumed, 
   return NULL;
 }
 
-static MYR_FORCE_INLINE float predict(const decomposer *s, uint32_t assumed, uint32_t code) {
+static MYR_FORCE_INLINE const assumption *read_assumption(const decomposer *s, uint32_t assumed,
+                                                          uint32_t code) {
   const myr_thinker *thinker = &s->p->d->thinker;
   const myr_instruction *in = &thinker->program->code[code];
   const assumption *found = in->is_predicted && assumed ? find_assumption(s, assumed, code) : NULL;
   if (found && thinker->trace && in->op == MYR_OP_FACT)
     myr_trace_add(thinker->trace, (myr_trace_step){MYR_TRACE_READ, MYR_NONE, true, found->value, 0,
                                                    0, thinker->program->facts[in->a].name});
-  if (found)
-    return found->value;
-  return !assumed || in->op < MYR_OP_ADD ? myr_operand(thinker, code)
-                                         : predict_operation(s, assumed, in);
+  return found;
 }
 
-static float predict_operation(const decomposer *s, uint32_t assumed, const myr_instruction *in) {
+static MYR_FORCE_INLINE float predict(const decomposer *s, uint32_t assumed, uint32_t code) {
+  const myr_thinker *thinker = &s->p->d->thinker;
+  const assumption *found = read_assumption(s, assumed, code);
+  if (found)
+    return found->value;
+  return !assumed || thinker->program->code[code].op < MYR_OP_ADD
+             ? myr_operand(thinker, code)
+             : predict_operation(s, assumed, code);
+}
+
+typedef struct prediction {
+  const decomposer *s;
+  uint32_t assumed;
+} prediction;
+
+static bool settle_predicted(const void *context, uint32_t code, float *value) {
+  const prediction *p = context;
+  if (myr_is_tall(&p->s->p->d->thinker.program->code[code]) &&
+      !read_assumption(p->s, p->assumed, code))
+    return false;
+  *value = predict(p->s, p->assumed, code);
+  return true;
+}
+
+static float predict_operation(const decomposer *s, uint32_t assumed, uint32_t code) {
+  const myr_instruction *all = s->p->d->thinker.program->code, *in = &all[code];
+  if (myr_is_tall(in))
+    return myr_evaluate_tall(all, code, false, settle_predicted, &(prediction){s, assumed});
   float left = predict(s, assumed, in->a);
   return myr_apply(in->op, left, predict(s, assumed, in->b));
 }
@@ -108,79 +153,100 @@ static bool add_primitive(decomposer *s, progress *at, uint32_t node) {
   return true;
 }
 
-static bool decompose(decomposer *s, progress at, const agenda *first);
-
-static bool try_methods(decomposer *s, progress at, const agenda *rest, uint32_t node) {
-  const myr_bound_node *compound = myr_node_of(s->p->d, node);
-  uint32_t count = compound->info.end - node - 1, choice = at.choice_count;
-  bool is_choice = count > 1 && choice < s->p->planner->choice_capacity, was_tied = at.is_tied;
-  if (rest->depth == s->p->planner->max_depth || at.compounds++ == MYR_MAX_HTN_DEPTH) {
+static void open_branch(decomposer *s, const progress *at, const agenda *rest, uint32_t node) {
+  uint32_t count = myr_node_of(s->p->d, node)->info.end - node - 1, choice = at->choice_count;
+  if (rest->depth == s->p->planner->max_depth || s->branch_count == MYR_MAX_HTN_DEPTH) {
     s->was_cut_short = true;
-    return false;
+    return;
   }
-  if (was_tied && choice >= s->last_chance)
-    return false;
-  uint32_t held = was_tied && is_choice ? s->p->running->choices[choice] : count;
-  at.choice_count += is_choice;
-  for (uint32_t i = 0; i < count && i <= held; i++) {
-    const myr_method_settings *method = compound[1 + i].settings;
-    const uint16_t *steps = method->steps;
-    at.is_tied = was_tied && (!is_choice || i == held);
-    if ((at.is_tied && at.choice_count >= s->last_chance) || !may_take(s, &at, node + 1 + i))
-      continue;
-    if (is_choice)
-      s->plan->choices[choice] = (uint8_t)i;
-    if (decompose(s, at, &(agenda){steps, steps + method->step_count, rest, rest->depth + 1}))
+  if (at->is_tied && choice >= s->last_chance)
+    return;
+  bool is_choice = count > 1 && choice < s->p->planner->choice_capacity;
+  uint32_t held = at->is_tied && is_choice ? s->p->running->choices[choice] : count;
+  branch *b = &s->branches[s->branch_count++];
+  *b = (branch){*at, *rest, node, 0, myr_min_u32(count, held + 1), held, is_choice};
+  b->at.choice_count += is_choice;
+}
+
+/* Takes the next method of the latest compound that has one left. False if none has. */
+static bool take_method(decomposer *s, progress *at, agenda *rest) {
+  for (; s->branch_count; s->branch_count--) {
+    branch *b = &s->branches[s->branch_count - 1];
+    for (uint32_t i = b->method; i < b->end; i++) {
+      bool is_tied = b->at.is_tied && (!b->is_choice || i == b->tied_method);
+      if ((is_tied && b->at.choice_count >= s->last_chance) ||
+          !may_take(s, &b->at, b->node + 1 + i))
+        continue;
+      const myr_method_settings *method = myr_node_of(s->p->d, b->node + 1 + i)->settings;
+      if (b->is_choice)
+        s->plan->choices[b->at.choice_count - 1] = (uint8_t)i;
+      b->method = i + 1;
+      *at = b->at;
+      at->is_tied = is_tied;
+      *rest =
+          (agenda){method->steps, method->steps + method->step_count, &b->rest, b->rest.depth + 1};
       return true;
+    }
   }
   return false;
 }
 
-static bool decompose(decomposer *s, progress at, const agenda *first) {
-  agenda rest = {first->next, first->end, first->outer, first->depth};
+/* Goes on until it has a plan, or else meets a compound or a primitive that cannot be taken. */
+static bool follow_agenda(decomposer *s, progress *at, agenda *rest) {
   for (;;) {
-    while (rest.next == rest.end && rest.outer)
-      rest = *rest.outer;
-    if (rest.next == rest.end)
-      break;
-    uint32_t node = *rest.next++;
-    if (myr_node_of(s->p->d, node)->kind == MYR_NODE_COMPOUND)
-      return try_methods(s, at, &rest, node);
-    if (!add_primitive(s, &at, node))
+    while (rest->next == rest->end && rest->outer)
+      *rest = *rest->outer;
+    if (rest->next == rest->end)
+      return !at->is_tied;
+    uint32_t node = *rest->next++;
+    if (myr_node_of(s->p->d, node)->kind == MYR_NODE_COMPOUND) {
+      open_branch(s, at, rest, node);
+      return false;
+    }
+    if (!add_primitive(s, at, node))
       return false;
   }
-  s->plan->length = at.length;
-  s->plan->choice_count = at.choice_count;
-  return !at.is_tied;
 }
 
-myr_plan_outcome myr_plan_from_network(myr_planning *p, myr_plan_ref *plan) {
+static bool decompose(decomposer *s, bool has_rival) {
+  uint16_t start = (uint16_t)s->p->planner->start_node;
+  progress at = {.is_tied = has_rival};
+  agenda rest = {&start, &start + 1, NULL, 0};
+  while (!follow_agenda(s, &at, &rest))
+    if (!take_method(s, &at, &rest))
+      return false;
+  s->plan->length = at.length;
+  s->plan->choice_count = at.choice_count;
+  return true;
+}
+
+MYR_NEVER_INLINE myr_plan_outcome myr_plan_from_network(myr_planning *p, myr_plan_ref *plan) {
   const myr_bound_node *htn = myr_node_of(p->d, p->node);
   bool has_rival = p->running && p->running->choice_count != MYR_STALE_CHOICES;
   myr_plan_outcome otherwise = has_rival ? MYR_KEEP_PLAN : MYR_NO_PLAN;
-  decomposer s; /* large, so only its head is set */
-  memset(&s, 0, offsetof(decomposer, assumptions));
+  uint32_t last_chance = 0;
   for (uint32_t i = 0; has_rival && i < p->running->choice_count; i++)
-    s.last_chance = p->running->choices[i] ? i + 1 : s.last_chance;
-  if (has_rival && !s.last_chance)
+    last_chance = p->running->choices[i] ? i + 1 : last_chance;
+  if (has_rival && !last_chance)
     return MYR_KEEP_PLAN;
   if (myr_timer_runs(p->d, htn)) {
     myr_end_search(p, p->node, MYR_SEARCH_RESTING, 0, 0);
     return otherwise;
   }
-  s.p = p;
-  s.plan = plan;
-  s.allowance = myr_search_allowance(p);
-  uint16_t start = (uint16_t)p->planner->start_node;
-  bool is_found =
-      decompose(&s, (progress){.is_tied = has_rival}, &(agenda){&start, &start + 1, NULL, 0});
+  decomposer *s = myr_search_room(p->d->room); /* large, so only its head is set */
+  memset(s, 0, offsetof(decomposer, assumptions));
+  s->p = p;
+  s->plan = plan;
+  s->last_chance = last_chance;
+  s->allowance = myr_search_allowance(p);
+  bool is_found = decompose(s, has_rival);
   myr_search_end end = myr_end_search(p, p->node,
-                                      is_found           ? MYR_SEARCH_FOUND
-                                      : s.is_over_budget ? MYR_SEARCH_OVER_BUDGET
-                                      : has_rival        ? MYR_SEARCH_NO_BETTER
-                                      : s.was_cut_short  ? MYR_SEARCH_TOO_LONG
-                                                         : MYR_SEARCH_IMPOSSIBLE,
-                                      s.used, 0);
+                                      is_found            ? MYR_SEARCH_FOUND
+                                      : s->is_over_budget ? MYR_SEARCH_OVER_BUDGET
+                                      : has_rival         ? MYR_SEARCH_NO_BETTER
+                                      : s->was_cut_short  ? MYR_SEARCH_TOO_LONG
+                                                          : MYR_SEARCH_IMPOSSIBLE,
+                                      s->used, 0);
   if (end == MYR_SEARCH_OVER_BUDGET)
     myr_start_timer(p->d, htn);
   return is_found ? MYR_TAKE_NEW_PLAN : end == MYR_SEARCH_PUT_OFF ? MYR_KEEP_PLAN : otherwise;

@@ -31,12 +31,6 @@ myr_search_end myr_end_search(myr_planning *p, uint32_t node, myr_search_end end
   return end;
 }
 
-/* The step that was running before any new plan was tried, and its assignments. */
-typedef struct held_step {
-  uint32_t node; /* 0 for none */
-  myr_assignment assignments[MYR_MAX_TRACKS];
-} held_step;
-
 static bool applies(const myr_planning *p, uint32_t step) {
   const myr_planner *planner = p->planner;
   if (!planner->needs)
@@ -53,7 +47,7 @@ static void exclude_step(myr_planning *p, uint32_t step) {
   p->excluded[number / 64] |= 1ULL << number % 64;
 }
 
-static myr_result run_step(myr_planning *p, uint32_t step, myr_mode mode) {
+static MYR_FORCE_INLINE myr_result run_step(myr_planning *p, uint32_t step, myr_mode mode) {
   const myr_bound_node *node = myr_node_of(p->d, step);
   myr_result result = myr_run(p->d, step, mode);
   if (result == MYR_FAILED && node->timer)
@@ -65,8 +59,8 @@ static myr_result run_step(myr_planning *p, uint32_t step, myr_mode mode) {
 
 /* Enters the steps from `at` on, until one runs. Gives MYR_FAILED where the plan breaks. The search
  * has just checked the first step of a new plan. */
-static myr_result enter_steps(myr_planning *p, myr_plan_ref *plan, const held_step *held,
-                              myr_mode mode) {
+static MYR_NEVER_INLINE myr_result enter_steps(myr_planning *p, myr_plan_ref *plan,
+                                               const myr_held_step *held, myr_mode mode) {
   for (; plan->at < plan->length; plan->at++) {
     uint32_t step = plan->steps[plan->at];
     if (held && step == held->node) {
@@ -83,7 +77,7 @@ static myr_result enter_steps(myr_planning *p, myr_plan_ref *plan, const held_st
 }
 
 /* A step that has finished counts, even if finishing used up what it needed. */
-static myr_result resume(myr_planning *p, myr_plan_ref *plan) {
+static MYR_FORCE_INLINE myr_result resume(myr_planning *p, myr_plan_ref *plan) {
   uint32_t step = plan->steps[plan->at];
   myr_result result = run_step(p, step, MYR_RESUME);
   if (result == MYR_SUCCEEDED) {
@@ -101,7 +95,7 @@ static myr_plan_ref stored_plan(const myr_planning *p) {
 }
 
 /* With no plan, it waits to plan at the next decision. */
-static myr_result store_plan(const myr_planning *p, const myr_plan_ref *plan) {
+static MYR_NEVER_INLINE myr_result store_plan(const myr_planning *p, const myr_plan_ref *plan) {
   myr_plan_state *own = myr_own_bytes(p->d, myr_node_of(p->d, p->node));
   uint16_t *steps = (uint16_t *)(own + 1);
   *own = plan ? (myr_plan_state){(uint16_t)plan->goal, (uint8_t)plan->length, (uint8_t)plan->at,
@@ -121,7 +115,9 @@ static myr_result store_plan(const myr_planning *p, const myr_plan_ref *plan) {
   return MYR_RUNNING;
 }
 
-static myr_result replan(myr_planning *p, const held_step *held, myr_mode mode) {
+static MYR_FORCE_INLINE myr_result replan(myr_planner_turn *turn, myr_mode mode) {
+  myr_planning *p = &turn->planning;
+  myr_plan_ref *plan = &turn->found;
   bool is_htn = myr_node_of(p->d, p->node)->kind == MYR_NODE_HTN;
   for (uint32_t i = 0; p->planner->has_timed_steps && i < p->planner->step_count; i++)
     if (myr_timer_runs(p->d, myr_node_of(p->d, p->planner->steps[i]))) {
@@ -130,59 +126,62 @@ static myr_result replan(myr_planning *p, const held_step *held, myr_mode mode) 
     }
   for (p->is_first_search = true; p->is_first_search || myr_may_loop(p->d);
        p->is_first_search = false) {
-    uint16_t steps[MYR_MAX_PLAN_STEPS];
-    uint8_t choices[MYR_MAX_CHOICES];
-    myr_plan_ref plan = {.steps = steps, .choices = choices};
-    myr_plan_outcome outcome =
-        is_htn ? myr_plan_from_network(p, &plan) : myr_plan_for_goal(p, &plan);
+    *plan = (myr_plan_ref){.steps = turn->steps, .choices = turn->choices};
+    myr_plan_outcome outcome = is_htn ? myr_plan_from_network(p, plan) : myr_plan_for_goal(p, plan);
     if (outcome == MYR_KEEP_PLAN)
       break;
     if (outcome != MYR_TAKE_NEW_PLAN)
       return outcome == MYR_NO_PLAN ? MYR_FAILED : MYR_SUCCEEDED;
-    myr_result result = enter_steps(p, &plan, held, mode);
+    myr_result result = enter_steps(p, plan, &turn->held, mode);
     if (result == MYR_RUNNING)
-      return store_plan(p, &plan);
+      return store_plan(p, plan);
     if (result == MYR_SUCCEEDED && is_htn)
       return MYR_SUCCEEDED;
     /* No fact changes within a decision, so this plan would only break, or miss its goal, again. */
-    exclude_step(p, plan.steps[plan.at - (result == MYR_SUCCEEDED)]);
+    exclude_step(p, plan->steps[plan->at - (result == MYR_SUCCEEDED)]);
   }
-  if (held && p->running)
-    myr_copy_assignments(myr_node_of(p->d, p->node), p->d->assignments, held->assignments);
+  if (p->running)
+    myr_copy_assignments(myr_node_of(p->d, p->node), p->d->assignments, turn->held.assignments);
   return store_plan(p, p->running);
+}
+
+/* Gives the stored plan its turn. True if that has finished the node's work. */
+static MYR_FORCE_INLINE bool follow_plan(myr_planner_turn *turn, const myr_bound_node *bound) {
+  myr_planning *p = &turn->planning;
+  myr_decision *d = p->d;
+  turn->stored = stored_plan(p);
+  p->goal = turn->stored.goal;
+  if (p->goal && myr_literals_hold(p, p->planner->wants + (size_t)myr_node_of(d, p->goal)->place *
+                                                              p->planner->words)) {
+    myr_note(d, p->goal, "is met");
+    return true;
+  }
+  myr_result result = resume(p, &turn->stored);
+  if (result == MYR_SUCCEEDED && !p->goal)
+    return true;
+  if (result == MYR_SUCCEEDED)
+    myr_note(d, p->goal, "is not met, though its plan is done");
+  if (result == MYR_RUNNING) {
+    p->running = &turn->stored;
+    turn->held.node = turn->stored.steps[turn->stored.at];
+    myr_copy_assignments(bound, turn->held.assignments, d->assignments);
+  }
+  myr_abandon(d, bound);
+  return false;
 }
 
 myr_result myr_run_planner(myr_decision *d, uint32_t node, myr_mode mode) {
   const myr_bound_node *bound = myr_node_of(d, node);
-  const myr_planner *planner = bound->planner;
-  myr_planning p = {.d = d, .node = node, .planner = planner};
-  if (mode != MYR_RESUME || !((const myr_plan_state *)myr_own_bytes(d, bound))->length)
-    return replan(&p, NULL, myr_afresh(mode));
-  myr_plan_ref plan = stored_plan(&p);
-  held_step held; /* its assignments are set with its node */
-  held.node = 0;
-  p.goal = plan.goal;
-  if (p.goal && myr_literals_hold(&p, planner->wants +
-                                          (size_t)myr_node_of(d, p.goal)->place * planner->words)) {
-    myr_note(d, p.goal, "is met");
-    return MYR_SUCCEEDED;
-  }
-  myr_result result = resume(&p, &plan);
-  if (result == MYR_SUCCEEDED && !p.goal)
-    return MYR_SUCCEEDED;
-  if (result == MYR_SUCCEEDED)
-    myr_note(d, p.goal, "is not met, though its plan is done");
-  if (result == MYR_RUNNING) {
-    p.running = &plan;
-    held.node = plan.steps[plan.at];
-    myr_copy_assignments(bound, held.assignments, d->assignments);
-  }
-  myr_abandon(d, bound);
-  return replan(&p, &held, MYR_ENTER);
+  myr_planner_turn *turn = myr_turn_of(d, bound);
+  turn->planning = (myr_planning){.d = d, .node = node, .planner = bound->planner};
+  turn->held.node = 0;
+  bool has_plan = mode == MYR_RESUME && ((const myr_plan_state *)myr_own_bytes(d, bound))->length;
+  return has_plan && follow_plan(turn, bound) ? MYR_SUCCEEDED : replan(turn, myr_afresh(mode));
 }
 
 bool myr_planner_runs_child(const myr_program *program, const void *own, uint32_t child) {
   const myr_plan_state *plan = own;
-  (void)program;
-  return plan->length && (plan->goal == child || ((const uint16_t *)(plan + 1))[plan->at] == child);
+  const myr_planner *planner = program->nodes[program->nodes[child].info.parent].planner;
+  return plan->length && plan->at < planner->max_steps &&
+         (plan->goal == child || ((const uint16_t *)(plan + 1))[plan->at] == child);
 }

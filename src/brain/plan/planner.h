@@ -81,6 +81,20 @@ typedef struct myr_planning {
   uint64_t excluded[MYR_MAX_ACTIONS / 64]; /* steps that no plan may have */
 } myr_planning;
 
+/* The step that was running before any new plan was tried, and its assignments. */
+typedef struct myr_held_step {
+  uint32_t node; /* 0 for none */
+  myr_assignment assignments[MYR_MAX_TRACKS];
+} myr_held_step;
+
+typedef struct myr_planner_turn {
+  myr_planning planning;
+  myr_plan_ref stored, found;
+  myr_held_step held;
+  uint16_t steps[MYR_MAX_PLAN_STEPS]; /* of `found` */
+  uint8_t choices[MYR_MAX_CHOICES];
+} myr_planner_turn;
+
 static inline bool myr_is_excluded(const myr_planning *p, uint32_t step) {
   return p->excluded[step / 64] >> step % 64 & 1;
 }
@@ -118,6 +132,9 @@ myr_search_end myr_end_search(myr_planning *p, uint32_t node, myr_search_end end
 /* goap.c and htn_search.c */
 myr_plan_outcome myr_plan_for_goal(myr_planning *p, myr_plan_ref *plan);
 myr_plan_outcome myr_plan_from_network(myr_planning *p, myr_plan_ref *plan);
+/* The bytes that a search needs of its room. */
+uint32_t myr_plan_search_size(const myr_planner *planner);
+uint32_t myr_network_search_size(void);
 bool myr_literals_hold(const myr_planning *p, const uint64_t *literals);
 
 /* goap_search.c. A price is a cost as the search counts it, in whole steps. */

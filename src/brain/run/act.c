@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-enum { GROUP = 128 };
+/* A group is smaller where its task has more arguments than there are values for a whole one. */
+enum { GROUP = 128, GROUP_NUMBERS = GROUP * 6, GROUP_PLACES = GROUP * 2 };
 
 typedef enum call_kind { CANCEL, START, STEP } call_kind;
 
@@ -37,23 +38,37 @@ typedef struct group {
   myr_result results[GROUP];
   void *memory[GROUP];
   myr_argument arguments[MYR_MAX_ARGUMENTS];
-  float numbers[MYR_MAX_ARGUMENTS][GROUP];
-  myr_place places[MYR_MAX_POINT_ARGUMENTS][GROUP];
+  float numbers[GROUP_NUMBERS];
+  myr_place places[GROUP_PLACES];
 } group;
+
+static uint32_t largest_group(const myr_bound_node *node) {
+  uint32_t numbers = 0, places = 0;
+  for (uint32_t k = 0; k < node->task.argument_count; k++) {
+    myr_argument_type type = node->arguments[k].type;
+    places += type == MYR_ARGUMENT_POINT;
+    numbers += type != MYR_ARGUMENT_POINT && type != MYR_ARGUMENT_TEXT;
+  }
+  return myr_min_u32(GROUP_NUMBERS / myr_max_u32(numbers, 1),
+                     GROUP_PLACES / myr_max_u32(places, 1));
+}
 
 static void evaluate_arguments(const acting *a, group *g) {
   const myr_bound_node *node = &a->program->nodes[g->node];
-  for (uint32_t k = 0, points = 0; k < node->task.argument_count; k++) {
+  float *numbers = g->numbers;
+  myr_place *places = g->places;
+  for (uint32_t k = 0; k < node->task.argument_count; k++) {
     const myr_bound_argument *bound = &node->arguments[k];
     myr_argument *argument = &g->arguments[k];
     *argument = (myr_argument){.text = bound->text, .choice = bound->choice};
     if (bound->type == MYR_ARGUMENT_POINT) {
-      myr_evaluate_places(a->program, a->minds, bound, g->rows, g->count, a->now,
-                          g->places[points]);
-      argument->places = g->places[points++];
+      myr_evaluate_places(a->program, a->minds, bound, g->rows, g->count, a->now, places);
+      argument->places = places;
+      places += g->count;
     } else if (bound->type != MYR_ARGUMENT_TEXT) {
-      myr_evaluate_numbers(a->program, a->minds, bound, g->rows, g->count, a->now, g->numbers[k]);
-      argument->numbers = g->numbers[k];
+      myr_evaluate_numbers(a->program, a->minds, bound, g->rows, g->count, a->now, numbers);
+      argument->numbers = numbers;
+      numbers += g->count;
     }
   }
 }
@@ -101,7 +116,7 @@ static void call_group(const acting *a, group *g, call_kind kind) {
 }
 
 /* `nodes` has, for each member being served, its node plus one or else 0. It is used up. */
-static void call_by_node(const acting *a, uint16_t *nodes, call_kind kind) {
+static MYR_NEVER_INLINE void call_by_node(const acting *a, uint16_t *nodes, call_kind kind) {
   group g;
   for (uint32_t first = 0; first < a->count; first++) {
     uint16_t node = nodes[first];
@@ -109,7 +124,10 @@ static void call_by_node(const acting *a, uint16_t *nodes, call_kind kind) {
       continue;
     g.node = node - 1U;
     g.count = 0;
-    for (uint32_t i = first; i < a->count; i++) { /* branch-free: groups interleave at random */
+    uint32_t end = a->count;
+    if (end - first > GROUP_NUMBERS / MYR_MAX_ARGUMENTS && kind != CANCEL)
+      end = myr_min_u32(end, first + largest_group(&a->program->nodes[g.node]));
+    for (uint32_t i = first; i < end; i++) { /* branch-free: groups interleave at random */
       bool belongs = nodes[i] == node;
       g.rows[g.count] = a->rows[i];
       g.dt[g.count] = kind == STEP ? a->dt[i] : 0;

@@ -9,17 +9,13 @@ bool myr_is_run_by_parent(const myr_program *program, const myr_mind *mind, uint
   return !runs_child || runs_child(program, myr_mind_bytes(mind, parent->offset), node);
 }
 
-/* From the root down, since the bytes of a node that is not running may be another's. */
+/* The bytes of a node that is not running may be another's, but then a node above says no. */
 bool myr_mind_is_in(const myr_program *program, const void *state, uint32_t node) {
-  uint16_t path[MYR_MAX_NODE_DEPTH];
-  uint32_t depth = 0;
   if (node >= program->node_count)
     return false;
-  for (; node != MYR_NONE; node = program->nodes[node].info.parent)
-    path[depth++] = (uint16_t)node;
-  while (depth && myr_is_run_by_parent(program, state, path[depth - 1]))
-    depth--;
-  return !depth;
+  while (node != MYR_NONE && myr_is_run_by_parent(program, state, node))
+    node = program->nodes[node].info.parent;
+  return node == MYR_NONE;
 }
 
 const myr_moment *myr_entered_state(const myr_program *program, const myr_mind *mind,

@@ -14,15 +14,19 @@ static float made_finite(float value, myr_argument_type type) {
 }
 
 bool myr_is_shared(const myr_program *program, const myr_minds *minds, uint32_t code) {
+  for (uint32_t cheaper;
+       program->code[code].op >= MYR_OP_ADD && program->code[code].op < MYR_OP_DUE;) {
+    myr_order_operands(program->code, code, &cheaper, &code);
+    if (!myr_is_shared(program, minds, cheaper))
+      return false;
+  }
   const myr_instruction *in = &program->code[code];
   if (in->op == MYR_OP_PARAMETER)
     return !program->mind.parameter_capacity && !(minds->overrides && minds->overrides[in->a]);
-  return in->op == MYR_OP_CONSTANT ||
-         (in->op >= MYR_OP_ADD && in->op < MYR_OP_DUE && myr_is_shared(program, minds, in->a) &&
-          myr_is_shared(program, minds, in->b));
+  return in->op == MYR_OP_CONSTANT;
 }
 
-enum { ARGUMENT_RUN = 64, DEEPEST_RUN = 16 };
+enum { ARGUMENT_RUN = 64, DEEPEST_RUN = 12 };
 
 /* Arithmetic on up to RUN members, with each fact read once for them all. */
 static void evaluate_run(const myr_thinker *all, const uint32_t *rows, uint32_t count,

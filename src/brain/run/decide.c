@@ -16,33 +16,37 @@ myr_status myr_minds_read(myr_minds *minds, const myr_minds *given, myr_error *e
   return myr_simd_resolve(&minds->simd, error);
 }
 
-static myr_mind *mind_in_block(const myr_block_of_minds *block, uint32_t index) {
-  return myr_mind_at(block->program, block->minds, myr_row_at(&block->rows, index));
-}
+/* The members of one block, and the present. */
+typedef struct deciders {
+  const myr_program *program;
+  const myr_minds *minds;
+  myr_rows rows;
+  myr_time now;
+} deciders;
 
-static void follow_clock(const myr_block_of_minds *block) {
-  myr_time now = (myr_time)block->now;
-  for (uint32_t i = 0; i < block->rows.count; i++)
-    if (myr_tag_of(&mind_in_block(block, i)->record_time) != myr_phase_of_clock(now))
-      myr_follow_clock(block->program, mind_in_block(block, i), now);
+static void follow_clock(const myr_program *program, const myr_minds *minds, uint32_t row,
+                         myr_time now) {
+  myr_mind *mind = myr_mind_at(program, minds, row);
+  if (myr_tag_of(&mind->record_time) != myr_phase_of_clock(now))
+    myr_follow_clock(program, mind, now);
 }
 
 /* Writes each member's watch, and gives a bit for each watch that somebody has. */
-static uint64_t read_watches(const myr_block_of_minds *block, uint8_t *restrict watch_of) {
-  uint32_t phase = myr_phase_of_clock((myr_time)block->now), differences = 0;
+static uint64_t read_watches(const deciders *some, uint8_t *restrict watch_of) {
+  uint32_t phase = myr_phase_of_clock(some->now), differences = 0;
   uint64_t present = 0;
-  for (uint32_t i = 0; i < block->rows.count; i++) {
-    const myr_mind *mind = mind_in_block(block, i);
+  for (uint32_t i = 0; i < some->rows.count; i++) {
+    const myr_mind *mind = myr_mind_at(some->program, some->minds, myr_row_at(&some->rows, i));
     watch_of[i] = mind->first.watch % MYR_MAX_WATCHES;
     present |= 1ULL << watch_of[i];
     differences |= mind->record_time.top ^ phase;
   }
-  if (differences & MYR_TAG_MASK)
-    follow_clock(block);
+  for (uint32_t i = 0; differences & MYR_TAG_MASK && i < some->rows.count; i++)
+    follow_clock(some->program, some->minds, myr_row_at(&some->rows, i), some->now);
   return present;
 }
 
-/* A bit for each of 64 bytes that is `value`. The first loop is vectorised. */
+/* A bit for each of 64 bytes that is `value`. The loop is vectorised. */
 static uint64_t bits_equal_to(const uint8_t *bytes, uint8_t value) {
   uint8_t is_equal[64];
   for (size_t i = 0; i < 64; i++)
@@ -50,15 +54,22 @@ static uint64_t bits_equal_to(const uint8_t *bytes, uint8_t value) {
   return myr_gather_flags(is_equal);
 }
 
-/* Sorts a block's members by watch, and evaluates only the watches that somebody has. */
-static myr_mask find_awake(myr_block_of_minds *block) {
+/* Sorts the members by watch, and evaluates only the watches that somebody has. Its large frame is
+ * gone by the time that the executor runs. */
+static MYR_NEVER_INLINE myr_mask find_awake(const deciders *some) {
+  myr_block_of_minds block; /* large, so only its head is set */
+  block.program = some->program;
+  block.minds = some->minds;
+  block.rows = some->rows;
+  block.now = myr_instant_in(MYR_THIS_LAP, some->now);
+  block.cache_filled = 0;
   uint8_t watch_of[MYR_BLOCK];
   myr_mask awake = {{0}};
   memset(watch_of, MYR_MAX_WATCHES, sizeof watch_of);
-  for (uint64_t present = read_watches(block, watch_of); present; present &= present - 1) {
+  for (uint64_t present = read_watches(some, watch_of); present; present &= present - 1) {
     uint32_t watch = myr_lowest_bit(present);
-    myr_mask holds = myr_evaluate_block(block, block->program->watches[watch]);
-    for (size_t word = 0; word * 64 < block->rows.count; word++)
+    myr_mask holds = myr_evaluate_block(&block, some->program->watches[watch]);
+    for (size_t word = 0; word * 64 < some->rows.count; word++)
       if (holds.words[word])
         awake.words[word] |=
             holds.words[word] & bits_equal_to(watch_of + word * 64, (uint8_t)watch);
@@ -75,42 +86,40 @@ static void wake_traced(const myr_rows *rows, uint32_t traced_row, myr_mask *awa
     awake->words[index / 64] |= 1ULL << index % 64;
 }
 
-static void decide_block(myr_block_of_minds *block, myr_rows *out) {
-  enum { WORTH_BATCHING = 8 };
-  const myr_rows *rows = &block->rows;
-  myr_mask awake = {{(1ULL << myr_min_u32(rows->count, WORTH_BATCHING)) - 1}};
-  if (rows->count > WORTH_BATCHING)
-    awake = find_awake(block);
-  else
-    follow_clock(block);
-  if (block->minds->trace)
-    wake_traced(rows, block->minds->trace->row, &awake);
-  for (uint32_t word = 0; word < MYR_BLOCK_WORDS; word++)
+static void decide_block(const deciders *some, myr_room *room, myr_rows *out) {
+  const myr_rows *rows = &some->rows;
+  myr_instant now = myr_instant_in(MYR_THIS_LAP, some->now);
+  myr_mask awake = find_awake(some);
+  if (some->minds->trace)
+    wake_traced(rows, some->minds->trace->row, &awake);
+  for (uint32_t word = 0; word * 64 < rows->count; word++)
     for (uint64_t bits = awake.words[word]; bits; bits &= bits - 1)
-      myr_decide_one(block->program, block->minds,
-                     myr_row_at(rows, word * 64 + myr_lowest_bit(bits)), block->now, out);
+      myr_decide_one(room, some->minds, myr_row_at(rows, word * 64 + myr_lowest_bit(bits)), now,
+                     out);
 }
 
 myr_status myr_program_decide(const myr_program *program, const myr_minds *minds, myr_rows *rows,
                               myr_time now, myr_error *error) {
+  enum { WORTH_BATCHING = 8 };
   myr_minds full;
   MYR_TRY(myr_minds_read(&full, minds, error));
   uint64_t mode = myr_float_mode_enter();
-  myr_block_of_minds block; /* large, so only its head is set */
-  block.program = program;
-  block.minds = &full;
-  block.now = myr_instant_in(MYR_THIS_LAP, now);
+  myr_room room;
+  myr_open_room(&room, program);
   rows->report_count = 0;
-  for (uint32_t done = 0; done < rows->count; done += block.rows.count) {
-    block.rows = (myr_rows){rows->rows ? rows->rows + done : NULL,
-                            rows->first + done,
-                            myr_min_u32(rows->count - done, MYR_BLOCK),
-                            NULL,
-                            0,
-                            NULL};
-    block.cache_filled = 0;
-    decide_block(&block, rows);
+  uint32_t done = 0;
+  while (rows->count - done > WORTH_BATCHING) {
+    myr_rows block = {.rows = rows->rows ? rows->rows + done : NULL,
+                      .first = rows->first + done,
+                      .count = myr_min_u32(rows->count - done, MYR_BLOCK)};
+    decide_block(&(deciders){program, &full, block, now}, &room, rows);
+    done += block.count;
   }
+  for (; done < rows->count; done++) {
+    follow_clock(program, &full, myr_row_at(rows, done), now);
+    myr_decide_one(&room, &full, myr_row_at(rows, done), myr_instant_in(MYR_THIS_LAP, now), rows);
+  }
+  myr_close_room(&room);
   myr_float_mode_leave(mode);
   return MYR_OK;
 }

@@ -44,17 +44,22 @@ float myr_draw_for(myr_decision *d, const myr_bound_node *node) {
                              node->purpose + d->draws++));
 }
 
-myr_result myr_run_traced(myr_decision *d, uint32_t node, myr_mode mode) {
-  myr_result result = myr_node_of(d, node)->run(d, node, mode);
+MYR_NEVER_INLINE myr_result myr_trace_ran(const myr_decision *d, uint32_t node, myr_result result) {
   myr_trace_add(d->trace, (myr_trace_step){.kind = MYR_TRACE_RAN, .node = node, .index = result});
   return result;
 }
 
-void myr_decision_begin(myr_decision *d, const myr_program *program, const myr_minds *minds,
-                        uint32_t row, myr_instant now) {
+MYR_NEVER_INLINE void myr_trace_note(const myr_decision *d, uint32_t node, const char *text) {
+  myr_trace_add(d->trace, (myr_trace_step){.kind = MYR_TRACE_NOTE, .node = node, .text = text});
+}
+
+void myr_decision_begin(myr_decision *d, myr_room *room, const myr_minds *minds, uint32_t row,
+                        myr_instant now) {
+  const myr_program *program = room->program;
   d->thinker =
       (myr_thinker){program, minds, myr_mind_at(program, minds, row), row, (myr_time)now, NULL};
   d->now = now;
+  d->room = room;
   d->trace = NULL;
   d->plan_budget = NULL;
   d->rounds = d->draws = 0;
@@ -143,10 +148,11 @@ static uint32_t report(const myr_decision *d, myr_rows *out) {
   return fired ? fired : started;
 }
 
-void myr_decide_one(const myr_program *program, const myr_minds *minds, uint32_t row,
-                    myr_instant now, myr_rows *out) {
+void myr_decide_one(myr_room *room, const myr_minds *minds, uint32_t row, myr_instant now,
+                    myr_rows *out) {
+  const myr_program *program = room->program;
   myr_decision d;
-  myr_decision_begin(&d, program, minds, row, now);
+  myr_decision_begin(&d, room, minds, row, now);
   d.plan_budget = out->plan_budget;
   if (minds->trace && minds->trace->row == row) {
     d.trace = minds->trace;

@@ -60,11 +60,49 @@ static const myr_moment *moment_at(const myr_thinker *thinker, uint32_t offset) 
   return myr_mind_bytes(thinker->mind, offset);
 }
 
+MYR_NEVER_INLINE float myr_evaluate_tall(const myr_instruction *all, uint32_t code, bool is_lazy,
+                                         myr_settle_fn *settle, const void *context) {
+  enum { MOST = MYR_MAX_EXPRESSION_HEIGHT + 1 }; /* a `one_of` joins two guards */
+  const uint32_t has_left = 1U << 31;
+  uint32_t waiting[MOST], count = 0; /* operators */
+  float lefts[MOST], value = 0;
+  for (;;) {
+    do {
+      waiting[count++] = code;
+      code = all[code].a;
+    } while (!settle(context, code, &value));
+    for (;; count--) {
+      if (!count)
+        return value;
+      const myr_instruction *in = &all[waiting[count - 1] & ~has_left];
+      if (!(waiting[count - 1] & has_left)) {
+        waiting[count - 1] |= has_left;
+        lefts[count - 1] = value;
+        bool is_decided = in->op == (myr_is_true(value) ? MYR_OP_OR : MYR_OP_AND);
+        code = in->b;
+        if (!(is_lazy && is_decided) && !settle(context, code, &value))
+          break;
+      }
+      value = apply_operator(in->op, lefts[count - 1], value);
+    }
+  }
+}
+
+static bool settle_unless_tall(const void *context, uint32_t code, float *value) {
+  const myr_thinker *thinker = context;
+  if (myr_is_tall(&thinker->program->code[code]))
+    return false;
+  *value = myr_operand(thinker, code);
+  return true;
+}
+
 float myr_evaluate(const myr_thinker *thinker, uint32_t code) {
   const myr_program *program = thinker->program;
   const myr_instruction *instruction = &program->code[code];
   uint32_t a = instruction->a, b = instruction->b;
   float value;
+  if (myr_is_tall(instruction))
+    return myr_evaluate_tall(program->code, code, true, settle_unless_tall, thinker);
   switch (instruction->op) {
   case MYR_OP_CONSTANT: return instruction->constant;
   case MYR_OP_FACT:

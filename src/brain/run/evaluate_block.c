@@ -28,7 +28,8 @@ static operand column_of(const myr_block_of_minds *block, float *values) {
   return (operand){values, UINT32_MAX};
 }
 
-static operand fact_values(const myr_block_of_minds *block, uint32_t fact, float *out) {
+static MYR_NEVER_INLINE operand fact_values(const myr_block_of_minds *block, uint32_t fact,
+                                            float *out) {
   const myr_rows *rows = &block->rows;
   myr_fact_source source = block->minds->facts ? block->minds->facts[fact] : (myr_fact_source){0};
   if (source.data && source.stride == sizeof(float) && !rows->rows && rows->count % 64 == 0)
@@ -47,7 +48,8 @@ static operand fact_values(const myr_block_of_minds *block, uint32_t fact, float
   return column_of(block, out);
 }
 
-static operand parameter_values(const myr_block_of_minds *block, uint32_t parameter, float *out) {
+static MYR_NEVER_INLINE operand parameter_values(const myr_block_of_minds *block,
+                                                 uint32_t parameter, float *out) {
   const myr_minds *minds = block->minds;
   const myr_rows *rows = &block->rows;
   if (!block->program->mind.parameter_capacity &&
@@ -59,41 +61,53 @@ static operand parameter_values(const myr_block_of_minds *block, uint32_t parame
   return column_of(block, out);
 }
 
-/* For a member that is in another node these bytes mean something else, and nobody asks. */
-static MYR_FORCE_INLINE const myr_moment *moment_in_block(const myr_block_of_minds *block,
-                                                          uint32_t row, uint32_t offset) {
-  return myr_mind_bytes(myr_mind_at(block->program, block->minds, row), offset);
+/* One moment of every mind. For a member that is in another node its bytes mean something else, and
+ * nobody asks. */
+typedef struct moment_column {
+  const char *first;
+  size_t stride;
+} moment_column;
+
+static moment_column moments_at(const myr_block_of_minds *block, uint32_t offset) {
+  return (moment_column){(const char *)block->minds->states + offset,
+                         block->program->mind.state_size};
 }
 
-static operand ages_since(const myr_block_of_minds *block, uint32_t offset, float *out) {
+static const myr_moment *moment_of_row(moment_column column, uint32_t row) {
+  return (const void *)(column.first + row * column.stride);
+}
+
+static MYR_NEVER_INLINE operand ages_since(const myr_block_of_minds *block, uint32_t offset,
+                                           float *out) {
+  moment_column moments = moments_at(block, offset);
   for (uint32_t i = 0; i < block->rows.count; i++)
-    out[i] = (float)myr_seconds_since(block->now,
-                                      moment_in_block(block, myr_row_at(&block->rows, i), offset));
+    out[i] =
+        (float)myr_seconds_since(block->now, moment_of_row(moments, myr_row_at(&block->rows, i)));
   return column_of(block, out);
 }
 
-static myr_mask mask_of_due(const myr_block_of_minds *block, uint32_t offset) {
-  myr_mask mask = {{0}};
-  for (uint32_t first = 0; first < block->rows.count; first += 64) {
-    uint64_t word = 0;
-    for (uint32_t i = myr_min_u32(first + 64, block->rows.count); i-- > first;)
-      word = word * 2 +
-             myr_has_come(block->now, moment_in_block(block, myr_row_at(&block->rows, i), offset));
-    mask.words[first / 64] = word;
-  }
-  return mask;
+static MYR_NEVER_INLINE void find_due(const myr_block_of_minds *block, uint32_t offset,
+                                      myr_mask *mask) {
+  moment_column moments = moments_at(block, offset);
+  uint8_t is_due[MYR_BLOCK] = {0};
+  for (size_t i = 0; i < block->rows.count; i++)
+    is_due[i] =
+        myr_has_come(block->now, moment_of_row(moments, myr_row_at(&block->rows, (uint32_t)i)));
+  for (size_t word = 0; word * 64 < block->rows.count; word++)
+    mask->words[word] = myr_gather_flags(is_due + word * 64);
 }
 
-static myr_mask mask_of(myr_block_of_minds *block, uint32_t code, uint32_t free_column);
+/* The result lasts until the next call. Up to 64 of these nest, so their frames are kept small. */
+static const myr_mask *mask_of(myr_block_of_minds *block, uint32_t code, uint32_t free_column);
 
 /* May write the temporaries from `free_column` on. */
 static operand values_of(myr_block_of_minds *block, uint32_t code, uint32_t free_column) {
   const myr_instruction *instruction = &block->program->code[code];
   float *out = block->temporaries[free_column];
   if (instruction->op >= MYR_OP_LESS) {
-    myr_mask mask = mask_of(block, code, free_column);
+    const myr_mask *mask = mask_of(block, code, free_column);
     for (uint32_t i = 0; i < block->rows.count; i++)
-      out[i] = (float)(mask.words[i / 64] >> i % 64 & 1);
+      out[i] = (float)(mask->words[i / 64] >> i % 64 & 1);
     return column_of(block, out);
   }
   switch (instruction->op) {
@@ -111,43 +125,43 @@ static operand values_of(myr_block_of_minds *block, uint32_t code, uint32_t free
   return (operand){out, UINT32_MAX};
 }
 
-static myr_mask combine_masks(myr_opcode op, myr_mask a, myr_mask b) {
+static void combine_masks(myr_opcode op, myr_mask *a, const myr_mask *b) {
   for (uint32_t i = 0; i < MYR_BLOCK_WORDS; i++)
-    a.words[i] = op == MYR_OP_AND  ? a.words[i] & b.words[i]
-                 : op == MYR_OP_OR ? a.words[i] | b.words[i]
-                                   : ~a.words[i];
-  return a;
+    a->words[i] = op == MYR_OP_AND  ? a->words[i] & b->words[i]
+                  : op == MYR_OP_OR ? a->words[i] | b->words[i]
+                                    : ~a->words[i];
 }
 
-static myr_mask compute_mask(myr_block_of_minds *block, uint32_t code, uint32_t free_column) {
+static MYR_FORCE_INLINE void compute_mask(myr_block_of_minds *block, uint32_t code,
+                                          uint32_t free_column, myr_mask *mask) {
   static const float zeros[64] = {0};
   const myr_instruction *instruction = &block->program->code[code];
   myr_opcode op = instruction->op;
-  myr_mask mask = {{0}};
-  if (op == MYR_OP_DUE)
-    return mask_of_due(block, instruction->a);
-  if (op >= MYR_OP_AND) {
-    mask = mask_of(block, instruction->a, free_column);
-    return combine_masks(op, mask,
-                         op == MYR_OP_NOT ? mask : mask_of(block, instruction->b, free_column));
+  if (op == MYR_OP_DUE) {
+    find_due(block, instruction->a, mask);
+  } else if (op >= MYR_OP_AND) {
+    *mask = *mask_of(block, instruction->a, free_column);
+    combine_masks(op, mask, op == MYR_OP_NOT ? mask : mask_of(block, instruction->b, free_column));
+  } else {
+    bool compares = op >= MYR_OP_LESS;
+    operand a = values_of(block, compares ? instruction->a : code, free_column);
+    operand b = compares ? values_of(block, instruction->b, free_column + 1) : (operand){zeros, 63};
+    SIMD_CHOOSE(block->minds->simd, compare)(op, a, b, padded_count(block), mask);
   }
-  bool compares = op >= MYR_OP_LESS;
-  operand a = values_of(block, compares ? instruction->a : code, free_column);
-  operand b = compares ? values_of(block, instruction->b, free_column + 1) : (operand){zeros, 63};
-  SIMD_CHOOSE(block->minds->simd, compare)(op, a, b, padded_count(block), &mask);
-  return mask;
 }
 
-static myr_mask mask_of(myr_block_of_minds *block, uint32_t code, uint32_t free_column) {
+static const myr_mask *mask_of(myr_block_of_minds *block, uint32_t code, uint32_t free_column) {
   uint32_t entry = code % MYR_CACHED_MASKS;
   if (!(block->cache_filled >> entry & 1) || block->cached_code[entry] != code) {
-    block->cached[entry] = compute_mask(block, code, free_column);
+    myr_mask mask = {{0}};
+    compute_mask(block, code, free_column, &mask);
+    block->cached[entry] = mask;
     block->cached_code[entry] = code;
     block->cache_filled |= 1ULL << entry;
   }
-  return block->cached[entry];
+  return &block->cached[entry];
 }
 
 myr_mask myr_evaluate_block(myr_block_of_minds *block, uint32_t code) {
-  return mask_of(block, code, 0);
+  return *mask_of(block, code, 0);
 }

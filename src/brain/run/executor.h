@@ -5,11 +5,15 @@
  * takes them off again. Cancelling needs no call: acting cancels whichever task was started and is
  * no longer wanted. That is why deciding calls no game code.
  *
- * A run that changes nothing must write no new bytes, since a watch may skip it. */
+ * A run that changes nothing must write no new bytes, since a watch may skip it.
+ *
+ * Runs nest 256 deep on a stack of 64 KiB. So a run's frame holds little more than registers:
+ * larger locals go in its turn, or in a function that is never inlined and runs no child. */
 #ifndef MYR_BRAIN_EXECUTOR_H
 #define MYR_BRAIN_EXECUTOR_H
 
 #include "brain/evaluate.h"
+#include "brain/run/room.h"
 
 /* What a track will hold if the decision ends now. */
 typedef struct myr_assignment {
@@ -24,6 +28,7 @@ typedef struct myr_decision {
   myr_instant now;
   myr_trace *trace; /* NULL unless this member is traced */
   myr_plan_budget *plan_budget;
+  myr_room *room;
   uint64_t target;
   uint32_t rounds; /* of loops, so far */
   uint32_t draws;
@@ -32,16 +37,18 @@ typedef struct myr_decision {
 } myr_decision;
 
 /* decision.c */
-void myr_decision_begin(myr_decision *d, const myr_program *program, const myr_minds *minds,
-                        uint32_t row, myr_instant now);
+void myr_decision_begin(myr_decision *d, myr_room *room, const myr_minds *minds, uint32_t row,
+                        myr_instant now);
 /* Makes the tracks hold the assignments. */
 void myr_decision_commit(myr_decision *d, bool root_runs);
 /* A whole decision, reported to `out`. */
-void myr_decide_one(const myr_program *program, const myr_minds *minds, uint32_t row,
-                    myr_instant now, myr_rows *out);
+void myr_decide_one(myr_room *room, const myr_minds *minds, uint32_t row, myr_instant now,
+                    myr_rows *out);
 /* Takes a record as myr_mind holds it. */
 void myr_record_change(const myr_decision *d, uint32_t record);
-myr_run_fn myr_run_traced;
+/* Returns `result`. */
+myr_result myr_trace_ran(const myr_decision *d, uint32_t node, myr_result result);
+void myr_trace_note(const myr_decision *d, uint32_t node, const char *text);
 /* Whether the node's `when` holds. */
 bool myr_test(myr_decision *d, uint32_t node);
 /* The end of a span whose seconds are an expression. */
@@ -55,8 +62,15 @@ static inline const myr_bound_node *myr_node_of(const myr_decision *d, uint32_t 
   return &d->thinker.program->nodes[node];
 }
 
-static inline myr_result myr_run(myr_decision *d, uint32_t node, myr_mode mode) {
-  return (d->trace ? myr_run_traced : myr_node_of(d, node)->run)(d, node, mode);
+static MYR_FORCE_INLINE myr_result myr_run(myr_decision *d, uint32_t node, myr_mode mode) {
+  if (d->trace)
+    return myr_trace_ran(d, node, myr_node_of(d, node)->run(d, node, mode));
+  return myr_node_of(d, node)->run(d, node, mode);
+}
+
+/* The `turn_size` bytes that a node has while it is being run. They start as anything. */
+static inline void *myr_turn_of(const myr_decision *d, const myr_bound_node *node) {
+  return d->room->turns + node->turn;
 }
 
 static inline void *myr_own_bytes(const myr_decision *d, const myr_bound_node *node) {
@@ -109,7 +123,7 @@ static inline bool myr_may_loop(myr_decision *d) {
 
 static inline void myr_note(const myr_decision *d, uint32_t node, const char *text) {
   if (d->trace)
-    myr_trace_add(d->trace, (myr_trace_step){.kind = MYR_TRACE_NOTE, .node = node, .text = text});
+    myr_trace_note(d, node, text);
 }
 
 #endif

@@ -48,21 +48,34 @@ static void take_points(const myr_population *p, const myr_bound_item *item,
         row < MYR_SLOT_PENDING ? p->world->slots[places[i].subject.population].population : NULL;
     b->point[i] = (myr_vec3){places[i].position.x, block->flies ? places[i].position.y : 0,
                              places[i].position.z};
-    b->velocity[i] =
-        quarry ? myr_capped3((myr_vec3){quarry->vx[row],
-                                        block->flies && quarry->def.flies ? quarry->vy[row] : 0,
-                                        quarry->vz[row]},
-                             MYR_MAX_SPEED)
-               : (myr_vec3){0};
+    if (myr_has_velocity(b->type))
+      b->velocity[i] =
+          quarry ? myr_capped3((myr_vec3){quarry->vx[row],
+                                          block->flies && quarry->def.flies ? quarry->vy[row] : 0,
+                                          quarry->vz[row]},
+                               MYR_MAX_SPEED)
+                 : (myr_vec3){0};
     b->weight[i] = places[i].known ? b->weight[i] : 0;
   }
 }
 
-/* Following a route or a field is matching the velocity that the walker has asked for. */
+/* Gives how many members the block can hold. Following a route or a field is matching the velocity
+ * that the walker has asked for. */
+static uint32_t take_types(const myr_bound_node *node, myr_steer_block *block) {
+  const myr_bound_argument *list = &node->arguments[MYR_STEER_LIST];
+  block->behaviour_count = list->item_count;
+  for (uint32_t k = 0; k < list->item_count; k++) {
+    uint32_t kind = list->items[k].kind;
+    block->behaviours[k].type =
+        1U << kind & MYR_WALKING_KINDS ? MYR_STEER_MATCH : (myr_behaviour_type)kind;
+  }
+  return myr_share_vectors(block);
+}
+
 static void take_item(const myr_population *p, const myr_bound_item *item,
                       const myr_steer_block *block, myr_block_behaviour *b) {
   const myr_walkers *w = myr_walkers_of(p);
-  b->type = 1U << item->kind & MYR_WALKING_KINDS ? MYR_STEER_MATCH : (myr_behaviour_type)item->kind;
+
   numbers_of(p, &item->arguments[MYR_ITEM_WEIGHT], block->rows, block->count, 0, MYR_MAX_WEIGHT,
              b->weight);
   numbers_of(p, &item->arguments[MYR_ITEM_RANGE], block->rows, block->count, 0, MYR_MAX_COORDINATE,
@@ -79,7 +92,7 @@ static void take_item(const myr_population *p, const myr_bound_item *item,
   }
 }
 
-/* Its rows, and their places among the neighbours, are there already. */
+/* Its types, its rows and their places among the neighbours, are there already. */
 static void fill_block(const myr_steer_pass *s, const myr_bound_node *node,
                        myr_steer_block *block) {
   const myr_population *p = s->p;
@@ -107,7 +120,7 @@ static void fill_block(const myr_steer_pass *s, const myr_bound_node *node,
              block->look_ahead);
   numbers_of(p, &a[MYR_STEER_SMOOTHING], block->rows, block->count, myr_max(s->dt, 0.001F), 1000,
              block->smoothing);
-  block->behaviour_count = a[MYR_STEER_LIST].item_count;
+
   for (uint32_t k = 0; k < block->behaviour_count; k++)
     take_item(p, &a[MYR_STEER_LIST].items[k], block, &block->behaviours[k]);
 }
@@ -190,8 +203,8 @@ static void start_block(const myr_steer_pass *s, myr_steer_block *block) {
 static void steer_places(const myr_steer_pass *s, const myr_bound_node *node,
                          const uint32_t *places, uint32_t count, myr_steer_block *block) {
   const uint32_t *order = s->neighbours ? s->neighbours->rows : NULL;
-  for (uint32_t done = 0; done < count;) {
-    uint32_t size = block->count = myr_min_u32(count - done, MYR_STEER_BLOCK);
+  for (uint32_t done = 0, most = take_types(node, block); done < count;) {
+    uint32_t size = block->count = myr_min_u32(count - done, most);
     for (uint32_t i = 0; i < size; i++, done++) {
       block->sorted[i] = places[done];
       block->rows[i] = order ? order[places[done]] : places[done];
@@ -292,6 +305,7 @@ bool myr_block_of_member(myr_population *p, uint32_t row, myr_steer_block *block
     return false;
   myr_steer_pass s = begin_steering(p);
   start_block(&s, block);
+  take_types(*node, block);
   block->count = 1;
   block->rows[0] = row;
   while (s.neighbours && s.neighbours->rows[block->sorted[0]] != row)

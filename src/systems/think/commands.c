@@ -196,6 +196,14 @@ myr_status myr_member_force_state(myr_world *world, myr_subject subject, const c
   return myr_enqueue(world, o.command);
 }
 
+static void note_forced(myr_trace *change, myr_time now, uint32_t transition) {
+  memset(change, 0, sizeof *change);
+  change->decisions = 1;
+  change->time = now;
+  change->fired = transition;
+  change->started = MYR_NONE;
+}
+
 static myr_fate apply_force(myr_order *o) {
   myr_population *p = o->population;
   uint32_t row = o->row, state = o->command.index;
@@ -212,10 +220,7 @@ static myr_fate apply_force(myr_order *o) {
   myr_report_events(p, &(myr_report){row, b->program->states[state].forced, MYR_NONE, MYR_RUNNING},
                     1);
   if (myr_subject_equal(p->world->watch.subject, myr_subject_of(p->world, p->ids[row])))
-    p->world->watch.last_change = (myr_trace){.decisions = 1,
-                                              .time = p->state.now,
-                                              .fired = b->program->states[state].forced,
-                                              .started = MYR_NONE};
+    note_forced(&p->world->watch.last_change, p->state.now, b->program->states[state].forced);
   if (!myr_time_reached(p->state.now, myr_thinkers_of(p)->due[row]))
     myr_thinkers_of(p)->due[row] = p->state.now + 1;
   return MYR_APPLIED;

@@ -9,8 +9,6 @@ typedef struct myr_foci {
   myr_vec3 points[MYR_MAX_FOCI];
 } myr_foci;
 
-enum { MYR_MINDS_A_JOB = 512, MYR_JOBS_A_WAVE = 20 };
-
 typedef struct myr_thinking {
   myr_foci foci;
   myr_report *reports; /* for one wave of jobs */
