@@ -125,6 +125,25 @@ static void copy_sources(const level_sources *s, myr_level *level) {
   skip_empty_columns(level, done, myr_level_column_count(level));
 }
 
+/* Old and new columns fit together unless the mesh has also changed where they meet. */
+static bool has_bad_seam(const myr_level *level, myr_columns part) {
+  myr_columns c = myr_columns_shared(part, level->columns);
+  if (myr_columns_are_empty(c))
+    return false;
+  uint32_t x0 = (uint32_t)(c.x0 - level->columns.x0), x1 = (uint32_t)(c.x1 - level->columns.x0),
+           z0 = (uint32_t)(c.z0 - level->columns.z0), z1 = (uint32_t)(c.z1 - level->columns.z0),
+           width = level->width;
+  for (uint32_t row = z0 * width; row < z1 * width; row += width)
+    if ((x0 && myr_are_joined_badly(level, row + x0 - 1, row + x0)) ||
+        (x1 < width && myr_are_joined_badly(level, row + x1 - 1, row + x1)))
+      return true;
+  for (uint32_t x = x0; x < x1; x++)
+    if ((z0 && myr_are_joined_badly(level, (z0 - 1) * width + x, z0 * width + x)) ||
+        (z1 < level->depth && myr_are_joined_badly(level, (z1 - 1) * width + x, z1 * width + x)))
+      return true;
+  return false;
+}
+
 myr_status myr_assemble_level(const myr_level *patch, myr_columns part, const myr_level *old,
                               const myr_allocator *allocator, myr_level **level, myr_error *error) {
   level_sources sources = {patch, old, part};
@@ -145,6 +164,13 @@ myr_status myr_assemble_level(const myr_level *patch, myr_columns part, const my
   if (!*level)
     return myr_fail_memory(error, "a level");
   copy_sources(&sources, *level);
+  if (old && has_bad_seam(*level, part)) {
+    myr_level_destroy(*level);
+    *level = NULL;
+    return myr_fail(error, MYR_INVALID,
+                    "the new part does not fit the floors round it: the area must cover all that "
+                    "has changed in the mesh");
+  }
   myr_seal_level(*level, old, part);
   return MYR_OK;
 }

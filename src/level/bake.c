@@ -64,7 +64,7 @@ static myr_status check_level_reach(const myr_level *patch, myr_box bounds, myr_
   return myr_fail(error, MYR_INVALID, "the mesh reaches the limit of 1,000 km from the origin");
 }
 
-static myr_status bake_whole(myr_baker *b, myr_level **level, myr_error *error) {
+static myr_status bake_whole(myr_baker *b, myr_box bounds, myr_level **level, myr_error *error) {
   const myr_bake_def *def = &b->def;
   b->patch = (myr_level){.cell_size = def->cell_size,
                          .body_height = def->body_height,
@@ -72,13 +72,9 @@ static myr_status bake_whole(myr_baker *b, myr_level **level, myr_error *error) 
                          .max_slope = def->max_slope,
                          .is_navmesh = def->is_navmesh};
   MYR_TRY(myr_check_level_settings(&b->patch, error));
-  myr_box bounds = {0};
-  if (!bound_triangles(b, (myr_columns){INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX}, &bounds))
+  if (!def->triangle_count)
     return myr_fail(error, MYR_INVALID,
                     "the mesh is empty: it has no triangles. Were only points or lines exported?");
-  if (!myr_find_closed_surfaces(b))
-    return myr_fail_memory(error, "a level");
-  MYR_TRY(myr_diagnose_mesh(b, bounds, error));
   MYR_TRY(check_level_reach(&b->patch, bounds, error));
   b->patch.height_unit = choose_height_unit(def->body_height, bounds);
   b->patch.climb = choose_climb(&b->patch);
@@ -87,6 +83,9 @@ static myr_status bake_whole(myr_baker *b, myr_level **level, myr_error *error) 
                     "the mesh is %.0f m tall, and the most for this body_height is %.0f m. Is it "
                     "in centimetres, or is there a stray object far above or below the rest?",
                     bounds.high.y - bounds.low.y, MYR_HIGHEST * b->patch.height_unit);
+  if (!myr_find_closed_surfaces(b))
+    return myr_fail_memory(error, "a level");
+  MYR_TRY(myr_diagnose_mesh(b, bounds, error));
   myr_columns columns = myr_columns_round(bounds, def->cell_size);
   MYR_TRY(bake_columns(b, columns, bounds, error));
   myr_status status = myr_assemble_level(&b->patch, columns, NULL, &def->allocator, level, error);
@@ -127,11 +126,13 @@ static myr_status run_baker(const myr_level *old, myr_area area, const myr_bake_
   myr_baker b = {0};
   myr_bake_def_init(&b.def, sizeof b.def);
   MYR_TRY(myr_sized_read(&b.def, sizeof b.def, def, "myr_bake_def", error));
-  MYR_TRY(myr_check_mesh(&b.def, error));
+  myr_box bounds;
+  MYR_TRY(myr_check_mesh(&b.def, &bounds, error));
   b.arena = myr_arena_make(&b.def.allocator);
   b.solids = b.tops = myr_buffer_make(&b.def.allocator);
   uint64_t mode = myr_float_mode_enter();
-  myr_status status = old ? bake_part(&b, old, area, level, error) : bake_whole(&b, level, error);
+  myr_status status =
+      old ? bake_part(&b, old, area, level, error) : bake_whole(&b, bounds, level, error);
   myr_float_mode_leave(mode);
   myr_buffer_free(&b.solids);
   myr_buffer_free(&b.tops);

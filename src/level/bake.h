@@ -68,7 +68,7 @@ static inline myr_columns myr_columns_round(myr_box box, float cell_size) {
 }
 
 /* diagnose.c. The first makes the mesh safe to read. The others name mistakes in making it. */
-myr_status myr_check_mesh(const myr_bake_def *def, myr_error *error);
+myr_status myr_check_mesh(const myr_bake_def *def, myr_box *bounds, myr_error *error);
 myr_status myr_diagnose_mesh(const myr_baker *baker, myr_box bounds, myr_error *error);
 myr_status myr_explain_no_floor(const myr_bake_def *def, myr_box bounds, myr_error *error);
 

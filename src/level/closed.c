@@ -15,10 +15,22 @@ static uint32_t name_of_corner(const surface_finder *f, uint32_t triangle, uint3
   return f->names[f->def->indices[(size_t)triangle * 3 + corner]];
 }
 
-/* A surface is closed if each edge is run as often one way as the other. Then these cancel. */
-static uint64_t edge_balance(uint32_t from, uint32_t to) {
-  uint64_t low = myr_min_u32(from, to), hash = myr_mix(0, low << 32 | myr_max_u32(from, to));
-  return from == to ? 0 : from < to ? hash : 0 - hash;
+/* A surface is closed if each edge is run as often one way as the other. Then its triangles' signed
+ * areas cancel, wherever on a plane their corners are put; and otherwise, at random places, they
+ * all but never do. */
+static uint64_t random_area(uint32_t a, uint32_t b, uint32_t c) {
+  uint64_t p = myr_mix(0, a), q = myr_mix(0, b), r = myr_mix(0, c);
+  return (q - p) * ((r >> 32) - (p >> 32)) - (r - p) * ((q >> 32) - (p >> 32));
+}
+
+/* Gives the root of the joined set. Most corners are at most two steps from theirs, and those are
+ * taken without a branch. */
+static uint32_t join_corners(uint32_t *parents, uint32_t a, uint32_t b, uint32_t c) {
+  uint32_t p = myr_set_of(parents, parents[parents[a]]),
+           q = myr_set_of(parents, parents[parents[b]]),
+           r = myr_set_of(parents, parents[parents[c]]), root = myr_min_u32(p, myr_min_u32(q, r));
+  parents[a] = parents[b] = parents[c] = root;
+  return parents[p] = parents[q] = parents[r] = root;
 }
 
 static void mark_closed(surface_finder *f, uint8_t *is_closed) {
@@ -30,15 +42,16 @@ static void mark_closed(surface_finder *f, uint8_t *is_closed) {
     if (is_closed[i])
       continue;
     uint32_t a = name_of_corner(f, i, 0), b = name_of_corner(f, i, 1), c = name_of_corner(f, i, 2);
-    myr_join_sets(f->parents, a, b);
-    myr_join_sets(f->parents, a, c);
-    f->balances[a] += edge_balance(a, b) + edge_balance(b, c) + edge_balance(c, a);
+    f->balances[join_corners(f->parents, a, b, c)] += random_area(a, b, c);
   }
-  for (uint32_t v = 0; v < f->def->vertex_count; v++)
-    if (f->parents[v] != v)
-      f->balances[myr_set_of(f->parents, v)] += f->balances[v];
+  for (uint32_t v = 0; v < f->def->vertex_count; v++) { /* a parent comes before its children */
+    uint64_t balance = f->balances[v];
+    f->parents[v] = f->parents[f->parents[v]];
+    f->balances[v] = 0;
+    f->balances[f->parents[v]] += balance;
+  }
   for (uint32_t i = 0; i < f->def->triangle_count; i++)
-    is_closed[i] = is_closed[i] || !f->balances[myr_set_of(f->parents, name_of_corner(f, i, 0))];
+    is_closed[i] |= !f->balances[f->parents[name_of_corner(f, i, 0)]];
 }
 
 /* Names each vertex after the first at its place. False if no two share one. */
@@ -51,7 +64,7 @@ static bool weld_vertices(surface_finder *f, uint32_t *table, uint32_t mask) {
     memcpy(bits, place, sizeof bits);
     if (!myr_is_position((myr_vec3){p[0], p[1], p[2]}))
       continue;
-    uint32_t slot = (uint32_t)myr_mix(myr_mix(bits[0], (uint64_t)bits[1] << 32), bits[2]) & mask;
+    uint32_t slot = (uint32_t)myr_mix(bits[0], (uint64_t)bits[1] << 32 | bits[2]) & mask;
     for (; table[slot]; slot = (slot + 1) & mask) {
       const float *q = f->def->vertices + (size_t)(table[slot] - 1) * 3;
       if (p[0] == q[0] && p[1] == q[1] && p[2] == q[2])
@@ -73,7 +86,7 @@ bool myr_find_closed_surfaces(myr_baker *baker) {
   if (!baker->is_closed || baker->patch.is_navmesh)
     return baker->is_closed != NULL;
   myr_arena arena = myr_arena_make(&def->allocator);
-  uint32_t slots = myr_power_of_two(def->vertex_count * 2);
+  uint32_t slots = myr_power_of_two(def->vertex_count * 3);
   uint32_t *table = MYR_TAKE(&arena, uint32_t, slots);
   surface_finder f = {.def = def};
   f.names = MYR_TAKE(&arena, uint32_t, def->vertex_count);

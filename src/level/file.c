@@ -162,29 +162,12 @@ static const char *flaw_of_column(const myr_level *level, uint32_t column) {
   return NULL;
 }
 
-/* Whether a floor of `column` is joined to two of `other`. */
-static bool is_joined_twice(const myr_level *level, uint32_t column, uint32_t other) {
-  const myr_surface *surfaces = level->surfaces;
-  uint32_t k = level->first_surface[other], end = level->first_surface[other + 1];
-  for (uint32_t i = level->first_surface[column]; i < level->first_surface[column + 1]; i++) {
-    while (k < end && surfaces[k].height + level->climb < surfaces[i].height)
-      k++;
-    if (k + 1 < end && surfaces[k + 1].height <= surfaces[i].height + level->climb)
-      return true;
-  }
-  return false;
-}
-
-static bool are_joined_badly(const myr_level *level, uint32_t a, uint32_t b) {
-  return is_joined_twice(level, a, b) || is_joined_twice(level, b, a);
-}
-
 static myr_status check_level_columns(const myr_level *level, myr_error *error) {
   for (uint32_t z = 0, column = 0; z < level->depth; z++)
     for (uint32_t x = 0; x < level->width; x++, column++) {
       const char *flaw = flaw_of_column(level, column);
-      if (!flaw && ((x && are_joined_badly(level, column, column - 1)) ||
-                    (z && are_joined_badly(level, column, column - level->width))))
+      if (!flaw && ((x && myr_are_joined_badly(level, column, column - 1)) ||
+                    (z && myr_are_joined_badly(level, column, column - level->width))))
         flaw = "a floor that is joined to two in one column";
       if (flaw)
         return myr_fail(error, MYR_INVALID, "this level is malformed: column %u, %u has %s", x, z,

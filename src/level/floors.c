@@ -40,8 +40,8 @@ static int32_t ceiling_of_top(const floor_finder *f, uint32_t column, uint32_t t
 }
 
 /* Moves to the lowest top on that side that is at least of `kind` and is near enough in height. */
-static bool move_to_top(const floor_finder *f, floor_place *p, uint32_t side, myr_top_kind kind,
-                        int32_t within) {
+static MYR_FORCE_INLINE bool move_to_top(const floor_finder *f, floor_place *p, uint32_t side,
+                                         myr_top_kind kind, int32_t within) {
   int32_t height = height_of_top(f, p->top);
   if (!move_to_side(f, p, side))
     return false;
@@ -52,23 +52,24 @@ static bool move_to_top(const floor_finder *f, floor_place *p, uint32_t side, my
   return false;
 }
 
-/* The height of the floor that steep tops lead to on one side, or -1. */
-static int32_t floor_past_steep(const floor_finder *f, floor_place p, uint32_t side) {
-  for (uint32_t i = 0; i < WIDEST_STEP && move_to_top(f, &p, side, MYR_TOP_STEEP, f->step); i++)
-    if (f->tops[p.top].kind == MYR_TOP_FLOOR)
-      return height_of_top(f, p.top);
-  return -1;
-}
-
-/* Such as a kerb with a sloping face. */
-static bool is_low_step(const floor_finder *f, floor_place p) {
-  for (uint32_t side = 0; side < 4; side += 2) {
-    int32_t a = floor_past_steep(f, p, side), b = a < 0 ? -1 : floor_past_steep(f, p, side + 1);
-    if (b >= 0 && abs(a - b) <= f->step &&
-        f->patch->solids[p.top].high - myr_min_i32(a, b) <= f->step)
-      return true;
+/* Marks the steep tops from `p` on, if they are a low step between two floors, such as a kerb with
+ * a sloping face. `back` is the side of the first floor. */
+static MYR_FORCE_INLINE void mark_step_across(floor_finder *f, floor_place p, uint32_t back) {
+  floor_place before = p;
+  if (!move_to_top(f, &before, back, MYR_TOP_FLOOR, f->step))
+    return;
+  uint32_t steep[WIDEST_STEP], count = 0;
+  while (f->tops[p.top].kind != MYR_TOP_FLOOR) {
+    if (count == WIDEST_STEP)
+      return;
+    steep[count++] = p.top;
+    if (!move_to_top(f, &p, back + 1, MYR_TOP_STEEP, f->step))
+      return;
   }
-  return false;
+  int32_t a = height_of_top(f, before.top), b = height_of_top(f, p.top);
+  for (uint32_t i = 0; i < count && abs(a - b) <= f->step; i++)
+    if (f->patch->solids[steep[i]].high - myr_min_i32(a, b) <= f->step)
+      f->tops[steep[i]].kind = MYR_TOP_STEP;
 }
 
 /* Whether the way down from one top to the one beside it is more than a step and their slope. */
@@ -84,7 +85,8 @@ static bool is_drop(const floor_finder *f, uint32_t from, uint32_t to, uint32_t 
 }
 
 /* Whether a body could walk off that side and fall. */
-static bool falls_to_side(const floor_finder *f, uint32_t top, uint32_t beside, uint32_t side) {
+static MYR_FORCE_INLINE bool falls_to_side(const floor_finder *f, uint32_t top, uint32_t beside,
+                                           uint32_t side) {
   uint32_t i = f->first[beside], end = f->first[beside + 1];
   int32_t head = height_of_top(f, top) + f->headroom;
   while (i < end && f->patch->solids[i].low < head)
@@ -99,8 +101,20 @@ static bool is_ledge(const floor_finder *f, floor_place p) {
          falls_to_side(f, p.top, column - width, 2) || falls_to_side(f, p.top, column + width, 3);
 }
 
-/* Whether it is joined to two floors of one column, or to a higher one that leaves too little
- * headroom under its own ceiling. */
+/* Whether a floor is joined to two of `beside`, or to a higher one that leaves too little headroom
+ * under its own ceiling. */
+static MYR_FORCE_INLINE bool meets_wrongly(const floor_finder *f, uint32_t beside, int32_t height,
+                                           int32_t ceiling) {
+  uint32_t i = f->first[beside], end = f->first[beside + 1], joins = 0;
+  if (ceiling == INT32_MAX && end - i < 2)
+    return false;
+  for (; i < end; i++)
+    if (abs(height_of_top(f, i) - height) <= f->climb && f->tops[i].kind >= MYR_TOP_STEP &&
+        (joins++ || ceiling - height_of_top(f, i) < f->headroom))
+      return true;
+  return false;
+}
+
 static bool is_joined_wrongly(const floor_finder *f, floor_place p) {
   uint32_t column = column_of_place(f, p);
   int32_t height = height_of_top(f, p.top);
@@ -109,19 +123,11 @@ static bool is_joined_wrongly(const floor_finder *f, floor_place p) {
        i++)
     if (f->tops[i].kind >= MYR_TOP_STEP)
       return true;
-  for (uint32_t side = 0; side < 4; side++) {
-    floor_place q = p;
-    if (!move_to_side(f, &q, side))
-      continue;
-    uint32_t beside = column_of_place(f, q), joins = 0;
-    if (ceiling == INT32_MAX && f->first[beside + 1] - f->first[beside] < 2)
-      continue;
-    for (uint32_t i = f->first[beside]; i < f->first[beside + 1]; i++)
-      if (f->tops[i].kind >= MYR_TOP_STEP && abs(height_of_top(f, i) - height) <= f->climb &&
-          (joins++ || ceiling - height_of_top(f, i) < f->headroom))
-        return true;
-  }
-  return false;
+  uint32_t width = f->patch->width;
+  return (p.x && meets_wrongly(f, column - 1, height, ceiling)) ||
+         (p.x + 1 < width && meets_wrongly(f, column + 1, height, ceiling)) ||
+         (p.z && meets_wrongly(f, column - width, height, ceiling)) ||
+         (p.z + 1 < f->patch->depth && meets_wrongly(f, column + width, height, ceiling));
 }
 
 /* Floors before `start` in the order of the columns are known to be in no speck. */
@@ -147,8 +153,10 @@ static void drop_if_speck(floor_finder *f, floor_place start) {
 }
 
 static void mark_low_step(floor_finder *f, floor_place p) {
-  if (f->tops[p.top].kind == MYR_TOP_STEEP && is_low_step(f, p))
-    f->tops[p.top].kind = MYR_TOP_STEP;
+  if (f->tops[p.top].kind != MYR_TOP_STEEP && f->tops[p.top].kind != MYR_TOP_STEP)
+    return;
+  mark_step_across(f, p, 0);
+  mark_step_across(f, p, 2);
 }
 
 static void drop_ledge(floor_finder *f, floor_place p) {
@@ -162,7 +170,8 @@ static void doom_wrong_join(floor_finder *f, floor_place p) {
 }
 
 static void drop_speck(floor_finder *f, floor_place p) {
-  if (f->tops[p.top].kind >= MYR_TOP_STEP)
+  floor_place before = p;
+  if (f->tops[p.top].kind >= MYR_TOP_STEP && !move_to_top(f, &before, 0, MYR_TOP_STEP, f->climb))
     drop_if_speck(f, p);
 }
 

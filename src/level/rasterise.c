@@ -42,13 +42,13 @@ typedef struct raster_triangle {
 typedef struct rasteriser {
   myr_baker *baker;
   const myr_level *patch;
-  double subcells_a_metre, sliver;
+  double subcells_a_metre, units_a_metre, sliver;
   float least_up; /* the y of a level face's unit normal */
   uint32_t merged_gap;
   myr_buffer pool;      /* of raw_span; the first is not used */
   uint32_t used, spare; /* how many have been, and a list of those given back */
   uint32_t *heads;      /* of each column of the band */
-  raster_range *ranges; /* of each column of a row */
+  raster_range *ranges; /* of a triangle's columns in a row, with one more at each end */
 } rasteriser;
 
 static double lesser_double(double a, double b) {
@@ -56,6 +56,10 @@ static double lesser_double(double a, double b) {
 }
 static double greater_double(double a, double b) {
   return a > b ? a : b;
+}
+
+static raster_range widen_range(raster_range range, double value) {
+  return (raster_range){lesser_double(range.low, value), greater_double(range.high, value)};
 }
 
 static void merge_raw_spans(raw_span *into, const raw_span *other) {
@@ -94,26 +98,27 @@ static uint32_t slope_byte(float across, float up) {
   return (uint8_t)myr_floor(myr_clamp(-across / up * MYR_SLOPE_UNITS, -127, 127) + 0.5F);
 }
 
-static void sort_corners(raster_point *a, raster_point *b) {
-  if (a->z <= b->z)
-    return;
-  raster_point first = *b;
-  *b = *a;
-  *a = first;
+/* By rank and not by swaps, whose branches no CPU could predict. */
+static void sort_corners(const raster_point *p, raster_point *sorted) {
+  int first = (p[1].z < p[0].z) + (p[2].z < p[0].z),
+      second = (p[0].z <= p[1].z) + (p[2].z < p[1].z);
+  sorted[first] = p[0];
+  sorted[second] = p[1];
+  sorted[3 - first - second] = p[2];
 }
 
 static double just_behind(float normal) {
-  return normal > 0 ? -0.5 / SUBCELLS : normal < 0 ? 0.5 / SUBCELLS : 0;
+  return ((normal < 0) - (normal > 0)) * (0.5 / SUBCELLS);
 }
 
 static raster_triangle set_up_triangle(const rasteriser *r, uint32_t number) {
   const myr_bake_def *def = &r->baker->def;
   raster_triangle t = {0};
-  raster_point *p = t.corners;
+  raster_point p[3];
   for (uint32_t k = 0; k < 3; k++) {
     myr_vec3 v = myr_mesh_corner(def, number, k);
     p[k] = (raster_point){(double)(int64_t)(v.x * r->subcells_a_metre + 0x1p40 + 0.5) - 0x1p40,
-                          (double)v.y / r->patch->height_unit,
+                          v.y * r->units_a_metre,
                           (double)(int64_t)(v.z * r->subcells_a_metre + 0x1p40 + 0.5) - 0x1p40};
     p[k].x /= SUBCELLS;
     p[k].z /= SUBCELLS;
@@ -139,9 +144,7 @@ static raster_triangle set_up_triangle(const rasteriser *r, uint32_t number) {
   t.face = def->materials ? (uint32_t)def->materials[number] << 16 : 0;
   if (t.faces_up && normal.y >= r->least_up * myr_length3(normal))
     t.face |= FACE_IS_LEVEL | slope_byte(normal.x, normal.y) << 8 | slope_byte(normal.z, normal.y);
-  sort_corners(&p[0], &p[1]);
-  sort_corners(&p[1], &p[2]);
-  sort_corners(&p[0], &p[1]);
+  sort_corners(p, t.corners);
   return t;
 }
 
@@ -173,19 +176,29 @@ static uint32_t clip_to_row(const raster_point *p, double z0, double z1, raster_
   return count;
 }
 
-/* Widens the ranges of columns `first` to `last` by the heights of one side of a clipped part. */
-static void trace_side(raster_range *ranges, int64_t first, int64_t last, raster_point a,
-                       raster_point b) {
-  int64_t from = myr_whole_below(a.x), to = myr_whole_below(b.x);
-  double rise = from < to ? (b.y - a.y) / (b.x - a.x) : 0;
-  int64_t x = from > first ? from : first;
-  double left = x == from ? a.y : a.y + ((double)x - a.x) * rise;
-  for (; x <= to && x <= last; x++) {
-    double right = x == to ? b.y : a.y + ((double)(x + 1) - a.x) * rise;
-    raster_range *range = &ranges[x - first];
-    range->low = lesser_double(range->low, lesser_double(left, right));
-    range->high = greater_double(range->high, greater_double(left, right));
-    left = right;
+/* The heights of a clipped part in each column from `first` to `last`. They are greatest and least
+ * at its corners, or where its sides cross from one column to the next. */
+static void trace_part(raster_range *ranges, int64_t first, int64_t last, const raster_point *part,
+                       uint32_t count) {
+  int64_t columns[5];
+  for (int64_t x = first - 1; x <= last + 1; x++)
+    ranges[x - first + 1] = (raster_range){INFINITY, -INFINITY};
+  for (uint32_t i = 0; i < count; i++) {
+    int64_t x = myr_whole_below(part[i].x) - first + 1;
+    x = x < 0 ? 0 : x;
+    columns[i] = x = x > last - first + 2 ? last - first + 2 : x;
+    ranges[x] = widen_range(ranges[x], part[i].y);
+  }
+  for (uint32_t i = 0, before = count - 1; i < count; before = i++) {
+    int64_t from = columns[i] < columns[before] ? columns[i] : columns[before],
+            to = columns[i] + columns[before] - from;
+    raster_point a = part[before], b = part[i];
+    double rise = (b.y - a.y) / (b.x - a.x);
+    for (int64_t x = from; x < to; x++) {
+      double y = a.y + ((double)(x + first) - a.x) * rise;
+      ranges[x] = widen_range(ranges[x], y);
+      ranges[x + 1] = widen_range(ranges[x + 1], y);
+    }
   }
 }
 
@@ -208,10 +221,10 @@ static void add_row_spans(rasteriser *r, const raster_triangle *t, int32_t row, 
                           int64_t last) {
   const myr_level *patch = r->patch;
   uint32_t *heads = r->heads + (uint32_t)(row - patch->columns.z0) % BAND_ROWS * patch->width;
-  raster_range middle = middle_of_row(t, row + 0.5);
+  raster_range middle = t->faces_up || t->entered ? middle_of_row(t, row + 0.5) : (raster_range){0};
   double at_row = t->corners[0].y + (row + 0.5 - t->corners[0].z) * t->rise_z;
   for (int64_t column = first; column <= last; column++) {
-    raster_range y = r->ranges[column - first];
+    raster_range y = r->ranges[column - first + 1];
     if (y.low > y.high)
       continue;
     double x = (double)column + 0.5;
@@ -234,12 +247,14 @@ static void add_row_spans(rasteriser *r, const raster_triangle *t, int32_t row, 
 static void rasterise_row(rasteriser *r, const raster_triangle *t, int32_t row) {
   raster_point part[5];
   uint32_t count = clip_to_row(t->corners, row + r->sliver, row + 1 - r->sliver, part);
-  raster_range across = {part[0].x, part[0].x};
-  for (uint32_t i = 1; i < count; i++)
-    across = (raster_range){lesser_double(across.low, part[i].x),
-                            greater_double(across.high, part[i].x)};
+  raster_range across = {part[0].x, part[0].x}, up = {part[0].y, part[0].y};
+  for (uint32_t i = 1; i < count; i++) {
+    across = widen_range(across, part[i].x);
+    up = widen_range(up, part[i].y);
+  }
   int64_t first = myr_whole_below(across.low + r->sliver + ROUNDING),
           last = myr_whole_below(across.high - r->sliver - ROUNDING);
+  bool is_even = first == last || up.low == up.high; /* each column has all of its heights */
   first = first > r->patch->columns.x0 ? first : r->patch->columns.x0;
   last = last < r->patch->columns.x1 ? last : r->patch->columns.x1 - 1;
   if (first > last)
@@ -247,13 +262,11 @@ static void rasterise_row(rasteriser *r, const raster_triangle *t, int32_t row) 
   size_t needed = (r->used + (size_t)(last - first) + 1) * sizeof(raw_span);
   if (needed > r->pool.size && !myr_buffer_extend(&r->pool, needed))
     return;
-  for (int64_t x = first; x <= last; x++)
-    r->ranges[x - first] = (raster_range){INFINITY, -INFINITY};
-  for (uint32_t i = 0, before = count - 1; i < count; before = i++) {
-    bool is_rightwards = part[before].x <= part[i].x;
-    trace_side(r->ranges, first, last, part[is_rightwards ? before : i],
-               part[is_rightwards ? i : before]);
-  }
+  if (is_even)
+    for (int64_t x = first; x <= last; x++)
+      r->ranges[x - first + 1] = up;
+  else
+    trace_part(r->ranges, first, last, part, count);
   add_row_spans(r, t, row, first, last);
 }
 
@@ -372,13 +385,14 @@ bool myr_rasterise(myr_baker *baker) {
   rasteriser r = {.baker = baker,
                   .patch = patch,
                   .subcells_a_metre = SUBCELLS / patch->cell_size,
+                  .units_a_metre = 1.0 / patch->height_unit,
                   .sliver = patch->is_navmesh ? NAVMESH_SLIVER : 0,
                   .least_up = patch->is_navmesh ? 0 : myr_direction(patch->max_slope).x - 1e-4F,
                   .merged_gap = patch->is_navmesh ? patch->climb : 0,
                   .pool = myr_buffer_make(&baker->def.allocator),
                   .used = 1};
   r.heads = MYR_TAKE(&baker->arena, uint32_t, patch->width * BAND_ROWS);
-  r.ranges = MYR_TAKE(&baker->arena, raster_range, patch->width);
+  r.ranges = MYR_TAKE(&baker->arena, raster_range, patch->width + 2);
   uint32_t *waiting = MYR_TAKE(&baker->arena, uint32_t, patch->depth / BAND_ROWS + 2);
   uint32_t *next = MYR_TAKE(&baker->arena, uint32_t, baker->def.triangle_count);
   patch->first_solid = MYR_TAKE(&baker->arena, uint32_t, myr_level_column_count(patch) + 1);

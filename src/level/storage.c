@@ -28,6 +28,23 @@ void myr_place_level(myr_level *level, myr_columns columns, int32_t base) {
   level->lowest = (float)base * level->height_unit;
 }
 
+/* Whether a floor of `column` is joined to two of `other`. */
+static bool is_joined_twice(const myr_level *level, uint32_t column, uint32_t other) {
+  const myr_surface *surfaces = level->surfaces;
+  uint32_t k = level->first_surface[other], end = level->first_surface[other + 1];
+  for (uint32_t i = level->first_surface[column]; i < level->first_surface[column + 1]; i++) {
+    while (k < end && surfaces[k].height + level->climb < surfaces[i].height)
+      k++;
+    if (k + 1 < end && surfaces[k + 1].height <= surfaces[i].height + level->climb)
+      return true;
+  }
+  return false;
+}
+
+bool myr_are_joined_badly(const myr_level *level, uint32_t a, uint32_t b) {
+  return is_joined_twice(level, a, b) || is_joined_twice(level, b, a);
+}
+
 static size_t level_block_count(const myr_level *level) {
   return (size_t)myr_blocks_along(level->width) * myr_blocks_along(level->depth);
 }

@@ -21,6 +21,9 @@ myr_status myr_check_level_settings(const myr_level *level, myr_error *error);
 /* Sets `columns` and `base`, and the fields that follow from them. */
 void myr_place_level(myr_level *level, myr_columns columns, int32_t base);
 
+/* Whether a floor of either column is joined to two of the other, which no level may have. */
+bool myr_are_joined_badly(const myr_level *level, uint32_t a, uint32_t b);
+
 /* A level with the settings and the place of `like`, and zeroed arrays; or NULL. */
 myr_level *myr_new_level(const myr_level *like, uint32_t surfaces, uint32_t solids,
                          const myr_allocator *allocator);
