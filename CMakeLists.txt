@@ -5,7 +5,7 @@ project(myriad VERSION ${version} LANGUAGES C
 
 # A game that adds Myriad as a subproject gets the core alone, which needs no package.
 option(MYRIAD_SCENE "Build the library that reads and writes files (needs expat, zlib and zstd)" ${PROJECT_IS_TOP_LEVEL})
-option(MYRIAD_CLI "Build the myriad command (needs libpng)" ${PROJECT_IS_TOP_LEVEL})
+option(MYRIAD_CLI "Build the myriad command (needs libpng and Assimp)" ${PROJECT_IS_TOP_LEVEL})
 option(MYRIAD_TESTS "Build the tests and examples (needs cmocka)" OFF)
 option(MYRIAD_INSTALL "Add install rules, and build both static and shared libraries" ${PROJECT_IS_TOP_LEVEL})
 option(MYRIAD_WERROR "Treat warnings as errors" OFF)

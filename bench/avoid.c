@@ -5,7 +5,6 @@
 #include "bench/detour_peer.h"
 #include "bench/yardstick.h"
 
-#include <dlfcn.h>
 #include <string.h>
 
 enum { SIDE = 100, COUNT = SIDE * SIDE, ROUNDS = 5, RING_COUNT = 250 };
@@ -60,13 +59,9 @@ static double time_myriad(myr_crowd *crowd) {
 }
 
 static detour_peer_fn *find_detour(void) {
-  detour_peer_fn *peer = NULL;
-#ifdef MYRIAD_DETOUR_PEER
-  const char *path = find_own_module(MYRIAD_DETOUR_PEER);
-  void *module = path ? dlopen(path, RTLD_NOW) : NULL,
-       *address = module ? dlsym(module, "time_detour_crowd") : NULL;
+  detour_peer_fn *peer;
+  void *address = find_in_peer("time_detour_crowd");
   memcpy((void *)&peer, &address, sizeof address);
-#endif
   return peer;
 }
 

@@ -20,7 +20,8 @@ typedef struct benchmark {
 
 extern const benchmark decide_benchmark, plan_benchmark, path_benchmark, population_benchmark,
     rollback_benchmark, field_benchmark, flock_benchmark, avoid_benchmark, horde_benchmark,
-    million_benchmark, siege_benchmark, birds_benchmark, rimea_benchmark, trace_benchmark;
+    million_benchmark, siege_benchmark, birds_benchmark, rimea_benchmark, trace_benchmark,
+    level_benchmark;
 
 void run_benchmark(bench_run *run, const benchmark *which);
 void finish_benchmarks(bench_run *run);
@@ -35,6 +36,8 @@ bool bench_ok(bench_run *run, myr_status status, const myr_error *error);
 
 /* Its path, until the next call; or NULL, after reporting that it is skipped. */
 const char *find_public_map(bench_run *run, const char *name);
+/* A function of the module that wraps Recast and Detour, or NULL if that was not built. */
+void *find_in_peer(const char *name);
 /* Sorts the values. */
 double median_of(double *values, size_t count);
 /* Lowers each of `quickest`, which start at 0, to its time. */

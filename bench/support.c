@@ -1,5 +1,6 @@
 #include "bench/bench.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -10,6 +11,17 @@ const char *find_public_map(bench_run *run, const char *name) {
     return path;
   report_skipped(run, name, "the map is not part of Myriad: give its folder with --data");
   return NULL;
+}
+
+void *find_in_peer(const char *name) {
+#ifdef MYRIAD_DETOUR_PEER
+  const char *path = find_own_module(MYRIAD_DETOUR_PEER);
+  void *module = path ? dlopen(path, RTLD_NOW) : NULL;
+  return module ? dlsym(module, name) : NULL;
+#else
+  (void)name;
+  return NULL;
+#endif
 }
 
 static int compare(const void *left, const void *right) {

@@ -6,10 +6,10 @@
 #include <string.h>
 
 static const benchmark *const benchmarks[] = {
-    &decide_benchmark,   &plan_benchmark,  &path_benchmark,  &field_benchmark,
-    &flock_benchmark,    &avoid_benchmark, &rimea_benchmark, &horde_benchmark,
-    &million_benchmark,  &siege_benchmark, &birds_benchmark, &population_benchmark,
-    &rollback_benchmark, &trace_benchmark};
+    &decide_benchmark,  &plan_benchmark,     &path_benchmark,  &field_benchmark,
+    &flock_benchmark,   &avoid_benchmark,    &rimea_benchmark, &horde_benchmark,
+    &million_benchmark, &siege_benchmark,    &birds_benchmark, &population_benchmark,
+    &level_benchmark,   &rollback_benchmark, &trace_benchmark};
 
 static int bench(int argc, char **argv) {
   enum { JSON = 256, DATA };
@@ -52,10 +52,11 @@ const command bench_command = {
     "  siege       whole ticks of the siege, with 70,200 enemies of three kinds\n"
     "  birds       whole ticks of 300 and 30,000 birds, and their wait for a perch\n"
     "  population  whole ticks of 100 to 100,000 members\n"
+    "  level       baking 3D levels, beside Recast if that is installed\n"
     "  rollback    restoring and rerunning 8 ticks, beside plain ticks; saving and loading\n"
     "  trace       ticks with one member traced, beside ticks with none\n\n"
     "  --json      print the figures as one JSON object\n"
-    "  --data DIR  the folder that holds movingai/, with AR0011SR and Berlin_0_1024\n"
+    "  --data DIR  the folder that holds movingai/, with AR0011SR and Berlin_0_1024, and levels/\n"
     "              (default: $MYRIAD_TEST_DATA, or else ../shared/data)\n\n"
     "The status is 1 if a result is wrong or a budget is broken. Timings never change it.\n\n"
     "Example:\n"

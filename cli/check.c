@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "cli/bake/mesh.h"
 #include "cli/cli.h"
 #include "scene/files.h"
 #include "view/air.h"
@@ -165,6 +166,7 @@ static myr_status check_scene(const char *path, bool grid, myr_error *error) {
   def.path = path;
   def.allow_missing_tasks = true;
   def.games = sample_games;
+  def.bake_file = bake_mesh_file;
   myr_status status = myr_scene_open(&def, &scene, error);
   const myr_world *world = status == MYR_OK ? myr_scene_world(scene) : NULL;
   myr_population_view p;

@@ -20,7 +20,8 @@ typedef struct command {
 } command;
 
 extern const command run_command, check_command, cook_command, path_command, think_command,
-    play_command, replay_command, why_command, arena_command, bench_command, new_command;
+    play_command, replay_command, why_command, arena_command, bench_command, new_command,
+    bake_command;
 
 /* ---- options.c ---- */
 
@@ -62,6 +63,7 @@ const char *find_scene(const char *name);
 /* As myr_output_open and myr_output_close, and both say what went wrong. */
 bool open_output(myr_output *out, const char *path);
 bool close_output(myr_output *out, bool keep);
+bool write_output(const char *path, const void *bytes, size_t size);
 bool is_same_file(const char *a, const char *b);
 
 /* Frees the buffer too. */

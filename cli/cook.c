@@ -8,12 +8,7 @@ static int write_cooked(const myr_brain *brain, const char *path) {
   if (!bytes)
     return complain("out of memory for the cooked brain");
   myr_brain_cook(brain, bytes, size);
-  myr_output out;
-  bool written = open_output(&out, path);
-  if (written) {
-    fwrite(bytes, 1, size, out.file);
-    written = close_output(&out, true);
-  }
+  bool written = write_output(path, bytes, size);
   free(bytes);
   return written ? EXIT_DONE : EXIT_BAD_INPUT;
 }

@@ -4,8 +4,8 @@
 #include <string.h>
 
 static const command *const commands[] = {
-    &new_command,  &play_command,   &run_command, &check_command, &think_command, &cook_command,
-    &path_command, &replay_command, &why_command, &arena_command, &bench_command};
+    &new_command,  &play_command, &run_command,    &check_command, &think_command, &cook_command,
+    &bake_command, &path_command, &replay_command, &why_command,   &arena_command, &bench_command};
 
 static void print_overview(FILE *file) {
   fputs("Myriad gives every member of a game's swarm a brain.\n\n"

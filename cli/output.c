@@ -15,6 +15,14 @@ bool close_output(myr_output *out, bool keep) {
   return myr_output_close(out, keep, &error) == MYR_OK || !report_error(&error);
 }
 
+bool write_output(const char *path, const void *bytes, size_t size) {
+  myr_output out;
+  if (!open_output(&out, path))
+    return false;
+  fwrite(bytes, 1, size, out.file);
+  return close_output(&out, true);
+}
+
 bool is_same_file(const char *a, const char *b) {
   struct stat first, second;
   if (!a || !b)

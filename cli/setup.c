@@ -1,6 +1,7 @@
 #include "cli/setup.h"
 
 #include "base/text.h"
+#include "cli/bake/mesh.h"
 #include "samples/games.h"
 #include "view/population.h"
 
@@ -98,6 +99,7 @@ myr_status open_scene(const setup *s, myr_scene **scene, myr_error *error) {
   myr_scene_def def = s->scene;
   def.world = &s->world;
   def.games = sample_games;
+  def.bake_file = bake_mesh_file;
   myr_status status = myr_scene_open(&def, scene, error);
   if (status != MYR_OK && strstr(error->message, "has not registered it"))
     fputs("myriad: note: to run a scene without your game's tasks, add --allow-missing-tasks\n",

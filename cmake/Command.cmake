@@ -1,11 +1,16 @@
 # The myriad command. It calls the libraries' internals, so it always links them statically.
 find_package(PNG REQUIRED)
+# Assimp's own CMake package needs C++ enabled, and only its C API is used.
+find_path(ASSIMP_INCLUDE assimp/cimport.h REQUIRED)
+find_library(ASSIMP_LIBRARY assimp REQUIRED)
 myriad_sources(cli_sources cli bench)
 add_executable(myriad_cli ${cli_sources})
 myriad_apply_flags(myriad_cli)
 set_target_properties(myriad_cli PROPERTIES OUTPUT_NAME myriad)
 target_include_directories(myriad_cli PRIVATE . src)
-target_link_libraries(myriad_cli PRIVATE myriad_samples myriad::scene_static PNG::PNG ${CMAKE_DL_LIBS})
+target_include_directories(myriad_cli SYSTEM PRIVATE ${ASSIMP_INCLUDE})
+target_link_libraries(myriad_cli PRIVATE myriad_samples myriad::scene_static PNG::PNG ${ASSIMP_LIBRARY}
+                      ${CMAKE_DL_LIBS})
 if(MYRIAD_INSPECT)
   target_link_libraries(myriad_cli PRIVATE myriad::inspect_static)
 endif()

@@ -26,7 +26,7 @@ hash_of() {
   "$myriad" run "$@" --json | grep '"hash"'
 }
 
-for command in new run check think cook path play replay why arena bench; do
+for command in new run check think cook bake path play replay why arena bench; do
   expect 0 "Example" $command --help
 done
 expect 2 "Usage"

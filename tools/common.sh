@@ -11,6 +11,7 @@ is_present() {
   case $1 in
   build-essential) command -v make >/dev/null && has_header stdio.h ;;
   libpng-dev) has_header png.h ;;
+  libassimp-dev) has_header assimp/version.h ;;
   libexpat1-dev) has_header expat.h ;;
   zlib1g-dev) has_header zlib.h ;;
   libzstd-dev) has_header zstd.h ;;
@@ -48,7 +49,7 @@ need() {
 # shellcheck disable=SC2120 # not every script has packages to add
 need_to_build() {
   need build-essential cmake libpng-dev libexpat1-dev zlib1g-dev libzstd-dev libcivetweb-dev \
-    nodejs npm "$@"
+    libassimp-dev nodejs npm "$@"
 }
 
 jobs=$(getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)

@@ -105,7 +105,7 @@ by_installing() {
   dpkg-deb -x ~/packages/myriad_*.deb ~/root
   mv ~/root/usr ~/.local
   use_prefix deb
-  for needed in libc6 libexpat1 zlib1g libzstd1 libcivetweb libpng; do
+  for needed in libc6 libexpat1 zlib1g libzstd1 libcivetweb libpng libassimp; do
     dpkg-deb -f ~/packages/myriad_*.deb Depends | grep -qF $needed || fail "the .deb does not depend on $needed"
   done
 }

@@ -13,10 +13,15 @@ extern "C" {
 MYR_API myr_status myr_brain_load_file(const char *path, const myr_allocator *allocator,
                                        myr_brain **brain, myr_error *error);
 
-/* Loads a Moving AI or Tiled map. `def` may be NULL, or gives the allocator, cell size, origin and
- * materials. With no materials, a Tiled map may name any, and gets only ground and wall. */
+/* Loads a Moving AI or Tiled map, or a .level file. `def` may be NULL, or gives the allocator, cell
+ * size, origin and materials. With no materials, a Tiled map may name any, and gets only ground and
+ * wall. A level has its own cell size and origin. */
 MYR_API myr_status myr_terrain_load_file(const char *path, const myr_terrain_def *def,
                                          myr_terrain **terrain, myr_error *error);
+
+/* As myr_level_load. */
+MYR_API myr_status myr_level_load_file(const char *path, const myr_allocator *allocator,
+                                       myr_level **level, myr_error *error);
 
 /* As myr_world_save and myr_world_load. An older file is replaced only once the new one is
  * complete. */
@@ -26,6 +31,13 @@ MYR_API myr_status myr_world_load_file(myr_world *world, const char *path, myr_l
 
 /* A world made from a scene file, with the file's timed events. */
 typedef struct myr_scene myr_scene;
+
+/* Reads the mesh file at `path` into a copy of `settings`, and gives what myr_level_bake makes of
+ * that. `materials` are the names of the scene's materials in order of number, ended by NULL. The
+ * scene destroys the level. */
+typedef myr_status myr_bake_file_fn(void *context, const char *path, const myr_bake_def *settings,
+                                    const char *const *materials, myr_level **level,
+                                    myr_error *error);
 
 typedef struct myr_scene_def {
   uint32_t size;
@@ -49,6 +61,11 @@ typedef struct myr_scene_def {
    * place of those above. With no table, `allow_missing_tasks` opens any scene without its rules.
    */
   const myr_game *const *games;
+
+  /* For a map that is an OBJ, glTF, GLB or FBX file. The library reads none of those itself, so
+   * without this it opens only their baked .level files. */
+  myr_bake_file_fn *bake_file;
+  void *bake_context;
 } myr_scene_def;
 
 MYR_API void myr_scene_def_init(myr_scene_def *def, size_t size);

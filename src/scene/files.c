@@ -108,6 +108,15 @@ bool myr_has_tiled_ending(const char *path) {
   return ends_with(path, ".tmx") || ends_with(path, ".tmj");
 }
 
+bool myr_has_mesh_ending(const char *path) {
+  return ends_with(path, ".obj") || ends_with(path, ".gltf") || ends_with(path, ".glb") ||
+         ends_with(path, ".fbx");
+}
+
+bool myr_has_level_ending(const char *path) {
+  return ends_with(path, ".level");
+}
+
 static myr_status kind_by_content(myr_arena *arena, const char *path, myr_file_kind *kind,
                                   myr_error *error) {
   void *bytes;
@@ -139,7 +148,8 @@ myr_status myr_file_kind_of(const char *path, myr_file_kind *kind, myr_error *er
       return MYR_OK;
     }
   *kind = MYR_FILE_MAP;
-  if (path && myr_has_tiled_ending(path))
+  if (path &&
+      (myr_has_tiled_ending(path) || myr_has_mesh_ending(path) || myr_has_level_ending(path)))
     return MYR_OK;
   myr_arena scratch = myr_arena_make(NULL);
   myr_status status = kind_by_content(&scratch, path, kind, error);

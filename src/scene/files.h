@@ -23,10 +23,19 @@ typedef enum myr_file_kind { MYR_FILE_BRAIN, MYR_FILE_SCENE, MYR_FILE_MAP } myr_
 myr_status myr_file_kind_of(const char *path, myr_file_kind *kind, myr_error *error);
 
 bool myr_has_tiled_ending(const char *path);
+bool myr_has_mesh_ending(const char *path);
+bool myr_has_level_ending(const char *path);
 
 bool myr_looks_like_movingai(const char *text);
 myr_status myr_movingai_make_terrain(myr_arena *arena, const myr_source *source,
                                      myr_terrain_def *def, myr_terrain **terrain, myr_error *error);
+
+/* level_file.c. Only the allocator and the materials of `def` are used. */
+myr_status myr_level_make_terrain(const myr_level *level, const char *path, myr_terrain_def def,
+                                  myr_terrain **terrain, myr_error *error);
+/* For a mesh, it says how to bake one. */
+myr_status myr_level_file_terrain(const char *path, const myr_terrain_def *def,
+                                  myr_terrain **terrain, myr_error *error);
 
 typedef struct myr_map_file {
   myr_arena *arena;

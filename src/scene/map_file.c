@@ -37,6 +37,8 @@ myr_status myr_terrain_load_file(const char *path, const myr_terrain_def *def,
   myr_terrain_def_init(&full, sizeof full);
   if (def)
     MYR_TRY(myr_sized_read(&full, sizeof full, def, "myr_terrain_def", error));
+  if (path && (myr_has_level_ending(path) || myr_has_mesh_ending(path)))
+    return myr_level_file_terrain(path, &full, terrain, error);
   myr_arena scratch = myr_arena_make(&full.allocator);
   myr_map_file file;
   myr_status status = myr_map_file_open(&scratch, path, &file, error);

@@ -76,6 +76,11 @@ myr_status myr_read_position(const myr_scene_reader *r, const myr_json *value, m
                              bool *anywhere);
 
 myr_status myr_read_map(myr_scene_reader *r, myr_terrain **terrain);
+/* scene_level.c. `path` names a mesh or a .level file. */
+myr_status myr_read_level(myr_scene_reader *r, const myr_json *map, const char *path,
+                          const myr_terrain_def *def, myr_terrain **terrain);
+/* For a map that is neither. */
+myr_status myr_reject_level_keys(const myr_scene_reader *r, const myr_json *map);
 myr_status myr_place_objects(myr_scene_reader *r, myr_source *source, myr_json *document);
 myr_status myr_check_population_count(const myr_scene_reader *r);
 myr_status myr_read_populations(myr_scene_reader *r);

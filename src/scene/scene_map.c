@@ -87,6 +87,10 @@ static myr_status reject_solid(const myr_scene_reader *r, const myr_json *solid)
   return myr_reject_key(&r->json, solid, "'solid' names layers, which only a Tiled map has");
 }
 
+static bool is_level_path(const char *path) {
+  return myr_has_mesh_ending(path) || myr_has_level_ending(path);
+}
+
 static myr_status open_map(myr_scene_reader *r, const char *path, const myr_terrain_def *def,
                            myr_map_file *file) {
   MYR_TRY(myr_map_file_open(&r->scratch, path, file, &r->cause));
@@ -105,22 +109,28 @@ static myr_status read_files(myr_scene_reader *r, const myr_json *map, const myr
   const char *own = name ? myr_path_beside(&r->scratch, r->def->path, name->text) : NULL;
   const char *other = r->def->map_path;
   const myr_json *blamed = other ? NULL : name;
-  myr_map_file file, lender;
+  myr_map_file file = {0}, lender;
   if (name && !own)
     return myr_fail_memory(r->json.error, "a scene");
-  MYR_TRY(myr_scene_blame(r, blamed, open_map(r, other ? other : own, def, &file), &r->cause));
-  if (other && own && open_map(r, own, def, &lender) == MYR_OUT_OF_MEMORY)
+  const char *path = other ? other : own;
+  if (!is_level_path(path))
+    MYR_TRY(myr_scene_blame(r, blamed, open_map(r, path, def, &file), &r->cause));
+  if (other && own && !is_level_path(own) && open_map(r, own, def, &lender) == MYR_OUT_OF_MEMORY)
     return myr_fail_memory(r->json.error, "a scene");
   if (file.tiled)
     MYR_TRY(myr_tiled_mark_solid(file.tiled, &r->json, solid));
   else if (solid && !other)
     return reject_solid(r, solid);
+  if (is_level_path(path))
+    return myr_read_level(r, map, path, def, terrain);
   return myr_scene_blame(r, blamed, myr_map_file_terrain(&file, *def, terrain, &r->cause),
                          &r->cause);
 }
 
 myr_status myr_read_map(myr_scene_reader *r, myr_terrain **terrain) {
-  static const char *const keys[] = {"file", "size", "solid", "cell_size", "origin", NULL};
+  static const char *const keys[] = {"file",    "size",        "solid",       "cell_size",
+                                     "origin",  "body_height", "step_height", "max_slope_degrees",
+                                     "navmesh", NULL};
   const myr_json *map;
   MYR_TRY(myr_require(&r->json, r->document, "map", &map));
   if (map->type != MYR_JSON_OBJECT)
@@ -134,6 +144,8 @@ myr_status myr_read_map(myr_scene_reader *r, myr_terrain **terrain) {
   myr_terrain_def def = {.size = sizeof def, .allocator = r->scratch.allocator, .cell_size = 1};
   myr_vec3 origin = {0};
   MYR_TRY(myr_expect(&r->json, file, MYR_JSON_STRING));
+  if (!r->def->map_path && !(file && is_level_path(file->text)))
+    MYR_TRY(myr_reject_level_keys(r, map));
   MYR_TRY(myr_read_float(&r->json, myr_json_get(map, "cell_size"), 0.01F, 1000, &def.cell_size));
   MYR_TRY(myr_read_point(&r->json, myr_json_get(map, "origin"), &origin));
   MYR_TRY(read_materials(r, &def));

@@ -31,6 +31,7 @@ const props = {
   "guard.brain.json": { root: idle },
   "bird.brain.json": { root: idle },
   "parts/fetch.brain.json": { parameters: { haste: 0 }, facts: { depot: [0, 0] }, root: idle },
+  "castle.obj": "v 0 0 0\nv 0 0 40\nv 40 0 40\nv 40 0 0\nf 1 2 3 4\n",
   "keep.tmx": `<map orientation="orthogonal" width="2" height="2" tilewidth="8" tileheight="8">
     <layer name="Walls" width="2" height="2"><data encoding="csv">0,0,0,0</data></layer><objectgroup>
     <object name="nest" x="0" y="0" width="16" height="16"/><object name="gate" x="12" y="4"/></objectgroup></map>`,

@@ -91,6 +91,7 @@ const char *myr_binary_kind(const void *bytes, size_t size) {
   return letter == 'B'   ? "a cooked brain"
          : letter == 'S' ? "a saved game"
          : letter == 'R' ? "a recording"
+         : letter == 'L' ? "a baked level"
                          : NULL;
 }
 
