@@ -66,6 +66,7 @@ call_count count_calls(const char *function);
 
 /* ---- A file each. They play the current seed. ---- */
 
+void misuse_levels(void);
 void misuse_ground(void);
 void misuse_bodies(void);
 void misuse_senses(void);

@@ -26,7 +26,7 @@ else()
   add_test(NAME golden_coverage COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/coverage.sh)
 endif()
 
-add_library(golden_support STATIC failures.c files.c script.c)
+add_library(golden_support STATIC baking.c failures.c files.c script.c)
 myriad_apply_flags(golden_support)
 target_link_libraries(golden_support PUBLIC myriad_samples)
 

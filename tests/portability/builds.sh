@@ -38,8 +38,8 @@ build_amalgamation() {
   [ -z "$output" ] || fail "myriad.c did not compile silently: $output"
   quietly $compiler -ffp-contract=off -include "$amalgamation/myriad.h" -I. -Iinclude \
     tests/portability/check_worlds.c tests/portability/failures.c tests/portability/files.c \
-    tests/portability/script.c samples/*.c samples/*/*.c "$tree/myriad.o" -lm $program_flags \
-    -o "$program"
+    tests/portability/baking.c tests/portability/script.c samples/*.c samples/*/*.c \
+    "$tree/myriad.o" -lm $program_flags -o "$program"
 }
 
 # Takes the instruction set, the threads, and what the program runs under, if anything.

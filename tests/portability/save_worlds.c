@@ -1,5 +1,6 @@
 /* Runs a stretch of each sample from its scene file, and prints the lines of golden.txt. For
  * check_worlds it writes the stretch's script, and the saves that it starts and ends in. */
+#include "baking.h"
 #include "failures.h"
 #include "files.h"
 #include "samples/games.h"
@@ -137,5 +138,6 @@ int main(int argc, char **argv) {
   for (const stretch *s = stretches; s < stretches + sizeof stretches / sizeof *stretches; s++)
     printf("%s %016" PRIx64 "\n", s->name, save_stretch(argv[1], s, &def));
   printf("failures %016" PRIx64 "\n", save_failures(argv[1], &def));
+  printf("baking %016" PRIx64 "\n", hash_of_baking());
   return 0;
 }

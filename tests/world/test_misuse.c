@@ -16,6 +16,10 @@ static void play_seeds(void (*play)(void), uint64_t count) {
   }
 }
 
+TEST(levels) {
+  play_seeds(misuse_levels, SEEDS(200));
+}
+
 TEST(terrains_fields_and_paths) {
   play_seeds(misuse_ground, SEEDS(400));
 }
@@ -85,6 +89,6 @@ TEST(those_called_every_function_of_the_core) {
   assert_int_equal(missed, 0);
 }
 
-RUN_TESTS(T(terrains_fields_and_paths), T(crowds_and_steering), T(hashes_senses_and_schedules),
-          T(obstacles_perches_and_legs), T(builders_and_programs), T(worlds),
-          T(those_called_every_function_of_the_core))
+RUN_TESTS(T(levels), T(terrains_fields_and_paths), T(crowds_and_steering),
+          T(hashes_senses_and_schedules), T(obstacles_perches_and_legs), T(builders_and_programs),
+          T(worlds), T(those_called_every_function_of_the_core))
