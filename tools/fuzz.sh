@@ -11,6 +11,8 @@ brain 200 8192
 cooked 200 12288
 scene 100 4096
 map 400 4096
+bake 300 1024
+level 1000 16384
 table 1000 1024
 save 100 131072
 recording 40 262144
@@ -42,7 +44,7 @@ dictionary_of() {
   case $1 in
   brain | cooked) grep -oh '"[a-z_]\{2,\}"' schema/brain.schema.json | sort -u ;;
   scene) grep -oh '"[a-z_]\{2,\}"' schema/scene.schema.json | sort -u ;;
-  save | recording) printf '%s\n' '"\xff\xff\xff\xff"' '"\x00\x00\xc0\x7f"' ;;
+  save | recording | bake | level) printf '%s\n' '"\xff\xff\xff\xff"' '"\x00\x00\xc0\x7f"' ;;
   *) cat "tests/fuzz/dictionaries/$1.dict" ;;
   esac
 }
