@@ -4,6 +4,8 @@
 
 #include "inspect/inspector.h"
 
+#include <locale.h>
+
 static myr_inspector *attach(myr_world *world) {
   myr_inspector *inspector;
   myr_inspector_def def;
@@ -122,6 +124,23 @@ TEST(a_timeline_that_is_short_of_memory_changes_nothing_in_the_game) {
   myr_world_destroy(first);
 }
 
-RUN_TESTS(T(a_timeline_that_is_short_of_memory_changes_nothing_in_the_game),
+/* libc has German words for the cause where its translations are installed. */
+TEST(a_port_in_use_is_recognised_in_any_language) {
+  myr_server *first, *second;
+  myr_error error;
+  assert_ok(myr_server_start(0, &first, NULL));
+  uint32_t port = strtoul(strrchr(myr_server_url(first), ':') + 1, NULL, 10);
+  bool is_german = setlocale(LC_ALL, "de_DE.UTF-8");
+  myr_status status = myr_server_start(port, &second, &error);
+  setlocale(LC_ALL, "C");
+  myr_server_stop(first);
+  assert_int_equal(status, MYR_SYSTEM_ERROR);
+  assert_contains(error.message, "is in use: give another");
+  if (!is_german)
+    skip();
+}
+
+RUN_TESTS(T(a_port_in_use_is_recognised_in_any_language),
+          T(a_timeline_that_is_short_of_memory_changes_nothing_in_the_game),
           T(looking_back_ends_and_leaves_a_recording_whole),
           T(a_population_that_comes_later_gets_the_edited_brain))

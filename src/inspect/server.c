@@ -8,12 +8,23 @@
 #include "base/text.h"
 
 #include <civetweb.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
 enum { TOKEN_BYTES = 16, LARGEST_BODY = 16 << 20, PATIENCE_SECONDS = 5 };
+
+/* A request holds a thread while its body arrives, so some threads are kept from doing that. */
+#define THREADS "64"
+enum { MOST_BODY_READERS = 48 };
+
+#if defined(_WIN32)
+enum { ADDRESS_IN_USE = 10048 }; /* WSAEADDRINUSE */
+#else
+enum { ADDRESS_IN_USE = EADDRINUSE };
+#endif
 
 typedef enum turn { QUEUED, TAKEN, ANSWERED } turn;
 
@@ -31,6 +42,7 @@ struct myr_server {
   myr_lock lock; /* of all below */
   myr_signal answered;
   waiter *queue;
+  uint32_t body_readers;
   bool is_stopping;
   char complaint[200]; /* civetweb's first */
 };
@@ -94,14 +106,19 @@ static bool is_from_here(const struct mg_connection *connection) {
   return has_own_host && has_own_origin;
 }
 
+/* To keep a connection, civetweb would wait for the rest of an unread body, however slow. */
 static int respond(struct mg_connection *connection, int status, const char *type,
                    const void *bytes, size_t size) {
+  bool is_last = status != 200;
+  if (is_last)
+    mg_disable_connection_keep_alive(connection);
   mg_printf(
       connection,
       "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %llu\r\nCache-Control: no-store\r\n"
       "X-Content-Type-Options: nosniff\r\nX-Frame-Options: DENY\r\nReferrer-Policy: "
-      "same-origin\r\n\r\n",
-      status, mg_get_response_code_text(connection, status), type, (unsigned long long)size);
+      "same-origin\r\n%s\r\n",
+      status, mg_get_response_code_text(connection, status), type, (unsigned long long)size,
+      is_last ? "Connection: close\r\n" : "");
   if (size && strcmp(mg_get_request_info(connection)->request_method, "HEAD") != 0)
     mg_write(connection, bytes, size);
   return status;
@@ -111,12 +128,41 @@ static int refuse(struct mg_connection *connection, int status, const char *caus
   return respond(connection, status, "text/plain; charset=utf-8", cause, strlen(cause));
 }
 
+/* mg_read waits to fill its buffer for as long as bytes trickle in. So each call asks for little
+ * beside what has come already, and the time is checked between calls. False if that ran out. */
 static bool read_body(struct mg_connection *connection, myr_buffer *body) {
   char piece[8192];
-  int size;
-  while (body->size <= LARGEST_BODY && (size = mg_read(connection, piece, sizeof piece)) > 0)
+  time_t started = time(NULL);
+  while (body->size <= LARGEST_BODY && !body->failed) {
+    size_t wanted = 1 + body->size / 64;
+    int size = mg_read(connection, piece, wanted < sizeof piece ? wanted : sizeof piece);
+    if (difftime(time(NULL), started) >= PATIENCE_SECONDS)
+      return false;
+    if (size <= 0)
+      break;
     myr_buffer_add(body, piece, (size_t)size);
-  return body->size <= LARGEST_BODY && !body->failed;
+  }
+  return true;
+}
+
+static uint32_t add_body_readers(myr_server *server, int32_t change) {
+  myr_lock_take(&server->lock);
+  uint32_t count = server->body_readers += (uint32_t)change;
+  myr_lock_give(&server->lock);
+  return count;
+}
+
+/* Gives 0, or the status with which it has refused the request. */
+static int receive_body(myr_server *server, struct mg_connection *connection, myr_buffer *body) {
+  bool is_too_large = mg_get_request_info(connection)->content_length > LARGEST_BODY;
+  bool has_turn = add_body_readers(server, 1) <= MOST_BODY_READERS;
+  bool is_in_time = has_turn && !is_too_large && read_body(connection, body);
+  add_body_readers(server, -1);
+  if (is_too_large || body->size > LARGEST_BODY || body->failed)
+    return refuse(connection, 413, "This request is too large.\n");
+  if (!has_turn)
+    return refuse(connection, 503, "Too many other requests are still arriving. Try again.\n");
+  return is_in_time ? 0 : refuse(connection, 408, "This request took too long to arrive.\n");
 }
 
 static void wait_a_second(myr_signal *signal, myr_lock *lock) {
@@ -151,9 +197,9 @@ static bool wait_for_game(myr_server *server, waiter *w) {
 
 static int serve_api(myr_server *server, struct mg_connection *connection, waiter *w) {
   myr_exchange *e = &w->exchange;
-  if (e->is_post && (mg_get_request_info(connection)->content_length > LARGEST_BODY ||
-                     !read_body(connection, &e->body)))
-    return refuse(connection, 413, "This request is too large.\n");
+  int refusal = e->is_post ? receive_body(server, connection, &e->body) : 0;
+  if (refusal)
+    return refusal;
   if (!wait_for_game(server, w))
     return refuse(connection, 503, "The game is not calling myr_inspector_poll.\n");
   if (e->answer.failed)
@@ -181,7 +227,10 @@ static int serve(struct mg_connection *connection) {
                   "new one.\n");
   if (!w.exchange.is_post && strcmp(request->request_method, "GET") != 0)
     return refuse(connection, 405, "Only GET and POST are used.\n");
-  if (strcmp(w.exchange.path, "/") == 0)
+  if (!w.exchange.is_post &&
+      (request->content_length > 0 || mg_get_header(connection, "Transfer-Encoding")))
+    return refuse(connection, 400, "Only a POST may have a body.\n");
+  if (!w.exchange.is_post && strcmp(w.exchange.path, "/") == 0)
     return respond(connection, 200, "text/html; charset=utf-8", myr_page, myr_page_size);
   int status = serve_api(server, connection, &w);
   myr_buffer_free(&w.exchange.body);
@@ -198,13 +247,26 @@ static int note_complaint(const struct mg_connection *connection, const char *me
   return 1; /* so that civetweb prints nothing */
 }
 
+/* civetweb tells of a failure only in words: "cannot bind to ADDRESS: ERRNO (CAUSE)", of which the
+ * cause is in the host's language. */
+static myr_status fail_to_listen(const myr_server *server, uint32_t port, myr_error *error) {
+  const char *colon = strstr(server->complaint, ": ");
+  int number = colon ? (int)strtol(colon + 2, NULL, 10) : 0;
+  if (number == ADDRESS_IN_USE)
+    return myr_fail(error, MYR_SYSTEM_ERROR,
+                    "port %u is in use: give another, or 0 to pick a free one", port);
+  myr_reason reason = myr_reason_for(number);
+  return myr_fail(error, MYR_SYSTEM_ERROR, "cannot listen on 127.0.0.1:%u: %s", port,
+                  number ? reason.text : server->complaint);
+}
+
 static myr_status listen_on(myr_server *server, uint32_t port, myr_error *error) {
   char address[32];
   snprintf(address, sizeof address, "127.0.0.1:%u", port);
   const char *options[] = {"listening_ports",
                            address,
                            "num_threads",
-                           "32",
+                           THREADS,
                            "enable_keep_alive",
                            "yes",
                            "keep_alive_timeout_ms",
@@ -221,12 +283,10 @@ static myr_status listen_on(myr_server *server, uint32_t port, myr_error *error)
   server->context =
       mg_start(&(struct mg_callbacks){.begin_request = serve, .log_message = note_complaint},
                server, options);
-  if (!server->context && strstr(server->complaint, "in use"))
-    return myr_fail(error, MYR_SYSTEM_ERROR,
-                    "port %u is in use: give another, or 0 to pick a free one", port);
-  if (!server->context || mg_get_server_ports(server->context, 1, &opened) != 1)
-    return myr_fail(error, MYR_SYSTEM_ERROR, "cannot listen on %s: %s", address,
-                    server->context ? "" : server->complaint);
+  if (!server->context)
+    return fail_to_listen(server, port, error);
+  if (mg_get_server_ports(server->context, 1, &opened) != 1)
+    return myr_fail(error, MYR_SYSTEM_ERROR, "cannot listen on %s", address);
   snprintf(server->url, sizeof server->url, "http://127.0.0.1:%d/?token=%s", opened.port,
            server->token);
   return MYR_OK;

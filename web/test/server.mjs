@@ -101,6 +101,44 @@ test("slow, dead and malformed clients leave the game running", async (t) => {
     assert.equal(await statusOf(api("action"), { method: "POST", body }), 400);
 });
 
+/** Requests whose bodies come at ten bytes a second. Each notes the status of its answer. */
+function trickle(t, url, count, target, opening = "") {
+  return Array.from({ length: count }, () => {
+    const socket = connect(url.port, url.hostname).on("error", () => {});
+    const client = { status: null, socket };
+    const timer = setInterval(() => socket.write(" "), 100);
+    socket.once("data", (bytes) => {
+      client.status = Number(String(bytes).split(" ")[1]);
+    });
+    socket.on("close", () => clearInterval(timer));
+    socket.write(
+      `${target} HTTP/1.1\r\nHost: ${url.host}\r\nContent-Length: 9000000\r\n\r\n${opening}`,
+    );
+    t.after(() => socket.destroy());
+    return client;
+  });
+}
+
+test("slow bodies shut nobody out, and are given up on", async (t) => {
+  const { url, act, get } = await play(t, "crowd", "--paused");
+  const all = (clients, status) => clients.every((client) => client.status === status);
+  const action = `POST /api/action${url.search}`;
+  const slow = trickle(t, url, 40, action);
+  const strangers = trickle(t, url, 80, "POST /api/action");
+  const gets = trickle(t, url, 80, `GET /api/status${url.search}`);
+  await until("those are refused", () => all(strangers, 403) && all(gets, 400));
+  assert.equal(await act({ do: "step", ticks: 1 }), null);
+  await until("the slow ones are dropped", () => all(slow, 408));
+
+  // These start fast, so they last for minutes.
+  const stalled = trickle(t, url, 100, action, " ".repeat(200000));
+  await until(
+    "some are turned away",
+    () => stalled.filter(({ socket }) => socket.destroyed).length >= 100 - 48,
+  );
+  assert.equal((await get("status")).ticks, 1);
+});
+
 test("any action with any values is answered", async (t) => {
   const { act, api, get } = await play(t, "crowd");
   const names =
