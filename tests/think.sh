@@ -151,10 +151,31 @@ done
 gives pause 'time\n0,5\n' '0.5 wait +wait'
 gives pause '\0377\0376t\0000i\0000m\0000e\0000\r\0000\n\00007\0000' '7 wait +wait'
 
+# ---- Names in any script, and columns of remarks ----
+
+printf '// caf\351\n{"root": {"type": "idle", "name": "ждать"}}' >stray.brain.json
+{ printf '\357\273\277' && cat stray.brain.json; } >marked.brain.json
+for name in stray marked; do
+  gives $name 'time\n0\n' '0 ждать +ждать'
+done
+printf '{"root": {"type": "idle", "name": "\346\344\340\362\374"}}' >cyrillic.brain.json
+think cyrillic 'time\n0\n'
+[ "$status" = 2 ] || fail "status $status"
+grep -qF 'cyrillic.brain.json:1:36: this byte is not UTF-8; save the file as UTF-8' err ||
+  fail "Windows-1251 was not refused"
+
+gives guard 'time,Remarks,health,Who\n0,start,1\n,"a row of its own, with no decision"\n1,2,0.1\n' \
+  '0 patrol +patrol' '1 bolt +bolt -patrol'
+[ "$(grep -c "note: the column '\(Remarks\|Who\)' .* is skipped" err)" = 2 ] || fail "no notes"
+
 # ---- Bad tables ----
 
 refuses '' "1:1: the table is empty"
 refuses 'time,helth\n0,1\n' "1:6: unknown column 'helth': it is no fact or parameter of the brain; did you mean 'health'?"
+refuses 'time,helth\n0,n/a\n1,n/a\n2,1\n' "1:6: unknown column 'helth'"
+refuses 'time,vitality\n0,TRUE\n1,0.5\n2,low\n' "1:6: unknown column 'vitality'"
+refuses 'time,health\n0,1\n1,\0240\n' "3:3: this byte is not UTF-8"
+refuses 't\0000i\0000m\0000e\0000' "1:2: this is not a text file: it has a NUL byte; if it is UTF-16"
 refuses 'tiem;health\n0;1\n' "1:1: unknown column 'tiem': it is no fact or parameter of the brain; did you mean 'time'?"
 refuses 'time,health,Health\n' "1:13: the column 'Health' is repeated"
 refuses '\nhealth\n1\n' "2:1: the header needs a 'time' column"
@@ -186,4 +207,6 @@ time   active     started    cancelled  reason
 END
 think odd 'time,finish\n0\n1,succeeded\n' --json
 says '"active": ["\u001b[2J\u009b"]'
-refuses 'time,\0033[2J\0302\0233\n' "1:6: unknown column '?[2J?'"
+refuses 'time,\0033[2J\0302\0233\n0,1\n' "1:6: unknown column '?[2J?'"
+think odd 'time,\0033[2J\n0,words\n'
+grep -qF "the column '?[2J'" err || fail "the note has a control character"

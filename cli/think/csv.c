@@ -99,10 +99,10 @@ csv_reader csv_open(const myr_source *source, const char *key) {
   const char *separators = *named ? named : ";,\t";
   size_t top = *named ? next_line(text, 0) : 0, most = 0;
   const char *first_met = strpbrk(text + top, separators);
-  csv_reader best = {source, top, *(first_met ? first_met : separators)};
+  csv_reader best = {source, top, *(first_met ? first_met : separators), false};
   for (size_t line = top; !most && text[line]; line = next_line(text, line))
     for (const char *separator = separators; *separator; separator++) {
-      csv_reader reader = {source, line, *separator};
+      csv_reader reader = {source, line, *separator, true};
       size_t count = cells_beside(reader, key);
       if (count > most) {
         most = count;

@@ -8,6 +8,7 @@ typedef struct csv_reader {
   const myr_source *source;
   size_t at;
   char separator;
+  bool has_key; /* see csv_open */
 } csv_reader;
 
 /* Part of the source, without its quotes and the spaces round it. */

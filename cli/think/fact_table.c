@@ -8,16 +8,18 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_FILE_SIZE = 64 << 20, MAX_SHOWN = 80 };
+enum { MAX_FILE_SIZE = 64 << 20, MAX_SHOWN = 80, MAX_UNKNOWN = 256 };
 
 /* Up to here a double holds every unit of myr_time. */
 #define MAX_SECONDS 1e11
 
-typedef enum column_kind { UNNAMED, TIME, FINISH, INPUT } column_kind;
+typedef enum column_kind { UNNAMED, TIME, FINISH, INPUT, UNKNOWN } column_kind;
 
 typedef struct column {
   column_kind kind;
   uint32_t input; /* MYR_NONE if it sets none */
+  csv_cell name;
+  size_t values, remarks; /* how many cells of each sort an unknown one has */
 } column;
 
 typedef struct table_reader {
@@ -27,7 +29,7 @@ typedef struct table_reader {
   const table_input *inputs;
   uint32_t input_count;
   column *columns;
-  uint32_t column_count, column_capacity;
+  uint32_t column_count, column_capacity, unknown_count;
   fact_table *table;
   myr_error *error;
 } table_reader;
@@ -59,15 +61,38 @@ static uint32_t find_input(const table_reader *r, csv_cell cell) {
   return matches == 1 ? found : MYR_NONE;
 }
 
-static myr_status fail_for_unknown_column(table_reader *r, csv_cell cell) {
+static myr_suggestion suggest_column(table_reader *r, csv_cell cell) {
   myr_suggestion suggestion = myr_suggestion_make(shown(r, cell));
   myr_suggestion_offer(&suggestion, "time");
   myr_suggestion_offer(&suggestion, "finish");
   for (uint32_t i = 0; i < r->input_count; i++)
     if (r->inputs[i].is_number)
       myr_suggestion_offer(&suggestion, r->inputs[i].name);
+  return suggestion;
+}
+
+static myr_status fail_for_unknown_column(table_reader *r, csv_cell cell) {
+  myr_suggestion suggestion = suggest_column(r, cell);
   return fail_at_cell(r, cell, "unknown column '%s': it is no fact or parameter of the brain%s",
                       suggestion.wrong, myr_suggestion_hint(&suggestion));
+}
+
+/* Skipping a misspelt fact would change the result, so a column of values is never skipped. */
+static bool holds_remarks(table_reader *r, const column *c) {
+  myr_suggestion suggestion = suggest_column(r, c->name);
+  return myr_suggestion_is_close(&suggestion) ? c->remarks && !c->values : c->remarks >= c->values;
+}
+
+static myr_status skip_remarks(table_reader *r) {
+  for (const column *c = r->columns; c < r->columns + r->column_count; c++) {
+    if (c->kind != UNKNOWN)
+      continue;
+    if (!holds_remarks(r, c))
+      return fail_for_unknown_column(r, c->name);
+    const char *name = shown(r, c->name);
+    myr_buffer_add(&r->table->skipped, name, strlen(name) + 1);
+  }
+  return r->table->skipped.failed ? myr_fail_memory(r->error, "the table") : MYR_OK;
 }
 
 static bool has_column(const table_reader *r, column wanted) {
@@ -79,14 +104,17 @@ static bool has_column(const table_reader *r, column wanted) {
 }
 
 static myr_status add_column(table_reader *r, csv_cell cell) {
-  column added = {!cell.length                           ? UNNAMED
-                  : csv_cell_is(&r->csv, cell, "time")   ? TIME
-                  : csv_cell_is(&r->csv, cell, "finish") ? FINISH
-                                                         : INPUT,
-                  cell.length ? find_input(r, cell) : MYR_NONE};
-  if (added.kind == INPUT && added.input == MYR_NONE)
+  uint32_t input = cell.length ? find_input(r, cell) : MYR_NONE;
+  column added = {.kind = !cell.length                           ? UNNAMED
+                          : csv_cell_is(&r->csv, cell, "time")   ? TIME
+                          : csv_cell_is(&r->csv, cell, "finish") ? FINISH
+                          : input != MYR_NONE                    ? INPUT
+                                                                 : UNKNOWN,
+                  .input = input,
+                  .name = cell};
+  if (added.kind == UNKNOWN && (!r->csv.has_key || ++r->unknown_count > MAX_UNKNOWN))
     return fail_for_unknown_column(r, cell);
-  if (added.kind != UNNAMED && has_column(r, added))
+  if (added.kind != UNNAMED && added.kind != UNKNOWN && has_column(r, added))
     return fail_at_cell(r, cell, "the column '%s' is repeated", shown(r, cell));
   r->columns =
       myr_arena_grow(&r->arena, r->columns, r->column_count, &r->column_capacity, sizeof added);
@@ -107,7 +135,7 @@ static myr_status read_header(table_reader *r) {
       MYR_TRY(add_column(r, cell));
     }
   }
-  if (has_column(r, (column){TIME, MYR_NONE}))
+  if (has_column(r, (column){.kind = TIME}))
     return MYR_OK;
   return myr_fail_at(r->csv.source, is_blank ? 0 : start, r->error,
                      "%sthe header needs a 'time' column, in seconds",
@@ -152,8 +180,15 @@ static myr_status read_value(table_reader *r, csv_cell cell, uint32_t input, tab
   return MYR_OK;
 }
 
-static myr_status read_cell(table_reader *r, csv_cell cell, size_t index, table_row *row) {
-  column at = index < r->column_count ? r->columns[index] : (column){UNNAMED, MYR_NONE};
+static bool is_value(const table_reader *r, csv_cell cell) {
+  static const char *const words[] = {"true", "false", "succeeded", "failed"};
+  for (uint32_t i = 0; i < MYR_COUNT_OF(words); i++)
+    if (csv_cell_is(&r->csv, cell, words[i]))
+      return true;
+  return csv_read_number(&r->csv, cell, &(csv_marks){0}, &(double){0});
+}
+
+static myr_status read_cell(table_reader *r, csv_cell cell, column at, table_row *row) {
   if (at.kind == UNNAMED)
     return fail_at_cell(r, cell, "'%s' is in a column that has no name%s", shown(r, cell),
                         r->csv.separator == ',' ? "; a decimal comma needs quotes here" : "");
@@ -172,9 +207,14 @@ static myr_status read_rows(table_reader *r) {
     csv_cell cell = {0};
     for (size_t index = 0; !cell.ends_row; index++) {
       MYR_TRY(csv_read_cell(&r->csv, &cell, r->error));
-      if (cell.length)
-        MYR_TRY(read_cell(r, cell, index, &row));
-      is_blank &= !cell.length;
+      column beyond = {.kind = UNNAMED};
+      column *at = index < r->column_count ? &r->columns[index] : &beyond;
+      if (cell.length && at->kind == UNKNOWN) {
+        ++*(is_value(r, cell) ? &at->values : &at->remarks);
+      } else if (cell.length) {
+        MYR_TRY(read_cell(r, cell, *at, &row));
+        is_blank = false;
+      }
     }
     if (!is_blank)
       myr_buffer_add(&r->table->rows, &row, sizeof row);
@@ -188,12 +228,13 @@ static myr_status read_file(table_reader *r, const char *path, myr_source *sourc
   MYR_TRY(myr_read_text_file(&r->arena, path, MAX_FILE_SIZE, source, r->error));
   r->csv = csv_open(source, "time");
   MYR_TRY(read_header(r));
-  return read_rows(r);
+  MYR_TRY(read_rows(r));
+  return skip_remarks(r);
 }
 
 myr_status read_fact_table(const char *path, const table_input *inputs, uint32_t input_count,
                            fact_table *table, myr_error *error) {
-  *table = (fact_table){myr_buffer_make(NULL), myr_buffer_make(NULL)};
+  *table = (fact_table){myr_buffer_make(NULL), myr_buffer_make(NULL), myr_buffer_make(NULL)};
   myr_source source;
   table_reader reader = {.arena = myr_arena_make(NULL),
                          .inputs = inputs,
@@ -208,6 +249,7 @@ myr_status read_fact_table(const char *path, const table_input *inputs, uint32_t
 void free_fact_table(fact_table *table) {
   myr_buffer_free(&table->rows);
   myr_buffer_free(&table->changes);
+  myr_buffer_free(&table->skipped);
 }
 
 const table_row *fact_table_row(const fact_table *table, size_t row) {

@@ -25,6 +25,7 @@ typedef struct table_row {
 
 typedef struct fact_table {
   myr_buffer rows, changes; /* of table_row and table_change */
+  myr_buffer skipped;       /* the names of the columns of remarks, each with its NUL */
 } fact_table;
 
 /* Free the table whatever the result. */

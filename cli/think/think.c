@@ -2,6 +2,8 @@
 #include "cli/cli.h"
 #include "cli/think/dry_run.h"
 
+#include <string.h>
+
 /* The cells of a printed row: the time, each list, and the reason. */
 enum { TIME_CELL, FIRST_LIST, REASON_CELL = FIRST_LIST + OUTCOME_LISTS, CELLS };
 enum { WIDEST_PADDING = 40 }; /* characters; a longer cell pushes only its own row along */
@@ -130,15 +132,26 @@ static bool print_plain_rows(dry_run *r, const fact_table *table, myr_buffer *te
   return true;
 }
 
+static void note_skipped_columns(const fact_table *table) {
+  for (size_t at = 0; at < table->skipped.size; at += strlen(table->skipped.bytes + at) + 1) {
+    fputs("myriad: note: the column '", stderr);
+    print_plain_text(stderr, table->skipped.bytes + at);
+    fputs("' is no fact or parameter of the brain, and is skipped as remarks\n", stderr);
+  }
+}
+
 static int think_through(dry_run *r, const char *path, bool json) {
   myr_error error;
   fact_table table;
   myr_buffer text = myr_buffer_make(NULL);
   int status = EXIT_DONE;
-  if (read_fact_table(path, r->inputs, r->input_count, &table, &error) != MYR_OK)
+  if (read_fact_table(path, r->inputs, r->input_count, &table, &error) != MYR_OK) {
     status = report_error(&error);
-  else if (!(json ? print_json_rows : print_plain_rows)(r, &table, &text))
-    status = complain("out of memory for the output");
+  } else {
+    note_skipped_columns(&table);
+    if (!(json ? print_json_rows : print_plain_rows)(r, &table, &text))
+      status = complain("out of memory for the output");
+  }
   myr_buffer_free(&text);
   free_fact_table(&table);
   return status;

@@ -1,5 +1,4 @@
-/* A text file as UTF-8 with plain line feeds, however it was saved, and errors that point into it.
- */
+/* A text file as UTF-8 with plain line feeds, and errors that point into it. */
 #ifndef MYR_BASE_SOURCE_H
 #define MYR_BASE_SOURCE_H
 
@@ -14,13 +13,14 @@ typedef struct myr_source {
   size_t length;
   /* Another file of the same document. Offsets run on into it, from one past `length`. */
   const struct myr_source *next;
+  bool has_masked_bytes; /* a comment had bytes that are not UTF-8, for which `text` has '?' */
 } myr_source;
 
 /* Finds the file that holds `*offset`, and makes that count from the file's start. */
 const myr_source *myr_source_holding(const myr_source *source, size_t *offset);
 
-/* Accepts UTF-8 and UTF-16, with or without a BOM, and any line ends. What is valid as neither is
- * read as Windows-1252. Input over `max_size` bytes is refused. */
+/* Accepts UTF-8, or UTF-16 by its BOM, with any line ends. A bad byte is an error unless it is in a
+ * comment of JSON or XML. Input over `max_size` bytes is refused. */
 myr_status myr_source_decode(myr_arena *arena, const char *name, const void *bytes, size_t size,
                              size_t max_size, myr_source *source, myr_error *error);
 

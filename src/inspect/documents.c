@@ -249,8 +249,10 @@ static void watch(myr_documents *all, uint32_t index, myr_world *world) {
   if (status == MYR_OK)
     status = myr_source_decode(&scratch, d->name.bytes, bytes, size, MYR_JSON_MAX_SIZE, &source,
                                &d->error);
-  if (status == MYR_OK)
+  if (status == MYR_OK) {
     d->has_crlf = size && memchr(bytes, '\r', size);
+    d->has_masked_bytes = source.has_masked_bytes;
+  }
   if (status == MYR_OK && (d->error.status != MYR_OK || !has_text(&d->stored, source.text)))
     take_stored(all, index, world, source.text);
   all->revision += status != MYR_OK;
@@ -289,6 +291,11 @@ myr_status myr_document_save(myr_documents *all, uint32_t index, myr_world *worl
   if (file_revision != d->file_revision)
     return myr_fail(error, MYR_STALE,
                     "another editor has changed this file since, and it has not been overwritten");
+  if (d->has_masked_bytes)
+    return myr_fail(error, MYR_INVALID,
+                    "%s has comments that are not UTF-8, which writing it from here would lose; "
+                    "save it as UTF-8 in your own editor first",
+                    d->path.bytes);
   myr_buffer bytes = myr_buffer_make(NULL);
   myr_buffer_extend(&bytes, 0);
   for (const char *at = text; *at; at++)

@@ -15,7 +15,7 @@ typedef struct myr_document {
   myr_buffer slid;       /* names, each with its NUL, of the parameters that sliders have set */
   bool is_generated;     /* from a brain that was cooked or built, on one line */
   bool is_edited;        /* so it must be applied again after going back in time */
-  bool has_crlf;
+  bool has_crlf, has_masked_bytes;
   uint64_t file_stamp;
   uint32_t file_revision;     /* counts changes of `stored` */
   myr_error error;            /* of `stored`; its status is MYR_OK if there is none */

@@ -34,7 +34,7 @@ static myr_status read_stream(myr_arena *arena, FILE *file, const char *path, si
     too_large = *size > max_size;
   }
   if (too_large)
-    return myr_fail_at((&(myr_source){path, "", 0, NULL}), 0, error,
+    return myr_fail_at((&(myr_source){.name = path, .text = ""}), 0, error,
                        "the file is larger than the limit of %u MiB", (unsigned)(max_size >> 20));
   return ferror(file) ? cannot_read(path, myr_reason_for(errno).text, error) : MYR_OK;
 }

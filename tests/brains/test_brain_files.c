@@ -112,8 +112,8 @@ TEST(files_as_people_save_them_load_as_clean_ones_do) {
   const char *const forms[] = {
       "\xef\xbb\xbf// note\r{\"root\": /* é */ {\"type\": \"idle\",\r\n\t\"name\": "
       "\"caf\\u00e9\",},}\r\n\x1a",
-      "{\"$schema\": \"x\", \"description\": \"\x93quoted\x94\", \"root\": {\"type\": \"idle\", "
-      "\"name\": \"caf\xe9\"}}",
+      "\xef\xbb\xbf// caf\xe9\n{\"$schema\": \"x\", /* \x93quoted\x94 */ \"root\": {\"type\": "
+      "\"idle\", \"name\": \"caf\xc3\xa9\"}} // \xc3",
       "{\"root\":\xc2\xa0{\"type\": \"idle\", \"name\": \"caf\xc3\xa9\"}} // no line end"};
   cooked wanted = cook_bytes(clean, strlen(clean)), got;
   for (size_t i = 0; i < COUNT_OF(forms); i++) {

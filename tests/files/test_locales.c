@@ -112,6 +112,21 @@ TEST(a_no_break_space_in_an_expression_is_a_space) {
   close_rig(&r);
 }
 
-RUN_TESTS(T(a_no_break_space_in_an_expression_is_a_space),
+static void check_capitals(void) {
+  myr_terrain *terrain;
+  FILE *file = fopen("capitals.map", "w");
+  fputs("TYPE OCTILE\nHEIGHT 1\nWIDTH 2\nMAP\n.@\n", file);
+  fclose(file);
+  assert_ok(myr_terrain_load_file("capitals.map", NULL, &terrain, NULL));
+  assert_false(is_solid_at(terrain, at(0.5F, 0.5F)));
+  assert_true(is_solid_at(terrain, at(1.5F, 0.5F)));
+  myr_terrain_destroy(terrain);
+}
+
+TEST(a_map_may_be_in_capitals) {
+  in_each_locale(check_capitals);
+}
+
+RUN_TESTS(T(a_no_break_space_in_an_expression_is_a_space), T(a_map_may_be_in_capitals),
           T(formats_give_what_they_give_in_the_c_locale),
           T(explanations_errors_and_reports_have_a_full_stop))

@@ -43,7 +43,8 @@ double wall_seconds(void) {
 
 static void require_json(const char *text, size_t size) {
   myr_arena arena = myr_arena_make(NULL);
-  myr_source source = {"answer", myr_arena_text(&arena, text, size), size, NULL};
+  myr_source source = {
+      .name = "answer", .text = myr_arena_text(&arena, text, size), .length = size};
   myr_json *root;
   myr_error error = {0};
   require_ok(myr_json_parse(&arena, &source, &root, &error), &error);

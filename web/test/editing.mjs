@@ -71,6 +71,16 @@ test("another editor's saves are picked up, and never overwritten unseen", async
   assert.match(readFileSync(sample.brain, "utf16le"), /"search_seconds": 8/);
 });
 
+test("saving does not lose the bytes of a comment that is not UTF-8", async (t) => {
+  const { act, sample, document, withSeconds, brain } = await open(t, ({ brain }, text) =>
+    writeFileSync(brain, `// caf\xe9\n${text}`, "latin1"),
+  );
+  const { file_revision } = await brain();
+  const problem = await act({ do: "save", document, text: withSeconds(9), file_revision });
+  assert.match(problem.message, /save it as UTF-8/);
+  assert.match(readFileSync(sample.brain, "latin1"), /^\/\/ caf\xe9\n/);
+});
+
 test("saving keeps a link, the permissions and the line ends, and writes nothing else", async (t) => {
   const { act, sample, document, withSeconds, brain, seconds } = await open(
     t,

@@ -88,7 +88,7 @@ static void add_whole(myr_text *text, const conversion *c, va_list *arguments) {
   unsigned long long value;
   if (size == 'j' || (size == 'l' && c->size[1]))
     value = va_arg(*arguments, unsigned long long);
-  else if (size == 'l')
+  else if (size == 'l') /* NOLINTNEXTLINE(bugprone-branch-clone): long is not size_t everywhere */
     value = is_signed ? (unsigned long long)va_arg(*arguments, long)
                       : va_arg(*arguments, unsigned long);
   else if (size == 'z' || size == 't')

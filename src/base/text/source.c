@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { REPLACEMENT = 0xfffd, SHOWN_BEFORE = 80, SHOWN_AFTER = 60, SHOWN_NAME = 600 };
+enum { SHOWN_BEFORE = 80, SHOWN_AFTER = 60, SHOWN_NAME = 600 };
 
 size_t myr_utf8_write(char *out, uint32_t code) {
   static const uint8_t leads[] = {0, 0, 0xc0, 0xe0, 0xf0};
@@ -15,27 +15,37 @@ size_t myr_utf8_write(char *out, uint32_t code) {
   return length;
 }
 
-bool myr_utf8_is_valid(const unsigned char *bytes, size_t size) {
+/* The bytes of the character that `bytes` start with, or 0 if they start with none. */
+static size_t character_size(const unsigned char *bytes, size_t size) {
   static const uint32_t smallest[] = {0, 0x80, 0x800, 0x10000};
-  for (size_t at = 0; at < size;) {
-    uint32_t code = bytes[at++];
-    if (code < 0x80)
-      continue;
-    size_t tail = code >= 0xf0 ? 3 : code >= 0xe0 ? 2 : 1;
-    if (code < 0xc0 || code > 0xf4 || tail > size - at)
-      return false;
-    code &= 0x3fU >> tail;
-    for (size_t i = 0; i < tail; i++) {
-      if (!myr_is_utf8_tail((char)bytes[at]))
-        return false;
-      code = code << 6 | (bytes[at++] & 0x3fU);
-    }
-    if (code < smallest[tail] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000))
-      return false;
+  uint32_t code = bytes[0];
+  if (code < 0x80)
+    return 1;
+  size_t tail = code >= 0xf0 ? 3 : code >= 0xe0 ? 2 : 1;
+  if (code < 0xc0 || code > 0xf4 || tail >= size)
+    return 0;
+  code &= 0x3fU >> tail;
+  for (size_t i = 1; i <= tail; i++) {
+    if (!myr_is_utf8_tail((char)bytes[i]))
+      return 0;
+    code = code << 6 | (bytes[i] & 0x3fU);
   }
-  return true;
+  return code < smallest[tail] || code > 0x10ffff || code >> 11 == 0x1b ? 0 : tail + 1;
 }
 
+/* The offset of the first byte from `at` on that is part of no character, or `size`. */
+static size_t next_bad_byte(const void *bytes, size_t at, size_t size) {
+  for (size_t step; at < size; at += step)
+    if (!(step = character_size((const unsigned char *)bytes + at, size - at)))
+      break;
+  return at;
+}
+
+bool myr_utf8_is_valid(const unsigned char *bytes, size_t size) {
+  return next_bad_byte(bytes, 0, size) == size;
+}
+
+/* Half of a surrogate pair, or of a code unit, comes out as bytes that are not UTF-8. */
 static size_t from_utf16(const unsigned char *bytes, size_t size, bool big_endian, char *out) {
   size_t length = 0, high = big_endian ? 0 : 1;
   for (size_t at = 0; at + 1 < size; at += 2) {
@@ -44,23 +54,11 @@ static size_t from_utf16(const unsigned char *bytes, size_t size, bool big_endia
     if (code >> 10 == 0x36 && next >> 10 == 0x37) {
       code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));
       at += 2;
-    } else if (code >> 11 == 0x1b) {
-      code = REPLACEMENT;
     }
     length += myr_utf8_write(out + length, code);
   }
-  return length;
-}
-
-static size_t from_windows_1252(const unsigned char *bytes, size_t size, char *out) {
-  static const uint16_t from_0x80[32] = {
-      0x20ac, 0x81,   0x201a, 0x192,  0x201e, 0x2026, 0x2020, 0x2021, 0x2c6,  0x2030, 0x160,
-      0x2039, 0x152,  0x8d,   0x17d,  0x8f,   0x90,   0x2018, 0x2019, 0x201c, 0x201d, 0x2022,
-      0x2013, 0x2014, 0x2dc,  0x2122, 0x161,  0x203a, 0x153,  0x9d,   0x17e,  0x178};
-  size_t length = 0;
-  for (size_t at = 0; at < size; at++)
-    length +=
-        myr_utf8_write(out + length, bytes[at] >> 5 == 4 ? from_0x80[bytes[at] - 0x80] : bytes[at]);
+  if (size % 2)
+    out[length++] = '\xff';
   return length;
 }
 
@@ -95,32 +93,84 @@ const char *myr_binary_kind(const void *bytes, size_t size) {
                          : NULL;
 }
 
+static const char *past_mark(const char *text, const char *mark) {
+  size_t length = strlen(mark);
+  while (*text && strncmp(text, mark, length) != 0)
+    text++;
+  return *text ? text + length : text;
+}
+
+/* Each passes a comment, a stretch in which none can start, or else one byte. */
+static const char *pass_json(const char *at, bool *is_comment) {
+  *is_comment = at[0] == '/' && (at[1] == '/' || at[1] == '*');
+  if (*is_comment)
+    return past_mark(at + 2, at[1] == '/' ? "\n" : "*/");
+  if (*at++ != '"')
+    return at;
+  while (*at && *at != '"' && *at != '\n')
+    at += at[0] == '\\' && at[1] ? 2 : 1;
+  return at + (*at != 0);
+}
+
+static const char *pass_xml(const char *at, bool *is_comment) {
+  *is_comment = strncmp(at, "<!--", 4) == 0;
+  if (*is_comment)
+    return past_mark(at + 4, "-->");
+  return strncmp(at, "<![CDATA[", 9) == 0 ? past_mark(at, "]]>") : at + 1;
+}
+
+/* Puts '?' for each bad byte, and gives the offset of the first that is in no comment, or `length`.
+ * Only JSON and XML have comments, and no other text starts as they do. */
+static size_t mask_bad_bytes(char *text, size_t length) {
+  char first = text[strspn(text, " \t\n")];
+  bool has_comments = first && strchr("{[/<", first), is_comment = false;
+  const char *passed = text;
+  size_t fault = length;
+  for (size_t bad = 0; (bad = next_bad_byte(text, bad, length)) < length; text[bad] = '?') {
+    while (has_comments && passed <= text + bad)
+      passed = (first == '<' ? pass_xml : pass_json)(passed, &is_comment);
+    if (!is_comment && fault == length)
+      fault = bad;
+  }
+  return fault;
+}
+
+static myr_status check_characters(myr_source *source, char *text, myr_error *error) {
+  size_t length = strlen(text);
+  source->has_masked_bytes = !myr_utf8_is_valid((const unsigned char *)text, length);
+  size_t fault = source->has_masked_bytes ? mask_bad_bytes(text, length) : length;
+  if (length < source->length)
+    return myr_fail_at(source, length, error,
+                       "this is not a text file: it has a NUL byte; if it is UTF-16 with no BOM, "
+                       "save it as UTF-8");
+  if (fault < length)
+    return myr_fail_at(source, fault, error, "this byte is not UTF-8; save the file as UTF-8");
+  return MYR_OK;
+}
+
 myr_status myr_source_decode(myr_arena *arena, const char *name, const void *bytes, size_t size,
                              size_t max_size, myr_source *source, myr_error *error) {
   const unsigned char *raw = bytes;
-  *source = (myr_source){name, "", 0, NULL};
+  *source = (myr_source){.name = name, .text = ""};
   if (size > max_size)
     return myr_fail_at(source, 0, error, "the file is larger than the limit of %u MiB",
                        (unsigned)(max_size >> 20));
   if (myr_binary_kind(bytes, size))
     return myr_fail_at(source, 0, error, "this is %s, which is not what is needed here",
                        myr_binary_kind(bytes, size));
-  bool little = size >= 2 && ((raw[0] == 0xff && raw[1] == 0xfe) || (raw[0] && !raw[1]));
-  bool big = size >= 2 && ((raw[0] == 0xfe && raw[1] == 0xff) || (!raw[0] && raw[1]));
-  bool utf8 = !little && !big && myr_utf8_is_valid(raw, size);
-  char *text = myr_arena_take(arena, utf8 ? size + 1 : size * 3 + 1, 1);
+  bool is_big_endian = size >= 2 && memcmp(raw, "\xfe\xff", 2) == 0;
+  bool is_utf16 = is_big_endian || (size >= 2 && memcmp(raw, "\xff\xfe", 2) == 0);
+  char *text = myr_arena_take(arena, is_utf16 ? size / 2 * 3 + 2 : size + 1, 1);
   source->name = myr_arena_string(arena, name);
   if (arena->failed)
     return myr_fail_memory(error, "a copy of the text");
-  if (!utf8)
-    size = little || big ? from_utf16(raw, size, big, text) : from_windows_1252(raw, size, text);
+  if (is_utf16)
+    size = from_utf16(raw, size, is_big_endian, text);
   else if (size)
     memcpy(text, raw, size);
   source->text = text;
   source->length = normalise(text, size);
-  if (strlen(text) < source->length)
-    return myr_fail_at(source, strlen(text), error, "this is not a text file: it has a NUL byte");
-  return MYR_OK;
+  return check_characters(source, text, error);
 }
 
 /* Control characters from a file must not reach a terminal. */
