@@ -42,8 +42,7 @@ endforeach()
 add_executable(make_fixtures fixtures/make_fixtures.c)
 myriad_test_flags(make_fixtures)
 target_link_libraries(make_fixtures PRIVATE test_support)
-add_executable(brain_schema ../tools/schema/brain_schema.c ../tools/schema/key_schema.c
-               ../tools/schema/indent.c)
+add_executable(brain_schema ../tools/schema/brain_schema.c ../tools/schema/key_schema.c)
 myriad_test_flags(brain_schema)
 target_link_libraries(brain_schema PRIVATE test_support)
 add_test(NAME brain_schema_is_current COMMAND brain_schema check tools/schema/brain_base.json

@@ -227,8 +227,8 @@ static void put_base(myr_json_writer *json, myr_arena *arena, const myr_json *va
   }
 }
 
-/* Closes the file. */
-static char *read_text(myr_arena *arena, FILE *file, const char *path) {
+static char *read_text(myr_arena *arena, const char *path) {
+  FILE *file = fopen(path, "r");
   long size = file && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
   if (size < 0 || fseek(file, 0, SEEK_SET) != 0)
     fail("it cannot be read", path);
@@ -243,27 +243,24 @@ int main(int argc, char **argv) {
   if (!writes && (argc != 4 || strcmp(argv[1], "check") != 0))
     fail("brain_schema write|check BASE SCHEMA", "usage");
   myr_arena arena = myr_arena_make(NULL);
-  myr_source source = {.name = argv[2], .text = read_text(&arena, fopen(argv[2], "r"), argv[2])};
+  myr_source source = {.name = argv[2], .text = read_text(&arena, argv[2])};
   myr_json *base;
   myr_error error;
   source.length = strlen(source.text);
   if (myr_json_parse(&arena, &source, &base, &error) != MYR_OK)
     fail(error.message, argv[2]);
 
-  myr_buffer line = myr_buffer_make(NULL);
-  /* The writer starts new lines only at the two outermost depths. */
-  put_base(&(myr_json_writer){.out = &line, .depth = 2}, &arena, base);
-  myr_buffer_add(&line, "", 1);
-  if (line.failed || arena.failed)
+  myr_buffer text = myr_buffer_make(NULL);
+  put_base(&(myr_json_writer){.out = &text, .layout = MYR_JSON_INDENTED}, &arena, base);
+  myr_buffer_add(&text, "", 1);
+  if (text.failed || arena.failed)
     fail("out of memory", "the schema");
-  FILE *file = writes ? fopen(argv[3], "w+") : tmpfile();
-  if (!file)
-    fail("it cannot be written", writes ? argv[3] : "a temporary file");
-  print_indented(file, (const char *)line.bytes);
-  const char *made = read_text(&arena, file, argv[3]);
-  if (strcmp(made, read_text(&arena, fopen(argv[3], "r"), argv[3])) != 0)
+  FILE *file = writes ? fopen(argv[3], "w") : NULL;
+  if (writes && (!file || fputs(text.bytes, file) == EOF || fclose(file) != 0))
+    fail("it cannot be written", argv[3]);
+  if (strcmp(text.bytes, read_text(&arena, argv[3])) != 0)
     fail("it is out of date; run ./dev schema", argv[3]);
-  myr_buffer_free(&line);
+  myr_buffer_free(&text);
   myr_arena_free(&arena);
   return 0;
 }

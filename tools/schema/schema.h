@@ -19,7 +19,4 @@ void put_reference(myr_json_writer *json, const char *key, const char *definitio
 /* Writes `key`: the texts, which end with NULL. */
 void put_texts(myr_json_writer *json, const char *key, const char *const *texts);
 
-/* indent.c. Prints JSON that is on one line, breaking up each list or object that is too wide. */
-void print_indented(FILE *file, const char *json);
-
 #endif
