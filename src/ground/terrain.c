@@ -52,8 +52,7 @@ static myr_status add_foreseen(myr_terrain *terrain, myr_error *error) {
   return is_needed ? myr_terrain_create(&def, &terrain->foreseen, error) : MYR_OK;
 }
 
-static myr_status furnish_terrain(myr_terrain *terrain, const myr_terrain_def *def,
-                                  myr_error *error) {
+static myr_status init_terrain(myr_terrain *terrain, const myr_terrain_def *def, myr_error *error) {
   MYR_TRY(myr_take_materials(terrain, def->materials, def->material_count, error));
   MYR_TRY(myr_check_cells(terrain, def->cells, error));
   terrain->tiles_across = (def->width + MYR_TILE - 1) / MYR_TILE;
@@ -91,7 +90,7 @@ myr_status myr_terrain_create(const myr_terrain_def *def, myr_terrain **terrain,
   made->cell_size = full.cell_size;
   made->cells_per_metre = 1 / full.cell_size;
   made->origin = (myr_vec2){full.origin_x, full.origin_z};
-  myr_status status = furnish_terrain(made, &full, error);
+  myr_status status = init_terrain(made, &full, error);
   if (status == MYR_OK)
     *terrain = made;
   else

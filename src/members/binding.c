@@ -64,6 +64,7 @@ static myr_status bind_fact(const myr_population *p, myr_binding *b, uint32_t in
     fact->builtin = myr_fact_in(p->world->systems, info->host_index);
     if (!fact->builtin)
       fact->actor = info->name;
+    fact->is_unserved = fact->builtin && !myr_is_fact_served(p, fact->builtin);
     return MYR_OK;
   }
   MYR_TRY(claim_game_column(p, b, fact_column(info), &fact->column, error));
@@ -77,7 +78,7 @@ static myr_status bind_fact(const myr_population *p, myr_binding *b, uint32_t in
   return MYR_OK;
 }
 
-static myr_status furnish_binding(myr_population *p, myr_binding *b, myr_error *error) {
+static myr_status init_binding(myr_population *p, myr_binding *b, myr_error *error) {
   const myr_program *program = b->program;
   myr_arena *arena = &b->arena;
   myr_fact_source *sources = MYR_TAKE(arena, myr_fact_source, program->fact_count);
@@ -127,12 +128,15 @@ static myr_status bind_systems(myr_population *p, myr_binding *b, myr_error *err
     const myr_bound_node *node = &b->program->nodes[i];
     const myr_builtin_task *task =
         node->kind == MYR_NODE_TASK ? myr_task_in(p->world->systems, node->host_task) : NULL;
+    if (task && !task->is_for_all && !myr_is_task_served(p, task))
+      return myr_fail(error, MYR_INVALID, "the population '%s' lacks what the task '%s' needs",
+                      p->def.name, task->def.name);
     if (task && task->bind)
       MYR_TRY(task->bind(p, b, node, error));
   }
   MYR_EACH_HOOK_OF (system, p, bind)
     MYR_TRY(system->bind(p, b, error));
-  return MYR_OK;
+  return myr_check_column_names(&b->table, &p->table, error);
 }
 
 static myr_brain_copy copy_brain(myr_arena *arena, const myr_brain *brain) {
@@ -159,7 +163,7 @@ myr_status myr_binding_create(myr_population *p, const myr_brain *brain, bool ma
 
   if (status == MYR_OK) {
     b->brain = copy_brain(&b->arena, brain);
-    status = furnish_binding(p, b, error);
+    status = init_binding(p, b, error);
   }
   if (status == MYR_OK)
     status = bind_systems(p, b, error);

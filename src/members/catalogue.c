@@ -21,6 +21,22 @@ const myr_builtin_fact *myr_fact_in(const myr_system *const *systems, uint32_t n
   return NULL;
 }
 
+bool myr_is_task_served(const myr_population *p, const myr_builtin_task *task) {
+  MYR_EACH_HOOK_OF (system, p, tasks[0])
+    for (uint32_t i = 0; i < MYR_MAX_SYSTEM_TASKS; i++)
+      if (system->tasks[i] == task)
+        return true;
+  return false;
+}
+
+bool myr_is_fact_served(const myr_population *p, const myr_builtin_fact *fact) {
+  MYR_EACH_HOOK_OF (system, p, facts)
+    for (const myr_builtin_fact *own = system->facts; own->spec.name; own++)
+      if (own == fact)
+        return true;
+  return false;
+}
+
 myr_task_def myr_task_for_map(const myr_builtin_task *task, const char *const *materials,
                               myr_argument_spec arguments[MYR_MAX_ARGUMENTS]) {
   myr_task_def def = task->def;

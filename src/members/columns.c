@@ -39,6 +39,21 @@ myr_column *myr_find_column(const myr_column_table *table, uint32_t count, const
   return NULL;
 }
 
+/* The game's columns and the brain's facts are saved apart, so they may have any name. */
+myr_status myr_check_column_names(const myr_column_table *added, const myr_column_table *earlier,
+                                  myr_error *error) {
+  uint32_t earlier_count = earlier ? earlier->count : 0;
+  for (uint32_t i = 0; i < added->count; i++) {
+    const myr_column *column = &added->columns[i];
+    for (uint32_t k = 0; column->part != MYR_PART_COLUMNS && k < i + earlier_count; k++) {
+      const myr_column *other = k < i ? &added->columns[k] : &earlier->columns[k - i];
+      if (other->part != MYR_PART_COLUMNS && strcmp(other->name, column->name) == 0)
+        return myr_fail(error, MYR_INVALID, "two systems have a column called '%s'", column->name);
+    }
+  }
+  return MYR_OK;
+}
+
 const char *myr_column_type_name(myr_column_type type) {
   static const char *const names[] = {"MYR_COLUMN_FLOAT", "MYR_COLUMN_INT32", "MYR_COLUMN_POINT",
                                       "MYR_COLUMN_SUBJECT", "MYR_COLUMN_BYTES"};

@@ -34,8 +34,14 @@ typedef enum myr_command_type {
 
 /* Plain data with no padding and no world tag, so it can be hashed and recorded. */
 typedef struct myr_command {
-  uint64_t id;    /* of the member; for a population, its index and generation with slot 0 */
-  uint64_t other; /* the id that a subject fact is set to; whether a spawn has been counted */
+  uint64_t id; /* of the member; for a population, its index and generation with slot 0 */
+  /* Its type says which of these it has. Recordings hold a command's bytes, so they share theirs.
+   */
+  union {
+    uint64_t subject;    /* the id that a subject fact is set to */
+    uint64_t is_counted; /* a spawn has been added to the population's requested size */
+    float more_values[2];
+  };
   uint32_t type;
   uint32_t serial; /* of the binding that `index` refers to; 0 if it refers to none, and MYR_NONE if
                       that is gone */

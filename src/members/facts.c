@@ -31,6 +31,14 @@ static void read_calls(const myr_fact_binding *fact, const uint32_t *points, con
   }
 }
 
+static void read_usual(const myr_builtin_fact *fact, uint32_t count, void *out) {
+  for (uint32_t i = 0; i < count; i++)
+    if (fact->spec.type == MYR_FACT_NUMBER)
+      ((float *)out)[i] = fact->usual;
+    else
+      ((myr_place *)out)[i] = (myr_place){0};
+}
+
 void myr_read_fact(void *context, uint32_t fact, const uint32_t *rows, uint32_t count, void *out) {
   const myr_fact_binding *source = context;
   const myr_builtin_fact *builtin = source->builtin;
@@ -38,6 +46,8 @@ void myr_read_fact(void *context, uint32_t fact, const uint32_t *rows, uint32_t 
   if (!builtin)
     for (uint32_t i = 0; i < count; i++)
       ((myr_place *)out)[i] = myr_place_of_subject(p->world, subject_in(source, rows[i]));
+  else if (source->is_unserved)
+    read_usual(builtin, count, out);
   else if (builtin->batch)
     builtin->batch(p, rows, count, out);
   else if (builtin->number)

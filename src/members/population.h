@@ -39,6 +39,7 @@ typedef struct myr_fact_binding {
   myr_column *column;                     /* of a declared fact */
   const char *actor;                      /* the actor that it names, or starts as */
   const myr_population *named;            /* that actor, while it exists */
+  bool is_unserved; /* it is built in, and its system does not serve the population */
 } myr_fact_binding;
 
 /* All that depends on the brain, so that it can be replaced whole. */
@@ -186,6 +187,9 @@ static inline myr_column *myr_last_column(const myr_population *p) {
 extern const myr_field myr_position_fields[], myr_velocity_fields[], myr_point_fields[];
 const char *myr_column_type_name(myr_column_type type);
 myr_column *myr_find_column(const myr_column_table *table, uint32_t count, const char *name);
+/* Saves find a system's column by its name, so no two may share one. `earlier` may be NULL. */
+myr_status myr_check_column_names(const myr_column_table *added, const myr_column_table *earlier,
+                                  myr_error *error);
 /* A column that the game may write. */
 myr_column myr_open_column(const char *name, myr_column_type type, uint32_t stride,
                            const void *initial);

@@ -24,9 +24,13 @@ typedef struct myr_builtin_task {
    * node's. */
   bool (*explain_stillness)(const myr_population *p, uint32_t row, const char *name,
                             myr_text *text);
+  /* It uses none of its system's state. Otherwise, a population that the system does not serve
+   * cannot bind it. */
+  bool is_for_all;
 } myr_builtin_task;
 
-/* It has one of the four readers. They run on any thread, and for any population. */
+/* It has one of the four readers. They run on any thread. In a population that its system does
+ * not serve they are never called: a number is then `usual`, and a point is unknown. */
 typedef struct myr_builtin_fact {
   myr_fact_spec spec;
   float (*number)(const myr_population *p, uint32_t row);
@@ -61,7 +65,7 @@ typedef struct myr_command_kind {
    * and are applied early when that is full. */
   bool has_spare_room;
   bool names_material; /* its index is one */
-  bool other_is_id;
+  bool has_subject;    /* its `subject` is an id, or 0 */
 } myr_command_kind;
 
 typedef struct myr_event_kind {
@@ -102,7 +106,7 @@ typedef struct myr_system {
   void (*destroy)(myr_world *world); /* also after a `create` that failed, or never ran */
   /* Resizes what its populations share, after any has come or gone. A failure changes nothing. */
   myr_status (*fit)(myr_world *world, myr_error *error);
-  /* The bytes that it needs of the world's scratch. */
+  /* The bytes that it needs of the world's scratch: see myr_scratch for when they are free. */
   size_t (*scratch_size)(const myr_world *world);
 
   /* In a population, likewise. */
@@ -153,6 +157,9 @@ typedef struct myr_system {
 /* catalogue.c. `systems` ends with NULL. The first two give NULL past the last. */
 const myr_builtin_task *myr_task_in(const myr_system *const *systems, uint32_t nth);
 const myr_builtin_fact *myr_fact_in(const myr_system *const *systems, uint32_t nth);
+/* Whether the system that has this task or fact serves the population. */
+bool myr_is_task_served(const myr_population *p, const myr_builtin_task *task);
+bool myr_is_fact_served(const myr_population *p, const myr_builtin_fact *fact);
 /* A task's definition, for a map with these materials, or for any if they are NULL. */
 myr_task_def myr_task_for_map(const myr_builtin_task *task, const char *const *materials,
                               myr_argument_spec arguments[MYR_MAX_ARGUMENTS]);

@@ -54,7 +54,9 @@ static inline void myr_clear_traces(myr_watch *watch) {
   memset(&watch->last_change, 0, sizeof watch->last_change);
 }
 
-/* Bytes that one system may use from the sense stage to the act stage, and another after that. */
+/* Bytes that the systems take turns with. `think` holds them from the end of the sense stage to the
+ * end of the act stage, and `crowd` from the end of the steer stage to the end of the tick. Outside
+ * those spans, any hook may use them until it returns. */
 typedef struct myr_scratch {
   myr_arena arena;
   void *bytes;

@@ -125,7 +125,7 @@ static bool sets_up_added(const loading *l, const myr_command *c, const myr_popu
     return false;
   uint32_t serial = p->next_binding ? p->state.next_brain_serial : p->state.brain_serial;
   return (kind->scope == MYR_FOR_POPULATION || (kind->scope == MYR_FOR_MEMBER && p->is_actor)) &&
-         c->type != MYR_COMMAND_BRAIN && !(kind->other_is_id && c->other) &&
+         c->type != MYR_COMMAND_BRAIN && !(kind->has_subject && c->subject) &&
          (!c->serial || c->serial == serial);
 }
 

@@ -55,8 +55,8 @@ static void renumber_command(const renumberer *r, const myr_material *materials,
   if (kind->scope != MYR_FOR_WORLD)
     c->id = kind->scope == MYR_FOR_POPULATION ? with_new_index(r->by_index, c->id)
                                               : renumbered_id(r->by_index, c->id);
-  if (kind->other_is_id)
-    c->other = renumbered_id(r->by_index, c->other);
+  if (kind->has_subject)
+    c->subject = renumbered_id(r->by_index, c->subject);
   if (kind->names_material)
     c->index = materials[c->index];
 }

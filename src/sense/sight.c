@@ -31,7 +31,7 @@ static myr_status check_sight_def(const myr_sight_def *def, myr_error *error) {
   return myr_check_range(def->ray_capacity, def->candidates, 1 << 24, "ray_capacity", error);
 }
 
-static void furnish_sight(myr_sight *sight, const myr_sight_def *def) {
+static void init_sight(myr_sight *sight, const myr_sight_def *def) {
   sight->def = *def;
   sight->optics = (myr_optics){def->categories, myr_direction(def->field_of_view / 2)};
   sight->interval = myr_time_from_seconds(def->interval);
@@ -55,7 +55,7 @@ myr_status myr_sight_create(const myr_sight_def *def, myr_sight **sight, myr_err
   MYR_TRY(check_sight_def(&full, error));
   myr_sight *made = MYR_NEW(&full.allocator, myr_sight);
   if (made)
-    furnish_sight(made, &full);
+    init_sight(made, &full);
   if (!made || made->arena.failed) {
     myr_sight_destroy(made);
     return myr_fail_memory(error, "sight");

@@ -5,7 +5,7 @@
 #include "brain/program.h"
 #include "myriad/flight.h"
 
-/* These two furnish a world that has yet to run. Like its terrain, what they place is there from
+/* These two are for a world that has yet to run. Like its terrain, what they place is there from
  * the start, and passes through no command queue. */
 MYR_PRIVATE_API myr_status myr_view_place_obstacle(myr_world *world, uint32_t number,
                                                    const myr_obstacle *obstacle, myr_error *error);

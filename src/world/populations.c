@@ -122,10 +122,11 @@ static myr_status join_systems(myr_population *p) {
     if (p->system_states[i] && system->add)
       MYR_TRY(system->add(p, error));
   }
-  return p->arena.failed ? myr_fail_memory(error, "a population") : MYR_OK;
+  return p->arena.failed ? myr_fail_memory(error, "a population")
+                         : myr_check_column_names(&p->table, NULL, error);
 }
 
-static myr_status furnish_population(myr_population *p, const myr_population_slot *slot) {
+static myr_status init_population(myr_population *p, const myr_population_slot *slot) {
   myr_world *world = p->world;
   const myr_brain *brain = p->def.brain;
   myr_copy_population_def(&p->arena, &p->def);
@@ -191,7 +192,7 @@ myr_status myr_add_population_at(myr_world *world, const myr_population_def *def
   world->slot_count = myr_max_u32(world->slot_count, index + 1);
   list_populations(world);
   link_name(world, def->name, p);
-  myr_status status = furnish_population(p, slot);
+  myr_status status = init_population(p, slot);
   if (status != MYR_OK) {
     remove_population(world, p);
     return status;

@@ -2,15 +2,16 @@
 #include "ground/storage.h"
 #include "world/world.h"
 
-const myr_field myr_command_fields[] = {MYR_BYTES(myr_command, id),
-                                        MYR_BYTES(myr_command, other),
-                                        MYR_WHOLE(myr_command, type, MYR_COMMAND_TYPES - 1),
-                                        MYR_BYTES(myr_command, serial),
-                                        MYR_BYTES(myr_command, index),
-                                        MYR_BYTES(myr_command, value),
-                                        MYR_FIELD(myr_command, point, MYR_FIELD_POINT, 0, 0),
-                                        MYR_FIELD(myr_command, second_point, MYR_FIELD_POINT, 0, 0),
-                                        {0}};
+const myr_field myr_command_fields[] = {
+    MYR_BYTES(myr_command, id),
+    {"other", offsetof(myr_command, subject), sizeof(uint64_t), MYR_FIELD_BYTES, 0, 0},
+    MYR_WHOLE(myr_command, type, MYR_COMMAND_TYPES - 1),
+    MYR_BYTES(myr_command, serial),
+    MYR_BYTES(myr_command, index),
+    MYR_BYTES(myr_command, value),
+    MYR_FIELD(myr_command, point, MYR_FIELD_POINT, 0, 0),
+    MYR_FIELD(myr_command, second_point, MYR_FIELD_POINT, 0, 0),
+    {0}};
 
 static void visit_columns(const myr_population *p, const myr_column_table *table,
                           myr_visitor *visitor) {
@@ -29,18 +30,13 @@ static void visit_slots(const myr_population *p, myr_visitor *visitor) {
   const uint32_t capacity = p->def.capacity;
   const myr_part part = MYR_PART_SCHEDULE;
   const float most = (float)capacity;
-  const myr_field fields[] = {MYR_WHOLE(state, requested, most),
-                              MYR_BYTES(state, retiring),
-                              MYR_BYTES(state, free_count),
-                              MYR_WHOLE(state, slot_top, most),
-                              MYR_BYTES(state, route_cursor),
-                              MYR_BYTES(state, now),
-                              MYR_WHOLE(state, paused, 1),
-                              MYR_WHOLE(state, disabled, 1),
-                              MYR_BYTES(state, brain_serial),
-                              MYR_BYTES(state, next_brain_serial),
-                              MYR_BYTES(state, spare_generation),
-                              {0}};
+  const myr_field fields[] = {
+      MYR_WHOLE(state, requested, most),  MYR_BYTES(state, retiring),
+      MYR_BYTES(state, free_count),       MYR_WHOLE(state, slot_top, most),
+      MYR_BYTES(state, route_cursor),     MYR_BYTES(state, now),
+      MYR_WHOLE(state, paused, 1),        MYR_WHOLE(state, disabled, 1),
+      MYR_BYTES(state, brain_serial),     MYR_BYTES(state, next_brain_serial),
+      MYR_BYTES(state, spare_generation), {0}};
   MYR_VISIT(visitor, "population", part, fields, &p->state);
   MYR_VISIT(visitor, "live", part, myr_any_bytes, &p->members.count);
   MYR_VISIT_ARRAY(visitor, "generations", part, myr_any_bytes, p->generation, capacity, capacity);

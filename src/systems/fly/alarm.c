@@ -149,12 +149,12 @@ const myr_builtin_task myr_raise_alarm_task = {
              {{.text = "What they are to fear."}}}};
 
 static float read_alarm(const myr_population *p, uint32_t row) {
-  return myr_flyers_of(p) ? myr_alarm_level(&myr_flyers_of(p)->alarms[row]) : 0;
+  return myr_alarm_level(&myr_flyers_of(p)->alarms[row]);
 }
 
 static myr_place read_alarm_source(const myr_population *p, uint32_t row) {
   const myr_flyers *all = myr_flyers_of(p);
-  return all && all->alarms[row].strength > 0
+  return all->alarms[row].strength > 0
              ? (myr_place){.position = all->alarms[row].source, .known = true}
              : (myr_place){0};
 }

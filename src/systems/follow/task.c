@@ -46,4 +46,5 @@ const myr_builtin_task myr_follow_leader_task = {
     .help = {"Walks straight after a mate, and fails once it has none.",
              {{.text = "Whom to follow."},
               {.text = "A declared fact to take over from that one."}}},
-    .bind = myr_bind_for_walkers};
+    .bind = myr_bind_for_walkers,
+    .is_for_all = true /* the brain may name the leader itself */};

@@ -87,8 +87,8 @@ static myr_fate apply_spawn(myr_order *o) {
     myr_free_slot(p, myr_slot_of(c->id));
     return MYR_DROPPED;
   }
-  p->state.requested += !c->other && p->state.requested < p->def.capacity;
-  c->other = true;
+  p->state.requested += !c->is_counted && p->state.requested < p->def.capacity;
+  c->is_counted = true;
   if (!myr_budget_left(world, MYR_WORK_LIFECYCLE) ||
       !myr_spawn(p, myr_slot_of(c->id), c->index ? &placement : NULL))
     return MYR_WAITS;

@@ -15,13 +15,14 @@ static void destroy_obstacles(myr_world *world) {
   myr_obstacles_destroy(myr_obstacles_of(world));
 }
 
+/* The command's `id` is 0 for a removal, and otherwise the type plus one. */
 static myr_obstacle obstacle_of(const myr_command *c) {
   return (myr_obstacle){(myr_obstacle_type)(c->id - 1),
                         c->point,
                         c->second_point,
                         c->value,
-                        myr_unpack_float(c->other, 0),
-                        myr_unpack_float(c->other, 1)};
+                        c->more_values[0],
+                        c->more_values[1]};
 }
 
 static myr_status check_obstacle_command(const myr_world *world, const myr_command *c,
@@ -40,14 +41,13 @@ static bool has_obstacle(const myr_world *world, const myr_command *c) {
 
 myr_status myr_world_set_obstacle(myr_world *world, uint32_t number, const myr_obstacle *obstacle) {
   myr_obstacle o = obstacle ? *obstacle : (myr_obstacle){0};
-  myr_command command = {obstacle ? (uint32_t)o.type + 1ULL : 0,
-                         myr_pack_floats(o.tilt, o.turn),
-                         MYR_COMMAND_OBSTACLE,
-                         0,
-                         number,
-                         o.radius,
-                         o.position,
-                         o.extent};
+  myr_command command = {.type = MYR_COMMAND_OBSTACLE,
+                         .id = obstacle ? (uint32_t)o.type + 1ULL : 0,
+                         .index = number,
+                         .value = o.radius,
+                         .more_values = {o.tilt, o.turn},
+                         .point = o.position,
+                         .second_point = o.extent};
   MYR_TRY(myr_refuse_in_parallel(world));
   MYR_TRY(check_obstacle_command(world, &command, &world->error));
   return myr_enqueue(world, command);

@@ -48,13 +48,10 @@ static myr_status add_perchers(myr_population *p, myr_error *error) {
   return MYR_OK;
 }
 
+/* The command's `id` is 0 for a removal, and otherwise the tags plus one. */
 static myr_perch perch_of(const myr_command *c) {
-  return (myr_perch){c->point,
-                     c->second_point,
-                     c->value,
-                     (uint32_t)(c->id - 1),
-                     myr_unpack_float(c->other, 0),
-                     myr_unpack_float(c->other, 1)};
+  return (myr_perch){c->point,          c->second_point,  c->value, (uint32_t)(c->id - 1),
+                     c->more_values[0], c->more_values[1]};
 }
 
 static myr_status check_perch_command(const myr_world *world, const myr_command *c,
@@ -72,14 +69,13 @@ static bool has_perch(const myr_world *world, const myr_command *c) {
 
 myr_status myr_world_set_perch(myr_world *world, uint32_t number, const myr_perch *perch) {
   myr_perch p = perch ? *perch : (myr_perch){0};
-  myr_command command = {perch ? p.tags + 1ULL : 0,
-                         myr_pack_floats(p.max_radius, p.exclusion),
-                         MYR_COMMAND_PERCH,
-                         0,
-                         number,
-                         p.facing,
-                         p.position,
-                         p.normal};
+  myr_command command = {.type = MYR_COMMAND_PERCH,
+                         .id = perch ? p.tags + 1ULL : 0,
+                         .index = number,
+                         .value = p.facing,
+                         .more_values = {p.max_radius, p.exclusion},
+                         .point = p.position,
+                         .second_point = p.normal};
   MYR_TRY(myr_refuse_in_parallel(world));
   MYR_TRY(check_perch_command(world, &command, &world->error));
   return myr_enqueue(world, command);
@@ -152,16 +148,16 @@ myr_subject myr_world_perch_holder(const myr_world *world, uint32_t number) {
 }
 
 static float read_perched(const myr_population *p, uint32_t row) {
-  return myr_truth(myr_perchers_of(p) && myr_perchers_of(p)->phases[row] == MYR_PERCH_RESTING);
+  return myr_truth(myr_perchers_of(p)->phases[row] == MYR_PERCH_RESTING);
 }
 
 static float read_perch_failure(const myr_population *p, uint32_t row) {
-  return myr_perchers_of(p) ? (float)myr_perchers_of(p)->own[row].failure : 0;
+  return (float)myr_perchers_of(p)->own[row].failure;
 }
 
 static myr_place read_perch(const myr_population *p, uint32_t row) {
   const myr_perchers *all = myr_perchers_of(p);
-  const myr_perch *perch = all ? myr_perches_get(all->perches, all->held[row]) : NULL;
+  const myr_perch *perch = myr_perches_get(all->perches, all->held[row]);
   return perch ? (myr_place){.position = perch->position, .known = true} : (myr_place){0};
 }
 

@@ -10,8 +10,6 @@ static const myr_sighting *sighting_of(const myr_population *p, uint32_t row, ui
 
 /* The one that the brain has picked, or else the first. */
 static MYR_FORCE_INLINE const myr_sighting *target_of(const myr_population *p, uint32_t row) {
-  if (!myr_seers_of(p))
-    return NULL;
   const myr_sighting *memory = myr_memory_of(p, row);
   const myr_binding *b = p->binding;
   uint64_t picked = b && b->program->mind.target_offset
@@ -70,7 +68,7 @@ static float read_sees(const myr_population *p, uint32_t row, const myr_place *a
                        const myr_place *b) {
   uint64_t id = a->subject.generation ? myr_id_of(a->subject) : 0;
   (void)b;
-  const myr_sighting *seen = myr_seers_of(p) && id ? sighting_of(p, row, id) : NULL;
+  const myr_sighting *seen = id ? sighting_of(p, row, id) : NULL;
   return myr_truth(seen && is_from_latest_look(p, row, seen));
 }
 

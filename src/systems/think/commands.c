@@ -129,14 +129,14 @@ myr_status myr_member_set_subject_fact(myr_world *world, myr_subject subject, co
   MYR_TRY(address_fact(world, subject, name, MYR_FACT_SUBJECT, &o));
   if (!myr_subject_equal(value, (myr_subject){0}))
     MYR_TRY(myr_address(world, value, MYR_COMMAND_FACT, &other));
-  o.command.other = myr_id_of(value);
+  o.command.subject = myr_id_of(value);
   return myr_enqueue(world, o.command);
 }
 
 static myr_fate apply_fact(myr_order *o) {
   const myr_command *c = &o->command;
   const myr_column *column = o->population->binding->facts[c->index].column;
-  myr_subject subject = myr_subject_of(o->world, c->other);
+  myr_subject subject = myr_subject_of(o->world, c->subject);
   const void *value = column->type == MYR_COLUMN_FLOAT   ? (const void *)&c->value
                       : column->type == MYR_COLUMN_POINT ? (const void *)&c->point
                                                          : (const void *)&subject;
@@ -237,7 +237,7 @@ const myr_command_kind myr_think_commands[] = {
     {MYR_COMMAND_SHARED_PARAMETER, MYR_FOR_POPULATION, apply_shared_parameter, has_finite_value,
      .names_entry = true, .entry = MYR_ENTRY_PARAMETER},
     {MYR_COMMAND_FACT, MYR_FOR_MEMBER, apply_fact, NULL, .names_entry = true,
-     .entry = MYR_ENTRY_FACT, .other_is_id = true},
+     .entry = MYR_ENTRY_FACT, .has_subject = true},
     {MYR_COMMAND_PARAMETER, MYR_FOR_MEMBER, apply_parameter, NULL, .names_entry = true,
      .entry = MYR_ENTRY_PARAMETER},
     {MYR_COMMAND_FORCE, MYR_FOR_MEMBER, apply_force, NULL, .names_entry = true,

@@ -80,7 +80,6 @@ static void admit_thinkers(myr_world *world) {
   for (uint32_t i = 0; i < world->population_count; i++) {
     myr_population *p = world->populations[i];
     myr_thinkers_of(p)->admitted = room;
-    myr_thinkers_of(p)->admitted_count = 0;
     room += p->def.capacity + 1;
     myr_admission_begin(&myr_thinkers_of(p)->turns.admission, p->state.now,
                         (double)world->dt / MYR_TIME_UNITS_PER_SECOND);
@@ -92,6 +91,12 @@ static void admit_thinkers(myr_world *world) {
     myr_note_worst(&world->stats.worst_decision_lateness, admission->worst_lateness);
     myr_count_scanned(p, &myr_disorder_of(p)->think_scanned, admission->scanned);
   }
+}
+
+/* Their list is in the scratch, which others use next. */
+static void forget_admitted(myr_world *world) {
+  for (uint32_t i = 0; i < world->population_count; i++)
+    myr_thinkers_of(world->populations[i])->admitted_count = 0;
 }
 
 static void visit_foci(const myr_world *world, myr_visitor *visitor) {
@@ -138,7 +143,7 @@ const myr_system myr_think_system = {
     .stages = {[MYR_STAGE_INDEX] = {.begin = myr_sort_into_tiers, .each = myr_keep_up_with_clock},
                [MYR_STAGE_SENSE] = {.end = admit_thinkers},
                [MYR_STAGE_THINK] = {.begin = myr_run_decisions},
-               [MYR_STAGE_ACT] = {.each = myr_run_tasks}},
+               [MYR_STAGE_ACT] = {.each = myr_run_tasks, .end = forget_admitted}},
     .world_size = sizeof(myr_thinking),
     .scratch_size = size_admitted,
     .check = check_thinkers,

@@ -39,7 +39,7 @@ static bool is_outdated(const myr_world *world, uint32_t slot) {
 }
 
 /* With no field to spare, one whose goal has moved is rebuilt where it is. */
-static bool make_do(myr_population *p, uint32_t row) {
+static bool reuse_own_field(myr_population *p, uint32_t row) {
   const myr_walkers *w = myr_walkers_of(p);
   const myr_flow *own = myr_flow_of(w, row);
   uint32_t slot = (w->guide[row] & MYR_GUIDE_SLOT) - 1U;
@@ -72,7 +72,7 @@ static bool serve_request(myr_population *p, uint32_t row) {
     return true;
   if (!myr_flow_pool_open(pool, myr_walk_flow_key(w, row), p->radius[row],
                           count_holders(p->world)) &&
-      !make_do(p, row))
+      !reuse_own_field(p, row))
     return false;
   myr_walk_by_flow(w, row);
   return true;
