@@ -34,7 +34,7 @@ typedef struct myr_sight_def {
   float memory_seconds;     /* how long a sighting is kept; default 10 */
   float interval;           /* between one observer's looks; default 0.2 s */
   uint32_t ray_capacity;    /* rays waiting or unanswered; default 1,024 */
-  float ray_timeout;        /* an unanswered ray then counts as blocked; default 1 s */
+  float ray_timeout;        /* see myr_sight_take_rays; default 1 s */
 } myr_sight_def;
 
 MYR_API void myr_sight_def_init(myr_sight_def *def, size_t size);
@@ -84,10 +84,14 @@ typedef struct myr_sight_ray {
   uint32_t ticket;
 } myr_sight_ray;
 
-/* Hands out up to `capacity` waiting rays, the oldest first, and returns how many. */
+/* Hands out up to `capacity` waiting rays, the oldest first, and returns how many.
+ *
+ * An unanswered ray is handed out again, with the same ticket: after `ray_timeout` if a later ray
+ * has been answered, and otherwise after ten times that. If you pass over one ray ten times while
+ * answering others, you are taken to mean that it is blocked. */
 MYR_API uint32_t myr_sight_take_rays(myr_sight *sight, myr_sight_ray *rays, uint32_t capacity);
 
-/* Gives MYR_STALE for a ticket that was answered already or has timed out. */
+/* Gives MYR_STALE for a ticket that was answered already, or is no longer needed. */
 MYR_API myr_status myr_sight_answer(myr_sight *sight, uint32_t ticket, bool clear);
 
 /* Answers up to `max_rays` waiting rays from `terrain`, and returns how many it cast. A look stops

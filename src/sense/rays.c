@@ -1,6 +1,9 @@
 /* The ring of rays: queueing a batch, having it answered, and settling it. */
 #include "sense/sight.h"
 
+/* Batches are settled in order, so one ray that the host will never answer would hold up all. */
+enum { MOST_REFUSALS = 10 };
+
 void myr_queue_batch(myr_sight *sight, myr_queued_ray model, const myr_find *targets,
                      uint32_t count) {
   for (uint32_t i = 0; i < count; i++) {
@@ -19,12 +22,66 @@ static myr_sight_ray ray_of(const myr_sight *sight, uint32_t ticket) {
   return (myr_sight_ray){ray->from, ray->target.position, ray->observer, ray->target.id, ticket};
 }
 
+static bool is_open(const myr_sight *sight, uint32_t ticket) {
+  return myr_ray_at(sight, ticket)->verdict == MYR_RAY_UNANSWERED;
+}
+
+void myr_start_search_for_lost_rays(myr_sight *sight) {
+  uint32_t first = sight->state.oldest, end = sight->state.untaken;
+  while (first != end && !is_open(sight, first))
+    first++;
+  while (end != first && is_open(sight, end - 1))
+    end--;
+  sight->next_lost = sight->first_open = first;
+  sight->answered_end = end;
+}
+
+static bool was_passed_over(const myr_sight *sight, uint32_t ticket) {
+  return ticket - sight->first_open < sight->answered_end - sight->first_open;
+}
+
+static bool is_lost(const myr_sight *sight, uint32_t ticket) {
+  myr_time waited = sight->state.admission.now - myr_ray_at(sight, ticket)->taken;
+  return is_open(sight, ticket) &&
+         waited > (was_passed_over(sight, ticket) ? sight->timeout : sight->patience);
+}
+
+/* A host that answers the oldest ray when asked again is only overloaded, and refuses none. */
+static bool is_refused(const myr_sight *sight, uint32_t ticket) {
+  return was_passed_over(sight, ticket) &&
+         (ticket == sight->first_open || myr_ray_at(sight, sight->first_open)->refusals > 1);
+}
+
+/* Finds the next ray to ask for again. One whose answer cannot matter is settled instead, and so is
+ * one that the host keeps refusing. */
+static bool find_lost_ray(myr_sight *sight, uint32_t *ticket) {
+  const myr_sight_state *state = &sight->state;
+  if (sight->next_lost - state->oldest > state->untaken - state->oldest)
+    sight->next_lost = state->oldest;
+  while (sight->next_lost != state->untaken) {
+    myr_queued_ray *ray = myr_ray_at(sight, *ticket = sight->next_lost++);
+    if (!is_lost(sight, *ticket))
+      continue;
+    ray->refusals += is_refused(sight, *ticket);
+    if (ray->refusals < MOST_REFUSALS && !(ray->flags & MYR_RAY_TARGET_GONE))
+      return true;
+    ray->verdict = MYR_RAY_BLOCKED;
+  }
+  return false;
+}
+
 uint32_t myr_sight_take_rays(myr_sight *sight, myr_sight_ray *rays, uint32_t capacity) {
   myr_sight_state *state = &sight->state;
-  uint32_t count = myr_min_u32(capacity, state->end - state->untaken);
-  for (uint32_t i = 0; i < count; i++, state->untaken++) {
-    myr_ray_at(sight, state->untaken)->taken = state->admission.now;
-    rays[i] = ray_of(sight, state->untaken);
+  uint32_t count = 0, ticket;
+  for (; count < capacity; count++) {
+    if (!find_lost_ray(sight, &ticket)) {
+      if (state->untaken == state->end)
+        break;
+      ticket = state->untaken++;
+      sight->next_lost = state->untaken;
+    }
+    myr_ray_at(sight, ticket)->taken = state->admission.now;
+    rays[count] = ray_of(sight, ticket);
   }
   return count;
 }
@@ -61,15 +118,20 @@ static uint32_t count_sightings(const myr_sight *sight, uint32_t first, uint32_t
   return count;
 }
 
+static bool cast_ray(myr_queued_ray *ray, myr_ground ground) {
+  bool clear = myr_ground_is_clear(ground, myr_flat(ray->from), myr_flat(ray->target.position), 0);
+  ray->verdict = clear ? MYR_RAY_CLEAR : MYR_RAY_BLOCKED;
+  return clear;
+}
+
 uint32_t myr_sight_cast_on(myr_sight *sight, myr_ground ground, uint32_t max_rays) {
   myr_sight_state *state = &sight->state;
-  uint32_t cast = 0;
+  uint32_t cast = 0, ticket;
+  for (; cast < max_rays && find_lost_ray(sight, &ticket); cast++)
+    cast_ray(myr_ray_at(sight, ticket), ground);
   for (; state->untaken != state->end && cast < max_rays; cast++) {
-    uint32_t ticket = state->untaken++;
-    myr_queued_ray *ray = myr_ray_at(sight, ticket);
-    bool clear =
-        myr_ground_is_clear(ground, myr_flat(ray->from), myr_flat(ray->target.position), 0);
-    ray->verdict = clear ? MYR_RAY_CLEAR : MYR_RAY_BLOCKED;
+    myr_queued_ray *ray = myr_ray_at(sight, ticket = state->untaken++);
+    bool clear = cast_ray(ray, ground);
     if (!clear ||
         count_sightings(sight, ticket - ray->before, ticket + 1) < sight->def.memory_capacity)
       continue;
@@ -83,23 +145,13 @@ uint32_t myr_sight_cast(myr_sight *sight, const myr_terrain *terrain, uint32_t m
   return myr_sight_cast_on(sight, myr_ground_of(terrain), max_rays);
 }
 
-static bool is_lost(const myr_sight *sight, uint32_t ticket) {
-  myr_time waited = sight->state.admission.now - myr_ray_at(sight, ticket)->taken;
-  if (waited <= sight->timeout || waited > sight->patience)
-    return waited > sight->timeout;
-  while (++ticket != sight->state.untaken)
-    if (myr_ray_at(sight, ticket)->verdict != MYR_RAY_UNANSWERED)
-      return true;
-  return false;
-}
-
 static bool can_settle_oldest_batch(const myr_sight *sight) {
   const myr_sight_state *state = &sight->state;
   uint32_t rays = myr_ray_at(sight, state->oldest)->after + 1U;
   if (state->untaken - state->oldest < rays)
     return false;
   for (uint32_t ticket = state->oldest; ticket != state->oldest + rays; ticket++)
-    if (myr_ray_at(sight, ticket)->verdict == MYR_RAY_UNANSWERED && !is_lost(sight, ticket))
+    if (myr_ray_at(sight, ticket)->verdict == MYR_RAY_UNANSWERED)
       return false;
   return true;
 }

@@ -48,10 +48,6 @@ uint32_t myr_sight_start_looks(myr_sight *sight, const myr_watchers *watch, uint
 uint32_t myr_sight_cast_on(myr_sight *sight, myr_ground ground, uint32_t max_rays);
 void myr_sight_remember_looks(myr_sight *sight, const myr_watchers *watch);
 
-/* Lets a ray wait up to `seconds`, beyond its timeout, while no later ray has been answered: the
- * host is then slow, and has not lost it. */
-void myr_sight_set_patience(myr_sight *sight, float seconds);
-
 /* Drops the targets that `locate` no longer finds, from memories and from the looks under way. */
 void myr_sight_forget_gone(myr_sight *sight, const myr_watchers *watch);
 

@@ -4,6 +4,7 @@
 #include "base/jobs.h"
 
 enum { LOOKS_A_JOB = 64, ADMITTED_AT_ONCE = 128 };
+#define PATIENCE 10.0F /* timeouts for which a host that has answered no later ray may keep one */
 
 void myr_sight_def_init(myr_sight_def *def, size_t size) {
   myr_sight_def full = {.categories = MYR_ALL_CATEGORIES,
@@ -36,7 +37,8 @@ static void init_sight(myr_sight *sight, const myr_sight_def *def) {
   sight->optics = (myr_optics){def->categories, myr_direction(def->field_of_view / 2)};
   sight->interval = myr_time_from_seconds(def->interval);
   sight->lifetime = myr_time_from_seconds(def->memory_seconds);
-  sight->timeout = sight->patience = myr_time_from_seconds(def->ray_timeout);
+  sight->timeout = myr_time_from_seconds(def->ray_timeout);
+  sight->patience = myr_time_from_seconds(myr_min(def->ray_timeout * PATIENCE, 10000));
   size_t rays = myr_power_of_two(myr_ring_capacity(sight));
   size_t looks = myr_power_of_two(def->ray_capacity / def->candidates);
   sight->ring_mask = (uint32_t)rays - 1;
@@ -69,13 +71,10 @@ void myr_sight_destroy(myr_sight *sight) {
     myr_arena_free(&sight->arena);
 }
 
-void myr_sight_set_patience(myr_sight *sight, float seconds) {
-  sight->patience = myr_time_from_seconds(seconds);
-}
-
 void myr_sight_begin(myr_sight *sight, myr_time now, double dt) {
   myr_admission_begin(&sight->state.admission, now, dt);
   myr_list_busy(sight);
+  myr_start_search_for_lost_rays(sight);
 }
 
 myr_observers myr_read_observers(const myr_observers *given) {

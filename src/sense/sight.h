@@ -28,7 +28,7 @@ typedef struct myr_queued_ray {
   uint8_t verdict;
   uint8_t before, after; /* rays of the same batch */
   uint8_t flags;
-  uint32_t padding;
+  uint32_t refusals; /* how often the host has been asked for it in vain */
 } myr_queued_ray;
 
 /* A look with more targets in range than its first batch has rays for: see long_look.c. */
@@ -73,6 +73,9 @@ struct myr_sight {
   myr_kept_find *finds; /* `memory_capacity` for each long look */
   uint64_t *busy;       /* a hash set of those who had a long look open when the tick began */
   bool any_busy;
+  /* As the tick began: the oldest unanswered ray, and the ticket after the newest answered one. */
+  uint32_t first_open, answered_end;
+  uint32_t next_lost; /* how far this tick's search for lost rays has got */
   myr_sight_state state;
 };
 
@@ -110,7 +113,9 @@ typedef struct myr_look_result {
 /* With no status to give, a wrong size or a missing column counts as having no observers. */
 myr_observers myr_read_observers(const myr_observers *given);
 
-/* rays.c. Queues a batch. `model` has all that its rays have in common. */
+/* rays.c */
+void myr_start_search_for_lost_rays(myr_sight *sight);
+/* `model` has all that the batch's rays have in common. */
 void myr_queue_batch(myr_sight *sight, myr_queued_ray model, const myr_find *targets,
                      uint32_t count);
 

@@ -15,7 +15,7 @@ static void visit_rays(const myr_sight *sight, myr_visitor *visitor) {
                                      MYR_BYTES(ray, before),
                                      MYR_WHOLE(ray, after, MYR_LARGEST_BATCH - 1),
                                      MYR_BYTES(ray, flags),
-                                     MYR_BYTES(ray, padding),
+                                     MYR_BYTES(ray, refusals),
                                      {0}};
   visitor->visit(visitor,
                  &(myr_state_array){"rays", MYR_PART_SENSES, fields, sight->ring, sizeof(ray),

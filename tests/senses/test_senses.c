@@ -78,7 +78,7 @@ TEST(the_nearest_of_many_is_remembered_first) {
   close_watcher(&w);
 }
 
-TEST(a_look_waits_for_late_rays_and_gives_up_on_lost_ones) {
+TEST(a_look_waits_for_late_rays_and_asks_again_for_lost_ones) {
   myr_shape shapes[] = {target(1, 2, 0, 1), target(2, 4, 0, 1)};
   myr_sight_ray rays[4];
   watcher w;
@@ -91,8 +91,12 @@ TEST(a_look_waits_for_late_rays_and_gives_up_on_lost_ones) {
   assert_int_equal(w.memory[0].id, 0);
   myr_sight_begin(w.sight, w.now + myr_time_from_seconds(1.1), DT);
   myr_sight_remember(w.sight, &w.observers);
-  assert_true(w.memory[0].id == 2 && w.memory[1].id == 0);
-  assert_int_equal(myr_sight_answer(w.sight, rays[0].ticket, true), MYR_STALE);
+  assert_int_equal(w.memory[0].id, 0);
+  assert_int_equal(myr_sight_take_rays(w.sight, rays + 2, 2), 1);
+  assert_true(rays[2].ticket == rays[0].ticket && rays[2].target == 1);
+  assert_ok(myr_sight_answer(w.sight, rays[0].ticket, true));
+  myr_sight_remember(w.sight, &w.observers);
+  assert_true(w.memory[0].id == 1 && w.memory[1].id == 2);
   close_watcher(&w);
 }
 
@@ -240,7 +244,7 @@ TEST(a_noise_reaches_those_in_range_once_and_no_successor) {
 
 RUN_TESTS(T(range_field_of_view_and_category_filter_and_memory_ages),
           T(the_nearest_of_many_is_remembered_first),
-          T(a_look_waits_for_late_rays_and_gives_up_on_lost_ones),
+          T(a_look_waits_for_late_rays_and_asks_again_for_lost_ones),
           T(the_loudest_audible_noise_wins_once),
           T(members_see_actors_but_not_through_walls_or_each_other),
           T(sight_budgets_are_shared_fairly_or_kept_apart),

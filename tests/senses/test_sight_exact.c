@@ -197,6 +197,9 @@ TEST(a_long_look_misses_nobody_who_moves_meanwhile) {
 typedef struct slow_host {
   myr_ray_request rays[MOST_OPEN_RAYS];
   uint32_t asked_at[MOST_OPEN_RAYS], count, tick, delay;
+  uint32_t most_a_tick, loses_one_in; /* it drops the others; 0 for no such fault */
+  uint64_t seed;
+  bool ignores_blocked;
 } slow_host;
 
 static void keep_rays(void *context, myr_world *world, const myr_ray_request *rays,
@@ -204,6 +207,9 @@ static void keep_rays(void *context, myr_world *world, const myr_ray_request *ra
   slow_host *host = context;
   assert_true(host->count + count <= MOST_OPEN_RAYS);
   for (uint32_t i = 0; i < count; i++) {
+    if ((host->most_a_tick && host->count >= host->most_a_tick) ||
+        (host->loses_one_in && !below(&host->seed, host->loses_one_in)))
+      continue;
     host->asked_at[host->count] = host->tick;
     host->rays[host->count++] = rays[i];
   }
@@ -213,8 +219,9 @@ static void answer_due_rays(slow_host *host, myr_world *world) {
   uint32_t done = 0;
   for (; done < host->count && host->tick - host->asked_at[done] >= host->delay; done++) {
     const myr_ray_request *ray = &host->rays[done];
-    assert_ok(myr_world_answer_ray(
-        world, ray, myr_terrain_is_clear(myr_world_terrain(world), ray->from, ray->to, 0)));
+    bool clear = myr_terrain_is_clear(myr_world_terrain(world), ray->from, ray->to, 0);
+    if (clear || !host->ignores_blocked) /* a slow host has some twice, and the second is stale */
+      assert_true(myr_world_answer_ray(world, ray, clear) == MYR_OK || host->delay > 600);
   }
   host->count -= done;
   memmove(host->rays, host->rays + done, host->count * sizeof *host->rays);
@@ -308,21 +315,37 @@ static bool has_right_answer(field *f, uint32_t slot, const uint32_t *wanted, ui
   return seen == count;
 }
 
+static void check_field(field *f) {
+  for (uint32_t tick = 0; tick < 30; tick++)
+    tick_field(f);
+  for (uint32_t slot = 0; slot < WATCHERS; slot++) {
+    uint32_t wanted[MYR_MAX_MEMORY + 1];
+    uint32_t count = brute_force(&f->viewers[slot], f->targets, f->target_count, f->memory, wanted);
+    while (!has_right_answer(f, slot, wanted, count)) {
+      assert_true(f->host.tick < 100000);
+      tick_field(f);
+    }
+  }
+  myr_world_destroy(f->world);
+}
+
 TEST(members_see_the_nearest_visible_targets_whatever_the_budgets) {
   static field f;
   for (uint64_t seed = 1; seed <= SEEDS(80); seed++) {
     open_field(&f, seed);
-    for (uint32_t tick = 0; tick < 30; tick++)
-      tick_field(&f);
-    for (uint32_t slot = 0; slot < WATCHERS; slot++) {
-      uint32_t wanted[MYR_MAX_MEMORY + 1];
-      uint32_t count = brute_force(&f.viewers[slot], f.targets, f.target_count, f.memory, wanted);
-      while (!has_right_answer(&f, slot, wanted, count)) {
-        assert_true(f.host.tick < 20000);
-        tick_field(&f);
-      }
-    }
-    myr_world_destroy(f.world);
+    check_field(&f);
+  }
+}
+
+TEST(a_host_that_drops_rays_makes_no_look_wrong) {
+  static field f;
+  for (uint64_t run = 0; run < SEEDS(12); run++) {
+    open_field(&f, run / 10 * 20 + 10 + run % 10); /* those with a host */
+    f.host.seed = run + 1;
+    f.host.delay = 0;
+    f.host.loses_one_in = run % 2 ? 6 : 0;
+    f.host.most_a_tick = run % 2 ? 0 : 12;
+    check_field(&f);
   }
 }
 
@@ -381,11 +404,25 @@ TEST(a_crowd_behind_a_wall_takes_a_few_rays) {
 
 TEST(a_host_that_takes_seconds_blinds_nobody) {
   static field f;
+  for (uint32_t delay = 150; delay < 1000; delay *= 6) {
+    myr_world_def def = world_def();
+    def.request_rays = keep_rays;
+    open_ambush(&f, 20, def);
+    f.host.delay = delay;
+    while (f.host.tick < delay * 3 + 50)
+      tick_field(&f);
+    assert_int_equal(slot_in_sight(&f), 0);
+    myr_world_destroy(f.world);
+  }
+}
+
+TEST(rays_that_a_host_never_answers_do_not_stop_sight) {
+  static field f;
   myr_world_def def = world_def();
   def.request_rays = keep_rays;
-  open_ambush(&f, 20, def);
-  f.host.delay = 150;
-  while (f.host.tick < 500)
+  open_ambush(&f, 5, def);
+  f.host.ignores_blocked = true;
+  while (f.host.tick < 800)
     tick_field(&f);
   assert_int_equal(slot_in_sight(&f), 0);
   myr_world_destroy(f.world);
@@ -450,6 +487,7 @@ RUN_TESTS(T(a_sight_of_your_own_finds_the_nearest_visible_targets),
           T(a_long_look_misses_nobody_who_moves_meanwhile),
           T(members_see_the_nearest_visible_targets_whatever_the_budgets),
           T(long_looks_survive_a_save), T(a_crowd_behind_a_wall_takes_a_few_rays),
-          T(a_host_that_takes_seconds_blinds_nobody),
+          T(a_host_that_takes_seconds_blinds_nobody), T(a_host_that_drops_rays_makes_no_look_wrong),
+          T(rays_that_a_host_never_answers_do_not_stop_sight),
           T(a_target_that_retires_during_a_look_is_never_its_answer),
           T(an_option_keeps_its_target_by_its_margin_with_a_memory_of_one))

@@ -183,7 +183,7 @@ myr_status myr_world_answer_ray(myr_world *world, const myr_ray_request *ray, bo
   myr_population_id id = myr_member_population(world, ray->observer);
   const myr_seers *all = id.generation ? myr_seers_of(world->slots[id.index].population) : NULL;
   if (!all || myr_sight_answer(all->sight, ray->ticket, clear) != MYR_OK)
-    return myr_fail(&world->error, MYR_STALE, "this ray was answered already, or has timed out");
+    return myr_fail(&world->error, MYR_STALE, "this ray was answered already, or is not needed");
   myr_notify(
       world,
       (myr_input){.type = MYR_INPUT_RAY, .index = id.index, .id = ray->ticket * 2ULL + clear});

@@ -2,8 +2,6 @@
 
 #include "systems/think/think.h"
 
-#define HOST_PATIENCE 10.0F /* seconds for which a host that has fallen silent may keep a ray */
-
 static myr_status fit_targets(myr_world *world, myr_error *error) {
   myr_targets *targets = myr_targets_of(world);
   uint32_t count = targets->categories = 0;
@@ -87,7 +85,6 @@ static myr_status add_seers(myr_population *p, myr_error *error) {
       def->think_interval * 1.25F; /* past any jitter: deciding brings a look forward */
   uint64_t before = p->world->stats.reserved_bytes;
   MYR_TRY(myr_sight_create(&sight, &myr_seers_of(p)->sight, error));
-  myr_sight_set_patience(myr_seers_of(p)->sight, HOST_PATIENCE);
   p->other_bytes += p->world->stats.reserved_bytes - before;
   return MYR_OK;
 }
