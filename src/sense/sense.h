@@ -48,6 +48,10 @@ uint32_t myr_sight_start_looks(myr_sight *sight, const myr_watchers *watch, uint
 uint32_t myr_sight_cast_on(myr_sight *sight, myr_ground ground, uint32_t max_rays);
 void myr_sight_remember_looks(myr_sight *sight, const myr_watchers *watch);
 
+/* Whether a point is in an observer's range and field of view. Walls are left to the caller. */
+bool myr_sight_covers(const myr_sight *sight, myr_vec3 eye, myr_vec2 facing, float range,
+                      myr_vec3 point);
+
 /* Drops the targets that `locate` no longer finds, from memories and from the looks under way. */
 void myr_sight_forget_gone(myr_sight *sight, const myr_watchers *watch);
 

@@ -94,11 +94,15 @@ static void prefetch_observers(const myr_sight *sight, const myr_observers *o, c
   }
 }
 
+static bool has_blind_side(const myr_sight *sight) {
+  return sight->def.field_of_view <= 6.283F;
+}
+
 /* Sets when the observer is next due, and the head of `result`, which is too large to clear. */
 static myr_look begin_look(const myr_sight *sight, const myr_watchers *watch, uint32_t row,
                            myr_look_result *result) {
   const myr_observers *o = watch->observers;
-  bool has_facing = o->facing_x && sight->def.field_of_view <= 6.283F;
+  bool has_facing = o->facing_x && has_blind_side(sight);
   result->observer = o->ids[row];
   result->row = row;
   result->count = 0;
@@ -113,6 +117,17 @@ static myr_look begin_look(const myr_sight *sight, const myr_watchers *watch, ui
                     watch->targets};
 }
 
+static bool look_covers(const myr_look *look, myr_vec3 point) {
+  return sqrtf(myr_distance3_squared(look->from.eye, point)) <= look->from.range &&
+         myr_look_faces(look, point);
+}
+
+bool myr_sight_covers(const myr_sight *sight, myr_vec3 eye, myr_vec2 facing, float range,
+                      myr_vec3 point) {
+  myr_viewpoint from = {0, eye, has_blind_side(sight) ? facing : (myr_vec2){0, 0}, range};
+  return range > 0 && look_covers(&(myr_look){.from = from, .optics = sight->optics}, point);
+}
+
 /* True if the observer holds a target that is in view and not among `nearest`. */
 static bool find_held(const myr_sight *sight, const myr_watchers *watch, const myr_look *look,
                       uint32_t row, const myr_find *nearest, uint32_t count, myr_find *held) {
@@ -122,8 +137,7 @@ static bool find_held(const myr_sight *sight, const myr_watchers *watch, const m
     if (nearest[i].id == held->id)
       return false;
   return held->id && watch->locate(watch->observers->context, held->id, &held->position) &&
-         sqrtf(myr_distance3_squared(look->from.eye, held->position)) <= look->from.range &&
-         myr_look_faces(look, held->position);
+         look_covers(look, held->position);
 }
 
 /* ---- Looks that cast their own rays ---- */

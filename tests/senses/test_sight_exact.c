@@ -483,7 +483,39 @@ TEST(an_option_keeps_its_target_by_its_margin_with_a_memory_of_one) {
   }
 }
 
-RUN_TESTS(T(a_sight_of_your_own_finds_the_nearest_visible_targets),
+TEST(sees_is_true_of_whoever_is_in_view_however_many_are_nearer) {
+  const char *const brain = "{`root`: {`type`: `machine`, `states`: {`calm`: {`transitions`: "
+                            "[{`when`: `sees(thief)`, `to`: `alert`}]}, `alert`: {}}}}";
+  uint32_t total = 0;
+  for (uint64_t run = 1, seed = 1; run <= SEEDS(30); seed = ++run) {
+    myr_world *world = make_world(world_def(), random_walls(&seed));
+    myr_placement placements[WATCHERS];
+    myr_population_def def = placed("watchers", placements, WATCHERS);
+    myr_vec3 thief = random_place(&seed, 0);
+    bool is_wanted[WATCHERS];
+    def.sees = MYR_CATEGORY_MEMBER | (run % 6 ? MYR_CATEGORY_ACTOR : 0);
+    def.field_of_view = random_field_of_view(&seed);
+    def.sight.low = def.sight.high = 30;
+    def.memory_capacity = 1 + below(&seed, 3);
+    for (uint32_t i = 0; i < WATCHERS; i++) {
+      viewer v = random_viewer(&seed, myr_world_terrain(world), def.field_of_view);
+      v.range = def.sight.low;
+      placements[i] = (myr_placement){.position = v.eye, .has_facing = true, .facing = v.facing};
+      total += is_wanted[i] = run % 6 && is_visible(&v, thief);
+    }
+    add_marker(world, "thief", thief);
+    myr_population_id watchers = add_swarm(world, def, brain);
+    run_ticks(world, 30);
+    for (uint32_t i = 0; i < WATCHERS; i++)
+      assert_string_equal(inspect(world, member(world, watchers, i)).state,
+                          is_wanted[i] ? "alert" : "calm");
+    myr_world_destroy(world);
+  }
+  assert_true(total > 20);
+}
+
+RUN_TESTS(T(sees_is_true_of_whoever_is_in_view_however_many_are_nearer),
+          T(a_sight_of_your_own_finds_the_nearest_visible_targets),
           T(a_long_look_misses_nobody_who_moves_meanwhile),
           T(members_see_the_nearest_visible_targets_whatever_the_budgets),
           T(long_looks_survive_a_save), T(a_crowd_behind_a_wall_takes_a_few_rays),

@@ -64,12 +64,34 @@ static myr_place read_target_place(const myr_population *p, uint32_t row) {
                 : (myr_place){0};
 }
 
+/* A look stops once it has filled the memory, and may not have come to everybody in view. */
+static bool has_stopped_early(const myr_population *p, uint32_t row) {
+  const myr_sighting *last = &myr_memory_of(p, row)[p->def.memory_capacity - 1];
+  return last->id && is_from_latest_look(p, row, last);
+}
+
+static bool is_in_plain_view(const myr_population *p, uint32_t row, uint64_t id) {
+  const myr_world *world = p->world;
+  const myr_population *other = myr_population_of(world, id);
+  uint32_t other_row = myr_row_of(world, id);
+  if (other_row >= MYR_SLOT_PENDING || id == p->ids[row] || !(other->def.category & p->def.sees))
+    return false;
+  myr_vec3 eye = myr_position(p, row), point = myr_position(other, other_row);
+  myr_vec2 facing = {p->members.facing_x[row], p->members.facing_z[row]};
+  return myr_sight_covers(myr_seers_of(p)->sight, eye, facing, p->sight_range[row], point) &&
+         myr_ground_is_clear(world->ground, myr_flat(eye), myr_flat(point), 0);
+}
+
 static float read_sees(const myr_population *p, uint32_t row, const myr_place *a,
                        const myr_place *b) {
-  uint64_t id = a->subject.generation ? myr_id_of(a->subject) : 0;
   (void)b;
-  const myr_sighting *seen = id ? sighting_of(p, row, id) : NULL;
-  return myr_truth(seen && is_from_latest_look(p, row, seen));
+  if (!a->subject.generation)
+    return 0;
+  uint64_t id = myr_id_of(a->subject);
+  const myr_sighting *seen = sighting_of(p, row, id);
+  return myr_truth(
+      (seen && is_from_latest_look(p, row, seen)) ||
+      (has_stopped_early(p, row) && !p->world->def.request_rays && is_in_plain_view(p, row, id)));
 }
 
 const myr_builtin_fact myr_sight_facts[] = {
