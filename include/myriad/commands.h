@@ -93,7 +93,8 @@ MYR_API myr_status myr_member_force_state(myr_world *world, myr_subject subject,
 /* ---- The world ---- */
 
 /* At its next decision, each member in range receives the loudest noise since its last. Any number
- * can be posted, so this never gives MYR_FULL. */
+ * can be posted, so this never gives MYR_FULL. It may allocate for thousands of them, but never
+ * during a tick. */
 MYR_API myr_status myr_world_post_noise(myr_world *world, myr_noise noise);
 
 enum { MYR_MAX_FOCI = 8 };

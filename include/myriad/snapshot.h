@@ -24,7 +24,7 @@ MYR_API myr_status myr_snapshot_create(myr_world *world, myr_snapshot **snapshot
 MYR_API void myr_snapshot_destroy(myr_snapshot *snapshot);
 
 /* Replaces the snapshot with the world as it is now. Allocates only if a population or a larger
- * brain has been added since the snapshot was made. */
+ * brain has been added since the snapshot was made, or the queue has grown to hold more noises. */
 MYR_API myr_status myr_snapshot_take(myr_snapshot *snapshot);
 
 /* Puts the world back, with the brains that it had. Never allocates. Gives MYR_STALE if a

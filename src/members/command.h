@@ -60,11 +60,15 @@ typedef struct myr_order {
   myr_population *population;
   uint32_t row;
   myr_command command;
+  bool cannot_wait; /* see myr_apply_spare_commands */
 } myr_order;
 
-/* How many commands that have `has_spare_room` can wait, and how many of every kind together. */
+/* How many commands that have `has_spare_room` can be queued during a tick. */
 uint32_t myr_spare_command_room(const myr_world *world);
-uint32_t myr_queue_capacity(const myr_world *world);
+/* Makes room for a queue of `count`, of any kinds. It never shrinks, so every snapshot fits. */
+myr_status myr_reserve_queue(myr_world *world, uint32_t count, myr_error *error);
+/* Applies the first `most` that have `has_spare_room` now, and takes them out of the queue. */
+void myr_apply_spare_commands(myr_world *world, uint32_t most);
 /* After anything but myr_enqueue has added or removed some of those. */
 void myr_count_spare_commands(myr_world *world);
 

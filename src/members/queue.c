@@ -7,8 +7,23 @@ uint32_t myr_spare_command_room(const myr_world *world) {
   return myr_min_u32(myr_max_u32(world->def.command_capacity, LEAST_SPARE_ROOM), MOST_SPARE_ROOM);
 }
 
-uint32_t myr_queue_capacity(const myr_world *world) {
-  return world->def.command_capacity + myr_spare_command_room(world);
+myr_status myr_reserve_queue(myr_world *world, uint32_t count, myr_error *error) {
+  uint32_t regular = world->def.command_capacity, spare = myr_spare_command_room(world);
+  /* Either kind must still find all its room, whichever the `count` are. */
+  uint32_t needed = regular + spare + (count > myr_min_u32(regular, spare) ? count : 0);
+  if (needed <= world->queue_capacity)
+    return MYR_OK;
+  myr_arena arena = myr_arena_make(&world->def.allocator);
+  myr_command *commands = MYR_TAKE(&arena, myr_command, needed);
+  if (!commands)
+    return myr_fail_memory(error, "the command queue");
+  for (uint32_t i = 0; i < world->state.command_count; i++)
+    commands[i] = world->commands[i];
+  myr_arena_free(&world->queue_arena);
+  world->queue_arena = arena;
+  world->commands = commands;
+  world->queue_capacity = needed;
+  return MYR_OK;
 }
 
 static bool has_spare_room(const myr_world *world, const myr_command *command) {
@@ -21,21 +36,18 @@ void myr_count_spare_commands(myr_world *world) {
     world->spare_commands += has_spare_room(world, &world->commands[i]);
 }
 
-static void apply_early(myr_world *world, myr_command command) {
-  world->command_kinds[command.type]->apply(&(myr_order){.world = world, .command = command});
+static void apply_at_once(myr_world *world, myr_command command) {
+  world->command_kinds[command.type]->apply(
+      &(myr_order){.world = world, .command = command, .cannot_wait = true});
 }
 
-static bool can_queue_spare(const myr_world *world) {
-  return world->spare_commands < myr_spare_command_room(world) &&
-         world->state.command_count < myr_queue_capacity(world);
-}
-
-static void empty_spare_room(myr_world *world) {
+void myr_apply_spare_commands(myr_world *world, uint32_t most) {
   uint32_t kept = world->commands_in_hand;
   for (uint32_t i = kept; i < world->state.command_count; i++) {
-    if (has_spare_room(world, &world->commands[i])) {
-      apply_early(world, world->commands[i]);
+    if (most && has_spare_room(world, &world->commands[i])) {
+      apply_at_once(world, world->commands[i]);
       world->spare_commands--;
+      most--;
     } else {
       world->commands[kept++] = world->commands[i];
     }
@@ -43,20 +55,29 @@ static void empty_spare_room(myr_world *world) {
   world->state.command_count = kept;
 }
 
-static void enqueue_spare(myr_world *world, myr_command command) {
+static bool can_queue_spare(const myr_world *world) {
+  return !myr_is_mid_tick(world) || world->spare_commands < myr_spare_command_room(world);
+}
+
+/* Between ticks the queue grows. During one, when nothing may be allocated, it is emptied. */
+static myr_status enqueue_spare(myr_world *world, myr_command command) {
   if (!can_queue_spare(world))
-    empty_spare_room(world);
+    myr_apply_spare_commands(world, MYR_UNLIMITED);
   if (!can_queue_spare(world)) {
-    apply_early(world, command);
-    return;
+    apply_at_once(world, command);
+    return MYR_OK;
   }
+  uint32_t count = world->state.command_count, regular = count - world->spare_commands;
+  if (myr_max_u32(regular, world->def.command_capacity) + world->spare_commands >=
+      world->queue_capacity)
+    MYR_TRY(myr_reserve_queue(world, count + count / 2, &world->error));
   world->commands[world->state.command_count++] = command;
   world->spare_commands++;
+  return MYR_OK;
 }
 
 myr_status myr_require_queue_room(myr_world *world) {
-  if (world->state.command_count - world->spare_commands < world->def.command_capacity &&
-      world->state.command_count < myr_queue_capacity(world))
+  if (world->state.command_count - world->spare_commands < world->def.command_capacity)
     return MYR_OK;
   return myr_fail(&world->error, MYR_FULL,
                   "the command queue is full: step the world, or raise command_capacity from %u",
@@ -65,7 +86,7 @@ myr_status myr_require_queue_room(myr_world *world) {
 
 myr_status myr_enqueue(myr_world *world, myr_command command) {
   if (has_spare_room(world, &command)) {
-    enqueue_spare(world, command);
+    MYR_TRY(enqueue_spare(world, command));
   } else {
     MYR_TRY(myr_require_queue_room(world));
     world->commands[world->state.command_count++] = command;

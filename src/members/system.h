@@ -61,8 +61,8 @@ typedef struct myr_command_kind {
   bool (*is_sound)(const myr_world *world, const myr_command *command);
   bool names_entry; /* its index is that of an `entry` of the brain */
   myr_entry_kind entry;
-  /* It is for the world, and is never refused: such commands have room of their own in the queue,
-   * and are applied early when that is full. */
+  /* It is for the world, and is never refused: such commands have room of their own in the queue.
+   * That grows between ticks, and if it fills during one, they are applied early. */
   bool has_spare_room;
   bool names_material; /* its index is one */
   bool has_subject;    /* its `subject` is an id, or 0 */

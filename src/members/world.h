@@ -94,8 +94,10 @@ struct myr_world {
 
   myr_game game; /* its name is NULL for none */
   void *game_state;
+  myr_arena queue_arena;
   myr_command *commands;
-  uint32_t spare_commands;   /* of those, how many have `has_spare_room` */
+  uint32_t queue_capacity;
+  uint32_t spare_commands;   /* how many in the queue have `has_spare_room` */
   uint32_t commands_in_hand; /* the first so many are being applied, and must stay where they are */
   myr_event_list events;
   myr_watch watch;

@@ -61,6 +61,12 @@ myr_status myr_prepare_load(myr_saved *saved, myr_world *world) {
   return saved->status;
 }
 
+static uint32_t count_saved_commands(myr_saved *saved) {
+  saved->visitor.section = 0;
+  const myr_entry *types = myr_saved_find(saved, "commands.type");
+  return types ? (uint32_t)(types->head.size / sizeof(uint32_t)) : 0;
+}
+
 /* It is read at the capacity that it was saved with. */
 static void shrink_to_saved(myr_saved *saved, myr_population *p) {
   const myr_entry *slots = myr_saved_find(saved, "generations");
@@ -238,6 +244,7 @@ myr_status myr_fill_world(myr_saved *saved, const myr_saved_world *head, myr_wor
   if (!patch && !myr_ground_load_map(world->terrain, &map))
     myr_saved_damaged(saved, "its map is impossible");
   MYR_TRY(myr_prepare_load(saved, world));
+  MYR_TRY(myr_reserve_queue(world, count_saved_commands(saved), saved->error));
   for (uint32_t i = 0; i < slot_count; i++) {
     myr_population *p = world->slots[i].population;
     saved->visitor.section = i + 1;

@@ -57,11 +57,17 @@ static void sort_by_loudness(const myr_inbox *inbox, uint32_t count) {
   }
 }
 
+/* A cursor is ahead of the inbox if its hearer is to miss noises that are still to be posted. */
+static uint32_t count_unread(uint32_t sequence, uint32_t cursor) {
+  uint32_t unread = sequence - cursor;
+  return unread <= INT32_MAX ? unread : 0;
+}
+
 /* Ranks the noises that some hearer has not read and might hear, and returns how many. */
 static uint32_t rank_noises(const myr_inbox *inbox, const myr_hearers *hearers) {
   uint32_t unread = 0, count = 0;
   for (size_t row = 0; row < hearers->count; row++)
-    unread = myr_max_u32(unread, inbox->state.sequence - hearers->cursors[row]);
+    unread = myr_max_u32(unread, count_unread(inbox->state.sequence, hearers->cursors[row]));
   for (uint32_t age = 0; age < myr_min_u32(unread, inbox->state.count); age++) {
     const myr_noise *noise = &myr_noise_aged(inbox, age)->noise;
     if (noise->categories & hearers->categories && noise->loudness > 0)
@@ -136,7 +142,7 @@ static void read_bucket(const delivery *d, uint32_t row, uint32_t bucket) {
   const myr_inbox *inbox = d->inbox;
   const myr_hearers *h = d->hearers;
   myr_vec3 at = {h->x[row], h->y[row], h->z[row]};
-  uint32_t unread = inbox->state.sequence - h->cursors[row];
+  uint32_t unread = count_unread(inbox->state.sequence, h->cursors[row]);
   float range = h->range[row];
   if (!unread || !(range > d->least_range && range <= d->most_range) ||
       !may_reach(&inbox->bounds[bucket], at, range * d->loudest))
@@ -196,6 +202,8 @@ static float greatest_range(const myr_hearers *hearers, float limit) {
 static void deliver_to_few(const delivery *d) {
   const myr_hearers *h = d->hearers;
   for (uint32_t row = 0; row < h->count; row++) {
+    if (!count_unread(d->inbox->state.sequence, h->cursors[row]))
+      continue;
     const myr_heard *heard =
         myr_inbox_listen(d->inbox, &h->cursors[row], (myr_vec3){h->x[row], h->y[row], h->z[row]},
                          h->range[row], h->categories);
@@ -217,7 +225,7 @@ void myr_inbox_deliver_by(myr_inbox *inbox, const myr_hearers *hearers, myr_cour
   }
   uint32_t *cursors = hearers->cursors;
   for (size_t row = 0, end = hearers->count; row < end; row++)
-    cursors[row] = sequence;
+    cursors[row] += count_unread(sequence, cursors[row]);
 }
 
 void myr_inbox_deliver(myr_inbox *inbox, const myr_hearers *hearers) {

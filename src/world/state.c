@@ -80,7 +80,7 @@ static void visit_shared(const myr_world *world, myr_visitor *visitor) {
   MYR_VISIT(visitor, "seed", MYR_PART_CLOCK, myr_any_bytes, &def->seed);
   MYR_VISIT(visitor, "budgets", MYR_PART_CLOCK, myr_any_bytes, &def->budgets);
   MYR_VISIT_ARRAY(visitor, "commands", MYR_PART_COMMANDS, myr_command_fields, world->commands,
-                  world->state.command_count, myr_queue_capacity(world));
+                  world->state.command_count, world->queue_capacity);
   if (def->game_state_size)
     visitor->visit(visitor, &(myr_state_array){"game_state", MYR_PART_GAME_STATE, myr_any_bytes,
                                                world->game_state, def->game_state_size, 1, 1, 0});

@@ -56,7 +56,6 @@ static uint32_t suited_budget(const myr_world *world, myr_work work, uint32_t ca
 
 static myr_status reserve(myr_world *world, myr_error *error) {
   const myr_world_def *def = &world->def;
-  world->commands = MYR_TAKE(&world->arena, myr_command, myr_queue_capacity(world));
   if (def->game_state_size)
     world->game_state = myr_arena_take(&world->arena, def->game_state_size, 1);
   for (uint32_t i = 0; world->systems[i]; i++)
@@ -64,6 +63,7 @@ static myr_status reserve(myr_world *world, myr_error *error) {
   if (world->arena.failed)
     return myr_fail_memory(error, "a world");
   world->stats.reserved_bytes = world->arena.reserved;
+  MYR_TRY(myr_reserve_queue(world, 0, error));
   if (def->terrain)
     MYR_TRY(myr_terrain_copy(def->terrain, &def->allocator, &world->terrain, error));
   MYR_TRY(myr_ground_keep_original(world->terrain, error));
@@ -122,6 +122,7 @@ void myr_world_destroy(myr_world *world) {
     myr_population_free(world->populations[i]);
   myr_arena_free(&world->events.unpacked);
   myr_arena_free(&world->scratch.arena);
+  myr_arena_free(&world->queue_arena);
   myr_arena_free(&world->omissions.arena);
   for (uint32_t i = 0; world->systems[i]; i++)
     if (world->system_states[i] && world->systems[i]->destroy)

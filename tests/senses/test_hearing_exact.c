@@ -147,6 +147,56 @@ TEST(each_decision_receives_the_loudest_noise_since_the_last) {
   }
 }
 
+/* Teleports, new ranges and spawns are queued among the noises. Everybody hears where the tick
+ * finds them, and a new member only the noises that were posted after its spawn. */
+TEST(any_number_of_noises_wait_for_the_other_commands) {
+  enum { NOISES = 12000, FIRST = 60 };
+  static audience a;
+  static myr_noise noises[NOISES];
+  for (uint64_t run = 1, seed = 1; run <= SEEDS(6); seed = ++run) {
+    myr_world_def def = world_def();
+    uint32_t born[MOST_HEARERS] = {0}, first = run % 3 ? FIRST : 2;
+    myr_snapshot *snapshot;
+    def.command_capacity = run % 2 ? def.command_capacity : 300;
+    open_audience(&a, def, MOST_HEARERS, 0.2F);
+    assert_ok(myr_population_resize(a.world, a.population, first));
+    run_ticks(a.world, 1);
+    assert_ok(myr_snapshot_create(a.world, &snapshot));
+    for (uint32_t i = 0; i < NOISES; i++) {
+      myr_subject who = member(a.world, a.population, below(&seed, first));
+      myr_placement place = {at(random_between(&seed, 0, SIDE), random_between(&seed, 0, SIDE))};
+      if (i % 200 == 0)
+        assert_ok(myr_member_teleport(a.world, who, place.position));
+      if (i % 200 == 1)
+        assert_ok(myr_member_set_senses(a.world, who, 1, random_between(&seed, 0, 30)));
+      if (i % 1000 == 2) {
+        assert_ok(myr_population_spawn(a.world, a.population, &place, &who));
+        born[who.slot] = i;
+      }
+      assert_ok(myr_world_post_noise(a.world, noises[i] = random_noise(&seed, 0)));
+    }
+    assert_ok(myr_snapshot_take(snapshot));
+    assert_ok(myr_world_run_stage(a.world, MYR_STAGE_COMMANDS, DT));
+    const myr_members *m = myr_population_members(a.world, a.population);
+    for (uint32_t row = 0; row < m->count; row++) {
+      uint32_t slot = myr_members_subject(m, row).slot;
+      for (uint32_t i = born[slot]; i < NOISES; i++)
+        if (reaches(noises[i], at(m->x[row], m->z[row]), m->hearing[row], a.categories))
+          keep_if_louder(&a.wanted[slot], noises[i]);
+    }
+    const audience expected = a;
+    for (myr_stage stage = MYR_STAGE_INDEX; stage <= MYR_STAGE_PUBLISH; stage++)
+      assert_ok(myr_world_run_stage(a.world, stage, DT));
+    assert_ok(myr_snapshot_restore(snapshot));
+    a = expected;
+    run_ticks(a.world, 30);
+    assert_true(a.received > m->count / 2);
+    assert_int_equal(myr_world_stats(a.world)->allocations_while_stepping, 0);
+    myr_snapshot_destroy(snapshot);
+    myr_world_destroy(a.world);
+  }
+}
+
 TEST(a_save_keeps_the_noises_that_are_queued_or_not_yet_received) {
   static audience a;
   uint64_t seed = 1;
@@ -160,14 +210,33 @@ TEST(a_save_keeps_the_noises_that_are_queued_or_not_yet_received) {
   const audience saved = a;
   run_ticks(a.world, 80);
   uint64_t hash = myr_world_hash(a.world);
+  myr_world_destroy(a.world);
+  open_audience(&a, world_def(), 100, 1);
   assert_ok(myr_world_load(a.world, save.bytes, save.size, MYR_LOAD_EXACT));
-  a = saved;
+  memcpy(a.wanted, saved.wanted, sizeof a.wanted);
   run_ticks(a.world, 80);
   assert_true(myr_world_hash(a.world) == hash);
   free(save.bytes);
   myr_world_destroy(a.world);
 }
 
-RUN_TESTS(T(a_delivery_gives_each_row_its_loudest_noise),
+TEST(noises_posted_during_a_tick_are_all_heard_and_allocate_nothing) {
+  static audience a;
+  uint64_t seed = 1;
+  open_audience(&a, world_def(), 100, 0.2F);
+  for (myr_stage stage = MYR_STAGE_COMMANDS; stage <= MYR_STAGE_PUBLISH; stage++) {
+    for (uint32_t i = 0; stage == MYR_STAGE_ROUTE && i < 15000; i++)
+      post(&a, random_noise(&seed, 0));
+    assert_ok(myr_world_run_stage(a.world, stage, DT));
+  }
+  run_ticks(a.world, 30);
+  assert_true(a.received > 50);
+  assert_int_equal(myr_world_stats(a.world)->allocations_while_stepping, 0);
+  myr_world_destroy(a.world);
+}
+
+RUN_TESTS(T(any_number_of_noises_wait_for_the_other_commands),
+          T(noises_posted_during_a_tick_are_all_heard_and_allocate_nothing),
+          T(a_delivery_gives_each_row_its_loudest_noise),
           T(each_decision_receives_the_loudest_noise_since_the_last),
           T(a_save_keeps_the_noises_that_are_queued_or_not_yet_received))

@@ -38,7 +38,8 @@ static void start_hearer(myr_population *p, uint32_t row, const myr_placement *p
 }
 
 static void skip_earlier_noises(myr_population *p, uint32_t row) {
-  myr_ears_of(p)->heard_sequence[row] = myr_inbox_sequence(myr_inbox_of(p->world));
+  const myr_hearing *hearing = myr_hearing_of(p->world);
+  myr_ears_of(p)->heard_sequence[row] = myr_inbox_sequence(hearing->inbox) + hearing->held;
   myr_ears_of(p)->loudest[row] = (myr_heard){0};
   myr_ears_of(p)->has_noise[row] = false;
 }
@@ -79,17 +80,25 @@ static void deliver(myr_world *world, const myr_jobs *jobs) {
 
 static void sound_noises(myr_world *world) {
   const myr_hearing *hearing = myr_hearing_of(world);
+  if (hearing->held)
+    myr_apply_spare_commands(world, hearing->held);
   if (count_undelivered(hearing))
     deliver(world, &world->def.jobs);
   myr_inbox_trim(hearing->inbox, world->def.inbox_capacity);
   myr_inbox_expire(hearing->inbox, world->state.now);
 }
 
-/* A full inbox is delivered on the spot, which may be outside any tick. */
+/* What does not fit the inbox waits until the tick's other commands have put everybody in place. */
 static myr_fate apply_noise(myr_order *o) {
   const myr_command *c = &o->command;
-  const myr_hearing *hearing = myr_hearing_of(o->world);
-  if (count_undelivered(hearing) >= hearing->capacity) {
+  myr_hearing *hearing = myr_hearing_of(o->world);
+  bool is_full = count_undelivered(hearing) >= hearing->capacity;
+  if (!o->cannot_wait && (is_full || hearing->held)) {
+    hearing->held++;
+    return MYR_WAITS;
+  }
+  hearing->held -= hearing->held > 0;
+  if (is_full) {
     uint64_t mode = myr_float_mode_enter();
     deliver(o->world, NULL);
     myr_float_mode_leave(mode);

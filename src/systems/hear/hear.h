@@ -12,6 +12,7 @@ typedef struct myr_hearing {
   myr_inbox *inbox; /* the noises still to be delivered, and some recent ones for tools to show */
   uint32_t capacity;
   uint32_t delivered; /* the inbox's sequence at the last delivery */
+  uint32_t held;      /* noises of this tick that wait in the queue, because the inbox was full */
 } myr_hearing;
 
 typedef struct myr_ears {
