@@ -17,10 +17,10 @@ typedef enum myr_scene_event_type {
 } myr_scene_event_type;
 
 typedef struct myr_scene_event {
-  uint64_t tick;   /* it is first issued when this many ticks have run */
-  uint64_t due;    /* and next, when this many have */
-  uint64_t period; /* ticks; 0 if it happens once */
-  uint32_t order;  /* in the file */
+  uint64_t tick;    /* it is first issued when this many ticks have run */
+  double at, every; /* seconds; `every` is 0 if it happens once */
+  uint64_t issued;  /* how many times */
+  uint32_t order;   /* in the file */
   myr_scene_event_type type;
   const char *population; /* by name, since a load may change its index */
   myr_vec3 position;

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 
 #define LATEST 1e9 /* seconds */
+#define TICK_ROUNDING 0.9999
+#define MOST_DAMAGE 1e9F
 
 static myr_status read_target(const myr_scene_reader *r, const myr_json *json, bool is_actor,
                               myr_population_view *found) {
@@ -73,7 +75,7 @@ static myr_status read_details(const myr_scene_reader *r, const myr_json *json,
     MYR_TRY(myr_require(&r->json, json, event->type == MYR_SCENE_DAMAGE ? "amount" : "material",
                         &value));
     if (event->type == MYR_SCENE_DAMAGE)
-      return myr_read_float(&r->json, value, 0, 1e9F, &event->amount);
+      return myr_read_float(&r->json, value, 0, MOST_DAMAGE, &event->amount);
     return myr_read_choice(&r->json, value,
                            myr_view_material_names(myr_world_terrain(r->scene->world)),
                            &event->material);
@@ -82,7 +84,7 @@ static myr_status read_details(const myr_scene_reader *r, const myr_json *json,
 
 /* The first tick that starts at or after `seconds`, forgiving the rounding of a decimal. */
 static uint64_t tick_at(const myr_scene *scene, double seconds) {
-  return (uint64_t)(seconds * scene->tick_rate + 0.9999);
+  return (uint64_t)(seconds * scene->tick_rate + TICK_ROUNDING);
 }
 
 static myr_status read_event(const myr_scene_reader *r, const myr_json *json,
@@ -107,7 +109,8 @@ static myr_status read_event(const myr_scene_reader *r, const myr_json *json,
   MYR_TRY(myr_read_double(&r->json, at, 0, LATEST, &seconds));
   MYR_TRY(myr_read_double(&r->json, myr_json_get(json, "every"), 0.001, LATEST, &every));
   *event = (myr_scene_event){.tick = tick_at(r->scene, seconds),
-                             .period = tick_at(r->scene, every),
+                             .at = seconds,
+                             .every = every,
                              .order = json->index,
                              .type = (myr_scene_event_type)type,
                              .loudness = 1};
@@ -144,7 +147,17 @@ myr_status myr_read_events(myr_scene_reader *r) {
   return MYR_OK;
 }
 
-static myr_status issue(const myr_scene *scene, const myr_scene_event *event) {
+/* How often an event falls on the ticks before `tick`. Each time is rounded by itself, so that a
+ * period which is no whole number of ticks does not drift. */
+static uint64_t times_before(const myr_scene *scene, const myr_scene_event *event, uint64_t tick) {
+  if (tick <= event->tick || event->every == 0)
+    return tick > event->tick;
+  double periods = (((double)tick - TICK_ROUNDING) / scene->tick_rate - event->at) / event->every;
+  return 1 + (uint64_t)(periods < 0 ? 0 : periods < 1e18 ? periods : 1e18);
+}
+
+/* Only damage and controls add up when they fall on one tick several times. */
+static myr_status issue(const myr_scene *scene, const myr_scene_event *event, uint64_t times) {
   myr_world *world = scene->world;
   myr_vec3 at = event->anywhere       ? myr_scene_anywhere(scene, event->order, 0)
                 : event->needs_ground ? myr_scene_on_ground(scene, event->position, 0)
@@ -156,19 +169,24 @@ static myr_status issue(const myr_scene *scene, const myr_scene_event *event) {
   case MYR_SCENE_MOVE:
     return myr_member_teleport(world, myr_population_subject(world, population, 0), at);
   case MYR_SCENE_RESIZE: return myr_population_resize(world, population, event->count);
-  case MYR_SCENE_DAMAGE: return myr_world_damage(world, event->area, event->amount);
+  case MYR_SCENE_DAMAGE:
+    return myr_world_damage(world, event->area, myr_min(event->amount * (float)times, MOST_DAMAGE));
   case MYR_SCENE_FOCUS:
     return myr_world_set_focus(world, event->index, event->has_position ? &at : NULL);
-  case MYR_SCENE_CONTROL: myr_use_control(scene, event->index, at); return MYR_OK;
+  case MYR_SCENE_CONTROL:
+    while (times--)
+      myr_use_control(scene, event->index, at);
+    return MYR_OK;
   default: return myr_world_fill(world, event->area, event->material);
   }
 }
 
 /* An event for an actor that has retired, or a population that the game destroyed, is skipped. */
 static myr_status issue_if_due(const myr_scene *scene, myr_scene_event *event) {
-  myr_status status = event->due <= scene->tick ? issue(scene, event) : MYR_STALE;
-  if (event->due <= scene->tick && status != MYR_FULL)
-    event->due += event->period;
+  uint64_t due = times_before(scene, event, scene->tick + 1);
+  myr_status status = due > event->issued ? issue(scene, event, due - event->issued) : MYR_OK;
+  if (status != MYR_FULL)
+    event->issued = due;
   return status == MYR_STALE ? MYR_OK : status;
 }
 
@@ -177,9 +195,9 @@ static myr_status issue_events(myr_scene *scene) {
     MYR_TRY(issue_if_due(scene, &scene->events[scene->repeating[i]]));
   while (scene->next_event < scene->event_count &&
          scene->events[scene->next_event].tick <= scene->tick) {
-    scene->events[scene->next_event].due = scene->events[scene->next_event].tick;
+    scene->events[scene->next_event].issued = 0;
     MYR_TRY(issue_if_due(scene, &scene->events[scene->next_event]));
-    if (scene->events[scene->next_event].period)
+    if (scene->events[scene->next_event].every > 0)
       scene->repeating[scene->repeating_count++] = scene->next_event;
     scene->next_event++;
   }
@@ -192,8 +210,8 @@ static void go_to_tick(myr_scene *scene, uint64_t tick) {
   scene->next_event = scene->repeating_count = 0;
   for (myr_scene_event *event = scene->events;
        scene->next_event < scene->event_count && event->tick < tick; event++) {
-    if (event->period) {
-      event->due = tick + (event->period - (tick - event->tick) % event->period) % event->period;
+    if (event->every > 0) {
+      event->issued = times_before(scene, event, tick);
       scene->repeating[scene->repeating_count++] = scene->next_event;
     }
     scene->next_event++;

@@ -250,6 +250,32 @@ TEST(the_horde_sample_marches_and_digs) {
   myr_scene_destroy(scene);
 }
 
+TEST(a_repeating_event_keeps_its_rate_at_any_period) {
+  const uint32_t milliseconds[] = {1, 10, 17, 25, 100, 330};
+  for (size_t i = 0; i < COUNT_OF(milliseconds); i++) {
+    char text[400];
+    snprintf(text, sizeof text,
+             OPEN "`materials`: {`ground`: {`hit_points`: 65535, `breaks_into`: `wall`}}, "
+                  "`events`: [{`at`: 0.5, `every`: 0.%03u, `type`: `damage`, "
+                  "`area`: [0, 0, 1, 1], `amount`: 1}]}",
+             milliseconds[i]);
+    myr_scene *scene = play(text, (myr_scene_def){0}, 31);
+    myr_world *world = myr_scene_world(scene);
+    myr_snapshot *snapshot;
+    assert_ok(myr_snapshot_create(world, &snapshot));
+    for (uint32_t round = 0; round < 2; round++) {
+      for (uint32_t tick = 1; tick < 200; tick++) {
+        uint32_t blows = 1 + tick * 1000 / (60 * milliseconds[i]);
+        run_scene(scene, 1);
+        assert_near(myr_terrain_hit_points(myr_world_terrain(world), 0, 0), 65535 - blows, 0.5);
+      }
+      assert_ok(myr_snapshot_restore(snapshot));
+    }
+    myr_snapshot_destroy(snapshot);
+    myr_scene_destroy(scene);
+  }
+}
+
 static int enter_folder(void **state) {
   if (!mkdtemp(folder) || chdir(folder) != 0)
     return -1;
@@ -270,6 +296,7 @@ int main(void) {
                                      T(cell_size_origin_and_listed_members_are_honoured),
                                      T(a_sentry_faces_one_way_and_watches_for_one_actor),
                                      T(events_happen_on_time),
+                                     T(a_repeating_event_keeps_its_rate_at_any_period),
                                      T(materials_come_from_letters_and_events_and_break),
                                      T(the_horde_sample_marches_and_digs),
                                      T(a_count_and_a_map_override_the_file),
