@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cli/bake/mesh.h"
 #include "samples/games.h"
+#include "scene/scene.h"
 #include "view/population.h"
 
 #include <signal.h>
@@ -76,13 +77,16 @@ void stop_threads(setup *s) {
   s->pool = NULL;
 }
 
-/* A game that was saved with the same --count goes on as it was. */
-static myr_status apply_count(myr_world *world, uint32_t count, myr_error *error) {
+/* A game that was saved with the same --count goes on as it was. One that was saved with none has
+ * the scene's own count, which its events may have changed since. */
+static myr_status apply_count(myr_scene *scene, uint32_t count, myr_error *error) {
+  myr_world *world = myr_scene_world(scene);
   myr_population_view p;
   for (uint32_t nth = 0; myr_view_population(world, nth, &p); nth++) {
     if (p.is_actor)
       continue;
-    myr_status status = p.saved_count == count ? MYR_OK : myr_population_resize(world, p.id, count);
+    bool is_same = p.saved_count == count && !(scene->has_own_count && scene->ignores_resizes);
+    myr_status status = is_same ? MYR_OK : myr_population_resize(world, p.id, count);
     return status == MYR_OK ? MYR_OK
                             : myr_fail(error, status, "%s", myr_world_error(world)->message);
   }
@@ -118,7 +122,7 @@ myr_status open_scene(const setup *s, myr_scene **scene, myr_error *error) {
                       "%s: this was saved with the seed %llu, which --seed cannot change", s->load,
                       (unsigned long long)myr_world_seed(world));
   if (status == MYR_OK && s->load && def.has_count)
-    status = apply_count(world, def.count, error);
+    status = apply_count(*scene, def.count, error);
   if (status == MYR_OK)
     print_omissions(world);
   if (status != MYR_OK) {

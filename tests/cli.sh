@@ -134,6 +134,7 @@ expect 2 "this is a saved game" replay a.save --verify
 expect 2 "a.rec: this is a recording, and not a Myriad save" run crowd --load a.rec
 expect 2 "the capacity of 'crowd' is 1000 in the save, and 2000 here" run crowd --load a.save --count 2000
 expect 0 '"live": 300' run crowd --load a.save --count 300 --ticks 30 --json
+expect 0 '"live": 100,' run crowd --load a.save --count 100 --ticks 30 --json
 [ "$(hash_of crowd --load a.save --count 1000 --ticks 150)" = "$straight" ] || fail "the same count changed the game"
 cat >small.scene.json <<'END'
 {"map": {"size": [9, 9]}, "populations": [{"name": "crowd", "count": 5}, {"name": "rats", "count": 2}]}

@@ -39,6 +39,9 @@ struct myr_scene {
   myr_scene_event *events; /* by first tick; those before `next_event` have begun */
   uint32_t event_count, next_event;
   uint32_t *repeating, repeating_count;
+  /* Whether the definition's `count` is the file's own, and whether it has overridden any events.
+   */
+  bool has_own_count, ignores_resizes;
 };
 
 /* A Tiled map whose objects a scene may use. */

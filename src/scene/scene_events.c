@@ -140,6 +140,7 @@ myr_status myr_read_events(myr_scene_reader *r) {
                          myr_world_find_population(scene->world, event->population).index ==
                              (actors ? actors->count : 0);
     scene->event_count += !is_overridden;
+    scene->ignores_resizes |= is_overridden;
   }
   if (scene->arena.failed)
     return myr_fail_memory(r->json.error, "a scene");

@@ -295,8 +295,10 @@ static myr_status read_size(myr_scene_reader *r, const myr_json *json, myr_popul
   if (def->count > def->capacity)
     return myr_reject(&r->json, count ? count : json, "%u members are more than the capacity of %u",
                       def->count, def->capacity);
-  if (r->def->has_count && json->index == 0)
+  if (r->def->has_count && json->index == 0) {
+    r->scene->has_own_count = def->count == r->def->count;
     def->count = r->def->count;
+  }
   def->capacity = myr_max_u32(myr_max_u32(def->capacity, def->count), 1);
   return MYR_OK;
 }
