@@ -85,6 +85,7 @@ static void use_crowd(myr_crowd *crowd, columns c[GROUPS], const myr_terrain *te
   myr_bodies groups[GROUPS] = {any_bodies(&c[0]), any_bodies(&c[1])};
   uint32_t count = below(GROUPS + 1);
   float dt = any_float(0.01F, 0.2F);
+  CALL(myr_crowd_set_tick, crowd, any_whole(0, 9));
   if (one_in(2) &&
       TRY(myr_crowd_anticipate, crowd, OR_NULL(groups), count, terrain, dt) == MYR_OK &&
       dt >= 0.01F)
