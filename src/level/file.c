@@ -143,8 +143,8 @@ static bool take_level_arrays(const level_header *h, const unsigned char *at, my
 }
 
 static const char *flaw_of_column(const myr_level *level, uint32_t column) {
-  for (uint32_t i = level->first_solid[column], least = 0; i < level->first_solid[column + 1];
-       i++) {
+  uint32_t first = level->first_solid[column], end = level->first_solid[column + 1];
+  for (uint32_t i = first, least = 0; i < end; i++) {
     myr_solid_span solid = level->solids[i];
     if (solid.low < least || solid.high <= solid.low || solid.high > MYR_HIGHEST)
       return "solids that are empty, too high or out of order";
@@ -153,8 +153,10 @@ static const char *flaw_of_column(const myr_level *level, uint32_t column) {
   for (uint32_t i = level->first_surface[column], least = 0; i < level->first_surface[column + 1];
        i++) {
     uint32_t height = level->surfaces[i].height;
-    if (height < least || height > MYR_HIGHEST)
-      return "floors that are too close, too high or out of order";
+    if (height < least)
+      return "floors that are too close or out of order";
+    if (first == end || height < level->solids[first].low || height > level->solids[end - 1].high)
+      return "a floor above or below all of its solids";
     if (level->materials[i] >= MYR_MAX_MATERIALS)
       return "a material that cannot exist";
     least = height + level->climb + 1;

@@ -181,7 +181,11 @@ TEST(a_file_that_breaks_a_rule_is_refused) {
   level = bake_level(def);
   level->surfaces[0].height += 128;
   level->surfaces[1].height += 128;
+  level->solids[level->first_solid[level->width + 1] + 1].high += 128;
   assert_flaw_found(level, "joined to two");
+  level = bake_level(def);
+  level->surfaces[1].height = MYR_NO_SURFACE - 1;
+  assert_flaw_found(level, "above or below all");
   level = bake_level(def);
   level->solids[1].high = MYR_NO_SURFACE;
   assert_flaw_found(level, "solids that are");
