@@ -81,9 +81,11 @@ static void open_temporary(myr_output *out) {
   free(followed);
   size_t size = out->target ? strlen(out->target) + 16 : 0;
   char *name = myr_arena_take(&out->arena, size, 1);
-  if (name && out->target)
-    remove_abandoned(out->target, name, size);
-  errno = name ? EEXIST : ENOMEM;
+  errno = ENOMEM;
+  if (!name || !out->target)
+    return;
+  remove_abandoned(out->target, name, size);
+  errno = EEXIST;
   for (unsigned attempt = 0; !out->file && errno == EEXIST && attempt < MOST_TEMPORARIES;
        attempt++) {
     snprintf(name, size, "%s.%u.part", out->target, attempt);
