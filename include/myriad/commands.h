@@ -109,6 +109,11 @@ MYR_API myr_status myr_world_fill(myr_world *world, myr_area area, myr_material 
 
 /* See myr_terrain_damage. Each cell that breaks gives MYR_EVENT_CELL_BROKEN. */
 MYR_API myr_status myr_world_damage(myr_world *world, myr_area area, float amount);
+/* On a level, those two reach every floor in the area. These reach only the floors in a box. */
+MYR_API myr_status myr_world_fill_box(myr_world *world, myr_vec3 low, myr_vec3 high,
+                                      myr_material material);
+MYR_API myr_status myr_world_damage_box(myr_world *world, myr_vec3 low, myr_vec3 high,
+                                        float amount);
 
 #ifdef __cplusplus
 }

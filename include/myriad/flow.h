@@ -28,7 +28,8 @@ MYR_API void myr_flow_def_init(myr_flow_def *def, size_t size);
 MYR_API myr_status myr_flow_create(const myr_flow_def *def, myr_flow **flow, myr_error *error);
 MYR_API void myr_flow_destroy(myr_flow *flow);
 
-/* Wherever a body fits in `area`, or within `within` of it. For a point, x0 = x1 and z0 = z1. */
+/* Wherever a body fits in `area`, or within `within` of it along a clear line. Only where the area
+ * is in a wall does that reach through walls. For a point, x0 = x1 and z0 = z1. */
 typedef struct myr_flow_goal {
   myr_area area;
   float within;
@@ -38,6 +39,10 @@ typedef struct myr_flow_goal {
  * MYR_NONE. A build under way is finished first, so a goal may move on every tick. */
 MYR_API myr_status myr_flow_set_goals(myr_flow *flow, const myr_flow_goal *goals, uint32_t count,
                                       myr_material material, myr_error *error);
+
+/* On a level, keeps the goals' areas to the floor at that height. NULL, as at first, is every
+ * floor. */
+MYR_API myr_status myr_flow_set_goal_height(myr_flow *flow, const float *height, myr_error *error);
 
 /* Works on at most about `*budget` cells, and subtracts those that it did. Gives MYR_OK once the
  * field is true to its goals and its terrain, and until then MYR_PENDING. It is then the same, bit
@@ -57,6 +62,10 @@ MYR_API myr_status myr_flow_at(const myr_flow *flow, myr_vec3 position, myr_flow
 /* The directions alone, for `count` bodies; zero where there is none. */
 MYR_API void myr_flow_directions(const myr_flow *flow, const float *x, const float *z,
                                  uint32_t count, float *direction_x, float *direction_z);
+/* The same on a level, where each body stands on the floor at `y`. */
+MYR_API void myr_flow_directions_at(const myr_flow *flow, const float *x, const float *y,
+                                    const float *z, uint32_t count, float *direction_x,
+                                    float *direction_z);
 
 #ifdef __cplusplus
 }

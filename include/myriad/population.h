@@ -126,6 +126,9 @@ typedef struct myr_population_def {
   bool flies;
   myr_vec3 flight_low, flight_high; /* endless, but for a height from 2 to 30 m */
   float alarm_range;                /* at which one flyer startles another; 6 m */
+
+  /* On a level, they spawn only on floors from one height to the other; by default on any. */
+  float spawn_low, spawn_high;
 } myr_population_def;
 
 MYR_API void myr_population_def_init(myr_population_def *def, size_t size);

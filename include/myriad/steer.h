@@ -100,6 +100,9 @@ typedef struct myr_agents {
   /* For myr_agents_move: the number of your tick, which keeps speed and heading right where floats
    * are coarse. See myr_crowd_set_tick. */
   uint64_t tick;
+  /* NULL, or for agents with no y, the heights of the floors that they walk on. They then heed only
+   * that floor's walls and neighbours. The steerer must be defined with `flies`. */
+  const float *heights;
 } myr_agents;
 
 MYR_API void myr_agents_init(myr_agents *agents, size_t size);

@@ -1,11 +1,14 @@
-/* Terrain: a grid of cells on the XZ plane, each of one material. Outside the grid is wall.
+/* Terrain: a grid of cells on the XZ plane, each of one material. Outside the grid is wall. It is
+ * either flat, or has the floors of a baked level.
  *
  * Cell (column c, row r) covers x from c to c + 1 and z from r to r + 1, times `cell_size`, plus
- * the origin. Heights are ignored. */
+ * the origin. A flat terrain ignores heights. On a level, a position means the floor that is
+ * nearest to its height, a column and a row mean the top floor there, and an area means every
+ * floor. */
 #ifndef MYRIAD_TERRAIN_H
 #define MYRIAD_TERRAIN_H
 
-#include "myriad/base.h"
+#include "myriad/level.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -55,6 +58,9 @@ typedef struct myr_terrain_def {
    * which is open, and "wall", which is solid. */
   const myr_material_def *materials;
   uint32_t material_count;
+  /* Copied. If given, it supplies the size, the origin and the cells. Where it has no floor, a cell
+   * is wall, and no edit changes that. */
+  const myr_level *level;
 } myr_terrain_def;
 
 MYR_API void myr_terrain_def_init(myr_terrain_def *def, size_t size);
@@ -76,6 +82,12 @@ MYR_API myr_material myr_terrain_find_material(const myr_terrain *terrain, const
 MYR_API myr_material myr_terrain_cell(const myr_terrain *terrain, int32_t column, int32_t row);
 MYR_API myr_material myr_terrain_at(const myr_terrain *terrain, myr_vec3 position);
 
+/* The height of the floor above or below a position that is nearest to it; 0 on a flat terrain.
+ * False if there is none. */
+MYR_API bool myr_terrain_height(const myr_terrain *terrain, myr_vec3 position, float *height);
+/* Its own copy, or NULL if it is flat. */
+MYR_API const myr_level *myr_terrain_level(const myr_terrain *terrain);
+
 /* What a cell has left, to a 65,535th of its material's; 0 if it cannot be broken. */
 MYR_API float myr_terrain_hit_points(const myr_terrain *terrain, int32_t column, int32_t row);
 
@@ -94,7 +106,7 @@ MYR_API myr_status myr_terrain_fill(myr_terrain *terrain, myr_area area, myr_mat
 MYR_API myr_status myr_terrain_add_body(myr_terrain *terrain, float radius, myr_error *error);
 
 /* Whether a circle of `radius` can slide from one point to the other and touch no wall. A radius
- * of 0 is a sight line. */
+ * of 0 is a sight line, which on a level runs between the eyes of bodies that stand there. */
 MYR_API bool myr_terrain_is_clear(const myr_terrain *terrain, myr_vec3 from, myr_vec3 to,
                                   float radius);
 

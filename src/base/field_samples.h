@@ -8,6 +8,7 @@
 typedef struct myr_field_window {
   uint32_t slot;
   myr_vec2 first; /* where the first sample lies */
+  float height;   /* that its floors are not above */
   float spacing;  /* metres */
   int32_t columns, rows;
   int32_t first_column, first_row, stride; /* in cells, for myr_view_field_sample */

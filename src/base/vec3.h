@@ -4,6 +4,9 @@
 
 #include "base/maths.h"
 
+static inline myr_vec3 myr_raised(myr_vec2 at, float height) {
+  return (myr_vec3){at.x, height, at.z};
+}
 static inline myr_vec3 myr_add3(myr_vec3 a, myr_vec3 b) {
   return (myr_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
 }
@@ -84,6 +87,13 @@ typedef struct myr_box {
   myr_vec3 low, high;
 } myr_box;
 
+static inline myr_area myr_box_area(myr_box box) {
+  return (myr_area){box.low.x, box.low.z, box.high.x, box.high.z};
+}
+/* At every height. */
+static inline myr_box myr_box_over(myr_area area) {
+  return (myr_box){{area.x0, -MYR_MAX_COORDINATE, area.z0}, {area.x1, MYR_MAX_COORDINATE, area.z1}};
+}
 static inline myr_box myr_box_round(myr_vec3 a, myr_vec3 b, float margin) {
   myr_vec3 grown = {margin, margin, margin};
   return (myr_box){myr_sub3(myr_least3(a, b), grown), myr_add3(myr_most3(a, b), grown)};

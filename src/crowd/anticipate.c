@@ -45,11 +45,12 @@ static MYR_FORCE_INLINE manners fetch_manners(const myr_crowd_pass *pass, myr_sp
 }
 
 /* Where a wall leaves no room to swerve, it keeps to its course and only slows. */
-static myr_vec2 mind_walls(const myr_crowd_pass *pass, uint32_t sorted, myr_vec2 wish,
+static myr_vec2 mind_walls(const myr_crowd_pass *pass, uint32_t sorted, float height, myr_vec2 wish,
                            myr_vec2 changed) {
   myr_vec2 at = {pass->crowd->x[sorted], pass->crowd->z[sorted]};
   myr_vec2 ahead = {at.x + changed.x * WALL_SECONDS, at.z + changed.z * WALL_SECONDS};
-  if (myr_ground_can_walk(pass->ground, at, ahead, fabsf(pass->crowd->radius[sorted])))
+  if (myr_ground_can_walk(myr_ground_at(pass->ground, height), at, ahead,
+                          fabsf(pass->crowd->radius[sorted])))
     return changed;
   float share = myr_clamp((wish.x * changed.x + wish.z * changed.z) /
                               (wish.x * wish.x + wish.z * wish.z + 1e-9F),
@@ -65,7 +66,7 @@ static MYR_FORCE_INLINE void store_wishes(const myr_crowd_pass *pass, myr_span g
     const myr_bodies *bodies = myr_group_of(pass, id);
     myr_vec2 wish = {changed->x[lane], changed->z[lane]};
     if (myr_ground_has_walls(pass->ground))
-      wish = mind_walls(pass, group.first + lane,
+      wish = mind_walls(pass, group.first + lane, myr_heights_of(bodies) ? bodies->y[row] : 0,
                         (myr_vec2){bodies->want_x[row], bodies->want_z[row]}, wish);
     if (bodies->touches)
       bodies->touches[row] = (uint8_t)((changed->heeding >> lane & 1) * MYR_HEEDS_BODY);

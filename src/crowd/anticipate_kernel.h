@@ -1,7 +1,7 @@
 /* Anticipation for SIMD_LANES bodies at a time, one in each lane. */
 
 typedef struct SIMD_NAME(watchers) {
-  vf x, z, vx, vz, want_x, want_z, radius, pack;
+  vf x, y, z, vx, vz, want_x, want_z, radius, pack;
   vf queueing; /* makes the product of two wishes 1 where they go the same way; or 0 */
   vf nearest;  /* the least `outside` that it heeds: closer in, contacts take over if it has any */
   vf course_x, course_z; /* between its velocity and its wish, so that one who is held up still
@@ -16,13 +16,15 @@ SIMD_FUNCTION vf SIMD_NAME(reach)(vf both_radii, vf look_ahead) {
 }
 
 /* Lists the candidates that any lane is on course to hit, with no branch to mispredict. */
-SIMD_FUNCTION uint32_t SIMD_NAME(find_threats)(const myr_crowd *crowd,
+SIMD_FUNCTION uint32_t SIMD_NAME(find_threats)(const myr_crowd_pass *restrict pass,
                                                SIMD_NAME(watchers) *restrict l, myr_span run,
                                                uint32_t *restrict threats) {
+  const myr_crowd *crowd = pass->crowd;
   vf zero = vf_splat(0), look_ahead = vf_splat(crowd->def.look_ahead), company = l->company;
   size_t count = 0;
   for (size_t j = run.first; j < run.end; j++) {
-    vf dx = vf_sub(vf_splat(crowd->x[j]), l->x), dz = vf_sub(vf_splat(crowd->z[j]), l->z);
+    vf dx = SIMD_NAME(unless_floors_apart)(pass, l->y, j, vf_sub(vf_splat(crowd->x[j]), l->x)),
+       dz = vf_sub(vf_splat(crowd->z[j]), l->z);
     vf du = vf_sub(l->course_x, vf_splat(crowd->vx[j])),
        dv = vf_sub(l->course_z, vf_splat(crowd->vz[j]));
     vf both = vf_add(l->radius, vf_splat(fabsf(crowd->radius[j]))),
@@ -44,7 +46,8 @@ SIMD_FUNCTION void SIMD_NAME(add_threat)(const myr_crowd_pass *pass, myr_span gr
                                          SIMD_NAME(watchers) *restrict l, uint32_t j) {
   const myr_crowd *crowd = pass->crowd;
   vf zero = vf_splat(0), horizon = vf_splat(crowd->def.horizon);
-  vf dx = vf_sub(vf_splat(crowd->x[j]), l->x), dz = vf_sub(vf_splat(crowd->z[j]), l->z);
+  vf dx = SIMD_NAME(unless_floors_apart)(pass, l->y, j, vf_sub(vf_splat(crowd->x[j]), l->x)),
+     dz = vf_sub(vf_splat(crowd->z[j]), l->z);
   vf du = vf_sub(l->course_x, vf_splat(crowd->vx[j])),
      dv = vf_sub(l->course_z, vf_splat(crowd->vz[j]));
   vf both = vf_add(l->radius, vf_splat(fabsf(crowd->radius[j]))),
@@ -129,6 +132,7 @@ SIMD_FUNCTION void SIMD_NAME(anticipate_range)(void *data, uint32_t begin, uint3
       continue;
     SIMD_NAME(watchers) l;
     l.x = vf_load(crowd->x + group.first);
+    l.y = pass->storey > 0 ? vf_load(crowd->y + group.first) : vf_splat(0);
     l.z = vf_load(crowd->z + group.first);
     l.vx = vf_load(crowd->vx + group.first);
     l.vz = vf_load(crowd->vz + group.first);
@@ -145,7 +149,7 @@ SIMD_FUNCTION void SIMD_NAME(anticipate_range)(void *data, uint32_t begin, uint3
     if (pass->is_mixed)
       myr_begin_relations(pass, group, &l.relations);
     while (myr_next_run(&pass->index, &window, &run))
-      for (uint32_t i = 0, count = SIMD_NAME(find_threats)(crowd, &l, run, threats); i < count; i++)
+      for (uint32_t i = 0, count = SIMD_NAME(find_threats)(pass, &l, run, threats); i < count; i++)
         SIMD_NAME(add_threat)(pass, group, &l, threats[i]);
     store_wishes(pass, group, own.anticipating & SIMD_NAME(change_wishes)(pass, &l, &wish), &wish);
   }

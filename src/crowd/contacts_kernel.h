@@ -2,7 +2,7 @@
  * touch adds exactly nothing to it, and those that it does come in cell order at any width. */
 
 typedef struct SIMD_NAME(lanes) {
-  vf x, z, radius, index;
+  vf x, y, z, radius, index;
   vf pack_to_meet; /* NaN where the body is not heading to a pack */
   vf heading_x, heading_z, speed;
   vf push_x, push_z;   /* metres, out of overlaps */
@@ -69,8 +69,10 @@ typedef struct SIMD_NAME(gap) {
 } SIMD_NAME(gap);
 
 SIMD_FUNCTION MYR_FORCE_INLINE SIMD_NAME(gap)
-    SIMD_NAME(measure)(const myr_crowd *crowd, const SIMD_NAME(lanes) * l, uint32_t j) {
-  vf dx = vf_sub(l->x, vf_splat(crowd->x[j])), dz = vf_sub(l->z, vf_splat(crowd->z[j]));
+    SIMD_NAME(measure)(const myr_crowd_pass *pass, const SIMD_NAME(lanes) * l, uint32_t j) {
+  const myr_crowd *crowd = pass->crowd;
+  vf dx = SIMD_NAME(unless_floors_apart)(pass, l->y, j, vf_sub(l->x, vf_splat(crowd->x[j]))),
+     dz = vf_sub(l->z, vf_splat(crowd->z[j]));
   vf both = vf_add(l->radius, vf_splat(fabsf(crowd->radius[j]))), squared = vf_dot(dx, dz, dx, dz);
   vf distance = vf_max(vf_sqrt(squared), vf_splat(TINY));
   vf inverse_product =
@@ -143,7 +145,7 @@ SIMD_FUNCTION void SIMD_NAME(add_contacts)(const myr_crowd_pass *restrict pass, 
     uint32_t k = 0;
     count = myr_min_u32(hit_count - first, GAPS);
     for (uint32_t i = 0; i < count; i++) /* apart, so that the slow divisions overlap */
-      gaps[i] = SIMD_NAME(measure)(pass->crowd, l, hits[i]);
+      gaps[i] = SIMD_NAME(measure)(pass, l, hits[i]);
     for (; k < count && myr_is_plain(pass, &l->relations, hits[k]); k++)
       SIMD_NAME(add_contact)(pass, l, hits[k], &gaps[k], NULL);
     for (; k < count; k++)
@@ -153,12 +155,24 @@ SIMD_FUNCTION void SIMD_NAME(add_contacts)(const myr_crowd_pass *restrict pass, 
 }
 
 /* Lists the candidates that any lane may touch, with no branch to mispredict. */
-SIMD_FUNCTION uint32_t SIMD_NAME(find_hits)(const myr_crowd *crowd, const SIMD_NAME(lanes) * l,
+SIMD_FUNCTION uint32_t SIMD_NAME(find_hits)(const myr_crowd_pass *pass, const SIMD_NAME(lanes) * l,
                                             myr_span group, myr_span run, vf reach_squared,
                                             uint32_t *hits) {
-  const float *xs = crowd->x, *zs = crowd->z;
+  const float *xs = pass->crowd->x, *zs = pass->crowd->z;
   vf x = l->x, z = l->z;
   size_t count = 0;
+  if (pass->storey > 0) {
+    const float *ys = pass->crowd->y;
+    vf y = l->y, storey = vf_splat(pass->storey);
+    for (size_t j = run.first; j < run.end; j++) {
+      vf dx = vf_sub(x, vf_splat(xs[j])), dz = vf_sub(z, vf_splat(zs[j]));
+      uint32_t near = vm_bits(vm_and(vf_less(vf_dot(dx, dz, dx, dz), reach_squared),
+                                     vf_at_most(vf_abs(vf_sub(y, vf_splat(ys[j]))), storey)));
+      hits[count] = (uint32_t)j;
+      count += (near & ~(1U << myr_min_u32((uint32_t)j - group.first, SIMD_LANES))) != 0;
+    }
+    return (uint32_t)count;
+  }
   if (run.end <= group.first || run.first >= group.end) {
     for (size_t j = run.first; j < run.end; j++) {
       vf dx = vf_sub(x, vf_splat(xs[j])), dz = vf_sub(z, vf_splat(zs[j]));
@@ -275,7 +289,7 @@ SIMD_FUNCTION MYR_FORCE_INLINE uint32_t SIMD_NAME(scan)(const myr_crowd_pass *pa
   for (myr_span run; myr_next_run(&pass->index, &window, &run);) {
     if (run.end > pass->index.in_cells)
       reach_squared = SIMD_NAME(reach_squared)(pass, group, l, pass->largest_radius);
-    hit_count += SIMD_NAME(find_hits)(pass->crowd, l, group, run, reach_squared, hits + hit_count);
+    hit_count += SIMD_NAME(find_hits)(pass, l, group, run, reach_squared, hits + hit_count);
     if (hit_count >= HIT_CAPACITY) {
       take(pass, group, l, hits, hit_count);
       hit_count = 0;
@@ -296,7 +310,8 @@ SIMD_NAME(keep_distance)(const myr_crowd_pass *pass, myr_span group, SIMD_NAME(l
   vf zero = vf_splat(0), half_a_step = vf_splat(0.5F / pass->dt);
   for (uint32_t k = 0; k < hit_count; k++) {
     uint32_t j = hits[k];
-    vf dx = vf_sub(vf_splat(crowd->x[j]), l->x), dz = vf_sub(vf_splat(crowd->z[j]), l->z);
+    vf dx = SIMD_NAME(unless_floors_apart)(pass, l->y, j, vf_sub(vf_splat(crowd->x[j]), l->x)),
+       dz = vf_sub(vf_splat(crowd->z[j]), l->z);
     vf both = vf_add(l->radius, vf_splat(fabsf(crowd->radius[j]))),
        reach = SIMD_NAME(notice_distance)(pass, both);
     vf squared = vf_dot(dx, dz, dx, dz), distance = vf_sqrt(squared);
@@ -370,6 +385,7 @@ SIMD_FUNCTION void SIMD_NAME(resolve_range)(void *data, uint32_t begin, uint32_t
         &pass->index, (myr_span){group.end, myr_min_u32(group.end + SIMD_LANES, end)}, &window);
     SIMD_NAME(lanes) l;
     l.x = vf_load(crowd->x + group.first);
+    l.y = pass->storey > 0 ? vf_load(crowd->y + group.first) : vf_splat(0);
     l.z = vf_load(crowd->z + group.first);
     l.radius = vf_abs(vf_load(crowd->radius + group.first));
     l.index = vf_add(vf_splat((float)(int32_t)group.first), vf_load(myr_lane_numbers));

@@ -22,8 +22,8 @@ void myr_bodies_init(myr_bodies *bodies, size_t size) {
   myr_sized_write(bodies, size, &(myr_bodies){.layers = 1}, sizeof *bodies);
 }
 
-myr_status myr_crowd_create_without_room(const myr_crowd_def *def, myr_crowd **crowd,
-                                         myr_error *error) {
+myr_status myr_crowd_create_without_room(const myr_crowd_def *def, bool has_heights,
+                                         myr_crowd **crowd, myr_error *error) {
   *crowd = NULL;
   myr_crowd_def full;
   myr_crowd_def_init(&full, sizeof full);
@@ -38,6 +38,7 @@ myr_status myr_crowd_create_without_room(const myr_crowd_def *def, myr_crowd **c
     made->start = MYR_TAKE(&made->arena, uint32_t, myr_bucket_count(full.capacity) + 2);
     made->ids = MYR_TAKE(&made->arena, uint32_t, padded);
 
+    made->y = has_heights ? MYR_TAKE(&made->arena, float, padded) : NULL;
     float **columns[] = {&made->vx, &made->vz, &made->pack, &made->want_x, &made->want_z};
     for (uint32_t i = 0; full.anticipates && i < MYR_COUNT_OF(columns); i++)
       *columns[i] = MYR_TAKE(&made->arena, float, padded);
@@ -61,7 +62,7 @@ void myr_crowd_use_room(myr_crowd *crowd, void *room, uint32_t bodies) {
 }
 
 myr_status myr_crowd_create(const myr_crowd_def *def, myr_crowd **crowd, myr_error *error) {
-  MYR_TRY(myr_crowd_create_without_room(def, crowd, error));
+  MYR_TRY(myr_crowd_create_without_room(def, true, crowd, error));
   uint32_t capacity = (*crowd)->def.capacity;
   void *room = myr_arena_take(&(*crowd)->arena, myr_crowd_room_size(capacity), 1);
   if (!room) {
@@ -142,12 +143,17 @@ static myr_status run_pass(myr_crowd_pass pass, void (*work)(myr_crowd_pass *pas
   return status;
 }
 
-myr_status myr_crowd_anticipate(myr_crowd *crowd, const myr_bodies *groups, uint32_t group_count,
-                                const myr_terrain *terrain, float dt, myr_error *error) {
+myr_status myr_crowd_anticipate_on(myr_crowd *crowd, const myr_bodies *groups, uint32_t group_count,
+                                   myr_ground ground, float dt, myr_error *error) {
   if (!crowd->def.anticipates)
     return myr_fail(error, MYR_INVALID, "this crowd was not defined with 'anticipates'");
-  return run_pass((myr_crowd_pass){crowd, groups, group_count, myr_ground_of(terrain), .dt = dt},
-                  myr_anticipate, error);
+  return run_pass((myr_crowd_pass){crowd, groups, group_count, ground, .dt = dt}, myr_anticipate,
+                  error);
+}
+
+myr_status myr_crowd_anticipate(myr_crowd *crowd, const myr_bodies *groups, uint32_t group_count,
+                                const myr_terrain *terrain, float dt, myr_error *error) {
+  return myr_crowd_anticipate_on(crowd, groups, group_count, myr_ground_of(terrain), dt, error);
 }
 
 myr_status myr_crowd_step_beside(myr_side_job side, myr_crowd *crowd, const myr_bodies *groups,

@@ -32,6 +32,7 @@ struct myr_crowd {
   /* In cell order. An id is the group times MYR_MAX_GROUP_BODIES, plus the row. */
   uint32_t *ids;
   float *x, *z;
+  float *y;                                /* NULL if it has no room for heights */
   float *radius;                           /* negative for a body at rest in a pack */
   float *vx, *vz, *pack, *want_x, *want_z; /* only for anticipating */
   float largest[MYR_MAX_BODY_GROUPS];      /* radius; 0 for a group that meets nobody */
@@ -49,6 +50,8 @@ typedef struct myr_crowd_pass {
   myr_area bounds;
   float extent, fastest;
   float closing; /* metres by which two bodies can close in on each other in this step */
+  float lowest, highest;
+  float storey;  /* see myr_ground_storey; 0 if all are on one floor */
   bool is_mixed; /* not all bodies meet as equals */
   myr_sorted_points index;
   myr_side_job side;
@@ -57,6 +60,11 @@ typedef struct myr_crowd_pass {
 static inline const myr_bodies *myr_group_of(const myr_crowd_pass *pass, uint32_t id) {
   return (const myr_bodies *)((const char *)pass->groups +
                               (size_t)(id >> MYR_BODY_ROW_BITS) * pass->groups->size);
+}
+
+/* Groups are used in place, and the caller's may end before this field. */
+static inline float *myr_heights_of(const myr_bodies *bodies) {
+  return bodies->size > offsetof(myr_bodies, y) ? bodies->y : NULL;
 }
 
 static inline uint32_t myr_first_of_group(uint32_t id) {
@@ -74,8 +82,8 @@ static inline bool myr_body_queues(const myr_bodies *bodies, uint32_t id) {
 enum { MYR_CROWD_SCRATCH = 3 * sizeof(float) };
 
 /* A world lends its crowd the room for sorted positions, which holds nothing between calls. */
-myr_status myr_crowd_create_without_room(const myr_crowd_def *def, myr_crowd **crowd,
-                                         myr_error *error);
+myr_status myr_crowd_create_without_room(const myr_crowd_def *def, bool has_heights,
+                                         myr_crowd **crowd, myr_error *error);
 size_t myr_crowd_room_size(uint32_t bodies);
 void myr_crowd_use_room(myr_crowd *crowd, void *room, uint32_t bodies);
 
@@ -88,6 +96,8 @@ typedef struct myr_cell_order {
 /* The `count` rows of a group that is not ghosts, as the last step sorted them. Once a step. */
 myr_cell_order myr_crowd_cell_order(myr_crowd *crowd, uint32_t group, uint32_t count);
 
+myr_status myr_crowd_anticipate_on(myr_crowd *crowd, const myr_bodies *groups, uint32_t group_count,
+                                   myr_ground ground, float dt, myr_error *error);
 /* A myr_crowd_step that does `side` beside its contacts. That may read the ground. */
 myr_status myr_crowd_step_beside(myr_side_job side, myr_crowd *crowd, const myr_bodies *groups,
                                  uint32_t group_count, myr_ground ground, float dt,

@@ -13,3 +13,12 @@ SIMD_FUNCTION vf SIMD_NAME(share_given)(const myr_relation *relation, float thei
   return vf_select(vf_less(gives, vf_splat(0)),
                    vf_div(theirs, vf_add(vf_load(relation->masses), theirs)), gives);
 }
+
+/* Each lane's distance along x from a body, or a vast one if that is on another floor. */
+SIMD_FUNCTION MYR_FORCE_INLINE vf SIMD_NAME(unless_floors_apart)(const myr_crowd_pass *pass, vf y,
+                                                                 size_t j, vf dx) {
+  if (pass->storey == 0)
+    return dx;
+  vm is_level = vf_at_most(vf_abs(vf_sub(y, vf_splat(pass->crowd->y[j]))), vf_splat(pass->storey));
+  return vf_select(is_level, dx, vf_splat(MYR_MAX_COORDINATE));
+}

@@ -4,6 +4,7 @@
 
 enum {
   MAX_RADIUS_RATIO = 32,
+  MOST_FLOORS_IN_A_CELL = 32,
   USUAL_CANDIDATES = 30 /* of a group of lanes, in cells that suit it */
 };
 
@@ -11,13 +12,27 @@ static const myr_bodies *group_at(const myr_crowd_pass *pass, uint32_t index) {
   return myr_group_of(pass, index << MYR_BODY_ROW_BITS);
 }
 
-_Static_assert(sizeof(myr_bodies) < offsetof(myr_bodies, layers) + 12,
-               "Groups are used in place. Before myr_bodies grows, copy those of an older size.");
+static myr_status survey_heights(myr_crowd_pass *pass, const myr_bodies *b, myr_error *error) {
+  float low, high;
+  if (!myr_heights_of(b))
+    return myr_ground_has_floors(pass->ground)
+               ? myr_fail(error, MYR_INVALID, "on a level, a group of bodies needs its y")
+               : MYR_OK;
+  if (!myr_find_bounds(pass->crowd->def.simd, b->y, b->count, &low, &high) ||
+      myr_max(-low, high) > MYR_MAX_COORDINATE)
+    return myr_fail(error, MYR_INVALID, "every body's y must be a number within %g of zero",
+                    (double)MYR_MAX_COORDINATE);
+  pass->lowest = myr_min(pass->lowest, low);
+  pass->highest = myr_max(pass->highest, high);
+  return MYR_OK;
+}
 
 static myr_status survey_group(myr_crowd_pass *pass, uint32_t index, myr_error *error) {
   const myr_bodies *b = group_at(pass, index);
   pass->crowd->largest[index] = 0;
-  if (b->size != sizeof *b || b->count > MYR_MAX_GROUP_BODIES)
+  if (b->size != pass->groups->size ||
+      (b->size != sizeof *b && b->size != offsetof(myr_bodies, y)) ||
+      b->count > MYR_MAX_GROUP_BODIES)
     return myr_fail(error, MYR_INVALID, "a group needs myr_bodies_init, and at most %d bodies",
                     MYR_MAX_GROUP_BODIES);
   if (!b->count)
@@ -26,6 +41,7 @@ static myr_status survey_group(myr_crowd_pass *pass, uint32_t index, myr_error *
       (!b->frozen && (!b->vx || !b->vz || !b->touches)))
     return myr_fail(error, MYR_INVALID, "a group of bodies lacks a column");
   MYR_TRY(myr_check_range(b->mass, 0, 1e12, "a group's mass", error));
+  MYR_TRY(survey_heights(pass, b, error));
   float low[5], high[5];
   const float *columns[5] = {b->x, b->z, b->want_x, b->want_z, b->radius};
   for (uint32_t i = 0; i < MYR_COUNT_OF(columns); i++) {
@@ -81,7 +97,8 @@ static void choose_cell_radius(myr_crowd_pass *pass, float commonest) {
 myr_status myr_survey_bodies(myr_crowd_pass *pass, myr_error *error) {
   const myr_bodies *commonest = NULL;
   float its_radius = 0;
-  pass->smallest_radius = FLT_MAX;
+  pass->smallest_radius = pass->lowest = FLT_MAX;
+  pass->highest = -FLT_MAX;
   pass->bounds = (myr_area){FLT_MAX, FLT_MAX, -FLT_MAX, -FLT_MAX};
   pass->cell_radius = 0.001F;
   for (uint32_t i = 0; i < pass->group_count; i++) {
@@ -101,6 +118,8 @@ myr_status myr_survey_bodies(myr_crowd_pass *pass, myr_error *error) {
     return myr_fail(error, MYR_FULL, "%u bodies are more than the capacity of %u",
                     pass->index.count, pass->crowd->def.capacity);
   choose_cell_radius(pass, its_radius);
+  float storey = myr_ground_given_storey(pass->ground);
+  pass->storey = pass->highest > pass->lowest + storey ? storey : 0;
   return MYR_OK;
 }
 
@@ -126,14 +145,18 @@ static void gather_bodies(void *data, uint32_t begin, uint32_t end) {
   float *restrict x = pass->crowd->x, *restrict z = pass->crowd->z,
                   *restrict radius = pass->crowd->radius;
   for (size_t i = begin; i < end;) {
-    const myr_bodies b = *myr_group_of(pass, ids[i]);
-    const float *pack = b.pack ? b.pack : b.radius;
+    const myr_bodies *b = myr_group_of(pass, ids[i]);
+    const float *xs = b->x, *zs = b->z, *radii = b->radius, *pack = b->pack ? b->pack : radii;
     for (uint32_t first = myr_first_of_group(ids[i]), row;
          i < end && (row = ids[i] - first) < MYR_MAX_GROUP_BODIES; i++) {
-      x[i] = b.x[row];
-      z[i] = b.z[row];
-      radius[i] = pack[row] < 0 ? -b.radius[row] : b.radius[row];
+      x[i] = xs[row];
+      z[i] = zs[row];
+      radius[i] = pack[row] < 0 ? -radii[row] : radii[row];
     }
+  }
+  for (size_t i = begin; pass->storey > 0 && i < end; i++) {
+    const float *y = myr_heights_of(myr_group_of(pass, ids[i]));
+    pass->crowd->y[i] = y ? y[myr_row_of_body(ids[i])] : 0;
   }
 }
 
@@ -190,6 +213,9 @@ uint32_t myr_sort_bodies(myr_crowd_pass *pass, float reach, float growth, uint32
                    with_velocities ? gather_with_velocities : gather_bodies, pass);
   cap = (uint32_t)((float)cap *
                    myr_clamp(pass->cell_radius / pass->smallest_radius, 1, MAX_RADIUS_RATIO));
+  if (pass->storey > 0) /* each floor may be as full as flat ground */
+    cap *= (uint32_t)myr_ceil(
+        myr_min((pass->highest - pass->lowest) / pass->storey, MOST_FLOORS_IN_A_CELL));
   index->cap = most > cap ? cap : MYR_UNLIMITED;
   return most > cap ? myr_cell_sort_excess(index->grid, crowd->start, cap) : 0;
 }

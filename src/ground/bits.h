@@ -26,6 +26,11 @@ static inline bool myr_bit(myr_bits bits, int32_t at, int32_t line) {
   return myr_bits_line(bits, line)[at >> 6] >> (at & 63) & 1;
 }
 
+static inline void myr_set_bit(myr_bits bits, int32_t at, int32_t line, bool value) {
+  uint64_t *word = &myr_bits_line(bits, line)[at >> 6];
+  *word = (*word & ~(1ULL << (at & 63))) | (uint64_t)value << (at & 63);
+}
+
 /* A word that starts at the byte which holds bit `at`, so that bit is number `at & 7`. */
 static inline uint64_t myr_bits_from(myr_bits bits, int32_t at, int32_t line) {
   uint64_t word;
@@ -56,6 +61,21 @@ static inline int32_t myr_previous_set(const uint64_t *line, int32_t at) {
     word = line[at >> 6];
   }
   return at - (63 - (int32_t)myr_highest_bit(word));
+}
+
+/* How many bits in a row are set, going `way` from the one after `at`, up to `most`. `at` must be
+ * inside the border. */
+static inline int32_t myr_ones_beyond(const uint64_t *line, int32_t at, int32_t way, int32_t most) {
+  for (int32_t count = 0; count < most;) {
+    int32_t next = at + way * (count + 1), bit = next & 63;
+    uint64_t zeros = way > 0 ? ~line[next >> 6] >> bit : ~line[next >> 6] << (63 - bit);
+    if (zeros) {
+      count += way > 0 ? (int32_t)myr_lowest_bit(zeros) : 63 - (int32_t)myr_highest_bit(zeros);
+      return count < most ? count : most;
+    }
+    count += way > 0 ? 64 - bit : bit + 1;
+  }
+  return most;
 }
 
 #endif

@@ -1,8 +1,11 @@
 /* Keeping, for each width of body, where it fits and where a straight jump must stop. */
 #include "ground/terrain.h"
 
+#include <stdlib.h>
+
 uint32_t myr_body_span(const myr_terrain *terrain, float radius) {
-  return (uint32_t)myr_max_i32(myr_ceil(radius * 2 * terrain->cells_per_metre - 0.001F), 1);
+  return (uint32_t)myr_max_i32(
+      myr_ceil(myr_felt_radius(terrain, radius) * 2 * terrain->cells_per_metre - 0.001F), 1);
 }
 
 const myr_clearance *myr_clearance_for(const myr_terrain *terrain, float radius) {
@@ -37,18 +40,54 @@ myr_status myr_require_clearance(const myr_terrain *terrain, float radius,
   return MYR_OK;
 }
 
+static bool square_is_open(const myr_terrain *terrain, myr_cell anchor, int32_t span) {
+  const int32_t reach[] = {span / 2, (span - 1) / 2}; /* back, and on */
+  for (int32_t side = 0; side < 2; side++) {
+    myr_cell cell = anchor;
+    for (int32_t row = 0; row <= reach[side]; row++) {
+      cell = row ? myr_next_cell(terrain, cell, 0, side * 2 - 1) : cell;
+      myr_cell west = cell, east = cell;
+      if (!myr_bit(terrain->open, cell.x, cell.z) ||
+          myr_open_run(terrain, terrain->open, &west, -1, reach[0]) < reach[0] ||
+          myr_open_run(terrain, terrain->open, &east, 1, reach[1]) < reach[1])
+        return false;
+    }
+  }
+  return true;
+}
+
+static uint64_t anchors_within_chart(const myr_terrain *terrain, int32_t span, int32_t word,
+                                     int32_t z) {
+  int32_t back = span / 2, on = (span - 1) / 2;
+  if (z - back < 1 || z + on > terrain->depth)
+    return 0;
+  uint64_t before = word ? ~0ULL : 0, own = ~0ULL, after = ~0ULL;
+  for (int32_t line = z - back; line <= z + on; line++) {
+    const uint64_t *words = myr_bits_line(terrain->open, line) + word;
+    before &= word ? words[-1] : 0;
+    own &= words[0];
+    after &= words[1];
+  }
+  uint64_t anchors = own;
+  for (int32_t i = 1; i <= back; i++)
+    anchors &= own << i | before >> (64 - i);
+  for (int32_t i = 1; i <= on; i++)
+    anchors &= own >> i | after << (64 - i);
+  return anchors;
+}
+
 static uint64_t anchors_in_word(const myr_terrain *terrain, uint32_t span, int32_t word,
                                 int32_t z) {
-  if (z + (int32_t)span - 1 > terrain->depth)
-    return 0;
-  uint64_t low = ~0ULL, high = ~0ULL;
-  for (int32_t i = 0; i < (int32_t)span; i++) {
-    low &= myr_bits_line(terrain->open, z + i)[word];
-    high &= myr_bits_line(terrain->open, z + i)[word + 1];
-  }
-  uint64_t anchors = low;
-  for (uint32_t i = 1; i < span; i++)
-    anchors &= low >> i | high << (64 - i);
+  uint64_t anchors = anchors_within_chart(terrain, (int32_t)span, word, z);
+  uint64_t doubted = myr_bits_line(terrain->open, z)[word] & ~anchors;
+  if (!doubted ||
+      !myr_has_seam_in(terrain, myr_grown_range((myr_cell_range){word * 64, z, word * 64 + 63, z},
+                                                (int32_t)span / 2)))
+    return anchors;
+  for (; doubted; doubted &= doubted - 1)
+    if (square_is_open(terrain, (myr_cell){word * 64 + (int32_t)myr_lowest_bit(doubted), z},
+                       (int32_t)span))
+      anchors |= doubted & (0 - doubted);
   return anchors;
 }
 
@@ -71,18 +110,14 @@ static void find_stops(myr_clearance *clearance, int axis, int32_t line, int32_t
   }
 }
 
-static void put_bit(myr_bits bits, int32_t at, int32_t line, bool value) {
-  uint64_t *word = &myr_bits_line(bits, line)[at >> 6];
-  *word = (*word & ~(1ULL << (at & 63))) | (uint64_t)value << (at & 63);
-}
-
-static bool is_dear_in_column(const myr_terrain *terrain, const myr_clearance *clearance, int32_t x,
-                              int32_t z) {
-  bool is_dear = false;
+static bool is_uneven_in_column(const myr_terrain *terrain, const myr_clearance *clearance,
+                                int32_t x, int32_t z) {
+  bool is_uneven = false;
   for (int32_t line = z - 1; line <= z + 1; line++)
-    is_dear |= myr_bit(clearance->open[0], x, line) &&
-               myr_anchor_cost(terrain, clearance->span, x, line) != 1;
-  return is_dear;
+    is_uneven |=
+        myr_bit(clearance->open[0], x, line) && (myr_material_of(terrain, x, line)->cost != 1 ||
+                                                 myr_is_on_seam(terrain, (myr_cell){x, line}));
+  return is_uneven;
 }
 
 static void find_uneven(const myr_terrain *terrain, const myr_clearance *clearance,
@@ -90,19 +125,19 @@ static void find_uneven(const myr_terrain *terrain, const myr_clearance *clearan
   for (int32_t z = range.z0; z <= range.z1; z++) {
     uint32_t columns = 0; /* one bit for each of the last three */
     for (int32_t x = range.x0 - 1; x <= range.x1 + 1; x++) {
-      columns = (columns << 1 & 7) | is_dear_in_column(terrain, clearance, x, z);
+      columns = (columns << 1 & 7) | is_uneven_in_column(terrain, clearance, x, z);
       if (x <= range.x0)
         continue;
-      put_bit(clearance->uneven[0], x - 1, z, columns);
-      put_bit(clearance->uneven[1], z, x - 1, columns);
+      myr_set_bit(clearance->uneven[0], x - 1, z, columns);
+      myr_set_bit(clearance->uneven[1], z, x - 1, columns);
     }
   }
 }
 
-void myr_clearance_update(const myr_terrain *terrain, myr_clearance *clearance,
-                          myr_cell_range changed) {
-  int32_t x0 = myr_max_i32(changed.x0 - (int32_t)clearance->span + 1, 1);
-  int32_t z0 = myr_max_i32(changed.z0 - (int32_t)clearance->span + 1, 1);
+static void update_anchors(const myr_terrain *terrain, myr_clearance *clearance,
+                           myr_cell_range changed) {
+  changed = myr_common_range(changed, (myr_cell_range){1, 1, terrain->width, terrain->depth});
+  int32_t x0 = changed.x0, z0 = changed.z0;
   for (int32_t z = z0; z <= changed.z1; z++)
     for (int32_t word = x0 >> 6; word <= changed.x1 >> 6; word++) {
       uint64_t *anchors = &myr_bits_line(clearance->open[0], z)[word];
@@ -117,12 +152,43 @@ void myr_clearance_update(const myr_terrain *terrain, myr_clearance *clearance,
   myr_cell_range near = {myr_max_i32(x0 - 1, 1), myr_max_i32(z0 - 1, 1),
                          myr_min_i32(changed.x1 + 1, terrain->width),
                          myr_min_i32(changed.z1 + 1, terrain->depth)};
-  if (terrain->has_costs)
+  if (clearance->uneven[0].words)
     find_uneven(terrain, clearance, near);
   for (int32_t z = near.z0; z <= near.z1; z++)
     find_stops(clearance, 0, z, near.x0 - 1, near.x1 + 1);
   for (int32_t x = near.x0; x <= near.x1; x++)
     find_stops(clearance, 1, x, near.z0 - 1, near.z1 + 1);
+}
+
+/* A square that holds a changed cell may reach over a seam, into any chart. */
+static void update_beyond_seams(const myr_terrain *terrain, myr_clearance *clearance,
+                                myr_cell_range near) {
+  const myr_floors *floors = terrain->floors;
+  int32_t reach = (int32_t)clearance->span;
+  myr_cell last = {-MYR_MAX_TERRAIN_SIDE, 0};
+  for (uint32_t i = 0; i < floors->seam_count * 2; i++) {
+    myr_cell cell = i % 2 ? floors->seams[i / 2].to : floors->seams[i / 2].from;
+    if (myr_is_empty_range(myr_common_range(near, myr_range_round(cell, 0))))
+      continue;
+    myr_cell column = myr_column_of(terrain, cell);
+    if (abs(column.x - last.x) <= reach && abs(column.z - last.z) <= reach)
+      continue;
+    last = column;
+    for (uint32_t chart = 0; chart < floors->chart_count; chart++) {
+      myr_cell_range range =
+          myr_range_in_chart(terrain, chart, myr_range_round(column, reach * 2 + 1));
+      if (!myr_is_empty_range(range))
+        update_anchors(terrain, clearance, range);
+    }
+  }
+}
+
+void myr_clearance_update(const myr_terrain *terrain, myr_clearance *clearance,
+                          myr_cell_range changed) {
+  myr_cell_range near = myr_grown_range(changed, (int32_t)clearance->span / 2);
+  update_anchors(terrain, clearance, near);
+  if (clearance->span > 1 && myr_has_seam_in(terrain, near))
+    update_beyond_seams(terrain, clearance, near);
 }
 
 myr_status myr_terrain_add_body(myr_terrain *terrain, float radius, myr_error *error) {
@@ -158,7 +224,7 @@ myr_status myr_terrain_reserve_span(myr_terrain *terrain, uint32_t span, myr_err
     made.open[axis] = myr_bits_make(arena, sides[axis], sides[1 - axis]);
     made.stops[axis][0] = myr_bits_make(arena, sides[axis], sides[1 - axis]);
     made.stops[axis][1] = myr_bits_make(arena, sides[axis], sides[1 - axis]);
-    if (terrain->has_costs)
+    if (terrain->has_costs || (terrain->floors && terrain->floors->seam_count))
       made.uneven[axis] = myr_bits_make(arena, sides[axis], sides[1 - axis]);
   }
   made.chunks_across = sides[0] / MYR_CHUNK + 1;
@@ -172,7 +238,7 @@ myr_status myr_terrain_reserve_span(myr_terrain *terrain, uint32_t span, myr_err
     return myr_fail_memory(error, "a terrain's clearance");
   }
   *clearance = made;
-  myr_clearance_update(terrain, clearance, (myr_cell_range){1, 1, terrain->width, terrain->depth});
+  update_anchors(terrain, clearance, (myr_cell_range){1, 1, terrain->width, terrain->depth});
   myr_clearance_find_regions(terrain, clearance);
   *link = clearance;
   return MYR_OK;

@@ -26,8 +26,7 @@ static void set_cell(myr_terrain *terrain, int32_t x, int32_t z, uint8_t materia
   uint64_t difference = digest_of(index, old) ^ digest_of(index, material);
   terrain->digest ^= difference;
   terrain->layout ^= difference;
-  uint32_t tile =
-      (uint32_t)(z - 1) / MYR_TILE * terrain->tiles_across + (uint32_t)(x - 1) / MYR_TILE;
+  uint32_t tile = (uint32_t)z / MYR_TILE * terrain->tiles_across + (uint32_t)x / MYR_TILE;
   terrain->tiles[tile] ^= difference;
   terrain->cells[index] = material;
   if (terrain->hazards) {
@@ -36,8 +35,11 @@ static void set_cell(myr_terrain *terrain, int32_t x, int32_t z, uint8_t materia
     *count = (uint8_t)(*count + (terrain->materials[material].danger > 0) -
                        (terrain->materials[old].danger > 0));
   }
-  if (terrain->materials[old].solid != terrain->materials[material].solid)
+  if (terrain->materials[old].solid != terrain->materials[material].solid) {
     myr_bits_line(terrain->open, z)[x >> 6] ^= 1ULL << (x & 63);
+    if (terrain->floors && myr_has_floor(terrain, (myr_cell){x, z}))
+      terrain->solid_floors += terrain->materials[material].solid ? 1 : UINT32_MAX;
+  }
   *changed = (myr_cell_range){myr_min_i32(changed->x0, x), myr_min_i32(changed->z0, z),
                               myr_max_i32(changed->x1, x), myr_max_i32(changed->z1, z)};
   if (terrain->foreseen)
@@ -55,15 +57,38 @@ static bool update_clearances(myr_terrain *terrain, myr_cell_range changed) {
   return changed.x1 != 0;
 }
 
-void myr_terrain_write(myr_terrain *terrain, myr_area area, myr_material material) {
-  myr_cell_range range = myr_cells_under(terrain, area), changed = nothing;
-  for (int32_t z = range.z0; z <= range.z1; z++)
-    for (int32_t x = range.x0; x <= range.x1; x++) {
-      set_cell(terrain, x, z, (uint8_t)material, &changed);
-      if (terrain->damage)
-        set_damage(terrain, myr_cell_index(terrain, x, z), 0);
+bool myr_next_cell_in(const myr_terrain *terrain, myr_cell_cursor *c) {
+  do {
+    if (c->next_chart && c->cell.x < c->range.x1)
+      c->cell.x++;
+    else if (c->next_chart && c->cell.z < c->range.z1)
+      c->cell = (myr_cell){c->range.x0, c->cell.z + 1};
+    else
+      do {
+        if (c->next_chart == myr_chart_count(terrain))
+          return false;
+        c->range = myr_range_in_chart(terrain, c->next_chart++,
+                                      myr_columns_under(terrain, myr_box_area(c->box)));
+        c->cell = (myr_cell){c->range.x0, c->range.z0};
+      } while (myr_is_empty_range(c->range));
+  } while (!myr_is_between(terrain, c->cell, c->box.low.y, c->box.high.y));
+  return true;
+}
+
+void myr_terrain_write(myr_terrain *terrain, myr_box box, myr_material material) {
+  myr_cell_range changed = nothing;
+  bool is_edited = false;
+  myr_cell_cursor at = {.box = box};
+  for (uint32_t chart = 0; myr_next_cell_in(terrain, &at); chart = at.next_chart) {
+    if (chart != at.next_chart) { /* charts lie far apart */
+      is_edited |= update_clearances(terrain, changed);
+      changed = nothing;
     }
-  terrain->edits += update_clearances(terrain, changed);
+    set_cell(terrain, at.cell.x, at.cell.z, (uint8_t)material, &changed);
+    if (terrain->damage)
+      set_damage(terrain, myr_cell_index(terrain, at.cell.x, at.cell.z), 0);
+  }
+  terrain->edits += update_clearances(terrain, changed) || is_edited;
 }
 
 /* It rounds up, so that ten blows of a tenth always break a cell. */
@@ -87,10 +112,8 @@ myr_status myr_terrain_damage(myr_terrain *terrain, myr_area area, float amount,
   uint32_t unwanted, *count = broken ? broken : &unwanted;
   *count = 0;
   MYR_TRY(myr_check_damage(area, amount, error));
-  myr_cell_range range = myr_cells_under(terrain, area);
-  for (int32_t z = range.z0; z <= range.z1; z++)
-    for (int32_t x = range.x0; x <= range.x1; x++)
-      *count += myr_damage_cell(terrain, (myr_cell){x, z}, amount);
+  for (myr_cell_cursor at = {.box = myr_box_over(area)}; myr_next_cell_in(terrain, &at);)
+    *count += myr_damage_cell(terrain, at.cell, amount);
   myr_terrain_find_regions(terrain);
   return MYR_OK;
 }
@@ -127,7 +150,7 @@ void myr_terrain_replace(myr_terrain *terrain, const uint8_t *cells, const void 
 myr_status myr_terrain_fill(myr_terrain *terrain, myr_area area, myr_material material,
                             myr_error *error) {
   MYR_TRY(myr_check_fill(terrain, area, material, error));
-  myr_terrain_write(terrain, area, material);
+  myr_terrain_write(terrain, myr_box_over(area), material);
   myr_terrain_find_regions(terrain);
   return MYR_OK;
 }

@@ -18,12 +18,30 @@ uint32_t myr_ground_material_count(myr_ground ground) {
   return ground.terrain ? ground.terrain->material_count : 0;
 }
 
-bool myr_ground_may_connect(myr_ground ground, const myr_journey *journey) {
+myr_vec3 myr_ground_end_of_line(myr_ground ground, myr_vec3 from, myr_vec2 to) {
+  const myr_terrain *terrain = ground.terrain;
+  myr_cell end = myr_ground_has_floors(ground)
+                     ? myr_walk_line(terrain, myr_cell_at(terrain, from), myr_flat(from), to, 0)
+                     : (myr_cell){0, 0};
+  return myr_raised(to, end.x ? myr_height_at(terrain, end, to) : from.y);
+}
+
+float myr_ground_floor_near(myr_ground ground, myr_vec3 from, myr_vec2 to) {
+  myr_vec3 end = myr_ground_end_of_line(ground, from, to);
+  myr_ground_follow_floors(ground, (myr_ground_batch){1, &end.x, &end.z, NULL, NULL}, &end.y);
+  return end.y;
+}
+
+myr_way myr_ground_connection(myr_ground ground, const myr_journey *journey) {
+  static const myr_way ways[] = {[MYR_ENDS_APART] = MYR_WAY_NONE,
+                                 [MYR_ENDS_NEAR] = MYR_WAY_NEAR,
+                                 [MYR_ENDS_JOINED] = MYR_WAY_ROUTED};
   const myr_terrain *terrain = ground.terrain;
   myr_cell start, goal;
-  return !terrain || terrain->regions_stale ||
-         myr_find_ends(terrain, myr_clearance_for(terrain, journey->radius), journey, &start,
-                       &goal);
+  if (!terrain || terrain->regions_stale)
+    return MYR_WAY_ROUTED;
+  return ways[myr_find_ends(terrain, myr_clearance_for(terrain, journey->radius), journey, &start,
+                            &goal)];
 }
 
 myr_way myr_ground_way(myr_ground ground, const myr_journey *journey) {
@@ -32,5 +50,5 @@ myr_way myr_ground_way(myr_ground ground, const myr_journey *journey) {
   if (!ground.terrain ||
       myr_is_best_way(ground.terrain, journey->from, journey->to, journey->radius))
     return MYR_WAY_STRAIGHT;
-  return myr_ground_may_connect(ground, journey) ? MYR_WAY_ROUTED : MYR_WAY_NONE;
+  return myr_ground_connection(ground, journey);
 }

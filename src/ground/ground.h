@@ -6,14 +6,22 @@
 
 #include "ground/terrain.h"
 
+/* A point that is given over the ground, as a myr_vec2, is on the floor that is at `height`. */
 typedef struct myr_ground {
   const myr_terrain *terrain; /* NULL for the open plane */
+  float height;
   bool has_host_routes;
 } myr_ground;
 
 /* For a kernel's public call, which takes a terrain or NULL. */
 static inline myr_ground myr_ground_of(const myr_terrain *terrain) {
-  return (myr_ground){terrain, false};
+  return (myr_ground){terrain, 0, false};
+}
+
+/* The ground as a body at this height has it. */
+static inline myr_ground myr_ground_at(myr_ground ground, float height) {
+  ground.height = height;
+  return ground;
 }
 
 /* The same ground without its unforeseen materials. */
@@ -23,6 +31,31 @@ myr_ground myr_ground_foreseen(myr_ground ground);
 
 static inline bool myr_ground_has_walls(myr_ground ground) {
   return ground.terrain != NULL;
+}
+
+static inline bool myr_ground_has_floors(myr_ground ground) {
+  return ground.terrain && ground.terrain->floors;
+}
+
+/* Whether heights tell places apart, as on a level or the host's navmesh. */
+static inline bool myr_ground_has_heights(myr_ground ground) {
+  return ground.has_host_routes || myr_ground_has_floors(ground);
+}
+
+/* Bodies whose heights matter, and differ by more metres than this, are on different floors. */
+static inline float myr_ground_given_storey(myr_ground ground) {
+  return myr_ground_has_floors(ground) ? ground.terrain->storey : MYR_USUAL_STOREY;
+}
+
+/* The same for any bodies. */
+static inline float myr_ground_storey(myr_ground ground) {
+  return myr_ground_has_heights(ground) ? myr_ground_given_storey(ground) : FLT_MAX;
+}
+
+/* Over the ground, where it is flat; otherwise through the air. */
+static inline float myr_ground_distance(myr_ground ground, myr_vec3 a, myr_vec3 b) {
+  return myr_ground_has_heights(ground) ? myr_distance3(a, b)
+                                        : myr_distance(myr_flat(a), myr_flat(b));
 }
 
 /* Whether some way may not be straight. */
@@ -63,17 +96,23 @@ extern const myr_material_def myr_plane_material;
 
 /* Off the map it is a wall. */
 static inline const myr_material_def *myr_ground_material(myr_ground ground, myr_vec2 at) {
-  return ground.terrain ? myr_material_under(ground.terrain, at) : &myr_plane_material;
+  return ground.terrain ? myr_material_under(ground.terrain, myr_raised(at, ground.height))
+                        : &myr_plane_material;
 }
 
 static inline bool myr_ground_is_open(myr_ground ground, myr_vec2 at) {
-  return !ground.terrain || myr_is_open(ground.terrain, at);
+  return !ground.terrain || myr_is_open(ground.terrain, myr_raised(at, ground.height));
+}
+
+/* Of the floor that is nearest to a point. Without a level it is the point's own. */
+static inline float myr_ground_nearest_height(myr_ground ground, myr_vec3 point) {
+  return myr_ground_has_floors(ground) ? myr_nearest_height(ground.terrain, point) : point.y;
 }
 
 /* The share of its top speed that a body has there. */
 static inline float myr_ground_speed(myr_ground ground, myr_vec2 at) {
   return ground.terrain && ground.terrain->has_speeds
-             ? myr_material_under(ground.terrain, at)->speed
+             ? myr_material_under(ground.terrain, myr_raised(at, ground.height))->speed
              : 1;
 }
 
@@ -84,21 +123,55 @@ static inline bool myr_ground_may_be_dangerous(myr_ground ground, myr_vec2 at, f
 
 /* ---- Lines ---- */
 
-/* With a radius of 0 it is a sight line. */
-static inline bool myr_ground_is_clear(myr_ground ground, myr_vec2 from, myr_vec2 to,
-                                       float radius) {
-  return !ground.terrain || myr_line_is_clear(ground.terrain, from, to, radius);
+/* Between two bodies that stand at those points. */
+static inline bool myr_ground_can_see(myr_ground ground, myr_vec3 from, myr_vec3 to) {
+  return !ground.terrain || myr_can_see(ground.terrain, from, to);
 }
 
-/* A body that rests against a wall still counts as clear of it. */
+/* What a ball in the air meets first: a level's solids, or else what `hit` says. */
+static inline myr_sweep_hit myr_ground_sweep(myr_ground ground, myr_sweep sweep,
+                                             myr_sweep_hit hit) {
+  myr_sweep_hit own =
+      myr_ground_has_floors(ground) ? myr_level_sweep(ground.terrain->floors->level, sweep) : hit;
+  return own.fraction < hit.fraction ? own : hit;
+}
+
+/* What to give myr_ground_can_see for a point in the air: the floor under it, if that is within a
+ * storey. */
+myr_vec3 myr_ground_viewpoint(myr_ground ground, myr_vec3 point);
+
+/* Whether a circle can slide there along the ground, whichever floor it ends on. */
+static inline bool myr_ground_is_clear(myr_ground ground, myr_vec2 from, myr_vec2 to,
+                                       float radius) {
+  return !ground.terrain ||
+         myr_walk_line(ground.terrain, myr_cell_at(ground.terrain, myr_raised(from, ground.height)),
+                       from, to, radius)
+             .x;
+}
+
+/* The same, but that a body which rests against a wall still counts as clear of it. */
 static inline bool myr_ground_can_walk(myr_ground ground, myr_vec2 from, myr_vec2 to,
                                        float radius) {
+  return !ground.terrain ||
+         myr_ground_is_clear(ground, from, to, myr_walking_radius(ground.terrain, radius));
+}
+
+/* The same again, and it must end on the floor that `to` is on. */
+static inline bool myr_ground_can_walk_to(myr_ground ground, myr_vec3 from, myr_vec3 to,
+                                          float radius) {
   return !ground.terrain || myr_can_walk(ground.terrain, from, to, radius);
 }
 
+/* Where a body would be after going straight to `to`. Where it cannot, that has its own height. */
+myr_vec3 myr_ground_end_of_line(myr_ground ground, myr_vec3 from, myr_vec2 to);
+
+/* The height at `to` of the floor that `from` is on: the one that a line leads to, or else the one
+ * that is within a storey. If there is none it is from.y, where nothing is open. */
+float myr_ground_floor_near(myr_ground ground, myr_vec3 from, myr_vec2 to);
+
 typedef struct myr_feeling {
   const myr_material_def *wall; /* the first that is solid, or NULL */
-  myr_vec2 middle;              /* of that block of wall, which may be off the map */
+  myr_vec3 middle;              /* of that block of wall, which may be off the map */
   float danger;                 /* the greatest before it */
 } myr_feeling;
 
@@ -112,19 +185,20 @@ myr_feeling myr_ground_feel(myr_ground ground, myr_vec2 at, myr_vec2 facing, flo
 typedef enum myr_way {
   MYR_WAY_STRAIGHT, /* no route could do better */
   MYR_WAY_ROUTED,   /* it takes a search, or a request to the host */
+  MYR_WAY_NEAR,     /* likewise, and it can only lead to somewhere `within` of the point */
   MYR_WAY_NONE
 } myr_way;
 
 /* What can be told of a journey without a search. */
 myr_way myr_ground_way(myr_ground ground, const myr_journey *journey);
-/* False only if it is known that no way joins its ends. */
-bool myr_ground_may_connect(myr_ground ground, const myr_journey *journey);
+/* The same, without looking for a straight one. */
+myr_way myr_ground_connection(myr_ground ground, const myr_journey *journey);
 
 /* ---- Placing bodies ---- */
 
 /* Prepares routes for bodies from `least` to `most` in radius, and checks that one that is `most`
- * fits in `area`, unless that is NULL. A failure changes no route. `terrain` may be NULL. */
-myr_status myr_ground_admit(myr_terrain *terrain, float least, float most, const myr_area *area,
+ * fits in `spawn`, unless that is NULL. A failure changes no route. `terrain` may be NULL. */
+myr_status myr_ground_admit(myr_terrain *terrain, float least, float most, const myr_box *spawn,
                             myr_error *error);
 bool myr_ground_admits(myr_ground ground, float radius);
 
@@ -143,10 +217,14 @@ static inline bool myr_narrow_to(myr_area *area, myr_area bounds) {
   return true;
 }
 
-/* False if the area has no room for the body. */
-bool myr_ground_random_point(myr_ground ground, myr_area area, float radius, uint64_t random,
-                             myr_vec2 *point);
-/* Moves a position that is in a wall to open ground nearby. False if there is none. */
+/* False if the box has no room for the body. */
+bool myr_ground_random_point(myr_ground ground, myr_box box, float radius, uint64_t random,
+                             myr_vec3 *point);
+/* Whether a body may be asked to stand there. A level's edges are rounded to cells, so there a
+ * floor close by will do. */
+bool myr_ground_has_place_at(myr_ground ground, myr_vec3 position);
+/* Puts a position on the nearest floor, and moves one that is in a wall to open ground nearby.
+ * False if there is none. */
 bool myr_ground_find_open(myr_ground ground, float radius, myr_vec3 *position);
 
 /* ---- Moving bodies, a batch at a time ---- */
@@ -157,6 +235,7 @@ enum { MYR_GROUND_BATCH = 512 };
 typedef struct myr_ground_batch {
   uint32_t count;
   const float *x, *z, *radius;
+  const float *y; /* only a level needs it */
 } myr_ground_batch;
 
 /* Each body's `speeds` on the ground where it is. Returns either those or `scratch`, which it fills
@@ -169,7 +248,11 @@ uint32_t myr_ground_list_near_walls(myr_ground ground, myr_ground_batch bodies, 
 
 /* Changes `*move` to what the walls allow from `at`, and returns whether one was in the way. The
  * centre never enters or crosses a wall, and one that starts in a wall stays where it is. A move is
- * given and not a position, since it may be finer than floats are at `at`. */
-bool myr_ground_slide(myr_ground ground, myr_vec2 at, myr_vec2 *move, float radius);
+ * given and not a position, since it may be finer than floats are at `at`. The ground's height
+ * becomes that of the floor where it ends. */
+bool myr_ground_slide(myr_ground *ground, myr_vec2 at, myr_vec2 *move, float radius);
+
+/* Puts each on its floor, once it has moved by less than a storey from the height in `y`. */
+void myr_ground_follow_floors(myr_ground ground, myr_ground_batch bodies, float *y);
 
 #endif

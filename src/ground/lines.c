@@ -1,6 +1,8 @@
-/* Sight lines and swept circles. Each row of cells is tested a word at a time, and only the walls
- * that this finds are measured exactly. All in grid units. */
+/* Lines and circles swept along the ground. Each row of cells is tested a word at a time, and only
+ * the walls that this finds are measured exactly. All in grid units. */
 #include "ground/terrain.h"
+
+#include <stdlib.h>
 
 typedef struct sweep {
   myr_vec2 from, along;
@@ -44,8 +46,8 @@ static bool touches_cell(const sweep *s, float x, float z) {
 
 static bool row_is_clear(const myr_terrain *terrain, const sweep *s, int32_t z, float xa,
                          float xb) {
-  int32_t x0 = myr_max_i32((int32_t)(myr_min(xa, xb) - s->radius), 0);
-  int32_t x1 = myr_min_i32((int32_t)(myr_max(xa, xb) + s->radius), terrain->width + 1);
+  int32_t x0 = myr_max_i32((int32_t)(xa - s->radius), 0);
+  int32_t x1 = myr_min_i32((int32_t)(xb + s->radius), terrain->width + 1);
   const uint64_t *line = myr_bits_line(terrain->open, z);
   for (int32_t word = x0 >> 6; word <= x1 >> 6; word++)
     for (uint64_t walls = ~line[word] & myr_bits_between(word, x0, x1); walls; walls &= walls - 1)
@@ -55,55 +57,151 @@ static bool row_is_clear(const myr_terrain *terrain, const sweep *s, int32_t z, 
   return true;
 }
 
-bool myr_line_is_clear(const myr_terrain *terrain, myr_vec2 from, myr_vec2 to, float radius) {
-  if (!myr_is_open(terrain, from) || !myr_is_open(terrain, to))
-    return false;
-  myr_vec2 a = myr_to_grid(terrain, from), b = myr_to_grid(terrain, to);
-  sweep s = {a, {b.x - a.x, b.z - a.z}, myr_min(radius * terrain->cells_per_metre, 1e6F)};
-  float z_low = myr_min(a.z, b.z), z_high = myr_max(a.z, b.z);
-  float x_low = myr_min(a.x, b.x), x_high = myr_max(a.x, b.x);
-  int32_t first = myr_max_i32((int32_t)(z_low - s.radius), 0);
-  int32_t last = myr_min_i32((int32_t)(z_high + s.radius), terrain->depth + 1);
-  bool level = z_high - z_low < 1e-4F;
-  float slope = level ? 0 : s.along.x / s.along.z;
+/* A sweep's rows. */
+typedef struct rows {
+  float z_low, z_high, x_low, x_high, slope;
+  bool is_level;
+} rows;
+
+static rows rows_of(const sweep *s, myr_vec2 b) {
+  myr_vec2 a = s->from;
+  bool is_level = fabsf(b.z - a.z) < 1e-4F;
+  return (rows){myr_min(a.z, b.z),
+                myr_max(a.z, b.z),
+                myr_min(a.x, b.x),
+                myr_max(a.x, b.x),
+                is_level ? 0 : s->along.x / s->along.z,
+                is_level};
+}
+
+static float x_at(const sweep *s, const rows *r, float z) {
+  return myr_clamp(s->from.x + (myr_clamp(z, r->z_low, r->z_high) - s->from.z) * r->slope, r->x_low,
+                   r->x_high);
+}
+
+/* Where the middle is while the circle can touch row z, from its least x to its greatest. */
+static MYR_FORCE_INLINE myr_vec2 span_in_row(const sweep *s, const rows *r, int32_t z) {
+  float xa = x_at(s, r, (float)z - s->radius), xb = x_at(s, r, (float)z + 1 + s->radius);
+  return r->is_level ? (myr_vec2){r->x_low, r->x_high}
+                     : (myr_vec2){myr_min(xa, xb), myr_max(xa, xb)};
+}
+
+static bool flat_sweep_is_clear(const myr_terrain *terrain, const sweep *s, myr_vec2 b) {
+  rows r = rows_of(s, b);
+  int32_t first = myr_max_i32((int32_t)(r.z_low - s->radius), 0);
+  int32_t last = myr_min_i32((int32_t)(r.z_high + s->radius), terrain->depth + 1);
   for (int32_t i = 0; i <= last - first; i++) {
-    int32_t z = a.z <= b.z ? first + i : last - i; /* from the start, where a wall is likeliest */
-    float enter = myr_clamp((float)z - s.radius, z_low, z_high);
-    float leave = myr_clamp((float)z + 1 + s.radius, z_low, z_high);
-    float xa = level ? a.x : myr_clamp(a.x + (enter - a.z) * slope, x_low, x_high);
-    float xb = level ? b.x : myr_clamp(a.x + (leave - a.z) * slope, x_low, x_high);
-    if (!row_is_clear(terrain, &s, z, xa, xb))
+    int32_t z =
+        s->from.z <= b.z ? first + i : last - i; /* from the start, where a wall is likeliest */
+    myr_vec2 span = span_in_row(s, &r, z);
+    if (!row_is_clear(terrain, s, z, span.x, span.z))
       return false;
   }
   return true;
 }
 
+/* `cell` is open, and is in `column`. What the circle covers of a row is all of a piece, so only
+ * the first wall on either side can matter. */
+static bool run_is_clear(const myr_terrain *terrain, const sweep *s, const rows *r, myr_cell cell,
+                         myr_cell column) {
+  myr_vec2 span = span_in_row(s, r, column.z);
+  const int32_t needed[] = {column.x - myr_floor(span.x - s->radius),
+                            myr_floor(span.z + s->radius) - column.x};
+  for (int32_t side = 0; side < 2; side++) {
+    myr_cell end = cell;
+    int32_t way = side * 2 - 1, run = myr_open_run(terrain, terrain->open, &end, way, needed[side]);
+    if (run < needed[side] &&
+        (s->radius == 0 || touches_cell(s, (float)(column.x + way * (run + 1)), (float)column.z)))
+      return false;
+  }
+  return true;
+}
+
+/* The rows beyond one end of the line. */
+static bool cap_is_clear(const myr_terrain *terrain, const sweep *s, const rows *r, myr_cell cell,
+                         myr_cell column, int32_t way) {
+  int32_t last = myr_floor(way > 0 ? r->z_high + s->radius : r->z_low - s->radius);
+  while ((last - column.z) * way > 0) {
+    cell = myr_next_cell(terrain, cell, 0, way);
+    column.z += way;
+    if (!myr_bit(terrain->open, cell.x, cell.z))
+      return !touches_cell(s, (float)column.x, (float)column.z);
+    if (!run_is_clear(terrain, s, r, cell, column))
+      return false;
+  }
+  return true;
+}
+
+/* It follows the cell under the middle from row to row, whichever chart that takes it to. */
+static myr_cell sweep_over_floors(const myr_terrain *terrain, const sweep *s, myr_cell cell,
+                                  myr_vec2 b) {
+  const myr_cell none = {0, 0}, end = {myr_floor(b.x), myr_floor(b.z)};
+  rows r = rows_of(s, b);
+  myr_cell column = myr_column_of(terrain, cell);
+  int32_t way = s->along.z < 0 ? -1 : 1;
+  if (!cap_is_clear(terrain, s, &r, cell, column, -way))
+    return none;
+  for (;; column.z += way) {
+    bool is_last = (end.z - column.z) * way <= 0;
+    int32_t x = is_last ? end.x : myr_floor(x_at(s, &r, (float)(column.z + (way > 0))));
+    int32_t length = abs(x - column.x);
+    if (!run_is_clear(terrain, s, &r, cell, column) ||
+        myr_open_run(terrain, terrain->open, &cell, x < column.x ? -1 : 1, length) < length)
+      return none;
+    column.x = x;
+    if (is_last)
+      return cap_is_clear(terrain, s, &r, cell, column, way) ? cell : none;
+    cell = myr_next_cell(terrain, cell, 0, way);
+    if (!myr_bit(terrain->open, cell.x, cell.z))
+      return none;
+  }
+}
+
+myr_cell myr_walk_line(const myr_terrain *terrain, myr_cell start, myr_vec2 from, myr_vec2 to,
+                       float radius) {
+  myr_cell end = myr_column_at(terrain, to);
+  if (!myr_bit(terrain->open, start.x, start.z) || !myr_has_column(terrain, end))
+    return (myr_cell){0, 0};
+  myr_vec2 a = myr_to_grid(terrain, from), b = myr_to_grid(terrain, to);
+  sweep s = {a,
+             {b.x - a.x, b.z - a.z},
+             myr_min(myr_felt_radius(terrain, radius) * terrain->cells_per_metre, 1e6F)};
+  if (terrain->floors)
+    return sweep_over_floors(terrain, &s, start, b);
+  return myr_bit(terrain->open, end.x, end.z) && flat_sweep_is_clear(terrain, &s, b)
+             ? end
+             : (myr_cell){0, 0};
+}
+
 bool myr_terrain_is_clear(const myr_terrain *terrain, myr_vec3 from, myr_vec3 to, float radius) {
-  return radius >= 0 && myr_line_is_clear(terrain, myr_flat(from), myr_flat(to), radius);
+  if (radius == 0)
+    return myr_can_see(terrain, from, to);
+  return radius > 0 && myr_line_is_clear(terrain, from, to, radius);
 }
 
 /* The cells are met in order, after Amanatides and Woo, "A Fast Voxel Traversal Algorithm" (1987).
  */
-float myr_line_cost(const myr_terrain *terrain, myr_vec2 from, myr_vec2 to) {
-  if (!myr_is_open(terrain, from) || !myr_is_open(terrain, to))
-    return FLT_MAX;
-  myr_vec2 a = myr_to_grid(terrain, from), b = myr_to_grid(terrain, to);
-  myr_cell cell = myr_cell_at(terrain, from), end = myr_cell_at(terrain, to);
+float myr_line_cost(const myr_terrain *terrain, myr_vec3 from, myr_vec2 to) {
+  myr_vec2 a = myr_to_grid(terrain, myr_flat(from)), b = myr_to_grid(terrain, to);
+  myr_cell cell = myr_cell_at(terrain, from), at = myr_column_at(terrain, myr_flat(from)),
+           end = myr_column_at(terrain, to);
   float across = 1 / myr_max(fabsf(b.x - a.x), 1e-9F), down = 1 / myr_max(fabsf(b.z - a.z), 1e-9F);
   float done = 0, total = 0; /* shares of the line */
-  while (cell.x != end.x || cell.z != end.z) {
-    float next_x =
-        cell.x == end.x ? FLT_MAX : fabsf((float)(cell.x + (end.x > cell.x)) - a.x) * across;
-    float next_z =
-        cell.z == end.z ? FLT_MAX : fabsf((float)(cell.z + (end.z > cell.z)) - a.z) * down;
+  if (!myr_bit(terrain->open, cell.x, cell.z))
+    return FLT_MAX;
+  while (myr_is_floor(terrain, cell) && (at.x != end.x || at.z != end.z)) {
+    float next_x = at.x == end.x ? FLT_MAX : fabsf((float)(at.x + (end.x > at.x)) - a.x) * across;
+    float next_z = at.z == end.z ? FLT_MAX : fabsf((float)(at.z + (end.z > at.z)) - a.z) * down;
     float next = myr_clamp(myr_min(next_x, next_z), done, 1);
+    myr_cell step = next_x < next_z ? (myr_cell){end.x > at.x ? 1 : -1, 0}
+                                    : (myr_cell){0, end.z > at.z ? 1 : -1};
     total += (next - done) * myr_material_of(terrain, cell.x, cell.z)->cost;
     done = next;
-    if (next_x < next_z)
-      cell.x += end.x > cell.x ? 1 : -1;
-    else
-      cell.z += end.z > cell.z ? 1 : -1;
+    at = (myr_cell){at.x + step.x, at.z + step.z};
+    cell = myr_next_cell(terrain, cell, step.x, step.z);
   }
-  return (total + (1 - done) * myr_material_of(terrain, end.x, end.z)->cost) *
-         myr_distance(from, to);
+  if (!myr_bit(terrain->open, cell.x, cell.z))
+    return FLT_MAX;
+  return (total + (1 - done) * myr_material_of(terrain, cell.x, cell.z)->cost) *
+         myr_distance(myr_flat(from), to);
 }

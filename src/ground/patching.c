@@ -3,16 +3,20 @@
 
 #include <string.h>
 
+static uint64_t level_digest(const myr_terrain *terrain) {
+ return terrain->floors ? terrain->floors->level->digest : 0;
+}
+
 static bool has_same_grid(const myr_terrain *a, const myr_terrain *b) {
   return a->width == b->width && a->depth == b->depth && a->cell_size == b->cell_size &&
-         a->origin.x == b->origin.x && a->origin.z == b->origin.z;
+         a->origin.x == b->origin.x && a->origin.z == b->origin.z && level_digest(a) == level_digest(b);
 }
 
 /* The cell of `to` that is under the middle of a cell of `from`. False if there is none. */
 static bool find_same_cell(const myr_terrain *from, size_t index, const myr_terrain *to,
                            size_t *same) {
   myr_cell cell = myr_cell_at(to, myr_cell_middle(from, index));
-  if (!myr_is_inside(to, cell.x, cell.z))
+  if (!cell.x || !myr_is_floor(from, myr_cell_numbered(from, index)))
     return false;
   *same = myr_cell_index(to, cell.x, cell.z);
   return true;
@@ -79,11 +83,12 @@ bool myr_ground_differs(const myr_terrain *a, const myr_terrain *b) {
 bool myr_ground_find_way_out(const myr_terrain *terrain, const myr_terrain *old, float radius,
                              myr_vec3 *position) {
   myr_terrain before = *terrain;
-  myr_vec2 out;
+  const myr_clearance *clearance = myr_clearance_for(terrain, radius);
+  myr_cell out;
   before.open = old->open;
-  if (has_same_grid(terrain, old) && myr_is_open(old, myr_flat(*position)) &&
-      myr_nearest_in_sight(&before, myr_flat(*position), radius, MYR_DIG_OUT_CELLS, &out)) {
-    *position = (myr_vec3){out.x, position->y, out.z};
+  if (has_same_grid(terrain, old) && myr_nearest_in_sight(&before, clearance, *position, MYR_DIG_OUT_CELLS, &out)) {
+    myr_vec3 to = myr_anchor_centre(terrain, clearance, out);
+    *position = myr_raised(myr_flat(to), terrain->floors ? to.y : position->y);
     return true;
   }
   myr_area bounds = myr_terrain_bounds(terrain);

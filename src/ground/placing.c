@@ -1,48 +1,110 @@
 /* Finding room for a body. */
 #include "ground/ground.h"
 
-enum { SPAWN_ATTEMPTS = 64, WIDTHS_EACH = 4 };
+enum { SPAWN_ATTEMPTS = 64, WIDTHS_EACH = 4, MOST_FLOORS = 64 };
 
-/* The next place that fits, reading on from `from`, for areas where random points keep missing. */
-static bool scan_for_anchor(const myr_terrain *terrain, myr_area area, float radius, myr_vec2 from,
-                            myr_vec2 *point) {
-  const myr_clearance *clearance = myr_clearance_for(terrain, radius);
-  myr_cell_range range = myr_cells_under(terrain, area);
-  int32_t back = (int32_t)clearance->span / 2;
-  range = (myr_cell_range){myr_max_i32(range.x0 - back, 1), myr_max_i32(range.z0 - back, 1),
-                           range.x1 - back, range.z1 - back};
-  if (range.x0 > range.x1 || range.z0 > range.z1)
-    return false;
-  myr_vec2 at = myr_to_grid(terrain, from);
-  myr_cell anchor = {myr_min_i32(myr_max_i32(myr_floor(at.x), range.x0), range.x1),
-                     myr_min_i32(myr_max_i32(myr_floor(at.z), range.z0), range.z1)};
-  if (!myr_next_anchor(clearance, range, anchor, &anchor))
-    return false;
-  *point = myr_anchor_centre(terrain, clearance, anchor);
-  return true;
+static bool is_in_box(const myr_terrain *terrain, myr_cell cell, myr_box box) {
+  return myr_is_between(terrain, cell, box.low.y, box.high.y);
 }
 
-bool myr_ground_random_point(myr_ground ground, myr_area area, float radius, uint64_t random,
-                             myr_vec2 *point) {
-  const myr_terrain *terrain = ground.terrain;
-  if (!terrain) {
-    *point = myr_point_in(area, random);
-    return true;
+/* The first anchor at or after `from`, in reading order and wrapping round. */
+static bool next_anchor(const myr_terrain *terrain, const myr_clearance *clearance, myr_box box,
+                        myr_cell_range range, myr_cell from, myr_cell *anchor) {
+  int32_t lines = range.z1 - range.z0 + 1;
+  for (int32_t i = 0; i <= lines; i++) {
+    int32_t z = range.z0 + (from.z - range.z0 + i) % lines, x0 = i ? range.x0 : from.x;
+    for (int32_t word = x0 >> 6; word <= range.x1 >> 6; word++)
+      for (uint64_t bits =
+               myr_bits_line(clearance->open[0], z)[word] & myr_bits_between(word, x0, range.x1);
+           bits; bits &= bits - 1) {
+        *anchor = (myr_cell){word * 64 + (int32_t)myr_lowest_bit(bits), z};
+        if (is_in_box(terrain, *anchor, box))
+          return true;
+      }
   }
+  return false;
+}
+
+/* The next place that fits, reading on from `from`, for boxes where random points keep missing. */
+static bool scan_for_anchor(const myr_terrain *terrain, myr_box box, float radius, myr_vec2 from,
+                            myr_vec3 *point) {
+  const myr_clearance *clearance = myr_clearance_for(terrain, radius);
+  myr_cell column = myr_column_at(terrain, from), anchor;
+  for (uint32_t chart = 0; chart < myr_chart_count(terrain); chart++) {
+    myr_cell_range r =
+        myr_range_in_chart(terrain, chart, myr_columns_under(terrain, myr_box_area(box)));
+    if (myr_is_empty_range(r))
+      continue;
+    myr_cell at = myr_shifted(column, myr_shift_of(terrain, (myr_cell){r.x0, r.z0}));
+    at = (myr_cell){myr_min_i32(myr_max_i32(at.x, r.x0), r.x1),
+                    myr_min_i32(myr_max_i32(at.z, r.z0), r.z1)};
+    if (next_anchor(terrain, clearance, box, r, at, &anchor)) {
+      *point = myr_anchor_centre(terrain, clearance, anchor);
+      return true;
+    }
+  }
+  return false;
+}
+
+/* One of the column's floors that are in the box, or a cell that is wall. */
+static myr_cell pick_floor(const myr_terrain *terrain, myr_box box, myr_vec2 at, uint64_t random) {
+  myr_cell column = myr_column_at(terrain, at), cells[MOST_FLOORS];
+  if (!myr_has_column(terrain, column))
+    return (myr_cell){0, 0};
+  if (!terrain->floors)
+    return column;
+  const myr_level *level = terrain->floors->level;
+  const uint32_t *first =
+      &level->first_surface[(size_t)(column.z - 1) * level->width + (size_t)(column.x - 1)];
+  uint32_t count = 0;
+  for (uint32_t i = first[0]; i < first[1] && count < MOST_FLOORS; i++) {
+    cells[count] =
+        myr_floor_in(terrain, column, myr_metres_up(terrain, level->surfaces[i].height), FLT_MAX);
+    count += is_in_box(terrain, cells[count], box);
+  }
+  return count ? cells[myr_pick(myr_mix(random, 0), count)] : (myr_cell){0, 0};
+}
+
+bool myr_ground_random_point(myr_ground ground, myr_box box, float radius, uint64_t random,
+                             myr_vec3 *point) {
+  const myr_terrain *terrain = ground.terrain;
+  myr_area area = myr_box_area(box);
+  myr_vec2 at = myr_point_in(area, random);
+  *point = (myr_vec3){at.x, ground.has_host_routes ? myr_clamp(0, box.low.y, box.high.y) : 0, at.z};
+  if (!terrain)
+    return true;
   if (!myr_narrow_to(&area, myr_terrain_bounds(terrain)))
     return false;
-  for (uint32_t attempt = 0; attempt < SPAWN_ATTEMPTS; attempt++) {
-    *point = myr_point_in(area, myr_mix(random, attempt));
-    if (myr_line_is_clear(terrain, *point, *point, radius))
+  for (uint32_t attempt = 0; attempt < SPAWN_ATTEMPTS * (terrain->floors ? 8U : 1U); attempt++) {
+    uint64_t draw = myr_mix(random, attempt);
+    at = myr_point_in(area, draw);
+    myr_cell cell = pick_floor(terrain, box, at, draw);
+    if (myr_walk_line(terrain, cell, at, at, radius).x) {
+      *point =
+          (myr_vec3){at.x, terrain->floors ? myr_height_at(terrain, cell, at) : point->y, at.z};
       return true;
+    }
   }
-  return scan_for_anchor(terrain, area, radius, *point, point);
+  return scan_for_anchor(terrain, box, radius, at, point);
+}
+
+bool myr_ground_has_place_at(myr_ground ground, myr_vec3 position) {
+  position.y = myr_ground_nearest_height(ground, position);
+  return !ground.terrain || myr_is_open(ground.terrain, position) ||
+         (ground.terrain->floors &&
+          myr_terrain_nearest_open(ground.terrain, position, 0, MYR_SNAP_REACH, &position, NULL) ==
+              MYR_OK);
 }
 
 bool myr_ground_find_open(myr_ground ground, float radius, myr_vec3 *position) {
   const myr_terrain *terrain = ground.terrain;
-  return !terrain || myr_is_open(terrain, myr_flat(*position)) ||
-         myr_terrain_nearest_open(terrain, *position, radius,
+  position->y = myr_ground_nearest_height(ground, *position);
+  if (!terrain || myr_is_open(terrain, *position)) {
+    if (myr_ground_has_floors(ground))
+      position->y = myr_height_at(terrain, myr_cell_at(terrain, *position), myr_flat(*position));
+    return true;
+  }
+  return myr_terrain_nearest_open(terrain, *position, radius,
                                   terrain->cell_size * MYR_DIG_OUT_CELLS, position, NULL) == MYR_OK;
 }
 
@@ -55,15 +117,15 @@ static myr_status add_widths(myr_terrain *terrain, float least, float most, myr_
   return MYR_OK;
 }
 
-myr_status myr_ground_admit(myr_terrain *terrain, float least, float most, const myr_area *area,
+myr_status myr_ground_admit(myr_terrain *terrain, float least, float most, const myr_box *spawn,
                             myr_error *error) {
   if (!terrain)
     return MYR_OK;
   uint64_t spans = terrain->spans;
-  myr_vec2 point;
+  myr_vec3 point;
   myr_status status = add_widths(terrain, least, most, error);
-  if (status == MYR_OK && area &&
-      !myr_ground_random_point(myr_ground_of(terrain), *area, most, 0, &point))
+  if (status == MYR_OK && spawn &&
+      !myr_ground_random_point(myr_ground_of(terrain), *spawn, most, 0, &point))
     status = myr_fail(error, MYR_INVALID,
                       "the spawn area has no open ground for a body of radius %g m", (double)most);
   if (status != MYR_OK)

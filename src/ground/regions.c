@@ -4,8 +4,7 @@
 #include "ground/terrain.h"
 
 static myr_chunk *chunk_of(const myr_clearance *clearance, myr_cell anchor) {
-  return &clearance->chunks[(uint32_t)(anchor.z >> 6) * clearance->chunks_across +
-                            (uint32_t)(anchor.x >> 6)];
+  return (myr_chunk *)myr_chunk_of(clearance, anchor);
 }
 
 static uint64_t word_at(const myr_clearance *clearance, myr_cell anchor) {
@@ -21,7 +20,7 @@ static uint32_t run_of(const myr_clearance *clearance, myr_cell anchor) {
   return chunk_of(clearance, anchor)->first_run[anchor.z & 63] + myr_count_bits(starts) - 1;
 }
 
-static uint16_t part_of(const myr_clearance *clearance, myr_cell anchor) {
+uint32_t myr_part_of(const myr_clearance *clearance, myr_cell anchor) {
   return chunk_of(clearance, anchor)->run_part[run_of(clearance, anchor)];
 }
 
@@ -62,17 +61,28 @@ static void find_links(const myr_clearance *clearance, myr_cell corner, int side
   uint64_t shared =
       line ? myr_bits_line(open, line)[word] & myr_bits_line(open, line - 1)[word] : 0;
   chunk->link_count[side] = 0;
-  for (shared = run_starts(shared); shared; shared &= shared - 1) {
-    int32_t along = (int32_t)myr_lowest_bit(shared);
+  uint64_t ends = shared & ~(shared >> 1);
+  for (shared = run_starts(shared); shared; shared &= shared - 1, ends &= ends - 1) {
+    int32_t along = (int32_t)(myr_lowest_bit(shared) + myr_lowest_bit(ends)) / 2;
+    chunk->link_places[side][chunk->link_count[side]] = (uint8_t)along;
     myr_cell own = {corner.x + (side ? along : 0), corner.z + (side ? 0 : along)};
     uint16_t *link = chunk->links[side][chunk->link_count[side]++];
-    link[0] = part_of(clearance, own);
-    link[1] = part_of(clearance, (myr_cell){own.x - !side, own.z - side});
+    link[0] = (uint16_t)myr_part_of(clearance, own);
+    link[1] = (uint16_t)myr_part_of(clearance, (myr_cell){own.x - !side, own.z - side});
   }
 }
 
 void myr_regions_mark_stale(myr_clearance *clearance, myr_cell anchor) {
   chunk_of(clearance, anchor)->is_stale = true;
+}
+
+static uint32_t number_of_part(const myr_clearance *clearance, myr_cell anchor) {
+  return chunk_of(clearance, anchor)->first_part + myr_part_of(clearance, anchor);
+}
+
+static void join_anchors(const myr_clearance *clearance, myr_cell a, myr_cell b) {
+  if (myr_bit(clearance->open[0], a.x, a.z) && myr_bit(clearance->open[0], b.x, b.z))
+    join(clearance->part_region, number_of_part(clearance, a), number_of_part(clearance, b));
 }
 
 void myr_clearance_find_regions(const myr_terrain *terrain, myr_clearance *clearance) {
@@ -96,6 +106,8 @@ void myr_clearance_find_regions(const myr_terrain *terrain, myr_clearance *clear
                beyond->first_part + chunk->links[side][i][1]);
       }
     }
+  for (uint32_t i = 0; terrain->floors && i < terrain->floors->seam_count; i++)
+    join_anchors(clearance, terrain->floors->seams[i].from, terrain->floors->seams[i].to);
   for (uint32_t part = 0; part < parts; part++)
     region[part] = region[region[part]];
   for (uint32_t i = 0; i < clearance->chunk_count; i++)
@@ -115,6 +127,5 @@ void myr_terrain_find_regions(myr_terrain *terrain) {
 }
 
 uint32_t myr_region_of(const myr_clearance *clearance, myr_cell anchor) {
-  return clearance
-      ->part_region[chunk_of(clearance, anchor)->first_part + part_of(clearance, anchor)];
+  return clearance->part_region[number_of_part(clearance, anchor)];
 }

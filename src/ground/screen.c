@@ -42,7 +42,8 @@ static myr_vec2 end_of_wall(const myr_terrain *terrain, wall_entry hit, int32_t 
 bool myr_ground_find_screen(myr_ground ground, myr_vec2 from, myr_vec2 to, myr_vec2 ends[2]) {
   const myr_terrain *terrain = ground.terrain;
   wall_entry hit;
-  if (!terrain || !myr_is_open(terrain, from) ||
+  /* On a level, a wall may be seen over. */
+  if (!terrain || terrain->floors || !myr_is_open(terrain, myr_raised(from, 0)) ||
       !find_first_wall(terrain, myr_to_grid(terrain, from), myr_to_grid(terrain, to), &hit))
     return false;
   /* Several times what rounding can do, in metres and in cells, anywhere on this map. */

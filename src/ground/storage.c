@@ -101,7 +101,7 @@ bool myr_ground_find_change(const myr_terrain *terrain, const myr_saved_map *map
   size_t index = 0;
   while (then[index] == terrain->original[index])
     index++;
-  *where = myr_cell_middle(terrain, index);
+  *where = myr_flat(myr_cell_middle(terrain, index));
   return true;
 }
 

@@ -35,7 +35,7 @@ static void answer_terrain(myr_inspector *inspector, myr_exchange *exchange) {
   const myr_terrain *terrain = myr_world_terrain(inspector->world);
   exchange->is_binary = true;
   if (terrain)
-    myr_view_cells(terrain, &exchange->answer);
+    myr_view_cells(terrain, FLT_MAX, &exchange->answer);
 }
 
 static void answer_brains(myr_inspector *inspector, myr_exchange *exchange) {

@@ -15,21 +15,28 @@ void myr_area_query_init(myr_area_query *query, size_t size) {
 
 typedef struct finding {
   myr_area_query query;
+  myr_vec3 viewpoint; /* where one would stand to look from the centre */
   myr_found *found;
   uint32_t capacity, count;
   bool is_partial;
 } finding;
 
 static void consider_row(finding *f, const myr_population *p, uint32_t row) {
-  myr_vec2 centre = myr_flat(f->query.centre), at = {p->x[row], p->z[row]};
-  float distance = myr_distance(centre, at);
+  myr_ground ground = p->world->ground;
+  myr_vec3 centre = f->query.centre, at = myr_position(p, row);
+  /* A body stands as high as a storey, so a blast at its chest is no further than one at its feet.
+   */
+  myr_vec3 nearest =
+      myr_raised(myr_flat(at),
+                 myr_clamp(centre.y, at.y, at.y + (p->def.flies ? 0 : myr_ground_storey(ground))));
+  float distance = myr_ground_distance(ground, centre, nearest);
   if (distance > f->query.radius + p->radius[row])
     return;
   bool is_full = f->count == f->capacity;
   f->is_partial |= is_full;
   if ((is_full &&
        !(f->query.nearest_first && f->count && distance < f->found[f->count - 1].distance)) ||
-      (f->query.needs_sight && !myr_ground_is_clear(p->world->ground, centre, at, 0)))
+      (f->query.needs_sight && !myr_ground_can_see(ground, f->viewpoint, at)))
     return;
   f->count += !is_full;
   uint32_t place = f->count - 1;
@@ -69,6 +76,7 @@ myr_status myr_world_find_near(const myr_world *world, const myr_area_query *que
                           wanted->members.population.generation != only.generation))
     return myr_fail(error, MYR_STALE, "the query's population is gone, or is another world's");
   uint64_t mode = myr_float_mode_enter();
+  f.viewpoint = myr_ground_viewpoint(world->ground, f.query.centre);
   for (uint32_t i = 0; i < world->population_count; i++) {
     const myr_population *p = world->populations[i];
     if ((!only.generation || p->members.population.index == only.index) &&

@@ -10,6 +10,8 @@ enum { MAX_COLUMN_BYTES = 4096, MAX_CHOICES = 4096 };
 static myr_population_def swarm_defaults(void) {
   return (myr_population_def){
       .capacity = MYR_AUTOMATIC,
+      .spawn_low = -MYR_MAX_COORDINATE,
+      .spawn_high = MYR_MAX_COORDINATE,
       .spawn = {-MYR_MAX_COORDINATE, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE, MYR_MAX_COORDINATE},
       .radius = {.low = 0.3F, .high = 0.3F},
       .speed = {.low = 1.4F, .high = 1.4F},
@@ -94,9 +96,12 @@ myr_status myr_check_placement(const myr_population_def *def, myr_ground ground,
                                const myr_placement *placement, myr_error *error) {
   myr_vec3 at = placement->position;
   MYR_TRY(myr_check_position(at, "the position", error));
-  if (myr_heeds_walls(def) && !myr_ground_is_open(ground, myr_flat(at)))
-    return myr_fail(error, MYR_INVALID, "the position (%g, %g) is in a wall or off the map",
-                    (double)at.x, (double)at.z);
+  if (myr_heeds_walls(def) && !myr_ground_has_place_at(ground, at))
+    return myr_ground_has_floors(ground)
+               ? myr_fail(error, MYR_INVALID, "the position (%g, %g, %g) has no open floor near it",
+                          (double)at.x, (double)at.y, (double)at.z)
+               : myr_fail(error, MYR_INVALID, "the position (%g, %g) is in a wall or off the map",
+                          (double)at.x, (double)at.z);
   if (placement->has_facing)
     MYR_TRY(myr_check_range(placement->facing, -MYR_MAX_ANGLE, MYR_MAX_ANGLE, "facing", error));
   return placement->has_goal ? myr_check_position(placement->goal, "the goal", error) : MYR_OK;
@@ -127,6 +132,10 @@ static myr_status check_members(const myr_population_def *def, myr_ground ground
                           "placement_count", error));
   for (uint32_t i = 0; i < def->placement_count; i++)
     MYR_TRY(myr_check_placement(def, ground, &def->placements[i], error));
+  MYR_TRY(
+      myr_check_range(def->spawn_low, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE, "spawn_low", error));
+  MYR_TRY(
+      myr_check_range(def->spawn_high, def->spawn_low, MYR_MAX_COORDINATE, "spawn_high", error));
   if (!myr_is_area(def->spawn))
     return myr_fail(error, MYR_INVALID,
                     "the spawn area must be finite, with x0 <= x1 and z0 <= z1");

@@ -71,7 +71,7 @@ typedef struct myr_population_state {
   uint32_t retiring;  /* rows marked to go */
   uint32_t free_count;
   uint32_t slot_top; /* no slot from here up is in use */
-  uint32_t route_cursor;
+
   myr_time now;
   uint32_t paused, disabled;
   /* These tell commands for an earlier brain from those for this one, and for the one to come. */
@@ -141,6 +141,11 @@ static inline myr_binding *myr_coming_binding(const myr_population *p) {
 
 static inline bool myr_heeds_walls(const myr_population_def *def) {
   return !def->host_moves && !def->flies;
+}
+
+static inline myr_box myr_spawn_box(const myr_population_def *def) {
+  return (myr_box){{def->spawn.x0, def->spawn_low, def->spawn.z0},
+                   {def->spawn.x1, def->spawn_high, def->spawn.z1}};
 }
 
 static inline uint32_t myr_live(const myr_population *p) {

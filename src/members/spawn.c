@@ -45,13 +45,11 @@ static bool find_position(const myr_population *p, uint64_t id, const myr_placem
     *position = placement->position;
     return !myr_heeds_walls(&p->def) || myr_ground_find_open(ground, radius, position);
   }
-  myr_vec2 point = {0, 0};
+
   uint64_t random = myr_draw(p->world, id, MYR_DRAW_POSITION);
   if (p->find_place)
     return p->find_place(p, radius, random, position);
-  bool found = myr_ground_random_point(ground, p->def.spawn, radius, random, &point);
-  *position = (myr_vec3){point.x, 0, point.z};
-  return found;
+  return myr_ground_random_point(ground, myr_spawn_box(&p->def), radius, random, position);
 }
 
 bool myr_spawn(myr_population *p, uint32_t slot, const myr_placement *placement) {
@@ -73,6 +71,7 @@ bool myr_spawn(myr_population *p, uint32_t slot, const myr_placement *placement)
   p->goal[row] = placement && placement->has_goal ? placement->goal
                  : def->has_goal                  ? def->goal
                                                   : myr_unset_point();
+  p->goal[row] = myr_goal_for(p, p->goal[row]);
   start_body(p, row, position);
   MYR_EACH_HOOK_OF (system, p, spawned)
     system->spawned(p, row, placement);

@@ -15,20 +15,16 @@ typedef struct myr_population_slot {
   uint32_t generation, first_member_generation;
 } myr_population_slot;
 
-enum { MYR_PACK_COUNTS = 256 };
-
 /* Everything about a world but its arrays. Plain data, with no padding. */
 typedef struct myr_world_state {
   uint64_t tick;
-  uint64_t elapsed;  /* time units */
-  uint64_t searcher; /* the id whose route is being searched, or 0 */
-  double carried;    /* the part of a time unit that earlier steps left over */
+  uint64_t elapsed; /* time units */
+  double carried;   /* the part of a time unit that earlier steps left over */
   myr_time now;
-  uint32_t search_order;
   uint32_t binding_serial;
   uint32_t command_count;
   uint32_t turns[MYR_WORK_SLOTS];
-  uint32_t pack_sizes[MYR_PACK_COUNTS];
+  uint32_t unused; /* so that it has no padding */
 } myr_world_state;
 
 /* How far the tick under way has come. */
@@ -124,6 +120,17 @@ struct myr_world {
 /* NULL if there is none. The index may come from a file or a page, so it is any number. */
 static inline myr_population *myr_population_at(const myr_world *world, double index) {
   return index >= 0 && index < world->slot_count ? world->slots[(uint32_t)index].population : NULL;
+}
+
+static inline myr_ground myr_ground_under(const myr_population *p, uint32_t row) {
+  return myr_ground_at(p->world->ground, p->y[row]);
+}
+
+/* A walker's goal is on the floor that is nearest to it. It may be unset. */
+static inline myr_vec3 myr_goal_for(const myr_population *p, myr_vec3 point) {
+  point.y =
+      p->def.flies || isnan(point.x) ? point.y : myr_ground_nearest_height(p->world->ground, point);
+  return point;
 }
 
 static inline bool myr_is_journaled(const myr_world *world) {

@@ -4,6 +4,8 @@
 #include "ground/terrain.h"
 #include "myriad/route.h"
 
+#include <stdlib.h>
+
 /* A heap entry is the estimate and then the node, so one comparison orders both. */
 enum { MYR_NODE_BITS = 24, MYR_NODE_MASK = (1 << MYR_NODE_BITS) - 1 };
 enum { MYR_FIRST_TABLE_SIZE = 256, MYR_HEAP_PER_NODE = 2 };
@@ -17,19 +19,32 @@ typedef struct myr_jump_point {
   uint32_t closed;
 } myr_jump_point;
 
+enum { MYR_LONGEST_GUIDE = 6, MYR_NODES_A_GUIDE = 10240 };
+
 /* Everything about a search but its arrays. Plain data, with no padding. */
 typedef struct myr_search {
   uint64_t max_cost;
   myr_journey journey;
   myr_cell start, goal;
-  float height, cell_size;
+  float cell_size;
   int32_t status;
   uint32_t node_count, heap_count, table_mask;
   uint32_t end;           /* the node nearest to the goal so far */
   uint32_t terrain_edits; /* when the search began */
   uint16_t out_of_room, restarts;
   uint32_t span;
+  /* Once the nodes have run out, the search keeps to the parts that hold these anchors, and its
+   * goal is the last of them. See path/coarse.c. */
+  uint32_t guide_count, stops_short;
+  myr_cell guide[MYR_LONGEST_GUIDE];
+  uint32_t is_loose; /* its goal is only near the journey's point */
 } myr_search;
+
+/* Told of cells that a way runs through. */
+typedef struct myr_way_listener {
+  void (*hear)(void *context, myr_cell_range cells);
+  void *context;
+} myr_way_listener;
 
 struct myr_pathfinder {
   myr_arena arena;
@@ -39,6 +54,8 @@ struct myr_pathfinder {
   uint32_t *table; /* cell to node plus one; it grows within its reserve, so short searches stay in
                       cache */
   myr_search search;
+  myr_way_listener listener; /* of each coarse way that it finds; `hear` may be NULL */
+  double grid_length;        /* in cells, of the path found */
   int32_t width,
       depth; /* of the terrain that it last began a search on; 0 if it has only loaded one */
 };
@@ -48,14 +65,40 @@ static inline bool myr_search_fits(const myr_pathfinder *finder, const myr_terra
   return !finder->width || (finder->width == terrain->width && finder->depth == terrain->depth);
 }
 
+/* 8119 / 5741 is the square root of 2 to one part in 100 million, and whole costs tie exactly. */
+enum { MYR_STRAIGHT = 5741, MYR_DIAGONAL = 8119 };
+
+/* Between two columns. */
+static inline uint64_t myr_octile(myr_cell from, myr_cell to) {
+  uint32_t a = (uint32_t)abs(to.x - from.x), b = (uint32_t)abs(to.z - from.z);
+  return (uint64_t)myr_max_u32(a, b) * MYR_STRAIGHT +
+         (uint64_t)myr_min_u32(a, b) * (MYR_DIAGONAL - MYR_STRAIGHT);
+}
+
+/* nodes.c */
+void myr_clear_nodes(myr_pathfinder *finder);
+/* Keeps the node and queues it, unless its cell has been reached as cheaply. */
+void myr_offer_node(myr_pathfinder *finder, myr_jump_point node, uint64_t estimate);
+/* Closes the queued node with the least estimate. MYR_NONE if there is none. */
+uint32_t myr_take_node(myr_pathfinder *finder);
 /* Rebuilds the table, after the search and its nodes have been overwritten. */
 void myr_pathfinder_reindex(myr_pathfinder *finder);
 
+/* coarse.c. Sets the search's guide, and returns the nodes that it took. It sets none if there is
+ * no way. */
+uint32_t myr_find_guide(myr_pathfinder *finder, const myr_terrain *terrain,
+                        const myr_clearance *clearance);
+/* Enough for that never to run out, and at least `wanted`; but no search needs more than the map
+ * has cells. */
+uint32_t myr_useful_node_capacity(const myr_terrain *terrain, uint32_t wanted);
+
+/* smooth.c */
+void myr_measure_path(myr_pathfinder *finder, const myr_terrain *terrain);
+/* Tells of the cells along the path that was found. */
+void myr_trace_path(const myr_pathfinder *finder, const myr_terrain *terrain,
+                    myr_way_listener listener);
+
 /* search_state.c */
-/* No search needs more nodes than the map has cells. */
-static inline uint32_t myr_useful_node_capacity(const myr_terrain *terrain, uint32_t wanted) {
-  return myr_min_u32(wanted, (uint32_t)myr_cell_count(terrain));
-}
 
 void myr_pathfinder_visit(const myr_pathfinder *finder, myr_visitor *visitor);
 /* Whether a search that came from a file can safely go on. */

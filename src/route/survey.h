@@ -7,7 +7,8 @@
 #include "route/walkers.h"
 
 /* See view/fields.h. */
-myr_field_window myr_flow_window(const myr_flow *flow, myr_area area, float spacing, int32_t most);
+myr_field_window myr_flow_window(const myr_flow *flow, myr_area area, float height, float spacing,
+                                 int32_t most);
 myr_field_sample myr_flow_sample_in(const myr_flow *flow, const myr_field_window *window,
                                     int32_t column, int32_t row);
 /* See myr_view_way_ahead. */

@@ -34,13 +34,23 @@ typedef enum myr_request {
   MYR_FLOW_WANTED
 } myr_request;
 
-/* Bits of `guide`. */
+/* Bits of `guide`, which is the kind of walk that was ordered. The others mean nothing. */
 enum {
-  MYR_GUIDE_SLOT =
-      MYR_MAX_FLOWS, /* of the field that it holds, plus one; it holds none on a straight leg */
   MYR_GUIDE_BY_FLOW = 32,
   MYR_GUIDE_DIGS = 64,
-  MYR_GUIDE_TO_MATERIAL = 128 /* its destination is (the material, MYR_NOWHERE) */
+  MYR_GUIDE_TO_MATERIAL = 128, /* its destination is (the material, MYR_NOWHERE) */
+  MYR_GUIDE_BITS = MYR_GUIDE_BY_FLOW | MYR_GUIDE_DIGS | MYR_GUIDE_TO_MATERIAL
+};
+
+/* How it is getting there. */
+typedef struct myr_course {
+  uint8_t field; /* the slot of the one that it holds, plus one; it holds none on a straight leg */
+  uint8_t flags;
+} myr_course;
+
+enum {
+  MYR_COURSE_BY_PATH = 1, /* until its field is ready, or since it has none */
+  MYR_COURSE_LOOSE = 2    /* its point cannot be reached, so `within` counts through walls */
 };
 
 /* Beyond any position, so that nobody is ever within reach of it. */
@@ -55,10 +65,13 @@ typedef struct myr_route {
 
 typedef struct myr_route_pool {
   uint32_t capacity, points_each;
-  uint32_t used;                   /* routes from here up have never been handed out */
+  uint32_t room; /* how many the arrays hold, which is none until a brain needs them */
+  uint32_t used; /* routes from here up have never been handed out */
   uint32_t free_count, *free_list; /* of those below, plus one */
-  myr_route *routes;               /* NULL, as the other arrays are, until a brain needs them */
+  myr_route *routes;
   myr_vec2 *points;
+  bool has_heights;
+  float *rises; /* with those: of each point, above its walker's destination */
 } myr_route_pool;
 
 /* Float columns are padded for whole vectors. */
@@ -67,13 +80,16 @@ typedef struct myr_walkers {
   const myr_flow_pool *flows;
   const myr_time *tick_length;
   bool digs;
-  const float *x, *z, *radius, *speed;
+  const float *x, *y, *z, *radius, *speed;
   float *way_x, *way_z; /* the waypoint; for one at rest, where it stopped */
-  float *near;          /* how near the waypoint needs attention; negative when standing */
-  float *pack;          /* see myr_bodies */
+  /* These two are NULL unless the ground has heights. NaN stands for the walker's own height. */
+  float *way_y, *destination_y;
+  float *near; /* how near the waypoint needs attention; negative when standing */
+  float *pack; /* see myr_bodies */
   float *want_x, *want_z, *facing_x, *facing_z;
   float *shove_x, *shove_z; /* what is left of the game's pushes */
   myr_trip *trips;
+  myr_course *courses;
   uint8_t *status, *request, *met, *guide;
   uint8_t *queues; /* see myr_bodies */
   myr_route_pool pool;
@@ -84,19 +100,53 @@ static inline myr_vec2 myr_walker_at(const myr_walkers *w, uint32_t row) {
   return (myr_vec2){w->x[row], w->z[row]};
 }
 
+static inline myr_vec3 myr_walker_position(const myr_walkers *w, uint32_t row) {
+  return (myr_vec3){w->x[row], w->y[row], w->z[row]};
+}
+
+static inline float myr_height_in(const myr_walkers *w, const float *column, uint32_t row) {
+  return column && !isnan(column[row]) ? column[row] : w->y[row];
+}
+
+static inline myr_vec3 myr_waypoint(const myr_walkers *w, uint32_t row) {
+  return (myr_vec3){w->way_x[row], myr_height_in(w, w->way_y, row), w->way_z[row]};
+}
+
+static inline myr_vec3 myr_trip_end(const myr_walkers *w, uint32_t row) {
+  return myr_raised(w->trips[row].destination, myr_height_in(w, w->destination_y, row));
+}
+
 /* One that is going to a material has no one point, and gives where it is. */
-static inline myr_vec2 myr_walker_destination(const myr_walkers *w, uint32_t row) {
-  return w->guide[row] & MYR_GUIDE_TO_MATERIAL ? myr_walker_at(w, row) : w->trips[row].destination;
+static inline myr_vec3 myr_walker_destination(const myr_walkers *w, uint32_t row) {
+  return w->guide[row] & MYR_GUIDE_TO_MATERIAL ? myr_walker_position(w, row) : myr_trip_end(w, row);
+}
+
+/* Of the route that it holds. */
+static inline myr_vec3 myr_route_corner(const myr_walkers *w, uint32_t row, uint32_t nth) {
+  size_t point = (size_t)(w->trips[row].route - 1) * w->pool.points_each + nth;
+  return myr_raised(w->pool.points[point],
+                    myr_trip_end(w, row).y + (w->pool.rises ? w->pool.rises[point] : 0));
+}
+
+/* The ground that it plans on, as it has it at its own height. */
+static inline myr_ground myr_walker_ground(const myr_walkers *w, uint32_t row) {
+  return myr_ground_at(w->foreseen, w->y[row]);
+}
+
+static inline bool myr_is_on_floor_of(const myr_walkers *w, uint32_t row, myr_vec3 point) {
+  return fabsf(point.y - w->y[row]) <= myr_ground_storey(w->ground);
 }
 
 /* On the ground where it is. */
 static inline float myr_top_speed(const myr_walkers *w, uint32_t row) {
-  return w->speed[row] * myr_ground_speed(w->ground, myr_walker_at(w, row));
+  return w->speed[row] *
+         myr_ground_speed(myr_ground_at(w->ground, w->y[row]), myr_walker_at(w, row));
 }
 
-/* NULL if it holds none. */
+/* The field that it follows or stands waiting for, or NULL. */
 static inline const myr_flow *myr_flow_of(const myr_walkers *w, uint32_t row) {
-  return myr_flow_in(w->flows, (w->guide[row] & MYR_GUIDE_SLOT) - 1U);
+  return w->courses[row].flags & MYR_COURSE_BY_PATH ? NULL
+                                                    : w->flows->in_use[w->courses[row].field];
 }
 
 /* Those who are served in one tick lie far apart, so a large population waits on memory. */
@@ -131,22 +181,53 @@ void myr_walk_stop(const myr_walkers *w, uint32_t row);
 /* After the game has moved it: it leaves its pack, and finds its way afresh if it must. */
 void myr_walk_displace(const myr_walkers *w, uint32_t row, bool replan);
 void myr_walk_near_waypoint(const myr_walkers *w, uint32_t row, bool may_look_ahead);
+/* Whether no wall or floor keeps it from arriving at a point that is on its destination's floor. */
+bool myr_walk_nothing_parts(const myr_walkers *w, uint32_t row, myr_vec2 point);
 /* The longest route that the walker would take. */
 float myr_walk_longest_route(const myr_walkers *w, uint32_t row);
-/* Answers its request. It must hold a route. No points means unreachable. */
+/* Answers its request. No points means unreachable. One that holds no route takes the first only.
+ */
 void myr_walk_deliver(const myr_walkers *w, uint32_t row, const myr_vec3 *points, uint32_t count);
 
-/* The steps that walk_flow.c shares. One that stands keeps its field, and one that heads for a
- * point lets it go. */
-void myr_walk_head_for(const myr_walkers *w, uint32_t row, myr_vec2 point);
+/* The steps that the files here share. One that stands keeps its field, and one that heads for a
+ * point lets it go, unless it is on a path meanwhile. */
+bool myr_walk_has_arrived(const myr_walkers *w, uint32_t row);
+/* Goes straight where it can, which costs no search. While a route is wanted, a walker that
+ * `keeps_going` follows its old one. */
+void myr_walk_find_way(const myr_walkers *w, uint32_t row, bool keeps_going);
+/* False if that has ended its walk. */
+bool myr_walk_heed_way(const myr_walkers *w, uint32_t row, myr_way way);
+void myr_walk_head_for(const myr_walkers *w, uint32_t row, myr_vec3 point);
+/* Sets how near its waypoint needs attention. */
+void myr_walk_on(const myr_walkers *w, uint32_t row);
+void myr_walk_pass_corner(const myr_walkers *w, uint32_t row);
+/* The one after its waypoint. False if there is none. */
+bool myr_walk_next_corner(const myr_walkers *w, uint32_t row, myr_vec3 *corner);
+bool myr_walk_can_skip_to(const myr_walkers *w, uint32_t row, myr_vec3 next);
+bool myr_walk_is_on_last_leg(const myr_walkers *w, uint32_t row);
 void myr_walk_stand(const myr_walkers *w, uint32_t row, myr_walk_status status);
 void myr_walk_end(const myr_walkers *w, uint32_t row, myr_walk_status status);
 myr_journey myr_walk_journey(const myr_walkers *w, uint32_t row);
 
+static inline uint8_t myr_walk_version(const myr_walkers *w) {
+  return (uint8_t)myr_ground_version(w->foreseen);
+}
+
+/* review.c. Notices that a walker is held up, or that its way has changed. */
+void myr_walk_review(const myr_walkers *w, uint32_t row, float dt);
+
 /* walk_flow.c */
 myr_flow_key myr_walk_flow_key(const myr_walkers *w, uint32_t row);
-/* Takes the best field that there is, and asks for one if none fits. */
-void myr_walk_by_flow(const myr_walkers *w, uint32_t row);
+/* Takes the best field that there is. It asks for one if none fits, or if the one that does is not
+ * going to reach it soon. Returns the slot of the one that fits, or MYR_NONE. */
+uint32_t myr_walk_by_flow(const myr_walkers *w, uint32_t row);
+
+/* Has one that walks by a field ask for a path of its own meanwhile. */
+void myr_walk_ask_for_path(const myr_walkers *w, uint32_t row);
+/* Moves one that is on such a path over to a field, if that has reached it. */
+void myr_walk_leave_path(const myr_walkers *w, uint32_t row);
+/* Whether the field holds the ground where the walker is. */
+bool myr_flow_covers(const myr_flow *flow, myr_vec3 position);
 /* These two are for one that is moving on a field. Both put its waypoint a cell further on, so that
  * it needs no attention for some ticks. The first notices an arrival. The second gives the metres
  * still to go, and whether another way is worth looking for. */
@@ -154,12 +235,10 @@ void myr_walk_along_flow(const myr_walkers *w, uint32_t row);
 float myr_walk_flow_distance(const myr_walkers *w, uint32_t row, bool *may_do_better);
 /* Whether its field leads straight at a wall that it can dig, within `reach` of its front. */
 bool myr_walk_means_to_dig(const myr_walkers *w, uint32_t row, float reach);
-/* A bit for each slot that any of them holds. */
-uint32_t myr_flows_held(const myr_walkers *w, uint32_t count);
 
 /* packs.c. Destinations share MYR_PACK_SIZES counts, which can only make a pack seem larger. */
 enum { MYR_PACK_SIZES = 256 };
-float myr_pack_tag(myr_vec2 destination);
+float myr_pack_tag(const myr_walkers *w, myr_vec3 destination);
 /* Adds to `sizes` those who rest at a destination, or jostle on the last leg to it. */
 void myr_count_packs(const myr_walkers *w, uint32_t count, uint32_t *sizes);
 /* Has those who gave way after truly arriving want to go back, unless they are `touching` anything.
@@ -174,10 +253,11 @@ bool myr_way_round_pack(const myr_walkers *w, uint32_t row, myr_vec2 *point, boo
 bool myr_is_held_at_pack(const myr_walkers *w, uint32_t row, float spacing);
 
 /* route_pool.c */
-/* Gives it its arrays, if it has none yet. */
-bool myr_route_pool_reserve(myr_route_pool *pool, myr_arena *arena);
-/* Makes sure that the trip holds a route. False if the pool is empty. */
-bool myr_route_reserve(myr_route_pool *pool, myr_trip *trip);
+/* Makes its arrays hold at least so many, up to its capacity. */
+bool myr_route_pool_reserve(myr_route_pool *pool, uint32_t room, myr_arena *arena);
+/* Makes sure that the trip holds a route. False if `most` are in use, which it must have room for.
+ */
+bool myr_route_reserve(myr_route_pool *pool, myr_trip *trip, uint32_t most);
 void myr_route_release(myr_route_pool *pool, myr_trip *trip);
 void myr_route_pool_visit(const myr_route_pool *pool, myr_visitor *visitor);
 /* Whether each route that came from a file is free or has one holder. `seen` is a zeroed byte for
@@ -187,6 +267,10 @@ extern const myr_field myr_trip_fields[];
 
 /* follow.c. The way that it is going now, or zero. */
 myr_vec2 myr_walk_direction(const myr_walkers *w, uint32_t row);
+/* Raises or lowers each towards its waypoint by the share of the way that it has just come. That is
+ * all that is known of the heights of a host's navmesh. */
+void myr_walkers_climb(const myr_walkers *w, uint32_t count, float *y, const float *vx,
+                       const float *vz, float dt);
 /* Sets the wanted velocity of rows 0 to count - 1. */
 void myr_walkers_steer(const myr_walkers *w, uint32_t count, float dt, uint32_t tick, myr_simd simd,
                        const myr_jobs *jobs);

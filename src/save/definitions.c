@@ -50,6 +50,8 @@ const myr_field myr_population_def_fields[] = {
     DEF(capacity),
     DEF(route_capacity),
     DEF(spawn),
+    DEF(spawn_low),
+    DEF(spawn_high),
     DEF(goal),
     FLAG(myr_population_def, has_goal),
     DEF(radius.low),

@@ -319,7 +319,7 @@ static myr_status read_population(myr_scene_reader *r, const myr_json *json) {
   const myr_json *spawn = myr_json_get(json, "spawn");
   myr_area area = def.spawn;
   MYR_TRY(myr_read_area(&r->json, spawn, &area));
-  if (myr_view_has_open_ground(myr_world_terrain(world), area))
+  if (myr_view_has_open_ground(myr_world_terrain(world), myr_box_over(area)))
     def.spawn = area;
   else if (spawn && !r->def->map_path)
     return myr_reject(&r->json, spawn, "the spawn area has no open ground");

@@ -109,7 +109,7 @@ static bool is_unobstructed(gathering *g, const myr_find *find) {
     return false;
   }
   g->rays_left--;
-  if (myr_ground_is_clear(g->ground, eye, target, 0))
+  if (myr_ground_can_see(g->ground, g->look->from.eye, find->position))
     return true;
   if (myr_ground_find_screen(g->ground, eye, target, screen))
     myr_add_shadow(g->shadows, screen);
@@ -169,7 +169,7 @@ uint32_t myr_look_visible(const myr_look *look, myr_ground ground, myr_find *fou
       found[g.count++] = g.after;
   }
   if (nearest == capacity && g.count < capacity && !g.ran_out &&
-      myr_ground_is_open(ground, shadows.eye))
+      (myr_ground_has_floors(ground) || myr_ground_is_open(ground, shadows.eye)))
     gather(&g, look->from.range, offer_visible);
   *rays_left = g.rays_left;
   return g.ran_out ? MYR_NONE : g.count;

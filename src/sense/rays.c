@@ -119,7 +119,7 @@ static uint32_t count_sightings(const myr_sight *sight, uint32_t first, uint32_t
 }
 
 static bool cast_ray(myr_queued_ray *ray, myr_ground ground) {
-  bool clear = myr_ground_is_clear(ground, myr_flat(ray->from), myr_flat(ray->target.position), 0);
+  bool clear = myr_ground_can_see(ground, ray->from, ray->target.position);
   ray->verdict = clear ? MYR_RAY_CLEAR : MYR_RAY_BLOCKED;
   return clear;
 }

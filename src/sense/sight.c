@@ -161,7 +161,7 @@ static uint32_t take_whole_look(const whole_looks *all, uint32_t row) {
   if (all->watch->held &&
       find_held(all->sight, all->watch, &look, row, result.visible, result.count, &held)) {
     rays_left--;
-    if (myr_ground_is_clear(all->ground, myr_flat(look.from.eye), myr_flat(held.position), 0))
+    if (myr_ground_can_see(all->ground, look.from.eye, held.position))
       result.held = (myr_sighting){held.id, held.position, result.time};
   }
   myr_commit_look(all->sight, all->watch, &result);

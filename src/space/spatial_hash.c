@@ -132,7 +132,7 @@ static void pass_over_cells(myr_spatial_hash *hash, bool write) {
         hash->entries[hash->bucket_start[bucket + 1]++] = (myr_hash_entry){cell, i};
       else
         hash->bucket_start[bucket + 2]++;
-    } while (myr_next_cell(box, &cell));
+    } while (myr_next_cell_of_box(box, &cell));
   }
 }
 

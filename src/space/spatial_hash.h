@@ -63,7 +63,7 @@ static inline double myr_cell_volume(myr_cell_box box) {
 }
 
 /* Steps through a box that is not empty, starting from its low corner. */
-static inline bool myr_next_cell(myr_cell_box box, myr_cell3 *cell) {
+static inline bool myr_next_cell_of_box(myr_cell_box box, myr_cell3 *cell) {
   if (cell->x++ < box.high.x)
     return true;
   cell->x = box.low.x;

@@ -67,7 +67,7 @@ static void probe_buckets(const myr_spatial_hash *hash, const myr_hash_layer *la
   myr_cell3 cell = box.low;
   do
     probe_cell(hash, layer, probe, box.low, cell);
-  while (myr_next_cell(box, &cell));
+  while (myr_next_cell_of_box(box, &cell));
 }
 
 void myr_spatial_hash_probe(const myr_spatial_hash *hash, const myr_probe *probe) {

@@ -28,15 +28,16 @@ static myr_status read_agents(const myr_agents *given, myr_agents *a, myr_error 
 }
 
 static myr_status check_agent_columns(agent_pass *p, myr_error *error) {
-  static const char *const names[] = {"x", "y", "z", "vx", "vy", "vz", "speed", "radius"};
+  static const char *const names[] = {"x", "y or height", "z", "vx", "vy", "vz", "speed", "radius"};
   const myr_agents *a = &p->agents;
-  const float *const columns[] = {a->x, a->y, a->z, a->vx, a->vy, a->vz, a->speeds, a->radii};
+  const float *const columns[] = {
+      a->x, a->y ? a->y : a->heights, a->z, a->vx, a->vy, a->vz, a->speeds, a->radii};
   if (a->count > p->steerer->def.capacity)
     return myr_fail(error, MYR_FULL, "%u agents are more than the capacity of %u", a->count,
                     p->steerer->def.capacity);
-  if (a->y && !p->steerer->def.flies)
+  if ((a->y || a->heights) && !p->steerer->def.flies)
     return myr_fail(error, MYR_INVALID,
-                    "the agents have a y, and the steerer was not defined with 'flies'");
+                    "the agents have a y or heights, and the steerer was not defined with 'flies'");
   for (uint32_t i = 0; a->count && i < MYR_COUNT_OF(columns); i++) {
     float most = i < MYR_AXES ? MYR_MAX_COORDINATE : MYR_MAX_STEER_SPEED,
           least = i < MYR_AXES * 2 ? -most : 0, low = 0, high = 0;
@@ -139,6 +140,8 @@ static void take_agents(const agent_pass *p, uint32_t first, myr_steer_block *bl
     memcpy(block->velocity[axis], (sorted ? sorted->velocity[axis] : velocities[axis]) + first,
            block->count * sizeof(float));
   }
+  for (uint32_t i = 0; block->storey > 0 && i < block->count; i++)
+    block->height[i] = a->heights[block->rows[i]];
   for (uint32_t i = 0; a->speeds && i < block->count; i++)
     block->speed[i] = a->speeds[block->rows[i]];
   for (uint32_t i = 0; a->radii && i < block->count; i++)
@@ -160,6 +163,8 @@ static void steer_agents(void *data, uint32_t begin, uint32_t end) {
   float *const forces[] = {a->force_x, a->force_y, a->force_z};
   myr_steer_block block = {p->steering, p->reach < 0 ? NULL : p->steerer, a->y != NULL,
                            .behaviour_count = p->steering.behaviour_count, .ids = a->ids};
+  if (a->heights && !a->y)
+    block.storey = myr_ground_given_storey(myr_block_ground(&block, 0));
   fill(block.speed, a->speed);
   fill(block.radius, a->radius);
   fill(block.max_force, myr_min(p->steering.max_force, MYR_VERY_LARGE));

@@ -19,7 +19,7 @@ bool myr_has_walls_near(const myr_steer_block *block, uint32_t i, float reach) {
   float room = myr_min(myr_min(myr_min(under.x, over.x), myr_min(under.z, over.z)),
                        block->flies ? myr_min(under.y, over.y) : FLT_MAX);
   reach += block->radius[i];
-  myr_ground ground = myr_block_ground(block);
+  myr_ground ground = myr_block_ground(block, i);
   return room < reach || myr_ground_grains_in(ground, reach) > WIDEST_GLANCE ||
          !myr_ground_is_clear(ground, myr_flat(at), myr_flat(at), reach);
 }
@@ -30,7 +30,7 @@ float myr_wall_danger(const myr_steer_block *block, uint32_t i, myr_vec3 way, fl
   float radius = block->radius[i],
         danger = myr_max(bounds_danger(at.x, way.x, s->low.x, s->high.x, radius, reach),
                          bounds_danger(at.z, way.z, s->low.z, s->high.z, radius, reach));
-  myr_ground ground = myr_block_ground(block);
+  myr_ground ground = myr_block_ground(block, i);
   if (myr_ground_can_walk(ground, myr_flat(at),
                           (myr_vec2){at.x + way.x * reach, at.z + way.z * reach}, radius))
     return danger;
@@ -49,7 +49,7 @@ float myr_wall_danger(const myr_steer_block *block, uint32_t i, myr_vec3 way, fl
 /* It grows with the depth of a hazard too, so that one standing in it finds the shortest way out.
  */
 float myr_hazard_danger(const myr_steer_block *block, uint32_t i, myr_vec2 way, float reach) {
-  myr_ground ground = myr_block_ground(block);
+  myr_ground ground = myr_block_ground(block, i);
   if (!myr_has_hazards_near(block, i, reach))
     return 0;
   int32_t samples = myr_ceil(myr_ground_grains_in(ground, reach) * 2);
@@ -80,7 +80,7 @@ myr_vec3 myr_way_out_of_hazard(const myr_steer_block *block, uint32_t i) {
                                       {-0.7071F, 0.7071F},
                                       {-0.7071F, -0.7071F},
                                       {0.7071F, -0.7071F}};
-  myr_ground ground = myr_block_ground(block);
+  myr_ground ground = myr_block_ground(block, i);
   myr_vec2 at = {block->position[MYR_X][i], block->position[MYR_Z][i]};
   if (!myr_ground_has_danger(ground))
     return (myr_vec3){0};

@@ -37,7 +37,7 @@ static void gather_column(float *restrict to, const float *restrict from,
 static void gather_agents(void *data, uint32_t begin, uint32_t end) {
   const sorting *s = data;
   const myr_agents *a = s->agents;
-  const float *const from[] = {a->x, a->y, a->z, a->vx, a->vy, a->vz};
+  const float *const from[] = {a->x, a->y ? a->y : a->heights, a->z, a->vx, a->vy, a->vz};
   for (uint32_t column = begin; column < end; column++)
     gather_column(column < MYR_AXES ? s->steerer->position[column]
                                     : s->steerer->velocity[column - MYR_AXES],
@@ -91,7 +91,8 @@ static void scatter_stacked(myr_steer_block *block, const float *weight) {
   const float *x = all->position[MYR_X], *y = all->position[MYR_Y], *z = all->position[MYR_Z];
   for (uint32_t i = 0; i < block->count; i++) {
     uint32_t own = block->sorted[i], before = own - 1;
-    if (!own || x[own] != x[before] || z[own] != z[before] || (block->flies && y[own] != y[before]))
+    if (!own || x[own] != x[before] || z[own] != z[before] ||
+        ((block->flies || block->storey > 0) && y[own] != y[before]))
       continue;
     myr_vec2 way = myr_in_disc(myr_mix(block->steering.seed, block->rows[i]));
     block->force[MYR_X][i] += way.x * weight[i] * block->speed[i];

@@ -16,7 +16,7 @@ SIMD_FUNCTION MYR_FORCE_INLINE vf SIMD_NAME(squared_length)(const vf *v, bool fl
  * nothing else. */
 SIMD_FUNCTION MYR_FORCE_INLINE SIMD_NAME(sums)
     SIMD_NAME(add_up)(const myr_steer_block *block, const rules *r, uint32_t first,
-                      myr_candidates window, bool flies) {
+                      myr_candidates window, bool flies, bool has_floors) {
   const myr_steerer *all = block->neighbours;
   vf at[MYR_AXES], squared_range[RULES], one = vf_splat(1);
   SIMD_NAME(sums) s;
@@ -35,6 +35,10 @@ SIMD_FUNCTION MYR_FORCE_INLINE SIMD_NAME(sums)
         to[axis] = vf_sub(vf_splat(all->position[axis][j]), at[axis]);
       }
       vf squared = SIMD_NAME(squared_length)(to, flies);
+      if (has_floors) {
+        vf rise = vf_abs(vf_sub(vf_splat(all->position[MYR_Y][j]), vf_load(block->height + first)));
+        squared = vf_select(vf_at_most(rise, vf_splat(block->storey)), squared, vf_splat(FLT_MAX));
+      }
       vf push = vf_max(vf_sub(vf_div(squared_range[SEPARATE], vf_max(squared, nearest)), one),
                        vf_splat(0));
       vm aligns = vf_less(squared, squared_range[ALIGN]),
@@ -51,11 +55,11 @@ SIMD_FUNCTION MYR_FORCE_INLINE SIMD_NAME(sums)
 }
 
 SIMD_FUNCTION MYR_FORCE_INLINE void SIMD_NAME(flock_in)(myr_steer_block *block, const rules *r,
-                                                        bool flies) {
+                                                        bool flies, bool has_floors) {
   for (uint32_t first = 0, end; first < block->count; first = end) {
     myr_candidates window;
     end = next_group(block, first, SIMD_LANES, &window);
-    SIMD_NAME(sums) s = SIMD_NAME(add_up)(block, r, first, window, flies);
+    SIMD_NAME(sums) s = SIMD_NAME(add_up)(block, r, first, window, flies, has_floors);
     vf speed = vf_load(block->speed + first), tiny = vf_splat(1e-9F), one = vf_splat(1);
     vf separate =
         vf_div(vf_mul(vf_load(r->weight[SEPARATE] + first), vf_mul(speed, vf_splat(SEPARATION))),
@@ -81,9 +85,11 @@ SIMD_FUNCTION MYR_FORCE_INLINE void SIMD_NAME(flock_in)(myr_steer_block *block, 
 
 SIMD_FUNCTION void SIMD_NAME(flock)(myr_steer_block *block, const rules *r) {
   if (block->flies)
-    SIMD_NAME(flock_in)(block, r, true);
+    SIMD_NAME(flock_in)(block, r, true, false);
+  else if (block->storey > 0)
+    SIMD_NAME(flock_in)(block, r, false, true);
   else
-    SIMD_NAME(flock_in)(block, r, false);
+    SIMD_NAME(flock_in)(block, r, false, false);
 }
 
 #undef EACH_AXIS

@@ -47,18 +47,20 @@ typedef struct myr_steer_block {
       steering; /* but for its behaviours and the three numbers that each agent has below */
   const myr_steerer *neighbours; /* may be NULL if no behaviour heeds them */
   bool flies;
+  float storey; /* for walkers whose heights matter, see myr_ground_storey; otherwise 0 */
   uint32_t count, behaviour_count;
   uint32_t rows[MYR_STEER_BLOCK];
   uint32_t sorted[MYR_STEER_BLOCK]; /* among the neighbours; rising */
   const uint64_t *ids;              /* by row, or NULL */
   myr_block_floats position[MYR_AXES], velocity[MYR_AXES], force[MYR_AXES];
+  myr_block_floats height; /* with a `storey`. To all else, a walker is at a height of 0. */
   myr_block_floats speed, radius, max_force, look_ahead, smoothing;
   myr_block_behaviour behaviours[MYR_MAX_BEHAVIOURS];
   myr_vec3 vectors[MYR_STEER_VECTORS];
 } myr_steer_block;
 
-static inline myr_ground myr_block_ground(const myr_steer_block *block) {
-  return myr_ground_of(block->steering.terrain);
+static inline myr_ground myr_block_ground(const myr_steer_block *block, uint32_t i) {
+  return myr_ground_at(myr_ground_of(block->steering.terrain), block->height[i]);
 }
 
 static inline myr_vec3 myr_block_vector(const myr_block_floats *axes, uint32_t i) {
@@ -100,7 +102,7 @@ float myr_wall_danger(const myr_steer_block *block, uint32_t i, myr_vec3 way, fl
 myr_vec3 myr_way_out_of_hazard(const myr_steer_block *block, uint32_t i);
 static inline bool myr_has_hazards_near(const myr_steer_block *block, uint32_t i, float reach) {
   return myr_ground_may_be_dangerous(
-      myr_block_ground(block), (myr_vec2){block->position[MYR_X][i], block->position[MYR_Z][i]},
+      myr_block_ground(block, i), (myr_vec2){block->position[MYR_X][i], block->position[MYR_Z][i]},
       reach + block->radius[i] * 2);
 }
 float myr_hazard_danger(const myr_steer_block *block, uint32_t i, myr_vec2 way, float reach);

@@ -7,19 +7,18 @@ _Static_assert((int)MYR_MAX_FIELD_VIEWS == (int)MYR_MAX_FLOWS, "tools go by this
 
 /* By slot plus one, as a walker holds it. */
 static void count_followers(const myr_world *world, uint32_t *counts) {
-  for (uint32_t i = 0; myr_routing_of(world)->flows.state.in_use && i < world->population_count;
-       i++) {
+  for (uint32_t i = 0; myr_routing_of(world)->flows.state.top && i < world->population_count; i++) {
     const myr_population *p = world->populations[i];
     for (uint32_t row = 0; row < myr_live(p); row++)
-      counts[myr_walkers_of(p)->guide[row] & MYR_GUIDE_SLOT]++;
+      counts[myr_walkers_of(p)->courses[row].field]++;
   }
 }
 
 static const char *field_state_name(const myr_flow_pool *pool, uint32_t slot) {
-  const myr_flow *flow = pool->flows[slot];
+  const myr_flow *flow = &pool->flows[slot];
   if (!flow->state.passes)
     return "building";
-  if (pool->state.idle_counts[slot])
+  if (pool->slots[slot].idle_count)
     return "idle";
   return myr_flow_is_current(flow) ? "ready" : "repairing";
 }
@@ -29,16 +28,17 @@ void myr_view_fields(const myr_world *world, myr_field_list *list) {
   uint32_t followers[MYR_MAX_FLOWS + 1] = {0};
   count_followers(world, followers);
   list->count = 0;
-  list->capacity = pool->reserved;
-  for (uint32_t slots = pool->state.in_use; slots; slots &= slots - 1) {
-    uint32_t slot = myr_lowest_bit(slots);
-    const myr_flow_key *key = &pool->state.keys[slot];
+  list->capacity = pool->capacity;
+  for (uint32_t slot = 0; slot < pool->state.top; slot++) {
+    const myr_flow_key *key = &pool->slots[slot].key;
+    if (!myr_flow_in(pool, slot))
+      continue;
     list->fields[list->count++] =
         (myr_field_view){.slot = slot,
                          .material = key->material == MYR_NONE
                                          ? NULL
                                          : myr_ground_material_names(world->ground)[key->material],
-                         .goal = {key->destination.x, 0, key->destination.z},
+                         .goal = key->destination,
                          .within = key->within,
                          .body_width = (float)key->span * myr_ground_grain(world->ground),
                          .digs = key->digs,
@@ -48,14 +48,14 @@ void myr_view_fields(const myr_world *world, myr_field_list *list) {
 }
 
 myr_field_window myr_view_field_window(const myr_world *world, uint32_t slot, myr_area area,
-                                       float spacing, int32_t most) {
+                                       float ceiling, float spacing, int32_t most) {
   myr_field_window window =
-      myr_flow_window(myr_routing_of(world)->flows.flows[slot], area, spacing, most);
+      myr_flow_window(&myr_routing_of(world)->flows.flows[slot], area, ceiling, spacing, most);
   window.slot = slot;
   return window;
 }
 
 myr_field_sample myr_view_field_sample(const myr_world *world, const myr_field_window *window,
                                        int32_t column, int32_t row) {
-  return myr_flow_sample_in(myr_routing_of(world)->flows.flows[window->slot], window, column, row);
+  return myr_flow_sample_in(&myr_routing_of(world)->flows.flows[window->slot], window, column, row);
 }

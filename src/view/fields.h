@@ -7,7 +7,7 @@
 #include "myriad/world.h"
 
 /* The most that a world can have. */
-enum { MYR_MAX_FIELD_VIEWS = 31 };
+enum { MYR_MAX_FIELD_VIEWS = 255 };
 
 typedef struct myr_field_view {
   uint32_t slot;
@@ -28,9 +28,10 @@ typedef struct myr_field_list {
 MYR_PRIVATE_API void myr_view_fields(const myr_world *world, myr_field_list *list);
 
 /* Covers `area` with samples about `spacing` metres apart, or further if there would be more than
- * `most`. */
+ * `most`. On a level they are of the top floor that is not above `ceiling`. */
 MYR_PRIVATE_API myr_field_window myr_view_field_window(const myr_world *world, uint32_t slot,
-                                                       myr_area area, float spacing, int32_t most);
+                                                       myr_area area, float ceiling, float spacing,
+                                                       int32_t most);
 
 MYR_PRIVATE_API myr_field_sample myr_view_field_sample(const myr_world *world,
                                                        const myr_field_window *window,

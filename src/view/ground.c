@@ -7,9 +7,14 @@ uint64_t myr_view_terrain_revision(const myr_terrain *terrain) {
   return myr_ground_layout(terrain) >> 11;
 }
 
-void myr_view_cells(const myr_terrain *terrain, myr_buffer *out) {
-  myr_saved_bytes cells = myr_ground_cells(terrain);
-  myr_buffer_add(out, cells.data, (size_t)cells.size);
+void myr_view_cells(const myr_terrain *terrain, float ceiling, myr_buffer *out) {
+  for (myr_cell column = {1, 1}; column.z <= terrain->rows; column.z++)
+    for (column.x = 1; column.x <= terrain->columns; column.x++) {
+      myr_cell cell = myr_top_floor_in(terrain, column, ceiling);
+      uint8_t material =
+          cell.x ? terrain->cells[myr_cell_index(terrain, cell.x, cell.z)] : MYR_WALL;
+      myr_buffer_add(out, &material, 1);
+    }
 }
 
 const char *const *myr_view_material_names(const myr_terrain *terrain) {
@@ -21,24 +26,25 @@ myr_status myr_view_check_placement(const myr_population_def *def, const myr_ter
   return myr_check_placement(def, myr_ground_of(terrain), placement, error);
 }
 
-bool myr_view_has_open_ground(const myr_terrain *terrain, myr_area area) {
-  myr_vec2 point;
-  return myr_ground_random_point(myr_ground_of(terrain), area, 0, 0, &point);
+bool myr_view_has_open_ground(const myr_terrain *terrain, myr_box box) {
+  myr_vec3 point;
+  return myr_ground_random_point(myr_ground_of(terrain), box, 0, 0, &point);
 }
 
 myr_vec3 myr_view_random_place(const myr_terrain *terrain, float radius, uint64_t random) {
   myr_ground ground = myr_ground_of(terrain);
   myr_area bounds = myr_terrain_bounds(terrain);
-  myr_vec2 point = {bounds.x0, bounds.z0};
-  myr_ground_random_point(ground, bounds,
-                          myr_ground_admits(ground, radius) ? radius : myr_ground_grain(ground) / 2,
-                          random, &point);
-  return (myr_vec3){point.x, 0, point.z};
+  myr_vec3 point;
+  bool is_found = myr_ground_random_point(
+      ground, myr_box_over(bounds),
+      myr_ground_admits(ground, radius) ? radius : myr_ground_grain(ground) / 2, random, &point);
+  return is_found ? point : (myr_vec3){bounds.x0, 0, bounds.z0};
 }
 
 myr_vec3 myr_view_nearest_place(const myr_terrain *terrain, float radius, myr_vec3 position) {
   myr_ground ground = myr_ground_of(terrain);
-  if (!myr_ground_is_open(ground, myr_flat(position)))
+  position.y = myr_ground_nearest_height(ground, position);
+  if (!myr_ground_is_open(myr_ground_at(ground, position.y), myr_flat(position)))
     myr_terrain_nearest_open(terrain, position, myr_ground_admits(ground, radius) ? radius : 0,
                              INFINITY, &position, NULL);
   return position;

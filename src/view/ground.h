@@ -4,12 +4,14 @@
 
 #include "base/buffer.h"
 #include "base/compiler.h"
+#include "base/vec3.h"
 #include "myriad/population.h"
 
 /* Changes with any cell's material. It has 53 bits, which a JSON number holds exactly. */
 MYR_PRIVATE_API uint64_t myr_view_terrain_revision(const myr_terrain *terrain);
-/* Adds a byte for each cell's material, row by row. */
-MYR_PRIVATE_API void myr_view_cells(const myr_terrain *terrain, myr_buffer *out);
+/* Adds a byte for each cell's material, row by row. On a level it is that of the top floor that is
+ * not above `ceiling`. */
+MYR_PRIVATE_API void myr_view_cells(const myr_terrain *terrain, float ceiling, myr_buffer *out);
 /* By myr_material, and then NULL. */
 MYR_PRIVATE_API const char *const *myr_view_material_names(const myr_terrain *terrain);
 
@@ -18,7 +20,7 @@ MYR_PRIVATE_API myr_status myr_view_check_placement(const myr_population_def *de
                                                     const myr_terrain *terrain,
                                                     const myr_placement *placement,
                                                     myr_error *error);
-MYR_PRIVATE_API bool myr_view_has_open_ground(const myr_terrain *terrain, myr_area area);
+MYR_PRIVATE_API bool myr_view_has_open_ground(const myr_terrain *terrain, myr_box box);
 
 /* Where the terrain has not been prepared for `radius`, these two look for any open cell. */
 /* An open place that `random` chooses, or the terrain's corner if there is none. */

@@ -11,9 +11,9 @@ uint32_t myr_view_way_ahead(const myr_population_view *p, uint32_t row, uint32_t
 
 myr_walk_view myr_view_walk(const myr_population_view *p, uint32_t row) {
   const myr_walkers *w = myr_walkers_of(myr_population_at(p->world, p->id.index));
-  myr_vec2 to = myr_walker_destination(w, row);
+  myr_vec3 to = myr_walker_destination(w, row);
   bool has_none = w->status[row] == MYR_WALK_NONE || w->status[row] == MYR_WALK_NO_DESTINATION ||
                   w->guide[row] & MYR_GUIDE_TO_MATERIAL;
-  return (myr_walk_view){has_none ? myr_unset_point() : (myr_vec3){to.x, p->members->y[row], to.z},
-                         myr_flow_of(w, row) ? (w->guide[row] & MYR_GUIDE_SLOT) - 1U : MYR_NONE};
+  return (myr_walk_view){has_none ? myr_unset_point() : to,
+                         myr_flow_of(w, row) ? w->courses[row].field - 1U : MYR_NONE};
 }

@@ -12,7 +12,7 @@ typedef struct myr_walk_view {
 
 MYR_PRIVATE_API myr_walk_view myr_view_walk(const myr_population_view *p, uint32_t row);
 
-/* Adds the corners ahead of a moving member, each a myr_vec2, and returns how many. A field is
+/* Adds the corners ahead of a moving member, each a myr_vec3, and returns how many. A field is
  * followed for at most `cells`. */
 MYR_PRIVATE_API uint32_t myr_view_way_ahead(const myr_population_view *p, uint32_t row,
                                             uint32_t cells, myr_buffer *out);

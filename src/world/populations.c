@@ -108,8 +108,9 @@ static myr_status settle_spawn_area(myr_world *world, myr_population_def *def) {
   if (!myr_ground_has_walls(world->ground) && area->x0 == -MYR_MAX_COORDINATE &&
       area->x1 == MYR_MAX_COORDINATE)
     *area = (myr_area){-ENDLESS_SPAWN, -ENDLESS_SPAWN, ENDLESS_SPAWN, ENDLESS_SPAWN};
+  myr_box box = myr_spawn_box(def);
   return myr_ground_admit(world->terrain, radius.low, radius.high,
-                          def->placement_count < def->count ? area : NULL, &world->error);
+                          def->placement_count < def->count ? &box : NULL, &world->error);
 }
 
 static myr_status join_systems(myr_population *p) {

@@ -30,13 +30,17 @@ static void visit_slots(const myr_population *p, myr_visitor *visitor) {
   const uint32_t capacity = p->def.capacity;
   const myr_part part = MYR_PART_SCHEDULE;
   const float most = (float)capacity;
-  const myr_field fields[] = {
-      MYR_WHOLE(state, requested, most),  MYR_BYTES(state, retiring),
-      MYR_BYTES(state, free_count),       MYR_WHOLE(state, slot_top, most),
-      MYR_BYTES(state, route_cursor),     MYR_BYTES(state, now),
-      MYR_WHOLE(state, paused, 1),        MYR_WHOLE(state, disabled, 1),
-      MYR_BYTES(state, brain_serial),     MYR_BYTES(state, next_brain_serial),
-      MYR_BYTES(state, spare_generation), {0}};
+  const myr_field fields[] = {MYR_WHOLE(state, requested, most),
+                              MYR_BYTES(state, retiring),
+                              MYR_BYTES(state, free_count),
+                              MYR_WHOLE(state, slot_top, most),
+                              MYR_BYTES(state, now),
+                              MYR_WHOLE(state, paused, 1),
+                              MYR_WHOLE(state, disabled, 1),
+                              MYR_BYTES(state, brain_serial),
+                              MYR_BYTES(state, next_brain_serial),
+                              MYR_BYTES(state, spare_generation),
+                              {0}};
   MYR_VISIT(visitor, "population", part, fields, &p->state);
   MYR_VISIT(visitor, "live", part, myr_any_bytes, &p->members.count);
   MYR_VISIT_ARRAY(visitor, "generations", part, myr_any_bytes, p->generation, capacity, capacity);
@@ -62,14 +66,13 @@ static void visit_shared(const myr_world *world, myr_visitor *visitor) {
   typedef myr_world_state state;
   static const myr_field fields[] = {MYR_BYTES(state, tick),
                                      MYR_BYTES(state, elapsed),
-                                     MYR_ID(state, searcher),
                                      MYR_BYTES(state, carried),
                                      MYR_BYTES(state, now),
-                                     MYR_BYTES(state, search_order),
                                      MYR_BYTES(state, binding_serial),
                                      MYR_BYTES(state, command_count),
                                      MYR_BYTES(state, turns),
-                                     MYR_BYTES(state, pack_sizes),
+                                     MYR_BYTES(state, unused),
+
                                      {0}};
   const myr_world_def *def = &world->def;
   MYR_VISIT(visitor, "world", MYR_PART_CLOCK, fields, &world->state);

@@ -68,7 +68,7 @@ static myr_status reserve(myr_world *world, myr_error *error) {
     MYR_TRY(myr_terrain_copy(def->terrain, &def->allocator, &world->terrain, error));
   MYR_TRY(myr_ground_keep_original(world->terrain, error));
   world->def.terrain = world->terrain;
-  world->ground = (myr_ground){world->terrain, def->request_routes != NULL};
+  world->ground = (myr_ground){world->terrain, 0, def->request_routes != NULL};
   world->def.budgets[MYR_WORK_FIELD_CELLS] =
       suited_budget(world, MYR_WORK_FIELD_CELLS, def->budgets[MYR_WORK_FIELD_CELLS]);
   myr_list_command_kinds(world);

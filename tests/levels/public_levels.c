@@ -1,6 +1,7 @@
 /* Real levels beside Detour's answers. It borrows the command's reader of meshes. */
 #include "cli/bake/mesh.h"
 #include "level/level.h"
+#include "floor_watch.h"
 #include "mesh_builder.h"
 #include "recast_oracle.h"
 
@@ -9,17 +10,7 @@ typedef struct flooded {
   uint32_t *columns, *islands; /* of each floor; island 0 is where the body does not fit */
 } flooded;
 
-static const char *data_path(const char *name, const char *ending) {
-  static char path[1024];
-  const char *folder = getenv("MYRIAD_TEST_DATA");
-  snprintf(path, sizeof path, "%s/levels/%s%s", folder ? folder : "", name, ending);
-  FILE *file = folder ? fopen(path, "r") : NULL;
-  if (file)
-    fclose(file);
-  else
-    skip();
-  return path;
-}
+
 
 static uint32_t beside(const flooded *f, uint32_t floor, int dx, int dz) {
   const myr_level *level = f->level;
@@ -96,9 +87,9 @@ static void check_pairs(const char *name, float cell_size, bool is_navmesh, uint
   def.cell_size = cell_size;
   def.step_height = 0.9F;
   def.is_navmesh = is_navmesh;
-  assert_ok(bake_mesh_file(NULL, data_path(name, ".obj"), &def, NULL, &level, NULL));
+  assert_ok(bake_mesh_file(NULL, level_data_path(name, ".obj"), &def, NULL, &level, NULL));
   flooded f = flood(level);
-  FILE *file = fopen(data_path(name, ".pairs.csv"), "r");
+  FILE *file = fopen(level_data_path(name, ".pairs.csv"), "r");
   char line[256];
   assert_non_null(fgets(line, sizeof line, file));
   for (; fgets(line, sizeof line, file); count--) {
@@ -139,7 +130,7 @@ static uint32_t check_beside_recast(const char *name, body_settings body) {
   def.cell_size = body.cell_size;
   def.body_height = body.body_height;
   def.step_height = body.step_height;
-  assert_ok(read_mesh(data_path(name, ""), NULL, &m, NULL));
+  assert_ok(read_mesh(level_data_path(name, ""), NULL, &m, NULL));
   lend_mesh(&m, &def);
   myr_level *level = bake_level(def);
   flooded f = flood(level);
@@ -195,7 +186,7 @@ TEST(mistakes_in_exporting_them_are_named) {
       mesh m;
       myr_bake_def def;
       myr_bake_def_init(&def, sizeof def);
-      assert_ok(read_mesh(data_path(names[i], ""), NULL, &m, NULL));
+      assert_ok(read_mesh(level_data_path(names[i], ""), NULL, &m, NULL));
       lend_mesh(&m, &def);
       myr_vec3 *p = (myr_vec3 *)(void *)m.vertices.bytes;
       for (uint32_t k = 0; k < def.vertex_count; k++, p++)

@@ -19,7 +19,10 @@ static uint32_t count_walks(myr_world *world, myr_population_id swarm, myr_walk_
 }
 
 static uint32_t fields_in_use(const myr_world *world) {
-  return myr_count_bits(myr_routing_of(world)->flows.state.in_use);
+  uint32_t count = 0;
+  for (uint32_t slot = 0; slot < MYR_MAX_FLOWS; slot++)
+    count += myr_flow_in(&myr_routing_of(world)->flows, slot) != NULL;
+  return count;
 }
 
 TEST(a_crowd_shares_one_field_packs_round_its_goal_and_rests) {
@@ -84,13 +87,16 @@ TEST(when_one_of_two_doors_shuts_it_blocks_at_once_and_the_field_equals_a_rebuil
       assert_false(m->x[row] > 30 && m->x[row] < 31 && m->z[row] < 33);
     if (tick != 200)
       continue;
-    myr_flow *repaired = myr_routing_of(world)->flows.flows[0], *fresh;
+    myr_flow *repaired = &myr_routing_of(world)->flows.flows[0], *fresh;
     assert_ok(myr_flow_create(
         &(myr_flow_def){sizeof(myr_flow_def), {0}, world->terrain, 0.3F, false, 2}, &fresh, NULL));
     assert_ok(
         myr_flow_set_goals(fresh, repaired->goals, repaired->state.goal_count, MYR_NONE, NULL));
     assert_ok(myr_flow_advance(fresh, &(uint32_t){MYR_UNLIMITED}));
-    assert_memory_equal(repaired->distance, fresh->distance, fresh->cell_count * sizeof(uint32_t));
+    for (myr_cell at = {1, 1}; at.z <= world->terrain->depth; at.z++)
+      for (at.x = 1; at.x <= world->terrain->width; at.x++)
+        assert_int_equal(repaired->store->distance[myr_flow_cell(repaired, at)],
+                         fresh->store->distance[myr_flow_cell(fresh, at)]);
     myr_flow_destroy(fresh);
   }
   assert_int_equal(count_in_state(world, swarm, "arrived"), 150);
@@ -267,7 +273,7 @@ TEST(a_moving_goal_is_followed_with_few_fields_and_no_halt) {
   myr_world_destroy(world);
 }
 
-TEST(requests_wait_while_the_pool_is_full_and_all_are_served) {
+TEST(those_who_find_the_pool_full_walk_paths) {
   myr_terrain *terrain = open_ground(60, 60, 1);
   add_wall(terrain, 30, 5, 31, 55);
   myr_world_def def = world_def();
@@ -282,8 +288,8 @@ TEST(requests_wait_while_the_pool_is_full_and_all_are_served) {
   swarm.speed.low = swarm.speed.high = 6;
   myr_population_id id = add_swarm(world, swarm, go_by_field);
   run_ticks(world, 40);
-  assert_true(count_walks(world, id, MYR_WALK_WAITING) == 3 &&
-              myr_world_stats(world)->field_pool_waits > 0);
+  assert_int_equal(count_walks(world, id, MYR_WALK_MOVING), 5);
+ assert_true(myr_world_stats(world)->field_pool_waits > 0);
   run_ticks(world, 1800);
   assert_int_equal(count_in_state(world, id, "arrived"), 5);
   myr_world_destroy(world);
@@ -309,7 +315,7 @@ TEST(five_hundred_edits_in_a_tick_all_land_and_allocate_nothing) {
   for (uint32_t slot = 0; slot < 100; slot++)
     assert_false(is_solid_at(wanted, inspect(world, member(world, swarm, slot)).position));
   run_ticks(world, 5);
-  assert_true(myr_flow_is_current(myr_routing_of(world)->flows.flows[0]));
+  assert_true(myr_flow_is_current(&myr_routing_of(world)->flows.flows[0]));
   assert_true(!myr_world_stats(world)->allocations_while_stepping &&
               !myr_world_stats(world)->commands_dropped);
   myr_terrain_destroy(wanted);
@@ -327,5 +333,5 @@ RUN_TESTS(T(a_field_is_followed_at_many_cells_a_tick),
           T(a_horde_digs_when_that_is_the_shorter_way),
           T(a_solid_goal_is_reached_by_standing_beside_it),
           T(a_moving_goal_is_followed_with_few_fields_and_no_halt),
-          T(requests_wait_while_the_pool_is_full_and_all_are_served),
+          T(those_who_find_the_pool_full_walk_paths),
           T(five_hundred_edits_in_a_tick_all_land_and_allocate_nothing))

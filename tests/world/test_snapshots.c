@@ -1,5 +1,6 @@
 /* Rollback. */
 #include "session.h"
+#include "systems/walk/walk.h"
 #include "village.h"
 
 #include "world/world.h"
@@ -14,7 +15,7 @@ TEST(any_stretch_of_a_random_game_repeats_after_a_restore) {
     for (int round = 0; round < 150; round++) {
       uint64_t hashes[9] = {myr_world_hash(s.world)};
       uint32_t serial = s.world->state.binding_serial;
-      searches += s.world->state.searcher != 0;
+      searches += myr_routing_of(s.world)->turn.searcher != 0;
       rays += s.game->late_count != 0;
       assert_ok(myr_snapshot_take(snapshot));
       for (int tick = 1; tick <= 8; tick++) {
@@ -141,7 +142,7 @@ static void check_array(myr_visitor *visitor, const myr_state_array *array) {
 TEST(the_fields_of_every_array_cover_all_its_bytes) {
   myr_scene *scenes[] = {open_crowd(NULL), open_village(NULL)};
   for (size_t i = 0; i < COUNT_OF(scenes); i++) {
-    myr_scene_world(scenes[i])->state.searcher = 1;
+    myr_routing_of(myr_scene_world(scenes[i]))->turn.searcher = 1;
     myr_visit_world(myr_scene_world(scenes[i]), &(myr_visitor){check_array});
     myr_scene_destroy(scenes[i]);
   }

@@ -19,10 +19,13 @@ bool myr_field_accepts(const myr_field *field, const void *value, uint32_t size)
     memcpy(&point, value, sizeof point);
     return isnan(point.x) || myr_is_position(point);
   }
-  for (uint32_t at = 0; field->kind == MYR_FIELD_FLOATS && at < size; at += sizeof(float)) {
+  for (uint32_t at = 0;
+       (field->kind == MYR_FIELD_FLOATS || field->kind == MYR_FIELD_HEIGHT) && at < size;
+       at += sizeof(float)) {
     float number;
     memcpy(&number, (const char *)value + at, sizeof number);
-    if (!(number >= field->low && number <= field->high))
+    if (field->kind == MYR_FIELD_HEIGHT ? fabsf(number) > MYR_MAX_PLACE
+                                        : !(number >= field->low && number <= field->high))
       return false;
   }
   return true;

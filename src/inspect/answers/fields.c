@@ -50,7 +50,7 @@ myr_field_window myr_choose_field_window(const myr_inspector *inspector, const m
   uint32_t slot = is_asked ? shown_field(inspector, list) : MYR_NONE;
   return slot == MYR_NONE
              ? (myr_field_window){.slot = MYR_NONE}
-             : myr_view_field_window(inspector->world, slot, view, spacing, MOST_SAMPLES);
+             : myr_view_field_window(inspector->world, slot, view, FLT_MAX, spacing, MOST_SAMPLES);
 }
 
 void myr_put_field_window(myr_json_writer *json, const myr_field_window *window) {

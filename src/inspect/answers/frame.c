@@ -139,8 +139,15 @@ static void add_overlay(myr_buffer *out, const myr_population_view *p, uint32_t 
   size_t count_at = out->size - sizeof(float);
   uint32_t cells = kind == SELECTED ? SELECTED_CELLS_AHEAD : CELLS_AHEAD;
   float corners = kind == SENSES ? 0 : (float)myr_view_way_ahead(p, row, cells, out);
-  if (!out->failed)
-    memcpy(out->bytes + count_at, &corners, sizeof corners);
+  if (out->failed)
+    return;
+  memcpy(out->bytes + count_at, &corners, sizeof corners);
+  out->size = count_at + sizeof corners;
+  for (size_t i = 0, first = out->size; i < (size_t)corners; i++, out->size += sizeof(myr_vec2)) {
+    myr_vec3 corner;
+    memcpy(&corner, out->bytes + first + i * sizeof corner, sizeof corner);
+    memcpy(out->bytes + out->size, &(myr_vec2){corner.x, corner.z}, sizeof(myr_vec2));
+  }
 }
 
 /* In order of slot, so that the same members keep theirs from frame to frame. */

@@ -1,8 +1,18 @@
 /* What every member has: a place, a home, a goal and its traits. */
 #include "systems/body/body.h"
 
-static float ground_distance(const myr_population *p, uint32_t row, myr_vec3 to) {
-  return isnan(to.x) ? MYR_VERY_LARGE : myr_length(to.x - p->x[row], to.z - p->z[row]);
+static float distance_to_point(const myr_population *p, uint32_t row, myr_vec3 to) {
+  if (isnan(to.x))
+    return MYR_VERY_LARGE;
+  return p->def.flies ? myr_distance3(myr_position(p, row), to)
+                      : myr_ground_distance(p->world->ground, myr_position(p, row), to);
+}
+
+float myr_distance_to(const myr_population *p, uint32_t row, const myr_place *place) {
+  if (!place->known)
+    return MYR_VERY_LARGE;
+  return place->subject.generation ? myr_distance3(myr_position(p, row), place->position)
+                                   : distance_to_point(p, row, myr_goal_for(p, place->position));
 }
 
 static float read_has_goal(const myr_population *p, uint32_t row) {
@@ -12,26 +22,26 @@ static float read_has_goal(const myr_population *p, uint32_t row) {
 static void read_goal_distance(const myr_population *p, const uint32_t *rows, uint32_t count,
                                void *out) {
   for (uint32_t i = 0; i < count; i++)
-    ((float *)out)[i] = ground_distance(p, rows[i], p->goal[rows[i]]);
+    ((float *)out)[i] = distance_to_point(p, rows[i], p->goal[rows[i]]);
 }
 
 static float read_home_distance(const myr_population *p, uint32_t row) {
-  return ground_distance(p, row, p->home[row]);
+  return distance_to_point(p, row, p->home[row]);
 }
 
 static float read_danger(const myr_population *p, uint32_t row) {
-  return myr_ground_material(p->world->ground, myr_flat(myr_position(p, row)))->danger;
+  return myr_ground_material(myr_ground_under(p, row), myr_flat(myr_position(p, row)))->danger;
 }
 
 static float read_trapped(const myr_population *p, uint32_t row) {
   return myr_truth(!p->def.flies &&
-                   !myr_ground_is_open(p->world->ground, myr_flat(myr_position(p, row))));
+                   !myr_ground_is_open(myr_ground_under(p, row), myr_flat(myr_position(p, row))));
 }
 
 static float read_distance(const myr_population *p, uint32_t row, const myr_place *a,
                            const myr_place *b) {
   (void)b;
-  return a->known ? ground_distance(p, row, a->position) : MYR_VERY_LARGE;
+  return myr_distance_to(p, row, a);
 }
 
 static float read_known(const myr_population *p, uint32_t row, const myr_place *a,

@@ -6,6 +6,11 @@
 
 extern const myr_command_kind myr_body_commands[];
 
+/* What every distance in a brain means. To a subject, or for a flyer, it is through the air. A
+ * walker takes a mere point to be on the ground: on a level's nearest floor, or at its own height
+ * on a flat map. */
+float myr_distance_to(const myr_population *p, uint32_t row, const myr_place *place);
+
 /* For a fact that is a column of points, each unset where x is NaN. */
 static inline void myr_read_point_column(const myr_vec3 *points, const uint32_t *rows,
                                          uint32_t count, myr_place *places) {

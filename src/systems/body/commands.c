@@ -47,7 +47,7 @@ myr_status myr_member_set_goal(myr_world *world, myr_subject subject, const myr_
 }
 
 static myr_fate apply_goal(myr_order *o) {
-  o->population->goal[o->row] = o->command.point;
+  o->population->goal[o->row] = myr_goal_for(o->population, o->command.point);
   return MYR_APPLIED;
 }
 

@@ -58,14 +58,14 @@ void myr_patch_traits(myr_population *p, const myr_population *next, myr_patch *
 /* One with no open ground nearby goes where its population spawns, or failing that anywhere. */
 static void move_out_of_wall(myr_population *p, uint32_t row, const myr_terrain *old) {
   const myr_world *world = p->world;
-  const myr_area areas[] = {p->def.spawn, myr_terrain_bounds(world->terrain)};
+  const myr_box boxes[] = {myr_spawn_box(&p->def),
+                           myr_box_over(myr_terrain_bounds(world->terrain))};
   uint64_t random = myr_draw(world, p->ids[row], MYR_DRAW_POSITION);
   myr_vec3 to = myr_position(p, row);
   bool is_free = myr_ground_find_way_out(world->terrain, old, p->radius[row], &to);
-  for (uint32_t i = 0; !is_free && i < MYR_COUNT_OF(areas); i++) {
-    myr_vec2 point = {0, 0};
-    is_free = myr_ground_random_point(world->ground, areas[i], p->radius[row], random, &point);
-    to = (myr_vec3){point.x, to.y, point.z};
+  for (uint32_t i = 0; !is_free && i < MYR_COUNT_OF(boxes); i++) {
+    is_free = myr_ground_random_point(world->ground, boxes[i], p->radius[row], random, &to);
+    to.y = myr_ground_has_floors(world->ground) ? to.y : p->y[row];
   }
   if (is_free)
     myr_move_member(p, row, to);
@@ -77,8 +77,9 @@ void myr_free_buried_by_patch(myr_world *world, myr_patch *patch) {
     const myr_population *old = myr_population_at(patch->old, p->members.population.index);
     for (uint32_t row = 0; old && myr_heeds_walls(&p->def) && row < myr_live(p); row++) {
       myr_vec2 at = myr_flat(myr_position(p, row));
-      bool was_trapped = myr_heeds_walls(&old->def) && !myr_ground_is_open(patch->old->ground, at);
-      if (!was_trapped && !myr_ground_is_open(world->ground, at))
+      bool was_trapped = myr_heeds_walls(&old->def) &&
+                         !myr_ground_is_open(myr_ground_at(patch->old->ground, p->y[row]), at);
+      if (!was_trapped && !myr_ground_is_open(myr_ground_under(p, row), at))
         move_out_of_wall(p, row, patch->old->terrain);
     }
   }

@@ -39,7 +39,8 @@ static myr_status fit_crowd(myr_world *world, myr_error *error) {
                        world->def.look_ahead,
                        world->def.horizon};
   myr_crowd *crowd;
-  MYR_TRY(myr_crowd_create_without_room(&def, &crowd, error));
+  MYR_TRY(
+      myr_crowd_create_without_room(&def, myr_ground_has_heights(world->ground), &crowd, error));
   myr_crowd_destroy(all->crowd);
   all->crowd = crowd;
   return MYR_OK;
@@ -91,7 +92,8 @@ static myr_bodies bodies_of(const myr_population *p) {
                       .anticipates = p->def.avoidance == MYR_AVOID_ANTICIPATE && !p->state.paused,
                       .priority = p->def.priority,
                       .mass = p->def.mass,
-                      .layers = p->def.layers};
+                      .layers = p->def.layers,
+                      .y = myr_ground_has_heights(p->world->ground) ? p->y : NULL};
 }
 
 /* Returns whether any of them anticipates. */
@@ -117,8 +119,8 @@ static void note_heeding(myr_population *p) {
 static void anticipate_bodies(myr_world *world) {
   const myr_crowding *all = myr_crowding_of(world);
   if (!world->population_count || !all->crowd->def.anticipates || !prepare_crowd(world) ||
-      myr_crowd_anticipate(all->crowd, all->groups, world->population_count, world->terrain,
-                           myr_seconds(world->dt), &world->error) != MYR_OK)
+      myr_crowd_anticipate_on(all->crowd, all->groups, world->population_count, world->ground,
+                              myr_seconds(world->dt), &world->error) != MYR_OK)
     return;
   world->stats.crowded_bodies += myr_crowd_excess(all->crowd);
   for (uint32_t i = 0; i < world->population_count; i++)

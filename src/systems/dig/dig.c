@@ -14,14 +14,18 @@ static float *blows_of(const myr_population *p) {
   return p->binding ? p->binding->system_states[MYR_SYSTEM_dig] : NULL;
 }
 
+/* None if it is off the map. */
+static myr_cell cell_felt(const myr_population *p, myr_feeling ahead) {
+  return ahead.wall ? myr_cell_at(p->world->terrain, ahead.middle) : (myr_cell){0, 0};
+}
+
 static void step_dig(const myr_task_batch *batch) {
   const myr_population *p = batch->host;
   for (uint32_t i = 0; i < batch->count; i++) {
     myr_feeling ahead = myr_feel_ahead(p, batch->rows[i]);
     if (!ahead.wall)
       batch->results[i] = MYR_SUCCEEDED;
-    else if (ahead.wall->hit_points == 0 || p->def.dig_rate == 0 ||
-             !myr_is_on_map(p->world->terrain, ahead.middle))
+    else if (ahead.wall->hit_points == 0 || p->def.dig_rate == 0 || !cell_felt(p, ahead).x)
       batch->results[i] = MYR_FAILED;
     else
       blows_of(p)[batch->rows[i]] += p->def.dig_rate * batch->dt[i];
@@ -54,9 +58,9 @@ static void deal_blows(myr_population *p) {
     uint32_t row = myr_thinkers_of(p)->admitted[i];
     if (blows[row] == 0)
       continue;
-    myr_feeling ahead = myr_feel_ahead(p, row); /* an earlier blow may have broken it */
-    if (ahead.wall && myr_is_on_map(p->world->terrain, ahead.middle))
-      myr_hit_cell(p->world, p->ids[row], myr_cell_at(p->world->terrain, ahead.middle), blows[row]);
+    myr_cell cell = cell_felt(p, myr_feel_ahead(p, row)); /* an earlier blow may have broken it */
+    if (cell.x)
+      myr_hit_cell(p->world, p->ids[row], cell, blows[row]);
     blows[row] = 0;
   }
 }
@@ -67,16 +71,17 @@ static void dig_ahead(myr_population *p, uint32_t row, float seconds) {
   const myr_flow *flow = w->status[row] == MYR_WALK_MOVING ? myr_flow_of(w, row) : NULL;
   if (!flow)
     return;
-  myr_flow_reading reading = myr_flow_read(flow, myr_walker_at(w, row), p->radius[row]);
+  myr_flow_reading reading = myr_flow_read(flow, myr_position(p, row), p->radius[row]);
   int32_t span = reading.verdict == MYR_FLOW_DIG ? (int32_t)flow->state.span : 0;
-  for (int32_t z = reading.anchor.z; z < reading.anchor.z + span; z++)
-    for (int32_t x = reading.anchor.x; x < reading.anchor.x + span; x++) {
-      if (!myr_is_inside(terrain, x, z) || myr_bit(terrain->open, x, z) ||
-          myr_material_of(terrain, x, z)->hit_points == 0)
-        continue;
-      w->trips[row].flags |= MYR_TRIP_ADVANCED;
-      myr_hit_cell(p->world, p->ids[row], (myr_cell){x, z}, p->def.dig_rate * seconds);
-    }
+  for (int32_t i = 0; i < span * span; i++) {
+    myr_cell cell =
+        myr_cell_across(terrain, reading.anchor, i % span - span / 2, i / span - span / 2);
+    if (!cell.x || myr_bit(terrain->open, cell.x, cell.z) ||
+        myr_material_of(terrain, cell.x, cell.z)->hit_points == 0)
+      continue;
+    w->trips[row].flags |= MYR_TRIP_ADVANCED;
+    myr_hit_cell(p->world, p->ids[row], cell, p->def.dig_rate * seconds);
+  }
 }
 
 static void dig_along_fields(myr_population *p) {

@@ -8,7 +8,7 @@
 typedef struct myr_edits {
   bool may_have_buried;  /* the next two hold only while this does */
   myr_bits open_before;  /* the terrain's, before this round */
-  myr_cell_range walled; /* holds every cell that may have become solid */
+  myr_cell_range walled; /* holds every column that may have become solid */
   uint64_t held_round;   /* of events, in which one of the game's edits had to wait, and so the rest
                             must */
 } myr_edits;
@@ -21,6 +21,8 @@ static inline myr_edits *myr_edits_of(const myr_world *world) {
 extern const myr_command_kind myr_edit_commands[];
 extern const myr_event_kind myr_edit_events[];
 myr_status myr_reserve_edits(myr_world *world, myr_error *error);
+/* Before anything in these columns becomes solid. */
+void myr_prepare_to_bury(myr_world *world, myr_cell_range columns);
 /* `digger` is an id, or 0. */
 void myr_hit_cell(myr_world *world, uint64_t digger, myr_cell cell, float amount);
 void myr_finish_edits(myr_world *world);

@@ -19,15 +19,16 @@ myr_status myr_reserve_edits(myr_world *world, myr_error *error) {
   return world->arena.failed ? myr_fail_memory(error, "a world") : MYR_OK;
 }
 
-static void prepare_to_bury(myr_world *world, myr_cell_range cells) {
+void myr_prepare_to_bury(myr_world *world, myr_cell_range columns) {
   myr_edits *edits = myr_edits_of(world);
   const myr_terrain *terrain = world->terrain;
   if (!edits->may_have_buried)
     memcpy(edits->open_before.words, terrain->open.words,
            (size_t)terrain->open.stride * (size_t)(terrain->depth + 2) * sizeof(uint64_t));
-  myr_cell_range old = edits->may_have_buried ? edits->walled : cells;
-  edits->walled = (myr_cell_range){myr_min_i32(old.x0, cells.x0), myr_min_i32(old.z0, cells.z0),
-                                   myr_max_i32(old.x1, cells.x1), myr_max_i32(old.z1, cells.z1)};
+  myr_cell_range old = edits->may_have_buried ? edits->walled : columns;
+  edits->walled =
+      (myr_cell_range){myr_min_i32(old.x0, columns.x0), myr_min_i32(old.z0, columns.z0),
+                       myr_max_i32(old.x1, columns.x1), myr_max_i32(old.z1, columns.z1)};
   edits->may_have_buried = true;
 }
 
@@ -48,7 +49,7 @@ void myr_hit_cell(myr_world *world, uint64_t digger, myr_cell cell, float amount
   if (!myr_may_break_cell(world, digger, index))
     return;
   if (!material->solid && terrain->materials[material->breaks_into].solid)
-    prepare_to_bury(world, (myr_cell_range){cell.x, cell.z, cell.x, cell.z});
+    myr_prepare_to_bury(world, myr_range_round(myr_column_of(terrain, cell), 0));
   if (myr_damage_cell(terrain, cell,
                       digger ? dither_blow(amount, material->hit_points, world->state.tick + digger)
                              : amount))
@@ -57,31 +58,50 @@ void myr_hit_cell(myr_world *world, uint64_t digger, myr_cell cell, float amount
 
 static void describe_broken_cell(const myr_world *world, const myr_stored_event *stored,
                                  myr_event *event) {
-  myr_vec2 middle = myr_cell_middle(world->terrain, stored->detail);
-  event->position = (myr_vec3){middle.x, 0, middle.z};
+  event->position = myr_cell_middle(world->terrain, stored->detail);
   event->material = stored->result;
   event->result = MYR_RUNNING;
 }
 
 const myr_event_kind myr_edit_events[] = {{MYR_EVENT_CELL_BROKEN, describe_broken_cell}, {0}};
 
-static myr_status for_terrain(myr_world *world, myr_area area, myr_command command) {
+static myr_status for_terrain(myr_world *world, myr_box box, myr_command command) {
+  myr_area area = myr_box_area(box);
   MYR_TRY(myr_refuse_in_parallel(world));
   if (!world->terrain)
     return myr_fail(&world->error, MYR_INVALID, "this world has no terrain to change");
   MYR_TRY(myr_check_fill(world->terrain, area, command.index, &world->error));
   MYR_TRY(myr_check_damage(area, command.value, &world->error));
-  command.point = (myr_vec3){area.x0, 0, area.z0};
-  command.second_point = (myr_vec3){area.x1, 0, area.z1};
+  MYR_TRY(myr_check_range(box.low.y, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE, "the box's lowest y",
+                          &world->error));
+  MYR_TRY(myr_check_range(box.high.y, box.low.y, MYR_MAX_COORDINATE, "the box's highest y",
+                          &world->error));
+  command.point = box.low;
+  command.second_point = box.high;
   return myr_enqueue(world, command);
 }
 
 myr_status myr_world_fill(myr_world *world, myr_area area, myr_material material) {
-  return for_terrain(world, area, (myr_command){.type = MYR_COMMAND_FILL, .index = material});
+  return myr_world_fill_box(world, myr_box_over(area).low, myr_box_over(area).high, material);
+}
+
+myr_status myr_world_fill_box(myr_world *world, myr_vec3 low, myr_vec3 high,
+                              myr_material material) {
+  return for_terrain(world, (myr_box){low, high},
+                     (myr_command){.type = MYR_COMMAND_FILL, .index = material});
 }
 
 myr_status myr_world_damage(myr_world *world, myr_area area, float amount) {
-  return for_terrain(world, area, (myr_command){.type = MYR_COMMAND_DAMAGE, .value = amount});
+  return myr_world_damage_box(world, myr_box_over(area).low, myr_box_over(area).high, amount);
+}
+
+myr_status myr_world_damage_box(myr_world *world, myr_vec3 low, myr_vec3 high, float amount) {
+  return for_terrain(world, (myr_box){low, high},
+                     (myr_command){.type = MYR_COMMAND_DAMAGE, .value = amount});
+}
+
+static myr_box box_of(const myr_command *c) {
+  return (myr_box){c->point, c->second_point};
 }
 
 static bool edits_are_held(const myr_world *world) {
@@ -93,30 +113,29 @@ static myr_fate apply_fill(myr_order *o) {
   if (edits_are_held(o->world))
     return MYR_WAITS;
   if (terrain->materials[o->command.index].solid)
-    prepare_to_bury(o->world, myr_cells_under(terrain, myr_area_of(&o->command)));
-  myr_terrain_write(terrain, myr_area_of(&o->command), o->command.index);
+    myr_prepare_to_bury(o->world, myr_columns_under(terrain, myr_area_of(&o->command)));
+  myr_terrain_write(terrain, box_of(&o->command), o->command.index);
   return MYR_APPLIED;
 }
 
 /* A flood of breaks has room for one in each cell, so a second waits for the next tick. */
-static bool may_damage(const myr_world *world, myr_cell_range range) {
-  for (int32_t z = range.z0; z <= range.z1; z++)
-    for (int32_t x = range.x0; x <= range.x1; x++)
-      if (myr_material_of(world->terrain, x, z)->hit_points > 0 &&
-          !myr_may_break_cell(world, 0, (uint32_t)myr_cell_index(world->terrain, x, z)))
-        return false;
+static bool may_damage(const myr_world *world, myr_box box) {
+  const myr_terrain *terrain = world->terrain;
+  for (myr_cell_cursor at = {.box = box}; myr_next_cell_in(terrain, &at);)
+    if (myr_material_of(terrain, at.cell.x, at.cell.z)->hit_points > 0 &&
+        !myr_may_break_cell(world, 0, (uint32_t)myr_cell_index(terrain, at.cell.x, at.cell.z)))
+      return false;
   return true;
 }
 
 static myr_fate apply_damage(myr_order *o) {
-  myr_cell_range range = myr_cells_under(o->world->terrain, myr_area_of(&o->command));
-  if (edits_are_held(o->world) || !may_damage(o->world, range)) {
+
+  if (edits_are_held(o->world) || !may_damage(o->world, box_of(&o->command))) {
     myr_edits_of(o->world)->held_round = o->world->events.round;
     return MYR_WAITS;
   }
-  for (int32_t z = range.z0; z <= range.z1; z++)
-    for (int32_t x = range.x0; x <= range.x1; x++)
-      myr_hit_cell(o->world, 0, (myr_cell){x, z}, o->command.value);
+  for (myr_cell_cursor at = {.box = box_of(&o->command)}; myr_next_cell_in(o->world->terrain, &at);)
+    myr_hit_cell(o->world, 0, at.cell, o->command.value);
   return MYR_APPLIED;
 }
 
@@ -138,7 +157,8 @@ static void free_buried(myr_population *p, const myr_terrain *before) {
   myr_vec2 low = myr_from_grid(terrain, (myr_vec2){(float)cells.x0 - 1, (float)cells.z0 - 1}),
            high = myr_from_grid(terrain, (myr_vec2){(float)cells.x1 + 2, (float)cells.z1 + 2});
   for (uint32_t row = 0; row < myr_live(p); row++) {
-    myr_vec2 at = {p->x[row], p->z[row]}, out;
+    myr_vec3 at = myr_position(p, row);
+    myr_cell out;
     if (row % GROUND_RUN == 0 &&
         !myr_has_any_within(p->x + row, p->z + row, myr_min_u32(myr_live(p) - row, GROUND_RUN), low,
                             high)) {
@@ -147,10 +167,13 @@ static void free_buried(myr_population *p, const myr_terrain *before) {
     }
     if (myr_is_open(terrain, at) || !myr_is_open(before, at))
       continue;
-    if (myr_nearest_in_sight(before, at, p->radius[row], MYR_DIG_OUT_CELLS, &out))
-      myr_move_member(p, row, (myr_vec3){out.x, p->y[row], out.z});
-    else
+    const myr_clearance *clearance = myr_clearance_for(terrain, p->radius[row]);
+    if (!myr_nearest_in_sight(before, clearance, at, MYR_DIG_OUT_CELLS, &out)) {
       myr_add_event(p, MYR_EVENT_TRAPPED, row, MYR_NONE, MYR_RUNNING);
+      continue;
+    }
+    myr_vec3 to = myr_anchor_centre(terrain, clearance, out);
+    myr_move_member(p, row, myr_raised(myr_flat(to), terrain->floors ? to.y : at.y));
   }
 }
 

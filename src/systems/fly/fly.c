@@ -27,6 +27,8 @@ static bool find_place_in_the_air(const myr_population *p, float radius, uint64_
                                   myr_vec3 *position) {
   myr_obstacles *obstacles = p->world->def.request_sweeps ? NULL : myr_obstacles_of(p->world);
   myr_vec3 low = p->def.flight_low, high = p->def.flight_high;
+  high.y = myr_clamp(p->def.spawn_high, low.y, high.y);
+  low.y = myr_clamp(p->def.spawn_low, low.y, high.y);
   myr_area area = p->def.spawn;
   myr_narrow_to(&area, (myr_area){low.x, low.z, high.x, high.z});
   if (obstacles)
@@ -36,8 +38,8 @@ static bool find_place_in_the_air(const myr_population *p, float radius, uint64_
     myr_vec2 point = myr_point_in(area, draw);
     *position =
         (myr_vec3){point.x, high.y - (high.y - low.y) / 3 * myr_unit(myr_mix(draw, 0)), point.z};
-    if (!obstacles ||
-        myr_sweep_obstacles(obstacles, (myr_sweep){*position, *position, radius}).fraction > 0)
+    if (p->world->def.request_sweeps ||
+        myr_sweep_world(p->world, (myr_sweep){*position, *position, radius}).fraction > 0)
       return true;
   }
   return false;

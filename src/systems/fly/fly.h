@@ -51,7 +51,16 @@ static inline myr_flyers *myr_flyers_of(const myr_population *p) {
 }
 
 static inline bool myr_has_open_sky(const myr_world *world) {
-  return !myr_obstacles_of(world) && !world->def.request_sweeps;
+  return !myr_obstacles_of(world) && !world->def.request_sweeps &&
+         !myr_ground_has_floors(world->ground);
+}
+
+/* Against the obstacles, which must have been indexed, and the level. */
+static inline myr_sweep_hit myr_sweep_world(const myr_world *world, myr_sweep sweep) {
+  myr_sweep_hit hit = myr_obstacles_of(world)
+                          ? myr_sweep_obstacles(myr_obstacles_of(world), sweep)
+                          : (myr_sweep_hit){.fraction = 1, .obstacle = MYR_NONE};
+  return myr_ground_sweep(world->ground, sweep, hit);
 }
 
 static inline float myr_alarm_level(const myr_alarm *alarm) {

@@ -86,9 +86,10 @@ static void ask(myr_population *p, const uint32_t *rows, uint32_t count) {
       ends[i * 2] = open[rows[i]].sweep.from;
       ends[i * 2 + 1] = open[rows[i]].sweep.to;
     }
-    myr_spatial_hash_warm(myr_obstacles_of(world)->index, 1, ends, count * 2);
+    if (myr_obstacles_of(world))
+      myr_spatial_hash_warm(myr_obstacles_of(world)->index, 1, ends, count * 2);
     for (uint32_t i = 0; i < count; i++)
-      take_answer(p, rows[i], myr_sweep_obstacles(myr_obstacles_of(world), open[rows[i]].sweep));
+      take_answer(p, rows[i], myr_sweep_world(world, open[rows[i]].sweep));
     return;
   }
   for (uint32_t i = 0; i < count; i++)

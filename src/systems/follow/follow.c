@@ -26,7 +26,8 @@ static bool chain_ends_without(const myr_population *p, uint32_t link, uint32_t 
 
 static bool has_clear_line(const myr_population *p, uint32_t row, uint32_t mate) {
   const myr_walkers *w = myr_walkers_of(p);
-  return myr_ground_is_clear(w->ground, myr_walker_at(w, row), myr_walker_at(w, mate), 0);
+  return myr_is_on_floor_of(w, row, myr_position(p, mate)) &&
+         myr_ground_can_walk_to(w->ground, myr_position(p, row), myr_position(p, mate), 0);
 }
 
 static bool keeps_leader(const myr_population *p, uint32_t row) {
@@ -44,7 +45,7 @@ static uint32_t nearest_ahead(const myr_population *p, myr_cell_grid grid, uint3
   const myr_followers *all = myr_followers_of(p);
   const myr_walkers *w = myr_walkers_of(p);
   myr_vec2 at = myr_walker_at(w, row), facing = {w->facing_x[row], w->facing_z[row]};
-  float least = p->def.leader_range * p->def.leader_range;
+  float least = p->def.leader_range * p->def.leader_range, storey = myr_ground_storey(w->ground);
   uint32_t nearest = MYR_NONE;
   for (uint32_t cell = 0; cell < 9; cell++) {
     uint32_t bucket = (all->buckets[row] + (cell / 3 - 1) * grid.pitch + cell % 3 - 1) & grid.mask;
@@ -53,7 +54,8 @@ static uint32_t nearest_ahead(const myr_population *p, myr_cell_grid grid, uint3
       uint32_t mate = all->by_bucket[i];
       myr_vec2 to = {p->x[mate] - at.x, p->z[mate] - at.z};
       float square = to.x * to.x + to.z * to.z, ahead = to.x * facing.x + to.z * facing.z;
-      bool is_better = (square < least) & (ahead > 0) & (ahead * ahead >= square * (CONE * CONE)) &
+      bool is_better = (square < least) & (fabsf(p->y[mate] - p->y[row]) <= storey) & (ahead > 0) &
+                       (ahead * ahead >= square * (CONE * CONE)) &
                        (to.x * w->facing_x[mate] + to.z * w->facing_z[mate] > 0);
       nearest = is_better ? mate : nearest;
       least = is_better ? square : least;

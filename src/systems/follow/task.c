@@ -23,9 +23,10 @@ static myr_result follow(const myr_task_batch *batch, uint32_t i) {
     memmove(fact->data + (size_t)row * fact->stride, fact->data + (size_t)mate * fact->stride,
             fact->stride);
   }
-  myr_vec3 to = {m->x[mate] + m->want_x[mate] * LEAD_SECONDS, 0,
+  myr_vec3 to = {m->x[mate] + m->want_x[mate] * LEAD_SECONDS, m->y[mate],
                  m->z[mate] + m->want_z[mate] * LEAD_SECONDS};
-  myr_walk walk = {to, m->radius[row] + m->radius[mate], MYR_WALK_FLAG_DIRECT, 0};
+  myr_walk walk = {to, m->radius[row] + m->radius[mate], myr_short_walk_flags(myr_walkers_of(p)),
+                   0};
   return myr_task_walk(batch, i, &walk) == MYR_FAILED ? MYR_FAILED : MYR_RUNNING;
 }
 
@@ -46,5 +47,5 @@ const myr_builtin_task myr_follow_leader_task = {
     .help = {"Walks straight after a mate, and fails once it has none.",
              {{.text = "Whom to follow."},
               {.text = "A declared fact to take over from that one."}}},
-    .bind = myr_bind_for_walkers,
+    .bind = myr_bind_for_short_walks,
     .is_for_all = true /* the brain may name the leader itself */};

@@ -203,7 +203,9 @@ static void review_walker(myr_population *p, uint32_t row) {
   const myr_perchers *all = myr_perchers_of(p);
   const myr_walkers *w = myr_walkers_of(p);
   const myr_perch *seat = &all->perches->perches[all->held[row]];
-  float distance = myr_distance(myr_walker_at(w, row), myr_flat(seat->position));
+  float distance = myr_is_on_floor_of(w, row, seat->position)
+                       ? myr_distance(myr_walker_at(w, row), myr_flat(seat->position))
+                       : myr_distance3(myr_position(p, row), seat->position);
   if (all->phases[row] != MYR_PERCH_HEADING) {
     if (distance > seat->exclusion + p->radius[row] + SEAT_ROOM)
       myr_drop_perch(p, row);

@@ -95,7 +95,7 @@ const char *myr_perch_failure_name(myr_perch_failure failure) {
 static myr_status bind_perch(myr_population *p, myr_binding *b, const myr_bound_node *node,
                              myr_error *error) {
   (void)b, (void)node;
-  return p->def.flies ? MYR_OK : myr_reserve_routes(p, error);
+  return p->def.flies ? MYR_OK : myr_reserve_routes(p, b, error);
 }
 
 static const myr_argument_spec perch_arguments[] = {

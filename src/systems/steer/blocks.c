@@ -104,6 +104,7 @@ static void fill_block(const myr_steer_pass *s, const myr_bound_node *node,
     uint32_t row = block->rows[i];
     block->position[MYR_X][i] = p->x[row];
     block->position[MYR_Z][i] = p->z[row];
+    block->height[i] = p->y[row];
     block->velocity[MYR_X][i] = s->steered[row].velocity.x;
     block->velocity[MYR_Z][i] = s->steered[row].velocity.z;
     block->speed[i] = myr_top_speed(w, row);
@@ -146,9 +147,11 @@ static void note_arrivals(const myr_steer_pass *s, const myr_bound_node *node,
              within);
   for (uint32_t i = 0; i < block->count; i++) {
     float distance = myr_length3(myr_sub3(arrive->point[i], myr_block_vector(block->position, i)));
-    if (arrive->weight[i] > 0 &&
-        distance <= myr_max(within[i],
-                            myr_length3(myr_block_vector(block->velocity, i)) * s->dt / 2 + 0.01F))
+    float reach =
+        myr_max(within[i], myr_length3(myr_block_vector(block->velocity, i)) * s->dt / 2 + 0.01F);
+    if (arrive->weight[i] > 0 && distance <= reach &&
+        (block->flies ||
+         myr_walk_nothing_parts(myr_walkers_of(s->p), block->rows[i], myr_flat(arrive->point[i]))))
       s->steered[block->rows[i]].flags |= MYR_HAS_ARRIVED;
   }
 }
@@ -191,6 +194,9 @@ static void start_block(const myr_steer_pass *s, myr_steer_block *block) {
   memset(block, 0, sizeof *block);
   myr_steering_init(&block->steering, sizeof block->steering);
   block->flies = s->p->def.flies;
+  block->storey = !block->flies && myr_ground_has_heights(s->p->world->ground)
+                      ? myr_ground_storey(s->p->world->ground)
+                      : 0;
   block->steering.terrain = block->flies ? NULL : s->p->world->terrain;
   block->steering.low = block->flies ? s->p->def.flight_low : block->steering.low;
   block->steering.high = block->flies ? s->p->def.flight_high : block->steering.high;
@@ -293,6 +299,7 @@ static myr_steer_pass begin_steering(myr_population *p) {
   myr_agents all = {.count = myr_live(p), .x = p->x, .z = p->z, .vx = p->vx, .vz = p->vz};
   all.y = p->def.flies ? p->y : NULL;
   all.vy = p->vy;
+  all.heights = myr_ground_has_heights(p->world->ground) ? p->y : NULL;
   myr_sort_agents(myr_neighbourhood_of(p->world)->steerer, &all, reach, bounds);
   s.neighbours = myr_neighbourhood_of(p->world)->steerer;
   return s;

@@ -41,8 +41,10 @@ myr_status myr_reserve_steering(myr_population *p, myr_binding *b, uint32_t task
     *brain = (myr_steering_brain){steered, task, false};
   }
   brain->heeds_neighbours |= heeds_neighbours;
-  return heeds_neighbours ? reserve_steerer(p->world, p->def.capacity, p->def.flies, error)
-                          : MYR_OK;
+  return heeds_neighbours
+             ? reserve_steerer(p->world, p->def.capacity,
+                               p->def.flies || myr_ground_has_heights(p->world->ground), error)
+             : MYR_OK;
 }
 
 static bool steering_found(const myr_population *p, uint32_t row, uint32_t flag) {

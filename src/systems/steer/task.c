@@ -161,9 +161,9 @@ static myr_status bind_steer(myr_population *p, myr_binding *b, const myr_bound_
   if (listed & MYR_WALKING_KINDS)
     MYR_TRY(myr_require_walkers(p, "follow_path' or 'follow_field", error));
   if (listed & BIT(MYR_STEER_FOLLOW_PATH))
-    MYR_TRY(myr_reserve_routes(p, error));
+    MYR_TRY(myr_reserve_routes(p, b, error));
   if (listed & BIT(MYR_STEER_MATCH))
-    MYR_TRY(myr_reserve_flows(p, error));
+    MYR_TRY(myr_reserve_flows(p, b, error));
   return myr_reserve_steering(
       p, b, node->host_task,
       listed & (BIT(MYR_STEER_SEPARATE) | BIT(MYR_STEER_ALIGN) | BIT(MYR_STEER_COHERE)), error);

@@ -5,14 +5,13 @@
 static void explain_route_wait(const myr_population *p, uint32_t row, myr_text *text) {
   const myr_walkers *w = myr_walkers_of(p);
   const uint32_t *budgets = p->world->def.budgets;
-  if (w->guide[row] & MYR_GUIDE_BY_FLOW) {
+  if (w->guide[row] & MYR_GUIDE_BY_FLOW && !(w->courses[row].flags & MYR_COURSE_BY_PATH)) {
     if (myr_flow_of(w, row))
       myr_text_add(text,
                    "it is waiting for its field to be built as far as this, at %u cells a tick",
                    budgets[MYR_WORK_FIELD_CELLS]);
     else
-      myr_text_add(text, "it is waiting for a field, and %u of the world's %u are in use",
-                   myr_count_bits(myr_routing_of(p->world)->flows.state.in_use),
+      myr_text_add(text, "it is waiting for one of the world's %u fields",
                    p->world->def.field_capacity);
     return;
   }
@@ -35,7 +34,7 @@ static const char *what_holds_it_up(const myr_population *p, uint32_t row) {
     return "it is standing back to let others by";
   const myr_flow *flow = myr_flow_of(myr_walkers_of(p), row);
   if (flow && p->touched[row] & MYR_TOUCHES_WALL &&
-      myr_flow_read(flow, myr_flat(myr_position(p, row)), p->radius[row]).verdict == MYR_FLOW_DIG)
+      myr_flow_read(flow, myr_position(p, row), p->radius[row]).verdict == MYR_FLOW_DIG)
     return "it is digging through a wall";
   if (p->touched[row] & MYR_TOUCHES_BODY)
     return "others are in its way";
@@ -98,7 +97,7 @@ size_t myr_member_explain_stillness(const myr_world *world, myr_subject subject,
   else if (has_other_cause(p, row, &out))
     return out.length;
   else if (myr_heeds_walls(&p->def) &&
-           !myr_ground_is_open(world->ground, myr_flat(myr_position(p, row))))
+           !myr_ground_is_open(myr_ground_under(p, row), myr_flat(myr_position(p, row))))
     myr_text_add(&out, "it is trapped inside a wall");
   else if (!mind)
     myr_text_add(&out, "it has no brain, so only the game moves it");

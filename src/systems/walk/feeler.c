@@ -16,9 +16,7 @@ static float read_danger_ahead(const myr_population *p, uint32_t row) {
 
 static myr_place read_obstacle(const myr_population *p, uint32_t row) {
   myr_feeling ahead = myr_feel_ahead(p, row);
-  return ahead.wall
-             ? (myr_place){.position = {ahead.middle.x, p->y[row], ahead.middle.z}, .known = true}
-             : (myr_place){0};
+  return ahead.wall ? (myr_place){.position = ahead.middle, .known = true} : (myr_place){0};
 }
 
 const myr_builtin_fact myr_feeler_facts[] = {

@@ -1,5 +1,7 @@
 /* Runs from a point, along the clear line that leads most nearly away from it. It needs no route,
- * so a panic costs the route budget nothing. */
+ * so a panic costs the route budget nothing. Where only the host knows the walls, it asks for one.
+ */
+#include "systems/body/body.h"
 #include "systems/walk/walk.h"
 
 enum { FROM, SAFE_DISTANCE };
@@ -25,12 +27,29 @@ static myr_vec2 way_out(const myr_walkers *w, uint32_t row, myr_vec2 away, float
           i >= 4 && w->status[row] == MYR_WALK_MOVING &&
           (to.x - at.x) * w->facing_x[row] + (to.z - at.z) * w->facing_z[row] < reach * -0.3F;
       if (cosine * reach > best_gain && !doubles_back &&
-          myr_ground_can_walk(w->foreseen, at, to, w->radius[row])) {
+          myr_ground_can_walk(myr_walker_ground(w, row), at, to, w->radius[row])) {
         best_gain = cosine * reach;
         best = to;
       }
     }
   return best;
+}
+
+/* It finishes each leg unless that has come to lead towards the threat. Where the host finds no
+ * way, the next leg turns further aside. */
+static void flee_by_host(const myr_task_batch *batch, uint32_t i, myr_vec2 away, float length) {
+  static const myr_vec2 turns[] = {{0.707F, 0.707F}, {0.707F, -0.707F}, {0, 1}, {0, -1}, {1, 0}};
+  const myr_walkers *w = myr_walkers_of(batch->host);
+  uint32_t row = batch->rows[i];
+  myr_vec2 at = myr_walker_at(w, row), end = w->trips[row].destination;
+  bool has_failed = w->status[row] == MYR_WALK_UNREACHABLE || w->status[row] == MYR_WALK_STUCK;
+  if (myr_task_walk(batch, i, NULL) == MYR_RUNNING && myr_distance(at, end) > length / 4 &&
+      (end.x - at.x) * away.x + (end.z - at.z) * away.z > length * -0.25F)
+    return;
+  myr_vec2 turn = has_failed ? turns[w->trips[row].order % MYR_COUNT_OF(turns)] : (myr_vec2){1, 0};
+  myr_vec3 to = {at.x + (away.x * turn.x - away.z * turn.z) * length, w->y[row],
+                 at.z + (away.x * turn.z + away.z * turn.x) * length};
+  myr_task_walk(batch, i, &(myr_walk){to, w->radius[row], MYR_WALK_FLAG_CASUAL, 0});
 }
 
 static myr_result flee(const myr_task_batch *batch, uint32_t i) {
@@ -41,13 +60,18 @@ static myr_result flee(const myr_task_batch *batch, uint32_t i) {
     return myr_fail_for_no_point(batch, i);
   myr_vec2 away = {w->x[row] - threat->position.x, w->z[row] - threat->position.z};
   float distance = myr_length(away.x, away.z);
-  if (distance >= batch->arguments[SAFE_DISTANCE].numbers[i])
+  if (myr_distance_to(batch->host, row, threat) >= batch->arguments[SAFE_DISTANCE].numbers[i])
     return MYR_SUCCEEDED;
   away = distance > 1e-4F ? (myr_vec2){away.x / distance, away.z / distance}
                           : (myr_vec2){w->facing_x[row], w->facing_z[row]};
   float length = w->speed[row] * myr_max(RUN_SECONDS, batch->dt[i] * 2) + w->radius[row];
-  myr_vec2 to = way_out(w, row, away, length);
-  myr_task_walk(batch, i, &(myr_walk){{to.x, 0, to.z}, 0, MYR_WALK_FLAG_DIRECT, 0});
+  if (w->ground.has_host_routes) {
+    flee_by_host(batch, i, away, length * 2);
+  } else {
+    myr_vec3 to = myr_ground_end_of_line(w->foreseen, myr_walker_position(w, row),
+                                         way_out(w, row, away, length));
+    myr_task_walk(batch, i, &(myr_walk){to, 0, MYR_WALK_FLAG_DIRECT, 0});
+  }
   return MYR_RUNNING;
 }
 
@@ -68,4 +92,4 @@ const myr_builtin_task myr_flee_task = {
             .thread_safe = true},
     .help = {"Runs from a point, and succeeds once it is far enough.",
              {{.text = "What to run from."}, {.text = "How far is enough, in metres."}}},
-    .bind = myr_bind_for_walkers};
+    .bind = myr_bind_for_short_walks};

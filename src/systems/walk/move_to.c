@@ -35,8 +35,8 @@ static myr_status bind_move_to(myr_population *p, myr_binding *b, const myr_boun
   uint32_t flags = route_flags[node->arguments[ROUTE].choice];
   MYR_TRY(myr_bind_for_walkers(p, b, node, error));
   if (*node->arguments[MATERIAL].text || flags == MYR_WALK_FLAG_FIELD)
-    return myr_reserve_flows(p, error);
-  return flags ? MYR_OK : myr_reserve_routes(p, error);
+    return myr_reserve_flows(p, b, error);
+  return flags ? MYR_OK : myr_reserve_routes(p, b, error);
 }
 
 static const char *const route_names[] = {"path", "field", "direct", NULL};

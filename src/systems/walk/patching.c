@@ -21,7 +21,7 @@ static bool spoils_ways_of(const myr_population *p, const myr_population *next) 
 void myr_patch_routing(myr_patch *patch) {
   if (!spoils_all_ways(patch))
     return;
-  patch->old->state.searcher = 0;
+  myr_routing_of(patch->old)->turn = (myr_search_turn){0};
   myr_routing_of(patch->old)->flows.state = (myr_flow_pool_state){0};
 }
 
@@ -37,8 +37,7 @@ void myr_patch_walkers(myr_population *p, const myr_population *next, myr_patch 
   myr_walkers *w = myr_walkers_of(p);
   if (!spoils_all_ways(patch) && !spoils_ways_of(p, next))
     return;
-  if (myr_population_of(p->world, p->world->state.searcher) == p)
-    p->world->state.searcher = 0;
+  if (myr_population_of(p->world, myr_routing_of(p->world)->turn.searcher) == p) myr_routing_of(p->world)->turn = (myr_search_turn){0};
   for (uint32_t row = 0; row < myr_live(p); row++) {
     if (w->guide[row] & MYR_GUIDE_TO_MATERIAL)
       renumber_material(w, row, patch);
@@ -47,7 +46,8 @@ void myr_patch_walkers(myr_population *p, const myr_population *next, myr_patch 
     if (w->status[row] == MYR_WALK_MOVING)
       myr_walk_stand(w, row, MYR_WALK_WAITING);
     w->guide[row] &=
-        (uint8_t) ~(MYR_GUIDE_SLOT | (myr_walkers_of(next)->digs ? 0 : MYR_GUIDE_DIGS));
+        (uint8_t) ~(myr_walkers_of(next)->digs ? 0 : MYR_GUIDE_DIGS);
+ w->courses[row] = (myr_course){0};
     w->request[row] = MYR_NO_REQUEST;
     w->trips[row].flags &= (uint8_t)~MYR_TRIP_ROUTED;
     w->trips[row].route = 0;

@@ -11,12 +11,19 @@ static void set_off(const myr_task_batch *batch, uint32_t i) {
   myr_vec3 centre = batch->arguments[AROUND].places[i].position;
   float radius = batch->arguments[RADIUS].numbers[i];
   /* One that has strayed takes any route back. Otherwise a point behind a long wall is no use. */
-  bool has_strayed = myr_distance(myr_walker_at(w, row), myr_flat(centre)) > radius;
+  centre.y = myr_ground_nearest_height(w->ground, centre);
+  bool has_strayed =
+      myr_distance(myr_walker_at(w, row), myr_flat(centre)) > radius ||
+      fabsf(w->y[row] - centre.y) >
+          myr_ground_storey(w->ground) + myr_distance(myr_walker_at(w, row), myr_flat(centre)) / 2;
   for (uint32_t attempt = 0; attempt < PATROL_ATTEMPTS; attempt++) {
     myr_vec2 offset = myr_in_disc(myr_task_bits(batch, i, attempt));
     float scale = radius / (float)(1U << attempt / 4); /* nearer, where little of it is open */
     myr_vec3 to = {centre.x + offset.x * scale, centre.y, centre.z + offset.z * scale};
-    if (!myr_ground_can_walk(w->foreseen, myr_flat(to), myr_flat(to), w->radius[row]))
+    to.y = myr_ground_has_floors(w->ground)
+               ? myr_ground_floor_near(w->foreseen, centre, myr_flat(to))
+               : to.y;
+    if (!myr_ground_can_walk_to(w->foreseen, to, to, w->radius[row]))
       continue;
     myr_walk walk = {to, w->radius[row], has_strayed ? 0U : MYR_WALK_FLAG_CASUAL, 0};
     if (myr_walk_step(w, row, &walk, 0) == MYR_RUNNING)
@@ -36,7 +43,7 @@ static void step_patrol(const myr_task_batch *batch) {
 static myr_status bind_patrol(myr_population *p, myr_binding *b, const myr_bound_node *node,
                               myr_error *error) {
   MYR_TRY(myr_bind_for_walkers(p, b, node, error));
-  return myr_reserve_routes(p, error);
+  return myr_reserve_routes(p, b, error);
 }
 
 static bool explain_patrol(const myr_population *p, uint32_t row, const char *name,

@@ -6,25 +6,27 @@
 
 enum { ROUTE_BATCH = 64, MOST_POINTS = 256 };
 
-/* The next walker that wants a route, which then holds one from the pool. Each tick looks at each
- * row at most once. */
+/* The next walker that wants a route, which then holds one from the pool, unless it walks by a
+ * field and there is none to spare. Each tick looks at each row at most once. */
 static uint32_t next_request(myr_population *p) {
   myr_walkers *w = myr_walkers_of(p);
   while (!p->state.paused && myr_walking_of(p)->routes_scanned < myr_live(p)) {
-    uint32_t first = p->state.route_cursor < myr_live(p) ? p->state.route_cursor : 0;
+    uint32_t first =
+        myr_walking_of(p)->route_cursor < myr_live(p) ? myr_walking_of(p)->route_cursor : 0;
     uint32_t length = myr_live(p) - myr_max_u32(first, myr_walking_of(p)->routes_scanned);
     const uint8_t *found = memchr(w->request + first, MYR_ROUTE_WANTED, length);
     uint32_t end = found ? (uint32_t)(found - w->request) + 1 : first + length;
     /* With the pool empty the cursor stays on the first in line, which the next free route is for.
      */
-    if (found && !myr_route_reserve(&w->pool, &w->trips[end - 1])) {
-      p->state.route_cursor = end - 1;
+    if (found && !myr_route_reserve(&w->pool, &w->trips[end - 1], myr_route_limit(p)) &&
+        !(w->guide[end - 1] & MYR_GUIDE_BY_FLOW)) {
+      myr_walking_of(p)->route_cursor = end - 1;
       p->world->stats.route_pool_waits++;
       myr_walking_of(p)->routes_scanned = myr_live(p);
       break;
     }
     myr_walking_of(p)->routes_scanned += end - first;
-    p->state.route_cursor = end;
+    myr_walking_of(p)->route_cursor = end;
     if (found) {
       w->request[end - 1] = MYR_ROUTE_ASKED;
       return end - 1;
@@ -39,49 +41,46 @@ static uint32_t asker_row(const myr_world *world, uint64_t id, uint32_t order) {
   if (row >= MYR_SLOT_PENDING)
     return MYR_NONE;
   const myr_walkers *w = myr_walkers_of(myr_population_of(world, id));
-  return w->request[row] && w->request[row] != MYR_FLOW_WANTED && w->trips[row].route &&
-                 w->trips[row].order == order
+  return w->request[row] && w->request[row] != MYR_FLOW_WANTED && w->trips[row].order == order
              ? row
              : MYR_NONE;
 }
 
 /* Returns whether the pathfinder is free again. */
 static bool advance_search(myr_world *world) {
-  myr_world_state *state = &world->state;
-  uint32_t row =
-      state->searcher ? asker_row(world, state->searcher, state->search_order) : MYR_NONE;
+  myr_pathfinder *finder = myr_routing_of(world)->pathfinder;
+  myr_search_turn *turn = &myr_routing_of(world)->turn;
+  uint32_t row = turn->searcher ? asker_row(world, turn->searcher, turn->order) : MYR_NONE;
   if (row != MYR_NONE) {
     uint32_t allowed = myr_budget_left(world, MYR_WORK_ROUTE_NODES), left = allowed, count;
-    const myr_walkers *w = myr_walkers_of(myr_population_of(world, state->searcher));
-    myr_status status =
-        myr_pathfinder_advance(myr_routing_of(world)->pathfinder, w->foreseen.terrain, &left);
+    const myr_walkers *w = myr_walkers_of(myr_population_of(world, turn->searcher));
+    finder->listener = turn->field ? myr_corridor_listener(world) : (myr_way_listener){0};
+    myr_status status = myr_pathfinder_advance(finder, w->foreseen.terrain, &left);
     world->tick.spent[MYR_WORK_ROUTE_NODES] += allowed - left;
     if (status == MYR_PENDING)
       return false;
+    if (turn->field)
+      myr_trace_path(finder, w->foreseen.terrain, finder->listener);
     myr_vec3 points[MOST_POINTS];
-    myr_pathfinder_points(myr_routing_of(world)->pathfinder, w->foreseen.terrain, points,
-                          w->pool.points_each, &count);
+    myr_pathfinder_points(finder, w->foreseen.terrain, points, w->pool.points_each, &count);
     myr_walk_deliver(w, row, points, count);
   }
-  state->searcher = 0;
+  *turn = (myr_search_turn){0};
   return true;
 }
 
-static myr_vec3 destination_of(const myr_population *p, uint32_t row) {
-  myr_vec2 to = myr_walkers_of(p)->trips[row].destination;
-  return (myr_vec3){to.x, p->y[row], to.z};
-}
-
-static void begin_search(myr_population *p, uint32_t row) {
-  myr_world *world = p->world;
-  const myr_trip *trip = &myr_walkers_of(p)->trips[row];
-  myr_path_query query = {sizeof query,           myr_position(p, row),
-                          destination_of(p, row), p->radius[row],
-                          trip->within,           myr_walk_longest_route(myr_walkers_of(p), row)};
-  myr_pathfinder_begin(myr_routing_of(world)->pathfinder, myr_walkers_of(p)->foreseen.terrain,
-                       &query, NULL);
-  world->state.searcher = p->ids[row];
-  world->state.search_order = trip->order;
+/* Returns whether it needed one. */
+static bool begin_search(myr_population *p, uint32_t row) {
+  myr_routing *routing = myr_routing_of(p->world);
+  const myr_walkers *w = myr_walkers_of(p);
+  uint32_t field = 0;
+  if (w->guide[row] & MYR_GUIDE_BY_FLOW && !myr_still_needs_path(p, row, &field))
+    return false;
+  myr_path_query query = {sizeof query,   myr_position(p, row), myr_trip_end(w, row),
+                          p->radius[row], w->trips[row].within, myr_walk_longest_route(w, row)};
+  myr_pathfinder_begin(routing->pathfinder, w->foreseen.terrain, &query, NULL);
+  routing->turn = (myr_search_turn){p->ids[row], w->trips[row].order, field};
+  return true;
 }
 
 /* Populations take turns, a search each, since any search may use up the tick's nodes. */
@@ -94,21 +93,16 @@ static void search_routes(myr_world *world) {
     *turn = *turn % count + 1;
     uint32_t row = next_request(p);
     idle = row == MYR_NONE ? idle + 1 : 0;
-    if (row == MYR_NONE)
-      continue;
-    world->tick.spent[MYR_WORK_ROUTES]++;
-    begin_search(p, row);
+    if (row != MYR_NONE)
+      world->tick.spent[MYR_WORK_ROUTES] += begin_search(p, row);
   }
 }
 
 static myr_route_request route_request_of(const myr_population *p, uint32_t row) {
   const myr_trip *trip = &myr_walkers_of(p)->trips[row];
-  return (myr_route_request){myr_position(p, row),
-                             destination_of(p, row),
-                             p->radius[row],
-                             trip->within,
-                             myr_subject_of(p->world, p->ids[row]),
-                             trip->order};
+  return (myr_route_request){
+      myr_position(p, row), myr_trip_end(myr_walkers_of(p), row),  p->radius[row],
+      trip->within,         myr_subject_of(p->world, p->ids[row]), trip->order};
 }
 
 static uint32_t ask_host_for_routes(void *context, uint32_t claimant, uint32_t allowance) {

@@ -1,8 +1,14 @@
 /* What walking keeps in a world and in a population, and how that is saved and checked. */
-#include "route/pathfinder.h"
 #include "systems/walk/walk.h"
 
-_Static_assert((int)MYR_PACK_COUNTS == (int)MYR_PACK_SIZES, "the world's state holds these counts");
+#include <string.h>
+
+enum { SPARE_ROUTES = 1024, MEMBERS_A_SPARE_ROUTE = 64 };
+
+/* A brain's own. */
+typedef struct route_needs {
+  uint32_t limit;
+} route_needs;
 
 myr_status myr_create_routing(myr_world *world, myr_error *error) {
   myr_world_def *def = &world->def;
@@ -28,6 +34,21 @@ static const myr_field pack_tags[] = {{"", 0, 0, MYR_FIELD_FLOATS, -(1 << 24), 1
 static const myr_field statuses[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_WALK_NO_DESTINATION}, {0}};
 static const myr_field requests[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_FLOW_WANTED}, {0}};
 
+static const myr_field courses[] = {
+    MYR_BYTES(myr_course, field), MYR_BYTES(myr_course, flags), {0}};
+static const myr_field heights[] = {{"", 0, 0, MYR_FIELD_HEIGHT, 0, 0}, {0}};
+
+static void add_heights(myr_population *p, myr_walkers *w) {
+  float *unknown = MYR_TAKE(&p->arena, float, 1);
+  if (!unknown)
+    return;
+  *unknown = myr_unset();
+  if (MYR_ADD_COLUMN(p, w->way_y, "way_y", WALKS, heights))
+    myr_last_column(p)->initial = unknown;
+  if (MYR_ADD_COLUMN(p, w->destination_y, "destination_y", WALKS, heights))
+    myr_last_column(p)->initial = unknown;
+}
+
 myr_status myr_add_walkers(myr_population *p, myr_error *error) {
   (void)error;
   myr_members *m = &p->members;
@@ -39,10 +60,11 @@ myr_status myr_add_walkers(myr_population *p, myr_error *error) {
                      .tick_length = &p->world->dt,
                      .digs = p->def.dig_rate > 0 && myr_ground_can_break(ground),
                      .x = p->x,
+                     .y = p->y,
                      .z = p->z,
                      .radius = p->radius,
                      .speed = p->speed,
-                     .pack_sizes = p->world->state.pack_sizes};
+                     .pack_sizes = myr_routing_of(p->world)->pack_sizes};
   m->want_x = MYR_ADD_COLUMN(p, w->want_x, "want_x", BODIES, myr_position_fields);
   m->want_z = MYR_ADD_COLUMN(p, w->want_z, "want_z", BODIES, myr_position_fields);
   m->facing_x = MYR_ADD_COLUMN(p, w->facing_x, "facing_x", BODIES, units);
@@ -59,18 +81,42 @@ myr_status myr_add_walkers(myr_population *p, myr_error *error) {
   MYR_ADD_COLUMN(p, w->met, "met", WALKS, myr_any_bytes);
   MYR_ADD_COLUMN(p, w->guide, "guide", WALKS, myr_any_bytes);
   MYR_ADD_COLUMN(p, w->queues, "queues", WALKS, myr_any_bytes);
+  MYR_ADD_COLUMN(p, w->courses, "course", WALKS, courses);
+  if (myr_ground_has_heights(ground))
+    add_heights(p, w);
   uint32_t routes =
       myr_ground_has_routes(ground) ? myr_min_u32(p->def.route_capacity, p->def.capacity) : 0;
-  w->pool = (myr_route_pool){.capacity = routes, .points_each = p->def.route_points};
+  w->pool = (myr_route_pool){.capacity = routes,
+                             .points_each = p->def.route_points,
+                             .has_heights = myr_ground_has_heights(ground)};
   for (uint32_t i = 0; i < p->def.task_count; i++)
     myr_walking_of(p)->may_use_flows |= (p->def.tasks[i].needs & MYR_CAPABILITY_FIELDS) != 0;
   return MYR_OK;
 }
 
-myr_status myr_reserve_routes(myr_population *p, myr_error *error) {
-  return myr_route_pool_reserve(&myr_walkers_of(p)->pool, &p->arena)
+static myr_status make_room_for_routes(myr_population *p, uint32_t count, myr_error *error) {
+  return myr_route_pool_reserve(&myr_walkers_of(p)->pool, count, &p->arena)
              ? MYR_OK
              : myr_fail_memory(error, "a population's routes");
+}
+
+static myr_status allow_routes(myr_population *p, myr_binding *b, uint32_t count,
+                               myr_error *error) {
+  route_needs *needs = b->system_states[MYR_SYSTEM_walk];
+  needs = b->system_states[MYR_SYSTEM_walk] = needs ? needs : MYR_TAKE(&b->arena, route_needs, 1);
+  if (!needs)
+    return myr_fail_memory(error, "a population's routes");
+  needs->limit = myr_max_u32(needs->limit, myr_min_u32(count, myr_walkers_of(p)->pool.capacity));
+  return make_room_for_routes(p, count, error);
+}
+
+uint32_t myr_route_limit(const myr_population *p) {
+  const route_needs *needs = p->binding ? p->binding->system_states[MYR_SYSTEM_walk] : NULL;
+  return needs ? needs->limit : 0;
+}
+
+myr_status myr_reserve_routes(myr_population *p, myr_binding *b, myr_error *error) {
+  return allow_routes(p, b, UINT32_MAX, error);
 }
 
 static myr_status reserve_flow_pool(myr_world *world, myr_error *error) {
@@ -80,55 +126,79 @@ static myr_status reserve_flow_pool(myr_world *world, myr_error *error) {
              : MYR_OK;
 }
 
-/* With no terrain, the host's routes take the place of fields. */
-myr_status myr_reserve_flows(myr_population *p, myr_error *error) {
-  return p->world->terrain ? reserve_flow_pool(p->world, error) : myr_reserve_routes(p, error);
+/* With no terrain, the host's routes take the place of fields. With one, a few routes serve those
+ * who are waiting for a field, and any more go a corner at a time. */
+myr_status myr_reserve_flows(myr_population *p, myr_binding *b, myr_error *error) {
+  MYR_TRY(reserve_flow_pool(p->world, error));
+  return allow_routes(p, b,
+                      p->world->terrain
+                          ? myr_max_u32(SPARE_ROUTES, p->def.capacity / MEMBERS_A_SPARE_ROUTE)
+                          : UINT32_MAX,
+                      error);
 }
 
 void myr_visit_routing(const myr_world *world, myr_visitor *visitor) {
+  static const myr_field turn[] = {MYR_ID(myr_search_turn, searcher),
+                                   MYR_BYTES(myr_search_turn, order),
+                                   MYR_WHOLE(myr_search_turn, field, MYR_MAX_FLOWS),
+                                   {0}};
+  static const myr_field packs[] = {{"pack_sizes", 0, 0, MYR_FIELD_BYTES, 0, 0}, {0}};
   const myr_routing *routing = myr_routing_of(world);
-  if (routing->pathfinder && (world->state.searcher || visitor->includes_idle))
+  MYR_VISIT(visitor, "world", MYR_PART_CLOCK, packs, &routing->pack_sizes);
+  MYR_VISIT(visitor, "search_turn", MYR_PART_SEARCH, turn, &routing->turn);
+  if (routing->pathfinder && (routing->turn.searcher || visitor->includes_idle))
     myr_pathfinder_visit(routing->pathfinder, visitor);
   myr_flow_pool_visit(&routing->flows, visitor);
-  for (uint32_t slot = 0; visitor->includes_idle && slot < routing->flows.reserved; slot++)
-    if (!myr_flow_in(&routing->flows, slot))
-      myr_flow_visit(routing->flows.flows[slot], slot, visitor);
 }
 
 void myr_visit_routes(const myr_population *p, myr_visitor *visitor) {
+  static const myr_field cursor[] = {{"route_cursor", 0, 0, MYR_FIELD_BYTES, 0, 0}, {0}};
+  MYR_VISIT(visitor, "population", MYR_PART_SCHEDULE, cursor, &myr_walking_of(p)->route_cursor);
   myr_route_pool_visit(&myr_walkers_of(p)->pool, visitor);
 }
 
-void myr_settle_routing(myr_world *world) {
-  myr_flow_pool_settle(&myr_routing_of(world)->flows);
-  if (world->state.searcher)
-    myr_pathfinder_reindex(myr_routing_of(world)->pathfinder);
+/* A save may have lost its search. */
+static void ask_again(const myr_population *p, uint64_t searcher) {
+  uint8_t *first = myr_walkers_of(p)->request, *end = first + myr_live(p);
+  for (uint8_t *at = first; (at = memchr(at, MYR_ROUTE_ASKED, (size_t)(end - at))); at++)
+    *at = p->ids[at - first] == searcher ? MYR_ROUTE_ASKED : MYR_ROUTE_WANTED;
 }
 
-static bool is_saved_as_nonzero(myr_visitor *save, uint32_t section, const char *name) {
+void myr_settle_routing(myr_world *world) {
+  myr_routing *routing = myr_routing_of(world);
+  myr_flow_pool_settle(&routing->flows);
+  if (routing->turn.searcher)
+    myr_pathfinder_reindex(routing->pathfinder);
+  for (uint32_t i = 0; routing->pathfinder && i < world->population_count; i++)
+    ask_again(world->populations[i], routing->turn.searcher);
+}
+
+static uint32_t saved_count(myr_visitor *save, uint32_t section, const char *name) {
   uint32_t value = 0;
   save->section = section;
   MYR_VISIT(save, name, MYR_PART_CLOCK, myr_any_bytes, &value);
-  return value != 0;
+  return value;
 }
 
 /* Fields and routes can outlast the brain that needed them. */
 myr_status myr_prepare_routing(myr_world *world, myr_visitor *save, myr_error *error) {
   for (uint32_t i = 0; i < world->population_count; i++) {
     myr_population *p = world->populations[i];
-    if (is_saved_as_nonzero(save, p->members.population.index + 1, "routes_used"))
-      MYR_TRY(myr_reserve_routes(p, error));
+    MYR_TRY(make_room_for_routes(
+        p, saved_count(save, p->members.population.index + 1, "routes_used"), error));
   }
-  return is_saved_as_nonzero(save, 0, "flows_in_use") ? reserve_flow_pool(world, error) : MYR_OK;
+  return saved_count(save, 0, "field_top") ? reserve_flow_pool(world, error) : MYR_OK;
 }
 
 static bool bodies_are_sound(const myr_population *p) {
   const myr_walkers *w = myr_walkers_of(p);
   for (uint32_t row = 0; row < myr_live(p); row++) {
     if (!myr_ground_admits(w->foreseen, p->radius[row]) ||
-        (!myr_ground_has_walls(w->ground) && w->guide[row]))
+        (!myr_ground_has_walls(w->ground) && (w->guide[row] || w->courses[row].flags)))
       return false;
-    if (w->request[row] == MYR_FLOW_WANTED && !(w->guide[row] & MYR_GUIDE_BY_FLOW))
+    if ((w->request[row] == MYR_FLOW_WANTED || w->courses[row].field ||
+         w->courses[row].flags & MYR_COURSE_BY_PATH) &&
+        !(w->guide[row] & MYR_GUIDE_BY_FLOW))
       return false;
   }
   return true;
@@ -142,7 +212,7 @@ const char *myr_find_walker_flaw(const myr_population *p, uint8_t *seen) {
 
 const char *myr_find_routing_flaw(const myr_world *world) {
   const myr_routing *routing = myr_routing_of(world);
-  if (world->state.searcher &&
+  if (routing->turn.searcher &&
       (!routing->pathfinder || !myr_search_is_sound(routing->pathfinder, world->terrain)))
     return "its route search is impossible";
   return myr_flow_pool_is_sound(&routing->flows) ? NULL : "its flow fields are impossible";

@@ -86,3 +86,9 @@ myr_status myr_bind_for_walkers(myr_population *p, myr_binding *b, const myr_bou
   (void)b;
   return myr_require_walkers(p, myr_task_in(p->world->systems, node->host_task)->def.name, error);
 }
+
+myr_status myr_bind_for_short_walks(myr_population *p, myr_binding *b, const myr_bound_node *node,
+                                    myr_error *error) {
+  MYR_TRY(myr_bind_for_walkers(p, b, node, error));
+  return p->world->ground.has_host_routes ? myr_reserve_routes(p, b, error) : MYR_OK;
+}

@@ -15,8 +15,8 @@ static myr_status check_walkers(const myr_population_def *def, myr_error *error)
 static myr_status bind_walkers(myr_population *p, myr_binding *b, myr_error *error) {
   b->minds.task_ended = myr_stop_walkers;
   if (p->def.task_count)
-    MYR_TRY(myr_reserve_routes(p, error));
-  return myr_walking_of(p)->may_use_flows ? myr_reserve_flows(p, error) : MYR_OK;
+    MYR_TRY(myr_reserve_routes(p, b, error));
+  return myr_walking_of(p)->may_use_flows ? myr_reserve_flows(p, b, error) : MYR_OK;
 }
 
 static void turn_to(const myr_walkers *w, uint32_t row, myr_vec2 facing) {
@@ -54,9 +54,9 @@ static void release_route(myr_population *p, uint32_t row) {
 }
 
 static void describe_walk(const myr_population *p, uint32_t row, myr_member_info *info) {
-  myr_vec2 destination = myr_walker_destination(myr_walkers_of(p), row);
+
   info->walk = (myr_walk_status)myr_walkers_of(p)->status[row];
-  info->destination = (myr_vec3){destination.x, p->y[row], destination.z};
+  info->destination = myr_walker_destination(myr_walkers_of(p), row);
 }
 
 static void explain_failed_walk(const myr_population *p, uint32_t row, myr_text *text) {
@@ -95,7 +95,7 @@ static void prefetch_walkers(const myr_population *p, const uint32_t *rows, uint
 static void release_unused_routes(myr_population *p) {
   myr_walkers *w = myr_walkers_of(p);
   const myr_thinkers *thinkers = myr_thinkers_of(p);
-  for (uint32_t i = 0; w->pool.routes && i < thinkers->admitted_count; i++) {
+  for (uint32_t i = 0; w->pool.room && i < thinkers->admitted_count; i++) {
     uint32_t row = thinkers->admitted[i];
     myr_trip *trip = &w->trips[row];
     if (trip->route && !(trip->flags & MYR_TRIP_ROUTED) && w->request[row] != MYR_ROUTE_ASKED)
@@ -104,18 +104,18 @@ static void release_unused_routes(myr_population *p) {
 }
 
 static void serve_walkers(myr_world *world) {
-  myr_serve_routes(world);
   myr_serve_flows(world);
+  myr_serve_routes(world);
 }
 
 static void count_packs(myr_world *world) {
   if (world->state.tick % TICKS_BETWEEN_COUNTS != 0)
     return;
-  memset(world->state.pack_sizes, 0, sizeof world->state.pack_sizes);
+  memset(myr_routing_of(world)->pack_sizes, 0, sizeof myr_routing_of(world)->pack_sizes);
   for (uint32_t i = 0; i < world->population_count; i++)
     if (!world->populations[i]->def.flies)
       myr_count_packs(myr_walkers_of(world->populations[i]), myr_live(world->populations[i]),
-                      world->state.pack_sizes);
+                      myr_routing_of(world)->pack_sizes);
 }
 
 static void follow_ways(myr_population *p) {
@@ -134,6 +134,16 @@ static void follow_ways(myr_population *p) {
     myr_return_to_rest(w, myr_live(p), p->touched, myr_seconds(world->dt));
 }
 
+static void climb_host_routes(myr_population *p) {
+  myr_ground ground = p->world->ground;
+  if (ground.has_host_routes && !myr_ground_has_floors(ground) && myr_heeds_walls(&p->def) &&
+      !p->state.paused)
+    myr_walkers_climb(myr_walkers_of(p), myr_live(p), p->y, p->vx, p->vz,
+                      myr_seconds(p->world->dt));
+}
+
+
+
 static const myr_command_kind walk_commands[] = {
     {MYR_COMMAND_FACE, MYR_FOR_MEMBER, apply_face, .is_sound = has_angle}, {0}};
 
@@ -144,7 +154,7 @@ const myr_system myr_walk_system = {
     .stages = {[MYR_STAGE_ACT] = {.each = release_unused_routes, .prefetch = prefetch_walkers},
                [MYR_STAGE_ROUTE] = {.begin = serve_walkers},
                [MYR_STAGE_STEER] = {.begin = count_packs, .each = follow_ways},
-               [MYR_STAGE_COLLIDE] = {.alongside = myr_build_flows}},
+               [MYR_STAGE_COLLIDE] = {.alongside = myr_build_flows, .each = climb_host_routes}},
     .world_size = sizeof(myr_routing),
     .create = myr_create_routing,
     .destroy = myr_destroy_routing,

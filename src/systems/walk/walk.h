@@ -3,18 +3,28 @@
 #define MYR_SYSTEMS_WALK_WALK_H
 
 #include "members/task_calls.h"
-#include "myriad/route.h"
+#include "route/pathfinder.h"
 #include "route/walkers.h"
 #include "systems/list.h"
 
+/* Plain data, with no padding. */
+typedef struct myr_search_turn {
+  uint64_t searcher; /* the id whose route is being searched for, or 0 */
+  uint32_t order;    /* of its trip */
+  uint32_t field;    /* the slot, plus one, of the field that the way is to be added to; or 0 */
+} myr_search_turn;
+
 typedef struct myr_routing {
   myr_pathfinder *pathfinder; /* NULL where there is no terrain, or the host finds the routes */
+  myr_search_turn turn;
   myr_flow_pool flows;
+  uint32_t pack_sizes[MYR_PACK_SIZES];
 } myr_routing;
 
 typedef struct myr_walking {
   myr_walkers walkers;
   bool may_use_flows;      /* some task of the game's needs MYR_CAPABILITY_FIELDS */
+  uint32_t route_cursor;   /* the row whose turn it is for a route */
   uint32_t routes_scanned; /* rows, in this tick */
 } myr_walking;
 
@@ -32,7 +42,7 @@ static inline myr_walkers *myr_walkers_of(const myr_population *p) {
 
 static inline myr_feeling myr_feel_ahead(const myr_population *p, uint32_t row) {
   const myr_walkers *w = myr_walkers_of(p);
-  return myr_ground_feel(w->ground, myr_walker_at(w, row),
+  return myr_ground_feel(myr_ground_at(w->ground, w->y[row]), myr_walker_at(w, row),
                          (myr_vec2){w->facing_x[row], w->facing_z[row]}, w->radius[row],
                          p->def.feeler);
 }
@@ -68,8 +78,15 @@ void myr_migrate_movers(const myr_population *p, const myr_layout *from, const c
 
 /* For a task's `bind`. The first fails for flyers, and the next two reserve what they name. */
 myr_status myr_require_walkers(const myr_population *p, const char *task, myr_error *error);
-myr_status myr_reserve_routes(myr_population *p, myr_error *error);
-myr_status myr_reserve_flows(myr_population *p, myr_error *error);
+myr_status myr_reserve_routes(myr_population *p, myr_binding *b, myr_error *error);
+myr_status myr_reserve_flows(myr_population *p, myr_binding *b, myr_error *error);
+/* The `bind` of a task that goes straight where Myriad knows the ground, and otherwise asks the
+ * host, as these flags make it. */
+myr_status myr_bind_for_short_walks(myr_population *p, myr_binding *b, const myr_bound_node *node,
+                                    myr_error *error);
+static inline uint32_t myr_short_walk_flags(const myr_walkers *w) {
+  return w->ground.has_host_routes ? MYR_WALK_FLAG_CASUAL : MYR_WALK_FLAG_DIRECT;
+}
 /* The `bind` of a walking task that needs nothing reserved. */
 myr_status myr_bind_for_walkers(myr_population *p, myr_binding *b, const myr_bound_node *node,
                                 myr_error *error);
@@ -97,6 +114,11 @@ void myr_repeat_routes(const myr_population *p);
 /* flows.c */
 void myr_serve_flows(myr_world *world);
 void myr_build_flows(myr_world *world);
+/* Whether one that has asked for a path in place of a field still needs it. If so, `*field` is the
+ * slot, plus one, of the field that lacks its way, or 0. */
+bool myr_still_needs_path(myr_population *p, uint32_t row, uint32_t *field);
+/* For the search under way, whose `field` is not 0. */
+myr_way_listener myr_corridor_listener(myr_world *world);
 
 /* patching.c */
 void myr_patch_routing(myr_patch *patch);
@@ -104,6 +126,8 @@ void myr_patch_walkers(myr_population *p, const myr_population *next, myr_patch 
 void myr_resume_walks(myr_world *world, myr_patch *patch);
 
 /* state.c */
+/* How many routes its brain may have in use at once. */
+uint32_t myr_route_limit(const myr_population *p);
 myr_status myr_create_routing(myr_world *world, myr_error *error);
 void myr_destroy_routing(myr_world *world);
 myr_status myr_add_walkers(myr_population *p, myr_error *error);

@@ -6,7 +6,7 @@
 
 enum {
   LEVEL_BITS = 7,
-  TILES_A_UNIT = 64,
+  TILES_A_UNIT = 4,
   FURTHEST = 0x7fff0000 /* the wave stops here, short of overflow */
 };
 _Static_assert(MYR_MAX_COST *MYR_FLOW_UNIT < (MYR_FLOW_RING - 1) << LEVEL_BITS,
@@ -28,17 +28,19 @@ static MYR_FORCE_INLINE uint32_t combine(const myr_flow *flow, uint32_t a, uint3
 
 /* MYR_FLOW_WALL if it is not passed, or has no sound neighbour. */
 static uint32_t solve_cell(const myr_flow *flow, uint32_t cell) {
-  const uint32_t *at = flow->distance + cell, step = flow->steps[flow->kind[cell]];
-  uint32_t across = myr_min_u32(at[-1], at[1]),
-           down = myr_min_u32(*(at - flow->pitch), at[flow->pitch]);
+  const uint32_t *at = flow->store->distance, step = flow->steps[flow->store->kind[cell]];
+  uint32_t across = myr_min_u32(at[myr_flow_beside(flow, cell, MYR_WEST)],
+                                at[myr_flow_beside(flow, cell, MYR_EAST)]),
+           down = myr_min_u32(at[myr_flow_beside(flow, cell, MYR_NORTH)],
+                              at[myr_flow_beside(flow, cell, MYR_SOUTH)]);
   return step && myr_min_u32(across, down) < FURTHEST ? combine(flow, across, down, step)
                                                       : MYR_FLOW_WALL;
 }
 
 void myr_flow_list(myr_flow *flow, uint32_t cell) {
   myr_flow_state *state = &flow->state;
-  *(state->listed == MYR_FLOW_END ? &state->listed : &flow->next[state->last_listed]) = cell;
-  flow->next[cell] = MYR_FLOW_END;
+  *(state->listed == MYR_FLOW_END ? &state->listed : &flow->store->next[state->last_listed]) = cell;
+  flow->store->next[cell] = MYR_FLOW_END;
   state->last_listed = cell;
 }
 
@@ -46,7 +48,8 @@ static void begin_pass(myr_flow *flow) {
   myr_flow_state *state = &flow->state;
   state->phase = MYR_FLOW_SCAN;
   state->is_restarting = state->has_new_goals;
-  state->has_new_goals = state->cursor = state->level = 0;
+  state->has_new_goals = state->has_new_tiles = state->level = 0;
+  state->cursor = state->first_tile;
   state->layout = flow->terrain->layout;
 }
 
@@ -58,11 +61,10 @@ static uint32_t scan(myr_flow *flow, uint32_t allowed) {
   /* What is read from here on is of another layout, which might later be undone. */
   if (state->layout != terrain->layout)
     state->layout = myr_mix(state->layout, state->cursor);
-  for (; state->cursor < terrain->tile_count && done < allowed; state->cursor++)
-    done += state->is_restarting || flow->tiles[state->cursor] != terrain->tiles[state->cursor]
-                ? myr_flow_scan_tile(flow, state->cursor)
-                : state->cursor % TILES_A_UNIT == 0;
-  if (state->cursor >= terrain->tile_count) {
+  for (; state->cursor && done < allowed;
+       state->cursor = flow->store->tiles[state->cursor].following)
+    done += myr_flow_scan_tile(flow, state->cursor) + (state->cursor % TILES_A_UNIT == 0);
+  if (!state->cursor) {
     state->phase = state->is_restarting ? MYR_FLOW_SEED : MYR_FLOW_RAISE;
     state->cursor = state->listed;
     state->far_level = UINT32_MAX;
@@ -74,16 +76,15 @@ static uint32_t raise_dependents(myr_flow *flow, uint32_t allowed) {
   myr_flow_state *state = &flow->state;
   uint32_t done = 0;
   for (; state->cursor != MYR_FLOW_END && done < allowed;
-       state->cursor = flow->next[state->cursor], done++) {
-    const uint32_t cell = state->cursor,
-                   beside[] = {cell - 1, cell + 1, cell - flow->pitch, cell + flow->pitch};
-    for (uint32_t i = 0; i < MYR_COUNT_OF(beside); i++) {
-      uint32_t *distance = &flow->distance[beside[i]];
-      if (*distance - 1 >= MYR_FLOW_STALE - 1 || flow->next[beside[i]] ||
-          solve_cell(flow, beside[i]) <= *distance)
+       state->cursor = flow->store->next[state->cursor], done++) {
+    for (uint32_t side = 0; side < 4; side++) {
+      uint32_t beside = myr_flow_beside(flow, state->cursor, side),
+               *distance = &flow->store->distance[beside];
+      if (*distance - 1 >= MYR_FLOW_STALE - 1 || flow->store->next[beside] ||
+          solve_cell(flow, beside) <= *distance)
         continue;
       *distance |= MYR_FLOW_STALE;
-      myr_flow_list(flow, beside[i]);
+      myr_flow_list(flow, beside);
     }
   }
   state->phase = state->cursor == MYR_FLOW_END ? MYR_FLOW_SEED : MYR_FLOW_RAISE;
@@ -96,33 +97,45 @@ static uint32_t seed(myr_flow *flow, uint32_t allowed) {
   uint32_t done = 0;
   for (; state->listed != MYR_FLOW_END && done < allowed; done++) {
     uint32_t cell = state->listed,
-             distance = myr_min_u32(flow->distance[cell], solve_cell(flow, cell));
+             distance = myr_min_u32(flow->store->distance[cell], solve_cell(flow, cell));
     uint32_t level = myr_max_u32(distance >> LEVEL_BITS, state->level);
-    state->listed = flow->next[cell];
-    flow->next[cell] = 0;
+    state->listed = flow->store->next[cell];
+    flow->store->next[cell] = 0;
     if (distance & MYR_FLOW_STALE)
       continue;
     bool is_far = level - state->level >= MYR_FLOW_RING;
     uint32_t *list = is_far ? &state->far : &state->ring[level % MYR_FLOW_RING];
     state->far_level = is_far ? myr_min_u32(state->far_level, level) : state->far_level;
-    flow->next[cell] = *list;
+    flow->store->next[cell] = *list;
     *list = cell;
   }
   state->phase = state->listed == MYR_FLOW_END ? MYR_FLOW_LOWER : MYR_FLOW_SEED;
   return done;
 }
 
+/* How a cell's neighbours are found. Most cells are well inside a tile that has no seams. */
+typedef enum reckoning { WITHIN_TILE, OVER_EDGES, OVER_SEAMS } reckoning;
+
+static MYR_FORCE_INLINE size_t neighbour(const myr_flow *flow, size_t cell, uint32_t side,
+                                         reckoning how) {
+  if (how == WITHIN_TILE)
+    return cell + (size_t)((side < MYR_NORTH ? 1 : MYR_FLOW_SIDE) * (side & 1 ? 1 : -1));
+  return how == OVER_EDGES ? myr_flow_step(flow->store->edges, (uint32_t)cell, side)
+                           : myr_flow_beside(flow, (uint32_t)cell, side);
+}
+
 /* A cell that is lowered again stays in its bucket, which is at most a little late. */
 static MYR_FORCE_INLINE void relax(myr_flow *restrict flow, uint32_t *restrict distance,
-                                   uint32_t *restrict next, size_t cell, uint32_t own,
-                                   ptrdiff_t along, ptrdiff_t across) {
+                                   uint32_t *restrict next, size_t from, uint32_t own,
+                                   uint32_t side, reckoning how) {
+  size_t cell = neighbour(flow, from, side, how);
   uint32_t old = distance[cell];
   if (old <= own || old == MYR_FLOW_WALL)
     return;
-  const uint32_t *at = distance + cell;
-  uint32_t lowered =
-      combine(flow, myr_min_u32(own, at[along]), myr_min_u32(at[across], at[-across]),
-              flow->is_plain ? MYR_FLOW_UNIT : flow->steps[flow->kind[cell]]);
+  uint32_t lowered = combine(flow, myr_min_u32(own, distance[neighbour(flow, cell, side, how)]),
+                             myr_min_u32(distance[neighbour(flow, cell, side ^ 2, how)],
+                                         distance[neighbour(flow, cell, side ^ 3, how)]),
+                             flow->is_plain ? MYR_FLOW_UNIT : flow->steps[flow->store->kind[cell]]);
   if (lowered >= old)
     return;
   distance[cell] = lowered;
@@ -134,9 +147,23 @@ static MYR_FORCE_INLINE void relax(myr_flow *restrict flow, uint32_t *restrict d
   *list = (uint32_t)cell;
 }
 
-static uint32_t spread_from_bucket(myr_flow *restrict flow, uint32_t allowed) {
-  uint32_t *restrict distance = flow->distance, *restrict next = flow->next;
-  const ptrdiff_t pitch = (ptrdiff_t)flow->pitch;
+static MYR_FORCE_INLINE void relax_all_round(myr_flow *restrict flow, uint32_t *restrict distance,
+                                             uint32_t *restrict next, size_t cell, uint32_t own,
+                                             reckoning how) {
+  relax(flow, distance, next, cell, own, MYR_WEST, how);
+  relax(flow, distance, next, cell, own, MYR_EAST, how);
+  relax(flow, distance, next, cell, own, MYR_NORTH, how);
+  relax(flow, distance, next, cell, own, MYR_SOUTH, how);
+}
+
+static MYR_NEVER_INLINE void relax_over_seams(myr_flow *flow, size_t cell, uint32_t own) {
+  for (uint32_t side = 0; side < 4; side++)
+    relax(flow, flow->store->distance, flow->store->next, cell, own, side, OVER_SEAMS);
+}
+
+static uint32_t spread_from_bucket(myr_flow *flow, uint32_t allowed) {
+  uint32_t *distance = flow->store->distance, *next = flow->store->next;
+  const myr_flow_edges *edges = flow->terrain->floors ? flow->store->edges : NULL;
   size_t cell = flow->state.ring[flow->state.level % MYR_FLOW_RING];
   uint32_t left = allowed;
   for (; cell != MYR_FLOW_END && left; left--) {
@@ -144,12 +171,13 @@ static uint32_t spread_from_bucket(myr_flow *restrict flow, uint32_t allowed) {
     next[cell] = 0;
     if (own >= FURTHEST)
       distance[cell] = own = myr_min_u32(own, solve_cell(flow, (uint32_t)cell));
-    if (own < FURTHEST) {
-      relax(flow, distance, next, cell - 1, own, -1, pitch);
-      relax(flow, distance, next, cell + 1, own, 1, pitch);
-      relax(flow, distance, next, cell - (size_t)pitch, own, -pitch, 1);
-      relax(flow, distance, next, cell + (size_t)pitch, own, pitch, 1);
-    }
+    if (own < FURTHEST && edges && edges[cell / MYR_FLOW_AREA].has_seams)
+      relax_over_seams(flow, cell, own);
+    else if (own < FURTHEST &&
+             ((cell + 2) % MYR_FLOW_SIDE >= 4) & ((cell / MYR_FLOW_SIDE + 2) % MYR_FLOW_SIDE >= 4))
+      relax_all_round(flow, distance, next, cell, own, WITHIN_TILE);
+    else if (own < FURTHEST)
+      relax_all_round(flow, distance, next, cell, own, OVER_EDGES);
     cell = following;
   }
   flow->state.ring[flow->state.level % MYR_FLOW_RING] = (uint32_t)cell;

@@ -44,11 +44,12 @@ static void refresh_some_flows(const steering *s, uint32_t begin, uint32_t end) 
 
 static const float *top_speeds(const myr_walkers *w, uint32_t begin, uint32_t end,
                                float *restrict scratch) {
-  myr_ground_batch bodies = {end - begin, w->x + begin, w->z + begin, w->radius + begin};
+  myr_ground_batch bodies = {end - begin, w->x + begin, w->z + begin, w->radius + begin,
+                             w->y + begin};
   return myr_ground_speeds(w->ground, bodies, w->speed + begin, scratch);
 }
 
-#define SIMD_KERNEL_FILE "route/follow_kernel.h"
+#define SIMD_KERNEL_FILE "route/walk/follow_kernel.h"
 #include "base/simd_each.h"
 
 void myr_walkers_steer(const myr_walkers *w, uint32_t count, float dt, uint32_t tick, myr_simd simd,
@@ -63,4 +64,17 @@ myr_vec2 myr_walk_direction(const myr_walkers *w, uint32_t row) {
     return (myr_vec2){0, 0};
   float length = myr_max(myr_length(way.x, way.z), 1e-9F);
   return (myr_vec2){way.x / length, way.z / length};
+}
+
+void myr_walkers_climb(const myr_walkers *w, uint32_t count, float *y, const float *vx,
+                       const float *vz, float dt) {
+  for (uint32_t row = 0; row < count; row++) {
+    if (w->near[row] < 0 || w->trips[row].flags & MYR_WALK_FLAG_DIRECT)
+      continue;
+    myr_vec3 way = myr_waypoint(w, row);
+    float left = myr_distance(myr_walker_at(w, row), myr_flat(way));
+    float was_left =
+        myr_distance((myr_vec2){w->x[row] - vx[row] * dt, w->z[row] - vz[row] * dt}, myr_flat(way));
+    y[row] = left <= was_left ? way.y + (y[row] - way.y) * left / myr_max(was_left, 1e-9F) : y[row];
+  }
 }

@@ -4,14 +4,15 @@
 #define PACK_DENSITY 0.65F /* the share of the ground that a resting pack covers */
 
 /* A whole number that a float holds exactly. Adding zero makes -0 and 0 the same point. */
-float myr_pack_tag(myr_vec2 destination) {
-  myr_vec2 plain = {destination.x + 0.0F, destination.z + 0.0F};
-  return (float)(uint32_t)((myr_hash_bytes(0, &plain, sizeof plain) >> 41) + 1);
+float myr_pack_tag(const myr_walkers *w, myr_vec3 destination) {
+  const float plain[] = {destination.x + 0.0F, destination.z + 0.0F, destination.y + 0.0F};
+  size_t size = sizeof *plain * (myr_ground_has_floors(w->ground) ? 3 : 2);
+  return (float)(uint32_t)((myr_hash_bytes(0, plain, size) >> 41) + 1);
 }
 
 void myr_count_packs(const myr_walkers *w, uint32_t count, uint32_t *sizes) {
   for (uint32_t row = 0; row < count; row++)
-    if (w->pack[row] < 0 || (w->pack[row] > 0 && w->met[row] && !(w->guide[row] & MYR_GUIDE_SLOT) &&
+    if (w->pack[row] < 0 || (w->pack[row] > 0 && w->met[row] && !w->courses[row].field &&
                              !(w->trips[row].flags & MYR_TRIP_ROUTED)))
       sizes[(uint32_t)fabsf(w->pack[row]) % MYR_PACK_SIZES]++;
 }
@@ -48,7 +49,7 @@ bool myr_way_round_pack(const myr_walkers *w, uint32_t row, myr_vec2 *point, boo
   for (int side = -1; side <= 1; side += 2) {
     *point = (myr_vec2){at.x + (out.x * (cosine - 1) - out.z * sine * (float)side) * share,
                         at.z + (out.z * (cosine - 1) + out.x * sine * (float)side) * share};
-    if (myr_ground_can_walk(w->foreseen, at, *point, w->radius[row]))
+    if (myr_ground_can_walk(myr_walker_ground(w, row), at, *point, w->radius[row]))
       return true;
   }
   return false;
@@ -56,7 +57,7 @@ bool myr_way_round_pack(const myr_walkers *w, uint32_t row, myr_vec2 *point, boo
 
 bool myr_is_held_at_pack(const myr_walkers *w, uint32_t row, float spacing) {
   const myr_trip *trip = &w->trips[row];
-  if (w->pack[row] <= 0 || trip->stalled < 1)
+  if (w->pack[row] <= 0 || trip->stalled < 1 || !myr_is_on_floor_of(w, row, myr_trip_end(w, row)))
     return false;
   float size = (float)w->pack_sizes[(uint32_t)w->pack[row] % MYR_PACK_SIZES];
   return size > 1 && myr_distance(myr_walker_at(w, row), trip->destination) <=

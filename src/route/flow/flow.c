@@ -11,6 +11,7 @@ void myr_flow_settle(myr_flow *flow) {
   const myr_terrain *terrain = flow->terrain;
   flow->clearance = myr_clearance_of_span(terrain, flow->state.span);
   flow->is_plain = true;
+  myr_flow_find_tiles(flow);
   for (uint32_t i = 0; i < terrain->material_count; i++) {
     const myr_material_def *m = &terrain->materials[i];
     bool is_passed = !m->solid || (flow->state.digs && m->hit_points > 0);
@@ -23,16 +24,25 @@ void myr_flow_reset(myr_flow *flow, uint32_t span, bool digs) {
   flow->state = (myr_flow_state){.span = span,
                                  .digs = digs,
                                  .material = MYR_NONE,
+                                 .goal_height = NAN,
                                  .has_new_goals = true,
                                  .listed = MYR_FLOW_END,
                                  .far = MYR_FLOW_END};
   for (uint32_t i = 0; i < MYR_FLOW_RING; i++)
     flow->state.ring[i] = MYR_FLOW_END;
-  memset(flow->tiles, 0, flow->terrain->tile_count * sizeof *flow->tiles);
-  memset(flow->distance, 0xff, flow->cell_count * sizeof *flow->distance);
-  memset(flow->next, 0, flow->cell_count * sizeof *flow->next);
-  memset(flow->kind, MYR_FLOW_BLOCKED, flow->cell_count);
   myr_flow_settle(flow);
+}
+
+void myr_flow_reserve(myr_flow *flow, const myr_terrain *terrain, myr_flow_store *store,
+                      uint32_t goal_capacity, myr_arena *arena) {
+  flow->terrain = terrain;
+  flow->store = store;
+  flow->goal_capacity = goal_capacity;
+  flow->goals = MYR_TAKE(arena, myr_flow_goal, goal_capacity);
+  flow->tiles_across = (uint32_t)(terrain->width + 1) / MYR_FLOW_SIDE + 1;
+  flow->tile_at = MYR_TAKE(arena, uint32_t, myr_flow_place_count(terrain));
+  for (uint32_t gap = 0; gap <= MYR_FLOW_UNIT; gap++)
+    flow->plain_rise[gap] = (uint8_t)myr_flow_rise(MYR_FLOW_UNIT, gap);
 }
 
 myr_status myr_flow_create(const myr_flow_def *def, myr_flow **flow, myr_error *error) {
@@ -46,25 +56,18 @@ myr_status myr_flow_create(const myr_flow_def *def, myr_flow **flow, myr_error *
   MYR_TRY(myr_require_clearance(full.terrain, full.radius, &clearance, error));
   MYR_TRY(myr_check_range(full.goal_capacity, 0, 1 << 16, "goal_capacity", error));
   myr_flow *made = MYR_NEW(&full.allocator, myr_flow);
-  if (made) {
-    made->terrain = full.terrain;
-    made->radius = full.radius;
-    made->goal_capacity = full.goal_capacity;
-    made->pitch = (uint32_t)full.terrain->width + 2;
-    made->cell_count = made->pitch * ((uint32_t)full.terrain->depth + 2);
-    made->goals = MYR_TAKE(&made->arena, myr_flow_goal, full.goal_capacity);
-    made->tiles = MYR_TAKE(&made->arena, uint64_t, full.terrain->tile_count);
-    made->distance = MYR_TAKE(&made->arena, uint32_t, made->cell_count);
-    made->next = MYR_TAKE(&made->arena, uint32_t, made->cell_count);
-    made->kind = MYR_TAKE(&made->arena, uint8_t, made->cell_count);
+  myr_flow_store *store = made ? MYR_TAKE(&made->arena, myr_flow_store, 1) : NULL;
+  if (store) {
+    myr_flow_store_reserve(store, myr_flow_whole_count(full.terrain), &made->arena);
+    myr_flow_reserve(made, full.terrain, store, full.goal_capacity, &made->arena);
   }
   if (!made || made->arena.failed) {
     myr_flow_destroy(made);
     return myr_fail_memory(error, "a flow field");
   }
-  for (uint32_t gap = 0; gap <= MYR_FLOW_UNIT; gap++)
-    made->plain_rise[gap] = (uint8_t)myr_flow_rise(MYR_FLOW_UNIT, gap);
+  made->radius = full.radius;
   myr_flow_reset(made, clearance->span, full.digs);
+  myr_flow_cover_all(made);
   *flow = made;
   return MYR_OK;
 }
@@ -93,5 +96,15 @@ myr_status myr_flow_set_goals(myr_flow *flow, const myr_flow_goal *goals, uint32
     memcpy(flow->goals, goals, size);
   state->goal_count = count;
   state->material = material;
+  return MYR_OK;
+}
+
+myr_status myr_flow_set_goal_height(myr_flow *flow, const float *height, myr_error *error) {
+  if (height)
+    MYR_TRY(myr_check_range(*height, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE, "the goals' height",
+                            error));
+  flow->state.has_new_goals |=
+      height ? *height != flow->state.goal_height : !isnan(flow->state.goal_height);
+  flow->state.goal_height = height ? *height : NAN;
   return MYR_OK;
 }

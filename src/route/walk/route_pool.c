@@ -12,21 +12,41 @@ const myr_field myr_trip_fields[] = {MYR_PLACE(myr_trip, destination),
                                      MYR_BYTES(myr_trip, checked),
                                      {0}};
 
-bool myr_route_pool_reserve(myr_route_pool *pool, myr_arena *arena) {
-  if (pool->routes)
+bool myr_route_pool_reserve(myr_route_pool *pool, uint32_t room, myr_arena *arena) {
+  myr_route_pool larger = *pool;
+  larger.room = myr_min_u32(room, pool->capacity);
+  if (larger.room <= pool->room)
     return true;
-  pool->points = MYR_TAKE(arena, myr_vec2, (size_t)pool->capacity * pool->points_each);
-  pool->free_list = MYR_TAKE(arena, uint32_t, pool->capacity);
-  pool->routes = MYR_TAKE(arena, myr_route, pool->capacity);
+  size_t points = (size_t)larger.room * pool->points_each,
+         kept = (size_t)pool->used * pool->points_each;
+  larger.points = MYR_TAKE(arena, myr_vec2, points);
+  larger.rises = pool->has_heights ? MYR_TAKE(arena, float, points) : NULL;
+  larger.free_list = MYR_TAKE(arena, uint32_t, larger.room);
+  larger.routes = MYR_TAKE(arena, myr_route, larger.room);
   arena->failed = false; /* its owner lives on, and may ask again */
-  return pool->routes != NULL;
+  if (!larger.routes)
+    return false;
+  if (pool->room) {
+    memcpy(larger.points, pool->points, kept * sizeof *pool->points);
+    memcpy(larger.free_list, pool->free_list, pool->free_count * sizeof *pool->free_list);
+    memcpy(larger.routes, pool->routes, pool->used * sizeof *pool->routes);
+  }
+  if (pool->rises && larger.rises)
+    memcpy(larger.rises, pool->rises, kept * sizeof *pool->rises);
+  *pool = larger;
+  return true;
 }
 
-bool myr_route_reserve(myr_route_pool *pool, myr_trip *trip) {
-  if (!trip->route && pool->free_count)
-    trip->route = pool->free_list[--pool->free_count];
-  if (trip->route || pool->used == pool->capacity || !pool->routes)
+bool myr_route_reserve(myr_route_pool *pool, myr_trip *trip, uint32_t most) {
+  if (trip->route || pool->used - pool->free_count >= most)
     return trip->route != 0;
+  if (pool->free_count) {
+    trip->route = pool->free_list[--pool->free_count];
+    return true;
+  }
+  if (pool->rises)
+    memset(pool->rises + (size_t)pool->used * pool->points_each, 0,
+           pool->points_each * sizeof *pool->rises);
   /* A future that was rolled back may have written here. */
   pool->routes[pool->used] = (myr_route){0};
   memset(pool->points + (size_t)pool->used * pool->points_each, 0,
@@ -46,7 +66,7 @@ void myr_route_release(myr_route_pool *pool, myr_trip *trip) {
 void myr_route_pool_visit(const myr_route_pool *pool, myr_visitor *visitor) {
   const myr_field route[] = {
       MYR_WHOLE(myr_route, count, (float)pool->points_each), MYR_BYTES(myr_route, next), {0}};
-  const uint32_t room = pool->routes ? pool->capacity : 0;
+  const uint32_t room = pool->room;
   const myr_part part = MYR_PART_WALKS;
   MYR_VISIT(visitor, "routes_used", part, myr_any_bytes, &pool->used);
   MYR_VISIT(visitor, "routes_free", part, myr_any_bytes, &pool->free_count);
@@ -54,13 +74,18 @@ void myr_route_pool_visit(const myr_route_pool *pool, myr_visitor *visitor) {
   myr_route_pool arrays = room ? *pool
                                : (myr_route_pool){.free_list = (void *)pool,
                                                   .routes = (void *)pool,
-                                                  .points = (void *)pool};
+                                                  .points = (void *)pool,
+                                                  .rises = (void *)pool};
   MYR_VISIT_ARRAY(visitor, "free_routes", part, myr_any_bytes, arrays.free_list, pool->free_count,
                   room);
   MYR_VISIT_ARRAY(visitor, "routes", part, route, arrays.routes, pool->used, room);
   visitor->visit(visitor, &(myr_state_array){"route_points", part, myr_place_floats, arrays.points,
                                              pool->points_each * (uint32_t)sizeof *pool->points,
                                              pool->used, room, 0});
+  if (pool->has_heights)
+    visitor->visit(visitor, &(myr_state_array){"route_rises", part, myr_place_floats, arrays.rises,
+                                               pool->points_each * (uint32_t)sizeof *pool->rises,
+                                               pool->used, room, 0});
 }
 
 bool myr_routes_are_sound(const myr_walkers *w, uint32_t count, uint8_t *seen) {

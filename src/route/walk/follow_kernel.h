@@ -51,7 +51,7 @@ SIMD_FUNCTION void SIMD_NAME(steer_range)(void *data, uint32_t begin, uint32_t e
   for (uint32_t first = begin; first < end; first += FOLLOW_BLOCK) {
     uint32_t last = myr_min_u32(first + FOLLOW_BLOCK, end);
     attend(s, rows, SIMD_NAME(list_near_waypoints)(s->walkers, first, last, rows));
-    if (s->walkers->flows->state.in_use)
+    if (s->walkers->flows->state.top)
       refresh_some_flows(s, first, last);
     SIMD_NAME(set_wishes)(s, first, last, top_speeds(s->walkers, first, last, speeds));
   }

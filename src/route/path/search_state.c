@@ -1,8 +1,6 @@
 /* A half-finished search, for hashes, snapshots and saves. */
 #include "route/pathfinder.h"
 
-#include <stdlib.h>
-
 void myr_pathfinder_visit(const myr_pathfinder *finder, myr_visitor *visitor) {
   static const myr_field head[] = {MYR_BYTES(myr_search, max_cost),
                                    MYR_PLACE(myr_search, journey.from),
@@ -11,7 +9,7 @@ void myr_pathfinder_visit(const myr_pathfinder *finder, myr_visitor *visitor) {
                                    MYR_FLOATS(myr_search, journey.within, 0, MYR_MAX_COORDINATE),
                                    MYR_BYTES(myr_search, start),
                                    MYR_BYTES(myr_search, goal),
-                                   MYR_PLACE(myr_search, height),
+
                                    MYR_FINITE(myr_search, cell_size),
                                    MYR_BYTES(myr_search, status),
                                    MYR_BYTES(myr_search, node_count),
@@ -22,6 +20,10 @@ void myr_pathfinder_visit(const myr_pathfinder *finder, myr_visitor *visitor) {
                                    MYR_BYTES(myr_search, out_of_room),
                                    MYR_WHOLE(myr_search, restarts, 2),
                                    MYR_BYTES(myr_search, span),
+                                   MYR_WHOLE(myr_search, guide_count, MYR_LONGEST_GUIDE),
+                                   MYR_WHOLE(myr_search, stops_short, 1),
+                                   MYR_BYTES(myr_search, guide),
+                                   MYR_WHOLE(myr_search, is_loose, 1),
                                    {0}};
   static const myr_field node[] = {
       MYR_BYTES(myr_jump_point, cost),   MYR_BYTES(myr_jump_point, x),
@@ -29,10 +31,10 @@ void myr_pathfinder_visit(const myr_pathfinder *finder, myr_visitor *visitor) {
       MYR_BYTES(myr_jump_point, dx),     MYR_BYTES(myr_jump_point, dz),
       MYR_BYTES(myr_jump_point, closed), {0}};
   const myr_search *search = &finder->search;
-  MYR_VISIT(visitor, "search", MYR_PART_SEARCH, head, search);
-  MYR_VISIT_ARRAY(visitor, "search_nodes", MYR_PART_SEARCH, node, finder->nodes, search->node_count,
+  MYR_VISIT(visitor, "path_search", MYR_PART_SEARCH, head, search);
+  MYR_VISIT_ARRAY(visitor, "path_nodes", MYR_PART_SEARCH, node, finder->nodes, search->node_count,
                   finder->node_capacity);
-  MYR_VISIT_ARRAY(visitor, "search_heap", MYR_PART_SEARCH, myr_any_bytes, finder->heap,
+  MYR_VISIT_ARRAY(visitor, "path_heap", MYR_PART_SEARCH, myr_any_bytes, finder->heap,
                   search->heap_count, finder->node_capacity * MYR_HEAP_PER_NODE);
 }
 
@@ -40,8 +42,8 @@ void myr_pathfinder_visit(const myr_pathfinder *finder, myr_visitor *visitor) {
 static bool node_is_sound(const myr_pathfinder *finder, const myr_terrain *terrain,
                           uint32_t index) {
   const myr_jump_point *node = &finder->nodes[index];
-  if (!myr_is_inside(terrain, node->x, node->z) || abs(node->dx) > 1 || abs(node->dz) > 1 ||
-      node->cost > finder->search.max_cost)
+  if (!myr_is_floor(terrain, (myr_cell){node->x, node->z}) || abs(node->dx) > 1 ||
+      abs(node->dz) > 1 || node->cost > finder->search.max_cost)
     return false;
   if (!index)
     return node->link == MYR_NONE && !node->cost;
@@ -55,14 +57,16 @@ bool myr_search_is_sound(const myr_pathfinder *finder, const myr_terrain *terrai
   uint32_t table_size = search->table_mask + 1;
   bool sound =
       search->status == MYR_PENDING && clearance &&
-      search->max_cost < 1ULL << (64 - MYR_NODE_BITS) &&
-      myr_is_inside(terrain, search->goal.x, search->goal.z) &&
+      search->max_cost < 1ULL << (64 - MYR_NODE_BITS) && myr_is_floor(terrain, search->goal) &&
+      myr_is_floor(terrain, search->start) &&
       (search->node_count ? search->end < search->node_count : !search->end) &&
       myr_count_bits(table_size) == 1 && table_size >= search->node_count * 2 &&
       table_size >= MYR_FIRST_TABLE_SIZE &&
       table_size <= myr_max_u32(myr_power_of_two(finder->node_capacity * 2), MYR_FIRST_TABLE_SIZE);
   while (clearance && clearance->span != search->span)
     clearance = clearance->wider;
+  for (uint32_t i = 0; sound && i < search->guide_count; i++)
+    sound = myr_is_floor(terrain, search->guide[i]);
   for (uint32_t i = 0; sound && i < search->node_count; i++)
     sound = node_is_sound(finder, terrain, i);
   for (uint32_t i = 0; sound && i < search->heap_count; i++)

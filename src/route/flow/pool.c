@@ -1,0 +1,218 @@
+#include "route/flow_pool.h"
+
+#include "schedule/share.h"
+
+enum {
+  USUAL_TILES = (48 << 20) / MYR_FLOW_TILE_BYTES,
+  MOST_TILES = (160 << 20) / MYR_FLOW_TILE_BYTES,
+  MOST_WHOLE_FIELDS = 32, /* that there is room for, on a small map */
+  DIRECTORY_BYTES = 8 << 20,
+  IDLE_COUNTS_KEPT = 75,
+  IDLE_COUNTS_BUILT = 8 /* a new field has no followers until it reaches them */
+};
+
+uint32_t myr_usual_flow_capacity(const myr_terrain *terrain) {
+  return myr_min_u32(DIRECTORY_BYTES / (uint32_t)sizeof(uint32_t) / myr_flow_place_count(terrain),
+                     MYR_MAX_FLOWS);
+}
+
+uint32_t myr_usual_flow_budget(const myr_terrain *terrain) {
+  enum { TICKS = 24, LEAST = 16384, MOST = 49152 };
+  uint32_t cells = !terrain          ? 0
+                   : terrain->floors ? terrain->floors->cell_count
+                                     : (uint32_t)myr_cell_count(terrain);
+  return myr_min_u32(myr_max_u32(cells / TICKS, LEAST), MOST);
+}
+
+myr_status myr_flow_pool_reserve(myr_flow_pool *pool, const myr_terrain *terrain, uint32_t capacity,
+                                 const myr_allocator *allocator, myr_error *error) {
+  if (pool->capacity)
+    return MYR_OK;
+  myr_arena arena = myr_arena_make(allocator);
+  uint32_t whole = myr_flow_whole_count(terrain);
+  uint32_t tiles = myr_min_u32(myr_max_u32(USUAL_TILES, whole * 2), MOST_TILES);
+  myr_flow_store_reserve(
+      &pool->store, myr_min_u32(tiles, whole * myr_min_u32(capacity, MOST_WHOLE_FIELDS)), &arena);
+  pool->slots = MYR_TAKE(&arena, myr_flow_slot, capacity);
+  pool->flows = MYR_TAKE(&arena, myr_flow, capacity);
+  for (uint32_t slot = 0; !arena.failed && slot < capacity; slot++) {
+    myr_flow_reserve(&pool->flows[slot], terrain, &pool->store, 2, &arena);
+    pool->flows[slot].number = slot;
+  }
+  if (arena.failed) {
+    myr_arena_free(&arena);
+    memset(pool, 0, sizeof *pool);
+    return myr_fail_memory(error, "flow fields");
+  }
+  pool->arena = arena;
+  pool->capacity = capacity;
+  pool->whole_count = whole;
+  return MYR_OK;
+}
+
+void myr_flow_pool_free(myr_flow_pool *pool) {
+  myr_arena_free(&pool->arena);
+}
+
+static bool is_wanted(const myr_flow_pool *pool, uint32_t slot) {
+  return myr_flow_in(pool, slot) &&
+         pool->slots[slot].idle_count <= (pool->flows[slot].state.passes ? 0U : IDLE_COUNTS_BUILT);
+}
+
+uint32_t myr_flow_pool_building(const myr_flow_pool *pool) {
+  uint32_t count = 0;
+  for (uint32_t slot = 0; slot < pool->state.top; slot++)
+    count += is_wanted(pool, slot) && !pool->flows[slot].state.passes;
+  return count;
+}
+
+/* These are the ends that myr_find_ends would allow a path. */
+static void set_goals(myr_flow *flow, myr_flow_key key, float radius) {
+  const myr_terrain *terrain = flow->terrain;
+  myr_vec3 to = key.destination;
+  myr_flow_goal goals[2] = {{{to.x, to.z, to.x, to.z}, key.within}};
+  uint32_t count = key.material == MYR_NONE;
+  myr_cell anchor;
+  if (count && !key.is_loose && myr_anchor_under(terrain, flow->clearance, to, &anchor)) {
+    myr_vec3 beside = myr_anchor_centre(terrain, flow->clearance, anchor);
+    goals[count++] = (myr_flow_goal){{beside.x, beside.z, beside.x, beside.z}, 0};
+  } else {
+    goals[0].within =
+        myr_min(key.within + myr_leeway(terrain, key.span, radius) * terrain->cell_size,
+                MYR_MAX_COORDINATE);
+  }
+  myr_flow_set_goals(flow, goals, count, key.material, NULL);
+  flow->state.has_new_goals |=
+      flow->state.goal_height != to.y || flow->state.is_loose != key.is_loose;
+  flow->state.goal_height = to.y;
+  flow->state.is_loose = key.is_loose;
+}
+
+static void close_field(myr_flow_pool *pool, uint32_t slot) {
+  myr_flow_release_tiles(&pool->flows[slot]);
+  pool->slots[slot] = (myr_flow_slot){0};
+  pool->in_use[slot + 1] = NULL;
+  while (pool->state.top && !pool->slots[pool->state.top - 1].is_in_use)
+    pool->state.top--;
+}
+
+bool myr_flow_pool_evict(myr_flow_pool *pool, const bool *held) {
+  uint32_t chosen = MYR_NONE;
+  for (uint32_t slot = 0; slot < pool->state.top; slot++)
+    if (myr_flow_in(pool, slot) && !held[slot + 1] &&
+        (chosen == MYR_NONE || pool->slots[slot].idle_count > pool->slots[chosen].idle_count))
+      chosen = slot;
+  if (chosen != MYR_NONE)
+    close_field(pool, chosen);
+  return chosen != MYR_NONE;
+}
+
+uint32_t myr_flow_pool_open(myr_flow_pool *pool, myr_flow_key key, float radius) {
+  uint32_t slot = 0;
+  while (slot < pool->capacity && myr_flow_in(pool, slot))
+    slot++;
+  if (slot == pool->capacity)
+    return MYR_NONE;
+  pool->state.top = myr_max_u32(pool->state.top, slot + 1);
+  pool->slots[slot] = (myr_flow_slot){.key = key, .is_in_use = true};
+  pool->in_use[slot + 1] = &pool->flows[slot];
+  myr_flow_reset(&pool->flows[slot], key.span, key.digs);
+  set_goals(&pool->flows[slot], key, radius);
+  return slot;
+}
+
+void myr_flow_pool_retarget(myr_flow_pool *pool, uint32_t slot, myr_flow_key key, float radius) {
+  pool->slots[slot].key = key;
+  set_goals(&pool->flows[slot], key, radius);
+}
+
+void myr_flow_pool_age(myr_flow_pool *pool, const bool *held) {
+  for (uint32_t slot = 0; slot < pool->state.top; slot++) {
+    uint32_t *count = &pool->slots[slot].idle_count;
+    *count = myr_flow_in(pool, slot) && !held[slot + 1] ? *count + 1 : 0;
+    if (*count > IDLE_COUNTS_KEPT)
+      close_field(pool, slot);
+  }
+}
+
+typedef struct backlog {
+  uint32_t count;
+  myr_flow *flows[MYR_MAX_FLOWS];
+} backlog;
+
+static uint32_t serve_field(void *context, uint32_t claimant, uint32_t allowance) {
+  uint32_t left = allowance;
+  myr_flow_advance(((backlog *)context)->flows[claimant], &left);
+  return allowance - left;
+}
+
+uint32_t myr_flow_pool_advance(myr_flow_pool *pool, uint32_t budget, myr_time dt) {
+  enum { LONGEST = 60 * MYR_TIME_UNITS_PER_SECOND };
+  backlog waiting;
+  waiting.count = 0;
+  for (uint32_t slot = 0; slot < pool->state.top; slot++) {
+    myr_flow_slot *own = &pool->slots[slot];
+    bool has_work = is_wanted(pool, slot) && !myr_flow_is_current(&pool->flows[slot]);
+    own->unready = has_work ? myr_min_u32(own->unready, LONGEST) + dt : 0;
+    if (has_work)
+      waiting.flows[waiting.count++] = &pool->flows[slot];
+  }
+  return waiting.count ? myr_share(budget, waiting.count, &pool->state.turn, serve_field, &waiting)
+                       : 0;
+}
+
+void myr_flow_pool_visit(const myr_flow_pool *pool, myr_visitor *visitor) {
+  static const myr_field slot_fields[] = {MYR_PLACE(myr_flow_slot, key.destination),
+                                          MYR_PLACE(myr_flow_slot, key.within),
+                                          MYR_BYTES(myr_flow_slot, key.span),
+                                          MYR_BYTES(myr_flow_slot, key.digs),
+                                          MYR_BYTES(myr_flow_slot, key.is_loose),
+                                          MYR_BYTES(myr_flow_slot, key.material),
+                                          MYR_WHOLE(myr_flow_slot, is_in_use, 1),
+                                          MYR_BYTES(myr_flow_slot, idle_count),
+                                          MYR_BYTES(myr_flow_slot, corridors),
+                                          MYR_BYTES(myr_flow_slot, unready),
+                                          {0}};
+  MYR_VISIT(visitor, "field_top", MYR_PART_SEARCH, myr_any_bytes, &pool->state.top);
+  MYR_VISIT(visitor, "field_turn", MYR_PART_SEARCH, myr_any_bytes, &pool->state.turn);
+  if (!pool->capacity || !(pool->state.top || visitor->includes_idle))
+    return;
+  MYR_VISIT_ARRAY(visitor, "field_slots", MYR_PART_SEARCH, slot_fields, pool->slots,
+                  pool->state.top, pool->capacity);
+  myr_flow_store_visit(&pool->store, visitor);
+  for (uint32_t slot = 0; slot < pool->capacity; slot++)
+    if (visitor->includes_idle || (slot < pool->state.top && pool->slots[slot].is_in_use))
+      myr_flow_visit(&pool->flows[slot], visitor);
+}
+
+
+
+/* What lies past `top` may be left from a future that was rolled back. */
+void myr_flow_pool_settle(myr_flow_pool *pool) {
+  if (!pool->state.top)
+    pool->store.state = (myr_flow_store_state){.used = 1};
+  for (uint32_t slot = 0; slot < pool->capacity; slot++) {
+    if (slot >= pool->state.top)
+      pool->slots[slot] = (myr_flow_slot){0};
+    pool->in_use[slot + 1] = pool->slots[slot].is_in_use ? &pool->flows[slot] : NULL;
+    if (pool->slots[slot].is_in_use)
+      myr_flow_settle(&pool->flows[slot]);
+  }
+}
+
+bool myr_flow_pool_is_sound(const myr_flow_pool *pool) {
+  if (!pool->state.top || pool->state.top > pool->capacity)
+    return !pool->state.top;
+  uint32_t held = 0;
+  for (uint32_t slot = 0; slot < pool->state.top; slot++)
+    held += pool->slots[slot].is_in_use
+                ? myr_min_u32(pool->flows[slot].state.tile_count, pool->store.capacity)
+                : 0;
+  bool sound = myr_flow_store_is_sound(&pool->store, pool->flows->terrain, held);
+  for (uint32_t slot = 0; sound && slot < pool->state.top; slot++)
+    sound = !pool->slots[slot].is_in_use ||
+            (myr_flow_is_sound(&pool->flows[slot]) &&
+             pool->slots[slot].key.span == pool->flows[slot].state.span &&
+             pool->slots[slot].key.material == pool->flows[slot].state.material);
+  return sound;
+}

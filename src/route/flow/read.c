@@ -1,0 +1,169 @@
+/* Which way a field leads from a position. */
+#include "base/jobs.h"
+#include "route/flow.h"
+
+/* A body whose own anchor is in a wall first gets to one that is not. */
+static myr_flow_reading way_to_anchor(const myr_flow *flow, myr_vec3 position) {
+  myr_flow_reading reading = {MYR_FLOW_UNREACHED, {0, 0}, 0, {0, 0}};
+  if (flow->state.span == 1 || !myr_nearest_in_sight(flow->terrain, flow->clearance, position,
+                                                     (float)flow->state.span, &reading.anchor))
+    return reading;
+  myr_vec2 to = myr_flat(myr_anchor_centre(flow->terrain, flow->clearance, reading.anchor));
+  float length = myr_distance(myr_flat(position), to);
+  reading.distance = flow->store->distance[myr_flow_cell(flow, reading.anchor)];
+  if (length > 0 &&
+      reading.distance < (flow->state.phase == MYR_FLOW_IDLE ? MYR_FLOW_STALE : MYR_FLOW_NEVER)) {
+    reading.verdict = reading.distance ? MYR_FLOW_ON_THE_WAY : MYR_FLOW_AT_GOAL;
+    reading.direction = reading.distance
+                            ? (myr_vec2){(to.x - position.x) / length, (to.z - position.z) / length}
+                            : reading.direction;
+  }
+  reading.distance &= ~MYR_FLOW_STALE;
+  return reading;
+}
+
+/* How the distance falls along one axis. */
+typedef struct slope {
+  int32_t way; /* 1 or -1 */
+  float fall;
+  float off_centre; /* of the body in its cell, from -0.5 to 0.5 */
+} slope;
+
+static MYR_FORCE_INLINE slope slope_of(uint32_t own, uint32_t before, uint32_t after,
+                                       float off_centre) {
+  return (slope){after < before ? 1 : -1,
+                 (float)(int32_t)(own - myr_min_u32(myr_min_u32(before, after), own)), off_centre};
+}
+
+enum { ALL_OPEN = 0x1ff };
+
+/* A bit for each of the nine anchors round one, row by row. */
+static MYR_FORCE_INLINE uint32_t open_in_chart(myr_bits open, myr_cell cell) {
+  uint32_t bits = 0;
+  for (int32_t line = 0; line < 3; line++)
+    bits |= (uint32_t)(myr_bits_from(open, cell.x - 1, cell.z - 1 + line) >> ((cell.x - 1) & 7) & 7)
+            << line * 3;
+  return bits;
+}
+
+static uint32_t open_over_seams(const myr_flow *flow, myr_cell cell) {
+  uint32_t bits = 0;
+  for (int32_t i = 0; i < 9; i++) {
+    myr_cell near = myr_cell_across(flow->terrain, cell, i % 3 - 1, i / 3 - 1);
+    bits |= (uint32_t)myr_bit(flow->clearance->open[0], near.x, near.z) << i;
+  }
+  return bits;
+}
+
+static MYR_FORCE_INLINE bool is_open_at(uint32_t open, bool along_z, int32_t ahead, int32_t aside) {
+  return open >> (4 + (along_z ? ahead * 3 + aside : aside * 3 + ahead)) & 1;
+}
+
+/* It never heads for a wall's corner, and it lines up with a gap rather than scrape round its edge.
+ * `play` is how far off centre the body still fits. */
+static MYR_FORCE_INLINE float sideways(uint32_t open, bool along_z, slope main, slope aside,
+                                       float play) {
+  int32_t side = aside.off_centre < 0 ? -1 : 1;
+  float over = fabsf(aside.off_centre) - play;
+  bool is_free = (int)is_open_at(open, along_z, 0, aside.way) &
+                 (int)is_open_at(open, along_z, main.way, aside.way);
+  bool scrapes = (over > 0) & !is_open_at(open, along_z, main.way, side);
+  return scrapes   ? (float)-side * main.fall * myr_min(over * 4, 1)
+         : is_free ? (float)aside.way * aside.fall
+                   : 0;
+}
+
+static myr_flow_reading read_by_walls(const myr_flow *flow, myr_flow_reading reading, uint32_t open,
+                                      slope x, slope z, float radius) {
+  bool along_z = z.fall > x.fall;
+  slope main = along_z ? z : x;
+  float aside = sideways(open, along_z, main, along_z ? x : z,
+                         myr_leeway(flow->terrain, flow->state.span, radius));
+  if (!is_open_at(open, along_z, main.way, 0)) {
+    myr_cell ahead =
+        myr_next_cell(flow->terrain, reading.anchor, along_z ? 0 : x.way, along_z ? z.way : 0);
+    uint32_t beyond = myr_flow_cell(flow, ahead);
+    if (!flow->store->distance[beyond] && !flow->steps[flow->store->kind[beyond]])
+      return (myr_flow_reading){MYR_FLOW_AT_GOAL, {0, 0}, 0, reading.anchor};
+    reading.verdict = flow->state.digs ? MYR_FLOW_DIG : MYR_FLOW_ON_THE_WAY;
+    reading.anchor = flow->state.digs ? ahead : reading.anchor;
+    aside = 0;
+  }
+  float scale = 1 / myr_length(main.fall, aside), forward = (float)main.way * main.fall * scale;
+  reading.direction =
+      along_z ? (myr_vec2){aside * scale, forward} : (myr_vec2){forward, aside * scale};
+  return reading;
+}
+
+myr_flow_reading myr_flow_read(const myr_flow *flow, myr_vec3 position, float radius) {
+  const myr_terrain *terrain = flow->terrain;
+  float on = 0.5F - myr_anchor_middle(flow->state.span);
+  myr_vec2 grid = myr_to_grid(terrain, myr_flat(position));
+  grid = (myr_vec2){myr_clamp(grid.x + on, 0, 1e6F), myr_clamp(grid.z + on, 0, 1e6F)};
+  myr_cell column = {(int32_t)grid.x, (int32_t)grid.z};
+  myr_cell anchor =
+      terrain->floors ? myr_floor_in(terrain, column, position.y, terrain->storey) : column;
+  if (!myr_is_inside(terrain, anchor.x, anchor.z) ||
+      !myr_bit(flow->clearance->open[0], anchor.x, anchor.z))
+    return way_to_anchor(flow, position);
+  const uint32_t *distance = flow->store->distance, cell = myr_flow_cell(flow, anchor),
+                 here = distance[cell];
+  uint32_t mask = here & MYR_FLOW_STALE ? ~MYR_FLOW_STALE : ~0U,
+           own = myr_min_u32(here, MYR_FLOW_NEVER) & mask;
+  myr_flow_reading reading = {here ? MYR_FLOW_UNREACHED : MYR_FLOW_AT_GOAL, {0, 0}, own, anchor};
+  if (cell < MYR_FLOW_AREA)
+    return reading;
+  slope x = slope_of(own, distance[myr_flow_beside(flow, cell, MYR_WEST)] & mask,
+                     distance[myr_flow_beside(flow, cell, MYR_EAST)] & mask,
+                     grid.x - (float)column.x - 0.5F);
+  slope z = slope_of(own, distance[myr_flow_beside(flow, cell, MYR_NORTH)] & mask,
+                     distance[myr_flow_beside(flow, cell, MYR_SOUTH)] & mask,
+                     grid.z - (float)column.z - 0.5F);
+  if (x.fall + z.fall == 0 || ((here & MYR_FLOW_STALE) && myr_flow_is_current(flow)))
+    return reading;
+  if (here >= MYR_FLOW_NEVER) /* just opened, or just ahead of the wave */
+    reading.distance -= myr_min_u32((uint32_t)myr_max(x.fall, z.fall), own);
+  reading.verdict = MYR_FLOW_ON_THE_WAY;
+  uint32_t open = open_in_chart(flow->clearance->open[0], anchor);
+  if (open != ALL_OPEN && flow->store->edges[cell / MYR_FLOW_AREA].has_seams)
+    open = open_over_seams(flow, anchor);
+  if (open != ALL_OPEN)
+    return read_by_walls(flow, reading, open, x, z, radius);
+  float scale = 1 / myr_length(x.fall, z.fall);
+  reading.direction = (myr_vec2){(float)x.way * x.fall * scale, (float)z.way * z.fall * scale};
+  return reading;
+}
+
+myr_status myr_flow_at(const myr_flow *flow, myr_vec3 position, myr_flow_sample *sample) {
+  *sample = (myr_flow_sample){0};
+  if (!myr_is_position(position))
+    return MYR_INVALID;
+  uint64_t mode = myr_float_mode_enter();
+  position.y = flow->terrain->floors ? myr_nearest_height(flow->terrain, position) : 0;
+  myr_flow_reading reading = myr_flow_read(flow, position, flow->radius);
+  if (reading.verdict != MYR_FLOW_UNREACHED)
+    *sample = (myr_flow_sample){{reading.direction.x, 0, reading.direction.z},
+                                (float)reading.distance / MYR_FLOW_UNIT * flow->terrain->cell_size,
+                                reading.verdict == MYR_FLOW_DIG};
+  myr_float_mode_leave(mode);
+  return reading.verdict != MYR_FLOW_UNREACHED ? MYR_OK
+         : myr_flow_is_current(flow)           ? MYR_UNREACHABLE
+                                               : MYR_PENDING;
+}
+
+void myr_flow_directions_at(const myr_flow *flow, const float *x, const float *y, const float *z,
+                            uint32_t count, float *direction_x, float *direction_z) {
+  uint64_t mode = myr_float_mode_enter();
+  for (uint32_t i = 0; i < count; i++) {
+    myr_vec2 direction =
+        myr_flow_read(flow, (myr_vec3){x[i], y ? y[i] : 0, z[i]}, flow->radius).direction;
+    direction_x[i] = direction.x;
+    direction_z[i] = direction.z;
+  }
+  myr_float_mode_leave(mode);
+}
+
+void myr_flow_directions(const myr_flow *flow, const float *x, const float *z, uint32_t count,
+                         float *direction_x, float *direction_z) {
+  myr_flow_directions_at(flow, x, NULL, z, count, direction_x, direction_z);
+}

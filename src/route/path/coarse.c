@@ -1,0 +1,125 @@
+/* A way over the parts of chunks, for a search that has run out of nodes.
+ *
+ * It is found backwards from the goal, with no heuristic, so the parts are always met in the same
+ * order. The fine search then keeps to the first few on that way. Wherever its path is cut short,
+ * the walker is in one of those, and so is never led back to a part that it has left.
+ *
+ * A node's x and z name a part. Its dx and dz are the anchor by which the way leaves that part. */
+#include "route/pathfinder.h"
+
+typedef struct coarse {
+  myr_pathfinder *finder;
+  const myr_terrain *terrain;
+  const myr_clearance *clearance;
+  uint32_t parent;
+  uint64_t cost; /* to the parent, whose anchor is `exit` */
+  myr_cell exit;
+} coarse;
+
+static myr_cell corner_of(myr_cell anchor) {
+  return (myr_cell){anchor.x & -MYR_CHUNK, anchor.z & -MYR_CHUNK};
+}
+
+static myr_cell name_of_part(const myr_clearance *clearance, myr_cell anchor) {
+  int32_t part = (int32_t)myr_part_of(clearance, anchor);
+  return (myr_cell){corner_of(anchor).x + part % MYR_CHUNK, corner_of(anchor).z + part / MYR_CHUNK};
+}
+
+static bool are_in_one_part(const myr_clearance *clearance, myr_cell a, myr_cell b) {
+  return myr_chunk_of(clearance, a) == myr_chunk_of(clearance, b) &&
+         myr_part_of(clearance, a) == myr_part_of(clearance, b);
+}
+
+static void offer_part(const coarse *c, myr_cell anchor) {
+  myr_cell name = name_of_part(c->clearance, anchor);
+  uint64_t cost =
+      c->cost + myr_octile(myr_column_of(c->terrain, c->exit), myr_column_of(c->terrain, anchor)) +
+      1;
+  myr_offer_node(c->finder,
+                 (myr_jump_point){cost, (int16_t)name.x, (int16_t)name.z, c->parent,
+                                  (int16_t)anchor.x, (int16_t)anchor.z, 0},
+                 cost);
+}
+
+/* A chunk lists the links across its own west and north edges, so the others are its neighbours'.
+ */
+static void cross_edge(const coarse *c, int32_t side, bool is_own) {
+  myr_cell corner = corner_of(c->exit);
+  corner = is_own
+               ? corner
+               : (myr_cell){corner.x + (side ? 0 : MYR_CHUNK), corner.z + (side ? MYR_CHUNK : 0)};
+  if (corner.x > c->terrain->width || corner.z > c->terrain->depth)
+    return;
+  const myr_chunk *chunk = myr_chunk_of(c->clearance, corner);
+  uint32_t part = myr_part_of(c->clearance, c->exit);
+  for (uint32_t i = 0; i < chunk->link_count[side]; i++) {
+    int32_t along = chunk->link_places[side][i], back = is_own;
+    if (chunk->links[side][i][!is_own] == part)
+      offer_part(c, side ? (myr_cell){corner.x + along, corner.z - back}
+                         : (myr_cell){corner.x - back, corner.z + along});
+  }
+}
+
+/* Offers `from`, if a body can go from there to `to`, and that is in the parent. */
+static void cross_to_parent(const coarse *c, myr_cell from, myr_cell to) {
+  myr_bits open = c->clearance->open[0];
+  if (myr_bit(open, from.x, from.z) && myr_bit(open, to.x, to.z) &&
+      are_in_one_part(c->clearance, to, c->exit))
+    offer_part(c, from);
+}
+
+static void expand_part(const coarse *c) {
+  const myr_floors *floors = c->terrain->floors;
+  myr_cell corner = corner_of(c->exit);
+  for (int32_t edge = 0; edge < 4; edge++)
+    cross_edge(c, edge % 2, edge < 2);
+  if (!myr_has_seam_in(c->terrain, (myr_cell_range){corner.x, corner.z, corner.x + MYR_CHUNK - 1,
+                                                    corner.z + MYR_CHUNK - 1}))
+    return;
+  for (const myr_seam *seam = floors->seams; seam < floors->seams + floors->seam_count; seam++) {
+    cross_to_parent(c, seam->from, seam->to);
+    cross_to_parent(c, seam->to, seam->from);
+  }
+}
+
+static void keep_guide(myr_pathfinder *finder, uint32_t first) {
+  myr_search *search = &finder->search;
+  uint32_t most = myr_min_u32(finder->node_capacity / MYR_NODES_A_GUIDE, MYR_LONGEST_GUIDE);
+  for (uint32_t node = first; node != MYR_NONE; node = finder->nodes[node].link) {
+    myr_cell exit = {finder->nodes[node].dx, finder->nodes[node].dz}, corner = corner_of(exit);
+    search->stops_short = search->guide_count == most;
+    if (!search->stops_short)
+      search->guide[search->guide_count++] = exit;
+    if (finder->listener.hear)
+      finder->listener.hear(
+          finder->listener.context,
+          (myr_cell_range){corner.x, corner.z, corner.x + MYR_CHUNK - 1, corner.z + MYR_CHUNK - 1});
+  }
+}
+
+uint32_t myr_find_guide(myr_pathfinder *finder, const myr_terrain *terrain,
+                        const myr_clearance *clearance) {
+  coarse c = {finder, terrain, clearance, MYR_NONE, 0, finder->search.goal};
+  uint32_t taken = 0;
+  myr_clear_nodes(finder);
+  offer_part(&c, c.exit);
+  for (; (c.parent = myr_take_node(finder)) != MYR_NONE; taken++) {
+    const myr_jump_point *node = &finder->nodes[c.parent];
+    c.cost = node->cost;
+    c.exit = (myr_cell){node->dx, node->dz};
+    if (are_in_one_part(clearance, c.exit, finder->search.start)) {
+      keep_guide(finder, c.parent);
+      break;
+    }
+    expand_part(&c);
+  }
+  return taken;
+}
+
+/* The parts that are joined to one another are at most one more than their links. */
+uint32_t myr_useful_node_capacity(const myr_terrain *terrain, uint32_t wanted) {
+  uint32_t links = terrain->clearances->chunk_count * MYR_CHUNK +
+                   (terrain->floors ? terrain->floors->seam_count : 0);
+  return myr_min_u32(myr_max_u32(myr_max_u32(wanted, links + 1), MYR_NODES_A_GUIDE * 2),
+                     myr_max_u32((uint32_t)myr_cell_count(terrain), 1));
+}

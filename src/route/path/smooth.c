@@ -1,0 +1,122 @@
+/* Reading a found path: its length on the grid, and its corners once it is pulled straight. */
+#include "route/pathfinder.h"
+
+static bool has_path(const myr_pathfinder *finder) {
+  return finder->search.status == MYR_OK || finder->search.status == MYR_PARTIAL;
+}
+
+static myr_cell cell_of_node(const myr_jump_point *node) {
+  return (myr_cell){node->x, node->z};
+}
+
+/* The columns from one node to the next. */
+static myr_cell leg_between(const myr_terrain *terrain, const myr_jump_point *at,
+                            const myr_jump_point *next) {
+  myr_cell from = myr_column_of(terrain, cell_of_node(at)),
+           to = myr_column_of(terrain, cell_of_node(next));
+  return (myr_cell){to.x - from.x, to.z - from.z};
+}
+
+/* After so many steps of a leg, which is in one chart if it has more than one. */
+static myr_cell cell_along(const myr_jump_point *at, myr_cell leg, int32_t steps) {
+  int32_t x = myr_min_i32(steps, abs(leg.x)), z = myr_min_i32(steps, abs(leg.z));
+  return (myr_cell){at->x + (leg.x < 0 ? -x : x), at->z + (leg.z < 0 ? -z : z)};
+}
+
+void myr_measure_path(myr_pathfinder *finder, const myr_terrain *terrain) {
+  int32_t straight = 0, diagonal = 0;
+  for (const myr_jump_point *at = finder->nodes; at->link != MYR_NONE;
+       at = &finder->nodes[at->link]) {
+    myr_cell leg = leg_between(terrain, at, &finder->nodes[at->link]);
+    diagonal += myr_min_i32(abs(leg.x), abs(leg.z));
+    straight += abs(abs(leg.x) - abs(leg.z));
+  }
+  finder->grid_length = straight + diagonal * 1.4142135623730951;
+}
+
+double myr_pathfinder_grid_length(const myr_pathfinder *finder) {
+  return has_path(finder) ? finder->grid_length * finder->search.cell_size : 0;
+}
+
+void myr_trace_path(const myr_pathfinder *finder, const myr_terrain *terrain,
+                    myr_way_listener listener) {
+  enum { STRIDE = 8 };
+  for (const myr_jump_point *at = finder->nodes; has_path(finder); at = &finder->nodes[at->link]) {
+    myr_cell leg = at->link == MYR_NONE ? (myr_cell){0, 0}
+                                        : leg_between(terrain, at, &finder->nodes[at->link]);
+    for (int32_t steps = 0; steps <= myr_max_i32(abs(leg.x), abs(leg.z)); steps += STRIDE)
+      listener.hear(listener.context, myr_range_round(cell_along(at, leg, steps), STRIDE));
+    if (at->link == MYR_NONE)
+      break;
+  }
+}
+
+typedef struct string_puller {
+  const myr_terrain *terrain;
+  const myr_search *search;
+  myr_vec3 corner;   /* the last one written */
+  myr_vec3 furthest; /* the last point known to be in a straight line from it */
+  float cost;        /* from the corner to there */
+  myr_vec3 *points;
+  uint32_t capacity, count;
+  bool overflowed;
+} string_puller;
+
+static void write_corner(string_puller *p) {
+  if (p->count && p->corner.x == p->furthest.x && p->corner.z == p->furthest.z)
+    return;
+  p->overflowed |= p->count == p->capacity;
+  if (!p->overflowed)
+    p->points[p->count++] = myr_raised(
+        myr_flat(p->furthest), p->terrain->floors ? p->furthest.y : p->search->journey.to.y);
+  p->corner = p->furthest;
+}
+
+/* A straight line must not cost more than the way that it replaces. */
+static void pull_to(string_puller *p, myr_vec3 point) {
+  const myr_terrain *terrain = p->terrain;
+  bool has_moved = p->furthest.x != p->corner.x || p->furthest.z != p->corner.z;
+  bool is_straight =
+      !has_moved || myr_can_walk(terrain, p->corner, point, p->search->journey.radius);
+  if (terrain->has_costs) {
+    float leg = myr_line_cost(terrain, p->furthest, myr_flat(point)),
+          whole = is_straight ? myr_line_cost(terrain, p->corner, myr_flat(point)) : 0;
+    is_straight &= !has_moved || whole <= (p->cost + leg) * 1.0001F;
+    p->cost = is_straight ? whole : leg;
+  }
+  if (!is_straight)
+    write_corner(p);
+  p->furthest = point;
+}
+
+static void pull_to_anchor(string_puller *p, myr_cell anchor) {
+  pull_to(p, myr_point_of(p->terrain, anchor, myr_anchor_middle(p->search->span)));
+}
+
+myr_status myr_pathfinder_points(const myr_pathfinder *finder, const myr_terrain *terrain,
+                                 myr_vec3 *points, uint32_t capacity, uint32_t *count) {
+  const myr_search *search = &finder->search;
+  *count = 0;
+  if (!has_path(finder))
+    return (myr_status)search->status;
+  if (!myr_search_fits(finder, terrain))
+    return MYR_INVALID;
+  string_puller p = {
+      terrain, search, search->journey.from, search->journey.from, 0, points, capacity, 0, false};
+  const myr_jump_point *at = finder->nodes;
+  pull_to_anchor(&p, cell_of_node(at));
+  while (at->link != MYR_NONE && !p.overflowed) {
+    const myr_jump_point *next = &finder->nodes[at->link];
+    myr_cell leg = leg_between(terrain, at, next);
+    int32_t diagonal = myr_min_i32(abs(leg.x), abs(leg.z));
+    if (diagonal && abs(leg.x) != abs(leg.z))
+      pull_to_anchor(&p, cell_along(at, leg, diagonal));
+    pull_to_anchor(&p, cell_of_node(next));
+    at = next;
+  }
+  if (search->status == MYR_OK)
+    pull_to(&p, search->journey.to);
+  write_corner(&p);
+  *count = p.count;
+  return p.overflowed ? MYR_PARTIAL : (myr_status)search->status;
+}

@@ -1,0 +1,258 @@
+/* Choosing the field that a walker follows. A goal that moves is followed by a succession of
+ * fields: those near it ask for a new one, and all move over as it reaches them. */
+#include "route/walkers.h"
+
+#define STRAIGHT_CELLS 12.0F /* nearer than this, a clear line is taken instead */
+#define STRIDE 0.4F          /* cells walked between two readings of the field */
+#define FAIR_DRIFT 0.2F /* of the distance: how far off a field's goal may be, and still serve */
+
+myr_flow_key myr_walk_flow_key(const myr_walkers *w, uint32_t row) {
+  const myr_trip *trip = &w->trips[row];
+  const myr_terrain *terrain = w->foreseen.terrain;
+  bool to_material = w->guide[row] & MYR_GUIDE_TO_MATERIAL;
+  return (myr_flow_key){
+      myr_raised(trip->destination, terrain->floors ? myr_trip_end(w, row).y : 0),
+      to_material ? 0 : trip->within,
+      myr_clearance_for(terrain, w->radius[row])->span,
+      (w->guide[row] & MYR_GUIDE_DIGS) != 0,
+      (w->courses[row].flags & MYR_COURSE_LOOSE) != 0,
+      to_material ? (uint32_t)myr_clamp(trip->destination.x, 0, (float)terrain->material_count - 1)
+                  : MYR_NONE};
+}
+
+bool myr_flow_covers(const myr_flow *flow, myr_vec3 position) {
+  return flow->state.is_whole ||
+         myr_flow_cell(flow, myr_cell_at(flow->terrain, position)) >= MYR_FLOW_AREA;
+}
+
+static bool is_near_the_end(const myr_walkers *w, uint32_t row) {
+  return myr_distance(myr_walker_at(w, row), w->trips[row].destination) <=
+         myr_max(w->foreseen.terrain->cell_size, w->radius[row] * 2) * STRAIGHT_CELLS;
+}
+
+static myr_flow_reading read_own_field(const myr_walkers *w, uint32_t row) {
+  return myr_flow_read(myr_flow_of(w, row), myr_walker_position(w, row), w->radius[row]);
+}
+
+static float metres_to_go(const myr_walkers *w, uint32_t row, myr_flow_reading reading) {
+  const myr_terrain *terrain = w->foreseen.terrain;
+  myr_vec2 at = myr_walker_at(w, row);
+  if (reading.verdict == MYR_FLOW_AT_GOAL)
+    return w->guide[row] & MYR_GUIDE_TO_MATERIAL ? 0 : myr_distance(at, w->trips[row].destination);
+  myr_vec2 middle = myr_place_in_cell(terrain, reading.anchor,
+                                      myr_anchor_middle(myr_flow_of(w, row)->state.span));
+  return (float)reading.distance / MYR_FLOW_UNIT * terrain->cell_size -
+         (at.x - middle.x) * reading.direction.x - (at.z - middle.z) * reading.direction.z;
+}
+
+/* One that crosses most of a cell in a tick reads the field along the whole of that step. */
+static void aim_far(const myr_walkers *w, uint32_t row, myr_flow_reading reading, float step) {
+  enum { MOST_READINGS = 64 };
+  const myr_terrain *terrain = w->foreseen.terrain;
+  myr_vec3 end = myr_walker_position(w, row);
+  myr_vec2 at = myr_flat(end);
+  float stride = terrain->cell_size * STRIDE;
+  for (uint32_t i = 0; i < MOST_READINGS && reading.verdict == MYR_FLOW_ON_THE_WAY &&
+                       myr_distance(at, myr_flat(end)) < step;
+       i++) {
+    end = (myr_vec3){end.x + reading.direction.x * stride,
+                     terrain->floors ? myr_cell_height(terrain, reading.anchor) : 0,
+                     end.z + reading.direction.z * stride};
+    if (i && !myr_ground_can_walk(myr_walker_ground(w, row), at, myr_flat(end), w->radius[row] / 2))
+      break;
+    w->way_x[row] = end.x;
+    w->way_z[row] = end.z;
+    reading = myr_flow_read(myr_flow_of(w, row), end, w->radius[row]);
+  }
+  w->near[row] = MYR_MAX_COORDINATE; /* so that it reads again on every tick */
+}
+
+/* At a field's goal, one that is going to a point takes the straight line to it. */
+static void aim(const myr_walkers *w, uint32_t row, myr_flow_reading reading) {
+  float cell = w->foreseen.terrain->cell_size;
+  bool goes_straight =
+      reading.verdict == MYR_FLOW_AT_GOAL && !(w->guide[row] & MYR_GUIDE_TO_MATERIAL);
+  w->way_x[row] =
+      goes_straight ? w->trips[row].destination.x : w->x[row] + reading.direction.x * cell;
+  w->way_z[row] =
+      goes_straight ? w->trips[row].destination.z : w->z[row] + reading.direction.z * cell;
+  w->near[row] = goes_straight ? w->trips[row].within : cell * (1 - STRIDE);
+  float step = myr_seconds(*w->tick_length) * myr_top_speed(w, row);
+  if (!goes_straight && step > w->near[row])
+    aim_far(w, row, reading, step);
+}
+
+void myr_walk_along_flow(const myr_walkers *w, uint32_t row) {
+  myr_flow_reading reading = read_own_field(w, row);
+  if (reading.verdict == MYR_FLOW_AT_GOAL &&
+      (w->guide[row] & MYR_GUIDE_TO_MATERIAL || myr_walk_has_arrived(w, row)))
+    myr_walk_end(w, row, MYR_WALK_ARRIVED);
+  else
+    aim(w, row, reading);
+}
+
+float myr_walk_flow_distance(const myr_walkers *w, uint32_t row, bool *may_do_better) {
+  myr_flow_reading reading = read_own_field(w, row);
+  myr_vec3 goal = w->flows->slots[w->courses[row].field - 1].key.destination,
+           own = myr_trip_end(w, row);
+  aim(w, row, reading);
+  *may_do_better = reading.verdict == MYR_FLOW_UNREACHED || goal.x != own.x || goal.z != own.z ||
+                   (myr_ground_has_floors(w->ground) && goal.y != own.y) || is_near_the_end(w, row);
+  return reading.verdict == MYR_FLOW_UNREACHED ? w->trips[row].best : metres_to_go(w, row, reading);
+}
+
+typedef struct choice {
+  uint32_t fitting, usable; /* slots, or MYR_NONE: one that serves this trip, and one that has
+                               reached the walker */
+  float fitting_drift, usable_drift;
+  float followed_drift;     /* of the field that it is moving on; negative if there is none */
+  myr_flow_reading reading; /* from the usable one */
+} choice;
+
+/* How far a field's goal is from the one that is wanted; FLT_MAX if it is of another kind. */
+static float drift_between(const myr_flow_key *own, const myr_flow_key *wanted) {
+  if (own->span != wanted->span || own->digs != wanted->digs || own->material != wanted->material ||
+      own->is_loose != wanted->is_loose)
+    return FLT_MAX;
+  return myr_distance3(own->destination, wanted->destination) + fabsf(own->within - wanted->within);
+}
+
+static void consider_field(const myr_walkers *w, uint32_t row, const myr_flow_key *key,
+                           uint32_t slot, choice *c) {
+  const myr_flow_key *own = &w->flows->slots[slot].key;
+  const myr_flow *flow = &w->flows->flows[slot];
+  float drift = drift_between(own, key);
+  bool may_fit =
+      drift == 0 ||
+      (drift < c->fitting_drift &&
+       drift <= myr_distance(myr_walker_at(w, row), myr_flat(key->destination)) * FAIR_DRIFT);
+  if (!may_fit && drift > c->followed_drift)
+    return;
+  myr_flow_reading reading = myr_flow_read(flow, myr_walker_position(w, row), w->radius[row]);
+  bool has_reached = reading.verdict != MYR_FLOW_UNREACHED;
+  bool fits =
+      drift == 0 || (may_fit && (has_reached || !flow->state.passes || !flow->state.is_whole) &&
+                     myr_line_is_clear(w->foreseen.terrain, own->destination, key->destination, 0));
+  if (fits) {
+    c->fitting = slot;
+    c->fitting_drift = drift;
+  }
+  if (has_reached && drift < c->usable_drift && (fits || drift <= c->followed_drift)) {
+    c->usable = slot;
+    c->usable_drift = drift;
+    c->reading = reading;
+  }
+}
+
+static choice choose_field(const myr_walkers *w, uint32_t row) {
+  myr_flow_key key = myr_walk_flow_key(w, row);
+  choice c = {MYR_NONE, MYR_NONE, FLT_MAX, FLT_MAX, .followed_drift = -1};
+  if (myr_flow_of(w, row) && w->status[row] == MYR_WALK_MOVING)
+    c.followed_drift = myr_min(drift_between(&w->flows->slots[w->courses[row].field - 1].key, &key),
+                               MYR_MAX_PLACE);
+  for (uint32_t slot = 0; slot < w->flows->state.top; slot++)
+    if (myr_flow_in(w->flows, slot))
+      consider_field(w, row, &key, slot, &c);
+  return c;
+}
+
+static void follow_field(const myr_walkers *w, uint32_t row, const choice *c) {
+  myr_trip *trip = &w->trips[row];
+  bool goes_on =
+      w->status[row] == MYR_WALK_MOVING && myr_flow_of(w, row) == &w->flows->flows[c->usable];
+  w->courses[row] = (myr_course){(uint8_t)(c->usable + 1),
+                                 (uint8_t)(w->courses[row].flags & ~MYR_COURSE_BY_PATH)};
+  w->status[row] = MYR_WALK_MOVING;
+  w->queues[row] = true;
+  trip->flags &= (uint8_t)~MYR_TRIP_ROUTED;
+  trip->checked = myr_walk_version(w);
+  aim(w, row, c->reading);
+  trip->best = goes_on ? trip->best : metres_to_go(w, row, c->reading);
+}
+
+/* Two passes make sure that one has begun since it asked. Returns whether the field has failed it.
+ */
+static bool wait_for(const myr_walkers *w, uint32_t row, uint32_t slot) {
+  const myr_flow *flow = myr_flow_in(w->flows, slot);
+  myr_trip *trip = &w->trips[row];
+  if (flow && (flow != myr_flow_of(w, row) || w->status[row] != MYR_WALK_WAITING))
+    trip->checked = (uint8_t)flow->state.passes;
+  w->courses[row].field = (uint8_t)(slot + 1);
+  myr_walk_stand(w, row, MYR_WALK_WAITING);
+  return flow && (myr_flow_is_current(flow) || (uint8_t)(flow->state.passes - trip->checked) >= 2);
+}
+
+static void go_without(const myr_walkers *w, uint32_t row, const choice *c) {
+  const myr_flow *flow = myr_flow_in(w->flows, c->fitting);
+  bool has_failed = wait_for(w, row, c->fitting);
+  if (!flow || (has_failed && !flow->state.is_whole) || myr_flow_is_late(w->flows, c->fitting))
+    w->request[row] = MYR_FLOW_WANTED;
+  if (!has_failed || !flow->state.is_whole || c->fitting_drift > 0)
+    return;
+  /* Only a field can tell that a digger's point is out of reach. Somewhere near it may not be. */
+  if ((w->guide[row] & MYR_GUIDE_BITS) != (MYR_GUIDE_BY_FLOW | MYR_GUIDE_DIGS) ||
+      w->courses[row].flags & MYR_COURSE_LOOSE)
+    myr_walk_end(w, row, MYR_WALK_UNREACHABLE);
+  else if (myr_walk_heed_way(w, row, MYR_WAY_NEAR))
+    w->request[row] = MYR_FLOW_WANTED;
+}
+
+uint32_t myr_walk_by_flow(const myr_walkers *w, uint32_t row) {
+  myr_journey journey = myr_walk_journey(w, row);
+  w->trips[row].flags &= (uint8_t)~MYR_TRIP_ROUTED;
+  w->request[row] = MYR_NO_REQUEST;
+  if (w->courses[row].flags & MYR_COURSE_BY_PATH)
+    w->courses[row] = (myr_course){0, (uint8_t)(w->courses[row].flags & ~MYR_COURSE_BY_PATH)};
+  if (is_near_the_end(w, row) &&
+      myr_is_best_way(w->foreseen.terrain, journey.from, journey.to, journey.radius)) {
+    w->trips[row].checked = myr_walk_version(w);
+    myr_walk_head_for(w, row, journey.to);
+    return MYR_NONE;
+  }
+  if (!(w->guide[row] & (MYR_GUIDE_DIGS | MYR_GUIDE_TO_MATERIAL)) &&
+      !myr_walk_heed_way(w, row, myr_ground_connection(w->foreseen, &journey)))
+    return MYR_NONE;
+  choice c = choose_field(w, row);
+  if (c.usable == MYR_NONE)
+    go_without(w, row, &c);
+  else
+    follow_field(w, row, &c);
+  if (w->status[row] > MYR_WALK_WAITING)
+    return MYR_NONE;
+  if (c.fitting == MYR_NONE || !myr_flow_covers(&w->flows->flows[c.fitting], journey.from))
+    w->request[row] = MYR_FLOW_WANTED;
+  return c.fitting;
+}
+
+void myr_walk_ask_for_path(const myr_walkers *w, uint32_t row) {
+  w->courses[row].flags |= MYR_COURSE_BY_PATH;
+  w->request[row] = MYR_ROUTE_WANTED;
+  w->trips[row].order++;
+  myr_walk_stand(w, row, MYR_WALK_WAITING);
+}
+
+void myr_walk_leave_path(const myr_walkers *w, uint32_t row) {
+  if (!w->courses[row].field || is_near_the_end(w, row))
+    return;
+  choice c = choose_field(w, row);
+  if (c.usable == MYR_NONE)
+    return;
+  w->request[row] = MYR_NO_REQUEST;
+  follow_field(w, row, &c);
+}
+
+bool myr_walk_means_to_dig(const myr_walkers *w, uint32_t row, float reach) {
+  if (!(w->guide[row] & MYR_GUIDE_DIGS) || !myr_flow_of(w, row))
+    return false;
+  myr_vec2 at = myr_walker_at(w, row), way = myr_walk_direction(w, row);
+  float stride = w->foreseen.terrain->cell_size;
+  for (int32_t i = 1, count = myr_min_i32(myr_ceil((reach + w->radius[row]) / stride), 16);
+       i <= count; i++) {
+    const myr_material_def *ahead = myr_ground_material(
+        myr_walker_ground(w, row),
+        (myr_vec2){at.x + way.x * stride * (float)i, at.z + way.z * stride * (float)i});
+    if (ahead->solid)
+      return ahead->hit_points > 0;
+  }
+  return false;
+}
