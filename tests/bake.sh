@@ -151,3 +151,26 @@ scene_gives 2 "at least 2 materials" '"file": "muddy.level"' '"materials": {"san
 head -c 1000 yard.level >short.level
 scene_gives 2 "cut short" '"file": "short.level"'
 expect 2 "myriad bake MESH" check yard.obj
+
+scene_gives 2 "no open ground" '"file": "yard.obj"' '"populations": [{"name": "p", "spawn": [40, 2, 10, 50, 4, 20]}]'
+scene_gives 2 "low corner first" '"file": "yard.obj"' '"populations": [{"name": "p", "spawn": [0, 4, 0, 9, 2, 9]}]'
+
+# Takes the map's file, and the heights of a box that is walled up. 30 spawn on the deck, and the
+# hash and how many are still there are left in `hash` and `on_deck`.
+run_on_deck() {
+  printf '{"map": {"file": "%s"}, "populations": [{"name": "p", "count": 30, "spawn": [21, 2, 11, 29, 4, 19]}],
+    "events": [{"at": 0.1, "type": "terrain", "area": [20, %s, 10, 30, %s, 20], "material": "wall"}]}' \
+    "$@" >yard.scene.json
+  expect 0 '"hash"' run yard.scene.json --ticks 30 --json --dump members.csv --dump-every 30
+  hash=$(grep '"hash"' out)
+  on_deck=$(awk -F , 'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i }
+    NR > 1 && $at["x"] > 20 && $at["y"] > 2.9 { count++ } END { print count + 0 }' members.csv)
+}
+run_on_deck yard.obj -1 1
+[ "$on_deck" = 30 ] || fail "$on_deck are on the deck, when only the yard below was walled up"
+hash_of_mesh=$hash
+run_on_deck yard.level -1 1
+[ "$hash" = "$hash_of_mesh" ] || fail "a mesh and its .level file gave different runs"
+run_on_deck yard.level 2 4
+[ "$on_deck" = 0 ] || fail "$on_deck are on the deck after it was walled up"
+expect 0 "a map" check yard.level

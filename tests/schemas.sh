@@ -34,6 +34,8 @@ agree scene good '{"map": {"size": [9, 9]}, "inbox": {"capacity": 4}, "populatio
   "members": [{"position": [1, 1], "facing_degrees": 9}], "parameter_capacity": 2,
   "field_of_view_degrees": 90, "memory": 2, "budgets": {"rays": 1}}]}'
 agree scene good '{"map": {"size": [9, 9]}, "actors": [{"name": "a", "position": "anywhere", "facing_degrees": 9}]}'
+agree scene good '{"map": {"size": [9, 9]}, "populations": [{"name": "p", "spawn": [0, -1, 0, 4, 1, 4]}]}'
+agree scene bad '{"map": {"size": [9, 9]}, "populations": [{"name": "p", "spawn": [0, -1, 0, 4, 1]}]}'
 agree scene bad '{"map": {"size": [9, 9], "file": "a.map"}}'
 agree scene bad '{"map": {"size": [9, 9]}, "events": [{"at": 1, "type": "noise"}]}'
 agree brain good '{"root": {"type": "steer", "mode": "context", "headings": 8, "behaviours": [{"type": "wander"},

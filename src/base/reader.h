@@ -5,6 +5,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "base/vec3.h"
 
 enum { MYR_MAX_NAME = 255 }; /* bytes */
 
@@ -52,6 +53,7 @@ myr_status myr_read_name(const myr_reader *reader, const myr_json *value, const 
 myr_status myr_read_choice(const myr_reader *reader, const myr_json *value,
                            const char *const *choices, uint32_t *out);
 myr_status myr_read_point(const myr_reader *reader, const myr_json *value, myr_vec3 *out);
-myr_status myr_read_area(const myr_reader *reader, const myr_json *value, myr_area *out);
+/* An area leaves the heights of `out` as they were. */
+myr_status myr_read_box(const myr_reader *reader, const myr_json *value, myr_box *out);
 
 #endif

@@ -28,9 +28,13 @@ myr_status myr_level_make_terrain(const myr_level *level, const char *path, myr_
                        "this level was baked with at least %u materials besides ground and wall, "
                        "and only %u are given",
                        info.materials - 2, known - 2);
-  *terrain = NULL;
-  return myr_fail_at(&(myr_source){.name = path}, 0, error,
-                     "this level is sound, but a terrain cannot be made of one");
+  myr_terrain_def full;
+  myr_terrain_def_init(&full, sizeof full);
+  full.allocator = def.allocator;
+  full.materials = def.materials;
+  full.material_count = def.material_count;
+  full.level = level;
+  return myr_terrain_create(&full, terrain, error);
 }
 
 myr_status myr_level_file_terrain(const char *path, const myr_terrain_def *def,

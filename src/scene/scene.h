@@ -28,7 +28,7 @@ typedef struct myr_scene_event {
   float loudness, amount;
   uint32_t count, material;
   uint32_t index; /* of a focus or a control */
-  myr_area area;
+  myr_box box;
 } myr_scene_event;
 
 struct myr_scene {

@@ -71,7 +71,8 @@ static myr_status read_details(const myr_scene_reader *r, const myr_json *json,
                                                              0, MYR_MAX_FOCI - 1, &event->index);
   default:
     MYR_TRY(myr_require(&r->json, json, "area", &value));
-    MYR_TRY(myr_read_area(&r->json, value, &event->area));
+    event->box = myr_box_over((myr_area){0});
+    MYR_TRY(myr_read_box(&r->json, value, &event->box));
     MYR_TRY(myr_require(&r->json, json, event->type == MYR_SCENE_DAMAGE ? "amount" : "material",
                         &value));
     if (event->type == MYR_SCENE_DAMAGE)
@@ -171,14 +172,11 @@ static myr_status issue(const myr_scene *scene, const myr_scene_event *event, ui
     return myr_member_teleport(world, myr_population_subject(world, population, 0), at);
   case MYR_SCENE_RESIZE: return myr_population_resize(world, population, event->count);
   case MYR_SCENE_DAMAGE:
-    return myr_world_damage(world, event->area, myr_min(event->amount * (float)times, MOST_DAMAGE));
+    return myr_world_damage_box(world, event->box.low, event->box.high, event->amount);
   case MYR_SCENE_FOCUS:
     return myr_world_set_focus(world, event->index, event->has_position ? &at : NULL);
-  case MYR_SCENE_CONTROL:
-    while (times--)
-      myr_use_control(scene, event->index, at);
-    return MYR_OK;
-  default: return myr_world_fill(world, event->area, event->material);
+  case MYR_SCENE_CONTROL: myr_use_control(scene, event->index, at); return MYR_OK;
+  default: return myr_world_fill_box(world, event->box.low, event->box.high, event->material);
   }
 }
 

@@ -317,11 +317,13 @@ static myr_status read_population(myr_scene_reader *r, const myr_json *json) {
                          &def.route_capacity));
   MYR_TRY(myr_read_count(&r->json, myr_json_get(json, "route_points"), 2, 256, &def.route_points));
   const myr_json *spawn = myr_json_get(json, "spawn");
-  myr_area area = def.spawn;
-  MYR_TRY(myr_read_area(&r->json, spawn, &area));
-  if (myr_view_has_open_ground(myr_world_terrain(world), myr_box_over(area)))
-    def.spawn = area;
-  else if (spawn && !r->def->map_path)
+  myr_box box = myr_box_over(def.spawn);
+  MYR_TRY(myr_read_box(&r->json, spawn, &box));
+  if (myr_view_has_open_ground(myr_world_terrain(world), box)) {
+    def.spawn = myr_box_area(box);
+    def.spawn_low = box.low.y;
+    def.spawn_high = box.high.y;
+  } else if (spawn && !r->def->map_path)
     return myr_reject(&r->json, spawn, "the spawn area has no open ground");
   myr_equip_for_game(r, &def);
   return myr_scene_blame(r, json, myr_world_add_population(world, &def, NULL),

@@ -142,13 +142,14 @@ myr_status myr_read_flight(const myr_scene_reader *r, const myr_json *json,
   const myr_json *flight = myr_json_get(json, "flight"),
                  *takes = myr_json_get(json, "takes_perches");
   myr_area area = myr_terrain_bounds(myr_world_terrain(r->scene->world));
-  float floor = def->flight_low.y, ceiling = def->flight_high.y;
+  myr_box box = {{area.x0, def->flight_low.y, area.z0}, {area.x1, def->flight_high.y, area.z1}};
   MYR_TRY(myr_expect(in, takes, MYR_JSON_BOOLEAN));
   def->takes_perches = takes && takes->number != 0;
   if (!flight)
     return MYR_OK;
   MYR_TRY(myr_expect_keys(in, flight, keys));
-  MYR_TRY(myr_read_area(in, myr_json_get(flight, "area"), &area));
+  MYR_TRY(myr_read_box(in, myr_json_get(flight, "area"), &box));
+  float floor = box.low.y, ceiling = box.high.y;
   MYR_TRY(myr_read_float(in, myr_json_get(flight, "floor"), -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE,
                          &floor));
   MYR_TRY(myr_read_float(in, myr_json_get(flight, "ceiling"), -MYR_MAX_COORDINATE,
@@ -158,7 +159,7 @@ myr_status myr_read_flight(const myr_scene_reader *r, const myr_json *json,
                       (double)ceiling);
   def->flies = true;
   def->host_moves = false;
-  def->flight_low = (myr_vec3){area.x0, floor, area.z0};
-  def->flight_high = (myr_vec3){area.x1, ceiling, area.z1};
+  def->flight_low = (myr_vec3){box.low.x, floor, box.low.z};
+  def->flight_high = (myr_vec3){box.high.x, ceiling, box.high.z};
   return myr_read_float(in, myr_json_get(flight, "alarm_range"), 0, 1000, &def->alarm_range);
 }

@@ -205,15 +205,22 @@ myr_status myr_read_point(const myr_reader *reader, const myr_json *value, myr_v
   return MYR_OK;
 }
 
-myr_status myr_read_area(const myr_reader *reader, const myr_json *value, myr_area *out) {
+myr_status myr_read_box(const myr_reader *reader, const myr_json *value, myr_box *out) {
   if (!value)
     return MYR_OK;
-  if (value->type != MYR_JSON_ARRAY || value->count != 4)
-    return myr_reject(reader, value, "%s must be an area: [x0, z0, x1, z1]", label_of(value).text);
-  float n[4] = {0};
+  if (value->type != MYR_JSON_ARRAY || (value->count != 4 && value->count != 6))
+    return myr_reject(reader, value,
+                      "%s must be an area: [x0, z0, x1, z1], or a box: [x0, y0, z0, x1, y1, z1]",
+                      label_of(value).text);
+  float n[6] = {0};
   MYR_TRY(read_coordinates(reader, value, n));
-  if (n[0] > n[2] || n[1] > n[3])
-    return myr_reject(reader, value, "an area is [x0, z0, x1, z1], with x0 <= x1 and z0 <= z1");
-  *out = (myr_area){n[0], n[1], n[2], n[3]};
+  bool is_area = value->count == 4;
+  myr_box box = is_area ? (myr_box){{n[0], out->low.y, n[1]}, {n[2], out->high.y, n[3]}}
+                        : (myr_box){{n[0], n[1], n[2]}, {n[3], n[4], n[5]}};
+  if (box.low.x > box.high.x || box.low.y > box.high.y || box.low.z > box.high.z)
+    return myr_reject(reader, value, "%s",
+                      is_area ? "an area is [x0, z0, x1, z1], with x0 <= x1 and z0 <= z1"
+                              : "a box is [x0, y0, z0, x1, y1, z1], with the low corner first");
+  *out = box;
   return MYR_OK;
 }

@@ -71,10 +71,10 @@ static myr_status fill(const myr_action *a) {
     MYR_TRY(myr_read_choice(&a->in, myr_json_get(a->json, "material"),
                             myr_view_material_names(terrain), &material));
   MYR_JSON_EACH(item, areas) {
-    myr_area area = {0};
+    myr_box box = myr_box_over((myr_area){0});
     MYR_TRY(require_room(a));
-    MYR_TRY(myr_read_area(&a->in, item, &area));
-    MYR_TRY(outcome(a, myr_world_fill(a->world, area, material)));
+    MYR_TRY(myr_read_box(&a->in, item, &box));
+    MYR_TRY(outcome(a, myr_world_fill_box(a->world, box.low, box.high, material)));
   }
   return MYR_OK;
 }
