@@ -108,6 +108,10 @@ myr_cell_range myr_range_in_chart(const myr_terrain *terrain, uint32_t chart,
 }
 
 float myr_nearest_height(const myr_terrain *terrain, myr_vec3 point) {
+ return myr_height_within(terrain, point, MYR_SNAP_REACH);
+}
+
+float myr_height_within(const myr_terrain *terrain, myr_vec3 point, float aside) {
   myr_vec2 at = myr_flat(point);
   myr_cell middle = myr_column_at(terrain, at),
            cell = myr_floor_in(terrain, middle, point.y, FLT_MAX);
@@ -116,7 +120,7 @@ float myr_nearest_height(const myr_terrain *terrain, myr_vec3 point) {
   if (least <= terrain->storey / 2)
     return height;
   int32_t reach =
-      myr_min_i32(myr_ceil(myr_min(least, MYR_SNAP_REACH) * terrain->cells_per_metre), 16);
+      myr_min_i32(myr_ceil(myr_min(least, aside) * terrain->cells_per_metre), 16);
   for (int32_t dz = -reach; dz <= reach; dz++)
     for (int32_t dx = -reach; dx <= reach; dx++) {
       cell = myr_floor_in(terrain, (myr_cell){middle.x + dx, middle.z + dz}, point.y, least);

@@ -88,8 +88,13 @@ bool myr_ground_random_point(myr_ground ground, myr_box box, float radius, uint6
   return scan_for_anchor(terrain, box, radius, at, point);
 }
 
+/* One who is put inside a block stands on top of it, and not beside it. */
+static float height_to_stand_at(myr_ground ground, myr_vec3 position) {
+  return myr_ground_has_floors(ground) ? myr_height_within(ground.terrain, position, ground.terrain->cell_size) : position.y;
+}
+
 bool myr_ground_has_place_at(myr_ground ground, myr_vec3 position) {
-  position.y = myr_ground_nearest_height(ground, position);
+  position.y = height_to_stand_at(ground, position);
   return !ground.terrain || myr_is_open(ground.terrain, position) ||
          (ground.terrain->floors &&
           myr_terrain_nearest_open(ground.terrain, position, 0, MYR_SNAP_REACH, &position, NULL) ==
@@ -98,7 +103,7 @@ bool myr_ground_has_place_at(myr_ground ground, myr_vec3 position) {
 
 bool myr_ground_find_open(myr_ground ground, float radius, myr_vec3 *position) {
   const myr_terrain *terrain = ground.terrain;
-  position->y = myr_ground_nearest_height(ground, *position);
+  position->y = height_to_stand_at(ground, *position);
   if (!terrain || myr_is_open(terrain, *position)) {
     if (myr_ground_has_floors(ground))
       position->y = myr_height_at(terrain, myr_cell_at(terrain, *position), myr_flat(*position));

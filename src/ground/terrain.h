@@ -232,6 +232,8 @@ myr_cell_range myr_range_in_chart(const myr_terrain *terrain, uint32_t chart,
                                   myr_cell_range columns);
 /* Of the level's floor that is nearest to a point; its own if there is none near. */
 float myr_nearest_height(const myr_terrain *terrain, myr_vec3 point);
+/* The same, of those that are at most so many metres aside. */
+float myr_height_within(const myr_terrain *terrain, myr_vec3 point, float aside);
 
 static inline bool myr_is_on_seam(const myr_terrain *terrain, myr_cell cell) {
   return terrain->floors && myr_bit(terrain->floors->on_seam, cell.x, cell.z);

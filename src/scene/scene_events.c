@@ -172,10 +172,14 @@ static myr_status issue(const myr_scene *scene, const myr_scene_event *event, ui
     return myr_member_teleport(world, myr_population_subject(world, population, 0), at);
   case MYR_SCENE_RESIZE: return myr_population_resize(world, population, event->count);
   case MYR_SCENE_DAMAGE:
-    return myr_world_damage_box(world, event->box.low, event->box.high, event->amount);
+    return myr_world_damage_box(world, event->box.low, event->box.high,
+                                myr_min(event->amount * (float)times, MOST_DAMAGE));
   case MYR_SCENE_FOCUS:
     return myr_world_set_focus(world, event->index, event->has_position ? &at : NULL);
-  case MYR_SCENE_CONTROL: myr_use_control(scene, event->index, at); return MYR_OK;
+  case MYR_SCENE_CONTROL:
+    while (times--)
+      myr_use_control(scene, event->index, at);
+    return MYR_OK;
   default: return myr_world_fill_box(world, event->box.low, event->box.high, event->material);
   }
 }
