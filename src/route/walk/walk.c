@@ -279,6 +279,11 @@ void myr_walk_displace(const myr_walkers *w, uint32_t row, bool replan) {
   myr_walk_find_way(w, row, false);
 }
 
+/* Before it reached its corner, a search would only give it the same again. */
+static bool goes_corner_by_corner(const myr_walkers *w, uint32_t row) {
+  return w->courses[row].flags & MYR_COURSE_BY_PATH && !w->trips[row].route;
+}
+
 void myr_walk_near_waypoint(const myr_walkers *w, uint32_t row, bool may_look_ahead) {
   myr_vec3 next, way = myr_waypoint(w, row);
   bool has_next = myr_walk_next_corner(w, row, &next), has_walls = myr_ground_has_walls(w->ground);
@@ -291,7 +296,7 @@ void myr_walk_near_waypoint(const myr_walkers *w, uint32_t row, bool may_look_ah
     myr_walk_pass_corner(w, row);
   } else if (!has_next && is_there && w->request[row]) {
     myr_walk_stand(w, row, MYR_WALK_WAITING);
-  } else if (!has_next && !w->request[row] && !is_trip_end(w, row, way)) {
+  } else if (!has_next && !w->request[row] && !is_trip_end(w, row, way) && (is_there || !goes_corner_by_corner(w, row))) {
     w->trips[row].flags |=
         MYR_TRIP_ADVANCED; /* a partial route or a detour is ending, so it plans on */
     myr_walk_find_way(w, row, true);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { SPARE_ROUTES = 1024, MEMBERS_A_SPARE_ROUTE = 64 };
+enum { SPARE_ROUTES = 4096, MEMBERS_A_SPARE_ROUTE = 32 };
 
 /* A brain's own. */
 typedef struct route_needs {
