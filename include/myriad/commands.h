@@ -115,6 +115,13 @@ MYR_API myr_status myr_world_fill_box(myr_world *world, myr_vec3 low, myr_vec3 h
 MYR_API myr_status myr_world_damage_box(myr_world *world, myr_vec3 low, myr_vec3 high,
                                         float amount);
 
+/* Whoever stands in a door that shuts is moved out, as for a fill. */
+MYR_API myr_status myr_world_open_door(myr_world *world, uint32_t door, bool open);
+/* Those who are on a link that closes finish crossing it. */
+MYR_API myr_status myr_world_open_link(myr_world *world, uint32_t link, bool open);
+/* Replaces the keys that a member holds. */
+MYR_API myr_status myr_member_set_keys(myr_world *world, myr_subject subject, uint32_t keys);
+
 #ifdef __cplusplus
 }
 #endif

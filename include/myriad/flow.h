@@ -21,6 +21,7 @@ typedef struct myr_flow_def {
   float radius;               /* of the bodies; see myr_terrain_add_body */
   bool digs;                  /* solids that can be broken are passed, at their cost */
   uint32_t goal_capacity;     /* default 16 */
+  uint32_t keys;              /* that the bodies hold, for links and doors */
 } myr_flow_def;
 
 MYR_API void myr_flow_def_init(myr_flow_def *def, size_t size);
@@ -58,6 +59,11 @@ typedef struct myr_flow_sample {
 /* Gives MYR_PENDING where the field has not come yet, and MYR_UNREACHABLE where it never will. Any
  * number of threads may sample at once. */
 MYR_API myr_status myr_flow_at(const myr_flow *flow, myr_vec3 position, myr_flow_sample *sample);
+
+/* Whether the way from there leads at once over a link, or through a door by its key. If so, `link`
+ * gets the link, or MYR_NONE for a door, and `end` gets where the body comes out. */
+MYR_API bool myr_flow_crossing_at(const myr_flow *flow, myr_vec3 position, uint32_t *link,
+                                  myr_vec3 *end);
 
 /* The directions alone, for `count` bodies; zero where there is none. */
 MYR_API void myr_flow_directions(const myr_flow *flow, const float *x, const float *z,

@@ -129,6 +129,7 @@ typedef struct myr_population_def {
 
   /* On a level, they spawn only on floors from one height to the other; by default on any. */
   float spawn_low, spawn_high;
+  uint32_t keys; /* bits, for links and doors, that each member starts with; 0 */
 } myr_population_def;
 
 MYR_API void myr_population_def_init(myr_population_def *def, size_t size);
@@ -236,6 +237,9 @@ typedef struct myr_member_info {
   myr_vec3 destination; /* of its latest walk */
   myr_perch_failure perch_failure;
   float alarm; /* from 0 to 1 */
+  uint32_t keys;
+  uint32_t link, door; /* that it is crossing, or MYR_NONE */
+  float link_progress; /* from 0 to 1 */
 } myr_member_info;
 
 /* Its row in its population's columns until the next tick, or MYR_NONE if it is not alive. */

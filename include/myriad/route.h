@@ -34,6 +34,7 @@ typedef struct myr_path_query {
   float within;     /* if `to` cannot be reached, somewhere this near to it will do */
   float max_length; /* times cost: a dearer path counts as unreachable; by default there is no limit
                      */
+  uint32_t keys;    /* that the body holds, for links and doors */
 } myr_path_query;
 
 MYR_API void myr_path_query_init(myr_path_query *query, size_t size);
@@ -44,9 +45,10 @@ MYR_API myr_status myr_pathfinder_begin(myr_pathfinder *finder, const myr_terrai
                                         const myr_path_query *query, myr_error *error);
 
 /* Expands at most `*budget` nodes, and subtracts those that it did. Gives MYR_PENDING, MYR_OK,
- * MYR_UNREACHABLE, or MYR_PARTIAL where the nodes ran out: the path then ends as near to the goal
- * as the search got. How a search is sliced never changes its path. If the terrain is edited
- * meanwhile, the path may be longer than the shortest, or cross the edit. */
+ * MYR_UNREACHABLE, or MYR_PARTIAL where the nodes ran out: the path is then the first part of a way
+ * to the goal, and a search from its end gives the next. How a search is sliced never changes its
+ * path. If the terrain is edited meanwhile, the path may be longer than the shortest, or cross the
+ * edit. */
 MYR_API myr_status myr_pathfinder_advance(myr_pathfinder *finder, const myr_terrain *terrain,
                                           uint32_t *budget);
 
@@ -57,6 +59,11 @@ MYR_API double myr_pathfinder_grid_length(const myr_pathfinder *finder);
  * and the search's own status, with no points, if it has found no path. */
 MYR_API myr_status myr_pathfinder_points(const myr_pathfinder *finder, const myr_terrain *terrain,
                                          myr_vec3 *points, uint32_t capacity, uint32_t *count);
+/* The same, and for each point, the link that leads to it from the one before, or MYR_NONE. */
+MYR_API myr_status myr_pathfinder_points_and_links(const myr_pathfinder *finder,
+                                                   const myr_terrain *terrain, myr_vec3 *points,
+                                                   uint32_t *links, uint32_t capacity,
+                                                   uint32_t *count);
 
 #ifdef __cplusplus
 }

@@ -74,6 +74,8 @@ MYR_API myr_status myr_scene_open(const myr_scene_def *def, myr_scene **scene, m
 MYR_API void myr_scene_destroy(myr_scene *scene);
 
 MYR_API myr_world *myr_scene_world(myr_scene *scene);
+/* The bit of a key that the scene's links or doors name, for myr_member_set_keys; or 0. */
+MYR_API uint32_t myr_scene_key(const myr_scene *scene, const char *name);
 
 /* Ticks a second. */
 MYR_API double myr_scene_tick_rate(const myr_scene *scene);

@@ -47,6 +47,36 @@ typedef struct myr_material_def {
 
 MYR_API void myr_material_def_init(myr_material_def *def, size_t size);
 
+enum { MYR_MAX_LINKS = 4096, MYR_MAX_DOORS = 4096 };
+
+#define MYR_AT_OWN_SPEED (-1.0F)
+
+/* A way between two places that is not a walk: a ladder, a jump, a drop, a lift or a teleporter. An
+ * end serves a body while there is room for that body to stand near it. */
+typedef struct myr_link_def {
+  uint32_t size;
+  bool two_way;     /* default true */
+  bool teleports;   /* a member stays at the start until it appears at the end */
+  const char *kind; /* for the game to animate by; default "link" */
+  myr_vec3 from, to;
+  float seconds;     /* to cross it; from 0 to 3,600, or the default, MYR_AT_OWN_SPEED */
+  uint32_t capacity; /* members on it at once; default MYR_UNLIMITED */
+  uint32_t keys;     /* bits, of which a member must hold one; the default, 0, needs none */
+} myr_link_def;
+
+MYR_API void myr_link_def_init(myr_link_def *def, size_t size);
+
+/* While it is shut, the cells in its box are a wall to all who hold none of its keys. */
+typedef struct myr_door_def {
+  uint32_t size;
+  bool open;          /* at first; default false */
+  const char *name;   /* unique among the doors */
+  myr_vec3 low, high; /* by default its heights take in every floor */
+  uint32_t keys;      /* the default, 0, lets nobody through */
+} myr_door_def;
+
+MYR_API void myr_door_def_init(myr_door_def *def, size_t size);
+
 typedef struct myr_terrain_def {
   uint32_t size;
   myr_allocator allocator;
@@ -61,6 +91,10 @@ typedef struct myr_terrain_def {
   /* Copied. If given, it supplies the size, the origin and the cells. Where it has no floor, a cell
    * is wall, and no edit changes that. */
   const myr_level *level;
+  /* Both are copied. Each is known by its place in its list. */
+  const myr_link_def *links;
+  const myr_door_def *doors;
+  uint32_t link_count, door_count;
 } myr_terrain_def;
 
 MYR_API void myr_terrain_def_init(myr_terrain_def *def, size_t size);
@@ -100,6 +134,19 @@ MYR_API myr_status myr_terrain_damage(myr_terrain *terrain, myr_area area, float
  * allocates. */
 MYR_API myr_status myr_terrain_fill(myr_terrain *terrain, myr_area area, myr_material material,
                                     myr_error *error);
+
+/* NULL past the last. */
+MYR_API const myr_link_def *myr_terrain_link(const myr_terrain *terrain, uint32_t link);
+MYR_API const myr_door_def *myr_terrain_door(const myr_terrain *terrain, uint32_t door);
+/* MYR_NONE if there is none. */
+MYR_API uint32_t myr_terrain_find_door(const myr_terrain *terrain, const char *name);
+/* Links start open. One that is not serves nobody. */
+MYR_API bool myr_terrain_is_link_open(const myr_terrain *terrain, uint32_t link);
+MYR_API bool myr_terrain_is_door_open(const myr_terrain *terrain, uint32_t door);
+MYR_API myr_status myr_terrain_open_link(myr_terrain *terrain, uint32_t link, bool open,
+                                         myr_error *error);
+MYR_API myr_status myr_terrain_open_door(myr_terrain *terrain, uint32_t door, bool open,
+                                         myr_error *error);
 
 /* Makes routes possible for bodies of `radius`. Bodies up to one cell wide need no call, and a
  * world makes the call for its populations. Each new width in cells takes about 4 bytes a cell. */

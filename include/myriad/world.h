@@ -93,8 +93,9 @@ typedef struct myr_world_def {
   uint32_t event_capacity;
   uint32_t inbox_capacity;      /* noises that the inspector shows; default 64 */
   uint32_t route_node_capacity; /* see myr_pathfinder_def; default 65,536 */
-  /* Flow fields in use at once, from 1 to 31. They are reserved when a brain first needs them. The
-   * default, MYR_AUTOMATIC, is as many as fit in 48 MiB, from 2 to 16. */
+  /* Flow fields in use at once, from 1 to 255. They are reserved when a brain first needs them. The
+   * default, MYR_AUTOMATIC, is 255, or fewer on a vast map. Whoever finds none free walks a path.
+   */
   uint32_t field_capacity;
   uint32_t obstacle_capacity, perch_capacity; /* see flight.h; default 0 */
   uint32_t game_state_size; /* bytes; see myr_world_game_state; default 0, and at most 256 MiB */
@@ -110,6 +111,9 @@ typedef struct myr_world_def {
                          uint32_t count);
   double (*clock)(void *context); /* seconds, to time the stages; no result depends on it */
   void *context;                  /* for those four, and for myr_world_context */
+
+  /* On a flat map, obstacles are walls to walkers too. On a level they always are. */
+  bool obstacles_block_walkers;
 } myr_world_def;
 
 MYR_API void myr_world_def_init(myr_world_def *def, size_t size);
@@ -178,8 +182,11 @@ typedef enum myr_event_type {
   MYR_EVENT_TASK_FINISHED = 8,
   MYR_EVENT_BUMPED_WALL = 16, /* on first touching, not while it lasts */
   MYR_EVENT_BUMPED_BODY = 32,
-  MYR_EVENT_TRAPPED = 64,     /* an edit has buried it, and there is no way out */
-  MYR_EVENT_CELL_BROKEN = 128 /* by the subject's digging, or else by the game; always reported */
+  MYR_EVENT_TRAPPED = 64,      /* an edit has buried it, and there is no way out */
+  MYR_EVENT_CELL_BROKEN = 128, /* by the subject's digging, or else by the game; always reported */
+  /* It has started or finished crossing a link, or passing a shut door by its key: */
+  MYR_EVENT_LINK_ENTERED = 256,
+  MYR_EVENT_LINK_LEFT = 512
 } myr_event_type;
 
 typedef struct myr_event {
@@ -187,11 +194,13 @@ typedef struct myr_event {
   myr_event_type type;
   myr_subject subject;
   myr_subject other;     /* the body bumped */
-  const char *name;      /* the path of the state entered, or the task finished; otherwise "" */
+  const char *name;      /* the path of the state entered, the task finished, the link's kind or the
+                            door's name; otherwise "" */
   uint32_t transition;   /* for myr_program_transition; otherwise MYR_NONE */
   myr_result result;     /* of the task */
-  myr_vec3 position;     /* the middle of the cell broken */
+  myr_vec3 position;     /* the middle of the cell broken, or where the crossing ends */
   myr_material material; /* what that cell was */
+  uint32_t link, door;   /* that is crossed; otherwise MYR_NONE */
 } myr_event;
 
 /* Reads the last tick's events, in the order in which they happened, and gives false past the last.

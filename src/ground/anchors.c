@@ -1,5 +1,5 @@
 /* Finding where on the grid a body can stand. */
-#include "ground/terrain.h"
+#include "ground/passages.h"
 
 /* How far, in cells, the search for somewhere near an unreachable goal looks. */
 #define MAX_GOAL_REACH 64.0F
@@ -8,7 +8,7 @@ typedef struct anchor_search {
   const myr_terrain *terrain;
   const myr_clearance *clearance;
   myr_vec3 position;
-  uint32_t region;    /* or MYR_NONE for any */
+  myr_reach *reach;   /* that it must be in, or NULL */
   myr_cell seen_from; /* with an x of 0, it need not be in sight */
   myr_vec2 ideal;     /* the column, in fractions, of an anchor whose centre is `position` */
   float best_squared;
@@ -37,7 +37,7 @@ static void consider_anchor(anchor_search *s, myr_cell anchor, myr_shift shift) 
         dz = (float)(anchor.z - shift.z) - s->ideal.z;
   float dy = excess_height(s, anchor), squared = dx * dx + dz * dz + dy * dy;
   if (squared >= s->best_squared ||
-      (s->region != MYR_NONE && myr_region_of(s->clearance, anchor) != s->region) ||
+      (s->reach && !myr_can_reach(s->reach, myr_region_of(s->clearance, anchor))) ||
       (s->seen_from.x && !is_anchor_in_sight(s, anchor)))
     return;
   s->best_squared = squared;
@@ -94,7 +94,7 @@ bool myr_anchor_under(const myr_terrain *terrain, const myr_clearance *clearance
     return false;
   *anchor = myr_own_anchor(terrain, clearance->span, cell, myr_flat(position));
   return myr_bit(clearance->open[0], anchor->x, anchor->z) ||
-         find_nearest((anchor_search){terrain, clearance, position, MYR_NONE, .seen_from = cell},
+         find_nearest((anchor_search){terrain, clearance, position, .seen_from = cell},
                       (float)clearance->span, anchor);
 }
 
@@ -102,15 +102,19 @@ myr_ends myr_find_ends(const myr_terrain *terrain, const myr_clearance *clearanc
                        const myr_journey *journey, myr_cell *start, myr_cell *goal) {
   if (!myr_anchor_under(terrain, clearance, journey->from, start))
     return MYR_ENDS_APART;
-  uint32_t region = myr_region_of(clearance, *start);
+  myr_reach regions; /* large, so only its head is set */
+  regions.clearance = clearance;
+  regions.region = myr_region_of(clearance, *start);
+  regions.keys = journey->keys;
+  regions.is_worked_out = false;
   if (myr_anchor_under(terrain, clearance, journey->to, goal) &&
-      myr_region_of(clearance, *goal) == region)
+      myr_can_reach(&regions, myr_region_of(clearance, *goal)))
     return MYR_ENDS_JOINED;
   float reach = myr_min(journey->within * terrain->cells_per_metre +
                             myr_leeway(terrain, clearance->span, journey->radius),
                         MAX_GOAL_REACH);
   return journey->within > 0 &&
-                 find_nearest((anchor_search){terrain, clearance, journey->to, .region = region},
+                 find_nearest((anchor_search){terrain, clearance, journey->to, .reach = &regions},
                               reach, goal)
              ? MYR_ENDS_NEAR
              : MYR_ENDS_APART;
@@ -120,13 +124,18 @@ bool myr_nearest_in_sight(const myr_terrain *terrain, const myr_clearance *clear
                           myr_vec3 position, float reach, myr_cell *anchor) {
   myr_cell cell = myr_cell_at(terrain, position);
   return myr_bit(terrain->open, cell.x, cell.z) &&
-         find_nearest((anchor_search){terrain, clearance, position, MYR_NONE, .seen_from = cell},
-                      reach, anchor);
+         find_nearest((anchor_search){terrain, clearance, position, .seen_from = cell}, reach,
+                      anchor);
+}
+
+bool myr_nearest_anchor(const myr_terrain *terrain, const myr_clearance *clearance,
+                        myr_vec3 position, float reach, myr_cell *anchor) {
+  return find_nearest((anchor_search){terrain, clearance, position, .reach = NULL}, reach, anchor);
 }
 
 myr_status myr_terrain_nearest_open(const myr_terrain *terrain, myr_vec3 position, float radius,
                                     float reach, myr_vec3 *found, myr_error *error) {
-  anchor_search s = {.terrain = terrain, .position = position, .region = MYR_NONE};
+  anchor_search s = {.terrain = terrain, .position = position};
   if (!myr_is_position(position) || !(reach >= 0))
     return myr_fail(error, MYR_INVALID, "the position must be finite, and the reach not negative");
   MYR_TRY(myr_require_clearance(terrain, radius, &s.clearance, error));

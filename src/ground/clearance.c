@@ -1,5 +1,5 @@
 /* Keeping, for each width of body, where it fits and where a straight jump must stop. */
-#include "ground/terrain.h"
+#include "ground/passages.h"
 
 #include <stdlib.h>
 
@@ -114,9 +114,10 @@ static bool is_uneven_in_column(const myr_terrain *terrain, const myr_clearance 
                                 int32_t x, int32_t z) {
   bool is_uneven = false;
   for (int32_t line = z - 1; line <= z + 1; line++)
-    is_uneven |=
-        myr_bit(clearance->open[0], x, line) && (myr_material_of(terrain, x, line)->cost != 1 ||
-                                                 myr_is_on_seam(terrain, (myr_cell){x, line}));
+    is_uneven |= myr_bit(clearance->open[0], x, line) &&
+                 (myr_material_of(terrain, x, line)->cost != 1 ||
+                  myr_is_on_seam(terrain, (myr_cell){x, line}) ||
+                  myr_is_gangway_end(clearance, (myr_cell){x, line}));
   return is_uneven;
 }
 
@@ -134,6 +135,18 @@ static void find_uneven(const myr_terrain *terrain, const myr_clearance *clearan
   }
 }
 
+void myr_clearance_update_stops(const myr_terrain *terrain, myr_clearance *clearance,
+                                myr_cell_range changed) {
+  myr_cell_range near = myr_common_range(myr_grown_range(changed, 1),
+                                         (myr_cell_range){1, 1, terrain->width, terrain->depth});
+  if (clearance->uneven[0].words)
+    find_uneven(terrain, clearance, near);
+  for (int32_t z = near.z0; z <= near.z1; z++)
+    find_stops(clearance, 0, z, near.x0 - 1, near.x1 + 1);
+  for (int32_t x = near.x0; x <= near.x1; x++)
+    find_stops(clearance, 1, x, near.z0 - 1, near.z1 + 1);
+}
+
 static void update_anchors(const myr_terrain *terrain, myr_clearance *clearance,
                            myr_cell_range changed) {
   changed = myr_common_range(changed, (myr_cell_range){1, 1, terrain->width, terrain->depth});
@@ -149,15 +162,7 @@ static void update_anchors(const myr_terrain *terrain, myr_clearance *clearance,
         myr_bits_line(clearance->open[1], word * 64 + (int32_t)myr_lowest_bit(flips))[z >> 6] ^=
             1ULL << (z & 63);
     }
-  myr_cell_range near = {myr_max_i32(x0 - 1, 1), myr_max_i32(z0 - 1, 1),
-                         myr_min_i32(changed.x1 + 1, terrain->width),
-                         myr_min_i32(changed.z1 + 1, terrain->depth)};
-  if (clearance->uneven[0].words)
-    find_uneven(terrain, clearance, near);
-  for (int32_t z = near.z0; z <= near.z1; z++)
-    find_stops(clearance, 0, z, near.x0 - 1, near.x1 + 1);
-  for (int32_t x = near.x0; x <= near.x1; x++)
-    find_stops(clearance, 1, x, near.z0 - 1, near.z1 + 1);
+  myr_clearance_update_stops(terrain, clearance, changed);
 }
 
 /* A square that holds a changed cell may reach over a seam, into any chart. */
@@ -224,7 +229,8 @@ myr_status myr_terrain_reserve_span(myr_terrain *terrain, uint32_t span, myr_err
     made.open[axis] = myr_bits_make(arena, sides[axis], sides[1 - axis]);
     made.stops[axis][0] = myr_bits_make(arena, sides[axis], sides[1 - axis]);
     made.stops[axis][1] = myr_bits_make(arena, sides[axis], sides[1 - axis]);
-    if (terrain->has_costs || (terrain->floors && terrain->floors->seam_count))
+    if (terrain->has_costs || myr_passage_count(terrain) ||
+        (terrain->floors && terrain->floors->seam_count))
       made.uneven[axis] = myr_bits_make(arena, sides[axis], sides[1 - axis]);
   }
   made.chunks_across = sides[0] / MYR_CHUNK + 1;
@@ -232,6 +238,7 @@ myr_status myr_terrain_reserve_span(myr_terrain *terrain, uint32_t span, myr_err
   made.chunks = MYR_TAKE(arena, myr_chunk, made.chunk_count);
   made.part_region =
       MYR_TAKE(arena, uint32_t, ((size_t)sides[0] / 2 + made.chunks_across) * sides[1]);
+  myr_reserve_gangways(terrain, &made.gangways);
   myr_clearance *clearance = MYR_TAKE(arena, myr_clearance, 1);
   if (!clearance) {
     arena->failed = false; /* the terrain lives on, and may be asked again */
@@ -239,6 +246,7 @@ myr_status myr_terrain_reserve_span(myr_terrain *terrain, uint32_t span, myr_err
   }
   *clearance = made;
   update_anchors(terrain, clearance, (myr_cell_range){1, 1, terrain->width, terrain->depth});
+  myr_find_gangways(terrain, clearance, true);
   myr_clearance_find_regions(terrain, clearance);
   *link = clearance;
   return MYR_OK;

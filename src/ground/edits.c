@@ -1,5 +1,5 @@
 /* Changing cells, and bringing what follows from them up to date. */
-#include "ground/terrain.h"
+#include "ground/passages.h"
 
 #include <string.h>
 
@@ -17,17 +17,32 @@ static void set_damage(myr_terrain *terrain, size_t index, uint16_t damage) {
   terrain->damage[index] = damage;
 }
 
+/* Brings what is met in a cell up to date with its material and its covers. */
+static void show_cell(myr_terrain *terrain, int32_t x, int32_t z, uint8_t was_shown,
+                      myr_cell_range *changed) {
+  size_t index = myr_cell_index(terrain, x, z);
+  uint8_t shown = terrain->shown[index] =
+      terrain->covers && terrain->covers[index] ? MYR_COVERED : terrain->cells[index];
+  uint64_t difference = digest_of(index, was_shown) ^ digest_of(index, shown);
+  terrain->layout ^= difference;
+  terrain->tiles[(uint32_t)z / MYR_TILE * terrain->tiles_across + (uint32_t)x / MYR_TILE] ^=
+      difference;
+  if (terrain->materials[was_shown].solid != terrain->materials[shown].solid) {
+    myr_bits_line(terrain->open, z)[x >> 6] ^= 1ULL << (x & 63);
+    if (terrain->floors && myr_has_floor(terrain, (myr_cell){x, z}))
+      terrain->solid_floors += terrain->materials[shown].solid ? 1 : UINT32_MAX;
+  }
+  *changed = (myr_cell_range){myr_min_i32(changed->x0, x), myr_min_i32(changed->z0, z),
+                              myr_max_i32(changed->x1, x), myr_max_i32(changed->z1, z)};
+}
+
 static void set_cell(myr_terrain *terrain, int32_t x, int32_t z, uint8_t material,
                      myr_cell_range *changed) {
   size_t index = myr_cell_index(terrain, x, z);
-  uint8_t old = terrain->cells[index];
+  uint8_t old = terrain->cells[index], was_shown = terrain->shown[index];
   if (old == material)
     return;
-  uint64_t difference = digest_of(index, old) ^ digest_of(index, material);
-  terrain->digest ^= difference;
-  terrain->layout ^= difference;
-  uint32_t tile = (uint32_t)z / MYR_TILE * terrain->tiles_across + (uint32_t)x / MYR_TILE;
-  terrain->tiles[tile] ^= difference;
+  terrain->digest ^= digest_of(index, old) ^ digest_of(index, material);
   terrain->cells[index] = material;
   if (terrain->hazards) {
     uint8_t *count = &terrain->hazards[(size_t)((z - 1) / MYR_PATCH) * terrain->patches_across +
@@ -35,13 +50,9 @@ static void set_cell(myr_terrain *terrain, int32_t x, int32_t z, uint8_t materia
     *count = (uint8_t)(*count + (terrain->materials[material].danger > 0) -
                        (terrain->materials[old].danger > 0));
   }
-  if (terrain->materials[old].solid != terrain->materials[material].solid) {
-    myr_bits_line(terrain->open, z)[x >> 6] ^= 1ULL << (x & 63);
-    if (terrain->floors && myr_has_floor(terrain, (myr_cell){x, z}))
-      terrain->solid_floors += terrain->materials[material].solid ? 1 : UINT32_MAX;
-  }
-  *changed = (myr_cell_range){myr_min_i32(changed->x0, x), myr_min_i32(changed->z0, z),
-                              myr_max_i32(changed->x1, x), myr_max_i32(changed->z1, z)};
+  if (terrain->covers)
+    myr_set_bit(terrain->bare, x, z, !terrain->materials[material].solid);
+  show_cell(terrain, x, z, was_shown, changed);
   if (terrain->foreseen)
     set_cell(terrain->foreseen, x, z, myr_foreseen_material(terrain, material), changed);
 }
@@ -52,6 +63,8 @@ static bool update_clearances(myr_terrain *terrain, myr_cell_range changed) {
     myr_clearance_update(terrain, c, changed);
     terrain->regions_stale = true;
   }
+  if (changed.x1)
+    myr_mark_passages_stale(terrain, changed);
   if (terrain->foreseen)
     update_clearances(terrain->foreseen, changed);
   return changed.x1 != 0;
@@ -89,6 +102,40 @@ void myr_terrain_write(myr_terrain *terrain, myr_box box, myr_material material)
       set_damage(terrain, myr_cell_index(terrain, at.cell.x, at.cell.z), 0);
   }
   terrain->edits += update_clearances(terrain, changed) || is_edited;
+}
+
+myr_status myr_reserve_covers(myr_terrain *terrain, myr_error *error) {
+  if (terrain->foreseen)
+    MYR_TRY(myr_reserve_covers(terrain->foreseen, error));
+  if (terrain->covers)
+    return MYR_OK;
+  uint8_t *shown = MYR_TAKE(&terrain->arena, uint8_t, myr_cell_count(terrain));
+  terrain->bare =
+      myr_bits_make(&terrain->arena, (uint32_t)terrain->width, (uint32_t)terrain->depth);
+  terrain->covers = MYR_TAKE(&terrain->arena, uint16_t, myr_cell_count(terrain));
+  if (!terrain->covers)
+    return myr_fail_memory(error, "a terrain");
+  terrain->shown = memcpy(shown, terrain->cells, myr_cell_count(terrain));
+  memcpy(terrain->bare.words, terrain->open.words,
+         (size_t)terrain->open.stride * (size_t)(terrain->depth + 2) * sizeof(uint64_t));
+  return MYR_OK;
+}
+
+void myr_cover_cells(myr_terrain *terrain, myr_box box, bool adds, myr_cover_test *test,
+                     const void *context) {
+  myr_cell_range changed = nothing;
+  myr_cell_cursor at = {.box = box};
+  for (uint32_t chart = 0; myr_next_cell_in(terrain, &at); chart = at.next_chart) {
+    size_t index = myr_cell_index(terrain, at.cell.x, at.cell.z);
+    if (chart != at.next_chart && update_clearances(terrain, changed))
+      changed = nothing;
+    for (myr_terrain *each = !test || test(context, terrain, at.cell) ? terrain : NULL; each;
+         each = each->foreseen) {
+      each->covers[index] = (uint16_t)(each->covers[index] + (adds ? 1 : -1));
+      show_cell(each, at.cell.x, at.cell.z, each->shown[index], &changed);
+    }
+  }
+  update_clearances(terrain, changed);
 }
 
 /* It rounds up, so that ten blows of a tenth always break a cell. */

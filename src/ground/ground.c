@@ -1,6 +1,8 @@
 /* The ground's materials and ways. */
 #include "ground/ground.h"
 
+#include "ground/passages.h"
+
 const myr_material_def myr_plane_material = {
     .size = sizeof(myr_material_def), .name = "ground", .cost = 1, .speed = 1};
 
@@ -44,11 +46,21 @@ myr_way myr_ground_connection(myr_ground ground, const myr_journey *journey) {
                             &goal)];
 }
 
+bool myr_is_best_way(const myr_terrain *terrain, const myr_journey *journey) {
+  myr_vec2 to = myr_flat(journey->to);
+  float fair = myr_distance(myr_flat(journey->from), to) * 1.001F + terrain->cell_size * 0.1F;
+  return myr_can_walk(terrain, journey->from, journey->to, journey->radius) &&
+         (!terrain->has_costs || myr_line_cost(terrain, journey->from, to) <= fair) &&
+         (!terrain->links ||
+          myr_least_by_teleport(terrain, myr_clearance_for(terrain, journey->radius),
+                                myr_column_at(terrain, to),
+                                journey->keys) >= fair * terrain->cells_per_metre - 1);
+}
+
 myr_way myr_ground_way(myr_ground ground, const myr_journey *journey) {
   if (ground.has_host_routes)
     return MYR_WAY_ROUTED;
-  if (!ground.terrain ||
-      myr_is_best_way(ground.terrain, journey->from, journey->to, journey->radius))
+  if (!ground.terrain || myr_is_best_way(ground.terrain, journey))
     return MYR_WAY_STRAIGHT;
   return myr_ground_connection(ground, journey);
 }

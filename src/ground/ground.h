@@ -227,6 +227,11 @@ bool myr_ground_has_place_at(myr_ground ground, myr_vec3 position);
  * False if there is none. */
 bool myr_ground_find_open(myr_ground ground, float radius, myr_vec3 *position);
 
+/* The room over a cell that a body needs: from a step's height to its own. */
+myr_sweep myr_standing_sweep(const myr_terrain *terrain, myr_cell cell);
+/* Holds every floor from which that could touch a box. */
+myr_box myr_floors_touching(const myr_terrain *terrain, myr_box box);
+
 /* ---- Moving bodies, a batch at a time ---- */
 
 enum { MYR_GROUND_BATCH = 512 };

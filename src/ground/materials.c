@@ -46,7 +46,7 @@ myr_status myr_take_materials(myr_terrain *terrain, const myr_material_def *mate
   count = materials ? count : MYR_COUNT_OF(usual);
   materials = materials ? materials : usual;
   MYR_TRY(myr_check_range(count, 2, MYR_MAX_MATERIALS, "material_count", error));
-  terrain->materials = MYR_TAKE(&terrain->arena, myr_material_def, count);
+  terrain->materials = MYR_TAKE(&terrain->arena, myr_material_def, MYR_COVERED + 1);
   terrain->material_names = MYR_TAKE(&terrain->arena, const char *, count + 1);
   bool breaks = false;
   for (uint32_t i = 0; i < count && !terrain->arena.failed; i++) {
@@ -63,6 +63,8 @@ myr_status myr_take_materials(myr_terrain *terrain, const myr_material_def *mate
     breaks |= m->hit_points > 0;
   }
   terrain->material_count = count;
+  if (terrain->materials)
+    terrain->materials[MYR_COVERED] = usual[MYR_WALL];
   terrain->damage = breaks ? MYR_TAKE(&terrain->arena, uint16_t, myr_cell_count(terrain)) : NULL;
   return terrain->arena.failed ? myr_fail_memory(error, "a terrain") : MYR_OK;
 }

@@ -90,7 +90,9 @@ bool myr_ground_random_point(myr_ground ground, myr_box box, float radius, uint6
 
 /* One who is put inside a block stands on top of it, and not beside it. */
 static float height_to_stand_at(myr_ground ground, myr_vec3 position) {
-  return myr_ground_has_floors(ground) ? myr_height_within(ground.terrain, position, ground.terrain->cell_size) : position.y;
+  return myr_ground_has_floors(ground)
+             ? myr_height_within(ground.terrain, position, ground.terrain->cell_size)
+             : position.y;
 }
 
 bool myr_ground_has_place_at(myr_ground ground, myr_vec3 position) {
@@ -140,4 +142,21 @@ myr_status myr_ground_admit(myr_terrain *terrain, float least, float most, const
 
 bool myr_ground_admits(myr_ground ground, float radius) {
   return !ground.terrain || myr_clearance_for(ground.terrain, radius);
+}
+
+myr_sweep myr_standing_sweep(const myr_terrain *terrain, myr_cell cell) {
+  const myr_level *level = terrain->floors ? terrain->floors->level : NULL;
+  float low = level ? level->step_height : MYR_USUAL_STEP,
+        high = level ? level->body_height : MYR_USUAL_HEIGHT;
+  float radius = myr_min(terrain->cell_size * 0.499F, (high - low) / 2);
+  myr_vec3 floor = myr_cell_centre(terrain, cell);
+  return (myr_sweep){{floor.x, floor.y + low + radius, floor.z},
+                     {floor.x, floor.y + high - radius, floor.z},
+                     radius};
+}
+
+myr_box myr_floors_touching(const myr_terrain *terrain, myr_box box) {
+  box = myr_box_round(box.low, box.high, terrain->cell_size);
+  box.low.y -= terrain->floors ? terrain->floors->level->body_height : 0;
+  return box;
 }

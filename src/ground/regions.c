@@ -1,7 +1,9 @@
 /* Connected regions, by union-find. With no corner cutting, two anchors are joined by an 8-way path
  * exactly when they are by a 4-way one. An edit has only its own chunk's runs of anchors joined
  * again; what remains is a few links for each chunk. */
-#include "ground/terrain.h"
+#include "ground/passages.h"
+
+#include <string.h>
 
 static myr_chunk *chunk_of(const myr_clearance *clearance, myr_cell anchor) {
   return (myr_chunk *)myr_chunk_of(clearance, anchor);
@@ -112,11 +114,16 @@ void myr_clearance_find_regions(const myr_terrain *terrain, myr_clearance *clear
     region[part] = region[region[part]];
   for (uint32_t i = 0; i < clearance->chunk_count; i++)
     clearance->chunks[i].is_stale = false;
+  myr_find_joins(terrain, clearance);
 }
 
 void myr_terrain_find_regions(myr_terrain *terrain) {
-  for (myr_clearance *c = terrain->clearances; c && terrain->regions_stale; c = c->wider)
+  for (myr_clearance *c = terrain->clearances; c && terrain->regions_stale; c = c->wider) {
+    myr_find_gangways(terrain, c, false);
     myr_clearance_find_regions(terrain, c);
+  }
+  if (terrain->regions_stale && terrain->stale_passages)
+    memset(terrain->stale_passages, 0, myr_passage_count(terrain));
   terrain->regions_stale = false;
   if (!terrain->foreseen)
     return;

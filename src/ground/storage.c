@@ -1,5 +1,7 @@
 #include "ground/storage.h"
 
+#include "ground/passages.h"
+
 #include <string.h>
 
 uint64_t myr_ground_digest(const myr_terrain *terrain) {
@@ -11,11 +13,21 @@ void myr_ground_visit(const myr_terrain *terrain, myr_visitor *visitor) {
     return;
   MYR_VISIT(visitor, "terrain_edits", MYR_PART_TERRAIN, myr_any_bytes, &terrain->edits);
   MYR_VISIT(visitor, "body_widths", MYR_PART_TERRAIN, myr_any_bytes, &terrain->spans);
+  static const myr_field flags[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, 1}, {0}};
+  const myr_links *links = terrain->links;
+  if (!links)
+    return;
+  MYR_VISIT_ARRAY(visitor, "links_open", MYR_PART_TERRAIN, flags, links->is_open, links->link_count,
+                  links->link_count);
+  MYR_VISIT_ARRAY(visitor, "doors_open", MYR_PART_TERRAIN, flags,
+                  links->is_open + links->link_count, links->door_count, links->door_count);
 }
 
 void myr_ground_settle(myr_terrain *terrain) {
-  if (terrain)
-    myr_terrain_find_regions(terrain); /* which hands its counts on to the foreseen one */
+  if (!terrain)
+    return;
+  myr_show_links(terrain);
+  myr_terrain_find_regions(terrain); /* which hands its counts on to the foreseen one */
 }
 
 myr_ground_copy myr_ground_reserve_copy(const myr_terrain *terrain, myr_arena *arena) {

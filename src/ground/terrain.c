@@ -1,4 +1,4 @@
-#include "ground/terrain.h"
+#include "ground/passages.h"
 
 #include <string.h>
 
@@ -55,6 +55,7 @@ static myr_status add_foreseen(myr_terrain *terrain, myr_error *error) {
   }
   def.allocator = terrain->arena.allocator;
   def.materials = materials;
+  def.link_count = def.door_count = 0;
   return is_needed ? create_terrain(&def, terrain->floors, &terrain->foreseen, error) : MYR_OK;
 }
 
@@ -92,7 +93,7 @@ static myr_status init_terrain(myr_terrain *terrain, const myr_terrain_def *def,
   if (terrain->hazards && terrain->materials[MYR_GROUND].danger > 0)
     memset(terrain->hazards, MYR_PATCH * MYR_PATCH, patches);
   terrain->open = myr_bits_make(&terrain->arena, def->width, def->depth);
-  terrain->cells = MYR_TAKE(&terrain->arena, uint8_t, myr_cell_count(terrain));
+  terrain->shown = terrain->cells = MYR_TAKE(&terrain->arena, uint8_t, myr_cell_count(terrain));
   if (terrain->arena.failed)
     return myr_fail_memory(error, "a terrain");
   for (int32_t z = 1; z <= terrain->depth; z++)
@@ -103,7 +104,7 @@ static myr_status init_terrain(myr_terrain *terrain, const myr_terrain_def *def,
     myr_terrain_replace(terrain, def->cells, NULL);
   else if (terrain->own_floors.level)
     MYR_TRY(set_floor_materials(terrain, error));
-  return myr_terrain_add_body(terrain, 0, error);
+  return myr_take_links(terrain, def, error);
 }
 
 static myr_status take_floors(myr_terrain *terrain, const myr_level *level,
@@ -160,10 +161,19 @@ myr_status myr_terrain_create(const myr_terrain_def *def, myr_terrain **terrain,
     full.origin_z = full.level->origin.z;
   }
   MYR_TRY(check_terrain_def(&full, error));
-  return create_terrain(&full, NULL, terrain, error);
+  myr_terrain *made;
+  MYR_TRY(create_terrain(&full, NULL, &made, error));
+  myr_show_links(made);
+  myr_status status = myr_terrain_add_body(made, 0, error);
+  if (status == MYR_OK)
+    *terrain = made;
+  else
+    myr_terrain_destroy(made);
+  return status;
 }
 
 myr_terrain_def myr_describe_map(const myr_terrain *terrain) {
+  myr_links links = terrain->links ? *terrain->links : (myr_links){0};
   return (myr_terrain_def){.size = sizeof(myr_terrain_def),
                            .width = (uint32_t)terrain->columns,
                            .depth = (uint32_t)terrain->rows,
@@ -172,7 +182,11 @@ myr_terrain_def myr_describe_map(const myr_terrain *terrain) {
                            .origin_z = terrain->origin.z,
                            .materials = terrain->materials,
                            .material_count = terrain->material_count,
-                           .level = terrain->floors ? terrain->floors->level : NULL};
+                           .level = terrain->floors ? terrain->floors->level : NULL,
+                           .links = links.links,
+                           .doors = links.doors,
+                           .link_count = links.link_count,
+                           .door_count = links.door_count};
 }
 
 myr_status myr_terrain_copy(const myr_terrain *terrain, const myr_allocator *allocator,
@@ -181,6 +195,9 @@ myr_status myr_terrain_copy(const myr_terrain *terrain, const myr_allocator *all
   def.allocator = *allocator;
   def.cells = def.level ? NULL : terrain->cells;
   MYR_TRY(myr_terrain_create(&def, copy, error));
+  if (terrain->links)
+    memcpy((*copy)->links->is_open, terrain->links->is_open, def.link_count + def.door_count);
+  myr_show_links(*copy);
   myr_terrain_replace(*copy, terrain->cells, terrain->damage);
   return MYR_OK;
 }
@@ -220,12 +237,12 @@ static myr_cell top_cell(const myr_terrain *terrain, int32_t column, int32_t row
 
 myr_material myr_terrain_cell(const myr_terrain *terrain, int32_t column, int32_t row) {
   myr_cell cell = top_cell(terrain, column, row);
-  return cell.x ? terrain->cells[myr_cell_index(terrain, cell.x, cell.z)] : MYR_WALL;
+  return myr_material_shown(terrain, cell);
 }
 
 myr_material myr_terrain_at(const myr_terrain *terrain, myr_vec3 position) {
   position.y = terrain->floors ? myr_nearest_height(terrain, position) : 0;
-  return (myr_material)(myr_material_under(terrain, position) - terrain->materials);
+  return myr_material_shown(terrain, myr_cell_at(terrain, position));
 }
 
 bool myr_terrain_height(const myr_terrain *terrain, myr_vec3 position, float *height) {

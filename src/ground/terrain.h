@@ -8,7 +8,7 @@
 #include "base/hash.h"
 #include "base/state_array.h"
 #include "base/vec3.h"
-#include "ground/floors.h"
+#include "ground/links.h"
 #include "myriad/terrain.h"
 
 /* Regions are found in squares one word wide, and then joined across the squares' edges. */
@@ -33,19 +33,26 @@ typedef struct myr_clearance {
   uint32_t span;
   myr_bits open[2];     /* along x, and transposed along z */
   myr_bits stops[2][2]; /* [axis][backwards]: where a straight jump meets a wall or an opening */
-  myr_bits uneven[2];   /* at or beside an anchor that costs more than 1 or is on a seam; or NULL */
+  myr_bits uneven[2];   /* at or beside an anchor that costs more than 1, or is on a seam or a
+                           gangway; or NULL */
   myr_chunk *chunks;
   uint32_t chunks_across, chunk_count;
   uint32_t *part_region;
+  myr_gangways gangways;
   struct myr_clearance *wider;
 } myr_clearance;
 
 enum { MYR_PATCH = 4 };
 
+/* What a cell shows while a door or an obstacle covers it: a wall that nothing breaks. */
+enum { MYR_COVERED = MYR_MAX_MATERIALS };
+
 #define MYR_SNAP_REACH                                                                             \
   1.5F /* metres to the side, from which a point may be taken to mean a floor */
 #define MYR_STOREY_SHARE 0.9F /* of a body's height */
-#define MYR_USUAL_STOREY (1.8F * MYR_STOREY_SHARE)
+#define MYR_USUAL_HEIGHT 1.8F
+#define MYR_USUAL_STEP 0.4F
+#define MYR_USUAL_STOREY (MYR_USUAL_HEIGHT * MYR_STOREY_SHARE)
 
 struct myr_terrain {
   myr_arena arena;
@@ -61,9 +68,16 @@ struct myr_terrain {
   uint16_t *damage;    /* likewise, in 65,535ths of the hit points; NULL if nothing can be broken */
   uint8_t *original;   /* the cells that its world started with; NULL outside a world */
   bool knows_original; /* not so in a world made from a save that lacks them */
+  /* The cells as they are met, with MYR_COVERED for those that have any `covers`. Where nothing can
+   * be covered, it is `cells` itself and the next two are NULL. */
+  uint8_t *shown;
+  uint16_t *covers;
+  myr_bits bare;    /* what `open` would be with nothing covered */
+  myr_links *links; /* NULL if it has no link or door */
+  bool *stale_passages;
   /* Kept up to date, so that nothing need read every cell: */
   uint64_t digest; /* of the cells and their damage */
-  uint64_t layout; /* of the cells alone */
+  uint64_t layout; /* of the cells as they are shown, and of which links are open */
   uint64_t *tiles; /* of the cells in each square of MYR_TILE */
   uint32_t tiles_across, tile_count;
   myr_material_def *materials;
@@ -111,7 +125,7 @@ static inline size_t myr_cell_index(const myr_terrain *terrain, int32_t x, int32
 
 static inline const myr_material_def *myr_material_of(const myr_terrain *terrain, int32_t x,
                                                       int32_t z) {
-  return &terrain->materials[terrain->cells[myr_cell_index(terrain, x, z)]];
+  return &terrain->materials[terrain->shown[myr_cell_index(terrain, x, z)]];
 }
 
 /* ---- Columns and floors. All of these work on a flat map too. ---- */
@@ -261,6 +275,12 @@ static inline bool myr_is_open(const myr_terrain *terrain, myr_vec3 position) {
   return myr_bit(terrain->open, cell.x, cell.z);
 }
 
+/* As the game is told it. The cell may be none. */
+static inline myr_material myr_material_shown(const myr_terrain *terrain, myr_cell cell) {
+  uint8_t shown = cell.x ? terrain->shown[myr_cell_index(terrain, cell.x, cell.z)] : MYR_COVERED;
+  return shown == MYR_COVERED ? MYR_WALL : shown;
+}
+
 static inline const myr_material_def *myr_material_under(const myr_terrain *terrain,
                                                          myr_vec3 position) {
   myr_cell cell = myr_cell_at(terrain, position);
@@ -378,6 +398,13 @@ typedef struct myr_cell_cursor {
 } myr_cell_cursor;
 
 bool myr_next_cell_in(const myr_terrain *terrain, myr_cell_cursor *cursor);
+/* Makes it possible to cover cells. */
+myr_status myr_reserve_covers(myr_terrain *terrain, myr_error *error);
+/* Adds a cover to each cell in the box that passes `test`, or takes one away. `test` may be NULL.
+ * It leaves the regions stale, and is not counted as an edit. */
+typedef bool myr_cover_test(const void *context, const myr_terrain *terrain, myr_cell cell);
+void myr_cover_cells(myr_terrain *terrain, myr_box box, bool adds, myr_cover_test *test,
+                     const void *context);
 /* Also leaves them stale. Returns whether the cell, which must be inside, broke. */
 bool myr_damage_cell(myr_terrain *terrain, myr_cell cell, float amount);
 /* Makes the cells equal to these, which is not counted as an edit. `damage` may be NULL, or
@@ -397,6 +424,9 @@ const myr_clearance *myr_clearance_for(const myr_terrain *terrain, float radius)
 const myr_clearance *myr_clearance_of_span(const myr_terrain *terrain, uint32_t span);
 myr_status myr_require_clearance(const myr_terrain *terrain, float radius,
                                  const myr_clearance **clearance, myr_error *error);
+/* For a range in which only the gangways have changed. */
+void myr_clearance_update_stops(const myr_terrain *terrain, myr_clearance *clearance,
+                                myr_cell_range changed);
 void myr_clearance_update(const myr_terrain *terrain, myr_clearance *clearance,
                           myr_cell_range changed);
 
@@ -418,6 +448,7 @@ enum { MYR_DIG_OUT_CELLS = 64 }; /* how far a body in a wall may be moved to get
 typedef struct myr_journey {
   myr_vec3 from, to;
   float radius, within;
+  uint32_t keys;
 } myr_journey;
 
 typedef enum myr_ends {
@@ -435,6 +466,10 @@ myr_ends myr_find_ends(const myr_terrain *terrain, const myr_clearance *clearanc
 /* The nearest anchor that can be seen from `position` along the ground, within `reach` cells. */
 bool myr_nearest_in_sight(const myr_terrain *terrain, const myr_clearance *clearance,
                           myr_vec3 position, float reach, myr_cell *anchor);
+
+/* Likewise, but it need not be seen. */
+bool myr_nearest_anchor(const myr_terrain *terrain, const myr_clearance *clearance,
+                        myr_vec3 position, float reach, myr_cell *anchor);
 
 /* lines.c */
 /* Slides a circle along the ground from `from`, which is on `start`. Gives the cell that it ends
@@ -464,13 +499,7 @@ static inline bool myr_can_walk(const myr_terrain *terrain, myr_vec3 from, myr_v
 }
 
 /* Whether the straight line is clear, and so cheap that no route could do better. */
-static inline bool myr_is_best_way(const myr_terrain *terrain, myr_vec3 from, myr_vec3 to,
-                                   float radius) {
-  return myr_can_walk(terrain, from, to, radius) &&
-         (!terrain->has_costs ||
-          myr_line_cost(terrain, from, myr_flat(to)) <=
-              myr_distance(myr_flat(from), myr_flat(to)) * 1.001F + terrain->cell_size * 0.1F);
-}
+bool myr_is_best_way(const myr_terrain *terrain, const myr_journey *journey);
 
 /* sight.c. Both points are where bodies stand. */
 bool myr_can_see(const myr_terrain *terrain, myr_vec3 from, myr_vec3 to);

@@ -29,6 +29,9 @@ typedef enum myr_command_type {
   MYR_COMMAND_FOCUS,
   MYR_COMMAND_OBSTACLE,
   MYR_COMMAND_PERCH,
+  MYR_COMMAND_DOOR,
+  MYR_COMMAND_LINK,
+  MYR_COMMAND_KEYS,
   MYR_COMMAND_TYPES
 } myr_command_type;
 

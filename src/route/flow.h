@@ -3,7 +3,7 @@
 #ifndef MYR_ROUTE_FLOW_H
 #define MYR_ROUTE_FLOW_H
 
-#include "ground/terrain.h"
+#include "ground/passages.h"
 #include "myriad/flow.h"
 
 enum {
@@ -43,7 +43,7 @@ typedef struct myr_flow_tile {
 typedef struct myr_flow_edges {
   int32_t steps[4]; /* by side: from a cell on that edge to the one beyond it */
   myr_cell corner;
-  uint32_t has_seams;
+  bool has_seams, has_passages;
 } myr_flow_edges;
 
 /* Plain data, with no padding. */
@@ -74,8 +74,9 @@ typedef enum myr_flow_phase {
 
 /* Everything about a field but its arrays. Plain data, with no padding. */
 typedef struct myr_flow_state {
-  uint64_t layout; /* the terrain's, when the latest scan began */
-  uint32_t span, digs, material, goal_count;
+  uint64_t layout;   /* the terrain's, when the latest scan began */
+  uint64_t gangways; /* the digest of those that its distances rest on */
+  uint32_t span, digs, keys, material, goal_count;
   float goal_height; /* NaN if its goals are on every floor */
   uint32_t is_loose; /* a goal's `within` reaches through walls */
   uint32_t first_tile, tile_count;
@@ -86,8 +87,14 @@ typedef struct myr_flow_state {
   uint32_t listed, last_listed;
   uint32_t level, far,
       far_level; /* the bucket being emptied; the list beyond the ring, and its least */
+
+  uint32_t unused; /* so that it has no padding */
   uint32_t ring[MYR_FLOW_RING];
 } myr_flow_state;
+
+_Static_assert(sizeof(myr_flow_state) ==
+                   offsetof(myr_flow_state, ring) + MYR_FLOW_RING * sizeof(uint32_t),
+               "it has no padding");
 
 struct myr_flow {
   myr_arena arena; /* empty unless it stands alone */
@@ -176,7 +183,7 @@ void myr_flow_find_tiles(myr_flow *flow);
 void myr_flow_reserve(myr_flow *flow, const myr_terrain *terrain, myr_flow_store *store,
                       uint32_t goal_capacity, myr_arena *arena);
 /* Empties one that has no tile, for bodies of a width that the terrain has. */
-void myr_flow_reset(myr_flow *flow, uint32_t span, bool digs);
+void myr_flow_reset(myr_flow *flow, uint32_t span, bool digs, uint32_t keys);
 /* Works out again what follows from the state. */
 void myr_flow_settle(myr_flow *flow);
 
@@ -186,6 +193,9 @@ uint32_t myr_flow_scan_tile(myr_flow *flow, uint32_t tile);
 /* spread.c */
 /* How much further a cell is than the nearer of two neighbours at right angles, `gap` apart. */
 uint32_t myr_flow_rise(uint32_t step, uint32_t gap);
+static inline uint32_t myr_flow_cost_of(const myr_gangway *way) {
+  return (uint32_t)myr_min(way->cost * MYR_FLOW_UNIT, 1 << 26);
+}
 /* Adds a cell that is in no list to the end of `listed`. */
 void myr_flow_list(myr_flow *flow, uint32_t cell);
 
@@ -194,14 +204,16 @@ typedef enum myr_flow_verdict {
   MYR_FLOW_UNREACHED,
   MYR_FLOW_ON_THE_WAY,
   MYR_FLOW_AT_GOAL,
-  MYR_FLOW_DIG
+  MYR_FLOW_DIG,
+  MYR_FLOW_CROSS /* it is at the start of a passage, or nearly */
 } myr_flow_verdict;
 
 typedef struct myr_flow_reading {
   myr_flow_verdict verdict;
   myr_vec2 direction;
   uint32_t distance;
-  myr_cell anchor; /* the body's own; for MYR_FLOW_DIG, the one to be cleared */
+  myr_cell anchor;  /* the body's own; for MYR_FLOW_DIG, the one to be cleared */
+  uint32_t passage; /* for MYR_FLOW_CROSS */
 } myr_flow_reading;
 
 myr_flow_reading myr_flow_read(const myr_flow *flow, myr_vec3 position, float radius);

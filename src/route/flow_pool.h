@@ -11,7 +11,7 @@ enum { MYR_MAX_FLOWS = 255 };
 typedef struct myr_flow_key {
   myr_vec3 destination;
   float within;
-  uint32_t span, digs, is_loose;
+  uint32_t span, digs, keys, is_loose;
   uint32_t material; /* in place of the destination, unless it is MYR_NONE */
 } myr_flow_key;
 

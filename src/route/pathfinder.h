@@ -1,7 +1,7 @@
 #ifndef MYR_ROUTE_PATHFINDER_H
 #define MYR_ROUTE_PATHFINDER_H
 
-#include "ground/terrain.h"
+#include "ground/passages.h"
 #include "myriad/route.h"
 
 #include <stdlib.h>
@@ -15,7 +15,7 @@ typedef struct myr_jump_point {
   uint64_t cost;
   int16_t x, z;
   uint32_t link;  /* its parent; along a found path, its successor */
-  int16_t dx, dz; /* the direction of arrival */
+  int16_t dx, dz; /* the direction of arrival; zeros at the start, and at the end of a passage */
   uint32_t closed;
 } myr_jump_point;
 
@@ -24,6 +24,7 @@ enum { MYR_LONGEST_GUIDE = 6, MYR_NODES_A_GUIDE = 10240 };
 /* Everything about a search but its arrays. Plain data, with no padding. */
 typedef struct myr_search {
   uint64_t max_cost;
+  uint64_t by_teleport; /* no estimate of what is left may be higher */
   myr_journey journey;
   myr_cell start, goal;
   float cell_size;
@@ -37,8 +38,12 @@ typedef struct myr_search {
    * goal is the last of them. See path/coarse.c. */
   uint32_t guide_count, stops_short;
   myr_cell guide[MYR_LONGEST_GUIDE];
-  uint32_t is_loose; /* its goal is only near the journey's point */
+
 } myr_search;
+
+_Static_assert(sizeof(myr_search) ==
+                   offsetof(myr_search, stops_short) + 4 + sizeof(myr_cell) * MYR_LONGEST_GUIDE,
+               "it has no padding");
 
 /* Told of cells that a way runs through. */
 typedef struct myr_way_listener {
@@ -94,6 +99,10 @@ uint32_t myr_useful_node_capacity(const myr_terrain *terrain, uint32_t wanted);
 
 /* smooth.c */
 void myr_measure_path(myr_pathfinder *finder, const myr_terrain *terrain);
+/* As myr_pathfinder_points, but it stops at the start of the first passage, and gives that; or
+ * MYR_NONE. */
+uint32_t myr_read_path_to_passage(const myr_pathfinder *finder, const myr_terrain *terrain,
+                                  myr_vec3 *points, uint32_t capacity, uint32_t *count);
 /* Tells of the cells along the path that was found. */
 void myr_trace_path(const myr_pathfinder *finder, const myr_terrain *terrain,
                     myr_way_listener listener);

@@ -75,12 +75,16 @@ static myr_flow_reading read_through_walls(const myr_flow *flow, myr_vec3 at, fl
   if (!flow->state.digs || myr_bit(flow->clearance->open[0], anchor.x, anchor.z) ||
       distances[own] >= MYR_FLOW_NEVER)
     return myr_flow_read(flow, at, radius);
-  myr_flow_reading reading = {MYR_FLOW_UNREACHED, {0, 0}, distances[own] & ~MYR_FLOW_STALE, anchor};
+  myr_flow_reading reading = {
+      MYR_FLOW_UNREACHED, {0, 0}, distances[own] & ~MYR_FLOW_STALE, anchor, 0};
   for (uint32_t side = 0; side < 4; side++) {
     uint32_t distance = distances[myr_flow_beside(flow, own, side)] & ~MYR_FLOW_STALE;
     if (distance < reading.distance)
-      reading = (myr_flow_reading){
-          MYR_FLOW_DIG, {(float)myr_step_to(side).x, (float)myr_step_to(side).z}, distance, anchor};
+      reading = (myr_flow_reading){MYR_FLOW_DIG,
+                                   {(float)myr_step_to(side).x, (float)myr_step_to(side).z},
+                                   distance,
+                                   anchor,
+                                   0};
   }
   return reading;
 }
@@ -99,6 +103,15 @@ static uint32_t add_way_by_field(myr_buffer *out, const myr_walkers *w, uint32_t
     reading = read_through_walls(flow, at, w->radius[row]);
     if (reading.verdict == MYR_FLOW_UNREACHED || reading.verdict == MYR_FLOW_AT_GOAL)
       break;
+    if (reading.verdict == MYR_FLOW_CROSS) {
+      const myr_gangway *way = &flow->clearance->gangways.of[reading.passage];
+      at = myr_anchor_centre(flow->terrain, flow->clearance, way->from);
+      myr_buffer_add(out, &at, sizeof at);
+      corners++;
+      at = myr_anchor_centre(flow->terrain, flow->clearance, way->to);
+      leg = (myr_vec2){0, 0};
+      continue;
+    }
     without_gain = reading.distance < least ? 0 : without_gain + 1;
     least = myr_min_u32(least, reading.distance);
     if (leg.x * reading.direction.x + leg.z * reading.direction.z < SAME_WAY ||

@@ -53,6 +53,13 @@ enum {
   MYR_COURSE_LOOSE = 2    /* its point cannot be reached, so `within` counts through walls */
 };
 
+/* Its use of a link, or of a door by its key. Plain data, with no padding. */
+typedef struct myr_crossing {
+  uint16_t passage;      /* plus one, at whose start its way ends; or 0 */
+  uint16_t is_under_way; /* then its waypoint is where it set off from */
+  float seconds;         /* that it has waited at the start, and then that it has been under way */
+} myr_crossing;
+
 /* Beyond any position, so that nobody is ever within reach of it. */
 #define MYR_NOWHERE MYR_MAX_PLACE
 
@@ -90,6 +97,8 @@ typedef struct myr_walkers {
   float *shove_x, *shove_z; /* what is left of the game's pushes */
   myr_trip *trips;
   myr_course *courses;
+  myr_crossing *crossings; /* NULL if the ground has no passages */
+  uint32_t *keys;          /* NULL if nothing on it asks for any */
   uint8_t *status, *request, *met, *guide;
   uint8_t *queues; /* see myr_bodies */
   myr_route_pool pool;
@@ -135,6 +144,25 @@ static inline myr_ground myr_walker_ground(const myr_walkers *w, uint32_t row) {
 
 static inline bool myr_is_on_floor_of(const myr_walkers *w, uint32_t row, myr_vec3 point) {
   return fabsf(point.y - w->y[row]) <= myr_ground_storey(w->ground);
+}
+
+static inline uint32_t myr_keys_of(const myr_walkers *w, uint32_t row) {
+  return w->keys ? w->keys[row] & myr_keys_asked_for(w->ground.terrain) : 0;
+}
+
+static inline bool myr_is_crossing(const myr_walkers *w, uint32_t row) {
+  return w->crossings && w->crossings[row].is_under_way;
+}
+
+/* Whether its way ends at the start of a passage. */
+static inline bool myr_heads_for_passage(const myr_walkers *w, uint32_t row) {
+  return w->crossings && w->crossings[row].passage;
+}
+
+/* `passage` may be MYR_NONE. One who is under way finishes first. */
+static inline void myr_plan_crossing(const myr_walkers *w, uint32_t row, uint32_t passage) {
+  if (w->crossings && !w->crossings[row].is_under_way)
+    w->crossings[row] = (myr_crossing){(uint16_t)(passage + 1), false, 0};
 }
 
 /* On the ground where it is. */
@@ -186,8 +214,9 @@ bool myr_walk_nothing_parts(const myr_walkers *w, uint32_t row, myr_vec2 point);
 /* The longest route that the walker would take. */
 float myr_walk_longest_route(const myr_walkers *w, uint32_t row);
 /* Answers its request. No points means unreachable. One that holds no route takes the first only.
- */
-void myr_walk_deliver(const myr_walkers *w, uint32_t row, const myr_vec3 *points, uint32_t count);
+ * `passage` is the one that starts at the last, or MYR_NONE. */
+void myr_walk_deliver(const myr_walkers *w, uint32_t row, const myr_vec3 *points, uint32_t count,
+                      uint32_t passage);
 
 /* The steps that the files here share. One that stands keeps its field, and one that heads for a
  * point lets it go, unless it is on a path meanwhile. */

@@ -28,13 +28,8 @@ myr_status myr_level_make_terrain(const myr_level *level, const char *path, myr_
                        "this level was baked with at least %u materials besides ground and wall, "
                        "and only %u are given",
                        info.materials - 2, known - 2);
-  myr_terrain_def full;
-  myr_terrain_def_init(&full, sizeof full);
-  full.allocator = def.allocator;
-  full.materials = def.materials;
-  full.material_count = def.material_count;
-  full.level = level;
-  return myr_terrain_create(&full, terrain, error);
+  def.level = level;
+  return myr_terrain_create(&def, terrain, error);
 }
 
 myr_status myr_level_file_terrain(const char *path, const myr_terrain_def *def,

@@ -96,19 +96,39 @@ static myr_status make_world(myr_scene_reader *r, myr_world_def def) {
   MYR_TRY(read_inbox(r, &def));
   MYR_TRY(myr_count_scenery(r, &def));
   MYR_TRY(read_anticipation(r, &def));
+  const myr_json *blocks = myr_json_get(r->document, "obstacles_block_walkers");
+  MYR_TRY(myr_expect(&r->json, blocks, MYR_JSON_BOOLEAN));
+  def.obstacles_block_walkers = blocks ? blocks->number != 0 : def.obstacles_block_walkers;
   myr_terrain *terrain = NULL;
   MYR_TRY(myr_read_map(r, &terrain));
   def.terrain = terrain;
-  myr_status status = myr_world_create(&def, &r->scene->world, r->json.error);
+  myr_status status = myr_check_links(r, terrain);
+  if (status == MYR_OK)
+    status = myr_world_create(&def, &r->scene->world, r->json.error);
   myr_terrain_destroy(terrain);
   return status;
 }
 
 static myr_status read_scene(myr_scene_reader *r, const myr_world_def *world, myr_source *source) {
-  static const char *const keys[] = {"version",      "seed",      "tick_rate", "map",
-                                     "budgets",      "inbox",     "actors",    "populations",
-                                     "events",       "game",      "materials", "field_capacity",
-                                     "anticipation", "obstacles", "perches",   NULL};
+  static const char *const keys[] = {"version",
+                                     "seed",
+                                     "tick_rate",
+                                     "map",
+                                     "budgets",
+                                     "inbox",
+                                     "actors",
+                                     "populations",
+                                     "events",
+                                     "game",
+                                     "materials",
+                                     "field_capacity",
+                                     "anticipation",
+                                     "obstacles",
+                                     "perches",
+                                     "links",
+                                     "doors",
+                                     "obstacles_block_walkers",
+                                     NULL};
   myr_json *document;
   MYR_TRY(myr_read_text_file(&r->scratch, r->def->path, MYR_JSON_MAX_SIZE, source, r->json.error));
   MYR_TRY(myr_json_parse(&r->scratch, source, &document, r->json.error));

@@ -13,7 +13,8 @@ typedef enum myr_scene_event_type {
   MYR_SCENE_TERRAIN,
   MYR_SCENE_DAMAGE,
   MYR_SCENE_FOCUS,
-  MYR_SCENE_CONTROL
+  MYR_SCENE_CONTROL,
+  MYR_SCENE_DOOR
 } myr_scene_event_type;
 
 typedef struct myr_scene_event {
@@ -24,12 +25,14 @@ typedef struct myr_scene_event {
   myr_scene_event_type type;
   const char *population; /* by name, since a load may change its index */
   myr_vec3 position;
-  bool anywhere, needs_ground, has_position;
+  bool anywhere, needs_ground, has_position, opens;
   float loudness, amount;
   uint32_t count, material;
-  uint32_t index; /* of a focus or a control */
+  uint32_t index; /* of a focus, a control or a door */
   myr_box box;
 } myr_scene_event;
+
+enum { MYR_MAX_KEYS = 32 };
 
 struct myr_scene {
   myr_arena arena;
@@ -42,6 +45,7 @@ struct myr_scene {
   /* Whether the definition's `count` is the file's own, and whether it has overridden any events.
    */
   bool has_own_count, ignores_resizes;
+  const char *keys[MYR_MAX_KEYS + 1]; /* by bit, and then NULL */
 };
 
 /* A Tiled map whose objects a scene may use. */
@@ -104,5 +108,13 @@ myr_status myr_read_control(const myr_scene_reader *r, const myr_json *json,
                             myr_scene_event *event);
 void myr_use_control(const myr_scene *scene, uint32_t index, myr_vec3 point);
 void myr_tick_game(const myr_scene *scene);
+
+/* scene_links.c */
+myr_status myr_read_links(myr_scene_reader *r, myr_terrain_def *def);
+/* Refuses a link or a door that lies where there is no floor. */
+myr_status myr_check_links(const myr_scene_reader *r, const myr_terrain *terrain);
+myr_status myr_read_keys(const myr_scene_reader *r, const myr_json *list, uint32_t *keys);
+myr_status myr_read_door_event(const myr_scene_reader *r, const myr_json *json,
+                               myr_scene_event *event);
 
 #endif

@@ -61,6 +61,7 @@ static myr_status read_details(const myr_scene_reader *r, const myr_json *json,
       return myr_reject(&r->json, value, "%u members are more than the capacity of %u",
                         event->count, target.def->capacity);
     return MYR_OK;
+  case MYR_SCENE_DOOR: return myr_read_door_event(r, json, event);
   case MYR_SCENE_FOCUS:
   case MYR_SCENE_CONTROL:
     event->has_position = myr_json_get(json, "position") != NULL;
@@ -90,15 +91,16 @@ static uint64_t tick_at(const myr_scene *scene, double seconds) {
 
 static myr_status read_event(const myr_scene_reader *r, const myr_json *json,
                              myr_scene_event *event) {
-  static const char *const types[] = {"noise",  "move",  "resize",  "terrain",
-                                      "damage", "focus", "control", NULL};
+  static const char *const types[] = {"noise", "move",    "resize", "terrain", "damage",
+                                      "focus", "control", "door",   NULL};
   static const char *const keys[][6] = {{"at", "every", "type", "position", "loudness", NULL},
                                         {"at", "every", "type", "actor", "position", NULL},
                                         {"at", "every", "type", "population", "count", NULL},
                                         {"at", "every", "type", "area", "material", NULL},
                                         {"at", "every", "type", "area", "amount", NULL},
                                         {"at", "every", "type", "focus", "position", NULL},
-                                        {"at", "every", "type", "control", "position", NULL}};
+                                        {"at", "every", "type", "control", "position", NULL},
+                                        {"at", "every", "type", "door", "open", NULL}};
   const myr_json *type_value, *at;
   uint32_t type = 0;
   double seconds = 0, every = 0;
@@ -180,6 +182,7 @@ static myr_status issue(const myr_scene *scene, const myr_scene_event *event, ui
     while (times--)
       myr_use_control(scene, event->index, at);
     return MYR_OK;
+  case MYR_SCENE_DOOR: return myr_world_open_door(world, event->index, event->opens);
   default: return myr_world_fill_box(world, event->box.low, event->box.high, event->material);
   }
 }

@@ -149,6 +149,7 @@ myr_status myr_read_map(myr_scene_reader *r, myr_terrain **terrain) {
   MYR_TRY(myr_read_float(&r->json, myr_json_get(map, "cell_size"), 0.01F, 1000, &def.cell_size));
   MYR_TRY(myr_read_point(&r->json, myr_json_get(map, "origin"), &origin));
   MYR_TRY(read_materials(r, &def));
+  MYR_TRY(myr_read_links(r, &def));
   def.origin_x = origin.x;
   def.origin_z = origin.z;
   if (size)

@@ -11,7 +11,7 @@
   "name", "brain", "parameters", "goal", "radius", "speed", "sight", "hearing", "think_interval",  \
       "avoidance", "sees", "field_of_view_degrees", "memory", "memory_seconds", "budgets",         \
       "parameter_capacity", "history_capacity", "dig_rate", "mass", "priority", "layers", "tiers", \
-      "feeler", "leader_range", "ignores_unforeseen", "flight", "takes_perches"
+      "feeler", "leader_range", "ignores_unforeseen", "flight", "takes_perches", "keys"
 
 enum { MAX_CHOICES = 4096 };
 
@@ -201,6 +201,7 @@ static myr_status read_body(myr_scene_reader *r, const myr_json *json, myr_popul
   MYR_TRY(read_goal(r, json, def->radius.high, &def->goal, &def->has_goal));
   MYR_TRY(myr_read_float(&r->json, myr_json_get(json, "dig_rate"), 0, 1e9F, &def->dig_rate));
   MYR_TRY(read_manners(&r->json, json, def));
+  MYR_TRY(myr_read_keys(r, myr_json_get(json, "keys"), &def->keys));
   MYR_TRY(read_tiers(&r->json, myr_json_get(json, "tiers"), def));
   MYR_TRY(read_near_senses(&r->json, json, def));
   MYR_TRY(myr_read_flight(r, json, def));

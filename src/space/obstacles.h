@@ -40,7 +40,9 @@ bool myr_obstacles_are_sound(const myr_obstacles *obstacles);
 /* After a visitor has overwritten the places. */
 void myr_obstacles_settle(myr_obstacles *obstacles);
 
-/* sweeps.c. The index must be up to date, and the sweep finite. */
+/* sweeps.c */
+bool myr_sweep_meets(const myr_solid *solid, myr_sweep sweep);
+/* The index must be up to date, and the sweep finite. */
 myr_sweep_hit myr_sweep_obstacles(const myr_obstacles *obstacles, myr_sweep sweep);
 
 #endif

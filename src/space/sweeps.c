@@ -57,8 +57,7 @@ typedef struct sweeping {
   myr_sweep_hit hit;
 } sweeping;
 
-static void try_obstacle(sweeping *s, uint32_t number) {
-  const myr_solid *solid = &s->obstacles->solids[number];
+static void try_solid(sweeping *s, const myr_solid *solid, uint32_t number) {
   myr_vec3 start = myr_sub3(s->sweep.from, solid->source.shape.position),
            way = myr_sub3(s->sweep.to, s->sweep.from);
   float fraction = 0;
@@ -80,13 +79,19 @@ static void try_obstacle(sweeping *s, uint32_t number) {
     s->hit = (myr_sweep_hit){fraction, near.normal, number};
 }
 
+bool myr_sweep_meets(const myr_solid *solid, myr_sweep sweep) {
+  sweeping s = {NULL, sweep, {.fraction = 1, .obstacle = MYR_NONE}};
+  try_solid(&s, solid, 0);
+  return s.hit.fraction < 1;
+}
+
 static void try_indexed(void *context, uint32_t index, float distance) {
   (void)distance;
   sweeping *s = context;
   uint32_t number = (uint32_t)s->obstacles->index->shapes[index].id;
   const myr_obstacle_place *place = &s->obstacles->solids[number].source;
   if (place->is_present)
-    try_obstacle(s, number);
+    try_solid(s, &s->obstacles->solids[number], number);
 }
 
 myr_sweep_hit myr_sweep_obstacles(const myr_obstacles *obstacles, myr_sweep sweep) {
@@ -94,7 +99,7 @@ myr_sweep_hit myr_sweep_obstacles(const myr_obstacles *obstacles, myr_sweep swee
   myr_vec3 half = myr_scale3(myr_sub3(sweep.to, sweep.from), 0.5F);
   myr_shape bounds = {myr_add3(sweep.from, half), myr_abs3(half), sweep.radius, 1, 0};
   if (obstacles->ground != MYR_NONE)
-    try_obstacle(&s, obstacles->ground);
+    try_solid(&s, &obstacles->solids[obstacles->ground], obstacles->ground);
   myr_spatial_hash_probe(obstacles->index, &(myr_probe){bounds, 0, 1, try_indexed, &s});
   s.hit.fraction = myr_max(s.hit.fraction, 0);
   return s.hit;

@@ -13,6 +13,7 @@
   X(walk)              \
   X(steer)             \
   X(crowd)             \
+  X(cross)             \
   X(dig)               \
   X(obstacle)          \
   X(perch)             \

@@ -1,5 +1,6 @@
 #include "view/ground.h"
 
+#include "ground/passages.h"
 #include "ground/storage.h"
 #include "world/world.h"
 
@@ -11,8 +12,7 @@ void myr_view_cells(const myr_terrain *terrain, float ceiling, myr_buffer *out) 
   for (myr_cell column = {1, 1}; column.z <= terrain->rows; column.z++)
     for (column.x = 1; column.x <= terrain->columns; column.x++) {
       myr_cell cell = myr_top_floor_in(terrain, column, ceiling);
-      uint8_t material =
-          cell.x ? terrain->cells[myr_cell_index(terrain, cell.x, cell.z)] : MYR_WALL;
+      uint8_t material = (uint8_t)myr_material_shown(terrain, cell);
       myr_buffer_add(out, &material, 1);
     }
 }
@@ -29,6 +29,20 @@ myr_status myr_view_check_placement(const myr_population_def *def, const myr_ter
 bool myr_view_has_open_ground(const myr_terrain *terrain, myr_box box) {
   myr_vec3 point;
   return myr_ground_random_point(myr_ground_of(terrain), box, 0, 0, &point);
+}
+
+bool myr_view_link_end_has_floor(const myr_terrain *terrain, uint32_t link, uint32_t end) {
+  myr_vec3 point =
+      end ? myr_terrain_link(terrain, link)->to : myr_terrain_link(terrain, link)->from;
+  myr_cell anchor;
+  point.y = myr_ground_nearest_height(myr_ground_of(terrain), point);
+  return myr_cell_at(terrain, point).x ||
+         myr_find_passage_end(terrain, terrain->clearances, point, &anchor);
+}
+
+bool myr_view_door_has_floor(const myr_terrain *terrain, uint32_t door) {
+  const myr_door_def *def = myr_terrain_door(terrain, door);
+  return myr_next_cell_in(terrain, &(myr_cell_cursor){.box = {def->low, def->high}});
 }
 
 myr_vec3 myr_view_random_place(const myr_terrain *terrain, float radius, uint64_t random) {

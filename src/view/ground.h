@@ -22,6 +22,11 @@ MYR_PRIVATE_API myr_status myr_view_check_placement(const myr_population_def *de
                                                     myr_error *error);
 MYR_PRIVATE_API bool myr_view_has_open_ground(const myr_terrain *terrain, myr_box box);
 
+/* For telling a user of a link or a door that can never do anything. `end` is 0 for its `from`. */
+MYR_PRIVATE_API bool myr_view_link_end_has_floor(const myr_terrain *terrain, uint32_t link,
+                                                 uint32_t end);
+MYR_PRIVATE_API bool myr_view_door_has_floor(const myr_terrain *terrain, uint32_t door);
+
 /* Where the terrain has not been prepared for `radius`, these two look for any open cell. */
 /* An open place that `random` chooses, or the terrain's corner if there is none. */
 MYR_PRIVATE_API myr_vec3 myr_view_random_place(const myr_terrain *terrain, float radius,

@@ -19,6 +19,8 @@ bool myr_world_event(const myr_world *world, uint32_t index, myr_event *event, s
                     .subject = myr_subject_of(world, stored.id),
                     .name = "",
                     .transition = MYR_NONE,
+                    .link = MYR_NONE,
+                    .door = MYR_NONE,
                     .result = (myr_result)stored.result};
   if (stored.detail != MYR_NONE)
     describe_event(world, &stored, &full);

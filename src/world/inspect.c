@@ -135,7 +135,9 @@ myr_status myr_member_inspect(myr_world *world, myr_subject subject, myr_member_
       .has_goal = has_goal,
       .state = b ? myr_program_label(b->program, myr_mind_label(b->program, mind)) : "",
       .mind = mind,
-      .now = p->state.now};
+      .now = p->state.now,
+      .link = MYR_NONE,
+      .door = MYR_NONE};
   MYR_EACH_HOOK_OF (system, p, describe)
     system->describe(p, row, &full);
   myr_sized_write(info, size, &full, sizeof full);

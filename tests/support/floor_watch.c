@@ -86,22 +86,25 @@ const char *level_data_path(const char *name, const char *ending) {
   return path;
 }
 
-myr_terrain *level_ground(myr_level *level) {
+myr_terrain *ground_with(myr_terrain_def def) {
   myr_terrain *model = varied_ground(1, 1, 1), *terrain;
   myr_material_def materials[MATERIALS];
-  myr_terrain_def def;
   myr_error error;
   for (uint32_t i = 0; i < MATERIALS; i++)
     materials[i] = *myr_terrain_material(model, i);
-  myr_terrain_def_init(&def, sizeof def);
+  def.size = sizeof def;
   def.materials = materials;
   def.material_count = MATERIALS;
-  def.level = level;
+
   if (myr_terrain_create(&def, &terrain, &error) != MYR_OK)
     fail_msg("%s", error.message);
   myr_terrain_destroy(model);
-  myr_level_destroy(level);
+  myr_level_destroy((myr_level *)def.level);
   return terrain;
+}
+
+myr_terrain *level_ground(myr_level *level) {
+  return ground_with((myr_terrain_def){.level = level});
 }
 
 myr_level *bake_house(void) {

@@ -25,6 +25,8 @@ const char *level_data_path(const char *name, const char *ending);
 
 /* With the materials of varied_ground. It destroys the level. */
 myr_terrain *level_ground(myr_level *level);
+/* The same, with all else that `def` says. It need have no level. */
+myr_terrain *ground_with(myr_terrain_def def);
 /* Ground 40 by 24 m. A deck 4 m up covers x from 20 to 40, and a second 8 m up covers x from 28. A
  * ramp 4 m wide climbs to the first along z = 2, and one to the second along z = 22. */
 myr_level *bake_house(void);

@@ -20,9 +20,10 @@ void myr_flow_settle(myr_flow *flow) {
   }
 }
 
-void myr_flow_reset(myr_flow *flow, uint32_t span, bool digs) {
+void myr_flow_reset(myr_flow *flow, uint32_t span, bool digs, uint32_t keys) {
   flow->state = (myr_flow_state){.span = span,
                                  .digs = digs,
+                                 .keys = keys,
                                  .material = MYR_NONE,
                                  .goal_height = NAN,
                                  .has_new_goals = true,
@@ -66,7 +67,7 @@ myr_status myr_flow_create(const myr_flow_def *def, myr_flow **flow, myr_error *
     return myr_fail_memory(error, "a flow field");
   }
   made->radius = full.radius;
-  myr_flow_reset(made, clearance->span, full.digs);
+  myr_flow_reset(made, clearance->span, full.digs, full.keys);
   myr_flow_cover_all(made);
   *flow = made;
   return MYR_OK;

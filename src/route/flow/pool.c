@@ -116,7 +116,7 @@ uint32_t myr_flow_pool_open(myr_flow_pool *pool, myr_flow_key key, float radius)
   pool->state.top = myr_max_u32(pool->state.top, slot + 1);
   pool->slots[slot] = (myr_flow_slot){.key = key, .is_in_use = true};
   pool->in_use[slot + 1] = &pool->flows[slot];
-  myr_flow_reset(&pool->flows[slot], key.span, key.digs);
+  myr_flow_reset(&pool->flows[slot], key.span, key.digs, key.keys);
   set_goals(&pool->flows[slot], key, radius);
   return slot;
 }
@@ -162,17 +162,13 @@ uint32_t myr_flow_pool_advance(myr_flow_pool *pool, uint32_t budget, myr_time dt
 }
 
 void myr_flow_pool_visit(const myr_flow_pool *pool, myr_visitor *visitor) {
-  static const myr_field slot_fields[] = {MYR_PLACE(myr_flow_slot, key.destination),
-                                          MYR_PLACE(myr_flow_slot, key.within),
-                                          MYR_BYTES(myr_flow_slot, key.span),
-                                          MYR_BYTES(myr_flow_slot, key.digs),
-                                          MYR_BYTES(myr_flow_slot, key.is_loose),
-                                          MYR_BYTES(myr_flow_slot, key.material),
-                                          MYR_WHOLE(myr_flow_slot, is_in_use, 1),
-                                          MYR_BYTES(myr_flow_slot, idle_count),
-                                          MYR_BYTES(myr_flow_slot, corridors),
-                                          MYR_BYTES(myr_flow_slot, unready),
-                                          {0}};
+  static const myr_field slot_fields[] = {
+      MYR_PLACE(myr_flow_slot, key.destination), MYR_PLACE(myr_flow_slot, key.within),
+      MYR_BYTES(myr_flow_slot, key.span),        MYR_BYTES(myr_flow_slot, key.digs),
+      MYR_BYTES(myr_flow_slot, key.keys),        MYR_BYTES(myr_flow_slot, key.is_loose),
+      MYR_BYTES(myr_flow_slot, key.material),    MYR_WHOLE(myr_flow_slot, is_in_use, 1),
+      MYR_BYTES(myr_flow_slot, idle_count),      MYR_BYTES(myr_flow_slot, corridors),
+      MYR_BYTES(myr_flow_slot, unready),         {0}};
   MYR_VISIT(visitor, "field_top", MYR_PART_SEARCH, myr_any_bytes, &pool->state.top);
   MYR_VISIT(visitor, "field_turn", MYR_PART_SEARCH, myr_any_bytes, &pool->state.turn);
   if (!pool->capacity || !(pool->state.top || visitor->includes_idle))
@@ -184,8 +180,6 @@ void myr_flow_pool_visit(const myr_flow_pool *pool, myr_visitor *visitor) {
     if (visitor->includes_idle || (slot < pool->state.top && pool->slots[slot].is_in_use))
       myr_flow_visit(&pool->flows[slot], visitor);
 }
-
-
 
 /* What lies past `top` may be left from a future that was rolled back. */
 void myr_flow_pool_settle(myr_flow_pool *pool) {

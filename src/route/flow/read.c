@@ -4,7 +4,7 @@
 
 /* A body whose own anchor is in a wall first gets to one that is not. */
 static myr_flow_reading way_to_anchor(const myr_flow *flow, myr_vec3 position) {
-  myr_flow_reading reading = {MYR_FLOW_UNREACHED, {0, 0}, 0, {0, 0}};
+  myr_flow_reading reading = {MYR_FLOW_UNREACHED, {0, 0}, 0, {0, 0}, 0};
   if (flow->state.span == 1 || !myr_nearest_in_sight(flow->terrain, flow->clearance, position,
                                                      (float)flow->state.span, &reading.anchor))
     return reading;
@@ -84,7 +84,7 @@ static myr_flow_reading read_by_walls(const myr_flow *flow, myr_flow_reading rea
         myr_next_cell(flow->terrain, reading.anchor, along_z ? 0 : x.way, along_z ? z.way : 0);
     uint32_t beyond = myr_flow_cell(flow, ahead);
     if (!flow->store->distance[beyond] && !flow->steps[flow->store->kind[beyond]])
-      return (myr_flow_reading){MYR_FLOW_AT_GOAL, {0, 0}, 0, reading.anchor};
+      return (myr_flow_reading){MYR_FLOW_AT_GOAL, {0, 0}, 0, reading.anchor, 0};
     reading.verdict = flow->state.digs ? MYR_FLOW_DIG : MYR_FLOW_ON_THE_WAY;
     reading.anchor = flow->state.digs ? ahead : reading.anchor;
     aside = 0;
@@ -93,6 +93,43 @@ static myr_flow_reading read_by_walls(const myr_flow *flow, myr_flow_reading rea
   reading.direction =
       along_z ? (myr_vec2){aside * scale, forward} : (myr_vec2){forward, aside * scale};
   return reading;
+}
+
+static uint32_t distance_at(const myr_flow *flow, myr_cell anchor) {
+  return flow->store->distance[myr_flow_cell(flow, anchor)] & ~MYR_FLOW_STALE;
+}
+
+/* A crowd cannot all stand on a passage's one anchor, so it is taken from a little way off. Returns
+ * whether there is one that its way leads over, and makes the reading lead to the best. */
+static MYR_NEVER_INLINE bool find_passage(const myr_flow *flow, myr_vec3 position, float radius,
+                                          myr_flow_reading *reading) {
+  const float slack = 1.5F; /* cells, for the field's rounding and the body's place in its cell */
+  const myr_terrain *terrain = flow->terrain;
+  myr_passage_list near = myr_passages_near(terrain, myr_column_of(terrain, reading->anchor));
+  float least = (float)reading->distance / MYR_FLOW_UNIT + slack,
+        reach = radius * 3 * terrain->cells_per_metre + 1;
+  for (const uint16_t *passage = near.first; passage < near.end; passage++) {
+    const myr_gangway *way = myr_gangway_for(terrain, flow->clearance, *passage, flow->state.keys);
+    if (!way)
+      continue;
+    myr_vec2 start = myr_place_in_cell(terrain, way->from, myr_anchor_middle(flow->state.span));
+    float metres = myr_distance(myr_flat(position), start),
+          cells = metres * terrain->cells_per_metre;
+    uint32_t from = distance_at(flow, way->from);
+    if (cells > reach || from >= (MYR_FLOW_NEVER & ~MYR_FLOW_STALE) ||
+        from < distance_at(flow, way->to) + myr_flow_cost_of(way) ||
+        (float)from / MYR_FLOW_UNIT + cells >= least ||
+        !myr_line_is_clear(terrain, position,
+                           myr_anchor_centre(terrain, flow->clearance, way->from), 0))
+      continue;
+    least = (float)from / MYR_FLOW_UNIT + cells;
+    reading->verdict = MYR_FLOW_CROSS;
+    reading->passage = *passage;
+    reading->direction =
+        metres > 0 ? (myr_vec2){(start.x - position.x) / metres, (start.z - position.z) / metres}
+                   : (myr_vec2){0, 0};
+  }
+  return reading->verdict == MYR_FLOW_CROSS;
 }
 
 myr_flow_reading myr_flow_read(const myr_flow *flow, myr_vec3 position, float radius) {
@@ -110,8 +147,12 @@ myr_flow_reading myr_flow_read(const myr_flow *flow, myr_vec3 position, float ra
                  here = distance[cell];
   uint32_t mask = here & MYR_FLOW_STALE ? ~MYR_FLOW_STALE : ~0U,
            own = myr_min_u32(here, MYR_FLOW_NEVER) & mask;
-  myr_flow_reading reading = {here ? MYR_FLOW_UNREACHED : MYR_FLOW_AT_GOAL, {0, 0}, own, anchor};
+  myr_flow_reading reading = {here ? MYR_FLOW_UNREACHED : MYR_FLOW_AT_GOAL, {0, 0}, own, anchor, 0};
   if (cell < MYR_FLOW_AREA)
+    return reading;
+  if (terrain->links && here && flow->store->edges[cell / MYR_FLOW_AREA].has_passages &&
+      here < (myr_flow_is_current(flow) ? MYR_FLOW_STALE : MYR_FLOW_NEVER) &&
+      find_passage(flow, position, radius, &reading))
     return reading;
   slope x = slope_of(own, distance[myr_flow_beside(flow, cell, MYR_WEST)] & mask,
                      distance[myr_flow_beside(flow, cell, MYR_EAST)] & mask,
@@ -149,6 +190,21 @@ myr_status myr_flow_at(const myr_flow *flow, myr_vec3 position, myr_flow_sample 
   return reading.verdict != MYR_FLOW_UNREACHED ? MYR_OK
          : myr_flow_is_current(flow)           ? MYR_UNREACHABLE
                                                : MYR_PENDING;
+}
+
+bool myr_flow_crossing_at(const myr_flow *flow, myr_vec3 position, uint32_t *link, myr_vec3 *end) {
+  if (!myr_is_position(position))
+    return false;
+  uint64_t mode = myr_float_mode_enter();
+  position.y = flow->terrain->floors ? myr_nearest_height(flow->terrain, position) : 0;
+  myr_flow_reading reading = myr_flow_read(flow, position, flow->radius);
+  if (reading.verdict == MYR_FLOW_CROSS) {
+    *link = flow->terrain->links->passages[reading.passage].link;
+    *end = myr_anchor_centre(flow->terrain, flow->clearance,
+                             flow->clearance->gangways.of[reading.passage].to);
+  }
+  myr_float_mode_leave(mode);
+  return reading.verdict == MYR_FLOW_CROSS;
 }
 
 void myr_flow_directions_at(const myr_flow *flow, const float *x, const float *y, const float *z,

@@ -87,7 +87,7 @@ static void mark_material(const myr_flow *flow, patch *p) {
       (myr_cell_range){1, 1, terrain->width, terrain->depth});
   for (int32_t z = cells.z0; z <= cells.z1; z++)
     for (int32_t x = cells.x0; x <= cells.x1; x++) {
-      if (terrain->cells[myr_cell_index(terrain, x, z)] != flow->state.material ||
+      if (terrain->shown[myr_cell_index(terrain, x, z)] != flow->state.material ||
           !myr_is_floor(terrain, (myr_cell){x, z}))
         continue;
       myr_cell_range holding =
@@ -102,7 +102,7 @@ static void mark_material(const myr_flow *flow, patch *p) {
 static uint32_t hindrance(const myr_flow *flow, myr_cell cell) {
   const myr_terrain *terrain = flow->terrain;
   uint8_t material =
-      cell.x ? terrain->cells[myr_cell_index(terrain, cell.x, cell.z)] : MYR_FLOW_BLOCKED;
+      cell.x ? terrain->shown[myr_cell_index(terrain, cell.x, cell.z)] : MYR_FLOW_BLOCKED;
   return !flow->steps[material]               ? UINT32_MAX
          : terrain->materials[material].solid ? flow->steps[material] << 8 | material
                                               : 0;
@@ -150,7 +150,7 @@ static void find_dearest(const myr_flow *flow, myr_cell_range range, int32_t z, 
 /* A wide body in the open feels the cell under its middle. */
 static void find_kinds(const myr_flow *flow, myr_cell_range range, int32_t z, uint8_t *kinds) {
   const myr_terrain *terrain = flow->terrain;
-  const uint8_t *cells = terrain->cells + myr_cell_index(terrain, range.x0, z);
+  const uint8_t *cells = terrain->shown + myr_cell_index(terrain, range.x0, z);
   int32_t count = range.x1 - range.x0 + 1;
   if (flow->state.span == 1) {
     for (int32_t i = 0; i < count; i++)
@@ -209,11 +209,12 @@ static void scan_line(myr_flow *flow, const patch *p, int32_t z, bool forgets) {
 /* The wave enters a new tile from those that were there before. */
 static void list_ways_in(myr_flow *flow, uint32_t tile) {
   const myr_flow_store *store = flow->store;
-  bool has_seams = store->edges[tile].has_seams;
+  bool has_more = store->edges[tile].has_seams || store->edges[tile].has_passages;
   for (uint32_t i = 0, cell = tile * MYR_FLOW_AREA; i < MYR_FLOW_AREA; i++, cell++) {
     bool is_on_edge = (i + 1) % MYR_FLOW_SIDE < 2 || (i / MYR_FLOW_SIDE + 1) % MYR_FLOW_SIDE < 2;
-    if ((is_on_edge || has_seams) && store->distance[cell] != MYR_FLOW_WALL && !store->next[cell] &&
-        (is_on_edge || myr_is_on_seam(flow->terrain, myr_flow_anchor(flow, cell))))
+    if ((is_on_edge || has_more) && store->distance[cell] != MYR_FLOW_WALL && !store->next[cell] &&
+        (is_on_edge || myr_is_on_seam(flow->terrain, myr_flow_anchor(flow, cell)) ||
+         myr_is_gangway_end(flow->clearance, myr_flow_anchor(flow, cell))))
       myr_flow_list(flow, cell);
   }
 }

@@ -26,6 +26,39 @@ static MYR_FORCE_INLINE uint32_t combine(const myr_flow *flow, uint32_t a, uint3
                                       : myr_flow_rise(step, gap));
 }
 
+/* The passages that might start or end at a cell. */
+static myr_passage_list passages_at(const myr_flow *flow, uint32_t cell) {
+  if (!flow->store->edges[cell / MYR_FLOW_AREA].has_passages ||
+      !myr_is_gangway_end(flow->clearance, myr_flow_anchor(flow, cell)))
+    return (myr_passage_list){0};
+  return myr_passages_near(flow->terrain,
+                           myr_column_of(flow->terrain, myr_flow_anchor(flow, cell)));
+}
+
+/* A gangway between two of the field's cells. Both are in the tile of wall if it cannot be used. */
+typedef struct hop {
+  uint32_t from, to, cost;
+} hop;
+
+static hop hop_of(const myr_flow *flow, uint32_t passage) {
+  const myr_gangway *way =
+      myr_gangway_for(flow->terrain, flow->clearance, passage, flow->state.keys);
+  return way ? (hop){myr_flow_cell(flow, way->from), myr_flow_cell(flow, way->to),
+                     myr_flow_cost_of(way)}
+             : (hop){0};
+}
+
+static uint32_t solve_by_passages(const myr_flow *flow, uint32_t cell) {
+  myr_passage_list near = passages_at(flow, cell);
+  uint32_t least = MYR_FLOW_WALL;
+  for (const uint16_t *passage = near.first; passage != near.end; passage++) {
+    hop h = hop_of(flow, *passage);
+    if (h.from == cell && flow->store->distance[h.to] < FURTHEST - h.cost)
+      least = myr_min_u32(least, flow->store->distance[h.to] + h.cost);
+  }
+  return least;
+}
+
 /* MYR_FLOW_WALL if it is not passed, or has no sound neighbour. */
 static uint32_t solve_cell(const myr_flow *flow, uint32_t cell) {
   const uint32_t *at = flow->store->distance, step = flow->steps[flow->store->kind[cell]];
@@ -33,8 +66,9 @@ static uint32_t solve_cell(const myr_flow *flow, uint32_t cell) {
                                 at[myr_flow_beside(flow, cell, MYR_EAST)]),
            down = myr_min_u32(at[myr_flow_beside(flow, cell, MYR_NORTH)],
                               at[myr_flow_beside(flow, cell, MYR_SOUTH)]);
-  return step && myr_min_u32(across, down) < FURTHEST ? combine(flow, across, down, step)
-                                                      : MYR_FLOW_WALL;
+  uint32_t on_foot =
+      myr_min_u32(across, down) < FURTHEST ? combine(flow, across, down, step) : MYR_FLOW_WALL;
+  return step ? myr_min_u32(on_foot, solve_by_passages(flow, cell)) : MYR_FLOW_WALL;
 }
 
 void myr_flow_list(myr_flow *flow, uint32_t cell) {
@@ -72,23 +106,38 @@ static uint32_t scan(myr_flow *flow, uint32_t allowed) {
   return done;
 }
 
+static void raise_cell(myr_flow *flow, uint32_t cell) {
+  uint32_t *distance = &flow->store->distance[cell];
+  if (*distance - 1 >= MYR_FLOW_STALE - 1 || flow->store->next[cell] ||
+      solve_cell(flow, cell) <= *distance)
+    return;
+  *distance |= MYR_FLOW_STALE;
+  myr_flow_list(flow, cell);
+}
+
 static uint32_t raise_dependents(myr_flow *flow, uint32_t allowed) {
   myr_flow_state *state = &flow->state;
   uint32_t done = 0;
   for (; state->cursor != MYR_FLOW_END && done < allowed;
        state->cursor = flow->store->next[state->cursor], done++) {
-    for (uint32_t side = 0; side < 4; side++) {
-      uint32_t beside = myr_flow_beside(flow, state->cursor, side),
-               *distance = &flow->store->distance[beside];
-      if (*distance - 1 >= MYR_FLOW_STALE - 1 || flow->store->next[beside] ||
-          solve_cell(flow, beside) <= *distance)
-        continue;
-      *distance |= MYR_FLOW_STALE;
-      myr_flow_list(flow, beside);
-    }
+    myr_passage_list near = passages_at(flow, state->cursor);
+    for (uint32_t side = 0; side < 4; side++)
+      raise_cell(flow, myr_flow_beside(flow, state->cursor, side));
+    for (const uint16_t *passage = near.first; passage != near.end; passage++)
+      if (hop_of(flow, *passage).to == state->cursor)
+        raise_cell(flow, hop_of(flow, *passage).from);
   }
   state->phase = state->cursor == MYR_FLOW_END ? MYR_FLOW_SEED : MYR_FLOW_RAISE;
   return done;
+}
+
+static void queue_cell(myr_flow *flow, uint32_t cell, uint32_t level) {
+  myr_flow_state *state = &flow->state;
+  bool is_far = level - state->level >= MYR_FLOW_RING;
+  uint32_t *list = is_far ? &state->far : &state->ring[level % MYR_FLOW_RING];
+  state->far_level = is_far ? myr_min_u32(state->far_level, level) : state->far_level;
+  flow->store->next[cell] = *list;
+  *list = cell;
 }
 
 /* It writes no distance, or each would make the next of the list seem to have a sound neighbour. */
@@ -101,13 +150,8 @@ static uint32_t seed(myr_flow *flow, uint32_t allowed) {
     uint32_t level = myr_max_u32(distance >> LEVEL_BITS, state->level);
     state->listed = flow->store->next[cell];
     flow->store->next[cell] = 0;
-    if (distance & MYR_FLOW_STALE)
-      continue;
-    bool is_far = level - state->level >= MYR_FLOW_RING;
-    uint32_t *list = is_far ? &state->far : &state->ring[level % MYR_FLOW_RING];
-    state->far_level = is_far ? myr_min_u32(state->far_level, level) : state->far_level;
-    flow->store->next[cell] = *list;
-    *list = cell;
+    if (!(distance & MYR_FLOW_STALE))
+      queue_cell(flow, cell, level);
   }
   state->phase = state->listed == MYR_FLOW_END ? MYR_FLOW_LOWER : MYR_FLOW_SEED;
   return done;
@@ -161,9 +205,24 @@ static MYR_NEVER_INLINE void relax_over_seams(myr_flow *flow, size_t cell, uint3
     relax(flow, flow->store->distance, flow->store->next, cell, own, side, OVER_SEAMS);
 }
 
+static MYR_NEVER_INLINE void relax_over_passages(myr_flow *flow, uint32_t cell, uint32_t own) {
+  const myr_flow_store *store = flow->store;
+  myr_passage_list near = passages_at(flow, cell);
+  for (const uint16_t *passage = near.first; passage != near.end; passage++) {
+    hop h = hop_of(flow, *passage);
+    if (h.to != cell || own >= FURTHEST - h.cost || store->distance[h.from] <= own + h.cost ||
+        store->distance[h.from] == MYR_FLOW_WALL)
+      continue;
+    store->distance[h.from] = own + h.cost;
+    if (!store->next[h.from])
+      queue_cell(flow, h.from, myr_max_u32((own + h.cost) >> LEVEL_BITS, flow->state.level + 1));
+  }
+}
+
 static uint32_t spread_from_bucket(myr_flow *flow, uint32_t allowed) {
   uint32_t *distance = flow->store->distance, *next = flow->store->next;
-  const myr_flow_edges *edges = flow->terrain->floors ? flow->store->edges : NULL;
+  const myr_flow_edges *edges =
+      flow->terrain->floors || flow->terrain->links ? flow->store->edges : NULL;
   size_t cell = flow->state.ring[flow->state.level % MYR_FLOW_RING];
   uint32_t left = allowed;
   for (; cell != MYR_FLOW_END && left; left--) {
@@ -171,6 +230,8 @@ static uint32_t spread_from_bucket(myr_flow *flow, uint32_t allowed) {
     next[cell] = 0;
     if (own >= FURTHEST)
       distance[cell] = own = myr_min_u32(own, solve_cell(flow, (uint32_t)cell));
+    if (own < FURTHEST && edges && edges[cell / MYR_FLOW_AREA].has_passages)
+      relax_over_passages(flow, (uint32_t)cell, own);
     if (own < FURTHEST && edges && edges[cell / MYR_FLOW_AREA].has_seams)
       relax_over_seams(flow, cell, own);
     else if (own < FURTHEST &&
@@ -213,6 +274,11 @@ myr_status myr_flow_advance(myr_flow *flow, uint32_t *budget) {
                                                              [MYR_FLOW_SEED] = seed,
                                                              [MYR_FLOW_LOWER] = lower};
   uint64_t mode = myr_float_mode_enter();
+  if (*budget && !myr_flow_is_current(flow)) { /* a gangway that changes has it built afresh */
+    uint64_t gangways = myr_gangways_digest(flow->terrain, flow->clearance, flow->state.keys);
+    flow->state.has_new_goals |= gangways != flow->state.gangways;
+    flow->state.gangways = gangways;
+  }
   while (*budget && !myr_flow_is_current(flow)) {
     if (flow->state.phase == MYR_FLOW_IDLE)
       begin_pass(flow);

@@ -9,6 +9,8 @@ void myr_flow_visit(const myr_flow *flow, myr_visitor *visitor) {
   static const myr_field state[] = {STATE(layout),
                                     STATE(span),
                                     UP_TO(digs, 1),
+                                    STATE(keys),
+                                    STATE(gangways),
                                     STATE(material),
                                     STATE(goal_count),
                                     MYR_FIELD(myr_flow_state, goal_height, MYR_FIELD_HEIGHT, 0, 0),
@@ -27,6 +29,7 @@ void myr_flow_visit(const myr_flow *flow, myr_visitor *visitor) {
                                     STATE(level),
                                     STATE(far),
                                     STATE(far_level),
+                                    STATE(unused),
                                     STATE(ring),
                                     {0}};
   static const myr_field goal[] = {

@@ -74,6 +74,7 @@ static void place_tile(const myr_flow *flow, uint32_t tile) {
   flow->store->edges[tile].corner = (myr_cell){cells.x0, cells.z0};
   /* With those of the cells round it, whose neighbours the wave also looks at. */
   flow->store->edges[tile].has_seams = myr_has_seam_in(flow->terrain, myr_grown_range(cells, 1));
+  flow->store->edges[tile].has_passages = myr_has_passage_near(flow->terrain, cells);
   for (uint32_t side = 0; side < 4; side++) {
     uint32_t next = place_beside(flow, place, side),
              beyond = next == MYR_NONE ? 0 : flow->tile_at[next];
@@ -138,19 +139,25 @@ void myr_flow_cover_all(myr_flow *flow) {
   flow->state.is_whole = true;
 }
 
+static void widen_over(myr_flow *flow, myr_cell a, myr_cell b) {
+  if (!flow->tile_at[myr_flow_place_of(flow, a)] && !flow->tile_at[myr_flow_place_of(flow, b)])
+    return;
+  add_tile(flow, myr_flow_place_of(flow, a));
+  add_tile(flow, myr_flow_place_of(flow, b));
+}
+
 /* New tiles go to the head of the list, so this loop does not meet them. */
 void myr_flow_widen(myr_flow *flow) {
   const myr_floors *floors = flow->terrain->floors;
   for (uint32_t tile = flow->state.first_tile; tile; tile = flow->store->tiles[tile].following)
     myr_flow_cover(
         flow, myr_grown_range(cells_of_place(flow->terrain, flow->store->tiles[tile].place), 1));
-  for (uint32_t i = 0; floors && i < floors->seam_count; i++) {
-    myr_seam seam = floors->seams[i];
-    if (flow->tile_at[myr_flow_place_of(flow, seam.from)] ||
-        flow->tile_at[myr_flow_place_of(flow, seam.to)]) {
-      add_tile(flow, myr_flow_place_of(flow, seam.from));
-      add_tile(flow, myr_flow_place_of(flow, seam.to));
-    }
+  for (uint32_t i = 0; floors && i < floors->seam_count; i++)
+    widen_over(flow, floors->seams[i].from, floors->seams[i].to);
+  for (uint32_t i = 0; i < myr_passage_count(flow->terrain); i++) {
+    const myr_gangway *way = myr_gangway_for(flow->terrain, flow->clearance, i, flow->state.keys);
+    if (way)
+      widen_over(flow, way->from, way->to);
   }
 }
 

@@ -73,6 +73,12 @@ static void expand_part(const coarse *c) {
   myr_cell corner = corner_of(c->exit);
   for (int32_t edge = 0; edge < 4; edge++)
     cross_edge(c, edge % 2, edge < 2);
+  for (uint32_t i = 0; i < myr_passage_count(c->terrain); i++) {
+    const myr_gangway *way =
+        myr_gangway_for(c->terrain, c->clearance, i, c->finder->search.journey.keys);
+    if (way)
+      cross_to_parent(c, way->from, way->to);
+  }
   if (!myr_has_seam_in(c->terrain, (myr_cell_range){corner.x, corner.z, corner.x + MYR_CHUNK - 1,
                                                     corner.z + MYR_CHUNK - 1}))
     return;
@@ -119,7 +125,7 @@ uint32_t myr_find_guide(myr_pathfinder *finder, const myr_terrain *terrain,
 /* The parts that are joined to one another are at most one more than their links. */
 uint32_t myr_useful_node_capacity(const myr_terrain *terrain, uint32_t wanted) {
   uint32_t links = terrain->clearances->chunk_count * MYR_CHUNK +
-                   (terrain->floors ? terrain->floors->seam_count : 0);
+                   (terrain->floors ? terrain->floors->seam_count : 0) + myr_passage_count(terrain);
   return myr_min_u32(myr_max_u32(myr_max_u32(wanted, links + 1), MYR_NODES_A_GUIDE * 2),
                      myr_max_u32((uint32_t)myr_cell_count(terrain), 1));
 }

@@ -6,8 +6,9 @@
 
 /* Longer diagonals are split, which bounds the work of one expansion on open ground. */
 enum { LONGEST_DIAGONAL = 128 };
-#define NO_LIMIT (15ULL << 36) /* the greatest cost, which leaves a heap entry room for its node   \
-                                */
+#define NO_LIMIT                                                                                   \
+  (15ULL << 36) /* the greatest cost, which leaves a heap entry room for its node                  \
+                 */
 
 typedef struct jumper {
   myr_pathfinder *finder;
@@ -16,13 +17,18 @@ typedef struct jumper {
   myr_cell goal;
   myr_cell aim; /* where the goal's column is, in the chart of the node that is being expanded */
   uint32_t parent;
-  uint64_t max_cost;
+  uint64_t max_cost, by_teleport;
 } jumper;
+
+static uint64_t least_left(const jumper *j, myr_cell cell, myr_cell aim) {
+  uint64_t straight = myr_octile(cell, aim);
+  return straight < j->by_teleport ? straight : j->by_teleport;
+}
 
 /* `aim` is in the same chart as `cell`. */
 static void reach_towards(const jumper *j, myr_cell aim, myr_cell cell, int32_t dx, int32_t dz,
                           uint64_t cost) {
-  uint64_t estimate = cost + myr_octile(cell, aim);
+  uint64_t estimate = cost + least_left(j, cell, aim);
   if (estimate <= j->max_cost)
     myr_offer_node(j->finder,
                    (myr_jump_point){cost, (int16_t)cell.x, (int16_t)cell.z, j->parent, (int16_t)dx,
@@ -64,7 +70,7 @@ static MYR_FORCE_INLINE void slide_diagonally(const jumper *j, myr_cell at, int3
        steps++) {
     at = (myr_cell){at.x + dx, at.z + dz};
     cost += MYR_DIAGONAL;
-    if (cost + myr_octile(at, j->aim) > j->max_cost)
+    if (cost + least_left(j, at, j->aim) > j->max_cost)
       return;
     if (steps == LONGEST_DIAGONAL || (at.x == j->goal.x && at.z == j->goal.z) || is_uneven(j, at)) {
       reach(j, at, dx, dz, cost);
@@ -135,12 +141,25 @@ static void step_all_round(const jumper *j, myr_cell at, uint64_t cost) {
   }
 }
 
+static void take_passages(const jumper *j, myr_cell at, uint64_t cost) {
+  myr_passage_list near = myr_passages_near(j->terrain, myr_column_of(j->terrain, at));
+  for (const uint16_t *passage = near.first; passage < near.end; passage++) {
+    const myr_gangway *way =
+        myr_gangway_for(j->terrain, j->clearance, *passage, j->finder->search.journey.keys);
+    if (way && way->from.x == at.x && way->from.z == at.z && is_guided_to(j, way->to))
+      reach_towards(j, aim_from(j, way->to), way->to, 0, 0,
+                    cost + (uint64_t)(way->cost * MYR_STRAIGHT));
+  }
+}
+
 static void expand_jump_point(const jumper *j, myr_jump_point node) {
   myr_bits open = j->clearance->open[0];
   myr_cell at = {node.x, node.z};
   int32_t dx = node.dx, dz = node.dz;
   if (is_uneven(j, at) || j->finder->search.guide_count) {
     step_all_round(j, at, node.cost);
+    if (myr_is_gangway_end(j->clearance, at))
+      take_passages(j, at, node.cost);
     return;
   }
   if (!dx && !dz) {
@@ -166,7 +185,17 @@ static void expand_jump_point(const jumper *j, myr_jump_point node) {
 static myr_status begin_at_start(myr_pathfinder *finder, const myr_terrain *terrain,
                                  const myr_clearance *clearance) {
   myr_search *search = &finder->search;
-  jumper j = {finder, terrain, clearance, search->goal, .parent = MYR_NONE, search->max_cost};
+  float by_teleport = myr_least_by_teleport(
+      terrain, clearance, myr_column_of(terrain, search->goal), search->journey.keys);
+  search->by_teleport =
+      (uint64_t)myr_min(by_teleport, (float)NO_LIMIT / MYR_STRAIGHT) * MYR_STRAIGHT;
+  jumper j = {finder,
+              terrain,
+              clearance,
+              search->goal,
+              .parent = MYR_NONE,
+              search->max_cost,
+              search->by_teleport};
   myr_clear_nodes(finder);
   reach_towards(&j, aim_from(&j, search->start), search->start, 0, 0, 0);
   return MYR_PENDING;
@@ -179,7 +208,7 @@ static myr_status restart(myr_pathfinder *finder, const myr_terrain *terrain,
   search->terrain_edits = terrain->edits;
   myr_ends ends =
       myr_find_ends(terrain, clearance, &search->journey, &search->start, &search->goal);
-  search->is_loose = ends == MYR_ENDS_NEAR;
+
   return ends == MYR_ENDS_APART ? MYR_UNREACHABLE : begin_at_start(finder, terrain, clearance);
 }
 
@@ -202,7 +231,7 @@ myr_status myr_pathfinder_begin(myr_pathfinder *finder, const myr_terrain *terra
   finder->search =
       (myr_search){.max_cost = (uint64_t)myr_min(
                        full.max_length * terrain->cells_per_metre * MYR_STRAIGHT, (float)NO_LIMIT),
-                   .journey = {full.from, full.to, full.radius, full.within},
+                   .journey = {full.from, full.to, full.radius, full.within, full.keys},
                    .cell_size = terrain->cell_size,
                    .span = clearance->span};
   finder->width = terrain->width;
@@ -247,7 +276,8 @@ static myr_status go_on_guided(myr_pathfinder *finder, const myr_terrain *terrai
 static myr_status search_within(myr_pathfinder *finder, const myr_terrain *terrain,
                                 const myr_clearance *clearance, uint32_t *budget) {
   myr_search *search = &finder->search;
-  jumper j = {finder, terrain, clearance, search->goal, search->goal, 0, search->max_cost};
+  jumper j = {finder,       terrain, clearance,        search->goal,
+              search->goal, 0,       search->max_cost, search->by_teleport};
   for (; *budget && (j.parent = myr_take_node(finder)) != MYR_NONE;) {
     const myr_jump_point *node = &finder->nodes[j.parent];
     --*budget;

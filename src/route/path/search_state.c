@@ -23,7 +23,8 @@ void myr_pathfinder_visit(const myr_pathfinder *finder, myr_visitor *visitor) {
                                    MYR_WHOLE(myr_search, guide_count, MYR_LONGEST_GUIDE),
                                    MYR_WHOLE(myr_search, stops_short, 1),
                                    MYR_BYTES(myr_search, guide),
-                                   MYR_WHOLE(myr_search, is_loose, 1),
+                                   MYR_BYTES(myr_search, by_teleport),
+                                   MYR_BYTES(myr_search, journey.keys),
                                    {0}};
   static const myr_field node[] = {
       MYR_BYTES(myr_jump_point, cost),   MYR_BYTES(myr_jump_point, x),

@@ -9,6 +9,10 @@ static myr_cell cell_of_node(const myr_jump_point *node) {
   return (myr_cell){node->x, node->z};
 }
 
+static bool ends_passage(const myr_jump_point *next) {
+  return !next->dx && !next->dz;
+}
+
 /* The columns from one node to the next. */
 static myr_cell leg_between(const myr_terrain *terrain, const myr_jump_point *at,
                             const myr_jump_point *next) {
@@ -42,8 +46,9 @@ void myr_trace_path(const myr_pathfinder *finder, const myr_terrain *terrain,
                     myr_way_listener listener) {
   enum { STRIDE = 8 };
   for (const myr_jump_point *at = finder->nodes; has_path(finder); at = &finder->nodes[at->link]) {
-    myr_cell leg = at->link == MYR_NONE ? (myr_cell){0, 0}
-                                        : leg_between(terrain, at, &finder->nodes[at->link]);
+    myr_cell leg = at->link == MYR_NONE || ends_passage(&finder->nodes[at->link])
+                       ? (myr_cell){0, 0}
+                       : leg_between(terrain, at, &finder->nodes[at->link]);
     for (int32_t steps = 0; steps <= myr_max_i32(abs(leg.x), abs(leg.z)); steps += STRIDE)
       listener.hear(listener.context, myr_range_round(cell_along(at, leg, steps), STRIDE));
     if (at->link == MYR_NONE)
@@ -58,14 +63,17 @@ typedef struct string_puller {
   myr_vec3 furthest; /* the last point known to be in a straight line from it */
   float cost;        /* from the corner to there */
   myr_vec3 *points;
+  uint32_t *links; /* may be NULL */
   uint32_t capacity, count;
   bool overflowed;
 } string_puller;
 
 static void write_corner(string_puller *p) {
-  if (p->count && p->corner.x == p->furthest.x && p->corner.z == p->furthest.z)
+  if (p->count && myr_distance3_squared(p->corner, p->furthest) == 0)
     return;
   p->overflowed |= p->count == p->capacity;
+  if (!p->overflowed && p->links)
+    p->links[p->count] = MYR_NONE;
   if (!p->overflowed)
     p->points[p->count++] = myr_raised(
         myr_flat(p->furthest), p->terrain->floors ? p->furthest.y : p->search->journey.to.y);
@@ -75,6 +83,7 @@ static void write_corner(string_puller *p) {
 /* A straight line must not cost more than the way that it replaces. */
 static void pull_to(string_puller *p, myr_vec3 point) {
   const myr_terrain *terrain = p->terrain;
+  point.y = terrain->floors ? point.y : p->corner.y;
   bool has_moved = p->furthest.x != p->corner.x || p->furthest.z != p->corner.z;
   bool is_straight =
       !has_moved || myr_can_walk(terrain, p->corner, point, p->search->journey.radius);
@@ -93,30 +102,94 @@ static void pull_to_anchor(string_puller *p, myr_cell anchor) {
   pull_to(p, myr_point_of(p->terrain, anchor, myr_anchor_middle(p->search->span)));
 }
 
-myr_status myr_pathfinder_points(const myr_pathfinder *finder, const myr_terrain *terrain,
-                                 myr_vec3 *points, uint32_t capacity, uint32_t *count) {
-  const myr_search *search = &finder->search;
-  *count = 0;
-  if (!has_path(finder))
-    return (myr_status)search->status;
-  if (!myr_search_fits(finder, terrain))
-    return MYR_INVALID;
-  string_puller p = {
-      terrain, search, search->journey.from, search->journey.from, 0, points, capacity, 0, false};
-  const myr_jump_point *at = finder->nodes;
-  pull_to_anchor(&p, cell_of_node(at));
-  while (at->link != MYR_NONE && !p.overflowed) {
+/* The cheapest between two anchors. MYR_NONE if an edit has taken it away since. */
+static uint32_t passage_between(const string_puller *p, myr_cell from, myr_cell to) {
+  const myr_clearance *clearance = myr_clearance_of_span(p->terrain, p->search->span);
+  uint32_t best = MYR_NONE;
+  if (!clearance || !myr_is_gangway_end(clearance, from))
+    return best;
+  myr_passage_list near = myr_passages_near(p->terrain, myr_column_of(p->terrain, from));
+  for (const uint16_t *passage = near.first; passage < near.end; passage++) {
+    const myr_gangway *way =
+        myr_gangway_for(p->terrain, clearance, *passage, p->search->journey.keys);
+    if (way && way->from.x == from.x && way->from.z == from.z && way->to.x == to.x &&
+        way->to.z == to.z && (best == MYR_NONE || way->cost < clearance->gangways.of[best].cost))
+      best = *passage;
+  }
+  return best;
+}
+
+/* Pulls as far as the end of the path, or the start of a passage. Returns the node that it got to.
+ */
+static const myr_jump_point *pull_from(string_puller *p, const myr_pathfinder *finder,
+                                       const myr_jump_point *at) {
+  while (at->link != MYR_NONE && !ends_passage(&finder->nodes[at->link]) && !p->overflowed) {
     const myr_jump_point *next = &finder->nodes[at->link];
-    myr_cell leg = leg_between(terrain, at, next);
+    myr_cell leg = leg_between(p->terrain, at, next);
     int32_t diagonal = myr_min_i32(abs(leg.x), abs(leg.z));
     if (diagonal && abs(leg.x) != abs(leg.z))
-      pull_to_anchor(&p, cell_along(at, leg, diagonal));
-    pull_to_anchor(&p, cell_of_node(next));
+      pull_to_anchor(p, cell_along(at, leg, diagonal));
+    pull_to_anchor(p, cell_of_node(next));
     at = next;
   }
-  if (search->status == MYR_OK)
-    pull_to(&p, search->journey.to);
-  write_corner(&p);
+  if (at->link == MYR_NONE && finder->search.status == MYR_OK)
+    pull_to(p, finder->search.journey.to);
+  write_corner(p);
+  return at;
+}
+
+static string_puller begin_pulling(const myr_pathfinder *finder, const myr_terrain *terrain,
+                                   myr_vec3 *points, uint32_t capacity) {
+  const myr_search *search = &finder->search;
+  string_puller p = {terrain,
+                     search,
+                     search->journey.from,
+                     search->journey.from,
+                     .points = points,
+                     .capacity = capacity};
+  pull_to_anchor(&p, cell_of_node(finder->nodes));
+  return p;
+}
+
+uint32_t myr_read_path_to_passage(const myr_pathfinder *finder, const myr_terrain *terrain,
+                                  myr_vec3 *points, uint32_t capacity, uint32_t *count) {
+  *count = 0;
+  if (!has_path(finder))
+    return MYR_NONE;
+  string_puller p = begin_pulling(finder, terrain, points, capacity);
+  const myr_jump_point *at = pull_from(&p, finder, finder->nodes);
   *count = p.count;
-  return p.overflowed ? MYR_PARTIAL : (myr_status)search->status;
+  return at->link == MYR_NONE || p.overflowed
+             ? MYR_NONE
+             : passage_between(&p, cell_of_node(at), cell_of_node(&finder->nodes[at->link]));
+}
+
+myr_status myr_pathfinder_points_and_links(const myr_pathfinder *finder, const myr_terrain *terrain,
+                                           myr_vec3 *points, uint32_t *links, uint32_t capacity,
+                                           uint32_t *count) {
+  *count = 0;
+  if (!has_path(finder))
+    return (myr_status)finder->search.status;
+  if (!myr_search_fits(finder, terrain))
+    return MYR_INVALID;
+  string_puller p = begin_pulling(finder, terrain, points, capacity);
+  p.links = links;
+  for (const myr_jump_point *at = finder->nodes;
+       (at = pull_from(&p, finder, at))->link != MYR_NONE && !p.overflowed;) {
+    uint32_t passage =
+        passage_between(&p, cell_of_node(at), cell_of_node(&finder->nodes[at->link]));
+    at = &finder->nodes[at->link];
+    p.furthest = myr_point_of(terrain, cell_of_node(at), myr_anchor_middle(p.search->span));
+    p.cost = 0;
+    write_corner(&p);
+    if (links && !p.overflowed && passage != MYR_NONE)
+      links[p.count - 1] = terrain->links->passages[passage].link;
+  }
+  *count = p.count;
+  return p.overflowed ? MYR_PARTIAL : (myr_status)finder->search.status;
+}
+
+myr_status myr_pathfinder_points(const myr_pathfinder *finder, const myr_terrain *terrain,
+                                 myr_vec3 *points, uint32_t capacity, uint32_t *count) {
+  return myr_pathfinder_points_and_links(finder, terrain, points, NULL, capacity, count);
 }

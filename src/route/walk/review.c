@@ -71,7 +71,8 @@ static void join_pack(const myr_walkers *w, uint32_t row) {
   myr_trip *trip = &w->trips[row];
   myr_vec2 point;
   bool is_far;
-  bool has_plan = w->request[row] || (trip->flags & MYR_TRIP_ROUTED);
+  bool has_plan =
+      w->request[row] || myr_heads_for_passage(w, row) || (trip->flags & MYR_TRIP_ROUTED);
   if ((trip->flags & MYR_TRIP_DETOURS) && !has_plan && !myr_flow_of(w, row) &&
       !myr_walk_is_on_last_leg(w, row) && can_walk_to(w, row, myr_trip_end(w, row))) {
     trip->stalled = 0; /* its way round is blocked too, so it tries the middle from here */
@@ -117,6 +118,8 @@ static void review_progress(const myr_walkers *w, uint32_t row, float dt) {
   bool follows_flow = myr_flow_of(w, row) != NULL, may_do_better = false;
   float distance =
       follows_flow ? myr_walk_flow_distance(w, row, &may_do_better) : distance_to_waypoint(w, row);
+  if (follows_flow && !myr_flow_of(w, row)) /* it has come to a passage */
+    return;
   if (follows_flow && distance > trip->best + myr_ground_grain(w->ground) * REPAIRED)
     trip->best = distance;
   measure_progress(w, row, distance, dt);

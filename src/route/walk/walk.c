@@ -42,7 +42,7 @@ bool myr_walk_nothing_parts(const myr_walkers *w, uint32_t row, myr_vec2 point) 
 bool myr_walk_has_arrived(const myr_walkers *w, uint32_t row) {
   const myr_trip *trip = &w->trips[row];
   return myr_distance(myr_walker_at(w, row), trip->destination) <= trip->within &&
-         myr_walk_nothing_parts(w, row, trip->destination);
+         !myr_is_crossing(w, row) && myr_walk_nothing_parts(w, row, trip->destination);
 }
 
 bool myr_walk_can_skip_to(const myr_walkers *w, uint32_t row, myr_vec3 next) {
@@ -103,7 +103,9 @@ void myr_walk_pass_corner(const myr_walkers *w, uint32_t row) {
 
 void myr_walk_stand(const myr_walkers *w, uint32_t row, myr_walk_status status) {
   w->trips[row].flags &= (uint8_t)~MYR_TRIP_ROUTED;
-  set_waypoint(w, row, myr_walker_position(w, row));
+  if (!myr_is_crossing(w, row))
+    set_waypoint(w, row, myr_walker_position(w, row));
+  myr_plan_crossing(w, row, MYR_NONE);
   w->near[row] = -1;
   w->queues[row] = false;
   w->status[row] = (uint8_t)status;
@@ -118,7 +120,7 @@ void myr_walk_end(const myr_walkers *w, uint32_t row, myr_walk_status status) {
 
 myr_journey myr_walk_journey(const myr_walkers *w, uint32_t row) {
   return (myr_journey){myr_walker_position(w, row), myr_trip_end(w, row), w->radius[row],
-                       w->trips[row].within};
+                       w->trips[row].within, myr_keys_of(w, row)};
 }
 
 bool myr_walk_heed_way(const myr_walkers *w, uint32_t row, myr_way way) {
@@ -133,6 +135,11 @@ bool myr_walk_heed_way(const myr_walkers *w, uint32_t row, myr_way way) {
 void myr_walk_find_way(const myr_walkers *w, uint32_t row, bool keeps_going) {
   myr_trip *trip = &w->trips[row];
   trip->order++;
+  if (myr_is_crossing(w, row)) { /* it finds its way from the far end */
+    w->status[row] = MYR_WALK_MOVING;
+    return;
+  }
+  myr_plan_crossing(w, row, MYR_NONE);
   if (w->guide[row] & MYR_GUIDE_BY_FLOW) {
     myr_walk_by_flow(w, row);
     return;
@@ -198,7 +205,7 @@ static bool keeps_its_way(const myr_walkers *w, uint32_t row, myr_vec3 to, float
   if (distance <= trip->within) /* a wall may be between, and then there is nothing new to find */
     return drifted == 0 && w->status[row] != MYR_WALK_ARRIVED && !myr_walk_has_arrived(w, row);
   bool has_plan =
-      (w->request[row] || (trip->flags & MYR_TRIP_ROUTED)) &&
+      (w->request[row] || (trip->flags & MYR_TRIP_ROUTED) || myr_heads_for_passage(w, row)) &&
       (!(w->guide[row] & MYR_GUIDE_BY_FLOW) || w->courses[row].flags & MYR_COURSE_BY_PATH);
   return drifted <= (has_plan
                          ? myr_max(w->radius[row] + myr_ground_grain(w->ground), distance * 0.2F)
@@ -239,7 +246,8 @@ static void take_order(const myr_walkers *w, uint32_t row, const myr_walk *walk,
   else
     myr_walk_find_way(w, row, was_active);
   /* A point that moves will be further on by the next step, so stopping short would never do. */
-  if (was_active && w->status[row] == MYR_WALK_MOVING && myr_walk_is_on_last_leg(w, row))
+  if (was_active && w->status[row] == MYR_WALK_MOVING && !myr_heads_for_passage(w, row) &&
+      myr_walk_is_on_last_leg(w, row))
     w->near[row] = LEAST_WITHIN;
 }
 
@@ -253,7 +261,7 @@ myr_result myr_walk_step(const myr_walkers *w, uint32_t row, const myr_walk *wal
     myr_walk_end(w, row, MYR_WALK_NO_DESTINATION);
   else if (!walk && !(trip->flags & MYR_TRIP_ACTIVE))
     return MYR_FAILED;
-  else if (is_under_way(w, row))
+  else if (is_under_way(w, row) && !myr_is_crossing(w, row))
     myr_walk_review(w, row, dt);
   if (walk && has_destination(w, walk))
     take_order(w, row, walk, dt);
@@ -296,7 +304,8 @@ void myr_walk_near_waypoint(const myr_walkers *w, uint32_t row, bool may_look_ah
     myr_walk_pass_corner(w, row);
   } else if (!has_next && is_there && w->request[row]) {
     myr_walk_stand(w, row, MYR_WALK_WAITING);
-  } else if (!has_next && !w->request[row] && !is_trip_end(w, row, way) && (is_there || !goes_corner_by_corner(w, row))) {
+  } else if (!has_next && !w->request[row] && !myr_heads_for_passage(w, row) &&
+             !is_trip_end(w, row, way) && (is_there || !goes_corner_by_corner(w, row))) {
     w->trips[row].flags |=
         MYR_TRIP_ADVANCED; /* a partial route or a detour is ending, so it plans on */
     myr_walk_find_way(w, row, true);
@@ -327,7 +336,8 @@ static void keep_route(const myr_walkers *w, uint32_t row, const myr_vec3 *point
   take_next_corner(w, row);
 }
 
-void myr_walk_deliver(const myr_walkers *w, uint32_t row, const myr_vec3 *points, uint32_t count) {
+void myr_walk_deliver(const myr_walkers *w, uint32_t row, const myr_vec3 *points, uint32_t count,
+                      uint32_t passage) {
   myr_trip *trip = &w->trips[row];
   uint32_t first = 0;
   w->request[row] = MYR_NO_REQUEST;
@@ -337,7 +347,7 @@ void myr_walk_deliver(const myr_walkers *w, uint32_t row, const myr_vec3 *points
           myr_max(trip->within, w->radius[row]))
     set_trip_end(w, row, myr_raised(trip->destination, points[count - 1].y));
   /* A route that leads nowhere would only be asked for again and again. */
-  while (first < count && !is_trip_end(w, row, points[first]) &&
+  while (first + (passage != MYR_NONE) < count && !is_trip_end(w, row, points[first]) &&
          myr_ground_distance(w->ground, points[first], myr_walker_position(w, row)) <=
              w->radius[row] + LEAST_WITHIN)
     first++;
@@ -347,6 +357,7 @@ void myr_walk_deliver(const myr_walkers *w, uint32_t row, const myr_vec3 *points
   }
   trip->flags |= trip->stalled == 0 ? MYR_TRIP_ADVANCED : 0;
   w->courses[row].flags |= w->guide[row] & MYR_GUIDE_BY_FLOW ? MYR_COURSE_BY_PATH : 0;
+  myr_plan_crossing(w, row, trip->route || first + 1 == count ? passage : MYR_NONE);
   if (trip->route)
     keep_route(w, row, points, myr_min_u32(count, w->pool.points_each));
   else

@@ -15,6 +15,7 @@ myr_flow_key myr_walk_flow_key(const myr_walkers *w, uint32_t row) {
       to_material ? 0 : trip->within,
       myr_clearance_for(terrain, w->radius[row])->span,
       (w->guide[row] & MYR_GUIDE_DIGS) != 0,
+      myr_keys_of(w, row),
       (w->courses[row].flags & MYR_COURSE_LOOSE) != 0,
       to_material ? (uint32_t)myr_clamp(trip->destination.x, 0, (float)terrain->material_count - 1)
                   : MYR_NONE};
@@ -67,8 +68,22 @@ static void aim_far(const myr_walkers *w, uint32_t row, myr_flow_reading reading
   w->near[row] = MYR_MAX_COORDINATE; /* so that it reads again on every tick */
 }
 
-/* At a field's goal, one that is going to a point takes the straight line to it. */
+static void head_for_passage(const myr_walkers *w, uint32_t row, uint32_t passage) {
+  const myr_clearance *clearance = myr_flow_of(w, row)->clearance;
+  w->request[row] = MYR_NO_REQUEST;
+  myr_plan_crossing(w, row, passage);
+  myr_walk_head_for(
+      w, row,
+      myr_anchor_centre(w->foreseen.terrain, clearance, clearance->gangways.of[passage].from));
+}
+
+/* At a field's goal, one that is going to a point takes the straight line to it. At a passage, it
+ * lets the field go. */
 static void aim(const myr_walkers *w, uint32_t row, myr_flow_reading reading) {
+  if (reading.verdict == MYR_FLOW_CROSS) {
+    head_for_passage(w, row, reading.passage);
+    return;
+  }
   float cell = w->foreseen.terrain->cell_size;
   bool goes_straight =
       reading.verdict == MYR_FLOW_AT_GOAL && !(w->guide[row] & MYR_GUIDE_TO_MATERIAL);
@@ -95,10 +110,12 @@ float myr_walk_flow_distance(const myr_walkers *w, uint32_t row, bool *may_do_be
   myr_flow_reading reading = read_own_field(w, row);
   myr_vec3 goal = w->flows->slots[w->courses[row].field - 1].key.destination,
            own = myr_trip_end(w, row);
+  float to_go =
+      reading.verdict == MYR_FLOW_UNREACHED ? w->trips[row].best : metres_to_go(w, row, reading);
   aim(w, row, reading);
   *may_do_better = reading.verdict == MYR_FLOW_UNREACHED || goal.x != own.x || goal.z != own.z ||
                    (myr_ground_has_floors(w->ground) && goal.y != own.y) || is_near_the_end(w, row);
-  return reading.verdict == MYR_FLOW_UNREACHED ? w->trips[row].best : metres_to_go(w, row, reading);
+  return to_go;
 }
 
 typedef struct choice {
@@ -111,8 +128,8 @@ typedef struct choice {
 
 /* How far a field's goal is from the one that is wanted; FLT_MAX if it is of another kind. */
 static float drift_between(const myr_flow_key *own, const myr_flow_key *wanted) {
-  if (own->span != wanted->span || own->digs != wanted->digs || own->material != wanted->material ||
-      own->is_loose != wanted->is_loose)
+  if (own->span != wanted->span || own->digs != wanted->digs || own->keys != wanted->keys ||
+      own->material != wanted->material || own->is_loose != wanted->is_loose)
     return FLT_MAX;
   return myr_distance3(own->destination, wanted->destination) + fabsf(own->within - wanted->within);
 }
@@ -166,8 +183,9 @@ static void follow_field(const myr_walkers *w, uint32_t row, const choice *c) {
   w->queues[row] = true;
   trip->flags &= (uint8_t)~MYR_TRIP_ROUTED;
   trip->checked = myr_walk_version(w);
-  aim(w, row, c->reading);
   trip->best = goes_on ? trip->best : metres_to_go(w, row, c->reading);
+  myr_plan_crossing(w, row, MYR_NONE);
+  aim(w, row, c->reading);
 }
 
 /* Two passes make sure that one has begun since it asked. Returns whether the field has failed it.
@@ -199,12 +217,12 @@ static void go_without(const myr_walkers *w, uint32_t row, const choice *c) {
 
 uint32_t myr_walk_by_flow(const myr_walkers *w, uint32_t row) {
   myr_journey journey = myr_walk_journey(w, row);
+  myr_plan_crossing(w, row, MYR_NONE);
   w->trips[row].flags &= (uint8_t)~MYR_TRIP_ROUTED;
   w->request[row] = MYR_NO_REQUEST;
   if (w->courses[row].flags & MYR_COURSE_BY_PATH)
     w->courses[row] = (myr_course){0, (uint8_t)(w->courses[row].flags & ~MYR_COURSE_BY_PATH)};
-  if (is_near_the_end(w, row) &&
-      myr_is_best_way(w->foreseen.terrain, journey.from, journey.to, journey.radius)) {
+  if (is_near_the_end(w, row) && myr_is_best_way(w->foreseen.terrain, &journey)) {
     w->trips[row].checked = myr_walk_version(w);
     myr_walk_head_for(w, row, journey.to);
     return MYR_NONE;
@@ -217,7 +235,7 @@ uint32_t myr_walk_by_flow(const myr_walkers *w, uint32_t row) {
     go_without(w, row, &c);
   else
     follow_field(w, row, &c);
-  if (w->status[row] > MYR_WALK_WAITING)
+  if (w->status[row] > MYR_WALK_WAITING || myr_heads_for_passage(w, row))
     return MYR_NONE;
   if (c.fitting == MYR_NONE || !myr_flow_covers(&w->flows->flows[c.fitting], journey.from))
     w->request[row] = MYR_FLOW_WANTED;
@@ -232,7 +250,8 @@ void myr_walk_ask_for_path(const myr_walkers *w, uint32_t row) {
 }
 
 void myr_walk_leave_path(const myr_walkers *w, uint32_t row) {
-  if (!w->courses[row].field || is_near_the_end(w, row))
+  if (!w->courses[row].field || is_near_the_end(w, row) ||
+      (myr_heads_for_passage(w, row) && !(w->trips[row].flags & MYR_TRIP_ROUTED)))
     return;
   choice c = choose_field(w, row);
   if (c.usable == MYR_NONE)

@@ -1,6 +1,8 @@
 /* What every member has: a place, a home, a goal and its traits. */
 #include "systems/body/body.h"
 
+#include "systems/walk/walk.h"
+
 static float distance_to_point(const myr_population *p, uint32_t row, myr_vec3 to) {
   if (isnan(to.x))
     return MYR_VERY_LARGE;
@@ -34,7 +36,7 @@ static float read_danger(const myr_population *p, uint32_t row) {
 }
 
 static float read_trapped(const myr_population *p, uint32_t row) {
-  return myr_truth(!p->def.flies &&
+  return myr_truth(!p->def.flies && !myr_is_crossing(myr_walkers_of(p), row) &&
                    !myr_ground_is_open(myr_ground_under(p, row), myr_flat(myr_position(p, row))));
 }
 

@@ -2,6 +2,7 @@
 #include "systems/dig/dig.h"
 
 #include "base/dither.h"
+#include "systems/walk/walk.h"
 
 #include <string.h>
 
@@ -165,7 +166,8 @@ static void free_buried(myr_population *p, const myr_terrain *before) {
       row += GROUND_RUN - 1;
       continue;
     }
-    if (myr_is_open(terrain, at) || !myr_is_open(before, at))
+    if (myr_is_open(terrain, at) || !myr_is_open(before, at) ||
+        myr_is_crossing(myr_walkers_of(p), row))
       continue;
     const myr_clearance *clearance = myr_clearance_for(terrain, p->radius[row]);
     if (!myr_nearest_in_sight(before, clearance, at, MYR_DIG_OUT_CELLS, &out)) {

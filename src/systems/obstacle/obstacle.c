@@ -8,6 +8,7 @@ static myr_status create_obstacles(myr_world *world, myr_error *error) {
   if (!def.capacity)
     return MYR_OK;
   MYR_TRY(myr_obstacles_create(&def, &myr_solids_of(world)->obstacles, error));
+  MYR_TRY(myr_reserve_blocking(world, error));
   return myr_reserve_origins(world, &myr_solids_of(world)->origins, def.capacity, error);
 }
 
@@ -78,6 +79,7 @@ static myr_fate apply_obstacle(myr_order *o) {
   const myr_command *c = &o->command;
   myr_obstacle obstacle = obstacle_of(c);
   change_obstacle(myr_solids_of(o->world), c->index, c->id ? &obstacle : NULL);
+  myr_block_walkers(o->world, c->index, true);
   myr_solids_of(o->world)->origins.of[c->index] = MYR_SET_BY_GAME;
   return MYR_APPLIED;
 }
@@ -97,6 +99,7 @@ static void take_patched_obstacles(myr_world *world, myr_patch *patch) {
     if (myr_take_patched_origin(&solids->origins, &myr_solids_of(patch->old)->origins,
                                 &model->origins, number))
       change_obstacle(solids, number, myr_obstacles_get(model->obstacles, number));
+  myr_settle_blocking(world);
 }
 
 const myr_obstacles *myr_world_obstacles(const myr_world *world) {
@@ -121,6 +124,7 @@ static void visit_obstacles(const myr_world *world, myr_visitor *visitor) {
 static void settle_obstacles(myr_world *world) {
   if (myr_obstacles_of(world))
     myr_obstacles_settle(myr_obstacles_of(world));
+  myr_settle_blocking(world);
 }
 
 static const char *find_obstacle_flaw(const myr_world *world) {

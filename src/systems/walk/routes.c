@@ -62,8 +62,9 @@ static bool advance_search(myr_world *world) {
     if (turn->field)
       myr_trace_path(finder, w->foreseen.terrain, finder->listener);
     myr_vec3 points[MOST_POINTS];
-    myr_pathfinder_points(finder, w->foreseen.terrain, points, w->pool.points_each, &count);
-    myr_walk_deliver(w, row, points, count);
+    uint32_t passage =
+        myr_read_path_to_passage(finder, w->foreseen.terrain, points, w->pool.points_each, &count);
+    myr_walk_deliver(w, row, points, count, passage);
   }
   *turn = (myr_search_turn){0};
   return true;
@@ -76,8 +77,9 @@ static bool begin_search(myr_population *p, uint32_t row) {
   uint32_t field = 0;
   if (w->guide[row] & MYR_GUIDE_BY_FLOW && !myr_still_needs_path(p, row, &field))
     return false;
-  myr_path_query query = {sizeof query,   myr_position(p, row), myr_trip_end(w, row),
-                          p->radius[row], w->trips[row].within, myr_walk_longest_route(w, row)};
+  myr_path_query query = {sizeof query,       myr_position(p, row), myr_trip_end(w, row),
+                          p->radius[row],     w->trips[row].within, myr_walk_longest_route(w, row),
+                          myr_keys_of(w, row)};
   myr_pathfinder_begin(routing->pathfinder, w->foreseen.terrain, &query, NULL);
   routing->turn = (myr_search_turn){p->ids[row], w->trips[row].order, field};
   return true;
@@ -150,7 +152,7 @@ myr_status myr_world_answer_route(myr_world *world, const myr_route_request *rou
     MYR_TRY(myr_check_position(points[i], "a route's point", &world->error));
   if (asker_row(world, myr_id_of(route->subject), route->ticket) == MYR_NONE)
     return myr_fail(&world->error, MYR_STALE, "the member no longer wants this route");
-  myr_walk_deliver(myr_walkers_of(p), row, points, count);
+  myr_walk_deliver(myr_walkers_of(p), row, points, count, MYR_NONE);
   myr_notify(world, (myr_input){MYR_INPUT_ROUTE, route->ticket, myr_id_of(route->subject), points,
                                 count * sizeof *points});
   return MYR_OK;

@@ -1,0 +1,188 @@
+/* Whose turn it is at each link, and moving those who are under way. */
+#include "systems/cross/cross.h"
+#include "systems/crowd/crowd.h"
+
+#include <string.h>
+
+/* Crossings' worth of waiting by which those at the far end must lead, to turn a link round. Each
+ * turn empties it, so this keeps the turns few. */
+#define TURN_AFTER 3.0F
+
+/* NULL unless it can use it now. */
+static const myr_gangway *gangway_of(const myr_walkers *w, uint32_t row, myr_ground ground,
+                                     uint32_t keys) {
+  const myr_terrain *terrain = ground.terrain;
+  return myr_gangway_for(terrain, myr_clearance_for(terrain, w->radius[row]),
+                         w->crossings[row].passage - 1U, keys);
+}
+
+/* One who is under way finishes, whatever has become of the passage. */
+static myr_vec3 far_end_of(const myr_walkers *w, uint32_t row) {
+  const myr_terrain *terrain = w->ground.terrain;
+  const myr_gangway *way = gangway_of(w, row, w->ground, UINT32_MAX);
+  myr_vec3 end =
+      way ? myr_anchor_centre(terrain, myr_clearance_for(terrain, w->radius[row]), way->to)
+          : myr_passage_of(w, row)->to;
+  return myr_raised(myr_flat(end), terrain->floors ? end.y : myr_waypoint(w, row).y);
+}
+
+/* A crossing goes up first and then across, or across first and then down, which keeps a climber
+ * outside the wall. */
+static float length_between(myr_vec3 from, myr_vec3 to) {
+  return myr_distance(myr_flat(from), myr_flat(to)) + fabsf(to.y - from.y);
+}
+
+static myr_vec3 point_between(myr_vec3 from, myr_vec3 to, float share) {
+  myr_vec3 bend =
+      to.y > from.y ? myr_raised(myr_flat(from), to.y) : myr_raised(myr_flat(to), from.y);
+  float first = myr_distance3(from, bend), second = myr_distance3(bend, to),
+        along = (first + second) * share;
+  return along < first ? myr_mix3(from, bend, along / first)
+                       : myr_mix3(bend, to, (along - first) / myr_max(second, 1e-9F));
+}
+
+static float seconds_to_cross(const myr_walkers *w, uint32_t row) {
+  const myr_passage *passage = myr_passage_of(w, row);
+  const myr_link_def *link = myr_terrain_link(w->ground.terrain, passage->link);
+  if (link && (link->seconds != MYR_AT_OWN_SPEED || link->teleports))
+    return myr_max(link->seconds, 0);
+  return length_between(myr_is_crossing(w, row) ? myr_waypoint(w, row) : passage->from,
+                        far_end_of(w, row)) /
+         myr_max(w->speed[row], MYR_STILL_SPEED);
+}
+
+float myr_crossing_progress(const myr_population *p, uint32_t row) {
+  const myr_walkers *w = myr_walkers_of(p);
+  return myr_is_crossing(w, row)
+             ? myr_min(w->crossings[row].seconds / myr_max(seconds_to_cross(w, row), 1e-9F), 1)
+             : 0;
+}
+
+void myr_leave_passage(myr_population *p, uint32_t row) {
+  const myr_walkers *w = myr_walkers_of(p);
+  myr_add_event(p, MYR_EVENT_LINK_LEFT, row, w->crossings[row].passage - 1U, MYR_RUNNING);
+  w->crossings[row] = (myr_crossing){0};
+  myr_walk_stand(w, row, (myr_walk_status)w->status[row]);
+  myr_walk_displace(w, row, true);
+}
+
+/* The crowd has just moved it, and that is overruled. The game moves its own members. */
+static void carry(myr_population *p, uint32_t row, float dt) {
+  const myr_walkers *w = myr_walkers_of(p);
+  bool teleports = myr_passage_of(w, row)->teleports;
+  myr_vec3 from = myr_waypoint(w, row), to = far_end_of(w, row);
+  myr_vec3 before = point_between(from, to, teleports ? 0 : myr_crossing_progress(p, row));
+  w->crossings[row].seconds += dt;
+  float progress = myr_crossing_progress(p, row);
+  myr_vec3 at = progress == 1 ? to : point_between(from, to, teleports ? 0 : progress);
+  if (progress == 1)
+    myr_ground_find_open(w->ground, p->radius[row], &at);
+  myr_contacts_of(p)->touches[row] = 0;
+  if (!p->def.host_moves) {
+    p->x[row] = at.x;
+    p->y[row] = at.y;
+    p->z[row] = at.z;
+    p->vx[row] = teleports ? 0 : myr_clamp((at.x - before.x) / dt, -MYR_MAX_SPEED, MYR_MAX_SPEED);
+    p->vz[row] = teleports ? 0 : myr_clamp((at.z - before.z) / dt, -MYR_MAX_SPEED, MYR_MAX_SPEED);
+  }
+  if (progress == 1)
+    myr_leave_passage(p, row);
+}
+
+static void set_off(myr_population *p, uint32_t row) {
+  const myr_walkers *w = myr_walkers_of(p);
+  uint16_t passage = w->crossings[row].passage;
+  myr_walk_stand(w, row, MYR_WALK_MOVING);
+  w->crossings[row] = (myr_crossing){passage, true, 0};
+  w->courses[row] = (myr_course){0};
+  w->request[row] = MYR_NO_REQUEST;
+  myr_vec3 way = myr_sub3(far_end_of(w, row), myr_position(p, row));
+  way = myr_unit3((myr_vec3){way.x, 0, way.z}, (myr_vec3){w->facing_x[row], 0, w->facing_z[row]});
+  w->facing_x[row] = way.x;
+  w->facing_z[row] = way.z;
+  myr_add_event(p, MYR_EVENT_LINK_ENTERED, row, passage - 1U, MYR_RUNNING);
+}
+
+/* NULL for a door, or a link that takes any number. */
+static myr_link_traffic *traffic_for(const myr_population *p, uint32_t row, bool *runs_back) {
+  const myr_terrain *terrain = p->world->terrain;
+  const myr_passage *passage = myr_passage_of(myr_walkers_of(p), row);
+  const myr_link_def *link = myr_terrain_link(terrain, passage->link);
+  *runs_back = passage > terrain->links->passages && passage[-1].link == passage->link;
+  return link && link->capacity != MYR_UNLIMITED ? &myr_traffic_of(p->world)->links[passage->link]
+                                                 : NULL;
+}
+
+static void count_crosser(const myr_population *p, uint32_t row) {
+  bool runs_back;
+  myr_link_traffic *traffic = traffic_for(p, row, &runs_back);
+  if (!traffic)
+    return;
+  traffic->least_progress =
+      myr_min(traffic->on_it++ ? traffic->least_progress : 1, myr_crossing_progress(p, row));
+  traffic->runs_back = runs_back;
+}
+
+static bool is_at_start(const myr_walkers *w, uint32_t row) {
+  myr_vec3 start = myr_waypoint(w, row);
+  return !(w->trips[row].flags & MYR_TRIP_ROUTED) &&
+         myr_distance(myr_walker_at(w, row), myr_flat(start)) <=
+             w->radius[row] * 2 + myr_ground_grain(w->ground) / 2 &&
+         myr_ground_can_walk_to(w->ground, myr_walker_position(w, row), start, 0);
+}
+
+static void wait_for_turn(myr_population *p, uint32_t row, float dt) {
+  const myr_walkers *w = myr_walkers_of(p);
+  bool runs_back;
+  if (!gangway_of(w, row, w->foreseen, myr_keys_of(w, row))) {
+    myr_walk_displace(w, row, true);
+    return;
+  }
+  if (!is_at_start(w, row) || !gangway_of(w, row, w->ground, myr_keys_of(w, row)))
+    return;
+  myr_link_traffic *traffic = traffic_for(p, row, &runs_back);
+  float waited = w->crossings[row].seconds += dt;
+  w->trips[row].flags |= MYR_TRIP_ADVANCED; /* it is not stuck */
+  if (!traffic)
+    set_off(p, row);
+  else if (waited > traffic->first[runs_back].seconds)
+    traffic->first[runs_back] = (myr_waiter){p, row, waited};
+}
+
+/* One gets on at a time, when the last has left it room. */
+static void admit(const myr_link_traffic *traffic, uint32_t capacity) {
+  bool runs_back =
+      traffic->on_it ? traffic->runs_back : traffic->first[1].seconds > traffic->first[0].seconds;
+  myr_waiter next = traffic->first[runs_back];
+  if (!next.population || traffic->on_it >= capacity)
+    return;
+  float lead = traffic->first[!runs_back].seconds - next.seconds;
+  if (!traffic->on_it ||
+      (traffic->least_progress * (float)capacity >= 1 &&
+       lead <= seconds_to_cross(myr_walkers_of(next.population), next.row) * TURN_AFTER))
+    set_off(next.population, next.row);
+}
+
+static void tend_crossers(myr_population *p, float dt) {
+  const myr_crossing *crossings = myr_walkers_of(p)->crossings;
+  for (uint32_t row = 0; crossings && row < myr_live(p); row++) {
+    if (!crossings[row].passage)
+      continue;
+    if (!p->state.paused)
+      (crossings[row].is_under_way ? carry : wait_for_turn)(p, row, dt);
+    if (crossings[row].is_under_way)
+      count_crosser(p, row);
+  }
+}
+
+void myr_move_crossers(myr_world *world) {
+  myr_link_traffic *traffic = myr_traffic_of(world)->links;
+  if (!traffic || !world->dt)
+    return;
+  const myr_links *links = world->terrain->links;
+  memset(traffic, 0, links->link_count * sizeof *traffic);
+  for (uint32_t i = 0; i < world->population_count; i++)
+    tend_crossers(world->populations[i], myr_seconds(world->dt));
+  for (uint32_t i = 0; i < links->link_count; i++)
+    admit(&traffic[i], links->links[i].capacity);
+}
