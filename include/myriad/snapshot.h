@@ -24,11 +24,13 @@ MYR_API myr_status myr_snapshot_create(myr_world *world, myr_snapshot **snapshot
 MYR_API void myr_snapshot_destroy(myr_snapshot *snapshot);
 
 /* Replaces the snapshot with the world as it is now. Allocates only if a population or a larger
- * brain has been added since the snapshot was made, or the queue has grown to hold more noises. */
+ * brain has been added since the snapshot was made, the queue has grown to hold more noises, or the
+ * level has changed. */
 MYR_API myr_status myr_snapshot_take(myr_snapshot *snapshot);
 
-/* Puts the world back, with the brains that it had. Never allocates. Gives MYR_STALE if a
- * population or an actor has been added or destroyed since. */
+/* Puts the world back, with the brains and the level that it had. It allocates only if the level
+ * has changed since, and a failure changes nothing. Gives MYR_STALE if a population or an actor has
+ * been added or destroyed since. */
 MYR_API myr_status myr_snapshot_restore(myr_snapshot *snapshot);
 
 /* ---- Saved games. They load on every platform, and in later releases. ---- */
@@ -59,10 +61,11 @@ typedef enum myr_omission_type {
   MYR_OMITTED_POPULATION, /* a population or an actor that is gone, with `count` members */
   MYR_OMITTED_MEMBERS,    /* beyond a population's new count or capacity */
   MYR_OMITTED_COLUMN,     /* `name` is gone, or has another type or size, in `count` members */
-  MYR_OMITTED_EDITS, /* cells of the material `name`, which is gone; with "", cells off the map */
+  MYR_OMITTED_EDITS, /* cells of the material `name`, which is gone; with "", cells that are gone */
   MYR_OMITTED_OBSTACLES, /* that the game had set, beyond the new capacity */
   MYR_OMITTED_PERCHES,   /* likewise */
-  MYR_OMITTED_COMMANDS   /* queued ones that name such a material, obstacle or perch */
+  MYR_OMITTED_COMMANDS,  /* queued ones that name such a material, obstacle or perch */
+  MYR_OMITTED_LEVEL      /* that the game had set, in place of one that the patch has changed */
 } myr_omission_type;
 
 /* Something in a save that the patched game had no place for. Its texts last until the next load

@@ -143,6 +143,13 @@ MYR_API void *myr_world_context(const myr_world *world);
 /* The world's own copy, or NULL. */
 MYR_API const myr_terrain *myr_world_terrain(const myr_world *world);
 
+/* Gives a world that was made on a level a copy of another, such as myr_level_rebake makes. Every
+ * id stays good. Edits and damage are kept where a floor still is, members whose floor has gone are
+ * put on the nearest, and all find their ways again. It allocates, so it is not allowed during a
+ * tick. A failure changes nothing. myr_terrain_level must be asked again after this, a restore or a
+ * load. */
+MYR_API myr_status myr_world_set_level(myr_world *world, const myr_level *level);
+
 /* A block of `game_state_size` bytes that is the game's to write, and starts as zeros; or NULL. It
  * is hashed, saved and rolled back with the world, so keep padding and pointers out of it. */
 MYR_API void *myr_world_game_state(myr_world *world);

@@ -30,16 +30,46 @@ void myr_ground_settle(myr_terrain *terrain) {
   myr_terrain_find_regions(terrain); /* which hands its counts on to the foreseen one */
 }
 
-myr_ground_copy myr_ground_reserve_copy(const myr_terrain *terrain, myr_arena *arena) {
-  myr_ground_copy copy = {0};
-  if (terrain)
-    copy.cells = MYR_TAKE(arena, uint8_t, myr_cell_count(terrain));
-  if (terrain && terrain->damage)
-    copy.damage = MYR_TAKE(arena, uint16_t, myr_cell_count(terrain));
-  return copy;
+uint64_t myr_ground_level_digest(const myr_terrain *terrain) {
+  return terrain && terrain->floors ? terrain->floors->level->digest : 0;
+}
+
+bool myr_ground_is_on(const myr_terrain *terrain, const myr_level *level) {
+  return terrain && terrain->floors ? level && level->digest == terrain->floors->level->digest
+                                    : !level;
+}
+
+bool myr_ground_copy_fits(const myr_terrain *terrain, const myr_ground_copy *copy) {
+  return !terrain || (copy->cells && myr_ground_is_on(terrain, copy->level));
+}
+
+bool myr_ground_reserve_copy(const myr_terrain *terrain, const myr_allocator *allocator,
+                             myr_ground_copy *copy) {
+  *copy = (myr_ground_copy){.arena = myr_arena_make(allocator)};
+  size_t count = myr_cell_count(terrain);
+  copy->cells = MYR_TAKE(&copy->arena, uint8_t, count);
+  if (terrain->damage)
+    copy->damage = MYR_TAKE(&copy->arena, uint16_t, count);
+  if (terrain->floors && (copy->original = MYR_TAKE(&copy->arena, uint8_t, count))) {
+    memcpy(copy->original, terrain->original, count);
+    copy->level = myr_level_hold(terrain->floors->level);
+  }
+  return !copy->arena.failed;
+}
+
+void myr_ground_free_copy(myr_ground_copy *copy) {
+  myr_level_destroy(copy->level);
+  myr_arena_free(&copy->arena);
+  *copy = (myr_ground_copy){0};
+}
+
+size_t myr_ground_copy_bytes(const myr_terrain *terrain, const myr_ground_copy *copy) {
+  return copy->arena.reserved +
+         (copy->level && !myr_ground_is_on(terrain, copy->level) ? copy->level->arena.reserved : 0);
 }
 
 void myr_ground_take_copy(const myr_terrain *terrain, myr_ground_copy *copy) {
+  copy->spans = terrain ? terrain->spans : 0;
   if (!terrain || terrain->digest == copy->digest)
     return;
   memcpy(copy->cells, terrain->cells, myr_cell_count(terrain));
@@ -48,9 +78,18 @@ void myr_ground_take_copy(const myr_terrain *terrain, myr_ground_copy *copy) {
   copy->digest = terrain->digest;
 }
 
-void myr_ground_restore_copy(myr_terrain *terrain, const myr_ground_copy *copy) {
+myr_status myr_ground_prepare_restore(myr_terrain *terrain, const myr_ground_copy *copy,
+                                      myr_error *error) {
+  for (uint64_t left = copy->spans; left; left &= left - 1)
+    MYR_TRY(myr_terrain_reserve_span(terrain, myr_lowest_bit(left) + 1, error));
+  return MYR_OK;
+}
+
+void myr_ground_restore_copy(myr_terrain *terrain, const myr_ground_copy *copy, bool is_new) {
   if (terrain && terrain->digest != copy->digest)
     myr_terrain_replace(terrain, copy->cells, copy->damage);
+  if (terrain && is_new)
+    memcpy(terrain->original, copy->original, myr_cell_count(terrain));
 }
 
 static void set_original(myr_terrain *terrain, const void *cells) {
@@ -69,7 +108,7 @@ myr_status myr_ground_keep_original(myr_terrain *terrain, myr_error *error) {
 }
 
 void myr_ground_visit_map(const myr_terrain *terrain, myr_visitor *visitor) {
-  if (!terrain)
+  if (!terrain || terrain->floors)
     return;
   uint32_t count = (uint32_t)myr_cell_count(terrain);
   MYR_VISIT_ARRAY(visitor, "cells", MYR_PART_CLOCK, myr_any_bytes, terrain->cells, count, count);

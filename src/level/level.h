@@ -62,6 +62,7 @@ struct myr_level {
   myr_columns columns;          /* `origin` is their first corner times cell_size */
   int32_t base;                 /* `lowest` in height units */
   myr_level_block *blocks;      /* row by row */
+  uint32_t sharers;             /* holders beyond the first */
 };
 
 static inline uint32_t myr_level_column_count(const myr_level *level) {
@@ -81,6 +82,13 @@ static inline uint32_t myr_level_joined(const myr_level *level, uint32_t column,
 
 myr_status myr_level_copy(const myr_level *level, const myr_allocator *allocator, myr_level **copy,
                           myr_error *error);
+
+/* It lasts until myr_level_destroy has been called once more. Only for a world's own copy, which
+ * one thread has. */
+static inline myr_level *myr_level_hold(myr_level *level) {
+  level->sharers++;
+  return level;
+}
 
 /* Whether no solid lies between two points. A line may touch a solid's top or bottom. */
 bool myr_level_line_is_clear(const myr_level *level, myr_vec3 from, myr_vec3 to);

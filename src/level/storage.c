@@ -56,6 +56,7 @@ myr_level *myr_new_level(const myr_level *like, uint32_t surfaces, uint32_t soli
     return NULL;
   myr_arena arena = level->arena;
   *level = *like;
+  level->sharers = 0;
   level->first_surface = MYR_TAKE(&arena, uint32_t, myr_level_column_count(like) + 1);
   level->first_solid = MYR_TAKE(&arena, uint32_t, myr_level_column_count(like) + 1);
   level->surfaces = MYR_TAKE(&arena, myr_surface, surfaces);
@@ -70,7 +71,7 @@ myr_level *myr_new_level(const myr_level *like, uint32_t surfaces, uint32_t soli
 }
 
 void myr_level_destroy(myr_level *level) {
-  if (level)
+  if (level && !level->sharers--)
     myr_arena_free(&level->arena);
 }
 

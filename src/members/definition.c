@@ -154,7 +154,8 @@ myr_status myr_check_population_def(const myr_world *world, const myr_population
                     MYR_MAX_NAME);
   if (myr_count_bits(def->category) != 1)
     return myr_fail(error, MYR_INVALID, "category must be exactly one bit");
-  MYR_TRY(check_members(def, world->ground, error));
+  /* A saved world's placements were checked against the level that it had at the time. */
+  MYR_TRY(check_members(def, world->is_headless ? myr_ground_of(NULL) : world->ground, error));
   MYR_TRY(check_columns(def, error));
 
   MYR_TRY(myr_check_task_table(def->tasks, def->task_count, error));

@@ -49,7 +49,7 @@ void myr_expect_own_events(myr_population *p) {
 }
 
 void myr_expect_broken_cells(myr_world *world, uint32_t cells, uint32_t materials) {
-  myr_add_sheet(&world->arena, &world->events.cells, NULL,
+  myr_add_sheet(&world->ground_arena, &world->events.cells, NULL,
                 (myr_event_shape){MYR_EVENT_CELL_BROKEN, 0, materials}, cells);
 }
 
@@ -59,6 +59,7 @@ void myr_clear_events(myr_world *world) {
   list->limit = world->def.event_capacity;
   list->round++;
   list->has_open_sheets = false;
+  list->cell_places = NULL;
   myr_arena_free(&list->unpacked);
 }
 
@@ -184,17 +185,17 @@ static bool is_run_of(const myr_event_run *run, const myr_population *p) {
   return run->sheet && run->sheet->population == p;
 }
 
-myr_status myr_unpack_events(myr_population *p, myr_error *error) {
-  myr_event_list *list = &p->world->events;
+/* A population's, or with NULL the cells'. False when out of memory. */
+static bool unpack_runs(myr_event_list *list, const myr_population *p) {
   size_t count = 0;
   for (uint32_t i = 0; i < list->run_count; i++)
     count += is_run_of(&list->runs[i], p) ? list->runs[i].count : 0;
   if (!count)
-    return MYR_OK;
+    return true;
   myr_stored_event *event = MYR_TAKE(&list->unpacked, myr_stored_event, count);
   list->unpacked.failed = false;
   if (!event)
-    return myr_fail_memory(error, "room for a population's last events");
+    return false;
   for (myr_event_run *run = list->runs; run < list->runs + list->run_count; run++) {
     if (!is_run_of(run, p))
       continue;
@@ -205,6 +206,45 @@ myr_status myr_unpack_events(myr_population *p, myr_error *error) {
     }
     run->sheet = NULL;
   }
+  return true;
+}
+
+myr_status myr_unpack_events(myr_population *p, myr_error *error) {
+  return unpack_runs(&p->world->events, p)
+             ? MYR_OK
+             : myr_fail_memory(error, "room for a population's last events");
+}
+
+/* Counts the broken cells, and with `places` also gives them those. */
+static uint32_t place_cells(myr_event_list *list, myr_vec3 *places, myr_cell_place_fn *place_of,
+                            const myr_terrain *terrain) {
+  uint32_t placed = 0;
+  for (uint32_t run = 0; run <= list->run_count; run++) {
+    myr_stored_event *events = run ? list->runs[run - 1].unpacked : list->items;
+    for (uint32_t i = 0; events && i < (run ? list->runs[run - 1].count : list->count); i++) {
+      if (events[i].type != MYR_EVENT_CELL_BROKEN)
+        continue;
+      if (places) {
+        places[placed] = place_of(terrain, events[i].detail);
+        events[i].detail = placed;
+      }
+      placed++;
+    }
+  }
+  return placed;
+}
+
+myr_status myr_place_broken_cells(myr_world *world, myr_cell_place_fn *place_of,
+                                  const myr_terrain *terrain, myr_error *error) {
+  myr_event_list *list = &world->events;
+  if (list->cell_places)
+    return MYR_OK;
+  if (unpack_runs(list, NULL))
+    list->cell_places = MYR_TAKE(&list->unpacked, myr_vec3, place_cells(list, NULL, NULL, NULL));
+  list->unpacked.failed = false;
+  if (!list->cell_places)
+    return myr_fail_memory(error, "room for the last tick's events");
+  place_cells(list, list->cell_places, place_of, terrain);
   return MYR_OK;
 }
 

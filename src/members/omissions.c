@@ -16,10 +16,11 @@ static void describe_omission(myr_text *text, const myr_omission *o) {
     break;
   case MYR_OMITTED_EDITS:
     myr_text_add(text, "edits to %u cell%s ", o->count, s);
-    myr_text_add(text, *o->name ? "of the material '%s'" : "beyond the map's edge%s", o->name);
+    myr_text_add(text, *o->name ? "of the material '%s'" : "that the map no longer has%s", o->name);
     break;
   case MYR_OMITTED_OBSTACLES: myr_text_add(text, "%u of the game's obstacles", o->count); break;
   case MYR_OMITTED_PERCHES: myr_text_add(text, "%u of the game's perches", o->count); break;
+  case MYR_OMITTED_LEVEL: myr_text_add(text, "the level that the game had set"); break;
   case MYR_OMITTED_COMMANDS: myr_text_add(text, "%u queued command%s", o->count, s); break;
   }
 }

@@ -1,5 +1,7 @@
 /* Loading the save of a game that has since been patched. The saved world is made again as it was.
- * Its systems give up what the patch has no room for, and its state then goes into the new one. */
+ * Its systems give up what the patch has no room for, and its state then goes into the new one.
+ *
+ * A change of level is a patch of the running world, which is then both `old` and `model`. */
 #ifndef MYR_MEMBERS_PATCH_H
 #define MYR_MEMBERS_PATCH_H
 
@@ -16,6 +18,7 @@ typedef struct myr_omission_list {
 typedef struct myr_patch {
   myr_world *old;         /* as it was saved */
   const myr_world *model; /* the game's own, of which only the definitions count */
+  const myr_terrain *old_terrain;
   myr_material materials[MYR_MAX_MATERIALS]; /* the new number of each old one, or MYR_NONE */
   bool ground_differs;                       /* in any cell or material */
   bool changes_ids;                          /* of any member who stays */

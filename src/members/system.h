@@ -104,6 +104,11 @@ typedef struct myr_system {
   size_t world_size;
   myr_status (*create)(myr_world *world, myr_error *error);
   void (*destroy)(myr_world *world); /* also after a `create` that failed, or never ran */
+  /* For state that is sized to the terrain. When the level changes, it gets new zeros, which this
+   * sets up in place of `create`. The `former` state is destroyed afterwards, or put back. */
+  myr_status (*remake)(myr_world *world, const void *former, const myr_terrain *former_terrain,
+                       myr_error *error);
+  void (*follow_ground)(myr_world *world); /* renews pointers into that state, and the terrain */
   /* Resizes what its populations share, after any has come or gone. A failure changes nothing. */
   myr_status (*fit)(myr_world *world, myr_error *error);
   /* The bytes that it needs of the world's scratch: see myr_scratch for when they are free. */
@@ -145,10 +150,10 @@ typedef struct myr_system {
   const char *(*find_flaw)(const myr_population *p, uint8_t *seen);
   const char *(*find_world_flaw)(const myr_world *world); /* a clause, or NULL */
 
-  /* When a patched game loads a save. The first two make the saved world give up whatever would be
-   * wrong in the new one, where `next` is the same population. Ids are then renumbered and arrays
-   * cut or padded to fit, and a system that is new to a population is told that its members have
-   * spawned. The third works on the result. */
+  /* When a patched game loads a save, or the level changes. The first two make the saved world give
+   * up whatever would be wrong in the new one, where `next` is the same population. Ids are then
+   * renumbered and arrays cut or padded to fit, and a system that is new to a population is told
+   * that its members have spawned. The third works on the result. */
   void (*patch_world)(myr_patch *patch);
   void (*patch)(myr_population *p, const myr_population *next, myr_patch *patch);
   void (*adapt)(myr_world *world, myr_patch *patch);

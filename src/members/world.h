@@ -4,6 +4,7 @@
 
 #include "base/jobs.h"
 #include "base/side_trace.h"
+#include "ground/storage.h"
 #include "members/system.h"
 #include "myriad/commands.h"
 #include "myriad/game.h"
@@ -73,6 +74,9 @@ struct myr_world {
 
   myr_terrain *terrain; /* NULL on the open plane */
   myr_ground ground;
+  myr_arena ground_arena; /* for what is sized to the terrain, and goes when the level changes */
+  myr_first_map first_map;
+  bool has_automatic_fields; /* its definition left `field_capacity` to Myriad */
 
   const myr_system *const *systems; /* ended by NULL */
   void *system_states[MYR_MAX_SYSTEMS];

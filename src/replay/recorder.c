@@ -22,8 +22,9 @@ struct myr_recorder {
   myr_buffer save, packed;
   size_t whole_ticks_size; /* of the journal, up to the end of its last tick */
   uint64_t tick, chunk_tick, keyframe_hash, keyframe_tick;
-  bool has_jumped; /* so nothing is worth writing until the next keyframe */
-  myr_error error; /* its status is MYR_OK until recording fails */
+  uint64_t level_digest; /* of the latest that was written */
+  bool has_jumped;       /* so nothing is worth writing until the next keyframe */
+  myr_error error;       /* its status is MYR_OK until recording fails */
 };
 
 void myr_recorder_def_init(myr_recorder_def *def, size_t size) {
@@ -52,12 +53,25 @@ static myr_status write_ticks(myr_recorder *r) {
   return size ? write_chunk(r, MYR_CHUNK_TICKS, r->writer.out.bytes, size) : MYR_OK;
 }
 
+static myr_status write_level(myr_recorder *r) {
+  if (myr_view_level_digest(r->world) == r->level_digest)
+    return MYR_OK;
+  r->level_digest = myr_view_level_digest(r->world);
+  const myr_level *level = myr_terrain_level(myr_world_terrain(r->world));
+  r->save.size = 0;
+  if (!myr_buffer_extend(&r->save, myr_level_save(level, NULL, 0)))
+    return myr_fail_memory(&r->error, "a recording");
+  myr_level_save(level, r->save.bytes, r->save.size);
+  return write_chunk(r, MYR_CHUNK_LEVEL, r->save.bytes, r->save.size);
+}
+
 static myr_status write_keyframe(myr_recorder *r) {
   MYR_TRY(write_ticks(r));
   myr_journal_writer_restart(&r->writer, &r->arena.allocator);
-  r->save.size = 0;
   r->tick = r->keyframe_tick = myr_world_tick_count(r->world);
-  MYR_TRY(myr_view_save(r->world, &r->save, &r->error));
+  MYR_TRY(write_level(r));
+  r->save.size = 0;
+  MYR_TRY(myr_view_save_without_level(r->world, &r->save, &r->error));
   MYR_TRY(write_chunk(r, MYR_CHUNK_KEYFRAME, r->save.bytes, r->save.size));
   r->keyframe_hash = myr_world_hash(r->world);
   r->has_jumped = false;

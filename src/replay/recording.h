@@ -24,7 +24,8 @@ typedef struct myr_recording_header {
 typedef enum myr_chunk_type {
   MYR_CHUNK_KEYFRAME, /* a save */
   MYR_CHUNK_TICKS,    /* a journal */
-  MYR_CHUNK_END
+  MYR_CHUNK_END,
+  MYR_CHUNK_LEVEL /* a .level file, which the keyframes after it leave out */
 } myr_chunk_type;
 
 /* Followed by one zstd frame. */
@@ -45,7 +46,8 @@ bool myr_is_recording(const char *path);
 /* A keyframe and the ticks that follow it. */
 typedef struct myr_segment {
   uint64_t tick, last_tick;
-  uint64_t offset; /* of the keyframe's chunk */
+  uint64_t offset;       /* of the keyframe's chunk */
+  uint64_t level_offset; /* of its level's, or 0 */
 } myr_segment;
 
 typedef struct myr_recording {

@@ -96,6 +96,7 @@ static myr_status index_chunks(myr_recording *r, myr_error *error) {
   if (size < 0)
     return refuse(r, "a recording must be an ordinary file", error);
   myr_chunk_header chunk;
+  uint64_t level_offset = 0;
   r->end = MYR_RECORDING_CUT_SHORT;
   for (uint64_t at = sizeof r->header;
        r->end == MYR_RECORDING_CUT_SHORT && read_at(r->file, at, &chunk, sizeof chunk) &&
@@ -107,10 +108,12 @@ static myr_status index_chunks(myr_recording *r, myr_error *error) {
       break;
     else if (chunk.type == MYR_CHUNK_END)
       r->end = MYR_RECORDING_COMPLETE;
+    else if (chunk.type == MYR_CHUNK_LEVEL)
+      level_offset = at;
     else if (chunk.type == MYR_CHUNK_TICKS)
       r->segments[r->segment_count - 1].last_tick = chunk.tick;
     else if (chunk.type == MYR_CHUNK_KEYFRAME &&
-             !add_segment(r, (myr_segment){chunk.tick, chunk.tick, at}))
+             !add_segment(r, (myr_segment){chunk.tick, chunk.tick, at, level_offset}))
       return myr_fail_memory(error, "a replay");
     if (r->end == MYR_RECORDING_CUT_SHORT && chunk.type < MYR_CHUNK_END)
       r->indexed_size = at + sizeof chunk + chunk.stored_size;
@@ -167,7 +170,7 @@ myr_status myr_recording_read(const myr_recording *recording, uint64_t *offset, 
   myr_chunk_header chunk;
   myr_buffer stored = myr_buffer_make(&out->allocator);
   out->size = out->failed = 0;
-  while (read_chunk_header(recording, *offset, &chunk) && chunk.type > MYR_CHUNK_END)
+  while (read_chunk_header(recording, *offset, &chunk) && chunk.type > MYR_CHUNK_LEVEL)
     *offset += sizeof chunk + chunk.stored_size; /* a kind that a later release has added */
   bool is_read = read_chunk_header(recording, *offset, &chunk) &&
                  myr_buffer_extend(&stored, (size_t)chunk.stored_size) &&

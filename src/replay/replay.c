@@ -17,23 +17,55 @@ uint32_t myr_segment_at(const myr_replay *replay, uint64_t tick) {
   return low;
 }
 
+static myr_status refuse_keyframe(const myr_replay *replay, const myr_segment *segment,
+                                  const myr_error *cause, myr_error *error) {
+  return myr_fail(error, cause->status ? cause->status : MYR_INVALID,
+                  "%s: the keyframe at tick %llu cannot be used: %s", replay->recording.path,
+                  (unsigned long long)segment->tick, cause->message);
+}
+
+/* Leaves `*level` NULL if the segment has none, or has that of the world at hand. */
+static myr_status read_new_level(const myr_replay *replay, const myr_segment *segment,
+                                 myr_buffer *room, myr_level **level, myr_error *error) {
+  uint64_t offset = segment->level_offset;
+  myr_error cause;
+  if (!offset || (replay->world && offset == current(replay)->level_offset &&
+                  myr_view_level_digest(replay->world)))
+    return MYR_OK;
+  MYR_TRY(myr_recording_read(&replay->recording, &offset, room, error));
+  return myr_level_load(room->bytes, room->size, &replay->def.allocator, level, &cause) == MYR_OK
+             ? MYR_OK
+             : refuse_keyframe(replay, segment, &cause, error);
+}
+
+/* Moves `*offset` past it. */
+static myr_status open_keyframe(const myr_replay *replay, const myr_segment *segment,
+                                uint64_t *offset, myr_world **world, myr_error *error) {
+  const myr_terrain *terrain = replay->world ? myr_world_terrain(replay->world) : NULL;
+  myr_buffer save = myr_buffer_make(&replay->def.allocator);
+  myr_level *level = NULL;
+  myr_error cause = {.message = "it is not of the tick that it claims"};
+  myr_status status = read_new_level(replay, segment, &save, &level, error);
+  if (status == MYR_OK)
+    status = myr_recording_read(&replay->recording, offset, &save, error);
+  if (status == MYR_OK &&
+      (myr_view_open_headless(&replay->def, save.bytes, save.size,
+                              level || !terrain ? level : myr_terrain_level(terrain), world,
+                              &cause) != MYR_OK ||
+       myr_world_tick_count(*world) != segment->tick)) {
+    myr_world_destroy(*world);
+    status = refuse_keyframe(replay, segment, &cause, error);
+  }
+  myr_level_destroy(level);
+  myr_buffer_free(&save);
+  return status;
+}
+
 myr_status myr_replay_enter(myr_replay *replay, uint32_t segment, myr_error *error) {
   const myr_segment *next = &replay->recording.segments[segment];
   uint64_t offset = next->offset;
-  myr_buffer save = myr_buffer_make(&replay->def.allocator);
   myr_world *world = NULL;
-  myr_error cause = {.message = "it is not of the tick that it claims"};
-  myr_status status = myr_recording_read(&replay->recording, &offset, &save, error);
-  if (status == MYR_OK &&
-      (myr_view_open_headless(&replay->def, save.bytes, save.size, &world, &cause) != MYR_OK ||
-       myr_world_tick_count(world) != next->tick)) {
-    myr_world_destroy(world);
-    status = myr_fail(error, cause.status ? cause.status : MYR_INVALID,
-                      "%s: the keyframe at tick %llu cannot be used: %s", replay->recording.path,
-                      (unsigned long long)next->tick, cause.message);
-  }
-  myr_buffer_free(&save);
-  MYR_TRY(status);
+  MYR_TRY(open_keyframe(replay, next, &offset, &world, error));
   if (world && replay->world) {
     myr_view_watch(world, myr_view_traces(replay->world).watched);
     myr_view_set_stats(world, myr_world_stats(replay->world));

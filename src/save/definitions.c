@@ -337,11 +337,37 @@ void myr_read_population_def(myr_saved *saved, myr_population_def *def, bool *is
     saved->status = myr_fail_memory(saved->error, "room to read a save");
 }
 
-static void visit_map(const myr_terrain *terrain, myr_visitor *visitor) {
+static const myr_field first_map_fields[] = {
+    MYR_BYTES(myr_first_map, level), MYR_BYTES(myr_first_map, paint), {0}};
+
+static void visit_map(const myr_world *world, myr_visitor *visitor) {
+  const myr_terrain *terrain = world->terrain;
+  uint64_t level = myr_ground_level_digest(terrain), layout = myr_ground_chart_digest(terrain);
   myr_terrain_def map = myr_describe_map(terrain);
   ONE(visitor, "map", myr_map_fields, &map);
   MANY(visitor, "materials", myr_material_fields, map.materials, map.material_count);
   myr_ground_visit_map(terrain, visitor);
+  ONE(visitor, "layout", myr_any_bytes, &layout);
+  if (!map.level)
+    return;
+  ONE(visitor, "level_digest", myr_any_bytes, &level);
+  ONE(visitor, "first_map", first_map_fields, &world->first_map);
+}
+
+myr_first_map myr_read_first_map(myr_saved *saved) {
+  myr_first_map first = {0};
+  ONE(&saved->visitor, "first_map", first_map_fields, &first);
+  return first;
+}
+
+/* Release 1.0.0 recorded no layout, and its fields and searches have names that are never read. */
+bool myr_has_stale_ways(myr_saved *saved, const myr_world *world) {
+  uint64_t layout = 0;
+  uint32_t fields = 0;
+  ONE(&saved->visitor, "layout", myr_any_bytes, &layout);
+  ONE(&saved->visitor, "def.field_capacity", myr_any_bytes, &fields);
+  return world->terrain && myr_saved_find(saved, "layout") &&
+         (layout != myr_ground_chart_digest(world->terrain) || fields != world->def.field_capacity);
 }
 
 const myr_material_def *myr_read_materials(myr_saved *saved, uint32_t *count) {
@@ -352,14 +378,14 @@ const myr_material_def *myr_read_materials(myr_saved *saved, uint32_t *count) {
   return *count ? materials : NULL;
 }
 
-static myr_saved_bytes bytes_of(myr_saved *saved, const char *name) {
+myr_saved_bytes myr_read_bytes(myr_saved *saved, const char *name) {
   const myr_entry *entry = myr_saved_find(saved, name);
   return entry ? (myr_saved_bytes){entry->values, entry->head.size} : (myr_saved_bytes){0};
 }
 
 myr_saved_map myr_read_map_arrays(myr_saved *saved) {
-  return (myr_saved_map){bytes_of(saved, "cells"), bytes_of(saved, "damage"),
-                         bytes_of(saved, "original_cells")};
+  return (myr_saved_map){myr_read_bytes(saved, "cells"), myr_read_bytes(saved, "damage"),
+                         myr_read_bytes(saved, "original_cells")};
 }
 
 void myr_visit_definitions(const myr_world *world, myr_visitor *visitor) {
@@ -370,7 +396,7 @@ void myr_visit_definitions(const myr_world *world, myr_visitor *visitor) {
   ONE(visitor, "release", text, &release);
   ONE(visitor, "def", myr_world_def_fields, &world->def);
   if (world->terrain)
-    visit_map(world->terrain, visitor);
+    visit_map(world, visitor);
   for (uint32_t i = 0; i < world->population_count; i++) {
     visitor->section = world->populations[i]->members.population.index + 1;
     visit_definition(world->populations[i], visitor);

@@ -29,7 +29,7 @@ static myr_status check_header(const char *bytes, size_t size, myr_error *error)
   size -= sizeof header;
   if (memcmp(header.magic, myr_save_magic, sizeof header.magic) != 0)
     return myr_fail(error, MYR_INVALID, "this save is damaged: was it copied as text?");
-  if (header.version != MYR_SAVE_VERSION)
+  if (!header.version || header.version > MYR_SAVE_VERSION)
     return myr_fail(error, header.version ? MYR_TOO_NEW : MYR_INVALID,
                     "this save has format %u, and this Myriad reads up to %d", header.version,
                     MYR_SAVE_VERSION);

@@ -34,7 +34,7 @@ typedef struct filler {
   myr_visitor visitor;
   myr_saved *saved;
   const myr_world *world;
-  bool is_patched;
+  bool is_patched, drops_ways;
 } filler;
 
 /* Minds and the game's columns wait until every population's members are there. */
@@ -43,6 +43,8 @@ static void read_unless_later(myr_visitor *visitor, const myr_state_array *array
   myr_saved *saved = f->saved;
   uint32_t section = saved->visitor.section = visitor->section;
   if (section && (array->part == MYR_PART_MINDS || array->part == MYR_PART_COLUMNS))
+    return;
+  if (!section && array->part == MYR_PART_SEARCH && f->drops_ways)
     return;
   const myr_entry *state =
       !section && array->part == MYR_PART_GAME_STATE ? myr_saved_find(saved, array->name) : NULL;
@@ -179,8 +181,8 @@ static void migrate_queue(const myr_population *p, const myr_layout layouts[2]) 
 }
 
 static myr_status fill_plain_state(myr_saved *saved, myr_world *world, myr_patch *patch,
-                                   const filling *all) {
-  filler f = {{.visit = read_unless_later}, saved, world, patch != NULL};
+                                   const filling *all, bool drops_ways) {
+  filler f = {{.visit = read_unless_later}, saved, world, patch != NULL, drops_ways};
   myr_visit_world(world, &f.visitor);
   MYR_TRY(saved->status);
   MYR_TRY(myr_ground_load_widths(world->terrain, saved->error));
@@ -232,6 +234,19 @@ static myr_status fill_columns_and_minds(myr_saved *saved, const myr_saved_world
   return saved->status;
 }
 
+static myr_status fill_map(myr_saved *saved, myr_world *world) {
+  myr_saved_map map = myr_read_map_arrays(saved);
+  bool fits = myr_ground_has_floors(world->ground)
+                  ? myr_ground_load_floor_edits(world->terrain,
+                                                myr_read_bytes(saved, "floor_edits"), &saved->arena)
+                  : myr_ground_load_map(world->terrain, &map);
+  if (saved->arena.failed)
+    return myr_fail_memory(saved->error, "room to read a save");
+  if (!fits)
+    myr_saved_damaged(saved, "its map is impossible");
+  return saved->status;
+}
+
 myr_status myr_fill_world(myr_saved *saved, const myr_saved_world *head, myr_world *world,
                           myr_patch *patch) {
   uint32_t slot_count = myr_max_u32(head->slot_count, world->slot_count);
@@ -240,9 +255,9 @@ myr_status myr_fill_world(myr_saved *saved, const myr_saved_world *head, myr_wor
     return myr_fail_memory(saved->error, "room to read a save");
   world->slot_count = slot_count;
   saved->visitor.section = 0;
-  myr_saved_map map = myr_read_map_arrays(saved);
-  if (!patch && !myr_ground_load_map(world->terrain, &map))
-    myr_saved_damaged(saved, "its map is impossible");
+  bool drops_ways = !patch && myr_has_stale_ways(saved, world);
+  if (!patch)
+    MYR_TRY(fill_map(saved, world));
   MYR_TRY(myr_prepare_load(saved, world));
   MYR_TRY(myr_reserve_queue(world, count_saved_commands(saved), saved->error));
   for (uint32_t i = 0; i < slot_count; i++) {
@@ -258,7 +273,7 @@ myr_status myr_fill_world(myr_saved *saved, const myr_saved_world *head, myr_wor
   }
   MYR_TRY(saved->status);
   uint64_t mode = myr_float_mode_enter();
-  myr_status status = fill_plain_state(saved, world, patch, all);
+  myr_status status = fill_plain_state(saved, world, patch, all, drops_ways);
   if (status == MYR_OK && patch)
     adapt_to_patch(world, patch);
   if (status == MYR_OK)
@@ -266,5 +281,7 @@ myr_status myr_fill_world(myr_saved *saved, const myr_saved_world *head, myr_wor
   myr_float_mode_leave(mode);
   MYR_TRY(status);
   myr_settle_world(world);
+  if (drops_ways)
+    myr_adapt_to_ground(world, world->terrain);
   return MYR_OK;
 }

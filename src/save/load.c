@@ -11,11 +11,13 @@ myr_status myr_load_brain_copy(const myr_brain_copy *copy, const myr_allocator *
   return myr_load_whole_brain(copy->whole, copy->whole_size, copy->name, allocator, brain, error);
 }
 
-static myr_status make_twin(const myr_world *world, myr_world **twin, myr_error *error) {
+static myr_status make_twin(const myr_world *world, const myr_level *level, myr_world **twin,
+                            myr_error *error) {
   myr_world_def def = world->def;
   myr_terrain_def map = world->terrain ? myr_describe_map(world->terrain) : (myr_terrain_def){0};
   def.allocator = world->host_allocator;
   def.tag = world->tag;
+  map.level = level;
   MYR_TRY(myr_create_blank(def, world->terrain ? &map : NULL, twin, error));
   for (uint32_t i = 0; i < world->population_count; i++) {
     const myr_population *p = world->populations[i];
@@ -106,11 +108,20 @@ typedef struct loading {
   myr_patch patch;
   myr_population_slot *slots; /* the world's as they were, in a patched load */
   uint32_t slot_count;
+  myr_ground_room former; /* the world's, if it has to change its level */
 } loading;
 
+static myr_status take_twins_level(loading *l) {
+  const myr_level *level = l->twin->terrain ? myr_terrain_level(l->twin->terrain) : NULL;
+  return myr_ground_is_on(l->world->terrain, level)
+             ? MYR_OK
+             : myr_begin_level_change(l->world, level, &l->former);
+}
+
 static myr_status load_as_saved(loading *l) {
-  MYR_TRY(make_twin(l->world, &l->twin, l->saved.error));
+  MYR_TRY(make_twin(l->world, l->saved.level, &l->twin, l->saved.error));
   MYR_TRY(myr_fill_world(&l->saved, &l->head, l->twin, NULL));
+  MYR_TRY(take_twins_level(l));
   MYR_TRY(myr_prepare_load(&l->saved, l->world));
   return copy_state(l->world, l->twin, &l->saved.arena, false);
 }
@@ -167,7 +178,8 @@ static myr_status load_patched(loading *l) {
     l->slots[i] = world->slots[i];
   if (l->head.has_own_tag)
     MYR_TRY(myr_take_saved_indices(&l->saved, world, l->patch.old));
-  MYR_TRY(make_twin(world, &l->twin, l->saved.error));
+  l->patch.old_terrain = l->patch.old->terrain;
+  MYR_TRY(make_twin(world, myr_choose_level(&l->patch), &l->twin, l->saved.error));
   uint64_t mode = myr_float_mode_enter();
   myr_status status = myr_patch_save(&l->saved, &l->patch, l->twin->terrain, &l->patched);
   myr_float_mode_leave(mode);
@@ -175,6 +187,7 @@ static myr_status load_patched(loading *l) {
   l->head.slot_count = l->patch.old->slot_count;
   MYR_TRY(myr_fill_world(&l->patched, &l->head, l->twin, &l->patch));
   MYR_TRY(set_up_added(l));
+  MYR_TRY(take_twins_level(l));
   MYR_TRY(myr_prepare_load(&l->patched, world));
   if (l->patch.omissions.arena.failed)
     return myr_fail_memory(l->saved.error, "room to read a save");
@@ -198,8 +211,9 @@ myr_status myr_world_load(myr_world *world, const void *bytes, size_t size, myr_
   MYR_TRY(myr_check_range(mode, MYR_LOAD_EXACT, MYR_LOAD_UPDATED, "the load mode", &world->error));
   loading l = {.world = world,
                .patch = {.model = world, .omissions.arena = myr_arena_make(&world->def.allocator)}};
-  myr_status status =
-      myr_open_save(&l.saved, bytes, size, &world->host_allocator, &l.head, &world->error);
+  myr_status status = myr_open_save(&l.saved, bytes, size,
+                                    world->terrain ? myr_terrain_level(world->terrain) : NULL,
+                                    &world->host_allocator, &l.head, &world->error);
   if (status == MYR_OK)
     status = myr_check_match(&l.saved, &l.head, world, mode);
   if (status == MYR_OK)
@@ -208,10 +222,11 @@ myr_status myr_world_load(myr_world *world, const void *bytes, size_t size, myr_
     keep_notes(&l);
   else if (l.slots)
     myr_replace_slots(world, l.slots, l.slot_count);
+  myr_end_level_change(world, &l.former, status == MYR_OK);
   myr_world_destroy(l.twin);
   myr_world_destroy(l.patch.old);
   myr_arena_free(&l.patch.omissions.arena);
   myr_arena_free(&l.patched.arena);
-  myr_arena_free(&l.saved.arena);
+  myr_close_save(&l.saved);
   return status;
 }

@@ -91,11 +91,27 @@ static void compare_population(myr_saved *saved, const myr_population *p, myr_lo
     compare_brains(saved, p);
 }
 
-static void compare_maps(myr_saved *saved, const myr_terrain *terrain) {
+/* The level that counts is the one that each world was made with. */
+static void compare_levels(myr_saved *saved, const myr_world *world) {
+  myr_first_map then = myr_read_first_map(saved);
+  if (!saved->level != !myr_ground_has_floors(world->ground))
+    myr_saved_fail(saved, MISMATCH "only one of them is on a level");
+  else if (then.level != world->first_map.level)
+    myr_saved_fail(saved, MISMATCH "the level has changed since it was saved");
+  else if (then.paint != world->first_map.paint)
+    myr_saved_fail(saved,
+                   MISMATCH "the materials of the level's floors have changed since it was saved");
+}
+
+static void compare_maps(myr_saved *saved, const myr_world *world) {
+  const myr_terrain *terrain = world->terrain;
   myr_terrain_def map = myr_describe_map(terrain);
   uint32_t count;
   const myr_material_def *then = myr_read_materials(saved, &count);
-  COMPARE(saved, "the map", "map", myr_map_fields, &map);
+  if (saved->level || map.level)
+    compare_levels(saved, world);
+  else
+    COMPARE(saved, "the map", "map", myr_map_fields, &map);
   for (uint32_t i = 0; i < count; i++)
     if (myr_terrain_find_material(terrain, then[i].name) != i)
       myr_saved_fail(saved, MISMATCH "its material %u is '%.255s'", i,
@@ -113,7 +129,7 @@ static void compare_maps(myr_saved *saved, const myr_terrain *terrain) {
 /* A save that lacks its original map cannot tell which cells are edits, so it brings them all. */
 static void check_patch(myr_saved *saved, const myr_world *world) {
   const myr_entry *state = myr_saved_find(saved, "game_state");
-  if (world->terrain && !myr_read_map_arrays(saved).original.data) {
+  if (world->terrain && !saved->level && !myr_read_map_arrays(saved).original.data) {
     myr_terrain_def map = myr_describe_map(world->terrain);
     COMPARE(saved, "the map", "map", myr_map_fields, &map);
   }
@@ -148,7 +164,11 @@ myr_status myr_check_match(myr_saved *saved, const myr_saved_world *head, const 
     return saved->status;
   }
   if (world->terrain)
-    compare_maps(saved, world->terrain);
-  COMPARE(saved, "the world", "def", myr_world_def_fields, &world->def);
+    compare_maps(saved, world);
+  myr_world_def def = world->def;
+  if (world->has_automatic_fields) /* another release may have chosen another number */
+    MYR_VISIT(&saved->visitor, "def.field_capacity", MYR_PART_CLOCK, myr_any_bytes,
+              &def.field_capacity);
+  COMPARE(saved, "the world", "def", myr_world_def_fields, &def);
   return saved->status;
 }

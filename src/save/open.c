@@ -1,29 +1,49 @@
 /* Making a world from a save alone, and the blank one that every load starts with. */
 #include "save/save.h"
 
-myr_status myr_open_save(myr_saved *saved, const void *bytes, size_t size,
+static void read_level(myr_saved *saved, const myr_level *at_hand) {
+  uint64_t digest = 0;
+  if (!myr_saved_find(saved, "level_digest"))
+    return;
+  MYR_VISIT(&saved->visitor, "level_digest", MYR_PART_CLOCK, myr_any_bytes, &digest);
+  if (at_hand && at_hand->digest == digest) {
+    saved->level = at_hand;
+    return;
+  }
+  myr_saved_bytes file = myr_read_bytes(saved, "level");
+  myr_error cause;
+  if (!file.data)
+    myr_saved_damaged(saved, "it lacks its level");
+  else if (myr_level_load(file.data, (size_t)file.size, &saved->arena.allocator, &saved->own_level,
+                          &cause) != MYR_OK)
+    saved->status =
+        myr_fail(saved->error, cause.status, "this save's level cannot be used: %s", cause.message);
+  saved->level = saved->own_level;
+}
+
+myr_status myr_open_save(myr_saved *saved, const void *bytes, size_t size, const myr_level *at_hand,
                          const myr_allocator *allocator, myr_saved_world *head, myr_error *error) {
   *head = (myr_saved_world){0};
   MYR_TRY(myr_saved_open(saved, bytes, size, allocator, error));
   MYR_VISIT(&saved->visitor, "head", MYR_PART_CLOCK, myr_saved_world_fields, head);
   if (!head->tag)
     myr_saved_damaged(saved, "it describes no world");
+  if (head->has_terrain)
+    read_level(saved, at_hand);
   return saved->status;
+}
+
+void myr_close_save(myr_saved *saved) {
+  myr_level_destroy(saved->own_level);
+  myr_arena_free(&saved->arena);
 }
 
 myr_status myr_create_blank(myr_world_def def, myr_terrain_def *map, myr_world **world,
                             myr_error *error) {
-  myr_terrain *terrain = NULL;
-  if (map) {
-    map->allocator = def.allocator;
-    MYR_TRY(myr_terrain_create(map, &terrain, error));
-  }
-  def.terrain = terrain;
-  myr_status status = myr_world_create(&def, world, error);
-  myr_terrain_destroy(terrain);
-  if (status == MYR_OK)
-    (*world)->is_headless = true;
-  return status;
+  def.terrain = NULL;
+  MYR_TRY(myr_create_world_on(&def, map, world, error));
+  (*world)->is_headless = true;
+  return MYR_OK;
 }
 
 myr_status myr_add_blank(myr_world *world, myr_population_def def, bool is_actor, uint32_t index,
@@ -62,17 +82,18 @@ typedef struct game {
   bool is_headless;
   myr_world_def def;
   myr_complete_fn *complete;
+  const myr_level *level; /* at hand, or NULL */
 } game;
 
 static myr_status create_saved(myr_saved *saved, const myr_saved_world *head, const game *g,
                                myr_world **world) {
   myr_world_def def = g->def;
-  myr_terrain_def map = {.size = sizeof map};
+  myr_terrain_def map = {.size = sizeof map, .level = saved->level};
   MYR_VISIT(&saved->visitor, "def", MYR_PART_CLOCK, myr_world_def_fields, &def);
   MYR_VISIT(&saved->visitor, "map", MYR_PART_CLOCK, myr_map_fields, &map);
   map.materials = myr_read_materials(saved, &map.material_count);
 
-  if (size_of_entry(saved, "cells") != (uint64_t)map.width * map.depth ||
+  if ((!map.level && size_of_entry(saved, "cells") != (uint64_t)map.width * map.depth) ||
       size_of_entry(saved, "game_state") != def.game_state_size ||
       size_of_entry(saved, "perch_states") != def.perch_capacity ||
       size_of_entry(saved, "obstacles.is_present") != def.obstacle_capacity * 4ULL)
@@ -97,7 +118,8 @@ static myr_status create_saved(myr_saved *saved, const myr_saved_world *head, co
   MYR_TRY(saved->status);
   MYR_TRY(myr_create_blank(def, head->has_terrain ? &map : NULL, world, saved->error));
   (*world)->def.tag = head->has_own_tag ? head->tag : 0;
-  return MYR_OK;
+  (*world)->first_map = myr_read_first_map(saved);
+  return saved->status;
 }
 
 static myr_status complete_def(const game *g, myr_population_def *def, myr_error *error) {
@@ -134,7 +156,7 @@ static myr_status make_saved(myr_saved *saved, const myr_saved_world *head, cons
 myr_status myr_remake_saved_world(myr_saved *saved, const myr_saved_world *head,
                                   const myr_world_def *def, myr_world **world) {
   saved->visitor.section = 0;
-  return make_saved(saved, head, &(game){true, *def, NULL}, world);
+  return make_saved(saved, head, &(game){.is_headless = true, .def = *def}, world);
 }
 
 static myr_status open_world(game g, const myr_world_def *def, const void *bytes, size_t size,
@@ -144,10 +166,10 @@ static myr_status open_world(game g, const myr_world_def *def, const void *bytes
   myr_world *made = *world = NULL;
   myr_world_def_init(&g.def, sizeof g.def);
   MYR_TRY(myr_sized_read(&g.def, sizeof g.def, def, "myr_world_def", error));
-  myr_status status = myr_open_save(&saved, bytes, size, &g.def.allocator, &head, error);
+  myr_status status = myr_open_save(&saved, bytes, size, g.level, &g.def.allocator, &head, error);
   if (status == MYR_OK)
     status = make_saved(&saved, &head, &g, &made);
-  myr_arena_free(&saved.arena);
+  myr_close_save(&saved);
   if (status != MYR_OK || !made) {
     myr_world_destroy(made);
     return status;
@@ -158,8 +180,8 @@ static myr_status open_world(game g, const myr_world_def *def, const void *bytes
 }
 
 myr_status myr_open_headless_world(const myr_world_def *def, const void *bytes, size_t size,
-                                   myr_world **world, myr_error *error) {
-  return open_world((game){.is_headless = true}, def, bytes, size, world, error);
+                                   const myr_level *at_hand, myr_world **world, myr_error *error) {
+  return open_world((game){.is_headless = true, .level = at_hand}, def, bytes, size, world, error);
 }
 
 myr_status myr_world_create_from_save(const myr_world_def *def, myr_complete_fn *complete,

@@ -73,8 +73,45 @@ myr_status myr_take_saved_indices(myr_saved *saved, myr_world *world, const myr_
   return move_slots(saved, world, indices, false);
 }
 
+static bool keeps_material_numbers(const myr_patch *patch) {
+  const myr_material_def *material;
+  for (uint32_t i = 0; (material = myr_terrain_material(patch->old_terrain, i)); i++)
+    if (myr_terrain_find_material(patch->model->terrain, material->name) != i)
+      return false;
+  return true;
+}
+
+/* A level that the game set holds materials by number, so it cannot follow those that have moved.
+ */
+const myr_level *myr_choose_level(myr_patch *patch) {
+  if (!patch->old_terrain)
+    return NULL;
+  const myr_level *then = myr_terrain_level(patch->old_terrain),
+                  *now = myr_terrain_level(patch->model->terrain);
+  uint64_t first = patch->old->first_map.level;
+  bool was_set = then && then->digest != first;
+  if (then && now && first == patch->model->first_map.level &&
+      (!was_set || keeps_material_numbers(patch)))
+    return then;
+  myr_leave_out(patch, MYR_OMITTED_LEVEL,
+                was_set && !myr_ground_is_on(patch->old_terrain, now) &&
+                    patch->model->first_map.level == myr_ground_level_digest(patch->model->terrain),
+                "", "");
+  return now;
+}
+
+/* The game's own world may be on a later level, which lacks some of the floors that were filled. */
+static const myr_terrain *choose_original(const myr_patch *patch, const myr_terrain *terrain) {
+  myr_first_map then = patch->old->first_map, now = patch->model->first_map;
+  return now.level && then.level == now.level && then.paint == now.paint &&
+                 myr_ground_is_on(patch->old_terrain, myr_terrain_level(terrain)) &&
+                 keeps_material_numbers(patch)
+             ? patch->old_terrain
+             : patch->model->terrain;
+}
+
 static myr_status patch_map(myr_saved *saved, myr_patch *patch, myr_terrain *terrain) {
-  const myr_terrain *old = patch->old->terrain;
+  const myr_terrain *old = patch->old_terrain;
   const myr_material_def *material;
   if (!terrain)
     return MYR_OK;
@@ -83,8 +120,8 @@ static myr_status patch_map(myr_saved *saved, myr_patch *patch, myr_terrain *ter
     patch->materials[i] = myr_terrain_find_material(terrain, material ? material->name : NULL);
   }
   myr_lost_edits lost = {0};
-  if (!myr_ground_carry_edits(terrain, patch->model->terrain, old, patch->materials, &saved->arena,
-                              &lost))
+  if (!myr_ground_carry_edits(terrain, choose_original(patch, terrain), old, patch->materials,
+                              &saved->arena, &lost))
     return lack_memory(saved);
   for (uint32_t i = 0; (material = myr_terrain_material(old, i)); i++)
     myr_leave_out(patch, MYR_OMITTED_EDITS, lost.of_material[i], "", material->name);
@@ -167,10 +204,10 @@ myr_status myr_patch_save(myr_saved *saved, myr_patch *patch, myr_terrain *terra
   MYR_TRY(patch_map(saved, patch, terrain));
   cut_down(saved, patch);
   MYR_TRY(renumber(saved, patch));
-  myr_world_save(patch->old, NULL, 0, &size);
+  myr_write_save(patch->old, false, NULL, 0, &size);
   void *bytes = myr_arena_take(&saved->arena, size, 1);
   if (!bytes)
     return lack_memory(saved);
-  myr_world_save(patch->old, bytes, size, &size);
+  myr_write_save(patch->old, false, bytes, size, &size);
   return myr_saved_open(patched, bytes, size, &saved->arena.allocator, saved->error);
 }

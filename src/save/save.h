@@ -6,8 +6,9 @@
 #include "ground/storage.h"
 #include "save/snapshot.h"
 
-/* The version rises with any state that an earlier release could not ignore. */
-enum { MYR_SAVE_VERSION = 1, MYR_MAX_ENTRY_NAME = 640 };
+/* The version rises with any state that an earlier release could not ignore. A save has the lowest
+ * that it needs: 1, or 2 on a level. */
+enum { MYR_SAVE_VERSION = 2, MYR_MAX_ENTRY_NAME = 640 };
 
 typedef struct myr_save_header {
   unsigned char magic[8];
@@ -33,6 +34,10 @@ myr_entry_name myr_name_entry(const char *first, const char *second);
 myr_entry_name myr_name_field(uint32_t section, const myr_state_array *array,
                               const myr_field *field);
 
+/* As myr_world_save. Without `holds_level`, whoever opens it must have the level at hand. */
+myr_status myr_write_save(myr_world *world, bool holds_level, void *bytes, size_t capacity,
+                          size_t *size);
+
 /* ---- entries.c ---- */
 
 typedef struct myr_entry {
@@ -50,6 +55,8 @@ typedef struct myr_saved {
   uint32_t first_of[MYR_MAX_POPULATIONS + 2]; /* each section's first entry */
   myr_status status;
   myr_error *error;
+  const myr_level *level; /* once myr_open_save has read it; NULL if it has none */
+  myr_level *own_level;
 } myr_saved;
 
 /* Free `saved->arena` whatever the status. */
@@ -88,7 +95,11 @@ extern const myr_field myr_population_def_fields[], myr_column_def_fields[];
 
 myr_saved_world myr_describe_world(const myr_world *world);
 const myr_material_def *myr_read_materials(myr_saved *saved, uint32_t *count);
+myr_saved_bytes myr_read_bytes(myr_saved *saved, const char *name);
 myr_saved_map myr_read_map_arrays(myr_saved *saved);
+myr_first_map myr_read_first_map(myr_saved *saved);
+/* Whether its fields and searches were made for another layout of the map, or another capacity. */
+bool myr_has_stale_ways(myr_saved *saved, const myr_world *world);
 /* Of the visitor's section. For a save that lacks it, the capacity. */
 uint32_t myr_read_defined_count(myr_saved *saved);
 /* The four traits' choices, which a population's fields leave out. */
@@ -110,6 +121,9 @@ myr_status myr_check_match(myr_saved *saved, const myr_saved_world *head, const 
 
 /* Moves a world's populations to the indices of their namesakes in `old`, and the others beyond. */
 myr_status myr_take_saved_indices(myr_saved *saved, myr_world *world, const myr_world *old);
+/* The level that a patched load leaves the world on, or NULL: the saved one, unless the patch has
+ * changed the one that the world was made with. */
+const myr_level *myr_choose_level(myr_patch *patch);
 /* Gives `terrain`, which may be NULL, the patched map with its edits, and opens as `patched` a save
  * of all else. The old world is then fit only to be read and destroyed. */
 myr_status myr_patch_save(myr_saved *saved, myr_patch *patch, myr_terrain *terrain,
@@ -158,18 +172,18 @@ myr_status myr_check_soundness(myr_saved *saved, const myr_world *world);
 
 /* ---- open.c and load.c ---- */
 
-/* Free `saved->arena` whatever the status. */
-myr_status myr_open_save(myr_saved *saved, const void *bytes, size_t size,
+/* Close it whatever the status. `at_hand` may be NULL, or a level that need not be read again. */
+myr_status myr_open_save(myr_saved *saved, const void *bytes, size_t size, const myr_level *at_hand,
                          const myr_allocator *allocator, myr_saved_world *head, myr_error *error);
-/* It is headless. Its map is all ground until it is filled, so that no spawn point is in a wall.
- */
+void myr_close_save(myr_saved *saved);
+/* It is headless. Its map is all ground, or as it was baked, until it is filled. */
 myr_status myr_create_blank(myr_world_def def, myr_terrain_def *map, myr_world **world,
                             myr_error *error);
 myr_status myr_add_blank(myr_world *world, myr_population_def def, bool is_actor, uint32_t index,
                          myr_error *error);
 /* A headless world calls none of the game's callbacks, and so needs none of its code. */
 myr_status myr_open_headless_world(const myr_world_def *def, const void *bytes, size_t size,
-                                   myr_world **world, myr_error *error);
+                                   const myr_level *at_hand, myr_world **world, myr_error *error);
 /* The same from a save that is open, with the allocator, jobs and SIMD of `def`. The caller
  * destroys the world whatever the status. */
 myr_status myr_remake_saved_world(myr_saved *saved, const myr_saved_world *head,

@@ -1,5 +1,5 @@
-/* Snapshots for rollback. Brains are held, not copied, and the terrain is copied only when it
- * differs. */
+/* Snapshots for rollback. Brains and levels are held, not copied, and the terrain is copied only
+ * when it differs. */
 #include "save/snapshot.h"
 
 #include <string.h>
@@ -39,6 +39,7 @@ static void leave_world(myr_snapshot *snapshot) {
   if (snapshot->world)
     myr_remove_listener(&snapshot->world->dependents, &snapshot->listener);
   release_brains(&snapshot->room);
+  myr_ground_free_copy(&snapshot->ground);
   snapshot->world = NULL;
 }
 
@@ -75,10 +76,25 @@ static myr_status make_room(myr_snapshot *snapshot) {
   return MYR_OK;
 }
 
+/* Making room loses what the snapshot held, so nothing may fail after that. */
+static myr_status make_room_with_ground(myr_snapshot *snapshot) {
+  myr_world *world = snapshot->world;
+  myr_ground_copy ground;
+  myr_status status = myr_ground_reserve_copy(world->terrain, &world->host_allocator, &ground)
+                          ? make_room(snapshot)
+                          : myr_fail_memory(&world->error, "a snapshot");
+  myr_ground_free_copy(status == MYR_OK ? &snapshot->ground : &ground);
+  if (status == MYR_OK)
+    snapshot->ground = ground;
+  return status;
+}
+
 myr_status myr_snapshot_take(myr_snapshot *snapshot) {
   myr_world *world = snapshot->world;
   MYR_TRY(world ? myr_refuse_mid_tick(world, "a snapshot cannot be taken") : MYR_STALE);
-  MYR_TRY(make_room(snapshot));
+  MYR_TRY(myr_ground_copy_fits(world->terrain, &snapshot->ground)
+              ? make_room(snapshot)
+              : make_room_with_ground(snapshot));
   release_brains(&snapshot->room);
   for (uint32_t i = 0; i < world->population_count; i++)
     snapshot->room.brains[i] = (held_brains){myr_binding_hold(world->populations[i]->binding),
@@ -99,9 +115,7 @@ static myr_status create(myr_world *world, bool is_frugal, myr_snapshot **snapsh
   made->is_frugal = is_frugal;
   made->listener.hear = hear_world_end;
   myr_add_listener(&world->dependents, &made->listener);
-  made->ground = myr_ground_reserve_copy(world->terrain, &made->arena);
-  myr_status status =
-      !made->arena.failed ? myr_snapshot_take(made) : myr_fail_memory(&world->error, "a snapshot");
+  myr_status status = myr_snapshot_take(made);
   if (status == MYR_OK)
     *snapshot = made;
   else
@@ -118,13 +132,28 @@ myr_status myr_snapshot_create_frugal(myr_world *world, myr_snapshot **snapshot)
 }
 
 size_t myr_snapshot_bytes(const myr_snapshot *snapshot) {
-  return snapshot->arena.reserved + snapshot->room.arena.reserved;
+  return snapshot->arena.reserved + snapshot->room.arena.reserved +
+         myr_ground_copy_bytes(snapshot->world ? snapshot->world->terrain : NULL,
+                               &snapshot->ground);
 }
 
 static void put_back(myr_binding **place, myr_binding *held) {
   myr_binding_hold(held);
   myr_binding_release(*place);
   *place = held;
+}
+
+static myr_status restore_ground(myr_world *world, const myr_ground_copy *copy) {
+  myr_ground_room former = {0};
+  myr_status status = myr_ground_copy_fits(world->terrain, copy)
+                          ? MYR_OK
+                          : myr_begin_level_change(world, copy->level, &former);
+  if (status == MYR_OK)
+    status = myr_ground_prepare_restore(world->terrain, copy, &world->error);
+  if (status == MYR_OK)
+    myr_ground_restore_copy(world->terrain, copy, former.is_held);
+  myr_end_level_change(world, &former, status == MYR_OK);
+  return status;
 }
 
 myr_status myr_snapshot_restore(myr_snapshot *snapshot) {
@@ -134,11 +163,11 @@ myr_status myr_snapshot_restore(myr_snapshot *snapshot) {
     return myr_fail(
         &world->error, MYR_STALE,
         "a population or an actor has been added or destroyed since this snapshot was taken");
+  MYR_TRY(restore_ground(world, &snapshot->ground));
   for (uint32_t i = 0; i < world->population_count; i++) {
     put_back(&world->populations[i]->binding, snapshot->room.brains[i].binding);
     put_back(&world->populations[i]->next_binding, snapshot->room.brains[i].next_binding);
   }
-  myr_ground_restore_copy(world->terrain, &snapshot->ground);
   myr_unpack(world, snapshot->room.bytes);
   myr_notify(world, (myr_input){.type = MYR_INPUT_JUMPED});
   return MYR_OK;

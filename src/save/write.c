@@ -8,8 +8,8 @@ const unsigned char myr_save_magic[8] = {0x89, 'M', 'Y', 'R', 'S', '\r', '\n', 0
 
 typedef struct writer {
   myr_visitor visitor;
-  char *bytes; /* NULL while measuring */
-  size_t size;
+  char *bytes;        /* NULL while measuring */
+  size_t size, entry; /* the second is where the latest one starts */
 } writer;
 
 static size_t add_to_name(myr_entry_name *name, size_t length, const char *part) {
@@ -59,39 +59,70 @@ static void put_values(writer *out, const myr_state_array *array, const myr_fiel
   }
 }
 
+/* Returns where its values start. */
+static size_t begin_entry(writer *out, const char *name) {
+  out->entry = out->size;
+  out->size += sizeof(myr_entry_header);
+  put(out, name, strlen(name) + 1);
+  return out->size;
+}
+
+static void end_entry(const writer *out, size_t values, uint32_t count) {
+  myr_entry_header head = {out->visitor.section, count, out->size - values};
+  if (out->bytes)
+    memcpy(out->bytes + out->entry, &head, sizeof head);
+}
+
 static void write_array(myr_visitor *visitor, const myr_state_array *array) {
   writer *out = (writer *)visitor;
   for (const myr_field *field = array->fields; field->name; field++) {
     myr_entry_name name = myr_name_field(visitor->section, array, field);
-    size_t start = out->size;
-    out->size += sizeof(myr_entry_header);
-    put(out, name.text, strlen(name.text) + 1);
-    size_t values = out->size;
+    size_t values = begin_entry(out, name.text);
     put_values(out, array, field);
-    myr_entry_header head = {visitor->section, array->count, out->size - values};
-    if (out->bytes)
-      memcpy(out->bytes + start, &head, sizeof head);
+    end_entry(out, values, array->count);
   }
 }
 
-static size_t write_entries(const myr_world *world, void *bytes) {
+/* These two are in no array, and are written straight into the save. */
+static void write_level(writer *out, const myr_terrain *terrain, bool holds_level) {
+  out->visitor.section = 0;
+  size_t values = begin_entry(out, "floor_edits");
+  out->size += myr_ground_write_floor_edits(terrain, out->bytes ? out->bytes + values : NULL);
+  end_entry(out, values, out->size > values);
+  if (!holds_level)
+    return;
+  values = begin_entry(out, "level");
+  out->size +=
+      myr_level_save(myr_terrain_level(terrain), out->bytes ? out->bytes + values : NULL, SIZE_MAX);
+  end_entry(out, values, 1);
+}
+
+static size_t write_entries(const myr_world *world, bool holds_level, void *bytes) {
   writer out = {.visitor.visit = write_array, .bytes = bytes, .size = sizeof(myr_save_header)};
   myr_visit_definitions(world, &out.visitor);
   myr_visit_world(world, &out.visitor);
+  if (myr_ground_has_floors(world->ground))
+    write_level(&out, world->terrain, holds_level);
   return out.size;
 }
 
-myr_status myr_world_save(myr_world *world, void *bytes, size_t capacity, size_t *size) {
+myr_status myr_write_save(myr_world *world, bool holds_level, void *bytes, size_t capacity,
+                          size_t *size) {
   *size = 0;
   MYR_TRY(myr_refuse_mid_tick(world, "a world cannot be saved"));
-  *size = write_entries(world, NULL);
+  *size = write_entries(world, holds_level, NULL);
   if (!bytes || capacity < *size)
     return myr_fail(&world->error, MYR_FULL, "this save needs %zu bytes, and there is room for %zu",
                     *size, bytes ? capacity : 0);
-  write_entries(world, bytes);
-  myr_save_header header = {.version = MYR_SAVE_VERSION, .size = *size - sizeof header};
+  write_entries(world, holds_level, bytes);
+  myr_save_header header = {.version = myr_ground_has_floors(world->ground) ? 2 : 1,
+                            .size = *size - sizeof header};
   memcpy(header.magic, myr_save_magic, sizeof header.magic);
   header.checksum = myr_crc32((char *)bytes + sizeof header, *size - sizeof header);
   memcpy(bytes, &header, sizeof header);
   return MYR_OK;
+}
+
+myr_status myr_world_save(myr_world *world, void *bytes, size_t capacity, size_t *size) {
+  return myr_write_save(world, true, bytes, capacity, size);
 }

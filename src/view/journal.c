@@ -45,18 +45,32 @@ size_t myr_view_snapshot_bytes(const myr_snapshot *snapshot) {
   return myr_snapshot_bytes(snapshot);
 }
 
-myr_status myr_view_save(myr_world *world, myr_buffer *out, myr_error *error) {
+static myr_status save_to_buffer(myr_world *world, bool holds_level, myr_buffer *out,
+                                 myr_error *error) {
   size_t size;
   myr_error kept = world->error; /* asking for the size counts as a failure */
-  myr_status status = myr_world_save(world, NULL, 0, &size);
+  myr_status status = myr_write_save(world, holds_level, NULL, 0, &size);
   if (status != MYR_FULL)
     return myr_fail(error, status, "a world cannot be saved mid-tick");
   world->error = kept;
   void *room = myr_buffer_extend(out, size);
-  return room ? myr_world_save(world, room, size, &size) : myr_fail_memory(error, "a save");
+  return room ? myr_write_save(world, holds_level, room, size, &size)
+              : myr_fail_memory(error, "a save");
+}
+
+myr_status myr_view_save(myr_world *world, myr_buffer *out, myr_error *error) {
+  return save_to_buffer(world, true, out, error);
+}
+
+myr_status myr_view_save_without_level(myr_world *world, myr_buffer *out, myr_error *error) {
+  return save_to_buffer(world, false, out, error);
+}
+
+uint64_t myr_view_level_digest(const myr_world *world) {
+  return myr_ground_level_digest(world->terrain);
 }
 
 myr_status myr_view_open_headless(const myr_world_def *def, const void *save, size_t size,
-                                  myr_world **world, myr_error *error) {
-  return myr_open_headless_world(def, save, size, world, error);
+                                  const myr_level *level, myr_world **world, myr_error *error) {
+  return myr_open_headless_world(def, save, size, level, world, error);
 }

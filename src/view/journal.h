@@ -42,9 +42,14 @@ MYR_PRIVATE_API size_t myr_view_snapshot_bytes(const myr_snapshot *snapshot);
 
 /* Adds a save to the buffer. */
 MYR_PRIVATE_API myr_status myr_view_save(myr_world *world, myr_buffer *out, myr_error *error);
-/* Makes a world from a save alone. It calls none of the game's callbacks, and so needs none of its
- * code. */
+MYR_PRIVATE_API myr_status myr_view_save_without_level(myr_world *world, myr_buffer *out,
+                                                       myr_error *error);
+/* 0 if it has no level. */
+MYR_PRIVATE_API uint64_t myr_view_level_digest(const myr_world *world);
+/* Makes a world from a save alone, and the `level` that it was written without, if any. It calls
+ * none of the game's callbacks, and so needs none of its code. */
 MYR_PRIVATE_API myr_status myr_view_open_headless(const myr_world_def *def, const void *save,
-                                                  size_t size, myr_world **world, myr_error *error);
+                                                  size_t size, const myr_level *level,
+                                                  myr_world **world, myr_error *error);
 
 #endif

@@ -54,19 +54,38 @@ static uint32_t suited_budget(const myr_world *world, myr_work work, uint32_t ca
              : cap;
 }
 
-static myr_status reserve(myr_world *world, myr_error *error) {
+/* The world keeps the terrain's struct, and the terrain's own arena keeps the rest. */
+static myr_status take_terrain(myr_world *world, myr_terrain_def *map, myr_error *error) {
+  const myr_world_def *def = &world->def;
+  myr_terrain *place = myr_world_take(world, 1, sizeof *place), *made;
+  if (!place)
+    return myr_fail_memory(error, "a world");
+  if (map)
+    map->allocator = def->allocator;
+  MYR_TRY(map ? myr_terrain_create(map, &made, error)
+              : myr_terrain_copy(def->terrain, &def->allocator, &made, error));
+  *place = *made;
+  world->terrain = place;
+  MYR_TRY(myr_ground_keep_original(world->terrain, error));
+  world->first_map = myr_ground_first_map(world->terrain);
+  return MYR_OK;
+}
+
+static myr_status reserve(myr_world *world, myr_terrain_def *map, myr_error *error) {
   const myr_world_def *def = &world->def;
   if (def->game_state_size)
     world->game_state = myr_arena_take(&world->arena, def->game_state_size, 1);
+  world->ground_arena = myr_arena_make(&def->allocator);
   for (uint32_t i = 0; world->systems[i]; i++)
-    world->system_states[i] = myr_arena_take(&world->arena, world->systems[i]->world_size, 1);
-  if (world->arena.failed)
+    world->system_states[i] =
+        myr_arena_take(world->systems[i]->remake ? &world->ground_arena : &world->arena,
+                       world->systems[i]->world_size, 1);
+  if (world->arena.failed || world->ground_arena.failed)
     return myr_fail_memory(error, "a world");
-  world->stats.reserved_bytes = world->arena.reserved;
+  world->stats.reserved_bytes += world->arena.reserved;
   MYR_TRY(myr_reserve_queue(world, 0, error));
-  if (def->terrain)
-    MYR_TRY(myr_terrain_copy(def->terrain, &def->allocator, &world->terrain, error));
-  MYR_TRY(myr_ground_keep_original(world->terrain, error));
+  if (map || def->terrain)
+    MYR_TRY(take_terrain(world, map, error));
   world->def.terrain = world->terrain;
   world->ground = (myr_ground){world->terrain, 0, def->request_routes != NULL};
   world->def.budgets[MYR_WORK_FIELD_CELLS] =
@@ -79,6 +98,11 @@ static myr_status reserve(myr_world *world, myr_error *error) {
 }
 
 myr_status myr_world_create(const myr_world_def *def, myr_world **world, myr_error *error) {
+  return myr_create_world_on(def, NULL, world, error);
+}
+
+myr_status myr_create_world_on(const myr_world_def *def, myr_terrain_def *map, myr_world **world,
+                               myr_error *error) {
   *world = NULL;
   myr_world_def full;
   myr_world_def_init(&full, sizeof full);
@@ -101,7 +125,7 @@ myr_status myr_world_create(const myr_world_def *def, myr_world **world, myr_err
   made->tag = full.tag ? full.tag : myr_max_u32((uint32_t)(address ^ address >> 32), 1);
   made->stats.simd = full.simd;
   made->systems = myr_systems;
-  myr_status status = reserve(made, error);
+  myr_status status = reserve(made, map, error);
 
   if (status == MYR_OK)
     *world = made;
@@ -128,6 +152,7 @@ void myr_world_destroy(myr_world *world) {
     if (world->system_states[i] && world->systems[i]->destroy)
       world->systems[i]->destroy(world);
   myr_terrain_destroy(world->terrain);
+  myr_arena_free(&world->ground_arena);
   myr_arena_free(&world->arena);
 }
 

@@ -4,6 +4,29 @@
 
 #include "members/world.h"
 
+/* world.c. With a `map`, the terrain is made from that. */
+myr_status myr_create_world_on(const myr_world_def *def, myr_terrain_def *map, myr_world **world,
+                               myr_error *error);
+
+/* levels.c */
+/* A terrain, and all that a world has reserved to suit its size. */
+typedef struct myr_ground_room {
+  myr_arena arena;
+  myr_terrain terrain;
+  myr_event_sheet *broken_cells;
+  void *system_states[MYR_MAX_SYSTEMS]; /* of those that have `remake` */
+  bool is_held;
+} myr_ground_room;
+
+/* Puts a world that is on a level on another, as that was baked and with no field or search.
+ * `former` starts as zeros, and gets what it had. Whatever the status, end the change: that cannot
+ * fail, and unless it `is_kept` the world is as it was. */
+myr_status myr_begin_level_change(myr_world *world, const myr_level *level,
+                                  myr_ground_room *former);
+void myr_end_level_change(myr_world *world, myr_ground_room *former, bool is_kept);
+/* Has the members find their floors and their ways again. `former` may be the world's own. */
+void myr_adapt_to_ground(myr_world *world, const myr_terrain *former);
+
 /* populations.c */
 void myr_population_free(myr_population *p);
 myr_status myr_reserve_slots(myr_world *world, uint32_t count);

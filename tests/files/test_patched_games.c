@@ -312,8 +312,8 @@ TEST(materials_are_matched_by_name) {
   myr_world *world =
       world_of(def, ground_of((const char *[]){"mud", "sand", "exit"}, 3, 26), go_to_exit);
   carry_over(old, world);
-  assert_left_out(world, "edits to 3 cells of the material 'ice'; edits to 1 cell beyond the map's "
-                         "edge; 1 queued command");
+  assert_left_out(world, "edits to 3 cells of the material 'ice'; edits to 1 cell that the map no "
+                         "longer has; 1 queued command");
   run_ticks(world, 900);
   const myr_terrain *terrain = myr_world_terrain(world);
   assert_true(myr_terrain_cell(terrain, 21, 0) == 2 && myr_terrain_cell(terrain, 20, 10) == 2);

@@ -310,7 +310,7 @@ TEST(whatever_loads_also_steps) {
       myr_world *world;
       for (uint32_t changes = 1 + next_random(&random) % 3; changes; changes--)
         damage_save(saved, &random);
-      if (myr_open_headless_world(&def, saved.bytes, saved.size, &world, NULL) == MYR_OK) {
+      if (myr_open_headless_world(&def, saved.bytes, saved.size, NULL, &world, NULL) == MYR_OK) {
         run_ticks(world, 20);
         loaded++;
       }

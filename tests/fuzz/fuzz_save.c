@@ -43,7 +43,7 @@ static void run(const uint8_t *bytes, size_t size) {
   memcpy(&header, save, size < sizeof header ? 0 : sizeof header);
   if (header.checksum % 12 <= MYR_LOAD_UPDATED)
     load_into_yard(save, size, (myr_load_mode)(header.checksum % 12));
-  myr_status status = myr_open_headless_world(&def, save, size, &world, &error);
+  myr_status status = myr_open_headless_world(&def, save, size, NULL, &world, &error);
   free(save);
   if (accepted(status, &error))
     run_and_roll_back(world);

@@ -164,7 +164,7 @@ void check_saving(myr_world *world) {
   myr_error error = {0};
   myr_status status = myr_view_save(world, &save, &error);
   if (status == MYR_OK)
-    status = myr_open_headless_world(&def, save.bytes, save.size, &loaded, &error);
+    status = myr_open_headless_world(&def, save.bytes, save.size, NULL, &loaded, &error);
   if (status != MYR_OUT_OF_MEMORY) {
     require_ok(status, &error);
     save.size = 0;

@@ -1,4 +1,5 @@
-/* Bodies in a patched game: they take its traits, and step out of its new walls. */
+/* Bodies in a patched game: they take its traits, step out of its new walls, and
+ * stand on its floors. */
 #include "systems/body/body.h"
 
 #include "ground/storage.h"
@@ -71,16 +72,23 @@ static void move_out_of_wall(myr_population *p, uint32_t row, const myr_terrain 
     myr_move_member(p, row, to);
 }
 
+/* One who was trapped in a wall already stays there, as long as it has a floor. */
+static void find_footing(myr_population *p, uint32_t row, bool heeded_walls,
+                         const myr_terrain *old) {
+  myr_vec3 at = myr_position(p, row);
+  bool was_trapped =
+      heeded_walls && !myr_ground_is_open(myr_ground_at(myr_ground_of(old), at.y), myr_flat(at));
+  bool has_floor = myr_ground_keep_footing(p->world->terrain, old, &at);
+  p->y[row] = at.y;
+  if (!has_floor || (!was_trapped && !myr_ground_is_open(myr_ground_under(p, row), myr_flat(at))))
+    move_out_of_wall(p, row, old);
+}
+
 void myr_free_buried_by_patch(myr_world *world, myr_patch *patch) {
   for (uint32_t i = 0; world->terrain && i < world->population_count; i++) {
     myr_population *p = world->populations[i];
     const myr_population *old = myr_population_at(patch->old, p->members.population.index);
-    for (uint32_t row = 0; old && myr_heeds_walls(&p->def) && row < myr_live(p); row++) {
-      myr_vec2 at = myr_flat(myr_position(p, row));
-      bool was_trapped = myr_heeds_walls(&old->def) &&
-                         !myr_ground_is_open(myr_ground_at(patch->old->ground, p->y[row]), at);
-      if (!was_trapped && !myr_ground_is_open(myr_ground_under(p, row), at))
-        move_out_of_wall(p, row, patch->old->terrain);
-    }
+    for (uint32_t row = 0; old && myr_heeds_walls(&p->def) && row < myr_live(p); row++)
+      find_footing(p, row, myr_heeds_walls(&old->def), patch->old_terrain);
   }
 }

@@ -119,4 +119,5 @@ const myr_system myr_dig_system = {
                [MYR_STAGE_COLLIDE] = {.each = dig_along_fields, .end = myr_finish_edits}},
     .world_size = sizeof(myr_edits),
     .create = myr_reserve_edits,
+    .remake = myr_remake_edits,
     .check = check_diggers};

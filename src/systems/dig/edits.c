@@ -10,14 +10,19 @@ myr_status myr_reserve_edits(myr_world *world, myr_error *error) {
   if (!world->terrain)
     return MYR_OK;
   myr_bits *bits = &myr_edits_of(world)->open_before;
-  size_t reserved = world->arena.reserved;
-  *bits = myr_bits_make(&world->arena, (uint32_t)world->terrain->width,
+  *bits = myr_bits_make(&world->ground_arena, (uint32_t)world->terrain->width,
                         (uint32_t)world->terrain->depth);
   if (world->terrain->damage)
     myr_expect_broken_cells(world, (uint32_t)myr_cell_count(world->terrain),
                             world->terrain->material_count);
-  world->stats.reserved_bytes += world->arena.reserved - reserved;
-  return world->arena.failed ? myr_fail_memory(error, "a world") : MYR_OK;
+  return world->ground_arena.failed ? myr_fail_memory(error, "a world") : MYR_OK;
+}
+
+myr_status myr_remake_edits(myr_world *world, const void *former, const myr_terrain *former_terrain,
+                            myr_error *error) {
+  (void)former;
+  MYR_TRY(myr_place_broken_cells(world, myr_cell_middle, former_terrain, error));
+  return myr_reserve_edits(world, error);
 }
 
 void myr_prepare_to_bury(myr_world *world, myr_cell_range columns) {
@@ -59,7 +64,9 @@ void myr_hit_cell(myr_world *world, uint64_t digger, myr_cell cell, float amount
 
 static void describe_broken_cell(const myr_world *world, const myr_stored_event *stored,
                                  myr_event *event) {
-  event->position = myr_cell_middle(world->terrain, stored->detail);
+  const myr_vec3 *places = world->events.cell_places;
+  event->position =
+      places ? places[stored->detail] : myr_cell_middle(world->terrain, stored->detail);
   event->material = stored->result;
   event->result = MYR_RUNNING;
 }

@@ -132,17 +132,6 @@ static void void_all_blocked_sweeps(myr_world *world) {
       myr_void_blocked_sweeps(world->populations[i]);
 }
 
-static void patch_flyers(myr_population *p, const myr_population *next, myr_patch *patch) {
-  (void)patch;
-  for (uint32_t row = 0; myr_heeds_walls(&next->def) && row < myr_live(p); row++)
-    p->y[row] = p->home[row].y = 0;
-}
-
-static void heed_patched_obstacles(myr_world *world, myr_patch *patch) {
-  (void)patch;
-  void_all_blocked_sweeps(world);
-}
-
 const myr_system myr_fly_system = {
     .tasks = {&myr_raise_alarm_task},
     .facts = myr_alarm_facts,
@@ -160,5 +149,5 @@ const myr_system myr_fly_system = {
     .pushed = myr_push_flyer,
     .describe = describe_flyer,
     .explain_stillness = explain_flyer,
-    .patch = patch_flyers,
-    .adapt = heed_patched_obstacles};
+    .patch = myr_patch_flyers,
+    .adapt = myr_heed_patched_solids};

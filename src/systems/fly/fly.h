@@ -82,10 +82,15 @@ void myr_serve_sweeps(myr_world *world);
 void myr_void_corridor(const myr_population *p, uint32_t row, uint32_t narrowness);
 /* Those whose way leads through a new obstacle sweep it again. */
 void myr_void_blocked_sweeps(myr_population *p);
+void myr_void_all_sweeps(myr_population *p);
 
 /* flying.c */
 void myr_start_flyer(myr_population *p, uint32_t row, const myr_placement *placement);
 void myr_fly(myr_population *p);
+
+/* patching.c */
+void myr_patch_flyers(myr_population *p, const myr_population *next, myr_patch *patch);
+void myr_heed_patched_solids(myr_world *world, myr_patch *patch);
 
 /* alarm.c */
 extern const myr_builtin_task myr_raise_alarm_task;

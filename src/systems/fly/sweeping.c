@@ -33,9 +33,7 @@ static void void_stretches_in(const myr_flyers *all, uint32_t row, const myr_box
   }
 }
 
-void myr_void_blocked_sweeps(myr_population *p) {
-  const myr_box *boxes = myr_solids_of(p->world)->new_bounds;
-  uint32_t count = myr_solids_of(p->world)->new_count;
+static void void_sweeps_in(myr_population *p, const myr_box *boxes, uint32_t count) {
   const myr_flyers *all = myr_flyers_of(p);
   for (uint32_t row = 0; row < myr_live(p); row++) {
     const myr_corridor *c = &all->corridors[row];
@@ -45,6 +43,14 @@ void myr_void_blocked_sweeps(myr_population *p) {
         meets_any(myr_box_round(c->from, c->to, c->slack + p->radius[row]), boxes, count))
       myr_void_corridor(p, row, c->narrowness);
   }
+}
+
+void myr_void_blocked_sweeps(myr_population *p) {
+  void_sweeps_in(p, myr_solids_of(p->world)->new_bounds, myr_solids_of(p->world)->new_count);
+}
+
+void myr_void_all_sweeps(myr_population *p) {
+  void_sweeps_in(p, &(myr_box){{-FLT_MAX, -FLT_MAX, -FLT_MAX}, {FLT_MAX, FLT_MAX, FLT_MAX}}, 1);
 }
 
 static myr_sweep next_sweep(const myr_population *p, uint32_t row) {

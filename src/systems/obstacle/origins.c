@@ -14,7 +14,7 @@ void myr_visit_origins(const myr_origins *origins, const char *name, myr_visitor
 
 bool myr_take_patched_origin(myr_origins *origins, const myr_origins *saved,
                              const myr_origins *patched, uint32_t number) {
-  if (patched->of[number] != MYR_SET_BY_SCENE ||
+  if (patched == origins || patched->of[number] != MYR_SET_BY_SCENE ||
       (number < saved->count && saved->of[number] != MYR_SET_BY_SCENE))
     return false;
   origins->of[number] = MYR_SET_BY_SCENE;

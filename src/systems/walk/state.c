@@ -12,6 +12,7 @@ typedef struct route_needs {
 
 myr_status myr_create_routing(myr_world *world, myr_error *error) {
   myr_world_def *def = &world->def;
+  world->has_automatic_fields |= def->field_capacity == MYR_AUTOMATIC;
   if (def->field_capacity == MYR_AUTOMATIC)
     def->field_capacity = world->terrain ? myr_usual_flow_capacity(world->terrain) : 1;
   MYR_TRY(myr_check_range(def->field_capacity, 1, MYR_MAX_FLOWS, "field_capacity", error));
@@ -49,22 +50,32 @@ static void add_heights(myr_population *p, myr_walkers *w) {
     myr_last_column(p)->initial = unknown;
 }
 
+static void show_ground(const myr_population *p) {
+  myr_walkers *w = myr_walkers_of(p);
+  w->ground = p->world->ground;
+  w->foreseen = p->def.ignores_unforeseen ? myr_ground_foreseen(w->ground) : w->ground;
+  w->flows = &myr_routing_of(p->world)->flows;
+  w->pack_sizes = myr_routing_of(p->world)->pack_sizes;
+}
+
+void myr_show_walkers_the_ground(myr_world *world) {
+  for (uint32_t i = 0; i < world->population_count; i++)
+    show_ground(world->populations[i]);
+}
+
 myr_status myr_add_walkers(myr_population *p, myr_error *error) {
   (void)error;
   myr_members *m = &p->members;
   myr_walkers *w = myr_walkers_of(p);
   myr_ground ground = p->world->ground;
-  *w = (myr_walkers){.ground = ground,
-                     .foreseen = p->def.ignores_unforeseen ? myr_ground_foreseen(ground) : ground,
-                     .flows = &myr_routing_of(p->world)->flows,
-                     .tick_length = &p->world->dt,
+  *w = (myr_walkers){.tick_length = &p->world->dt,
                      .digs = p->def.dig_rate > 0 && myr_ground_can_break(ground),
                      .x = p->x,
                      .y = p->y,
                      .z = p->z,
                      .radius = p->radius,
-                     .speed = p->speed,
-                     .pack_sizes = myr_routing_of(p->world)->pack_sizes};
+                     .speed = p->speed};
+  show_ground(p);
   m->want_x = MYR_ADD_COLUMN(p, w->want_x, "want_x", BODIES, myr_position_fields);
   m->want_z = MYR_ADD_COLUMN(p, w->want_z, "want_z", BODIES, myr_position_fields);
   m->facing_x = MYR_ADD_COLUMN(p, w->facing_x, "facing_x", BODIES, units);
@@ -124,6 +135,15 @@ static myr_status reserve_flow_pool(myr_world *world, myr_error *error) {
              ? myr_flow_pool_reserve(&myr_routing_of(world)->flows, world->terrain,
                                      world->def.field_capacity, &world->def.allocator, error)
              : MYR_OK;
+}
+
+myr_status myr_remake_routing(myr_world *world, const void *former,
+                              const myr_terrain *former_terrain, myr_error *error) {
+  const myr_routing *old = former;
+  (void)former_terrain;
+  memcpy(myr_routing_of(world)->pack_sizes, old->pack_sizes, sizeof old->pack_sizes);
+  MYR_TRY(myr_create_routing(world, error));
+  return old->flows.capacity ? reserve_flow_pool(world, error) : MYR_OK;
 }
 
 /* With no terrain, the host's routes take the place of fields. With one, a few routes serve those

@@ -142,8 +142,6 @@ static void climb_host_routes(myr_population *p) {
                       myr_seconds(p->world->dt));
 }
 
-
-
 static const myr_command_kind walk_commands[] = {
     {MYR_COMMAND_FACE, MYR_FOR_MEMBER, apply_face, .is_sound = has_angle}, {0}};
 
@@ -158,6 +156,8 @@ const myr_system myr_walk_system = {
     .world_size = sizeof(myr_routing),
     .create = myr_create_routing,
     .destroy = myr_destroy_routing,
+    .remake = myr_remake_routing,
+    .follow_ground = myr_show_walkers_the_ground,
     .check = check_walkers,
     .population_size = sizeof(myr_walking),
     .add = myr_add_walkers,
