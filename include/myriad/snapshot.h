@@ -64,7 +64,7 @@ typedef enum myr_omission_type {
   MYR_OMITTED_EDITS, /* cells of the material `name`, which is gone; with "", cells that are gone */
   MYR_OMITTED_OBSTACLES, /* that the game had set, beyond the new capacity */
   MYR_OMITTED_PERCHES,   /* likewise */
-  MYR_OMITTED_COMMANDS,  /* queued ones that name such a material, obstacle or perch */
+  MYR_OMITTED_COMMANDS,  /* queued ones that name such a thing, or a link or door that is gone */
   MYR_OMITTED_LEVEL      /* that the game had set, in place of one that the patch has changed */
 } myr_omission_type;
 

@@ -146,8 +146,8 @@ MYR_API const myr_terrain *myr_world_terrain(const myr_world *world);
 /* Gives a world that was made on a level a copy of another, such as myr_level_rebake makes. Every
  * id stays good. Edits and damage are kept where a floor still is, members whose floor has gone are
  * put on the nearest, and all find their ways again. It allocates, so it is not allowed during a
- * tick. A failure changes nothing. myr_terrain_level must be asked again after this, a restore or a
- * load. */
+ * tick. A failure changes nothing. Ask the terrain again for its level, materials, links and doors
+ * after this, and after a restore or a load that changes the level. */
 MYR_API myr_status myr_world_set_level(myr_world *world, const myr_level *level);
 
 /* A block of `game_state_size` bytes that is the game's to write, and starts as zeros; or NULL. It

@@ -54,7 +54,10 @@ static void carry_paint(myr_terrain *terrain, const myr_terrain *model, uint8_t 
 
 static bool has_edits(const myr_terrain *terrain) {
   size_t count = myr_cell_count(terrain);
-  return terrain->digest != terrain->layout || !terrain->knows_original ||
+  uint16_t damage = 0;
+  for (size_t i = 0; terrain->damage && i < count; i++)
+    damage |= terrain->damage[i];
+  return damage || !terrain->knows_original ||
          memcmp(terrain->cells, terrain->original, count) != 0;
 }
 
@@ -94,6 +97,11 @@ void myr_ground_succeed(myr_terrain *terrain, const myr_terrain *old) {
   myr_terrain_find_regions(terrain);
 }
 
+void myr_ground_heed_covers(myr_terrain *terrain, const myr_terrain *old) {
+  if (terrain->layout != old->layout)
+    myr_ground_succeed(terrain, old);
+}
+
 static bool are_alike(const myr_material_def *a, const myr_material_def *b) {
   return strcmp(a->name, b->name) == 0 && a->solid == b->solid && a->cost == b->cost &&
          a->speed == b->speed && a->danger == b->danger && a->hit_points == b->hit_points &&
@@ -101,8 +109,8 @@ static bool are_alike(const myr_material_def *a, const myr_material_def *b) {
 }
 
 bool myr_ground_differs(const myr_terrain *a, const myr_terrain *b) {
-  bool differs =
-      !has_same_grid(a, b) || a->digest != b->digest || a->material_count != b->material_count;
+  bool differs = !has_same_grid(a, b) || a->digest != b->digest ||
+                 a->material_count != b->material_count || !myr_ground_has_same_links(a, b);
   for (uint32_t i = 0; !differs && i < a->material_count; i++)
     differs = !are_alike(&a->materials[i], &b->materials[i]);
   return differs;

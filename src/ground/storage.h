@@ -105,6 +105,8 @@ bool myr_ground_carry_edits(myr_terrain *terrain, const myr_terrain *model, cons
                             myr_lost_edits *lost);
 /* Makes taking the place of `old` count as one more edit. */
 void myr_ground_succeed(myr_terrain *terrain, const myr_terrain *old);
+/* Likewise, but only if the two are covered differently. */
+void myr_ground_heed_covers(myr_terrain *terrain, const myr_terrain *old);
 /* Whether a route or a line of sight that holds on one might not on the other. */
 bool myr_ground_differs(const myr_terrain *a, const myr_terrain *b);
 /* Whether a body there has a floor, open or not. If so it gets that floor's height, unless it is on
@@ -115,5 +117,17 @@ bool myr_ground_keep_footing(const myr_terrain *terrain, const myr_terrain *old,
  * none. */
 bool myr_ground_find_way_out(const myr_terrain *terrain, const myr_terrain *old, float radius,
                              myr_vec3 *position);
+
+/* ---- links/patching.c ---- */
+
+/* The new number of one of `old`'s, or MYR_NONE. A door is known by its name. A link is known by
+ * its ends, or if those have moved, by its number and kind. */
+uint32_t myr_ground_same_link(const myr_terrain *terrain, const myr_terrain *old, uint32_t link);
+uint32_t myr_ground_same_door(const myr_terrain *terrain, const myr_terrain *old, uint32_t door);
+/* Each is as it is defined, unless the game had opened or shut it on `old`. */
+void myr_ground_carry_links(myr_terrain *terrain, const myr_terrain *old);
+bool myr_ground_has_same_links(const myr_terrain *a, const myr_terrain *b);
+/* The way through a door that starts nearest to a point, or MYR_NONE. */
+uint32_t myr_ground_door_passage_at(const myr_terrain *terrain, uint32_t door, myr_vec3 start);
 
 #endif

@@ -59,8 +59,16 @@ void myr_clear_events(myr_world *world) {
   list->limit = world->def.event_capacity;
   list->round++;
   list->has_open_sheets = false;
-  list->cell_places = NULL;
   myr_arena_free(&list->unpacked);
+  myr_free_former_ground(&world->former_ground);
+}
+
+void myr_free_former_ground(myr_former_ground *former) {
+  if (!former->is_held)
+    return;
+  myr_terrain_destroy(&former->terrain);
+  myr_arena_free(&former->arena);
+  former->is_held = false;
 }
 
 void myr_allow_one_event(myr_world *world) {
@@ -185,17 +193,17 @@ static bool is_run_of(const myr_event_run *run, const myr_population *p) {
   return run->sheet && run->sheet->population == p;
 }
 
-/* A population's, or with NULL the cells'. False when out of memory. */
-static bool unpack_runs(myr_event_list *list, const myr_population *p) {
+myr_status myr_unpack_events(myr_population *p, myr_error *error) {
+  myr_event_list *list = &p->world->events;
   size_t count = 0;
   for (uint32_t i = 0; i < list->run_count; i++)
     count += is_run_of(&list->runs[i], p) ? list->runs[i].count : 0;
   if (!count)
-    return true;
+    return MYR_OK;
   myr_stored_event *event = MYR_TAKE(&list->unpacked, myr_stored_event, count);
   list->unpacked.failed = false;
   if (!event)
-    return false;
+    return myr_fail_memory(error, "room for a population's last events");
   for (myr_event_run *run = list->runs; run < list->runs + list->run_count; run++) {
     if (!is_run_of(run, p))
       continue;
@@ -206,45 +214,6 @@ static bool unpack_runs(myr_event_list *list, const myr_population *p) {
     }
     run->sheet = NULL;
   }
-  return true;
-}
-
-myr_status myr_unpack_events(myr_population *p, myr_error *error) {
-  return unpack_runs(&p->world->events, p)
-             ? MYR_OK
-             : myr_fail_memory(error, "room for a population's last events");
-}
-
-/* Counts the broken cells, and with `places` also gives them those. */
-static uint32_t place_cells(myr_event_list *list, myr_vec3 *places, myr_cell_place_fn *place_of,
-                            const myr_terrain *terrain) {
-  uint32_t placed = 0;
-  for (uint32_t run = 0; run <= list->run_count; run++) {
-    myr_stored_event *events = run ? list->runs[run - 1].unpacked : list->items;
-    for (uint32_t i = 0; events && i < (run ? list->runs[run - 1].count : list->count); i++) {
-      if (events[i].type != MYR_EVENT_CELL_BROKEN)
-        continue;
-      if (places) {
-        places[placed] = place_of(terrain, events[i].detail);
-        events[i].detail = placed;
-      }
-      placed++;
-    }
-  }
-  return placed;
-}
-
-myr_status myr_place_broken_cells(myr_world *world, myr_cell_place_fn *place_of,
-                                  const myr_terrain *terrain, myr_error *error) {
-  myr_event_list *list = &world->events;
-  if (list->cell_places)
-    return MYR_OK;
-  if (unpack_runs(list, NULL))
-    list->cell_places = MYR_TAKE(&list->unpacked, myr_vec3, place_cells(list, NULL, NULL, NULL));
-  list->unpacked.failed = false;
-  if (!list->cell_places)
-    return myr_fail_memory(error, "room for the last tick's events");
-  place_cells(list, list->cell_places, place_of, terrain);
   return MYR_OK;
 }
 

@@ -44,7 +44,7 @@ typedef struct myr_event_run {
   uint32_t first, count;
   uint32_t listed_before;
   const myr_event_sheet *sheet;
-  myr_stored_event *unpacked; /* in place of that, once its population or its level has gone */
+  const myr_stored_event *unpacked; /* in place of that, once its population has gone */
 } myr_event_run;
 
 /* No population has more sheets than this, with its brain's. */
@@ -56,8 +56,6 @@ typedef struct myr_event_list {
   uint64_t round; /* counts the times that it has been cleared */
   bool has_open_sheets;
   myr_event_sheet *cells; /* NULL if none can break */
-  myr_vec3
-      *cell_places; /* if the level has changed since, what the cells' details are indices of */
   uint32_t dug_count;
   myr_event_run *runs;
   uint32_t run_count, run_capacity;
@@ -106,10 +104,6 @@ void myr_close_events(myr_world *world);
 bool myr_read_event(const myr_world *world, uint32_t index, myr_stored_event *event);
 /* Before a population is freed: copies the events that are in its sheets. */
 myr_status myr_unpack_events(struct myr_population *p, myr_error *error);
-typedef myr_vec3 myr_cell_place_fn(const myr_terrain *terrain, size_t cell);
-/* Before a terrain is freed: notes where its broken cells were. */
-myr_status myr_place_broken_cells(myr_world *world, myr_cell_place_fn *place_of,
-                                  const myr_terrain *terrain, myr_error *error);
 /* Before a program is freed: drops whatever points into it. */
 void myr_forget_program(struct myr_population *p);
 

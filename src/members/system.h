@@ -105,9 +105,10 @@ typedef struct myr_system {
   myr_status (*create)(myr_world *world, myr_error *error);
   void (*destroy)(myr_world *world); /* also after a `create` that failed, or never ran */
   /* For state that is sized to the terrain. When the level changes, it gets new zeros, which this
-   * sets up in place of `create`. The `former` state is destroyed afterwards, or put back. */
-  myr_status (*remake)(myr_world *world, const void *former, const myr_terrain *former_terrain,
-                       myr_error *error);
+   * sets up in place of `create`. One of the two is discarded afterwards: the new one, if the
+   * change fails. */
+  myr_status (*remake)(myr_world *world, const void *former, myr_error *error);
+  void (*discard)(void *state); /* frees what it has outside the world's `ground_arena` */
   void (*follow_ground)(myr_world *world); /* renews pointers into that state, and the terrain */
   /* Resizes what its populations share, after any has come or gone. A failure changes nothing. */
   myr_status (*fit)(myr_world *world, myr_error *error);
@@ -153,9 +154,11 @@ typedef struct myr_system {
   /* When a patched game loads a save, or the level changes. The first two make the saved world give
    * up whatever would be wrong in the new one, where `next` is the same population. Ids are then
    * renumbered and arrays cut or padded to fit, and a system that is new to a population is told
-   * that its members have spawned. The third works on the result. */
+   * that its members have spawned. The last two work on the result: first on its ground, and then
+   * on the rest. */
   void (*patch_world)(myr_patch *patch);
   void (*patch)(myr_population *p, const myr_population *next, myr_patch *patch);
+  void (*adapt_ground)(myr_world *world, myr_patch *patch);
   void (*adapt)(myr_world *world, myr_patch *patch);
 } myr_system;
 

@@ -60,6 +60,13 @@ typedef struct myr_scratch {
   size_t size;
 } myr_scratch;
 
+/* A terrain that the world has left for another level, with what was its `ground_arena`. */
+typedef struct myr_former_ground {
+  myr_arena arena;
+  myr_terrain terrain;
+  bool is_held;
+} myr_former_ground;
+
 struct myr_world {
   myr_arena arena;
   myr_allocator host_allocator;
@@ -75,6 +82,7 @@ struct myr_world {
   myr_terrain *terrain; /* NULL on the open plane */
   myr_ground ground;
   myr_arena ground_arena; /* for what is sized to the terrain, and goes when the level changes */
+  myr_former_ground former_ground; /* kept while the last tick's events name its cells */
   myr_first_map first_map;
   bool has_automatic_fields; /* its definition left `field_capacity` to Myriad */
 
@@ -137,6 +145,10 @@ static inline myr_vec3 myr_goal_for(const myr_population *p, myr_vec3 point) {
   return point;
 }
 
+static inline const myr_terrain *myr_terrain_of_events(const myr_world *world) {
+  return world->former_ground.is_held ? &world->former_ground.terrain : world->terrain;
+}
+
 static inline bool myr_is_journaled(const myr_world *world) {
   return world->listeners || world->replayer;
 }
@@ -197,6 +209,9 @@ myr_status myr_refuse_in_parallel(const myr_world *world);
 myr_status myr_get_population(myr_world *world, myr_population_id id, myr_population **population);
 myr_status myr_get_member(myr_world *world, myr_subject subject, myr_population **population,
                           uint32_t *row);
+
+/* events.c */
+void myr_free_former_ground(myr_former_ground *former);
 
 /* area_query.c */
 bool myr_has_any_within(const float *x, const float *z, size_t count, myr_vec2 low, myr_vec2 high);

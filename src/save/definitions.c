@@ -15,19 +15,14 @@ const myr_field myr_saved_world_fields[] = {
     FLAG(myr_saved_world, has_own_tag), FLAG(myr_saved_world, has_terrain),
     FLAG(myr_saved_world, host_rays),   FLAG(myr_saved_world, host_routes),
     FLAG(myr_saved_world, host_sweeps), {0}};
-const myr_field myr_world_def_fields[] = {MYR_BYTES(myr_world_def, obstacle_capacity),
-                                          MYR_BYTES(myr_world_def, perch_capacity),
-                                          MYR_BYTES(myr_world_def, game_state_size),
-                                          MYR_BYTES(myr_world_def, max_dt),
-                                          MYR_BYTES(myr_world_def, command_capacity),
-                                          MYR_BYTES(myr_world_def, event_capacity),
-                                          MYR_BYTES(myr_world_def, inbox_capacity),
-                                          MYR_BYTES(myr_world_def, noise_lifetime),
-                                          MYR_BYTES(myr_world_def, route_node_capacity),
-                                          MYR_BYTES(myr_world_def, field_capacity),
-                                          MYR_BYTES(myr_world_def, look_ahead),
-                                          MYR_BYTES(myr_world_def, horizon),
-                                          {0}};
+const myr_field myr_world_def_fields[] = {
+    MYR_BYTES(myr_world_def, obstacle_capacity),   MYR_BYTES(myr_world_def, perch_capacity),
+    MYR_BYTES(myr_world_def, game_state_size),     MYR_BYTES(myr_world_def, max_dt),
+    MYR_BYTES(myr_world_def, command_capacity),    MYR_BYTES(myr_world_def, event_capacity),
+    MYR_BYTES(myr_world_def, inbox_capacity),      MYR_BYTES(myr_world_def, noise_lifetime),
+    MYR_BYTES(myr_world_def, route_node_capacity), MYR_BYTES(myr_world_def, field_capacity),
+    MYR_BYTES(myr_world_def, look_ahead),          MYR_BYTES(myr_world_def, horizon),
+    FLAG(myr_world_def, obstacles_block_walkers),  {0}};
 const myr_field myr_map_fields[] = {
     MYR_BYTES(myr_terrain_def, width),     MYR_BYTES(myr_terrain_def, depth),
     MYR_BYTES(myr_terrain_def, cell_size), MYR_BYTES(myr_terrain_def, origin_x),
@@ -41,6 +36,18 @@ const myr_field myr_material_fields[] = {MYR_TEXT(myr_material_def, name),
                                          MYR_BYTES(myr_material_def, breaks_into),
                                          FLAG(myr_material_def, unforeseen),
                                          {0}};
+const myr_field myr_link_fields[] = {MYR_TEXT(myr_link_def, kind),
+                                     FLAG(myr_link_def, two_way),
+                                     FLAG(myr_link_def, teleports),
+                                     MYR_BYTES(myr_link_def, from),
+                                     MYR_BYTES(myr_link_def, to),
+                                     MYR_BYTES(myr_link_def, seconds),
+                                     MYR_BYTES(myr_link_def, capacity),
+                                     MYR_BYTES(myr_link_def, keys),
+                                     {0}};
+const myr_field myr_door_fields[] = {MYR_TEXT(myr_door_def, name),  FLAG(myr_door_def, open),
+                                     MYR_BYTES(myr_door_def, low),  MYR_BYTES(myr_door_def, high),
+                                     MYR_BYTES(myr_door_def, keys), {0}};
 const myr_field myr_population_def_fields[] = {
     MYR_TEXT(myr_population_def, name),
     DEF(memory_capacity),
@@ -92,6 +99,7 @@ const myr_field myr_population_def_fields[] = {
     DEF(leader_range),
     FLAG(myr_population_def, ignores_unforeseen),
     FLAG(myr_population_def, host_moves),
+    DEF(keys),
     {0}};
 const myr_field myr_column_def_fields[] = {MYR_TEXT(myr_column_spec, name),
                                            MYR_WHOLE(myr_column_spec, type, MYR_COLUMN_BYTES),
@@ -346,6 +354,10 @@ static void visit_map(const myr_world *world, myr_visitor *visitor) {
   myr_terrain_def map = myr_describe_map(terrain);
   ONE(visitor, "map", myr_map_fields, &map);
   MANY(visitor, "materials", myr_material_fields, map.materials, map.material_count);
+  if (map.link_count)
+    MANY(visitor, "links", myr_link_fields, map.links, map.link_count);
+  if (map.door_count)
+    MANY(visitor, "doors", myr_door_fields, map.doors, map.door_count);
   myr_ground_visit_map(terrain, visitor);
   ONE(visitor, "layout", myr_any_bytes, &layout);
   if (!map.level)
@@ -376,6 +388,19 @@ const myr_material_def *myr_read_materials(myr_saved *saved, uint32_t *count) {
   for (uint32_t i = 0; i < *count; i++)
     materials[i].size = sizeof *materials;
   return *count ? materials : NULL;
+}
+
+void myr_read_saved_links(myr_saved *saved, myr_terrain_def *map) {
+  myr_link_def *links =
+      myr_saved_array(saved, "links", myr_link_fields, sizeof *links, &map->link_count);
+  myr_door_def *doors =
+      myr_saved_array(saved, "doors", myr_door_fields, sizeof *doors, &map->door_count);
+  for (uint32_t i = 0; i < map->link_count; i++)
+    links[i].size = sizeof *links;
+  for (uint32_t i = 0; i < map->door_count; i++)
+    doors[i].size = sizeof *doors;
+  map->links = links;
+  map->doors = doors;
 }
 
 myr_saved_bytes myr_read_bytes(myr_saved *saved, const char *name) {

@@ -208,8 +208,7 @@ static myr_status fill_plain_state(myr_saved *saved, myr_world *world, myr_patch
 static void adapt_to_patch(myr_world *world, myr_patch *patch) {
   memcpy(world->def.budgets, patch->model->def.budgets, sizeof world->def.budgets);
   myr_settle_world(world);
-  MYR_EACH_HOOK (system, world, adapt)
-    system->adapt(world, patch);
+  myr_adapt_world(world, patch);
   for (uint32_t i = 0; i < world->slot_count; i++) {
     myr_population *p = world->slots[i].population;
     if (p && myr_population_at(patch->old, i))

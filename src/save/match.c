@@ -103,6 +103,24 @@ static void compare_levels(myr_saved *saved, const myr_world *world) {
                    MISMATCH "the materials of the level's floors have changed since it was saved");
 }
 
+static void compare_links(myr_saved *saved, const myr_terrain_def *now) {
+  myr_terrain_def then;
+  myr_read_saved_links(saved, &then);
+  if (then.link_count != now->link_count || then.door_count != now->door_count)
+    myr_saved_fail(saved, MISMATCH "its map has %u links and %u doors, and this one has %u and %u",
+                   then.link_count, then.door_count, now->link_count, now->door_count);
+  for (uint32_t i = 0; saved->status == MYR_OK && i < then.door_count; i++)
+    if (!then.doors[i].name || strcmp(then.doors[i].name, now->doors[i].name) != 0)
+      myr_saved_fail(saved, MISMATCH "its door %u is '%.255s'", i,
+                     then.doors[i].name ? then.doors[i].name : "");
+  compare(saved, "a link",
+          (myr_state_array){"links", MYR_PART_CLOCK, myr_link_fields, (void *)now->links,
+                            sizeof *now->links, now->link_count, now->link_count, 0});
+  compare(saved, "a door",
+          (myr_state_array){"doors", MYR_PART_CLOCK, myr_door_fields, (void *)now->doors,
+                            sizeof *now->doors, now->door_count, now->door_count, 0});
+}
+
 static void compare_maps(myr_saved *saved, const myr_world *world) {
   const myr_terrain *terrain = world->terrain;
   myr_terrain_def map = myr_describe_map(terrain);
@@ -119,6 +137,7 @@ static void compare_maps(myr_saved *saved, const myr_world *world) {
   compare(saved, "the map",
           (myr_state_array){"materials", MYR_PART_CLOCK, myr_material_fields, (void *)map.materials,
                             sizeof *then, map.material_count, map.material_count, 0});
+  compare_links(saved, &map);
   myr_saved_map arrays = myr_read_map_arrays(saved);
   myr_vec2 where;
   if (myr_ground_find_change(terrain, &arrays, &where))

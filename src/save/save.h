@@ -7,7 +7,7 @@
 #include "save/snapshot.h"
 
 /* The version rises with any state that an earlier release could not ignore. A save has the lowest
- * that it needs: 1, or 2 on a level. */
+ * that it needs: 1, or 2 with a level, links, doors, or obstacles that block walkers. */
 enum { MYR_SAVE_VERSION = 2, MYR_MAX_ENTRY_NAME = 640 };
 
 typedef struct myr_save_header {
@@ -90,11 +90,13 @@ typedef struct myr_saved_brain {
 } myr_saved_brain;
 
 extern const myr_field myr_saved_world_fields[], myr_world_def_fields[], myr_map_fields[],
-    myr_material_fields[];
+    myr_material_fields[], myr_link_fields[], myr_door_fields[];
 extern const myr_field myr_population_def_fields[], myr_column_def_fields[];
 
 myr_saved_world myr_describe_world(const myr_world *world);
 const myr_material_def *myr_read_materials(myr_saved *saved, uint32_t *count);
+/* And the doors. */
+void myr_read_saved_links(myr_saved *saved, myr_terrain_def *map);
 myr_saved_bytes myr_read_bytes(myr_saved *saved, const char *name);
 myr_saved_map myr_read_map_arrays(myr_saved *saved);
 myr_first_map myr_read_first_map(myr_saved *saved);

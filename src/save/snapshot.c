@@ -151,7 +151,7 @@ static myr_status restore_ground(myr_world *world, const myr_ground_copy *copy) 
   if (status == MYR_OK)
     status = myr_ground_prepare_restore(world->terrain, copy, &world->error);
   if (status == MYR_OK)
-    myr_ground_restore_copy(world->terrain, copy, former.is_held);
+    myr_ground_restore_copy(world->terrain, copy, former.ground.is_held);
   myr_end_level_change(world, &former, status == MYR_OK);
   return status;
 }

@@ -106,6 +106,12 @@ static size_t write_entries(const myr_world *world, bool holds_level, void *byte
   return out.size;
 }
 
+static uint32_t version_needed(const myr_world *world) {
+  myr_terrain_def map = world->terrain ? myr_describe_map(world->terrain) : (myr_terrain_def){0};
+  return map.level || map.link_count || map.door_count || world->def.obstacles_block_walkers ? 2
+                                                                                             : 1;
+}
+
 myr_status myr_write_save(myr_world *world, bool holds_level, void *bytes, size_t capacity,
                           size_t *size) {
   *size = 0;
@@ -115,8 +121,7 @@ myr_status myr_write_save(myr_world *world, bool holds_level, void *bytes, size_
     return myr_fail(&world->error, MYR_FULL, "this save needs %zu bytes, and there is room for %zu",
                     *size, bytes ? capacity : 0);
   write_entries(world, holds_level, bytes);
-  myr_save_header header = {.version = myr_ground_has_floors(world->ground) ? 2 : 1,
-                            .size = *size - sizeof header};
+  myr_save_header header = {.version = version_needed(world), .size = *size - sizeof header};
   memcpy(header.magic, myr_save_magic, sizeof header.magic);
   header.checksum = myr_crc32((char *)bytes + sizeof header, *size - sizeof header);
   memcpy(bytes, &header, sizeof header);

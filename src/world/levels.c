@@ -2,40 +2,21 @@
 #include "ground/storage.h"
 #include "world/world.h"
 
-#include <string.h>
-
-static void exchange_states(myr_world *world, myr_ground_room *room) {
-  for (uint32_t i = 0; world->systems[i]; i++) {
-    if (!world->systems[i]->remake)
-      continue;
-    void *held = room->system_states[i];
-    room->system_states[i] = world->system_states[i];
-    world->system_states[i] = held;
-  }
-}
-
 /* The terrain keeps its address, which the game may hold. */
 static void exchange_ground(myr_world *world, myr_ground_room *room) {
   myr_ground_room held = *room;
-  room->arena = world->ground_arena;
-  room->terrain = *world->terrain;
+  room->ground = (myr_former_ground){world->ground_arena, *world->terrain, true};
   room->broken_cells = world->events.cells;
-  world->ground_arena = held.arena;
-  *world->terrain = held.terrain;
+  world->ground_arena = held.ground.arena;
+  *world->terrain = held.ground.terrain;
   world->events.cells = held.broken_cells;
-  exchange_states(world, room);
+  for (uint32_t i = 0; world->systems[i]; i++)
+    if (world->systems[i]->remake) {
+      room->system_states[i] = world->system_states[i];
+      world->system_states[i] = held.system_states[i];
+    }
   MYR_EACH_HOOK (system, world, follow_ground)
     system->follow_ground(world);
-}
-
-static void free_ground_room(myr_world *world, myr_ground_room *room) {
-  exchange_states(world, room);
-  for (uint32_t i = 0; world->systems[i]; i++)
-    if (world->systems[i]->remake && world->systems[i]->destroy && world->system_states[i])
-      world->systems[i]->destroy(world);
-  exchange_states(world, room);
-  myr_terrain_destroy(&room->terrain);
-  myr_arena_free(&room->arena);
 }
 
 myr_status myr_begin_level_change(myr_world *world, const myr_level *level,
@@ -45,31 +26,43 @@ myr_status myr_begin_level_change(myr_world *world, const myr_level *level,
   map.allocator = world->def.allocator;
   map.level = level;
   MYR_TRY(myr_terrain_create(&map, &made, &world->error));
-  *former = (myr_ground_room){.arena = myr_arena_make(&world->def.allocator), .terrain = *made};
+  myr_former_ground *ground = &former->ground;
+  *ground = (myr_former_ground){myr_arena_make(&world->def.allocator), *made, true};
   for (uint32_t i = 0; world->systems[i]; i++)
     if (world->systems[i]->remake)
-      former->system_states[i] = myr_arena_take(&former->arena, world->systems[i]->world_size, 1);
-  if (former->arena.failed) {
-    free_ground_room(world, former);
+      former->system_states[i] = myr_arena_take(&ground->arena, world->systems[i]->world_size, 1);
+  if (ground->arena.failed) {
+    myr_free_former_ground(ground);
     return myr_fail_memory(&world->error, "a level");
   }
   exchange_ground(world, former);
-  former->is_held = true;
   MYR_TRY(myr_ground_keep_original(world->terrain, &world->error));
   for (uint32_t i = 0; world->systems[i]; i++)
     if (world->systems[i]->remake)
-      MYR_TRY(world->systems[i]->remake(world, former->system_states[i], &former->terrain,
-                                        &world->error));
+      MYR_TRY(world->systems[i]->remake(world, former->system_states[i], &world->error));
   return MYR_OK;
 }
 
 void myr_end_level_change(myr_world *world, myr_ground_room *former, bool is_kept) {
-  if (!former->is_held)
+  myr_stored_event event;
+  if (!former->ground.is_held)
     return;
   if (!is_kept)
     exchange_ground(world, former);
-  free_ground_room(world, former);
-  former->is_held = false;
+  for (uint32_t i = 0; world->systems[i]; i++)
+    if (world->systems[i]->discard)
+      world->systems[i]->discard(former->system_states[i]);
+  if (is_kept && !world->former_ground.is_held && myr_read_event(world, 0, &event))
+    world->former_ground = former->ground;
+  else
+    myr_free_former_ground(&former->ground);
+}
+
+void myr_adapt_world(myr_world *world, myr_patch *patch) {
+  MYR_EACH_HOOK (system, world, adapt_ground)
+    system->adapt_ground(world, patch);
+  MYR_EACH_HOOK (system, world, adapt)
+    system->adapt(world, patch);
 }
 
 /* A patch that changes nothing but the ground needs no second world. */
@@ -85,8 +78,7 @@ void myr_adapt_to_ground(myr_world *world, const myr_terrain *former) {
       system->patch(world->populations[i], world->populations[i], &patch);
   MYR_EACH_HOOK (system, world, settle)
     system->settle(world);
-  MYR_EACH_HOOK (system, world, adapt)
-    system->adapt(world, &patch);
+  myr_adapt_world(world, &patch);
   myr_float_mode_leave(mode);
 }
 
@@ -122,9 +114,9 @@ myr_status myr_world_set_level(myr_world *world, const myr_level *level) {
   myr_ground_room former = {0};
   myr_status status = myr_begin_level_change(world, level, &former);
   if (status == MYR_OK)
-    status = carry_ground_over(world, &former.terrain);
+    status = carry_ground_over(world, &former.ground.terrain);
   if (status == MYR_OK) {
-    myr_adapt_to_ground(world, &former.terrain);
+    myr_adapt_to_ground(world, &former.ground.terrain);
     myr_notify(world, (myr_input){.type = MYR_INPUT_JUMPED});
   }
   myr_end_level_change(world, &former, status == MYR_OK);

@@ -153,6 +153,7 @@ void myr_world_destroy(myr_world *world) {
       world->systems[i]->destroy(world);
   myr_terrain_destroy(world->terrain);
   myr_arena_free(&world->ground_arena);
+  myr_free_former_ground(&world->former_ground);
   myr_arena_free(&world->arena);
 }
 

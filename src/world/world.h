@@ -11,11 +11,9 @@ myr_status myr_create_world_on(const myr_world_def *def, myr_terrain_def *map, m
 /* levels.c */
 /* A terrain, and all that a world has reserved to suit its size. */
 typedef struct myr_ground_room {
-  myr_arena arena;
-  myr_terrain terrain;
+  myr_former_ground ground;
   myr_event_sheet *broken_cells;
   void *system_states[MYR_MAX_SYSTEMS]; /* of those that have `remake` */
-  bool is_held;
 } myr_ground_room;
 
 /* Puts a world that is on a level on another, as that was baked and with no field or search.
@@ -24,6 +22,8 @@ typedef struct myr_ground_room {
 myr_status myr_begin_level_change(myr_world *world, const myr_level *level,
                                   myr_ground_room *former);
 void myr_end_level_change(myr_world *world, myr_ground_room *former, bool is_kept);
+/* The last steps of any patch. */
+void myr_adapt_world(myr_world *world, myr_patch *patch);
 /* Has the members find their floors and their ways again. `former` may be the world's own. */
 void myr_adapt_to_ground(myr_world *world, const myr_terrain *former);
 

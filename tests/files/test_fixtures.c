@@ -74,6 +74,25 @@ TEST(the_save_alone_makes_its_world) {
   free(saved.bytes);
 }
 
+/* Its field and its search are in forms that are no longer read, so they are found again. */
+TEST(all_who_were_saved_in_mid_walk_arrive) {
+  for (myr_load_mode mode = MYR_LOAD_EXACT; mode <= MYR_LOAD_UPDATED; mode++) {
+    myr_scene *scene;
+    assert_ok(myr_scene_open(&(myr_scene_def){sizeof(myr_scene_def), FIXTURES "/maze.scene.json"},
+                             &scene, NULL));
+    myr_world *world = myr_scene_world(scene);
+    assert_ok(myr_world_load_file(world, FIXTURES "/maze.save", mode, NULL));
+    assert_int_equal(count_in_state(world, myr_world_population(world, 0), "path"), 10);
+    assert_int_equal(count_in_state(world, myr_world_population(world, 1), "field"), 8);
+    assert_int_equal(myr_terrain_cell(myr_world_terrain(world), 7, 17), MYR_GROUND);
+    run_scene(scene, 1800);
+    assert_int_equal(myr_terrain_cell(myr_world_terrain(world), 7, 17), MYR_WALL);
+    assert_int_equal(count_in_state(world, myr_world_population(world, 0), "arrived"), 10);
+    assert_int_equal(count_in_state(world, myr_world_population(world, 1), "arrived"), 8);
+    myr_scene_destroy(scene);
+  }
+}
+
 /* Each step checks its hash, unless results have changed and only the keyframes are left. */
 TEST(the_recording_opens_and_plays_to_its_end) {
   myr_replay *replay;
@@ -158,5 +177,5 @@ TEST(the_cooked_brain_behaves_as_its_source) {
 
 RUN_TESTS(T(the_save_loads_into_a_patched_game), T(the_save_loads_in_every_mode_and_runs_on),
           T(the_save_alone_makes_its_world), T(the_recording_opens_and_plays_to_its_end),
-          T(the_cooked_brain_behaves_as_its_source),
+          T(the_cooked_brain_behaves_as_its_source), T(all_who_were_saved_in_mid_walk_arrive),
           T(a_later_format_and_a_missing_file_are_told_from_damage))

@@ -175,7 +175,8 @@ static void add_unpacked_seed(const myr_buffer *file) {
     if (c.head.type == MYR_CHUNK_TICKS) {
       add_without_hashes(&seed, &plain);
     } else {
-      unseal_save(plain.bytes, plain.size);
+      if (c.head.type == MYR_CHUNK_KEYFRAME)
+        unseal_save(plain.bytes, plain.size);
       myr_buffer_add(&seed, plain.bytes, plain.size);
     }
     c.head.size = c.head.stored_size = seed.size - start - sizeof c.head;
@@ -195,11 +196,12 @@ static void give_rarer_inputs(myr_world *world) {
   myr_population_set_brain(world, myr_member_population(world, somebody(world)), brain);
   myr_brain_destroy(brain);
   myr_world_set_budget(world, MYR_WORK_RAYS, 3);
+  change_level(world);
 }
 
-static void record(const char *name, myr_world_def world_def, uint32_t start) {
+static void record(myr_scene *scene) {
   file_path path = in_folder("input");
-  myr_scene *scene = open_seed_scene(name, world_def, start);
+  bool is_fresh = !myr_world_tick_count(myr_scene_world(scene));
   myr_recorder_def def = {sizeof def, path.text, 600};
   myr_recorder *recorder;
   myr_error error = {0};
@@ -213,17 +215,18 @@ static void record(const char *name, myr_world_def world_def, uint32_t start) {
   require_ok(myr_recorder_close(recorder, &error), &error);
   myr_scene_destroy(scene);
   myr_buffer file = read_path(path.text);
-  if (!start)
+  if (is_fresh)
     add_seed(file.bytes, file.size);
   add_unpacked_seed(&file);
   myr_buffer_free(&file);
 }
 
 static void make_seeds(void) {
-  record("yard.scene.json", hosted_world_def(), 2);
-  record("diggers.scene.json", small_world_def(), 0);
-  record("diggers.scene.json", hosted_world_def(), 1);
-  record("birds.scene.json", hosted_world_def(), 10);
+  record(open_seed_scene("yard.scene.json", hosted_world_def(), 2));
+  record(open_seed_scene("diggers.scene.json", small_world_def(), 0));
+  record(open_seed_scene("diggers.scene.json", hosted_world_def(), 1));
+  record(open_seed_scene("birds.scene.json", hosted_world_def(), 10));
+  record(open_level_scene(small_world_def(), 2));
 }
 
 const fuzz_target target = {.make_seeds = make_seeds, .run = run, .mutate = mutate};

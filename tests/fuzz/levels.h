@@ -17,6 +17,8 @@ typedef struct small_mesh {
   uint8_t faces[MOST_FACES][4]; /* three corners and a material */
 } small_mesh;
 
+enum { YARD_RAMP = 14 }; /* the first of its two faces */
+
 /* A yard with a closed box in it, and a ramp up to a deck. */
 static const small_mesh yard_mesh = {.cell_size = 0.5F,
                                      .body_height = 1.8F,

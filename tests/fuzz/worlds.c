@@ -1,5 +1,7 @@
 #include "worlds.h"
 
+#include "levels.h"
+
 #include "myriad/flight.h"
 #include "replay/journal.h"
 #include "samples/games.h"
@@ -87,6 +89,53 @@ myr_scene *open_seed_scene(const char *name, myr_world_def world, uint32_t ticks
   for (; ticks; ticks--)
     require_ok(myr_scene_step(scene, &error), &error);
   return scene;
+}
+
+static myr_level *bake_yard(bool has_ramp) {
+  small_mesh mesh = yard_mesh;
+  myr_level *level;
+  myr_error error = {0};
+  for (uint32_t i = 0; !has_ramp && i < 2; i++)
+    memset(mesh.faces[YARD_RAMP + i], 0, sizeof *mesh.faces);
+  myr_bake_def def = def_of_mesh(&mesh);
+  def.allocator = (myr_allocator){0};
+  require_ok(myr_level_bake(&def, &level, &error), &error);
+  return level;
+}
+
+myr_scene *open_level_scene(myr_world_def world, uint32_t ticks) {
+  static const char scene[] =
+      "{\"tick_rate\": 10, \"map\": {\"file\": \"deck.level\"}, \"materials\": {\"mud\": "
+      "{\"cost\": 2}, "
+      "\"dirt\": {\"solid\": true, \"hit_points\": 2}, \"exit\": {}}, \"budgets\": "
+      "{\"route_nodes\": 3, \"field_cells\": 60}, "
+      "\"links\": [{\"from\": [6.5, 0, 4], \"to\": [6.5, 2, 5.8], \"seconds\": 1, \"capacity\": "
+      "2}], "
+      "\"doors\": [{\"name\": \"gate\", \"area\": [4, 0, 4.5, 5], \"key\": \"brass\"}], "
+      "\"obstacles\": [{\"type\": \"box\", \"position\": [7, 0.5, 1], \"size\": [1, 1, 1]}], "
+      "\"populations\": [{\"name\": \"diggers\", \"brain\": \"digger.brain.json\", \"count\": 5, "
+      "\"radius\": 0.2, "
+      "\"spawn\": [0, 3, 4, 5], \"goal\": [7, 2, 7], \"keys\": [\"brass\"], \"dig_rate\": 4}], "
+      "\"events\": [{\"at\": 0.1, \"type\": \"terrain\", \"area\": [5, 1, 6, 3], \"material\": "
+      "\"dirt\"}, "
+      "{\"at\": 0.2, \"type\": \"damage\", \"area\": [5, 1, 6, 2], \"amount\": 1}]}";
+  myr_level *level = bake_yard(true);
+  myr_buffer file = file_of_level(level);
+  write_path(in_folder("deck.level").text, file.bytes, file.size);
+  write_path(in_folder("deck.json").text, scene, sizeof scene - 1);
+  myr_buffer_free(&file);
+  myr_level_destroy(level);
+  return open_seed_scene("deck.json", world, ticks);
+}
+
+void change_level(myr_world *world) {
+  if (!myr_world_terrain(world) || !myr_terrain_level(myr_world_terrain(world)))
+    return;
+  myr_level *level = bake_yard(false);
+  uint64_t hash = myr_world_hash(world);
+  if (!accepted(myr_world_set_level(world, level), myr_world_error(world)))
+    REQUIRE(myr_world_hash(world) == hash);
+  myr_level_destroy(level);
 }
 
 myr_subject somebody(myr_world *world) {

@@ -16,6 +16,10 @@ myr_task_def errand(const char *name);
 myr_scene *open_scene(const char *path, myr_world_def world, myr_error *error);
 /* One of the folder's, after `ticks`. "yard.scene.json" has some of everything. */
 myr_scene *open_seed_scene(const char *name, myr_world_def world, uint32_t ticks);
+/* The same for a scene on a level, with a link, a door and an obstacle. */
+myr_scene *open_level_scene(myr_world_def world, uint32_t ticks);
+/* Gives a world on a level one that lacks the ramp. */
+void change_level(myr_world *world);
 /* A few commands of the game's, which vary with the tick. */
 void give_commands(myr_world *world);
 

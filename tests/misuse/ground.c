@@ -35,6 +35,8 @@ static myr_terrain *try_terrain(void) {
   def.origin_z = any_float(-2, 2);
   def.materials = OR_NULL(materials);
   def.material_count = is_bad_turn() ? below(MATERIALS) : MATERIALS;
+  if (one_in(3))
+    give_any_links(&def);
   TRY(myr_terrain_create, OR_NULL(&def), &terrain);
   return terrain;
 }
@@ -48,6 +50,19 @@ myr_terrain *any_terrain(void) {
   return terrain;
 }
 
+static void use_links(myr_terrain *t) {
+  uint32_t number = any_whole(0, WAYS - 1),
+           found = CALL(myr_terrain_find_door, t, any_name("gate"));
+  bool open = one_in(2);
+  EXPECT(found == MYR_NONE || myr_terrain_door(t, found));
+  EXPECT((TRY(myr_terrain_open_link, t, number, open) == MYR_OK) ==
+         !!CALL(myr_terrain_link, t, number));
+  EXPECT((TRY(myr_terrain_open_door, t, number, open) == MYR_OK) ==
+         !!CALL(myr_terrain_door, t, number));
+  EXPECT(CALL(myr_terrain_is_link_open, t, number) == (open && myr_terrain_link(t, number)));
+  EXPECT(CALL(myr_terrain_is_door_open, t, number) == (open && myr_terrain_door(t, number)));
+}
+
 static void use_terrain(myr_terrain *t) {
   myr_vec3 found, from = any_position(), to = any_position();
   uint32_t broken;
@@ -56,6 +71,7 @@ static void use_terrain(myr_terrain *t) {
   case 0: TRY(myr_terrain_fill, t, any_area(), any_whole(0, MATERIALS - 1)); break;
   case 1: TRY(myr_terrain_damage, t, any_area(), any_float(0, 20), OR_NULL(&broken)); break;
   case 2: TRY(myr_terrain_add_body, t, any_float(0, 1.5F)); break;
+  case 3: use_links(t); break;
   default: break;
   }
   if (TRY(myr_terrain_nearest_open, t, from, any_float(0, 1), any_float(0, 9), &found) == MYR_OK)
@@ -92,16 +108,26 @@ static void use_flow(myr_flow *flow) {
   if (one_in(6))
     TRY(myr_flow_set_goals, flow, OR_NULL(goals), below(3),
         one_in(2) ? MYR_NONE : any_whole(0, MATERIALS - 1));
+  if (one_in(12))
+    TRY(myr_flow_set_goal_height, flow, OR_NULL(&(float){any_float(0, 5)}));
   uint32_t budget = any_whole(0, 400), given = budget;
   myr_status status = STATUS(myr_flow_advance, flow, &budget);
   EXPECT(budget <= given && (status == MYR_OK || given != MYR_UNLIMITED));
   myr_flow_sample sample;
   if (STATUS(myr_flow_at, flow, any_position(), &sample) == MYR_OK)
     EXPECT(is_finite3(sample.direction) && sample.distance >= 0);
-  float x[BODIES], z[BODIES], to_x[BODIES], to_z[BODIES];
+  uint32_t link;
+  myr_vec3 end;
+  if (CALL(myr_flow_crossing_at, flow, any_position(), &link, &end))
+    EXPECT(is_finite3(end) && (link < WAYS || link == MYR_NONE));
+  float x[BODIES], y[BODIES], z[BODIES], to_x[BODIES], to_z[BODIES];
   fill_column(x, BODIES, 0, EXTENT);
   fill_column(z, BODIES, 0, EXTENT);
-  CALL(myr_flow_directions, flow, x, z, BODIES, to_x, to_z);
+  fill_column(y, BODIES, 0, 5);
+  if (one_in(2))
+    CALL(myr_flow_directions, flow, x, z, BODIES, to_x, to_z);
+  else
+    CALL(myr_flow_directions_at, flow, x, y, z, BODIES, to_x, to_z);
   for (uint32_t i = 0; i < BODIES; i++)
     EXPECT(hypotf(to_x[i], to_z[i]) < 1.01F);
 }
@@ -129,7 +155,11 @@ static void use_pathfinder(myr_pathfinder *finder, const myr_terrain *terrain) {
   EXPECT(budget <= given);
   EXPECT(CALL(myr_pathfinder_grid_length, finder) >= 0);
   myr_vec3 points[MOST_POINTS];
-  STATUS(myr_pathfinder_points, finder, terrain, points, capacity, &count);
+  uint32_t links[MOST_POINTS];
+  if (one_in(2))
+    STATUS(myr_pathfinder_points, finder, terrain, points, capacity, &count);
+  else
+    STATUS(myr_pathfinder_points_and_links, finder, terrain, points, links, capacity, &count);
   EXPECT(count <= capacity);
   for (uint32_t i = 0; i < count; i++)
     EXPECT(is_finite3(points[i]));

@@ -34,6 +34,43 @@ static myr_bake_def any_mesh(void) {
   return def;
 }
 
+myr_level *any_level(void) {
+  myr_level *level = NULL;
+  while (!level) {
+    myr_bake_def def = any_mesh();
+    TRY(myr_level_bake, &def, &level);
+  }
+  return level;
+}
+
+void give_any_links(myr_terrain_def *def) {
+  static myr_link_def links[WAYS];
+  static myr_door_def doors[WAYS];
+  for (uint32_t i = 0; i < WAYS; i++) {
+    CALL(myr_link_def_init, &links[i], sizeof *links);
+    CALL(myr_door_def_init, &doors[i], sizeof *doors);
+    links[i].from = at(good_float(0, EXTENT), good_float(0, EXTENT));
+    links[i].to = at(good_float(0, EXTENT), good_float(0, EXTENT));
+    links[i].two_way = one_in(2);
+    links[i].teleports = one_in(3);
+    links[i].keys = below(3);
+    doors[i].name = i ? "gate" : "hatch";
+    doors[i].low = (myr_vec3){good_float(0, EXTENT), -1, good_float(0, EXTENT / 2.0F)};
+    doors[i].high = (myr_vec3){doors[i].low.x + 1, 3, doors[i].low.z + 12};
+    doors[i].keys = below(3);
+  }
+  links->kind = any_name("ladder");
+  links->to = any_position();
+  links->seconds = any_float(0, 2);
+  links->capacity = any_whole(1, 3);
+  doors->name = any_name(doors->name);
+  doors->low.y = any_float(-2, 1);
+  def->links = OR_NULL(links);
+  def->doors = OR_NULL(doors);
+  def->link_count = below(WAYS + 1);
+  def->door_count = below(WAYS + 1);
+}
+
 static void save_and_load(const myr_level *level) {
   size_t size = CALL(myr_level_save, level, NULL, 0), room = is_bad_turn() ? below(size) : size;
   void *bytes = calloc(room + 1, 1);

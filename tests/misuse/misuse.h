@@ -76,6 +76,10 @@ void misuse_world(void);
 
 /* Values that several of those need. */
 myr_terrain *any_terrain(void); /* never NULL */
+myr_level *any_level(void);     /* likewise */
+enum { WAYS = 2 };
+/* Up to WAYS links and doors. They are good until the next call. */
+void give_any_links(myr_terrain_def *def);
 myr_obstacle any_obstacle(void);
 myr_perch any_perch(void);
 myr_sweep any_sweep(void);

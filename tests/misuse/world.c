@@ -80,8 +80,23 @@ static myr_terrain *walled_ground(void) {
   return terrain;
 }
 
+static myr_terrain *ground_on_a_level(void) {
+  myr_terrain *model = varied_ground(1, 1, 1), *terrain = NULL;
+  myr_terrain_def def = {
+      .size = sizeof def, .materials = myr_terrain_material(model, 0), .material_count = MATERIALS};
+  while (!terrain) {
+    myr_level *level = any_level();
+    def.level = level;
+    give_any_links(&def);
+    TRY(myr_terrain_create, &def, &terrain);
+    myr_level_destroy(level);
+  }
+  myr_terrain_destroy(model);
+  return terrain;
+}
+
 static void create_world(void) {
-  myr_terrain *terrain = one_in(6) ? NULL : walled_ground();
+  myr_terrain *terrain = one_in(6) ? NULL : one_in(3) ? ground_on_a_level() : walled_ground();
   while (!game.world) {
     myr_world_def def = game.def = any_world_def();
     def.size = any_item_size(sizeof def);

@@ -134,12 +134,30 @@ void answer_sweep(myr_sweep_request sweep) {
   ON_WORLD(myr_world_answer_sweep, game.world, &sweep, hit);
 }
 
+static void change_the_ground(myr_world *w) {
+  myr_vec3 low = any_position(), size = {good_float(0, 4), good_float(0, 4), any_float(0, 4)},
+           high = {low.x + size.x, low.y + size.y, low.z + size.z};
+  myr_level *level = one_in(3) ? any_level() : NULL;
+  switch (level ? 5 : below(5)) {
+  case 0:
+    if (ON_WORLD(myr_world_fill_box, w, low, high, any_whole(0, MATERIALS - 1)) == MYR_OK)
+      excuse_edit();
+    break;
+  case 1: ON_WORLD(myr_world_damage_box, w, low, high, any_float(0, 30)); break;
+  case 2: ON_WORLD(myr_world_open_door, w, any_whole(0, WAYS - 1), one_in(2)); break;
+  case 3: ON_WORLD(myr_world_open_link, w, any_whole(0, WAYS - 1), one_in(2)); break;
+  case 4: ON_WORLD(myr_member_set_keys, w, any_subject(), any_whole(0, 3)); break;
+  default: ON_WORLD(myr_world_set_level, w, OR_NULL(level));
+  }
+  myr_level_destroy(level);
+}
+
 static void command_the_world(myr_world *w) {
   myr_vec3 point = any_position();
   myr_obstacle obstacle = any_obstacle();
   myr_perch perch = any_perch();
   myr_work work = (myr_work)any_whole(0, MYR_WORK_SLOT_SCANS);
-  switch (below(12)) {
+  switch (below(15)) {
   case 0: ON_WORLD(myr_world_post_noise, w, any_noise()); break;
   case 1: ON_WORLD(myr_world_set_focus, w, any_whole(0, 1), one_in(2) ? &point : NULL); break;
   case 2:
@@ -154,7 +172,8 @@ static void command_the_world(myr_world *w) {
   case 8: answer_ray(PICK(game.rays)); break;
   case 9: answer_route(PICK(game.routes)); break;
   case 10: answer_sweep(PICK(game.sweeps)); break;
-  default: CALL(myr_world_reset_stats, w);
+  case 11: CALL(myr_world_reset_stats, w); break;
+  default: change_the_ground(w);
   }
 }
 

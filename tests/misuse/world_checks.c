@@ -91,6 +91,14 @@ static void check_walls(const myr_terrain *terrain, myr_subject subject, myr_vec
   *t = (trail){subject, position, t->excused_ticks - (t->excused_ticks > 0)};
 }
 
+static void check_floor(const myr_terrain *terrain, myr_subject subject) {
+  myr_member_info info = inspect(game.world, subject);
+  float height;
+  EXPECT(info.link != MYR_NONE || info.door != MYR_NONE ||
+         (CALL(myr_terrain_height, terrain, info.position, &height) &&
+          fabsf(height - info.position.y) < 2));
+}
+
 static void check_row(const myr_members *m, uint32_t row) {
   EXPECT(is_finite3((myr_vec3){m->x[row], m->y[row], m->z[row]}));
   EXPECT(is_finite3((myr_vec3){m->vx[row], m->vy ? m->vy[row] : 0, m->vz[row]}));
@@ -116,7 +124,11 @@ void check_tick(void) {
     EXPECT(myr_population_inspect(world, id, &info, sizeof info) == MYR_OK);
     for (uint32_t row = 0; row < m->count; row++) {
       check_row(m, row);
-      if (terrain && !m->vy && !strstr(info.name, "hosted"))
+      if (!terrain || m->vy || strstr(info.name, "hosted"))
+        continue;
+      if (CALL(myr_terrain_level, terrain))
+        check_floor(terrain, myr_members_subject(m, row));
+      else
         check_walls(terrain, myr_members_subject(m, row), at(m->x[row], m->z[row]));
     }
   }

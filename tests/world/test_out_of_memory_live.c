@@ -1,5 +1,6 @@
 /* Every allocation of every call on a running world or replay fails in turn. What ran out must be
  * as it was, run on as if it had never been asked, and succeed when it is asked again. */
+#include "viaduct.h"
 #include "village.h"
 
 #include "myriad/recording.h"
@@ -22,19 +23,41 @@ static myr_status on_world(trial *t, myr_status status) {
   return status;
 }
 
+static bool is_on_a_level; /* in place of the village */
+
+static uint64_t run_on(trial *t) {
+  if (t->scene)
+    run_scene(t->scene, TICKS);
+  else
+    run_ticks(t->world, TICKS);
+  return myr_world_hash(t->world);
+}
+
+static myr_world *small_viaduct(myr_allocator allocator) {
+  const myr_door_def gate = {sizeof gate, false, "gate", {19, -1, -2}, {20, 1, 22}, 1};
+  myr_bake_def mesh = viaduct_mesh(BRIDGE);
+  myr_world_def def = world_def();
+  mesh.cell_size = 1;
+  def.allocator = allocator;
+  def.obstacle_capacity = 1;
+  def.field_capacity = 2;
+  myr_world *world = viaduct_world_on(
+      def,
+      ground_with((myr_terrain_def){.level = bake_level(mesh), .doors = &gate, .door_count = 1}));
+  assert_ok(
+      myr_world_set_obstacle(world, 0, &(myr_obstacle){MYR_OBSTACLE_BOX, {7, 1, 17}, {1, 1, 1}}));
+  assert_ok(myr_world_fill(world, (myr_area){8, 9, 12, 11}, MUD));
+  return world;
+}
+
 static void begin(trial *t, change_fn *prepare) {
   *t = (trial){0};
   myr_allocator allocator = counting_allocator(&t->count);
-  t->scene = open_village(&allocator);
-  t->world = myr_scene_world(t->scene);
-  run_scene(t->scene, TICKS);
+  t->scene = is_on_a_level ? NULL : open_village(&allocator);
+  t->world = t->scene ? myr_scene_world(t->scene) : small_viaduct(allocator);
+  run_on(t);
   if (prepare)
     assert_ok(prepare(t));
-}
-
-static uint64_t run_on(trial *t) {
-  run_scene(t->scene, TICKS);
-  return myr_world_hash(t->world);
 }
 
 static void end(trial *t) {
@@ -42,6 +65,7 @@ static void end(trial *t) {
   if (t->snapshot)
     assert_ok(myr_snapshot_restore(t->snapshot));
   myr_snapshot_destroy(t->snapshot);
+  myr_world_destroy(t->scene ? NULL : t->world);
   myr_scene_destroy(t->scene);
   assert_all_released(&t->count);
 }
@@ -238,6 +262,40 @@ TEST(saving_and_loading) {
   fail_each("load_file", NULL, load_file, A_SPREAD);
 }
 
+static myr_status change_level(trial *t) {
+  myr_bake_def mesh = viaduct_mesh(EAST_RAMP | ANNEX);
+  mesh.cell_size = 0.5F;
+  myr_level *level = bake_level(mesh);
+  myr_status status = myr_world_set_level(t->world, level);
+  myr_level_destroy(level);
+  return on_world(t, status);
+}
+
+static myr_status change_level_after_snapshot(trial *t) {
+  assert_ok(create_snapshot(t));
+  return change_level(t);
+}
+
+static myr_status restore_snapshot(trial *t) {
+  return on_world(t, myr_snapshot_restore(t->snapshot));
+}
+
+TEST(changing_the_level_and_crossing_such_a_change) {
+  trial t;
+  is_on_a_level = true;
+  FAIL_EACH(NULL, change_level);
+  FAIL_EACH(change_level_after_snapshot, take_snapshot);
+  FAIL_EACH(change_level_after_snapshot, restore_snapshot);
+  begin(&t, change_level);
+  run_ticks(t.world, 30);
+  saved = save_game(t.world);
+  end(&t);
+  for (mode = MYR_LOAD_SAVED_BRAINS; mode <= MYR_LOAD_UPDATED; mode++)
+    FAIL_EACH(NULL, load);
+  free(saved.bytes);
+  is_on_a_level = false;
+}
+
 TEST(removing_a_population_whose_events_are_packed) {
   counter count = {0};
   myr_world_def def = world_def();
@@ -289,17 +347,20 @@ static myr_status record(trial *t, size_t failing) {
   for (uint32_t round = 0; round < 3; round++) {
     size_t calls = t->count.calls;
     t->count.fail_at = failing ? calls + failing : 0;
-    run_scene(t->scene, 15);
+    if (t->scene)
+      run_scene(t->scene, 15);
+    else
+      run_ticks(t->world, 15);
     failing -= failing > t->count.calls - calls ? t->count.calls - calls : failing;
     t->count.fail_at = 0;
-    assert_ok(reload_a_brain(t));
+    assert_ok(t->scene ? reload_a_brain(t) : round == 1 ? change_level(t) : MYR_OK);
   }
   myr_status status = myr_recorder_close(t->recorder, &t->error);
   t->recorder = NULL;
   return status;
 }
 
-TEST(a_recorder_that_runs_out_stops_and_leaves_a_good_file) {
+static void starve_recorder(void) {
   trial t;
   FAIL_EACH(NULL, start_recording);
   assert_ok(record(&t, 0));
@@ -321,6 +382,10 @@ TEST(a_recorder_that_runs_out_stops_and_leaves_a_good_file) {
   end(&t);
   assert_true(failing > 2);
   print_message("recording: %zu allocations\n", failing - 1);
+}
+
+TEST(a_recorder_that_runs_out_stops_and_leaves_a_good_file) {
+  starve_recorder();
 }
 
 typedef myr_status move_fn(myr_replay *replay, myr_error *error);
@@ -385,7 +450,16 @@ TEST(moving_through_a_replay) {
   fail_each_in_replay("explain", explain, A_SPREAD);
 }
 
-RUN_TESTS(T(adding_a_population_or_an_actor), T(setting_a_brain), T(keeping_a_snapshot),
-          T(saving_and_loading), T(removing_a_population_whose_events_are_packed),
+TEST(recording_and_replaying_a_change_of_level) {
+  is_on_a_level = true;
+  starve_recorder();
+  is_on_a_level = false;
+  fail_each_in_replay("step", step_on, EVERY_ONE);
+}
+
+RUN_TESTS(T(changing_the_level_and_crossing_such_a_change),
+          T(recording_and_replaying_a_change_of_level), T(adding_a_population_or_an_actor),
+          T(setting_a_brain), T(keeping_a_snapshot), T(saving_and_loading),
+          T(removing_a_population_whose_events_are_packed),
           T(destroying_a_population_needs_no_memory),
           T(a_recorder_that_runs_out_stops_and_leaves_a_good_file), T(moving_through_a_replay))

@@ -3,6 +3,7 @@
 #include "systems/body/body.h"
 
 #include "ground/storage.h"
+#include "systems/walk/walk.h"
 
 #include <string.h>
 
@@ -89,6 +90,7 @@ void myr_free_buried_by_patch(myr_world *world, myr_patch *patch) {
     myr_population *p = world->populations[i];
     const myr_population *old = myr_population_at(patch->old, p->members.population.index);
     for (uint32_t row = 0; old && myr_heeds_walls(&p->def) && row < myr_live(p); row++)
-      find_footing(p, row, myr_heeds_walls(&old->def), patch->old_terrain);
+      if (!myr_is_crossing(myr_walkers_of(p), row))
+        find_footing(p, row, myr_heeds_walls(&old->def), patch->old_terrain);
   }
 }

@@ -1,7 +1,7 @@
 #include "systems/cross/cross.h"
 
 static myr_status create_traffic(myr_world *world, myr_error *error) {
-  if (!myr_passage_count(world->terrain))
+  if (!world->terrain || !world->terrain->links)
     return MYR_OK;
   myr_traffic_of(world)->links =
       myr_world_take(world, world->terrain->links->link_count + 1, sizeof(myr_link_traffic));
@@ -60,9 +60,8 @@ static bool explain_crosser(const myr_population *p, uint32_t row, myr_text *tex
 
 static void describe_crossing(const myr_world *world, const myr_stored_event *stored,
                               myr_event *event) {
-  if (stored->detail >= myr_passage_count(world->terrain)) /* the level has been replaced since */
-    return;
-  const myr_passage *passage = &world->terrain->links->passages[stored->detail];
+  const myr_terrain *terrain = myr_terrain_of_events(world);
+  const myr_passage *passage = &terrain->links->passages[stored->detail];
   event->link = passage->link;
   event->door = passage->door;
   event->name = name_of_passage(world->terrain, passage);
@@ -80,20 +79,6 @@ find_crossing_flaw(const myr_population *p,
       return "crossings";
   }
   return NULL;
-}
-
-/* Passages may be numbered differently now, so whoever was on one starts again. */
-static void patch_crossers(myr_population *p, const myr_population *next, myr_patch *patch) {
-  const myr_walkers *w = myr_walkers_of(p);
-  for (uint32_t row = 0; w->keys && row < myr_live(p); row++)
-    w->keys[row] = w->keys[row] == p->def.keys ? next->def.keys : w->keys[row];
-  for (uint32_t row = 0; patch->ground_differs && w->crossings && row < myr_live(p); row++) {
-    myr_vec3 at = myr_is_crossing(w, row) ? myr_waypoint(w, row) : myr_position(p, row);
-    p->x[row] = at.x;
-    p->y[row] = at.y;
-    p->z[row] = at.z;
-    w->crossings[row] = (myr_crossing){0};
-  }
 }
 
 static float read_on_link(const myr_population *p, uint32_t row) {
@@ -119,4 +104,6 @@ const myr_system myr_cross_system = {.facts = cross_facts,
                                      .describe = describe_crosser,
                                      .explain_stillness = explain_crosser,
                                      .find_flaw = find_crossing_flaw,
-                                     .patch = patch_crossers};
+                                     .patch_world = myr_renumber_ways,
+                                     .patch = myr_patch_crossers,
+                                     .adapt_ground = myr_keep_doors_as_they_were};

@@ -40,6 +40,11 @@ float myr_crossing_progress(const myr_population *p, uint32_t row);
 /* Ends a crossing wherever the member now is. */
 void myr_leave_passage(myr_population *p, uint32_t row);
 
+/* patching.c */
+void myr_renumber_ways(myr_patch *patch);
+void myr_patch_crossers(myr_population *p, const myr_population *next, myr_patch *patch);
+void myr_keep_doors_as_they_were(myr_world *world, myr_patch *patch);
+
 /* commands.c */
 extern const myr_command_kind myr_cross_commands[];
 

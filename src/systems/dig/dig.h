@@ -21,8 +21,7 @@ static inline myr_edits *myr_edits_of(const myr_world *world) {
 extern const myr_command_kind myr_edit_commands[];
 extern const myr_event_kind myr_edit_events[];
 myr_status myr_reserve_edits(myr_world *world, myr_error *error);
-myr_status myr_remake_edits(myr_world *world, const void *former, const myr_terrain *former_terrain,
-                            myr_error *error);
+myr_status myr_remake_edits(myr_world *world, const void *former, myr_error *error);
 /* Before anything in these columns becomes solid. */
 void myr_prepare_to_bury(myr_world *world, myr_cell_range columns);
 /* `digger` is an id, or 0. */

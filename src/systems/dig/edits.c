@@ -18,10 +18,9 @@ myr_status myr_reserve_edits(myr_world *world, myr_error *error) {
   return world->ground_arena.failed ? myr_fail_memory(error, "a world") : MYR_OK;
 }
 
-myr_status myr_remake_edits(myr_world *world, const void *former, const myr_terrain *former_terrain,
-                            myr_error *error) {
+myr_status myr_remake_edits(myr_world *world, const void *former, myr_error *error) {
   (void)former;
-  MYR_TRY(myr_place_broken_cells(world, myr_cell_middle, former_terrain, error));
+
   return myr_reserve_edits(world, error);
 }
 
@@ -64,9 +63,7 @@ void myr_hit_cell(myr_world *world, uint64_t digger, myr_cell cell, float amount
 
 static void describe_broken_cell(const myr_world *world, const myr_stored_event *stored,
                                  myr_event *event) {
-  const myr_vec3 *places = world->events.cell_places;
-  event->position =
-      places ? places[stored->detail] : myr_cell_middle(world->terrain, stored->detail);
+  event->position = myr_cell_middle(myr_terrain_of_events(world), stored->detail);
   event->material = stored->result;
   event->result = MYR_RUNNING;
 }

@@ -7,7 +7,7 @@ myr_status myr_reserve_blocking(myr_world *world, myr_error *error) {
   if (!myr_ground_has_floors(world->ground) &&
       !(world->terrain && world->def.obstacles_block_walkers))
     return MYR_OK;
-  solids->blocking = myr_world_take(world, solids->obstacles->capacity, sizeof *solids->blocking);
+  solids->blocking = MYR_TAKE(&world->ground_arena, myr_solid, solids->obstacles->capacity);
   return solids->blocking ? myr_reserve_covers(world->terrain, error)
                           : myr_fail_memory(error, "a world");
 }

@@ -12,6 +12,11 @@ static myr_status create_obstacles(myr_world *world, myr_error *error) {
   return myr_reserve_origins(world, &myr_solids_of(world)->origins, def.capacity, error);
 }
 
+static myr_status remake_obstacles(myr_world *world, const void *former, myr_error *error) {
+  *myr_solids_of(world) = *(const myr_solids *)former;
+  return myr_obstacles_of(world) ? myr_reserve_blocking(world, error) : MYR_OK;
+}
+
 static void destroy_obstacles(myr_world *world) {
   myr_obstacles_destroy(myr_obstacles_of(world));
 }
@@ -100,6 +105,8 @@ static void take_patched_obstacles(myr_world *world, myr_patch *patch) {
                                 &model->origins, number))
       change_obstacle(solids, number, myr_obstacles_get(model->obstacles, number));
   myr_settle_blocking(world);
+  if (world->terrain && !patch->ground_differs)
+    myr_ground_heed_covers(world->terrain, patch->old_terrain);
 }
 
 const myr_obstacles *myr_world_obstacles(const myr_world *world) {
@@ -141,8 +148,9 @@ const myr_system myr_obstacle_system = {
     .world_size = sizeof(myr_solids),
     .create = create_obstacles,
     .destroy = destroy_obstacles,
+    .remake = remake_obstacles,
     .visit_world = visit_obstacles,
     .settle = settle_obstacles,
     .find_world_flaw = find_obstacle_flaw,
     .patch_world = note_lost_obstacles,
-    .adapt = take_patched_obstacles};
+    .adapt_ground = take_patched_obstacles};

@@ -14,8 +14,8 @@ static bool spoils_ways_of(const myr_population *p, const myr_population *next) 
             radius = myr_trait_bounds(&next->def.radius);
   return then->pool.points_each != now->pool.points_each || then->pool.used > now->pool.capacity ||
          then->digs != now->digs || p->def.ignores_unforeseen != next->def.ignores_unforeseen ||
-         p->def.flies != next->def.flies || old_radius.low != radius.low ||
-         old_radius.high != radius.high;
+         p->def.flies != next->def.flies || p->def.keys != next->def.keys ||
+         old_radius.low != radius.low || old_radius.high != radius.high;
 }
 
 void myr_patch_routing(myr_patch *patch) {
@@ -37,7 +37,8 @@ void myr_patch_walkers(myr_population *p, const myr_population *next, myr_patch 
   myr_walkers *w = myr_walkers_of(p);
   if (!spoils_all_ways(patch) && !spoils_ways_of(p, next))
     return;
-  if (myr_population_of(p->world, myr_routing_of(p->world)->turn.searcher) == p) myr_routing_of(p->world)->turn = (myr_search_turn){0};
+  if (myr_population_of(p->world, myr_routing_of(p->world)->turn.searcher) == p)
+    myr_routing_of(p->world)->turn = (myr_search_turn){0};
   for (uint32_t row = 0; row < myr_live(p); row++) {
     if (w->guide[row] & MYR_GUIDE_TO_MATERIAL)
       renumber_material(w, row, patch);
@@ -45,9 +46,8 @@ void myr_patch_walkers(myr_population *p, const myr_population *next, myr_patch 
       myr_walk_stop(w, row);
     if (w->status[row] == MYR_WALK_MOVING)
       myr_walk_stand(w, row, MYR_WALK_WAITING);
-    w->guide[row] &=
-        (uint8_t) ~(myr_walkers_of(next)->digs ? 0 : MYR_GUIDE_DIGS);
- w->courses[row] = (myr_course){0};
+    w->guide[row] &= (uint8_t) ~(myr_walkers_of(next)->digs ? 0 : MYR_GUIDE_DIGS);
+    w->courses[row] = (myr_course){0};
     w->request[row] = MYR_NO_REQUEST;
     w->trips[row].flags &= (uint8_t)~MYR_TRIP_ROUTED;
     w->trips[row].route = 0;

@@ -23,9 +23,14 @@ myr_status myr_create_routing(myr_world *world, myr_error *error) {
   return myr_pathfinder_create(&finder, &myr_routing_of(world)->pathfinder, error);
 }
 
+void myr_discard_routing(void *state) {
+  myr_routing *routing = state;
+  myr_flow_pool_free(&routing->flows);
+  myr_pathfinder_destroy(routing->pathfinder);
+}
+
 void myr_destroy_routing(myr_world *world) {
-  myr_flow_pool_free(&myr_routing_of(world)->flows);
-  myr_pathfinder_destroy(myr_routing_of(world)->pathfinder);
+  myr_discard_routing(myr_routing_of(world));
 }
 
 static const myr_field shoves[] = {{"", 0, 0, MYR_FIELD_FLOATS, -MYR_MAX_SPEED, MYR_MAX_SPEED},
@@ -137,10 +142,9 @@ static myr_status reserve_flow_pool(myr_world *world, myr_error *error) {
              : MYR_OK;
 }
 
-myr_status myr_remake_routing(myr_world *world, const void *former,
-                              const myr_terrain *former_terrain, myr_error *error) {
+myr_status myr_remake_routing(myr_world *world, const void *former, myr_error *error) {
   const myr_routing *old = former;
-  (void)former_terrain;
+
   memcpy(myr_routing_of(world)->pack_sizes, old->pack_sizes, sizeof old->pack_sizes);
   MYR_TRY(myr_create_routing(world, error));
   return old->flows.capacity ? reserve_flow_pool(world, error) : MYR_OK;

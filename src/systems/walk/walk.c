@@ -157,6 +157,7 @@ const myr_system myr_walk_system = {
     .create = myr_create_routing,
     .destroy = myr_destroy_routing,
     .remake = myr_remake_routing,
+    .discard = myr_discard_routing,
     .follow_ground = myr_show_walkers_the_ground,
     .check = check_walkers,
     .population_size = sizeof(myr_walking),

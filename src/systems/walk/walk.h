@@ -129,9 +129,9 @@ void myr_resume_walks(myr_world *world, myr_patch *patch);
 /* How many routes its brain may have in use at once. */
 uint32_t myr_route_limit(const myr_population *p);
 myr_status myr_create_routing(myr_world *world, myr_error *error);
-myr_status myr_remake_routing(myr_world *world, const void *former,
-                              const myr_terrain *former_terrain, myr_error *error);
+myr_status myr_remake_routing(myr_world *world, const void *former, myr_error *error);
 void myr_show_walkers_the_ground(myr_world *world);
+void myr_discard_routing(void *state);
 void myr_destroy_routing(myr_world *world);
 myr_status myr_add_walkers(myr_population *p, myr_error *error);
 void myr_visit_routing(const myr_world *world, myr_visitor *visitor);
