@@ -107,7 +107,10 @@ static void take_vectors(const myr_steer_block *block, myr_vec3 shared, const my
   for (uint32_t i = 0; i < block->count; i++) {
     out[i] = each ? each[block->rows[i]] : shared;
     out[i].y = block->flies ? out[i].y : 0;
-    weight[i] = myr_is_position(out[i]) ? weight[i] : 0;
+    if (myr_is_position(out[i]))
+      continue;
+    out[i] = (myr_vec3){0}; /* a weight of 0 would not cancel a NaN */
+    weight[i] = 0;
   }
 }
 
