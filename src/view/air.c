@@ -9,6 +9,7 @@ static void credit_scene(const myr_origins *origins) {
 }
 
 void myr_view_finish_scenery(myr_world *world) {
+  myr_settle_blocking(world);
   credit_scene(&myr_solids_of(world)->origins);
   credit_scene(myr_perch_origins_of(world));
 }

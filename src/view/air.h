@@ -15,7 +15,8 @@ MYR_PRIVATE_API myr_status myr_view_place_perch(myr_world *world, uint32_t numbe
 /* Whether it has the built-in `perch` task. */
 MYR_PRIVATE_API bool myr_view_seeks_perches(const myr_program *program);
 
-/* Marks the obstacles and perches that there are now as the scene's, which a patch may replace. */
+/* Marks the obstacles and perches that there are now as the scene's, which a patch may replace, and
+ * makes those obstacles block walkers where they should. */
 MYR_PRIVATE_API void myr_view_finish_scenery(myr_world *world);
 
 #endif
