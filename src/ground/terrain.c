@@ -1,5 +1,6 @@
 #include "ground/passages.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 void myr_terrain_def_init(myr_terrain_def *def, size_t size) {
@@ -107,6 +108,15 @@ static myr_status init_terrain(myr_terrain *terrain, const myr_terrain_def *def,
   return myr_take_links(terrain, def, error);
 }
 
+/* Metres by which a sloping floor can be above or below the middle of its cell. */
+static float greatest_rise(const myr_level *level) {
+  int32_t steepest = 0;
+  for (uint32_t i = 0; i < level->first_surface[(size_t)level->width * level->depth]; i++)
+    steepest =
+        myr_max_i32(steepest, abs(level->surfaces[i].slope_x) + abs(level->surfaces[i].slope_z));
+  return (float)(steepest + 1) * level->cell_size / (2 * MYR_SLOPE_UNITS);
+}
+
 static myr_status take_floors(myr_terrain *terrain, const myr_level *level,
                               const myr_floors *shared, myr_error *error) {
   const float navmesh_margin = 0.25F; /* cells that a centre keeps from the edge */
@@ -115,7 +125,7 @@ static myr_status take_floors(myr_terrain *terrain, const myr_level *level,
   terrain->floors = shared ? shared : &terrain->own_floors;
   terrain->width = terrain->floors->width;
   terrain->depth = terrain->floors->depth;
-  terrain->storey = level->body_height * MYR_STOREY_SHARE;
+  terrain->storey = myr_max(level->body_height * MYR_STOREY_SHARE, greatest_rise(level));
   terrain->widest_felt = level->is_navmesh ? level->cell_size * navmesh_margin : FLT_MAX;
   terrain->digest = terrain->layout = level->digest;
   return MYR_OK;
