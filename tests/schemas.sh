@@ -51,9 +51,31 @@ agree scene bad '{"map": {"size": [9, 9]}, "perches": [{"position": [1, 1], "cou
 agree scene bad '{"map": {"size": [9, 9]}, "obstacles": [{"type": "sphere", "position": [1, 1]}]}'
 agree brain bad '{"root": {"type": "leave_perch", "range": 3}}'
 
+# Takes the verdict, a link's and a door's further keys, and an event's.
+agree_on_ways() {
+  agree scene "$1" '{"map": {"size": [9, 9]}, "obstacles_block_walkers": true,
+    "links": [{"from": [1, 1], "to": [7, 0, 7]'"$2"'}], "doors": [{"name": "d", "area": [4, 0, 5, 9]'"$3"'}],
+    "events": [{"at": 1, '"${4:-\"type\": \"door\", \"door\": \"d\", \"open\": true}"'}]}'
+}
+agree_on_ways good ', "two_way": false, "kind": "lift", "teleports": true, "seconds": 3600, "capacity": 1, "key": "k"' \
+  ', "open": true, "key": "k"'
+agree_on_ways bad ', "seconds": 3601' ''
+agree_on_ways bad ', "capacity": 0' ''
+agree_on_ways bad '' ', "keys": ["k"]'
+agree_on_ways bad '' '' '"type": "door", "door": "d"'
+agree_on_ways good '' '' '"type": "link", "link": 0, "open": false'
+agree_on_ways bad '' '' '"type": "link", "link": "d", "open": false'
+agree_on_ways good '' '' '"type": "obstacle", "obstacle": 65535'
+agree_on_ways good '' '' '"type": "obstacle", "obstacle": 0, "shape": {"type": "sphere", "position": [1, 1], "radius": 1}'
+agree_on_ways bad '' '' '"type": "obstacle", "obstacle": 0, "shape": {"type": "sphere"}'
+agree scene good '{"map": {"size": [9, 9]}, "doors": [{"name": "d", "area": [4, -1, 0, 5, 1, 9], "key": "k"}],
+  "actors": [{"name": "a", "position": [1, 1], "keys": ["k"]}], "populations": [{"name": "p", "keys": ["k"]}]}'
+agree scene bad '{"map": {"size": [9, 9]}, "populations": [{"name": "p", "keys": "k"}]}'
+agree scene bad '{"map": {"size": [9, 9]}, "obstacles_block_walkers": 1}'
+
 printf '<map orientation="orthogonal" width="2" height="2" tilewidth="8" tileheight="8"><group name="g"/>
 <objectgroup><object name="a" class="actor" x="4" y="4"/></objectgroup></map>' >"$folder/m.tmx"
-agree scene good '{"map": {"file": "m.tmx", "solid": ["g"]}, "actors": [{"name": "a"}],
+agree scene good '{"map": {"file": "m.tmx", "solid": ["g"]}, "actors": [{"name": "a"}], "doors": [{"name": "d", "area": "a", "open": true}],
   "populations": [{"name": "p", "spawn": "a", "goal": "a", "members": [{"position": "a", "goal": "a"}]}],
   "events": [{"at": 1, "type": "damage", "area": "a", "amount": 2}]}'
 agree scene bad '{"map": {"size": [9, 9], "solid": ["g"]}}'

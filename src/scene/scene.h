@@ -14,7 +14,9 @@ typedef enum myr_scene_event_type {
   MYR_SCENE_DAMAGE,
   MYR_SCENE_FOCUS,
   MYR_SCENE_CONTROL,
-  MYR_SCENE_DOOR
+  MYR_SCENE_DOOR,
+  MYR_SCENE_LINK,
+  MYR_SCENE_OBSTACLE
 } myr_scene_event_type;
 
 typedef struct myr_scene_event {
@@ -28,8 +30,9 @@ typedef struct myr_scene_event {
   bool anywhere, needs_ground, has_position, opens;
   float loudness, amount;
   uint32_t count, material;
-  uint32_t index; /* of a focus, a control or a door */
+  uint32_t index; /* of a focus, a control, a door, a link or an obstacle */
   myr_box box;
+  const myr_obstacle *shape; /* NULL removes the obstacle */
 } myr_scene_event;
 
 enum { MYR_MAX_KEYS = 32 };
@@ -88,6 +91,8 @@ myr_status myr_read_level(myr_scene_reader *r, const myr_json *map, const char *
                           const myr_terrain_def *def, myr_terrain **terrain);
 /* For a map that is neither. */
 myr_status myr_reject_level_keys(const myr_scene_reader *r, const myr_json *map);
+/* Doors come before the other objects, since they are part of the terrain. */
+myr_status myr_place_doors(myr_scene_reader *r);
 myr_status myr_place_objects(myr_scene_reader *r, myr_source *source, myr_json *document);
 myr_status myr_check_population_count(const myr_scene_reader *r);
 myr_status myr_read_populations(myr_scene_reader *r);
@@ -96,6 +101,8 @@ myr_status myr_read_events(myr_scene_reader *r);
 /* scene_scenery.c. The first adds to the capacities of a world that is yet to be made. */
 myr_status myr_count_scenery(const myr_scene_reader *r, myr_world_def *def);
 myr_status myr_read_scenery(myr_scene_reader *r);
+myr_status myr_read_obstacle_event(const myr_scene_reader *r, const myr_json *json,
+                                   myr_scene_event *event);
 myr_status myr_read_flight(const myr_scene_reader *r, const myr_json *json,
                            myr_population_def *def);
 
@@ -115,6 +122,8 @@ myr_status myr_read_links(myr_scene_reader *r, myr_terrain_def *def);
 myr_status myr_check_links(const myr_scene_reader *r, const myr_terrain *terrain);
 myr_status myr_read_keys(const myr_scene_reader *r, const myr_json *list, uint32_t *keys);
 myr_status myr_read_door_event(const myr_scene_reader *r, const myr_json *json,
+                               myr_scene_event *event);
+myr_status myr_read_link_event(const myr_scene_reader *r, const myr_json *json,
                                myr_scene_event *event);
 
 #endif

@@ -1,5 +1,6 @@
 /* A scene's timed events: reading them, and issuing them as ticks run. */
 #include "myriad/commands.h"
+#include "myriad/flight.h"
 #include "scene/scene.h"
 #include "view/ground.h"
 #include "view/population.h"
@@ -62,6 +63,8 @@ static myr_status read_details(const myr_scene_reader *r, const myr_json *json,
                         event->count, target.def->capacity);
     return MYR_OK;
   case MYR_SCENE_DOOR: return myr_read_door_event(r, json, event);
+  case MYR_SCENE_LINK: return myr_read_link_event(r, json, event);
+  case MYR_SCENE_OBSTACLE: return myr_read_obstacle_event(r, json, event);
   case MYR_SCENE_FOCUS:
   case MYR_SCENE_CONTROL:
     event->has_position = myr_json_get(json, "position") != NULL;
@@ -91,8 +94,8 @@ static uint64_t tick_at(const myr_scene *scene, double seconds) {
 
 static myr_status read_event(const myr_scene_reader *r, const myr_json *json,
                              myr_scene_event *event) {
-  static const char *const types[] = {"noise", "move",    "resize", "terrain", "damage",
-                                      "focus", "control", "door",   NULL};
+  static const char *const types[] = {"noise",   "move", "resize", "terrain",  "damage", "focus",
+                                      "control", "door", "link",   "obstacle", NULL};
   static const char *const keys[][6] = {{"at", "every", "type", "position", "loudness", NULL},
                                         {"at", "every", "type", "actor", "position", NULL},
                                         {"at", "every", "type", "population", "count", NULL},
@@ -100,7 +103,9 @@ static myr_status read_event(const myr_scene_reader *r, const myr_json *json,
                                         {"at", "every", "type", "area", "amount", NULL},
                                         {"at", "every", "type", "focus", "position", NULL},
                                         {"at", "every", "type", "control", "position", NULL},
-                                        {"at", "every", "type", "door", "open", NULL}};
+                                        {"at", "every", "type", "door", "open", NULL},
+                                        {"at", "every", "type", "link", "open", NULL},
+                                        {"at", "every", "type", "obstacle", "shape", NULL}};
   const myr_json *type_value, *at;
   uint32_t type = 0;
   double seconds = 0, every = 0;
@@ -183,6 +188,8 @@ static myr_status issue(const myr_scene *scene, const myr_scene_event *event, ui
       myr_use_control(scene, event->index, at);
     return MYR_OK;
   case MYR_SCENE_DOOR: return myr_world_open_door(world, event->index, event->opens);
+  case MYR_SCENE_LINK: return myr_world_open_link(world, event->index, event->opens);
+  case MYR_SCENE_OBSTACLE: return myr_world_set_obstacle(world, event->index, event->shape);
   default: return myr_world_fill_box(world, event->box.low, event->box.high, event->material);
   }
 }

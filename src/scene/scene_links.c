@@ -151,3 +151,15 @@ myr_status myr_read_door_event(const myr_scene_reader *r, const myr_json *json,
   return myr_reject(&r->json, door, "there is no door '%s'%s", name,
                     myr_suggestion_hint(&suggestion));
 }
+
+myr_status myr_read_link_event(const myr_scene_reader *r, const myr_json *json,
+                               myr_scene_event *event) {
+  const myr_json *link, *open, *links = myr_json_get(r->document, "links");
+  MYR_TRY(myr_require(&r->json, json, "link", &link));
+  MYR_TRY(myr_require(&r->json, json, "open", &open));
+  MYR_TRY(myr_read_count(&r->json, link, 0, MYR_MAX_LINKS - 1, &event->index));
+  if (!myr_terrain_link(myr_world_terrain(r->scene->world), event->index))
+    return myr_reject(&r->json, link, "there is no link %u: the scene has %u, numbered from 0",
+                      event->index, links ? links->count : 0);
+  return read_flag(&r->json, open, &event->opens);
+}

@@ -103,7 +103,7 @@ static myr_status open_map(myr_scene_reader *r, const char *path, const myr_terr
 
 /* Where another map takes its place, the scene's own still lends the objects that the other lacks,
  * if it can be read. */
-static myr_status read_files(myr_scene_reader *r, const myr_json *map, const myr_terrain_def *def,
+static myr_status read_files(myr_scene_reader *r, const myr_json *map, myr_terrain_def *def,
                              myr_terrain **terrain) {
   const myr_json *name = myr_json_get(map, "file"), *solid = myr_json_get(map, "solid");
   const char *own = name ? myr_path_beside(&r->scratch, r->def->path, name->text) : NULL;
@@ -121,6 +121,8 @@ static myr_status read_files(myr_scene_reader *r, const myr_json *map, const myr
     MYR_TRY(myr_tiled_mark_solid(file.tiled, &r->json, solid));
   else if (solid && !other)
     return reject_solid(r, solid);
+  MYR_TRY(myr_place_doors(r));
+  MYR_TRY(myr_read_links(r, def));
   if (is_level_path(path))
     return myr_read_level(r, map, path, def, terrain);
   return myr_scene_blame(r, blamed, myr_map_file_terrain(&file, *def, terrain, &r->cause),
@@ -149,12 +151,12 @@ myr_status myr_read_map(myr_scene_reader *r, myr_terrain **terrain) {
   MYR_TRY(myr_read_float(&r->json, myr_json_get(map, "cell_size"), 0.01F, 1000, &def.cell_size));
   MYR_TRY(myr_read_point(&r->json, myr_json_get(map, "origin"), &origin));
   MYR_TRY(read_materials(r, &def));
-  MYR_TRY(myr_read_links(r, &def));
   def.origin_x = origin.x;
   def.origin_z = origin.z;
   if (size)
     MYR_TRY(read_open_ground(r, size, &def));
-  if (!file && !r->def->map_path)
-    return myr_scene_blame(r, map, myr_terrain_create(&def, terrain, &r->cause), &r->cause);
-  return read_files(r, map, &def, terrain);
+  if (file || r->def->map_path)
+    return read_files(r, map, &def, terrain);
+  MYR_TRY(myr_read_links(r, &def));
+  return myr_scene_blame(r, map, myr_terrain_create(&def, terrain, &r->cause), &r->cause);
 }

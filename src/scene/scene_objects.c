@@ -190,6 +190,16 @@ static myr_status resolve_names(const placer *p, const myr_json *list) {
   return MYR_OK;
 }
 
+myr_status myr_place_doors(myr_scene_reader *r) {
+  const myr_json *doors = myr_json_get(r->document, "doors");
+  for (uint32_t m = 0; doors && m < r->map_count; m++) {
+    placer p = {.r = r, .map = &r->maps[m]};
+    MYR_TRY(index_names(&p));
+    MYR_TRY(resolve_names(&p, doors));
+  }
+  return MYR_OK;
+}
+
 /* Makes offsets past the scene's own text run on into the maps' files. */
 static void chain_sources(myr_scene_reader *r, myr_source *last) {
   uint32_t offset = (uint32_t)last->length + 1;

@@ -4,7 +4,7 @@
 #include "scene/scene.h"
 #include "view/air.h"
 
-enum { MAX_IN_A_ROW = 65536, MAX_PERCHES = 1 << 24 };
+enum { MAX_IN_A_ROW = 65536, MAX_PERCHES = 1 << 24, LAST_OBSTACLE = 65535 };
 enum { MAX_TAGS = (1 << 24) - 1 }; /* a brain's numbers hold no more bits */
 
 static myr_status read_needed_point(const myr_reader *in, const myr_json *json, const char *key,
@@ -86,13 +86,26 @@ static void add_capacity(uint32_t *capacity, uint32_t more) {
   *capacity += myr_min_u32(more, UINT32_MAX - *capacity);
 }
 
+/* Events may add obstacles, with numbers past those of the list. */
+static myr_status count_obstacles(const myr_scene_reader *r, uint32_t *capacity) {
+  const myr_json *obstacles = myr_json_get(r->document, "obstacles");
+  MYR_TRY(myr_expect(&r->json, obstacles, MYR_JSON_ARRAY));
+  uint32_t count = obstacles ? obstacles->count : 0;
+  MYR_JSON_EACH(entry, myr_json_get(r->document, "events")) {
+    const myr_json *value = myr_json_get(entry, "obstacle");
+    uint32_t number = 0;
+    MYR_TRY(myr_read_count(&r->json, value, 0, LAST_OBSTACLE, &number));
+    count = value && number >= count ? number + 1 : count;
+  }
+  add_capacity(capacity, count);
+  return MYR_OK;
+}
+
 /* The host's definition asks for room beyond the scene's. */
 myr_status myr_count_scenery(const myr_scene_reader *r, myr_world_def *def) {
-  const myr_json *obstacles = myr_json_get(r->document, "obstacles"),
-                 *perches = myr_json_get(r->document, "perches");
-  MYR_TRY(myr_expect(&r->json, obstacles, MYR_JSON_ARRAY));
+  const myr_json *perches = myr_json_get(r->document, "perches");
+  MYR_TRY(count_obstacles(r, &def->obstacle_capacity));
   MYR_TRY(myr_expect(&r->json, perches, MYR_JSON_ARRAY));
-  add_capacity(&def->obstacle_capacity, obstacles ? obstacles->count : 0);
   MYR_JSON_EACH(entry, perches) {
     row_of_perches row;
     MYR_TRY(read_row(&r->json, entry, &row));
@@ -132,6 +145,23 @@ myr_status myr_read_scenery(myr_scene_reader *r) {
   myr_status status = place_scenery(r);
   myr_float_mode_leave(mode);
   myr_view_finish_scenery(r->scene->world);
+  return status;
+}
+
+myr_status myr_read_obstacle_event(const myr_scene_reader *r, const myr_json *json,
+                                   myr_scene_event *event) {
+  const myr_json *number, *shape = myr_json_get(json, "shape");
+  MYR_TRY(myr_require(&r->json, json, "obstacle", &number));
+  MYR_TRY(myr_read_count(&r->json, number, 0, LAST_OBSTACLE, &event->index));
+  if (!shape)
+    return MYR_OK;
+  myr_obstacle *obstacle = MYR_TAKE(&r->scene->arena, myr_obstacle, 1);
+  if (!obstacle)
+    return myr_fail_memory(r->json.error, "a scene");
+  event->shape = obstacle;
+  uint64_t mode = myr_float_mode_enter();
+  myr_status status = read_obstacle(&r->json, shape, obstacle);
+  myr_float_mode_leave(mode);
   return status;
 }
 

@@ -1,4 +1,5 @@
 /* Every allocation of every call that makes an object fails in turn. */
+#include "floor_watch.h"
 #include "village.h"
 
 #include "myriad/recording.h"
@@ -113,6 +114,46 @@ TEST(creating_any_object) {
   FAIL_EACH(create_world);
   FAIL_EACH(create_pool);
   myr_terrain_destroy(ground);
+}
+
+static myr_level *house;
+static const myr_link_def links[] = {
+    {sizeof *links, true, false, "ladder", {19, 0, 12}, {21, 4, 12}, 2, 1, 0},
+    {sizeof *links, false, true, "teleport", {2, 0, 12}, {35, 8, 12}, 0, MYR_UNLIMITED, 1}};
+static const myr_door_def doors[] = {{sizeof *doors, false, "gate", {5, -1, 0}, {6, 1, 24}, 2},
+                                     {sizeof *doors, true, "hatch", {30, 7, 0}, {31, 9, 24}, 0}};
+
+static myr_status make_house(const myr_allocator *allocator, myr_terrain **terrain,
+                             myr_error *error) {
+  myr_terrain_def def = {.size = sizeof def,
+                         .allocator = *allocator,
+                         .materials = materials,
+                         .material_count = COUNT_OF(materials),
+                         .level = house,
+                         .links = links,
+                         .doors = doors,
+                         .link_count = COUNT_OF(links),
+                         .door_count = COUNT_OF(doors)};
+  return myr_terrain_create(&def, terrain, error);
+}
+
+static myr_status create_house(const myr_allocator *allocator, myr_error *error) {
+  myr_terrain *terrain = UNWRITTEN;
+  myr_status status = make_house(allocator, &terrain, error);
+  if (made(status, terrain) == MYR_OK)
+    status = myr_terrain_add_body(terrain, 0.6F, error);
+  myr_terrain_destroy(terrain);
+  return status;
+}
+
+TEST(creating_objects_on_a_level_with_links_and_doors) {
+  house = bake_house();
+  FAIL_EACH(create_house);
+  assert_ok(make_house(&(myr_allocator){0}, &ground, NULL));
+  FAIL_EACH(create_flow);
+  FAIL_EACH(create_world);
+  myr_terrain_destroy(ground);
+  myr_level_destroy(house);
 }
 
 /* A terrain that could not take a body still routes none of that width, and can be asked again. */
@@ -297,6 +338,8 @@ TEST(opening_a_scene) {
                                SAMPLES "/crowd/crowd.scene.json", SAMPLES "/horde/horde.scene.json",
                                SAMPLES "/siege/siege.scene.json"};
   FAIL_EACH(open_the_village);
+  path = SAMPLES "/../tests/fuzz/seeds/gates.scene.json";
+  fail_each(path, open_scene, EVERY_ONE);
   for (size_t i = 0; i < COUNT_OF(paths); i++) {
     path = paths[i];
     fail_each(path, open_scene, A_SPREAD);
@@ -339,6 +382,6 @@ TEST(opening_a_save_or_a_recording) {
   free(saved.bytes);
 }
 
-RUN_TESTS(T(creating_any_object), T(adding_a_body_to_a_terrain),
-          T(loading_building_and_binding_a_brain), T(loading_a_map), T(opening_a_scene),
-          T(opening_a_save_or_a_recording))
+RUN_TESTS(T(creating_any_object), T(creating_objects_on_a_level_with_links_and_doors),
+          T(adding_a_body_to_a_terrain), T(loading_building_and_binding_a_brain), T(loading_a_map),
+          T(opening_a_scene), T(opening_a_save_or_a_recording))
