@@ -60,7 +60,7 @@ if(MYRIAD_CLI)
   target_compile_definitions(mesh_files PRIVATE _XOPEN_SOURCE=700)
   target_include_directories(mesh_files PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${ASSIMP_INCLUDE})
   target_link_libraries(mesh_files PUBLIC test_support ${ASSIMP_LIBRARY})
-  foreach(name public_levels public_walks)
+  foreach(name ground_cases keep_sample public_levels public_walks)
     add_executable(${name} levels/${name}.c)
     myriad_test_flags(${name})
     target_link_libraries(${name} PRIVATE mesh_files)
@@ -92,4 +92,9 @@ if(MYRIAD_CLI AND MYRIAD_INSPECT)
     set_tests_properties(inspector_${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
                          "MYRIAD=$<TARGET_FILE:myriad_cli>;MYRIAD_EXAMPLE=$<TARGET_FILE:example_inspector>")
   endforeach()
+endif()
+
+if(NODE_PROGRAM)
+  add_test(NAME castle_is_current WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+           COMMAND sh -c "'${NODE_PROGRAM}' tools/keep_castle.mjs | cmp - samples/keep/castle.obj")
 endif()

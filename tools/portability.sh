@@ -30,7 +30,8 @@ shrink() {
   sed -E "$2" "samples/$1.scene.json" >"$worlds/samples/$1.scene.json"
 }
 
-# The horde stays just large enough to have its rows sorted.
+# The horde stays just large enough to have its rows sorted. The keep's gate opens while sentries
+# pass its postern.
 save_worlds() {
   sh tests/portability/coverage.sh
   echo "Building in build-portability/" >&2
@@ -39,6 +40,7 @@ save_worlds() {
   mkdir -p "$worlds"
   cp -R samples tests/portability/plaza.*.json "$worlds"
   shrink horde/horde 's/"count": [0-9]+/"count": 4200/'
+  shrink keep/keep 's/"count": 19000/"count": 600/; s/"count": 500/"count": 200/; s/"at": 40/"at": 54/'
   shrink siege/onslaught '/"basic"/s/"count": [0-9]+/"count": 600/
     /"ants"/s/"count": [0-9]+/"count": 1000/
     /"monsters"/s/"count": [0-9]+/"count": 20/'

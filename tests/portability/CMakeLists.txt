@@ -35,7 +35,7 @@ myriad_apply_flags(check_worlds)
 target_link_libraries(check_worlds PRIVATE golden_support)
 
 if(TARGET myriad_scene)
-  add_executable(save_worlds script_writer.c save_worlds.c)
+  add_executable(save_worlds castle.c script_writer.c save_worlds.c)
   myriad_apply_flags(save_worlds)
   target_include_directories(save_worlds PRIVATE ${root}/src)
   target_link_libraries(save_worlds PRIVATE golden_support myriad::scene_static)

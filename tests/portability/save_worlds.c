@@ -1,6 +1,7 @@
 /* Runs a stretch of each sample from its scene file, and prints the lines of golden.txt. For
  * check_worlds it writes the stretch's script, and the saves that it starts and ends in. */
 #include "baking.h"
+#include "castle.h"
 #include "failures.h"
 #include "files.h"
 #include "samples/games.h"
@@ -21,7 +22,10 @@ enum {
   DIGGING = 32,
   PLANNING = 64,
   LANDING = 128,
-  FIGHTING = 256
+  FIGHTING = 256,
+  LINKS = 512,
+  KEYS = 1024,
+  GATES = 2048
 };
 
 typedef struct stretch {
@@ -37,6 +41,7 @@ static const stretch stretches[] = {
     {"siege", "samples/siege/siege", 2220, 240, CUES | SIGHT | FIELDS | FIGHTING},
     {"onslaught", "samples/siege/onslaught", 480, 240, CUES | PATHS | FIELDS | DIGGING | FIGHTING},
     {"birds", "samples/birds/birds", 2160, 480, CUES | HEARING | LANDING},
+    {"keep", "samples/keep/keep", 3180, 300, CUES | HEARING | FIELDS | LINKS | KEYS | GATES},
     {"plaza", "plaza", 0, 360, CUES | SIGHT | PATHS | LANDING}};
 
 static void add_if_fought(void *sum, const myr_figure *figure) {
@@ -58,6 +63,21 @@ static bool somebody_dug_through(const myr_world *world) {
     if (event.type == MYR_EVENT_CELL_BROKEN && event.subject.generation)
       return true;
   return false;
+}
+
+static uint32_t crossings_in(myr_world *world) {
+  uint32_t shown = 0;
+  myr_population_id id;
+  myr_member_info info;
+  for (uint32_t nth = 0; (id = myr_world_population(world, nth)).generation; nth++) {
+    const myr_members *members = myr_population_members(world, id);
+    for (uint32_t row = 0; row < members->count; row++) {
+      require_ok(myr_member_inspect(world, myr_members_subject(members, row), &info, sizeof info),
+                 myr_world_error(world));
+      shown |= (info.link != MYR_NONE ? LINKS : 0U) | (info.door != MYR_NONE ? KEYS : 0U);
+    }
+  }
+  return shown;
 }
 
 static uint32_t shown_by(const myr_stats *stats) {
@@ -82,6 +102,7 @@ static myr_scene *open_at_start(const char *worlds, const stretch *s, const myr_
   def.path = path;
   def.world = world;
   def.games = sample_games;
+  def.bake_file = bake_castle;
   myr_scene *scene;
   myr_error error;
   require_ok(myr_scene_open(&def, &scene, &error), &error);
@@ -104,7 +125,10 @@ static uint64_t save_stretch(const char *worlds, const stretch *s, const myr_wor
     add_tick_to_script(scene);
     history = add_to_history(history, world);
     shown |= somebody_dug_through(world) ? DIGGING : 0U;
+    shown |= s->must_show & (LINKS | KEYS) ? crossings_in(world) : 0U;
   }
+  for (uint32_t i = 0; i < cues.cue_count; i++)
+    shown |= cues.cues[i].type == CUE_DOOR ? GATES : 0U;
   shown |= shown_by(myr_world_stats(world)) | (cues.cue_count ? CUES : 0U) |
            (fights_so_far(world) > earlier_fights ? FIGHTING : 0U);
   if (s->must_show & ~shown) {

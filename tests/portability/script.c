@@ -21,9 +21,10 @@ static myr_status give_cue(myr_world *world, const cue *c) {
   case CUE_MOVE:
     return myr_member_teleport(world, myr_population_subject(world, population, 0), c->point);
   case CUE_RESIZE: return myr_population_resize(world, population, c->index);
-  case CUE_FILL: return myr_world_fill(world, c->area, c->index);
-  case CUE_DAMAGE: return myr_world_damage(world, c->area, c->value);
+  case CUE_FILL: return myr_world_fill_box(world, c->point, c->high, c->index);
+  case CUE_DAMAGE: return myr_world_damage_box(world, c->point, c->high, c->value);
   case CUE_FOCUS: return myr_world_set_focus(world, c->index, isnan(c->point.x) ? NULL : &c->point);
+  case CUE_DOOR: return myr_world_open_door(world, c->index, c->value != 0);
   default: myr_world_game(world)->control(world, c->index, c->point); return MYR_OK;
   }
 }

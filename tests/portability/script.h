@@ -11,17 +11,18 @@ typedef enum cue_type {
   CUE_FILL,
   CUE_DAMAGE,
   CUE_FOCUS,
-  CUE_CONTROL
+  CUE_CONTROL,
+  CUE_DOOR
 } cue_type;
 
 /* One issue of a timed event. */
 typedef struct cue {
   uint32_t tick; /* counted from the start of the script */
   uint32_t type, population;
-  uint32_t index; /* the categories, count, material, focus or control */
-  float value;    /* the loudness or the damage */
+  uint32_t index; /* the categories, count, material, focus, control or door */
+  float value;    /* the loudness, the damage, or whether a door opens */
   myr_vec3 point; /* NaN for a focus that is taken away */
-  myr_area area;
+  myr_vec3 high;  /* of a box, whose low corner is `point` */
 } cue;
 
 enum { MAX_CUES = 256, WORLD_TAG = 1 /* saves hold it, so it must not come from an address */ };

@@ -29,6 +29,7 @@ static cue_type cue_type_of(const myr_command *command) {
   case MYR_COMMAND_FILL: return CUE_FILL;
   case MYR_COMMAND_DAMAGE: return CUE_DAMAGE;
   case MYR_COMMAND_FOCUS: return CUE_FOCUS;
+  case MYR_COMMAND_DOOR: return CUE_DOOR;
   default: give_up("a script", "it has no cue for one of the scene's events");
   }
 }
@@ -44,7 +45,7 @@ static void hear(myr_listener *listener, const myr_input *input) {
                   .index = command->index,
                   .value = command->value,
                   .point = command->point,
-                  .area = myr_area_of(command)});
+                  .high = command->second_point});
   (void)listener;
 }
 
