@@ -252,7 +252,7 @@ typedef struct myr_plan_budget {
   uint32_t cap;    /* or MYR_UNLIMITED */
   uint32_t used;   /* nodes */
   uint32_t waits;  /* searches put off */
-  uint32_t misses; /* searches ended by their node's `max_nodes`, or by the whole of `cap` */
+  uint32_t misses; /* searches that gave no answer with all that their node, or `cap`, allows */
 } myr_plan_budget;
 
 /* The members to run, and where to report. */

@@ -38,7 +38,7 @@ typedef enum myr_search_end {
   MYR_SEARCH_NO_BETTER,   /* than the plan that an htn is following */
   MYR_SEARCH_TOO_LONG,    /* no plan fits `max_steps` and `max_depth` */
   MYR_SEARCH_OVER_BUDGET, /* it used all the nodes that it may */
-  MYR_SEARCH_PUT_OFF,     /* earlier searches have used the budget */
+  MYR_SEARCH_PUT_OFF,     /* it goes on at the next decision, as the budget is used up */
   MYR_SEARCH_RESTING      /* not made, as one has just failed */
 } myr_search_end;
 

@@ -101,6 +101,17 @@ typedef struct myr_plan_memo {
   uint32_t failed_goals[2]; /* a bit each */
 } myr_plan_memo;
 
+enum { MYR_NARROW_PASS = 1, MYR_WIDE_PASS };
+
+/* What an `htn` keeps as its timer, if its search can outlast a decision. */
+typedef struct myr_network_memo {
+  myr_moment timer;
+  uint8_t pass;   /* 0 if no search is under way */
+  uint8_t rounds; /* decisions that it has waited */
+  uint8_t has_rival, was_cut_short, is_found, unused;
+  uint8_t cursor[];
+} myr_network_memo;
+
 /* A mind keeps the sixteenth of a lap in which it last saw the clock: that is its phase. */
 enum { MYR_CLOCK_PHASE_SHIFT = 32 - MYR_TAG_BITS };
 

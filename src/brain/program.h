@@ -188,7 +188,8 @@ typedef struct myr_layout_entry {
   uint64_t loose_key;    /* for a transition: its two ends alone */
   uint32_t offset;       /* of a node's bytes; for a state, the node that it runs */
   uint32_t kind;         /* of a node, or a fact's type */
-  uint64_t shape;        /* of an htn: a hash of its methods */
+  uint64_t shape;        /* of a planner: a hash of any methods, xor the steps that it holds beyond
+                            `named_steps` */
   uint32_t timer, place; /* of a node */
 } myr_layout_entry;
 

@@ -94,7 +94,7 @@ static void begin_domain(int facts) {
 /* The goal needs every toggle on, and f20 and f21, each of which undoes the other. */
 static void write_toggles(int copies) {
   begin_domain(23);
-  ADD("`max_steps`: 64, `goals`: [");
+  ADD("`max_steps`: 64, `max_nodes`: 1024, `goals`: [");
   for (int i = 0; i < copies; i++)
     ADD("{`name`: `all`, `want`: {`f22`: true}},");
   ADD("%s], `actions`: [", copies > 1 ? "{`want`: {`f0`: true}}" : "");
@@ -308,18 +308,19 @@ TEST(a_network_changes_to_a_better_method_but_not_to_a_worse) {
 TEST(recursion_is_bounded) {
   stage *s = open_root(COUNT_TO(""));
   myr_plan plan;
-  set("y", 17);
+  set("y", 65);
   assert_decides("");
   assert_contains(reason(), "fits the limits on steps and depth");
-  set("y", 16);
+  set("y", 64);
   assert_decides("+a");
-  assert_true(myr_mind_plan(s->program, s->minds.states, 0, &plan) && plan.count == 16);
+  assert_true(myr_mind_plan(s->program, s->minds.states, 0, &plan) && plan.count == 64);
   open_root(COUNT_TO("`max_depth`: 3, "));
   set("y", 3);
   assert_decides("");
   set("y", 2);
   assert_decides("+a");
-  s = open_root(HTN("", "`t`: {`methods`: [{`steps`: [`t`, `t`]}, {`steps`: [`t`]}]}"));
+  s = open_root(
+      HTN("`max_nodes`: 1024, ", "`t`: {`methods`: [{`steps`: [`t`, `t`]}, {`steps`: [`t`]}]}"));
   assert_decides("");
   assert_contains(reason(), "ran out of its budget of 1024 nodes");
   assert_decides("");

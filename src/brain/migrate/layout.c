@@ -17,13 +17,13 @@ static uint64_t key_of_number(uint64_t key, uint64_t number) {
 
 /* A node whose bytes have changed shape is another node. */
 static myr_layout_entry node_entry(const myr_bound_node *node) {
-  uint32_t shape = node->planner ? node->planner->max_steps : node->task.memory_size;
+  uint32_t shape = node->planner ? node->planner->named_steps : node->task.memory_size;
   uint64_t key = key_of_number(
       node->key, shape * 2ULL + (node->kind == MYR_NODE_UTILITY && node->is_per_target));
   key = key_of_number(key, node->kind); /* a declared task may hide a built-in type */
-  return (myr_layout_entry){
-      key,         key,        node->offset, node->kind, node->planner ? node->planner->shape : 0,
-      node->timer, node->place};
+  const myr_planner *planner = node->planner;
+  uint64_t methods = planner ? planner->shape ^ (planner->max_steps - planner->named_steps) : 0;
+  return (myr_layout_entry){key, key, node->offset, node->kind, methods, node->timer, node->place};
 }
 
 static void key_tree(const myr_program *program, myr_layout_entry *nodes,

@@ -51,19 +51,14 @@ static const myr_key_def max_depth_key = {
     .type = MYR_KEY_LIMIT,
     .least = 1,
     .most = MYR_MAX_HTN_DEPTH,
-    .help = "Compounds inside one another. Default twice max_steps, and at least 32."};
-
-typedef struct entry_notes {
-  uint32_t node;
-  uint32_t choices; /* the most that decomposing it can make */
-  bool is_visited, is_open;
-} entry_notes;
+    .help = "Compounds inside one another. By default only a recursion is limited, to twice "
+            "max_steps and at least 32."};
 
 typedef struct network {
   myr_compiler *c;
   myr_planner *planner;
   const myr_json *entries;
-  entry_notes *notes;
+  uint32_t *nodes; /* of each entry */
 } network;
 
 static myr_status find_entry(const network *n, const myr_json *value, const myr_json **entry) {
@@ -78,31 +73,6 @@ static myr_status find_entry(const network *n, const myr_json *value, const myr_
   }
   return myr_reject(&n->c->reader, value, "this network has no '%s'%s", name,
                     myr_suggestion_hint(&suggestion));
-}
-
-/* A member's bytes come before its steps', so their size is found from the document, before any of
- * it is checked. Recursion, and any doubt, give two choices a step. */
-static uint32_t count_choices(const network *n, const myr_json *name, uint32_t depth) {
-  const myr_json *entry = name && name->text ? myr_json_get(n->entries, name->text) : NULL;
-  uint32_t ceiling = myr_min_u32(n->planner->max_steps * 2, MYR_MAX_CHOICES);
-  if (!entry)
-    return 0;
-  entry_notes *notes = &n->notes[entry->index];
-  const myr_json *methods = myr_json_get(entry, "methods");
-  if (notes->is_open || depth > MYR_MAX_HTN_DEPTH)
-    return ceiling;
-  if (notes->is_visited)
-    return notes->choices;
-  notes->is_visited = notes->is_open = true;
-  MYR_JSON_EACH(method, methods) {
-    uint32_t sum = methods->count > 1;
-    MYR_JSON_EACH(step, myr_json_get(method, "steps")) {
-      sum += count_choices(n, step, depth + 1);
-    }
-    notes->choices = myr_max_u32(notes->choices, myr_min_u32(sum, ceiling));
-  }
-  notes->is_open = false;
-  return notes->choices;
 }
 
 static myr_status compile_method(const network *n, const myr_json *json, myr_scope scope) {
@@ -184,7 +154,7 @@ static myr_status link_methods(const network *n, const myr_json *compound) {
   myr_program *program = n->c->program;
   MYR_JSON_EACH(method, myr_json_get(compound, "methods")) {
     const myr_json *steps = myr_json_get(method, "steps"), *entry;
-    myr_bound_node *bound = &program->nodes[n->notes[compound->index].node + 1 + method->index];
+    myr_bound_node *bound = &program->nodes[n->nodes[compound->index] + 1 + method->index];
     uint16_t *nodes = MYR_TAKE(&program->arena, uint16_t, steps->count);
     if (!nodes)
       return myr_compiler_out_of_memory(n->c);
@@ -194,7 +164,7 @@ static myr_status link_methods(const network *n, const myr_json *compound) {
     MYR_JSON_EACH(step, steps) {
       MYR_TRY(find_entry(n, step, &entry));
       n->planner->shape = myr_key(n->planner->shape, entry->key);
-      nodes[step->index] = (uint16_t)n->notes[entry->index].node;
+      nodes[step->index] = (uint16_t)n->nodes[entry->index];
     }
   }
   return MYR_OK;
@@ -202,22 +172,24 @@ static myr_status link_methods(const network *n, const myr_json *compound) {
 
 static myr_status compile_htn(myr_compiler *c, const myr_json *json, myr_scope scope,
                               myr_compiled *out) {
-  enum { USUAL_DEPTH = 32 };
+
   network n = {.c = c};
   MYR_TRY(myr_require_entries(c, json, &network_key, &n.entries));
   MYR_TRY(myr_open_planner(c, json, n.entries->count, &scope, out, &n.planner));
-  n.planner->max_depth = myr_max_u32(USUAL_DEPTH, n.planner->max_steps * 2);
+
   MYR_TRY(myr_read_limit(c, json, &max_depth_key, &n.planner->max_depth));
   const myr_json *start = n.entries->first;
   if (myr_json_get(json, "start"))
     MYR_TRY(find_entry(&n, myr_json_get(json, "start"), &start));
-  n.notes = MYR_TAKE(&c->scratch, entry_notes, n.entries->count);
-  if (!n.notes)
+  n.nodes = MYR_TAKE(&c->scratch, uint32_t, n.entries->count);
+  if (!n.nodes)
     return myr_compiler_out_of_memory(c);
   n.planner->shape = myr_key(MYR_FIRST_KEY, start->key);
-  n.planner->choice_capacity = count_choices(&n, &(myr_json){.text = start->key}, 0);
+  MYR_TRY(myr_measure_network(c, start, n.planner));
   c->program->search_size = myr_max_u32(c->program->search_size, myr_network_search_size());
-  myr_take_timer(c, out, sizeof(myr_moment));
+  myr_take_timer(c, out,
+                 n.planner->goes_on ? sizeof(myr_network_memo) + n.planner->cursor_size
+                                    : sizeof(myr_moment));
   myr_take_bytes(c, &scope, out,
                  sizeof(myr_plan_state) + n.planner->max_steps * sizeof(uint16_t) +
                      n.planner->choice_capacity,
@@ -225,18 +197,15 @@ static myr_status compile_htn(myr_compiler *c, const myr_json *json, myr_scope s
   MYR_JSON_EACH(entry, n.entries) {
     scope.place = entry->index;
     scope.offset = out->bytes_end;
-    n.notes[entry->index].node = c->program->node_count;
+    n.nodes[entry->index] = c->program->node_count;
     MYR_TRY(myr_expect_name(&c->reader, entry, entry->key));
     MYR_TRY(myr_json_get(entry, "methods") ? compile_compound(&n, entry, scope)
                                            : compile_primitive(&n, entry, scope, out));
   }
   MYR_JSON_EACH(entry, n.entries) {
     MYR_TRY(link_methods(&n, entry));
-    if (!n.notes[entry->index].is_visited)
-      myr_warn(c, entry, "'%s' is unreachable: no method leads to it from '%s'", entry->key,
-               start->key);
   }
-  n.planner->start_node = n.notes[start->index].node;
+  n.planner->start_node = n.nodes[start->index];
   return MYR_OK;
 }
 

@@ -203,6 +203,9 @@ static myr_status compile_plan(myr_compiler *c, const myr_json *json, myr_scope 
   MYR_TRY(myr_open_planner(c, json, d.actions->count, &scope, out, &d.planner));
   MYR_TRY(myr_compile_number(c, json, &goal_margin_key, scope.clock, &d.planner->margin));
   MYR_TRY(reserve_domain(&d));
+  if (d.planner->max_length == MYR_LONGEST_PLAN) /* few plans take any action twice */
+    d.planner->max_steps =
+        myr_min_u32(myr_max_u32(d.actions->count, MYR_USUAL_PLAN_STEPS), MYR_MAX_PLAN_STEPS);
   myr_take_timer(c, out, sizeof(myr_plan_memo));
   myr_take_bytes(c, &scope, out, sizeof(myr_plan_state) + d.planner->max_steps * sizeof(uint16_t),
                  2);

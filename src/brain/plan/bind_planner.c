@@ -1,20 +1,18 @@
 /* What compiling `plan` and `htn` nodes has in common. */
 #include "brain/plan/planner.h"
 
-const myr_key_def myr_max_steps_key = {.name = "max_steps",
-                                       .type = MYR_KEY_LIMIT,
-                                       .has_default = true,
-                                       .default_value = 16,
-                                       .least = 1,
-                                       .most = MYR_MAX_PLAN_STEPS,
-                                       .help = "The longest plan."};
-const myr_key_def myr_max_nodes_key = {.name = "max_nodes",
-                                       .type = MYR_KEY_LIMIT,
-                                       .has_default = true,
-                                       .default_value = MYR_USUAL_PLAN_NODES,
-                                       .least = 1,
-                                       .most = MYR_MAX_PLAN_NODES,
-                                       .help = "One search's budget."};
+const myr_key_def myr_max_steps_key = {
+    .name = "max_steps",
+    .type = MYR_KEY_LIMIT,
+    .least = 1,
+    .most = MYR_MAX_PLAN_STEPS,
+    .help = "The longest plan. Default 255 for a plan, and 64 for an htn."};
+const myr_key_def myr_max_nodes_key = {
+    .name = "max_nodes",
+    .type = MYR_KEY_LIMIT,
+    .least = 1,
+    .most = MYR_MAX_PLAN_NODES,
+    .help = "Gives a search up after so many nodes. By default it goes on."};
 const myr_key_def myr_search_retry_key = {.name = "retry_after",
                                           .type = MYR_KEY_AMOUNT,
                                           .has_default = true,
@@ -40,6 +38,11 @@ myr_status myr_open_planner(myr_compiler *c, const myr_json *json, uint32_t step
   scope->watch = MYR_CODE_TRUE;
   MYR_TRY(myr_read_limit(c, json, &myr_max_steps_key, &made->max_steps));
   MYR_TRY(myr_read_limit(c, json, &myr_max_nodes_key, &made->max_nodes));
+  made->max_length = made->max_steps ? made->max_steps : MYR_LONGEST_PLAN;
+  made->named_steps = made->max_steps = made->max_steps ? made->max_steps : MYR_USUAL_PLAN_STEPS;
+  made->has_own_nodes = made->max_nodes != 0;
+  made->goes_on = !made->has_own_nodes;
+  made->max_nodes = made->has_own_nodes ? made->max_nodes : MYR_USUAL_PLAN_NODES;
   return myr_compile_number(c, json, &myr_search_retry_key, scope->clock, &bound->timer_seconds);
 }
 

@@ -20,7 +20,9 @@ static void add_search(myr_explanation *e, const myr_trace_step *step) {
                  name, (double)step->value);
     break;
   case MYR_SEARCH_PUT_OFF:
-    myr_text_add(text, "the search for %s waits, as the budget for searches is used up", name);
+    myr_text_add(text,
+                 "the search for %s goes on at the next decision, as this one's budget is used up",
+                 name);
     break;
   default: myr_text_add(text, "the last search for %s failed, and will be retried", name);
   }

@@ -20,7 +20,6 @@ enum {
   WORDS = MYR_MAX_LITERAL_WORDS
 };
 #define NEVER UINT64_MAX
-#define FALSE_BITS 0x5555555555555555ULL
 
 /* A node is expanded in passes over its successors, each of which takes those with one estimate. */
 typedef struct search_node {
@@ -56,7 +55,7 @@ typedef struct search {
   uint32_t count, allowance;
   uint32_t heap_count, sifted; /* those from `sifted` on are not in their places yet */
   uint32_t passes;
-  bool was_cut_short; /* by max_steps */
+  bool was_cut_short; /* by max_length */
   uint64_t studied[WORDS];
   uint64_t priced[MYR_MAX_ACTIONS / 64];
   uint16_t
@@ -74,9 +73,12 @@ static size_t outlook_words(const myr_planner *planner) {
 }
 
 uint32_t myr_plan_search_size(const myr_planner *planner) {
-  return (uint32_t)(sizeof(search) + outlook_words(planner) * sizeof(uint64_t) +
-                    planner->fact_count * sizeof(inquiry) +
-                    planner->max_nodes * (sizeof(search_node) + sizeof(uint16_t)));
+  uint32_t size = (uint32_t)(sizeof(search) + outlook_words(planner) * sizeof(uint64_t) +
+                             planner->fact_count * sizeof(inquiry) +
+                             planner->max_nodes * (sizeof(search_node) + sizeof(uint16_t)));
+  return planner->goes_on ? myr_max_u32(size, myr_max_u32(myr_mutex_search_size(planner),
+                                                          myr_greedy_search_size(planner)))
+                          : size;
 }
 
 static MYR_FORCE_INLINE uint64_t *landmarks_of(search *s, size_t fact, uint32_t words) {
@@ -272,12 +274,12 @@ static MYR_FORCE_INLINE bool regress(const search *s, const uint64_t *after, uin
     before[i] = (after[i] & ~gives) | s->planner->needs[action * words + i];
     clashes |= (both & both >> 1) | (before[i] & before[i] >> 1);
   }
-  return !(clashes & FALSE_BITS);
+  return !(clashes & MYR_FALSE_BITS);
 }
 
 static MYR_FORCE_INLINE void set_of(const search *s, const search_node *node, uint64_t *set,
                                     uint32_t words) {
-  uint8_t actions[MYR_MAX_PLAN_STEPS];
+  uint8_t actions[MYR_LONGEST_PLAN];
   uint32_t count = 0;
   for (uint32_t i = 0; i < words; i++)
     set[i] = words == 1 ? node->key : s->want[i];
@@ -431,7 +433,7 @@ static MYR_FORCE_INLINE myr_search_end run_search(search *s, uint32_t *found, ui
       lacking |= set[i] & ~s->now[i];
     if (!lacking)
       return MYR_SEARCH_FOUND;
-    bool is_full = s->nodes[*found].depth == s->planner->max_steps;
+    bool is_full = s->nodes[*found].depth == s->planner->max_length;
     s->was_cut_short |= is_full;
     last = is_full ? PASSED_OVER : expand(s, *found, set, words);
   }
@@ -439,17 +441,39 @@ static MYR_FORCE_INLINE myr_search_end run_search(search *s, uint32_t *found, ui
   return MYR_SEARCH_OVER_BUDGET;
 }
 
+static MYR_NEVER_INLINE myr_search_end settle_for_any(myr_planning *p, uint32_t goal,
+                                                      const uint64_t *want, const uint64_t *now,
+                                                      myr_plan_ref *plan) {
+  uint32_t spent = p->planner->max_nodes, nodes = myr_search_allowance(p) - spent;
+  if (myr_goal_is_ruled_out(p, want, now))
+    return myr_end_search(p, goal, MYR_SEARCH_IMPOSSIBLE, spent, 0);
+  myr_action_list list = {0};
+  myr_search_end end = myr_search_greedily(p, want, now, &nodes, &list);
+  plan->goal = goal;
+  plan->length = myr_min_u32(list.length, p->planner->max_steps);
+  for (uint32_t i = 0; i < plan->length; i++)
+    plan->steps[i] = p->planner->steps[list.actions[i]];
+  if (end == MYR_SEARCH_FOUND)
+    myr_note(p->d, goal, "has too many ways to compare, so its plan may not be the cheapest");
+  return myr_end_search(p, goal, end, spent + nodes, list.cost);
+}
+
 static myr_search_end search_in(search *s, uint32_t goal, myr_plan_ref *plan) {
   uint32_t found = 0, words = s->planner->words;
   myr_search_end end = words == 1 ? run_search(s, &found, 1) : run_search(s, &found, words);
+  if (end == MYR_SEARCH_OVER_BUDGET && s->planner->goes_on && s->count == s->planner->max_nodes)
+    return settle_for_any(s->p, goal, s->want, s->now, plan);
   float cost = 0;
   if (end == MYR_SEARCH_FOUND) {
     const search_node *node = &s->nodes[found];
     cost = (float)((double)(int64_t)node->spent / ((double)COST_STEPS * SHARES));
     plan->goal = goal;
-    plan->length = node->depth;
-    for (uint16_t *step = plan->steps; node->depth; node = &s->nodes[node->parent])
+    plan->length = myr_min_u32(node->depth, s->planner->max_steps);
+    for (uint16_t *step = plan->steps, *last = step + plan->length; step < last;
+         node = &s->nodes[node->parent])
       *step++ = s->planner->steps[node->action];
+    if (s->was_cut_short)
+      myr_note(s->p->d, goal, "may have a cheaper plan that has too many steps");
   }
   return myr_end_search(s->p, goal, end, s->count, cost);
 }
@@ -469,6 +493,6 @@ myr_search_end myr_search_plan(myr_planning *p, uint32_t goal, const uint64_t *n
   s->planner = planner;
   s->now = now;
   s->want = planner->wants + (size_t)myr_node_of(p->d, goal)->place * planner->words;
-  s->allowance = myr_search_allowance(p);
+  s->allowance = myr_min_u32(myr_search_allowance(p), planner->max_nodes);
   return search_in(s, goal, plan);
 }

@@ -37,8 +37,10 @@ typedef struct branch {
 typedef struct decomposer {
   const myr_planning *p;
   myr_plan_ref *plan;
-  uint32_t used, allowance, tests;
-  uint32_t last_chance; /* past this many choices, the running plan took every first method */
+  uint32_t used, allowance, tests, max_steps, max_depth;
+  const uint8_t *cursor; /* NULL once it has left the way that this shows */
+  uint32_t cursor_at;    /* bits */
+  uint32_t last_chance;  /* past this many choices, the running plan took every first method */
   uint32_t branch_count;
   bool is_over_budget, was_cut_short;
   assumption assumptions[MYR_MAX_PLAN_STEPS * MYR_MAX_PREDICTIONS];
@@ -118,9 +120,10 @@ static float predict_operation(const decomposer *s, uint32_t assumed, uint32_t c
 static bool may_take(decomposer *s, const progress *at, uint32_t node) {
   myr_decision *d = s->p->d;
   const myr_bound_node *bound = myr_node_of(d, node);
-  s->is_over_budget |= s->used == s->allowance;
-  if (s->is_over_budget)
+  if (s->used == s->allowance) {
+    s->is_over_budget = true;
     return false;
+  }
   s->used++;
   if (!bound->info.when)
     return true;
@@ -141,7 +144,7 @@ static bool add_primitive(decomposer *s, progress *at, uint32_t node) {
   const myr_prediction *sets = settings->predictions;
   if (myr_is_excluded(s->p, primitive->step) || !may_take(s, at, node))
     return false;
-  if (at->length == s->p->planner->max_steps) {
+  if (at->length == s->max_steps) {
     s->was_cut_short = true;
     return false;
   }
@@ -153,34 +156,54 @@ static bool add_primitive(decomposer *s, progress *at, uint32_t node) {
   return true;
 }
 
-static void open_branch(decomposer *s, const progress *at, const agenda *rest, uint32_t node) {
-  uint32_t count = myr_node_of(s->p->d, node)->info.end - node - 1, choice = at->choice_count;
-  if (rest->depth == s->p->planner->max_depth || s->branch_count == MYR_MAX_HTN_DEPTH) {
+static uint32_t count_methods(const decomposer *s, uint32_t node) {
+  return myr_node_of(s->p->d, node)->info.end - node - 1;
+}
+
+static MYR_NEVER_INLINE uint32_t read_cursor(decomposer *s, uint32_t count) {
+  uint32_t method = 0;
+  for (uint32_t bit = 0; bit < myr_bits_to_choose(count); bit++, s->cursor_at++)
+    method |= (s->cursor[s->cursor_at / 8] >> s->cursor_at % 8 & 1U) << bit;
+  return method;
+}
+
+/* False if there is no way through it. */
+static bool open_branch(decomposer *s, const progress *at, const agenda *rest, uint32_t node) {
+  uint32_t count = count_methods(s, node), choice = at->choice_count;
+  if (rest->depth == s->max_depth || s->branch_count == MYR_MAX_HTN_DEPTH) {
     s->was_cut_short = true;
-    return;
+    return false;
   }
   if (at->is_tied && choice >= s->last_chance)
-    return;
+    return false;
   bool is_choice = count > 1 && choice < s->p->planner->choice_capacity;
   uint32_t held = at->is_tied && is_choice ? s->p->running->choices[choice] : count;
   branch *b = &s->branches[s->branch_count++];
-  *b = (branch){*at, *rest, node, 0, myr_min_u32(count, held + 1), held, is_choice};
+  uint32_t first = s->cursor ? read_cursor(s, count) : 0;
+  *b = (branch){*at, *rest, node, first, myr_min_u32(count, held + 1), held, is_choice};
   b->at.choice_count += is_choice;
+  return true;
 }
 
-/* Takes the next method of the latest compound that has one left. False if none has. */
+/* Takes the next method of the latest compound that has one left. False if none has, or the nodes
+ * run out. */
 static bool take_method(decomposer *s, progress *at, agenda *rest) {
-  for (; s->branch_count; s->branch_count--) {
+  for (; s->branch_count; s->branch_count--, s->cursor = NULL) {
     branch *b = &s->branches[s->branch_count - 1];
-    for (uint32_t i = b->method; i < b->end; i++) {
+    for (uint32_t i = b->method; i < b->end; i++, s->cursor = NULL) {
       bool is_tied = b->at.is_tied && (!b->is_choice || i == b->tied_method);
-      if ((is_tied && b->at.choice_count >= s->last_chance) ||
-          !may_take(s, &b->at, b->node + 1 + i))
+      if (is_tied && b->at.choice_count >= s->last_chance)
         continue;
+      b->method = i + 1;
+
+      if (!may_take(s, &b->at, b->node + 1 + i)) {
+        if (s->is_over_budget)
+          return false;
+        continue;
+      }
       const myr_method_settings *method = myr_node_of(s->p->d, b->node + 1 + i)->settings;
       if (b->is_choice)
         s->plan->choices[b->at.choice_count - 1] = (uint8_t)i;
-      b->method = i + 1;
       *at = b->at;
       at->is_tied = is_tied;
       *rest =
@@ -191,63 +214,62 @@ static bool take_method(decomposer *s, progress *at, agenda *rest) {
   return false;
 }
 
-/* Goes on until it has a plan, or else meets a compound or a primitive that cannot be taken. */
-static bool follow_agenda(decomposer *s, progress *at, agenda *rest) {
+typedef enum halt { AT_PLAN, AT_COMPOUND, AT_DEAD_END } halt;
+
+static halt follow_agenda(decomposer *s, progress *at, agenda *rest) {
   for (;;) {
     while (rest->next == rest->end && rest->outer)
       *rest = *rest->outer;
     if (rest->next == rest->end)
-      return !at->is_tied;
+      return at->is_tied ? AT_DEAD_END : AT_PLAN;
     uint32_t node = *rest->next++;
-    if (myr_node_of(s->p->d, node)->kind == MYR_NODE_COMPOUND) {
-      open_branch(s, at, rest, node);
-      return false;
-    }
+    if (myr_node_of(s->p->d, node)->kind == MYR_NODE_COMPOUND)
+      return open_branch(s, at, rest, node) ? AT_COMPOUND : AT_DEAD_END;
     if (!add_primitive(s, at, node))
-      return false;
+      return AT_DEAD_END;
   }
 }
 
-static bool decompose(decomposer *s, bool has_rival) {
+static MYR_NEVER_INLINE void write_cursor(const decomposer *s, uint8_t *cursor) {
+  memset(cursor, 0, s->p->planner->cursor_size);
+  for (uint32_t i = 0, at = 0; i < s->branch_count; i++) {
+    const branch *b = &s->branches[i];
+    for (uint32_t bit = 0; bit < myr_bits_to_choose(count_methods(s, b->node)); bit++, at++)
+      cursor[at / 8] |= (uint8_t)(((b->method - 1) >> bit & 1) << at % 8);
+  }
+}
+
+static bool decompose(decomposer *s) {
   uint16_t start = (uint16_t)s->p->planner->start_node;
-  progress at = {.is_tied = has_rival};
+  progress at = {.is_tied = s->last_chance != 0};
   agenda rest = {&start, &start + 1, NULL, 0};
-  while (!follow_agenda(s, &at, &rest))
+  for (halt reached; (reached = follow_agenda(s, &at, &rest)) != AT_PLAN;) {
+    if (reached == AT_DEAD_END && s->is_over_budget)
+      return false;
+    if (reached == AT_DEAD_END)
+      s->cursor = NULL;
     if (!take_method(s, &at, &rest))
       return false;
+  }
   s->plan->length = at.length;
   s->plan->choice_count = at.choice_count;
   return true;
 }
 
-MYR_NEVER_INLINE myr_plan_outcome myr_plan_from_network(myr_planning *p, myr_plan_ref *plan) {
-  const myr_bound_node *htn = myr_node_of(p->d, p->node);
-  bool has_rival = p->running && p->running->choice_count != MYR_STALE_CHOICES;
-  myr_plan_outcome otherwise = has_rival ? MYR_KEEP_PLAN : MYR_NO_PLAN;
-  uint32_t last_chance = 0;
-  for (uint32_t i = 0; has_rival && i < p->running->choice_count; i++)
-    last_chance = p->running->choices[i] ? i + 1 : last_chance;
-  if (has_rival && !last_chance)
-    return MYR_KEEP_PLAN;
-  if (myr_timer_runs(p->d, htn)) {
-    myr_end_search(p, p->node, MYR_SEARCH_RESTING, 0, 0);
-    return otherwise;
-  }
+void myr_decompose(const myr_planning *p, myr_stretch *stretch, myr_plan_ref *plan) {
   decomposer *s = myr_search_room(p->d->room); /* large, so only its head is set */
   memset(s, 0, offsetof(decomposer, assumptions));
   s->p = p;
   s->plan = plan;
-  s->last_chance = last_chance;
-  s->allowance = myr_search_allowance(p);
-  bool is_found = decompose(s, has_rival);
-  myr_search_end end = myr_end_search(p, p->node,
-                                      is_found            ? MYR_SEARCH_FOUND
-                                      : s->is_over_budget ? MYR_SEARCH_OVER_BUDGET
-                                      : has_rival         ? MYR_SEARCH_NO_BETTER
-                                      : s->was_cut_short  ? MYR_SEARCH_TOO_LONG
-                                                          : MYR_SEARCH_IMPOSSIBLE,
-                                      s->used, 0);
-  if (end == MYR_SEARCH_OVER_BUDGET)
-    myr_start_timer(p->d, htn);
-  return is_found ? MYR_TAKE_NEW_PLAN : end == MYR_SEARCH_PUT_OFF ? MYR_KEEP_PLAN : otherwise;
+  s->max_steps = stretch->max_steps;
+  s->max_depth = stretch->max_depth;
+  s->last_chance = stretch->last_chance;
+  s->allowance = stretch->allowance;
+  s->cursor = stretch->from;
+  stretch->is_found = decompose(s);
+  stretch->is_unfinished = s->is_over_budget;
+  stretch->was_cut_short = s->was_cut_short;
+  stretch->used = s->used;
+  if (stretch->stop && !s->cursor && (s->is_over_budget || stretch->from))
+    write_cursor(s, stretch->stop);
 }

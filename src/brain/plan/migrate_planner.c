@@ -9,14 +9,20 @@ bool myr_migrate_planner(myr_migration *m, uint32_t old_node, uint32_t node) {
   const myr_planner *planner = myr_node_of(d, node)->planner;
   myr_plan_state *own = myr_own_bytes(d, myr_node_of(d, node));
   uint16_t *steps = (uint16_t *)(own + 1);
-  size_t size = sizeof *own + planner->max_steps * sizeof *steps;
-  if (!myr_read_old(m, offset, own, size) || own->length > planner->max_steps)
+  uint64_t more_steps = old->shape ^ planner->shape;
+  bool has_same_methods = more_steps < MYR_MAX_PLAN_STEPS;
+  uint32_t held = planner->named_steps + (has_same_methods ? (uint32_t)more_steps : 0);
+  size_t size = sizeof *own + held * sizeof *steps;
+  if (!myr_read_old(m, offset, own, sizeof *own) || own->length > planner->max_steps ||
+      !myr_read_old(m, offset + sizeof *own, steps,
+                    myr_max_u32(own->length, myr_min_u32(held, planner->max_steps)) *
+                        sizeof *steps))
     return false;
   if (!own->length) {
     *own = (myr_plan_state){0};
     return true;
   }
-  bool is_stale = old->shape != planner->shape || own->choice_count > planner->choice_capacity;
+  bool is_stale = !has_same_methods || own->choice_count > planner->choice_capacity;
   own->choice_count = is_stale ? MYR_STALE_CHOICES : own->choice_count;
   own->goal = planner->needs ? myr_child_now(m, own->goal, node) : 0;
   if (own->at >= own->length ||

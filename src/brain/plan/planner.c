@@ -2,10 +2,19 @@
  * so a step that both have, or that outlives a new plan's failure, is never restarted. */
 #include "brain/plan/planner.h"
 
+static uint32_t whole_budget_of(const myr_planner *planner) {
+  return planner->max_nodes << planner->goes_on;
+}
+
+bool myr_had_whole_budget(const myr_planning *p, uint32_t nodes) {
+  const myr_plan_budget *budget = p->d->plan_budget;
+  return nodes == whole_budget_of(p->planner) || (nodes && budget && nodes == budget->cap);
+}
+
 uint32_t myr_search_allowance(const myr_planning *p) {
   const myr_plan_budget *budget = p->d->plan_budget;
-  uint32_t most = p->planner->max_nodes;
-  most = myr_min_u32(most, most * MYR_SEARCHES_A_TURN - p->used);
+  uint32_t most = myr_min_u32(whole_budget_of(p->planner),
+                              p->planner->max_nodes * MYR_SEARCHES_A_TURN - p->used);
   if (!budget || budget->cap == MYR_UNLIMITED)
     return most;
   return myr_min_u32(most, budget->cap - myr_min_u32(budget->used, budget->cap));
@@ -14,8 +23,7 @@ uint32_t myr_search_allowance(const myr_planning *p) {
 myr_search_end myr_end_search(myr_planning *p, uint32_t node, myr_search_end end, uint32_t nodes,
                               float cost) {
   myr_plan_budget *budget = p->d->plan_budget;
-  bool had_all = nodes == p->planner->max_nodes || (nodes && budget && nodes == budget->cap);
-  end = end == MYR_SEARCH_OVER_BUDGET && !had_all ? MYR_SEARCH_PUT_OFF : end;
+  end = end == MYR_SEARCH_OVER_BUDGET && !myr_had_whole_budget(p, nodes) ? MYR_SEARCH_PUT_OFF : end;
   p->used += nodes;
   if (budget) {
     budget->used += myr_min_u32(nodes, UINT32_MAX - budget->used);
@@ -43,8 +51,7 @@ static bool applies(const myr_planning *p, uint32_t step) {
 }
 
 static void exclude_step(myr_planning *p, uint32_t step) {
-  uint32_t number = myr_node_of(p->d, step)->step;
-  p->excluded[number / 64] |= 1ULL << number % 64;
+  myr_add_member(p->excluded, myr_node_of(p->d, step)->step);
 }
 
 static MYR_FORCE_INLINE myr_result run_step(myr_planning *p, uint32_t step, myr_mode mode) {
@@ -173,7 +180,8 @@ static MYR_FORCE_INLINE bool follow_plan(myr_planner_turn *turn, const myr_bound
 myr_result myr_run_planner(myr_decision *d, uint32_t node, myr_mode mode) {
   const myr_bound_node *bound = myr_node_of(d, node);
   myr_planner_turn *turn = myr_turn_of(d, bound);
-  turn->planning = (myr_planning){.d = d, .node = node, .planner = bound->planner};
+  turn->planning = (myr_planning){
+      .d = d, .node = node, .planner = bound->planner, .is_resumed = mode == MYR_RESUME};
   turn->held.node = 0;
   bool has_plan = mode == MYR_RESUME && ((const myr_plan_state *)myr_own_bytes(d, bound))->length;
   return has_plan && follow_plan(turn, bound) ? MYR_SUCCEEDED : replan(turn, myr_afresh(mode));

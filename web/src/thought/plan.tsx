@@ -22,7 +22,7 @@ function outcome(brain: Brain, { node, end, nodes, cost }: Search): string {
     no_better: "found that no better method applies",
     too_long: "found no plan within the limits on steps and depth",
     over_budget: `ran out of its budget of ${effort}, and will be retried`,
-    put_off: "waits for the plan_nodes budget",
+    put_off: "goes on at the next decision",
     resting: "failed lately, and will be retried",
   }[end];
 }
