@@ -2,7 +2,7 @@
  */
 #include "base/error.h"
 #include "base/hash.h"
-#include "bench/detour_peer.h"
+#include "bench/peers/detour_peer.h"
 #include "bench/yardstick.h"
 
 #include <string.h>

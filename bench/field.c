@@ -1,7 +1,7 @@
 /* Building and repairing a flow field, beside libtcod's Dijkstra. */
 #include "base/hash.h"
 #include "bench/bench.h"
-#include "bench/libtcod.h"
+#include "bench/peers/libtcod.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Every scenario of one map, by Myriad and by libtcod. */
 #include "bench/bench.h"
-#include "bench/libtcod.h"
+#include "bench/peers/libtcod.h"
 #include "cli/path/scenarios.h"
 
 #include <math.h>

@@ -71,7 +71,7 @@ if(MYRIAD_CLI)
     target_include_directories(recast_oracle PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include ${DETOUR_INCLUDE})
     target_compile_definitions(recast_oracle INTERFACE HAS_RECAST)
     target_link_libraries(recast_oracle PRIVATE ${RECAST_LIBRARY})
-    target_link_libraries(public_levels PRIVATE recast_oracle)
+    target_link_libraries(mesh_files PUBLIC recast_oracle)
   endif()
 endif()
 

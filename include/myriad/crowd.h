@@ -68,8 +68,9 @@ typedef struct myr_bodies {
   int32_t priority;
   float mass;      /* kg; 0, the default, is 70 kg for each 0.3 m of radius */
   uint32_t layers; /* two bodies meet if they have a bit in common; default 1 */
-  /* NULL, or heights, which a level needs and writes. Bodies that are more than 1.62 m apart in
-   * height, or 0.9 of a level's body_height, are on different floors and do not meet. */
+  /* NULL, or heights, which a level needs. There they must start on a floor, and follow it. Bodies
+   * that are more than 1.62 m apart in height, or 0.9 of a level's body_height, are on different
+   * floors and do not meet. */
   float *y;
 } myr_bodies;
 

@@ -154,41 +154,37 @@ SIMD_FUNCTION void SIMD_NAME(add_contacts)(const myr_crowd_pass *restrict pass, 
   }
 }
 
-/* Lists the candidates that any lane may touch, with no branch to mispredict. */
-SIMD_FUNCTION uint32_t SIMD_NAME(find_hits)(const myr_crowd_pass *pass, const SIMD_NAME(lanes) * l,
-                                            myr_span group, myr_span run, vf reach_squared,
-                                            uint32_t *hits) {
-  const float *xs = pass->crowd->x, *zs = pass->crowd->z;
-  vf x = l->x, z = l->z;
-  size_t count = 0;
-  if (pass->storey > 0) {
-    const float *ys = pass->crowd->y;
-    vf y = l->y, storey = vf_splat(pass->storey);
-    for (size_t j = run.first; j < run.end; j++) {
-      vf dx = vf_sub(x, vf_splat(xs[j])), dz = vf_sub(z, vf_splat(zs[j]));
-      uint32_t near = vm_bits(vm_and(vf_less(vf_dot(dx, dz, dx, dz), reach_squared),
-                                     vf_at_most(vf_abs(vf_sub(y, vf_splat(ys[j]))), storey)));
-      hits[count] = (uint32_t)j;
-      count += (near & ~(1U << myr_min_u32((uint32_t)j - group.first, SIMD_LANES))) != 0;
-    }
-    return (uint32_t)count;
-  }
-  if (run.end <= group.first || run.first >= group.end) {
-    for (size_t j = run.first; j < run.end; j++) {
-      vf dx = vf_sub(x, vf_splat(xs[j])), dz = vf_sub(z, vf_splat(zs[j]));
-      hits[count] = (uint32_t)j;
-      count += vm_bits(vf_less(vf_dot(dx, dz, dx, dz), reach_squared)) != 0;
-    }
-    return (uint32_t)count;
-  }
+/* Lists the candidates that any lane may touch, with no branch to mispredict. Both flags are
+ * constants wherever this is inlined. */
+SIMD_FUNCTION MYR_FORCE_INLINE uint32_t SIMD_NAME(list_hits)(const myr_crowd_pass *pass,
+                                                             const SIMD_NAME(lanes) * l,
+                                                             myr_span run, vf reach_squared,
+                                                             uint32_t *hits, bool holds_lanes,
+                                                             bool has_floors) {
+  const float *xs = pass->crowd->x, *ys = pass->crowd->y, *zs = pass->crowd->z;
+  vf x = l->x, y = l->y, z = l->z, storey = vf_splat(pass->storey);
   vf own = l->index, index = vf_splat((float)(int32_t)run.first), one = vf_splat(1);
+  size_t count = 0;
   for (size_t j = run.first; j < run.end; j++, index = vf_add(index, one)) {
     vf dx = vf_sub(x, vf_splat(xs[j])), dz = vf_sub(z, vf_splat(zs[j]));
     vm near = vf_less(vf_dot(dx, dz, dx, dz), reach_squared);
+    if (has_floors)
+      near = vm_and(near, vf_at_most(vf_abs(vf_sub(y, vf_splat(ys[j]))), storey));
     hits[count] = (uint32_t)j;
-    count += vm_bits(vm_but_not(near, vf_equal(index, own))) != 0;
+    count += vm_bits(holds_lanes ? vm_but_not(near, vf_equal(index, own)) : near) != 0;
   }
   return (uint32_t)count;
+}
+
+SIMD_FUNCTION uint32_t SIMD_NAME(find_hits)(const myr_crowd_pass *pass, const SIMD_NAME(lanes) * l,
+                                            myr_span group, myr_span run, vf reach_squared,
+                                            uint32_t *hits) {
+  bool is_apart = run.end <= group.first || run.first >= group.end;
+  if (pass->storey > 0)
+    return is_apart ? SIMD_NAME(list_hits)(pass, l, run, reach_squared, hits, false, true)
+                    : SIMD_NAME(list_hits)(pass, l, run, reach_squared, hits, true, true);
+  return is_apart ? SIMD_NAME(list_hits)(pass, l, run, reach_squared, hits, false, false)
+                  : SIMD_NAME(list_hits)(pass, l, run, reach_squared, hits, true, false);
 }
 
 /* Averaging with the last step cancels the to and fro that a packed crowd would fall into. */

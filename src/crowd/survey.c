@@ -144,19 +144,19 @@ static void gather_bodies(void *data, uint32_t begin, uint32_t end) {
   const uint32_t *ids = pass->crowd->ids;
   float *restrict x = pass->crowd->x, *restrict z = pass->crowd->z,
                   *restrict radius = pass->crowd->radius;
+  float *restrict y = pass->storey > 0 ? pass->crowd->y : NULL;
   for (size_t i = begin; i < end;) {
     const myr_bodies *b = myr_group_of(pass, ids[i]);
-    const float *xs = b->x, *zs = b->z, *radii = b->radius, *pack = b->pack ? b->pack : radii;
+    const float *xs = b->x, *zs = b->z, *radii = b->radius, *pack = b->pack ? b->pack : radii,
+                *ys = myr_heights_of(b);
     for (uint32_t first = myr_first_of_group(ids[i]), row;
          i < end && (row = ids[i] - first) < MYR_MAX_GROUP_BODIES; i++) {
       x[i] = xs[row];
       z[i] = zs[row];
       radius[i] = pack[row] < 0 ? -radii[row] : radii[row];
+      if (y)
+        y[i] = ys ? ys[row] : 0;
     }
-  }
-  for (size_t i = begin; pass->storey > 0 && i < end; i++) {
-    const float *y = myr_heights_of(myr_group_of(pass, ids[i]));
-    pass->crowd->y[i] = y ? y[myr_row_of_body(ids[i])] : 0;
   }
 }
 

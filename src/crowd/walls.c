@@ -29,7 +29,7 @@ static myr_vec2 slide_body(const myr_crowd_pass *pass, const myr_bodies *b, floa
   if (!myr_ground_is_open(ground, end))
     return at;
   if (y)
-    y[row] = ground.height;
+    y[row] = myr_ground_height(ground, end);
   return end;
 }
 
@@ -38,7 +38,8 @@ void myr_move_bodies(const myr_crowd_pass *pass, const myr_bodies *bodies, uint3
   float *y = myr_ground_has_floors(pass->ground) ? bodies->y : NULL;
   for (uint32_t first = begin; first < end; first += WALL_BLOCK) {
     uint32_t count = myr_min_u32(end - first, WALL_BLOCK);
-    uint16_t listed[WALL_BLOCK];
+    myr_ground_lists lists;
+    const uint16_t *listed = lists.near_walls;
     myr_vec2 slid[WALL_BLOCK];
     uint8_t *touches = bodies->touches + first;
     grant_wishes(bodies->vx + first, bodies->want_x + first, touches, count);
@@ -47,19 +48,19 @@ void myr_move_bodies(const myr_crowd_pass *pass, const myr_bodies *bodies, uint3
       touches[i] &= (uint8_t)~MYR_VELOCITY_SET;
     myr_ground_batch batch = {count, bodies->x + first, bodies->z + first, bodies->radius + first,
                               y ? y + first : NULL};
-    uint32_t near_walls = myr_ground_list_near_walls(pass->ground, batch, bodies->vx + first,
-                                                     bodies->vz + first, pass->dt, listed);
-    for (uint32_t i = 0; i < near_walls; i++)
+    myr_ground_list_bodies(pass->ground, batch, bodies->vx + first, bodies->vz + first, pass->dt,
+                           &lists);
+    for (uint32_t i = 0; i < lists.near_wall_count; i++)
       slid[i] = slide_body(pass, bodies, y, first + listed[i]);
     SIMD_CHOOSE(pass->crowd->def.simd, advance_freely)
     (bodies->x + first, bodies->vx + first, count, pass->dt, pass->crowd->dither);
     SIMD_CHOOSE(pass->crowd->def.simd, advance_freely)
     (bodies->z + first, bodies->vz + first, count, pass->dt, pass->crowd->dither);
-    for (uint32_t i = 0; i < near_walls; i++) {
+    for (uint32_t i = 0; i < lists.near_wall_count; i++) {
       bodies->x[first + listed[i]] = slid[i].x;
       bodies->z[first + listed[i]] = slid[i].z;
     }
     if (y)
-      myr_ground_follow_floors(pass->ground, batch, y + first);
+      myr_ground_follow_floors(pass->ground, batch, &lists, y + first);
   }
 }

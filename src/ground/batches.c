@@ -26,22 +26,46 @@ static void find_footprints(const myr_terrain *terrain, myr_ground_batch bodies,
   }
 }
 
-/* Moves each footprint onto its body's chart. One that cannot be, or that could climb far in this
- * step, is put in the border, so that it is listed. */
-static void shift_footprints(const myr_terrain *terrain, myr_ground_batch bodies, const float *vx,
-                             const float *vz, float dt, footprints *f) {
-  for (uint32_t i = 0; i < bodies.count; i++) {
-    myr_cell column = myr_column_at(terrain, (myr_vec2){bodies.x[i], bodies.z[i]});
-    myr_cell cell = myr_floor_in(terrain, column, bodies.y[i], terrain->storey);
-    myr_cell_range r = {f->x0[i] + cell.x - column.x, f->z0[i] + cell.z - column.z,
-                        f->x1[i] + cell.x - column.x, f->z1[i] + cell.z - column.z};
-    if (!cell.x || r.x0 < 0 || r.z0 < 0 || r.x1 > terrain->width || r.z1 > terrain->depth ||
-        (fabsf(vx[i]) + fabsf(vz[i])) * dt > terrain->cell_size)
-      r = (myr_cell_range){0, 0, 0, 0};
-    f->x0[i] = r.x0;
-    f->z0[i] = r.z0;
-    f->x1[i] = r.x1;
-    f->z1[i] = r.z1;
+static myr_band search_for_band(const myr_terrain *terrain, myr_vec3 position) {
+  myr_cell column = myr_column_at(terrain, myr_flat(position)),
+           cell = myr_floor_in(terrain, column, position.y, terrain->storey);
+  return cell.x ? (myr_band){(int16_t)(cell.x - column.x + MYR_BAND_IS_KNOWN),
+                             (int16_t)(cell.z - column.z)}
+                : (myr_band){0, 0};
+}
+
+/* Two loops, so that the first is vectorised. */
+static void find_bands(const myr_terrain *terrain, myr_ground_batch bodies,
+                       const footprints *restrict f, myr_band *restrict bands) {
+  const myr_floors floors = *terrain->floors;
+  const float lowest = floors.level->lowest, *restrict y = bodies.y;
+  uint32_t numbers[MYR_GROUND_BATCH];
+  for (size_t i = 0; i < bodies.count; i++)
+    numbers[i] = myr_band_number(
+        &floors, lowest, (myr_cell){(f->x0[i] + f->x1[i]) >> 1, (f->z0[i] + f->z1[i]) >> 1}, y[i]);
+  for (size_t i = 0; i < bodies.count; i++) {
+    bands[i] = floors.bands[numbers[i]];
+    if (!(bands[i].x & MYR_BAND_IS_KNOWN))
+      bands[i] = search_for_band(terrain, (myr_vec3){bodies.x[i], y[i], bodies.z[i]});
+  }
+}
+
+/* Moves each footprint onto its body's chart. One that cannot be is put in the border, so that it
+ * is near a wall. So is one that moves so far that its band might not hold its floor. */
+static void shift_footprints(const myr_terrain *terrain, size_t count, const float *vx,
+                             const float *vz, float dt, const myr_band *restrict bands,
+                             footprints *restrict f) {
+  const int32_t width = terrain->width, depth = terrain->depth;
+  const float longest = terrain->cell_size * 0.99F;
+  for (size_t i = 0; i < count; i++) {
+    int32_t dx = bands[i].x & -MYR_TILE, dz = bands[i].z;
+    int32_t x0 = f->x0[i] + dx, x1 = f->x1[i] + dx, z0 = f->z0[i] + dz, z1 = f->z1[i] + dz;
+    int32_t kept = -((bands[i].x & MYR_BAND_IS_KNOWN) & (x0 >= 0) & (z0 >= 0) & (x1 <= width) &
+                     (z1 <= depth) & (myr_max(fabsf(vx[i]), fabsf(vz[i])) * dt <= longest));
+    f->x0[i] = x0 & kept;
+    f->x1[i] = x1 & kept;
+    f->z0[i] = z0 & kept;
+    f->z1[i] = z1 & kept;
   }
 }
 
@@ -60,23 +84,36 @@ static uint32_t list_near_walls(myr_bits open, const footprints *f, uint32_t cou
   return found;
 }
 
-uint32_t myr_ground_list_near_walls(myr_ground ground, myr_ground_batch bodies, const float *vx,
-                                    const float *vz, float dt, uint16_t *listed) {
+void myr_ground_list_bodies(myr_ground ground, myr_ground_batch bodies, const float *vx,
+                            const float *vz, float dt, myr_ground_lists *lists) {
+  lists->near_wall_count = 0;
   if (!ground.terrain)
-    return 0;
+    return;
   footprints cells;
   find_footprints(ground.terrain, bodies, vx, vz, dt, &cells);
-  if (ground.terrain->floors)
-    shift_footprints(ground.terrain, bodies, vx, vz, dt, &cells);
-  return list_near_walls(ground.terrain->open, &cells, bodies.count, listed);
+  if (ground.terrain->floors) {
+    find_bands(ground.terrain, bodies, &cells, lists->bands);
+    shift_footprints(ground.terrain, bodies.count, vx, vz, dt, lists->bands, &cells);
+  }
+  lists->near_wall_count =
+      list_near_walls(ground.terrain->open, &cells, bodies.count, lists->near_walls);
 }
 
-void myr_ground_follow_floors(myr_ground ground, myr_ground_batch bodies, float *y) {
+void myr_ground_follow_floors(myr_ground ground, myr_ground_batch bodies, myr_ground_lists *lists,
+                              float *y) {
   const myr_terrain *terrain = ground.terrain;
-  for (uint32_t i = 0; myr_ground_has_floors(ground) && i < bodies.count; i++) {
-    myr_vec2 at = {bodies.x[i], bodies.z[i]};
-    myr_cell cell = myr_floor_in(terrain, myr_column_at(terrain, at), y[i], terrain->storey);
-    y[i] = cell.x ? myr_height_at(terrain, cell, at) : y[i];
+  uint16_t sloping[MYR_GROUND_BATCH];
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < lists->near_wall_count; i++)
+    lists->bands[lists->near_walls[i]].x = MYR_BAND_IS_LEVEL;
+  for (uint32_t i = 0; i < bodies.count; i++) {
+    sloping[count] = (uint16_t)i;
+    count += !(lists->bands[i].x & MYR_BAND_IS_LEVEL);
+  }
+  for (const uint16_t *i = sloping; i < sloping + count; i++) {
+    myr_vec2 at = {bodies.x[*i], bodies.z[*i]};
+    myr_cell column = myr_column_at(terrain, at), cell = myr_in_band(column, lists->bands[*i]);
+    y[*i] = myr_has_floor(terrain, cell) ? myr_height_over(terrain, cell, column, at) : y[*i];
   }
 }
 

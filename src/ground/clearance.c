@@ -236,8 +236,9 @@ myr_status myr_terrain_reserve_span(myr_terrain *terrain, uint32_t span, myr_err
   made.chunks_across = sides[0] / MYR_CHUNK + 1;
   made.chunk_count = made.chunks_across * (sides[1] / MYR_CHUNK + 1);
   made.chunks = MYR_TAKE(arena, myr_chunk, made.chunk_count);
-  made.part_region =
-      MYR_TAKE(arena, uint32_t, ((size_t)sides[0] / 2 + made.chunks_across) * sides[1]);
+  made.part_region = MYR_TAKE(arena, uint32_t,
+                              (size_t)made.chunk_count *
+                                  (terrain->floors ? MYR_CHUNK_RUNS : MYR_CHUNK_EDGE_PARTS));
   myr_reserve_gangways(terrain, &made.gangways);
   myr_clearance *clearance = MYR_TAKE(arena, myr_clearance, 1);
   if (!clearance) {
@@ -249,5 +250,6 @@ myr_status myr_terrain_reserve_span(myr_terrain *terrain, uint32_t span, myr_err
   myr_find_gangways(terrain, clearance, true);
   myr_clearance_find_regions(terrain, clearance);
   *link = clearance;
+  terrain->open_across = span == 1 ? clearance->open[1] : terrain->open_across;
   return MYR_OK;
 }

@@ -25,6 +25,8 @@ typedef struct myr_cell_range {
 /* Charts are placed on whole tiles. */
 enum { MYR_TILE_BITS = 4, MYR_TILE = 1 << MYR_TILE_BITS };
 
+#define MYR_STOREY_SHARE 0.9F /* of a body's height */
+
 /* What is added to a column to give its cell in some chart. */
 typedef struct myr_shift {
   int16_t x, z;
@@ -34,6 +36,23 @@ typedef struct myr_chart {
   myr_cell_range columns;
   myr_shift shift;
 } myr_chart;
+
+/* A chart's part of one tile of columns. */
+typedef struct myr_layer {
+  myr_shift shift;
+  /* Metres, of its floors there and in two cells round the tile. They are equal only if all of
+   * those are dead level. */
+  float low, high;
+} myr_layer;
+
+/* The one layer that has floors in some tile and band of heights, so that a crowd need not search
+ * for its charts. Shifts are whole tiles, which leaves their low bits for these. */
+typedef myr_shift myr_band;
+enum {
+  MYR_BAND_IS_KNOWN = 1, /* in x: otherwise it has several layers, or none */
+  MYR_BAND_IS_NEAR = 2,  /* all the layer's floors are within half a storey of all the band */
+  MYR_BAND_IS_LEVEL = 4  /* and they are at one height, with no slope */
+};
 
 /* Two joined cells of different charts. `to` is east or south of `from`. */
 typedef struct myr_seam {
@@ -51,8 +70,11 @@ typedef struct myr_floors {
   bool *tile_has_floor;
   uint32_t tiles_across;
   /* The charts that have a floor in each tile of columns: */
-  uint32_t *first_shift, column_tiles_across;
-  myr_shift *column_shifts;
+  uint32_t *first_layer, column_tiles_across;
+  myr_layer *layers;
+  myr_band *bands; /* `band_count` for each of those tiles, lowest first */
+  uint32_t band_count;
+  float bands_per_metre;
   myr_bits on_seam;
   myr_seam *seams;
   uint32_t seam_count;
@@ -62,6 +84,8 @@ typedef struct myr_floors {
 /* charts.c. It keeps a copy of the level, which the caller must destroy even after a failure. */
 myr_status myr_lay_out_floors(const myr_level *level, myr_arena *arena, myr_floors *floors,
                               myr_error *error);
+/* bands.c. False when out of memory. */
+bool myr_index_bands(myr_floors *floors, uint32_t tiles, myr_arena *arena);
 /* Writes each cell's material as it was baked, row by row. */
 void myr_write_floor_materials(const myr_floors *floors, uint8_t *cells);
 

@@ -29,9 +29,7 @@ myr_vec3 myr_ground_end_of_line(myr_ground ground, myr_vec3 from, myr_vec2 to) {
 }
 
 float myr_ground_floor_near(myr_ground ground, myr_vec3 from, myr_vec2 to) {
-  myr_vec3 end = myr_ground_end_of_line(ground, from, to);
-  myr_ground_follow_floors(ground, (myr_ground_batch){1, &end.x, &end.z, NULL, NULL}, &end.y);
-  return end.y;
+  return myr_ground_height(myr_ground_at(ground, myr_ground_end_of_line(ground, from, to).y), to);
 }
 
 myr_way myr_ground_connection(myr_ground ground, const myr_journey *journey) {

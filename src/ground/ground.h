@@ -109,6 +109,14 @@ static inline float myr_ground_nearest_height(myr_ground ground, myr_vec3 point)
   return myr_ground_has_floors(ground) ? myr_nearest_height(ground.terrain, point) : point.y;
 }
 
+/* Of the floor under a body that has moved by less than a storey; its own if there is none. */
+static inline float myr_ground_height(myr_ground ground, myr_vec2 at) {
+  myr_cell cell = myr_ground_has_floors(ground)
+                      ? myr_cell_at(ground.terrain, myr_raised(at, ground.height))
+                      : (myr_cell){0, 0};
+  return cell.x ? myr_height_at(ground.terrain, cell, at) : ground.height;
+}
+
 /* The share of its top speed that a body has there. */
 static inline float myr_ground_speed(myr_ground ground, myr_vec2 at) {
   return ground.terrain && ground.terrain->has_speeds
@@ -247,17 +255,22 @@ typedef struct myr_ground_batch {
  * up to a whole vector. */
 const float *myr_ground_speeds(myr_ground ground, myr_ground_batch bodies, const float *speeds,
                                float *restrict scratch);
-/* Lists those that might touch a wall within `dt`, and returns how many. */
-uint32_t myr_ground_list_near_walls(myr_ground ground, myr_ground_batch bodies, const float *vx,
-                                    const float *vz, float dt, uint16_t *listed);
+typedef struct myr_ground_lists {
+  uint32_t near_wall_count;
+  uint16_t near_walls[MYR_GROUND_BATCH]; /* the places in the batch of those who might touch one */
+  myr_band bands[MYR_GROUND_BATCH];      /* of all, on a level */
+} myr_ground_lists;
+
+void myr_ground_list_bodies(myr_ground ground, myr_ground_batch bodies, const float *vx,
+                            const float *vz, float dt, myr_ground_lists *lists);
+/* On a level, sets the heights of those who were not near a wall, once they have moved. */
+void myr_ground_follow_floors(myr_ground ground, myr_ground_batch bodies, myr_ground_lists *lists,
+                              float *y);
 
 /* Changes `*move` to what the walls allow from `at`, and returns whether one was in the way. The
  * centre never enters or crosses a wall, and one that starts in a wall stays where it is. A move is
  * given and not a position, since it may be finer than floats are at `at`. The ground's height
  * becomes that of the floor where it ends. */
 bool myr_ground_slide(myr_ground *ground, myr_vec2 at, myr_vec2 *move, float radius);
-
-/* Puts each on its floor, once it has moved by less than a storey from the height in `y`. */
-void myr_ground_follow_floors(myr_ground ground, myr_ground_batch bodies, float *y);
 
 #endif

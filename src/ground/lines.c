@@ -44,15 +44,21 @@ static bool touches_cell(const sweep *s, float x, float z) {
   return false;
 }
 
-static bool row_is_clear(const myr_terrain *terrain, const sweep *s, int32_t z, float xa,
-                         float xb) {
-  int32_t x0 = myr_max_i32((int32_t)(xa - s->radius), 0);
-  int32_t x1 = myr_min_i32((int32_t)(xb + s->radius), terrain->width + 1);
-  const uint64_t *line = myr_bits_line(terrain->open, z);
+/* Open cells, in which column c is at c + shift. Both may be transposed. */
+typedef struct grid {
+  myr_bits open;
+  int32_t width, depth;
+  myr_cell shift;
+} grid;
+
+static MYR_FORCE_INLINE bool row_is_clear(const grid *g, const sweep *s, int32_t z, int32_t x0,
+                                          int32_t x1) {
+  const uint64_t *line = myr_bits_line(g->open, z + g->shift.z);
   for (int32_t word = x0 >> 6; word <= x1 >> 6; word++)
     for (uint64_t walls = ~line[word] & myr_bits_between(word, x0, x1); walls; walls &= walls - 1)
       if (s->radius == 0 ||
-          touches_cell(s, (float)(word * 64 + (int32_t)myr_lowest_bit(walls)), (float)z))
+          touches_cell(s, (float)(word * 64 + (int32_t)myr_lowest_bit(walls) - g->shift.x),
+                       (float)z))
         return false;
   return true;
 }
@@ -86,18 +92,57 @@ static MYR_FORCE_INLINE myr_vec2 span_in_row(const sweep *s, const rows *r, int3
                      : (myr_vec2){myr_min(xa, xb), myr_max(xa, xb)};
 }
 
-static bool flat_sweep_is_clear(const myr_terrain *terrain, const sweep *s, myr_vec2 b) {
+/* If it is not, `blocked` gets the cells of the first row that has a wall. Both ends must be on the
+ * grid. */
+static bool sweep_is_clear(const grid *g, const sweep *s, myr_vec2 b, myr_cell_range *blocked) {
   rows r = rows_of(s, b);
-  int32_t first = myr_max_i32((int32_t)(r.z_low - s->radius), 0);
-  int32_t last = myr_min_i32((int32_t)(r.z_high + s->radius), terrain->depth + 1);
-  for (int32_t i = 0; i <= last - first; i++) {
-    int32_t z =
-        s->from.z <= b.z ? first + i : last - i; /* from the start, where a wall is likeliest */
+  int32_t first = myr_max_i32((int32_t)(r.z_low - s->radius), -g->shift.z);
+  int32_t last = myr_min_i32((int32_t)(r.z_high + s->radius), g->depth + 1 - g->shift.z);
+  int32_t way = s->from.z <= b.z ? 1 : -1; /* from the start, where a wall is likeliest */
+  for (int32_t left = last - first, z = way > 0 ? first : last; left >= 0; left--, z += way) {
     myr_vec2 span = span_in_row(s, &r, z);
-    if (!row_is_clear(terrain, s, z, span.x, span.z))
+    int32_t x0 = myr_max_i32((int32_t)(span.x - s->radius) + g->shift.x, 0),
+            x1 = myr_min_i32((int32_t)(span.z + s->radius) + g->shift.x, g->width + 1);
+    if (!row_is_clear(g, s, z, x0, x1)) {
+      *blocked = (myr_cell_range){x0, z + g->shift.z, x1, z + g->shift.z};
       return false;
+    }
   }
   return true;
+}
+
+/* Most lines are short and have no wall near, which a word for each row shows. */
+static bool has_clear_bounds(const myr_terrain *terrain, myr_shift shift, const sweep *s,
+                             myr_vec2 b) {
+  enum { WIDEST = 56, MOST_ROWS = 16 };
+  int32_t x0 = myr_floor(myr_min(s->from.x, b.x) - s->radius) + shift.x,
+          x1 = myr_floor(myr_max(s->from.x, b.x) + s->radius) + shift.x;
+  int32_t z0 = myr_floor(myr_min(s->from.z, b.z) - s->radius) + shift.z,
+          z1 = myr_floor(myr_max(s->from.z, b.z) + s->radius) + shift.z;
+  if (x1 - x0 >= WIDEST || z1 - z0 >= MOST_ROWS || x0 < 0 || z0 < 0 || z1 > terrain->depth)
+    return false;
+  uint64_t open = ~0ULL;
+  for (int32_t z = z0; z <= z1; z++)
+    open &= myr_bits_from(terrain->open, x0, z);
+  return myr_lowest_bit(~open >> (x0 & 7) | 1ULL << WIDEST) > (uint32_t)(x1 - x0);
+}
+
+static myr_vec2 transposed(myr_vec2 v) {
+  return (myr_vec2){v.z, v.x};
+}
+
+/* As if seams were walls. It goes by the axis that has the fewer rows. */
+static bool is_clear_in_chart(const myr_terrain *terrain, myr_shift shift, const sweep *s,
+                              myr_vec2 b, myr_cell_range *blocked) {
+  if (fabsf(s->along.z) <= fabsf(s->along.x) || !terrain->open_across.words)
+    return sweep_is_clear(
+        &(grid){terrain->open, terrain->width, terrain->depth, {shift.x, shift.z}}, s, b, blocked);
+  if (sweep_is_clear(
+          &(grid){terrain->open_across, terrain->depth, terrain->width, {shift.z, shift.x}},
+          &(sweep){transposed(s->from), transposed(s->along), s->radius}, transposed(b), blocked))
+    return true;
+  *blocked = (myr_cell_range){blocked->z0, blocked->x0, blocked->z1, blocked->x1};
+  return false;
 }
 
 /* `cell` is open, and is in `column`. What the circle covers of a row is all of a piece, so only
@@ -166,10 +211,15 @@ myr_cell myr_walk_line(const myr_terrain *terrain, myr_cell start, myr_vec2 from
   sweep s = {a,
              {b.x - a.x, b.z - a.z},
              myr_min(myr_felt_radius(terrain, radius) * terrain->cells_per_metre, 1e6F)};
-  if (terrain->floors)
-    return sweep_over_floors(terrain, &s, start, b);
-  return myr_bit(terrain->open, end.x, end.z) && flat_sweep_is_clear(terrain, &s, b)
-             ? end
+  myr_shift shift = myr_shift_of(terrain, start);
+  myr_cell_range blocked;
+  end = myr_shifted(end, shift);
+  if (!myr_is_open_cell(terrain, end.x, end.z))
+    return terrain->floors ? sweep_over_floors(terrain, &s, start, b) : (myr_cell){0, 0};
+  if (has_clear_bounds(terrain, shift, &s, b) || is_clear_in_chart(terrain, shift, &s, b, &blocked))
+    return end;
+  return myr_has_seam_in(terrain, myr_grown_range(blocked, 1))
+             ? sweep_over_floors(terrain, &s, start, b)
              : (myr_cell){0, 0};
 }
 

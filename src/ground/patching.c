@@ -126,10 +126,10 @@ bool myr_ground_keep_footing(const myr_terrain *terrain, const myr_terrain *old,
 
 bool myr_ground_find_way_out(const myr_terrain *terrain, const myr_terrain *old, float radius,
                              myr_vec3 *position) {
-  myr_terrain before = *terrain;
+  myr_terrain before = myr_terrain_with_open(terrain, old->open);
   const myr_clearance *clearance = myr_clearance_for(terrain, radius);
   myr_cell out;
-  before.open = old->open;
+
   if (has_same_grid(terrain, old) &&
       myr_nearest_in_sight(&before, clearance, *position, MYR_DIG_OUT_CELLS, &out)) {
     myr_vec3 to = myr_anchor_centre(terrain, clearance, out);

@@ -35,11 +35,37 @@ static void join(uint32_t *parent, uint32_t a, uint32_t b) {
   parent[myr_max_u32(a, b)] = myr_min_u32(a, b);
 }
 
-static void find_parts(const myr_clearance *clearance, myr_cell corner, int32_t last_line) {
+/* `parent` joins the chunk's runs. On a level a seam may be anywhere, so every part is counted. */
+static void number_parts(const myr_terrain *terrain, const myr_clearance *clearance,
+                         myr_cell corner, uint32_t *parent, uint32_t runs) {
+  const uint16_t unnumbered = UINT16_MAX;
+  myr_chunk *chunk = chunk_of(clearance, corner);
+  uint16_t count = 0;
+  for (uint32_t run = 0; run < runs; run++) {
+    parent[run] = parent[parent[run]];
+    chunk->run_part[run] = unnumbered;
+  }
+  for (int32_t line = 0; line < MYR_CHUNK && corner.z + line <= terrain->depth; line++) {
+    uint64_t word = word_at(clearance, (myr_cell){corner.x, corner.z + line});
+    uint32_t first = chunk->first_run[line], end = first + myr_count_bits(run_starts(word));
+    for (uint32_t run = first; run < end; run++)
+      if (chunk->run_part[parent[run]] == unnumbered &&
+          (terrain->floors || !line || line == MYR_CHUNK - 1 || (run == first && word & 1) ||
+           (run + 1 == end && word >> 63)))
+        chunk->run_part[parent[run]] = count++;
+  }
+  chunk->part_count = count;
+  for (uint32_t run = 0; run < runs; run++)
+    chunk->run_part[run] =
+        chunk->run_part[parent[run]] == unnumbered ? count++ : chunk->run_part[parent[run]];
+}
+
+static void find_parts(const myr_terrain *terrain, const myr_clearance *clearance,
+                       myr_cell corner) {
   myr_chunk *chunk = chunk_of(clearance, corner);
   uint32_t parent[MYR_CHUNK_RUNS], runs = 0;
   uint64_t above = 0;
-  for (int32_t z = corner.z; z < corner.z + MYR_CHUNK && z <= last_line; z++) {
+  for (int32_t z = corner.z; z < corner.z + MYR_CHUNK && z <= terrain->depth; z++) {
     uint64_t word = word_at(clearance, (myr_cell){corner.x, z});
     chunk->first_run[z & 63] = (uint16_t)runs;
     for (uint64_t starts = run_starts(word); starts; starts &= starts - 1, runs++)
@@ -50,9 +76,7 @@ static void find_parts(const myr_clearance *clearance, myr_cell corner, int32_t 
     }
     above = word;
   }
-  chunk->part_count = 0;
-  for (uint32_t run = 0; run < runs; run++)
-    chunk->run_part[run] = parent[run] == run ? chunk->part_count++ : chunk->run_part[parent[run]];
+  number_parts(terrain, clearance, corner, parent, runs);
 }
 
 /* Across the west edge for side 0, and the north edge for side 1. */
@@ -93,7 +117,7 @@ void myr_clearance_find_regions(const myr_terrain *terrain, myr_clearance *clear
   for (myr_cell corner = {0, 0}; corner.z <= terrain->depth; corner.z += MYR_CHUNK)
     for (corner.x = 0; corner.x <= terrain->width; corner.x += MYR_CHUNK, chunk++) {
       if (chunk->is_stale)
-        find_parts(clearance, corner, terrain->depth);
+        find_parts(terrain, clearance, corner);
       chunk->first_part = parts;
       for (; parts < chunk->first_part + chunk->part_count; parts++)
         region[parts] = parts;
@@ -134,5 +158,9 @@ void myr_terrain_find_regions(myr_terrain *terrain) {
 }
 
 uint32_t myr_region_of(const myr_clearance *clearance, myr_cell anchor) {
-  return clearance->part_region[number_of_part(clearance, anchor)];
+  const myr_chunk *chunk = chunk_of(clearance, anchor);
+  uint32_t part = myr_part_of(clearance, anchor);
+  return part < chunk->part_count
+             ? clearance->part_region[chunk->first_part + part]
+             : ~((uint32_t)(chunk - clearance->chunks) * MYR_CHUNK_RUNS + part);
 }

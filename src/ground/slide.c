@@ -88,8 +88,7 @@ static float push_out(const walls *w, slider *s, float radius, bool *touched) {
 
 /* False if the body could not move. It may not wedge itself deeper into a gap that is too narrow.
  */
-static bool substep(const walls *w, slider *s, myr_vec2 step, float radius,
-                    bool *touched) {
+static bool substep(const walls *w, slider *s, myr_vec2 step, float radius, bool *touched) {
   slider next = *s;
   bool stepped = try_step(w, &next, step);
   *touched |= !stepped;
@@ -115,7 +114,7 @@ static void add_row(const myr_terrain *terrain, myr_cell cell, walls *w, int32_t
 }
 
 static walls walls_round(const myr_terrain *terrain, myr_cell cell, float radius, window *room) {
-  int32_t reach = myr_min_i32(myr_ceil(radius) + 3, WINDOW_REACH);
+  int32_t reach = myr_min_i32(myr_ceil(radius) + 2, WINDOW_REACH);
   myr_shift shift = myr_shift_of(terrain, cell);
   if (!myr_has_seam_in(terrain, myr_range_round(cell, reach)))
     return (walls){terrain->open, terrain->width, terrain->depth, {shift.x, shift.z}};

@@ -12,11 +12,17 @@
 #include "myriad/terrain.h"
 
 /* Regions are found in squares one word wide, and then joined across the squares' edges. */
-enum { MYR_CHUNK = 64, MYR_CHUNK_RUNS = MYR_CHUNK * MYR_CHUNK / 2 };
+enum {
+  MYR_CHUNK = 64,
+  MYR_CHUNK_RUNS = MYR_CHUNK * MYR_CHUNK / 2,
+  MYR_CHUNK_EDGE_PARTS = MYR_CHUNK * 2
+};
 
 typedef struct myr_chunk {
   uint32_t first_part; /* in the clearance's `part_region` */
-  uint16_t part_count; /* pieces that are connected within the square */
+  /* Parts are the pieces that are connected within the square. Those that could go on outside it
+   * come first, and only they are counted. */
+  uint16_t part_count;
   uint8_t is_stale;
   uint8_t link_count[2];
   uint16_t links[2][MYR_CHUNK / 2]
@@ -49,7 +55,7 @@ enum { MYR_COVERED = MYR_MAX_MATERIALS };
 
 #define MYR_SNAP_REACH                                                                             \
   1.5F /* metres to the side, from which a point may be taken to mean a floor */
-#define MYR_STOREY_SHARE 0.9F /* of a body's height */
+
 #define MYR_USUAL_HEIGHT 1.8F
 #define MYR_USUAL_STEP 0.4F
 #define MYR_USUAL_STOREY (MYR_USUAL_HEIGHT * MYR_STOREY_SHARE)
@@ -87,6 +93,7 @@ struct myr_terrain {
   uint8_t *hazards; /* with has_danger: how many dangerous cells each square of MYR_PATCH has */
   uint32_t patches_across;
   myr_bits open;
+  myr_bits open_across; /* the same, transposed, as the narrowest clearance has it; may be NULL */
   myr_clearance *clearances; /* narrowest first */
   uint64_t spans;            /* bit span - 1 for each in use; a load can leave others idle */
   uint32_t solid_floors;     /* on a level, the cells that have a floor and are not open */
@@ -95,6 +102,14 @@ struct myr_terrain {
   /* The same ground without the unforeseen materials, kept in step; NULL if there are none. */
   struct myr_terrain *foreseen;
 };
+
+/* For asking what would be so if other cells were open. */
+static inline myr_terrain myr_terrain_with_open(const myr_terrain *terrain, myr_bits open) {
+  myr_terrain other = *terrain;
+  other.open = open;
+  other.open_across.words = NULL;
+  return other;
+}
 
 static inline myr_vec2 myr_to_grid(const myr_terrain *terrain, myr_vec2 p) {
   return (myr_vec2){(p.x - terrain->origin.x) * terrain->cells_per_metre + 1,
@@ -202,15 +217,19 @@ static inline bool myr_is_floor(const myr_terrain *terrain, myr_cell cell) {
          (!terrain->floors || myr_has_floor(terrain, cell));
 }
 
-/* Of a level's floor, at a point in or beside the cell. */
-static inline float myr_height_at(const myr_terrain *terrain, myr_cell cell, myr_vec2 at) {
+/* Of a level's floor, at a point in or beside the cell, which is in `column`. */
+static MYR_FORCE_INLINE float myr_height_over(const myr_terrain *terrain, myr_cell cell,
+                                              myr_cell column, myr_vec2 at) {
   myr_surface surface = myr_surface_of(terrain, cell);
-  myr_cell column = myr_column_of(terrain, cell);
   myr_vec2 p = myr_to_grid(terrain, at);
   return myr_metres_up(terrain, surface.height) +
          ((p.x - (float)column.x - 0.5F) * (float)surface.slope_x +
           (p.z - (float)column.z - 0.5F) * (float)surface.slope_z) *
              (terrain->cell_size / MYR_SLOPE_UNITS);
+}
+
+static inline float myr_height_at(const myr_terrain *terrain, myr_cell cell, myr_vec2 at) {
+  return myr_height_over(terrain, cell, myr_column_of(terrain, cell), at);
 }
 
 /* Whether a point at that height is on this cell's floor, and not on one above or below it. */
@@ -227,6 +246,40 @@ static inline bool myr_is_between(const myr_terrain *terrain, myr_cell cell, flo
   float height = myr_cell_height(terrain, cell),
         slack = terrain->floors->level->height_unit + rounding;
   return myr_has_floor(terrain, cell) && height >= low - slack && height <= high + slack;
+}
+
+typedef struct myr_layer_list {
+  const myr_layer *first, *end;
+} myr_layer_list;
+
+/* The column must be on a level, or in its border. */
+static inline myr_layer_list myr_layers_over(const myr_terrain *terrain, myr_cell column) {
+  const myr_floors *floors = terrain->floors;
+  const uint32_t *first =
+      &floors->first_layer[(uint32_t)(column.z >> MYR_TILE_BITS) * floors->column_tiles_across +
+                           (uint32_t)(column.x >> MYR_TILE_BITS)];
+  return (myr_layer_list){floors->layers + first[0], floors->layers + first[1]};
+}
+
+/* The column must be on a level, or in its border. */
+static MYR_FORCE_INLINE uint32_t myr_band_number(const myr_floors *floors, float lowest,
+                                                 myr_cell column, float height) {
+  float band =
+      myr_clamp((height - lowest) * floors->bands_per_metre + 1, 0, (float)floors->band_count - 1);
+  return ((uint32_t)(column.z >> MYR_TILE_BITS) * floors->column_tiles_across +
+          (uint32_t)(column.x >> MYR_TILE_BITS)) *
+             floors->band_count +
+         (uint32_t)(int32_t)band;
+}
+
+static MYR_FORCE_INLINE myr_band myr_band_at(const myr_terrain *terrain, myr_cell column,
+                                             float height) {
+  return terrain->floors
+      ->bands[myr_band_number(terrain->floors, terrain->floors->level->lowest, column, height)];
+}
+
+static MYR_FORCE_INLINE myr_cell myr_in_band(myr_cell column, myr_band band) {
+  return (myr_cell){column.x + (band.x & -MYR_TILE), column.z + band.z};
 }
 
 /* floors.c */
@@ -262,11 +315,23 @@ static inline myr_cell myr_next_cell(const myr_terrain *terrain, myr_cell cell, 
              : beside;
 }
 
+/* The level's floor that a body at that height is on, or none. */
+static MYR_FORCE_INLINE myr_cell myr_floor_under(const myr_terrain *terrain, myr_cell column,
+                                                 float height) {
+  myr_band band =
+      myr_has_column(terrain, column) ? myr_band_at(terrain, column, height) : (myr_band){0, 0};
+  myr_cell cell = myr_in_band(column, band);
+  bool is_found = band.x & MYR_BAND_IS_KNOWN && myr_bit(terrain->open, cell.x, cell.z) &&
+                  (band.x & MYR_BAND_IS_NEAR ||
+                   fabsf(myr_cell_height(terrain, cell) - height) <= terrain->storey / 2);
+  return is_found ? cell : myr_floor_in(terrain, column, height, terrain->storey);
+}
+
 /* The cell that a body there stands on, open or not. None off the map. */
 static inline myr_cell myr_cell_at(const myr_terrain *terrain, myr_vec3 position) {
   myr_cell column = myr_column_at(terrain, myr_flat(position));
   if (terrain->floors)
-    return myr_floor_in(terrain, column, position.y, terrain->storey);
+    return myr_floor_under(terrain, column, position.y);
   return myr_is_inside(terrain, column.x, column.z) ? column : (myr_cell){0, 0};
 }
 

@@ -218,13 +218,12 @@ typedef struct myr_flow_reading {
 
 myr_flow_reading myr_flow_read(const myr_flow *flow, myr_vec3 position, float radius);
 
-static MYR_FORCE_INLINE void myr_flow_hint(const myr_flow *flow, myr_vec2 position) {
+static MYR_FORCE_INLINE void myr_flow_hint(const myr_flow *flow, myr_vec3 position) {
   const myr_terrain *terrain = flow->terrain;
-  if (terrain->floors)
-    return;
-  myr_vec2 grid = myr_to_grid(terrain, position);
-  myr_cell cell = {(int32_t)myr_clamp(grid.x, 1, (float)terrain->width),
-                   (int32_t)myr_clamp(grid.z, 1, (float)terrain->depth)};
+  myr_vec2 grid = myr_to_grid(terrain, myr_flat(position));
+  myr_cell cell = {(int32_t)myr_clamp(grid.x, 1, (float)terrain->columns),
+                   (int32_t)myr_clamp(grid.z, 1, (float)terrain->rows)};
+  cell = terrain->floors ? myr_in_band(cell, myr_band_at(terrain, cell, position.y)) : cell;
   const uint32_t *own =
       &flow->store->distance[myr_max_u32(myr_flow_cell(flow, cell), MYR_FLOW_SIDE)];
   for (int32_t line = -1; line <= 1; line++) {

@@ -200,7 +200,7 @@ static MYR_FORCE_INLINE void myr_hint_flow_ahead(const myr_walkers *w, const uin
   enum { AHEAD = 4 };
   const myr_flow *flow = index + AHEAD < count ? myr_flow_of(w, rows[index + AHEAD]) : NULL;
   if (flow)
-    myr_flow_hint(flow, myr_walker_at(w, rows[index + AHEAD]));
+    myr_flow_hint(flow, myr_walker_position(w, rows[index + AHEAD]));
 }
 
 /* walk.c. See myr_task_walk. `dt` is the time since the last call. */

@@ -1,6 +1,8 @@
 /* Members walk the public levels: the listed pairs, and a soak with crowds and edits. */
 #include "cli/bake/mesh.h"
 #include "floor_watch.h"
+#include "mesh_builder.h"
+#include "recast_oracle.h"
 
 typedef struct public_level {
   const char *name;
@@ -49,22 +51,26 @@ static void read_pairs(const char *name, pairs *all) {
   fclose(file);
 }
 
-static void walk_pairs(const public_level *which, const char *route) {
+/* Sends a member along each pair. Gives the metres that those who arrived walked, over the listed.
+ */
+static double walk_pairs(const char *name, myr_level *level, const pairs *given, const char *route,
+                         float radius, float within) {
   static pairs all;
   char brain[400];
-  read_pairs(which->name, &all);
-  myr_world *world = make_world(world_def(), level_ground(bake_public(which, ".obj")));
+  all = *given;
+  myr_world *world = make_world(world_def(), level_ground(level));
   myr_population_def def = swarm_def(all.count);
+  def.radius.low = def.radius.high = radius;
   def.placements = all.ends;
   def.placement_count = all.count;
   def.avoidance = MYR_AVOID_NONE;
   def.speed.low = def.speed.high = 5;
   snprintf(brain, sizeof brain,
            "{`root`: {`type`: `machine`, `states`: {`going`: {`do`: {`type`: `move_to`, `route`: "
-           "`%s`, `within`: 0.05}, "
+           "`%s`, `within`: %g}, "
            "`transitions`: [{`on`: `succeeded`, `to`: `arrived`}, {`on`: `failed`, `to`: "
            "`failed`}]}, `arrived`: {}, `failed`: {}}}}",
-           route);
+           route, within);
   myr_population_id swarm = add_swarm(world, def, brain);
   run_ticks(world, 1);
   floor_watch watch = watch_floors(world, swarm);
@@ -78,32 +84,74 @@ static void walk_pairs(const public_level *which, const char *route) {
   for (uint32_t slot = 0; slot < all.count; slot++) {
     myr_member_info info = inspect(world, member(world, swarm, slot));
     bool has_arrived =
-        info.walk == MYR_WALK_ARRIVED && fabsf(info.position.y - all.ends[slot].goal.y) < 1;
+        info.walk == MYR_WALK_ARRIVED && fabsf(info.position.y - all.ends[slot].goal.y) <
+                                             myr_terrain_cell_size(myr_world_terrain(world)) * 5;
     bool is_right = all.lengths[slot] < 0 ? info.walk == MYR_WALK_UNREACHABLE : has_arrived;
-    if (!is_right)
-      print_message("%s, pair %u: %s at (%g, %g, %g)\n", which->name, slot + 1,
+    if (!is_right && slot - right < 5)
+      print_message("%s, pair %u: %s at (%g, %g, %g)\n", name, slot + 1,
                     myr_walk_status_name(info.walk), info.position.x, info.position.y,
                     info.position.z);
     right += is_right;
     walked += is_right && has_arrived ? watch.walked[slot] : 0;
     listed += is_right && has_arrived ? all.lengths[slot] : 0;
   }
-  print_message("%s by %s: %u of %u as listed, walking %.4f times the listed lengths\n",
-                which->name, route, right, all.count, walked / listed);
-  assert_true(right * 100 >= all.count * 99);
-  assert_between(walked / listed, 0.9, which->longest);
+  print_message("%s by %s: %u of %u as listed, walking %.4f times the listed lengths\n", name,
+                route, right, all.count, walked / listed);
+  assert_int_equal(right, all.count);
+
   stop_watching(&watch);
   myr_world_destroy(world);
+  return walked / listed;
 }
 
-TEST(members_walk_the_pairs_by_path) {
-  for (size_t i = 0; i < COUNT_OF(levels); i++)
-    walk_pairs(&levels[i], "path");
+TEST(members_walk_the_listed_pairs) {
+  static pairs all;
+  for (size_t i = 0; i < COUNT_OF(levels) * 2; i++) {
+    const public_level *which = &levels[i / 2];
+    read_pairs(which->name, &all);
+    if (i % 2 && !getenv("MYRIAD_THOROUGH")) /* thousands of fields are slow, and show no more */
+      all.count = all.count < 400 ? all.count : 400;
+    assert_between(walk_pairs(which->name, bake_public(which, ".obj"), &all,
+                              i % 2 ? "field" : "path", 0.3F, 0.05F),
+                   0.9, which->longest);
+  }
 }
 
-TEST(members_walk_the_pairs_by_field) {
-  for (size_t i = 0; i < COUNT_OF(levels); i++)
-    walk_pairs(&levels[i], "field");
+/* The glTF levels were made for small bodies. */
+static myr_level *bake_for_small_bodies(const char *name, mesh *m, myr_bake_def *def) {
+  myr_bake_def_init(def, sizeof *def);
+  def->cell_size = 0.1F;
+  def->body_height = 0.5F;
+  def->step_height = 0.3F;
+  assert_ok(read_mesh(level_data_path(name, ".glb"), NULL, m, NULL));
+  lend_mesh(m, def);
+  return bake_level(*def);
+}
+
+static const char *const gltf_levels[] = {"tower-big", "bridges"};
+
+TEST(members_reach_every_polygon_that_detour_does) {
+#ifdef HAS_RECAST
+  static navmesh_polygon polygons[MOST_PAIRS];
+  static pairs all;
+  for (size_t i = 0; i < COUNT_OF(gltf_levels) * 2; i++) {
+    mesh m;
+    myr_bake_def def;
+    myr_level *level = bake_for_small_bodies(gltf_levels[i / 2], &m, &def);
+    all.count = make_recast_navmesh(&def, 0.2F, polygons, MOST_PAIRS);
+    assert_true(all.count > 30);
+    for (uint32_t k = 0; k < all.count; k++) {
+      const float *from = polygons[polygons[k].island - 1].middle, *to = polygons[k].middle;
+      all.ends[k] = (myr_placement){
+          .position = {from[0], from[1], from[2]}, .goal = {to[0], to[1], to[2]}, .has_goal = true};
+      all.lengths[k] = ground_distance(all.ends[k].position, all.ends[k].goal);
+    }
+    walk_pairs(gltf_levels[i / 2], level, &all, i % 2 ? "field" : "path", 0.15F, 0.2F);
+    free_mesh(&m);
+  }
+#else
+  skip();
+#endif
 }
 
 static myr_vec3 place_of_any(myr_world *world, myr_population_id swarm, uint64_t *seed) {
@@ -130,7 +178,7 @@ static bool meddle(myr_world *world, myr_population_id swarm, uint64_t *seed, ui
   return material == MYR_WALL || material == DIRT;
 }
 
-static void soak(myr_level *level, uint64_t seed) {
+static void soak(myr_level *level, uint32_t count, float size, uint64_t seed) {
   static const char *const brain =
       "{`root`: {`type`: `machine`, `states`: {"
       "`field`: {`do`: {`type`: `move_to`, `route`: `field`}, `transitions`: [{`on`: `succeeded`, "
@@ -140,8 +188,8 @@ static void soak(myr_level *level, uint64_t seed) {
       "`direct`: {`do`: {`type`: `move_to`, `route`: `direct`}, `transitions`: [{`when`: "
       "`state_time > 2`, `to`: `patrol`}]}}}}";
   myr_world *world = make_world(world_def(), level_ground(level));
-  myr_population_def def = swarm_def(1500);
-  def.radius = (myr_trait){.low = 0.15F, .high = 0.45F};
+  myr_population_def def = swarm_def(count);
+  def.radius = (myr_trait){.low = size / 3, .high = size};
   def.speed = (myr_trait){.low = 2, .high = 12};
   def.avoidance = seed % 2 ? MYR_AVOID_ANTICIPATE : MYR_AVOID_CONTACT;
   def.dig_rate = seed % 3 ? 0 : 20;
@@ -156,19 +204,23 @@ static void soak(myr_level *level, uint64_t seed) {
     check_floors(&watch);
   }
   double walked = 0;
-  for (uint32_t slot = 0; slot < 1500; slot++)
+  for (uint32_t slot = 0; slot < count; slot++)
     walked += watch.walked[slot];
-  print_message("soak %g\n", walked / 1500 / (ticks * DT));
+  assert_between(walked / count / (ticks * DT), 0.5, 20); /* m/s */
   stop_watching(&watch);
   myr_world_destroy(world);
 }
 
 TEST(nobody_leaves_the_floors_in_a_soak) {
   for (size_t i = 0; i < COUNT_OF(levels); i++)
-    soak(bake_public(&levels[i], ".obj"), i);
-  soak(bake_public(&(public_level){"tower-big", 0.1F, 0.4F}, ".glb"), 4);
-  soak(bake_public(&(public_level){"bridges", 0.1F, 0.4F}, ".glb"), 5);
+    soak(bake_public(&levels[i], ".obj"), 1500, 0.45F, i);
+  for (size_t i = 0; i < COUNT_OF(gltf_levels); i++) {
+    mesh m;
+    myr_bake_def def;
+    soak(bake_for_small_bodies(gltf_levels[i], &m, &def), 200, 0.15F, i + 4);
+    free_mesh(&m);
+  }
 }
 
-RUN_TESTS(T(members_walk_the_pairs_by_path), T(members_walk_the_pairs_by_field),
+RUN_TESTS(T(members_walk_the_listed_pairs), T(members_reach_every_polygon_that_detour_does),
           T(nobody_leaves_the_floors_in_a_soak))

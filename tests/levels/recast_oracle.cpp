@@ -1,28 +1,7 @@
-#include "bench/recast_steps.h"
+#include "bench/peers/recast_steps.h"
 
 extern "C" {
 #include "recast_oracle.h"
-}
-
-#include <memory>
-
-/* With the settings of Recast's demo, but keeping smaller islands. */
-static bool build_polygons(const myr_bake_def &def, float radius, rcPolyMesh &mesh,
-                           rcPolyMeshDetail &detail) {
-  rcContext context(false);
-  std::unique_ptr<rcCompactHeightfield, decltype(&rcFreeCompactHeightfield)> floors(
-      rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
-  std::unique_ptr<rcContourSet, decltype(&rcFreeContourSet)> contours(rcAllocContourSet(),
-                                                                      rcFreeContourSet);
-  return build_compact_heightfield(def, *floors) &&
-         rcErodeWalkableArea(&context, static_cast<int>(std::ceil(radius / def.cell_size)),
-                             *floors) &&
-         rcBuildDistanceField(&context, *floors) && rcBuildRegions(&context, *floors, 0, 8, 400) &&
-         rcBuildContours(&context, *floors, 1.3F, static_cast<int>(12 / def.cell_size),
-                         *contours) &&
-         rcBuildPolyMesh(&context, *contours, 6, mesh) &&
-         rcBuildPolyMeshDetail(&context, mesh, *floors, 6 * def.cell_size, recast_cell_height,
-                               detail);
 }
 
 /* The middle of its largest triangle, since a sliver may cut a corner of the floor. */

@@ -28,9 +28,9 @@ bool myr_find_passage_end(const myr_terrain *terrain, const myr_clearance *clear
 /* The door must be all that is in the way. */
 static bool fits_through(const myr_terrain *terrain, const myr_clearance *clearance,
                          const myr_passage *passage, myr_gangway way) {
-  myr_terrain bare = *terrain;
+  myr_terrain bare = myr_terrain_with_open(terrain, terrain->bare);
   myr_cell middle = myr_cell_at(terrain, myr_mix3(passage->from, passage->to, 0.5F));
-  bare.open = terrain->bare;
+
   return middle.x && terrain->covers[myr_cell_index(terrain, middle.x, middle.z)] == 1 &&
          myr_can_walk(&bare, myr_anchor_centre(terrain, clearance, way.from),
                       myr_anchor_centre(terrain, clearance, way.to),

@@ -4,7 +4,7 @@
 
 enum {
   USUAL_TILES = (48 << 20) / MYR_FLOW_TILE_BYTES,
-  MOST_TILES = (160 << 20) / MYR_FLOW_TILE_BYTES,
+  MOST_TILES = (96 << 20) / MYR_FLOW_TILE_BYTES,
   MOST_WHOLE_FIELDS = 32, /* that there is room for, on a small map */
   DIRECTORY_BYTES = 8 << 20,
   IDLE_COUNTS_KEPT = 75,
@@ -30,7 +30,9 @@ myr_status myr_flow_pool_reserve(myr_flow_pool *pool, const myr_terrain *terrain
     return MYR_OK;
   myr_arena arena = myr_arena_make(allocator);
   uint32_t whole = myr_flow_whole_count(terrain);
-  uint32_t tiles = myr_min_u32(myr_max_u32(USUAL_TILES, whole * 2), MOST_TILES);
+  uint32_t tiles = whole > MOST_TILES
+                       ? USUAL_TILES
+                       : myr_min_u32(myr_max_u32(USUAL_TILES, whole * 2), MOST_TILES);
   myr_flow_store_reserve(
       &pool->store, myr_min_u32(tiles, whole * myr_min_u32(capacity, MOST_WHOLE_FIELDS)), &arena);
   pool->slots = MYR_TAKE(&arena, myr_flow_slot, capacity);

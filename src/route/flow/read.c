@@ -138,8 +138,7 @@ myr_flow_reading myr_flow_read(const myr_flow *flow, myr_vec3 position, float ra
   myr_vec2 grid = myr_to_grid(terrain, myr_flat(position));
   grid = (myr_vec2){myr_clamp(grid.x + on, 0, 1e6F), myr_clamp(grid.z + on, 0, 1e6F)};
   myr_cell column = {(int32_t)grid.x, (int32_t)grid.z};
-  myr_cell anchor =
-      terrain->floors ? myr_floor_in(terrain, column, position.y, terrain->storey) : column;
+  myr_cell anchor = terrain->floors ? myr_floor_under(terrain, column, position.y) : column;
   if (!myr_is_inside(terrain, anchor.x, anchor.z) ||
       !myr_bit(flow->clearance->open[0], anchor.x, anchor.z))
     return way_to_anchor(flow, position);

@@ -190,9 +190,12 @@ static bool has_destination(const myr_walkers *w, const myr_walk *walk) {
              : myr_is_position(walk->to);
 }
 
-static myr_vec3 destination_of(const myr_walkers *w, const myr_walk *walk) {
+static myr_vec3 destination_of(const myr_walkers *w, uint32_t row, const myr_walk *walk) {
   if (walk->flags & MYR_WALK_FLAG_TO_MATERIAL)
     return (myr_vec3){(float)walk->material, 0, MYR_NOWHERE};
+  if (w->trips[row].flags & MYR_TRIP_ACTIVE &&
+      myr_distance3_squared(walk->to, myr_trip_end(w, row)) == 0)
+    return walk->to; /* as usual */
   return myr_raised(myr_flat(walk->to), myr_ground_nearest_height(w->ground, walk->to));
 }
 
@@ -216,7 +219,7 @@ static bool keeps_its_way(const myr_walkers *w, uint32_t row, myr_vec3 to, float
 static void take_order(const myr_walkers *w, uint32_t row, const myr_walk *walk, float dt) {
   myr_trip *trip = &w->trips[row];
   uint8_t guide = guide_for(w, walk);
-  myr_vec3 to = destination_of(w, walk);
+  myr_vec3 to = destination_of(w, row, walk);
   float within = myr_clamp(walk->within, LEAST_WITHIN, MYR_MAX_COORDINATE);
   bool was_active = trip->flags & MYR_TRIP_ACTIVE, packs = walk->flags & MYR_WALK_FLAG_PACK;
   bool goes_on = was_active && (w->guide[row] & MYR_GUIDE_BITS) == guide;

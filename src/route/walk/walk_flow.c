@@ -124,6 +124,7 @@ typedef struct choice {
   float fitting_drift, usable_drift;
   float followed_drift;     /* of the field that it is moving on; negative if there is none */
   myr_flow_reading reading; /* from the usable one */
+  bool usable_fits;
 } choice;
 
 /* How far a field's goal is from the one that is wanted; FLT_MAX if it is of another kind. */
@@ -158,6 +159,7 @@ static void consider_field(const myr_walkers *w, uint32_t row, const myr_flow_ke
     c->usable = slot;
     c->usable_drift = drift;
     c->reading = reading;
+    c->usable_fits = fits;
   }
 }
 
@@ -237,7 +239,8 @@ uint32_t myr_walk_by_flow(const myr_walkers *w, uint32_t row) {
     follow_field(w, row, &c);
   if (w->status[row] > MYR_WALK_WAITING || myr_heads_for_passage(w, row))
     return MYR_NONE;
-  if (c.fitting == MYR_NONE || !myr_flow_covers(&w->flows->flows[c.fitting], journey.from))
+  if (c.fitting == MYR_NONE ||
+      (!c.usable_fits && !myr_flow_covers(&w->flows->flows[c.fitting], journey.from)))
     w->request[row] = MYR_FLOW_WANTED;
   return c.fitting;
 }

@@ -190,8 +190,7 @@ void myr_finish_edits(myr_world *world) {
   myr_edits *edits = myr_edits_of(world);
   if (!edits->may_have_buried)
     return;
-  myr_terrain before = *world->terrain;
-  before.open = edits->open_before;
+  myr_terrain before = myr_terrain_with_open(world->terrain, edits->open_before);
   for (uint32_t i = 0; i < world->population_count; i++)
     if (myr_heeds_walls(&world->populations[i]->def))
       free_buried(world->populations[i], &before);

@@ -17,7 +17,8 @@ enum {
   MIDDLING_MAP = 1200,
   FIRST_FEW = 4,
   CORRIDOR_TILES = 512, /* that idle fields are freed to leave room for */
-  MOST_CORRIDORS = 32   /* after which a field is likely to be needed everywhere */
+  MOST_CORRIDORS = 24,  /* after which a field is likely to be needed everywhere */
+  SPARE_NODES = 8192 /* a tick, for the paths of those whose field is going to reach them anyway */
 };
 
 /* By slot plus one. It is taken when it is first needed in a tick. */
@@ -229,17 +230,24 @@ bool myr_still_needs_path(myr_population *p, uint32_t row, uint32_t *field) {
   myr_flow_pool *pool = pool_of(p->world);
   uint32_t slot = w->courses[row].field - 1U;
   const myr_flow *flow = myr_flow_in(pool, slot);
-  if (!flow || flow->state.is_whole || needs_no_path(w, row))
+  if (!flow)
     return true;
+  uint32_t *corridors = &pool->slots[slot].corridors;
   bool is_held = myr_flow_covers(flow, myr_position(p, row)) && !myr_flow_is_current(flow);
-  if ((is_held && !myr_flow_is_late(pool, slot)) ||
-      (!is_held && pool->slots[slot].corridors == MOST_CORRIDORS)) {
-    pool->slots[slot].corridors += !is_held; /* so that it is tried as a whole only once */
+  bool can_wait = is_held && (!myr_flow_is_late(pool, slot) ||
+                              p->world->tick.spent[MYR_WORK_ROUTE_NODES] >= SPARE_NODES);
+  bool adds_corridor = !is_held && !flow->state.is_whole && !needs_no_path(w, row);
+  *corridors += adds_corridor;
+  if (adds_corridor && *corridors >= MOST_CORRIDORS &&
+      myr_flow_store_room(flow->store) >= pool->whole_count - flow->state.tile_count) {
+    myr_flow_cover_all(&pool->flows[slot]);
+    can_wait = true;
+  }
+  if (can_wait) {
     myr_walk_by_flow(w, row);
     return false;
   }
-  pool->slots[slot].corridors += !is_held;
-  *field = is_held ? 0 : slot + 1;
+  *field = adds_corridor ? slot + 1 : 0;
   return true;
 }
 

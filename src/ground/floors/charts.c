@@ -200,6 +200,27 @@ static void find_seams(const cutter *c, myr_floors *floors) {
   }
 }
 
+static myr_layer measure_layer(const myr_floors *floors, myr_shift shift, myr_cell column) {
+  myr_cell_range r = {myr_max_i32(column.x + shift.x - 2, 1),
+                      myr_max_i32(column.z + shift.z - 2, 1),
+                      myr_min_i32(column.x + shift.x + MYR_TILE + 1, floors->width),
+                      myr_min_i32(column.z + shift.z + MYR_TILE + 1, floors->depth)};
+  int32_t low = INT32_MAX, high = 0;
+  bool slopes = false;
+  for (myr_cell at = {r.x0, r.z0}; at.z <= r.z1; at.z++)
+    for (at.x = r.x0; at.x <= r.x1; at.x++) {
+      myr_surface surface = floors->surfaces[index_in(floors, at)];
+      if (surface.height == MYR_NO_SURFACE)
+        continue;
+      low = myr_min_i32(low, surface.height);
+      high = myr_max_i32(high, surface.height);
+      slopes |= surface.slope_x || surface.slope_z;
+    }
+  const myr_level *level = floors->level;
+  return (myr_layer){shift, level->lowest + (float)low * level->height_unit,
+                     level->lowest + (float)(high + slopes) * level->height_unit};
+}
+
 /* The first pass counts each tile's charts into the entry after its own, and the second lists them.
  */
 static void list_charts_by_tile(myr_floors *floors, uint32_t *filled) {
@@ -213,9 +234,10 @@ static void list_charts_by_tile(myr_floors *floors, uint32_t *filled) {
                         (uint32_t)(x + chart->shift.x / MYR_TILE);
         floors->tile_shifts[tile] = chart->shift;
         if (floors->tile_has_floor[tile] && filled)
-          floors->column_shifts[floors->first_shift[own] + filled[own]++] = chart->shift;
+          floors->layers[floors->first_layer[own] + filled[own]++] =
+              measure_layer(floors, chart->shift, (myr_cell){x * MYR_TILE, z * MYR_TILE});
         else if (floors->tile_has_floor[tile])
-          floors->first_shift[own + 1]++;
+          floors->first_layer[own + 1]++;
       }
   }
 }
@@ -227,8 +249,8 @@ static bool index_tiles(cutter *c, myr_arena *arena, myr_floors *floors) {
   floors->tile_has_floor = MYR_TAKE(arena, bool, tiles);
   uint32_t *filled = MYR_TAKE(&c->scratch, uint32_t, column_tiles);
   floors->tile_shifts = MYR_TAKE(arena, myr_shift, tiles);
-  floors->column_shifts = MYR_TAKE(arena, myr_shift, tiles);
-  floors->first_shift = MYR_TAKE(arena, uint32_t, column_tiles + 1);
+  floors->layers = MYR_TAKE(arena, myr_layer, tiles);
+  floors->first_layer = MYR_TAKE(arena, uint32_t, column_tiles + 1);
   if (arena->failed || c->scratch.failed)
     return false;
   for (uint32_t i = 0; i < floors->cell_count; i++) {
@@ -238,9 +260,9 @@ static bool index_tiles(cutter *c, myr_arena *arena, myr_floors *floors) {
   }
   list_charts_by_tile(floors, NULL);
   for (uint32_t i = 0; i < column_tiles; i++)
-    floors->first_shift[i + 1] += floors->first_shift[i];
+    floors->first_layer[i + 1] += floors->first_layer[i];
   list_charts_by_tile(floors, filled);
-  return true;
+  return myr_index_bands(floors, column_tiles, arena);
 }
 
 static bool fill_floors(cutter *c, myr_arena *arena, myr_floors *floors) {

@@ -1,4 +1,4 @@
-/* Recast's steps as far as a compact heightfield, in C++. A test shares them with the benchmark. */
+/* Recast's steps, in C++. A test shares them with the benchmark. */
 #ifndef MYRIAD_BENCH_RECAST_STEPS_H
 #define MYRIAD_BENCH_RECAST_STEPS_H
 
@@ -7,6 +7,7 @@
 #include <Recast.h>
 
 #include <cmath>
+#include <memory>
 #include <vector>
 
 static const float recast_cell_height = 0.1F; /* metres */
@@ -43,6 +44,25 @@ inline bool build_compact_heightfield(const myr_bake_def &def, rcCompactHeightfi
   bool is_built = solid && run_recast_steps(def, *solid, floors);
   rcFreeHeightField(solid);
   return is_built;
+}
+
+/* With the settings of Recast's demo, but keeping smaller islands. */
+inline bool build_polygons(const myr_bake_def &def, float radius, rcPolyMesh &mesh,
+                           rcPolyMeshDetail &detail) {
+  rcContext context(false);
+  std::unique_ptr<rcCompactHeightfield, decltype(&rcFreeCompactHeightfield)> floors(
+      rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
+  std::unique_ptr<rcContourSet, decltype(&rcFreeContourSet)> contours(rcAllocContourSet(),
+                                                                      rcFreeContourSet);
+  return build_compact_heightfield(def, *floors) &&
+         rcErodeWalkableArea(&context, static_cast<int>(std::ceil(radius / def.cell_size)),
+                             *floors) &&
+         rcBuildDistanceField(&context, *floors) && rcBuildRegions(&context, *floors, 0, 8, 400) &&
+         rcBuildContours(&context, *floors, 1.3F, static_cast<int>(12 / def.cell_size),
+                         *contours) &&
+         rcBuildPolyMesh(&context, *contours, 6, mesh) &&
+         rcBuildPolyMeshDetail(&context, mesh, *floors, 6 * def.cell_size, recast_cell_height,
+                               detail);
 }
 
 #endif

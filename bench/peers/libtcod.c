@@ -1,4 +1,4 @@
-#include "bench/libtcod.h"
+#include "bench/peers/libtcod.h"
 
 #include "cli/cli.h"
 

@@ -4,16 +4,14 @@
 #include <stdlib.h>
 
 myr_cell myr_floor_in(const myr_terrain *terrain, myr_cell column, float height, float tolerance) {
-  const myr_floors *floors = terrain->floors;
   myr_cell found = {0, 0};
   if (!myr_has_column(terrain, column))
     return found;
-  const uint32_t *first =
-      &floors->first_shift[(uint32_t)(column.z >> MYR_TILE_BITS) * floors->column_tiles_across +
-                           (uint32_t)(column.x >> MYR_TILE_BITS)];
-  for (uint32_t i = first[0]; i < first[1]; i++) {
-    myr_cell cell = myr_shifted(column, floors->column_shifts[i]);
-    if (!cell.x || !cell.z || !myr_has_floor(terrain, cell))
+  myr_layer_list all = myr_layers_over(terrain, column);
+  for (const myr_layer *layer = all.first; layer < all.end; layer++) {
+    myr_cell cell = myr_shifted(column, layer->shift);
+    if (layer->low - height > tolerance || height - layer->high > tolerance || !cell.x || !cell.z ||
+        !myr_has_floor(terrain, cell))
       continue;
     float gap = fabsf(myr_cell_height(terrain, cell) - height);
     if (gap < terrain->storey * 0.25F) /* no other can be as near */
@@ -44,11 +42,9 @@ myr_cell myr_cross_seam(const myr_terrain *terrain, myr_cell from, myr_cell besi
   myr_shift own = myr_shift_of(terrain, from);
   myr_cell column = {beside.x - own.x, beside.z - own.z};
   int32_t height = myr_surface_of(terrain, from).height;
-  const uint32_t *first =
-      &floors->first_shift[(uint32_t)(column.z >> MYR_TILE_BITS) * floors->column_tiles_across +
-                           (uint32_t)(column.x >> MYR_TILE_BITS)];
-  for (uint32_t i = first[0]; i < first[1]; i++) {
-    myr_cell cell = myr_shifted(column, floors->column_shifts[i]);
+  myr_layer_list all = myr_layers_over(terrain, column);
+  for (const myr_layer *layer = all.first; layer < all.end; layer++) {
+    myr_cell cell = myr_shifted(column, layer->shift);
     if (cell.x && cell.z && myr_has_floor(terrain, cell) &&
         (uint32_t)abs(myr_surface_of(terrain, cell).height - height) <= floors->level->climb)
       return cell;
@@ -108,7 +104,7 @@ myr_cell_range myr_range_in_chart(const myr_terrain *terrain, uint32_t chart,
 }
 
 float myr_nearest_height(const myr_terrain *terrain, myr_vec3 point) {
- return myr_height_within(terrain, point, MYR_SNAP_REACH);
+  return myr_height_within(terrain, point, MYR_SNAP_REACH);
 }
 
 float myr_height_within(const myr_terrain *terrain, myr_vec3 point, float aside) {
@@ -119,8 +115,7 @@ float myr_height_within(const myr_terrain *terrain, myr_vec3 point, float aside)
   float least = cell.x ? fabsf(height - point.y) : FLT_MAX;
   if (least <= terrain->storey / 2)
     return height;
-  int32_t reach =
-      myr_min_i32(myr_ceil(myr_min(least, aside) * terrain->cells_per_metre), 16);
+  int32_t reach = myr_min_i32(myr_ceil(myr_min(least, aside) * terrain->cells_per_metre), 16);
   for (int32_t dz = -reach; dz <= reach; dz++)
     for (int32_t dx = -reach; dx <= reach; dx++) {
       cell = myr_floor_in(terrain, (myr_cell){middle.x + dx, middle.z + dz}, point.y, least);

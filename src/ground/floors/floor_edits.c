@@ -19,16 +19,12 @@ typedef struct floor_cursor {
 } floor_cursor;
 
 static size_t cell_of_floor(const myr_terrain *terrain, myr_cell column, uint32_t floor) {
-  const myr_floors *floors = terrain->floors;
-  const uint32_t *first =
-      &floors->first_shift[(uint32_t)(column.z >> MYR_TILE_BITS) * floors->column_tiles_across +
-                           (uint32_t)(column.x >> MYR_TILE_BITS)];
-  myr_cell cell = myr_shifted(column, floors->column_shifts[first[0]]);
-  for (uint32_t i = first[0] + 1; i < first[1] && !(cell.x && cell.z &&
-                                                    myr_surface_of(terrain, cell).height ==
-                                                        floors->level->surfaces[floor].height);
-       i++)
-    cell = myr_shifted(column, floors->column_shifts[i]);
+  uint16_t height = terrain->floors->level->surfaces[floor].height;
+  myr_layer_list all = myr_layers_over(terrain, column);
+  myr_cell cell = myr_shifted(column, all.first->shift);
+  while (++all.first < all.end &&
+         !(cell.x && cell.z && myr_surface_of(terrain, cell).height == height))
+    cell = myr_shifted(column, all.first->shift);
   return myr_cell_index(terrain, cell.x, cell.z);
 }
 
