@@ -25,7 +25,7 @@ static void scatter(columns *c) {
   fill_column(c->speeds, MOST, 0, 5);
 }
 
-static myr_bodies any_bodies(columns *c) {
+static myr_bodies any_bodies(columns *c, bool has_heights) {
   myr_bodies bodies;
   fill_column(c->want_x, MOST, -9, 9);
   fill_column(c->want_z, MOST, -9, 9);
@@ -49,7 +49,8 @@ static myr_bodies any_bodies(columns *c) {
                       .anticipates = one_in(2),
                       .priority = (int32_t)any_whole(0, 1),
                       .mass = any_float(0, 100),
-                      .layers = any_whole(bodies.layers, 3)};
+                      .layers = any_whole(bodies.layers, 3),
+                      .y = has_heights ? OR_NULL(c->y) : NULL};
 }
 
 static myr_crowd *any_crowd(void) {
@@ -72,8 +73,9 @@ static void check_moved(const columns *old, const columns *c, const myr_bodies *
                         const myr_terrain *terrain) {
   for (uint32_t i = 0; !group->frozen && i < group->count; i++) {
     EXPECT(isfinite(c->x[i]) && isfinite(c->z[i]) && isfinite(c->vx[i]) && isfinite(c->vz[i]));
-    EXPECT(!terrain || is_solid_at(terrain, at(old->x[i], old->z[i])) ||
-           !is_solid_at(terrain, at(c->x[i], c->z[i])));
+    EXPECT(!group->y || isfinite(c->y[i]));
+    EXPECT(!terrain || is_solid_at(terrain, (myr_vec3){old->x[i], old->y[i], old->z[i]}) ||
+           !is_solid_at(terrain, (myr_vec3){c->x[i], c->y[i], c->z[i]}));
   }
 }
 
@@ -82,7 +84,8 @@ static bool is_unchanged(const void *before, const void *after, size_t size) {
 }
 
 static void use_crowd(myr_crowd *crowd, columns c[GROUPS], const myr_terrain *terrain) {
-  myr_bodies groups[GROUPS] = {any_bodies(&c[0]), any_bodies(&c[1])};
+  bool has_heights = (terrain && myr_terrain_level(terrain)) || one_in(3);
+  myr_bodies groups[GROUPS] = {any_bodies(&c[0], has_heights), any_bodies(&c[1], has_heights)};
   uint32_t count = below(GROUPS + 1);
   float dt = any_float(0.01F, 0.2F);
   CALL(myr_crowd_set_tick, crowd, any_whole(0, 9));
@@ -149,6 +152,7 @@ static myr_agents any_agents(columns *c) {
   agents.force_x = OR_NULL(c->want_x), agents.force_z = c->want_z;
   if (one_in(2))
     agents.y = OR_NULL(c->y), agents.vy = OR_NULL(c->vy), agents.force_y = c->want_y;
+  agents.heights = one_in(agents.y ? 9 : 2) ? c->y : NULL;
   agents.speed = any_float(0, 5);
   agents.radius = any_float(0.1F, 1);
   agents.speeds = one_in(3) ? c->speeds : NULL;

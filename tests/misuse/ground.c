@@ -3,7 +3,7 @@
 
 enum { BODIES = 9, MOST_POINTS = 16 };
 
-static myr_terrain *try_terrain(void) {
+static myr_terrain *try_terrain(const myr_level *level) {
   static const char *const names[] = {"ground", "wall", "mud", "fire", "exit", "dirt", "rock"};
   myr_material_def materials[MATERIALS];
   for (uint32_t i = 0; i < MATERIALS; i++) {
@@ -35,32 +35,23 @@ static myr_terrain *try_terrain(void) {
   def.origin_z = any_float(-2, 2);
   def.materials = OR_NULL(materials);
   def.material_count = is_bad_turn() ? below(MATERIALS) : MATERIALS;
-  if (one_in(3))
-    give_any_links(&def);
+  def.level = level;
+  if (one_in(2))
+    add_any_ways(&def);
   TRY(myr_terrain_create, OR_NULL(&def), &terrain);
   return terrain;
 }
 
 myr_terrain *any_terrain(void) {
   myr_terrain *terrain = NULL;
-  while (!terrain)
-    terrain = try_terrain();
+  while (!terrain) {
+    myr_level *level = one_in(3) ? any_level() : NULL;
+    terrain = try_terrain(level);
+    myr_level_destroy(level);
+  }
   for (uint32_t edits = below(20); edits; edits--)
     TRY(myr_terrain_fill, terrain, any_area(), any_whole(0, MATERIALS - 1));
   return terrain;
-}
-
-static void use_links(myr_terrain *t) {
-  uint32_t number = any_whole(0, WAYS - 1),
-           found = CALL(myr_terrain_find_door, t, any_name("gate"));
-  bool open = one_in(2);
-  EXPECT(found == MYR_NONE || myr_terrain_door(t, found));
-  EXPECT((TRY(myr_terrain_open_link, t, number, open) == MYR_OK) ==
-         !!CALL(myr_terrain_link, t, number));
-  EXPECT((TRY(myr_terrain_open_door, t, number, open) == MYR_OK) ==
-         !!CALL(myr_terrain_door, t, number));
-  EXPECT(CALL(myr_terrain_is_link_open, t, number) == (open && myr_terrain_link(t, number)));
-  EXPECT(CALL(myr_terrain_is_door_open, t, number) == (open && myr_terrain_door(t, number)));
 }
 
 static void use_terrain(myr_terrain *t) {
@@ -71,12 +62,12 @@ static void use_terrain(myr_terrain *t) {
   case 0: TRY(myr_terrain_fill, t, any_area(), any_whole(0, MATERIALS - 1)); break;
   case 1: TRY(myr_terrain_damage, t, any_area(), any_float(0, 20), OR_NULL(&broken)); break;
   case 2: TRY(myr_terrain_add_body, t, any_float(0, 1.5F)); break;
-  case 3: use_links(t); break;
   default: break;
   }
   if (TRY(myr_terrain_nearest_open, t, from, any_float(0, 1), any_float(0, 9), &found) == MYR_OK)
     EXPECT(is_finite3(found) && !is_solid_at(t, found));
-  if (CALL(myr_terrain_is_clear, t, from, to, any_float(0, 1)))
+  float radius = any_float(0, 1); /* with none, the line on a level runs through the air */
+  if (CALL(myr_terrain_is_clear, t, from, to, radius) && (radius > 0 || !myr_terrain_level(t)))
     EXPECT(!is_solid_at(t, from) && !is_solid_at(t, to));
   EXPECT(CALL(myr_terrain_material, t, CALL(myr_terrain_at, t, from)));
   EXPECT(myr_terrain_material(t, CALL(myr_terrain_cell, t, column, row)));
@@ -99,37 +90,44 @@ static myr_flow *any_flow(const myr_terrain *terrain) {
   def.radius = any_float(0, 0.6F);
   def.digs = one_in(2);
   def.goal_capacity = any_whole(1, 3);
+  def.keys = any_keys();
   TRY(myr_flow_create, OR_NULL(&def), &flow);
   return flow;
 }
 
-static void use_flow(myr_flow *flow) {
-  myr_flow_goal goals[] = {{any_area(), any_float(0, 3)}, {any_area(), any_float(0, 3)}};
-  if (one_in(6))
-    TRY(myr_flow_set_goals, flow, OR_NULL(goals), below(3),
-        one_in(2) ? MYR_NONE : any_whole(0, MATERIALS - 1));
-  if (one_in(12))
-    TRY(myr_flow_set_goal_height, flow, OR_NULL(&(float){any_float(0, 5)}));
-  uint32_t budget = any_whole(0, 400), given = budget;
-  myr_status status = STATUS(myr_flow_advance, flow, &budget);
-  EXPECT(budget <= given && (status == MYR_OK || given != MYR_UNLIMITED));
+static void read_flow(const myr_flow *flow, const myr_terrain *terrain) {
   myr_flow_sample sample;
   if (STATUS(myr_flow_at, flow, any_position(), &sample) == MYR_OK)
     EXPECT(is_finite3(sample.direction) && sample.distance >= 0);
+  const myr_link_def *near = myr_terrain_link(terrain, below(MOST_WAYS));
   uint32_t link;
   myr_vec3 end;
-  if (CALL(myr_flow_crossing_at, flow, any_position(), &link, &end))
-    EXPECT(is_finite3(end) && (link < WAYS || link == MYR_NONE));
+  if (CALL(myr_flow_crossing_at, flow, near ? near->from : any_position(), &link, &end))
+    EXPECT(is_finite3(end) && (link == MYR_NONE || myr_terrain_link(terrain, link)));
   float x[BODIES], y[BODIES], z[BODIES], to_x[BODIES], to_z[BODIES];
   fill_column(x, BODIES, 0, EXTENT);
+  fill_column(y, BODIES, 0, 6);
   fill_column(z, BODIES, 0, EXTENT);
-  fill_column(y, BODIES, 0, 5);
   if (one_in(2))
     CALL(myr_flow_directions, flow, x, z, BODIES, to_x, to_z);
   else
     CALL(myr_flow_directions_at, flow, x, y, z, BODIES, to_x, to_z);
   for (uint32_t i = 0; i < BODIES; i++)
     EXPECT(hypotf(to_x[i], to_z[i]) < 1.01F);
+}
+
+static void use_flow(myr_flow *flow, const myr_terrain *terrain) {
+  myr_flow_goal goals[] = {{any_area(), any_float(0, 3)}, {any_area(), any_float(0, 3)}};
+  if (one_in(6))
+    TRY(myr_flow_set_goals, flow, OR_NULL(goals), below(3),
+        one_in(2) ? MYR_NONE : any_whole(0, MATERIALS - 1));
+  float height = any_float(0, 6);
+  if (one_in(12))
+    TRY(myr_flow_set_goal_height, flow, one_in(3) ? NULL : &height);
+  uint32_t budget = any_whole(0, 400), given = budget;
+  myr_status status = STATUS(myr_flow_advance, flow, &budget);
+  EXPECT(budget <= given && (status == MYR_OK || given != MYR_UNLIMITED));
+  read_flow(flow, terrain);
 }
 
 static myr_pathfinder *any_pathfinder(void) {
@@ -146,8 +144,9 @@ static myr_pathfinder *any_pathfinder(void) {
 static void use_pathfinder(myr_pathfinder *finder, const myr_terrain *terrain) {
   myr_path_query query;
   CALL(myr_path_query_init, &query, sizeof query);
-  query = (myr_path_query){any_size(sizeof query), any_position(),  any_position(),
-                           any_float(0, 0.7F),     any_float(0, 3), any_float(10, 200)};
+  query = (myr_path_query){
+      any_size(sizeof query), any_position(),     any_position(), any_float(0, 0.7F),
+      any_float(0, 3),        any_float(10, 200), any_keys()};
   if (one_in(3))
     TRY(myr_pathfinder_begin, finder, terrain, OR_NULL(&query));
   uint32_t budget = any_whole(0, 20), given = budget, count, capacity = below(MOST_POINTS + 1);
@@ -155,14 +154,15 @@ static void use_pathfinder(myr_pathfinder *finder, const myr_terrain *terrain) {
   EXPECT(budget <= given);
   EXPECT(CALL(myr_pathfinder_grid_length, finder) >= 0);
   myr_vec3 points[MOST_POINTS];
-  uint32_t links[MOST_POINTS];
-  if (one_in(2))
-    STATUS(myr_pathfinder_points, finder, terrain, points, capacity, &count);
-  else
-    STATUS(myr_pathfinder_points_and_links, finder, terrain, points, links, capacity, &count);
+  STATUS(myr_pathfinder_points, finder, terrain, points, capacity, &count);
   EXPECT(count <= capacity);
   for (uint32_t i = 0; i < count; i++)
     EXPECT(is_finite3(points[i]));
+  uint32_t links[MOST_POINTS], linked_count;
+  STATUS(myr_pathfinder_points_and_links, finder, terrain, points, links, capacity, &linked_count);
+  EXPECT(linked_count == count);
+  for (uint32_t i = 0; i < count; i++)
+    EXPECT(links[i] == MYR_NONE || myr_terrain_link(terrain, links[i]));
 }
 
 void misuse_ground(void) {
@@ -171,8 +171,9 @@ void misuse_ground(void) {
   myr_pathfinder *finder = any_pathfinder();
   for (uint32_t round = 0; round < 60; round++) {
     use_terrain(terrain);
+    use_ways(terrain);
     if (flow)
-      use_flow(flow);
+      use_flow(flow, terrain);
     if (finder) /* sometimes in the middle of a search on the other terrain */
       use_pathfinder(finder, is_bad_turn() ? other : terrain);
   }

@@ -34,7 +34,8 @@ extern host game;
 
 void before_world_call(void);
 myr_status after_world_call(const char *function, myr_status status);
-/* Nothing is NaN, and no walker has entered or crossed a wall since the last check. */
+/* Nothing is NaN, and since the last check no walker has entered or crossed a wall, or left its
+ * floor. */
 void check_tick(void);
 /* These excuse a walker, or all, for what the command or the jump in time may do. */
 void excuse_teleport(myr_subject subject);

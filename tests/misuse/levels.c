@@ -1,4 +1,5 @@
 /* Baking, and what can be done with a level. */
+#include "mesh_builder.h"
 #include "misuse.h"
 
 enum { LOOSE_CORNERS = 9, TRIANGLES = 8 };
@@ -34,41 +35,31 @@ static myr_bake_def any_mesh(void) {
   return def;
 }
 
+/* The ground, and a deck over half of it with a ramp. */
+static myr_level *bake_storeys(void) {
+  static built_mesh m;
+  m.count = 0;
+  add_floor(&m, 0, 0, EXTENT, EXTENT, 0);
+  add_box(&m, 12, 3.5F, 0, EXTENT, 4, EXTENT);
+  add_sheet(&m, (myr_vec3){2, 0, 0}, (myr_vec3){0, 0, 4}, (myr_vec3){10, 4, 0});
+  for (uint32_t boxes = below(5); boxes; boxes--) {
+    myr_vec3 low = {good_float(0, EXTENT - 4), good_float(0, 5), good_float(0, EXTENT - 4)};
+    add_box(&m, low.x, low.y, low.z, low.x + good_float(1, 4), low.y + good_float(0.2F, 3),
+            low.z + good_float(1, 4));
+  }
+  myr_bake_def def = bake_def_of(&m);
+  def.cell_size = one_in(2) ? 1 : good_float(0.6F, 1);
+  def.step_height = 0.6F;
+  return bake_level(def);
+}
+
 myr_level *any_level(void) {
-  myr_level *level = NULL;
+  myr_level *level = one_in(2) ? bake_storeys() : NULL;
   while (!level) {
     myr_bake_def def = any_mesh();
     TRY(myr_level_bake, &def, &level);
   }
   return level;
-}
-
-void give_any_links(myr_terrain_def *def) {
-  static myr_link_def links[WAYS];
-  static myr_door_def doors[WAYS];
-  for (uint32_t i = 0; i < WAYS; i++) {
-    CALL(myr_link_def_init, &links[i], sizeof *links);
-    CALL(myr_door_def_init, &doors[i], sizeof *doors);
-    links[i].from = at(good_float(0, EXTENT), good_float(0, EXTENT));
-    links[i].to = at(good_float(0, EXTENT), good_float(0, EXTENT));
-    links[i].two_way = one_in(2);
-    links[i].teleports = one_in(3);
-    links[i].keys = below(3);
-    doors[i].name = i ? "gate" : "hatch";
-    doors[i].low = (myr_vec3){good_float(0, EXTENT), -1, good_float(0, EXTENT / 2.0F)};
-    doors[i].high = (myr_vec3){doors[i].low.x + 1, 3, doors[i].low.z + 12};
-    doors[i].keys = below(3);
-  }
-  links->kind = any_name("ladder");
-  links->to = any_position();
-  links->seconds = any_float(0, 2);
-  links->capacity = any_whole(1, 3);
-  doors->name = any_name(doors->name);
-  doors->low.y = any_float(-2, 1);
-  def->links = OR_NULL(links);
-  def->doors = OR_NULL(doors);
-  def->link_count = below(WAYS + 1);
-  def->door_count = below(WAYS + 1);
 }
 
 static void save_and_load(const myr_level *level) {

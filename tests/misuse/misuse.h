@@ -77,13 +77,21 @@ void misuse_world(void);
 /* Values that several of those need. */
 myr_terrain *any_terrain(void); /* never NULL */
 myr_level *any_level(void);     /* likewise */
-enum { WAYS = 2 };
-/* Up to WAYS links and doors. They are good until the next call. */
-void give_any_links(myr_terrain_def *def);
 myr_obstacle any_obstacle(void);
 myr_perch any_perch(void);
 myr_sweep any_sweep(void);
 myr_noise any_noise(void);
 void read_mind(const myr_program *program, const void *mind);
+
+/* ---- links.c ---- */
+
+enum { MOST_WAYS = 4 }; /* links, and as many doors */
+
+uint32_t any_keys(void);
+myr_vec3 any_far_corner(myr_vec3 low); /* of a box */
+const char *any_door_name(uint32_t door);
+/* The links and doors last until the next call. */
+void add_any_ways(myr_terrain_def *def);
+void use_ways(myr_terrain *terrain);
 
 #endif

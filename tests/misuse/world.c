@@ -66,28 +66,28 @@ static myr_world_def any_world_def(void) {
   def.request_rays = one_in(3) ? request_rays : NULL;
   def.request_routes = one_in(3) ? request_routes : NULL;
   def.request_sweeps = one_in(3) ? request_sweeps : NULL;
+  def.obstacles_block_walkers = one_in(3);
   def.clock = one_in(4) ? any_clock : NULL;
   return def;
 }
 
-/* Walls cut it into rooms, so that a walk through one shows. */
-static myr_terrain *walled_ground(void) {
-  myr_terrain *terrain = varied_ground(EXTENT, EXTENT, 1);
-  for (uint32_t edits = 0; edits < 8; edits++)
-    myr_terrain_fill(terrain, any_area(), below(MATERIALS), NULL);
-  add_wall(terrain, 12, 0, 13, EXTENT);
-  paint(terrain, one_in(2) ? DIRT : MYR_WALL, 0, 12, EXTENT, 13);
-  return terrain;
-}
-
-static myr_terrain *ground_on_a_level(void) {
+static myr_terrain *ground_with_ways(void) {
   myr_terrain *model = varied_ground(1, 1, 1), *terrain = NULL;
-  myr_terrain_def def = {
-      .size = sizeof def, .materials = myr_terrain_material(model, 0), .material_count = MATERIALS};
+  bool has_level = one_in(2);
+  myr_material_def materials[MATERIALS];
+  for (uint32_t i = 0; i < MATERIALS; i++)
+    materials[i] = *myr_terrain_material(model, i);
+  materials[ROCK].unforeseen = one_in(3);
+  myr_terrain_def def = {.size = sizeof def,
+                         .width = EXTENT,
+                         .depth = EXTENT,
+                         .cell_size = 1,
+                         .materials = materials,
+                         .material_count = MATERIALS};
   while (!terrain) {
-    myr_level *level = any_level();
+    myr_level *level = has_level ? any_level() : NULL;
     def.level = level;
-    give_any_links(&def);
+    add_any_ways(&def);
     TRY(myr_terrain_create, &def, &terrain);
     myr_level_destroy(level);
   }
@@ -95,8 +95,18 @@ static myr_terrain *ground_on_a_level(void) {
   return terrain;
 }
 
+/* Walls cut it into rooms, so that a walk through one shows. */
+static myr_terrain *walled_ground(void) {
+  myr_terrain *terrain = one_in(2) ? varied_ground(EXTENT, EXTENT, 1) : ground_with_ways();
+  for (uint32_t edits = 0; edits < 8; edits++)
+    myr_terrain_fill(terrain, any_area(), below(MATERIALS), NULL);
+  add_wall(terrain, 12, 0, 13, EXTENT);
+  paint(terrain, one_in(2) ? DIRT : MYR_WALL, 0, 12, EXTENT, 13);
+  return terrain;
+}
+
 static void create_world(void) {
-  myr_terrain *terrain = one_in(6) ? NULL : one_in(3) ? ground_on_a_level() : walled_ground();
+  myr_terrain *terrain = one_in(6) ? NULL : walled_ground();
   while (!game.world) {
     myr_world_def def = game.def = any_world_def();
     def.size = any_item_size(sizeof def);

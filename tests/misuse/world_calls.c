@@ -39,7 +39,7 @@ static void command_a_member(myr_world *w) {
   static const char *const states[] = {"run", "run/mill", "sit", "land", "fly", "warn", "strike"};
   myr_subject s = any_subject();
   myr_vec3 point = any_position();
-  switch (below(14)) {
+  switch (below(15)) {
   case 0: ON_WORLD(myr_member_retire, w, s); break;
   case 1: ON_WORLD(myr_member_respawn, w, s); break;
   case 2:
@@ -56,6 +56,7 @@ static void command_a_member(myr_world *w) {
   case 10: ON_WORLD(myr_member_set_subject_fact, w, s, any_name("friend"), any_subject()); break;
   case 11: ON_WORLD(myr_member_set_parameter, w, s, any_parameter(), any_float(0, 4)); break;
   case 12: ON_WORLD(myr_member_force_state, w, s, any_name(PICK(states))); break;
+  case 13: ON_WORLD(myr_member_set_keys, w, s, any_keys()); break;
   default: ON_WORLD(myr_world_watch, w, s);
   }
 }
@@ -134,46 +135,48 @@ void answer_sweep(myr_sweep_request sweep) {
   ON_WORLD(myr_world_answer_sweep, game.world, &sweep, hit);
 }
 
-static void change_the_ground(myr_world *w) {
-  myr_vec3 low = any_position(), size = {good_float(0, 4), good_float(0, 4), any_float(0, 4)},
-           high = {low.x + size.x, low.y + size.y, low.z + size.z};
-  myr_level *level = one_in(3) ? any_level() : NULL;
-  switch (level ? 5 : below(5)) {
-  case 0:
-    if (ON_WORLD(myr_world_fill_box, w, low, high, any_whole(0, MATERIALS - 1)) == MYR_OK)
-      excuse_edit();
-    break;
-  case 1: ON_WORLD(myr_world_damage_box, w, low, high, any_float(0, 30)); break;
-  case 2: ON_WORLD(myr_world_open_door, w, any_whole(0, WAYS - 1), one_in(2)); break;
-  case 3: ON_WORLD(myr_world_open_link, w, any_whole(0, WAYS - 1), one_in(2)); break;
-  case 4: ON_WORLD(myr_member_set_keys, w, any_subject(), any_whole(0, 3)); break;
-  default: ON_WORLD(myr_world_set_level, w, OR_NULL(level));
-  }
+static myr_status change_level(myr_world *w) {
+  myr_level *level = any_level();
+  myr_status status = ON_WORLD(myr_world_set_level, w, OR_NULL(level));
   myr_level_destroy(level);
+  return status;
+}
+
+static void edit_the_ground(myr_world *w) {
+  myr_vec3 low = any_position(), high = any_far_corner(low);
+  myr_material material = any_whole(0, MATERIALS - 1);
+  myr_obstacle obstacle = any_obstacle();
+  uint32_t number = any_whole(0, 3);
+  myr_status buries = MYR_INVALID;
+  switch (below(8)) {
+  case 0: buries = ON_WORLD(myr_world_fill, w, any_area(), material); break;
+  case 1: buries = ON_WORLD(myr_world_fill_box, w, low, high, material); break;
+  case 2: buries = ON_WORLD(myr_world_open_door, w, number, one_in(2)); break;
+  case 3: buries = ON_WORLD(myr_world_set_obstacle, w, number, one_in(4) ? NULL : &obstacle); break;
+  case 4: ON_WORLD(myr_world_damage, w, any_area(), any_float(0, 30)); break;
+  case 5: ON_WORLD(myr_world_damage_box, w, low, high, any_float(0, 30)); break;
+  case 6: buries = change_level(w); break;
+  default: ON_WORLD(myr_world_open_link, w, number, !one_in(3));
+  }
+  if (buries == MYR_OK)
+    excuse_edit();
 }
 
 static void command_the_world(myr_world *w) {
   myr_vec3 point = any_position();
-  myr_obstacle obstacle = any_obstacle();
   myr_perch perch = any_perch();
   myr_work work = (myr_work)any_whole(0, MYR_WORK_SLOT_SCANS);
   switch (below(15)) {
   case 0: ON_WORLD(myr_world_post_noise, w, any_noise()); break;
   case 1: ON_WORLD(myr_world_set_focus, w, any_whole(0, 1), one_in(2) ? &point : NULL); break;
   case 2:
-    if (ON_WORLD(myr_world_fill, w, any_area(), any_whole(0, MATERIALS - 1)) == MYR_OK)
-      excuse_edit();
-    break;
-  case 3: ON_WORLD(myr_world_damage, w, any_area(), any_float(0, 30)); break;
-  case 4: ON_WORLD(myr_world_set_obstacle, w, any_whole(0, 3), one_in(4) ? NULL : &obstacle); break;
-  case 5:
-  case 6: ON_WORLD(myr_world_set_perch, w, any_whole(0, 3), one_in(9) ? NULL : &perch); break;
-  case 7: ON_WORLD(myr_world_set_budget, w, work, one_in(2) ? 999 : any_whole(1, 9)); break;
-  case 8: answer_ray(PICK(game.rays)); break;
-  case 9: answer_route(PICK(game.routes)); break;
-  case 10: answer_sweep(PICK(game.sweeps)); break;
-  case 11: CALL(myr_world_reset_stats, w); break;
-  default: change_the_ground(w);
+  case 3: ON_WORLD(myr_world_set_perch, w, any_whole(0, 3), one_in(9) ? NULL : &perch); break;
+  case 4: ON_WORLD(myr_world_set_budget, w, work, one_in(2) ? 999 : any_whole(1, 9)); break;
+  case 5: answer_ray(PICK(game.rays)); break;
+  case 6: answer_route(PICK(game.routes)); break;
+  case 7: answer_sweep(PICK(game.sweeps)); break;
+  case 8: CALL(myr_world_reset_stats, w); break;
+  default: edit_the_ground(w);
   }
 }
 

@@ -115,7 +115,7 @@ static myr_trait any_trait(float low, float high) {
 
 /* One at a time, or hardly a definition would pass. */
 static void vary(myr_population_def *def) {
-  switch (below(24)) {
+  switch (below(26)) {
   case 0: def->size = any_size(sizeof *def); break;
   case 1: def->spawn = any_area(); break;
   case 2: def->radius = any_trait(0.1F, 1.2F); break;
@@ -142,8 +142,10 @@ static void vary(myr_population_def *def) {
   case 18: def->feeler = any_float(0, 3), def->leader_range = any_float(0, 9); break;
   case 19: def->flight_low = any_vector(1), def->flight_high = any_position(); break;
   case 20: def->alarm_range = any_float(0, 9); break;
-  case 21: def->events = any_whole(0, 255), def->layers = any_whole(0, 3); break;
+  case 21: def->events = any_whole(0, 1023), def->layers = any_whole(0, 3); break;
   case 22: def->goal = any_position(), def->has_goal = true; break;
+  case 23: def->spawn_low = any_float(-1, 3), def->spawn_high = any_float(3, 6); break;
+  case 24: def->keys = any_keys(); break;
   default: def->capacity = any_whole(def->count, MOST_MEMBERS);
   }
 }

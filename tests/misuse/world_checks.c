@@ -87,16 +87,20 @@ static void check_walls(const myr_terrain *terrain, myr_subject subject, myr_vec
     return;
   if (!edited_ticks && !t->excused_ticks && myr_subject_equal(t->subject, subject) &&
       !is_solid_at(terrain, t->position))
-    EXPECT(are_connected(terrain, t->position, position));
+    EXPECT(myr_terrain_level(terrain) ? !is_solid_at(terrain, position)
+                                      : are_connected(terrain, t->position, position));
   *t = (trail){subject, position, t->excused_ticks - (t->excused_ticks > 0)};
 }
 
-static void check_floor(const myr_terrain *terrain, myr_subject subject) {
+static void check_walker(const myr_terrain *terrain, myr_subject subject) {
   myr_member_info info = inspect(game.world, subject);
   float height;
-  EXPECT(info.link != MYR_NONE || info.door != MYR_NONE ||
-         (CALL(myr_terrain_height, terrain, info.position, &height) &&
-          fabsf(height - info.position.y) < 2));
+  if (info.link != MYR_NONE || info.door != MYR_NONE)
+    excuse_teleport(subject);
+  else if (myr_terrain_level(terrain))
+    EXPECT(myr_terrain_height(terrain, info.position, &height) &&
+           fabsf(height - info.position.y) < 2);
+  check_walls(terrain, subject, info.position);
 }
 
 static void check_row(const myr_members *m, uint32_t row) {
@@ -124,12 +128,8 @@ void check_tick(void) {
     EXPECT(myr_population_inspect(world, id, &info, sizeof info) == MYR_OK);
     for (uint32_t row = 0; row < m->count; row++) {
       check_row(m, row);
-      if (!terrain || m->vy || strstr(info.name, "hosted"))
-        continue;
-      if (CALL(myr_terrain_level, terrain))
-        check_floor(terrain, myr_members_subject(m, row));
-      else
-        check_walls(terrain, myr_members_subject(m, row), at(m->x[row], m->z[row]));
+      if (terrain && !m->vy && !strstr(info.name, "hosted"))
+        check_walker(terrain, myr_members_subject(m, row));
     }
   }
   edited_ticks -= edited_ticks > 0;
