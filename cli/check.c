@@ -79,8 +79,13 @@ static void describe_ground(const char *path, const char *kind, const myr_terrai
     return;
   }
   start_line(stdout, path);
-  printf("ok: %s of %u by %u cells\n", kind, myr_terrain_width(terrain),
-         myr_terrain_depth(terrain));
+  printf("ok: %s of %u by %u cells", kind, myr_terrain_width(terrain), myr_terrain_depth(terrain));
+  const myr_level *level = myr_terrain_level(terrain);
+  myr_level_info info;
+  if (level && myr_level_inspect(level, &info, sizeof info, NULL) == MYR_OK)
+    printf(", with %.0f square metres of floor in %u island%s", info.walkable_area, info.islands,
+           info.islands == 1 ? "" : "s");
+  putchar('\n');
 }
 
 static bool reads(const myr_program *program, const char *prefix) {
@@ -144,8 +149,10 @@ static void warn_of_body(const char *path, const myr_population_view *p) {
   }
 }
 
-/* [x, y, 0] is how a 2D game writes a point. */
+/* [x, y, 0] is how a 2D game writes a point. On a level it is an ordinary one. */
 static void warn_of_height(const char *path, const myr_population_view *p) {
+  if (myr_terrain_level(myr_world_terrain(p->world)))
+    return;
   for (uint32_t i = 0; !p->def->flies && i < p->def->placement_count; i++) {
     myr_vec3 at = p->def->placements[i].position;
     if (at.y == 0 || at.z != 0)

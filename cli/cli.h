@@ -39,6 +39,7 @@ const char *only_argument(int argc, char **argv, const char *what);
 
 bool parse_whole(const char *option, const char *text, uint64_t low, uint64_t high,
                  uint64_t *value);
+bool parse_amount(const char *option, const char *text, double low, double high, float *value);
 
 /* ---- own_files.c ---- */
 

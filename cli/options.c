@@ -82,3 +82,12 @@ bool parse_whole(const char *option, const char *text, uint64_t low, uint64_t hi
            text);
   return false;
 }
+
+bool parse_amount(const char *option, const char *text, double low, double high, float *value) {
+  char *end;
+  double number = strtod(text, &end);
+  if (end == text || *end || !(number >= low && number <= high))
+    return !complain("%s must be a number from %g to %g, not '%s'", option, low, high, text);
+  *value = (float)number;
+  return true;
+}

@@ -207,6 +207,56 @@ expect 0 "" run crowd --map m.tmx --count 2 --ticks 2
 printf 'version 1\n0 m 5 3 0 0 9 0 1\n' >m.scen
 expect 2 "m.scen:2:13: on this map the goal x" path m.map --scenarios m.scen
 
+# A yard, with a loft 4 m up and a ramp to it, and a ledge that nothing leads to.
+floor() {
+  printf 'v %s %s %s\nv %s %s %s\nv %s %s %s\nv %s %s %s\nf -4 -3 -2 -1\n' "$1" "$5" "$2" "$1" "$5" "$4" "$3" "$6" "$4" "$3" "$6" "$2"
+}
+{ floor 0 0 20 20 0 0 && floor 10 0 20 10 4 4 && floor 2 0 10 3 0 4 && floor 0 16 4 20 8 8; } >loft.obj
+loft() {
+  echo "{\"map\": {\"file\": \"loft.obj\"}, \"actors\": [{\"name\": \"a\", \"position\": [$1]}]}" >loft.scene.json
+}
+loft "15, 4, 0"
+expect 0 "square metres of floor in 2 islands" check loft.scene.json
+[ ! -s err ] || fail "a point on a level's upper floor was warned of"
+expect 0 "" bake loft.obj -o loft.level
+expect 0 "3.000" path loft.level --from 15,0,5 --to 18,0,5
+expect 0 "18.000,4.000,5.000" path loft.scene.json --from 15,0,5 --to 18,4,5
+expect 0 "unreachable" path loft.level --from 15,0,5 --to 18,4,5 --radius 2
+printf 'name,to_x,to_y,to_z,from_x,from_y,from_z\nup,18,4,5,15,0,5\n\nledge,2,8,18,15,0,5\n' >pairs.csv
+expect 0 "" path loft.level --pairs pairs.csv
+awk 'NR == 1 && $1 > 28 && $1 < 32 || NR == 2 && $1 == "unreachable" { right++ } END { exit right != 2 || NR != 2 }' out ||
+  fail "the way to the loft is not by the ramp"
+echo "short,1,2" >>pairs.csv
+expect 2 "pairs.csv:5:1: this row lacks" path loft.level --pairs pairs.csv
+expect 2 "needs a column called 'from_x'" path loft.level --pairs m.scen
+expect 2 "--to needs a height" path loft.level --from 15,0,5 --to 18,5
+expect 2 "--from must be a point" path loft.level --from 15,0,5,1 --to 18,0,5
+expect 2 "both --from and --to" path loft.level --from 15,0,5
+expect 2 "a scenario has no heights" path loft.level --scenarios m.scen
+cat >ways.scene.json <<'END'
+{"map": {"file": "loft.level"}, "actors": [{"name": "a", "position": [1, 0, 1]}],
+ "links": [{"kind": "ladder", "from": [5, 0, 18], "to": [3, 8, 18], "key": "brass"}],
+ "doors": [{"name": "hatch", "area": [14, 3, 4, 16, 5, 5]}], "events": [{"type": "door", "at": 0.5, "door": "hatch", "open": true}]}
+END
+expect 0 "unreachable" path ways.scene.json --from 15,0,5 --to 2,8,18
+expect 0 ",ladder" path ways.scene.json --from 15,0,5 --to 2,8,18 --keys brass
+expect 2 "no link or door has the key 'iron'" path ways.scene.json --from 15,0,5 --to 2,8,18 --keys iron
+expect 0 "" run ways.scene.json --ticks 60 --picture ways.png
+expect 2 "--picture-height needs --picture" run loft.scene.json --picture-height 2
+# Whether moving the actor along a floor at one height shows in a picture that is cut at another.
+is_drawn() {
+  for x in 15 17; do
+    loft "$x, $1, 5"
+    expect 0 "" run loft.scene.json --ticks 1 --picture "$x.png" --picture-height "$2" --dump loft.csv --dump-actors
+  done
+  ! cmp -s 15.png 17.png
+}
+is_drawn 0 3.9 || fail "the floor below the cut is not drawn"
+! is_drawn 0 4 || fail "an actor under the loft is drawn"
+! is_drawn 4 3.9 || fail "an actor above the cut is drawn"
+is_drawn 4 4 || fail "the floor at the cut is not drawn"
+grep -q '^1,a,0,1,17,4,5,' loft.csv || fail "the dump has no height"
+
 scores() {
   "$myriad" arena --fights 3 --json "$@" | sed 's/"decision_ns": *[0-9.]*//g'
 }

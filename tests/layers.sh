@@ -32,9 +32,10 @@ grep -rnE --include='*.[ch]' --include='*.cpp' '^ *# *include *"[^"]*/' src cli 
   from == "view" && file ~ /\.h$/ { refuse("a header of view/ includes the insides of the core") }
   END { exit failed }'
 
-# Only the ground, routes and digging know what a cell is. The rest of the core asks ground/ground.h.
+# Only the ground, routes, digging and the view of cells know what a cell is. The rest of the core asks
+# ground/ground.h.
 if grep -rnE 'terrain->|myr_cell(_range)? |"ground/(terrain|bits)\.h"' src --include='*.[ch]' |
-  grep -vE '^src/(ground|route|systems/dig|scene)/'; then
+  grep -vE '^src/((ground|route|systems/dig|scene)/|view/floors\.c)'; then
   echo "a module looks inside the terrain"
   exit 1
 fi

@@ -13,15 +13,6 @@ typedef struct bake_request {
   const char *target, *materials[MYR_MAX_MATERIALS + 1];
 } bake_request;
 
-static bool parse_amount(const char *option, double low, double high, float *value) {
-  char *end;
-  double number = strtod(optarg, &end);
-  if (end == optarg || *end || !(number >= low && number <= high))
-    return !complain("%s must be a number from %g to %g, not '%s'", option, low, high, optarg);
-  *value = (float)number;
-  return true;
-}
-
 /* Numbered as a scene numbers them, so ground and wall keep their places. */
 static bool parse_materials(char *list, const char **names) {
   uint32_t count = MYR_WALL + 1;
@@ -42,11 +33,11 @@ static bool take_bake_option(int option, bake_request *request) {
   float degrees = 0;
   switch (option) {
   case 'o': request->target = optarg; return true;
-  case CELL_SIZE: return parse_amount("--cell-size", 0.01, 1000, &def->cell_size);
-  case BODY_HEIGHT: return parse_amount("--body-height", 0.1, 1000, &def->body_height);
-  case STEP_HEIGHT: return parse_amount("--step-height", 0, 1000, &def->step_height);
+  case CELL_SIZE: return parse_amount("--cell-size", optarg, 0.01, 1000, &def->cell_size);
+  case BODY_HEIGHT: return parse_amount("--body-height", optarg, 0.1, 1000, &def->body_height);
+  case STEP_HEIGHT: return parse_amount("--step-height", optarg, 0, 1000, &def->step_height);
   case MAX_SLOPE:
-    if (!parse_amount("--max-slope-degrees", 0, 75, &degrees))
+    if (!parse_amount("--max-slope-degrees", optarg, 0, 75, &degrees))
       return false;
     def->max_slope = degrees / 180 * MYR_PI;
     return true;

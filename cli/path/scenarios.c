@@ -72,6 +72,9 @@ myr_status open_path_problems(const char *map, const char *scenarios, path_probl
                               myr_error *error) {
   *problems = (path_problems){0};
   MYR_TRY(myr_terrain_load_file(map, NULL, &problems->terrain, error));
+  if (myr_terrain_level(problems->terrain))
+    return myr_fail_at(&(myr_source){.name = map}, 0, error,
+                       "a scenario has no heights, so on a level use --pairs, or --from and --to");
   myr_arena arena = myr_arena_make(NULL);
   myr_source source;
   myr_status status = myr_read_text_file(&arena, scenarios, MAX_FILE_SIZE, &source, error);

@@ -29,6 +29,14 @@ void fill_disc(canvas *c, float x, float y, float radius, colour paint) {
     }
 }
 
+void draw_line(canvas *c, float x0, float y0, float x1, float y1, float width, colour paint) {
+  int steps = (int)fminf(hypotf(x1 - x0, y1 - y0) * 2, 8192) + 1;
+  for (int step = 0; step <= steps; step++) {
+    float share = (float)step / (float)steps;
+    fill_disc(c, x0 + (x1 - x0) * share, y0 + (y1 - y0) * share, width / 2, paint);
+  }
+}
+
 void draw_text(canvas *c, int x, int y, const char *text, int letters, colour paint) {
   for (; *text && letters > 0; text++) {
     if (((unsigned char)*text & 0xc0) == 0x80) /* the rest of a UTF-8 character */

@@ -21,6 +21,7 @@ unsigned glyph_row(char character, int y);
 void blend_pixel(canvas *c, int x, int y, colour paint, float opacity);
 void fill_rectangle(canvas *c, int x, int y, int width, int height, colour paint);
 void fill_disc(canvas *c, float x, float y, float radius, colour paint);
+void draw_line(canvas *c, float x0, float y0, float x1, float y1, float width, colour paint);
 /* Draws at most `letters` characters, and "?" for each that is not ASCII. */
 void draw_text(canvas *c, int x, int y, const char *text, int letters, colour paint);
 

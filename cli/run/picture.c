@@ -1,7 +1,10 @@
 /* Drawing a world: the map, its members coloured by state, and a legend. */
-#include "cli/run/canvas.h"
+#include "cli/run/plan.h"
 #include "cli/run/run.h"
+#include "view/floors.h"
+#include "view/ground.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <png.h>
@@ -10,13 +13,8 @@
 
 /* In pixels. */
 enum { MARGIN = 16, MAP_SIDE = 1100, LEGEND_WIDTH = 300, LEAST_HEIGHT = 480, LINE = 26 };
-enum {
-  BACKGROUND = 0xffffff,
-  GROUND = 0xf2efe8,
-  WALL = 0x3a3f47,
-  INK = 0x1b1e23,
-  FAINT = 0x6b7280
-};
+enum { BACKGROUND = 0xffffff, INK = 0x1b1e23, FAINT = 0x6b7280 };
+enum { LINK = 0xc2189b, SHUT_LINK = 0x9aa0aa, OPEN_DOOR = 0x7fd49a, SHUT_DOOR = 0xd9660b };
 
 /* States take these in order, carrying on from one population to the next. */
 static colour colour_of(uint32_t index) {
@@ -27,35 +25,92 @@ static colour colour_of(uint32_t index) {
 
 typedef struct view {
   canvas canvas;
+  plan plan;
   myr_area bounds;
   float scale;       /* pixels a metre */
   int width, height; /* of the map */
 } view;
 
-/* Dangerous ground is red and dear ground green, and a wall that can be broken is brown. */
-static colour colour_of_material(const myr_material_def *m, myr_material index) {
-  if (m->solid)
-    return m->hit_points > 0 ? 0xa5713c : WALL;
-  return m->danger > 0                 ? 0xf3b3a0
-         : m->cost > 1 || m->speed < 1 ? 0xc5d6bd
-         : index == MYR_GROUND         ? GROUND
-                                       : 0xcfe0f2;
-}
-
 static void draw_map(view *v, const myr_terrain *terrain) {
   enum { SAMPLES = 3 }; /* each way, so that walls thinner than a pixel still show */
   float cells_a_pixel = 1 / (v->scale * myr_terrain_cell_size(terrain));
+  int32_t last_column = -1, last_row = -1;
+  colour paint = 0;
   for (int y = 0; y < v->height; y++)
     for (int x = 0; x < v->width; x++)
       for (int down = 0, taken = 0; down < SAMPLES; down++)
         for (int across = 0; across < SAMPLES; across++) {
-          float column = ((float)x + ((float)across + 0.5F) / SAMPLES) * cells_a_pixel;
-          float row = ((float)y + ((float)down + 0.5F) / SAMPLES) * cells_a_pixel;
-          myr_material material = myr_terrain_cell(terrain, (int32_t)column, (int32_t)row);
-          blend_pixel(&v->canvas, MARGIN + x, MARGIN + y,
-                      colour_of_material(myr_terrain_material(terrain, material), material),
-                      1 / (float)++taken);
+          int32_t column = (int32_t)(((float)x + ((float)across + 0.5F) / SAMPLES) * cells_a_pixel);
+          int32_t row = (int32_t)(((float)y + ((float)down + 0.5F) / SAMPLES) * cells_a_pixel);
+          if (column != last_column || row != last_row)
+            paint = colour_of_column(&v->plan, last_column = column, last_row = row);
+          blend_pixel(&v->canvas, MARGIN + x, MARGIN + y, paint, 1 / (float)++taken);
         }
+}
+
+static myr_vec2 pixel_of(const view *v, myr_vec3 point) {
+  return (myr_vec2){MARGIN + (point.x - v->bounds.x0) * v->scale,
+                    MARGIN + (point.z - v->bounds.z0) * v->scale};
+}
+
+static bool is_in_view(const view *v, myr_vec3 point) {
+  return myr_view_cover(v->plan.terrain, point, v->plan.ceiling) == MYR_IN_VIEW;
+}
+
+/* Only where a floor that is drawn lies in its box. */
+static void draw_door(view *v, const myr_door_def *door, colour paint) {
+  const myr_terrain *terrain = v->plan.terrain;
+  const float slack = 0.03F; /* metres, for the rounding of a level's heights */
+  float cell = v->scale * myr_terrain_cell_size(terrain); /* pixels */
+  myr_vec2 low = pixel_of(v, door->low), high = pixel_of(v, door->high);
+  int left = (int)myr_clamp(low.x - MARGIN, 0, (float)v->width),
+      top = (int)myr_clamp(low.z - MARGIN, 0, (float)v->height);
+  for (int y = top; y < v->height && (y == top || (float)(y + MARGIN) < high.z); y++)
+    for (int x = left; x < v->width && (x == left || (float)(x + MARGIN) < high.x); x++) {
+      myr_column_top floor =
+          myr_view_column_top(terrain, (int32_t)(((float)x + 0.5F) / cell),
+                              (int32_t)(((float)y + 0.5F) / cell), v->plan.ceiling);
+      if (!myr_terrain_level(terrain) || (floor.has_floor && floor.height >= door->low.y - slack &&
+                                          floor.height <= door->high.y + slack))
+        blend_pixel(&v->canvas, MARGIN + x, MARGIN + y, paint, 1);
+    }
+}
+
+/* A dot at each end, or an arrowhead at the far one if it is one-way. */
+static void draw_link(canvas *c, myr_vec2 from, myr_vec2 to, bool is_two_way, colour paint) {
+  float angle = atan2f(to.z - from.z, to.x - from.x);
+  if (!is_two_way && myr_distance(from, to) < 14) /* a drop has hardly any length from above */
+    to = (myr_vec2){from.x + cosf(angle) * 14, from.z + sinf(angle) * 14};
+  for (int pass = 0; pass < 2; pass++) {
+    float halo = pass ? 0 : 2;
+    colour own = pass ? paint : BACKGROUND;
+    draw_line(c, from.x, from.z, to.x, to.z, 2 + halo, own);
+    fill_disc(c, from.x, from.z, 3.5F + halo / 2, own);
+    if (is_two_way)
+      fill_disc(c, to.x, to.z, 3.5F + halo / 2, own);
+    for (int side = -1; !is_two_way && side <= 1; side += 2)
+      draw_line(c, to.x, to.z, to.x - cosf(angle + (float)side * 0.55F) * 9,
+                to.z - sinf(angle + (float)side * 0.55F) * 9, 2 + halo, own);
+  }
+}
+
+static void draw_doors(view *v) {
+  const myr_terrain *terrain = v->plan.terrain;
+  for (uint32_t i = 0; myr_terrain_door(terrain, i); i++)
+    draw_door(v, myr_terrain_door(terrain, i),
+              myr_terrain_is_door_open(terrain, i) ? OPEN_DOOR : SHUT_DOOR);
+}
+
+static void draw_links(view *v) {
+  const myr_terrain *terrain = v->plan.terrain;
+  const myr_link_def *link;
+  for (uint32_t i = 0; (link = myr_terrain_link(terrain, i)); i++) {
+    myr_vec3 from = myr_view_on_floor(terrain, link->from),
+             to = myr_view_on_floor(terrain, link->to);
+    if (is_in_view(v, from) || is_in_view(v, to))
+      draw_link(&v->canvas, pixel_of(v, from), pixel_of(v, to), link->two_way,
+                myr_terrain_is_link_open(terrain, i) ? LINK : SHUT_LINK);
+  }
 }
 
 static void draw_actor(canvas *c, float x, float y, float radius) {
@@ -70,8 +125,9 @@ static void draw_group(view *v, const group *g, uint32_t first_colour) {
   for (uint32_t row = 0; row < m->count; row++) {
     float x = MARGIN + (m->x[row] - v->bounds.x0) * v->scale, radius = m->radius[row] * v->scale;
     float y = MARGIN + (m->z[row] - v->bounds.z0) * v->scale;
+    myr_vec3 position = {m->x[row], m->y[row], m->z[row]};
     if (x < MARGIN || y < MARGIN || x > (float)(MARGIN + v->width) ||
-        y > (float)(MARGIN + v->height))
+        y > (float)(MARGIN + v->height) || !is_in_view(v, position))
       continue;
     if (g->info.is_actor)
       draw_actor(&v->canvas, x, y, fmaxf(radius, 6));
@@ -114,6 +170,37 @@ static uint32_t list_states(legend *l, const group *g, uint32_t first_colour) {
   return label;
 }
 
+/* Three lines: which floors are drawn, and the shades of their heights. */
+static void list_heights(legend *l, const plan *p) {
+  enum { WIDTH = LEGEND_WIDTH - LETTER_STEP };
+  char text[64] = "floors from above";
+  if (p->ceiling < FLT_MAX)
+    snprintf(text, sizeof text, "floors up to %g m", p->ceiling);
+  draw_text(l->canvas, l->x, l->y, text, 24, INK);
+  for (int x = 0; x < WIDTH; x++)
+    fill_rectangle(l->canvas, l->x + x, l->y + LINE, 1, TEXT_HEIGHT,
+                   colour_of_height(p, p->low + (p->high - p->low) * (float)x / WIDTH));
+  snprintf(text, sizeof text, "%.1f m", p->low);
+  draw_text(l->canvas, l->x, l->y + LINE * 2, text, 12, FAINT);
+  int letters = snprintf(text, sizeof text, "%.1f m", p->high);
+  draw_text(l->canvas, l->x + WIDTH - letters * LETTER_STEP, l->y + LINE * 2, text, 12, FAINT);
+  l->y += LINE * 7 / 2;
+}
+
+static void list_links(legend *l, const myr_terrain *terrain) {
+  static const char *const names[] = {"shut links", "links", "shut doors", "open doors"};
+  static const colour paints[] = {SHUT_LINK, LINK, SHUT_DOOR, OPEN_DOOR};
+  uint32_t counts[COUNT_OF(names)] = {0};
+  for (uint32_t i = 0; myr_terrain_link(terrain, i); i++)
+    counts[myr_terrain_is_link_open(terrain, i)]++;
+  for (uint32_t i = 0; myr_terrain_door(terrain, i); i++)
+    counts[2 + myr_terrain_is_door_open(terrain, i)]++;
+  for (size_t i = 0; i < COUNT_OF(names); i++)
+    if (counts[i] && add_line(l, names[i], true, counts[i]))
+      fill_rectangle(l->canvas, l->x + 1, l->y - LINE + (i < 2 ? 6 : 1), 14, i < 2 ? 3 : 14,
+                     paints[i]);
+}
+
 static void draw_footer(const view *v, const legend *l, const myr_world *world) {
   char text[64];
   int y = v->canvas.height - MARGIN - TEXT_HEIGHT;
@@ -135,7 +222,10 @@ static void draw_world(view *v, myr_world *world) {
   legend l = {&v->canvas, MARGIN * 2 + v->width, MARGIN, 0};
   group g;
   uint32_t colours = 0, actors = 0;
-  draw_map(v, myr_world_terrain(world));
+  draw_map(v, v->plan.terrain);
+  draw_doors(v);
+  if (myr_terrain_level(v->plan.terrain))
+    list_heights(&l, &v->plan);
   for (uint32_t i = 0; get_group(world, i, &g); i++)
     if (!g.info.is_actor) {
       draw_group(v, &g, colours);
@@ -148,15 +238,18 @@ static void draw_world(view *v, myr_world *world) {
     }
   if (actors && add_line(&l, "actors", true, actors))
     draw_actor(&v->canvas, (float)l.x + 8, (float)(l.y - LINE) + 8, 7);
+  draw_links(v);
+  list_links(&l, v->plan.terrain);
   draw_footer(v, &l, world);
 }
 
-bool write_picture(FILE *file, myr_world *world) {
+bool write_picture(FILE *file, myr_world *world, float ceiling) {
   const myr_terrain *terrain = myr_world_terrain(world);
   float columns = (float)myr_terrain_width(terrain), rows = (float)myr_terrain_depth(terrain);
   float cell = MAP_SIDE / fmaxf(columns, rows);
   cell = cell >= 1 ? floorf(cell) : cell; /* whole pixels keep the cells square and sharp */
-  view v = {.bounds = myr_terrain_bounds(terrain),
+  view v = {.plan = make_plan(terrain, ceiling),
+            .bounds = myr_terrain_bounds(terrain),
             .scale = cell / myr_terrain_cell_size(terrain),
             .width = (int)ceilf(columns * cell),
             .height = (int)ceilf(rows * cell)};

@@ -4,22 +4,36 @@
 #include "cli/setup.h"
 #include "view/journal.h"
 
+#include <float.h>
 #include <string.h>
 
 typedef struct run_options {
   setup setup;
   uint64_t ticks, dump_every;
   const char *picture, *dump, *save, *record;
+  float picture_height; /* FLT_MAX if none was given */
   bool json, dump_actors;
 } run_options;
 
-enum { TICKS = FIRST_OWN_OPTION, JSON, PICTURE, DUMP, DUMP_EVERY, DUMP_ACTORS, SAVE, RECORD };
+enum {
+  TICKS = FIRST_OWN_OPTION,
+  JSON,
+  PICTURE,
+  PICTURE_HEIGHT,
+  DUMP,
+  DUMP_EVERY,
+  DUMP_ACTORS,
+  SAVE,
+  RECORD
+};
 
 static bool take_option(int option, run_options *o) {
   switch (option) {
   case TICKS: return parse_whole("--ticks", optarg, 0, UINT32_MAX, &o->ticks);
   case DUMP_EVERY: return parse_whole("--dump-every", optarg, 1, UINT32_MAX, &o->dump_every);
   case PICTURE: o->picture = optarg; return true;
+  case PICTURE_HEIGHT:
+    return parse_amount("--picture-height", optarg, -1e6, 1e6, &o->picture_height);
   case DUMP: o->dump = optarg; return true;
   case SAVE: o->save = optarg; return true;
   case RECORD: o->record = optarg; return true;
@@ -47,13 +61,14 @@ static bool parse_options(int argc, char **argv, run_options *o) {
                                           {"ticks", 1, NULL, TICKS},
                                           {"json", 0, NULL, JSON},
                                           {"picture", 1, NULL, PICTURE},
+                                          {"picture-height", 1, NULL, PICTURE_HEIGHT},
                                           {"dump", 1, NULL, DUMP},
                                           {"dump-every", 1, NULL, DUMP_EVERY},
                                           {"dump-actors", 0, NULL, DUMP_ACTORS},
                                           {"save", 1, NULL, SAVE},
                                           {"record", 1, NULL, RECORD},
                                           {0}};
-  *o = (run_options){.ticks = 600};
+  *o = (run_options){.ticks = 600, .picture_height = FLT_MAX};
   init_setup(&o->setup);
   for (int option; (option = next_option(argc, argv, ":", options)) != NO_MORE_OPTIONS;)
     if (!take_option(option, o))
@@ -64,6 +79,8 @@ static bool parse_options(int argc, char **argv, run_options *o) {
     return false;
   if ((o->dump_every || o->dump_actors) && !o->dump)
     return !complain("--dump-every and --dump-actors need --dump");
+  if (o->picture_height < FLT_MAX && !o->picture)
+    return !complain("--picture-height needs --picture");
   if (o->dump_every > o->ticks && !o->setup.load)
     fputs("myriad: note: --dump-every is above --ticks, so the dump will have no rows\n", stderr);
   const char *ending = o->picture ? strrchr(o->picture, '.') : NULL;
@@ -137,7 +154,7 @@ static int run_scene(const run_options *o, myr_scene *scene) {
   done &= close_output(&dump, done);
   done = done && (!save.file || write_save(save.file, world));
   done &= close_output(&save, done);
-  done = done && (!picture.file || write_picture(picture.file, world));
+  done = done && (!picture.file || write_picture(picture.file, world, o->picture_height));
   done &= close_output(&picture, done);
   if (done)
     print_report(o, world, &ticks);
@@ -166,6 +183,8 @@ const command run_command = {
     "  --record F       write a recording, for 'myriad replay', 'why' and 'play'\n"
     "  --json           print the report as one JSON object\n"
     "  --picture F.png  draw the last tick\n"
+    "  --picture-height METRES\n"
+    "                   on a level, leave out the floors above that height\n"
     "  --dump F.csv     write every member's position, velocity and state\n"
     "  --dump-every K   dump after every Kth tick only (default 1)\n"
     "  --dump-actors    dump the actors too\n\n"

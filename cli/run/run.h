@@ -28,6 +28,7 @@ void print_text_report(myr_world *world, const myr_timings *ticks, uint32_t thre
 void write_dump_header(FILE *file, const myr_world *world);
 void write_dump(FILE *file, myr_world *world, uint64_t tick, bool actors);
 
-bool write_picture(FILE *file, myr_world *world);
+/* A level's floors above `ceiling` are left out. */
+bool write_picture(FILE *file, myr_world *world, float ceiling);
 
 #endif

@@ -8,6 +8,7 @@
 #include "myriad/inspect.h"
 #include "report/report.h"
 #include "view/fields.h"
+#include "view/floors.h"
 #include "view/member.h"
 #include "view/traces.h"
 #include "view/world.h"
@@ -104,6 +105,18 @@ struct myr_inspector {
   myr_samples samples;
 };
 
+/* What the page is looking at. */
+typedef struct myr_outlook {
+  myr_area area;
+  float ceiling;       /* the floors above it are hidden */
+  float field_spacing; /* metres between a field's samples; not above 0 if it shows none */
+  double field;        /* the slot of the field that the user chose, if there is such a one */
+} myr_outlook;
+
+static inline const myr_level *myr_level_of(const myr_world *world) {
+  return myr_world_terrain(world) ? myr_terrain_level(myr_world_terrain(world)) : NULL;
+}
+
 /* inspector.c */
 void myr_inspector_attach(myr_inspector *inspector, myr_world *world);
 /* Forgets what was gathered from the run so far. */
@@ -120,8 +133,8 @@ bool myr_playback_advance(myr_inspector *inspector);
 
 /* selection.c */
 void myr_select(myr_inspector *inspector, myr_subject subject);
-/* The nearest member within `reach`, or nobody. */
-myr_subject myr_member_near(const myr_world *world, myr_vec2 point, float reach);
+/* The nearest member within `reach` that is in view below `ceiling`, or nobody. */
+myr_subject myr_member_near(const myr_world *world, myr_vec2 point, float reach, float ceiling);
 /* How many of the entries have happened by then. */
 uint32_t myr_history_until(const myr_selection *selection, uint64_t tick);
 /* Whether the world's `last_change` is the trace of the mind's latest record. */
@@ -163,16 +176,22 @@ void myr_refuse(myr_exchange *exchange, int status, const myr_error *error);
 
 /* answers/fields.c */
 void myr_put_fields(myr_json_writer *json, const myr_field_list *list);
-/* Its samples are about `spacing` metres apart, or further if that would be too many. Its slot is
- * MYR_NONE if no field is shown. */
+/* Its samples are further apart than was asked if there would be too many. Its slot is MYR_NONE if
+ * no field is shown. */
 myr_field_window myr_choose_field_window(const myr_inspector *inspector, const myr_field_list *list,
-                                         myr_area view, float spacing);
+                                         const myr_outlook *outlook);
 void myr_put_field_window(myr_json_writer *json, const myr_field_window *window);
 void myr_add_field_samples(myr_buffer *out, const myr_world *world, const myr_field_window *window);
 
+/* answers/links.c. The terrain may be NULL. */
+/* Changes whenever what myr_put_links writes does. */
+uint64_t myr_links_revision(const myr_terrain *terrain);
+void myr_put_links(myr_json_writer *json, const myr_terrain *terrain);
+void myr_put_link_states(myr_json_writer *json, const myr_world *world);
+
 /* answers/air.c */
 bool myr_has_flyers(const myr_world *world);
-void myr_add_air(myr_buffer *out, const myr_inspector *inspector);
+void myr_add_air(myr_buffer *out, const myr_inspector *inspector, const myr_field_window *window);
 
 /* actions/, and the rest of answers/ */
 void myr_take_action(myr_inspector *inspector, myr_exchange *exchange);

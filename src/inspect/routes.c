@@ -1,7 +1,6 @@
 /* Which function answers which path. Only /api/status is for other programs; the rest are the
  * page's own. */
 #include "inspect/inspector.h"
-#include "view/ground.h"
 
 #include <string.h>
 
@@ -35,7 +34,17 @@ static void answer_terrain(myr_inspector *inspector, myr_exchange *exchange) {
   const myr_terrain *terrain = myr_world_terrain(inspector->world);
   exchange->is_binary = true;
   if (terrain)
-    myr_view_cells(terrain, FLT_MAX, &exchange->answer);
+    myr_view_cells(terrain, &exchange->answer);
+}
+
+/* As a .level file, from which the page makes its own shapes. */
+static void answer_level(myr_inspector *inspector, myr_exchange *exchange) {
+  const myr_level *level = myr_level_of(inspector->world);
+  size_t size = level ? myr_level_save(level, NULL, 0) : 0;
+  exchange->is_binary = true;
+  void *bytes = size ? myr_buffer_extend(&exchange->answer, size) : NULL;
+  if (bytes)
+    myr_level_save(level, bytes, size);
 }
 
 static void answer_brains(myr_inspector *inspector, myr_exchange *exchange) {
@@ -49,7 +58,8 @@ void myr_answer(myr_inspector *inspector, myr_exchange *exchange) {
   } routes[] = {{"/api/status", answer_status},       {"/api/world", myr_answer_world},
                 {"/api/frame", myr_answer_frame},     {"/api/terrain", answer_terrain},
                 {"/api/brains", answer_brains},       {"/api/rows", myr_answer_rows},
-                {"/api/samples", myr_answer_samples}, {"/api/action", myr_take_action}};
+                {"/api/samples", myr_answer_samples}, {"/api/action", myr_take_action},
+                {"/api/level", answer_level}};
   uint32_t i = 0;
   while (i < MYR_COUNT_OF(routes) && strcmp(routes[i].path, exchange->path) != 0)
     i++;

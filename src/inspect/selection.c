@@ -13,16 +13,19 @@ void myr_select(myr_inspector *inspector, myr_subject subject) {
   myr_follow_selection(inspector);
 }
 
-myr_subject myr_member_near(const myr_world *world, myr_vec2 point, float reach) {
+myr_subject myr_member_near(const myr_world *world, myr_vec2 point, float reach, float ceiling) {
+  const myr_terrain *terrain = myr_world_terrain(world);
   myr_subject nearest = {0};
   myr_population_view p;
   for (uint32_t i = 0; myr_view_population(world, i, &p); i++) {
     const myr_members *m = p.members;
     for (uint32_t row = 0; row < p.live; row++) {
       float distance = myr_length(m->x[row] - point.x, m->z[row] - point.z) - m->radius[row];
-      if (distance < reach)
-        nearest = myr_members_subject(m, row);
-      reach = myr_min(distance, reach);
+      if (distance >= reach ||
+          myr_view_cover(terrain, myr_view_position(&p, row), ceiling) != MYR_IN_VIEW)
+        continue;
+      nearest = myr_members_subject(m, row);
+      reach = distance;
     }
   }
   return nearest;

@@ -2,6 +2,7 @@
 
 #include "route/survey.h"
 #include "systems/walk/walk.h"
+#include "view/floors.h"
 
 _Static_assert((int)MYR_MAX_FIELD_VIEWS == (int)MYR_MAX_FLOWS, "tools go by this limit");
 
@@ -49,6 +50,7 @@ void myr_view_fields(const myr_world *world, myr_field_list *list) {
 
 myr_field_window myr_view_field_window(const myr_world *world, uint32_t slot, myr_area area,
                                        float ceiling, float spacing, int32_t most) {
+  ceiling = myr_lenient_ceiling(myr_world_terrain(world), ceiling);
   myr_field_window window =
       myr_flow_window(&myr_routing_of(world)->flows.flows[slot], area, ceiling, spacing, most);
   window.slot = slot;
@@ -58,4 +60,22 @@ myr_field_window myr_view_field_window(const myr_world *world, uint32_t slot, my
 myr_field_sample myr_view_field_sample(const myr_world *world, const myr_field_window *window,
                                        int32_t column, int32_t row) {
   return myr_flow_sample_in(&myr_routing_of(world)->flows.flows[window->slot], window, column, row);
+}
+
+bool myr_view_field_sample_below(const myr_world *world, const myr_field_window *window,
+                                 int32_t column, int32_t row, float *height,
+                                 myr_field_sample *sample) {
+  const myr_terrain *terrain = myr_world_terrain(world);
+  float rounding = myr_lenient_ceiling(terrain, 0);
+  myr_column_top top =
+      myr_view_column_top(terrain, window->first_column - 1 + column * window->stride,
+                          window->first_row - 1 + row * window->stride,
+                          myr_min(window->height - rounding, *height - rounding * 2));
+  if (!top.has_floor || top.height >= *height)
+    return false;
+  myr_field_window lower = *window;
+  lower.height = top.height + rounding;
+  *height = top.height;
+  *sample = myr_view_field_sample(world, &lower, column, row);
+  return true;
 }

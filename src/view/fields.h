@@ -36,5 +36,11 @@ MYR_PRIVATE_API myr_field_window myr_view_field_window(const myr_world *world, u
 MYR_PRIVATE_API myr_field_sample myr_view_field_sample(const myr_world *world,
                                                        const myr_field_window *window,
                                                        int32_t column, int32_t row);
+/* The same place on the next floor below `*height`, which becomes that floor's. Start it at
+ * FLT_MAX. False if there is none. */
+MYR_PRIVATE_API bool myr_view_field_sample_below(const myr_world *world,
+                                                 const myr_field_window *window, int32_t column,
+                                                 int32_t row, float *height,
+                                                 myr_field_sample *sample);
 
 #endif

@@ -8,13 +8,8 @@ uint64_t myr_view_terrain_revision(const myr_terrain *terrain) {
   return myr_ground_layout(terrain) >> 11;
 }
 
-void myr_view_cells(const myr_terrain *terrain, float ceiling, myr_buffer *out) {
-  for (myr_cell column = {1, 1}; column.z <= terrain->rows; column.z++)
-    for (column.x = 1; column.x <= terrain->columns; column.x++) {
-      myr_cell cell = myr_top_floor_in(terrain, column, ceiling);
-      uint8_t material = (uint8_t)myr_material_shown(terrain, cell);
-      myr_buffer_add(out, &material, 1);
-    }
+myr_status myr_view_copy_terrain(const myr_world *world, myr_terrain **copy, myr_error *error) {
+  return myr_terrain_copy(myr_world_terrain(world), &world->host_allocator, copy, error);
 }
 
 const char *const *myr_view_material_names(const myr_terrain *terrain) {
@@ -43,6 +38,11 @@ bool myr_view_link_end_has_floor(const myr_terrain *terrain, uint32_t link, uint
 bool myr_view_door_has_floor(const myr_terrain *terrain, uint32_t door) {
   const myr_door_def *def = myr_terrain_door(terrain, door);
   return myr_next_cell_in(terrain, &(myr_cell_cursor){.box = {def->low, def->high}});
+}
+
+myr_vec3 myr_view_on_floor(const myr_terrain *terrain, myr_vec3 point) {
+  point.y = myr_ground_nearest_height(myr_ground_of(terrain), point);
+  return point;
 }
 
 myr_vec3 myr_view_random_place(const myr_terrain *terrain, float radius, uint64_t random) {

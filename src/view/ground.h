@@ -2,16 +2,15 @@
 #ifndef MYR_VIEW_GROUND_H
 #define MYR_VIEW_GROUND_H
 
-#include "base/buffer.h"
 #include "base/compiler.h"
 #include "base/vec3.h"
 #include "myriad/population.h"
 
 /* Changes with any cell's material. It has 53 bits, which a JSON number holds exactly. */
 MYR_PRIVATE_API uint64_t myr_view_terrain_revision(const myr_terrain *terrain);
-/* Adds a byte for each cell's material, row by row. On a level it is that of the top floor that is
- * not above `ceiling`. */
-MYR_PRIVATE_API void myr_view_cells(const myr_terrain *terrain, float ceiling, myr_buffer *out);
+/* For a world that has one. The copy outlives it, and may be prepared for other bodies. */
+MYR_PRIVATE_API myr_status myr_view_copy_terrain(const myr_world *world, myr_terrain **copy,
+                                                 myr_error *error);
 /* By myr_material, and then NULL. */
 MYR_PRIVATE_API const char *const *myr_view_material_names(const myr_terrain *terrain);
 
@@ -26,6 +25,9 @@ MYR_PRIVATE_API bool myr_view_has_open_ground(const myr_terrain *terrain, myr_bo
 MYR_PRIVATE_API bool myr_view_link_end_has_floor(const myr_terrain *terrain, uint32_t link,
                                                  uint32_t end);
 MYR_PRIVATE_API bool myr_view_door_has_floor(const myr_terrain *terrain, uint32_t door);
+
+/* At the height of the floor that it means. */
+MYR_PRIVATE_API myr_vec3 myr_view_on_floor(const myr_terrain *terrain, myr_vec3 point);
 
 /* Where the terrain has not been prepared for `radius`, these two look for any open cell. */
 /* An open place that `random` chooses, or the terrain's corner if there is none. */

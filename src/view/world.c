@@ -32,10 +32,13 @@ bool myr_view_command(const myr_world *world, uint32_t nth, myr_command_view *co
   const myr_command *c = &world->commands[nth];
   *command = (myr_command_view){.is_noise = c->type == MYR_COMMAND_NOISE,
                                 .is_fill = c->type == MYR_COMMAND_FILL,
+                                .is_door = c->type == MYR_COMMAND_DOOR,
                                 .position = c->point,
                                 .loudness = c->value,
-                                .area = myr_area_of(c),
-                                .material = c->index};
+                                .box = {c->point, c->second_point},
+                                .material = c->index,
+                                .door = c->index,
+                                .opens = c->value != 0};
   return true;
 }
 

@@ -4,6 +4,7 @@
 #define MYR_VIEW_WORLD_H
 
 #include "base/compiler.h"
+#include "base/vec3.h"
 #include "myriad/game.h"
 
 typedef struct myr_world_view {
@@ -25,11 +26,13 @@ MYR_PRIVATE_API bool myr_view_noise(const myr_world *world, uint32_t nth, myr_no
 
 /* As much of a command as tools draw before it has had its turn. */
 typedef struct myr_command_view {
-  bool is_noise, is_fill;
+  bool is_noise, is_fill, is_door;
   myr_vec3 position; /* these two of a noise */
   float loudness;
-  myr_area area; /* these two of a fill */
+  myr_box box; /* these two of a fill */
   myr_material material;
+  uint32_t door; /* these two of a door */
+  bool opens;
 } myr_command_view;
 
 /* False past the last that is waiting. */

@@ -57,7 +57,8 @@ void give_back(myr_server *server, myr_exchange *exchange) {
   (void)server;
   if (!exchange->is_binary && exchange->status != 204) {
     require_json(answer->bytes, answer->size);
-  } else if (exchange->is_binary && strcmp(exchange->path, "/api/terrain") != 0) {
+  } else if (exchange->is_binary && strcmp(exchange->path, "/api/terrain") != 0 &&
+             strcmp(exchange->path, "/api/level") != 0) {
     memcpy(&head_size, answer->bytes, sizeof head_size);
     require_json(answer->bytes + sizeof head_size, head_size);
   }

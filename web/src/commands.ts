@@ -3,7 +3,7 @@
 import { fitOrbit, zoomOrbit } from "./air/orbit";
 import { act, latestOnly } from "./api";
 import { drafts, hasUnsavedEdits } from "./editor/drafts";
-import { isOrbiting, prefersMap, scene, world } from "./store";
+import { hasHeights, isOrbiting, prefersMap, scene } from "./store";
 import { fitCamera, forgetFit, zoomBy } from "./view/camera";
 
 export const speeds = [0.125, 0.25, 0.5, 1, 2, 4, 8, 16];
@@ -20,7 +20,7 @@ export const fitView = () => (isOrbiting.value ? fitOrbit() : fitCamera());
 export const zoomView = (factor: number) => (isOrbiting.value ? zoomOrbit(factor) : zoomBy(factor));
 
 export function switchView(): void {
-  if (world.value?.has_flyers) prefersMap.value = !prefersMap.value;
+  if (hasHeights.value) prefersMap.value = !prefersMap.value;
 }
 
 /** A second press can come before any frame shows the first. */

@@ -13,12 +13,14 @@ import {
   togglePlay,
   zoomView,
 } from "./commands";
+import { followsFloor, moveCeiling, showsIslands } from "./level/ceiling";
 import {
   chosenTab,
+  hasLevel,
   isFollowing,
   isHelpOpen,
-  isMapTool,
   isOrbiting,
+  isToolHidden,
   type Overlay,
   type Tool,
   tabs,
@@ -41,7 +43,9 @@ interface ToolEntry {
   label: string;
   hint: string;
   /** What differs in the 3D view. */
-  orbiting?: { label?: string; hint: string };
+  orbiting?: { hint: string };
+  /** What differs there if it is for birds, and not for a level. */
+  flying?: { label: string; hint: string };
 }
 
 export const tools: ToolEntry[] = [
@@ -57,7 +61,14 @@ export const tools: ToolEntry[] = [
     key: "N",
     label: "Make a noise",
     hint: "Click to make a noise.",
-    orbiting: { label: "Scare", hint: "Click a bird or a surface to make a noise there." },
+    flying: { label: "Scare", hint: "Click a bird or a surface to make a noise there." },
+  },
+  { name: "goal", key: "G", label: "Set a goal", hint: "Click to set the selected member's goal." },
+  {
+    name: "door",
+    key: "Q",
+    label: "Open or shut a door",
+    hint: "Click a door to open or shut it.",
   },
   { name: "move", key: "M", label: "Move the player", hint: "Click or drag to move" },
   { name: "paint", key: "W", label: "Paint terrain", hint: "Drag to paint." },
@@ -66,9 +77,13 @@ export const tools: ToolEntry[] = [
 
 /** Those of the view that is shown, in its words. */
 export const shownTools = () =>
-  isOrbiting.value
-    ? tools.filter(({ name }) => !isMapTool(name)).map((entry) => ({ ...entry, ...entry.orbiting }))
-    : tools;
+  tools
+    .filter(({ name }) => !isToolHidden(name))
+    .map((entry) =>
+      isOrbiting.value
+        ? { ...entry, ...entry.orbiting, ...(hasLevel.value ? {} : entry.flying) }
+        : entry,
+    );
 
 export const isToolLocked = (name: Tool) =>
   name !== "inspect" &&
@@ -151,6 +166,20 @@ export const shortcuts: Record<string, Shortcut[]> = {
       run: (nth, isShifted) => moveOrbit(0, nth ? -1 : 1, isShifted),
     },
     one("T", "Colour by state or by tier", toggleColouring),
+  ],
+  "On a level": [
+    {
+      keys: [",", "."],
+      shown: ", .",
+      does: "Lower or raise the ceiling",
+      run: (nth) => moveCeiling(nth ? 1 : -1),
+    },
+    one("B", "Follow the member's floor", () => {
+      followsFloor.value = !followsFloor.value;
+    }),
+    one("Y", "Colour floors by island", () => {
+      showsIslands.value = !showsIslands.value;
+    }),
   ],
   "Selection and panels": [
     one("C", "Follow the member", () => {

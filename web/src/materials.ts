@@ -26,7 +26,7 @@ const families: (Family & { fits: (material: Material) => boolean })[] = [
   { fits: () => true, hues: [210, 280], saturation: 0.42, lightness: 0.23 },
 ];
 
-function hexOf(hue: number, saturation: number, lightness: number): string {
+export function hexOf(hue: number, saturation: number, lightness: number): string {
   const reach = saturation * Math.min(lightness, 1 - lightness);
   const parts = [0, 8, 4].map((offset) => {
     const turn = (offset + hue / 30 + 12) % 12;

@@ -32,6 +32,22 @@ export const fieldColours = {
   arrow: "#d5f3ef",
 };
 
+export const levelColours = {
+  walkable: "#527380",
+  solid: "#aaa394",
+  cut: "#4a4038",
+  /** These two on the map. */
+  wall: "#77736a",
+  nothing: "#0e1015",
+};
+
+export const linkColours = {
+  link: "#ff7ad9",
+  shutLink: "#8a93a5",
+  openDoor: "#6fdc96",
+  shutDoor: "#e08a3c",
+};
+
 /** In the order of myr_lease_state, and of myr_tier. */
 export const leaseColours = {
   free: "#dfe6f0",

@@ -69,6 +69,8 @@ export interface GroundMap {
   cell_size: number;
   x: number;
   z: number;
+  /** Only for a level. */
+  level_revision?: number;
 }
 
 export interface Material {
@@ -80,6 +82,26 @@ export interface Material {
   /** 0 if it cannot be broken. */
   hit_points: number;
 }
+
+/** In place of a cell's material, where a shut door or an obstacle covers it. */
+export const COVERED = 255;
+
+export interface Link {
+  kind: string;
+  from: Point;
+  to: Point;
+  two_way: boolean;
+  teleports: boolean;
+}
+
+export interface Door {
+  name: string;
+  low: Point;
+  high: Point;
+}
+
+/** Bits. The second is of the time when the waiting commands have had their turn. */
+export const DoorState = { isOpen: 1, willBeOpen: 2 } as const;
 
 export interface World {
   revision: number;
@@ -93,6 +115,8 @@ export interface World {
   map?: GroundMap;
   /** Ground and wall come first. Empty where there is no map. */
   materials: Material[];
+  links: Link[];
+  doors: Door[];
   populations: Population[];
   game?: Game;
 }
@@ -108,6 +132,10 @@ export interface Body {
   /** The slot of the field that it follows. */
   field: number | null;
   destination: Point | null;
+  /** That it is crossing, or passing by its key; and how far it has come, from 0 to 1. */
+  link: number | null;
+  door: number | null;
+  link_progress: number;
   stillness: string;
   target?: { name: string; position: Point; age: number; is_visible: boolean };
   columns: Entry[];
@@ -264,7 +292,7 @@ export interface Frame {
   revision: number;
   world_revision: number;
   terrain_revision: number;
-  /** Whether the tables of the 3D view follow the members. */
+  /** Whether the tables of the 3D view follow the members, in place of a field's samples. */
   has_air: boolean;
   tick: number;
   seconds: number;
@@ -278,8 +306,11 @@ export interface Frame {
   breakpoints: { population: number; state: string; only_selected: boolean }[];
   waiting_commands: number;
   noises: { position: Point; loudness: number; age: number }[];
-  /** Fives of x0, z0, x1, z1 and the material. */
+  /** Sevens of a box's low corner, its high corner, and the material. */
   waiting_fills: number[];
+  /** A DoorState for each. */
+  doors: number[];
+  shut_links: number[];
   /** In the order of the world's. */
   populations: Census[];
   field_capacity: number;
@@ -290,8 +321,10 @@ export interface Frame {
   game?: GameFrame;
 }
 
-/** x and z as floats, the facing as two signed bytes, the label, and the radius. */
+/** x and z as floats, the facing as two signed bytes, the label plus LABELS times its Cover, and the radius. */
 export const MEMBER_BYTES = 12;
+export const LABELS = 60;
+export const Cover = { inView: 0, underFloor: 1, aboveCeiling: 2 } as const;
 
 export interface BrainDocument {
   name: string;

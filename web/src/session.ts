@@ -1,7 +1,10 @@
 // Keeps the store up to date. A frame is asked for only when the last has been dealt with, so a slow page gets fewer.
 
+import { orbitArea, orbitFieldSpacing } from "./air/orbit";
 import { readAir } from "./air/protocol";
 import { getBytes, getJson, getPacket, type Packet, type Query, RefusedError } from "./api";
+import { ceiling, keepCeilingOn } from "./level/ceiling";
+import { Level } from "./level/level";
 import {
   type BrainDocument,
   FIELD_SAMPLE_BYTES,
@@ -10,7 +13,9 @@ import {
   type World,
 } from "./protocol";
 import {
+  chosenField,
   documents,
+  hasLevel,
   isOrbiting,
   outage,
   overlays,
@@ -20,6 +25,7 @@ import {
   shown,
 } from "./store";
 import { camera, visibleArea } from "./view/camera";
+import { readOverlays } from "./view/member_overlays";
 import { hover } from "./view/pointer";
 
 const BETWEEN_SHOWINGS_MS = 100;
@@ -30,23 +36,32 @@ const FIELD_SAMPLE_PIXELS = 6;
 const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 function overlayQuery(): Query {
-  if (isOrbiting.value) return {};
+  if (isOrbiting.value && !hasLevel.value) return {};
   const { sight, hearing, routes, fields } = overlays.value;
   const [x, z] = hover.value ?? [camera.value.x, camera.value.z];
+  const spacing = isOrbiting.value ? orbitFieldSpacing() : FIELD_SAMPLE_PIXELS / camera.value.scale;
   const asked = {
-    ...(routes || fields ? visibleArea() : {}),
+    ...(routes || fields ? (isOrbiting.value ? orbitArea() : visibleArea()) : {}),
     ...(routes ? { routes: 1 } : {}),
-    ...(fields ? { field_spacing: FIELD_SAMPLE_PIXELS / camera.value.scale } : {}),
-    ...(sight || hearing ? { x, z } : {}),
+    ...(fields ? { field_spacing: spacing, field: chosenField.value ?? -1 } : {}),
+    ...((sight || hearing) && !isOrbiting.value ? { x, z } : {}),
   };
   return Object.fromEntries(
     Object.entries<number>(asked).map(([key, value]) => [key, value.toFixed(2)]),
   );
 }
 
+async function levelOf({ map }: World, last: Scene | null): Promise<Level | null> {
+  if (map?.level_revision === undefined) return null;
+  if (map.level_revision === last?.world.map?.level_revision) return last.level;
+  const bytes = await getBytes("level");
+  return bytes.length ? new Level(bytes) : null;
+}
+
 /** Null if the world changed again between the requests. */
 async function assemble(
   { head: frame, buffer, offset }: Packet<Frame>,
+  ceiling: number,
   last: Scene | null,
 ): Promise<Scene | null> {
   const world =
@@ -54,19 +69,32 @@ async function assemble(
   if (world.revision !== frame.world_revision) return null;
   if (world.brains_revision !== last?.world.brains_revision)
     documents.value = await getJson<BrainDocument[]>("brains");
-  const cells = world.map ? world.map.width * world.map.depth : 0;
+  const level = await levelOf(world, last);
+  const cells = level?.floorHeights.length ?? (world.map ? world.map.width * world.map.depth : 0);
   const isSameTerrain =
-    last?.frame.terrain_revision === frame.terrain_revision && last.terrain.length === cells;
+    last?.frame.terrain_revision === frame.terrain_revision &&
+    last.terrain.length === cells &&
+    last.level === level;
   const terrain = isSameTerrain ? last.terrain : await getBytes("terrain");
   const size = frame.populations.reduce((sum, p) => sum + p.live, 0) * MEMBER_BYTES;
   const members = new Uint8Array(buffer, offset, size);
-  const { columns = 0, rows = 0 } = frame.field_window ?? {};
+  const { columns = 0, rows = 0 } = (!frame.has_air && frame.field_window) || {};
   const air = frame.has_air ? readAir(buffer, offset + size) : null;
   const samplesAt = offset + size + (air?.byteLength ?? 0);
   const fieldSamples = new Uint8Array(buffer, samplesAt, columns * rows * FIELD_SAMPLE_BYTES);
   const floats = new Float32Array(buffer, samplesAt + fieldSamples.length);
   return terrain.length === cells
-    ? { world, frame, terrain, members, air, fieldSamples, overlays: floats }
+    ? {
+        world,
+        frame,
+        level,
+        ceiling,
+        terrain,
+        members,
+        air,
+        fieldSamples,
+        overlays: readOverlays(floats),
+      }
     : null;
 }
 
@@ -75,12 +103,13 @@ export async function keepUpToDate(): Promise<never> {
   let shownAt = 0;
   for (;;) {
     try {
-      const query = { ...overlayQuery(), air: Number(!prefersMap.value) };
+      const query = { ...overlayQuery(), air: Number(!prefersMap.value), ceiling: ceiling.value };
       const last = scene.value;
       const after = last && JSON.stringify(query) === lastQuery ? last.frame.revision : -1;
       const packet = await getPacket<Frame>("frame", { ...query, after });
       lastQuery = JSON.stringify(query);
-      scene.value = (packet && (await assemble(packet, last))) ?? last;
+      scene.value = (packet && (await assemble(packet, query.ceiling, last))) ?? last;
+      if (scene.value) keepCeilingOn(scene.value);
       outage.value = "";
       if (
         !packet ||

@@ -2,9 +2,11 @@
 
 import { computed, effect, signal } from "@preact/signals";
 import type { Air } from "./air/protocol";
+import type { Level } from "./level/level";
 import type { BrainDocument, Frame, World } from "./protocol";
+import type { MemberOverlay } from "./view/member_overlays";
 
-export type Tool = "inspect" | "noise" | "move" | "paint" | "erase" | "game";
+export type Tool = "inspect" | "noise" | "goal" | "door" | "move" | "paint" | "erase" | "game";
 export type Overlay = "sight" | "hearing" | "routes" | "noises" | "fields" | "forces" | "context";
 export const tabs = ["Member", "Graph", "Editor", "Table", "Statistics"] as const;
 export type Tab = (typeof tabs)[number];
@@ -13,12 +15,16 @@ export type Tab = (typeof tabs)[number];
 export interface Scene {
   world: World;
   frame: Frame;
+  level: Level | null;
+  /** The floors above this height are hidden. */
+  ceiling: number;
+  /** A material for each cell, or for each floor of a level. */
   terrain: Uint8Array;
   members: Uint8Array;
   /** Only while the 3D view is shown. */
   air: Air | null;
   fieldSamples: Uint8Array;
-  overlays: Float32Array;
+  overlays: MemberOverlay[];
 }
 
 /** Every frame, for the view. */
@@ -59,13 +65,21 @@ export const overlays = signal<Record<Overlay, boolean>>({
   forces: true,
   context: true,
 });
-/** A world with flyers is shown in 3D, unless the user has asked for the map. */
+/** The slot of the field that the user has asked to see. */
+export const chosenField = signal<number | null>(null);
+export const hasLevel = computed(() => Boolean(shown.value?.level));
+/** Such a world is shown in 3D, unless the user has asked for the map. */
+export const hasHeights = computed(() => Boolean(world.value?.has_flyers) || hasLevel.value);
 export const prefersMap = signal(false);
-export const isOrbiting = computed(() => Boolean(world.value?.has_flyers) && !prefersMap.value);
-/** The tools that drag over the ground, where the 3D view's drags turn its camera. */
-export const isMapTool = (name: Tool) => name === "move" || name === "paint" || name === "erase";
+export const isOrbiting = computed(() => hasHeights.value && !prefersMap.value);
+export const isDragTool = (name: Tool) => name === "move" || name === "paint" || name === "erase";
+export function isToolHidden(name: Tool): boolean {
+  if (name === "door" && !world.value?.doors.length) return true;
+  // The 3D view shows no flat map, so there is then no ground for these to work on.
+  return isOrbiting.value && !hasLevel.value && (isDragTool(name) || name === "door");
+}
 effect(() => {
-  if (isOrbiting.value && isMapTool(tool.value)) tool.value = "inspect";
+  if (isToolHidden(tool.value)) tool.value = "inspect";
 });
 export const isFollowing = signal(false);
 export const isHelpOpen = signal(false);

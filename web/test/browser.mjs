@@ -168,7 +168,7 @@ test("materials are drawn and painted, and fields and steering are shown", async
   await game.step(60);
   await shows(page.getByLabel("Shown field"), /Field 0ready/);
   await page.getByRole("tab", { name: "Statistics" }).click();
-  await shows(page.getByLabel("Fields", { exact: true }), /1 of 16 in use.*1 m, diggingready1/);
+  await shows(page.getByLabel("Fields", { exact: true }), /1 of 255 in use.*1 m, diggingready1/);
   await game.act({ do: "fill", material: "wall", areas: [[20, 4, 21, 6]] });
   await game.step(6);
   await drawn("the part that awaits repair", [110, 62, 93], 5000);

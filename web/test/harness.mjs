@@ -50,14 +50,18 @@ export async function serve(test, program, ...options) {
   const get = async (path) => (await fetch(api(path))).json();
   const act = async (action) =>
     (await fetch(api("action"), { method: "POST", body: JSON.stringify(action) })).json();
-  /** A frame, and the arrays that follow its members. */
+  /** A frame, its members, and the arrays that follow them. */
   const view = async (query = {}) => {
     const response = await fetch(api(`frame?${new URLSearchParams(query)}`));
     const bytes = Buffer.from(await response.arrayBuffer());
     const end = 4 + bytes.readUInt32LE();
     const head = JSON.parse(bytes.subarray(4, end));
     const members = head.populations.reduce((sum, { live }) => sum + live, 0);
-    return { head, arrays: bytes.subarray(end + members * 12) };
+    return {
+      head,
+      members: bytes.subarray(end, end + members * 12),
+      arrays: bytes.subarray(end + members * 12),
+    };
   };
   const frame = async () => (await view()).head;
   const settle = (tick) =>

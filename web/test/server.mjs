@@ -259,9 +259,9 @@ test("a field is shown being built, dug through, repaired and cut off", async (t
   const wayAhead = async () => {
     const { arrays } = await game.view();
     const floatAt = (nth) => arrays.readFloatLE(nth * 4);
-    return Array.from({ length: floatAt(8) }, (_, nth) => [
-      floatAt(9 + nth * 2),
-      floatAt(10 + nth * 2),
+    return Array.from({ length: floatAt(9) }, (_, nth) => [
+      floatAt(10 + nth * 3),
+      floatAt(12 + nth * 3),
     ]);
   };
   const { member } = await game.frame();

@@ -56,10 +56,31 @@ static myr_status move(const myr_action *a) {
   MYR_TRY(myr_action_point(a, &point));
   myr_subject subject = myr_population_subject(a->world, p.id, (uint32_t)slot);
   MYR_TRY(outcome(a, myr_member_inspect(a->world, subject, &info, sizeof info)));
-  point.y = info.position.y;
+  if (myr_json_get(a->json, "point")->count == 2)
+    point.y = info.position.y;
   /* So that a drag slides along walls. */
   point = myr_view_out_of_walls(myr_world_terrain(a->world), p.members->radius[info.row], point);
   return outcome(a, myr_member_teleport(a->world, subject, point));
+}
+
+static myr_status set_goal(const myr_action *a) {
+  myr_subject subject = a->inspector->selection.subject;
+  myr_vec3 point = {0};
+  MYR_TRY(require_room(a));
+  MYR_TRY(myr_action_point(a, &point));
+  if (!subject.generation)
+    return myr_fail(a->in.error, MYR_INVALID, "select a member first, to give it a goal");
+  return outcome(a, myr_member_set_goal(a->world, subject, &point));
+}
+
+static myr_status open_door(const myr_action *a) {
+  const myr_json *open;
+  double door = 0;
+  MYR_TRY(require_room(a));
+  MYR_TRY(myr_action_number(a, "door", 0, MYR_MAX_DOORS, &door));
+  MYR_TRY(myr_require(&a->in, a->json, "open", &open));
+  MYR_TRY(myr_expect(&a->in, open, MYR_JSON_BOOLEAN));
+  return outcome(a, myr_world_open_door(a->world, (uint32_t)door, open->number != 0));
 }
 
 static myr_status fill(const myr_action *a) {
@@ -163,6 +184,8 @@ const myr_action_def myr_edit_actions[] = {{"resize", resize},
                                            {"noise", make_noise},
                                            {"focus", set_focus},
                                            {"move", move},
+                                           {"goal", set_goal},
+                                           {"door", open_door},
                                            {"fill", fill},
                                            {"retire", retire},
                                            {"respawn", respawn},

@@ -78,11 +78,13 @@ static myr_status select_member(const myr_action *a) {
   myr_population_view p;
   myr_vec3 point = {0};
   double number = 0;
+  float ceiling = FLT_MAX;
   myr_subject subject = {0};
   if (myr_json_get(a->json, "point")) {
     MYR_TRY(myr_action_point(a, &point));
     MYR_TRY(myr_action_number(a, "reach", 0, 1e7, &number));
-    subject = myr_member_near(a->world, myr_flat(point), (float)number);
+    MYR_TRY(myr_read_float(&a->in, myr_json_get(a->json, "ceiling"), -FLT_MAX, FLT_MAX, &ceiling));
+    subject = myr_member_near(a->world, myr_flat(point), (float)number, ceiling);
   } else if (myr_json_get(a->json, "slot")) {
     MYR_TRY(myr_action_population(a, &p));
     MYR_TRY(myr_action_number(a, "slot", 0, MYR_MAX_CAPACITY, &number));

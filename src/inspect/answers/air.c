@@ -139,6 +139,23 @@ static void add_members(myr_buffer *out, const myr_inspector *inspector, row_add
   }
 }
 
+/* The field on every floor that is not hidden. */
+static void add_arrows(myr_buffer *out, const myr_world *world, const myr_field_window *window) {
+  table rows = begin_table(out);
+  myr_field_sample s;
+  for (int32_t row = 0; row < window->rows; row++)
+    for (int32_t column = 0; column < window->columns; column++) {
+      myr_vec3 at = {window->first.x + (float)column * window->spacing, FLT_MAX,
+                     window->first.z + (float)row * window->spacing};
+      while (myr_view_field_sample_below(world, window, column, row, &at.y, &s)) {
+        const float arrow[] = {at.x,          at.y,       at.z,         s.direction.x,
+                               s.direction.z, s.distance, (float)s.mark};
+        if (s.mark != MYR_SAMPLE_BLOCKED)
+          add_row(&rows, arrow, sizeof arrow);
+      }
+    }
+}
+
 bool myr_has_flyers(const myr_world *world) {
   myr_population_view p;
   for (uint32_t i = 0; myr_view_population(world, i, &p); i++)
@@ -147,11 +164,12 @@ bool myr_has_flyers(const myr_world *world) {
   return false;
 }
 
-void myr_add_air(myr_buffer *out, const myr_inspector *inspector) {
+void myr_add_air(myr_buffer *out, const myr_inspector *inspector, const myr_field_window *window) {
   add_obstacles(out, myr_world_obstacles(inspector->world));
   add_perches(out, myr_world_perches(inspector->world));
   add_foci(out, inspector->world);
   add_members(out, inspector, add_body);
   add_members(out, inspector, add_legs);
   add_members(out, inspector, add_approach);
+  add_arrows(out, inspector->world, window);
 }

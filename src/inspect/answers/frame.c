@@ -15,12 +15,14 @@ enum { MOST_OVERLAYS = 400, MOST_SENSES = 12, MOST_WAITING_FILLS = 2048 };
 /* How much of its way a field follower shows. */
 enum { CELLS_AHEAD = 12, SELECTED_CELLS_AHEAD = 4096 };
 
+enum { LABELS = 60 }; /* a multiple of the colours in the page's palette */
+
 /* As the page's vertex buffer has it. */
 typedef struct drawn_member {
   float x, z;
   int8_t facing_x, facing_z;
-  uint8_t label;
-  uint8_t radius; /* 255 is its population's largest */
+  uint8_t label_and_cover; /* LABELS times its myr_cover, plus what is left of its label */
+  uint8_t radius;          /* 255 is its population's largest */
 } drawn_member;
 
 static bool has_waiting_brain(const myr_world *world) {
@@ -78,7 +80,8 @@ static void put_noises_and_fills(myr_json_writer *json, const myr_world *world) 
   myr_end_list(json);
   myr_put_list(json, "waiting_fills");
   for (uint32_t i = 0; i < MOST_WAITING_FILLS && myr_view_command(world, i, &c); i++) {
-    const float values[] = {c.area.x0, c.area.z0, c.area.x1, c.area.z1, (float)c.material};
+    const float values[] = {c.box.low.x,  c.box.low.y,  c.box.low.z,      c.box.high.x,
+                            c.box.high.y, c.box.high.z, (float)c.material};
     for (uint32_t k = 0; c.is_fill && k < MYR_COUNT_OF(values); k++)
       myr_put_number(json, NULL, values[k]);
   }
@@ -108,26 +111,34 @@ static void put_populations(myr_json_writer *json, const myr_world *world) {
   myr_end_list(json);
 }
 
-static void add_members(myr_buffer *out, const myr_population_view *p) {
+static myr_cover cover_of(const myr_population_view *p, uint32_t row, float ceiling) {
+  return myr_view_cover(myr_world_terrain(p->world), myr_view_position(p, row), ceiling);
+}
+
+static void add_members(myr_buffer *out, const myr_population_view *p, float ceiling) {
   drawn_member *drawn = myr_buffer_extend(out, p->live * sizeof *drawn);
   const myr_members *m = p->members;
   float scale = 255 / myr_view_trait_bounds(&p->def->radius).high;
-  for (uint32_t row = 0; drawn && row < p->live; row++)
+  bool has_floors = myr_level_of(p->world) != NULL;
+  for (uint32_t row = 0; drawn && row < p->live; row++) {
+    uint32_t cover = has_floors ? cover_of(p, row, ceiling) : MYR_IN_VIEW;
     drawn[row] = (drawn_member){m->x[row],
                                 m->z[row],
                                 (int8_t)(m->facing_x[row] * 125),
                                 (int8_t)(m->facing_z[row] * 125),
-                                (uint8_t)(myr_view_label(p, row) % 240),
+                                (uint8_t)(cover * LABELS + myr_view_label(p, row) % LABELS),
                                 (uint8_t)myr_min(m->radius[row] * scale + 0.5F, 255)};
+  }
 }
 
-/* Floats: the kind, x, z, the facing, the field of view, sight, hearing,
- * and the number of corners ahead of it; then their x and z. */
+/* Floats: the kind, the position, the facing, the field of view, sight, hearing, and the number of
+ * corners ahead of it; then their positions. */
 static void add_overlay(myr_buffer *out, const myr_population_view *p, uint32_t row,
                         overlay_kind kind) {
   const myr_members *m = p->members;
   float head[] = {(float)kind,
                   m->x[row],
+                  m->y[row],
                   m->z[row],
                   m->facing_x[row],
                   m->facing_z[row],
@@ -139,26 +150,20 @@ static void add_overlay(myr_buffer *out, const myr_population_view *p, uint32_t 
   size_t count_at = out->size - sizeof(float);
   uint32_t cells = kind == SELECTED ? SELECTED_CELLS_AHEAD : CELLS_AHEAD;
   float corners = kind == SENSES ? 0 : (float)myr_view_way_ahead(p, row, cells, out);
-  if (out->failed)
-    return;
-  memcpy(out->bytes + count_at, &corners, sizeof corners);
-  out->size = count_at + sizeof corners;
-  for (size_t i = 0, first = out->size; i < (size_t)corners; i++, out->size += sizeof(myr_vec2)) {
-    myr_vec3 corner;
-    memcpy(&corner, out->bytes + first + i * sizeof corner, sizeof corner);
-    memcpy(out->bytes + out->size, &(myr_vec2){corner.x, corner.z}, sizeof(myr_vec2));
-  }
+  if (!out->failed)
+    memcpy(out->bytes + count_at, &corners, sizeof corners);
 }
 
 /* In order of slot, so that the same members keep theirs from frame to frame. */
-static void add_routes(myr_buffer *out, const myr_world *world, myr_area view) {
+static void add_routes(myr_buffer *out, const myr_world *world, const myr_outlook *outlook) {
+  myr_area view = outlook->area;
   myr_population_view p;
   for (uint32_t i = 0, left = MOST_OVERLAYS; myr_view_population(world, i, &p); i++) {
     const myr_members *m = p.members;
     for (uint32_t slot = 0; left && slot < p.slot_count; slot++) {
       uint32_t row = p.rows[slot];
       if (row >= p.live || m->x[row] < view.x0 || m->x[row] > view.x1 || m->z[row] < view.z0 ||
-          m->z[row] > view.z1)
+          m->z[row] > view.z1 || cover_of(&p, row, outlook->ceiling) == MYR_ABOVE_CEILING)
         continue;
       add_overlay(out, &p, row, ROUTE);
       left--;
@@ -167,7 +172,8 @@ static void add_routes(myr_buffer *out, const myr_world *world, myr_area view) {
 }
 
 /* Of two equally near, the earlier row comes first. */
-static void add_senses(myr_buffer *out, const myr_population_view *p, myr_vec2 pointer) {
+static void add_senses(myr_buffer *out, const myr_population_view *p, myr_vec2 pointer,
+                       float ceiling) {
   struct {
     uint32_t row;
     float distance;
@@ -175,6 +181,8 @@ static void add_senses(myr_buffer *out, const myr_population_view *p, myr_vec2 p
   uint32_t count = 0;
   for (uint32_t row = 0; row < p->live; row++) {
     float distance = myr_length(p->members->x[row] - pointer.x, p->members->z[row] - pointer.z);
+    if (cover_of(p, row, ceiling) != MYR_IN_VIEW)
+      continue;
     uint32_t at = count;
     for (; at && nearest[at - 1].distance > distance; at--)
       nearest[at] = nearest[at - 1];
@@ -190,15 +198,17 @@ static float asked(const myr_exchange *exchange, const char *key) {
   return (float)myr_query_number(exchange, key, NAN);
 }
 
-static void add_overlays(myr_exchange *exchange, const myr_inspector *inspector, myr_area view) {
+static void add_overlays(myr_exchange *exchange, const myr_inspector *inspector,
+                         const myr_outlook *outlook) {
+  myr_area view = outlook->area;
   const myr_world *world = inspector->world;
   myr_vec2 pointer = {asked(exchange, "x"), asked(exchange, "z")};
   myr_population_view p;
   uint32_t row;
   if (asked(exchange, "routes") > 0 && view.x0 < view.x1 && view.z0 < view.z1)
-    add_routes(&exchange->answer, world, view);
+    add_routes(&exchange->answer, world, outlook);
   for (uint32_t i = 0; !isnan(pointer.x + pointer.z) && myr_view_population(world, i, &p); i++)
-    add_senses(&exchange->answer, &p, pointer);
+    add_senses(&exchange->answer, &p, pointer, outlook->ceiling);
   if (myr_view_member(world, inspector->selection.subject, &p, &row))
     add_overlay(&exchange->answer, &p, row, SELECTED);
 }
@@ -210,14 +220,16 @@ void myr_answer_frame(myr_inspector *inspector, myr_exchange *exchange) {
     return;
   }
   myr_follow_selection(inspector);
-  myr_area view = {asked(exchange, "x0"), asked(exchange, "z0"), asked(exchange, "x1"),
-                   asked(exchange, "z1")};
+  myr_outlook outlook = {.area = {asked(exchange, "x0"), asked(exchange, "z0"),
+                                  asked(exchange, "x1"), asked(exchange, "z1")},
+                         .ceiling = (float)myr_query_number(exchange, "ceiling", FLT_MAX),
+                         .field_spacing = asked(exchange, "field_spacing"),
+                         .field = asked(exchange, "field")};
   const myr_terrain *terrain = myr_world_terrain(world);
   myr_field_list fields;
   myr_view_fields(world, &fields);
-  myr_field_window window =
-      myr_choose_field_window(inspector, &fields, view, asked(exchange, "field_spacing"));
-  bool has_air = asked(exchange, "air") > 0 && myr_has_flyers(world);
+  myr_field_window window = myr_choose_field_window(inspector, &fields, &outlook);
+  bool has_air = asked(exchange, "air") > 0 && (myr_has_flyers(world) || myr_level_of(world));
   myr_json_writer json = myr_begin_binary(exchange);
   myr_put_object(&json, NULL);
   myr_put_whole(&json, "revision", inspector->revision);
@@ -226,6 +238,7 @@ void myr_answer_frame(myr_inspector *inspector, myr_exchange *exchange) {
   myr_put_flag(&json, "has_air", has_air);
   put_playback(&json, inspector);
   put_noises_and_fills(&json, world);
+  myr_put_link_states(&json, world);
   put_populations(&json, world);
   myr_put_fields(&json, &fields);
   myr_put_field_window(&json, &window);
@@ -235,9 +248,10 @@ void myr_answer_frame(myr_inspector *inspector, myr_exchange *exchange) {
   myr_end_binary_head(exchange);
   myr_population_view p;
   for (uint32_t i = 0; myr_view_population(world, i, &p); i++)
-    add_members(&exchange->answer, &p);
+    add_members(&exchange->answer, &p, outlook.ceiling);
   if (has_air)
-    myr_add_air(&exchange->answer, inspector);
-  myr_add_field_samples(&exchange->answer, world, &window);
-  add_overlays(exchange, inspector, view);
+    myr_add_air(&exchange->answer, inspector, &window);
+  else
+    myr_add_field_samples(&exchange->answer, world, &window);
+  add_overlays(exchange, inspector, &outlook);
 }

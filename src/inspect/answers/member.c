@@ -136,6 +136,14 @@ static void put_target(myr_json_writer *json, const myr_population_view *p, uint
   myr_end_object(json);
 }
 
+static void put_crossing(myr_json_writer *json, const myr_population_view *p, uint32_t row) {
+  myr_member_info info = {.link = MYR_NONE, .door = MYR_NONE};
+  myr_member_inspect(p->world, myr_members_subject(p->members, row), &info, sizeof info);
+  myr_put_index(json, "link", info.link);
+  myr_put_index(json, "door", info.door);
+  myr_put_number(json, "link_progress", info.link_progress);
+}
+
 static void put_body(myr_json_writer *json, const myr_population_view *p, uint32_t row) {
   const myr_members *m = p->members;
   myr_walk_view walk = myr_view_walk(p, row);
@@ -152,6 +160,7 @@ static void put_body(myr_json_writer *json, const myr_population_view *p, uint32
   myr_put_text(json, "walk", myr_walk_status_name((myr_walk_status)p->walks[row]));
   myr_put_index(json, "field", walk.field);
   myr_put_point(json, "destination", walk.destination);
+  put_crossing(json, p, row);
   myr_member_explain_stillness(p->world, myr_members_subject(p->members, row), stillness,
                                sizeof stillness);
   myr_put_text(json, "stillness", stillness);

@@ -3,10 +3,13 @@
 #include "base/hash.h"
 #include "brain/brain.h"
 #include "inspect/inspector.h"
+#include "view/journal.h"
 
 uint32_t myr_world_revision(const myr_inspector *inspector) {
   const myr_world *world = inspector->world;
   uint64_t hash = myr_mix(inspector->openings, inspector->documents.revision);
+  hash = myr_mix(hash, myr_view_level_digest(world));
+  hash = myr_mix(hash, myr_links_revision(myr_world_terrain(world)));
   myr_population_view p;
   for (uint32_t i = 0; myr_view_population(world, i, &p); i++) {
     hash = myr_mix(hash, (uint64_t)p.id.generation << 32 | p.id.index);
@@ -85,13 +88,16 @@ static void put_population(myr_json_writer *json, const myr_inspector *inspector
   myr_end_object(json);
 }
 
-static void put_map(myr_json_writer *json, const myr_terrain *terrain) {
+static void put_map(myr_json_writer *json, const myr_world *world) {
+  const myr_terrain *terrain = myr_world_terrain(world);
   myr_put_object(json, "map");
   myr_put_whole(json, "width", myr_terrain_width(terrain));
   myr_put_whole(json, "depth", myr_terrain_depth(terrain));
   myr_put_number(json, "cell_size", myr_terrain_cell_size(terrain));
   myr_put_number(json, "x", myr_terrain_bounds(terrain).x0);
   myr_put_number(json, "z", myr_terrain_bounds(terrain).z0);
+  if (myr_terrain_level(terrain))
+    myr_put_whole(json, "level_revision", myr_view_level_digest(world) >> 11);
   myr_end_object(json);
 }
 
@@ -127,8 +133,9 @@ void myr_answer_world(myr_inspector *inspector, myr_exchange *exchange) {
     myr_put_text(json, NULL, *name);
   myr_end_list(json);
   if (myr_world_terrain(world))
-    put_map(json, myr_world_terrain(world));
+    put_map(json, world);
   put_materials(json, myr_world_terrain(world));
+  myr_put_links(json, myr_world_terrain(world));
   myr_put_game(json, world);
   myr_put_list(json, "populations");
   myr_population_view p;

@@ -2,9 +2,9 @@
 
 import type { Signal } from "@preact/signals";
 import { leaseColours, tierColours } from "../palette";
-import { overlays, toggleOverlay, world } from "../store";
+import { hasLevel, world } from "../store";
 import { Chip } from "../view/chip";
-import { overlayColours } from "../view/overlays";
+import { OverlayChips } from "../view/toolbox";
 import {
   colouring,
   isCameraFocus,
@@ -24,25 +24,23 @@ export function AirBar() {
   return (
     <div class="overlay-bar">
       <div class="card" role="toolbar" aria-label="Overlays">
-        <Chip
-          name="perches"
-          title="Show perches, by their leases"
-          colour={leaseColours.occupied}
-          {...switching(showsPerches)}
-        />
-        <Chip
-          name="approaches"
-          title="Show the curves of those who are landing"
-          colour={leaseColours.reserved}
-          {...switching(showsApproaches)}
-        />
-        <Chip
-          name="noises"
-          title="Show noises (O)"
-          colour={overlayColours.noises}
-          isPressed={overlays.value.noises}
-          onClick={() => toggleOverlay("noises")}
-        />
+        {world.value?.has_flyers && (
+          <>
+            <Chip
+              name="perches"
+              title="Show perches, by their leases"
+              colour={leaseColours.occupied}
+              {...switching(showsPerches)}
+            />
+            <Chip
+              name="approaches"
+              title="Show the curves of those who are landing"
+              colour={leaseColours.reserved}
+              {...switching(showsApproaches)}
+            />
+          </>
+        )}
+        <OverlayChips only={hasLevel.value ? ["routes", "noises", "fields"] : ["noises"]} />
         <Chip
           name="tier colours"
           title="Colour members by tier instead of state (T)"

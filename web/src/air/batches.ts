@@ -8,7 +8,7 @@ import type { Solid } from "./solids";
 
 const FLOAT_BYTES = Float32Array.BYTES_PER_ELEMENT;
 
-class Batch {
+export class Batch {
   protected count = 0;
   private attributes = 0;
   protected readonly arrays: WebGLVertexArrayObject;
@@ -92,6 +92,33 @@ export class BirdBatch extends Batch {
   draw(): void {
     this.gl.bindVertexArray(this.arrays);
     if (this.count) this.gl.drawArraysInstanced(this.gl.TRIANGLES, 0, this.vertexCount, this.count);
+  }
+}
+
+/** It takes every member, and its shader leaves out those who fly. */
+export class WalkerBatch extends Batch {
+  private readonly fillPoses = this.addBuffer([4, 4, 4, 4], "instance");
+  private readonly fillColours = this.addBuffer([3], "instance");
+
+  set(poses: Table, colours: Float32Array): void {
+    this.count = poses.count;
+    this.fillPoses(poses.floats);
+    this.fillColours(colours);
+  }
+
+  draw(): void {
+    this.gl.bindVertexArray(this.arrays);
+    if (this.count) this.gl.drawArraysInstanced(this.gl.TRIANGLE_STRIP, 0, 4, this.count);
+  }
+}
+
+export class ArrowBatch extends Batch {
+  private readonly fill = this.addBuffer([3, 2, 2], "instance");
+
+  draw(arrows: Table): void {
+    this.fill(arrows.floats);
+    this.gl.bindVertexArray(this.arrays);
+    if (arrows.count) this.gl.drawArraysInstanced(this.gl.TRIANGLE_STRIP, 0, 4, arrows.count);
   }
 }
 

@@ -1,15 +1,18 @@
-// Draws what lies over the 3D view: noises, foci, and the selected member's ring and curve.
+// Draws what lies over the 3D view: noises, foci, names, and the selected member's ring and way.
 
-import { SELECTED, tierColours } from "../palette";
+import { floorColour } from "../level/floor_paint";
+import { drape, reachInLevel } from "../level/rays";
+import { doorColour, doorLabel, footOf, isOpen, leavesOf, linkLines } from "../links/shapes";
+import { BRAINLESS, linkColours, SELECTED, tierColours } from "../palette";
 import type { Point } from "../protocol";
 import type { Scene } from "../store";
 import { camera } from "../view/camera";
-import { overlayColours, USUAL_HEARING } from "../view/overlays";
+import { MOST_NAMES, overlayColours, USUAL_HEARING, waitingFills } from "../view/overlays";
 import { OUTLINE, Painter, TURN } from "../view/painter";
-import { selectedRow } from "./members";
+import { selectedRow, spansOf } from "./members";
 import { type Lens, project } from "./orbit";
-import { type Air, Approach, approachPoints, Focus, Phase, Pose } from "./protocol";
-import { along } from "./vector";
+import { type Air, Approach, approachPoints, Focus, Phase, Pose, WALKER_HEIGHT } from "./protocol";
+import { along, length, minus, unit } from "./vector";
 
 const RING_POINTS = 48;
 /** A bird whose radius is more pixels than this is picked out well enough by its outline. */
@@ -58,8 +61,79 @@ export class MarkPainter extends Painter {
     this.stroke(SELECTED, 0.9, 1.5, [5, 4]);
   }
 
-  noises({ world, frame }: Scene): void {
+  /** The selected member's shows through walls. */
+  route({ level, overlays, frame }: Scene): void {
+    const route = overlays.find(({ kind }) => kind === "selected")?.route;
+    const destination = frame.member?.body?.destination;
+    if (!level || !route) return;
+    this.path(drape(level, route));
+    this.stroke(OUTLINE, 0.5, 4);
+    this.stroke(SELECTED, 0.9, 1.5);
+    if (!destination) return;
+    this.spot(destination, 3.5);
+    this.fill(SELECTED, 0.9);
+  }
+
+  waitingFills(current: Scene): void {
+    for (const { area, low, high, material } of waitingFills(current)) {
+      const [x0 = 0, z0 = 0, x1 = 0, z1 = 0] = area;
+      const middle: Point = [(x0 + x1) / 2, Math.min(high, current.ceiling), (z0 + z1) / 2];
+      const y = current.level?.floorBelow(middle)?.[1];
+      if (y === undefined || y < low) continue;
+      this.path([
+        [x0, y, z0],
+        [x1, y, z0],
+        [x1, y, z1],
+        [x0, y, z1],
+      ]);
+      this.fill(floorColour(current.world.materials, material), 1);
+    }
+  }
+
+  /** Only where the level does not hide the point. */
+  private name({ level, ceiling }: Scene, text: string, point: Point, colour: string): void {
+    const seen = project(this.view, point);
+    if (!level || !seen || point[1] > ceiling) return;
+    const offset = minus(point, this.view.eye);
+    const metres = length(offset) - level.bodyHeight;
+    if (reachInLevel(level, ceiling, this.view.eye, unit(offset), metres) === metres)
+      this.label(text, [seen.left, seen.top - 8], colour);
+  }
+
+  /** Their names, and the link that the selected member is on. */
+  links(current: Scene): void {
+    const { level, world, frame, ceiling } = current;
+    const leaves = leavesOf(current);
+    const crossed = world.links[frame.member?.body?.link ?? -1];
+    if (!level) return;
+    for (const leaf of leaves.length <= MOST_NAMES ? leaves : []) {
+      const [x, y, z] = footOf(leaf);
+      const top = Math.min(isOpen(current, leaf) ? y : leaf.high[1], ceiling);
+      this.name(current, doorLabel(current, leaf), [x, top, z], doorColour(current, leaf));
+    }
+    for (const { kind, from, to } of world.links.length <= MOST_NAMES ? world.links : [])
+      this.name(current, kind, to[1] > from[1] && to[1] <= ceiling ? to : from, linkColours.link);
+    for (const line of crossed ? linkLines(crossed, level.bodyHeight / 4) : []) {
+      this.path(line);
+      this.stroke(SELECTED, 1, 3);
+    }
+  }
+
+  /** On a level they are named, since one capsule looks like another. */
+  actors(current: Scene, { poses }: Air): void {
+    if (!current.level || current.world.populations.length > MOST_NAMES) return;
+    for (const { population, first, end } of spansOf(current)) {
+      if (!population.is_actor || first === end) continue;
+      const feet = poses.point(first, Pose.position);
+      const head = feet[1] + poses.number(first, Pose.radius) * WALKER_HEIGHT;
+      const top: Point = [feet[0], Math.max(Math.min(head, current.ceiling), feet[1]), feet[2]];
+      this.name(current, population.name, top, BRAINLESS);
+    }
+  }
+
+  noises({ world, frame, level, ceiling }: Scene): void {
     for (const { position, loudness, age } of frame.noises) {
+      if (level && position[1] > ceiling + level.rounding) continue;
       const spent = Math.min(age / (world.noise_lifetime || 1), 1);
       this.levelRing(position, USUAL_HEARING * loudness * Math.min(0.12 + age * 2, 1));
       this.fill(overlayColours.noises, 0.12 * (1 - spent));

@@ -4,7 +4,7 @@ import { computed, signal } from "@preact/signals";
 import { getPacket } from "../api";
 import type { Frame, Point } from "../protocol";
 import { isFollowing, type Scene, scene } from "../store";
-import { camera, worldBounds } from "../view/camera";
+import { camera, placeName, worldBounds } from "../view/camera";
 import { along, cross, dot, minus, scaled, unit } from "./vector";
 
 interface Orbit {
@@ -36,6 +36,7 @@ const [LEAST_PITCH, MOST_PITCH] = [-0.6, 1.55];
 const [LEAST_DISTANCE, MOST_DISTANCE] = [0.5, 20000];
 /** In radii of the member: following it starts from no further than this. */
 const FOLLOWING_RADII = 40;
+const ARROW_PIXELS = 20;
 
 export const orbit = signal<Orbit>({ target: [0, 0, 0], distance: 100, yaw: 0, pitch: 0.6 });
 
@@ -87,9 +88,30 @@ export function rayThrough(view: Lens, left: number, top: number): Point {
 
 function fitTo(current: Scene): void {
   const [[x0, z0], [x1, z1]] = worldBounds(current);
-  const distance = clamp(Math.hypot(x1 - x0, z1 - z0) * 1.1, LEAST_DISTANCE, MOST_DISTANCE);
-  orbit.value = { target: [(x0 + x1) / 2, 0, (z0 + z1) / 2], distance, yaw: 0.45, pitch: 0.6 };
+  const [low, high] = [current.level?.low[1] ?? 0, current.level?.high[1] ?? 0];
+  const metres = Math.hypot(x1 - x0, high - low, z1 - z0) * (current.level ? 1.4 : 1.1);
+  orbit.value = {
+    target: [(x0 + x1) / 2, (low + high) / 2, (z0 + z1) / 2],
+    distance: clamp(metres, LEAST_DISTANCE, MOST_DISTANCE),
+    yaw: 0.45,
+    // A wide level is best seen from above, and a tall one from the side.
+    pitch: current.level && high - low < Math.max(x1 - x0, z1 - z0) ? 0.85 : 0.6,
+  };
 }
+
+/** The ground round the target, of which routes and fields are shown. */
+export function orbitArea() {
+  const {
+    target: [x, , z],
+    distance,
+  } = orbit.value;
+  const reach = distance * 0.75;
+  return { x0: x - reach, z0: z - reach, x1: x + reach, z1: z + reach };
+}
+
+/** Metres between a field's arrows. */
+export const orbitFieldSpacing = () =>
+  (ARROW_PIXELS * orbit.value.distance) / (lens.value.focal || 1);
 
 export function fitOrbit(): void {
   const current = scene.peek();
@@ -102,7 +124,7 @@ let wasFollowing = false;
 
 /** Called for each frame. */
 export function keepOrbitOn(current: Scene): void {
-  const map = JSON.stringify([current.world.title, current.world.map]);
+  const map = placeName(current.world);
   if (map !== fittedTo) fitTo(current);
   fittedTo = map;
   const body = isFollowing.value ? current.frame.member?.body : undefined;

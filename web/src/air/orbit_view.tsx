@@ -1,6 +1,7 @@
-// The world in three dimensions, for those with flyers.
+// The world in three dimensions, for those with flyers or a level.
 
 import { effect } from "@preact/signals";
+import { showsIslands } from "../level/ceiling";
 import { overlays, scene } from "../store";
 import { camera } from "../view/camera";
 import { Canvases, fitCanvas, redrawOn } from "../view/canvases";
@@ -24,11 +25,15 @@ function startDrawing(gl: WebGL2RenderingContext, context: CanvasRenderingContex
     renderer.draw(current, air);
     startPainting(context, camera.value);
     painter.approach(air);
+    painter.waitingFills(current);
+    painter.links(current);
+    painter.route(current);
     if (overlays.value.noises) painter.noises(current);
     if (colouring.value === "tier") painter.foci(air);
+    painter.actors(current, air);
     painter.selection(current, air);
   };
-  const watched = [scene, lens, overlays, colouring, showsPerches, showsApproaches];
+  const watched = [scene, lens, overlays, colouring, showsPerches, showsApproaches, showsIslands];
   return [
     effect(() => {
       if (scene.value) keepOrbitOn(scene.value);

@@ -1,18 +1,23 @@
 // What the pointer does in the 3D view.
 
-import { act } from "../api";
-import { chosenControl, isFollowing, loudness, scene, toast, tool } from "../store";
-import { CLICK_PIXELS, select, wheelZoom } from "../view/pointer";
+import { isDragTool, isFollowing, scene, toast, tool } from "../store";
+import { CLICK_PIXELS, wheelZoom } from "../view/pointer";
+import { clickAt, Stroke, select, toggleDoor } from "../view/tools";
 import { spansOf } from "./members";
 import { lens, panOrbit, turnOrbit, zoomOrbit } from "./orbit";
-import { memberAt, surfaceAt } from "./picking";
+import { doorAt, memberAt, surfaceAt } from "./picking";
 import { Pose } from "./protocol";
 
 function click(left: number, top: number): void {
   const current = scene.value;
   if (!current?.air) return;
+  if (tool.value === "door") {
+    toggleDoor(doorAt(current, lens.value, left, top));
+    return;
+  }
   const { air } = current;
-  const row = tool.value === "game" ? undefined : memberAt(air, lens.value, left, top);
+  const takesMember = tool.value === "inspect" || (tool.value === "noise" && !current.level);
+  const row = takesMember ? memberAt(current, lens.value, left, top) : undefined;
   if (tool.value === "inspect") {
     const span = row === undefined ? undefined : spansOf(current).find(({ end }) => row < end);
     select(
@@ -23,22 +28,30 @@ function click(left: number, top: number): void {
     return;
   }
   const point =
-    row === undefined ? surfaceAt(air, lens.value, left, top) : air.poses.point(row, Pose.position);
+    row === undefined
+      ? surfaceAt(current, lens.value, left, top)
+      : air.poses.point(row, Pose.position);
   if (!point) toast.value = { text: "there is only sky there" };
-  else if (tool.value === "noise") act({ do: "noise", point, loudness: loudness.value });
-  else act({ do: "control", index: chosenControl.value, point });
+  else clickAt(point);
 }
 
+const placeAt = (left: number, top: number) =>
+  scene.value && surfaceAt(scene.value, lens.value, left, top);
+
+let stroke: Stroke | null = null;
 let drag: { pans: boolean; travelled: number; left: number; top: number } | null = null;
 
 export const orbitHandlers = {
   onPointerDown(event: PointerEvent) {
     (event.target as Element).setPointerCapture(event.pointerId);
     const pans = event.button !== 0 || event.shiftKey;
-    drag = { pans, travelled: 0, left: event.offsetX, top: event.offsetY };
+    if (!pans && isDragTool(tool.value)) stroke = new Stroke(placeAt);
+    else drag = { pans, travelled: 0, left: event.offsetX, top: event.offsetY };
+    stroke?.goTo(event.offsetX, event.offsetY);
   },
 
   onPointerMove({ offsetX: left, offsetY: top }: PointerEvent) {
+    stroke?.goTo(left, top);
     if (!drag) return;
     const [right, down] = [left - drag.left, top - drag.top];
     drag = { ...drag, left, top, travelled: drag.travelled + Math.hypot(right, down) };
@@ -47,11 +60,11 @@ export const orbitHandlers = {
 
   onPointerUp({ offsetX, offsetY }: PointerEvent) {
     if (drag && !drag.pans && drag.travelled <= CLICK_PIXELS) click(offsetX, offsetY);
-    drag = null;
+    drag = stroke = null;
   },
 
   onPointerCancel() {
-    drag = null;
+    drag = stroke = null;
   },
 
   onDblClick() {
@@ -60,13 +73,9 @@ export const orbitHandlers = {
 
   onWheel(event: WheelEvent) {
     event.preventDefault();
-    const air = scene.value?.air;
     const factor = wheelZoom(event);
     // Backing away from a far anchor would drag the target through the ground.
-    zoomOrbit(
-      factor,
-      air && factor > 1 ? surfaceAt(air, lens.value, event.offsetX, event.offsetY) : null,
-    );
+    zoomOrbit(factor, factor > 1 ? placeAt(event.offsetX, event.offsetY) : null);
   },
 
   onContextMenu(event: MouseEvent) {

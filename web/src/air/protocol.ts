@@ -33,9 +33,15 @@ export const Leg = { hip: 0, knee: 3, foot: 6, forward: 9, radius: 12, floats: 1
 const APPROACH_POINTS = 24;
 export const Approach = { isSelected: 0, points: 1, floats: 1 + APPROACH_POINTS * 3 };
 
+/** A sample of a field on one floor. Its direction is along x and z, and its mark a FieldMark. */
+export const Arrow = { position: 0, direction: 3, distance: 5, mark: 6, floats: 7 };
+
 export const Shape = { sphere: 0, capsule: 1, box: 2, ground: 3 };
 /** Those of myr_perch_phase that are drawn differently, and a mark for members that do not fly. */
 export const Phase = { walks: -1, landing: 3, resting: 4 };
+
+/** In its radii. */
+export const WALKER_HEIGHT = 4;
 
 export class Table {
   readonly count: number;
@@ -76,6 +82,7 @@ export interface Air {
   poses: Table;
   legs: Table;
   approaches: Table;
+  arrows: Table;
   byteLength: number;
 }
 
@@ -94,6 +101,7 @@ export function readAir(buffer: ArrayBuffer, offset: number): Air {
     poses: next(Pose),
     legs: next(Leg),
     approaches: next(Approach),
+    arrows: next(Arrow),
     byteLength: at * Float32Array.BYTES_PER_ELEMENT,
   };
 }

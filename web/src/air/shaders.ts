@@ -1,9 +1,9 @@
 // The 3D view's shaders. Those of solids and birds serve for the sun's shadow map too.
 
 import { Part } from "./bird_mesh";
-import { Phase } from "./protocol";
+import { Phase, WALKER_HEIGHT } from "./protocol";
 
-const common = `#version 300 es
+export const common = `#version 300 es
 precision highp float;
 uniform vec3 eye, right, up, forward;
 uniform vec2 viewport; // CSS pixels
@@ -11,6 +11,7 @@ uniform float focal, near;
 uniform vec3 sunRight, sunUp, toSun, shadowCentre;
 uniform float shadowReach, shadowTexel; // metres
 uniform float isShadowPass, hazeMetres;
+uniform float ceiling; // what is above it is hidden
 
 const vec3 HAZE = vec3(0.36, 0.43, 0.53);
 
@@ -33,7 +34,7 @@ float metresAPixel(vec3 point) {
 }
 `;
 
-const lighting = `${common}
+export const lighting = `${common}
 uniform highp sampler2DShadow shadows;
 out vec4 pixel;
 
@@ -74,7 +75,7 @@ void main() {
 
 /** The sky and the ground. A ground that is not an obstacle hides nothing. */
 export const backdropFragment = `${lighting}
-uniform float groundHeight, isGroundSolid;
+uniform float groundHeight, isGroundSolid, hasLevel;
 uniform vec2 mapLow, mapHigh;
 in vec3 ray;
 
@@ -95,6 +96,7 @@ void main() {
   }
   bool isOnMap = all(greaterThan(point.xz, mapLow)) && all(lessThan(point.xz, mapHigh));
   vec3 colour = isOnMap ? vec3(0.26, 0.32, 0.27) + grid * 0.04 : vec3(0.2, 0.25, 0.23);
+  if (hasLevel > 0.0) colour = vec3(0.12, 0.135, 0.17);
   pixel = vec4(hazed(lit(colour, point, vec3(0, 1, 0)), point), 1);
   if (isGroundSolid > 0.0) gl_FragDepth = 1.0 - near / depth;
 }`;
@@ -117,7 +119,7 @@ void main() {
   float least = centreAndRadius.w > 0.0 ? 0.5 * metresAPixel(point) : 0.0;
   point += normal * max(centreAndRadius.w, least);
   colour = normal.y > 0.3 ? topColour : sideColour;
-  gl_Position = toClip(point);
+  gl_Position = centreAndRadius.y > ceiling ? vec4(2, 2, 2, 1) : toClip(point);
 }`;
 
 export const solidFragment = `${lighting}
@@ -159,7 +161,7 @@ void main() {
   if (phase >= ${Phase.resting}) vertex = mix(resting, vertex, smoothstep(0.02, 0.5, effort));
   vec3 centre = positionAndRadius.xyz, heading = headingAndBeat.xyz, back = backAndEffort.xyz;
   float size = max(positionAndRadius.w, LEAST_PIXELS * metresAPixel(centre));
-  if (phase == ${Phase.walks}) size = 0.0;
+  if (phase == ${Phase.walks} || centre.y > ceiling) size = 0.0;
   point = centre + mat3(cross(heading, back), back, heading) * vertex * size;
   colour = part == ${Part.beak} ? vec3(1, 0.8, 0.45) : part == ${Part.eye} ? vec3(0.03) : plumage * partAndShade.y;
   gl_Position = toClip(point);
@@ -174,17 +176,72 @@ void main() {
   pixel = vec4(mix(lit(colour, point, normal), colour * 1.15, 0.4), 1);
 }`;
 
+/** A capsule, painted on a rectangle that faces the eye, since a crowd of meshes would be too slow. */
+export const walkerVertex = `${common}
+layout(location = 0) in vec4 positionAndRadius;
+layout(location = 1) in vec4 headingAndBeat;
+layout(location = 3) in vec4 labelTierPhaseSlot;
+layout(location = 4) in vec3 tint;
+out vec3 place; // in radii across and along it, and the length of its straight part
+flat out vec3 across, along, towards, heading, colour, middle;
+void main() {
+  vec3 feet = positionAndRadius.xyz;
+  float radius = max(positionAndRadius.w, 1.2 * metresAPixel(feet));
+  if (int(labelTierPhaseSlot.z) != ${Phase.walks} || feet.y > ceiling + 0.1) radius = 0.0;
+  float straight = positionAndRadius.w * ${WALKER_HEIGHT - 2}.0, isTop = float(gl_VertexID >> 1);
+  middle = feet + vec3(0, radius + straight / 2.0, 0);
+  towards = isShadowPass > 0.0 ? toSun : normalize(eye - middle);
+  across = normalize(cross(vec3(0, 1, 0), towards) + right * 1e-4);
+  along = cross(towards, across);
+  place.z = straight * along.y / max(radius, 1e-9);
+  place.xy = vec2(float(gl_VertexID & 1) * 2.0 - 1.0, mix(-1.0, place.z + 1.0, isTop));
+  heading = headingAndBeat.xyz;
+  colour = tint;
+  vec3 corner = across * place.x + along * (isTop * 2.0 - 1.0) + towards * (isShadowPass > 0.0 ? -1.0 : 0.8);
+  gl_Position = toClip(feet + vec3(0, radius + straight * isTop, 0) + corner * radius);
+}`;
+
+const walkerOutline = `
+in vec3 place;
+vec2 fromAxis() {
+  vec2 offset = vec2(place.x, place.y - clamp(place.y, 0.0, place.z));
+  if (dot(offset, offset) > 1.0) discard;
+  return offset;
+}`;
+
+export const walkerShadowFragment = `#version 300 es
+precision highp float;${walkerOutline}
+void main() {
+  fromAxis();
+}`;
+
+/** A dark visor shows which way it faces. */
+export const walkerFragment = `${lighting}${walkerOutline}
+flat in vec3 across, along, towards, heading, colour, middle;
+void main() {
+  vec2 offset = fromAxis();
+  vec3 normal = across * offset.x + along * offset.y + towards * sqrt(1.0 - dot(offset, offset));
+  vec2 head = vec2(place.x, place.y - place.z);
+  vec3 face = across * head.x + along * head.y + towards * sqrt(max(1.0 - dot(head, head), 0.0));
+  bool isVisor = dot(head, head) < 1.0 && dot(face, heading) > 0.6 && abs(face.y - 0.35) < 0.18;
+  vec3 own = isVisor ? colour * 0.3 : colour;
+  pixel = vec4(mix(lit(own, middle, normal), own, 0.3), 1);
+}`;
+
 /** A ribbon that faces the eye, since WebGL's own lines are too thin on a dense screen. */
 export const curveVertex = `${common}
 layout(location = 0) in vec3 from;
 layout(location = 1) in vec3 to;
+uniform vec2 pixels; // the least and the most that it is wide
+uniform float forwards; // metres, so that the surface that it lies on does not hide it
 void main() {
   vec3 point = gl_VertexID < 2 ? from : to;
+  point += normalize(eye - point) * forwards;
   vec3 aside = cross(to - from, point - eye);
   // It thins with distance, or a flock's curves would hide the flock.
-  float width = clamp(0.03, 0.35 * metresAPixel(point), 1.3 * metresAPixel(point));
+  float width = clamp(0.03, pixels.x * metresAPixel(point), pixels.y * metresAPixel(point));
   aside *= (float(gl_VertexID & 1) - 0.5) * width / max(length(aside), 1e-9);
-  gl_Position = toClip(point + aside);
+  gl_Position = max(from.y, to.y) > ceiling ? vec4(2, 2, 2, 1) : toClip(point + aside);
 }`;
 
 export const plainFragment = `#version 300 es

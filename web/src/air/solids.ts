@@ -1,4 +1,4 @@
-// Obstacles, legs and walkers as one kind of shape: a box, perhaps flat or empty, grown by a radius.
+// Obstacles and legs as one kind of shape: a box, perhaps flat or empty, grown by a radius.
 
 import { channels } from "../palette";
 import type { Point } from "../protocol";
@@ -27,7 +27,7 @@ const paint = {
   leg: channels("#f0b48a"),
 };
 
-export function capsule(from: Point, to: Point, radius: number, colour: number[]): Solid {
+function capsule(from: Point, to: Point, radius: number, colour: number[]): Solid {
   const half = scaled(minus(to, from), 0.5);
   const yAxis = unit(half);
   const xAxis = unit(cross(yAxis, Math.abs(yAxis[1]) < 0.9 ? UP : [1, 0, 0]));

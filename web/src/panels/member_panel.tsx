@@ -41,8 +41,10 @@ function Values({ title, entries }: { title: string; entries: Entry[] }) {
   );
 }
 
-function bodyEntries(body: Body, fields: Field[]): Entry[] {
+function bodyEntries(body: Body, fields: Field[], { links, doors }: World): Entry[] {
   const { target } = body;
+  const crossed = links[body.link ?? -1]?.kind ?? doors[body.door ?? -1]?.name;
+  const progress = `${Math.round(body.link_progress * 100)}%`;
   const field = fields.find(({ slot }) => slot === body.field);
   return [
     ["position", body.position],
@@ -56,6 +58,7 @@ function bodyEntries(body: Body, fields: Field[]): Entry[] {
     ],
     ["route", walks[body.walk] ?? body.walk],
     ["destination", typeof field?.goal === "string" ? field.goal : body.destination],
+    ...(crossed === undefined ? [] : [["crossing", crossed, progress] satisfies Entry]),
     ...(field ? [[`field ${field.slot}`, field.state] satisfies Entry] : []),
   ];
 }
@@ -263,7 +266,7 @@ export function MemberPanel() {
       {mind && brain && !isMachine && <Explanation brain={brain} member={member} mind={mind} />}
       {member.steering && <SteeringSection steering={member.steering} />}
       <div class="columns">
-        {body && <Values title="Body" entries={bodyEntries(body, frame.fields)} />}
+        {body && <Values title="Body" entries={bodyEntries(body, frame.fields, world)} />}
         <div>
           {mind && <Values title="Facts" entries={mind.facts} />}
           {mind && <Values title="Parameters" entries={mind.parameters} />}

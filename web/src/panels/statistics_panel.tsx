@@ -1,9 +1,10 @@
+import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { getJson, getPacket } from "../api";
 import { fieldGoal, number, plural, whole } from "../format";
 import { colourAt, labelColour } from "../palette";
 import type { Population, Status, World } from "../protocol";
-import { shown, world } from "../store";
+import { chosenField, overlays, shown, world } from "../store";
 import { usePolled } from "../use_polled";
 import { type Line, Plot } from "./plot";
 
@@ -98,9 +99,22 @@ function Budget({ line, status, seconds }: { line: Line; status: Status; seconds
   );
 }
 
+const FIRST_FIELDS = 8;
+
+function toggleField(slot: number): void {
+  chosenField.value = chosenField.value === slot ? null : slot;
+  if (chosenField.value !== null) overlays.value = { ...overlays.value, fields: true };
+}
+
+/** A long list starts with just the most followed. Its rows stay in order of slot, to hold still. */
 function Fields() {
+  const showsAll = useSignal(false);
   const { fields = [], field_capacity: capacity = 0 } = shown.value?.frame ?? {};
   if (!capacity) return null;
+  const busiest = fields.toSorted((a, b) => b.followers - a.followers).slice(0, FIRST_FIELDS);
+  const listed = fields.filter(
+    (field) => showsAll.value || busiest.includes(field) || field.slot === chosenField.value,
+  );
   return (
     <section aria-label="Fields">
       <h3>
@@ -120,10 +134,20 @@ function Fields() {
             </tr>
           </thead>
           <tbody>
-            {fields.map((field) => (
-              <tr key={field.slot}>
+            {listed.map((field) => (
+              <tr key={field.slot} class={field.slot === chosenField.value ? "chosen" : ""}>
                 <td>
-                  <b>{field.slot}</b> {fieldGoal(field)}
+                  <button
+                    type="button"
+                    class="slot"
+                    title="Show this field"
+                    aria-label={`Show field ${field.slot}`}
+                    aria-pressed={field.slot === chosenField.value}
+                    onClick={() => toggleField(field.slot)}
+                  >
+                    {field.slot}
+                  </button>{" "}
+                  {fieldGoal(field)}
                 </td>
                 <td>
                   {number(field.body_width)} m{field.digs && ", digging"}
@@ -134,6 +158,16 @@ function Fields() {
             ))}
           </tbody>
         </table>
+      )}
+      {fields.length > FIRST_FIELDS && (
+        <button
+          type="button"
+          onClick={() => {
+            showsAll.value = !showsAll.value;
+          }}
+        >
+          {showsAll.value ? "Show only the most followed" : `Show all ${fields.length}`}
+        </button>
       )}
     </section>
   );

@@ -32,7 +32,10 @@ let isFitting = true;
 let fittedTo = "";
 
 export const hasLegend = (world: World) =>
-  hasOwnMaterials(world) || world.populations.some((p) => !p.is_actor);
+  hasOwnMaterials(world) ||
+  world.links.length + world.doors.length > 0 ||
+  world.map?.level_revision !== undefined ||
+  world.populations.some((p) => !p.is_actor);
 
 function membersBounds({ members }: Scene): [Spot, Spot] {
   const floats = new Float32Array(members.buffer, members.byteOffset, members.length / 4);
@@ -92,9 +95,13 @@ export function forgetFit(): void {
   isFollowing.value = false;
 }
 
+/** The cameras start over when this changes. Baking part of a level again does not change it. */
+export const placeName = ({ title, map }: World) =>
+  JSON.stringify([title, map?.x, map?.z, map?.width, map?.depth, map?.cell_size]);
+
 /** Called for each frame. */
 export function keepCameraOn({ world, frame }: Scene): void {
-  const map = JSON.stringify([world.title, world.map]);
+  const map = placeName(world);
   if (map !== fittedTo) fit();
   fittedTo = map;
   const position = frame.member?.body?.position;

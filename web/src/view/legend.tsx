@@ -3,6 +3,8 @@ import { AirKeys } from "../air/air_keys";
 import { act } from "../api";
 import { openScene } from "../commands";
 import { whole } from "../format";
+import { LevelKey } from "../level/floor_bar";
+import { LinkKey } from "../links/key";
 import { hasOwnMaterials } from "../materials";
 import { labelColour } from "../palette";
 import type { Census, Population, World } from "../protocol";
@@ -105,8 +107,9 @@ function Swarm(props: Props) {
 
 export function Legend() {
   if (!shown.value) return null;
-  const { world, frame, air } = shown.value;
+  const { world, frame, air, level } = shown.value;
   if (!hasLegend(world) && !air && !overlays.value.fields) return null;
+  const showsGround = level !== null || !isOrbiting.value;
   const keys = (
     <>
       {world.populations.map((population, nth) => {
@@ -119,8 +122,10 @@ export function Legend() {
         );
       })}
       {isOrbiting.value && air && <AirKeys air={air} />}
-      {!isOrbiting.value && hasOwnMaterials(world) && <MaterialKey materials={world.materials} />}
-      {!isOrbiting.value && overlays.value.fields && <FieldKey map={world.map} frame={frame} />}
+      {level && <LevelKey />}
+      {showsGround && <LinkKey world={world} frame={frame} />}
+      {showsGround && hasOwnMaterials(world) && <MaterialKey materials={world.materials} />}
+      {showsGround && overlays.value.fields && <FieldKey map={world.map} frame={frame} />}
     </>
   );
   // Captions need the room more, so beside them the legend starts folded.

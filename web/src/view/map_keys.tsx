@@ -1,12 +1,15 @@
 // The parts of the legend that explain the ground.
 
 import { fieldGoal, number } from "../format";
+import { floorColour } from "../level/floor_paint";
 import { materialColour, traitsOf } from "../materials";
 import { fieldColours } from "../palette";
 import type { Frame, GroundMap, Material } from "../protocol";
+import { hasLevel, isOrbiting } from "../store";
 import { camera, contourMetres } from "./camera";
 
 export function MaterialKey({ materials }: { materials: Material[] }) {
+  const colourOf = hasLevel.value ? floorColour : materialColour;
   return (
     <details open aria-label="Materials">
       <summary>
@@ -15,7 +18,7 @@ export function MaterialKey({ materials }: { materials: Material[] }) {
       <ul>
         {materials.map((material, nth) => (
           <li key={material.name} title={[material.name, ...traitsOf(material)].join(", ")}>
-            <i class="swatch" style={{ color: materialColour(materials, nth) }} />
+            <i class="swatch" style={{ color: colourOf(materials, nth) }} />
             <span>{material.name}</span>
             <small>{traitsOf(material)[0]}</small>
           </li>
@@ -32,7 +35,9 @@ export function FieldKey({ map, frame }: { map?: GroundMap; frame: Frame }) {
   const marks = [
     ["goal", goal],
     [
-      `contours every ${number(contourMetres(map, camera.value))} m`,
+      isOrbiting.value
+        ? "near to far"
+        : `contours every ${number(contourMetres(map, camera.value))} m`,
       `linear-gradient(90deg, ${near}, ${far})`,
     ],
     ["awaiting repair", stale],

@@ -3,15 +3,18 @@
 import { effect } from "@preact/signals";
 import { Captions } from "../game/captions";
 import { GraphicsPainter } from "../game/graphics";
+import { showsIslands } from "../level/ceiling";
+import { LinkPainter } from "../links/painter";
 import { overlays, scene, tool } from "../store";
 import { camera, keepCameraOn } from "./camera";
 import { Canvases, fitCanvas, redrawOn } from "./canvases";
 import { FieldPainter } from "./field_arrows";
 import { OverlayPainter } from "./overlays";
 import { startPainting } from "./painter";
-import { brushArea, hover, pointerHandlers } from "./pointer";
+import { hover, pointerHandlers } from "./pointer";
 import { Renderer } from "./renderer";
 import { SteeringPainter } from "./steering";
+import { brushArea } from "./tools";
 
 function drawOverlays(context: CanvasRenderingContext2D): void {
   const current = scene.value;
@@ -23,8 +26,11 @@ function drawOverlays(context: CanvasRenderingContext2D): void {
   startPainting(context, camera.value);
   painter.waitingFills(current);
   new FieldPainter(context, camera.value).arrows(current);
+  const links = new LinkPainter(context, camera.value);
+  links.doors(current);
+  links.links(current);
   new GraphicsPainter(context, camera.value).draw(current.frame.game?.graphics ?? []);
-  painter.senses(current.overlays, overlays.value);
+  painter.senses(current, overlays.value);
   if (overlays.value.noises) painter.noises(current);
   const showsSteering = steering && overlays.value[steering.context ? "context" : "forces"];
   painter.actors(current, showsSteering ? population : undefined);
@@ -40,10 +46,10 @@ function startDrawing(gl: WebGL2RenderingContext, context: CanvasRenderingContex
       if (scene.value) keepCameraOn(scene.value);
     }),
     redrawOn(
-      () => [scene.value, camera.value],
+      () => [scene.value, camera.value, showsIslands.value],
       () => {
         fitCanvas(gl.canvas);
-        if (scene.value) renderer.draw(scene.value, camera.value);
+        if (scene.value) renderer.draw(scene.value, camera.value, showsIslands.value);
       },
     ),
     redrawOn(

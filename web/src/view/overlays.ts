@@ -1,15 +1,14 @@
 // Draws what lies over the members: senses, routes, noises, names and the selection.
 
+import { drape } from "../level/rays";
 import { materialColour } from "../materials";
 import { BRAINLESS, contextColours, fieldColours, SELECTED, SUM } from "../palette";
-import { type Body, MEMBER_BYTES } from "../protocol";
+import { type Body, Cover, LABELS, MEMBER_BYTES, type Point } from "../protocol";
 import type { Overlay, Scene } from "../store";
 import type { Spot } from "./camera";
 import { OUTLINE, Painter, TURN } from "./painter";
 
-const OVERLAY_FLOATS = 9;
-const [ROUTE, SENSES, SELECTION] = [0, 1, 2];
-const MOST_NAMES = 60;
+export const MOST_NAMES = 60;
 /** Metres: a listener's usual range, at which a noise of loudness 1 is drawn. */
 export const USUAL_HEARING = 10;
 
@@ -22,6 +21,19 @@ export const overlayColours: Record<Overlay, string> = {
   forces: SUM,
   context: contextColours.interest,
 };
+
+export const isInView = ({ level, ceiling }: Scene, point: Point) =>
+  level?.isInView(point, ceiling) ?? true;
+
+export function waitingFills({ frame: { waiting_fills: fills } }: Scene) {
+  return Array.from({ length: fills.length / 7 }, (_, nth) => {
+    const [x0 = 0, y0 = 0, z0 = 0, x1 = 0, y1 = 0, z1 = 0, material = 0] = fills.slice(
+      nth * 7,
+      nth * 7 + 7,
+    );
+    return { area: [x0, z0, x1, z1], low: y0, high: y1, material };
+  });
+}
 
 export class OverlayPainter extends Painter {
   private sight(x: number, z: number, facing: number, angle: number, range: number): void {
@@ -38,45 +50,61 @@ export class OverlayPainter extends Painter {
     context.closePath();
   }
 
+  /** Starts a path of the legs that are on the floors in view, or else of the rest. */
+  private legs(current: Scene, points: Point[], inView: boolean): void {
+    let isJoined = false;
+    this.context.beginPath();
+    points.forEach((to, nth) => {
+      const from = points[nth - 1];
+      const isWanted = from !== undefined && isInView(current, to) === inView;
+      if (isWanted && !isJoined) this.context.moveTo(...this.place(from[0], from[2]));
+      if (isWanted) this.context.lineTo(...this.place(to[0], to[2]));
+      isJoined = isWanted;
+    });
+  }
+
+  private route(current: Scene, corners: Point[], isSelected: boolean): void {
+    const points = drape(current.level, corners);
+    this.legs(current, points, true);
+    if (!isSelected) {
+      this.stroke(overlayColours.routes, 0.28);
+      return;
+    }
+    this.stroke(OUTLINE, 0.6, 4);
+    this.stroke(SELECTED, 0.85, 1.5);
+    this.legs(current, points, false);
+    this.stroke(SELECTED, 0.5, 1.5, [3, 5]);
+  }
+
   /** The selected member has all of its overlays, whichever are turned on. */
-  senses(floats: Float32Array, shown: Record<Overlay, boolean>): void {
-    for (let at = 0; at + OVERLAY_FLOATS <= floats.length; ) {
-      const [kind, x = 0, z = 0, facingX = 0, facingZ = 0, angle = 0, sight, hearing, corners = 0] =
-        floats.subarray(at, at + OVERLAY_FLOATS);
-      const route = floats.subarray(at + OVERLAY_FLOATS, at + OVERLAY_FLOATS + corners * 2);
-      const isSelected = kind === SELECTION;
-      at += OVERLAY_FLOATS + route.length;
-      if (sight && (isSelected || (shown.sight && kind === SENSES))) {
-        this.sight(x, z, Math.atan2(facingZ, facingX), angle, sight);
+  senses(current: Scene, shown: Record<Overlay, boolean>): void {
+    for (const { kind, position, facing, fieldOfView, sight, hearing, route } of current.overlays) {
+      const [x, , z] = position;
+      const isSelected = kind === "selected";
+      if (sight && (isSelected || (shown.sight && kind === "senses"))) {
+        this.sight(x, z, facing, fieldOfView, sight);
         if (isSelected) this.fill(overlayColours.sight, 0.06);
         this.stroke(overlayColours.sight, isSelected ? 0.7 : 0.4);
       }
-      if (hearing && (isSelected || (shown.hearing && kind === SENSES))) {
+      if (hearing && (isSelected || (shown.hearing && kind === "senses"))) {
         this.circle(x, z, hearing * this.camera.scale);
         this.stroke(overlayColours.hearing, isSelected ? 0.8 : 0.45, 1, [4, 4]);
       }
-      if (kind === SENSES && (sight || hearing)) {
+      if (kind === "senses" && (sight || hearing)) {
         this.circle(x, z, Math.max(this.camera.scale * 0.3, 2) + 2.5);
         this.stroke(overlayColours[shown.sight ? "sight" : "hearing"], 0.8);
       }
-      if (corners && (isSelected || (shown.routes && kind === ROUTE))) {
-        this.line(route, [x, z]);
-        if (isSelected) this.stroke(OUTLINE, 0.6, 4);
-        this.stroke(
-          isSelected ? SELECTED : overlayColours.routes,
-          isSelected ? 0.85 : 0.28,
-          isSelected ? 1.5 : 1,
-        );
-      }
+      if (route.length && (isSelected || shown.routes)) this.route(current, route, isSelected);
     }
   }
 
-  noises({ world, frame }: Scene): void {
+  noises({ world, frame, level, ceiling }: Scene): void {
     for (const {
-      position: [x, , z],
+      position: [x, y, z],
       loudness,
       age,
     } of frame.noises) {
+      if (level && y > ceiling + level.rounding) continue;
       const spent = Math.min(age / (world.noise_lifetime || 1), 1);
       const reach = USUAL_HEARING * loudness * this.camera.scale;
       this.circle(x, z, reach * Math.min(0.12 + age * 2, 1));
@@ -97,9 +125,10 @@ export class OverlayPainter extends Painter {
     this.fill(colour, alpha);
   }
 
-  waitingFills({ world, frame: { waiting_fills: fills } }: Scene): void {
-    for (let at = 0; at < fills.length; at += 5)
-      this.area(fills.slice(at, at + 4), materialColour(world.materials, fills[at + 4] ?? 0), 1);
+  waitingFills(current: Scene): void {
+    for (const { area, low, material } of waitingFills(current))
+      if (low <= current.ceiling)
+        this.area(area, materialColour(current.world.materials, material), 1);
   }
 
   /** `unnamed` is the index of one whose name would be in the way. */
@@ -111,6 +140,8 @@ export class OverlayPainter extends Painter {
       const live = frame.populations[nth]?.live ?? 0;
       first += live * MEMBER_BYTES;
       if (!is_actor || !live) return;
+      const cover = Math.floor(view.getUint8(first - 2) / LABELS);
+      if (cover === Cover.aboveCeiling) return;
       const spot: Spot = [
         view.getFloat32(first - MEMBER_BYTES, true),
         view.getFloat32(first - MEMBER_BYTES + 4, true),
@@ -118,8 +149,9 @@ export class OverlayPainter extends Painter {
       const pixels = Math.max(largest_radius * this.camera.scale, 4) + 2;
       const [left, top] = this.place(...spot);
       this.circle(...spot, pixels);
-      this.stroke(BRAINLESS, 1, 1.5);
-      if (hasNames && index !== unnamed) this.label(name, [left, top - pixels - 5], BRAINLESS);
+      this.stroke(BRAINLESS, 1, 1.5, cover === Cover.inView ? [] : [2, 3]);
+      if (hasNames && index !== unnamed && cover === Cover.inView)
+        this.label(name, [left, top - pixels - 5], BRAINLESS);
     });
   }
 

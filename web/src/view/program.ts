@@ -1,5 +1,7 @@
 // A pair of shaders, and their uniforms.
 
+export type Uniforms = Record<string, number | number[]>;
+
 export class Program {
   private readonly program: WebGLProgram;
   private readonly places = new Map<string, WebGLUniformLocation | null>();
@@ -29,7 +31,7 @@ export class Program {
   }
 
   /** A list longer than two is of vec3s. */
-  use(uniforms: Record<string, number | number[]>): void {
+  use(uniforms: Uniforms): void {
     const { gl } = this;
     gl.useProgram(this.program);
     for (const [name, value] of Object.entries(uniforms)) {

@@ -1,8 +1,10 @@
 // Draws the terrain, a field's shading and the members with WebGL2.
 
+import { materialTexels, paintFloors } from "../level/floor_paint";
+import { drawPlan } from "../level/plan";
 import { materialColour } from "../materials";
 import { channels, labelColour, palette } from "../palette";
-import { type GroundMap, type Material, MEMBER_BYTES } from "../protocol";
+import { type GroundMap, MEMBER_BYTES } from "../protocol";
 import type { Scene } from "../store";
 import { type Camera, contourMetres } from "./camera";
 import { Program } from "./program";
@@ -25,7 +27,8 @@ export class Renderer {
   private readonly members: Program;
   private readonly memberArrays: WebGLVertexArrayObject;
   private readonly largestTexture: number;
-  private uploaded: Partial<Scene> = {};
+  private uploaded: Partial<Scene> & { byIsland?: boolean } = {};
+  private floorPaint: Uint32Array = new Uint32Array();
 
   constructor(private readonly gl: WebGL2RenderingContext) {
     this.terrain = new Program(gl, terrainVertex, terrainFragment);
@@ -53,20 +56,15 @@ export class Renderer {
   }
 
   /** A map wider than any texture keeps every second cell, or every third. */
-  private uploadTerrain(map: GroundMap, materials: Material[], cells: Uint8Array): void {
+  private uploadTerrain(map: GroundMap, texelAt: (cell: number) => number | undefined): void {
     const { gl } = this;
     const stride = Math.ceil(Math.max(map.width, map.depth) / this.largestTexture);
     const width = Math.ceil(map.width / stride);
     const depth = Math.ceil(map.depth / stride);
-    const bytes = materials.flatMap(({ is_solid }, nth) =>
-      [...channels(materialColour(materials, nth)), Number(is_solid)].map((part) => part * 255),
-    );
-    const texelOf = new Uint32Array(Uint8ClampedArray.from(bytes).buffer);
     const texels = new Uint32Array(width * depth);
     for (let row = 0; row < depth; row++)
       for (let column = 0; column < width; column++)
-        texels[row * width + column] =
-          texelOf[cells[(row * map.width + column) * stride] ?? 0] ?? 0;
+        texels[row * width + column] = texelAt((row * map.width + column) * stride) ?? 0;
     const data = new Uint8Array(texels.buffer);
     gl.activeTexture(gl.TEXTURE0 + TERRAIN);
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, width, depth, 0, gl.RGBA, gl.UNSIGNED_BYTE, data);
@@ -85,16 +83,32 @@ export class Renderer {
     gl.drawArrays(gl.TRIANGLE_STRIP, 0, 4);
   }
 
-  private drawTerrain(map: GroundMap, { world, terrain }: Scene, camera: Camera): void {
-    if (terrain !== this.uploaded.terrain || world !== this.uploaded.world)
-      this.uploadTerrain(map, world.materials, terrain);
+  private updateTerrain(
+    map: GroundMap,
+    { world, level, terrain, ceiling }: Scene,
+    byIsland: boolean,
+  ): void {
+    const { materials } = world;
+    const old = this.uploaded;
+    const isRepainted = terrain !== old.terrain || world !== old.world || byIsland !== old.byIsland;
+    if (level && isRepainted) this.floorPaint = paintFloors(level, terrain, materials, byIsland);
+    if (level && (isRepainted || ceiling !== old.ceiling)) {
+      const plan = drawPlan(level, this.floorPaint, ceiling);
+      this.uploadTerrain(map, (cell) => plan[cell]);
+    } else if (isRepainted) {
+      const texels = materialTexels(materials, materialColour);
+      this.uploadTerrain(map, (cell) => texels[terrain[cell] ?? 0]);
+    }
+  }
+
+  private drawTerrain(map: GroundMap, camera: Camera): void {
     this.gl.disable(this.gl.BLEND);
     this.drawOverMap(this.terrain, map, camera);
   }
 
   private drawField(map: GroundMap, { frame, fieldSamples }: Scene, camera: Camera): void {
     const { gl } = this;
-    if (!frame.field_window) return;
+    if (!frame.field_window || !fieldSamples.length) return;
     const { x, z, spacing, columns, rows } = frame.field_window;
     if (fieldSamples !== this.uploaded.fieldSamples) {
       const words = new Uint32Array(
@@ -150,18 +164,19 @@ export class Renderer {
     });
   }
 
-  draw(scene: Scene, camera: Camera): void {
+  draw(scene: Scene, camera: Camera, byIsland: boolean): void {
     const { gl } = this;
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     if (scene.world.map) gl.clearColor(0.055, 0.063, 0.082, 1);
     else gl.clearColor(0.114, 0.133, 0.169, 1);
     gl.clear(gl.COLOR_BUFFER_BIT);
-    if (scene.world.map) this.drawTerrain(scene.world.map, scene, camera);
+    if (scene.world.map) this.updateTerrain(scene.world.map, scene, byIsland);
+    if (scene.world.map) this.drawTerrain(scene.world.map, camera);
     // From afar a crowd would hide the field, so there the field lies over it.
     const isFieldOnTop = camera.scale < AFAR;
     if (isFieldOnTop) this.drawMembers(scene, camera);
     if (scene.world.map) this.drawField(scene.world.map, scene, camera);
     if (!isFieldOnTop) this.drawMembers(scene, camera);
-    this.uploaded = scene;
+    this.uploaded = { ...scene, byIsland };
   }
 }

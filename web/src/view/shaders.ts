@@ -1,5 +1,5 @@
 import { channels, fieldColours, palette } from "../palette";
-import { FieldMark } from "../protocol";
+import { Cover, FieldMark, LABELS } from "../protocol";
 
 const head = "#version 300 es\nprecision highp float;\n";
 
@@ -86,19 +86,21 @@ uniform float largestPixels, leastPixels;
 uniform vec3 palette[${palette.length}];
 flat out vec3 tint;
 flat out vec2 heading;
-flat out float radius;
+flat out float radius, opacity;
 void main() {
   tint = palette[int(labelAndRadius.x) % ${palette.length}];
+  int cover = int(labelAndRadius.x) / ${LABELS};
+  opacity = cover == ${Cover.inView} ? 1.0 : 0.2;
   heading = facing;
   radius = max(labelAndRadius.y / 255.0 * largestPixels, leastPixels);
   gl_PointSize = radius * 2.0 + 1.0;
-  gl_Position = vec4((position - centre) * toClip, 0, 1);
+  gl_Position = cover == ${Cover.aboveCeiling} ? vec4(2, 2, 2, 1) : vec4((position - centre) * toClip, 0, 1);
 }`;
 
 export const memberFragment = `${head}
 flat in vec3 tint;
 flat in vec2 heading;
-flat in float radius;
+flat in float radius, opacity;
 out vec4 colour;
 void main() {
   vec2 at = (gl_PointCoord - 0.5) * (radius * 2.0 + 1.0);
@@ -107,5 +109,5 @@ void main() {
   float ahead = dot(at, heading), aside = abs(at.x * heading.y - at.y * heading.x);
   float inside = min((radius * 0.95 - ahead) * 0.3 - aside * 0.95, ahead + radius * 0.25 + aside * 0.7);
   float arrow = clamp(inside + 0.5, 0.0, 1.0) * smoothstep(3.5, 5.0, radius);
-  colour = vec4(tint * (1.0 - arrow * 0.78), 1) * cover;
+  colour = vec4(tint * (1.0 - arrow * 0.78), 1) * cover * opacity;
 }`;

@@ -3,14 +3,19 @@ import { fitView, switchView } from "../commands";
 import { number } from "../format";
 import { IconButton } from "../icons";
 import { isToolLocked, overlayKeys, shownTools } from "../keys";
+import { showsIslands } from "../level/ceiling";
+import { FloorBar } from "../level/floor_bar";
 import { materialColour } from "../materials";
 import {
   brushCells,
   brushMaterial,
   chosenMaterial,
+  hasHeights,
+  hasLevel,
   heldControl,
   isOrbiting,
   loudness,
+  type Overlay,
   overlays,
   shown,
   toggleOverlay,
@@ -20,7 +25,8 @@ import {
 import { camera, roundMetres } from "./camera";
 import { Chip } from "./chip";
 import { overlayColours } from "./overlays";
-import { hover, movedActor } from "./pointer";
+import { hover, placeOf } from "./pointer";
+import { movedActor } from "./tools";
 
 function Setting({ label, value, most }: { label: string; value: Signal<number>; most: number }) {
   return (
@@ -103,7 +109,7 @@ export function Toolbox() {
         ))}
         <hr />
         <IconButton name="fit" label="Fit the map" shortcut="F" onClick={fitView} />
-        {world.value?.has_flyers && (
+        {hasHeights.value && (
           <IconButton
             name="cube"
             label="3D view"
@@ -112,6 +118,7 @@ export function Toolbox() {
             onClick={switchView}
           />
         )}
+        <FloorBar />
       </div>
       <Hint />
     </>
@@ -124,7 +131,11 @@ function Scale() {
   return (
     <span class="scale">
       {hover.value && (
-        <span class="muted">{hover.value.map((at) => at.toFixed(1)).join(", ")}</span>
+        <span class="muted">
+          {placeOf(hover.value)
+            .map((at) => at.toFixed(1))
+            .join(", ")}
+        </span>
       )}
       <i style={{ width: `${metres * scale}px` }} />
       {number(metres)} m
@@ -132,11 +143,12 @@ function Scale() {
   );
 }
 
-export function OverlayBar() {
+export function OverlayChips({ only }: { only?: Overlay[] }) {
   return (
-    <div class="overlay-bar">
-      <div class="card" role="toolbar" aria-label="Overlays">
-        {overlayKeys.map(([name, key, shows]) => (
+    <>
+      {overlayKeys
+        .filter(([name]) => only?.includes(name) ?? true)
+        .map(([name, key, shows]) => (
           <Chip
             key={name}
             name={name}
@@ -146,6 +158,26 @@ export function OverlayBar() {
             onClick={() => toggleOverlay(name)}
           />
         ))}
+      {hasLevel.value && (
+        <Chip
+          name="islands"
+          title="Give one colour to all floors that are joined on foot (Y)"
+          colour="#4fb07f"
+          isPressed={showsIslands.value}
+          onClick={() => {
+            showsIslands.value = !showsIslands.value;
+          }}
+        />
+      )}
+    </>
+  );
+}
+
+export function OverlayBar() {
+  return (
+    <div class="overlay-bar">
+      <div class="card" role="toolbar" aria-label="Overlays">
+        <OverlayChips />
       </div>
       <Scale />
     </div>
