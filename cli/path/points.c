@@ -27,15 +27,20 @@ typedef struct solver {
 } solver;
 
 static bool parse_point(const char *option, const char *text, bool needs_height, myr_vec3 *point) {
-  float numbers[3];
+  float numbers[3] = {0};
   uint32_t count = 0;
-  char *end = NULL;
-  for (const char *at = text; count < 3 && (!end || *end == ','); at = end + 1) {
+  bool is_whole = false;
+  for (const char *at = text; count < 3;) {
+    char *end;
     numbers[count] = strtof(at, &end);
     if (end == at || !(fabsf(numbers[count++]) <= MYR_MAX_COORDINATE))
-      count = UINT32_MAX;
+      break;
+    is_whole = !*end;
+    if (*end != ',')
+      break;
+    at = end + 1;
   }
-  if (*end || (count != 2 && count != 3))
+  if (!is_whole || count < 2)
     return !complain("%s must be a point in metres, as X,Y,Z or X,Z, not '%s'", option, text);
   if (count == 2 && needs_height)
     return !complain("on a level, %s needs a height to tell its floor: write X,Y,Z", option);
