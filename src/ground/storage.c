@@ -146,7 +146,8 @@ bool myr_ground_load_map(myr_terrain *terrain, const myr_saved_map *map) {
 
 bool myr_ground_find_change(const myr_terrain *terrain, const myr_saved_map *map, myr_vec2 *where) {
   const uint8_t *then = original_of(map).data;
-  if (!terrain || !terrain->knows_original || original_of(map).size != myr_cell_count(terrain) ||
+  if (!terrain || !then || !terrain->knows_original ||
+      original_of(map).size != myr_cell_count(terrain) ||
       memcmp(then, terrain->original, myr_cell_count(terrain)) == 0)
     return false;
   size_t index = 0;

@@ -76,6 +76,7 @@ struct myr_world {
   myr_time dt;
   myr_tick_progress tick;
   bool in_callback, in_parallel;
+  bool has_automatic_fields; /* its definition left `field_capacity` to Myriad */
   myr_stats stats;
   myr_error error;
 
@@ -84,7 +85,6 @@ struct myr_world {
   myr_arena ground_arena; /* for what is sized to the terrain, and goes when the level changes */
   myr_former_ground former_ground; /* kept while the last tick's events name its cells */
   myr_first_map first_map;
-  bool has_automatic_fields; /* its definition left `field_capacity` to Myriad */
 
   const myr_system *const *systems; /* ended by NULL */
   void *system_states[MYR_MAX_SYSTEMS];

@@ -56,7 +56,7 @@ static void hear_world_end(myr_listener *listener, const myr_input *input) {
   leave_world((myr_snapshot *)(void *)((char *)listener - offsetof(myr_snapshot, listener)));
 }
 
-static myr_status make_room(myr_snapshot *snapshot) {
+static myr_status make_snapshot_room(myr_snapshot *snapshot) {
   myr_world *world = snapshot->world;
   size_t size = myr_packed_size(world, !snapshot->is_frugal);
   if (size <= snapshot->room.size && world->population_count <= snapshot->room.populations)
@@ -81,7 +81,7 @@ static myr_status make_room_with_ground(myr_snapshot *snapshot) {
   myr_world *world = snapshot->world;
   myr_ground_copy ground;
   myr_status status = myr_ground_reserve_copy(world->terrain, &world->host_allocator, &ground)
-                          ? make_room(snapshot)
+                          ? make_snapshot_room(snapshot)
                           : myr_fail_memory(&world->error, "a snapshot");
   myr_ground_free_copy(status == MYR_OK ? &snapshot->ground : &ground);
   if (status == MYR_OK)
@@ -93,7 +93,7 @@ myr_status myr_snapshot_take(myr_snapshot *snapshot) {
   myr_world *world = snapshot->world;
   MYR_TRY(world ? myr_refuse_mid_tick(world, "a snapshot cannot be taken") : MYR_STALE);
   MYR_TRY(myr_ground_copy_fits(world->terrain, &snapshot->ground)
-              ? make_room(snapshot)
+              ? make_snapshot_room(snapshot)
               : make_room_with_ground(snapshot));
   release_brains(&snapshot->room);
   for (uint32_t i = 0; i < world->population_count; i++)

@@ -139,7 +139,7 @@ TEST(where_the_cheapest_plan_is_out_of_reach_another_is_found_at_once) {
 
 /* Its goal is part of where a random walk ended, so it has a plan. */
 static void draw_domain(uint64_t *seed) {
-  float facts[MOST_FACTS];
+  float facts[MOST_FACTS] = {0};
   memset(&domain, 0, sizeof domain);
   domain.facts = 20 + next_random(seed) % 40;
   domain.actions = domain.facts * 3;
@@ -280,8 +280,8 @@ TEST(a_long_search_of_a_network_ends_as_brute_force_does) {
   uint64_t seed = 8;
   uint32_t waited = 0, outlasted = 0, impossible = 0;
   for (uint32_t round = 0; round < SEEDS(80); round++) {
-    int coins[COINS], taken[COINS], planned[COINS] = {0},
-                                    owed = 1500 + (int)(next_random(&seed) % 2500);
+    int coins[COINS], taken[COINS] = {0}, planned[COINS] = {0},
+                      owed = 1500 + (int)(next_random(&seed) % 2500);
     for (int i = 0; i < COINS; i++)
       coins[i] = 200 + (int)(next_random(&seed) % 700);
     stage *s = open_stage(paying(coins, "", "a"));
@@ -326,7 +326,7 @@ TEST(a_network_waits_and_then_fails_until_its_search_is_done) {
 
 TEST(a_long_search_for_a_better_plan_keeps_the_running_one) {
   stage *s = open_stage(paying(powers, "", "a"));
-  myr_plan plan;
+  myr_plan plan = {0};
   set("y", -1);
   set("p", 1);
   assert_decides("+b");

@@ -18,14 +18,17 @@ static void run_onto_bridge(myr_world *world) {
   assert_true(count_over_street(world, 3, 5) >= 20);
 }
 
-/* Tries the middle of every cell at every height. */
+/* Tries the middle of every column. */
 static float distance_to_a_floor(const myr_terrain *terrain, myr_vec3 from) {
   myr_area all = myr_terrain_bounds(terrain);
   float least = 1e9F, y;
-  for (float z = all.z0 + 0.125F; z < all.z1; z += 0.25F)
-    for (float x = all.x0 + 0.125F; x < all.x1; x += 0.25F)
-      if (myr_terrain_height(terrain, (myr_vec3){x, from.y, z}, &y))
-        least = fminf(least, hypotf(ground_distance(from, at(x, z)), y - from.y));
+  uint32_t width = myr_terrain_width(terrain);
+  for (uint32_t row = 0; row < myr_terrain_depth(terrain); row++)
+    for (uint32_t column = 0; column < width; column++) {
+      myr_vec3 middle = {all.x0 + (column + 0.5F) / 4, from.y, all.z0 + (row + 0.5F) / 4};
+      if (myr_terrain_height(terrain, middle, &y))
+        least = fminf(least, hypotf(ground_distance(from, middle), y - from.y));
+    }
   return least;
 }
 

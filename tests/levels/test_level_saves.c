@@ -250,7 +250,9 @@ static void assert_unopenable(saved_game saved, const char *name, size_t at, uin
   myr_world *world;
   myr_error error;
   myr_entry entry = entry_of(saved, name);
-  char *place = at == SIZE_MAX ? (char *)entry.name : (char *)entry.values + at, was = *place;
+  size_t offset = at == SIZE_MAX ? (size_t)(entry.name - saved.bytes)
+                                 : (size_t)(entry.values - saved.bytes) + at;
+  char *place = saved.bytes + offset, was = *place;
   *place = (char)byte;
   reseal(saved);
   assert_int_equal(myr_world_create_from_save(&def, NULL, saved.bytes, saved.size, &world, &error),
@@ -306,7 +308,7 @@ TEST(whatever_loads_also_steps) {
     myr_world_destroy(opened);
     free(saved.bytes);
   }
-  assert_between(loaded, rounds / 6, rounds - 1);
+  assert_between(loaded, rounds / 6.0, rounds - 1);
   assert_all_released(&count);
   myr_level_destroy(next);
   myr_world_destroy(world);

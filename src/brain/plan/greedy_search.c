@@ -90,7 +90,7 @@ static const uint64_t *needs_of(const greedy *s, size_t action) {
 /* Returns whether it gives anything that is wanted and not yet settled. */
 static bool offer_gifts(greedy *s, uint32_t action) {
   float cost = s->needs_cost[action] + s->prices[action] + s->least_price;
-  uint64_t gifts[MYR_MAX_LITERAL_WORDS], any = 0;
+  uint64_t gifts[MYR_MAX_LITERAL_WORDS] = {0}, any = 0;
   for (uint32_t i = 0; i < s->words; i++)
     any |= gifts[i] =
         s->planner->gives[action * s->words + i] & s->planner->wanted[i] & ~s->settled[i];
@@ -105,7 +105,7 @@ static bool offer_gifts(greedy *s, uint32_t action) {
 
 /* Settles the cheapest literals that are on offer, as in Dijkstra's algorithm. False if none is. */
 static bool settle_cheapest(greedy *s) {
-  uint64_t open[MYR_MAX_LITERAL_WORDS], any = 0;
+  uint64_t open[MYR_MAX_LITERAL_WORDS] = {0}, any = 0;
   float least = INFINITY;
   for (uint32_t i = 0; i < s->words; i++)
     any |= open[i] = s->offered[i] & ~s->settled[i];
@@ -126,7 +126,7 @@ static bool settle_cheapest(greedy *s) {
 
 /* Finds the cheapest giver of each literal, if nothing were ever undone, and lists the actions that
  * are worth taking now. False if even so the goal cannot be met. */
-static bool relax(greedy *s, const uint64_t *literals, uint64_t *actions) {
+static bool relax_goal(greedy *s, const uint64_t *literals, uint64_t *actions) {
   memcpy(s->settled, literals, s->words * sizeof *literals);
   memset(s->offered, 0, sizeof s->offered);
   for (uint32_t action = 0; action < s->planner->step_count; action++) {
@@ -179,7 +179,8 @@ static void keep_node(greedy *s) {
         (!counts_steps || greedy_node_at(s, at - 1)->depth <= node->depth))
       return;
   memset(helpful, 0, sizeof *helpful * 2 * s->action_words);
-  bool may_lead_on = relax(s, node->sets, others), is_full = node->depth == s->planner->max_length;
+  bool may_lead_on = relax_goal(s, node->sets, others),
+       is_full = node->depth == s->planner->max_length;
   node->estimate = may_lead_on ? gather_relaxed_plan(s, node->sets, helpful) : 0;
   s->was_cut_short |= may_lead_on && is_full;
   for (uint32_t i = 0; i < s->action_words; i++) {

@@ -22,7 +22,7 @@ static myr_stretch whole_search(const myr_planning *p, uint32_t last_chance, uin
                        .allowance = allowance};
 }
 
-static void begin_pass(const myr_planner *planner, myr_network_memo *memo, uint8_t pass) {
+static void begin_network_pass(const myr_planner *planner, myr_network_memo *memo, uint8_t pass) {
   memset(memo->cursor, 0, planner->cursor_size);
   memo->pass = pass;
   memo->was_cut_short = false;
@@ -39,7 +39,7 @@ static myr_stretch go_on(myr_planning *p, myr_network_memo *memo, myr_stretch s,
   myr_decompose(p, &s, plan);
   memo->was_cut_short = s.was_cut_short = s.was_cut_short || memo->was_cut_short;
   if (is_narrow && !s.is_found && !s.is_unfinished && s.was_cut_short) {
-    begin_pass(p->planner, memo, MYR_WIDE_PASS);
+    begin_network_pass(p->planner, memo, MYR_WIDE_PASS);
     s.is_unfinished = true;
     s.used = s.allowance;
   }
@@ -73,7 +73,7 @@ static myr_stretch search_at_length(myr_planning *p, myr_network_memo *memo, uin
         (!memo->pass && s.used < planner->max_nodes && !myr_had_whole_budget(p, s.used)))
       return s;
     if (!memo->pass && planner->narrow_depth) {
-      begin_pass(planner, memo, MYR_NARROW_PASS);
+      begin_network_pass(planner, memo, MYR_NARROW_PASS);
     } else if (!memo->pass) {
       memo->pass = MYR_WIDE_PASS;
       memo->was_cut_short = s.was_cut_short;

@@ -32,7 +32,7 @@ static bool may_all_hold(pairing *s, const uint64_t *set, uint64_t *beside) {
 static bool add_pairs(pairing *s, const uint64_t *given, const uint64_t *after) {
   bool has_grown = false;
   MYR_EACH_MEMBER (literal, given, s->words) {
-    uint64_t added[MYR_MAX_LITERAL_WORDS];
+    uint64_t added[MYR_MAX_LITERAL_WORDS] = {0};
     for (uint32_t i = 0; i < s->words; i++)
       added[i] = after[i] & ~companions_of(s, literal)[i];
     MYR_EACH_MEMBER (other, added, s->words) {

@@ -26,6 +26,8 @@ static uint32_t find_by_ends(myr_links links, const myr_link_def *link, uint32_t
 
 uint32_t myr_ground_same_link(const myr_terrain *terrain, const myr_terrain *old, uint32_t link) {
   myr_links now = links_of(terrain), then = links_of(old);
+  if (link >= then.link_count)
+    return MYR_NONE;
   uint32_t same = find_by_ends(now, &then.links[link], link);
   bool has_moved = same == MYR_NONE && link < now.link_count &&
                    strcmp(now.links[link].kind, then.links[link].kind) == 0 &&
@@ -67,7 +69,9 @@ static bool are_doors_alike(const myr_door_def *a, const myr_door_def *b) {
 }
 
 bool myr_ground_has_same_links(const myr_terrain *a, const myr_terrain *b) {
-  myr_links one = links_of(a), other = links_of(b);
+  if (!a->links || !b->links)
+    return !a->links && !b->links;
+  myr_links one = *a->links, other = *b->links;
   bool is_same = one.link_count == other.link_count && one.door_count == other.door_count;
   for (uint32_t i = 0; is_same && i < one.link_count; i++)
     is_same = are_links_alike(&one.links[i], &other.links[i]);

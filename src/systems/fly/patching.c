@@ -16,9 +16,10 @@ static bool is_in_level(const myr_world *world, myr_vec3 at, float radius) {
 /* It never goes down, since there is open air under the ground. Upwards it is sure to get out. */
 static void leave_solid(myr_population *p, uint32_t row) {
   static const myr_vec3 ways[] = {{0, 1, 0}, {-1, 0, 0}, {1, 0, 0}, {0, 0, -1}, {0, 0, 1}};
+  enum { ROUNDS = 200 }; /* which reach from the smallest cell to beyond any position */
   const float growth = 1.1F;
-  for (float reach = myr_ground_grain(p->world->ground); reach < MYR_MAX_COORDINATE;
-       reach *= growth)
+  float reach = myr_ground_grain(p->world->ground);
+  for (uint32_t round = 0; round < ROUNDS; round++, reach *= growth)
     for (uint32_t i = 0; i < MYR_COUNT_OF(ways); i++) {
       myr_vec3 to = myr_add3(myr_position(p, row), myr_scale3(ways[i], reach));
       if (myr_is_position(to) && !is_in_level(p->world, to, p->radius[row])) {
