@@ -293,6 +293,7 @@ TEST(bad_input_is_refused_and_a_heap_on_one_spot_stays_finite) {
   add(f, MYR_STEER_SEPARATE, at(0, 0));
   add(f, MYR_STEER_COHERE, at(0, 0))->range = 0;
   add(f, MYR_STEER_EVADE, at(0, 0))->points = points;
+  add(f, MYR_STEER_MATCH, at(0, 0))->velocities = points;
   for (f->steering.headings = 0; f->steering.headings <= 8; f->steering.headings += 8) {
     assert_ok(try_steering(f, NULL));
     assert_true(f->agents.force_x[0] == 0 &&
