@@ -28,7 +28,7 @@ static void find_footprints(const myr_terrain *terrain, myr_ground_batch bodies,
 
 static myr_band search_for_band(const myr_terrain *terrain, myr_vec3 position) {
   myr_cell column = myr_column_at(terrain, myr_flat(position)),
-           cell = myr_floor_in(terrain, column, position.y, terrain->storey);
+           cell = myr_floor_in(terrain, column, position.y, terrain->floor_reach);
   return cell.x ? (myr_band){(int16_t)(cell.x - column.x + MYR_BAND_IS_KNOWN),
                              (int16_t)(cell.z - column.z)}
                 : (myr_band){0, 0};

@@ -125,7 +125,8 @@ static myr_status take_floors(myr_terrain *terrain, const myr_level *level,
   terrain->floors = shared ? shared : &terrain->own_floors;
   terrain->width = terrain->floors->width;
   terrain->depth = terrain->floors->depth;
-  terrain->storey = myr_max(level->body_height * MYR_STOREY_SHARE, greatest_rise(level));
+  terrain->storey = level->body_height * MYR_STOREY_SHARE;
+  terrain->floor_reach = myr_max(terrain->storey, greatest_rise(level));
   terrain->widest_felt = level->is_navmesh ? level->cell_size * navmesh_margin : FLT_MAX;
   terrain->digest = terrain->layout = level->digest;
   return MYR_OK;
@@ -142,7 +143,7 @@ static myr_status create_terrain(const myr_terrain_def *def, const myr_floors *s
   made->cell_size = def->cell_size;
   made->cells_per_metre = 1 / def->cell_size;
   made->origin = (myr_vec2){def->origin_x, def->origin_z};
-  made->storey = made->widest_felt = FLT_MAX;
+  made->storey = made->floor_reach = made->widest_felt = FLT_MAX;
   myr_status status = def->level ? take_floors(made, def->level, shared, error) : MYR_OK;
   myr_terrain_def cells = *def;
   cells.width = (uint32_t)made->width;

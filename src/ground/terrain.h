@@ -67,6 +67,7 @@ struct myr_terrain {
   const myr_floors *floors; /* NULL on a flat map */
   myr_floors own_floors;    /* those, unless it shares another's */
   float storey;      /* metres: those who are further apart in height are on different floors */
+  float floor_reach; /* metres: how far in height a body may be from the middle of its cell */
   float widest_felt; /* walls take a body for no more than this radius */
   float cell_size, cells_per_metre;
   myr_vec2 origin;
@@ -234,7 +235,7 @@ static inline float myr_height_at(const myr_terrain *terrain, myr_cell cell, myr
 
 /* Whether a point at that height is on this cell's floor, and not on one above or below it. */
 static inline bool myr_is_at_height(const myr_terrain *terrain, myr_cell cell, float height) {
-  return !terrain->floors || fabsf(myr_cell_height(terrain, cell) - height) <= terrain->storey;
+  return !terrain->floors || fabsf(myr_cell_height(terrain, cell) - height) <= terrain->floor_reach;
 }
 
 /* Whether it has a floor from `low` to `high`. A flat map's is at any height. */
@@ -324,7 +325,7 @@ static MYR_FORCE_INLINE myr_cell myr_floor_under(const myr_terrain *terrain, myr
   bool is_found = band.x & MYR_BAND_IS_KNOWN && myr_bit(terrain->open, cell.x, cell.z) &&
                   (band.x & MYR_BAND_IS_NEAR ||
                    fabsf(myr_cell_height(terrain, cell) - height) <= terrain->storey / 2);
-  return is_found ? cell : myr_floor_in(terrain, column, height, terrain->storey);
+  return is_found ? cell : myr_floor_in(terrain, column, height, terrain->floor_reach);
 }
 
 /* The cell that a body there stands on, open or not. None off the map. */

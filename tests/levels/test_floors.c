@@ -1,5 +1,6 @@
 /* Everything that walks keeps to its own floor, and finds the stairs to another. */
 #include "floor_watch.h"
+#include "mesh_builder.h"
 
 static myr_world *house_world(void) {
   return make_world(world_def(), level_ground(bake_house()));
@@ -48,6 +49,34 @@ TEST(a_goal_overhead_is_reached_by_the_stairs) {
     run_watched(world, swarm, 60 * 50);
     assert_int_equal(count_in_state(world, swarm, "arrived"), 40);
     assert_int_equal(count_at_height(world, swarm, 8), 40);
+    myr_world_destroy(world);
+  }
+}
+
+TEST(a_hillside_of_large_cells_is_climbed) {
+  static built_mesh hill;
+  add_sheet(&hill, (myr_vec3){0}, (myr_vec3){0, 39, 60}, (myr_vec3){60, 39, 0});
+  for (uint32_t k = 0; k < 6; k++) {
+    myr_bake_def bake = bake_def_of(&hill);
+    bake.cell_size = 1 + (float)(k >> 1);
+    myr_world *world = make_world(world_def(), level_ground(bake_level(bake)));
+    for (uint32_t i = 11; i < 50; i++) {
+      float x = (float)i + 0.1F;
+      assert_false(is_solid_at(myr_world_terrain(world), (myr_vec3){x, x * 1.3F, x}));
+    }
+    myr_population_def def = swarm_def(10);
+    def.spawn = (myr_area){11, 20, 19, 40};
+    def.goal = (myr_vec3){45, 48.75F, 30};
+    def.has_goal = true;
+    def.speed.low = def.speed.high = 4;
+    myr_population_id swarm = add_swarm(world, def, k % 2 ? go_by_field : go_to_goal);
+    run_ticks(world, 60 * 25);
+    assert_int_equal(count_in_state(world, swarm, "arrived"), 10);
+    for (uint32_t slot = 0; slot < 10; slot++) {
+      myr_vec3 end = inspect(world, member(world, swarm, slot)).position;
+      assert_near(end.x, 45, 3);
+      assert_near(end.y, (end.x + end.z) * 0.65, 0.2);
+    }
     myr_world_destroy(world);
   }
 }
@@ -306,9 +335,9 @@ TEST(flee_asks_the_host_for_its_way) {
   myr_world_destroy(world);
 }
 
-RUN_TESTS(T(a_goal_overhead_is_reached_by_the_stairs), T(bodies_on_different_floors_do_not_meet),
-          T(a_floor_blocks_sight_and_its_edge_does_not), T(distances_agree_about_height),
-          T(spawns_and_area_queries_keep_to_their_floor),
+RUN_TESTS(T(a_goal_overhead_is_reached_by_the_stairs), T(a_hillside_of_large_cells_is_climbed),
+          T(bodies_on_different_floors_do_not_meet), T(a_floor_blocks_sight_and_its_edge_does_not),
+          T(distances_agree_about_height), T(spawns_and_area_queries_keep_to_their_floor),
           T(patrols_and_flights_stay_on_their_floor),
           T(a_wall_on_one_floor_stops_only_that_floor_until_it_is_dug),
           T(flyers_do_not_pass_through_a_floor), T(rollback_repeats_a_climb),

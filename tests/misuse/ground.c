@@ -66,6 +66,8 @@ static void use_terrain(myr_terrain *t) {
   }
   if (TRY(myr_terrain_nearest_open, t, from, any_float(0, 1), any_float(0, 9), &found) == MYR_OK)
     EXPECT(is_finite3(found) && !is_solid_at(t, found));
+  myr_terrain_height(t, from, &from.y);
+  myr_terrain_height(t, to, &to.y);
   float radius = any_float(0, 1); /* with none, the line on a level runs through the air */
   if (CALL(myr_terrain_is_clear, t, from, to, radius) && (radius > 0 || !myr_terrain_level(t)))
     EXPECT(!is_solid_at(t, from) && !is_solid_at(t, to));
