@@ -166,7 +166,8 @@ MYR_API myr_subject myr_population_subject(const myr_world *world, myr_populatio
 typedef struct myr_area_query {
   uint32_t size;
   myr_vec3 centre;
-  float radius;                 /* over the ground, to the edge of a body */
+  float radius; /* to the edge of a body: over the ground, or through the air on a level or the
+                   host's navmesh */
   myr_population_id population; /* all zeros for every one */
   uint32_t categories;          /* default all */
   bool needs_sight;             /* leaves out those that a wall hides from the centre */

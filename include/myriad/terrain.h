@@ -149,7 +149,7 @@ MYR_API myr_status myr_terrain_open_door(myr_terrain *terrain, uint32_t door, bo
                                          myr_error *error);
 
 /* Makes routes possible for bodies of `radius`. Bodies up to one cell wide need no call, and a
- * world makes the call for its populations. Each new width in cells takes about 4 bytes a cell. */
+ * world makes the call for its populations. Each new width in cells takes about 2 bytes a cell. */
 MYR_API myr_status myr_terrain_add_body(myr_terrain *terrain, float radius, myr_error *error);
 
 /* Whether a circle of `radius` can slide from one point to the other and touch no wall. A radius

@@ -204,9 +204,16 @@ myr_way myr_ground_connection(myr_ground ground, const myr_journey *journey);
 
 /* ---- Placing bodies ---- */
 
-/* Prepares routes for bodies from `least` to `most` in radius, and checks that one that is `most`
- * fits in `spawn`, unless that is NULL. A failure changes no route. `terrain` may be NULL. */
-myr_status myr_ground_admit(myr_terrain *terrain, float least, float most, const myr_box *spawn,
+/* Any from `least` to `most`, or only the choices if there are some. */
+typedef struct myr_radii {
+  float least, most;
+  const float *choices;
+  uint32_t choice_count;
+} myr_radii;
+
+/* Prepares routes for such bodies, and checks that the widest fits in `spawn`, unless that is NULL.
+ * A failure changes no route. `terrain` may be NULL. */
+myr_status myr_ground_admit(myr_terrain *terrain, myr_radii radii, const myr_box *spawn,
                             myr_error *error);
 bool myr_ground_admits(myr_ground ground, float radius);
 
@@ -235,10 +242,15 @@ bool myr_ground_has_place_at(myr_ground ground, myr_vec3 position);
  * False if there is none. */
 bool myr_ground_find_open(myr_ground ground, float radius, myr_vec3 *position);
 
-/* The room over a cell that a body needs: from a step's height to its own. */
-myr_sweep myr_standing_sweep(const myr_terrain *terrain, myr_cell cell);
-/* Holds every floor from which that could touch a box. */
-myr_box myr_floors_touching(const myr_terrain *terrain, myr_box box);
+/* A shape that covers each cell in which a standing body would touch it. */
+typedef struct myr_blocker {
+  myr_box bounds;
+  bool (*meets)(const void *shape, myr_sweep sweep);
+  const void *shape; /* NULL for none */
+} myr_blocker;
+
+/* Puts one in place of another, after myr_reserve_covers. It leaves the regions stale. */
+void myr_replace_blocker(myr_terrain *terrain, myr_blocker old, myr_blocker blocker, bool is_edit);
 
 /* ---- Moving bodies, a batch at a time ---- */
 

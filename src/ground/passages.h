@@ -4,6 +4,11 @@
 
 #include "ground/terrain.h"
 
+/* NULL if there are none. The terrain may be NULL too. */
+static inline const myr_links *myr_links_of(const myr_terrain *terrain) {
+  return terrain ? terrain->links : NULL;
+}
+
 /* ---- links/definitions.c ---- */
 
 /* Before the terrain has any clearance. It leaves every door open. */
@@ -48,9 +53,8 @@ void myr_mark_passages_stale(myr_terrain *terrain, myr_cell_range changed);
 /* Running out of memory is left in the arena. */
 void myr_reserve_gangways(myr_terrain *terrain, myr_gangways *gangways);
 
-/* The anchor that a body takes for a passage's end. */
-bool myr_find_passage_end(const myr_terrain *terrain, const myr_clearance *clearance,
-                          myr_vec3 point, myr_cell *anchor);
+/* Whether a link's end could serve anybody, were nothing built there. */
+bool myr_has_floor_for_end(const myr_terrain *terrain, myr_vec3 point);
 /* Those of the stale passages, or of all. The anchors must be up to date. */
 void myr_find_gangways(const myr_terrain *terrain, myr_clearance *clearance, bool of_all);
 

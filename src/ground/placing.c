@@ -1,7 +1,7 @@
 /* Finding room for a body. */
 #include "ground/ground.h"
 
-enum { SPAWN_ATTEMPTS = 64, WIDTHS_EACH = 4, MOST_FLOORS = 64 };
+enum { SPAWN_ATTEMPTS = 64, MOST_FLOORS = 64 };
 
 static bool is_in_box(const myr_terrain *terrain, myr_cell cell, myr_box box) {
   return myr_is_between(terrain, cell, box.low.y, box.high.y);
@@ -115,26 +115,28 @@ bool myr_ground_find_open(myr_ground ground, float radius, myr_vec3 *position) {
                                   terrain->cell_size * MYR_DIG_OUT_CELLS, position, NULL) == MYR_OK;
 }
 
-/* Bodies between two of these widths are routed as the wider. */
-static myr_status add_widths(myr_terrain *terrain, float least, float most, myr_error *error) {
-  for (uint32_t i = 0; i < WIDTHS_EACH; i++) {
-    float share = (float)i / (WIDTHS_EACH - 1);
-    MYR_TRY(myr_terrain_add_body(terrain, most - (most - least) * share, error));
-  }
+static myr_status add_widths(myr_terrain *terrain, myr_radii radii, myr_error *error) {
+  MYR_TRY(myr_terrain_add_body(terrain, radii.most, error));
+  for (uint32_t i = 0; i < radii.choice_count; i++)
+    MYR_TRY(myr_terrain_add_body(terrain, radii.choices[i], error));
+  for (uint32_t span = myr_body_span(terrain, radii.least);
+       !radii.choice_count && span < myr_body_span(terrain, radii.most); span++)
+    MYR_TRY(myr_terrain_add_span(terrain, span, error));
   return MYR_OK;
 }
 
-myr_status myr_ground_admit(myr_terrain *terrain, float least, float most, const myr_box *spawn,
+myr_status myr_ground_admit(myr_terrain *terrain, myr_radii radii, const myr_box *spawn,
                             myr_error *error) {
   if (!terrain)
     return MYR_OK;
   uint64_t spans = terrain->spans;
   myr_vec3 point;
-  myr_status status = add_widths(terrain, least, most, error);
+  myr_status status = add_widths(terrain, radii, error);
   if (status == MYR_OK && spawn &&
-      !myr_ground_random_point(myr_ground_of(terrain), *spawn, most, 0, &point))
-    status = myr_fail(error, MYR_INVALID,
-                      "the spawn area has no open ground for a body of radius %g m", (double)most);
+      !myr_ground_random_point(myr_ground_of(terrain), *spawn, radii.most, 0, &point))
+    status =
+        myr_fail(error, MYR_INVALID, "the spawn area has no open ground for a body of radius %g m",
+                 (double)radii.most);
   if (status != MYR_OK)
     myr_terrain_use_spans(terrain, spans);
   return status;
@@ -142,21 +144,4 @@ myr_status myr_ground_admit(myr_terrain *terrain, float least, float most, const
 
 bool myr_ground_admits(myr_ground ground, float radius) {
   return !ground.terrain || myr_clearance_for(ground.terrain, radius);
-}
-
-myr_sweep myr_standing_sweep(const myr_terrain *terrain, myr_cell cell) {
-  const myr_level *level = terrain->floors ? terrain->floors->level : NULL;
-  float low = level ? level->step_height : MYR_USUAL_STEP,
-        high = level ? level->body_height : MYR_USUAL_HEIGHT;
-  float radius = myr_min(terrain->cell_size * 0.499F, (high - low) / 2);
-  myr_vec3 floor = myr_cell_centre(terrain, cell);
-  return (myr_sweep){{floor.x, floor.y + low + radius, floor.z},
-                     {floor.x, floor.y + high - radius, floor.z},
-                     radius};
-}
-
-myr_box myr_floors_touching(const myr_terrain *terrain, myr_box box) {
-  box = myr_box_round(box.low, box.high, terrain->cell_size);
-  box.low.y -= terrain->floors ? terrain->floors->level->body_height : 0;
-  return box;
 }

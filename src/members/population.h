@@ -218,6 +218,10 @@ myr_status myr_check_population_def(const myr_world *world, const myr_population
 /* Makes the definition's pointers the arena's own. */
 void myr_copy_population_def(myr_arena *arena, myr_population_def *def);
 myr_trait myr_trait_bounds(const myr_trait *trait);
+static inline myr_radii myr_radii_of(const myr_population_def *def) {
+  myr_trait bounds = myr_trait_bounds(&def->radius);
+  return (myr_radii){bounds.low, bounds.high, def->radius.choices, def->radius.choice_count};
+}
 myr_status myr_check_position(myr_vec3 position, const char *what, myr_error *error);
 
 myr_status myr_check_placement(const myr_population_def *def, myr_ground ground,

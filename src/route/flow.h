@@ -88,7 +88,8 @@ typedef struct myr_flow_state {
   uint32_t level, far,
       far_level; /* the bucket being emptied; the list beyond the ring, and its least */
 
-  uint32_t unused; /* so that it has no padding */
+  uint32_t trailing, is_catching_up; /* see flow/spread.c */
+  uint32_t whole_since;              /* its count of passes when it became whole */
   uint32_t ring[MYR_FLOW_RING];
 } myr_flow_state;
 
@@ -194,7 +195,7 @@ uint32_t myr_flow_scan_tile(myr_flow *flow, uint32_t tile);
 /* How much further a cell is than the nearer of two neighbours at right angles, `gap` apart. */
 uint32_t myr_flow_rise(uint32_t step, uint32_t gap);
 static inline uint32_t myr_flow_cost_of(const myr_gangway *way) {
-  return (uint32_t)myr_min(way->cost * MYR_FLOW_UNIT, 1 << 26);
+  return (uint32_t)myr_min(way->cost * MYR_FLOW_UNIT, 0x1p26f);
 }
 /* Adds a cell that is in no list to the end of `listed`. */
 void myr_flow_list(myr_flow *flow, uint32_t cell);

@@ -4,6 +4,7 @@
 #define MYR_ROUTE_FLOW_POOL_H
 
 #include "route/flow.h"
+#include "route/pathfinder.h"
 
 enum { MYR_MAX_FLOWS = 255 };
 
@@ -69,6 +70,8 @@ bool myr_flow_pool_evict(myr_flow_pool *pool, const bool *held);
 uint32_t myr_flow_pool_open(myr_flow_pool *pool, myr_flow_key key, float radius);
 /* Moves a field's goal. It can be followed meanwhile. */
 void myr_flow_pool_retarget(myr_flow_pool *pool, uint32_t slot, myr_flow_key key, float radius);
+/* Has a field cover the ways that it hears of. It is all NULL if the slot has none. */
+myr_way_listener myr_corridor_listener(myr_flow_pool *pool, uint32_t slot);
 /* Frees those that nobody has held for many calls. */
 void myr_flow_pool_age(myr_flow_pool *pool, const bool *held);
 /* Returns the work done. */

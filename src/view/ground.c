@@ -27,12 +27,8 @@ bool myr_view_has_open_ground(const myr_terrain *terrain, myr_box box) {
 }
 
 bool myr_view_link_end_has_floor(const myr_terrain *terrain, uint32_t link, uint32_t end) {
-  myr_vec3 point =
-      end ? myr_terrain_link(terrain, link)->to : myr_terrain_link(terrain, link)->from;
-  myr_cell anchor;
-  point.y = myr_ground_nearest_height(myr_ground_of(terrain), point);
-  return myr_cell_at(terrain, point).x ||
-         myr_find_passage_end(terrain, terrain->clearances, point, &anchor);
+  const myr_link_def *def = myr_terrain_link(terrain, link);
+  return myr_has_floor_for_end(terrain, end ? def->to : def->from);
 }
 
 bool myr_view_door_has_floor(const myr_terrain *terrain, uint32_t door) {

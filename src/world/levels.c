@@ -94,10 +94,9 @@ static myr_status carry_ground_over(myr_world *world, const myr_terrain *former)
   myr_arena_free(&scratch);
   if (!has_memory)
     return myr_fail_memory(&world->error, "a level");
-  for (uint32_t i = 0; i < world->population_count; i++) {
-    myr_trait radius = myr_trait_bounds(&world->populations[i]->def.radius);
-    MYR_TRY(myr_ground_admit(world->terrain, radius.low, radius.high, NULL, &world->error));
-  }
+  for (uint32_t i = 0; i < world->population_count; i++)
+    MYR_TRY(myr_ground_admit(world->terrain, myr_radii_of(&world->populations[i]->def), NULL,
+                             &world->error));
   myr_ground_succeed(world->terrain, former);
   return MYR_OK;
 }

@@ -104,12 +104,11 @@ void myr_replace_slots(myr_world *world, const myr_population_slot *slots, uint3
 
 static myr_status settle_spawn_area(myr_world *world, myr_population_def *def) {
   myr_area *area = &def->spawn;
-  myr_trait radius = myr_trait_bounds(&def->radius);
   if (!myr_ground_has_walls(world->ground) && area->x0 == -MYR_MAX_COORDINATE &&
       area->x1 == MYR_MAX_COORDINATE)
     *area = (myr_area){-ENDLESS_SPAWN, -ENDLESS_SPAWN, ENDLESS_SPAWN, ENDLESS_SPAWN};
   myr_box box = myr_spawn_box(def);
-  return myr_ground_admit(world->terrain, radius.low, radius.high,
+  return myr_ground_admit(world->terrain, myr_radii_of(def),
                           def->placement_count < def->count ? &box : NULL, &world->error);
 }
 

@@ -216,6 +216,26 @@ TEST(nobody_arrives_through_a_wall) {
   }
 }
 
+TEST(each_body_takes_every_gap_that_it_fits) {
+  myr_terrain *terrain = open_ground(200, 300, 0.1F);
+  add_wall(terrain, 10, 0, 10.5F, 14);
+  add_wall(terrain, 10, 14.8F, 10.5F, 30);
+  myr_world *world = make_world(world_def(), terrain);
+  myr_population_def def = swarm_def(60);
+  def.spawn = (myr_area){2, 10, 8, 20};
+  def.radius = (myr_trait){.low = 0.1F, .high = 1};
+  def.avoidance = MYR_AVOID_NONE;
+  def.goal = at(15, 15);
+  def.has_goal = true;
+  myr_population_id swarm = add_swarm(world, def, go_to_goal);
+  run_ticks(world, 900);
+  const myr_members *m = myr_population_members(world, swarm);
+  for (uint32_t row = 0; row < m->count; row++)
+    assert_string_equal(inspect(world, myr_members_subject(m, row)).state,
+                        m->radius[row] <= 0.4F ? "arrived" : "failed");
+  myr_world_destroy(world);
+}
+
 static uint64_t field_cells_for_a_walk(uint32_t side) {
   myr_terrain *terrain = open_ground(side, side, 1);
   add_wall(terrain, 200, 50, 201, 250);
@@ -256,6 +276,6 @@ TEST(diggers_and_seekers_of_a_material_manage_on_a_large_map) {
 RUN_TESTS(T(reachable_is_what_a_flood_fill_says),
           T(a_long_way_round_a_forest_is_found_by_path_and_by_field),
           T(any_number_of_goals_has_everybody_under_way_in_two_seconds),
-          T(nobody_arrives_through_a_wall),
+          T(nobody_arrives_through_a_wall), T(each_body_takes_every_gap_that_it_fits),
           T(a_field_costs_by_the_ground_walked_and_not_by_the_map),
           T(diggers_and_seekers_of_a_material_manage_on_a_large_map))

@@ -16,13 +16,19 @@ void myr_reserve_gangways(myr_terrain *terrain, myr_gangways *gangways) {
 }
 
 /* The top of a ladder is often just off its floor. An end that the game has walled up is shut. */
-bool myr_find_passage_end(const myr_terrain *terrain, const myr_clearance *clearance,
-                          myr_vec3 point, myr_cell *anchor) {
+static bool find_end(const myr_terrain *terrain, const myr_clearance *clearance, myr_vec3 point,
+                     myr_cell *anchor) {
   myr_cell cell = myr_cell_at(terrain, point);
   float reach = myr_min((float)clearance->span + MYR_SNAP_REACH / 2 * terrain->cells_per_metre,
                         MYR_PASSAGE_REACH);
   return cell.x ? myr_nearest_in_sight(terrain, clearance, point, reach, anchor)
                 : myr_nearest_anchor(terrain, clearance, point, reach, anchor);
+}
+
+bool myr_has_floor_for_end(const myr_terrain *terrain, myr_vec3 point) {
+  myr_cell anchor;
+  point.y = terrain->floors ? myr_nearest_height(terrain, point) : 0;
+  return myr_cell_at(terrain, point).x || find_end(terrain, terrain->clearances, point, &anchor);
 }
 
 /* The door must be all that is in the way. */
@@ -56,8 +62,8 @@ static myr_gangway find_gangway(const myr_terrain *terrain, const myr_clearance 
   if (clearance->span > MYR_WIDEST_PASSER ||
       links->is_shown_open[is_door ? links->link_count + passage->door : passage->link] ==
           is_door ||
-      !myr_find_passage_end(terrain, clearance, passage->from, &way.from) ||
-      !myr_find_passage_end(terrain, clearance, passage->to, &way.to) ||
+      !find_end(terrain, clearance, passage->from, &way.from) ||
+      !find_end(terrain, clearance, passage->to, &way.to) ||
       (way.from.x == way.to.x && way.from.z == way.to.z) ||
       (is_door && !fits_through(terrain, clearance, passage, way)))
     return (myr_gangway){0};

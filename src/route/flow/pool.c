@@ -4,8 +4,10 @@
 
 enum {
   USUAL_TILES = (48 << 20) / MYR_FLOW_TILE_BYTES,
-  MOST_TILES = (96 << 20) / MYR_FLOW_TILE_BYTES,
-  MOST_WHOLE_FIELDS = 32, /* that there is room for, on a small map */
+  MOST_TILES = (160 << 20) / MYR_FLOW_TILE_BYTES,
+  /* That there is room for, on a large map and on a small one: */
+  LEAST_WHOLE_FIELDS = 4,
+  MOST_WHOLE_FIELDS = 32,
   DIRECTORY_BYTES = 8 << 20,
   IDLE_COUNTS_KEPT = 75,
   IDLE_COUNTS_BUILT = 8 /* a new field has no followers until it reaches them */
@@ -17,11 +19,12 @@ uint32_t myr_usual_flow_capacity(const myr_terrain *terrain) {
 }
 
 uint32_t myr_usual_flow_budget(const myr_terrain *terrain) {
-  enum { TICKS = 24, LEAST = 16384, MOST = 49152 };
+  enum { TICKS = 24, LEAST = 16384, MOST = 196608, FOR_CORRIDORS = 49152 };
   uint32_t cells = !terrain          ? 0
                    : terrain->floors ? terrain->floors->cell_count
                                      : (uint32_t)myr_cell_count(terrain);
-  return myr_min_u32(myr_max_u32(cells / TICKS, LEAST), MOST);
+  return cells / MYR_FLOW_AREA > MOST_TILES ? FOR_CORRIDORS
+                                            : myr_min_u32(myr_max_u32(cells / TICKS, LEAST), MOST);
 }
 
 myr_status myr_flow_pool_reserve(myr_flow_pool *pool, const myr_terrain *terrain, uint32_t capacity,
@@ -30,9 +33,10 @@ myr_status myr_flow_pool_reserve(myr_flow_pool *pool, const myr_terrain *terrain
     return MYR_OK;
   myr_arena arena = myr_arena_make(allocator);
   uint32_t whole = myr_flow_whole_count(terrain);
-  uint32_t tiles = whole > MOST_TILES
-                       ? USUAL_TILES
-                       : myr_min_u32(myr_max_u32(USUAL_TILES, whole * 2), MOST_TILES);
+  uint32_t tiles =
+      whole > MOST_TILES
+          ? USUAL_TILES
+          : myr_min_u32(myr_max_u32(USUAL_TILES, whole * LEAST_WHOLE_FIELDS), MOST_TILES);
   myr_flow_store_reserve(
       &pool->store, myr_min_u32(tiles, whole * myr_min_u32(capacity, MOST_WHOLE_FIELDS)), &arena);
   pool->slots = MYR_TAKE(&arena, myr_flow_slot, capacity);
@@ -126,6 +130,15 @@ uint32_t myr_flow_pool_open(myr_flow_pool *pool, myr_flow_key key, float radius)
 void myr_flow_pool_retarget(myr_flow_pool *pool, uint32_t slot, myr_flow_key key, float radius) {
   pool->slots[slot].key = key;
   set_goals(&pool->flows[slot], key, radius);
+}
+
+static void add_to_corridor(void *flow, myr_cell_range cells) {
+  myr_flow_cover(flow, cells);
+}
+
+myr_way_listener myr_corridor_listener(myr_flow_pool *pool, uint32_t slot) {
+  return myr_flow_in(pool, slot) ? (myr_way_listener){add_to_corridor, &pool->flows[slot]}
+                                 : (myr_way_listener){0};
 }
 
 void myr_flow_pool_age(myr_flow_pool *pool, const bool *held) {

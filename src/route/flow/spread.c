@@ -6,6 +6,11 @@
 
 enum {
   LEVEL_BITS = 7,
+  /* A correction waits for the next bucket, which keeps the wave in an order that is quick. But it
+   * then trails behind for ever, and in a forest there are ever more. So they catch up when they
+   * are more than one cell in so many: */
+  CORRECTION_SHARE = 4,
+  MOST_TRAILING = 4096,
   TILES_A_UNIT = 4,
   FURTHEST = 0x7fff0000 /* the wave stops here, short of overflow */
 };
@@ -157,52 +162,76 @@ static uint32_t seed(myr_flow *flow, uint32_t allowed) {
   return done;
 }
 
-/* How a cell's neighbours are found. Most cells are well inside a tile that has no seams. */
-typedef enum reckoning { WITHIN_TILE, OVER_EDGES, OVER_SEAMS } reckoning;
-
-static MYR_FORCE_INLINE size_t neighbour(const myr_flow *flow, size_t cell, uint32_t side,
-                                         reckoning how) {
-  if (how == WITHIN_TILE)
-    return cell + (size_t)((side < MYR_NORTH ? 1 : MYR_FLOW_SIDE) * (side & 1 ? 1 : -1));
-  return how == OVER_EDGES ? myr_flow_step(flow->store->edges, (uint32_t)cell, side)
-                           : myr_flow_beside(flow, (uint32_t)cell, side);
+/* Such a cell is solved from all its neighbours when its turn comes, so it takes no offers. */
+static MYR_FORCE_INLINE bool is_seeded(uint32_t distance, uint32_t next) {
+  return next && distance >= FURTHEST;
 }
 
-/* A cell that is lowered again stays in its bucket, which is at most a little late. */
+/* Offers a cell the distance by `own`, which is beside it, and by `across`, the nearer of its two
+ * neighbours on the other axis. A cell that is lowered again stays in its bucket, which is at most
+ * a little late. */
 static MYR_FORCE_INLINE void relax(myr_flow *restrict flow, uint32_t *restrict distance,
-                                   uint32_t *restrict next, size_t from, uint32_t own,
-                                   uint32_t side, reckoning how) {
-  size_t cell = neighbour(flow, from, side, how);
-  uint32_t old = distance[cell];
-  if (old <= own || old == MYR_FLOW_WALL)
-    return;
-  uint32_t lowered = combine(flow, myr_min_u32(own, distance[neighbour(flow, cell, side, how)]),
-                             myr_min_u32(distance[neighbour(flow, cell, side ^ 2, how)],
-                                         distance[neighbour(flow, cell, side ^ 3, how)]),
+                                   uint32_t *restrict next, size_t cell, uint32_t own,
+                                   uint32_t across) {
+  uint32_t offered = combine(flow, own, across,
                              flow->is_plain ? MYR_FLOW_UNIT : flow->steps[flow->store->kind[cell]]);
-  if (lowered >= old)
+  if (offered >= distance[cell] || is_seeded(distance[cell], next[cell]))
     return;
-  distance[cell] = lowered;
+  distance[cell] = offered;
   if (next[cell])
     return;
+  myr_flow_state *state = &flow->state;
   uint32_t *list =
-      &flow->state.ring[myr_max_u32(lowered >> LEVEL_BITS, flow->state.level + 1) % MYR_FLOW_RING];
+      &state->ring[myr_max_u32(offered >> LEVEL_BITS, state->level + !state->is_catching_up) %
+                   MYR_FLOW_RING];
+  state->trailing += offered >> LEVEL_BITS <= state->level ? CORRECTION_SHARE : 0;
   next[cell] = *list;
   *list = (uint32_t)cell;
 }
 
-static MYR_FORCE_INLINE void relax_all_round(myr_flow *restrict flow, uint32_t *restrict distance,
-                                             uint32_t *restrict next, size_t cell, uint32_t own,
-                                             reckoning how) {
-  relax(flow, distance, next, cell, own, MYR_WEST, how);
-  relax(flow, distance, next, cell, own, MYR_EAST, how);
-  relax(flow, distance, next, cell, own, MYR_NORTH, how);
-  relax(flow, distance, next, cell, own, MYR_SOUTH, how);
+static MYR_FORCE_INLINE bool may_be_lowered(uint32_t distance, uint32_t own) {
+  return distance + 1 > own + 1; /* a wall's wraps round to 0 */
 }
 
-static MYR_NEVER_INLINE void relax_over_seams(myr_flow *flow, size_t cell, uint32_t own) {
+/* For a cell that is not on its tile's edge. */
+static MYR_FORCE_INLINE void relax_within_tile(myr_flow *restrict flow, uint32_t *restrict distance,
+                                               uint32_t *restrict next, size_t cell, uint32_t own) {
+  const uint32_t *at = distance + cell, *north = at - MYR_FLOW_SIDE, *south = at + MYR_FLOW_SIDE;
+  if (may_be_lowered(at[-1], own))
+    relax(flow, distance, next, cell - 1, own, myr_min_u32(north[-1], south[-1]));
+  if (may_be_lowered(at[1], own))
+    relax(flow, distance, next, cell + 1, own, myr_min_u32(north[1], south[1]));
+  if (may_be_lowered(*north, own))
+    relax(flow, distance, next, cell - MYR_FLOW_SIDE, own, myr_min_u32(north[-1], north[1]));
+  if (may_be_lowered(*south, own))
+    relax(flow, distance, next, cell + MYR_FLOW_SIDE, own, myr_min_u32(south[-1], south[1]));
+}
+
+static MYR_FORCE_INLINE uint32_t neighbour(const myr_flow *flow, uint32_t cell, uint32_t side,
+                                           bool has_seams) {
+  return has_seams ? myr_flow_beside(flow, cell, side)
+                   : myr_flow_step(flow->store->edges, cell, side);
+}
+
+static MYR_FORCE_INLINE void relax_side(myr_flow *flow, uint32_t from, uint32_t own, uint32_t side,
+                                        bool has_seams) {
+  uint32_t *distance = flow->store->distance, cell = neighbour(flow, from, side, has_seams);
+  if (may_be_lowered(distance[cell], own))
+    relax(flow, distance, flow->store->next, cell, own,
+          myr_min_u32(distance[neighbour(flow, cell, side ^ 2, has_seams)],
+                      distance[neighbour(flow, cell, side ^ 3, has_seams)]));
+}
+
+static void relax_over_edges(myr_flow *flow, uint32_t cell, uint32_t own) {
+  relax_side(flow, cell, own, MYR_WEST, false);
+  relax_side(flow, cell, own, MYR_EAST, false);
+  relax_side(flow, cell, own, MYR_NORTH, false);
+  relax_side(flow, cell, own, MYR_SOUTH, false);
+}
+
+static MYR_NEVER_INLINE void relax_over_seams(myr_flow *flow, uint32_t cell, uint32_t own) {
   for (uint32_t side = 0; side < 4; side++)
-    relax(flow, flow->store->distance, flow->store->next, cell, own, side, OVER_SEAMS);
+    relax_side(flow, cell, own, side, true);
 }
 
 static MYR_NEVER_INLINE void relax_over_passages(myr_flow *flow, uint32_t cell, uint32_t own) {
@@ -211,7 +240,8 @@ static MYR_NEVER_INLINE void relax_over_passages(myr_flow *flow, uint32_t cell, 
   for (const uint16_t *passage = near.first; passage != near.end; passage++) {
     hop h = hop_of(flow, *passage);
     if (h.to != cell || own >= FURTHEST - h.cost || store->distance[h.from] <= own + h.cost ||
-        store->distance[h.from] == MYR_FLOW_WALL)
+        store->distance[h.from] == MYR_FLOW_WALL ||
+        is_seeded(store->distance[h.from], store->next[h.from]))
       continue;
     store->distance[h.from] = own + h.cost;
     if (!store->next[h.from])
@@ -223,7 +253,9 @@ static uint32_t spread_from_bucket(myr_flow *flow, uint32_t allowed) {
   uint32_t *distance = flow->store->distance, *next = flow->store->next;
   const myr_flow_edges *edges =
       flow->terrain->floors || flow->terrain->links ? flow->store->edges : NULL;
-  size_t cell = flow->state.ring[flow->state.level % MYR_FLOW_RING];
+  uint32_t *bucket = &flow->state.ring[flow->state.level % MYR_FLOW_RING];
+  size_t cell = *bucket;
+  *bucket = MYR_FLOW_END;
   uint32_t left = allowed;
   for (; cell != MYR_FLOW_END && left; left--) {
     uint32_t following = next[cell], own = distance[cell];
@@ -233,15 +265,17 @@ static uint32_t spread_from_bucket(myr_flow *flow, uint32_t allowed) {
     if (own < FURTHEST && edges && edges[cell / MYR_FLOW_AREA].has_passages)
       relax_over_passages(flow, (uint32_t)cell, own);
     if (own < FURTHEST && edges && edges[cell / MYR_FLOW_AREA].has_seams)
-      relax_over_seams(flow, cell, own);
+      relax_over_seams(flow, (uint32_t)cell, own);
     else if (own < FURTHEST &&
-             ((cell + 2) % MYR_FLOW_SIDE >= 4) & ((cell / MYR_FLOW_SIDE + 2) % MYR_FLOW_SIDE >= 4))
-      relax_all_round(flow, distance, next, cell, own, WITHIN_TILE);
+             ((cell + 1) % MYR_FLOW_SIDE >= 2) & ((cell / MYR_FLOW_SIDE + 1) % MYR_FLOW_SIDE >= 2))
+      relax_within_tile(flow, distance, next, cell, own);
     else if (own < FURTHEST)
-      relax_all_round(flow, distance, next, cell, own, OVER_EDGES);
+      relax_over_edges(flow, (uint32_t)cell, own);
     cell = following;
   }
-  flow->state.ring[flow->state.level % MYR_FLOW_RING] = (uint32_t)cell;
+  while (cell != MYR_FLOW_END && *bucket != MYR_FLOW_END)
+    bucket = &next[*bucket];
+  *bucket = cell == MYR_FLOW_END ? *bucket : (uint32_t)cell;
   return allowed - left;
 }
 
@@ -254,8 +288,12 @@ static uint32_t lower(myr_flow *flow, uint32_t allowed) {
       continue;
     }
     state->level += empty;
+    state->is_catching_up = empty ? state->trailing > MOST_TRAILING : state->is_catching_up;
     empty = 0;
-    done += spread_from_bucket(flow, allowed - done);
+    uint32_t cells = spread_from_bucket(flow, allowed - done);
+    state->trailing =
+        state->is_catching_up ? 0 : state->trailing - myr_min_u32(cells, state->trailing);
+    done += cells;
   }
   if (done == allowed)
     return done;

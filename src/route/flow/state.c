@@ -29,7 +29,9 @@ void myr_flow_visit(const myr_flow *flow, myr_visitor *visitor) {
                                     STATE(level),
                                     STATE(far),
                                     STATE(far_level),
-                                    STATE(unused),
+                                    STATE(trailing),
+                                    UP_TO(is_catching_up, 1),
+                                    STATE(whole_since),
                                     STATE(ring),
                                     {0}};
   static const myr_field goal[] = {

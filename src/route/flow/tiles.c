@@ -137,6 +137,7 @@ void myr_flow_cover_all(myr_flow *flow) {
   for (uint32_t place = myr_flow_place_count(flow->terrain); place--;)
     add_tile(flow, place);
   flow->state.is_whole = true;
+  flow->state.whole_since = flow->state.passes;
 }
 
 static void widen_over(myr_flow *flow, myr_cell a, myr_cell b) {

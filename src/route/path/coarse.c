@@ -16,13 +16,14 @@ typedef struct coarse {
   myr_cell exit;
 } coarse;
 
-static myr_cell corner_of(myr_cell anchor) {
+static myr_cell chunk_corner(myr_cell anchor) {
   return (myr_cell){anchor.x & -MYR_CHUNK, anchor.z & -MYR_CHUNK};
 }
 
 static myr_cell name_of_part(const myr_clearance *clearance, myr_cell anchor) {
   int32_t part = (int32_t)myr_part_of(clearance, anchor);
-  return (myr_cell){corner_of(anchor).x + part % MYR_CHUNK, corner_of(anchor).z + part / MYR_CHUNK};
+  return (myr_cell){chunk_corner(anchor).x + part % MYR_CHUNK,
+                    chunk_corner(anchor).z + part / MYR_CHUNK};
 }
 
 static bool are_in_one_part(const myr_clearance *clearance, myr_cell a, myr_cell b) {
@@ -44,7 +45,7 @@ static void offer_part(const coarse *c, myr_cell anchor) {
 /* A chunk lists the links across its own west and north edges, so the others are its neighbours'.
  */
 static void cross_edge(const coarse *c, int32_t side, bool is_own) {
-  myr_cell corner = corner_of(c->exit);
+  myr_cell corner = chunk_corner(c->exit);
   corner = is_own
                ? corner
                : (myr_cell){corner.x + (side ? 0 : MYR_CHUNK), corner.z + (side ? MYR_CHUNK : 0)};
@@ -70,7 +71,7 @@ static void cross_to_parent(const coarse *c, myr_cell from, myr_cell to) {
 
 static void expand_part(const coarse *c) {
   const myr_floors *floors = c->terrain->floors;
-  myr_cell corner = corner_of(c->exit);
+  myr_cell corner = chunk_corner(c->exit);
   for (int32_t edge = 0; edge < 4; edge++)
     cross_edge(c, edge % 2, edge < 2);
   for (uint32_t i = 0; i < myr_passage_count(c->terrain); i++) {
@@ -92,7 +93,7 @@ static void keep_guide(myr_pathfinder *finder, uint32_t first) {
   myr_search *search = &finder->search;
   uint32_t most = myr_min_u32(finder->node_capacity / MYR_NODES_A_GUIDE, MYR_LONGEST_GUIDE);
   for (uint32_t node = first; node != MYR_NONE; node = finder->nodes[node].link) {
-    myr_cell exit = {finder->nodes[node].dx, finder->nodes[node].dz}, corner = corner_of(exit);
+    myr_cell exit = {finder->nodes[node].dx, finder->nodes[node].dz}, corner = chunk_corner(exit);
     search->stops_short = search->guide_count == most;
     if (!search->stops_short)
       search->guide[search->guide_count++] = exit;

@@ -190,7 +190,8 @@ static void follow_field(const myr_walkers *w, uint32_t row, const choice *c) {
   aim(w, row, c->reading);
 }
 
-/* Two passes make sure that one has begun since it asked. Returns whether the field has failed it.
+/* Two passes make sure that one has begun since it asked, and since the field had all its ground.
+ * Returns whether the field has failed it.
  */
 static bool wait_for(const myr_walkers *w, uint32_t row, uint32_t slot) {
   const myr_flow *flow = myr_flow_in(w->flows, slot);
@@ -199,7 +200,9 @@ static bool wait_for(const myr_walkers *w, uint32_t row, uint32_t slot) {
     trip->checked = (uint8_t)flow->state.passes;
   w->courses[row].field = (uint8_t)(slot + 1);
   myr_walk_stand(w, row, MYR_WALK_WAITING);
-  return flow && (myr_flow_is_current(flow) || (uint8_t)(flow->state.passes - trip->checked) >= 2);
+  return flow &&
+         (myr_flow_is_current(flow) || ((uint8_t)(flow->state.passes - trip->checked) >= 2 &&
+                                        flow->state.passes - flow->state.whole_since >= 2));
 }
 
 static void go_without(const myr_walkers *w, uint32_t row, const choice *c) {

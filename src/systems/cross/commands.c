@@ -26,7 +26,8 @@ static myr_fate apply_door(myr_order *o) {
   if (o->command.value == 0)
     myr_prepare_to_bury(o->world,
                         myr_columns_under(terrain, myr_box_area((myr_box){door->low, door->high})));
-  myr_open_way(terrain, terrain->links->link_count + o->command.index, o->command.value != 0);
+  myr_open_way(terrain, myr_links_of(terrain)->link_count + o->command.index,
+               o->command.value != 0);
   return MYR_APPLIED;
 }
 

@@ -1,10 +1,10 @@
 #include "systems/cross/cross.h"
 
 static myr_status create_traffic(myr_world *world, myr_error *error) {
-  if (!world->terrain || !world->terrain->links)
+  if (!myr_links_of(world->terrain))
     return MYR_OK;
   myr_traffic_of(world)->links =
-      myr_world_take(world, world->terrain->links->link_count + 1, sizeof(myr_link_traffic));
+      myr_world_take(world, myr_links_of(world->terrain)->link_count + 1, sizeof(myr_link_traffic));
   return myr_traffic_of(world)->links ? MYR_OK : myr_fail_memory(error, "a world");
 }
 
@@ -14,7 +14,7 @@ static myr_status add_crossers(myr_population *p, myr_error *error) {
                                      MYR_FLOATS(myr_crossing, seconds, 0, FLT_MAX),
                                      {0}};
   myr_walkers *w = myr_walkers_of(p);
-  const myr_links *links = p->world->terrain ? p->world->terrain->links : NULL;
+  const myr_links *links = myr_links_of(p->world->terrain);
   (void)error;
   if (!links)
     return MYR_OK;
@@ -44,8 +44,8 @@ static void describe_crosser(const myr_population *p, uint32_t row, myr_member_i
 }
 
 static const char *name_of_passage(const myr_terrain *terrain, const myr_passage *passage) {
-  return passage->link == MYR_NONE ? terrain->links->doors[passage->door].name
-                                   : terrain->links->links[passage->link].kind;
+  return passage->link == MYR_NONE ? myr_links_of(terrain)->doors[passage->door].name
+                                   : myr_links_of(terrain)->links[passage->link].kind;
 }
 
 static bool explain_crosser(const myr_population *p, uint32_t row, myr_text *text) {
@@ -61,7 +61,7 @@ static bool explain_crosser(const myr_population *p, uint32_t row, myr_text *tex
 static void describe_crossing(const myr_world *world, const myr_stored_event *stored,
                               myr_event *event) {
   const myr_terrain *terrain = myr_terrain_of_events(world);
-  const myr_passage *passage = &terrain->links->passages[stored->detail];
+  const myr_passage *passage = &myr_links_of(terrain)->passages[stored->detail];
   event->link = passage->link;
   event->door = passage->door;
   event->name = name_of_passage(world->terrain, passage);

@@ -30,7 +30,7 @@ static inline myr_traffic *myr_traffic_of(const myr_world *world) {
 
 /* The walker must head for one. */
 static inline const myr_passage *myr_passage_of(const myr_walkers *w, uint32_t row) {
-  return &w->ground.terrain->links->passages[w->crossings[row].passage - 1];
+  return &myr_links_of(w->ground.terrain)->passages[w->crossings[row].passage - 1];
 }
 
 /* turns.c */

@@ -15,7 +15,7 @@ void myr_renumber_ways(myr_patch *patch) {
 static uint16_t same_passage(const myr_walkers *w, uint32_t row, const myr_patch *patch) {
   if (patch->old != patch->model)
     return 0;
-  uint32_t door = patch->old_terrain->links->passages[w->crossings[row].passage - 1].door;
+  uint32_t door = myr_links_of(patch->old_terrain)->passages[w->crossings[row].passage - 1].door;
   return door == MYR_NONE ? w->crossings[row].passage
                           : (uint16_t)(myr_ground_door_passage_at(patch->model->terrain, door,
                                                                   myr_waypoint(w, row)) +

@@ -23,12 +23,13 @@ static myr_vec3 far_end_of(const myr_walkers *w, uint32_t row) {
   myr_vec3 end =
       way ? myr_anchor_centre(terrain, myr_clearance_for(terrain, w->radius[row]), way->to)
           : myr_passage_of(w, row)->to;
-  return myr_raised(myr_flat(end), terrain->floors ? end.y : myr_waypoint(w, row).y);
+  return myr_raised(myr_flat(end),
+                    myr_ground_has_floors(w->ground) ? end.y : myr_waypoint(w, row).y);
 }
 
 /* A crossing goes up first and then across, or across first and then down, which keeps a climber
  * outside the wall. */
-static float length_between(myr_vec3 from, myr_vec3 to) {
+static float crossing_length(myr_vec3 from, myr_vec3 to) {
   return myr_distance(myr_flat(from), myr_flat(to)) + fabsf(to.y - from.y);
 }
 
@@ -46,8 +47,8 @@ static float seconds_to_cross(const myr_walkers *w, uint32_t row) {
   const myr_link_def *link = myr_terrain_link(w->ground.terrain, passage->link);
   if (link && (link->seconds != MYR_AT_OWN_SPEED || link->teleports))
     return myr_max(link->seconds, 0);
-  return length_between(myr_is_crossing(w, row) ? myr_waypoint(w, row) : passage->from,
-                        far_end_of(w, row)) /
+  return crossing_length(myr_is_crossing(w, row) ? myr_waypoint(w, row) : passage->from,
+                         far_end_of(w, row)) /
          myr_max(w->speed[row], MYR_STILL_SPEED);
 }
 
@@ -89,7 +90,7 @@ static void carry(myr_population *p, uint32_t row, float dt) {
     myr_leave_passage(p, row);
 }
 
-static void set_off(myr_population *p, uint32_t row) {
+static void start_crossing(myr_population *p, uint32_t row) {
   const myr_walkers *w = myr_walkers_of(p);
   uint16_t passage = w->crossings[row].passage;
   myr_walk_stand(w, row, MYR_WALK_MOVING);
@@ -108,7 +109,7 @@ static myr_link_traffic *traffic_for(const myr_population *p, uint32_t row, bool
   const myr_terrain *terrain = p->world->terrain;
   const myr_passage *passage = myr_passage_of(myr_walkers_of(p), row);
   const myr_link_def *link = myr_terrain_link(terrain, passage->link);
-  *runs_back = passage > terrain->links->passages && passage[-1].link == passage->link;
+  *runs_back = passage > myr_links_of(terrain)->passages && passage[-1].link == passage->link;
   return link && link->capacity != MYR_UNLIMITED ? &myr_traffic_of(p->world)->links[passage->link]
                                                  : NULL;
 }
@@ -144,7 +145,7 @@ static void wait_for_turn(myr_population *p, uint32_t row, float dt) {
   float waited = w->crossings[row].seconds += dt;
   w->trips[row].flags |= MYR_TRIP_ADVANCED; /* it is not stuck */
   if (!traffic)
-    set_off(p, row);
+    start_crossing(p, row);
   else if (waited > traffic->first[runs_back].seconds)
     traffic->first[runs_back] = (myr_waiter){p, row, waited};
 }
@@ -160,7 +161,7 @@ static void admit(const myr_link_traffic *traffic, uint32_t capacity) {
   if (!traffic->on_it ||
       (traffic->least_progress * (float)capacity >= 1 &&
        lead <= seconds_to_cross(myr_walkers_of(next.population), next.row) * TURN_AFTER))
-    set_off(next.population, next.row);
+    start_crossing(next.population, next.row);
 }
 
 static void tend_crossers(myr_population *p, float dt) {
@@ -179,7 +180,7 @@ void myr_move_crossers(myr_world *world) {
   myr_link_traffic *traffic = myr_traffic_of(world)->links;
   if (!traffic || !world->dt)
     return;
-  const myr_links *links = world->terrain->links;
+  const myr_links *links = myr_links_of(world->terrain);
   memset(traffic, 0, links->link_count * sizeof *traffic);
   for (uint32_t i = 0; i < world->population_count; i++)
     tend_crossers(world->populations[i], myr_seconds(world->dt));

@@ -12,18 +12,14 @@ myr_status myr_reserve_blocking(myr_world *world, myr_error *error) {
                           : myr_fail_memory(error, "a world");
 }
 
-static bool is_in_the_way(const void *solid, const myr_terrain *terrain, myr_cell cell) {
-  return myr_sweep_meets(solid, myr_standing_sweep(terrain, cell));
+static bool meets_solid(const void *solid, myr_sweep sweep) {
+  return myr_sweep_meets(solid, sweep);
 }
 
 /* The endless ground is for flyers alone. */
-static void cover_with(myr_world *world, const myr_solid *solid, bool adds, bool is_edit) {
-  if (!solid->source.is_present || solid->source.shape.type == MYR_OBSTACLE_GROUND)
-    return;
-  myr_box box = myr_floors_touching(world->terrain, myr_bounds_of_solid(solid));
-  if (adds && is_edit)
-    myr_prepare_to_bury(world, myr_columns_under(world->terrain, myr_box_area(box)));
-  myr_cover_cells(world->terrain, box, adds, is_in_the_way, solid);
+static myr_blocker blocker_of(const myr_solid *solid) {
+  bool blocks = solid->source.is_present && solid->source.shape.type != MYR_OBSTACLE_GROUND;
+  return blocks ? (myr_blocker){myr_bounds_of_solid(solid), meets_solid, solid} : (myr_blocker){0};
 }
 
 void myr_block_walkers(myr_world *world, uint32_t number, bool is_edit) {
@@ -34,11 +30,11 @@ void myr_block_walkers(myr_world *world, uint32_t number, bool is_edit) {
   myr_solid *before = &solids->blocking[number];
   if (memcmp((const void *)&before->source, (const void *)&now->source, sizeof now->source) == 0)
     return;
-  uint64_t layout = world->terrain->layout;
-  cover_with(world, now, true, is_edit);
-  cover_with(world, before, false, is_edit);
+  myr_blocker blocker = blocker_of(now);
+  if (blocker.shape && is_edit)
+    myr_prepare_to_bury(world, myr_columns_under(world->terrain, myr_box_area(blocker.bounds)));
+  myr_replace_blocker(world->terrain, blocker_of(before), blocker, is_edit);
   *before = *now;
-  world->terrain->edits += is_edit && layout != world->terrain->layout;
 }
 
 void myr_settle_blocking(myr_world *world) {

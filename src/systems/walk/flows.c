@@ -18,7 +18,10 @@ enum {
   FIRST_FEW = 4,
   CORRIDOR_TILES = 512, /* that idle fields are freed to leave room for */
   MOST_CORRIDORS = 24,  /* after which a field is likely to be needed everywhere */
-  SPARE_NODES = 8192 /* a tick, for the paths of those whose field is going to reach them anyway */
+  /* Searches in place of fields begin only until a tick has spent so many nodes. The first is for
+   * those whose field is going to reach them anyway. */
+  SPARE_NODES = 8192,
+  NEEDED_NODES = 65536
 };
 
 /* By slot plus one. It is taken when it is first needed in a tick. */
@@ -230,12 +233,16 @@ bool myr_still_needs_path(myr_population *p, uint32_t row, uint32_t *field) {
   myr_flow_pool *pool = pool_of(p->world);
   uint32_t slot = w->courses[row].field - 1U;
   const myr_flow *flow = myr_flow_in(pool, slot);
+  uint32_t spent = p->world->tick.spent[MYR_WORK_ROUTE_NODES];
+  if (spent >= NEEDED_NODES) {
+    w->request[row] = MYR_ROUTE_WANTED;
+    return false;
+  }
   if (!flow)
     return true;
   uint32_t *corridors = &pool->slots[slot].corridors;
   bool is_held = myr_flow_covers(flow, myr_position(p, row)) && !myr_flow_is_current(flow);
-  bool can_wait = is_held && (!myr_flow_is_late(pool, slot) ||
-                              p->world->tick.spent[MYR_WORK_ROUTE_NODES] >= SPARE_NODES);
+  bool can_wait = is_held && (!myr_flow_is_late(pool, slot) || spent >= SPARE_NODES);
   bool adds_corridor = !is_held && !flow->state.is_whole && !needs_no_path(w, row);
   *corridors += adds_corridor;
   if (adds_corridor && *corridors >= MOST_CORRIDORS &&
@@ -249,18 +256,6 @@ bool myr_still_needs_path(myr_population *p, uint32_t row, uint32_t *field) {
   }
   *field = adds_corridor ? slot + 1 : 0;
   return true;
-}
-
-static void add_to_corridor(void *context, myr_cell_range cells) {
-  const myr_world *world = context;
-  uint32_t slot = myr_routing_of(world)->turn.field - 1;
-  myr_flow_pool *pool = pool_of(world);
-  if (myr_flow_in(pool, slot))
-    myr_flow_cover(&pool->flows[slot], cells);
-}
-
-myr_way_listener myr_corridor_listener(myr_world *world) {
-  return (myr_way_listener){add_to_corridor, world};
 }
 
 void myr_build_flows(myr_world *world) {

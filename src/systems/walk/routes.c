@@ -54,12 +54,12 @@ static bool advance_search(myr_world *world) {
   if (row != MYR_NONE) {
     uint32_t allowed = myr_budget_left(world, MYR_WORK_ROUTE_NODES), left = allowed, count;
     const myr_walkers *w = myr_walkers_of(myr_population_of(world, turn->searcher));
-    finder->listener = turn->field ? myr_corridor_listener(world) : (myr_way_listener){0};
+    finder->listener = myr_corridor_listener(&myr_routing_of(world)->flows, turn->field - 1);
     myr_status status = myr_pathfinder_advance(finder, w->foreseen.terrain, &left);
     world->tick.spent[MYR_WORK_ROUTE_NODES] += allowed - left;
     if (status == MYR_PENDING)
       return false;
-    if (turn->field)
+    if (finder->listener.hear)
       myr_trace_path(finder, w->foreseen.terrain, finder->listener);
     myr_vec3 points[MOST_POINTS];
     uint32_t passage =

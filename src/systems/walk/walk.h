@@ -114,11 +114,9 @@ void myr_repeat_routes(const myr_population *p);
 /* flows.c */
 void myr_serve_flows(myr_world *world);
 void myr_build_flows(myr_world *world);
-/* Whether one that has asked for a path in place of a field still needs it. If so, `*field` is the
- * slot, plus one, of the field that lacks its way, or 0. */
+/* Whether to search now for one that has asked for a path in place of a field. If so, `*field` is
+ * the slot, plus one, of the field that lacks its way, or 0. */
 bool myr_still_needs_path(myr_population *p, uint32_t row, uint32_t *field);
-/* For the search under way, whose `field` is not 0. */
-myr_way_listener myr_corridor_listener(myr_world *world);
 
 /* patching.c */
 void myr_patch_routing(myr_patch *patch);
