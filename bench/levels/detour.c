@@ -57,9 +57,9 @@ static double find_path(myr_pathfinder *finder, const myr_terrain *terrain, myr_
   myr_vec3 corners[1024];
   uint32_t count;
   double metres = 0;
-  myr_pathfinder_begin(finder, terrain,
-                       &(myr_path_query){sizeof(myr_path_query), from, to, RADIUS, 0, FLT_MAX, 0},
-                       NULL);
+  myr_pathfinder_begin(
+      finder, terrain,
+      &(myr_path_query){sizeof(myr_path_query), from, to, RADIUS, 0, FLT_MAX, 0, 0}, NULL);
   myr_pathfinder_advance(finder, terrain, &(uint32_t){MYR_UNLIMITED});
   myr_pathfinder_points(finder, terrain, corners, COUNT_OF(corners), &count);
   for (uint32_t i = 0; i < count; from = corners[i++])

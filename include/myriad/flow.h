@@ -21,6 +21,7 @@ typedef struct myr_flow_def {
   float radius;               /* of the bodies; see myr_terrain_add_body */
   bool digs;                  /* solids that can be broken are passed, at their cost */
   uint32_t goal_capacity;     /* default 16 */
+  uint32_t unused;            /* padding, which a program need not set */
   uint32_t keys;              /* that the bodies hold, for links and doors */
 } myr_flow_def;
 

@@ -35,6 +35,7 @@ typedef struct myr_path_query {
   float max_length; /* times cost: a dearer path counts as unreachable; by default there is no limit
                      */
   uint32_t keys;    /* that the body holds, for links and doors */
+  uint32_t unused;  /* makes its size a multiple of 8, so that it can grow */
 } myr_path_query;
 
 MYR_API void myr_path_query_init(myr_path_query *query, size_t size);

@@ -168,7 +168,8 @@ static void check_path(const model *m, myr_pathfinder *finder, myr_path_query qu
 static myr_flow *field_to(const model *m, myr_vec3 goal, float radius, uint32_t keys) {
   myr_flow *flow;
   assert_ok(myr_flow_create(
-      &(myr_flow_def){sizeof(myr_flow_def), {0}, m->terrain, radius, false, 1, keys}, &flow, NULL));
+      &(myr_flow_def){sizeof(myr_flow_def), {0}, m->terrain, radius, false, 1, .keys = keys}, &flow,
+      NULL));
   assert_ok(myr_flow_set_goals(flow, &(myr_flow_goal){{goal.x, goal.z, goal.x, goal.z}, 0}, 1,
                                MYR_NONE, NULL));
   assert_ok(myr_flow_set_goal_height(flow, &goal.y, NULL));

@@ -77,9 +77,13 @@ static bool begin_search(myr_population *p, uint32_t row) {
   uint32_t field = 0;
   if (w->guide[row] & MYR_GUIDE_BY_FLOW && !myr_still_needs_path(p, row, &field))
     return false;
-  myr_path_query query = {sizeof query,       myr_position(p, row), myr_trip_end(w, row),
-                          p->radius[row],     w->trips[row].within, myr_walk_longest_route(w, row),
-                          myr_keys_of(w, row)};
+  myr_path_query query = {.size = sizeof query,
+                          .from = myr_position(p, row),
+                          .to = myr_trip_end(w, row),
+                          .radius = p->radius[row],
+                          .within = w->trips[row].within,
+                          .max_length = myr_walk_longest_route(w, row),
+                          .keys = myr_keys_of(w, row)};
   myr_pathfinder_begin(routing->pathfinder, w->foreseen.terrain, &query, NULL);
   routing->turn = (myr_search_turn){p->ids[row], w->trips[row].order, field};
   return true;
