@@ -237,7 +237,8 @@ typedef struct myr_member_info {
   myr_walk_status walk;
   myr_vec3 destination; /* of its latest walk */
   myr_perch_failure perch_failure;
-  float alarm; /* from 0 to 1 */
+  float alarm;     /* from 0 to 1 */
+  uint32_t unused; /* padding */
   uint32_t keys;
   uint32_t link, door; /* that it is crossing, or MYR_NONE */
   float link_progress; /* from 0 to 1 */
