@@ -22,7 +22,7 @@ describe_library() {
   printf '%s\n' '[suppress_function]' "symbol_name_regexp = ^($private)\$" 'drop = yes' >"$now/private"
   abidw --suppressions "$now/private" --headers-dir "$now/headers" --drop-private-types \
     --exported-interfaces-only --drop-undefined-syms --type-id-style hash \
-    --no-corpus-path --no-comp-dir-path --no-show-locs --short-locs --no-elf-needed --no-architecture "build-abi/$1.so"
+    --no-corpus-path --no-comp-dir-path --no-show-locs --no-elf-needed --no-architecture "build-abi/$1.so"
 }
 
 # abidiff sees no macro, and no enum that is not an argument's or a field's type.
@@ -63,8 +63,10 @@ breaks_in() {
 
 need_to_build abigail-tools
 # abidw knows a public header by its base name, which some private ones share. So they are renamed.
+# Sources keep their folders, since abidiff reads only the first of those with the same path.
 build build-abi myriad_inspect_shared -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_COMPILER=gcc \
-  -DCMAKE_C_COMPILER_LAUNCHER= -DCMAKE_C_FLAGS="'-fdebug-prefix-map=$PWD/include/myriad/=public_'"
+  -DCMAKE_C_COMPILER_LAUNCHER= \
+  -DCMAKE_C_FLAGS="-g '-fdebug-prefix-map=$PWD/=' '-fdebug-prefix-map=$PWD/include/myriad/=public_'"
 mkdir -p "$now/headers"
 for header in include/myriad/*.h; do
   touch "$now/headers/public_${header##*/}"
