@@ -92,6 +92,31 @@ static MYR_FORCE_INLINE myr_vec2 span_in_row(const sweep *s, const rows *r, int3
                      : (myr_vec2){myr_min(xa, xb), myr_max(xa, xb)};
 }
 
+/* By a word for each row. False also if the range is too wide for that, or off the grid. */
+static MYR_FORCE_INLINE bool is_all_open(const grid *g, myr_cell_range columns) {
+  enum { WIDEST = 56 };
+  int32_t x0 = columns.x0 + g->shift.x, z0 = columns.z0 + g->shift.z, z1 = columns.z1 + g->shift.z;
+  if (columns.x1 - columns.x0 >= WIDEST || x0 < 0 || x0 > g->width || z0 < 0 || z1 > g->depth)
+    return false;
+  uint64_t open = ~0ULL;
+  for (int32_t z = z0; z <= z1; z++)
+    open &= myr_bits_from(g->open, x0, z);
+  return myr_lowest_bit(~open >> (x0 & 7) | 1ULL << WIDEST) > (uint32_t)(columns.x1 - columns.x0);
+}
+
+/* A long line is mostly far from walls, so its rows are first tried so many at a time. */
+enum { STRIP = 8 };
+
+/* Whether there is no wall near the line in the strip of rows that goes `way` from row z. */
+static MYR_FORCE_INLINE bool strip_is_open(const grid *g, const sweep *s, const rows *r, int32_t z,
+                                           int32_t way, int32_t count) {
+  int32_t z0 = way > 0 ? z : z - count + 1;
+  float xa = x_at(s, r, (float)z0 - s->radius), xb = x_at(s, r, (float)(z0 + count) + s->radius);
+  return !r->is_level &&
+         is_all_open(g, (myr_cell_range){(int32_t)(myr_min(xa, xb) - s->radius), z0,
+                                         (int32_t)(myr_max(xa, xb) + s->radius), z0 + count - 1});
+}
+
 /* If it is not, `blocked` gets the cells of the first row that has a wall. Both ends must be on the
  * grid. */
 static bool sweep_is_clear(const grid *g, const sweep *s, myr_vec2 b, myr_cell_range *blocked) {
@@ -99,32 +124,35 @@ static bool sweep_is_clear(const grid *g, const sweep *s, myr_vec2 b, myr_cell_r
   int32_t first = myr_max_i32((int32_t)(r.z_low - s->radius), -g->shift.z);
   int32_t last = myr_min_i32((int32_t)(r.z_high + s->radius), g->depth + 1 - g->shift.z);
   int32_t way = s->from.z <= b.z ? 1 : -1; /* from the start, where a wall is likeliest */
-  for (int32_t left = last - first, z = way > 0 ? first : last; left >= 0; left--, z += way) {
-    myr_vec2 span = span_in_row(s, &r, z);
-    int32_t x0 = myr_max_i32((int32_t)(span.x - s->radius) + g->shift.x, 0),
-            x1 = myr_min_i32((int32_t)(span.z + s->radius) + g->shift.x, g->width + 1);
-    if (!row_is_clear(g, s, z, x0, x1)) {
-      *blocked = (myr_cell_range){x0, z + g->shift.z, x1, z + g->shift.z};
-      return false;
+  for (int32_t left = last - first + 1, z = way > 0 ? first : last; left > 0; left -= STRIP) {
+    int32_t count = myr_min_i32(left, STRIP), end = z + way * count;
+    for (z = strip_is_open(g, s, &r, z, way, count) ? end : z; z != end; z += way) {
+      myr_vec2 span = span_in_row(s, &r, z);
+      int32_t x0 = myr_max_i32((int32_t)(span.x - s->radius) + g->shift.x, 0),
+              x1 = myr_min_i32((int32_t)(span.z + s->radius) + g->shift.x, g->width + 1);
+      if (!row_is_clear(g, s, z, x0, x1)) {
+        *blocked = (myr_cell_range){x0, z + g->shift.z, x1, z + g->shift.z};
+        return false;
+      }
     }
   }
   return true;
 }
 
+static grid grid_of_chart(const myr_terrain *terrain, myr_shift shift) {
+  return (grid){terrain->open, terrain->width, terrain->depth, {shift.x, shift.z}};
+}
+
 /* Most lines are short and have no wall near, which a word for each row shows. */
 static bool has_clear_bounds(const myr_terrain *terrain, myr_shift shift, const sweep *s,
                              myr_vec2 b) {
-  enum { WIDEST = 56, MOST_ROWS = 16 };
-  int32_t x0 = myr_floor(myr_min(s->from.x, b.x) - s->radius) + shift.x,
-          x1 = myr_floor(myr_max(s->from.x, b.x) + s->radius) + shift.x;
-  int32_t z0 = myr_floor(myr_min(s->from.z, b.z) - s->radius) + shift.z,
-          z1 = myr_floor(myr_max(s->from.z, b.z) + s->radius) + shift.z;
-  if (x1 - x0 >= WIDEST || z1 - z0 >= MOST_ROWS || x0 < 0 || z0 < 0 || z1 > terrain->depth)
-    return false;
-  uint64_t open = ~0ULL;
-  for (int32_t z = z0; z <= z1; z++)
-    open &= myr_bits_from(terrain->open, x0, z);
-  return myr_lowest_bit(~open >> (x0 & 7) | 1ULL << WIDEST) > (uint32_t)(x1 - x0);
+  enum { MOST_ROWS = 16 };
+  grid g = grid_of_chart(terrain, shift);
+  myr_cell_range bounds = {myr_floor(myr_min(s->from.x, b.x) - s->radius),
+                           myr_floor(myr_min(s->from.z, b.z) - s->radius),
+                           myr_floor(myr_max(s->from.x, b.x) + s->radius),
+                           myr_floor(myr_max(s->from.z, b.z) + s->radius)};
+  return bounds.z1 - bounds.z0 < MOST_ROWS && is_all_open(&g, bounds);
 }
 
 static myr_vec2 transposed(myr_vec2 v) {
@@ -134,9 +162,9 @@ static myr_vec2 transposed(myr_vec2 v) {
 /* As if seams were walls. It goes by the axis that has the fewer rows. */
 static bool is_clear_in_chart(const myr_terrain *terrain, myr_shift shift, const sweep *s,
                               myr_vec2 b, myr_cell_range *blocked) {
+  grid g = grid_of_chart(terrain, shift);
   if (fabsf(s->along.z) <= fabsf(s->along.x) || !terrain->open_across.words)
-    return sweep_is_clear(
-        &(grid){terrain->open, terrain->width, terrain->depth, {shift.x, shift.z}}, s, b, blocked);
+    return sweep_is_clear(&g, s, b, blocked);
   if (sweep_is_clear(
           &(grid){terrain->open_across, terrain->depth, terrain->width, {shift.z, shift.x}},
           &(sweep){transposed(s->from), transposed(s->along), s->radius}, transposed(b), blocked))
@@ -177,6 +205,20 @@ static bool cap_is_clear(const myr_terrain *terrain, const sweep *s, const rows 
   return true;
 }
 
+/* Takes the middle, which has just entered its row, past the strips in which its own chart is open.
+ */
+static void pass_open_strips(const myr_terrain *terrain, const sweep *s, const rows *r,
+                             int32_t last_row, myr_cell *cell, myr_cell *column) {
+  grid g = grid_of_chart(terrain, myr_shift_of(terrain, *cell));
+  int32_t way = s->along.z < 0 ? -1 : 1;
+  for (int32_t count; (count = myr_min_i32((last_row - column->z) * way, STRIP)) > 0 &&
+                      strip_is_open(&g, s, r, column->z, way, count + 1);) {
+    column->z += way * count;
+    column->x = myr_floor(x_at(s, r, (float)(column->z + (way < 0))));
+    *cell = (myr_cell){column->x + g.shift.x, column->z + g.shift.z};
+  }
+}
+
 /* It follows the cell under the middle from row to row, whichever chart that takes it to. */
 static myr_cell sweep_over_floors(const myr_terrain *terrain, const sweep *s, myr_cell cell,
                                   myr_vec2 b) {
@@ -186,7 +228,9 @@ static myr_cell sweep_over_floors(const myr_terrain *terrain, const sweep *s, my
   int32_t way = s->along.z < 0 ? -1 : 1;
   if (!cap_is_clear(terrain, s, &r, cell, column, -way))
     return none;
-  for (;; column.z += way) {
+  for (int32_t row = 0;; row++, column.z += way) {
+    if (row % 4 == 1)
+      pass_open_strips(terrain, s, &r, end.z, &cell, &column);
     bool is_last = (end.z - column.z) * way <= 0;
     int32_t x = is_last ? end.x : myr_floor(x_at(s, &r, (float)(column.z + (way > 0))));
     int32_t length = abs(x - column.x);
