@@ -110,15 +110,23 @@ static void find_stops(myr_clearance *clearance, int axis, int32_t line, int32_t
   }
 }
 
-static bool is_uneven_in_column(const myr_terrain *terrain, const myr_clearance *clearance,
-                                int32_t x, int32_t z) {
-  bool is_uneven = false;
-  for (int32_t line = z - 1; line <= z + 1; line++)
-    is_uneven |= myr_bit(clearance->open[0], x, line) &&
-                 (myr_material_of(terrain, x, line)->cost != 1 ||
-                  myr_is_on_seam(terrain, (myr_cell){x, line}) ||
-                  myr_is_gangway_end(clearance, (myr_cell){x, line}));
-  return is_uneven;
+static bool is_dear_in_column(const myr_terrain *terrain, const myr_clearance *clearance, int32_t x,
+                              int32_t z) {
+  bool is_dear = false;
+  for (int32_t line = z - 1; terrain->has_costs && line <= z + 1; line++)
+    is_dear |= myr_bit(clearance->open[0], x, line) && myr_material_of(terrain, x, line)->cost != 1;
+  return is_dear;
+}
+
+/* Whether one step from it, straight or diagonal, may lead into another chart. */
+static bool borders_other_chart(const myr_terrain *terrain, myr_cell cell) {
+  for (int32_t i = 0; terrain->floors && i < 4; i++) {
+    myr_cell corner = {cell.x + (i & 1 ? 1 : -1), cell.z + (i & 2 ? 1 : -1)};
+    if (myr_is_on_seam(terrain, (myr_cell){corner.x, cell.z}) &&
+        myr_is_on_seam(terrain, (myr_cell){cell.x, corner.z}) && !myr_is_floor(terrain, corner))
+      return true;
+  }
+  return myr_is_on_seam(terrain, cell);
 }
 
 static void find_uneven(const myr_terrain *terrain, const myr_clearance *clearance,
@@ -126,11 +134,15 @@ static void find_uneven(const myr_terrain *terrain, const myr_clearance *clearan
   for (int32_t z = range.z0; z <= range.z1; z++) {
     uint32_t columns = 0; /* one bit for each of the last three */
     for (int32_t x = range.x0 - 1; x <= range.x1 + 1; x++) {
-      columns = (columns << 1 & 7) | is_uneven_in_column(terrain, clearance, x, z);
+      columns = (columns << 1 & 7) | is_dear_in_column(terrain, clearance, x, z);
       if (x <= range.x0)
         continue;
-      myr_set_bit(clearance->uneven[0], x - 1, z, columns);
-      myr_set_bit(clearance->uneven[1], z, x - 1, columns);
+      myr_cell at = {x - 1, z};
+      bool is_uneven =
+          columns || (myr_bit(clearance->open[0], at.x, z) &&
+                      (borders_other_chart(terrain, at) || myr_is_gangway_end(clearance, at)));
+      myr_set_bit(clearance->uneven[0], at.x, z, is_uneven);
+      myr_set_bit(clearance->uneven[1], z, at.x, is_uneven);
     }
   }
 }

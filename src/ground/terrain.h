@@ -39,8 +39,8 @@ typedef struct myr_clearance {
   uint32_t span;
   myr_bits open[2];     /* along x, and transposed along z */
   myr_bits stops[2][2]; /* [axis][backwards]: where a straight jump meets a wall or an opening */
-  myr_bits uneven[2];   /* at or beside an anchor that costs more than 1, or is on a seam or a
-                           gangway; or NULL */
+  myr_bits uneven[2];   /* at or beside an anchor that costs more than 1, a step from another
+                           chart, or at a gangway's end; or NULL */
   myr_chunk *chunks;
   uint32_t chunks_across, chunk_count;
   uint32_t *part_region;

@@ -3,6 +3,7 @@
 #include "floor_watch.h"
 #include "level/level.h"
 #include "mesh_builder.h"
+#include "route/pathfinder.h"
 
 enum { LINKS = 6 };
 
@@ -92,7 +93,17 @@ static uint32_t any_floor(const model *m, uint64_t *seed) {
   }
 }
 
-static model make_model(uint64_t *seed, int32_t reach) {
+/* A search takes other steps over a seam where no material has a cost. */
+static myr_terrain *ground_of(myr_terrain_def def, bool has_costs) {
+  myr_terrain *terrain;
+  if (has_costs)
+    return ground_with(def);
+  assert_ok(myr_terrain_create(&def, &terrain, NULL));
+  myr_level_destroy((myr_level *)def.level);
+  return terrain;
+}
+
+static model make_model(uint64_t *seed, int32_t reach, bool has_costs) {
   static built_mesh mesh;
   mesh.count = 0;
   add_yard(&mesh, seed, at(0, 0));
@@ -121,8 +132,9 @@ static model make_model(uint64_t *seed, int32_t reach) {
         place_of(&m, m.ends[i][1]), 1,     1,    i % 3 == 0};
   }
   myr_terrain_destroy(m.terrain);
-  m.terrain = ground_with(
-      (myr_terrain_def){.level = bake_level(def), .links = m.links, .link_count = LINKS});
+  m.terrain = ground_of((myr_terrain_def){sizeof(myr_terrain_def), .level = bake_level(def),
+                                          .links = m.links, .link_count = LINKS},
+                        has_costs);
   m.level = myr_terrain_level(m.terrain);
   return m;
 }
@@ -146,7 +158,7 @@ static void edit(model *m, uint64_t *seed) {
   find_fits(m);
 }
 
-/* Its legs are clear, and are no longer in all than the grid's shortest way. */
+/* It finds the grid's shortest way. Its legs are clear, and are no longer in all than that. */
 static void check_path(const model *m, myr_pathfinder *finder, myr_path_query query,
                        double shortest) {
   myr_vec3 points[256], from = query.from;
@@ -161,8 +173,11 @@ static void check_path(const model *m, myr_pathfinder *finder, myr_path_query qu
     assert_true(links[i] != MYR_NONE ||
                 myr_terrain_is_clear(m->terrain, from, points[i], query.radius * 0.7F));
   }
-  if (count)
-    assert_between(cost, shortest * 0.75 - 0.3, shortest + 1e-3);
+  if (!count)
+    return;
+  assert_between(cost, shortest * 0.75 - 0.3, shortest + 1e-3);
+  assert_near((double)finder->nodes[finder->search.end].cost / MYR_STRAIGHT * m->level->cell_size,
+              shortest, 1e-3);
 }
 
 static myr_flow *field_to(const model *m, myr_vec3 goal, float radius, uint32_t keys) {
@@ -196,7 +211,7 @@ TEST(paths_and_fields_agree_with_a_plain_search) {
   assert_ok(myr_pathfinder_create(&(myr_pathfinder_def){sizeof(myr_pathfinder_def), {0}, 65536},
                                   &finder, NULL));
   for (uint64_t round = 0, seed = 3; round < SEEDS(24); round++) {
-    model m = make_model(&seed, round % 2);
+    model m = make_model(&seed, round % 2, round / 4 % 2);
     float radius = round % 2 ? 0.35F : 0.1F;
     uint32_t goal = any_floor(&m, &seed), keys = round / 2 % 2;
     assert_ok(myr_terrain_add_body(m.terrain, radius, NULL));
@@ -213,7 +228,7 @@ TEST(paths_and_fields_agree_with_a_plain_search) {
                        m.cost[goal] < INFINITY ? MYR_OK : MYR_UNREACHABLE);
       if (m.cost[goal] < INFINITY)
         assert_between(sample.distance, m.cost[goal] * 0.9, m.cost[goal] * 1.15 + 0.3);
-      for (uint32_t i = 0; i < 10; i++) {
+      for (uint32_t i = 0; i < 40; i++) {
         uint32_t to = any_floor(&m, &seed);
         check_path(&m, finder,
                    (myr_path_query){sizeof(myr_path_query), place_of(&m, start), place_of(&m, to),

@@ -1,14 +1,13 @@
 /* Jump point search, after Harabor and Grastien, "Improving Jump Point Search" (ICAPS 2014): lines
  * are scanned a word at a time, and the points passed on a diagonal never enter the open list.
- * Jumps stop where costs differ or a floor goes on in another chart, and from there the search goes
- * a cell at a time. */
+ * Jumps stop where costs differ, and from there the search goes a cell at a time. They also stop at
+ * a seam, which it steps over, and at the end of a passage. */
 #include "route/pathfinder.h"
 
 /* Longer diagonals are split, which bounds the work of one expansion on open ground. */
 enum { LONGEST_DIAGONAL = 128 };
-#define NO_LIMIT                                                                                   \
-  (15ULL << 36) /* the greatest cost, which leaves a heap entry room for its node                  \
-                 */
+/* The greatest cost, which leaves a heap entry room for its node. */
+#define NO_LIMIT (15ULL << 36)
 
 typedef struct jumper {
   myr_pathfinder *finder;
@@ -18,6 +17,7 @@ typedef struct jumper {
   myr_cell aim; /* where the goal's column is, in the chart of the node that is being expanded */
   uint32_t parent;
   uint64_t max_cost, by_teleport;
+  uint64_t horizon; /* a diagonal whose estimate passes this is queued, and may never be needed */
 } jumper;
 
 static uint64_t least_left(const jumper *j, myr_cell cell, myr_cell aim) {
@@ -70,9 +70,8 @@ static MYR_FORCE_INLINE void slide_diagonally(const jumper *j, myr_cell at, int3
        steps++) {
     at = (myr_cell){at.x + dx, at.z + dz};
     cost += MYR_DIAGONAL;
-    if (cost + least_left(j, at, j->aim) > j->max_cost)
-      return;
-    if (steps == LONGEST_DIAGONAL || (at.x == j->goal.x && at.z == j->goal.z) || is_uneven(j, at)) {
+    if (cost + least_left(j, at, j->aim) > j->horizon || steps == LONGEST_DIAGONAL ||
+        (at.x == j->goal.x && at.z == j->goal.z) || is_uneven(j, at)) {
       reach(j, at, dx, dz, cost);
       return;
     }
@@ -113,9 +112,56 @@ static bool is_guided_to(const jumper *j, myr_cell anchor) {
 }
 
 /* None unless it is open. */
-static myr_cell anchor_beside(const jumper *j, myr_cell at, int32_t dx, int32_t dz) {
+static MYR_FORCE_INLINE myr_cell anchor_beside(const jumper *j, myr_cell at, int32_t dx,
+                                               int32_t dz) {
   myr_cell to = at.x ? myr_next_cell(j->terrain, at, dx, dz) : at;
   return myr_bit(j->clearance->open[0], to.x, to.z) ? to : (myr_cell){0, 0};
+}
+
+static bool is_same_cell(myr_cell a, myr_cell b) {
+  return a.x == b.x && a.z == b.z;
+}
+
+/* From the two anchors that are beside its start. Both ways round the corner must lead to it. */
+static MYR_FORCE_INLINE myr_cell anchor_between(const jumper *j, myr_cell across, myr_cell down,
+                                                int32_t dx, int32_t dz) {
+  myr_cell to = anchor_beside(j, across, 0, dz);
+  return is_same_cell(to, anchor_beside(j, down, dx, 0)) ? to : (myr_cell){0, 0};
+}
+
+/* One step if that is over a seam, and otherwise a jump. `to` is the first anchor, or none. */
+static MYR_FORCE_INLINE void set_off(const jumper *j, myr_cell at, myr_cell to, int32_t dx,
+                                     int32_t dz, uint64_t cost) {
+  myr_bits open = j->clearance->open[0];
+  if (!to.x)
+    return;
+  if (is_same_cell(to, (myr_cell){at.x + dx, at.z + dz}) &&
+      (!dx || !dz || (myr_bit(open, to.x, at.z) && myr_bit(open, at.x, to.z))))
+    jump(j, at, dx, dz, cost);
+  else
+    reach_towards(j, aim_from(j, to), to, dx, dz, cost + (dx && dz ? MYR_DIAGONAL : MYR_STRAIGHT));
+}
+
+/* The natural and forced neighbours, as expand_in_chart has them, but seen across seams. */
+static void expand_over_seams(const jumper *j, myr_cell at, int32_t dx, int32_t dz, uint64_t cost) {
+  myr_cell across = dx ? anchor_beside(j, at, dx, 0) : (myr_cell){0, 0},
+           down = dz ? anchor_beside(j, at, 0, dz) : (myr_cell){0, 0};
+  set_off(j, at, across, dx, 0, cost);
+  set_off(j, at, down, 0, dz, cost);
+  if (dx && dz) {
+    set_off(j, at, anchor_between(j, across, down, dx, dz), dx, dz, cost);
+    return;
+  }
+  myr_cell behind = anchor_beside(j, at, -dx, -dz);
+  for (int32_t side = -1; side <= 1; side += 2) {
+    int32_t sx = dx ? 0 : side, sz = dx ? side : 0;
+    myr_cell aside = anchor_beside(j, at, sx, sz);
+    if (is_same_cell(aside, anchor_beside(j, anchor_beside(j, behind, sx, sz), dx, dz)))
+      continue;
+    set_off(j, at, aside, sx, sz, cost);
+    set_off(j, at, anchor_between(j, dx ? across : aside, dx ? aside : down, dx + sx, dz + sz),
+            dx + sx, dz + sz, cost);
+  }
 }
 
 /* A step costs the mean of its two ends. */
@@ -128,11 +174,8 @@ static void step_all_round(const jumper *j, myr_cell at, uint64_t cost) {
   for (int32_t i = 0; i < 9; i++) {
     int32_t dx = i % 3 - 1, dz = i / 3 - 1;
     myr_cell to = dx ? across[dx + 1] : down[dz + 1];
-    if (dx && dz) { /* both ways round the corner must lead to it */
-      myr_cell other = anchor_beside(j, down[dz + 1], dx, 0);
-      to = anchor_beside(j, to, 0, dz);
-      to.x = to.x == other.x && to.z == other.z ? to.x : 0;
-    }
+    if (dx && dz)
+      to = anchor_between(j, to, down[dz + 1], dx, dz);
     if (i == 4 || !to.x || !is_guided_to(j, to))
       continue;
     float mean = (own + myr_material_of(j->terrain, to.x, to.z)->cost) * 0.5F;
@@ -146,40 +189,69 @@ static void take_passages(const jumper *j, myr_cell at, uint64_t cost) {
   for (const uint16_t *passage = near.first; passage < near.end; passage++) {
     const myr_gangway *way =
         myr_gangway_for(j->terrain, j->clearance, *passage, j->finder->search.journey.keys);
-    if (way && way->from.x == at.x && way->from.z == at.z && is_guided_to(j, way->to))
+    if (way && is_same_cell(way->from, at) && is_guided_to(j, way->to))
       reach_towards(j, aim_from(j, way->to), way->to, 0, 0,
                     cost + (uint64_t)(way->cost * MYR_STRAIGHT));
   }
 }
 
-static void expand_jump_point(const jumper *j, myr_jump_point node) {
+static void expand_in_chart(const jumper *j, myr_cell at, int32_t dx, int32_t dz, uint64_t cost) {
   myr_bits open = j->clearance->open[0];
-  myr_cell at = {node.x, node.z};
-  int32_t dx = node.dx, dz = node.dz;
-  if (is_uneven(j, at) || j->finder->search.guide_count) {
-    step_all_round(j, at, node.cost);
-    if (myr_is_gangway_end(j->clearance, at))
-      take_passages(j, at, node.cost);
-    return;
-  }
   if (!dx && !dz) {
     for (int32_t i = 0; i < 9; i++)
-      jump(j, at, i % 3 - 1, i / 3 - 1, node.cost);
+      jump(j, at, i % 3 - 1, i / 3 - 1, cost);
     return;
   }
-  jump(j, at, dx, 0, node.cost);
-  jump(j, at, 0, dz, node.cost);
+  if (dx)
+    jump_straight(j, 0, at, dx, cost);
+  if (dz)
+    jump_straight(j, 1, at, dz, cost);
   if (dx && dz) {
-    jump(j, at, dx, dz, node.cost);
+    jump_diagonally(j, at, dx, dz, cost);
     return;
   }
   for (int32_t side = -1; side <= 1; side += 2) {
     int32_t sx = dx ? 0 : side, sz = dx ? side : 0;
     if (myr_bit(open, at.x + sx, at.z + sz) && !myr_bit(open, at.x + sx - dx, at.z + sz - dz)) {
-      jump(j, at, sx, sz, node.cost);
-      jump(j, at, dx + sx, dz + sz, node.cost);
+      jump(j, at, sx, sz, cost);
+      jump_diagonally(j, at, dx + sx, dz + sz, cost);
     }
   }
+}
+
+static void expand_jump_point(const jumper *j, myr_jump_point node) {
+  myr_cell at = {node.x, node.z};
+  bool is_guided = j->finder->search.guide_count;
+  if (!is_guided && !is_uneven(j, at)) {
+    expand_in_chart(j, at, node.dx, node.dz, node.cost);
+    return;
+  }
+  if (is_guided || j->terrain->has_costs || (!node.dx && !node.dz))
+    step_all_round(j, at, node.cost);
+  else
+    expand_over_seams(j, at, node.dx, node.dz, node.cost);
+  if (myr_is_gangway_end(j->clearance, at))
+    take_passages(j, at, node.cost);
+}
+
+static jumper jumper_for(myr_pathfinder *finder, const myr_terrain *terrain,
+                         const myr_clearance *clearance) {
+  const myr_search *search = &finder->search;
+  return (jumper){finder,
+                  terrain,
+                  clearance,
+                  search->goal,
+                  .parent = MYR_NONE,
+                  .max_cost = search->max_cost,
+                  .by_teleport = search->by_teleport};
+}
+
+/* It recedes as fast again as the estimates rise, so a long detour splits few diagonals. */
+static uint64_t horizon_of(const jumper *j, const myr_jump_point *node, uint64_t first_estimate) {
+  uint64_t estimate = node->cost + least_left(j, (myr_cell){node->x, node->z}, j->aim);
+  uint64_t risen = estimate > first_estimate ? estimate - first_estimate : 0;
+  uint64_t horizon = estimate + risen + MYR_DIAGONAL * 2;
+  return horizon < j->max_cost ? horizon : j->max_cost;
 }
 
 static myr_status begin_at_start(myr_pathfinder *finder, const myr_terrain *terrain,
@@ -189,13 +261,7 @@ static myr_status begin_at_start(myr_pathfinder *finder, const myr_terrain *terr
       terrain, clearance, myr_column_of(terrain, search->goal), search->journey.keys);
   search->by_teleport =
       (uint64_t)myr_min(by_teleport, (float)NO_LIMIT / MYR_STRAIGHT) * MYR_STRAIGHT;
-  jumper j = {finder,
-              terrain,
-              clearance,
-              search->goal,
-              .parent = MYR_NONE,
-              search->max_cost,
-              search->by_teleport};
+  jumper j = jumper_for(finder, terrain, clearance);
   myr_clear_nodes(finder);
   reach_towards(&j, aim_from(&j, search->start), search->start, 0, 0, 0);
   return MYR_PENDING;
@@ -276,8 +342,8 @@ static myr_status go_on_guided(myr_pathfinder *finder, const myr_terrain *terrai
 static myr_status search_within(myr_pathfinder *finder, const myr_terrain *terrain,
                                 const myr_clearance *clearance, uint32_t *budget) {
   myr_search *search = &finder->search;
-  jumper j = {finder,       terrain, clearance,        search->goal,
-              search->goal, 0,       search->max_cost, search->by_teleport};
+  jumper j = jumper_for(finder, terrain, clearance);
+  uint64_t first_estimate = least_left(&j, search->start, aim_from(&j, search->start));
   for (; *budget && (j.parent = myr_take_node(finder)) != MYR_NONE;) {
     const myr_jump_point *node = &finder->nodes[j.parent];
     --*budget;
@@ -288,6 +354,7 @@ static myr_status search_within(myr_pathfinder *finder, const myr_terrain *terra
     j.aim = aim_from(&j, (myr_cell){node->x, node->z});
     if (myr_octile((myr_cell){node->x, node->z}, j.aim) < left_to_go(&j, search->end))
       search->end = j.parent;
+    j.horizon = horizon_of(&j, node, first_estimate);
     expand_jump_point(&j, *node);
     if (search->out_of_room && can_be_guided(finder))
       return go_on_guided(finder, terrain, clearance, budget);

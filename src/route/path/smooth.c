@@ -119,17 +119,35 @@ static uint32_t passage_between(const string_puller *p, myr_cell from, myr_cell 
   return best;
 }
 
+/* Whether the search paused there only to put off a diagonal or to step over a seam, and went
+ * straight on. Such a node is at no wall's corner. */
+static bool is_passed_straight(const string_puller *p, const myr_pathfinder *finder,
+                               const myr_jump_point *node) {
+  if (node->link == MYR_NONE || p->terrain->has_costs || ends_passage(&finder->nodes[node->link]))
+    return false;
+  myr_cell leg = leg_between(p->terrain, node, &finder->nodes[node->link]);
+  return (leg.x > 0) - (leg.x < 0) == node->dx && (leg.z > 0) - (leg.z < 0) == node->dz &&
+         ((node->dx && node->dz) || myr_is_on_seam(p->terrain, cell_of_node(node)));
+}
+
 /* Pulls as far as the end of the path, or the start of a passage. Returns the node that it got to.
  */
 static const myr_jump_point *pull_from(string_puller *p, const myr_pathfinder *finder,
                                        const myr_jump_point *at) {
+  if (at == finder->nodes && p->search->status == MYR_OK &&
+      myr_is_best_way(p->terrain, &p->search->journey)) {
+    p->furthest = p->search->journey.to;
+    write_corner(p);
+    return &finder->nodes[p->search->end];
+  }
   while (at->link != MYR_NONE && !ends_passage(&finder->nodes[at->link]) && !p->overflowed) {
     const myr_jump_point *next = &finder->nodes[at->link];
     myr_cell leg = leg_between(p->terrain, at, next);
     int32_t diagonal = myr_min_i32(abs(leg.x), abs(leg.z));
     if (diagonal && abs(leg.x) != abs(leg.z))
       pull_to_anchor(p, cell_along(at, leg, diagonal));
-    pull_to_anchor(p, cell_of_node(next));
+    if (!is_passed_straight(p, finder, next))
+      pull_to_anchor(p, cell_of_node(next));
     at = next;
   }
   if (at->link == MYR_NONE && finder->search.status == MYR_OK)
