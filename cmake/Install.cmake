@@ -65,7 +65,7 @@ if(PROJECT_IS_TOP_LEVEL) # or else it is the game's
   set(doc_folder ${CMAKE_INSTALL_DOCDIR})
 endif()
 install(DIRECTORY schema DESTINATION ${data_folder})
-install(FILES README.md LICENSE DESTINATION ${doc_folder})
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${doc_folder})
 # With all that the manual links to.
 install(DIRECTORY docs examples include integrations samples schema DESTINATION ${doc_folder}
         PATTERN CMakeLists.txt EXCLUDE PATTERN tests EXCLUDE)
