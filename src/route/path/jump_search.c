@@ -130,8 +130,8 @@ static MYR_FORCE_INLINE myr_cell anchor_between(const jumper *j, myr_cell across
 }
 
 /* One step if that is over a seam, and otherwise a jump. `to` is the first anchor, or none. */
-static MYR_FORCE_INLINE void set_off(const jumper *j, myr_cell at, myr_cell to, int32_t dx,
-                                     int32_t dz, uint64_t cost) {
+static MYR_FORCE_INLINE void start_jump(const jumper *j, myr_cell at, myr_cell to, int32_t dx,
+                                        int32_t dz, uint64_t cost) {
   myr_bits open = j->clearance->open[0];
   if (!to.x)
     return;
@@ -146,10 +146,10 @@ static MYR_FORCE_INLINE void set_off(const jumper *j, myr_cell at, myr_cell to, 
 static void expand_over_seams(const jumper *j, myr_cell at, int32_t dx, int32_t dz, uint64_t cost) {
   myr_cell across = dx ? anchor_beside(j, at, dx, 0) : (myr_cell){0, 0},
            down = dz ? anchor_beside(j, at, 0, dz) : (myr_cell){0, 0};
-  set_off(j, at, across, dx, 0, cost);
-  set_off(j, at, down, 0, dz, cost);
+  start_jump(j, at, across, dx, 0, cost);
+  start_jump(j, at, down, 0, dz, cost);
   if (dx && dz) {
-    set_off(j, at, anchor_between(j, across, down, dx, dz), dx, dz, cost);
+    start_jump(j, at, anchor_between(j, across, down, dx, dz), dx, dz, cost);
     return;
   }
   myr_cell behind = anchor_beside(j, at, -dx, -dz);
@@ -158,9 +158,9 @@ static void expand_over_seams(const jumper *j, myr_cell at, int32_t dx, int32_t 
     myr_cell aside = anchor_beside(j, at, sx, sz);
     if (is_same_cell(aside, anchor_beside(j, anchor_beside(j, behind, sx, sz), dx, dz)))
       continue;
-    set_off(j, at, aside, sx, sz, cost);
-    set_off(j, at, anchor_between(j, dx ? across : aside, dx ? aside : down, dx + sx, dz + sz),
-            dx + sx, dz + sz, cost);
+    start_jump(j, at, aside, sx, sz, cost);
+    start_jump(j, at, anchor_between(j, dx ? across : aside, dx ? aside : down, dx + sx, dz + sz),
+               dx + sx, dz + sz, cost);
   }
 }
 
