@@ -22,6 +22,7 @@ typedef enum myr_top_kind {
 typedef struct myr_top {
   myr_surface surface;
   uint8_t material, kind;
+  bool has_break; /* or else it is one slope, however it curves within the column */
 } myr_top;
 
 typedef struct myr_baker {

@@ -35,9 +35,11 @@ myr_status myr_check_mesh(const myr_bake_def *def, myr_box *bounds, myr_error *e
   return MYR_OK;
 }
 
-/* Areas are in square metres. A triangle faces along the axis that is nearest to its normal. */
+/* Areas are in square metres. A triangle faces along the axis that is nearest to its normal, or
+ * along y if it is level enough to walk on. */
 typedef struct mesh_survey {
   myr_vec3 extent;
+  float least_up;                   /* the y of a level face's unit normal */
   double area, facing[3][2];        /* by axis: the positive way, and then the negative */
   double net[3];                    /* the sum of normals, which is zero for a closed surface */
   double height[2];                 /* times area, of what faces up and of what faces down */
@@ -50,8 +52,9 @@ typedef struct mesh_survey {
 static void survey_triangle(const myr_baker *b, uint32_t i, float bottom, mesh_survey *s) {
   myr_vec3 normal = myr_scale3(myr_mesh_normal(&b->def, i), 0.5F), size = myr_abs3(normal);
   const double along[3] = {normal.x, normal.y, normal.z};
-  uint32_t axis = size.y >= myr_max(size.x, size.z) ? 1 : size.x > size.z ? 0 : 2;
   double area = sqrt(along[0] * along[0] + along[1] * along[1] + along[2] * along[2]), height = 0;
+  bool is_level = size.y >= myr_max(size.x, size.z) || size.y >= s->least_up * area;
+  uint32_t axis = is_level ? 1 : size.x > size.z ? 0 : 2;
   for (uint32_t k = 0; k < 3; k++) {
     s->net[k] += along[k];
     height += (myr_mesh_corner(&b->def, i, k).y - bottom) / 3.0;
@@ -135,7 +138,8 @@ static myr_status diagnose_size(const myr_bake_def *def, myr_box bounds, const m
 }
 
 myr_status myr_diagnose_mesh(const myr_baker *baker, myr_box bounds, myr_error *error) {
-  mesh_survey s = {.extent = myr_sub3(bounds.high, bounds.low)};
+  mesh_survey s = {.extent = myr_sub3(bounds.high, bounds.low),
+                   .least_up = myr_direction(baker->def.max_slope).x};
   for (uint32_t i = 0; i < baker->def.triangle_count; i++)
     survey_triangle(baker, i, bounds.low.y, &s);
   if (s.area == 0)
@@ -158,15 +162,35 @@ myr_status myr_diagnose_mesh(const myr_baker *baker, myr_box bounds, myr_error *
   return MYR_OK;
 }
 
+/* The greatest y of any triangle's unit normal, or 0. */
+static float most_upward(const myr_bake_def *def) {
+  float most = 0;
+  for (uint32_t i = 0; i < def->triangle_count; i++) {
+    myr_vec3 normal = myr_mesh_normal(def, i);
+    if (normal.y > most * myr_length3(normal))
+      most = normal.y / myr_length3(normal);
+  }
+  return most;
+}
+
 myr_status myr_explain_no_floor(const myr_bake_def *def, myr_box bounds, myr_error *error) {
   myr_vec3 e = myr_sub3(bounds.high, bounds.low);
+  float up = most_upward(def);
   if (myr_min(e.x, e.z) < 6 * def->cell_size)
     return myr_fail(error, MYR_INVALID,
-                    "the mesh has no floor: it is only %.3g by %.3g m, and a cell is %g m. Is it "
-                    "in metres?",
+                    "the mesh has no floor: it is only %.4g by %.4g m, and a cell is %g m. Is it "
+                    "in metres? If its size is right, lower cell_size.",
                     e.x, e.z, def->cell_size);
+  if (up == 0)
+    return myr_fail(error, MYR_INVALID,
+                    "the mesh has no floor: nothing faces up. Were only its walls exported?");
+  if (up < myr_direction(def->max_slope).x)
+    return myr_fail(error, MYR_INVALID,
+                    "the mesh has no floor: all of it is steeper than the limit of %.3g degrees. "
+                    "Is it stretched along y? If its shape is right, raise the limit.",
+                    def->max_slope / MYR_PI * 180);
   return myr_fail(error, MYR_INVALID,
-                  "the mesh has no floor: nothing that faces up is level enough, over two cells "
-                  "wide, and has %g m of headroom. Is it wound the wrong way, or Z-up?",
-                  def->body_height);
+                  "the mesh has no floor: nothing that is level enough is 3 cells wide, which is "
+                  "%g m, with %g m of headroom. Lower cell_size or body_height.",
+                  3 * def->cell_size, def->body_height);
 }

@@ -78,17 +78,21 @@ static bool is_drop(const floor_finder *f, uint32_t from, uint32_t to, uint32_t 
   int32_t drop = a.height - b.height;
   if (drop <= f->step || drop > f->climb)
     return drop > f->climb;
+  if (!f->tops[from].has_break && !f->tops[to].has_break &&
+      f->patch->solids[from].low <= f->patch->solids[to].high)
+    return false; /* one slope, which is steepest between their middles */
   int32_t slope = side < 2 ? myr_max_i32(abs(a.slope_x), abs(b.slope_x))
                            : myr_max_i32(abs(a.slope_z), abs(b.slope_z));
   return (float)(drop - f->step) * f->patch->height_unit >
          (float)(slope + 1) * f->patch->cell_size / MYR_SLOPE_UNITS;
 }
 
-/* Whether a body could walk off that side and fall. */
+/* Whether a body could walk off that side and fall. In large cells a slope may rise past its head
+ * before it leaves the column. */
 static MYR_FORCE_INLINE bool falls_to_side(const floor_finder *f, uint32_t top, uint32_t beside,
                                            uint32_t side) {
   uint32_t i = f->first[beside], end = f->first[beside + 1];
-  int32_t head = height_of_top(f, top) + f->headroom;
+  int32_t head = myr_max_i32(height_of_top(f, top) + f->headroom, f->patch->solids[top].high + 1);
   while (i < end && f->patch->solids[i].low < head)
     i++;
   return i == f->first[beside] || is_drop(f, top, i - 1, side);

@@ -19,8 +19,9 @@ typedef struct raw_span {
   uint64_t level_face;  /* the level one that reaches highest, under that reach; or 0 */
   uint64_t middle_face; /* the highest that faces up at the column's middle; or 0 */
   uint32_t next;        /* the one above, or 0 */
-  int32_t entered;      /* closed surfaces entered less those left, going up the middle */
   uint16_t low, high;
+  int16_t entered; /* closed surfaces entered less those left, going up the middle */
+  bool has_break;  /* it holds a face that may break a slope, such as a wall */
 } raw_span;
 
 typedef struct raster_point {
@@ -35,8 +36,9 @@ typedef struct raster_triangle {
   raster_point corners[3]; /* in order of z */
   double rise_x, rise_z;
   uint32_t face; /* less its height */
-  int32_t entered;
+  int16_t entered;
   bool has_area, faces_up; /* seen from above */
+  bool is_break;
 } raster_triangle;
 
 typedef struct rasteriser {
@@ -68,7 +70,8 @@ static void merge_raw_spans(raw_span *into, const raw_span *other) {
   into->level_face = other->level_face > into->level_face ? other->level_face : into->level_face;
   into->middle_face =
       other->middle_face > into->middle_face ? other->middle_face : into->middle_face;
-  into->entered += other->entered;
+  into->entered = (int16_t)(into->entered + other->entered);
+  into->has_break |= other->has_break;
 }
 
 /* The pool has room. */
@@ -134,7 +137,7 @@ static raster_triangle set_up_triangle(const rasteriser *r, uint32_t number) {
   if (t.has_area) {
     t.rise_x = (a.z * b.y - a.y * b.z) / up;
     t.rise_z = (a.y * b.x - a.x * b.y) / up;
-    t.entered = !r->baker->is_closed[number] ? 0 : up < 0 ? 1 : -1;
+    t.entered = (int16_t)(!r->baker->is_closed[number] ? 0 : up < 0 ? 1 : -1);
   }
   /* A wall on the line between two columns belongs to the one behind it. */
   for (uint32_t k = 0; !t.has_area && k < 3; k++) {
@@ -142,7 +145,9 @@ static raster_triangle set_up_triangle(const rasteriser *r, uint32_t number) {
     p[k].z += just_behind(normal.z);
   }
   t.face = def->materials ? (uint32_t)def->materials[number] << 16 : 0;
-  if (t.faces_up && normal.y >= r->least_up * myr_length3(normal))
+  bool is_gentle = fabsf(normal.y) >= r->least_up * myr_length3(normal);
+  t.is_break = !is_gentle || r->patch->is_navmesh; /* which leaves its walls out */
+  if (t.faces_up && is_gentle)
     t.face |= FACE_IS_LEVEL | slope_byte(normal.x, normal.y) << 8 | slope_byte(normal.z, normal.y);
   sort_corners(p, t.corners);
   return t;
@@ -230,9 +235,12 @@ static void add_row_spans(rasteriser *r, const raster_triangle *t, int32_t row, 
     double x = (double)column + 0.5;
     uint64_t high = patch_height(r, y.high + (1 - ROUNDING)),
              low = patch_height(r, y.low + ROUNDING);
-    raw_span span = {.low = (uint16_t)(low < high ? low : high - 1), .high = (uint16_t)high};
+    raw_span span = {.low = (uint16_t)(low < high ? low : high - 1),
+                     .high = (uint16_t)high,
+                     .has_break = t->is_break};
     bool is_at_middle = x >= middle.low && x < middle.high;
-    span.entered = is_at_middle ? t->entered : 0;
+    if (is_at_middle)
+      span.entered = t->entered;
     if (t->faces_up) {
       double height = at_row + (x - t->corners[0].x) * t->rise_x;
       height = lesser_double(greater_double(height, y.low), y.high);
@@ -295,7 +303,7 @@ static myr_top top_of_span(const rasteriser *r, const raw_span *span) {
       span->level_face && (span->level_face >> FACE_REACH_SHIFT) + b->step >= span->high;
   myr_top top = top_from_face(span->middle_face);
   uint32_t below = (uint32_t)(span->high - top.surface.height);
-  bool is_at_middle = span->middle_face && below <= b->step;
+  bool is_at_middle = span->middle_face && (below <= b->step || !span->has_break);
   if (span->middle_face && !is_at_middle) { /* the column's corner may be higher by the slope */
     float slope = fabsf((float)top.surface.slope_x) + fabsf((float)top.surface.slope_z);
     is_at_middle = (float)(below - b->step) * r->patch->height_unit <=
@@ -304,6 +312,7 @@ static myr_top top_of_span(const rasteriser *r, const raw_span *span) {
   if (!is_at_middle)
     top = top_from_face(is_level ? span->level_face : (uint64_t)span->high << FACE_HEIGHT_SHIFT);
   top.kind = is_level ? MYR_TOP_FLOOR : MYR_TOP_STEEP;
+  top.has_break = span->has_break;
   return top;
 }
 
@@ -317,6 +326,7 @@ static uint32_t finish_column(const rasteriser *r, uint32_t head, myr_solid_span
     if (so_far.entered <= 0)
       so_far.low = spans[i].low;
     merge_raw_spans(&so_far, &spans[i]);
+    so_far.has_break = spans[i].has_break || so_far.middle_face != spans[i].middle_face;
     uint32_t above = spans[i].next;
     if (so_far.entered > 0 && above)
       continue;

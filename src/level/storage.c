@@ -14,7 +14,10 @@ bool myr_columns_fit(myr_columns columns) {
 myr_status myr_check_level_settings(const myr_level *level, myr_error *error) {
   MYR_TRY(myr_check_range(level->cell_size, 0.01F, 1000, "cell_size", error));
   MYR_TRY(myr_check_range(level->body_height, 0.1F, 1000, "body_height", error));
-  MYR_TRY(myr_check_range(level->step_height, 0, level->body_height, "step_height", error));
+  if (!(level->step_height >= 0 && level->step_height <= level->body_height))
+    return myr_fail(error, MYR_INVALID,
+                    "step_height is %g m, and must be from 0 to body_height, which is %g m",
+                    level->step_height, level->body_height);
   return myr_check_range(level->max_slope, 0, 1.31F, "max_slope, in radians,", error);
 }
 

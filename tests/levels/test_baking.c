@@ -82,6 +82,64 @@ TEST(a_floor_has_the_height_and_slope_of_its_surface) {
   }
 }
 
+/* From one cell to the next, these rise by more than a body's height. */
+TEST(a_slope_is_floor_in_cells_of_any_size) {
+  for (uint64_t seed = 1; seed <= SEEDS(100); seed++) {
+    uint64_t s = seed;
+    float cell = (float)(1 + seed % 20), limit = seed % 3 ? 45 : 75, side = 8 * cell;
+    float slope = tanf(random_between(&s, limit / 2, limit - 1) / 180 * MYR_PI);
+    myr_vec2 way = myr_direction(seed % 2 ? (float)(seed / 2) * MYR_PI / 2 : (float)seed);
+    add_sheet(fresh(), at(0, 0), (myr_vec3){0, side * slope * way.z, side},
+              (myr_vec3){side, side * slope * way.x, 0});
+    myr_bake_def def = bake_def_of(&m);
+    def.cell_size = cell;
+    def.max_slope = limit / 180 * MYR_PI;
+    def.step_height = seed % 5 ? 0.4F : 0;
+    assert_near(figures(def).largest_island, 36 * cell * cell, 0.1);
+  }
+}
+
+static myr_vec3 on_hill(float x, float z) {
+  return (myr_vec3){x, 40 * expf(-(x * x + z * z) / 1800), z};
+}
+
+TEST(a_curved_hill_has_no_holes_in_large_cells) {
+  static const float cells[] = {2, 3, 4, 6, 7.5F, 10, 12, 15, 20};
+  fresh();
+  for (int z = -60; z < 60; z += 5)
+    for (int x = -60; x < 60; x += 5, m.count += 2) {
+      myr_vec3 p = on_hill(x, z + 5), q = on_hill(x + 5, z);
+      const myr_vec3 corners[] = {on_hill(x, z), p, q, q, p, on_hill(x + 5, z + 5)};
+      memcpy(m.corners + m.count * 3, corners, sizeof corners);
+    }
+  for (size_t i = 0; i < COUNT_OF(cells); i++) {
+    myr_bake_def def = bake_def_of(&m);
+    def.cell_size = cells[i];
+    assert_near(figures(def).largest_island, (120 - 2 * cells[i]) * (120 - 2 * cells[i]), 0.1);
+    myr_level *level = bake_level(def);
+    for (uint32_t k = 1; k + 1 < level->width; k++) {
+      myr_vec3 p = on_hill((k + 0.5F) * cells[i] - 60, cells[i] / 2);
+      myr_surface floor = level->surfaces[level->first_surface[column_at(level, p.x, p.z)]];
+      assert_near(metres(level, floor.height), p.y, 0.3); /* the triangles are that far off */
+    }
+    myr_level_destroy(level);
+  }
+}
+
+TEST(a_cliff_is_not_taken_for_a_slope_in_large_cells) {
+  for (int kind = 0; kind < 8; kind++) {
+    float edge = 40 + (float)(kind / 2) * 2;
+    add_floor(fresh(), 0, 0, 96, 48, 0);
+    if (kind % 2)
+      add_box(&m, edge, -1, 0, 96, 1.5F, 48);
+    else
+      add_floor(&m, edge, 0, 96, 48, 1.5F);
+    myr_bake_def def = bake_def_of(&m);
+    def.cell_size = 8;
+    assert_int_equal(figures(def).islands, 2);
+  }
+}
+
 static uint32_t islands_with_rise(float rise, float run, float cell_size) {
   add_floor(fresh(), 0, 0, 4.1F, 4, 0);
   add_sheet(&m, at(4.1F, 0), at(0, 4), (myr_vec3){run, rise, 0});
@@ -214,6 +272,23 @@ TEST(a_badly_exported_mesh_is_refused_with_the_cause) {
   }
 }
 
+TEST(a_mesh_with_no_floor_is_told_why) {
+  add_sheet(fresh(), at(0, 0), at(0, 20), (myr_vec3){20, 24, 0});
+  assert_refused(bake_def_of(&m), "steeper than the limit of 45 degrees");
+  add_sheet(fresh(), at(0, 0), at(0, 20), (myr_vec3){0, 3, 0});
+  add_sheet(&m, at(20, 0), at(0, 20), (myr_vec3){0, 3, 0});
+  assert_refused(bake_def_of(&m), "nothing faces up");
+  add_floor(fresh(), 0, 0, 20, 20, 0);
+  myr_bake_def def = bake_def_of(&m);
+  def.cell_size = 15;
+  assert_refused(def, "lower cell_size");
+  add_floor(fresh(), 0, 0, 40, 1, 0); /* two catwalks */
+  add_floor(&m, 0, 39, 40, 40, 0);
+  def = bake_def_of(&m);
+  def.cell_size = 1;
+  assert_refused(def, "3 cells wide, which is 3 m");
+}
+
 TEST(broken_arrays_and_settings_are_refused) {
   assert_refused(bake_def_of(fresh()), "empty");
   add_floor(&m, 1, 1, 1, 1, 0);
@@ -228,6 +303,9 @@ TEST(broken_arrays_and_settings_are_refused) {
   def = good;
   def.max_slope = 45;
   assert_refused(def, "radians");
+  def = good;
+  def.body_height = 0.3F;
+  assert_refused(def, "step_height is 0.4 m, and must be from 0 to body_height, which is 0.3 m");
   def = good;
   def.cell_size = NAN;
   assert_refused(def, "cell_size");
@@ -274,6 +352,8 @@ TEST(unusual_levels_are_not_taken_for_mistakes) {
 
 RUN_TESTS(T(a_box_on_the_grid_takes_just_its_own_cells),
           T(a_floor_has_the_height_and_slope_of_its_surface),
+          T(a_slope_is_floor_in_cells_of_any_size), T(a_curved_hill_has_no_holes_in_large_cells),
+          T(a_cliff_is_not_taken_for_a_slope_in_large_cells), T(a_mesh_with_no_floor_is_told_why),
           T(low_steps_and_gentle_slopes_are_walked),
           T(each_stair_is_as_high_as_the_tread_at_its_middle),
           T(floors_need_headroom_of_their_own_and_with_their_neighbours),
