@@ -25,12 +25,16 @@ typedef struct myr_top {
   bool has_break; /* or else it is one slope, however it curves within the column */
 } myr_top;
 
+/* What a triangle is part of. A surface with no hole is a solid if it faces out, and a room if in.
+ */
+typedef enum myr_shell { MYR_SHELL_OPEN, MYR_SHELL_SOLID, MYR_SHELL_ROOM } myr_shell;
+
 typedef struct myr_baker {
   myr_arena arena;
   myr_bake_def def;
   myr_level patch;         /* the columns being baked; its arrays are the baker's */
   uint32_t step, headroom; /* in height units */
-  uint8_t *is_closed;      /* of each triangle: it is part of a surface with no hole */
+  uint8_t *shells;         /* a myr_shell for each triangle */
   myr_buffer solids, tops; /* one of each for a span */
 } myr_baker;
 
@@ -74,7 +78,10 @@ myr_status myr_diagnose_mesh(const myr_baker *baker, myr_box bounds, myr_error *
 myr_status myr_explain_no_floor(const myr_bake_def *def, myr_box bounds, myr_error *error);
 
 /* Each of these gives false if memory runs out. */
-/* closed.c. Fills `is_closed`. */
+/* edges.c. Gives each open triangle the lowest of those that make one surface with it. Vertices
+ * with one name count as the same. */
+bool myr_join_across_edges(const myr_baker *baker, const uint32_t *names, uint32_t *sets);
+/* closed.c. Fills `shells`. */
 bool myr_find_closed_surfaces(myr_baker *baker);
 /* rasterise.c. Fills the patch's solids, and `tops`. */
 bool myr_rasterise(myr_baker *baker);

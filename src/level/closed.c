@@ -8,7 +8,9 @@
 typedef struct surface_finder {
   const myr_bake_def *def;
   uint32_t *names, *parents; /* of each vertex; those with one name count as the same */
-  uint64_t *balances;        /* of each root */
+  uint32_t *sets; /* of each triangle: a vertex or a triangle that stands for its surface */
+  uint64_t *sums; /* of each set */
+  uint8_t *shells;
 } surface_finder;
 
 static uint32_t name_of_corner(const surface_finder *f, uint32_t triangle, uint32_t corner) {
@@ -23,40 +25,59 @@ static uint64_t random_area(uint32_t a, uint32_t b, uint32_t c) {
   return (q - p) * ((r >> 32) - (p >> 32)) - (r - p) * ((q >> 32) - (p >> 32));
 }
 
-/* Gives the root of the joined set. Most corners are at most two steps from theirs, and those are
- * taken without a branch. */
-static uint32_t join_corners(uint32_t *parents, uint32_t a, uint32_t b, uint32_t c) {
+/* Most corners are at most two steps from their roots, and those are taken without a branch. */
+static void join_corners(uint32_t *parents, uint32_t a, uint32_t b, uint32_t c) {
   uint32_t p = myr_set_of(parents, parents[parents[a]]),
            q = myr_set_of(parents, parents[parents[b]]),
            r = myr_set_of(parents, parents[parents[c]]), root = myr_min_u32(p, myr_min_u32(q, r));
   parents[a] = parents[b] = parents[c] = root;
-  return parents[p] = parents[q] = parents[r] = root;
+  parents[p] = parents[q] = parents[r] = root;
 }
 
-static void mark_closed(surface_finder *f, uint8_t *is_closed) {
-  for (uint32_t v = 0; v < f->def->vertex_count; v++) {
+static void join_at_corners(surface_finder *f) {
+  for (uint32_t v = 0; v < f->def->vertex_count; v++)
     f->parents[v] = v;
-    f->balances[v] = 0;
-  }
-  for (uint32_t i = 0; i < f->def->triangle_count; i++) {
-    if (is_closed[i])
-      continue;
-    uint32_t a = name_of_corner(f, i, 0), b = name_of_corner(f, i, 1), c = name_of_corner(f, i, 2);
-    f->balances[join_corners(f->parents, a, b, c)] += random_area(a, b, c);
-  }
-  for (uint32_t v = 0; v < f->def->vertex_count; v++) { /* a parent comes before its children */
-    uint64_t balance = f->balances[v];
-    f->parents[v] = f->parents[f->parents[v]];
-    f->balances[v] = 0;
-    f->balances[f->parents[v]] += balance;
-  }
   for (uint32_t i = 0; i < f->def->triangle_count; i++)
-    is_closed[i] |= !f->balances[f->parents[name_of_corner(f, i, 0)]];
+    if (f->shells[i] == MYR_SHELL_OPEN)
+      join_corners(f->parents, name_of_corner(f, i, 0), name_of_corner(f, i, 1),
+                   name_of_corner(f, i, 2));
+  for (uint32_t v = 0; v < f->def->vertex_count; v++) /* a parent comes before its children */
+    f->parents[v] = f->parents[f->parents[v]];
+  for (uint32_t i = 0; i < f->def->triangle_count; i++)
+    f->sets[i] = f->parents[name_of_corner(f, i, 0)];
 }
 
-/* Names each vertex after the first at its place. False if no two share one. */
-static bool weld_vertices(surface_finder *f, uint32_t *table, uint32_t mask) {
-  bool has_welded = false;
+/* Six times the volume between a triangle and a height of 0, in litres. It is a whole number so
+ * that a sum does not depend on the order. */
+static uint64_t volume_under(const myr_bake_def *def, uint32_t triangle) {
+  myr_vec3 a = myr_mesh_corner(def, triangle, 0), b = myr_mesh_corner(def, triangle, 1),
+           c = myr_mesh_corner(def, triangle, 2);
+  double area =
+             ((double)b.z - a.z) * ((double)c.x - a.x) - ((double)b.x - a.x) * ((double)c.z - a.z),
+         litres = area * ((double)a.y + b.y + c.y) * 1000;
+  return fabs(litres) < 0x1p62 ? (uint64_t)(int64_t)litres : 0;
+}
+
+static void mark_closed(surface_finder *f) {
+  uint32_t count = f->def->triangle_count;
+  memset(f->sums, 0, myr_max_u32(f->def->vertex_count, count) * sizeof *f->sums);
+  for (uint32_t i = 0; i < count; i++)
+    if (f->shells[i] == MYR_SHELL_OPEN)
+      f->sums[f->sets[i]] +=
+          random_area(name_of_corner(f, i, 0), name_of_corner(f, i, 1), name_of_corner(f, i, 2));
+  for (uint32_t i = 0; i < count; i++)
+    if (f->shells[i] != MYR_SHELL_OPEN || f->sums[f->sets[i]])
+      f->sets[i] = MYR_NONE;
+  for (uint32_t i = 0; i < count; i++) /* the sums of closed surfaces are now free */
+    if (f->sets[i] != MYR_NONE)
+      f->sums[f->sets[i]] += volume_under(f->def, i);
+  for (uint32_t i = 0; i < count; i++)
+    if (f->sets[i] != MYR_NONE)
+      f->shells[i] = f->sums[f->sets[i]] >> 63 ? MYR_SHELL_ROOM : MYR_SHELL_SOLID;
+}
+
+/* Names each vertex after the first at its place. */
+static void weld_vertices(surface_finder *f, uint32_t *table, uint32_t mask) {
   for (uint32_t v = 0; v < f->def->vertex_count; v++) {
     const float *p = f->def->vertices + (size_t)v * 3;
     const float place[3] = {p[0] + 0.0F, p[1] + 0.0F, p[2] + 0.0F}; /* with no negative zero */
@@ -73,33 +94,40 @@ static bool weld_vertices(surface_finder *f, uint32_t *table, uint32_t mask) {
     if (!table[slot])
       table[slot] = v + 1;
     f->names[v] = table[slot] - 1;
-    has_welded |= f->names[v] != v;
   }
-  return has_welded;
 }
 
 /* First by index, which keeps apart objects that only touch. Then what is left by place, since a
- * mesh for drawing repeats a vertex for each of its normals. */
+ * mesh for drawing repeats a vertex for each of its normals: across edges, which parts a solid from
+ * the sheets that it touches, and last at corners, for solids that overlap at their edges. */
+static bool mark_all_closed(myr_baker *baker, surface_finder *f, uint32_t *table, uint32_t mask) {
+  for (uint32_t v = 0; v < f->def->vertex_count; v++)
+    f->names[v] = v;
+  join_at_corners(f);
+  mark_closed(f);
+  weld_vertices(f, table, mask);
+  if (!myr_join_across_edges(baker, f->names, f->sets))
+    return false;
+  mark_closed(f);
+  join_at_corners(f);
+  mark_closed(f);
+  return true;
+}
+
 bool myr_find_closed_surfaces(myr_baker *baker) {
   const myr_bake_def *def = &baker->def;
-  baker->is_closed = MYR_TAKE(&baker->arena, uint8_t, def->triangle_count);
-  if (!baker->is_closed || baker->patch.is_navmesh)
-    return baker->is_closed != NULL;
+  baker->shells = MYR_TAKE(&baker->arena, uint8_t, def->triangle_count);
+  if (!baker->shells || baker->patch.is_navmesh)
+    return baker->shells != NULL;
   myr_arena arena = myr_arena_make(&def->allocator);
   uint32_t slots = myr_power_of_two(def->vertex_count * 3);
   uint32_t *table = MYR_TAKE(&arena, uint32_t, slots);
-  surface_finder f = {.def = def};
+  surface_finder f = {.def = def, .shells = baker->shells};
   f.names = MYR_TAKE(&arena, uint32_t, def->vertex_count);
   f.parents = MYR_TAKE(&arena, uint32_t, def->vertex_count);
-  f.balances = MYR_TAKE(&arena, uint64_t, def->vertex_count);
-  bool has_room = !arena.failed;
-  if (has_room) {
-    for (uint32_t v = 0; v < def->vertex_count; v++)
-      f.names[v] = v;
-    mark_closed(&f, baker->is_closed);
-    if (weld_vertices(&f, table, slots - 1))
-      mark_closed(&f, baker->is_closed);
-  }
+  f.sets = MYR_TAKE(&arena, uint32_t, def->triangle_count);
+  f.sums = MYR_TAKE(&arena, uint64_t, myr_max_u32(def->vertex_count, def->triangle_count));
+  bool has_room = !arena.failed && mark_all_closed(baker, &f, table, slots - 1);
   myr_arena_free(&arena);
   return has_room;
 }

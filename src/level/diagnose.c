@@ -63,7 +63,7 @@ static void survey_triangle(const myr_baker *b, uint32_t i, float bottom, mesh_s
   s->facing[axis][along[axis] < 0] += area;
   if (axis == 1)
     s->height[normal.y < 0] += height * area;
-  if (b->is_closed[i]) {
+  if (b->shells[i] != MYR_SHELL_OPEN) {
     s->closed_up += myr_max(normal.y, 0);
     s->volume += height * normal.y;
   } else if (axis == 1) {

@@ -73,7 +73,8 @@ static MYR_FORCE_INLINE void mark_step_across(floor_finder *f, floor_place p, ui
 }
 
 /* Whether the way down from one top to the one beside it is more than a step and their slope. */
-static bool is_drop(const floor_finder *f, uint32_t from, uint32_t to, uint32_t side) {
+static MYR_FORCE_INLINE bool is_drop(const floor_finder *f, uint32_t from, uint32_t to,
+                                     uint32_t side) {
   myr_surface a = f->tops[from].surface, b = f->tops[to].surface;
   int32_t drop = a.height - b.height;
   if (drop <= f->step || drop > f->climb)

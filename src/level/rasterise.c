@@ -21,6 +21,7 @@ typedef struct raw_span {
   uint32_t next;        /* the one above, or 0 */
   uint16_t low, high;
   int16_t entered; /* closed surfaces entered less those left, going up the middle */
+  uint8_t rooms;   /* rooms entered less those left, modulo 256 */
   bool has_break;  /* it holds a face that may break a slope, such as a wall */
 } raw_span;
 
@@ -38,7 +39,7 @@ typedef struct raster_triangle {
   uint32_t face; /* less its height */
   int16_t entered;
   bool has_area, faces_up; /* seen from above */
-  bool is_break;
+  bool is_break, is_of_room;
 } raster_triangle;
 
 typedef struct rasteriser {
@@ -71,6 +72,7 @@ static void merge_raw_spans(raw_span *into, const raw_span *other) {
   into->middle_face =
       other->middle_face > into->middle_face ? other->middle_face : into->middle_face;
   into->entered = (int16_t)(into->entered + other->entered);
+  into->rooms += other->rooms;
   into->has_break |= other->has_break;
 }
 
@@ -137,7 +139,8 @@ static raster_triangle set_up_triangle(const rasteriser *r, uint32_t number) {
   if (t.has_area) {
     t.rise_x = (a.z * b.y - a.y * b.z) / up;
     t.rise_z = (a.y * b.x - a.x * b.y) / up;
-    t.entered = (int16_t)(!r->baker->is_closed[number] ? 0 : up < 0 ? 1 : -1);
+    t.entered = (int16_t)(r->baker->shells[number] == MYR_SHELL_OPEN ? 0 : up < 0 ? 1 : -1);
+    t.is_of_room = r->baker->shells[number] == MYR_SHELL_ROOM;
   }
   /* A wall on the line between two columns belongs to the one behind it. */
   for (uint32_t k = 0; !t.has_area && k < 3; k++) {
@@ -239,8 +242,10 @@ static void add_row_spans(rasteriser *r, const raster_triangle *t, int32_t row, 
                      .high = (uint16_t)high,
                      .has_break = t->is_break};
     bool is_at_middle = x >= middle.low && x < middle.high;
-    if (is_at_middle)
+    if (is_at_middle) {
       span.entered = t->entered;
+      span.rooms = (uint8_t)(t->is_of_room ? -t->entered : 0);
+    }
     if (t->faces_up) {
       double height = at_row + (x - t->corners[0].x) * t->rise_x;
       height = lesser_double(greater_double(height, y.low), y.high);
@@ -316,19 +321,32 @@ static myr_top top_of_span(const rasteriser *r, const raw_span *span) {
   return top;
 }
 
+/* Whether the gap between the spans `so_far` and the one `above` is inside a solid. A room cancels
+ * a solid that it is cut out of, but not one that stands in it, whose top comes before its ceiling.
+ */
+static bool is_inside_solid(const raw_span *spans, const raw_span *so_far, uint32_t above) {
+  if (!above || so_far->entered > 0 || !so_far->rooms || so_far->entered + so_far->rooms <= 0)
+    return above && so_far->entered > 0;
+  while (above && !spans[above].entered && !spans[above].rooms)
+    above = spans[above].next;
+  return above && spans[above].entered < 0 && !spans[above].rooms;
+}
+
 /* Gives how many solids the column has. The inside of a closed surface is filled. */
 static uint32_t finish_column(const rasteriser *r, uint32_t head, myr_solid_span *solids,
                               myr_top *tops) {
   const raw_span *spans = (const raw_span *)(const void *)r->pool.bytes;
   raw_span so_far = {0};
   uint32_t count = 0;
+  bool is_inside = false;
   for (uint32_t i = head; i; i = spans[i].next) {
-    if (so_far.entered <= 0)
+    if (!is_inside)
       so_far.low = spans[i].low;
     merge_raw_spans(&so_far, &spans[i]);
     so_far.has_break = spans[i].has_break || so_far.middle_face != spans[i].middle_face;
     uint32_t above = spans[i].next;
-    if (so_far.entered > 0 && above)
+    is_inside = is_inside_solid(spans, &so_far, above);
+    if (is_inside)
       continue;
     myr_top top = top_of_span(r, &so_far);
     if (above && !r->patch->is_navmesh &&

@@ -1,7 +1,7 @@
 /* Real levels beside Detour's answers. It borrows the command's reader of meshes. */
 #include "cli/bake/mesh.h"
-#include "level/level.h"
 #include "floor_watch.h"
+#include "level/level.h"
 #include "mesh_builder.h"
 #include "recast_oracle.h"
 
@@ -9,8 +9,6 @@ typedef struct flooded {
   const myr_level *level;
   uint32_t *columns, *islands; /* of each floor; island 0 is where the body does not fit */
 } flooded;
-
-
 
 static uint32_t beside(const flooded *f, uint32_t floor, int dx, int dz) {
   const myr_level *level = f->level;

@@ -1,5 +1,7 @@
 #include "bench/peers/recast_steps.h"
 
+#include <vector>
+
 extern "C" {
 #include "recast_oracle.h"
 }
@@ -30,6 +32,52 @@ static void mark_island(const rcPolyMesh &mesh, int number, uint32_t island,
     mark_island(mesh, mesh.polys[(2 * number + 1) * mesh.nvp + side], island, polygons);
 }
 
+/* Whether the first thing that a ray meets is the back of a face. */
+static bool meets_a_back(const myr_bake_def &def, const float *from, const float *way) {
+  float nearest[2] = {INFINITY, INFINITY}; /* a front, and a back */
+  for (uint32_t i = 0; i < def.triangle_count; i++) {
+    float p[3][3], sides[3][3], normal[3] = {};
+    for (uint32_t k = 0; k < 3; k++)
+      rcVsub(p[k], def.vertices + 3 * def.indices[3 * i + k], from);
+    for (uint32_t k = 0; k < 3; k++) {
+      rcVcross(sides[k], p[k], p[(k + 1) % 3]);
+      rcVadd(normal, normal, sides[k]);
+    }
+    float along = rcVdot(normal, way), distance = rcVdot(normal, p[0]) / along;
+    bool is_hit = distance > 0;
+    for (const float *side : sides)
+      is_hit &= rcVdot(side, way) * along >= 0;
+    if (is_hit)
+      nearest[along > 0] = std::fmin(nearest[along > 0], distance);
+  }
+  return nearest[1] < nearest[0] + 0.001F;
+}
+
+static bool is_boxed_in(const myr_bake_def &def, const float *p) {
+  static const float ways[][3] = {{0, 1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}};
+  const float from[] = {p[0], p[1] + 0.01F, p[2]};
+  for (const float *way : ways)
+    if (!meets_a_back(def, from, way))
+      return false;
+  return true;
+}
+
+/* Recast leaves a floor inside a box. Gives how many polygons are left. */
+static uint32_t drop_boxed_islands(const myr_bake_def &def, navmesh_polygon *polygons,
+                                   uint32_t count) {
+  std::vector<uint32_t> renumbered(count + 1);
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    navmesh_polygon polygon = polygons[i];
+    if (polygon.island == i + 1 && !is_boxed_in(def, polygon.middle))
+      renumbered[polygon.island] = kept + 1;
+    polygon.island = renumbered[polygon.island];
+    if (polygon.island)
+      polygons[kept++] = polygon;
+  }
+  return kept;
+}
+
 uint32_t make_recast_navmesh(const myr_bake_def *def, float radius, navmesh_polygon *polygons,
                              uint32_t capacity) {
   rcPolyMesh *mesh = rcAllocPolyMesh();
@@ -42,5 +90,5 @@ uint32_t make_recast_navmesh(const myr_bake_def *def, float radius, navmesh_poly
     mark_island(*mesh, i, static_cast<uint32_t>(i + 1), polygons);
   rcFreePolyMesh(mesh);
   rcFreePolyMeshDetail(detail);
-  return static_cast<uint32_t>(count);
+  return drop_boxed_islands(*def, polygons, static_cast<uint32_t>(count));
 }

@@ -11,7 +11,8 @@ typedef struct navmesh_polygon {
   uint32_t island;
 } navmesh_polygon;
 
-/* Gives how many it wrote, or 0 if Recast failed or there is no room. */
+/* Gives how many it wrote, or 0 if Recast failed or there is no room. It leaves out islands
+ * that are sealed inside a solid. */
 uint32_t make_recast_navmesh(const myr_bake_def *def, float radius, navmesh_polygon *polygons,
                              uint32_t capacity);
 

@@ -205,6 +205,70 @@ TEST(only_a_closed_surface_has_an_inside) {
   myr_level_destroy(level);
 }
 
+/* Gives corners at one place one index, as a modeller's "merge by distance" does. */
+static myr_bake_def welded(myr_bake_def def) {
+  static uint32_t indices[MOST_BUILT_TRIANGLES * 3];
+  for (uint32_t i = 0; i < def.vertex_count; i++)
+    for (indices[i] = 0; myr_length3(myr_sub3(m.corners[indices[i]], m.corners[i])) > 0;)
+      indices[i]++;
+  def.indices = indices;
+  return def;
+}
+
+enum { TILES = 5, TILE = 4 };
+
+/* On a tiled floor, each tile has a box, a deck at the height of their tops, or nothing. */
+TEST(a_box_is_solid_whatever_corners_and_edges_it_shares) {
+  enum { BOX, DECK, BARE, KINDS };
+  for (uint64_t seed = 1; seed <= SEEDS(40); seed++) {
+    uint64_t s = seed;
+    uint32_t kinds[TILES * TILES];
+    fresh();
+    if (seed % 4 == 0)
+      add_floor(&m, 0, 0, TILES * TILE, TILES * TILE, 0);
+    for (uint32_t i = 0; i < COUNT_OF(kinds); i++) {
+      float x = (float)(i % TILES * TILE), z = (float)(uint32_t)(i / TILES * TILE);
+      kinds[i] = next_random(&s) % KINDS;
+      if (seed % 4 == 1) /* cut along the other diagonal */
+        add_sheet(&m, at(x + TILE, z), at(-TILE, 0), at(0, TILE));
+      else if (seed % 4)
+        add_floor(&m, x, z, x + TILE, z + TILE, 0);
+      if (kinds[i] == BOX)
+        add_box(&m, x, 0, z, x + TILE, 3, z + TILE);
+      if (kinds[i] == DECK)
+        add_floor(&m, x, z, x + TILE, z + TILE, 3);
+    }
+    myr_level *level = bake_level(seed % 3 ? bake_def_of(&m) : welded(bake_def_of(&m)));
+    for (uint32_t i = 0; i < COUNT_OF(kinds); i++) {
+      float x = (float)(i % TILES * TILE + 2), z = (float)(uint32_t)(i / TILES * TILE + 2);
+      assert_int_equal(floor_at(level, x, 0, z) == MYR_NONE, kinds[i] == BOX);
+      assert_int_equal(floor_at(level, x, 3, z) == MYR_NONE, kinds[i] == BARE);
+    }
+    myr_level_destroy(level);
+  }
+}
+
+TEST(a_box_is_solid_in_a_room_and_a_room_is_hollow_in_a_box) {
+  for (int kind = 0; kind < 4; kind++) {
+    add_prism(fresh(), at(0, 0), at(0, 20), (myr_vec3){0, 6, 0}, at(20, 0));
+    add_box(&m, 2, 0, 2, 6, 3, 6);
+    add_box(&m, 16, 0, 16, 20, 3, 20); /* in its corner */
+    add_floor(&m, 8, 8, 12, 12, 3);
+    if (kind & 1) /* the rock that it is cut out of, which is paper thin below */
+      add_box(&m, -1, -0.001F, -1, 21, 7, 21);
+    if (kind & 2) /* a sky */
+      add_prism(&m, (myr_vec3){-5, -5, -5}, at(0, 30), (myr_vec3){0, 30, 0}, at(30, 0));
+    myr_level *level = bake_level(bake_def_of(&m));
+    assert_no_floor(level, 4, 0, 4);
+    assert_floor(level, 4, 3, 4);
+    assert_no_floor(level, 18, 0, 18);
+    assert_floor(level, 10, 0, 10);
+    assert_floor(level, 10, 3, 10);
+    assert_floor(level, 4, 0, 16);
+    myr_level_destroy(level);
+  }
+}
+
 TEST(a_floor_has_the_material_at_its_middle) {
   add_floor(fresh(), 0, 0, 8, 8, 0);
   m.material = MUD;
@@ -353,8 +417,10 @@ TEST(unusual_levels_are_not_taken_for_mistakes) {
 RUN_TESTS(T(a_box_on_the_grid_takes_just_its_own_cells),
           T(a_floor_has_the_height_and_slope_of_its_surface),
           T(a_slope_is_floor_in_cells_of_any_size), T(a_curved_hill_has_no_holes_in_large_cells),
-          T(a_cliff_is_not_taken_for_a_slope_in_large_cells), T(a_mesh_with_no_floor_is_told_why),
-          T(low_steps_and_gentle_slopes_are_walked),
+          T(a_cliff_is_not_taken_for_a_slope_in_large_cells),
+          T(a_box_is_solid_whatever_corners_and_edges_it_shares),
+          T(a_box_is_solid_in_a_room_and_a_room_is_hollow_in_a_box),
+          T(a_mesh_with_no_floor_is_told_why), T(low_steps_and_gentle_slopes_are_walked),
           T(each_stair_is_as_high_as_the_tread_at_its_middle),
           T(floors_need_headroom_of_their_own_and_with_their_neighbours),
           T(only_a_closed_surface_has_an_inside), T(a_floor_has_the_material_at_its_middle),
