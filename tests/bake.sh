@@ -25,7 +25,7 @@ expect() {
 # A yard 60 by 40 m with a wall along two sides, and a ramp up to a deck at 3 m.
 printf 'v %s\n' '0 0 0' '0 0 40' '60 0 40' '60 0 0' '0 3 0' '60 3 0' '0 3 40' \
   '10 0 10' '10 0 20' '20 3 20' '20 3 10' '30 3 20' '30 3 10' >yard.obj
-printf '%s\n' 'f 1 2 3 4' 'f 1 4 6 5' 'f 1 5 7 2' 'f 8 9 10 11' 'usemtl mud' 'f 11 10 12 13' >>yard.obj
+printf '%s\n' 'usemtl grass' 'f 1 2 3 4' 'f 1 4 6 5' 'f 1 5 7 2' 'f 8 9 10 11' 'usemtl mud' 'f 11 10 12 13' >>yard.obj
 
 # Takes the new file, and what becomes of the corner x, y, z.
 export_yard() {
@@ -40,7 +40,8 @@ expect 0 "121 by 81 cells of 0.5 m" bake yard.obj --cell-size 0.5
 expect 0 "in 2 islands" bake yard.obj --max-slope-degrees 10
 expect 0 "at most 1 in a column" bake yard.obj --body-height 3.5
 expect 0 "2585.0 square metres in 1 island" bake yard.obj --navmesh
-expect 0 "Walkable" bake yard.obj -o muddy.level --materials sand,mud
+expect 0 "Material  92.6 square metres of mud" bake yard.obj -o muddy.level --materials sand,mud
+grep -qF " 0.0 square metres of sand" out || fail "it did not say that no floor is sand"
 cmp -s yard.level muddy.level && fail "--materials changed nothing"
 
 expect 2 "--cell-size must be a number from 0.01" bake yard.obj --cell-size 0,2
@@ -146,13 +147,27 @@ scene_gives() {
 scene_gives 2 "seems to be Z-up" '"file": "z_up.obj"'
 scene_gives 2 "a level has no 'origin'" '"file": "yard.obj", "origin": [1, 1]'
 scene_gives 2 "'navmesh' is only for" '"size": [9, 9], "navmesh": true'
-scene_gives 2 "baked with another 'cell_size'" '"file": "yard.level", "cell_size": 0.5'
+scene_gives 2 "baked with another 'cell_size', of 0.25" '"file": "yard.level", "cell_size": 0.5'
 scene_gives 2 "at least 2 materials" '"file": "muddy.level"' '"materials": {"sand": {}}'
 head -c 1000 yard.level >short.level
 scene_gives 2 "cut short" '"file": "short.level"'
 expect 2 "myriad bake MESH" check yard.obj
 
-scene_gives 2 "no open ground" '"file": "yard.obj"' '"populations": [{"name": "p", "spawn": [40, 2, 10, 50, 4, 20]}]'
+echo 'solid yard' >yard.stl
+scene_gives 2 "A mesh must be an .obj" '"file": "yard.stl"'
+
+on_yard() {
+  scene_gives "$1" "$2" '"file": "yard.level"' "$3"
+}
+on_yard 0 ok '"links": [{"from": [31, 0, 15], "to": [29, 4, 15]}, {"from": [31, 12], "to": [50, 12]}]'
+on_yard 2 "height of 3 m, and the nearest floor there is at 0.00 m" '"links": [{"from": [36, 0, 15], "to": [35, 3, 15]}]'
+on_yard 2 "height of 30 m, and the nearest floor there is at 3.00 m" '"links": [{"from": [29, 30, 15], "to": [35, 0, 15]}]'
+on_yard 2 "door's area between the heights of 0.5 and 2 m" '"doors": [{"name": "d", "area": [40, 0.5, 10, 41, 2, 12]}]'
+on_yard 2 "door's area: it is off the map" '"doors": [{"name": "d", "area": [90, 0, 10, 91, 2, 12]}]'
+on_yard 2 "event's area between the heights of 0.5 and 2 m" \
+  '"events": [{"at": 1, "type": "terrain", "material": "wall", "area": [40, 0.5, 10, 41, 2, 12]}]'
+on_yard 2 "event's area: it is off the map" '"events": [{"at": 1, "type": "damage", "amount": 1, "area": [90, 10, 91, 12]}]'
+scene_gives 2 "spawn area between the heights of 2 and 4 m" '"file": "yard.obj"' '"populations": [{"name": "p", "spawn": [40, 2, 10, 50, 4, 20]}]'
 scene_gives 2 "low corner first" '"file": "yard.obj"' '"populations": [{"name": "p", "spawn": [0, 4, 0, 9, 2, 9]}]'
 
 # Takes the map's file, and the heights of a box that is walled up. 30 spawn on the deck, and the

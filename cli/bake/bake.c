@@ -2,6 +2,7 @@
 #include "cli/bake/mesh.h"
 #include "cli/cli.h"
 #include "scene/files.h"
+#include "view/ground.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -58,7 +59,16 @@ static bool write_level(const myr_level *level, const char *path) {
   return is_written;
 }
 
-static int describe_level(const myr_level *level) {
+/* A name that no face has is no error, since a scene may use it only in edits. */
+static void describe_materials(const myr_level *level, const char *const *names) {
+  for (uint32_t i = MYR_WALL + 1; names[i]; i++) {
+    printf("Material  %.1f square metres of ", myr_view_material_area(level, (myr_material)i));
+    print_plain_text(stdout, names[i]);
+    putchar('\n');
+  }
+}
+
+static int describe_level(const myr_level *level, const char *const *materials) {
   myr_level_info info;
   myr_error error;
   if (myr_level_inspect(level, &info, sizeof info, &error) != MYR_OK)
@@ -69,6 +79,7 @@ static int describe_level(const myr_level *level) {
   printf("Walkable  %.1f square metres in %u island%s; the largest has %.1f\n", info.walkable_area,
          info.islands, info.islands == 1 ? "" : "s", info.largest_island);
   printf("Floors    at most %u in a column\n", info.most_floors);
+  describe_materials(level, materials);
   return EXIT_DONE;
 }
 
@@ -97,8 +108,9 @@ static int bake(int argc, char **argv) {
   myr_level *level;
   if (bake_mesh_file(NULL, source, &request.def, request.materials, &level, &error) != MYR_OK)
     return report_error(&error);
-  int status = !request.target || write_level(level, request.target) ? describe_level(level)
-                                                                     : EXIT_BAD_INPUT;
+  int status = !request.target || write_level(level, request.target)
+                   ? describe_level(level, request.materials)
+                   : EXIT_BAD_INPUT;
   myr_level_destroy(level);
   return status;
 }

@@ -25,9 +25,9 @@ myr_status myr_level_make_terrain(const myr_level *level, const char *path, myr_
   uint32_t known = def.materials ? def.material_count : MYR_WALL + 1;
   if (info.materials > known)
     return myr_fail_at(&(myr_source){.name = path}, 0, error,
-                       "this level was baked with at least %u materials besides ground and wall, "
-                       "and only %u are given",
-                       info.materials - 2, known - 2);
+                       "this level was baked with at least %u material%s besides ground and wall, "
+                       "and is given %u: list those that it was baked with, in the same order",
+                       info.materials - 2, info.materials == 3 ? "" : "s", known - 2);
   def.level = level;
   return myr_terrain_create(&def, terrain, error);
 }

@@ -59,7 +59,7 @@ static myr_status read_header(map_reader *r, myr_terrain_def *def) {
     else if (!take_word(&r->at, "map"))
       return REJECT(r, start,
                     "expected the lines 'type octile', 'height N', 'width N' and 'map' that start "
-                    "a Moving AI map");
+                    "a Moving AI map. A mesh must be an .obj, .gltf, .glb or .fbx file.");
     else if (!def->width || !def->depth)
       return REJECT(r, start, "the header lacks its '%s' line", def->depth ? "width" : "height");
     else if ((uint64_t)def->width * def->depth > MYR_MAX_TERRAIN_CELLS)

@@ -89,7 +89,10 @@ myr_status myr_read_map(myr_scene_reader *r, myr_terrain **terrain);
 /* scene_level.c. `path` names a mesh or a .level file. */
 myr_status myr_read_level(myr_scene_reader *r, const myr_json *map, const char *path,
                           const myr_terrain_def *def, myr_terrain **terrain);
-/* For a map that is neither. */
+/* Refuses a box that misses every floor of the scene's own map. `what` names it. */
+myr_status myr_check_box_has_floor(const myr_scene_reader *r, const myr_terrain *terrain,
+                                   const myr_json *value, myr_box box, const char *what);
+/* For a map that is neither a mesh nor a level. */
 myr_status myr_reject_level_keys(const myr_scene_reader *r, const myr_json *map);
 /* Doors come before the other objects, since they are part of the terrain. */
 myr_status myr_place_doors(myr_scene_reader *r);

@@ -77,6 +77,9 @@ static myr_status read_details(const myr_scene_reader *r, const myr_json *json,
     MYR_TRY(myr_require(&r->json, json, "area", &value));
     event->box = myr_box_over((myr_area){0});
     MYR_TRY(myr_read_box(&r->json, value, &event->box));
+    if (myr_terrain_level(myr_world_terrain(r->scene->world)))
+      MYR_TRY(myr_check_box_has_floor(r, myr_world_terrain(r->scene->world), value, event->box,
+                                      "this event's area"));
     MYR_TRY(myr_require(&r->json, json, event->type == MYR_SCENE_DAMAGE ? "amount" : "material",
                         &value));
     if (event->type == MYR_SCENE_DAMAGE)

@@ -1,6 +1,7 @@
 /* Reading a scene's map when it is a mesh or a baked level. */
 #include "base/maths.h"
 #include "scene/scene.h"
+#include "view/ground.h"
 
 myr_status myr_reject_level_keys(const myr_scene_reader *r, const myr_json *map) {
   static const char *const keys[] = {"body_height", "step_height", "max_slope_degrees", "navmesh"};
@@ -13,6 +14,19 @@ myr_status myr_reject_level_keys(const myr_scene_reader *r, const myr_json *map)
                             keys[i]);
   }
   return MYR_OK;
+}
+
+myr_status myr_check_box_has_floor(const myr_scene_reader *r, const myr_terrain *terrain,
+                                   const myr_json *value, myr_box box, const char *what) {
+  if (r->def->map_path || myr_view_has_floor(terrain, box))
+    return MYR_OK;
+  if (myr_view_has_floor(terrain, myr_box_over(myr_box_area(box))))
+    return myr_reject(&r->json, value,
+                      "no floor lies in %s between the heights of %g and %g m: a box must take in "
+                      "the floor's own height",
+                      what, box.low.y, box.high.y);
+  return myr_reject(&r->json, value, "no floor lies in %s: it is off the map%s", what,
+                    myr_terrain_level(terrain) ? ", or inside a wall" : "");
 }
 
 static myr_status read_bake_settings(const myr_scene_reader *r, const myr_json *map,
@@ -49,9 +63,10 @@ static myr_status check_baked_settings(myr_scene_reader *r, const myr_json *map,
   for (uint32_t i = 0; i < MYR_COUNT_OF(settings); i++) {
     const myr_json *value = myr_json_get(map, settings[i].key);
     if (value && fabs(value->number - settings[i].baked) > 1e-5 * settings[i].baked)
-      return myr_reject(&r->json, value,
-                        "the level was baked with another '%s': bake it again, or leave this out",
-                        settings[i].key);
+      return myr_reject(
+          &r->json, value,
+          "the level was baked with another '%s', of %g: bake it again, or leave this out",
+          settings[i].key, settings[i].baked);
   }
   return MYR_OK;
 }

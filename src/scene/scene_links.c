@@ -92,21 +92,38 @@ myr_status myr_read_links(myr_scene_reader *r, myr_terrain_def *def) {
   return MYR_OK;
 }
 
+/* An end means the nearest floor however far that is, so a ladder whose top had missed its ledge
+ * would lead along the ground. */
+static myr_status check_link_end(const myr_scene_reader *r, const myr_terrain *terrain,
+                                 const myr_json *json, uint32_t end) {
+  const myr_json *value = myr_json_get(json, end ? "to" : "from");
+  const myr_link_def *link = myr_terrain_link(terrain, json->index);
+  const myr_level *level = myr_terrain_level(terrain);
+  myr_vec3 point = end ? link->to : link->from;
+  if (!myr_view_link_end_has_floor(terrain, json->index, end))
+    return myr_reject(&r->json, value,
+                      "this end of the link is off the map, or has no floor beside it");
+  float floor = myr_view_on_floor(terrain, point).y;
+  if (level && value->count == 3 && fabsf(floor - point.y) > myr_view_body_height(level))
+    return myr_reject(&r->json, value,
+                      "this end of the link is at a height of %g m, and the nearest floor there "
+                      "is at %.2f m",
+                      point.y, floor);
+  return MYR_OK;
+}
+
 /* With another map in place of the scene's own, they may well miss it. */
 myr_status myr_check_links(const myr_scene_reader *r, const myr_terrain *terrain) {
   const myr_json *links = r->def->map_path ? NULL : myr_json_get(r->document, "links"),
                  *doors = r->def->map_path ? NULL : myr_json_get(r->document, "doors");
   MYR_JSON_EACH(entry, links) {
-    for (uint32_t end = 0; end < 2; end++)
-      if (!myr_view_link_end_has_floor(terrain, entry->index, end))
-        return myr_reject(&r->json, myr_json_get(entry, end ? "to" : "from"),
-                          "this end of the link is off the map, or has no floor beside it");
+    MYR_TRY(check_link_end(r, terrain, entry, 0));
+    MYR_TRY(check_link_end(r, terrain, entry, 1));
   }
   MYR_JSON_EACH(entry, doors) {
-    if (!myr_view_door_has_floor(terrain, entry->index))
-      return myr_reject(
-          &r->json, myr_json_get(entry, "area"),
-          "no floor lies in this door's area: a box must take in the floor's own height");
+    const myr_door_def *door = myr_terrain_door(terrain, entry->index);
+    MYR_TRY(myr_check_box_has_floor(r, terrain, myr_json_get(entry, "area"),
+                                    (myr_box){door->low, door->high}, "this door's area"));
   }
   return MYR_OK;
 }

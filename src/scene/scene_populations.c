@@ -324,8 +324,11 @@ static myr_status read_population(myr_scene_reader *r, const myr_json *json) {
     def.spawn = myr_box_area(box);
     def.spawn_low = box.low.y;
     def.spawn_high = box.high.y;
-  } else if (spawn && !r->def->map_path)
+  } else if (spawn && !r->def->map_path) {
+    if (myr_terrain_level(myr_world_terrain(world)))
+      MYR_TRY(myr_check_box_has_floor(r, myr_world_terrain(world), spawn, box, "the spawn area"));
     return myr_reject(&r->json, spawn, "the spawn area has no open ground");
+  }
   myr_equip_for_game(r, &def);
   return myr_scene_blame(r, json, myr_world_add_population(world, &def, NULL),
                          myr_world_error(world));

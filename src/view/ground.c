@@ -31,9 +31,19 @@ bool myr_view_link_end_has_floor(const myr_terrain *terrain, uint32_t link, uint
   return myr_has_floor_for_end(terrain, end ? def->to : def->from);
 }
 
-bool myr_view_door_has_floor(const myr_terrain *terrain, uint32_t door) {
-  const myr_door_def *def = myr_terrain_door(terrain, door);
-  return myr_next_cell_in(terrain, &(myr_cell_cursor){.box = {def->low, def->high}});
+bool myr_view_has_floor(const myr_terrain *terrain, myr_box box) {
+  return myr_next_cell_in(terrain, &(myr_cell_cursor){.box = box});
+}
+
+float myr_view_body_height(const myr_level *level) {
+  return level->body_height;
+}
+
+float myr_view_material_area(const myr_level *level, myr_material material) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < level->first_surface[myr_level_column_count(level)]; i++)
+    count += level->materials[i] == material;
+  return (float)count * level->cell_size * level->cell_size;
 }
 
 myr_vec3 myr_view_on_floor(const myr_terrain *terrain, myr_vec3 point) {

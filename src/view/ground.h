@@ -21,10 +21,14 @@ MYR_PRIVATE_API myr_status myr_view_check_placement(const myr_population_def *de
                                                     myr_error *error);
 MYR_PRIVATE_API bool myr_view_has_open_ground(const myr_terrain *terrain, myr_box box);
 
-/* For telling a user of a link or a door that can never do anything. `end` is 0 for its `from`. */
+/* For telling a user of a link or a box that can never do anything. `end` is 0 for its `from`. */
 MYR_PRIVATE_API bool myr_view_link_end_has_floor(const myr_terrain *terrain, uint32_t link,
                                                  uint32_t end);
-MYR_PRIVATE_API bool myr_view_door_has_floor(const myr_terrain *terrain, uint32_t door);
+MYR_PRIVATE_API bool myr_view_has_floor(const myr_terrain *terrain, myr_box box);
+
+MYR_PRIVATE_API float myr_view_body_height(const myr_level *level);
+/* The square metres of floor that were baked with that material. */
+MYR_PRIVATE_API float myr_view_material_area(const myr_level *level, myr_material material);
 
 /* At the height of the floor that it means. */
 MYR_PRIVATE_API myr_vec3 myr_view_on_floor(const myr_terrain *terrain, myr_vec3 point);
