@@ -90,7 +90,8 @@ static inline myr_level *myr_level_hold(myr_level *level) {
   return level;
 }
 
-/* Whether no solid lies between two points. A line may touch a solid's top or bottom. */
+/* Whether no solid lies between two points. A line may touch a solid's top or bottom. Where a floor
+ * rises by over half of `body_height` within its column, its solid's top slopes with it. */
 bool myr_level_line_is_clear(const myr_level *level, myr_vec3 from, myr_vec3 to);
 
 /* As myr_sweep_obstacles, against the solids. The sweep must be finite. A hit's `obstacle` is

@@ -65,6 +65,44 @@ static inline bool line_meets_spans(const level_line *line, const myr_solid_span
   return false;
 }
 
+/* A solid is as high as its column's highest corner, which on a slope in large cells is over the
+ * heads of those who stand there. So the top of such a solid is taken to slope as its floor does.
+ */
+static bool passes_over_slope(const level_line *line, const myr_solid_span *span, int32_t x,
+                              int32_t z, const double shares[2]) {
+  const myr_level *level = line->level;
+  const uint32_t *first = level->first_surface + (uint32_t)z * level->width + (uint32_t)x;
+  const myr_surface *floor = level->surfaces + first[0], *end = level->surfaces + first[1];
+  while (floor < end && floor->height < span->low)
+    floor++;
+  if (floor == end || floor->height > span->high)
+    return false;
+  double scale = (double)level->cell_size / level->height_unit / MYR_SLOPE_UNITS,
+         rise_x = floor->slope_x * scale, rise_z = floor->slope_z * scale,
+         corner = (fabs(rise_x) + fabs(rise_z)) / 2,
+         middle = span->high - corner > floor->height ? span->high - corner : floor->height;
+  if (corner * level->height_unit < level->body_height / 4)
+    return false;
+  for (uint32_t i = 0; i < 2; i++)
+    if (line->y + line->rise * shares[i] <
+        middle + (line->x.start + line->x.way * shares[i] - x - 0.5) * rise_x +
+            (line->z.start + line->z.way * shares[i] - z - 0.5) * rise_z)
+      return false;
+  return true;
+}
+
+static bool line_meets_column(const level_line *line, int32_t x, int32_t z, double from,
+                              double to) {
+  const myr_level *level = line->level;
+  const uint32_t *first = level->first_solid + (uint32_t)z * level->width + (uint32_t)x;
+  for (const myr_solid_span *span = level->solids + first[0]; span < level->solids + first[1];
+       span++)
+    if (line_meets_spans(line, span, span + 1, from, to) &&
+        !passes_over_slope(line, span, x, z, (double[]){from, to}))
+      return true;
+  return false;
+}
+
 static inline double sooner_share(const line_cursor *x, const line_cursor *z, double end) {
   double share = x->leaves < z->leaves ? x->leaves : z->leaves;
   return share < end ? share : end;
@@ -90,7 +128,8 @@ static bool line_meets_columns(const level_line *line, int32_t block_x, int32_t 
   do {
     double to = sooner_share(&x, &z, end);
     const uint32_t *first = level->first_solid + (uint32_t)z.at * level->width + (uint32_t)x.at;
-    if (line_meets_spans(line, level->solids + first[0], level->solids + first[1], from, to))
+    if (line_meets_spans(line, level->solids + first[0], level->solids + first[1], from, to) &&
+        line_meets_column(line, x.at, z.at, from, to))
       return true;
     from = to;
   } while (from < end && advance_line(line, &x, &z, 1));

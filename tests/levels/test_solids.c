@@ -99,6 +99,32 @@ TEST(a_line_is_blocked_exactly_by_the_solids) {
   assert_between(clear, all * 0.2, all * 0.9);
 }
 
+TEST(a_slope_in_large_cells_blocks_only_the_lines_that_enter_it) {
+  for (uint64_t seed = 1; seed <= SEEDS(40); seed++) {
+    uint64_t s = seed;
+    float cell = (float)(1 + seed % 10), side = 12 * cell, dx = random_between(&s, -0.7F, 0.7F),
+          dz = random_between(&s, -0.7F, 0.7F);
+    m.count = 0;
+    add_sheet(&m, at(0, 0), (myr_vec3){0, side * dz, side}, (myr_vec3){side, side * dx, 0});
+    myr_bake_def def = bake_def_of(&m);
+    def.cell_size = cell;
+    myr_level *level = bake_level(def);
+    for (int i = 0; i < 50; i++) {
+      myr_vec3 eyes[2];
+      for (int k = 0; k < 2; k++) {
+        eyes[k].x = random_between(&s, cell, side - cell);
+        eyes[k].z = random_between(&s, cell, side - cell);
+        eyes[k].y = eyes[k].x * dx + eyes[k].z * dz + 1.5F;
+      }
+      assert_true(myr_level_line_is_clear(level, eyes[0], eyes[1]));
+      eyes[1].y -= 2;
+      assert_false(myr_level_line_is_clear(level, eyes[0], eyes[1]));
+      assert_false(myr_level_line_is_clear(level, eyes[1], eyes[0]));
+    }
+    myr_level_destroy(level);
+  }
+}
+
 TEST(no_line_slips_between_the_cells_of_a_thin_wall) {
   m.count = 0;
   add_floor(&m, -8, -8, 8, 8, 0);
@@ -164,4 +190,5 @@ TEST(a_sphere_stops_at_its_first_contact) {
 }
 
 RUN_TESTS(T(every_point_of_a_triangle_is_solid), T(a_line_is_blocked_exactly_by_the_solids),
+          T(a_slope_in_large_cells_blocks_only_the_lines_that_enter_it),
           T(no_line_slips_between_the_cells_of_a_thin_wall), T(a_sphere_stops_at_its_first_contact))
