@@ -163,7 +163,7 @@ static uint32_t count_methods(const decomposer *s, uint32_t node) {
 static MYR_NEVER_INLINE uint32_t read_cursor(decomposer *s, uint32_t count) {
   uint32_t method = 0;
   for (uint32_t bit = 0; bit < myr_bits_to_choose(count); bit++, s->cursor_at++)
-    method |= (s->cursor[s->cursor_at / 8] >> s->cursor_at % 8 & 1U) << bit;
+    method |= ((uint32_t)s->cursor[s->cursor_at / 8] >> s->cursor_at % 8 & 1U) << bit;
   return method;
 }
 
