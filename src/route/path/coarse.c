@@ -20,6 +20,11 @@ static myr_cell chunk_corner(myr_cell anchor) {
   return (myr_cell){anchor.x & -MYR_CHUNK, anchor.z & -MYR_CHUNK};
 }
 
+static myr_cell_range cells_of_chunk(myr_cell anchor) {
+  myr_cell corner = chunk_corner(anchor);
+  return (myr_cell_range){corner.x, corner.z, corner.x + MYR_CHUNK - 1, corner.z + MYR_CHUNK - 1};
+}
+
 static myr_cell name_of_part(const myr_clearance *clearance, myr_cell anchor) {
   int32_t part = (int32_t)myr_part_of(clearance, anchor);
   return (myr_cell){chunk_corner(anchor).x + part % MYR_CHUNK,
@@ -71,17 +76,17 @@ static void cross_to_parent(const coarse *c, myr_cell from, myr_cell to) {
 
 static void expand_part(const coarse *c) {
   const myr_floors *floors = c->terrain->floors;
-  myr_cell corner = chunk_corner(c->exit);
+  myr_cell_range cells = cells_of_chunk(c->exit);
   for (int32_t edge = 0; edge < 4; edge++)
     cross_edge(c, edge % 2, edge < 2);
-  for (uint32_t i = 0; i < myr_passage_count(c->terrain); i++) {
+  uint32_t passages = myr_has_passage_near(c->terrain, cells) ? myr_passage_count(c->terrain) : 0;
+  for (uint32_t i = 0; i < passages; i++) {
     const myr_gangway *way =
         myr_gangway_for(c->terrain, c->clearance, i, c->finder->search.journey.keys);
     if (way)
       cross_to_parent(c, way->from, way->to);
   }
-  if (!myr_has_seam_in(c->terrain, (myr_cell_range){corner.x, corner.z, corner.x + MYR_CHUNK - 1,
-                                                    corner.z + MYR_CHUNK - 1}))
+  if (!myr_has_seam_in(c->terrain, cells))
     return;
   for (const myr_seam *seam = floors->seams; seam < floors->seams + floors->seam_count; seam++) {
     cross_to_parent(c, seam->from, seam->to);
@@ -93,14 +98,12 @@ static void keep_guide(myr_pathfinder *finder, uint32_t first) {
   myr_search *search = &finder->search;
   uint32_t most = myr_min_u32(finder->node_capacity / MYR_NODES_A_GUIDE, MYR_LONGEST_GUIDE);
   for (uint32_t node = first; node != MYR_NONE; node = finder->nodes[node].link) {
-    myr_cell exit = {finder->nodes[node].dx, finder->nodes[node].dz}, corner = chunk_corner(exit);
+    myr_cell exit = {finder->nodes[node].dx, finder->nodes[node].dz};
     search->stops_short = search->guide_count == most;
     if (!search->stops_short)
       search->guide[search->guide_count++] = exit;
     if (finder->listener.hear)
-      finder->listener.hear(
-          finder->listener.context,
-          (myr_cell_range){corner.x, corner.z, corner.x + MYR_CHUNK - 1, corner.z + MYR_CHUNK - 1});
+      finder->listener.hear(finder->listener.context, cells_of_chunk(exit));
   }
 }
 
