@@ -11,6 +11,8 @@ static inline const myr_links *myr_links_of(const myr_terrain *terrain) {
 
 /* ---- links/definitions.c ---- */
 
+/* The floors that it shuts. A door that hangs less than a step over one shuts that too. */
+myr_box myr_door_box(const myr_terrain *terrain, const myr_door_def *door);
 /* Before the terrain has any clearance. It leaves every door open. */
 myr_status myr_take_links(myr_terrain *terrain, const myr_terrain_def *def, myr_error *error);
 /* Makes the cells and the gangways agree with `is_open`. It leaves the regions stale, and is not
@@ -24,6 +26,7 @@ myr_status myr_check_way(const myr_terrain *terrain, bool is_door, uint32_t numb
 /* ---- links/passages.c ---- */
 
 myr_status myr_list_passages(myr_terrain *terrain, myr_error *error);
+bool myr_is_in_door(const myr_terrain *terrain, const myr_door_def *door, myr_cell cell);
 
 static inline uint32_t myr_passage_count(const myr_terrain *terrain) {
   return terrain && terrain->links ? terrain->links->passage_count : 0;
@@ -43,7 +46,14 @@ static inline myr_passage_list myr_passages_near(const myr_terrain *terrain, myr
   return (myr_passage_list){links->near + first[0], links->near + first[1]};
 }
 
-/* Whether that is so of any of these cells. */
+static inline bool myr_is_near_passage(const myr_terrain *terrain, myr_vec2 at) {
+  myr_cell column = myr_column_at(terrain, at);
+  myr_passage_list near =
+      myr_has_column(terrain, column) ? myr_passages_near(terrain, column) : (myr_passage_list){0};
+  return near.first != near.end;
+}
+
+/* Whether any is near any of these cells. */
 bool myr_has_passage_near(const myr_terrain *terrain, myr_cell_range cells);
 
 void myr_mark_passages_stale(myr_terrain *terrain, myr_cell_range changed);

@@ -1,17 +1,28 @@
 /* Covering the cells that a shape stands in. */
 #include "ground/ground.h"
 
-/* A body needs the room from a step's height to its own. */
+#define WIDEST_PROBE 0.25F /* metres; a wider one would round off the top of a low fence */
+enum { MOST_PROBES = 32 }; /* along each side of a cell */
+
+/* A body needs the room from a step's height to its own. Upright capsules probe the cell for it. */
 static bool is_in_the_way(const void *context, const myr_terrain *terrain, myr_cell cell) {
   const myr_blocker *blocker = context;
-  const myr_level *level = terrain->floors ? terrain->floors->level : NULL;
-  float low = level ? level->step_height : MYR_USUAL_STEP,
-        high = level ? level->body_height : MYR_USUAL_HEIGHT;
-  float radius = myr_min(terrain->cell_size * 0.499F, (high - low) / 2);
+  float low = terrain->floors ? terrain->floors->level->step_height : MYR_USUAL_STEP,
+        high = terrain->floors ? terrain->floors->level->body_height : MYR_USUAL_HEIGHT;
+  int32_t across = myr_min_i32(myr_ceil(terrain->cell_size / WIDEST_PROBE), MOST_PROBES);
+  float width = terrain->cell_size / (float)across,
+        radius = myr_min(width * 0.499F, (high - low) / 2),
+        first = (width - terrain->cell_size) / 2;
   myr_vec3 floor = myr_cell_centre(terrain, cell);
-  return blocker->meets(blocker->shape, (myr_sweep){{floor.x, floor.y + low + radius, floor.z},
-                                                    {floor.x, floor.y + high - radius, floor.z},
-                                                    radius});
+  for (int32_t row = 0; row < across; row++)
+    for (int32_t column = 0; column < across; column++) {
+      float x = floor.x + first + width * (float)column, z = floor.z + first + width * (float)row;
+      myr_sweep probe = {{x, floor.y + low + radius, z}, {x, floor.y + high - radius, z}, radius};
+      if (myr_boxes_meet(blocker->bounds, myr_box_round(probe.from, probe.to, radius)) &&
+          blocker->meets(blocker->shape, probe))
+        return true;
+    }
+  return false;
 }
 
 static void cover_with(myr_terrain *terrain, const myr_blocker *blocker, bool adds) {

@@ -18,6 +18,12 @@ void myr_door_def_init(myr_door_def *def, size_t size) {
   myr_sized_write(def, size, &(myr_door_def){.low = all.low, .high = all.high}, sizeof *def);
 }
 
+myr_box myr_door_box(const myr_terrain *terrain, const myr_door_def *door) {
+  myr_box box = {door->low, door->high};
+  box.low.y -= terrain->floors ? terrain->floors->level->step_height : 0;
+  return box;
+}
+
 static myr_status take_link(myr_terrain *terrain, const myr_terrain_def *def, uint32_t number,
                             myr_error *error) {
   myr_link_def *link = &terrain->links->links[number];
@@ -104,7 +110,7 @@ static void show_way(myr_terrain *terrain, uint32_t place) {
     return;
   }
   const myr_door_def *door = &links->doors[place - links->link_count];
-  myr_cover_cells(terrain, (myr_box){door->low, door->high}, !links->is_open[place], NULL, NULL);
+  myr_cover_cells(terrain, myr_door_box(terrain, door), !links->is_open[place], NULL, NULL);
 }
 
 void myr_show_links(myr_terrain *terrain) {

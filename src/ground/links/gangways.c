@@ -31,16 +31,23 @@ bool myr_has_floor_for_end(const myr_terrain *terrain, myr_vec3 point) {
   return myr_cell_at(terrain, point).x || find_end(terrain, terrain->clearances, point, &anchor);
 }
 
-/* The door must be all that is in the way. */
+/* The door must be all that is in the way: no wall, and no other door or obstacle. */
 static bool fits_through(const myr_terrain *terrain, const myr_clearance *clearance,
                          const myr_passage *passage, myr_gangway way) {
   myr_terrain bare = myr_terrain_with_open(terrain, terrain->bare);
-  myr_cell middle = myr_cell_at(terrain, myr_mix3(passage->from, passage->to, 0.5F));
-
-  return middle.x && terrain->covers[myr_cell_index(terrain, middle.x, middle.z)] == 1 &&
-         myr_can_walk(&bare, myr_anchor_centre(terrain, clearance, way.from),
-                      myr_anchor_centre(terrain, clearance, way.to),
-                      (float)clearance->span * terrain->cell_size / 2);
+  myr_vec3 from = myr_anchor_centre(terrain, clearance, way.from),
+           to = myr_anchor_centre(terrain, clearance, way.to);
+  float radius = (float)clearance->span * terrain->cell_size / 2;
+  if (!myr_can_walk(&bare, from, to, radius))
+    return false;
+  myr_cell_cursor at = {.box = myr_box_round(from, to, radius - terrain->cell_size / 4)};
+  at.box.low.y = myr_min(from.y, to.y) - terrain->storey / 2;
+  at.box.high.y = myr_max(from.y, to.y) + terrain->storey / 2;
+  while (myr_next_cell_in(terrain, &at))
+    if (terrain->covers[myr_cell_index(terrain, at.cell.x, at.cell.z)] >
+        myr_is_in_door(terrain, &terrain->links->doors[passage->door], at.cell))
+      return false;
+  return true;
 }
 
 static float cost_of(const myr_terrain *terrain, const myr_passage *passage, myr_gangway way) {

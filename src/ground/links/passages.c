@@ -13,24 +13,23 @@ static void add_both_ways(myr_links *links, myr_passage passage, bool is_two_way
   }
 }
 
-static bool is_in_door(const myr_terrain *terrain, const myr_door_def *door, myr_cell_range columns,
-                       myr_cell cell) {
+bool myr_is_in_door(const myr_terrain *terrain, const myr_door_def *door, myr_cell cell) {
+  myr_box box = myr_door_box(terrain, door);
   return myr_is_floor(terrain, cell) &&
-         !myr_is_empty_range(
-             myr_common_range(columns, myr_range_round(myr_column_of(terrain, cell), 0))) &&
-         myr_is_between(terrain, cell, door->low.y, door->high.y);
+         !myr_is_empty_range(myr_common_range(myr_columns_under(terrain, myr_box_area(box)),
+                                              myr_range_round(myr_column_of(terrain, cell), 0))) &&
+         myr_is_between(terrain, cell, box.low.y, box.high.y);
 }
 
 static void add_lines_through(const myr_terrain *terrain, uint32_t number) {
   const myr_door_def *door = &terrain->links->doors[number];
-  myr_cell_cursor at = {.box = {door->low, door->high}};
-  myr_cell_range columns = myr_columns_under(terrain, myr_box_area(at.box));
+  myr_cell_cursor at = {.box = myr_door_box(terrain, door)};
   while (terrain->links->passage_count <= MYR_MAX_PASSAGES && myr_next_cell_in(terrain, &at))
     for (int32_t dx = 0; dx < 2; dx++) {
       myr_cell before = myr_next_cell(terrain, at.cell, -dx, dx - 1), after = at.cell;
-      if (!myr_is_floor(terrain, before) || is_in_door(terrain, door, columns, before))
+      if (!myr_is_floor(terrain, before) || myr_is_in_door(terrain, door, before))
         continue;
-      while (is_in_door(terrain, door, columns, after))
+      while (myr_is_in_door(terrain, door, after))
         after = myr_next_cell(terrain, after, dx, 1 - dx);
       if (myr_is_floor(terrain, after))
         add_both_ways(terrain->links,
