@@ -268,6 +268,191 @@ TEST(obstacles_block_their_own_floor_until_the_last_is_removed) {
   myr_world_destroy(world);
 }
 
+/* Whoever is over goes back to the end of the queue, so the press never eases. */
+TEST(everybody_in_the_press_at_a_ladder_gets_a_turn) {
+  enum { COUNT = 80, TICKS_EACH = 30, ROUNDS = 4 };
+  for (uint32_t by_field = 0; by_field < 2; by_field++) {
+    myr_link_def ladder = link_between(at(19.5F, 10), at(22, 10), "ladder", TICKS_EACH * DT * 2, 2);
+    myr_world *world =
+        yards((myr_terrain_def){.links = &ladder, .link_count = 1}, world_def(), false);
+    myr_population_def def = swarm_def(COUNT);
+    def.spawn = (myr_area){4, 4, 16, 16};
+    def.goal = at(36, 10);
+    def.has_goal = true;
+    def.speed.low = def.speed.high = 3;
+    myr_population_id swarm = add_swarm(world, def, keep_trying[by_field]);
+    uint32_t last_over[COUNT] = {0}, longest = 0, crossings = 0;
+    for (uint32_t tick = 0; tick < COUNT * TICKS_EACH * ROUNDS; tick += 5) {
+      run_ticks(world, 5);
+      for (uint32_t slot = 0; slot < COUNT; slot++) {
+        myr_member_info info = inspect(world, member(world, swarm, slot));
+        assert_true(info.link == 0 || !is_solid_at(myr_world_terrain(world), info.position));
+        longest = tick - last_over[slot] > longest ? tick - last_over[slot] : longest;
+        if (info.position.x < 23)
+          continue;
+        assert_ok(myr_member_teleport(world, member(world, swarm, slot), at(4, 9 + slot % 3)));
+        last_over[slot] = tick;
+        crossings++;
+      }
+    }
+    assert_between(longest, 0, COUNT * TICKS_EACH * 2);
+    assert_between(crossings, COUNT * ROUNDS * 0.85, COUNT * ROUNDS);
+    myr_world_destroy(world);
+  }
+}
+
+TEST(one_whose_speed_changes_on_a_link_goes_on_from_where_it_is) {
+  myr_link_def rope = link_between(at(18, 5), at(24, 5), "rope", MYR_AT_OWN_SPEED, 1);
+  myr_world *world = yards((myr_terrain_def){.links = &rope, .link_count = 1}, world_def(), false);
+  myr_population_id swarm = send(world, "p", 1, at(14, 5), at(30, 5), 0, false);
+  run_ticks(world, 1);
+  myr_subject one = member(world, swarm, 0);
+  for (uint32_t tick = 0; tick < 900; tick++) {
+    myr_vec3 before = inspect(world, one).position;
+    float speed = tick / 20 % 3 * 1.5F;
+    assert_ok(myr_member_set_speed(world, one, speed));
+    run_ticks(world, 1);
+    assert_between(ground_distance(before, inspect(world, one).position), 0, speed * DT + 1e-3);
+  }
+  assert_int_equal(count_in_state(world, swarm, "arrived"), 1);
+  myr_world_destroy(world);
+}
+
+typedef enum barrier { DOOR, LINK, CRATE, BARRIERS } barrier;
+
+static void open_barrier(myr_world *world, barrier which, bool open) {
+  const myr_obstacle crate = {MYR_OBSTACLE_BOX, {20.5F, 1, 6}, .extent = {0.4F, 1, 2}};
+  assert_ok(which == DOOR   ? myr_world_open_door(world, 0, open)
+            : which == LINK ? myr_world_open_link(world, 0, open)
+                            : myr_world_set_obstacle(world, 0, open ? NULL : &crate));
+}
+
+/* A wall along x = 20, with a barrier at z = 6. The long way is round its end, or up a ladder. */
+static myr_world *long_wall(barrier which, bool has_ladder) {
+  myr_link_def links[] = {link_between(at(19, 6), at(22, 6), "jump", 1, MYR_UNLIMITED),
+                          link_between(at(19, 90), at(22, 90), "ladder", 1, 1)};
+  myr_door_def gate = door_in("gate", (myr_area){20, 4, 21, 8}, 0);
+  myr_terrain *terrain = ground_with((myr_terrain_def){.width = 40,
+                                                       .depth = 100,
+                                                       .cell_size = 1,
+                                                       .links = links + (which != LINK),
+                                                       .link_count = (which == LINK) + has_ladder,
+                                                       .doors = &gate,
+                                                       .door_count = which == DOOR});
+  add_wall(terrain, 20, 0, 21, which == LINK ? 8 : 4);
+  add_wall(terrain, 20, 8, 21, has_ladder ? 100 : 90);
+  myr_world_def def = world_def();
+  def.obstacle_capacity = 1;
+  def.obstacles_block_walkers = true;
+  def.budgets[MYR_WORK_ROUTES] = 1;
+  return make_world(def, terrain);
+}
+
+static uint32_t count_routes(myr_world *world, uint32_t ticks) {
+  uint32_t routes = 0;
+  for (uint32_t tick = 0; tick < ticks; tick++) {
+    run_ticks(world, 1);
+    assert_in_range(myr_world_stats(world)->work[MYR_WORK_ROUTES], 0, 1);
+    routes += myr_world_stats(world)->work[MYR_WORK_ROUTES];
+  }
+  return routes;
+}
+
+TEST(those_on_a_long_path_take_a_short_one_that_opens) {
+  for (uint32_t k = 0; k < BARRIERS * 2; k++) {
+    myr_world *world = long_wall((barrier)(k / 2), k % 2);
+    open_barrier(world, (barrier)(k / 2), false);
+    myr_population_id swarm = send(world, "p", 8, at(10, 6), at(30, 6), 0, false);
+    count_routes(world, 180);
+    open_barrier(world, (barrier)(k / 2), true);
+    count_routes(world, 60 * 15);
+    assert_int_equal(count_in_state(world, swarm, "arrived"), 8);
+    myr_world_destroy(world);
+  }
+}
+
+TEST(those_on_a_straight_line_take_a_teleporter_that_opens) {
+  myr_link_def pad = link_between(at(4, 4), at(94, 4), "teleport", 0, MYR_UNLIMITED);
+  pad.teleports = true;
+  myr_world *world = make_world(
+      world_def(), ground_with((myr_terrain_def){
+                       .width = 100, .depth = 20, .cell_size = 1, .links = &pad, .link_count = 1}));
+  myr_population_id swarm = send(world, "p", 5, at(12, 10), at(90, 10), 0, false);
+  open_barrier(world, LINK, false);
+  run_ticks(world, 60);
+  open_barrier(world, LINK, true);
+  run_ticks(world, 60 * 12);
+  assert_int_equal(count_in_state(world, swarm, "arrived"), 5);
+  myr_world_destroy(world);
+}
+
+TEST(a_way_that_opens_costs_no_search_for_those_whom_it_cannot_help) {
+  myr_world *world = long_wall(DOOR, false);
+  send(world, "p", 1, at(10, 70), at(30, 70), 0, false);
+  assert_int_equal(count_routes(world, 30), 1);
+  open_barrier(world, DOOR, true);
+  assert_int_equal(count_routes(world, 30), 0);
+  myr_world_destroy(world);
+}
+
+static bool has_path(const myr_terrain *terrain, myr_vec3 from, myr_vec3 to, uint32_t keys) {
+  myr_pathfinder *finder;
+  assert_ok(myr_pathfinder_create(&(myr_pathfinder_def){sizeof(myr_pathfinder_def), {0}, 65536},
+                                  &finder, NULL));
+  myr_pathfinder_begin(finder, terrain,
+                       &(myr_path_query){sizeof(myr_path_query), from, to, 0, 0, 1e30F, keys},
+                       NULL);
+  myr_status status = myr_pathfinder_advance(finder, terrain, &(uint32_t){MYR_UNLIMITED});
+  myr_pathfinder_destroy(finder);
+  return status == MYR_OK;
+}
+
+TEST(a_key_opens_no_other_door_that_stands_in_its_doorway) {
+  for (uint32_t k = 0; k < 10; k++) {
+    float x = 18 + k * 0.5F;
+    myr_door_def doors[] = {door_in("gate", (myr_area){18, 8, 23, 12}, BRASS),
+                            door_in("bars", (myr_area){x, 8, x + 0.5F, 12}, 0)};
+    myr_terrain *terrain = ground_with((myr_terrain_def){
+        .width = 80, .depth = 40, .cell_size = 0.5F, .doors = doors, .door_count = 2});
+    add_wall(terrain, 18, 0, 23, 8);
+    add_wall(terrain, 18, 12, 23, 20);
+    assert_false(has_path(terrain, at(10, 10), at(30, 10), BRASS));
+    assert_ok(myr_terrain_open_door(terrain, 1, true, NULL));
+    assert_true(has_path(terrain, at(10, 10), at(30, 10), BRASS));
+    myr_terrain_destroy(terrain);
+  }
+}
+
+TEST(a_door_that_hangs_just_over_its_floor_is_shut_all_the_same) {
+  myr_door_def door = door_in("hatch", (myr_area){24, 0, 24.5F, 24}, BRASS);
+  door.low.y = 4.2F;
+  door.high.y = 6;
+  myr_terrain *terrain =
+      ground_with((myr_terrain_def){.level = bake_house(), .doors = &door, .door_count = 1});
+  for (uint32_t keys = 0; keys <= BRASS; keys++)
+    assert_int_equal(has_path(terrain, (myr_vec3){22, 4, 12}, (myr_vec3){26, 4, 12}, keys), keys);
+  assert_false(is_solid_at(terrain, (myr_vec3){24.2F, 0, 12}));
+  myr_terrain_destroy(terrain);
+}
+
+TEST(a_low_thin_fence_is_a_wall_wherever_it_stands_in_its_cells) {
+  for (uint32_t quarters = 1; quarters <= 32; quarters *= 2) {
+    float cell = quarters * 0.25F;
+    myr_world_def def = world_def();
+    def.obstacle_capacity = 1;
+    def.obstacles_block_walkers = true;
+    myr_world *world = make_world(def, open_ground(12, 4, cell));
+    for (uint32_t k = 0; k < 16; k++) {
+      float x = 5 + k / 16.0F;
+      const myr_obstacle fence = {MYR_OBSTACLE_BOX, {x * cell, 0, 0}, .extent = {0.03F, 0.6F, 40}};
+      assert_ok(myr_world_set_obstacle(world, 0, &fence));
+      run_ticks(world, 1);
+      assert_false(has_path(myr_world_terrain(world), at(cell, cell), at(cell * 11, cell), 0));
+    }
+    myr_world_destroy(world);
+  }
+}
+
 static myr_world *busy_house(void) {
   myr_link_def links[] = {
       link_between((myr_vec3){19.5F, 0, 16}, (myr_vec3){20, 4, 16}, "ladder", 1, 2),
@@ -325,4 +510,12 @@ RUN_TESTS(T(a_ladder_takes_so_many_at_once_and_one_way_at_a_time),
           T(a_shut_door_is_a_wall_to_all_who_lack_its_key),
           T(a_door_that_shuts_buries_nobody_and_keeps_what_is_under_it),
           T(obstacles_block_their_own_floor_until_the_last_is_removed),
+          T(everybody_in_the_press_at_a_ladder_gets_a_turn),
+          T(one_whose_speed_changes_on_a_link_goes_on_from_where_it_is),
+          T(those_on_a_long_path_take_a_short_one_that_opens),
+          T(those_on_a_straight_line_take_a_teleporter_that_opens),
+          T(a_way_that_opens_costs_no_search_for_those_whom_it_cannot_help),
+          T(a_key_opens_no_other_door_that_stands_in_its_doorway),
+          T(a_door_that_hangs_just_over_its_floor_is_shut_all_the_same),
+          T(a_low_thin_fence_is_a_wall_wherever_it_stands_in_its_cells),
           T(snapshots_and_saves_hold_crossings_doors_and_obstacles))

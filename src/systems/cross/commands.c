@@ -23,15 +23,20 @@ static bool has_way(const myr_world *world, const myr_command *c) {
 static myr_fate apply_door(myr_order *o) {
   myr_terrain *terrain = o->world->terrain;
   const myr_door_def *door = myr_terrain_door(terrain, o->command.index);
+  myr_box box = {door->low, door->high};
   if (o->command.value == 0)
-    myr_prepare_to_bury(o->world,
-                        myr_columns_under(terrain, myr_box_area((myr_box){door->low, door->high})));
+    myr_prepare_to_bury(o->world, myr_columns_under(terrain, myr_box_area(box)));
+  else if (!myr_terrain_is_door_open(terrain, o->command.index))
+    myr_note_opening(o->world, box, box);
   myr_open_way(terrain, myr_links_of(terrain)->link_count + o->command.index,
                o->command.value != 0);
   return MYR_APPLIED;
 }
 
 static myr_fate apply_link(myr_order *o) {
+  const myr_link_def *link = myr_terrain_link(o->world->terrain, o->command.index);
+  if (o->command.value != 0 && !myr_terrain_is_link_open(o->world->terrain, o->command.index))
+    myr_note_opening(o->world, (myr_box){link->from, link->from}, (myr_box){link->to, link->to});
   myr_open_way(o->world->terrain, o->command.index, o->command.value != 0);
   return MYR_APPLIED;
 }

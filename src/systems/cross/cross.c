@@ -8,11 +8,22 @@ static myr_status create_traffic(myr_world *world, myr_error *error) {
   return myr_traffic_of(world)->links ? MYR_OK : myr_fail_memory(error, "a world");
 }
 
+static bool has_queues(const myr_links *links) {
+  for (uint32_t i = 0; i < links->link_count; i++)
+    if (links->links[i].capacity != MYR_UNLIMITED)
+      return true;
+  return false;
+}
+
 static myr_status add_crossers(myr_population *p, myr_error *error) {
   static const myr_field fields[] = {MYR_BYTES(myr_crossing, passage),
                                      MYR_WHOLE(myr_crossing, is_under_way, 1),
                                      MYR_FLOATS(myr_crossing, seconds, 0, FLT_MAX),
                                      {0}};
+  static const myr_field ticket_fields[] = {MYR_BYTES(myr_ticket, passage),
+                                            MYR_WHOLE(myr_ticket, is_suspended, 1),
+                                            MYR_FLOATS(myr_ticket, seconds, 0, FLT_MAX),
+                                            {0}};
   myr_walkers *w = myr_walkers_of(p);
   const myr_links *links = myr_links_of(p->world->terrain);
   (void)error;
@@ -21,6 +32,8 @@ static myr_status add_crossers(myr_population *p, myr_error *error) {
   if (links->keys && MYR_ADD_COLUMN(p, w->keys, "keys", WALKS, myr_any_bytes))
     myr_last_column(p)->initial = &p->def.keys;
   MYR_ADD_COLUMN(p, w->crossings, "crossing", WALKS, fields);
+  if (has_queues(links))
+    MYR_ADD_COLUMN(p, myr_crossers_of(p)->tickets, "link_ticket", WALKS, ticket_fields);
   myr_expect_events(p, &p->arena, &p->sheets,
                     (myr_event_shape){MYR_EVENT_LINK_LEFT, MYR_MAX_PASSAGES, 0});
   myr_expect_events(p, &p->arena, &p->sheets,
@@ -29,6 +42,7 @@ static myr_status add_crossers(myr_population *p, myr_error *error) {
 }
 
 static void stop_crossing(myr_population *p, uint32_t row) {
+  myr_drop_ticket(p, row);
   if (myr_is_crossing(myr_walkers_of(p), row))
     myr_leave_passage(p, row);
 }
@@ -50,11 +64,15 @@ static const char *name_of_passage(const myr_terrain *terrain, const myr_passage
 
 static bool explain_crosser(const myr_population *p, uint32_t row, myr_text *text) {
   const myr_walkers *w = myr_walkers_of(p);
-  if (!myr_heads_for_passage(w, row) || !(myr_is_crossing(w, row) || w->crossings[row].seconds > 0))
+  const myr_ticket *tickets = myr_crossers_of(p)->tickets;
+  uint32_t passage = myr_is_crossing(w, row)                 ? w->crossings[row].passage
+                     : tickets && !tickets[row].is_suspended ? tickets[row].passage
+                                                             : 0;
+  if (!passage)
     return false;
   myr_text_add(
       text, myr_is_crossing(w, row) ? "it is crossing a '%s'" : "it is waiting its turn at a '%s'",
-      name_of_passage(p->world->terrain, myr_passage_of(w, row)));
+      name_of_passage(p->world->terrain, &myr_links_of(p->world->terrain)->passages[passage - 1]));
   return true;
 }
 
@@ -72,11 +90,17 @@ static const char *
 find_crossing_flaw(const myr_population *p,
                    uint8_t *seen) { /* NOLINT(readability-non-const-parameter): the hook's type */
   const myr_walkers *w = myr_walkers_of(p);
+  const myr_ticket *tickets = myr_crossers_of(p)->tickets;
+  bool runs_back;
   (void)seen;
   for (uint32_t row = 0; w->crossings && row < myr_live(p); row++) {
     myr_crossing c = w->crossings[row];
     if (c.passage > myr_passage_count(p->world->terrain) || (c.is_under_way && !c.passage))
       return "crossings";
+    if (tickets && tickets[row].passage &&
+        (tickets[row].passage > myr_passage_count(p->world->terrain) ||
+         !myr_traffic_on(p->world, tickets[row].passage - 1U, &runs_back)))
+      return "places in queues";
   }
   return NULL;
 }
@@ -96,9 +120,11 @@ static const myr_event_kind cross_events[] = {
 const myr_system myr_cross_system = {.facts = cross_facts,
                                      .commands = myr_cross_commands,
                                      .events = cross_events,
-                                     .stages = {[MYR_STAGE_COLLIDE] = {.begin = myr_move_crossers}},
+                                     .stages = {[MYR_STAGE_INDEX] = {.begin = myr_take_shortcuts},
+                                                [MYR_STAGE_COLLIDE] = {.begin = myr_move_crossers}},
                                      .world_size = sizeof(myr_traffic),
                                      .create = create_traffic,
+                                     .population_size = sizeof(myr_crossers),
                                      .add = add_crossers,
                                      .moved = stop_crossing,
                                      .describe = describe_crosser,

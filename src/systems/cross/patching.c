@@ -31,6 +31,8 @@ static void patch_crossing(myr_population *p, uint32_t row, const myr_patch *pat
     p->y[row] = start.y;
     p->z[row] = start.z;
   }
+  if (patch->old != patch->model)
+    myr_drop_ticket(p, row);
   w->crossings[row] =
       (myr_crossing){passage, passage != 0, passage ? w->crossings[row].seconds : 0};
 }

@@ -7,6 +7,7 @@
 /* Crossings' worth of waiting by which those at the far end must lead, to turn a link round. Each
  * turn empties it, so this keeps the turns few. */
 #define TURN_AFTER 3.0F
+#define PUSH_AFTER 10.0F /* seconds */
 
 /* NULL unless it can use it now. */
 static const myr_gangway *gangway_of(const myr_walkers *w, uint32_t row, myr_ground ground,
@@ -42,20 +43,33 @@ static myr_vec3 point_between(myr_vec3 from, myr_vec3 to, float share) {
                        : myr_mix3(bend, to, (along - first) / myr_max(second, 1e-9F));
 }
 
+/* NULL if the member crosses at its own speed. */
+static const myr_link_def *timed_link_of(const myr_walkers *w, uint32_t row) {
+  const myr_link_def *link = myr_terrain_link(w->ground.terrain, myr_passage_of(w, row)->link);
+  return link && (link->seconds != MYR_AT_OWN_SPEED || link->teleports) ? link : NULL;
+}
+
+/* How fast its crossing's clock runs. At its own speed the clock counts seconds at 1 m/s, so that
+ * a change of speed leaves the member where it is. */
+static float pace_of(const myr_walkers *w, uint32_t row) {
+  return timed_link_of(w, row) ? 1 : w->speed[row];
+}
+
+/* By that clock. */
+static float duration_of(const myr_walkers *w, uint32_t row) {
+  const myr_link_def *link = timed_link_of(w, row);
+  return link ? myr_max(link->seconds, 0)
+              : crossing_length(myr_waypoint(w, row), far_end_of(w, row));
+}
+
 static float seconds_to_cross(const myr_walkers *w, uint32_t row) {
-  const myr_passage *passage = myr_passage_of(w, row);
-  const myr_link_def *link = myr_terrain_link(w->ground.terrain, passage->link);
-  if (link && (link->seconds != MYR_AT_OWN_SPEED || link->teleports))
-    return myr_max(link->seconds, 0);
-  return crossing_length(myr_is_crossing(w, row) ? myr_waypoint(w, row) : passage->from,
-                         far_end_of(w, row)) /
-         myr_max(w->speed[row], MYR_STILL_SPEED);
+  return duration_of(w, row) / myr_max(pace_of(w, row), MYR_STILL_SPEED);
 }
 
 float myr_crossing_progress(const myr_population *p, uint32_t row) {
   const myr_walkers *w = myr_walkers_of(p);
   return myr_is_crossing(w, row)
-             ? myr_min(w->crossings[row].seconds / myr_max(seconds_to_cross(w, row), 1e-9F), 1)
+             ? myr_min(w->crossings[row].seconds / myr_max(duration_of(w, row), 1e-9F), 1)
              : 0;
 }
 
@@ -73,7 +87,7 @@ static void carry(myr_population *p, uint32_t row, float dt) {
   bool teleports = myr_passage_of(w, row)->teleports;
   myr_vec3 from = myr_waypoint(w, row), to = far_end_of(w, row);
   myr_vec3 before = point_between(from, to, teleports ? 0 : myr_crossing_progress(p, row));
-  w->crossings[row].seconds += dt;
+  w->crossings[row].seconds += dt * pace_of(w, row);
   float progress = myr_crossing_progress(p, row);
   myr_vec3 at = progress == 1 ? to : point_between(from, to, teleports ? 0 : progress);
   if (progress == 1)
@@ -96,6 +110,7 @@ static void start_crossing(myr_population *p, uint32_t row) {
   myr_walk_stand(w, row, MYR_WALK_MOVING);
   w->crossings[row] = (myr_crossing){passage, true, 0};
   w->courses[row] = (myr_course){0};
+  myr_drop_ticket(p, row);
   w->request[row] = MYR_NO_REQUEST;
   myr_vec3 way = myr_sub3(far_end_of(w, row), myr_position(p, row));
   way = myr_unit3((myr_vec3){way.x, 0, way.z}, (myr_vec3){w->facing_x[row], 0, w->facing_z[row]});
@@ -104,19 +119,10 @@ static void start_crossing(myr_population *p, uint32_t row) {
   myr_add_event(p, MYR_EVENT_LINK_ENTERED, row, passage - 1U, MYR_RUNNING);
 }
 
-/* NULL for a door, or a link that takes any number. */
-static myr_link_traffic *traffic_for(const myr_population *p, uint32_t row, bool *runs_back) {
-  const myr_terrain *terrain = p->world->terrain;
-  const myr_passage *passage = myr_passage_of(myr_walkers_of(p), row);
-  const myr_link_def *link = myr_terrain_link(terrain, passage->link);
-  *runs_back = passage > myr_links_of(terrain)->passages && passage[-1].link == passage->link;
-  return link && link->capacity != MYR_UNLIMITED ? &myr_traffic_of(p->world)->links[passage->link]
-                                                 : NULL;
-}
-
 static void count_crosser(const myr_population *p, uint32_t row) {
   bool runs_back;
-  myr_link_traffic *traffic = traffic_for(p, row, &runs_back);
+  myr_link_traffic *traffic =
+      myr_traffic_on(p->world, myr_walkers_of(p)->crossings[row].passage - 1U, &runs_back);
   if (!traffic)
     return;
   traffic->least_progress =
@@ -124,30 +130,27 @@ static void count_crosser(const myr_population *p, uint32_t row) {
   traffic->runs_back = runs_back;
 }
 
-static bool is_at_start(const myr_walkers *w, uint32_t row) {
-  myr_vec3 start = myr_waypoint(w, row);
-  return !(w->trips[row].flags & MYR_TRIP_ROUTED) &&
-         myr_distance(myr_walker_at(w, row), myr_flat(start)) <=
-             w->radius[row] * 2 + myr_ground_grain(w->ground) / 2 &&
-         myr_ground_can_walk_to(w->ground, myr_walker_position(w, row), start, 0);
-}
-
-static void wait_for_turn(myr_population *p, uint32_t row, float dt) {
+/* One who needs no turn goes as soon as it is at the start. */
+static void approach(myr_population *p, uint32_t row) {
   const myr_walkers *w = myr_walkers_of(p);
   bool runs_back;
-  if (!gangway_of(w, row, w->foreseen, myr_keys_of(w, row))) {
+  if (!gangway_of(w, row, w->foreseen, myr_keys_of(w, row)))
     myr_walk_displace(w, row, true);
-    return;
-  }
-  if (!is_at_start(w, row) || !gangway_of(w, row, w->ground, myr_keys_of(w, row)))
-    return;
-  myr_link_traffic *traffic = traffic_for(p, row, &runs_back);
-  float waited = w->crossings[row].seconds += dt;
-  w->trips[row].flags |= MYR_TRIP_ADVANCED; /* it is not stuck */
-  if (!traffic)
+  else if (!myr_traffic_on(p->world, w->crossings[row].passage - 1U, &runs_back) &&
+           myr_is_at_start(w, row) && gangway_of(w, row, w->ground, myr_keys_of(w, row)))
     start_crossing(p, row);
-  else if (waited > traffic->first[runs_back].seconds)
-    traffic->first[runs_back] = (myr_waiter){p, row, waited};
+}
+
+/* One who is held back may push once a later comer, by a whole crossing, stands at the start. So
+ * may one whom those who come off the link keep away from it. */
+static void make_way(const myr_link_traffic *traffic, float dt) {
+  for (uint32_t end = 0; end < 2; end++) {
+    myr_waiter first = traffic->first[end], held = traffic->held_back[end];
+    if (first.population ? held.seconds - first.seconds >
+                               seconds_to_cross(myr_walkers_of(first.population), first.row)
+                         : traffic->on_it && held.seconds > PUSH_AFTER)
+      myr_push_through(held.population, held.row, dt);
+  }
 }
 
 /* One gets on at a time, when the last has left it room. */
@@ -169,8 +172,10 @@ static void tend_crossers(myr_population *p, float dt) {
   for (uint32_t row = 0; crossings && row < myr_live(p); row++) {
     if (!crossings[row].passage)
       continue;
-    if (!p->state.paused)
-      (crossings[row].is_under_way ? carry : wait_for_turn)(p, row, dt);
+    if (!p->state.paused && crossings[row].is_under_way)
+      carry(p, row, dt);
+    else if (!p->state.paused)
+      approach(p, row);
     if (crossings[row].is_under_way)
       count_crosser(p, row);
   }
@@ -184,6 +189,11 @@ void myr_move_crossers(myr_world *world) {
   memset(traffic, 0, links->link_count * sizeof *traffic);
   for (uint32_t i = 0; i < world->population_count; i++)
     tend_crossers(world->populations[i], myr_seconds(world->dt));
-  for (uint32_t i = 0; i < links->link_count; i++)
+  for (uint32_t i = 0; i < world->population_count; i++)
+    if (myr_crossers_of(world->populations[i])->tickets && !world->populations[i]->state.paused)
+      myr_tend_queues(world->populations[i], myr_seconds(world->dt));
+  for (uint32_t i = 0; i < links->link_count; i++) {
+    make_way(&traffic[i], myr_seconds(world->dt));
     admit(&traffic[i], links->links[i].capacity);
+  }
 }

@@ -1,4 +1,5 @@
 /* Obstacles as walls to walkers. One covers each cell in which a standing body would touch it. */
+#include "systems/cross/cross.h"
 #include "systems/dig/dig.h"
 #include "systems/obstacle/obstacle.h"
 
@@ -30,10 +31,12 @@ void myr_block_walkers(myr_world *world, uint32_t number, bool is_edit) {
   myr_solid *before = &solids->blocking[number];
   if (memcmp((const void *)&before->source, (const void *)&now->source, sizeof now->source) == 0)
     return;
-  myr_blocker blocker = blocker_of(now);
+  myr_blocker blocker = blocker_of(now), old = blocker_of(before);
   if (blocker.shape && is_edit)
     myr_prepare_to_bury(world, myr_columns_under(world->terrain, myr_box_area(blocker.bounds)));
-  myr_replace_blocker(world->terrain, blocker_of(before), blocker, is_edit);
+  if (old.shape && !blocker.shape && is_edit)
+    myr_note_opening(world, old.bounds, old.bounds);
+  myr_replace_blocker(world->terrain, old, blocker, is_edit);
   *before = *now;
 }
 
