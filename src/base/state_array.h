@@ -14,8 +14,8 @@ typedef enum myr_field_kind {
   MYR_FIELD_WHOLE,   /* unsigned, of up to 4 bytes, and at most `high` */
   MYR_FIELD_FLOATS,  /* each from `low` to `high` */
   MYR_FIELD_POINT,   /* a position, or unset */
-  MYR_FIELD_HEIGHT, /* one coordinate of a place, or NaN */
- MYR_FIELD_ID, /* a member's, of 64 bits, or 0; loading a patched game renumbers it */
+  MYR_FIELD_HEIGHT,  /* one coordinate of a place, or NaN */
+  MYR_FIELD_ID,      /* a member's, of 64 bits, or 0; loading a patched game renumbers it */
   MYR_FIELD_SUBJECT, /* likewise, as a myr_subject */
   MYR_FIELD_TEXT     /* a pointer, which may be NULL; for definitions, never for state */
 } myr_field_kind;

@@ -289,7 +289,7 @@ TEST(those_who_find_the_pool_full_walk_paths) {
   myr_population_id id = add_swarm(world, swarm, go_by_field);
   run_ticks(world, 40);
   assert_int_equal(count_walks(world, id, MYR_WALK_MOVING), 5);
- assert_true(myr_world_stats(world)->field_pool_waits > 0);
+  assert_true(myr_world_stats(world)->field_pool_waits > 0);
   run_ticks(world, 1800);
   assert_int_equal(count_in_state(world, id, "arrived"), 5);
   myr_world_destroy(world);
