@@ -81,7 +81,7 @@ TEST(when_one_of_two_doors_shuts_it_blocks_at_once_and_the_field_equals_a_rebuil
   const myr_members *m = myr_population_members(world, swarm);
   run_ticks(world, 360);
   assert_ok(myr_world_fill(world, (myr_area){30, 8, 31, 11}, MYR_WALL));
-  for (int tick = 0; tick < 6000; tick++) {
+  for (int tick = 0; tick < 7200; tick++) {
     run_ticks(world, 1);
     for (uint32_t row = 0; row < m->count; row++)
       assert_false(m->x[row] > 30 && m->x[row] < 31 && m->z[row] < 33);
