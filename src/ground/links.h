@@ -57,6 +57,9 @@ typedef struct myr_gangways {
   myr_join *joins;
   uint32_t *joined_regions;
   uint32_t join_count, joined_count;
+  /* Two hash tables, of places in those lists plus one: */
+  uint16_t *region_slots, *join_slots;
+  uint32_t slot_count;
 } myr_gangways;
 
 typedef struct myr_passage_list {

@@ -423,6 +423,48 @@ TEST(a_key_opens_no_other_door_that_stands_in_its_doorway) {
   }
 }
 
+TEST(a_key_takes_a_wide_body_through_both_leaves_of_a_double_door) {
+  for (uint32_t other = BRASS; other <= (BRASS | IRON); other++) {
+    myr_door_def leaves[] = {door_in("left", (myr_area){20, 9, 21, 10}, BRASS),
+                             door_in("right", (myr_area){20, 10, 21, 11}, other)};
+    myr_world *world =
+        yards((myr_terrain_def){.doors = leaves, .door_count = 2}, world_def(), true);
+    myr_population_def def = swarm_def(1);
+    def.placements = &(myr_placement){.position = at(16, 10), .goal = at(25, 10), .has_goal = true};
+    def.placement_count = 1;
+    def.radius.low = def.radius.high = 0.7F;
+    def.keys = BRASS;
+    myr_population_id swarm = add_swarm(world, def, go_to_goal);
+    run_ticks(world, 600);
+    assert_int_equal(count_in_state(world, swarm, other & BRASS ? "arrived" : "failed"), 1);
+    myr_world_destroy(world);
+  }
+}
+
+/* Each room is joined to the next by two links, and some of those go one way or are shut. */
+TEST(a_long_chain_of_rooms_is_joined_as_far_as_its_links_are_open) {
+  enum { ROOMS = 600 };
+  static myr_link_def links[ROOMS * 2];
+  for (uint32_t i = 0; i < ROOMS * 2; i++) {
+    uint32_t room = i * 7 % ROOMS;
+    links[i] = link_between(at(room * 2 + 0.5F, 0.5F), at(room * 2 + 2.5F, 0.5F), "jump", 1, 1);
+    links[i].two_way = room != 100;
+  }
+  myr_terrain *terrain = ground_with((myr_terrain_def){
+      .width = ROOMS * 2 + 1, .depth = 1, .cell_size = 1, .links = links, .link_count = ROOMS * 2});
+  for (uint32_t room = 0; room < ROOMS; room++)
+    add_wall(terrain, room * 2 + 1, 0, room * 2 + 2, 1);
+  assert_ok(myr_terrain_open_link(terrain, 50, false, NULL)); /* both of room 350's */
+  assert_ok(myr_terrain_open_link(terrain, ROOMS + 50, false, NULL));
+  assert_ok(myr_terrain_open_link(terrain, 30, false, NULL));
+  for (uint64_t round = 0, seed = 1; round < 100; round++) {
+    uint32_t a = next_random(&seed) % ROOMS, b = next_random(&seed) % ROOMS;
+    assert_int_equal(has_path(terrain, at(a * 2 + 0.5F, 0.5F), at(b * 2 + 0.5F, 0.5F), 0),
+                     (a > 350) == (b > 350) && !(a > 100 && b <= 100));
+  }
+  myr_terrain_destroy(terrain);
+}
+
 TEST(a_door_that_hangs_just_over_its_floor_is_shut_all_the_same) {
   myr_door_def door = door_in("hatch", (myr_area){24, 0, 24.5F, 24}, BRASS);
   door.low.y = 4.2F;
@@ -516,6 +558,8 @@ RUN_TESTS(T(a_ladder_takes_so_many_at_once_and_one_way_at_a_time),
           T(those_on_a_straight_line_take_a_teleporter_that_opens),
           T(a_way_that_opens_costs_no_search_for_those_whom_it_cannot_help),
           T(a_key_opens_no_other_door_that_stands_in_its_doorway),
+          T(a_key_takes_a_wide_body_through_both_leaves_of_a_double_door),
+          T(a_long_chain_of_rooms_is_joined_as_far_as_its_links_are_open),
           T(a_door_that_hangs_just_over_its_floor_is_shut_all_the_same),
           T(a_low_thin_fence_is_a_wall_wherever_it_stands_in_its_cells),
           T(snapshots_and_saves_hold_crossings_doors_and_obstacles))

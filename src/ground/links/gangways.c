@@ -13,6 +13,9 @@ void myr_reserve_gangways(myr_terrain *terrain, myr_gangways *gangways) {
   gangways->joins = MYR_TAKE(&terrain->arena, myr_join, count);
   gangways->joined_regions =
       MYR_TAKE(&terrain->arena, uint32_t, myr_min_u32(count * 2, MYR_MAX_JOINED_REGIONS));
+  gangways->slot_count = myr_power_of_two(count * 4);
+  gangways->region_slots = MYR_TAKE(&terrain->arena, uint16_t, gangways->slot_count);
+  gangways->join_slots = MYR_TAKE(&terrain->arena, uint16_t, gangways->slot_count);
 }
 
 /* The top of a ladder is often just off its floor. An end that the game has walled up is shut. */
@@ -31,7 +34,20 @@ bool myr_has_floor_for_end(const myr_terrain *terrain, myr_vec3 point) {
   return myr_cell_at(terrain, point).x || find_end(terrain, terrain->clearances, point, &anchor);
 }
 
-/* The door must be all that is in the way: no wall, and no other door or obstacle. */
+/* Whether all that covers a cell is this door, or others that each of its keys opens too. */
+static bool opens_with(const myr_terrain *terrain, const myr_door_def *door, myr_cell cell) {
+  const myr_links *links = terrain->links;
+  uint32_t covers = terrain->covers[myr_cell_index(terrain, cell.x, cell.z)];
+  if (covers == myr_is_in_door(terrain, door, cell))
+    return true;
+  for (uint32_t i = 0; covers && i < links->door_count; i++)
+    covers -= !links->is_shown_open[links->link_count + i] &&
+              !(door->keys & ~links->doors[i].keys) &&
+              myr_is_in_door(terrain, &links->doors[i], cell);
+  return !covers;
+}
+
+/* No wall, obstacle or door for another key may be in the way. */
 static bool fits_through(const myr_terrain *terrain, const myr_clearance *clearance,
                          const myr_passage *passage, myr_gangway way) {
   myr_terrain bare = myr_terrain_with_open(terrain, terrain->bare);
@@ -44,8 +60,7 @@ static bool fits_through(const myr_terrain *terrain, const myr_clearance *cleara
   at.box.low.y = myr_min(from.y, to.y) - terrain->storey / 2;
   at.box.high.y = myr_max(from.y, to.y) + terrain->storey / 2;
   while (myr_next_cell_in(terrain, &at))
-    if (terrain->covers[myr_cell_index(terrain, at.cell.x, at.cell.z)] >
-        myr_is_in_door(terrain, &terrain->links->doors[passage->door], at.cell))
+    if (!opens_with(terrain, &terrain->links->doors[passage->door], at.cell))
       return false;
   return true;
 }

@@ -3,24 +3,49 @@
 
 #include <string.h>
 
+/* The one that holds it, or else where it would go. */
+static uint16_t *slot_of_region(const myr_gangways *g, uint32_t region) {
+  for (uint64_t at = myr_mix(region, 0);; at++) {
+    uint16_t *slot = &g->region_slots[at & (g->slot_count - 1)];
+    if (!*slot || g->joined_regions[*slot - 1] == region)
+      return slot;
+  }
+}
+
 /* The count, if it is not among them. */
 static uint32_t number_of_region(const myr_gangways *g, uint32_t region) {
-  uint32_t number = 0;
-  while (number < g->joined_count && g->joined_regions[number] != region)
-    number++;
-  return number;
+  uint16_t slot = *slot_of_region(g, region);
+  return slot ? slot - 1U : g->joined_count;
 }
 
 static uint16_t add_region(myr_gangways *g, uint32_t region) {
-  uint32_t number = number_of_region(g, region);
-  if (number == g->joined_count && number < MYR_MAX_JOINED_REGIONS)
+  uint16_t *slot = slot_of_region(g, region);
+  if (!*slot && g->joined_count < MYR_MAX_JOINED_REGIONS) {
     g->joined_regions[g->joined_count++] = region;
-  return (uint16_t)number;
+    *slot = (uint16_t)g->joined_count;
+  }
+  return (uint16_t)number_of_region(g, region);
+}
+
+static void add_join(myr_gangways *g, myr_join join) {
+  for (uint64_t at = myr_mix((uint32_t)join.from << 16 | join.to, join.keys);; at++) {
+    uint16_t *slot = &g->join_slots[at & (g->slot_count - 1)];
+    if (!*slot) {
+      g->joins[g->join_count++] = join;
+      *slot = (uint16_t)g->join_count;
+    }
+    if (memcmp(&g->joins[*slot - 1], &join, sizeof join) == 0)
+      return;
+  }
 }
 
 void myr_find_joins(const myr_terrain *terrain, myr_clearance *clearance) {
   myr_gangways *g = &clearance->gangways;
+  if (!g->of)
+    return;
   g->join_count = g->joined_count = 0;
+  memset(g->region_slots, 0, g->slot_count * sizeof *g->region_slots);
+  memset(g->join_slots, 0, g->slot_count * sizeof *g->join_slots);
   for (uint32_t i = 0; i < myr_passage_count(terrain); i++) {
     if (!g->of[i].from.x)
       continue;
@@ -30,12 +55,7 @@ void myr_find_joins(const myr_terrain *terrain, myr_clearance *clearance) {
       continue;
     myr_join join = {add_region(g, from), 0, terrain->links->passages[i].keys};
     join.to = add_region(g, to);
-    uint32_t k = g->join_count;
-    while (k && (g->joins[k - 1].from != join.from || g->joins[k - 1].to != join.to ||
-                 g->joins[k - 1].keys != join.keys))
-      k--;
-    if (!k)
-      g->joins[g->join_count++] = join;
+    add_join(g, join);
   }
 }
 
