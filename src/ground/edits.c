@@ -17,6 +17,15 @@ static void set_damage(myr_terrain *terrain, size_t index, uint16_t damage) {
   terrain->damage[index] = damage;
 }
 
+/* A key's holder meets what is under a door: a wall, or another cover. Call it before and after
+ * either changes. */
+static void toggle_hidden(myr_terrain *terrain, size_t index) {
+  uint32_t covers = terrain->covers ? terrain->covers[index] : 0;
+  bool is_solid = terrain->materials[terrain->cells[index]].solid;
+  if (covers > !is_solid)
+    terrain->layout ^= myr_mix(~(uint64_t)index << 20, covers * 2 + is_solid);
+}
+
 /* Brings what is met in a cell up to date with its material and its covers. */
 static void show_cell(myr_terrain *terrain, int32_t x, int32_t z, uint8_t was_shown,
                       myr_cell_range *changed) {
@@ -43,7 +52,9 @@ static void set_cell(myr_terrain *terrain, int32_t x, int32_t z, uint8_t materia
   if (old == material)
     return;
   terrain->digest ^= digest_of(index, old) ^ digest_of(index, material);
+  toggle_hidden(terrain, index);
   terrain->cells[index] = material;
+  toggle_hidden(terrain, index);
   if (terrain->hazards) {
     uint8_t *count = &terrain->hazards[(size_t)((z - 1) / MYR_PATCH) * terrain->patches_across +
                                        (size_t)((x - 1) / MYR_PATCH)];
@@ -131,7 +142,9 @@ void myr_cover_cells(myr_terrain *terrain, myr_box box, bool adds, myr_cover_tes
       changed = nothing;
     for (myr_terrain *each = !test || test(context, terrain, at.cell) ? terrain : NULL; each;
          each = each->foreseen) {
+      toggle_hidden(each, index);
       each->covers[index] = (uint16_t)(each->covers[index] + (adds ? 1 : -1));
+      toggle_hidden(each, index);
       show_cell(each, at.cell.x, at.cell.z, each->shown[index], &changed);
     }
   }

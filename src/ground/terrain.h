@@ -84,7 +84,7 @@ struct myr_terrain {
   bool *stale_passages;
   /* Kept up to date, so that nothing need read every cell: */
   uint64_t digest; /* of the cells and their damage */
-  uint64_t layout; /* of the cells as they are shown, and of which links are open */
+  uint64_t layout; /* of the cells as they are shown, what covers hide, and which links are open */
   uint64_t *tiles; /* of the cells in each square of MYR_TILE */
   uint32_t tiles_across, tile_count;
   myr_material_def *materials;

@@ -465,6 +465,27 @@ TEST(a_long_chain_of_rooms_is_joined_as_far_as_its_links_are_open) {
   myr_terrain_destroy(terrain);
 }
 
+TEST(a_field_notices_what_changes_under_a_shut_door) {
+  myr_door_def gate = door_in("gate", (myr_area){20, 9, 21, 11}, BRASS);
+  myr_terrain *terrain = ground_with(
+      (myr_terrain_def){.width = 40, .depth = 20, .cell_size = 1, .doors = &gate, .door_count = 1});
+  add_wall(terrain, 20, 0, 21, 20);
+  myr_flow *flow;
+  assert_ok(myr_flow_create(
+      &(myr_flow_def){
+          .size = sizeof(myr_flow_def), .terrain = terrain, .goal_capacity = 1, .keys = BRASS},
+      &flow, NULL));
+  assert_ok(myr_flow_set_goals(flow, &(myr_flow_goal){{30, 10, 31, 11}, 0}, 1, MYR_NONE, NULL));
+  for (uint32_t round = 0; round < 4; round++) {
+    myr_flow_sample sample;
+    paint(terrain, round % 2 ? MYR_GROUND : MYR_WALL, 20, 9, 21, 11);
+    assert_ok(myr_flow_advance(flow, &(uint32_t){MYR_UNLIMITED}));
+    assert_int_equal(myr_flow_at(flow, at(5, 5), &sample), round % 2 ? MYR_OK : MYR_UNREACHABLE);
+  }
+  myr_flow_destroy(flow);
+  myr_terrain_destroy(terrain);
+}
+
 TEST(a_door_that_hangs_just_over_its_floor_is_shut_all_the_same) {
   myr_door_def door = door_in("hatch", (myr_area){24, 0, 24.5F, 24}, BRASS);
   door.low.y = 4.2F;
@@ -560,6 +581,7 @@ RUN_TESTS(T(a_ladder_takes_so_many_at_once_and_one_way_at_a_time),
           T(a_key_opens_no_other_door_that_stands_in_its_doorway),
           T(a_key_takes_a_wide_body_through_both_leaves_of_a_double_door),
           T(a_long_chain_of_rooms_is_joined_as_far_as_its_links_are_open),
+          T(a_field_notices_what_changes_under_a_shut_door),
           T(a_door_that_hangs_just_over_its_floor_is_shut_all_the_same),
           T(a_low_thin_fence_is_a_wall_wherever_it_stands_in_its_cells),
           T(snapshots_and_saves_hold_crossings_doors_and_obstacles))
