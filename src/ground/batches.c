@@ -111,6 +111,7 @@ void myr_ground_follow_floors(myr_ground ground, myr_ground_batch bodies, myr_gr
     count += !(lists->bands[i].x & MYR_BAND_IS_LEVEL);
   }
   for (const uint16_t *i = sloping; i < sloping + count; i++) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): `count` are set */
     myr_vec2 at = {bodies.x[*i], bodies.z[*i]};
     myr_cell column = myr_column_at(terrain, at), cell = myr_in_band(column, lists->bands[*i]);
     y[*i] = myr_has_floor(terrain, cell) ? myr_height_over(terrain, cell, column, at) : y[*i];

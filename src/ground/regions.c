@@ -49,6 +49,7 @@ static void number_parts(const myr_terrain *terrain, const myr_clearance *cleara
     uint64_t word = word_at(clearance, (myr_cell){corner.x, corner.z + line});
     uint32_t first = chunk->first_run[line], end = first + myr_count_bits(run_starts(word));
     for (uint32_t run = first; run < end; run++)
+      /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): `end` <= `runs` */
       if (chunk->run_part[parent[run]] == unnumbered &&
           (terrain->floors || !line || line == MYR_CHUNK - 1 || (run == first && word & 1) ||
            (run + 1 == end && word >> 63)))

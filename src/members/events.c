@@ -123,8 +123,8 @@ static void close_sheets(myr_event_list *list, myr_event_sheet *chain) {
   for (myr_event_sheet *sheet = chain; sheet; sheet = sheet->next) {
     if (sheet->round != list->round || sheet->is_closed)
       continue;
-    const myr_event_run *last = list->run_count ? &list->runs[list->run_count - 1] : NULL;
-    uint32_t packed = last ? last->first + last->count - last->listed_before : 0;
+    myr_event_run last = list->run_count ? list->runs[list->run_count - 1] : (myr_event_run){0};
+    uint32_t packed = last.first + last.count - last.listed_before;
     myr_close_sheet(sheet);
     list->runs[list->run_count++] =
         (myr_event_run){list->count + packed, sheet->count, list->count, sheet, NULL};

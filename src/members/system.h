@@ -59,8 +59,8 @@ typedef struct myr_command_kind {
   myr_fate (*apply)(myr_order *order);
   /* Whether one that came from a file can be applied. With none, only its point is checked. */
   bool (*is_sound)(const myr_world *world, const myr_command *command);
-  bool names_entry; /* its index is that of an `entry` of the brain */
   myr_entry_kind entry;
+  bool names_entry; /* its index is that of an `entry` of the brain */
   /* It is for the world, and is never refused: such commands have room of their own in the queue.
    * That grows between ticks, and if it fills during one, they are applied early. */
   bool has_spare_room;

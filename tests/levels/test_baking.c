@@ -88,7 +88,7 @@ TEST(a_slope_is_floor_in_cells_of_any_size) {
     uint64_t s = seed;
     float cell = (float)(1 + seed % 20), limit = seed % 3 ? 45 : 75, side = 8 * cell;
     float slope = tanf(random_between(&s, limit / 2, limit - 1) / 180 * MYR_PI);
-    myr_vec2 way = myr_direction(seed % 2 ? (float)(seed / 2) * MYR_PI / 2 : (float)seed);
+    myr_vec2 way = myr_direction(seed % 2 ? (float)(seed - 1) * MYR_PI / 4 : (float)seed);
     add_sheet(fresh(), at(0, 0), (myr_vec3){0, side * slope * way.z, side},
               (myr_vec3){side, side * slope * way.x, 0});
     myr_bake_def def = bake_def_of(&m);
@@ -128,7 +128,7 @@ TEST(a_curved_hill_has_no_holes_in_large_cells) {
 
 TEST(a_cliff_is_not_taken_for_a_slope_in_large_cells) {
   for (int kind = 0; kind < 8; kind++) {
-    float edge = 40 + (float)(kind / 2) * 2;
+    float edge = 40 + (float)(kind - kind % 2);
     add_floor(fresh(), 0, 0, 96, 48, 0);
     if (kind % 2)
       add_box(&m, edge, -1, 0, 96, 1.5F, 48);

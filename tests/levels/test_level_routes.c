@@ -72,8 +72,8 @@ static void solve(model *m, uint32_t start, uint32_t keys) {
         int dx = side & 1 ? 1 : -1, dz = side & 2 ? 1 : -1;
         uint32_t across = open_beside(m, floor, dx, 0), down = open_beside(m, floor, 0, dz),
                  corner = open_beside(m, across, 0, dz);
-        has_changed |= lower(m, floor, across, m->level->cell_size) |
-                       lower(m, floor, down, m->level->cell_size);
+        has_changed |= lower(m, floor, across, m->level->cell_size);
+        has_changed |= lower(m, floor, down, m->level->cell_size);
         if (corner == open_beside(m, down, dx, 0))
           has_changed |= lower(m, floor, corner, m->level->cell_size * sqrt(2));
       }

@@ -143,7 +143,7 @@ TEST(a_crowd_far_out_goes_through_a_gate_and_settles) {
     assert_int_equal(count_in_state(world, crowd, "arrived"), 80);
     for (uint32_t a = 0; a < 80; a++) {
       assert_between(ground_distance(at(m->x[a], m->z[a]), def.goal), 0, 6);
-      assert_between(hypot(m->vx[a], m->vz[a]), 0, 0.3);
+      assert_between(hypotf(m->vx[a], m->vz[a]), 0, 0.3);
       for (uint32_t b = 0; b < a; b++)
         assert_between(ground_distance(at(m->x[a], m->z[a]), at(m->x[b], m->z[b])), 0.5, 12);
     }
@@ -161,7 +161,7 @@ static double time_to_land(float origin, double dt) {
   while (!s.m->count || s.m->perch_phases[0] != MYR_PERCH_RESTING) {
     assert_ok(myr_world_step(s.world, dt));
     assert_between(myr_world_seconds(s.world), 0, 30);
-    assert_between(hypot(s.m->vx[0], s.m->vz[0]), 0, 8.1);
+    assert_between(hypotf(s.m->vx[0], s.m->vz[0]), 0, 8.1);
     assert_between(s.m->poses[0].attitude.up.y, 0.3, 1.001);
   }
   assert_near(s.m->x[0] - origin, 20, 0.07);

@@ -312,7 +312,7 @@ TEST(in_a_throng_each_takes_the_nearest_leader_that_there_is) {
       assert_true(found == wanted || found == MYR_NONE);
       refused += found != wanted;
     }
-    assert_between(refused, 0, count / 10);
+    assert_between(refused, 0, count / 10.0);
     myr_world_destroy(world);
   }
 }

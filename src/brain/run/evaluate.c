@@ -83,6 +83,7 @@ MYR_NEVER_INLINE float myr_evaluate_tall(const myr_instruction *all, uint32_t co
         if (!(is_lazy && is_decided) && !settle(context, code, &value))
           break;
       }
+      /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it was set with `has_left` */
       value = apply_operator(in->op, lefts[count - 1], value);
     }
   }

@@ -28,9 +28,9 @@ static myr_status take_link(myr_terrain *terrain, const myr_terrain_def *def, ui
                             myr_error *error) {
   myr_link_def *link = &terrain->links->links[number];
   myr_link_def_init(link, sizeof *link);
-  MYR_TRY(myr_sized_read(link, sizeof *link,
-                         (const char *)def->links + (size_t)number * def->links->size,
-                         "myr_link_def", error));
+  /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a count with no array was refused */
+  const char *given = (const char *)def->links + (size_t)number * def->links->size;
+  MYR_TRY(myr_sized_read(link, sizeof *link, given, "myr_link_def", error));
   if (!link->kind || !myr_is_position(link->from) || !myr_is_position(link->to))
     return myr_fail(error, MYR_INVALID, "link %u needs a kind, and ends that are finite", number);
   if (link->seconds != MYR_AT_OWN_SPEED)
@@ -48,9 +48,9 @@ static myr_status take_door(myr_terrain *terrain, const myr_terrain_def *def, ui
                             myr_error *error) {
   myr_door_def *door = &terrain->links->doors[number];
   myr_door_def_init(door, sizeof *door);
-  MYR_TRY(myr_sized_read(door, sizeof *door,
-                         (const char *)def->doors + (size_t)number * def->doors->size,
-                         "myr_door_def", error));
+  /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a count with no array was refused */
+  const char *given = (const char *)def->doors + (size_t)number * def->doors->size;
+  MYR_TRY(myr_sized_read(door, sizeof *door, given, "myr_door_def", error));
   if (!door->name || !*door->name || myr_terrain_find_door(terrain, door->name) != MYR_NONE)
     return myr_fail(error, MYR_INVALID, "door %u needs a name that no other door has", number);
   if (!myr_is_position(door->low) || !myr_is_position(door->high) ||

@@ -33,7 +33,7 @@ static MYR_FORCE_INLINE uint32_t combine(const myr_flow *flow, uint32_t a, uint3
 
 /* The passages that might start or end at a cell. */
 static myr_passage_list passages_at(const myr_flow *flow, uint32_t cell) {
-  if (!flow->store->edges[cell / MYR_FLOW_AREA].has_passages ||
+  if (!flow->terrain->links || !flow->store->edges[cell / MYR_FLOW_AREA].has_passages ||
       !myr_is_gangway_end(flow->clearance, myr_flow_anchor(flow, cell)))
     return (myr_passage_list){0};
   return myr_passages_near(flow->terrain,
