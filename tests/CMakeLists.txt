@@ -16,7 +16,7 @@ endfunction()
 
 add_library(test_support STATIC support/air.c support/damage.c support/support.c support/session.c
             support/stage.c support/sketch_draw.c support/sketch_run.c support/sky.c
-            support/mesh_builder.c support/floor_watch.c support/viaduct.c)
+            support/mesh_builder.c support/floor_watch.c support/viaduct.c support/crowd_watch.c)
 myriad_test_flags(test_support)
 target_include_directories(test_support PUBLIC . support ${CMOCKA_INCLUDE} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test_support PUBLIC myriad_samples myriad::scene_static ${CMOCKA_LIBRARY})

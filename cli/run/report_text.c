@@ -12,6 +12,7 @@ static void print_troubles(const group *g) {
     myr_walk_status status;
     const char *text;
   } troubles[] = {{MYR_WALK_WAITING, "waiting for a route"},
+                  {MYR_WALK_HELD_UP, "held up on their way"},
                   {MYR_WALK_UNREACHABLE, "could not reach their last destination"},
                   {MYR_WALK_STUCK, "got stuck on their last walk"},
                   {MYR_WALK_NO_DESTINATION, "were sent to a point that is not set"}};

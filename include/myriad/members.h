@@ -114,7 +114,8 @@ typedef enum myr_walk_status {
   MYR_WALK_ARRIVED,
   MYR_WALK_UNREACHABLE,
   MYR_WALK_STUCK,
-  MYR_WALK_NO_DESTINATION /* the point was unset, or not finite */
+  MYR_WALK_NO_DESTINATION, /* the point was unset, or not finite */
+  MYR_WALK_HELD_UP         /* it is under way, and has got no further for a second, as in a queue */
 } myr_walk_status;
 
 /* "moving", "stuck" and so on; NULL past the last. */

@@ -8,6 +8,10 @@
 #define COMFORT 1.2F     /* how near is taken for a collision */
 #define LEAST_REACH 4.0F /* a large body takes longer to get round, so is heeded from further */
 
+#define THRONG_REACH 3.0F
+/* With so many that near, itself among them, it leaves all to the contacts. */
+#define THRONG 14.0F
+
 #define INTENT 0.8F        /* how far a body judges by its wish, and not by its velocity */
 #define SOONEST 0.25F      /* seconds added to the time to a collision, so no force is endless */
 #define HEED_RESTING 0.25F /* they will give way, so a row of them is not taken for a wall */

@@ -8,6 +8,7 @@ typedef struct SIMD_NAME(watchers) {
                             looks ahead */
   vf force_x, force_z;
   vf company; /* 1 where anybody is near */
+  vf throng;  /* how many are within THRONG_REACH */
   myr_relations relations;
 } SIMD_NAME(watchers);
 
@@ -20,7 +21,8 @@ SIMD_FUNCTION uint32_t SIMD_NAME(find_threats)(const myr_crowd_pass *restrict pa
                                                SIMD_NAME(watchers) *restrict l, myr_span run,
                                                uint32_t *restrict threats) {
   const myr_crowd *crowd = pass->crowd;
-  vf zero = vf_splat(0), look_ahead = vf_splat(crowd->def.look_ahead), company = l->company;
+  vf zero = vf_splat(0), look_ahead = vf_splat(crowd->def.look_ahead), company = l->company,
+     throng = l->throng;
   size_t count = 0;
   for (size_t j = run.first; j < run.end; j++) {
     vf dx = SIMD_NAME(unless_floors_apart)(pass, l->y, j, vf_sub(vf_splat(crowd->x[j]), l->x)),
@@ -35,10 +37,14 @@ SIMD_FUNCTION uint32_t SIMD_NAME(find_threats)(const myr_crowd_pass *restrict pa
         vf_less(zero, vf_dot(dx, dz, du, dv)),
         vf_less(vf_mul(miss, miss), vf_mul(vf_dot(du, dv, du, dv), vf_mul(comfort, comfort))));
     company = vf_select(is_near, vf_splat(1), company);
+    throng = vf_add(throng, vf_keep(vf_less(squared, vf_mul(vf_mul(both, both),
+                                                            vf_splat(THRONG_REACH * THRONG_REACH))),
+                                    vf_splat(1)));
     threats[count] = (uint32_t)j;
     count += vm_bits(vm_and(is_near, will_hit)) != 0;
   }
   l->company = company;
+  l->throng = throng;
   return (uint32_t)count;
 }
 
@@ -79,6 +85,7 @@ SIMD_FUNCTION void SIMD_NAME(add_threat)(const myr_crowd_pass *pass, myr_span gr
     share = vf_select(by_radius, share, given);
   }
   urgency = vf_mul(urgency, vf_add(share, share));
+
   /* Away from where the other will be when they meet. A queue does not
    * keep right, or it would drift to that side of its door. */
   vf away_x = vf_mul(vf_sub(vf_mul(du, seconds), dx), urgency),
@@ -99,13 +106,15 @@ SIMD_FUNCTION uint32_t SIMD_NAME(change_wishes)(const myr_crowd_pass *pass,
   vf zero = vf_splat(0), one = vf_splat(1), tiny = vf_splat(1e-9F);
   vf want_x = l->want_x, want_z = l->want_z,
      speed = vf_sqrt(vf_dot(want_x, want_z, want_x, want_z));
-  vf force_x = l->force_x, force_z = l->force_z;
+  vf room =
+      vf_min(vf_max(vf_mul(vf_sub(vf_splat(THRONG), l->throng), vf_splat(2 / THRONG)), zero), one);
+  vf force_x = vf_mul(l->force_x, room), force_z = vf_mul(l->force_z, room);
   vf force = vf_sqrt(vf_dot(force_x, force_z, force_x, force_z));
   vf pace = vf_max(vf_mul(speed, vf_splat(1 / WALKING_PACE)), one),
      seconds = vf_min(vf_mul(pace, vf_splat(pass->dt)), vf_splat(1 / RESOLVE));
   vf push = vf_mul(vf_min(vf_div(vf_splat(HARDEST), vf_max(force, tiny)), vf_splat(STRENGTH)),
                    vf_mul(seconds, pace));
-  vf kept = vf_sub(one, vf_mul(seconds, vf_splat(RESOLVE)));
+  vf kept = vf_mul(vf_sub(one, vf_mul(seconds, vf_splat(RESOLVE))), room);
   vf x = vf_add(want_x, vf_dot(vf_sub(l->vx, want_x), force_x, kept, push)),
      z = vf_add(want_z, vf_dot(vf_sub(l->vz, want_z), force_z, kept, push));
   vm is_walking = vf_less(zero, speed);
@@ -145,7 +154,7 @@ SIMD_FUNCTION void SIMD_NAME(anticipate_range)(void *data, uint32_t begin, uint3
                         vf_max(vf_dot(l.want_x, l.want_z, l.want_x, l.want_z), vf_splat(1e-6F)));
     l.course_x = vf_dot(l.vx, l.want_x, vf_splat(1 - INTENT), vf_splat(INTENT));
     l.course_z = vf_dot(l.vz, l.want_z, vf_splat(1 - INTENT), vf_splat(INTENT));
-    l.force_x = l.force_z = l.company = vf_splat(0);
+    l.force_x = l.force_z = l.company = l.throng = vf_splat(0);
     if (pass->is_mixed)
       myr_begin_relations(pass, group, &l.relations);
     while (myr_next_run(&pass->index, &window, &run))

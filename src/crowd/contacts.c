@@ -6,17 +6,17 @@
 
 /* As shares of the sum of two radii: */
 #define RESTING_DISTANCE 0.995F /* no push from here out, so that a pack comes fully to rest */
-#define BRAKING_BAND 0.1F       /* a body this far inside the contact reach stops pressing */
+#define BRAKING_BAND 0.05F      /* a body this far inside the contact reach stops pressing */
 
 #define KEPT_DISTANCE 0.95F     /* one that anticipates slides along others here, */
 #define LEAST_DISTANCE 0.935F   /* and is stopped outright here, */
 #define SQUEEZED_DISTANCE 0.93F /* so only a shove brings it this near */
 
 #define HARDEST_BRAKE 3.0F /* enough to stop a body that wedges itself between two others */
-#define FULL_PUSHES                                                                                \
-  2.0F /* that add up along one line, well short of making a row of bodies swing */
-#define LONGEST_PUSH 0.5F      /* in radii, a step */
+#define FULL_PUSHES 2.0F   /* that add up along one line, short of making a row of bodies swing */
+#define LONGEST_PUSH 0.5F  /* in radii, a step */
 #define LONGEST_SIDESTEP 0.12F /* in radii, a step; more would swing between two neighbours */
+#define MOST_STEADYING 0.08F   /* in radii, a step */
 #define DEAD_AHEAD 0.6F     /* the tangent of the angle within which an obstacle counts as that */
 #define KEEP_RIGHT 1.0F     /* as a share of the speed */
 #define SHOVING_SHARE 0.36F /* one that gives less of the way shoves, even if it anticipates */

@@ -12,8 +12,8 @@ typedef struct SIMD_NAME(lanes) {
   vf least_room;
   vf stiff_xx, stiff_xz, stiff_zz; /* the sum of away * away over those it touches */
   vf deepest, other;
-  uint32_t noticing, met_pack; /* one bit a lane */
-  uint32_t anticipating;
+  uint32_t noticing, met_pack;     /* one bit a lane */
+  uint32_t anticipating, queueing; /* the second is known only of the first */
   vf vx, vz; /* in the last step; then of those that anticipate, while they are held back */
   vf slowing;
   bool has_headings;
@@ -44,6 +44,7 @@ SIMD_FUNCTION void SIMD_NAME(fetch_headings)(const myr_crowd_pass *pass, myr_spa
       vz[lane] = had_z[row];
       packs[lane] = b->pack ? b->pack[row] : 0;
       l->anticipating |= anticipates << lane;
+      l->queueing |= (uint32_t)(anticipates && b->queues && b->queues[row]) << lane;
     }
   }
   if (pass->is_mixed)
@@ -105,6 +106,7 @@ SIMD_FUNCTION MYR_FORCE_INLINE void SIMD_NAME(add_contact)(const myr_crowd_pass 
     braking = vf_select(by_radius, braking, vf_mul(braking, vf_min(vf_add(share, share), one)));
   }
   vm near = vm_but_not(vf_less(zero, pressing), ignored);
+
   vm noticed = vm_or(near, vm_but_not(vf_less(gap->room, vf_splat(pass->closing)), ignored));
 
   vf held_x = vf_keep(near, away_x), held_z = vf_keep(near, away_z);
@@ -187,11 +189,13 @@ SIMD_FUNCTION uint32_t SIMD_NAME(find_hits)(const myr_crowd_pass *pass, const SI
                   : SIMD_NAME(list_hits)(pass, l, run, reach_squared, hits, true, false);
 }
 
-/* Averaging with the last step cancels the to and fro that a packed crowd would fall into. */
-SIMD_FUNCTION vf SIMD_NAME(steadied)(vm touches, vf before, vf now) {
-  vf mean =
-      vf_mul(vf_add(vf_keep(vf_at_most(vf_abs(before), vf_splat(MYR_MAX_COORDINATE)), before), now),
+/* Averaging with the last step cancels the to and fro that a packed crowd would fall into. It
+ * changes a velocity by no more than `most`, or one that has run into another would carry on. */
+SIMD_FUNCTION vf SIMD_NAME(steadied)(vm touches, vf before, vf now, vf most) {
+  vf change =
+      vf_mul(vf_sub(vf_keep(vf_at_most(vf_abs(before), vf_splat(MYR_MAX_COORDINATE)), before), now),
              vf_splat(0.5F));
+  vf mean = vf_add(now, vf_min(vf_max(change, vf_sub(vf_splat(0), most)), most));
   return vf_select(touches, vf_keep(vf_at_most(vf_splat(1e-6F), vf_abs(mean)), mean), now);
 }
 
@@ -245,6 +249,7 @@ SIMD_FUNCTION void SIMD_NAME(settle)(const myr_crowd_pass *pass, myr_span group,
   vf scale = vf_min(relaxed, vf_div(vf_mul(l->radius, vf_splat(LONGEST_PUSH)), length));
   scale = vf_div(scale, vf_splat(pass->dt));
 
+  vf most = vf_mul(l->radius, vf_splat(MOST_STEADYING / pass->dt));
   outcome out;
   out.noticing = l->noticing;
   vm touches = vf_less(vf_splat(-1), l->deepest);
@@ -253,10 +258,12 @@ SIMD_FUNCTION void SIMD_NAME(settle)(const myr_crowd_pass *pass, myr_span group,
   out.met_pack = l->met_pack;
   vf_store(out.vx, SIMD_NAME(steadied)(touches, l->vx,
                                        vf_dot(vf_dot(l->heading_x, left_x, forward, aside),
-                                              l->push_x, speed, scale)));
+                                              l->push_x, speed, scale),
+                                       most));
   vf_store(out.vz, SIMD_NAME(steadied)(touches, l->vz,
                                        vf_dot(vf_dot(l->heading_z, left_z, forward, aside),
-                                              l->push_z, speed, scale)));
+                                              l->push_z, speed, scale),
+                                       most));
   vf_store(out.other, l->other);
   write_back(pass, group, &out);
 }
@@ -385,7 +392,7 @@ SIMD_FUNCTION void SIMD_NAME(resolve_range)(void *data, uint32_t begin, uint32_t
     l.z = vf_load(crowd->z + group.first);
     l.radius = vf_abs(vf_load(crowd->radius + group.first));
     l.index = vf_add(vf_splat((float)(int32_t)group.first), vf_load(myr_lane_numbers));
-    l.noticing = l.met_pack = l.anticipating = 0;
+    l.noticing = l.met_pack = l.anticipating = l.queueing = 0;
     l.has_headings = false;
     uint32_t hit_count = SIMD_NAME(scan)(pass, group, window, &l, hits, SIMD_NAME(add_contacts));
     if (!l.has_headings)
@@ -394,6 +401,10 @@ SIMD_FUNCTION void SIMD_NAME(resolve_range)(void *data, uint32_t begin, uint32_t
     SIMD_NAME(settle)(pass, group, &l);
     /* One that is being squeezed passes the push on, or a few would be as stiff as a wall. */
     l.anticipating &= ~vm_bits(vf_less(vf_splat(RESTING_DISTANCE - SQUEEZED_DISTANCE), l.deepest));
+    /* So does one in a queue that touches several, which would only wedge itself by holding back.
+     */
+    l.anticipating &=
+        ~(l.queueing & vm_bits(vf_less(vf_splat(1.5F), vf_add(l.stiff_xx, l.stiff_zz))));
     if (l.anticipating & l.noticing)
       SIMD_NAME(hold_back)(pass, group, window, &l, hits, hit_count);
   }

@@ -1,5 +1,5 @@
 /* One step of a crowd: check, sort into cells, resolve contacts, then move against the walls. */
-#include "crowd/crowd.h"
+#include "crowd/nearby.h"
 
 #include "base/dither.h"
 #include "base/jobs.h"
@@ -106,20 +106,36 @@ static void move_range(void *data, uint32_t begin, uint32_t end) {
   myr_move_bodies(g->pass, g->bodies, begin, end);
 }
 
-static void step_crowd(myr_crowd_pass *pass) {
+static void step_once(myr_crowd_pass *pass) {
   myr_crowd *crowd = pass->crowd;
   float widest = pass->cell_radius * 2;
-  pass->closing =
-      myr_min(pass->fastest * pass->dt * 2, pass->cell_radius); /* capped, to keep cells small */
+  pass->closing = myr_min(pass->fastest * pass->dt * 2,
+                          pass->cell_radius * 2); /* capped, to keep cells small */
   crowd->excess = myr_sort_bodies(
       pass, myr_max(widest * MYR_CONTACT_REACH, widest * MYR_CLOSEST_APPROACH + pass->closing),
       MYR_CONTACT_REACH, MYR_BODIES_PER_CELL, false);
   myr_resolve_contacts(pass);
+  myr_sweep_fast_bodies(pass);
   for (uint32_t i = 0; i < pass->group_count; i++) {
     group_pass g = {pass, myr_group_of(pass, i << MYR_BODY_ROW_BITS)};
     if (!g.bodies->frozen)
       myr_parallel_for(&crowd->def.jobs, g.bodies->count, MYR_CROWD_CHUNK * 2, move_range, &g);
   }
+}
+
+/* A contact takes a few steps to settle, so a slow tick is cut into several. */
+static void step_crowd(myr_crowd_pass *pass) {
+  const float steps_a_second = 25, longest_step = 0.2F; /* the latter in radii */
+  enum { MOST_STEPS = 8 };
+  float needed =
+      myr_min(steps_a_second, pass->fastest / (pass->smallest_radius * longest_step)) * pass->dt;
+  uint32_t steps = (uint32_t)myr_clamp((float)myr_ceil(needed), 1, MOST_STEPS);
+  pass->dt /= (float)steps;
+  for (uint32_t i = 0; i < steps; i++) {
+    step_once(pass);
+    pass->side = (myr_side_job){0};
+  }
+  pass->crowd->last_pass = *pass;
 }
 
 static myr_status run_pass(myr_crowd_pass pass, void (*work)(myr_crowd_pass *pass),

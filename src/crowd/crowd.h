@@ -23,21 +23,6 @@ enum { MYR_BODY_ROW_BITS = 22, MYR_CROWD_CHUNK = 2048 };
 #define MYR_USUAL_LOOK_AHEAD 2.4F
 #define MYR_USUAL_HORIZON 2.0F
 
-struct myr_crowd {
-  myr_arena arena;
-  myr_crowd_def def;
-  uint32_t excess;
-  float dither; /* see base/dither.h */
-  uint32_t *start;
-  /* In cell order. An id is the group times MYR_MAX_GROUP_BODIES, plus the row. */
-  uint32_t *ids;
-  float *x, *z;
-  float *y;                                /* NULL if it has no room for heights */
-  float *radius;                           /* negative for a body at rest in a pack */
-  float *vx, *vz, *pack, *want_x, *want_z; /* only for anticipating */
-  float largest[MYR_MAX_BODY_GROUPS];      /* radius; 0 for a group that meets nobody */
-};
-
 /* One step's work. */
 typedef struct myr_crowd_pass {
   myr_crowd *crowd;
@@ -56,6 +41,22 @@ typedef struct myr_crowd_pass {
   myr_sorted_points index;
   myr_side_job side;
 } myr_crowd_pass;
+
+struct myr_crowd {
+  myr_arena arena;
+  myr_crowd_def def;
+  uint32_t excess;
+  float dither; /* see base/dither.h */
+  uint32_t *start;
+  /* In cell order. An id is the group times MYR_MAX_GROUP_BODIES, plus the row. */
+  uint32_t *ids;
+  float *x, *z;
+  float *y;                                /* NULL if it has no room for heights */
+  float *radius;                           /* negative for a body at rest in a pack */
+  float *vx, *vz, *pack, *want_x, *want_z; /* only for anticipating */
+  float largest[MYR_MAX_BODY_GROUPS];      /* radius; 0 for a group that meets nobody */
+  myr_crowd_pass last_pass;                /* for crowd/nearby.h */
+};
 
 static inline const myr_bodies *myr_group_of(const myr_crowd_pass *pass, uint32_t id) {
   return (const myr_bodies *)((const char *)pass->groups +

@@ -1,5 +1,5 @@
 /* Which bodies meet, and who gives way. */
-#include "crowd/crowd.h"
+#include "crowd/nearby.h"
 
 static float share_given(const myr_bodies *own, const myr_bodies *other) {
   /* Two whom the game moves as they wish can still share. */
@@ -8,6 +8,15 @@ static float share_given(const myr_bodies *own, const myr_bodies *other) {
   if (other->priority != own->priority)
     return myr_truth(other->priority > own->priority);
   return own->mass > 0 || other->mass > 0 ? MYR_GIVES_BY_MASS : MYR_GIVES_BY_RADIUS;
+}
+
+static float mass_of(const myr_body *body) {
+  return body->group->mass > 0 ? body->group->mass : body->radius * MYR_USUAL_MASS;
+}
+
+float myr_share_of_way(const myr_body *own, const myr_body *other) {
+  float share = share_given(own->group, other->group);
+  return share >= 0 ? share : mass_of(other) / (mass_of(own) + mass_of(other));
 }
 
 void myr_work_out_relation(const myr_crowd_pass *pass, myr_span lanes, uint32_t id,

@@ -59,9 +59,9 @@ static void put_states(myr_json_writer *json, const myr_population_view *p) {
 }
 
 static void put_population(myr_json_writer *json, const myr_population_view *p) {
-  uint32_t walks[MYR_WALK_NO_DESTINATION + 1] = {0};
+  uint32_t walks[MYR_WALK_HELD_UP + 1] = {0};
   for (uint32_t row = 0; row < p->live; row++)
-    walks[p->walks[row]]++;
+    walks[myr_view_walk_status(p, row)]++;
   myr_put_whole(json, "capacity", p->def->capacity);
   put_states(json, p);
   myr_put_object(json, "walks");

@@ -5,6 +5,7 @@
 
 #include "ground/passages.h"
 #include "myriad/flow.h"
+#include "route/traffic.h"
 
 enum {
   MYR_FLOW_UNIT = 128, /* the distance across one cell of cost 1 */
@@ -14,7 +15,7 @@ enum {
   MYR_FLOW_BITS = 5,
   MYR_FLOW_SIDE = 1 << MYR_FLOW_BITS, /* of a tile */
   MYR_FLOW_AREA = MYR_FLOW_SIDE * MYR_FLOW_SIDE,
-  MYR_FLOW_TILE_BYTES = MYR_FLOW_AREA * 9
+  MYR_FLOW_TILE_BYTES = MYR_FLOW_AREA * 10
 };
 
 /* A distance with this bit no longer holds. It compares as very far, and can still be followed. */
@@ -36,7 +37,8 @@ typedef struct myr_flow_tile {
   uint32_t place;     /* its number among the map's tiles */
   uint32_t following; /* in its field's list, or in the list of free ones; 0 at the end */
   uint32_t owner;     /* its field's number plus one, or 0 */
-  uint32_t is_new;    /* it has yet to be scanned */
+  uint16_t is_new;    /* it has yet to be scanned */
+  uint16_t highest_toll;
 } myr_flow_tile;
 
 /* What follows from a tile's place. */
@@ -59,8 +61,10 @@ typedef struct myr_flow_store {
   myr_flow_tile *tiles;
   myr_flow_edges *edges;
   uint32_t *distance;
-  uint32_t *next; /* in the one list that the cell is in, or 0 */
-  uint8_t *kind;  /* the material whose cost it has, or MYR_FLOW_BLOCKED */
+  uint32_t *next;                 /* in the one list that the cell is in, or 0 */
+  uint8_t *kind;                  /* the material whose cost it has, or MYR_FLOW_BLOCKED */
+  uint8_t *toll;                  /* on top of that, in MYR_TOLL_UNITs */
+  const myr_traffic_map *traffic; /* NULL outside a world */
 } myr_flow_store;
 
 /* One pass brings the field up to date with the terrain as the scan found it. */
@@ -89,7 +93,9 @@ typedef struct myr_flow_state {
       far_level; /* the bucket being emptied; the list beyond the ring, and its least */
 
   uint32_t trailing, is_catching_up; /* see flow/spread.c */
-  uint32_t whole_since;              /* its count of passes when it became whole */
+  uint32_t heeds_crowds;
+  uint32_t is_refreshing; /* this pass was begun only to take new tolls */
+  uint32_t whole_since;   /* its count of passes when it became whole */
   uint32_t ring[MYR_FLOW_RING];
 } myr_flow_state;
 
@@ -114,9 +120,15 @@ struct myr_flow {
   uint8_t plain_rise[MYR_FLOW_UNIT + 1];
 };
 
+/* Whether it has taken in every edit, goal and tile. It may be busy with new tolls. */
+static inline bool myr_flow_is_ready(const myr_flow *flow) {
+  return (flow->state.phase == MYR_FLOW_IDLE || flow->state.is_refreshing) &&
+         !flow->state.has_new_goals && !flow->state.has_new_tiles &&
+         flow->state.layout == flow->terrain->layout;
+}
+
 static inline bool myr_flow_is_current(const myr_flow *flow) {
-  return flow->state.phase == MYR_FLOW_IDLE && !flow->state.has_new_goals &&
-         !flow->state.has_new_tiles && flow->state.layout == flow->terrain->layout;
+  return flow->state.phase == MYR_FLOW_IDLE && myr_flow_is_ready(flow);
 }
 
 /* The next two take any cell of the terrain or its border. */
@@ -158,6 +170,7 @@ static MYR_FORCE_INLINE uint32_t myr_flow_beside(const myr_flow *flow, uint32_t 
 }
 
 /* tiles.c */
+uint32_t myr_flow_places_across(const myr_terrain *terrain);
 /* How many places for a tile the map has, and how many of those have any floor. */
 uint32_t myr_flow_place_count(const myr_terrain *terrain);
 uint32_t myr_flow_whole_count(const myr_terrain *terrain);
@@ -191,7 +204,17 @@ void myr_flow_settle(myr_flow *flow);
 /* scan.c. Returns the work done, which is 0 for a tile that has not changed. */
 uint32_t myr_flow_scan_tile(myr_flow *flow, uint32_t tile);
 
+/* tolls.c */
+/* Moves a tile's tolls towards what the crowd now costs. Its distances must then be forgotten. */
+void myr_flow_set_tolls(myr_flow *flow, uint32_t tile);
+/* Adds the tiles round those where the crowd is thick, so that it can lead round them. */
+void myr_flow_widen_at_jams(myr_flow *flow);
+/* Whether solving it afresh might change its tolls. */
+bool myr_flow_meets_traffic(const myr_flow *flow);
+
 /* spread.c */
+/* Begins to solve one that is current again, with new tolls. It can be followed meanwhile. */
+void myr_flow_refresh(myr_flow *flow);
 /* How much further a cell is than the nearer of two neighbours at right angles, `gap` apart. */
 uint32_t myr_flow_rise(uint32_t step, uint32_t gap);
 static inline uint32_t myr_flow_cost_of(const myr_gangway *way) {

@@ -12,7 +12,7 @@ enum { MYR_MAX_FLOWS = 255 };
 typedef struct myr_flow_key {
   myr_vec3 destination;
   float within;
-  uint32_t span, digs, keys, is_loose;
+  uint32_t span, digs, keys, is_loose, heeds_crowds;
   uint32_t material; /* in place of the destination, unless it is MYR_NONE */
 } myr_flow_key;
 
@@ -23,6 +23,7 @@ typedef struct myr_flow_slot {
   uint32_t idle_count; /* times running that nobody has been found to hold it */
   uint32_t corridors;  /* ways that have been added to it */
   myr_time unready;    /* how long the pass that is under way has taken */
+  myr_time toll_age;   /* since it last began to take new tolls */
 } myr_flow_slot;
 
 /* Plain data, with no padding. */
@@ -37,6 +38,7 @@ typedef struct myr_flow_pool {
   uint32_t capacity;    /* none, until a brain needs them */
   uint32_t whole_count; /* the tiles of a field that covers the map */
   myr_flow_store store;
+  myr_traffic_map traffic;
   myr_flow_slot *slots;
   myr_flow *flows;
   const myr_flow *in_use[MYR_MAX_FLOWS + 1]; /* by slot plus one, or NULL */
@@ -74,8 +76,9 @@ void myr_flow_pool_retarget(myr_flow_pool *pool, uint32_t slot, myr_flow_key key
 myr_way_listener myr_corridor_listener(myr_flow_pool *pool, uint32_t slot);
 /* Frees those that nobody has held for many calls. */
 void myr_flow_pool_age(myr_flow_pool *pool, const bool *held);
-/* Returns the work done. */
-uint32_t myr_flow_pool_advance(myr_flow_pool *pool, uint32_t budget, myr_time dt);
+/* Returns the work done. What is left of `budget`, up to `for_tolls`, goes to taking new tolls. */
+uint32_t myr_flow_pool_advance(myr_flow_pool *pool, uint32_t budget, uint32_t for_tolls,
+                               myr_time dt);
 
 void myr_flow_pool_visit(const myr_flow_pool *pool, myr_visitor *visitor);
 void myr_flow_pool_settle(myr_flow_pool *pool);

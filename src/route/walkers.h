@@ -36,10 +36,11 @@ typedef enum myr_request {
 
 /* Bits of `guide`, which is the kind of walk that was ordered. The others mean nothing. */
 enum {
+  MYR_GUIDE_JOINED = 16, /* it was sent by a path, and took a field to get by a crowd */
   MYR_GUIDE_BY_FLOW = 32,
   MYR_GUIDE_DIGS = 64,
   MYR_GUIDE_TO_MATERIAL = 128, /* its destination is (the material, MYR_NOWHERE) */
-  MYR_GUIDE_BITS = MYR_GUIDE_BY_FLOW | MYR_GUIDE_DIGS | MYR_GUIDE_TO_MATERIAL
+  MYR_GUIDE_BITS = MYR_GUIDE_JOINED | MYR_GUIDE_BY_FLOW | MYR_GUIDE_DIGS | MYR_GUIDE_TO_MATERIAL
 };
 
 /* How it is getting there. */
@@ -50,21 +51,36 @@ typedef struct myr_course {
 
 enum {
   MYR_COURSE_BY_PATH = 1, /* until its field is ready, or since it has none */
-  MYR_COURSE_LOOSE = 2    /* its point cannot be reached, so `within` counts through walls */
+  MYR_COURSE_LOOSE = 2,   /* its point cannot be reached, so `within` counts through walls */
+  MYR_COURSE_CROWDED = 4  /* others have been in its way */
+  ,
+  MYR_COURSE_SKIRTS = 8,        /* its waypoint is on a way round standing bodies */
+  MYR_COURSE_HAS_SKIRTED = 16,  /* it has just reached such a one, and may need another */
+  MYR_COURSE_LAYS_CORRIDOR = 32 /* its path is to be added to its field, though that holds it */
+  ,
+
 };
 
 /* Its use of a link, or of a door by its key. Plain data, with no padding. */
 typedef struct myr_crossing {
   uint16_t passage;      /* plus one, at whose start its way ends; or 0 */
   uint16_t is_under_way; /* then its waypoint is where it set off from */
-  float seconds;         /* that it has waited at the start, and then that it has been under way */
+  float seconds; /* that it has been under way; at its own speed, those that 1 m/s would take */
 } myr_crossing;
+
+/* Without progress, after which a walker is said to be held up. */
+#define MYR_STALL_SECONDS 1.0F
 
 /* Beyond any position, so that nobody is ever within reach of it. */
 #define MYR_NOWHERE MYR_MAX_PLACE
 
 /* Bits of `met`, which lasts from one review to the next. */
-enum { MYR_MET_BODY = 1, MYR_MET_PACK = 2 };
+enum {
+  MYR_MET_BODY = 1,
+  MYR_MET_PACK = 2,
+  MYR_MET_STANDING = 4, /* one that is going nowhere was in its way */
+  MYR_MET_TURN = 8      /* it had to wait at a narrow gap, or make way there */
+};
 
 typedef struct myr_route {
   uint16_t count, next;
@@ -86,7 +102,7 @@ typedef struct myr_walkers {
   myr_ground ground, foreseen; /* as it is, and as they plan on it */
   const myr_flow_pool *flows;
   const myr_time *tick_length;
-  bool digs;
+  bool digs, touches_others;
   const float *x, *y, *z, *radius, *speed;
   float *way_x, *way_z; /* the waypoint; for one at rest, where it stopped */
   /* These two are NULL unless the ground has heights. NaN stands for the walker's own height. */
@@ -119,6 +135,10 @@ static inline float myr_height_in(const myr_walkers *w, const float *column, uin
 
 static inline myr_vec3 myr_waypoint(const myr_walkers *w, uint32_t row) {
   return (myr_vec3){w->way_x[row], myr_height_in(w, w->way_y, row), w->way_z[row]};
+}
+
+static inline float myr_distance_to_waypoint(const myr_walkers *w, uint32_t row) {
+  return myr_length(w->way_x[row] - w->x[row], w->way_z[row] - w->z[row]);
 }
 
 static inline myr_vec3 myr_trip_end(const myr_walkers *w, uint32_t row) {
@@ -163,6 +183,14 @@ static inline bool myr_heads_for_passage(const myr_walkers *w, uint32_t row) {
 static inline void myr_plan_crossing(const myr_walkers *w, uint32_t row, uint32_t passage) {
   if (w->crossings && !w->crossings[row].is_under_way)
     w->crossings[row] = (myr_crossing){(uint16_t)(passage + 1), false, 0};
+}
+
+/* As the game is told it. One that is held up is stored as moving. */
+static inline myr_walk_status myr_reported_walk(const myr_walkers *w, uint32_t row) {
+  return w->status[row] == MYR_WALK_MOVING && w->trips[row].stalled >= MYR_STALL_SECONDS &&
+                 !myr_is_crossing(w, row)
+             ? MYR_WALK_HELD_UP
+             : (myr_walk_status)w->status[row];
 }
 
 /* On the ground where it is. */
@@ -251,6 +279,12 @@ myr_flow_key myr_walk_flow_key(const myr_walkers *w, uint32_t row);
  * going to reach it soon. Returns the slot of the one that fits, or MYR_NONE. */
 uint32_t myr_walk_by_flow(const myr_walkers *w, uint32_t row);
 
+/* Whether it would take a clear line rather than a field. */
+bool myr_walk_is_near_the_end(const myr_walkers *w, uint32_t row);
+/* The slot of the field that best serves its trip, or MYR_NONE. */
+uint32_t myr_fitting_field(const myr_walkers *w, uint32_t row);
+/* Has one on a path change over to a field once that reaches it, and gives the field its ground. */
+void myr_walk_join_field(const myr_walkers *w, uint32_t row, myr_flow *flow);
 /* Has one that walks by a field ask for a path of its own meanwhile. */
 void myr_walk_ask_for_path(const myr_walkers *w, uint32_t row);
 /* Moves one that is on such a path over to a field, if that has reached it. */
@@ -258,12 +292,23 @@ void myr_walk_leave_path(const myr_walkers *w, uint32_t row);
 /* Whether the field holds the ground where the walker is. */
 bool myr_flow_covers(const myr_flow *flow, myr_vec3 position);
 /* These two are for one that is moving on a field. Both put its waypoint a cell further on, so that
- * it needs no attention for some ticks. The first notices an arrival. The second gives the metres
- * still to go, and whether another way is worth looking for. */
+ * it needs no attention for some ticks. The first notices an arrival. The second says whether
+ * another way is worth looking for. */
 void myr_walk_along_flow(const myr_walkers *w, uint32_t row);
-float myr_walk_flow_distance(const myr_walkers *w, uint32_t row, bool *may_do_better);
+bool myr_walk_review_flow(const myr_walkers *w, uint32_t row);
 /* Whether its field leads straight at a wall that it can dig, within `reach` of its front. */
 bool myr_walk_means_to_dig(const myr_walkers *w, uint32_t row, float reach);
+
+/* ahead.c. All are for one that is moving. */
+/* The point that it is making for in the short run, and how near it must get. */
+myr_vec2 myr_walk_target(const myr_walkers *w, uint32_t row, float *within);
+/* Sends it to a corner, from which it finds its way again. */
+void myr_walk_skirt(const myr_walkers *w, uint32_t row, myr_vec3 corner);
+/* Whether it is at a corner after which it goes that way. */
+bool myr_walk_leads_along(const myr_walkers *w, uint32_t row, myr_vec2 way);
+/* Whether its way goes in at an opening nearby. */
+bool myr_walk_leads_into(const myr_walkers *w, uint32_t row, myr_vec3 mouth, myr_vec2 inward,
+                         float width);
 
 /* packs.c. Destinations share MYR_PACK_SIZES counts, which can only make a pack seem larger. */
 enum { MYR_PACK_SIZES = 256 };

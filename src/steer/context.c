@@ -12,8 +12,11 @@ typedef struct maps {
   uint32_t agent, count;
   const myr_vec2 *headings;
   myr_vec2 at;
-  float reach;      /* nothing beyond its nearest target is in its way */
-  bool is_escaping; /* from a hazard, so danger is no reason to slow */
+  float reach;           /* nothing beyond its nearest target is in its way */
+  myr_vec2 target;       /* that one */
+  float target_distance; /* 0 with none */
+  bool has_walls;        /* that it is to avoid, within reach */
+  bool is_escaping;      /* from a hazard, so danger is no reason to slow */
   myr_context_map *out;
   uint8_t owners[MYR_MAX_HEADINGS];
   float speeds[MYR_MAX_BEHAVIOURS];
@@ -82,6 +85,10 @@ static void add_desires(maps *m) {
     float distance = is_target ? myr_distance(m->at, myr_flat(b->point[i])) : 0,
           look_ahead = block->look_ahead[i];
     m->reach = is_target ? myr_clamp(distance - block->radius[i] * 2, 0.001F, m->reach) : m->reach;
+    if (is_target && (m->target_distance == 0 || distance < m->target_distance)) {
+      m->target_distance = distance;
+      m->target = myr_flat(b->point[i]);
+    }
     add_interest(m, k, desire,
                  b->weight[i] *
                      (is_target ? 0.9F + 0.1F * look_ahead / (look_ahead + distance) : 1));
@@ -105,6 +112,7 @@ static void add_dangers(maps *m) {
       m->is_escaping = true;
     }
     bool has_walls = b->type == MYR_STEER_AVOID_WALLS && myr_has_walls_near(block, i, m->reach);
+    m->has_walls |= has_walls;
     for (uint32_t h = 0; (has_walls || b->type == MYR_STEER_AVOID_HAZARDS) && h < m->count; h++) {
       myr_vec2 way = m->headings[h];
       float danger = has_walls ? myr_wall_danger(block, i, (myr_vec3){way.x, 0, way.z}, m->reach)
@@ -112,6 +120,26 @@ static void add_dangers(maps *m) {
       m->out->danger[h] = myr_max(m->out->danger[h], danger * b->weight[i]);
     }
   }
+}
+
+/* Where a wall hides its target, it keeps to the side that it has taken and follows the wall, even
+ * away from the target. Gives the first open heading past the wall, or MYR_NONE. */
+static uint32_t follow_wall(const maps *m, uint32_t keenest, myr_vec3 going) {
+  myr_vec2 keen = m->headings[keenest], way = myr_flat(going);
+  uint32_t step = keen.x * way.z - keen.z * way.x > 0 ? 1 : m->count - 1, h = keenest;
+
+  if (!m->has_walls || m->target_distance == 0 || (way.x == 0 && way.z == 0))
+    return MYR_NONE;
+  while (!(m->out->masked >> h & 1)) {
+    h = (h + step) % m->count;
+    if ((m->headings[h].x * way.z - m->headings[h].z * way.x > 0) != (step == 1))
+      return MYR_NONE; /* no wall is between the two */
+  }
+  if (myr_ground_is_clear(myr_block_ground(m->block, m->agent), m->at, m->target, 0))
+    return MYR_NONE;
+  while (m->out->masked >> h & 1)
+    h = (h + step) % m->count;
+  return h;
 }
 
 /* MYR_NONE if nothing safe is of any interest. */
@@ -134,7 +162,10 @@ static uint32_t choose_heading(const maps *m, myr_vec3 going) {
     best = myr_max(best, worth);
   }
   c->collision_ahead = c->interest[keenest] > 0 && c->masked >> keenest & 1;
-  return chosen;
+  uint32_t along_wall = chosen == MYR_NONE || m->owners[chosen] != m->owners[keenest]
+                            ? MYR_NONE
+                            : follow_wall(m, keenest, going);
+  return along_wall == MYR_NONE ? chosen : along_wall;
 }
 
 /* The top of the parabola through three headings' interest, but never towards one that is masked.
@@ -157,10 +188,7 @@ myr_vec3 myr_steer_by_context(const myr_steer_block *block, uint32_t i, const my
             headings,
             {block->position[MYR_X][i], block->position[MYR_Z][i]},
             block->look_ahead[i],
-            false,
-            context,
-            {0},
-            {0}};
+            .out = context};
   myr_vec3 velocity = myr_block_vector(block->velocity, i), wanted = {0};
   *context = (myr_context_map){.chosen = MYR_NONE};
   add_desires(&m);

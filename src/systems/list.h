@@ -12,6 +12,7 @@
   X(sight)             \
   X(walk)              \
   X(steer)             \
+  X(yield)             \
   X(crowd)             \
   X(cross)             \
   X(dig)               \

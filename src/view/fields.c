@@ -21,7 +21,7 @@ static const char *field_state_name(const myr_flow_pool *pool, uint32_t slot) {
     return "building";
   if (pool->slots[slot].idle_count)
     return "idle";
-  return myr_flow_is_current(flow) ? "ready" : "repairing";
+  return myr_flow_is_ready(flow) ? "ready" : "repairing";
 }
 
 void myr_view_fields(const myr_world *world, myr_field_list *list) {

@@ -36,12 +36,16 @@ static bool fill_population_view(const myr_population *p, myr_population_view *v
                                 .now = p->state.now,
                                 .reserved_bytes = myr_reserved_bytes(p),
                                 .members = &p->members,
-                                .walks = myr_walkers_of(p)->status,
+
                                 .decided_at = myr_thinkers_of(p)->served,
                                 .rows = p->row_of,
                                 .slot_count = p->state.slot_top};
   view_brains_of(p, view);
   return true;
+}
+
+myr_walk_status myr_view_walk_status(const myr_population_view *p, uint32_t row) {
+  return myr_reported_walk(myr_walkers_of(p->world->slots[p->id.index].population), row);
 }
 
 bool myr_view_population(const myr_world *world, uint32_t nth, myr_population_view *view) {

@@ -18,7 +18,7 @@ typedef struct myr_population_view {
 
   /* By row: */
   const myr_members *members;
-  const uint8_t *walks; /* myr_walk_status */
+
   const myr_time *decided_at;
 
   /* By slot, for the first `slot_count`. An entry that is not below `live` stands for nobody. */
@@ -59,6 +59,8 @@ static inline uint32_t myr_view_label(const myr_population_view *p, uint32_t row
 static inline myr_vec3 myr_view_position(const myr_population_view *p, uint32_t row) {
   return (myr_vec3){p->members->x[row], p->members->y[row], p->members->z[row]};
 }
+
+MYR_PRIVATE_API myr_walk_status myr_view_walk_status(const myr_population_view *p, uint32_t row);
 
 /* A column that the game may write. */
 typedef struct myr_column_view {

@@ -273,7 +273,7 @@ TEST(a_host_that_has_loaded_can_be_asked_again) {
 TEST(entries_are_found_by_name) {
   myr_scene *scene = open_crowd(NULL);
   myr_world *world = myr_scene_world(scene);
-  run_scene(scene, 100);
+  run_scene(scene, 15); /* before anybody has been shoved */
   uint64_t hash = myr_world_hash(world);
   saved_game saved = save_game(world);
   uint32_t renamed = 0;

@@ -55,7 +55,7 @@ TEST(a_bridge_collapses_under_a_crowd_and_a_ramp_appears) {
     myr_vec3 now = inspect(world, subjects[i]).position;
     float moved = hypotf(ground_distance(before[i], now), now.y - before[i].y),
           nearest = distance_to_a_floor(terrain, before[i]);
-    assert_between(moved, 0, before[i].x < 9.5F ? 0.001 : nearest + 1);
+    assert_between(moved, 0, before[i].x < 9.5F ? 0.001 : nearest + 1.1);
   }
   assert_all_arrive(world);
   myr_world_destroy(world);

@@ -337,7 +337,9 @@ TEST(a_recording_holds_each_level_once_and_seeks_over_a_change) {
   myr_recorder *recorder;
   myr_replay *replay;
   uint64_t hashes[TICKS + 1], keyframe, level;
-  add_swarm(world, climbers("by_path", 20), go_to_goal);
+  myr_population_def def = climbers("by_path", 20);
+  def.avoidance = MYR_AVOID_NONE; /* so that no field swells the keyframes */
+  add_swarm(world, def, go_to_goal);
   assert_ok(myr_recorder_open(world, &(myr_recorder_def){sizeof(myr_recorder_def), path, 25},
                               &recorder, NULL));
   for (uint32_t tick = 0; tick <= TICKS; tick++) {

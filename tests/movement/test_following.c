@@ -76,8 +76,9 @@ TEST(when_one_of_two_doors_shuts_it_blocks_at_once_and_the_field_equals_a_rebuil
   myr_world_def def = world_def();
   def.budgets[MYR_WORK_FIELD_CELLS] = 100;
   myr_world *world = make_world(def, terrain);
-  myr_population_id swarm =
-      add_swarm(world, heading_to(150, (myr_area){10, 2, 28, 18}, at(50, 9)), go_by_field);
+  myr_population_def ghosts = heading_to(150, (myr_area){10, 2, 28, 18}, at(50, 9));
+  ghosts.avoidance = MYR_AVOID_NONE; /* whose field takes no tolls */
+  myr_population_id swarm = add_swarm(world, ghosts, go_by_field);
   const myr_members *m = myr_population_members(world, swarm);
   run_ticks(world, 360);
   assert_ok(myr_world_fill(world, (myr_area){30, 8, 31, 11}, MYR_WALL));

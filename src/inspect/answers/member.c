@@ -157,7 +157,7 @@ static void put_body(myr_json_writer *json, const myr_population_view *p, uint32
   myr_put_number(json, "top_speed", m->speed[row]);
   myr_put_number(json, "sight", p->can_see ? m->sight[row] : 0);
   myr_put_number(json, "hearing", m->hearing[row]);
-  myr_put_text(json, "walk", myr_walk_status_name((myr_walk_status)p->walks[row]));
+  myr_put_text(json, "walk", myr_walk_status_name(myr_view_walk_status(p, row)));
   myr_put_index(json, "field", walk.field);
   myr_put_point(json, "destination", walk.destination);
   put_crossing(json, p, row);

@@ -57,7 +57,7 @@ static const char *text_at(place at, uint32_t column) {
   if (column == STATE)
     return p->program ? myr_program_label(p->program, myr_view_label(p, at.row)) : "";
   return column == NAME   ? p->def->name
-         : column == WALK ? myr_walk_status_name((myr_walk_status)p->walks[at.row])
+         : column == WALK ? myr_walk_status_name(myr_view_walk_status(p, at.row))
                           : NULL;
 }
 

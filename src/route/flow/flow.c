@@ -40,7 +40,7 @@ void myr_flow_reserve(myr_flow *flow, const myr_terrain *terrain, myr_flow_store
   flow->store = store;
   flow->goal_capacity = goal_capacity;
   flow->goals = MYR_TAKE(arena, myr_flow_goal, goal_capacity);
-  flow->tiles_across = (uint32_t)(terrain->width + 1) / MYR_FLOW_SIDE + 1;
+  flow->tiles_across = myr_flow_places_across(terrain);
   flow->tile_at = MYR_TAKE(arena, uint32_t, myr_flow_place_count(terrain));
   for (uint32_t gap = 0; gap <= MYR_FLOW_UNIT; gap++)
     flow->plain_rise[gap] = (uint8_t)myr_flow_rise(MYR_FLOW_UNIT, gap);

@@ -39,6 +39,7 @@ myr_status myr_flow_pool_reserve(myr_flow_pool *pool, const myr_terrain *terrain
           : myr_min_u32(myr_max_u32(USUAL_TILES, whole * LEAST_WHOLE_FIELDS), MOST_TILES);
   myr_flow_store_reserve(
       &pool->store, myr_min_u32(tiles, whole * myr_min_u32(capacity, MOST_WHOLE_FIELDS)), &arena);
+  myr_traffic_reserve(&pool->traffic, terrain, &arena);
   pool->slots = MYR_TAKE(&arena, myr_flow_slot, capacity);
   pool->flows = MYR_TAKE(&arena, myr_flow, capacity);
   for (uint32_t slot = 0; !arena.failed && slot < capacity; slot++) {
@@ -51,6 +52,7 @@ myr_status myr_flow_pool_reserve(myr_flow_pool *pool, const myr_terrain *terrain
     return myr_fail_memory(error, "flow fields");
   }
   pool->arena = arena;
+  pool->store.traffic = &pool->traffic;
   pool->capacity = capacity;
   pool->whole_count = whole;
   return MYR_OK;
@@ -100,6 +102,8 @@ static void close_field(myr_flow_pool *pool, uint32_t slot) {
   pool->in_use[slot + 1] = NULL;
   while (pool->state.top && !pool->slots[pool->state.top - 1].is_in_use)
     pool->state.top--;
+  if (!pool->state.top) /* it is no part of the state while there is no field */
+    myr_traffic_clear(&pool->traffic);
 }
 
 bool myr_flow_pool_evict(myr_flow_pool *pool, const bool *held) {
@@ -123,6 +127,7 @@ uint32_t myr_flow_pool_open(myr_flow_pool *pool, myr_flow_key key, float radius)
   pool->slots[slot] = (myr_flow_slot){.key = key, .is_in_use = true};
   pool->in_use[slot + 1] = &pool->flows[slot];
   myr_flow_reset(&pool->flows[slot], key.span, key.digs, key.keys);
+  pool->flows[slot].state.heeds_crowds = key.heeds_crowds;
   set_goals(&pool->flows[slot], key, radius);
   return slot;
 }
@@ -161,29 +166,57 @@ static uint32_t serve_field(void *context, uint32_t claimant, uint32_t allowance
   return allowance - left;
 }
 
-uint32_t myr_flow_pool_advance(myr_flow_pool *pool, uint32_t budget, myr_time dt) {
+static uint32_t serve_backlog(myr_flow_pool *pool, backlog *b, uint32_t budget) {
+  return b->count ? myr_share(budget, b->count, &pool->state.turn, serve_field, b) : 0;
+}
+
+static void refresh_if_due(myr_flow_slot *own, myr_flow *flow, myr_time dt) {
+  const myr_time period = MYR_TIME_UNITS_PER_SECOND / 2;
+  own->toll_age = myr_min_u32(own->toll_age, period) + dt;
+  if (own->toll_age < period || !myr_flow_is_current(flow))
+    return;
+  own->toll_age = 0;
+  myr_flow_widen_at_jams(flow);
+  if (myr_flow_is_current(flow) && myr_flow_meets_traffic(flow))
+    myr_flow_refresh(flow);
+}
+
+uint32_t myr_flow_pool_advance(myr_flow_pool *pool, uint32_t budget, uint32_t for_tolls,
+                               myr_time dt) {
   enum { LONGEST = 60 * MYR_TIME_UNITS_PER_SECOND };
-  backlog waiting;
-  waiting.count = 0;
+  backlog needed, refreshing;
+  needed.count = refreshing.count = 0;
   for (uint32_t slot = 0; slot < pool->state.top; slot++) {
     myr_flow_slot *own = &pool->slots[slot];
-    bool has_work = is_wanted(pool, slot) && !myr_flow_is_current(&pool->flows[slot]);
+    myr_flow *flow = &pool->flows[slot];
+    bool has_work = is_wanted(pool, slot) && !myr_flow_is_ready(flow);
     own->unready = has_work ? myr_min_u32(own->unready, LONGEST) + dt : 0;
-    if (has_work)
-      waiting.flows[waiting.count++] = &pool->flows[slot];
+    if (!is_wanted(pool, slot))
+      continue;
+    refresh_if_due(own, flow, dt);
+    backlog *b = has_work ? &needed : &refreshing;
+    if (!myr_flow_is_current(flow))
+      b->flows[b->count++] = flow;
   }
-  return waiting.count ? myr_share(budget, waiting.count, &pool->state.turn, serve_field, &waiting)
-                       : 0;
+  uint32_t done = serve_backlog(pool, &needed, budget);
+  return done + serve_backlog(pool, &refreshing, myr_min_u32(budget - done, for_tolls));
 }
 
 void myr_flow_pool_visit(const myr_flow_pool *pool, myr_visitor *visitor) {
-  static const myr_field slot_fields[] = {
-      MYR_PLACE(myr_flow_slot, key.destination), MYR_PLACE(myr_flow_slot, key.within),
-      MYR_BYTES(myr_flow_slot, key.span),        MYR_BYTES(myr_flow_slot, key.digs),
-      MYR_BYTES(myr_flow_slot, key.keys),        MYR_BYTES(myr_flow_slot, key.is_loose),
-      MYR_BYTES(myr_flow_slot, key.material),    MYR_WHOLE(myr_flow_slot, is_in_use, 1),
-      MYR_BYTES(myr_flow_slot, idle_count),      MYR_BYTES(myr_flow_slot, corridors),
-      MYR_BYTES(myr_flow_slot, unready),         {0}};
+  static const myr_field slot_fields[] = {MYR_PLACE(myr_flow_slot, key.destination),
+                                          MYR_PLACE(myr_flow_slot, key.within),
+                                          MYR_BYTES(myr_flow_slot, key.span),
+                                          MYR_BYTES(myr_flow_slot, key.digs),
+                                          MYR_BYTES(myr_flow_slot, key.keys),
+                                          MYR_BYTES(myr_flow_slot, key.is_loose),
+                                          MYR_BYTES(myr_flow_slot, key.material),
+                                          MYR_WHOLE(myr_flow_slot, is_in_use, 1),
+                                          MYR_BYTES(myr_flow_slot, idle_count),
+                                          MYR_BYTES(myr_flow_slot, corridors),
+                                          MYR_BYTES(myr_flow_slot, unready),
+                                          MYR_BYTES(myr_flow_slot, toll_age),
+                                          MYR_WHOLE(myr_flow_slot, key.heeds_crowds, 1),
+                                          {0}};
   MYR_VISIT(visitor, "field_top", MYR_PART_SEARCH, myr_any_bytes, &pool->state.top);
   MYR_VISIT(visitor, "field_turn", MYR_PART_SEARCH, myr_any_bytes, &pool->state.turn);
   if (!pool->capacity || !(pool->state.top || visitor->includes_idle))
@@ -191,6 +224,7 @@ void myr_flow_pool_visit(const myr_flow_pool *pool, myr_visitor *visitor) {
   MYR_VISIT_ARRAY(visitor, "field_slots", MYR_PART_SEARCH, slot_fields, pool->slots,
                   pool->state.top, pool->capacity);
   myr_flow_store_visit(&pool->store, visitor);
+  myr_traffic_visit(&pool->traffic, visitor);
   for (uint32_t slot = 0; slot < pool->capacity; slot++)
     if (visitor->includes_idle || (slot < pool->state.top && pool->slots[slot].is_in_use))
       myr_flow_visit(&pool->flows[slot], visitor);
@@ -198,8 +232,12 @@ void myr_flow_pool_visit(const myr_flow_pool *pool, myr_visitor *visitor) {
 
 /* What lies past `top` may be left from a future that was rolled back. */
 void myr_flow_pool_settle(myr_flow_pool *pool) {
-  if (!pool->state.top)
+  if (!pool->state.top) {
     pool->store.state = (myr_flow_store_state){.used = 1};
+    pool->traffic.tile_count = pool->traffic.shift = 0;
+  }
+  if (pool->capacity)
+    myr_traffic_settle(&pool->traffic);
   for (uint32_t slot = 0; slot < pool->capacity; slot++) {
     if (slot >= pool->state.top)
       pool->slots[slot] = (myr_flow_slot){0};
@@ -217,7 +255,8 @@ bool myr_flow_pool_is_sound(const myr_flow_pool *pool) {
     held += pool->slots[slot].is_in_use
                 ? myr_min_u32(pool->flows[slot].state.tile_count, pool->store.capacity)
                 : 0;
-  bool sound = myr_flow_store_is_sound(&pool->store, pool->flows->terrain, held);
+  bool sound = myr_flow_store_is_sound(&pool->store, pool->flows->terrain, held) &&
+               myr_traffic_is_sound(&pool->traffic);
   for (uint32_t slot = 0; sound && slot < pool->state.top; slot++)
     sound = !pool->slots[slot].is_in_use ||
             (myr_flow_is_sound(&pool->flows[slot]) &&

@@ -110,7 +110,10 @@ static MYR_NEVER_INLINE bool find_passage(const myr_flow *flow, myr_vec3 positio
         reach = radius * 3 * terrain->cells_per_metre + 1;
   for (const uint16_t *passage = near.first; passage < near.end; passage++) {
     const myr_gangway *way = myr_gangway_for(terrain, flow->clearance, *passage, flow->state.keys);
-    if (!way)
+    if (!way ||
+        (flow->state.is_refreshing && (flow->store->distance[myr_flow_cell(flow, way->from)] ^
+                                       flow->store->distance[myr_flow_cell(flow, way->to)]) &
+                                          MYR_FLOW_STALE))
       continue;
     myr_vec2 start = myr_place_in_cell(terrain, way->from, myr_anchor_middle(flow->state.span));
     float metres = myr_distance(myr_flat(position), start),
@@ -153,12 +156,23 @@ myr_flow_reading myr_flow_read(const myr_flow *flow, myr_vec3 position, float ra
       here < (myr_flow_is_current(flow) ? MYR_FLOW_STALE : MYR_FLOW_NEVER) &&
       find_passage(flow, position, radius, &reading))
     return reading;
-  slope x = slope_of(own, distance[myr_flow_beside(flow, cell, MYR_WEST)] & mask,
-                     distance[myr_flow_beside(flow, cell, MYR_EAST)] & mask,
+  uint32_t beside[4], nearest = MYR_FLOW_WALL;
+  for (uint32_t side = 0; side < 4; side++)
+    nearest = myr_min_u32(nearest, beside[side] = distance[myr_flow_beside(flow, cell, side)]);
+  /* The distances of two passes with different tolls cannot be compared. */
+  if (flow->state.is_refreshing && flow->state.phase == MYR_FLOW_SCAN) {
+    mask = ~MYR_FLOW_STALE;
+  } else if (flow->state.is_refreshing && here & MYR_FLOW_STALE && nearest < MYR_FLOW_STALE) {
+    mask = ~0U;
+    own = nearest + MYR_FLOW_UNIT * 2;
+  }
+  slope x = slope_of(own, beside[MYR_WEST] & mask, beside[MYR_EAST] & mask,
                      grid.x - (float)column.x - 0.5F);
-  slope z = slope_of(own, distance[myr_flow_beside(flow, cell, MYR_NORTH)] & mask,
-                     distance[myr_flow_beside(flow, cell, MYR_SOUTH)] & mask,
+  slope z = slope_of(own, beside[MYR_NORTH] & mask, beside[MYR_SOUTH] & mask,
                      grid.z - (float)column.z - 0.5F);
+  if (x.fall + z.fall == 0 && flow->state.is_refreshing && here < MYR_FLOW_NEVER &&
+      !myr_flow_is_current(flow))
+    reading.verdict = MYR_FLOW_ON_THE_WAY; /* and it stands until the wave has passed */
   if (x.fall + z.fall == 0 || ((here & MYR_FLOW_STALE) && myr_flow_is_current(flow)))
     return reading;
   if (here >= MYR_FLOW_NEVER) /* just opened, or just ahead of the wave */
@@ -171,6 +185,8 @@ myr_flow_reading myr_flow_read(const myr_flow *flow, myr_vec3 position, float ra
     return read_by_walls(flow, reading, open, x, z, radius);
   float scale = 1 / myr_length(x.fall, z.fall);
   reading.direction = (myr_vec2){(float)x.way * x.fall * scale, (float)z.way * z.fall * scale};
+  if (flow->state.heeds_crowds)
+    reading.direction = myr_ease_off_crowd(flow->store->traffic, anchor, reading.direction);
   return reading;
 }
 

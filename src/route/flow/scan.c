@@ -184,6 +184,12 @@ static void forget_tile(uint32_t *restrict distance, const uint8_t *restrict kin
     distance[i] |= kind[i] == MYR_FLOW_BLOCKED ? MYR_FLOW_WALL : MYR_FLOW_STALE;
 }
 
+/* What the last pass could not reach must not be followed during this one. */
+static void forget_unreached(uint32_t *distance) {
+  for (size_t i = 0; i < MYR_FLOW_AREA; i++)
+    distance[i] = distance[i] & MYR_FLOW_STALE ? distance[i] | MYR_FLOW_NEVER : distance[i];
+}
+
 static void scan_line(myr_flow *flow, const patch *p, int32_t z, bool forgets) {
   const myr_flow_store *store = flow->store;
   uint8_t kinds[MYR_FLOW_SIDE] = {0};
@@ -268,6 +274,10 @@ uint32_t myr_flow_scan_tile(myr_flow *flow, uint32_t tile) {
   bool is_same = !own->is_new && own->digest == digest;
   if (myr_is_empty_range(p.range) || (is_same && !state->is_restarting))
     return 0;
+  if (state->is_refreshing)
+    forget_unreached(flow->store->distance + (size_t)tile * MYR_FLOW_AREA);
+  if (state->is_refreshing || own->is_new)
+    myr_flow_set_tolls(flow, tile);
   for (uint32_t i = 0; i < state->goal_count; i++)
     mark_area(flow, &flow->goals[i], &p);
   if (state->material != MYR_NONE)

@@ -31,6 +31,11 @@ static MYR_FORCE_INLINE uint32_t combine(const myr_flow *flow, uint32_t a, uint3
                                       : myr_flow_rise(step, gap));
 }
 
+static MYR_FORCE_INLINE uint32_t with_toll(const myr_flow *flow, size_t cell, uint32_t step) {
+  return myr_min_u32(step + flow->store->toll[cell] * (MYR_FLOW_UNIT / MYR_TOLL_UNIT),
+                     MYR_MAX_COST * MYR_FLOW_UNIT);
+}
+
 /* The passages that might start or end at a cell. */
 static myr_passage_list passages_at(const myr_flow *flow, uint32_t cell) {
   if (!flow->terrain->links || !flow->store->edges[cell / MYR_FLOW_AREA].has_passages ||
@@ -71,8 +76,9 @@ static uint32_t solve_cell(const myr_flow *flow, uint32_t cell) {
                                 at[myr_flow_beside(flow, cell, MYR_EAST)]),
            down = myr_min_u32(at[myr_flow_beside(flow, cell, MYR_NORTH)],
                               at[myr_flow_beside(flow, cell, MYR_SOUTH)]);
-  uint32_t on_foot =
-      myr_min_u32(across, down) < FURTHEST ? combine(flow, across, down, step) : MYR_FLOW_WALL;
+  uint32_t on_foot = myr_min_u32(across, down) < FURTHEST
+                         ? combine(flow, across, down, with_toll(flow, cell, step))
+                         : MYR_FLOW_WALL;
   return step ? myr_min_u32(on_foot, solve_by_passages(flow, cell)) : MYR_FLOW_WALL;
 }
 
@@ -87,9 +93,15 @@ static void begin_pass(myr_flow *flow) {
   myr_flow_state *state = &flow->state;
   state->phase = MYR_FLOW_SCAN;
   state->is_restarting = state->has_new_goals;
+  state->is_refreshing = false;
   state->has_new_goals = state->has_new_tiles = state->level = 0;
   state->cursor = state->first_tile;
   state->layout = flow->terrain->layout;
+}
+
+void myr_flow_refresh(myr_flow *flow) {
+  begin_pass(flow);
+  flow->state.is_restarting = flow->state.is_refreshing = true;
 }
 
 /* Each phase does up to `allowed` units of work, and returns how many it did. */
@@ -173,8 +185,9 @@ static MYR_FORCE_INLINE bool is_seeded(uint32_t distance, uint32_t next) {
 static MYR_FORCE_INLINE void relax(myr_flow *restrict flow, uint32_t *restrict distance,
                                    uint32_t *restrict next, size_t cell, uint32_t own,
                                    uint32_t across) {
-  uint32_t offered = combine(flow, own, across,
-                             flow->is_plain ? MYR_FLOW_UNIT : flow->steps[flow->store->kind[cell]]);
+  uint32_t offered = combine(
+      flow, own, across,
+      with_toll(flow, cell, flow->is_plain ? MYR_FLOW_UNIT : flow->steps[flow->store->kind[cell]]));
   if (offered >= distance[cell] || is_seeded(distance[cell], next[cell]))
     return;
   distance[cell] = offered;

@@ -31,6 +31,8 @@ void myr_flow_visit(const myr_flow *flow, myr_visitor *visitor) {
                                     STATE(far_level),
                                     STATE(trailing),
                                     UP_TO(is_catching_up, 1),
+                                    UP_TO(heeds_crowds, 1),
+                                    UP_TO(is_refreshing, 1),
                                     STATE(whole_since),
                                     STATE(ring),
                                     {0}};
@@ -50,10 +52,13 @@ void myr_flow_store_visit(const myr_flow_store *store, myr_visitor *visitor) {
                                     MYR_BYTES(myr_flow_store_state, first_free),
                                     MYR_BYTES(myr_flow_store_state, free_count),
                                     {0}};
-  static const myr_field tile[] = {
-      MYR_BYTES(myr_flow_tile, digest),    MYR_BYTES(myr_flow_tile, place),
-      MYR_BYTES(myr_flow_tile, following), MYR_BYTES(myr_flow_tile, owner),
-      MYR_WHOLE(myr_flow_tile, is_new, 1), {0}};
+  static const myr_field tile[] = {MYR_BYTES(myr_flow_tile, digest),
+                                   MYR_BYTES(myr_flow_tile, place),
+                                   MYR_BYTES(myr_flow_tile, following),
+                                   MYR_BYTES(myr_flow_tile, owner),
+                                   MYR_WHOLE(myr_flow_tile, is_new, 1),
+                                   MYR_BYTES(myr_flow_tile, highest_toll),
+                                   {0}};
   const myr_part part = MYR_PART_SEARCH;
   MYR_VISIT(visitor, "field_store", part, state, &store->state);
   /* The first tile never changes. A count that is too large must not wrap. */
@@ -66,6 +71,8 @@ void myr_flow_store_visit(const myr_flow_store *store, myr_visitor *visitor) {
   MYR_VISIT_ARRAY(visitor, "field_lists", part, myr_any_bytes, store->next + MYR_FLOW_AREA, tiles,
                   room);
   MYR_VISIT_ARRAY(visitor, "field_kinds", part, myr_any_bytes, store->kind + MYR_FLOW_AREA, tiles,
+                  room);
+  MYR_VISIT_ARRAY(visitor, "field_tolls", part, myr_any_bytes, store->toll + MYR_FLOW_AREA, tiles,
                   room);
 }
 

@@ -3,17 +3,17 @@
 
 #include <stdlib.h>
 
-static uint32_t places_across(const myr_terrain *terrain) {
+uint32_t myr_flow_places_across(const myr_terrain *terrain) {
   return (uint32_t)(terrain->width + 1) / MYR_FLOW_SIDE + 1;
 }
 
 uint32_t myr_flow_place_count(const myr_terrain *terrain) {
-  return places_across(terrain) * ((uint32_t)(terrain->depth + 1) / MYR_FLOW_SIDE + 1);
+  return myr_flow_places_across(terrain) * ((uint32_t)(terrain->depth + 1) / MYR_FLOW_SIDE + 1);
 }
 
 static myr_cell_range cells_of_place(const myr_terrain *terrain, uint32_t place) {
-  int32_t x = (int32_t)(place % places_across(terrain)) * MYR_FLOW_SIDE,
-          z = (int32_t)(place / places_across(terrain)) * MYR_FLOW_SIDE;
+  int32_t x = (int32_t)(place % myr_flow_places_across(terrain)) * MYR_FLOW_SIDE,
+          z = (int32_t)(place / myr_flow_places_across(terrain)) * MYR_FLOW_SIDE;
   return (myr_cell_range){x, z, x + MYR_FLOW_SIDE - 1, z + MYR_FLOW_SIDE - 1};
 }
 
@@ -39,6 +39,7 @@ static void wall_up_tile(const myr_flow_store *store, size_t tile) {
   memset(store->distance + tile * MYR_FLOW_AREA, 0xff, MYR_FLOW_AREA * sizeof *store->distance);
   memset(store->next + tile * MYR_FLOW_AREA, 0, MYR_FLOW_AREA * sizeof *store->next);
   memset(store->kind + tile * MYR_FLOW_AREA, MYR_FLOW_BLOCKED, MYR_FLOW_AREA);
+  memset(store->toll + tile * MYR_FLOW_AREA, 0, MYR_FLOW_AREA);
 }
 
 void myr_flow_store_reserve(myr_flow_store *store, uint32_t tiles, myr_arena *arena) {
@@ -49,6 +50,7 @@ void myr_flow_store_reserve(myr_flow_store *store, uint32_t tiles, myr_arena *ar
   store->distance = MYR_TAKE(arena, uint32_t, cells + MYR_FLOW_SIDE); /* for a hint past the end */
   store->next = MYR_TAKE(arena, uint32_t, cells);
   store->kind = MYR_TAKE(arena, uint8_t, cells);
+  store->toll = MYR_TAKE(arena, uint8_t, cells);
   if (!arena->failed)
     wall_up_tile(store, 0);
 }
@@ -101,7 +103,8 @@ static bool add_tile(myr_flow *flow, uint32_t place) {
     store->state.first_free = store->tiles[tile].following;
     store->state.free_count--;
   }
-  store->tiles[tile] = (myr_flow_tile){0, place, flow->state.first_tile, flow->number + 1, true};
+  store->tiles[tile] =
+      (myr_flow_tile){0, place, flow->state.first_tile, flow->number + 1, .is_new = true};
   flow->state.first_tile = tile;
   flow->state.tile_count++;
   flow->state.has_new_tiles = true;

@@ -1,7 +1,7 @@
 /* Packs: the members who have come to rest round one destination. */
 #include "route/walkers.h"
 
-#define PACK_DENSITY 0.65F /* the share of the ground that a resting pack covers */
+#define PACK_DENSITY 0.8F /* the share of the ground that a resting pack covers */
 
 /* A whole number that a float holds exactly. Adding zero makes -0 and 0 the same point. */
 float myr_pack_tag(const myr_walkers *w, myr_vec3 destination) {
@@ -39,7 +39,7 @@ bool myr_way_round_pack(const myr_walkers *w, uint32_t row, myr_vec2 *point, boo
   myr_vec2 at = myr_walker_at(w, row), centre = trip->destination;
   myr_vec2 out = {at.x - centre.x, at.z - centre.z};
   float size = (float)w->pack_sizes[(uint32_t)fabsf(w->pack[row]) % MYR_PACK_SIZES];
-  float fair = w->radius[row] * (sqrtf(size / PACK_DENSITY) + 2);
+  float fair = w->radius[row] * (sqrtf(size / PACK_DENSITY) + 1.0F);
   float distance = myr_length(out.x, out.z);
   *is_far = distance > fair * 1.2F + trip->within;
   if (distance <= fair + trip->within)

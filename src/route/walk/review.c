@@ -3,20 +3,16 @@
 #include "route/walkers.h"
 
 /* Seconds without progress, after which a walker... */
-#define SLOW 0.5F /* looks for the cause, or joins the pack that it is pressing on */
+#define SLOW 0.5F          /* looks for the cause */
+#define PACK_PATIENCE 0.8F /* joins the pack that it is pressing on */
 #define CASUAL_PATIENCE 2.0F
-#define YIELD_AFTER 2.5F /* may stand back, for twice as long again */
+
 #define PATIENCE 5.0F
-#define LONG_WAIT 15.0F
-#define QUEUE_PATIENCE 180.0F /* gives up even though others are in its way */
-#define ASK_AGAIN 5.0F        /* takes the host to have lost its request */
+#define BLOCKED_PATIENCE 180.0F /* gives up where those in its way are going nowhere themselves */
+#define QUEUE_PATIENCE 3600.0F  /* takes a queue to have stopped for good */
+#define ASK_AGAIN 5.0F          /* takes the host to have lost its request */
 
 #define PROGRESS_SECONDS 0.125F /* progress is this much of its walking nearer the waypoint */
-#define REPAIRED 3.0F /* cells by which a field's distance must rise, to be taken for a new way */
-
-static float distance_to_waypoint(const myr_walkers *w, uint32_t row) {
-  return myr_length(w->way_x[row] - w->x[row], w->way_z[row] - w->z[row]);
-}
 
 static bool can_walk_to(const myr_walkers *w, uint32_t row, myr_vec3 to) {
   return myr_ground_can_walk_to(w->foreseen, myr_walker_position(w, row), to, w->radius[row]);
@@ -28,7 +24,7 @@ static void check_way(const myr_walkers *w, uint32_t row) {
   myr_vec3 next, way = myr_waypoint(w, row);
   bool has_next = myr_walk_next_corner(w, row, &next);
   if (!myr_ground_has_walls(w->ground) && has_next && trip->stalled >= SLOW &&
-      distance_to_waypoint(w, row) <= w->near[row])
+      myr_distance_to_waypoint(w, row) <= w->near[row])
     myr_walk_pass_corner(w, row); /* with no walls to look at, near enough will have to do */
   if (!myr_ground_has_walls(w->ground) || w->request[row] || (trip->flags & MYR_WALK_FLAG_DIRECT))
     return;
@@ -66,6 +62,17 @@ static void measure_progress(const myr_walkers *w, uint32_t row, float distance,
   trip->flags &= (uint8_t)~MYR_TRIP_ADVANCED;
 }
 
+/* Whether it is going round its pack, by a field or a detour, and has a clear line to the middle.
+ */
+static bool may_try_middle(const myr_walkers *w, uint32_t row) {
+  bool is_going_round =
+      myr_flow_of(w, row)
+          ? !w->request[row] && (w->trips[row].flags & MYR_TRIP_DETOURS) != MYR_TRIP_DETOURS
+          : !myr_walk_is_on_last_leg(w, row);
+  return is_going_round && !(w->guide[row] & MYR_GUIDE_TO_MATERIAL) &&
+         can_walk_to(w, row, myr_trip_end(w, row));
+}
+
 /* If everybody stopped on meeting the pack, a stream would lay it out in a line. */
 static void join_pack(const myr_walkers *w, uint32_t row) {
   myr_trip *trip = &w->trips[row];
@@ -73,9 +80,10 @@ static void join_pack(const myr_walkers *w, uint32_t row) {
   bool is_far;
   bool has_plan =
       w->request[row] || myr_heads_for_passage(w, row) || (trip->flags & MYR_TRIP_ROUTED);
-  if ((trip->flags & MYR_TRIP_DETOURS) && !has_plan && !myr_flow_of(w, row) &&
-      !myr_walk_is_on_last_leg(w, row) && can_walk_to(w, row, myr_trip_end(w, row))) {
-    trip->stalled = 0; /* its way round is blocked too, so it tries the middle from here */
+  if (!has_plan && may_try_middle(w, row)) {
+    if (myr_flow_of(w, row))
+      trip->flags += MYR_TRIP_DETOUR;
+    trip->stalled = 0; /* its way round is blocked, so it tries the middle from here */
     myr_walk_head_for(w, row, myr_trip_end(w, row));
     return;
   }
@@ -92,58 +100,42 @@ static void join_pack(const myr_walkers *w, uint32_t row) {
                     myr_ground_end_of_line(w->foreseen, myr_walker_position(w, row), point));
 }
 
-/* Two who meet in a gap one body wide would press on each other for ever. So those who face one
- * half of the compass stand back now and then, and the others push them out of it. */
-static bool gives_way(const myr_walkers *w, uint32_t row) {
-  float beat = w->trips[row].stalled / YIELD_AFTER;
-  float along = (w->way_x[row] - w->x[row]) * 0.8F + (w->way_z[row] - w->z[row]) * 0.6F;
-  return (w->met[row] & MYR_MET_BODY) && along < 0 && myr_floor(beat) % 3 != 0;
-}
-
-/* A horde at a gate must keep pressing, so on a field only a long wait, or a wall to each side, is
- * a reason to stand back. */
-static bool is_wedged(const myr_walkers *w, uint32_t row) {
-  myr_vec2 at = myr_walker_at(w, row), way = myr_walk_direction(w, row);
-  myr_vec2 side = {way.z * w->radius[row] * 2, -way.x * w->radius[row] * 2};
-  myr_ground ground = myr_walker_ground(w, row);
-  return w->trips[row].stalled >= LONG_WAIT ||
-         (!myr_ground_can_walk(ground, at, (myr_vec2){at.x + side.x, at.z + side.z},
-                               w->radius[row]) &&
-          !myr_ground_can_walk(ground, at, (myr_vec2){at.x - side.x, at.z - side.z},
-                               w->radius[row]));
+static float patience_of(const myr_trip *trip, uint8_t met) {
+  if (trip->flags & MYR_WALK_FLAG_CASUAL)
+    return CASUAL_PATIENCE;
+  return met & MYR_MET_STANDING ? BLOCKED_PATIENCE : met & MYR_MET_BODY ? QUEUE_PATIENCE : PATIENCE;
 }
 
 static void review_progress(const myr_walkers *w, uint32_t row, float dt) {
   myr_trip *trip = &w->trips[row];
-  bool follows_flow = myr_flow_of(w, row) != NULL, may_do_better = false;
-  float distance =
-      follows_flow ? myr_walk_flow_distance(w, row, &may_do_better) : distance_to_waypoint(w, row);
+  bool follows_flow = myr_flow_of(w, row) != NULL,
+       may_do_better = follows_flow && myr_walk_review_flow(w, row);
   if (follows_flow && !myr_flow_of(w, row)) /* it has come to a passage */
     return;
-  if (follows_flow && distance > trip->best + myr_ground_grain(w->ground) * REPAIRED)
-    trip->best = distance;
-  measure_progress(w, row, distance, dt);
+  measure_progress(w, row, myr_distance_to_waypoint(w, row), dt);
   uint8_t met = w->met[row];
-  w->met[row] = trip->stalled > 0 ? met : 0;
+  if (met & MYR_MET_BODY && myr_ground_has_walls(w->ground) && !w->ground.has_host_routes &&
+      !(trip->flags & (MYR_WALK_FLAG_CASUAL | MYR_WALK_FLAG_DIRECT)))
+    w->courses[row].flags |= MYR_COURSE_CROWDED;
+  w->met[row] = trip->stalled > 0 ? met & (MYR_MET_BODY | MYR_MET_PACK) : 0;
+  if (met & MYR_MET_TURN) { /* the wait does not count against it */
+    trip->best = myr_distance_to_waypoint(w, row);
+    trip->stalled = myr_min(trip->stalled, MYR_STALL_SECONDS);
+  }
   if (!follows_flow)
     myr_walk_on(w, row);
-  if (!follows_flow && gives_way(w, row))
-    w->near[row] = -1;
-  float patience = trip->flags & MYR_WALK_FLAG_CASUAL ? CASUAL_PATIENCE
-                   : met & MYR_MET_BODY               ? QUEUE_PATIENCE
-                                                      : PATIENCE;
+
   bool was_edited = trip->checked != myr_walk_version(w);
-  if (trip->stalled >= SLOW && (met & MYR_MET_PACK))
+  if (met & MYR_MET_PACK &&
+      (trip->stalled >= PACK_PATIENCE || (follows_flow && may_try_middle(w, row))))
     join_pack(w, row);
-  else if (trip->stalled >= patience)
+  else if (trip->stalled >= patience_of(trip, met))
     myr_walk_end(w, row, MYR_WALK_STUCK);
   else if (follows_flow && (may_do_better || (trip->stalled >= SLOW && was_edited)))
     myr_walk_by_flow(w, row);
   else if (!follows_flow &&
            (trip->stalled >= SLOW || (met && trip->flags & MYR_TRIP_ROUTED) || was_edited))
     check_way(w, row);
-  if (myr_flow_of(w, row) && gives_way(w, row) && is_wedged(w, row))
-    w->near[row] = -1;
 }
 
 static void review_wait(const myr_walkers *w, uint32_t row, float dt) {

@@ -68,8 +68,9 @@ bool myr_walk_is_on_last_leg(const myr_walkers *w, uint32_t row) {
 }
 
 void myr_walk_on(const myr_walkers *w, uint32_t row) {
-  w->near[row] = myr_walk_is_on_last_leg(w, row)
-                     ? w->trips[row].within
+  w->near[row] = myr_walk_is_on_last_leg(w, row) ? w->trips[row].within
+                 : w->courses[row].flags & MYR_COURSE_SKIRTS
+                     ? w->radius[row] / 2
                      : w->radius[row] * 3 + myr_ground_grain(w->ground) * 0.5F;
 }
 
@@ -135,6 +136,9 @@ bool myr_walk_heed_way(const myr_walkers *w, uint32_t row, myr_way way) {
 void myr_walk_find_way(const myr_walkers *w, uint32_t row, bool keeps_going) {
   myr_trip *trip = &w->trips[row];
   trip->order++;
+  if (w->courses[row].flags & MYR_COURSE_SKIRTS)
+    w->courses[row].flags =
+        (uint8_t)((w->courses[row].flags & ~MYR_COURSE_SKIRTS) | MYR_COURSE_HAS_SKIRTED);
   if (myr_is_crossing(w, row)) { /* it finds its way from the far end */
     w->status[row] = MYR_WALK_MOVING;
     return;
@@ -208,8 +212,9 @@ static bool keeps_its_way(const myr_walkers *w, uint32_t row, myr_vec3 to, float
   if (distance <= trip->within) /* a wall may be between, and then there is nothing new to find */
     return drifted == 0 && w->status[row] != MYR_WALK_ARRIVED && !myr_walk_has_arrived(w, row);
   bool has_plan =
-      (w->request[row] || (trip->flags & MYR_TRIP_ROUTED) || myr_heads_for_passage(w, row)) &&
-      (!(w->guide[row] & MYR_GUIDE_BY_FLOW) || w->courses[row].flags & MYR_COURSE_BY_PATH);
+      w->courses[row].flags & MYR_COURSE_SKIRTS ||
+      ((w->request[row] || (trip->flags & MYR_TRIP_ROUTED) || myr_heads_for_passage(w, row)) &&
+       (!(w->guide[row] & MYR_GUIDE_BY_FLOW) || w->courses[row].flags & MYR_COURSE_BY_PATH));
   return drifted <= (has_plan
                          ? myr_max(w->radius[row] + myr_ground_grain(w->ground), distance * 0.2F)
                          : 0) ||
@@ -222,6 +227,9 @@ static void take_order(const myr_walkers *w, uint32_t row, const myr_walk *walk,
   myr_vec3 to = destination_of(w, row, walk);
   float within = myr_clamp(walk->within, LEAST_WITHIN, MYR_MAX_COORDINATE);
   bool was_active = trip->flags & MYR_TRIP_ACTIVE, packs = walk->flags & MYR_WALK_FLAG_PACK;
+  if (was_active && w->guide[row] & MYR_GUIDE_JOINED && !guide &&
+      !(walk->flags & (MYR_WALK_FLAG_DIRECT | MYR_WALK_FLAG_CASUAL)))
+    guide = w->guide[row];
   bool goes_on = was_active && (w->guide[row] & MYR_GUIDE_BITS) == guide;
   if (goes_on && within == trip->within &&
       (trip->flags & WALK_FLAGS) == (walk->flags & WALK_FLAGS) && keeps_its_way(w, row, to, dt))
@@ -292,7 +300,8 @@ void myr_walk_displace(const myr_walkers *w, uint32_t row, bool replan) {
 
 /* Before it reached its corner, a search would only give it the same again. */
 static bool goes_corner_by_corner(const myr_walkers *w, uint32_t row) {
-  return w->courses[row].flags & MYR_COURSE_BY_PATH && !w->trips[row].route;
+  return (w->courses[row].flags & (MYR_COURSE_BY_PATH | MYR_COURSE_SKIRTS)) == MYR_COURSE_BY_PATH &&
+         !w->trips[row].route;
 }
 
 void myr_walk_near_waypoint(const myr_walkers *w, uint32_t row, bool may_look_ahead) {

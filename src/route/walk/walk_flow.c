@@ -1,8 +1,10 @@
 /* Choosing the field that a walker follows. A goal that moves is followed by a succession of
  * fields: those near it ask for a new one, and all move over as it reaches them. */
+#include "base/vec2.h"
 #include "route/walkers.h"
 
 #define STRAIGHT_CELLS 12.0F /* nearer than this, a clear line is taken instead */
+#define PACK_CELLS 2.0F      /* likewise, where the field is needed to lead round a pack */
 #define STRIDE 0.4F          /* cells walked between two readings of the field */
 #define FAIR_DRIFT 0.2F /* of the distance: how far off a field's goal may be, and still serve */
 
@@ -17,6 +19,7 @@ myr_flow_key myr_walk_flow_key(const myr_walkers *w, uint32_t row) {
       (w->guide[row] & MYR_GUIDE_DIGS) != 0,
       myr_keys_of(w, row),
       (w->courses[row].flags & MYR_COURSE_LOOSE) != 0,
+      w->touches_others,
       to_material ? (uint32_t)myr_clamp(trip->destination.x, 0, (float)terrain->material_count - 1)
                   : MYR_NONE};
 }
@@ -26,24 +29,15 @@ bool myr_flow_covers(const myr_flow *flow, myr_vec3 position) {
          myr_flow_cell(flow, myr_cell_at(flow->terrain, position)) >= MYR_FLOW_AREA;
 }
 
-static bool is_near_the_end(const myr_walkers *w, uint32_t row) {
+bool myr_walk_is_near_the_end(const myr_walkers *w, uint32_t row) {
+  bool goes_round_pack = w->courses[row].flags & MYR_COURSE_CROWDED && w->pack[row] > 0;
   return myr_distance(myr_walker_at(w, row), w->trips[row].destination) <=
-         myr_max(w->foreseen.terrain->cell_size, w->radius[row] * 2) * STRAIGHT_CELLS;
+         myr_max(w->foreseen.terrain->cell_size, w->radius[row] * 2) *
+             (goes_round_pack ? PACK_CELLS : STRAIGHT_CELLS);
 }
 
 static myr_flow_reading read_own_field(const myr_walkers *w, uint32_t row) {
   return myr_flow_read(myr_flow_of(w, row), myr_walker_position(w, row), w->radius[row]);
-}
-
-static float metres_to_go(const myr_walkers *w, uint32_t row, myr_flow_reading reading) {
-  const myr_terrain *terrain = w->foreseen.terrain;
-  myr_vec2 at = myr_walker_at(w, row);
-  if (reading.verdict == MYR_FLOW_AT_GOAL)
-    return w->guide[row] & MYR_GUIDE_TO_MATERIAL ? 0 : myr_distance(at, w->trips[row].destination);
-  myr_vec2 middle = myr_place_in_cell(terrain, reading.anchor,
-                                      myr_anchor_middle(myr_flow_of(w, row)->state.span));
-  return (float)reading.distance / MYR_FLOW_UNIT * terrain->cell_size -
-         (at.x - middle.x) * reading.direction.x - (at.z - middle.z) * reading.direction.z;
 }
 
 /* One that crosses most of a cell in a tick reads the field along the whole of that step. */
@@ -87,6 +81,8 @@ static void aim(const myr_walkers *w, uint32_t row, myr_flow_reading reading) {
   float cell = w->foreseen.terrain->cell_size;
   bool goes_straight =
       reading.verdict == MYR_FLOW_AT_GOAL && !(w->guide[row] & MYR_GUIDE_TO_MATERIAL);
+  float had_left = myr_distance_to_waypoint(w, row);
+  myr_vec2 had_way = myr_walk_direction(w, row);
   w->way_x[row] =
       goes_straight ? w->trips[row].destination.x : w->x[row] + reading.direction.x * cell;
   w->way_z[row] =
@@ -95,6 +91,11 @@ static void aim(const myr_walkers *w, uint32_t row, myr_flow_reading reading) {
   float step = myr_seconds(*w->tick_length) * myr_top_speed(w, row);
   if (!goes_straight && step > w->near[row])
     aim_far(w, row, reading, step);
+  /* Moving the waypoint on takes nothing from its progress, but turning to and fro among others
+   * does. */
+  float turned = w->met[row] ? 1 - myr_dot2(had_way, reading.direction) : 0;
+  w->trips[row].best += myr_distance_to_waypoint(w, row) - had_left -
+                        (goes_straight ? 0 : turned * w->radius[row] * 2);
 }
 
 void myr_walk_along_flow(const myr_walkers *w, uint32_t row) {
@@ -106,16 +107,13 @@ void myr_walk_along_flow(const myr_walkers *w, uint32_t row) {
     aim(w, row, reading);
 }
 
-float myr_walk_flow_distance(const myr_walkers *w, uint32_t row, bool *may_do_better) {
+bool myr_walk_review_flow(const myr_walkers *w, uint32_t row) {
   myr_flow_reading reading = read_own_field(w, row);
   myr_vec3 goal = w->flows->slots[w->courses[row].field - 1].key.destination,
            own = myr_trip_end(w, row);
-  float to_go =
-      reading.verdict == MYR_FLOW_UNREACHED ? w->trips[row].best : metres_to_go(w, row, reading);
   aim(w, row, reading);
-  *may_do_better = reading.verdict == MYR_FLOW_UNREACHED || goal.x != own.x || goal.z != own.z ||
-                   (myr_ground_has_floors(w->ground) && goal.y != own.y) || is_near_the_end(w, row);
-  return to_go;
+  return reading.verdict == MYR_FLOW_UNREACHED || goal.x != own.x || goal.z != own.z ||
+         (myr_ground_has_floors(w->ground) && goal.y != own.y) || myr_walk_is_near_the_end(w, row);
 }
 
 typedef struct choice {
@@ -130,7 +128,8 @@ typedef struct choice {
 /* How far a field's goal is from the one that is wanted; FLT_MAX if it is of another kind. */
 static float drift_between(const myr_flow_key *own, const myr_flow_key *wanted) {
   if (own->span != wanted->span || own->digs != wanted->digs || own->keys != wanted->keys ||
-      own->material != wanted->material || own->is_loose != wanted->is_loose)
+      own->material != wanted->material || own->is_loose != wanted->is_loose ||
+      own->heeds_crowds != wanted->heeds_crowds)
     return FLT_MAX;
   return myr_distance3(own->destination, wanted->destination) + fabsf(own->within - wanted->within);
 }
@@ -185,7 +184,7 @@ static void follow_field(const myr_walkers *w, uint32_t row, const choice *c) {
   w->queues[row] = true;
   trip->flags &= (uint8_t)~MYR_TRIP_ROUTED;
   trip->checked = myr_walk_version(w);
-  trip->best = goes_on ? trip->best : metres_to_go(w, row, c->reading);
+  trip->best = goes_on ? trip->best : myr_distance_to_waypoint(w, row);
   myr_plan_crossing(w, row, MYR_NONE);
   aim(w, row, c->reading);
 }
@@ -200,9 +199,8 @@ static bool wait_for(const myr_walkers *w, uint32_t row, uint32_t slot) {
     trip->checked = (uint8_t)flow->state.passes;
   w->courses[row].field = (uint8_t)(slot + 1);
   myr_walk_stand(w, row, MYR_WALK_WAITING);
-  return flow &&
-         (myr_flow_is_current(flow) || ((uint8_t)(flow->state.passes - trip->checked) >= 2 &&
-                                        flow->state.passes - flow->state.whole_since >= 2));
+  return flow && (myr_flow_is_ready(flow) || ((uint8_t)(flow->state.passes - trip->checked) >= 2 &&
+                                              flow->state.passes - flow->state.whole_since >= 2));
 }
 
 static void go_without(const myr_walkers *w, uint32_t row, const choice *c) {
@@ -227,7 +225,7 @@ uint32_t myr_walk_by_flow(const myr_walkers *w, uint32_t row) {
   w->request[row] = MYR_NO_REQUEST;
   if (w->courses[row].flags & MYR_COURSE_BY_PATH)
     w->courses[row] = (myr_course){0, (uint8_t)(w->courses[row].flags & ~MYR_COURSE_BY_PATH)};
-  if (is_near_the_end(w, row) && myr_is_best_way(w->foreseen.terrain, &journey)) {
+  if (myr_walk_is_near_the_end(w, row) && myr_is_best_way(w->foreseen.terrain, &journey)) {
     w->trips[row].checked = myr_walk_version(w);
     myr_walk_head_for(w, row, journey.to);
     return MYR_NONE;
@@ -236,6 +234,12 @@ uint32_t myr_walk_by_flow(const myr_walkers *w, uint32_t row) {
       !myr_walk_heed_way(w, row, myr_ground_connection(w->foreseen, &journey)))
     return MYR_NONE;
   choice c = choose_field(w, row);
+  if (w->guide[row] & MYR_GUIDE_JOINED && !c.usable_fits) { /* it goes back to paths */
+    w->guide[row] = 0;
+    w->courses[row] = (myr_course){0};
+    myr_walk_find_way(w, row, true);
+    return MYR_NONE;
+  }
   if (c.usable == MYR_NONE)
     go_without(w, row, &c);
   else
@@ -248,6 +252,28 @@ uint32_t myr_walk_by_flow(const myr_walkers *w, uint32_t row) {
   return c.fitting;
 }
 
+uint32_t myr_fitting_field(const myr_walkers *w, uint32_t row) {
+  return choose_field(w, row).fitting;
+}
+
+void myr_walk_join_field(const myr_walkers *w, uint32_t row, myr_flow *flow) {
+  const myr_trip *trip = &w->trips[row];
+  w->guide[row] = MYR_GUIDE_BY_FLOW | MYR_GUIDE_JOINED;
+  w->courses[row] =
+      (myr_course){(uint8_t)(flow->number + 1), w->courses[row].flags | MYR_COURSE_BY_PATH};
+  if (myr_flow_covers(flow, myr_walker_position(w, row)))
+    return;
+  myr_vec2 from = myr_flat(myr_waypoint(w, row));
+  myr_flow_cover_line(flow, myr_walker_at(w, row), from);
+  myr_route route =
+      trip->flags & MYR_TRIP_ROUTED ? w->pool.routes[trip->route - 1] : (myr_route){0};
+  for (uint32_t i = route.next; i <= route.count; i++) {
+    myr_vec2 to = i < route.count ? myr_flat(myr_route_corner(w, row, i)) : trip->destination;
+    myr_flow_cover_line(flow, from, to);
+    from = to;
+  }
+}
+
 void myr_walk_ask_for_path(const myr_walkers *w, uint32_t row) {
   w->courses[row].flags |= MYR_COURSE_BY_PATH;
   w->request[row] = MYR_ROUTE_WANTED;
@@ -256,7 +282,8 @@ void myr_walk_ask_for_path(const myr_walkers *w, uint32_t row) {
 }
 
 void myr_walk_leave_path(const myr_walkers *w, uint32_t row) {
-  if (!w->courses[row].field || is_near_the_end(w, row) ||
+  if (!w->courses[row].field || myr_walk_is_near_the_end(w, row) ||
+      w->courses[row].flags & (MYR_COURSE_SKIRTS | MYR_COURSE_LAYS_CORRIDOR) ||
       (myr_heads_for_passage(w, row) && !(w->trips[row].flags & MYR_TRIP_ROUTED)))
     return;
   choice c = choose_field(w, row);

@@ -55,10 +55,31 @@ static bool is_on_own_way(const myr_walkers *w, uint32_t row) {
          !(w->trips[row].flags & (MYR_WALK_FLAG_DIRECT | MYR_WALK_FLAG_CASUAL));
 }
 
+/* A field that is not whole knows only the ways that paths have shown it, so a few of its followers
+ * look for new ones. `asked` counts them, by its slot. */
+static void offer_corridor(const myr_population *p, uint32_t row, uint8_t *asked) {
+  enum { MOST_ASKED = 4 };
+  const myr_walkers *w = myr_walkers_of(p);
+  const myr_flow *flow = myr_flow_of(w, row);
+  if (!flow || flow->state.is_whole || asked[flow->number] == MOST_ASKED || w->request[row] ||
+      w->status[row] != MYR_WALK_MOVING || w->guide[row] & (MYR_GUIDE_DIGS | MYR_GUIDE_TO_MATERIAL))
+    return;
+  float left = (float)myr_flow_read(flow, myr_position(p, row), p->radius[row]).distance /
+               MYR_FLOW_UNIT * myr_ground_grain(w->ground);
+  if (least_by_openings(p->world, myr_walker_at(w, row), w->trips[row].destination) >=
+      left * WORTH_A_SEARCH)
+    return;
+  asked[flow->number]++;
+  myr_walk_ask_for_path(w, row);
+  w->courses[row].flags |= MYR_COURSE_LAYS_CORRIDOR;
+}
+
 static void offer_shortcuts(const myr_population *p) {
+  uint8_t asked[MYR_MAX_FLOWS] = {0};
   const myr_walkers *w = myr_walkers_of(p);
   for (uint32_t row = 0; row < myr_live(p); row++) {
     const myr_trip *trip = &w->trips[row];
+    offer_corridor(p, row, asked);
     if (!is_on_own_way(w, row) ||
         least_by_openings(p->world, myr_walker_at(w, row), trip->destination) >=
             metres_left(w, row) * WORTH_A_SEARCH)

@@ -1,4 +1,5 @@
 /* Editing a world's terrain, and looking after those whom that buries. */
+#include "systems/cross/cross.h"
 #include "systems/dig/dig.h"
 
 #include "base/dither.h"
@@ -113,12 +114,21 @@ static bool edits_are_held(const myr_world *world) {
   return myr_edits_of(world)->held_round == world->events.round;
 }
 
+static bool has_wall_in(const myr_terrain *terrain, myr_box box) {
+  for (myr_cell_cursor cursor = {.box = box}; myr_next_cell_in(terrain, &cursor);)
+    if (!myr_is_open_cell(terrain, cursor.cell.x, cursor.cell.z))
+      return true;
+  return false;
+}
+
 static myr_fate apply_fill(myr_order *o) {
   myr_terrain *terrain = o->world->terrain;
   if (edits_are_held(o->world))
     return MYR_WAITS;
   if (terrain->materials[o->command.index].solid)
     myr_prepare_to_bury(o->world, myr_columns_under(terrain, myr_area_of(&o->command)));
+  else if (has_wall_in(terrain, box_of(&o->command)))
+    myr_note_opening(o->world, box_of(&o->command), box_of(&o->command));
   myr_terrain_write(terrain, box_of(&o->command), o->command.index);
   return MYR_APPLIED;
 }

@@ -30,8 +30,7 @@ static const char *what_holds_it_up(const myr_population *p, uint32_t row) {
     return "its speed is zero";
   if (p->def.host_moves)
     return "it wants to walk, and the game has not moved it";
-  if (myr_walkers_of(p)->near[row] < 0)
-    return "it is standing back to let others by";
+
   const myr_flow *flow = myr_flow_of(myr_walkers_of(p), row);
   if (flow && p->touched[row] & MYR_TOUCHES_WALL &&
       myr_flow_read(flow, myr_position(p, row), p->radius[row]).verdict == MYR_FLOW_DIG)

@@ -1,6 +1,8 @@
-/* Runs from a point, along the clear line that leads most nearly away from it. It needs no route,
- * so a panic costs the route budget nothing. Where only the host knows the walls, it asks for one.
+/* Runs from a point, along the clear line that leads most nearly away from it. That needs no route,
+ * so a panic costs the route budget nothing until somebody is cornered. Where only the host knows
+ * the walls, it asks for one.
  */
+#include "base/vec2.h"
 #include "systems/body/body.h"
 #include "systems/walk/walk.h"
 
@@ -8,11 +10,13 @@ enum { FROM, SAFE_DISTANCE };
 
 #define RUN_SECONDS 1.5F /* how far ahead the way must be clear */
 
-/* Every choice leads further from the threat, so one that reaches a corner stays there. */
+/* Every choice leads further from the threat. In a corner there is none, and it gives where it is.
+ */
 static myr_vec2 way_out(const myr_walkers *w, uint32_t row, myr_vec2 away, float length) {
   /* Cosine and sine of 0, 30, 60 and 90 degrees. */
   static const myr_vec2 turns[] = {{1, 0}, {0.866F, 0.5F}, {0.5F, 0.866F}, {0, 1}};
-  myr_vec2 at = myr_walker_at(w, row), best = {at.x + away.x * length, at.z + away.z * length};
+  myr_vec2 at = myr_walker_at(w, row),
+           best = myr_ground_has_walls(w->ground) ? at : myr_along2(at, away, length);
   /* The side that it already faces comes first, so that it does not dither at a wall. */
   float side = away.x * w->facing_z[row] - away.z * w->facing_x[row] < 0 ? -1.0F : 1.0F;
   float best_gain = -1;
@@ -33,6 +37,64 @@ static myr_vec2 way_out(const myr_walkers *w, uint32_t row, myr_vec2 away, float
       }
     }
   return best;
+}
+
+/* How good a refuge is: by how widely the way there passes the threat, where that way is straight.
+ * Negative if it is no refuge. */
+static float worth_of_refuge(const myr_walkers *w, uint32_t row, myr_vec3 to, myr_vec2 threat) {
+  myr_journey journey = {myr_walker_position(w, row), to, w->radius[row], w->radius[row],
+                         myr_keys_of(w, row)};
+  if (!myr_ground_is_open(myr_ground_at(w->foreseen, to.y), myr_flat(to)))
+    return -1;
+  myr_way way = myr_ground_way(w->foreseen, &journey);
+  float berth =
+      myr_distance(myr_nearest_on_line2(threat, myr_flat(journey.from), myr_flat(to)), threat);
+  return way == MYR_WAY_STRAIGHT ? berth + w->radius[row]
+         : way == MYR_WAY_ROUTED ? w->radius[row]
+                                 : -1;
+}
+
+/* Tries a ring of points that are well further from the threat than it is. Each try is turned and
+ * sized at random, so a way that one misses is found by another. */
+static bool find_refuge(const myr_population *p, uint32_t row, myr_vec2 threat, float safe,
+                        myr_vec3 *best) {
+  const myr_walkers *w = myr_walkers_of(p);
+  uint64_t random = myr_draw(p->world, p->ids[row], MYR_DRAW_TURN);
+  float distance = myr_distance(myr_walker_at(w, row), threat), most = -1;
+  float ring =
+      myr_min(distance * 1.5F + w->speed[row] * RUN_SECONDS, safe) * (1 + myr_second_unit(random)) +
+      w->radius[row];
+  myr_vec2 first = myr_direction(myr_unit(random) * MYR_PI / 8);
+  for (int32_t turn = 0; turn < 16; turn++) {
+    myr_vec3 to = myr_raised(myr_along2(threat, myr_turned(first, turn), ring), w->y[row]);
+    to.y = myr_is_position(to) ? myr_ground_nearest_height(w->foreseen, to) : to.y;
+    float worth = myr_is_position(to) ? worth_of_refuge(w, row, to, threat) : -1;
+    *best = worth > most ? to : *best;
+    most = myr_max(most, worth);
+  }
+  return most >= 0;
+}
+
+static void flee_by_walls(const myr_task_batch *batch, uint32_t i, myr_vec2 threat, myr_vec2 away,
+                          float length) {
+  const myr_walkers *w = myr_walkers_of(batch->host);
+  uint32_t row = batch->rows[i];
+  myr_vec2 at = myr_walker_at(w, row);
+  float safe = batch->arguments[SAFE_DISTANCE].numbers[i], distance = myr_distance(at, threat);
+  if (!(w->trips[row].flags & MYR_WALK_FLAG_DIRECT) &&
+      myr_task_walk(batch, i, NULL) == MYR_RUNNING &&
+      myr_distance(w->trips[row].destination, threat) > distance)
+    return; /* it is making a break for it */
+  myr_vec3 to = myr_ground_end_of_line(w->foreseen, myr_walker_position(w, row),
+                                       way_out(w, row, away, length));
+  /* With no distance to reach, a corner will do until the threat comes near. */
+  bool breaks_out = myr_distance(myr_flat(to), threat) < distance + 1e-3F &&
+                    myr_ground_has_walls(w->ground) &&
+                    (safe < MYR_VERY_LARGE || distance < length * 3) &&
+                    find_refuge(batch->host, row, threat, safe, &to);
+  myr_task_walk(
+      batch, i,
+      &(myr_walk){to, breaks_out ? w->radius[row] : 0, breaks_out ? 0 : MYR_WALK_FLAG_DIRECT, 0});
 }
 
 /* It finishes each leg unless that has come to lead towards the threat. Where the host finds no
@@ -65,19 +127,22 @@ static myr_result flee(const myr_task_batch *batch, uint32_t i) {
   away = distance > 1e-4F ? (myr_vec2){away.x / distance, away.z / distance}
                           : (myr_vec2){w->facing_x[row], w->facing_z[row]};
   float length = w->speed[row] * myr_max(RUN_SECONDS, batch->dt[i] * 2) + w->radius[row];
-  if (w->ground.has_host_routes) {
+  if (w->ground.has_host_routes)
     flee_by_host(batch, i, away, length * 2);
-  } else {
-    myr_vec3 to = myr_ground_end_of_line(w->foreseen, myr_walker_position(w, row),
-                                         way_out(w, row, away, length));
-    myr_task_walk(batch, i, &(myr_walk){to, 0, MYR_WALK_FLAG_DIRECT, 0});
-  }
+  else
+    flee_by_walls(batch, i, myr_flat(threat->position), away, length);
   return MYR_RUNNING;
 }
 
 static void step_flee(const myr_task_batch *batch) {
   for (uint32_t i = 0; i < batch->count; i++)
     batch->results[i] = myr_may_move(batch, i) ? flee(batch, i) : MYR_RUNNING;
+}
+
+static myr_status bind_flee(myr_population *p, myr_binding *b, const myr_bound_node *node,
+                            myr_error *error) {
+  MYR_TRY(myr_bind_for_short_walks(p, b, node, error));
+  return myr_reserve_spare_routes(p, b, error);
 }
 
 static const myr_argument_spec flee_arguments[] = {
@@ -92,4 +157,4 @@ const myr_builtin_task myr_flee_task = {
             .thread_safe = true},
     .help = {"Runs from a point, and succeeds once it is far enough.",
              {{.text = "What to run from."}, {.text = "How far is enough, in metres."}}},
-    .bind = myr_bind_for_short_walks};
+    .bind = bind_flee};

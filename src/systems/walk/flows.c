@@ -12,8 +12,8 @@
 enum {
   TICKS_BETWEEN_CENSUSES = 8,
   MOST_LOOKED_AT = 256, /* requests of a population, a tick */
-  /* In tiles, the maps on which every field is whole, and the first few that are being built: */
-  SMALL_MAP = 64,
+  /* In tiles, the maps on which the first few fields that are being built are whole: */
+
   MIDDLING_MAP = 1200,
   FIRST_FEW = 4,
   CORRIDOR_TILES = 512, /* that idle fields are freed to leave room for */
@@ -21,7 +21,10 @@ enum {
   /* Searches in place of fields begin only until a tick has spent so many nodes. The first is for
    * those whose field is going to reach them anyway. */
   SPARE_NODES = 8192,
-  NEEDED_NODES = 65536
+  NEEDED_NODES = 65536,
+  /* A second, for solving fields again with new tolls: */
+  TOLL_CELLS = 60000,
+  TOLL_CELLS_A_MEMBER = 30
 };
 
 /* By slot plus one. It is taken when it is first needed in a tick. */
@@ -121,7 +124,7 @@ static bool needs_no_path(const myr_walkers *w, uint32_t row) {
 static bool should_be_whole(const myr_walkers *w, uint32_t row, uint32_t slot) {
   const myr_flow_pool *pool = w->flows;
   const myr_flow *own = myr_flow_of(w, row);
-  return pool->whole_count <= SMALL_MAP || pool->slots[slot].corridors >= MOST_CORRIDORS ||
+  return pool->whole_count <= MYR_SMALL_MAP || pool->slots[slot].corridors >= MOST_CORRIDORS ||
          (own && own->state.is_whole) ||
          (pool->whole_count <= MIDDLING_MAP && myr_flow_pool_building(pool) <= FIRST_FEW);
 }
@@ -130,11 +133,11 @@ static bool should_be_whole(const myr_walkers *w, uint32_t row, uint32_t slot) {
 static void cover_blindly(const myr_population *p, uint32_t row, myr_flow *flow, census *c) {
   const myr_walkers *w = myr_walkers_of(p);
   uint32_t had = flow->state.tile_count;
-  make_room(p->world, c, myr_min_u32(had + SMALL_MAP, flow->store->capacity - 1));
+  make_room(p->world, c, myr_min_u32(had + MYR_SMALL_MAP, flow->store->capacity - 1));
   if (!myr_flow_covers(flow, myr_position(p, row))) {
     myr_flow_cover_line(flow, myr_walker_at(w, row), myr_flat(myr_walker_destination(w, row)));
     pool_of(p->world)->slots[flow->number].corridors++;
-  } else if (myr_flow_is_current(flow)) {
+  } else if (myr_flow_is_ready(flow)) {
     myr_flow_widen(flow);
     flow->state.is_whole = flow->state.tile_count == had && myr_flow_store_room(flow->store);
   }
@@ -153,7 +156,7 @@ static bool extend_field(const myr_population *p, uint32_t row, uint32_t slot, c
     cover_blindly(p, row, flow, c);
   else if (!flow->state.is_whole)
     make_room(p->world, c, myr_min_u32(CORRIDOR_TILES, pool->whole_count - flow->state.tile_count));
-  return myr_flow_covers(flow, myr_position(p, row)) && !myr_flow_is_current(flow);
+  return myr_flow_covers(flow, myr_position(p, row)) && !myr_flow_is_ready(flow);
 }
 
 /* One that follows a field to where its goal used to be can wait for a better while it has far to
@@ -241,7 +244,10 @@ bool myr_still_needs_path(myr_population *p, uint32_t row, uint32_t *field) {
   if (!flow)
     return true;
   uint32_t *corridors = &pool->slots[slot].corridors;
-  bool is_held = myr_flow_covers(flow, myr_position(p, row)) && !myr_flow_is_current(flow);
+  bool lays_corridor = w->courses[row].flags & MYR_COURSE_LAYS_CORRIDOR;
+  w->courses[row].flags &= (uint8_t)~MYR_COURSE_LAYS_CORRIDOR;
+  bool is_held =
+      !lays_corridor && myr_flow_covers(flow, myr_position(p, row)) && !myr_flow_is_ready(flow);
   bool can_wait = is_held && (!myr_flow_is_late(pool, slot) || spent >= SPARE_NODES);
   bool adds_corridor = !is_held && !flow->state.is_whole && !needs_no_path(w, row);
   *corridors += adds_corridor;
@@ -259,7 +265,12 @@ bool myr_still_needs_path(myr_population *p, uint32_t row, uint32_t *field) {
 }
 
 void myr_build_flows(myr_world *world) {
+  uint32_t members = 0;
+  for (uint32_t i = 0; i < world->population_count; i++)
+    members += myr_live(world->populations[i]);
+  float for_tolls = (TOLL_CELLS + TOLL_CELLS_A_MEMBER * (float)members) * myr_seconds(world->dt);
   if (world->population_count)
     world->tick.spent[MYR_WORK_FIELD_CELLS] =
-        myr_flow_pool_advance(pool_of(world), world->def.budgets[MYR_WORK_FIELD_CELLS], world->dt);
+        myr_flow_pool_advance(pool_of(world), world->def.budgets[MYR_WORK_FIELD_CELLS],
+                              (uint32_t)myr_min(for_tolls, 1e9F) + 1, world->dt);
 }

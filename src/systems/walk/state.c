@@ -75,6 +75,7 @@ myr_status myr_add_walkers(myr_population *p, myr_error *error) {
   myr_ground ground = p->world->ground;
   *w = (myr_walkers){.tick_length = &p->world->dt,
                      .digs = p->def.dig_rate > 0 && myr_ground_can_break(ground),
+                     .touches_others = p->def.avoidance != MYR_AVOID_NONE,
                      .x = p->x,
                      .y = p->y,
                      .z = p->z,
@@ -135,6 +136,11 @@ myr_status myr_reserve_routes(myr_population *p, myr_binding *b, myr_error *erro
   return allow_routes(p, b, UINT32_MAX, error);
 }
 
+myr_status myr_reserve_spare_routes(myr_population *p, myr_binding *b, myr_error *error) {
+  return allow_routes(p, b, myr_max_u32(SPARE_ROUTES, p->def.capacity / MEMBERS_A_SPARE_ROUTE),
+                      error);
+}
+
 static myr_status reserve_flow_pool(myr_world *world, myr_error *error) {
   return world->terrain
              ? myr_flow_pool_reserve(&myr_routing_of(world)->flows, world->terrain,
@@ -154,11 +160,8 @@ myr_status myr_remake_routing(myr_world *world, const void *former, myr_error *e
  * who are waiting for a field, and any more go a corner at a time. */
 myr_status myr_reserve_flows(myr_population *p, myr_binding *b, myr_error *error) {
   MYR_TRY(reserve_flow_pool(p->world, error));
-  return allow_routes(p, b,
-                      p->world->terrain
-                          ? myr_max_u32(SPARE_ROUTES, p->def.capacity / MEMBERS_A_SPARE_ROUTE)
-                          : UINT32_MAX,
-                      error);
+  return p->world->terrain ? myr_reserve_spare_routes(p, b, error)
+                           : myr_reserve_routes(p, b, error);
 }
 
 void myr_visit_routing(const myr_world *world, myr_visitor *visitor) {
@@ -218,7 +221,8 @@ static bool bodies_are_sound(const myr_population *p) {
   const myr_walkers *w = myr_walkers_of(p);
   for (uint32_t row = 0; row < myr_live(p); row++) {
     if (!myr_ground_admits(w->foreseen, p->radius[row]) ||
-        (!myr_ground_has_walls(w->ground) && (w->guide[row] || w->courses[row].flags)))
+        (!myr_ground_has_walls(w->ground) &&
+         (w->guide[row] || w->courses[row].flags & ~(MYR_COURSE_SKIRTS | MYR_COURSE_HAS_SKIRTED))))
       return false;
     if ((w->request[row] == MYR_FLOW_WANTED || w->courses[row].field ||
          w->courses[row].flags & MYR_COURSE_BY_PATH) &&

@@ -20,8 +20,8 @@ myr_result myr_task_walk(const myr_task_batch *batch, uint32_t index, const myr_
 }
 
 const char *myr_walk_status_name(myr_walk_status status) {
-  static const char *const names[] = {"none",        "moving", "waiting",       "arrived",
-                                      "unreachable", "stuck",  "no_destination"};
+  static const char *const names[] = {"none",        "moving", "waiting",        "arrived",
+                                      "unreachable", "stuck",  "no_destination", "held_up"};
   return (uint32_t)status < MYR_COUNT_OF(names) ? names[status] : NULL;
 }
 

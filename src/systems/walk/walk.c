@@ -55,7 +55,7 @@ static void release_route(myr_population *p, uint32_t row) {
 
 static void describe_walk(const myr_population *p, uint32_t row, myr_member_info *info) {
 
-  info->walk = (myr_walk_status)myr_walkers_of(p)->status[row];
+  info->walk = myr_reported_walk(myr_walkers_of(p), row);
   info->destination = myr_walker_destination(myr_walkers_of(p), row);
 }
 
@@ -104,6 +104,7 @@ static void release_unused_routes(myr_population *p) {
 }
 
 static void serve_walkers(myr_world *world) {
+  myr_heed_crowds(world);
   myr_serve_flows(world);
   myr_serve_routes(world);
 }

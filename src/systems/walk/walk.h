@@ -79,6 +79,8 @@ void myr_migrate_movers(const myr_population *p, const myr_layout *from, const c
 /* For a task's `bind`. The first fails for flyers, and the next two reserve what they name. */
 myr_status myr_require_walkers(const myr_population *p, const char *task, myr_error *error);
 myr_status myr_reserve_routes(myr_population *p, myr_binding *b, myr_error *error);
+/* Enough for the few who need one at a time. */
+myr_status myr_reserve_spare_routes(myr_population *p, myr_binding *b, myr_error *error);
 myr_status myr_reserve_flows(myr_population *p, myr_binding *b, myr_error *error);
 /* The `bind` of a task that goes straight where Myriad knows the ground, and otherwise asks the
  * host, as these flags make it. */
@@ -112,11 +114,21 @@ void myr_serve_routes(myr_world *world);
 void myr_repeat_routes(const myr_population *p);
 
 /* flows.c */
+enum { MYR_SMALL_MAP = 64 }; /* tiles, up to which every field is whole */
 void myr_serve_flows(myr_world *world);
 void myr_build_flows(myr_world *world);
 /* Whether to search now for one that has asked for a path in place of a field. If so, `*field` is
  * the slot, plus one, of the field that lacks its way, or 0. */
 bool myr_still_needs_path(myr_population *p, uint32_t row, uint32_t *field);
+
+/* crowding.c */
+void myr_heed_crowds(myr_world *world);
+/* Of the populations that have bodies on the ground. */
+int32_t myr_lowest_priority(const myr_world *world);
+/* Whether its members give no way to some others. */
+static inline bool myr_stands_firm(const myr_population *p, int32_t lowest_priority) {
+  return p->def.host_moves || p->state.paused || p->def.priority > lowest_priority;
+}
 
 /* patching.c */
 void myr_patch_routing(myr_patch *patch);

@@ -18,6 +18,7 @@ const walks: Record<string, string> = {
   arrived: "arrived",
   unreachable: "no route exists",
   stuck: "stuck",
+  held_up: "held up on its way",
   no_destination: "its point is not set",
 };
 

@@ -1,0 +1,172 @@
+/* A gap is measured by sliding a body across it, so it needs nothing of the ground but lines. */
+#include "crowd/gaps.h"
+
+#define WIDEST 16.0F /* radii; anything wider has room for lanes */
+#define FLARE 1.5F   /* times its waist, at which a gap ends. A square bend is 1.42. */
+
+enum { MOST_TRACED = 256 };
+
+typedef struct gauge {
+  myr_ground ground;
+  float radius;
+} gauge;
+
+/* How far a body can go that way, up to `most`. */
+static float travel(gauge g, myr_vec3 at, myr_vec2 way, float most) {
+  myr_ground ground = myr_ground_at(g.ground, at.y);
+  myr_vec2 from = myr_flat(at);
+  if (myr_ground_can_walk(ground, from, myr_along2(from, way, most), g.radius))
+    return most;
+  float open = 0;
+  for (float half = most / 2; half > g.radius / 8; half /= 2)
+    open +=
+        myr_ground_can_walk(ground, from, myr_along2(from, way, open + half), g.radius) ? half : 0;
+  return open;
+}
+
+static myr_vec3 moved(gauge g, myr_vec3 at, myr_vec2 way, float metres) {
+  return myr_ground_end_of_line(g.ground, at, myr_along2(myr_flat(at), way, metres));
+}
+
+static myr_waist measure_across(gauge g, myr_vec3 at, myr_vec2 along, float widest) {
+  myr_vec2 across = myr_right_of(along);
+  float most = widest - g.radius * 2, right = travel(g, at, across, most);
+  float left = right < most ? travel(g, at, myr_scale2(across, -1), most) : most;
+  return left + right < most ? (myr_waist){moved(g, at, across, (right - left) / 2), along,
+                                           left + right + g.radius * 2}
+                             : (myr_waist){at, along, FLT_MAX};
+}
+
+/* The shortest line from wall to wall through a point. */
+static myr_waist measure(gauge g, myr_vec3 at, float widest) {
+  myr_waist best = {at, {1, 0}, FLT_MAX};
+  for (int32_t turn = 0; turn < 8; turn++) {
+    myr_waist here = measure_across(g, at, myr_turned((myr_vec2){1, 0}, turn), widest);
+    best = here.width < best.width ? here : best;
+  }
+  return best;
+}
+
+/* A line across the corner of a room is short too, but leads nowhere. */
+static myr_waist measure_if_open(gauge g, myr_vec3 at) {
+  myr_waist w = measure(g, at, g.radius * WIDEST);
+  float needed = w.width * 0.75F;
+  if (w.width < FLT_MAX && (travel(g, w.middle, w.along, needed) < needed ||
+                            travel(g, w.middle, myr_scale2(w.along, -1), needed) < needed))
+    w.width = FLT_MAX;
+  return w;
+}
+
+myr_waist myr_find_waist(myr_ground ground, myr_vec3 at, myr_vec2 way, float radius) {
+  enum { PLACES = 4 };
+  gauge g = {ground, radius};
+  myr_waist best = measure_if_open(g, at);
+  for (int32_t side = -1; side <= 1; side += 2) {
+    myr_vec2 on = myr_scale2(way, (float)side);
+    float reach = travel(g, at, on, radius * 2 * PLACES);
+    for (uint32_t i = 1; (float)i * radius * 2 <= reach; i++) {
+      myr_waist here = measure_if_open(g, moved(g, at, on, (float)i * radius * 2));
+      best = here.width < best.width - radius ? here : best;
+    }
+  }
+  best.along = myr_scale2(best.along, myr_dot2(best.along, way) < 0 ? -1 : 1);
+  return best;
+}
+
+/* The most open way on, of those up to a right angle aside. Zero at a dead end. */
+static myr_vec2 way_on(gauge g, myr_vec3 at, myr_vec2 way, float width, float step) {
+  float best = travel(g, at, way, width * 2);
+  myr_vec2 chosen = best >= step ? way : (myr_vec2){0, 0};
+  for (int32_t i = 2; i < 10 && best < width * 2; i++) {
+    myr_vec2 turned = myr_turned(way, i % 2 ? -i / 2 : i / 2);
+    float open = travel(g, at, turned, width * 2);
+    if (open > myr_max(best + g.radius, width * 0.75F)) {
+      best = open;
+      chosen = turned;
+    }
+  }
+  return chosen;
+}
+
+static myr_mouth mouth_at(gauge g, myr_vec3 at, myr_vec2 outward) {
+  myr_vec3 outside = moved(g, at, outward, travel(g, at, outward, g.radius * 3));
+  myr_vec2 right = myr_right_of(outward);
+  return (myr_mouth){outward,
+                     {travel(g, outside, myr_scale2(right, -1), g.radius * WIDEST),
+                      travel(g, outside, right, g.radius * WIDEST)}};
+}
+
+/* Adds the bends from the last point to a mouth, and the mouth, up to point `most`. */
+static uint32_t trace_to_mouth(gauge g, myr_gap *gap, myr_vec2 way, uint32_t mouth, uint32_t most) {
+  float widest = gap->width * FLARE + g.radius, step = myr_max(g.radius, gap->width / 4);
+  myr_vec3 at = gap->points[gap->last];
+  myr_vec2 leg = way;
+  uint32_t steps = 0;
+  for (bool is_narrow = true; is_narrow && steps < MOST_TRACED; steps++) {
+    myr_vec2 on = way_on(g, at, way, gap->width, step);
+    if (myr_length2(on) == 0 || (myr_dot2(on, leg) < 0.9F && gap->last + 1 == most))
+      break;
+    if (myr_dot2(on, leg) < 0.9F) {
+      gap->points[++gap->last] = at;
+      leg = on;
+    }
+    way = on;
+    at = measure_across(g, moved(g, at, way, step), way, widest).middle;
+    gap->length += step;
+    is_narrow = measure(g, at, widest).width <= widest;
+  }
+  gap->points[++gap->last] = at;
+  gap->mouths[mouth] = mouth_at(g, at, way);
+  return steps;
+}
+
+uint32_t myr_trace_gap(myr_ground ground, myr_waist waist, float radius, myr_gap *gap) {
+  gauge g = {ground, radius};
+  *gap = (myr_gap){{waist.middle}, .width = waist.width, .radius = radius};
+  uint32_t steps = trace_to_mouth(g, gap, myr_scale2(waist.along, -1), 0, MYR_GAP_POINTS / 2);
+  for (uint32_t i = 0; i * 2 < gap->last; i++) {
+    myr_vec3 swapped = gap->points[i];
+    gap->points[i] = gap->points[gap->last - i];
+    gap->points[gap->last - i] = swapped;
+  }
+  return steps + trace_to_mouth(g, gap, waist.along, 1, MYR_GAP_POINTS - 1);
+}
+
+bool myr_has_way_round(myr_ground ground, myr_waist waist, float radius) {
+  gauge g = {ground, radius};
+  for (int32_t side = -1; side <= 1; side += 2)
+    for (float size = radius * 4; size <= radius * WIDEST; size *= 1.5F) {
+      myr_vec2 aside = myr_scale2(myr_right_of(waist.along), (float)side);
+      const myr_vec2 ways[] = {waist.along, aside, myr_scale2(waist.along, -1),
+                               myr_scale2(aside, -1), waist.along};
+      const float lengths[] = {size, waist.width / 2 + size * 1.5F, size * 2,
+                               waist.width / 2 + size * 1.5F, size};
+      myr_vec3 at = waist.middle;
+      uint32_t leg = 0;
+      for (; leg < MYR_COUNT_OF(ways) && travel(g, at, ways[leg], lengths[leg]) == lengths[leg];
+           leg++)
+        at = moved(g, at, ways[leg], lengths[leg]);
+      if (leg == MYR_COUNT_OF(ways))
+        return true;
+    }
+  return false;
+}
+
+bool myr_is_in_gap(const myr_gap *gap, myr_vec3 at, float storey, myr_vec2 *along) {
+  float least = gap->width * (FLARE / 2);
+  bool is_in = false;
+  for (uint32_t i = 0; i < gap->last; i++) {
+    myr_vec3 from = gap->points[i], to = gap->points[i + 1];
+    myr_vec2 leg = myr_sub2(myr_flat(to), myr_flat(from));
+    float share =
+        myr_dot2(myr_sub2(myr_flat(at), myr_flat(from)), leg) / myr_max(myr_dot2(leg, leg), 1e-12F);
+    myr_vec3 nearest = myr_mix3(from, to, myr_clamp(share, 0, 1));
+    float distance = myr_distance(myr_flat(nearest), myr_flat(at));
+    if (distance >= least || fabsf(nearest.y - at.y) > storey || myr_length2(leg) == 0)
+      continue;
+    least = distance;
+    is_in = (i || share >= 0) && (i + 1 < gap->last || share <= 1);
+    *along = myr_unit2(leg);
+  }
+  return is_in;
+}

@@ -1,0 +1,62 @@
+/* Asking about the bodies round one, a body at a time. It is for the few that the contacts alone
+ * cannot deal with. The answers are of where the last step found them, and last until the next. */
+#ifndef MYR_CROWD_NEARBY_H
+#define MYR_CROWD_NEARBY_H
+
+#include "base/vec2.h"
+#include "crowd/crowd.h"
+
+typedef struct myr_body {
+  const myr_bodies *group;
+  uint32_t group_number, row;
+  myr_vec2 at;
+  float radius;
+} myr_body;
+
+static inline myr_body myr_body_in(const myr_crowd_pass *pass, uint32_t group, uint32_t row) {
+  const myr_bodies *b = myr_group_of(pass, group << MYR_BODY_ROW_BITS);
+  return (myr_body){b, group, row, {b->x[row], b->z[row]}, b->radius[row]};
+}
+
+static inline myr_vec2 myr_wish_of(const myr_body *body) {
+  return (myr_vec2){body->group->want_x[body->row], body->group->want_z[body->row]};
+}
+
+static inline bool myr_is_standing(const myr_body *body) {
+  return myr_length2(myr_wish_of(body)) < 0.05F;
+}
+
+static inline float myr_height_of(const myr_body *body) {
+  return myr_heights_of(body->group) ? body->group->y[body->row] : 0;
+}
+
+#define MYR_FIRM_SHARE 0.7F /* of the moving, from which the other is not worth shoving */
+
+/* relations.c. How much of the moving `own` does when the two meet, from 0 to 1. */
+float myr_share_of_way(const myr_body *own, const myr_body *other);
+
+/* nearby.c. Calls `visit` for each body that `own` could meet and whose edge is within `reach` of
+ * `at`, until that returns false. Returns whether it never did. */
+typedef bool myr_body_visitor(void *context, const myr_body *other);
+bool myr_visit_bodies(const myr_crowd_pass *pass, const myr_body *own, myr_vec3 at, float reach,
+                      myr_body_visitor *visit, void *context);
+
+/* sweeps.c. Stops each body short of any that its step would take it through. */
+void myr_sweep_fast_bodies(const myr_crowd_pass *pass);
+
+/* skirt.c */
+typedef struct myr_skirt_query {
+  myr_body body;
+  myr_vec2 target;
+  float within;    /* of the target; whatever is that near it is not in the way */
+  bool skirts_all; /* every standing body, and not only those that it cannot shove */
+  float own_pack;  /* the tag of those whom it means to join, or 0 */
+  bool goes_on;    /* it is part of the way round, and must not take a hollow for the way past */
+} myr_skirt_query;
+
+/* Finds the first corner of the shorter way round the standing bodies between a body and its
+ * target. False if there are none, or no way. It adds the places that it tried to `*work`. */
+bool myr_find_skirt(const myr_crowd_pass *pass, const myr_skirt_query *query, myr_vec3 *corner,
+                    uint32_t *work);
+
+#endif

@@ -1,0 +1,73 @@
+/* A body whose step is longer than the contacts look ahead is swept against all in its way. */
+#include "crowd/nearby.h"
+
+#define DEEPEST 0.87F /* as a share of the two radii */
+
+typedef struct flight {
+  myr_body body;
+  myr_vec2 step;
+  float dt, share; /* of the step that it may take */
+} flight;
+
+static myr_vec2 step_of(const myr_body *body, float dt) {
+  const myr_bodies *b = body->group;
+  if (b->frozen)
+    return (myr_vec2){0, 0};
+  return myr_scale2(b->touches[body->row] & MYR_VELOCITY_SET
+                        ? (myr_vec2){b->vx[body->row], b->vz[body->row]}
+                        : myr_wish_of(body),
+                    dt);
+}
+
+/* The share of `step` after which it is `nearest` to a point that is `apart` from its start. */
+static float share_until(myr_vec2 apart, myr_vec2 step, float nearest) {
+  float closing = myr_dot2(apart, step), outside = myr_dot2(apart, apart) - nearest * nearest;
+  float margin = closing * closing - myr_dot2(step, step) * outside;
+  return closing > 0 && margin > 0 ? myr_max(outside, 0) / (closing + sqrtf(margin)) : 1;
+}
+
+/* The other may be stopped too, so it must miss that whether it moves or not. */
+static bool shorten_step(void *context, const myr_body *other) {
+  flight *f = context;
+  myr_vec2 apart = myr_sub2(other->at, f->body.at);
+  float both = f->body.radius + other->radius;
+  /* In a crush it must be able to squeeze along, a little at a time. */
+  float distance = myr_length2(apart),
+        squeezed = myr_max(distance - f->body.radius * 0.1F, both * DEEPEST);
+  float nearest = myr_min(myr_min(both * MYR_CLOSEST_APPROACH, distance), squeezed);
+  f->share = myr_min(myr_min(f->share, share_until(apart, f->step, nearest)),
+                     share_until(apart, myr_sub2(f->step, step_of(other, f->dt)), nearest));
+  return true;
+}
+
+static void sweep_body(const myr_crowd_pass *pass, flight f) {
+  const myr_bodies *b = f.body.group;
+  uint32_t row = f.body.row;
+  myr_ground ground = myr_ground_at(pass->ground, myr_height_of(&f.body));
+  bool slides = myr_ground_slide(&ground, f.body.at, &f.step, f.body.radius);
+  myr_vec3 middle = myr_raised(myr_along2(f.body.at, f.step, 0.5F), myr_height_of(&f.body));
+  myr_visit_bodies(pass, &f.body, middle,
+                   myr_length2(f.step) / 2 + f.body.radius + pass->fastest * pass->dt, shorten_step,
+                   &f);
+  if (f.share >= 1)
+    return;
+  b->vx[row] = f.step.x * f.share / pass->dt;
+  b->vz[row] = f.step.z * f.share / pass->dt;
+  b->touches[row] |= MYR_VELOCITY_SET | (slides ? MYR_TOUCHES_WALL : 0);
+}
+
+void myr_sweep_fast_bodies(const myr_crowd_pass *pass) {
+  if (pass->fastest * pass->dt * 2 <= pass->closing)
+    return;
+  for (uint32_t group = 0; group < pass->group_count; group++) {
+    const myr_bodies *b = myr_group_of(pass, group << MYR_BODY_ROW_BITS);
+    for (uint32_t row = 0; !b->frozen && !b->ghosts && row < b->count; row++) {
+      flight f = {myr_body_in(pass, group, row), .dt = pass->dt, .share = 1};
+      f.step = step_of(&f.body, pass->dt);
+      /* A wall can turn even a short step into a neighbour. */
+      float longest = b->touches[row] & MYR_TOUCHES_BODY ? f.body.radius * 0.2F : pass->closing / 2;
+      if (myr_dot2(f.step, f.step) > longest * longest)
+        sweep_body(pass, f);
+    }
+  }
+}

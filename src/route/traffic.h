@@ -1,0 +1,82 @@
+/* Where the crowd is, which way it is going and how far it is held up, averaged over the last few
+ * seconds. Fields take their tolls from this, after Treuille, Cooper and Popović, "Continuum
+ * Crowds" (2006). It is kept in square blocks a few bodies wide, and only in those of a field's
+ * tiles where bodies have lately touched. */
+#ifndef MYR_ROUTE_TRAFFIC_H
+#define MYR_ROUTE_TRAFFIC_H
+
+#include "ground/ground.h"
+
+enum {
+  MYR_TRAFFIC_FULL = 4096, /* the `cover` of a block whose area the bodies in it add up to */
+  MYR_TOLL_UNIT = 16       /* the toll that doubles the cost of plain ground */
+};
+
+#define MYR_CENSUS_SECONDS 0.25F
+
+/* Each is a sum over the bodies, of the ground that they cover... */
+typedef struct myr_traffic_block {
+  int16_t cover;
+  int16_t held;           /* times the share of their speed that they have lost */
+  int16_t flow_x, flow_z; /* times the way that they want to go */
+} myr_traffic_block;
+
+/* Plain data, with no padding. */
+typedef struct myr_traffic_tile {
+  uint32_t place; /* as a field numbers it */
+  uint32_t calm;  /* censuses since anybody in it touched another */
+} myr_traffic_tile;
+
+typedef struct myr_traffic_map {
+  const myr_terrain *terrain;
+  uint32_t tile_count;
+  uint32_t shift; /* a block is 2 to this power cells wide */
+  uint32_t tile_room, block_room;
+  myr_traffic_tile *tiles;
+  myr_traffic_block *blocks;
+  uint32_t *tile_at, tiles_across; /* by place: its number plus one, or 0 */
+} myr_traffic_map;
+
+/* Some bodies as the last tick left them. */
+typedef struct myr_traffic_bodies {
+  uint32_t count;
+  const float *x, *y, *z, *radius, *want_x, *want_z, *vx, *vz;
+  const uint8_t *touches;
+  bool stand_firm; /* those who are standing give no way */
+} myr_traffic_bodies;
+
+/* Running out of memory is left in the arena. */
+void myr_traffic_reserve(myr_traffic_map *traffic, const myr_terrain *terrain, myr_arena *arena);
+void myr_traffic_clear(myr_traffic_map *traffic);
+
+/* A census fades what was there, and then counts each group of bodies. Whenever it is empty, its
+ * blocks are sized for bodies of this radius. */
+void myr_traffic_fade(myr_traffic_map *traffic, float radius);
+void myr_traffic_count(myr_traffic_map *traffic, const myr_traffic_bodies *bodies);
+
+static inline uint32_t myr_tile_blocks(const myr_traffic_map *traffic) {
+  return MYR_TILE * MYR_TILE * 4U >> traffic->shift % 8 * 2;
+}
+
+/* Row by row; NULL if it has none there. */
+static inline myr_traffic_block *myr_traffic_in(const myr_traffic_map *traffic, uint32_t place) {
+  uint32_t tile = traffic->tile_at[place];
+  return tile ? traffic->blocks + (size_t)(tile - 1) * myr_tile_blocks(traffic) : NULL;
+}
+
+/* NULL where it is not kept. */
+const myr_traffic_block *myr_traffic_at(const myr_traffic_map *traffic, myr_cell cell);
+
+/* What a block adds to the cost of going through it along `way`, which is a unit vector or zero.
+ * Plain ground costs 1. */
+float myr_crowd_cost(myr_traffic_block block, myr_vec2 way);
+
+/* Turns a way a little towards the side where the crowd is thinner. All who read one field would
+ * otherwise pile into whichever lane was last the cheapest. */
+myr_vec2 myr_ease_off_crowd(const myr_traffic_map *traffic, myr_cell cell, myr_vec2 way);
+
+void myr_traffic_visit(const myr_traffic_map *traffic, myr_visitor *visitor);
+void myr_traffic_settle(myr_traffic_map *traffic);
+bool myr_traffic_is_sound(const myr_traffic_map *traffic);
+
+#endif

@@ -1,0 +1,131 @@
+/* Routes that heed the crowd. A census tells the fields where it is, and walkers on paths that it
+ * holds up are given a field to follow. */
+#include "systems/walk/walk.h"
+
+enum {
+  GOAL_COUNTS = 1024,
+  /* A field is opened for so many who are going to one place, or for one that has stalled. */
+  LEAST_SHARERS = 4,
+  /* That is not done while so many are in use, or being built: */
+  MANY_FIELDS = 32,
+  MANY_BUILDING = 4,
+  JOINS_A_CENSUS = 4096
+};
+
+#define LONE_STALL 2.0F /* seconds */
+
+static bool has_bodies(const myr_population *p) {
+  return !p->def.flies && p->def.avoidance != MYR_AVOID_NONE;
+}
+
+int32_t myr_lowest_priority(const myr_world *world) {
+  int32_t lowest = INT32_MAX;
+  for (uint32_t i = 0; i < world->population_count; i++)
+    if (has_bodies(world->populations[i]) && myr_live(world->populations[i]))
+      lowest = myr_min_i32(lowest, world->populations[i]->def.priority);
+  return lowest;
+}
+
+static float commonest_radius(const myr_world *world) {
+  float radius = 0;
+  for (uint32_t i = 0, most = 0; i < world->population_count; i++) {
+    const myr_population *p = world->populations[i];
+    if (has_bodies(p) && myr_live(p) > most) {
+      myr_trait bounds = myr_trait_bounds(&p->def.radius);
+      radius = (bounds.low + bounds.high) / 2;
+      most = myr_live(p);
+    }
+  }
+  return radius;
+}
+
+static void count_traffic(const myr_world *world, myr_traffic_map *traffic) {
+  int32_t lowest = myr_lowest_priority(world);
+  myr_traffic_fade(traffic, commonest_radius(world));
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    const myr_population *p = world->populations[i];
+    const myr_walkers *w = myr_walkers_of(p);
+    if (has_bodies(p))
+      myr_traffic_count(traffic, &(myr_traffic_bodies){myr_live(p), p->x, p->y, p->z, p->radius,
+                                                       w->want_x, w->want_z, p->vx, p->vz,
+                                                       p->touched, myr_stands_firm(p, lowest)});
+  }
+}
+
+/* Destinations that are near each other, as seen from the walker, mostly get the same number. */
+static uint32_t goal_number(const myr_walkers *w, uint32_t row) {
+  myr_vec2 to = w->trips[row].destination;
+  float width = 1, far = myr_distance(myr_walker_at(w, row), to) * 0.2F;
+  while (width * 2 <= far)
+    width *= 2;
+  return (uint32_t)myr_mix((uint32_t)myr_floor(to.x / width), (uint32_t)myr_floor(to.z / width)) %
+         GOAL_COUNTS;
+}
+
+static bool wants_field(const myr_walkers *w, uint32_t row) {
+  return (w->courses[row].flags & (MYR_COURSE_CROWDED | MYR_COURSE_SKIRTS)) == MYR_COURSE_CROWDED &&
+         !w->guide[row] && w->status[row] == MYR_WALK_MOVING && !w->request[row] &&
+         !myr_is_crossing(w, row) && !myr_walk_is_near_the_end(w, row);
+}
+
+typedef struct demand {
+  uint8_t sharers[GOAL_COUNTS];
+  uint32_t wanting, joins_left;
+} demand;
+
+static void join_field(const myr_population *p, uint32_t row, demand *d) {
+  const myr_walkers *w = myr_walkers_of(p);
+  myr_flow_pool *pool = &myr_routing_of(p->world)->flows;
+  uint32_t slot = myr_fitting_field(w, row);
+  if (slot == MYR_NONE && pool->state.top < MANY_FIELDS &&
+      myr_flow_pool_building(pool) < MANY_BUILDING &&
+      (d->sharers[goal_number(w, row)] >= LEAST_SHARERS || w->trips[row].stalled >= LONE_STALL))
+    slot = myr_flow_pool_open(pool, myr_walk_flow_key(w, row), p->radius[row]);
+  if (slot == MYR_NONE)
+    return;
+  myr_flow *flow = &pool->flows[slot];
+  if (!flow->state.is_whole && pool->whole_count <= MYR_SMALL_MAP &&
+      myr_flow_store_room(flow->store) >= pool->whole_count)
+    myr_flow_cover_all(flow);
+  myr_walk_join_field(w, row, flow);
+  d->joins_left--;
+}
+
+static void count_sharers(const myr_population *p, demand *d) {
+  const myr_walkers *w = myr_walkers_of(p);
+  for (uint32_t row = 0, live = p->state.paused ? 0 : myr_live(p); row < live; row++)
+    if (wants_field(w, row)) {
+      uint8_t *count = &d->sharers[goal_number(w, row)];
+      *count = (uint8_t)myr_min_u32(*count + 1U, LEAST_SHARERS);
+      d->wanting++;
+    }
+}
+
+/* One that gets none asks again when it is next in somebody's way. */
+static void serve_sharers(const myr_population *p, demand *d) {
+  const myr_walkers *w = myr_walkers_of(p);
+  for (uint32_t row = 0, live = p->state.paused ? 0 : myr_live(p); row < live && d->joins_left;
+       row++)
+    if (wants_field(w, row)) {
+      join_field(p, row, d);
+      w->courses[row].flags &= w->guide[row] ? UINT8_MAX : (uint8_t)~MYR_COURSE_CROWDED;
+    }
+}
+
+static void join_fields(const myr_world *world) {
+  demand d = {.joins_left = JOINS_A_CENSUS};
+  for (uint32_t i = 0; i < world->population_count; i++)
+    count_sharers(world->populations[i], &d);
+  for (uint32_t i = 0; d.wanting && i < world->population_count; i++)
+    serve_sharers(world->populations[i], &d);
+}
+
+void myr_heed_crowds(myr_world *world) {
+  myr_flow_pool *pool = &myr_routing_of(world)->flows;
+  myr_time period = myr_time_from_seconds(MYR_CENSUS_SECONDS);
+  if (!pool->capacity || world->state.elapsed % period >= world->dt)
+    return;
+  join_fields(world);
+  if (pool->state.top)
+    count_traffic(world, &pool->traffic);
+}

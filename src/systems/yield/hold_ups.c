@@ -1,0 +1,174 @@
+/* Finding out what has stalled a walker, and getting it by. */
+#include "systems/yield/yield.h"
+
+/* Seconds without progress, after which a walker... */
+#define NOTICE 0.3F
+#define TRY_ALL                                                                                    \
+  2.0F /* goes round, or asks the way of, even those that it should be able to shove */
+
+#define WEDGED 10.0F /* steps back from a wall now and then, whoever is in its way */
+
+#define STEP_BACK_ODDS 0.2F /* at each look */
+#define LOOK_SECONDS 0.25F  /* between two looks at one walker */
+
+enum { LOOKS_A_TICK = 512, ROLLS_A_TICK = 4096, MEASURES_A_TICK = 32 };
+
+typedef struct effort {
+  uint32_t looks, rolls, measures;
+} effort;
+
+typedef struct hold_up {
+  myr_body body;
+  myr_vec2 way;
+  float own_pack;
+  bool has_oncoming, has_standing;
+} hold_up;
+
+static bool is_ahead(const hold_up *h, const myr_body *other) {
+  return myr_dot2(myr_unit2(myr_sub2(other->at, h->body.at)), h->way) > 0.1F;
+}
+
+/* Standing, and not in the pack that it has come to join. */
+static bool is_stranger_ahead(const hold_up *h, const myr_body *other) {
+  return is_ahead(h, other) && myr_is_standing(other) &&
+         !(h->own_pack > 0 && other->group->pack[other->row] == -h->own_pack);
+}
+
+static bool note_body_ahead(void *context, const myr_body *other) {
+  hold_up *h = context;
+  h->has_standing |= is_stranger_ahead(h, other);
+  h->has_oncoming |= is_ahead(h, other) && myr_dot2(myr_unit2(myr_wish_of(other)), h->way) < -0.7F;
+  return true;
+}
+
+/* Returns whether it is now going round. */
+static bool try_skirt(myr_population *p, const hold_up *h, bool has_skirted, effort *e) {
+  const myr_walkers *w = myr_walkers_of(p);
+  uint32_t row = h->body.row;
+  myr_skirt_query query = {h->body, .skirts_all = w->trips[row].stalled >= TRY_ALL,
+                           .own_pack = h->own_pack};
+  myr_vec3 corner;
+  query.goes_on = has_skirted;
+  query.target = myr_walk_target(w, row, &query.within);
+  if (!myr_find_skirt(&myr_crowding_of(p->world)->crowd->last_pass, &query, &corner, &e->rolls))
+    return false;
+  myr_walk_skirt(w, row, corner);
+  return true;
+}
+
+/* Two who lean on each other across a doorway make an arch that could stand for ever. */
+static void step_back(const myr_population *p, const hold_up *h) {
+  const myr_walkers *w = myr_walkers_of(p);
+  uint32_t row = h->body.row;
+  uint64_t random = myr_draw(p->world, p->ids[row], MYR_DRAW_TURN);
+  if (myr_unit(random) >= STEP_BACK_ODDS || w->shove_x[row] != 0 || w->shove_z[row] != 0)
+    return;
+  myr_vec2 back = myr_turned(h->way, 5 + (int32_t)(random % 7));
+  w->shove_x[row] = back.x * myr_min(w->speed[row] * 2.0F, MYR_MAX_SPEED);
+  w->shove_z[row] = back.z * myr_min(w->speed[row] * 2.0F, MYR_MAX_SPEED);
+}
+
+typedef struct elbowing {
+  myr_world *world;
+  const hold_up *h;
+  float speed;
+} elbowing;
+
+/* A nudge is passed on like any shove, so those beyond make room too. */
+static bool nudge_aside(void *context, const myr_body *other) {
+  const elbowing *e = context;
+  const myr_walkers *w = myr_walkers_of(e->world->populations[other->group_number]);
+  myr_vec2 away = myr_unit2(myr_sub2(other->at, e->h->body.at)), right = myr_right_of(e->h->way);
+  if (!is_stranger_ahead(e->h, other) || other->group->frozen ||
+      myr_share_of_way(&e->h->body, other) >= MYR_FIRM_SHARE)
+    return true;
+  myr_vec2 way = myr_unit2(myr_along2(away, right, myr_dot2(away, right) > 0 ? 1.0F : -1.0F));
+  w->shove_x[other->row] = way.x * e->speed;
+  w->shove_z[other->row] = way.z * e->speed;
+  return true;
+}
+
+/* One that has all but caught its quarry leaves those who got there first in peace. */
+static void ask_way(const myr_population *p, const hold_up *h) {
+  const myr_walkers *w = myr_walkers_of(p);
+  uint32_t row = h->body.row;
+  if (h->own_pack > 0 || w->trips[row].stalled >= TRY_ALL * 2 ||
+      myr_distance(h->body.at, w->trips[row].destination) >
+          w->trips[row].within + h->body.radius * 8)
+    myr_visit_bodies(&myr_crowding_of(p->world)->crowd->last_pass, &h->body, myr_position(p, row),
+                     h->body.radius * 1.5F, nudge_aside,
+                     &(elbowing){p->world, h, myr_min(w->speed[row] * 1.5F, MYR_MAX_SPEED)});
+}
+
+static void look_at_hold_up(myr_population *p, uint32_t group, uint32_t row, effort *e) {
+  const myr_crowd_pass *pass = &myr_crowding_of(p->world)->crowd->last_pass;
+  const myr_walkers *w = myr_walkers_of(p);
+  hold_up h = {myr_body_in(pass, group, row), myr_walk_direction(w, row), .own_pack = w->pack[row]};
+  bool has_skirted = w->courses[row].flags & MYR_COURSE_HAS_SKIRTED;
+  e->looks++;
+  myr_visit_bodies(pass, &h.body, myr_position(p, row), p->radius[row] * 2, note_body_ahead, &h);
+  w->met[row] |= h.has_standing ? MYR_MET_STANDING : 0;
+  w->courses[row].flags &= (uint8_t)~MYR_COURSE_HAS_SKIRTED;
+  if ((h.has_standing || has_skirted) && e->rolls < ROLLS_A_TICK &&
+      try_skirt(p, &h, has_skirted, e))
+    return;
+  if (h.has_standing)
+    ask_way(p, &h);
+  if (w->trips[row].stalled >= TRY_ALL &&
+      (h.has_oncoming || (p->touched[row] & MYR_TOUCHES_WALL && w->trips[row].stalled >= WEDGED)))
+    step_back(p, &h);
+  if ((h.has_oncoming || (h.has_standing && w->trips[row].stalled >= TRY_ALL)) &&
+      myr_ground_has_walls(w->ground) && e->measures < MEASURES_A_TICK)
+    e->measures += myr_begin_turns(p, row);
+}
+
+static bool is_under_way(const myr_walkers *w, uint32_t row) {
+  return !(w->met[row] & MYR_MET_TURN) && w->status[row] == MYR_WALK_MOVING && w->near[row] >= 0 &&
+         !myr_is_crossing(w, row) && !w->request[row];
+}
+
+static bool is_held_up(const myr_walkers *w, uint32_t row) {
+  return w->met[row] & MYR_MET_BODY && w->trips[row].stalled >= NOTICE && is_under_way(w, row);
+}
+
+static bool has_any_skirted(const myr_course *courses, size_t count) {
+  uint8_t flags = 0;
+  for (size_t i = 0; i < count; i++)
+    flags |= courses[i].flags;
+  return flags & MYR_COURSE_HAS_SKIRTED;
+}
+
+/* One that has reached a corner needs the next at once, or it would turn back into the bodies. */
+static void go_on_skirting(myr_population *p, uint32_t group, uint32_t live, effort *e) {
+  enum { BLOCK = 256 };
+  const myr_walkers *w = myr_walkers_of(p);
+  for (uint32_t first = 0; first < live; first += BLOCK) {
+    uint32_t end = myr_min_u32(first + BLOCK, live);
+    for (uint32_t row = has_any_skirted(w->courses + first, end - first) ? first : end; row < end;
+         row++)
+      if (w->courses[row].flags & MYR_COURSE_HAS_SKIRTED && is_under_way(w, row) &&
+          e->rolls < ROLLS_A_TICK)
+        look_at_hold_up(p, group, row, e);
+  }
+}
+
+/* Each tick takes a slice of the rows, from a random start so that nobody is always last. */
+void myr_clear_hold_ups(myr_world *world) {
+  effort e = {0};
+  uint32_t slices = (uint32_t)myr_clamp(LOOK_SECONDS / myr_seconds(world->dt), 1, 4096);
+  uint64_t random = myr_draw(world, 0, MYR_DRAW_TURN), slice = world->state.tick % slices;
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    uint32_t group = (uint32_t)((i + random) % world->population_count);
+    myr_population *p = world->populations[group];
+    uint32_t live = myr_can_yield(p) && myr_has_contacts(p) ? myr_live(p) : 0;
+    uint32_t first = (uint32_t)(live * slice / slices),
+             end = (uint32_t)(live * (slice + 1) / slices);
+    go_on_skirting(p, group, live, &e);
+    uint32_t row = first + myr_pick(random, end - first);
+    for (uint32_t left = end - first; left && e.looks < LOOKS_A_TICK; left--) {
+      if (is_held_up(myr_walkers_of(p), row))
+        look_at_hold_up(p, group, row, &e);
+      row = row + 1 < end ? row + 1 : first;
+    }
+  }
+}

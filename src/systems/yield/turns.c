@@ -1,0 +1,257 @@
+/* Taking turns at a gap. One side goes in while the other stands clear of its mouth, and the gap is
+ * left to empty before they change over. */
+#include "systems/yield/yield.h"
+
+/* Seconds: */
+#define LEAST_TURN                                                                                 \
+  20.0F /* if both sides keep coming; a long gap adds twice the walk through it                    \
+         */
+#define KEPT_IDLE 10.0F
+#define SLACK 4.0F /* beyond the walk through, for a gap to empty */
+
+#define USUAL_PACE 4.0F /* radii a second, by which the walk through is judged */
+
+enum { BINS = 128 };
+#define BIN_WIDTH 4.0F /* metres */
+
+/* For each strip of ground along either axis, a bit for each gap that reaches it. Strips wrap. */
+typedef struct gap_bins {
+  uint64_t x[BINS], z[BINS];
+} gap_bins;
+
+typedef struct tally {
+  uint32_t coming[2], inside; /* the last are going the way whose turn it is */
+  bool has_held;
+} tally;
+
+static uint32_t bin_of(float coordinate) {
+  return (uint32_t)myr_floor(coordinate * (1 / BIN_WIDTH));
+}
+
+/* How far from a mouth its queue may reach. */
+static float queue_reach(const myr_turn *turn, uint32_t mouth) {
+  return turn->gap.width + turn->gap.radius * (12 + 2.5F * sqrtf((float)turn->coming[mouth]));
+}
+
+static void mark_bins(uint64_t *bins, float low, float high, uint32_t gap) {
+  for (uint32_t i = 0, count = myr_min_u32(bin_of(high) - bin_of(low) + 1, BINS); i < count; i++)
+    bins[(bin_of(low) + i) % BINS] |= 1ULL << gap;
+}
+
+static void bin_gap(gap_bins *bins, const myr_turn *turn, uint32_t gap) {
+  float reach = myr_max(queue_reach(turn, 0), queue_reach(turn, 1));
+  myr_box box = myr_box_round(turn->gap.points[0], turn->gap.points[0], reach);
+  for (uint32_t i = 1; i <= turn->gap.last; i++)
+    box = myr_box_union(box, myr_box_round(turn->gap.points[i], turn->gap.points[i], reach));
+  mark_bins(bins->x, box.low.x, box.high.x, gap);
+  mark_bins(bins->z, box.low.z, box.high.z, gap);
+}
+
+static myr_vec2 wish_in(const myr_walkers *w, uint32_t row) {
+  return (myr_vec2){w->want_x[row], w->want_z[row]};
+}
+
+static bool is_walking(const myr_walkers *w, uint32_t row) {
+  return w->status[row] == MYR_WALK_MOVING && w->near[row] >= 0 &&
+         !(w->trips[row].flags & MYR_WALK_FLAG_DIRECT);
+}
+
+static void send(const myr_walkers *w, uint32_t row, myr_vec2 way, float share_of_speed) {
+  myr_vec2 wish = myr_scale2(myr_unit2(way), myr_top_speed(w, row) * share_of_speed);
+  w->want_x[row] = wish.x + w->shove_x[row];
+  w->want_z[row] = wish.z + w->shove_z[row];
+  w->met[row] |= MYR_MET_TURN;
+}
+
+/* It leaves a lane for those who come out, on whichever side has room. One that is jostled gives
+ * ground, so that the whole queue loosens and lets them through. */
+static void stand_clear(const myr_population *p, uint32_t row, const myr_turn *turn,
+                        uint32_t mouth) {
+  const myr_walkers *w = myr_walkers_of(p);
+  const myr_gap *gap = &turn->gap;
+  float reach = queue_reach(turn, mouth);
+  bool is_jostled = p->touched[row] & MYR_TOUCHES_BODY;
+  const myr_mouth *m = &gap->mouths[mouth];
+  myr_vec2 off = myr_sub2(myr_walker_at(w, row), myr_flat(myr_mouth_point(gap, mouth))),
+           right = myr_right_of(m->outward);
+  float r = p->radius[row], aside = myr_dot2(off, right);
+  float lane = gap->width / 2 + r * 2.0F + myr_max(myr_dot2(off, m->outward), 0) * 0.2F;
+  uint32_t side = aside > 0;
+  if (m->room[side] < gap->width / 2 + r * 4) /* with as much on both sides, it keeps right */
+    side = m->room[1] > m->room[0] + r * 2;
+  myr_vec2 away = myr_scale2(right, side ? 1 : -1);
+  if (myr_dot2(off, away) < myr_min(lane, m->room[side] - r / 2))
+    send(w, row, myr_along2(away, m->outward, 0.5F), 1);
+  else if (myr_length2(off) < gap->width / 2 + r * 4)
+    send(w, row, myr_along2(m->outward, away, 0.5F), 1);
+  else if (myr_length2(off) < reach * 0.7F)
+    send(w, row, myr_along2(myr_unit2(off), away, 0.5F), is_jostled ? 0.5F : 0);
+  else
+    send(w, row, wish_in(w, row), is_jostled || myr_length2(off) < reach * 0.75F ? 0 : 0.5F);
+}
+
+static bool is_in_use(const myr_turn *turn) {
+  return turn->inside || turn->coming[turn->entry];
+}
+
+static void pass_through(const myr_walkers *w, uint32_t row, const myr_turn *turn, myr_vec2 along,
+                         tally *t) {
+  myr_vec2 way = myr_scale2(along, turn->entry ? -1 : 1);
+  float alike = is_walking(w, row) ? myr_dot2(myr_walk_direction(w, row), way) : 0;
+  bool is_opposed = alike < -0.5F && !myr_walk_leads_along(w, row, way);
+  t->inside += alike > 0.5F;
+  t->coming[!turn->entry] += is_opposed;
+  t->has_held |= is_opposed && is_in_use(turn);
+  if (is_in_use(turn) && (is_opposed || myr_length2(wish_in(w, row)) == 0))
+    send(w, row, way, 1);
+}
+
+typedef struct approach {
+  uint32_t turn, mouth;
+  float distance;
+} approach;
+
+static void consider_mouths(const myr_walkers *w, uint32_t row, const myr_turn *turn,
+                            uint32_t number, approach *best) {
+  myr_vec3 at = myr_walker_position(w, row);
+  for (uint32_t mouth = 0; mouth < 2; mouth++) {
+    myr_vec3 point = myr_mouth_point(&turn->gap, mouth);
+    myr_vec2 outward = turn->gap.mouths[mouth].outward,
+             off = myr_sub2(myr_flat(at), myr_flat(point));
+    float distance = myr_length2(off);
+    if (distance < myr_min(best->distance, queue_reach(turn, mouth)) &&
+        myr_dot2(off, outward) > -turn->gap.width / 2 - turn->gap.radius &&
+        fabsf(at.y - point.y) <= myr_ground_storey(w->ground) &&
+        myr_walk_leads_into(w, row, point, myr_scale2(outward, -1), turn->gap.width))
+      *best = (approach){number, mouth, distance};
+  }
+}
+
+/* It has come through, and those outside have not let it out. */
+static bool is_stuck_in_mouth(const myr_walkers *w, uint32_t row, const myr_gap *gap,
+                              myr_vec2 *along) {
+  for (uint32_t mouth = 0; is_walking(w, row) && w->trips[row].stalled > 0.3F && mouth < 2;
+       mouth++) {
+    myr_vec2 outward = gap->mouths[mouth].outward;
+    *along = myr_scale2(outward, mouth ? 1 : -1);
+    if (myr_ground_distance(w->ground, myr_walker_position(w, row), myr_mouth_point(gap, mouth)) <
+            gap->width / 2 + w->radius[row] * 3 &&
+        myr_dot2(myr_walk_direction(w, row), outward) > 0.5F)
+      return true;
+  }
+  return false;
+}
+
+static void heed_turns(const myr_population *p, uint32_t row, uint64_t near, tally *tallies,
+                       bool is_firm) {
+  const myr_turn *turns = myr_yielding_of(p->world)->turns;
+  const myr_walkers *w = myr_walkers_of(p);
+  approach best = {MYR_NONE, 0, FLT_MAX};
+  if (myr_is_crossing(w, row) || (!is_walking(w, row) && is_firm))
+    return;
+  for (; near; near &= near - 1) {
+    uint32_t i = myr_lowest_bit(near);
+    myr_vec2 along;
+    if (myr_is_in_gap(&turns[i].gap, myr_position(p, row), myr_ground_storey(w->ground), &along) ||
+        is_stuck_in_mouth(w, row, &turns[i].gap, &along)) {
+      pass_through(w, row, &turns[i], along, &tallies[i]);
+      return;
+    }
+    if (is_walking(w, row))
+      consider_mouths(w, row, &turns[i], i, &best);
+  }
+  if (best.turn == MYR_NONE)
+    return;
+  const myr_turn *turn = &turns[best.turn];
+  tallies[best.turn].coming[best.mouth]++;
+  if (best.mouth == turn->entry ? turn->is_clearing : is_in_use(turn)) {
+    tallies[best.turn].has_held = true;
+    stand_clear(p, row, turn, best.mouth);
+  }
+}
+
+static void change_turn(myr_turn *turn, const tally *t, float dt) {
+  float walk = turn->gap.length / (turn->gap.radius * USUAL_PACE);
+  turn->seconds += dt;
+  turn->idle = t->has_held ? 0 : turn->idle + dt;
+  turn->coming[0] = t->coming[0];
+  turn->coming[1] = t->coming[1];
+  turn->inside = t->inside;
+  if (!turn->is_clearing && !t->coming[!turn->entry]) {
+    turn->seconds = 0; /* a turn counts from when somebody waits */
+  } else if (turn->is_clearing ? !t->inside || turn->seconds > walk * 2 + SLACK
+                               : !t->coming[turn->entry] || turn->seconds > LEAST_TURN + walk * 2) {
+    turn->entry ^= turn->is_clearing;
+    turn->is_clearing = !turn->is_clearing;
+    turn->seconds = 0;
+  }
+}
+
+void myr_take_turns(myr_world *world) {
+  myr_yielding *all = myr_yielding_of(world);
+  if (!all->turn_count)
+    return;
+  gap_bins bins = {0};
+  tally tallies[MYR_MAX_TURNS] = {0};
+  int32_t lowest = myr_lowest_priority(world);
+  for (uint32_t i = 0; i < all->turn_count; i++)
+    bin_gap(&bins, &all->turns[i], i);
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    const myr_population *p = world->populations[i];
+    for (uint32_t row = 0, live = myr_can_yield(p) ? myr_live(p) : 0; row < live; row++) {
+      uint64_t near = bins.x[bin_of(p->x[row]) % BINS] & bins.z[bin_of(p->z[row]) % BINS];
+      if (near)
+        heed_turns(p, row, near, tallies, myr_stands_firm(p, lowest));
+    }
+  }
+  for (uint32_t i = all->turn_count; i--;) {
+    change_turn(&all->turns[i], &tallies[i], myr_seconds(world->dt));
+    if (all->turns[i].idle > KEPT_IDLE)
+      all->turns[i] = all->turns[--all->turn_count];
+  }
+}
+
+/* Two gaps so near each other would send those who wait at one into the other. */
+static uint32_t turn_near(const myr_yielding *all, myr_vec3 at, float storey) {
+  for (uint32_t i = 0; i < all->turn_count; i++) {
+    const myr_gap *gap = &all->turns[i].gap;
+    for (uint32_t k = 0; k < gap->last; k++) {
+      myr_vec3 nearest = myr_nearest_on_line(at, gap->points[k], gap->points[k + 1]);
+      if (fabsf(nearest.y - at.y) <= storey &&
+          myr_distance(myr_flat(nearest), myr_flat(at)) < gap->width + gap->radius * 8.0F)
+        return i;
+    }
+  }
+  return MYR_NONE;
+}
+
+/* Where there is room for lanes, or a way round, they are given time to sort themselves out. */
+static float stall_needed(const myr_walkers *w, myr_waist waist, const myr_gap *gap) {
+  if (myr_has_way_round(w->ground, waist, gap->radius))
+    return 5.0F;
+  return gap->width < gap->radius * 6 ? 0 : 0.5F + gap->length / (gap->radius * USUAL_PACE) / 4;
+}
+
+uint32_t myr_begin_turns(myr_population *p, uint32_t row) {
+  enum { WAIST_WORK = 9 };
+  myr_yielding *all = myr_yielding_of(p->world);
+  const myr_walkers *w = myr_walkers_of(p);
+  float storey = myr_ground_storey(w->ground), radius = p->radius[row];
+  if (!is_walking(w, row))
+    return 0;
+  myr_waist waist =
+      myr_find_waist(w->ground, myr_position(p, row), myr_walk_direction(w, row), radius);
+  if (waist.width == FLT_MAX)
+    return WAIST_WORK;
+  uint32_t slot = myr_min_u32(turn_near(all, waist.middle, storey), all->turn_count);
+  if (slot == MYR_MAX_TURNS ||
+      (slot < all->turn_count && waist.width > all->turns[slot].gap.width - radius))
+    return WAIST_WORK;
+  myr_turn turn = {0};
+  uint32_t work = WAIST_WORK + myr_trace_gap(w->ground, waist, radius, &turn.gap);
+  if (w->trips[row].stalled >= stall_needed(w, waist, &turn.gap)) {
+    all->turns[slot] = turn;
+    all->turn_count += slot == all->turn_count;
+  }
+  return work;
+}
