@@ -38,7 +38,7 @@ static myr_waist measure_across(gauge g, myr_vec3 at, myr_vec2 along, float wide
 }
 
 /* The shortest line from wall to wall through a point. */
-static myr_waist measure(gauge g, myr_vec3 at, float widest) {
+static myr_waist waist_at(gauge g, myr_vec3 at, float widest) {
   myr_waist best = {at, {1, 0}, FLT_MAX};
   for (int32_t turn = 0; turn < 8; turn++) {
     myr_waist here = measure_across(g, at, myr_turned((myr_vec2){1, 0}, turn), widest);
@@ -49,7 +49,7 @@ static myr_waist measure(gauge g, myr_vec3 at, float widest) {
 
 /* A line across the corner of a room is short too, but leads nowhere. */
 static myr_waist measure_if_open(gauge g, myr_vec3 at) {
-  myr_waist w = measure(g, at, g.radius * WIDEST);
+  myr_waist w = waist_at(g, at, g.radius * WIDEST);
   float needed = w.width * 0.75F;
   if (w.width < FLT_MAX && (travel(g, w.middle, w.along, needed) < needed ||
                             travel(g, w.middle, myr_scale2(w.along, -1), needed) < needed))
@@ -113,7 +113,7 @@ static uint32_t trace_to_mouth(gauge g, myr_gap *gap, myr_vec2 way, uint32_t mou
     way = on;
     at = measure_across(g, moved(g, at, way, step), way, widest).middle;
     gap->length += step;
-    is_narrow = measure(g, at, widest).width <= widest;
+    is_narrow = waist_at(g, at, widest).width <= widest;
   }
   gap->points[++gap->last] = at;
   gap->mouths[mouth] = mouth_at(g, at, way);

@@ -1,15 +1,15 @@
 #include "crowd/nearby.h"
 
-typedef struct search {
+typedef struct nearby_query {
   const myr_crowd_pass *pass;
   const myr_body *own;
   myr_vec3 at;
   float reach;
   myr_body_visitor *visit;
   void *context;
-} search;
+} nearby_query;
 
-static bool visit_span(const search *s, myr_span span) {
+static bool visit_span(const nearby_query *s, myr_span span) {
   const myr_crowd *crowd = s->pass->crowd;
   for (uint32_t i = span.first; i < span.end; i++) {
     myr_vec2 at = {crowd->x[i], crowd->z[i]}, apart = myr_sub2(at, myr_flat(s->at));
@@ -30,7 +30,7 @@ static bool visit_span(const search *s, myr_span span) {
 bool myr_visit_bodies(const myr_crowd_pass *pass, const myr_body *own, myr_vec3 at, float reach,
                       myr_body_visitor *visit, void *context) {
   const myr_sorted_points *index = &pass->index;
-  search s = {pass, own, at, reach, visit, context};
+  nearby_query s = {pass, own, at, reach, visit, context};
   float far = reach + pass->cell_radius;
   myr_candidates window = {.last = {0, index->count}};
   if (far * 2 * index->grid.cells_per_metre + 2 < (float)index->grid.pitch) {

@@ -4,7 +4,7 @@
 #include "crowd/nearby.h"
 
 enum {
-  MOST_STEPS = 512, /* each is the body's radius */
+  MOST_ROLLS = 512, /* each is the body's radius */
   LOOK_STEPS = 64,  /* for which the straight way is searched */
   MOST_WORK = 8192,
   CLEAR_STEPS = 4 /* that must be open beyond the bodies */
@@ -71,7 +71,7 @@ static bool is_past(roller *r, const trail *t, float hit_distance) {
   myr_vec3 at = t->at;
   float beyond = myr_max(myr_distance(myr_flat(at), q->target) - hit_distance, 0) / r->step;
   return roll_straight(r, &at, q->target, q->within,
-                       (uint32_t)myr_min(beyond, MOST_STEPS) +
+                       (uint32_t)myr_min(beyond, MOST_ROLLS) +
                            (q->goes_on ? LOOK_STEPS : CLEAR_STEPS));
 }
 
@@ -79,7 +79,7 @@ static bool is_past(roller *r, const trail *t, float hit_distance) {
  * a line along a row of bodies would clip them. */
 static myr_vec3 first_corner(roller *r, trail t, uint32_t steps) {
   const myr_body *body = &r->query->body;
-  myr_vec3 places[MOST_STEPS + 1] = {t.at};
+  myr_vec3 places[MOST_ROLLS + 1] = {t.at};
   for (uint32_t i = 1; i <= steps; i++) {
     roll_on(r, &t);
     places[i] = t.at;
@@ -88,7 +88,7 @@ static myr_vec3 first_corner(roller *r, trail t, uint32_t steps) {
   r->step *= 0.8F;
   for (; steps > 2; steps -= 2) {
     myr_vec3 from = myr_raised(body->at, myr_height_of(body));
-    if (roll_straight(r, &from, myr_flat(places[steps]), 0, MOST_STEPS))
+    if (roll_straight(r, &from, myr_flat(places[steps]), 0, MOST_ROLLS))
       break;
   }
   return places[steps];
@@ -106,7 +106,7 @@ bool myr_find_skirt(const myr_crowd_pass *pass, const myr_skirt_query *query, my
   const trail starts[] = {{hit, myr_turned(way, 2), 1}, {hit, myr_turned(way, -2), -1}};
   trail trails[] = {starts[0], starts[1]};
   float distance = myr_distance(myr_flat(hit), query->target);
-  for (uint32_t i = 0; is_blocked && !is_found && i < MOST_STEPS * 2 && r.work < MOST_WORK; i++) {
+  for (uint32_t i = 0; is_blocked && !is_found && i < MOST_ROLLS * 2 && r.work < MOST_WORK; i++) {
     if (!roll_on(&r, &trails[i % 2]))
       break;
     is_found = is_past(&r, &trails[i % 2], distance);

@@ -20,13 +20,13 @@
 
 enum {
   MOST_BLOCKS = 1 << 19,
-  MOST_TILES = 1 << 14,
+  MOST_BUSY_TILES = 1 << 14,
   CALM_CENSUSES = 24, /* after which a tile is let go */
   FULLEST = 20000     /* of a block's sums, short of overflow */
 };
 
 void myr_traffic_reserve(myr_traffic_map *traffic, const myr_terrain *terrain, myr_arena *arena) {
-  uint32_t places = myr_flow_place_count(terrain), tiles = myr_min_u32(places, MOST_TILES);
+  uint32_t places = myr_flow_place_count(terrain), tiles = myr_min_u32(places, MOST_BUSY_TILES);
   *traffic = (myr_traffic_map){terrain, .tile_room = tiles,
                                .block_room = myr_min_u32(tiles * MYR_FLOW_AREA, MOST_BLOCKS),
                                .tiles_across = myr_flow_places_across(terrain)};
@@ -111,7 +111,7 @@ typedef struct load {
   float cover, held, flow_x, flow_z;
 } load;
 
-static MYR_FORCE_INLINE void add_to_block(myr_traffic_block *b, load l, float share) {
+static MYR_FORCE_INLINE void add_share(myr_traffic_block *b, load l, float share) {
   if (!b || b->cover > FULLEST || b->held > FULLEST)
     return;
   *b = (myr_traffic_block){(int16_t)(b->cover + (int32_t)(l.cover * share)),
@@ -130,8 +130,8 @@ static MYR_FORCE_INLINE void spread_load(const myr_traffic_map *traffic, myr_vec
   for (int32_t i = 0; i < 4; i++) {
     myr_cell cell = {(first.x + i % 2) * side, (first.z + i / 2) * side};
     if (cell.x <= traffic->terrain->width && cell.z <= traffic->terrain->depth)
-      add_to_block(block_of_cell(traffic, cell), l,
-                   (i % 2 ? east : 1 - east) * (i / 2 ? south : 1 - south));
+      add_share(block_of_cell(traffic, cell), l,
+                (i % 2 ? east : 1 - east) * (i / 2 ? south : 1 - south));
   }
 }
 

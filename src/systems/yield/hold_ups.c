@@ -122,13 +122,13 @@ static void look_at_hold_up(myr_population *p, uint32_t group, uint32_t row, eff
     e->measures += myr_begin_turns(p, row);
 }
 
-static bool is_under_way(const myr_walkers *w, uint32_t row) {
+static bool is_travelling(const myr_walkers *w, uint32_t row) {
   return !(w->met[row] & MYR_MET_TURN) && w->status[row] == MYR_WALK_MOVING && w->near[row] >= 0 &&
          !myr_is_crossing(w, row) && !w->request[row];
 }
 
 static bool is_held_up(const myr_walkers *w, uint32_t row) {
-  return w->met[row] & MYR_MET_BODY && w->trips[row].stalled >= NOTICE && is_under_way(w, row);
+  return w->met[row] & MYR_MET_BODY && w->trips[row].stalled >= NOTICE && is_travelling(w, row);
 }
 
 static bool has_any_skirted(const myr_course *courses, size_t count) {
@@ -146,7 +146,7 @@ static void go_on_skirting(myr_population *p, uint32_t group, uint32_t live, eff
     uint32_t end = myr_min_u32(first + BLOCK, live);
     for (uint32_t row = has_any_skirted(w->courses + first, end - first) ? first : end; row < end;
          row++)
-      if (w->courses[row].flags & MYR_COURSE_HAS_SKIRTED && is_under_way(w, row) &&
+      if (w->courses[row].flags & MYR_COURSE_HAS_SKIRTED && is_travelling(w, row) &&
           e->rolls < ROLLS_A_TICK)
         look_at_hold_up(p, group, row, e);
   }

@@ -106,13 +106,13 @@ static void pass_through(const myr_walkers *w, uint32_t row, const myr_turn *tur
     send(w, row, way, 1);
 }
 
-typedef struct approach {
+typedef struct nearest_mouth {
   uint32_t turn, mouth;
   float distance;
-} approach;
+} nearest_mouth;
 
 static void consider_mouths(const myr_walkers *w, uint32_t row, const myr_turn *turn,
-                            uint32_t number, approach *best) {
+                            uint32_t number, nearest_mouth *best) {
   myr_vec3 at = myr_walker_position(w, row);
   for (uint32_t mouth = 0; mouth < 2; mouth++) {
     myr_vec3 point = myr_mouth_point(&turn->gap, mouth);
@@ -123,7 +123,7 @@ static void consider_mouths(const myr_walkers *w, uint32_t row, const myr_turn *
         myr_dot2(off, outward) > -turn->gap.width / 2 - turn->gap.radius &&
         fabsf(at.y - point.y) <= myr_ground_storey(w->ground) &&
         myr_walk_leads_into(w, row, point, myr_scale2(outward, -1), turn->gap.width))
-      *best = (approach){number, mouth, distance};
+      *best = (nearest_mouth){number, mouth, distance};
   }
 }
 
@@ -146,7 +146,7 @@ static void heed_turns(const myr_population *p, uint32_t row, uint64_t near, tal
                        bool is_firm) {
   const myr_turn *turns = myr_yielding_of(p->world)->turns;
   const myr_walkers *w = myr_walkers_of(p);
-  approach best = {MYR_NONE, 0, FLT_MAX};
+  nearest_mouth best = {MYR_NONE, 0, FLT_MAX};
   if (myr_is_crossing(w, row) || (!is_walking(w, row) && is_firm))
     return;
   for (; near; near &= near - 1) {
