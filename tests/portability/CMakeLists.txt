@@ -24,6 +24,10 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   target_link_libraries(myriad_samples PUBLIC myriad::myriad)
 else()
   add_test(NAME golden_coverage COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/coverage.sh)
+  # Two files can have a static name in common, which only the one-file build refuses.
+  add_test(NAME amalgamation
+           COMMAND sh -c [[sh "$1/tools/amalgamate.sh" "$2" && "$3" -fsyntax-only "$2/myriad.c"]]
+                   sh ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/amalgamation ${CMAKE_C_COMPILER})
 endif()
 
 add_library(golden_support STATIC baking.c failures.c files.c script.c)
