@@ -18,6 +18,7 @@ static float travel(gauge g, myr_vec3 at, myr_vec2 way, float most) {
   if (myr_ground_can_walk(ground, from, myr_along2(from, way, most), g.radius))
     return most;
   float open = 0;
+  /* NOLINTNEXTLINE(clang-analyzer-security.FloatLoopCounter): it halves exactly */
   for (float half = most / 2; half > g.radius / 8; half /= 2)
     open +=
         myr_ground_can_walk(ground, from, myr_along2(from, way, open + half), g.radius) ? half : 0;
@@ -135,6 +136,7 @@ uint32_t myr_trace_gap(myr_ground ground, myr_waist waist, float radius, myr_gap
 bool myr_has_way_round(myr_ground ground, myr_waist waist, float radius) {
   gauge g = {ground, radius};
   for (int32_t side = -1; side <= 1; side += 2)
+    /* NOLINTNEXTLINE(clang-analyzer-security.FloatLoopCounter): a few steps, alike everywhere */
     for (float size = radius * 4; size <= radius * WIDEST; size *= 1.5F) {
       myr_vec2 aside = myr_scale2(myr_right_of(waist.along), (float)side);
       const myr_vec2 ways[] = {waist.along, aside, myr_scale2(waist.along, -1),

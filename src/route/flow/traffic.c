@@ -186,7 +186,7 @@ static float cover_at(const myr_traffic_map *traffic, myr_cell cell, int32_t dx,
   cell = (myr_cell){cell.x + dx, cell.z + dz};
   const myr_traffic_block *b =
       myr_is_open_cell(traffic->terrain, cell.x, cell.z) ? block_of_cell(traffic, cell) : NULL;
-  return b ? b->cover : otherwise;
+  return b ? (float)b->cover : otherwise;
 }
 
 myr_vec2 myr_ease_off_crowd(const myr_traffic_map *traffic, myr_cell cell, myr_vec2 way) {

@@ -208,7 +208,7 @@ static void go_without(const myr_walkers *w, uint32_t row, const choice *c) {
   bool has_failed = wait_for(w, row, c->fitting);
   if (!flow || (has_failed && !flow->state.is_whole) || myr_flow_is_late(w->flows, c->fitting))
     w->request[row] = MYR_FLOW_WANTED;
-  if (!has_failed || !flow->state.is_whole || c->fitting_drift > 0)
+  if (!flow || !has_failed || !flow->state.is_whole || c->fitting_drift > 0)
     return;
   /* Only a field can tell that a digger's point is out of reach. Somewhere near it may not be. */
   if ((w->guide[row] & MYR_GUIDE_BITS) != (MYR_GUIDE_BY_FLOW | MYR_GUIDE_DIGS) ||
