@@ -146,3 +146,16 @@ bool myr_ground_find_way_out(const myr_terrain *terrain, const myr_terrain *old,
   }
   return myr_terrain_nearest_open(terrain, *position, radius, FLT_MAX, position, NULL) == MYR_OK;
 }
+
+bool myr_ground_find_any_floor(const myr_terrain *terrain, myr_vec3 *position) {
+  const myr_vec3 from = *position;
+  float least = FLT_MAX;
+  for (int32_t z = 1; terrain->floors && myr_has_column(terrain, (myr_cell){1, z}); z++)
+    for (myr_cell column = {1, z}; myr_has_column(terrain, column); column.x++) {
+      myr_cell cell = myr_floor_in(terrain, column, from.y, FLT_MAX);
+      float distance = cell.x ? myr_distance3_squared(from, myr_cell_centre(terrain, cell)) : least;
+      *position = distance < least ? myr_cell_centre(terrain, cell) : *position;
+      least = myr_min(least, distance);
+    }
+  return least < FLT_MAX;
+}

@@ -117,6 +117,8 @@ bool myr_ground_keep_footing(const myr_terrain *terrain, const myr_terrain *old,
  * none. */
 bool myr_ground_find_way_out(const myr_terrain *terrain, const myr_terrain *old, float radius,
                              myr_vec3 *position);
+/* Moves it to a level's nearest floor, open or not, by looking at them all. False if none. */
+bool myr_ground_find_any_floor(const myr_terrain *terrain, myr_vec3 *position);
 
 /* ---- links/patching.c ---- */
 

@@ -61,6 +61,17 @@ TEST(a_bridge_collapses_under_a_crowd_and_a_ramp_appears) {
   myr_world_destroy(world);
 }
 
+TEST(those_whose_floor_has_gone_get_another_even_if_all_are_walled_up) {
+  myr_world *world = viaduct_world(BRIDGE);
+  run_onto_bridge(world);
+  assert_ok(myr_world_fill(world, myr_terrain_bounds(myr_world_terrain(world)), MYR_WALL));
+  run_ticks(world, 1);
+  assert_true(count_over_street(world, 3, 5) >= 20);
+  set_viaduct(world, 0);
+  assert_int_equal(count_over_street(world, 1, 5), 0);
+  myr_world_destroy(world);
+}
+
 TEST(those_in_a_new_wall_step_beside_it_and_a_new_ramp_lifts_those_at_its_foot) {
   const myr_placement places[] = {{.position = {17.4F, 0, 14}}, {.position = {32, 0, 16}}};
   myr_world *world = make_world(world_def(), level_ground(bake_viaduct(0)));
@@ -234,6 +245,7 @@ TEST(a_level_that_does_not_suit_is_refused) {
 }
 
 RUN_TESTS(T(a_bridge_collapses_under_a_crowd_and_a_ramp_appears),
+          T(those_whose_floor_has_gone_get_another_even_if_all_are_walled_up),
           T(those_in_a_new_wall_step_beside_it_and_a_new_ramp_lifts_those_at_its_foot),
           T(edits_damage_and_the_last_ticks_events_are_kept), T(sight_heeds_the_new_solids),
           T(flyers_heed_the_new_solids), T(rollback_goes_back_and_forth_over_a_change),

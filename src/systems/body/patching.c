@@ -57,8 +57,10 @@ void myr_patch_traits(myr_population *p, const myr_population *next, myr_patch *
   patch_trait(p, p->hearing, &then->hearing, &now->hearing, MYR_DRAWN_HEARING, MYR_DRAW_HEARING);
 }
 
-/* One with no open ground nearby goes where its population spawns, or failing that anywhere. */
-static void move_out_of_wall(myr_population *p, uint32_t row, const myr_terrain *old) {
+/* One with no open ground nearby goes where its population spawns, or failing that anywhere. With
+ * none at all, it still needs a floor. */
+static void move_out_of_wall(myr_population *p, uint32_t row, bool has_floor,
+                             const myr_terrain *old) {
   const myr_world *world = p->world;
   const myr_box boxes[] = {myr_spawn_box(&p->def),
                            myr_box_over(myr_terrain_bounds(world->terrain))};
@@ -69,7 +71,8 @@ static void move_out_of_wall(myr_population *p, uint32_t row, const myr_terrain 
     is_free = myr_ground_random_point(world->ground, boxes[i], p->radius[row], random, &to);
     to.y = myr_ground_has_floors(world->ground) ? to.y : p->y[row];
   }
-  if (is_free)
+  to = is_free ? to : myr_position(p, row);
+  if (is_free || (!has_floor && myr_ground_find_any_floor(world->terrain, &to)))
     myr_move_member(p, row, to);
 }
 
@@ -82,7 +85,7 @@ static void find_footing(myr_population *p, uint32_t row, bool heeded_walls,
   bool has_floor = myr_ground_keep_footing(p->world->terrain, old, &at);
   p->y[row] = at.y;
   if (!has_floor || (!was_trapped && !myr_ground_is_open(myr_ground_under(p, row), myr_flat(at))))
-    move_out_of_wall(p, row, old);
+    move_out_of_wall(p, row, has_floor, old);
 }
 
 void myr_free_buried_by_patch(myr_world *world, myr_patch *patch) {
