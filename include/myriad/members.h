@@ -69,6 +69,10 @@ typedef struct myr_members {
   const myr_pose *poses;
   const myr_leg *legs;            /* two a row, the left first */
   const myr_approach *approaches; /* for those who are landing */
+
+  /* For drawing it: */
+  const float *heading; /* radians from +x towards +z, from -pi to pi; steady even in a crush */
+  const float *gait;    /* the phase of its walk, from 0 to 1, which goes round once in 5 radii */
 } myr_members;
 
 /* Who is in a row. */

@@ -130,6 +130,11 @@ typedef struct myr_population_def {
   /* On a level, they spawn only on floors from one height to the other; by default on any. */
   float spawn_low, spawn_high;
   uint32_t keys; /* bits, for links and doors, that each member starts with; 0 */
+  uint32_t unused; /* padding */
+
+  /* Limits on how a walker's wanted velocity changes. A push is not limited. */
+  float acceleration; /* m/s^2, for braking and swerving too; 0, for no limit */
+  float turn_rate;    /* radians a second; 0, for no limit */
 } myr_population_def;
 
 MYR_API void myr_population_def_init(myr_population_def *def, size_t size);
@@ -242,6 +247,7 @@ typedef struct myr_member_info {
   uint32_t keys;
   uint32_t link, door; /* that it is crossing, or MYR_NONE */
   float link_progress; /* from 0 to 1 */
+  float heading, gait; /* see myr_members */
 } myr_member_info;
 
 /* Its row in its population's columns until the next tick, or MYR_NONE if it is not alive. */

@@ -71,7 +71,8 @@ myr_column myr_open_column(const char *name, myr_column_type type, uint32_t stri
                       initial,
                       MYR_PART_COLUMNS,
                       type == MYR_COLUMN_SUBJECT ? myr_subject_fields : myr_any_bytes,
-                      0};
+                      0,
+ NULL};
 }
 
 const myr_column *myr_open_column_at(const myr_population *p, uint32_t nth) {
@@ -94,7 +95,7 @@ static const myr_field speeds[] = {{"", 0, 0, MYR_FIELD_FLOATS, 0, MYR_MAX_SPEED
 
 void *myr_add_own_column(myr_population *p, const char *name, size_t stride, myr_part part,
                          const myr_field *fields) {
-  myr_column column = {name, MYR_COLUMN_BYTES, (uint32_t)stride, NULL, NULL, part, fields, 0};
+  myr_column column = {name, MYR_COLUMN_BYTES, (uint32_t)stride, NULL, NULL, part, fields, 0, NULL};
   return myr_add_column(&p->arena, &p->table, column, p->def.capacity);
 }
 

@@ -13,6 +13,8 @@
 
 enum { MYR_MAX_COLUMNS = 1024, MYR_MAX_SYSTEMS = 24 };
 
+typedef struct myr_population myr_population;
+
 typedef struct myr_column {
   const char *name;
   myr_column_type type;
@@ -22,14 +24,14 @@ typedef struct myr_column {
   myr_part part;
   const myr_field *fields;
   uint32_t repeats; /* further items with those fields in each row */
+  /* If not NULL, works a row out from earlier columns when a save lacks this one. */
+  void (*derive)(const myr_population *p, uint32_t row);
 } myr_column;
 
 typedef struct myr_column_table {
   myr_column *columns;
   uint32_t count, capacity;
 } myr_column_table;
-
-typedef struct myr_population myr_population;
 
 /* Where one of the program's facts comes from. */
 typedef struct myr_fact_binding {

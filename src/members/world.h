@@ -235,7 +235,8 @@ enum {
   MYR_DRAW_SIGHT,
   MYR_DRAW_HEARING,
   MYR_DRAW_DUE,
-  MYR_DRAW_TURN
+  MYR_DRAW_TURN,
+  MYR_DRAW_GAIT
 };
 
 static inline uint64_t myr_draw(const myr_world *world, uint64_t id, uint64_t purpose) {

@@ -100,6 +100,8 @@ const myr_field myr_population_def_fields[] = {
     FLAG(myr_population_def, ignores_unforeseen),
     FLAG(myr_population_def, host_moves),
     DEF(keys),
+    DEF(acceleration),
+    DEF(turn_rate),
     {0}};
 const myr_field myr_column_def_fields[] = {MYR_TEXT(myr_column_spec, name),
                                            MYR_WHOLE(myr_column_spec, type, MYR_COLUMN_BYTES),

@@ -121,9 +121,13 @@ static void drop_impossible_commands(myr_world *world, myr_patch *patch) {
 /* Those that the library has gained since, or that a patch has given the population. */
 static void start_missing_columns(myr_saved *saved, const myr_population *p) {
   const myr_column *end = p->table.columns + p->table.count;
-  for (const myr_column *column = p->table.columns + p->def.column_count; column < end; column++)
-    if (column->initial && !myr_saved_find(saved, column->name))
-      myr_reset_column(p, NULL, column);
+  for (const myr_column *column = p->table.columns + p->def.column_count; column < end; column++) {
+    if ((!column->initial && !column->derive) || myr_saved_find(saved, column->name))
+      continue;
+    myr_reset_column(p, NULL, column);
+    for (uint32_t row = 0; column->derive && row < myr_live(p); row++)
+      column->derive(p, row);
+  }
 }
 
 static void retag(const myr_column *column, uint32_t rows, uint32_t saved_tag, uint32_t tag) {

@@ -11,7 +11,8 @@
   "name", "brain", "parameters", "goal", "radius", "speed", "sight", "hearing", "think_interval",  \
       "avoidance", "sees", "field_of_view_degrees", "memory", "memory_seconds", "budgets",         \
       "parameter_capacity", "history_capacity", "dig_rate", "mass", "priority", "layers", "tiers", \
-      "feeler", "leader_range", "ignores_unforeseen", "flight", "takes_perches", "keys"
+      "feeler", "leader_range", "ignores_unforeseen", "flight", "takes_perches", "keys", \
+ "acceleration", "turn_rate", "turn_rate_degrees"
 
 enum { MAX_CHOICES = 4096 };
 
@@ -184,6 +185,22 @@ static myr_status read_near_senses(const myr_reader *in, const myr_json *json,
   return myr_read_float(in, myr_json_get(json, "leader_range"), 0, 1000, &def->leader_range);
 }
 
+static myr_status read_limits(const myr_reader *in, const myr_json *json, myr_population_def *def) {
+  enum { MOST_RADIANS = 25 };
+  const myr_json *radians = myr_json_get(json, "turn_rate"),
+                 *degrees = myr_json_get(json, "turn_rate_degrees");
+  if (radians && degrees)
+    return myr_reject(in, degrees, "give either 'turn_rate' or 'turn_rate_degrees', not both");
+  if (radians && radians->type == MYR_JSON_NUMBER && radians->number > MOST_RADIANS)
+    return myr_reject(in, radians,
+                      "'turn_rate' is in radians a second, up to %d; for degrees, write "
+                      "'turn_rate_degrees'", MOST_RADIANS);
+  MYR_TRY(myr_read_float(in, degrees, 0, 3600, &def->turn_rate));
+  def->turn_rate *= MYR_PI / 180;
+  MYR_TRY(myr_read_float(in, radians, 0, MOST_RADIANS, &def->turn_rate));
+  return myr_read_float(in, myr_json_get(json, "acceleration"), 0, 1e6F, &def->acceleration);
+}
+
 static myr_status read_body(myr_scene_reader *r, const myr_json *json, myr_population_def *def) {
   static const char *const avoidances[] = {"none", "contact", "anticipate", NULL};
   const myr_json *name;
@@ -201,6 +218,7 @@ static myr_status read_body(myr_scene_reader *r, const myr_json *json, myr_popul
   MYR_TRY(read_goal(r, json, def->radius.high, &def->goal, &def->has_goal));
   MYR_TRY(myr_read_float(&r->json, myr_json_get(json, "dig_rate"), 0, 1e9F, &def->dig_rate));
   MYR_TRY(read_manners(&r->json, json, def));
+  MYR_TRY(read_limits(&r->json, json, def));
   MYR_TRY(myr_read_keys(r, myr_json_get(json, "keys"), &def->keys));
   MYR_TRY(read_tiers(&r->json, myr_json_get(json, "tiers"), def));
   MYR_TRY(read_near_senses(&r->json, json, def));

@@ -13,6 +13,7 @@
   X(walk)              \
   X(steer)             \
   X(yield)             \
+  X(motion)            \
   X(crowd)             \
   X(cross)             \
   X(dig)               \

@@ -62,6 +62,21 @@ TEST(the_save_loads_into_a_patched_game) {
   myr_scene_destroy(scene);
 }
 
+TEST(those_saved_with_no_heading_or_gait_head_as_they_face_and_are_out_of_step) {
+  myr_scene *scene = open_village(NULL);
+  myr_world *world = myr_scene_world(scene);
+  assert_ok(myr_world_load_file(world, FIXTURES "/village.save", MYR_LOAD_EXACT, NULL));
+  const myr_members *m =
+      myr_population_members(world, myr_world_find_population(world, "villagers"));
+  assert_int_equal(m->count, 4);
+  for (uint32_t row = 0; row < m->count; row++) {
+    assert_near(cosf(m->heading[row]), m->facing_x[row], 1e-4);
+    assert_near(sinf(m->heading[row]), m->facing_z[row], 1e-4);
+    assert_true(m->gait[row] != m->gait[(row + 1) % m->count]);
+  }
+  myr_scene_destroy(scene);
+}
+
 TEST(the_save_alone_makes_its_world) {
   saved_game saved = read_fixture(FIXTURES "/village.save");
   myr_world_def def = world_def();
@@ -176,6 +191,6 @@ TEST(the_cooked_brain_behaves_as_its_source) {
 }
 
 RUN_TESTS(T(the_save_loads_into_a_patched_game), T(the_save_loads_in_every_mode_and_runs_on),
-          T(the_save_alone_makes_its_world), T(the_recording_opens_and_plays_to_its_end),
+          T(those_saved_with_no_heading_or_gait_head_as_they_face_and_are_out_of_step), T(the_save_alone_makes_its_world), T(the_recording_opens_and_plays_to_its_end),
           T(the_cooked_brain_behaves_as_its_source), T(all_who_were_saved_in_mid_walk_arrive),
           T(a_later_format_and_a_missing_file_are_told_from_damage))

@@ -48,6 +48,8 @@ static void add_any(myr_world *world, const char *name, uint64_t *seed) {
   def.dig_rate = (float)(pick(seed, 2) * 9);
   def.flies = !pick(seed, 4);
   def.takes_perches = pick(seed, 2);
+  def.acceleration = def.flies ? 0 : (float)(pick(seed, 2) * 4);
+  def.turn_rate = def.flies ? 0 : (float)(pick(seed, 2) * 3);
   add_swarm(world, def, def.flies || def.takes_perches ? percher : pick(seed, 2) ? walker : router);
 }
 

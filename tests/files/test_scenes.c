@@ -42,6 +42,9 @@ TEST(bad_scenes_are_told_where_and_why) {
       {"{`map`: {`size`: [16000, 16000]}}", "s.json:1:9: the number of cells"},
       {"{`map`: {`file`: `none.map`}}", "s.json:1:18: none.map: cannot read this file"},
       {"{`map`: {`file`: `.`}}", "cannot read this file"},
+      {ONE("`turn_rate`: 180"), "for degrees, write 'turn_rate_degrees'"},
+      {ONE("`turn_rate`: 3, `turn_rate_degrees`: 180"), "not both"},
+      {ONE("`acceleration`: -1"), "'acceleration'"},
       {OPEN "`budgets`: {`decision`: 1}}", "did you mean 'decisions'?"},
       {OPEN "`budgets`: {`rays`: -1}}", "'rays' must be a whole number"},
       {OPEN "`tick_rate`: 0}", "'tick_rate' must be from"},
@@ -290,8 +293,26 @@ static int remove_folder(void **state) {
   return rmdir(folder);
 }
 
+TEST(limits_on_motion_are_read_in_either_unit) {
+#define WALKER(turn) ONE("`brain`: `go.json`, `acceleration`: 0.5, " turn ", `members`: [" \
+  "{`position`: [2, 2], `goal`: [18, 2], `facing_degrees`: 0}, " \
+  "{`position`: [2, 9], `goal`: [18, 9], `facing_degrees`: 150}]")
+  const char *const scenes[] = {WALKER("`turn_rate`: 1"), WALKER("`turn_rate_degrees`: 57.3")};
+  write_file("go.json", go_to_goal);
+  for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+    myr_scene *scene = play(scenes[i], (myr_scene_def){0}, 30);
+    myr_world *world = myr_scene_world(scene);
+    const myr_members *m = myr_population_members(world, myr_world_find_population(world, "p"));
+    float speed = m->vx[0], heading = m->heading[1];
+    run_scene(scene, 60);
+    assert_near(m->vx[0] - speed, 0.5, 0.001);
+    assert_near(heading - m->heading[1], 1, 0.001);
+    myr_scene_destroy(scene);
+  }
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {T(bad_scenes_are_told_where_and_why),
+  const struct CMUnitTest tests[] = {T(bad_scenes_are_told_where_and_why), T(limits_on_motion_are_read_in_either_unit),
                                      T(maps_load_as_saved_and_bad_ones_are_told_where),
                                      T(cell_size_origin_and_listed_members_are_honoured),
                                      T(a_sentry_faces_one_way_and_watches_for_one_actor),

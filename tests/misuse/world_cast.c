@@ -115,7 +115,7 @@ static myr_trait any_trait(float low, float high) {
 
 /* One at a time, or hardly a definition would pass. */
 static void vary(myr_population_def *def) {
-  switch (below(26)) {
+  switch (below(28)) {
   case 0: def->size = any_size(sizeof *def); break;
   case 1: def->spawn = any_area(); break;
   case 2: def->radius = any_trait(0.1F, 1.2F); break;
@@ -146,6 +146,8 @@ static void vary(myr_population_def *def) {
   case 22: def->goal = any_position(), def->has_goal = true; break;
   case 23: def->spawn_low = any_float(-1, 3), def->spawn_high = any_float(3, 6); break;
   case 24: def->keys = any_keys(); break;
+  case 25: def->acceleration = any_float(0, 9); break;
+  case 26: def->turn_rate = any_float(0, 9); break;
   default: def->capacity = any_whole(def->count, MOST_MEMBERS);
   }
 }

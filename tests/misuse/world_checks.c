@@ -108,6 +108,7 @@ static void check_row(const myr_members *m, uint32_t row) {
   EXPECT(is_finite3((myr_vec3){m->vx[row], m->vy ? m->vy[row] : 0, m->vz[row]}));
   EXPECT(isfinite(m->want_x[row]) && isfinite(m->want_z[row]));
   EXPECT(fabsf(hypotf(m->facing_x[row], m->facing_z[row]) - 1) < 0.01F);
+  EXPECT(fabsf(m->heading[row]) <= 3.1416F && m->gait[row] >= 0 && m->gait[row] < 1);
   if (!m->poses)
     return;
   EXPECT(is_finite3(m->poses[row].attitude.forward) && is_finite3(m->poses[row].attitude.up));

@@ -23,6 +23,7 @@ static void read_member(myr_world *w, myr_subject subject) {
   EXPECT(info.row == row && is_finite3(info.position) && is_finite3(info.home));
   EXPECT(is_finite3(info.goal) && is_finite3(info.destination) && isfinite(info.alarm));
   EXPECT(info.link_progress >= 0 && info.link_progress <= 1);
+  EXPECT(fabsf(info.heading) <= 3.1416F && info.gait >= 0 && info.gait <= 1);
   EXPECT(info.link == MYR_NONE || myr_terrain_link(myr_world_terrain(w), info.link));
   EXPECT(info.door == MYR_NONE || myr_terrain_door(myr_world_terrain(w), info.door));
   EXPECT(myr_population_inspect(w, id, &population, sizeof population) == MYR_OK);
