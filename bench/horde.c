@@ -97,9 +97,9 @@ static void compare(bench_run *run, const char *title, trial t[2]) {
   report_check(run, named(title, "two threads give the same hash"),
                myr_world_hash(t[0].world) == myr_world_hash(t[1].world));
   report_figure(run, named(title, "Y"), y * 1e9, "ns each");
-  report_in_y(run, named(title, "a tick"), t[0].best / MEMBERS, y, 6);
+  report_in_y(run, named(title, "a tick"), t[0].best / MEMBERS, y, 5);
   report_ratio(run, named(title, "the same, as means of all rounds"),
-               t[0].seconds_in_all / MEMBERS / mean_y, false, 6);
+               t[0].seconds_in_all / MEMBERS / mean_y, false, 5);
   report_ratio(run, named(title, "two threads' speed against one"),
                t[0].seconds_in_all / t[1].seconds_in_all, true, 1.4);
   report_ratio(run, named(title, "p99 against the mean"), median_of(t[0].spreads, ROUNDS), false,
@@ -178,6 +178,15 @@ static myr_terrain *open_berlin(bench_run *run) {
   if (path)
     bench_ok(run, myr_terrain_load_file(path, NULL, &map, &error), &error);
   return map;
+}
+
+void report_horde_sample(bench_run *run) {
+  myr_pool *pool;
+  myr_error error;
+  if (!bench_ok(run, myr_pool_create(2, NULL, &pool, &error), &error))
+    return;
+  run_sample(run, myr_pool_jobs(pool));
+  myr_pool_destroy(pool);
 }
 
 static void run_horde(bench_run *run) {

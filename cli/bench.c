@@ -6,10 +6,10 @@
 #include <string.h>
 
 static const benchmark *const benchmarks[] = {
-    &decide_benchmark,  &plan_benchmark,     &path_benchmark,  &field_benchmark,
-    &flock_benchmark,   &avoid_benchmark,    &rimea_benchmark, &horde_benchmark,
-    &million_benchmark, &siege_benchmark,    &birds_benchmark, &population_benchmark,
-    &level_benchmark,   &rollback_benchmark, &trace_benchmark};
+    &decide_benchmark,     &plan_benchmark,    &path_benchmark,     &field_benchmark,
+    &flock_benchmark,      &avoid_benchmark,   &rimea_benchmark,    &flow_benchmark,
+    &horde_benchmark,      &million_benchmark, &siege_benchmark,    &birds_benchmark,
+    &population_benchmark, &level_benchmark,   &rollback_benchmark, &trace_benchmark};
 
 static int bench(int argc, char **argv) {
   enum { JSON = 256, DATA };
@@ -47,6 +47,7 @@ const command bench_command = {
     "  flock       flocking, beside Y: the plainest fast loop for the same work\n"
     "  avoid       anticipating avoidance, beside Y and DetourCrowd; a ring crossing\n"
     "  rimea       three checks of how crowds walk, from the RiMEA guideline\n"
+    "  flow        how long crowds take through streets and doors, one way and two\n"
     "  horde       whole ticks of 100,000 on a field, on one thread and two\n"
     "  million     the same for a million\n"
     "  siege       whole ticks of the siege, with 70,200 enemies of three kinds\n"

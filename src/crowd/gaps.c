@@ -1,8 +1,7 @@
 /* A gap is measured by sliding a body across it, so it needs nothing of the ground but lines. */
 #include "crowd/gaps.h"
 
-#define WIDEST 16.0F /* radii; anything wider has room for lanes */
-#define FLARE 1.5F   /* times its waist, at which a gap ends. A square bend is 1.42. */
+#define FLARE 1.5F /* times its waist, at which a gap ends. A square bend is 1.42. */
 
 enum { MOST_TRACED = 256 };
 
@@ -18,7 +17,6 @@ static float travel(gauge g, myr_vec3 at, myr_vec2 way, float most) {
   if (myr_ground_can_walk(ground, from, myr_along2(from, way, most), g.radius))
     return most;
   float open = 0;
-  /* NOLINTNEXTLINE(clang-analyzer-security.FloatLoopCounter): it halves exactly */
   for (float half = most / 2; half > g.radius / 8; half /= 2)
     open +=
         myr_ground_can_walk(ground, from, myr_along2(from, way, open + half), g.radius) ? half : 0;
@@ -50,7 +48,7 @@ static myr_waist waist_at(gauge g, myr_vec3 at, float widest) {
 
 /* A line across the corner of a room is short too, but leads nowhere. */
 static myr_waist measure_if_open(gauge g, myr_vec3 at) {
-  myr_waist w = waist_at(g, at, g.radius * WIDEST);
+  myr_waist w = waist_at(g, at, g.radius * MYR_WIDEST_GAP);
   float needed = w.width * 0.75F;
   if (w.width < FLT_MAX && (travel(g, w.middle, w.along, needed) < needed ||
                             travel(g, w.middle, myr_scale2(w.along, -1), needed) < needed))
@@ -93,8 +91,8 @@ static myr_mouth mouth_at(gauge g, myr_vec3 at, myr_vec2 outward) {
   myr_vec3 outside = moved(g, at, outward, travel(g, at, outward, g.radius * 3));
   myr_vec2 right = myr_right_of(outward);
   return (myr_mouth){outward,
-                     {travel(g, outside, myr_scale2(right, -1), g.radius * WIDEST),
-                      travel(g, outside, right, g.radius * WIDEST)}};
+                     {travel(g, outside, myr_scale2(right, -1), g.radius * MYR_WIDEST_GAP),
+                      travel(g, outside, right, g.radius * MYR_WIDEST_GAP)}};
 }
 
 /* Adds the bends from the last point to a mouth, and the mouth, up to point `most`. */
@@ -136,8 +134,7 @@ uint32_t myr_trace_gap(myr_ground ground, myr_waist waist, float radius, myr_gap
 bool myr_has_way_round(myr_ground ground, myr_waist waist, float radius) {
   gauge g = {ground, radius};
   for (int32_t side = -1; side <= 1; side += 2)
-    /* NOLINTNEXTLINE(clang-analyzer-security.FloatLoopCounter): a few steps, alike everywhere */
-    for (float size = radius * 4; size <= radius * WIDEST; size *= 1.5F) {
+    for (float size = radius * 4; size <= radius * MYR_WIDEST_GAP; size *= 1.5F) {
       myr_vec2 aside = myr_scale2(myr_right_of(waist.along), (float)side);
       const myr_vec2 ways[] = {waist.along, aside, myr_scale2(waist.along, -1),
                                myr_scale2(aside, -1), waist.along};

@@ -5,6 +5,8 @@
 #include "base/vec2.h"
 #include "ground/ground.h"
 
+#define MYR_WIDEST_GAP 16.0F /* radii; anything wider has room for lanes */
+
 enum { MYR_GAP_POINTS = 12 };
 
 /* Plain data, with no padding. */

@@ -54,9 +54,11 @@ typedef struct myr_skirt_query {
   bool goes_on;    /* it is part of the way round, and must not take a hollow for the way past */
 } myr_skirt_query;
 
+typedef enum myr_skirt { MYR_SKIRT_NOT_NEEDED, MYR_SKIRT_FOUND, MYR_SKIRT_NONE } myr_skirt;
+
 /* Finds the first corner of the shorter way round the standing bodies between a body and its
- * target. False if there are none, or no way. It adds the places that it tried to `*work`. */
-bool myr_find_skirt(const myr_crowd_pass *pass, const myr_skirt_query *query, myr_vec3 *corner,
-                    uint32_t *work);
+ * target. It adds the places that it tried to `*work`. */
+myr_skirt myr_find_skirt(const myr_crowd_pass *pass, const myr_skirt_query *query, myr_vec3 *corner,
+                         uint32_t *work);
 
 #endif

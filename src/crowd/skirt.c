@@ -94,24 +94,34 @@ static myr_vec3 first_corner(roller *r, trail t, uint32_t steps) {
   return places[steps];
 }
 
-bool myr_find_skirt(const myr_crowd_pass *pass, const myr_skirt_query *query, myr_vec3 *corner,
-                    uint32_t *work) {
+static myr_skirt roll_both_ways(roller *r, myr_vec3 hit, myr_vec2 way, myr_vec3 *corner) {
+  const trail starts[] = {{hit, myr_turned(way, 2), 1}, {hit, myr_turned(way, -2), -1}};
+  trail trails[] = {starts[0], starts[1]};
+  uint32_t next_look[] = {0, 0};
+  float distance = myr_distance(myr_flat(hit), r->query->target);
+  for (uint32_t i = 0; i < MOST_ROLLS * 2 && r->work < MOST_WORK && roll_on(r, &trails[i % 2]);
+       i++) {
+    uint32_t before = r->work;
+    if (i < next_look[i % 2])
+      continue;
+    if (is_past(r, &trails[i % 2], distance)) {
+      *corner = first_corner(r, starts[i % 2], i / 2 + 1);
+      return MYR_SKIRT_FOUND;
+    }
+    next_look[i % 2] = i + (r->work - before) / 2; /* far from the bodies, it looks less often */
+  }
+  return MYR_SKIRT_NONE;
+}
+
+myr_skirt myr_find_skirt(const myr_crowd_pass *pass, const myr_skirt_query *query, myr_vec3 *corner,
+                         uint32_t *work) {
   roller r = {pass, query, query->body.radius, 0};
   myr_vec3 hit = myr_raised(query->body.at, myr_height_of(&query->body));
   myr_vec2 way = myr_unit2(myr_sub2(query->target, query->body.at));
   bool is_blocked =
-           !roll_straight(&r, &hit, query->target, query->within, LOOK_STEPS) &&
-           !is_free_of_bodies(&r, myr_raised(myr_along2(myr_flat(hit), way, r.step), hit.y)),
-       is_found = false;
-  const trail starts[] = {{hit, myr_turned(way, 2), 1}, {hit, myr_turned(way, -2), -1}};
-  trail trails[] = {starts[0], starts[1]};
-  float distance = myr_distance(myr_flat(hit), query->target);
-  for (uint32_t i = 0; is_blocked && !is_found && i < MOST_ROLLS * 2 && r.work < MOST_WORK; i++) {
-    if (!roll_on(&r, &trails[i % 2]))
-      break;
-    is_found = is_past(&r, &trails[i % 2], distance);
-    *corner = is_found ? first_corner(&r, starts[i % 2], i / 2 + 1) : hit;
-  }
+      !roll_straight(&r, &hit, query->target, query->within, LOOK_STEPS) &&
+      !is_free_of_bodies(&r, myr_raised(myr_along2(myr_flat(hit), way, r.step), hit.y));
+  myr_skirt found = is_blocked ? roll_both_ways(&r, hit, way, corner) : MYR_SKIRT_NOT_NEEDED;
   *work += r.work;
-  return is_found;
+  return found;
 }

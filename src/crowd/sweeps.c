@@ -26,17 +26,23 @@ static float share_until(myr_vec2 apart, myr_vec2 step, float nearest) {
   return closing > 0 && margin > 0 ? myr_max(outside, 0) / (closing + sqrtf(margin)) : 1;
 }
 
-/* The other may be stopped too, so it must miss that whether it moves or not. */
+/* In a crush it must be able to squeeze along, a little at a time. */
+static float nearest_allowed(const flight *f, const myr_body *other, myr_vec2 apart) {
+  float both = f->body.radius + other->radius, distance = myr_length2(apart);
+  float squeezed = myr_max(distance - f->body.radius * 0.1F, both * DEEPEST);
+  return myr_min(myr_min(both * MYR_CLOSEST_APPROACH, distance), squeezed);
+}
+
+/* Either may be stopped short, so it must miss the other at its start, on its way and at its end.
+ */
 static bool shorten_step(void *context, const myr_body *other) {
   flight *f = context;
-  myr_vec2 apart = myr_sub2(other->at, f->body.at);
-  float both = f->body.radius + other->radius;
-  /* In a crush it must be able to squeeze along, a little at a time. */
-  float distance = myr_length2(apart),
-        squeezed = myr_max(distance - f->body.radius * 0.1F, both * DEEPEST);
-  float nearest = myr_min(myr_min(both * MYR_CLOSEST_APPROACH, distance), squeezed);
-  f->share = myr_min(myr_min(f->share, share_until(apart, f->step, nearest)),
-                     share_until(apart, myr_sub2(f->step, step_of(other, f->dt)), nearest));
+  myr_vec2 start = myr_sub2(other->at, f->body.at), step = step_of(other, f->dt),
+           end = myr_along2(start, step, 1);
+  float nearest = nearest_allowed(f, other, start);
+  f->share = myr_min(myr_min(f->share, share_until(start, f->step, nearest)),
+                     myr_min(share_until(start, myr_sub2(f->step, step), nearest),
+                             share_until(end, f->step, nearest_allowed(f, other, end))));
   return true;
 }
 

@@ -68,6 +68,8 @@ typedef struct myr_crossing {
   float seconds; /* that it has been under way; at its own speed, those that 1 m/s would take */
 } myr_crossing;
 
+#define MYR_PUSH_SECONDS 0.25F /* a push fades with this time constant */
+
 /* Without progress, after which a walker is said to be held up. */
 #define MYR_STALL_SECONDS 1.0F
 
@@ -78,7 +80,7 @@ typedef struct myr_crossing {
 enum {
   MYR_MET_BODY = 1,
   MYR_MET_PACK = 2,
-  MYR_MET_STANDING = 4, /* one that is going nowhere was in its way */
+  MYR_MET_STANDING = 4, /* some who are going nowhere left it no way past */
   MYR_MET_TURN = 8      /* it had to wait at a narrow gap, or make way there */
 };
 

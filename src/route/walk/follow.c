@@ -3,8 +3,6 @@
 #include "base/simd.h"
 #include "route/walkers.h"
 
-#define PUSH_SECONDS 0.25F /* a push fades with this time constant */
-
 enum {
   FOLLOW_CHUNK = 8192,
   FOLLOW_BLOCK = MYR_GROUND_BATCH,

@@ -18,7 +18,7 @@ SIMD_FUNCTION void SIMD_NAME(set_wishes)(const steering *s, uint32_t begin, uint
                                          const float *speeds) {
   const myr_walkers w = *s->walkers;
   vf zero = vf_splat(0), tiny = vf_splat(1e-6F), per_second = vf_splat(1 / s->dt);
-  vf fade = vf_splat(PUSH_SECONDS / (PUSH_SECONDS + s->dt)), faint = vf_splat(1e-4F);
+  vf fade = vf_splat(MYR_PUSH_SECONDS / (MYR_PUSH_SECONDS + s->dt)), faint = vf_splat(1e-4F);
   for (uint32_t i = begin; i < end; i += SIMD_LANES) {
     vf x = vf_load(w.x + i), z = vf_load(w.z + i);
     vf dx = vf_sub(vf_load(w.way_x + i), x), dz = vf_sub(vf_load(w.way_z + i), z);

@@ -41,7 +41,7 @@ bool myr_way_round_pack(const myr_walkers *w, uint32_t row, myr_vec2 *point, boo
   float size = (float)w->pack_sizes[(uint32_t)fabsf(w->pack[row]) % MYR_PACK_SIZES];
   float fair = w->radius[row] * (sqrtf(size / PACK_DENSITY) + 1.0F);
   float distance = myr_length(out.x, out.z);
-  *is_far = distance > fair * 1.2F + trip->within;
+  *is_far = distance > fair * 1.1F + trip->within;
   if (distance <= fair + trip->within)
     return false;
   /* One far out along a queue steps aside by no more than the pack's own width. */

@@ -5,6 +5,7 @@
 /* Seconds without progress, after which a walker... */
 #define SLOW 0.5F          /* looks for the cause */
 #define PACK_PATIENCE 0.8F /* joins the pack that it is pressing on */
+#define TAIL_PATIENCE 2.5F /* does so even where it sticks out, having had time to slide in */
 #define CASUAL_PATIENCE 2.0F
 
 #define PATIENCE 5.0F
@@ -87,9 +88,11 @@ static void join_pack(const myr_walkers *w, uint32_t row) {
     myr_walk_head_for(w, row, myr_trip_end(w, row));
     return;
   }
-  if ((trip->flags & MYR_TRIP_DETOURS) == MYR_TRIP_DETOURS || has_plan ||
-      (w->guide[row] & MYR_GUIDE_TO_MATERIAL) || !myr_way_round_pack(w, row, &point, &is_far)) {
-    myr_walk_end(w, row, MYR_WALK_ARRIVED);
+  bool has_way_round =
+      !(w->guide[row] & MYR_GUIDE_TO_MATERIAL) && myr_way_round_pack(w, row, &point, &is_far);
+  if (!has_way_round || has_plan || (trip->flags & MYR_TRIP_DETOURS) == MYR_TRIP_DETOURS) {
+    if (!has_way_round || trip->stalled >= TAIL_PATIENCE)
+      myr_walk_end(w, row, MYR_WALK_ARRIVED);
     return;
   }
   /* One that is far out along a tail gets four tries for each that counts. */
@@ -131,6 +134,8 @@ static void review_progress(const myr_walkers *w, uint32_t row, float dt) {
     join_pack(w, row);
   else if (trip->stalled >= patience_of(trip, met))
     myr_walk_end(w, row, MYR_WALK_STUCK);
+  else if (w->courses[row].flags & MYR_COURSE_SKIRTS && trip->stalled >= MYR_STALL_SECONDS)
+    myr_walk_find_way(w, row, true); /* somebody has come to stand in its way round */
   else if (follows_flow && (may_do_better || (trip->stalled >= SLOW && was_edited)))
     myr_walk_by_flow(w, row);
   else if (!follows_flow &&

@@ -3,12 +3,13 @@
 
 /* Seconds without progress, after which a walker... */
 #define NOTICE 0.3F
-#define TRY_ALL                                                                                    \
-  2.0F /* goes round, or asks the way of, even those that it should be able to shove */
+#define TRY_ALL 2.0F /* goes round even those that it should be able to shove */
 
 #define WEDGED 10.0F /* steps back from a wall now and then, whoever is in its way */
 
 #define STEP_BACK_ODDS 0.2F /* at each look */
+#define DEAF_SHARE 0.98F    /* of the moving, from which the other takes no notice of a nudge */
+#define NUDGE 1.5F          /* times its own speed */
 #define LOOK_SECONDS 0.25F  /* between two looks at one walker */
 
 enum { LOOKS_A_TICK = 512, ROLLS_A_TICK = 4096, MEASURES_A_TICK = 32 };
@@ -18,10 +19,12 @@ typedef struct effort {
 } effort;
 
 typedef struct hold_up {
+  myr_world *world;
   myr_body body;
   myr_vec2 way;
   float own_pack;
   bool has_oncoming, has_standing;
+  float other_radius; /* the largest of those ahead */
 } hold_up;
 
 static bool is_ahead(const hold_up *h, const myr_body *other) {
@@ -30,12 +33,14 @@ static bool is_ahead(const hold_up *h, const myr_body *other) {
 
 /* Standing, and not in the pack that it has come to join. */
 static bool is_stranger_ahead(const hold_up *h, const myr_body *other) {
-  return is_ahead(h, other) && myr_is_standing(other) &&
+  return is_ahead(h, other) &&
+         myr_is_idle(myr_walkers_of(h->world->populations[other->group_number]), other->row) &&
          !(h->own_pack > 0 && other->group->pack[other->row] == -h->own_pack);
 }
 
 static bool note_body_ahead(void *context, const myr_body *other) {
   hold_up *h = context;
+  h->other_radius = myr_max(h->other_radius, is_ahead(h, other) ? other->radius : 0);
   h->has_standing |= is_stranger_ahead(h, other);
   h->has_oncoming |= is_ahead(h, other) && myr_dot2(myr_unit2(myr_wish_of(other)), h->way) < -0.7F;
   return true;
@@ -50,10 +55,12 @@ static bool try_skirt(myr_population *p, const hold_up *h, bool has_skirted, eff
   myr_vec3 corner;
   query.goes_on = has_skirted;
   query.target = myr_walk_target(w, row, &query.within);
-  if (!myr_find_skirt(&myr_crowding_of(p->world)->crowd->last_pass, &query, &corner, &e->rolls))
-    return false;
-  myr_walk_skirt(w, row, corner);
-  return true;
+  myr_skirt found =
+      myr_find_skirt(&myr_crowding_of(p->world)->crowd->last_pass, &query, &corner, &e->rolls);
+  w->met[row] |= found == MYR_SKIRT_NONE ? MYR_MET_STANDING : 0;
+  if (found == MYR_SKIRT_FOUND)
+    myr_walk_skirt(w, row, corner);
+  return found == MYR_SKIRT_FOUND;
 }
 
 /* Two who lean on each other across a doorway make an arch that could stand for ever. */
@@ -68,58 +75,51 @@ static void step_back(const myr_population *p, const hold_up *h) {
   w->shove_z[row] = back.z * myr_min(w->speed[row] * 2.0F, MYR_MAX_SPEED);
 }
 
-typedef struct elbowing {
-  myr_world *world;
-  const hold_up *h;
-  float speed;
-} elbowing;
-
 /* A nudge is passed on like any shove, so those beyond make room too. */
 static bool nudge_aside(void *context, const myr_body *other) {
-  const elbowing *e = context;
-  const myr_walkers *w = myr_walkers_of(e->world->populations[other->group_number]);
-  myr_vec2 away = myr_unit2(myr_sub2(other->at, e->h->body.at)), right = myr_right_of(e->h->way);
-  if (!is_stranger_ahead(e->h, other) || other->group->frozen ||
-      myr_share_of_way(&e->h->body, other) >= MYR_FIRM_SHARE)
+  const hold_up *h = context;
+  const myr_walkers *w = myr_walkers_of(h->world->populations[other->group_number]);
+  myr_vec2 away = myr_unit2(myr_sub2(other->at, h->body.at)), right = myr_right_of(h->way);
+  if (!is_stranger_ahead(h, other) || other->group->frozen ||
+      myr_share_of_way(&h->body, other) >= DEAF_SHARE)
     return true;
+  float speed = myr_min(h->world->populations[h->body.group_number]->speed[h->body.row] * NUDGE,
+                        MYR_MAX_SPEED);
   myr_vec2 way = myr_unit2(myr_along2(away, right, myr_dot2(away, right) > 0 ? 1.0F : -1.0F));
-  w->shove_x[other->row] = way.x * e->speed;
-  w->shove_z[other->row] = way.z * e->speed;
+  w->shove_x[other->row] = way.x * speed;
+  w->shove_z[other->row] = way.z * speed;
   return true;
 }
 
-/* One that has all but caught its quarry leaves those who got there first in peace. */
-static void ask_way(const myr_population *p, const hold_up *h) {
-  const myr_walkers *w = myr_walkers_of(p);
-  uint32_t row = h->body.row;
-  if (h->own_pack > 0 || w->trips[row].stalled >= TRY_ALL * 2 ||
-      myr_distance(h->body.at, w->trips[row].destination) >
-          w->trips[row].within + h->body.radius * 8)
-    myr_visit_bodies(&myr_crowding_of(p->world)->crowd->last_pass, &h->body, myr_position(p, row),
-                     h->body.radius * 1.5F, nudge_aside,
-                     &(elbowing){p->world, h, myr_min(w->speed[row] * 1.5F, MYR_MAX_SPEED)});
+/* One that has all but caught its quarry leaves those who got there first in peace, for a while. */
+static bool may_ask_way(const myr_walkers *w, const hold_up *h) {
+  const myr_trip *trip = &w->trips[h->body.row];
+  return h->own_pack > 0 || trip->stalled >= TRY_ALL * 2 ||
+         myr_distance(h->body.at, trip->destination) > trip->within + h->body.radius * 8;
 }
 
 static void look_at_hold_up(myr_population *p, uint32_t group, uint32_t row, effort *e) {
   const myr_crowd_pass *pass = &myr_crowding_of(p->world)->crowd->last_pass;
   const myr_walkers *w = myr_walkers_of(p);
-  hold_up h = {myr_body_in(pass, group, row), myr_walk_direction(w, row), .own_pack = w->pack[row]};
+  hold_up h = {p->world, myr_body_in(pass, group, row), myr_walk_direction(w, row),
+               .own_pack = w->pack[row]};
   bool has_skirted = w->courses[row].flags & MYR_COURSE_HAS_SKIRTED;
   e->looks++;
   myr_visit_bodies(pass, &h.body, myr_position(p, row), p->radius[row] * 2, note_body_ahead, &h);
-  w->met[row] |= h.has_standing ? MYR_MET_STANDING : 0;
+
   w->courses[row].flags &= (uint8_t)~MYR_COURSE_HAS_SKIRTED;
   if ((h.has_standing || has_skirted) && e->rolls < ROLLS_A_TICK &&
       try_skirt(p, &h, has_skirted, e))
     return;
-  if (h.has_standing)
-    ask_way(p, &h);
+  bool asks_way = h.has_standing && may_ask_way(w, &h);
+  if (asks_way)
+    myr_visit_bodies(pass, &h.body, myr_position(p, row), h.body.radius * 2, nudge_aside, &h);
   if (w->trips[row].stalled >= TRY_ALL &&
       (h.has_oncoming || (p->touched[row] & MYR_TOUCHES_WALL && w->trips[row].stalled >= WEDGED)))
     step_back(p, &h);
-  if ((h.has_oncoming || (h.has_standing && w->trips[row].stalled >= TRY_ALL)) &&
-      myr_ground_has_walls(w->ground) && e->measures < MEASURES_A_TICK)
-    e->measures += myr_begin_turns(p, row);
+  if ((h.has_oncoming || asks_way) && myr_ground_has_walls(w->ground) &&
+      e->measures < MEASURES_A_TICK)
+    e->measures += myr_begin_turns(p, row, h.other_radius);
 }
 
 static bool is_travelling(const myr_walkers *w, uint32_t row) {

@@ -11,6 +11,7 @@ typedef struct knocking {
   myr_world *world;
   myr_body body;
   myr_vec2 shove;
+  bool is_pressing; /* on one who may yet give way */
   uint32_t done, added, ids[MOST_WAITING];
 } knocking;
 
@@ -25,6 +26,7 @@ static bool knock(void *context, const myr_body *other) {
            had = {w->shove_x[other->row], w->shove_z[other->row]};
   float share = other->group->frozen ? 0 : myr_min(myr_share_of_way(other, &k->body) * 2, 1);
   float more = myr_dot2(k->shove, away) * share * PASSED_ON - myr_max(myr_dot2(had, away), 0);
+  k->is_pressing |= myr_dot2(k->shove, away) * share > LEAST_SHOVE;
   if (more < LEAST_SHOVE / 2)
     return true;
   myr_vec2 now = myr_along2(had, away, more);
@@ -37,17 +39,37 @@ static bool knock(void *context, const myr_body *other) {
   return true;
 }
 
-static void knock_on(knocking *k, uint32_t id) {
+static void knock_neighbours(knocking *k, uint32_t id) {
   const myr_crowd_pass *pass = &myr_crowding_of(k->world)->crowd->last_pass;
-  k->ids[k->added++ % MOST_WAITING] = id;
-  while (k->done < k->added && k->done < KNOCKS_A_TICK) {
-    id = k->ids[k->done++ % MOST_WAITING];
-    k->body = myr_body_in(pass, id >> MYR_BODY_ROW_BITS, myr_row_of_body(id));
-    const myr_walkers *w = walkers_with(k, &k->body);
-    k->shove = (myr_vec2){w->shove_x[k->body.row], w->shove_z[k->body.row]};
-    myr_visit_bodies(pass, &k->body, myr_raised(k->body.at, myr_height_of(&k->body)),
-                     k->body.radius * 1.5F, knock, k);
-  }
+  k->body = myr_body_in(pass, id >> MYR_BODY_ROW_BITS, myr_row_of_body(id));
+  const myr_walkers *w = walkers_with(k, &k->body);
+  k->shove = (myr_vec2){w->shove_x[k->body.row], w->shove_z[k->body.row]};
+  k->is_pressing = false;
+  myr_visit_bodies(pass, &k->body, myr_raised(k->body.at, myr_height_of(&k->body)),
+                   k->body.radius * 1.5F, knock, k);
+}
+
+/* A packed crowd is slow to move, so what it has held back of a shove fades more slowly. */
+static void keep_unspent(const knocking *k) {
+  const myr_bodies *b = k->body.group;
+  const myr_walkers *w = walkers_with(k, &k->body);
+  uint32_t row = k->body.row;
+  float dt = myr_seconds(k->world->dt);
+  float spent =
+      myr_dot2((myr_vec2){b->vx[row], b->vz[row]}, k->shove) / myr_dot2(k->shove, k->shove);
+  float regained = 1 + (1 - myr_clamp(spent, 0, 1)) * dt / MYR_PUSH_SECONDS * 0.8F;
+  w->shove_x[row] = myr_clamp(k->shove.x * regained, -MYR_MAX_SPEED, MYR_MAX_SPEED);
+  w->shove_z[row] = myr_clamp(k->shove.z * regained, -MYR_MAX_SPEED, MYR_MAX_SPEED);
+}
+
+static void knock_on(knocking *k, uint32_t id) {
+  k->added++;
+  k->done++;
+  knock_neighbours(k, id);
+  if (k->is_pressing)
+    keep_unspent(k);
+  while (k->done < k->added && k->done < KNOCKS_A_TICK)
+    knock_neighbours(k, k->ids[k->done++ % MOST_WAITING]);
 }
 
 static bool has_shoves(const myr_walkers *w, uint32_t first, uint32_t end) {

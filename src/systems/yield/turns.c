@@ -90,6 +90,11 @@ static void stand_clear(const myr_population *p, uint32_t row, const myr_turn *t
     send(w, row, wish_in(w, row), is_jostled || myr_length2(off) < reach * 0.75F ? 0 : 0.5F);
 }
 
+/* It has no room for two lanes. */
+static bool is_tight(const myr_gap *gap) {
+  return gap->width < gap->radius * 6;
+}
+
 static bool is_in_use(const myr_turn *turn) {
   return turn->inside || turn->coming[turn->entry];
 }
@@ -101,9 +106,10 @@ static void pass_through(const myr_walkers *w, uint32_t row, const myr_turn *tur
   bool is_opposed = alike < -0.5F && !myr_walk_leads_along(w, row, way);
   t->inside += alike > 0.5F;
   t->coming[!turn->entry] += is_opposed;
-  t->has_held |= is_opposed && is_in_use(turn);
-  if (is_in_use(turn) && (is_opposed || myr_length2(wish_in(w, row)) == 0))
+  if (is_in_use(turn) && (is_opposed || (myr_is_idle(w, row) && is_tight(&turn->gap)))) {
+    t->has_held = true;
     send(w, row, way, 1);
+  }
 }
 
 typedef struct nearest_mouth {
@@ -229,10 +235,10 @@ static uint32_t turn_near(const myr_yielding *all, myr_vec3 at, float storey) {
 static float stall_needed(const myr_walkers *w, myr_waist waist, const myr_gap *gap) {
   if (myr_has_way_round(w->ground, waist, gap->radius))
     return 5.0F;
-  return gap->width < gap->radius * 6 ? 0 : 0.5F + gap->length / (gap->radius * USUAL_PACE) / 4;
+  return is_tight(gap) ? 0 : 0.5F + gap->length / (gap->radius * USUAL_PACE) / 4;
 }
 
-uint32_t myr_begin_turns(myr_population *p, uint32_t row) {
+uint32_t myr_begin_turns(myr_population *p, uint32_t row, float other_radius) {
   enum { WAIST_WORK = 9 };
   myr_yielding *all = myr_yielding_of(p->world);
   const myr_walkers *w = myr_walkers_of(p);
@@ -241,7 +247,9 @@ uint32_t myr_begin_turns(myr_population *p, uint32_t row) {
     return 0;
   myr_waist waist =
       myr_find_waist(w->ground, myr_position(p, row), myr_walk_direction(w, row), radius);
-  if (waist.width == FLT_MAX)
+  /* A swarm of ants streams past an ogre in a street that two ogres would fill. */
+  if (waist.width >
+      myr_max(sqrtf(radius * other_radius) * MYR_WIDEST_GAP, (radius + other_radius) * 3))
     return WAIST_WORK;
   uint32_t slot = myr_min_u32(turn_near(all, waist.middle, storey), all->turn_count);
   if (slot == MYR_MAX_TURNS ||

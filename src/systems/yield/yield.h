@@ -35,10 +35,16 @@ static inline bool myr_can_yield(const myr_population *p) {
   return !p->def.flies && !p->state.paused && p->def.avoidance != MYR_AVOID_NONE;
 }
 
+/* It wants to go nowhere, though it may have been shoved. */
+static inline bool myr_is_idle(const myr_walkers *w, uint32_t row) {
+  return myr_length(w->want_x[row] - w->shove_x[row], w->want_z[row] - w->shove_z[row]) < 0.05F ||
+         (w->want_x[row] == 0 && w->want_z[row] == 0);
+}
+
 /* turns.c */
 /* For a walker that others have stalled. If that is at a narrow gap, it has the first turn there.
  * Returns the places that it measured. */
-uint32_t myr_begin_turns(myr_population *p, uint32_t row);
+uint32_t myr_begin_turns(myr_population *p, uint32_t row, float other_radius);
 /* Changes the wishes of those who must wait or make way. */
 void myr_take_turns(myr_world *world);
 
