@@ -16,10 +16,12 @@ static float travel(gauge g, myr_vec3 at, myr_vec2 way, float most) {
   myr_vec2 from = myr_flat(at);
   if (myr_ground_can_walk(ground, from, myr_along2(from, way, most), g.radius))
     return most;
-  float open = 0;
-  for (float half = most / 2; half > g.radius / 8; half /= 2)
+  float open = 0, half = most / 2;
+  while (half > g.radius / 8) {
     open +=
         myr_ground_can_walk(ground, from, myr_along2(from, way, open + half), g.radius) ? half : 0;
+    half /= 2;
+  }
   return open;
 }
 
@@ -72,11 +74,13 @@ myr_waist myr_find_waist(myr_ground ground, myr_vec3 at, myr_vec2 way, float rad
   return best;
 }
 
-/* The most open way on, of those up to a right angle aside. Zero at a dead end. */
+/* Straight on if that is open, or else the most open way up to a right angle aside. Zero at a dead
+ * end. */
 static myr_vec2 way_on(gauge g, myr_vec3 at, myr_vec2 way, float width, float step) {
   float best = travel(g, at, way, width * 2);
   myr_vec2 chosen = best >= step ? way : (myr_vec2){0, 0};
-  for (int32_t i = 2; i < 10 && best < width * 2; i++) {
+  bool must_turn = best < width * 0.75F + g.radius;
+  for (int32_t i = 2; must_turn && i < 10 && best < width * 2; i++) {
     myr_vec2 turned = myr_turned(way, i % 2 ? -i / 2 : i / 2);
     float open = travel(g, at, turned, width * 2);
     if (open > myr_max(best + g.radius, width * 0.75F)) {
@@ -131,24 +135,30 @@ uint32_t myr_trace_gap(myr_ground ground, myr_waist waist, float radius, myr_gap
   return steps + trace_to_mouth(g, gap, waist.along, 1, MYR_GAP_POINTS - 1);
 }
 
-bool myr_has_way_round(myr_ground ground, myr_waist waist, float radius) {
-  gauge g = {ground, radius};
-  for (int32_t side = -1; side <= 1; side += 2)
-    for (float size = radius * 4; size <= radius * MYR_WIDEST_GAP; size *= 1.5F) {
-      myr_vec2 aside = myr_scale2(myr_right_of(waist.along), (float)side);
-      const myr_vec2 ways[] = {waist.along, aside, myr_scale2(waist.along, -1),
-                               myr_scale2(aside, -1), waist.along};
-      const float lengths[] = {size, waist.width / 2 + size * 1.5F, size * 2,
-                               waist.width / 2 + size * 1.5F, size};
-      myr_vec3 at = waist.middle;
-      uint32_t leg = 0;
-      for (; leg < MYR_COUNT_OF(ways) && travel(g, at, ways[leg], lengths[leg]) == lengths[leg];
-           leg++)
-        at = moved(g, at, ways[leg], lengths[leg]);
-      if (leg == MYR_COUNT_OF(ways))
-        return true;
-    }
+/* Rolls a body along the wall on one side of it, and sees whether that soon leads back. */
+static bool rolls_round(gauge g, myr_waist waist, int32_t side) {
+  enum { LONGEST = 64 }; /* radii */
+  myr_vec2 aside = myr_turned(waist.along, 4 * side), way = waist.along;
+  myr_vec3 start = moved(g, waist.middle, aside, travel(g, waist.middle, aside, waist.width)),
+           at = start;
+  for (uint32_t step = 0; step < LONGEST; step++) {
+    int32_t turn = 2;
+    while (turn > -14 &&
+           !myr_ground_can_walk(myr_ground_at(g.ground, at.y), myr_flat(at),
+                                myr_along2(myr_flat(at), myr_turned(way, turn * side), g.radius),
+                                g.radius))
+      turn--;
+    way = myr_turned(way, turn * side);
+    at = moved(g, at, way, g.radius);
+    if (step > 4 && myr_distance3(at, start) < g.radius * 1.5F)
+      return true;
+  }
   return false;
+}
+
+bool myr_has_way_round(myr_ground ground, myr_waist waist, float radius) {
+  return rolls_round((gauge){ground, radius}, waist, 1) ||
+         rolls_round((gauge){ground, radius}, waist, -1);
 }
 
 bool myr_is_in_gap(const myr_gap *gap, myr_vec3 at, float storey, myr_vec2 *along) {

@@ -262,7 +262,8 @@ myr_cell myr_walk_line(const myr_terrain *terrain, myr_cell start, myr_vec2 from
     return terrain->floors ? sweep_over_floors(terrain, &s, start, b) : (myr_cell){0, 0};
   if (has_clear_bounds(terrain, shift, &s, b) || is_clear_in_chart(terrain, shift, &s, b, &blocked))
     return end;
-  return myr_has_seam_in(terrain, myr_grown_range(blocked, 1))
+  /* The first row of a sweep may lie a whole radius beyond the seam. */
+  return myr_has_seam_in(terrain, myr_grown_range(blocked, myr_ceil(s.radius) + 1))
              ? sweep_over_floors(terrain, &s, start, b)
              : (myr_cell){0, 0};
 }

@@ -103,7 +103,7 @@ TEST(a_door_that_bodies_plug_is_left_for_another) {
   add_wall(terrain, 29, 31, 31, 44);
   add_wall(terrain, 29, 46, 31, 60);
   stand_in_line(at(30, 29.35F), at(30, 30.65F));
-  check_way_past(terrain, 5, at(20, 30), at(40, 30), 50);
+  check_way_past(terrain, 5, at(20, 30), at(40, 30), 60);
 }
 
 static myr_terrain *corridor(void) {

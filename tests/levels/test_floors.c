@@ -335,7 +335,30 @@ TEST(flee_asks_the_host_for_its_way) {
   myr_world_destroy(world);
 }
 
-RUN_TESTS(T(a_goal_overhead_is_reached_by_the_stairs), T(a_hillside_of_large_cells_is_climbed),
+/* The landing is in the ramp's chart, so a seam runs between it and the upper floor. */
+TEST(a_body_slides_along_a_seam_at_any_distance_from_it) {
+  static built_mesh m;
+  for (int floor = 0; floor < 2; floor++) {
+    add_floor(&m, 0, 0, 24, 20, floor * 3);
+    add_floor(&m, floor ? 12 : 0, -4, floor ? 24 : 3, 0, floor * 3);
+  }
+  add_sheet(&m, (myr_vec3){3, 0, -4}, (myr_vec3){0, 0, 3}, (myr_vec3){9, 3, 0});
+  myr_level *level = bake_level(bake_def_of(&m));
+  myr_terrain *terrain;
+  uint64_t seed = 1;
+  assert_ok(myr_terrain_create(&(myr_terrain_def){sizeof(myr_terrain_def), .level = level},
+                               &terrain, NULL));
+  for (int i = 0; i < 20000; i++) {
+    myr_vec3 from = {random_between(&seed, 15, 21), 3, random_between(&seed, -2, 2)};
+    myr_vec3 to = {random_between(&seed, 15, 21), 3, random_between(&seed, -2, 2)};
+    assert_true(myr_terrain_is_clear(terrain, from, to, random_between(&seed, 0.1F, 1.5F)));
+  }
+  myr_terrain_destroy(terrain);
+  myr_level_destroy(level);
+}
+
+RUN_TESTS(T(a_body_slides_along_a_seam_at_any_distance_from_it),
+          T(a_goal_overhead_is_reached_by_the_stairs), T(a_hillside_of_large_cells_is_climbed),
           T(bodies_on_different_floors_do_not_meet), T(a_floor_blocks_sight_and_its_edge_does_not),
           T(distances_agree_about_height), T(spawns_and_area_queries_keep_to_their_floor),
           T(patrols_and_flights_stay_on_their_floor),

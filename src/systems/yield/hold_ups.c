@@ -94,7 +94,7 @@ static bool nudge_aside(void *context, const myr_body *other) {
 /* One that has all but caught its quarry leaves those who got there first in peace, for a while. */
 static bool may_ask_way(const myr_walkers *w, const hold_up *h) {
   const myr_trip *trip = &w->trips[h->body.row];
-  return h->own_pack > 0 || trip->stalled >= TRY_ALL * 2 ||
+  return h->own_pack > 0 || trip->stalled >= MYR_STALL_SECONDS ||
          myr_distance(h->body.at, trip->destination) > trip->within + h->body.radius * 8;
 }
 

@@ -126,7 +126,7 @@ static void consider_mouths(const myr_walkers *w, uint32_t row, const myr_turn *
              off = myr_sub2(myr_flat(at), myr_flat(point));
     float distance = myr_length2(off);
     if (distance < myr_min(best->distance, queue_reach(turn, mouth)) &&
-        myr_dot2(off, outward) > -turn->gap.width / 2 - turn->gap.radius &&
+        distance <= myr_distance(myr_flat(at), myr_flat(myr_mouth_point(&turn->gap, !mouth))) &&
         fabsf(at.y - point.y) <= myr_ground_storey(w->ground) &&
         myr_walk_leads_into(w, row, point, myr_scale2(outward, -1), turn->gap.width))
       *best = (nearest_mouth){number, mouth, distance};
