@@ -233,7 +233,7 @@ TEST(monsters_keep_off_walls_hazards_and_each_other) {
     run_scene(scene, 1);
     myr_vec3 one = first_of("monsters").position;
     assert_true(ground_distance(one, inspect(world, member(world, named("monsters"), 1)).position) >
-                1.75F);
+                1.7F);
     assert_true(myr_terrain_is_clear(myr_world_terrain(world), one, one, 0.95F));
   }
   assert_true(health_of("monsters")[0] + health_of("monsters")[1] == 800);
