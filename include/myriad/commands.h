@@ -115,6 +115,23 @@ MYR_API myr_status myr_world_fill_box(myr_world *world, myr_vec3 low, myr_vec3 h
 MYR_API myr_status myr_world_damage_box(myr_world *world, myr_vec3 low, myr_vec3 high,
                                         float amount);
 
+/* Ground that routes avoid, such as a turret's field of fire. It takes in the cells that
+ * myr_world_fill_box would, so on a flat map its heights do not matter. */
+typedef struct myr_cost_zone {
+  myr_vec3 low, high;
+  /* What a metre in it adds to the material's cost, from 0 to MYR_MAX_COST. Zones that overlap add
+   * up, and no metre costs more than MYR_MAX_COST in all. */
+  float cost;
+  uint32_t categories; /* of the populations that heed it, or MYR_ALL_CATEGORIES */
+} myr_cost_zone;
+
+/* Sets or moves the zone with a number below the world's `cost_zone_capacity`, or with NULL removes
+ * it. The world needs a terrain. The first call allocates, for the fields that lead round zones. */
+MYR_API myr_status myr_world_set_cost_zone(myr_world *world, uint32_t number,
+                                           const myr_cost_zone *zone);
+/* As the latest tick had it. False if there is none of that number. */
+MYR_API bool myr_world_cost_zone(const myr_world *world, uint32_t number, myr_cost_zone *zone);
+
 /* Whoever stands in a door that shuts is moved out, as for a fill. */
 MYR_API myr_status myr_world_open_door(myr_world *world, uint32_t door, bool open);
 /* Those who are on a link that closes finish crossing it. */

@@ -24,8 +24,8 @@ MYR_API myr_status myr_snapshot_create(myr_world *world, myr_snapshot **snapshot
 MYR_API void myr_snapshot_destroy(myr_snapshot *snapshot);
 
 /* Replaces the snapshot with the world as it is now. Allocates only if a population or a larger
- * brain has been added since the snapshot was made, the queue has grown to hold more noises, or the
- * level has changed. */
+ * brain has been added since the snapshot was made, the queue has grown to hold more noises, the
+ * first cost zone has been set, or the level has changed. */
 MYR_API myr_status myr_snapshot_take(myr_snapshot *snapshot);
 
 /* Puts the world back, with the brains and the level that it had. It allocates only if the level
@@ -65,7 +65,8 @@ typedef enum myr_omission_type {
   MYR_OMITTED_OBSTACLES, /* that the game had set, beyond the new capacity */
   MYR_OMITTED_PERCHES,   /* likewise */
   MYR_OMITTED_COMMANDS,  /* queued ones that name such a thing, or a link or door that is gone */
-  MYR_OMITTED_LEVEL      /* that the game had set, in place of one that the patch has changed */
+  MYR_OMITTED_LEVEL,     /* that the game had set, in place of one that the patch has changed */
+  MYR_OMITTED_COST_ZONES /* that the game had set, beyond the new capacity */
 } myr_omission_type;
 
 /* Something in a save that the patched game had no place for. Its texts last until the next load

@@ -23,6 +23,7 @@ enum { MYR_GROUND, MYR_WALL };
 enum {
   MYR_MAX_MATERIALS = 255,
   MYR_MAX_COST = 100,
+  MYR_MAX_COST_ZONES = 4096,
   MYR_MAX_TERRAIN_SIDE = 16384,
   MYR_MAX_TERRAIN_CELLS = 1 << 26,
   MYR_MAX_BODY_CELLS = 64 /* the widest body, in cells */

@@ -114,6 +114,8 @@ typedef struct myr_world_def {
 
   /* On a flat map, obstacles are walls to walkers too. On a level they always are. */
   bool obstacles_block_walkers;
+  uint8_t unused[7];
+  uint32_t cost_zone_capacity; /* see myr_world_set_cost_zone; default 256, and at most 4,096 */
 } myr_world_def;
 
 MYR_API void myr_world_def_init(myr_world_def *def, size_t size);

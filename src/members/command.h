@@ -32,6 +32,7 @@ typedef enum myr_command_type {
   MYR_COMMAND_DOOR,
   MYR_COMMAND_LINK,
   MYR_COMMAND_KEYS,
+  MYR_COMMAND_COST_ZONE,
   MYR_COMMAND_TYPES
 } myr_command_type;
 

@@ -88,7 +88,10 @@ myr_status myr_enqueue(myr_world *world, myr_command command) {
   if (has_spare_room(world, &command)) {
     MYR_TRY(enqueue_spare(world, command));
   } else {
+    const myr_command_kind *kind = world->command_kinds[command.type];
     MYR_TRY(myr_require_queue_room(world));
+    if (kind->reserve)
+      MYR_TRY(kind->reserve(world, &command));
     world->commands[world->state.command_count++] = command;
   }
   myr_notify(world,

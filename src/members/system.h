@@ -59,6 +59,8 @@ typedef struct myr_command_kind {
   myr_fate (*apply)(myr_order *order);
   /* Whether one that came from a file can be applied. With none, only its point is checked. */
   bool (*is_sound)(const myr_world *world, const myr_command *command);
+  /* Makes room for what applying it will need, as it is queued. A failure refuses it. */
+  myr_status (*reserve)(myr_world *world, const myr_command *command);
   myr_entry_kind entry;
   bool names_entry; /* its index is that of an `entry` of the brain */
   /* It is for the world, and is never refused: such commands have room of their own in the queue.

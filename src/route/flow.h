@@ -6,6 +6,7 @@
 #include "ground/passages.h"
 #include "myriad/flow.h"
 #include "route/traffic.h"
+#include "route/zones.h"
 
 enum {
   MYR_FLOW_UNIT = 128, /* the distance across one cell of cost 1 */
@@ -52,6 +53,7 @@ typedef struct myr_flow_edges {
 typedef struct myr_flow_store_state {
   uint32_t used; /* tiles from here up have never been handed out */
   uint32_t first_free, free_count;
+  uint32_t has_zone_tolls; /* until it has, `zone_toll` is no part of the state */
 } myr_flow_store_state;
 
 /* The tiles that some fields share. Cell c is in tile c / MYR_FLOW_AREA, and tile 0 is all wall. */
@@ -61,10 +63,13 @@ typedef struct myr_flow_store {
   myr_flow_tile *tiles;
   myr_flow_edges *edges;
   uint32_t *distance;
-  uint32_t *next;                 /* in the one list that the cell is in, or 0 */
-  uint8_t *kind;                  /* the material whose cost it has, or MYR_FLOW_BLOCKED */
-  uint8_t *toll;                  /* on top of that, in MYR_TOLL_UNITs */
-  const myr_traffic_map *traffic; /* NULL outside a world */
+  uint32_t *next;      /* in the one list that the cell is in, or 0 */
+  uint8_t *kind;       /* the material whose cost it has, or MYR_FLOW_BLOCKED */
+  uint8_t *toll;       /* on top of that, in MYR_TOLL_UNITs */
+  uint16_t *zone_toll; /* and on top of both, in MYR_FLOW_UNITs; NULL until a zone is set */
+  /* These are NULL outside a world: */
+  const myr_traffic_map *traffic;
+  const myr_zones *zones;
 } myr_flow_store;
 
 /* One pass brings the field up to date with the terrain as the scan found it. */
@@ -115,6 +120,7 @@ struct myr_flow {
   /* These follow from the state: */
   uint32_t *tile_at, tiles_across; /* by place: its tile in the store, or 0 */
   const myr_clearance *clearance;
+  uint32_t audience;                    /* see myr_zone_audience */
   uint32_t steps[MYR_FLOW_BLOCKED + 1]; /* by kind: the distance across; 0 if it is not passed */
   bool is_plain;                        /* every cell that is passed costs 1 */
   uint8_t plain_rise[MYR_FLOW_UNIT + 1];
@@ -211,6 +217,17 @@ void myr_flow_set_tolls(myr_flow *flow, uint32_t tile);
 void myr_flow_widen_at_jams(myr_flow *flow);
 /* Whether solving it afresh might change its tolls. */
 bool myr_flow_meets_traffic(const myr_flow *flow);
+
+/* zone_tolls.c */
+static inline bool myr_flow_heeds_zones(const myr_flow *flow) {
+  return flow->store->zone_toll && flow->store->zones->state.top;
+}
+/* Of the zones over a tile; 0 if there are none. */
+uint64_t myr_flow_zone_digest(const myr_flow *flow, uint32_t tile);
+/* With `repairs`, it forgets the distances of the cells whose tolls change, and lists those. */
+void myr_flow_set_zone_tolls(myr_flow *flow, uint32_t tile, bool repairs);
+/* Adds the tiles round each zone that it meets, so that it can lead round them. */
+void myr_flow_widen_at_zones(myr_flow *flow);
 
 /* spread.c */
 /* Begins to solve one that is current again, with new tolls. It can be followed meanwhile. */

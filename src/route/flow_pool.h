@@ -13,6 +13,7 @@ typedef struct myr_flow_key {
   myr_vec3 destination;
   float within;
   uint32_t span, digs, keys, is_loose, heeds_crowds;
+  uint32_t audience; /* see myr_zone_audience */
   uint32_t material; /* in place of the destination, unless it is MYR_NONE */
 } myr_flow_key;
 
@@ -20,10 +21,12 @@ typedef struct myr_flow_key {
 typedef struct myr_flow_slot {
   myr_flow_key key;
   uint32_t is_in_use;
-  uint32_t idle_count; /* times running that nobody has been found to hold it */
-  uint32_t corridors;  /* ways that have been added to it */
-  myr_time unready;    /* how long the pass that is under way has taken */
-  myr_time toll_age;   /* since it last began to take new tolls */
+  uint32_t idle_count;    /* times running that nobody has been found to hold it */
+  uint32_t corridors;     /* ways that have been added to it */
+  myr_time unready;       /* how long the pass that is under way has taken */
+  myr_time toll_age;      /* since it last began to take new tolls */
+  uint32_t has_new_zones; /* that no pass has begun to take in */
+  uint32_t zoned_tiles;   /* how many it had when it was last widened at zones */
 } myr_flow_slot;
 
 /* Plain data, with no padding. */
@@ -61,6 +64,8 @@ uint32_t myr_usual_flow_capacity(const myr_terrain *terrain);
 uint32_t myr_usual_flow_budget(const myr_terrain *terrain);
 myr_status myr_flow_pool_reserve(myr_flow_pool *pool, const myr_terrain *terrain, uint32_t capacity,
                                  const myr_allocator *allocator, myr_error *error);
+/* The layer of tolls that zones need, in a pool that has been reserved. */
+myr_status myr_flow_pool_reserve_zones(myr_flow_pool *pool, myr_error *error);
 void myr_flow_pool_free(myr_flow_pool *pool);
 
 /* How many are still in their first pass. */
@@ -74,6 +79,8 @@ uint32_t myr_flow_pool_open(myr_flow_pool *pool, myr_flow_key key, float radius)
 void myr_flow_pool_retarget(myr_flow_pool *pool, uint32_t slot, myr_flow_key key, float radius);
 /* Has a field cover the ways that it hears of. It is all NULL if the slot has none. */
 myr_way_listener myr_corridor_listener(myr_flow_pool *pool, uint32_t slot);
+/* Has the fields that a zone applies to look at the zones again. */
+void myr_flow_pool_note_zone(myr_flow_pool *pool, const myr_zone *zone);
 /* Frees those that nobody has held for many calls. */
 void myr_flow_pool_age(myr_flow_pool *pool, const bool *held);
 /* Returns the work done. What is left of `budget`, up to `for_tolls`, goes to taking new tolls. */

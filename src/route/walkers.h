@@ -58,7 +58,9 @@ enum {
   MYR_COURSE_HAS_SKIRTED = 16,  /* it has just reached such a one, and may need another */
   MYR_COURSE_LAYS_CORRIDOR = 32 /* its path is to be added to its field, though that holds it */
   ,
-
+  MYR_COURSE_ZONES_SEEN = 64, /* its way has been held against the cost zones */
+  MYR_COURSE_DETOURS = 128,   /* it crossed one, so it took a field, or has kept a field's way */
+  MYR_COURSE_ZONES = MYR_COURSE_ZONES_SEEN | MYR_COURSE_DETOURS
 };
 
 /* Its use of a link, or of a door by its key. Plain data, with no padding. */
@@ -103,6 +105,8 @@ typedef struct myr_route_pool {
 typedef struct myr_walkers {
   myr_ground ground, foreseen; /* as it is, and as they plan on it */
   const myr_flow_pool *flows;
+  const myr_zones *zones;
+  uint32_t category;
   const myr_time *tick_length;
   bool digs, touches_others;
   const float *x, *y, *z, *radius, *speed;
@@ -207,6 +211,12 @@ static inline const myr_flow *myr_flow_of(const myr_walkers *w, uint32_t row) {
                                                     : w->flows->in_use[w->courses[row].field];
 }
 
+/* What cost zones add to a straight line, in metres. */
+static inline float myr_walk_zone_cost(const myr_walkers *w, myr_vec3 from, myr_vec2 to) {
+  return w->zones->state.top ? myr_zone_cost_along(w->zones, w->foreseen, w->category, from, to)
+                             : 0;
+}
+
 /* Those who are served in one tick lie far apart, so a large population waits on memory. */
 static MYR_FORCE_INLINE void myr_walker_prefetch(const myr_walkers *w, uint32_t row) {
   MYR_PREFETCH(&w->trips[row]);
@@ -300,6 +310,13 @@ void myr_walk_along_flow(const myr_walkers *w, uint32_t row);
 bool myr_walk_review_flow(const myr_walkers *w, uint32_t row);
 /* Whether its field leads straight at a wall that it can dig, within `reach` of its front. */
 bool myr_walk_means_to_dig(const myr_walkers *w, uint32_t row, float reach);
+
+/* detour.c. Both are for one that is moving. */
+/* Whether its path is in a cost zone anywhere in the next `reach` metres. */
+bool myr_walk_meets_zone(const myr_walkers *w, uint32_t row, float reach);
+/* Has one that joined a field let it go, and keep its way in the route that it holds. False if
+ * that way ends where it is. */
+bool myr_walk_keep_detour(const myr_walkers *w, uint32_t row);
 
 /* ahead.c. All are for one that is moving. */
 /* The point that it is making for in the short run, and how near it must get. */

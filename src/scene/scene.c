@@ -95,6 +95,7 @@ static myr_status make_world(myr_scene_reader *r, myr_world_def def) {
                          MYR_MAX_FIELD_VIEWS, &def.field_capacity));
   MYR_TRY(read_inbox(r, &def));
   MYR_TRY(myr_count_scenery(r, &def));
+  MYR_TRY(myr_count_costs(r, &def));
   MYR_TRY(read_anticipation(r, &def));
   const myr_json *blocks = myr_json_get(r->document, "obstacles_block_walkers");
   MYR_TRY(myr_expect(&r->json, blocks, MYR_JSON_BOOLEAN));
@@ -127,6 +128,7 @@ static myr_status read_scene(myr_scene_reader *r, const myr_world_def *world, my
                                      "perches",
                                      "links",
                                      "doors",
+                                     "costs",
                                      "obstacles_block_walkers",
                                      NULL};
   myr_json *document;
@@ -143,6 +145,7 @@ static myr_status read_scene(myr_scene_reader *r, const myr_world_def *world, my
   MYR_TRY(myr_read_scenery(r));
   MYR_TRY(myr_place_objects(r, source, document));
   MYR_TRY(myr_read_populations(r));
+  MYR_TRY(myr_read_costs(r));
   MYR_TRY(myr_read_events(r));
   return myr_start_game(r);
 }

@@ -2,6 +2,7 @@
 #define MYR_SCENE_SCENE_H
 
 #include "base/reader.h"
+#include "myriad/commands.h"
 #include "scene/files.h"
 
 enum { MYR_SCENE_VERSION = 1 };
@@ -16,7 +17,8 @@ typedef enum myr_scene_event_type {
   MYR_SCENE_CONTROL,
   MYR_SCENE_DOOR,
   MYR_SCENE_LINK,
-  MYR_SCENE_OBSTACLE
+  MYR_SCENE_OBSTACLE,
+  MYR_SCENE_COST
 } myr_scene_event_type;
 
 typedef struct myr_scene_event {
@@ -30,9 +32,10 @@ typedef struct myr_scene_event {
   bool anywhere, needs_ground, has_position, opens;
   float loudness, amount;
   uint32_t count, material;
-  uint32_t index; /* of a focus, a control, a door, a link or an obstacle */
+  uint32_t index; /* of a focus, a control, a door, a link, an obstacle or a cost zone */
   myr_box box;
   const myr_obstacle *shape; /* NULL removes the obstacle */
+  const myr_cost_zone *zone; /* likewise */
 } myr_scene_event;
 
 enum { MYR_MAX_KEYS = 32 };
@@ -67,7 +70,7 @@ typedef struct myr_scene_reader {
   const myr_scene_def *def;
   const myr_json *document;
   myr_game game;           /* its name is NULL for none */
-  const char *watched[30]; /* the names in "sees" lists */
+  const char *watched[30]; /* the names in "sees" and "for" lists */
   uint32_t watched_count, actor_categories;
   myr_scene_map maps[2]; /* one given in place of the scene's own comes first */
   uint32_t map_count;
@@ -99,6 +102,8 @@ myr_status myr_place_doors(myr_scene_reader *r);
 myr_status myr_place_objects(myr_scene_reader *r, myr_source *source, myr_json *document);
 myr_status myr_check_population_count(const myr_scene_reader *r);
 myr_status myr_read_populations(myr_scene_reader *r);
+/* Of those in a "sees" or "for" list, once the populations are being read. */
+uint32_t myr_scene_categories(const myr_scene_reader *r, const myr_json *names);
 myr_status myr_read_events(myr_scene_reader *r);
 
 /* scene_scenery.c. The first adds to the capacities of a world that is yet to be made. */
@@ -108,6 +113,12 @@ myr_status myr_read_obstacle_event(const myr_scene_reader *r, const myr_json *js
                                    myr_scene_event *event);
 myr_status myr_read_flight(const myr_scene_reader *r, const myr_json *json,
                            myr_population_def *def);
+
+/* scene_costs.c. The first makes room in a world that is yet to be made. */
+myr_status myr_count_costs(const myr_scene_reader *r, myr_world_def *def);
+myr_status myr_read_costs(myr_scene_reader *r);
+myr_status myr_read_cost_event(const myr_scene_reader *r, const myr_json *json,
+                               myr_scene_event *event);
 
 /* scene_game.c, in the order in which they are called. */
 myr_status myr_find_game(myr_scene_reader *r);

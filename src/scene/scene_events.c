@@ -65,6 +65,7 @@ static myr_status read_details(const myr_scene_reader *r, const myr_json *json,
   case MYR_SCENE_DOOR: return myr_read_door_event(r, json, event);
   case MYR_SCENE_LINK: return myr_read_link_event(r, json, event);
   case MYR_SCENE_OBSTACLE: return myr_read_obstacle_event(r, json, event);
+  case MYR_SCENE_COST: return myr_read_cost_event(r, json, event);
   case MYR_SCENE_FOCUS:
   case MYR_SCENE_CONTROL:
     event->has_position = myr_json_get(json, "position") != NULL;
@@ -98,7 +99,7 @@ static uint64_t tick_at(const myr_scene *scene, double seconds) {
 static myr_status read_event(const myr_scene_reader *r, const myr_json *json,
                              myr_scene_event *event) {
   static const char *const types[] = {"noise",   "move", "resize", "terrain",  "damage", "focus",
-                                      "control", "door", "link",   "obstacle", NULL};
+                                      "control", "door", "link",   "obstacle", "cost",   NULL};
   static const char *const keys[][6] = {{"at", "every", "type", "position", "loudness", NULL},
                                         {"at", "every", "type", "actor", "position", NULL},
                                         {"at", "every", "type", "population", "count", NULL},
@@ -108,7 +109,8 @@ static myr_status read_event(const myr_scene_reader *r, const myr_json *json,
                                         {"at", "every", "type", "control", "position", NULL},
                                         {"at", "every", "type", "door", "open", NULL},
                                         {"at", "every", "type", "link", "open", NULL},
-                                        {"at", "every", "type", "obstacle", "shape", NULL}};
+                                        {"at", "every", "type", "obstacle", "shape", NULL},
+                                        {"at", "every", "type", "zone", "to", NULL}};
   const myr_json *type_value, *at;
   uint32_t type = 0;
   double seconds = 0, every = 0;
@@ -193,6 +195,7 @@ static myr_status issue(const myr_scene *scene, const myr_scene_event *event, ui
   case MYR_SCENE_DOOR: return myr_world_open_door(world, event->index, event->opens);
   case MYR_SCENE_LINK: return myr_world_open_link(world, event->index, event->opens);
   case MYR_SCENE_OBSTACLE: return myr_world_set_obstacle(world, event->index, event->shape);
+  case MYR_SCENE_COST: return myr_world_set_cost_zone(world, event->index, event->zone);
   default: return myr_world_fill_box(world, event->box.low, event->box.high, event->material);
   }
 }

@@ -186,6 +186,7 @@ static myr_status resolve_names(const placer *p, const myr_json *list) {
     for (uint32_t i = 0; i < MYR_COUNT_OF(keys); i++)
       MYR_TRY(resolve_name(p, myr_json_get(entry, keys[i])));
     MYR_TRY(resolve_names(p, myr_json_get(entry, "members")));
+    MYR_TRY(resolve_name(p, myr_json_get(myr_json_get(entry, "to"), "area")));
   }
   return MYR_OK;
 }
@@ -214,7 +215,7 @@ static void chain_sources(myr_scene_reader *r, myr_source *last) {
 }
 
 myr_status myr_place_objects(myr_scene_reader *r, myr_source *source, myr_json *document) {
-  static const char *const lists[] = {"actors", "populations", "events"};
+  static const char *const lists[] = {"actors", "populations", "events", "costs"};
   chain_sources(r, source);
   for (uint32_t m = 0; m < r->map_count; m++) {
     MYR_TRY(myr_check_population_count(r));

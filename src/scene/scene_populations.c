@@ -11,8 +11,8 @@
   "name", "brain", "parameters", "goal", "radius", "speed", "sight", "hearing", "think_interval",  \
       "avoidance", "sees", "field_of_view_degrees", "memory", "memory_seconds", "budgets",         \
       "parameter_capacity", "history_capacity", "dig_rate", "mass", "priority", "layers", "tiers", \
-      "feeler", "leader_range", "ignores_unforeseen", "flight", "takes_perches", "keys", \
- "acceleration", "turn_rate", "turn_rate_degrees"
+      "feeler", "leader_range", "ignores_unforeseen", "flight", "takes_perches", "keys",           \
+      "acceleration", "turn_rate", "turn_rate_degrees"
 
 enum { MAX_CHOICES = 4096 };
 
@@ -58,7 +58,7 @@ static const myr_json *find_named(const myr_json *list, const char *name) {
   return NULL;
 }
 
-/* Whoever is named in a "sees" list has a category of its own. Gives 0 for the others. */
+/* Whoever is named in a "sees" or "for" list has a category of its own. Gives 0 for the others. */
 static uint32_t own_category(const myr_scene_reader *r, const char *name) {
   for (uint32_t i = 0; i < r->watched_count; i++)
     if (strcmp(r->watched[i], name) == 0)
@@ -66,7 +66,7 @@ static uint32_t own_category(const myr_scene_reader *r, const char *name) {
   return 0;
 }
 
-static myr_status add_watched(myr_scene_reader *r, const myr_json *item) {
+static myr_status add_watched(myr_scene_reader *r, const myr_json *item, const char *purpose) {
   const myr_json *lists[] = {myr_json_get(r->document, "actors"),
                              myr_json_get(r->document, "populations")};
   const char *name = "";
@@ -82,11 +82,12 @@ static myr_status add_watched(myr_scene_reader *r, const myr_json *item) {
         if (value && value->text)
           myr_suggestion_offer(&suggestion, value->text);
       }
-    return myr_reject(&r->json, item, "there is no actor or population '%s' to see%s", name,
+    return myr_reject(&r->json, item, "there is no actor or population '%s' %s%s", name, purpose,
                       myr_suggestion_hint(&suggestion));
   }
   if (r->watched_count == MYR_COUNT_OF(r->watched))
-    return myr_reject(&r->json, item, "at most %u actors and populations can be seen by name",
+    return myr_reject(&r->json, item,
+                      "at most %u actors and populations can be named in 'sees' and 'for'",
                       r->watched_count);
   r->watched[r->watched_count++] = name;
   r->actor_categories |= find_named(lists[0], name) ? own_category(r, name) : 0;
@@ -97,20 +98,43 @@ static myr_status collect_watched(myr_scene_reader *r, const myr_json *list) {
   MYR_JSON_EACH(entry, list) {
     MYR_TRY(myr_expect(&r->json, myr_json_get(entry, "sees"), MYR_JSON_ARRAY));
     MYR_JSON_EACH(item, myr_json_get(entry, "sees")) {
-      MYR_TRY(add_watched(r, item));
+      MYR_TRY(add_watched(r, item, "to see"));
     }
   }
   return MYR_OK;
 }
 
+static myr_status add_heeders(myr_scene_reader *r, const myr_json *zone) {
+  MYR_TRY(myr_expect(&r->json, myr_json_get(zone, "for"), MYR_JSON_ARRAY));
+  MYR_JSON_EACH(item, myr_json_get(zone, "for")) {
+    MYR_TRY(add_watched(r, item, "to heed this cost"));
+  }
+  return MYR_OK;
+}
+
+static myr_status collect_heeders(myr_scene_reader *r) {
+  MYR_JSON_EACH(entry, myr_json_get(r->document, "costs")) {
+    MYR_TRY(add_heeders(r, entry));
+  }
+  MYR_JSON_EACH(entry, myr_json_get(r->document, "events")) {
+    MYR_TRY(add_heeders(r, myr_json_get(entry, "to")));
+  }
+  return MYR_OK;
+}
+
+uint32_t myr_scene_categories(const myr_scene_reader *r, const myr_json *names) {
+  uint32_t categories = 0;
+  MYR_JSON_EACH(item, names) {
+    categories |=
+        strcmp(item->text, "actors") == 0 ? r->actor_categories : own_category(r, item->text);
+  }
+  return categories;
+}
+
 static void set_categories(const myr_scene_reader *r, const myr_json *sees,
                            myr_population_def *def) {
   def->category = own_category(r, def->name) ? own_category(r, def->name) : def->category;
-  def->sees = sees ? 0 : r->actor_categories;
-  MYR_JSON_EACH(item, sees) {
-    def->sees |=
-        strcmp(item->text, "actors") == 0 ? r->actor_categories : own_category(r, item->text);
-  }
+  def->sees = sees ? myr_scene_categories(r, sees) : r->actor_categories;
 }
 
 static myr_status read_senses(myr_scene_reader *r, const myr_json *json, myr_population_def *def) {
@@ -194,7 +218,8 @@ static myr_status read_limits(const myr_reader *in, const myr_json *json, myr_po
   if (radians && radians->type == MYR_JSON_NUMBER && radians->number > MOST_RADIANS)
     return myr_reject(in, radians,
                       "'turn_rate' is in radians a second, up to %d; for degrees, write "
-                      "'turn_rate_degrees'", MOST_RADIANS);
+                      "'turn_rate_degrees'",
+                      MOST_RADIANS);
   MYR_TRY(myr_read_float(in, degrees, 0, 3600, &def->turn_rate));
   def->turn_rate *= MYR_PI / 180;
   MYR_TRY(myr_read_float(in, radians, 0, MOST_RADIANS, &def->turn_rate));
@@ -418,6 +443,7 @@ myr_status myr_read_populations(myr_scene_reader *r) {
   r->actor_categories = MYR_CATEGORY_ACTOR;
   MYR_TRY(collect_watched(r, actors));
   MYR_TRY(collect_watched(r, populations));
+  MYR_TRY(collect_heeders(r));
   MYR_JSON_EACH(entry, actors) {
     MYR_TRY(read_actor(r, entry));
   }

@@ -11,6 +11,7 @@
   X(hear)              \
   X(sight)             \
   X(walk)              \
+  X(zone)              \
   X(steer)             \
   X(yield)             \
   X(motion)            \

@@ -20,7 +20,8 @@ void myr_world_def_init(myr_world_def *def, size_t size) {
                         .field_capacity = MYR_AUTOMATIC,
                         .look_ahead = MYR_USUAL_LOOK_AHEAD,
                         .horizon = MYR_USUAL_HORIZON,
-                        .perch_cell_size = 3};
+                        .perch_cell_size = 3,
+                        .cost_zone_capacity = 256};
   memset(full.budgets, 0xff, sizeof full.budgets);
   full.budgets[MYR_WORK_FIELD_CELLS] = MYR_AUTOMATIC;
   myr_sized_write(def, size, &full, sizeof full);

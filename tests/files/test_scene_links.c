@@ -1,4 +1,5 @@
-/* A scene's links, doors, keys and blocking obstacles, and the events that change them. */
+/* A scene's links, doors, keys and blocking obstacles and costs, and the events that change them.
+ */
 #include "support.h"
 
 #include "myriad/flight.h"
@@ -167,17 +168,35 @@ TEST(events_place_move_and_remove_obstacles) {
 
 #define TILED_DOOR(area) "{`map`: {`file`: `m.tmx`}, `doors`: [{`name`: `d`, `area`: `" area "`}]}"
 
-TEST(a_door_may_be_an_object_of_a_tiled_map) {
+static void write_map_with_arch(void) {
   write_file(
       "m.tmx",
       "<map orientation=`orthogonal` width=`9` height=`9` tilewidth=`8` tileheight=`8`>"
       "<objectgroup><object name=`arch` x=`16` y=`32` width=`24` height=`8`/></objectgroup></map>");
+}
+
+TEST(a_door_may_be_an_object_of_a_tiled_map) {
+  write_map_with_arch();
   myr_scene *scene = open_text(TILED_DOOR("arch"));
   const myr_door_def *door = myr_terrain_door(myr_world_terrain(myr_scene_world(scene)), 0);
   assert_true(door->low.x == 2 && door->low.z == 4 && door->high.x == 5 && door->high.z == 5);
   myr_scene_destroy(scene);
   write_file("s.json", TILED_DOOR("arc"));
   assert_refused("the map has no object 'arc'; did you mean 'arch'?");
+}
+
+TEST(a_cost_zone_may_be_one_too) {
+  write_map_with_arch();
+  myr_scene *scene =
+      open_text("{`map`: {`file`: `m.tmx`}, `costs`: [{`area`: `arch`, `cost`: 1}], " EVENT(
+          "`type`: `cost`, `zone`: 1, `to`: {`area`: `arch`, `cost`: 2}"));
+  run_scene(scene, 70);
+  for (uint32_t number = 0; number < 2; number++) {
+    myr_cost_zone zone;
+    assert_true(myr_world_cost_zone(myr_scene_world(scene), number, &zone));
+    assert_true(zone.low.x == 2 && zone.low.z == 4 && zone.high.x == 5 && zone.high.z == 5);
+  }
+  myr_scene_destroy(scene);
 }
 
 TEST(links_and_doors_may_miss_a_map_that_replaces_the_scenes) {
@@ -279,6 +298,65 @@ TEST(the_limits_can_be_reached_and_not_passed) {
   }
 }
 
+#define ZONE(cost) "{`area`: [4, 0, 7, 6], `cost`: " #cost "}"
+#define COST_EVENT(at, keys) "{`at`: " #at ", `type`: `cost`, " keys "}"
+
+/* -1 if there is none. */
+static float zone_cost(myr_scene *scene, uint32_t number) {
+  myr_cost_zone zone;
+  return myr_world_cost_zone(myr_scene_world(scene), number, &zone) ? zone.cost : -1;
+}
+
+TEST(only_those_that_a_cost_is_for_go_round_it) {
+  myr_scene *scene =
+      open_text(OPEN "`costs`: [{`area`: [4, 0, 7, 6], `cost`: 20, `for`: [`shy`]}],"
+                     "`populations`: [" CROSSER("shy", "") "," CROSSER("bold", "") "]}");
+  run_scene(scene, 90);
+  assert_true(first_of(scene, "shy").position.z > 5 && first_of(scene, "bold").position.z < 2);
+  run_scene(scene, 200);
+  assert_true(has_arrived(scene, "shy") && has_arrived(scene, "bold"));
+  myr_scene_destroy(scene);
+}
+
+TEST(events_change_costs_and_a_patch_replaces_only_the_scenes_own) {
+  myr_scene *old = open_text(
+      OPEN "`costs`: [" ZONE(1) "," ZONE(2) "," ZONE(3) "," ZONE(4) "], `events`: [" COST_EVENT(
+          1, "`zone`: 1, `to`: " ZONE(
+                 5)) "," COST_EVENT(1, "`zone`: 2") "," COST_EVENT(1,
+                                                                   "`zone`: 300, `to`: " ZONE(
+                                                                       6)) "]}");
+  assert_true(zone_cost(old, 1) == 2 && zone_cost(old, 2) == 3 && zone_cost(old, 300) == -1);
+  run_scene(old, 70);
+  assert_true(zone_cost(old, 1) == 5 && zone_cost(old, 2) == -1 && zone_cost(old, 300) == 6);
+  saved_game save = save_game(myr_scene_world(old));
+  myr_scene *patched = open_text(OPEN "`costs`: [" ZONE(7) "," ZONE(8) "," ZONE(9) "]}");
+  assert_ok(myr_world_load(myr_scene_world(patched), save.bytes, save.size, MYR_LOAD_UPDATED));
+  const float costs[] = {7, 5, -1, -1};
+  for (uint32_t i = 0; i < COUNT_OF(costs); i++)
+    assert_true(zone_cost(patched, i) == costs[i]);
+  myr_omission lost;
+  assert_true(myr_world_omission(myr_scene_world(patched), 0, &lost, sizeof lost));
+  assert_string_equal(lost.text, "1 of the game's cost zones");
+  free(save.bytes);
+  myr_scene_destroy(old);
+  myr_scene_destroy(patched);
+}
+
+TEST(mistakes_in_costs_are_told) {
+  const char *const cases[][2] = {
+      {OPEN "`costs`: [{`area`: [1, 1, 2, 2]}]}", "'cost'"},
+      {OPEN "`costs`: [" ZONE(101) "]}", "100"},
+      {OPEN "`costs`: [{`area`: [3, 1, 2, 2], `cost`: 1}]}", "x0 <= x1"},
+      {OPEN "`costs`: [{`area`: [1, 1, 2, 2], `cost`: 1, `for`: []}]}", "names nobody"},
+      {OPEN "`costs`: [{`area`: [1, 1, 2, 2], `cost`: 1, `for`: [`elves`]}]}", "'elves' to heed"},
+      {OPEN "`events`: [" COST_EVENT(1, "`zone`: 4096") "]}", "4095"},
+      {OPEN "`events`: [" COST_EVENT(1, "`zone`: 0, `to`: 3") "]}", "object"}};
+  for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
+    write_file("s.json", cases[i][0]);
+    assert_refused(cases[i][1]);
+  }
+}
+
 static int enter_folder(void **state) {
   if (!mkdtemp(folder) || chdir(folder) != 0)
     return 1;
@@ -296,15 +374,20 @@ static int remove_folder(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {T(every_key_reaches_the_terrain),
-                                     T(only_those_with_its_key_pass_a_door_or_a_link),
-                                     T(events_open_and_shut_doors_and_links),
-                                     T(a_member_goes_through_once_the_door_has_opened),
-                                     T(obstacles_block_walkers_on_a_flat_map_only_if_it_says_so),
-                                     T(events_place_move_and_remove_obstacles),
-                                     T(a_door_may_be_an_object_of_a_tiled_map),
-                                     T(links_and_doors_may_miss_a_map_that_replaces_the_scenes),
-                                     T(mistakes_are_told_where_and_why),
-                                     T(the_limits_can_be_reached_and_not_passed)};
+  const struct CMUnitTest tests[] = {
+      T(every_key_reaches_the_terrain),
+      T(only_those_with_its_key_pass_a_door_or_a_link),
+      T(events_open_and_shut_doors_and_links),
+      T(a_member_goes_through_once_the_door_has_opened),
+      T(obstacles_block_walkers_on_a_flat_map_only_if_it_says_so),
+      T(events_place_move_and_remove_obstacles),
+      T(only_those_that_a_cost_is_for_go_round_it),
+      T(events_change_costs_and_a_patch_replaces_only_the_scenes_own),
+      T(mistakes_in_costs_are_told),
+      T(a_door_may_be_an_object_of_a_tiled_map),
+      T(a_cost_zone_may_be_one_too),
+      T(links_and_doors_may_miss_a_map_that_replaces_the_scenes),
+      T(mistakes_are_told_where_and_why),
+      T(the_limits_can_be_reached_and_not_passed)};
   return cmocka_run_group_tests(tests, enter_folder, remove_folder) != 0;
 }

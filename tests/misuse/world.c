@@ -62,6 +62,7 @@ static myr_world_def any_world_def(void) {
   def.horizon = any_float(1, 3);
   def.obstacle_capacity = any_whole(4, 4);
   def.perch_capacity = any_whole(4, 4);
+  def.cost_zone_capacity = any_whole(4, 4);
   def.perch_cell_size = any_float(1, 4);
   def.request_rays = one_in(3) ? request_rays : NULL;
   def.request_routes = one_in(3) ? request_routes : NULL;

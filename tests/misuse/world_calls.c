@@ -148,7 +148,8 @@ static void edit_the_ground(myr_world *w) {
   myr_obstacle obstacle = any_obstacle();
   uint32_t number = any_whole(0, 3);
   myr_status buries = MYR_INVALID;
-  switch (below(8)) {
+  myr_cost_zone zone = {low, high, any_float(0, 30), one_in(2) ? MYR_ALL_CATEGORIES : below(4)};
+  switch (below(10)) {
   case 0: buries = ON_WORLD(myr_world_fill, w, any_area(), material); break;
   case 1: buries = ON_WORLD(myr_world_fill_box, w, low, high, material); break;
   case 2: buries = ON_WORLD(myr_world_open_door, w, number, one_in(2)); break;
@@ -156,6 +157,8 @@ static void edit_the_ground(myr_world *w) {
   case 4: ON_WORLD(myr_world_damage, w, any_area(), any_float(0, 30)); break;
   case 5: ON_WORLD(myr_world_damage_box, w, low, high, any_float(0, 30)); break;
   case 6: buries = change_level(w); break;
+  case 7:
+  case 8: ON_WORLD(myr_world_set_cost_zone, w, number, one_in(4) ? NULL : &zone); break;
   default: ON_WORLD(myr_world_open_link, w, number, !one_in(3));
   }
   if (buries == MYR_OK)

@@ -68,6 +68,9 @@ static void read_scenery(myr_world *w) {
     EXPECT(hit.fraction >= 0 && hit.fraction <= 1 && is_finite3(hit.normal));
   const myr_obstacle *obstacle = myr_obstacles_get(CALL(myr_world_obstacles, w), number);
   EXPECT(!obstacle || is_finite3(obstacle->position));
+  myr_cost_zone zone;
+  if (CALL(myr_world_cost_zone, w, number, &zone))
+    EXPECT(is_finite3(zone.low) && is_finite3(zone.high) && zone.cost >= 0 && zone.categories);
   myr_subject holder = CALL(myr_world_perch_holder, w, number);
   EXPECT(!holder.generation == !myr_perches_lease(CALL(myr_world_perches, w), number).holder);
   EXPECT(!holder.generation || game.depth || myr_member_row(w, holder) != MYR_NONE);

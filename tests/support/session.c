@@ -41,6 +41,11 @@ static void give_a_command(session *s) {
   case 16: myr_world_watch(w, *kept); break;
   case 18: myr_population_set_parameter(w, p, "reach", n ? point.x : NAN); break;
   case 17: myr_world_set_budget(w, MYR_WORK_RAYS, n + 1); break;
+  case 20: {
+    myr_cost_zone zone = {point, {point.x + 6, 0, point.z + n}, n, n % 2 ? ~0U : n % 8};
+    myr_world_set_cost_zone(w, n % 3, n % 5 ? &zone : NULL);
+    break;
+  }
   default: *kept = member(w, p, n);
   }
 }

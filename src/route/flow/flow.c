@@ -10,7 +10,7 @@ void myr_flow_def_init(myr_flow_def *def, size_t size) {
 void myr_flow_settle(myr_flow *flow) {
   const myr_terrain *terrain = flow->terrain;
   flow->clearance = myr_clearance_of_span(terrain, flow->state.span);
-  flow->is_plain = true;
+  flow->is_plain = !flow->store->state.has_zone_tolls;
   myr_flow_find_tiles(flow);
   for (uint32_t i = 0; i < terrain->material_count; i++) {
     const myr_material_def *m = &terrain->materials[i];

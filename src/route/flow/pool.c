@@ -58,6 +58,14 @@ myr_status myr_flow_pool_reserve(myr_flow_pool *pool, const myr_terrain *terrain
   return MYR_OK;
 }
 
+myr_status myr_flow_pool_reserve_zones(myr_flow_pool *pool, myr_error *error) {
+  myr_flow_store *store = &pool->store;
+  if (!store->zone_toll)
+    store->zone_toll = MYR_TAKE(&pool->arena, uint16_t, (size_t)store->capacity * MYR_FLOW_AREA);
+  pool->arena.failed = false; /* its owner lives on, and may ask again */
+  return store->zone_toll ? MYR_OK : myr_fail_memory(error, "cost zones");
+}
+
 void myr_flow_pool_free(myr_flow_pool *pool) {
   myr_arena_free(&pool->arena);
 }
@@ -128,12 +136,14 @@ uint32_t myr_flow_pool_open(myr_flow_pool *pool, myr_flow_key key, float radius)
   pool->in_use[slot + 1] = &pool->flows[slot];
   myr_flow_reset(&pool->flows[slot], key.span, key.digs, key.keys);
   pool->flows[slot].state.heeds_crowds = key.heeds_crowds;
+  pool->flows[slot].audience = key.audience;
   set_goals(&pool->flows[slot], key, radius);
   return slot;
 }
 
 void myr_flow_pool_retarget(myr_flow_pool *pool, uint32_t slot, myr_flow_key key, float radius) {
   pool->slots[slot].key = key;
+  pool->flows[slot].audience = key.audience;
   set_goals(&pool->flows[slot], key, radius);
 }
 
@@ -144,6 +154,11 @@ static void add_to_corridor(void *flow, myr_cell_range cells) {
 myr_way_listener myr_corridor_listener(myr_flow_pool *pool, uint32_t slot) {
   return myr_flow_in(pool, slot) ? (myr_way_listener){add_to_corridor, &pool->flows[slot]}
                                  : (myr_way_listener){0};
+}
+
+void myr_flow_pool_note_zone(myr_flow_pool *pool, const myr_zone *zone) {
+  for (myr_flow_slot *own = pool->slots; own && own < pool->slots + pool->state.top; own++)
+    own->has_new_zones |= own->is_in_use && myr_zone_applies(zone, own->key.audience);
 }
 
 void myr_flow_pool_age(myr_flow_pool *pool, const bool *held) {
@@ -181,6 +196,18 @@ static void refresh_if_due(myr_flow_slot *own, myr_flow *flow, myr_time dt) {
     myr_flow_refresh(flow);
 }
 
+/* A change waits for the pass that is under way, so that zones which never stop moving still leave
+ * room for the crowd's tolls between two repairs. */
+static void take_in_zones(myr_flow_slot *own, myr_flow *flow) {
+  bool repairs = own->has_new_zones && flow->state.phase == MYR_FLOW_IDLE;
+  if (!flow->state.is_whole && (repairs || own->zoned_tiles != flow->state.tile_count)) {
+    myr_flow_widen_at_zones(flow);
+    own->zoned_tiles = flow->state.tile_count;
+  }
+  flow->state.has_new_tiles |= repairs; /* which has every tile looked at */
+  own->has_new_zones &= !repairs;
+}
+
 uint32_t myr_flow_pool_advance(myr_flow_pool *pool, uint32_t budget, uint32_t for_tolls,
                                myr_time dt) {
   enum { LONGEST = 60 * MYR_TIME_UNITS_PER_SECOND };
@@ -189,11 +216,13 @@ uint32_t myr_flow_pool_advance(myr_flow_pool *pool, uint32_t budget, uint32_t fo
   for (uint32_t slot = 0; slot < pool->state.top; slot++) {
     myr_flow_slot *own = &pool->slots[slot];
     myr_flow *flow = &pool->flows[slot];
-    bool has_work = is_wanted(pool, slot) && !myr_flow_is_ready(flow);
+    bool has_work = is_wanted(pool, slot) && (!myr_flow_is_ready(flow) || own->has_new_zones);
     own->unready = has_work ? myr_min_u32(own->unready, LONGEST) + dt : 0;
     if (!is_wanted(pool, slot))
       continue;
     refresh_if_due(own, flow, dt);
+    if (myr_flow_heeds_zones(flow))
+      take_in_zones(own, flow);
     backlog *b = has_work ? &needed : &refreshing;
     if (!myr_flow_is_current(flow))
       b->flows[b->count++] = flow;
@@ -216,6 +245,9 @@ void myr_flow_pool_visit(const myr_flow_pool *pool, myr_visitor *visitor) {
                                           MYR_BYTES(myr_flow_slot, unready),
                                           MYR_BYTES(myr_flow_slot, toll_age),
                                           MYR_WHOLE(myr_flow_slot, key.heeds_crowds, 1),
+                                          MYR_BYTES(myr_flow_slot, key.audience),
+                                          MYR_WHOLE(myr_flow_slot, has_new_zones, 1),
+                                          MYR_BYTES(myr_flow_slot, zoned_tiles),
                                           {0}};
   MYR_VISIT(visitor, "field_top", MYR_PART_SEARCH, myr_any_bytes, &pool->state.top);
   MYR_VISIT(visitor, "field_turn", MYR_PART_SEARCH, myr_any_bytes, &pool->state.turn);
@@ -242,6 +274,7 @@ void myr_flow_pool_settle(myr_flow_pool *pool) {
     if (slot >= pool->state.top)
       pool->slots[slot] = (myr_flow_slot){0};
     pool->in_use[slot + 1] = pool->slots[slot].is_in_use ? &pool->flows[slot] : NULL;
+    pool->flows[slot].audience = pool->slots[slot].key.audience;
     if (pool->slots[slot].is_in_use)
       myr_flow_settle(&pool->flows[slot]);
   }

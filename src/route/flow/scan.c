@@ -270,7 +270,8 @@ uint32_t myr_flow_scan_tile(myr_flow *flow, uint32_t tile) {
                                         p.corner.z + MYR_FLOW_SIDE - 1},
                        (myr_cell_range){1, 1, flow->terrain->width, flow->terrain->depth});
   p.has_goals = false;
-  uint64_t digest = digest_of_patch(flow, &p);
+  uint64_t digest = digest_of_patch(flow, &p) ^
+                    (myr_flow_heeds_zones(flow) ? myr_flow_zone_digest(flow, tile) : 0);
   bool is_same = !own->is_new && own->digest == digest;
   if (myr_is_empty_range(p.range) || (is_same && !state->is_restarting))
     return 0;
@@ -278,6 +279,8 @@ uint32_t myr_flow_scan_tile(myr_flow *flow, uint32_t tile) {
     forget_unreached(flow->store->distance + (size_t)tile * MYR_FLOW_AREA);
   if (state->is_refreshing || own->is_new)
     myr_flow_set_tolls(flow, tile);
+  if (!is_same && myr_flow_heeds_zones(flow))
+    myr_flow_set_zone_tolls(flow, tile, !state->is_restarting && !own->is_new);
   for (uint32_t i = 0; i < state->goal_count; i++)
     mark_area(flow, &flow->goals[i], &p);
   if (state->material != MYR_NONE)

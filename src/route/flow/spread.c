@@ -31,6 +31,10 @@ static MYR_FORCE_INLINE uint32_t combine(const myr_flow *flow, uint32_t a, uint3
                                       : myr_flow_rise(step, gap));
 }
 
+static MYR_FORCE_INLINE uint32_t with_zones(const myr_flow *flow, size_t cell, uint32_t step) {
+  return step + (flow->store->state.has_zone_tolls ? flow->store->zone_toll[cell] : 0U);
+}
+
 static MYR_FORCE_INLINE uint32_t with_toll(const myr_flow *flow, size_t cell, uint32_t step) {
   return myr_min_u32(step + flow->store->toll[cell] * (MYR_FLOW_UNIT / MYR_TOLL_UNIT),
                      MYR_MAX_COST * MYR_FLOW_UNIT);
@@ -76,9 +80,10 @@ static uint32_t solve_cell(const myr_flow *flow, uint32_t cell) {
                                 at[myr_flow_beside(flow, cell, MYR_EAST)]),
            down = myr_min_u32(at[myr_flow_beside(flow, cell, MYR_NORTH)],
                               at[myr_flow_beside(flow, cell, MYR_SOUTH)]);
-  uint32_t on_foot = myr_min_u32(across, down) < FURTHEST
-                         ? combine(flow, across, down, with_toll(flow, cell, step))
-                         : MYR_FLOW_WALL;
+  uint32_t on_foot =
+      myr_min_u32(across, down) < FURTHEST
+          ? combine(flow, across, down, with_toll(flow, cell, with_zones(flow, cell, step)))
+          : MYR_FLOW_WALL;
   return step ? myr_min_u32(on_foot, solve_by_passages(flow, cell)) : MYR_FLOW_WALL;
 }
 
@@ -187,7 +192,9 @@ static MYR_FORCE_INLINE void relax(myr_flow *restrict flow, uint32_t *restrict d
                                    uint32_t across) {
   uint32_t offered = combine(
       flow, own, across,
-      with_toll(flow, cell, flow->is_plain ? MYR_FLOW_UNIT : flow->steps[flow->store->kind[cell]]));
+      with_toll(flow, cell,
+                flow->is_plain ? MYR_FLOW_UNIT
+                               : with_zones(flow, cell, flow->steps[flow->store->kind[cell]])));
   if (offered >= distance[cell] || is_seeded(distance[cell], next[cell]))
     return;
   distance[cell] = offered;

@@ -51,6 +51,7 @@ void myr_flow_store_visit(const myr_flow_store *store, myr_visitor *visitor) {
   static const myr_field state[] = {MYR_BYTES(myr_flow_store_state, used),
                                     MYR_BYTES(myr_flow_store_state, first_free),
                                     MYR_BYTES(myr_flow_store_state, free_count),
+                                    MYR_WHOLE(myr_flow_store_state, has_zone_tolls, 1),
                                     {0}};
   static const myr_field tile[] = {MYR_BYTES(myr_flow_tile, digest),
                                    MYR_BYTES(myr_flow_tile, place),
@@ -74,6 +75,9 @@ void myr_flow_store_visit(const myr_flow_store *store, myr_visitor *visitor) {
                   room);
   MYR_VISIT_ARRAY(visitor, "field_tolls", part, myr_any_bytes, store->toll + MYR_FLOW_AREA, tiles,
                   room);
+  if (store->zone_toll && (store->state.has_zone_tolls || visitor->includes_idle))
+    MYR_VISIT_ARRAY(visitor, "field_zone_tolls", part, myr_any_bytes,
+                    store->zone_toll + MYR_FLOW_AREA, tiles, room);
 }
 
 /* Whether a list has just `count` tiles, all of one owner. Lists of different owners share none. */
@@ -89,6 +93,7 @@ bool myr_flow_store_is_sound(const myr_flow_store *store, const myr_terrain *ter
   const myr_flow_store_state *state = &store->state;
   bool sound = state->used && state->used <= store->capacity && state->free_count < state->used &&
                state->free_count + held + 1 == state->used &&
+               (store->zone_toll || !state->has_zone_tolls) &&
                tiles_are_sound(store, state->first_free, state->free_count, 0);
   for (uint32_t tile = 1; sound && tile < state->used; tile++)
     sound = store->tiles[tile].place < myr_flow_place_count(terrain);

@@ -40,6 +40,8 @@ static void wall_up_tile(const myr_flow_store *store, size_t tile) {
   memset(store->next + tile * MYR_FLOW_AREA, 0, MYR_FLOW_AREA * sizeof *store->next);
   memset(store->kind + tile * MYR_FLOW_AREA, MYR_FLOW_BLOCKED, MYR_FLOW_AREA);
   memset(store->toll + tile * MYR_FLOW_AREA, 0, MYR_FLOW_AREA);
+  if (store->state.has_zone_tolls)
+    memset(store->zone_toll + tile * MYR_FLOW_AREA, 0, MYR_FLOW_AREA * sizeof *store->zone_toll);
 }
 
 void myr_flow_store_reserve(myr_flow_store *store, uint32_t tiles, myr_arena *arena) {

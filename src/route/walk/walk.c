@@ -49,6 +49,9 @@ bool myr_walk_can_skip_to(const myr_walkers *w, uint32_t row, myr_vec3 next) {
   myr_vec3 at = myr_walker_position(w, row), way = myr_waypoint(w, row);
   const myr_terrain *terrain = w->foreseen.terrain;
   return myr_can_walk(terrain, at, next, w->radius[row]) &&
+         myr_walk_zone_cost(w, at, myr_flat(next)) <=
+             myr_walk_zone_cost(w, at, myr_flat(way)) + myr_walk_zone_cost(w, way, myr_flat(next)) +
+                 w->radius[row] &&
          (!terrain->has_costs || myr_line_cost(terrain, at, myr_flat(next)) <=
                                      myr_line_cost(terrain, at, myr_flat(way)) +
                                          myr_line_cost(terrain, way, myr_flat(next)) +
@@ -136,6 +139,7 @@ bool myr_walk_heed_way(const myr_walkers *w, uint32_t row, myr_way way) {
 void myr_walk_find_way(const myr_walkers *w, uint32_t row, bool keeps_going) {
   myr_trip *trip = &w->trips[row];
   trip->order++;
+  w->courses[row].flags &= (uint8_t) ~(w->guide[row] ? MYR_COURSE_ZONES_SEEN : MYR_COURSE_ZONES);
   if (w->courses[row].flags & MYR_COURSE_SKIRTS)
     w->courses[row].flags =
         (uint8_t)((w->courses[row].flags & ~MYR_COURSE_SKIRTS) | MYR_COURSE_HAS_SKIRTED);
@@ -353,6 +357,7 @@ void myr_walk_deliver(const myr_walkers *w, uint32_t row, const myr_vec3 *points
   myr_trip *trip = &w->trips[row];
   uint32_t first = 0;
   w->request[row] = MYR_NO_REQUEST;
+  w->courses[row].flags &= (uint8_t)~MYR_COURSE_ZONES_SEEN;
   /* Any height will do for a casual walk, and only the host knows that of its navmesh there. */
   if (count && w->ground.has_host_routes && trip->flags & MYR_WALK_FLAG_CASUAL &&
       myr_distance(myr_flat(points[count - 1]), trip->destination) <=

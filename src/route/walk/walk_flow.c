@@ -20,6 +20,7 @@ myr_flow_key myr_walk_flow_key(const myr_walkers *w, uint32_t row) {
       myr_keys_of(w, row),
       (w->courses[row].flags & MYR_COURSE_LOOSE) != 0,
       w->touches_others,
+      myr_zone_audience(w->zones, w->category),
       to_material ? (uint32_t)myr_clamp(trip->destination.x, 0, (float)terrain->material_count - 1)
                   : MYR_NONE};
 }
@@ -32,8 +33,9 @@ bool myr_flow_covers(const myr_flow *flow, myr_vec3 position) {
 bool myr_walk_is_near_the_end(const myr_walkers *w, uint32_t row) {
   bool goes_round_pack = w->courses[row].flags & MYR_COURSE_CROWDED && w->pack[row] > 0;
   return myr_distance(myr_walker_at(w, row), w->trips[row].destination) <=
-         myr_max(w->foreseen.terrain->cell_size, w->radius[row] * 2) *
-             (goes_round_pack ? PACK_CELLS : STRAIGHT_CELLS);
+             myr_max(w->foreseen.terrain->cell_size, w->radius[row] * 2) *
+                 (goes_round_pack ? PACK_CELLS : STRAIGHT_CELLS) &&
+         myr_walk_zone_cost(w, myr_walker_position(w, row), w->trips[row].destination) == 0;
 }
 
 static myr_flow_reading read_own_field(const myr_walkers *w, uint32_t row) {
@@ -129,7 +131,7 @@ typedef struct choice {
 static float drift_between(const myr_flow_key *own, const myr_flow_key *wanted) {
   if (own->span != wanted->span || own->digs != wanted->digs || own->keys != wanted->keys ||
       own->material != wanted->material || own->is_loose != wanted->is_loose ||
-      own->heeds_crowds != wanted->heeds_crowds)
+      own->heeds_crowds != wanted->heeds_crowds || own->audience != wanted->audience)
     return FLT_MAX;
   return myr_distance3(own->destination, wanted->destination) + fabsf(own->within - wanted->within);
 }
@@ -282,7 +284,8 @@ void myr_walk_ask_for_path(const myr_walkers *w, uint32_t row) {
 }
 
 void myr_walk_leave_path(const myr_walkers *w, uint32_t row) {
-  if (!w->courses[row].field || myr_walk_is_near_the_end(w, row) ||
+  if (!w->courses[row].field ||
+      (myr_walk_is_near_the_end(w, row) && !(w->courses[row].flags & MYR_COURSE_DETOURS)) ||
       w->courses[row].flags & (MYR_COURSE_SKIRTS | MYR_COURSE_LAYS_CORRIDOR) ||
       (myr_heads_for_passage(w, row) && !(w->trips[row].flags & MYR_TRIP_ROUTED)))
     return;

@@ -120,10 +120,13 @@ static void join_fields(const myr_world *world) {
     serve_sharers(world->populations[i], &d);
 }
 
+bool myr_is_census_due(const myr_world *world) {
+  return world->state.elapsed % myr_time_from_seconds(MYR_CENSUS_SECONDS) < world->dt;
+}
+
 void myr_heed_crowds(myr_world *world) {
   myr_flow_pool *pool = &myr_routing_of(world)->flows;
-  myr_time period = myr_time_from_seconds(MYR_CENSUS_SECONDS);
-  if (!pool->capacity || world->state.elapsed % period >= world->dt)
+  if (!pool->capacity || !myr_is_census_due(world))
     return;
   join_fields(world);
   if (pool->state.top)

@@ -12,10 +12,7 @@
 enum {
   TICKS_BETWEEN_CENSUSES = 8,
   MOST_LOOKED_AT = 256, /* requests of a population, a tick */
-  /* In tiles, the maps on which the first few fields that are being built are whole: */
-
-  MIDDLING_MAP = 1200,
-  FIRST_FEW = 4,
+  FIRST_FEW = 4,        /* that are being built, which on a middling map are whole */
   CORRIDOR_TILES = 512, /* that idle fields are freed to leave room for */
   MOST_CORRIDORS = 24,  /* after which a field is likely to be needed everywhere */
   /* Searches in place of fields begin only until a tick has spent so many nodes. The first is for
@@ -126,7 +123,7 @@ static bool should_be_whole(const myr_walkers *w, uint32_t row, uint32_t slot) {
   const myr_flow *own = myr_flow_of(w, row);
   return pool->whole_count <= MYR_SMALL_MAP || pool->slots[slot].corridors >= MOST_CORRIDORS ||
          (own && own->state.is_whole) ||
-         (pool->whole_count <= MIDDLING_MAP && myr_flow_pool_building(pool) <= FIRST_FEW);
+         (pool->whole_count <= MYR_MIDDLING_MAP && myr_flow_pool_building(pool) <= FIRST_FEW);
 }
 
 /* No path can show the way, so it tries the ground along the straight line, and then ever more. */

@@ -5,6 +5,7 @@
 static bool spoils_all_ways(const myr_patch *patch) {
   const myr_world_def *then = &patch->old->def, *now = &patch->model->def;
   return patch->ground_differs || then->field_capacity != now->field_capacity ||
+         (myr_zones_of(patch->old)->state.top && !now->cost_zone_capacity) ||
          then->route_node_capacity != now->route_node_capacity;
 }
 
@@ -15,7 +16,8 @@ static bool spoils_ways_of(const myr_population *p, const myr_population *next) 
   return then->pool.points_each != now->pool.points_each || then->pool.used > now->pool.capacity ||
          then->digs != now->digs || p->def.ignores_unforeseen != next->def.ignores_unforeseen ||
          p->def.flies != next->def.flies || p->def.keys != next->def.keys ||
-         old_radius.low != radius.low || old_radius.high != radius.high;
+         p->def.category != next->def.category || old_radius.low != radius.low ||
+         old_radius.high != radius.high;
 }
 
 void myr_patch_routing(myr_patch *patch) {

@@ -74,6 +74,8 @@ myr_status myr_add_walkers(myr_population *p, myr_error *error) {
   myr_walkers *w = myr_walkers_of(p);
   myr_ground ground = p->world->ground;
   *w = (myr_walkers){.tick_length = &p->world->dt,
+                     .zones = myr_zones_of(p->world),
+                     .category = p->def.category,
                      .digs = p->def.dig_rate > 0 && myr_ground_can_break(ground),
                      .touches_others = p->def.avoidance != MYR_AVOID_NONE,
                      .x = p->x,
@@ -148,11 +150,20 @@ static myr_status reserve_flow_pool(myr_world *world, myr_error *error) {
              : MYR_OK;
 }
 
+myr_status myr_reserve_zone_tolls(myr_world *world, myr_error *error) {
+  myr_flow_pool *pool = &myr_routing_of(world)->flows;
+  MYR_TRY(reserve_flow_pool(world, error));
+  pool->store.zones = myr_zones_of(world);
+  return myr_flow_pool_reserve_zones(pool, error);
+}
+
 myr_status myr_remake_routing(myr_world *world, const void *former, myr_error *error) {
   const myr_routing *old = former;
 
   memcpy(myr_routing_of(world)->pack_sizes, old->pack_sizes, sizeof old->pack_sizes);
   MYR_TRY(myr_create_routing(world, error));
+  if (old->flows.store.zone_toll)
+    return myr_reserve_zone_tolls(world, error);
   return old->flows.capacity ? reserve_flow_pool(world, error) : MYR_OK;
 }
 
@@ -214,6 +225,8 @@ myr_status myr_prepare_routing(myr_world *world, myr_visitor *save, myr_error *e
     MYR_TRY(make_room_for_routes(
         p, saved_count(save, p->members.population.index + 1, "routes_used"), error));
   }
+  if (world->terrain && saved_count(save, 0, "zoning.top"))
+    return myr_reserve_zone_tolls(world, error);
   return saved_count(save, 0, "field_top") ? reserve_flow_pool(world, error) : MYR_OK;
 }
 

@@ -107,6 +107,7 @@ static void serve_walkers(myr_world *world) {
   myr_heed_crowds(world);
   myr_serve_flows(world);
   myr_serve_routes(world);
+  myr_heed_zones(world);
 }
 
 static void count_packs(myr_world *world) {

@@ -6,6 +6,7 @@
 #include "route/pathfinder.h"
 #include "route/walkers.h"
 #include "systems/list.h"
+#include "systems/zone/zone.h"
 
 /* Plain data, with no padding. */
 typedef struct myr_search_turn {
@@ -114,14 +115,21 @@ void myr_serve_routes(myr_world *world);
 void myr_repeat_routes(const myr_population *p);
 
 /* flows.c */
-enum { MYR_SMALL_MAP = 64 }; /* tiles, up to which every field is whole */
+/* In tiles, the maps on which every field is whole, and those on which the first few are. */
+enum { MYR_SMALL_MAP = 64, MYR_MIDDLING_MAP = 1200 };
 void myr_serve_flows(myr_world *world);
 void myr_build_flows(myr_world *world);
 /* Whether to search now for one that has asked for a path in place of a field. If so, `*field` is
  * the slot, plus one, of the field that lacks its way, or 0. */
 bool myr_still_needs_path(myr_population *p, uint32_t row, uint32_t *field);
 
+/* detours.c */
+void myr_heed_zones(myr_world *world);
+/* After a zone has singled out these categories for the first time. */
+void myr_single_out(const myr_world *world, uint32_t categories);
+
 /* crowding.c */
+bool myr_is_census_due(const myr_world *world);
 void myr_heed_crowds(myr_world *world);
 /* Of the populations that have bodies on the ground. */
 int32_t myr_lowest_priority(const myr_world *world);
@@ -138,6 +146,8 @@ void myr_resume_walks(myr_world *world, myr_patch *patch);
 /* state.c */
 /* How many routes its brain may have in use at once. */
 uint32_t myr_route_limit(const myr_population *p);
+/* The fields, and their layer of tolls for cost zones. The world must have a terrain. */
+myr_status myr_reserve_zone_tolls(myr_world *world, myr_error *error);
 myr_status myr_create_routing(myr_world *world, myr_error *error);
 myr_status myr_remake_routing(myr_world *world, const void *former, myr_error *error);
 void myr_show_walkers_the_ground(myr_world *world);
