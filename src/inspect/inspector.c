@@ -118,7 +118,11 @@ myr_status myr_inspector_create(const myr_inspector_def *def, myr_inspector **in
   myr_inspector *made = MYR_NEW(NULL, myr_inspector);
   if (!made)
     return myr_fail_memory(error, "the inspector");
-  myr_status status = myr_server_start(full.port, &made->server, error);
+  myr_pathfinder_def search;
+  myr_pathfinder_def_init(&search, sizeof search);
+  myr_status status = myr_pathfinder_create(&search, &made->finder, error);
+  if (status == MYR_OK)
+    status = myr_server_start(full.port, &made->server, error);
   if (status != MYR_OK) {
     myr_inspector_destroy(made);
     return status;
@@ -139,6 +143,7 @@ void myr_inspector_destroy(myr_inspector *inspector) {
     return;
   myr_server_stop(inspector->server);
   detach(inspector);
+  myr_pathfinder_destroy(inspector->finder);
   myr_documents_free(&inspector->documents);
   myr_arena_free(&inspector->arena);
 }

@@ -6,6 +6,7 @@
 #include "inspect/server.h"
 #include "inspect/timeline.h"
 #include "myriad/inspect.h"
+#include "myriad/route.h"
 #include "report/report.h"
 #include "view/fields.h"
 #include "view/floors.h"
@@ -98,6 +99,7 @@ struct myr_inspector {
   myr_timeline timeline;
   myr_documents documents;
   myr_selection selection;
+  myr_pathfinder *finder; /* for the way that the selected member did not take */
   myr_captions captions;
   myr_breakpoint breakpoints[MYR_MAX_BREAKPOINTS];
   uint32_t breakpoint_count;
@@ -110,7 +112,9 @@ typedef struct myr_outlook {
   myr_area area;
   float ceiling;       /* the floors above it are hidden */
   float field_spacing; /* metres between a field's samples; not above 0 if it shows none */
-  double field;        /* the slot of the field that the user chose, if there is such a one */
+  float density_spacing, toll_spacing; /* likewise */
+  bool has_air;                        /* it is the 3D view */
+  double field; /* the slot of the field that the user chose, if there is such a one */
 } myr_outlook;
 
 static inline const myr_level *myr_level_of(const myr_world *world) {
@@ -176,12 +180,21 @@ void myr_refuse(myr_exchange *exchange, int status, const myr_error *error);
 
 /* answers/fields.c */
 void myr_put_fields(myr_json_writer *json, const myr_field_list *list);
+/* The chosen one, or the selected member's, or the first that anybody follows, or the first. */
+uint32_t myr_shown_field(const myr_inspector *inspector, const myr_field_list *list, double chosen);
 /* Its samples are further apart than was asked if there would be too many. Its slot is MYR_NONE if
  * no field is shown. */
-myr_field_window myr_choose_field_window(const myr_inspector *inspector, const myr_field_list *list,
+myr_field_window myr_choose_field_window(const myr_world *world, uint32_t slot,
                                          const myr_outlook *outlook);
 void myr_put_field_window(myr_json_writer *json, const myr_field_window *window);
 void myr_add_field_samples(myr_buffer *out, const myr_world *world, const myr_field_window *window);
+
+/* answers/crowds.c */
+/* Describes those of density and of the field's tolls that were asked for, and adds them to an
+ * empty buffer. */
+void myr_put_squares(myr_json_writer *json, const myr_world *world, const myr_outlook *outlook,
+                     uint32_t field, myr_buffer *squares);
+void myr_put_turns(myr_json_writer *json, const myr_world *world);
 
 /* answers/links.c. The terrain may be NULL. */
 /* Changes whenever what myr_put_links writes does. */

@@ -1,6 +1,6 @@
 #include "view/floors.h"
 
-#include "ground/terrain.h"
+#include "route/flow.h"
 
 void myr_view_cells(const myr_terrain *terrain, myr_buffer *out) {
   const myr_level *level = myr_terrain_level(terrain);
@@ -57,4 +57,26 @@ myr_cover myr_view_cover(const myr_terrain *terrain, myr_vec3 position, float ce
   if (fabsf(depth) <= terrain->storey / 2)
     return MYR_IN_VIEW;
   return position.y > ceiling ? MYR_ABOVE_CEILING : depth > 0 ? MYR_UNDER_A_FLOOR : MYR_IN_VIEW;
+}
+
+bool myr_drop_to_floor(const myr_terrain *terrain, float ceiling, myr_vec3 *point) {
+  float above = point->y;
+  point->y = 0;
+  if (!terrain || !terrain->floors)
+    return above > 0;
+  myr_cell cell = myr_top_floor_in(
+      terrain, myr_column_at(terrain, myr_flat(*point)),
+      myr_min(myr_lenient_ceiling(terrain, ceiling), above - myr_lenient_ceiling(terrain, 0)));
+  point->y = cell.x ? myr_cell_height(terrain, cell) : above;
+  return point->y < above;
+}
+
+float myr_toll_under(const myr_flow *flow, myr_vec3 position) {
+  myr_cell cell = myr_cell_at(flow->terrain, position);
+  if (!cell.x)
+    return 0;
+  myr_cell anchor = myr_own_anchor(flow->terrain, flow->state.span, cell, myr_flat(position));
+  uint32_t own = myr_flow_cell(flow, anchor);
+  return flow->store->kind[own] == MYR_FLOW_BLOCKED ? 0
+                                                    : (float)flow->store->toll[own] / MYR_TOLL_UNIT;
 }

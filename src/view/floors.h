@@ -5,7 +5,7 @@
 
 #include "base/buffer.h"
 #include "base/compiler.h"
-#include "myriad/terrain.h"
+#include "myriad/flow.h"
 
 /* Adds a byte for each cell's material, row by row. On a level it adds one for each floor, in the
  * order of the .level file. What a shut door or an obstacle covers is MYR_MAX_MATERIALS. */
@@ -32,5 +32,12 @@ MYR_PRIVATE_API myr_cover myr_view_cover(const myr_terrain *terrain, myr_vec3 po
 
 /* A level rounds its heights, so a floor that was modelled at `ceiling` may be up to this high. */
 float myr_lenient_ceiling(const myr_terrain *terrain, float ceiling);
+
+/* Lowers a point to the next floor under it that is not above the ceiling. Start it at a height of
+ * FLT_MAX. False if there is none. The terrain may be NULL. */
+bool myr_drop_to_floor(const myr_terrain *terrain, float ceiling, myr_vec3 *point);
+
+/* The metres that a field adds to each metre that a body walks there. */
+float myr_toll_under(const myr_flow *flow, myr_vec3 position);
 
 #endif

@@ -97,6 +97,9 @@ export const overlayKeys: [name: Overlay, key: string, shows: string][] = [
   ["fields", "V", "the selected member's flow field, or else the first in use"],
   ["forces", "A", "the selected member's steering forces"],
   ["context", "X", "the selected member's interest and danger"],
+  ["density", "7", "how many people there are to a square metre"],
+  ["costs", "8", "what the crowd adds to the costs of the selected member's field"],
+  ["turns", "9", "whose turn it is at narrow gaps"],
 ];
 
 const one = (key: string, does: string, run: () => unknown): Shortcut => ({

@@ -32,6 +32,13 @@ export const fieldColours = {
   arrow: "#d5f3ef",
 };
 
+/** From least to most. */
+export const crowdColours = {
+  density: ["#2b6a78", "#3fb56b", "#f0dc3c", "#ff8f24", "#ff2f2f"],
+  tolls: ["#4d3585", "#8a45cf", "#d84fe0", "#ff9be6", "#ffffff"],
+};
+export const turnColours = { going: "#5cf29a", waiting: "#ff6b6b", clearing: "#ffc247" };
+
 export const levelColours = {
   walkable: "#527380",
   solid: "#aaa394",

@@ -137,6 +137,8 @@ export interface Body {
   door: number | null;
   link_progress: number;
   stillness: string;
+  /** Why it is not going by the shortest way, or "". */
+  way: string;
   target?: { name: string; position: Point; age: number; is_visible: boolean };
   columns: Entry[];
 }
@@ -288,11 +290,28 @@ export interface FieldWindow {
 export const FIELD_SAMPLE_BYTES = 8;
 export const FieldMark = { blocked: 0, unreached: 1, sound: 2, stale: 3, dig: 4, goal: 5 } as const;
 
+/** Squares of ground with a value, which follow the members: see crowd/squares.ts. */
+export interface Squares {
+  width: number;
+  count: number;
+}
+
+/** A gap that is being taken by turns. */
+export interface Turn {
+  /** Along its middle, from the first mouth to the second. */
+  points: Point[];
+  width: number;
+  /** The mouth whose turn it is, or has just been. */
+  entry: number;
+  is_clearing: boolean;
+  mouths: { outward: Point; coming: number; must_wait: boolean }[];
+}
+
 export interface Frame {
   revision: number;
   world_revision: number;
   terrain_revision: number;
-  /** Whether the tables of the 3D view follow the members, in place of a field's samples. */
+  /** Whether the tables of the 3D view follow the members and squares, in place of a field's samples. */
   has_air: boolean;
   tick: number;
   seconds: number;
@@ -317,6 +336,10 @@ export interface Frame {
   fields: Field[];
   /** Only if it was asked for, and a field is in use. */
   field_window?: FieldWindow;
+  /** These two only if they were asked for. */
+  density?: Squares;
+  tolls?: Squares & { field: number };
+  turns: Turn[];
   member?: Member;
   game?: GameFrame;
 }

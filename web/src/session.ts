@@ -3,6 +3,7 @@
 import { orbitArea, orbitFieldSpacing } from "./air/orbit";
 import { readAir } from "./air/protocol";
 import { getBytes, getJson, getPacket, type Packet, type Query, RefusedError } from "./api";
+import { readLayers } from "./crowd/squares";
 import { ceiling, keepCeilingOn } from "./level/ceiling";
 import { Level } from "./level/level";
 import {
@@ -32,18 +33,28 @@ const BETWEEN_SHOWINGS_MS = 100;
 const IDLE_MS = 40;
 const RETRY_MS = 1000;
 const FIELD_SAMPLE_PIXELS = 6;
+/** The least width of a shaded square, as a share of the spacing of a field's samples. */
+const SQUARE_SHARE = 0.5;
 
 const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 function overlayQuery(): Query {
   if (isOrbiting.value && !hasLevel.value) return {};
-  const { sight, hearing, routes, fields } = overlays.value;
+  const { sight, hearing, routes, fields, density, costs } = overlays.value;
   const [x, z] = hover.value ?? [camera.value.x, camera.value.z];
   const spacing = isOrbiting.value ? orbitFieldSpacing() : FIELD_SAMPLE_PIXELS / camera.value.scale;
+  const square = Math.max(spacing * SQUARE_SHARE, 0.01);
   const asked = {
-    ...(routes || fields ? (isOrbiting.value ? orbitArea() : visibleArea()) : {}),
+    ...(routes || fields || density || costs
+      ? isOrbiting.value
+        ? orbitArea()
+        : visibleArea()
+      : {}),
     ...(routes ? { routes: 1 } : {}),
-    ...(fields ? { field_spacing: spacing, field: chosenField.value ?? -1 } : {}),
+    ...(fields ? { field_spacing: spacing } : {}),
+    ...(density ? { density_spacing: square } : {}),
+    ...(costs ? { toll_spacing: square } : {}),
+    ...(fields || costs ? { field: chosenField.value ?? -1 } : {}),
     ...((sight || hearing) && !isOrbiting.value ? { x, z } : {}),
   };
   return Object.fromEntries(
@@ -79,8 +90,10 @@ async function assemble(
   const size = frame.populations.reduce((sum, p) => sum + p.live, 0) * MEMBER_BYTES;
   const members = new Uint8Array(buffer, offset, size);
   const { columns = 0, rows = 0 } = (!frame.has_air && frame.field_window) || {};
-  const air = frame.has_air ? readAir(buffer, offset + size) : null;
-  const samplesAt = offset + size + (air?.byteLength ?? 0);
+  const layers = readLayers(frame, buffer, offset + size);
+  const airAt = layers.reduce((at, { squares }) => at + squares.floats.byteLength, offset + size);
+  const air = frame.has_air ? readAir(buffer, airAt) : null;
+  const samplesAt = airAt + (air?.byteLength ?? 0);
   const fieldSamples = new Uint8Array(buffer, samplesAt, columns * rows * FIELD_SAMPLE_BYTES);
   const floats = new Float32Array(buffer, samplesAt + fieldSamples.length);
   return terrain.length === cells
@@ -91,6 +104,7 @@ async function assemble(
         ceiling,
         terrain,
         members,
+        layers,
         air,
         fieldSamples,
         overlays: readOverlays(floats),

@@ -2,12 +2,23 @@
 
 import { computed, effect, signal } from "@preact/signals";
 import type { Air } from "./air/protocol";
+import type { Layer } from "./crowd/squares";
 import type { Level } from "./level/level";
 import type { BrainDocument, Frame, World } from "./protocol";
 import type { MemberOverlay } from "./view/member_overlays";
 
 export type Tool = "inspect" | "noise" | "goal" | "door" | "move" | "paint" | "erase" | "game";
-export type Overlay = "sight" | "hearing" | "routes" | "noises" | "fields" | "forces" | "context";
+export type Overlay =
+  | "sight"
+  | "hearing"
+  | "routes"
+  | "noises"
+  | "fields"
+  | "forces"
+  | "context"
+  | "density"
+  | "costs"
+  | "turns";
 export const tabs = ["Member", "Graph", "Editor", "Table", "Statistics"] as const;
 export type Tab = (typeof tabs)[number];
 
@@ -21,6 +32,8 @@ export interface Scene {
   /** A material for each cell, or for each floor of a level. */
   terrain: Uint8Array;
   members: Uint8Array;
+  /** Of density and tolls, where they are shown. */
+  layers: Layer[];
   /** Only while the 3D view is shown. */
   air: Air | null;
   fieldSamples: Uint8Array;
@@ -64,6 +77,9 @@ export const overlays = signal<Record<Overlay, boolean>>({
   fields: false,
   forces: true,
   context: true,
+  density: false,
+  costs: false,
+  turns: true,
 });
 /** The slot of the field that the user has asked to see. */
 export const chosenField = signal<number | null>(null);

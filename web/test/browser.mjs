@@ -2,11 +2,9 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { copySample, openPage, play, until } from "./harness.mjs";
+import { copySample, countPixels, openPage, play, shows, until } from "./harness.mjs";
 import { MARKUP, PUSHED, playYard, startSteering, WARY } from "./yard.mjs";
 
-const shows = (locator, pattern) =>
-  until(`${locator} shows ${pattern}`, async () => pattern.test(await locator.textContent()));
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 const tickOf = async (page) =>
   Number((await page.getByLabel("Tick", { exact: true }).textContent()).replace(",", ""));
@@ -15,26 +13,6 @@ async function runSeconds(page, seconds) {
   const tick = (await tickOf(page)) + seconds * 60;
   for (let done = 0; done < seconds; done++) await page.keyboard.press("Shift+ArrowRight");
   await until(`tick ${tick}`, async () => (await tickOf(page)) === tick);
-}
-
-/** How many pixels of a screenshot of the world view are near a colour. */
-async function countPixels(page, colour) {
-  const png = await page.screenshot({ clip: { x: 60, y: 240, width: 700, height: 400 } });
-  return page.evaluate(
-    async ([bytes, wanted]) => {
-      const image = await createImageBitmap(
-        new Blob([Uint8Array.from(atob(bytes), (letter) => letter.charCodeAt(0))]),
-      );
-      const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
-      context.drawImage(image, 0, 0);
-      const { data } = context.getImageData(0, 0, image.width, image.height);
-      let count = 0;
-      for (let at = 0; at < data.length; at += 4)
-        count += wanted.every((channel, nth) => Math.abs(data[at + nth] - channel) < 12);
-      return count;
-    },
-    [png.toString("base64"), colour],
-  );
 }
 
 test("grow, make a noise, ask why, edit the brain and go back", async (t) => {

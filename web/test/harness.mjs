@@ -94,3 +94,26 @@ export async function openPage(test, url, viewport = { width: 1280, height: 720 
   await page.getByLabel("Timeline").waitFor();
   return { page, errors };
 }
+
+export const shows = (locator, pattern) =>
+  until(`${locator} shows ${pattern}`, async () => pattern.test(await locator.textContent()));
+
+/** How many pixels of a screenshot of the world view are near a colour. */
+export async function countPixels(page, colour) {
+  const png = await page.screenshot({ clip: { x: 60, y: 240, width: 700, height: 400 } });
+  return page.evaluate(
+    async ([bytes, wanted]) => {
+      const image = await createImageBitmap(
+        new Blob([Uint8Array.from(atob(bytes), (letter) => letter.charCodeAt(0))]),
+      );
+      const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+      context.drawImage(image, 0, 0);
+      const { data } = context.getImageData(0, 0, image.width, image.height);
+      let count = 0;
+      for (let at = 0; at < data.length; at += 4)
+        count += wanted.every((channel, nth) => Math.abs(data[at + nth] - channel) < 12);
+      return count;
+    },
+    [png.toString("base64"), colour],
+  );
+}

@@ -195,6 +195,8 @@ test("any action with any values is answered", async (t) => {
       z0: pick(values),
       routes: 1,
       field_spacing: pick(values),
+      density_spacing: pick(values),
+      toll_spacing: pick(values),
     });
     assert.equal(
       await statusOf(api(`${pick(["rows", "frame", "samples", "world"])}?${query}`)),

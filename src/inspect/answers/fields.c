@@ -30,9 +30,8 @@ void myr_put_fields(myr_json_writer *json, const myr_field_list *list) {
   myr_end_list(json);
 }
 
-/* The chosen one, or the selected member's, or the first that anybody follows, or the first. */
-static uint32_t shown_field(const myr_inspector *inspector, const myr_field_list *list,
-                            double chosen) {
+uint32_t myr_shown_field(const myr_inspector *inspector, const myr_field_list *list,
+                         double chosen) {
   for (uint32_t i = 0; i < list->count; i++)
     if (list->fields[i].slot == chosen)
       return list->fields[i].slot;
@@ -48,14 +47,14 @@ static uint32_t shown_field(const myr_inspector *inspector, const myr_field_list
   return list->fields[0].slot;
 }
 
-myr_field_window myr_choose_field_window(const myr_inspector *inspector, const myr_field_list *list,
+myr_field_window myr_choose_field_window(const myr_world *world, uint32_t slot,
                                          const myr_outlook *outlook) {
   myr_area view = outlook->area;
   bool is_asked = outlook->field_spacing > 0 && view.x0 < view.x1 && view.z0 < view.z1;
-  uint32_t slot = is_asked ? shown_field(inspector, list, outlook->field) : MYR_NONE;
-  return slot == MYR_NONE ? (myr_field_window){.slot = MYR_NONE}
-                          : myr_view_field_window(inspector->world, slot, view, outlook->ceiling,
-                                                  outlook->field_spacing, MOST_SAMPLES);
+  return !is_asked || slot == MYR_NONE
+             ? (myr_field_window){.slot = MYR_NONE}
+             : myr_view_field_window(world, slot, view, outlook->ceiling, outlook->field_spacing,
+                                     MOST_SAMPLES);
 }
 
 void myr_put_field_window(myr_json_writer *json, const myr_field_window *window) {

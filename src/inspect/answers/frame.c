@@ -1,5 +1,5 @@
-/* One frame of the page: the playback, the selection, and then arrays of members, what the 3D
- * view draws, field samples and overlays. */
+/* One frame of the page: the playback, the selection, and then arrays of members, shaded squares,
+ * what the 3D view draws, field samples and overlays. */
 #include "inspect/inspector.h"
 #include "view/ground.h"
 #include "view/routes.h"
@@ -213,6 +213,18 @@ static void add_overlays(myr_exchange *exchange, const myr_inspector *inspector,
     add_overlay(&exchange->answer, &p, row, SELECTED);
 }
 
+static myr_outlook outlook_of(const myr_exchange *exchange, const myr_world *world) {
+  return (myr_outlook){.area = {asked(exchange, "x0"), asked(exchange, "z0"), asked(exchange, "x1"),
+                                asked(exchange, "z1")},
+                       .ceiling = (float)myr_query_number(exchange, "ceiling", FLT_MAX),
+                       .field_spacing = asked(exchange, "field_spacing"),
+                       .density_spacing = asked(exchange, "density_spacing"),
+                       .toll_spacing = asked(exchange, "toll_spacing"),
+                       .has_air = asked(exchange, "air") > 0 &&
+                                  (myr_has_flyers(world) || myr_level_of(world)),
+                       .field = asked(exchange, "field")};
+}
+
 void myr_answer_frame(myr_inspector *inspector, myr_exchange *exchange) {
   const myr_world *world = inspector->world;
   if (myr_query_number(exchange, "after", -1) == (double)inspector->revision) {
@@ -220,28 +232,27 @@ void myr_answer_frame(myr_inspector *inspector, myr_exchange *exchange) {
     return;
   }
   myr_follow_selection(inspector);
-  myr_outlook outlook = {.area = {asked(exchange, "x0"), asked(exchange, "z0"),
-                                  asked(exchange, "x1"), asked(exchange, "z1")},
-                         .ceiling = (float)myr_query_number(exchange, "ceiling", FLT_MAX),
-                         .field_spacing = asked(exchange, "field_spacing"),
-                         .field = asked(exchange, "field")};
+  myr_outlook outlook = outlook_of(exchange, world);
   const myr_terrain *terrain = myr_world_terrain(world);
   myr_field_list fields;
   myr_view_fields(world, &fields);
-  myr_field_window window = myr_choose_field_window(inspector, &fields, &outlook);
-  bool has_air = asked(exchange, "air") > 0 && (myr_has_flyers(world) || myr_level_of(world));
+  uint32_t field = myr_shown_field(inspector, &fields, outlook.field);
+  myr_field_window window = myr_choose_field_window(world, field, &outlook);
+  myr_buffer squares = myr_buffer_make(&exchange->answer.allocator);
   myr_json_writer json = myr_begin_binary(exchange);
   myr_put_object(&json, NULL);
   myr_put_whole(&json, "revision", inspector->revision);
   myr_put_whole(&json, "world_revision", myr_world_revision(inspector));
   myr_put_whole(&json, "terrain_revision", terrain ? myr_view_terrain_revision(terrain) : 0);
-  myr_put_flag(&json, "has_air", has_air);
+  myr_put_flag(&json, "has_air", outlook.has_air);
   put_playback(&json, inspector);
   put_noises_and_fills(&json, world);
   myr_put_link_states(&json, world);
   put_populations(&json, world);
   myr_put_fields(&json, &fields);
   myr_put_field_window(&json, &window);
+  myr_put_squares(&json, world, &outlook, field, &squares);
+  myr_put_turns(&json, world);
   myr_put_member(&json, inspector);
   myr_put_game_frame(&json, inspector);
   myr_end_object(&json);
@@ -249,7 +260,10 @@ void myr_answer_frame(myr_inspector *inspector, myr_exchange *exchange) {
   myr_population_view p;
   for (uint32_t i = 0; myr_view_population(world, i, &p); i++)
     add_members(&exchange->answer, &p, outlook.ceiling);
-  if (has_air)
+  myr_buffer_add(&exchange->answer, squares.bytes, squares.size);
+  exchange->answer.failed |= squares.failed;
+  myr_buffer_free(&squares);
+  if (outlook.has_air)
     myr_add_air(&exchange->answer, inspector, &window);
   else
     myr_add_field_samples(&exchange->answer, world, &window);

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "brain/evaluate.h"
 #include "inspect/inspector.h"
+#include "view/detours.h"
 #include "view/routes.h"
 
 #include <stdlib.h>
@@ -144,7 +145,16 @@ static void put_crossing(myr_json_writer *json, const myr_population_view *p, ui
   myr_put_number(json, "link_progress", info.link_progress);
 }
 
-static void put_body(myr_json_writer *json, const myr_population_view *p, uint32_t row) {
+static void put_way(myr_json_writer *json, myr_pathfinder *finder, const myr_population_view *p,
+                    uint32_t row) {
+  char way[512] = "";
+  myr_text text = myr_text_make(way, sizeof way);
+  myr_view_explain_way(p, row, finder, &text);
+  myr_put_text(json, "way", way);
+}
+
+static void put_body(myr_json_writer *json, myr_pathfinder *finder, const myr_population_view *p,
+                     uint32_t row) {
   const myr_members *m = p->members;
   myr_walk_view walk = myr_view_walk(p, row);
   myr_column_view column;
@@ -164,6 +174,7 @@ static void put_body(myr_json_writer *json, const myr_population_view *p, uint32
   myr_member_explain_stillness(p->world, myr_members_subject(p->members, row), stillness,
                                sizeof stillness);
   myr_put_text(json, "stillness", stillness);
+  put_way(json, finder, p, row);
   put_target(json, p, row);
   myr_put_list(json, "columns");
   for (uint32_t i = 0; i < p->def->column_count && myr_view_column(p, i, &column); i++) {
@@ -199,7 +210,7 @@ void myr_put_member(myr_json_writer *json, const myr_inspector *inspector) {
   }
   myr_end_list(json);
   if (row != MYR_NONE)
-    put_body(json, &p, row);
+    put_body(json, inspector->finder, &p, row);
   if (row != MYR_NONE && p.program) {
     put_mind(json, s, &p, row);
     myr_put_steering(json, &p, row);

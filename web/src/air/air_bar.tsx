@@ -40,7 +40,13 @@ export function AirBar() {
             />
           </>
         )}
-        <OverlayChips only={hasLevel.value ? ["routes", "noises", "fields"] : ["noises"]} />
+        <OverlayChips
+          only={
+            hasLevel.value
+              ? ["routes", "noises", "fields", "density", "costs", "turns"]
+              : ["noises"]
+          }
+        />
         <Chip
           name="tier colours"
           title="Colour members by tier instead of state (T)"

@@ -1,5 +1,6 @@
 // Draws what lies over the 3D view: noises, foci, names, and the selected member's ring and way.
 
+import { turnMarks } from "../crowd/turns";
 import { floorColour } from "../level/floor_paint";
 import { drape, reachInLevel } from "../level/rays";
 import { doorColour, doorLabel, footOf, isOpen, leavesOf, linkLines } from "../links/shapes";
@@ -90,14 +91,35 @@ export class MarkPainter extends Painter {
     }
   }
 
-  /** Only where the level does not hide the point. */
-  private name({ level, ceiling }: Scene, text: string, point: Point, colour: string): void {
-    const seen = project(this.view, point);
-    if (!level || !seen || point[1] > ceiling) return;
+  private canSee({ level, ceiling }: Scene, point: Point): boolean {
+    if (!level || point[1] > ceiling + level.rounding) return false;
     const offset = minus(point, this.view.eye);
     const metres = length(offset) - level.bodyHeight;
-    if (reachInLevel(level, ceiling, this.view.eye, unit(offset), metres) === metres)
+    return reachInLevel(level, ceiling, this.view.eye, unit(offset), metres) === metres;
+  }
+
+  /** Only where the level does not hide the point. */
+  private name(current: Scene, text: string, point: Point, colour: string): void {
+    const seen = project(this.view, point);
+    if (seen && point[1] <= current.ceiling && this.canSee(current, point))
       this.label(text, [seen.left, seen.top - 8], colour);
+  }
+
+  /** A gap lies between walls, so all of it is drawn if any of it can be seen. */
+  turns(current: Scene): void {
+    for (const turn of current.frame.turns) {
+      const point = turn.points.find((point) => this.canSee(current, point));
+      const scale = point && project(this.view, point)?.scale;
+      for (const { colour, lines, label } of scale ? turnMarks(turn, scale) : []) {
+        for (const line of lines) {
+          this.path(line);
+          this.stroke(OUTLINE, 0.9, 6);
+          this.stroke(colour, 1, 3);
+        }
+        const seen = label && project(this.view, label.at);
+        if (seen) this.label(label.text, [seen.left, seen.top + 4], colour);
+      }
+    }
   }
 
   /** Their names, and the link that the selected member is on. */

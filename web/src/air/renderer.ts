@@ -1,5 +1,6 @@
 // Draws the 3D view's ground, obstacles, members, curves and perches with WebGL2.
 
+import { SquareRenderer } from "../crowd/renderer";
 import { NO_CEILING, showsIslands } from "../level/ceiling";
 import { drape } from "../level/rays";
 import { LevelRenderer } from "../level/renderer";
@@ -51,6 +52,7 @@ export class AirRenderer {
   private readonly legs: SolidBatch;
   private readonly walkers: WalkerBatch;
   private readonly arrows: ArrowBatch;
+  private readonly squares: SquareRenderer;
   private readonly birds: BirdBatch;
   private readonly selected: BirdBatch;
   private readonly perches: PerchBatch;
@@ -77,6 +79,7 @@ export class AirRenderer {
     this.legs = new SolidBatch(gl);
     this.walkers = new WalkerBatch(gl);
     this.arrows = new ArrowBatch(gl);
+    this.squares = new SquareRenderer(gl);
     this.birds = new BirdBatch(gl);
     this.selected = new BirdBatch(gl);
     this.perches = new PerchBatch(gl);
@@ -172,6 +175,16 @@ export class AirRenderer {
     }
   }
 
+  /** Only the level hides them, since a dense crowd would hide them all. */
+  private drawSquares({ layers }: Scene, view: Uniforms): void {
+    const { gl } = this;
+    gl.clear(gl.DEPTH_BUFFER_BIT);
+    gl.colorMask(false, false, false, false);
+    this.level.draw(view);
+    gl.colorMask(true, true, true, true);
+    this.squares.draw(layers, view);
+  }
+
   draw(current: Scene, air: Air): void {
     const { gl, programs } = this;
     const view = viewUniforms(lens.value, current);
@@ -200,6 +213,7 @@ export class AirRenderer {
     this.walkers.draw();
     programs.bird.use(view);
     this.birds.draw();
+    if (current.layers.length) this.drawSquares(current, view);
     if (showsApproaches.value) this.drawApproaches(air, view);
     if (!showsPerches.value) return;
     programs.perch.use({

@@ -131,6 +131,12 @@ function Why({
           )}
         </section>
       )}
+      {body?.way && (
+        <section class="why" aria-label="Why this way">
+          <h3>Why this way</h3>
+          <p>{body.way}</p>
+        </section>
+      )}
       {body?.stillness && (
         <section class="why still" aria-label="Standing still">
           <h3>Standing still</h3>

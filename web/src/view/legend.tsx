@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import { AirKeys } from "../air/air_keys";
 import { act } from "../api";
 import { openScene } from "../commands";
+import { CrowdKeys } from "../crowd/keys";
 import { whole } from "../format";
 import { LevelKey } from "../level/floor_bar";
 import { LinkKey } from "../links/key";
@@ -108,7 +109,8 @@ function Swarm(props: Props) {
 export function Legend() {
   if (!shown.value) return null;
   const { world, frame, air, level } = shown.value;
-  if (!hasLegend(world) && !air && !overlays.value.fields) return null;
+  const { fields, density, costs } = overlays.value;
+  if (!hasLegend(world) && !air && !fields && !density && !costs) return null;
   const showsGround = level !== null || !isOrbiting.value;
   const keys = (
     <>
@@ -125,7 +127,8 @@ export function Legend() {
       {level && <LevelKey />}
       {showsGround && <LinkKey world={world} frame={frame} />}
       {showsGround && hasOwnMaterials(world) && <MaterialKey materials={world.materials} />}
-      {showsGround && overlays.value.fields && <FieldKey map={world.map} frame={frame} />}
+      {showsGround && fields && <FieldKey map={world.map} frame={frame} />}
+      {showsGround && <CrowdKeys frame={frame} />}
     </>
   );
   // Captions need the room more, so beside them the legend starts folded.

@@ -1,6 +1,7 @@
 // The world from above.
 
 import { effect } from "@preact/signals";
+import { CrowdPainter } from "../crowd/painter";
 import { Captions } from "../game/captions";
 import { GraphicsPainter } from "../game/graphics";
 import { showsIslands } from "../level/ceiling";
@@ -24,6 +25,8 @@ function drawOverlays(context: CanvasRenderingContext2D): void {
   const brush =
     hover.value && (tool.value === "paint" || tool.value === "erase") && brushArea(hover.value);
   startPainting(context, camera.value);
+  const crowd = new CrowdPainter(context, camera.value);
+  crowd.squares(current);
   painter.waitingFills(current);
   new FieldPainter(context, camera.value).arrows(current);
   const links = new LinkPainter(context, camera.value);
@@ -31,6 +34,7 @@ function drawOverlays(context: CanvasRenderingContext2D): void {
   links.links(current);
   new GraphicsPainter(context, camera.value).draw(current.frame.game?.graphics ?? []);
   painter.senses(current, overlays.value);
+  if (overlays.value.turns) crowd.turns(current);
   if (overlays.value.noises) painter.noises(current);
   const showsSteering = steering && overlays.value[steering.context ? "context" : "forces"];
   painter.actors(current, showsSteering ? population : undefined);

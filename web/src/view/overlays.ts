@@ -2,7 +2,7 @@
 
 import { drape } from "../level/rays";
 import { materialColour } from "../materials";
-import { BRAINLESS, contextColours, fieldColours, SELECTED, SUM } from "../palette";
+import { BRAINLESS, contextColours, fieldColours, SELECTED, SUM, turnColours } from "../palette";
 import { type Body, Cover, LABELS, MEMBER_BYTES, type Point } from "../protocol";
 import type { Overlay, Scene } from "../store";
 import type { Spot } from "./camera";
@@ -20,6 +20,9 @@ export const overlayColours: Record<Overlay, string> = {
   fields: fieldColours.near,
   forces: SUM,
   context: contextColours.interest,
+  density: "#ff8f24",
+  costs: "#d84fe0",
+  turns: turnColours.going,
 };
 
 export const isInView = ({ level, ceiling }: Scene, point: Point) =>

@@ -1,0 +1,70 @@
+// The parts of the legend that explain density, tolls and turns.
+
+import { whole } from "../format";
+import { turnColours } from "../palette";
+import type { Frame, Turn } from "../protocol";
+import { overlays } from "../store";
+import { type Shading, shadings } from "./squares";
+
+function Steps({ title, unit, shading }: { title: string; unit: string; shading: Shading }) {
+  return (
+    <details open aria-label={title}>
+      <summary>
+        <b>{title}</b>
+      </summary>
+      <p class="goal">{unit}</p>
+      <ol class="steps">
+        {shading.steps.map((step, nth) => (
+          <li key={step} style={{ borderColor: shading.colours[nth] }}>
+            {step}
+          </li>
+        ))}
+      </ol>
+    </details>
+  );
+}
+
+function TurnKey({ turns }: { turns: Turn[] }) {
+  const mouths = turns.flatMap((turn) => turn.mouths);
+  const coming = (waits: boolean) =>
+    mouths.reduce((sum, mouth) => sum + (mouth.must_wait === waits ? mouth.coming : 0), 0);
+  const counts = [
+    ["going", turnColours.going, coming(false)],
+    ["waiting", turnColours.waiting, coming(true)],
+    ["gaps clearing", turnColours.clearing, turns.filter((turn) => turn.is_clearing).length],
+  ] as const;
+  return (
+    <details open aria-label="Turns at gaps">
+      <summary>
+        <b>Turns at gaps</b>
+        <output>{whole(turns.length)}</output>
+      </summary>
+      <ul>
+        {counts.map(([name, color, count]) => (
+          <li key={name} class={count ? "" : "muted"}>
+            <i class="swatch" style={{ color }} />
+            <span>{name}</span>
+            {whole(count)}
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}
+
+export function CrowdKeys({ frame: { density, tolls, turns, fields } }: { frame: Frame }) {
+  return (
+    <>
+      {density && <Steps title="Density" unit="people a square metre" shading={shadings.density} />}
+      {tolls && (
+        <Steps
+          title={`Costs in field ${tolls.field}`}
+          unit="metres added to each metre"
+          shading={shadings.tolls}
+        />
+      )}
+      {overlays.value.costs && !fields.length && <p class="muted">No field has costs to show.</p>}
+      {overlays.value.turns && turns.length > 0 && <TurnKey turns={turns} />}
+    </>
+  );
+}

@@ -1,0 +1,48 @@
+// Draws density, tolls and turns on the map.
+
+import type { Scene } from "../store";
+import { isInView } from "../view/overlays";
+import { OUTLINE, Painter } from "../view/painter";
+import { rowsByColour, Square } from "./squares";
+import { turnMarks } from "./turns";
+
+export class CrowdPainter extends Painter {
+  /** They lie over the members, since a dense crowd hides the ground. */
+  squares({ layers }: Scene): void {
+    for (const layer of layers) {
+      const half = layer.width / 2;
+      // Edges are on whole pixels, or neighbours would have seams.
+      const corner = (x: number, z: number) => this.place(x, z).map(Math.round);
+      for (const { colour, rows } of rowsByColour(layer)) {
+        Object.assign(this.context, { fillStyle: colour, globalAlpha: layer.opacity });
+        for (const row of rows) {
+          const [x, , z] = layer.squares.point(row, Square.middle);
+          const [left = 0, top = 0] = corner(x - half, z - half);
+          const [right = 0, bottom = 0] = corner(x + half, z + half);
+          this.context.fillRect(left, top, right - left, bottom - top);
+        }
+      }
+    }
+  }
+
+  turns(current: Scene): void {
+    const marks = current.frame.turns
+      .filter(({ points }) => points.some((point) => isInView(current, point)))
+      .flatMap((turn) => turnMarks(turn, this.camera.scale));
+    for (const { colour, lines } of marks) {
+      this.context.beginPath();
+      for (const line of lines)
+        for (const [nth, [x, , z]] of line.entries())
+          this.context[nth ? "lineTo" : "moveTo"](...this.place(x, z));
+      this.stroke(OUTLINE, 0.9, 6);
+      this.stroke(colour, 1, 3);
+    }
+    for (const { colour, label } of marks)
+      if (label)
+        this.label(
+          label.text,
+          this.place(label.at[0], label.at[2] + 4 / this.camera.scale),
+          colour,
+        );
+  }
+}
