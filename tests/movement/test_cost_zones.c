@@ -283,6 +283,46 @@ TEST(hundreds_with_goals_of_their_own_all_go_round) {
   }
 }
 
+/* Pillars, marshes and zones anywhere, few fields, and bodies of several widths. */
+static myr_world *random_world(uint64_t *seed, uint32_t side, myr_population_id *id) {
+  static myr_placement placements[40];
+  myr_terrain *terrain = varied_ground(side, side, 1);
+  myr_world_def settings = world_def();
+  settings.field_capacity = 1 + next_random(seed) % 20;
+  for (int32_t i = 0; i < 49; i++) {
+    int32_t x = 14 + i % 7 * 10, z = 14 + i / 7 * 10;
+    uint32_t width = 1 + next_random(seed) % 6, depth = 1 + next_random(seed) % 6;
+    paint(terrain, next_random(seed) % 3 ? 1 : MUD, x, z, x + width, z + depth);
+  }
+  for (uint32_t i = 0; i < COUNT_OF(placements); i++)
+    placements[i] = (myr_placement){at(5, 5 + i * 2), at(92, 5 + i * 7 % 40 * 2), true};
+  myr_world *world = make_world(settings, terrain);
+  myr_population_def def = lone_walker("swarm", placements);
+  def.count = def.capacity = def.placement_count = COUNT_OF(placements);
+  def.radius = (myr_trait){.low = 0.2F, .high = 0.8F};
+  def.avoidance = next_random(seed) % 3;
+  def.route_points = 2 + next_random(seed) % 8;
+  *id = add_swarm(world, def, go_to_goal);
+  return world;
+}
+
+TEST(everybody_arrives_among_random_walls_and_changing_zones) {
+  for (uint64_t run = 32; run < 32 + SEEDS(8); run++) {
+    uint64_t seed = run;
+    myr_population_id id;
+    myr_world *world = random_world(&seed, run % 4 ? 100 : 1200, &id);
+    for (uint32_t tick = 0; count_in_state(world, id, "arrived") < 40; tick++) {
+      float x = random_between(&seed, 0, 90), z = random_between(&seed, 0, 90);
+      if (tick < 8 || (tick < 1200 && tick % 40 == 0))
+        set_zone(world, next_random(&seed) % 8, zone_over(x, z, x + 12, z + 25, tick % 7 * 4));
+      run_ticks(world, 1);
+      if (tick == 60 * 120 || count_in_state(world, id, "failed"))
+        fail_msg("run %u, tick %u: some have failed, or are late", (uint32_t)run, tick);
+    }
+    myr_world_destroy(world);
+  }
+}
+
 TEST(a_crowd_goes_round_a_zone_that_never_stops_moving) {
   const myr_cost_zone core = zone_over(46, 42, 54, 58, 0);
   for (uint32_t by_field = 0; by_field < 2; by_field++) {
@@ -433,6 +473,7 @@ RUN_TESTS(T(fields_agree_with_dijkstra_while_zones_come_move_and_go),
           T(a_zone_is_crossed_where_that_is_cheaper_or_the_goal_is_in_it),
           T(a_zone_for_one_side_parts_those_who_shared_a_field),
           T(hundreds_with_goals_of_their_own_all_go_round),
+          T(everybody_arrives_among_random_walls_and_changing_zones),
           T(a_crowd_goes_round_a_zone_that_never_stops_moving),
           T(only_the_first_zone_allocates_and_a_failure_changes_nothing),
           T(a_walker_does_not_wait_for_fields_that_others_keep),

@@ -170,7 +170,7 @@ myr_flow_reading myr_flow_read(const myr_flow *flow, myr_vec3 position, float ra
                      grid.x - (float)column.x - 0.5F);
   slope z = slope_of(own, beside[MYR_NORTH] & mask, beside[MYR_SOUTH] & mask,
                      grid.z - (float)column.z - 0.5F);
-  if (x.fall + z.fall == 0 && flow->state.is_refreshing && here < MYR_FLOW_NEVER &&
+  if (x.fall + z.fall == 0 && flow->state.is_refreshing && here && here < MYR_FLOW_NEVER &&
       !myr_flow_is_current(flow))
     reading.verdict = MYR_FLOW_ON_THE_WAY; /* and it stands until the wave has passed */
   if (x.fall + z.fall == 0 || ((here & MYR_FLOW_STALE) && myr_flow_is_current(flow)))
