@@ -141,7 +141,8 @@ float myr_view_density(const myr_world *world, const myr_square_query *query, my
 static float toll_at(const void *flow, int32_t column, int32_t row, myr_vec3 middle) {
   (void)column;
   (void)row;
-  return myr_toll_under(flow, middle);
+  myr_tolls tolls = myr_tolls_under(flow, middle);
+  return tolls.crowd + tolls.zones;
 }
 
 float myr_view_tolls(const myr_world *world, uint32_t slot, const myr_square_query *query,

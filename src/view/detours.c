@@ -15,11 +15,12 @@
 
 enum { MOST_FIELD_STEPS = 8192, MOST_BLIND_STEPS = 8, MOST_PATH_CORNERS = 256, MOST_HALVINGS = 7 };
 
-/* A way as far as it has been measured. The last two are in metres. */
+/* A way as far as it has been measured. */
 typedef struct measured_way {
   const myr_flow *flow;
   myr_vec3 at;
-  float length, tolls;
+  float length;
+  myr_tolls tolls;
 } measured_way;
 
 static void walk_to(measured_way *measured, myr_ground ground, myr_vec3 to) {
@@ -29,7 +30,9 @@ static void walk_to(measured_way *measured, myr_ground ground, myr_vec3 to) {
   for (uint32_t i = 0; i < steps; i++) {
     myr_vec3 at = myr_mix3(from, to, ((float)i + 0.5F) / (float)steps);
     at.y = height = myr_ground_nearest_height(ground, myr_raised(myr_flat(at), height));
-    measured->tolls += myr_toll_under(measured->flow, at) * length / (float)steps;
+    myr_tolls here = myr_tolls_under(measured->flow, at);
+    measured->tolls.crowd += here.crowd * length / (float)steps;
+    measured->tolls.zones += here.zones * length / (float)steps;
   }
   measured->length += length;
   measured->at = to;
@@ -152,7 +155,16 @@ static bool has_tolls(const myr_flow *flow) {
   for (uint32_t tile = flow->state.first_tile; tile; tile = flow->store->tiles[tile].following)
     if (flow->store->tiles[tile].highest_toll)
       return true;
-  return false;
+  return myr_flow_heeds_zones(flow);
+}
+
+/* NULL if neither saves a metre, or if the other takes that back. */
+static const char *what_is_avoided(myr_tolls saved) {
+  if (saved.crowd + saved.zones < 1)
+    return NULL;
+  if (saved.crowd >= 1 && saved.zones >= 1)
+    return "the crowd and the game's cost zones";
+  return saved.crowd > saved.zones ? "the crowd" : "the game's cost zones";
 }
 
 /* One that is going to a material is compared with a path to where its field leads. */
@@ -164,17 +176,19 @@ static void explain_detour(const myr_population *p, uint32_t row, myr_pathfinder
       !measure_path(finder, w, row,
                     w->guide[row] & MYR_GUIDE_TO_MATERIAL ? own.at : myr_trip_end(w, row), &best))
     return;
-  float further = own.length - best.length, saved = best.tolls - own.tolls;
-  bool has_cause = saved >= 1;
-  if (further < myr_max(LEAST_METRES, best.length * LEAST_SHARE) * (has_cause ? 1.0F : 2.0F))
+  float further = own.length - best.length;
+  myr_tolls saved = {best.tolls.crowd - own.tolls.crowd, best.tolls.zones - own.tolls.zones};
+  const char *cause = what_is_avoided(saved);
+  if (further < myr_max(LEAST_METRES, best.length * LEAST_SHARE) * (cause ? 1.0F : 2.0F))
     return;
   /* With costly ground or links, the path that is found need not be the shortest, and it never
    * digs. */
   bool is_shortest = own.flow->is_plain && !myr_passage_count(own.flow->terrain);
   myr_text_add(text, "%sIt is going %.0f m further than %s", text->length ? " " : "",
                (double)further, is_shortest ? "the shortest way" : "the cheapest path");
-  if (has_cause)
-    myr_text_add(text, ", where the crowd would cost about %.0f m more", (double)saved);
+  if (cause)
+    myr_text_add(text, ", where %s would cost about %.0f m more", cause,
+                 (double)(myr_max(saved.crowd, 0) + myr_max(saved.zones, 0)));
   myr_text_add(text, ".");
 }
 
@@ -214,6 +228,8 @@ void myr_view_explain_way(const myr_population_view *view, uint32_t row, myr_pat
     myr_text_add(text, "%s", turn);
   else if (w->courses[row].flags & MYR_COURSE_SKIRTS)
     myr_text_add(text, "It is going round bodies that are standing in its way.");
+  else if (w->courses[row].flags & MYR_COURSE_DETOURS)
+    myr_text_add(text, "Its own path crossed a cost zone, so it asked a field for the way.");
   else if (w->guide[row] & MYR_GUIDE_JOINED && myr_flow_of(w, row))
     myr_text_add(text, "It met a crowd, and left its own path for a field.");
   if (myr_flow_of(w, row))

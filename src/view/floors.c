@@ -71,12 +71,16 @@ bool myr_drop_to_floor(const myr_terrain *terrain, float ceiling, myr_vec3 *poin
   return point->y < above;
 }
 
-float myr_toll_under(const myr_flow *flow, myr_vec3 position) {
+myr_tolls myr_tolls_under(const myr_flow *flow, myr_vec3 position) {
+  const myr_flow_store *store = flow->store;
   myr_cell cell = myr_cell_at(flow->terrain, position);
   if (!cell.x)
-    return 0;
-  myr_cell anchor = myr_own_anchor(flow->terrain, flow->state.span, cell, myr_flat(position));
-  uint32_t own = myr_flow_cell(flow, anchor);
-  return flow->store->kind[own] == MYR_FLOW_BLOCKED ? 0
-                                                    : (float)flow->store->toll[own] / MYR_TOLL_UNIT;
+    return (myr_tolls){0, 0};
+  uint32_t own = myr_flow_cell(
+      flow, myr_own_anchor(flow->terrain, flow->state.span, cell, myr_flat(position)));
+  if (store->kind[own] == MYR_FLOW_BLOCKED)
+    return (myr_tolls){0, 0};
+  return (myr_tolls){(float)store->toll[own] / MYR_TOLL_UNIT,
+                     store->state.has_zone_tolls ? (float)store->zone_toll[own] / MYR_FLOW_UNIT
+                                                 : 0};
 }

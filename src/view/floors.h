@@ -37,7 +37,12 @@ float myr_lenient_ceiling(const myr_terrain *terrain, float ceiling);
  * FLT_MAX. False if there is none. The terrain may be NULL. */
 bool myr_drop_to_floor(const myr_terrain *terrain, float ceiling, myr_vec3 *point);
 
-/* The metres that a field adds to each metre that a body walks there. */
-float myr_toll_under(const myr_flow *flow, myr_vec3 position);
+/* Metres that a field adds, for the crowd and for the game's cost zones. */
+typedef struct myr_tolls {
+  float crowd, zones;
+} myr_tolls;
+
+/* For each metre that a body walks there. */
+myr_tolls myr_tolls_under(const myr_flow *flow, myr_vec3 position);
 
 #endif

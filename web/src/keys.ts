@@ -98,7 +98,11 @@ export const overlayKeys: [name: Overlay, key: string, shows: string][] = [
   ["forces", "A", "the selected member's steering forces"],
   ["context", "X", "the selected member's interest and danger"],
   ["density", "7", "how many people there are to a square metre"],
-  ["costs", "8", "what the crowd adds to the costs of the selected member's field"],
+  [
+    "costs",
+    "8",
+    "what the crowd and the game's zones add to the costs of the selected member's field",
+  ],
   ["turns", "9", "whose turn it is at narrow gaps"],
 ];
 

@@ -10,7 +10,7 @@ const going = (route) => ({ root: { type: "move_to", route, within: 3, pack: fal
 const swarm = (name, count, spawn, goal) => ({ name, brain: "go.brain.json", count, spawn, goal });
 
 /** Two rooms. The wall between them is 1 m thick, and open in these rows. */
-function playRooms(t, doorRows, populations, route = "field") {
+function playRooms(t, doorRows, populations, route = "field", more = {}) {
   const rows = Array.from(
     { length: DEPTH },
     (_, z) =>
@@ -19,7 +19,7 @@ function playRooms(t, doorRows, populations, route = "field") {
   const scene = writeFiles(t, {
     "rooms.map": `type octile\nheight ${DEPTH}\nwidth ${WIDTH}\nmap\n${rows.join("\n")}\n`,
     "go.brain.json": going(route),
-    "rooms.scene.json": { tick_rate: 30, map: { file: "rooms.map" }, populations },
+    "rooms.scene.json": { tick_rate: 30, map: { file: "rooms.map" }, populations, ...more },
   });
   return play(t, scene, "--paused");
 }
@@ -157,6 +157,32 @@ test("a detour is told with its true length, and asking changes nothing", async 
   assert.ok(toll > 1 && Math.abs(x - WALL) < 6, `the dearest is ${toll}, at ${x}, ${z}`);
   await unwatched.step(97 * 4);
   assert.equal((await game.get("status")).hash, (await unwatched.get("status")).hash);
+});
+
+test("a cost zone is drawn, and is named as the cause of a detour", async (t) => {
+  const from = [10, 20];
+  const walker = {
+    name: "walker",
+    brain: "go.brain.json",
+    members: [{ position: from, goal: GOAL }],
+  };
+  const costs = [{ area: [28, 16, 33, 24], cost: 6 }];
+  for (const route of ["field", "path"]) {
+    const game = await playRooms(t, [4, 5, 19, 20], [walker], route, { costs });
+    await game.step(20);
+    const { way, position } = await bodyOf(game, 0, 0);
+    const [, further, saved] =
+      way.match(/going (\d+) m .*, where the game's cost zones .* (\d+) m/) ?? [];
+    const at = [position[0], position[2]];
+    assert.ok(Math.abs(further - lengthBy(4, at) + lengthBy(19, at)) < 1.5, way);
+    assert.ok(Math.abs(saved - 5 * 6) <= 2, way);
+    assert.equal(way.startsWith("Its own path crossed a cost zone"), route === "path");
+    const { squares } = await squaresOf(game, { ...whole, toll_spacing: 1 });
+    assert.deepEqual(
+      squares.map((square) => square[3]),
+      Array(4 * 8 + 2).fill(6),
+    );
+  }
 });
 
 test("one that goes round a line of bodies says so", async (t) => {
