@@ -19,6 +19,8 @@ enum {
   MYR_FLOW_TILE_BYTES = MYR_FLOW_AREA * 10
 };
 
+_Static_assert((int)MYR_FLOW_SIDE == MYR_TRAFFIC_SIDE, "the two share their tiles' places");
+
 /* A distance with this bit no longer holds. It compares as very far, and can still be followed. */
 #define MYR_FLOW_STALE 0x80000000U
 #define MYR_FLOW_NEVER (UINT32_MAX - 1) /* the wave has not been here */
@@ -267,7 +269,13 @@ static MYR_FORCE_INLINE void myr_flow_hint(const myr_flow *flow, myr_vec3 positi
   cell = terrain->floors ? myr_in_band(cell, myr_band_at(terrain, cell, position.y)) : cell;
   const uint32_t *own =
       &flow->store->distance[myr_max_u32(myr_flow_cell(flow, cell), MYR_FLOW_SIDE)];
+  const myr_traffic_block *block =
+      flow->state.heeds_crowds ? myr_traffic_at(flow->store->traffic, cell) : NULL;
   for (int32_t line = -1; line <= 1; line++) {
+    if (block) /* as a number, since it may lie outside the array */
+      MYR_HINT((const void *)((uintptr_t)block +
+                              (uintptr_t)(line * (ptrdiff_t)(sizeof *block * MYR_FLOW_SIDE >>
+                                                             flow->store->traffic->shift))));
     MYR_HINT(own + (ptrdiff_t)line * MYR_FLOW_SIDE);
     MYR_HINT(myr_bits_line(flow->clearance->open[0], cell.z + line) + cell.x / 64);
   }

@@ -8,6 +8,7 @@
 #include "ground/ground.h"
 
 enum {
+  MYR_TRAFFIC_SIDE = 32,   /* of a tile, in cells */
   MYR_TRAFFIC_FULL = 4096, /* the `cover` of a block whose area the bodies in it add up to */
   MYR_TOLL_UNIT = 16       /* the toll that doubles the cost of plain ground */
 };
@@ -55,7 +56,7 @@ void myr_traffic_fade(myr_traffic_map *traffic, float radius);
 void myr_traffic_count(myr_traffic_map *traffic, const myr_traffic_bodies *bodies);
 
 static inline uint32_t myr_tile_blocks(const myr_traffic_map *traffic) {
-  return MYR_TILE * MYR_TILE * 4U >> traffic->shift % 8 * 2;
+  return (uint32_t)(MYR_TRAFFIC_SIDE * MYR_TRAFFIC_SIDE) >> traffic->shift % 8 * 2;
 }
 
 /* Row by row; NULL if it has none there. */
@@ -64,8 +65,20 @@ static inline myr_traffic_block *myr_traffic_in(const myr_traffic_map *traffic, 
   return tile ? traffic->blocks + (size_t)(tile - 1) * myr_tile_blocks(traffic) : NULL;
 }
 
+/* These two take any cell of the terrain or its border. */
+static inline uint32_t myr_traffic_place(const myr_traffic_map *traffic, myr_cell cell) {
+  return (uint32_t)cell.z / MYR_TRAFFIC_SIDE * traffic->tiles_across +
+         (uint32_t)cell.x / MYR_TRAFFIC_SIDE;
+}
+
 /* NULL where it is not kept. */
-const myr_traffic_block *myr_traffic_at(const myr_traffic_map *traffic, myr_cell cell);
+static MYR_FORCE_INLINE myr_traffic_block *myr_traffic_at(const myr_traffic_map *traffic,
+                                                          myr_cell cell) {
+  myr_traffic_block *first = myr_traffic_in(traffic, myr_traffic_place(traffic, cell));
+  uint32_t x = (uint32_t)cell.x % MYR_TRAFFIC_SIDE >> traffic->shift,
+           z = (uint32_t)cell.z % MYR_TRAFFIC_SIDE >> traffic->shift;
+  return first ? first + (size_t)z * (MYR_TRAFFIC_SIDE >> traffic->shift) + x : NULL;
+}
 
 /* What a block adds to the cost of going through it along `way`, which is a unit vector or zero.
  * Plain ground costs 1. */

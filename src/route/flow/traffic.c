@@ -81,22 +81,6 @@ void myr_traffic_fade(myr_traffic_map *traffic, float radius) {
                                faded(b[i].flow_x, kept), faded(b[i].flow_z, kept)};
 }
 
-static uint32_t place_of_cell(const myr_traffic_map *traffic, myr_cell cell) {
-  return (uint32_t)(cell.z >> MYR_FLOW_BITS) * traffic->tiles_across +
-         (uint32_t)(cell.x >> MYR_FLOW_BITS);
-}
-
-static myr_traffic_block *block_of_cell(const myr_traffic_map *traffic, myr_cell cell) {
-  myr_traffic_block *first = myr_traffic_in(traffic, place_of_cell(traffic, cell));
-  uint32_t x = (uint32_t)cell.x % MYR_FLOW_SIDE >> traffic->shift,
-           z = (uint32_t)cell.z % MYR_FLOW_SIDE >> traffic->shift;
-  return first ? first + (z << (MYR_FLOW_BITS - traffic->shift)) + x : NULL;
-}
-
-const myr_traffic_block *myr_traffic_at(const myr_traffic_map *traffic, myr_cell cell) {
-  return traffic->tile_count ? block_of_cell(traffic, cell) : NULL;
-}
-
 static void keep_tile(myr_traffic_map *traffic, uint32_t place) {
   if (!traffic->tile_at[place] && traffic->tile_count < most_tiles(traffic)) {
     traffic->tile_at[place] = ++traffic->tile_count;
@@ -127,10 +111,20 @@ static MYR_FORCE_INLINE void spread_load(const myr_traffic_map *traffic, myr_vec
   float x = myr_max(at.x * per_cell - 0.5F, 0), z = myr_max(at.z * per_cell - 0.5F, 0);
   myr_cell first = {(int32_t)x, (int32_t)z};
   float east = x - (float)first.x, south = z - (float)first.z;
+  myr_cell corner = {first.x * side, first.z * side};
+  if (corner.x % MYR_FLOW_SIDE + side < MYR_FLOW_SIDE &&
+      corner.z % MYR_FLOW_SIDE + side < MYR_FLOW_SIDE && corner.x <= traffic->terrain->width &&
+      corner.z <= traffic->terrain->depth) { /* as usual, all are in one tile */
+    myr_traffic_block *b = myr_traffic_at(traffic, corner);
+    for (int32_t i = 0; b && i < 4; i++)
+      add_share(b + i % 2 + i / 2 * (MYR_FLOW_SIDE >> traffic->shift), l,
+                (i % 2 ? east : 1 - east) * (i / 2 ? south : 1 - south));
+    return;
+  }
   for (int32_t i = 0; i < 4; i++) {
     myr_cell cell = {(first.x + i % 2) * side, (first.z + i / 2) * side};
     if (cell.x <= traffic->terrain->width && cell.z <= traffic->terrain->depth)
-      add_share(block_of_cell(traffic, cell), l,
+      add_share(myr_traffic_at(traffic, cell), l,
                 (i % 2 ? east : 1 - east) * (i / 2 ? south : 1 - south));
   }
 }
@@ -162,7 +156,7 @@ void myr_traffic_count(myr_traffic_map *traffic, const myr_traffic_bodies *b) {
   for (uint32_t row = 0; row < b->count; row++) {
     myr_vec3 position = {b->x[row], b->y[row], b->z[row]};
     myr_cell cell = myr_cell_at(terrain, position);
-    uint32_t place = place_of_cell(traffic, cell);
+    uint32_t place = myr_traffic_place(traffic, cell);
     if (cell.x && b->touches[row] & (MYR_TOUCHES_BODY | MYR_HEEDS_BODY))
       keep_tile(traffic, place);
     if (!cell.x || !traffic->tile_at[place])
@@ -181,22 +175,27 @@ float myr_crowd_cost(myr_traffic_block block, myr_vec2 way) {
          MYR_TRAFFIC_FULL;
 }
 
-static float cover_at(const myr_traffic_map *traffic, myr_cell cell, int32_t dx, int32_t dz,
-                      float otherwise) {
-  cell = (myr_cell){cell.x + dx, cell.z + dz};
-  const myr_traffic_block *b =
-      myr_is_open_cell(traffic->terrain, cell.x, cell.z) ? block_of_cell(traffic, cell) : NULL;
-  return b ? (float)b->cover : otherwise;
+/* A wall is taken to be as crowded as the block itself, so that it draws nobody. */
+static MYR_FORCE_INLINE int32_t cover_beside(const myr_traffic_map *traffic,
+                                             const myr_traffic_block *here, myr_cell cell,
+                                             int32_t dx, int32_t dz) {
+  myr_cell beside = {cell.x + dx * (1 << traffic->shift), cell.z + dz * (1 << traffic->shift)};
+  if (!myr_is_open_cell(traffic->terrain, beside.x, beside.z))
+    return here->cover;
+  const myr_traffic_block *b = ((beside.x ^ cell.x) | (beside.z ^ cell.z)) < MYR_FLOW_SIDE
+                                   ? here + dx + dz * (MYR_FLOW_SIDE >> traffic->shift)
+                                   : myr_traffic_at(traffic, beside);
+  return (b ? b : here)->cover;
 }
 
 myr_vec2 myr_ease_off_crowd(const myr_traffic_map *traffic, myr_cell cell, myr_vec2 way) {
   const myr_traffic_block *here = myr_traffic_at(traffic, cell);
   if (!here)
     return way;
-  int32_t s = 1 << traffic->shift;
-  float own = here->cover;
-  float x = cover_at(traffic, cell, -s, 0, own) - cover_at(traffic, cell, s, 0, own),
-        z = cover_at(traffic, cell, 0, -s, own) - cover_at(traffic, cell, 0, s, own);
+  float x = (float)(cover_beside(traffic, here, cell, -1, 0) -
+                    cover_beside(traffic, here, cell, 1, 0)),
+        z = (float)(cover_beside(traffic, here, cell, 0, -1) -
+                    cover_beside(traffic, here, cell, 0, 1));
   float right =
       myr_clamp((z * way.x - x * way.z) * (EASING / MYR_TRAFFIC_FULL), -MOST_EASING, MOST_EASING);
   float scale = 1 / myr_length(1, right);

@@ -22,6 +22,8 @@ static void attend(const steering *s, const uint32_t *rows, uint32_t count) {
   for (uint32_t i = 0; i < count; i++)
     if (!myr_flow_of(w, rows[i]))
       myr_route_prefetch(w, rows[i]);
+    else
+      MYR_PREFETCH(&w->trips[rows[i]].best);
   for (uint32_t i = 0; i < count; i++) {
     myr_hint_flow_ahead(w, rows, i, count);
     if (myr_flow_of(w, rows[i]))

@@ -83,8 +83,8 @@ static void aim(const myr_walkers *w, uint32_t row, myr_flow_reading reading) {
   float cell = w->foreseen.terrain->cell_size;
   bool goes_straight =
       reading.verdict == MYR_FLOW_AT_GOAL && !(w->guide[row] & MYR_GUIDE_TO_MATERIAL);
-  float had_left = myr_distance_to_waypoint(w, row);
-  myr_vec2 had_way = myr_walk_direction(w, row);
+  myr_vec2 had_way = {w->way_x[row] - w->x[row], w->way_z[row] - w->z[row]};
+  float had_left = myr_length2(had_way);
   w->way_x[row] =
       goes_straight ? w->trips[row].destination.x : w->x[row] + reading.direction.x * cell;
   w->way_z[row] =
@@ -95,7 +95,8 @@ static void aim(const myr_walkers *w, uint32_t row, myr_flow_reading reading) {
     aim_far(w, row, reading, step);
   /* Moving the waypoint on takes nothing from its progress, but turning to and fro among others
    * does. */
-  float turned = w->met[row] ? 1 - myr_dot2(had_way, reading.direction) : 0;
+  float turned = myr_truth(w->met[row]) *
+                 (1 - myr_dot2(had_way, reading.direction) / myr_max(had_left, 1e-9F));
   w->trips[row].best += myr_distance_to_waypoint(w, row) - had_left -
                         (goes_straight ? 0 : turned * w->radius[row] * 2);
 }

@@ -25,7 +25,7 @@ typedef struct tally {
 } tally;
 
 static uint32_t bin_of(float coordinate) {
-  return (uint32_t)myr_floor(coordinate * (1 / BIN_WIDTH));
+  return (uint32_t)(int32_t)(coordinate * (1 / BIN_WIDTH) + MYR_MAX_PLACE);
 }
 
 /* How far from a mouth its queue may reach. */
