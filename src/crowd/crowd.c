@@ -106,11 +106,31 @@ static void move_range(void *data, uint32_t begin, uint32_t end) {
   myr_move_bodies(g->pass, g->bodies, begin, end);
 }
 
+static uint32_t count_faster(const myr_crowd_pass *pass, float speed) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < pass->group_count; i++) {
+    const myr_bodies *b = myr_group_of(pass, i << MYR_BODY_ROW_BITS);
+    const float *x = b->want_x, *z = b->want_z;
+    for (size_t row = 0, rows = b->ghosts ? 0 : b->count; row < rows; row++)
+      count += x[row] * x[row] + z[row] * z[row] > speed * speed;
+  }
+  return count;
+}
+
+/* Looking further ahead widens everybody's cells, so a few fast bodies are swept instead. */
+static float choose_closing(const myr_crowd_pass *pass) {
+  enum { ONE_IN = 64 };
+  float needed = pass->fastest * pass->dt * 2, closing = pass->cell_radius * 0.6F;
+  while (closing < myr_min(needed, pass->cell_radius * 2) &&
+         count_faster(pass, closing / 2 / pass->dt) > pass->index.count / ONE_IN)
+    closing *= 1.5F;
+  return myr_min(needed, closing);
+}
+
 static void step_once(myr_crowd_pass *pass) {
   myr_crowd *crowd = pass->crowd;
   float widest = pass->cell_radius * 2;
-  pass->closing = myr_min(pass->fastest * pass->dt * 2,
-                          pass->cell_radius * 2); /* capped, to keep cells small */
+  pass->closing = choose_closing(pass);
   crowd->excess = myr_sort_bodies(
       pass, myr_max(widest * MYR_CONTACT_REACH, widest * MYR_CLOSEST_APPROACH + pass->closing),
       MYR_CONTACT_REACH, MYR_BODIES_PER_CELL, false);

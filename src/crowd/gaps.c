@@ -125,7 +125,7 @@ static uint32_t trace_to_mouth(gauge g, myr_gap *gap, myr_vec2 way, uint32_t mou
 
 uint32_t myr_trace_gap(myr_ground ground, myr_waist waist, float radius, myr_gap *gap) {
   gauge g = {ground, radius};
-  *gap = (myr_gap){{waist.middle}, .width = waist.width, .radius = radius};
+  *gap = (myr_gap){{waist.middle}, waist.middle, .width = waist.width, .radius = radius};
   uint32_t steps = trace_to_mouth(g, gap, myr_scale2(waist.along, -1), 0, MYR_GAP_POINTS / 2);
   for (uint32_t i = 0; i * 2 < gap->last; i++) {
     myr_vec3 swapped = gap->points[i];
@@ -159,6 +159,11 @@ static bool rolls_round(gauge g, myr_waist waist, int32_t side) {
 bool myr_has_way_round(myr_ground ground, myr_waist waist, float radius) {
   return rolls_round((gauge){ground, radius}, waist, 1) ||
          rolls_round((gauge){ground, radius}, waist, -1);
+}
+
+bool myr_has_widened(myr_ground ground, const myr_gap *gap) {
+  return waist_at((gauge){ground, gap->radius}, gap->waist, gap->width * FLARE + gap->radius)
+             .width == FLT_MAX;
 }
 
 bool myr_is_in_gap(const myr_gap *gap, myr_vec3 at, float storey, myr_vec2 *along) {

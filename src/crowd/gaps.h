@@ -18,9 +18,10 @@ typedef struct myr_mouth {
 /* Plain data, with no padding. */
 typedef struct myr_gap {
   myr_vec3 points[MYR_GAP_POINTS]; /* along its middle, from mouth 0 to mouth 1 */
-  uint32_t last;                   /* of those */
-  float width, length;             /* in metres; the width is at its narrowest */
-  float radius;                    /* of the body that it was measured for */
+  myr_vec3 waist;
+  uint32_t last;       /* of those */
+  float width, length; /* in metres; the width is at its narrowest */
+  float radius;        /* of the body that it was measured for */
   myr_mouth mouths[2];
 } myr_gap;
 
@@ -43,6 +44,9 @@ bool myr_has_way_round(myr_ground ground, myr_waist waist, float radius);
 /* Follows the walls both ways from a waist, until they open out. Mouth 0 is behind it. Returns the
  * number of places that it measured. */
 uint32_t myr_trace_gap(myr_ground ground, myr_waist waist, float radius, myr_gap *gap);
+
+/* Whether the walls have been changed so that it is no longer narrow. */
+bool myr_has_widened(myr_ground ground, const myr_gap *gap);
 
 /* Whether a point is between its mouths. If so, `*along` is the way to mouth 1. */
 bool myr_is_in_gap(const myr_gap *gap, myr_vec3 at, float storey, myr_vec2 *along);

@@ -6,6 +6,7 @@
 enum {
   MOST_ROLLS = 512, /* each is the body's radius */
   LOOK_STEPS = 64,  /* for which the straight way is searched */
+  BLIND_ROLLS = 8,
   MOST_WORK = 8192,
   CLEAR_STEPS = 4 /* that must be open beyond the bodies */
 };
@@ -99,8 +100,10 @@ static myr_skirt roll_both_ways(roller *r, myr_vec3 hit, myr_vec2 way, myr_vec3 
   trail trails[] = {starts[0], starts[1]};
   uint32_t next_look[] = {0, 0};
   float distance = myr_distance(myr_flat(hit), r->query->target);
-  for (uint32_t i = 0; i < MOST_ROLLS * 2 && r->work < MOST_WORK && roll_on(r, &trails[i % 2]);
-       i++) {
+  /* Where only the host knows the walls, any longer way might lead through one. */
+  uint32_t most =
+      r->pass->ground.has_host_routes && !r->pass->ground.terrain ? BLIND_ROLLS : MOST_ROLLS;
+  for (uint32_t i = 0; i < most * 2 && r->work < MOST_WORK && roll_on(r, &trails[i % 2]); i++) {
     uint32_t before = r->work;
     if (i < next_look[i % 2])
       continue;

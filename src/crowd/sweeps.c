@@ -46,15 +46,18 @@ static bool shorten_step(void *context, const myr_body *other) {
   return true;
 }
 
+/* A faster body that comes from further off sweeps against this one. */
 static void sweep_body(const myr_crowd_pass *pass, flight f) {
   const myr_bodies *b = f.body.group;
   uint32_t row = f.body.row;
   myr_ground ground = myr_ground_at(pass->ground, myr_height_of(&f.body));
   bool slides = myr_ground_slide(&ground, f.body.at, &f.step, f.body.radius);
   myr_vec3 middle = myr_raised(myr_along2(f.body.at, f.step, 0.5F), myr_height_of(&f.body));
-  myr_visit_bodies(pass, &f.body, middle,
-                   myr_length2(f.step) / 2 + f.body.radius + pass->fastest * pass->dt, shorten_step,
-                   &f);
+  myr_visit_bodies(
+      pass, &f.body, middle,
+      myr_length2(f.step) / 2 + f.body.radius +
+          myr_min(pass->fastest * pass->dt, myr_max(myr_length2(f.step), pass->closing)),
+      shorten_step, &f);
   if (f.share >= 1)
     return;
   b->vx[row] = f.step.x * f.share / pass->dt;
@@ -63,17 +66,18 @@ static void sweep_body(const myr_crowd_pass *pass, flight f) {
 }
 
 void myr_sweep_fast_bodies(const myr_crowd_pass *pass) {
+  float limit = pass->closing / 2 / pass->dt;
   if (pass->fastest * pass->dt * 2 <= pass->closing)
     return;
   for (uint32_t group = 0; group < pass->group_count; group++) {
     const myr_bodies *b = myr_group_of(pass, group << MYR_BODY_ROW_BITS);
     for (uint32_t row = 0; !b->frozen && !b->ghosts && row < b->count; row++) {
-      flight f = {myr_body_in(pass, group, row), .dt = pass->dt, .share = 1};
-      f.step = step_of(&f.body, pass->dt);
-      /* A wall can turn even a short step into a neighbour. */
-      float longest = b->touches[row] & MYR_TOUCHES_BODY ? f.body.radius * 0.2F : pass->closing / 2;
-      if (myr_dot2(f.step, f.step) > longest * longest)
-        sweep_body(pass, f);
+      /* Its wish counts and not its step, since a wall can turn even a short one into a neighbour.
+       */
+      if (b->want_x[row] * b->want_x[row] + b->want_z[row] * b->want_z[row] <= limit * limit)
+        continue;
+      myr_body body = myr_body_in(pass, group, row);
+      sweep_body(pass, (flight){body, step_of(&body, pass->dt), pass->dt, 1});
     }
   }
 }

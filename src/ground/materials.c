@@ -58,6 +58,7 @@ myr_status myr_take_materials(myr_terrain *terrain, const myr_material_def *mate
     m->size = sizeof *m;
     m->name = terrain->material_names[i] = myr_arena_string(&terrain->arena, m->name);
     terrain->has_costs |= !m->solid && m->cost != 1;
+    terrain->top_speed = myr_max(terrain->top_speed, m->speed);
     terrain->has_speeds |= !m->solid && m->speed != 1;
     terrain->has_danger |= m->danger > 0;
     breaks |= m->hit_points > 0;

@@ -90,6 +90,7 @@ struct myr_terrain {
   myr_material_def *materials;
   const char **material_names; /* ended by NULL */
   uint32_t material_count;
+  float top_speed;                        /* the greatest of the materials' */
   bool has_costs, has_speeds, has_danger; /* some material is not plain in that way */
   uint8_t *hazards; /* with has_danger: how many dangerous cells each square of MYR_PATCH has */
   uint32_t patches_across;

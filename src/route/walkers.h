@@ -50,16 +50,14 @@ typedef struct myr_course {
 } myr_course;
 
 enum {
-  MYR_COURSE_BY_PATH = 1, /* until its field is ready, or since it has none */
-  MYR_COURSE_LOOSE = 2,   /* its point cannot be reached, so `within` counts through walls */
-  MYR_COURSE_CROWDED = 4  /* others have been in its way */
-  ,
-  MYR_COURSE_SKIRTS = 8,        /* its waypoint is on a way round standing bodies */
-  MYR_COURSE_HAS_SKIRTED = 16,  /* it has just reached such a one, and may need another */
-  MYR_COURSE_LAYS_CORRIDOR = 32 /* its path is to be added to its field, though that holds it */
-  ,
-  MYR_COURSE_ZONES_SEEN = 64, /* its way has been held against the cost zones */
-  MYR_COURSE_DETOURS = 128,   /* it crossed one, so it took a field, or has kept a field's way */
+  MYR_COURSE_BY_PATH = 1,        /* until its field is ready, or since it has none */
+  MYR_COURSE_LOOSE = 2,          /* its point cannot be reached, so `within` counts through walls */
+  MYR_COURSE_CROWDED = 4,        /* others have been in its way */
+  MYR_COURSE_SKIRTS = 8,         /* its waypoint is on a way round standing bodies */
+  MYR_COURSE_HAS_SKIRTED = 16,   /* it has just reached such a one, and may need another */
+  MYR_COURSE_LAYS_CORRIDOR = 32, /* its path is to be added to its field, though that holds it */
+  MYR_COURSE_ZONES_SEEN = 64,    /* its way has been held against the cost zones */
+  MYR_COURSE_DETOURS = 128,      /* it crossed one, so it took a field, or has kept a field's way */
   MYR_COURSE_ZONES = MYR_COURSE_ZONES_SEEN | MYR_COURSE_DETOURS
 };
 

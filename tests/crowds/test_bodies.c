@@ -106,6 +106,25 @@ TEST(a_door_that_bodies_plug_is_left_for_another) {
   check_way_past(terrain, 5, at(20, 30), at(40, 30), 60);
 }
 
+TEST(a_chaser_gets_past_a_line_while_its_quarry_strolls) {
+  for (int by_field = 0; by_field < 2; by_field++) {
+    myr_world *world = make_world(world_def(), open_ground(80, 60, 1));
+    myr_subject quarry = add_marker(world, "quarry", at(60, 30));
+    stand_in_line(at(40, 20), at(40, 39.4F));
+    add_standing(world, 5);
+    myr_population_id chaser =
+        add_one(world, swarm_def(1), at(30, 30), at(0, 0),
+                by_field ? "{`root`: {`type`: `move_to`, `point`: `quarry`, `route`: `field`}}"
+                         : "{`root`: {`type`: `move_to`, `point`: `quarry`}}");
+    for (int tick = 0; tick < 60 * 45; tick++) {
+      assert_ok(myr_member_teleport(world, quarry, at(60, 30 + sinf(tick / 120.0F))));
+      run_ticks(world, 1);
+    }
+    assert_between(inspect(world, member(world, chaser, 0)).position.x, 55, 65);
+    myr_world_destroy(world);
+  }
+}
+
 static myr_terrain *corridor(void) {
   myr_terrain *terrain = open_ground(30, 11, 1);
   add_wall(terrain, 10, 0, 20, 5);
@@ -321,7 +340,8 @@ TEST(context_steering_gets_round_a_long_wall) {
 
 RUN_TESTS(T(a_post_beside_a_wall_is_passed_on_the_open_side), T(a_line_is_passed_by_its_open_end),
           T(a_hollow_of_bodies_is_left_with_or_without_a_map),
-          T(a_door_that_bodies_plug_is_left_for_another), T(those_at_rest_make_way),
+          T(a_door_that_bodies_plug_is_left_for_another),
+          T(a_chaser_gets_past_a_line_while_its_quarry_strolls), T(those_at_rest_make_way),
           T(three_meet_three_in_a_corridor_one_body_wide),
           T(two_crowds_take_turns_in_a_winding_corridor), T(a_mouse_and_an_ogre_pass_in_a_door),
           T(no_runner_passes_a_closed_line_at_any_speed_or_tick_rate),

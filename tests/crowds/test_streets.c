@@ -128,6 +128,16 @@ TEST(those_who_wait_their_turn_stand_clear_say_so_and_get_one) {
   myr_world_destroy(world);
 }
 
+TEST(turns_end_when_the_wall_comes_down) {
+  myr_world *world = open_street("1 m, two ways", false);
+  run_seconds(world, 20);
+  assert_ok(myr_world_fill(world, (myr_area){29, 0, 31, 40}, MYR_GROUND));
+  run_seconds(world, 32);
+  assert_int_equal(
+      live(world, myr_world_population(world, 0)) + live(world, myr_world_population(world, 1)), 0);
+  myr_world_destroy(world);
+}
+
 /* A member has chosen a door once it is within 3 m of it. */
 TEST(a_crowd_shares_three_doors_and_few_change_their_minds) {
   myr_world *world = open_street("three doors", false);
@@ -152,7 +162,8 @@ TEST(a_crowd_shares_three_doors_and_few_change_their_minds) {
   myr_world_destroy(world);
 }
 
-RUN_TESTS(T(everybody_leaves_in_time_by_field_or_path_with_or_without_anticipating),
+RUN_TESTS(T(turns_end_when_the_wall_comes_down),
+          T(everybody_leaves_in_time_by_field_or_path_with_or_without_anticipating),
           T(a_door_passes_people_alike_at_any_tick_rate), T(flow_rises_in_proportion_to_width),
           T(the_hash_is_the_same_at_any_width_and_on_two_threads),
           T(turns_and_tolls_are_saved_and_rolled_back),

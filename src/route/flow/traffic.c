@@ -157,7 +157,7 @@ void myr_traffic_count(myr_traffic_map *traffic, const myr_traffic_bodies *b) {
     myr_vec3 position = {b->x[row], b->y[row], b->z[row]};
     myr_cell cell = myr_cell_at(terrain, position);
     uint32_t place = myr_traffic_place(traffic, cell);
-    if (cell.x && b->touches[row] & (MYR_TOUCHES_BODY | MYR_HEEDS_BODY))
+    if (cell.x && b->touches[row] & MYR_TOUCHES_BODY)
       keep_tile(traffic, place);
     if (!cell.x || !traffic->tile_at[place])
       continue;

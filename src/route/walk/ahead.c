@@ -33,6 +33,7 @@ void myr_walk_skirt(const myr_walkers *w, uint32_t row, myr_vec3 corner) {
   w->trips[row].flags &= (uint8_t)~MYR_TRIP_ROUTED;
   myr_plan_crossing(w, row, MYR_NONE);
   w->courses[row].flags |= MYR_COURSE_SKIRTS;
+  w->trips[row].stalled = 0;
   myr_walk_head_for(w, row, corner);
 }
 

@@ -245,14 +245,22 @@ static void take_order(const myr_walkers *w, uint32_t row, const myr_walk *walk,
       w->pool.rises[first + i] =
           myr_clamp(w->pool.rises[first + i] + (myr_trip_end(w, row).y - to.y), -MYR_MAX_PLACE,
                     MYR_MAX_PLACE);
+  /* One whose point has only drifted is still held up by whatever held it up before. */
+  bool carries_on = goes_on && w->status[row] == MYR_WALK_MOVING &&
+                    !(walk->flags & MYR_WALK_FLAG_DIRECT) &&
+                    myr_distance(myr_flat(to), trip->destination) <=
+                        myr_distance(myr_flat(to), myr_walker_at(w, row)) * 0.2F;
+  float progress = trip->best - myr_distance_to_waypoint(w, row);
+  uint8_t kept =
+      carries_on ? w->courses[row].flags & (MYR_COURSE_CROWDED | MYR_COURSE_HAS_SKIRTED) : 0;
   w->guide[row] = guide;
-  w->courses[row] = (myr_course){goes_on && myr_flow_of(w, row) ? w->courses[row].field : 0, 0};
+  w->courses[row] = (myr_course){goes_on && myr_flow_of(w, row) ? w->courses[row].field : 0, kept};
   set_trip_end(w, row, to);
   trip->within = within;
-  trip->stalled = 0;
+  trip->stalled = carries_on ? trip->stalled : 0;
   trip->flags =
       (uint8_t)((trip->flags & MYR_TRIP_ROUTED) | (walk->flags & WALK_FLAGS) | MYR_TRIP_ACTIVE);
-  w->met[row] = 0;
+  w->met[row] = carries_on ? w->met[row] : 0;
   if (stays)
     return;
   w->pack[row] = packs ? myr_pack_tag(w, to) : 0;
@@ -260,6 +268,8 @@ static void take_order(const myr_walkers *w, uint32_t row, const myr_walk *walk,
     myr_walk_end(w, row, MYR_WALK_ARRIVED);
   else
     myr_walk_find_way(w, row, was_active);
+  if (carries_on)
+    trip->best = myr_distance_to_waypoint(w, row) + progress;
   /* A point that moves will be further on by the next step, so stopping short would never do. */
   if (was_active && w->status[row] == MYR_WALK_MOVING && !myr_heads_for_passage(w, row) &&
       myr_walk_is_on_last_leg(w, row))

@@ -90,9 +90,10 @@ static void aim(const myr_walkers *w, uint32_t row, myr_flow_reading reading) {
   w->way_z[row] =
       goes_straight ? w->trips[row].destination.z : w->z[row] + reading.direction.z * cell;
   w->near[row] = goes_straight ? w->trips[row].within : cell * (1 - STRIDE);
-  float step = myr_seconds(*w->tick_length) * myr_top_speed(w, row);
-  if (!goes_straight && step > w->near[row])
-    aim_far(w, row, reading, step);
+  float dt = myr_seconds(*w->tick_length);
+  if (!goes_straight && dt * w->speed[row] * w->ground.terrain->top_speed > w->near[row] &&
+      dt * myr_top_speed(w, row) > w->near[row])
+    aim_far(w, row, reading, dt * myr_top_speed(w, row));
   /* Moving the waypoint on takes nothing from its progress, but turning to and fro among others
    * does. */
   float turned = myr_truth(w->met[row]) *
@@ -110,12 +111,18 @@ void myr_walk_along_flow(const myr_walkers *w, uint32_t row) {
     aim(w, row, reading);
 }
 
+/* One that is getting on reads its field as it goes. */
 bool myr_walk_review_flow(const myr_walkers *w, uint32_t row) {
-  myr_flow_reading reading = read_own_field(w, row);
   myr_vec3 goal = w->flows->slots[w->courses[row].field - 1].key.destination,
            own = myr_trip_end(w, row);
-  aim(w, row, reading);
-  return reading.verdict == MYR_FLOW_UNREACHED || goal.x != own.x || goal.z != own.z ||
+  bool is_unreached = false;
+  if (w->trips[row].stalled > 0) {
+    myr_flow_reading reading = read_own_field(w, row);
+    is_unreached = reading.verdict == MYR_FLOW_UNREACHED;
+    aim(w, row, reading);
+  }
+
+  return is_unreached || goal.x != own.x || goal.z != own.z ||
          (myr_ground_has_floors(w->ground) && goal.y != own.y) || myr_walk_is_near_the_end(w, row);
 }
 

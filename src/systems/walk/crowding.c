@@ -73,13 +73,21 @@ typedef struct demand {
   uint32_t wanting, joins_left;
 } demand;
 
+static bool has_field_to_spare(const myr_flow_pool *pool) {
+  uint32_t in_use = 0;
+  for (uint32_t slot = 0; slot < pool->state.top; slot++)
+    in_use += myr_flow_in(pool, slot) != NULL;
+  return in_use < MANY_FIELDS && myr_flow_pool_building(pool) < MANY_BUILDING;
+}
+
 static void join_field(const myr_population *p, uint32_t row, demand *d) {
   const myr_walkers *w = myr_walkers_of(p);
   myr_flow_pool *pool = &myr_routing_of(p->world)->flows;
   uint32_t slot = myr_fitting_field(w, row);
-  if (slot == MYR_NONE && pool->state.top < MANY_FIELDS &&
-      myr_flow_pool_building(pool) < MANY_BUILDING &&
-      (d->sharers[goal_number(w, row)] >= LEAST_SHARERS || w->trips[row].stalled >= LONE_STALL))
+  d->joins_left--;
+  if (slot == MYR_NONE &&
+      (d->sharers[goal_number(w, row)] >= LEAST_SHARERS || w->trips[row].stalled >= LONE_STALL) &&
+      has_field_to_spare(pool))
     slot = myr_flow_pool_open(pool, myr_walk_flow_key(w, row), p->radius[row]);
   if (slot == MYR_NONE)
     return;
@@ -88,7 +96,6 @@ static void join_field(const myr_population *p, uint32_t row, demand *d) {
       myr_flow_store_room(flow->store) >= pool->whole_count)
     myr_flow_cover_all(flow);
   myr_walk_join_field(w, row, flow);
-  d->joins_left--;
 }
 
 static void count_sharers(const myr_population *p, demand *d) {
@@ -104,8 +111,9 @@ static void count_sharers(const myr_population *p, demand *d) {
 /* One that gets none asks again when it is next in somebody's way. */
 static void serve_sharers(const myr_population *p, demand *d) {
   const myr_walkers *w = myr_walkers_of(p);
-  for (uint32_t row = 0, live = p->state.paused ? 0 : myr_live(p); row < live && d->joins_left;
-       row++)
+  uint32_t live = p->state.paused ? 0 : myr_live(p),
+           row = myr_pick(myr_draw(p->world, 0, MYR_DRAW_TURN), live);
+  for (uint32_t left = live; left && d->joins_left; left--, row = row + 1 < live ? row + 1 : 0)
     if (wants_field(w, row)) {
       join_field(p, row, d);
       w->courses[row].flags &= w->guide[row] ? UINT8_MAX : (uint8_t)~MYR_COURSE_CROWDED;

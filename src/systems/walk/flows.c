@@ -108,7 +108,7 @@ static uint32_t open_field(const myr_population *p, uint32_t row, census *c) {
     slot = myr_flow_pool_open(pool, key, p->radius[row]);
   if (slot == MYR_NONE && own && !c->is_exact[own->number + 1] && own->state.span == key.span &&
       own->state.keys == key.keys && !own->state.has_new_goals &&
-      !(own->state.is_restarting && own->state.phase != MYR_FLOW_IDLE))
+      (myr_flow_is_ready(own) || !own->state.is_restarting))
     myr_flow_pool_retarget(pool, slot = own->number, key, p->radius[row]);
   c->held[(uint8_t)(slot + 1)] = c->is_exact[(uint8_t)(slot + 1)] = true;
   return slot;

@@ -23,7 +23,7 @@ typedef struct hold_up {
   myr_body body;
   myr_vec2 way;
   float own_pack;
-  bool has_oncoming, has_standing;
+  bool has_company, has_oncoming, has_standing;
   float other_radius; /* the largest of those ahead */
 } hold_up;
 
@@ -41,6 +41,7 @@ static bool is_stranger_ahead(const hold_up *h, const myr_body *other) {
 static bool note_body_ahead(void *context, const myr_body *other) {
   hold_up *h = context;
   h->other_radius = myr_max(h->other_radius, is_ahead(h, other) ? other->radius : 0);
+  h->has_company = true;
   h->has_standing |= is_stranger_ahead(h, other);
   h->has_oncoming |= is_ahead(h, other) && myr_dot2(myr_unit2(myr_wish_of(other)), h->way) < -0.7F;
   return true;
@@ -108,6 +109,8 @@ static void look_at_hold_up(myr_population *p, uint32_t group, uint32_t row, eff
   myr_visit_bodies(pass, &h.body, myr_position(p, row), p->radius[row] * 2, note_body_ahead, &h);
 
   w->courses[row].flags &= (uint8_t)~MYR_COURSE_HAS_SKIRTED;
+  if (!h.has_company && p->touched[row] & MYR_TOUCHES_WALL) /* whoever brushed it has gone */
+    w->met[row] &= (uint8_t)~MYR_MET_BODY;
   if ((h.has_standing || has_skirted) && e->rolls < ROLLS_A_TICK &&
       try_skirt(p, &h, has_skirted, e))
     return;

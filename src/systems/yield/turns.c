@@ -157,6 +157,8 @@ static void heed_turns(const myr_population *p, uint32_t row, uint64_t near, tal
     return;
   for (; near; near &= near - 1) {
     uint32_t i = myr_lowest_bit(near);
+    if (!(turns[i].layers & p->def.layers))
+      continue;
     myr_vec2 along;
     if (myr_is_in_gap(&turns[i].gap, myr_position(p, row), myr_ground_storey(w->ground), &along) ||
         is_stuck_in_mouth(w, row, &turns[i].gap, &along)) {
@@ -212,7 +214,8 @@ void myr_take_turns(myr_world *world) {
   }
   for (uint32_t i = all->turn_count; i--;) {
     change_turn(&all->turns[i], &tallies[i], myr_seconds(world->dt));
-    if (all->turns[i].idle > KEPT_IDLE)
+    if (all->turns[i].idle > KEPT_IDLE || (world->state.tick % MYR_MAX_TURNS == i &&
+                                           myr_has_widened(world->ground, &all->turns[i].gap)))
       all->turns[i] = all->turns[--all->turn_count];
   }
 }
@@ -252,10 +255,12 @@ uint32_t myr_begin_turns(myr_population *p, uint32_t row, float other_radius) {
       myr_max(sqrtf(radius * other_radius) * MYR_WIDEST_GAP, (radius + other_radius) * 3))
     return WAIST_WORK;
   uint32_t slot = myr_min_u32(turn_near(all, waist.middle, storey), all->turn_count);
+  if (slot < all->turn_count)
+    all->turns[slot].layers |= p->def.layers;
   if (slot == MYR_MAX_TURNS ||
       (slot < all->turn_count && waist.width > all->turns[slot].gap.width - radius))
     return WAIST_WORK;
-  myr_turn turn = {0};
+  myr_turn turn = {.layers = p->def.layers};
   uint32_t work = WAIST_WORK + myr_trace_gap(w->ground, waist, radius, &turn.gap);
   if (w->trips[row].stalled >= stall_needed(w, waist, &turn.gap)) {
     all->turns[slot] = turn;

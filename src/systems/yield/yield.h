@@ -13,6 +13,7 @@ enum { MYR_MAX_TURNS = 64 };
 /* A gap that is taken by turns, for as long as anybody has to wait. Plain data, with no padding. */
 typedef struct myr_turn {
   myr_gap gap;
+  uint32_t layers;      /* of the bodies that take turns */
   uint32_t entry;       /* the mouth whose turn it is to go in */
   uint32_t is_clearing; /* nobody goes in until those inside have come out */
   float seconds;        /* since either of those changed */
