@@ -143,13 +143,28 @@ static void step_once(myr_crowd_pass *pass) {
   }
 }
 
-/* A contact takes a few steps to settle, so a slow tick is cut into several. */
+static uint32_t count_striding(const myr_crowd_pass *pass, float radii_a_second) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < pass->group_count; i++) {
+    const myr_bodies *b = myr_group_of(pass, i << MYR_BODY_ROW_BITS);
+    const float *x = b->want_x, *z = b->want_z, *radius = b->radius;
+    for (size_t row = 0, rows = b->ghosts || b->frozen ? 0 : b->count; row < rows; row++)
+      count += x[row] * x[row] + z[row] * z[row] >
+               radius[row] * radius[row] * (radii_a_second * radii_a_second);
+  }
+  return count;
+}
+
+/* A contact takes a few steps to settle, so a tick in which many would take a long stride is cut
+ * into several. */
 static void step_crowd(myr_crowd_pass *pass) {
-  const float steps_a_second = 25, longest_step = 0.2F; /* the latter in radii */
-  enum { MOST_STEPS = 8 };
-  float needed =
-      myr_min(steps_a_second, pass->fastest / (pass->smallest_radius * longest_step)) * pass->dt;
-  uint32_t steps = (uint32_t)myr_clamp((float)myr_ceil(needed), 1, MOST_STEPS);
+  const float longest = 0.36F; /* radii a step */
+  enum { MOST_STEPS = 8, ONE_IN = 8 };
+  uint32_t steps = 1;
+  while (steps < MOST_STEPS &&
+         pass->fastest * 1.42F * pass->dt > pass->smallest_radius * longest * (float)steps &&
+         count_striding(pass, longest * (float)steps / pass->dt) > pass->index.count / ONE_IN)
+    steps++;
   pass->dt /= (float)steps;
   for (uint32_t i = 0; i < steps; i++) {
     step_once(pass);

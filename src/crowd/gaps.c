@@ -3,7 +3,7 @@
 
 #define FLARE 1.5F /* times its waist, at which a gap ends. A square bend is 1.42. */
 
-enum { MOST_TRACED = 256 };
+enum { MOST_TRACED = 400 };
 
 typedef struct gauge {
   myr_ground ground;
@@ -50,7 +50,7 @@ static myr_waist waist_at(gauge g, myr_vec3 at, float widest) {
 
 /* A line across the corner of a room is short too, but leads nowhere. */
 static myr_waist measure_if_open(gauge g, myr_vec3 at) {
-  myr_waist w = waist_at(g, at, g.radius * MYR_WIDEST_GAP);
+  myr_waist w = waist_at(g, at, myr_widest_gap(g.ground, g.radius));
   float needed = w.width * 0.75F;
   if (w.width < FLT_MAX && (travel(g, w.middle, w.along, needed) < needed ||
                             travel(g, w.middle, myr_scale2(w.along, -1), needed) < needed))
@@ -64,9 +64,9 @@ myr_waist myr_find_waist(myr_ground ground, myr_vec3 at, myr_vec2 way, float rad
   myr_waist best = measure_if_open(g, at);
   for (int32_t side = -1; side <= 1; side += 2) {
     myr_vec2 on = myr_scale2(way, (float)side);
-    float reach = travel(g, at, on, radius * 2 * PLACES);
-    for (uint32_t i = 1; (float)i * radius * 2 <= reach; i++) {
-      myr_waist here = measure_if_open(g, moved(g, at, on, (float)i * radius * 2));
+    float step = myr_widest_gap(ground, radius) / 8, reach = travel(g, at, on, step * PLACES);
+    for (uint32_t i = 1; (float)i * step <= reach; i++) {
+      myr_waist here = measure_if_open(g, moved(g, at, on, (float)i * step));
       best = here.width < best.width - radius ? here : best;
     }
   }
@@ -91,22 +91,44 @@ static myr_vec2 way_on(gauge g, myr_vec3 at, myr_vec2 way, float width, float st
   return chosen;
 }
 
+/* The open way that is most like the guide's, where that leaves the straight. Otherwise zero. */
+static myr_vec2 guided_way(gauge g, myr_vec3 at, myr_vec2 way, myr_gap_guide guide, float width) {
+  myr_vec2 wanted = guide.way_from ? guide.way_from(guide.context, at) : way, best = {0, 0};
+  float likeness = myr_max(myr_dot2(wanted, way) + 0.2F, 0.7F);
+  for (int32_t turn = -5; likeness < 1 && turn <= 5; turn++) {
+    myr_vec2 turned = myr_turned(way, turn);
+    if (myr_dot2(turned, wanted) > likeness && travel(g, at, turned, width) == width) {
+      likeness = myr_dot2(turned, wanted);
+      best = turned;
+    }
+  }
+  /* A way that only turns aside beyond the mouth is no branch. */
+  float widest = width * FLARE + g.radius;
+  return myr_length2(best) > 0 &&
+                 measure_across(g, moved(g, at, best, width), best, widest).width <= widest
+             ? best
+             : (myr_vec2){0, 0};
+}
+
 static myr_mouth mouth_at(gauge g, myr_vec3 at, myr_vec2 outward) {
   myr_vec3 outside = moved(g, at, outward, travel(g, at, outward, g.radius * 3));
   myr_vec2 right = myr_right_of(outward);
   return (myr_mouth){outward,
-                     {travel(g, outside, myr_scale2(right, -1), g.radius * MYR_WIDEST_GAP),
-                      travel(g, outside, right, g.radius * MYR_WIDEST_GAP)}};
+                     {travel(g, outside, myr_scale2(right, -1), myr_widest_gap(g.ground, g.radius)),
+                      travel(g, outside, right, myr_widest_gap(g.ground, g.radius))}};
 }
 
-/* Adds the bends from the last point to a mouth, and the mouth, up to point `most`. */
-static uint32_t trace_to_mouth(gauge g, myr_gap *gap, myr_vec2 way, uint32_t mouth, uint32_t most) {
+/* Adds the bends from the last point to a mouth, and the mouth. */
+static uint32_t trace_to_mouth(gauge g, myr_gap *gap, myr_vec2 way, uint32_t mouth,
+                               myr_gap_guide guide) {
+  uint32_t most = mouth ? MYR_GAP_POINTS - 1 : MYR_GAP_POINTS / 2;
   float widest = gap->width * FLARE + g.radius, step = myr_max(g.radius, gap->width / 4);
   myr_vec3 at = gap->points[gap->last];
   myr_vec2 leg = way;
   uint32_t steps = 0;
   for (bool is_narrow = true; is_narrow && steps < MOST_TRACED; steps++) {
-    myr_vec2 on = way_on(g, at, way, gap->width, step);
+    myr_vec2 on = guided_way(g, at, way, guide, gap->width);
+    on = myr_length2(on) > 0 ? on : way_on(g, at, way, gap->width, step);
     if (myr_length2(on) == 0 || (myr_dot2(on, leg) < 0.9F && gap->last + 1 == most))
       break;
     if (myr_dot2(on, leg) < 0.9F) {
@@ -123,16 +145,17 @@ static uint32_t trace_to_mouth(gauge g, myr_gap *gap, myr_vec2 way, uint32_t mou
   return steps;
 }
 
-uint32_t myr_trace_gap(myr_ground ground, myr_waist waist, float radius, myr_gap *gap) {
+uint32_t myr_trace_gap(myr_ground ground, myr_waist waist, float radius,
+                       const myr_gap_guide guides[2], myr_gap *gap) {
   gauge g = {ground, radius};
   *gap = (myr_gap){{waist.middle}, waist.middle, .width = waist.width, .radius = radius};
-  uint32_t steps = trace_to_mouth(g, gap, myr_scale2(waist.along, -1), 0, MYR_GAP_POINTS / 2);
+  uint32_t steps = trace_to_mouth(g, gap, myr_scale2(waist.along, -1), 0, guides[0]);
   for (uint32_t i = 0; i * 2 < gap->last; i++) {
     myr_vec3 swapped = gap->points[i];
     gap->points[i] = gap->points[gap->last - i];
     gap->points[gap->last - i] = swapped;
   }
-  return steps + trace_to_mouth(g, gap, waist.along, 1, MYR_GAP_POINTS - 1);
+  return steps + trace_to_mouth(g, gap, waist.along, 1, guides[1]);
 }
 
 /* Rolls a body along the wall on one side of it, and sees whether that soon leads back. */
@@ -150,7 +173,7 @@ static bool rolls_round(gauge g, myr_waist waist, int32_t side) {
       turn--;
     way = myr_turned(way, turn * side);
     at = moved(g, at, way, g.radius);
-    if (step > 4 && myr_distance3(at, start) < g.radius * 1.5F)
+    if (step > 4 && myr_distance3(at, start) < g.radius * 1.5F && myr_dot2(way, waist.along) > 0)
       return true;
   }
   return false;
@@ -166,9 +189,25 @@ bool myr_has_widened(myr_ground ground, const myr_gap *gap) {
              .width == FLT_MAX;
 }
 
-bool myr_is_in_gap(const myr_gap *gap, myr_vec3 at, float storey, myr_vec2 *along) {
+/* A width further along its line, from a point on the leg that starts at `leg`. */
+static myr_vec2 further_on(const myr_gap *gap, uint32_t leg, myr_vec2 at, uint32_t mouth) {
+  float left = gap->width * 0.75F;
+  for (uint32_t i = leg + mouth;; i = mouth ? i + 1 : i - 1) {
+    myr_vec2 bend = myr_flat(gap->points[i]);
+    float distance = myr_distance(at, bend);
+    if (distance >= left)
+      return myr_along2(at, myr_unit2(myr_sub2(bend, at)), left);
+    if (i == (mouth ? gap->last : 0))
+      return myr_along2(bend, gap->mouths[mouth].outward, left - distance);
+    left -= distance;
+    at = bend;
+  }
+}
+
+bool myr_is_in_gap(const myr_gap *gap, myr_vec3 at, float storey, myr_gap_place *place) {
   float least = gap->width * (FLARE / 2);
-  bool is_in = false;
+  uint32_t found = MYR_NONE;
+  myr_vec2 middle = {0, 0};
   for (uint32_t i = 0; i < gap->last; i++) {
     myr_vec3 from = gap->points[i], to = gap->points[i + 1];
     myr_vec2 leg = myr_sub2(myr_flat(to), myr_flat(from));
@@ -179,8 +218,11 @@ bool myr_is_in_gap(const myr_gap *gap, myr_vec3 at, float storey, myr_vec2 *alon
     if (distance >= least || fabsf(nearest.y - at.y) > storey || myr_length2(leg) == 0)
       continue;
     least = distance;
-    is_in = (i || share >= 0) && (i + 1 < gap->last || share <= 1);
-    *along = myr_unit2(leg);
+    found = (i || share >= 0) && (i + 1 < gap->last || share <= 1) ? i : MYR_NONE;
+    middle = myr_flat(nearest);
   }
-  return is_in;
+  for (uint32_t mouth = 0; found != MYR_NONE && mouth < 2; mouth++)
+    place->ways_out[mouth] =
+        myr_unit2(myr_sub2(further_on(gap, found, middle, mouth), myr_flat(at)));
+  return found != MYR_NONE;
 }

@@ -56,9 +56,17 @@ typedef struct myr_skirt_query {
 
 typedef enum myr_skirt { MYR_SKIRT_NOT_NEEDED, MYR_SKIRT_FOUND, MYR_SKIRT_NONE } myr_skirt;
 
+enum { MYR_EDGE_PLACES = 128 };
+
+typedef struct myr_skirt_way {
+  myr_vec3 corner;
+  uint32_t edge_count;
+  myr_vec3 edge[MYR_EDGE_PLACES]; /* some of the places where it would touch the bodies */
+} myr_skirt_way;
+
 /* Finds the first corner of the shorter way round the standing bodies between a body and its
  * target. It adds the places that it tried to `*work`. */
-myr_skirt myr_find_skirt(const myr_crowd_pass *pass, const myr_skirt_query *query, myr_vec3 *corner,
-                         uint32_t *work);
+myr_skirt myr_find_skirt(const myr_crowd_pass *pass, const myr_skirt_query *query,
+                         myr_skirt_way *way, uint32_t *work);
 
 #endif

@@ -7,6 +7,8 @@ enum {
   MOST_ROLLS = 512, /* each is the body's radius */
   LOOK_STEPS = 64,  /* for which the straight way is searched */
   BLIND_ROLLS = 8,
+  LONGEST_WALL = 24, /* that it follows; the way round any more is a matter for routes */
+
   MOST_WORK = 8192,
   CLEAR_STEPS = 4 /* that must be open beyond the bodies */
 };
@@ -52,11 +54,13 @@ static bool roll_straight(roller *r, myr_vec3 *at, myr_vec2 to, float within, ui
 typedef struct trail {
   myr_vec3 at;
   myr_vec2 way;
-  int32_t side; /* 1 keeps the bodies on its left, and -1 on its right */
-
+  int32_t side;  /* 1 keeps the bodies on its left, and -1 on its right */
+  uint32_t bare; /* rolls since it last had a body beside it */
 } trail;
 
 static bool roll_on(roller *r, trail *t) {
+  myr_vec2 inward = myr_along2(myr_flat(t->at), myr_turned(t->way, -4 * t->side), r->step);
+  t->bare = is_free_of_bodies(r, myr_raised(inward, t->at.y)) ? t->bare + 1 : 0;
   for (int32_t turn = -2; turn < 14; turn++) {
     myr_vec2 way = myr_turned(t->way, turn * t->side);
     if (try_roll(r, &t->at, way)) {
@@ -95,20 +99,27 @@ static myr_vec3 first_corner(roller *r, trail t, uint32_t steps) {
   return places[steps];
 }
 
-static myr_skirt roll_both_ways(roller *r, myr_vec3 hit, myr_vec2 way, myr_vec3 *corner) {
-  const trail starts[] = {{hit, myr_turned(way, 2), 1}, {hit, myr_turned(way, -2), -1}};
+static myr_skirt roll_both_ways(roller *r, myr_vec3 hit, myr_vec2 way, myr_skirt_way *out) {
+  const trail starts[] = {{hit, myr_turned(way, 2), 1, 0}, {hit, myr_turned(way, -2), -1, 0}};
   trail trails[] = {starts[0], starts[1]};
   uint32_t next_look[] = {0, 0};
   float distance = myr_distance(myr_flat(hit), r->query->target);
   /* Where only the host knows the walls, any longer way might lead through one. */
   uint32_t most =
       r->pass->ground.has_host_routes && !r->pass->ground.terrain ? BLIND_ROLLS : MOST_ROLLS;
-  for (uint32_t i = 0; i < most * 2 && r->work < MOST_WORK && roll_on(r, &trails[i % 2]); i++) {
+  out->edge[out->edge_count++] = hit;
+  for (uint32_t i = 0; i < most * 2 && r->work < MOST_WORK; i++) {
+    if (trails[i % 2].bare > LONGEST_WALL)
+      continue;
+    if (!roll_on(r, &trails[i % 2]))
+      break;
+    if (!trails[i % 2].bare && i / 2 % 2 && out->edge_count < MYR_EDGE_PLACES)
+      out->edge[out->edge_count++] = trails[i % 2].at;
     uint32_t before = r->work;
     if (i < next_look[i % 2])
       continue;
     if (is_past(r, &trails[i % 2], distance)) {
-      *corner = first_corner(r, starts[i % 2], i / 2 + 1);
+      out->corner = first_corner(r, starts[i % 2], i / 2 + 1);
       return MYR_SKIRT_FOUND;
     }
     next_look[i % 2] = i + (r->work - before) / 2; /* far from the bodies, it looks less often */
@@ -116,15 +127,16 @@ static myr_skirt roll_both_ways(roller *r, myr_vec3 hit, myr_vec2 way, myr_vec3 
   return MYR_SKIRT_NONE;
 }
 
-myr_skirt myr_find_skirt(const myr_crowd_pass *pass, const myr_skirt_query *query, myr_vec3 *corner,
-                         uint32_t *work) {
+myr_skirt myr_find_skirt(const myr_crowd_pass *pass, const myr_skirt_query *query,
+                         myr_skirt_way *out, uint32_t *work) {
+  out->edge_count = 0;
   roller r = {pass, query, query->body.radius, 0};
   myr_vec3 hit = myr_raised(query->body.at, myr_height_of(&query->body));
   myr_vec2 way = myr_unit2(myr_sub2(query->target, query->body.at));
   bool is_blocked =
       !roll_straight(&r, &hit, query->target, query->within, LOOK_STEPS) &&
       !is_free_of_bodies(&r, myr_raised(myr_along2(myr_flat(hit), way, r.step), hit.y));
-  myr_skirt found = is_blocked ? roll_both_ways(&r, hit, way, corner) : MYR_SKIRT_NOT_NEEDED;
+  myr_skirt found = is_blocked ? roll_both_ways(&r, hit, way, out) : MYR_SKIRT_NOT_NEEDED;
   *work += r.work;
   return found;
 }

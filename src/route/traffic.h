@@ -10,6 +10,7 @@
 enum {
   MYR_TRAFFIC_SIDE = 32,   /* of a tile, in cells */
   MYR_TRAFFIC_FULL = 4096, /* the `cover` of a block whose area the bodies in it add up to */
+  MYR_TOLL_STEEP = 224,    /* a crowd's greatest; each above it is as much as eight plain cells */
   MYR_TOLL_UNIT = 16       /* the toll that doubles the cost of plain ground */
 };
 
@@ -20,6 +21,7 @@ typedef struct myr_traffic_block {
   int16_t cover;
   int16_t held;           /* times the share of their speed that they have lost */
   int16_t flow_x, flow_z; /* times the way that they want to go */
+  uint16_t plugged;       /* no sum, but the censuses for which it is taken to be all but shut */
 } myr_traffic_block;
 
 /* Plain data, with no padding. */
@@ -55,6 +57,10 @@ void myr_traffic_clear(myr_traffic_map *traffic);
 void myr_traffic_fade(myr_traffic_map *traffic, float radius);
 void myr_traffic_count(myr_traffic_map *traffic, const myr_traffic_bodies *bodies);
 
+/* Notes that a body at `at` could not go on that way, for others who give no way. That holds for
+ * two minutes, or until they have gone. */
+void myr_traffic_plug(myr_traffic_map *traffic, myr_vec3 at, myr_vec2 way, float radius);
+
 static inline uint32_t myr_tile_blocks(const myr_traffic_map *traffic) {
   return (uint32_t)(MYR_TRAFFIC_SIDE * MYR_TRAFFIC_SIDE) >> traffic->shift % 8 * 2;
 }
@@ -78,6 +84,11 @@ static MYR_FORCE_INLINE myr_traffic_block *myr_traffic_at(const myr_traffic_map 
   uint32_t x = (uint32_t)cell.x % MYR_TRAFFIC_SIDE >> traffic->shift,
            z = (uint32_t)cell.z % MYR_TRAFFIC_SIDE >> traffic->shift;
   return first ? first + (size_t)z * (MYR_TRAFFIC_SIDE >> traffic->shift) + x : NULL;
+}
+
+/* What a toll adds to the cost of a cell, in MYR_TOLL_UNITs. */
+static inline uint32_t myr_toll_cost(uint32_t toll) {
+  return toll + (myr_max_u32(toll, MYR_TOLL_STEEP) - MYR_TOLL_STEEP) * (MYR_TOLL_UNIT * 8 - 1);
 }
 
 /* What a block adds to the cost of going through it along `way`, which is a unit vector or zero.

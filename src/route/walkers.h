@@ -321,6 +321,14 @@ bool myr_walk_keep_detour(const myr_walkers *w, uint32_t row);
 myr_vec2 myr_walk_target(const myr_walkers *w, uint32_t row, float *within);
 /* Sends it to a corner, from which it finds its way again. */
 void myr_walk_skirt(const myr_walkers *w, uint32_t row, myr_vec3 corner);
+/* Follows a walker's way ahead of it. Start with `passed` at 0. */
+typedef struct myr_way_reader {
+  const myr_walkers *walkers;
+  uint32_t row, passed; /* the last counts corners */
+} myr_way_reader;
+
+/* The way on from a place that is a little further than the last, or zero at the end. */
+myr_vec2 myr_read_way(void *reader, myr_vec3 at);
 /* Whether it is at a corner after which it goes that way. */
 bool myr_walk_leads_along(const myr_walkers *w, uint32_t row, myr_vec2 way);
 /* Whether its way goes in at an opening nearby. */
@@ -332,13 +340,16 @@ enum { MYR_PACK_SIZES = 256 };
 float myr_pack_tag(const myr_walkers *w, myr_vec3 destination);
 /* Adds to `sizes` those who rest at a destination, or jostle on the last leg to it. */
 void myr_count_packs(const myr_walkers *w, uint32_t count, uint32_t *sizes);
-/* Has those who gave way after truly arriving want to go back, unless they are `touching` anything.
- */
-void myr_return_to_rest(const myr_walkers *w, uint32_t count, const uint8_t *touching, float dt);
+/* Has those who gave way after truly arriving want to go back, unless they are `touching` anything
+ * or within `slack` radii. */
+void myr_return_to_rest(const myr_walkers *w, uint32_t count, const uint8_t *touching, float slack,
+                        float dt);
 /* For a walker held up by its pack further out than a round pack would reach: a point part of the
  * way round. False if it is near enough, or walls are in the way. */
 bool myr_way_round_pack(const myr_walkers *w, uint32_t row, myr_vec2 *point, bool *is_far);
 
+/* Whether a wall is between a walker and the middle of its pack. */
+bool myr_is_shut_out(const myr_walkers *w, uint32_t row);
 /* Whether a walker that keeps `spacing` metres from others has stalled as near as its pack allows.
  */
 bool myr_is_held_at_pack(const myr_walkers *w, uint32_t row, float spacing);

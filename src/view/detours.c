@@ -197,10 +197,10 @@ static const char *turn_taken(const myr_world *world, myr_vec3 at) {
   const char *taken = NULL;
   float nearest = FLT_MAX;
   myr_turn_view turn;
-  myr_vec2 along;
+  myr_gap_place place;
   for (uint32_t i = 0; myr_view_turn(world, i, &turn); i++) {
     const myr_gap *gap = &myr_yielding_of(world)->turns[i].gap;
-    if (myr_is_in_gap(gap, at, myr_ground_storey(world->ground), &along))
+    if (myr_is_in_gap(gap, at, myr_ground_storey(world->ground), &place))
       return "It is making way in a narrow gap, for those whose turn it is.";
     for (uint32_t mouth = 0; mouth < 2; mouth++) {
       float distance = myr_ground_distance(world->ground, at, myr_mouth_point(gap, mouth));

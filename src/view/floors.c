@@ -80,7 +80,7 @@ myr_tolls myr_tolls_under(const myr_flow *flow, myr_vec3 position) {
       flow, myr_own_anchor(flow->terrain, flow->state.span, cell, myr_flat(position)));
   if (store->kind[own] == MYR_FLOW_BLOCKED)
     return (myr_tolls){0, 0};
-  return (myr_tolls){(float)store->toll[own] / MYR_TOLL_UNIT,
+  return (myr_tolls){(float)myr_toll_cost(store->toll[own]) / MYR_TOLL_UNIT,
                      store->state.has_zone_tolls ? (float)store->zone_toll[own] / MYR_FLOW_UNIT
                                                  : 0};
 }

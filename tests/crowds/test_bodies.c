@@ -172,6 +172,67 @@ TEST(two_crowds_take_turns_in_a_winding_corridor) {
   assert_arrives_within(world, add_swarm(world, def, go_to_goal), 150);
 }
 
+/* Its blind alleys must not draw those who back out. */
+TEST(two_crowds_pass_in_a_maze_one_body_wide) {
+  static const char *const maze[] = {"@@@@@@@@@@@@@@@", "..@.......@...@", "@.@.@@@.@.@.@.@",
+                                     "@...@...@.@.@.@", "@.@@@.@@@.@.@.@", "@.@...@.....@..",
+                                     "@@@@@@@@@@@@@@@"};
+  for (int by_field = 0; by_field < 2; by_field++) {
+    myr_terrain *terrain = open_ground(35, 7, 1);
+    for (int z = 0; z < 7; z++)
+      for (int x = 0; x < 15; x++)
+        if (maze[z][x] == '@')
+          add_wall(terrain, 10 + x, z, 11 + x, z + 1);
+    myr_world *world = make_world(world_def(), terrain);
+    myr_placement places[12];
+    for (int i = 0; i < 12; i++)
+      places[i] =
+          (myr_placement){at(i % 2 ? 28 : 7, 0.5F + i * 0.5F), at(i % 2 ? 2 : 33, 3.5F), true};
+    myr_population_def def = swarm_def(12);
+    def.placements = places;
+    def.placement_count = 12;
+    assert_arrives_within(world, add_swarm(world, def, by_field ? go_by_field : go_to_goal), 110);
+  }
+}
+
+static myr_terrain *wall_with_door(float door) {
+  myr_terrain *terrain = open_ground(40, 40, 1);
+  add_wall(terrain, 20, 0, 21, 9);
+  add_wall(terrain, 20, 10, 21, door);
+  add_wall(terrain, 20, door + 1, 21, 41);
+  return terrain;
+}
+
+static myr_population_def crowd_bound_for(uint32_t count, myr_vec3 goal) {
+  myr_population_def def = swarm_def(count);
+  def.spawn = (myr_area){8, 2, 18, 16};
+  def.goal = goal;
+  def.has_goal = true;
+  return def;
+}
+
+TEST(one_guard_in_a_door_sends_all_to_another_far_off) {
+  for (uint32_t count = 1; count < 100; count *= 60) {
+    myr_world *world = make_world(world_def(), wall_with_door(35));
+    stand_in_line(at(20.5F, 9.5F), at(20.5F, 9.5F));
+    add_standing(world, 1);
+    assert_arrives_within(world, add_swarm(world, crowd_bound_for(count, at(34, 10)), go_to_goal),
+                          120);
+  }
+}
+
+TEST(a_pack_just_inside_a_door_lets_the_rest_in) {
+  myr_world *world = make_world(world_def(), wall_with_door(40));
+  myr_population_id crowd = add_swarm(world, crowd_bound_for(60, at(22, 9.5F)), go_to_goal);
+  const myr_members *m = myr_population_members(world, crowd);
+  uint32_t inside = 0;
+  run_ticks(world, 60 * 120);
+  for (uint32_t row = 0; row < m->count; row++)
+    inside += m->x[row] > 20;
+  assert_between(inside, 55, 60);
+  assert_arrives_within(world, crowd, 1);
+}
+
 TEST(a_mouse_and_an_ogre_pass_in_a_door) {
   myr_terrain *terrain = open_ground(40, 20, 1);
   add_wall(terrain, 19, 0, 22, 9);
@@ -343,7 +404,10 @@ RUN_TESTS(T(a_post_beside_a_wall_is_passed_on_the_open_side), T(a_line_is_passed
           T(a_door_that_bodies_plug_is_left_for_another),
           T(a_chaser_gets_past_a_line_while_its_quarry_strolls), T(those_at_rest_make_way),
           T(three_meet_three_in_a_corridor_one_body_wide),
-          T(two_crowds_take_turns_in_a_winding_corridor), T(a_mouse_and_an_ogre_pass_in_a_door),
+          T(two_crowds_take_turns_in_a_winding_corridor),
+          T(two_crowds_pass_in_a_maze_one_body_wide),
+          T(one_guard_in_a_door_sends_all_to_another_far_off),
+          T(a_pack_just_inside_a_door_lets_the_rest_in), T(a_mouse_and_an_ogre_pass_in_a_door),
           T(no_runner_passes_a_closed_line_at_any_speed_or_tick_rate),
           T(two_runners_do_not_pass_through_each_other), T(a_blast_opens_a_packed_crowd),
           T(a_crowd_packs_round_its_goal_from_all_sides_and_rests),

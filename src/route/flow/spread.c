@@ -36,7 +36,8 @@ static MYR_FORCE_INLINE uint32_t with_zones(const myr_flow *flow, size_t cell, u
 }
 
 static MYR_FORCE_INLINE uint32_t with_toll(const myr_flow *flow, size_t cell, uint32_t step) {
-  return myr_min_u32(step + flow->store->toll[cell] * (MYR_FLOW_UNIT / MYR_TOLL_UNIT),
+  return myr_min_u32(step +
+                         myr_toll_cost(flow->store->toll[cell]) * (MYR_FLOW_UNIT / MYR_TOLL_UNIT),
                      MYR_MAX_COST * MYR_FLOW_UNIT);
 }
 

@@ -31,7 +31,9 @@ static uint8_t toll_of(const myr_flow *flow, uint32_t cell, myr_traffic_block bl
   myr_vec2 way = is_new ? (myr_vec2){(float)block.flow_x / flux, (float)block.flow_z / flux}
                         : way_from(flow, cell);
   float due = block.cover ? myr_crowd_cost(block, way) * MYR_TOLL_UNIT : 0;
-  return (uint8_t)myr_clamp(is_new ? due : old + (due - old) * TOLL_GAIN, 0, UINT8_MAX);
+  return block.plugged
+             ? UINT8_MAX
+             : (uint8_t)myr_clamp(is_new ? due : old + (due - old) * TOLL_GAIN, 0, MYR_TOLL_STEEP);
 }
 
 void myr_flow_set_tolls(myr_flow *flow, uint32_t tile) {
@@ -47,7 +49,7 @@ void myr_flow_set_tolls(myr_flow *flow, uint32_t tile) {
                                   ? blocks[(i / MYR_FLOW_SIDE >> shift << (MYR_FLOW_BITS - shift)) +
                                            (i % MYR_FLOW_SIDE >> shift)]
                                   : (myr_traffic_block){0};
-    if ((block.cover || store->toll[cell]) &&
+    if ((block.cover || block.plugged || store->toll[cell]) &&
         (own->is_new || store->kind[cell] != MYR_FLOW_BLOCKED))
       store->toll[cell] = toll_of(flow, cell, block, own->is_new);
     else

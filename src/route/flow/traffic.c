@@ -1,5 +1,6 @@
 #include "route/traffic.h"
 
+#include "base/vec2.h"
 #include "myriad/crowd.h"
 #include "route/flow.h"
 
@@ -22,7 +23,9 @@ enum {
   MOST_BLOCKS = 1 << 19,
   MOST_BUSY_TILES = 1 << 14,
   CALM_CENSUSES = 24, /* after which a tile is let go */
-  FULLEST = 20000     /* of a block's sums, short of overflow */
+  PLUGGED_CENSUSES = 480,
+  LASTING_DELAY = MYR_TRAFFIC_FULL / 4, /* of a block, for which its tile is kept */
+  FULLEST = 20000                       /* of a block's sums, short of overflow */
 };
 
 void myr_traffic_reserve(myr_traffic_map *traffic, const myr_terrain *terrain, myr_arena *arena) {
@@ -68,17 +71,55 @@ static int16_t faded(int16_t sum, float kept) {
   return (int16_t)(int32_t)((float)sum * kept);
 }
 
+/* Those at rest need not touch, and forgetting them would send others back to them. */
+static bool has_standing_crowd(myr_traffic_map *traffic, uint32_t tile) {
+  const myr_traffic_block *b = traffic->blocks + (size_t)tile * myr_tile_blocks(traffic);
+  bool has_any = false;
+  for (uint32_t i = 0; i < myr_tile_blocks(traffic); i++)
+    has_any |= b[i].held >= LASTING_DELAY || b[i].plugged;
+  traffic->tiles[tile].calm = has_any ? 0 : traffic->tiles[tile].calm;
+  return has_any;
+}
+
+/* Only one who gives no way is held up by more than the ground that it covers. */
+static bool has_firm_body_near(const myr_traffic_map *traffic, myr_cell cell) {
+  for (int32_t i = 0; i < 9; i++) {
+    myr_cell near = {cell.x + (i % 3 - 1) * (1 << traffic->shift),
+                     cell.z + (i / 3 - 1) * (1 << traffic->shift)};
+    const myr_traffic_block *b =
+        myr_is_inside(traffic->terrain, near.x, near.z) ? myr_traffic_at(traffic, near) : NULL;
+    if (b && b->held > b->cover + MYR_TRAFFIC_FULL / 64)
+      return true;
+  }
+  return false;
+}
+
+static void age_plugs(const myr_traffic_map *traffic, uint32_t tile) {
+  uint32_t across = MYR_TRAFFIC_SIDE >> traffic->shift, place = traffic->tiles[tile].place;
+  myr_traffic_block *b = traffic->blocks + (size_t)tile * myr_tile_blocks(traffic);
+  for (uint32_t i = 0; i < across * across; i++)
+    if (b[i].plugged) {
+      myr_cell cell = {(int32_t)(place % traffic->tiles_across * MYR_TRAFFIC_SIDE +
+                                 (i % across << traffic->shift)),
+                       (int32_t)(place / traffic->tiles_across * MYR_TRAFFIC_SIDE +
+                                 (i / across << traffic->shift))};
+      b[i].plugged = has_firm_body_near(traffic, cell) ? (uint16_t)(b[i].plugged - 1) : 0;
+    }
+}
+
 void myr_traffic_fade(myr_traffic_map *traffic, float radius) {
   for (uint32_t tile = traffic->tile_count; tile--;)
-    if (++traffic->tiles[tile].calm > CALM_CENSUSES)
+    if (++traffic->tiles[tile].calm > CALM_CENSUSES && !has_standing_crowd(traffic, tile))
       drop_tile(traffic, tile);
   if (!traffic->tile_count)
     size_blocks(traffic, radius);
+  for (uint32_t tile = 0; tile < traffic->tile_count; tile++)
+    age_plugs(traffic, tile);
   myr_traffic_block *b = traffic->blocks;
   float kept = 1 - GAIN;
   for (size_t i = 0, count = (size_t)traffic->tile_count * myr_tile_blocks(traffic); i < count; i++)
     b[i] = (myr_traffic_block){faded(b[i].cover, kept), faded(b[i].held, kept),
-                               faded(b[i].flow_x, kept), faded(b[i].flow_z, kept)};
+                               faded(b[i].flow_x, kept), faded(b[i].flow_z, kept), b[i].plugged};
 }
 
 static void keep_tile(myr_traffic_map *traffic, uint32_t place) {
@@ -88,6 +129,20 @@ static void keep_tile(myr_traffic_map *traffic, uint32_t place) {
   }
   if (traffic->tile_at[place])
     traffic->tiles[traffic->tile_at[place] - 1] = (myr_traffic_tile){place, 0};
+}
+
+/* The block is one beyond the body, so that the cheapest way out of it is back. */
+void myr_traffic_plug(myr_traffic_map *traffic, myr_vec3 at, myr_vec2 way, float radius) {
+  const myr_terrain *terrain = traffic->terrain;
+  myr_cell cell = myr_cell_at(terrain, at);
+  myr_vec2 beyond = myr_along2(myr_flat(at), way, radius * 2);
+  myr_cell column = myr_column_at(terrain, beyond);
+  cell = cell.x ? myr_shifted(column, myr_shift_of(terrain, cell)) : cell;
+  if (!myr_is_inside(terrain, cell.x, cell.z) || !traffic->tile_count)
+    return;
+  keep_tile(traffic, myr_traffic_place(traffic, cell));
+  if (myr_traffic_at(traffic, cell))
+    myr_traffic_at(traffic, cell)->plugged = PLUGGED_CENSUSES;
 }
 
 /* What one body adds, in the order of a block's sums. */
@@ -101,7 +156,7 @@ static MYR_FORCE_INLINE void add_share(myr_traffic_block *b, load l, float share
   *b = (myr_traffic_block){(int16_t)(b->cover + (int32_t)(l.cover * share)),
                            (int16_t)(b->held + (int32_t)(l.held * share)),
                            (int16_t)(b->flow_x + (int32_t)(l.flow_x * share)),
-                           (int16_t)(b->flow_z + (int32_t)(l.flow_z * share))};
+                           (int16_t)(b->flow_z + (int32_t)(l.flow_z * share)), b->plugged};
 }
 
 /* Shares it among the four blocks round a point, which is in cells. */

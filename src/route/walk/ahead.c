@@ -41,6 +41,31 @@ static myr_vec2 field_way_at(const myr_walkers *w, uint32_t row, myr_vec3 point)
   return myr_flow_read(myr_flow_of(w, row), point, w->radius[row]).direction;
 }
 
+static bool corner_ahead(const myr_walkers *w, uint32_t row, uint32_t nth, myr_vec3 *corner) {
+  const myr_trip *trip = &w->trips[row];
+  myr_route route =
+      trip->flags & MYR_TRIP_ROUTED ? w->pool.routes[trip->route - 1] : (myr_route){0};
+  if (route.next + nth > route.count)
+    return false;
+  *corner = nth ? myr_route_corner(w, row, route.next + nth - 1) : myr_waypoint(w, row);
+  return true;
+}
+
+myr_vec2 myr_read_way(void *reader, myr_vec3 at) {
+  myr_way_reader *r = reader;
+  const myr_walkers *w = r->walkers;
+  myr_vec3 corner;
+  if (myr_flow_of(w, r->row))
+    return field_way_at(w, r->row, at);
+  while (corner_ahead(w, r->row, r->passed + 1, &corner) &&
+         myr_ground_can_walk_to(w->foreseen, at, corner, w->radius[r->row] / 2))
+    r->passed++;
+  return corner_ahead(w, r->row, r->passed, &corner) &&
+                 myr_ground_can_walk_to(w->foreseen, at, corner, 0)
+             ? myr_unit2(myr_sub2(myr_flat(corner), myr_flat(at)))
+             : (myr_vec2){0, 0};
+}
+
 bool myr_walk_leads_along(const myr_walkers *w, uint32_t row, myr_vec2 way) {
   myr_vec3 next;
   return !myr_flow_of(w, row) && myr_distance_to_waypoint(w, row) <= w->near[row] &&

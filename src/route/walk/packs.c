@@ -17,14 +17,28 @@ void myr_count_packs(const myr_walkers *w, uint32_t count, uint32_t *sizes) {
       sizes[(uint32_t)fabsf(w->pack[row]) % MYR_PACK_SIZES]++;
 }
 
-void myr_return_to_rest(const myr_walkers *w, uint32_t count, const uint8_t *touching, float dt) {
+static bool has_any_resting(const float *packs, size_t count) {
+  uint32_t any = 0;
+  for (size_t i = 0; i < count; i++)
+    any |= packs[i] < 0;
+  return any;
+}
+
+void myr_return_to_rest(const myr_walkers *w, uint32_t count, const uint8_t *touching, float slack,
+                        float dt) {
+  enum { BLOCK = 64 };
   for (uint32_t row = 0; row < count; row++) {
+    while (row % BLOCK == 0 && row + BLOCK < count && !has_any_resting(w->pack + row, BLOCK))
+      row += BLOCK;
     if (w->pack[row] >= 0 || touching[row])
       continue;
     myr_vec2 rest = {w->way_x[row], w->way_z[row]};
     float distance = myr_distance(myr_walker_at(w, row), rest);
-    if (distance <= w->radius[row] * 0.1F ||
-        myr_distance(rest, w->trips[row].destination) > w->trips[row].within)
+    if (distance <= w->radius[row] * slack ||
+        myr_distance(rest, w->trips[row].destination) > w->trips[row].within ||
+        w->want_x[row] != 0 || w->want_z[row] != 0 ||
+        !myr_ground_can_walk(myr_walker_ground(w, row), myr_walker_at(w, row), rest,
+                             w->radius[row]))
       continue;
     float share = myr_min(myr_top_speed(w, row) * 0.5F / distance, 1 / myr_max(dt, 0.25F));
     w->want_x[row] = (rest.x - w->x[row]) * share;
@@ -53,6 +67,11 @@ bool myr_way_round_pack(const myr_walkers *w, uint32_t row, myr_vec2 *point, boo
       return true;
   }
   return false;
+}
+
+bool myr_is_shut_out(const myr_walkers *w, uint32_t row) {
+  return !(w->guide[row] & MYR_GUIDE_TO_MATERIAL) &&
+         !myr_walk_nothing_parts(w, row, w->trips[row].destination);
 }
 
 bool myr_is_held_at_pack(const myr_walkers *w, uint32_t row, float spacing) {

@@ -3,9 +3,10 @@
 #include "route/walkers.h"
 
 /* Seconds without progress, after which a walker... */
-#define SLOW 0.5F          /* looks for the cause */
-#define PACK_PATIENCE 0.8F /* joins the pack that it is pressing on */
-#define TAIL_PATIENCE 2.5F /* does so even where it sticks out, having had time to slide in */
+#define SLOW 0.5F               /* looks for the cause */
+#define PACK_PATIENCE 0.8F      /* joins the pack that it is pressing on */
+#define TAIL_PATIENCE 2.5F      /* does so even where it sticks out, having had time to slide in */
+#define SHUT_OUT_PATIENCE 12.0F /* or with a wall between, having nudged the pack to no avail */
 #define CASUAL_PATIENCE 2.0F
 
 #define PATIENCE 5.0F
@@ -91,7 +92,9 @@ static void join_pack(const myr_walkers *w, uint32_t row) {
   bool has_way_round =
       !(w->guide[row] & MYR_GUIDE_TO_MATERIAL) && myr_way_round_pack(w, row, &point, &is_far);
   if (!has_way_round || has_plan || (trip->flags & MYR_TRIP_DETOURS) == MYR_TRIP_DETOURS) {
-    if (!has_way_round || trip->stalled >= TAIL_PATIENCE)
+    if (trip->stalled >= (myr_is_shut_out(w, row) ? SHUT_OUT_PATIENCE
+                          : has_way_round         ? TAIL_PATIENCE
+                                                  : 0))
       myr_walk_end(w, row, MYR_WALK_ARRIVED);
     return;
   }
@@ -134,6 +137,8 @@ static void review_progress(const myr_walkers *w, uint32_t row, float dt) {
     join_pack(w, row);
   else if (trip->stalled >= patience_of(trip, met))
     myr_walk_end(w, row, MYR_WALK_STUCK);
+  else if (w->courses[row].flags & MYR_COURSE_SKIRTS && myr_walk_has_arrived(w, row))
+    myr_walk_end(w, row, MYR_WALK_ARRIVED);
   else if (w->courses[row].flags & MYR_COURSE_SKIRTS && trip->stalled >= MYR_STALL_SECONDS)
     myr_walk_find_way(w, row, true); /* somebody has come to stand in its way round */
   else if (follows_flow && (may_do_better || (trip->stalled >= SLOW && was_edited)))

@@ -374,7 +374,9 @@ void myr_walk_deliver(const myr_walkers *w, uint32_t row, const myr_vec3 *points
           myr_max(trip->within, w->radius[row]))
     set_trip_end(w, row, myr_raised(trip->destination, points[count - 1].y));
   /* A route that leads nowhere would only be asked for again and again. */
-  while (first + (passage != MYR_NONE) < count && !is_trip_end(w, row, points[first]) &&
+  bool goes_on =
+      passage != MYR_NONE || (count == w->pool.points_each && !w->ground.has_host_routes);
+  while (first + goes_on < count && !is_trip_end(w, row, points[first]) &&
          myr_ground_distance(w->ground, points[first], myr_walker_position(w, row)) <=
              w->radius[row] + LEAST_WITHIN)
     first++;

@@ -75,6 +75,23 @@ static bool find_refuge(const myr_population *p, uint32_t row, myr_vec2 threat, 
   return most >= 0;
 }
 
+/* A threat that has a body may fill the way out. */
+static bool has_room_past(const myr_population *p, uint32_t row, const myr_place *threat,
+                          myr_vec2 away) {
+  uint32_t its_row =
+      threat->subject.generation ? myr_row_of_subject(p->world, threat->subject) : MYR_NONE;
+  if (its_row >= MYR_SLOT_PENDING)
+    return true;
+  const myr_population *its = p->world->slots[threat->subject.population].population;
+  if (its->def.avoidance == MYR_AVOID_NONE || !(its->def.layers & p->def.layers))
+    return true;
+  myr_ground ground = myr_ground_at(myr_walkers_of(p)->ground, threat->position.y);
+  myr_vec2 at = myr_flat(threat->position),
+           aside = myr_scale2(myr_right_of(away), its->radius[its_row] + p->radius[row] * 2);
+  return myr_ground_can_walk(ground, at, myr_along2(at, aside, 1), 0) ||
+         myr_ground_can_walk(ground, at, myr_along2(at, aside, -1), 0);
+}
+
 static void flee_by_walls(const myr_task_batch *batch, uint32_t i, myr_vec2 threat, myr_vec2 away,
                           float length) {
   const myr_walkers *w = myr_walkers_of(batch->host);
@@ -91,6 +108,7 @@ static void flee_by_walls(const myr_task_batch *batch, uint32_t i, myr_vec2 thre
   bool breaks_out = myr_distance(myr_flat(to), threat) < distance + 1e-3F &&
                     myr_ground_has_walls(w->ground) &&
                     (safe < MYR_VERY_LARGE || distance < length * 3) &&
+                    has_room_past(batch->host, row, &batch->arguments[FROM].places[i], away) &&
                     find_refuge(batch->host, row, threat, safe, &to);
   myr_task_walk(
       batch, i,

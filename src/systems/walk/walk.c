@@ -132,8 +132,10 @@ static void follow_ways(myr_population *p) {
   if (!p->def.flies)
     myr_walkers_steer(w, myr_live(p), myr_seconds(world->dt), (uint32_t)world->state.tick,
                       world->def.simd, &world->def.jobs);
-  if (p->def.avoidance == MYR_AVOID_ANTICIPATE)
-    myr_return_to_rest(w, myr_live(p), p->touched, myr_seconds(world->dt));
+  /* One that only makes contact is jostled more, and would never be still. */
+  if (p->def.avoidance != MYR_AVOID_NONE && !p->def.flies)
+    myr_return_to_rest(w, myr_live(p), p->touched,
+                       p->def.avoidance == MYR_AVOID_ANTICIPATE ? 0.1F : 3, myr_seconds(world->dt));
 }
 
 static void climb_host_routes(myr_population *p) {

@@ -23,7 +23,9 @@ typedef struct hold_up {
   myr_body body;
   myr_vec2 way;
   float own_pack;
+  bool presses_in; /* on that pack, which has stopped in a doorway */
   bool has_company, has_oncoming, has_standing;
+  myr_way_reader oncoming;
   float other_radius; /* the largest of those ahead */
 } hold_up;
 
@@ -35,7 +37,7 @@ static bool is_ahead(const hold_up *h, const myr_body *other) {
 static bool is_stranger_ahead(const hold_up *h, const myr_body *other) {
   return is_ahead(h, other) &&
          myr_is_idle(myr_walkers_of(h->world->populations[other->group_number]), other->row) &&
-         !(h->own_pack > 0 && other->group->pack[other->row] == -h->own_pack);
+         (h->presses_in || !(h->own_pack > 0 && other->group->pack[other->row] == -h->own_pack));
 }
 
 static bool note_body_ahead(void *context, const myr_body *other) {
@@ -43,7 +45,12 @@ static bool note_body_ahead(void *context, const myr_body *other) {
   h->other_radius = myr_max(h->other_radius, is_ahead(h, other) ? other->radius : 0);
   h->has_company = true;
   h->has_standing |= is_stranger_ahead(h, other);
-  h->has_oncoming |= is_ahead(h, other) && myr_dot2(myr_unit2(myr_wish_of(other)), h->way) < -0.7F;
+  if (!is_ahead(h, other) || myr_dot2(myr_unit2(myr_wish_of(other)), h->way) >= -0.7F)
+    return true;
+  const myr_walkers *w = myr_walkers_of(h->world->populations[other->group_number]);
+  h->has_oncoming = true;
+  if (w->status[other->row] == MYR_WALK_MOVING)
+    h->oncoming = (myr_way_reader){w, other->row, 0};
   return true;
 }
 
@@ -53,14 +60,18 @@ static bool try_skirt(myr_population *p, const hold_up *h, bool has_skirted, eff
   uint32_t row = h->body.row;
   myr_skirt_query query = {h->body, .skirts_all = w->trips[row].stalled >= TRY_ALL,
                            .own_pack = h->own_pack};
-  myr_vec3 corner;
+  myr_skirt_way way;
   query.goes_on = has_skirted;
   query.target = myr_walk_target(w, row, &query.within);
   myr_skirt found =
-      myr_find_skirt(&myr_crowding_of(p->world)->crowd->last_pass, &query, &corner, &e->rolls);
+      myr_find_skirt(&myr_crowding_of(p->world)->crowd->last_pass, &query, &way, &e->rolls);
   w->met[row] |= found == MYR_SKIRT_NONE ? MYR_MET_STANDING : 0;
+  myr_flow_pool *pool = &myr_routing_of(p->world)->flows;
+  for (uint32_t i = 0; found == MYR_SKIRT_NONE && pool->state.top && i < way.edge_count; i++)
+    myr_traffic_plug(&pool->traffic, way.edge[i], myr_unit2(myr_sub2(query.target, h->body.at)),
+                     h->body.radius);
   if (found == MYR_SKIRT_FOUND)
-    myr_walk_skirt(w, row, corner);
+    myr_walk_skirt(w, row, way.corner);
   return found == MYR_SKIRT_FOUND;
 }
 
@@ -104,6 +115,7 @@ static void look_at_hold_up(myr_population *p, uint32_t group, uint32_t row, eff
   const myr_walkers *w = myr_walkers_of(p);
   hold_up h = {p->world, myr_body_in(pass, group, row), myr_walk_direction(w, row),
                .own_pack = w->pack[row]};
+  h.presses_in = h.own_pack > 0 && w->met[row] & MYR_MET_PACK && myr_is_shut_out(w, row);
   bool has_skirted = w->courses[row].flags & MYR_COURSE_HAS_SKIRTED;
   e->looks++;
   myr_visit_bodies(pass, &h.body, myr_position(p, row), p->radius[row] * 2, note_body_ahead, &h);
@@ -120,9 +132,9 @@ static void look_at_hold_up(myr_population *p, uint32_t group, uint32_t row, eff
   if (w->trips[row].stalled >= TRY_ALL &&
       (h.has_oncoming || (p->touched[row] & MYR_TOUCHES_WALL && w->trips[row].stalled >= WEDGED)))
     step_back(p, &h);
-  if ((h.has_oncoming || asks_way) && myr_ground_has_walls(w->ground) &&
+  if ((h.has_oncoming || (asks_way && !h.presses_in)) && myr_ground_has_walls(w->ground) &&
       e->measures < MEASURES_A_TICK)
-    e->measures += myr_begin_turns(p, row, h.other_radius);
+    e->measures += myr_begin_turns(p, row, h.other_radius, h.oncoming);
 }
 
 static bool is_travelling(const myr_walkers *w, uint32_t row) {

@@ -99,16 +99,17 @@ static bool is_in_use(const myr_turn *turn) {
   return turn->inside || turn->coming[turn->entry];
 }
 
-static void pass_through(const myr_walkers *w, uint32_t row, const myr_turn *turn, myr_vec2 along,
-                         tally *t) {
-  myr_vec2 way = myr_scale2(along, turn->entry ? -1 : 1);
+static void pass_through(const myr_walkers *w, uint32_t row, const myr_turn *turn,
+                         myr_gap_place place, tally *t) {
+  /* At a bend, this lies between the two legs. */
+  myr_vec2 way = myr_unit2(myr_sub2(place.ways_out[!turn->entry], place.ways_out[turn->entry]));
   float alike = is_walking(w, row) ? myr_dot2(myr_walk_direction(w, row), way) : 0;
   bool is_opposed = alike < -0.5F && !myr_walk_leads_along(w, row, way);
   t->inside += alike > 0.5F;
   t->coming[!turn->entry] += is_opposed;
   if (is_in_use(turn) && (is_opposed || (myr_is_idle(w, row) && is_tight(&turn->gap)))) {
     t->has_held = true;
-    send(w, row, way, 1);
+    send(w, row, place.ways_out[!turn->entry], 1);
   }
 }
 
@@ -135,11 +136,12 @@ static void consider_mouths(const myr_walkers *w, uint32_t row, const myr_turn *
 
 /* It has come through, and those outside have not let it out. */
 static bool is_stuck_in_mouth(const myr_walkers *w, uint32_t row, const myr_gap *gap,
-                              myr_vec2 *along) {
+                              myr_gap_place *place) {
   for (uint32_t mouth = 0; is_walking(w, row) && w->trips[row].stalled > 0.3F && mouth < 2;
        mouth++) {
     myr_vec2 outward = gap->mouths[mouth].outward;
-    *along = myr_scale2(outward, mouth ? 1 : -1);
+    myr_vec2 along = myr_scale2(outward, mouth ? 1 : -1);
+    *place = (myr_gap_place){{myr_scale2(along, -1), along}};
     if (myr_ground_distance(w->ground, myr_walker_position(w, row), myr_mouth_point(gap, mouth)) <
             gap->width / 2 + w->radius[row] * 3 &&
         myr_dot2(myr_walk_direction(w, row), outward) > 0.5F)
@@ -159,10 +161,10 @@ static void heed_turns(const myr_population *p, uint32_t row, uint64_t near, tal
     uint32_t i = myr_lowest_bit(near);
     if (!(turns[i].layers & p->def.layers))
       continue;
-    myr_vec2 along;
-    if (myr_is_in_gap(&turns[i].gap, myr_position(p, row), myr_ground_storey(w->ground), &along) ||
-        is_stuck_in_mouth(w, row, &turns[i].gap, &along)) {
-      pass_through(w, row, &turns[i], along, &tallies[i]);
+    myr_gap_place place;
+    if (myr_is_in_gap(&turns[i].gap, myr_position(p, row), myr_ground_storey(w->ground), &place) ||
+        is_stuck_in_mouth(w, row, &turns[i].gap, &place)) {
+      pass_through(w, row, &turns[i], place, &tallies[i]);
       return;
     }
     if (is_walking(w, row))
@@ -189,6 +191,7 @@ static void change_turn(myr_turn *turn, const tally *t, float dt) {
     turn->seconds = 0; /* a turn counts from when somebody waits */
   } else if (turn->is_clearing ? !t->inside || turn->seconds > walk * 2 + SLACK
                                : !t->coming[turn->entry] || turn->seconds > LEAST_TURN + walk * 2) {
+    turn->jams = !turn->is_clearing ? turn->jams : t->inside ? turn->jams + 1 : 0;
     turn->entry ^= turn->is_clearing;
     turn->is_clearing = !turn->is_clearing;
     turn->seconds = 0;
@@ -214,8 +217,10 @@ void myr_take_turns(myr_world *world) {
   }
   for (uint32_t i = all->turn_count; i--;) {
     change_turn(&all->turns[i], &tallies[i], myr_seconds(world->dt));
-    if (all->turns[i].idle > KEPT_IDLE || (world->state.tick % MYR_MAX_TURNS == i &&
-                                           myr_has_widened(world->ground, &all->turns[i].gap)))
+    /* Where turns keep failing, the gap is measured afresh by whoever next stalls. */
+    if (all->turns[i].idle > KEPT_IDLE || all->turns[i].jams >= 2 ||
+        (world->state.tick % MYR_MAX_TURNS == i &&
+         myr_has_widened(world->ground, &all->turns[i].gap)))
       all->turns[i] = all->turns[--all->turn_count];
   }
 }
@@ -238,10 +243,13 @@ static uint32_t turn_near(const myr_yielding *all, myr_vec3 at, float storey) {
 static float stall_needed(const myr_walkers *w, myr_waist waist, const myr_gap *gap) {
   if (myr_has_way_round(w->ground, waist, gap->radius))
     return 5.0F;
-  return is_tight(gap) ? 0 : 0.5F + gap->length / (gap->radius * USUAL_PACE) / 4;
+  return is_tight(gap)
+             ? 0
+             : 0.5F + myr_min(gap->length, gap->radius * 64) / (gap->radius * USUAL_PACE) / 4;
 }
 
-uint32_t myr_begin_turns(myr_population *p, uint32_t row, float other_radius) {
+uint32_t myr_begin_turns(myr_population *p, uint32_t row, float other_radius,
+                         myr_way_reader oncoming) {
   enum { WAIST_WORK = 9 };
   myr_yielding *all = myr_yielding_of(p->world);
   const myr_walkers *w = myr_walkers_of(p);
@@ -252,7 +260,7 @@ uint32_t myr_begin_turns(myr_population *p, uint32_t row, float other_radius) {
       myr_find_waist(w->ground, myr_position(p, row), myr_walk_direction(w, row), radius);
   /* A swarm of ants streams past an ogre in a street that two ogres would fill. */
   if (waist.width >
-      myr_max(sqrtf(radius * other_radius) * MYR_WIDEST_GAP, (radius + other_radius) * 3))
+      myr_max(myr_widest_gap(w->ground, sqrtf(radius * other_radius)), (radius + other_radius) * 3))
     return WAIST_WORK;
   uint32_t slot = myr_min_u32(turn_near(all, waist.middle, storey), all->turn_count);
   if (slot < all->turn_count)
@@ -261,7 +269,9 @@ uint32_t myr_begin_turns(myr_population *p, uint32_t row, float other_radius) {
       (slot < all->turn_count && waist.width > all->turns[slot].gap.width - radius))
     return WAIST_WORK;
   myr_turn turn = {.layers = p->def.layers};
-  uint32_t work = WAIST_WORK + myr_trace_gap(w->ground, waist, radius, &turn.gap);
+  const myr_gap_guide guides[] = {{oncoming.walkers ? myr_read_way : NULL, &oncoming},
+                                  {myr_read_way, &(myr_way_reader){w, row, 0}}};
+  uint32_t work = WAIST_WORK + myr_trace_gap(w->ground, waist, radius, guides, &turn.gap);
   if (w->trips[row].stalled >= stall_needed(w, waist, &turn.gap)) {
     all->turns[slot] = turn;
     all->turn_count += slot == all->turn_count;

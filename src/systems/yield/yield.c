@@ -18,6 +18,7 @@ static void visit_turns(const myr_world *world, myr_visitor *visitor) {
   static const myr_field fields[] = {MYR_PLACE(myr_turn, gap.points),
                                      MYR_PLACE(myr_turn, gap.waist),
                                      MYR_BYTES(myr_turn, layers),
+                                     MYR_BYTES(myr_turn, jams),
                                      MYR_WHOLE(myr_turn, gap.last, MYR_GAP_POINTS - 1),
                                      MYR_FLOATS(myr_turn, gap.width, 0, MYR_MAX_COORDINATE),
                                      MYR_FLOATS(myr_turn, gap.length, 0, MYR_MAX_PLACE),

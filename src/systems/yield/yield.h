@@ -16,7 +16,8 @@ typedef struct myr_turn {
   uint32_t layers;      /* of the bodies that take turns */
   uint32_t entry;       /* the mouth whose turn it is to go in */
   uint32_t is_clearing; /* nobody goes in until those inside have come out */
-  float seconds;        /* since either of those changed */
+  uint32_t jams;        /* times running that they have not */
+  float seconds;        /* since the turn or the clearing began */
   float idle;           /* seconds since anybody had to wait */
   uint32_t coming[2];   /* to each mouth, in the last tick */
   uint32_t inside;      /* likewise, and going the way whose turn it is */
@@ -44,8 +45,9 @@ static inline bool myr_is_idle(const myr_walkers *w, uint32_t row) {
 
 /* turns.c */
 /* For a walker that others have stalled. If that is at a narrow gap, it has the first turn there.
- * Returns the places that it measured. */
-uint32_t myr_begin_turns(myr_population *p, uint32_t row, float other_radius);
+ * `oncoming` is a walker that it has met, or zeros. Returns the places that it measured. */
+uint32_t myr_begin_turns(myr_population *p, uint32_t row, float other_radius,
+                         myr_way_reader oncoming);
 /* Changes the wishes of those who must wait or make way. */
 void myr_take_turns(myr_world *world);
 
