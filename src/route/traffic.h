@@ -61,6 +61,8 @@ void myr_traffic_count(myr_traffic_map *traffic, const myr_traffic_bodies *bodie
  * two minutes, or until they have gone. */
 void myr_traffic_plug(myr_traffic_map *traffic, myr_vec3 at, myr_vec2 way, float radius);
 
+bool myr_is_plugged_along(const myr_traffic_map *traffic, myr_vec3 from, myr_vec2 to);
+
 static inline uint32_t myr_tile_blocks(const myr_traffic_map *traffic) {
   return (uint32_t)(MYR_TRAFFIC_SIDE * MYR_TRAFFIC_SIDE) >> traffic->shift % 8 * 2;
 }

@@ -348,7 +348,7 @@ void myr_return_to_rest(const myr_walkers *w, uint32_t count, const uint8_t *tou
  * way round. False if it is near enough, or walls are in the way. */
 bool myr_way_round_pack(const myr_walkers *w, uint32_t row, myr_vec2 *point, bool *is_far);
 
-/* Whether a wall is between a walker and the middle of its pack. */
+/* Whether a wall or a doorway is between a walker and the middle of its pack. */
 bool myr_is_shut_out(const myr_walkers *w, uint32_t row);
 /* Whether a walker that keeps `spacing` metres from others has stalled as near as its pack allows.
  */

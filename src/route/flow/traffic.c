@@ -9,10 +9,10 @@
 #define FIRM_WEIGHT 8.0F /* one that gives no way is like so many who are held up */
 
 #define FREE_COVER 0.25F /* a crowd that is no denser costs nothing to walk with */
-#define DENSITY_COST 1.0F
+#define DENSITY_COST 1.5F
 #define DELAY_COST 4.0F
 #define OPPOSING_COST 4.0F
-#define SAME_WAY 0.8F /* the cosine within which a crowd's way is no hindrance */
+#define SAME_WAY 0.7F /* the cosine within which a crowd's way is no hindrance */
 
 /* The tangent by which a walker turns, for each unit by which the cover differs on its two sides:
  */
@@ -143,6 +143,19 @@ void myr_traffic_plug(myr_traffic_map *traffic, myr_vec3 at, myr_vec2 way, float
   keep_tile(traffic, myr_traffic_place(traffic, cell));
   if (myr_traffic_at(traffic, cell))
     myr_traffic_at(traffic, cell)->plugged = PLUGGED_CENSUSES;
+}
+
+bool myr_is_plugged_along(const myr_traffic_map *traffic, myr_vec3 from, myr_vec2 to) {
+  enum { MOST_PLACES = 32 };
+  float cells = myr_distance(myr_flat(from), to) * traffic->terrain->cells_per_metre;
+  uint32_t places = (uint32_t)myr_min(cells * 2 / (float)(1U << traffic->shift) + 1, MOST_PLACES);
+  for (uint32_t i = 0; i < places; i++) {
+    myr_vec3 at = myr_mix3(from, myr_raised(to, from.y), (float)i / (float)places);
+    const myr_traffic_block *b = myr_traffic_at(traffic, myr_cell_at(traffic->terrain, at));
+    if (b && b->plugged)
+      return true;
+  }
+  return false;
 }
 
 /* What one body adds, in the order of a block's sums. */

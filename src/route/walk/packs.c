@@ -1,4 +1,5 @@
 /* Packs: the members who have come to rest round one destination. */
+#include "base/vec2.h"
 #include "route/walkers.h"
 
 #define PACK_DENSITY 0.8F /* the share of the ground that a resting pack covers */
@@ -69,9 +70,23 @@ bool myr_way_round_pack(const myr_walkers *w, uint32_t row, myr_vec2 *point, boo
   return false;
 }
 
+static bool is_between_walls(const myr_walkers *w, uint32_t row, myr_vec2 at, myr_vec2 aside) {
+  myr_ground ground = myr_walker_ground(w, row);
+  return !myr_ground_can_walk(ground, at, myr_along2(at, aside, 1), 0) &&
+         !myr_ground_can_walk(ground, at, myr_along2(at, aside, -1), 0);
+}
+
 bool myr_is_shut_out(const myr_walkers *w, uint32_t row) {
-  return !(w->guide[row] & MYR_GUIDE_TO_MATERIAL) &&
-         !myr_walk_nothing_parts(w, row, w->trips[row].destination);
+  enum { MOST_PLACES = 64 };
+  myr_vec2 at = myr_walker_at(w, row), line = myr_sub2(w->trips[row].destination, at);
+  if (w->guide[row] & MYR_GUIDE_TO_MATERIAL || !myr_ground_has_walls(w->ground))
+    return false;
+  bool is_shut = !myr_walk_nothing_parts(w, row, w->trips[row].destination);
+  myr_vec2 aside = myr_scale2(myr_right_of(myr_unit2(line)), w->radius[row] * 6);
+  uint32_t places = (uint32_t)myr_min(myr_length2(line) / w->radius[row], MOST_PLACES);
+  for (uint32_t i = 0; !is_shut && i < places; i++)
+    is_shut = is_between_walls(w, row, myr_along2(at, line, (float)i / (float)places), aside);
+  return is_shut;
 }
 
 bool myr_is_held_at_pack(const myr_walkers *w, uint32_t row, float spacing) {

@@ -123,6 +123,12 @@ static void review_progress(const myr_walkers *w, uint32_t row, float dt) {
   if (met & MYR_MET_BODY && myr_ground_has_walls(w->ground) && !w->ground.has_host_routes &&
       !(trip->flags & (MYR_WALK_FLAG_CASUAL | MYR_WALK_FLAG_DIRECT)))
     w->courses[row].flags |= MYR_COURSE_CROWDED;
+  if (met & MYR_MET_STANDING && w->guide[row] & MYR_GUIDE_BY_FLOW && !w->courses[row].field &&
+      !w->request[row] && trip->stalled < BLOCKED_PATIENCE) {
+    myr_walk_by_flow(w, row); /* its short cut is shut */
+    w->met[row] = MYR_MET_BODY;
+    return;
+  }
   w->met[row] = trip->stalled > 0 ? met & (MYR_MET_BODY | MYR_MET_PACK) : 0;
   if (met & MYR_MET_TURN) { /* the wait does not count against it */
     trip->best = myr_distance_to_waypoint(w, row);

@@ -35,7 +35,11 @@ bool myr_walk_is_near_the_end(const myr_walkers *w, uint32_t row) {
   return myr_distance(myr_walker_at(w, row), w->trips[row].destination) <=
              myr_max(w->foreseen.terrain->cell_size, w->radius[row] * 2) *
                  (goes_round_pack ? PACK_CELLS : STRAIGHT_CELLS) &&
-         myr_walk_zone_cost(w, myr_walker_position(w, row), w->trips[row].destination) == 0;
+         myr_walk_zone_cost(w, myr_walker_position(w, row), w->trips[row].destination) == 0 &&
+         !(w->met[row] & MYR_MET_STANDING) &&
+         !(w->flows->traffic.tile_count &&
+           myr_is_plugged_along(&w->flows->traffic, myr_walker_position(w, row),
+                                w->trips[row].destination));
 }
 
 static myr_flow_reading read_own_field(const myr_walkers *w, uint32_t row) {

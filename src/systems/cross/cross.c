@@ -3,9 +3,9 @@
 static myr_status create_traffic(myr_world *world, myr_error *error) {
   if (!myr_links_of(world->terrain))
     return MYR_OK;
-  myr_traffic_of(world)->links =
+  myr_link_use_of(world)->links =
       myr_world_take(world, myr_links_of(world->terrain)->link_count + 1, sizeof(myr_link_traffic));
-  return myr_traffic_of(world)->links ? MYR_OK : myr_fail_memory(error, "a world");
+  return myr_link_use_of(world)->links ? MYR_OK : myr_fail_memory(error, "a world");
 }
 
 static bool has_queues(const myr_links *links) {
@@ -122,7 +122,7 @@ const myr_system myr_cross_system = {.facts = cross_facts,
                                      .events = cross_events,
                                      .stages = {[MYR_STAGE_INDEX] = {.begin = myr_take_shortcuts},
                                                 [MYR_STAGE_COLLIDE] = {.begin = myr_move_crossers}},
-                                     .world_size = sizeof(myr_traffic),
+                                     .world_size = sizeof(myr_link_use),
                                      .create = create_traffic,
                                      .population_size = sizeof(myr_crossers),
                                      .add = add_crossers,

@@ -37,13 +37,13 @@ typedef struct myr_opening {
   myr_box ends[2];
 } myr_opening;
 
-typedef struct myr_traffic {
+typedef struct myr_link_use {
   myr_link_traffic *links;
   uint32_t opening_count; /* in this round of commands */
   myr_opening openings[8];
-} myr_traffic;
+} myr_link_use;
 
-static inline myr_traffic *myr_traffic_of(const myr_world *world) {
+static inline myr_link_use *myr_link_use_of(const myr_world *world) {
   return world->system_states[MYR_SYSTEM_cross];
 }
 

@@ -14,7 +14,7 @@ myr_link_traffic *myr_traffic_on(const myr_world *world, uint32_t number, bool *
   const myr_passage *passage = &myr_links_of(world->terrain)->passages[number];
   const myr_link_def *link = myr_terrain_link(world->terrain, passage->link);
   *runs_back = number && passage[-1].link == passage->link;
-  return link && link->capacity != MYR_UNLIMITED ? &myr_traffic_of(world)->links[passage->link]
+  return link && link->capacity != MYR_UNLIMITED ? &myr_link_use_of(world)->links[passage->link]
                                                  : NULL;
 }
 

@@ -6,7 +6,7 @@
 
 /* Past the list's room, the last one grows: that costs searches, and misses nobody. */
 void myr_note_opening(myr_world *world, myr_box one_end, myr_box other_end) {
-  myr_traffic *traffic = myr_traffic_of(world);
+  myr_link_use *traffic = myr_link_use_of(world);
   myr_opening *last = &traffic->openings[MYR_COUNT_OF(traffic->openings) - 1];
   if (traffic->opening_count < MYR_COUNT_OF(traffic->openings))
     traffic->openings[traffic->opening_count++] = (myr_opening){{one_end, other_end}};
@@ -22,7 +22,7 @@ static float distance_to_box(myr_vec2 point, myr_box box) {
 
 /* No way by any of the openings is shorter. */
 static float least_by_openings(const myr_world *world, myr_vec2 from, myr_vec2 to) {
-  const myr_traffic *traffic = myr_traffic_of(world);
+  const myr_link_use *traffic = myr_link_use_of(world);
   const myr_links *links = myr_links_of(world->terrain);
   float there = FLT_MAX, onwards = FLT_MAX;
   for (uint32_t i = 0; i < traffic->opening_count * 2; i++) {
@@ -94,7 +94,7 @@ static void offer_shortcuts(const myr_population *p) {
 }
 
 void myr_take_shortcuts(myr_world *world) {
-  myr_traffic *traffic = myr_traffic_of(world);
+  myr_link_use *traffic = myr_link_use_of(world);
   if (!traffic->opening_count)
     return;
   for (uint32_t i = 0; !world->ground.has_host_routes && i < world->population_count; i++)

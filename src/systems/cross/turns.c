@@ -182,7 +182,7 @@ static void tend_crossers(myr_population *p, float dt) {
 }
 
 void myr_move_crossers(myr_world *world) {
-  myr_link_traffic *traffic = myr_traffic_of(world)->links;
+  myr_link_traffic *traffic = myr_link_use_of(world)->links;
   if (!traffic || !world->dt)
     return;
   const myr_links *links = myr_links_of(world->terrain);

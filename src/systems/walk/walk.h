@@ -128,7 +128,7 @@ void myr_heed_zones(myr_world *world);
 /* After a zone has singled out these categories for the first time. */
 void myr_single_out(const myr_world *world, uint32_t categories);
 
-/* crowding.c */
+/* traffic.c */
 bool myr_is_census_due(const myr_world *world);
 void myr_heed_crowds(myr_world *world);
 /* Of the populations that have bodies on the ground. */

@@ -110,6 +110,12 @@ static bool may_ask_way(const myr_walkers *w, const hold_up *h) {
          myr_distance(h->body.at, trip->destination) > trip->within + h->body.radius * 8;
 }
 
+/* Two who come at one door along its wall face each other, and are no two streams. */
+static bool shares_goal(const myr_walkers *w, uint32_t row, myr_way_reader other) {
+  return other.walkers && myr_distance3(myr_trip_end(w, row),
+                                        myr_trip_end(other.walkers, other.row)) <= w->radius[row];
+}
+
 static void look_at_hold_up(myr_population *p, uint32_t group, uint32_t row, effort *e) {
   const myr_crowd_pass *pass = &myr_crowding_of(p->world)->crowd->last_pass;
   const myr_walkers *w = myr_walkers_of(p);
@@ -132,8 +138,8 @@ static void look_at_hold_up(myr_population *p, uint32_t group, uint32_t row, eff
   if (w->trips[row].stalled >= TRY_ALL &&
       (h.has_oncoming || (p->touched[row] & MYR_TOUCHES_WALL && w->trips[row].stalled >= WEDGED)))
     step_back(p, &h);
-  if ((h.has_oncoming || (asks_way && !h.presses_in)) && myr_ground_has_walls(w->ground) &&
-      e->measures < MEASURES_A_TICK)
+  if (((h.has_oncoming && !shares_goal(w, row, h.oncoming)) || (asks_way && !h.presses_in)) &&
+      myr_ground_has_walls(w->ground) && e->measures < MEASURES_A_TICK)
     e->measures += myr_begin_turns(p, row, h.other_radius, h.oncoming);
 }
 
