@@ -74,7 +74,7 @@ static void run_flow(bench_run *run) {
     if (plan->crowds[0].count <= 200)
       report_tick_rates(run, plan);
   report_gap_flows(run, 0.2F, 1.34F);
-  report_gap_flows(run, 0.25F, 1.34F);
+  report_gap_flows(run, 0.28F, 1.34F);
   report_horde_sample(run);
 }
 

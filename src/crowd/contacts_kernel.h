@@ -232,7 +232,7 @@ SIMD_FUNCTION void SIMD_NAME(settle)(const myr_crowd_pass *pass, myr_span group,
   vf speed = vf_div(l->speed, vf_max(vf_sqrt(vf_dot(forward, aside, forward, aside)), one));
 
   /* However fast it is, no step takes it deep into a neighbour. */
-  vf step = vf_mul(speed, vf_splat(pass->dt));
+  vf step = vf_mul(speed, vf_splat(myr_max(pass->dt, MYR_HEADWAY)));
   vf tight_aside = vf_sub(zero, vf_select(vf_less(zero, aside), l->tight_left, l->tight_right));
   forward =
       vf_div(forward, vf_max(vf_mul(vf_mul(forward, step), vf_sub(zero, l->tight_ahead)), one));

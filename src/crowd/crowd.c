@@ -156,14 +156,19 @@ static uint32_t count_striding(const myr_crowd_pass *pass, float radii_a_second)
 }
 
 /* A contact takes a few steps to settle, so a tick in which many would take a long stride is cut
- * into several. */
+ * into several. Shorter strides count if a step would outlast the headway. */
+static bool are_too_few(const myr_crowd_pass *pass, uint32_t steps) {
+  enum { ONE_IN = 8 };
+  float dt = pass->dt / (float)steps;
+  float longest = dt > MYR_HEADWAY * 1.2F ? 0.17F : 0.36F; /* radii a step */
+  return pass->fastest * 1.42F * dt > pass->smallest_radius * longest &&
+         count_striding(pass, longest / dt) > pass->index.count / ONE_IN;
+}
+
 static void step_crowd(myr_crowd_pass *pass) {
-  const float longest = 0.36F; /* radii a step */
-  enum { MOST_STEPS = 8, ONE_IN = 8 };
+  enum { MOST_STEPS = 8 };
   uint32_t steps = 1;
-  while (steps < MOST_STEPS &&
-         pass->fastest * 1.42F * pass->dt > pass->smallest_radius * longest * (float)steps &&
-         count_striding(pass, longest * (float)steps / pass->dt) > pass->index.count / ONE_IN)
+  while (steps < MOST_STEPS && are_too_few(pass, steps))
     steps++;
   pass->dt /= (float)steps;
   for (uint32_t i = 0; i < steps; i++) {

@@ -16,6 +16,9 @@ enum { MYR_BODY_ROW_BITS = 22, MYR_CROWD_CHUNK = 2048 };
 /* As shares of the sum of two radii: where bodies count as touching, and how near one will walk. */
 #define MYR_CONTACT_REACH 1.05F
 #define MYR_CLOSEST_APPROACH 0.92F
+/* Seconds in which a body may use up half of the room ahead of it. If that were always one step,
+ * crowds would flow more freely at higher tick rates. */
+#define MYR_HEADWAY (1.0F / 30)
 
 /* The share of one's own speed at which another must want to go one's way, to be queued behind. */
 #define MYR_SAME_WAY 0.3F

@@ -32,12 +32,16 @@ TEST(everybody_leaves_in_time_by_field_or_path_with_or_without_anticipating) {
 }
 
 TEST(a_door_passes_people_alike_at_any_tick_rate) {
-  const street *plan = street_named("2 m, one way");
+  static const uint32_t rates[] = {10, 15, 24, 240};
   street_setting setting = usual_street_setting();
-  setting.tick_rate = 10;
-  float slowly = walk(plan, setting).seconds;
-  setting.tick_rate = 240;
-  assert_between(slowly / walk(plan, setting).seconds, 1 / 1.15, 1.15);
+  float least = INFINITY, most = 0;
+  for (size_t i = 0; i < sizeof rates / sizeof *rates; i++) {
+    setting.tick_rate = rates[i];
+    float seconds = walk(street_named("1 m, one way"), setting).seconds;
+    least = fminf(least, seconds);
+    most = fmaxf(most, seconds);
+  }
+  assert_between(most / least, 1, 1.15);
 }
 
 TEST(flow_rises_in_proportion_to_width) {
