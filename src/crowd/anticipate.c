@@ -24,7 +24,7 @@
 #define SIDESTEP 0.5F      /* m/s: the fastest that one with no wish gets out of the way */
 #define WALL_SECONDS 0.4F  /* for which a swerve must be clear of walls */
 
-enum { MOST_IN_A_CELL = 64 };
+enum { MOST_IN_A_CELL = 64, MOST_PUT_OFF = 256 };
 
 typedef struct wishes {
   float x[MYR_MAX_LANES], z[MYR_MAX_LANES];

@@ -127,11 +127,32 @@ SIMD_FUNCTION uint32_t SIMD_NAME(change_wishes)(const myr_crowd_pass *pass,
   return wish->heeding | vm_bits(vm_and(is_walking, vf_less(zero, l->company)));
 }
 
+/* Sums the forces on `lanes`, and returns those of them that are in no throng. Threats are put off,
+ * since they need no weighing if all are. */
+SIMD_FUNCTION uint32_t SIMD_NAME(look_round)(const myr_crowd_pass *pass, myr_span group,
+                                             myr_candidates window, SIMD_NAME(watchers) *restrict l,
+                                             uint32_t lanes) {
+  uint32_t threats[MOST_PUT_OFF + MYR_LONGEST_RUN], count = 0;
+  for (bool has_more = true; has_more;) {
+    myr_span run;
+    has_more = myr_next_run(&pass->index, &window, &run);
+    count += has_more ? SIMD_NAME(find_threats)(pass, l, run, threats + count) : 0;
+    lanes &= vm_bits(vf_less(l->throng, vf_splat(THRONG)));
+    if (!lanes)
+      break;
+    if (has_more && count < MOST_PUT_OFF)
+      continue;
+    for (uint32_t i = 0; i < count; i++)
+      SIMD_NAME(add_threat)(pass, group, l, threats[i]);
+    count = 0;
+  }
+  return lanes;
+}
+
 SIMD_FUNCTION void SIMD_NAME(anticipate_range)(void *data, uint32_t begin, uint32_t end) {
   const myr_crowd_pass *pass = data;
   const myr_crowd *crowd = pass->crowd;
-  uint32_t threats[MYR_LONGEST_RUN];
-  for (myr_span group = {begin, begin}, run; group.end < end;) {
+  for (myr_span group = {begin, begin}; group.end < end;) {
     myr_candidates window;
     wishes wish;
     group = myr_next_group(
@@ -157,9 +178,8 @@ SIMD_FUNCTION void SIMD_NAME(anticipate_range)(void *data, uint32_t begin, uint3
     l.force_x = l.force_z = l.company = l.throng = vf_splat(0);
     if (pass->is_mixed)
       myr_begin_relations(pass, group, &l.relations);
-    while (myr_next_run(&pass->index, &window, &run))
-      for (uint32_t i = 0, count = SIMD_NAME(find_threats)(pass, &l, run, threats); i < count; i++)
-        SIMD_NAME(add_threat)(pass, group, &l, threats[i]);
-    store_wishes(pass, group, own.anticipating & SIMD_NAME(change_wishes)(pass, &l, &wish), &wish);
+    uint32_t lanes = SIMD_NAME(look_round)(pass, group, window, &l, own.anticipating);
+    if (lanes)
+      store_wishes(pass, group, lanes & SIMD_NAME(change_wishes)(pass, &l, &wish), &wish);
   }
 }
