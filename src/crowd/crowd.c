@@ -156,11 +156,11 @@ static uint32_t count_striding(const myr_crowd_pass *pass, float radii_a_second)
 }
 
 /* A contact takes a few steps to settle, so a tick in which many would take a long stride is cut
- * into several. Shorter strides count if a step would outlast the headway. */
+ * into several. At low tick rates shorter strides count, or doors would be slower there. */
 static bool are_too_few(const myr_crowd_pass *pass, uint32_t steps) {
   enum { ONE_IN = 8 };
   float dt = pass->dt / (float)steps;
-  float longest = dt > MYR_HEADWAY * 1.2F ? 0.17F : 0.36F; /* radii a step */
+  float longest = dt > 1.0F / 25 ? 0.17F : 0.36F; /* radii a step */
   return pass->fastest * 1.42F * dt > pass->smallest_radius * longest &&
          count_striding(pass, longest / dt) > pass->index.count / ONE_IN;
 }

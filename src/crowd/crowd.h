@@ -18,7 +18,7 @@ enum { MYR_BODY_ROW_BITS = 22, MYR_CROWD_CHUNK = 2048 };
 #define MYR_CLOSEST_APPROACH 0.92F
 /* Seconds in which a body may use up half of the room ahead of it. If that were always one step,
  * crowds would flow more freely at higher tick rates. */
-#define MYR_HEADWAY (1.0F / 30)
+#define MYR_HEADWAY (1.0F / 60)
 
 /* The share of one's own speed at which another must want to go one's way, to be queued behind. */
 #define MYR_SAME_WAY 0.3F

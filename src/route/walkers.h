@@ -282,6 +282,8 @@ static inline uint8_t myr_walk_version(const myr_walkers *w) {
 
 /* review.c. Notices that a walker is held up, or that its way has changed. */
 void myr_walk_review(const myr_walkers *w, uint32_t row, float dt);
+/* No body is in its way any more. The time that they cost it does not count against a wall. */
+void myr_walk_come_free(const myr_walkers *w, uint32_t row);
 
 /* walk_flow.c */
 myr_flow_key myr_walk_flow_key(const myr_walkers *w, uint32_t row);

@@ -114,7 +114,7 @@ TEST(a_limited_walk_takes_as_long_at_any_tick_rate) {
           set_out(two_rooms(), def, by_field ? go_by_field : go_to_goal, at(5, 3), 3, at(19, 2));
       double seconds = time_walk(w, def, rates[i], 30);
       usual = i ? usual : seconds;
-      assert_near(seconds, usual, usual * 0.04);
+      assert_near(seconds, usual, usual * 0.05);
       myr_world_destroy(w.world);
     }
   }

@@ -173,3 +173,9 @@ void myr_walk_review(const myr_walkers *w, uint32_t row, float dt) {
   else
     review_wait(w, row, dt);
 }
+
+void myr_walk_come_free(const myr_walkers *w, uint32_t row) {
+  w->met[row] &= (uint8_t)~MYR_MET_BODY;
+  w->trips[row].stalled = myr_min(w->trips[row].stalled, MYR_STALL_SECONDS);
+  w->trips[row].best = myr_max(w->trips[row].best, myr_distance_to_waypoint(w, row));
+}

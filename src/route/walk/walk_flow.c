@@ -6,6 +6,7 @@
 #define STRAIGHT_CELLS 12.0F /* nearer than this, a clear line is taken instead */
 #define PACK_CELLS 2.0F      /* likewise, where the field is needed to lead round a pack */
 #define STRIDE 0.4F          /* cells walked between two readings of the field */
+#define MOST_DEBT 4.0F       /* radii that turning to and fro can take from its progress */
 #define FAIR_DRIFT 0.2F /* of the distance: how far off a field's goal may be, and still serve */
 
 myr_flow_key myr_walk_flow_key(const myr_walkers *w, uint32_t row) {
@@ -102,8 +103,9 @@ static void aim(const myr_walkers *w, uint32_t row, myr_flow_reading reading) {
    * does. */
   float turned = myr_truth(w->met[row]) *
                  (1 - myr_dot2(had_way, reading.direction) / myr_max(had_left, 1e-9F));
-  w->trips[row].best += myr_distance_to_waypoint(w, row) - had_left -
-                        (goes_straight ? 0 : turned * w->radius[row] * 2);
+  float lead = w->trips[row].best - had_left, least = myr_min(lead, w->radius[row] * -MOST_DEBT);
+  w->trips[row].best = myr_distance_to_waypoint(w, row) +
+                       myr_max(lead - (goes_straight ? 0 : turned * w->radius[row] * 2), least);
 }
 
 void myr_walk_along_flow(const myr_walkers *w, uint32_t row) {

@@ -128,7 +128,7 @@ static void look_at_hold_up(myr_population *p, uint32_t group, uint32_t row, eff
 
   w->courses[row].flags &= (uint8_t)~MYR_COURSE_HAS_SKIRTED;
   if (!h.has_company && p->touched[row] & MYR_TOUCHES_WALL) /* whoever brushed it has gone */
-    w->met[row] &= (uint8_t)~MYR_MET_BODY;
+    myr_walk_come_free(w, row);
   if ((h.has_standing || has_skirted) && e->rolls < ROLLS_A_TICK &&
       try_skirt(p, &h, has_skirted, e))
     return;
