@@ -7,7 +7,7 @@ const char *const arena_brains[ARENA_RINGS] = {"utility", "tree", "goap", "htn",
 const char arena_enemies[] = "enemies";
 
 const weapon arena_weapons[ARENA_SIDES] = {[ARENA_HERO] = {7, 0.7F, 0.6F, 0.6F, 0.06F, 0.1F},
-                                           [ARENA_ENEMY] = {8, 0.5F, 0.5F, 1.1F, 0.15F, 0.3F}};
+                                           [ARENA_ENEMY] = {8, 0.5F, 0.5F, 1.1F, 0.17F, 0.33F}};
 
 const myr_column_spec arena_columns[FACTOR_COUNT] = {
     [HEALTH] = {.name = "health"},

@@ -75,7 +75,7 @@ TEST(one_brain_has_the_same_fights_in_every_ring) {
       differences += state_of(scene)->bouts[ring].outcome != state_of(scene)->bouts[0].outcome;
   }
   assert_between(differences, 0, 30);
-  assert_between(state_of(scene)->scores[0].wins, 40, 95);
+  assert_between(state_of(scene)->scores[0].wins, 40, 90);
   myr_scene_destroy(scene);
 }
 
