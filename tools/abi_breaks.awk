@@ -24,7 +24,7 @@ may_grow && !is_enum && /^  type size changed from / && $7 > $5 && ($7 - $5) % 6
 }
 # A field in what was padding would be read from older programs, which never set it. So only
 # one that is named `unused` may go there.
-is_insertion && /^    '[a-z0-9_]+ unused', at offset / { next }
+is_insertion && /^    '[a-z0-9_]+ unused(\[[0-9]+\])?', at offset / { next }
 is_insertion && (is_enum || (old_bits && match($0, /at offset [0-9]+/) && substr($0, RSTART + 10) + 0 >= old_bits)) { next }
 
 {
