@@ -44,8 +44,9 @@ typedef struct myr_compiler {
   myr_reader reader;
   myr_program *program;
   const myr_program_def *def;
-  bool host_unknown; /* validating at load: any undeclared name may be the host's */
-  myr_arena scratch; /* the program's arrays grow here, and are copied when complete */
+  const char *const *takes; /* by host fact, or NULL */
+  bool host_unknown;        /* validating at load: any undeclared name may be the host's */
+  myr_arena scratch;        /* the program's arrays grow here, and are copied when complete */
   const myr_json *document, *parameters, *conditions;
   myr_json *facts, *tasks; /* those that the brain and its subtrees declare, always as objects */
   myr_json *host_facts;    /* name to index, for those in use */
@@ -55,6 +56,7 @@ typedef struct myr_compiler {
   bool *is_fact_used;     /* by the declared fact */
   const myr_frame *frame; /* NULL outside subtrees */
   uint32_t code_capacity, node_capacity, state_capacity, transition_capacity, fact_capacity;
+  uint32_t call_capacity;
   uint32_t *code_table, code_table_size; /* finds an equal instruction */
   uint32_t emitted;
   size_t values_written_out, text_written_out; /* each use of a subtree or a default adds again */
@@ -197,11 +199,19 @@ myr_status myr_compile_scoring(myr_compiler *c, const myr_json *json, uint32_t c
                                const myr_compiled *node);
 
 /* bind_calls.c: the functions that take names. */
-/* `name` is "ready", or a function of the host's. `arguments` has `count` names. */
-myr_status myr_compile_call(myr_compiler *c, const myr_json *where, const char *name,
-                            const char *const *arguments, uint32_t count, uint32_t *code);
-/* How many names the function takes; 0 if there is none by that name. */
-uint32_t myr_call_arity(const myr_compiler *c, const char *name);
+/* A call as it was written. */
+typedef struct myr_written_call {
+  const char *function; /* "ready", or one of the host's */
+  uint32_t count;
+  char arguments[2][MYR_MAX_NAME + 1]; /* a name, or as much of a number's text as fits */
+  uint32_t number;                     /* expression */
+} myr_written_call;
+
+myr_status myr_compile_call(myr_compiler *c, const myr_json *where, const myr_written_call *call,
+                            uint32_t *code);
+/* The letters of the function that takes `count` arguments, or else of the first by that name.
+ * NULL if there is none. */
+const char *myr_call_takes(const myr_compiler *c, const char *name, uint32_t count);
 /* Lets `ready` find a node that has a timer. */
 void myr_name_cooldown(myr_compiler *c, const myr_compiled *node);
 /* Once timers have their places. */

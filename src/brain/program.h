@@ -207,6 +207,18 @@ typedef struct myr_layout {
   myr_id_map ids; /* for those that the minds hold; it is not saved */
 } myr_layout;
 
+/* What a call of a host's function has beside its points. */
+typedef struct myr_call {
+  const char *word; /* a name that only the host understands, or NULL */
+  uint32_t number;  /* expression */
+} myr_call;
+
+/* The letters that say what a host's function takes, one for each argument. It has at most one word
+ * and one number. */
+enum { MYR_TAKES_POINT = 'p', MYR_TAKES_WORD = 'w', MYR_TAKES_NUMBER = 'n' };
+/* The host's function that `SUBJECT.NAME` calls, with a point and a word. */
+#define MYR_DOT "."
+
 struct myr_program {
   myr_arena arena;
   myr_instruction *code;
@@ -214,6 +226,7 @@ struct myr_program {
   myr_bound_state *states;
   myr_bound_transition *transitions;
   myr_fact_info *facts;
+  myr_call *calls; /* by fact */
   myr_parameter_info *parameters;
   uint32_t code_count, node_count, state_count, transition_count, fact_count, parameter_count;
   const char **labels, **tasks, **warnings;
@@ -246,6 +259,12 @@ static inline myr_track *myr_track_at(const myr_program *program, const myr_mind
 static inline bool myr_trace_has_change(const myr_trace *trace) {
   return trace->fired != MYR_NONE || trace->started != MYR_NONE;
 }
+
+/* compile/bind.c. myr_program_bind, with the letters for each host fact. Where there are none, a
+ * function takes only points. */
+myr_status myr_program_bind_taking(const myr_brain *brain, const myr_program_def *def,
+                                   const char *const *takes, myr_program **program,
+                                   myr_error *error);
 
 /* queries.c. An empty record gives MYR_NONE twice. */
 MYR_PRIVATE_API myr_record myr_read_record(const myr_program *program, myr_stored_record stored);

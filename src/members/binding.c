@@ -64,6 +64,7 @@ static myr_status bind_fact(const myr_population *p, myr_binding *b, uint32_t in
     fact->builtin = myr_fact_in(p->world->systems, info->host_index);
     if (!fact->builtin)
       fact->actor = info->name;
+    fact->word = b->program->calls[index].word;
     fact->is_unserved = fact->builtin && !myr_is_fact_served(p, fact->builtin);
     return MYR_OK;
   }
@@ -91,9 +92,15 @@ static myr_status init_binding(myr_population *p, myr_binding *b, myr_error *err
   b->has_tracks = program->mind.track_count > 1;
   b->table.capacity = program->fact_count + 1 + MYR_MAX_SYSTEMS; /* so that columns never move */
   b->table.columns = MYR_TAKE(arena, myr_column, b->table.capacity);
-  myr_column column = {
-      "mind", MYR_COLUMN_BYTES, program->mind.state_size, NULL, NULL, MYR_PART_MINDS, myr_any_bytes,
-      0, NULL};
+  myr_column column = {"mind",
+                       MYR_COLUMN_BYTES,
+                       program->mind.state_size,
+                       NULL,
+                       NULL,
+                       MYR_PART_MINDS,
+                       myr_any_bytes,
+                       0,
+                       NULL};
   void *states = myr_add_column(arena, &b->table, column, p->def.capacity);
   if (arena->failed)
     return myr_fail_memory(error, "a population's minds");
@@ -134,6 +141,9 @@ static myr_status bind_systems(myr_population *p, myr_binding *b, myr_error *err
     if (task && task->bind)
       MYR_TRY(task->bind(p, b, node, error));
   }
+  for (myr_fact_binding *fact = b->facts; fact < b->facts + b->program->fact_count; fact++)
+    if (fact->builtin && fact->builtin->bind && !fact->is_unserved)
+      MYR_TRY(fact->builtin->bind(p, b, fact, error));
   MYR_EACH_HOOK_OF (system, p, bind)
     MYR_TRY(system->bind(p, b, error));
   return myr_check_column_names(&b->table, &p->table, error);

@@ -76,17 +76,19 @@ static bool is_actor_named(const myr_world *world, const char *name) {
 }
 
 /* The built-in facts come first, and then each actor as a subject. An actor's name hides a built-in
- * point, so that a new one breaks no scene. */
-static void list_host_facts(const myr_system *const *systems, myr_brain_setting *setting,
-                            myr_arena *arena) {
+ * point, so that a new one breaks no scene. Returns what each takes. */
+static const char *const *list_host_facts(const myr_system *const *systems,
+                                          myr_brain_setting *setting, myr_arena *arena) {
   const myr_world *world = setting->world;
   uint32_t count = 0, populations = world ? world->population_count : 0;
   while (myr_fact_in(systems, count))
     count++;
   myr_fact_spec *facts = MYR_TAKE(arena, myr_fact_spec, count + populations);
-  for (uint32_t i = 0; facts && i < count; i++) {
+  const char **takes = MYR_TAKE(arena, const char *, count + populations);
+  for (uint32_t i = 0; !arena->failed && i < count; i++) {
     const myr_builtin_fact *fact = myr_fact_in(systems, i);
     facts[i] = fact->spec;
+    takes[i] = fact->takes;
     if (world && fact->spec.type != MYR_FACT_NUMBER && !fact->is_reserved &&
         is_actor_named(world, fact->spec.name))
       facts[i].name = "";
@@ -96,6 +98,7 @@ static void list_host_facts(const myr_system *const *systems, myr_brain_setting 
       facts[count++] = (myr_fact_spec){world->populations[i]->def.name, MYR_FACT_SUBJECT, 0};
   setting->def.host_facts = facts;
   setting->def.host_fact_count = count;
+  return takes;
 }
 
 myr_status myr_bind_to_systems(const myr_system *const *systems, const myr_brain *brain,
@@ -104,9 +107,10 @@ myr_status myr_bind_to_systems(const myr_system *const *systems, const myr_brain
   *program = NULL;
   setting.def.size = sizeof setting.def;
   list_host_tasks(systems, &setting, &scratch);
-  list_host_facts(systems, &setting, &scratch);
-  myr_status status = scratch.failed ? myr_fail_memory(error, "a program")
-                                     : myr_program_bind(brain, &setting.def, program, error);
+  const char *const *takes = list_host_facts(systems, &setting, &scratch);
+  myr_status status = scratch.failed
+                          ? myr_fail_memory(error, "a program")
+                          : myr_program_bind_taking(brain, &setting.def, takes, program, error);
   myr_arena_free(&scratch);
   return status;
 }

@@ -16,18 +16,38 @@ static myr_subject subject_in(const myr_fact_binding *fact, uint32_t row) {
   return fact->named ? myr_members_subject(&fact->named->members, 0) : (myr_subject){0};
 }
 
-static void read_calls(const myr_fact_binding *fact, const uint32_t *points, const uint32_t *rows,
+static float number_of_call(const myr_fact_binding *fact, uint32_t code, uint32_t row) {
+  const myr_binding *b = fact->binding;
+  myr_thinker thinker = {.program = b->program,
+                         .minds = &b->minds,
+                         .mind = myr_mind_at(b->program, &b->minds, row),
+                         .row = row,
+                         .now = fact->population->state.now};
+  return myr_operand(&thinker, code);
+}
+
+static void read_calls(const myr_fact_binding *fact, uint32_t index, const uint32_t *rows,
                        uint32_t count, float *out) {
   enum { FACT_RUN = 32 };
   const myr_binding *b = fact->binding;
+  const uint32_t *points = b->program->facts[index].points;
+  const myr_builtin_fact *function = fact->builtin;
   myr_place places[2][FACT_RUN];
   for (uint32_t first = 0; first < count; first += FACT_RUN) {
-    uint32_t length = myr_min_u32(count - first, FACT_RUN);
-    for (uint32_t k = 0; k < fact->builtin->spec.point_count; k++)
-      myr_read_places(b->program, &b->minds, points[k], rows + first, length, places[k]);
-    for (uint32_t i = 0; i < length; i++)
+    uint32_t length = myr_min_u32(count - first, FACT_RUN), known = 0;
+    for (; known < 2 && points[known] != MYR_NONE; known++)
+      myr_read_places(b->program, &b->minds, points[known], rows + first, length, places[known]);
+    for (uint32_t i = 0; function->of_points && i < length; i++)
       out[first + i] =
-          fact->builtin->of_points(fact->population, rows[first + i], &places[0][i], &places[1][i]);
+          function->of_points(fact->population, rows[first + i], &places[0][i], &places[1][i]);
+    for (uint32_t i = 0; function->of_call && i < length; i++) {
+      uint32_t row = rows[first + i];
+      myr_place own[2];
+      for (uint32_t k = 0; k < known; k++)
+        own[k] = places[k][i];
+      out[first + i] = function->of_call(
+          fact, row, own, number_of_call(fact, b->program->calls[index].number, row));
+    }
   }
 }
 
@@ -57,5 +77,5 @@ void myr_read_fact(void *context, uint32_t fact, const uint32_t *rows, uint32_t 
     for (uint32_t i = 0; i < count; i++)
       ((myr_place *)out)[i] = builtin->place(p, rows[i]);
   else
-    read_calls(source, source->binding->program->facts[fact].points, rows, count, out);
+    read_calls(source, fact, rows, count, out);
 }

@@ -11,7 +11,7 @@
 #include "members/events.h"
 #include "myriad/population.h"
 
-enum { MYR_MAX_COLUMNS = 1024, MYR_MAX_SYSTEMS = 24 };
+enum { MYR_MAX_COLUMNS = 1024, MYR_MAX_SYSTEMS = 32 };
 
 typedef struct myr_population myr_population;
 
@@ -41,6 +41,8 @@ typedef struct myr_fact_binding {
   myr_column *column;                     /* of a declared fact */
   const char *actor;                      /* the actor that it names, or starts as */
   const myr_population *named;            /* that actor, while it exists */
+  const char *word;                       /* what a built-in function is called with, or NULL */
+  uint32_t index;   /* for that function's system to keep what the word stands for */
   bool is_unserved; /* it is built in, and its system does not serve the population */
 } myr_fact_binding;
 

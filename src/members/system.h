@@ -29,7 +29,7 @@ typedef struct myr_builtin_task {
   bool is_for_all;
 } myr_builtin_task;
 
-/* It has one of the four readers. They run on any thread. In a population that its system does
+/* It has one of the five readers. They run on any thread. In a population that its system does
  * not serve they are never called: a number is then `usual`, and a point is unknown. */
 typedef struct myr_builtin_fact {
   myr_fact_spec spec;
@@ -38,6 +38,13 @@ typedef struct myr_builtin_fact {
   float (*of_points)(const myr_population *p, uint32_t row, const myr_place *a, const myr_place *b);
   /* For one that may be read on every tick. `out` has floats, or zeroed places. */
   void (*batch)(const myr_population *p, const uint32_t *rows, uint32_t count, void *out);
+  /* For a function that takes more than points. `takes` has a letter for each of the spec's
+   * `point_count` arguments: see MYR_TAKES_POINT. The reader gets its points in order. */
+  const char *takes;
+  float (*of_call)(const myr_fact_binding *call, uint32_t row, const myr_place *points,
+                   float number);
+  /* Called for each use in a brain, to refuse its `word`, set its `index`, or reserve something. */
+  myr_status (*bind)(myr_population *p, myr_binding *b, myr_fact_binding *call, myr_error *error);
   float usual;      /* its value for a member that is at home, and has sensed nothing */
   bool is_reserved; /* a point that no actor's name may hide */
 } myr_builtin_fact;

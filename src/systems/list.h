@@ -10,6 +10,7 @@
   X(think)             \
   X(hear)              \
   X(sight)             \
+  X(ask)               \
   X(walk)              \
   X(zone)              \
   X(steer)             \

@@ -90,32 +90,92 @@ static myr_status read_name(expression *e, char *name) {
   return MYR_OK;
 }
 
-/* `suggestion` has been offered the functions of numbers. */
-static myr_status parse_call_of_names(expression *e, const char *start, const char *name,
-                                      myr_suggestion *suggestion, uint32_t *code) {
-  myr_compiler *c = e->c;
-  char names[2][MYR_MAX_NAME + 1];
-  uint32_t count = 0, arity = myr_call_arity(c, name);
-  bool are_names = true;
+/* Takes a name that is a whole argument, or else leaves the expression where it was. */
+static myr_status take_lone_name(expression *e, char *name, bool *is_taken) {
+  const char *start = e->at;
+  MYR_TRY(read_name(e, name));
+  skip_blanks(e);
+  *is_taken = myr_is_name_start(*start) && (*e->at == ',' || *e->at == ')');
+  e->at = *is_taken ? e->at : start;
+  return MYR_OK;
+}
+
+static myr_status parse_number_argument(expression *e, myr_written_call *call) {
+  const char *start = e->at;
+  MYR_TRY(parse_binary(e, 0, &call->number));
+  myr_text text = myr_text_make(call->arguments[call->count], sizeof *call->arguments);
+  myr_text_add(&text, "%.*s", (int)(e->at - start), start);
+  return MYR_OK;
+}
+
+/* `takes` is NULL for an unknown function, whose second argument may then be a name or a number. */
+static myr_status parse_arguments(expression *e, const char *takes, myr_written_call *call,
+                                  bool *is_well_formed) {
   do {
     skip_blanks(e);
-    are_names &= myr_is_name_start(*e->at);
-    MYR_TRY(read_name(e, names[count++]));
-  } while (count < 2 && take_symbol(e, ','));
-  are_names &= take_symbol(e, ')');
-  if (are_names && (arity ? count == arity : c->host_unknown)) {
-    MYR_TRY(myr_compile_call(c, e->value, name, (const char *[]){names[0], names[1]}, count, code));
-    return c->scratch.failed ? myr_compiler_out_of_memory(c) : MYR_OK;
-  }
-  if (arity)
-    return REJECT(e, start, "'%s' takes %s", name, arity == 1 ? "one name" : "two names");
+    bool is_number = takes && takes[call->count] == MYR_TAKES_NUMBER, is_name = false;
+    if (!is_number)
+      MYR_TRY(take_lone_name(e, call->arguments[call->count], &is_name));
+    is_number |= !is_name && !takes && call->count && e->c->host_unknown;
+    if (is_number)
+      MYR_TRY(parse_number_argument(e, call));
+    *is_well_formed = is_name || is_number;
+  } while (++call->count < 2 && *is_well_formed && take_symbol(e, ','));
+  *is_well_formed &= take_symbol(e, ')');
+  return MYR_OK;
+}
+
+static const char *wanted_arguments(const myr_compiler *c, const char *name) {
+  const char *least = myr_call_takes(c, name, 1), *most = myr_call_takes(c, name, 2);
+  return strchr(most, MYR_TAKES_NUMBER) ? "a name and a number"
+         : !most[1]                     ? "one name"
+         : least[1]                     ? "two names"
+                                        : "one name, or two";
+}
+
+/* `suggestion` has been offered the functions of numbers. */
+static myr_status reject_call(expression *e, const char *start, const char *name,
+                              myr_suggestion *suggestion) {
+  const myr_compiler *c = e->c;
+  if (myr_call_takes(c, name, 0))
+    return REJECT(e, start, "'%s' takes %s", name, wanted_arguments(c, name));
   myr_suggestion_offer(suggestion, "ready");
   for (uint32_t i = 0; i < c->def->host_fact_count; i++)
-    if (c->def->host_facts[i].point_count)
+    if (c->def->host_facts[i].point_count && myr_is_name_start(*c->def->host_facts[i].name))
       myr_suggestion_offer(suggestion, c->def->host_facts[i].name);
   if (c->host_unknown && !myr_suggestion_is_close(suggestion))
     return REJECT(e, start, "unknown function '%s', or one that takes only names", name);
   return REJECT(e, start, "unknown function '%s'%s", name, myr_suggestion_hint(suggestion));
+}
+
+/* Its frame is kept apart from those of nested brackets. */
+static MYR_NEVER_INLINE myr_status parse_call_of_names(expression *e, const char *start,
+                                                       const char *name, myr_suggestion *suggestion,
+                                                       uint32_t *code) {
+  myr_compiler *c = e->c;
+  myr_written_call call = {.function = name};
+  bool is_well_formed;
+  MYR_TRY(parse_arguments(e, myr_call_takes(c, name, 2), &call, &is_well_formed));
+  const char *takes = myr_call_takes(c, name, call.count);
+  if (!is_well_formed || (takes ? strlen(takes) != call.count : !c->host_unknown))
+    return reject_call(e, start, name, suggestion);
+  MYR_TRY(myr_compile_call(c, e->value, &call, code));
+  return c->scratch.failed ? myr_compiler_out_of_memory(c) : MYR_OK;
+}
+
+/* `SUBJECT.NAME`, from after the dot. */
+static MYR_NEVER_INLINE myr_status parse_fact_of(expression *e, const char *start,
+                                                 const char *subject, uint32_t *code) {
+  myr_compiler *c = e->c;
+  myr_written_call call = {.function = MYR_DOT, .count = 2};
+  memcpy(call.arguments[0], subject, sizeof *call.arguments);
+  if (!myr_is_name_start(*e->at))
+    return reject_token(e, "the name of a fact");
+  MYR_TRY(read_name(e, call.arguments[1]));
+  if (!c->host_unknown && !myr_call_takes(c, MYR_DOT, 2))
+    return REJECT(e, start, "only a member of a world can read another's facts");
+  MYR_TRY(myr_compile_call(c, e->value, &call, code));
+  return c->scratch.failed ? myr_compiler_out_of_memory(c) : MYR_OK;
 }
 
 static myr_status parse_call(expression *e, const char *start, const char *name, uint32_t *code) {
@@ -221,7 +281,7 @@ static myr_status resolve_name(expression *e, const char *start, const char *nam
     return emit(e, MYR_OP_FACT, fact, 0, code);
   if (declared || myr_is_host_point(c, name))
     return REJECT(e, start, "'%s' is a point or a subject, and a number is needed here%s", name,
-                  myr_call_arity(c, "known") ? "; known(), sees() and distance() give one" : "");
+                  myr_call_takes(c, "known", 1) ? "; known(), sees() and distance() give one" : "");
 
   myr_suggestion suggestion = myr_suggestion_make(name);
   myr_offer_names(c, false, &suggestion);
@@ -232,6 +292,10 @@ static myr_status parse_name(expression *e, uint32_t *code) {
   char name[MYR_MAX_NAME + 1] = {0};
   const char *start = e->at;
   MYR_TRY(read_name(e, name));
+  if (*e->at == '.') {
+    e->at++;
+    return parse_fact_of(e, start, name, code);
+  }
   if (strcmp(name, "not") != 0 && take_symbol(e, '('))
     return parse_call(e, start, name, code);
   return resolve_name(e, start, name, code);

@@ -43,11 +43,15 @@ myr_fact_info *myr_add_fact(myr_compiler *c, const char *name, myr_fact_type typ
   myr_program *program = c->program;
   myr_fact_info *facts = myr_arena_grow(&c->scratch, program->facts, program->fact_count,
                                         &c->fact_capacity, sizeof *facts);
+  myr_call *calls = myr_arena_grow(&c->scratch, program->calls, program->fact_count,
+                                   &c->call_capacity, sizeof *calls);
   const char *copy = myr_arena_string(&program->arena, name);
   c->scratch.failed |= !copy;
-  if (!facts || !copy)
+  if (c->scratch.failed)
     return NULL;
   program->facts = facts;
+  program->calls = calls;
+  calls[program->fact_count] = (myr_call){0};
   facts[program->fact_count] =
       (myr_fact_info){.name = copy, .type = type, .origin = origin, .host_index = MYR_NONE};
   return &facts[program->fact_count++];

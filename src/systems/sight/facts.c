@@ -79,7 +79,7 @@ static bool is_in_plain_view(const myr_population *p, uint32_t row, uint64_t id)
   myr_vec3 eye = myr_position(p, row), point = myr_position(other, other_row);
   myr_vec2 facing = {p->members.facing_x[row], p->members.facing_z[row]};
   return myr_sight_covers(myr_seers_of(p)->sight, eye, facing, p->sight_range[row], point) &&
-         myr_ground_is_clear(world->ground, myr_flat(eye), myr_flat(point), 0);
+         myr_ground_can_see(world->ground, eye, point);
 }
 
 static float read_sees(const myr_population *p, uint32_t row, const myr_place *a,
