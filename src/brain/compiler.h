@@ -230,7 +230,7 @@ void myr_list_labels(myr_compiler *c);
 myr_status myr_bind_point(myr_compiler *c, const myr_json *value, uint32_t clock,
                           myr_bound_argument *bound);
 myr_status myr_bind_arguments(myr_compiler *c, const myr_json *json, const myr_task_def *task,
-                              uint32_t clock, myr_bound_argument **bound);
+                              uint32_t clock, bool may_have_child, myr_bound_argument **bound);
 myr_status myr_check_against_declaration(myr_compiler *c, const myr_json *json,
                                          const myr_json *declared, uint32_t clock);
 /* Whether the game or the brain has claimed the name, which then hides a built-in one. */

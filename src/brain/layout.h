@@ -24,6 +24,10 @@ uint32_t myr_lost_tracks(const myr_layout *from, const void *old, const myr_prog
 /* The track in `program` of the task that was started on `track`, or MYR_NONE. */
 uint32_t myr_migrate_track(const myr_layout *from, const void *old, const myr_program *program,
                            uint32_t track);
+/* Whether the old mind has started the keeper of a lease node of this kind, and `program` still has
+ * it. `program` may be NULL. */
+bool myr_keeper_survives(const myr_layout *from, const void *old, const myr_program *program,
+                         myr_node_kind kind);
 /* Writes row `row` of `minds` from an old mind, whatever bytes that holds. The row starts as zeros,
  * or as a copy where the layouts are equal. Facts are read for the nodes that must start afresh. */
 void myr_migrate_mind(const myr_layout *from, const void *old, const myr_program *program,

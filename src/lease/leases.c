@@ -1,124 +1,121 @@
-/* Who holds which perch. */
-#include "base/jobs.h"
-#include "lease/perches.h"
+#include "lease/leases.h"
 
 #include <string.h>
 
 #define PROGRESS 0.05F /* metres */
 
-typedef struct looking {
-  const myr_perches *perches;
-  uint32_t own;
-  float reach, tolerance;
-  myr_surroundings found;
-} looking;
-
-static void note_neighbour(void *context, uint32_t number, float distance) {
-  looking *l = context;
-  const myr_perch *all = l->perches->perches;
-  if (number == l->own || !myr_is_held(l->perches, number))
-    return;
-  l->found.company += distance <= l->reach;
-  l->found.is_excluded |= distance + l->tolerance < all[l->own].exclusion + all[number].exclusion;
+void myr_reserve_leases(myr_leases *leases, myr_arena *arena, uint32_t capacity,
+                        myr_time patience) {
+  *leases = (myr_leases){.capacity = capacity, .patience = patience};
+  leases->states = MYR_TAKE(arena, uint8_t, capacity);
+  leases->tenancies = MYR_TAKE(arena, myr_tenancy, capacity);
+  if (leases->states)
+    memset(leases->states, MYR_SLOT_CLOSED, capacity);
 }
 
-static myr_surroundings look_round(const myr_perches *perches, uint32_t number, float reach,
-                                   float tolerance) {
-  const myr_perch *own = &perches->perches[number];
-  looking l = {perches, number, reach, tolerance, {0}};
-  myr_each_perch_near(perches, own->position, myr_max(reach, own->exclusion + perches->widest),
-                      note_neighbour, &l);
-  return l.found;
+void myr_open_slot(myr_leases *leases, uint32_t slot) {
+  if (leases->states[slot] == MYR_SLOT_CLOSED)
+    leases->states[slot] = MYR_LEASE_FREE;
 }
 
-myr_surroundings myr_look_round_perch(const myr_perches *perches, uint32_t number, float reach) {
-  return look_round(perches, number, reach, 0);
+void myr_close_slot(myr_leases *leases, uint32_t slot) {
+  myr_end_lease(leases, slot, false);
+  leases->states[slot] = MYR_SLOT_CLOSED;
 }
 
-/* Rounding must not part those whose spheres just touch, on a support that moves as one. */
-static bool has_moved_into_another(const myr_perches *perches, uint32_t number) {
-  float tolerance = 0.001F + myr_length3(perches->perches[number].position) * 4 * FLT_EPSILON;
-  return look_round(perches, number, 0, tolerance).is_excluded;
-}
-
-void myr_end_lease(myr_perches *perches, uint32_t number, bool lapsed) {
-  perches->states[number] = MYR_LEASE_FREE;
-  perches->tenancies[number] = (myr_tenancy){.lapsed = lapsed};
-}
-
-/* Not at each move, since the perches of one support may pass through each other's old places. */
-void myr_finish_perch_edits(myr_perches *perches) {
-  myr_index_perches(perches);
-  for (uint32_t number = 0; perches->has_moved && number < perches->capacity; number++) {
-    if (!myr_is_held(perches, number) || !perches->tenancies[number].has_moved)
-      continue;
-    perches->tenancies[number].has_moved = false;
-    if (has_moved_into_another(perches, number))
-      myr_end_lease(perches, number, false);
-  }
-  perches->has_moved = false;
-}
-
-void myr_perches_update(myr_perches *perches, myr_time now) {
-  const uint8_t *first = perches->states, *end = first + perches->capacity;
-  for (const uint8_t *at = first; (at = memchr(at, MYR_LEASE_RESERVED, (size_t)(end - at))); at++)
-    if (now - perches->tenancies[at - first].progressed > perches->patience)
-      myr_end_lease(perches, (uint32_t)(at - first), true);
-  uint64_t mode = myr_float_mode_enter();
-  myr_finish_perch_edits(perches);
-  myr_float_mode_leave(mode);
-}
-
-myr_lease myr_perches_lease(const myr_perches *perches, uint32_t number) {
-  if (!myr_perches_get(perches, number))
-    return (myr_lease){0};
-  return (myr_lease){perches->tenancies[number].holder, (myr_lease_state)perches->states[number]};
-}
-
-myr_status myr_perches_claim(myr_perches *perches, uint32_t number, uint64_t holder, myr_time now) {
-  if (!holder)
-    return MYR_INVALID;
-  if (!myr_perches_get(perches, number))
-    return MYR_STALE;
-  uint64_t mode = myr_float_mode_enter();
-  myr_finish_perch_edits(perches);
-  bool is_taken =
-      myr_is_held(perches, number) || myr_look_round_perch(perches, number, 0).is_excluded;
-  myr_float_mode_leave(mode);
-  if (is_taken)
-    return MYR_FULL;
-  perches->states[number] = MYR_LEASE_RESERVED;
-  perches->tenancies[number] =
+void myr_grant_lease(myr_leases *leases, uint32_t slot, uint64_t holder, myr_time now) {
+  leases->states[slot] = MYR_LEASE_RESERVED;
+  leases->tenancies[slot] =
       (myr_tenancy){.holder = holder, .nearest = MYR_VERY_LARGE, .progressed = now};
-  return MYR_OK;
 }
 
-void myr_renew_lease(myr_perches *perches, uint32_t number, float metres_left, myr_time now) {
-  perches->tenancies[number].nearest = metres_left;
-  perches->tenancies[number].progressed = now;
+bool myr_advance_lease(myr_leases *leases, uint32_t slot, myr_lease_state state) {
+  bool is_next = (uint32_t)state == leases->states[slot] + 1U && state <= MYR_LEASE_DEPARTING;
+  if (is_next)
+    leases->states[slot] = (uint8_t)state;
+  return is_next;
 }
 
-myr_status myr_perches_report(myr_perches *perches, uint32_t number, uint64_t holder,
-                              float metres_left, myr_time now) {
-  if (!myr_holds(perches, number, holder))
-    return MYR_STALE;
-  if (!(metres_left >= 0))
-    return MYR_INVALID;
+void myr_end_lease(myr_leases *leases, uint32_t slot, bool lapsed) {
+  leases->states[slot] = MYR_LEASE_FREE;
+  leases->tenancies[slot] = (myr_tenancy){.lapsed = lapsed};
+}
+
+void myr_renew_lease(myr_leases *leases, uint32_t slot, float metres_left, myr_time now) {
+  leases->tenancies[slot].nearest = metres_left;
+  leases->tenancies[slot].progressed = now;
+}
+
+void myr_report_progress(myr_leases *leases, uint32_t slot, float metres_left, myr_time now) {
   /* In double the difference of two floats this close is exact, in any rounding mode. */
-  if ((double)perches->tenancies[number].nearest - metres_left >= PROGRESS)
-    myr_renew_lease(perches, number, metres_left, now);
-  return MYR_OK;
+  if ((double)leases->tenancies[slot].nearest - metres_left >= PROGRESS)
+    myr_renew_lease(leases, slot, metres_left, now);
 }
 
-myr_status myr_perches_advance(myr_perches *perches, uint32_t number, uint64_t holder,
-                               myr_lease_state state) {
-  if (!myr_holds(perches, number, holder))
-    return MYR_STALE;
-  if (state == MYR_LEASE_FREE)
-    myr_end_lease(perches, number, false);
-  else if ((uint32_t)state == perches->states[number] + 1U && state <= MYR_LEASE_DEPARTING)
-    perches->states[number] = (uint8_t)state;
-  else
-    return MYR_INVALID;
-  return MYR_OK;
+void myr_lapse_leases(myr_leases *leases, myr_time now) {
+  const uint8_t *first = leases->states, *end = first + leases->capacity;
+  for (const uint8_t *at = first; (at = memchr(at, MYR_LEASE_RESERVED, (size_t)(end - at))); at++)
+    if (now - leases->tenancies[at - first].progressed > leases->patience)
+      myr_end_lease(leases, (uint32_t)(at - first), true);
+}
+
+void myr_visit_leases(const myr_leases *leases, const char *states, const char *tenancies,
+                      myr_visitor *visitor) {
+  static const myr_field state_fields[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_SLOT_CLOSED}, {0}};
+  static const myr_field tenancy_fields[] = {
+      MYR_ID(myr_tenancy, holder),          MYR_FINITE(myr_tenancy, nearest),
+      MYR_BYTES(myr_tenancy, progressed),   MYR_WHOLE(myr_tenancy, lapsed, 1),
+      MYR_WHOLE(myr_tenancy, has_moved, 0), {0}};
+  const myr_part part = MYR_PART_TERRAIN;
+  uint32_t count = leases->capacity;
+  MYR_VISIT_ARRAY(visitor, states, part, state_fields, leases->states, count, count);
+  MYR_VISIT_ARRAY(visitor, tenancies, part, tenancy_fields, leases->tenancies, count, count);
+}
+
+bool myr_leases_are_sound(const myr_leases *leases) {
+  for (uint32_t slot = 0; slot < leases->capacity; slot++)
+    if (myr_is_held(leases, slot) != (leases->tenancies[slot].holder != 0))
+      return false;
+  return true;
+}
+
+static bool is_served_before(const myr_waiter *a, const myr_waiter *b) {
+  if (a->queue != b->queue)
+    return a->queue < b->queue;
+  return a->waited != b->waited ? a->waited > b->waited : a->holder < b->holder;
+}
+
+/* Shell's sort, with gaps that shrink by 2.25 (Tokuda, 1992). It needs no memory, and is quick on
+ * the short lists that are usual. */
+void myr_sort_waiters(myr_waiter *waiters, uint32_t count) {
+  for (uint32_t gap = count; gap > 1;) {
+    gap = gap < 9 ? 1 : gap / 9 * 4 | 1;
+    for (uint32_t i = gap; i < count; i++) {
+      myr_waiter moved = waiters[i];
+      uint32_t to = i;
+      for (; to >= gap && is_served_before(&moved, &waiters[to - gap]); to -= gap)
+        waiters[to] = waiters[to - gap];
+      waiters[to] = moved;
+    }
+  }
+}
+
+uint32_t myr_queue_length(const myr_waiter *waiters, uint32_t count) {
+  uint32_t length = 0;
+  while (length < count && waiters[length].queue == waiters->queue)
+    length++;
+  return length;
+}
+
+uint32_t myr_serve_queue(myr_leases *leases, uint32_t first_slot, uint32_t slot_count,
+                         myr_waiter *queue, uint32_t length, myr_time now) {
+  uint32_t served = 0;
+  for (uint32_t slot = first_slot; slot < first_slot + slot_count && served < length; slot++)
+    if (leases->states[slot] == MYR_LEASE_FREE) {
+      myr_grant_lease(leases, slot, queue[served].holder, now);
+      queue[served++].slot = slot;
+    }
+  for (uint32_t i = served; i < length; i++)
+    queue[i].slot = MYR_NONE;
+  return served;
 }

@@ -4,8 +4,6 @@
 #include "base/error.h"
 #include "base/jobs.h"
 
-#include <string.h>
-
 enum { MAX_PERCHES = 1 << 24 };
 #define ROOM_TO_SWAY 0.5F /* metres, before the index is built again */
 #define MAX_ANGLE 1000.0F
@@ -31,10 +29,9 @@ myr_status myr_perches_create(const myr_perches_def *def, myr_perches **perches,
   if (!made)
     return myr_fail_memory(error, "perches");
   made->capacity = full.capacity;
-  made->patience = myr_time_from_seconds(full.patience);
   made->perches = MYR_TAKE(&made->arena, myr_perch, full.capacity);
-  made->states = MYR_TAKE(&made->arena, uint8_t, full.capacity);
-  made->tenancies = MYR_TAKE(&made->arena, myr_tenancy, full.capacity);
+  myr_reserve_leases(&made->leases, &made->arena, full.capacity,
+                     myr_time_from_seconds(full.patience));
   made->caches = MYR_TAKE(&made->arena, myr_perch_cache, full.capacity);
   made->cell_size = full.cell_size;
   made->is_stale = true;
@@ -46,7 +43,6 @@ myr_status myr_perches_create(const myr_perches_def *def, myr_perches **perches,
     myr_perches_destroy(made);
     return myr_fail_memory(error, "perches");
   }
-  memset(made->states, MYR_NO_PERCH, full.capacity);
   for (uint32_t number = 0; number < full.capacity; number++)
     made->caches[number] = (myr_perch_cache){nowhere, FLT_MAX, {1, 0}};
   *perches = made;
@@ -82,17 +78,15 @@ static void work_out_perch(myr_perches *perches, uint32_t number) {
 
 void myr_put_perch(myr_perches *perches, uint32_t number, const myr_perch *perch) {
   if (!perch) {
-    myr_end_lease(perches, number, false);
-    perches->states[number] = MYR_NO_PERCH;
+    myr_close_slot(&perches->leases, number);
     perches->perches[number] = (myr_perch){0};
     return;
   }
   perches->perches[number] = *perch;
   perches->perches[number].normal = myr_with_length3(perch->normal, 1);
-  if (myr_is_held(perches, number))
-    perches->tenancies[number].has_moved = perches->has_moved = true;
-  else
-    perches->states[number] = MYR_LEASE_FREE;
+  if (myr_is_held(&perches->leases, number))
+    perches->leases.tenancies[number].has_moved = perches->has_moved = true;
+  myr_open_slot(&perches->leases, number);
   work_out_perch(perches, number);
 }
 
@@ -114,7 +108,7 @@ uint32_t myr_perches_capacity(const myr_perches *perches) {
 }
 
 const myr_perch *myr_perches_get(const myr_perches *perches, uint32_t number) {
-  return number < myr_perches_capacity(perches) && perches->states[number] != MYR_NO_PERCH
+  return number < myr_perches_capacity(perches) && perches->leases.states[number] != MYR_SLOT_CLOSED
              ? &perches->perches[number]
              : NULL;
 }
@@ -177,7 +171,7 @@ void myr_each_perch_near(const myr_perches *perches, myr_vec3 centre, float reac
         continue;
       uint32_t number = perches->indexed[i].number;
       float distance = myr_distance3(centre, perches->perches[number].position);
-      if (distance <= reach && perches->states[number] != MYR_NO_PERCH)
+      if (distance <= reach && perches->leases.states[number] != MYR_SLOT_CLOSED)
         found(context, number, distance);
     }
 }
@@ -190,32 +184,24 @@ void myr_perches_visit(const myr_perches *perches, myr_visitor *visitor) {
                                      MYR_PLACE(myr_perch, max_radius),
                                      MYR_PLACE(myr_perch, exclusion),
                                      {0}};
-  static const myr_field states[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_NO_PERCH}, {0}};
-  static const myr_field tenancies[] = {
-      MYR_ID(myr_tenancy, holder),          MYR_FINITE(myr_tenancy, nearest),
-      MYR_BYTES(myr_tenancy, progressed),   MYR_WHOLE(myr_tenancy, lapsed, 1),
-      MYR_WHOLE(myr_tenancy, has_moved, 0), {0}};
-  const myr_part part = MYR_PART_TERRAIN;
   uint32_t count = perches->capacity;
-  MYR_VISIT_ARRAY(visitor, "perches", part, fields, perches->perches, count, count);
-  MYR_VISIT_ARRAY(visitor, "perch_states", part, states, perches->states, count, count);
-  MYR_VISIT_ARRAY(visitor, "leases", part, tenancies, perches->tenancies, count, count);
+  MYR_VISIT_ARRAY(visitor, "perches", MYR_PART_TERRAIN, fields, perches->perches, count, count);
+  myr_visit_leases(&perches->leases, "perch_states", "leases", visitor);
 }
 
 bool myr_perches_are_sound(const myr_perches *perches) {
   for (uint32_t number = 0; number < perches->capacity; number++) {
     const myr_perch *perch = myr_perches_get(perches, number);
-    if ((perch && myr_check_perch(perch, NULL) != MYR_OK) ||
-        myr_is_held(perches, number) != (perches->tenancies[number].holder != 0))
+    if (perch && myr_check_perch(perch, NULL) != MYR_OK)
       return false;
   }
-  return true;
+  return myr_leases_are_sound(&perches->leases);
 }
 
 void myr_perches_settle(myr_perches *perches) {
   uint64_t mode = myr_float_mode_enter();
   for (uint32_t number = 0; number < perches->capacity; number++)
-    if (perches->states[number] != MYR_NO_PERCH)
+    if (perches->leases.states[number] != MYR_SLOT_CLOSED)
       work_out_perch(perches, number);
   myr_float_mode_leave(mode);
 }

@@ -1,23 +1,10 @@
 #ifndef MYR_LEASE_PERCHES_H
 #define MYR_LEASE_PERCHES_H
 
-#include "base/state_array.h"
 #include "base/vec3.h"
-#include "myriad/perch.h"
+#include "lease/leases.h"
 #include "space/cell_scan.h"
 #include "space/spatial_hash.h"
-
-/* Beside those of myr_lease_state. */
-enum { MYR_NO_PERCH = MYR_LEASE_DEPARTING + 1 };
-
-/* Plain data, with no padding. */
-typedef struct myr_tenancy {
-  uint64_t holder;
-  float nearest;       /* metres that the holder had left, at its best */
-  myr_time progressed; /* when that was */
-  uint32_t lapsed;     /* how the last one ended */
-  uint32_t has_moved;  /* while held, and since exclusion was last checked */
-} myr_tenancy;
 
 /* What is worked out from a perch. */
 typedef struct myr_perch_cache {
@@ -34,10 +21,8 @@ typedef struct myr_indexed_perch {
 struct myr_perches {
   myr_arena arena;
   uint32_t capacity;
-  myr_time patience;
   myr_perch *perches;
-  uint8_t *states;
-  myr_tenancy *tenancies;
+  myr_leases leases; /* a slot for each */
   myr_perch_cache *caches;
   /* The spatial hash: columns of cells on the ground, so that a query reads a few long runs. */
   float cell_size, extent;
@@ -47,14 +32,6 @@ struct myr_perches {
   float widest; /* no exclusion is wider */
   bool is_stale, has_moved;
 };
-
-static inline bool myr_is_held(const myr_perches *perches, uint32_t number) {
-  return perches->states[number] != MYR_LEASE_FREE && perches->states[number] != MYR_NO_PERCH;
-}
-
-static inline bool myr_holds(const myr_perches *perches, uint32_t number, uint64_t holder) {
-  return number < perches->capacity && holder && perches->tenancies[number].holder == holder;
-}
 
 static inline myr_vec3 myr_facing_of(const myr_perches *perches, uint32_t number) {
   return (myr_vec3){perches->caches[number].facing.x, 0, perches->caches[number].facing.z};
@@ -80,7 +57,7 @@ bool myr_perches_are_sound(const myr_perches *perches);
 /* After a visitor has overwritten them. */
 void myr_perches_settle(myr_perches *perches);
 
-/* leases.c */
+/* perch_leases.c */
 typedef struct myr_surroundings {
   uint32_t company; /* others held within reach */
   bool is_excluded;
@@ -89,9 +66,6 @@ typedef struct myr_surroundings {
 myr_surroundings myr_look_round_perch(const myr_perches *perches, uint32_t number, float reach);
 /* Brings the index up to date, and parts the held perches that moves have brought together. */
 void myr_finish_perch_edits(myr_perches *perches);
-void myr_end_lease(myr_perches *perches, uint32_t number, bool lapsed);
-/* Counts as progress, and measures it afresh from there. */
-void myr_renew_lease(myr_perches *perches, uint32_t number, float metres_left, myr_time now);
 
 #define MYR_MAX_PERCH_WEIGHT 1000.0F
 

@@ -53,7 +53,7 @@ typedef struct seeker {
 } seeker;
 
 static bool suits(const seeker *s, uint32_t number) {
-  if (number >= s->perches->capacity || s->perches->states[number] != MYR_LEASE_FREE)
+  if (number >= s->perches->capacity || s->perches->leases.states[number] != MYR_LEASE_FREE)
     return false;
   const myr_perch *perch = &s->perches->perches[number];
   return myr_has_wanted_tag(s->wish, perch) && s->wish->radius <= perch->max_radius &&

@@ -94,6 +94,14 @@ static const myr_form *form_of_item(myr_arena *arena, const myr_described_task *
   return form;
 }
 
+static bool is_lease_type(const char *type) {
+  for (uint32_t kind = 0; kind < MYR_NODE_KIND_COUNT; kind++)
+    if (myr_node_defs[kind]->family == MYR_FAMILY_LEASE &&
+        strcmp(myr_node_defs[kind]->form.type, type) == 0)
+      return true;
+  return false;
+}
+
 static myr_form form_of_task(myr_arena *arena, const myr_described_task *task) {
   const myr_task_def *def = &task->def;
   myr_form form = {.type = def->name, .help = task->help.text};
@@ -120,13 +128,17 @@ static myr_form form_of_task(myr_arena *arena, const myr_described_task *task) {
   for (uint32_t i = 0; i < def->argument_count; i++)
     if (!(written_elsewhere >> i & 1))
       add_key(&form, key_of_task(arena, task, i));
+  if (is_lease_type(def->name))
+    add_key(&form, &myr_optional_child_key);
   return form;
 }
 
 /* ---- Nodes ---- */
 
+/* A lease is described by its task. */
 static bool is_written_by_type(uint32_t kind) {
-  return kind != MYR_NODE_TASK && myr_node_defs[kind]->family != MYR_FAMILY_PART;
+  myr_node_family family = myr_node_defs[kind]->family;
+  return kind != MYR_NODE_TASK && family != MYR_FAMILY_PART && family != MYR_FAMILY_LEASE;
 }
 
 /* Any other type may be a task of the game's, so the known ones are only examples. */

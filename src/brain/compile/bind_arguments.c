@@ -168,8 +168,8 @@ static myr_status bind_list(myr_compiler *c, const listing *l, const myr_json *n
 }
 
 myr_status myr_bind_arguments(myr_compiler *c, const myr_json *json, const myr_task_def *task,
-                              uint32_t clock, myr_bound_argument **bound) {
-  const char *keys[MYR_MAX_ARGUMENTS + 3] = {0};
+                              uint32_t clock, bool may_have_child, myr_bound_argument **bound) {
+  const char *keys[MYR_MAX_ARGUMENTS + 4] = {0};
   const myr_json *declared = myr_json_get(c->tasks, task->name);
   const myr_list_def *list =
       task->argument_count && task->arguments->choices == myr_list_marker ? task->context : NULL;
@@ -182,6 +182,7 @@ myr_status myr_bind_arguments(myr_compiler *c, const myr_json *json, const myr_t
   MYR_TRY(myr_expect_keys(&c->reader, declared, keys));
   keys[key_count] = "name";
   keys[key_count + 1] = "type";
+  keys[key_count + 2] = may_have_child ? myr_optional_child_key.name : NULL;
   MYR_TRY(myr_expect_keys(&c->reader, json, keys));
   *bound = MYR_TAKE(&c->program->arena, myr_bound_argument, task->argument_count);
   if (!*bound)

@@ -143,7 +143,8 @@ myr_status myr_compile_node(myr_compiler *c, const myr_json *json, myr_scope sco
   myr_node_kind kind = kind_of_type(c, type);
   MYR_TRY(myr_open_node(c, json, type, name, kind, &scope, out));
   scope.is_recorded |= kind != MYR_NODE_TASK && kind != MYR_NODE_MACHINE;
-  if (kind != MYR_NODE_TASK) /* a task's keys are its arguments */
+  /* A task's keys are its arguments, and a lease's are those of its keeper. */
+  if (kind != MYR_NODE_TASK && myr_node_defs[kind]->family != MYR_FAMILY_LEASE)
     MYR_TRY(expect_node_keys(c, json, &myr_node_defs[kind]->form));
   MYR_TRY(myr_node_defs[kind]->compile(c, json, scope, out));
   myr_close_node(c, out, parent);

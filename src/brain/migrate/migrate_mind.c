@@ -1,6 +1,6 @@
 /* Migrating one mind. The result is always a sound mind, and between equal layouts a sound mind
  * comes through unchanged. */
-#include "brain/migrate/migration.h"
+#include "brain/nodes/node.h"
 
 /* myr_mind and myr_stored_record, in version 1. */
 typedef struct first_head {
@@ -87,6 +87,16 @@ uint32_t myr_migrate_track(const myr_layout *from, const void *old, const myr_pr
                                    ? task_now(from, program, old_track(from, old, track).started)
                                    : NULL;
   return task ? task->track : MYR_NONE;
+}
+
+bool myr_keeper_survives(const myr_layout *from, const void *old, const myr_program *program,
+                         myr_node_kind kind) {
+  for (uint32_t i = 0; program && i < from->mind.track_count; i++) {
+    const myr_bound_node *task = task_now(from, program, old_track(from, old, i).started);
+    if (task && myr_is_keeper(program, task) && program->nodes[task->info.parent].kind == kind)
+      return !(myr_lost_tracks(from, old, program) >> i & 1);
+  }
+  return false;
 }
 
 /* A task may be on another track now, where a parallel's children have changed. */

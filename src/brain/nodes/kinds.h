@@ -29,7 +29,8 @@
   X(STEP, step), \
   X(HTN, htn), \
   X(COMPOUND, compound), \
-  X(METHOD, method)
+  X(METHOD, method), \
+  X(USE, use)
 /* clang-format on */
 
 #define MYR_KIND_NUMBER(NAME, name) MYR_NODE_##NAME

@@ -16,8 +16,9 @@ typedef enum myr_node_family {
   MYR_FAMILY_SUBTREE,
   MYR_FAMILY_UTILITY,
   MYR_FAMILY_PLANNER,
-  MYR_FAMILY_TASK, /* found by name only after the game's tasks and the host's */
-  MYR_FAMILY_PART  /* an entry of another node, which compiles it; it has no "type" key */
+  MYR_FAMILY_LEASE, /* see lease.h */
+  MYR_FAMILY_TASK,  /* found by name only after the game's tasks and the host's */
+  MYR_FAMILY_PART   /* an entry of another node, which compiles it; it has no "type" key */
 } myr_node_family;
 
 /* Whether a running node is running this child of its own. `own` is the node's bytes. It is also
@@ -30,6 +31,7 @@ typedef struct myr_node_def {
   uint32_t settings_size; /* bytes for myr_bound_node.settings */
   uint32_t turn_size;     /* bytes for myr_turn_of */
   bool keeps_moment;      /* its own bytes start with a myr_moment */
+  const char *held_fact;  /* of a lease */
   myr_compile_fn *compile;
   /* Any of these may be NULL, which suits a node that has one child and no bytes in a mind. */
   myr_run_fn *run;               /* NULL runs the child, and gives its result */
@@ -44,6 +46,12 @@ extern const myr_node_def *const myr_node_defs[MYR_NODE_KIND_COUNT];
 
 static inline const myr_node_def *myr_def_of(const myr_bound_node *node) {
   return myr_node_defs[node->kind];
+}
+
+/* Whether it is the task that gets and keeps its parent's lease. */
+static inline bool myr_is_keeper(const myr_program *program, const myr_bound_node *node) {
+  return node->place == 1 &&
+         myr_def_of(&program->nodes[node->info.parent])->family == MYR_FAMILY_LEASE;
 }
 
 /* kinds.c: behaviour that several kinds share. */

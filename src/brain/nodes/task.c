@@ -89,7 +89,8 @@ static myr_status compile_task(myr_compiler *c, const myr_json *json, myr_scope 
     return myr_reject(&c->reader, type, "the task '%s' needs capabilities 0x%x, which are lacking",
                       type->text, lacking);
   if (task.name)
-    MYR_TRY(myr_bind_arguments(c, json, &task, scope.clock, &bound->arguments));
+    MYR_TRY(myr_bind_arguments(c, json, &task, scope.clock, myr_is_keeper(program, bound),
+                               &bound->arguments));
   else if (declared)
     MYR_TRY(myr_check_against_declaration(c, json, declared, scope.clock));
 

@@ -82,7 +82,8 @@ static void put_branch(const node_writer *w, uint32_t index, const myr_json *wri
     entry = entry || !actions ? entry : actions->first; /* they follow the goals */
     put_branch(w, child, node->kind == MYR_NODE_MACHINE ? myr_json_get(entry, "do") : entry,
                weight);
-    entry = entry ? entry->next : NULL;
+    /* What follows a `do` is the keeper of a lease, which nobody wrote. */
+    entry = entry && entry != myr_json_get(written, "do") ? entry->next : NULL;
     weight = weight ? weight->next : NULL;
   }
 }

@@ -18,7 +18,7 @@ static void line_up_again(const myr_population *p, uint32_t row) {
   return_to_free_flight(p, row);
   myr_flyers_of(p)->phases[row] = MYR_PERCH_HEADING;
   if (myr_has_lease(p, row))
-    myr_renew_lease(myr_perches_of(p->world), myr_flyers_of(p)->held[row], MYR_VERY_LARGE,
+    myr_renew_lease(&myr_perches_of(p->world)->leases, myr_flyers_of(p)->held[row], MYR_VERY_LARGE,
                     p->world->state.now);
 }
 
@@ -55,7 +55,7 @@ static void begin_approach_if_lined_up(myr_population *p, uint32_t row) {
   all->own[row].cleared = is_open ? MYR_APPROACH_STRETCHES : 0;
   all->own[row].flags &= (uint8_t)~MYR_WAS_CLEAR;
   all->sweep_needs[row] = is_open ? MYR_NO_SWEEP : MYR_SWEEP_WANTED;
-  myr_renew_lease(myr_perches_of(p->world), number, myr_metres_left(&all->approaches[row]),
+  myr_renew_lease(&myr_perches_of(p->world)->leases, number, myr_metres_left(&all->approaches[row]),
                   p->world->state.now);
 }
 

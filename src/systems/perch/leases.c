@@ -20,7 +20,7 @@ static void break_off(const myr_population *p, uint32_t row) {
 void myr_drop_perch(myr_population *p, uint32_t row) {
   const myr_perchers *all = myr_perchers_of(p);
   if (all->held[row] != MYR_NONE && myr_has_lease(p, row))
-    myr_end_lease(myr_perches_of(p->world), all->held[row], false);
+    myr_end_lease(&myr_perches_of(p->world)->leases, all->held[row], false);
   break_off(p, row);
   all->held[row] = MYR_NONE;
   all->phases[row] = MYR_PERCH_ROAMING;
@@ -88,8 +88,9 @@ static void tend(myr_population *p, uint32_t row) {
   const myr_perchers *all = myr_perchers_of(p);
   const uint8_t *phase = &all->phases[row];
   if (*phase >= MYR_PERCH_HEADING && !myr_has_lease(p, row))
-    myr_abort_perching(
-        p, row, all->perches->tenancies[all->held[row]].lapsed ? MYR_PERCH_LAPSED : MYR_PERCH_LOST);
+    myr_abort_perching(p, row,
+                       all->perches->leases.tenancies[all->held[row]].lapsed ? MYR_PERCH_LAPSED
+                                                                             : MYR_PERCH_LOST);
   if (all->own[row].orders)
     obey(p, row);
   if (all->flight && myr_is_seeking(*phase))
@@ -153,7 +154,7 @@ static uint32_t list_busy(const myr_population *p, uint32_t first, uint32_t rows
     uint32_t number = myr_perchers_of(p)->held[rows[k]];
     if (number == MYR_NONE)
       continue;
-    MYR_HINT(&myr_perches_of(p->world)->tenancies[number]);
+    MYR_HINT(&myr_perches_of(p->world)->leases.tenancies[number]);
     MYR_HINT(&myr_perches_of(p->world)->perches[number]);
     if (phases[rows[k]] == MYR_PERCH_LANDING) {
       MYR_HINT(&p->members.approaches[rows[k]].to);
@@ -168,7 +169,7 @@ static void keep_reservations(const myr_population *p) {
   const myr_perchers *all = myr_perchers_of(p);
   for (uint32_t row = 0; row < myr_live(p); row++)
     if (myr_is_seeking(all->phases[row]) && all->held[row] != MYR_NONE && myr_has_lease(p, row))
-      myr_renew_lease(myr_perches_of(p->world), all->held[row], MYR_VERY_LARGE,
+      myr_renew_lease(&myr_perches_of(p->world)->leases, all->held[row], MYR_VERY_LARGE,
                       p->world->state.now);
 }
 
@@ -216,7 +217,8 @@ static void review_walker(myr_population *p, uint32_t row) {
     w->facing_x[row] = facing.x;
     w->facing_z[row] = facing.z;
   } else if (w->status[row] == MYR_WALK_MOVING && myr_length(p->vx[row], p->vz[row]) > 0.05F) {
-    myr_renew_lease(myr_perches_of(p->world), all->held[row], distance, p->world->state.now);
+    myr_renew_lease(&myr_perches_of(p->world)->leases, all->held[row], distance,
+                    p->world->state.now);
   }
 }
 

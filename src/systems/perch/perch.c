@@ -213,7 +213,8 @@ static const char *find_percher_flaw(const myr_population *p, uint8_t *seen) {
       return "perches";
     if ((phase == MYR_PERCH_LANDING && !all->flight) ||
         (all->own[row].flags & MYR_IS_STILL &&
-         (phase != MYR_PERCH_RESTING || !myr_holds(all->perches, all->held[row], p->ids[row]))) ||
+         (phase != MYR_PERCH_RESTING ||
+          !myr_holds(&all->perches->leases, all->held[row], p->ids[row]))) ||
         (phase == MYR_PERCH_SEARCHING && !all->perches))
       return "perches";
   }

@@ -100,7 +100,7 @@ static inline bool myr_next_row_with(const uint8_t *column, int value, uint32_t 
 
 static inline bool myr_has_lease(const myr_population *p, uint32_t row) {
   const myr_perchers *all = myr_perchers_of(p);
-  return myr_holds(all->perches, all->held[row], p->ids[row]);
+  return myr_holds(&all->perches->leases, all->held[row], p->ids[row]);
 }
 
 /* leases.c */
