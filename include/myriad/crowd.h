@@ -64,7 +64,8 @@ typedef struct myr_bodies {
   bool frozen; /* they are in others' way and do not move; only `touches` is written, if given */
   bool anticipates; /* myr_crowd_anticipate changes their wishes, and they never press deep into
                        another */
-  /* Who gives way: one that is not frozen, or else the lower priority, or else the lighter. */
+  /* Who gives way: one that is neither frozen nor held, or else the lower priority, or else the
+   * lighter. */
   int32_t priority;
   float mass;      /* kg; 0, the default, is 70 kg for each 0.3 m of radius */
   uint32_t layers; /* two bodies meet if they have a bit in common; default 1 */
@@ -72,6 +73,13 @@ typedef struct myr_bodies {
    * that are more than 1.62 m apart in height, or 0.9 of a level's body_height, are on different
    * floors and do not meet. */
   float *y;
+  /* NULL, or not zero for those who hold their ground. They do not move, whatever they wish, and
+   * nobody gets between two of them whose gap is under nine tenths of its width. */
+  const uint8_t *held;
+  /* Each is NULL, or has a value for each body in place of the group's. */
+  const int32_t *own_priority;
+  const float *own_mass;
+  const uint32_t *own_layers;
 } myr_bodies;
 
 MYR_API void myr_bodies_init(myr_bodies *bodies, size_t size);

@@ -135,12 +135,14 @@ static void step_once(myr_crowd_pass *pass) {
       pass, myr_max(widest * MYR_CONTACT_REACH, widest * MYR_CLOSEST_APPROACH + pass->closing),
       MYR_CONTACT_REACH, MYR_BODIES_PER_CELL, false);
   myr_resolve_contacts(pass);
+  myr_stop_held_bodies(pass);
   myr_sweep_fast_bodies(pass);
   for (uint32_t i = 0; i < pass->group_count; i++) {
     group_pass g = {pass, myr_group_of(pass, i << MYR_BODY_ROW_BITS)};
     if (!g.bodies->frozen)
       myr_parallel_for(&crowd->def.jobs, g.bodies->count, MYR_CROWD_CHUNK * 2, move_range, &g);
   }
+  myr_keep_out_of_held_bodies(pass);
 }
 
 static uint32_t count_striding(const myr_crowd_pass *pass, float radii_a_second) {

@@ -23,6 +23,8 @@ enum { MYR_BODY_ROW_BITS = 22, MYR_CROWD_CHUNK = 2048 };
 /* The share of one's own speed at which another must want to go one's way, to be queued behind. */
 #define MYR_SAME_WAY 0.3F
 
+#define MYR_MAX_MASS 1e12F /* kg */
+
 #define MYR_USUAL_LOOK_AHEAD 2.4F
 #define MYR_USUAL_HORIZON 2.0F
 
@@ -41,6 +43,7 @@ typedef struct myr_crowd_pass {
   float lowest, highest;
   float storey;  /* see myr_ground_storey; 0 if all are on one floor */
   bool is_mixed; /* not all bodies meet as equals */
+  bool varies;   /* in some group, they differ from row to row */
   myr_sorted_points index;
   myr_side_job side;
 } myr_crowd_pass;
@@ -69,6 +72,23 @@ static inline const myr_bodies *myr_group_of(const myr_crowd_pass *pass, uint32_
 /* Groups are used in place, and the caller's may end before this field. */
 static inline float *myr_heights_of(const myr_bodies *bodies) {
   return bodies->size > offsetof(myr_bodies, y) ? bodies->y : NULL;
+}
+
+static inline const uint8_t *myr_held_of(const myr_bodies *bodies) {
+  return bodies->size > offsetof(myr_bodies, y) ? bodies->held : NULL;
+}
+
+static inline bool myr_is_held(const myr_bodies *bodies, uint32_t row) {
+  return myr_held_of(bodies) && bodies->held[row];
+}
+
+static inline bool myr_bodies_vary(const myr_bodies *b) {
+  return b->size > offsetof(myr_bodies, y) &&
+         (b->held || b->own_priority || b->own_mass || b->own_layers);
+}
+
+static inline uint32_t myr_layers_in(const myr_bodies *b, uint32_t row) {
+  return b->size > offsetof(myr_bodies, y) && b->own_layers ? b->own_layers[row] : b->layers;
 }
 
 static inline uint32_t myr_first_of_group(uint32_t id) {
@@ -120,10 +140,18 @@ uint32_t myr_sort_bodies(myr_crowd_pass *pass, float reach, float growth, uint32
 #define MYR_GIVES_BY_RADIUS (-2.0F)
 #define MYR_USUAL_MASS (70 / 0.3F) /* kg for each metre of radius */
 
+/* All that decides whether a body meets another, and gives way to it. */
+typedef struct myr_manner {
+  int32_t priority;
+  float mass;
+  uint32_t layers;
+  bool is_frozen, is_held, anticipates;
+} myr_manner;
+
 typedef struct myr_relation {
   uint32_t group;
   bool is_plain; /* every lane meets it, and gives by radius */
-  float mass;    /* the group's */
+  myr_manner other;
   float masses[MYR_MAX_LANES], meets[MYR_MAX_LANES];
   float gives[MYR_MAX_LANES]; /* the lane's share of the giving way, or one of those above */
 } myr_relation;
@@ -135,6 +163,9 @@ typedef struct myr_relations {
 
 void myr_work_out_relation(const myr_crowd_pass *pass, myr_span lanes, uint32_t id,
                            myr_relation *relation);
+/* For a pass that varies. It finds the relation among the recent ones, or puts it there. */
+const myr_relation *myr_relation_by_manner(const myr_crowd_pass *pass, myr_span lanes,
+                                           myr_relations *relations, uint32_t id);
 
 static MYR_FORCE_INLINE void myr_begin_relations(const myr_crowd_pass *pass, myr_span lanes,
                                                  myr_relations *relations) {
@@ -142,8 +173,8 @@ static MYR_FORCE_INLINE void myr_begin_relations(const myr_crowd_pass *pass, myr
   const myr_bodies *bodies = myr_group_of(pass, first);
   for (uint32_t i = lanes.first; i < lanes.end; i++)
     differences |= pass->crowd->ids[i] ^ first;
-  bool is_plain =
-      !(differences >> MYR_BODY_ROW_BITS) && !bodies->frozen && bodies->mass == 0 && bodies->layers;
+  bool is_plain = !(differences >> MYR_BODY_ROW_BITS) && !bodies->frozen && bodies->mass == 0 &&
+                  bodies->layers && !(pass->varies && myr_bodies_vary(bodies));
   relations->plain_group = is_plain ? first >> MYR_BODY_ROW_BITS : MYR_NONE;
   for (uint32_t i = 0; i < MYR_COUNT_OF(relations->recent); i++)
     relations->recent[i].group = MYR_NONE;
@@ -163,6 +194,8 @@ static MYR_FORCE_INLINE const myr_relation *myr_relation_to(const myr_crowd_pass
   if (myr_is_plain(pass, relations, sorted))
     return NULL;
   uint32_t id = pass->crowd->ids[sorted], group = id >> MYR_BODY_ROW_BITS;
+  if (pass->varies)
+    return myr_relation_by_manner(pass, lanes, relations, id);
   myr_relation *relation = &relations->recent[group % MYR_COUNT_OF(relations->recent)];
   if (relation->group != group)
     myr_work_out_relation(pass, lanes, id, relation);

@@ -20,7 +20,7 @@ static bool visit_span(const nearby_query *s, myr_span span) {
     uint32_t id = crowd->ids[i];
     myr_body other = {myr_group_of(s->pass, id), id >> MYR_BODY_ROW_BITS, myr_row_of_body(id), at,
                       radius};
-    if (other.group->layers & s->own->group->layers &&
+    if (myr_layers_in(other.group, other.row) & myr_layers_in(s->own->group, s->own->row) &&
         (other.group != s->own->group || other.row != s->own->row) && !s->visit(s->context, &other))
       return false;
   }

@@ -41,6 +41,19 @@ typedef bool myr_body_visitor(void *context, const myr_body *other);
 bool myr_visit_bodies(const myr_crowd_pass *pass, const myr_body *own, myr_vec3 at, float reach,
                       myr_body_visitor *visit, void *context);
 
+/* The share of `step` after which it is `nearest` to a point that is `apart` from its start. */
+static inline float myr_share_until(myr_vec2 apart, myr_vec2 step, float nearest) {
+  float closing = myr_dot2(apart, step), outside = myr_dot2(apart, apart) - nearest * nearest;
+  float margin = closing * closing - myr_dot2(step, step) * outside;
+  return closing > 0 && margin > 0 ? myr_max(outside, 0) / (closing + sqrtf(margin)) : 1;
+}
+
+/* holding.c. The first comes before the bodies move, and the second after. */
+void myr_stop_held_bodies(const myr_crowd_pass *pass);
+void myr_keep_out_of_held_bodies(const myr_crowd_pass *pass);
+/* How much of a step a body can take before a held one stops it. */
+float myr_share_before_held(const myr_crowd_pass *pass, myr_body body, myr_vec2 step);
+
 /* sweeps.c. Stops each body short of any that its step would take it through. */
 void myr_sweep_fast_bodies(const myr_crowd_pass *pass);
 

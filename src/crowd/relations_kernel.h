@@ -7,7 +7,8 @@ SIMD_FUNCTION vm SIMD_NAME(meets)(const myr_relation *relation) {
 /* Each lane's share of the giving way, from 0 to 1; `by_radius` where the radii are to decide. */
 SIMD_FUNCTION vf SIMD_NAME(share_given)(const myr_relation *relation, float their_radius,
                                         vm *by_radius) {
-  vf theirs = vf_splat(relation->mass > 0 ? relation->mass : their_radius * MYR_USUAL_MASS),
+  vf theirs =
+         vf_splat(relation->other.mass > 0 ? relation->other.mass : their_radius * MYR_USUAL_MASS),
      gives = vf_load(relation->gives);
   *by_radius = vf_equal(gives, vf_splat(MYR_GIVES_BY_RADIUS));
   return vf_select(vf_less(gives, vf_splat(0)),

@@ -27,6 +27,16 @@ static myr_status survey_heights(myr_crowd_pass *pass, const myr_bodies *b, myr_
   return MYR_OK;
 }
 
+static myr_status survey_masses(const myr_crowd_pass *pass, const myr_bodies *b, myr_error *error) {
+  float low, high;
+  if (myr_bodies_vary(b) && b->own_mass &&
+      (!myr_find_bounds(pass->crowd->def.simd, b->own_mass, b->count, &low, &high) || low < 0 ||
+       high > MYR_MAX_MASS))
+    return myr_fail(error, MYR_INVALID, "every body's own_mass must be a number from 0 to %g",
+                    (double)MYR_MAX_MASS);
+  return myr_check_range(b->mass, 0, 1e12, "a group's mass", error);
+}
+
 static myr_status survey_group(myr_crowd_pass *pass, uint32_t index, myr_error *error) {
   const myr_bodies *b = group_at(pass, index);
   pass->crowd->largest[index] = 0;
@@ -40,7 +50,7 @@ static myr_status survey_group(myr_crowd_pass *pass, uint32_t index, myr_error *
   if (!b->x || !b->z || !b->radius || !b->want_x || !b->want_z ||
       (!b->frozen && (!b->vx || !b->vz || !b->touches)))
     return myr_fail(error, MYR_INVALID, "a group of bodies lacks a column");
-  MYR_TRY(myr_check_range(b->mass, 0, 1e12, "a group's mass", error));
+  MYR_TRY(survey_masses(pass, b, error));
   MYR_TRY(survey_heights(pass, b, error));
   float low[5], high[5];
   const float *columns[5] = {b->x, b->z, b->want_x, b->want_z, b->radius};
@@ -106,8 +116,9 @@ myr_status myr_survey_bodies(myr_crowd_pass *pass, myr_error *error) {
     const myr_bodies *b = group_at(pass, i);
     if (pass->crowd->largest[i] == 0)
       continue;
+    pass->varies |= myr_bodies_vary(b);
     pass->is_mixed |=
-        b->frozen || b->mass > 0 || !b->layers ||
+        pass->varies || b->frozen || b->mass > 0 || !b->layers ||
         (commonest && (b->layers != commonest->layers || b->priority != commonest->priority));
     if (!commonest || b->count > commonest->count) {
       commonest = b;

@@ -19,13 +19,6 @@ static myr_vec2 step_of(const myr_body *body, float dt) {
                     dt);
 }
 
-/* The share of `step` after which it is `nearest` to a point that is `apart` from its start. */
-static float share_until(myr_vec2 apart, myr_vec2 step, float nearest) {
-  float closing = myr_dot2(apart, step), outside = myr_dot2(apart, apart) - nearest * nearest;
-  float margin = closing * closing - myr_dot2(step, step) * outside;
-  return closing > 0 && margin > 0 ? myr_max(outside, 0) / (closing + sqrtf(margin)) : 1;
-}
-
 /* In a crush it must be able to squeeze along, a little at a time. */
 static float nearest_allowed(const flight *f, const myr_body *other, myr_vec2 apart) {
   float both = f->body.radius + other->radius, distance = myr_length2(apart);
@@ -40,9 +33,9 @@ static bool shorten_step(void *context, const myr_body *other) {
   myr_vec2 start = myr_sub2(other->at, f->body.at), step = step_of(other, f->dt),
            end = myr_along2(start, step, 1);
   float nearest = nearest_allowed(f, other, start);
-  f->share = myr_min(myr_min(f->share, share_until(start, f->step, nearest)),
-                     myr_min(share_until(start, myr_sub2(f->step, step), nearest),
-                             share_until(end, f->step, nearest_allowed(f, other, end))));
+  f->share = myr_min(myr_min(f->share, myr_share_until(start, f->step, nearest)),
+                     myr_min(myr_share_until(start, myr_sub2(f->step, step), nearest),
+                             myr_share_until(end, f->step, nearest_allowed(f, other, end))));
   return true;
 }
 

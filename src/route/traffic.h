@@ -45,7 +45,8 @@ typedef struct myr_traffic_bodies {
   uint32_t count;
   const float *x, *y, *z, *radius, *want_x, *want_z, *vx, *vz;
   const uint8_t *touches;
-  bool stand_firm; /* those who are standing give no way */
+  bool stand_firm;     /* those who are standing give no way */
+  const uint8_t *held; /* NULL, or not zero for any others who do not */
 } myr_traffic_bodies;
 
 /* Running out of memory is left in the arena. */

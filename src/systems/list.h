@@ -16,6 +16,7 @@
   X(steer)             \
   X(yield)             \
   X(motion)            \
+  X(hold)              \
   X(crowd)             \
   X(cross)             \
   X(dig)               \

@@ -214,7 +214,7 @@ static void add_body(const myr_traffic_map *traffic, myr_vec2 at, float radius, 
 static load load_of(const myr_traffic_bodies *b, uint32_t row) {
   float x = b->want_x[row], z = b->want_z[row], speed = myr_length(x, z);
   if (speed < 0.01F)
-    return (load){1, b->stand_firm ? FIRM_WEIGHT : 1, 0, 0};
+    return (load){1, b->stand_firm || (b->held && b->held[row]) ? FIRM_WEIGHT : 1, 0, 0};
   float per_speed = 1 / speed, made = (b->vx[row] * x + b->vz[row] * z) * per_speed * per_speed;
   return (load){1, 1 - myr_clamp(made, 0, 1), x * per_speed, z * per_speed};
 }

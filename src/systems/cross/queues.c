@@ -5,6 +5,9 @@
  * been passed over for longest pushes through to the start. */
 #include "systems/cross/cross.h"
 
+#include "systems/hold/hold.h"
+#include "systems/yield/yield.h"
+
 /* Metres from the start, within which a ticket is taken, and kept. */
 #define QUEUE_REACH 8.0F
 #define KEEPING_REACH 32.0F
@@ -101,12 +104,21 @@ void myr_tend_queues(myr_population *p, float dt) {
     if ((row + tick) % TICKS_BETWEEN_RENEWALS == 0 ||
         (w->crossings[row].passage && myr_is_at_start(w, row)))
       renew_ticket(p, row, &start);
-    if (tickets[row].passage)
+    if (tickets[row].passage && !myr_holds_ground(p, row))
       count_waiter(p, row, dt);
   }
 }
 
-/* The crowd has just moved it, and that is overruled. Walls still hold. */
+static bool meets_held_body(const myr_population *p, uint32_t row, myr_vec2 move) {
+  const myr_crowd_pass *pass = &myr_crowding_of(p->world)->crowd->last_pass;
+  uint32_t group = 0;
+  while (p->world->populations[group] != p)
+    group++;
+  return myr_can_yield(p) && myr_has_contacts(p) &&
+         myr_share_before_held(pass, myr_body_in(pass, group, row), move) < 1;
+}
+
+/* The crowd has just moved it, and that is overruled. Walls and held bodies still stop it. */
 void myr_push_through(myr_population *p, uint32_t row, float dt) {
   const myr_walkers *w = myr_walkers_of(p);
   myr_vec3 start;
@@ -120,7 +132,7 @@ void myr_push_through(myr_population *p, uint32_t row, float dt) {
                    ((start.z - at.z) * share - p->vz[row]) * dt};
   myr_ground_slide(&ground, at, &move, p->radius[row]);
   myr_vec2 end = {at.x + move.x, at.z + move.z};
-  if (!myr_ground_is_open(ground, end))
+  if (!myr_ground_is_open(ground, end) || meets_held_body(p, row, move))
     return;
   p->x[row] = end.x;
   p->y[row] = myr_ground_height(ground, end);

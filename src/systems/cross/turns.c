@@ -1,6 +1,7 @@
 /* Whose turn it is at each link, and moving those who are under way. */
 #include "systems/cross/cross.h"
 #include "systems/crowd/crowd.h"
+#include "systems/hold/hold.h"
 
 #include <string.h>
 
@@ -174,7 +175,7 @@ static void tend_crossers(myr_population *p, float dt) {
       continue;
     if (!p->state.paused && crossings[row].is_under_way)
       carry(p, row, dt);
-    else if (!p->state.paused)
+    else if (!p->state.paused && !myr_holds_ground(p, row))
       approach(p, row);
     if (crossings[row].is_under_way)
       count_crosser(p, row);

@@ -1,5 +1,6 @@
 #include "systems/crowd/crowd.h"
 
+#include "systems/hold/hold.h"
 #include "systems/walk/walk.h"
 
 #include <string.h>
@@ -93,7 +94,8 @@ static myr_bodies bodies_of(const myr_population *p) {
                       .priority = p->def.priority,
                       .mass = p->def.mass,
                       .layers = p->def.layers,
-                      .y = myr_ground_has_heights(p->world->ground) ? p->y : NULL};
+                      .y = myr_ground_has_heights(p->world->ground) ? p->y : NULL,
+                      .held = myr_holders_of(p)->has_any ? myr_held_column(p) : NULL};
 }
 
 /* Returns whether any of them anticipates. */

@@ -1,5 +1,6 @@
 /* Routes that heed the crowd. A census tells the fields where it is, and walkers on paths that it
  * holds up are given a field to follow. */
+#include "systems/hold/hold.h"
 #include "systems/walk/walk.h"
 
 enum {
@@ -46,9 +47,10 @@ static void count_traffic(const myr_world *world, myr_traffic_map *traffic) {
     const myr_population *p = world->populations[i];
     const myr_walkers *w = myr_walkers_of(p);
     if (has_bodies(p))
-      myr_traffic_count(traffic, &(myr_traffic_bodies){myr_live(p), p->x, p->y, p->z, p->radius,
-                                                       w->want_x, w->want_z, p->vx, p->vz,
-                                                       p->touched, myr_stands_firm(p, lowest)});
+      myr_traffic_count(traffic,
+                        &(myr_traffic_bodies){myr_live(p), p->x, p->y, p->z, p->radius, w->want_x,
+                                              w->want_z, p->vx, p->vz, p->touched,
+                                              myr_stands_firm(p, lowest), myr_held_column(p)});
   }
 }
 
