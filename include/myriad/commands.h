@@ -72,7 +72,7 @@ MYR_API myr_status myr_member_set_speed(myr_world *world, myr_subject subject, f
 MYR_API myr_status myr_member_set_senses(myr_world *world, myr_subject subject, float sight,
                                          float hearing);
 
-/* For facts that the brain declares. To set many, write myr_population_column instead. */
+/* For facts that the brain declares. To set many, use myr_world_write_facts instead. */
 MYR_API myr_status myr_member_set_fact(myr_world *world, myr_subject subject, const char *name,
                                        float value);
 /* NULL unsets it. */

@@ -129,7 +129,7 @@ typedef struct myr_population_def {
 
   /* On a level, they spawn only on floors from one height to the other; by default on any. */
   float spawn_low, spawn_high;
-  uint32_t keys; /* bits, for links and doors, that each member starts with; 0 */
+  uint32_t keys;   /* bits, for links and doors, that each member starts with; 0 */
   uint32_t unused; /* padding */
 
   /* Limits on how a walker's wanted velocity changes. A push is not limited. */
@@ -223,6 +223,14 @@ MYR_API uint32_t myr_population_labels(myr_world *world, myr_population_id popul
  * the brain is replaced. */
 MYR_API void *myr_population_column(myr_world *world, myr_population_id population,
                                     const char *name, myr_column_type type);
+
+/* Read and write one declared number of `count` members, who may be of several populations. They
+ * work at once, as the columns do, and a value is kept within the fact's `range`. If any member is
+ * gone, has not spawned yet or lacks the fact, they fail and change nothing. */
+MYR_API myr_status myr_world_read_facts(myr_world *world, const myr_subject *subjects,
+                                        uint32_t count, const char *name, float *values);
+MYR_API myr_status myr_world_write_facts(myr_world *world, const myr_subject *subjects,
+                                         uint32_t count, const char *name, const float *values);
 
 /* Sets the positions of all `count` live members of a population with `host_moves`, by row, at
  * once. Not allowed in a callback. */

@@ -169,6 +169,9 @@ myr_status myr_resolve_point(myr_compiler *c, const myr_json *where, const char 
                              uint32_t *fact);
 void myr_offer_names(const myr_compiler *c, bool points, myr_suggestion *suggestion);
 
+/* bind_drift.c. For a declared fact that is an object. */
+myr_status myr_compile_drift(myr_compiler *c, const myr_json *entry, float *initial);
+
 /* bind_node.c */
 /* Adds a node, and makes `scope` its children's. */
 myr_status myr_open_node(myr_compiler *c, const myr_json *json, const char *type, const char *name,

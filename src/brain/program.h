@@ -100,6 +100,10 @@ extern const char *const myr_list_marker[];
 /* Likewise, these mark a text that names a declared fact: any, or one that is no number. Its
  * `choice` is then the fact, or MYR_NONE. */
 extern const char *const myr_fact_marker[], *const myr_point_fact_marker[];
+/* This marks an object of values by the names of declared facts. Each becomes an item, whose `kind`
+ * is the fact and whose first argument is the value. Its `choice` is the node. */
+extern const char *const myr_assignments_marker[];
+enum { MYR_MAX_ASSIGNMENTS = 32 };
 
 typedef enum myr_mode {
   MYR_RESUME,
@@ -219,6 +223,13 @@ enum { MYR_TAKES_POINT = 'p', MYR_TAKES_WORD = 'w', MYR_TAKES_NUMBER = 'n' };
 /* The host's function that `SUBJECT.NAME` calls, with a point and a word. */
 #define MYR_DOT "."
 
+/* A declared number that a world changes as time passes, and keeps within bounds. */
+typedef struct myr_drift {
+  uint32_t fact;
+  uint32_t per_second; /* expression */
+  float low, high;
+} myr_drift;
+
 struct myr_program {
   myr_arena arena;
   myr_instruction *code;
@@ -227,6 +238,8 @@ struct myr_program {
   myr_bound_transition *transitions;
   myr_fact_info *facts;
   myr_call *calls; /* by fact */
+  myr_drift *drifts;
+  uint32_t drift_count;
   myr_parameter_info *parameters;
   uint32_t code_count, node_count, state_count, transition_count, fact_count, parameter_count;
   const char **labels, **tasks, **warnings;

@@ -90,7 +90,8 @@ static myr_status init_binding(myr_population *p, myr_binding *b, myr_error *err
   b->overrides = MYR_TAKE(arena, float *, program->parameter_count);
   b->initials = MYR_TAKE(arena, const void *, p->def.column_count);
   b->has_tracks = program->mind.track_count > 1;
-  b->table.capacity = program->fact_count + 1 + MYR_MAX_SYSTEMS; /* so that columns never move */
+  b->table.capacity =
+      program->fact_count + program->drift_count + 1 + MYR_MAX_SYSTEMS; /* so that none moves */
   b->table.columns = MYR_TAKE(arena, myr_column, b->table.capacity);
   myr_column column = {"mind",
                        MYR_COLUMN_BYTES,
@@ -172,6 +173,7 @@ myr_status myr_binding_create(myr_population *p, const myr_brain *brain, bool ma
   myr_status status = bind_program(p, brain, may_lack_actors, &b->program, error);
 
   if (status == MYR_OK) {
+    b->may_lack_actors = may_lack_actors;
     b->brain = copy_brain(&b->arena, brain);
     status = init_binding(p, b, error);
   }

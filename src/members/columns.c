@@ -1,7 +1,9 @@
 /* A population's table of columns, and those that every population has. */
+#include "base/hash.h"
 #include "base/simd.h"
 #include "members/population.h"
 
+#include <stdio.h>
 #include <string.h>
 
 float myr_unset(void) {
@@ -54,6 +56,12 @@ myr_status myr_check_column_names(const myr_column_table *added, const myr_colum
   return MYR_OK;
 }
 
+const char *myr_column_name_for(myr_arena *arena, const char *prefix, const char *name) {
+  char text[64];
+  snprintf(text, sizeof text, "%s_%llx", prefix, (unsigned long long)myr_hash_string(0, name));
+  return myr_arena_string(arena, text);
+}
+
 const char *myr_column_type_name(myr_column_type type) {
   static const char *const names[] = {"MYR_COLUMN_FLOAT", "MYR_COLUMN_INT32", "MYR_COLUMN_POINT",
                                       "MYR_COLUMN_SUBJECT", "MYR_COLUMN_BYTES"};
@@ -72,7 +80,7 @@ myr_column myr_open_column(const char *name, myr_column_type type, uint32_t stri
                       MYR_PART_COLUMNS,
                       type == MYR_COLUMN_SUBJECT ? myr_subject_fields : myr_any_bytes,
                       0,
- NULL};
+                      NULL};
 }
 
 const myr_column *myr_open_column_at(const myr_population *p, uint32_t nth) {

@@ -52,9 +52,11 @@ typedef struct myr_binding {
   myr_program *program;
   myr_brain_copy brain;
   uint32_t holders; /* its population, and snapshots */
-  bool names_actors;
+  bool names_actors, may_lack_actors;
   bool has_tracks; /* more than one of its tasks may run at once */
   myr_minds minds;
+  /* If not NULL, its members decide one at a time, and this is told of each. */
+  void (*after_decision)(const myr_population *p, uint32_t row);
   myr_fact_binding *facts;
   float *shared;     /* as the game has set them, or NaN */
   float *parameters; /* those, or else the defaults */
@@ -199,6 +201,9 @@ myr_column *myr_find_column(const myr_column_table *table, uint32_t count, const
 /* Saves find a system's column by its name, so no two may share one. `earlier` may be NULL. */
 myr_status myr_check_column_names(const myr_column_table *added, const myr_column_table *earlier,
                                   myr_error *error);
+/* Names one of several columns that a system keeps for a brain, after a name in that brain. The
+ * result is short enough for a save, however long that name is. */
+const char *myr_column_name_for(myr_arena *arena, const char *prefix, const char *name);
 /* A column that the game may write. */
 myr_column myr_open_column(const char *name, myr_column_type type, uint32_t stride,
                            const void *initial);

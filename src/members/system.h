@@ -144,6 +144,8 @@ typedef struct myr_system {
   void (*moved)(myr_population *p, uint32_t row); /* at once, and not by its own motion */
   void (*pushed)(myr_population *p, uint32_t row, myr_vec3 velocity);
   void (*released)(myr_population *p, uint32_t row); /* it is about to be gone */
+  /* The id of the subject that it has claimed, or 0. `claims(p)` counts these as a tick begins. */
+  uint64_t (*claim_of)(const myr_population *p, uint32_t row);
   void (*describe)(const myr_population *p, uint32_t row, myr_member_info *info);
   bool (*explain_stillness)(const myr_population *p, uint32_t row, myr_text *text);
   /* Adds the cause, if a task of its own may just have failed. */

@@ -201,3 +201,44 @@ void myr_point_tree_search(const myr_point_tree *tree, myr_outward_search *searc
   for (uint32_t left = tree->categories & search->categories; left; left &= left - 1)
     search_root(tree, &tree->roots[myr_lowest_bit(left)], search);
 }
+
+/* ---- Counting ---- */
+
+static float squared_to_far_corner(const myr_tree_node *node, myr_vec3 from) {
+  myr_vec3 low = node->low, high = node->high;
+  return myr_distance3_squared(from, (myr_vec3){from.x - low.x > high.x - from.x ? low.x : high.x,
+                                                from.y - low.y > high.y - from.y ? low.y : high.y,
+                                                from.z - low.z > high.z - from.z ? low.z : high.z});
+}
+
+/* Its points are one run, from its first leaf to its last. */
+static uint32_t points_under(const myr_point_tree *tree, const myr_tree_node *node) {
+  const myr_tree_node *first = node, *last = node;
+  while (!first->count)
+    first = &tree->nodes[first->first];
+  while (!last->count)
+    last = &tree->nodes[last->first + 1];
+  return last->first + last->count - first->first;
+}
+
+uint32_t myr_point_tree_count(const myr_point_tree *tree, myr_vec3 centre, float limit) {
+  const myr_tree_node *stack[MYR_TREE_DEPTH + MYR_COUNT_OF(tree->roots)];
+  uint32_t depth = 0, count = 0;
+  for (uint32_t left = tree->categories; left; left &= left - 1)
+    stack[depth++] = &tree->roots[myr_lowest_bit(left)];
+  while (depth) {
+    const myr_tree_node *node = stack[--depth];
+    if (squared_to_node(node, centre) > limit)
+      continue;
+    if (squared_to_far_corner(node, centre) <= limit) {
+      count += points_under(tree, node);
+    } else if (node->count) {
+      for (uint32_t i = node->first; i < node->first + node->count; i++)
+        count += myr_distance3_squared(centre, tree->points[i].position) <= limit;
+    } else {
+      stack[depth++] = &tree->nodes[node->first];
+      stack[depth++] = &tree->nodes[node->first + 1];
+    }
+  }
+  return count;
+}

@@ -63,4 +63,8 @@ typedef struct myr_outward_search {
  * search at once. */
 void myr_point_tree_search(const myr_point_tree *tree, myr_outward_search *search);
 
+/* How many points are at a squared distance of at most `limit`. A box that lies wholly within that
+ * is not opened, so the cost grows with the rim of the ball. */
+uint32_t myr_point_tree_count(const myr_point_tree *tree, myr_vec3 centre, float limit);
+
 #endif

@@ -11,6 +11,7 @@
   X(hear)              \
   X(sight)             \
   X(ask)               \
+  X(fact)              \
   X(walk)              \
   X(zone)              \
   X(steer)             \

@@ -56,6 +56,12 @@ static myr_key_def *key_of_argument(myr_arena *arena, const myr_argument_spec *s
                        .least = help->least,
                        .most = help->most,
                        .choices = spec->choices};
+  if (spec->choices == myr_assignments_marker) {
+    key->type = MYR_KEY_FACT_VALUE;
+    key->shape = MYR_BY_NAME;
+    key->least = 1;
+    key->most = MYR_MAX_ASSIGNMENTS;
+  }
   for (uint32_t i = 0; key->type == MYR_KEY_CHOICE && spec->text && spec->choices[i]; i++)
     if (strcmp(spec->choices[i], spec->text) == 0) {
       key->has_default = true;

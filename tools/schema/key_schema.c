@@ -9,7 +9,7 @@ static const char *const definitions[MYR_KEY_EITHER + 1] = {
     [MYR_KEY_NUMBER] = "number", [MYR_KEY_AMOUNT] = "amount",
     [MYR_KEY_PAIR] = "pair",     [MYR_KEY_RANGE] = "range",
     [MYR_KEY_POINT] = "point",   [MYR_KEY_NUMBER_OR_POINT] = "number_or_point",
-    [MYR_KEY_NODE] = "node"};
+    [MYR_KEY_NODE] = "node",     [MYR_KEY_FACT_VALUE] = "fact_value"};
 
 void put_reference(myr_json_writer *json, const char *key, const char *definition) {
   char path[64];

@@ -7,6 +7,7 @@
 const char *const myr_list_marker[] = {NULL, "list"};
 const char *const myr_fact_marker[] = {NULL, "fact"};
 const char *const myr_point_fact_marker[] = {NULL, "point fact"};
+const char *const myr_assignments_marker[] = {NULL, "assignments"};
 
 myr_status myr_bind_point(myr_compiler *c, const myr_json *value, uint32_t clock,
                           myr_bound_argument *bound) {
@@ -59,10 +60,50 @@ static myr_status bind_fact_argument(myr_compiler *c, const myr_json *value, boo
                     myr_suggestion_hint(&suggestion));
 }
 
+static myr_status bind_assignment(myr_compiler *c, const myr_json *entry, uint32_t clock,
+                                  myr_bound_item *item) {
+  myr_json name = {.type = MYR_JSON_STRING,
+                   .offset = entry->key_offset,
+                   .text = entry->key,
+                   .key = entry->key,
+                   .parent = entry->parent};
+  myr_bound_argument *value = item->arguments;
+  MYR_TRY(bind_fact_argument(c, &name, false, value));
+  item->kind = value->choice;
+  myr_fact_type type = c->program->facts[item->kind].type;
+  *value = (myr_bound_argument){
+      .type = type == MYR_FACT_NUMBER ? MYR_ARGUMENT_NUMBER : MYR_ARGUMENT_POINT, .fact = MYR_NONE};
+  if (type == MYR_FACT_NUMBER)
+    return myr_compile_expression(c, entry, clock, &value->code[0]);
+  if (type == MYR_FACT_SUBJECT && entry->type == MYR_JSON_ARRAY)
+    return myr_reject(&c->reader, entry, "'%s' is a subject, so it takes a name or null",
+                      entry->key);
+  return entry->type == MYR_JSON_NULL ? MYR_OK : myr_bind_point(c, entry, clock, value);
+}
+
+static myr_status bind_assignments(myr_compiler *c, const myr_json *value, uint32_t clock,
+                                   myr_bound_argument *bound) {
+  MYR_TRY(myr_expect(&c->reader, value, MYR_JSON_OBJECT));
+  if (!value->count || value->count > MYR_MAX_ASSIGNMENTS)
+    return myr_reject(&c->reader, value, "'%s' needs from 1 to %d entries", value->key,
+                      MYR_MAX_ASSIGNMENTS);
+  bound->choice = c->program->node_count - 1;
+  bound->item_count = value->count;
+  bound->items = MYR_TAKE(&c->program->arena, myr_bound_item, value->count);
+  if (!bound->items)
+    return myr_compiler_out_of_memory(c);
+  MYR_JSON_EACH(entry, value) {
+    MYR_TRY(bind_assignment(c, entry, clock, &bound->items[entry->index]));
+  }
+  return MYR_OK;
+}
+
 static myr_status bind_value(myr_compiler *c, const myr_argument_spec *def, const myr_json *value,
                              uint32_t clock, myr_bound_argument *bound) {
   if (def->type == MYR_ARGUMENT_POINT)
     return myr_bind_point(c, value, clock, bound);
+  if (def->choices == myr_assignments_marker)
+    return bind_assignments(c, value, clock, bound);
   if (def->choices == myr_fact_marker || def->choices == myr_point_fact_marker)
     return bind_fact_argument(c, value, def->choices == myr_point_fact_marker, bound);
   if (def->type == MYR_ARGUMENT_TEXT) {

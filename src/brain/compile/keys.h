@@ -18,6 +18,7 @@ typedef enum myr_key_type {
   MYR_KEY_RANGE,  /* two numbers that differ */
   MYR_KEY_POINT,
   MYR_KEY_NUMBER_OR_POINT,
+  MYR_KEY_FACT_VALUE, /* either of those, or null */
   MYR_KEY_NODE,
   MYR_KEY_OBJECT,          /* of the one `form` */
   MYR_KEY_VARIANT,         /* an object whose "type" picks one of `forms` */

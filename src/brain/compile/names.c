@@ -88,7 +88,9 @@ static myr_status read_initial_values(myr_compiler *c) {
   MYR_JSON_EACH(entry, c->facts) {
     float number = 0;
     uint32_t actor;
-    if (program->facts[entry->index].type == MYR_FACT_NUMBER)
+    if (entry->type == MYR_JSON_OBJECT)
+      MYR_TRY(myr_compile_drift(c, entry, &number));
+    else if (program->facts[entry->index].type == MYR_FACT_NUMBER)
       MYR_TRY(myr_read_constant(c, entry, &number));
     else if (entry->type == MYR_JSON_STRING)
       MYR_TRY(myr_resolve_point(c, entry, entry->text, &actor));

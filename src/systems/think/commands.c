@@ -1,4 +1,5 @@
 /* The game's commands to brains: facts, parameters, forced states and reloads. */
+#include "systems/fact/fact.h"
 #include "systems/think/think.h"
 
 #include <string.h>
@@ -137,7 +138,8 @@ static myr_fate apply_fact(myr_order *o) {
   const myr_command *c = &o->command;
   const myr_column *column = o->population->binding->facts[c->index].column;
   myr_subject subject = myr_subject_of(o->world, c->subject);
-  const void *value = column->type == MYR_COLUMN_FLOAT   ? (const void *)&c->value
+  float number = myr_bound_fact(o->population->binding->program, c->index, c->value);
+  const void *value = column->type == MYR_COLUMN_FLOAT   ? (const void *)&number
                       : column->type == MYR_COLUMN_POINT ? (const void *)&c->point
                                                          : (const void *)&subject;
   memcpy(column->data + (size_t)o->row * column->stride, value, column->stride);

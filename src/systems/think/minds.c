@@ -100,13 +100,15 @@ static myr_trace *side_trace_of(const myr_population *p, uint32_t row) {
   return NULL;
 }
 
-/* A call takes one trace, so a member with a side trace gets a call of its own. The order stays. */
-static void decide_with_side_traces(const wave *w, myr_rows *all) {
+/* A member gets a call of its own if the next must know what it chose, or if it has a side trace,
+ * since a call takes one trace. The order stays. */
+static void decide_in_parts(const wave *w, myr_rows *all) {
   const myr_population *p = w->population;
   for (uint32_t first = 0, end; first < all->count; first = end) {
     myr_minds minds = *w->minds;
     myr_trace *side = side_trace_of(p, all->rows[first]);
-    for (end = first + 1; !side && end < all->count && !side_trace_of(p, all->rows[end]);)
+    bool is_alone = side || p->binding->after_decision;
+    for (end = first + 1; !is_alone && end < all->count && !side_trace_of(p, all->rows[end]);)
       end++;
     minds.trace = side ? side : minds.trace;
     myr_rows part = {.rows = all->rows + first,
@@ -115,6 +117,8 @@ static void decide_with_side_traces(const wave *w, myr_rows *all) {
                      .plan_budget = all->plan_budget};
     myr_program_decide(p->binding->program, &minds, &part, p->state.now, NULL);
     all->report_count += part.report_count;
+    if (p->binding->after_decision)
+      p->binding->after_decision(p, all->rows[first]);
   }
 }
 
@@ -123,8 +127,8 @@ static void think_range(void *data, uint32_t begin, uint32_t end) {
   const myr_population *p = w->population;
   myr_rows rows = job_rows(w, begin, end);
   prefetch_rows(w, MYR_STAGE_THINK, &rows);
-  if (p->world->watch.side_trace_count)
-    decide_with_side_traces(w, &rows);
+  if (p->world->watch.side_trace_count || p->binding->after_decision)
+    decide_in_parts(w, &rows);
   else
     myr_program_decide(p->binding->program, w->minds, &rows, p->state.now, NULL);
   w->report_counts[begin / w->job_size] = rows.report_count;
@@ -141,7 +145,8 @@ static void think(myr_population *p, myr_plan_budget *plan_budget) {
     minds.trace = &world->watch.trace;
   wave w = {.population = p, .minds = &minds, .rows = myr_thinkers_of(p)->admitted};
   if (plan_budget->cap == MYR_UNLIMITED || !p->binding->program->has_planner) {
-    run_waves(w, myr_thinkers_of(p)->admitted_count, think_range, true, &world->def.jobs);
+    run_waves(w, myr_thinkers_of(p)->admitted_count, think_range, true,
+              p->binding->after_decision ? NULL : &world->def.jobs);
     return;
   }
   uint32_t first = myr_pick(myr_mix(0, world->state.tick), myr_thinkers_of(p)->admitted_count);

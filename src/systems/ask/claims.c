@@ -1,0 +1,106 @@
+/* `claims(p)`. The counts are made afresh at the start of each tick, so none can leak. A brain that
+ * chooses by them also changes them after each decision, or all who decide together would agree. */
+#include "systems/ask/ask.h"
+
+#include <string.h>
+
+/* NULL for one who is gone. */
+static uint32_t *claims_on(const myr_world *world, uint64_t id) {
+  if (!id || myr_row_of(world, id) >= MYR_SLOT_PENDING)
+    return NULL;
+  return &myr_asked_of(myr_population_of(world, id))->claims[myr_slot_of(id)];
+}
+
+static void add_claims(const myr_world *world, myr_claims_made made, int32_t change) {
+  uint32_t *chosen = claims_on(world, made.chosen);
+  uint32_t *claimed = made.claimed == made.chosen ? NULL : claims_on(world, made.claimed);
+  if (chosen)
+    *chosen += (uint32_t)change;
+  if (claimed)
+    *claimed += (uint32_t)change;
+}
+
+static myr_claims_made *made_by(const myr_population *p, uint32_t row) {
+  return &myr_asked_of(p)->made[myr_slot_of(p->ids[row])];
+}
+
+static uint64_t choice_of(const myr_population *p, uint32_t row) {
+  const myr_binding *b = p->binding;
+  return b && b->program->mind.target_offset
+             ? myr_mind_target(b->program, myr_mind_at(b->program, &b->minds, row))
+             : 0;
+}
+
+static void count_claims_by(const myr_population *p) {
+  for (uint32_t row = 0; row < myr_live(p); row++)
+    *made_by(p, row) = (myr_claims_made){choice_of(p, row), 0};
+  MYR_EACH_HOOK_OF (system, p, claim_of)
+    for (uint32_t row = 0; row < myr_live(p); row++) {
+      uint64_t claimed = system->claim_of(p, row);
+      if (claimed)
+        made_by(p, row)->claimed = claimed;
+    }
+  for (uint32_t row = 0; row < myr_live(p); row++)
+    add_claims(p->world, *made_by(p, row), 1);
+}
+
+void myr_count_claims(myr_world *world) {
+  if (!myr_asking_of(world)->counts_claims)
+    return;
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    const myr_asked *asked = myr_asked_of(world->populations[i]);
+    memset(asked->claims, 0, asked->capacity * sizeof *asked->claims);
+    memset(asked->made, 0, asked->capacity * sizeof *asked->made);
+  }
+  for (uint32_t i = 0; i < world->population_count; i++)
+    count_claims_by(world->populations[i]);
+}
+
+void myr_drop_claims(myr_population *p, uint32_t row) {
+  if (!myr_asking_of(p->world)->counts_claims)
+    return;
+  add_claims(p->world, *made_by(p, row), -1);
+  *made_by(p, row) = (myr_claims_made){0};
+  myr_asked_of(p)->claims[myr_slot_of(p->ids[row])] = 0;
+}
+
+static void recount_choice(const myr_population *p, uint32_t row) {
+  myr_claims_made *made = made_by(p, row);
+  uint64_t chosen = choice_of(p, row);
+  if (chosen == made->chosen)
+    return;
+  add_claims(p->world, *made, -1);
+  made->chosen = chosen;
+  add_claims(p->world, *made, 1);
+}
+
+void myr_reserve_claims(myr_population *p) {
+  myr_asked *asked = myr_asked_of(p);
+  if (!myr_asking_of(p->world)->counts_claims || asked->claims)
+    return;
+  asked->made = asked->made ? asked->made : MYR_TAKE(&p->arena, myr_claims_made, asked->capacity);
+  asked->claims = asked->made ? MYR_TAKE(&p->arena, uint32_t, asked->capacity) : NULL;
+}
+
+myr_status myr_bind_claims(myr_population *p, myr_binding *b, myr_fact_binding *call,
+                           myr_error *error) {
+  (void)call;
+  myr_asking *asking = myr_asking_of(p->world);
+  b->after_decision = b->program->mind.target_offset ? recount_choice : NULL;
+  if (asking->counts_claims)
+    return MYR_OK;
+  asking->counts_claims = true;
+  myr_status status = myr_fit_asked(p->world, error);
+  asking->counts_claims = status == MYR_OK;
+  return status;
+}
+
+float myr_read_claims(const myr_population *p, uint32_t row, const myr_place *a,
+                      const myr_place *b) {
+  (void)b;
+  if (myr_row_of_subject(p->world, a->subject) >= MYR_SLOT_PENDING)
+    return 0;
+  uint64_t id = myr_id_of(a->subject);
+  const myr_claims_made *own = made_by(p, row);
+  return (float)(*claims_on(p->world, id) - (own->chosen == id || own->claimed == id));
+}
