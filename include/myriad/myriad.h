@@ -12,6 +12,7 @@
 #include "myriad/game.h"
 #include "myriad/level.h"
 #include "myriad/members.h"
+#include "myriad/message.h"
 #include "myriad/obstacles.h"
 #include "myriad/perch.h"
 #include "myriad/population.h"

@@ -33,6 +33,8 @@ typedef enum myr_command_type {
   MYR_COMMAND_LINK,
   MYR_COMMAND_KEYS,
   MYR_COMMAND_COST_ZONE,
+  MYR_COMMAND_TELL,
+  MYR_COMMAND_TELL_MEMBER,
   MYR_COMMAND_TYPES
 } myr_command_type;
 
@@ -77,6 +79,7 @@ void myr_apply_spare_commands(myr_world *world, uint32_t most);
 void myr_count_spare_commands(myr_world *world);
 
 myr_status myr_require_queue_room(myr_world *world);
+myr_status myr_require_queue_room_for(myr_world *world, uint32_t count);
 myr_status myr_enqueue(myr_world *world, myr_command command);
 myr_status myr_enqueue_for_population(myr_world *world, myr_population_id id, myr_command command);
 /* A NULL `point` is stored as unset. `what` names it in an error. */

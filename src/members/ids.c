@@ -87,6 +87,16 @@ myr_population_id myr_world_find_population(const myr_world *world, const char *
   return (myr_population_id){0};
 }
 
+myr_status myr_reject_population(const myr_world *world, const char *verb, const char *name,
+                                 myr_error *error) {
+  myr_suggestion suggestion = myr_suggestion_make(name);
+  for (uint32_t i = 0; i < world->population_count; i++)
+    myr_suggestion_offer(&suggestion, world->populations[i]->def.name);
+  return myr_fail(error, MYR_INVALID,
+                  "the brain %s '%.200s', and there is no such population yet%s", verb, name,
+                  myr_suggestion_hint(&suggestion));
+}
+
 myr_population_id myr_member_population(const myr_world *world, myr_subject subject) {
   if (subject.world != world->tag || subject.population >= world->slot_count)
     return (myr_population_id){0};

@@ -77,7 +77,12 @@ static myr_status enqueue_spare(myr_world *world, myr_command command) {
 }
 
 myr_status myr_require_queue_room(myr_world *world) {
-  if (world->state.command_count - world->spare_commands < world->def.command_capacity)
+  return myr_require_queue_room_for(world, 1);
+}
+
+myr_status myr_require_queue_room_for(myr_world *world, uint32_t count) {
+  if ((uint64_t)count + world->state.command_count - world->spare_commands <=
+      world->def.command_capacity)
     return MYR_OK;
   return myr_fail(&world->error, MYR_FULL,
                   "the command queue is full: step the world, or raise command_capacity from %u",

@@ -205,6 +205,9 @@ myr_population *myr_population_of(const myr_world *world, uint64_t id);
 uint32_t myr_row_of(const myr_world *world, uint64_t id);
 /* The same for any subject, even another world's. */
 uint32_t myr_row_of_subject(const myr_world *world, myr_subject subject);
+/* For a name in a brain. `verb` is what the brain does with that population. */
+myr_status myr_reject_population(const myr_world *world, const char *verb, const char *name,
+                                 myr_error *error);
 myr_status myr_refuse_in_parallel(const myr_world *world);
 myr_status myr_get_population(myr_world *world, myr_population_id id, myr_population **population);
 myr_status myr_get_member(myr_world *world, myr_subject subject, myr_population **population,

@@ -123,9 +123,9 @@ static void list_band(delivery *d, const uint16_t *band, uint32_t count) {
 }
 
 static void receive(const delivery *d, uint32_t row, const myr_heard *heard) {
-  myr_heard *kept = &d->hearers->loudest[row];
-  if (!(kept->noise.loudness > heard->noise.loudness))
-    *kept = *heard;
+  myr_heard *kept = d->hearers->loudest;
+  if (kept && !(kept[row].noise.loudness > heard->noise.loudness))
+    kept[row] = *heard;
   d->hearers->cursors[row] = d->inbox->state.sequence; /* so that quieter bands pass it by */
   if (d->courier.tell)
     d->courier.tell(d->courier.context, row, heard);
@@ -152,7 +152,8 @@ static void read_bucket(const delivery *d, uint32_t row, uint32_t bucket) {
     const myr_heard *heard = myr_noise_aged(inbox, inbox->listed[i]);
     if (heard->noise.loudness < least)
       return;
-    if (myr_noise_reaches(&heard->noise, at, range) && inbox->listed[i] < unread) {
+    if (myr_noise_reaches(&heard->noise, at, range) && inbox->listed[i] < unread &&
+        (!d->courier.accepts || d->courier.accepts(d->courier.context, row, heard))) {
       receive(d, row, heard);
       return;
     }
@@ -214,7 +215,7 @@ static void deliver_to_few(const delivery *d) {
 
 void myr_inbox_deliver_by(myr_inbox *inbox, const myr_hearers *hearers, myr_courier courier) {
   delivery d = {inbox, hearers, courier, .least_range = INFINITY};
-  if (hearers->count <= FEW_HEARERS) {
+  if (hearers->count <= FEW_HEARERS && !courier.accepts) {
     deliver_to_few(&d);
     return;
   }

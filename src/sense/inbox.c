@@ -48,6 +48,10 @@ void myr_inbox_trim(myr_inbox *inbox, uint32_t count) {
   inbox->state.count = myr_min_u32(inbox->state.count, count);
 }
 
+void myr_inbox_empty(myr_inbox *inbox) {
+  inbox->state = (myr_inbox_state){0};
+}
+
 myr_status myr_check_noise(myr_noise noise, myr_error *error) {
   if (!myr_is_position(noise.position))
     return myr_fail(error, MYR_INVALID, "a noise's position must be finite, within %.0f m of zero",

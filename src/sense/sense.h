@@ -83,12 +83,17 @@ typedef struct myr_courier {
   myr_heard_fn *tell;
   void *context;
   bool tells_all; /* even of a noise that is quieter than the one that the row already keeps */
+  /* NULL, or whether a row takes a noise that reaches it. With `tells_all` too, the hearers need no
+   * `loudest`. */
+  bool (*accepts)(void *context, uint32_t row, const myr_heard *heard);
 } myr_courier;
 
 /* As myr_inbox_deliver, for hearers whose columns are known to be there. */
 void myr_inbox_deliver_by(myr_inbox *inbox, const myr_hearers *hearers, myr_courier courier);
 /* Drops all but the newest `count` noises. */
 void myr_inbox_trim(myr_inbox *inbox, uint32_t count);
+/* Drops them all, and numbers the next from 0 again. */
+void myr_inbox_empty(myr_inbox *inbox);
 /* As myr_inbox_post, for a noise that has been checked. Nothing expires. */
 void myr_inbox_add(myr_inbox *inbox, myr_heard heard);
 

@@ -25,6 +25,7 @@
   X(perch)             \
   X(fly)               \
   X(follow)            \
+  X(tell)              \
   X(sort)              \
   X(lifecycle)
 /* clang-format on */

@@ -3,22 +3,13 @@
 
 #include <string.h>
 
-static myr_status reject_population(const myr_world *world, const char *name, myr_error *error) {
-  myr_suggestion suggestion = myr_suggestion_make(name);
-  for (uint32_t i = 0; i < world->population_count; i++)
-    myr_suggestion_offer(&suggestion, world->populations[i]->def.name);
-  return myr_fail(error, MYR_INVALID,
-                  "the brain counts '%s' with nearby(), and there is no such population yet%s",
-                  name, myr_suggestion_hint(&suggestion));
-}
-
 myr_status myr_bind_nearby(myr_population *p, myr_binding *b, myr_fact_binding *call,
                            myr_error *error) {
   myr_world *world = p->world;
   call->actor = call->word; /* so that it follows a population that goes, and is added again */
   myr_binding_link(b);
   if (!call->named && !b->may_lack_actors)
-    return reject_population(world, call->word, error);
+    return myr_reject_population(world, "counts", call->word, error);
   if (!myr_list_asked(world, &myr_asking_of(world)->populations, call->word))
     return myr_fail_memory(error, "what brains ask about other members");
   return myr_fit_asked(world, error);

@@ -73,7 +73,7 @@ static void deliver(myr_world *world, const myr_jobs *jobs) {
                            p->hearing,     ears->heard_sequence, ears->loudest, p->def.hears};
     if (p->def.hears && (p->binding || ears->react))
       myr_inbox_deliver_by(hearing->inbox, &hearers,
-                           (myr_courier){jobs, note_noise, p, ears->react != NULL});
+                           (myr_courier){jobs, note_noise, p, ears->react != NULL, NULL});
   }
   hearing->delivered = myr_inbox_sequence(hearing->inbox);
 }

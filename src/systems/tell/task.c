@@ -1,0 +1,98 @@
+/* The `tell` task. It runs on any thread, so it only leaves an order in its own row. */
+#include "systems/tell/tell.h"
+#include "systems/think/think.h"
+
+enum { TELL_MESSAGE, TELL_ABOUT, TELL_RANGE, TELL_TO };
+
+myr_status myr_check_message_name(const char *name, myr_error *error) {
+  const char *end = name ? name : "";
+  while (myr_is_name_part(*end))
+    end++;
+  if (name && myr_is_name_start(*name) && !*end)
+    return MYR_OK;
+  return myr_fail(error, MYR_INVALID,
+                  "told() could not name the message '%.200s': a name has letters, digits and '_', "
+                  "and starts with no digit",
+                  name ? name : "");
+}
+
+static myr_status bind_tell(myr_population *p, myr_binding *b, const myr_bound_node *node,
+                            myr_error *error) {
+  const char *to = node->arguments[TELL_TO].text;
+  MYR_TRY(myr_check_message_name(node->arguments[TELL_MESSAGE].text, error));
+  if (*to && !b->may_lack_actors && !myr_world_find_population(p->world, to).generation)
+    return myr_reject_population(p->world, "tells", to, error);
+  MYR_TRY(myr_open_mail(p, b, error));
+  myr_mail *mail = b->system_states[MYR_SYSTEM_tell];
+  if (!mail->orders[node->track])
+    mail->orders[node->track] = MYR_TAKE(&b->arena, myr_tell_order, p->def.capacity);
+  return b->arena.failed ? myr_fail_memory(error, "room for messages") : MYR_OK;
+}
+
+static void step_tell(const myr_task_batch *batch) {
+  const myr_population *p = batch->host;
+  const myr_binding *b = p->binding;
+  for (uint32_t i = 0; i < batch->count; i++) {
+    const myr_place *about = &batch->arguments[TELL_ABOUT].places[i];
+    uint32_t row = batch->rows[i];
+    batch->results[i] = about->known ? MYR_SUCCEEDED : MYR_FAILED;
+    if (about->known)
+      myr_mail_of(p)->orders[batch->track][row] = (myr_tell_order){
+          .subject = myr_id_of(about->subject),
+          .about = about->position,
+          .range = myr_min(batch->arguments[TELL_RANGE].numbers[i], MYR_VERY_LARGE),
+          .node = myr_track_at(b->program, myr_mind_at(b->program, &b->minds, row), batch->track)
+                      ->started};
+  }
+}
+
+static uint32_t categories_told(const myr_population *p, uint32_t row, const char *to) {
+  if (!*to)
+    return (void)row, p->def.category;
+  myr_population_id id = myr_world_find_population(p->world, to);
+  return id.generation ? p->world->slots[id.index].population->def.category : 0;
+}
+
+static void send_order(const myr_population *p, uint32_t row, const myr_tell_order *order) {
+  const myr_bound_argument *arguments = p->binding->program->nodes[order->node - 1].arguments;
+  myr_message message = {.key = myr_message_key(arguments[TELL_MESSAGE].text),
+                         .sender = p->ids[row],
+                         .subject = order->subject,
+                         .about = order->about,
+                         .origin = myr_position(p, row),
+                         .range = order->range,
+                         .categories = categories_told(p, row, arguments[TELL_TO].text)};
+  if (message.categories)
+    myr_send_message(p->world, message);
+}
+
+void myr_send_orders(myr_population *p) {
+  const myr_mail *mail = myr_mail_of(p);
+  const myr_thinkers *thinkers = myr_thinkers_of(p);
+  for (uint32_t track = 0; mail && track < MYR_MAX_TRACKS; track++)
+    for (uint32_t i = 0; mail->orders[track] && i < thinkers->admitted_count; i++) {
+      myr_tell_order *order = &mail->orders[track][thinkers->admitted[i]];
+      if (order->node)
+        send_order(p, thinkers->admitted[i], order);
+      order->node = 0;
+    }
+}
+
+static const myr_argument_spec tell_arguments[] = {
+    {.name = "message", .type = MYR_ARGUMENT_TEXT, .required = true},
+    {.name = "about", .type = MYR_ARGUMENT_POINT, .text = "self"},
+    {.name = "range", .type = MYR_ARGUMENT_AMOUNT, .number = MYR_VERY_LARGE},
+    {.name = "to", .type = MYR_ARGUMENT_TEXT}};
+
+const myr_builtin_task myr_tell_task = {
+    .def = {.name = "tell",
+            .step = step_tell,
+            .arguments = tell_arguments,
+            .argument_count = MYR_COUNT_OF(tell_arguments),
+            .thread_safe = true},
+    .help = {"Sends a message to its allies, and succeeds.",
+             {{.text = "The name that listeners give to told()."},
+              {.text = "The point or subject that listeners read as `about`."},
+              {.text = "How many metres it carries. By default there is no limit."},
+              {.text = "A population or an actor, whose category is told in place of its own."}}},
+    .bind = bind_tell};

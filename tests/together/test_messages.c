@@ -1,0 +1,231 @@
+/* `tell`, `told` and `about`, and the game's own messages. */
+#include "base/vec3.h"
+#include "myriad/message.h"
+#include "support.h"
+
+enum { RED = 4, BLUE = 8 };
+
+/* It keeps the names of the messages that it gets as the digits of `log`. While `shouts` is above 0
+ * it tells `help` so far, about itself. */
+static const char *const gossip =
+    "{`facts`: {`log`: 0, `where`: [0, 0], `who`: null, `shouts`: 0, `news`: 0},"
+    " `conditions`: {`digit`: `told(help) + 2 * told(calm) + 3 * told(flee)`},"
+    " `root`: {`type`: `parallel`, `children`: ["
+    "  {`type`: `repeat`, `do`: {`type`: `set`, `facts`: {`log`: `log + (digit > 0) * (log * 9 + "
+    "digit)`, `where`: `about`, `who`: `about`, `news`: `digit`}}},"
+    "  {`type`: `repeat`, `do`: {`type`: `succeed`, `do`: {`type`: `selector`, `reactive`: true, "
+    "`children`: ["
+    "   {`type`: `guard`, `when`: `shouts > 0`, `do`: {`type`: `repeat`, `do`: {`type`: `tell`, "
+    "`message`: `help`, `range`: `shouts`}}}, {`type`: `idle`}]}}}]}}";
+
+static myr_population_def side(const char *name, uint32_t count, uint32_t category) {
+  myr_population_def def = swarm_def(count);
+  def.name = name;
+  def.category = category;
+  def.think_interval = 0;
+  def.host_moves = true;
+  def.spawn = (myr_area){0, 0, 200, 200};
+  return def;
+}
+
+static float *numbers(myr_world *world, myr_population_id id, const char *name) {
+  return myr_population_column(world, id, name, MYR_COLUMN_FLOAT);
+}
+
+static myr_vec3 position_in(const myr_members *m, uint32_t row) {
+  return (myr_vec3){m->x[row], m->y[row], m->z[row]};
+}
+
+typedef struct shout {
+  myr_subject sender;
+  myr_vec3 from;
+  float range;
+  uint32_t category;
+} shout;
+
+static bool reaches(const shout *s, const myr_members *m, uint32_t row, uint32_t category) {
+  return s->category == category && !myr_subject_equal(s->sender, myr_members_subject(m, row)) &&
+         myr_distance3_squared(position_in(m, row), s->from) <= s->range * s->range;
+}
+
+/* Returns how many were told. */
+static uint32_t check_listeners(myr_world *world, myr_population_id id, uint32_t category,
+                                const shout *shouts, uint32_t count) {
+  const myr_members *m = myr_population_members(world, id);
+  const myr_subject *who = myr_population_column(world, id, "who", MYR_COLUMN_SUBJECT);
+  uint32_t told = 0;
+  for (uint32_t row = 0; row < m->count; row++) {
+    bool is_reached = false, names_a_sender = false;
+    for (const shout *s = shouts; s < shouts + count; s++)
+      if (reaches(s, m, row, category)) {
+        is_reached = true;
+        names_a_sender |= myr_subject_equal(who[row], s->sender);
+      }
+    assert_int_equal(numbers(world, id, "log")[row], is_reached);
+    assert_int_equal(names_a_sender, is_reached);
+    told += is_reached;
+  }
+  return told;
+}
+
+/* The last seeds send several batches in one tick. */
+TEST(exactly_the_allies_in_range_are_told_once_and_never_by_themselves) {
+  static const uint32_t categories[] = {RED, RED, BLUE};
+  static shout shouts[3000];
+  myr_pool *pool;
+  assert_ok(myr_pool_create(2, NULL, &pool, NULL));
+  for (uint64_t seed = 0, random = 7; seed < 6; seed++) {
+    myr_world_def def = world_def();
+    def.jobs = seed % 2 ? myr_pool_jobs(pool) : def.jobs;
+    myr_world *world = make_world(def, NULL);
+    myr_population_id ids[] = {add_swarm(world, side("a", 1800, RED), gossip),
+                               add_swarm(world, side("b", 9, RED), gossip),
+                               add_swarm(world, side("c", 700, BLUE), gossip)};
+    run_ticks(world, 12);
+    uint32_t count = 0, told = 0;
+    for (int k = 0; k < 3; k++) {
+      const myr_members *m = myr_population_members(world, ids[k]);
+      for (uint32_t row = 0; row < m->count; row++) {
+        float range = random_between(&random, 0.1F, seed < 4 ? 40 : 4);
+        if (seed < 4 && next_random(&random) % 100 > seed)
+          continue;
+        numbers(world, ids[k], "shouts")[row] = range;
+        shouts[count++] =
+            (shout){myr_members_subject(m, row), position_in(m, row), range, categories[k]};
+      }
+    }
+    run_ticks(world, 1);
+    for (int k = 0; k < 3; k++)
+      memset(numbers(world, ids[k], "shouts"), 0, live(world, ids[k]) * sizeof(float));
+    run_ticks(world, 4);
+    for (int k = 0; k < 3; k++)
+      told += check_listeners(world, ids[k], categories[k], shouts, count);
+    assert_between(told, 100, 2508);
+    myr_world_destroy(world);
+  }
+  myr_pool_destroy(pool);
+}
+
+static void tell_all(myr_world *world, const char *message, float x) {
+  assert_ok(myr_world_tell(world, message, &(myr_place){at(x, 0), true}, at(0, 0), 1e9F, RED));
+}
+
+static myr_vec3 where(myr_world *world, myr_population_id id) {
+  return *(const myr_vec3 *)myr_population_column(world, id, "where", MYR_COLUMN_POINT);
+}
+
+TEST(messages_wait_through_a_pause_a_flood_a_reload_and_a_save_and_keep_their_order) {
+  myr_world *world = make_world(world_def(), NULL);
+  myr_population_id id = add_swarm(world, side("a", 1, RED), gossip);
+  run_ticks(world, 2);
+  myr_subject own = member(world, id, 0);
+  assert_ok(myr_population_pause(world, id, true));
+  tell_all(world, "help", 1);
+  tell_all(world, "flee", 2);
+  assert_ok(myr_members_tell(world, &own, 1, "calm", &(myr_place){at(3, 0), true}));
+  for (int i = 0; i < 9000; i++)
+    tell_all(world, i % 2 ? "help" : "unheard_of", (float)i);
+  run_ticks(world, 600);
+  myr_brain *same = load_brain(gossip);
+  assert_ok(myr_population_set_brain(world, id, same));
+  run_ticks(world, 1);
+  saved_game save = save_game(world);
+  for (myr_load_mode mode = MYR_LOAD_EXACT; mode <= MYR_LOAD_UPDATED; mode++) {
+    assert_ok(myr_world_load(world, save.bytes, save.size, mode));
+    assert_ok(myr_population_pause(world, id, false));
+    static const float wanted[][2] = {{3, 2}, {32, 3}, {321, 8999}, {321, 8999}};
+    for (size_t i = 0; i < COUNT_OF(wanted); i++) {
+      run_ticks(world, 1);
+      assert_int_equal(*numbers(world, id, "log"), wanted[i][0]);
+      assert_int_equal(where(world, id).x, wanted[i][1]);
+    }
+  }
+  free(save.bytes);
+  myr_brain_destroy(same);
+  myr_world_destroy(world);
+}
+
+TEST(messages_that_are_repeated_in_every_tick_take_turns) {
+  myr_world *world = make_world(world_def(), NULL);
+  myr_population_id id = add_swarm(world, side("a", 1, RED), gossip);
+  run_ticks(world, 2);
+  for (int tick = 0; tick < 6; tick++) {
+    tell_all(world, "help", 0);
+    tell_all(world, "calm", 0);
+    tell_all(world, "flee", 0);
+    run_ticks(world, 1);
+  }
+  assert_int_equal(*numbers(world, id, "log"), 123123);
+  myr_world_destroy(world);
+}
+
+TEST(a_subject_is_told_of_where_it_was_and_the_place_outlasts_it) {
+  myr_world *world = make_world(world_def(), NULL);
+  myr_subject thief = add_marker(world, "thief", at(30, 40));
+  myr_population_id guards = add_swarm(world, side("guards", 1, BLUE), gossip);
+  add_swarm(world, side("dogs", 1, RED),
+            "{`root`: {`type`: `sequence`, `children`: [{`type`: `tell`, `message`: `flee`, "
+            "`about`: `thief`, `to`: `guards`}, {`type`: `idle`}]}}");
+  run_ticks(world, 4);
+  assert_ok(myr_member_teleport(world, thief, at(1, 1)));
+  run_ticks(world, 2);
+  const myr_subject *who = myr_population_column(world, guards, "who", MYR_COLUMN_SUBJECT);
+  assert_int_equal(*numbers(world, guards, "log"), 3);
+  assert_true(myr_subject_equal(*who, thief) && where(world, guards).x == 30);
+  assert_ok(myr_member_retire(world, thief));
+  run_ticks(world, 2);
+  assert_true(!who->generation && where(world, guards).z == 40);
+  myr_subject guard = member(world, guards, 0);
+  assert_ok(myr_members_tell(world, &guard, 1, "calm", NULL));
+  run_ticks(world, 1);
+  assert_true(*numbers(world, guards, "log") == 32 && isnan(where(world, guards).x));
+  myr_world_destroy(world);
+}
+
+TEST(slow_and_sleeping_listeners_all_react_and_say_why) {
+  myr_world_def def = world_def();
+  def.budgets[MYR_WORK_DECISIONS] = 20;
+  myr_world *world = make_world(def, NULL);
+  myr_population_id id = add_swarm(
+      world, side("a", 500, RED),
+      "{`root`: {`type`: `machine`, `states`: {`rest`: {`transitions`: [{`when`: `told(help)`, "
+      "`to`: `run`}]}, `run`: {}}}}");
+  run_ticks(world, 60);
+  assert_ok(myr_world_watch(world, member(world, id, 77)));
+  tell_all(world, "help", 5);
+  char reason[200] = "";
+  for (int tick = 0; tick < 26; tick++) {
+    run_ticks(world, 1);
+    if (!strstr(reason, "->"))
+      myr_world_explain(world, reason, sizeof reason);
+  }
+  assert_int_equal(count_in_state(world, id, "run"), 500);
+  assert_contains(reason, "rest -> run because told(help) (told(help) = 1)");
+  myr_world_destroy(world);
+}
+
+TEST(bad_messages_are_refused_and_send_nothing) {
+  myr_world *world = make_world(world_def(), NULL);
+  myr_population_id id = add_swarm(world, side("guards", 1, RED), gossip);
+  run_ticks(world, 2);
+  myr_subject some[] = {member(world, id, 0), {0}};
+  assert_int_equal(myr_members_tell(world, some, 2, "help", NULL), MYR_STALE);
+  assert_int_equal(myr_world_tell(world, "help me", NULL, at(0, 0), 1e9F, RED), MYR_INVALID);
+  assert_contains(myr_world_error(world)->message, "could not name the message 'help me'");
+  assert_int_equal(myr_world_tell(world, "help", NULL, at(0, 0), NAN, RED), MYR_INVALID);
+  assert_int_equal(myr_world_tell(world, "help", NULL, at(0, 0), 1e9F, 0), MYR_INVALID);
+  myr_brain *brain = load_brain("{`root`: {`type`: `tell`, `message`: `help`, `to`: `gaurds`}}");
+  assert_int_equal(myr_population_set_brain(world, id, brain), MYR_INVALID);
+  assert_contains(myr_world_error(world)->message, "did you mean 'guards'?");
+  run_ticks(world, 2);
+  assert_int_equal(*numbers(world, id, "log"), 0);
+  myr_brain_destroy(brain);
+  myr_world_destroy(world);
+}
+
+RUN_TESTS(T(exactly_the_allies_in_range_are_told_once_and_never_by_themselves),
+          T(messages_wait_through_a_pause_a_flood_a_reload_and_a_save_and_keep_their_order),
+          T(messages_that_are_repeated_in_every_tick_take_turns),
+          T(a_subject_is_told_of_where_it_was_and_the_place_outlasts_it),
+          T(slow_and_sleeping_listeners_all_react_and_say_why),
+          T(bad_messages_are_refused_and_send_nothing))
