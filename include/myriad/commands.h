@@ -47,6 +47,32 @@ MYR_API myr_status myr_population_set_brain(myr_world *world, myr_population_id 
 MYR_API myr_status myr_population_spawn(myr_world *world, myr_population_id population,
                                         const myr_placement *placement, myr_subject *subject);
 
+typedef enum myr_wave_shape {
+  MYR_WAVE_USUAL, /* where its population spawns */
+  MYR_WAVE_BOX,   /* with the corners `from` and `to` */
+  MYR_WAVE_LINE,  /* between `from` and `to`, such as along an edge of the map */
+  MYR_WAVE_RING   /* at `radius` from `from` */
+} myr_wave_shape;
+
+typedef struct myr_wave {
+  uint32_t size;
+  uint32_t count;
+  myr_wave_shape shape;
+  myr_vec3 from, to; /* on a level, a line or a ring lies on the floors nearest to their heights */
+  float radius;
+  float width; /* of a line or a ring, which runs down its middle; default 2 m */
+  /* Categories. Nobody appears within the `sight` of one of those, unless a wall is between. */
+  uint32_t hidden_from;
+} myr_wave;
+
+MYR_API void myr_wave_init(myr_wave *wave, size_t size);
+
+/* Adds members at random open places, and as many to the requested size. They appear as the
+ * lifecycle budget allows, and wait while no place is open or hidden. The wave ends early if the
+ * population reaches its capacity or is disabled, which counts as a dropped command. */
+MYR_API myr_status myr_population_spawn_wave(myr_world *world, myr_population_id population,
+                                             const myr_wave *wave);
+
 /* ---- Members and actors ---- */
 
 /* Cancels its task, retires it, and takes one from the requested size. */
@@ -61,6 +87,25 @@ MYR_API myr_status myr_member_teleport(myr_world *world, myr_subject subject, my
 /* Adds a velocity that fades away. In the open it moves the member a quarter of a metre for each
  * metre a second. A flyer just has it added to its own, and leaves its perch. */
 MYR_API myr_status myr_member_push(myr_world *world, myr_subject subject, myr_vec3 velocity);
+
+/* Bits, for the fields of a myr_member_body. */
+enum {
+  MYR_BODY_HOLDS = 1,
+  MYR_BODY_PRIORITY = 2,
+  MYR_BODY_MASS = 4,
+  MYR_BODY_RADIUS = 8,
+  MYR_BODY_LAYERS = 16,
+  MYR_BODY_CATEGORY = 32,
+  MYR_BODY_SEES = 64,
+  MYR_BODY_HEARS = 128
+};
+
+/* Gives each of `count` members those `fields` of `body`, and leaves their others as they are.
+ * Their populations need `changes_bodies`. Each takes a place in the queue, and a failure changes
+ * none of them. Whoever can no longer see a member forgets it at once. */
+MYR_API myr_status myr_members_set_body(myr_world *world, const myr_subject *subjects,
+                                        uint32_t count, uint32_t fields,
+                                        const myr_member_body *body);
 
 /* NULL takes the goal away. */
 MYR_API myr_status myr_member_set_goal(myr_world *world, myr_subject subject, const myr_vec3 *goal);
@@ -96,6 +141,17 @@ MYR_API myr_status myr_member_force_state(myr_world *world, myr_subject subject,
  * can be posted, so this never gives MYR_FULL. It may allocate for thousands of them, but never
  * during a tick. */
 MYR_API myr_status myr_world_post_noise(myr_world *world, myr_noise noise);
+
+typedef struct myr_blast {
+  myr_vec3 centre;
+  float radius;        /* to the edge of a body, as in myr_area_query */
+  float speed;         /* at the centre, falling evenly to 0 at `radius`; a negative one pulls */
+  uint32_t categories; /* of those whom it moves, or MYR_ALL_CATEGORIES */
+} myr_blast;
+
+/* Pushes everybody in range away from the centre, as myr_member_push does, with one command. A body
+ * of over 70 kg gets less in proportion to its mass, and one that a wall hides gets nothing. */
+MYR_API myr_status myr_world_blast(myr_world *world, myr_blast blast);
 
 enum { MYR_MAX_FOCI = 8 };
 

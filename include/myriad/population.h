@@ -135,6 +135,10 @@ typedef struct myr_population_def {
   /* Limits on how a walker's wanted velocity changes. A push is not limited. */
   float acceleration; /* m/s^2, for braking and swerving too; 0, for no limit */
   float turn_rate;    /* radians a second; 0, for no limit */
+
+  /* myr_members_set_body may change its members one by one. That takes 25 bytes for each. */
+  bool changes_bodies;
+  float largest_radius; /* that it may then give them; 0, for the largest that they can draw */
 } myr_population_def;
 
 MYR_API void myr_population_def_init(myr_population_def *def, size_t size);
@@ -193,6 +197,13 @@ MYR_API void myr_area_query_init(myr_area_query *query, size_t size);
 MYR_API myr_status myr_world_find_near(const myr_world *world, const myr_area_query *query,
                                        myr_found *found, uint32_t capacity, uint32_t *count,
                                        myr_error *error);
+
+/* The same for those whose centres are in the box between two opposite corners, as when a player
+ * drags a selection. They come in order of population and row, with their distances from its
+ * middle. Heights count only for flyers, and on a level or the host's navmesh. */
+MYR_API myr_status myr_world_find_in_box(const myr_world *world, myr_vec3 from, myr_vec3 to,
+                                         uint32_t categories, myr_found *found, uint32_t capacity,
+                                         uint32_t *count, myr_error *error);
 
 /* ---- Reading a population ---- */
 
@@ -264,6 +275,21 @@ MYR_API uint32_t myr_member_row(const myr_world *world, myr_subject subject);
 /* Gives MYR_PENDING for a member that is still waiting to spawn. */
 MYR_API myr_status myr_member_inspect(myr_world *world, myr_subject subject, myr_member_info *info,
                                       size_t size);
+
+/* What a member is to others. It starts as its population's definition says. */
+typedef struct myr_member_body {
+  uint32_t size;
+  bool holds; /* it stands and gives no way, as in the task `hold`, whatever its brain does */
+  int32_t priority;
+  float mass, radius;
+  uint32_t layers;      /* with none, it is in nobody's way */
+  uint32_t category;    /* one bit */
+  uint32_t sees, hears; /* categories */
+} myr_member_body;
+
+/* Gives MYR_PENDING for a member that is still waiting to spawn. */
+MYR_API myr_status myr_member_get_body(myr_world *world, myr_subject subject, myr_member_body *body,
+                                       size_t size);
 
 typedef struct myr_memory {
   myr_subject subject;

@@ -41,8 +41,8 @@ static MYR_FORCE_INLINE manners fetch_manners(const myr_crowd_pass *pass, myr_sp
   for (uint32_t lane = 0; lane < group.end - group.first; lane++) {
     uint32_t id = pass->crowd->ids[group.first + lane];
     const myr_bodies *bodies = myr_group_of(pass, id);
-    out.anticipating |= (uint32_t)(bodies->anticipates && !myr_is_held(bodies, myr_row_of_body(id)))
-                        << lane;
+    out.anticipating |=
+        (uint32_t)(bodies->anticipates && !myr_is_held_body(bodies, myr_row_of_body(id))) << lane;
     out.queues[lane] = myr_truth(myr_body_queues(bodies, id));
     out.is_frozen[lane] = myr_truth(bodies->frozen);
   }

@@ -78,7 +78,7 @@ static inline const uint8_t *myr_held_of(const myr_bodies *bodies) {
   return bodies->size > offsetof(myr_bodies, y) ? bodies->held : NULL;
 }
 
-static inline bool myr_is_held(const myr_bodies *bodies, uint32_t row) {
+static inline bool myr_is_held_body(const myr_bodies *bodies, uint32_t row) {
   return myr_held_of(bodies) && bodies->held[row];
 }
 

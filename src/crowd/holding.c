@@ -29,7 +29,7 @@ static float share_allowed(const myr_body *body, myr_vec2 step, const myr_body *
 /* Takes out of the step as much of its approach as would pass the tangent, and a little more. */
 static bool slide_round_held(void *context, const myr_body *other) {
   approach *a = context;
-  if (!myr_is_held(other->group, other->row) || share_allowed(&a->body, a->step, other) >= 1)
+  if (!myr_is_held_body(other->group, other->row) || share_allowed(&a->body, a->step, other) >= 1)
     return true;
   myr_vec2 apart = myr_sub2(other->at, a->body.at), towards = myr_unit2(apart);
   float room = myr_max(myr_length2(apart) - least_distance(&a->body, other), 0);
@@ -40,7 +40,7 @@ static bool slide_round_held(void *context, const myr_body *other) {
 
 static bool stop_at_held(void *context, const myr_body *other) {
   approach *a = context;
-  if (myr_is_held(other->group, other->row))
+  if (myr_is_held_body(other->group, other->row))
     a->share = myr_min(a->share, share_allowed(&a->body, a->step, other));
   return true;
 }
@@ -86,7 +86,7 @@ typedef struct holder {
 static bool turn_back(void *context, const myr_body *other) {
   const holder *h = context;
   myr_vec2 step = myr_sub2(present_place(other), other->at);
-  if (!other->group->frozen && !myr_is_held(other->group, other->row) &&
+  if (!other->group->frozen && !myr_is_held_body(other->group, other->row) &&
       share_allowed(other, step, &h->body) < 1)
     retake_step(&(approach){h->pass, *other, step, 1});
   return true;
@@ -118,7 +118,7 @@ void myr_keep_out_of_held_bodies(const myr_crowd_pass *pass) {
   float step = longest_step(pass);
   for (uint32_t i = 0; i < pass->index.count; i++) {
     uint32_t id = pass->crowd->ids[i];
-    if (!myr_is_held(myr_group_of(pass, id), myr_row_of_body(id)))
+    if (!myr_is_held_body(myr_group_of(pass, id), myr_row_of_body(id)))
       continue;
     holder h = {&whole, myr_body_in(pass, id >> MYR_BODY_ROW_BITS, myr_row_of_body(id))};
     h.body.at = (myr_vec2){pass->crowd->x[i], pass->crowd->z[i]};

@@ -8,7 +8,7 @@ static MYR_FORCE_INLINE myr_manner manner_in(const myr_bodies *b, uint32_t row) 
   manner.priority = b->own_priority ? b->own_priority[row] : b->priority;
   manner.mass = b->own_mass ? b->own_mass[row] : b->mass;
   manner.layers = myr_layers_in(b, row);
-  manner.is_held = myr_is_held(b, row);
+  manner.is_held = myr_is_held_body(b, row);
   return manner;
 }
 

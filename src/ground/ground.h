@@ -211,10 +211,10 @@ typedef struct myr_radii {
   uint32_t choice_count;
 } myr_radii;
 
-/* Prepares routes for such bodies, and checks that the widest fits in `spawn`, unless that is NULL.
- * A failure changes no route. `terrain` may be NULL. */
-myr_status myr_ground_admit(myr_terrain *terrain, myr_radii radii, const myr_box *spawn,
-                            myr_error *error);
+/* Prepares routes for such bodies, and checks that one of `spawn_radius` fits in `spawn`, unless
+ * that is NULL. A failure changes no route. `terrain` may be NULL. */
+myr_status myr_ground_admit(myr_terrain *terrain, myr_radii radii, float spawn_radius,
+                            const myr_box *spawn, myr_error *error);
 bool myr_ground_admits(myr_ground ground, float radius);
 
 static inline myr_vec2 myr_point_in(myr_area area, uint64_t random) {

@@ -125,18 +125,18 @@ static myr_status add_widths(myr_terrain *terrain, myr_radii radii, myr_error *e
   return MYR_OK;
 }
 
-myr_status myr_ground_admit(myr_terrain *terrain, myr_radii radii, const myr_box *spawn,
-                            myr_error *error) {
+myr_status myr_ground_admit(myr_terrain *terrain, myr_radii radii, float spawn_radius,
+                            const myr_box *spawn, myr_error *error) {
   if (!terrain)
     return MYR_OK;
   uint64_t spans = terrain->spans;
   myr_vec3 point;
   myr_status status = add_widths(terrain, radii, error);
   if (status == MYR_OK && spawn &&
-      !myr_ground_random_point(myr_ground_of(terrain), *spawn, radii.most, 0, &point))
+      !myr_ground_random_point(myr_ground_of(terrain), *spawn, spawn_radius, 0, &point))
     status =
         myr_fail(error, MYR_INVALID, "the spawn area has no open ground for a body of radius %g m",
-                 (double)radii.most);
+                 (double)spawn_radius);
   if (status != MYR_OK)
     myr_terrain_use_spans(terrain, spans);
   return status;

@@ -1,5 +1,5 @@
-/* Finding who is in a circle. Rows lie near cell order, so a quick look at each run of them rules
- * most out, and no index need be kept up to date. */
+/* Finding who is in a circle or a box. Rows lie near cell order, so a quick look at each run of
+ * them rules most out, and no index need be kept up to date. */
 #include "members/world.h"
 
 bool myr_has_any_within(const float *x, const float *z, size_t count, myr_vec2 low, myr_vec2 high) {
@@ -7,6 +7,36 @@ bool myr_has_any_within(const float *x, const float *z, size_t count, myr_vec2 l
   for (size_t i = 0; i < count; i++)
     any |= (x[i] >= low.x) & (x[i] <= high.x) & (z[i] >= low.z) & (z[i] <= high.z);
   return any;
+}
+
+void myr_visit_area(myr_population *p, myr_area area, uint32_t categories, myr_row_visitor *visit,
+                    void *context) {
+  enum { QUERY_RUN = 64 };
+  myr_vec2 low = {area.x0, area.z0}, high = {area.x1, area.z1};
+  uint32_t live = p->own.category || p->def.category & categories ? myr_live(p) : 0;
+  for (uint32_t first = 0; first < live; first += QUERY_RUN) {
+    uint32_t count = myr_min_u32(live - first, QUERY_RUN);
+    if (!myr_has_any_within(p->x + first, p->z + first, count, low, high))
+      continue;
+    for (uint32_t row = first; row < first + count; row++)
+      if (myr_has_any_within(p->x + row, p->z + row, 1, low, high) &&
+          MYR_OWN(p, row, category) & categories)
+        visit(context, p, row);
+  }
+}
+
+myr_area myr_area_round(const myr_population *p, myr_vec3 centre, float radius) {
+  /* A loaded member may be wider than its definition now makes them. */
+  float reach = radius * 1.001F + myr_max(myr_radii_of(&p->def).most * 2, 0.5F);
+  return (myr_area){centre.x - reach, centre.z - reach, centre.x + reach, centre.z + reach};
+}
+
+/* A body stands as high as a storey, so a blast at its chest is no further than one at its feet. */
+float myr_distance_to_member(const myr_population *p, uint32_t row, myr_vec3 point) {
+  myr_ground ground = p->world->ground;
+  myr_vec3 at = myr_position(p, row);
+  at.y = myr_clamp(point.y, at.y, at.y + (p->def.flies ? 0 : myr_ground_storey(ground)));
+  return myr_ground_distance(ground, point, at);
 }
 
 void myr_area_query_init(myr_area_query *query, size_t size) {
@@ -21,15 +51,11 @@ typedef struct finding {
   bool is_partial;
 } finding;
 
-static void consider_row(finding *f, const myr_population *p, uint32_t row) {
+static void consider_row(void *context, myr_population *p, uint32_t row) {
+  finding *f = context;
   myr_ground ground = p->world->ground;
-  myr_vec3 centre = f->query.centre, at = myr_position(p, row);
-  /* A body stands as high as a storey, so a blast at its chest is no further than one at its feet.
-   */
-  myr_vec3 nearest =
-      myr_raised(myr_flat(at),
-                 myr_clamp(centre.y, at.y, at.y + (p->def.flies ? 0 : myr_ground_storey(ground))));
-  float distance = myr_ground_distance(ground, centre, nearest);
+  myr_vec3 at = myr_position(p, row);
+  float distance = myr_distance_to_member(p, row, f->query.centre);
   if (distance > f->query.radius + p->radius[row])
     return;
   bool is_full = f->count == f->capacity;
@@ -43,22 +69,6 @@ static void consider_row(finding *f, const myr_population *p, uint32_t row) {
   for (; f->query.nearest_first && place && distance < f->found[place - 1].distance; place--)
     f->found[place] = f->found[place - 1];
   f->found[place] = (myr_found){myr_subject_of(p->world, p->ids[row]), row, distance};
-}
-
-static void search_population(finding *f, const myr_population *p) {
-  enum { QUERY_RUN = 64 };
-  myr_vec3 centre = f->query.centre;
-  /* A loaded member may be wider than its definition now makes them. */
-  float reach = f->query.radius * 1.001F + myr_max(myr_trait_bounds(&p->def.radius).high * 2, 0.5F);
-  myr_vec2 low = {centre.x - reach, centre.z - reach}, high = {centre.x + reach, centre.z + reach};
-  for (uint32_t first = 0; first < myr_live(p); first += QUERY_RUN) {
-    uint32_t count = myr_min_u32(myr_live(p) - first, QUERY_RUN);
-    if (!myr_has_any_within(p->x + first, p->z + first, count, low, high))
-      continue;
-    for (uint32_t row = first; row < first + count; row++)
-      if (myr_has_any_within(p->x + row, p->z + row, 1, low, high))
-        consider_row(f, p, row);
-  }
 }
 
 myr_status myr_world_find_near(const myr_world *world, const myr_area_query *query,
@@ -78,12 +88,45 @@ myr_status myr_world_find_near(const myr_world *world, const myr_area_query *que
   uint64_t mode = myr_float_mode_enter();
   f.viewpoint = myr_ground_viewpoint(world->ground, f.query.centre);
   for (uint32_t i = 0; i < world->population_count; i++) {
-    const myr_population *p = world->populations[i];
-    if ((!only.generation || p->members.population.index == only.index) &&
-        p->def.category & f.query.categories)
-      search_population(&f, p);
+    myr_population *p = world->populations[i];
+    if (!only.generation || p->members.population.index == only.index)
+      myr_visit_area(p, myr_area_round(p, f.query.centre, f.query.radius), f.query.categories,
+                     consider_row, &f);
   }
   myr_float_mode_leave(mode);
   *count = f.count;
   return f.is_partial ? MYR_PARTIAL : MYR_OK;
+}
+
+typedef struct selection {
+  myr_box box;
+  myr_found *found;
+  uint32_t capacity, count; /* the second includes those that did not fit */
+} selection;
+
+static void select_row(void *context, myr_population *p, uint32_t row) {
+  selection *s = context;
+  if ((p->def.flies || myr_ground_has_heights(p->world->ground)) &&
+      (p->y[row] < s->box.low.y || p->y[row] > s->box.high.y))
+    return;
+  if (s->count < s->capacity)
+    s->found[s->count] =
+        (myr_found){myr_subject_of(p->world, p->ids[row]), row,
+                    myr_distance_to_member(p, row, myr_mix3(s->box.low, s->box.high, 0.5F))};
+  s->count++;
+}
+
+myr_status myr_world_find_in_box(const myr_world *world, myr_vec3 from, myr_vec3 to,
+                                 uint32_t categories, myr_found *found, uint32_t capacity,
+                                 uint32_t *count, myr_error *error) {
+  *count = 0;
+  MYR_TRY(myr_check_position(from, "a corner of the box", error));
+  MYR_TRY(myr_check_position(to, "a corner of the box", error));
+  selection s = {myr_box_between(from, to), found, found ? capacity : 0, 0};
+  uint64_t mode = myr_float_mode_enter();
+  for (uint32_t i = 0; i < world->population_count; i++)
+    myr_visit_area(world->populations[i], myr_box_area(s.box), categories, select_row, &s);
+  myr_float_mode_leave(mode);
+  *count = myr_min_u32(s.count, s.capacity);
+  return s.count > s.capacity ? MYR_PARTIAL : MYR_OK;
 }

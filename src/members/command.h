@@ -35,6 +35,9 @@ typedef enum myr_command_type {
   MYR_COMMAND_COST_ZONE,
   MYR_COMMAND_TELL,
   MYR_COMMAND_TELL_MEMBER,
+  MYR_COMMAND_BODY,
+  MYR_COMMAND_BLAST,
+  MYR_COMMAND_WAVE,
   MYR_COMMAND_TYPES
 } myr_command_type;
 

@@ -103,6 +103,16 @@ enum {
 
 /* Bits of `as_drawn`: the traits that the game has not changed since the member spawned. */
 enum { MYR_DRAWN_SPEED = 1, MYR_DRAWN_SIGHT = 2, MYR_DRAWN_HEARING = 4 };
+/* Also there, and the other way round: the game has changed its radius. */
+enum { MYR_RESIZED = 8 };
+
+/* Columns that take the place of the definition's values. All are NULL unless it has
+ * `changes_bodies`. */
+typedef struct myr_own_bodies {
+  int32_t *priority;
+  float *mass;
+  uint32_t *layers, *category, *sees, *hears;
+} myr_own_bodies;
 
 /* It is the `host` of its tasks' batches. */
 struct myr_population {
@@ -127,6 +137,7 @@ struct myr_population {
   uint8_t *flags;
   float *x, *y, *z, *vx, *vz, *radius, *speed, *sight_range, *hearing;
   uint8_t *as_drawn;
+  myr_own_bodies own;
   float *vy;             /* NULL for those who keep to the ground */
   myr_vec3 *home, *goal; /* a goal is unset where x is NaN */
   uint8_t *touched;      /* in the tick before */
@@ -154,6 +165,12 @@ static inline myr_box myr_spawn_box(const myr_population_def *def) {
                    {def->spawn.x1, def->spawn_high, def->spawn.z1}};
 }
 
+/* Takes any two opposite corners. */
+static inline myr_box myr_box_between(myr_vec3 a, myr_vec3 b) {
+  return (myr_box){{myr_min(a.x, b.x), myr_min(a.y, b.y), myr_min(a.z, b.z)},
+                   {myr_max(a.x, b.x), myr_max(a.y, b.y), myr_max(a.z, b.z)}};
+}
+
 static inline uint32_t myr_live(const myr_population *p) {
   return p->members.count;
 }
@@ -165,6 +182,9 @@ static inline myr_vec3 myr_position(const myr_population *p, uint32_t row) {
 static inline myr_vec3 myr_velocity(const myr_population *p, uint32_t row) {
   return (myr_vec3){p->vx[row], p->vy ? p->vy[row] : 0, p->vz[row]};
 }
+
+/* A member's `priority`, `mass`, `layers`, `category`, `sees` or `hears`. */
+#define MYR_OWN(p, row, field) ((p)->own.field ? (p)->own.field[row] : (p)->def.field)
 
 /* An id is a subject without its world, in 64 bits. It is never 0, as no generation is. */
 enum { MYR_SLOT_BITS = 22 };
@@ -229,6 +249,8 @@ void myr_copy_population_def(myr_arena *arena, myr_population_def *def);
 myr_trait myr_trait_bounds(const myr_trait *trait);
 static inline myr_radii myr_radii_of(const myr_population_def *def) {
   myr_trait bounds = myr_trait_bounds(&def->radius);
+  if (def->changes_bodies)
+    return (myr_radii){0.001F, myr_max(bounds.high, def->largest_radius), NULL, 0};
   return (myr_radii){bounds.low, bounds.high, def->radius.choices, def->radius.choice_count};
 }
 myr_status myr_check_position(myr_vec3 position, const char *what, myr_error *error);

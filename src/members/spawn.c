@@ -98,7 +98,7 @@ void myr_move_member(myr_population *p, uint32_t row, myr_vec3 to) {
 void myr_release_member(myr_population *p, uint32_t row) {
   MYR_EACH_HOOK_OF (system, p, released)
     system->released(p, row);
-  p->world->departed |= p->def.category;
+  p->world->departed |= MYR_OWN(p, row, category);
 }
 
 void myr_remove_member(myr_population *p, uint32_t row) {

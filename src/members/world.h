@@ -218,6 +218,14 @@ void myr_free_former_ground(myr_former_ground *former);
 
 /* area_query.c */
 bool myr_has_any_within(const float *x, const float *z, size_t count, myr_vec2 low, myr_vec2 high);
+/* Calls `visit` for each member of those categories whose centre is in the area, by row. */
+typedef void myr_row_visitor(void *context, myr_population *p, uint32_t row);
+void myr_visit_area(myr_population *p, myr_area area, uint32_t categories, myr_row_visitor *visit,
+                    void *context);
+/* Takes in the centres of all its members whose edges are within `radius`. */
+myr_area myr_area_round(const myr_population *p, myr_vec3 centre, float radius);
+/* To a member's centre, as myr_area_query measures it. */
+float myr_distance_to_member(const myr_population *p, uint32_t row, myr_vec3 point);
 
 /* listeners.c */
 
@@ -239,7 +247,8 @@ enum {
   MYR_DRAW_HEARING,
   MYR_DRAW_DUE,
   MYR_DRAW_TURN,
-  MYR_DRAW_GAIT
+  MYR_DRAW_GAIT,
+  MYR_DRAW_WAVE
 };
 
 static inline uint64_t myr_draw(const myr_world *world, uint64_t id, uint64_t purpose) {

@@ -45,8 +45,11 @@ typedef struct myr_traffic_bodies {
   uint32_t count;
   const float *x, *y, *z, *radius, *want_x, *want_z, *vx, *vz;
   const uint8_t *touches;
-  bool stand_firm;     /* those who are standing give no way */
-  const uint8_t *held; /* NULL, or not zero for any others who do not */
+  bool stand_firm;           /* those who are standing give no way */
+  const uint8_t *held;       /* NULL, or not zero for any others who do not */
+  const int32_t *priorities; /* NULL, or nor do those whose priority is above the lowest */
+  int32_t lowest_priority;
+  const uint32_t *layers; /* NULL, or zero for those who are in nobody's way */
 } myr_traffic_bodies;
 
 /* Running out of memory is left in the arena. */

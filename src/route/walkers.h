@@ -105,6 +105,7 @@ typedef struct myr_walkers {
   const myr_flow_pool *flows;
   const myr_zones *zones;
   uint32_t category;
+  const uint32_t *own_category; /* NULL, or by row in place of that */
   const myr_time *tick_length;
   bool digs, touches_others;
   const float *x, *y, *z, *radius, *speed;
@@ -209,10 +210,16 @@ static inline const myr_flow *myr_flow_of(const myr_walkers *w, uint32_t row) {
                                                     : w->flows->in_use[w->courses[row].field];
 }
 
+static inline uint32_t myr_walker_category(const myr_walkers *w, uint32_t row) {
+  return w->own_category ? w->own_category[row] : w->category;
+}
+
 /* What cost zones add to a straight line, in metres. */
-static inline float myr_walk_zone_cost(const myr_walkers *w, myr_vec3 from, myr_vec2 to) {
-  return w->zones->state.top ? myr_zone_cost_along(w->zones, w->foreseen, w->category, from, to)
-                             : 0;
+static inline float myr_walk_zone_cost(const myr_walkers *w, uint32_t row, myr_vec3 from,
+                                       myr_vec2 to) {
+  return w->zones->state.top
+             ? myr_zone_cost_along(w->zones, w->foreseen, myr_walker_category(w, row), from, to)
+             : 0;
 }
 
 /* Those who are served in one tick lie far apart, so a large population waits on memory. */

@@ -4,6 +4,7 @@
 #include "base/reader.h"
 #include "myriad/commands.h"
 #include "scene/files.h"
+#include "view/population.h"
 
 enum { MYR_SCENE_VERSION = 1 };
 
@@ -18,8 +19,14 @@ typedef enum myr_scene_event_type {
   MYR_SCENE_DOOR,
   MYR_SCENE_LINK,
   MYR_SCENE_OBSTACLE,
-  MYR_SCENE_COST
+  MYR_SCENE_COST,
+  MYR_SCENE_WAVE
 } myr_scene_event_type;
+
+typedef struct myr_scene_wave {
+  myr_wave wave;
+  const char *actor; /* in the middle of its ring, or NULL */
+} myr_scene_wave;
 
 typedef struct myr_scene_event {
   uint64_t tick;    /* it is first issued when this many ticks have run */
@@ -36,6 +43,7 @@ typedef struct myr_scene_event {
   myr_box box;
   const myr_obstacle *shape; /* NULL removes the obstacle */
   const myr_cost_zone *zone; /* likewise */
+  const myr_scene_wave *wave;
 } myr_scene_event;
 
 enum { MYR_MAX_KEYS = 32 };
@@ -105,6 +113,14 @@ myr_status myr_read_populations(myr_scene_reader *r);
 /* Of those in a "sees" or "for" list, once the populations are being read. */
 uint32_t myr_scene_categories(const myr_scene_reader *r, const myr_json *names);
 myr_status myr_read_events(myr_scene_reader *r);
+/* Reads an event's "actor" or "population". */
+myr_status myr_read_event_target(const myr_scene_reader *r, const myr_json *json, bool is_actor,
+                                 myr_population_view *found);
+
+/* scene_waves.c */
+myr_status myr_read_wave_event(const myr_scene_reader *r, const myr_json *json,
+                               myr_scene_event *event);
+myr_status myr_issue_wave(const myr_scene *scene, const myr_scene_event *event, uint64_t times);
 
 /* scene_scenery.c. The first adds to the capacities of a world that is yet to be made. */
 myr_status myr_count_scenery(const myr_scene_reader *r, myr_world_def *def);

@@ -11,8 +11,8 @@
 #define TICK_ROUNDING 0.9999
 #define MOST_DAMAGE 1e9F
 
-static myr_status read_target(const myr_scene_reader *r, const myr_json *json, bool is_actor,
-                              myr_population_view *found) {
+myr_status myr_read_event_target(const myr_scene_reader *r, const myr_json *json, bool is_actor,
+                                 myr_population_view *found) {
   const myr_world *world = r->scene->world;
   const char *key = is_actor ? "actor" : "population", *name = "";
   const myr_json *value;
@@ -49,12 +49,12 @@ static myr_status read_details(const myr_scene_reader *r, const myr_json *json,
     MYR_TRY(myr_read_float(&r->json, myr_json_get(json, "loudness"), 0, 1e6F, &event->loudness));
     return read_place(r, json, event);
   case MYR_SCENE_MOVE:
-    MYR_TRY(read_target(r, json, true, &target));
+    MYR_TRY(myr_read_event_target(r, json, true, &target));
     event->population = myr_arena_string(&r->scene->arena, target.def->name);
     event->needs_ground = !target.def->host_moves;
     return read_place(r, json, event);
   case MYR_SCENE_RESIZE:
-    MYR_TRY(read_target(r, json, false, &target));
+    MYR_TRY(myr_read_event_target(r, json, false, &target));
     event->population = myr_arena_string(&r->scene->arena, target.def->name);
     MYR_TRY(myr_require(&r->json, json, "count", &value));
     MYR_TRY(myr_read_count(&r->json, value, 0, MYR_MAX_CAPACITY, &event->count));
@@ -66,6 +66,7 @@ static myr_status read_details(const myr_scene_reader *r, const myr_json *json,
   case MYR_SCENE_LINK: return myr_read_link_event(r, json, event);
   case MYR_SCENE_OBSTACLE: return myr_read_obstacle_event(r, json, event);
   case MYR_SCENE_COST: return myr_read_cost_event(r, json, event);
+  case MYR_SCENE_WAVE: return myr_read_wave_event(r, json, event);
   case MYR_SCENE_FOCUS:
   case MYR_SCENE_CONTROL:
     event->has_position = myr_json_get(json, "position") != NULL;
@@ -98,19 +99,23 @@ static uint64_t tick_at(const myr_scene *scene, double seconds) {
 
 static myr_status read_event(const myr_scene_reader *r, const myr_json *json,
                              myr_scene_event *event) {
-  static const char *const types[] = {"noise",   "move", "resize", "terrain",  "damage", "focus",
-                                      "control", "door", "link",   "obstacle", "cost",   NULL};
-  static const char *const keys[][6] = {{"at", "every", "type", "position", "loudness", NULL},
-                                        {"at", "every", "type", "actor", "position", NULL},
-                                        {"at", "every", "type", "population", "count", NULL},
-                                        {"at", "every", "type", "area", "material", NULL},
-                                        {"at", "every", "type", "area", "amount", NULL},
-                                        {"at", "every", "type", "focus", "position", NULL},
-                                        {"at", "every", "type", "control", "position", NULL},
-                                        {"at", "every", "type", "door", "open", NULL},
-                                        {"at", "every", "type", "link", "open", NULL},
-                                        {"at", "every", "type", "obstacle", "shape", NULL},
-                                        {"at", "every", "type", "zone", "to", NULL}};
+  static const char *const types[] = {"noise", "move",    "resize", "terrain", "damage",
+                                      "focus", "control", "door",   "link",    "obstacle",
+                                      "cost",  "wave",    NULL};
+  static const char *const keys[][13] = {{"at", "every", "type", "position", "loudness", NULL},
+                                         {"at", "every", "type", "actor", "position", NULL},
+                                         {"at", "every", "type", "population", "count", NULL},
+                                         {"at", "every", "type", "area", "material", NULL},
+                                         {"at", "every", "type", "area", "amount", NULL},
+                                         {"at", "every", "type", "focus", "position", NULL},
+                                         {"at", "every", "type", "control", "position", NULL},
+                                         {"at", "every", "type", "door", "open", NULL},
+                                         {"at", "every", "type", "link", "open", NULL},
+                                         {"at", "every", "type", "obstacle", "shape", NULL},
+                                         {"at", "every", "type", "zone", "to", NULL},
+                                         {"at", "every", "type", "population", "count", "edge",
+                                          "area", "position", "actor", "radius", "width",
+                                          "hidden_from", NULL}};
   const myr_json *type_value, *at;
   uint32_t type = 0;
   double seconds = 0, every = 0;
@@ -170,7 +175,7 @@ static uint64_t times_before(const myr_scene *scene, const myr_scene_event *even
   return 1 + (uint64_t)(periods < 0 ? 0 : periods < 1e18 ? periods : 1e18);
 }
 
-/* Only damage and controls add up when they fall on one tick several times. */
+/* Only damage, controls and waves add up when they fall on one tick several times. */
 static myr_status issue(const myr_scene *scene, const myr_scene_event *event, uint64_t times) {
   myr_world *world = scene->world;
   myr_vec3 at = event->anywhere       ? myr_scene_anywhere(scene, event->order, 0)
@@ -196,6 +201,7 @@ static myr_status issue(const myr_scene *scene, const myr_scene_event *event, ui
   case MYR_SCENE_LINK: return myr_world_open_link(world, event->index, event->opens);
   case MYR_SCENE_OBSTACLE: return myr_world_set_obstacle(world, event->index, event->shape);
   case MYR_SCENE_COST: return myr_world_set_cost_zone(world, event->index, event->zone);
+  case MYR_SCENE_WAVE: return myr_issue_wave(scene, event, times);
   default: return myr_world_fill_box(world, event->box.low, event->box.high, event->material);
   }
 }

@@ -12,7 +12,7 @@
       "avoidance", "sees", "field_of_view_degrees", "memory", "memory_seconds", "budgets",         \
       "parameter_capacity", "history_capacity", "dig_rate", "mass", "priority", "layers", "tiers", \
       "feeler", "leader_range", "ignores_unforeseen", "flight", "takes_perches", "keys",           \
-      "acceleration", "turn_rate", "turn_rate_degrees"
+      "acceleration", "turn_rate", "turn_rate_degrees", "changes_bodies", "largest_radius"
 
 enum { MAX_CHOICES = 4096 };
 
@@ -86,9 +86,10 @@ static myr_status add_watched(myr_scene_reader *r, const myr_json *item, const c
                       myr_suggestion_hint(&suggestion));
   }
   if (r->watched_count == MYR_COUNT_OF(r->watched))
-    return myr_reject(&r->json, item,
-                      "at most %u actors and populations can be named in 'sees' and 'for'",
-                      r->watched_count);
+    return myr_reject(
+        &r->json, item,
+        "at most %u actors and populations can be named in 'sees', 'for' and 'hidden_from'",
+        r->watched_count);
   r->watched[r->watched_count++] = name;
   r->actor_categories |= find_named(lists[0], name) ? own_category(r, name) : 0;
   return MYR_OK;
@@ -118,6 +119,10 @@ static myr_status collect_heeders(myr_scene_reader *r) {
   }
   MYR_JSON_EACH(entry, myr_json_get(r->document, "events")) {
     MYR_TRY(add_heeders(r, myr_json_get(entry, "to")));
+    MYR_TRY(myr_expect(&r->json, myr_json_get(entry, "hidden_from"), MYR_JSON_ARRAY));
+    MYR_JSON_EACH(item, myr_json_get(entry, "hidden_from")) {
+      MYR_TRY(add_watched(r, item, "to hide this wave from"));
+    }
   }
   return MYR_OK;
 }
@@ -188,6 +193,14 @@ static myr_status read_manners(const myr_reader *in, const myr_json *json,
   return MYR_OK;
 }
 
+static myr_status read_body_changes(const myr_reader *in, const myr_json *json,
+                                    myr_population_def *def) {
+  const myr_json *changes = myr_json_get(json, "changes_bodies");
+  MYR_TRY(myr_expect(in, changes, MYR_JSON_BOOLEAN));
+  def->changes_bodies = changes && changes->number != 0;
+  return myr_read_float(in, myr_json_get(json, "largest_radius"), 0, 1000, &def->largest_radius);
+}
+
 static myr_status read_tiers(const myr_reader *in, const myr_json *json, myr_population_def *def) {
   static const char *const keys[] = {"near",         "mid",          "hysteresis",
                                      "mid_slowdown", "far_slowdown", NULL};
@@ -243,6 +256,7 @@ static myr_status read_body(myr_scene_reader *r, const myr_json *json, myr_popul
   MYR_TRY(read_goal(r, json, def->radius.high, &def->goal, &def->has_goal));
   MYR_TRY(myr_read_float(&r->json, myr_json_get(json, "dig_rate"), 0, 1e9F, &def->dig_rate));
   MYR_TRY(read_manners(&r->json, json, def));
+  MYR_TRY(read_body_changes(&r->json, json, def));
   MYR_TRY(read_limits(&r->json, json, def));
   MYR_TRY(myr_read_keys(r, myr_json_get(json, "keys"), &def->keys));
   MYR_TRY(read_tiers(&r->json, myr_json_get(json, "tiers"), def));
@@ -314,12 +328,32 @@ static myr_status read_members(myr_scene_reader *r, const myr_json *list, myr_po
   return MYR_OK;
 }
 
+static bool is_wave(const myr_json *event) {
+  const myr_json *type = myr_json_get(event, "type");
+  return type && type->text && strcmp(type->text, "wave") == 0;
+}
+
+/* Makes room for all its waves at once. */
+static myr_status add_waves(const myr_scene_reader *r, myr_population_def *def) {
+  MYR_JSON_EACH(event, myr_json_get(r->document, "events")) {
+    const myr_json *target = myr_json_get(event, "population");
+    uint32_t count = 0;
+    if (!is_wave(event) || !target || !target->text || strcmp(target->text, def->name) != 0)
+      continue;
+    if (myr_json_get(event, "every"))
+      return myr_reject(&r->json, event, "this wave repeats, so give '%s' a 'capacity'", def->name);
+    MYR_TRY(myr_read_count(&r->json, myr_json_get(event, "count"), 0, MYR_MAX_CAPACITY, &count));
+    def->capacity = myr_min_u32(def->capacity + count, MYR_MAX_CAPACITY);
+  }
+  return MYR_OK;
+}
+
 static uint32_t largest_resize(const myr_scene_reader *r, const char *name) {
   double largest = 0;
   MYR_JSON_EACH(event, myr_json_get(r->document, "events")) {
     const myr_json *target = myr_json_get(event, "population"),
                    *count = myr_json_get(event, "count");
-    if (target && target->text && count && strcmp(target->text, name) == 0 &&
+    if (target && target->text && count && !is_wave(event) && strcmp(target->text, name) == 0 &&
         count->number > largest)
       largest = count->number;
   }
@@ -334,6 +368,8 @@ static myr_status read_size(myr_scene_reader *r, const myr_json *json, myr_popul
     MYR_TRY(read_members(r, members, def));
   MYR_TRY(myr_read_count(&r->json, count, 0, MYR_MAX_CAPACITY, &def->count));
   def->capacity = myr_max_u32(def->count, largest_resize(r, def->name));
+  if (!myr_json_get(json, "capacity"))
+    MYR_TRY(add_waves(r, def));
   MYR_TRY(myr_read_count(&r->json, myr_json_get(json, "capacity"), 0, MYR_MAX_CAPACITY,
                          &def->capacity));
   if (def->count > def->capacity)

@@ -112,7 +112,8 @@ static void finish_without_rays(const myr_sight *sight, const myr_watchers *watc
 
 static void resume_first_look(myr_sight *sight, const myr_watchers *watch, uint32_t most) {
   myr_long_look *look = myr_long_look_at(sight, sight->state.first_look);
-  const myr_look view = {look->from, sight->optics, watch->targets};
+  const myr_look view = {look->from, myr_optics_of(sight, watch, look->from.observer),
+                         watch->targets};
   myr_find batch[MYR_LARGEST_BATCH + 1];
   uint32_t count = 0;
   while (!count && !is_answered(sight, look)) {
@@ -131,8 +132,9 @@ static void try_in_one_go(const myr_sight *sight, const myr_watchers *watch, myr
                           myr_ground ground, uint32_t *rays_left) {
   myr_look_result result = {look->from.observer, look->row, .time = look->held.time,
                             .held = look->held};
-  result.count = myr_look_visible(&(myr_look){look->from, sight->optics, watch->targets}, ground,
-                                  result.visible, sight->def.memory_capacity, rays_left);
+  result.count = myr_look_visible(
+      &(myr_look){look->from, myr_optics_of(sight, watch, look->from.observer), watch->targets},
+      ground, result.visible, sight->def.memory_capacity, rays_left);
   if (result.count == MYR_NONE) {
     look->failed_tries++;
     return;

@@ -63,14 +63,17 @@ void myr_commit_look(const myr_sight *sight, const myr_watchers *watch,
   o->looked[row] = result->time;
 }
 
-static bool is_gone(const myr_watchers *watch, uint64_t id) {
-  return id && !watch->locate(watch->observers->context, id, NULL);
+static bool is_gone(const myr_watchers *watch, uint64_t observer, uint64_t id) {
+  void *context = watch->observers->context;
+  return id && (!watch->locate(context, id, NULL) ||
+                (watch->sees && !(watch->sees(context, observer) & watch->category(context, id))));
 }
 
-static void forget_in_memory(const myr_watchers *watch, myr_sighting *memory, uint32_t capacity) {
+static void forget_in_memory(const myr_watchers *watch, uint32_t row, myr_sighting *memory,
+                             uint32_t capacity) {
   uint32_t kept = 0, count = 0;
   for (; count < capacity && memory[count].id; count++)
-    if (!is_gone(watch, memory[count].id))
+    if (!is_gone(watch, watch->observers->ids[row], memory[count].id))
       memory[kept++] = memory[count];
   while (kept < count)
     memory[kept++] = (myr_sighting){0};
@@ -80,20 +83,20 @@ static void forget_in_memory(const myr_watchers *watch, myr_sighting *memory, ui
 static void forget_in_long_look(const myr_sight *sight, const myr_watchers *watch,
                                 myr_long_look *look) {
   const myr_kept_find *finds = myr_finds_of(sight, look);
-  if (is_gone(watch, look->held.id))
+  if (is_gone(watch, look->from.observer, look->held.id))
     look->held.id = 0;
   for (uint32_t i = 0; i < look->found_count; i++)
-    look->must_repeat |= is_gone(watch, finds[i].id);
+    look->must_repeat |= is_gone(watch, look->from.observer, finds[i].id);
 }
 
 void myr_sight_forget_gone(myr_sight *sight, const myr_watchers *watch) {
   const myr_sight_state *state = &sight->state;
   for (uint32_t row = 0; row < watch->observers->count; row++)
-    forget_in_memory(watch, sightings_of(sight, watch, row), sight->def.memory_capacity);
+    forget_in_memory(watch, row, sightings_of(sight, watch, row), sight->def.memory_capacity);
   for (uint32_t row = 0; watch->held && row < watch->observers->count; row++)
-    forget_in_memory(watch, &watch->held[row], 1);
+    forget_in_memory(watch, row, &watch->held[row], 1);
   for (uint32_t ticket = state->oldest; ticket != state->end; ticket++)
-    if (is_gone(watch, myr_ray_at(sight, ticket)->target.id))
+    if (is_gone(watch, myr_ray_at(sight, ticket)->observer, myr_ray_at(sight, ticket)->target.id))
       myr_ray_at(sight, ticket)->flags |= MYR_RAY_TARGET_GONE;
   for (uint32_t i = state->first_look; i != state->end_look; i++)
     forget_in_long_look(sight, watch, myr_long_look_at(sight, i));

@@ -31,6 +31,9 @@ typedef struct myr_watchers {
   myr_sighting *held;
   uint64_t (*picked)(void *context, uint32_t row);
   bool (*locate)(void *context, uint64_t id, myr_vec3 *position);
+  /* Both are NULL unless these can change: what an observer sees, and what a target is. */
+  uint32_t (*sees)(void *context, uint64_t observer);
+  uint32_t (*category)(void *context, uint64_t target);
 } myr_watchers;
 
 /* Lets up to `max_steps` observers that are due take whole looks, with as many rays as those need,
@@ -52,7 +55,8 @@ void myr_sight_remember_looks(myr_sight *sight, const myr_watchers *watch);
 bool myr_sight_covers(const myr_sight *sight, myr_vec3 eye, myr_vec2 facing, float range,
                       myr_vec3 point);
 
-/* Drops the targets that `locate` no longer finds, from memories and from the looks under way. */
+/* Drops the targets that `locate` no longer finds, or that their observers can no longer see, from
+ * memories and from the looks under way. */
 void myr_sight_forget_gone(myr_sight *sight, const myr_watchers *watch);
 
 const myr_admission *myr_sight_admission(const myr_sight *sight);

@@ -113,7 +113,7 @@ static myr_look begin_look(const myr_sight *sight, const myr_watchers *watch, ui
                      {o->x[row], o->y[row], o->z[row]},
                      has_facing ? (myr_vec2){o->facing_x[row], o->facing_z[row]} : (myr_vec2){0, 0},
                      myr_min(MYR_MAX_PLACE, o->range[row])},
-                    sight->optics,
+                    myr_optics_of(sight, watch, o->ids[row]),
                     watch->targets};
 }
 
@@ -180,7 +180,8 @@ uint32_t myr_sight_look_at_once(myr_sight *sight, const myr_watchers *watch, myr
                                 uint32_t *rays) {
   const myr_observers *o = watch->observers;
   uint32_t count = myr_admission_take(&sight->state.admission, o->due, o->count, max_steps, rows);
-  bool has_targets = watch->targets.hash || watch->targets.tree->categories & sight->def.categories;
+  bool has_targets =
+      watch->targets.hash || watch->sees || watch->targets.tree->categories & sight->def.categories;
   myr_parallel_for(jobs, count, LOOKS_A_JOB, take_whole_looks,
                    &(whole_looks){sight, watch, ground, has_targets, rows});
   for (uint32_t i = 0; i < count; i++)

@@ -100,6 +100,14 @@ static inline uint32_t myr_ring_room(const myr_sight *sight) {
   return myr_ring_capacity(sight) - (sight->state.end - sight->state.oldest);
 }
 
+static inline myr_optics myr_optics_of(const myr_sight *sight, const myr_watchers *watch,
+                                       uint64_t observer) {
+  myr_optics optics = sight->optics;
+  if (watch->sees)
+    optics.categories = watch->sees(watch->observers->context, observer);
+  return optics;
+}
+
 /* What a look has come to. */
 typedef struct myr_look_result {
   uint64_t observer;

@@ -1,5 +1,6 @@
 #include "view/population.h"
 
+#include "systems/lifecycle/lifecycle.h"
 #include "systems/think/think.h"
 #include "systems/walk/walk.h"
 #include "world/world.h"
@@ -78,4 +79,14 @@ myr_status myr_view_check_brain(const myr_population_view *p, const myr_brain *b
 
 myr_trait myr_view_trait_bounds(const myr_trait *trait) {
   return myr_trait_bounds(trait);
+}
+
+float myr_view_largest_radius(const myr_population_def *def) {
+  return myr_radii_of(def).most;
+}
+
+myr_status myr_view_check_wave(const myr_world *world, uint32_t index, const myr_wave *wave,
+                               myr_error *error) {
+  const myr_population *p = myr_population_at(world, index);
+  return p ? myr_check_wave_for(p, *wave, error) : MYR_STALE;
 }

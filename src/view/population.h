@@ -4,6 +4,7 @@
 
 #include "base/inputs.h"
 #include "brain/program.h"
+#include "myriad/commands.h"
 #include "myriad/population.h"
 
 typedef struct myr_population_view {
@@ -83,5 +84,10 @@ MYR_PRIVATE_API myr_status myr_view_check_brain(const myr_population_view *p,
 
 /* The trait, with `low` and `high` set to the least and the most that a member can draw. */
 MYR_PRIVATE_API myr_trait myr_view_trait_bounds(const myr_trait *trait);
+/* As myr_population_spawn_wave would, for the population with that index. */
+MYR_PRIVATE_API myr_status myr_view_check_wave(const myr_world *world, uint32_t index,
+                                               const myr_wave *wave, myr_error *error);
+/* That any of its members can have. */
+MYR_PRIVATE_API float myr_view_largest_radius(const myr_population_def *def);
 
 #endif

@@ -95,7 +95,7 @@ static myr_status carry_ground_over(myr_world *world, const myr_terrain *former)
   if (!has_memory)
     return myr_fail_memory(&world->error, "a level");
   for (uint32_t i = 0; i < world->population_count; i++)
-    MYR_TRY(myr_ground_admit(world->terrain, myr_radii_of(&world->populations[i]->def), NULL,
+    MYR_TRY(myr_ground_admit(world->terrain, myr_radii_of(&world->populations[i]->def), 0, NULL,
                              &world->error));
   myr_ground_succeed(world->terrain, former);
   return MYR_OK;

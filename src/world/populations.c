@@ -108,7 +108,7 @@ static myr_status settle_spawn_area(myr_world *world, myr_population_def *def) {
       area->x1 == MYR_MAX_COORDINATE)
     *area = (myr_area){-ENDLESS_SPAWN, -ENDLESS_SPAWN, ENDLESS_SPAWN, ENDLESS_SPAWN};
   myr_box box = myr_spawn_box(def);
-  return myr_ground_admit(world->terrain, myr_radii_of(def),
+  return myr_ground_admit(world->terrain, myr_radii_of(def), myr_trait_bounds(&def->radius).high,
                           def->placement_count < def->count ? &box : NULL, &world->error);
 }
 

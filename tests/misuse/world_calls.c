@@ -35,11 +35,33 @@ static const char *any_parameter(void) {
   return any_name(PICK(names));
 }
 
+static void change_bodies(myr_world *w) {
+  myr_subject subjects[] = {any_subject(), any_subject()};
+  myr_member_body body = {.size = any_size(sizeof body),
+                          .holds = one_in(2),
+                          .priority = (int32_t)any_whole(0, 3),
+                          .mass = any_float(0, 500),
+                          .radius = any_float(0.01F, 0.4F),
+                          .layers = any_whole(0, 3),
+                          .category = is_bad_turn() ? below(9) : 1U << below(32),
+                          .sees = any_whole(0, 7),
+                          .hears = any_whole(0, 7)};
+  ON_WORLD(myr_members_set_body, w, OR_NULL(subjects), below(3), any_whole(1, 255), OR_NULL(&body));
+}
+
+static void send_a_wave(myr_world *w, myr_population_id id) {
+  myr_wave wave;
+  CALL(myr_wave_init, &wave, sizeof wave);
+  wave = (myr_wave){any_size(sizeof wave), any_whole(0, 4), any_whole(0, 3), any_position(),
+                    any_position(),        any_float(0, 9), any_float(0, 4), any_whole(0, 3)};
+  ON_WORLD(myr_population_spawn_wave, w, id, OR_NULL(&wave));
+}
+
 static void command_a_member(myr_world *w) {
   static const char *const states[] = {"run", "run/mill", "sit", "land", "fly", "warn", "strike"};
   myr_subject s = any_subject();
   myr_vec3 point = any_position();
-  switch (below(15)) {
+  switch (below(17)) {
   case 0: ON_WORLD(myr_member_retire, w, s); break;
   case 1: ON_WORLD(myr_member_respawn, w, s); break;
   case 2:
@@ -57,6 +79,11 @@ static void command_a_member(myr_world *w) {
   case 11: ON_WORLD(myr_member_set_parameter, w, s, any_parameter(), any_float(0, 4)); break;
   case 12: ON_WORLD(myr_member_force_state, w, s, any_name(PICK(states))); break;
   case 13: ON_WORLD(myr_member_set_keys, w, s, any_keys()); break;
+  case 14: change_bodies(w); break;
+  case 15:
+    ON_WORLD(myr_world_blast, w,
+             (myr_blast){point, any_float(1, 20), any_float(-9, 30), any_whole(1, 3)});
+    break;
   default: ON_WORLD(myr_world_watch, w, s);
   }
 }
@@ -111,6 +138,7 @@ static void command_a_population(myr_world *w) {
     ON_WORLD(myr_population_spawn, w, p, one_in(2) ? &place : NULL, OR_NULL(&PICK(game.subjects)));
     break;
   case 7: place_members(w, p); break;
+  case 8: send_a_wave(w, p); break;
   default: write_a_column(w, p);
   }
 }

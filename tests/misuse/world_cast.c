@@ -170,6 +170,8 @@ void add_any_population(void) {
   def.brain = OR_NULL(game.brains[brain]);
   def.flies = (brain >= FIRST_FLYING_BRAIN) != is_bad_turn();
   def.takes_perches = !is_bad_turn();
+  def.changes_bodies = !one_in(3);
+  def.largest_radius = any_float(0, 0.5F);
   def.ignores_unforeseen = one_in(4);
   def.tasks = OR_NULL(&PICK(tasks));
   def.task_count = 1;

@@ -18,6 +18,8 @@ static void read_member(myr_world *w, myr_subject subject) {
   EXPECT(CALL(myr_member_memory, w, subject, memories, capacity) <= capacity);
   CALL(myr_member_explain_stillness, w, subject, room ? text : NULL, room);
   EXPECT(!room || strlen(text) < room);
+  myr_member_body body;
+  ON_WORLD(myr_member_get_body, w, subject, &body, any_out_size(sizeof body));
   if (ON_WORLD(myr_member_inspect, w, subject, &info, size) != MYR_OK || size != sizeof info)
     return;
   EXPECT(info.row == row && is_finite3(info.position) && is_finite3(info.home));
@@ -57,6 +59,9 @@ static void find_near(myr_world *w) {
   query.needs_sight = one_in(2);
   query.nearest_first = one_in(2);
   TRY(myr_world_find_near, w, OR_NULL(&query), OR_NULL(found), capacity, &count);
+  EXPECT(count <= capacity);
+  TRY(myr_world_find_in_box, w, any_position(), any_position(), any_whole(0, 3), OR_NULL(found),
+      capacity, &count);
   EXPECT(count <= capacity);
 }
 

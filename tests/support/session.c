@@ -17,7 +17,7 @@ static void give_a_command(session *s) {
   myr_subject *kept = &s->game->subjects[next_random(&s->game->seed) % KEPT];
   myr_vec3 point = any_point(s);
   uint32_t n = next_random(&s->game->seed) % 40;
-  switch (next_random(&s->game->seed) % 23) {
+  switch (next_random(&s->game->seed) % 26) {
   case 0: myr_population_resize(w, p, n); break;
   case 1: myr_population_pause(w, p, n < 4); break;
   case 2: myr_population_enable(w, p, n > 1); break;
@@ -46,6 +46,17 @@ static void give_a_command(session *s) {
     myr_world_set_cost_zone(w, n % 3, n % 5 ? &zone : NULL);
     break;
   }
+  case 21: {
+    myr_member_body body = {sizeof body, n % 4 == 0,  n % 3, n * 5, point.x / 40,
+                            n % 3,       1U << n % 3, n % 8, n % 4};
+    myr_members_set_body(w, kept, 1, next_random(&s->game->seed) % 256, &body);
+    break;
+  }
+  case 22: myr_world_blast(w, (myr_blast){point, n, point.z - 9, n % 8}); break;
+  case 23:
+    myr_population_spawn_wave(
+        w, p, &(myr_wave){sizeof(myr_wave), n % 5, n % 4, point, any_point(s), n / 4, 2, n % 3});
+    break;
   default: *kept = member(w, p, n);
   }
 }
@@ -112,6 +123,7 @@ static void add_population(session *s, uint32_t index) {
   def.dig_rate = index * 20;
   def.avoidance = index ? MYR_AVOID_ANTICIPATE : MYR_AVOID_CONTACT;
   def.priority = index / 2;
+  def.changes_bodies = index != 1;
   def.events = ~0U;
   def.host_moves = index == 1 && s->def.request_routes;
   def.columns = columns;

@@ -118,7 +118,7 @@ static myr_cover cover_of(const myr_population_view *p, uint32_t row, float ceil
 static void add_members(myr_buffer *out, const myr_population_view *p, float ceiling) {
   drawn_member *drawn = myr_buffer_extend(out, p->live * sizeof *drawn);
   const myr_members *m = p->members;
-  float scale = 255 / myr_view_trait_bounds(&p->def->radius).high;
+  float scale = 255 / myr_view_largest_radius(p->def);
   bool has_floors = myr_level_of(p->world) != NULL;
   for (uint32_t row = 0; drawn && row < p->live; row++) {
     uint32_t cover = has_floors ? cover_of(p, row, ceiling) : MYR_IN_VIEW;

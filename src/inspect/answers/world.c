@@ -80,7 +80,7 @@ static void put_population(myr_json_writer *json, const myr_inspector *inspector
   myr_put_text(json, "name", p->def->name);
   myr_put_flag(json, "is_actor", p->is_actor);
   myr_put_whole(json, "capacity", p->def->capacity);
-  myr_put_number(json, "largest_radius", myr_view_trait_bounds(&p->def->radius).high);
+  myr_put_number(json, "largest_radius", myr_view_largest_radius(p->def));
   myr_put_number(json, "field_of_view", p->def->field_of_view);
   myr_put_index(json, "document", inspector->documents.of[index] - 1);
   if (p->program)

@@ -211,10 +211,15 @@ static void add_body(const myr_traffic_map *traffic, myr_vec2 at, float radius, 
                   l);
 }
 
+static bool stands_firm(const myr_traffic_bodies *b, uint32_t row) {
+  return b->stand_firm || (b->held && b->held[row]) ||
+         (b->priorities && b->priorities[row] > b->lowest_priority);
+}
+
 static load load_of(const myr_traffic_bodies *b, uint32_t row) {
   float x = b->want_x[row], z = b->want_z[row], speed = myr_length(x, z);
   if (speed < 0.01F)
-    return (load){1, b->stand_firm || (b->held && b->held[row]) ? FIRM_WEIGHT : 1, 0, 0};
+    return (load){1, stands_firm(b, row) ? FIRM_WEIGHT : 1, 0, 0};
   float per_speed = 1 / speed, made = (b->vx[row] * x + b->vz[row] * z) * per_speed * per_speed;
   return (load){1, 1 - myr_clamp(made, 0, 1), x * per_speed, z * per_speed};
 }
@@ -222,6 +227,8 @@ static load load_of(const myr_traffic_bodies *b, uint32_t row) {
 void myr_traffic_count(myr_traffic_map *traffic, const myr_traffic_bodies *b) {
   const myr_terrain *terrain = traffic->terrain;
   for (uint32_t row = 0; row < b->count; row++) {
+    if (b->layers && !b->layers[row])
+      continue;
     myr_vec3 position = {b->x[row], b->y[row], b->z[row]};
     myr_cell cell = myr_cell_at(terrain, position);
     uint32_t place = myr_traffic_place(traffic, cell);

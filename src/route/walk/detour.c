@@ -15,7 +15,7 @@ bool myr_walk_meets_zone(const myr_walkers *w, uint32_t row, float reach) {
     myr_vec2 start = myr_flat(from), end = myr_flat(to);
     float length = myr_distance(start, end);
     end = length > reach ? myr_along2(start, myr_sub2(end, start), reach / length) : end;
-    if (myr_walk_zone_cost(w, from, end) > 0)
+    if (myr_walk_zone_cost(w, row, from, end) > 0)
       return true;
     reach -= length;
     if (reach <= 0 || route.next >= route.count)
@@ -24,10 +24,10 @@ bool myr_walk_meets_zone(const myr_walkers *w, uint32_t row, float reach) {
 }
 
 /* Beyond that of as much plain ground. */
-static float surcharge(const myr_walkers *w, myr_vec3 from, myr_vec3 to) {
+static float surcharge(const myr_walkers *w, uint32_t row, myr_vec3 from, myr_vec3 to) {
   const myr_terrain *terrain = w->foreseen.terrain;
   float length = myr_distance(myr_flat(from), myr_flat(to));
-  return myr_walk_zone_cost(w, from, myr_flat(to)) +
+  return myr_walk_zone_cost(w, row, from, myr_flat(to)) +
          (terrain->has_costs ? myr_line_cost(terrain, from, myr_flat(to)) - length : 0);
 }
 
@@ -41,10 +41,10 @@ typedef struct tracing {
 
 /* False if there is no room to go on to the point. */
 static bool trace_to(const myr_walkers *w, uint32_t row, tracing *t, myr_vec3 point) {
-  float step = surcharge(w, t->latest, point), slack = w->foreseen.terrain->cell_size / 4;
+  float step = surcharge(w, row, t->latest, point), slack = w->foreseen.terrain->cell_size / 4;
   bool has_leg = myr_distance3_squared(t->leg_start, t->latest) > 0;
   if (has_leg && (!myr_ground_can_walk_to(w->foreseen, t->leg_start, point, w->radius[row]) ||
-                  surcharge(w, t->leg_start, point) > t->paid + step + slack)) {
+                  surcharge(w, row, t->leg_start, point) > t->paid + step + slack)) {
     if (t->count + 1 == t->room)
       return false;
     t->corners[t->count++] = t->leg_start = t->latest;

@@ -49,9 +49,9 @@ bool myr_walk_can_skip_to(const myr_walkers *w, uint32_t row, myr_vec3 next) {
   myr_vec3 at = myr_walker_position(w, row), way = myr_waypoint(w, row);
   const myr_terrain *terrain = w->foreseen.terrain;
   return myr_can_walk(terrain, at, next, w->radius[row]) &&
-         myr_walk_zone_cost(w, at, myr_flat(next)) <=
-             myr_walk_zone_cost(w, at, myr_flat(way)) + myr_walk_zone_cost(w, way, myr_flat(next)) +
-                 w->radius[row] &&
+         myr_walk_zone_cost(w, row, at, myr_flat(next)) <=
+             myr_walk_zone_cost(w, row, at, myr_flat(way)) +
+                 myr_walk_zone_cost(w, row, way, myr_flat(next)) + w->radius[row] &&
          (!terrain->has_costs || myr_line_cost(terrain, at, myr_flat(next)) <=
                                      myr_line_cost(terrain, at, myr_flat(way)) +
                                          myr_line_cost(terrain, way, myr_flat(next)) +

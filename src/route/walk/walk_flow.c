@@ -20,7 +20,7 @@ myr_flow_key myr_walk_flow_key(const myr_walkers *w, uint32_t row) {
       myr_keys_of(w, row),
       (w->courses[row].flags & MYR_COURSE_LOOSE) != 0,
       w->touches_others,
-      myr_zone_audience(w->zones, w->category),
+      myr_zone_audience(w->zones, myr_walker_category(w, row)),
       to_material ? (uint32_t)myr_clamp(trip->destination.x, 0, (float)terrain->material_count - 1)
                   : MYR_NONE};
 }
@@ -35,7 +35,7 @@ bool myr_walk_is_near_the_end(const myr_walkers *w, uint32_t row) {
   return myr_distance(myr_walker_at(w, row), w->trips[row].destination) <=
              myr_max(w->foreseen.terrain->cell_size, w->radius[row] * 2) *
                  (goes_round_pack ? PACK_CELLS : STRAIGHT_CELLS) &&
-         myr_walk_zone_cost(w, myr_walker_position(w, row), w->trips[row].destination) == 0 &&
+         myr_walk_zone_cost(w, row, myr_walker_position(w, row), w->trips[row].destination) == 0 &&
          !(w->met[row] & MYR_MET_STANDING) &&
          !(w->flows->traffic.tile_count &&
            myr_is_plugged_along(&w->flows->traffic, myr_walker_position(w, row),

@@ -82,5 +82,7 @@ static const myr_builtin_fact body_facts[] = {
 
 const myr_system myr_body_system = {.facts = body_facts,
                                     .commands = myr_body_commands,
+                                    .add = myr_add_own_bodies,
+                                    .find_flaw = myr_find_own_body_flaw,
                                     .patch = myr_patch_traits,
                                     .adapt = myr_free_buried_by_patch};

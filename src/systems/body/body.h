@@ -20,6 +20,17 @@ static inline void myr_read_point_column(const myr_vec3 *points, const uint32_t 
   }
 }
 
+/* changes.c */
+myr_status myr_add_own_bodies(myr_population *p, myr_error *error);
+const char *myr_find_own_body_flaw(const myr_population *p, uint8_t *seen);
+void myr_patch_own_bodies(myr_population *p, const myr_population *next);
+myr_fate myr_apply_body_change(myr_order *order);
+bool myr_is_body_change_sound(const myr_world *world, const myr_command *command);
+
+/* blast.c */
+myr_fate myr_apply_blast(myr_order *order);
+bool myr_is_blast_sound(const myr_world *world, const myr_command *command);
+
 /* patching.c */
 void myr_patch_traits(myr_population *p, const myr_population *next, myr_patch *patch);
 void myr_free_buried_by_patch(myr_world *world, myr_patch *patch);

@@ -103,4 +103,6 @@ const myr_command_kind myr_body_commands[] = {
     {MYR_COMMAND_GOAL, MYR_FOR_MEMBER, .apply = apply_goal},
     {MYR_COMMAND_SPEED, MYR_FOR_MEMBER, apply_speed, .is_sound = has_speed},
     {MYR_COMMAND_SENSES, MYR_FOR_MEMBER, apply_senses, .is_sound = has_ranges},
+    {MYR_COMMAND_BODY, MYR_FOR_MEMBER, myr_apply_body_change, .is_sound = myr_is_body_change_sound},
+    {MYR_COMMAND_BLAST, MYR_FOR_WORLD, myr_apply_blast, .is_sound = myr_is_blast_sound},
     {0}};

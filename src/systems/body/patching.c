@@ -32,7 +32,7 @@ static float value_at(const myr_trait *trait, float rank) {
                : myr_min(trait->low + (trait->high - trait->low) * rank, trait->high);
 }
 
-/* The slowest stay the slowest. `bit` is 0 for a trait that the game cannot set. */
+/* The slowest stay the slowest. `bit` is 0 for the radius, which has MYR_RESIZED instead. */
 static void patch_trait(const myr_population *p, float *values, const myr_trait *then,
                         const myr_trait *now, uint32_t bit, uint64_t purpose) {
   if (is_same_trait(then, now))
@@ -40,7 +40,8 @@ static void patch_trait(const myr_population *p, float *values, const myr_trait 
   myr_trait bounds = myr_trait_bounds(then);
   for (uint32_t row = 0; row < myr_live(p); row++) {
     bool is_the_only_value = values[row] == bounds.low && values[row] == bounds.high;
-    if ((p->as_drawn[row] & bit) != bit && !is_the_only_value)
+    bool is_set = bit ? !(p->as_drawn[row] & bit) : p->as_drawn[row] & MYR_RESIZED;
+    if (is_set && !is_the_only_value)
       continue;
     float spread = myr_unit(myr_draw(p->world, p->ids[row], purpose));
     values[row] = value_at(now, rank_in(then, values[row], spread));
@@ -55,6 +56,7 @@ void myr_patch_traits(myr_population *p, const myr_population *next, myr_patch *
   patch_trait(p, p->speed, &then->speed, &now->speed, MYR_DRAWN_SPEED, MYR_DRAW_SPEED);
   patch_trait(p, p->sight_range, &then->sight, &now->sight, MYR_DRAWN_SIGHT, MYR_DRAW_SIGHT);
   patch_trait(p, p->hearing, &then->hearing, &now->hearing, MYR_DRAWN_HEARING, MYR_DRAW_HEARING);
+  myr_patch_own_bodies(p, next);
 }
 
 /* One with no open ground nearby goes where its population spawns, or failing that anywhere. With

@@ -95,7 +95,10 @@ static myr_bodies bodies_of(const myr_population *p) {
                       .mass = p->def.mass,
                       .layers = p->def.layers,
                       .y = myr_ground_has_heights(p->world->ground) ? p->y : NULL,
-                      .held = myr_holders_of(p)->has_any ? myr_held_column(p) : NULL};
+                      .held = myr_holders_of(p)->has_any ? myr_held_column(p) : NULL,
+                      .own_priority = p->own.priority,
+                      .own_mass = p->own.mass,
+                      .own_layers = p->own.layers};
 }
 
 /* Returns whether any of them anticipates. */

@@ -64,16 +64,28 @@ static void note_noise(void *population, uint32_t row, const myr_heard *heard) {
     myr_ears_of(p)->react(population, row, heard);
 }
 
+static bool listens_for(void *population, uint32_t row, const myr_heard *heard) {
+  return ((const myr_population *)population)->own.hears[row] & heard->noise.categories;
+}
+
 static void deliver(myr_world *world, const myr_jobs *jobs) {
   myr_hearing *hearing = myr_hearing_of(world);
   for (uint32_t i = 0; i < world->population_count; i++) {
     myr_population *p = world->populations[i];
     const myr_ears *ears = myr_ears_of(p);
-    myr_hearers hearers = {sizeof hearers, myr_live(p),          p->x,          p->y,        p->z,
-                           p->hearing,     ears->heard_sequence, ears->loudest, p->def.hears};
-    if (p->def.hears && (p->binding || ears->react))
+    myr_hearers hearers = {sizeof hearers,
+                           myr_live(p),
+                           p->x,
+                           p->y,
+                           p->z,
+                           p->hearing,
+                           ears->heard_sequence,
+                           ears->loudest,
+                           p->own.hears ? MYR_ALL_CATEGORIES : p->def.hears};
+    if (hearers.categories && (p->binding || ears->react))
       myr_inbox_deliver_by(hearing->inbox, &hearers,
-                           (myr_courier){jobs, note_noise, p, ears->react != NULL, NULL});
+                           (myr_courier){jobs, note_noise, p, ears->react != NULL,
+                                         p->own.hears ? listens_for : NULL});
   }
   hearing->delivered = myr_inbox_sequence(hearing->inbox);
 }

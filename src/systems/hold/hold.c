@@ -21,6 +21,13 @@ myr_status myr_bind_for_holding(myr_population *p, myr_binding *b, const myr_bou
   return *held ? MYR_OK : myr_fail_memory(error, "a brain that holds");
 }
 
+static myr_status add_holders(myr_population *p, myr_error *error) {
+  (void)error;
+  if (p->def.changes_bodies)
+    MYR_ADD_COLUMN(p, myr_holders_of(p)->held, "held", BODIES, held_fields);
+  return MYR_OK;
+}
+
 static void step_hold(const myr_task_batch *batch) {
   uint8_t *held = myr_held_column(batch->host);
   for (uint32_t i = 0; i < batch->count; i++)
@@ -86,5 +93,6 @@ const myr_system myr_hold_system = {
     .stages =
         {[MYR_STAGE_ACT] = {.begin = let_holds_lapse}, [MYR_STAGE_STEER] = {.end = still_holders}},
     .population_size = sizeof(myr_holders),
+    .add = add_holders,
     .migrate = end_holds_with_brain,
     .explain_stillness = explain_holding};

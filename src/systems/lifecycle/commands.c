@@ -126,4 +126,5 @@ const myr_command_kind myr_lifecycle_commands[] = {
     {MYR_COMMAND_SPAWN, MYR_FOR_NEW_MEMBER, apply_spawn, .is_sound = has_placement},
     {MYR_COMMAND_RETIRE, MYR_FOR_MEMBER, .apply = apply_retirement},
     {MYR_COMMAND_RESPAWN, MYR_FOR_MEMBER, .apply = apply_retirement},
+    {MYR_COMMAND_WAVE, MYR_FOR_POPULATION, myr_apply_wave, .is_sound = myr_is_wave_sound},
     {0}};

@@ -86,6 +86,7 @@ static uint32_t serve_lifecycle(void *context, uint32_t claimant, uint32_t allow
 /* A new member's first decision counts from before its population's clock moves on. */
 static void run_lifecycle(myr_world *world) {
   myr_share_budget(world, MYR_WORK_LIFECYCLE, serve_lifecycle);
+  myr_spawn_waves(world);
   for (uint32_t i = 0; i < world->population_count; i++) {
     myr_population *p = world->populations[i];
     p->state.now += p->state.paused ? 0 : world->dt;

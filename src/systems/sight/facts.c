@@ -74,7 +74,8 @@ static bool is_in_plain_view(const myr_population *p, uint32_t row, uint64_t id)
   const myr_world *world = p->world;
   const myr_population *other = myr_population_of(world, id);
   uint32_t other_row = myr_row_of(world, id);
-  if (other_row >= MYR_SLOT_PENDING || id == p->ids[row] || !(other->def.category & p->def.sees))
+  if (other_row >= MYR_SLOT_PENDING || id == p->ids[row] ||
+      !(MYR_OWN(other, other_row, category) & MYR_OWN(p, row, sees)))
     return false;
   myr_vec3 eye = myr_position(p, row), point = myr_position(other, other_row);
   myr_vec2 facing = {p->members.facing_x[row], p->members.facing_z[row]};

@@ -17,7 +17,20 @@ static bool locate_target(void *context, uint64_t id, myr_vec3 *position) {
   return row < MYR_SLOT_PENDING;
 }
 
+static uint32_t seen_by(void *context, uint64_t observer) {
+  const myr_population *p = context;
+  uint32_t row = myr_row_of(p->world, observer);
+  return row < myr_live(p) ? MYR_OWN(p, row, sees) : p->def.sees;
+}
+
+/* It is asked only of a target that has been located. */
+static uint32_t category_of_target(void *context, uint64_t id) {
+  const myr_world *world = ((const myr_population *)context)->world;
+  return MYR_OWN(myr_population_of(world, id), myr_row_of(world, id), category);
+}
+
 static myr_watchers watchers_of(const myr_population *p) {
+  bool sides_change = myr_targets_of(p->world)->sides_change;
   myr_observers *observers = &myr_seers_of(p)->observers;
   observers->count = myr_live(p);
   observers->facing_x = p->members.facing_x; /* a later system adds these columns */
@@ -26,13 +39,16 @@ static myr_watchers watchers_of(const myr_population *p) {
                         {.tree = myr_targets_of(p->world)->index},
                         myr_held_targets(p),
                         picked_target,
-                        locate_target};
+                        locate_target,
+                        sides_change ? seen_by : NULL,
+                        sides_change ? category_of_target : NULL};
 }
 
 void myr_forget_departed(myr_world *world) {
   for (uint32_t i = 0; world->departed && i < world->population_count; i++) {
     const myr_population *p = world->populations[i];
-    if (!(p->def.sees & world->departed) || !myr_seers_of(p) || !myr_seers_of(p)->sight)
+    if (!(p->own.sees || p->def.sees & world->departed) || !myr_seers_of(p) ||
+        !myr_seers_of(p)->sight)
       continue;
     myr_watchers watchers = watchers_of(p);
     myr_sight_forget_gone(myr_seers_of(p)->sight, &watchers);
@@ -40,10 +56,30 @@ void myr_forget_departed(myr_world *world) {
   world->departed = 0;
 }
 
+static void index_own_category(const myr_population *p, myr_point_tree *tree, uint32_t category) {
+  for (uint32_t first = 0, end; first < myr_live(p); first = end + 1) {
+    for (end = first; end < myr_live(p) && p->own.category[end] == category;)
+      end++;
+    if (end > first)
+      myr_point_tree_add(tree, p->ids + first, p->x + first, p->y + first, p->z + first,
+                         end - first);
+  }
+}
+
+/* All the bits of a column, or else `usual`. */
+static uint32_t bits_among(const myr_population *p, const uint32_t *column, uint32_t usual) {
+  uint32_t bits = column ? 0 : usual;
+  for (size_t row = 0, live = column ? myr_live(p) : 0; row < live; row++)
+    bits |= column[row];
+  return bits;
+}
+
 static void index_category(const myr_world *world, myr_point_tree *tree, uint32_t category) {
   for (uint32_t i = 0; i < world->population_count; i++) {
     const myr_population *p = world->populations[i];
-    if (p->def.category == category)
+    if (p->own.category)
+      index_own_category(p, tree, category);
+    else if (p->def.category == category)
       myr_point_tree_add(tree, p->ids, p->x, p->y, p->z, myr_live(p));
   }
   myr_point_tree_plant(tree, category);
@@ -51,14 +87,17 @@ static void index_category(const myr_world *world, myr_point_tree *tree, uint32_
 
 void myr_index_targets(myr_world *world) {
   const myr_targets *targets = myr_targets_of(world);
-  uint32_t present = 0;
+  uint32_t present = 0, seen = 0;
   if (!targets->index)
     return;
   myr_forget_departed(world);
-  for (uint32_t i = 0; i < world->population_count; i++)
-    present |= world->populations[i]->def.category;
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    const myr_population *p = world->populations[i];
+    present |= bits_among(p, p->own.category, p->def.category);
+    seen |= bits_among(p, p->own.sees, p->def.sees);
+  }
   myr_point_tree_clear(targets->index);
-  for (uint32_t left = present & targets->categories; left; left &= left - 1)
+  for (uint32_t left = present & seen & targets->categories; left; left &= left - 1)
     index_category(world, targets->index, 1U << myr_lowest_bit(left));
 }
 

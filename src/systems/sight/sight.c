@@ -6,11 +6,17 @@ static myr_status fit_targets(myr_world *world, myr_error *error) {
   myr_targets *targets = myr_targets_of(world);
   uint32_t count = targets->categories = 0;
   myr_forget_departed(world);
-  for (uint32_t i = 0; i < world->population_count; i++)
-    targets->categories |= world->populations[i]->def.sees;
-  for (uint32_t i = 0; i < world->population_count; i++)
-    if (world->populations[i]->def.category & targets->categories)
-      count += world->populations[i]->def.capacity;
+  targets->sides_change = false;
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    const myr_population_def *def = &world->populations[i]->def;
+    targets->categories |= def->changes_bodies && def->sees ? MYR_ALL_CATEGORIES : def->sees;
+    targets->sides_change |= def->changes_bodies;
+  }
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    const myr_population_def *def = &world->populations[i]->def;
+    if ((def->changes_bodies ? MYR_ALL_CATEGORIES : def->category) & targets->categories)
+      count += def->capacity;
+  }
   if (targets->index && myr_room_suits(world, targets->index->capacity, count, 1))
     return MYR_OK;
   myr_point_tree *index =

@@ -8,7 +8,8 @@
 /* A snapshot of everybody who can be seen. */
 typedef struct myr_targets {
   myr_point_tree *index;
-  uint32_t categories; /* that any population sees */
+  uint32_t categories; /* that any member could see */
+  bool sides_change;   /* some population has `changes_bodies` */
   uint32_t free_rays;  /* cast in this tick under no cap; they use up nobody else's budget */
 } myr_targets;
 

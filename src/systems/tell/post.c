@@ -29,10 +29,10 @@ static void hand_over_letter(void *context, uint32_t row, const myr_heard *heard
 static void deliver_in_range(mail_round *round, uint32_t categories, const myr_jobs *jobs) {
   const myr_population *p = round->population;
   const myr_mail *mail = round->mail;
-  if (!(p->def.category & categories))
+  if (!p->own.category && !(p->def.category & categories))
     return;
   for (size_t row = 0; row < myr_live(p); row++)
-    mail->hearing[row] = myr_truth((p->def.category & categories) != 0);
+    mail->hearing[row] = myr_truth((MYR_OWN(p, row, category) & categories) != 0);
   memset(mail->cursors, 0, myr_live(p) * sizeof *mail->cursors);
   myr_hearers hearers = {sizeof hearers, myr_live(p),   p->x, p->y,      p->z,
                          mail->hearing,  mail->cursors, NULL, categories};

@@ -48,7 +48,7 @@ static void step_tell(const myr_task_batch *batch) {
 
 static uint32_t categories_told(const myr_population *p, uint32_t row, const char *to) {
   if (!*to)
-    return (void)row, p->def.category;
+    return MYR_OWN(p, row, category);
   myr_population_id id = myr_world_find_population(p->world, to);
   return id.generation ? p->world->slots[id.index].population->def.category : 0;
 }

@@ -233,8 +233,8 @@ void myr_heed_zones(myr_world *world) {
 void myr_single_out(const myr_world *world, uint32_t categories) {
   for (uint32_t i = 0; i < world->population_count; i++) {
     const myr_population *p = world->populations[i];
-    for (uint32_t row = 0; p->def.category & categories && row < myr_live(p); row++)
-      if (myr_walkers_of(p)->courses[row].field)
+    for (uint32_t row = 0; row < myr_live(p); row++)
+      if (MYR_OWN(p, row, category) & categories && myr_walkers_of(p)->courses[row].field)
         myr_walk_displace(myr_walkers_of(p), row, true);
   }
 }

@@ -83,7 +83,8 @@ static bool has_room_past(const myr_population *p, uint32_t row, const myr_place
   if (its_row >= MYR_SLOT_PENDING)
     return true;
   const myr_population *its = p->world->slots[threat->subject.population].population;
-  if (its->def.avoidance == MYR_AVOID_NONE || !(its->def.layers & p->def.layers))
+  if (its->def.avoidance == MYR_AVOID_NONE ||
+      !(MYR_OWN(its, its_row, layers) & MYR_OWN(p, row, layers)))
     return true;
   myr_ground ground = myr_ground_at(myr_walkers_of(p)->ground, threat->position.y);
   myr_vec2 at = myr_flat(threat->position),

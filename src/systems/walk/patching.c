@@ -11,13 +11,15 @@ static bool spoils_all_ways(const myr_patch *patch) {
 
 static bool spoils_ways_of(const myr_population *p, const myr_population *next) {
   const myr_walkers *then = myr_walkers_of(p), *now = myr_walkers_of(next);
+  myr_radii old_radii = myr_radii_of(&p->def), radii = myr_radii_of(&next->def);
   myr_trait old_radius = myr_trait_bounds(&p->def.radius),
             radius = myr_trait_bounds(&next->def.radius);
   return then->pool.points_each != now->pool.points_each || then->pool.used > now->pool.capacity ||
          then->digs != now->digs || p->def.ignores_unforeseen != next->def.ignores_unforeseen ||
          p->def.flies != next->def.flies || p->def.keys != next->def.keys ||
          p->def.category != next->def.category || old_radius.low != radius.low ||
-         old_radius.high != radius.high;
+         old_radius.high != radius.high || old_radii.least != radii.least ||
+         old_radii.most != radii.most;
 }
 
 void myr_patch_routing(myr_patch *patch) {

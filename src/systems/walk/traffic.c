@@ -21,9 +21,12 @@ static bool has_bodies(const myr_population *p) {
 
 int32_t myr_lowest_priority(const myr_world *world) {
   int32_t lowest = INT32_MAX;
-  for (uint32_t i = 0; i < world->population_count; i++)
-    if (has_bodies(world->populations[i]) && myr_live(world->populations[i]))
-      lowest = myr_min_i32(lowest, world->populations[i]->def.priority);
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    const myr_population *p = world->populations[i];
+    uint32_t rows = p->own.priority ? myr_live(p) : myr_min_u32(myr_live(p), 1);
+    for (uint32_t row = 0; has_bodies(p) && row < rows; row++)
+      lowest = myr_min_i32(lowest, MYR_OWN(p, row, priority));
+  }
   return lowest;
 }
 
@@ -48,9 +51,11 @@ static void count_traffic(const myr_world *world, myr_traffic_map *traffic) {
     const myr_walkers *w = myr_walkers_of(p);
     if (has_bodies(p))
       myr_traffic_count(traffic,
-                        &(myr_traffic_bodies){myr_live(p), p->x, p->y, p->z, p->radius, w->want_x,
-                                              w->want_z, p->vx, p->vz, p->touched,
-                                              myr_stands_firm(p, lowest), myr_held_column(p)});
+                        &(myr_traffic_bodies){
+                            myr_live(p), p->x, p->y, p->z, p->radius, w->want_x, w->want_z, p->vx,
+                            p->vz, p->touched,
+                            myr_stands_firm(p, p->own.priority ? lowest : p->def.priority, lowest),
+                            myr_held_column(p), p->own.priority, lowest, p->own.layers});
   }
 }
 

@@ -133,9 +133,9 @@ bool myr_is_census_due(const myr_world *world);
 void myr_heed_crowds(myr_world *world);
 /* Of the populations that have bodies on the ground. */
 int32_t myr_lowest_priority(const myr_world *world);
-/* Whether its members give no way to some others. */
-static inline bool myr_stands_firm(const myr_population *p, int32_t lowest_priority) {
-  return p->def.host_moves || p->state.paused || p->def.priority > lowest_priority;
+/* Whether those of its members who have that priority give no way to some others. */
+static inline bool myr_stands_firm(const myr_population *p, int32_t priority, int32_t lowest) {
+  return p->def.host_moves || p->state.paused || priority > lowest;
 }
 
 /* patching.c */

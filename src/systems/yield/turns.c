@@ -160,7 +160,7 @@ static void heed_turns(const myr_population *p, uint32_t row, uint64_t near, tal
     return;
   for (; near; near &= near - 1) {
     uint32_t i = myr_lowest_bit(near);
-    if (!(turns[i].layers & p->def.layers))
+    if (!(turns[i].layers & MYR_OWN(p, row, layers)))
       continue;
     myr_gap_place place;
     if (myr_is_in_gap(&turns[i].gap, myr_position(p, row), myr_ground_storey(w->ground), &place) ||
@@ -213,7 +213,7 @@ void myr_take_turns(myr_world *world) {
     for (uint32_t row = 0, live = myr_can_yield(p) ? myr_live(p) : 0; row < live; row++) {
       uint64_t near = bins.x[bin_of(p->x[row]) % BINS] & bins.z[bin_of(p->z[row]) % BINS];
       if (near && !myr_holds_ground(p, row))
-        heed_turns(p, row, near, tallies, myr_stands_firm(p, lowest));
+        heed_turns(p, row, near, tallies, myr_stands_firm(p, MYR_OWN(p, row, priority), lowest));
     }
   }
   for (uint32_t i = all->turn_count; i--;) {
@@ -265,11 +265,11 @@ uint32_t myr_begin_turns(myr_population *p, uint32_t row, float other_radius,
     return WAIST_WORK;
   uint32_t slot = myr_min_u32(turn_near(all, waist.middle, storey), all->turn_count);
   if (slot < all->turn_count)
-    all->turns[slot].layers |= p->def.layers;
+    all->turns[slot].layers |= MYR_OWN(p, row, layers);
   if (slot == MYR_MAX_TURNS ||
       (slot < all->turn_count && waist.width > all->turns[slot].gap.width - radius))
     return WAIST_WORK;
-  myr_turn turn = {.layers = p->def.layers};
+  myr_turn turn = {.layers = MYR_OWN(p, row, layers)};
   const myr_gap_guide guides[] = {{oncoming.walkers ? myr_read_way : NULL, &oncoming},
                                   {myr_read_way, &(myr_way_reader){w, row, 0}}};
   uint32_t work = WAIST_WORK + myr_trace_gap(w->ground, waist, radius, guides, &turn.gap);
