@@ -23,7 +23,8 @@ enum {
   MYR_CAPABILITY_ACTOR = 1,
   MYR_CAPABILITY_FIELDS = 2,  /* every body in a world has it; a need for it reserves the fields */
   MYR_CAPABILITY_PERCHES = 4, /* given by a population's `takes_perches` or `flies` */
-  MYR_CAPABILITY_FLIGHT = 8   /* given by `flies` */
+  MYR_CAPABILITY_FLIGHT = 8,  /* given by `flies` */
+  MYR_CAPABILITY_POINTS = 16  /* the game may pick points for it: see points.h */
 };
 
 typedef enum myr_argument_type {

@@ -23,7 +23,9 @@ typedef enum myr_work {
   MYR_WORK_FIELD_CELLS,
   MYR_WORK_PLAN_NODES, /* with a cap on these, populations that plan think on one thread */
   MYR_WORK_SWEEPS,
-  MYR_WORK_SLOT_SCANS /* perches scored */
+  MYR_WORK_SLOT_SCANS, /* perches scored */
+  MYR_WORK_INFLUENCE,  /* members gathered and nodes written, for influence layers */
+  MYR_WORK_POINTS      /* candidates tried by `pick_point` */
 } myr_work;
 
 typedef enum myr_stage {
@@ -80,7 +82,8 @@ typedef struct myr_world_def {
   uint32_t tag;
   const myr_terrain *terrain; /* copied; NULL is an endless plane */
 
-  /* Caps a tick, by myr_work. The default is MYR_UNLIMITED, but MYR_AUTOMATIC for field cells. */
+  /* Caps a tick, by myr_work. The default is MYR_UNLIMITED, but MYR_AUTOMATIC for field cells and
+   * 8,192 for points. */
   uint32_t budgets[MYR_WORK_SLOTS];
   float max_dt;              /* a longer step is clamped to this; default 0.1 s */
   float noise_lifetime;      /* for which the inspector shows a noise; default 2 s */
@@ -116,6 +119,9 @@ typedef struct myr_world_def {
   bool obstacles_block_walkers;
   uint8_t unused[7];
   uint32_t cost_zone_capacity; /* see myr_world_set_cost_zone; default 256, and at most 4,096 */
+
+  const struct myr_influence_def *influence; /* the layers, which are copied: see influence.h */
+  uint32_t influence_count;
 } myr_world_def;
 
 MYR_API void myr_world_def_init(myr_world_def *def, size_t size);

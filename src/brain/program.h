@@ -104,6 +104,9 @@ extern const char *const myr_fact_marker[], *const myr_point_fact_marker[];
  * is the fact and whose first argument is the value. Its `choice` is the node. */
 extern const char *const myr_assignments_marker[];
 enum { MYR_MAX_ASSIGNMENTS = 32 };
+/* And this marks a task's "when" and "considerations". They are compiled into its node as an
+ * option's are, for its system to score things by. */
+extern const char *const myr_scoring_marker[];
 
 typedef enum myr_mode {
   MYR_RESUME,

@@ -1,5 +1,5 @@
-/* Scoring, for a utility's options and a planner's goals. It follows Mark and Lewis, "Building a
- * Better Centaur: AI at Massive Scale" (GDC 2015). */
+/* Scoring, for a utility's options, a planner's goals and a task's candidates. It follows Mark and
+ * Lewis, "Building a Better Centaur: AI at Massive Scale" (GDC 2015). */
 #ifndef MYR_BRAIN_UTILITY_H
 #define MYR_BRAIN_UTILITY_H
 
@@ -34,6 +34,10 @@ typedef struct myr_consideration {
 /* curves.c. Takes and gives a value from 0 to 1. */
 MYR_PRIVATE_API float myr_curve_at(const myr_thinker *thinker,
                                    const myr_consideration *consideration, float x);
+
+/* scoring.c. The second may give 0 for any score that is below `least`. */
+myr_trace_step myr_consider(const myr_thinker *thinker, const myr_consideration *consideration);
+float myr_score(const myr_thinker *thinker, const myr_bound_node *node, float least);
 
 /* An option for one of its targets, or a goal. */
 typedef struct myr_candidate {

@@ -242,6 +242,19 @@ bool myr_ground_has_place_at(myr_ground ground, myr_vec3 position);
  * False if there is none. */
 bool myr_ground_find_open(myr_ground ground, float radius, myr_vec3 *position);
 
+/* Points that are evenly spread, about a body's radius apart. They include the middles of the
+ * places where it fits, unless those are closer together than that. */
+typedef struct myr_lattice {
+  myr_vec2 origin;
+  float spacing;
+  myr_area bounds;
+} myr_lattice;
+
+myr_lattice myr_ground_lattice(myr_ground ground, float radius);
+/* Gives the heights of up to `capacity` floors at a point, open or not, and returns how many.
+ * Without a level there is one, at the ground's own height. */
+uint32_t myr_ground_floors_at(myr_ground ground, myr_vec2 at, float *heights, uint32_t capacity);
+
 /* A shape that covers each cell in which a standing body would touch it. */
 typedef struct myr_blocker {
   myr_box bounds;

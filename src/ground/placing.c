@@ -115,6 +115,38 @@ bool myr_ground_find_open(myr_ground ground, float radius, myr_vec3 *position) {
                                   terrain->cell_size * MYR_DIG_OUT_CELLS, position, NULL) == MYR_OK;
 }
 
+myr_lattice myr_ground_lattice(myr_ground ground, float radius) {
+  const myr_terrain *terrain = ground.terrain;
+  const float far = MYR_MAX_COORDINATE;
+  float widest = myr_max(radius * 1.75F, 0.25F), spacing = terrain ? terrain->cell_size : 1;
+  while (spacing > widest)
+    spacing /= 2;
+  while (spacing * 2 <= widest)
+    spacing *= 2;
+  if (!terrain)
+    return (myr_lattice){{0, 0}, spacing, {-far, -far, far, far}};
+  float middle = 1 + myr_anchor_middle(myr_body_span(terrain, radius));
+  return (myr_lattice){myr_from_grid(terrain, (myr_vec2){middle, middle}), spacing,
+                       myr_terrain_bounds(terrain)};
+}
+
+uint32_t myr_ground_floors_at(myr_ground ground, myr_vec2 at, float *heights, uint32_t capacity) {
+  const myr_terrain *terrain = ground.terrain;
+  *heights = ground.height;
+  if (!myr_ground_has_floors(ground))
+    return 1;
+  myr_cell column = myr_column_at(terrain, at);
+  myr_layer_list layers =
+      myr_has_column(terrain, column) ? myr_layers_over(terrain, column) : (myr_layer_list){0};
+  uint32_t count = 0;
+  for (const myr_layer *layer = layers.first; layer != layers.end && count < capacity; layer++) {
+    myr_cell cell = myr_shifted(column, layer->shift);
+    if (myr_is_floor(terrain, cell))
+      heights[count++] = myr_height_over(terrain, cell, column, at);
+  }
+  return count;
+}
+
 static myr_status add_widths(myr_terrain *terrain, myr_radii radii, myr_error *error) {
   MYR_TRY(myr_terrain_add_body(terrain, radii.most, error));
   for (uint32_t i = 0; i < radii.choice_count; i++)

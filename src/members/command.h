@@ -38,6 +38,8 @@ typedef enum myr_command_type {
   MYR_COMMAND_BODY,
   MYR_COMMAND_BLAST,
   MYR_COMMAND_WAVE,
+  MYR_COMMAND_INFLUENCE,
+  MYR_COMMAND_POINT,
   MYR_COMMAND_TYPES
 } myr_command_type;
 

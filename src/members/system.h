@@ -24,6 +24,9 @@ typedef struct myr_builtin_task {
    * node's. */
   bool (*explain_stillness)(const myr_population *p, uint32_t row, const char *name,
                             myr_text *text);
+  /* Adds a clause, which starts with "; ", on how a traced member's task has just ended. */
+  void (*explain_result)(const myr_population *p, uint32_t row, const myr_bound_node *node,
+                         myr_result result, myr_text *text);
   /* It uses none of its system's state. Otherwise, a population that the system does not serve
    * cannot bind it. */
   bool is_for_all;

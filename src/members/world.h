@@ -40,7 +40,8 @@ typedef struct myr_tick_progress {
 typedef struct myr_watch {
   myr_subject subject;
   myr_trace trace, last_change;
-  char failure[96]; /* what the systems had to say of a failed task, at that change */
+  char failure[96];     /* what the systems had to say of a failed task, at that change */
+  char results[2][512]; /* what the tasks that ended had to say, in each of the two traces */
   uint32_t side_trace_count;
   myr_side_trace *side_traces; /* the tool's, lent for one tick */
 } myr_watch;

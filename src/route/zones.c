@@ -23,21 +23,29 @@ static stretch stretch_in(const myr_terrain *terrain, const myr_zone *zone, myr_
   return clip_stretch(s, a.z, b.z, (float)cells.z0, (float)cells.z1 + 1);
 }
 
-/* The share of a stretch on which the floor is at the zone's heights, judged a cell at a time. */
-static float share_at_height(myr_ground ground, const myr_zone *zone, myr_vec3 from, myr_vec2 to,
-                             stretch s) {
+/* The mean share of the zone's cost that is due along a stretch. Where the floor is at the zone's
+ * heights, that is all of it, or else the value of its layer. */
+static float share_due(myr_ground ground, const myr_zone *zone, const myr_influence *layer,
+                       myr_vec3 from, myr_vec2 to, stretch s) {
   const myr_terrain *terrain = ground.terrain;
+  if (!layer && !terrain->floors)
+    return 1;
   myr_vec2 start = myr_flat(from), line = myr_sub2(to, start);
-  float cells = myr_distance(start, to) * (s.end - s.begin) * terrain->cells_per_metre;
-  uint32_t count = (uint32_t)cells + 1, inside = 0;
+  float stride = layer ? myr_influence_spacing(layer) / 2 : 0, due = 0;
+  float metres = myr_distance(start, to) * (s.end - s.begin);
+  uint32_t count = (uint32_t)(metres / myr_max(stride, terrain->cell_size)) + 1;
   for (uint32_t i = 0; i < count; i++) {
     float along = s.begin + (s.end - s.begin) * ((float)i + 0.5F) / (float)count;
-    from = myr_ground_end_of_line(ground, from, myr_along2(start, line, along));
+    myr_vec2 at = myr_along2(start, line, along);
+    if (layer && !myr_influence_may_reach(layer, at))
+      continue;
+    from = myr_ground_end_of_line(ground, from, at);
     myr_cell cell = myr_cell_at(terrain, from);
-    inside += myr_is_floor(terrain, cell) &&
-              myr_is_between(terrain, cell, zone->box.low.y, zone->box.high.y);
+    if (myr_is_floor(terrain, cell) &&
+        myr_is_between(terrain, cell, zone->box.low.y, zone->box.high.y))
+      due += layer ? myr_min(myr_influence_at(layer, ground, from), MYR_MAX_COST / zone->cost) : 1;
   }
-  return (float)inside / (float)count;
+  return due / (float)count;
 }
 
 float myr_zone_cost_along(const myr_zones *zones, myr_ground ground, uint32_t category,
@@ -50,7 +58,7 @@ float myr_zone_cost_along(const myr_zones *zones, myr_ground ground, uint32_t ca
     stretch s = stretch_in(ground.terrain, zone, myr_flat(from), to);
     if (s.end > s.begin)
       cost += zone->cost * (s.end - s.begin) *
-              (ground.terrain->floors ? share_at_height(ground, zone, from, to, s) : 1);
+              share_due(ground, zone, myr_zone_layer(zones, zone), from, to, s);
   }
   return cost * myr_distance(myr_flat(from), to);
 }

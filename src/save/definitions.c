@@ -30,6 +30,10 @@ const myr_field myr_world_def_fields[] = {MYR_BYTES(myr_world_def, obstacle_capa
                                           FLAG(myr_world_def, obstacles_block_walkers),
                                           MYR_BYTES(myr_world_def, cost_zone_capacity),
                                           {0}};
+const myr_field myr_influence_fields[] = {
+    MYR_TEXT(myr_influence_def, name),      MYR_BYTES(myr_influence_def, from),
+    MYR_BYTES(myr_influence_def, radius),   MYR_BYTES(myr_influence_def, fade_seconds),
+    MYR_BYTES(myr_influence_def, capacity), {0}};
 const myr_field myr_map_fields[] = {
     MYR_BYTES(myr_terrain_def, width),     MYR_BYTES(myr_terrain_def, depth),
     MYR_BYTES(myr_terrain_def, cell_size), MYR_BYTES(myr_terrain_def, origin_x),
@@ -414,6 +418,14 @@ void myr_read_saved_links(myr_saved *saved, myr_terrain_def *map) {
   map->doors = doors;
 }
 
+void myr_read_saved_influence(myr_saved *saved, myr_world_def *def) {
+  myr_influence_def *layers = myr_saved_array(saved, "influence", myr_influence_fields,
+                                              sizeof *layers, &def->influence_count);
+  for (uint32_t i = 0; i < def->influence_count; i++)
+    layers[i].size = sizeof *layers;
+  def->influence = layers;
+}
+
 myr_saved_bytes myr_read_bytes(myr_saved *saved, const char *name) {
   const myr_entry *entry = myr_saved_find(saved, name);
   return entry ? (myr_saved_bytes){entry->values, entry->head.size} : (myr_saved_bytes){0};
@@ -431,6 +443,9 @@ void myr_visit_definitions(const myr_world *world, myr_visitor *visitor) {
   const char *release = myr_version();
   ONE(visitor, "release", text, &release);
   ONE(visitor, "def", myr_world_def_fields, &world->def);
+  if (world->def.influence_count)
+    MANY(visitor, "influence", myr_influence_fields, world->def.influence,
+         world->def.influence_count);
   if (world->terrain)
     visit_map(world, visitor);
   for (uint32_t i = 0; i < world->population_count; i++) {

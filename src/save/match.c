@@ -121,6 +121,23 @@ static void compare_links(myr_saved *saved, const myr_terrain_def *now) {
                             sizeof *now->doors, now->door_count, now->door_count, 0});
 }
 
+static void compare_influence(myr_saved *saved, const myr_world *world) {
+  const myr_world_def *now = &world->def;
+  myr_world_def then;
+  myr_read_saved_influence(saved, &then);
+  if (then.influence_count != now->influence_count)
+    myr_saved_fail(saved, MISMATCH "it has %u influence layers, and this one has %u",
+                   then.influence_count, now->influence_count);
+  for (uint32_t i = 0; i < then.influence_count; i++)
+    if (myr_world_find_influence(world, then.influence[i].name) != i)
+      myr_saved_fail(saved, MISMATCH "its influence layer %u is '%.255s'", i,
+                     then.influence[i].name ? then.influence[i].name : "");
+  compare(saved, "an influence layer",
+          (myr_state_array){"influence", MYR_PART_CLOCK, myr_influence_fields,
+                            (void *)now->influence, sizeof *now->influence, now->influence_count,
+                            now->influence_count, 0});
+}
+
 static void compare_maps(myr_saved *saved, const myr_world *world) {
   const myr_terrain *terrain = world->terrain;
   myr_terrain_def map = myr_describe_map(terrain);
@@ -184,6 +201,7 @@ myr_status myr_check_match(myr_saved *saved, const myr_saved_world *head, const 
   }
   if (world->terrain)
     compare_maps(saved, world);
+  compare_influence(saved, world);
   myr_world_def def = world->def;
   if (world->has_automatic_fields) /* another release may have chosen another number */
     MYR_VISIT(&saved->visitor, "def.field_capacity", MYR_PART_CLOCK, myr_any_bytes,

@@ -93,6 +93,7 @@ static myr_status create_saved(myr_saved *saved, const myr_saved_world *head, co
   MYR_VISIT(&saved->visitor, "map", MYR_PART_CLOCK, myr_map_fields, &map);
   map.materials = myr_read_materials(saved, &map.material_count);
   myr_read_saved_links(saved, &map);
+  myr_read_saved_influence(saved, &def);
 
   if ((!map.level && size_of_entry(saved, "cells") != (uint64_t)map.width * map.depth) ||
       size_of_entry(saved, "game_state") != def.game_state_size ||

@@ -4,6 +4,7 @@
 #define MYR_SAVE_SAVE_H
 
 #include "ground/storage.h"
+#include "myriad/influence.h"
 #include "save/snapshot.h"
 
 /* The version rises with any state that an earlier release could not ignore. A save has the lowest
@@ -96,6 +97,8 @@ extern const myr_field myr_population_def_fields[], myr_column_def_fields[];
 myr_saved_world myr_describe_world(const myr_world *world);
 const myr_material_def *myr_read_materials(myr_saved *saved, uint32_t *count);
 /* And the doors. */
+extern const myr_field myr_influence_fields[];
+void myr_read_saved_influence(myr_saved *saved, myr_world_def *def);
 void myr_read_saved_links(myr_saved *saved, myr_terrain_def *map);
 myr_saved_bytes myr_read_bytes(myr_saved *saved, const char *name);
 myr_saved_map myr_read_map_arrays(myr_saved *saved);

@@ -42,7 +42,8 @@ static myr_status read_budgets(const myr_scene_reader *r, myr_world_def *def) {
   /* In the order of myr_work. */
   static const char *const keys[] = {"decisions",   "perception", "rays",        "routes",
                                      "route_nodes", "lifecycle",  "field_cells", "plan_nodes",
-                                     "sweeps",      "slot_scans", NULL};
+                                     "sweeps",      "slot_scans", "influence",   "points",
+                                     NULL};
   const myr_json *budgets = myr_json_get(r->document, "budgets");
   MYR_TRY(myr_expect_keys(&r->json, budgets, keys));
   for (uint32_t i = 0; keys[i]; i++)
@@ -96,6 +97,7 @@ static myr_status make_world(myr_scene_reader *r, myr_world_def def) {
   MYR_TRY(read_inbox(r, &def));
   MYR_TRY(myr_count_scenery(r, &def));
   MYR_TRY(myr_count_costs(r, &def));
+  MYR_TRY(myr_read_influence(r, &def));
   MYR_TRY(read_anticipation(r, &def));
   const myr_json *blocks = myr_json_get(r->document, "obstacles_block_walkers");
   MYR_TRY(myr_expect(&r->json, blocks, MYR_JSON_BOOLEAN));
@@ -111,26 +113,12 @@ static myr_status make_world(myr_scene_reader *r, myr_world_def def) {
 }
 
 static myr_status read_scene(myr_scene_reader *r, const myr_world_def *world, myr_source *source) {
-  static const char *const keys[] = {"version",
-                                     "seed",
-                                     "tick_rate",
-                                     "map",
-                                     "budgets",
-                                     "inbox",
-                                     "actors",
-                                     "populations",
-                                     "events",
-                                     "game",
-                                     "materials",
-                                     "field_capacity",
-                                     "anticipation",
-                                     "obstacles",
-                                     "perches",
-                                     "links",
-                                     "doors",
-                                     "costs",
-                                     "obstacles_block_walkers",
-                                     NULL};
+  static const char *const keys[] = {
+      "version",   "seed",           "tick_rate",    "map",       "budgets",
+      "inbox",     "actors",         "populations",  "events",    "game",
+      "materials", "field_capacity", "anticipation", "obstacles", "perches",
+      "links",     "doors",          "costs",        "influence", "obstacles_block_walkers",
+      NULL};
   myr_json *document;
   MYR_TRY(myr_read_text_file(&r->scratch, r->def->path, MYR_JSON_MAX_SIZE, source, r->json.error));
   MYR_TRY(myr_json_parse(&r->scratch, source, &document, r->json.error));
@@ -145,6 +133,7 @@ static myr_status read_scene(myr_scene_reader *r, const myr_world_def *world, my
   MYR_TRY(myr_read_scenery(r));
   MYR_TRY(myr_place_objects(r, source, document));
   MYR_TRY(myr_read_populations(r));
+  myr_feed_influence(r);
   MYR_TRY(myr_read_costs(r));
   MYR_TRY(myr_read_events(r));
   return myr_start_game(r);

@@ -2,7 +2,7 @@
 #define MYR_SCENE_SCENE_H
 
 #include "base/reader.h"
-#include "myriad/commands.h"
+#include "myriad/influence.h"
 #include "scene/files.h"
 #include "view/population.h"
 
@@ -44,6 +44,7 @@ typedef struct myr_scene_event {
   const myr_obstacle *shape; /* NULL removes the obstacle */
   const myr_cost_zone *zone; /* likewise */
   const myr_scene_wave *wave;
+  uint32_t layer; /* the influence that multiplies its cost, or MYR_NONE */
 } myr_scene_event;
 
 enum { MYR_MAX_KEYS = 32 };
@@ -78,7 +79,7 @@ typedef struct myr_scene_reader {
   const myr_scene_def *def;
   const myr_json *document;
   myr_game game;           /* its name is NULL for none */
-  const char *watched[30]; /* the names in "sees" and "for" lists */
+  const char *watched[30]; /* the names in "sees", "for" and "from" lists */
   uint32_t watched_count, actor_categories;
   myr_scene_map maps[2]; /* one given in place of the scene's own comes first */
   uint32_t map_count;
@@ -135,6 +136,12 @@ myr_status myr_count_costs(const myr_scene_reader *r, myr_world_def *def);
 myr_status myr_read_costs(myr_scene_reader *r);
 myr_status myr_read_cost_event(const myr_scene_reader *r, const myr_json *json,
                                myr_scene_event *event);
+
+/* scene_influence.c. The first is for a world that is yet to be made, and the second for one that
+ * has its populations. A layer that is not named is MYR_NONE. */
+myr_status myr_read_influence(myr_scene_reader *r, myr_world_def *def);
+void myr_feed_influence(const myr_scene_reader *r);
+myr_status myr_read_layer_name(const myr_scene_reader *r, const myr_json *value, uint32_t *layer);
 
 /* scene_game.c, in the order in which they are called. */
 myr_status myr_find_game(myr_scene_reader *r);

@@ -2,15 +2,18 @@
 #include "scene/scene.h"
 #include "view/routes.h"
 
-static myr_status read_zone(const myr_scene_reader *r, const myr_json *json, myr_cost_zone *zone) {
-  static const char *const keys[] = {"area", "cost", "for", NULL};
+static myr_status read_zone(const myr_scene_reader *r, const myr_json *json, myr_cost_zone *zone,
+                            uint32_t *layer) {
+  static const char *const keys[] = {"area", "cost", "for", "influence", NULL};
   const myr_terrain *terrain = myr_world_terrain(r->scene->world);
-  const myr_json *area, *cost, *names = myr_json_get(json, "for");
-  myr_box box = myr_box_over((myr_area){0});
+  const myr_json *area = myr_json_get(json, "area"), *cost, *names = myr_json_get(json, "for");
+  myr_box box = myr_box_over(terrain ? myr_terrain_bounds(terrain) : (myr_area){0});
   MYR_TRY(myr_expect_keys(&r->json, json, keys));
-  MYR_TRY(myr_require(&r->json, json, "area", &area));
+  MYR_TRY(myr_read_layer_name(r, myr_json_get(json, "influence"), layer));
+  if (*layer == MYR_NONE)
+    MYR_TRY(myr_require(&r->json, json, "area", &area));
   MYR_TRY(myr_read_box(&r->json, area, &box));
-  if (myr_terrain_level(terrain))
+  if (area && myr_terrain_level(terrain))
     MYR_TRY(myr_check_box_has_floor(r, terrain, area, box, "this cost zone's area"));
   if (names && !names->count)
     return myr_reject(&r->json, names, "'for' names nobody: leave it out to mean everybody");
@@ -42,8 +45,10 @@ myr_status myr_count_costs(const myr_scene_reader *r, myr_world_def *def) {
 myr_status myr_read_costs(myr_scene_reader *r) {
   MYR_JSON_EACH(entry, myr_json_get(r->document, "costs")) {
     myr_cost_zone zone;
-    MYR_TRY(read_zone(r, entry, &zone));
-    myr_status status = myr_view_place_cost_zone(r->scene->world, entry->index, &zone, &r->cause);
+    uint32_t layer;
+    MYR_TRY(read_zone(r, entry, &zone, &layer));
+    myr_status status =
+        myr_view_place_cost_zone(r->scene->world, entry->index, layer, &zone, &r->cause);
     MYR_TRY(myr_scene_blame(r, entry, status, &r->cause));
   }
   return MYR_OK;
@@ -58,5 +63,5 @@ myr_status myr_read_cost_event(const myr_scene_reader *r, const myr_json *json,
     return MYR_OK;
   myr_cost_zone *zone = MYR_TAKE(&r->scene->arena, myr_cost_zone, 1);
   event->zone = zone;
-  return zone ? read_zone(r, to, zone) : myr_fail_memory(r->json.error, "a scene");
+  return zone ? read_zone(r, to, zone, &event->layer) : myr_fail_memory(r->json.error, "a scene");
 }

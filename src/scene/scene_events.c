@@ -200,8 +200,11 @@ static myr_status issue(const myr_scene *scene, const myr_scene_event *event, ui
   case MYR_SCENE_DOOR: return myr_world_open_door(world, event->index, event->opens);
   case MYR_SCENE_LINK: return myr_world_open_link(world, event->index, event->opens);
   case MYR_SCENE_OBSTACLE: return myr_world_set_obstacle(world, event->index, event->shape);
-  case MYR_SCENE_COST: return myr_world_set_cost_zone(world, event->index, event->zone);
   case MYR_SCENE_WAVE: return myr_issue_wave(scene, event, times);
+  case MYR_SCENE_COST:
+    return event->zone && event->layer != MYR_NONE
+               ? myr_world_set_influence_cost(world, event->index, event->layer, event->zone)
+               : myr_world_set_cost_zone(world, event->index, event->zone);
   default: return myr_world_fill_box(world, event->box.low, event->box.high, event->material);
   }
 }

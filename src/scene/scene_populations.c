@@ -58,7 +58,8 @@ static const myr_json *find_named(const myr_json *list, const char *name) {
   return NULL;
 }
 
-/* Whoever is named in a "sees" or "for" list has a category of its own. Gives 0 for the others. */
+/* Whoever is named in a "sees", "for" or "from" list has a category of its own. Gives 0 for the
+ * others. */
 static uint32_t own_category(const myr_scene_reader *r, const char *name) {
   for (uint32_t i = 0; i < r->watched_count; i++)
     if (strcmp(r->watched[i], name) == 0)
@@ -88,7 +89,7 @@ static myr_status add_watched(myr_scene_reader *r, const myr_json *item, const c
   if (r->watched_count == MYR_COUNT_OF(r->watched))
     return myr_reject(
         &r->json, item,
-        "at most %u actors and populations can be named in 'sees', 'for' and 'hidden_from'",
+        "at most %u actors and populations can be named in 'sees', 'for', 'from' and 'hidden_from'",
         r->watched_count);
   r->watched[r->watched_count++] = name;
   r->actor_categories |= find_named(lists[0], name) ? own_category(r, name) : 0;
@@ -122,6 +123,15 @@ static myr_status collect_heeders(myr_scene_reader *r) {
     MYR_TRY(myr_expect(&r->json, myr_json_get(entry, "hidden_from"), MYR_JSON_ARRAY));
     MYR_JSON_EACH(item, myr_json_get(entry, "hidden_from")) {
       MYR_TRY(add_watched(r, item, "to hide this wave from"));
+    }
+  }
+  return MYR_OK;
+}
+
+static myr_status collect_sources(myr_scene_reader *r) {
+  MYR_JSON_EACH(layer, myr_json_get(r->document, "influence")) {
+    MYR_JSON_EACH(item, myr_json_get(layer, "from")) {
+      MYR_TRY(add_watched(r, item, "to have this influence"));
     }
   }
   return MYR_OK;
@@ -480,6 +490,7 @@ myr_status myr_read_populations(myr_scene_reader *r) {
   MYR_TRY(collect_watched(r, actors));
   MYR_TRY(collect_watched(r, populations));
   MYR_TRY(collect_heeders(r));
+  MYR_TRY(collect_sources(r));
   MYR_JSON_EACH(entry, actors) {
     MYR_TRY(read_actor(r, entry));
   }

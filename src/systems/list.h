@@ -12,8 +12,10 @@
   X(sight)             \
   X(ask)               \
   X(fact)              \
+  X(influence)         \
   X(walk)              \
   X(zone)              \
+  X(pick)              \
   X(steer)             \
   X(yield)             \
   X(motion)            \

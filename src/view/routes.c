@@ -18,7 +18,7 @@ myr_walk_view myr_view_walk(const myr_population_view *p, uint32_t row) {
                          myr_flow_of(w, row) ? w->courses[row].field - 1U : MYR_NONE};
 }
 
-myr_status myr_view_place_cost_zone(myr_world *world, uint32_t number, const myr_cost_zone *zone,
-                                    myr_error *error) {
-  return myr_place_zone(world, number, zone, error);
+myr_status myr_view_place_cost_zone(myr_world *world, uint32_t number, uint32_t layer,
+                                    const myr_cost_zone *zone, myr_error *error) {
+  return myr_place_zone(world, number, layer, zone, error);
 }

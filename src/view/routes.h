@@ -18,8 +18,9 @@ MYR_PRIVATE_API myr_walk_view myr_view_walk(const myr_population_view *p, uint32
 MYR_PRIVATE_API uint32_t myr_view_way_ahead(const myr_population_view *p, uint32_t row,
                                             uint32_t cells, myr_buffer *out);
 
-/* Sets a scene's zone at once, with no command. */
+/* Sets a scene's zone at once, with no command. `layer` is an influence layer, or MYR_NONE. */
 MYR_PRIVATE_API myr_status myr_view_place_cost_zone(myr_world *world, uint32_t number,
-                                                    const myr_cost_zone *zone, myr_error *error);
+                                                    uint32_t layer, const myr_cost_zone *zone,
+                                                    myr_error *error);
 
 #endif

@@ -113,6 +113,8 @@ size_t myr_world_explain(const myr_world *world, char *text, size_t capacity) {
   const myr_transition_info *fired = program ? myr_program_transition(program, trace->fired) : NULL;
   if (fired && fired->on == MYR_FAILED)
     myr_text_add(&out, "%s", world->watch.failure);
+  if (program)
+    myr_text_add(&out, "%s", world->watch.results[trace == &world->watch.last_change]);
   return out.length;
 }
 

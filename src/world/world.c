@@ -24,13 +24,14 @@ void myr_world_def_init(myr_world_def *def, size_t size) {
                         .cost_zone_capacity = 256};
   memset(full.budgets, 0xff, sizeof full.budgets);
   full.budgets[MYR_WORK_FIELD_CELLS] = MYR_AUTOMATIC;
+  full.budgets[MYR_WORK_POINTS] = 8192;
   myr_sized_write(def, size, &full, sizeof full);
 }
 
 const char *myr_work_name(myr_work work) {
   static const char *const names[] = {"decisions",   "perception", "rays",        "routes",
                                       "route_nodes", "lifecycle",  "field_cells", "plan_nodes",
-                                      "sweeps",      "slot_scans"};
+                                      "sweeps",      "slot_scans", "influence",   "points"};
   return (uint32_t)work < MYR_COUNT_OF(names) ? names[work] : NULL;
 }
 

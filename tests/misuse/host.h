@@ -51,6 +51,12 @@ void answer_ray(myr_ray_request ray);
 void answer_route(myr_route_request route);
 void answer_sweep(myr_sweep_request sweep);
 
+/* ---- world_points.c ---- */
+
+/* The layers last until the next call. */
+void add_any_influence(myr_world_def *def);
+void use_influence_and_points(myr_world *world);
+
 /* ---- world_reads.c ---- */
 
 void read_anything(void);

@@ -185,7 +185,7 @@ static void use_base(void) {
   EXPECT(*CALL(myr_version, ) && *CALL(myr_status_name, (myr_status)(n - 5)));
   EXPECT(CALL(myr_time_to_seconds, CALL(myr_time_from_seconds, any_dt() * 1e5)) < 10.4F * 3600);
   EXPECT(CALL(myr_simd_name, (myr_simd)n) || !CALL(myr_simd_available, (myr_simd)n));
-  EXPECT(!CALL(myr_work_name, (myr_work)n) == (n > MYR_WORK_SLOT_SCANS));
+  EXPECT(!CALL(myr_work_name, (myr_work)n) == (n > MYR_WORK_POINTS));
   EXPECT(!CALL(myr_stage_name, (myr_stage)n) == (n > MYR_STAGE_PUBLISH));
   EXPECT(!CALL(myr_walk_status_name, (myr_walk_status)n) == (n > MYR_WALK_HELD_UP));
   EXPECT(!CALL(myr_perch_failure_name, (myr_perch_failure)n) == (n > MYR_PERCH_TOO_FAR));

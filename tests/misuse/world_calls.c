@@ -196,7 +196,7 @@ static void edit_the_ground(myr_world *w) {
 static void command_the_world(myr_world *w) {
   myr_vec3 point = any_position();
   myr_perch perch = any_perch();
-  myr_work work = (myr_work)any_whole(0, MYR_WORK_SLOT_SCANS);
+  myr_work work = (myr_work)any_whole(0, MYR_WORK_POINTS);
   switch (below(15)) {
   case 0: ON_WORLD(myr_world_post_noise, w, any_noise()); break;
   case 1: ON_WORLD(myr_world_set_focus, w, any_whole(0, 1), one_in(2) ? &point : NULL); break;
@@ -294,6 +294,8 @@ void make_any_call(void) {
     keep_or_go_back(game.world);
   else if (share < 84)
     reshape(game.world);
+  else if (share < 88)
+    use_influence_and_points(game.world);
   else
     read_anything();
 }

@@ -11,13 +11,26 @@ static myr_vec3 any_point(session *s) {
   return at(x, any_number(s));
 }
 
+static void use_points(session *s, myr_subject who, myr_vec3 point, uint32_t n) {
+  myr_point_query query = {sizeof query, 2, 1, n % 2, &point};
+  myr_cost_zone zone = {{0, 0, 0}, {SIDE, 0, SIDE}, n, MYR_CATEGORY_MEMBER};
+  if (n < 12)
+    myr_world_add_influence(s->world, 0, &point, &point.x, 1);
+  else if (n < 16)
+    myr_world_set_influence_cost(s->world, n % 3, 0, &zone);
+  else if (n < 20)
+    myr_world_release_points(s->world, &who, 1);
+  else
+    myr_world_pick_points(s->world, &query, &who, 1, &(myr_place){0});
+}
+
 static void give_a_command(session *s) {
   myr_world *w = s->world;
   myr_population_id p = s->game->populations[next_random(&s->game->seed) % POPULATIONS];
   myr_subject *kept = &s->game->subjects[next_random(&s->game->seed) % KEPT];
   myr_vec3 point = any_point(s);
   uint32_t n = next_random(&s->game->seed) % 40;
-  switch (next_random(&s->game->seed) % 26) {
+  switch (next_random(&s->game->seed) % 27) {
   case 0: myr_population_resize(w, p, n); break;
   case 1: myr_population_pause(w, p, n < 4); break;
   case 2: myr_population_enable(w, p, n > 1); break;
@@ -57,6 +70,7 @@ static void give_a_command(session *s) {
     myr_population_spawn_wave(
         w, p, &(myr_wave){sizeof(myr_wave), n % 5, n % 4, point, any_point(s), n / 4, 2, n % 3});
     break;
+  case 26: use_points(s, *kept, point, n); break;
   default: *kept = member(w, p, n);
   }
 }
@@ -125,6 +139,7 @@ static void add_population(session *s, uint32_t index) {
   def.priority = index / 2;
   def.changes_bodies = index != 1;
   def.events = ~0U;
+  def.capabilities = index ? 0 : MYR_CAPABILITY_POINTS;
   def.host_moves = index == 1 && s->def.request_routes;
   def.columns = columns;
   def.column_count = COUNT_OF(columns);
@@ -221,8 +236,12 @@ void begin_session(session *s, uint64_t seed, myr_simd simd) {
       "`retire`}}}}}}}}");
   s->brains[1] = load_brain("{`root`: {`type`: `work`}}");
   s->brains[2] = load_brain(
-      "{`parameters`: {`pause`: 1, `reach`: 2}, `root`: {`type`: `machine`, `states`: {"
-      "`roam`: {`do`: {`type`: `wait`, `seconds`: `pause`}, `transitions`: [{`on`: `succeeded`, "
+      "{`parameters`: {`pause`: 1, `reach`: 2}, `facts`: {`spot`: [0, 0]}, `root`: {`type`: "
+      "`machine`, `states`: {"
+      "`roam`: {`do`: {`type`: `parallel`, `children`: [{`type`: `wait`, `seconds`: `pause`}, "
+      "{`type`: `pick_point`, `as`: `spot`, `radius`: 1, `when`: `hidden(candidate, home) || "
+      "influence(crowd, candidate) < 2`}]}, `transitions`: [{`on`: `failed`, `to`: `busy`}, {`on`: "
+      "`succeeded`, "
       "`to`: `busy`}]},"
       "`work`: {`do`: {`type`: `work`}, `transitions`: [{`on`: `failed`, `to`: `roam`}, {`when`: "
       "`target_seen`, `to`: `run`}]},"
@@ -233,6 +252,9 @@ void begin_session(session *s, uint64_t seed, myr_simd simd) {
       "         `transitions`: [{`when`: `state_time > 4`, `to`: `work`}]}}}}");
   uint64_t random = seed;
   s->def.simd = simd;
+  static const myr_influence_def layer = {sizeof layer, MYR_CATEGORY_MEMBER, "crowd", 6, 1, 400};
+  s->def.influence = &layer;
+  s->def.influence_count = 1;
   s->def.tag = 77;
   s->def.field_capacity = 3;
   s->def.command_capacity = 24;

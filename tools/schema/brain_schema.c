@@ -62,6 +62,10 @@ static myr_key_def *key_of_argument(myr_arena *arena, const myr_argument_spec *s
     key->least = 1;
     key->most = MYR_MAX_ASSIGNMENTS;
   }
+  if (spec->choices == myr_scoring_marker) {
+    *key = strcmp(spec->name, myr_applies_key.name) == 0 ? myr_applies_key : myr_considerations_key;
+    key->help = help->text;
+  }
   for (uint32_t i = 0; key->type == MYR_KEY_CHOICE && spec->text && spec->choices[i]; i++)
     if (strcmp(spec->choices[i], spec->text) == 0) {
       key->has_default = true;

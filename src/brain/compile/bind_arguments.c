@@ -8,6 +8,7 @@ const char *const myr_list_marker[] = {NULL, "list"};
 const char *const myr_fact_marker[] = {NULL, "fact"};
 const char *const myr_point_fact_marker[] = {NULL, "point fact"};
 const char *const myr_assignments_marker[] = {NULL, "assignments"};
+const char *const myr_scoring_marker[] = {NULL, "scoring"};
 
 myr_status myr_bind_point(myr_compiler *c, const myr_json *value, uint32_t clock,
                           myr_bound_argument *bound) {
@@ -126,6 +127,8 @@ static myr_status bind_argument(myr_compiler *c, const myr_argument_spec *def, c
   const myr_json *value = myr_json_get(node, def->name);
   *bound = (myr_bound_argument){.type = def->type, .fact = MYR_NONE, .text = ""};
   bound->choice = def->choices == myr_fact_marker ? MYR_NONE : 0;
+  if (def->choices == myr_scoring_marker)
+    return MYR_OK;
   if (!value)
     value = myr_json_get(declared, def->name);
   if (value)

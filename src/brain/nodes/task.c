@@ -68,6 +68,13 @@ static uint8_t watch_slot(myr_program *program, uint32_t watch) {
   return (uint8_t)program->watch_count++;
 }
 
+static bool takes_scoring(const myr_task_def *task) {
+  for (uint32_t i = 0; i < task->argument_count; i++)
+    if (task->arguments[i].choices == myr_scoring_marker)
+      return true;
+  return false;
+}
+
 static myr_status compile_task(myr_compiler *c, const myr_json *json, myr_scope scope,
                                myr_compiled *out) {
   myr_program *program = c->program;
@@ -93,6 +100,8 @@ static myr_status compile_task(myr_compiler *c, const myr_json *json, myr_scope 
                                &bound->arguments));
   else if (declared)
     MYR_TRY(myr_check_against_declaration(c, json, declared, scope.clock));
+  if (takes_scoring(&task))
+    MYR_TRY(myr_compile_scoring(c, json, scope.clock, out));
 
   if (bound->kind == MYR_NODE_WAIT) {
     myr_take_bytes(c, &scope, out, sizeof(myr_moment), 2);

@@ -2,33 +2,42 @@
  * next, so a ranking of any size needs no memory. */
 #include "brain/utility.h"
 
-static MYR_FORCE_INLINE myr_trace_step consider(const myr_decision *d, const myr_consideration *c) {
-  float input = myr_value(d, c->input), low = myr_value(d, c->low);
-  float span = myr_value(d, c->high) - low;
+static MYR_FORCE_INLINE myr_trace_step consider(const myr_thinker *thinker,
+                                                const myr_consideration *c) {
+  float input = myr_operand(thinker, c->input), low = myr_operand(thinker, c->low);
+  float span = myr_operand(thinker, c->high) - low;
   float position = span == 0 ? myr_truth(input >= low) : myr_clamp((input - low) / span, 0, 1);
   return (myr_trace_step){.kind = MYR_TRACE_CONSIDERED,
                           .value = input,
                           .position = position,
                           .score = isnan(input)     ? 0
                                    : c->is_straight ? position
-                                                    : myr_curve_at(&d->thinker, c, position),
+                                                    : myr_curve_at(thinker, c, position),
                           .text = c->input_text};
 }
 
 /* Gives up, with 0, once the score is sure to be below `least`. */
-static MYR_FORCE_INLINE float score_of(const myr_decision *d, const myr_bound_node *node,
+static MYR_FORCE_INLINE float score_of(const myr_thinker *thinker, const myr_bound_node *node,
                                        float least) {
   const myr_consideration *all = node->parts;
-  float score = myr_clamp(myr_value(d, node->weight), 0, MYR_VERY_LARGE);
+  float score = myr_clamp(myr_operand(thinker, node->weight), 0, MYR_VERY_LARGE);
   /* A product shrinks with every factor, so each wins back a share of what it would take away. */
   float share = node->part_count > 1 ? 1 - 1 / (float)node->part_count : 0;
   for (uint32_t i = 0; i < node->part_count; i++) {
     if (score < least)
       return 0;
-    float y = consider(d, &all[i]).score;
+    float y = consider(thinker, &all[i]).score;
     score *= myr_min(y + (1 - y) * share * y, 1);
   }
   return score;
+}
+
+myr_trace_step myr_consider(const myr_thinker *thinker, const myr_consideration *consideration) {
+  return consider(thinker, consideration);
+}
+
+float myr_score(const myr_thinker *thinker, const myr_bound_node *node, float least) {
+  return score_of(thinker, node, least);
 }
 
 /* Why the candidate is out whatever its score, or NULL. */
@@ -78,7 +87,8 @@ bool myr_next_candidate(myr_decision *d, const myr_ranking *ranking, myr_candida
     bool is_current = myr_is_current(ranking, &rival);
     if (reason_left_out(d, ranking, rival.node))
       continue;
-    rival.rank = score_of(d, myr_node_of(d, rival.node), is_current ? FLT_MIN : best->rank);
+    rival.rank =
+        score_of(&d->thinker, myr_node_of(d, rival.node), is_current ? FLT_MIN : best->rank);
     if (is_current && rival.rank > 0) {
       rival.rank += ranking->bonus;
       rival.order = 0;
@@ -97,7 +107,7 @@ static void trace_leader(myr_decision *d, const myr_ranking *ranking, myr_trace_
   if (leader.index != MYR_NONE)
     myr_set_target(d, ranking->targets[leader.index]);
   for (uint32_t i = 0; !leader.text && i < node->part_count; i++) {
-    myr_trace_step considered = consider(d, &node->parts[i]);
+    myr_trace_step considered = consider(&d->thinker, &node->parts[i]);
     considered.node = leader.node;
     considered.index = i;
     myr_trace_add(d->trace, considered);
@@ -115,7 +125,7 @@ myr_candidate myr_trace_ranking(myr_decision *d, const myr_ranking *ranking) {
                              .text = reason_left_out(d, ranking, w.at.node)};
     if (scored.text && !myr_timer_runs(d, myr_node_of(d, w.at.node)))
       myr_test(d, w.at.node); /* for its values */
-    scored.score = scored.text ? 0 : score_of(d, myr_node_of(d, w.at.node), 0);
+    scored.score = scored.text ? 0 : score_of(&d->thinker, myr_node_of(d, w.at.node), 0);
     myr_trace_add(d->trace, scored);
     if (scored.score > top[0].score) {
       top[1] = top[0];

@@ -16,6 +16,8 @@ typedef struct zone_cursor {
   myr_box near;
   const myr_zone *zone, *next_zone;
   myr_cell_range cells;
+  const myr_influence *layer; /* the zone's, or NULL */
+  uint64_t influence;         /* its digest over the quarter */
 } zone_cursor;
 
 static zone_cursor overlaps_of(const myr_flow *flow, uint32_t tile) {
@@ -55,13 +57,22 @@ static bool next_overlap(zone_cursor *o) {
     myr_cell_range c = myr_columns_under(o->flow->terrain, myr_box_area(o->zone->box));
     o->cells = myr_common_range(o->quarter, (myr_cell_range){c.x0 + o->shift.x, c.z0 + o->shift.z,
                                                              c.x1 + o->shift.x, c.z1 + o->shift.z});
-    if (!myr_is_empty_range(o->cells))
+    o->layer = myr_zone_layer(zones, o->zone);
+    o->influence = o->layer ? myr_influence_digest(o->layer, myr_box_area(o->near)) : 0;
+    if (!myr_is_empty_range(o->cells) && (!o->layer || o->influence))
       return true;
   }
 }
 
-static uint32_t toll_in(const myr_zone *zone) {
-  return (uint32_t)(zone->cost * MYR_FLOW_UNIT + 0.5F);
+static uint32_t toll_for(float cost) {
+  return (uint32_t)(myr_min(cost, MYR_MAX_COST) * MYR_FLOW_UNIT + 0.5F);
+}
+
+static uint32_t toll_in(const zone_cursor *o, myr_cell cell) {
+  const myr_terrain *terrain = o->flow->terrain;
+  return toll_for(o->zone->cost * (o->layer ? myr_influence_at(o->layer, myr_ground_of(terrain),
+                                                               myr_cell_centre(terrain, cell))
+                                            : 1));
 }
 
 uint64_t myr_flow_zone_digest(const myr_flow *flow, uint32_t tile) {
@@ -69,7 +80,8 @@ uint64_t myr_flow_zone_digest(const myr_flow *flow, uint32_t tile) {
   for (zone_cursor o = overlaps_of(flow, tile); next_overlap(&o);) {
     const float heights[] = {o.zone->box.low.y, o.zone->box.high.y};
     uint32_t parts[7] = {(uint32_t)o.cells.x0, (uint32_t)o.cells.z0, (uint32_t)o.cells.x1,
-                         (uint32_t)o.cells.z1, toll_in(o.zone)};
+                         (uint32_t)o.cells.z1, toll_for(o.zone->cost)};
+    digest += o.influence;
     if (flow->terrain->floors)
       memcpy(parts + 5, heights, sizeof heights);
     for (uint32_t i = 0; i < MYR_COUNT_OF(parts); i++)
@@ -85,7 +97,7 @@ static bool add_up_zones(const myr_flow *flow, uint32_t tile, uint16_t *tolls) {
       for (at.x = o.cells.x0; at.x <= o.cells.x1; at.x++) {
         uint16_t *toll = &tolls[(at.z - o.corner.z) * MYR_FLOW_SIDE + at.x - o.corner.x];
         if (myr_is_between(flow->terrain, at, o.zone->box.low.y, o.zone->box.high.y))
-          *toll = (uint16_t)myr_min_u32(*toll + toll_in(o.zone), MYR_MAX_COST * MYR_FLOW_UNIT);
+          *toll = (uint16_t)myr_min_u32(*toll + toll_in(&o, at), MYR_MAX_COST * MYR_FLOW_UNIT);
       }
   return has_any;
 }
@@ -133,6 +145,12 @@ static void cover_round(myr_flow *flow, const myr_zone *zone) {
     cover_columns(flow, myr_grown_range(rim[i], MYR_FLOW_SIDE));
 }
 
+/* Influence has no edge of its own, so the corridor grows for as long as it meets any. */
+static void cover_round_influence(myr_flow *flow, const zone_cursor *o) {
+  cover_columns(flow,
+                myr_grown_range(myr_columns_under(flow->terrain, myr_box_area(o->near)), MYR_TILE));
+}
+
 void myr_flow_widen_at_zones(myr_flow *flow) {
   const myr_zones *zones = flow->store->zones;
   uint8_t is_met[MYR_MAX_COST_ZONES] = {0};
@@ -141,7 +159,9 @@ void myr_flow_widen_at_zones(myr_flow *flow) {
     uint32_t first = flow->state.first_tile;
     for (uint32_t tile = first; tile != seen; tile = flow->store->tiles[tile].following)
       for (zone_cursor o = overlaps_of(flow, tile); next_overlap(&o);)
-        if (!is_met[o.zone - zones->of]) {
+        if (o.layer) {
+          cover_round_influence(flow, &o);
+        } else if (!is_met[o.zone - zones->of]) {
           is_met[o.zone - zones->of] = true;
           cover_round(flow, o.zone);
         }

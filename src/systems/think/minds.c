@@ -157,11 +157,28 @@ static void think(myr_population *p, myr_plan_budget *plan_budget) {
   run_waves(w, first, think_range, true, NULL);
 }
 
+static void explain_results(myr_world *world) {
+  myr_watch *watch = &world->watch;
+  const myr_population *p = world->slots[watch->subject.population].population;
+  myr_text text = myr_text_make(watch->results[0], sizeof *watch->results);
+  for (const myr_trace_step *step = watch->trace.steps;
+       step < watch->trace.steps + watch->trace.count; step++) {
+    if (step->kind != MYR_TRACE_RAN || step->index == MYR_RUNNING)
+      continue;
+    const myr_bound_node *node = &p->binding->program->nodes[step->node];
+    const myr_builtin_task *task =
+        node->kind == MYR_NODE_TASK ? myr_task_in(world->systems, node->host_task) : NULL;
+    if (task && task->explain_result)
+      task->explain_result(p, watch->trace.row, node, (myr_result)step->index, &text);
+  }
+}
+
 static void keep_change(myr_world *world) {
   myr_watch *watch = &world->watch;
   const myr_population *p = world->slots[watch->subject.population].population;
   myr_text text = myr_text_make(watch->failure, sizeof watch->failure);
   watch->last_change = watch->trace;
+  memcpy(watch->results[1], watch->results[0], sizeof *watch->results);
   MYR_EACH_HOOK_OF (system, p, explain_failure)
     system->explain_failure(p, watch->trace.row, &text);
 }
@@ -186,6 +203,8 @@ void myr_run_decisions(myr_world *world) {
        i++)
     if (myr_subject_equal(world->watch.side_traces[i].subject, world->watch.subject))
       world->watch.side_traces[i].trace = world->watch.trace;
+  if (world->watch.trace.decisions != traced)
+    explain_results(world);
   if (world->watch.trace.decisions != traced && myr_trace_has_change(&world->watch.trace))
     keep_change(world);
 }

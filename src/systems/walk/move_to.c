@@ -1,10 +1,12 @@
 /* Walks to a point or to a material, by a path, by a field or straight. */
+#include "systems/pick/pick.h"
 #include "systems/walk/walk.h"
 
 enum { POINT, WITHIN, ROUTE, PACK, MATERIAL, DIG };
 
 void myr_step_walks(const myr_task_batch *batch, myr_walk_arguments a) {
   const myr_walkers *w = myr_walkers_of(batch->host);
+  const myr_pickers *pickers = myr_pickers_of(batch->host);
   bool to_material = a.material && *a.material->text;
   for (uint32_t i = 0; i < batch->count; i++) {
     myr_hint_flow_ahead(w, batch->rows, i, batch->count);
@@ -18,6 +20,10 @@ void myr_step_walks(const myr_task_batch *batch, myr_walk_arguments a) {
                          (to_material ? MYR_WALK_FLAG_TO_MATERIAL : 0U) |
                          (a.dig && a.dig->numbers[i] == 0 ? MYR_WALK_FLAG_NO_DIGGING : 0U),
                      to_material ? a.material->choice : 0};
+    if (pickers && myr_is_exact_point(&pickers->leases[batch->rows[i]], walk.to)) {
+      walk.within = myr_min(walk.within, MYR_PICK_ARRIVAL);
+      walk.flags &= ~(uint32_t)MYR_WALK_FLAG_PACK;
+    }
     batch->results[i] = myr_walk_step(w, batch->rows[i], &walk, batch->dt[i]);
   }
 }

@@ -1,5 +1,6 @@
 #include "systems/zone/zone.h"
 
+#include "systems/influence/influence.h"
 #include "systems/walk/walk.h"
 
 #include <string.h>
@@ -7,6 +8,7 @@
 static myr_status create_zones(myr_world *world, myr_error *error) {
   uint32_t capacity = world->def.cost_zone_capacity;
   MYR_TRY(myr_check_range(capacity, 0, MYR_MAX_COST_ZONES, "cost_zone_capacity", error));
+  myr_zones_of(world)->layers = myr_influences_of(world)->layers;
   myr_zones_of(world)->of = myr_world_take(world, capacity, sizeof(myr_zone));
   return myr_zones_of(world)->of ? MYR_OK : myr_fail_memory(error, "a world");
 }
@@ -63,28 +65,52 @@ static void put_zone(myr_world *world, uint32_t number, myr_zone zone) {
   myr_single_out(world, more);
 }
 
-myr_status myr_place_zone(myr_world *world, uint32_t number, const myr_cost_zone *zone,
-                          myr_error *error) {
+void myr_note_new_influence(myr_world *world, uint32_t layer) {
+  myr_zones *zones = myr_zones_of(world);
+  for (const myr_zone *zone = zones->of; zone < zones->of + zones->state.top; zone++)
+    if (zone->layer == layer + 1) {
+      zones->state.has_changed = true;
+      myr_flow_pool_note_zone(&myr_routing_of(world)->flows, zone);
+    }
+}
+
+myr_status myr_place_zone(myr_world *world, uint32_t number, uint32_t layer,
+                          const myr_cost_zone *zone, myr_error *error) {
   MYR_TRY(check_zone_number(world, number, error));
   MYR_TRY(check_zone(zone, error));
   MYR_TRY(myr_reserve_zone_tolls(world, error));
-  put_zone(world, number, (myr_zone){{zone->low, zone->high}, zone->cost, zone->categories, false});
+  put_zone(world, number,
+           (myr_zone){{zone->low, zone->high}, zone->cost, zone->categories, false, layer + 1});
   return MYR_OK;
 }
 
-/* The command's `id` holds the categories, which are 0 for a removal. */
-myr_status myr_world_set_cost_zone(myr_world *world, uint32_t number, const myr_cost_zone *zone) {
-  MYR_TRY(myr_refuse_in_parallel(world));
+/* The command's `id` holds the categories, which are 0 for a removal, and its `subject` the layer
+ * plus one. */
+static myr_status order_zone(myr_world *world, uint32_t number, uint32_t layer,
+                             const myr_cost_zone *zone) {
   MYR_TRY(check_zone_number(world, number, &world->error));
   if (zone)
     MYR_TRY(check_zone(zone, &world->error));
   myr_cost_zone z = zone ? *zone : (myr_cost_zone){0};
   return myr_enqueue(world, (myr_command){.type = MYR_COMMAND_COST_ZONE,
                                           .id = z.categories,
+                                          .subject = zone ? layer + 1 : 0,
                                           .index = number,
                                           .value = z.cost,
                                           .point = z.low,
                                           .second_point = z.high});
+}
+
+myr_status myr_world_set_cost_zone(myr_world *world, uint32_t number, const myr_cost_zone *zone) {
+  MYR_TRY(myr_refuse_in_parallel(world));
+  return order_zone(world, number, MYR_NONE, zone);
+}
+
+myr_status myr_world_set_influence_cost(myr_world *world, uint32_t number, uint32_t layer,
+                                        const myr_cost_zone *zone) {
+  MYR_TRY(myr_refuse_in_parallel(world));
+  MYR_TRY(myr_check_influence_layer(world, layer, &world->error));
+  return order_zone(world, number, layer, zone);
 }
 
 bool myr_world_cost_zone(const myr_world *world, uint32_t number, myr_cost_zone *zone) {
@@ -96,7 +122,8 @@ bool myr_world_cost_zone(const myr_world *world, uint32_t number, myr_cost_zone 
 
 static bool is_zone_command(const myr_world *world, const myr_command *c) {
   myr_cost_zone zone = {c->point, c->second_point, c->value, MYR_ALL_CATEGORIES};
-  return check_zone_number(world, c->index, NULL) == MYR_OK && check_zone(&zone, NULL) == MYR_OK;
+  return check_zone_number(world, c->index, NULL) == MYR_OK && check_zone(&zone, NULL) == MYR_OK &&
+         c->subject <= world->def.influence_count;
 }
 
 static myr_fate apply_zone(myr_order *o) {
@@ -104,7 +131,8 @@ static myr_fate apply_zone(myr_order *o) {
   if (c->index >= myr_zones_of(o->world)->state.top) /* only in a damaged save */
     return MYR_DROPPED;
   put_zone(o->world, c->index,
-           (myr_zone){{c->point, c->second_point}, c->value, (uint32_t)c->id, true});
+           (myr_zone){
+               {c->point, c->second_point}, c->value, (uint32_t)c->id, true, (uint32_t)c->subject});
   return MYR_APPLIED;
 }
 
@@ -118,6 +146,7 @@ static void visit_zones(const myr_world *world, myr_visitor *visitor) {
       MYR_FLOATS(myr_zone, cost, 0, MYR_MAX_COST),
       MYR_BYTES(myr_zone, categories),
       MYR_WHOLE(myr_zone, is_games, 1),
+      MYR_BYTES(myr_zone, layer),
       {0}};
   const myr_zones *zones = myr_zones_of(world);
   MYR_VISIT(visitor, "zoning", MYR_PART_TERRAIN, state, &zones->state);
@@ -129,13 +158,33 @@ static const char *find_zone_flaw(const myr_world *world) {
   const myr_zones *zones = myr_zones_of(world);
   bool is_sound = zones->state.top <= (world->terrain ? world->def.cost_zone_capacity : 0);
   for (uint32_t i = 0; is_sound && i < zones->state.top; i++)
-    is_sound = myr_is_at_most3(zones->of[i].box.low, zones->of[i].box.high);
+    is_sound = myr_is_at_most3(zones->of[i].box.low, zones->of[i].box.high) &&
+               zones->of[i].layer <= world->def.influence_count;
   return is_sound ? NULL : "its cost zones are impossible";
+}
+
+/* Returns how many of the game's own zones have lost their layer. */
+static uint32_t renumber_layers(myr_patch *patch) {
+  myr_world *old = patch->old;
+  const myr_zones *zones = myr_zones_of(old);
+  uint32_t lost = 0;
+  for (myr_command *c = old->commands; c < old->commands + old->state.command_count; c++)
+    if (c->type == MYR_COMMAND_COST_ZONE && c->subject)
+      c->subject = myr_patched_influence(patch, (uint32_t)c->subject - 1) + 1ULL;
+  for (uint32_t number = 0; number < zones->state.top; number++) {
+    myr_zone zone = zones->of[number];
+    if (!zone.layer)
+      continue;
+    zone.layer = myr_patched_influence(patch, zone.layer - 1) + 1;
+    lost += zone.is_games && !zone.layer;
+    put_zone(old, number, zone.layer ? zone : (myr_zone){0});
+  }
+  return lost;
 }
 
 static void drop_lost_zones(myr_patch *patch) {
   myr_zones *zones = myr_zones_of(patch->old);
-  uint32_t capacity = patch->model->def.cost_zone_capacity, lost = 0;
+  uint32_t capacity = patch->model->def.cost_zone_capacity, lost = renumber_layers(patch);
   for (uint32_t number = capacity; number < zones->state.top; number++) {
     lost += zones->of[number].is_games && zones->of[number].categories;
     put_zone(patch->old, number, (myr_zone){0});

@@ -1,0 +1,111 @@
+/* Serving those who have asked for a point, in turn and within the budget. */
+#include "brain/layout.h"
+#include "systems/pick/pick.h"
+#include "systems/think/think.h"
+#include "systems/walk/walk.h"
+
+/* A `pick_point` that is running, and has no answer yet. */
+typedef struct open_pick {
+  const myr_bound_node *node; /* NULL for none */
+  uint8_t *progress;
+} open_pick;
+
+static open_pick pick_on_track(const myr_population *p, uint32_t row, uint32_t track) {
+  const myr_program *program = p->binding->program;
+  const myr_mind *mind = myr_mind_at(program, &p->binding->minds, row);
+  uint32_t started =
+      track < program->mind.track_count ? myr_track_at(program, mind, track)->started : 0;
+  if (!started || !myr_is_pick_node(&program->nodes[started - 1]))
+    return (open_pick){0};
+  uint8_t *progress = myr_mind_bytes(mind, myr_task_memory_offset(&program->mind, track));
+  return *progress < MYR_PICK_FOUND ? (open_pick){&program->nodes[started - 1], progress}
+                                    : (open_pick){0};
+}
+
+static bool begin_pick(const myr_population *p, uint32_t row) {
+  myr_pick_turn *turn = myr_pick_turn_of(p);
+  for (uint32_t track = 0; track < p->binding->program->mind.track_count; track++) {
+    open_pick pick = pick_on_track(p, row, track);
+    if (!pick.node)
+      continue;
+    *pick.progress = MYR_PICK_SEARCHING;
+    *turn = (myr_pick_turn){p->ids[row], p->state.brain_serial, track, row + 1,
+                            myr_search_for_node(p, row, pick.node)};
+    return true;
+  }
+  myr_pickers_of(p)->leases[row].flags &= (uint8_t)~MYR_PICK_ASKS;
+  return false;
+}
+
+/* One who is crossing a link is on no floor to reach anything from, so it waits. */
+static bool begin_next_pick(const myr_population *p) {
+  const myr_point_lease *leases = myr_pickers_of(p)->leases;
+  uint32_t live = myr_live(p), row = myr_pick_turn_of(p)->cursor;
+  for (uint32_t i = 0; i < live; i++, row++) {
+    row = row < live ? row : 0;
+    if (leases[row].flags & MYR_PICK_ASKS && !myr_is_crossing(myr_walkers_of(p), row) &&
+        begin_pick(p, row))
+      return true;
+  }
+  return false;
+}
+
+/* MYR_NONE if the search under way is no longer wanted as it began. */
+static uint32_t row_of_searcher(const myr_population *p) {
+  const myr_pick_turn *turn = myr_pick_turn_of(p);
+  if (!turn->searcher || turn->serial != p->state.brain_serial ||
+      myr_population_of(p->world, turn->searcher) != p)
+    return MYR_NONE;
+  uint32_t row = myr_row_of(p->world, turn->searcher);
+  if (row >= MYR_SLOT_PENDING || myr_is_crossing(myr_walkers_of(p), row))
+    return MYR_NONE;
+  open_pick pick = pick_on_track(p, row, turn->track);
+  return pick.node && *pick.progress == MYR_PICK_SEARCHING ? row : MYR_NONE;
+}
+
+/* Things move while a search waits for its budget, so its best is tried again. If that will no
+ * longer do, the member waits for another turn. */
+static void end_pick(myr_point_judge *judge, open_pick pick) {
+  const myr_population *p = judge->population;
+  const myr_point_search *search = &myr_pick_turn_of(p)->search;
+  myr_point_search now = {.around = search->around};
+  uint32_t row = judge->row;
+  myr_pick_turn_of(p)->searcher = 0;
+  if (search->score > 0)
+    myr_try_point(&now, judge, search->best);
+  if (search->score > 0 && now.score == 0)
+    return;
+  myr_hold_point(p, row, &now);
+  myr_index_point(p, row, now.score > 0 ? now.best : myr_unset_point());
+  if (now.score > 0) {
+    myr_pickers_of(p)->leases[row].node = (uint16_t)(pick.node - p->binding->program->nodes + 1);
+    myr_write_picked_fact(p, row, pick.node, now.best);
+  }
+  *pick.progress = now.score > 0 ? MYR_PICK_FOUND : MYR_PICK_FAILED;
+  myr_decide_soon(p, row, 0);
+}
+
+static uint32_t serve_picks(void *context, uint32_t nth, uint32_t allowance) {
+  const myr_population *p = ((myr_world *)context)->populations[nth];
+  myr_pick_turn *turn = myr_pick_turn_of(p);
+  uint32_t done = 0;
+  while (myr_pickers_of(p) && !p->state.paused && done < allowance &&
+         (row_of_searcher(p) != MYR_NONE || begin_next_pick(p))) {
+    uint32_t row = myr_row_of(p->world, turn->searcher);
+    open_pick pick = pick_on_track(p, row, turn->track);
+    myr_point_judge judge = myr_judge_for_node(p, row, pick.node);
+    if (!myr_picking_of(p->world)->is_indexed)
+      myr_index_points(p->world);
+    myr_picking_of(p->world)->is_indexed = true;
+    done += myr_search_points(&turn->search, &judge, allowance - done);
+    if (turn->search.phase == MYR_POINT_DONE)
+      end_pick(&judge, pick);
+  }
+  return done;
+}
+
+void myr_serve_pickers(myr_world *world) {
+  if (myr_picking_of(world)->is_wanted)
+    myr_share_budget(world, MYR_WORK_POINTS, serve_picks);
+  *myr_picking_of(world) = (myr_picking){0};
+}

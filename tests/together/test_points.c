@@ -1,0 +1,356 @@
+/* Picking points: against brute force, and as leases. */
+#include "viaduct.h"
+
+#include "ground/ground.h"
+
+enum { SIDE = 32 };
+
+#define NEAREST "`considerations`: [{`input`: `distance(candidate)`, `range`: [100, 0]}]"
+#define PICK(keys) "{`type`: `pick_point`, `as`: `spot`, " keys "}"
+#define COVER(radius) PICK("`radius`: " #radius ", `when`: `hidden(candidate, player)`, " NEAREST)
+/* It ends in "picked", "there" or "none". */
+#define PICKING(pick, then)                                                                        \
+  "{`facts`: {`spot`: [0, 0]}, `root`: {`type`: `machine`, `states`: {`picking`: {`do`: " pick     \
+  ", `transitions`: [{`on`: `succeeded`, `to`: `" then "`}, {`on`: `failed`, `to`: `none`}]},"     \
+  "`going`: {`do`: {`type`: `move_to`, `point`: `spot`}, `transitions`: [{`on`: `succeeded`, "     \
+  "`to`: `there`}]}, `leaving`: {`do`: {`type`: `move_to`, `point`: `home`}},"                     \
+  "`there`: {`do`: {`type`: `hold`}}, `picked`: {}, `none`: {}}}}"
+
+static myr_subject add_picker(myr_world *world, const char *name, myr_vec3 position, float radius,
+                              const char *brain) {
+  myr_population_def def = swarm_def(1);
+  def.name = name;
+  def.placements = &(myr_placement){position};
+  def.placement_count = 1;
+  def.radius.low = def.radius.high = radius;
+  def.speed.low = def.speed.high = 4;
+  myr_population_id id = add_swarm(world, def, brain);
+  run_ticks(world, 1);
+  return member(world, id, 0);
+}
+
+static const char *run_until_out_of(myr_world *world, myr_subject who, const char *state) {
+  for (int tick = 0; tick < 20000; tick++) {
+    run_ticks(world, 1);
+    if (tick > 20 && strcmp(inspect(world, who).state, state) != 0)
+      break;
+  }
+  return inspect(world, who).state;
+}
+
+static bool is_body_hidden(const myr_world *world, myr_vec3 eye, myr_vec3 point, float radius) {
+  myr_ground ground = myr_ground_of(myr_world_terrain(world));
+  for (int i = 0; i <= 64; i++) {
+    float reach = i < 64 ? radius : 0;
+    myr_vec3 edge = {point.x + reach * cosf(i * 0.0982F), point.y,
+                     point.z + reach * sinf(i * 0.0982F)};
+    if (myr_ground_can_see(ground, eye, edge))
+      return false;
+  }
+  return true;
+}
+
+static myr_terrain *pillared_ground(uint64_t *seed, uint32_t pillars) {
+  myr_terrain *terrain = open_ground(SIDE, SIDE, 1);
+  for (uint32_t i = 0; i < pillars; i++) {
+    float x = 5 + next_random(seed) % 22, z = 5 + next_random(seed) % 22;
+    add_wall(terrain, x, z, x + 1 + next_random(seed) % 3, z + 1);
+  }
+  add_wall(terrain, 29, 0, 30, SIDE); /* what lies beyond is hidden, and out of reach */
+  return terrain;
+}
+
+/* Of any cover with a little room to spare, on the lattice that a picker is sure to try. */
+static float nearest_cover(const myr_world *world, myr_vec3 from, myr_vec3 eye, float within) {
+  myr_ground ground = myr_ground_of(myr_world_terrain(world));
+  float nearest = INFINITY;
+  for (int i = 0; i < SIDE * SIDE * 4; i++) {
+    myr_vec3 point = at(i % (SIDE * 2) * 0.5F, (int)(i / (SIDE * 2)) * 0.5F);
+    float distance = ground_distance(from, point);
+    if (distance < fminf(nearest, within) && point.x < 29 &&
+        myr_ground_is_clear(ground, myr_flat(point), myr_flat(point), 0.3F) &&
+        is_body_hidden(world, eye, point, 0.37F) &&
+        myr_ground_connection(ground, &(myr_journey){from, point, 0.3F}) == MYR_WAY_ROUTED)
+      nearest = distance;
+  }
+  return nearest;
+}
+
+TEST(it_finds_the_best_cover_under_any_budget) {
+  uint32_t found = 0, failed = 0;
+  for (uint64_t round = 1; round <= SEEDS(40); round++) {
+    uint64_t seed = round;
+    myr_world_def def = world_def();
+    def.budgets[MYR_WORK_POINTS] = round % 2 ? 41 : MYR_UNLIMITED;
+    myr_world *world = make_world(def, pillared_ground(&seed, round % 5));
+    myr_vec3 eye = at(random_between(&seed, 1, 28), 2), from = at(27.8F, 1 + round * 7 % 30);
+    from = is_solid_at(myr_world_terrain(world), from) ? at(27.8F, 30) : from;
+    add_marker(world, "player", eye);
+    myr_subject who = add_picker(world, "p", from, 0.3F, PICKING(COVER(20), "going"));
+    from = inspect(world, who).position;
+    float nearest = nearest_cover(world, from, eye, 20);
+    if (strcmp(run_until_out_of(world, who, "picking"), "none") == 0) {
+      assert_true(isinf(nearest));
+      failed++;
+    } else {
+      myr_place point = myr_member_picked_point(world, who);
+      assert_between(ground_distance(from, point.position), 0, fminf(nearest, 20) + 0.01F);
+      assert_string_equal(run_until_out_of(world, who, "going"), "there");
+      run_ticks(world, 30);
+      assert_true(is_body_hidden(world, eye, inspect(world, who).position, 0.3F));
+      found++;
+    }
+    assert_true(myr_world_stats(world)->peak_work[MYR_WORK_POINTS] <= def.budgets[MYR_WORK_POINTS]);
+    myr_world_destroy(world);
+  }
+  assert_true(found > failed && failed > 0);
+}
+
+TEST(one_nook_in_a_large_yard_hides_one_body) {
+  myr_terrain *terrain = open_ground(90, 90, 1);
+  add_wall(terrain, 88, 40, 89, 41);
+  myr_world *world = make_world(world_def(), terrain);
+  add_marker(world, "player", at(2, 40.5F));
+  myr_subject first = add_picker(world, "a", at(40, 60), 0.4F, PICKING(COVER(60), "going"));
+  assert_string_equal(run_until_out_of(world, first, "picking"), "going");
+  myr_subject second = add_picker(world, "b", at(80, 60), 0.4F, PICKING(COVER(60), "going"));
+  assert_string_equal(run_until_out_of(world, second, "picking"), "none");
+  assert_string_equal(run_until_out_of(world, first, "going"), "there");
+  assert_true(is_body_hidden(world, at(2, 40.5F), inspect(world, first).position, 0.4F));
+  assert_ok(myr_member_force_state(world, first, "leaving"));
+  run_ticks(world, 90);
+  assert_false(myr_member_picked_point(world, first).known);
+  assert_ok(myr_member_force_state(world, second, "picking"));
+  assert_string_equal(run_until_out_of(world, second, "picking"), "going");
+  myr_world_destroy(world);
+}
+
+TEST(it_picks_on_any_floor_that_it_can_reach) {
+  myr_world *world = make_world(world_def(), level_ground(bake_viaduct(0)));
+  add_marker(world, "player", (myr_vec3){28, 4, 4}); /* on the block that has no ramp */
+#define TOWARDS_PLAYER(keys)                                                                       \
+  PICKING(PICK("`radius`: 30, " keys "`when`: `!hidden(candidate, player)`, `considerations`: "    \
+               "[{`input`: `distance(candidate, above)`, `range`: [200, 0]}]"),                    \
+          "going")
+  add_marker(world, "above", (myr_vec3){22, 90, 4});
+  myr_subject high = add_picker(world, "a", at(14, 15), 0.3F, TOWARDS_PLAYER(""));
+  myr_subject low = add_picker(world, "b", at(15, 15), 0.3F, TOWARDS_PLAYER("`climb`: 1, "));
+  run_ticks(world, 900);
+  assert_string_equal(inspect(world, high).state, "there");
+  assert_string_equal(inspect(world, low).state, "there");
+  assert_near(inspect(world, high).position.y, 4, 0.1);
+  assert_between(inspect(world, high).position.x, 9, 10);
+  assert_near(inspect(world, low).position.y, 0, 0.1);
+  myr_world_destroy(world);
+}
+
+static uint32_t check_leases(myr_world *world, const myr_population_id *populations) {
+  static myr_vec3 points[1400];
+  static float radii[1400];
+  uint32_t count = 0;
+  for (int i = 0; i < 2; i++) {
+    const myr_members *m = myr_population_members(world, populations[i]);
+    for (uint32_t row = 0; row < m->count; row++) {
+      myr_place held = myr_member_picked_point(world, myr_members_subject(m, row));
+      for (uint32_t k = 0; held.known && k < count; k++)
+        assert_true(ground_distance(points[k], held.position) >= radii[k] + m->radius[row]);
+      points[count] = held.position;
+      radii[count] = m->radius[row];
+      count += held.known;
+    }
+  }
+  return count;
+}
+
+static void add_two_kinds(myr_world *world, uint32_t count, const char *brain,
+                          myr_population_id *ids) {
+  for (int i = 0; i < 2; i++) {
+    myr_population_def def = swarm_def(count);
+    def.name = i ? "large" : "small";
+    def.radius = (myr_trait){.low = 0.2F, .high = i ? 0.45F : 0.3F};
+    def.spawn = (myr_area){1, 1, 28, 31};
+    def.think_interval = 0;
+    ids[i] = add_swarm(world, def, brain);
+  }
+}
+
+TEST(all_who_pick_at_once_differ_on_any_thread_count) {
+  uint64_t hashes[2];
+  for (int run = 0; run < 2; run++) {
+    myr_pool *pool;
+    myr_population_id ids[2];
+    myr_world_def def = world_def();
+    assert_ok(myr_pool_create(1 + run * 2, NULL, &pool, NULL));
+    def.jobs = myr_pool_jobs(pool);
+    def.budgets[MYR_WORK_POINTS] = MYR_UNLIMITED;
+    myr_world *world = make_world(def, NULL);
+    add_two_kinds(world, 600, PICKING(PICK("`radius`: 8, " NEAREST), "picked"), ids);
+    run_ticks(world, 1);
+    assert_true(check_leases(world, ids) > 1100);
+    run_ticks(world, 3);
+    hashes[run] = myr_world_hash(world);
+    assert_int_equal(myr_world_stats(world)->allocations_while_stepping, 0);
+    myr_world_destroy(world);
+    myr_pool_destroy(pool);
+  }
+  assert_int_equal(hashes[0], hashes[1]);
+}
+
+#define RESTLESS(first)                                                                            \
+  "{`facts`: {`spot`: [0, 0]}, `root`: {`type`: `sequence`, `children`: [" first COVER(            \
+      4) ", {`type`: `move_to`, `point`: `spot`}, {`type`: `wait`, `seconds`: 0.3}]}}"
+
+static void disturb(myr_world *world, uint64_t seed, const myr_population_id *ids,
+                    myr_brain *const *brains) {
+  myr_population_id id = ids[next_random(&seed) % 2];
+  myr_subject who = member(world, id, next_random(&seed) % 12);
+  float x = 1 + next_random(&seed) % 27, z = 4 + next_random(&seed) % 27;
+  myr_point_query query;
+  myr_point_query_init(&query, sizeof query);
+  query.radius = 2;
+  switch (next_random(&seed) % 24) {
+  case 0: myr_member_retire(world, who); break;
+  case 1: myr_population_resize(world, id, 12); break;
+  case 2: myr_population_set_brain(world, id, brains[next_random(&seed) % 2]); break;
+  case 3: myr_world_fill(world, (myr_area){x, z, x + 1, z + 1}, next_random(&seed) % 2); break;
+  case 4: myr_member_teleport(world, who, at(x, z)); break;
+  case 5: myr_world_pick_points(world, &query, &who, 1, &(myr_place){0}); break;
+  case 6: myr_population_pause(world, id, next_random(&seed) % 4 == 0); break;
+  default: break;
+  }
+  run_ticks(world, 1);
+}
+
+/* With everybody else gone, the best point of all must be free again. */
+static void assert_nothing_leaks(myr_world *world, const myr_population_id *ids,
+                                 const myr_vec3 *once_held) {
+  for (int i = 0; i < 2; i++) {
+    assert_ok(myr_population_pause(world, ids[i], false));
+    assert_ok(myr_population_resize(world, ids[i], 0));
+  }
+  assert_ok(myr_world_fill(world, (myr_area){0, 0, SIDE, SIDE}, 0));
+  myr_subject last = add_picker(world, "last", at(9, 1), 0.2F, PICKING(COVER(0), "picked"));
+  myr_point_query query;
+  myr_place point;
+  myr_point_query_init(&query, sizeof query);
+  query.radius = 0;
+  query.around = once_held;
+  assert_ok(myr_world_pick_points(world, &query, &last, 1, &point));
+  assert_true(point.known);
+}
+
+TEST(no_two_share_a_point_whatever_befalls_them) {
+  myr_brain *brains[] = {load_brain(RESTLESS("")),
+                         load_brain(RESTLESS("{`type`: `wait`, `seconds`: 0.1}, "))};
+  for (uint64_t round = 1; round <= SEEDS(6); round++) {
+    uint64_t seed = round;
+    myr_world_def def = world_def();
+    myr_population_id ids[2];
+    myr_snapshot *snapshot;
+    myr_vec3 once_held = at(NAN, NAN);
+    def.budgets[MYR_WORK_POINTS] = round % 2 ? 150 : 3000;
+    myr_world *world = make_world(def, pillared_ground(&seed, 9));
+    add_marker(world, "player", at(14, 2));
+    add_two_kinds(world, 12, RESTLESS(""), ids);
+    assert_ok(myr_snapshot_create(world, &snapshot));
+    for (uint64_t tick = round * 1000; tick < round * 1000 + 300; tick += 50) {
+      assert_ok(myr_snapshot_take(snapshot));
+      saved_game saved = save_game(world);
+      uint64_t hashes[3];
+      for (int again = 0; again < 3; again++) {
+        if (again)
+          assert_ok(again == 1
+                        ? myr_snapshot_restore(snapshot)
+                        : myr_world_load(world, saved.bytes, saved.size, MYR_LOAD_SAVED_BRAINS));
+        for (int i = 0; i < 50; i++) {
+          disturb(world, tick + i, ids, brains);
+          check_leases(world, ids);
+        }
+        hashes[again] = myr_world_hash(world);
+        assert_int_equal(hashes[again], hashes[0]);
+      }
+      free(saved.bytes);
+      for (uint32_t slot = 0; slot < 12; slot++) {
+        myr_place held = myr_member_picked_point(world, member(world, ids[0], slot));
+        once_held = held.known ? held.position : once_held;
+      }
+    }
+    assert_nothing_leaks(world, ids, &once_held);
+    myr_snapshot_destroy(snapshot);
+    myr_world_destroy(world);
+  }
+  myr_brain_destroy(brains[0]);
+  myr_brain_destroy(brains[1]);
+}
+
+static float eastwards(void *world, myr_subject who, myr_vec3 candidate) {
+  assert_int_equal(myr_member_retire(world, who), MYR_BUSY);
+  return candidate.x;
+}
+
+TEST(the_game_picks_for_many_in_one_call) {
+  myr_terrain *terrain = open_ground(SIDE, SIDE, 1);
+  add_wall(terrain, 10, 10, 14, 11);
+  myr_world *world = make_world(world_def(), terrain);
+  myr_population_def def = swarm_def(8);
+  def.spawn = (myr_area){10, 14, 14, 16};
+  myr_population_id plain = add_swarm(world, def, stand_idle);
+  def.name = "able";
+  def.capabilities = MYR_CAPABILITY_POINTS;
+  myr_population_id ids[] = {add_swarm(world, def, stand_idle), plain};
+  run_ticks(world, 1);
+  myr_subject members[8], other = member(world, plain, 0);
+  myr_place points[8];
+  for (uint32_t i = 0; i < 8; i++)
+    members[i] = member(world, ids[0], i);
+  myr_point_query query;
+  myr_point_query_init(&query, sizeof query);
+  query.threats = &(myr_vec3){12, 0, 2};
+  query.threat_count = 1;
+  query.score = eastwards;
+  query.context = world;
+  assert_int_equal(myr_world_pick_points(world, &query, &other, 1, points), MYR_INVALID);
+  assert_contains(myr_world_error(world)->message, "MYR_CAPABILITY_POINTS");
+  assert_ok(myr_world_pick_points(world, &query, members, 4, points));
+  assert_ok(myr_world_pick_points(world, &query, members + 4, 4, points + 4));
+  for (uint32_t i = 0; i < 8; i++)
+    assert_true(points[i].known && points[i].position.x > 14 &&
+                is_body_hidden(world, *query.threats, points[i].position, 0.3F));
+  run_ticks(world, 1);
+  assert_int_equal(check_leases(world, ids), 8);
+  assert_ok(myr_world_release_points(world, members, 3));
+  run_ticks(world, 1);
+  assert_int_equal(check_leases(world, ids), 5);
+  myr_world_destroy(world);
+}
+
+TEST(why_tells_of_the_point_and_its_scores) {
+  char text[600];
+  myr_terrain *terrain = open_ground(SIDE, SIDE, 1);
+  add_wall(terrain, 10, 8, 11, 13);
+  myr_world *world = make_world(world_def(), terrain);
+  add_marker(world, "player", at(2, 10.5F));
+  myr_subject who = add_picker(world, "a", at(9, 10.5F), 0.3F, PICKING(COVER(5), "picked"));
+  assert_ok(myr_world_watch(world, who));
+  run_until_out_of(world, who, "picking");
+  myr_world_explain(world, text, sizeof text);
+  assert_contains(text, "chose (11.5, 10.5), which scores 0.975 (distance(candidate) = 2.5 gives "
+                        "0.975), among those where hidden(candidate, player)");
+  who = add_picker(world, "b", at(3, 20), 0.3F, PICKING(COVER(5), "picked"));
+  assert_ok(myr_world_watch(world, who));
+  run_until_out_of(world, who, "picking");
+  myr_world_explain(world, text, sizeof text);
+  assert_contains(text, "can reach no free point within 5 m");
+  myr_brain *wrong = load_brain("{`facts`: {`spot`: null}, `root`: " COVER(5) "}");
+  assert_int_equal(myr_population_set_brain(world, myr_member_population(world, who), wrong),
+                   MYR_INVALID);
+  assert_contains(myr_world_error(world)->message, "'spot' is a subject");
+  myr_brain_destroy(wrong);
+  myr_world_destroy(world);
+}
+
+RUN_TESTS(T(it_finds_the_best_cover_under_any_budget), T(one_nook_in_a_large_yard_hides_one_body),
+          T(it_picks_on_any_floor_that_it_can_reach),
+          T(all_who_pick_at_once_differ_on_any_thread_count),
+          T(no_two_share_a_point_whatever_befalls_them), T(the_game_picks_for_many_in_one_call),
+          T(why_tells_of_the_point_and_its_scores))
