@@ -4,6 +4,7 @@
 #include "scene/files.h"
 #include "view/air.h"
 #include "view/population.h"
+#include "view/talk.h"
 
 #include "samples/games.h"
 #include <string.h>
@@ -149,6 +150,25 @@ static void warn_of_body(const char *path, const myr_population_view *p) {
   }
 }
 
+static void warn_of_name(const char *path, const myr_population_view *p, const char *verb,
+                         const char *name, const char *fault) {
+  if (!name)
+    return;
+  start_line(stderr, path);
+  fputs("warning: the brain of '", stderr);
+  print_plain_text(stderr, p->def->name);
+  fprintf(stderr, "' %s '", verb);
+  print_plain_text(stderr, name);
+  fprintf(stderr, "', %s\n", fault);
+}
+
+/* A mistyped name reads as 0, or reaches nobody. */
+static void warn_of_talk(const char *path, const myr_population_view *p) {
+  warn_of_name(path, p, "reads", myr_view_unanswered_read(p), "and no population has that number");
+  warn_of_name(path, p, "tells", myr_view_unheard_message(p),
+               "and no ally's brain asks for it with told(): see the task's `to`");
+}
+
 /* [x, y, 0] is how a 2D game writes a point. On a level it is an ordinary one. */
 static void warn_of_height(const char *path, const myr_population_view *p) {
   if (myr_terrain_level(myr_world_terrain(p->world)))
@@ -179,8 +199,10 @@ static myr_status check_scene(const char *path, bool grid, myr_error *error) {
   myr_population_view p;
   for (uint32_t i = 0; world && myr_view_population(world, i, &p); i++) {
     warn_of_height(path, &p);
-    if (p.program)
-      warn_of_body(path, &p);
+    if (!p.program)
+      continue;
+    warn_of_body(path, &p);
+    warn_of_talk(path, &p);
   }
   if (status == MYR_OK)
     describe_ground(path, "a scene", myr_world_terrain(myr_scene_world(scene)), grid);

@@ -117,6 +117,16 @@ expect 0 "" run biter.scene.json --allow-missing-tasks --ticks 60 --record biter
 expect 0 "has found no open ground" why biter.rec --member b:0
 grep -qF "holds: target_seen (target_seen = 0); the task failed (it is still running)" out || fail "the reason"
 
+# Mistyped names of others' facts, and of messages.
+cat >crier.brain.json <<END
+{"facts": {"health": 1}, "conditions": {"a": "self.health + self.helth + told(help)"},
+ "root": {"type": "sequence", "children": [{"type": "tell", "message": "help"}, {"type": "tell", "message": "halp"}]}}
+END
+echo '{"map": {"size": [9, 9]}, "populations": [{"name": "c", "count": 2, "brain": "crier.brain.json"}]}' >crier.scene.json
+expect 0 "ok" check crier.scene.json
+grep -q "reads 'self.helth', and no population" err || fail "no warning of a fact that nobody has"
+grep -q "tells 'halp', and no ally" err || fail "no warning of a message that nobody hears"
+
 # Saves and recordings.
 straight=$(hash_of crowd --ticks 300)
 expect 0 "Save written" run crowd --ticks 100 --save a.save

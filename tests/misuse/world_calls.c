@@ -88,6 +88,26 @@ static void command_a_member(myr_world *w) {
   }
 }
 
+static void address_several(myr_world *w) {
+  myr_subject some[] = {any_subject(), any_subject()};
+  float values[] = {any_float(0, 70), any_float(0, 70)};
+  myr_place about = {any_position(), one_in(2), one_in(2) ? any_subject() : (myr_subject){0}};
+  uint32_t count = below(3);
+  const char *message = any_name(one_in(2) ? "help" : "calm");
+  switch (below(4)) {
+  case 0:
+    ON_WORLD(myr_world_read_facts, w, OR_NULL(some), count, any_name("gold"), OR_NULL(values));
+    break;
+  case 1:
+    ON_WORLD(myr_world_write_facts, w, OR_NULL(some), count, any_name("gold"), OR_NULL(values));
+    break;
+  case 2: ON_WORLD(myr_members_tell, w, OR_NULL(some), count, message, OR_NULL(&about)); break;
+  default:
+    ON_WORLD(myr_world_tell, w, message, OR_NULL(&about), any_position(), any_float(0, 30),
+             any_whole(1, 3));
+  }
+}
+
 static void write_a_column(myr_world *w, myr_population_id id) {
   static const char *const names[] = {"gold", "p", "spot", "friend"};
   const myr_members *members = myr_population_members(w, id);
@@ -139,6 +159,7 @@ static void command_a_population(myr_world *w) {
     break;
   case 7: place_members(w, p); break;
   case 8: send_a_wave(w, p); break;
+  case 9: address_several(w); break;
   default: write_a_column(w, p);
   }
 }

@@ -3,7 +3,8 @@
 
 /* The parameters and the facts, which may hold anything, reach every argument of these tasks. */
 #define DECLARED                                                                                   \
-  "{`parameters`: {`p`: 2, `q`: 1}, `facts`: {`gold`: 1, `spot`: [9, 9], `friend`: null}, "
+  "{`parameters`: {`p`: 2, `q`: 1}, `facts`: {`gold`: 1, `spot`: [9, 9], `friend`: null, "         \
+  "`need`: {`per_second`: `p * gold`, `range`: [0, 9]}}, "
 #define FOR_A_WHILE(tasks)                                                                         \
   DECLARED "`root`: {`type`: `timeout`, `seconds`: `q + 1`, `do`: {`type`: `random`, "             \
            "`children`: [" tasks "]}}}"
@@ -24,12 +25,16 @@
         "`p`}, {`type`: `evade`, `from`: `friend`, `range`: `gold`}")
 
 static const char *const wild_walker = FOR_A_WHILE(
-    FLOCK "," PERCH "," FEEL ", {`type`: `patrol`, `radius`: `p * 4`, `around`: `spot`},"
-          "{`type`: `move_to`, `point`: `spot`, `within`: `p`},"
-          "{`type`: `move_to`, `point`: `friend`, `within`: `q`, `route`: `field`},"
-          "{`type`: `move_to`, `point`: `spot`, `route`: `direct`},"
-          "{`type`: `flee`, `from`: `spot`, `distance`: `p * 4`},"
-          "{`type`: `remember`, `as`: `friend`}, {`type`: `follow_leader`, `copy`: `spot`}");
+    FLOCK
+    "," PERCH "," FEEL ", {`type`: `patrol`, `radius`: `p * 4`, `around`: `spot`},"
+    "{`type`: `move_to`, `point`: `spot`, `within`: `p`},"
+    "{`type`: `move_to`, `point`: `friend`, `within`: `q`, `route`: `field`},"
+    "{`type`: `move_to`, `point`: `spot`, `route`: `direct`},"
+    "{`type`: `flee`, `from`: `spot`, `distance`: `p * 4`},"
+    "{`type`: `tell`, `message`: `help`, `about`: `friend`, `range`: `p * 9`},"
+    "{`type`: `set`, `facts`: {`gold`: `friend.gold + told(help) - told(calm) + claims(friend) + "
+    "hidden(spot, about) + distance(spot, self) / gap(friend) - need`, `spot`: `about`}},"
+    "{`type`: `remember`, `as`: `friend`}, {`type`: `follow_leader`, `copy`: `spot`}");
 static const char *const wild_flyer =
     FOR_A_WHILE(FLOCK "," PERCH ", {`type`: `raise_alarm`, `from`: `spot`}");
 static const char *const worker =

@@ -1,5 +1,7 @@
 #include "session.h"
 
+#include "myriad/message.h"
+
 static float any_number(session *s) {
   const float odd[] = {NAN, INFINITY, -1e30F, 0, -1, SIDE, 1e-30F};
   uint32_t pick = next_random(&s->game->seed) % 60;
@@ -30,7 +32,7 @@ static void give_a_command(session *s) {
   myr_subject *kept = &s->game->subjects[next_random(&s->game->seed) % KEPT];
   myr_vec3 point = any_point(s);
   uint32_t n = next_random(&s->game->seed) % 40;
-  switch (next_random(&s->game->seed) % 27) {
+  switch (next_random(&s->game->seed) % 30) {
   case 0: myr_population_resize(w, p, n); break;
   case 1: myr_population_pause(w, p, n < 4); break;
   case 2: myr_population_enable(w, p, n > 1); break;
@@ -71,6 +73,13 @@ static void give_a_command(session *s) {
         w, p, &(myr_wave){sizeof(myr_wave), n % 5, n % 4, point, any_point(s), n / 4, 2, n % 3});
     break;
   case 26: use_points(s, *kept, point, n); break;
+  case 27:
+    myr_world_tell(w, n % 2 ? "help" : "calm", &(myr_place){point, true}, point, n, ~0U);
+    break;
+  case 28:
+    myr_members_tell(w, kept, 1, "help", &(myr_place){.subject = s->game->subjects[n]});
+    break;
+  case 29: myr_world_write_facts(w, kept, 1, "need", &point.x); break;
   default: *kept = member(w, p, n);
   }
 }
@@ -217,10 +226,17 @@ void begin_session(session *s, uint64_t seed, myr_simd simd) {
                  .task = {sizeof(myr_task_def), "work", start, step, cancel, s, .memory_size = 4,
                           .needs = MYR_CAPABILITY_FIELDS}};
   s->brains[0] = load_brain(
-      "{`parameters`: {`reach`: 1, `boldness`: 1}, `facts`: {`friend`: null}, `root`: {`type`: "
+      "{`parameters`: {`reach`: 1, `boldness`: 1}, `facts`: {`friend`: null, "
+      "`need`: {`per_second`: `0.3 + friend.need - nearby(a, reach * 4) / 9`, `range`: [0, 2]}}, "
+      "`root`: {`type`: "
       "`machine`,"
       "`any`: [{`when`: `noise_heard`, `to`: `busy`}, {`when`: `target_distance < 1`, `to`: "
-      "`run`}], `states`: {"
+      "`run`}, {`when`: `need > 1.5`, `to`: `call`}, {`when`: `told(help) + told(calm) > "
+      "claims(about)`, `to`: `busy`}], `states`: {"
+      "`call`: {`do`: {`type`: `sequence`, `children`: [{`type`: `tell`, `message`: `help`, "
+      "`range`: 9}, "
+      "{`type`: `set`, `facts`: {`need`: 0, `friend`: `about`}}]}, `transitions`: [{`on`: "
+      "`succeeded`, `to`: `work`}]},"
       "`work`: {`do`: {`type`: `work`}, `transitions`: [{`on`: `failed`, `to`: `roam`}]},"
       "`roam`: {`do`: {`type`: `patrol`, `radius`: `reach * 9 + boldness`}},"
       "`run`: {`do`: {`type`: `steer`, `behaviours`: [{`type`: `evade`, `weight`: `reach`}, "

@@ -1,7 +1,7 @@
 /* What brains ask about other members, and about the ground between two points. */
 #include "brain/evaluate.h"
 #include "members/world.h"
-#include "support.h"
+#include "viaduct.h"
 
 /* A brain that stands still, and reads `expression`. */
 static const char *reading(const char *facts, const char *expression) {
@@ -59,6 +59,34 @@ TEST(gaps_distances_and_sight_lines_are_between_the_things_named) {
   assert_ok(myr_world_fill(world, (myr_area){20, 0, 21, 20}, MYR_GROUND));
   run_ticks(world, 1);
   assert_true(answer(world, asker, "hidden(behind, foe)") == 0);
+  myr_world_destroy(world);
+}
+
+/* The one on the bridge is straight above the one below it. */
+TEST(on_a_level_floors_hide_and_part_those_on_them) {
+  myr_level *level = bake_viaduct(BRIDGE);
+  myr_terrain *terrain;
+  myr_terrain_def map;
+  myr_terrain_def_init(&map, sizeof map);
+  map.level = level;
+  assert_ok(myr_terrain_create(&map, &terrain, NULL));
+  myr_level_destroy(level);
+  myr_world *world = make_world(world_def(), terrain);
+  add_marker(world, "below", at(18, 4));
+  myr_subject above =
+      add_one(world, "above", (myr_vec3){18, 4, 4}, 0.3F,
+              reading("`west`: [5, 4.6, 4], `yard`: [18, 0.6, 15]",
+                      "hidden(self, below) + hidden(west, self) + hidden(yard, below) + "
+                      "hidden(west, below) + distance(west, self) + gap(below) + "
+                      "nearby(below, 3) + nearby(below, 5)"));
+  assert_true(answer(world, above, "hidden(self, below)") == 1);
+  assert_true(answer(world, above, "hidden(west, self)") == 0);
+  assert_true(answer(world, above, "hidden(yard, below)") == 0);
+  assert_true(answer(world, above, "hidden(west, below)") == 1);
+  assert_near(answer(world, above, "distance(west, self)"), 13, 0.005);
+  assert_between(answer(world, above, "gap(below)"), 3, 3.7);
+  assert_true(answer(world, above, "nearby(below, 3)") == 0);
+  assert_true(answer(world, above, "nearby(below, 5)") == 1);
   myr_world_destroy(world);
 }
 
@@ -332,6 +360,7 @@ TEST(bad_questions_are_refused_with_their_cause) {
 }
 
 RUN_TESTS(T(gaps_distances_and_sight_lines_are_between_the_things_named),
+          T(on_a_level_floors_hide_and_part_those_on_them),
           T(a_subject_gives_its_facts_and_traits_and_zero_for_what_it_lacks),
           T(others_facts_are_read_as_the_tick_began_on_any_thread),
           T(nearby_agrees_with_counting_by_hand),

@@ -106,6 +106,33 @@ TEST(exactly_the_allies_in_range_are_told_once_and_never_by_themselves) {
   myr_pool_destroy(pool);
 }
 
+TEST(one_who_changes_sides_tells_its_new_side_and_is_told_by_it) {
+  myr_world *world = make_world(world_def(), NULL);
+  myr_population_def def = side("reds", 3, RED);
+  def.changes_bodies = true;
+  myr_population_id reds = add_swarm(world, def, gossip),
+                    blues = add_swarm(world, side("blues", 1, BLUE), gossip);
+  run_ticks(world, 2);
+  myr_subject turncoat = member(world, reds, 0);
+  myr_member_body body = {sizeof body, .category = BLUE};
+  assert_ok(myr_members_set_body(world, &turncoat, 1, MYR_BODY_CATEGORY, &body));
+  const myr_subject all[] = {turncoat, member(world, reds, 1), member(world, reds, 2),
+                             member(world, blues, 0)};
+  const uint32_t ally[] = {3, 2, 1, 0};
+  for (uint32_t sender = 0; sender < 4; sender++) {
+    float logs[4] = {0};
+    assert_ok(myr_world_write_facts(world, all, 4, "log", logs));
+    assert_ok(myr_world_write_facts(world, &all[sender], 1, "shouts", &(float){1000}));
+    run_ticks(world, 1);
+    assert_ok(myr_world_write_facts(world, &all[sender], 1, "shouts", &(float){0}));
+    run_ticks(world, 2);
+    assert_ok(myr_world_read_facts(world, all, 4, "log", logs));
+    for (uint32_t listener = 0; listener < 4; listener++)
+      assert_int_equal(logs[listener], listener == ally[sender]);
+  }
+  myr_world_destroy(world);
+}
+
 static void tell_all(myr_world *world, const char *message, float x) {
   assert_ok(myr_world_tell(world, message, &(myr_place){at(x, 0), true}, at(0, 0), 1e9F, RED));
 }
@@ -223,7 +250,42 @@ TEST(bad_messages_are_refused_and_send_nothing) {
   myr_world_destroy(world);
 }
 
-RUN_TESTS(T(exactly_the_allies_in_range_are_told_once_and_never_by_themselves),
+/* Whichever allocation fails, the world goes on, and a second try works. */
+TEST(a_brain_that_asks_and_tells_survives_running_out_of_memory_and_steps_without_any) {
+  myr_brain *brain = load_brain(
+      "{`facts`: {`n`: {`per_second`: 1}, `seen`: 0}, `root`: {`type`: `sequence`, `children`: ["
+      "{`type`: `tell`, `message`: `hi`}, {`type`: `set`, `facts`: {`seen`: `told(hi) * "
+      "(nearby(a, 1000) + claims(about) + (about.n > 0))`}}, {`type`: `idle`}]}}");
+  for (size_t nth = 1, has_failed = true; has_failed; nth++) {
+    counter count = {0};
+    myr_world_def def = world_def();
+    def.allocator = counting_allocator(&count);
+    myr_world *world = make_world(def, NULL);
+    myr_population_def many = side("a", 2, RED);
+    many.capacity = 5000; /* so that each array is an allocation of its own */
+    myr_population_id id = add_swarm(world, many, stand_idle);
+    run_ticks(world, 1);
+    count.fail_at = count.calls + nth;
+    myr_status status = myr_population_set_brain(world, id, brain);
+    has_failed = count.calls >= count.fail_at;
+    count.fail_at = 0;
+    assert_int_equal(status, has_failed ? MYR_OUT_OF_MEMORY : MYR_OK);
+    run_ticks(world, has_failed);
+    if (has_failed)
+      assert_ok(myr_population_set_brain(world, id, brain));
+    size_t calls = count.calls;
+    run_ticks(world, 4);
+    assert_int_equal(count.calls, calls);
+    assert_int_equal(*numbers(world, id, "seen"), 2);
+    myr_world_destroy(world);
+    assert_all_released(&count);
+  }
+  myr_brain_destroy(brain);
+}
+
+RUN_TESTS(T(a_brain_that_asks_and_tells_survives_running_out_of_memory_and_steps_without_any),
+          T(exactly_the_allies_in_range_are_told_once_and_never_by_themselves),
+          T(one_who_changes_sides_tells_its_new_side_and_is_told_by_it),
           T(messages_wait_through_a_pause_a_flood_a_reload_and_a_save_and_keep_their_order),
           T(messages_that_are_repeated_in_every_tick_take_turns),
           T(a_subject_is_told_of_where_it_was_and_the_place_outlasts_it),

@@ -325,6 +325,14 @@ export interface Frame {
   breakpoints: { population: number; state: string; only_selected: boolean }[];
   waiting_commands: number;
   noises: { position: Point; loudness: number; age: number }[];
+  /** The newest first. A range of null has no limit. */
+  messages: {
+    name: string | null;
+    origin: Point | null;
+    about: Point | null;
+    range: number | null;
+    age: number;
+  }[];
   /** Sevens of a box's low corner, its high corner, and the material. */
   waiting_fills: number[];
   /** A DoorState for each. */

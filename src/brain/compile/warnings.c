@@ -29,7 +29,8 @@ void myr_warn(myr_compiler *c, const myr_json *where, const char *format, ...) {
 void myr_warn_of_unused_facts(myr_compiler *c) {
   MYR_JSON_EACH(entry, myr_json_get(c->document, "facts")) {
     if (!c->is_fact_used[entry->index])
-      myr_warn(c, entry, "the fact '%s' is unused", entry->key);
+      myr_warn(c, entry, "the fact '%s' is unused%s", entry->key,
+               myr_type_of_fact(entry) == MYR_FACT_NUMBER ? ", unless other members read it" : "");
   }
 }
 

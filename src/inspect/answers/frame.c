@@ -3,6 +3,7 @@
 #include "inspect/inspector.h"
 #include "view/ground.h"
 #include "view/routes.h"
+#include "view/talk.h"
 
 #include <string.h>
 
@@ -63,6 +64,21 @@ static void put_noise(myr_json_writer *json, myr_vec3 position, float loudness, 
   myr_put_number(json, "loudness", loudness);
   myr_put_number(json, "age", age);
   myr_end_object(json);
+}
+
+static void put_messages(myr_json_writer *json, const myr_world *world) {
+  myr_message_view message;
+  myr_put_list(json, "messages");
+  for (uint32_t i = 0; myr_view_message(world, i, &message); i++) {
+    myr_put_object(json, NULL);
+    myr_put_text(json, "name", message.name);
+    myr_put_point(json, "origin", message.origin);
+    myr_put_point(json, "about", message.about);
+    myr_put_number(json, "range", message.range < MYR_VERY_LARGE ? message.range : NAN);
+    myr_put_number(json, "age", message.age);
+    myr_end_object(json);
+  }
+  myr_end_list(json);
 }
 
 /* Commands that wait for the next tick are shown too, or a paused page would seem deaf. */
@@ -247,6 +263,7 @@ void myr_answer_frame(myr_inspector *inspector, myr_exchange *exchange) {
   myr_put_flag(&json, "has_air", outlook.has_air);
   put_playback(&json, inspector);
   put_noises_and_fills(&json, world);
+  put_messages(&json, world);
   myr_put_link_states(&json, world);
   put_populations(&json, world);
   myr_put_fields(&json, &fields);

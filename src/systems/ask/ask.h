@@ -50,6 +50,8 @@ const myr_asked_name *myr_list_asked(myr_world *world, myr_asked_name **list, co
 myr_status myr_fit_asked(myr_world *world, myr_error *error);
 
 /* others.c */
+/* NULL if the members have no such number. A game's column that overrides a parameter is none. */
+const float *myr_numbers_called(const myr_population *p, const char *name);
 myr_status myr_bind_fact_of(myr_population *p, myr_binding *b, myr_fact_binding *call,
                             myr_error *error);
 float myr_read_fact_of(const myr_fact_binding *call, uint32_t row, const myr_place *points,

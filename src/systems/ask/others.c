@@ -3,8 +3,7 @@
 
 #include <string.h>
 
-/* NULL if the members have no such number. A game's column that overrides a parameter is none. */
-static const float *numbers_called(const myr_population *p, const char *name) {
+const float *myr_numbers_called(const myr_population *p, const char *name) {
   const myr_binding *b = p->binding;
   uint32_t fact = b ? myr_program_find_fact(b->program, name) : MYR_NONE;
   const myr_column *column = fact == MYR_NONE ? NULL : b->facts[fact].column;
@@ -54,7 +53,7 @@ void myr_copy_asked_facts(myr_world *world) {
       const myr_population *p = world->populations[i];
       if (name->index >= myr_asked_of(p)->copy_count)
         continue;
-      const float *numbers = numbers_called(p, name->text);
+      const float *numbers = myr_numbers_called(p, name->text);
       float *copy = myr_asked_of(p)->copies[name->index];
       if (numbers)
         memcpy(copy, numbers, myr_live(p) * sizeof *copy);
@@ -72,6 +71,6 @@ float myr_read_fact_of(const myr_fact_binding *call, uint32_t row, const myr_pla
     return 0;
   const myr_population *other = world->slots[points->subject.population].population;
   const float *numbers = myr_asking_of(world)->is_indexed ? myr_asked_of(other)->copies[call->index]
-                                                          : numbers_called(other, call->word);
+                                                          : myr_numbers_called(other, call->word);
   return numbers ? numbers[other_row] : 0;
 }

@@ -2,8 +2,6 @@
 #include "systems/tell/tell.h"
 #include "systems/think/think.h"
 
-enum { TELL_MESSAGE, TELL_ABOUT, TELL_RANGE, TELL_TO };
-
 myr_status myr_check_message_name(const char *name, myr_error *error) {
   const char *end = name ? name : "";
   while (myr_is_name_part(*end))
@@ -18,8 +16,8 @@ myr_status myr_check_message_name(const char *name, myr_error *error) {
 
 static myr_status bind_tell(myr_population *p, myr_binding *b, const myr_bound_node *node,
                             myr_error *error) {
-  const char *to = node->arguments[TELL_TO].text;
-  MYR_TRY(myr_check_message_name(node->arguments[TELL_MESSAGE].text, error));
+  const char *to = node->arguments[MYR_TELL_TO].text;
+  MYR_TRY(myr_check_message_name(node->arguments[MYR_TELL_MESSAGE].text, error));
   if (*to && !b->may_lack_actors && !myr_world_find_population(p->world, to).generation)
     return myr_reject_population(p->world, "tells", to, error);
   MYR_TRY(myr_open_mail(p, b, error));
@@ -33,35 +31,38 @@ static void step_tell(const myr_task_batch *batch) {
   const myr_population *p = batch->host;
   const myr_binding *b = p->binding;
   for (uint32_t i = 0; i < batch->count; i++) {
-    const myr_place *about = &batch->arguments[TELL_ABOUT].places[i];
+    const myr_place *about = &batch->arguments[MYR_TELL_ABOUT].places[i];
     uint32_t row = batch->rows[i];
     batch->results[i] = about->known ? MYR_SUCCEEDED : MYR_FAILED;
     if (about->known)
       myr_mail_of(p)->orders[batch->track][row] = (myr_tell_order){
           .subject = myr_id_of(about->subject),
           .about = about->position,
-          .range = myr_min(batch->arguments[TELL_RANGE].numbers[i], MYR_VERY_LARGE),
+          .range = myr_min(batch->arguments[MYR_TELL_RANGE].numbers[i], MYR_VERY_LARGE),
           .node = myr_track_at(b->program, myr_mind_at(b->program, &b->minds, row), batch->track)
                       ->started};
   }
 }
 
-static uint32_t categories_told(const myr_population *p, uint32_t row, const char *to) {
+uint32_t myr_categories_told(const myr_population *p, uint32_t own,
+                             const myr_bound_argument *arguments) {
+  const char *to = arguments[MYR_TELL_TO].text;
   if (!*to)
-    return MYR_OWN(p, row, category);
+    return own;
   myr_population_id id = myr_world_find_population(p->world, to);
   return id.generation ? p->world->slots[id.index].population->def.category : 0;
 }
 
 static void send_order(const myr_population *p, uint32_t row, const myr_tell_order *order) {
   const myr_bound_argument *arguments = p->binding->program->nodes[order->node - 1].arguments;
-  myr_message message = {.key = myr_message_key(arguments[TELL_MESSAGE].text),
+  myr_message message = {.key = myr_message_key(arguments[MYR_TELL_MESSAGE].text),
                          .sender = p->ids[row],
                          .subject = order->subject,
                          .about = order->about,
                          .origin = myr_position(p, row),
                          .range = order->range,
-                         .categories = categories_told(p, row, arguments[TELL_TO].text)};
+                         .categories =
+                             myr_categories_told(p, MYR_OWN(p, row, category), arguments)};
   if (message.categories)
     myr_send_message(p->world, message);
 }

@@ -109,7 +109,11 @@ void myr_put_letter(const myr_mail *mail, uint32_t box, uint32_t row, uint64_t s
 void myr_receive_letters(myr_world *world);
 
 /* task.c */
+enum { MYR_TELL_MESSAGE, MYR_TELL_ABOUT, MYR_TELL_RANGE, MYR_TELL_TO }; /* its arguments */
 extern const myr_builtin_task myr_tell_task;
+/* Whom a node tells, for a sender whose category is `own`. */
+uint32_t myr_categories_told(const myr_population *p, uint32_t own,
+                             const myr_bound_argument *arguments);
 void myr_send_orders(myr_population *p);
 /* Whether an expression could name it. */
 myr_status myr_check_message_name(const char *name, myr_error *error);

@@ -1,4 +1,4 @@
-// Draws what lies over the 3D view: noises, foci, names, and the selected member's ring and way.
+// Draws what lies over the 3D view: noises, messages, foci, names, and the selected member's ring and way.
 
 import { turnMarks } from "../crowd/turns";
 import { floorColour } from "../level/floor_paint";
@@ -8,7 +8,14 @@ import { BRAINLESS, linkColours, SELECTED, tierColours } from "../palette";
 import type { Point } from "../protocol";
 import type { Scene } from "../store";
 import { camera } from "../view/camera";
-import { MOST_NAMES, overlayColours, USUAL_HEARING, waitingFills } from "../view/overlays";
+import {
+  MESSAGE_COLOUR,
+  MOST_NAMES,
+  overlayColours,
+  shownMessages,
+  USUAL_HEARING,
+  waitingFills,
+} from "../view/overlays";
 import { OUTLINE, Painter, TURN } from "../view/painter";
 import { selectedRow, spansOf } from "./members";
 import { type Lens, project } from "./orbit";
@@ -162,6 +169,23 @@ export class MarkPainter extends Painter {
       this.stroke(overlayColours.noises, 1 - spent * 0.9, 1.5);
       this.spot(position, 4);
       this.stroke(overlayColours.noises, 1 - spent * 0.6, 2);
+    }
+  }
+
+  messages(current: Scene): void {
+    for (const { name, origin, about, range, strength } of shownMessages(current)) {
+      if (range) {
+        this.levelRing(origin, range);
+        this.stroke(MESSAGE_COLOUR, strength * 0.7, 1, [6, 4]);
+      }
+      if (about) {
+        this.path([origin, about]);
+        this.stroke(MESSAGE_COLOUR, strength, 1.5);
+        this.spot(about, 3);
+        this.fill(MESSAGE_COLOUR, strength);
+      }
+      const seen = project(this.view, origin);
+      if (name && seen) this.label(name, [seen.left, seen.top - 14], MESSAGE_COLOUR);
     }
   }
 

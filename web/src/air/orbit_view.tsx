@@ -29,7 +29,10 @@ function startDrawing(gl: WebGL2RenderingContext, context: CanvasRenderingContex
     painter.links(current);
     painter.route(current);
     if (overlays.value.turns) painter.turns(current);
-    if (overlays.value.noises) painter.noises(current);
+    if (overlays.value.noises) {
+      painter.noises(current);
+      painter.messages(current);
+    }
     if (colouring.value === "tier") painter.foci(air);
     painter.actors(current, air);
     painter.selection(current, air);

@@ -35,7 +35,10 @@ function drawOverlays(context: CanvasRenderingContext2D): void {
   new GraphicsPainter(context, camera.value).draw(current.frame.game?.graphics ?? []);
   painter.senses(current, overlays.value);
   if (overlays.value.turns) crowd.turns(current);
-  if (overlays.value.noises) painter.noises(current);
+  if (overlays.value.noises) {
+    painter.noises(current);
+    painter.messages(current);
+  }
   const showsSteering = steering && overlays.value[steering.context ? "context" : "forces"];
   painter.actors(current, showsSteering ? population : undefined);
   if (body && showsSteering) new SteeringPainter(context, camera.value).draw(body, steering);

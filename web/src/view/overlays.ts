@@ -1,4 +1,4 @@
-// Draws what lies over the members: senses, routes, noises, names and the selection.
+// Draws what lies over the members: senses, routes, noises, messages, names and the selection.
 
 import { drape } from "../level/rays";
 import { materialColour } from "../materials";
@@ -27,6 +27,23 @@ export const overlayColours: Record<Overlay, string> = {
 
 export const isInView = ({ level, ceiling }: Scene, point: Point) =>
   level?.isInView(point, ceiling) ?? true;
+
+export const MESSAGE_COLOUR = "#5ef2e0";
+const MOST_MESSAGE_NAMES = 8;
+
+/** Those that were sent from the floors in view, the oldest and faintest first. */
+export function shownMessages({ world, frame, level, ceiling }: Scene) {
+  return frame.messages
+    .flatMap(({ origin, ...rest }) =>
+      origin && !(level && origin[1] > ceiling + level.rounding) ? [{ origin, ...rest }] : [],
+    )
+    .map((message, nth) => ({
+      ...message,
+      name: nth < MOST_MESSAGE_NAMES ? message.name : null,
+      strength: 1 - 0.9 * Math.min(message.age / (world.noise_lifetime || 1), 1),
+    }))
+    .toReversed();
+}
 
 export function waitingFills({ frame: { waiting_fills: fills } }: Scene) {
   return Array.from({ length: fills.length / 7 }, (_, nth) => {
@@ -115,6 +132,24 @@ export class OverlayPainter extends Painter {
       this.stroke(overlayColours.noises, 1 - spent * 0.9, 1.5);
       this.circle(x, z, 4);
       this.stroke(overlayColours.noises, 1 - spent * 0.6, 2);
+    }
+  }
+
+  messages(current: Scene): void {
+    for (const { name, origin, about, range, strength } of shownMessages(current)) {
+      const [x, , z] = origin;
+      if (range) {
+        this.circle(x, z, range * this.camera.scale);
+        this.stroke(MESSAGE_COLOUR, strength * 0.7, 1, [6, 4]);
+      }
+      if (about) {
+        this.line([about[0], about[2]], [x, z]);
+        this.stroke(MESSAGE_COLOUR, strength, 1.5);
+        this.circle(about[0], about[2], 3);
+        this.fill(MESSAGE_COLOUR, strength);
+      }
+      const [left, top] = this.place(x, z);
+      if (name) this.label(name, [left, top - 10], MESSAGE_COLOUR);
     }
   }
 
