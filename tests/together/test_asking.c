@@ -297,6 +297,30 @@ TEST(an_army_that_weighs_claims_spreads_its_attacks_within_one_tick) {
   assert_int_equal(hashes[0], hashes[1]);
 }
 
+/* Each strike ends the option. The foe has room for three, and thirty want it. */
+TEST(an_attacker_keeps_its_place_between_strikes_and_frees_it_when_it_gives_up) {
+  myr_world *world = make_world(world_def(), NULL);
+  add_marker(world, "foe", at(5, 5));
+  myr_population_def def = named("army", 30, (myr_area){0, 0, 10, 10});
+  def.think_interval = 0.1F;
+  def.field_of_view = 6.2831853F;
+  myr_population_id army = add_swarm(
+      world, def,
+      "{`facts`: {`blows`: 0}, `root`: {`type`: `utility`, `options`: [{`for_each_target`: true, "
+      "`when`: `blows < 20`, `considerations`: [{`input`: `claims(target)`, `range`: [3, 0]}], "
+      "`do`: {`type`: `set`, `facts`: {`blows`: `blows + 1`}}}]}}");
+  for (int tick = 0; tick < 3000; tick++) {
+    run_ticks(world, 1);
+    uint32_t fighting = 0;
+    for (uint32_t row = 0; row < live(world, army); row++)
+      fighting += (uint32_t)numbers(world, army, "blows")[row] % 20 != 0;
+    assert_in_range(fighting, 0, 3);
+  }
+  for (uint32_t row = 0; row < 30; row++)
+    assert_int_equal(numbers(world, army, "blows")[row], 20);
+  myr_world_destroy(world);
+}
+
 TEST(each_candidate_is_scored_by_its_own_facts) {
   myr_world *world = make_world(world_def(), NULL);
   myr_population_id foes,
@@ -366,6 +390,7 @@ RUN_TESTS(T(gaps_distances_and_sight_lines_are_between_the_things_named),
           T(nearby_agrees_with_counting_by_hand),
           T(a_sleeping_member_wakes_for_what_others_do_and_nearby_follows_a_name),
           T(an_army_that_weighs_claims_spreads_its_attacks_within_one_tick),
+          T(an_attacker_keeps_its_place_between_strikes_and_frees_it_when_it_gives_up),
           T(each_candidate_is_scored_by_its_own_facts),
           T(claims_are_the_same_after_a_rollback_and_a_load),
           T(bad_questions_are_refused_with_their_cause))

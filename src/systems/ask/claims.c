@@ -24,11 +24,22 @@ static myr_claims_made *made_by(const myr_population *p, uint32_t row) {
   return &myr_asked_of(p)->made[myr_slot_of(p->ids[row])];
 }
 
+static uint64_t running_choice(const myr_binding *b, uint32_t row) {
+  return myr_mind_target(b->program, myr_mind_at(b->program, &b->minds, row));
+}
+
+/* An option that has ended starts again only at the next decision, and a rival must not take its
+ * place meanwhile. So a brain that chooses by claims has this column of the choices just ended. */
+static uint64_t *ended_choices(const myr_binding *b) {
+  return b->system_states[MYR_SYSTEM_ask];
+}
+
 static uint64_t choice_of(const myr_population *p, uint32_t row) {
   const myr_binding *b = p->binding;
-  return b && b->program->mind.target_offset
-             ? myr_mind_target(b->program, myr_mind_at(b->program, &b->minds, row))
-             : 0;
+  if (!b || !b->program->mind.target_offset)
+    return 0;
+  uint64_t running = running_choice(b, row);
+  return running || !ended_choices(b) ? running : ended_choices(b)[row];
 }
 
 static void count_claims_by(const myr_population *p) {
@@ -66,6 +77,8 @@ void myr_drop_claims(myr_population *p, uint32_t row) {
 
 static void recount_choice(const myr_population *p, uint32_t row) {
   myr_claims_made *made = made_by(p, row);
+  uint64_t *ended = &ended_choices(p->binding)[row];
+  *ended = *ended || running_choice(p->binding, row) ? 0 : made->chosen;
   uint64_t chosen = choice_of(p, row);
   if (chosen == made->chosen)
     return;
@@ -82,11 +95,23 @@ void myr_reserve_claims(myr_population *p) {
   asked->claims = asked->made ? MYR_TAKE(&p->arena, uint32_t, asked->capacity) : NULL;
 }
 
+static myr_status choose_in_turn(const myr_population *p, myr_binding *b, myr_error *error) {
+  myr_column column = {.name = "ended_choice",
+                       .type = MYR_COLUMN_BYTES,
+                       .stride = sizeof(uint64_t),
+                       .part = MYR_PART_SENSES,
+                       .fields = myr_ids};
+  b->after_decision = recount_choice;
+  b->system_states[MYR_SYSTEM_ask] = myr_add_column(&b->arena, &b->table, column, p->def.capacity);
+  return ended_choices(b) ? MYR_OK : myr_fail_memory(error, "a brain's targets");
+}
+
 myr_status myr_bind_claims(myr_population *p, myr_binding *b, myr_fact_binding *call,
                            myr_error *error) {
   (void)call;
   myr_asking *asking = myr_asking_of(p->world);
-  b->after_decision = b->program->mind.target_offset ? recount_choice : NULL;
+  if (b->program->mind.target_offset && !b->after_decision)
+    MYR_TRY(choose_in_turn(p, b, error));
   if (asking->counts_claims)
     return MYR_OK;
   asking->counts_claims = true;
