@@ -27,7 +27,7 @@ static myr_status find_cell(fact_cursor *at, const myr_subject *subjects, uint32
     return myr_fail(&at->world->error, MYR_STALE, "subject %u of the array %s", nth,
                     row == MYR_SLOT_PENDING ? "has not spawned yet" : "is gone, or is nobody");
   const myr_population *p = at->world->slots[subjects[nth].population].population;
-  if (p != at->population)
+  if (!at->population || p != at->population)
     MYR_TRY(find_number(at, p));
   *cell = (float *)(void *)p->binding->facts[at->fact].column->data + row;
   return MYR_OK;

@@ -55,11 +55,6 @@ void myr_receive_letters(myr_world *world) {
 
 /* ---- Facts ---- */
 
-#define LETTER_FIELDS(letter)                                                                      \
-  MYR_ID(myr_mailbox, letter.subject),                                                             \
-      MYR_FIELD(myr_mailbox, letter.about, MYR_FIELD_POINT, 0, 0),                                 \
-      MYR_BYTES(myr_mailbox, letter.rank)
-
 static void *add_mail_column(const myr_population *p, myr_binding *b, const char *name,
                              uint32_t stride, const myr_field *fields) {
   myr_column column = {name, MYR_COLUMN_BYTES, stride, .part = MYR_PART_SENSES, .fields = fields};
@@ -81,7 +76,13 @@ static void add_news(const myr_population *p, myr_binding *b, myr_mail *mail) {
 
 static myr_status bind_told(myr_population *p, myr_binding *b, myr_fact_binding *call,
                             myr_error *error) {
-  static const myr_field fields[] = {LETTER_FIELDS(due), LETTER_FIELDS(fresh), {0}};
+  static const myr_field fields[] = {MYR_ID(myr_mailbox, due.subject),
+                                     MYR_FIELD(myr_mailbox, due.about, MYR_FIELD_POINT, 0, 0),
+                                     MYR_BYTES(myr_mailbox, due.rank),
+                                     MYR_ID(myr_mailbox, fresh.subject),
+                                     MYR_FIELD(myr_mailbox, fresh.about, MYR_FIELD_POINT, 0, 0),
+                                     MYR_BYTES(myr_mailbox, fresh.rank),
+                                     {0}};
   MYR_TRY(myr_open_mail(p, b, error));
   myr_mail *mail = b->system_states[MYR_SYSTEM_tell];
   if (!mail->news)

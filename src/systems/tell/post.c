@@ -64,7 +64,7 @@ static void deliver_kind(const myr_world *world, myr_post *post, const myr_messa
   for (uint32_t i = 0; i < world->population_count; i++) {
     const myr_population *p = world->populations[i];
     mail_round round = {post, p, myr_mail_of(p), myr_find_mailbox(myr_mail_of(p), kind->key)};
-    if (round.box != MYR_NONE)
+    if (round.mail && round.box != MYR_NONE)
       deliver_in_range(&round, kind->categories, jobs);
   }
 }
