@@ -10,6 +10,7 @@
 #include "myriad/flight.h"
 #include "myriad/flow.h"
 #include "myriad/game.h"
+#include "myriad/group.h"
 #include "myriad/influence.h"
 #include "myriad/level.h"
 #include "myriad/members.h"

@@ -62,11 +62,12 @@ typedef enum myr_omission_type {
   MYR_OMITTED_MEMBERS,    /* beyond a population's new count or capacity */
   MYR_OMITTED_COLUMN,     /* `name` is gone, or has another type or size, in `count` members */
   MYR_OMITTED_EDITS, /* cells of the material `name`, which is gone; with "", cells that are gone */
-  MYR_OMITTED_OBSTACLES, /* that the game had set, beyond the new capacity */
-  MYR_OMITTED_PERCHES,   /* likewise */
-  MYR_OMITTED_COMMANDS,  /* queued ones that name such a thing, or a link or door that is gone */
-  MYR_OMITTED_LEVEL,     /* that the game had set, in place of one that the patch has changed */
-  MYR_OMITTED_COST_ZONES /* that the game had set, beyond the new capacity */
+  MYR_OMITTED_OBSTACLES,  /* that the game had set, beyond the new capacity */
+  MYR_OMITTED_PERCHES,    /* likewise */
+  MYR_OMITTED_COMMANDS,   /* queued ones that name such a thing, or a link or door that is gone */
+  MYR_OMITTED_LEVEL,      /* that the game had set, in place of one that the patch has changed */
+  MYR_OMITTED_COST_ZONES, /* that the game had set, beyond the new capacity */
+  MYR_OMITTED_GROUPS      /* beyond the new capacity; their members stay, in no group */
 } myr_omission_type;
 
 /* Something in a save that the patched game had no place for. Its texts last until the next load

@@ -119,6 +119,7 @@ typedef struct myr_world_def {
   bool obstacles_block_walkers;
   uint8_t unused[7];
   uint32_t cost_zone_capacity; /* see myr_world_set_cost_zone; default 256, and at most 4,096 */
+  uint32_t group_capacity;     /* see group.h; default 0, and at most 4,096 */
 
   const struct myr_influence_def *influence; /* the layers, which are copied: see influence.h */
   uint32_t influence_count;

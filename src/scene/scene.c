@@ -98,6 +98,7 @@ static myr_status make_world(myr_scene_reader *r, myr_world_def def) {
   MYR_TRY(myr_count_scenery(r, &def));
   MYR_TRY(myr_count_costs(r, &def));
   MYR_TRY(myr_read_influence(r, &def));
+  MYR_TRY(myr_count_groups(r, &def));
   MYR_TRY(read_anticipation(r, &def));
   const myr_json *blocks = myr_json_get(r->document, "obstacles_block_walkers");
   MYR_TRY(myr_expect(&r->json, blocks, MYR_JSON_BOOLEAN));
@@ -113,12 +114,29 @@ static myr_status make_world(myr_scene_reader *r, myr_world_def def) {
 }
 
 static myr_status read_scene(myr_scene_reader *r, const myr_world_def *world, myr_source *source) {
-  static const char *const keys[] = {
-      "version",   "seed",           "tick_rate",    "map",       "budgets",
-      "inbox",     "actors",         "populations",  "events",    "game",
-      "materials", "field_capacity", "anticipation", "obstacles", "perches",
-      "links",     "doors",          "costs",        "influence", "obstacles_block_walkers",
-      NULL};
+  static const char *const keys[] = {"version",
+                                     "seed",
+                                     "tick_rate",
+                                     "map",
+                                     "budgets",
+                                     "inbox",
+                                     "actors",
+                                     "populations",
+                                     "events",
+                                     "game",
+                                     "materials",
+                                     "field_capacity",
+                                     "anticipation",
+                                     "obstacles",
+                                     "perches",
+                                     "links",
+                                     "doors",
+                                     "costs",
+                                     "groups",
+                                     "group_capacity",
+                                     "influence",
+                                     "obstacles_block_walkers",
+                                     NULL};
   myr_json *document;
   MYR_TRY(myr_read_text_file(&r->scratch, r->def->path, MYR_JSON_MAX_SIZE, source, r->json.error));
   MYR_TRY(myr_json_parse(&r->scratch, source, &document, r->json.error));
@@ -135,6 +153,7 @@ static myr_status read_scene(myr_scene_reader *r, const myr_world_def *world, my
   MYR_TRY(myr_read_populations(r));
   myr_feed_influence(r);
   MYR_TRY(myr_read_costs(r));
+  MYR_TRY(myr_read_groups(r));
   MYR_TRY(myr_read_events(r));
   return myr_start_game(r);
 }

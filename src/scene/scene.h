@@ -2,6 +2,7 @@
 #define MYR_SCENE_SCENE_H
 
 #include "base/reader.h"
+#include "myriad/group.h"
 #include "myriad/influence.h"
 #include "scene/files.h"
 #include "view/population.h"
@@ -20,7 +21,8 @@ typedef enum myr_scene_event_type {
   MYR_SCENE_LINK,
   MYR_SCENE_OBSTACLE,
   MYR_SCENE_COST,
-  MYR_SCENE_WAVE
+  MYR_SCENE_WAVE,
+  MYR_SCENE_ORDER
 } myr_scene_event_type;
 
 typedef struct myr_scene_wave {
@@ -39,12 +41,13 @@ typedef struct myr_scene_event {
   bool anywhere, needs_ground, has_position, opens;
   float loudness, amount;
   uint32_t count, material;
-  uint32_t index; /* of a focus, a control, a door, a link, an obstacle or a cost zone */
+  uint32_t index; /* of a focus, a control, a door, a link, an obstacle, a cost zone or a group */
   myr_box box;
   const myr_obstacle *shape; /* NULL removes the obstacle */
   const myr_cost_zone *zone; /* likewise */
   const myr_scene_wave *wave;
-  uint32_t layer; /* the influence that multiplies its cost, or MYR_NONE */
+  uint32_t layer;                     /* the influence that multiplies its cost, or MYR_NONE */
+  const myr_group_order *group_order; /* but for its position */
 } myr_scene_event;
 
 enum { MYR_MAX_KEYS = 32 };
@@ -122,6 +125,12 @@ myr_status myr_read_event_target(const myr_scene_reader *r, const myr_json *json
 myr_status myr_read_wave_event(const myr_scene_reader *r, const myr_json *json,
                                myr_scene_event *event);
 myr_status myr_issue_wave(const myr_scene *scene, const myr_scene_event *event, uint64_t times);
+
+/* scene_groups.c. The first makes room in a world that is yet to be made. */
+myr_status myr_count_groups(const myr_scene_reader *r, myr_world_def *def);
+myr_status myr_read_groups(const myr_scene_reader *r);
+myr_status myr_read_order_event(const myr_scene_reader *r, const myr_json *json,
+                                myr_scene_event *event);
 
 /* scene_scenery.c. The first adds to the capacities of a world that is yet to be made. */
 myr_status myr_count_scenery(const myr_scene_reader *r, myr_world_def *def);

@@ -67,6 +67,9 @@ static myr_status read_details(const myr_scene_reader *r, const myr_json *json,
   case MYR_SCENE_OBSTACLE: return myr_read_obstacle_event(r, json, event);
   case MYR_SCENE_COST: return myr_read_cost_event(r, json, event);
   case MYR_SCENE_WAVE: return myr_read_wave_event(r, json, event);
+  case MYR_SCENE_ORDER:
+    MYR_TRY(myr_read_order_event(r, json, event));
+    return read_place(r, json, event);
   case MYR_SCENE_FOCUS:
   case MYR_SCENE_CONTROL:
     event->has_position = myr_json_get(json, "position") != NULL;
@@ -101,7 +104,7 @@ static myr_status read_event(const myr_scene_reader *r, const myr_json *json,
                              myr_scene_event *event) {
   static const char *const types[] = {"noise", "move",    "resize", "terrain", "damage",
                                       "focus", "control", "door",   "link",    "obstacle",
-                                      "cost",  "wave",    NULL};
+                                      "cost",  "wave",    "order",  NULL};
   static const char *const keys[][13] = {{"at", "every", "type", "position", "loudness", NULL},
                                          {"at", "every", "type", "actor", "position", NULL},
                                          {"at", "every", "type", "population", "count", NULL},
@@ -115,7 +118,9 @@ static myr_status read_event(const myr_scene_reader *r, const myr_json *json,
                                          {"at", "every", "type", "zone", "to", NULL},
                                          {"at", "every", "type", "population", "count", "edge",
                                           "area", "position", "actor", "radius", "width",
-                                          "hidden_from", NULL}};
+                                          "hidden_from", NULL},
+                                         {"at", "every", "type", "group", "position",
+                                          "facing_degrees", "formation", "width", "spacing", NULL}};
   const myr_json *type_value, *at;
   uint32_t type = 0;
   double seconds = 0, every = 0;
@@ -175,6 +180,12 @@ static uint64_t times_before(const myr_scene *scene, const myr_scene_event *even
   return 1 + (uint64_t)(periods < 0 ? 0 : periods < 1e18 ? periods : 1e18);
 }
 
+static myr_status issue_order(myr_world *world, const myr_scene_event *event, myr_vec3 position) {
+  myr_group_order order = *event->group_order;
+  order.position = position;
+  return myr_group_move(world, event->index, &order);
+}
+
 /* Only damage, controls and waves add up when they fall on one tick several times. */
 static myr_status issue(const myr_scene *scene, const myr_scene_event *event, uint64_t times) {
   myr_world *world = scene->world;
@@ -205,6 +216,7 @@ static myr_status issue(const myr_scene *scene, const myr_scene_event *event, ui
     return event->zone && event->layer != MYR_NONE
                ? myr_world_set_influence_cost(world, event->index, event->layer, event->zone)
                : myr_world_set_cost_zone(world, event->index, event->zone);
+  case MYR_SCENE_ORDER: return issue_order(world, event, at);
   default: return myr_world_fill_box(world, event->box.low, event->box.high, event->material);
   }
 }

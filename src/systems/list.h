@@ -17,6 +17,7 @@
   X(zone)              \
   X(pick)              \
   X(steer)             \
+  X(group)             \
   X(yield)             \
   X(motion)            \
   X(hold)              \

@@ -317,6 +317,8 @@ void make_any_call(void) {
     reshape(game.world);
   else if (share < 88)
     use_influence_and_points(game.world);
+  else if (share < 93)
+    command_a_group(game.world);
   else
     read_anything();
 }

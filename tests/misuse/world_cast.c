@@ -34,6 +34,7 @@ static const char *const wild_walker = FOR_A_WHILE(
     "{`type`: `tell`, `message`: `help`, `about`: `friend`, `range`: `p * 9`},"
     "{`type`: `set`, `facts`: {`gold`: `friend.gold + told(help) - told(calm) + claims(friend) + "
     "hidden(spot, about) + distance(spot, self) / gap(friend) - need`, `spot`: `about`}},"
+    "{`type`: `keep_formation`}, {`type`: `keep_formation`}, {`type`: `move_to`, `point`: `slot`},"
     "{`type`: `remember`, `as`: `friend`}, {`type`: `follow_leader`, `copy`: `spot`}");
 static const char *const wild_flyer =
     FOR_A_WHILE(FLOCK "," PERCH ", {`type`: `raise_alarm`, `from`: `spot`}");

@@ -32,7 +32,7 @@ static void give_a_command(session *s) {
   myr_subject *kept = &s->game->subjects[next_random(&s->game->seed) % KEPT];
   myr_vec3 point = any_point(s);
   uint32_t n = next_random(&s->game->seed) % 40;
-  switch (next_random(&s->game->seed) % 30) {
+  switch (next_random(&s->game->seed) % 35) {
   case 0: myr_population_resize(w, p, n); break;
   case 1: myr_population_pause(w, p, n < 4); break;
   case 2: myr_population_enable(w, p, n > 1); break;
@@ -80,6 +80,14 @@ static void give_a_command(session *s) {
     myr_members_tell(w, kept, 1, "help", &(myr_place){.subject = s->game->subjects[n]});
     break;
   case 29: myr_world_write_facts(w, kept, 1, "need", &point.x); break;
+  case 30:
+    myr_world_order(w, s->game->subjects + n, 20,
+                    &(myr_group_order){sizeof(myr_group_order), point}, NULL);
+    break;
+  case 31: myr_group_recruit(w, n % 4, p, n); break;
+  case 32:
+    myr_group_move(w, n % 4, &(myr_group_order){sizeof(myr_group_order), point, true, point.z});
+    break;
   default: *kept = member(w, p, n);
   }
 }
@@ -237,7 +245,9 @@ void begin_session(session *s, uint64_t seed, myr_simd simd) {
       "`range`: 9}, "
       "{`type`: `set`, `facts`: {`need`: 0, `friend`: `about`}}]}, `transitions`: [{`on`: "
       "`succeeded`, `to`: `work`}]},"
-      "`work`: {`do`: {`type`: `work`}, `transitions`: [{`on`: `failed`, `to`: `roam`}]},"
+      "`work`: {`do`: {`type`: `work`}, `transitions`: [{`on`: `failed`, `to`: `march`}]},"
+      "`march`: {`do`: {`type`: `keep_formation`}, `transitions`: [{`on`: `failed`, `to`: "
+      "`roam`}]},"
       "`roam`: {`do`: {`type`: `patrol`, `radius`: `reach * 9 + boldness`}},"
       "`run`: {`do`: {`type`: `steer`, `behaviours`: [{`type`: `evade`, `weight`: `reach`}, "
       "{`type`: `separate`, `range`: `boldness`}, {`type`: `follow_field`, `material`: `exit`}]}, "
@@ -273,6 +283,7 @@ void begin_session(session *s, uint64_t seed, myr_simd simd) {
   s->def.influence_count = 1;
   s->def.tag = 77;
   s->def.field_capacity = 3;
+  s->def.group_capacity = 3;
   s->def.command_capacity = 24;
   s->def.game_state_size = sizeof(game_state);
   s->def.context = s;

@@ -93,7 +93,8 @@ static bool begin_search(myr_population *p, uint32_t row) {
 static void search_routes(myr_world *world) {
   uint32_t *turn = &world->state.turns[MYR_WORK_ROUTES], count = world->population_count;
   for (uint32_t idle = 0; advance_search(world) && idle < count;) {
-    if (!myr_budget_left(world, MYR_WORK_ROUTES) || !myr_budget_left(world, MYR_WORK_ROUTE_NODES))
+    if (myr_routing_of(world)->loan.is_wanted || !myr_budget_left(world, MYR_WORK_ROUTES) ||
+        !myr_budget_left(world, MYR_WORK_ROUTE_NODES))
       return;
     myr_population *p = world->populations[*turn % count];
     *turn = *turn % count + 1;

@@ -176,6 +176,10 @@ myr_status myr_reserve_flows(myr_population *p, myr_binding *b, myr_error *error
                            : myr_reserve_routes(p, b, error);
 }
 
+static bool is_searching(const myr_routing *routing) {
+  return routing->turn.searcher || routing->loan.borrower;
+}
+
 void myr_visit_routing(const myr_world *world, myr_visitor *visitor) {
   static const myr_field turn[] = {MYR_ID(myr_search_turn, searcher),
                                    MYR_BYTES(myr_search_turn, order),
@@ -185,7 +189,9 @@ void myr_visit_routing(const myr_world *world, myr_visitor *visitor) {
   const myr_routing *routing = myr_routing_of(world);
   MYR_VISIT(visitor, "world", MYR_PART_CLOCK, packs, &routing->pack_sizes);
   MYR_VISIT(visitor, "search_turn", MYR_PART_SEARCH, turn, &routing->turn);
-  if (routing->pathfinder && (routing->turn.searcher || visitor->includes_idle))
+  if (world->def.group_capacity)
+    MYR_VISIT(visitor, "search_loan", MYR_PART_SEARCH, myr_any_bytes, &routing->loan);
+  if (routing->pathfinder && (is_searching(routing) || visitor->includes_idle))
     myr_pathfinder_visit(routing->pathfinder, visitor);
   myr_flow_pool_visit(&routing->flows, visitor);
 }
@@ -206,7 +212,7 @@ static void ask_again(const myr_population *p, uint64_t searcher) {
 void myr_settle_routing(myr_world *world) {
   myr_routing *routing = myr_routing_of(world);
   myr_flow_pool_settle(&routing->flows);
-  if (routing->turn.searcher)
+  if (is_searching(routing))
     myr_pathfinder_reindex(routing->pathfinder);
   for (uint32_t i = 0; routing->pathfinder && i < world->population_count; i++)
     ask_again(world->populations[i], routing->turn.searcher);
@@ -254,8 +260,10 @@ const char *myr_find_walker_flaw(const myr_population *p, uint8_t *seen) {
 
 const char *myr_find_routing_flaw(const myr_world *world) {
   const myr_routing *routing = myr_routing_of(world);
-  if (routing->turn.searcher &&
-      (!routing->pathfinder || !myr_search_is_sound(routing->pathfinder, world->terrain)))
+  if (is_searching(routing) &&
+      (!routing->pathfinder ||
+       (routing->loan.borrower && (routing->turn.searcher || !routing->loan.is_wanted)) ||
+       !myr_search_is_sound(routing->pathfinder, world->terrain)))
     return "its route search is impossible";
   return myr_flow_pool_is_sound(&routing->flows) ? NULL : "its flow fields are impossible";
 }

@@ -15,9 +15,16 @@ typedef struct myr_search_turn {
   uint32_t field;    /* the slot, plus one, of the field that the way is to be added to; or 0 */
 } myr_search_turn;
 
+/* The pathfinder, lent for a search that is no walker's. Plain data, with no padding. */
+typedef struct myr_search_loan {
+  uint32_t is_wanted; /* no walker's search begins meanwhile */
+  uint32_t borrower;  /* a number of the borrower's own, or 0 while it is not lent */
+} myr_search_loan;
+
 typedef struct myr_routing {
   myr_pathfinder *pathfinder; /* NULL where there is no terrain, or the host finds the routes */
   myr_search_turn turn;
+  myr_search_loan loan;
   myr_flow_pool flows;
   uint32_t pack_sizes[MYR_PACK_SIZES];
 } myr_routing;
