@@ -6,10 +6,11 @@
 #include <string.h>
 
 static const benchmark *const benchmarks[] = {
-    &decide_benchmark,     &plan_benchmark,    &path_benchmark,     &field_benchmark,
-    &flock_benchmark,      &avoid_benchmark,   &rimea_benchmark,    &flow_benchmark,
-    &horde_benchmark,      &million_benchmark, &siege_benchmark,    &birds_benchmark,
-    &population_benchmark, &level_benchmark,   &rollback_benchmark, &trace_benchmark};
+    &decide_benchmark,   &plan_benchmark,       &path_benchmark,  &field_benchmark,
+    &flock_benchmark,    &avoid_benchmark,      &rimea_benchmark, &flow_benchmark,
+    &horde_benchmark,    &million_benchmark,    &siege_benchmark, &birds_benchmark,
+    &together_benchmark, &population_benchmark, &level_benchmark, &rollback_benchmark,
+    &trace_benchmark};
 
 static int bench(int argc, char **argv) {
   enum { JSON = 256, DATA };
@@ -52,6 +53,7 @@ const command bench_command = {
     "  million     the same for a million\n"
     "  siege       whole ticks of the siege, with 70,200 enemies of three kinds\n"
     "  birds       whole ticks of 300 and 30,000 birds, and their wait for a perch\n"
+    "  together    whole ticks of 20,000 in 200 groups\n"
     "  population  whole ticks of 100 to 100,000 members\n"
     "  level       baking 3D levels, beside Recast if that is installed\n"
     "  rollback    restoring and rerunning 8 ticks, beside plain ticks; saving and loading\n"
