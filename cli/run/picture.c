@@ -15,6 +15,7 @@
 enum { MARGIN = 16, MAP_SIDE = 1100, LEGEND_WIDTH = 300, LEAST_HEIGHT = 480, LINE = 26 };
 enum { BACKGROUND = 0xffffff, INK = 0x1b1e23, FAINT = 0x6b7280 };
 enum { LINK = 0xc2189b, SHUT_LINK = 0x9aa0aa, OPEN_DOOR = 0x7fd49a, SHUT_DOOR = 0xd9660b };
+enum { PLACE = 0xb9a6dd };
 
 /* States take these in order, carrying on from one population to the next. */
 static colour colour_of(uint32_t index) {
@@ -111,6 +112,28 @@ static void draw_links(view *v) {
       draw_link(&v->canvas, pixel_of(v, from), pixel_of(v, to), link->two_way,
                 myr_terrain_is_link_open(terrain, i) ? LINK : SHUT_LINK);
   }
+}
+
+/* A square, which shows round whoever stands on it. */
+static void draw_place(canvas *c, myr_vec2 at, float half) {
+  int side = (int)(half * 2), x = (int)(at.x - half), y = (int)(at.z - half);
+  fill_rectangle(c, x, y, side, side, PLACE);
+}
+
+static uint32_t draw_places(view *v, const myr_world *world) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < myr_world_place_count(world); i++) {
+    myr_place_def place;
+    if (!myr_world_place(world, i, &place, sizeof place))
+      continue;
+    myr_vec2 at = pixel_of(v, place.position);
+    count++;
+    if (at.x >= MARGIN && at.z >= MARGIN && at.x <= (float)(MARGIN + v->width) &&
+        at.z <= (float)(MARGIN + v->height) &&
+        is_in_view(v, myr_view_on_floor(v->plan.terrain, place.position)))
+      draw_place(&v->canvas, at, fmaxf(v->scale * 0.45F, 1.5F));
+  }
+  return count;
 }
 
 static void draw_actor(canvas *c, float x, float y, float radius) {
@@ -224,6 +247,7 @@ static void draw_world(view *v, myr_world *world) {
   uint32_t colours = 0, actors = 0;
   draw_map(v, v->plan.terrain);
   draw_doors(v);
+  uint32_t places = draw_places(v, world);
   if (myr_terrain_level(v->plan.terrain))
     list_heights(&l, &v->plan);
   for (uint32_t i = 0; get_group(world, i, &g); i++)
@@ -238,6 +262,8 @@ static void draw_world(view *v, myr_world *world) {
     }
   if (actors && add_line(&l, "actors", true, actors))
     draw_actor(&v->canvas, (float)l.x + 8, (float)(l.y - LINE) + 8, 7);
+  if (places && add_line(&l, "places", true, places))
+    draw_place(&v->canvas, (myr_vec2){(float)l.x + 8, (float)(l.y - LINE) + 8}, 7);
   draw_links(v);
   list_links(&l, v->plan.terrain);
   draw_footer(v, &l, world);

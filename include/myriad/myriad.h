@@ -17,6 +17,7 @@
 #include "myriad/message.h"
 #include "myriad/obstacles.h"
 #include "myriad/perch.h"
+#include "myriad/place.h"
 #include "myriad/points.h"
 #include "myriad/population.h"
 #include "myriad/program.h"

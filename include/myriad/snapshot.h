@@ -67,7 +67,8 @@ typedef enum myr_omission_type {
   MYR_OMITTED_COMMANDS,   /* queued ones that name such a thing, or a link or door that is gone */
   MYR_OMITTED_LEVEL,      /* that the game had set, in place of one that the patch has changed */
   MYR_OMITTED_COST_ZONES, /* that the game had set, beyond the new capacity */
-  MYR_OMITTED_GROUPS      /* beyond the new capacity; their members stay, in no group */
+  MYR_OMITTED_GROUPS,     /* beyond the new capacity; their members stay, in no group */
+  MYR_OMITTED_PLACES      /* for which the new place_capacity leaves no room */
 } myr_omission_type;
 
 /* Something in a save that the patched game had no place for. Its texts last until the next load

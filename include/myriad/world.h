@@ -23,7 +23,7 @@ typedef enum myr_work {
   MYR_WORK_FIELD_CELLS,
   MYR_WORK_PLAN_NODES, /* with a cap on these, populations that plan think on one thread */
   MYR_WORK_SWEEPS,
-  MYR_WORK_SLOT_SCANS, /* perches scored */
+  MYR_WORK_SLOT_SCANS, /* perches scored, and choices of a place */
   MYR_WORK_INFLUENCE,  /* members gathered and nodes written, for influence layers */
   MYR_WORK_POINTS      /* candidates tried by `pick_point` */
 } myr_work;
@@ -123,6 +123,7 @@ typedef struct myr_world_def {
 
   const struct myr_influence_def *influence; /* the layers, which are copied: see influence.h */
   uint32_t influence_count;
+  uint32_t place_capacity; /* the most that the capacities of places add up to; default 0 */
 } myr_world_def;
 
 MYR_API void myr_world_def_init(myr_world_def *def, size_t size);
@@ -202,7 +203,10 @@ typedef enum myr_event_type {
   MYR_EVENT_CELL_BROKEN = 128, /* by the subject's digging, or else by the game; always reported */
   /* It has started or finished crossing a link, or passing a shut door by its key: */
   MYR_EVENT_LINK_ENTERED = 256,
-  MYR_EVENT_LINK_LEFT = 512
+  MYR_EVENT_LINK_LEFT = 512,
+  /* It has a place, or has it no longer for whatever reason: */
+  MYR_EVENT_USE_BEGAN = 1024,
+  MYR_EVENT_USE_ENDED = 2048
 } myr_event_type;
 
 typedef struct myr_event {
@@ -217,6 +221,8 @@ typedef struct myr_event {
   myr_vec3 position;     /* the middle of the cell broken, or where the crossing ends */
   myr_material material; /* what that cell was */
   uint32_t link, door;   /* that is crossed; otherwise MYR_NONE */
+  uint32_t
+      place; /* that is used, with its kind as `name`, and its `position`; otherwise MYR_NONE */
 } myr_event;
 
 /* Reads the last tick's events, in the order in which they happened, and gives false past the last.

@@ -32,7 +32,8 @@ typedef enum myr_input_type {
   MYR_INPUT_TICKED,
   MYR_INPUT_JUMPED, /* by no tick. index: whether populations or their ids may have changed */
   MYR_INPUT_DESTROYED,
-  MYR_INPUT_SWEEP /* index: the ticket; id: the member; data: a myr_sweep_hit, up to `obstacle` */
+  MYR_INPUT_SWEEP, /* index: the ticket; id: the member; data: a myr_sweep_hit, up to `obstacle` */
+  MYR_INPUT_PLACE_EDIT /* index: its number; data: a myr_place_record */
 } myr_input_type;
 
 #define MYR_SWEEP_INPUT_SIZE offsetof(myr_sweep_hit, obstacle)

@@ -108,6 +108,10 @@ enum { MYR_MAX_ASSIGNMENTS = 32 };
  * option's are, for its system to score things by. */
 extern const char *const myr_scoring_marker[];
 
+/* This marks a point that may instead be a name which only its task knows. Its `text` is then what
+ * was written, and it is unknown unless that names a point too. */
+extern const char *const myr_name_or_point_marker[];
+
 typedef enum myr_mode {
   MYR_RESUME,
   MYR_ENTER,

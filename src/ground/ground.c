@@ -32,6 +32,23 @@ float myr_ground_floor_near(myr_ground ground, myr_vec3 from, myr_vec2 to) {
   return myr_ground_height(myr_ground_at(ground, myr_ground_end_of_line(ground, from, to).y), to);
 }
 
+bool myr_ground_has_entrance_near(myr_ground ground, myr_vec3 at, float reach) {
+  const myr_links *links = ground.terrain ? ground.terrain->links : NULL;
+  myr_box near = myr_box_round(at, at, reach);
+  float storey = myr_min(myr_ground_storey(ground), MYR_MAX_COORDINATE);
+  near.low.y = at.y - storey;
+  near.high.y = at.y + storey;
+  for (uint32_t i = 0; links && i < links->door_count; i++)
+    if (myr_boxes_meet(near, (myr_box){links->doors[i].low, links->doors[i].high}))
+      return true;
+  for (uint32_t i = 0; links && i < links->link_count * 2; i++) {
+    myr_vec3 end = i % 2 ? links->links[i / 2].to : links->links[i / 2].from;
+    if (myr_boxes_meet(near, (myr_box){end, end}))
+      return true;
+  }
+  return false;
+}
+
 myr_way myr_ground_connection(myr_ground ground, const myr_journey *journey) {
   static const myr_way ways[] = {[MYR_ENDS_APART] = MYR_WAY_NONE,
                                  [MYR_ENDS_NEAR] = MYR_WAY_NEAR,

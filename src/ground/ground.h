@@ -129,6 +129,9 @@ static inline bool myr_ground_may_be_dangerous(myr_ground ground, myr_vec2 at, f
   return myr_ground_has_danger(ground) && myr_may_be_near_hazard(ground.terrain, at, reach);
 }
 
+/* Whether a door, open or shut, or an end of a link is within `reach` on that floor. */
+bool myr_ground_has_entrance_near(myr_ground ground, myr_vec3 at, float reach);
+
 /* ---- Lines ---- */
 
 /* Between two bodies that stand at those points. */

@@ -39,8 +39,7 @@ void myr_expect_events(const myr_population *p, myr_arena *arena, myr_event_shee
     myr_add_sheet(arena, chain, p, shape, p->def.capacity);
 }
 
-/* All in the commands stage, and in this order for any one slot. One who is trapped may then
- * retire, so the lowest bit of its generation is kept as its result. */
+/* All in the commands stage, and in this order for any one slot. */
 void myr_expect_own_events(myr_population *p) {
   static const myr_event_shape shapes[] = {
       {MYR_EVENT_TRAPPED, 0, 2}, {MYR_EVENT_RETIRED, 0, 0}, {MYR_EVENT_SPAWNED, 0, 0}};
@@ -75,6 +74,12 @@ void myr_allow_one_event(myr_world *world) {
   world->events.limit = myr_max_u32(world->events.limit, world->events.count + 1);
 }
 
+/* These may come just before their member retires, so the lowest bit of its generation is packed as
+ * their result. */
+static bool may_precede_retiring(uint32_t type) {
+  return type == MYR_EVENT_TRAPPED || type == MYR_EVENT_USE_ENDED;
+}
+
 static bool pack_event(myr_event_list *list, myr_event_sheet *chain, myr_stored_event event) {
   uint32_t slot = myr_slot_of(event.id);
   for (myr_event_sheet *sheet = chain; sheet; sheet = sheet->next) {
@@ -82,7 +87,7 @@ static bool pack_event(myr_event_list *list, myr_event_sheet *chain, myr_stored_
         myr_sheet_has(sheet, list->round, slot))
       continue;
     myr_write_sheet(sheet, list->round, slot, event.detail,
-                    event.type == MYR_EVENT_TRAPPED ? event.id >> 32 & 1 : event.result);
+                    may_precede_retiring(event.type) ? event.id >> 32 & 1 : event.result);
     return list->has_open_sheets = true;
   }
   return false;
@@ -152,11 +157,11 @@ static myr_stored_event unpack_event(const myr_event_sheet *sheet, uint32_t nth)
   if (!p)
     return (myr_stored_event){0, place, event.type, event.result};
   uint32_t generation = p->generation[place];
-  bool is_trapped = event.type == MYR_EVENT_TRAPPED;
-  if (event.type == MYR_EVENT_RETIRED || (is_trapped && (generation & 1) != event.result))
+  bool has_bit = may_precede_retiring(event.type);
+  if (event.type == MYR_EVENT_RETIRED || (has_bit && (generation & 1) != event.result))
     generation = generation > 1 ? generation - 1 : UINT32_MAX;
   event.id = myr_make_id(p->members.population.index, place, generation);
-  event.result = is_trapped ? MYR_RUNNING : event.result;
+  event.result = has_bit ? MYR_RUNNING : event.result;
   return event;
 }
 

@@ -22,6 +22,7 @@ static void describe_omission(myr_text *text, const myr_omission *o) {
   case MYR_OMITTED_PERCHES: myr_text_add(text, "%u of the game's perches", o->count); break;
   case MYR_OMITTED_GROUPS: myr_text_add(text, "%u of the groups", o->count); break;
   case MYR_OMITTED_COST_ZONES: myr_text_add(text, "%u of the game's cost zones", o->count); break;
+  case MYR_OMITTED_PLACES: myr_text_add(text, "%u place%s", o->count, s); break;
   case MYR_OMITTED_LEVEL: myr_text_add(text, "the level that the game had set"); break;
   case MYR_OMITTED_COMMANDS: myr_text_add(text, "%u queued command%s", o->count, s); break;
   }

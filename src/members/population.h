@@ -11,6 +11,8 @@
 #include "members/events.h"
 #include "myriad/population.h"
 
+#include <string.h>
+
 enum { MYR_MAX_COLUMNS = 1024, MYR_MAX_SYSTEMS = 32 };
 
 typedef struct myr_population myr_population;
@@ -185,6 +187,16 @@ static inline myr_vec3 myr_velocity(const myr_population *p, uint32_t row) {
 
 /* A member's `priority`, `mass`, `layers`, `category`, `sees` or `hears`. */
 #define MYR_OWN(p, row, field) ((p)->own.field ? (p)->own.field[row] : (p)->def.field)
+
+/* Moves a cursor on to the next row that has `value`, going round. False if none has. */
+static inline bool myr_next_row_with(const uint8_t *column, int value, uint32_t count,
+                                     uint32_t *cursor) {
+  uint32_t from = myr_min_u32(*cursor, count);
+  const uint8_t *found = memchr(column + from, value, count - from);
+  found = found ? found : memchr(column, value, from);
+  *cursor = found ? (uint32_t)(found - column) : from;
+  return found != NULL;
+}
 
 /* An id is a subject without its world, in 64 bits. It is never 0, as no generation is. */
 enum { MYR_SLOT_BITS = 22 };

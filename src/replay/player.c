@@ -43,7 +43,7 @@ static bool play_inputs(myr_player *player, const myr_task_batch *batch, record 
     myr_input input = {(myr_input_type)(next->head.type % 128), next->head.index, next->head.id,
                        next->data, (size_t)next->head.size};
     if (next->head.type > MYR_INPUT_WALK && next->head.type != MYR_INPUT_SWEEP &&
-        next->head.type != MYR_RECORD_BYTES)
+        next->head.type != MYR_INPUT_PLACE_EDIT && next->head.type != MYR_RECORD_BYTES)
       return true;
     if (player->fault) /* the tick is lost, and a damaged one may hold any number of inputs */
       continue;

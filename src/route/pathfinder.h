@@ -80,6 +80,12 @@ static inline uint64_t myr_octile(myr_cell from, myr_cell to) {
          (uint64_t)myr_min_u32(a, b) * (MYR_DIAGONAL - MYR_STRAIGHT);
 }
 
+/* In metres: no path that the search has yet to find is shorter. */
+static inline float myr_least_path_length(const myr_pathfinder *finder) {
+  uint64_t estimate = finder->search.heap_count ? finder->heap[0] >> MYR_NODE_BITS : 0;
+  return (float)estimate / MYR_STRAIGHT * finder->search.cell_size;
+}
+
 /* nodes.c */
 void myr_clear_nodes(myr_pathfinder *finder);
 /* Keeps the node and queues it, unless its cell has been reached as cheaply. */

@@ -15,15 +15,23 @@ const myr_field myr_saved_world_fields[] = {
     FLAG(myr_saved_world, has_own_tag), FLAG(myr_saved_world, has_terrain),
     FLAG(myr_saved_world, host_rays),   FLAG(myr_saved_world, host_routes),
     FLAG(myr_saved_world, host_sweeps), {0}};
-const myr_field myr_world_def_fields[] = {
-    MYR_BYTES(myr_world_def, obstacle_capacity),   MYR_BYTES(myr_world_def, perch_capacity),
-    MYR_BYTES(myr_world_def, game_state_size),     MYR_BYTES(myr_world_def, max_dt),
-    MYR_BYTES(myr_world_def, command_capacity),    MYR_BYTES(myr_world_def, event_capacity),
-    MYR_BYTES(myr_world_def, inbox_capacity),      MYR_BYTES(myr_world_def, noise_lifetime),
-    MYR_BYTES(myr_world_def, route_node_capacity), MYR_BYTES(myr_world_def, field_capacity),
-    MYR_BYTES(myr_world_def, look_ahead),          MYR_BYTES(myr_world_def, horizon),
-    FLAG(myr_world_def, obstacles_block_walkers),  MYR_BYTES(myr_world_def, cost_zone_capacity),
-    MYR_BYTES(myr_world_def, group_capacity),      {0}};
+const myr_field myr_world_def_fields[] = {MYR_BYTES(myr_world_def, obstacle_capacity),
+                                          MYR_BYTES(myr_world_def, perch_capacity),
+                                          MYR_BYTES(myr_world_def, game_state_size),
+                                          MYR_BYTES(myr_world_def, max_dt),
+                                          MYR_BYTES(myr_world_def, command_capacity),
+                                          MYR_BYTES(myr_world_def, event_capacity),
+                                          MYR_BYTES(myr_world_def, inbox_capacity),
+                                          MYR_BYTES(myr_world_def, noise_lifetime),
+                                          MYR_BYTES(myr_world_def, route_node_capacity),
+                                          MYR_BYTES(myr_world_def, field_capacity),
+                                          MYR_BYTES(myr_world_def, look_ahead),
+                                          MYR_BYTES(myr_world_def, horizon),
+                                          FLAG(myr_world_def, obstacles_block_walkers),
+                                          MYR_BYTES(myr_world_def, cost_zone_capacity),
+                                          MYR_BYTES(myr_world_def, group_capacity),
+                                          MYR_BYTES(myr_world_def, place_capacity),
+                                          {0}};
 const myr_field myr_influence_fields[] = {
     MYR_TEXT(myr_influence_def, name),      MYR_BYTES(myr_influence_def, from),
     MYR_BYTES(myr_influence_def, radius),   MYR_BYTES(myr_influence_def, fade_seconds),

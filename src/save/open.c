@@ -89,6 +89,7 @@ static myr_status create_saved(myr_saved *saved, const myr_saved_world *head, co
                                myr_world **world) {
   myr_world_def def = g->def;
   myr_terrain_def map = {.size = sizeof map, .level = saved->level};
+  def.place_capacity = 0; /* for a save from before there were places */
   MYR_VISIT(&saved->visitor, "def", MYR_PART_CLOCK, myr_world_def_fields, &def);
   MYR_VISIT(&saved->visitor, "map", MYR_PART_CLOCK, myr_map_fields, &map);
   map.materials = myr_read_materials(saved, &map.material_count);
@@ -98,6 +99,7 @@ static myr_status create_saved(myr_saved *saved, const myr_saved_world *head, co
   if ((!map.level && size_of_entry(saved, "cells") != (uint64_t)map.width * map.depth) ||
       size_of_entry(saved, "game_state") != def.game_state_size ||
       size_of_entry(saved, "perch_states") != def.perch_capacity ||
+      size_of_entry(saved, "place_slots") != def.place_capacity ||
       size_of_entry(saved, "obstacles.is_present") != def.obstacle_capacity * 4ULL)
     myr_saved_damaged(saved, "its definition is impossible");
   if (!g->is_headless &&

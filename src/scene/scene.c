@@ -99,6 +99,7 @@ static myr_status make_world(myr_scene_reader *r, myr_world_def def) {
   MYR_TRY(myr_count_costs(r, &def));
   MYR_TRY(myr_read_influence(r, &def));
   MYR_TRY(myr_count_groups(r, &def));
+  MYR_TRY(myr_count_places(r, &def));
   MYR_TRY(read_anticipation(r, &def));
   const myr_json *blocks = myr_json_get(r->document, "obstacles_block_walkers");
   MYR_TRY(myr_expect(&r->json, blocks, MYR_JSON_BOOLEAN));
@@ -129,6 +130,7 @@ static myr_status read_scene(myr_scene_reader *r, const myr_world_def *world, my
                                      "anticipation",
                                      "obstacles",
                                      "perches",
+                                     "places",
                                      "links",
                                      "doors",
                                      "costs",
@@ -154,6 +156,7 @@ static myr_status read_scene(myr_scene_reader *r, const myr_world_def *world, my
   myr_feed_influence(r);
   MYR_TRY(myr_read_costs(r));
   MYR_TRY(myr_read_groups(r));
+  MYR_TRY(myr_read_scene_places(r));
   MYR_TRY(myr_read_events(r));
   return myr_start_game(r);
 }

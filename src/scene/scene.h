@@ -4,6 +4,7 @@
 #include "base/reader.h"
 #include "myriad/group.h"
 #include "myriad/influence.h"
+#include "myriad/place.h"
 #include "scene/files.h"
 #include "view/population.h"
 
@@ -22,7 +23,8 @@ typedef enum myr_scene_event_type {
   MYR_SCENE_OBSTACLE,
   MYR_SCENE_COST,
   MYR_SCENE_WAVE,
-  MYR_SCENE_ORDER
+  MYR_SCENE_ORDER,
+  MYR_SCENE_PLACE
 } myr_scene_event_type;
 
 typedef struct myr_scene_wave {
@@ -41,10 +43,11 @@ typedef struct myr_scene_event {
   bool anywhere, needs_ground, has_position, opens;
   float loudness, amount;
   uint32_t count, material;
-  uint32_t index; /* of a focus, a control, a door, a link, an obstacle, a cost zone or a group */
+  uint32_t index; /* of a focus, control, door, link, obstacle, cost zone, group or place */
   myr_box box;
-  const myr_obstacle *shape; /* NULL removes the obstacle */
-  const myr_cost_zone *zone; /* likewise */
+  const myr_obstacle *shape;  /* NULL removes the obstacle */
+  const myr_cost_zone *zone;  /* likewise */
+  const myr_place_def *place; /* likewise; `population` is its owner */
   const myr_scene_wave *wave;
   uint32_t layer;                     /* the influence that multiplies its cost, or MYR_NONE */
   const myr_group_order *group_order; /* but for its position */
@@ -116,10 +119,10 @@ myr_status myr_check_population_count(const myr_scene_reader *r);
 myr_status myr_read_populations(myr_scene_reader *r);
 /* Of those in a "sees" or "for" list, once the populations are being read. */
 uint32_t myr_scene_categories(const myr_scene_reader *r, const myr_json *names);
+/* The actor or the population that the value of `key` names. */
+myr_status myr_read_scene_target(const myr_scene_reader *r, const myr_json *json, const char *key,
+                                 bool is_actor, myr_population_view *found);
 myr_status myr_read_events(myr_scene_reader *r);
-/* Reads an event's "actor" or "population". */
-myr_status myr_read_event_target(const myr_scene_reader *r, const myr_json *json, bool is_actor,
-                                 myr_population_view *found);
 
 /* scene_waves.c */
 myr_status myr_read_wave_event(const myr_scene_reader *r, const myr_json *json,
@@ -151,6 +154,13 @@ myr_status myr_read_cost_event(const myr_scene_reader *r, const myr_json *json,
 myr_status myr_read_influence(myr_scene_reader *r, myr_world_def *def);
 void myr_feed_influence(const myr_scene_reader *r);
 myr_status myr_read_layer_name(const myr_scene_reader *r, const myr_json *value, uint32_t *layer);
+
+/* scene_places.c. The first makes room in a world that is yet to be made. */
+myr_status myr_count_places(const myr_scene_reader *r, myr_world_def *def);
+myr_status myr_read_scene_places(myr_scene_reader *r);
+myr_status myr_read_place_event(const myr_scene_reader *r, const myr_json *json,
+                                myr_scene_event *event);
+myr_status myr_issue_place_event(myr_world *world, const myr_scene_event *event);
 
 /* scene_game.c, in the order in which they are called. */
 myr_status myr_find_game(myr_scene_reader *r);

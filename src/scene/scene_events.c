@@ -11,10 +11,10 @@
 #define TICK_ROUNDING 0.9999
 #define MOST_DAMAGE 1e9F
 
-myr_status myr_read_event_target(const myr_scene_reader *r, const myr_json *json, bool is_actor,
-                                 myr_population_view *found) {
+myr_status myr_read_scene_target(const myr_scene_reader *r, const myr_json *json, const char *key,
+                                 bool is_actor, myr_population_view *found) {
   const myr_world *world = r->scene->world;
-  const char *key = is_actor ? "actor" : "population", *name = "";
+  const char *name = "";
   const myr_json *value;
   MYR_TRY(myr_require(&r->json, json, key, &value));
   MYR_TRY(myr_read_name(&r->json, value, &name));
@@ -27,8 +27,8 @@ myr_status myr_read_event_target(const myr_scene_reader *r, const myr_json *json
   for (uint32_t i = 0; myr_view_population(world, i, &p); i++)
     if (p.is_actor == is_actor)
       myr_suggestion_offer(&suggestion, p.def->name);
-  return myr_reject(&r->json, value, "there is no %s '%s'%s", key, name,
-                    myr_suggestion_hint(&suggestion));
+  return myr_reject(&r->json, value, "there is no %s '%s'%s", is_actor ? "actor" : "population",
+                    name, myr_suggestion_hint(&suggestion));
 }
 
 static myr_status read_place(const myr_scene_reader *r, const myr_json *json,
@@ -49,12 +49,12 @@ static myr_status read_details(const myr_scene_reader *r, const myr_json *json,
     MYR_TRY(myr_read_float(&r->json, myr_json_get(json, "loudness"), 0, 1e6F, &event->loudness));
     return read_place(r, json, event);
   case MYR_SCENE_MOVE:
-    MYR_TRY(myr_read_event_target(r, json, true, &target));
+    MYR_TRY(myr_read_scene_target(r, json, "actor", true, &target));
     event->population = myr_arena_string(&r->scene->arena, target.def->name);
     event->needs_ground = !target.def->host_moves;
     return read_place(r, json, event);
   case MYR_SCENE_RESIZE:
-    MYR_TRY(myr_read_event_target(r, json, false, &target));
+    MYR_TRY(myr_read_scene_target(r, json, "population", false, &target));
     event->population = myr_arena_string(&r->scene->arena, target.def->name);
     MYR_TRY(myr_require(&r->json, json, "count", &value));
     MYR_TRY(myr_read_count(&r->json, value, 0, MYR_MAX_CAPACITY, &event->count));
@@ -70,6 +70,7 @@ static myr_status read_details(const myr_scene_reader *r, const myr_json *json,
   case MYR_SCENE_ORDER:
     MYR_TRY(myr_read_order_event(r, json, event));
     return read_place(r, json, event);
+  case MYR_SCENE_PLACE: return myr_read_place_event(r, json, event);
   case MYR_SCENE_FOCUS:
   case MYR_SCENE_CONTROL:
     event->has_position = myr_json_get(json, "position") != NULL;
@@ -104,7 +105,7 @@ static myr_status read_event(const myr_scene_reader *r, const myr_json *json,
                              myr_scene_event *event) {
   static const char *const types[] = {"noise", "move",    "resize", "terrain", "damage",
                                       "focus", "control", "door",   "link",    "obstacle",
-                                      "cost",  "wave",    "order",  NULL};
+                                      "cost",  "wave",    "order",  "place",   NULL};
   static const char *const keys[][13] = {{"at", "every", "type", "position", "loudness", NULL},
                                          {"at", "every", "type", "actor", "position", NULL},
                                          {"at", "every", "type", "population", "count", NULL},
@@ -120,7 +121,8 @@ static myr_status read_event(const myr_scene_reader *r, const myr_json *json,
                                           "area", "position", "actor", "radius", "width",
                                           "hidden_from", NULL},
                                          {"at", "every", "type", "group", "position",
-                                          "facing_degrees", "formation", "width", "spacing", NULL}};
+                                          "facing_degrees", "formation", "width", "spacing", NULL},
+                                         {"at", "every", "type", "place", "to", NULL}};
   const myr_json *type_value, *at;
   uint32_t type = 0;
   double seconds = 0, every = 0;
@@ -212,6 +214,7 @@ static myr_status issue(const myr_scene *scene, const myr_scene_event *event, ui
   case MYR_SCENE_LINK: return myr_world_open_link(world, event->index, event->opens);
   case MYR_SCENE_OBSTACLE: return myr_world_set_obstacle(world, event->index, event->shape);
   case MYR_SCENE_WAVE: return myr_issue_wave(scene, event, times);
+  case MYR_SCENE_PLACE: return myr_issue_place_event(world, event);
   case MYR_SCENE_COST:
     return event->zone && event->layer != MYR_NONE
                ? myr_world_set_influence_cost(world, event->index, event->layer, event->zone)

@@ -34,7 +34,7 @@ static myr_status read_ring(const myr_scene_reader *r, const myr_json *json, myr
   MYR_TRY(myr_read_float(&r->json, radius, 0, MYR_MAX_COORDINATE, &out->wave.radius));
   if (position)
     return myr_read_point(&r->json, position, &out->wave.from);
-  MYR_TRY(myr_read_event_target(r, json, true, &actor));
+  MYR_TRY(myr_read_scene_target(r, json, "actor", true, &actor));
   out->actor = myr_arena_string(&r->scene->arena, actor.def->name);
   return MYR_OK;
 }
@@ -71,7 +71,7 @@ myr_status myr_read_wave_event(const myr_scene_reader *r, const myr_json *json,
   myr_wave *wave = &out->wave;
   event->wave = out;
   myr_wave_init(wave, sizeof *wave);
-  MYR_TRY(myr_read_event_target(r, json, false, &target));
+  MYR_TRY(myr_read_scene_target(r, json, "population", false, &target));
   event->population = myr_arena_string(&r->scene->arena, target.def->name);
   MYR_TRY(myr_require(&r->json, json, "count", &count));
   MYR_TRY(myr_read_count(&r->json, count, 0, MYR_MAX_CAPACITY, &wave->count));

@@ -26,6 +26,7 @@
   X(dig)               \
   X(obstacle)          \
   X(perch)             \
+  X(place)             \
   X(fly)               \
   X(follow)            \
   X(tell)              \

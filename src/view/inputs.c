@@ -2,6 +2,7 @@
 #include "brain/brain.h"
 #include "myriad/flight.h"
 #include "save/save.h"
+#include "systems/place/place.h"
 #include "view/journal.h"
 
 #include <string.h>
@@ -74,6 +75,14 @@ static bool replay_sweep(myr_world *world, const myr_input *input) {
   return myr_world_answer_sweep(world, &request, hit) == MYR_OK;
 }
 
+static bool replay_place_edit(myr_world *world, const myr_input *input) {
+  myr_place_record record;
+  if (input->size != sizeof record)
+    return false;
+  memcpy(&record, input->data, sizeof record);
+  return myr_edit_place(world, input->index, &record) == MYR_OK;
+}
+
 static bool replay_walk(const myr_input *input, const myr_task_batch *batch) {
   myr_walk walk;
   if (!batch || (input->size && input->size != sizeof walk))
@@ -94,6 +103,7 @@ bool myr_view_apply_input(myr_world *world, const myr_input *input, const myr_ta
   case MYR_INPUT_ROUTE: return replay_points(world, input);
   case MYR_INPUT_RAY: return replay_ray(world, input);
   case MYR_INPUT_SWEEP: return replay_sweep(world, input);
+  case MYR_INPUT_PLACE_EDIT: return replay_place_edit(world, input);
   case MYR_INPUT_WALK: return replay_walk(input, batch);
   default: return false;
   }

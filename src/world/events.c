@@ -21,6 +21,7 @@ bool myr_world_event(const myr_world *world, uint32_t index, myr_event *event, s
                     .transition = MYR_NONE,
                     .link = MYR_NONE,
                     .door = MYR_NONE,
+                    .place = MYR_NONE,
                     .result = (myr_result)stored.result};
   if (stored.detail != MYR_NONE)
     describe_event(world, &stored, &full);

@@ -61,6 +61,10 @@ void use_influence_and_points(myr_world *world);
 
 void command_a_group(myr_world *w);
 
+/* ---- places.c ---- */
+
+void use_places(myr_world *world);
+
 /* ---- world_reads.c ---- */
 
 void read_anything(void);

@@ -65,6 +65,7 @@ static myr_world_def any_world_def(void) {
   def.cost_zone_capacity = any_whole(4, 4);
   add_any_influence(&def);
   def.group_capacity = any_whole(4, 4);
+  def.place_capacity = one_in(9) ? 0 : any_whole(4, 6);
   def.perch_cell_size = any_float(1, 4);
   def.request_rays = one_in(3) ? request_rays : NULL;
   def.request_routes = one_in(3) ? request_routes : NULL;

@@ -319,6 +319,8 @@ void make_any_call(void) {
     use_influence_and_points(game.world);
   else if (share < 93)
     command_a_group(game.world);
+  else if (share < 96)
+    use_places(game.world);
   else
     read_anything();
 }

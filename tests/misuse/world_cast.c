@@ -30,6 +30,8 @@ static const char *const wild_walker = FOR_A_WHILE(
     "{`type`: `move_to`, `point`: `spot`, `within`: `p`},"
     "{`type`: `move_to`, `point`: `friend`, `within`: `q`, `route`: `field`},"
     "{`type`: `move_to`, `point`: `spot`, `route`: `direct`},"
+    "{`type`: `use`, `place`: `till`, `own`: `q - 1`}, {`type`: `use`, `at`: `counter`},"
+    "{`type`: `use`, `at`: `spot`, `do`: {`type`: `move_to`, `point`: `friend`}},"
     "{`type`: `flee`, `from`: `spot`, `distance`: `p * 4`},"
     "{`type`: `tell`, `message`: `help`, `about`: `friend`, `range`: `p * 9`},"
     "{`type`: `set`, `facts`: {`gold`: `friend.gold + told(help) - told(calm) + claims(friend) + "

@@ -32,7 +32,7 @@ static void give_a_command(session *s) {
   myr_subject *kept = &s->game->subjects[next_random(&s->game->seed) % KEPT];
   myr_vec3 point = any_point(s);
   uint32_t n = next_random(&s->game->seed) % 40;
-  switch (next_random(&s->game->seed) % 35) {
+  switch (next_random(&s->game->seed) % 36) {
   case 0: myr_population_resize(w, p, n); break;
   case 1: myr_population_pause(w, p, n < 4); break;
   case 2: myr_population_enable(w, p, n > 1); break;
@@ -88,6 +88,13 @@ static void give_a_command(session *s) {
   case 32:
     myr_group_move(w, n % 4, &(myr_group_order){sizeof(myr_group_order), point, true, point.z});
     break;
+  case 35: {
+    myr_place_def place = {sizeof place, n % 3, "desk",
+                           NULL,         point, .owner = n % 4 ? (myr_subject){0} : *kept};
+    if (myr_world_set_places(w, &(uint32_t){n % 2}, &place, 1) == MYR_INVALID)
+      myr_world_remove_places(w, &(uint32_t){n % 2}, 1);
+    break;
+  }
   default: *kept = member(w, p, n);
   }
 }
@@ -264,7 +271,8 @@ void begin_session(session *s, uint64_t seed, myr_simd simd) {
   s->brains[2] = load_brain(
       "{`parameters`: {`pause`: 1, `reach`: 2}, `facts`: {`spot`: [0, 0]}, `root`: {`type`: "
       "`machine`, `states`: {"
-      "`roam`: {`do`: {`type`: `parallel`, `children`: [{`type`: `wait`, `seconds`: `pause`}, "
+      "`roam`: {`do`: {`type`: `parallel`, `children`: [{`type`: `succeed`, `do`: {`type`: `use`, "
+      "`place`: `desk`, `do`: {`type`: `wait`, `seconds`: `pause`}}}, "
       "{`type`: `pick_point`, `as`: `spot`, `radius`: 1, `when`: `hidden(candidate, home) || "
       "influence(crowd, candidate) < 2`}]}, `transitions`: [{`on`: `failed`, `to`: `busy`}, {`on`: "
       "`succeeded`, "
@@ -284,6 +292,7 @@ void begin_session(session *s, uint64_t seed, myr_simd simd) {
   s->def.tag = 77;
   s->def.field_capacity = 3;
   s->def.group_capacity = 3;
+  s->def.place_capacity = 3;
   s->def.command_capacity = 24;
   s->def.game_state_size = sizeof(game_state);
   s->def.context = s;

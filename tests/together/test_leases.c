@@ -66,8 +66,9 @@ static void cancel_keeper(const myr_task_batch *batch) {
   keeper.running--;
 }
 
+static const myr_argument_spec kind = {"place", MYR_ARGUMENT_TEXT};
 static const myr_task_def keeper_task = {sizeof keeper_task, "use", start_keeper, step_keeper,
-                                         cancel_keeper};
+                                         cancel_keeper,      NULL,  &kind,        1};
 static const myr_fact_spec held_fact = {"has_place", MYR_FACT_NUMBER, 0};
 
 static const char *label_after(float seconds, bool may, bool has_place) {
@@ -80,7 +81,7 @@ static const char *label_after(float seconds, bool may, bool has_place) {
 TEST(a_lease_node_runs_its_child_while_it_has_its_place_and_always_lets_go) {
   open_rig(&keeper.rig,
            load_brain("{`facts`: {`may`: 1}, `root`: {`type`: `guard`, `when`: `may`, `do`: "
-                      "{`type`: `use`, `name`: `queue`, `do`: "
+                      "{`type`: `use`, `place`: `till`, `name`: `queue`, `do`: "
                       "{`type`: `wait`, `name`: `pay`, `seconds`: 2}}}}"),
            (myr_program_def){.host_tasks = &keeper_task,
                              .host_task_count = 1,
@@ -109,9 +110,11 @@ TEST(a_lease_node_runs_its_child_while_it_has_its_place_and_always_lets_go) {
 
 TEST(two_leases_of_a_kind_cannot_run_at_once) {
   static const char *const brains[] = {
-      "{`root`: {`type`: `use`, `do`: {`type`: `succeed`, `do`: {`type`: `use`}}}}",
-      "{`root`: {`type`: `parallel`, `children`: [{`type`: `succeed`, `do`: {`type`: `use`}},"
-      " {`type`: `succeed`, `do`: {`type`: `use`}}]}}"};
+      "{`root`: {`type`: `use`, `place`: `till`, `do`: {`type`: `succeed`, `do`: {`type`: `use`, "
+      "`place`: `till`}}}}",
+      "{`root`: {`type`: `parallel`, `children`: [{`type`: `succeed`, `do`: {`type`: `use`, "
+      "`place`: `till`}},"
+      " {`type`: `succeed`, `do`: {`type`: `use`, `place`: `till`}}]}}"};
   for (size_t i = 0; i < COUNT_OF(brains); i++) {
     myr_brain *brain;
     myr_error error;

@@ -9,6 +9,7 @@ const char *const myr_fact_marker[] = {NULL, "fact"};
 const char *const myr_point_fact_marker[] = {NULL, "point fact"};
 const char *const myr_assignments_marker[] = {NULL, "assignments"};
 const char *const myr_scoring_marker[] = {NULL, "scoring"};
+const char *const myr_name_or_point_marker[] = {NULL, "name or point"};
 
 myr_status myr_bind_point(myr_compiler *c, const myr_json *value, uint32_t clock,
                           myr_bound_argument *bound) {
@@ -99,8 +100,22 @@ static myr_status bind_assignments(myr_compiler *c, const myr_json *value, uint3
   return MYR_OK;
 }
 
+static myr_status bind_name_or_point(myr_compiler *c, const myr_json *value, uint32_t clock,
+                                     myr_bound_argument *bound) {
+  const char *name = "";
+  if (value->type == MYR_JSON_STRING)
+    MYR_TRY(myr_read_name(&c->reader, value, &name));
+  if (!*name || myr_json_get(c->facts, name) || myr_is_host_point(c, name) ||
+      (c->frame && myr_json_get(c->frame->given, name)))
+    MYR_TRY(myr_bind_point(c, value, clock, bound));
+  bound->text = myr_arena_string(&c->program->arena, name);
+  return MYR_OK;
+}
+
 static myr_status bind_value(myr_compiler *c, const myr_argument_spec *def, const myr_json *value,
                              uint32_t clock, myr_bound_argument *bound) {
+  if (def->choices == myr_name_or_point_marker)
+    return bind_name_or_point(c, value, clock, bound);
   if (def->type == MYR_ARGUMENT_POINT)
     return myr_bind_point(c, value, clock, bound);
   if (def->choices == myr_assignments_marker)

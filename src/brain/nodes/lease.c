@@ -52,6 +52,9 @@ myr_status myr_compile_lease(myr_compiler *c, const myr_json *json, myr_scope sc
                              myr_compiled *out) {
   myr_compiled action;
   MYR_TRY(compile_held_fact(c, json, out));
+  if (myr_compiled_node(c, out)->kind == MYR_NODE_USE && !myr_json_get(json, "place") &&
+      !myr_json_get(json, "at"))
+    return myr_reject(&c->reader, json, "'use' needs 'place', which is a kind, or 'at'");
   myr_take_bytes(c, &scope, out, 1, 1);
   scope.watch = myr_emit_watch(c, scope.watch, myr_emit_not(c, myr_compiled_node(c, out)->when));
   MYR_TRY(myr_compile_action(c, json, scope, out, &action));

@@ -88,16 +88,6 @@ static inline bool myr_is_seeking(uint32_t phase) {
   return phase >= MYR_PERCH_SEARCHING && phase <= MYR_PERCH_LANDING;
 }
 
-/* Moves a cursor on to the next row that has `value`, going round. False if none has. */
-static inline bool myr_next_row_with(const uint8_t *column, int value, uint32_t count,
-                                     uint32_t *cursor) {
-  uint32_t from = myr_min_u32(*cursor, count);
-  const uint8_t *found = memchr(column + from, value, count - from);
-  found = found ? found : memchr(column, value, from);
-  *cursor = found ? (uint32_t)(found - column) : from;
-  return found != NULL;
-}
-
 static inline bool myr_has_lease(const myr_population *p, uint32_t row) {
   const myr_perchers *all = myr_perchers_of(p);
   return myr_holds(&all->perches->leases, all->held[row], p->ids[row]);

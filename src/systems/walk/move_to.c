@@ -36,19 +36,21 @@ static void step_move_to(const myr_task_batch *batch) {
                                              &a[PACK], &a[MATERIAL], &a[DIG]});
 }
 
+myr_status myr_reserve_paths(myr_population *p, myr_binding *b, myr_error *error) {
+  MYR_TRY(myr_reserve_routes(p, b, error));
+  /* A crowd that holds them up is passed by a field. */
+  return myr_walkers_of(p)->touches_others && !p->world->ground.has_host_routes
+             ? myr_reserve_flows(p, b, error)
+             : MYR_OK;
+}
+
 static myr_status bind_move_to(myr_population *p, myr_binding *b, const myr_bound_node *node,
                                myr_error *error) {
   uint32_t flags = route_flags[node->arguments[ROUTE].choice];
   MYR_TRY(myr_bind_for_walkers(p, b, node, error));
   if (*node->arguments[MATERIAL].text || flags == MYR_WALK_FLAG_FIELD)
     return myr_reserve_flows(p, b, error);
-  if (flags)
-    return MYR_OK;
-  MYR_TRY(myr_reserve_routes(p, b, error));
-  /* A crowd that holds them up is passed by a field. */
-  return myr_walkers_of(p)->touches_others && !p->world->ground.has_host_routes
-             ? myr_reserve_flows(p, b, error)
-             : MYR_OK;
+  return flags ? MYR_OK : myr_reserve_paths(p, b, error);
 }
 
 static const char *const route_names[] = {"path", "field", "direct", NULL};

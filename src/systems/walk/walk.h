@@ -109,6 +109,8 @@ typedef struct myr_walk_arguments {
   const myr_argument *point, *within, *pack, *material, *dig;
 } myr_walk_arguments;
 
+/* All that walking by paths needs. */
+myr_status myr_reserve_paths(myr_population *p, myr_binding *b, myr_error *error);
 /* Sets the batch's results. */
 void myr_step_walks(const myr_task_batch *batch, myr_walk_arguments arguments);
 
