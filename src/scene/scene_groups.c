@@ -82,7 +82,7 @@ static myr_status read_group(const myr_scene_reader *r, const myr_json *json) {
   MYR_TRY(myr_read_name(&r->json, value, &name));
   if (group_named(r, name) != json)
     return myr_reject(&r->json, value, "there is already a group called '%s'", name);
-  MYR_TRY(myr_read_event_target(r, json, false, &population));
+  MYR_TRY(myr_read_scene_target(r, json, "population", false, &population));
   MYR_TRY(myr_read_count(&r->json, myr_json_get(json, "count"), 1, MYR_MAX_CAPACITY, &count));
   MYR_TRY(read_formation(r, json, &shape));
   myr_status status = myr_group_set_shape(world, json->index, &shape);
