@@ -409,6 +409,28 @@ TEST(the_most_behaviours_steer_with_the_tallest_arguments) {
   myr_world_destroy(world);
 }
 
+/* A call evaluates its number from within the expression that it is in. */
+TEST(a_tall_expression_fits_in_a_call_in_another) {
+  static char buffer[1 << 14];
+  myr_text text = myr_text_make(buffer, sizeof buffer);
+  myr_text_add(&text,
+               "{`facts`: {`x`: 0, `n`: 0}, `conditions`: {`far`: `distance(self, home) + 999");
+  repeat(&text, " + x", 500);
+  myr_text_add(&text, "`}, `root`: {`type`: `set`, `facts`: {`n`: `nearby(crew, far)");
+  repeat(&text, " + x", 500);
+  myr_text_add(&text, "`}}}");
+  myr_world *world = make_world(world_def(), NULL);
+  myr_population_def def = swarm_def(100);
+  myr_brain *brain = load_text(&text);
+  def.name = "crew";
+  def.brain = brain;
+  myr_population_id id = add_swarm(world, def, NULL);
+  assert_fits("a call", "a task", on_small_stack(step_a_while, world));
+  assert_int_equal(*(float *)myr_population_column(world, id, "n", MYR_COLUMN_FLOAT), 99);
+  myr_brain_destroy(brain);
+  myr_world_destroy(world);
+}
+
 static myr_status play_scene(void *scene) {
   myr_status status = MYR_OK;
   for (int i = 0; i < (IS_SANITIZED ? 20 : 200) && status == MYR_OK; i++)
@@ -436,4 +458,5 @@ TEST(the_samples_step) {
 RUN_TESTS(T(the_deepest_brains_decide_and_act),
           T(the_deepest_brains_are_traced_forced_and_reloaded_in_a_world),
           T(the_tallest_watch_fits), T(more_threads_than_workspaces_take_turns),
-          T(the_most_behaviours_steer_with_the_tallest_arguments), T(the_samples_step))
+          T(the_most_behaviours_steer_with_the_tallest_arguments),
+          T(a_tall_expression_fits_in_a_call_in_another), T(the_samples_step))
