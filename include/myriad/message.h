@@ -17,6 +17,10 @@ extern "C" {
 MYR_API myr_status myr_world_tell(myr_world *world, const char *message, const myr_place *about,
                                   myr_vec3 centre, float range, uint32_t categories);
 
+/* Tells those who are then in a group. It never gives MYR_FULL either. */
+MYR_API myr_status myr_group_tell(myr_world *world, uint32_t group, const char *message,
+                                  const myr_place *about);
+
 /* Tells each of `count` members. Each takes a place in the queue, and a failure tells none. */
 MYR_API myr_status myr_members_tell(myr_world *world, const myr_subject *subjects, uint32_t count,
                                     const char *message, const myr_place *about);

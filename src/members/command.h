@@ -46,6 +46,7 @@ typedef enum myr_command_type {
   MYR_COMMAND_GROUP_JOIN,
   MYR_COMMAND_GROUP_RECRUIT,
   MYR_COMMAND_GROUP_DISBAND,
+  MYR_COMMAND_TELL_GROUP,
   MYR_COMMAND_TYPES
 } myr_command_type;
 

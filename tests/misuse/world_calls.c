@@ -94,7 +94,8 @@ static void address_several(myr_world *w) {
   myr_place about = {any_position(), one_in(2), one_in(2) ? any_subject() : (myr_subject){0}};
   uint32_t count = below(3);
   const char *message = any_name(one_in(2) ? "help" : "calm");
-  switch (below(4)) {
+  switch (below(5)) {
+  case 3: ON_WORLD(myr_group_tell, w, any_whole(0, 2), message, OR_NULL(&about)); break;
   case 0:
     ON_WORLD(myr_world_read_facts, w, OR_NULL(some), count, any_name("gold"), OR_NULL(values));
     break;

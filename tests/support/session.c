@@ -77,6 +77,7 @@ static void give_a_command(session *s) {
     myr_world_tell(w, n % 2 ? "help" : "calm", &(myr_place){point, true}, point, n, ~0U);
     break;
   case 28:
+    myr_group_tell(w, n % 4, "calm", NULL);
     myr_members_tell(w, kept, 1, "help", &(myr_place){.subject = s->game->subjects[n]});
     break;
   case 29: myr_world_write_facts(w, kept, 1, "need", &point.x); break;

@@ -1,5 +1,6 @@
 /* `tell`, `told` and `about`, and the game's own messages. */
 #include "base/vec3.h"
+#include "myriad/group.h"
 #include "myriad/message.h"
 #include "support.h"
 
@@ -130,6 +131,52 @@ TEST(one_who_changes_sides_tells_its_new_side_and_is_told_by_it) {
     for (uint32_t listener = 0; listener < 4; listener++)
       assert_int_equal(logs[listener], listener == ally[sender]);
   }
+  myr_world_destroy(world);
+}
+
+/* Groups mix the two sides, and a member is in group `i % GROUPS` unless that is 0. */
+TEST(a_group_message_reaches_just_the_rest_of_that_group_within_any_range) {
+  enum { COUNT = 600, GROUPS = 40 };
+  myr_world_def def = world_def();
+  def.group_capacity = GROUPS;
+  myr_world *world = make_world(def, NULL);
+  const char *brain =
+      "{`facts`: {`shouts`: 0, `told`: 0, `failed`: 0}, `root`: {`type`: `parallel`, `children`: ["
+      "{`type`: `repeat`, `do`: {`type`: `set`, `facts`: {`told`: `told + told(help)`}}},"
+      "{`type`: `machine`, `states`: {`quiet`: {`transitions`: [{`when`: `shouts`, `to`: "
+      "`shout`}]},"
+      "`shout`: {`do`: {`type`: `tell`, `message`: `help`, `group`: true, `range`: `shouts`},"
+      "`transitions`: [{`on`: `failed`, `to`: `alone`}]},"
+      "`alone`: {`do`: {`type`: `repeat`, `do`: {`type`: `set`, `facts`: {`failed`: 1}}}}}}]}}";
+  myr_population_id ids[] = {add_swarm(world, side("a", COUNT / 2, RED), brain),
+                             add_swarm(world, side("b", COUNT / 2, BLUE), brain)};
+  run_ticks(world, 5);
+  myr_subject all[COUNT];
+  float shouts[COUNT], told[COUNT], failed[COUNT];
+  uint64_t random = 3;
+  for (uint32_t i = 0; i < COUNT; i++) {
+    all[i] = member(world, ids[i * 2 / COUNT], i % (COUNT / 2));
+    shouts[i] = i && next_random(&random) % 9 ? 0 : i % 2 ? 70 : 1e9F;
+    if (i % GROUPS)
+      assert_ok(myr_group_join(world, i % GROUPS, &all[i], 1));
+  }
+  assert_ok(myr_world_write_facts(world, all, COUNT, "shouts", shouts));
+  run_ticks(world, 1);
+  assert_ok(myr_group_tell(world, 7, "help", NULL));
+  assert_ok(myr_world_write_facts(world, all, COUNT, "shouts", (float[COUNT]){0}));
+  run_ticks(world, 6);
+  assert_ok(myr_world_read_facts(world, all, COUNT, "told", told));
+  assert_ok(myr_world_read_facts(world, all, COUNT, "failed", failed));
+  for (uint32_t i = 0; i < COUNT; i++) {
+    bool is_reached = i % GROUPS == 7;
+    for (uint32_t k = i % GROUPS; i % GROUPS && k < COUNT; k += GROUPS)
+      is_reached |= k != i && shouts[k] > 0 &&
+                    ground_distance(inspect(world, all[i]).position,
+                                    inspect(world, all[k]).position) <= shouts[k];
+    assert_int_equal(told[i], is_reached);
+    assert_int_equal(failed[i], shouts[i] > 0 && i % GROUPS == 0);
+  }
+  assert_int_equal(myr_group_tell(world, GROUPS, "help", NULL), MYR_INVALID);
   myr_world_destroy(world);
 }
 
@@ -286,6 +333,7 @@ TEST(a_brain_that_asks_and_tells_survives_running_out_of_memory_and_steps_withou
 RUN_TESTS(T(a_brain_that_asks_and_tells_survives_running_out_of_memory_and_steps_without_any),
           T(exactly_the_allies_in_range_are_told_once_and_never_by_themselves),
           T(one_who_changes_sides_tells_its_new_side_and_is_told_by_it),
+          T(a_group_message_reaches_just_the_rest_of_that_group_within_any_range),
           T(messages_wait_through_a_pause_a_flood_a_reload_and_a_save_and_keep_their_order),
           T(messages_that_are_repeated_in_every_tick_take_turns),
           T(a_subject_is_told_of_where_it_was_and_the_place_outlasts_it),

@@ -13,7 +13,7 @@ void myr_group_order_init(myr_group_order *order, size_t size) {
 
 /* ---- Checking ---- */
 
-static myr_status check_group(myr_world *world, uint32_t number) {
+myr_status myr_check_group(myr_world *world, uint32_t number) {
   MYR_TRY(myr_refuse_in_parallel(world));
   if (number < world->def.group_capacity)
     return MYR_OK;
@@ -120,7 +120,7 @@ static myr_status queue_order(myr_world *world, uint32_t number, const myr_group
 
 myr_status myr_group_set_shape(myr_world *world, uint32_t group, const myr_group_shape *shape) {
   myr_group_shape full;
-  MYR_TRY(check_group(world, group));
+  MYR_TRY(myr_check_group(world, group));
   MYR_TRY(read_shape(shape, &full, &world->error));
   MYR_TRY(make_room_for(world, 0));
   return queue_shape(world, group, &full, true);
@@ -128,7 +128,7 @@ myr_status myr_group_set_shape(myr_world *world, uint32_t group, const myr_group
 
 myr_status myr_group_join(myr_world *world, uint32_t group, const myr_subject *subjects,
                           uint32_t count) {
-  MYR_TRY(check_group(world, group));
+  MYR_TRY(myr_check_group(world, group));
   MYR_TRY(check_selection(world, subjects, count));
   MYR_TRY(make_room_for(world, count));
   return queue_joins(world, group, subjects, count);
@@ -144,7 +144,7 @@ myr_status myr_group_leave(myr_world *world, const myr_subject *subjects, uint32
 myr_status myr_group_recruit(myr_world *world, uint32_t group, myr_population_id population,
                              uint32_t count) {
   myr_population *p;
-  MYR_TRY(check_group(world, group));
+  MYR_TRY(myr_check_group(world, group));
   MYR_TRY(myr_get_population(world, population, &p));
   return myr_enqueue(world, (myr_command){.type = MYR_COMMAND_GROUP_RECRUIT,
                                           .index = group,
@@ -155,21 +155,21 @@ myr_status myr_group_recruit(myr_world *world, uint32_t group, myr_population_id
 myr_status myr_group_move(myr_world *world, uint32_t group, const myr_group_order *order) {
   myr_group_order full;
   myr_group_shape shape;
-  MYR_TRY(check_group(world, group));
+  MYR_TRY(myr_check_group(world, group));
   MYR_TRY(read_order(order, &full, &shape, &world->error));
   MYR_TRY(make_room_for(world, 0));
   return queue_order(world, group, &full);
 }
 
 myr_status myr_group_halt(myr_world *world, uint32_t group) {
-  MYR_TRY(check_group(world, group));
+  MYR_TRY(myr_check_group(world, group));
   return myr_enqueue(
       world,
       (myr_command){.type = MYR_COMMAND_GROUP_ORDER, .index = group, .point = myr_unset_point()});
 }
 
 myr_status myr_group_disband(myr_world *world, uint32_t group) {
-  MYR_TRY(check_group(world, group));
+  MYR_TRY(myr_check_group(world, group));
   return myr_enqueue(world, (myr_command){.type = MYR_COMMAND_GROUP_DISBAND, .index = group});
 }
 

@@ -259,6 +259,8 @@ const char *myr_find_group_flaw(const myr_world *world);
 void myr_patch_groups(myr_patch *patch);
 void myr_adapt_groups(myr_world *world, myr_patch *patch);
 
+/* commands.c. Refuses a number that the world has no room for. */
+myr_status myr_check_group(myr_world *world, uint32_t number);
 extern const myr_command_kind myr_group_commands[];
 extern const myr_builtin_task myr_keep_formation_task;
 

@@ -1,5 +1,6 @@
 /* The game's own messages. A command's `subject` and `point` are what one is about. */
 #include "myriad/message.h"
+#include "systems/group/group.h"
 #include "systems/tell/tell.h"
 
 #define KEY_TOP_LIMIT 16777216.0F /* a key's top 24 bits fit a float */
@@ -58,6 +59,34 @@ static bool is_sound_tell(const myr_world *world, const myr_command *c) {
          myr_is_position_or_unset(c->point) && myr_is_position(c->second_point);
 }
 
+static bool is_sound_tell_group(const myr_world *world, const myr_command *c) {
+  return c->index < world->def.group_capacity && myr_is_position_or_unset(c->point);
+}
+
+myr_status myr_group_tell(myr_world *world, uint32_t group, const char *message,
+                          const myr_place *about) {
+  myr_command command = {.type = MYR_COMMAND_TELL_GROUP, .index = group};
+  MYR_TRY(begin_message(world, message, about, &command));
+  MYR_TRY(myr_check_group(world, group));
+  command.id = myr_message_key(message);
+  return myr_enqueue(world, command);
+}
+
+static myr_fate apply_tell_group(myr_order *o) {
+  const myr_command *c = &o->command;
+  myr_group_info group = {0};
+  myr_group_get(o->world, c->index, &group, sizeof group);
+  myr_send_message(o->world,
+                   (myr_message){.key = c->id,
+                                 .subject = c->subject,
+                                 .about = about_now(o),
+                                 .origin = group.status == MYR_GROUP_UNFORMED ? myr_unset_point()
+                                                                              : group.position,
+                                 .range = MYR_VERY_LARGE,
+                                 .group = c->index});
+  return MYR_APPLIED;
+}
+
 myr_status myr_members_tell(myr_world *world, const myr_subject *subjects, uint32_t count,
                             const char *message, const myr_place *about) {
   myr_command command = {.type = MYR_COMMAND_TELL_MEMBER};
@@ -97,6 +126,8 @@ static bool is_sound_tell_member(const myr_world *world, const myr_command *c) {
 const myr_command_kind myr_tell_commands[] = {
     {MYR_COMMAND_TELL, MYR_FOR_WORLD, apply_tell, is_sound_tell, .has_spare_room = true,
      .has_subject = true},
+    {MYR_COMMAND_TELL_GROUP, MYR_FOR_WORLD, apply_tell_group, is_sound_tell_group,
+     .has_spare_room = true, .has_subject = true},
     {MYR_COMMAND_TELL_MEMBER, MYR_FOR_MEMBER, apply_tell_member, is_sound_tell_member,
      .has_subject = true},
     {0}};

@@ -1,5 +1,6 @@
-/* Delivering a batch of messages, one kind at a time. Those with a range go through the inbox as
+/* Delivering a batch of messages, one kind at a time. Those for allies go through the inbox as
  * noises that are as loud as that range, to listeners who hear one metre. */
+#include "systems/group/group.h"
 #include "systems/tell/tell.h"
 
 #include <string.h>
@@ -44,6 +45,23 @@ static void deliver_in_range(mail_round *round, uint32_t categories, const myr_j
                                      .accepts = is_from_another});
 }
 
+static void deliver_in_groups(const mail_round *round) {
+  const myr_population *p = round->population;
+  const myr_post *post = round->post;
+  for (uint32_t row = 0; row < myr_live(p); row++) {
+    uint32_t group = myr_group_number(p, row);
+    for (uint32_t at = group == MYR_NONE ? 0 : post->newest[group]; at;
+         at = post->earlier[at - 1]) {
+      const myr_message *m = &post->batch[at - 1];
+      if (m->sender == p->ids[row] ||
+          myr_distance3_squared(m->origin, myr_position(p, row)) > m->range * m->range)
+        continue;
+      myr_put_letter(round->mail, round->box, row, m->subject, m->about);
+      break;
+    }
+  }
+}
+
 static bool is_same_kind(const myr_message *a, const myr_message *b) {
   return a->key == b->key && a->categories == b->categories;
 }
@@ -51,10 +69,18 @@ static bool is_same_kind(const myr_message *a, const myr_message *b) {
 /* A noise's time, which nothing reads here, carries the message's place in the batch. */
 static void post_kind(myr_post *post, const myr_message *kind) {
   myr_inbox_empty(post->inbox);
+  if (!kind->categories)
+    memset(post->newest, 0, sizeof post->newest);
   for (uint32_t i = 0; i < post->count; i++) {
     const myr_message *m = &post->batch[i];
-    if (is_same_kind(m, kind))
+    if (!is_same_kind(m, kind))
+      continue;
+    if (m->categories) {
       myr_inbox_add(post->inbox, (myr_heard){{m->origin, m->range, m->categories}, i});
+    } else {
+      post->earlier[i] = post->newest[m->group];
+      post->newest[m->group] = (uint16_t)(i + 1);
+    }
   }
 }
 
@@ -64,8 +90,12 @@ static void deliver_kind(const myr_world *world, myr_post *post, const myr_messa
   for (uint32_t i = 0; i < world->population_count; i++) {
     const myr_population *p = world->populations[i];
     mail_round round = {post, p, myr_mail_of(p), myr_find_mailbox(myr_mail_of(p), kind->key)};
-    if (round.mail && round.box != MYR_NONE)
+    if (!round.mail || round.box == MYR_NONE)
+      continue;
+    if (kind->categories)
       deliver_in_range(&round, kind->categories, jobs);
+    else
+      deliver_in_groups(&round);
   }
 }
 

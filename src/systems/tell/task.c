@@ -1,4 +1,5 @@
 /* The `tell` task. It runs on any thread, so it only leaves an order in its own row. */
+#include "systems/group/group.h"
 #include "systems/tell/tell.h"
 #include "systems/think/think.h"
 
@@ -18,6 +19,8 @@ static myr_status bind_tell(myr_population *p, myr_binding *b, const myr_bound_n
                             myr_error *error) {
   const char *to = node->arguments[MYR_TELL_TO].text;
   MYR_TRY(myr_check_message_name(node->arguments[MYR_TELL_MESSAGE].text, error));
+  if (*to && node->arguments[MYR_TELL_GROUP].code[0] != MYR_CODE_FALSE)
+    return myr_fail(error, MYR_INVALID, "'%s' takes 'group' or 'to', not both", node->info.name);
   if (*to && !b->may_lack_actors && !myr_world_find_population(p->world, to).generation)
     return myr_reject_population(p->world, "tells", to, error);
   MYR_TRY(myr_open_mail(p, b, error));
@@ -33,14 +36,18 @@ static void step_tell(const myr_task_batch *batch) {
   for (uint32_t i = 0; i < batch->count; i++) {
     const myr_place *about = &batch->arguments[MYR_TELL_ABOUT].places[i];
     uint32_t row = batch->rows[i];
-    batch->results[i] = about->known ? MYR_SUCCEEDED : MYR_FAILED;
-    if (about->known)
+    bool is_for_group = batch->arguments[MYR_TELL_GROUP].numbers[i] != 0;
+    uint32_t group = is_for_group ? myr_group_number(p, row) : MYR_NONE;
+    bool is_sent = about->known && !(is_for_group && group == MYR_NONE);
+    batch->results[i] = is_sent ? MYR_SUCCEEDED : MYR_FAILED;
+    if (is_sent)
       myr_mail_of(p)->orders[batch->track][row] = (myr_tell_order){
           .subject = myr_id_of(about->subject),
           .about = about->position,
           .range = myr_min(batch->arguments[MYR_TELL_RANGE].numbers[i], MYR_VERY_LARGE),
           .node = myr_track_at(b->program, myr_mind_at(b->program, &b->minds, row), batch->track)
-                      ->started};
+                      ->started,
+          .group = group};
   }
 }
 
@@ -61,9 +68,10 @@ static void send_order(const myr_population *p, uint32_t row, const myr_tell_ord
                          .about = order->about,
                          .origin = myr_position(p, row),
                          .range = order->range,
-                         .categories =
-                             myr_categories_told(p, MYR_OWN(p, row, category), arguments)};
-  if (message.categories)
+                         .group = order->group};
+  if (order->group == MYR_NONE)
+    message.categories = myr_categories_told(p, MYR_OWN(p, row, category), arguments);
+  if (message.categories || order->group != MYR_NONE)
     myr_send_message(p->world, message);
 }
 
@@ -83,6 +91,7 @@ static const myr_argument_spec tell_arguments[] = {
     {.name = "message", .type = MYR_ARGUMENT_TEXT, .required = true},
     {.name = "about", .type = MYR_ARGUMENT_POINT, .text = "self"},
     {.name = "range", .type = MYR_ARGUMENT_AMOUNT, .number = MYR_VERY_LARGE},
+    {.name = "group", .type = MYR_ARGUMENT_NUMBER},
     {.name = "to", .type = MYR_ARGUMENT_TEXT}};
 
 const myr_builtin_task myr_tell_task = {
@@ -91,9 +100,10 @@ const myr_builtin_task myr_tell_task = {
             .arguments = tell_arguments,
             .argument_count = MYR_COUNT_OF(tell_arguments),
             .thread_safe = true},
-    .help = {"Sends a message to its allies, and succeeds.",
+    .help = {"Sends a message to its allies or its group, and succeeds.",
              {{.text = "The name that listeners give to told()."},
               {.text = "The point or subject that listeners read as `about`."},
               {.text = "How many metres it carries. By default there is no limit."},
+              {.text = "Whether to tell its own group, in place of its allies."},
               {.text = "A population or an actor, whose category is told in place of its own."}}},
     .bind = bind_tell};

@@ -4,6 +4,7 @@
 #define MYR_SYSTEMS_TELL_TELL_H
 
 #include "base/hash.h"
+#include "myriad/group.h"
 #include "sense/sense.h"
 #include "systems/list.h"
 
@@ -14,8 +15,8 @@ typedef struct myr_message {
   uint64_t key;    /* see myr_message_key */
   uint64_t sender; /* an id, or 0 for the game */
   uint64_t subject;
-  myr_vec3 about; /* unset where x is NaN */
-  myr_vec3 origin;
+  myr_vec3 about;  /* unset where x is NaN */
+  myr_vec3 origin; /* likewise, for a group that has no position; all are then in range */
   float range;
   uint32_t categories; /* of those who get it; 0 if it is for a group */
   uint32_t group;
@@ -31,6 +32,8 @@ typedef struct myr_post {
   myr_message batch[MYR_MESSAGE_BATCH];
   /* Places in the batch: */
   uint16_t kinds[MYR_MESSAGE_BATCH]; /* the last message of each key and audience */
+  /* The same plus one, which chain the messages of one kind to each group: */
+  uint16_t newest[MYR_MAX_GROUPS], earlier[MYR_MESSAGE_BATCH];
   /* For tools to show. It changes no result, and is not saved. */
   uint64_t sent_count;
   myr_message recent[MYR_RECENT_MESSAGES];
@@ -62,8 +65,8 @@ typedef struct myr_tell_order {
   uint64_t subject;
   myr_vec3 about;
   float range;
-  uint32_t node; /* plus one; 0 for no order */
-  uint32_t is_for_group;
+  uint32_t node;  /* plus one; 0 for no order */
+  uint32_t group; /* or MYR_NONE */
 } myr_tell_order;
 
 /* A binding's state. */
@@ -109,7 +112,8 @@ void myr_put_letter(const myr_mail *mail, uint32_t box, uint32_t row, uint64_t s
 void myr_receive_letters(myr_world *world);
 
 /* task.c */
-enum { MYR_TELL_MESSAGE, MYR_TELL_ABOUT, MYR_TELL_RANGE, MYR_TELL_TO }; /* its arguments */
+/* Its arguments. */
+enum { MYR_TELL_MESSAGE, MYR_TELL_ABOUT, MYR_TELL_RANGE, MYR_TELL_GROUP, MYR_TELL_TO };
 extern const myr_builtin_task myr_tell_task;
 /* Whom a node tells, for a sender whose category is `own`. */
 uint32_t myr_categories_told(const myr_population *p, uint32_t own,
