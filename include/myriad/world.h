@@ -23,7 +23,9 @@ typedef enum myr_work {
   MYR_WORK_FIELD_CELLS,
   MYR_WORK_PLAN_NODES, /* with a cap on these, populations that plan think on one thread */
   MYR_WORK_SWEEPS,
-  MYR_WORK_SLOT_SCANS /* perches scored */
+  MYR_WORK_SLOT_SCANS, /* perches scored, and choices of a place */
+  MYR_WORK_INFLUENCE,  /* members gathered and nodes written, for influence layers */
+  MYR_WORK_POINTS      /* candidates tried by `pick_point` */
 } myr_work;
 
 typedef enum myr_stage {
@@ -80,7 +82,8 @@ typedef struct myr_world_def {
   uint32_t tag;
   const myr_terrain *terrain; /* copied; NULL is an endless plane */
 
-  /* Caps a tick, by myr_work. The default is MYR_UNLIMITED, but MYR_AUTOMATIC for field cells. */
+  /* Caps a tick, by myr_work. The default is MYR_UNLIMITED, but MYR_AUTOMATIC for field cells and
+   * 8,192 for points. */
   uint32_t budgets[MYR_WORK_SLOTS];
   float max_dt;              /* a longer step is clamped to this; default 0.1 s */
   float noise_lifetime;      /* for which the inspector shows a noise; default 2 s */
@@ -116,6 +119,11 @@ typedef struct myr_world_def {
   bool obstacles_block_walkers;
   uint8_t unused[7];
   uint32_t cost_zone_capacity; /* see myr_world_set_cost_zone; default 256, and at most 4,096 */
+  uint32_t group_capacity;     /* see group.h; default 0, and at most 4,096 */
+
+  const struct myr_influence_def *influence; /* the layers, which are copied: see influence.h */
+  uint32_t influence_count;
+  uint32_t place_capacity; /* the most that the capacities of places add up to; default 0 */
 } myr_world_def;
 
 MYR_API void myr_world_def_init(myr_world_def *def, size_t size);
@@ -195,7 +203,10 @@ typedef enum myr_event_type {
   MYR_EVENT_CELL_BROKEN = 128, /* by the subject's digging, or else by the game; always reported */
   /* It has started or finished crossing a link, or passing a shut door by its key: */
   MYR_EVENT_LINK_ENTERED = 256,
-  MYR_EVENT_LINK_LEFT = 512
+  MYR_EVENT_LINK_LEFT = 512,
+  /* It has a place, or has it no longer for whatever reason: */
+  MYR_EVENT_USE_BEGAN = 1024,
+  MYR_EVENT_USE_ENDED = 2048
 } myr_event_type;
 
 typedef struct myr_event {
@@ -210,6 +221,8 @@ typedef struct myr_event {
   myr_vec3 position;     /* the middle of the cell broken, or where the crossing ends */
   myr_material material; /* what that cell was */
   uint32_t link, door;   /* that is crossed; otherwise MYR_NONE */
+  uint32_t
+      place; /* that is used, with its kind as `name`, and its `position`; otherwise MYR_NONE */
 } myr_event;
 
 /* Reads the last tick's events, in the order in which they happened, and gives false past the last.

@@ -44,8 +44,9 @@ typedef struct myr_compiler {
   myr_reader reader;
   myr_program *program;
   const myr_program_def *def;
-  bool host_unknown; /* validating at load: any undeclared name may be the host's */
-  myr_arena scratch; /* the program's arrays grow here, and are copied when complete */
+  const char *const *takes; /* by host fact, or NULL */
+  bool host_unknown;        /* validating at load: any undeclared name may be the host's */
+  myr_arena scratch;        /* the program's arrays grow here, and are copied when complete */
   const myr_json *document, *parameters, *conditions;
   myr_json *facts, *tasks; /* those that the brain and its subtrees declare, always as objects */
   myr_json *host_facts;    /* name to index, for those in use */
@@ -55,6 +56,7 @@ typedef struct myr_compiler {
   bool *is_fact_used;     /* by the declared fact */
   const myr_frame *frame; /* NULL outside subtrees */
   uint32_t code_capacity, node_capacity, state_capacity, transition_capacity, fact_capacity;
+  uint32_t call_capacity;
   uint32_t *code_table, code_table_size; /* finds an equal instruction */
   uint32_t emitted;
   size_t values_written_out, text_written_out; /* each use of a subtree or a default adds again */
@@ -167,6 +169,9 @@ myr_status myr_resolve_point(myr_compiler *c, const myr_json *where, const char 
                              uint32_t *fact);
 void myr_offer_names(const myr_compiler *c, bool points, myr_suggestion *suggestion);
 
+/* bind_drift.c. For a declared fact that is an object. */
+myr_status myr_compile_drift(myr_compiler *c, const myr_json *entry, float *initial);
+
 /* bind_node.c */
 /* Adds a node, and makes `scope` its children's. */
 myr_status myr_open_node(myr_compiler *c, const myr_json *json, const char *type, const char *name,
@@ -197,11 +202,19 @@ myr_status myr_compile_scoring(myr_compiler *c, const myr_json *json, uint32_t c
                                const myr_compiled *node);
 
 /* bind_calls.c: the functions that take names. */
-/* `name` is "ready", or a function of the host's. `arguments` has `count` names. */
-myr_status myr_compile_call(myr_compiler *c, const myr_json *where, const char *name,
-                            const char *const *arguments, uint32_t count, uint32_t *code);
-/* How many names the function takes; 0 if there is none by that name. */
-uint32_t myr_call_arity(const myr_compiler *c, const char *name);
+/* A call as it was written. */
+typedef struct myr_written_call {
+  const char *function; /* "ready", or one of the host's */
+  uint32_t count;
+  char arguments[2][MYR_MAX_NAME + 1]; /* a name, or as much of a number's text as fits */
+  uint32_t number;                     /* expression */
+} myr_written_call;
+
+myr_status myr_compile_call(myr_compiler *c, const myr_json *where, const myr_written_call *call,
+                            uint32_t *code);
+/* The letters of the function that takes `count` arguments, or else of the first by that name.
+ * NULL if there is none. */
+const char *myr_call_takes(const myr_compiler *c, const char *name, uint32_t count);
 /* Lets `ready` find a node that has a timer. */
 void myr_name_cooldown(myr_compiler *c, const myr_compiled *node);
 /* Once timers have their places. */
@@ -220,7 +233,7 @@ void myr_list_labels(myr_compiler *c);
 myr_status myr_bind_point(myr_compiler *c, const myr_json *value, uint32_t clock,
                           myr_bound_argument *bound);
 myr_status myr_bind_arguments(myr_compiler *c, const myr_json *json, const myr_task_def *task,
-                              uint32_t clock, myr_bound_argument **bound);
+                              uint32_t clock, bool may_have_child, myr_bound_argument **bound);
 myr_status myr_check_against_declaration(myr_compiler *c, const myr_json *json,
                                          const myr_json *declared, uint32_t clock);
 /* Whether the game or the brain has claimed the name, which then hides a built-in one. */

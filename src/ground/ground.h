@@ -129,6 +129,9 @@ static inline bool myr_ground_may_be_dangerous(myr_ground ground, myr_vec2 at, f
   return myr_ground_has_danger(ground) && myr_may_be_near_hazard(ground.terrain, at, reach);
 }
 
+/* Whether a door, open or shut, or an end of a link is within `reach` on that floor. */
+bool myr_ground_has_entrance_near(myr_ground ground, myr_vec3 at, float reach);
+
 /* ---- Lines ---- */
 
 /* Between two bodies that stand at those points. */
@@ -211,10 +214,10 @@ typedef struct myr_radii {
   uint32_t choice_count;
 } myr_radii;
 
-/* Prepares routes for such bodies, and checks that the widest fits in `spawn`, unless that is NULL.
- * A failure changes no route. `terrain` may be NULL. */
-myr_status myr_ground_admit(myr_terrain *terrain, myr_radii radii, const myr_box *spawn,
-                            myr_error *error);
+/* Prepares routes for such bodies, and checks that one of `spawn_radius` fits in `spawn`, unless
+ * that is NULL. A failure changes no route. `terrain` may be NULL. */
+myr_status myr_ground_admit(myr_terrain *terrain, myr_radii radii, float spawn_radius,
+                            const myr_box *spawn, myr_error *error);
 bool myr_ground_admits(myr_ground ground, float radius);
 
 static inline myr_vec2 myr_point_in(myr_area area, uint64_t random) {
@@ -241,6 +244,19 @@ bool myr_ground_has_place_at(myr_ground ground, myr_vec3 position);
 /* Puts a position on the nearest floor, and moves one that is in a wall to open ground nearby.
  * False if there is none. */
 bool myr_ground_find_open(myr_ground ground, float radius, myr_vec3 *position);
+
+/* Points that are evenly spread, about a body's radius apart. They include the middles of the
+ * places where it fits, unless those are closer together than that. */
+typedef struct myr_lattice {
+  myr_vec2 origin;
+  float spacing;
+  myr_area bounds;
+} myr_lattice;
+
+myr_lattice myr_ground_lattice(myr_ground ground, float radius);
+/* Gives the heights of up to `capacity` floors at a point, open or not, and returns how many.
+ * Without a level there is one, at the ground's own height. */
+uint32_t myr_ground_floors_at(myr_ground ground, myr_vec2 at, float *heights, uint32_t capacity);
 
 /* A shape that covers each cell in which a standing body would touch it. */
 typedef struct myr_blocker {

@@ -64,6 +64,7 @@ static myr_status bind_fact(const myr_population *p, myr_binding *b, uint32_t in
     fact->builtin = myr_fact_in(p->world->systems, info->host_index);
     if (!fact->builtin)
       fact->actor = info->name;
+    fact->word = b->program->calls[index].word;
     fact->is_unserved = fact->builtin && !myr_is_fact_served(p, fact->builtin);
     return MYR_OK;
   }
@@ -89,11 +90,18 @@ static myr_status init_binding(myr_population *p, myr_binding *b, myr_error *err
   b->overrides = MYR_TAKE(arena, float *, program->parameter_count);
   b->initials = MYR_TAKE(arena, const void *, p->def.column_count);
   b->has_tracks = program->mind.track_count > 1;
-  b->table.capacity = program->fact_count + 1 + MYR_MAX_SYSTEMS; /* so that columns never move */
+  b->table.capacity =
+      program->fact_count + program->drift_count + 1 + MYR_MAX_SYSTEMS; /* so that none moves */
   b->table.columns = MYR_TAKE(arena, myr_column, b->table.capacity);
-  myr_column column = {
-      "mind", MYR_COLUMN_BYTES, program->mind.state_size, NULL, NULL, MYR_PART_MINDS, myr_any_bytes,
-      0, NULL};
+  myr_column column = {"mind",
+                       MYR_COLUMN_BYTES,
+                       program->mind.state_size,
+                       NULL,
+                       NULL,
+                       MYR_PART_MINDS,
+                       myr_any_bytes,
+                       0,
+                       NULL};
   void *states = myr_add_column(arena, &b->table, column, p->def.capacity);
   if (arena->failed)
     return myr_fail_memory(error, "a population's minds");
@@ -134,6 +142,9 @@ static myr_status bind_systems(myr_population *p, myr_binding *b, myr_error *err
     if (task && task->bind)
       MYR_TRY(task->bind(p, b, node, error));
   }
+  for (myr_fact_binding *fact = b->facts; fact < b->facts + b->program->fact_count; fact++)
+    if (fact->builtin && fact->builtin->bind && !fact->is_unserved)
+      MYR_TRY(fact->builtin->bind(p, b, fact, error));
   MYR_EACH_HOOK_OF (system, p, bind)
     MYR_TRY(system->bind(p, b, error));
   return myr_check_column_names(&b->table, &p->table, error);
@@ -162,6 +173,7 @@ myr_status myr_binding_create(myr_population *p, const myr_brain *brain, bool ma
   myr_status status = bind_program(p, brain, may_lack_actors, &b->program, error);
 
   if (status == MYR_OK) {
+    b->may_lack_actors = may_lack_actors;
     b->brain = copy_brain(&b->arena, brain);
     status = init_binding(p, b, error);
   }

@@ -11,7 +11,9 @@
 #include "members/events.h"
 #include "myriad/population.h"
 
-enum { MYR_MAX_COLUMNS = 1024, MYR_MAX_SYSTEMS = 24 };
+#include <string.h>
+
+enum { MYR_MAX_COLUMNS = 1024, MYR_MAX_SYSTEMS = 32 };
 
 typedef struct myr_population myr_population;
 
@@ -41,6 +43,8 @@ typedef struct myr_fact_binding {
   myr_column *column;                     /* of a declared fact */
   const char *actor;                      /* the actor that it names, or starts as */
   const myr_population *named;            /* that actor, while it exists */
+  const char *word;                       /* what a built-in function is called with, or NULL */
+  uint32_t index;   /* for that function's system to keep what the word stands for */
   bool is_unserved; /* it is built in, and its system does not serve the population */
 } myr_fact_binding;
 
@@ -50,9 +54,11 @@ typedef struct myr_binding {
   myr_program *program;
   myr_brain_copy brain;
   uint32_t holders; /* its population, and snapshots */
-  bool names_actors;
+  bool names_actors, may_lack_actors;
   bool has_tracks; /* more than one of its tasks may run at once */
   myr_minds minds;
+  /* If not NULL, its members decide one at a time, and this is told of each. */
+  void (*after_decision)(const myr_population *p, uint32_t row);
   myr_fact_binding *facts;
   float *shared;     /* as the game has set them, or NaN */
   float *parameters; /* those, or else the defaults */
@@ -99,6 +105,16 @@ enum {
 
 /* Bits of `as_drawn`: the traits that the game has not changed since the member spawned. */
 enum { MYR_DRAWN_SPEED = 1, MYR_DRAWN_SIGHT = 2, MYR_DRAWN_HEARING = 4 };
+/* Also there, and the other way round: the game has changed its radius. */
+enum { MYR_RESIZED = 8 };
+
+/* Columns that take the place of the definition's values. All are NULL unless it has
+ * `changes_bodies`. */
+typedef struct myr_own_bodies {
+  int32_t *priority;
+  float *mass;
+  uint32_t *layers, *category, *sees, *hears;
+} myr_own_bodies;
 
 /* It is the `host` of its tasks' batches. */
 struct myr_population {
@@ -123,6 +139,7 @@ struct myr_population {
   uint8_t *flags;
   float *x, *y, *z, *vx, *vz, *radius, *speed, *sight_range, *hearing;
   uint8_t *as_drawn;
+  myr_own_bodies own;
   float *vy;             /* NULL for those who keep to the ground */
   myr_vec3 *home, *goal; /* a goal is unset where x is NaN */
   uint8_t *touched;      /* in the tick before */
@@ -150,6 +167,12 @@ static inline myr_box myr_spawn_box(const myr_population_def *def) {
                    {def->spawn.x1, def->spawn_high, def->spawn.z1}};
 }
 
+/* Takes any two opposite corners. */
+static inline myr_box myr_box_between(myr_vec3 a, myr_vec3 b) {
+  return (myr_box){{myr_min(a.x, b.x), myr_min(a.y, b.y), myr_min(a.z, b.z)},
+                   {myr_max(a.x, b.x), myr_max(a.y, b.y), myr_max(a.z, b.z)}};
+}
+
 static inline uint32_t myr_live(const myr_population *p) {
   return p->members.count;
 }
@@ -160,6 +183,19 @@ static inline myr_vec3 myr_position(const myr_population *p, uint32_t row) {
 
 static inline myr_vec3 myr_velocity(const myr_population *p, uint32_t row) {
   return (myr_vec3){p->vx[row], p->vy ? p->vy[row] : 0, p->vz[row]};
+}
+
+/* A member's `priority`, `mass`, `layers`, `category`, `sees` or `hears`. */
+#define MYR_OWN(p, row, field) ((p)->own.field ? (p)->own.field[row] : (p)->def.field)
+
+/* Moves a cursor on to the next row that has `value`, going round. False if none has. */
+static inline bool myr_next_row_with(const uint8_t *column, int value, uint32_t count,
+                                     uint32_t *cursor) {
+  uint32_t from = myr_min_u32(*cursor, count);
+  const uint8_t *found = memchr(column + from, value, count - from);
+  found = found ? found : memchr(column, value, from);
+  *cursor = found ? (uint32_t)(found - column) : from;
+  return found != NULL;
 }
 
 /* An id is a subject without its world, in 64 bits. It is never 0, as no generation is. */
@@ -197,6 +233,9 @@ myr_column *myr_find_column(const myr_column_table *table, uint32_t count, const
 /* Saves find a system's column by its name, so no two may share one. `earlier` may be NULL. */
 myr_status myr_check_column_names(const myr_column_table *added, const myr_column_table *earlier,
                                   myr_error *error);
+/* Names one of several columns that a system keeps for a brain, after a name in that brain. The
+ * result is short enough for a save, however long that name is. */
+const char *myr_column_name_for(myr_arena *arena, const char *prefix, const char *name);
 /* A column that the game may write. */
 myr_column myr_open_column(const char *name, myr_column_type type, uint32_t stride,
                            const void *initial);
@@ -222,6 +261,8 @@ void myr_copy_population_def(myr_arena *arena, myr_population_def *def);
 myr_trait myr_trait_bounds(const myr_trait *trait);
 static inline myr_radii myr_radii_of(const myr_population_def *def) {
   myr_trait bounds = myr_trait_bounds(&def->radius);
+  if (def->changes_bodies)
+    return (myr_radii){0.001F, myr_max(bounds.high, def->largest_radius), NULL, 0};
   return (myr_radii){bounds.low, bounds.high, def->radius.choices, def->radius.choice_count};
 }
 myr_status myr_check_position(myr_vec3 position, const char *what, myr_error *error);

@@ -40,7 +40,8 @@ typedef struct myr_tick_progress {
 typedef struct myr_watch {
   myr_subject subject;
   myr_trace trace, last_change;
-  char failure[96]; /* what the systems had to say of a failed task, at that change */
+  char failure[96];     /* what the systems had to say of a failed task, at that change */
+  char results[2][512]; /* what the tasks that ended had to say, in each of the two traces */
   uint32_t side_trace_count;
   myr_side_trace *side_traces; /* the tool's, lent for one tick */
 } myr_watch;
@@ -205,6 +206,9 @@ myr_population *myr_population_of(const myr_world *world, uint64_t id);
 uint32_t myr_row_of(const myr_world *world, uint64_t id);
 /* The same for any subject, even another world's. */
 uint32_t myr_row_of_subject(const myr_world *world, myr_subject subject);
+/* For a name in a brain. `verb` is what the brain does with that population. */
+myr_status myr_reject_population(const myr_world *world, const char *verb, const char *name,
+                                 myr_error *error);
 myr_status myr_refuse_in_parallel(const myr_world *world);
 myr_status myr_get_population(myr_world *world, myr_population_id id, myr_population **population);
 myr_status myr_get_member(myr_world *world, myr_subject subject, myr_population **population,
@@ -215,6 +219,14 @@ void myr_free_former_ground(myr_former_ground *former);
 
 /* area_query.c */
 bool myr_has_any_within(const float *x, const float *z, size_t count, myr_vec2 low, myr_vec2 high);
+/* Calls `visit` for each member of those categories whose centre is in the area, by row. */
+typedef void myr_row_visitor(void *context, myr_population *p, uint32_t row);
+void myr_visit_area(myr_population *p, myr_area area, uint32_t categories, myr_row_visitor *visit,
+                    void *context);
+/* Takes in the centres of all its members whose edges are within `radius`. */
+myr_area myr_area_round(const myr_population *p, myr_vec3 centre, float radius);
+/* To a member's centre, as myr_area_query measures it. */
+float myr_distance_to_member(const myr_population *p, uint32_t row, myr_vec3 point);
 
 /* listeners.c */
 
@@ -236,7 +248,8 @@ enum {
   MYR_DRAW_HEARING,
   MYR_DRAW_DUE,
   MYR_DRAW_TURN,
-  MYR_DRAW_GAIT
+  MYR_DRAW_GAIT,
+  MYR_DRAW_WAVE
 };
 
 static inline uint64_t myr_draw(const myr_world *world, uint64_t id, uint64_t purpose) {

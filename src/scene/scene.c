@@ -42,7 +42,8 @@ static myr_status read_budgets(const myr_scene_reader *r, myr_world_def *def) {
   /* In the order of myr_work. */
   static const char *const keys[] = {"decisions",   "perception", "rays",        "routes",
                                      "route_nodes", "lifecycle",  "field_cells", "plan_nodes",
-                                     "sweeps",      "slot_scans", NULL};
+                                     "sweeps",      "slot_scans", "influence",   "points",
+                                     NULL};
   const myr_json *budgets = myr_json_get(r->document, "budgets");
   MYR_TRY(myr_expect_keys(&r->json, budgets, keys));
   for (uint32_t i = 0; keys[i]; i++)
@@ -96,6 +97,9 @@ static myr_status make_world(myr_scene_reader *r, myr_world_def def) {
   MYR_TRY(read_inbox(r, &def));
   MYR_TRY(myr_count_scenery(r, &def));
   MYR_TRY(myr_count_costs(r, &def));
+  MYR_TRY(myr_read_influence(r, &def));
+  MYR_TRY(myr_count_groups(r, &def));
+  MYR_TRY(myr_count_places(r, &def));
   MYR_TRY(read_anticipation(r, &def));
   const myr_json *blocks = myr_json_get(r->document, "obstacles_block_walkers");
   MYR_TRY(myr_expect(&r->json, blocks, MYR_JSON_BOOLEAN));
@@ -126,9 +130,13 @@ static myr_status read_scene(myr_scene_reader *r, const myr_world_def *world, my
                                      "anticipation",
                                      "obstacles",
                                      "perches",
+                                     "places",
                                      "links",
                                      "doors",
                                      "costs",
+                                     "groups",
+                                     "group_capacity",
+                                     "influence",
                                      "obstacles_block_walkers",
                                      NULL};
   myr_json *document;
@@ -145,7 +153,10 @@ static myr_status read_scene(myr_scene_reader *r, const myr_world_def *world, my
   MYR_TRY(myr_read_scenery(r));
   MYR_TRY(myr_place_objects(r, source, document));
   MYR_TRY(myr_read_populations(r));
+  myr_feed_influence(r);
   MYR_TRY(myr_read_costs(r));
+  MYR_TRY(myr_read_groups(r));
+  MYR_TRY(myr_read_scene_places(r));
   MYR_TRY(myr_read_events(r));
   return myr_start_game(r);
 }

@@ -2,8 +2,11 @@
 #define MYR_SCENE_SCENE_H
 
 #include "base/reader.h"
-#include "myriad/commands.h"
+#include "myriad/group.h"
+#include "myriad/influence.h"
+#include "myriad/place.h"
 #include "scene/files.h"
+#include "view/population.h"
 
 enum { MYR_SCENE_VERSION = 1 };
 
@@ -18,8 +21,16 @@ typedef enum myr_scene_event_type {
   MYR_SCENE_DOOR,
   MYR_SCENE_LINK,
   MYR_SCENE_OBSTACLE,
-  MYR_SCENE_COST
+  MYR_SCENE_COST,
+  MYR_SCENE_WAVE,
+  MYR_SCENE_ORDER,
+  MYR_SCENE_PLACE
 } myr_scene_event_type;
+
+typedef struct myr_scene_wave {
+  myr_wave wave;
+  const char *actor; /* in the middle of its ring, or NULL */
+} myr_scene_wave;
 
 typedef struct myr_scene_event {
   uint64_t tick;    /* it is first issued when this many ticks have run */
@@ -32,10 +43,14 @@ typedef struct myr_scene_event {
   bool anywhere, needs_ground, has_position, opens;
   float loudness, amount;
   uint32_t count, material;
-  uint32_t index; /* of a focus, a control, a door, a link, an obstacle or a cost zone */
+  uint32_t index; /* of a focus, control, door, link, obstacle, cost zone, group or place */
   myr_box box;
-  const myr_obstacle *shape; /* NULL removes the obstacle */
-  const myr_cost_zone *zone; /* likewise */
+  const myr_obstacle *shape;  /* NULL removes the obstacle */
+  const myr_cost_zone *zone;  /* likewise */
+  const myr_place_def *place; /* likewise; `population` is its owner */
+  const myr_scene_wave *wave;
+  uint32_t layer;                     /* the influence that multiplies its cost, or MYR_NONE */
+  const myr_group_order *group_order; /* but for its position */
 } myr_scene_event;
 
 enum { MYR_MAX_KEYS = 32 };
@@ -70,7 +85,7 @@ typedef struct myr_scene_reader {
   const myr_scene_def *def;
   const myr_json *document;
   myr_game game;           /* its name is NULL for none */
-  const char *watched[30]; /* the names in "sees" and "for" lists */
+  const char *watched[30]; /* the names in "sees", "for" and "from" lists */
   uint32_t watched_count, actor_categories;
   myr_scene_map maps[2]; /* one given in place of the scene's own comes first */
   uint32_t map_count;
@@ -104,7 +119,21 @@ myr_status myr_check_population_count(const myr_scene_reader *r);
 myr_status myr_read_populations(myr_scene_reader *r);
 /* Of those in a "sees" or "for" list, once the populations are being read. */
 uint32_t myr_scene_categories(const myr_scene_reader *r, const myr_json *names);
+/* The actor or the population that the value of `key` names. */
+myr_status myr_read_scene_target(const myr_scene_reader *r, const myr_json *json, const char *key,
+                                 bool is_actor, myr_population_view *found);
 myr_status myr_read_events(myr_scene_reader *r);
+
+/* scene_waves.c */
+myr_status myr_read_wave_event(const myr_scene_reader *r, const myr_json *json,
+                               myr_scene_event *event);
+myr_status myr_issue_wave(const myr_scene *scene, const myr_scene_event *event, uint64_t times);
+
+/* scene_groups.c. The first makes room in a world that is yet to be made. */
+myr_status myr_count_groups(const myr_scene_reader *r, myr_world_def *def);
+myr_status myr_read_groups(const myr_scene_reader *r);
+myr_status myr_read_order_event(const myr_scene_reader *r, const myr_json *json,
+                                myr_scene_event *event);
 
 /* scene_scenery.c. The first adds to the capacities of a world that is yet to be made. */
 myr_status myr_count_scenery(const myr_scene_reader *r, myr_world_def *def);
@@ -119,6 +148,19 @@ myr_status myr_count_costs(const myr_scene_reader *r, myr_world_def *def);
 myr_status myr_read_costs(myr_scene_reader *r);
 myr_status myr_read_cost_event(const myr_scene_reader *r, const myr_json *json,
                                myr_scene_event *event);
+
+/* scene_influence.c. The first is for a world that is yet to be made, and the second for one that
+ * has its populations. A layer that is not named is MYR_NONE. */
+myr_status myr_read_influence(myr_scene_reader *r, myr_world_def *def);
+void myr_feed_influence(const myr_scene_reader *r);
+myr_status myr_read_layer_name(const myr_scene_reader *r, const myr_json *value, uint32_t *layer);
+
+/* scene_places.c. The first makes room in a world that is yet to be made. */
+myr_status myr_count_places(const myr_scene_reader *r, myr_world_def *def);
+myr_status myr_read_scene_places(myr_scene_reader *r);
+myr_status myr_read_place_event(const myr_scene_reader *r, const myr_json *json,
+                                myr_scene_event *event);
+myr_status myr_issue_place_event(myr_world *world, const myr_scene_event *event);
 
 /* scene_game.c, in the order in which they are called. */
 myr_status myr_find_game(myr_scene_reader *r);

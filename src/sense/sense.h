@@ -31,6 +31,9 @@ typedef struct myr_watchers {
   myr_sighting *held;
   uint64_t (*picked)(void *context, uint32_t row);
   bool (*locate)(void *context, uint64_t id, myr_vec3 *position);
+  /* Both are NULL unless these can change: what an observer sees, and what a target is. */
+  uint32_t (*sees)(void *context, uint64_t observer);
+  uint32_t (*category)(void *context, uint64_t target);
 } myr_watchers;
 
 /* Lets up to `max_steps` observers that are due take whole looks, with as many rays as those need,
@@ -52,7 +55,8 @@ void myr_sight_remember_looks(myr_sight *sight, const myr_watchers *watch);
 bool myr_sight_covers(const myr_sight *sight, myr_vec3 eye, myr_vec2 facing, float range,
                       myr_vec3 point);
 
-/* Drops the targets that `locate` no longer finds, from memories and from the looks under way. */
+/* Drops the targets that `locate` no longer finds, or that their observers can no longer see, from
+ * memories and from the looks under way. */
 void myr_sight_forget_gone(myr_sight *sight, const myr_watchers *watch);
 
 const myr_admission *myr_sight_admission(const myr_sight *sight);
@@ -83,12 +87,17 @@ typedef struct myr_courier {
   myr_heard_fn *tell;
   void *context;
   bool tells_all; /* even of a noise that is quieter than the one that the row already keeps */
+  /* NULL, or whether a row takes a noise that reaches it. With `tells_all` too, the hearers need no
+   * `loudest`. */
+  bool (*accepts)(void *context, uint32_t row, const myr_heard *heard);
 } myr_courier;
 
 /* As myr_inbox_deliver, for hearers whose columns are known to be there. */
 void myr_inbox_deliver_by(myr_inbox *inbox, const myr_hearers *hearers, myr_courier courier);
 /* Drops all but the newest `count` noises. */
 void myr_inbox_trim(myr_inbox *inbox, uint32_t count);
+/* Drops them all, and numbers the next from 0 again. */
+void myr_inbox_empty(myr_inbox *inbox);
 /* As myr_inbox_post, for a noise that has been checked. Nothing expires. */
 void myr_inbox_add(myr_inbox *inbox, myr_heard heard);
 

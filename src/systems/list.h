@@ -10,18 +10,26 @@
   X(think)             \
   X(hear)              \
   X(sight)             \
+  X(ask)               \
+  X(fact)              \
+  X(influence)         \
   X(walk)              \
   X(zone)              \
+  X(pick)              \
   X(steer)             \
+  X(group)             \
   X(yield)             \
   X(motion)            \
+  X(hold)              \
   X(crowd)             \
   X(cross)             \
   X(dig)               \
   X(obstacle)          \
   X(perch)             \
+  X(place)             \
   X(fly)               \
   X(follow)            \
+  X(tell)              \
   X(sort)              \
   X(lifecycle)
 /* clang-format on */

@@ -51,6 +51,20 @@ void answer_ray(myr_ray_request ray);
 void answer_route(myr_route_request route);
 void answer_sweep(myr_sweep_request sweep);
 
+/* ---- world_points.c ---- */
+
+/* The layers last until the next call. */
+void add_any_influence(myr_world_def *def);
+void use_influence_and_points(myr_world *world);
+
+/* ---- groups.c ---- */
+
+void command_a_group(myr_world *w);
+
+/* ---- places.c ---- */
+
+void use_places(myr_world *world);
+
 /* ---- world_reads.c ---- */
 
 void read_anything(void);

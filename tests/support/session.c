@@ -1,5 +1,7 @@
 #include "session.h"
 
+#include "myriad/message.h"
+
 static float any_number(session *s) {
   const float odd[] = {NAN, INFINITY, -1e30F, 0, -1, SIDE, 1e-30F};
   uint32_t pick = next_random(&s->game->seed) % 60;
@@ -11,13 +13,26 @@ static myr_vec3 any_point(session *s) {
   return at(x, any_number(s));
 }
 
+static void use_points(session *s, myr_subject who, myr_vec3 point, uint32_t n) {
+  myr_point_query query = {sizeof query, 2, 1, n % 2, &point};
+  myr_cost_zone zone = {{0, 0, 0}, {SIDE, 0, SIDE}, n, MYR_CATEGORY_MEMBER};
+  if (n < 12)
+    myr_world_add_influence(s->world, 0, &point, &point.x, 1);
+  else if (n < 16)
+    myr_world_set_influence_cost(s->world, n % 3, 0, &zone);
+  else if (n < 20)
+    myr_world_release_points(s->world, &who, 1);
+  else
+    myr_world_pick_points(s->world, &query, &who, 1, &(myr_place){0});
+}
+
 static void give_a_command(session *s) {
   myr_world *w = s->world;
   myr_population_id p = s->game->populations[next_random(&s->game->seed) % POPULATIONS];
   myr_subject *kept = &s->game->subjects[next_random(&s->game->seed) % KEPT];
   myr_vec3 point = any_point(s);
   uint32_t n = next_random(&s->game->seed) % 40;
-  switch (next_random(&s->game->seed) % 23) {
+  switch (next_random(&s->game->seed) % 36) {
   case 0: myr_population_resize(w, p, n); break;
   case 1: myr_population_pause(w, p, n < 4); break;
   case 2: myr_population_enable(w, p, n > 1); break;
@@ -44,6 +59,41 @@ static void give_a_command(session *s) {
   case 20: {
     myr_cost_zone zone = {point, {point.x + 6, 0, point.z + n}, n, n % 2 ? ~0U : n % 8};
     myr_world_set_cost_zone(w, n % 3, n % 5 ? &zone : NULL);
+    break;
+  }
+  case 21: {
+    myr_member_body body = {sizeof body, n % 4 == 0,  n % 3, n * 5, point.x / 40,
+                            n % 3,       1U << n % 3, n % 8, n % 4};
+    myr_members_set_body(w, kept, 1, next_random(&s->game->seed) % 256, &body);
+    break;
+  }
+  case 22: myr_world_blast(w, (myr_blast){point, n, point.z - 9, n % 8}); break;
+  case 23:
+    myr_population_spawn_wave(
+        w, p, &(myr_wave){sizeof(myr_wave), n % 5, n % 4, point, any_point(s), n / 4, 2, n % 3});
+    break;
+  case 26: use_points(s, *kept, point, n); break;
+  case 27:
+    myr_world_tell(w, n % 2 ? "help" : "calm", &(myr_place){point, true}, point, n, ~0U);
+    break;
+  case 28:
+    myr_group_tell(w, n % 4, "calm", NULL);
+    myr_members_tell(w, kept, 1, "help", &(myr_place){.subject = s->game->subjects[n]});
+    break;
+  case 29: myr_world_write_facts(w, kept, 1, "need", &point.x); break;
+  case 30:
+    myr_world_order(w, s->game->subjects + n, 20,
+                    &(myr_group_order){sizeof(myr_group_order), point}, NULL);
+    break;
+  case 31: myr_group_recruit(w, n % 4, p, n); break;
+  case 32:
+    myr_group_move(w, n % 4, &(myr_group_order){sizeof(myr_group_order), point, true, point.z});
+    break;
+  case 35: {
+    myr_place_def place = {sizeof place, n % 3, "desk",
+                           NULL,         point, .owner = n % 4 ? (myr_subject){0} : *kept};
+    if (myr_world_set_places(w, &(uint32_t){n % 2}, &place, 1) == MYR_INVALID)
+      myr_world_remove_places(w, &(uint32_t){n % 2}, 1);
     break;
   }
   default: *kept = member(w, p, n);
@@ -112,7 +162,9 @@ static void add_population(session *s, uint32_t index) {
   def.dig_rate = index * 20;
   def.avoidance = index ? MYR_AVOID_ANTICIPATE : MYR_AVOID_CONTACT;
   def.priority = index / 2;
+  def.changes_bodies = index != 1;
   def.events = ~0U;
+  def.capabilities = index ? 0 : MYR_CAPABILITY_POINTS;
   def.host_moves = index == 1 && s->def.request_routes;
   def.columns = columns;
   def.column_count = COUNT_OF(columns);
@@ -190,11 +242,20 @@ void begin_session(session *s, uint64_t seed, myr_simd simd) {
                  .task = {sizeof(myr_task_def), "work", start, step, cancel, s, .memory_size = 4,
                           .needs = MYR_CAPABILITY_FIELDS}};
   s->brains[0] = load_brain(
-      "{`parameters`: {`reach`: 1, `boldness`: 1}, `facts`: {`friend`: null}, `root`: {`type`: "
+      "{`parameters`: {`reach`: 1, `boldness`: 1}, `facts`: {`friend`: null, "
+      "`need`: {`per_second`: `0.3 + friend.need - nearby(a, reach * 4) / 9`, `range`: [0, 2]}}, "
+      "`root`: {`type`: "
       "`machine`,"
       "`any`: [{`when`: `noise_heard`, `to`: `busy`}, {`when`: `target_distance < 1`, `to`: "
-      "`run`}], `states`: {"
-      "`work`: {`do`: {`type`: `work`}, `transitions`: [{`on`: `failed`, `to`: `roam`}]},"
+      "`run`}, {`when`: `need > 1.5`, `to`: `call`}, {`when`: `told(help) + told(calm) > "
+      "claims(about)`, `to`: `busy`}], `states`: {"
+      "`call`: {`do`: {`type`: `sequence`, `children`: [{`type`: `tell`, `message`: `help`, "
+      "`range`: 9}, "
+      "{`type`: `set`, `facts`: {`need`: 0, `friend`: `about`}}]}, `transitions`: [{`on`: "
+      "`succeeded`, `to`: `work`}]},"
+      "`work`: {`do`: {`type`: `work`}, `transitions`: [{`on`: `failed`, `to`: `march`}]},"
+      "`march`: {`do`: {`type`: `keep_formation`}, `transitions`: [{`on`: `failed`, `to`: "
+      "`roam`}]},"
       "`roam`: {`do`: {`type`: `patrol`, `radius`: `reach * 9 + boldness`}},"
       "`run`: {`do`: {`type`: `steer`, `behaviours`: [{`type`: `evade`, `weight`: `reach`}, "
       "{`type`: `separate`, `range`: `boldness`}, {`type`: `follow_field`, `material`: `exit`}]}, "
@@ -209,8 +270,13 @@ void begin_session(session *s, uint64_t seed, myr_simd simd) {
       "`retire`}}}}}}}}");
   s->brains[1] = load_brain("{`root`: {`type`: `work`}}");
   s->brains[2] = load_brain(
-      "{`parameters`: {`pause`: 1, `reach`: 2}, `root`: {`type`: `machine`, `states`: {"
-      "`roam`: {`do`: {`type`: `wait`, `seconds`: `pause`}, `transitions`: [{`on`: `succeeded`, "
+      "{`parameters`: {`pause`: 1, `reach`: 2}, `facts`: {`spot`: [0, 0]}, `root`: {`type`: "
+      "`machine`, `states`: {"
+      "`roam`: {`do`: {`type`: `parallel`, `children`: [{`type`: `succeed`, `do`: {`type`: `use`, "
+      "`place`: `desk`, `do`: {`type`: `wait`, `seconds`: `pause`}}}, "
+      "{`type`: `pick_point`, `as`: `spot`, `radius`: 1, `when`: `hidden(candidate, home) || "
+      "influence(crowd, candidate) < 2`}]}, `transitions`: [{`on`: `failed`, `to`: `busy`}, {`on`: "
+      "`succeeded`, "
       "`to`: `busy`}]},"
       "`work`: {`do`: {`type`: `work`}, `transitions`: [{`on`: `failed`, `to`: `roam`}, {`when`: "
       "`target_seen`, `to`: `run`}]},"
@@ -221,8 +287,13 @@ void begin_session(session *s, uint64_t seed, myr_simd simd) {
       "         `transitions`: [{`when`: `state_time > 4`, `to`: `work`}]}}}}");
   uint64_t random = seed;
   s->def.simd = simd;
+  static const myr_influence_def layer = {sizeof layer, MYR_CATEGORY_MEMBER, "crowd", 6, 1, 400};
+  s->def.influence = &layer;
+  s->def.influence_count = 1;
   s->def.tag = 77;
   s->def.field_capacity = 3;
+  s->def.group_capacity = 3;
+  s->def.place_capacity = 3;
   s->def.command_capacity = 24;
   s->def.game_state_size = sizeof(game_state);
   s->def.context = s;

@@ -1,10 +1,12 @@
 /* Walks to a point or to a material, by a path, by a field or straight. */
+#include "systems/pick/pick.h"
 #include "systems/walk/walk.h"
 
 enum { POINT, WITHIN, ROUTE, PACK, MATERIAL, DIG };
 
 void myr_step_walks(const myr_task_batch *batch, myr_walk_arguments a) {
   const myr_walkers *w = myr_walkers_of(batch->host);
+  const myr_pickers *pickers = myr_pickers_of(batch->host);
   bool to_material = a.material && *a.material->text;
   for (uint32_t i = 0; i < batch->count; i++) {
     myr_hint_flow_ahead(w, batch->rows, i, batch->count);
@@ -18,6 +20,10 @@ void myr_step_walks(const myr_task_batch *batch, myr_walk_arguments a) {
                          (to_material ? MYR_WALK_FLAG_TO_MATERIAL : 0U) |
                          (a.dig && a.dig->numbers[i] == 0 ? MYR_WALK_FLAG_NO_DIGGING : 0U),
                      to_material ? a.material->choice : 0};
+    if (pickers && myr_is_exact_point(&pickers->leases[batch->rows[i]], walk.to)) {
+      walk.within = myr_min(walk.within, MYR_PICK_ARRIVAL);
+      walk.flags &= ~(uint32_t)MYR_WALK_FLAG_PACK;
+    }
     batch->results[i] = myr_walk_step(w, batch->rows[i], &walk, batch->dt[i]);
   }
 }
@@ -30,19 +36,21 @@ static void step_move_to(const myr_task_batch *batch) {
                                              &a[PACK], &a[MATERIAL], &a[DIG]});
 }
 
+myr_status myr_reserve_paths(myr_population *p, myr_binding *b, myr_error *error) {
+  MYR_TRY(myr_reserve_routes(p, b, error));
+  /* A crowd that holds them up is passed by a field. */
+  return myr_walkers_of(p)->touches_others && !p->world->ground.has_host_routes
+             ? myr_reserve_flows(p, b, error)
+             : MYR_OK;
+}
+
 static myr_status bind_move_to(myr_population *p, myr_binding *b, const myr_bound_node *node,
                                myr_error *error) {
   uint32_t flags = route_flags[node->arguments[ROUTE].choice];
   MYR_TRY(myr_bind_for_walkers(p, b, node, error));
   if (*node->arguments[MATERIAL].text || flags == MYR_WALK_FLAG_FIELD)
     return myr_reserve_flows(p, b, error);
-  if (flags)
-    return MYR_OK;
-  MYR_TRY(myr_reserve_routes(p, b, error));
-  /* A crowd that holds them up is passed by a field. */
-  return myr_walkers_of(p)->touches_others && !p->world->ground.has_host_routes
-             ? myr_reserve_flows(p, b, error)
-             : MYR_OK;
+  return flags ? MYR_OK : myr_reserve_paths(p, b, error);
 }
 
 static const char *const route_names[] = {"path", "field", "direct", NULL};

@@ -15,9 +15,16 @@ typedef struct myr_search_turn {
   uint32_t field;    /* the slot, plus one, of the field that the way is to be added to; or 0 */
 } myr_search_turn;
 
+/* The pathfinder, lent for a search that is no walker's. Plain data, with no padding. */
+typedef struct myr_search_loan {
+  uint32_t is_wanted; /* no walker's search begins meanwhile */
+  uint32_t borrower;  /* a number of the borrower's own, or 0 while it is not lent */
+} myr_search_loan;
+
 typedef struct myr_routing {
   myr_pathfinder *pathfinder; /* NULL where there is no terrain, or the host finds the routes */
   myr_search_turn turn;
+  myr_search_loan loan;
   myr_flow_pool flows;
   uint32_t pack_sizes[MYR_PACK_SIZES];
 } myr_routing;
@@ -102,6 +109,8 @@ typedef struct myr_walk_arguments {
   const myr_argument *point, *within, *pack, *material, *dig;
 } myr_walk_arguments;
 
+/* All that walking by paths needs. */
+myr_status myr_reserve_paths(myr_population *p, myr_binding *b, myr_error *error);
 /* Sets the batch's results. */
 void myr_step_walks(const myr_task_batch *batch, myr_walk_arguments arguments);
 
@@ -133,9 +142,9 @@ bool myr_is_census_due(const myr_world *world);
 void myr_heed_crowds(myr_world *world);
 /* Of the populations that have bodies on the ground. */
 int32_t myr_lowest_priority(const myr_world *world);
-/* Whether its members give no way to some others. */
-static inline bool myr_stands_firm(const myr_population *p, int32_t lowest_priority) {
-  return p->def.host_moves || p->state.paused || p->def.priority > lowest_priority;
+/* Whether those of its members who have that priority give no way to some others. */
+static inline bool myr_stands_firm(const myr_population *p, int32_t priority, int32_t lowest) {
+  return p->def.host_moves || p->state.paused || priority > lowest;
 }
 
 /* patching.c */
