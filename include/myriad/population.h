@@ -229,6 +229,26 @@ MYR_API const myr_members *myr_population_members(myr_world *world, myr_populati
 MYR_API uint32_t myr_population_labels(myr_world *world, myr_population_id population,
                                        uint32_t *labels, uint32_t capacity);
 
+typedef enum myr_surround_phase {
+  MYR_SURROUND_NONE, /* it is in no `surround` node */
+  MYR_SURROUND_COMING,
+  MYR_SURROUND_WAITING,
+  MYR_SURROUND_CLOSING, /* from here on it has a spot */
+  MYR_SURROUND_THERE,
+  MYR_SURROUND_LEAVING /* its turn is over, and its `do` stops at its next decision */
+} myr_surround_phase;
+
+typedef struct myr_spot {
+  myr_subject subject; /* whom it surrounds */
+  myr_surround_phase phase;
+  myr_vec3 position; /* of its spot, or of its place in a ring, or else its own */
+  float seconds;     /* that it has waited, or has had its spot */
+} myr_spot;
+
+/* Writes where each of the first `capacity` rows stands in a `surround`, and returns how many. */
+MYR_API uint32_t myr_population_spots(myr_world *world, myr_population_id population,
+                                      myr_spot *spots, uint32_t capacity);
+
 /* The column of the game or the declared fact with this name, to read or write by row. NULL, with
  * the cause in myr_world_error, if there is none of that `type`. A fact's own column lasts until
  * the brain is replaced. */

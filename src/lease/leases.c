@@ -59,17 +59,18 @@ void myr_lapse_leases(myr_leases *leases, myr_time now) {
       myr_end_lease(leases, (uint32_t)(at - first), true);
 }
 
+const myr_field myr_tenancy_fields[] = {
+    MYR_ID(myr_tenancy, holder),          MYR_FINITE(myr_tenancy, nearest),
+    MYR_BYTES(myr_tenancy, progressed),   MYR_WHOLE(myr_tenancy, lapsed, 1),
+    MYR_WHOLE(myr_tenancy, has_moved, 0), {0}};
+
 void myr_visit_leases(const myr_leases *leases, const char *states, const char *tenancies,
                       myr_visitor *visitor) {
   static const myr_field state_fields[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_SLOT_CLOSED}, {0}};
-  static const myr_field tenancy_fields[] = {
-      MYR_ID(myr_tenancy, holder),          MYR_FINITE(myr_tenancy, nearest),
-      MYR_BYTES(myr_tenancy, progressed),   MYR_WHOLE(myr_tenancy, lapsed, 1),
-      MYR_WHOLE(myr_tenancy, has_moved, 0), {0}};
   const myr_part part = MYR_PART_TERRAIN;
   uint32_t count = leases->capacity;
   MYR_VISIT_ARRAY(visitor, states, part, state_fields, leases->states, count, count);
-  MYR_VISIT_ARRAY(visitor, tenancies, part, tenancy_fields, leases->tenancies, count, count);
+  MYR_VISIT_ARRAY(visitor, tenancies, part, myr_tenancy_fields, leases->tenancies, count, count);
 }
 
 bool myr_leases_are_sound(const myr_leases *leases) {

@@ -68,6 +68,8 @@ void myr_renew_lease(myr_leases *leases, uint32_t slot, float metres_left, myr_t
 /* Ends the reservations that have run out of patience. */
 void myr_lapse_leases(myr_leases *leases, myr_time now);
 
+/* For a user that keeps its tenancies in a column. */
+extern const myr_field myr_tenancy_fields[];
 /* Saves find the two arrays by these names. */
 void myr_visit_leases(const myr_leases *leases, const char *states, const char *tenancies,
                       myr_visitor *visitor);

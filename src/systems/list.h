@@ -30,6 +30,7 @@
   X(fly)               \
   X(follow)            \
   X(tell)              \
+  X(surround)          \
   X(sort)              \
   X(lifecycle)
 /* clang-format on */

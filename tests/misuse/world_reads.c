@@ -33,7 +33,17 @@ static void read_member(myr_world *w, myr_subject subject) {
     read_mind(population.program, info.mind);
 }
 
+static void read_spots(myr_world *w, myr_population_id id) {
+  myr_spot spots[ROOM];
+  uint32_t capacity = below(ROOM + 1),
+           count = CALL(myr_population_spots, w, id, OR_NULL(spots), capacity);
+  EXPECT(count <= capacity);
+  for (uint32_t i = 0; i < count; i++)
+    EXPECT(is_finite3(spots[i].position) && spots[i].phase <= MYR_SURROUND_LEAVING);
+}
+
 static void read_population(myr_world *w, myr_population_id id) {
+  read_spots(w, id);
   myr_population_info info;
   const myr_members *members = CALL(myr_population_members, w, id);
   myr_status status = ON_WORLD(myr_population_inspect, w, id, &info, any_out_size(sizeof info));

@@ -30,7 +30,8 @@
   X(HTN, htn), \
   X(COMPOUND, compound), \
   X(METHOD, method), \
-  X(USE, use)
+  X(USE, use), \
+  X(SURROUND, surround)
 /* clang-format on */
 
 #define MYR_KIND_NUMBER(NAME, name) MYR_NODE_##NAME

@@ -109,3 +109,4 @@ bool myr_migrate_lease(myr_migration *m, uint32_t old_node, uint32_t node) {
 }
 
 const myr_node_def myr_use_node = MYR_LEASE_NODE("use", "has_place");
+const myr_node_def myr_surround_node = MYR_LEASE_NODE("surround", "has_spot");

@@ -34,9 +34,13 @@ typedef struct animation {
 #define SIMD_KERNEL_FILE "systems/motion/animate_kernel.h"
 #include "base/simd_each.h"
 
+float myr_angle_of(myr_vec2 way) {
+  return angle_of_scalar(way.x, way.z);
+}
+
 void myr_head_as_facing(const myr_population *p, uint32_t row) {
   myr_vec2 facing = myr_facing_in(myr_walkers_of(p), row);
-  myr_motion_of(p)->heading[row] = angle_of_scalar(facing.x, facing.z);
+  myr_motion_of(p)->heading[row] = myr_angle_of(facing);
 }
 
 /* One on a link or in a door wants nothing, and walks all the same. */

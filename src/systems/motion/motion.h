@@ -40,6 +40,8 @@ static inline myr_vec2 myr_own_wish(const myr_walkers *w, uint32_t row) {
 void myr_limit_wishes(myr_world *world);
 
 /* animate.c */
+/* Radians from +x towards +z, from -pi to pi. */
+float myr_angle_of(myr_vec2 way);
 void myr_head_as_facing(const myr_population *p, uint32_t row);
 void myr_animate_members(myr_world *world);
 

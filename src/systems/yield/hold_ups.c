@@ -1,4 +1,5 @@
 /* Finding out what has stalled a walker, and getting it by. */
+#include "systems/surround/surround.h"
 #include "systems/yield/yield.h"
 
 /* Seconds without progress, after which a walker... */
@@ -93,6 +94,7 @@ static bool nudge_aside(void *context, const myr_body *other) {
   const myr_walkers *w = myr_walkers_of(h->world->populations[other->group_number]);
   myr_vec2 away = myr_unit2(myr_sub2(other->at, h->body.at)), right = myr_right_of(h->way);
   if (!is_stranger_ahead(h, other) || other->group->frozen ||
+      myr_is_at_spot(h->world->populations[other->group_number], other->row) ||
       myr_share_of_way(&h->body, other) >= DEAF_SHARE)
     return true;
   float speed = myr_min(h->world->populations[h->body.group_number]->speed[h->body.row] * NUDGE,
@@ -139,7 +141,8 @@ static void look_at_hold_up(myr_population *p, uint32_t group, uint32_t row, eff
       (h.has_oncoming || (p->touched[row] & MYR_TOUCHES_WALL && w->trips[row].stalled >= WEDGED)))
     step_back(p, &h);
   if (((h.has_oncoming && !shares_goal(w, row, h.oncoming)) || (asks_way && !h.presses_in)) &&
-      myr_ground_has_walls(w->ground) && e->measures < MEASURES_A_TICK)
+      myr_ground_has_walls(w->ground) && !myr_waits_for_spot(p, row) &&
+      e->measures < MEASURES_A_TICK)
     e->measures += myr_begin_turns(p, row, h.other_radius, h.oncoming);
 }
 

@@ -1,6 +1,7 @@
 /* Taking turns at a gap. One side goes in while the other stands clear of its mouth, and the gap is
  * left to empty before they change over. */
 #include "systems/hold/hold.h"
+#include "systems/surround/surround.h"
 #include "systems/yield/yield.h"
 
 /* Seconds: */
@@ -212,7 +213,7 @@ void myr_take_turns(myr_world *world) {
     const myr_population *p = world->populations[i];
     for (uint32_t row = 0, live = myr_can_yield(p) ? myr_live(p) : 0; row < live; row++) {
       uint64_t near = bins.x[bin_of(p->x[row]) % BINS] & bins.z[bin_of(p->z[row]) % BINS];
-      if (near && !myr_holds_ground(p, row))
+      if (near && !myr_holds_ground(p, row) && !myr_is_at_spot(p, row))
         heed_turns(p, row, near, tallies, myr_stands_firm(p, MYR_OWN(p, row, priority), lowest));
     }
   }
