@@ -112,9 +112,11 @@ typedef struct myr_outlook {
   myr_area area;
   float ceiling;       /* the floors above it are hidden */
   float field_spacing; /* metres between a field's samples; not above 0 if it shows none */
-  float density_spacing, toll_spacing; /* likewise */
-  bool has_air;                        /* it is the 3D view */
+  float density_spacing, toll_spacing, influence_spacing; /* likewise */
+  bool has_air;                                           /* it is the 3D view */
   double field; /* the slot of the field that the user chose, if there is such a one */
+  double layer; /* of influence, likewise */
+  bool shows_points;
 } myr_outlook;
 
 static inline const myr_level *myr_level_of(const myr_world *world) {
@@ -190,10 +192,11 @@ void myr_put_field_window(myr_json_writer *json, const myr_field_window *window)
 void myr_add_field_samples(myr_buffer *out, const myr_world *world, const myr_field_window *window);
 
 /* answers/crowds.c */
-/* Describes those of density and of the field's tolls that were asked for, and adds them to an
- * empty buffer. */
-void myr_put_squares(myr_json_writer *json, const myr_world *world, const myr_outlook *outlook,
-                     uint32_t field, myr_buffer *squares);
+/* Describes those that were asked for of density, the field's tolls, influence and the selected
+ * member's candidates, and adds them to an empty buffer. */
+void myr_put_squares(myr_json_writer *json, const myr_inspector *inspector,
+                     const myr_outlook *outlook, uint32_t field, myr_buffer *squares);
+void myr_put_points(myr_json_writer *json, const myr_world *world, const myr_outlook *outlook);
 void myr_put_turns(myr_json_writer *json, const myr_world *world);
 
 /* answers/links.c. The terrain may be NULL. */

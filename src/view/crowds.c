@@ -1,5 +1,6 @@
 #include "view/crowds.h"
 
+#include "systems/influence/influence.h"
 #include "systems/yield/yield.h"
 #include "view/floors.h"
 
@@ -152,6 +153,29 @@ float myr_view_tolls(const myr_world *world, uint32_t slot, const myr_square_que
     return 0;
   lattice l = lay_lattice(flow->terrain, query, myr_ground_grain(world->ground));
   add_squares(out, flow->terrain, query, &l, toll_at, flow);
+  return l.width;
+}
+
+typedef struct shown_layer {
+  const myr_influence *layer;
+  myr_ground ground;
+} shown_layer;
+
+static float influence_in_square(const void *context, int32_t column, int32_t row,
+                                 myr_vec3 middle) {
+  const shown_layer *shown = context;
+  (void)column;
+  (void)row;
+  return myr_influence_at(shown->layer, shown->ground, middle);
+}
+
+float myr_view_influence(const myr_world *world, uint32_t layer, const myr_square_query *query,
+                         myr_buffer *out) {
+  if (layer >= world->def.influence_count)
+    return 0;
+  shown_layer shown = {&myr_influences_of(world)->layers[layer], world->ground};
+  lattice l = lay_lattice(world->terrain, query, myr_min(shown.layer->radius / 8, 1));
+  add_squares(out, world->terrain, query, &l, influence_in_square, &shown);
   return l.width;
 }
 

@@ -21,13 +21,16 @@ typedef struct myr_square_query {
   bool only_top; /* and so are those under another */
 } myr_square_query;
 
-/* These two add myr_squares and return their width, which is 0 if the query covers no ground. */
+/* These three add myr_squares and return their width, which is 0 if the query covers no ground. */
 /* Walkers and actors to a square metre of open ground, over at least 3 m by 3 m. */
 MYR_PRIVATE_API float myr_view_density(const myr_world *world, const myr_square_query *query,
                                        myr_buffer *out);
 /* The metres that the field in this slot adds to each metre walked, at the square's middle. */
 MYR_PRIVATE_API float myr_view_tolls(const myr_world *world, uint32_t slot,
                                      const myr_square_query *query, myr_buffer *out);
+/* The value of an influence layer there. */
+MYR_PRIVATE_API float myr_view_influence(const myr_world *world, uint32_t layer,
+                                         const myr_square_query *query, myr_buffer *out);
 
 typedef struct myr_mouth_view {
   myr_vec2 outward;

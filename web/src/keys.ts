@@ -103,6 +103,8 @@ export const overlayKeys: [name: Overlay, key: string, shows: string][] = [
     "8",
     "what the crowd and the game's zones add to the costs of the selected member's field",
   ],
+  ["influence", "Z", "an influence layer, which the legend chooses"],
+  ["points", "0", "the points that are held, and the selected member's candidates"],
   ["turns", "9", "whose turn it is at narrow gaps"],
 ];
 

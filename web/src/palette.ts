@@ -36,7 +36,10 @@ export const fieldColours = {
 export const crowdColours = {
   density: ["#2b6a78", "#3fb56b", "#f0dc3c", "#ff8f24", "#ff2f2f"],
   tolls: ["#4d3585", "#8a45cf", "#d84fe0", "#ff9be6", "#ffffff"],
+  influence: ["#5c2430", "#a8323e", "#e8603c", "#ffa94d", "#fff0b3"],
+  candidates: ["#1f4a63", "#2a7fa8", "#35b8d9", "#8af0e6", "#ffffff"],
 };
+export const HELD_POINT = "#8af0e6";
 export const turnColours = { going: "#5cf29a", waiting: "#ff6b6b", clearing: "#ffc247" };
 
 export const levelColours = {

@@ -296,6 +296,12 @@ export interface Squares {
   count: number;
 }
 
+export interface HeldPoint {
+  point: Point;
+  holder: Point;
+  radius: number;
+}
+
 /** A gap that is being taken by turns. */
 export interface Turn {
   /** Along its middle, from the first mouth to the second. */
@@ -344,9 +350,15 @@ export interface Frame {
   fields: Field[];
   /** Only if it was asked for, and a field is in use. */
   field_window?: FieldWindow;
-  /** These two only if they were asked for. */
+  /** These four only if they were asked for. */
   density?: Squares;
   tolls?: Squares & { field: number };
+  influence?: Squares & { layer: number };
+  /** The points that the selected member could pick. */
+  candidates?: Squares;
+  influence_layers: string[];
+  /** Only where some can hold one, and empty unless they were asked for. */
+  held_points?: HeldPoint[];
   turns: Turn[];
   member?: Member;
   game?: GameFrame;

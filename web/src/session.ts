@@ -15,8 +15,10 @@ import {
 } from "./protocol";
 import {
   chosenField,
+  chosenLayer,
   documents,
   hasLevel,
+  hasPoints,
   isOrbiting,
   outage,
   overlays,
@@ -40,12 +42,13 @@ const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 function overlayQuery(): Query {
   if (isOrbiting.value && !hasLevel.value) return {};
-  const { sight, hearing, routes, fields, density, costs } = overlays.value;
+  const { sight, hearing, routes, fields, density, costs, influence } = overlays.value;
+  const points = overlays.value.points && hasPoints.value;
   const [x, z] = hover.value ?? [camera.value.x, camera.value.z];
   const spacing = isOrbiting.value ? orbitFieldSpacing() : FIELD_SAMPLE_PIXELS / camera.value.scale;
   const square = Math.max(spacing * SQUARE_SHARE, 0.01);
   const asked = {
-    ...(routes || fields || density || costs
+    ...(routes || fields || density || costs || influence || points
       ? isOrbiting.value
         ? orbitArea()
         : visibleArea()
@@ -54,6 +57,8 @@ function overlayQuery(): Query {
     ...(fields ? { field_spacing: spacing } : {}),
     ...(density ? { density_spacing: square } : {}),
     ...(costs ? { toll_spacing: square } : {}),
+    ...(influence ? { influence_spacing: square, layer: chosenLayer.value } : {}),
+    ...(points ? { points: 1 } : {}),
     ...(fields || costs ? { field: chosenField.value ?? -1 } : {}),
     ...((sight || hearing) && !isOrbiting.value ? { x, z } : {}),
   };

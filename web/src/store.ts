@@ -18,6 +18,8 @@ export type Overlay =
   | "context"
   | "density"
   | "costs"
+  | "influence"
+  | "points"
   | "turns";
 export const tabs = ["Member", "Graph", "Editor", "Table", "Statistics"] as const;
 export type Tab = (typeof tabs)[number];
@@ -32,7 +34,7 @@ export interface Scene {
   /** A material for each cell, or for each floor of a level. */
   terrain: Uint8Array;
   members: Uint8Array;
-  /** Of density and tolls, where they are shown. */
+  /** Of density, tolls, influence and candidates, where they are shown. */
   layers: Layer[];
   /** Only while the 3D view is shown. */
   air: Air | null;
@@ -79,10 +81,18 @@ export const overlays = signal<Record<Overlay, boolean>>({
   context: true,
   density: false,
   costs: false,
+  influence: false,
+  points: true,
   turns: true,
 });
 /** The slot of the field that the user has asked to see. */
 export const chosenField = signal<number | null>(null);
+/** The influence layer that the user has asked to see. */
+export const chosenLayer = signal(0);
+export const hasPoints = computed(() => Boolean(shown.value?.frame.held_points));
+const hasInfluence = computed(() => Boolean(shown.value?.frame.influence_layers.length));
+export const isOverlayHidden = (name: Overlay) =>
+  (name === "points" && !hasPoints.value) || (name === "influence" && !hasInfluence.value);
 export const hasLevel = computed(() => Boolean(shown.value?.level));
 /** Such a world is shown in 3D, unless the user has asked for the map. */
 export const hasHeights = computed(() => Boolean(world.value?.has_flyers) || hasLevel.value);

@@ -238,7 +238,10 @@ static myr_outlook outlook_of(const myr_exchange *exchange, const myr_world *wor
                        .toll_spacing = asked(exchange, "toll_spacing"),
                        .has_air = asked(exchange, "air") > 0 &&
                                   (myr_has_flyers(world) || myr_level_of(world)),
-                       .field = asked(exchange, "field")};
+                       .field = asked(exchange, "field"),
+                       .influence_spacing = asked(exchange, "influence_spacing"),
+                       .layer = asked(exchange, "layer"),
+                       .shows_points = asked(exchange, "points") > 0};
 }
 
 void myr_answer_frame(myr_inspector *inspector, myr_exchange *exchange) {
@@ -268,7 +271,8 @@ void myr_answer_frame(myr_inspector *inspector, myr_exchange *exchange) {
   put_populations(&json, world);
   myr_put_fields(&json, &fields);
   myr_put_field_window(&json, &window);
-  myr_put_squares(&json, world, &outlook, field, &squares);
+  myr_put_squares(&json, inspector, &outlook, field, &squares);
+  myr_put_points(&json, world, &outlook);
   myr_put_turns(&json, world);
   myr_put_member(&json, inspector);
   myr_put_game_frame(&json, inspector);

@@ -43,7 +43,7 @@ export function AirBar() {
         <OverlayChips
           only={
             hasLevel.value
-              ? ["routes", "noises", "fields", "density", "costs", "turns"]
+              ? ["routes", "noises", "fields", "density", "costs", "influence", "points", "turns"]
               : ["noises"]
           }
         />

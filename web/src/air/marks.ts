@@ -1,10 +1,11 @@
 // Draws what lies over the 3D view: noises, messages, foci, names, and the selected member's ring and way.
 
+import { heldPointLines } from "../crowd/points";
 import { turnMarks } from "../crowd/turns";
 import { floorColour } from "../level/floor_paint";
 import { drape, reachInLevel } from "../level/rays";
 import { doorColour, doorLabel, footOf, isOpen, leavesOf, linkLines } from "../links/shapes";
-import { BRAINLESS, linkColours, SELECTED, tierColours } from "../palette";
+import { BRAINLESS, HELD_POINT, linkColours, SELECTED, tierColours } from "../palette";
 import type { Point } from "../protocol";
 import type { Scene } from "../store";
 import { camera } from "../view/camera";
@@ -110,6 +111,14 @@ export class MarkPainter extends Painter {
     const seen = project(this.view, point);
     if (seen && point[1] <= current.ceiling && this.canSee(current, point))
       this.label(text, [seen.left, seen.top - 8], colour);
+  }
+
+  points(current: Scene): void {
+    for (const held of current.frame.held_points ?? [])
+      for (const line of this.canSee(current, held.point) ? heldPointLines(held) : []) {
+        this.path(line);
+        this.stroke(HELD_POINT, 0.8, 1.25);
+      }
   }
 
   /** A gap lies between walls, so all of it is drawn if any of it can be seen. */

@@ -28,6 +28,7 @@ function startDrawing(gl: WebGL2RenderingContext, context: CanvasRenderingContex
     painter.waitingFills(current);
     painter.links(current);
     painter.route(current);
+    painter.points(current);
     if (overlays.value.turns) painter.turns(current);
     if (overlays.value.noises) {
       painter.noises(current);

@@ -1,12 +1,21 @@
-// The parts of the legend that explain density, tolls and turns.
+// The parts of the legend that explain shaded squares and turns.
 
+import type { ComponentChildren } from "preact";
 import { whole } from "../format";
 import { turnColours } from "../palette";
 import type { Frame, Turn } from "../protocol";
-import { overlays } from "../store";
+import { chosenLayer, overlays } from "../store";
 import { type Shading, shadings } from "./squares";
 
-function Steps({ title, unit, shading }: { title: string; unit: string; shading: Shading }) {
+function Steps({
+  title,
+  unit,
+  shading,
+}: {
+  title: string;
+  unit: ComponentChildren;
+  shading: Shading;
+}) {
   return (
     <details open aria-label={title}>
       <summary>
@@ -52,7 +61,26 @@ function TurnKey({ turns }: { turns: Turn[] }) {
   );
 }
 
-export function CrowdKeys({ frame: { density, tolls, turns, fields } }: { frame: Frame }) {
+function LayerPicker({ names, layer }: { names: string[]; layer: number }) {
+  return (
+    <select
+      aria-label="Influence layer"
+      value={layer}
+      onChange={({ currentTarget }) => {
+        chosenLayer.value = currentTarget.selectedIndex;
+      }}
+    >
+      {names.map((name, nth) => (
+        <option key={name} value={nth}>
+          {name}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function CrowdKeys({ frame }: { frame: Frame }) {
+  const { density, tolls, influence, candidates, turns, fields } = frame;
   return (
     <>
       {density && <Steps title="Density" unit="people a square metre" shading={shadings.density} />}
@@ -64,6 +92,16 @@ export function CrowdKeys({ frame: { density, tolls, turns, fields } }: { frame:
         />
       )}
       {overlays.value.costs && !fields.length && <p class="muted">No field has costs to show.</p>}
+      {influence && (
+        <Steps
+          title="Influence"
+          unit={<LayerPicker names={frame.influence_layers} layer={influence.layer} />}
+          shading={shadings.influence}
+        />
+      )}
+      {candidates && (
+        <Steps title="Candidates" unit="share of the best score" shading={shadings.candidates} />
+      )}
       {overlays.value.turns && turns.length > 0 && <TurnKey turns={turns} />}
     </>
   );

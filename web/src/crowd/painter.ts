@@ -1,8 +1,10 @@
-// Draws density, tolls and turns on the map.
+// Draws shaded squares, held points and turns on the map.
 
+import { HELD_POINT } from "../palette";
 import type { Scene } from "../store";
 import { isInView } from "../view/overlays";
 import { OUTLINE, Painter } from "../view/painter";
+import { heldPointLines } from "./points";
 import { rowsByColour, Square } from "./squares";
 import { turnMarks } from "./turns";
 
@@ -23,6 +25,15 @@ export class CrowdPainter extends Painter {
         }
       }
     }
+  }
+
+  points(current: Scene): void {
+    this.context.beginPath();
+    for (const held of current.frame.held_points ?? [])
+      for (const line of isInView(current, held.point) ? heldPointLines(held) : [])
+        for (const [nth, [x, , z]] of line.entries())
+          this.context[nth ? "lineTo" : "moveTo"](...this.place(x, z));
+    this.stroke(HELD_POINT, 0.8, 1.25);
   }
 
   turns(current: Scene): void {

@@ -18,6 +18,18 @@ export interface Shading {
 export const shadings = {
   density: { steps: [0.05, 0.5, 1, 2, 3], colours: crowdColours.density, share: 1, opacity: 0.55 },
   tolls: { steps: [0.1, 0.5, 1, 2, 4], colours: crowdColours.tolls, share: 0.6, opacity: 0.85 },
+  influence: {
+    steps: [0.02, 0.25, 0.5, 1, 4],
+    colours: crowdColours.influence,
+    share: 1,
+    opacity: 0.5,
+  },
+  candidates: {
+    steps: [0, 0.25, 0.5, 0.75, 0.95],
+    colours: crowdColours.candidates,
+    share: 0.5,
+    opacity: 0.85,
+  },
 } satisfies Record<string, Shading>;
 
 export interface Layer extends Shading {
@@ -28,7 +40,7 @@ export interface Layer extends Shading {
 
 export function readLayers(frame: Frame, buffer: ArrayBuffer, offset: number): Layer[] {
   let at = offset;
-  return (["density", "tolls"] as const).flatMap((name) => {
+  return (["density", "tolls", "influence", "candidates"] as const).flatMap((name) => {
     const sent = frame[name];
     if (!sent) return [];
     const floats = new Float32Array(buffer, at, sent.count * Square.floats);

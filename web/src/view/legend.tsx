@@ -110,7 +110,16 @@ export function Legend() {
   if (!shown.value) return null;
   const { world, frame, air, level } = shown.value;
   const { fields, density, costs } = overlays.value;
-  if (!hasLegend(world) && !air && !fields && !density && !costs) return null;
+  if (
+    !hasLegend(world) &&
+    !air &&
+    !fields &&
+    !density &&
+    !costs &&
+    !frame.influence &&
+    !frame.candidates
+  )
+    return null;
   const showsGround = level !== null || !isOrbiting.value;
   const keys = (
     <>

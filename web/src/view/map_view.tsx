@@ -34,6 +34,7 @@ function drawOverlays(context: CanvasRenderingContext2D): void {
   links.links(current);
   new GraphicsPainter(context, camera.value).draw(current.frame.game?.graphics ?? []);
   painter.senses(current, overlays.value);
+  crowd.points(current);
   if (overlays.value.turns) crowd.turns(current);
   if (overlays.value.noises) {
     painter.noises(current);

@@ -2,7 +2,15 @@
 
 import { drape } from "../level/rays";
 import { materialColour } from "../materials";
-import { BRAINLESS, contextColours, fieldColours, SELECTED, SUM, turnColours } from "../palette";
+import {
+  BRAINLESS,
+  contextColours,
+  fieldColours,
+  HELD_POINT,
+  SELECTED,
+  SUM,
+  turnColours,
+} from "../palette";
 import { type Body, Cover, LABELS, MEMBER_BYTES, type Point } from "../protocol";
 import type { Overlay, Scene } from "../store";
 import type { Spot } from "./camera";
@@ -22,6 +30,8 @@ export const overlayColours: Record<Overlay, string> = {
   context: contextColours.interest,
   density: "#ff8f24",
   costs: "#d84fe0",
+  influence: "#e8603c",
+  points: HELD_POINT,
   turns: turnColours.going,
 };
 

@@ -14,6 +14,7 @@ import {
   hasLevel,
   heldControl,
   isOrbiting,
+  isOverlayHidden,
   loudness,
   type Overlay,
   overlays,
@@ -147,7 +148,7 @@ export function OverlayChips({ only }: { only?: Overlay[] }) {
   return (
     <>
       {overlayKeys
-        .filter(([name]) => only?.includes(name) ?? true)
+        .filter(([name]) => (only?.includes(name) ?? true) && !isOverlayHidden(name))
         .map(([name, key, shows]) => (
           <Chip
             key={name}
