@@ -1,6 +1,7 @@
 #include "samples/games.h"
 
 #include "samples/arena/arena.h"
+#include "samples/heist/heist.h"
 #include "samples/siege/siege.h"
 
-const myr_game *const sample_games[] = {&arena_game, &siege_game, NULL};
+const myr_game *const sample_games[] = {&arena_game, &heist_game, &siege_game, NULL};

@@ -66,8 +66,10 @@ if(MYRIAD_CLI)
   target_compile_definitions(mesh_files PRIVATE _XOPEN_SOURCE=700)
   target_include_directories(mesh_files PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${ASSIMP_INCLUDE})
   target_link_libraries(mesh_files PUBLIC test_support ${ASSIMP_LIBRARY})
-  foreach(name ground_cases keep_sample public_levels public_walks)
-    add_executable(${name} levels/${name}.c)
+  foreach(source levels/ground_cases levels/keep_sample levels/public_levels levels/public_walks
+                 games/heist_sample)
+    get_filename_component(name ${source} NAME)
+    add_executable(${name} ${source}.c)
     myriad_test_flags(${name})
     target_link_libraries(${name} PRIVATE mesh_files)
     add_test(NAME ${name} COMMAND ${name})
@@ -93,7 +95,7 @@ if(MYRIAD_CLI AND MYRIAD_INSPECT)
   # Only ./dev packaging builds this. The target gives clang-tidy its flags.
   add_executable(with_tools EXCLUDE_FROM_ALL packaging/with_tools.c)
   target_link_libraries(with_tools PRIVATE myriad::inspect)
-  foreach(name server playback editing browser kinds arena siege orbit levels crowds messages)
+  foreach(name server playback editing browser kinds arena siege orbit levels crowds points messages)
     add_test(NAME inspector_${name} COMMAND ${NODE_PROGRAM} ${PROJECT_SOURCE_DIR}/web/test/${name}.mjs)
     set_tests_properties(inspector_${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
                          "MYRIAD=$<TARGET_FILE:myriad_cli>;MYRIAD_EXAMPLE=$<TARGET_FILE:example_inspector>")
@@ -103,4 +105,6 @@ endif()
 if(NODE_PROGRAM)
   add_test(NAME castle_is_current WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
            COMMAND sh -c "'${NODE_PROGRAM}' tools/keep_castle.mjs | cmp - samples/keep/castle.obj")
+  add_test(NAME bank_is_current WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+           COMMAND sh -c "'${NODE_PROGRAM}' tools/heist_bank.mjs | cmp - samples/heist/bank.obj")
 endif()

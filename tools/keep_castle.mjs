@@ -1,28 +1,11 @@
 // Writes the castle of samples/keep: node tools/keep_castle.mjs > samples/keep/castle.obj
 // It is all closed boxes, in metres. x runs east and z south, and the gate faces south.
+import { box, part, print, without } from "./boxes.mjs";
+
 const storey = 6;
 const slab = 0.5;
 const rise = 0.25; // of a stair, whose tread is one cell of the scene
 const tread = 0.5;
-
-const lines = ["# Made by tools/keep_castle.mjs."];
-
-function part(name) {
-  lines.push(`o ${name}`);
-}
-
-// Each argument is a range. Corners are counted back from the last, and faces look outwards.
-function box(xs, ys, zs) {
-  for (const z of zs) for (const y of ys) for (const x of xs) lines.push(`v ${x} ${y} ${z}`);
-  for (const face of ["0231", "4576", "0154", "2673", "0462", "1375"])
-    lines.push(`f ${[...face].map((corner) => corner - 8).join(" ")}`);
-}
-
-// What is left of a range once some gaps, in order, are cut from it.
-function without([from, to], gaps = []) {
-  const ends = [from, ...gaps.flat(), to];
-  return ends.flatMap((end, i) => (i % 2 || end >= ends[i + 1] ? [] : [[end, ends[i + 1]]]));
-}
 
 // Calls `build(place, range, side)` for each side of a rectangle. `place(range, ys)` makes a box there.
 function eachSide([x0, x1], [z0, z1], thickness, build) {
@@ -122,4 +105,4 @@ stairs(street, storey, 48);
 floorWithStairwell(inside.xs, inside.zs, 2 * storey, street, [36, 48]);
 battlements(keep.xs, keep.zs, 2 * storey);
 
-console.log(lines.join("\n"));
+print("tools/keep_castle.mjs");
