@@ -27,7 +27,7 @@ static const myr_bound_node *pick_node_shown(const myr_population *p, uint32_t r
 static float add_candidates(myr_point_search *search, myr_point_judge *judge, float ceiling,
                             myr_buffer *out) {
   float best = 0;
-  while (search->phase < MYR_POINT_FINE) {
+  while (search->phase <= MYR_POINT_COARSE) {
     myr_vec3 points[MYR_MOST_FLOORS_TRIED];
     uint32_t count = myr_next_points(search, judge->population, judge->row, points);
     for (uint32_t i = 0; i < count; i++) {

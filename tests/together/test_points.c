@@ -125,6 +125,40 @@ TEST(one_nook_in_a_large_yard_hides_one_body) {
   myr_world_destroy(world);
 }
 
+TEST(those_who_hold_their_cover_leave_a_way_in_for_the_rest) {
+  for (uint64_t seed = 1; seed <= SEEDS(4); seed++) {
+    myr_terrain *terrain = open_ground(SIDE, SIDE, 1);
+    add_wall(terrain, 16, 12, 17, 20);
+    myr_world_def world_with_seed = world_def();
+    world_with_seed.seed = seed;
+    myr_world *world = make_world(world_with_seed, terrain);
+    add_marker(world, "player", at(2, 16));
+    myr_population_def def = swarm_def(30);
+    def.spawn = (myr_area){8, 8, 15, 24};
+    myr_population_id id = add_swarm(world, def, PICKING(COVER(25), "going"));
+    run_ticks(world, 1800);
+    assert_int_equal(count_in_state(world, id, "there"), 30);
+    myr_world_destroy(world);
+  }
+}
+
+TEST(a_late_answer_is_still_cover_from_one_who_has_moved) {
+  myr_terrain *terrain = open_ground(SIDE, SIDE, 1);
+  add_wall(terrain, 15, 15, 17, 17);
+  myr_world_def def = world_def();
+  def.budgets[MYR_WORK_POINTS] = 20;
+  myr_world *world = make_world(def, terrain);
+  myr_subject player = add_marker(world, "player", at(2, 16));
+  myr_subject who = add_picker(world, "a", at(16, 19), 0.3F, PICKING(COVER(8), "picked"));
+  run_ticks(world, 35);
+  assert_string_equal(inspect(world, who).state, "picking");
+  assert_ok(myr_member_teleport(world, player, at(30, 16)));
+  assert_string_equal(run_until_out_of(world, who, "picking"), "picked");
+  assert_true(
+      is_body_hidden(world, at(30, 16), myr_member_picked_point(world, who).position, 0.3F));
+  myr_world_destroy(world);
+}
+
 TEST(it_picks_on_any_floor_that_it_can_reach) {
   myr_world *world = make_world(world_def(), level_ground(bake_viaduct(0)));
   add_marker(world, "player", (myr_vec3){28, 4, 4}); /* on the block that has no ramp */
@@ -184,9 +218,9 @@ TEST(all_who_pick_at_once_differ_on_any_thread_count) {
     def.jobs = myr_pool_jobs(pool);
     def.budgets[MYR_WORK_POINTS] = MYR_UNLIMITED;
     myr_world *world = make_world(def, NULL);
-    add_two_kinds(world, 600, PICKING(PICK("`radius`: 8, " NEAREST), "picked"), ids);
+    add_two_kinds(world, 600, PICKING(PICK("`radius`: 2, " NEAREST), "picked"), ids);
     run_ticks(world, 1);
-    assert_true(check_leases(world, ids) > 1100);
+    assert_true(check_leases(world, ids) > 600);
     run_ticks(world, 3);
     hashes[run] = myr_world_hash(world);
     assert_int_equal(myr_world_stats(world)->allocations_while_stepping, 0);
@@ -350,6 +384,8 @@ TEST(why_tells_of_the_point_and_its_scores) {
 }
 
 RUN_TESTS(T(it_finds_the_best_cover_under_any_budget), T(one_nook_in_a_large_yard_hides_one_body),
+          T(those_who_hold_their_cover_leave_a_way_in_for_the_rest),
+          T(a_late_answer_is_still_cover_from_one_who_has_moved),
           T(it_picks_on_any_floor_that_it_can_reach),
           T(all_who_pick_at_once_differ_on_any_thread_count),
           T(no_two_share_a_point_whatever_befalls_them), T(the_game_picks_for_many_in_one_call),

@@ -40,7 +40,7 @@ void myr_tend_points(myr_population *p) {
 }
 
 static int32_t index_line(const myr_pickers *all, float coordinate) {
-  return myr_floor(coordinate / (all->widest * 2 + POINT_LEFT_AT));
+  return myr_floor(coordinate / (all->widest * 4 + POINT_LEFT_AT));
 }
 
 static uint32_t *index_chain(const myr_pickers *all, int32_t x, int32_t z) {
@@ -86,25 +86,32 @@ void myr_index_points(const myr_world *world) {
       index_population(world->populations[i], myr_pickers_of(world->populations[i]));
 }
 
-static bool is_free_of(const myr_population *p, uint64_t asker, myr_vec3 point, float radius) {
+static float spacing_of_points(float radius, float other, bool leaves_lanes) {
+  return radius + other + POINT_GAP + (leaves_lanes ? myr_max(radius, other) * 2 : 0);
+}
+
+static bool is_free_of(const myr_population *p, uint64_t asker, myr_vec3 point, float radius,
+                       bool leaves_lanes) {
   const myr_pickers *all = myr_pickers_of(p);
-  float reach = radius + all->widest + POINT_GAP, storey = myr_ground_storey(p->world->ground);
+  float reach = spacing_of_points(radius, all->widest, leaves_lanes),
+        storey = myr_ground_storey(p->world->ground);
   for (int32_t z = index_line(all, point.z - reach); z <= index_line(all, point.z + reach); z++)
     for (int32_t x = index_line(all, point.x - reach); x <= index_line(all, point.x + reach); x++)
       for (uint32_t link = *index_chain(all, x, z); link; link = all->next[link - 1]) {
         myr_vec3 held = all->indexed[link - 1];
         if (p->ids[link - 1] != asker && fabsf(held.y - point.y) <= storey &&
             myr_distance(myr_flat(held), myr_flat(point)) <
-                radius + p->radius[link - 1] + POINT_GAP)
+                spacing_of_points(radius, p->radius[link - 1], leaves_lanes))
           return false;
       }
   return true;
 }
 
-bool myr_is_point_free(const myr_population *p, uint32_t row, myr_vec3 point) {
+bool myr_is_point_free(const myr_population *p, uint32_t row, myr_vec3 point, bool leaves_lanes) {
   for (uint32_t i = 0; i < p->world->population_count; i++) {
     const myr_population *other = p->world->populations[i];
-    if (myr_pickers_of(other) && !is_free_of(other, p->ids[row], point, p->radius[row]))
+    if (myr_pickers_of(other) &&
+        !is_free_of(other, p->ids[row], point, p->radius[row], leaves_lanes))
       return false;
   }
   return true;

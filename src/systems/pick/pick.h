@@ -28,7 +28,9 @@ enum { MYR_PICK_WAITING, MYR_PICK_SEARCHING, MYR_PICK_FOUND, MYR_PICK_FAILED };
 typedef enum myr_point_phase {
   MYR_POINT_CENTRE,
   MYR_POINT_COARSE,
-  MYR_POINT_FINE, /* at half the spacing, if nothing has been found */
+  /* If nothing has been found, it looks again at half the spacing, and leaves no lanes: */
+  MYR_POINT_CENTRE_AGAIN,
+  MYR_POINT_FINE,
   MYR_POINT_DONE
 } myr_point_phase;
 
@@ -108,8 +110,9 @@ void myr_tend_points(myr_population *p);
 void myr_index_points(const myr_world *world);
 /* Moves a member's entry in that index. */
 void myr_index_point(const myr_population *p, uint32_t row, myr_vec3 point);
-/* By that index. The member's own point is in nobody's way. */
-bool myr_is_point_free(const myr_population *p, uint32_t row, myr_vec3 point);
+/* By that index. The member's own point does not count. With `leaves_lanes`, there must be room to
+ * walk between it and any other, or those who come late could be shut out. */
+bool myr_is_point_free(const myr_population *p, uint32_t row, myr_vec3 point, bool leaves_lanes);
 
 /* search.c */
 myr_point_search myr_begin_point_search(const myr_population *p, uint32_t row, myr_vec3 around,

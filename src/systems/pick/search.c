@@ -67,8 +67,8 @@ uint32_t myr_next_points(myr_point_search *s, const myr_population *p, uint32_t 
                          myr_vec3 points[MYR_MOST_FLOORS_TRIED]) {
   myr_ground ground = myr_ground_at(myr_walkers_of(p)->foreseen, s->around.y);
   myr_vec2 at = myr_flat(s->around);
-  if (s->phase == MYR_POINT_CENTRE)
-    s->phase = MYR_POINT_COARSE;
+  if (s->phase == MYR_POINT_CENTRE || s->phase == MYR_POINT_CENTRE_AGAIN)
+    s->phase++;
   else if (!next_column(s, myr_ground_lattice(ground, p->radius[row]), &at))
     return 0;
   float heights[MYR_MOST_FLOORS_TRIED];
@@ -88,12 +88,13 @@ static bool would_be_best(const myr_point_search *s, myr_vec3 point, float score
           myr_distance3_squared(point, s->around) < myr_distance3_squared(s->best, s->around));
 }
 
-static bool can_be_had(const myr_population *p, uint32_t row, myr_vec3 point) {
+static bool can_be_had(const myr_point_search *s, const myr_population *p, uint32_t row,
+                       myr_vec3 point) {
   const myr_walkers *w = myr_walkers_of(p);
   myr_journey journey = {myr_position(p, row), point, p->radius[row], 0, myr_keys_of(w, row)};
   return myr_ground_can_walk(myr_ground_at(w->foreseen, point.y), myr_flat(point), myr_flat(point),
                              p->radius[row]) &&
-         myr_is_point_free(p, row, point) &&
+         myr_is_point_free(p, row, point, s->phase <= MYR_POINT_COARSE) &&
          myr_ground_connection(w->foreseen, &journey) == MYR_WAY_ROUTED;
 }
 
@@ -122,7 +123,7 @@ void myr_try_point(myr_point_search *s, myr_point_judge *judge, myr_vec3 point) 
   judge->candidate = judge->eye = point;
   judge->has_looked = false;
   float score = judge->score(judge, s->score);
-  if (!would_be_best(s, point, score) || !can_be_had(judge->population, judge->row, point))
+  if (!would_be_best(s, point, score) || !can_be_had(s, judge->population, judge->row, point))
     return;
   score = judge->has_looked ? score_at_rim(s, judge, score) : score;
   if (!would_be_best(s, point, score))

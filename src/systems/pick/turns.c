@@ -68,7 +68,7 @@ static uint32_t row_of_searcher(const myr_population *p) {
 static void end_pick(myr_point_judge *judge, open_pick pick) {
   const myr_population *p = judge->population;
   const myr_point_search *search = &myr_pick_turn_of(p)->search;
-  myr_point_search now = {.around = search->around};
+  myr_point_search now = {.around = search->around, .phase = MYR_POINT_DONE};
   uint32_t row = judge->row;
   myr_pick_turn_of(p)->searcher = 0;
   if (search->score > 0)
