@@ -86,20 +86,25 @@ static myr_influence_node *node_near(const myr_influence *layer, int32_t x, int3
 }
 
 /* There must be room for one more. */
-static myr_influence_node *node_for(myr_influence *layer, myr_ground ground, int32_t x, int32_t z,
-                                    float y) {
-  myr_influence_node *node = node_near(layer, x, z, y, myr_ground_storey(ground) / 2);
+static MYR_NEVER_INLINE myr_influence_node *
+find_or_add_node(myr_influence *layer, const myr_ground *ground, int32_t x, int32_t z, float y) {
+  myr_influence_node *node = node_near(layer, x, z, y, myr_ground_storey(*ground) / 2);
   if (node)
     return node;
   node = &layer->nodes[layer->state.count];
-  *node = (myr_influence_node){.x = x, .z = z, .y = myr_ground_has_heights(ground) ? y : 0};
+  *node = (myr_influence_node){.x = x, .z = z, .y = myr_ground_has_heights(*ground) ? y : 0};
   link_lattice_node(layer, layer->state.count++);
   return node;
 }
 
-/* Of the floor that `from` is on, at a node. */
-static float height_of_node(myr_ground ground, myr_vec3 from, myr_vec2 node) {
-  return myr_ground_has_floors(ground) ? myr_ground_floor_near(ground, from, node) : from.y;
+/* The same. It is usually the first of its chain, and at just that height. */
+static MYR_FORCE_INLINE myr_influence_node *node_for(myr_influence *layer, const myr_ground *ground,
+                                                     int32_t x, int32_t z, float y) {
+  uint32_t link = *chain_at(layer, x, z);
+  myr_influence_node *node = &layer->nodes[link ? link - 1 : 0];
+  return link && node->x == x && node->z == z && node->y == y
+             ? node
+             : find_or_add_node(layer, ground, x, z, y);
 }
 
 /* Each node becomes four, which keep what was fading there. */
@@ -157,7 +162,7 @@ void myr_influence_gather(myr_influence *layer, myr_ground ground, myr_vec3 posi
   float spacing = myr_influence_spacing(layer);
   myr_vec2 at = {position.x / spacing + 0.5F, position.z / spacing + 0.5F};
   int32_t x = myr_floor(at.x), z = myr_floor(at.z);
-  myr_influence_node *node = node_for(layer, ground, x, z, position.y);
+  myr_influence_node *node = node_for(layer, &ground, x, z, position.y);
   node->sources++;
   node->across += (uint32_t)((at.x - (float)x) * PLACES_ACROSS);
   node->down += (uint32_t)((at.z - (float)z) * PLACES_ACROSS);
@@ -174,17 +179,20 @@ static uint32_t stamp_source(myr_influence *layer, myr_ground ground, myr_vec3 f
   float spacing = myr_influence_spacing(layer);
   float reach = layer->state.coarseness ? MYR_INFLUENCE_REACH / 2 : MYR_INFLUENCE_REACH;
   myr_vec2 at = {from.x / spacing, from.z / spacing};
+  int32_t x0 = myr_ceil(at.x - reach), x1 = myr_floor(at.x + reach), z1 = myr_floor(at.z + reach);
+  float falloff = 1 / (reach * reach), most = myr_min(strength * MYR_INFLUENCE_UNIT, 4.2e9F);
+  bool has_floors = myr_ground_has_floors(ground);
   uint32_t work = 0;
-  for (int32_t z = myr_ceil(at.z - reach); z <= myr_floor(at.z + reach); z++)
-    for (int32_t x = myr_ceil(at.x - reach); x <= myr_floor(at.x + reach); x++) {
+  for (int32_t z = myr_ceil(at.z - reach); z <= z1; z++)
+    for (int32_t x = x0; x <= x1; x++) {
       myr_vec2 node = {(float)x, (float)z}, offset = myr_sub2(node, at);
-      float share = myr_max(1 - myr_dot2(offset, offset) / (reach * reach), 0);
-      uint32_t amount =
-          (uint32_t)myr_min(share * share * strength * MYR_INFLUENCE_UNIT + 0.5F, 4.2e9F);
+      float share = 1 - myr_dot2(offset, offset) * falloff;
+      uint32_t amount = share > 0 ? (uint32_t)(share * share * most + 0.5F) : 0;
       if (!amount)
         continue;
-      myr_influence_node *own =
-          node_for(layer, ground, x, z, height_of_node(ground, from, myr_scale2(node, spacing)));
+      float y =
+          has_floors ? myr_ground_floor_near(ground, from, myr_scale2(node, spacing)) : from.y;
+      myr_influence_node *own = node_for(layer, &ground, x, z, y);
       uint32_t *total = is_games ? &own->added : &own->sum;
       *total = add_up_to_full(*total, amount);
       work++;
@@ -267,7 +275,8 @@ static float value_at_node(const myr_influence *layer, myr_ground ground, myr_ve
   const myr_influence_node *node = node_near(layer, x, z, from.y, FLT_MAX);
   if (node && myr_ground_has_heights(ground) && fabsf(node->y - from.y) > LEVEL_ENOUGH) {
     myr_vec2 at = myr_scale2((myr_vec2){(float)x, (float)z}, myr_influence_spacing(layer));
-    node = node_near(layer, x, z, height_of_node(ground, from, at), myr_ground_storey(ground) / 2);
+    float y = myr_ground_has_floors(ground) ? myr_ground_floor_near(ground, from, at) : from.y;
+    node = node_near(layer, x, z, y, myr_ground_storey(ground) / 2);
   }
   return node ? (float)node->value : 0;
 }
