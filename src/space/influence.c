@@ -10,8 +10,8 @@ enum {
   PLACES_ACROSS = 256, /* that a source can have in its node's square */
   MOST_STAMPED = (MYR_INFLUENCE_REACH * 2 + 1) * (MYR_INFLUENCE_REACH * 2 + 1),
   MOST_COARSENESS = 24,
-  ROOM_TO_REFINE = 8, /* twice what it takes, so that it is not coarsened again at once */
-  FURTHEST_NODE = 1 << 26
+  ROOM_TO_REFINE = 8,     /* twice what it takes, so that it is not coarsened again at once */
+  FURTHEST_NODE = 1 << 23 /* floats count whole steps up to here, so a stamp is never wider */
 };
 
 #define LEVEL_ENOUGH 0.1F /* metres in height, within which two points are surely on one floor */
@@ -295,26 +295,37 @@ float myr_influence_at(const myr_influence *layer, myr_ground ground, myr_vec3 p
   return (rows[0] + (rows[1] - rows[0]) * (at.z - (float)z)) / MYR_INFLUENCE_UNIT;
 }
 
-/* A sum, so that the order of the chain does not matter. */
-static uint64_t digest_at_node(const myr_influence *layer, int32_t x, int32_t z) {
+static uint64_t digest_of_node(const myr_influence *layer, const myr_influence_node *node) {
+  uint64_t place = (uint64_t)(uint32_t)node->x << 32 | (uint32_t)node->z;
+  return node->value ? myr_mix(myr_mix(place, node->value),
+                               (uint32_t)myr_floor(node->y) * 32U + layer->state.coarseness)
+                     : 0;
+}
+
+static uint64_t digest_at_place(const myr_influence *layer, int32_t x, int32_t z) {
   uint64_t digest = 0;
   for (uint32_t link = *chain_at(layer, x, z); link; link = layer->next[link - 1]) {
     const myr_influence_node *node = &layer->nodes[link - 1];
-    if (node->x == x && node->z == z && node->value)
-      digest += myr_mix(myr_mix((uint64_t)(uint32_t)x << 32 | (uint32_t)z, node->value),
-                        (uint32_t)myr_floor(node->y) * 32U + layer->state.coarseness);
+    digest += node->x == x && node->z == z ? digest_of_node(layer, node) : 0;
   }
   return digest;
 }
 
+/* It is a sum, so it can go through the nodes or the area's places, whichever are fewer. */
 uint64_t myr_influence_digest(const myr_influence *layer, myr_area area) {
   float spacing = myr_influence_spacing(layer);
   int32_t x0 = myr_floor(area.x0 / spacing), x1 = myr_floor(area.x1 / spacing) + 1;
+  int32_t z0 = myr_floor(area.z0 / spacing), z1 = myr_floor(area.z1 / spacing) + 1;
   uint64_t digest = 0;
-  for (int32_t z = myr_floor(area.z0 / spacing); z <= myr_floor(area.z1 / spacing) + 1; z++)
+  if ((int64_t)(x1 - x0) * (z1 - z0) >> SQUARE_BITS > layer->state.count) {
+    for (const myr_influence_node *n = layer->nodes; n < layer->nodes + layer->state.count; n++)
+      digest += n->x >= x0 && n->x <= x1 && n->z >= z0 && n->z <= z1 ? digest_of_node(layer, n) : 0;
+    return digest;
+  }
+  for (int32_t z = z0; z <= z1; z++)
     for (int32_t x = x0; x <= x1; x++)
       if (*square_at(layer, x, z))
-        digest += digest_at_node(layer, x, z);
+        digest += digest_at_place(layer, x, z);
       else
         x |= (1 << SQUARE_BITS) - 1;
   return digest;

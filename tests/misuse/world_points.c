@@ -25,7 +25,7 @@ static float any_score(void *context, myr_subject member, myr_vec3 candidate) {
 
 static void use_points(myr_world *w, const myr_vec3 *points, uint32_t count) {
   const myr_subject members[FEW] = {any_subject(), any_subject(), any_subject()};
-  myr_place found[FEW];
+  myr_place found[FEW] = {0};
   myr_point_query query;
   CALL(myr_point_query_init, &query, sizeof query);
   query.size = any_size(sizeof query);

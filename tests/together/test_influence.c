@@ -155,6 +155,25 @@ TEST(it_stays_on_its_floor_and_follows_a_ramp) {
   myr_world_destroy(world);
 }
 
+TEST(a_member_that_changes_sides_feeds_its_new_layer) {
+  const myr_influence_def layers[] = {layer_def("red", RED, 8, 0), layer_def("blue", BLUE, 8, 0)};
+  myr_world *world = world_with(world_def(), layers, 2, NULL);
+  myr_population_def def = swarm_def(1);
+  def.category = RED;
+  def.changes_bodies = true;
+  def.spawn = (myr_area){0, 0, 0, 0};
+  myr_population_id id = add_swarm(world, def, NULL);
+  run_ticks(world, PASS);
+  myr_subject turncoat = member(world, id, 0);
+  myr_vec3 place = inspect(world, turncoat).position;
+  assert_true(value_at(world, 0, place) > 0.9F && value_at(world, 1, place) == 0);
+  myr_member_body body = {.size = sizeof body, .category = BLUE};
+  assert_ok(myr_members_set_body(world, &turncoat, 1, MYR_BODY_CATEGORY, &body));
+  run_ticks(world, PASS);
+  assert_true(value_at(world, 0, place) == 0 && value_at(world, 1, place) > 0.9F);
+  myr_world_destroy(world);
+}
+
 TEST(a_brain_reads_a_layer_by_its_name) {
   myr_influence_def layer = layer_def("danger", RED, 8, 0);
   myr_world *world = world_with(world_def(), &layer, 1, NULL);
@@ -249,6 +268,7 @@ TEST(a_save_goes_on_alike_and_a_patch_finds_layers_by_name) {
 
 RUN_TESTS(T(values_match_a_plain_sum_under_any_budget), T(a_value_fades_once_its_source_has_gone),
           T(the_games_sources_add_up_and_fade), T(a_full_layer_grows_coarse_and_loses_no_source),
-          T(it_stays_on_its_floor_and_follows_a_ramp), T(a_brain_reads_a_layer_by_its_name),
+          T(it_stays_on_its_floor_and_follows_a_ramp),
+          T(a_member_that_changes_sides_feeds_its_new_layer), T(a_brain_reads_a_layer_by_its_name),
           T(routes_go_round_a_layer_that_they_pay_for),
           T(a_save_goes_on_alike_and_a_patch_finds_layers_by_name))

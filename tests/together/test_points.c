@@ -178,6 +178,59 @@ TEST(it_picks_on_any_floor_that_it_can_reach) {
   myr_world_destroy(world);
 }
 
+/* From the west: a room, a wall with a slow link over it, a room that ends in fire, a locked door,
+ * and a room. */
+TEST(it_reaches_by_its_own_keys_and_from_the_end_of_its_link) {
+  myr_terrain *model = varied_ground(1, 1, 1), *terrain;
+  myr_material_def materials[MATERIALS];
+  for (uint32_t i = 0; i < MATERIALS; i++)
+    materials[i] = *myr_terrain_material(model, i);
+  myr_link_def link;
+  myr_door_def door = {sizeof door, .name = "gate", .low = at(20, 0), .high = at(21, 6), .keys = 1};
+  myr_link_def_init(&link, sizeof link);
+  link.from = at(8, 3);
+  link.to = at(13, 3);
+  link.seconds = 5;
+  myr_terrain_def map = {sizeof map,
+                         .width = 30,
+                         .depth = 6,
+                         .cell_size = 1,
+                         .materials = materials,
+                         .material_count = MATERIALS,
+                         .links = &link,
+                         .link_count = 1,
+                         .doors = &door,
+                         .door_count = 1};
+  assert_ok(myr_terrain_create(&map, &terrain, NULL));
+  add_wall(terrain, 9, 0, 12, 6);
+  paint(terrain, FIRE, 18, 0, 20, 6);
+  myr_world *world = make_world(world_def(), terrain);
+  add_marker(world, "east", at(40, 3));
+  myr_subject who = add_picker(world, "a", at(7, 3), 0.3F,
+                               PICKING(PICK("`radius`: 30, `considerations`: [{`input`: "
+                                            "`distance(candidate, east)`, `range`: [50, 0]}]"),
+                                       "going"));
+  run_ticks(world, 180);
+  assert_int_equal(inspect(world, who).link, 0);
+  assert_near(myr_member_picked_point(world, who).position.x, 17.5, 0.01);
+  assert_ok(myr_member_set_keys(world, who, 1));
+  assert_ok(myr_member_force_state(world, who, "picking"));
+  run_ticks(world, 30);
+  assert_int_equal(inspect(world, who).link, 0);
+  assert_near(myr_member_picked_point(world, who).position.x, 29.5, 0.01);
+  myr_terrain_destroy(model);
+  myr_world_destroy(world);
+}
+
+TEST(a_search_of_any_radius_ends_on_the_open_plane) {
+  myr_world *world = make_world(world_def(), NULL);
+  myr_subject who = add_picker(world, "a", at(3, 3), 0.3F,
+                               PICKING(PICK("`radius`: `target_distance`"), "picked"));
+  assert_string_equal(run_until_out_of(world, who, "picking"), "picked");
+  assert_true(myr_world_seconds(world) < 1);
+  myr_world_destroy(world);
+}
+
 static uint32_t check_leases(myr_world *world, const myr_population_id *populations) {
   static myr_vec3 points[1400];
   static float radii[1400];
@@ -387,6 +440,8 @@ RUN_TESTS(T(it_finds_the_best_cover_under_any_budget), T(one_nook_in_a_large_yar
           T(those_who_hold_their_cover_leave_a_way_in_for_the_rest),
           T(a_late_answer_is_still_cover_from_one_who_has_moved),
           T(it_picks_on_any_floor_that_it_can_reach),
+          T(it_reaches_by_its_own_keys_and_from_the_end_of_its_link),
+          T(a_search_of_any_radius_ends_on_the_open_plane),
           T(all_who_pick_at_once_differ_on_any_thread_count),
           T(no_two_share_a_point_whatever_befalls_them), T(the_game_picks_for_many_in_one_call),
           T(why_tells_of_the_point_and_its_scores))

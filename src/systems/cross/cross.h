@@ -62,6 +62,8 @@ static inline const myr_passage *myr_passage_of(const myr_walkers *w, uint32_t r
 }
 
 /* turns.c */
+/* Where a walker that heads for a passage, or is on it, will come off it. */
+myr_vec3 myr_far_end_of(const myr_walkers *w, uint32_t row);
 void myr_move_crossers(myr_world *world);
 /* From 0 to 1; 0 unless it is under way. */
 float myr_crossing_progress(const myr_population *p, uint32_t row);

@@ -19,7 +19,7 @@ static const myr_gangway *gangway_of(const myr_walkers *w, uint32_t row, myr_gro
 }
 
 /* One who is under way finishes, whatever has become of the passage. */
-static myr_vec3 far_end_of(const myr_walkers *w, uint32_t row) {
+myr_vec3 myr_far_end_of(const myr_walkers *w, uint32_t row) {
   const myr_terrain *terrain = w->ground.terrain;
   const myr_gangway *way = gangway_of(w, row, w->ground, UINT32_MAX);
   myr_vec3 end =
@@ -60,7 +60,7 @@ static float pace_of(const myr_walkers *w, uint32_t row) {
 static float duration_of(const myr_walkers *w, uint32_t row) {
   const myr_link_def *link = timed_link_of(w, row);
   return link ? myr_max(link->seconds, 0)
-              : crossing_length(myr_waypoint(w, row), far_end_of(w, row));
+              : crossing_length(myr_waypoint(w, row), myr_far_end_of(w, row));
 }
 
 static float seconds_to_cross(const myr_walkers *w, uint32_t row) {
@@ -86,7 +86,7 @@ void myr_leave_passage(myr_population *p, uint32_t row) {
 static void carry(myr_population *p, uint32_t row, float dt) {
   const myr_walkers *w = myr_walkers_of(p);
   bool teleports = myr_passage_of(w, row)->teleports;
-  myr_vec3 from = myr_waypoint(w, row), to = far_end_of(w, row);
+  myr_vec3 from = myr_waypoint(w, row), to = myr_far_end_of(w, row);
   myr_vec3 before = point_between(from, to, teleports ? 0 : myr_crossing_progress(p, row));
   w->crossings[row].seconds += dt * pace_of(w, row);
   float progress = myr_crossing_progress(p, row);
@@ -113,7 +113,7 @@ static void start_crossing(myr_population *p, uint32_t row) {
   w->courses[row] = (myr_course){0};
   myr_drop_ticket(p, row);
   w->request[row] = MYR_NO_REQUEST;
-  myr_vec3 way = myr_sub3(far_end_of(w, row), myr_position(p, row));
+  myr_vec3 way = myr_sub3(myr_far_end_of(w, row), myr_position(p, row));
   way = myr_unit3((myr_vec3){way.x, 0, way.z}, (myr_vec3){w->facing_x[row], 0, w->facing_z[row]});
   w->facing_x[row] = way.x;
   w->facing_z[row] = way.z;

@@ -42,7 +42,7 @@ static uint32_t usual_node_capacity(const myr_world *world, float radius) {
   myr_area map = myr_terrain_bounds(world->terrain);
   float spacing = radius / MYR_INFLUENCE_REACH, margin = MYR_INFLUENCE_REACH * 2 + 2;
   float nodes = ((map.x1 - map.x0) / spacing + margin) * ((map.z1 - map.z0) / spacing + margin) *
-                (myr_ground_has_heights(world->ground) ? FLOORS_ALLOWED : 1);
+                (myr_ground_has_heights(world->ground) ? (float)FLOORS_ALLOWED : 1);
   return (uint32_t)myr_min(nodes + MYR_LEAST_INFLUENCE_NODES, USUAL_NODES);
 }
 

@@ -2,10 +2,11 @@
  * fixed to the ground and about as fine as the body's radius. The dearer tests are made only for a
  * point that would be the best so far. */
 #include "base/vec2.h"
+#include "systems/cross/cross.h"
 #include "systems/pick/pick.h"
 #include "systems/walk/walk.h"
 
-enum { RIM_POINTS = 16 };
+enum { RIM_POINTS = 16, MOST_STEPS_ON_THE_PLANE = 256 };
 
 #define ROUND_THE_RIM 1.02F /* by which a polygon of that many corners holds its circle */
 
@@ -29,6 +30,14 @@ static lattice_run run_between(float low, float high, float origin, float spacin
 static void end_lattice(myr_point_search *s) {
   s->phase = s->score > 0 ? MYR_POINT_DONE : s->phase + 1;
   s->line = s->place = 0;
+}
+
+/* No map bounds a search on the open plane, and nothing small can lie between its points. */
+static myr_lattice lattice_for(const myr_point_search *s, myr_ground ground, float radius) {
+  myr_lattice lattice = myr_ground_lattice(ground, radius);
+  while (!myr_ground_has_walls(ground) && lattice.spacing * MOST_STEPS_ON_THE_PLANE < s->radius)
+    lattice.spacing *= 2;
+  return lattice;
 }
 
 /* False if it has only come to the end of a line. */
@@ -69,7 +78,7 @@ uint32_t myr_next_points(myr_point_search *s, const myr_population *p, uint32_t 
   myr_vec2 at = myr_flat(s->around);
   if (s->phase == MYR_POINT_CENTRE || s->phase == MYR_POINT_CENTRE_AGAIN)
     s->phase++;
-  else if (!next_column(s, myr_ground_lattice(ground, p->radius[row]), &at))
+  else if (!next_column(s, lattice_for(s, ground, p->radius[row]), &at))
     return 0;
   float heights[MYR_MOST_FLOORS_TRIED];
   uint32_t floors = myr_ground_floors_at(ground, at, heights, MYR_MOST_FLOORS_TRIED), count = 0;
@@ -91,7 +100,8 @@ static bool would_be_best(const myr_point_search *s, myr_vec3 point, float score
 static bool can_be_had(const myr_point_search *s, const myr_population *p, uint32_t row,
                        myr_vec3 point) {
   const myr_walkers *w = myr_walkers_of(p);
-  myr_journey journey = {myr_position(p, row), point, p->radius[row], 0, myr_keys_of(w, row)};
+  myr_vec3 from = myr_is_crossing(w, row) ? myr_far_end_of(w, row) : myr_position(p, row);
+  myr_journey journey = {from, point, p->radius[row], 0, myr_keys_of(w, row)};
   return myr_ground_can_walk(myr_ground_at(w->foreseen, point.y), myr_flat(point), myr_flat(point),
                              p->radius[row]) &&
          myr_is_point_free(p, row, point, s->phase <= MYR_POINT_COARSE) &&

@@ -2,7 +2,6 @@
 #include "brain/layout.h"
 #include "systems/pick/pick.h"
 #include "systems/think/think.h"
-#include "systems/walk/walk.h"
 
 /* A `pick_point` that is running, and has no answer yet. */
 typedef struct open_pick {
@@ -37,30 +36,26 @@ static bool begin_pick(const myr_population *p, uint32_t row) {
   return false;
 }
 
-/* One who is crossing a link is on no floor to reach anything from, so it waits. */
 static bool begin_next_pick(const myr_population *p) {
   const myr_point_lease *leases = myr_pickers_of(p)->leases;
   uint32_t live = myr_live(p), row = myr_pick_turn_of(p)->cursor;
   for (uint32_t i = 0; i < live; i++, row++) {
     row = row < live ? row : 0;
-    if (leases[row].flags & MYR_PICK_ASKS && !myr_is_crossing(myr_walkers_of(p), row) &&
-        begin_pick(p, row))
+    if (leases[row].flags & MYR_PICK_ASKS && begin_pick(p, row))
       return true;
   }
   return false;
 }
 
-/* MYR_NONE if the search under way is no longer wanted as it began. */
-static uint32_t row_of_searcher(const myr_population *p) {
+/* The task that the search under way is for. There is none if it has been left or begun again. */
+static open_pick pick_under_way(const myr_population *p) {
   const myr_pick_turn *turn = myr_pick_turn_of(p);
   if (!turn->searcher || turn->serial != p->state.brain_serial ||
       myr_population_of(p->world, turn->searcher) != p)
-    return MYR_NONE;
+    return (open_pick){0};
   uint32_t row = myr_row_of(p->world, turn->searcher);
-  if (row >= MYR_SLOT_PENDING || myr_is_crossing(myr_walkers_of(p), row))
-    return MYR_NONE;
-  open_pick pick = pick_on_track(p, row, turn->track);
-  return pick.node && *pick.progress == MYR_PICK_SEARCHING ? row : MYR_NONE;
+  open_pick pick = row < MYR_SLOT_PENDING ? pick_on_track(p, row, turn->track) : (open_pick){0};
+  return pick.progress && *pick.progress == MYR_PICK_SEARCHING ? pick : (open_pick){0};
 }
 
 /* Things move while a search waits for its budget, so its best is tried again. If that will no
@@ -89,11 +84,13 @@ static uint32_t serve_picks(void *context, uint32_t nth, uint32_t allowance) {
   const myr_population *p = ((myr_world *)context)->populations[nth];
   myr_pick_turn *turn = myr_pick_turn_of(p);
   uint32_t done = 0;
-  while (myr_pickers_of(p) && !p->state.paused && done < allowance &&
-         (row_of_searcher(p) != MYR_NONE || begin_next_pick(p))) {
-    uint32_t row = myr_row_of(p->world, turn->searcher);
-    open_pick pick = pick_on_track(p, row, turn->track);
-    myr_point_judge judge = myr_judge_for_node(p, row, pick.node);
+  while (myr_pickers_of(p) && !p->state.paused && done < allowance) {
+    open_pick pick = pick_under_way(p);
+    if (!pick.progress && begin_next_pick(p))
+      pick = pick_under_way(p);
+    if (!pick.progress)
+      break;
+    myr_point_judge judge = myr_judge_for_node(p, myr_row_of(p->world, turn->searcher), pick.node);
     if (!myr_picking_of(p->world)->is_indexed)
       myr_index_points(p->world);
     myr_picking_of(p->world)->is_indexed = true;
