@@ -53,7 +53,7 @@ const command bench_command = {
     "  million     the same for a million\n"
     "  siege       whole ticks of the siege, with 70,200 enemies of three kinds\n"
     "  birds       whole ticks of 300 and 30,000 birds, and their wait for a perch\n"
-    "  together    whole ticks of 20,000 in 200 groups\n"
+    "  together    whole ticks of 20,000 in 200 groups, and of 100,000 who use 10,000 places\n"
     "  population  whole ticks of 100 to 100,000 members\n"
     "  level       baking 3D levels, beside Recast if that is installed\n"
     "  rollback    restoring and rerunning 8 ticks, beside plain ticks; saving and loading\n"

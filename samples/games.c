@@ -2,6 +2,7 @@
 
 #include "samples/arena/arena.h"
 #include "samples/heist/heist.h"
+#include "samples/market/market.h"
 #include "samples/siege/siege.h"
 
-const myr_game *const sample_games[] = {&arena_game, &heist_game, &siege_game, NULL};
+const myr_game *const sample_games[] = {&arena_game, &heist_game, &siege_game, &market_game, NULL};

@@ -37,11 +37,13 @@ void time_together(bench_run *run, const char *title, myr_world *world, uint32_t
 
 static void run_together(bench_run *run) {
   run_groups(run);
+  run_places(run);
 }
 
 const benchmark together_benchmark = {
     "together",
     "20,000 members in 200 groups of five shapes march among walls with gates, and get new orders\n"
-    "as they arrive, while some die. CPU time of whole ticks in five rounds of 256, by turns with "
-    "Y.",
+    "as they arrive, while some die. Then 100,000 queue for 10,000 tills and benches, among "
+    "walls.\n"
+    "CPU time of whole ticks in five rounds of 256, by turns with Y.",
     run_together};

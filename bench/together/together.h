@@ -12,5 +12,6 @@ void time_together(bench_run *run, const char *title, myr_world *world, uint32_t
                    together_step *step, void *context);
 
 void run_groups(bench_run *run);
+void run_places(bench_run *run);
 
 #endif

@@ -29,6 +29,7 @@ const surroundings = {
 // The files that snippets name and do not show.
 const props = {
   "guard.brain.json": { root: idle },
+  "customer.brain.json": { root: idle },
   "bird.brain.json": { root: idle },
   "parts/fetch.brain.json": { parameters: { haste: 0 }, facts: { depot: [0, 0] }, root: idle },
   "castle.obj": "v 0 0 0\nv 0 0 40\nv 40 0 40\nv 40 0 0\nf 1 2 3 4\n",
