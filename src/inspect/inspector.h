@@ -205,6 +205,9 @@ uint64_t myr_links_revision(const myr_terrain *terrain);
 void myr_put_links(myr_json_writer *json, const myr_terrain *terrain);
 void myr_put_link_states(myr_json_writer *json, const myr_world *world);
 
+/* answers/places.c */
+void myr_put_places(myr_json_writer *json, const myr_world *world, const myr_outlook *outlook);
+
 /* answers/air.c */
 bool myr_has_flyers(const myr_world *world);
 void myr_add_air(myr_buffer *out, const myr_inspector *inspector, const myr_field_window *window);

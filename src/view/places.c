@@ -12,3 +12,16 @@ bool myr_view_has_ground_for_place(const myr_world *world, myr_vec3 position) {
   position.y = myr_ground_nearest_height(world->ground, position);
   return myr_ground_find_open(world->ground, 0, &position);
 }
+
+bool myr_view_next_queue_spot(const myr_world *world, myr_spot_cursor *cursor, myr_vec3 *spot) {
+  for (; cursor->population < world->population_count; cursor->population++, cursor->row = 0) {
+    const myr_population *p = world->populations[cursor->population];
+    const myr_users *all = myr_users_of(p);
+    while (all->phases && cursor->row < myr_live(p))
+      if (all->phases[cursor->row++] == MYR_USE_QUEUED) {
+        *spot = all->own[cursor->row - 1].spot;
+        return true;
+      }
+  }
+  return false;
+}

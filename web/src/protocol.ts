@@ -339,6 +339,11 @@ export interface Frame {
     range: number | null;
     age: number;
   }[];
+  /** Sevens of a position, an index into `place_kinds`, a capacity, users and those queued. */
+  places: number[];
+  place_kinds: { name: string; count: number }[];
+  /** Threes of coordinates. */
+  queue_spots: number[];
   /** Sevens of a box's low corner, its high corner, and the material. */
   waiting_fills: number[];
   /** A DoorState for each. */

@@ -6,6 +6,7 @@ import { floorColour } from "../level/floor_paint";
 import { drape, reachInLevel } from "../level/rays";
 import { doorColour, doorLabel, footOf, isOpen, leavesOf, linkLines } from "../links/shapes";
 import { BRAINLESS, HELD_POINT, linkColours, SELECTED, tierColours } from "../palette";
+import { placeMarks, QUEUE_COLOUR, queueSpots } from "../places/marks";
 import type { Point } from "../protocol";
 import type { Scene } from "../store";
 import { camera } from "../view/camera";
@@ -195,6 +196,19 @@ export class MarkPainter extends Painter {
       }
       const seen = project(this.view, origin);
       if (name && seen) this.label(name, [seen.left, seen.top - 14], MESSAGE_COLOUR);
+    }
+  }
+
+  places(current: Scene): void {
+    for (const spot of queueSpots(current).filter((spot) => this.canSee(current, spot))) {
+      this.spot(spot, 2);
+      this.fill(QUEUE_COLOUR, 0.6);
+    }
+    for (const { position, outline, colour, strength, label } of placeMarks(current)) {
+      if (!this.canSee(current, position)) continue;
+      this.path(outline);
+      this.stroke(colour, strength, 2);
+      if (label) this.name(current, label, position, colour);
     }
   }
 

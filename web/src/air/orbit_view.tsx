@@ -27,6 +27,7 @@ function startDrawing(gl: WebGL2RenderingContext, context: CanvasRenderingContex
     painter.approach(air);
     painter.waitingFills(current);
     painter.links(current);
+    painter.places(current);
     painter.route(current);
     painter.points(current);
     if (overlays.value.turns) painter.turns(current);

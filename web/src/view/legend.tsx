@@ -8,6 +8,7 @@ import { LevelKey } from "../level/floor_bar";
 import { LinkKey } from "../links/key";
 import { hasOwnMaterials } from "../materials";
 import { labelColour } from "../palette";
+import { PlaceKey } from "../places/key";
 import type { Census, Population, World } from "../protocol";
 import { isOrbiting, overlays, shown } from "../store";
 import { hasLegend } from "./camera";
@@ -135,6 +136,7 @@ export function Legend() {
       {isOrbiting.value && air && <AirKeys air={air} />}
       {level && <LevelKey />}
       {showsGround && <LinkKey world={world} frame={frame} />}
+      {showsGround && <PlaceKey frame={frame} />}
       {showsGround && hasOwnMaterials(world) && <MaterialKey materials={world.materials} />}
       {showsGround && fields && <FieldKey map={world.map} frame={frame} />}
       {showsGround && <CrowdKeys frame={frame} />}

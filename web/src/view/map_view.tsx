@@ -6,6 +6,7 @@ import { Captions } from "../game/captions";
 import { GraphicsPainter } from "../game/graphics";
 import { showsIslands } from "../level/ceiling";
 import { LinkPainter } from "../links/painter";
+import { PlacePainter } from "../places/painter";
 import { overlays, scene, tool } from "../store";
 import { camera, keepCameraOn } from "./camera";
 import { Canvases, fitCanvas, redrawOn } from "./canvases";
@@ -32,6 +33,7 @@ function drawOverlays(context: CanvasRenderingContext2D): void {
   const links = new LinkPainter(context, camera.value);
   links.doors(current);
   links.links(current);
+  new PlacePainter(context, camera.value).draw(current);
   new GraphicsPainter(context, camera.value).draw(current.frame.game?.graphics ?? []);
   painter.senses(current, overlays.value);
   crowd.points(current);
