@@ -43,6 +43,8 @@ void siege_shell(myr_world *world, myr_vec3 from, myr_vec3 to, weapon gun) {
     for (uint32_t i = find(enemies, query, found, MOST_HURT); i--;)
       hurt(enemies, found[i].row, gun.damage);
   }
+  if (gun.blast > 0)
+    myr_world_blast(world, (myr_blast){to, gun.splash * 2, gun.blast, MYR_CATEGORY_MEMBER});
   siege_show_burst(world, from, to, gun.splash, FRIENDLY_FIRE);
 }
 

@@ -57,6 +57,7 @@ static inline myr_material material_called(myr_world *world, const char *name) {
 typedef struct weapon {
   float range, splash; /* metres */
   float damage;
+  float blast; /* m/s, at which it throws those whom it hits; may be 0 */
 } weapon;
 
 void siege_show_burst(myr_world *world, myr_vec3 from, myr_vec3 to, float radius, uint32_t colour);

@@ -7,7 +7,7 @@
 const enemy_kind siege_enemies[ENEMY_KINDS] = {
     {"basic", 14, 200}, {"ants", 1, 3000}, {"monsters", MONSTER_HEALTH, 4}};
 
-static const weapon cannon = {.range = 25, .splash = 2.5F, .damage = 40};
+static const weapon cannon = {.range = 25, .splash = 2.5F, .damage = 40, .blast = 12};
 
 static void adjust(myr_population_def *def) {
   static const float core_health = CORE_HEALTH, player_health = PLAYER_HEALTH;
@@ -41,14 +41,14 @@ static myr_status start(myr_world *world, myr_error *error) {
 }
 
 static void call_wave(myr_world *world) {
-  uint64_t wave = ++state_of(world)->waves;
+  uint64_t number = ++state_of(world)->waves;
+  myr_wave wave;
+  myr_wave_init(&wave, sizeof wave);
+  wave.hidden_from = MYR_CATEGORY_ACTOR;
   for (const enemy_kind *kind = siege_enemies; kind < siege_enemies + ENEMY_KINDS; kind++) {
-    myr_population_id id = myr_world_find_population(world, kind->name);
-    myr_population_info info;
-    if (!id.generation || myr_population_inspect(world, id, &info, sizeof info) != MYR_OK)
-      continue;
-    uint64_t size = info.requested + wave * kind->each_wave;
-    myr_population_resize(world, id, size < info.capacity ? (uint32_t)size : info.capacity);
+    uint64_t count = number * kind->each_wave;
+    wave.count = count < MYR_MAX_CAPACITY ? (uint32_t)count : MYR_MAX_CAPACITY;
+    myr_population_spawn_wave(world, myr_world_find_population(world, kind->name), &wave);
   }
 }
 

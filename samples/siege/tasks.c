@@ -1,6 +1,8 @@
 /* The deeds that the siege's brains can ask for. Each is done at once; brains add the waiting. */
 #include "samples/siege/rules.h"
 
+#define SMASH_SPEED 10.0F /* m/s, at which it throws the player */
+
 static const weapon rifle = {.range = 12, .splash = 0.8F, .damage = 8};
 
 /* Hurts the core or the player if that is within `reach` of its body, and walls within `smash`. */
@@ -21,8 +23,10 @@ static void strike(const myr_task_batch *batch) {
             batch->arguments[REACH].numbers[i] + self->radius[row] + victims->radius[victim];
     if (hits)
       *health_of(victims, victim) -= damage;
-    if (smash > 0)
+    if (smash > 0) {
       myr_world_damage(world, square_round(from, smash), damage);
+      myr_world_blast(world, (myr_blast){from, smash, SMASH_SPEED, MYR_CATEGORY_ACTOR});
+    }
     if (smash > 0 || (hits && damage >= 1))
       siege_show_burst(world, from, smash > 0 ? from : at->position, smash, HOSTILE_FIRE);
     batch->results[i] = hits || smash > 0 ? MYR_SUCCEEDED : MYR_FAILED;
