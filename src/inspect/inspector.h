@@ -197,6 +197,7 @@ void myr_add_field_samples(myr_buffer *out, const myr_world *world, const myr_fi
 void myr_put_squares(myr_json_writer *json, const myr_inspector *inspector,
                      const myr_outlook *outlook, uint32_t field, myr_buffer *squares);
 void myr_put_points(myr_json_writer *json, const myr_world *world, const myr_outlook *outlook);
+void myr_put_spots(myr_json_writer *json, const myr_world *world, const myr_outlook *outlook);
 void myr_put_turns(myr_json_writer *json, const myr_world *world);
 
 /* answers/links.c. The terrain may be NULL. */

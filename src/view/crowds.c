@@ -1,6 +1,7 @@
 #include "view/crowds.h"
 
 #include "systems/influence/influence.h"
+#include "systems/surround/surround.h"
 #include "systems/yield/yield.h"
 #include "view/floors.h"
 
@@ -194,4 +195,30 @@ bool myr_view_turn(const myr_world *world, uint32_t nth, myr_turn_view *view) {
     view->mouths[mouth] = (myr_mouth_view){turn->gap.mouths[mouth].outward, turn->coming[mouth],
                                            mouth == turn->entry ? turn->is_clearing : is_in_use};
   return true;
+}
+
+bool myr_view_has_spots(const myr_world *world) {
+  return myr_surrounding_of(world)->capacity;
+}
+
+static bool has_place_by_quarry(const myr_population *p, uint32_t row) {
+  const myr_surrounders *all = myr_surrounders_of(p);
+  return all->leases.states[row] != MYR_LEASE_FREE || all->own[row].stance >= MYR_STANCE_IN_RING;
+}
+
+bool myr_view_next_spot(const myr_world *world, myr_area area, uint32_t *population, uint32_t *row,
+                        myr_spot_view *view) {
+  myr_vec2 low = {area.x0, area.z0}, high = {area.x1, area.z1};
+  for (; *population < world->population_count; ++*population, *row = 0) {
+    const myr_population *p = world->populations[*population];
+    while (myr_surrounders_of(p) && *row < myr_live(p)) {
+      uint32_t at = (*row)++;
+      if (!has_place_by_quarry(p, at) || !myr_has_any_within(p->x + at, p->z + at, 1, low, high))
+        continue;
+      *view = (myr_spot_view){myr_describe_spot(p, at), myr_position(p, at), p->radius[at]};
+      if (view->spot.phase != MYR_SURROUND_NONE)
+        return true;
+    }
+  }
+  return false;
 }

@@ -1,11 +1,12 @@
-/* A crowd as a whole: how dense it is, what it adds to a field's costs, and its turns at gaps. */
+/* A crowd as a whole: how dense it is, what it adds to a field's costs, and its turns at gaps and
+ * round a subject. */
 #ifndef MYR_VIEW_CROWDS_H
 #define MYR_VIEW_CROWDS_H
 
 #include "base/buffer.h"
 #include "base/compiler.h"
 #include "base/maths.h"
-#include "myriad/world.h"
+#include "myriad/population.h"
 
 /* A square of one floor, with a value above zero. */
 typedef struct myr_square {
@@ -49,5 +50,18 @@ typedef struct myr_turn_view {
 
 /* The gaps that are being taken by turns. False past the last. */
 MYR_PRIVATE_API bool myr_view_turn(const myr_world *world, uint32_t nth, myr_turn_view *view);
+
+typedef struct myr_spot_view {
+  myr_spot spot;
+  myr_vec3 member; /* where the attacker is */
+  float radius;
+} myr_spot_view;
+
+/* Whether any brain has had a `surround` node. */
+MYR_PRIVATE_API bool myr_view_has_spots(const myr_world *world);
+/* Goes through the spots, and the places in rings, that attackers have in an area. Both cursors
+ * start at 0. False past the last. */
+MYR_PRIVATE_API bool myr_view_next_spot(const myr_world *world, myr_area area, uint32_t *population,
+                                        uint32_t *row, myr_spot_view *view);
 
 #endif

@@ -105,7 +105,7 @@ export const overlayKeys: [name: Overlay, key: string, shows: string][] = [
   ],
   ["influence", "Z", "an influence layer, which the legend chooses"],
   ["points", "0", "the points that are held, and the selected member's candidates"],
-  ["turns", "9", "whose turn it is at narrow gaps"],
+  ["turns", "9", "whose turn it is at narrow gaps, and round a surrounded subject"],
 ];
 
 const one = (key: string, does: string, run: () => unknown): Shortcut => ({

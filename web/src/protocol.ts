@@ -302,6 +302,14 @@ export interface HeldPoint {
   radius: number;
 }
 
+/** An attacker's spot round a subject, or while it waits, its place in a ring. */
+export interface Spot {
+  phase: "waiting" | "closing" | "there";
+  at: Point;
+  member: Point;
+  radius: number;
+}
+
 /** A gap that is being taken by turns. */
 export interface Turn {
   /** Along its middle, from the first mouth to the second. */
@@ -365,6 +373,9 @@ export interface Frame {
   /** Only where some can hold one, and empty unless they were asked for. */
   held_points?: HeldPoint[];
   turns: Turn[];
+  /** Whether any brain surrounds. Only the spots in the area that was asked for are listed. */
+  has_spots: boolean;
+  spots: Spot[];
   member?: Member;
   game?: GameFrame;
 }

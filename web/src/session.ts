@@ -19,6 +19,7 @@ import {
   documents,
   hasLevel,
   hasPoints,
+  hasSpots,
   isOrbiting,
   outage,
   overlays,
@@ -44,11 +45,12 @@ function overlayQuery(): Query {
   if (isOrbiting.value && !hasLevel.value) return {};
   const { sight, hearing, routes, fields, density, costs, influence } = overlays.value;
   const points = overlays.value.points && hasPoints.value;
+  const spots = overlays.value.turns && hasSpots.value;
   const [x, z] = hover.value ?? [camera.value.x, camera.value.z];
   const spacing = isOrbiting.value ? orbitFieldSpacing() : FIELD_SAMPLE_PIXELS / camera.value.scale;
   const square = Math.max(spacing * SQUARE_SHARE, 0.01);
   const asked = {
-    ...(routes || fields || density || costs || influence || points
+    ...(routes || fields || density || costs || influence || points || spots
       ? isOrbiting.value
         ? orbitArea()
         : visibleArea()

@@ -90,6 +90,7 @@ export const chosenField = signal<number | null>(null);
 /** The influence layer that the user has asked to see. */
 export const chosenLayer = signal(0);
 export const hasPoints = computed(() => Boolean(shown.value?.frame.held_points));
+export const hasSpots = computed(() => Boolean(shown.value?.frame.has_spots));
 const hasInfluence = computed(() => Boolean(shown.value?.frame.influence_layers.length));
 export const isOverlayHidden = (name: Overlay) =>
   (name === "points" && !hasPoints.value) || (name === "influence" && !hasInfluence.value);

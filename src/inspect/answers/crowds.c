@@ -1,10 +1,11 @@
-/* The overlays of crowds: shaded squares, the points that are held, and the turns at gaps. */
+/* The overlays of crowds: shaded squares, the points that are held, the turns at gaps, and
+ * attackers' spots. */
 #include "inspect/inspector.h"
 #include "view/influence.h"
 #include "view/points.h"
 #include "view/population.h"
 
-enum { MOST_SQUARES = 32768, MOST_HELD_POINTS = 2048 };
+enum { MOST_SQUARES = 32768, MOST_SPOTS = 1000, MOST_HELD_POINTS = 2048 };
 
 /* Describes those that have been added since `*told` bytes. `source` names what `number` is of. */
 static void put_squares(myr_json_writer *json, const char *name, float width, const char *source,
@@ -100,6 +101,24 @@ void myr_put_turns(myr_json_writer *json, const myr_world *world) {
     put_mouth(json, &turn.mouths[0]);
     put_mouth(json, &turn.mouths[1]);
     myr_end_list(json);
+    myr_end_object(json);
+  }
+  myr_end_list(json);
+}
+
+void myr_put_spots(myr_json_writer *json, const myr_world *world, const myr_outlook *outlook) {
+  static const char *const phases[] = {"", "", "waiting", "closing", "there", "there"};
+  myr_spot_view view;
+  uint32_t population = 0, row = 0;
+  myr_put_flag(json, "has_spots", myr_view_has_spots(world));
+  myr_put_list(json, "spots");
+  for (uint32_t i = 0;
+       i < MOST_SPOTS && myr_view_next_spot(world, outlook->area, &population, &row, &view); i++) {
+    myr_put_object(json, NULL);
+    myr_put_text(json, "phase", phases[view.spot.phase]);
+    myr_put_point(json, "at", view.spot.position);
+    myr_put_point(json, "member", view.member);
+    myr_put_number(json, "radius", view.radius);
     myr_end_object(json);
   }
   myr_end_list(json);

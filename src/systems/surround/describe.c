@@ -7,7 +7,7 @@ static myr_surround_phase phase_of(const myr_attacker *a) {
   return a->own->stance == MYR_STANCE_COMING ? MYR_SURROUND_COMING : MYR_SURROUND_WAITING;
 }
 
-static myr_spot describe_spot(const myr_population *p, uint32_t row) {
+myr_spot myr_describe_spot(const myr_population *p, uint32_t row) {
   myr_quarry q;
   if (!myr_find_quarry(p->world, myr_quarry_id(p, row), &q))
     return (myr_spot){.position = myr_position(p, row)};
@@ -32,7 +32,7 @@ uint32_t myr_population_spots(myr_world *world, myr_population_id population, my
   uint32_t count = myr_min_u32(capacity, myr_live(p));
   uint64_t mode = myr_float_mode_enter();
   for (uint32_t row = 0; row < count; row++)
-    spots[row] = describe_spot(p, row);
+    spots[row] = myr_describe_spot(p, row);
   myr_float_mode_leave(mode);
   return count;
 }
@@ -57,7 +57,7 @@ static rivals count_rivals(const myr_world *world, const myr_surrounder *own) {
 }
 
 bool myr_explain_surrounding(const myr_population *p, uint32_t row, myr_text *text) {
-  myr_spot spot = describe_spot(p, row);
+  myr_spot spot = myr_describe_spot(p, row);
   if (spot.phase != MYR_SURROUND_WAITING && spot.phase != MYR_SURROUND_THERE)
     return false;
   const myr_surrounder *own = &myr_surrounders_of(p)->own[row];

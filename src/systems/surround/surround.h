@@ -164,6 +164,7 @@ extern const myr_builtin_task myr_surround_task;
 float myr_read_has_spot(const myr_population *p, uint32_t row);
 
 /* describe.c */
+myr_spot myr_describe_spot(const myr_population *p, uint32_t row);
 bool myr_explain_surrounding(const myr_population *p, uint32_t row, myr_text *text);
 
 /* surround.c */

@@ -1,6 +1,7 @@
 // Draws what lies over the 3D view: noises, messages, foci, names, and the selected member's ring and way.
 
 import { heldPointLines } from "../crowd/points";
+import { LEAST_SPOT, spotMark } from "../crowd/spots";
 import { turnMarks } from "../crowd/turns";
 import { floorColour } from "../level/floor_paint";
 import { drape, reachInLevel } from "../level/rays";
@@ -120,6 +121,17 @@ export class MarkPainter extends Painter {
         this.path(line);
         this.stroke(HELD_POINT, 0.8, 1.25);
       }
+  }
+
+  spots(current: Scene): void {
+    for (const spot of current.frame.spots) {
+      const scale = project(this.view, spot.at)?.scale ?? 0;
+      if (spot.radius * scale < LEAST_SPOT || (current.level && !this.canSee(current, spot.at)))
+        continue;
+      const { colour, metres, alpha, width } = spotMark(spot);
+      this.levelRing(spot.at, metres);
+      this.stroke(colour, alpha, width);
+    }
   }
 
   /** A gap lies between walls, so all of it is drawn if any of it can be seen. */

@@ -30,7 +30,10 @@ function startDrawing(gl: WebGL2RenderingContext, context: CanvasRenderingContex
     painter.places(current);
     painter.route(current);
     painter.points(current);
-    if (overlays.value.turns) painter.turns(current);
+    if (overlays.value.turns) {
+      painter.turns(current);
+      painter.spots(current);
+    }
     if (overlays.value.noises) {
       painter.noises(current);
       painter.messages(current);

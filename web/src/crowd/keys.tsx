@@ -3,8 +3,9 @@
 import type { ComponentChildren } from "preact";
 import { whole } from "../format";
 import { turnColours } from "../palette";
-import type { Frame, Turn } from "../protocol";
+import type { Frame, Spot, Turn } from "../protocol";
 import { chosenLayer, overlays } from "../store";
+import { spotColours } from "./spots";
 import { type Shading, shadings } from "./squares";
 
 function Steps({
@@ -79,8 +80,32 @@ function LayerPicker({ names, layer }: { names: string[]; layer: number }) {
   );
 }
 
+function SpotKey({ spots }: { spots: Spot[] }) {
+  const names = [
+    ["there", "within reach"],
+    ["closing", "closing in"],
+    ["waiting", "in the rings"],
+  ] as const;
+  return (
+    <details open aria-label="Surrounding">
+      <summary>
+        <b>Surrounding</b>
+      </summary>
+      <ul>
+        {names.map(([phase, name]) => (
+          <li key={phase}>
+            <i class="swatch" style={{ color: spotColours[phase] }} />
+            <span>{name}</span>
+            {whole(spots.filter((spot) => spot.phase === phase).length)}
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}
+
 export function CrowdKeys({ frame }: { frame: Frame }) {
-  const { density, tolls, influence, candidates, turns, fields } = frame;
+  const { density, tolls, influence, candidates, turns, spots, fields } = frame;
   return (
     <>
       {density && <Steps title="Density" unit="people a square metre" shading={shadings.density} />}
@@ -103,6 +128,7 @@ export function CrowdKeys({ frame }: { frame: Frame }) {
         <Steps title="Candidates" unit="share of the best score" shading={shadings.candidates} />
       )}
       {overlays.value.turns && turns.length > 0 && <TurnKey turns={turns} />}
+      {overlays.value.turns && spots.length > 0 && <SpotKey spots={spots} />}
     </>
   );
 }

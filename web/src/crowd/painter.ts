@@ -5,6 +5,7 @@ import type { Scene } from "../store";
 import { isInView } from "../view/overlays";
 import { OUTLINE, Painter } from "../view/painter";
 import { heldPointLines } from "./points";
+import { LEAST_SPOT, spotMark } from "./spots";
 import { rowsByColour, Square } from "./squares";
 import { turnMarks } from "./turns";
 
@@ -34,6 +35,19 @@ export class CrowdPainter extends Painter {
         for (const [nth, [x, , z]] of line.entries())
           this.context[nth ? "lineTo" : "moveTo"](...this.place(x, z));
     this.stroke(HELD_POINT, 0.8, 1.25);
+  }
+
+  spots(current: Scene): void {
+    for (const spot of current.frame.spots) {
+      if (spot.radius * this.camera.scale < LEAST_SPOT || !isInView(current, spot.at)) continue;
+      const { colour, metres, alpha, width } = spotMark(spot);
+      const [x, , z] = spot.at;
+      this.circle(x, z, metres * this.camera.scale);
+      this.stroke(colour, alpha, width);
+      if (spot.phase !== "closing") continue;
+      this.line([spot.member[0], spot.member[2]], [x, z]);
+      this.stroke(colour, 1, 1.5);
+    }
   }
 
   turns(current: Scene): void {

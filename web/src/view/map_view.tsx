@@ -37,7 +37,10 @@ function drawOverlays(context: CanvasRenderingContext2D): void {
   new GraphicsPainter(context, camera.value).draw(current.frame.game?.graphics ?? []);
   painter.senses(current, overlays.value);
   crowd.points(current);
-  if (overlays.value.turns) crowd.turns(current);
+  if (overlays.value.turns) {
+    crowd.turns(current);
+    crowd.spots(current);
+  }
   if (overlays.value.noises) {
     painter.noises(current);
     painter.messages(current);
