@@ -215,6 +215,55 @@ TEST(a_subject_in_a_corridor_is_bitten_from_both_ends) {
   }
 }
 
+TEST(those_who_do_not_fit_in_the_room_get_in_by_its_door) {
+  myr_terrain *terrain = open_ground(24, 24, 1);
+  add_wall(terrain, 14, 7, 22, 15);
+  paint(terrain, MYR_GROUND, 15, 8, 21, 14);
+  paint(terrain, MYR_GROUND, 14, 10, 15, 12);
+  fight f = begin_fight(terrain, 4, 0.2F);
+  add_player(&f, at(18, 11), 0.5F);
+  add_pack(&f, pack_def(&f, 70, (myr_area){1, 1, 10, 23}), four_bite);
+  assert_all_have_turns(&f, 10, 90, 1.5F);
+}
+
+TEST(a_building_is_attacked_from_outside_its_walls) {
+  myr_terrain *terrain = open_ground(24, 24, 1);
+  add_wall(terrain, 10, 10, 14, 14);
+  fight f = begin_fight(terrain, 6, 0.3F);
+  add_player(&f, at(12, 12), 2.2F);
+  add_pack(&f, pack_def(&f, 20, (myr_area){1, 1, 5, 23}),
+           SURROUND("`subject`: `player`, `slots`: 6", BITE));
+  assert_all_have_turns(&f, 8, 20, 2);
+}
+
+/* The second build has another actor first, so every id differs. */
+TEST(a_patched_game_keeps_the_spots_only_while_the_node_is_there) {
+  for (int keeps = 0; keeps < 2; keeps++) {
+    const char *brain = SURROUND("`subject`: `player`, `slots`: 3, `turn`: 99", GNAW);
+    fight builds[2];
+    for (int i = 0; i < 2; i++) {
+      builds[i] = begin_fight(open_ground(20, 20, 1), 3, 0.3F);
+      if (i)
+        add_marker(builds[i].world, "camera", at(1, 1));
+      add_player(&builds[i], at(10, 10), 0.5F);
+      add_pack(&builds[i], pack_def(&builds[i], 12, (myr_area){1, 1, 19, 19}),
+               !i || keeps ? brain
+                           : "{`root`: {`type`: `sequence`, `children`: [{`type`: `idle`}, "
+                             "{`type`: `surround`, `subject`: `player`}]}}");
+    }
+    watch(&builds[0], 8);
+    saved_game save = save_game(builds[0].world);
+    assert_ok(myr_world_load(builds[1].world, save.bytes, save.size, MYR_LOAD_UPDATED));
+    builds[1].packs[0] = myr_world_find_population(builds[1].world, "first");
+    assert_near(watch(&builds[1], 3), keeps * 3, 0);
+    assert_memory_equal(builds[1].has_bitten, keeps ? builds[0].has_bitten : (fight){0}.has_bitten,
+                        sizeof builds[1].has_bitten);
+    free(save.bytes);
+    myr_world_destroy(builds[0].world);
+    myr_world_destroy(builds[1].world);
+  }
+}
+
 TEST(attackers_climb_to_a_subject_on_another_floor) {
   fight f = begin_fight(level_ground(bake_viaduct(BRIDGE)), 4, 0.2F);
   add_player(&f, (myr_vec3){18, 4, 4}, 0.5F);
@@ -370,6 +419,9 @@ RUN_TESTS(T(a_few_bite_at_a_time_and_all_have_a_turn_at_any_tick_rate),
           T(a_large_subject_has_room_for_many),
           T(a_subject_in_a_corner_is_bitten_from_the_open_side),
           T(a_subject_in_a_corridor_is_bitten_from_both_ends),
+          T(those_who_do_not_fit_in_the_room_get_in_by_its_door),
+          T(a_building_is_attacked_from_outside_its_walls),
+          T(a_patched_game_keeps_the_spots_only_while_the_node_is_there),
           T(attackers_climb_to_a_subject_on_another_floor),
           T(attackers_keep_up_with_a_subject_that_walks),
           T(a_subject_that_is_gone_or_out_of_reach_fails_the_node),
