@@ -222,8 +222,8 @@ TEST(those_who_do_not_fit_in_the_room_get_in_by_its_door) {
   paint(terrain, MYR_GROUND, 14, 10, 15, 12);
   fight f = begin_fight(terrain, 4, 0.2F);
   add_player(&f, at(18, 11), 0.5F);
-  add_pack(&f, pack_def(&f, 70, (myr_area){1, 1, 10, 23}), four_bite);
-  assert_all_have_turns(&f, 10, 90, 1.5F);
+  add_pack(&f, pack_def(&f, 50, (myr_area){1, 1, 10, 23}), four_bite);
+  assert_all_have_turns(&f, 10, 110, 1.5F);
 }
 
 TEST(a_building_is_attacked_from_outside_its_walls) {

@@ -172,6 +172,8 @@ static uint32_t review_holders(myr_quarry_round *r, spot_list *taken, uint32_t h
     } else if (i < MYR_MAX_SPOTS && is_at_hand(r, &a, 8) && find_spot(r, taken, &a, true, &way)) {
       a.own->place = way;
       take_spot(taken, &a, &r->quarry, a.own->place);
+    } else if (myr_spot_state(&a) == MYR_LEASE_RESERVED) {
+      lapse(&a, &r->quarry);
     } else {
       end_turn(&a);
     }

@@ -64,6 +64,21 @@ static myr_walk walk_to_quarry(const myr_quarry *q, float within) {
   return (myr_walk){.to = myr_raised(myr_flat(q->at), q->ground.height), .within = within};
 }
 
+/* As far as the walls let it, since one that stayed by the quarry would be in the holders' way. */
+static bool back_away(const myr_attacker *a, const myr_quarry *q, myr_walk *walk) {
+  enum { MOST_STEPS = 8 };
+  myr_vec2 bearing = myr_bearing_of(a, q);
+  float range = myr_range_of(a, q);
+  uint32_t steps = 0;
+  while (steps < MOST_STEPS && range < a->own->place.x &&
+         myr_has_room_beside(q, myr_scale2(bearing, range + a->radius * 2), a->radius)) {
+    range += a->radius * 2;
+    steps++;
+  }
+  *walk = (myr_walk){.to = myr_point_beside(q, myr_scale2(bearing, range)), .within = a->radius};
+  return steps > 0;
+}
+
 /* False if it is to stand. */
 static bool choose_walk(const myr_attacker *a, const myr_quarry *q, myr_walk *walk) {
   const myr_surrounder *own = a->own;
@@ -79,9 +94,7 @@ static bool choose_walk(const myr_attacker *a, const myr_quarry *q, myr_walk *wa
   } else if (range > own->place.z || (own->place.x == 0 && !myr_has_line_to(a, q))) {
     *walk = walk_to_quarry(q, own->place.z);
   } else {
-    myr_vec2 back = myr_scale2(myr_bearing_of(a, q), own->place.x);
-    *walk = (myr_walk){.to = myr_point_beside(q, back), .within = a->radius};
-    return range < own->place.x && myr_has_room_beside(q, back, a->radius);
+    return back_away(a, q, walk);
   }
   return true;
 }
