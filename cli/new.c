@@ -163,7 +163,8 @@ const command new_command = {
     "Usage: myriad new DIR [--from SAMPLE]\n\n"
     "Writes a small scene, its brains and its map into a folder, which it makes if needed. Their\n"
     "comments say what to try. If any of the files is already there, it writes nothing.\n\n"
-    "  --from SAMPLE  copy a sample instead: crowd, horde, arena, siege, market, birds or keep\n\n"
+    "  --from SAMPLE  copy a sample instead: crowd, horde, arena, siege, battle, market, birds,\n"
+    "                 heist or keep\n\n"
     "Examples:\n"
     "  myriad new meadow && myriad play meadow/meadow.scene.json\n"
     "  myriad new duel --from arena\n",

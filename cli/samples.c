@@ -5,8 +5,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-const char *const sample_names[] = {"crowd", "horde", "arena",  "siege", "birds",
-                                    "keep",  "heist", "market", NULL};
+const char *const sample_names[] = {"crowd", "horde", "arena",  "siege",  "birds",
+                                    "keep",  "heist", "market", "battle", NULL};
 
 static bool is_listed(const char *name) {
   for (const char *const *sample = sample_names; *sample; sample++)

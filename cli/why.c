@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "base/vec3.h"
 #include "cli/cli.h"
 
 #include <inttypes.h>
@@ -74,7 +75,7 @@ typedef struct findings {
   reason decision, change;
   char stillness[512];
   bool flies;
-  char perching[64];
+  char perching[64], group[160];
 } findings;
 
 static void print_reason(const char *title, uint64_t tick, const char *text) {
@@ -102,6 +103,8 @@ static void print_text(const findings *f) {
     print_reason("Latest change of state", f->change.tick, f->change.text);
   if (*f->perching)
     printf("Perching: %s\n", f->perching);
+  if (*f->group)
+    printf("Group: %s\n", f->group);
   if (*f->stillness) {
     fputs("Standing still: ", stdout);
     print_plain_text(stdout, f->stillness);
@@ -133,6 +136,7 @@ static void print_json(const findings *f) {
   put_reason(json, "decision", f->decision.tick, f->decision.text);
   put_reason(json, "change", f->change.tick, f->change.text);
   myr_put_text(json, "perching", *f->perching ? f->perching : NULL);
+  myr_put_text(json, "group", *f->group ? f->group : NULL);
   myr_put_text(json, "stillness", *f->stillness ? f->stillness : NULL);
   myr_end_object(json);
   print_buffer(stdout, &buffer);
@@ -161,6 +165,28 @@ static void describe_perching(const myr_members *m, findings *f) {
     myr_text_add(&text, "it is %s perch %u", doings[phase], m->perches[f->member.row]);
 }
 
+static void describe_group(const myr_world *world, findings *f) {
+  static const char *const doings[] = {[MYR_GROUP_UNFORMED] = "has not formed up",
+                                       [MYR_GROUP_STANDING] = "is standing",
+                                       [MYR_GROUP_PLANNING] = "is about to set off",
+                                       [MYR_GROUP_MARCHING] = "is marching",
+                                       [MYR_GROUP_BLOCKED] = "has no route to its goal"};
+  uint32_t number = myr_member_group(world, f->subject);
+  myr_text text = myr_text_make(f->group, sizeof f->group);
+  myr_group_info group;
+  myr_vec3 slot;
+  if (!myr_group_get(world, number, &group, sizeof group))
+    return;
+  myr_text_add(&text, "its group of %u, number %u, %s", group.count, number, doings[group.status]);
+  if (group.narrowed_to)
+    myr_text_add(&text, ", narrowed to %u abreast", group.narrowed_to);
+  if (myr_member_slot(world, f->subject, &slot))
+    myr_text_add(&text, "; it is %.1f m from its slot",
+                 (double)myr_distance3(slot, f->member.position));
+  else
+    myr_text_add(&text, "; it is not keeping the formation");
+}
+
 static int answer(myr_replay *replay, const question *q) {
   myr_error error;
   myr_replay_info info;
@@ -183,6 +209,7 @@ static int answer(myr_replay *replay, const question *q) {
   myr_member_inspect(world, f.subject, &f.member, sizeof f.member);
   myr_member_explain_stillness(world, f.subject, f.stillness, sizeof f.stillness);
   describe_perching(myr_population_members(world, myr_world_find_population(world, q->member)), &f);
+  describe_group(world, &f);
   (q->json ? print_json : print_text)(&f);
   return EXIT_DONE;
 }

@@ -91,7 +91,7 @@ expect 2 "cannot make the folder 'd.csv/below'" new d.csv/below
 expect 2 "name is empty" new ""
 expect 2 "needs a folder" new
 expect 2 "did you mean 'siege'?" new other --from seige
-for sample in crowd horde arena siege birds keep heist market; do
+for sample in crowd horde arena siege birds keep heist market battle; do
   expect 0 "myriad check copies/$sample/$sample.scene.json" new copies/$sample --from $sample
   expect 0 "" check copies/$sample/$sample.scene.json
 done

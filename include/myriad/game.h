@@ -88,6 +88,9 @@ typedef struct myr_game {
   uint32_t control_count;
   /* `controls[index]` was used. `point` is zero for a plain button. */
   void (*control)(myr_world *world, uint32_t index, myr_vec3 point);
+  /* The player dragged a box while holding one of those tools. The corners are for
+   * myr_world_find_in_box. */
+  void (*select)(myr_world *world, myr_vec3 low, myr_vec3 high);
 } myr_game;
 
 MYR_API void myr_game_init(myr_game *game, size_t size);

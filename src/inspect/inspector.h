@@ -199,6 +199,9 @@ void myr_put_squares(myr_json_writer *json, const myr_inspector *inspector,
 void myr_put_points(myr_json_writer *json, const myr_world *world, const myr_outlook *outlook);
 void myr_put_spots(myr_json_writer *json, const myr_world *world, const myr_outlook *outlook);
 void myr_put_turns(myr_json_writer *json, const myr_world *world);
+/* answers/groups.c. The selected member's group is always among them. */
+void myr_put_groups(myr_json_writer *json, const myr_inspector *inspector,
+                    const myr_outlook *outlook, bool shows_all);
 
 /* answers/links.c. The terrain may be NULL. */
 /* Changes whenever what myr_put_links writes does. */

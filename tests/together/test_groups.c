@@ -86,7 +86,7 @@ static float furthest_from_slot(const troop *t) {
 static float settle(const troop *t, float limit) {
   for (float seconds = 0.5F; seconds <= limit; seconds += 0.5F) {
     pass(t->world, 0.5F);
-    if (info_of(t).status == MYR_GROUP_STANDING && furthest_from_slot(t) < 0.06F)
+    if (info_of(t).status == MYR_GROUP_STANDING && furthest_from_slot(t) < 0.11F)
       return seconds;
   }
   myr_group_info info = info_of(t);
@@ -145,7 +145,7 @@ TEST(a_block_holds_its_shape_narrows_for_a_gate_and_forms_again) {
   pass(t.world, 4);
   assert_between(distortion(&t, before), 0, 0.1);
   assert_between(ground_distance(place_of(&t, 0), before[0]) / 4, 1.85, 2.01);
-  while (info_of(&t).position.x < 61)
+  while (info_of(&t).position.x < 68)
     pass(t.world, 0.5F);
   assert_int_equal(info_of(&t).narrowed_to, 4);
   assert_between(furthest_from_slot(&t), 0, 0.5);

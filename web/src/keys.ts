@@ -92,7 +92,7 @@ export const isToolLocked = (name: Tool) =>
 export const overlayKeys: [name: Overlay, key: string, shows: string][] = [
   ["sight", "S", "sight of those near the pointer"],
   ["hearing", "H", "hearing of those near the pointer"],
-  ["routes", "P", "routes"],
+  ["routes", "P", "routes, and the slots of groups"],
   ["noises", "O", "noises"],
   ["fields", "V", "the selected member's flow field, or else the first in use"],
   ["forces", "A", "the selected member's steering forces"],

@@ -310,6 +310,20 @@ export interface Spot {
   radius: number;
 }
 
+export interface Group {
+  number: number;
+  is_selected: boolean;
+  status: "unformed" | "standing" | "planning" | "marching" | "blocked";
+  count: number;
+  slot_count: number;
+  /** Files, or 0 while it has its own shape. */
+  narrowed_to: number;
+  position: Point;
+  forward: Point;
+  route: Point[];
+  slots: Point[];
+}
+
 /** A gap that is being taken by turns. */
 export interface Turn {
   /** Along its middle, from the first mouth to the second. */
@@ -376,6 +390,8 @@ export interface Frame {
   /** Whether any brain surrounds. Only the spots in the area that was asked for are listed. */
   has_spots: boolean;
   spots: Spot[];
+  /** The selected member's, and those in view while routes are shown. */
+  groups: Group[];
   member?: Member;
   game?: GameFrame;
 }

@@ -148,6 +148,20 @@ static myr_status use_control(const myr_action *a) {
   return outcome(a, MYR_OK);
 }
 
+static myr_status select_box(const myr_action *a) {
+  const myr_game *game = myr_world_game(a->world);
+  const myr_json *area;
+  myr_box box = myr_box_over((myr_area){0});
+  if (!game || !game->select)
+    return myr_fail(a->in.error, MYR_INVALID, "this world's game has no selection");
+  MYR_TRY(require_room(a));
+  MYR_TRY(myr_require(&a->in, a->json, "area", &area));
+  MYR_TRY(myr_read_box(&a->in, area, &box));
+  game->select(a->world, box.low, box.high);
+  a->inspector->timeline.is_touched = true;
+  return outcome(a, MYR_OK);
+}
+
 static myr_status read_draft(const myr_action *a, uint32_t *document, const char **text) {
   double index = 0;
   MYR_TRY(myr_action_number(a, "document", 0, a->inspector->documents.count - 1.0, &index));
@@ -191,6 +205,7 @@ const myr_action_def myr_edit_actions[] = {{"resize", resize},
                                            {"respawn", respawn},
                                            {"parameter", set_parameter},
                                            {"control", use_control},
+{"box", select_box},
                                            {"check", check_brain},
                                            {"apply", apply_brain},
                                            {"save", save_brain},

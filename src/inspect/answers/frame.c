@@ -276,6 +276,7 @@ void myr_answer_frame(myr_inspector *inspector, myr_exchange *exchange) {
   myr_put_turns(&json, world);
   myr_put_places(&json, world, &outlook);
   myr_put_spots(&json, world, &outlook);
+  myr_put_groups(&json, inspector, &outlook, asked(exchange, "routes") > 0);
   myr_put_member(&json, inspector);
   myr_put_game_frame(&json, inspector);
   myr_end_object(&json);

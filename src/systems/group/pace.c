@@ -1,5 +1,6 @@
 /* What a group makes of its members: who keeps its formation, and how fast it can go. */
 #include "systems/group/group.h"
+#include "systems/hold/hold.h"
 
 #define RESERVE 0.95F /* of the slowest's speed, which leaves it enough to close up */
 /* Spacings from its slot at which a member begins to count as behind, and counts in full. */
@@ -16,7 +17,7 @@
 
 static bool keeps_formation(myr_group_member m) {
   return m.own->flags & MYR_KEEPS_FORMATION && !m.population->state.paused &&
-         !m.population->def.flies;
+         !m.population->def.flies && !myr_holds_ground(m.population, m.row);
 }
 
 static uint32_t put_keepers_first(const myr_group_parts *g) {

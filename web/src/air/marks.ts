@@ -1,5 +1,6 @@
 // Draws what lies over the 3D view: noises, messages, foci, names, and the selected member's ring and way.
 
+import { GROUP_COLOUR, groupLines } from "../crowd/groups";
 import { heldPointLines } from "../crowd/points";
 import { LEAST_SPOT, spotMark } from "../crowd/spots";
 import { turnMarks } from "../crowd/turns";
@@ -131,6 +132,17 @@ export class MarkPainter extends Painter {
       const { colour, metres, alpha, width } = spotMark(spot);
       this.levelRing(spot.at, metres);
       this.stroke(colour, alpha, width);
+    }
+  }
+
+  groups(current: Scene): void {
+    for (const group of current.frame.groups) {
+      if (group.status === "unformed" || !this.canSee(current, group.position)) continue;
+      const { ways, crosses } = groupLines(current, group);
+      for (const line of [...crosses, ...ways]) {
+        this.path(line);
+        this.stroke(GROUP_COLOUR, 0.9, ways.includes(line) ? 2 : 1);
+      }
     }
   }
 

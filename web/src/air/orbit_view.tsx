@@ -30,6 +30,7 @@ function startDrawing(gl: WebGL2RenderingContext, context: CanvasRenderingContex
     painter.places(current);
     painter.route(current);
     painter.points(current);
+    painter.groups(current);
     if (overlays.value.turns) {
       painter.turns(current);
       painter.spots(current);

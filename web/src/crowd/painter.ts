@@ -1,9 +1,11 @@
-// Draws shaded squares, held points and turns on the map.
+// Draws shaded squares, held points, groups and turns on the map.
 
 import { HELD_POINT } from "../palette";
+import type { Point } from "../protocol";
 import type { Scene } from "../store";
 import { isInView } from "../view/overlays";
 import { OUTLINE, Painter } from "../view/painter";
+import { GROUP_COLOUR, groupLines } from "./groups";
 import { heldPointLines } from "./points";
 import { LEAST_SPOT, spotMark } from "./spots";
 import { rowsByColour, Square } from "./squares";
@@ -28,12 +30,28 @@ export class CrowdPainter extends Painter {
     }
   }
 
-  points(current: Scene): void {
+  private path(lines: Point[][]): void {
     this.context.beginPath();
-    for (const held of current.frame.held_points ?? [])
-      for (const line of isInView(current, held.point) ? heldPointLines(held) : [])
-        for (const [nth, [x, , z]] of line.entries())
-          this.context[nth ? "lineTo" : "moveTo"](...this.place(x, z));
+    for (const line of lines)
+      for (const [nth, [x, , z]] of line.entries())
+        this.context[nth ? "lineTo" : "moveTo"](...this.place(x, z));
+  }
+
+  groups(current: Scene): void {
+    for (const group of current.frame.groups) {
+      if (group.status === "unformed" || !isInView(current, group.position)) continue;
+      const { ways, crosses } = groupLines(current, group);
+      this.path(crosses);
+      this.stroke(GROUP_COLOUR, 0.9);
+      this.path(ways);
+      this.stroke(OUTLINE, 0.6, 4);
+      this.stroke(GROUP_COLOUR, 1, group.is_selected ? 2.5 : 1.5);
+    }
+  }
+
+  points(current: Scene): void {
+    const shown = (current.frame.held_points ?? []).filter(({ point }) => isInView(current, point));
+    this.path(shown.flatMap(heldPointLines));
     this.stroke(HELD_POINT, 0.8, 1.25);
   }
 
@@ -55,10 +73,7 @@ export class CrowdPainter extends Painter {
       .filter(({ points }) => points.some((point) => isInView(current, point)))
       .flatMap((turn) => turnMarks(turn, this.camera.scale));
     for (const { colour, lines } of marks) {
-      this.context.beginPath();
-      for (const line of lines)
-        for (const [nth, [x, , z]] of line.entries())
-          this.context[nth ? "lineTo" : "moveTo"](...this.place(x, z));
+      this.path(lines);
       this.stroke(OUTLINE, 0.9, 6);
       this.stroke(colour, 1, 3);
     }

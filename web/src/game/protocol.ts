@@ -11,6 +11,8 @@ export interface Control {
 export interface Game {
   name: string;
   has_captions: boolean;
+  /** A drag with one of its tools selects a box. */
+  selects: boolean;
   controls: Control[];
 }
 

@@ -2,9 +2,10 @@ import { Fragment } from "preact";
 import { act } from "../api";
 import { hasOnlyMachines, namesAround } from "../brain";
 import { retire } from "../commands";
+import { describeGroup } from "../crowd/groups";
 import { number, sentence, value, whole } from "../format";
 import { labelColour } from "../palette";
-import type { Body, Brain, Entry, Field, Member, Mind, Population, World } from "../protocol";
+import type { Body, Brain, Entry, Frame, Member, Mind, Population, World } from "../protocol";
 import { isFollowing, shown } from "../store";
 import { Explanation } from "../thought/explanation";
 import { ResultMark } from "../thought/marks";
@@ -42,8 +43,9 @@ function Values({ title, entries }: { title: string; entries: Entry[] }) {
   );
 }
 
-function bodyEntries(body: Body, fields: Field[], { links, doors }: World): Entry[] {
+function bodyEntries(body: Body, { fields, groups }: Frame, { links, doors }: World): Entry[] {
   const { target } = body;
+  const group = groups.find(({ is_selected }) => is_selected);
   const crossed = links[body.link ?? -1]?.kind ?? doors[body.door ?? -1]?.name;
   const progress = `${Math.round(body.link_progress * 100)}%`;
   const field = fields.find(({ slot }) => slot === body.field);
@@ -61,6 +63,7 @@ function bodyEntries(body: Body, fields: Field[], { links, doors }: World): Entr
     ["destination", typeof field?.goal === "string" ? field.goal : body.destination],
     ...(crossed === undefined ? [] : [["crossing", crossed, progress] satisfies Entry]),
     ...(field ? [[`field ${field.slot}`, field.state] satisfies Entry] : []),
+    ...(group ? [[`group ${group.number}`, describeGroup(group)] satisfies Entry] : []),
   ];
 }
 
@@ -273,7 +276,7 @@ export function MemberPanel() {
       {mind && brain && !isMachine && <Explanation brain={brain} member={member} mind={mind} />}
       {member.steering && <SteeringSection steering={member.steering} />}
       <div class="columns">
-        {body && <Values title="Body" entries={bodyEntries(body, frame.fields, world)} />}
+        {body && <Values title="Body" entries={bodyEntries(body, frame, world)} />}
         <div>
           {mind && <Values title="Facts" entries={mind.facts} />}
           {mind && <Values title="Parameters" entries={mind.parameters} />}

@@ -13,7 +13,7 @@ import { Canvases, fitCanvas, redrawOn } from "./canvases";
 import { FieldPainter } from "./field_arrows";
 import { OverlayPainter } from "./overlays";
 import { startPainting } from "./painter";
-import { hover, pointerHandlers } from "./pointer";
+import { areaOf, box, hover, pointerHandlers } from "./pointer";
 import { Renderer } from "./renderer";
 import { SteeringPainter } from "./steering";
 import { brushArea } from "./tools";
@@ -37,6 +37,7 @@ function drawOverlays(context: CanvasRenderingContext2D): void {
   new GraphicsPainter(context, camera.value).draw(current.frame.game?.graphics ?? []);
   painter.senses(current, overlays.value);
   crowd.points(current);
+  crowd.groups(current);
   if (overlays.value.turns) {
     crowd.turns(current);
     crowd.spots(current);
@@ -50,6 +51,7 @@ function drawOverlays(context: CanvasRenderingContext2D): void {
   if (body && showsSteering) new SteeringPainter(context, camera.value).draw(body, steering);
   if (body) painter.selection(body);
   if (brush) painter.area(brush, "#ffffff", 0.3);
+  if (box.value) painter.area(areaOf(box.value), "#ffffff", 0.15);
 }
 
 function startDrawing(gl: WebGL2RenderingContext, context: CanvasRenderingContext2D) {
@@ -66,7 +68,13 @@ function startDrawing(gl: WebGL2RenderingContext, context: CanvasRenderingContex
       },
     ),
     redrawOn(
-      () => [scene.value, camera.value, overlays.value, tool.value === "inspect" || hover.value],
+      () => [
+        scene.value,
+        camera.value,
+        overlays.value,
+        box.value,
+        tool.value === "inspect" || hover.value,
+      ],
       () => {
         fitCanvas(context.canvas);
         drawOverlays(context);

@@ -5,13 +5,20 @@ import { footOf, type Leaf, leavesOf } from "../links/shapes";
 import { isDragTool, type Scene, scene, toast, tool } from "../store";
 import { camera, panBy, type Spot, toWorld, zoomBy } from "./camera";
 import { isInView } from "./overlays";
-import { clickAt, type Place, Stroke, select, toggleDoor } from "./tools";
+import { clickAt, type Place, Stroke, select, selectBox, toggleDoor } from "./tools";
 
 export const CLICK_PIXELS = 4;
 export const PICK_PIXELS = 24;
 
 /** Where the pointer is, in the world. */
 export const hover = signal<Spot | null>(null);
+
+/** The corners of the box that is being dragged for the game. */
+export const box = signal<[Spot, Spot] | null>(null);
+
+export function areaOf([from, to]: [Spot, Spot]): number[] {
+  return [Math.min, Math.max].flatMap((pick) => [pick(from[0], to[0]), pick(from[1], to[1])]);
+}
 
 /** On a level, it is on the floor that the map shows there. */
 export function placeOf([x, z]: Spot): Place {
@@ -50,6 +57,7 @@ interface Drag {
   left: number;
   top: number;
   stroke?: Stroke;
+  corner?: Spot;
 }
 
 let drag: Drag | null = null;
@@ -62,6 +70,8 @@ export const pointerHandlers = {
     drag = { clicks: usesTool, travelled: 0, left, top };
     if (usesTool && isDragTool(tool.value))
       drag.stroke = new Stroke((...pixel) => placeOf(toWorld(...pixel)));
+    if (usesTool && tool.value === "game" && scene.value?.world.game?.selects)
+      drag.corner = toWorld(left, top);
     drag.stroke?.goTo(left, top);
   },
 
@@ -70,6 +80,7 @@ export const pointerHandlers = {
     if (!drag) return;
     drag.travelled += Math.hypot(left - drag.left, top - drag.top);
     if (drag.stroke) drag.stroke.goTo(left, top);
+    else if (drag.corner && drag.travelled > CLICK_PIXELS) box.value = [drag.corner, hover.value];
     else if (drag.travelled > CLICK_PIXELS) panBy(left - drag.left, top - drag.top);
     Object.assign(drag, { left, top });
   },
@@ -77,11 +88,12 @@ export const pointerHandlers = {
   onPointerUp({ offsetX, offsetY }: PointerEvent) {
     if (drag?.clicks && !drag.stroke && drag.travelled <= CLICK_PIXELS)
       click(toWorld(offsetX, offsetY));
-    drag = null;
+    if (box.value) selectBox(areaOf(box.value));
+    drag = box.value = null;
   },
 
   onPointerCancel() {
-    drag = null;
+    drag = box.value = null;
   },
 
   onPointerLeave() {

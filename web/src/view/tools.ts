@@ -21,6 +21,9 @@ import type { Spot } from "./camera";
 /** A point on a level's floor. A spot has no height: it is on a flat map, or where there is no floor. */
 export type Place = Point | Spot;
 
+/** Metres: the furthest that a position may be. */
+const ALL_HEIGHTS = 1e6;
+
 const spotOf = (place: Place): Spot => [place[0], place[2] ?? place[1]];
 
 /** Takes a point and a reach, or a population and a slot, or nothing for nobody. */
@@ -34,6 +37,12 @@ export function clickAt(point: Place): void {
   if (tool.value === "noise") act({ do: "noise", point, loudness: loudness.value });
   if (tool.value === "goal") act({ do: "goal", point });
   if (tool.value === "game") act({ do: "control", index: chosenControl.value, point });
+}
+
+/** On a level it takes in the floors up to the ceiling. */
+export function selectBox([x0, z0, x1, z1]: number[]): void {
+  const top = Math.min(scene.value?.level ? scene.value.ceiling : ALL_HEIGHTS, ALL_HEIGHTS);
+  act({ do: "box", area: [x0, -ALL_HEIGHTS, z0, x1, top, z1] });
 }
 
 export function toggleDoor(leaf: Leaf | undefined): void {
