@@ -176,6 +176,23 @@ TEST(each_user_of_a_place_has_room_to_stand) {
   myr_world_destroy(world);
 }
 
+TEST(one_who_is_walled_in_while_it_queues_gives_up) {
+  myr_world *world = world_for_places(open_ground(40, 10, 0.5F), 1);
+  put_place(world, 0, place_at("till", at(19, 2.5F)));
+  myr_population_def def = swarm_def(6);
+  def.spawn = (myr_area){1, 1, 9, 4};
+  myr_population_id id = add_swarm(world, def, ROOT("{`type`: `use`, `place`: `till`}"));
+  run_ticks(world, 60 * 15);
+  assert_int_equal(load_of(world, 0).queued, 5);
+  assert_ok(myr_world_fill(world, (myr_area){17, 0, 17.5F, 5}, MYR_WALL));
+  run_ticks(world, 60 * 9);
+  assert_in_range(load_of(world, 0).queued, 1, 3);
+  for (uint32_t slot = 0; slot < 6; slot++)
+    assert_int_equal(use_of(world, member(world, id, slot)).phase >= MYR_USE_COMING,
+                     inspect(world, member(world, id, slot)).position.x > 17);
+  myr_world_destroy(world);
+}
+
 /* ---- Choosing ---- */
 
 TEST(the_best_place_is_by_the_walk_and_the_wait) {
@@ -410,8 +427,10 @@ TEST(mistakes_are_told_where_and_why) {
 RUN_TESTS(T(every_customer_is_served_once_from_a_queue_that_is_clear_of_the_door),
           T(a_line_forms_behind_the_user_and_is_served_in_order),
           T(one_who_is_far_off_holds_nothing_and_one_who_cannot_move_loses_its_turn),
-          T(each_user_of_a_place_has_room_to_stand), T(the_best_place_is_by_the_walk_and_the_wait),
-          T(a_queue_spreads_to_a_place_that_opens), T(a_place_is_used_on_its_own_floor),
+          T(each_user_of_a_place_has_room_to_stand),
+          T(one_who_is_walled_in_while_it_queues_gives_up),
+          T(the_best_place_is_by_the_walk_and_the_wait), T(a_queue_spreads_to_a_place_that_opens),
+          T(a_place_is_used_on_its_own_floor),
           T(a_member_keeps_to_a_place_of_its_own_while_it_lives),
           T(at_takes_a_point_and_a_failure_is_explained),
           T(a_user_follows_a_place_that_moves_and_a_bad_edit_changes_nothing),

@@ -61,22 +61,10 @@ static float cost_of(const chooser *c, uint32_t number, float metres) {
   return walk + expected_wait(c, number, (float)load->queued + coming);
 }
 
-static myr_journey journey_to(const chooser *c, uint32_t number) {
-  const myr_population *p = c->p;
-  float radius = p->radius[c->row];
-  return (myr_journey){myr_position(p, c->row), myr_stand_of(p->world, number, radius).centre,
-                       radius, radius * 2, myr_keys_of(myr_walkers_of(p), c->row)};
-}
-
-static bool is_in_reach(const chooser *c, uint32_t number) {
-  myr_journey journey = journey_to(c, number);
-  return myr_ground_connection(myr_walkers_of(c->p)->foreseen, &journey) != MYR_WAY_NONE;
-}
-
 /* FLT_MAX if there is none. The host's routes are not asked for, and count as straight. */
 static float metres_to_walk(const chooser *c, uint32_t number) {
   myr_ground ground = myr_walkers_of(c->p)->foreseen;
-  myr_journey j = journey_to(c, number);
+  myr_journey j = myr_journey_to_place(c->p, c->row, number);
   myr_way way = myr_ground_way(ground, &j);
   float straight = myr_ground_distance(ground, j.from, j.to);
   if (way == MYR_WAY_NONE)
@@ -107,7 +95,8 @@ static void offer_place(chooser *c, uint32_t number, float metres) {
       c->own->flags & MYR_USER_HAS_POINT ? metres * c->seconds_a_metre : cost_of(c, number, metres);
   bool is_listed =
       cost < c->limit && (c->count < SHORTLIST || cost <= c->shortlist[SHORTLIST - 1].distance);
-  if (number + 1 == c->own->shunned || (is_listed && c->checks_ways && !is_in_reach(c, number))) {
+  if (number + 1 == c->own->shunned ||
+      (is_listed && c->checks_ways && !myr_can_reach_place(c->p, c->row, number))) {
     c->is_cut_off = true;
     return;
   }
@@ -180,7 +169,9 @@ static uint32_t best_of_shortlist(chooser *c) {
   float least = c->limit;
   if (c->own->flags & MYR_USER_HAS_POINT) { /* no other will do */
     c->is_cut_off |= c->count != 0;
-    return c->count && is_in_reach(c, c->shortlist[0].index) ? c->shortlist[0].index : MYR_NONE;
+    return c->count && myr_can_reach_place(c->p, c->row, c->shortlist[0].index)
+               ? c->shortlist[0].index
+               : MYR_NONE;
   }
   for (uint32_t i = 0; i < c->count && c->shortlist[i].distance < least; i++) {
     float metres = metres_to_walk(c, c->shortlist[i].index);

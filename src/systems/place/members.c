@@ -106,12 +106,29 @@ static void shun(myr_population *p, uint32_t row) {
   myr_choose_again(p, row);
 }
 
-static void review_use(const myr_population *p, uint32_t row) {
+myr_journey myr_journey_to_place(const myr_population *p, uint32_t row, uint32_t number) {
+  float radius = p->radius[row];
+  return (myr_journey){myr_position(p, row), myr_stand_of(p->world, number, radius).centre, radius,
+                       radius * 2, myr_keys_of(myr_walkers_of(p), row)};
+}
+
+bool myr_can_reach_place(const myr_population *p, uint32_t row, uint32_t number) {
+  myr_journey journey = myr_journey_to_place(p, row, number);
+  return myr_ground_connection(myr_walkers_of(p)->foreseen, &journey) != MYR_WAY_NONE;
+}
+
+/* One who has been cut off from its place would be passed over for ever. */
+static void review_use(myr_population *p, uint32_t row) {
   enum { MOST_SWITCHES = 3 }; /* after which it stays, and so is sure to be served */
   const myr_users *all = myr_users_of(p);
   const myr_user *own = &all->own[row];
   uint32_t number = all->places[row] - 1;
   const myr_place_summary *place = &myr_places_of(p->world)->summaries[number];
+  if (all->phases[row] == MYR_USE_QUEUED && !myr_is_crossing(myr_walkers_of(p), row) &&
+      !myr_can_reach_place(p, row, number)) {
+    shun(p, row);
+    return;
+  }
   if (all->phases[row] == MYR_USE_QUEUED &&
       (place->load.called + place->load.users < place->capacity ||
        myr_places_of(p->world)->states[number].ground_version !=

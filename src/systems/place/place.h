@@ -127,6 +127,8 @@ void myr_fail_use(myr_population *p, uint32_t row, myr_use_failure failure);
 myr_stand myr_stand_of(const myr_world *world, uint32_t number, float radius);
 /* Whether a member is only a few steps from it, or from its users. */
 bool myr_is_at_hand(const myr_stand *stand, myr_vec3 position);
+myr_journey myr_journey_to_place(const myr_population *p, uint32_t row, uint32_t number);
+bool myr_can_reach_place(const myr_population *p, uint32_t row, uint32_t number);
 void myr_tend_users(myr_population *p);
 
 /* choose.c */
