@@ -5,13 +5,13 @@
 #define DOOR_REACH 10.0F  /* of the rays that look for a door's posts */
 #define WIDEST_DOOR 12.0F /* between the points where those meet the wall */
 
-enum { DOOR_RAYS = 16, MOST_STRIDES = 8 };
+enum { DOOR_RAYS = 16, LONGEST_LOOK = 8 };
 
-static bool can_step(const myr_stand *s, myr_vec3 from, myr_vec2 to, float radius) {
+static bool is_line_open(const myr_stand *s, myr_vec3 from, myr_vec2 to, float radius) {
   return myr_ground_can_walk(myr_ground_at(s->ground, from.y), myr_flat(from), to, radius);
 }
 
-static bool has_room(const myr_stand *s, myr_vec3 at, float radius) {
+static bool has_room_to_stand(const myr_stand *s, myr_vec3 at, float radius) {
   return myr_ground_is_clear(myr_ground_at(s->ground, at.y), myr_flat(at), myr_flat(at), radius);
 }
 
@@ -25,7 +25,7 @@ static myr_vec2 end_of_ray(const myr_stand *s, myr_vec3 at, uint32_t ray, float 
   float open = 0;
   for (int halvings = 0; halvings < 4; halvings++) {
     length /= 2;
-    open += can_step(s, at, along_ray(at, ray, open + length), 0) ? length : 0;
+    open += is_line_open(s, at, along_ray(at, ray, open + length), 0) ? length : 0;
   }
   return along_ray(at, ray, open + length);
 }
@@ -36,7 +36,7 @@ static bool is_doorway(const myr_stand *s, myr_vec3 at, uint32_t left, uint32_t 
   float reach = s->radius * DOOR_REACH;
   bool leads_on = false;
   for (uint32_t ray = left + 1; ray < right && !leads_on; ray++)
-    leads_on = can_step(s, at, along_ray(at, ray, reach * 1.6F), 0);
+    leads_on = is_line_open(s, at, along_ray(at, ray, reach * 1.6F), 0);
   return leads_on && myr_distance(end_of_ray(s, at, left, reach), end_of_ray(s, at, right, reach)) <
                          s->radius * WIDEST_DOOR;
 }
@@ -47,10 +47,10 @@ static bool is_near_door(const myr_stand *s, myr_vec3 at) {
   uint32_t blocked = 0;
   if (myr_ground_has_entrance_near(s->ground, at, reach * 0.6F))
     return true;
-  if (has_room(s, at, reach))
+  if (has_room_to_stand(s, at, reach))
     return false;
   for (uint32_t ray = 0; ray < DOOR_RAYS; ray++)
-    blocked |= (uint32_t)!can_step(s, at, along_ray(at, ray, reach), 0) << ray;
+    blocked |= (uint32_t)!is_line_open(s, at, along_ray(at, ray, reach), 0) << ray;
   for (uint32_t left = 0; left < DOOR_RAYS; left++) {
     if (!(blocked >> left & 1))
       continue;
@@ -82,7 +82,7 @@ myr_vec3 myr_user_spot(const myr_stand *s, uint32_t nth) {
       myr_vec2 way = myr_along2(myr_scale2(side, turn.x), myr_right_of(side), turn.z);
       myr_vec2 to = myr_along2(myr_flat(s->centre), way, (float)ring * pitch);
       myr_vec3 spot = myr_ground_end_of_line(s->ground, s->centre, to);
-      if (can_step(s, s->centre, to, 0) && has_room(s, spot, s->radius) && --nth == 0)
+      if (is_line_open(s, s->centre, to, 0) && has_room_to_stand(s, spot, s->radius) && --nth == 0)
         return spot;
     }
   return s->centre;
@@ -102,24 +102,24 @@ static bool is_on_own_side(const myr_stand *s, myr_vec2 at) {
   return true;
 }
 
-static bool try_step(const myr_stand *s, myr_vec3 from, myr_vec2 way, float metres,
-                     myr_vec3 *spot) {
+static bool try_line_spot(const myr_stand *s, myr_vec3 from, myr_vec2 way, float metres,
+                          myr_vec3 *spot) {
   myr_vec2 to = myr_along2(myr_flat(from), way, metres), centre = myr_flat(s->centre);
   if (myr_distance(to, centre) < myr_distance(myr_flat(from), centre) + s->radius / 8 ||
-      !is_on_own_side(s, to) || !can_step(s, from, to, 0))
+      !is_on_own_side(s, to) || !is_line_open(s, from, to, 0))
     return false;
   *spot = myr_ground_end_of_line(s->ground, from, to);
   return !myr_ground_has_walls(s->ground) ||
-         (has_room(s, *spot, s->radius * WALL_MARGIN) && !is_near_door(s, *spot));
+         (has_room_to_stand(s, *spot, s->radius * WALL_MARGIN) && !is_near_door(s, *spot));
 }
 
 /* How many strides, up to eight, a line could go straight from the centre. */
 static int32_t open_strides(const myr_stand *s, myr_vec2 way) {
   float stride = myr_standing_pitch(s->radius) * 2;
   int32_t strides = 0;
-  for (myr_vec2 to; strides < MOST_STRIDES; strides++) {
+  for (myr_vec2 to; strides < LONGEST_LOOK; strides++) {
     to = myr_along2(myr_flat(s->centre), way, stride * (float)(strides + 1));
-    if (!is_on_own_side(s, to) || !can_step(s, s->centre, to, 0))
+    if (!is_on_own_side(s, to) || !is_line_open(s, s->centre, to, 0))
       break;
   }
   return strides;
@@ -128,8 +128,8 @@ static int32_t open_strides(const myr_stand *s, myr_vec2 way) {
 /* Behind its users, or else the way that is open for longest. */
 static myr_vec2 first_way(const myr_stand *s) {
   myr_vec2 best = myr_scale2(s->facing, -1);
-  int32_t longest = myr_length2(best) > 0 ? MOST_STRIDES : -1;
-  for (int32_t turn = 0; turn < 16 && longest < MOST_STRIDES; turn += 2) {
+  int32_t longest = myr_length2(best) > 0 ? LONGEST_LOOK : -1;
+  for (int32_t turn = 0; turn < 16 && longest < LONGEST_LOOK; turn += 2) {
     myr_vec2 way = myr_turned((myr_vec2){-1, 0}, turn);
     int32_t strides = open_strides(s, way);
     best = strides > longest ? way : best;
@@ -142,7 +142,7 @@ static myr_vec2 first_way(const myr_stand *s) {
 static bool step_on(const myr_stand *s, myr_vec3 from, myr_vec2 *way, float metres, int32_t tries,
                     myr_vec3 *spot) {
   for (int32_t turn = 0; tries--; turn = turn > 0 ? -turn : 1 - turn)
-    if (try_step(s, from, myr_turned(*way, turn), metres, spot)) {
+    if (try_line_spot(s, from, myr_turned(*way, turn), metres, spot)) {
       *way = myr_turned(*way, turn);
       return true;
     }
@@ -159,9 +159,9 @@ uint32_t myr_lay_line(const myr_stand *s, uint32_t most, myr_vec3 *spots) {
   myr_vec2 way = first_way(s), centre = myr_flat(s->centre);
   int32_t side = 0;
   for (float metres = pitch * 2; !side && metres < pitch * 10; metres += pitch * 2)
-    side = can_step(s, s->centre, myr_along2(centre, myr_right_of(way), -metres), 0) -
-           can_step(s, s->centre, myr_along2(centre, myr_right_of(way), metres), 0);
-  if (!try_step(s, s->centre, myr_turned(way, side < 0 ? -3 : 3), first, spots) &&
+    side = is_line_open(s, s->centre, myr_along2(centre, myr_right_of(way), -metres), 0) -
+           is_line_open(s, s->centre, myr_along2(centre, myr_right_of(way), metres), 0);
+  if (!try_line_spot(s, s->centre, myr_turned(way, side < 0 ? -3 : 3), first, spots) &&
       !step_on(s, s->centre, &way, first, 16, spots))
     return 0;
   uint32_t count = 1;
@@ -179,7 +179,7 @@ static bool faces_gap(const myr_stand *s, myr_vec3 at, myr_vec2 way, float metre
   for (uint32_t i = 0; i < MYR_COUNT_OF(offsets); i++) {
     float aside = offsets[i] * s->radius;
     myr_vec3 from = myr_raised(myr_along2(myr_flat(at), right, aside), at.y);
-    if (can_step(s, from, myr_along2(ahead, right, aside), 0))
+    if (is_line_open(s, from, myr_along2(ahead, right, aside), 0))
       return i >= 2;
   }
   return false;
@@ -196,7 +196,7 @@ static bool is_in_aisle(const myr_stand *s, myr_vec3 at) {
 
 /* In metres that it would be worth standing nearer to the place instead. */
 static float harm_of_standing(const myr_stand *s, myr_vec3 at) {
-  if (!has_room(s, at, s->radius))
+  if (!has_room_to_stand(s, at, s->radius))
     return MYR_VERY_LARGE;
   return s->radius * (is_near_door(s, at) ? 1000.0F : is_in_aisle(s, at) ? 15.0F : 0);
 }
@@ -209,7 +209,7 @@ myr_vec3 myr_waiting_spot(const myr_stand *s, myr_vec3 from, float away, uint64_
     uint32_t ring = i / WAYS;
     myr_vec2 to = along_ray(from, i * 2 + myr_pick(random, 16), stride * (float)ring);
     float lack = myr_max(away - myr_distance(to, myr_flat(s->centre)), 0);
-    if (lack >= least || !can_step(s, from, to, 0))
+    if (lack >= least || !is_line_open(s, from, to, 0))
       continue;
     myr_vec3 spot = myr_ground_end_of_line(s->ground, from, to);
     if (myr_ground_has_walls(s->ground))

@@ -206,7 +206,7 @@ TEST(the_best_place_is_by_the_walk_and_the_wait) {
   put_place(world, 2, place_at("till", at(5, 55)));
   put_place(world, 3, place_at("bed", at(8, 31)));
   for (uint32_t i = 4; i < 40; i++) /* nearer still, and walled in */
-    put_place(world, i, place_at("till", at(1.5F + i % 6, 21.5F + i / 6 % 6)));
+    put_place(world, i, place_at("till", at(1.5F + i % 6, 21.5F + (i - i % 6) % 36 / 6.0F)));
   const char *brain = ROOT("{`type`: `use`, `place`: `till`}");
   myr_subject first = add_one(world, "first", at(8, 30), brain);
   run_ticks(world, 60 * 14);
@@ -250,7 +250,7 @@ TEST(a_place_is_used_on_its_own_floor) {
 TEST(a_member_keeps_to_a_place_of_its_own_while_it_lives) {
   myr_world *world = world_for_places(NULL, 300);
   for (uint32_t i = 0; i < 300; i++)
-    put_place(world, i, place_at("bed", at(i % 20 * 4.0F, i / 20 * 4.0F)));
+    put_place(world, i, place_at("bed", at(i % 20 * 4.0F, floorf(i / 20.0F) * 4)));
   myr_population_def def = swarm_def(301);
   def.spawn = (myr_area){-20, -20, -5, -5};
   def.avoidance = MYR_AVOID_NONE;

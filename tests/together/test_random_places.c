@@ -236,7 +236,7 @@ static uint64_t hash_of_a_town(myr_jobs jobs) {
   def.place_capacity = 400;
   myr_world *world = make_world(def, open_ground(120, 120, 1));
   for (uint32_t i = 0; i < 400; i++)
-    put_place(world, i, place_at("till", at(3.0F + i % 20 * 6, 3.0F + i / 20 * 6)));
+    put_place(world, i, place_at("till", at(3.0F + i % 20 * 6, 3 + floorf(i / 20.0F) * 6)));
   myr_population_def town = swarm_def(2500);
   town.think_interval = 0;
   add_swarm(world, town, brains[0]);

@@ -17,11 +17,11 @@ typedef struct myr_crossers {
 } myr_crossers;
 
 /* The one who has waited longest to cross a link in one direction. */
-typedef struct myr_waiter {
+typedef struct myr_passage_waiter {
   myr_population *population; /* NULL if there is none */
   uint32_t row;
   float seconds;
-} myr_waiter;
+} myr_passage_waiter;
 
 /* It is counted afresh in every tick. */
 typedef struct myr_link_traffic {
@@ -29,7 +29,7 @@ typedef struct myr_link_traffic {
   bool runs_back;       /* those who are on it go from its `to` */
   float least_progress; /* of any of them */
   /* From its `from`, and from its `to`: of those who stand at the start, and of the others. */
-  myr_waiter first[2], held_back[2];
+  myr_passage_waiter first[2], held_back[2];
 } myr_link_traffic;
 
 /* A way that has opened. Both ends are the same, unless it is a link. */

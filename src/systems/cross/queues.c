@@ -84,13 +84,14 @@ static void count_waiter(myr_population *p, uint32_t row, float dt) {
   bool runs_back,
       is_ready = ticket->passage == w->crossings[row].passage && myr_is_at_start(w, row);
   myr_link_traffic *traffic = myr_traffic_on(p->world, ticket->passage - 1U, &runs_back);
-  myr_waiter *oldest = is_ready ? &traffic->first[runs_back] : &traffic->held_back[runs_back];
+  myr_passage_waiter *oldest =
+      is_ready ? &traffic->first[runs_back] : &traffic->held_back[runs_back];
   ticket->seconds += dt;
   if (ticket->is_suspended)
     return;
   if (ticket->seconds > oldest->seconds &&
       (is_ready || (myr_heeds_walls(&p->def) && w->speed[row] > 0)))
-    *oldest = (myr_waiter){p, row, ticket->seconds};
+    *oldest = (myr_passage_waiter){p, row, ticket->seconds};
   if (is_ready || traffic->on_it)
     w->trips[row].flags |= MYR_TRIP_ADVANCED; /* it is not stuck */
 }

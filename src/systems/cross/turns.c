@@ -146,7 +146,7 @@ static void approach(myr_population *p, uint32_t row) {
  * may one whom those who come off the link keep away from it. */
 static void make_way(const myr_link_traffic *traffic, float dt) {
   for (uint32_t end = 0; end < 2; end++) {
-    myr_waiter first = traffic->first[end], held = traffic->held_back[end];
+    myr_passage_waiter first = traffic->first[end], held = traffic->held_back[end];
     if (first.population ? held.seconds - first.seconds >
                                seconds_to_cross(myr_walkers_of(first.population), first.row)
                          : traffic->on_it && held.seconds > PUSH_AFTER)
@@ -158,7 +158,7 @@ static void make_way(const myr_link_traffic *traffic, float dt) {
 static void admit(const myr_link_traffic *traffic, uint32_t capacity) {
   bool runs_back =
       traffic->on_it ? traffic->runs_back : traffic->first[1].seconds > traffic->first[0].seconds;
-  myr_waiter next = traffic->first[runs_back];
+  myr_passage_waiter next = traffic->first[runs_back];
   if (!next.population || traffic->on_it >= capacity)
     return;
   float lead = traffic->first[!runs_back].seconds - next.seconds;

@@ -54,7 +54,7 @@ static float expected_wait(const chooser *c, uint32_t number, float ahead) {
   return turns * turn / (float)place->capacity;
 }
 
-static float cost_of(const chooser *c, uint32_t number, float metres) {
+static float cost_of_place(const chooser *c, uint32_t number, float metres) {
   const myr_place_load *load = &c->places->summaries[number].load;
   float walk = metres * c->seconds_a_metre;
   float coming = (float)(load->coming - (number == c->current)) * walk / (walk + SHORT_WALK);
@@ -91,8 +91,8 @@ static void offer_place(chooser *c, uint32_t number, float metres) {
   if (!myr_may_use(c->p, c->row, place) || number == c->current ||
       (c->own->flags & MYR_USER_WILL_OWN && !is_own && !is_idle(c->p->world, place)))
     return;
-  float cost =
-      c->own->flags & MYR_USER_HAS_POINT ? metres * c->seconds_a_metre : cost_of(c, number, metres);
+  float cost = c->own->flags & MYR_USER_HAS_POINT ? metres * c->seconds_a_metre
+                                                  : cost_of_place(c, number, metres);
   bool is_listed =
       cost < c->limit && (c->count < SHORTLIST || cost <= c->shortlist[SHORTLIST - 1].distance);
   if (number + 1 == c->own->shunned ||
@@ -105,7 +105,7 @@ static void offer_place(chooser *c, uint32_t number, float metres) {
     myr_keep_nearest(c->shortlist, &c->count, SHORTLIST, (myr_neighbour){number, cost});
 }
 
-static void offer_shape(void *context, uint32_t shape, float distance) {
+static void offer_found_place(void *context, uint32_t shape, float distance) {
   chooser *c = context;
   c->offered++;
   if (distance > c->inner)
@@ -145,7 +145,7 @@ static void offer_by_kind(chooser *c) {
   do {
     float reach = myr_max(c->inner * 2, FIRST_RING);
     c->offered = 0;
-    myr_each_place_near(c->places, c->from, reach, categories, offer_shape, c);
+    myr_each_place_near(c->places, c->from, reach, categories, offer_found_place, c);
     c->inner = reach;
   } while (c->offered < total && !may_stop(c, c->inner));
 }
@@ -175,7 +175,7 @@ static uint32_t best_of_shortlist(chooser *c) {
   }
   for (uint32_t i = 0; i < c->count && c->shortlist[i].distance < least; i++) {
     float metres = metres_to_walk(c, c->shortlist[i].index);
-    float cost = metres < FLT_MAX ? cost_of(c, c->shortlist[i].index, metres) : FLT_MAX;
+    float cost = metres < FLT_MAX ? cost_of_place(c, c->shortlist[i].index, metres) : FLT_MAX;
     c->is_cut_off |= metres == FLT_MAX;
     best = cost < least ? c->shortlist[i].index : best;
     least = myr_min(least, cost);
@@ -207,7 +207,8 @@ static uint32_t find_best(chooser *c) {
 static float cost_of_staying(const chooser *c) {
   if (myr_users_of(c->p)->phases[c->row] == MYR_USE_QUEUED)
     return expected_wait(c, c->current, (float)c->own->position);
-  return cost_of(c, c->current, myr_ground_distance(c->p->world->ground, c->from, c->own->spot));
+  return cost_of_place(c, c->current,
+                       myr_ground_distance(c->p->world->ground, c->from, c->own->spot));
 }
 
 static void head_for_place(myr_population *p, uint32_t row, uint32_t number) {

@@ -108,7 +108,7 @@ static uint32_t call_those_at_hand(myr_world *world, const myr_stand *stand, myr
   return left;
 }
 
-static void give_spot(member_row m, myr_vec3 spot, uint32_t flag) {
+static void give_queue_spot(member_row m, myr_vec3 spot, uint32_t flag) {
   myr_user *own = &myr_users_of(m.p)->own[m.row];
   own->flags = (uint8_t)((own->flags & ~(uint32_t)(MYR_USER_STANDS_BY | MYR_USER_SUMMONED)) | flag);
   if (myr_distance3_squared(spot, own->spot) > 0 || flag == MYR_USER_SUMMONED)
@@ -132,14 +132,14 @@ static void line_up(myr_world *world, const myr_stand *stand, const myr_waiter *
     own->position = i;
     if (vacant && !m.p->state.paused) {
       vacant--;
-      give_spot(m, stand->centre, MYR_USER_SUMMONED);
+      give_queue_spot(m, stand->centre, MYR_USER_SUMMONED);
     } else if (taken < in_line) {
-      give_spot(m, spots[taken++], 0);
+      give_queue_spot(m, spots[taken++], 0);
     } else if (!(own->flags & MYR_USER_STANDS_BY) ||
                places->states[number].ground_version != myr_ground_version(world->ground)) {
       myr_vec3 spot = myr_waiting_spot(stand, myr_position(m.p, m.row), end + pitch * 2,
                                        myr_mix(0, queue[i].holder));
-      give_spot(m, spot, MYR_USER_STANDS_BY);
+      give_queue_spot(m, spot, MYR_USER_STANDS_BY);
     }
   }
   places->states[number].reach =
