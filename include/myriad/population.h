@@ -129,7 +129,7 @@ typedef struct myr_population_def {
 
   /* On a level, they spawn only on floors from one height to the other; by default on any. */
   float spawn_low, spawn_high;
-  uint32_t keys; /* bits, for links and doors, that each member starts with; 0 */
+  uint32_t keys;   /* bits, for links and doors, that each member starts with; 0 */
   uint32_t unused; /* padding */
 
   /* Limits on how a walker's wanted velocity changes. A push is not limited. */

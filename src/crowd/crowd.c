@@ -160,7 +160,7 @@ static uint32_t count_striding(const myr_crowd_pass *pass, float radii_a_second)
 static bool are_too_few(const myr_crowd_pass *pass, uint32_t steps) {
   enum { ONE_IN = 8 };
   float dt = pass->dt / (float)steps;
-  float longest = dt > 1.0F / 29 ? 0.14F : 0.36F; /* radii a step */
+  float longest = pass->dt > 1.0F / 29 ? 0.14F : 0.36F; /* radii a step */
   return pass->fastest * 1.42F * dt > pass->smallest_radius * longest &&
          count_striding(pass, longest / dt) > pass->index.count / ONE_IN;
 }

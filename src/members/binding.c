@@ -91,9 +91,15 @@ static myr_status init_binding(myr_population *p, myr_binding *b, myr_error *err
   b->has_tracks = program->mind.track_count > 1;
   b->table.capacity = program->fact_count + 1 + MYR_MAX_SYSTEMS; /* so that columns never move */
   b->table.columns = MYR_TAKE(arena, myr_column, b->table.capacity);
-  myr_column column = {
-      "mind", MYR_COLUMN_BYTES, program->mind.state_size, NULL, NULL, MYR_PART_MINDS, myr_any_bytes,
-      0, NULL};
+  myr_column column = {"mind",
+                       MYR_COLUMN_BYTES,
+                       program->mind.state_size,
+                       NULL,
+                       NULL,
+                       MYR_PART_MINDS,
+                       myr_any_bytes,
+                       0,
+                       NULL};
   void *states = myr_add_column(arena, &b->table, column, p->def.capacity);
   if (arena->failed)
     return myr_fail_memory(error, "a population's minds");

@@ -72,7 +72,7 @@ myr_column myr_open_column(const char *name, myr_column_type type, uint32_t stri
                       MYR_PART_COLUMNS,
                       type == MYR_COLUMN_SUBJECT ? myr_subject_fields : myr_any_bytes,
                       0,
- NULL};
+                      NULL};
 }
 
 const myr_column *myr_open_column_at(const myr_population *p, uint32_t nth) {

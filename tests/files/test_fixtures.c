@@ -191,6 +191,7 @@ TEST(the_cooked_brain_behaves_as_its_source) {
 }
 
 RUN_TESTS(T(the_save_loads_into_a_patched_game), T(the_save_loads_in_every_mode_and_runs_on),
-          T(those_saved_with_no_heading_or_gait_head_as_they_face_and_are_out_of_step), T(the_save_alone_makes_its_world), T(the_recording_opens_and_plays_to_its_end),
+          T(those_saved_with_no_heading_or_gait_head_as_they_face_and_are_out_of_step),
+          T(the_save_alone_makes_its_world), T(the_recording_opens_and_plays_to_its_end),
           T(the_cooked_brain_behaves_as_its_source), T(all_who_were_saved_in_mid_walk_arrive),
           T(a_later_format_and_a_missing_file_are_told_from_damage))

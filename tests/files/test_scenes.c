@@ -294,9 +294,10 @@ static int remove_folder(void **state) {
 }
 
 TEST(limits_on_motion_are_read_in_either_unit) {
-#define WALKER(turn) ONE("`brain`: `go.json`, `acceleration`: 0.5, " turn ", `members`: [" \
-  "{`position`: [2, 2], `goal`: [18, 2], `facing_degrees`: 0}, " \
-  "{`position`: [2, 9], `goal`: [18, 9], `facing_degrees`: 150}]")
+#define WALKER(turn)                                                                               \
+  ONE("`brain`: `go.json`, `acceleration`: 0.5, " turn ", `members`: ["                            \
+      "{`position`: [2, 2], `goal`: [18, 2], `facing_degrees`: 0}, "                               \
+      "{`position`: [2, 9], `goal`: [18, 9], `facing_degrees`: 150}]")
   const char *const scenes[] = {WALKER("`turn_rate`: 1"), WALKER("`turn_rate_degrees`: 57.3")};
   write_file("go.json", go_to_goal);
   for (size_t i = 0; i < COUNT_OF(scenes); i++) {
@@ -312,7 +313,8 @@ TEST(limits_on_motion_are_read_in_either_unit) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {T(bad_scenes_are_told_where_and_why), T(limits_on_motion_are_read_in_either_unit),
+  const struct CMUnitTest tests[] = {T(bad_scenes_are_told_where_and_why),
+                                     T(limits_on_motion_are_read_in_either_unit),
                                      T(maps_load_as_saved_and_bad_ones_are_told_where),
                                      T(cell_size_origin_and_listed_members_are_honoured),
                                      T(a_sentry_faces_one_way_and_watches_for_one_actor),

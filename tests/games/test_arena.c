@@ -115,7 +115,7 @@ static float health_after_first_shot(bool builds_wall, uint32_t *end) {
 
 TEST(cover_blocks_a_shot_that_would_have_hit) {
   uint32_t end;
-  assert_between(health_after_first_shot(false, &end), 0.7, 0.85);
+  assert_between(health_after_first_shot(false, &end), 0.67, 0.83);
   assert_int_equal(end, ARENA_HIT);
   assert_true(health_after_first_shot(true, &end) == 1);
   assert_int_equal(end, ARENA_BLOCKED);

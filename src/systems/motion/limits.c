@@ -6,10 +6,10 @@
 
 #define NO_LIMIT 1e9F
 #define FURTHEST_LOOK 100.0F /* metres */
-#define CREEP 1e-7F /* m/s, below which a velocity has no direction */
-#define BRAKING 0.8F /* the share of its acceleration that it counts on; the rest steers */
-#define SWING 0.5F   /* radii by which it may run wide in a turn */
-#define ALIGNED 0.95F /* the cosine of the angle off its way at which it sets off */
+#define CREEP 1e-7F          /* m/s, below which a velocity has no direction */
+#define BRAKING 0.8F         /* the share of its acceleration that it counts on; the rest steers */
+#define SWING 0.5F           /* radii by which it may run wide in a turn */
+#define ALIGNED 0.95F        /* the cosine of the angle off its way at which it sets off */
 
 typedef struct limits {
   const myr_population *p;
@@ -50,7 +50,8 @@ static float speed_for_field(const limits *l, uint32_t row) {
   const myr_walkers *w = l->w;
   myr_vec2 bearing = l->m->bearing[row];
   float speed = myr_min(myr_length2(l->m->drive[row]), myr_length(l->p->vx[row], l->p->vz[row]));
-  float reach = myr_min(speed * speed / (2 * l->acceleration * BRAKING) + speed * l->dt, FURTHEST_LOOK);
+  float reach =
+      myr_min(speed * speed / (2 * l->acceleration * BRAKING) + speed * l->dt, FURTHEST_LOOK);
   if (reach < w->radius[row] / 4)
     return NO_LIMIT;
   myr_vec3 stop = myr_ground_end_of_line(w->foreseen, myr_walker_position(w, row),
@@ -73,8 +74,8 @@ static float speed_for_destination(const limits *l, uint32_t row) {
   float left = myr_distance(myr_walker_at(w, row), trip->destination) - trip->within;
   if (left < 0 && !myr_walk_is_on_last_leg(w, row)) /* a wall or a floor is between */
     return NO_LIMIT;
-  return speed_to_slow_from(
-      l, 0, myr_max(left, 0) + myr_min(trip->within / 2, w->radius[row] * 0.05F));
+  return speed_to_slow_from(l, 0,
+                            myr_max(left, 0) + myr_min(trip->within / 2, w->radius[row] * 0.05F));
 }
 
 /* The most at which it can brake for what lies that way. */
@@ -84,7 +85,7 @@ static float speed_to_brake_from(const limits *l, uint32_t row, myr_vec2 way) {
     return NO_LIMIT;
   if (w->near[row] >= 0)
     return myr_min(speed_for_destination(l, row),
- myr_flow_of(w, row) ? speed_for_field(l, row) : speed_for_corner(l, row, way));
+                   myr_flow_of(w, row) ? speed_for_field(l, row) : speed_for_corner(l, row, way));
   bool returns_to_rest =
       w->pack[row] < 0 &&
       myr_dot2(way, myr_unit2(myr_sub2(myr_flat(myr_waypoint(w, row)), myr_walker_at(w, row)))) >
@@ -138,7 +139,8 @@ static void excuse_delay(const limits *l, uint32_t row, myr_vec2 way, float wish
 static void pursue_wish(const limits *l, uint32_t row, myr_vec2 way, float wished) {
   myr_vec2 *drive = &l->m->drive[row], *bearing = &l->m->bearing[row];
   float allowed = myr_min(wished, speed_to_brake_from(l, row, way));
-  myr_vec2 next = accelerate_towards(l, *drive, myr_scale2(way, myr_min(allowed, speed_for_turn(l, row, way))));
+  myr_vec2 next =
+      accelerate_towards(l, *drive, myr_scale2(way, myr_min(allowed, speed_for_turn(l, row, way))));
   bool moves = myr_length2(next) > CREEP;
   *bearing = turn_towards(l, *bearing, moves ? myr_unit2(next) : way);
   *drive = myr_scale2(*bearing, moves ? myr_max(myr_dot2(next, *bearing), 0) : 0);

@@ -33,7 +33,8 @@ myr_status myr_reserve_steering(myr_population *p, myr_binding *b, uint32_t task
   myr_steering_brain *brain = b->system_states[MYR_SYSTEM_steer];
   if (!brain) {
     myr_column column = {
-        "steered", MYR_COLUMN_BYTES, sizeof(myr_steered), NULL, NULL, MYR_PART_WALKS, fields, 0, NULL};
+        "steered", MYR_COLUMN_BYTES, sizeof(myr_steered), NULL, NULL, MYR_PART_WALKS, fields, 0,
+        NULL};
     myr_steered *steered = myr_add_column(&b->arena, &b->table, column, p->def.capacity);
     brain = b->system_states[MYR_SYSTEM_steer] = MYR_TAKE(&b->arena, myr_steering_brain, 1);
     if (!steered || !brain)
