@@ -61,7 +61,8 @@ static void set_priority(const myr_task_batch *batch, int32_t change) {
   const myr_members *self = myr_task_members(batch);
   for (uint32_t i = 0; i < batch->count; i++) {
     myr_subject subject = myr_members_subject(self, batch->rows[i]);
-    myr_member_body body = {.size = sizeof body, .priority = change + (self->radius[batch->rows[i]] > SOLDIER_RADIUS)};
+    myr_member_body body = {.size = sizeof body,
+                            .priority = change + (self->radius[batch->rows[i]] > SOLDIER_RADIUS)};
     myr_members_set_body(self->world, &subject, 1, MYR_BODY_PRIORITY, &body);
   }
 }
@@ -99,16 +100,19 @@ static const myr_argument_spec strike_arguments[] = {
     {.name = "push", .type = MYR_ARGUMENT_AMOUNT}};
 
 static const myr_task_def tasks[] = {
-    {.size = sizeof *tasks, .name = "strike", .step = strike, .arguments = strike_arguments, .argument_count = 4},
+    {.size = sizeof *tasks,
+     .name = "strike",
+     .step = strike,
+     .arguments = strike_arguments,
+     .argument_count = 4},
     {.size = sizeof *tasks, .name = "make_way", .start = claim_way, .cancel = give_way_again}};
 
 static const myr_column_spec columns[] = {{"unit", MYR_COLUMN_BYTES, sizeof(battle_unit), NULL},
                                           {"victim", MYR_COLUMN_SUBJECT, 0, NULL}};
 
 static const myr_control controls[] = {
-    {"Attack", "Drag a box round some of the blue army. Click to send them, fighting on the way.",
-     true},
-    {"March", "Drag a box round some of the blue army. Click to send them, past any enemy.", true},
+    {"Attack", "Drag to select blue units. Click to send them, fighting on the way.", true},
+    {"March", "Drag to select blue units. Click to send them, past any enemy.", true},
     {"Hold", "The selection stands its ground, and strikes whoever comes within reach.", false},
     {"Block", "The selection forms a square.", false},
     {"Line", "The selection forms three ranks.", false},

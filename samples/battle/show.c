@@ -10,18 +10,20 @@ static const uint32_t side_colours[BATTLE_SIDES] = {0x4f9dffffU, 0xff5f56ffU};
 static void draw_members(const myr_members *members, myr_graphic_fn *emit, void *sink) {
   myr_world *world = members->world;
   const battle_unit *units = units_of(world, members->population);
-  const float *health = myr_population_column(world, members->population, "health", MYR_COLUMN_FLOAT);
+  const float *health =
+      myr_population_column(world, members->population, "health", MYR_COLUMN_FLOAT);
   uint32_t colour = side_colours[side_of(world, members->population)];
   for (uint32_t row = 0; health && row < members->count; row++) {
     const battle_unit *unit = &units[row];
     myr_vec3 at = place_of(members, row);
     if (health[row] <= 0)
       continue;
-    emit(sink, &(myr_graphic){MYR_GRAPHIC_DISC, unit->is_selected ? SELECTED : colour, at, at,
-                              members->radius[row], NULL});
+    emit(sink, &(myr_graphic){MYR_GRAPHIC_RING, unit->is_selected ? SELECTED : colour, at, at,
+                              members->radius[row] + 0.1F, NULL});
     if (unit->struck_at > 0 && myr_world_seconds(world) - unit->struck_at < ARROW_SECONDS &&
         metres_between(at, unit->struck) > ARM_LENGTH)
-      emit(sink, &(myr_graphic){MYR_GRAPHIC_LINE, colour & 0xffffff70U, at, unit->struck, 0.05F, NULL});
+      emit(sink,
+           &(myr_graphic){MYR_GRAPHIC_LINE, colour & 0xffffff70U, at, unit->struck, 0.05F, NULL});
   }
 }
 

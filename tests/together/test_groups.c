@@ -84,10 +84,10 @@ static float furthest_from_slot(const troop *t) {
 
 /* Returns the seconds that it took. */
 static float settle(const troop *t, float limit) {
-  for (float seconds = 0.5F; seconds <= limit; seconds += 0.5F) {
+  for (int halves = 1; halves <= (int)limit * 2; halves++) {
     pass(t->world, 0.5F);
     if (info_of(t).status == MYR_GROUP_STANDING && furthest_from_slot(t) < 0.11F)
-      return seconds;
+      return (float)halves / 2;
   }
   myr_group_info info = info_of(t);
   fail_msg("after %g s it has status %d at (%g, %g), with one %g m from its slot", limit,
@@ -210,7 +210,7 @@ TEST(an_about_turn_sends_nobody_through_the_block) {
 /* The Hungarian method, for the least sum of squared distances. */
 static double best_matching(const myr_vec3 *from, const myr_vec3 *to, uint32_t n) {
   double u[MOST + 1] = {0}, v[MOST + 1] = {0}, least[MOST + 1];
-  uint32_t owner[MOST + 1] = {0}, way[MOST + 1];
+  uint32_t owner[MOST + 1] = {0}, way[MOST + 1] = {0};
   for (uint32_t i = 1; i <= n; i++) {
     bool used[MOST + 1] = {0};
     uint32_t column = 0;

@@ -1,6 +1,6 @@
 /* Groups under random orders, retirements, reloads, edits, rollbacks and saves. */
 #include "myriad/snapshot.h"
-#include "support.h"
+#include "viaduct.h"
 
 enum { SIDE = 48, EACH = 30, GROUPS = 40, SAMPLE = 12 };
 
@@ -171,6 +171,122 @@ TEST(whatever_has_happened_they_all_form_up_on_one_order) {
   }
 }
 
+/* Nine rooms of 20 m, with pillars, and a door of from 1 to 8 m in each inner wall. */
+static myr_terrain *random_rooms(uint64_t *random) {
+  myr_terrain *terrain = open_ground(120, 120, 0.5F);
+  for (uint32_t i = 0; i < 12; i++) {
+    float line = 20 + 20 * (float)(i % 2), from = 20 * (float)(i / 2 % 3);
+    float width = (float)(1 + next_random(random) % 8),
+          door = from + (float)(2 + next_random(random) % 10);
+    const float ends[2][2] = {{from, door}, {door + width, from + 20.5F}};
+    for (int k = 0; k < 2; k++)
+      if (i < 6)
+        add_wall(terrain, line, ends[k][0], line + 0.5F, ends[k][1]);
+      else
+        add_wall(terrain, ends[k][0], line, ends[k][1], line + 0.5F);
+    float x = 23 + (float)(next_random(random) % 14),
+          z = 3 + (float)(next_random(random) % 14 + i % 3 * 20);
+    add_wall(terrain, x, z, x + 1, z + 1);
+  }
+  return terrain;
+}
+
+TEST(groups_of_any_shape_get_through_rooms_at_any_tick_rate) {
+  for (uint64_t seed = 1; seed <= SEEDS(24); seed++) {
+    uint64_t random = seed;
+    myr_world_def def = world_def();
+    def.group_capacity = 1;
+    def.seed = seed;
+    myr_world *world = make_world(def, random_rooms(&random));
+    myr_population_def swarm = swarm_def(5 + next_random(&random) % 44);
+    swarm.spawn = (myr_area){3, 3, 17, 17};
+    swarm.speed = (myr_trait){.low = 3, .high = 4};
+    swarm.radius = (myr_trait){.low = 0.2F, .high = 0.35F};
+    swarm.acceleration = seed % 3 ? 0 : 6;
+    swarm.avoidance = seed % 7 ? MYR_AVOID_CONTACT : MYR_AVOID_ANTICIPATE;
+    myr_population_id id = add_swarm(world, swarm, brains[0]);
+    myr_group_shape shape = {sizeof shape, seed % 5, 4 + seed % 9, 1};
+    myr_group_order order = {sizeof order, at(50, 10 + 20 * (float)(seed / 2 % 3)), seed % 2,
+                             (float)(seed % 7), &shape};
+    assert_ok(myr_group_recruit(world, 0, id, MYR_UNLIMITED));
+    assert_ok(myr_group_move(world, 0, &order));
+    myr_group_info info = {0};
+    for (float worst = 1; worst > 0.1F || info.status != MYR_GROUP_STANDING;) {
+      if (myr_world_seconds(world) > 90)
+        fail_msg("seed %d: it has status %d, and one is %g m from its slot", (int)seed, info.status,
+                 worst);
+      for (int tick = 0; tick < 30; tick++)
+        assert_ok(myr_world_step(world, seed % 4 ? 1.0 / 30 : 0.1));
+      myr_group_get(world, 0, &info, sizeof info);
+      worst = 0;
+      for (uint32_t slot = 0; slot < swarm.count; slot++) {
+        myr_vec3 place;
+        myr_member_slot(world, member(world, id, slot), &place);
+        worst =
+            fmaxf(worst, ground_distance(place, inspect(world, member(world, id, slot)).position));
+      }
+    }
+    assert_between(ground_distance(info.position, order.position), 0, 4);
+    myr_world_destroy(world);
+  }
+}
+
+static void assert_all_in_slots(myr_world *world, myr_population_id swarm, myr_vec3 goal) {
+  for (uint32_t i = 0; i < live(world, swarm); i++) {
+    myr_vec3 slot, position = inspect(world, member(world, swarm, i)).position;
+    assert_true(myr_member_slot(world, member(world, swarm, i), &slot));
+    assert_between(ground_distance(slot, position), 0, 0.1);
+    assert_between(ground_distance(slot, goal), 0, 3);
+    assert_near(position.y, goal.y, 0.3);
+  }
+}
+
+TEST(a_group_finds_another_way_when_the_level_changes) {
+  myr_world_def def = world_def();
+  def.group_capacity = 1;
+  myr_world *world = make_world(def, level_ground(bake_viaduct(BRIDGE)));
+  myr_population_id swarm = add_swarm(world, climbers("first", 12), brains[0]);
+  myr_group_order order = {sizeof order, {31, 4, 4}};
+  assert_ok(myr_group_recruit(world, 0, swarm, MYR_UNLIMITED));
+  assert_ok(myr_group_move(world, 0, &order));
+  run_ticks(world, 60 * 5);
+  set_viaduct(world, EAST_RAMP | ANNEX);
+  run_ticks(world, 60 * 45);
+  assert_all_in_slots(world, swarm, order.position);
+  myr_world_destroy(world);
+}
+
+static void route_by_a_bridge(void *context, myr_world *world, const myr_route_request *routes,
+                              uint32_t count) {
+  for (const myr_route_request *route = routes; route < routes + count; route++) {
+    bool crosses = route->from.x < 19 && route->to.x > 20;
+    const myr_vec3 points[] = {at(20, 30), route->to};
+    assert_ok(myr_world_answer_route(world, route, points + !crosses, 1 + crosses));
+  }
+}
+
+TEST(with_the_hosts_routes_each_member_makes_its_own_way) {
+  myr_world_def def = world_def();
+  def.group_capacity = 1;
+  def.request_routes = route_by_a_bridge;
+  myr_world *world = make_world(def, NULL);
+  myr_population_def soldiers = swarm_def(9);
+  soldiers.spawn = (myr_area){0, 0, 5, 5};
+  soldiers.speed.low = soldiers.speed.high = 4;
+  myr_population_id swarm = add_swarm(world, soldiers, brains[0]);
+  myr_group_order order = {sizeof order, at(40, 0)};
+  float furthest = 0;
+  assert_ok(myr_group_recruit(world, 0, swarm, MYR_UNLIMITED));
+  assert_ok(myr_group_move(world, 0, &order));
+  for (int second = 0; second < 35; second++) {
+    run_ticks(world, 60);
+    furthest = fmaxf(furthest, inspect(world, member(world, swarm, 0)).position.z);
+  }
+  assert_between(furthest, 26, 32);
+  assert_all_in_slots(world, swarm, order.position);
+  myr_world_destroy(world);
+}
+
 TEST(a_patch_keeps_the_groups_that_it_has_room_for) {
   myr_world *world = make_field(1, GROUPS, (myr_jobs){0});
   myr_group_order order = {sizeof order, at(36, 24)};
@@ -197,4 +313,7 @@ TEST(a_patch_keeps_the_groups_that_it_has_room_for) {
 
 RUN_TESTS(T(rollbacks_saves_and_threads_change_nothing),
           T(whatever_has_happened_they_all_form_up_on_one_order),
+          T(groups_of_any_shape_get_through_rooms_at_any_tick_rate),
+          T(a_group_finds_another_way_when_the_level_changes),
+          T(with_the_hosts_routes_each_member_makes_its_own_way),
           T(a_patch_keeps_the_groups_that_it_has_room_for))

@@ -148,7 +148,9 @@ void myr_extend_lane(const myr_group_parts *g) {
   myr_group *s = g->state;
   float wanted = s->front + myr_group_foresight(s) * 2 + s->full_extent.depth + s->pace, corner;
   bool has_grown = false;
-  while (!s->is_laid && g->lane[s->point_count - 1].along < wanted && make_room_for_point(g)) {
+  for (uint32_t left = MYR_LANE_POINTS;
+       left && !s->is_laid && g->lane[s->point_count - 1].along < wanted && make_room_for_point(g);
+       left--) {
     myr_lane_point *last = &g->lane[s->point_count - 1];
     route_at(s, last->along, &corner);
     float along = myr_min(last->along + lane_step(s), corner);

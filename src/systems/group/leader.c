@@ -8,9 +8,8 @@
 #define GOOD_ORDER 0.3F     /* spacings from their slots, on average */
 #define BODY_SPACING 2.3F   /* radii: the least that leaves room to march */
 #define SQUEEZE 0.4F        /* the share of the gaps between files that may go before a file does */
-#define ABOUT_TURN                                                                                 \
-  -0.1F /* the cosine of a turn beyond which it faces about, and does not wheel                    \
-         */
+/* The cosine of a turn beyond which it faces about, and does not wheel. */
+#define ABOUT_TURN (-0.1F)
 
 /* For members' centres, from the first file to the last. */
 static float tightest_pitch(const myr_group *g) {
@@ -26,18 +25,22 @@ static uint32_t files_within(const myr_group *g, float width) {
   return own_shape_fits(g, width) ? 0 : (uint32_t)myr_floor(width / g->pitch + 0.25F) + 1;
 }
 
+static bool files_fit(const myr_group_parts *g, uint32_t files, float front) {
+  const myr_group *s = g->state;
+  uint32_t most =
+      files_within(s, myr_width_to_stand(g, front - myr_depth_in_files(s, files), front));
+  return !most || most >= files;
+}
+
 /* The most that fit in the length of lane that they would stand on. */
 static uint32_t files_to_stand_in(const myr_group_parts *g) {
   const myr_group *s = g->state;
   uint32_t files =
       files_within(s, myr_width_to_stand(g, s->front - s->full_extent.depth, s->front));
-  for (uint32_t fewer; files > 1; files = fewer) {
-    fewer =
+  while (files > 1 && !files_fit(g, files, s->front))
+    files =
         files_within(s, myr_width_to_stand(g, s->front - myr_depth_in_files(s, files), s->front));
-    if (!fewer || fewer >= files)
-      break;
-  }
-  return files;
+  return files && files < s->files && files_fit(g, s->files, s->front) ? s->files : files;
 }
 
 /* Every change shuffles the ranks. So it narrows only when it must, and then for all that it can
@@ -245,6 +248,20 @@ static void take_changes(const myr_group_parts *g) {
   s->changes = 0;
 }
 
+/* A column that spreads out where it has stopped would stand beyond its goal. */
+static void come_to_stand(const myr_group_parts *g) {
+  myr_group *s = g->state;
+  s->status = MYR_GROUP_STANDING;
+  myr_taper_lane(g);
+  uint32_t files = files_to_stand_in(g);
+  if (files == s->files)
+    return;
+  set_files(g, files);
+  float front = myr_min(s->front, find_stop(g));
+  s->front = files && files_fit(g, files, front) ? front : s->front;
+  reform(g);
+}
+
 static void arrive(const myr_group_parts *g) {
   myr_group *s = g->state;
   if (s->goes_on) {
@@ -253,8 +270,7 @@ static void arrive(const myr_group_parts *g) {
   } else if (myr_dot2(final_heading(s, s->heading), s->heading) < 0.9999F) {
     myr_stand_at(g, s->corners[s->corner_count - 1], s->facing);
   } else {
-    s->status = MYR_GROUP_STANDING;
-    myr_taper_lane(g);
+    come_to_stand(g);
   }
 }
 

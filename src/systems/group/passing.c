@@ -2,8 +2,8 @@
  * room. Otherwise their members filter through each other. */
 #include "systems/group/group.h"
 
-#define ONCOMING -0.7F /* the cosine between their headings */
-#define NOTICE 3.0F    /* metres ahead at which it begins, for each that it has to go aside */
+#define ONCOMING (-0.7F) /* the cosine between their headings */
+#define NOTICE 3.0F      /* metres ahead at which it begins, for each that it has to go aside */
 
 /* Those who look out for each other have come to meet. */
 static bool is_in_the_way(const myr_group *own, const myr_group *other) {
