@@ -7,12 +7,12 @@
 
 enum { SLIDES = 2 };
 
-typedef struct approach {
+typedef struct retaken_step {
   const myr_crowd_pass *pass;
   myr_body body; /* where the step began, as are those that are visited */
   myr_vec2 step;
   float share; /* of the step that it may take */
-} approach;
+} retaken_step;
 
 static myr_vec2 present_place(const myr_body *body) {
   return (myr_vec2){body->group->x[body->row], body->group->z[body->row]};
@@ -22,14 +22,14 @@ static float least_distance(const myr_body *body, const myr_body *held) {
   return held->radius + body->radius * (1 - GIVE);
 }
 
-static float share_allowed(const myr_body *body, myr_vec2 step, const myr_body *held) {
+static float share_short_of(const myr_body *body, myr_vec2 step, const myr_body *held) {
   return myr_share_until(myr_sub2(held->at, body->at), step, least_distance(body, held));
 }
 
 /* Takes out of the step as much of its approach as would pass the tangent, and a little more. */
 static bool slide_round_held(void *context, const myr_body *other) {
-  approach *a = context;
-  if (!myr_is_held_body(other->group, other->row) || share_allowed(&a->body, a->step, other) >= 1)
+  retaken_step *a = context;
+  if (!myr_is_held_body(other->group, other->row) || share_short_of(&a->body, a->step, other) >= 1)
     return true;
   myr_vec2 apart = myr_sub2(other->at, a->body.at), towards = myr_unit2(apart);
   float room = myr_max(myr_length2(apart) - least_distance(&a->body, other), 0);
@@ -39,25 +39,25 @@ static bool slide_round_held(void *context, const myr_body *other) {
 }
 
 static bool stop_at_held(void *context, const myr_body *other) {
-  approach *a = context;
+  retaken_step *a = context;
   if (myr_is_held_body(other->group, other->row))
-    a->share = myr_min(a->share, share_allowed(&a->body, a->step, other));
+    a->share = myr_min(a->share, share_short_of(&a->body, a->step, other));
   return true;
 }
 
-static void visit_along_step(approach *a, myr_body_visitor *visit) {
+static void visit_along_step(retaken_step *a, myr_body_visitor *visit) {
   myr_visit_bodies(a->pass, &a->body, myr_raised(a->body.at, myr_height_of(&a->body)),
                    a->body.radius + myr_length2(a->step), visit, a);
 }
 
 float myr_share_before_held(const myr_crowd_pass *pass, myr_body body, myr_vec2 step) {
-  approach a = {pass, body, step, 1};
+  retaken_step a = {pass, body, step, 1};
   if (pass->varies)
     visit_along_step(&a, stop_at_held);
   return a.share;
 }
 
-static void retake_step(approach *a) {
+static void retake_step(retaken_step *a) {
   const myr_bodies *b = a->body.group;
   uint32_t row = a->body.row;
   myr_vec2 from = a->body.at;
@@ -87,8 +87,8 @@ static bool turn_back(void *context, const myr_body *other) {
   const holder *h = context;
   myr_vec2 step = myr_sub2(present_place(other), other->at);
   if (!other->group->frozen && !myr_is_held_body(other->group, other->row) &&
-      share_allowed(other, step, &h->body) < 1)
-    retake_step(&(approach){h->pass, *other, step, 1});
+      share_short_of(other, step, &h->body) < 1)
+    retake_step(&(retaken_step){h->pass, *other, step, 1});
   return true;
 }
 

@@ -331,6 +331,23 @@ TEST(attackers_say_why_they_stand_and_count_as_claims) {
   myr_world_destroy(f.world);
 }
 
+TEST(keys_that_make_no_sense_are_refused) {
+  const char *const cases[][2] = {{SURROUND("`slots`: 0", BITE), "'slots'"},
+                                  {SURROUND("`slots`: 65", BITE), "'slots'"},
+                                  {SURROUND("`gap`: 5000", BITE), "'gap'"},
+                                  {SURROUND("`subject`: [3, 4]", BITE), "not coordinates"}};
+  myr_world *world = make_world(world_def(), NULL);
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    myr_population_def def = swarm_def(1);
+    myr_brain *brain = load_brain(cases[i][0]);
+    def.brain = brain;
+    assert_int_equal(myr_world_add_population(world, &def, NULL), MYR_INVALID);
+    assert_contains(myr_world_error(world)->message, cases[i][1]);
+    myr_brain_destroy(brain);
+  }
+  myr_world_destroy(world);
+}
+
 static const char *const brains[] = {
     SURROUND("`slots`: 3, `turn`: 2", GNAW), SURROUND("`slots`: 2", BITE),
     "{`root`: {`type`: `timeout`, `seconds`: 3, `do`: {`type`: `surround`, `slots`: 3, `do`: " BITE
@@ -426,4 +443,5 @@ RUN_TESTS(T(a_few_bite_at_a_time_and_all_have_a_turn_at_any_tick_rate),
           T(attackers_keep_up_with_a_subject_that_walks),
           T(a_subject_that_is_gone_or_out_of_reach_fails_the_node),
           T(attackers_say_why_they_stand_and_count_as_claims),
+          T(keys_that_make_no_sense_are_refused),
           T(no_spot_is_shared_or_leaks_through_retirements_reloads_edits_and_rollbacks))

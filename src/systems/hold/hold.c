@@ -37,7 +37,7 @@ static void step_hold(const myr_task_batch *batch) {
 
 static const myr_builtin_task hold_task = {
     .def = {.name = "hold", .step = step_hold, .thread_safe = true},
-    .help = {"Stands, and gives no way to anybody. It never ends."},
+    .help = {"Stands, and gives no way to anybody. It never ends.", {{0}}},
     .bind = myr_bind_for_holding};
 
 /* So a hold ends with its task, however that ends. */

@@ -137,8 +137,8 @@ static bool is_at_hand(const myr_quarry_round *r, const myr_attacker *a, float s
 }
 
 /* One who has come within reach elsewhere stays there, so its spot moves to it if it can. */
-static void follow_body(myr_quarry_round *r, spot_list *taken, uint32_t nth,
-                        const myr_attacker *a) {
+static void move_spot_to_holder(myr_quarry_round *r, spot_list *taken, uint32_t nth,
+                                const myr_attacker *a) {
   myr_vec2 way = myr_bearing_of(a, &r->quarry);
   float range = myr_spot_range(a, &r->quarry);
   if (myr_spot_state(a) != MYR_LEASE_OCCUPIED ||
@@ -168,7 +168,7 @@ static uint32_t review_holders(myr_quarry_round *r, spot_list *taken, uint32_t h
     myr_vec2 way;
     bool has_kept = i < MYR_MAX_SPOTS && kept >> i & 1;
     if (has_kept) {
-      follow_body(r, taken, nth++, &a);
+      move_spot_to_holder(r, taken, nth++, &a);
     } else if (i < MYR_MAX_SPOTS && is_at_hand(r, &a, 8) && find_spot(r, taken, &a, true, &way)) {
       a.own->place = way;
       take_spot(taken, &a, &r->quarry, a.own->place);
@@ -234,7 +234,7 @@ static bool is_behind_another(myr_quarry_round *r, const myr_attacker *a) {
   return false;
 }
 
-static void give_spot(myr_quarry_round *r, const myr_attacker *a, myr_vec2 way) {
+static void lease_spot(myr_quarry_round *r, const myr_attacker *a, myr_vec2 way) {
   myr_grant_lease(a->leases, a->row, a->population->ids[a->row], r->world->state.now);
   a->own->place = way;
   a->own->leased = r->world->state.now;
@@ -291,7 +291,7 @@ static bool offer_spot(myr_quarry_round *r, sharing *s, const myr_attacker *a, u
   if (has_room && is_full)
     call_up(r, a, way);
   else if (has_room)
-    give_spot(r, a, way);
+    lease_spot(r, a, way);
   return has_room;
 }
 
@@ -303,7 +303,7 @@ static void send_round(myr_quarry_round *r, sharing *s) {
     if (s->leased >= a.own->slots || !find_spot(r, &s->taken, &a, true, &way))
       continue;
     take_spot(&s->taken, &a, &r->quarry, way);
-    give_spot(r, &a, way);
+    lease_spot(r, &a, way);
     s->leased++;
     s->wanting--;
   }

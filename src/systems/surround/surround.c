@@ -14,7 +14,7 @@ typedef struct sorting_share {
   bool has_room;
 } sorting_share;
 
-static sorting_share *share_of(const myr_population *p) {
+static sorting_share *sorting_share_of(const myr_population *p) {
   return p->system_states[MYR_SYSTEM_surround];
 }
 
@@ -24,7 +24,7 @@ static myr_status reserve_sorting(myr_population *p, myr_error *error) {
   uint32_t needed = 0;
   for (uint32_t i = 0; i < world->population_count; i++) {
     const myr_population *other = world->populations[i];
-    needed += other == p || share_of(other)->has_room ? other->def.capacity : 0;
+    needed += other == p || sorting_share_of(other)->has_room ? other->def.capacity : 0;
   }
   if (needed > all->capacity) {
     myr_surrounding larger = {myr_arena_make(&world->def.allocator), .capacity = needed};
@@ -34,7 +34,7 @@ static myr_status reserve_sorting(myr_population *p, myr_error *error) {
     myr_arena_free(&all->arena);
     *all = larger;
   }
-  share_of(p)->has_room = true;
+  sorting_share_of(p)->has_room = true;
   return MYR_OK;
 }
 

@@ -7,9 +7,8 @@
 
 enum { SURROUND_SUBJECT, SURROUND_SLOTS, SURROUND_GAP, SURROUND_TURN };
 
-#define MOST_GAP 1000.0F     /* metres */
-#define LONGEST_TURN 3600.0F /* seconds */
-#define WIDEST_SWING 0.7F    /* the cosine of the angle that it goes round the quarry in one line */
+#define MOST_GAP 1000.0F  /* metres */
+#define WIDEST_SWING 0.7F /* the cosine of the angle that it goes round the quarry in one line */
 
 static uint64_t quarry_at(const myr_population *p, uint32_t row, const myr_place *place) {
   bool is_alive = myr_row_of_subject(p->world, place->subject) < MYR_SLOT_PENDING;
@@ -100,7 +99,7 @@ static bool choose_walk(const myr_attacker *a, const myr_quarry *q, myr_walk *wa
 }
 
 /* One that is stuck keeps its turn, and tries again. */
-static myr_result close_in(const myr_attacker *a, const myr_quarry *q, float dt) {
+static myr_result walk_for_quarry(const myr_attacker *a, const myr_quarry *q, float dt) {
   const myr_walkers *w = myr_walkers_of(a->population);
   myr_walk walk;
   myr_result result = MYR_SUCCEEDED;
@@ -135,8 +134,8 @@ static myr_result keep_surrounding(const myr_task_batch *batch, uint32_t i) {
   a.own->quarry = id;
   a.own->slots = (uint16_t)myr_clamp(args[SURROUND_SLOTS].numbers[i], 1, MYR_MAX_SPOTS);
   a.own->gap = myr_min(args[SURROUND_GAP].numbers[i], MOST_GAP);
-  a.own->turn = myr_min(args[SURROUND_TURN].numbers[i], LONGEST_TURN);
-  return myr_may_move(batch, i) ? close_in(&a, &q, batch->dt[i]) : MYR_RUNNING;
+  a.own->turn = args[SURROUND_TURN].numbers[i];
+  return myr_may_move(batch, i) ? walk_for_quarry(&a, &q, batch->dt[i]) : MYR_RUNNING;
 }
 
 static void step_surround(const myr_task_batch *batch) {
@@ -149,11 +148,23 @@ static void step_surround(const myr_task_batch *batch) {
   }
 }
 
+/* An expression is held to the same range as it runs. */
+static myr_status check_constant(const myr_program *program, const myr_bound_argument *argument,
+                                 float least, float most, const char *what, myr_error *error) {
+  const myr_instruction *code = &program->code[argument->code[0]];
+  return code->op == MYR_OP_CONSTANT ? myr_check_range(code->constant, least, most, what, error)
+                                     : MYR_OK;
+}
+
 static myr_status bind_keeper(myr_population *p, myr_binding *b, const myr_bound_node *node,
                               myr_error *error) {
   if (node->arguments[SURROUND_SUBJECT].fact == MYR_NONE)
     return myr_fail(error, MYR_INVALID,
                     "the subject of 'surround' must be a member or an actor, and not coordinates");
+  MYR_TRY(check_constant(b->program, &node->arguments[SURROUND_SLOTS], 1, MYR_MAX_SPOTS,
+                         "the 'slots' of a 'surround'", error));
+  MYR_TRY(check_constant(b->program, &node->arguments[SURROUND_GAP], 0, MOST_GAP,
+                         "the 'gap' of a 'surround'", error));
   MYR_TRY(myr_bind_for_walkers(p, b, node, error));
   MYR_TRY(myr_reserve_paths(p, b, error));
   return myr_bind_surround(p, b, node, error);
@@ -177,7 +188,6 @@ const myr_builtin_task myr_surround_task = {
              "none wait in rings.",
              {{.text = "The member or actor to surround."},
               {"The most who have a spot at once, of all populations.", 1, MYR_MAX_SPOTS},
-              {"Its reach: the most metres between its edge and the subject's.", 0, MOST_GAP},
-              {"Seconds after which it gives up its spot, if another is waiting.", 0,
-               LONGEST_TURN}}},
+              {.text = "Its reach: the most metres between its edge and the subject's."},
+              {.text = "Seconds after which it gives up its spot, if another is waiting."}}},
     .bind = bind_keeper};
