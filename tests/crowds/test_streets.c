@@ -142,6 +142,28 @@ TEST(turns_end_when_the_wall_comes_down) {
   myr_world_destroy(world);
 }
 
+/* The two crowds set the turns going, and are gone in 90 s. Alone, a crossing takes 35 s. */
+TEST(steady_light_traffic_is_not_kept_waiting_for_turns) {
+  myr_world *world = open_street("2 m, two ways", false);
+  myr_population_def def = swarm_def(90);
+  def.spawn = (myr_area){2, 2, 58, 38};
+  def.speed = (myr_trait){1.2F, 1.6F};
+  add_swarm(world, def,
+            "{`facts`: {`west`: [3, 20], `east`: [57, 20]}, `root`: {`type`: `machine`, `states`: {"
+            " `out`: {`do`: {`type`: `move_to`, `point`: `east`, `within`: 3, `pack`: false},"
+            "  `transitions`: [{`on`: `succeeded`, `to`: `back`}]},"
+            " `back`: {`do`: {`type`: `move_to`, `point`: `west`, `within`: 3, `pack`: false},"
+            "  `transitions`: [{`on`: `succeeded`, `to`: `out`}]}}}}");
+  run_seconds(world, 120);
+  uint32_t crossings = 0;
+  for (int tick = 0; tick < 30 * 300; tick++) {
+    assert_ok(myr_world_step(world, 1.0 / 30));
+    crossings += count_events(world, MYR_EVENT_STATE_CHANGED);
+  }
+  assert_between(90 * 300.0 / crossings, 35, 48);
+  myr_world_destroy(world);
+}
+
 /* A member has chosen a door once it is within 3 m of it. */
 TEST(a_crowd_shares_three_doors_and_few_change_their_minds) {
   myr_world *world = open_street("three doors", false);
@@ -166,7 +188,8 @@ TEST(a_crowd_shares_three_doors_and_few_change_their_minds) {
   myr_world_destroy(world);
 }
 
-RUN_TESTS(T(turns_end_when_the_wall_comes_down),
+RUN_TESTS(T(steady_light_traffic_is_not_kept_waiting_for_turns),
+          T(turns_end_when_the_wall_comes_down),
           T(everybody_leaves_in_time_by_field_or_path_with_or_without_anticipating),
           T(a_door_passes_people_alike_at_any_tick_rate), T(flow_rises_in_proportion_to_width),
           T(the_hash_is_the_same_at_any_width_and_on_two_threads),

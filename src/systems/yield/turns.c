@@ -5,11 +5,11 @@
 #include "systems/yield/yield.h"
 
 /* Seconds: */
-#define LEAST_TURN                                                                                 \
-  20.0F /* if both sides keep coming; a long gap adds twice the walk through it                    \
-         */
+#define FULL_TURN 20.0F /* if both sides keep coming; a long gap adds twice the walk through it */
+#define THIN_TURN 2.0F  /* for a trickle; the tail of a crowd passes in less */
 #define KEPT_IDLE 10.0F
-#define SLACK 4.0F /* beyond the walk through, for a gap to empty */
+#define LONG_STALL 15.0F /* shows that the turns at a neighbouring gap are no help */
+#define SLACK 4.0F       /* beyond the walk through, for a gap to empty */
 
 #define USUAL_PACE 4.0F /* radii a second, by which the walk through is judged */
 
@@ -182,18 +182,35 @@ static void heed_turns(const myr_population *p, uint32_t row, uint64_t near, tal
   }
 }
 
+/* So few that they would pass in a moment. */
+static bool is_trickle(const myr_gap *gap, uint32_t count) {
+  return (float)count * gap->radius <= gap->width;
+}
+
+static bool is_turn_over(const myr_turn *turn, float walk) {
+  return !turn->coming[turn->entry] || turn->seconds > FULL_TURN + walk * 2 ||
+         turn->thin > THIN_TURN + walk * 2;
+}
+
 static void change_turn(myr_turn *turn, const tally *t, float dt) {
   float walk = turn->gap.length / (turn->gap.radius * USUAL_PACE);
   turn->seconds += dt;
   turn->idle = t->has_held ? 0 : turn->idle + dt;
+  bool is_thin = !turn->is_clearing && is_trickle(&turn->gap, t->coming[turn->entry]) &&
+                 t->coming[!turn->entry] >= t->coming[turn->entry];
+  turn->thin = is_thin ? turn->thin + dt : 0;
   turn->coming[0] = t->coming[0];
   turn->coming[1] = t->coming[1];
   turn->inside = t->inside;
   if (!turn->is_clearing && !t->coming[!turn->entry]) {
     turn->seconds = 0; /* a turn counts from when somebody waits */
   } else if (turn->is_clearing ? !t->inside || turn->seconds > walk * 2 + SLACK
-                               : !t->coming[turn->entry] || turn->seconds > LEAST_TURN + walk * 2) {
+                               : is_turn_over(turn, walk)) {
     turn->jams = !turn->is_clearing ? turn->jams : t->inside ? turn->jams + 1 : 0;
+    /* Steady light traffic would keep them going for ever, where lanes would do. */
+    if (turn->is_clearing && !is_tight(&turn->gap) &&
+        is_trickle(&turn->gap, myr_max_u32(t->coming[0], t->coming[1])))
+      turn->idle = KEPT_IDLE * 2;
     turn->entry ^= turn->is_clearing;
     turn->is_clearing = !turn->is_clearing;
     turn->seconds = 0;
@@ -268,7 +285,9 @@ uint32_t myr_begin_turns(myr_population *p, uint32_t row, float other_radius,
   if (slot < all->turn_count)
     all->turns[slot].layers |= MYR_OWN(p, row, layers);
   if (slot == MYR_MAX_TURNS ||
-      (slot < all->turn_count && waist.width > all->turns[slot].gap.width - radius))
+      (slot < all->turn_count && waist.width > all->turns[slot].gap.width - radius &&
+       (w->trips[row].stalled < LONG_STALL ||
+        myr_is_in_gap(&all->turns[slot].gap, waist.middle, storey, &(myr_gap_place){0}))))
     return WAIST_WORK;
   myr_turn turn = {.layers = MYR_OWN(p, row, layers)};
   const myr_gap_guide guides[] = {{oncoming.walkers ? myr_read_way : NULL, &oncoming},

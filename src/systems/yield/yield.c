@@ -27,6 +27,7 @@ static void visit_turns(const myr_world *world, myr_visitor *visitor) {
                                      MYR_WHOLE(myr_turn, entry, 1),
                                      MYR_WHOLE(myr_turn, is_clearing, 1),
                                      MYR_FINITE(myr_turn, seconds),
+                                     MYR_FINITE(myr_turn, thin),
                                      MYR_FINITE(myr_turn, idle),
                                      MYR_BYTES(myr_turn, coming),
                                      MYR_BYTES(myr_turn, inside),

@@ -18,6 +18,7 @@ typedef struct myr_turn {
   uint32_t is_clearing; /* nobody goes in until those inside have come out */
   uint32_t jams;        /* times running that they have not */
   float seconds;        /* since the turn or the clearing began */
+  float thin;           /* seconds for which a trickle has kept more waiting */
   float idle;           /* seconds since anybody had to wait */
   uint32_t coming[2];   /* to each mouth, in the last tick */
   uint32_t inside;      /* likewise, and going the way whose turn it is */
