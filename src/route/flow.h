@@ -269,13 +269,14 @@ static MYR_FORCE_INLINE void myr_flow_hint(const myr_flow *flow, myr_vec3 positi
   cell = terrain->floors ? myr_in_band(cell, myr_band_at(terrain, cell, position.y)) : cell;
   const uint32_t *own =
       &flow->store->distance[myr_max_u32(myr_flow_cell(flow, cell), MYR_FLOW_SIDE)];
-  const myr_traffic_block *block =
-      flow->state.heeds_crowds ? myr_traffic_at(flow->store->traffic, cell) : NULL;
+  const myr_traffic_map *traffic = flow->store->traffic;
+  const myr_traffic_block *block = flow->state.heeds_crowds ? myr_traffic_at(traffic, cell) : NULL;
   for (int32_t line = -1; line <= 1; line++) {
-    if (block) /* as a number, since it may lie outside the array */
-      MYR_HINT((const void *)((uintptr_t)block +
-                              (uintptr_t)(line * (ptrdiff_t)(sizeof *block * MYR_FLOW_SIDE >>
-                                                             flow->store->traffic->shift))));
+    if (block)
+      MYR_HINT(traffic->blocks +
+               myr_min_u32((uint32_t)(block - traffic->blocks) +
+                               (uint32_t)(line * (MYR_FLOW_SIDE >> traffic->shift)),
+                           traffic->block_room - 1));
     MYR_HINT(own + (ptrdiff_t)line * MYR_FLOW_SIDE);
     MYR_HINT(myr_bits_line(flow->clearance->open[0], cell.z + line) + cell.x / 64);
   }

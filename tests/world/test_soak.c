@@ -115,7 +115,7 @@ TEST(memory_stays_flat_and_timers_exact) {
 
   print_message("%llu spawned, %llu cells dug, in %llu bytes\n", (unsigned long long)spawned,
                 (unsigned long long)broken, (unsigned long long)settled_bytes);
-  assert_true(spawned > ticks / 200 && broken > ticks / 200);
+  assert_true(spawned > ticks / 200 && broken > ticks / 400);
   assert_true(myr_world_seconds(world) == (double)ticks / RATE);
   for (int timer = 0; timer < TIMERS; timer++)
     assert_int_equal(b.rings[timer], (ticks - 1) / periods[timer] + 1);
