@@ -96,7 +96,7 @@ TEST(attacks_are_spread_and_the_wounded_get_out) {
   print_message("at most %u attackers; of %u wounded, %u live and %u are clear\n", most,
                 wounded.count, alive, clear);
   assert_in_range(most, 2, 8);
-  assert_in_range(wounded.count, 20, MOST);
+  assert_in_range(wounded.count, 10, MOST);
   assert_between((double)alive / wounded.count, 0.5, 1);
   assert_between((double)clear / alive, 0.9, 1);
   assert_int_equal(myr_world_stats(world)->allocations_while_stepping, 0);

@@ -194,12 +194,13 @@ myr_lane_point myr_lane_at(const myr_group_parts *g, float along, uint32_t *curs
   *cursor = at;
   const myr_lane_point *a = &g->lane[at], *b = a + (at < last);
   float share = myr_clamp((along - a->along) / myr_max(b->along - a->along, 1e-6F), 0, 1);
-  return (myr_lane_point){
-      myr_mix3(a->position, b->position, share),
-      myr_unit2(myr_along2(a->heading, myr_sub2(b->heading, a->heading), share)),
-      part_way(a->along, b->along, share),
-      .tapered = {part_way(a->tapered[0], b->tapered[0], share),
-                  part_way(a->tapered[1], b->tapered[1], share)}};
+  myr_vec2 heading = myr_along2(a->heading, myr_sub2(b->heading, a->heading), share);
+  return (myr_lane_point){myr_mix3(a->position, b->position, share),
+                          myr_dot2(heading, heading) > 1e-4F ? myr_unit2(heading)
+                                                             : a->heading, /* a hairpin has none */
+                          part_way(a->along, b->along, share),
+                          .tapered = {part_way(a->tapered[0], b->tapered[0], share),
+                                      part_way(a->tapered[1], b->tapered[1], share)}};
 }
 
 static myr_rank rank_on(const myr_group *g, const myr_lane_point *point) {

@@ -95,7 +95,8 @@ static float near_enough(const slot_placer *placer, myr_group_member m) {
 static myr_vec2 facing_at_rest(const slot_placer *placer, const myr_membership *own) {
   const myr_group *s = placer->group->state;
   bool looks_out = s->formation == MYR_FORMATION_RING && !s->files && s->slot_count > 1 &&
-                   s->status != MYR_GROUP_MARCHING;
+                   s->status != MYR_GROUP_MARCHING &&
+                   myr_length2(myr_flat(own->offset)) > s->pitch / 4;
   return looks_out ? myr_unit2(myr_flat(own->offset)) : placer->rank.heading;
 }
 
