@@ -21,11 +21,12 @@ bool myr_view_group_corner(const myr_world *world, uint32_t group, uint32_t nth,
 bool myr_view_next_slot(const myr_world *world, uint32_t group, myr_slot_cursor *cursor,
                         myr_vec3 *slot) {
   for (; cursor->population < world->population_count; cursor->population++, cursor->row = 0)
-    for (const myr_population *p = world->populations[cursor->population]; cursor->row < myr_live(p);) {
+    for (const myr_population *p = world->populations[cursor->population];
+         cursor->row < myr_live(p);) {
       uint32_t row = cursor->row++;
       if (myr_group_number(p, row) != group || !(myr_memberships_of(p)[row].flags & MYR_HAS_SLOT))
         continue;
-      *slot = myr_slot_position(myr_group_of(p, row), &myr_memberships_of(p)[row]);
+      *slot = myr_slot_position(myr_own_group(p, row), &myr_memberships_of(p)[row]);
       return true;
     }
   return false;

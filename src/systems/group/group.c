@@ -59,20 +59,20 @@ static void forget_roster(myr_world *world) {
 /* ---- What brains read ---- */
 
 static float read_in_group(const myr_population *p, uint32_t row) {
-  return myr_truth(myr_group_of(p, row) != NULL);
+  return myr_truth(myr_own_group(p, row) != NULL);
 }
 
 static float read_group_size(const myr_population *p, uint32_t row) {
-  return myr_group_of(p, row) ? (float)myr_group_of(p, row)->count : 0;
+  return myr_own_group(p, row) ? (float)myr_own_group(p, row)->count : 0;
 }
 
 static float read_group_marching(const myr_population *p, uint32_t row) {
-  const myr_group *g = myr_group_of(p, row);
+  const myr_group *g = myr_own_group(p, row);
   return myr_truth(g && (g->status == MYR_GROUP_MARCHING || g->status == MYR_GROUP_PLANNING));
 }
 
 static myr_place read_slot(const myr_population *p, uint32_t row) {
-  const myr_group *g = myr_group_of(p, row);
+  const myr_group *g = myr_own_group(p, row);
   return g && g->point_count
              ? (myr_place){.position = myr_slot_position(g, &myr_memberships_of(p)[row]),
                            .known = true}

@@ -131,7 +131,7 @@ static inline uint32_t myr_group_number(const myr_population *p, uint32_t row) {
 }
 
 /* NULL if it is in none. */
-static inline myr_group *myr_group_of(const myr_population *p, uint32_t row) {
+static inline myr_group *myr_own_group(const myr_population *p, uint32_t row) {
   uint32_t number = myr_group_number(p, row);
   return number == MYR_NONE ? NULL : &myr_grouping_of(p->world)->groups[number];
 }

@@ -203,7 +203,7 @@ static myr_vec2 final_heading(const myr_group *g, myr_vec2 otherwise) {
 
 /* A goal within its own breadth takes a few steps aside, and no march. The host's navmesh does not
  * tell where a formation has room, so there each member finds its own way to its slot. */
-static void set_off(const myr_group_parts *g) {
+static void begin_march(const myr_group_parts *g) {
   const myr_group *s = g->state;
   myr_ground ground = g->world->ground;
   myr_vec3 from = where_it_is(g), to = myr_open_place_for(g, s->goal);
@@ -228,12 +228,12 @@ static void take_changes(const myr_group_parts *g) {
   if (is_ordered || s->changes & MYR_NEW_GROUND) {
     s->resumes = false;
     if (has_goal)
-      set_off(g);
+      begin_march(g);
     else
       myr_stand_at(g, where_it_is(g), s->heading);
   } else if (is_edited && (s->status == MYR_GROUP_BLOCKED ||
                            (s->status == MYR_GROUP_MARCHING && !myr_is_group_route_open(g)))) {
-    set_off(g);
+    begin_march(g);
   } else if (s->status == MYR_GROUP_STANDING &&
              (s->changes & MYR_NEW_SHAPE ||
               (is_edited &&

@@ -6,7 +6,7 @@
 #define NOTICE 3.0F      /* metres ahead at which it begins, for each that it has to go aside */
 
 /* Those who look out for each other have come to meet. */
-static bool is_in_the_way(const myr_group *own, const myr_group *other) {
+static bool is_to_be_passed(const myr_group *own, const myr_group *other) {
   return other != own && other->slot_count && other->point_count &&
          !(own->sees & other->categories) && !(other->sees & own->categories) &&
          (other->status != MYR_GROUP_MARCHING || myr_dot2(own->heading, other->heading) < ONCOMING);
@@ -40,7 +40,7 @@ void myr_plan_passing(const myr_group_parts *g) {
   for (uint32_t i = 0; own->status == MYR_GROUP_MARCHING && i < all->top; i++) {
     const myr_group *other = &all->groups[i];
     float squared = myr_distance3_squared(own->position, other->position);
-    if (squared >= nearest || !is_in_the_way(own, other) ||
+    if (squared >= nearest || !is_to_be_passed(own, other) ||
         fabsf(own->position.y - other->position.y) > storey)
       continue;
     float aside = step_round(own, other);

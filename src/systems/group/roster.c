@@ -11,7 +11,7 @@ myr_group_parts myr_parts_of_group(myr_world *world, uint32_t number) {
 }
 
 void myr_put_in_group(myr_population *p, uint32_t row, uint32_t number) {
-  myr_group *old = myr_group_of(p, row);
+  myr_group *old = myr_own_group(p, row);
   if (myr_group_number(p, row) == number)
     return;
   if (old) {
@@ -22,7 +22,7 @@ void myr_put_in_group(myr_population *p, uint32_t row, uint32_t number) {
   *own = (myr_membership){(uint16_t)(number + 1),
                           own->flags & (MYR_KEEPS_FORMATION | MYR_WALKS_TO_SLOT), .slot = MYR_NONE};
   myr_grouping_of(p->world)->has_roster = false;
-  myr_group *g = myr_group_of(p, row);
+  myr_group *g = myr_own_group(p, row);
   if (!g)
     return;
   g->count++;
@@ -38,7 +38,7 @@ void myr_recruit_members(myr_world *world, uint32_t number) {
   for (uint32_t i = 0; i < world->population_count; i++) {
     myr_population *p = world->populations[i];
     for (uint32_t slot = 0; slot < p->state.slot_top && has_vacancy(g, p); slot++)
-      if (p->row_of[slot] < MYR_SLOT_PENDING && !myr_group_of(p, p->row_of[slot]))
+      if (p->row_of[slot] < MYR_SLOT_PENDING && !myr_own_group(p, p->row_of[slot]))
         myr_put_in_group(p, p->row_of[slot], number);
   }
 }

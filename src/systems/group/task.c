@@ -24,7 +24,7 @@ static bool can_go_straight(const myr_walkers *w, uint32_t row, myr_vec3 slot, f
 
 /* Gives the flags. One that a narrowing has left ahead of its slot must not go back for it. */
 static uint32_t look_for_slot(const myr_population *p, uint32_t row, myr_vec3 slot) {
-  const myr_group *g = myr_group_of(p, row);
+  const myr_group *g = myr_own_group(p, row);
   if (can_go_straight(myr_walkers_of(p), row, slot, g->pitch))
     return MYR_SEES_SLOT;
   myr_group_parts parts = myr_parts_of_group(p->world, myr_group_number(p, row));
@@ -65,7 +65,7 @@ static void step_keep_formation(const myr_task_batch *batch) {
   for (uint32_t i = 0; i < batch->count; i++) {
     uint32_t row = batch->rows[i];
     myr_membership *own = &myr_memberships_of(p)[row];
-    const myr_group *g = myr_group_of(p, row);
+    const myr_group *g = myr_own_group(p, row);
     batch->results[i] = g ? MYR_RUNNING : MYR_FAILED;
     if (!g || !myr_may_move(batch, i)) {
       own->flags = 0;
@@ -107,7 +107,7 @@ static const char *what_keeps_it_in_place(const myr_group *g, const myr_membersh
 
 static bool explain_keeping(const myr_population *p, uint32_t row, const char *name,
                             myr_text *text) {
-  const myr_group *g = myr_group_of(p, row);
+  const myr_group *g = myr_own_group(p, row);
   (void)name;
   if (g)
     myr_text_add(text, "%s (group %u)", what_keeps_it_in_place(g, &myr_memberships_of(p)[row]),
