@@ -12,10 +12,10 @@ typedef struct SIMD_NAME(lanes) {
   vf least_room;
   vf stiff_xx, stiff_xz, stiff_zz; /* the sum of away * away over those it touches */
   vf deepest, other;
-  uint32_t noticing, met_pack;     /* one bit a lane */
-  uint32_t anticipating, queueing; /* the second is known only of the first */
   vf vx, vz; /* in the last step; then of those that anticipate, while they are held back */
   vf slowing;
+  uint32_t noticing, met_pack;     /* one bit a lane */
+  uint32_t anticipating, queueing; /* the second is known only of the first */
   bool has_headings;
   myr_relations relations;
 } SIMD_NAME(lanes);

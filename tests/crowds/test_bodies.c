@@ -164,8 +164,8 @@ TEST(two_crowds_take_turns_in_a_winding_corridor) {
   myr_world *world = make_world(world_def(), terrain);
   myr_placement places[40];
   for (int i = 0; i < 40; i++)
-    places[i] =
-        (myr_placement){at((i % 2 ? 30 : 6) + i / 10, 6 + i % 10), at(i % 2 ? 4 : 36, 10), true};
+    places[i] = (myr_placement){at((i % 2 ? 30 : 6) + floorf(i / 10.0F), 6 + i % 10),
+                                at(i % 2 ? 4 : 36, 10), true};
   myr_population_def def = swarm_def(40);
   def.placements = places;
   def.placement_count = 40;
@@ -315,7 +315,7 @@ TEST(a_blast_opens_a_packed_crowd) {
     for (int tick = 0; tick < rate * 4; tick++)
       assert_ok(myr_world_step(world, 1.0 / rate));
     assert_between(before, 100, 120);
-    assert_between(count_within(m, at(0, 0), 3.5F), 0, before / 4);
+    assert_between(count_within(m, at(0, 0), 3.5F), 0, before / 4.0);
     assert_between(deepest_overlap(world), 0, 0.3);
     myr_world_destroy(world);
   }
@@ -361,7 +361,7 @@ TEST(nobody_gives_up_in_a_long_queue_and_few_say_that_they_move) {
     held_up += inspect(world, myr_members_subject(m, row)).walk == MYR_WALK_HELD_UP;
   }
   assert_int_equal(count_in_state(world, queue, "failed"), 0);
-  assert_between(held_up, waiting / 2 + 1, def.count);
+  assert_between(held_up, waiting / 2.0 + 0.5, def.count);
   myr_world_destroy(world);
 }
 

@@ -34,7 +34,7 @@ static void read_member(myr_world *w, myr_subject subject) {
 }
 
 static void read_spots(myr_world *w, myr_population_id id) {
-  myr_spot spots[ROOM];
+  myr_spot spots[ROOM] = {0};
   uint32_t capacity = below(ROOM + 1),
            count = CALL(myr_population_spots, w, id, OR_NULL(spots), capacity);
   EXPECT(count <= capacity);

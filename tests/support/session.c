@@ -26,13 +26,58 @@ static void use_points(session *s, myr_subject who, myr_vec3 point, uint32_t n) 
     myr_world_pick_points(s->world, &query, &who, 1, &(myr_place){0});
 }
 
+static void work_together(session *s, uint32_t kind, myr_population_id p, myr_subject *kept,
+                          myr_vec3 point, uint32_t n) {
+  myr_world *w = s->world;
+  switch (kind) {
+  case 21: {
+    myr_member_body body = {sizeof body, n % 4 == 0,  n % 3, n * 5, point.x / 40,
+                            n % 3,       1U << n % 3, n % 8, n % 4};
+    myr_members_set_body(w, kept, 1, next_random(&s->game->seed) % 256, &body);
+    break;
+  }
+  case 22: myr_world_blast(w, (myr_blast){point, n, point.z - 9, n % 8}); break;
+  case 23:
+    myr_population_spawn_wave(
+        w, p,
+        &(myr_wave){sizeof(myr_wave), n % 5, n % 4, point, any_point(s), n * 0.25F, 2, n % 3});
+    break;
+  case 26: use_points(s, *kept, point, n); break;
+  case 27:
+    myr_world_tell(w, n % 2 ? "help" : "calm", &(myr_place){point, true}, point, n, ~0U);
+    break;
+  case 28:
+    myr_group_tell(w, n % 4, "calm", NULL);
+    myr_members_tell(w, kept, 1, "help", &(myr_place){.subject = s->game->subjects[n]});
+    break;
+  case 29: myr_world_write_facts(w, kept, 1, "need", &point.x); break;
+  case 30:
+    myr_world_order(w, s->game->subjects + n, 20,
+                    &(myr_group_order){sizeof(myr_group_order), point}, NULL);
+    break;
+  case 31: myr_group_recruit(w, n % 4, p, n); break;
+  case 32:
+    myr_group_move(w, n % 4, &(myr_group_order){sizeof(myr_group_order), point, true, point.z});
+    break;
+  case 35: {
+    myr_place_def place = {sizeof place, n % 3, "desk",
+                           NULL,         point, .owner = n % 4 ? (myr_subject){0} : *kept};
+    if (myr_world_set_places(w, &(uint32_t){n % 2}, &place, 1) == MYR_INVALID)
+      myr_world_remove_places(w, &(uint32_t){n % 2}, 1);
+    break;
+  }
+  default: *kept = member(w, p, n);
+  }
+}
+
 static void give_a_command(session *s) {
   myr_world *w = s->world;
   myr_population_id p = s->game->populations[next_random(&s->game->seed) % POPULATIONS];
   myr_subject *kept = &s->game->subjects[next_random(&s->game->seed) % KEPT];
   myr_vec3 point = any_point(s);
   uint32_t n = next_random(&s->game->seed) % 40;
-  switch (next_random(&s->game->seed) % 36) {
+  uint32_t kind = next_random(&s->game->seed) % 36;
+  switch (kind) {
   case 0: myr_population_resize(w, p, n); break;
   case 1: myr_population_pause(w, p, n < 4); break;
   case 2: myr_population_enable(w, p, n > 1); break;
@@ -61,42 +106,7 @@ static void give_a_command(session *s) {
     myr_world_set_cost_zone(w, n % 3, n % 5 ? &zone : NULL);
     break;
   }
-  case 21: {
-    myr_member_body body = {sizeof body, n % 4 == 0,  n % 3, n * 5, point.x / 40,
-                            n % 3,       1U << n % 3, n % 8, n % 4};
-    myr_members_set_body(w, kept, 1, next_random(&s->game->seed) % 256, &body);
-    break;
-  }
-  case 22: myr_world_blast(w, (myr_blast){point, n, point.z - 9, n % 8}); break;
-  case 23:
-    myr_population_spawn_wave(
-        w, p, &(myr_wave){sizeof(myr_wave), n % 5, n % 4, point, any_point(s), n / 4, 2, n % 3});
-    break;
-  case 26: use_points(s, *kept, point, n); break;
-  case 27:
-    myr_world_tell(w, n % 2 ? "help" : "calm", &(myr_place){point, true}, point, n, ~0U);
-    break;
-  case 28:
-    myr_group_tell(w, n % 4, "calm", NULL);
-    myr_members_tell(w, kept, 1, "help", &(myr_place){.subject = s->game->subjects[n]});
-    break;
-  case 29: myr_world_write_facts(w, kept, 1, "need", &point.x); break;
-  case 30:
-    myr_world_order(w, s->game->subjects + n, 20,
-                    &(myr_group_order){sizeof(myr_group_order), point}, NULL);
-    break;
-  case 31: myr_group_recruit(w, n % 4, p, n); break;
-  case 32:
-    myr_group_move(w, n % 4, &(myr_group_order){sizeof(myr_group_order), point, true, point.z});
-    break;
-  case 35: {
-    myr_place_def place = {sizeof place, n % 3, "desk",
-                           NULL,         point, .owner = n % 4 ? (myr_subject){0} : *kept};
-    if (myr_world_set_places(w, &(uint32_t){n % 2}, &place, 1) == MYR_INVALID)
-      myr_world_remove_places(w, &(uint32_t){n % 2}, 1);
-    break;
-  }
-  default: *kept = member(w, p, n);
+  default: work_together(s, kind, p, kept, point, n);
   }
 }
 
@@ -237,10 +247,7 @@ void play_tick(session *s) {
   check_world(s);
 }
 
-void begin_session(session *s, uint64_t seed, myr_simd simd) {
-  *s = (session){.def = world_def(),
-                 .task = {sizeof(myr_task_def), "work", start, step, cancel, s, .memory_size = 4,
-                          .needs = MYR_CAPABILITY_FIELDS}};
+static void load_brains(session *s) {
   s->brains[0] = load_brain(
       "{`parameters`: {`reach`: 1, `boldness`: 1}, `facts`: {`friend`: null, "
       "`need`: {`per_second`: `0.3 + friend.need - nearby(a, reach * 4) / 9`, `range`: [0, 2]}}, "
@@ -287,6 +294,13 @@ void begin_session(session *s, uint64_t seed, myr_simd simd) {
       "`context`, `behaviours`: [{`type`: `arrive`, `range`: `reach`}, {`type`: `wander`}, "
       "{`type`: `align`}, {`type`: `avoid_walls`}]}}}},"
       "         `transitions`: [{`when`: `state_time > 4`, `to`: `work`}]}}}}");
+}
+
+void begin_session(session *s, uint64_t seed, myr_simd simd) {
+  *s = (session){.def = world_def(),
+                 .task = {sizeof(myr_task_def), "work", start, step, cancel, s, .memory_size = 4,
+                          .needs = MYR_CAPABILITY_FIELDS}};
+  load_brains(s);
   uint64_t random = seed;
   s->def.simd = simd;
   static const myr_influence_def layer = {sizeof layer, MYR_CATEGORY_MEMBER, "crowd", 6, 1, 400};

@@ -47,8 +47,8 @@ TEST(groups_share_a_population_and_take_orders) {
   myr_scene *scene;
   assert_ok(open_with(VAN "," REAR,
                       ORDER("`group`: `van`, `position`: [40, 20], `facing_degrees`: 90, "
-                            "`formation`: `line`") "," ORDER(
-                          "`group`: `rear`, `position`: [20, 40], `facing_degrees`: 0"),
+                            "`formation`: `line`") "," ORDER("`group`: `rear`, `position`: [20, "
+                                                             "40], `facing_degrees`: 0"),
                       &scene, NULL));
   myr_world *world = myr_scene_world(scene);
   run_scene(scene, 30 * 30);

@@ -194,19 +194,11 @@ static myr_status save_brain(const myr_action *a) {
                            a->in.error);
 }
 
-const myr_action_def myr_edit_actions[] = {{"resize", resize},
-                                           {"noise", make_noise},
-                                           {"focus", set_focus},
-                                           {"move", move},
-                                           {"goal", set_goal},
-                                           {"door", open_door},
-                                           {"fill", fill},
-                                           {"retire", retire},
-                                           {"respawn", respawn},
-                                           {"parameter", set_parameter},
-                                           {"control", use_control},
-{"box", select_box},
-                                           {"check", check_brain},
-                                           {"apply", apply_brain},
-                                           {"save", save_brain},
-                                           {0}};
+const myr_action_def myr_edit_actions[] = {{"resize", resize},       {"noise", make_noise},
+                                           {"focus", set_focus},     {"move", move},
+                                           {"goal", set_goal},       {"door", open_door},
+                                           {"fill", fill},           {"retire", retire},
+                                           {"respawn", respawn},     {"parameter", set_parameter},
+                                           {"control", use_control}, {"box", select_box},
+                                           {"check", check_brain},   {"apply", apply_brain},
+                                           {"save", save_brain},     {0}};

@@ -49,7 +49,7 @@ void myr_put_game(myr_json_writer *json, const myr_world *world) {
   myr_put_text(json, "name", game->name);
   myr_put_flag(json, "has_captions", game->captions != NULL);
   myr_put_flag(json, "selects", game->select != NULL);
-myr_put_list(json, "controls");
+  myr_put_list(json, "controls");
   for (uint32_t i = 0; i < game->control_count; i++) {
     myr_put_object(json, NULL);
     myr_put_text(json, "name", game->controls[i].name ? game->controls[i].name : "");

@@ -29,8 +29,8 @@ static void put_group(myr_json_writer *json, const myr_world *world, uint32_t nu
   myr_end_list(json);
   myr_put_list(json, "slots");
   myr_slot_cursor cursor = {0};
-  for (uint32_t i = 0; i < info.slot_count && *slots_left &&
-                       myr_view_next_slot(world, number, &cursor, &point);
+  for (uint32_t i = 0;
+       i < info.slot_count && *slots_left && myr_view_next_slot(world, number, &cursor, &point);
        i++, --*slots_left)
     myr_put_point(json, NULL, point);
   myr_end_list(json);

@@ -31,9 +31,8 @@ static uint8_t toll_of(const myr_flow *flow, uint32_t cell, myr_traffic_block bl
   myr_vec2 way = is_new ? (myr_vec2){(float)block.flow_x / flux, (float)block.flow_z / flux}
                         : way_from(flow, cell);
   float due = block.cover ? myr_crowd_cost(block, way) * MYR_TOLL_UNIT : 0;
-  return block.plugged
-             ? UINT8_MAX
-             : (uint8_t)myr_clamp(is_new ? due : old + (due - old) * TOLL_GAIN, 0, MYR_TOLL_STEEP);
+  float toll = myr_clamp(is_new ? due : old + (due - old) * TOLL_GAIN, 0, MYR_TOLL_STEEP);
+  return (uint8_t)(block.plugged ? UINT8_MAX : toll);
 }
 
 void myr_flow_set_tolls(myr_flow *flow, uint32_t tile) {
