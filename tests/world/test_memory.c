@@ -1,4 +1,5 @@
 /* Who allocates what and when, as the host's allocator sees it. */
+#include "base/arena.h"
 #include "support.h"
 
 static myr_status open_counted(counter *count, myr_scene **scene) {
@@ -38,6 +39,15 @@ TEST(reserved_bytes_are_exact_and_a_population_gives_its_own_back) {
   }
   myr_world_destroy(world);
   assert_int_equal(count.live_bytes, 0);
+}
+
+TEST(small_things_take_little_room_beside_large_ones) {
+  myr_arena arena = myr_arena_make(NULL);
+  assert_non_null(myr_arena_take(&arena, 8 << 20, 1));
+  for (int i = 0; i < 100; i++)
+    assert_non_null(myr_arena_take(&arena, 64, 1));
+  assert_between(arena.reserved - (8 << 20), 100 * 64, 100 * 64 * 2);
+  myr_arena_free(&arena);
 }
 
 TEST(any_allocation_can_fail_without_a_leak) {
@@ -85,5 +95,6 @@ TEST(a_world_is_unchanged_by_a_population_that_ran_out_of_memory) {
 
 RUN_TESTS(T(stepping_allocates_nothing_and_destroying_frees_everything),
           T(reserved_bytes_are_exact_and_a_population_gives_its_own_back),
+          T(small_things_take_little_room_beside_large_ones),
           T(any_allocation_can_fail_without_a_leak),
           T(a_world_is_unchanged_by_a_population_that_ran_out_of_memory))

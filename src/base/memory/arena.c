@@ -15,6 +15,7 @@ enum {
 typedef struct myr_block {
   struct myr_block *next;
   size_t size;
+  size_t shared; /* bytes of this and the earlier blocks that small things share */
 } myr_block;
 
 /* aligned_alloc is missing on Windows, so the distance back to malloc's pointer is kept in the
@@ -53,7 +54,7 @@ static char *add_block(myr_arena *arena, size_t size) {
     return NULL;
   }
   memset(block, 0, size + LINE);
-  *block = (myr_block){arena->blocks, size + LINE};
+  *block = (myr_block){arena->blocks, size + LINE, arena->blocks ? arena->blocks->shared : 0};
   arena->blocks = block;
   arena->reserved += block->size;
   return (char *)block + LINE;
@@ -69,12 +70,13 @@ void *myr_arena_take(myr_arena *arena, size_t count, size_t item_size) {
     return add_block(arena, size);
   size = size ? (size + SMALL_ALIGNMENT - 1) / SMALL_ALIGNMENT * SMALL_ALIGNMENT : SMALL_ALIGNMENT;
   if (size > arena->spare_size) {
-    size_t shared = arena->blocks && arena->spare ? arena->reserved / 8 : 0;
+    size_t shared = arena->blocks ? arena->blocks->shared / 4 : 0;
     shared = shared < SHARED_MIN ? SHARED_MIN : shared > SHARED_MAX ? SHARED_MAX : shared;
     arena->spare = add_block(arena, shared);
     arena->spare_size = arena->spare ? shared : 0;
     if (!arena->spare)
       return NULL;
+    arena->blocks->shared += shared;
   }
   char *memory = arena->spare;
   arena->spare += size;
