@@ -157,7 +157,7 @@ TEST(a_few_bite_at_a_time_and_all_have_a_turn_at_any_tick_rate) {
     myr_population_def def = pack_def(&f, 60, (myr_area){2, 2, 10, 38});
     def.avoidance = i == 2 ? MYR_AVOID_ANTICIPATE : MYR_AVOID_CONTACT;
     add_pack(&f, def, four_bite);
-    assert_all_have_turns(&f, 10, 30, 2.5F);
+    assert_all_have_turns(&f, 10, 30, 3.1F);
   }
 }
 

@@ -259,7 +259,7 @@ static void call_up(myr_quarry_round *r, const myr_attacker *a, myr_vec2 way) {
   if (a->own->stance != MYR_STANCE_NEXT)
     myr_decide_soon(a->population, a->row, 0);
   a->own->stance = MYR_STANCE_NEXT;
-  a->own->place = myr_scale2(way, myr_spot_range(a, &r->quarry) + a->radius * 0.8F);
+  a->own->place = myr_scale2(way, myr_spot_range(a, &r->quarry) + a->radius * 0.5F);
 }
 
 typedef struct sharing {
@@ -309,15 +309,36 @@ static void send_round(myr_quarry_round *r, sharing *s) {
   }
 }
 
+/* One who stands ready behind its spot goes before one who has waited longer but is still walking
+ * up. That one stays next, and is first as soon as it is ready. Behind a quarry that moves, it
+ * might never be. */
+static void lease_to_those_ready(myr_quarry_round *r, sharing *s, uint32_t holders) {
+  for (uint32_t i = holders; i < r->length && s->taken.count < MYR_MAX_SPOTS; i++) {
+    myr_attacker a = myr_attacker_of(r->world, &r->queue[i]);
+    if (a.own->stance != MYR_STANCE_NEXT || s->leased >= a.own->slots)
+      continue;
+    myr_vec2 way = myr_unit2(a.own->place), at = myr_sub2(myr_flat(a.at), myr_flat(r->quarry.at));
+    if (myr_distance(at, a.own->place) > a.radius || !may_step_in(r, &a) ||
+        !is_open_spot(r, &s->taken, &a, way))
+      continue;
+    take_spot(&s->taken, &a, &r->quarry, way);
+    lease_spot(r, &a, way);
+    s->leased++;
+  }
+}
+
 void myr_share_spots(myr_quarry_round *r) {
   sharing s = {0};
   uint32_t holders = 0;
   while (holders < r->length && r->queue[holders].waited == UINT32_MAX)
     holders++;
   s.leased = review_holders(r, &s.taken, holders);
+  if (myr_length2(r->quarry.velocity) <= MOVING)
+    lease_to_those_ready(r, &s, holders);
   for (uint32_t i = holders; i < r->length; i++) {
     myr_attacker a = myr_attacker_of(r->world, &r->queue[i]);
-    if (!offer_spot(r, &s, &a, i) && a.own->stance == MYR_STANCE_NEXT)
+    if (myr_spot_state(&a) == MYR_LEASE_FREE && !offer_spot(r, &s, &a, i) &&
+        a.own->stance == MYR_STANCE_NEXT)
       a.own->stance = MYR_STANCE_IN_RING;
   }
   send_round(r, &s);
