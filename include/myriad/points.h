@@ -16,8 +16,9 @@ typedef struct myr_point_query {
   uint32_t threat_count;
   const myr_vec3 *threats; /* from all of which the whole body must be hidden */
   const myr_vec3 *around;  /* one for each member; NULL is where each stands */
-  /* The highest wins, and of equals the nearest to `around`. A score that is not above 0 rules the
-   * point out. NULL gives every point 1. It may make only the calls that take a const world. */
+  /* The highest wins, and of equals the nearest to `around`, or on foot if that is NULL. A score
+   * that is not above 0 rules the point out. NULL gives every point 1. It may make only the calls
+   * that take a const world. */
   float (*score)(void *context, myr_subject member, myr_vec3 candidate);
   void *context;
 } myr_point_query;

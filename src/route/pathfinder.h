@@ -103,6 +103,15 @@ uint32_t myr_find_guide(myr_pathfinder *finder, const myr_terrain *terrain,
  * has cells. */
 uint32_t myr_useful_node_capacity(const myr_terrain *terrain, uint32_t wanted);
 
+/* measure.c */
+/* A pathfinder for the next call. It holds nothing between calls, so it is never saved. */
+myr_status myr_create_measurer(const myr_allocator *allocator, myr_pathfinder **finder,
+                               myr_error *error);
+/* Metres along the grid, or FLT_MAX if there is no way. A search that would be long is cut short,
+ * and gives an estimate. `nodes` gets how many it expanded. */
+float myr_measure_way(myr_pathfinder *finder, const myr_terrain *terrain, const myr_journey *j,
+                      uint32_t *nodes);
+
 /* smooth.c */
 void myr_measure_path(myr_pathfinder *finder, const myr_terrain *terrain);
 /* As myr_pathfinder_points, but it stops at the start of the first passage, and gives that; or

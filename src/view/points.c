@@ -31,11 +31,11 @@ static float add_candidates(myr_point_search *search, myr_point_judge *judge, fl
     myr_vec3 points[MYR_MOST_FLOORS_TRIED];
     uint32_t count = myr_next_points(search, judge->population, judge->row, points);
     for (uint32_t i = 0; i < count; i++) {
-      myr_point_search alone = {.around = search->around};
-      myr_try_point(&alone, judge, points[i]);
-      best = myr_max(best, alone.score);
-      if (alone.score > 0 && points[i].y <= ceiling)
-        myr_buffer_add(out, &(myr_square){points[i], alone.score}, sizeof(myr_square));
+      search->score = 0;
+      myr_try_point(search, judge, points[i]);
+      best = myr_max(best, search->score);
+      if (search->score > 0 && points[i].y <= ceiling)
+        myr_buffer_add(out, &(myr_square){points[i], search->score}, sizeof(myr_square));
     }
   }
   return best;
@@ -53,6 +53,7 @@ float myr_view_candidates(const myr_world *world, myr_subject member, const myr_
   myr_point_judge judge = myr_judge_for_node(p, row, node);
   myr_point_search search = myr_search_for_node(p, row, node);
   search.radius = myr_min(search.radius, spacing * WIDEST_SHOWN);
+  judge.is_rough = true;
   myr_index_points(world);
   size_t first = out->size;
   float best = add_candidates(&search, &judge, query->ceiling, out);

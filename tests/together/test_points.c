@@ -60,8 +60,28 @@ static myr_terrain *pillared_ground(uint64_t *seed, uint32_t pillars) {
   return terrain;
 }
 
-/* Of any cover with a little room to spare, on the lattice that a picker is sure to try. */
-static float nearest_cover(const myr_world *world, myr_vec3 from, myr_vec3 eye, float within) {
+static float walk_between(const myr_world *world, myr_pathfinder *finder, myr_vec3 from,
+                          myr_vec3 to) {
+  const myr_terrain *terrain = myr_world_terrain(world);
+  myr_vec3 corners[32];
+  uint32_t count, budget = UINT32_MAX;
+  if (myr_ground_can_walk_to(myr_ground_of(terrain), from, to, 0.3F))
+    return ground_distance(from, to);
+  myr_pathfinder_begin(finder, terrain,
+                       &(myr_path_query){sizeof(myr_path_query), from, to, 0.3F, 0, INFINITY},
+                       NULL);
+  assert_ok(myr_pathfinder_advance(finder, terrain, &budget));
+  assert_ok(myr_pathfinder_points(finder, terrain, corners, COUNT_OF(corners), &count));
+  float length = 0;
+  for (uint32_t i = 0; i < count; from = corners[i++])
+    length += ground_distance(from, corners[i]);
+  return length;
+}
+
+/* The walk to any cover with a little room to spare, on the lattice that a picker is sure to try.
+ */
+static float nearest_cover(const myr_world *world, myr_pathfinder *finder, myr_vec3 from,
+                           myr_vec3 eye, float within) {
   myr_ground ground = myr_ground_of(myr_world_terrain(world));
   float nearest = INFINITY;
   for (int i = 0; i < SIDE * SIDE * 4; i++) {
@@ -71,13 +91,16 @@ static float nearest_cover(const myr_world *world, myr_vec3 from, myr_vec3 eye, 
         myr_ground_is_clear(ground, myr_flat(point), myr_flat(point), 0.3F) &&
         is_body_hidden(world, eye, point, 0.37F) &&
         myr_ground_connection(ground, &(myr_journey){from, point, 0.3F}) == MYR_WAY_ROUTED)
-      nearest = distance;
+      nearest = fminf(nearest, walk_between(world, finder, from, point));
   }
   return nearest;
 }
 
 TEST(it_finds_the_best_cover_under_any_budget) {
   uint32_t found = 0, failed = 0;
+  myr_pathfinder *finder;
+  assert_ok(myr_pathfinder_create(
+      &(myr_pathfinder_def){sizeof(myr_pathfinder_def), .node_capacity = 2048}, &finder, NULL));
   for (uint64_t round = 1; round <= SEEDS(40); round++) {
     uint64_t seed = round;
     myr_world_def def = world_def();
@@ -88,13 +111,14 @@ TEST(it_finds_the_best_cover_under_any_budget) {
     add_marker(world, "player", eye);
     myr_subject who = add_picker(world, "p", from, 0.3F, PICKING(COVER(20), "going"));
     from = inspect(world, who).position;
-    float nearest = nearest_cover(world, from, eye, 20);
+    float nearest = nearest_cover(world, finder, from, eye, 20);
     if (strcmp(run_until_out_of(world, who, "picking"), "none") == 0) {
       assert_true(isinf(nearest));
       failed++;
     } else {
       myr_place point = myr_member_picked_point(world, who);
-      assert_between(ground_distance(from, point.position), 0, fminf(nearest, 20) + 0.01F);
+      assert_between(ground_distance(from, point.position), 0, 20.01);
+      assert_between(walk_between(world, finder, from, point.position), 0, nearest + 0.01F);
       assert_string_equal(run_until_out_of(world, who, "going"), "there");
       run_ticks(world, 30);
       assert_true(is_body_hidden(world, eye, inspect(world, who).position, 0.3F));
@@ -104,6 +128,36 @@ TEST(it_finds_the_best_cover_under_any_budget) {
     myr_world_destroy(world);
   }
   assert_true(found > failed && failed > 0);
+  myr_pathfinder_destroy(finder);
+}
+
+/* The member is at the middle of a long wall, which hides all that is behind it. On its own side
+ * there may be a pillar, 6 m away. */
+TEST(cover_that_is_a_short_walk_away_beats_what_is_just_behind_a_wall) {
+  static const char *const brains[] = {
+      PICKING(PICK("`radius`: 9, `when`: `hidden(candidate, player)`, `considerations`: "
+                   "[{`input`: `distance(candidate)`, `range`: [10, 0]}]"),
+              "picked"),
+      PICKING(PICK("`radius`: 9, `when`: `hidden(candidate, player)`"), "picked")};
+  for (uint32_t round = 0; round < 8; round++) {
+    bool has_pillar = round & 2;
+    myr_terrain *terrain = open_ground(SIDE, SIDE, 1);
+    add_wall(terrain, 20, 0, 21, 30);
+    if (has_pillar)
+      add_wall(terrain, 14, 8, 16, 11);
+    myr_world_def def = world_def();
+    def.budgets[MYR_WORK_POINTS] = round & 4 ? 7 : MYR_UNLIMITED;
+    myr_world *world = make_world(def, terrain);
+    add_marker(world, "player", at(2, 12));
+    myr_subject who = add_picker(world, "a", at(19.5F, 15), 0.3F, brains[round & 1]);
+    assert_string_equal(run_until_out_of(world, who, "picking"), "picked");
+    myr_vec3 point = myr_member_picked_point(world, who).position;
+    assert_between(point.x, has_pillar ? 16 : 21, has_pillar ? 20 : 24);
+    if (has_pillar || round & 1)
+      assert_between(point.z, has_pillar ? 7 : 22, has_pillar ? 11 : 24);
+    assert_true(myr_world_stats(world)->peak_work[MYR_WORK_POINTS] <= def.budgets[MYR_WORK_POINTS]);
+    myr_world_destroy(world);
+  }
 }
 
 TEST(one_nook_in_a_large_yard_hides_one_body) {
@@ -421,8 +475,8 @@ TEST(why_tells_of_the_point_and_its_scores) {
   assert_ok(myr_world_watch(world, who));
   run_until_out_of(world, who, "picking");
   myr_world_explain(world, text, sizeof text);
-  assert_contains(text, "chose (11.5, 10.5), which scores 0.975 (distance(candidate) = 2.5 gives "
-                        "0.975), among those where hidden(candidate, player)");
+  assert_contains(text, "chose (11.5, 8), which scores 0.945 (distance(candidate) = 5.54138 gives "
+                        "0.945), among those where hidden(candidate, player)");
   who = add_picker(world, "b", at(3, 20), 0.3F, PICKING(COVER(5), "picked"));
   assert_ok(myr_world_watch(world, who));
   run_until_out_of(world, who, "picking");
@@ -436,7 +490,8 @@ TEST(why_tells_of_the_point_and_its_scores) {
   myr_world_destroy(world);
 }
 
-RUN_TESTS(T(it_finds_the_best_cover_under_any_budget), T(one_nook_in_a_large_yard_hides_one_body),
+RUN_TESTS(T(cover_that_is_a_short_walk_away_beats_what_is_just_behind_a_wall),
+          T(it_finds_the_best_cover_under_any_budget), T(one_nook_in_a_large_yard_hides_one_body),
           T(those_who_hold_their_cover_leave_a_way_in_for_the_rest),
           T(a_late_answer_is_still_cover_from_one_who_has_moved),
           T(it_picks_on_any_floor_that_it_can_reach),

@@ -1,5 +1,7 @@
 #include "systems/pick/pick.h"
 
+#include "route/pathfinder.h"
+
 myr_status myr_reserve_pickers(const myr_population *p, myr_binding *b, myr_error *error) {
   static const myr_field fields[] = {
       MYR_FLOATS(myr_point_lease, point, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE),
@@ -10,6 +12,9 @@ myr_status myr_reserve_pickers(const myr_population *p, myr_binding *b, myr_erro
       {0}};
   if (b->system_states[MYR_SYSTEM_pick])
     return MYR_OK;
+  myr_picking *picking = myr_picking_of(p->world);
+  if (!picking->finder && p->world->terrain && !p->world->ground.has_host_routes)
+    MYR_TRY(myr_create_measurer(&p->world->def.allocator, &picking->finder, error));
   uint32_t capacity = p->def.capacity;
   myr_column column = {.name = "picked_point",
                        .type = MYR_COLUMN_BYTES,
@@ -25,6 +30,10 @@ myr_status myr_reserve_pickers(const myr_population *p, myr_binding *b, myr_erro
   }
   b->system_states[MYR_SYSTEM_pick] = all;
   return b->arena.failed ? myr_fail_memory(error, "a population's points") : MYR_OK;
+}
+
+static void destroy_picking(myr_world *world) {
+  myr_pathfinder_destroy(myr_picking_of(world)->finder);
 }
 
 static myr_status bind_pickers(myr_population *p, myr_binding *b, myr_error *error) {
@@ -48,9 +57,14 @@ static void visit_pick_turn(const myr_population *p, myr_visitor *visitor) {
       MYR_FLOATS(myr_pick_turn, search.best, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE),
       MYR_FLOATS(myr_pick_turn, search.score, 0, FLT_MAX),
       MYR_WHOLE(myr_pick_turn, search.is_exact, 1),
+      MYR_PLACE(myr_pick_turn, search.from),
+      MYR_FLOATS(myr_pick_turn, search.remoteness, 0, FLT_MAX),
+      MYR_PLACE(myr_pick_turn, search.measured),
+      MYR_FLOATS(myr_pick_turn, search.walk, 0, FLT_MAX),
+      MYR_WHOLE(myr_pick_turn, search.owed, 1 << 20),
+      MYR_BYTES(myr_pick_turn, unused),
       {0}};
-  _Static_assert(sizeof(myr_pick_turn) ==
-                     offsetof(myr_pick_turn, search) + sizeof(myr_point_search),
+  _Static_assert(sizeof(myr_pick_turn) == offsetof(myr_pick_turn, unused) + sizeof(uint32_t),
                  "it has no padding");
   MYR_VISIT(visitor, "pick_turn", MYR_PART_WALKS, fields, myr_pick_turn_of(p));
 }
@@ -70,6 +84,7 @@ const myr_system myr_pick_system = {
     .commands = myr_pick_commands,
     .stages = {[MYR_STAGE_ROUTE] = {.each = myr_tend_points, .end = myr_serve_pickers}},
     .world_size = sizeof(myr_picking),
+    .destroy = destroy_picking,
     .population_size = sizeof(myr_pick_turn),
     .bind = bind_pickers,
     .visit = visit_pick_turn,

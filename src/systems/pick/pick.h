@@ -5,6 +5,7 @@
 #ifndef MYR_SYSTEMS_PICK_PICK_H
 #define MYR_SYSTEMS_PICK_PICK_H
 
+#include "myriad/route.h"
 #include "systems/list.h"
 
 /* Metres from a point that was picked for its sight lines, within which its holder comes to rest.
@@ -43,6 +44,11 @@ typedef struct myr_point_search {
   myr_vec3 best;
   float score;       /* 0 until there is a best */
   uint32_t is_exact; /* sight lines had a part in that score */
+  myr_vec3 from;     /* where walks begin */
+  float remoteness;  /* metres from the centre to the best, which breaks ties */
+  myr_vec3 measured; /* the last point to which a way was searched for... */
+  float walk;        /* and the metres of that way, or 0 */
+  uint32_t owed;     /* work on such searches that no budget has been charged for yet */
 } myr_point_search;
 
 /* Plain data, with no padding. */
@@ -52,6 +58,7 @@ typedef struct myr_pick_turn {
   uint32_t track;
   uint32_t cursor; /* the row whose turn is next */
   myr_point_search search;
+  uint32_t unused;
 } myr_pick_turn;
 
 /* What a point is being judged for. */
@@ -59,11 +66,14 @@ typedef struct myr_point_judge {
   const myr_population *population;
   uint32_t row;
   /* It may give 0 for any score below `least`. If it tests a sight line, it does so at `eye`, and
-   * sets `has_looked`. */
+   * sets `has_looked`. If it reads the distance to the candidate, it adds `detour`, and sets
+   * `has_measured`. */
   float (*score)(struct myr_point_judge *judge, float least);
   const void *context;
   myr_vec3 candidate, eye;
-  bool has_looked, is_looking;
+  float detour;
+  bool has_looked, is_looking, has_measured;
+  bool is_rough; /* for a picture: a walk may be judged by one that ends close by */
 } myr_point_judge;
 
 /* A brain's own. */
@@ -79,6 +89,7 @@ typedef struct myr_pickers {
 
 typedef struct myr_picking {
   bool is_wanted, is_indexed; /* in this tick */
+  myr_pathfinder *finder;     /* NULL unless some brain picks, and ways are the terrain's own */
 } myr_picking;
 
 static inline myr_picking *myr_picking_of(const myr_world *world) {
@@ -114,7 +125,17 @@ void myr_index_point(const myr_population *p, uint32_t row, myr_vec3 point);
  * walk between it and any other, or those who come late could be shut out. */
 bool myr_is_point_free(const myr_population *p, uint32_t row, myr_vec3 point, bool leaves_lanes);
 
+/* detours.c */
+myr_vec3 myr_start_of_walk(const myr_population *p, uint32_t row);
+/* In metres, to the judge's candidate. The second takes no search, and is never more. */
+float myr_measure_detour(myr_point_search *search, const myr_point_judge *judge);
+float myr_least_detour(const myr_point_search *search, const myr_point_judge *judge);
+
 /* search.c */
+static inline bool myr_is_search_over(const myr_point_search *search) {
+  return search->phase == MYR_POINT_DONE && !search->owed;
+}
+
 myr_point_search myr_begin_point_search(const myr_population *p, uint32_t row, myr_vec3 around,
                                         float radius, float climb);
 /* Goes on to the next column of candidates, and gives the points in it on which the member could

@@ -2,20 +2,22 @@
  * fixed to the ground and about as fine as the body's radius. The dearer tests are made only for a
  * point that would be the best so far. */
 #include "base/vec2.h"
-#include "systems/cross/cross.h"
 #include "systems/pick/pick.h"
 #include "systems/walk/walk.h"
 
 enum { RIM_POINTS = 16, MOST_STEPS_ON_THE_PLANE = 256 };
 
 #define ROUND_THE_RIM 1.02F /* by which a polygon of that many corners holds its circle */
+#define LAST_RESORT 1e-6F   /* the share of its score that a point keeps if its walk scores 0 */
+#define CLOSE_BY 1.5F       /* metres */
 
 myr_point_search myr_begin_point_search(const myr_population *p, uint32_t row, myr_vec3 around,
                                         float radius, float climb) {
   myr_ground ground = p->world->ground;
   around.y = myr_ground_has_heights(ground) ? myr_ground_nearest_height(ground, around) : p->y[row];
   return (myr_point_search){around, myr_min(radius, MYR_MAX_COORDINATE),
-                            myr_min(climb, MYR_MAX_COORDINATE), .phase = MYR_POINT_CENTRE};
+                            myr_min(climb, MYR_MAX_COORDINATE), .phase = MYR_POINT_CENTRE,
+                            .from = myr_start_of_walk(p, row)};
 }
 
 /* Both ends are included. */
@@ -91,17 +93,23 @@ uint32_t myr_next_points(myr_point_search *s, const myr_population *p, uint32_t 
   return count;
 }
 
-static bool would_be_best(const myr_point_search *s, myr_vec3 point, float score) {
+static bool is_round_the_member(const myr_point_search *s) {
+  return s->from.x == s->around.x && s->from.z == s->around.z;
+}
+
+static float remoteness_of(const myr_point_search *s, myr_vec3 point, float detour) {
+  return myr_distance3(point, s->around) + (is_round_the_member(s) ? detour : 0);
+}
+
+static bool would_be_best(const myr_point_search *s, myr_vec3 point, float score, float detour) {
   return score > s->score ||
-         (score > 0 && score == s->score &&
-          myr_distance3_squared(point, s->around) < myr_distance3_squared(s->best, s->around));
+         (score > 0 && score == s->score && remoteness_of(s, point, detour) < s->remoteness);
 }
 
 static bool can_be_had(const myr_point_search *s, const myr_population *p, uint32_t row,
                        myr_vec3 point) {
   const myr_walkers *w = myr_walkers_of(p);
-  myr_vec3 from = myr_is_crossing(w, row) ? myr_far_end_of(w, row) : myr_position(p, row);
-  myr_journey journey = {from, point, p->radius[row], 0, myr_keys_of(w, row)};
+  myr_journey journey = {myr_start_of_walk(p, row), point, p->radius[row], 0, myr_keys_of(w, row)};
   return myr_ground_can_walk(myr_ground_at(w->foreseen, point.y), myr_flat(point), myr_flat(point),
                              p->radius[row]) &&
          myr_is_point_free(p, row, point, s->phase <= MYR_POINT_COARSE) &&
@@ -115,7 +123,7 @@ static float score_at_rim(const myr_point_search *s, myr_point_judge *judge, flo
   myr_vec3 point = judge->candidate;
   myr_ground ground = myr_ground_at(p->world->ground, point.y);
   float radius = p->radius[judge->row];
-  for (int32_t i = 0; i < RIM_POINTS && would_be_best(s, point, score); i++) {
+  for (int32_t i = 0; i < RIM_POINTS && would_be_best(s, point, score, 0); i++) {
     myr_vec2 way = myr_turned((myr_vec2){1, 0}, i * 7); /* from side to side, to fail early */
     myr_vec2 eye = myr_along2(myr_flat(point), way, (radius + MYR_PICK_ARRIVAL) * ROUND_THE_RIM);
     if (!myr_ground_is_open(ground, eye))
@@ -129,23 +137,55 @@ static float score_at_rim(const myr_point_search *s, myr_point_judge *judge, flo
   return score;
 }
 
+/* `score` is by the straight line. A long walk can lower it, but not to 0. */
+static float score_on_foot(const myr_point_search *s, myr_point_judge *judge, float score,
+                           float detour) {
+  if (!judge->has_measured || detour == 0)
+    return score;
+  judge->detour = detour;
+  float own = judge->score(judge, s->score);
+  judge->detour = 0;
+  return myr_max(own > 0 ? myr_min(own, score) : 0, score * LAST_RESORT / (1 + detour));
+}
+
+/* It may give less than the truth, if that is enough for the point to lose. */
+static float detour_to(myr_point_search *s, myr_point_judge *judge, float score) {
+  if (!judge->has_measured && !is_round_the_member(s))
+    return 0;
+  float least = myr_least_detour(s, judge);
+  bool is_enough =
+      least > 0 &&
+      ((judge->is_rough && myr_distance3(judge->candidate, s->measured) < CLOSE_BY) ||
+       !would_be_best(s, judge->candidate, score_on_foot(s, judge, score, least), least));
+  return is_enough ? least : myr_measure_detour(s, judge);
+}
+
 void myr_try_point(myr_point_search *s, myr_point_judge *judge, myr_vec3 point) {
   judge->candidate = judge->eye = point;
-  judge->has_looked = false;
+  judge->has_looked = judge->has_measured = false;
   float score = judge->score(judge, s->score);
-  if (!would_be_best(s, point, score) || !can_be_had(s, judge->population, judge->row, point))
+  if (!would_be_best(s, point, score, 0) || !can_be_had(s, judge->population, judge->row, point))
     return;
-  score = judge->has_looked ? score_at_rim(s, judge, score) : score;
-  if (!would_be_best(s, point, score))
+  float detour = detour_to(s, judge, score);
+  score = score_on_foot(s, judge, score, detour);
+  if (judge->has_looked && would_be_best(s, point, score, detour))
+    score = score_at_rim(s, judge, score);
+  if (!would_be_best(s, point, score, detour))
     return;
   s->best = point;
+  s->remoteness = remoteness_of(s, point, detour);
   s->score = myr_min(score, FLT_MAX);
   s->is_exact = judge->has_looked;
 }
 
 uint32_t myr_search_points(myr_point_search *s, myr_point_judge *judge, uint32_t allowance) {
   uint32_t done = 0;
-  for (; done < allowance && s->phase != MYR_POINT_DONE; done++) {
+  while (done < allowance && !myr_is_search_over(s)) {
+    uint32_t paid = myr_min_u32(s->owed, allowance - done);
+    s->owed -= paid;
+    done += paid ? paid : 1;
+    if (paid)
+      continue;
     myr_vec3 points[MYR_MOST_FLOORS_TRIED];
     uint32_t count = myr_next_points(s, judge->population, judge->row, points);
     for (uint32_t i = 0; i < count; i++)

@@ -39,16 +39,36 @@ static void read_sight_of_candidate(void *context, uint32_t fact, const uint32_t
     all->judge->is_looking = false;
 }
 
+/* Likewise for `distance(candidate)`. */
+static void read_walk_to_candidate(void *context, uint32_t fact, const uint32_t *rows,
+                                   uint32_t count, void *out) {
+  const myr_pickers *all =
+      ((const myr_fact_binding *)context)->binding->system_states[MYR_SYSTEM_pick];
+  myr_read_fact(context, fact, rows, count, out);
+  if (!all->judge)
+    return;
+  all->judge->has_measured = true;
+  *(float *)out += all->judge->detour;
+}
+
+static bool is_call_of(const myr_fact_binding *fact, const char *name, uint32_t point_count) {
+  return fact->builtin && fact->builtin->spec.point_count == point_count &&
+         strcmp(fact->builtin->spec.name, name) == 0;
+}
+
 static bool is_candidate(const myr_binding *b, uint32_t fact) {
   return b->facts[fact].builtin && b->facts[fact].builtin->place == myr_read_candidate;
 }
 
-static void watch_sight_lines(const myr_binding *b) {
+static void watch_calls_on_candidate(const myr_binding *b) {
+  myr_fact_source *sources = (myr_fact_source *)b->minds.facts;
   for (uint32_t i = 0; i < b->program->fact_count; i++) {
     const uint32_t *points = b->program->facts[i].points;
-    if (b->facts[i].builtin && strcmp(b->facts[i].builtin->spec.name, "hidden") == 0 &&
+    if (is_call_of(&b->facts[i], "hidden", 2) &&
         (is_candidate(b, points[0]) || is_candidate(b, points[1])))
-      ((myr_fact_source *)b->minds.facts)[i].read = read_sight_of_candidate;
+      sources[i].read = read_sight_of_candidate;
+    if (is_call_of(&b->facts[i], "distance", 1) && is_candidate(b, points[0]))
+      sources[i].read = read_walk_to_candidate;
   }
 }
 
@@ -114,7 +134,7 @@ static myr_status bind_pick_point(myr_population *p, myr_binding *b, const myr_b
                     "'pick_point' writes a point, and '%s' is a subject: declare it as [0, 0]",
                     fact->name);
   if (!b->system_states[MYR_SYSTEM_pick])
-    watch_sight_lines(b);
+    watch_calls_on_candidate(b);
   return myr_reserve_pickers(p, b, error);
 }
 
@@ -157,6 +177,8 @@ static void explain_pick(const myr_population *p, uint32_t row, const myr_bound_
     if (myr_ground_has_heights(p->world->ground))
       myr_text_add(text, "%.3g, ", (double)point.y);
     myr_text_add(text, "%g)", (double)point.z);
+    search.from = myr_start_of_walk(p, row);
+    judge.detour = myr_measure_detour(&search, &judge);
     add_considerations(&judge, text);
   }
   if (node->info.when && (result == MYR_FAILED || lease->is_held))

@@ -29,7 +29,7 @@ static bool begin_pick(const myr_population *p, uint32_t row) {
       continue;
     *pick.progress = MYR_PICK_SEARCHING;
     *turn = (myr_pick_turn){p->ids[row], p->state.brain_serial, track, row + 1,
-                            myr_search_for_node(p, row, pick.node)};
+                            .search = myr_search_for_node(p, row, pick.node)};
     return true;
   }
   myr_pickers_of(p)->leases[row].flags &= (uint8_t)~MYR_PICK_ASKS;
@@ -59,11 +59,12 @@ static open_pick pick_under_way(const myr_population *p) {
 }
 
 /* Things move while a search waits for its budget, so its best is tried again. If that will no
- * longer do, the member waits for another turn. */
+ * longer do, the member waits for another turn. The walk rules nothing out, so it is not measured
+ * again. */
 static void end_pick(myr_point_judge *judge, open_pick pick) {
   const myr_population *p = judge->population;
   const myr_point_search *search = &myr_pick_turn_of(p)->search;
-  myr_point_search now = {.around = search->around, .phase = MYR_POINT_DONE};
+  myr_point_search now = {.around = search->around, .phase = MYR_POINT_DONE, .from = search->best};
   uint32_t row = judge->row;
   myr_pick_turn_of(p)->searcher = 0;
   if (search->score > 0)
@@ -95,7 +96,7 @@ static uint32_t serve_picks(void *context, uint32_t nth, uint32_t allowance) {
       myr_index_points(p->world);
     myr_picking_of(p->world)->is_indexed = true;
     done += myr_search_points(&turn->search, &judge, allowance - done);
-    if (turn->search.phase == MYR_POINT_DONE)
+    if (myr_is_search_over(&turn->search))
       end_pick(&judge, pick);
   }
   return done;
@@ -104,5 +105,5 @@ static uint32_t serve_picks(void *context, uint32_t nth, uint32_t allowance) {
 void myr_serve_pickers(myr_world *world) {
   if (myr_picking_of(world)->is_wanted)
     myr_share_budget(world, MYR_WORK_POINTS, serve_picks);
-  *myr_picking_of(world) = (myr_picking){0};
+  myr_picking_of(world)->is_wanted = myr_picking_of(world)->is_indexed = false;
 }

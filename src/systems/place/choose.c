@@ -71,16 +71,7 @@ static float metres_to_walk(const chooser *c, uint32_t number) {
     return FLT_MAX;
   if (way == MYR_WAY_STRAIGHT || ground.has_host_routes || (c->seen == 1 && c->current == MYR_NONE))
     return straight;
-  myr_pathfinder *finder = myr_placing_of(c->p->world)->finder;
-  myr_path_query query = {sizeof query, j.from, j.to, j.radius, j.within, INFINITY, j.keys, 0};
-  uint32_t nodes = MEASURING_NODES;
-  myr_status status = myr_pathfinder_begin(finder, ground.terrain, &query, NULL);
-  if (status == MYR_PENDING)
-    status = myr_pathfinder_advance(finder, ground.terrain, &nodes);
-  if (status == MYR_OK)
-    return (float)myr_pathfinder_grid_length(finder);
-  return status == MYR_UNREACHABLE ? FLT_MAX
-                                   : myr_max(myr_least_path_length(finder), straight) * 1.25F;
+  return myr_measure_way(myr_placing_of(c->p->world)->finder, ground.terrain, &j, &(uint32_t){0});
 }
 
 static void offer_place(chooser *c, uint32_t number, float metres) {

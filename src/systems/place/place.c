@@ -1,6 +1,6 @@
 #include "systems/place/place.h"
 
-enum { CALL_PATIENCE = MYR_TIME_UNITS_PER_SECOND * 3, MEASURING_CAPACITY = 16384 };
+enum { CALL_PATIENCE = MYR_TIME_UNITS_PER_SECOND * 3 };
 enum { FAILURE_TOLD_FOR = MYR_TIME_UNITS_PER_SECOND * 2 };
 
 static myr_status create_places(myr_world *world, myr_error *error) {
@@ -14,8 +14,8 @@ static myr_status create_places(myr_world *world, myr_error *error) {
   myr_reserve_places(&placing->places, &placing->arena, capacity, CALL_PATIENCE);
   if (placing->arena.failed)
     return myr_fail_memory(error, "places");
-  myr_pathfinder_def def = {sizeof def, world->def.allocator, MEASURING_CAPACITY};
-  return world->terrain ? myr_pathfinder_create(&def, &placing->finder, error) : MYR_OK;
+  return world->terrain ? myr_create_measurer(&world->def.allocator, &placing->finder, error)
+                        : MYR_OK;
 }
 
 static void destroy_places(myr_world *world) {
