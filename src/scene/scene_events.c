@@ -4,7 +4,9 @@
 #include "scene/scene.h"
 #include "view/ground.h"
 #include "view/population.h"
+#include "view/world.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define LATEST 1e9 /* seconds */
@@ -228,7 +230,7 @@ static myr_status issue(const myr_scene *scene, const myr_scene_event *event, ui
 static myr_status issue_if_due(const myr_scene *scene, myr_scene_event *event) {
   uint64_t due = times_before(scene, event, scene->tick + 1);
   myr_status status = due > event->issued ? issue(scene, event, due - event->issued) : MYR_OK;
-  if (status != MYR_FULL)
+  if (status != MYR_FULL && due > event->issued)
     event->issued = due;
   return status == MYR_STALE ? MYR_OK : status;
 }
@@ -238,7 +240,7 @@ static myr_status issue_events(myr_scene *scene) {
     MYR_TRY(issue_if_due(scene, &scene->events[scene->repeating[i]]));
   while (scene->next_event < scene->event_count &&
          scene->events[scene->next_event].tick <= scene->tick) {
-    scene->events[scene->next_event].issued = 0;
+
     MYR_TRY(issue_if_due(scene, &scene->events[scene->next_event]));
     if (scene->events[scene->next_event].every > 0)
       scene->repeating[scene->repeating_count++] = scene->next_event;
@@ -247,23 +249,33 @@ static myr_status issue_events(myr_scene *scene) {
   return MYR_OK;
 }
 
-/* Takes all the events before `tick` as issued, and none from it on. */
-static void go_to_tick(myr_scene *scene, uint64_t tick) {
+/* How often an event falls at or before so many seconds. */
+static uint64_t times_by(const myr_scene_event *event, double seconds) {
+  if (seconds < event->at || event->every == 0)
+    return seconds >= event->at;
+  return 1 + (uint64_t)((seconds - event->at) / event->every);
+}
+
+/* After a load or a restore, takes the events of the ticks that have run as issued. It goes by the
+ * world's time, since a save may have been made at another tick rate. */
+static void follow_clock(myr_scene *scene) {
+  const double unit = 1.0 / MYR_TIME_UNITS_PER_SECOND;
+  myr_world_view world = myr_view_world(scene->world);
+  double dt = fmin(1 / scene->tick_rate, world.def->max_dt), last_dt = world.dt * unit,
+         now = myr_world_seconds(scene->world);
+  uint64_t tick = (uint64_t)(now / dt + 0.5);
+  bool has_kept_rate = fabs(last_dt - dt) <= unit || !world.dt;
+  if (tick == scene->tick && has_kept_rate)
+    return;
   scene->tick = tick;
   scene->next_event = scene->repeating_count = 0;
-  for (myr_scene_event *event = scene->events;
-       scene->next_event < scene->event_count && event->tick < tick; event++) {
-    if (event->every > 0) {
-      event->issued = times_before(scene, event, tick);
-      scene->repeating[scene->repeating_count++] = scene->next_event;
-    }
-    scene->next_event++;
-  }
+  for (myr_scene_event *event = scene->events; event < scene->events + scene->event_count; event++)
+    event->issued =
+        has_kept_rate ? times_before(scene, event, tick) : times_by(event, now - last_dt + unit);
 }
 
 myr_status myr_scene_step(myr_scene *scene, myr_error *error) {
-  if (scene->tick != myr_world_tick_count(scene->world))
-    go_to_tick(scene, myr_world_tick_count(scene->world));
+  follow_clock(scene);
   myr_status status = issue_events(scene);
   if (status == MYR_OK || status == MYR_FULL) /* with the queue full, the rest wait a tick */
     status = myr_world_step(scene->world, 1 / scene->tick_rate);

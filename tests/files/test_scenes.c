@@ -279,6 +279,36 @@ TEST(a_repeating_event_keeps_its_rate_at_any_period) {
   }
 }
 
+static myr_scene *play_blows(uint32_t rate, uint32_t ticks) {
+  char text[400];
+  snprintf(
+      text, sizeof text,
+      OPEN
+      "`tick_rate`: %u, `materials`: {`ground`: {`hit_points`: 65535, `breaks_into`: `wall`}}, "
+      "`events`: [{`at`: 0.51, `type`: `damage`, `area`: [0, 0, 1, 1], `amount`: 1000}, "
+      "{`at`: 0, `every`: 0.07, `type`: `damage`, `area`: [0, 0, 1, 1], `amount`: 1}]}",
+      rate);
+  return play(text, (myr_scene_def){0}, ticks);
+}
+
+TEST(events_are_neither_lost_nor_repeated_by_a_load_at_another_tick_rate) {
+  const uint32_t rates[] = {10, 24, 60, 144};
+  for (uint32_t i = 0; i < 4 * 4 * 5; i++) {
+    uint32_t before = rates[i % 4], after = rates[i / 4 % 4];
+    myr_scene *saved = play_blows(before, before / 2 - 1 + i / 16), *scene = play_blows(after, 0);
+    myr_world *world = myr_scene_world(scene);
+    assert_ok(myr_world_save_file(myr_scene_world(saved), "rate.save", NULL));
+    assert_ok(myr_world_load_file(world, "rate.save", MYR_LOAD_EXACT, NULL));
+    run_scene(scene, after);
+    double blows = 1 + (myr_world_seconds(world) - 1.0 / after) / 0.07;
+    assert_near(myr_terrain_hit_points(myr_world_terrain(world), 0, 0), 64535 - floor(blows + 1e-6),
+                0.5);
+    assert_int_equal(remove("rate.save"), 0);
+    myr_scene_destroy(saved);
+    myr_scene_destroy(scene);
+  }
+}
+
 static int enter_folder(void **state) {
   if (!mkdtemp(folder) || chdir(folder) != 0)
     return -1;
@@ -313,16 +343,18 @@ TEST(limits_on_motion_are_read_in_either_unit) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {T(bad_scenes_are_told_where_and_why),
-                                     T(limits_on_motion_are_read_in_either_unit),
-                                     T(maps_load_as_saved_and_bad_ones_are_told_where),
-                                     T(cell_size_origin_and_listed_members_are_honoured),
-                                     T(a_sentry_faces_one_way_and_watches_for_one_actor),
-                                     T(events_happen_on_time),
-                                     T(a_repeating_event_keeps_its_rate_at_any_period),
-                                     T(materials_come_from_letters_and_events_and_break),
-                                     T(the_horde_sample_marches_and_digs),
-                                     T(a_count_and_a_map_override_the_file),
-                                     T(the_crowd_sample_holds_its_budgets_and_shows_every_state)};
+  const struct CMUnitTest tests[] = {
+      T(bad_scenes_are_told_where_and_why),
+      T(limits_on_motion_are_read_in_either_unit),
+      T(maps_load_as_saved_and_bad_ones_are_told_where),
+      T(cell_size_origin_and_listed_members_are_honoured),
+      T(a_sentry_faces_one_way_and_watches_for_one_actor),
+      T(events_happen_on_time),
+      T(a_repeating_event_keeps_its_rate_at_any_period),
+      T(events_are_neither_lost_nor_repeated_by_a_load_at_another_tick_rate),
+      T(materials_come_from_letters_and_events_and_break),
+      T(the_horde_sample_marches_and_digs),
+      T(a_count_and_a_map_override_the_file),
+      T(the_crowd_sample_holds_its_budgets_and_shows_every_state)};
   return cmocka_run_group_tests(tests, enter_folder, remove_folder) != 0;
 }
