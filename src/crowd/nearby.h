@@ -74,7 +74,8 @@ enum { MYR_EDGE_PLACES = 128 };
 typedef struct myr_skirt_way {
   myr_vec3 corner;
   uint32_t edge_count;
-  myr_vec3 edge[MYR_EDGE_PLACES]; /* some of the places where it would touch the bodies */
+  myr_vec3 edge[MYR_EDGE_PLACES];   /* some of the places where it would touch the bodies */
+  myr_vec2 inward[MYR_EDGE_PLACES]; /* from each, towards them */
 } myr_skirt_way;
 
 /* Finds the first corner of the shorter way round the standing bodies between a body and its

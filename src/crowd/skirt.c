@@ -107,14 +107,17 @@ static myr_skirt roll_both_ways(roller *r, myr_vec3 hit, myr_vec2 way, myr_skirt
   /* Where only the host knows the walls, any longer way might lead through one. */
   uint32_t most =
       r->pass->ground.has_host_routes && !r->pass->ground.terrain ? BLIND_ROLLS : MOST_ROLLS;
+  out->inward[0] = way;
   out->edge[out->edge_count++] = hit;
   for (uint32_t i = 0; i < most * 2 && r->work < MOST_WORK; i++) {
     if (trails[i % 2].bare > LONGEST_WALL)
       continue;
     if (!roll_on(r, &trails[i % 2]))
       break;
-    if (!trails[i % 2].bare && i / 2 % 2 && out->edge_count < MYR_EDGE_PLACES)
+    if (!trails[i % 2].bare && i / 2 % 2 && out->edge_count < MYR_EDGE_PLACES) {
+      out->inward[out->edge_count] = myr_turned(trails[i % 2].way, -4 * trails[i % 2].side);
       out->edge[out->edge_count++] = trails[i % 2].at;
+    }
     uint32_t before = r->work;
     if (i < next_look[i % 2])
       continue;

@@ -21,7 +21,8 @@ typedef struct myr_traffic_block {
   int16_t cover;
   int16_t held;           /* times the share of their speed that they have lost */
   int16_t flow_x, flow_z; /* times the way that they want to go */
-  uint16_t plugged;       /* no sum, but the censuses for which it is taken to be all but shut */
+  uint16_t plugged;       /* no sum, but the censuses for which parts of it are all but shut */
+  uint16_t plugs;         /* a bit for each such part, of four by four */
 } myr_traffic_block;
 
 /* Plain data, with no padding. */
@@ -60,6 +61,17 @@ void myr_traffic_clear(myr_traffic_map *traffic);
  * blocks are sized for bodies of this radius. */
 void myr_traffic_fade(myr_traffic_map *traffic, float radius);
 void myr_traffic_count(myr_traffic_map *traffic, const myr_traffic_bodies *bodies);
+
+/* A part of a block is 2 to this power cells wide. */
+static inline uint32_t myr_part_bits(const myr_traffic_map *traffic) {
+  return myr_max_u32(traffic->shift, 2) - 2;
+}
+
+/* Of the part that a cell is in. */
+static inline uint16_t myr_plug_bit(const myr_traffic_map *traffic, uint32_t x, uint32_t z) {
+  return (
+      uint16_t)(1U << ((x >> myr_part_bits(traffic)) % 4 + (z >> myr_part_bits(traffic)) % 4 * 4));
+}
 
 /* Notes that a body at `at` could not go on that way, for others who give no way. That holds for
  * two minutes, or until they have gone. */

@@ -221,6 +221,29 @@ TEST(one_guard_in_a_door_sends_all_to_another_far_off) {
   }
 }
 
+/* The line may fall anywhere in the blocks that the crowd is counted in. */
+TEST(a_held_gate_is_left_for_another_wherever_it_is) {
+  uint64_t seed = 1;
+  for (int round = 0; round < SEEDS(48); round++) {
+    float cell = 1 / (float)(1 << round % 3), x = 20 + next_random(&seed) % 8 * cell,
+          z = 10 + next_random(&seed) % 8 * cell, thickness = 1 + next_random(&seed) % 2,
+          width = 1 + next_random(&seed) % 6;
+    myr_terrain *terrain = open_ground(40 / cell, 36 / cell, cell);
+    add_wall(terrain, x, 0, x + thickness, z);
+    add_wall(terrain, x, z + width, x + thickness, 32);
+    myr_world *world = make_world(world_def(), terrain);
+    float line = x + random_between(&seed, 0.1F, thickness - 0.1F);
+    stand_in_line(at(line, z + 0.35F), at(line, z + width - 0.35F));
+    add_standing(world, 1);
+    myr_population_def def = swarm_def(round % 4 ? 12 : 1);
+    def.spawn = (myr_area){8, 6, 16, 18};
+    def.goal = at(36, random_between(&seed, 2, 20));
+    def.has_goal = true;
+    myr_population_id walkers = add_swarm(world, def, round / 4 % 2 ? go_by_field : go_to_goal);
+    assert_arrives_within(world, walkers, 100);
+  }
+}
+
 TEST(a_pack_just_inside_a_door_lets_the_rest_in) {
   myr_world *world = make_world(world_def(), wall_with_door(40));
   myr_population_id crowd = add_swarm(world, crowd_bound_for(60, at(22, 9.5F)), go_to_goal);
@@ -399,7 +422,8 @@ TEST(context_steering_gets_round_a_long_wall) {
   }
 }
 
-RUN_TESTS(T(a_post_beside_a_wall_is_passed_on_the_open_side), T(a_line_is_passed_by_its_open_end),
+RUN_TESTS(T(a_held_gate_is_left_for_another_wherever_it_is),
+          T(a_post_beside_a_wall_is_passed_on_the_open_side), T(a_line_is_passed_by_its_open_end),
           T(a_hollow_of_bodies_is_left_with_or_without_a_map),
           T(a_door_that_bodies_plug_is_left_for_another),
           T(a_chaser_gets_past_a_line_while_its_quarry_strolls), T(those_at_rest_make_way),

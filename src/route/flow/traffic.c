@@ -104,6 +104,7 @@ static void age_plugs(const myr_traffic_map *traffic, uint32_t tile) {
                        (int32_t)(place / traffic->tiles_across * MYR_TRAFFIC_SIDE +
                                  (i / across << traffic->shift))};
       b[i].plugged = has_firm_body_near(traffic, cell) ? (uint16_t)(b[i].plugged - 1) : 0;
+      b[i].plugs = b[i].plugged ? b[i].plugs : 0;
     }
 }
 
@@ -118,8 +119,9 @@ void myr_traffic_fade(myr_traffic_map *traffic, float radius) {
   myr_traffic_block *b = traffic->blocks;
   float kept = 1 - GAIN;
   for (size_t i = 0, count = (size_t)traffic->tile_count * myr_tile_blocks(traffic); i < count; i++)
-    b[i] = (myr_traffic_block){faded(b[i].cover, kept), faded(b[i].held, kept),
-                               faded(b[i].flow_x, kept), faded(b[i].flow_z, kept), b[i].plugged};
+    b[i] = (myr_traffic_block){
+        faded(b[i].cover, kept),  faded(b[i].held, kept), faded(b[i].flow_x, kept),
+        faded(b[i].flow_z, kept), b[i].plugged,           b[i].plugs};
 }
 
 static void keep_tile(myr_traffic_map *traffic, uint32_t place) {
@@ -131,18 +133,28 @@ static void keep_tile(myr_traffic_map *traffic, uint32_t place) {
     traffic->tiles[traffic->tile_at[place] - 1] = (myr_traffic_tile){place, 0};
 }
 
-/* The block is one beyond the body, so that the cheapest way out of it is back. */
+/* Parts are finer than blocks, so that the body's own stays open and its cheapest way is back. */
 void myr_traffic_plug(myr_traffic_map *traffic, myr_vec3 at, myr_vec2 way, float radius) {
   const myr_terrain *terrain = traffic->terrain;
-  myr_cell cell = myr_cell_at(terrain, at);
-  myr_vec2 beyond = myr_along2(myr_flat(at), way, radius * 2);
-  myr_cell column = myr_column_at(terrain, beyond);
-  cell = cell.x ? myr_shifted(column, myr_shift_of(terrain, cell)) : cell;
-  if (!myr_is_inside(terrain, cell.x, cell.z) || !traffic->tile_count)
-    return;
-  keep_tile(traffic, myr_traffic_place(traffic, cell));
-  if (myr_traffic_at(traffic, cell))
-    myr_traffic_at(traffic, cell)->plugged = PLUGGED_CENSUSES;
+  myr_cell own = myr_cell_at(terrain, at);
+  uint32_t bits = myr_part_bits(traffic);
+  float part = terrain->cell_size * (float)(1U << bits);
+  for (int32_t i = 0; own.x && traffic->tile_count && i < 9; i++) {
+    int32_t depth = i / 3, side = i % 3 - 1;
+    myr_vec2 point = myr_along2(myr_along2(myr_flat(at), way, radius * 2 + part * (float)depth / 2),
+                                myr_right_of(way), radius * (float)side);
+    myr_cell cell = myr_shifted(myr_column_at(terrain, point), myr_shift_of(terrain, own));
+    myr_vec2 off = {(float)((cell.x >> bits) - (own.x >> bits)),
+                    (float)((cell.z >> bits) - (own.z >> bits))};
+    if (!myr_is_inside(terrain, cell.x, cell.z) || myr_dot2(off, way) < 0.7F)
+      continue;
+    keep_tile(traffic, myr_traffic_place(traffic, cell));
+    myr_traffic_block *b = myr_traffic_at(traffic, cell);
+    if (b) {
+      b->plugged = PLUGGED_CENSUSES;
+      b->plugs |= myr_plug_bit(traffic, (uint32_t)cell.x, (uint32_t)cell.z);
+    }
+  }
 }
 
 bool myr_is_plugged_along(const myr_traffic_map *traffic, myr_vec3 from, myr_vec2 to) {
@@ -169,7 +181,9 @@ static MYR_FORCE_INLINE void add_share(myr_traffic_block *b, load l, float share
   *b = (myr_traffic_block){(int16_t)(b->cover + (int32_t)(l.cover * share)),
                            (int16_t)(b->held + (int32_t)(l.held * share)),
                            (int16_t)(b->flow_x + (int32_t)(l.flow_x * share)),
-                           (int16_t)(b->flow_z + (int32_t)(l.flow_z * share)), b->plugged};
+                           (int16_t)(b->flow_z + (int32_t)(l.flow_z * share)),
+                           b->plugged,
+                           b->plugs};
 }
 
 /* Shares it among the four blocks round a point, which is in cells. */

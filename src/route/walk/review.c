@@ -32,8 +32,12 @@ static void check_way(const myr_walkers *w, uint32_t row) {
     return;
   bool was_edited = trip->checked != myr_walk_version(w);
   trip->checked = myr_walk_version(w);
+  /* One that would only scrape a corner keeps its plan for now, or planning again and again would
+   * hide that it has stalled. */
+  bool scrapes = !was_edited && trip->stalled < SLOW * 2 &&
+                 myr_ground_can_walk_to(w->foreseen, myr_walker_position(w, row), way, 0);
   /* A destination too near a wall to stand on can only be seen, not walked to. */
-  bool is_open = can_walk_to(w, row, way) ||
+  bool is_open = scrapes || can_walk_to(w, row, way) ||
                  (!has_next && !myr_ground_can_walk_to(w->foreseen, way, way, w->radius[row]) &&
                   trip->stalled < SLOW * 2);
   if (has_next && myr_walk_can_skip_to(w, row, next))

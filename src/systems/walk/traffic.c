@@ -93,7 +93,8 @@ static void join_field(const myr_population *p, uint32_t row, demand *d) {
   uint32_t slot = myr_fitting_field(w, row);
   d->joins_left--;
   if (slot == MYR_NONE &&
-      (d->sharers[goal_number(w, row)] >= LEAST_SHARERS || w->trips[row].stalled >= LONE_STALL) &&
+      (d->sharers[goal_number(w, row)] >= LEAST_SHARERS || w->trips[row].stalled >= LONE_STALL ||
+       w->met[row] & MYR_MET_STANDING) &&
       has_field_to_spare(pool))
     slot = myr_flow_pool_open(pool, myr_walk_flow_key(w, row), p->radius[row]);
   if (slot == MYR_NONE)

@@ -69,8 +69,7 @@ static bool try_skirt(myr_population *p, const hold_up *h, bool has_skirted, eff
   w->met[row] |= found == MYR_SKIRT_NONE ? MYR_MET_STANDING : 0;
   myr_flow_pool *pool = &myr_routing_of(p->world)->flows;
   for (uint32_t i = 0; found == MYR_SKIRT_NONE && pool->state.top && i < way.edge_count; i++)
-    myr_traffic_plug(&pool->traffic, way.edge[i], myr_unit2(myr_sub2(query.target, h->body.at)),
-                     h->body.radius);
+    myr_traffic_plug(&pool->traffic, way.edge[i], way.inward[i], h->body.radius);
   if (found == MYR_SKIRT_FOUND)
     myr_walk_skirt(w, row, way.corner);
   return found == MYR_SKIRT_FOUND;
