@@ -169,6 +169,29 @@ TEST(those_who_never_finish_still_take_turns) {
   assert_all_have_turns(&f, 4, 20, 2);
 }
 
+TEST(a_turn_starts_when_its_holder_is_within_reach) {
+  fight f = begin_fight(NULL, 3, 0.3F);
+  add_player(&f, at(0, 0), 0.3F);
+  myr_population_def def = pack_def(&f, 12, (myr_area){-3, -3, 3, 3});
+  def.speed = (myr_trait){0.4F, 0.4F};
+  add_pack(&f, def, SURROUND("`subject`: `player`, `slots`: 3, `turn`: 0.5", GNAW));
+  watch(&f, 10);
+  uint32_t bitten[12] = {0}, turns = 0;
+  for (uint32_t tick = 0; tick < 30 * 40; tick++) {
+    memset(f.has_bitten, 0, sizeof f.has_bitten);
+    watch_tick(&f);
+    for (uint32_t slot = 0; slot < 12; slot++) {
+      bool has_ended = bitten[slot] && !f.has_bitten[0][slot];
+      if (has_ended && tick > 30)
+        assert_between(bitten[slot] * f.dt, 0.4, INFINITY);
+      turns += has_ended;
+      bitten[slot] = f.has_bitten[0][slot] ? bitten[slot] + 1 : 0;
+    }
+  }
+  assert_between(turns, 24, INFINITY);
+  myr_world_destroy(f.world);
+}
+
 TEST(two_populations_share_a_small_subject_and_no_more_bite_than_fit) {
   fight f = begin_fight(open_ground(30, 30, 1), 7, 0.3F);
   add_player(&f, at(15, 15), 0.3F);
@@ -432,6 +455,7 @@ TEST(no_spot_is_shared_or_leaks_through_retirements_reloads_edits_and_rollbacks)
 
 RUN_TESTS(T(a_few_bite_at_a_time_and_all_have_a_turn_at_any_tick_rate),
           T(those_who_never_finish_still_take_turns),
+          T(a_turn_starts_when_its_holder_is_within_reach),
           T(two_populations_share_a_small_subject_and_no_more_bite_than_fit),
           T(a_large_subject_has_room_for_many),
           T(a_subject_in_a_corner_is_bitten_from_the_open_side),

@@ -52,6 +52,10 @@ void myr_tend_spot(const myr_attacker *a) {
   bool was_there = state == MYR_LEASE_OCCUPIED;
   bool is_there = edge <= reach + (was_there ? a->radius * SLACK : 0) && myr_has_line_to(a, &q);
   a->leases->states[a->row] = is_there ? MYR_LEASE_OCCUPIED : MYR_LEASE_RESERVED;
+  if (is_there && !a->own->has_arrived) {
+    a->own->has_arrived = true;
+    a->own->leased = world->state.now;
+  }
   if (was_there)
     myr_renew_lease(a->leases, a->row, edge, world->state.now);
   else
@@ -191,7 +195,7 @@ static void end_longest_turn(const myr_quarry_round *r, uint32_t holders) {
     myr_time held = r->world->state.now - a.own->leased;
     if (myr_spot_state(&a) == MYR_LEASE_DEPARTING || myr_spot_state(&a) == MYR_LEASE_FREE)
       return;
-    if (held > most && myr_seconds(held) >= a.own->turn) {
+    if (a.own->has_arrived && held > most && myr_seconds(held) >= a.own->turn) {
       longest = i;
       most = held;
     }
@@ -238,6 +242,7 @@ static void lease_spot(myr_quarry_round *r, const myr_attacker *a, myr_vec2 way)
   myr_grant_lease(a->leases, a->row, a->population->ids[a->row], r->world->state.now);
   a->own->place = way;
   a->own->leased = r->world->state.now;
+  a->own->has_arrived = false;
   if (a->own->stance == MYR_STANCE_COMING)
     a->own->since = r->world->state.now;
   a->own->stance = MYR_STANCE_COMING;

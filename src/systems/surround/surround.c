@@ -61,6 +61,7 @@ myr_status myr_bind_surround(myr_population *p, myr_binding *b, const myr_bound_
                                      MYR_BYTES(myr_surrounder, since),
                                      MYR_BYTES(myr_surrounder, leased),
                                      MYR_BYTES(myr_surrounder, lapses),
+                                     MYR_WHOLE(myr_surrounder, has_arrived, 1),
                                      MYR_WHOLE(myr_surrounder, slots, MYR_MAX_SPOTS),
                                      MYR_WHOLE(myr_surrounder, stance, MYR_STANCE_NEXT),
                                      {0}};

@@ -21,12 +21,13 @@ typedef enum myr_stance {
 
 /* Plain data, with no padding. */
 typedef struct myr_surrounder {
-  uint64_t quarry; /* 0 unless it runs `surround` */
-  myr_vec2 place;  /* with a lease, the unit vector from the quarry to its spot */
-  float gap, turn; /* metres and seconds, from its node */
-  myr_time since;  /* when its wait began */
-  myr_time leased; /* when its latest lease began */
-  uint32_t lapses; /* of leases in this wait */
+  uint64_t quarry;      /* 0 unless it runs `surround` */
+  myr_vec2 place;       /* with a lease, the unit vector from the quarry to its spot */
+  float gap, turn;      /* metres and seconds, from its node */
+  myr_time since;       /* when its wait began */
+  myr_time leased;      /* when its latest lease began, or else first brought it within reach */
+  uint16_t lapses;      /* of leases in this wait */
+  uint16_t has_arrived; /* during its latest lease, so that its turn is running */
   uint16_t slots, stance;
 } myr_surrounder;
 
