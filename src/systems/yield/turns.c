@@ -9,6 +9,7 @@
 #define THIN_TURN 2.0F  /* for a trickle; the tail of a crowd passes in less */
 #define KEPT_IDLE 10.0F
 #define LONG_STALL 15.0F /* shows that the turns at a neighbouring gap are no help */
+#define KNOT 3.0F        /* a stall that lanes have failed to undo */
 #define SLACK 4.0F       /* beyond the walk through, for a gap to empty */
 
 #define USUAL_PACE 4.0F /* radii a second, by which the walk through is judged */
@@ -194,6 +195,7 @@ static bool is_turn_over(const myr_turn *turn, float walk) {
 
 static void change_turn(myr_turn *turn, const tally *t, float dt) {
   float walk = turn->gap.length / (turn->gap.radius * USUAL_PACE);
+  bool is_judged = turn->is_trial;
   turn->seconds += dt;
   turn->idle = t->has_held ? 0 : turn->idle + dt;
   bool is_thin = !turn->is_clearing && is_trickle(&turn->gap, t->coming[turn->entry]) &&
@@ -207,14 +209,16 @@ static void change_turn(myr_turn *turn, const tally *t, float dt) {
   } else if (turn->is_clearing ? !t->inside || turn->seconds > walk * 2 + SLACK
                                : is_turn_over(turn, walk)) {
     turn->jams = !turn->is_clearing ? turn->jams : t->inside ? turn->jams + 1 : 0;
-    /* Steady light traffic would keep them going for ever, where lanes would do. */
-    if (turn->is_clearing && !is_tight(&turn->gap) &&
-        is_trickle(&turn->gap, myr_max_u32(t->coming[0], t->coming[1])))
-      turn->idle = KEPT_IDLE * 2;
+    is_judged |= turn->is_clearing;
     turn->entry ^= turn->is_clearing;
     turn->is_clearing = !turn->is_clearing;
     turn->seconds = 0;
   }
+  /* Steady light traffic would keep them going for ever, where lanes would do. */
+  if (is_judged && !is_tight(&turn->gap) &&
+      is_trickle(&turn->gap, myr_max_u32(t->coming[0], t->coming[1])))
+    turn->idle = KEPT_IDLE * 2;
+  turn->is_trial = false;
 }
 
 void myr_take_turns(myr_world *world) {
@@ -289,7 +293,8 @@ uint32_t myr_begin_turns(myr_population *p, uint32_t row, float other_radius,
        (w->trips[row].stalled < LONG_STALL ||
         myr_is_in_gap(&all->turns[slot].gap, waist.middle, storey, &(myr_gap_place){0}))))
     return WAIST_WORK;
-  myr_turn turn = {.layers = MYR_OWN(p, row, layers)};
+  myr_turn turn = {.layers = MYR_OWN(p, row, layers),
+                   .is_trial = slot == all->turn_count && w->trips[row].stalled < KNOT};
   const myr_gap_guide guides[] = {{oncoming.walkers ? myr_read_way : NULL, &oncoming},
                                   {myr_read_way, &(myr_way_reader){w, row, 0}}};
   uint32_t work = WAIST_WORK + myr_trace_gap(w->ground, waist, radius, guides, &turn.gap);

@@ -26,6 +26,7 @@ static void visit_turns(const myr_world *world, myr_visitor *visitor) {
                                      MYR_PLACE(myr_turn, gap.mouths),
                                      MYR_WHOLE(myr_turn, entry, 1),
                                      MYR_WHOLE(myr_turn, is_clearing, 1),
+                                     MYR_WHOLE(myr_turn, is_trial, 1),
                                      MYR_FINITE(myr_turn, seconds),
                                      MYR_FINITE(myr_turn, thin),
                                      MYR_FINITE(myr_turn, idle),

@@ -17,6 +17,7 @@ typedef struct myr_turn {
   uint32_t entry;       /* the mouth whose turn it is to go in */
   uint32_t is_clearing; /* nobody goes in until those inside have come out */
   uint32_t jams;        /* times running that they have not */
+  uint32_t is_trial;    /* it has just begun, and ends at once if lanes would do */
   float seconds;        /* since the turn or the clearing began */
   float thin;           /* seconds for which a trickle has kept more waiting */
   float idle;           /* seconds since anybody had to wait */
