@@ -2,8 +2,9 @@
 
 /* In radii of a body: */
 #define WALL_MARGIN 1.6F
-#define DOOR_REACH 10.0F  /* of the rays that look for a door's posts */
-#define WIDEST_DOOR 12.0F /* between the points where those meet the wall */
+#define PASSING_WIDTH 6.0F /* of a corridor with room for a line, and a lane beside it */
+#define DOOR_REACH 10.0F   /* of the rays that look for a door's posts */
+#define WIDEST_DOOR 12.0F  /* between the points where those meet the wall */
 
 enum { DOOR_RAYS = 16, LONGEST_LOOK = 8 };
 
@@ -149,6 +150,62 @@ static bool step_on(const myr_stand *s, myr_vec3 from, myr_vec2 *way, float metr
   return false;
 }
 
+/* Metres to the wall that way, or 0 if none is near. */
+static float wall_distance(const myr_stand *s, myr_vec3 at, myr_vec2 way) {
+  float open = 0, length = s->radius * WIDEST_DOOR;
+  if (is_line_open(s, at, myr_along2(myr_flat(at), way, length), 0))
+    return 0;
+  for (int halvings = 0; halvings < 6; halvings++) {
+    length /= 2;
+    open += is_line_open(s, at, myr_along2(myr_flat(at), way, open + length), 0) ? length : 0;
+  }
+  return open + length;
+}
+
+/* Along the wall on the right of `way`. It ends where either wall breaks off, or where the line
+ * would leave too little room to pass, and stops two spots short of that. */
+static uint32_t line_along_wall(const myr_stand *s, myr_vec2 way, uint32_t most, myr_vec3 *spots) {
+  enum { SHORT_BY = 2 };
+  float pitch = myr_standing_pitch(s->radius),
+        first = myr_users_extent(s->radius, s->capacity) + pitch;
+  myr_vec2 right = myr_right_of(way);
+  myr_vec3 last = s->centre;
+  uint32_t count = 0;
+  for (; count < most + SHORT_BY; count++) {
+    myr_vec2 to = myr_along2(myr_flat(last), way, count ? pitch : first);
+    if (!is_line_open(s, last, to, 0))
+      break;
+    myr_vec3 at = myr_ground_end_of_line(s->ground, last, to);
+    float near = wall_distance(s, at, right), far = wall_distance(s, at, myr_scale2(right, -1));
+    if (near == 0 || far == 0 || near + far < s->radius * PASSING_WIDTH)
+      break;
+    to = myr_along2(to, right, near - s->radius * 1.4F);
+    last = myr_ground_end_of_line(s->ground, at, to);
+    if (!has_room_to_stand(s, last, s->radius) || !is_on_own_side(s, to) ||
+        myr_ground_has_entrance_near(s->ground, last, pitch))
+      break;
+    if (count < most)
+      spots[count] = last;
+  }
+  return count - myr_min_u32(count, SHORT_BY);
+}
+
+/* A place in a corridor has no ground near it that is clear of doorways. With no line, it would
+ * stand idle while each customer walked the whole way in. */
+static uint32_t line_in_corridor(const myr_stand *s, uint32_t most, myr_vec3 *spots) {
+  myr_vec2 best = {0};
+  float most_apart = -FLT_MAX;
+  for (int32_t turn = 0; turn < 16; turn += 2) {
+    myr_vec2 way = myr_turned((myr_vec2){-1, 0}, turn);
+    float apart = (float)open_strides(s, way) - myr_dot2(way, s->facing) * 0.5F;
+    if (apart > most_apart && line_along_wall(s, way, 1, spots)) {
+      best = way;
+      most_apart = apart;
+    }
+  }
+  return myr_length2(best) > 0 ? line_along_wall(s, best, most, spots) : 0;
+}
+
 /* The head stands to one side, so that a user can walk out while the next steps in. That is the
  * side of the nearer wall, which leaves the middle of a room open. */
 uint32_t myr_lay_line(const myr_stand *s, uint32_t most, myr_vec3 *spots) {
@@ -163,7 +220,7 @@ uint32_t myr_lay_line(const myr_stand *s, uint32_t most, myr_vec3 *spots) {
            is_line_open(s, s->centre, myr_along2(centre, myr_right_of(way), metres), 0);
   if (!try_line_spot(s, s->centre, myr_turned(way, side < 0 ? -3 : 3), first, spots) &&
       !step_on(s, s->centre, &way, first, 16, spots))
-    return 0;
+    return line_in_corridor(s, most, spots);
   uint32_t count = 1;
   while (count < most && step_on(s, spots[count - 1], &way, pitch, 11, &spots[count]))
     count++;

@@ -101,6 +101,55 @@ TEST(every_customer_is_served_once_from_a_queue_that_is_clear_of_the_door) {
   }
 }
 
+/* Two bodies pass in this door, so a brush between them should hold up nobody else. */
+TEST(light_traffic_through_a_wide_door_is_not_made_to_take_turns) {
+  double seconds = 0;
+  for (uint32_t count = 44; count < 52; count++) {
+    myr_population_id id;
+    myr_world *world = open_shop((shop){30, 2, 0.3F, count, false}, &id);
+    do
+      assert_ok(myr_world_step(world, 1.0 / 30));
+    while (live(world, id) && myr_world_seconds(world) < 200);
+    seconds += myr_world_seconds(world);
+    myr_world_destroy(world);
+  }
+  assert_between(seconds / 8, 60, 103);
+}
+
+/* A till 12 m down a corridor, which opens to the west or to the east. */
+TEST(a_till_in_a_corridor_has_a_line_along_the_wall_and_is_kept_busy) {
+  for (uint32_t nth = 0; nth < 4; nth++) {
+    float width = 2 + nth % 2, east = nth < 2 ? 1 : -1;
+    myr_terrain *terrain = open_ground(40, 21, 1);
+    myr_area block = east > 0 ? (myr_area){20, 0, 40, 21} : (myr_area){0, 0, 20, 21};
+    add_wall(terrain, block.x0, block.z0, block.x1, block.z1);
+    paint(terrain, MYR_GROUND, east > 0 ? 20 : 6, 9, east > 0 ? 34 : 20, 9 + width);
+    myr_world *world = world_for_places(terrain, 1);
+    put_place(world, 0, place_at("till", at(20 + east * 12, 9 + width / 2)));
+    myr_population_def def = swarm_def(16);
+    def.spawn = (myr_area){14 - east * 8, 2, 26 - east * 8, 19};
+    myr_population_id id = add_swarm(
+        world, def,
+        ROOT("{`type`: `sequence`, `children`: [" USE(
+            "`place`: `till`",
+            2) ", "
+               "{`type`: `move_to`, `point`: `home`, `within`: 3}, {`type`: `retire`}]}"));
+    uint32_t began = 0;
+    for (uint32_t tick = 0; tick < 30 * 75; tick++) {
+      assert_ok(myr_world_step(world, 1.0 / 30));
+      began += count_events(world, MYR_EVENT_USE_BEGAN);
+      const myr_members *m = myr_population_members(world, id);
+      for (uint32_t row = 0; row < m->count; row++) {
+        myr_use_info use = use_of(world, myr_members_subject(m, row));
+        if (use.phase == MYR_USE_QUEUED && use.ahead == 2)
+          assert_near(fabsf(use.spot.z - 9 - width / 2), width / 2 - 0.45F, 0.1);
+      }
+    }
+    assert_int_equal(began, 16);
+    myr_world_destroy(world);
+  }
+}
+
 TEST(a_line_forms_behind_the_user_and_is_served_in_order) {
   myr_world *world = world_for_places(NULL, 1);
   myr_place_def till = place_at("till", at(0, 0));
@@ -214,6 +263,52 @@ TEST(the_best_place_is_by_the_walk_and_the_wait) {
   myr_subject second = add_one(world, "second", at(8, 30), brain);
   run_ticks(world, 30);
   assert_int_equal(use_of(world, second).place, 2);
+  myr_world_destroy(world);
+}
+
+/* Those who are shut out share that answer within a tick, which must mislead nobody else. */
+TEST(each_chooser_fails_only_if_it_can_itself_get_to_no_place) {
+  myr_terrain *terrain = open_ground(80, 40, 0.5F);
+  add_wall(terrain, 10, 0, 10.5F, 20);
+  add_wall(terrain, 25, 0, 25.5F, 20);
+  paint(terrain, MYR_GROUND, 25, 9, 25.5F, 10);
+  myr_world *world = world_for_places(terrain, 30);
+  for (uint32_t i = 0; i < 30; i++)
+    put_place(world, i, place_at("till", at(28 + i % 5 * 2.0F, 3 + floorf(i / 5.0F) * 2)));
+  myr_population_def def = swarm_def(120);
+  def.spawn = (myr_area){1, 1, 39, 19};
+  def.radius = (myr_trait){0.2F, 0.8F};
+  def.speed = (myr_trait){0.01F, 0.01F};
+  def.avoidance = MYR_AVOID_NONE;
+  myr_population_id id = add_swarm(world, def, ROOT("{`type`: `use`, `place`: `till`}"));
+  run_ticks(world, 60);
+  const myr_members *m = myr_population_members(world, id);
+  for (uint32_t row = 0; row < m->count; row++) {
+    bool can = m->x[row] > 25 || (m->x[row] > 10 && m->radius[row] < 0.5F);
+    if (fabsf(m->radius[row] - 0.5F) > 0.1F)
+      assert_int_equal(use_of(world, myr_members_subject(m, row)).phase >= MYR_USE_COMING, can);
+  }
+  myr_world_destroy(world);
+}
+
+TEST(one_who_is_cut_off_from_its_own_place_borrows_another) {
+  myr_world *world = world_for_places(open_ground(30, 10, 1), 2);
+  put_place(world, 0, place_at("bed", at(18, 5)));
+  put_place(world, 1, place_at("bed", at(2, 5)));
+  myr_subject sleeper =
+      add_one(world, "sleeper", at(12, 5), ROOT(USE("`place`: `bed`, `own`: true", 1)));
+  run_ticks(world, 30);
+  assert_int_equal(use_of(world, sleeper).place, 0);
+  assert_ok(myr_world_fill(world, (myr_area){15, 0, 16, 10}, MYR_WALL));
+  uint32_t ticks = 0;
+  for (; use_of(world, sleeper).phase != MYR_USE_USING; run_ticks(world, 1))
+    assert_true(ticks++ < 60 * 20);
+  assert_int_equal(use_of(world, sleeper).place, 1);
+  for (uint32_t number = 0; number < 2; number++) {
+    myr_place_def bed;
+    assert_true(myr_world_place(world, number, &bed, sizeof bed));
+    assert_int_equal(myr_subject_equal(bed.owner, sleeper), number == 0);
+  }
   myr_world_destroy(world);
 }
 
@@ -425,7 +520,11 @@ TEST(mistakes_are_told_where_and_why) {
 }
 
 RUN_TESTS(T(every_customer_is_served_once_from_a_queue_that_is_clear_of_the_door),
+          T(a_till_in_a_corridor_has_a_line_along_the_wall_and_is_kept_busy),
           T(a_line_forms_behind_the_user_and_is_served_in_order),
+          T(each_chooser_fails_only_if_it_can_itself_get_to_no_place),
+          T(one_who_is_cut_off_from_its_own_place_borrows_another),
+          T(light_traffic_through_a_wide_door_is_not_made_to_take_turns),
           T(one_who_is_far_off_holds_nothing_and_one_who_cannot_move_loses_its_turn),
           T(each_user_of_a_place_has_room_to_stand),
           T(one_who_is_walled_in_while_it_queues_gives_up),

@@ -31,6 +31,7 @@ typedef struct chooser {
   float limit;      /* a place must cost less */
   float inner;      /* metres, within which all have been offered */
   bool is_cut_off;  /* from some place that would have done */
+  bool will_own;    /* it is to take a place as its own, and has none yet */
   bool checks_ways; /* as it offers them, and not only those on the shortlist */
   uint32_t offered, matching, seen, count;
   myr_neighbour shortlist[SHORTLIST]; /* by the least that each could cost */
@@ -80,7 +81,7 @@ static void offer_place(chooser *c, uint32_t number, float metres) {
   c->matching += (!c->own->kind || place->kind == c->own->kind) &&
                  (!c->own->name || place->name == c->own->name);
   if (!myr_may_use(c->p, c->row, place) || number == c->current ||
-      (c->own->flags & MYR_USER_WILL_OWN && !is_own && !is_idle(c->p->world, place)))
+      (c->will_own && !is_own && !is_idle(c->p->world, place)))
     return;
   float cost = c->own->flags & MYR_USER_HAS_POINT ? metres * c->seconds_a_metre
                                                   : cost_of_place(c, number, metres);
@@ -118,7 +119,7 @@ static bool may_stop(const chooser *c, float reach) {
   float bar = c->count == SHORTLIST ? c->shortlist[SHORTLIST - 1].distance : c->limit;
   if (reach * c->seconds_a_metre >= bar || reach > MYR_MAX_PLACE)
     return true;
-  if (c->own->flags & MYR_USER_WILL_OWN && c->matching && !*idle_count(c->p->world, c->own->kind))
+  if (c->will_own && c->matching && !*idle_count(c->p->world, c->own->kind))
     return true;
   return c->seen >= ENOUGH_SEEN &&
          (!*idle_count(c->p->world, c->own->kind) ||
@@ -180,7 +181,49 @@ static uint32_t best_by_kind(chooser *c) {
   return best_of_shortlist(c);
 }
 
-/* A place of its own comes before any other, however far it is. */
+/* Nobody gets anywhere new from ground that one who is no larger could have walked to. */
+static bool shares_dead_end(const chooser *c) {
+  const myr_placing *placing = myr_placing_of(c->p->world);
+  const myr_walkers *w = myr_walkers_of(c->p);
+  for (uint32_t i = 0; i < myr_min_u32(placing->dead_end_count, MYR_DEAD_ENDS); i++) {
+    const myr_dead_end *end = &placing->dead_ends[i];
+    myr_journey journey = {end->from, c->from, end->radius, 0, end->keys};
+    if (end->population == c->p && end->kind == c->own->kind && end->will_own == c->will_own &&
+        end->keys == myr_keys_of(w, c->row) && end->radius <= c->p->radius[c->row] &&
+        myr_ground_connection(w->foreseen, &journey) == MYR_WAY_ROUTED)
+      return true;
+  }
+  return false;
+}
+
+/* Finding that no place can be reached means trying them all, and a crowd that is shut out asks
+ * again and again. So the answer is shared for the rest of the tick. */
+static uint32_t best_in_reach(chooser *c) {
+  myr_placing *placing = myr_placing_of(c->p->world);
+  if (shares_dead_end(c)) {
+    c->is_cut_off = true;
+    return MYR_NONE;
+  }
+  bool is_typical = !c->matching && c->current == MYR_NONE && !c->own->shunned;
+  uint32_t best = best_by_kind(c);
+  /* Places that are out of reach may have kept a better one off the shortlist. */
+  if (!c->is_cut_off)
+    return best;
+  c->checks_ways = true;
+  best = best_by_kind(c);
+  if (!c->seen && is_typical)
+    placing->dead_ends[placing->dead_end_count++ % MYR_DEAD_ENDS] =
+        (myr_dead_end){c->p,
+                       c->own->kind,
+                       c->from,
+                       c->p->radius[c->row],
+                       myr_keys_of(myr_walkers_of(c->p), c->row),
+                       c->will_own};
+  return best;
+}
+
+/* A place of its own comes before any other, however far it is. While that is out of reach, it
+ * borrows one. */
 static uint32_t find_best(chooser *c) {
   uint32_t best = MYR_NONE;
   if (c->own->name || !(c->own->flags & MYR_USER_HAS_POINT)) {
@@ -189,10 +232,8 @@ static uint32_t find_best(chooser *c) {
   }
   if (best != MYR_NONE || c->own->name)
     return best;
-  best = best_by_kind(c);
-  /* Places that are out of reach may have kept a better one off the shortlist. */
-  c->checks_ways = c->is_cut_off && !(c->own->flags & MYR_USER_HAS_POINT);
-  return c->checks_ways ? best_by_kind(c) : best;
+  c->will_own &= !c->matching;
+  return c->own->flags & MYR_USER_HAS_POINT ? best_by_kind(c) : best_in_reach(c);
 }
 
 static float cost_of_staying(const chooser *c) {
@@ -202,14 +243,16 @@ static float cost_of_staying(const chooser *c) {
                        myr_ground_distance(c->p->world->ground, c->from, c->own->spot));
 }
 
-static void head_for_place(myr_population *p, uint32_t row, uint32_t number) {
+static void head_for_place(myr_population *p, uint32_t row, uint32_t number, bool will_own) {
   myr_places *places = myr_places_of(p->world);
   myr_user *own = &myr_users_of(p)->own[row];
   uint32_t *idle = idle_count(p->world, places->summaries[number].kind);
   *idle -= *idle && is_idle(p->world, &places->summaries[number]);
   own->switches = (uint8_t)(own->switches + (myr_users_of(p)->phases[row] != MYR_USE_CHOOSING));
   own->failure = MYR_USE_NO_FAILURE;
-  if (own->flags & MYR_USER_WILL_OWN && places->summaries[number].owner != p->ids[row])
+  if (myr_users_of(p)->phases[row] != MYR_USE_CHOOSING) /* the one that it leaves may be idle */
+    myr_placing_of(p->world)->dead_end_count = 0;
+  if (will_own && places->summaries[number].owner != p->ids[row])
     myr_give_place(places, number, p->ids[row]);
   myr_set_use(p, row, MYR_USE_COMING, number);
   myr_send_to_spot(p, row, myr_stand_of(p->world, number, p->radius[row]).centre, true);
@@ -226,6 +269,7 @@ static void choose_place(myr_population *p, uint32_t row) {
                .from = own->flags & MYR_USER_HAS_POINT ? own->point : myr_position(p, row),
                .seconds_a_metre = 1 / myr_max(p->speed[row], 0.01F),
                .usual_turn = UNKNOWN_TURN,
+               .will_own = own->flags & MYR_USER_WILL_OWN,
                .limit = FLT_MAX};
   if (c.current != MYR_NONE) {
     if (c.places->states[c.current].turn_seconds > 0)
@@ -237,7 +281,7 @@ static void choose_place(myr_population *p, uint32_t row) {
   myr_index_places(myr_places_of(p->world));
   uint32_t best = find_best(&c);
   if (best != MYR_NONE)
-    head_for_place(p, row, best);
+    head_for_place(p, row, best, c.will_own);
   else if (c.current == MYR_NONE)
     myr_fail_use(p, row,
                  c.is_cut_off ? MYR_USE_NO_WAY
@@ -263,5 +307,6 @@ static uint32_t serve_choosers(void *context, uint32_t claimant, uint32_t allowa
 
 void myr_serve_choices(myr_world *world) {
   myr_placing_of(world)->idle[0] = MYR_NONE;
+  myr_placing_of(world)->dead_end_count = 0;
   myr_share_budget(world, MYR_WORK_SLOT_SCANS, serve_choosers);
 }
