@@ -143,6 +143,9 @@ static myr_status check_members(const myr_population_def *def, myr_ground ground
     MYR_TRY(myr_check_position(def->goal, "the goal", error));
   MYR_TRY(check_trait(&def->radius, 0.001F, 1000, "radius", error));
   MYR_TRY(myr_check_range(def->largest_radius, 0, 1000, "largest_radius", error));
+  if (def->largest_radius > 0 && !def->changes_bodies)
+    return myr_fail(error, MYR_INVALID,
+                    "'largest_radius' is for a population with 'changes_bodies', so set that too");
   MYR_TRY(check_trait(&def->speed, 0, MYR_MAX_SPEED, "speed", error));
   MYR_TRY(check_trait(&def->sight, 0, MYR_MAX_COORDINATE, "sight", error));
   return check_trait(&def->hearing, 0, MYR_MAX_COORDINATE, "hearing", error);

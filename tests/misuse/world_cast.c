@@ -180,7 +180,7 @@ void add_any_population(void) {
   def.flies = (brain >= FIRST_FLYING_BRAIN) != is_bad_turn();
   def.takes_perches = !is_bad_turn();
   def.changes_bodies = !one_in(3);
-  def.largest_radius = any_float(0, 0.5F);
+  def.largest_radius = def.changes_bodies || is_bad_turn() ? any_float(0, 0.5F) : 0;
   def.ignores_unforeseen = one_in(4);
   def.tasks = OR_NULL(&PICK(tasks));
   def.task_count = 1;

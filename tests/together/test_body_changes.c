@@ -170,6 +170,11 @@ TEST(a_refused_change_says_why_and_changes_nobody) {
   assert_contains(myr_world_error(world)->message, "largest_radius");
   assert_int_equal(myr_members_set_body(world, both, 1, MYR_BODY_CATEGORY, &body), MYR_INVALID);
   assert_contains(myr_world_error(world)->message, "one bit");
+  myr_population_def fixed = swarm_def(1);
+  fixed.name = "fixed";
+  fixed.largest_radius = 2;
+  assert_int_equal(myr_world_add_population(world, &fixed, NULL), MYR_INVALID);
+  assert_contains(myr_world_error(world)->message, "changes_bodies");
   assert_true(myr_world_hash(world) == hash);
   myr_world_destroy(world);
 }

@@ -92,7 +92,10 @@ static myr_status check_values(uint32_t fields, const myr_member_body *body, myr
 static myr_status check_change(const myr_population_def *def, uint32_t fields,
                                const myr_member_body *body, myr_error *error) {
   if (!def->changes_bodies)
-    return myr_fail(error, MYR_INVALID, "'%s' was not defined with 'changes_bodies'", def->name);
+    return myr_fail(error, MYR_INVALID,
+                    "the bodies of '%s' cannot change: set 'changes_bodies' in its "
+                    "myr_population_def, or in its entry in the scene",
+                    def->name);
   if (fields & MYR_BODY_RADIUS && body->radius > myr_radii_of(def).most)
     return myr_fail(error, MYR_INVALID, "for a radius of %g m, raise the largest_radius of '%s'",
                     (double)body->radius, def->name);
