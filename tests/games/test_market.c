@@ -25,17 +25,33 @@ static double figure(myr_world *world, const char *name) {
   return wanted.value;
 }
 
-/* With no food, the last citizen would starve after 334 s. A sanitized build stops long before. */
+/* With no food, the first citizen would starve after 167 s, and two in five by 240 s. A sanitized
+ * build has no time for that. */
 TEST(tills_with_a_queue_are_busy_and_few_starve) {
+  if (IS_SANITIZED)
+    skip();
   myr_scene *scene = open_market();
   myr_world *world = myr_scene_world(scene);
-  run_scene(scene, TICK_RATE * (IS_SANITIZED ? 60 : 340));
+  run_scene(scene, TICK_RATE * 240);
   print_message("%g sales, tills busy %g%%, %g starved\n", figure(world, "sales"),
                 figure(world, "tills_busy_percent"), figure(world, "have_starved"));
   assert_int_equal(live(world, myr_world_find_population(world, "citizens")), CITIZENS);
   assert_between(figure(world, "tills_busy_percent"), 80, 100);
   assert_between(figure(world, "have_starved"), 0, CITIZENS * 0.05 - 1);
   assert_int_equal(myr_world_stats(world)->allocations_while_stepping, 0);
+  myr_scene_destroy(scene);
+}
+
+/* With no food, all of these would starve within 125 s. */
+TEST(a_small_town_with_a_greater_appetite_is_fed) {
+  myr_scene *scene = open_market();
+  myr_world *world = myr_scene_world(scene);
+  myr_population_id citizens = myr_world_find_population(world, "citizens");
+  assert_ok(myr_population_resize(world, citizens, 300));
+  assert_ok(myr_population_set_parameter(world, citizens, "appetite", 0.008F));
+  run_scene(scene, TICK_RATE * 125);
+  assert_between(figure(world, "sales"), 280, INFINITY);
+  assert_between(figure(world, "have_starved"), 0, 300 * 0.05);
   myr_scene_destroy(scene);
 }
 
@@ -65,4 +81,5 @@ TEST(a_shut_till_loses_its_customers_and_a_great_appetite_starves) {
 }
 
 RUN_TESTS(T(tills_with_a_queue_are_busy_and_few_starve),
+          T(a_small_town_with_a_greater_appetite_is_fed),
           T(a_shut_till_loses_its_customers_and_a_great_appetite_starves))
