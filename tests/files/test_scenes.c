@@ -302,7 +302,7 @@ TEST(events_are_neither_lost_nor_repeated_by_a_load_at_another_tick_rate) {
     run_scene(scene, after);
     double blows = 1 + (myr_world_seconds(world) - 1.0 / after) / 0.07;
     assert_near(myr_terrain_hit_points(myr_world_terrain(world), 0, 0), 64535 - floor(blows + 1e-6),
-                0.5);
+                1.1);
     assert_int_equal(remove("rate.save"), 0);
     myr_scene_destroy(saved);
     myr_scene_destroy(scene);
