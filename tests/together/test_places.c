@@ -266,29 +266,40 @@ TEST(the_best_place_is_by_the_walk_and_the_wait) {
   myr_world_destroy(world);
 }
 
-/* Those who are shut out share that answer within a tick, which must mislead nobody else. */
-TEST(each_chooser_fails_only_if_it_can_itself_get_to_no_place) {
-  myr_terrain *terrain = open_ground(80, 40, 0.5F);
-  add_wall(terrain, 10, 0, 10.5F, 20);
-  add_wall(terrain, 25, 0, 25.5F, 20);
-  paint(terrain, MYR_GROUND, 25, 9, 25.5F, 10);
-  myr_world *world = world_for_places(terrain, 30);
-  for (uint32_t i = 0; i < 30; i++)
-    put_place(world, i, place_at("till", at(28 + i % 5 * 2.0F, 3 + floorf(i / 5.0F) * 2)));
-  myr_population_def def = swarm_def(120);
-  def.spawn = (myr_area){1, 1, 39, 19};
-  def.radius = (myr_trait){0.2F, 0.8F};
-  def.speed = (myr_trait){0.01F, 0.01F};
-  def.avoidance = MYR_AVOID_NONE;
-  myr_population_id id = add_swarm(world, def, ROOT("{`type`: `use`, `place`: `till`}"));
-  run_ticks(world, 60);
-  const myr_members *m = myr_population_members(world, id);
-  for (uint32_t row = 0; row < m->count; row++) {
-    bool can = m->x[row] > 25 || (m->x[row] > 10 && m->radius[row] < 0.5F);
-    if (fabsf(m->radius[row] - 0.5F) > 0.1F)
-      assert_int_equal(use_of(world, myr_members_subject(m, row)).phase >= MYR_USE_COMING, can);
+/* Three rooms: one is sealed, and a door that only the small fit joins the others. Those who are
+ * shut out share what they find within a tick, which must mislead nobody else. */
+TEST(a_chooser_fails_only_if_it_can_itself_get_to_no_place) {
+  for (uint32_t in_sealed = 0; in_sealed < 2; in_sealed++) {
+    myr_terrain *terrain = open_ground(80, 40, 0.5F);
+    add_wall(terrain, 10, 0, 10.5F, 20);
+    add_wall(terrain, 25, 0, 25.5F, 20);
+    paint(terrain, MYR_GROUND, 25, 9, 25.5F, 10);
+    myr_world *world = world_for_places(terrain, 301);
+    for (uint32_t i = 0; i < 300; i++)
+      put_place(world, i, place_at("till", at(28 + i % 20 * 0.5F, 3 + floorf(i / 20.0F))));
+    put_place(world, 300, place_at(in_sealed ? "till" : "bed", at(2, 2)));
+    myr_population_def def = swarm_def(120);
+    def.spawn = (myr_area){1, 1, 39, 19};
+    def.radius = (myr_trait){0.2F, 0.8F};
+    def.speed = (myr_trait){0.01F, 0.01F};
+    def.avoidance = MYR_AVOID_NONE;
+    myr_population_id id = add_swarm(world, def, ROOT("{`type`: `use`, `place`: `till`}"));
+    bool has_failed[120] = {0};
+    const myr_members *m = myr_population_members(world, id);
+    for (uint32_t tick = 0; tick < 40; tick++) {
+      run_ticks(world, 1);
+      for (uint32_t row = 0; row < m->count; row++) {
+        myr_subject who = myr_members_subject(m, row);
+        has_failed[who.slot] |= strstr(stillness(world, who), "can get to no such place") != NULL;
+      }
+    }
+    for (uint32_t row = 0; row < m->count; row++) {
+      bool can = m->x[row] < 10 ? in_sealed : m->x[row] > 25 || m->radius[row] < 0.5F;
+      if (fabsf(m->radius[row] - 0.5F) > 0.1F)
+        assert_int_equal(has_failed[myr_members_subject(m, row).slot], !can);
+    }
+    myr_world_destroy(world);
   }
-  myr_world_destroy(world);
 }
 
 TEST(one_who_is_cut_off_from_its_own_place_borrows_another) {
@@ -522,7 +533,7 @@ TEST(mistakes_are_told_where_and_why) {
 RUN_TESTS(T(every_customer_is_served_once_from_a_queue_that_is_clear_of_the_door),
           T(a_till_in_a_corridor_has_a_line_along_the_wall_and_is_kept_busy),
           T(a_line_forms_behind_the_user_and_is_served_in_order),
-          T(each_chooser_fails_only_if_it_can_itself_get_to_no_place),
+          T(a_chooser_fails_only_if_it_can_itself_get_to_no_place),
           T(one_who_is_cut_off_from_its_own_place_borrows_another),
           T(light_traffic_through_a_wide_door_is_not_made_to_take_turns),
           T(one_who_is_far_off_holds_nothing_and_one_who_cannot_move_loses_its_turn),

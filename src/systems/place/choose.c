@@ -182,43 +182,54 @@ static uint32_t best_by_kind(chooser *c) {
 }
 
 /* Nobody gets anywhere new from ground that one who is no larger could have walked to. */
-static bool shares_dead_end(const chooser *c) {
+static const myr_place_survey *survey_for(const chooser *c) {
   const myr_placing *placing = myr_placing_of(c->p->world);
   const myr_walkers *w = myr_walkers_of(c->p);
-  for (uint32_t i = 0; i < myr_min_u32(placing->dead_end_count, MYR_DEAD_ENDS); i++) {
-    const myr_dead_end *end = &placing->dead_ends[i];
-    myr_journey journey = {end->from, c->from, end->radius, 0, end->keys};
-    if (end->population == c->p && end->kind == c->own->kind && end->will_own == c->will_own &&
-        end->keys == myr_keys_of(w, c->row) && end->radius <= c->p->radius[c->row] &&
+  for (uint32_t i = 0; i < myr_min_u32(placing->survey_count, MYR_PLACE_SURVEYS); i++) {
+    const myr_place_survey *s = &placing->surveys[i];
+    myr_journey journey = {s->from, c->from, s->radius, 0, s->keys};
+    if (s->population == c->p && s->kind == c->own->kind && s->keys == myr_keys_of(w, c->row) &&
+        s->radius <= c->p->radius[c->row] &&
         myr_ground_connection(w->foreseen, &journey) == MYR_WAY_ROUTED)
-      return true;
+      return s;
   }
-  return false;
+  return NULL;
 }
 
-/* Finding that no place can be reached means trying them all, and a crowd that is shut out asks
- * again and again. So the answer is shared for the rest of the tick. */
-static uint32_t best_in_reach(chooser *c) {
+static void survey_places(const chooser *c) {
   myr_placing *placing = myr_placing_of(c->p->world);
-  if (shares_dead_end(c)) {
-    c->is_cut_off = true;
-    return MYR_NONE;
+  myr_place_survey *s = &placing->surveys[placing->survey_count++ % MYR_PLACE_SURVEYS];
+  *s = (myr_place_survey){c->p, c->own->kind, c->from, c->p->radius[c->row],
+                          .keys = myr_keys_of(myr_walkers_of(c->p), c->row)};
+  for (uint32_t number = 0; number < c->places->top && s->count < MYR_MOST_SURVEYED; number++)
+    if (c->places->summaries[number].kind == s->kind && myr_can_reach_place(c->p, c->row, number))
+      s->numbers[s->count++] = number;
+}
+
+static uint32_t best_of_survey(chooser *c, const myr_place_survey *s) {
+  c->count = c->seen = 0;
+  c->checks_ways = c->is_cut_off = true;
+  for (uint32_t i = 0; i < s->count; i++) {
+    myr_vec3 position = c->places->summaries[s->numbers[i]].position;
+    offer_place(c, s->numbers[i], myr_ground_distance(c->p->world->ground, c->from, position));
   }
-  bool is_typical = !c->matching && c->current == MYR_NONE && !c->own->shunned;
+  return best_of_shortlist(c);
+}
+
+/* Each of a crowd that is shut out of most places would try them all, so the first lists those that
+ * are left. */
+static uint32_t best_in_reach(chooser *c) {
+  const myr_place_survey *survey = survey_for(c);
+  if (survey && survey->count < MYR_MOST_SURVEYED)
+    return best_of_survey(c, survey);
   uint32_t best = best_by_kind(c);
-  /* Places that are out of reach may have kept a better one off the shortlist. */
   if (!c->is_cut_off)
     return best;
+  /* Places that are out of reach may have kept a better one off the shortlist. */
   c->checks_ways = true;
   best = best_by_kind(c);
-  if (!c->seen && is_typical)
-    placing->dead_ends[placing->dead_end_count++ % MYR_DEAD_ENDS] =
-        (myr_dead_end){c->p,
-                       c->own->kind,
-                       c->from,
-                       c->p->radius[c->row],
-                       myr_keys_of(myr_walkers_of(c->p), c->row),
-                       c->will_own};
+  if (!survey && c->own->kind && c->offered > MYR_MOST_SURVEYED)
+    survey_places(c);
   return best;
 }
 
@@ -250,8 +261,6 @@ static void head_for_place(myr_population *p, uint32_t row, uint32_t number, boo
   *idle -= *idle && is_idle(p->world, &places->summaries[number]);
   own->switches = (uint8_t)(own->switches + (myr_users_of(p)->phases[row] != MYR_USE_CHOOSING));
   own->failure = MYR_USE_NO_FAILURE;
-  if (myr_users_of(p)->phases[row] != MYR_USE_CHOOSING) /* the one that it leaves may be idle */
-    myr_placing_of(p->world)->dead_end_count = 0;
   if (will_own && places->summaries[number].owner != p->ids[row])
     myr_give_place(places, number, p->ids[row]);
   myr_set_use(p, row, MYR_USE_COMING, number);
@@ -307,6 +316,6 @@ static uint32_t serve_choosers(void *context, uint32_t claimant, uint32_t allowa
 
 void myr_serve_choices(myr_world *world) {
   myr_placing_of(world)->idle[0] = MYR_NONE;
-  myr_placing_of(world)->dead_end_count = 0;
+  myr_placing_of(world)->survey_count = 0;
   myr_share_budget(world, MYR_WORK_SLOT_SCANS, serve_choosers);
 }

@@ -12,6 +12,7 @@ static myr_status create_places(myr_world *world, myr_error *error) {
   placing->arena = myr_arena_make(&world->def.allocator);
   placing->places.has_heights = myr_ground_has_heights(world->ground);
   myr_reserve_places(&placing->places, &placing->arena, capacity, CALL_PATIENCE);
+  placing->surveys = MYR_TAKE(&placing->arena, myr_place_survey, MYR_PLACE_SURVEYS);
   if (placing->arena.failed)
     return myr_fail_memory(error, "places");
   return world->terrain ? myr_create_measurer(&world->def.allocator, &placing->finder, error)

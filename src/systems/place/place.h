@@ -59,17 +59,17 @@ typedef struct myr_users {
   uint32_t cursor; /* the row whose turn it is to choose */
 } myr_users;
 
-enum { MYR_DEAD_ENDS = 16 };
+enum { MYR_PLACE_SURVEYS = 16, MYR_MOST_SURVEYED = 256 };
 
-/* A chooser who could get to no place. */
-typedef struct myr_dead_end {
+/* The places of a kind that one chooser could get to. It is of no use if it is full. */
+typedef struct myr_place_survey {
   const myr_population *population;
   uint64_t kind;
   myr_vec3 from;
   float radius;
   uint32_t keys;
-  bool will_own;
-} myr_dead_end;
+  uint32_t count, numbers[MYR_MOST_SURVEYED];
+} myr_place_survey;
 
 typedef struct myr_placing {
   myr_arena arena;
@@ -78,8 +78,8 @@ typedef struct myr_placing {
   bool has_changes;       /* some place may have */
   /* While members choose: how many places of each category nobody wants or owns, or MYR_NONE. */
   uint32_t idle[MYR_CATEGORY_COUNT];
-  uint32_t dead_end_count; /* likewise; the latest are kept */
-  myr_dead_end dead_ends[MYR_DEAD_ENDS];
+  uint32_t survey_count; /* made while they choose; the latest are kept */
+  myr_place_survey *surveys;
 } myr_placing;
 
 static inline myr_placing *myr_placing_of(const myr_world *world) {
