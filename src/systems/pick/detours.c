@@ -4,7 +4,7 @@
 #include "systems/pick/pick.h"
 #include "systems/walk/walk.h"
 
-enum { MOST_CORNERS = 16, WORK_OF_A_SEARCH = 4 /* candidates, besides one for each node */ };
+enum { MOST_DETOUR_CORNERS = 16, WORK_OF_A_SEARCH = 4 /* candidates, besides one for each node */ };
 
 myr_vec3 myr_start_of_walk(const myr_population *p, uint32_t row) {
   const myr_walkers *w = myr_walkers_of(p);
@@ -14,9 +14,9 @@ myr_vec3 myr_start_of_walk(const myr_population *p, uint32_t row) {
 /* A path on the grid is too coarse to tell neighbouring candidates apart. */
 static float pulled_length(const myr_pathfinder *finder, myr_ground ground, myr_vec3 from,
                            float otherwise) {
-  myr_vec3 corners[MOST_CORNERS];
+  myr_vec3 corners[MOST_DETOUR_CORNERS];
   uint32_t count;
-  if (myr_pathfinder_points(finder, ground.terrain, corners, MOST_CORNERS, &count) != MYR_OK)
+  if (myr_pathfinder_points(finder, ground.terrain, corners, MOST_DETOUR_CORNERS, &count) != MYR_OK)
     return otherwise;
   float length = 0;
   for (uint32_t i = 0; i < count; from = corners[i++])

@@ -16,8 +16,7 @@
 
 enum {
   SHORTLIST = 6,
-  ENOUGH_SEEN = 24,      /* after which it looks further only for a place that is idle */
-  MEASURING_NODES = 1000 /* for one way */
+  ENOUGH_SEEN = 24 /* after which it looks further only for a place that is idle */
 };
 
 typedef struct chooser {
