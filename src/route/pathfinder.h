@@ -3,6 +3,7 @@
 
 #include "ground/passages.h"
 #include "myriad/route.h"
+#include "route/zones.h"
 
 #include <stdlib.h>
 
@@ -60,6 +61,8 @@ struct myr_pathfinder {
                       cache */
   myr_search search;
   myr_way_listener listener; /* of each coarse way that it finds; `hear` may be NULL */
+  const myr_zones *zones;    /* NULL, or those that it adds to the materials' costs */
+  uint32_t category;         /* for which it does */
   double grid_length;        /* in cells, of the path found */
   int32_t width,
       depth; /* of the terrain that it last began a search on; 0 if it has only loaded one */
@@ -84,6 +87,14 @@ static inline uint64_t myr_octile(myr_cell from, myr_cell to) {
 static inline float myr_least_path_length(const myr_pathfinder *finder) {
   uint64_t estimate = finder->search.heap_count ? finder->heap[0] >> MYR_NODE_BITS : 0;
   return (float)estimate / MYR_STRAIGHT * finder->search.cell_size;
+}
+
+/* What the zones that it heeds add to a straight line, in metres of plain ground. */
+static inline float myr_search_zone_cost(const myr_pathfinder *finder, const myr_terrain *terrain,
+                                         myr_vec3 from, myr_vec2 to) {
+  return finder->zones ? myr_zone_cost_along(finder->zones, myr_ground_of(terrain),
+                                             finder->category, from, to)
+                       : 0;
 }
 
 /* nodes.c */

@@ -63,7 +63,8 @@ static void meddle(myr_world *world, uint64_t *random) {
                            (myr_offset[]){{0, 0}, {-1.5F, -1}, {1.5F, -1}},
                            3};
   myr_group_order order = {sizeof order, at(x, z), n % 2, x, n % 5 ? NULL : &shape};
-  switch (next_random(random) % 13) {
+  myr_cost_zone fire = {at(x, z), at(x + n % 12, z + 8), 10, MYR_ALL_CATEGORIES};
+  switch (next_random(random) % 14) {
   case 0: myr_member_respawn(world, some[0]); break;
   case 1: myr_member_set_fact(world, some[0], "away", n % 2); break;
   case 2: myr_member_teleport(world, some[0], at(x, z)); break;
@@ -75,6 +76,7 @@ static void meddle(myr_world *world, uint64_t *random) {
   case 8: assert_ok(myr_group_recruit(world, group, myr_world_population(world, n % 2), 20)); break;
   case 9: assert_ok(n % 4 ? myr_group_halt(world, group) : myr_group_disband(world, group)); break;
   case 10: assert_ok(myr_group_set_shape(world, group, &shape)); break;
+  case 11: assert_ok(myr_world_set_cost_zone(world, 0, &fire)); break;
   default: assert_ok(myr_group_move(world, group, &order));
   }
 }
@@ -157,6 +159,7 @@ TEST(whatever_has_happened_they_all_form_up_on_one_order) {
     play(world, seed, 400);
     assert_ok(myr_world_fill(world, (myr_area){26, 10, 46, 38}, MYR_GROUND));
     assert_ok(myr_world_fill(world, (myr_area){0, 14, SIDE, 17}, MYR_GROUND));
+    assert_ok(myr_world_set_cost_zone(world, 0, NULL));
     reload(world, 0, 0);
     reload(world, 1, 0);
     run_ticks(world, 2);

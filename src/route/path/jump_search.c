@@ -1,7 +1,8 @@
 /* Jump point search, after Harabor and Grastien, "Improving Jump Point Search" (ICAPS 2014): lines
  * are scanned a word at a time, and the points passed on a diagonal never enter the open list.
  * Jumps stop where costs differ, and from there the search goes a cell at a time. They also stop at
- * a seam, which it steps over, and at the end of a passage. */
+ * a seam, which it steps over, and at the end of a passage. A search that heeds cost zones cannot
+ * jump at all. */
 #include "route/pathfinder.h"
 
 /* Longer diagonals are split, which bounds the work of one expansion on open ground. */
@@ -164,6 +165,19 @@ static void expand_over_seams(const jumper *j, myr_cell at, int32_t dx, int32_t 
   }
 }
 
+/* The estimate is a quarter too high, or it would try every cell of the open ground on the way. */
+static void reach_through_zones(const jumper *j, myr_cell from, myr_jump_point node) {
+  myr_cell to = {node.x, node.z};
+  myr_vec3 start = myr_point_of(j->terrain, from, myr_anchor_middle(j->clearance->span)),
+           end = myr_point_of(j->terrain, to, myr_anchor_middle(j->clearance->span));
+  float cells = myr_search_zone_cost(j->finder, j->terrain, start, myr_flat(end)) *
+                j->terrain->cells_per_metre;
+  uint64_t left = least_left(j, to, aim_from(j, to));
+  node.cost += (uint32_t)(myr_min(cells, MYR_MAX_COST) * MYR_STRAIGHT);
+  if (node.cost + left <= j->max_cost)
+    myr_offer_node(j->finder, node, node.cost + left + left / 4);
+}
+
 /* A step costs the mean of its two ends. */
 static void step_all_round(const jumper *j, myr_cell at, uint64_t cost) {
   float own = myr_bit(j->clearance->open[0], at.x, at.z)
@@ -179,8 +193,13 @@ static void step_all_round(const jumper *j, myr_cell at, uint64_t cost) {
     if (i == 4 || !to.x || !is_guided_to(j, to))
       continue;
     float mean = (own + myr_material_of(j->terrain, to.x, to.z)->cost) * 0.5F;
-    reach_towards(j, aim_from(j, to), to, dx, dz,
-                  cost + (uint32_t)(mean * (float)(dx && dz ? MYR_DIAGONAL : MYR_STRAIGHT)));
+    uint64_t total = cost + (uint32_t)(mean * (float)(dx && dz ? MYR_DIAGONAL : MYR_STRAIGHT));
+    if (j->finder->zones)
+      reach_through_zones(j, at,
+                          (myr_jump_point){total, (int16_t)to.x, (int16_t)to.z, j->parent,
+                                           (int16_t)dx, (int16_t)dz, 0});
+    else
+      reach_towards(j, aim_from(j, to), to, dx, dz, total);
   }
 }
 
@@ -221,12 +240,12 @@ static void expand_in_chart(const jumper *j, myr_cell at, int32_t dx, int32_t dz
 
 static void expand_jump_point(const jumper *j, myr_jump_point node) {
   myr_cell at = {node.x, node.z};
-  bool is_guided = j->finder->search.guide_count;
-  if (!is_guided && !is_uneven(j, at)) {
+  bool must_step = j->finder->search.guide_count || j->finder->zones;
+  if (!must_step && !is_uneven(j, at)) {
     expand_in_chart(j, at, node.dx, node.dz, node.cost);
     return;
   }
-  if (is_guided || j->terrain->has_costs || (!node.dx && !node.dz))
+  if (must_step || j->terrain->has_costs || (!node.dx && !node.dz))
     step_all_round(j, at, node.cost);
   else
     expand_over_seams(j, at, node.dx, node.dz, node.cost);

@@ -58,6 +58,7 @@ void myr_trace_path(const myr_pathfinder *finder, const myr_terrain *terrain,
 
 typedef struct string_puller {
   const myr_terrain *terrain;
+  const myr_pathfinder *finder;
   const myr_search *search;
   myr_vec3 corner;   /* the last one written */
   myr_vec3 furthest; /* the last point known to be in a straight line from it */
@@ -80,6 +81,15 @@ static void write_corner(string_puller *p) {
   p->corner = p->furthest;
 }
 
+static bool has_costs(const string_puller *p) {
+  return p->terrain->has_costs || p->finder->zones;
+}
+
+static float cost_of_line(const string_puller *p, myr_vec3 from, myr_vec3 to) {
+  return myr_line_cost(p->terrain, from, myr_flat(to)) +
+         myr_search_zone_cost(p->finder, p->terrain, from, myr_flat(to));
+}
+
 /* A straight line must not cost more than the way that it replaces. */
 static void pull_to(string_puller *p, myr_vec3 point) {
   const myr_terrain *terrain = p->terrain;
@@ -87,9 +97,9 @@ static void pull_to(string_puller *p, myr_vec3 point) {
   bool has_moved = p->furthest.x != p->corner.x || p->furthest.z != p->corner.z;
   bool is_straight =
       !has_moved || myr_can_walk(terrain, p->corner, point, p->search->journey.radius);
-  if (terrain->has_costs) {
-    float leg = myr_line_cost(terrain, p->furthest, myr_flat(point)),
-          whole = is_straight ? myr_line_cost(terrain, p->corner, myr_flat(point)) : 0;
+  if (has_costs(p)) {
+    float leg = cost_of_line(p, p->furthest, point),
+          whole = is_straight ? cost_of_line(p, p->corner, point) : 0;
     is_straight &= !has_moved || whole <= (p->cost + leg) * 1.0001F;
     p->cost = is_straight ? whole : leg;
   }
@@ -123,7 +133,7 @@ static uint32_t passage_between(const string_puller *p, myr_cell from, myr_cell 
  * straight on. Such a node is at no wall's corner. */
 static bool is_passed_straight(const string_puller *p, const myr_pathfinder *finder,
                                const myr_jump_point *node) {
-  if (node->link == MYR_NONE || p->terrain->has_costs || ends_passage(&finder->nodes[node->link]))
+  if (node->link == MYR_NONE || has_costs(p) || ends_passage(&finder->nodes[node->link]))
     return false;
   myr_cell leg = leg_between(p->terrain, node, &finder->nodes[node->link]);
   return (leg.x > 0) - (leg.x < 0) == node->dx && (leg.z > 0) - (leg.z < 0) == node->dz &&
@@ -134,7 +144,7 @@ static bool is_passed_straight(const string_puller *p, const myr_pathfinder *fin
  */
 static const myr_jump_point *pull_from(string_puller *p, const myr_pathfinder *finder,
                                        const myr_jump_point *at) {
-  if (at == finder->nodes && p->search->status == MYR_OK &&
+  if (at == finder->nodes && p->search->status == MYR_OK && !finder->zones &&
       myr_is_best_way(p->terrain, &p->search->journey)) {
     p->furthest = p->search->journey.to;
     write_corner(p);
@@ -160,6 +170,7 @@ static string_puller begin_pulling(const myr_pathfinder *finder, const myr_terra
                                    myr_vec3 *points, uint32_t capacity) {
   const myr_search *search = &finder->search;
   string_puller p = {terrain,
+                     finder,
                      search,
                      search->journey.from,
                      search->journey.from,

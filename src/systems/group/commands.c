@@ -253,8 +253,11 @@ static myr_group *group_for(const myr_order *o) {
 
 static myr_fate apply_shape(myr_order *o) {
   myr_group *g = group_for(o);
-  g->formation = (uint32_t)o->command.point.x;
   g->is_kept |= o->command.point.y != 0;
+  if (g->formation == (uint32_t)o->command.point.x && g->formation != MYR_FORMATION_OFFSETS &&
+      g->width == o->command.id && g->spacing == o->command.value)
+    return MYR_APPLIED;
+  g->formation = (uint32_t)o->command.point.x;
   g->width = (uint32_t)o->command.id;
   g->spacing = o->command.value;
   g->offset_count = 0;
@@ -279,6 +282,8 @@ static myr_fate apply_group_order(myr_order *o) {
   bool halts = isnan(o->command.point.x);
   g->goal = halts ? g->position : o->command.point;
   g->facing = halts || isnan(o->command.value) ? (myr_vec2){0, 0} : myr_direction(o->command.value);
+  g->changes |= g->status == MYR_GROUP_MARCHING ? MYR_WAS_MARCHING : 0;
+  g->stood = 0;
   g->status = !halts           ? MYR_GROUP_PLANNING
               : g->point_count ? MYR_GROUP_STANDING
                                : MYR_GROUP_UNFORMED;

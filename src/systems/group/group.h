@@ -10,10 +10,17 @@
 enum { MYR_GROUP_CORNERS = 32, MYR_LANE_POINTS = 128 };
 
 #define MYR_MOST_SPACING 1000.0F /* metres; offsets too */
+#define MYR_SLIGHT_TOLL 2.0F     /* metres that cost zones may add to a way and be ignored */
 #define MYR_LANE_TAPER 0.7F      /* metres that a formation moves aside in a metre of its way */
 
 /* Bits of a group's `changes`, which its next review takes up. */
-enum { MYR_NEW_MEMBERS = 1, MYR_NEW_SHAPE = 2, MYR_NEW_ORDER = 4, MYR_NEW_GROUND = 8 };
+enum {
+  MYR_NEW_MEMBERS = 1,
+  MYR_NEW_SHAPE = 2,
+  MYR_NEW_ORDER = 4,
+  MYR_NEW_GROUND = 8,
+  MYR_WAS_MARCHING = 16 /* when the order came */
+};
 
 /* Of a formation, in metres between members' centres. */
 typedef struct myr_extent {
@@ -38,6 +45,7 @@ typedef struct myr_group {
   uint32_t categories, sees; /* of all their populations */
   float mustered;     /* seconds for which it has waited for them, before it first forms up */
   float radius, pace; /* of the widest, and of the slowest */
+  float stood;        /* seconds since it came to stand */
   float disorder;     /* their mean distance from their slots */
 
   /* Its formation: */
@@ -53,9 +61,11 @@ typedef struct myr_group {
   float aside, wanted_aside; /* metres to the right of its lane, to pass another group */
 
   /* Its route: */
-  uint32_t attempt; /* 0 while it searches for its widest member; then counts wider searches */
-  uint32_t goes_on; /* the route stops short, and the next starts at `resume` */
-  uint32_t resumes; /* this route starts at `resume` */
+  uint32_t attempt;     /* 0 while it searches for its widest member; then counts wider searches */
+  uint32_t heeds_zones; /* a search has crossed one, so it makes the slower kind */
+  float toll;           /* the least that cost zones have added to the rest of its route */
+  uint32_t goes_on;     /* the route stops short, and the next starts at `resume` */
+  uint32_t resumes;     /* this route starts at `resume` */
   myr_vec3 resume;
   uint32_t ground_version, corner_count, point_count;
   uint32_t is_laid; /* the lane has met a wall beyond the route's end */
@@ -204,6 +214,10 @@ void myr_begin_lane(const myr_group_parts *g, float behind);
 /* Lays it as far ahead as the group needs to look. */
 void myr_extend_lane(const myr_group_parts *g);
 void myr_measure_lane(const myr_group_parts *g);
+/* Measures it again wherever a cost zone has come into it, ahead of the group. */
+void myr_narrow_lane_for_zones(const myr_group_parts *g);
+/* Forgets the points that are further along than this. */
+void myr_cut_lane(const myr_group_parts *g, float along);
 /* After the group has come to stand, or its `stop` has changed. */
 void myr_taper_lane(const myr_group_parts *g);
 /* The least between two places, for members' centres. */
@@ -228,6 +242,12 @@ myr_status myr_admit_group_widths(myr_world *world, myr_error *error);
 void myr_plan_group_route(const myr_group_parts *g, myr_vec3 from);
 void myr_search_for_groups(myr_world *world);
 bool myr_is_group_route_open(const myr_group_parts *g);
+/* What cost zones add to a straight line for any of its members, in metres. */
+float myr_group_toll(const myr_group_parts *g, myr_vec3 from, myr_vec2 to);
+/* Whether they have made the rest of its route much dearer. */
+bool myr_review_group_toll(const myr_group_parts *g);
+/* Bends its route's last leg to its new goal, if that is near the old. False if it cannot. */
+bool myr_bend_group_route(const myr_group_parts *g);
 /* The nearest place where its widest member fits. */
 myr_vec3 myr_open_place_for(const myr_group_parts *g, myr_vec3 point);
 
@@ -242,8 +262,11 @@ void myr_lead_groups(myr_world *world);
 uint32_t myr_muster(const myr_group_parts *g);
 void myr_set_pace(const myr_group_parts *g, float seconds);
 
-/* passing.c. Sets how far aside it wants to be. */
+/* passing.c */
+/* Sets how far aside it wants to be. */
 void myr_plan_passing(const myr_group_parts *g);
+/* For one that stands. False unless an earlier group has its ground, and there is room nearby. */
+bool myr_find_free_ground(const myr_group_parts *g, myr_vec3 *found);
 
 /* steering.c */
 void myr_place_slots(const myr_group_parts *g);

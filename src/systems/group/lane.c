@@ -42,12 +42,24 @@ static float lane_step(const myr_group *g) {
   return myr_max(g->pitch, myr_max(needed, g->extent.depth) / (MYR_LANE_POINTS * 0.6F));
 }
 
+/* A cost zone is as a wall to it, unless the route itself runs through that. */
+static bool is_dearer_aside(const myr_group_parts *g, myr_vec3 from, myr_vec2 aside) {
+  float radius = g->state->radius, length = myr_length2(aside);
+  float toll = myr_group_toll(g, from, myr_along2(myr_flat(from), aside, 1 + radius / length));
+  if (toll <= MYR_SLIGHT_TOLL)
+    return false;
+  float share = radius / 4 / length;
+  float own = myr_group_toll(g, from, myr_along2(myr_flat(from), aside, -share));
+  return toll - MYR_SLIGHT_TOLL > own * 4 * (length + radius) / radius;
+}
+
 /* It looks along the lane too, or a thin wall could lie between two points. */
 static bool has_room(const myr_group_parts *g, const myr_lane_point *point, myr_vec2 aside,
                      myr_vec2 back) {
   myr_ground ground = myr_ground_at(g->world->ground, point->position.y);
   myr_vec2 from = myr_flat(point->position), to = myr_along2(from, aside, 1);
   return myr_ground_can_walk(ground, from, to, g->state->radius) &&
+         !is_dearer_aside(g, point->position, aside) &&
          myr_ground_can_walk(
              myr_ground_at(ground, myr_ground_end_of_line(ground, point->position, to).y), to,
              myr_along2(to, back, 1), g->state->radius);
@@ -96,6 +108,21 @@ void myr_measure_lane(const myr_group_parts *g) {
   myr_taper_lane(g);
 }
 
+void myr_narrow_lane_for_zones(const myr_group_parts *g) {
+  bool has_narrowed = false;
+  for (uint32_t i = 0; i < g->state->point_count * 2; i++) {
+    const myr_lane_point *point = &g->lane[i / 2];
+    float right = i % 2 ? point->room[1] : -point->room[0];
+    if (point->along < g->state->front || right == 0 ||
+        !is_dearer_aside(g, point->position, myr_scale2(myr_right_of(point->heading), right)))
+      continue;
+    measure_point(g, i / 2);
+    has_narrowed = true;
+  }
+  if (has_narrowed)
+    myr_taper_lane(g);
+}
+
 /* False if that is off the route, and a wall is in the way. */
 static bool step_along(const myr_group_parts *g, const myr_lane_point *from, float along,
                        myr_lane_point *next) {
@@ -116,6 +143,13 @@ static void drop_points(const myr_group_parts *g, uint32_t count) {
   uint32_t kept = g->state->point_count -= count;
   memmove(g->lane, g->lane + count, kept * sizeof *g->lane);
   memset(g->lane + kept, 0, count * sizeof *g->lane);
+}
+
+void myr_cut_lane(const myr_group_parts *g, float along) {
+  myr_group *s = g->state;
+  while (s->point_count > 1 && g->lane[s->point_count - 1].along > along)
+    g->lane[--s->point_count] = (myr_lane_point){0};
+  s->is_laid = false;
 }
 
 void myr_begin_lane(const myr_group_parts *g, float behind) {

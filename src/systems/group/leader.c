@@ -1,6 +1,7 @@
 /* What a group's leader does: taking orders, choosing how wide to be, and moving along its lane. It
  * moves on every tick, and does the rest in a review five times a second. */
 #include "systems/group/group.h"
+#include "systems/zone/zone.h"
 
 #define REVIEW_SECONDS 0.2F
 #define MUSTER_SECONDS 0.4F /* for which a new group waits for the rest to take up the task */
@@ -33,13 +34,17 @@ static bool files_fit(const myr_group_parts *g, uint32_t files, float front) {
 }
 
 /* The most that fit in the length of lane that they would stand on. */
+static uint32_t files_at(const myr_group_parts *g, float front) {
+  const myr_group *s = g->state;
+  uint32_t files = files_within(s, myr_width_to_stand(g, front - s->full_extent.depth, front));
+  while (files > 1 && !files_fit(g, files, front))
+    files = files_within(s, myr_width_to_stand(g, front - myr_depth_in_files(s, files), front));
+  return files;
+}
+
 static uint32_t files_to_stand_in(const myr_group_parts *g) {
   const myr_group *s = g->state;
-  uint32_t files =
-      files_within(s, myr_width_to_stand(g, s->front - s->full_extent.depth, s->front));
-  while (files > 1 && !files_fit(g, files, s->front))
-    files =
-        files_within(s, myr_width_to_stand(g, s->front - myr_depth_in_files(s, files), s->front));
+  uint32_t files = files_at(g, s->front);
   return files && files < s->files && files_fit(g, s->files, s->front) ? s->files : files;
 }
 
@@ -56,8 +61,23 @@ static uint32_t files_to_march_in(const myr_group_parts *g) {
   return must_narrow || !files || (s->files && files * 2 > s->files * 3) ? files : s->files;
 }
 
-/* Where its front will be with its middle at the goal, or a little further if it fits only there.
- */
+/* A lane that ends in a corner or a niche has room for few files there, and a long column would
+ * stand far from its goal. So the front goes where the further end of the group is nearest. */
+static float stop_in_dead_end(const myr_group_parts *g, float least, float end) {
+  const myr_group *s = g->state;
+  float best = end, nearest = FLT_MAX;
+  for (uint32_t i = 0; i < MYR_LANE_POINTS && end - (float)i * s->pitch >= least; i++) {
+    float front = end - (float)i * s->pitch;
+    uint32_t files = files_at(g, front);
+    float tail = front - (files ? myr_depth_in_files(s, files) : s->full_extent.depth);
+    float reach = myr_max(front - s->length, s->length - tail);
+    best = reach < nearest ? front : best;
+    nearest = myr_min(nearest, reach);
+  }
+  return best;
+}
+
+/* Where its front will be with its middle at the goal, or nearby if it fits only there. */
 static float find_stop(const myr_group_parts *g) {
   const myr_group *s = g->state;
   float stop = s->length + s->full_extent.middle, end = g->lane[s->point_count - 1].along;
@@ -70,6 +90,9 @@ static float find_stop(const myr_group_parts *g) {
     if (own_shape_fits(s, myr_width_to_stand(g, front - s->full_extent.depth, front)))
       return front;
   }
+  if (s->is_laid)
+    return stop_in_dead_end(
+        g, myr_max(stop - myr_group_foresight(s), g->lane[0].along + s->full_extent.depth), end);
   return myr_min(myr_max(s->length + s->extent.middle, g->lane[0].along + s->extent.depth), end);
 }
 
@@ -106,7 +129,7 @@ static myr_vec2 wheel_from(const myr_group_parts *g, myr_vec2 old) {
   myr_vec2 turn = {myr_dot2(old, s->heading), myr_dot2(old, myr_right_of(s->heading))};
   float reach = myr_length(s->extent.half_width, s->extent.depth / 2) + s->radius;
   if (s->files || s->disorder > s->pitch * GOOD_ORDER || myr_length2(turn) < 0.5F ||
-      fabsf(turn.z) < 1e-3F || s->formation == MYR_FORMATION_RING ||
+      fabsf(turn.z) * reach < s->pitch / 2 || s->formation == MYR_FORMATION_RING ||
       !myr_ground_is_clear(myr_ground_at(g->world->ground, s->position.y), at, at, reach))
     return (myr_vec2){1, 0};
   return myr_scale2(myr_unit2(turn), turn.x < ABOUT_TURN ? -1.0F : 1.0F);
@@ -217,6 +240,12 @@ static void begin_march(const myr_group_parts *g) {
     myr_plan_group_route(g, from);
 }
 
+static bool needs_new_route(const myr_group_parts *g, bool is_edited) {
+  if (g->state->status != MYR_GROUP_MARCHING)
+    return is_edited && g->state->status == MYR_GROUP_BLOCKED;
+  return (is_edited && !myr_is_group_route_open(g)) || myr_review_group_toll(g);
+}
+
 static void take_changes(const myr_group_parts *g) {
   myr_group *s = g->state;
   bool is_ordered = s->changes & MYR_NEW_ORDER, has_goal = s->status >= MYR_GROUP_PLANNING;
@@ -225,14 +254,17 @@ static void take_changes(const myr_group_parts *g) {
     s->disorder = MYR_MAX_PLACE;
     myr_stand_at(g, middle_of_members(g), facing_of_members(g));
   }
-  if (is_ordered || s->changes & MYR_NEW_GROUND) {
+  if (has_goal && !is_edited &&
+      (s->changes & ~(uint32_t)MYR_NEW_MEMBERS) == (MYR_NEW_ORDER | MYR_WAS_MARCHING) &&
+      myr_bend_group_route(g)) {
+    s->status = MYR_GROUP_MARCHING;
+  } else if (is_ordered || s->changes & MYR_NEW_GROUND) {
     s->resumes = false;
     if (has_goal)
       begin_march(g);
     else
       myr_stand_at(g, where_it_is(g), s->heading);
-  } else if (is_edited && (s->status == MYR_GROUP_BLOCKED ||
-                           (s->status == MYR_GROUP_MARCHING && !myr_is_group_route_open(g)))) {
+  } else if (needs_new_route(g, is_edited)) {
     begin_march(g);
   } else if (s->status == MYR_GROUP_STANDING &&
              (s->changes & MYR_NEW_SHAPE ||
@@ -278,6 +310,8 @@ static void fit_to_lane(const myr_group_parts *g) {
   myr_group *s = g->state;
   if (s->status == MYR_GROUP_MARCHING) {
     myr_extend_lane(g);
+    if (myr_zones_of(g->world)->state.top)
+      myr_narrow_lane_for_zones(g);
     set_stop(g);
     if (s->front >= s->stop && s->wheel.z == 0)
       arrive(g);
@@ -317,6 +351,14 @@ static void count_heads(const myr_group_parts *g) {
     myr_place_slots(g);
 }
 
+static void make_way_for_others(const myr_group_parts *g, float seconds) {
+  myr_group *s = g->state;
+  myr_vec3 place;
+  s->stood = s->status == MYR_GROUP_STANDING ? s->stood + seconds : 0;
+  if (s->status == MYR_GROUP_STANDING && myr_find_free_ground(g, &place))
+    myr_stand_at(g, place, s->heading);
+}
+
 static void review_group(const myr_group_parts *g, float seconds) {
   myr_group *s = g->state;
   count_heads(g);
@@ -331,6 +373,7 @@ static void review_group(const myr_group_parts *g, float seconds) {
   take_changes(g);
   fit_to_lane(g);
   myr_plan_passing(g);
+  make_way_for_others(g, seconds);
   myr_untangle_slots(g);
   myr_set_pace(g, seconds);
 }

@@ -45,7 +45,7 @@ uint32_t myr_muster(const myr_group_parts *g) {
     myr_group_member m = myr_member_in_slot(g, slot);
     float speed = m.population->speed[m.row];
     widest = m.population->def.flies ? widest : myr_max(widest, m.population->radius[m.row]);
-    s->categories |= m.population->def.category;
+    s->categories |= myr_walker_category(myr_walkers_of(m.population), m.row);
     s->sees |= m.population->def.sees;
     if (slot >= keepers)
       continue;

@@ -84,12 +84,14 @@ static myr_vec2 capped_wish(myr_vec2 wish, float most) {
   return squared > most * most ? myr_scale2(wish, most / sqrtf(squared)) : wish;
 }
 
-/* Those who share the end of a lane stand round it, on as much ground as they need. */
+/* Those who share the end of a lane stand round it, on as much ground as they need. That may take
+ * in the slots of the others, who must then not insist on them. */
 static float near_enough(const slot_placer *placer, myr_group_member m) {
   const myr_group *s = placer->group->state;
-  return m.own->flags & MYR_SLOT_IS_SHARED
-             ? sqrtf(placer->rank.overhang * (s->extent.half_width * 2 + s->pitch))
-             : m.population->radius[m.row] * SETTLED;
+  bool is_cramped = s->front - s->extent.depth < placer->group->lane[0].along - s->pitch / 2;
+  if (m.own->flags & MYR_SLOT_IS_SHARED)
+    return sqrtf(placer->rank.overhang * (s->extent.half_width * 2 + s->pitch)) + s->pitch;
+  return is_cramped ? s->pitch : m.population->radius[m.row] * SETTLED;
 }
 
 static myr_vec2 facing_at_rest(const slot_placer *placer, const myr_membership *own) {

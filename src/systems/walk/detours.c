@@ -1,4 +1,4 @@
-/* Paths that heed the game's cost zones. A search knows only materials, so a walker whose path
+/* Paths that heed the game's cost zones. A walker's search knows only materials, so one whose path
  * crosses a zone joins a field. When fields run short, those who have one nearly to themselves keep
  * its way as a route and give it up, so any number of goals works. */
 #include "systems/walk/walk.h"

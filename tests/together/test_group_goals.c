@@ -1,0 +1,146 @@
+/* Awkward orders: goals that are cramped, taken or given again, and ways through cost zones. */
+#include "groups_rig.h"
+
+static float furthest_from(const troop *t, myr_vec3 point) {
+  float most = 0;
+  for (uint32_t i = 0; i < t->count; i++)
+    most = fmaxf(most, ground_distance(point, place_of(t, i)));
+  return most;
+}
+
+static myr_terrain *ground_with_door(float width) {
+  myr_terrain *terrain = open_ground(130, 60, 1);
+  add_wall(terrain, 60, 0, 61, 30);
+  add_wall(terrain, 60, 30 + width, 61, 60);
+  return terrain;
+}
+
+/* The path's last cell lies beyond this goal, so its last leg points back. */
+TEST(a_block_forms_square_after_a_narrow_door) {
+  troop t = block_at(world_on(ground_with_door(1)), 36, 40, 30);
+  send_to(&t, at(110, 30));
+  settle(&t, 80);
+  assert_stands(&t, at(110, 30), 5, 5);
+  myr_world_destroy(t.world);
+}
+
+TEST(a_block_stays_together_at_a_goal_in_a_corner_or_a_niche) {
+  const myr_vec3 goals[] = {{59.5F, 0, 39.5F}, {58, 0, 37}, {59.5F, 0, 0.5F}, {53, 0, 20}};
+  for (size_t i = 0; i < COUNT_OF(goals); i++) {
+    myr_terrain *terrain = open_ground(60, 40, 1);
+    add_wall(terrain, 50, 17, 55, 23);
+    paint(terrain, MYR_GROUND, 50, 19, 54, 21);
+    troop t = block_at(world_on(terrain), 49, 10, 20);
+    send_to(&t, goals[i]);
+    settle(&t, 60);
+    assert_between(furthest_from(&t, goals[i]), 0, 13);
+    myr_world_destroy(t.world);
+  }
+}
+
+TEST(a_column_that_is_too_long_for_its_room_comes_to_rest) {
+  for (int turn = 0; turn < 8; turn++) {
+    troop t = raise_troop(world_on(open_ground(9, 12, 1)), 0, soldiers("first", 30, 4.5F, 6),
+                          shape_of(MYR_FORMATION_COLUMN, 0));
+    myr_vec3 before[MOST];
+    face(&t, at(7, 9), (float)turn * 0.7F);
+    pass(t.world, 30);
+    for (uint32_t i = 0; i < t.count; i++)
+      before[i] = place_of(&t, i);
+    pass(t.world, 2);
+    for (uint32_t i = 0; i < t.count; i++)
+      assert_between(ground_distance(before[i], place_of(&t, i)), 0, 0.05);
+    myr_world_destroy(t.world);
+  }
+}
+
+TEST(two_blocks_with_one_goal_stand_side_by_side) {
+  troop a = block_at(world_on(open_ground(70, 50, 1)), 36, 30, 20);
+  troop b =
+      raise_troop(a.world, 1, soldiers("second", 36, 8, 35), shape_of(MYR_FORMATION_BLOCK, 0));
+  face(&a, at(50, 25), 0);
+  send_to(&b, at(50, 25));
+  settle(&b, 60);
+  settle(&a, 10);
+  assert_stands(&a, at(50, 25), 5, 5);
+  assert_between(ground_distance(info_of(&b).position, at(50, 25)), 5, 10);
+  myr_world_destroy(a.world);
+}
+
+TEST(a_ring_can_stand_round_a_block) {
+  troop a = block_at(world_on(NULL), 9, 0, 0);
+  troop b =
+      raise_troop(a.world, 1, soldiers("second", 30, -15, 0), shape_of(MYR_FORMATION_RING, 0));
+  face(&a, at(0, 0), 0);
+  send_to(&b, at(0, 0));
+  settle(&b, 60);
+  settle(&a, 10);
+  assert_between(furthest_from(&a, at(0, 0)), 0, 1.6);
+  assert_between(furthest_from(&b, at(0, 0)), 4.5, 5);
+  myr_world_destroy(a.world);
+}
+
+/* A player clicks near the same spot every so many ticks. */
+static int ticks_to_pass_door(int between_clicks) {
+  troop t = block_at(world_on(ground_with_door(2)), 64, 30, 30);
+  myr_group_shape shape = shape_of(MYR_FORMATION_BLOCK, 0);
+  int tick = 0;
+  for (; bounds_of(&t).x0 < 85 && tick < 200 * RATE; tick++) {
+    myr_group_order order = {sizeof order, at(120, 10 + (float)(tick % 3)), .shape = &shape};
+    if (tick % between_clicks == 0)
+      assert_ok(myr_world_order(t.world, t.members, t.count, &order, NULL));
+    pass(t.world, 1.0F / RATE);
+  }
+  send_to(&t, at(120, 13));
+  settle(&t, 60);
+  assert_between(ground_distance(info_of(&t).position, at(120, 13)), 0, 0.1);
+  myr_world_destroy(t.world);
+  return tick;
+}
+
+TEST(an_order_that_is_given_again_costs_no_time) {
+  double once = ticks_to_pass_door(1000 * RATE);
+  assert_between(ticks_to_pass_door(RATE) / once, 0.9, 1.1);
+  assert_between(ticks_to_pass_door(RATE / 4) / once, 0.9, 1.1);
+}
+
+/* How far any member's centre gets into a fire that is lit so many seconds after the order. */
+static float depth_into_fire(float lit, float from_z, float to_z, uint32_t categories) {
+  troop t = block_at(world_on(open_ground(100, 60, 1)), 49, 10, 30);
+  myr_cost_zone fire = {{45, -1, from_z}, {60, 1, to_z}, 20, categories};
+  float most = 0;
+  send_to(&t, at(88, 30));
+  pass(t.world, lit);
+  assert_ok(myr_world_set_cost_zone(t.world, 0, &fire));
+  for (int i = 0; i < 240; i++) {
+    pass(t.world, 0.25F);
+    for (uint32_t k = 0; k < t.count; k++) {
+      myr_vec3 p = place_of(&t, k);
+      most = fmaxf(most, fminf(fminf(p.x - 45, 60 - p.x), fminf(p.z - from_z, to_z - p.z)));
+    }
+  }
+  settle(&t, 10);
+  assert_between(ground_distance(info_of(&t).position, at(88, 30)), 0, 0.1);
+  assert_int_equal(info_of(&t).narrowed_to, 0);
+  myr_world_destroy(t.world);
+  return most;
+}
+
+TEST(a_group_goes_round_a_cost_zone) {
+  assert_between(depth_into_fire(0, 20, 42, MYR_ALL_CATEGORIES), 0, 0.5);
+  assert_between(depth_into_fire(8, 20, 42, MYR_ALL_CATEGORIES), 0, 0.5);
+  assert_between(depth_into_fire(0, 31, 50, MYR_ALL_CATEGORIES), 0, 0.5);
+  assert_between(depth_into_fire(14, 31, 50, MYR_ALL_CATEGORIES), 0, 0.5);
+}
+
+TEST(a_group_crosses_a_zone_that_is_for_others_or_has_no_way_round) {
+  assert_between(depth_into_fire(0, 20, 42, 1U << 20), 7, 7.5);
+  assert_between(depth_into_fire(0, 0, 60, MYR_ALL_CATEGORIES), 7, 7.5);
+}
+
+RUN_TESTS(T(a_block_forms_square_after_a_narrow_door),
+          T(a_block_stays_together_at_a_goal_in_a_corner_or_a_niche),
+          T(a_column_that_is_too_long_for_its_room_comes_to_rest),
+          T(two_blocks_with_one_goal_stand_side_by_side), T(a_ring_can_stand_round_a_block),
+          T(an_order_that_is_given_again_costs_no_time), T(a_group_goes_round_a_cost_zone),
+          T(a_group_crosses_a_zone_that_is_for_others_or_has_no_way_round))
