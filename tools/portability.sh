@@ -41,6 +41,8 @@ save_worlds() {
   cp -R samples tests/portability/plaza.*.json "$worlds"
   shrink horde/horde 's/"count": [0-9]+/"count": 4200/'
   shrink keep/keep 's/"count": 19000/"count": 600/; s/"count": 500/"count": 200/; s/"at": 40/"at": 54/'
+  shrink battle/battle 's/"count": 1400/"count": 200/; s/"count": 580/"count": 60/; s/"count": 20,/"count": 4,/'
+  shrink market/market 's/"count": 3000/"count": 400/'
   shrink siege/onslaught '/"basic"/s/"count": [0-9]+/"count": 600/
     /"ants"/s/"count": [0-9]+/"count": 1000/
     /"monsters"/s/"count": [0-9]+/"count": 20/'

@@ -3,7 +3,7 @@
 
 #include "myriad/scene.h"
 
-/* Reads only what tools/keep_castle.mjs writes, so that these builds need no Assimp. */
+/* Reads only what the scripts in tools/ write, so that these builds need no Assimp. */
 myr_bake_file_fn bake_castle;
 
 #endif

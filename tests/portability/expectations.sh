@@ -36,9 +36,9 @@ expect_refusal_to_run_fused() {
 }
 
 # A CPU from before AVX must be refused it, and meet none of it otherwise. Emulation is slow, so the
-# horde and the sieges are left out.
+# larger samples are left out.
 expect_no_need_of_avx() {
-  grep -vE '^(horde|siege|onslaught) ' "$golden" >"$tree/golden.txt"
+  grep -vE '^(horde|siege|onslaught|battle|market) ' "$golden" >"$tree/golden.txt"
   golden=$tree/golden.txt
   expect_refusal 'cannot run avx2' run avx2 1 qemu-x86_64 -cpu core2duo
   quietly run sse2 1 qemu-x86_64 -cpu core2duo

@@ -25,7 +25,10 @@ enum {
   FIGHTING = 256,
   LINKS = 512,
   KEYS = 1024,
-  GATES = 2048
+  GATES = 2048,
+  PLACES = 4096,
+  POINTS = 8192,
+  INFLUENCE = 16384
 };
 
 typedef struct stretch {
@@ -42,6 +45,9 @@ static const stretch stretches[] = {
     {"onslaught", "samples/siege/onslaught", 480, 240, CUES | PATHS | FIELDS | DIGGING | FIGHTING},
     {"birds", "samples/birds/birds", 2160, 480, CUES | HEARING | LANDING},
     {"keep", "samples/keep/keep", 3180, 300, CUES | HEARING | FIELDS | LINKS | KEYS | GATES},
+    {"battle", "samples/battle/battle", 240, 240, SIGHT | PATHS},
+    {"market", "samples/market/market", 1200, 300, PATHS | PLACES},
+    {"heist", "samples/heist/heist", 480, 600, CUES | SIGHT | HEARING | POINTS | INFLUENCE},
     {"plaza", "plaza", 0, 360, CUES | SIGHT | PATHS | LANDING}};
 
 static void add_if_fought(void *sum, const myr_figure *figure) {
@@ -85,6 +91,9 @@ static uint32_t shown_by(const myr_stats *stats) {
          (stats->total_work[MYR_WORK_ROUTE_NODES] ? PATHS : 0U) |
          (stats->total_work[MYR_WORK_FIELD_CELLS] ? FIELDS : 0U) |
          (stats->total_work[MYR_WORK_PLAN_NODES] ? PLANNING : 0U) |
+         (stats->total_work[MYR_WORK_SLOT_SCANS] ? PLACES : 0U) |
+         (stats->total_work[MYR_WORK_POINTS] ? POINTS : 0U) |
+         (stats->total_work[MYR_WORK_INFLUENCE] ? INFLUENCE : 0U) |
          (stats->landings ? LANDING : 0U);
 }
 
