@@ -3,7 +3,7 @@
  * ground moves off it. */
 #include "systems/group/group.h"
 
-enum { SLOTS_TRIED = 8, DIRECTIONS = 8, MOST_STEPS = 24 };
+enum { SLOTS_TRIED = 8, DIRECTIONS = 8, RINGS_TRIED = 24 };
 
 #define ONCOMING (-0.7F) /* the cosine between their headings */
 #define NOTICE 3.0F      /* metres ahead at which it begins, for each that it has to go aside */
@@ -131,9 +131,9 @@ bool myr_find_free_ground(const myr_group_parts *g, myr_vec3 *found) {
   float step = myr_max(myr_length(s->extent.half_width, s->extent.depth / 2) / 4, s->pitch);
   if (!has_lost_its_ground(g))
     return false;
-  for (uint32_t i = 0; i < MOST_STEPS * DIRECTIONS; i++) {
+  for (uint32_t i = 0; i < RINGS_TRIED * DIRECTIONS; i++) {
     uint32_t nth = i % DIRECTIONS, eighths = (nth + 1) / 2, steps = i / DIRECTIONS + 1;
-    myr_vec2 turn = myr_direction((float)eighths * (nth % 2 ? 2 : -2) * MYR_PI / DIRECTIONS);
+    myr_vec2 turn = myr_direction((float)eighths * (nth % 2 ? MYR_PI : -MYR_PI) * 2 / DIRECTIONS);
     myr_vec2 way = myr_rotated(s->heading, turn);
     if (is_free_ground(g, myr_along2(myr_flat(s->position), way, -step * (float)steps), found))
       return true;

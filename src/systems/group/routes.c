@@ -121,13 +121,9 @@ static myr_vec3 point_on_leg(const myr_group_parts *g, myr_vec3 from, myr_vec3 t
 }
 
 static bool may_bend(const myr_group_parts *g, myr_vec3 pivot, myr_vec3 end, myr_vec3 goal) {
-  const myr_terrain *terrain = g->world->terrain;
-  float moved = myr_distance3(end, goal);
-  return moved <= myr_distance3(pivot, end) * NUDGE &&
-         myr_ground_can_walk_to(g->world->ground, pivot, goal, g->state->radius) &&
-         (!terrain || !terrain->has_costs ||
-          myr_line_cost(terrain, pivot, myr_flat(goal)) <=
-              myr_line_cost(terrain, pivot, myr_flat(end)) + moved * 2);
+  myr_journey way = {pivot, goal, g->state->radius, 0, g->state->keys};
+  return myr_distance3(end, goal) <= myr_distance3(pivot, end) * NUDGE &&
+         myr_ground_way(g->world->ground, &way) == MYR_WAY_STRAIGHT;
 }
 
 /* A new route would form the ranks afresh, which breaks up a column that is filing through a door.
