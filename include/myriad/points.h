@@ -14,8 +14,9 @@ typedef struct myr_point_query {
   float radius; /* metres from `around`; default 10 */
   float climb;  /* metres above or below it; by default there is no limit */
   uint32_t threat_count;
-  const myr_vec3 *threats; /* from all of which the whole body must be hidden */
-  const myr_vec3 *around;  /* one for each member; NULL is where each stands */
+  const myr_vec3
+      *threats; /* from all of which the whole body must be hidden; not with request_rays */
+  const myr_vec3 *around; /* one for each member; NULL is where each stands */
   /* The highest wins, and of equals the nearest to `around`, or on foot if that is NULL. A score
    * that is not above 0 rules the point out. NULL gives every point 1. It may make only the calls
    * that take a const world. */

@@ -36,7 +36,7 @@ static const char *const wild_walker = FOR_A_WHILE(
     "{`type`: `tell`, `message`: `help`, `about`: `friend`, `range`: `p * 9`, "
     "`group`: `q > 2`},"
     "{`type`: `set`, `facts`: {`gold`: `friend.gold + told(help) - told(calm) + claims(friend) + "
-    "hidden(spot, about) + distance(spot, self) / gap(friend) - need`, `spot`: `about`}},"
+    "hidden(spot, candidate) + distance(spot, self) / gap(friend) - need`, `spot`: `about`}},"
     "{`type`: `keep_formation`}, {`type`: `keep_formation`}, {`type`: `move_to`, `point`: `slot`},"
     "{`type`: `remember`, `as`: `friend`}, {`type`: `follow_leader`, `copy`: `spot`}");
 static const char *const wild_flyer =

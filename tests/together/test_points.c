@@ -213,6 +213,94 @@ TEST(a_late_answer_is_still_cover_from_one_who_has_moved) {
   myr_world_destroy(world);
 }
 
+/* A game whose walls are all its own. It answers each ray `delay` ticks late, and loses every
+ * `loses`th. */
+typedef struct physics {
+  myr_terrain *walls;
+  uint32_t delay, loses, asked, count;
+  myr_ray_request rays[4096];
+} physics;
+
+static void answer_rays(physics *host, myr_world *world) {
+  for (const myr_ray_request *ray = host->rays; ray < host->rays + host->count; ray++)
+    myr_world_answer_ray(world, ray, myr_terrain_is_clear(host->walls, ray->from, ray->to, 0));
+  host->count = 0;
+}
+
+static void take_rays(void *context, myr_world *world, const myr_ray_request *rays,
+                      uint32_t count) {
+  physics *host = context;
+  for (uint32_t i = 0; i < count; i++)
+    if (++host->asked % host->loses)
+      host->rays[host->count++] = rays[i];
+  if (!host->delay)
+    answer_rays(host, world);
+}
+
+static myr_vec3 pick_with_physics(physics *host, myr_world *world, myr_subject who) {
+  for (int tick = 0; tick < 9000 && (tick < 20 || !strcmp(inspect(world, who).state, "picking"));
+       tick++) {
+    run_ticks(world, 1);
+    if (host->delay && tick % 7 == 3) { /* the rays in flight are lost with the old game */
+      saved_game saved = save_game(world);
+      host->count = 0;
+      assert_ok(myr_world_load(world, saved.bytes, saved.size, MYR_LOAD_EXACT));
+      assert_ok(myr_world_repeat_requests(world));
+      free(saved.bytes);
+    }
+    if (host->delay && tick % host->delay == 0)
+      answer_rays(host, world);
+  }
+  assert_string_equal(inspect(world, who).state, "picked");
+  return myr_member_picked_point(world, who).position;
+}
+
+TEST(cover_is_from_the_games_own_rays_however_late_they_are) {
+  static physics host;
+  myr_vec3 first = {0};
+  for (uint32_t round = 0; round < 8; round++) {
+    host = (physics){open_ground(SIDE, SIDE, 1), round % 2 * 3, round & 2 ? 97 : UINT32_MAX};
+    add_wall(host.walls, 14, 18, 15, 21);
+    myr_terrain *map = open_ground(SIDE, SIDE, 1);
+    add_wall(map, 14, 13, 15, 16); /* a fence, which hides nobody */
+    myr_world_def def = world_def();
+    def.request_rays = take_rays;
+    def.context = &host;
+    def.budgets[MYR_WORK_RAYS] = round & 4 ? 20 : MYR_UNLIMITED;
+    def.budgets[MYR_WORK_POINTS] = round & 4 ? 90 : MYR_UNLIMITED;
+    myr_world *world = make_world(def, map);
+    add_marker(world, "player", at(2, 16));
+    myr_subject who = add_picker(world, "a", at(16, 15), 0.3F, PICKING(COVER(6), "picked"));
+    myr_vec3 point = pick_with_physics(&host, world, who);
+    first = round ? first : point;
+    assert_memory_equal(&point, &first, sizeof point);
+    assert_between(point.z, 18.5, 19.5);
+    assert_false(myr_terrain_is_clear(host.walls, at(2, 16), at(point.x, point.z - 0.3F), 0));
+    assert_true(myr_world_stats(world)->peak_work[MYR_WORK_RAYS] <= def.budgets[MYR_WORK_RAYS]);
+    myr_world_destroy(world);
+    myr_terrain_destroy(host.walls);
+  }
+}
+
+TEST(what_cannot_wait_for_the_games_own_rays_is_refused) {
+  static physics host = {.delay = 1, .loses = 1};
+  myr_world_def def = world_def();
+  def.request_rays = take_rays;
+  def.context = &host;
+  myr_world *world = make_world(def, NULL);
+  add_marker(world, "player", at(2, 16));
+  myr_subject who = add_picker(world, "a", at(16, 15), 0.3F, PICKING(COVER(6), "picked"));
+  myr_brain *brain = load_brain("{`root`: {`type`: `condition`, `when`: `hidden(self, player)`}}");
+  assert_int_equal(myr_population_set_brain(world, myr_member_population(world, who), brain),
+                   MYR_INVALID);
+  assert_contains(myr_world_error(world)->message, "use sees()");
+  myr_point_query query = {sizeof query, .threat_count = 1, .threats = &(myr_vec3){0}};
+  assert_int_equal(myr_world_pick_points(world, &query, &who, 1, &(myr_place){0}), MYR_INVALID);
+  assert_contains(myr_world_error(world)->message, "cast those rays in its `score`");
+  myr_brain_destroy(brain);
+  myr_world_destroy(world);
+}
+
 TEST(it_picks_on_any_floor_that_it_can_reach) {
   myr_world *world = make_world(world_def(), level_ground(bake_viaduct(0)));
   add_marker(world, "player", (myr_vec3){28, 4, 4}); /* on the block that has no ramp */
@@ -490,7 +578,9 @@ TEST(why_tells_of_the_point_and_its_scores) {
   myr_world_destroy(world);
 }
 
-RUN_TESTS(T(cover_that_is_a_short_walk_away_beats_what_is_just_behind_a_wall),
+RUN_TESTS(T(cover_is_from_the_games_own_rays_however_late_they_are),
+          T(what_cannot_wait_for_the_games_own_rays_is_refused),
+          T(cover_that_is_a_short_walk_away_beats_what_is_just_behind_a_wall),
           T(it_finds_the_best_cover_under_any_budget), T(one_nook_in_a_large_yard_hides_one_body),
           T(those_who_hold_their_cover_leave_a_way_in_for_the_rest),
           T(a_late_answer_is_still_cover_from_one_who_has_moved),

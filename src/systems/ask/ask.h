@@ -78,6 +78,8 @@ void myr_count_claims(myr_world *world);
 void myr_drop_claims(myr_population *p, uint32_t row);
 
 /* between.c */
+/* Where the member takes a place to be, as myr_distance_to does. */
+myr_vec3 myr_position_for(const myr_population *p, uint32_t row, const myr_place *place);
 myr_place myr_read_self(const myr_population *p, uint32_t row);
 float myr_read_gap(const myr_population *p, uint32_t row, const myr_place *a, const myr_place *b);
 float myr_read_distance_between(const myr_population *p, uint32_t row, const myr_place *a,

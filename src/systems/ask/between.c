@@ -17,8 +17,7 @@ float myr_read_gap(const myr_population *p, uint32_t row, const myr_place *a, co
   return myr_max(myr_distance_to(p, row, a) - radii, 0);
 }
 
-/* Where the member takes a place to be, as myr_distance_to does. */
-static myr_vec3 position_for(const myr_population *p, uint32_t row, const myr_place *place) {
+myr_vec3 myr_position_for(const myr_population *p, uint32_t row, const myr_place *place) {
   if (place->subject.generation || p->def.flies)
     return place->position;
   return myr_ground_has_heights(p->world->ground)
@@ -28,14 +27,15 @@ static myr_vec3 position_for(const myr_population *p, uint32_t row, const myr_pl
 
 float myr_read_distance_between(const myr_population *p, uint32_t row, const myr_place *a,
                                 const myr_place *b) {
-  return a->known && b->known ? myr_distance3(position_for(p, row, a), position_for(p, row, b))
-                              : MYR_VERY_LARGE;
+  return a->known && b->known
+             ? myr_distance3(myr_position_for(p, row, a), myr_position_for(p, row, b))
+             : MYR_VERY_LARGE;
 }
 
 /* The line runs from `b`, since that is usually the one who looks. */
 float myr_read_hidden(const myr_population *p, uint32_t row, const myr_place *a,
                       const myr_place *b) {
-  return myr_truth(
-      !a->known || !b->known ||
-      !myr_ground_can_see(p->world->ground, position_for(p, row, b), position_for(p, row, a)));
+  return myr_truth(!a->known || !b->known ||
+                   !myr_ground_can_see(p->world->ground, myr_position_for(p, row, b),
+                                       myr_position_for(p, row, a)));
 }

@@ -96,6 +96,10 @@ myr_status myr_world_pick_points(myr_world *world, const myr_point_query *query,
   MYR_TRY(myr_sized_read(&q, sizeof q, query, "myr_point_query", &world->error));
   MYR_TRY(check_pickers(world, members, count));
   MYR_TRY(check_point_query(&q, count, &world->error));
+  if (q.threat_count && world->def.request_rays)
+    return myr_fail(&world->error, MYR_INVALID,
+                    "a query cannot wait for the game's own rays, so with request_rays it takes no "
+                    "threats: cast those rays in its `score`");
   if (count && !points)
     return myr_fail(&world->error, MYR_INVALID, "the points are NULL");
   uint64_t mode = myr_float_mode_enter();

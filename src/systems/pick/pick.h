@@ -41,6 +41,7 @@ typedef struct myr_point_search {
   float radius, climb;
   uint32_t phase;
   uint32_t line, place; /* of the lattice: how many have been passed, and how many in this line */
+  uint32_t floor;       /* and of the next place's floors, while it waits for a sight line */
   myr_vec3 best;
   float score;       /* 0 until there is a best */
   uint32_t is_exact; /* sight lines had a part in that score */
@@ -55,11 +56,45 @@ typedef struct myr_point_search {
 typedef struct myr_pick_turn {
   uint64_t searcher; /* or 0 */
   uint32_t serial;   /* of the brain that it began under */
-  uint32_t track;
-  uint32_t cursor; /* the row whose turn is next */
+  uint16_t track;
+  uint16_t is_checking; /* its winner, once more */
+  uint32_t cursor;      /* the row whose turn is next */
   myr_point_search search;
-  uint32_t unused;
 } myr_pick_turn;
+
+/* With the host's rays, a point takes up to 17 lines for each `hidden`, and all must fit. */
+enum { MYR_MOST_LINES = 256, MYR_MOST_HIDDEN_CALLS = 15 };
+
+/* The bit of a ray's ticket that tells a search's from a look's. */
+#define MYR_PICK_TICKET 0x80000000U
+
+enum { MYR_LINE_UNSENT, MYR_LINE_SENT, MYR_LINE_CLEAR, MYR_LINE_BLOCKED };
+
+/* It is known by its `fact` and `eye`, since the other end may move. Plain data, with no padding.
+ */
+typedef struct myr_sight_line {
+  uint64_t subject; /* at that other end, or 0 */
+  myr_vec3 eye, from, to;
+  uint16_t fact, state;
+} myr_sight_line;
+
+/* Plain data, with no padding. */
+typedef struct myr_lines_state {
+  uint32_t count, first_ticket;
+  myr_time last_heard; /* when one was last sent or answered */
+} myr_lines_state;
+
+/* Those that the search under way has asked the host for. */
+typedef struct myr_host_lines {
+  myr_lines_state state;
+  myr_sight_line *lines; /* NULL without the host's rays */
+} myr_host_lines;
+
+/* A population's own. */
+typedef struct myr_pick_service {
+  myr_pick_turn turn;
+  myr_host_lines lines;
+} myr_pick_service;
 
 /* What a point is being judged for. */
 typedef struct myr_point_judge {
@@ -73,6 +108,10 @@ typedef struct myr_point_judge {
   myr_vec3 candidate, eye;
   float detour;
   bool has_looked, is_looking, has_measured;
+  /* With the host's rays: */
+  bool lacks_line; /* so the candidate's score means nothing */
+  bool lists_lines;
+  uint32_t last_line;
   bool is_rough; /* for a picture: a walk may be judged by one that ends close by */
 } myr_point_judge;
 
@@ -84,7 +123,9 @@ typedef struct myr_pickers {
    * one. */
   myr_vec3 *indexed; /* by row; x is NaN for none */
   uint32_t *first, *next, mask;
-  float widest; /* radius */
+  float widest;           /* radius */
+  myr_sight_line *wanted; /* the lines that are being listed */
+  uint32_t wanted_count;
 } myr_pickers;
 
 typedef struct myr_picking {
@@ -97,7 +138,11 @@ static inline myr_picking *myr_picking_of(const myr_world *world) {
 }
 
 static inline myr_pick_turn *myr_pick_turn_of(const myr_population *p) {
-  return p->system_states[MYR_SYSTEM_pick];
+  return &((myr_pick_service *)p->system_states[MYR_SYSTEM_pick])->turn;
+}
+
+static inline myr_host_lines *myr_host_lines_of(const myr_population *p) {
+  return &((myr_pick_service *)p->system_states[MYR_SYSTEM_pick])->lines;
 }
 
 /* NULL unless its members can hold points. */
@@ -131,6 +176,21 @@ myr_vec3 myr_start_of_walk(const myr_population *p, uint32_t row);
 float myr_measure_detour(myr_point_search *search, const myr_point_judge *judge);
 float myr_least_detour(const myr_point_search *search, const myr_point_judge *judge);
 
+/* lines.c */
+myr_status myr_reserve_lines(myr_population *p, myr_error *error);
+void myr_visit_lines(const myr_population *p, myr_visitor *visitor);
+/* The value of a `hidden` that takes the candidate. It may set the judge's `lacks_line`. */
+bool myr_is_hidden_by_host(myr_point_judge *judge, uint32_t fact);
+void myr_forget_lines(const myr_population *p);
+/* The lines that the judge reads between these two take the place of those that there were. */
+void myr_begin_listing_lines(myr_point_judge *judge);
+void myr_ask_for_listed_lines(const myr_population *p);
+/* Sends up to `allowance` of them, and returns whether all have been answered. */
+bool myr_send_lines(const myr_population *p, uint32_t allowance);
+void myr_repeat_lines(const myr_population *p);
+/* False if nobody needs the answer. */
+bool myr_answer_line(const myr_population *p, uint32_t ticket, bool clear);
+
 /* search.c */
 static inline bool myr_is_search_over(const myr_point_search *search) {
   return search->phase == MYR_POINT_DONE && !search->owed;
@@ -145,11 +205,13 @@ uint32_t myr_next_points(myr_point_search *search, const myr_population *p, uint
                          myr_vec3 points[MYR_MOST_FLOORS_TRIED]);
 /* Makes the point the search's best if it is better, and can be had. */
 void myr_try_point(myr_point_search *search, myr_point_judge *judge, myr_vec3 point);
-/* Returns the work done, which is less than `allowance` only if it is over. */
+/* Returns the work done, which is less than `allowance` only if it is over or lacks a line. */
 uint32_t myr_search_points(myr_point_search *search, myr_point_judge *judge, uint32_t allowance);
 
 /* task.c */
 extern const myr_builtin_task myr_pick_point_task;
+/* The host answers too late for any `hidden` but a search's, so the others are refused. */
+myr_status myr_check_hidden_calls(const myr_population *p, const myr_binding *b, myr_error *error);
 bool myr_is_pick_node(const myr_bound_node *node);
 /* It is unknown while no point is being scored. */
 myr_place myr_read_candidate(const myr_population *p, uint32_t row);
@@ -162,6 +224,7 @@ void myr_write_picked_fact(const myr_population *p, uint32_t row, const myr_boun
                            myr_vec3 point);
 
 /* turns.c */
+void myr_send_waiting_lines(myr_world *world);
 void myr_serve_pickers(myr_world *world);
 
 /* calls.c */

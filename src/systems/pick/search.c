@@ -132,7 +132,8 @@ static float score_at_rim(const myr_point_search *s, myr_point_judge *judge, flo
       continue;
     judge->eye = myr_raised(eye, myr_ground_height(ground, eye));
     float own = judge->score(judge, s->score);
-    score = own > 0 ? myr_min(own, score) : 0;
+    if (!judge->lacks_line) /* or else it goes on, so that all the lines are listed together */
+      score = own > 0 ? myr_min(own, score) : 0;
   }
   return score;
 }
@@ -162,20 +163,38 @@ static float detour_to(myr_point_search *s, myr_point_judge *judge, float score)
 
 void myr_try_point(myr_point_search *s, myr_point_judge *judge, myr_vec3 point) {
   judge->candidate = judge->eye = point;
-  judge->has_looked = judge->has_measured = false;
+  judge->has_looked = judge->has_measured = judge->lacks_line = false;
   float score = judge->score(judge, s->score);
-  if (!would_be_best(s, point, score, 0) || !can_be_had(s, judge->population, judge->row, point))
+  if (judge->lacks_line || !would_be_best(s, point, score, 0) ||
+      !can_be_had(s, judge->population, judge->row, point))
     return;
   float detour = detour_to(s, judge, score);
   score = score_on_foot(s, judge, score, detour);
   if (judge->has_looked && would_be_best(s, point, score, detour))
     score = score_at_rim(s, judge, score);
-  if (!would_be_best(s, point, score, detour))
+  if (judge->lacks_line || !would_be_best(s, point, score, detour))
     return;
   s->best = point;
   s->remoteness = remoteness_of(s, point, detour);
   s->score = myr_min(score, FLT_MAX);
   s->is_exact = judge->has_looked;
+}
+
+/* False if it lacks a line, and has stayed at that candidate. */
+static bool try_column(myr_point_search *s, myr_point_judge *judge) {
+  myr_vec3 points[MYR_MOST_FLOORS_TRIED];
+  uint32_t phase = s->phase, place = s->place;
+  uint32_t count = myr_next_points(s, judge->population, judge->row, points);
+  for (; s->floor < count; s->floor++) {
+    myr_try_point(s, judge, points[s->floor]);
+    if (judge->lacks_line && !judge->lists_lines) {
+      s->phase = phase;
+      s->place = place;
+      return false;
+    }
+  }
+  s->floor = 0;
+  return true;
 }
 
 uint32_t myr_search_points(myr_point_search *s, myr_point_judge *judge, uint32_t allowance) {
@@ -184,12 +203,8 @@ uint32_t myr_search_points(myr_point_search *s, myr_point_judge *judge, uint32_t
     uint32_t paid = myr_min_u32(s->owed, allowance - done);
     s->owed -= paid;
     done += paid ? paid : 1;
-    if (paid)
-      continue;
-    myr_vec3 points[MYR_MOST_FLOORS_TRIED];
-    uint32_t count = myr_next_points(s, judge->population, judge->row, points);
-    for (uint32_t i = 0; i < count; i++)
-      myr_try_point(s, judge, points[i]);
+    if (!paid && !try_column(s, judge))
+      break;
   }
   return done;
 }

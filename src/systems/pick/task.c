@@ -34,7 +34,10 @@ static void read_sight_of_candidate(void *context, uint32_t fact, const uint32_t
       ((const myr_fact_binding *)context)->binding->system_states[MYR_SYSTEM_pick];
   if (all->judge)
     all->judge->has_looked = all->judge->is_looking = true;
-  myr_read_fact(context, fact, rows, count, out);
+  if (all->judge && all->wanted)
+    *(float *)out = myr_truth(myr_is_hidden_by_host(all->judge, fact));
+  else
+    myr_read_fact(context, fact, rows, count, out);
   if (all->judge)
     all->judge->is_looking = false;
 }
@@ -70,6 +73,25 @@ static void watch_calls_on_candidate(const myr_binding *b) {
     if (is_call_of(&b->facts[i], "distance", 1) && is_candidate(b, points[0]))
       sources[i].read = read_walk_to_candidate;
   }
+}
+
+myr_status myr_check_hidden_calls(const myr_population *p, const myr_binding *b, myr_error *error) {
+  for (uint32_t i = 0, count = 0; p->world->def.request_rays && i < b->program->fact_count; i++) {
+    const myr_fact_info *fact = &b->program->facts[i];
+    if (!is_call_of(&b->facts[i], "hidden", 2))
+      continue;
+    if (!is_candidate(b, fact->points[0]) && !is_candidate(b, fact->points[1]))
+      return myr_fail(
+          error, MYR_INVALID,
+          "a decision cannot wait for the game's own rays, so with request_rays '%s' "
+          "must take pick_point's `candidate`: use sees(), or a fact that the game sets",
+          fact->name);
+    if (++count > MYR_MOST_HIDDEN_CALLS)
+      return myr_fail(error, MYR_INVALID,
+                      "with request_rays, a brain can have at most %d different calls of hidden()",
+                      MYR_MOST_HIDDEN_CALLS);
+  }
+  return MYR_OK;
 }
 
 static myr_thinker thinker_of_judge(const myr_point_judge *judge) {
@@ -142,7 +164,10 @@ static bool explain_picker(const myr_population *p, uint32_t row, const char *na
                            myr_text *text) {
   bool is_served = myr_pick_turn_of(p)->searcher == p->ids[row];
   myr_text_add(text, "'%s' is %s", name,
-               is_served ? "scoring its points" : "waiting its turn to score points");
+               is_served && myr_host_lines_of(p)->state.count
+                   ? "scoring its points by the game's rays"
+               : is_served ? "scoring its points"
+                           : "waiting its turn to score points");
   return true;
 }
 
@@ -150,8 +175,10 @@ static void add_considerations(myr_point_judge *judge, myr_text *text) {
   const myr_bound_node *node = judge->context;
   myr_thinker thinker = thinker_of_judge(judge);
   myr_pickers_of(judge->population)->judge = judge;
-  myr_text_add(text, ", which scores %.3g", (double)myr_score(&thinker, node, 0));
-  for (uint32_t i = 0; i < node->part_count; i++) {
+  float score = myr_score(&thinker, node, 0);
+  if (!judge->lacks_line)
+    myr_text_add(text, ", which scores %.3g", (double)score);
+  for (uint32_t i = 0; !judge->lacks_line && i < node->part_count; i++) {
     myr_trace_step part = myr_consider(&thinker, &node->parts[i]);
     myr_text_add(text, "%s%s = %g gives %.3g%s", i ? ", " : " (", part.text, (double)part.value,
                  (double)part.score, i + 1 == node->part_count ? ")" : "");

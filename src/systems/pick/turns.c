@@ -28,8 +28,10 @@ static bool begin_pick(const myr_population *p, uint32_t row) {
     if (!pick.node)
       continue;
     *pick.progress = MYR_PICK_SEARCHING;
-    *turn = (myr_pick_turn){p->ids[row], p->state.brain_serial, track, row + 1,
-                            .search = myr_search_for_node(p, row, pick.node)};
+    myr_forget_lines(p);
+    *turn = (myr_pick_turn){p->ids[row],     p->state.brain_serial,
+                            (uint16_t)track, false,
+                            row + 1,         .search = myr_search_for_node(p, row, pick.node)};
     return true;
   }
   myr_pickers_of(p)->leases[row].flags &= (uint8_t)~MYR_PICK_ASKS;
@@ -66,9 +68,17 @@ static void end_pick(myr_point_judge *judge, open_pick pick) {
   const myr_point_search *search = &myr_pick_turn_of(p)->search;
   myr_point_search now = {.around = search->around, .phase = MYR_POINT_DONE, .from = search->best};
   uint32_t row = judge->row;
-  myr_pick_turn_of(p)->searcher = 0;
+  if (!myr_pick_turn_of(p)->is_checking)
+    myr_forget_lines(p);
+  myr_pick_turn_of(p)->is_checking = true;
+  myr_begin_listing_lines(judge);
   if (search->score > 0)
     myr_try_point(&now, judge, search->best);
+  if (judge->lacks_line) {
+    myr_ask_for_listed_lines(p);
+    return;
+  }
+  myr_pick_turn_of(p)->searcher = 0;
   if (search->score > 0 && now.score == 0)
     return;
   myr_hold_point(p, row, &now);
@@ -81,6 +91,16 @@ static void end_pick(myr_point_judge *judge, open_pick pick) {
   myr_decide_soon(p, row, 0);
 }
 
+/* Runs a copy of the search on for a while, to list the lines that it is about to need. */
+static void look_ahead(myr_point_search *search, myr_point_judge *judge) {
+  myr_point_search ahead = *search;
+  ahead.owed = 0;
+  myr_begin_listing_lines(judge);
+  search->owed += myr_search_points(&ahead, judge, MYR_MOST_LINES / 2);
+  search->owed += ahead.owed;
+  myr_ask_for_listed_lines(judge->population);
+}
+
 static uint32_t serve_picks(void *context, uint32_t nth, uint32_t allowance) {
   const myr_population *p = ((myr_world *)context)->populations[nth];
   myr_pick_turn *turn = myr_pick_turn_of(p);
@@ -89,17 +109,30 @@ static uint32_t serve_picks(void *context, uint32_t nth, uint32_t allowance) {
     open_pick pick = pick_under_way(p);
     if (!pick.progress && begin_next_pick(p))
       pick = pick_under_way(p);
-    if (!pick.progress)
+    if (!pick.progress || !myr_send_lines(p, myr_budget_left(p->world, MYR_WORK_RAYS)))
       break;
     myr_point_judge judge = myr_judge_for_node(p, myr_row_of(p->world, turn->searcher), pick.node);
     if (!myr_picking_of(p->world)->is_indexed)
       myr_index_points(p->world);
     myr_picking_of(p->world)->is_indexed = true;
     done += myr_search_points(&turn->search, &judge, allowance - done);
-    if (myr_is_search_over(&turn->search))
+    if (judge.lacks_line)
+      look_ahead(&turn->search, &judge);
+    else if (myr_is_search_over(&turn->search))
       end_pick(&judge, pick);
   }
   return done;
+}
+
+/* They go before the looks, which might otherwise leave them no rays, and so take only half. */
+void myr_send_waiting_lines(myr_world *world) {
+  uint32_t share = myr_budget_left(world, MYR_WORK_RAYS);
+  share -= share / 2;
+  for (uint32_t i = 0; world->def.request_rays && i < world->population_count; i++) {
+    const myr_population *p = world->populations[i];
+    if (myr_pickers_of(p) && !p->state.paused && pick_under_way(p).progress)
+      myr_send_lines(p, share - myr_min_u32(world->tick.spent[MYR_WORK_RAYS], share));
+  }
 }
 
 void myr_serve_pickers(myr_world *world) {

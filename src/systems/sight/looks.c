@@ -1,4 +1,5 @@
 /* Sharing out looks and rays, and asking the ground or the host what is in the way. */
+#include "systems/pick/pick.h"
 #include "systems/sight/sight.h"
 #include "systems/sort/sort.h"
 
@@ -122,7 +123,7 @@ static uint32_t let_look(myr_population *p, uint32_t steps, uint32_t ray_budget)
 
 static myr_ray_request ray_request_of(const myr_world *world, const myr_sight_ray *ray) {
   return (myr_ray_request){ray->from, ray->to, myr_subject_of(world, ray->observer),
-                           myr_subject_of(world, ray->target), ray->ticket};
+                           myr_subject_of(world, ray->target), ray->ticket & ~MYR_PICK_TICKET};
 }
 
 static uint32_t ask_host_for_rays(myr_population *p, uint32_t allowance) {
@@ -217,11 +218,19 @@ void myr_repeat_rays(const myr_population *p) {
   }
 }
 
+/* A look's ticket has lost its top bit, so it may stand for either of two. */
+static bool take_answer(const myr_population *p, uint32_t ticket, bool clear) {
+  if (ticket & MYR_PICK_TICKET)
+    return myr_answer_line(p, ticket, clear);
+  const myr_seers *all = myr_seers_of(p);
+  return all && (myr_sight_answer(all->sight, ticket, clear) == MYR_OK ||
+                 myr_sight_answer(all->sight, ticket | MYR_PICK_TICKET, clear) == MYR_OK);
+}
+
 myr_status myr_world_answer_ray(myr_world *world, const myr_ray_request *ray, bool clear) {
   MYR_TRY(myr_refuse_in_parallel(world));
   myr_population_id id = myr_member_population(world, ray->observer);
-  const myr_seers *all = id.generation ? myr_seers_of(world->slots[id.index].population) : NULL;
-  if (!all || myr_sight_answer(all->sight, ray->ticket, clear) != MYR_OK)
+  if (!id.generation || !take_answer(world->slots[id.index].population, ray->ticket, clear))
     return myr_fail(&world->error, MYR_STALE, "this ray was answered already, or is not needed");
   myr_notify(
       world,
