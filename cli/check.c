@@ -165,6 +165,8 @@ static void warn_of_name(const char *path, const myr_population_view *p, const c
 /* A mistyped name reads as 0, or reaches nobody. */
 static void warn_of_talk(const char *path, const myr_population_view *p) {
   warn_of_name(path, p, "reads", myr_view_unanswered_read(p), "and no population has that number");
+  warn_of_name(path, p, "tells the group", myr_view_unknown_group(p),
+               "and the scene has none of that name");
   warn_of_name(path, p, "tells", myr_view_unheard_message(p),
                "and no ally's brain asks for it with told(): see the task's `to`");
 }

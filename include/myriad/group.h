@@ -73,6 +73,9 @@ MYR_API myr_status myr_group_leave(myr_world *world, const myr_subject *subjects
  * then on, its new members join while the group has fewer. */
 MYR_API myr_status myr_group_recruit(myr_world *world, uint32_t group, myr_population_id population,
                                      uint32_t count);
+/* The name by which a brain's `tell` can address it. The group is then kept, even while it is
+ * empty, and has the name until it is disbanded. Of groups that share one, the lowest is told. */
+MYR_API myr_status myr_group_set_name(myr_world *world, uint32_t group, const char *name);
 MYR_API myr_status myr_group_move(myr_world *world, uint32_t group, const myr_group_order *order);
 /* It forms up where it is. */
 MYR_API myr_status myr_group_halt(myr_world *world, uint32_t group);

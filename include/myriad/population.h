@@ -139,6 +139,8 @@ typedef struct myr_population_def {
   /* myr_members_set_body may change its members one by one. That takes 25 bytes for each. */
   bool changes_bodies;
   float largest_radius; /* that it may then give them; 0, for the largest that they can draw */
+
+  uint32_t allies; /* categories that its members' `tell` reaches, besides their own */
 } myr_population_def;
 
 MYR_API void myr_population_def_init(myr_population_def *def, size_t size);

@@ -111,6 +111,8 @@ extern const char *const myr_scoring_marker[];
 /* This marks a point that may instead be a name which only its task knows. Its `text` is then what
  * was written, and it is unknown unless that names a point too. */
 extern const char *const myr_name_or_point_marker[];
+/* For a number argument that takes any string as a name, in its `text`, and is then true. */
+extern const char *const myr_name_or_flag_marker[];
 
 typedef enum myr_mode {
   MYR_RESUME,

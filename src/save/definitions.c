@@ -117,6 +117,7 @@ const myr_field myr_population_def_fields[] = {
     DEF(turn_rate),
     FLAG(myr_population_def, changes_bodies),
     DEF(largest_radius),
+    DEF(allies),
     {0}};
 const myr_field myr_column_def_fields[] = {MYR_TEXT(myr_column_spec, name),
                                            MYR_WHOLE(myr_column_spec, type, MYR_COLUMN_BYTES),

@@ -87,6 +87,8 @@ static myr_status read_group(const myr_scene_reader *r, const myr_json *json) {
   MYR_TRY(read_formation(r, json, &shape));
   myr_status status = myr_group_set_shape(world, json->index, &shape);
   if (status == MYR_OK)
+    status = myr_group_set_name(world, json->index, name);
+  if (status == MYR_OK)
     status = myr_group_recruit(world, json->index, population.id, count);
   return myr_scene_blame(r, json, status, myr_world_error(world));
 }

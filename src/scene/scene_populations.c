@@ -4,6 +4,7 @@
 #include "scene/scene.h"
 #include "view/ground.h"
 #include "view/population.h"
+#include "view/talk.h"
 
 #include <string.h>
 
@@ -497,6 +498,7 @@ myr_status myr_read_populations(myr_scene_reader *r) {
   MYR_JSON_EACH(entry, populations) {
     MYR_TRY(read_population(r, entry));
   }
+  myr_view_infer_allies(r->scene->world);
   MYR_JSON_EACH(entry, actors) {
     MYR_TRY(give_brain(r, entry));
   }

@@ -1,6 +1,7 @@
 #include "view/talk.h"
 
 #include "systems/ask/ask.h"
+#include "systems/group/group.h"
 #include "systems/tell/tell.h"
 
 static bool is_tell(const myr_bound_node *node) {
@@ -52,6 +53,34 @@ const char *myr_view_unheard_message(const myr_population_view *p) {
     if (is_tell(node) && !is_heard(myr_population_at(p->world, p->id.index), node->arguments))
       return node->arguments[MYR_TELL_MESSAGE].text;
   return NULL;
+}
+
+const char *myr_view_unknown_group(const myr_population_view *p) {
+  const myr_program *program = p->program;
+  for (const myr_bound_node *node = program->nodes; node < program->nodes + program->node_count;
+       node++) {
+    const char *name = is_tell(node) ? node->arguments[MYR_TELL_GROUP].text : "";
+    if (*name && myr_find_group(p->world, name) == MYR_NONE)
+      return name;
+  }
+  return NULL;
+}
+
+void myr_view_infer_allies(myr_world *world) {
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    myr_population_def *own = &world->populations[i]->def;
+    uint32_t allies = 0, foes = own->sees;
+    for (uint32_t k = 0; k < world->population_count; k++) {
+      const myr_population_def *other = &world->populations[k]->def;
+      if (other->sees & own->category) {
+        foes |= other->category;
+        allies |= other->sees;
+      } else if (other->sees == own->sees || other->sees & own->sees) {
+        allies |= other->category;
+      }
+    }
+    own->allies = allies & ~foes & ~own->category;
+  }
 }
 
 const char *myr_view_unanswered_read(const myr_population_view *p) {

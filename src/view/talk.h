@@ -22,5 +22,11 @@ MYR_PRIVATE_API bool myr_view_message(const myr_world *world, uint32_t nth,
 MYR_PRIVATE_API const char *myr_view_unheard_message(const myr_population_view *p);
 /* A `SUBJECT.NAME` in the brain whose name no population has; or NULL. */
 MYR_PRIVATE_API const char *myr_view_unanswered_read(const myr_population_view *p);
+/* The first group that its brain tells by a name that none has, or NULL. */
+const char *myr_view_unknown_group(const myr_population_view *p);
+
+/* For a scene, whose categories tell populations apart and not sides. Two are allies if neither
+ * sees the other, and they watch for the same others or somebody sees them both. */
+void myr_view_infer_allies(myr_world *world);
 
 #endif

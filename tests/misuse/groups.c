@@ -49,6 +49,7 @@ void command_a_group(myr_world *w) {
   case 4: ON_WORLD(myr_group_recruit, w, number, any_population(), any_whole(0, 12)); break;
   case 5: ON_WORLD(myr_group_halt, w, number); break;
   case 6: ON_WORLD(myr_group_disband, w, number); break;
+  case 9: ON_WORLD(myr_group_set_name, w, number, one_in(4) ? NULL : "van"); break;
   case 7:
   case 8:
     ON_WORLD(myr_world_order, w, OR_NULL(selection), count, OR_NULL(&order), OR_NULL(&number));

@@ -47,6 +47,7 @@ static void work_together(session *s, uint32_t kind, myr_population_id p, myr_su
     myr_world_tell(w, n % 2 ? "help" : "calm", &(myr_place){point, true}, point, n, ~0U);
     break;
   case 28:
+    myr_group_set_name(w, n % 4, "van");
     myr_group_tell(w, n % 4, "calm", NULL);
     myr_members_tell(w, kept, 1, "help", &(myr_place){.subject = s->game->subjects[n]});
     break;

@@ -30,6 +30,45 @@ static myr_status open_with(const char *groups, const char *events, myr_scene **
 #define REAR "{`name`: `rear`, `population`: `guards`, `formation`: [[0, 0], [-3, -1], [4, -1]]}"
 #define ORDER(keys) "{`at`: 1, `type`: `order`, " keys "}"
 
+/* Returns how many archers were told, times ten, plus how many orcs. */
+static uint32_t count_told(const char *keys, const char *sight) {
+  char text[1500];
+  put_file("hear.json", "{`root`: {`type`: `machine`, `states`: {`calm`: {`transitions`: [{`when`: "
+                        "`told(help)`, `to`: `told`}]}, `told`: {}}}}");
+  snprintf(text, sizeof text, "{`root`: {`type`: `tell`, `message`: `help`%s}}", keys);
+  put_file("tell.json", text);
+  snprintf(
+      text, sizeof text,
+      "{`map`: {`size`: [30, 30]}, `populations`: ["
+      "{`name`: `knights`, `count`: 1, `brain`: `tell.json`%s},"
+      "{`name`: `archers`, `count`: 3, `brain`: `hear.json`},"
+      "{`name`: `orcs`, `count`: 4, `brain`: `hear.json`, `sees`: [`knights`, `archers`]}],"
+      "`groups`: [{`name`: `left`, `population`: `archers`, `count`: 1}, {`name`: `right-wing`, "
+      "`population`: `archers`}]}",
+      sight);
+  put_file("s.json", text);
+  myr_scene *scene;
+  assert_ok(myr_scene_open(&(myr_scene_def){.size = sizeof(myr_scene_def), .path = "s.json"},
+                           &scene, NULL));
+  run_scene(scene, 60);
+  myr_world *world = myr_scene_world(scene);
+  uint32_t told = count_in_state(world, myr_world_find_population(world, "archers"), "told") * 10 +
+                  count_in_state(world, myr_world_find_population(world, "orcs"), "told");
+  myr_scene_destroy(scene);
+  remove("hear.json");
+  remove("tell.json");
+  return told;
+}
+
+TEST(a_scenes_allies_and_named_groups_are_told) {
+  assert_int_equal(count_told("", ""), 30);
+  assert_int_equal(count_told("", ", `sees`: [`orcs`]"), 30);
+  assert_int_equal(count_told("", ", `sees`: [`archers`]"), 0);
+  assert_int_equal(count_told(", `group`: `left`", ""), 10);
+  assert_int_equal(count_told(", `group`: `right-wing`", ""), 20);
+  assert_int_equal(count_told(", `group`: `centre`", ""), 0);
+}
+
 static void assert_spans(myr_world *world, uint32_t group, uint32_t count, myr_area wanted) {
   myr_subject members[15];
   myr_area area = {99, 99, 0, 0};
@@ -97,9 +136,9 @@ TEST(mistakes_are_named) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {T(groups_share_a_population_and_take_orders),
-                                     T(a_patched_scene_adds_a_group_to_a_save),
-                                     T(mistakes_are_named)};
+  const struct CMUnitTest tests[] = {
+      T(a_scenes_allies_and_named_groups_are_told), T(groups_share_a_population_and_take_orders),
+      T(a_patched_scene_adds_a_group_to_a_save), T(mistakes_are_named)};
   if (!mkdtemp(folder) || chdir(folder) != 0)
     return 1;
   int failed = cmocka_run_group_tests(tests, NULL, NULL);

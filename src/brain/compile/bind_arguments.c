@@ -10,6 +10,7 @@ const char *const myr_point_fact_marker[] = {NULL, "point fact"};
 const char *const myr_assignments_marker[] = {NULL, "assignments"};
 const char *const myr_scoring_marker[] = {NULL, "scoring"};
 const char *const myr_name_or_point_marker[] = {NULL, "name or point"};
+const char *const myr_name_or_flag_marker[] = {NULL, "name or flag"};
 
 myr_status myr_bind_point(myr_compiler *c, const myr_json *value, uint32_t clock,
                           myr_bound_argument *bound) {
@@ -112,10 +113,24 @@ static myr_status bind_name_or_point(myr_compiler *c, const myr_json *value, uin
   return MYR_OK;
 }
 
+static myr_status bind_name_or_flag(myr_compiler *c, const myr_json *value, uint32_t clock,
+                                    myr_bound_argument *bound) {
+  myr_json flag = *value;
+  if (value->type == MYR_JSON_STRING && !(c->frame && myr_json_get(c->frame->given, value->text))) {
+    MYR_TRY(myr_expect_name(&c->reader, value, value->text));
+    bound->text = myr_arena_string(&c->program->arena, value->text);
+    flag.type = MYR_JSON_BOOLEAN;
+    flag.number = 1;
+  }
+  return myr_compile_expression(c, &flag, clock, &bound->code[0]);
+}
+
 static myr_status bind_value(myr_compiler *c, const myr_argument_spec *def, const myr_json *value,
                              uint32_t clock, myr_bound_argument *bound) {
   if (def->choices == myr_name_or_point_marker)
     return bind_name_or_point(c, value, clock, bound);
+  if (def->choices == myr_name_or_flag_marker)
+    return bind_name_or_flag(c, value, clock, bound);
   if (def->type == MYR_ARGUMENT_POINT)
     return myr_bind_point(c, value, clock, bound);
   if (def->choices == myr_assignments_marker)

@@ -152,6 +152,28 @@ myr_status myr_group_recruit(myr_world *world, uint32_t group, myr_population_id
                                           .subject = count});
 }
 
+static uint64_t key_of_group_name(const char *name) {
+  return myr_hash_string(0, name) | 1;
+}
+
+myr_status myr_group_set_name(myr_world *world, uint32_t group, const char *name) {
+  MYR_TRY(myr_check_group(world, group));
+  if (!name || !*name)
+    return myr_fail(&world->error, MYR_INVALID, "a group's name cannot be NULL or empty");
+  return myr_enqueue(
+      world,
+      (myr_command){.type = MYR_COMMAND_GROUP_NAME, .index = group, .id = key_of_group_name(name)});
+}
+
+uint32_t myr_find_group(const myr_world *world, const char *name) {
+  const myr_grouping *all = myr_grouping_of(world);
+  uint64_t key = key_of_group_name(name);
+  for (uint32_t number = 0; number < all->top; number++)
+    if (all->groups[number].name == key)
+      return number;
+  return MYR_NONE;
+}
+
 myr_status myr_group_move(myr_world *world, uint32_t group, const myr_group_order *order) {
   myr_group_order full;
   myr_group_shape shape;
@@ -313,6 +335,13 @@ static myr_fate apply_recruit(myr_order *o) {
   return MYR_APPLIED;
 }
 
+static myr_fate apply_group_name(myr_order *o) {
+  myr_group *g = group_for(o);
+  g->name = o->command.id;
+  g->is_kept = true;
+  return MYR_APPLIED;
+}
+
 static myr_fate apply_disband(myr_order *o) {
   myr_group *g = group_for(o);
   for (uint32_t i = 0; i < o->world->population_count; i++)
@@ -345,6 +374,7 @@ const myr_command_kind myr_group_commands[] = {
     {GROUP_COMMAND(SHAPE, apply_shape)},
     {GROUP_COMMAND(OFFSET, apply_offset)},
     {GROUP_COMMAND(ORDER, apply_group_order)},
+    {GROUP_COMMAND(NAME, apply_group_name)},
     {GROUP_COMMAND(JOIN, apply_join), .has_subject = true},
     {GROUP_COMMAND(RECRUIT, apply_recruit)},
     {GROUP_COMMAND(DISBAND, apply_disband)},

@@ -31,6 +31,7 @@ typedef struct myr_extent {
 /* Plain data, with no padding. All zeros is a number that is not in use. */
 typedef struct myr_group {
   /* What the game has asked for: */
+  uint64_t name;     /* its hash, or 0 */
   uint64_t recruits; /* the `name_key` of the population whose new members join, up to `quota` */
   uint32_t quota, is_kept;
   uint32_t formation, width, offset_count; /* a width of 0 is the formation's own */
@@ -285,6 +286,8 @@ void myr_adapt_groups(myr_world *world, myr_patch *patch);
 /* commands.c. Refuses a number that the world has no room for. */
 myr_status myr_check_group(myr_world *world, uint32_t number);
 extern const myr_command_kind myr_group_commands[];
+/* The lowest number that has that name, or MYR_NONE. */
+uint32_t myr_find_group(const myr_world *world, const char *name);
 extern const myr_builtin_task myr_keep_formation_task;
 
 #endif

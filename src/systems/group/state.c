@@ -35,7 +35,8 @@ void myr_clear_group(myr_world *world, uint32_t number) {
 #define UNIT(type, member) MYR_FLOATS(type, member, -1.01F, 1.01F)
 #define POSITION(type, member) MYR_FLOATS(type, member, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE)
 
-static const myr_field group_fields[] = {MYR_BYTES(myr_group, recruits),
+static const myr_field group_fields[] = {MYR_BYTES(myr_group, name),
+                                         MYR_BYTES(myr_group, recruits),
                                          MYR_BYTES(myr_group, quota),
                                          MYR_WHOLE(myr_group, is_kept, 1),
                                          MYR_WHOLE(myr_group, formation, MYR_FORMATION_OFFSETS),

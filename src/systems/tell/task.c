@@ -33,11 +33,13 @@ static myr_status bind_tell(myr_population *p, myr_binding *b, const myr_bound_n
 static void step_tell(const myr_task_batch *batch) {
   const myr_population *p = batch->host;
   const myr_binding *b = p->binding;
+  const char *name = batch->arguments[MYR_TELL_GROUP].text;
+  uint32_t named = *name ? myr_find_group(p->world, name) : MYR_NONE;
   for (uint32_t i = 0; i < batch->count; i++) {
     const myr_place *about = &batch->arguments[MYR_TELL_ABOUT].places[i];
     uint32_t row = batch->rows[i];
     bool is_for_group = batch->arguments[MYR_TELL_GROUP].numbers[i] != 0;
-    uint32_t group = is_for_group ? myr_group_number(p, row) : MYR_NONE;
+    uint32_t group = is_for_group && !*name ? myr_group_number(p, row) : named;
     bool is_sent = about->known && !(is_for_group && group == MYR_NONE);
     batch->results[i] = is_sent ? MYR_SUCCEEDED : MYR_FAILED;
     if (is_sent)
@@ -51,11 +53,19 @@ static void step_tell(const myr_task_batch *batch) {
   }
 }
 
+/* One who has changed sides has the allies of the first population that is on its new side. */
+static uint32_t allies_of(const myr_population *p, uint32_t own) {
+  for (uint32_t i = 0; p->def.category != own && i < p->world->population_count; i++)
+    if (p->world->populations[i]->def.category == own)
+      p = p->world->populations[i];
+  return own | (p->def.category == own ? p->def.allies : 0);
+}
+
 uint32_t myr_categories_told(const myr_population *p, uint32_t own,
                              const myr_bound_argument *arguments) {
   const char *to = arguments[MYR_TELL_TO].text;
   if (!*to)
-    return own;
+    return allies_of(p, own);
   myr_population_id id = myr_world_find_population(p->world, to);
   return id.generation ? p->world->slots[id.index].population->def.category : 0;
 }
@@ -87,11 +97,19 @@ void myr_send_orders(myr_population *p) {
     }
 }
 
+static void explain_tell(const myr_population *p, uint32_t row, const myr_bound_node *node,
+                         myr_result result, myr_text *text) {
+  const char *name = node->arguments[MYR_TELL_GROUP].text;
+  (void)row;
+  if (result == MYR_FAILED && *name && myr_find_group(p->world, name) == MYR_NONE)
+    myr_text_add(text, "; there is no group '%s' to tell", name);
+}
+
 static const myr_argument_spec tell_arguments[] = {
     {.name = "message", .type = MYR_ARGUMENT_TEXT, .required = true},
     {.name = "about", .type = MYR_ARGUMENT_POINT, .text = "self"},
     {.name = "range", .type = MYR_ARGUMENT_AMOUNT, .number = MYR_VERY_LARGE},
-    {.name = "group", .type = MYR_ARGUMENT_NUMBER},
+    {.name = "group", .type = MYR_ARGUMENT_NUMBER, .choices = myr_name_or_flag_marker},
     {.name = "to", .type = MYR_ARGUMENT_TEXT}};
 
 const myr_builtin_task myr_tell_task = {
@@ -104,6 +122,7 @@ const myr_builtin_task myr_tell_task = {
              {{.text = "The name that listeners give to told()."},
               {.text = "The point or subject that listeners read as `about`."},
               {.text = "How many metres it carries. By default there is no limit."},
-              {.text = "Whether to tell its own group, in place of its allies."},
+              {.text = "A group's name, or true for its own. It is told in place of the allies."},
               {.text = "A population or an actor, whose category is told in place of its own."}}},
-    .bind = bind_tell};
+    .bind = bind_tell,
+    .explain_result = explain_tell};
