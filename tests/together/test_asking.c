@@ -62,6 +62,20 @@ TEST(gaps_distances_and_sight_lines_are_between_the_things_named) {
   myr_world_destroy(world);
 }
 
+/* With its memory full of a nearer target, `sees` has to test the line itself. */
+TEST(one_whose_memory_is_full_sees_along_its_own_floor_only) {
+  myr_world *world = make_world(world_def(), level_ground(bake_viaduct(BRIDGE)));
+  add_marker(world, "near", (myr_vec3){17, 4, 4});
+  add_marker(world, "along", (myr_vec3){24, 4, 4});
+  add_marker(world, "below", at(20, 4));
+  myr_subject watcher = add_one(world, "watcher", (myr_vec3){16, 4, 4}, 0.3F,
+                                reading("", "sees(along) + sees(below)"));
+  run_ticks(world, 40);
+  assert_int_equal(answer(world, watcher, "sees(along)"), 1);
+  assert_int_equal(answer(world, watcher, "sees(below)"), 0);
+  myr_world_destroy(world);
+}
+
 /* The one on the bridge is straight above the one below it. */
 TEST(on_a_level_floors_hide_and_part_those_on_them) {
   myr_level *level = bake_viaduct(BRIDGE);
@@ -321,6 +335,62 @@ TEST(an_attacker_keeps_its_place_between_strikes_and_frees_it_when_it_gives_up) 
   myr_world_destroy(world);
 }
 
+TEST(one_who_chooses_a_target_and_surrounds_it_counts_once) {
+  myr_world *world = make_world(world_def(), NULL);
+  myr_subject foes[] = {add_marker(world, "a", at(4, 5)), add_marker(world, "b", at(7, 5))};
+  myr_population_def def = named("army", 9, (myr_area){2, 2, 8, 8});
+  def.memory_capacity = 2;
+  def.field_of_view = 6.2831853F;
+  myr_population_id army = add_swarm(
+      world, def,
+      "{`root`: {`type`: `utility`, `options`: [{`for_each_target`: true, `considerations`: "
+      "[{`input`: `claims(target)`, `range`: [3, 0]}], `do`: {`type`: `surround`, `subject`: "
+      "`target`, `slots`: 2, `do`: {`type`: `idle`}}}]}}");
+  myr_subject judge =
+      add_one(world, "judge", at(40, 40), 0.3F, reading("", "claims(a) + claims(b)"));
+  for (int round = 0; round < 2; round++) {
+    myr_spot spots[9];
+    run_ticks(world, 120);
+    uint32_t count = myr_population_spots(world, army, spots, COUNT_OF(spots)), on_a = 0, on_b = 0;
+    for (uint32_t row = 0; row < count; row++) {
+      on_a += myr_subject_equal(spots[row].subject, foes[0]);
+      on_b += myr_subject_equal(spots[row].subject, foes[1]);
+    }
+    assert_true(on_a == 3 && on_b == 3);
+    assert_true(answer(world, judge, "claims(a)") == 3 && answer(world, judge, "claims(b)") == 3);
+    for (uint32_t row = 0, left = 1; left && row < count; row++)
+      if (spots[row].phase && left--)
+        assert_ok(myr_member_retire(world,
+                                    myr_members_subject(myr_population_members(world, army), row)));
+  }
+  myr_world_destroy(world);
+}
+
+/* The search runs after the tick's tasks, one of which raises the scout's `reach`. */
+TEST(a_search_for_a_point_reads_others_as_the_tick_began) {
+  myr_world *world = make_world(world_def(), NULL);
+  myr_population_def def = named("scout", 1, (myr_area){30, 30, 31, 31});
+  def.think_interval = 0;
+  myr_population_id scout = add_swarm(world, def,
+                                      "{`facts`: {`reach`: 0}, `root`: {`type`: `repeat`, `do`: "
+                                      "{`type`: `set`, `facts`: {`reach`: `reach + 1`}}}}");
+  def.name = "picker";
+  myr_population_id picker = add_swarm(
+      world, def,
+      "{`parameters`: {`due`: -1}, `facts`: {`spot`: [0, 0], `scout`: null}, `root`: {`type`: "
+      "`guard`, `when`: "
+      "`scout.reach == due`, "
+      "`do`: {`type`: `pick_point`, `as`: `spot`, `radius`: 1, `when`: `scout.reach == due`}}}");
+  run_ticks(world, 5);
+  assert_ok(myr_member_set_subject_fact(world, member(world, picker, 0), "scout",
+                                        member(world, scout, 0)));
+  assert_ok(
+      myr_population_set_parameter(world, picker, "due", *numbers(world, scout, "reach") + 2));
+  run_ticks(world, 5);
+  assert_true(myr_member_picked_point(world, member(world, picker, 0)).known);
+  myr_world_destroy(world);
+}
+
 TEST(each_candidate_is_scored_by_its_own_facts) {
   myr_world *world = make_world(world_def(), NULL);
   myr_population_id foes,
@@ -383,7 +453,10 @@ TEST(bad_questions_are_refused_with_their_cause) {
   myr_world_destroy(world);
 }
 
-RUN_TESTS(T(gaps_distances_and_sight_lines_are_between_the_things_named),
+RUN_TESTS(T(one_who_chooses_a_target_and_surrounds_it_counts_once),
+          T(a_search_for_a_point_reads_others_as_the_tick_began),
+          T(one_whose_memory_is_full_sees_along_its_own_floor_only),
+          T(gaps_distances_and_sight_lines_are_between_the_things_named),
           T(on_a_level_floors_hide_and_part_those_on_them),
           T(a_subject_gives_its_facts_and_traits_and_zero_for_what_it_lacks),
           T(others_facts_are_read_as_the_tick_began_on_any_thread),

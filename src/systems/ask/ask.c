@@ -71,7 +71,7 @@ static const myr_builtin_fact ask_facts[] = {
 const myr_system myr_ask_system = {.facts = ask_facts,
                                    .stages = {[MYR_STAGE_COMMANDS] = {.begin = myr_count_claims},
                                               [MYR_STAGE_INDEX] = {.begin = index_asked},
-                                              [MYR_STAGE_ACT] = {.end = forget_index}},
+                                              [MYR_STAGE_STEER] = {.begin = forget_index}},
                                    .world_size = sizeof(myr_asking),
                                    .fit = myr_fit_asked,
                                    .settle = myr_count_claims,

@@ -18,7 +18,7 @@ typedef struct myr_asking {
   myr_asked_name *facts;       /* read as SUBJECT.NAME */
   myr_asked_name *populations; /* counted by `nearby` */
   bool counts_claims;
-  bool is_indexed; /* the copies and the trees hold, from the index stage to the end of acting */
+  bool is_indexed; /* the copies and the trees hold, from the index stage until members steer */
 } myr_asking;
 
 /* The ids that one member adds to `claims`. Either may be 0, and no subject is counted twice. */
