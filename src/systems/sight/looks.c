@@ -219,7 +219,7 @@ void myr_repeat_rays(const myr_population *p) {
 }
 
 /* A look's ticket has lost its top bit, so it may stand for either of two. */
-static bool take_answer(const myr_population *p, uint32_t ticket, bool clear) {
+static bool take_ray_answer(const myr_population *p, uint32_t ticket, bool clear) {
   if (ticket & MYR_PICK_TICKET)
     return myr_answer_line(p, ticket, clear);
   const myr_seers *all = myr_seers_of(p);
@@ -230,7 +230,7 @@ static bool take_answer(const myr_population *p, uint32_t ticket, bool clear) {
 myr_status myr_world_answer_ray(myr_world *world, const myr_ray_request *ray, bool clear) {
   MYR_TRY(myr_refuse_in_parallel(world));
   myr_population_id id = myr_member_population(world, ray->observer);
-  if (!id.generation || !take_answer(world->slots[id.index].population, ray->ticket, clear))
+  if (!id.generation || !take_ray_answer(world->slots[id.index].population, ray->ticket, clear))
     return myr_fail(&world->error, MYR_STALE, "this ray was answered already, or is not needed");
   myr_notify(
       world,
