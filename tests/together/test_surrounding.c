@@ -315,6 +315,30 @@ TEST(attackers_keep_up_with_a_subject_that_walks) {
   assert_all_have_turns(&f, 0.1F, 25, 1.5F);
 }
 
+TEST(an_attack_on_a_walker_is_not_broken_off_at_a_low_tick_rate) {
+  for (int tenths = 4; tenths <= 24; tenths += 5) {
+    fight f = begin_fight(open_ground(120, 30, 1), 4, 0.3F);
+    myr_population_def def = swarm_def(1);
+    def.name = "prey";
+    def.category = PREY;
+    def.speed = (myr_trait){tenths / 10.0F, tenths / 10.0F};
+    def.placements = &(myr_placement){at(10, 15), at(118, 15), true};
+    def.placement_count = 1;
+    add_swarm(f.world, def, go_to_goal);
+    def = pack_def(&f, 1, (myr_area){7, 14, 8, 16});
+    def.sees = PREY;
+    def.speed = (myr_trait){3, 3};
+    add_pack(&f, def, SURROUND("`slots`: 4", GNAW));
+    f.dt = 0.1F;
+    f.may_be_late = true; /* its reach is longer by the prey's stride */
+    watch(&f, 10);
+    f.bites = f.ticks = 0;
+    watch(&f, 20);
+    assert_between(f.bites, f.ticks * 0.9, f.ticks);
+    myr_world_destroy(f.world);
+  }
+}
+
 TEST(a_subject_that_is_gone_or_out_of_reach_fails_the_node) {
   myr_terrain *terrain = open_ground(20, 9, 1);
   add_wall(terrain, 10, 0, 11, 9);
@@ -453,7 +477,8 @@ TEST(no_spot_is_shared_or_leaks_through_retirements_reloads_edits_and_rollbacks)
     play_at_random(seed);
 }
 
-RUN_TESTS(T(a_few_bite_at_a_time_and_all_have_a_turn_at_any_tick_rate),
+RUN_TESTS(T(an_attack_on_a_walker_is_not_broken_off_at_a_low_tick_rate),
+          T(a_few_bite_at_a_time_and_all_have_a_turn_at_any_tick_rate),
           T(those_who_never_finish_still_take_turns),
           T(a_turn_starts_when_its_holder_is_within_reach),
           T(two_populations_share_a_small_subject_and_no_more_bite_than_fit),

@@ -50,7 +50,8 @@ void myr_tend_spot(const myr_attacker *a) {
   }
   float edge = myr_range_of(a, &q) - a->radius - q.radius, reach = myr_reach_of(a, &q);
   bool was_there = state == MYR_LEASE_OCCUPIED;
-  bool is_there = edge <= reach + (was_there ? a->radius * SLACK : 0) && myr_has_line_to(a, &q);
+  float slack = myr_max(a->radius * SLACK, myr_length2(q.velocity) * myr_seconds(world->dt) * 1.5F);
+  bool is_there = edge <= reach + (was_there ? slack : 0) && myr_has_line_to(a, &q);
   a->leases->states[a->row] = is_there ? MYR_LEASE_OCCUPIED : MYR_LEASE_RESERVED;
   if (is_there && !a->own->has_arrived) {
     a->own->has_arrived = true;

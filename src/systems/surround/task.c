@@ -85,7 +85,8 @@ static bool choose_walk(const myr_attacker *a, const myr_quarry *q, myr_walk *wa
   if (myr_spot_state(a) != MYR_LEASE_FREE) {
     float leeway = (myr_reach_of(a, q) + a->radius + q->radius - spot) * 0.6F;
     myr_vec2 way = myr_spot_state(a) == MYR_LEASE_OCCUPIED ? myr_bearing_of(a, q) : own->place;
-    *walk = walk_beside(a, q, myr_scale2(way, spot), leeway, 0.1F);
+    *walk = walk_beside(a, q, myr_scale2(way, spot), leeway,
+                        myr_max(0.1F, myr_seconds(a->population->world->dt) * 1.5F));
   } else if (own->stance >= MYR_STANCE_IN_RING) {
     *walk = walk_beside(a, q, own->place, a->radius * 0.4F, 0.3F);
   } else if (own->stance == MYR_STANCE_COMING) {
