@@ -104,6 +104,20 @@ TEST(an_order_that_is_given_again_costs_no_time) {
   assert_between(ticks_to_pass_door(RATE / 4) / once, 0.9, 1.1);
 }
 
+TEST(the_pace_is_the_same_at_every_tick_rate) {
+  const int rates[] = {5, 10, 30, 240};
+  for (size_t i = 0; i < COUNT_OF(rates); i++) {
+    myr_population_def def = soldiers("first", 16, 0, 0);
+    def.speed.low = def.speed.high = 4;
+    troop t = raise_troop(world_on(NULL), 0, def, shape_of(MYR_FORMATION_BLOCK, 0));
+    send_to(&t, at(200, 0));
+    for (int tick = 0; tick < 20 * rates[i]; tick++)
+      assert_ok(myr_world_step(t.world, 1.0 / rates[i]));
+    assert_near(info_of(&t).speed, 4 * 0.95, 0.02);
+    myr_world_destroy(t.world);
+  }
+}
+
 /* How far any member's centre gets into a fire that is lit so many seconds after the order. */
 static float depth_into_fire(float lit, float from_z, float to_z, uint32_t categories) {
   troop t = block_at(world_on(open_ground(100, 60, 1)), 49, 10, 30);
@@ -142,5 +156,6 @@ RUN_TESTS(T(a_block_forms_square_after_a_narrow_door),
           T(a_block_stays_together_at_a_goal_in_a_corner_or_a_niche),
           T(a_column_that_is_too_long_for_its_room_comes_to_rest),
           T(two_blocks_with_one_goal_stand_side_by_side), T(a_ring_can_stand_round_a_block),
-          T(an_order_that_is_given_again_costs_no_time), T(a_group_goes_round_a_cost_zone),
+          T(an_order_that_is_given_again_costs_no_time), T(the_pace_is_the_same_at_every_tick_rate),
+          T(a_group_goes_round_a_cost_zone),
           T(a_group_crosses_a_zone_that_is_for_others_or_has_no_way_round))

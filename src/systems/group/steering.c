@@ -51,11 +51,12 @@ void myr_place_slots(const myr_group_parts *g) {
     place_slot(&placer, slot, myr_member_in_slot(g, slot).own);
 }
 
-/* It never walks back against the march, and makes for its file just in time to meet its slot. */
-static myr_vec2 wish_on_the_march(const myr_group *g, myr_vec2 heading, myr_vec2 error,
-                                  float gain) {
+/* It never walks back against the march, and makes for its file just in time to meet its slot.
+ * That has already taken this tick's step, which the group's speed makes up. */
+static myr_vec2 wish_on_the_march(const myr_group *g, myr_vec2 heading, myr_vec2 error, float gain,
+                                  float dt) {
   myr_vec2 right = myr_right_of(heading);
-  float behind = myr_dot2(error, heading);
+  float behind = myr_dot2(error, heading) - g->speed * dt;
   float aside = myr_dot2(error, right);
   float heed = myr_clamp(AHEAD + (behind + fabsf(aside)) / g->pitch, 0, 1);
   return myr_along2(myr_scale2(heading, myr_max(g->speed + behind * gain, 0)), right,
@@ -111,7 +112,8 @@ static void steer_to_slot(const slot_placer *placer, myr_group_member m, float d
   bool marches = s->speed > 0 && s->wheel.z == 0;
   bool leads = m.own->flags & MYR_LEADS_SLOT;
   bool waits = leads || (marches && myr_dot2(error, heading) < -s->pitch / 2);
-  myr_vec2 wish = marches ? wish_on_the_march(s, heading, error, gain) : myr_scale2(error, gain);
+  myr_vec2 wish =
+      marches ? wish_on_the_march(s, heading, error, gain, dt) : myr_scale2(error, gain);
   if (leads ||
       ((!marches || m.own->flags & MYR_SLOT_IS_SHARED) && distance <= near_enough(placer, m)))
     wish = (myr_vec2){0, 0};
