@@ -312,6 +312,7 @@ TEST(attackers_keep_up_with_a_subject_that_walks) {
   add_pack(&f, def, SURROUND("`slots`: 4, `gap`: 0.4", BITE));
   watch(&f, 20);
   assert_between(inspect(f.world, member(f.world, prey, 0)).position.x, 25, 35);
+  assert_between(myr_world_stats(f.world)->worst_observation_age, 0, 0.1); /* though they hurry */
   assert_all_have_turns(&f, 0.1F, 25, 1.5F);
 }
 

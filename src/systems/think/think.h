@@ -38,11 +38,16 @@ static inline myr_thinkers *myr_thinkers_of(const myr_population *p) {
   return p->system_states[MYR_SYSTEM_think];
 }
 
-/* Brings a member's next decision forward to at most `delay` from now. */
+/* Brings a member's next decision forward to at most `delay` from now. Its look comes with it,
+ * since each decision puts the next look off. */
 static inline void myr_decide_soon(const myr_population *p, uint32_t row, myr_time delay) {
-  myr_time *due = &myr_thinkers_of(p)->due[row];
-  if (!myr_time_reached(p->state.now + delay, *due))
-    *due = p->state.now + delay;
+  const myr_thinkers *all = myr_thinkers_of(p);
+  myr_time due = p->state.now + delay;
+  if (myr_time_reached(due, all->due[row]))
+    return;
+  all->due[row] = due;
+  if (all->look_due && myr_time_reached(all->look_due[row], due))
+    all->look_due[row] = due;
 }
 
 static inline void myr_note_worst(float *worst, myr_time time) {

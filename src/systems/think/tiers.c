@@ -24,14 +24,8 @@ void myr_tier_intervals(const myr_population *p, myr_time intervals[MYR_TIER_FAR
 
 /* One that has come nearer does not sit out the rest of a long interval. */
 static void hurry(const myr_population *p, uint32_t row, myr_time interval) {
-  const myr_thinkers *all = myr_thinkers_of(p);
-  myr_time now = p->state.now, due = all->served[row] + interval;
-  due = myr_time_reached(now, due) ? now : due;
-  if (!myr_time_reached(all->due[row], due))
-    return;
-  all->due[row] = due;
-  if (all->look_due && myr_time_reached(all->look_due[row], due))
-    all->look_due[row] = due;
+  myr_time now = p->state.now, due = myr_thinkers_of(p)->served[row] + interval;
+  myr_decide_soon(p, row, myr_time_reached(now, due) ? 0 : due - now);
 }
 
 static void sort_population(const myr_population *p, const myr_vec3 *foci, uint32_t focus_count) {
