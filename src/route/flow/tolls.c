@@ -32,8 +32,9 @@ static uint8_t toll_of(const myr_flow *flow, uint32_t cell, myr_traffic_block bl
                         : way_from(flow, cell);
   float due = block.cover ? myr_crowd_cost(block, way) * MYR_TOLL_UNIT : 0;
   float toll = myr_clamp(is_new ? due : old + (due - old) * TOLL_GAIN, 0, MYR_TOLL_STEEP);
-  return (uint8_t)(block.plugs & myr_plug_bit(flow->store->traffic, cell % MYR_FLOW_SIDE,
-                                              cell / MYR_FLOW_SIDE % MYR_FLOW_SIDE)
+  return (uint8_t)(block.plugs &&
+                           block.plugs & myr_plug_bit(flow->store->traffic, cell % MYR_FLOW_SIDE,
+                                                      cell / MYR_FLOW_SIDE % MYR_FLOW_SIDE)
                        ? UINT8_MAX
                        : toll);
 }
