@@ -140,7 +140,8 @@ typedef struct myr_population_def {
   bool changes_bodies;
   float largest_radius; /* that it may then give them; 0, for the largest that they can draw */
 
-  uint32_t allies; /* categories that its members' `tell` reaches, besides their own */
+  uint32_t allies;  /* categories that its members' `tell` reaches, besides their own */
+  uint32_t padding; /* makes its size a multiple of 8, so that it can grow */
 } myr_population_def;
 
 MYR_API void myr_population_def_init(myr_population_def *def, size_t size);
