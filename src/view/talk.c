@@ -35,12 +35,14 @@ bool myr_view_message(const myr_world *world, uint32_t nth, myr_message_view *me
 static bool is_heard(const myr_population *sender, const myr_bound_argument *arguments) {
   const myr_world *world = sender->world;
   uint64_t key = myr_message_key(arguments[MYR_TELL_MESSAGE].text);
+  const myr_population *only = myr_population_told(world, arguments);
   uint32_t categories = arguments[MYR_TELL_GROUP].code[0] == MYR_CODE_FALSE
                             ? myr_categories_told(sender, sender->def.category, arguments)
                             : MYR_ALL_CATEGORIES;
   for (uint32_t i = 0; i < world->population_count; i++) {
     const myr_population *p = world->populations[i];
-    if (myr_find_mailbox(myr_mail_of(p), key) != MYR_NONE && p->def.category & categories)
+    if (myr_find_mailbox(myr_mail_of(p), key) != MYR_NONE && p->def.category & categories &&
+        (!only || only == p))
       return true;
   }
   return false;

@@ -37,6 +37,21 @@ static myr_vec3 position_in(const myr_members *m, uint32_t row) {
   return (myr_vec3){m->x[row], m->y[row], m->z[row]};
 }
 
+TEST(a_message_to_a_population_reaches_no_other_of_its_category) {
+  myr_world *world = make_world(world_def(), NULL);
+  myr_population_id peasants = add_swarm(world, side("peasants", 3, RED), gossip),
+                    bandits = add_swarm(world, side("bandits", 3, RED), gossip);
+  add_swarm(world, side("lookout", 1, BLUE),
+            "{`root`: {`type`: `sequence`, `children`: ["
+            " {`type`: `tell`, `message`: `help`, `to`: `peasants`}, {`type`: `idle`}]}}");
+  run_ticks(world, 10);
+  for (uint32_t row = 0; row < 3; row++) {
+    assert_true(numbers(world, peasants, "log")[row] == 1);
+    assert_true(numbers(world, bandits, "log")[row] == 0);
+  }
+  myr_world_destroy(world);
+}
+
 typedef struct shout {
   myr_subject sender;
   myr_vec3 from;
@@ -330,7 +345,8 @@ TEST(a_brain_that_asks_and_tells_survives_running_out_of_memory_and_steps_withou
   myr_brain_destroy(brain);
 }
 
-RUN_TESTS(T(a_brain_that_asks_and_tells_survives_running_out_of_memory_and_steps_without_any),
+RUN_TESTS(T(a_message_to_a_population_reaches_no_other_of_its_category),
+          T(a_brain_that_asks_and_tells_survives_running_out_of_memory_and_steps_without_any),
           T(exactly_the_allies_in_range_are_told_once_and_never_by_themselves),
           T(one_who_changes_sides_tells_its_new_side_and_is_told_by_it),
           T(a_group_message_reaches_just_the_rest_of_that_group_within_any_range),

@@ -63,7 +63,7 @@ static void deliver_in_groups(const mail_round *round) {
 }
 
 static bool is_same_kind(const myr_message *a, const myr_message *b) {
-  return a->key == b->key && a->categories == b->categories;
+  return a->key == b->key && a->categories == b->categories && a->only == b->only;
 }
 
 /* A noise's time, which nothing reads here, carries the message's place in the batch. */
@@ -90,7 +90,7 @@ static void deliver_kind(const myr_world *world, myr_post *post, const myr_messa
   for (uint32_t i = 0; i < world->population_count; i++) {
     const myr_population *p = world->populations[i];
     mail_round round = {post, p, myr_mail_of(p), myr_find_mailbox(myr_mail_of(p), kind->key)};
-    if (!round.mail || round.box == MYR_NONE)
+    if (!round.mail || round.box == MYR_NONE || (kind->only && kind->only != p))
       continue;
     if (kind->categories)
       deliver_in_range(&round, kind->categories, jobs);

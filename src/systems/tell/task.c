@@ -61,13 +61,17 @@ static uint32_t allies_of(const myr_population *p, uint32_t own) {
   return own | (p->def.category == own ? p->def.allies : 0);
 }
 
+const myr_population *myr_population_told(const myr_world *world,
+                                          const myr_bound_argument *arguments) {
+  const char *to = arguments[MYR_TELL_TO].text;
+  myr_population_id id = *to ? myr_world_find_population(world, to) : (myr_population_id){0};
+  return id.generation ? world->slots[id.index].population : NULL;
+}
+
 uint32_t myr_categories_told(const myr_population *p, uint32_t own,
                              const myr_bound_argument *arguments) {
-  const char *to = arguments[MYR_TELL_TO].text;
-  if (!*to)
-    return allies_of(p, own);
-  myr_population_id id = myr_world_find_population(p->world, to);
-  return id.generation ? p->world->slots[id.index].population->def.category : 0;
+  const myr_population *to = myr_population_told(p->world, arguments);
+  return to ? to->def.category : *arguments[MYR_TELL_TO].text ? 0 : allies_of(p, own);
 }
 
 static void send_order(const myr_population *p, uint32_t row, const myr_tell_order *order) {
@@ -78,7 +82,8 @@ static void send_order(const myr_population *p, uint32_t row, const myr_tell_ord
                          .about = order->about,
                          .origin = myr_position(p, row),
                          .range = order->range,
-                         .group = order->group};
+                         .group = order->group,
+                         .only = myr_population_told(p->world, arguments)};
   if (order->group == MYR_NONE)
     message.categories = myr_categories_told(p, MYR_OWN(p, row, category), arguments);
   if (message.categories || order->group != MYR_NONE)
@@ -123,6 +128,6 @@ const myr_builtin_task myr_tell_task = {
               {.text = "The point or subject that listeners read as `about`."},
               {.text = "How many metres it carries. By default there is no limit."},
               {.text = "A group's name, or true for its own. It is told in place of the allies."},
-              {.text = "A population or an actor, whose category is told in place of its own."}}},
+              {.text = "A population or an actor, which is told in place of the allies."}}},
     .bind = bind_tell,
     .explain_result = explain_tell};

@@ -20,6 +20,7 @@ typedef struct myr_message {
   float range;
   uint32_t categories; /* of those who get it; 0 if it is for a group */
   uint32_t group;
+  const myr_population *only; /* or NULL, for those of any population */
   myr_time time;
 } myr_message;
 
@@ -118,6 +119,9 @@ extern const myr_builtin_task myr_tell_task;
 /* Whom a node tells, for a sender whose category is `own`. */
 uint32_t myr_categories_told(const myr_population *p, uint32_t own,
                              const myr_bound_argument *arguments);
+/* The population that it names, or NULL. */
+const myr_population *myr_population_told(const myr_world *world,
+                                          const myr_bound_argument *arguments);
 void myr_send_orders(myr_population *p);
 /* Whether an expression could name it. */
 myr_status myr_check_message_name(const char *name, myr_error *error);
