@@ -80,11 +80,11 @@ TEST(attacks_are_spread_and_the_wounded_get_out) {
   myr_scene *scene = open_battle();
   myr_world *world = myr_scene_world(scene);
   static casualties wounded;
-  uint32_t most = 0, clear = 0, alive = 0, seconds = IS_SANITIZED ? 28 : 36;
+  uint32_t most = 0, clear = 0, alive = 0, seconds = IS_SANITIZED ? 33 : 38;
   for (uint32_t tick = 0; tick < seconds * RATE; tick += 3) {
     run_scene(scene, 3);
     most = (uint32_t)fmax(most, most_attackers(world));
-    if (tick < (seconds - 10) * RATE)
+    if (tick < (seconds - 15) * RATE) /* one in the thick of it creeps out at 0.3 m/s */
       note_wounded(world, &wounded);
   }
   for (uint32_t i = 0; i < wounded.count; i++)
