@@ -43,6 +43,12 @@ typedef struct myr_trait {
   uint32_t choice_count;
 } myr_trait;
 
+/* What members start with in a number that their brain declares. */
+typedef struct myr_starting_fact {
+  const char *name;
+  myr_trait value;
+} myr_starting_fact;
+
 typedef struct myr_placement {
   myr_vec3 position, goal;
   bool has_goal;
@@ -138,10 +144,13 @@ typedef struct myr_population_def {
 
   /* myr_members_set_body may change its members one by one. That takes 25 bytes for each. */
   bool changes_bodies;
-  float largest_radius; /* that it may then give them; 0, for the largest that they can draw */
+  float largest_radius; /* that it or `set_body` may give; 0, for the largest that they can draw */
 
-  uint32_t allies;  /* categories that its members' `tell` reaches, besides their own */
-  uint32_t padding; /* makes its size a multiple of 8, so that it can grow */
+  uint32_t allies; /* categories that its members' `tell` reaches, besides their own */
+
+  /* These replace the brain's initial values. Its first brain must declare them all. */
+  uint32_t fact_count;
+  const myr_starting_fact *facts;
 } myr_population_def;
 
 MYR_API void myr_population_def_init(myr_population_def *def, size_t size);

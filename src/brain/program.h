@@ -103,6 +103,9 @@ extern const char *const myr_fact_marker[], *const myr_point_fact_marker[];
 /* This marks an object of values by the names of declared facts. Each becomes an item, whose `kind`
  * is the fact and whose first argument is the value. Its `choice` is the node. */
 extern const char *const myr_assignments_marker[];
+/* The same for numbers by names that the brain need not declare. Each value's `text` is its name.
+ */
+extern const char *const myr_amounts_marker[];
 enum { MYR_MAX_ASSIGNMENTS = 32 };
 /* And this marks a task's "when" and "considerations". They are compiled into its node as an
  * option's are, for its system to score things by. */
@@ -267,6 +270,14 @@ struct myr_program {
   const myr_layout_entry *entries[MYR_ENTRY_KINDS];
   uint32_t *key_table, key_mask; /* finds an entry by its key */
 };
+
+/* The value within that declared number's range, if it has one. */
+static inline float myr_bound_fact(const myr_program *program, uint32_t fact, float value) {
+  for (uint32_t i = 0; i < program->drift_count; i++)
+    if (program->drifts[i].fact == fact)
+      return myr_clamp(value, program->drifts[i].low, program->drifts[i].high);
+  return value;
+}
 
 static inline myr_mind *myr_mind_at(const myr_program *program, const myr_minds *minds,
                                     uint32_t row) {

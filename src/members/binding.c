@@ -79,6 +79,42 @@ static myr_status bind_fact(const myr_population *p, myr_binding *b, uint32_t in
   return MYR_OK;
 }
 
+static myr_status reject_starting_fact(const myr_population *p, const myr_program *program,
+                                       const char *name, myr_error *error) {
+  myr_suggestion suggestion = myr_suggestion_make(name);
+  for (const myr_fact_info *f = program->facts; f < program->facts + program->fact_count; f++)
+    if (f->origin == MYR_FROM_BRAIN && f->type == MYR_FACT_NUMBER)
+      myr_suggestion_offer(&suggestion, f->name);
+  return myr_fail(error, MYR_INVALID,
+                  "the 'facts' of '%s' give '%s', and its brain declares no such number%s",
+                  p->def.name, name, myr_suggestion_hint(&suggestion));
+}
+
+/* A later brain may drop such a fact or narrow its range, so only the first is held to them. */
+static myr_status bind_starting_facts(const myr_population *p, myr_binding *b, myr_error *error) {
+  const myr_program *program = b->program;
+  bool is_first = !p->binding && !b->may_lack_actors;
+  for (uint32_t i = 0; i < p->def.fact_count; i++) {
+    const myr_starting_fact *start = &p->def.facts[i];
+    uint32_t fact = myr_program_find_fact(program, start->name);
+    if (fact == MYR_NONE || !b->facts[fact].column ||
+        program->facts[fact].type != MYR_FACT_NUMBER) {
+      if (is_first)
+        return reject_starting_fact(p, program, start->name, error);
+      continue;
+    }
+    myr_trait bounds = myr_trait_bounds(&start->value);
+    if (is_first && (myr_bound_fact(program, fact, bounds.low) != bounds.low ||
+                     myr_bound_fact(program, fact, bounds.high) != bounds.high))
+      return myr_fail(error, MYR_INVALID,
+                      "the 'facts' of '%s' start '%s' outside its range of %g to %g", p->def.name,
+                      start->name, (double)myr_bound_fact(program, fact, -FLT_MAX),
+                      (double)myr_bound_fact(program, fact, FLT_MAX));
+    b->facts[fact].start = &start->value;
+  }
+  return MYR_OK;
+}
+
 static myr_status init_binding(myr_population *p, myr_binding *b, myr_error *error) {
   const myr_program *program = b->program;
   myr_arena *arena = &b->arena;
@@ -108,6 +144,7 @@ static myr_status init_binding(myr_population *p, myr_binding *b, myr_error *err
   *unset = myr_unset();
   for (uint32_t i = 0; i < program->fact_count; i++)
     MYR_TRY(bind_fact(p, b, i, &sources[i], error));
+  MYR_TRY(bind_starting_facts(p, b, error));
   for (uint32_t i = 0; i < program->parameter_count; i++) {
     myr_column *found;
     column = myr_open_column(program->parameters[i].name, MYR_COLUMN_FLOAT, 0, unset);
@@ -186,6 +223,11 @@ myr_status myr_binding_create(myr_population *p, const myr_brain *brain, bool ma
   return status;
 }
 
+void myr_follow_binding(myr_population *p) {
+  if (!p->def.changes_bodies)
+    p->own = p->binding ? p->binding->own : (myr_own_bodies){0};
+}
+
 myr_binding *myr_binding_hold(myr_binding *binding) {
   if (binding)
     binding->holders++;
@@ -215,7 +257,14 @@ void myr_binding_link_name(myr_binding *binding, const char *name, const myr_pop
       binding->facts[i].named = named;
 }
 
-static void start_subject_fact(const myr_fact_binding *fact, uint32_t row) {
+static void start_fact(const myr_fact_binding *fact, uint32_t row) {
+  if (fact->start) {
+    const myr_population *p = fact->population;
+    uint64_t purpose = myr_key(MYR_FIRST_KEY, fact->column->name);
+    ((float *)(void *)fact->column->data)[row] =
+        myr_bound_fact(fact->binding->program, (uint32_t)(fact - fact->binding->facts),
+                       myr_draw_trait(p->world, p->ids[row], purpose, fact->start));
+  }
   if (fact->column && fact->named)
     ((myr_subject *)(void *)fact->column->data)[row] =
         myr_members_subject(&fact->named->members, 0);
@@ -223,7 +272,7 @@ static void start_subject_fact(const myr_fact_binding *fact, uint32_t row) {
 
 void myr_binding_start_row(const myr_binding *binding, uint32_t row) {
   for (uint32_t i = 0; binding && i < binding->program->fact_count; i++)
-    start_subject_fact(&binding->facts[i], row);
+    start_fact(&binding->facts[i], row);
 }
 
 void myr_reset_column(const myr_population *p, const myr_binding *binding,
@@ -234,7 +283,9 @@ void myr_reset_column(const myr_population *p, const myr_binding *binding,
   memset(column->data, 0, (size_t)myr_live(p) * column->stride);
   for (size_t row = 0; initial && row < myr_live(p); row++)
     memcpy(column->data + row * column->stride, initial, column->stride);
-  for (uint32_t i = 0; binding && i < binding->program->fact_count; i++)
-    for (uint32_t row = 0; binding->facts[i].column == column && row < myr_live(p); row++)
-      start_subject_fact(&binding->facts[i], row);
+  for (uint32_t i = 0; binding && i < binding->program->fact_count; i++) {
+    const myr_column *own = binding->facts[i].column; /* the table may have moved since */
+    for (uint32_t row = 0; own && own->data == column->data && row < myr_live(p); row++)
+      start_fact(&binding->facts[i], row);
+  }
 }

@@ -124,6 +124,22 @@ static myr_status check_columns(const myr_population_def *def, myr_error *error)
   return MYR_OK;
 }
 
+static myr_status check_starting_facts(const myr_population_def *def, myr_error *error) {
+  MYR_TRY(
+      myr_check_range(def->fact_count, 0, def->facts ? MYR_MAX_COLUMNS : 0, "fact_count", error));
+  for (uint32_t i = 0; i < def->fact_count; i++) {
+    const myr_starting_fact *fact = &def->facts[i];
+    if (!fact->name || !*fact->name || strlen(fact->name) > MYR_MAX_NAME)
+      return myr_fail(error, MYR_INVALID, "starting fact %u needs a name of 1 to %d bytes", i,
+                      MYR_MAX_NAME);
+    MYR_TRY(check_trait(&fact->value, -MYR_VERY_LARGE, MYR_VERY_LARGE, fact->name, error));
+    for (uint32_t earlier = 0; earlier < i; earlier++)
+      if (strcmp(def->facts[earlier].name, fact->name) == 0)
+        return myr_fail(error, MYR_INVALID, "two starting facts are called '%s'", fact->name);
+  }
+  return MYR_OK;
+}
+
 static myr_status check_members(const myr_population_def *def, myr_ground ground,
                                 myr_error *error) {
   MYR_TRY(myr_check_range(def->capacity, 1, MYR_MAX_CAPACITY, "capacity", error));
@@ -161,6 +177,7 @@ myr_status myr_check_population_def(const myr_world *world, const myr_population
   /* A saved world's placements were checked against the level that it had at the time. */
   MYR_TRY(check_members(def, world->is_headless ? myr_ground_of(NULL) : world->ground, error));
   MYR_TRY(check_columns(def, error));
+  MYR_TRY(check_starting_facts(def, error));
 
   MYR_TRY(myr_check_task_table(def->tasks, def->task_count, error));
   MYR_EACH_HOOK (system, world, check)
@@ -221,4 +238,11 @@ void myr_copy_population_def(myr_arena *arena, myr_population_def *def) {
     columns[i].initial = copy_of(arena, columns[i].initial, 1, myr_column_stride(&columns[i]));
   }
   def->columns = columns;
+  myr_starting_fact *facts = copy_of(arena, def->facts, def->fact_count, sizeof *facts);
+  for (uint32_t i = 0; facts && i < def->fact_count; i++) {
+    myr_trait *value = &facts[i].value;
+    facts[i].name = copy_text(arena, facts[i].name);
+    value->choices = copy_of(arena, value->choices, value->choice_count, sizeof(float));
+  }
+  def->facts = facts;
 }

@@ -2,6 +2,15 @@
 #include "brain/evaluate.h"
 #include "members/world.h"
 
+uint32_t myr_declared_number(const myr_population *p, const char *name) {
+  const myr_program *program = p->binding ? p->binding->program : NULL;
+  uint32_t fact = program ? myr_program_find_fact(program, name) : MYR_NONE;
+  return fact != MYR_NONE && program->facts[fact].origin == MYR_FROM_BRAIN &&
+                 program->facts[fact].type == MYR_FACT_NUMBER
+             ? fact
+             : MYR_NONE;
+}
+
 myr_place myr_place_of_subject(const myr_world *world, myr_subject subject) {
   uint32_t row = myr_row_of_subject(world, subject);
   if (row >= MYR_SLOT_PENDING)

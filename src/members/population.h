@@ -41,12 +41,21 @@ typedef struct myr_fact_binding {
   const struct myr_binding *binding;
   const struct myr_builtin_fact *builtin; /* or NULL */
   myr_column *column;                     /* of a declared fact */
+  const myr_trait *start;                 /* what the definition starts that number at, or NULL */
   const char *actor;                      /* the actor that it names, or starts as */
   const myr_population *named;            /* that actor, while it exists */
   const char *word;                       /* what a built-in function is called with, or NULL */
   uint32_t index;   /* for that function's system to keep what the word stands for */
   bool is_unserved; /* it is built in, and its system does not serve the population */
 } myr_fact_binding;
+
+/* Columns that take the place of the definition's values. A population that has `changes_bodies`
+ * has them all. Any other has those of its binding, which are NULL unless its brain sets bodies. */
+typedef struct myr_own_bodies {
+  int32_t *priority;
+  float *mass;
+  uint32_t *layers, *category, *sees, *hears;
+} myr_own_bodies;
 
 /* All that depends on the brain, so that it can be replaced whole. */
 typedef struct myr_binding {
@@ -67,6 +76,7 @@ typedef struct myr_binding {
   myr_column_table table;
   myr_event_sheet *sheets; /* for what its decisions and tasks report */
   const void **initials;   /* for each of the game's columns, what this brain would start it at */
+  myr_own_bodies own;
   void *system_states[MYR_MAX_SYSTEMS]; /* NULL unless a task of that system has set one */
 } myr_binding;
 
@@ -107,14 +117,6 @@ enum {
 enum { MYR_DRAWN_SPEED = 1, MYR_DRAWN_SIGHT = 2, MYR_DRAWN_HEARING = 4 };
 /* Also there, and the other way round: the game has changed its radius. */
 enum { MYR_RESIZED = 8 };
-
-/* Columns that take the place of the definition's values. All are NULL unless it has
- * `changes_bodies`. */
-typedef struct myr_own_bodies {
-  int32_t *priority;
-  float *mass;
-  uint32_t *layers, *category, *sees, *hears;
-} myr_own_bodies;
 
 /* It is the `host` of its tasks' batches. */
 struct myr_population {
@@ -261,7 +263,7 @@ void myr_copy_population_def(myr_arena *arena, myr_population_def *def);
 myr_trait myr_trait_bounds(const myr_trait *trait);
 static inline myr_radii myr_radii_of(const myr_population_def *def) {
   myr_trait bounds = myr_trait_bounds(&def->radius);
-  if (def->changes_bodies)
+  if (def->changes_bodies || def->largest_radius > 0)
     return (myr_radii){0.001F, myr_max(bounds.high, def->largest_radius), NULL, 0};
   return (myr_radii){bounds.low, bounds.high, def->radius.choices, def->radius.choice_count};
 }
@@ -273,6 +275,7 @@ myr_status myr_check_placement(const myr_population_def *def, myr_ground ground,
 #define MYR_MAX_ANGLE 1000.0F /* radians */
 
 /* spawn.c */
+float myr_draw_trait(const myr_world *world, uint64_t id, uint64_t purpose, const myr_trait *trait);
 uint32_t myr_take_slot(myr_population *p);
 void myr_free_slot(myr_population *p, uint32_t slot);
 /* False if there is no open ground for it. `placement` may be NULL. */
@@ -287,6 +290,8 @@ void myr_remove_member(myr_population *p, uint32_t row);
 /* binding.c. With `may_lack_actors`, a name that no actor has stays unknown until one takes it. */
 myr_status myr_binding_create(myr_population *p, const myr_brain *brain, bool may_lack_actors,
                               myr_binding **binding, myr_error *error);
+/* Must follow every change of its `binding`. */
+void myr_follow_binding(myr_population *p);
 /* Both take NULL. The last to let go destroys it. */
 myr_binding *myr_binding_hold(myr_binding *binding);
 void myr_binding_release(myr_binding *binding);
@@ -294,7 +299,7 @@ void myr_binding_release(myr_binding *binding);
 void myr_binding_link(myr_binding *binding);
 /* After one has come or gone. Either pointer may be NULL. */
 void myr_binding_link_name(myr_binding *binding, const char *name, const myr_population *named);
-/* Points a new member's subject facts at the actors that they start as. */
+/* Draws a new member's starting facts, and points its subjects at the actors that they start as. */
 void myr_binding_start_row(const myr_binding *binding, uint32_t row);
 /* Gives every live member what a new one would have in a column of the game's, or of `binding`. */
 void myr_reset_column(const myr_population *p, const myr_binding *binding,
@@ -323,6 +328,8 @@ void myr_restart_minds(myr_population *p, bool had_brain);
 void myr_wrap_game_tasks(myr_population *p);
 
 /* facts.c */
+/* The index of a number that its brain declares, or MYR_NONE. */
+uint32_t myr_declared_number(const myr_population *p, const char *name);
 /* For myr_fact_source, with a myr_fact_binding as its context. */
 void myr_read_fact(void *context, uint32_t fact, const uint32_t *rows, uint32_t count, void *out);
 /* Unknown if it is not alive. */

@@ -152,6 +152,7 @@ void myr_reload_brain(myr_population *p) {
     start_first_brain(p, next);
   }
   p->binding = next;
+  myr_follow_binding(p);
   p->state.brain_serial = serial;
   myr_binding_release(old);
 }

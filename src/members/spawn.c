@@ -17,8 +17,8 @@ void myr_free_slot(myr_population *p, uint32_t slot) {
     p->state.slot_top--;
 }
 
-static float draw_trait(const myr_world *world, uint64_t id, uint64_t purpose,
-                        const myr_trait *trait) {
+float myr_draw_trait(const myr_world *world, uint64_t id, uint64_t purpose,
+                     const myr_trait *trait) {
   uint64_t random = myr_draw(world, id, purpose);
   if (trait->choice_count)
     return trait->choices[myr_pick(random, trait->choice_count)];
@@ -33,9 +33,9 @@ static void start_body(myr_population *p, uint32_t row, myr_vec3 position) {
   p->x[row] = position.x;
   p->y[row] = position.y;
   p->z[row] = position.z;
-  p->speed[row] = draw_trait(world, id, MYR_DRAW_SPEED, &p->def.speed);
-  p->sight_range[row] = draw_trait(world, id, MYR_DRAW_SIGHT, &p->def.sight);
-  p->hearing[row] = draw_trait(world, id, MYR_DRAW_HEARING, &p->def.hearing);
+  p->speed[row] = myr_draw_trait(world, id, MYR_DRAW_SPEED, &p->def.speed);
+  p->sight_range[row] = myr_draw_trait(world, id, MYR_DRAW_SIGHT, &p->def.sight);
+  p->hearing[row] = myr_draw_trait(world, id, MYR_DRAW_HEARING, &p->def.hearing);
 }
 
 static bool find_position(const myr_population *p, uint64_t id, const myr_placement *placement,
@@ -55,7 +55,7 @@ static bool find_position(const myr_population *p, uint64_t id, const myr_placem
 bool myr_spawn(myr_population *p, uint32_t slot, const myr_placement *placement) {
   const myr_population_def *def = &p->def;
   uint64_t id = myr_make_id(p->members.population.index, slot, p->generation[slot]);
-  float radius = draw_trait(p->world, id, MYR_DRAW_RADIUS, &def->radius);
+  float radius = myr_draw_trait(p->world, id, MYR_DRAW_RADIUS, &def->radius);
   if (!placement && slot < def->placement_count)
     placement = &def->placements[slot];
   myr_vec3 position;

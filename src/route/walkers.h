@@ -105,7 +105,7 @@ typedef struct myr_walkers {
   const myr_flow_pool *flows;
   const myr_zones *zones;
   uint32_t category;
-  const uint32_t *own_category; /* NULL, or by row in place of that */
+  uint32_t *const *own_category; /* leads to NULL, or to one for each row in place of that */
   const myr_time *tick_length;
   bool digs, touches_others;
   const float *x, *y, *z, *radius, *speed;
@@ -211,7 +211,7 @@ static inline const myr_flow *myr_flow_of(const myr_walkers *w, uint32_t row) {
 }
 
 static inline uint32_t myr_walker_category(const myr_walkers *w, uint32_t row) {
-  return w->own_category ? w->own_category[row] : w->category;
+  return *w->own_category ? (*w->own_category)[row] : w->category;
 }
 
 /* What cost zones add to a straight line, in metres. */

@@ -131,6 +131,10 @@ static const myr_field placement_fields[] = {
     MYR_BYTES(myr_placement, position), MYR_BYTES(myr_placement, goal),
     FLAG(myr_placement, has_goal),      FLAG(myr_placement, has_facing),
     MYR_BYTES(myr_placement, facing),   {0}};
+static const myr_field starting_fact_fields[] = {MYR_TEXT(myr_starting_fact, name),
+                                                 MYR_BYTES(myr_starting_fact, value.low),
+                                                 MYR_BYTES(myr_starting_fact, value.high),
+                                                 {0}};
 static const myr_field flag[] = {{"", 0, 0, MYR_FIELD_WHOLE, 0, 1}, {0}};
 static const myr_field text[] = {{"", 0, 0, MYR_FIELD_TEXT, 0, 0}, {0}};
 
@@ -297,6 +301,28 @@ static void visit_plain_parts(const myr_population_def *def, const bool *is_acto
   ONE(visitor, "task_count", myr_any_bytes, &def->task_count);
 }
 
+static void visit_starting_facts(const myr_population_def *def, myr_visitor *visitor) {
+  if (def->fact_count)
+    MANY(visitor, "starting_facts", starting_fact_fields, def->facts, def->fact_count);
+  for (uint32_t i = 0; i < def->fact_count; i++) {
+    myr_entry_name name = numbered("starting_choices", i);
+    const myr_trait *value = &def->facts[i].value;
+    MANY(visitor, name.text, myr_any_bytes, value->choices, value->choice_count);
+  }
+}
+
+static void read_starting_facts(myr_saved *saved, myr_population_def *def) {
+  uint32_t count;
+  myr_starting_fact *facts =
+      myr_saved_array(saved, "starting_facts", starting_fact_fields, sizeof *facts, &count);
+  for (uint32_t i = 0; i < count && i < MYR_MAX_COLUMNS; i++)
+    facts[i].value.choices =
+        myr_saved_array(saved, numbered("starting_choices", i).text, myr_any_bytes, sizeof(float),
+                        &facts[i].value.choice_count);
+  def->facts = facts;
+  def->fact_count = count;
+}
+
 static void visit_definition(const myr_population *p, myr_visitor *visitor) {
   const myr_population_def *def = &p->def;
   visit_plain_parts(def, &p->is_actor, visitor);
@@ -314,6 +340,7 @@ static void visit_definition(const myr_population *p, myr_visitor *visitor) {
   }
   for (uint32_t i = 0; i < def->task_count; i++)
     visit_task(&def->tasks[i], i, visitor);
+  visit_starting_facts(def, visitor);
   visit_brain(p->binding, "brain", visitor);
   visit_brain(p->next_binding, "next_brain", visitor);
 }
@@ -348,6 +375,7 @@ void myr_read_population_def(myr_saved *saved, myr_population_def *def, bool *is
   def->placements = myr_saved_array(saved, "placements", placement_fields, sizeof *def->placements,
                                     &def->placement_count);
   read_columns(saved, def);
+  read_starting_facts(saved, def);
   def->count = myr_read_defined_count(saved);
   /* Nothing is reserved for more than the save itself can back up. */
   const myr_entry *slots = myr_saved_find(saved, "generations");

@@ -26,6 +26,7 @@ static myr_layout give_brain(myr_saved *saved, myr_population *p, int which,
   if (found.brain && saved->status == MYR_OK)
     saved->status = myr_binding_create(p, found.brain, true,
                                        which == NOW ? &p->binding : &p->next_binding, saved->error);
+  myr_follow_binding(p);
   myr_brain_destroy(found.brain);
   return found.layout;
 }

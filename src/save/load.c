@@ -75,6 +75,7 @@ static void commit(myr_world *world, const myr_world *twin, myr_binding **bindin
   }
   for (uint32_t i = 0; i < world->population_count; i++, bindings += 2) {
     exchange(&world->populations[i]->binding, &bindings[0]);
+    myr_follow_binding(world->populations[i]);
     exchange(&world->populations[i]->next_binding, &bindings[1]);
   }
   world->slot_count = twin->slot_count;

@@ -166,6 +166,7 @@ myr_status myr_snapshot_restore(myr_snapshot *snapshot) {
   MYR_TRY(restore_ground(world, &snapshot->ground));
   for (uint32_t i = 0; i < world->population_count; i++) {
     put_back(&world->populations[i]->binding, snapshot->room.brains[i].binding);
+    myr_follow_binding(world->populations[i]);
     put_back(&world->populations[i]->next_binding, snapshot->room.brains[i].next_binding);
   }
   myr_unpack(world, snapshot->room.bytes);

@@ -13,7 +13,8 @@
       "avoidance", "sees", "field_of_view_degrees", "memory", "memory_seconds", "budgets",         \
       "parameter_capacity", "history_capacity", "dig_rate", "mass", "priority", "layers", "tiers", \
       "feeler", "leader_range", "ignores_unforeseen", "flight", "takes_perches", "keys",           \
-      "acceleration", "turn_rate", "turn_rate_degrees", "changes_bodies", "largest_radius"
+      "acceleration", "turn_rate", "turn_rate_degrees", "changes_bodies", "largest_radius",        \
+      "facts"
 
 enum { MAX_CHOICES = 4096 };
 
@@ -212,6 +213,29 @@ static myr_status read_body_changes(const myr_reader *in, const myr_json *json,
   return myr_read_float(in, myr_json_get(json, "largest_radius"), 0, 1000, &def->largest_radius);
 }
 
+static myr_status read_facts(myr_scene_reader *r, const myr_json *json, myr_population_def *def) {
+  const myr_json *list = myr_json_get(json, "facts");
+  MYR_TRY(myr_expect(&r->json, list, MYR_JSON_OBJECT));
+  if (!list)
+    return MYR_OK;
+  if (!myr_json_get(json, "brain"))
+    return myr_reject_key(&r->json, list, "'facts' needs a 'brain' that declares them");
+  myr_starting_fact *facts = MYR_TAKE(&r->scratch, myr_starting_fact, list->count);
+  if (!facts)
+    return myr_fail_memory(r->json.error, "a scene");
+  MYR_JSON_EACH(entry, list) {
+    myr_starting_fact *fact = &facts[entry->index];
+    fact->name = entry->key;
+    if (entry->type == MYR_JSON_BOOLEAN)
+      fact->value.low = fact->value.high = (float)entry->number;
+    else
+      MYR_TRY(read_trait(r, entry, -MYR_VERY_LARGE, MYR_VERY_LARGE, &fact->value));
+  }
+  def->facts = facts;
+  def->fact_count = list->count;
+  return MYR_OK;
+}
+
 static myr_status read_tiers(const myr_reader *in, const myr_json *json, myr_population_def *def) {
   static const char *const keys[] = {"near",         "mid",          "hysteresis",
                                      "mid_slowdown", "far_slowdown", NULL};
@@ -268,6 +292,7 @@ static myr_status read_body(myr_scene_reader *r, const myr_json *json, myr_popul
   MYR_TRY(myr_read_float(&r->json, myr_json_get(json, "dig_rate"), 0, 1e9F, &def->dig_rate));
   MYR_TRY(read_manners(&r->json, json, def));
   MYR_TRY(read_body_changes(&r->json, json, def));
+  MYR_TRY(read_facts(r, json, def));
   MYR_TRY(read_limits(&r->json, json, def));
   MYR_TRY(myr_read_keys(r, myr_json_get(json, "keys"), &def->keys));
   MYR_TRY(read_tiers(&r->json, myr_json_get(json, "tiers"), def));

@@ -12,6 +12,7 @@
   X(sight)             \
   X(ask)               \
   X(fact)              \
+  X(add)               \
   X(influence)         \
   X(walk)              \
   X(zone)              \

@@ -140,6 +140,7 @@ static myr_status init_population(myr_population *p, const myr_population_slot *
   MYR_TRY(fit_shared_storage(world));
   if (brain)
     MYR_TRY(myr_binding_create(p, brain, false, &p->binding, &world->error));
+  myr_follow_binding(p);
   return settle_spawn_area(world, &p->def); /* last, as only it can undo its clearances */
 }
 

@@ -56,8 +56,8 @@ static myr_key_def *key_of_argument(myr_arena *arena, const myr_argument_spec *s
                        .least = help->least,
                        .most = help->most,
                        .choices = spec->choices};
-  if (spec->choices == myr_assignments_marker) {
-    key->type = MYR_KEY_FACT_VALUE;
+  if (spec->choices == myr_assignments_marker || spec->choices == myr_amounts_marker) {
+    key->type = spec->choices == myr_amounts_marker ? MYR_KEY_NUMBER : MYR_KEY_FACT_VALUE;
     key->shape = MYR_BY_NAME;
     key->least = 1;
     key->most = MYR_MAX_ASSIGNMENTS;

@@ -8,6 +8,7 @@ const char *const myr_list_marker[] = {NULL, "list"};
 const char *const myr_fact_marker[] = {NULL, "fact"};
 const char *const myr_point_fact_marker[] = {NULL, "point fact"};
 const char *const myr_assignments_marker[] = {NULL, "assignments"};
+const char *const myr_amounts_marker[] = {NULL, "amounts"};
 const char *const myr_scoring_marker[] = {NULL, "scoring"};
 const char *const myr_name_or_point_marker[] = {NULL, "name or point"};
 const char *const myr_name_or_flag_marker[] = {NULL, "name or flag"};
@@ -84,8 +85,20 @@ static myr_status bind_assignment(myr_compiler *c, const myr_json *entry, uint32
   return entry->type == MYR_JSON_NULL ? MYR_OK : myr_bind_point(c, entry, clock, value);
 }
 
-static myr_status bind_assignments(myr_compiler *c, const myr_json *value, uint32_t clock,
-                                   myr_bound_argument *bound) {
+static myr_status bind_named_amount(myr_compiler *c, const myr_json *entry, uint32_t clock,
+                                    myr_bound_item *item) {
+  const myr_json *own = myr_json_get(c->facts, entry->key);
+  MYR_TRY(myr_expect_name(&c->reader, entry, entry->key));
+  if (own)
+    c->is_fact_used[own->index] = true;
+  *item->arguments = (myr_bound_argument){.type = MYR_ARGUMENT_NUMBER,
+                                          .fact = MYR_NONE,
+                                          .text = myr_arena_string(&c->program->arena, entry->key)};
+  return myr_compile_expression(c, entry, clock, &item->arguments->code[0]);
+}
+
+static myr_status bind_assignments(myr_compiler *c, const myr_json *value, bool are_own,
+                                   uint32_t clock, myr_bound_argument *bound) {
   MYR_TRY(myr_expect(&c->reader, value, MYR_JSON_OBJECT));
   if (!value->count || value->count > MYR_MAX_ASSIGNMENTS)
     return myr_reject(&c->reader, value, "'%s' needs from 1 to %d entries", value->key,
@@ -96,7 +109,9 @@ static myr_status bind_assignments(myr_compiler *c, const myr_json *value, uint3
   if (!bound->items)
     return myr_compiler_out_of_memory(c);
   MYR_JSON_EACH(entry, value) {
-    MYR_TRY(bind_assignment(c, entry, clock, &bound->items[entry->index]));
+    myr_bound_item *item = &bound->items[entry->index];
+    MYR_TRY(are_own ? bind_assignment(c, entry, clock, item)
+                    : bind_named_amount(c, entry, clock, item));
   }
   return MYR_OK;
 }
@@ -133,8 +148,8 @@ static myr_status bind_value(myr_compiler *c, const myr_argument_spec *def, cons
     return bind_name_or_flag(c, value, clock, bound);
   if (def->type == MYR_ARGUMENT_POINT)
     return myr_bind_point(c, value, clock, bound);
-  if (def->choices == myr_assignments_marker)
-    return bind_assignments(c, value, clock, bound);
+  if (def->choices == myr_assignments_marker || def->choices == myr_amounts_marker)
+    return bind_assignments(c, value, def->choices == myr_assignments_marker, clock, bound);
   if (def->choices == myr_fact_marker || def->choices == myr_point_fact_marker)
     return bind_fact_argument(c, value, def->choices == myr_point_fact_marker, bound);
   if (def->type == MYR_ARGUMENT_TEXT) {

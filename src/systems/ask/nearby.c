@@ -27,13 +27,23 @@ void myr_reserve_nearby(myr_population *p) {
   p->other_bytes += asked->tree ? asked->tree->arena.reserved : 0;
 }
 
+static bool is_noticed(const myr_population *p, uint32_t row) {
+  return MYR_OWN(p, row, category) != 0;
+}
+
 static void plant(const myr_population *p) {
   myr_asked *asked = myr_asked_of(p);
   if (asked->is_counted)
     return;
   asked->is_counted = true;
   myr_point_tree_clear(asked->tree);
-  myr_point_tree_add(asked->tree, p->ids, p->x, p->y, p->z, myr_live(p));
+  for (uint32_t first = 0, end; first < myr_live(p); first = end + 1) {
+    for (end = p->own.category ? first : myr_live(p); end < myr_live(p) && is_noticed(p, end);)
+      end++;
+    if (end > first)
+      myr_point_tree_add(asked->tree, p->ids + first, p->x + first, p->y + first, p->z + first,
+                         end - first);
+  }
   myr_point_tree_plant(asked->tree, 1);
 }
 
@@ -75,6 +85,7 @@ float myr_read_nearby(const myr_fact_binding *call, uint32_t row, const myr_plac
     count = myr_point_tree_count(myr_asked_of(counted)->tree, centre, limit);
   else
     for (uint32_t other = 0; other < myr_live(counted); other++)
-      count += myr_distance3_squared(centre, myr_position(counted, other)) <= limit;
-  return (float)(count - (counted == p && count));
+      count += is_noticed(counted, other) &&
+               myr_distance3_squared(centre, myr_position(counted, other)) <= limit;
+  return (float)(count - (counted == p && count && is_noticed(p, row)));
 }

@@ -80,7 +80,9 @@ static const myr_builtin_fact body_facts[] = {
     {{"home", MYR_FACT_POINT, 0}, .batch = read_home, .is_reserved = true},
     {.spec = {0}}};
 
-const myr_system myr_body_system = {.facts = body_facts,
+const myr_system myr_body_system = {.tasks = {&myr_set_body_task},
+                                    .facts = body_facts,
+                                    .stages = {[MYR_STAGE_ACT] = {.end = myr_apply_body_errands}},
                                     .commands = myr_body_commands,
                                     .add = myr_add_own_bodies,
                                     .find_flaw = myr_find_own_body_flaw,

@@ -20,7 +20,15 @@ static inline void myr_read_point_column(const myr_vec3 *points, const uint32_t 
   }
 }
 
-/* changes.c */
+/* task.c */
+extern const myr_builtin_task myr_set_body_task;
+void myr_apply_body_errands(myr_world *world);
+
+/* changes.c. A failure of the first is left in the arena. */
+myr_own_bodies myr_add_body_columns(const myr_population_def *def, myr_arena *arena,
+                                    myr_column_table *table);
+/* The population must have the columns for those `fields`. */
+void myr_change_body(myr_population *p, uint32_t row, uint32_t fields, const myr_member_body *body);
 myr_status myr_add_own_bodies(myr_population *p, myr_error *error);
 const char *myr_find_own_body_flaw(const myr_population *p, uint8_t *seen);
 void myr_patch_own_bodies(myr_population *p, const myr_population *next);

@@ -1,4 +1,4 @@
-/* Bodies that the game changes one by one. */
+/* Bodies that change one by one. */
 #include "systems/body/body.h"
 
 #include "crowd/crowd.h"
@@ -8,33 +8,50 @@
 /* In a command's `index`, above the bits of the fields. */
 enum { ALL_FIELDS = MYR_BODY_HEARS * 2 - 1, HOLDS_BIT = 256, CATEGORY_SHIFT = 9 };
 
-static void *add_own(myr_population *p, const char *name, const void *initial, myr_part part,
+typedef struct body_columns {
+  myr_arena *arena;
+  myr_column_table *table;
+  uint32_t rows;
+} body_columns;
+
+static void *add_own(body_columns to, const char *name, const void *initial, myr_part part,
                      const myr_field *fields) {
-  void *data = myr_add_own_column(p, name, sizeof(uint32_t), part, fields);
-  if (data)
-    myr_last_column(p)->initial = initial;
-  return data;
+  myr_column column = {.name = name,
+                       .type = MYR_COLUMN_BYTES,
+                       .stride = sizeof(uint32_t),
+                       .initial = initial,
+                       .part = part,
+                       .fields = fields};
+  return myr_add_column(to.arena, to.table, column, to.rows);
+}
+
+myr_own_bodies myr_add_body_columns(const myr_population_def *def, myr_arena *arena,
+                                    myr_column_table *table) {
+  static const myr_field masses[] = {{"", 0, 0, MYR_FIELD_FLOATS, 0, MYR_MAX_MASS}, {0}};
+  body_columns to = {arena, table, def->capacity};
+  myr_own_bodies own = {0};
+  own.priority = add_own(to, "own_priority", &def->priority, MYR_PART_BODIES, myr_any_bytes);
+  own.mass = add_own(to, "own_mass", &def->mass, MYR_PART_BODIES, masses);
+  own.layers = add_own(to, "own_layers", &def->layers, MYR_PART_BODIES, myr_any_bytes);
+  own.category = add_own(to, "own_category", &def->category, MYR_PART_SENSES, myr_any_bytes);
+  if (def->changes_bodies) { /* only the game changes these */
+    own.sees = add_own(to, "own_sees", &def->sees, MYR_PART_SENSES, myr_any_bytes);
+    own.hears = add_own(to, "own_hears", &def->hears, MYR_PART_SENSES, myr_any_bytes);
+  }
+  return own;
 }
 
 myr_status myr_add_own_bodies(myr_population *p, myr_error *error) {
-  static const myr_field masses[] = {{"", 0, 0, MYR_FIELD_FLOATS, 0, MYR_MAX_MASS}, {0}};
-  const myr_population_def *def = &p->def;
   (void)error;
-  if (!def->changes_bodies)
-    return MYR_OK;
-  p->own.priority = add_own(p, "own_priority", &def->priority, MYR_PART_BODIES, myr_any_bytes);
-  p->own.mass = add_own(p, "own_mass", &def->mass, MYR_PART_BODIES, masses);
-  p->own.layers = add_own(p, "own_layers", &def->layers, MYR_PART_BODIES, myr_any_bytes);
-  p->own.category = add_own(p, "own_category", &def->category, MYR_PART_SENSES, myr_any_bytes);
-  p->own.sees = add_own(p, "own_sees", &def->sees, MYR_PART_SENSES, myr_any_bytes);
-  p->own.hears = add_own(p, "own_hears", &def->hears, MYR_PART_SENSES, myr_any_bytes);
+  if (p->def.changes_bodies)
+    p->own = myr_add_body_columns(&p->def, &p->arena, &p->table);
   return MYR_OK;
 }
 
 const char *myr_find_own_body_flaw(const myr_population *p, uint8_t *seen) {
   (void)seen;
   for (uint32_t row = 0; p->own.category && row < myr_live(p); row++)
-    if (myr_count_bits(p->own.category[row]) != 1)
+    if (myr_count_bits(p->own.category[row]) > 1)
       return "categories";
   return NULL;
 }
@@ -51,12 +68,16 @@ void myr_patch_own_bodies(myr_population *p, const myr_population *next) {
     PATCH_OWN(mass);
     PATCH_OWN(layers);
     PATCH_OWN(category);
-    PATCH_OWN(sees);
-    PATCH_OWN(hears);
-    p->radius[row] = myr_min(p->radius[row], myr_radii_of(now).most);
-    if (!now->changes_bodies)
-      myr_held_column(p)[row] &= (uint8_t)~MYR_HELD_BY_GAME;
+    if (own->sees) {
+      PATCH_OWN(sees);
+      PATCH_OWN(hears);
+    }
+    if (then->changes_bodies && !now->changes_bodies)
+      myr_held_column(p)[row] &= (uint8_t)~MYR_HELD_BY_BODY;
   }
+  for (uint32_t row = 0; row < myr_live(p); row++)
+    if (p->as_drawn[row] & MYR_RESIZED)
+      p->radius[row] = myr_min(p->radius[row], myr_radii_of(now).most);
 }
 
 myr_status myr_member_get_body(myr_world *world, myr_subject subject, myr_member_body *body,
@@ -181,31 +202,36 @@ static void change_side(myr_population *p, uint32_t row, uint32_t fields,
     p->world->departed |= own->sees[row] & ~body->sees;
     own->sees[row] = body->sees;
   }
-  own->hears[row] = fields & MYR_BODY_HEARS ? body->hears : own->hears[row];
+  if (fields & MYR_BODY_HEARS)
+    own->hears[row] = body->hears;
+}
+
+void myr_change_body(myr_population *p, uint32_t row, uint32_t fields,
+                     const myr_member_body *body) {
+  const myr_own_bodies *own = &p->own;
+  bool is_resized = fields & MYR_BODY_RADIUS && body->radius != p->radius[row];
+  bool needs_new_way =
+      is_resized || (fields & MYR_BODY_CATEGORY && body->category != own->category[row] &&
+                     myr_walkers_of(p)->zones->state.top);
+  if (fields & MYR_BODY_HOLDS) {
+    uint8_t *held = &myr_held_column(p)[row];
+    *held = (uint8_t)(body->holds ? *held | MYR_HELD_BY_BODY : *held & ~MYR_HELD_BY_BODY);
+  }
+  own->priority[row] = fields & MYR_BODY_PRIORITY ? body->priority : own->priority[row];
+  own->mass[row] = fields & MYR_BODY_MASS ? body->mass : own->mass[row];
+  own->layers[row] = fields & MYR_BODY_LAYERS ? body->layers : own->layers[row];
+  p->radius[row] = is_resized ? body->radius : p->radius[row];
+  p->as_drawn[row] |= is_resized ? MYR_RESIZED : 0;
+  change_side(p, row, fields, body);
+  if (needs_new_way)
+    myr_walk_displace(myr_walkers_of(p), row, true);
 }
 
 /* A patch may have changed the definition since the command was checked. */
 myr_fate myr_apply_body_change(myr_order *o) {
-  myr_population *p = o->population;
-  const myr_own_bodies *own = &p->own;
-  uint32_t row = o->row, fields = o->command.index;
   myr_member_body body = unpack_body(&o->command);
-  if (check_change(&p->def, fields, &body, NULL) != MYR_OK)
+  if (check_change(&o->population->def, o->command.index, &body, NULL) != MYR_OK)
     return MYR_DROPPED;
-  bool is_resized = fields & MYR_BODY_RADIUS && body.radius != p->radius[row];
-  bool needs_new_way =
-      is_resized || (fields & MYR_BODY_CATEGORY && body.category != own->category[row] &&
-                     myr_walkers_of(p)->zones->state.top);
-  uint8_t *held = &myr_held_column(p)[row];
-  if (fields & MYR_BODY_HOLDS)
-    *held = (uint8_t)(body.holds ? *held | MYR_HELD_BY_GAME : *held & ~MYR_HELD_BY_GAME);
-  own->priority[row] = fields & MYR_BODY_PRIORITY ? body.priority : own->priority[row];
-  own->mass[row] = fields & MYR_BODY_MASS ? body.mass : own->mass[row];
-  own->layers[row] = fields & MYR_BODY_LAYERS ? body.layers : own->layers[row];
-  p->radius[row] = is_resized ? body.radius : p->radius[row];
-  p->as_drawn[row] |= is_resized ? MYR_RESIZED : 0;
-  change_side(p, row, fields, &body);
-  if (needs_new_way)
-    myr_walk_displace(myr_walkers_of(p), row, true);
+  myr_change_body(o->population, o->row, o->command.index, &body);
   return MYR_APPLIED;
 }

@@ -10,11 +10,9 @@ typedef struct fact_cursor {
 } fact_cursor;
 
 static myr_status find_number(fact_cursor *at, const myr_population *p) {
-  const myr_program *program = p->binding ? p->binding->program : NULL;
   at->population = p;
-  at->fact = program ? myr_program_find_fact(program, at->name) : MYR_NONE;
-  if (at->fact != MYR_NONE && program->facts[at->fact].origin == MYR_FROM_BRAIN &&
-      program->facts[at->fact].type == MYR_FACT_NUMBER)
+  at->fact = myr_declared_number(p, at->name);
+  if (at->fact != MYR_NONE)
     return MYR_OK;
   return myr_fail(&at->world->error, MYR_INVALID, "the brain of '%s' declares no number '%.200s'",
                   p->def.name, at->name);

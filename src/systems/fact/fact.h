@@ -7,12 +7,4 @@
 
 extern const myr_builtin_task myr_set_task;
 
-/* The value within that declared number's range, if it has one. */
-static inline float myr_bound_fact(const myr_program *program, uint32_t fact, float value) {
-  for (uint32_t i = 0; i < program->drift_count; i++)
-    if (program->drifts[i].fact == fact)
-      return myr_clamp(value, program->drifts[i].low, program->drifts[i].high);
-  return value;
-}
-
 #endif

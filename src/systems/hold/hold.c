@@ -4,7 +4,7 @@
 #include "systems/think/think.h"
 
 static const myr_field held_fields[] = {
-    {"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_HELD_BY_TASK | MYR_HELD_BY_GAME}, {0}};
+    {"", 0, 0, MYR_FIELD_WHOLE, 0, MYR_HELD_BY_TASK | MYR_HELD_BY_BODY}, {0}};
 
 myr_status myr_bind_for_holding(myr_population *p, myr_binding *b, const myr_bound_node *node,
                                 myr_error *error) {
@@ -40,13 +40,15 @@ static const myr_builtin_task hold_task = {
     .help = {"Stands, and gives no way to anybody. It never ends.", {{0}}},
     .bind = myr_bind_for_holding};
 
-/* So a hold ends with its task, however that ends. */
+/* So a hold ends with its task, however that ends. A body's ends with the last brain that could set
+ * it. */
 static void let_holds_lapse(myr_world *world) {
   for (uint32_t nth = 0; nth < world->population_count; nth++) {
     const myr_thinkers *thinkers = myr_thinkers_of(world->populations[nth]);
     uint8_t *held = myr_held_column(world->populations[nth]);
+    uint8_t lasting = world->populations[nth]->own.layers ? MYR_HELD_BY_BODY : 0;
     for (uint32_t i = 0; held && i < thinkers->admitted_count; i++)
-      held[thinkers->admitted[i]] &= (uint8_t)~MYR_HELD_BY_TASK;
+      held[thinkers->admitted[i]] &= lasting;
   }
 }
 
@@ -82,8 +84,8 @@ static void still_holders(myr_world *world) {
 static bool explain_holding(const myr_population *p, uint32_t row, myr_text *text) {
   if (!myr_holds_ground(p, row))
     return false;
-  myr_text_add(text, myr_held_column(p)[row] & MYR_HELD_BY_GAME
-                         ? "the game has told it to hold its ground"
+  myr_text_add(text, myr_held_column(p)[row] & MYR_HELD_BY_BODY
+                         ? "its body is set to hold its ground"
                          : "it is holding its ground");
   return true;
 }

@@ -7,7 +7,7 @@
 /* Bits of a member's `held`. */
 enum {
   MYR_HELD_BY_TASK = 1, /* until its next decision, when the task must set it again */
-  MYR_HELD_BY_GAME = 2
+  MYR_HELD_BY_BODY = 2  /* until the game or `set_body` says otherwise */
 };
 
 typedef struct myr_holders {

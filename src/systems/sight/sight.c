@@ -6,7 +6,6 @@ static myr_status fit_targets(myr_world *world, myr_error *error) {
   myr_targets *targets = myr_targets_of(world);
   uint32_t count = targets->categories = 0;
   myr_forget_departed(world);
-  targets->sides_change = false;
   for (uint32_t i = 0; i < world->population_count; i++) {
     const myr_population_def *def = &world->populations[i]->def;
     targets->categories |= def->changes_bodies && def->sees ? MYR_ALL_CATEGORIES : def->sees;

@@ -9,7 +9,7 @@
 typedef struct myr_targets {
   myr_point_tree *index;
   uint32_t categories; /* that any member could see */
-  bool sides_change;   /* some population has `changes_bodies` */
+  bool sides_change;   /* some member's category may have changed */
   uint32_t free_rays;  /* cast in this tick under no cap; they use up nobody else's budget */
 } myr_targets;
 

@@ -76,7 +76,7 @@ myr_status myr_add_walkers(myr_population *p, myr_error *error) {
   *w = (myr_walkers){.tick_length = &p->world->dt,
                      .zones = myr_zones_of(p->world),
                      .category = p->def.category,
-                     .own_category = p->own.category,
+                     .own_category = &p->own.category,
                      .digs = p->def.dig_rate > 0 && myr_ground_can_break(ground),
                      .touches_others = p->def.avoidance != MYR_AVOID_NONE,
                      .x = p->x,
