@@ -2,6 +2,7 @@
 #include "cli/bake/mesh.h"
 #include "cli/cli.h"
 #include "scene/files.h"
+#include "scene/scene.h"
 #include "view/air.h"
 #include "view/population.h"
 #include "view/talk.h"
@@ -206,6 +207,8 @@ static myr_status check_scene(const char *path, bool grid, myr_error *error) {
     warn_of_body(path, &p);
     warn_of_talk(path, &p);
   }
+  for (uint32_t i = 0; world && i < scene->warning_count; i++)
+    fprintf(stderr, "%s\n", scene->warnings[i]);
   if (status == MYR_OK)
     describe_ground(path, "a scene", myr_world_terrain(myr_scene_world(scene)), grid);
   myr_scene_destroy(scene);

@@ -127,6 +127,61 @@ expect 0 "ok" check crier.scene.json
 grep -q "reads 'self.helth', and no population" err || fail "no warning of a fact that nobody has"
 grep -q "tells 'halp', and no ally" err || fail "no warning of a message that nobody hears"
 
+# Scenes and brains that do not fit together. Takes the status, what is said, a brain's root, and more of the scene.
+misfit() {
+  echo "{\"root\": $3}" >fit.brain.json
+  cat >fit.scene.json <<END
+{"map": {"size": [9, 9]}, "places": [{"kind": "tree", "name": "oak", "position": [5, 5]}],
+ "populations": [{"name": "p", "count": 2, "brain": "fit.brain.json", "sees": ["wolves"]}, {"name": "wolves", "count": 2},
+                 {"name": "c", "count": 2, "brain": "crier.brain.json"}]${4:-}}
+END
+  expect "$1" "" check fit.scene.json
+  if [ -n "$2" ]; then grep -qF -- "$2" err; else ! grep -q "^fit.scene.json:[0-9]" err; fi || fail "check of $3 did not say just: $2"
+}
+group=', "groups": [{"name": "g", "population": "p"}'
+order='], "events": [{"at": 1, "type": "order", "group": "g", "position":'
+misfit 0 "" '{"type": "use", "place": "tree"}'
+misfit 0 "" '{"type": "use", "at": "oak"}'
+misfit 0 "" '{"type": "use", "place": "bed"}' ', "events": [{"at": 1, "type": "place", "place": "b", "to": {"kind": "bed", "position": [2, 2]}}]'
+misfit 0 "" '{"type": "condition", "when": "told(help) + target.speed"}'
+misfit 0 "" '{"type": "keep_formation"}' "$group$order [5, 5]}]"
+misfit 0 "no place has that kind; did you mean 'tree'?" '{"type": "use", "place": "tre"}'
+misfit 0 'write "at" for "place"' '{"type": "use", "place": "oak"}'
+misfit 0 'write "place" for "at"' '{"type": "use", "at": "tree"}'
+misfit 0 "reads told(alarm), and no brain tells" '{"type": "condition", "when": "told(alarm)"}'
+misfit 0 "nobody that 'p' sees has 'health'" '{"type": "condition", "when": "target.health"}'
+misfit 0 "adds to 'health', and nobody that it sees" '{"type": "add", "facts": {"health": 1}}'
+misfit 0 "no brain with 'keep_formation'" '{"type": "idle"}' "$group$order [5, 5]}]"
+misfit 0 "'h' gets no members" '{"type": "idle"}' "$group"', {"name": "h", "population": "p"}]'
+misfit 2 "(500, 5) is off the map" '{"type": "keep_formation"}' "$group$order [500, 5]}]"
+misfit 2 "too many arguments for 'nearby'" '{"type": "condition", "when": "nearby(wolves, 5, target)"}'
+misfit 2 "drop the quotes" '{"type": "condition", "when": "told(\"help\")"}'
+misfit 2 "'wolves' is a population" '{"type": "flee", "from": "wolves"}'
+misfit 2 "'wolves' is a population" '{"type": "condition", "when": "sees(wolves)"}'
+misfit 2 "'oak' is a place" '{"type": "move_to", "point": "oak"}'
+misfit 2 "fit.brain.json:1:10: the 'slots'" '{"type": "surround", "slots": 0}'
+misfit 2 "fit.brain.json:1:40: the brain counts 'wolfs'" '{"type": "condition", "when": "nearby(wolfs, 5)"}'
+cat >wave.scene.json <<'END'
+{"map": {"size": [20, 20]}, "populations": [{"name": "guards", "count": 1, "sight": 80}, {"name": "wolves"}],
+ "events": [{"at": 0.1, "type": "wave", "population": "wolves", "count": 10, "hidden_from": ["guards"]}]}
+END
+expect 0 "10 of a wave cannot spawn, as those in its 'hidden_from'" run wave.scene.json --ticks 20
+
+# An explanation names its targets, and a recording draws the same starting facts.
+cat >picky.brain.json <<'END'
+{"facts": {"mood": 0}, "root": {"type": "utility", "options": [
+  {"for_each_target": true, "considerations": [{"input": "target_distance", "range": [30, 0]}], "do": {"type": "idle"}}]}}
+END
+cat >picky.scene.json <<'END'
+{"map": {"size": [9, 9]}, "populations": [
+  {"name": "p", "members": [{"position": [1, 1]}], "brain": "picky.brain.json", "sees": ["wolves"], "memory": 2,
+   "facts": {"mood": {"one_of": [3, 4]}}},
+  {"name": "wolves", "members": [{"position": [7, 1]}, {"position": [3, 1]}]}]}
+END
+expect 0 "" run picky.scene.json --ticks 60 --record picky.rec
+expect 0 "" replay picky.rec --verify
+expect 0 "(wolves:1) scores 0.933" why picky.rec --member p:0
+
 # Saves and recordings.
 straight=$(hash_of crowd --ticks 300)
 expect 0 "Save written" run crowd --ticks 100 --save a.save

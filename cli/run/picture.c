@@ -17,11 +17,57 @@ enum { BACKGROUND = 0xffffff, INK = 0x1b1e23, FAINT = 0x6b7280 };
 enum { LINK = 0xc2189b, SHUT_LINK = 0x9aa0aa, OPEN_DOOR = 0x7fd49a, SHUT_DOOR = 0xd9660b };
 enum { PLACE = 0xb9a6dd };
 
-/* States take these in order, carrying on from one population to the next. */
+enum { MOST_LINES = 150 }; /* of the legend, that the picture grows to hold */
+
+static const colour palette[] = {0x2f6fdf, 0xf5a400, 0x9140d0, 0xe02b2b, 0x1fa34a, 0x12b5c4,
+                                 0xf06eb4, 0x8a5a2b, 0x9bbb1c, 0x16336e, 0xff6a13, 0x7f8c99};
+
+/* States take these in order, carrying on from one population to the next. After the palette come
+ * hues a golden angle apart, dark and pale by turns. */
 static colour colour_of(uint32_t index) {
-  static const colour palette[] = {0x2f6fdf, 0xf5a400, 0x9140d0, 0xe02b2b, 0x1fa34a, 0x12b5c4,
-                                   0xf06eb4, 0x8a5a2b, 0x9bbb1c, 0x16336e, 0xff6a13, 0x7f8c99};
-  return palette[index % COUNT_OF(palette)];
+  if (index < COUNT_OF(palette))
+    return palette[index];
+  float middle = index % 2 ? 185 : 70;
+  colour paint = 0;
+  for (int channel = 0; channel < 3; channel++)
+    paint = paint << 8 |
+            (colour)(middle + 68 * cosf((float)index * 2.39996F + (float)channel * 2.0944F));
+  return paint;
+}
+
+/* Which states of a population are in the legend, and their colours. */
+typedef struct key {
+  bool skips_empty;
+  uint32_t taken; /* colours, by this population and those before it */
+  const uint32_t *counts;
+  colour paints[MAX_LABELS];
+} key;
+
+static bool is_listed(const key *k, uint32_t label) {
+  return k->counts[label] || !k->skips_empty;
+}
+
+static void take_colours(key *k, const group *g) {
+  k->counts = count_labels(g);
+  for (uint32_t label = 0; label_name(g, label); label++)
+    if (is_listed(k, label))
+      k->paints[label] = colour_of(k->taken++);
+}
+
+/* Leaves out the states that nobody is in, if the palette is too short for all. Returns the number
+ * of lines. */
+static uint32_t plan_key(key *k, myr_world *world) {
+  uint32_t states = 0, occupied = 0, populations = 0;
+  group g;
+  for (uint32_t i = 0; get_group(world, i, &g); i++) {
+    const uint32_t *counts = count_labels(&g);
+    populations += !g.info.is_actor;
+    for (uint32_t label = 0; !g.info.is_actor && label_name(&g, label); label++, states++)
+      occupied += counts[label] != 0;
+  }
+  k->skips_empty = states > COUNT_OF(palette);
+  k->taken = 0;
+  return (k->skips_empty ? occupied : states) + (populations * 3 + 1) / 2;
 }
 
 typedef struct view {
@@ -142,7 +188,7 @@ static void draw_actor(canvas *c, float x, float y, float radius) {
   fill_disc(c, x, y, radius * 0.45F, BACKGROUND);
 }
 
-static void draw_group(view *v, const group *g, uint32_t first_colour) {
+static void draw_group(view *v, const group *g, const key *k) {
   const myr_members *m = g->members;
   float least = m->count > 20000 ? 0.55F : m->count > 4000 ? 1.5F : 2.5F; /* pixels, to be seen */
   for (uint32_t row = 0; row < m->count; row++) {
@@ -155,7 +201,7 @@ static void draw_group(view *v, const group *g, uint32_t first_colour) {
     if (g->info.is_actor)
       draw_actor(&v->canvas, x, y, fmaxf(radius, 6));
     else
-      fill_disc(&v->canvas, x, y, fmaxf(radius, least), colour_of(first_colour + label_of(g, row)));
+      fill_disc(&v->canvas, x, y, fmaxf(radius, least), k->paints[label_of(g, row)]);
   }
 }
 
@@ -180,17 +226,13 @@ static bool add_line(legend *l, const char *name, bool indented, uint32_t count)
   return true;
 }
 
-/* Returns the number of colours that it took. */
-static uint32_t list_states(legend *l, const group *g, uint32_t first_colour) {
-  const uint32_t *counts = count_labels(g);
-  uint32_t label = 0;
+static void list_states(legend *l, const group *g, const key *k) {
   add_line(l, g->info.name, false, g->info.live);
-  for (; label_name(g, label); label++)
-    if (add_line(l, g->info.program ? label_name(g, label) : "no brain", true, counts[label]))
-      fill_disc(l->canvas, (float)l->x + 8, (float)(l->y - LINE) + 8, 7,
-                colour_of(first_colour + label));
+  for (uint32_t label = 0; label_name(g, label); label++)
+    if (is_listed(k, label) &&
+        add_line(l, g->info.program ? label_name(g, label) : "no brain", true, k->counts[label]))
+      fill_disc(l->canvas, (float)l->x + 8, (float)(l->y - LINE) + 8, 7, k->paints[label]);
   l->y += LINE / 2;
-  return label;
 }
 
 /* Three lines: which floors are drawn, and the shades of their heights. */
@@ -241,10 +283,10 @@ static void draw_footer(const view *v, const legend *l, const myr_world *world) 
   draw_text(l->canvas, l->x + length + LETTER_STEP, y, text, 12, FAINT);
 }
 
-static void draw_world(view *v, myr_world *world) {
+static void draw_world(view *v, myr_world *world, key *k) {
   legend l = {&v->canvas, MARGIN * 2 + v->width, MARGIN, 0};
   group g;
-  uint32_t colours = 0, actors = 0;
+  uint32_t actors = 0;
   draw_map(v, v->plan.terrain);
   draw_doors(v);
   uint32_t places = draw_places(v, world);
@@ -252,12 +294,13 @@ static void draw_world(view *v, myr_world *world) {
     list_heights(&l, &v->plan);
   for (uint32_t i = 0; get_group(world, i, &g); i++)
     if (!g.info.is_actor) {
-      draw_group(v, &g, colours);
-      colours += list_states(&l, &g, colours);
+      take_colours(k, &g);
+      draw_group(v, &g, k);
+      list_states(&l, &g, k);
     }
   for (uint32_t i = 0; get_group(world, i, &g); i++)
     if (g.info.is_actor) {
-      draw_group(v, &g, 0);
+      draw_group(v, &g, k);
       actors += g.info.live;
     }
   if (actors && add_line(&l, "actors", true, actors))
@@ -267,6 +310,12 @@ static void draw_world(view *v, myr_world *world) {
   draw_links(v);
   list_links(&l, v->plan.terrain);
   draw_footer(v, &l, world);
+}
+
+/* At most: for actors, places and the footer, then heights, links and doors. */
+static uint32_t count_other_lines(const myr_terrain *terrain) {
+  return 6U + (myr_terrain_level(terrain) ? 4U : 0) + (myr_terrain_link(terrain, 0) ? 2U : 0) +
+         (myr_terrain_door(terrain, 0) ? 2U : 0);
 }
 
 bool write_picture(FILE *file, myr_world *world, float ceiling) {
@@ -280,12 +329,16 @@ bool write_picture(FILE *file, myr_world *world, float ceiling) {
             .width = (int)ceilf(columns * cell),
             .height = (int)ceilf(rows * cell)};
   v.canvas.width = v.width + MARGIN * 2 + LEGEND_WIDTH;
-  v.canvas.height = (v.height > LEAST_HEIGHT ? v.height : LEAST_HEIGHT) + MARGIN * 2;
+  static key k; /* too large for the stack */
+  uint32_t lines = plan_key(&k, world) + count_other_lines(terrain);
+  int height = LINE * (int)(lines < MOST_LINES ? lines : MOST_LINES);
+  height = height > LEAST_HEIGHT ? height : LEAST_HEIGHT;
+  v.canvas.height = (v.height > height ? v.height : height) + MARGIN * 2;
   v.canvas.pixels = calloc((size_t)v.canvas.width * (size_t)v.canvas.height, 3);
   if (!v.canvas.pixels)
     return !complain("out of memory for the picture");
   fill_rectangle(&v.canvas, 0, 0, v.canvas.width, v.canvas.height, BACKGROUND);
-  draw_world(&v, world);
+  draw_world(&v, world, &k);
   png_image image = {.version = PNG_IMAGE_VERSION,
                      .width = (png_uint_32)v.canvas.width,
                      .height = (png_uint_32)v.canvas.height,

@@ -1,5 +1,6 @@
 /* The report of a run, for people. */
 #include "cli/run/run.h"
+#include "view/population.h"
 
 #include <inttypes.h>
 
@@ -21,6 +22,10 @@ static void print_troubles(const group *g) {
     if (count)
       printf("  (%u %s)\n", count, troubles[i].text);
   }
+  uint32_t watched = myr_view_watched_spawns(g->members->world, g->members->population.index);
+  if (watched)
+    printf("  (%u of a wave cannot spawn, as those in its 'hidden_from' see all its ground)\n",
+           watched);
 }
 
 static void print_group(const group *g) {
@@ -111,7 +116,7 @@ void print_text_report(myr_world *world, const myr_timings *ticks, uint32_t thre
   print_if_any("Plans put off by the budget", stats->plan_waits);
   print_if_any("Searches that ran out of nodes", stats->plan_misses);
   print_if_any("Bodies over the density cap", stats->crowded_bodies);
-  print_if_any("Spawns with no open ground", stats->blocked_spawns);
+  print_if_any("Spawns that found no place", stats->blocked_spawns);
   print_if_any("Landings", stats->landings);
   print_if_any("Most perched at once", stats->peak_perched);
   print_if_any("Perch sought, and none free", stats->perch_failures[MYR_PERCH_NONE_FREE]);

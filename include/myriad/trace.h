@@ -21,7 +21,9 @@ typedef enum myr_trace_kind {
   /* The option or goal `node` has `score`, for the target at `index` in the host's list or for
    * MYR_NONE. Where `text` is not NULL, it says what ruled the node out. */
   MYR_TRACE_SCORED,
-  MYR_TRACE_LEADING, /* the same again, for the top two; each one's considerations follow it */
+  /* The same again, for the top two; each one's considerations follow it. `value` and `position`
+   * hold bits 0 to 15 and 16 to 31 of its target's id. */
+  MYR_TRACE_LEADING,
   /* Consideration `index` of `node`: its input `text` was `value`, which lies at `position` from 0
    * to 1 in its range, where its curve gives `score`. */
   MYR_TRACE_CONSIDERED,

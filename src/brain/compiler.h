@@ -44,9 +44,9 @@ typedef struct myr_compiler {
   myr_reader reader;
   myr_program *program;
   const myr_program_def *def;
-  const char *const *takes; /* by host fact, or NULL */
-  bool host_unknown;        /* validating at load: any undeclared name may be the host's */
-  myr_arena scratch;        /* the program's arrays grow here, and are copied when complete */
+  myr_host_names host;
+  bool host_unknown; /* validating at load: any undeclared name may be the host's */
+  myr_arena scratch; /* the program's arrays grow here, and are copied when complete */
   const myr_json *document, *parameters, *conditions;
   myr_json *facts, *tasks; /* those that the brain and its subtrees declare, always as objects */
   myr_json *host_facts;    /* name to index, for those in use */

@@ -152,6 +152,7 @@ typedef struct myr_bound_node {
   uint32_t label;     /* of a task */
   uint32_t host_task; /* of a task: its index in the definition's `host_tasks`, or MYR_NONE */
   uint32_t part_count;
+  uint32_t source_offset;                /* where it is written, for the errors of a host */
   const struct myr_consideration *parts; /* of the score of an option or a goal */
   const struct myr_planner *planner;
   myr_node_info info;
@@ -227,6 +228,7 @@ typedef struct myr_layout {
 typedef struct myr_call {
   const char *word; /* a name that only the host understands, or NULL */
   uint32_t number;  /* expression */
+  uint32_t source_offset;
 } myr_call;
 
 /* The letters that say what a host's function takes, one for each argument. It has at most one word
@@ -293,11 +295,17 @@ static inline bool myr_trace_has_change(const myr_trace *trace) {
   return trace->fired != MYR_NONE || trace->started != MYR_NONE;
 }
 
-/* compile/bind.c. myr_program_bind, with the letters for each host fact. Where there are none, a
- * function takes only points. */
+/* What a world tells the compiler beyond a myr_program_def. Any of it may be NULL. */
+typedef struct myr_host_names {
+  const char *const *takes; /* the letters for each host fact; with none, a function takes points */
+  /* What a name that is no point stands for, as a clause that follows it; or NULL. */
+  const char *(*explain)(const void *context, const char *name);
+  const void *context;
+} myr_host_names;
+
+/* compile/bind.c */
 myr_status myr_program_bind_taking(const myr_brain *brain, const myr_program_def *def,
-                                   const char *const *takes, myr_program **program,
-                                   myr_error *error);
+                                   myr_host_names host, myr_program **program, myr_error *error);
 
 /* queries.c. An empty record gives MYR_NONE twice. */
 MYR_PRIVATE_API myr_record myr_read_record(const myr_program *program, myr_stored_record stored);

@@ -167,8 +167,19 @@ static myr_status init_binding(myr_population *p, myr_binding *b, myr_error *err
   return MYR_OK;
 }
 
+/* Gives a system's refusal the place in the brain that it is about. */
+static myr_status blame_brain(const myr_brain *brain, uint32_t offset, myr_status status,
+                              myr_error *error) {
+  if (status == MYR_INVALID && error) {
+    myr_error cause = *error;
+    myr_source_error(&brain->source, offset, error, "%s", cause.message);
+  }
+  return status;
+}
+
 /* What is large is reserved only once a brain is bound that uses it, and then stays so. */
-static myr_status bind_systems(myr_population *p, myr_binding *b, myr_error *error) {
+static myr_status bind_systems(myr_population *p, myr_binding *b, const myr_brain *brain,
+                               myr_error *error) {
   for (uint32_t i = 0; i < b->program->node_count; i++) {
     const myr_bound_node *node = &b->program->nodes[i];
     const myr_builtin_task *task =
@@ -177,11 +188,12 @@ static myr_status bind_systems(myr_population *p, myr_binding *b, myr_error *err
       return myr_fail(error, MYR_INVALID, "the population '%s' lacks what the task '%s' needs",
                       p->def.name, task->def.name);
     if (task && task->bind)
-      MYR_TRY(task->bind(p, b, node, error));
+      MYR_TRY(blame_brain(brain, node->source_offset, task->bind(p, b, node, error), error));
   }
   for (myr_fact_binding *fact = b->facts; fact < b->facts + b->program->fact_count; fact++)
     if (fact->builtin && fact->builtin->bind && !fact->is_unserved)
-      MYR_TRY(fact->builtin->bind(p, b, fact, error));
+      MYR_TRY(blame_brain(brain, b->program->calls[fact - b->facts].source_offset,
+                          fact->builtin->bind(p, b, fact, error), error));
   MYR_EACH_HOOK_OF (system, p, bind)
     MYR_TRY(system->bind(p, b, error));
   return myr_check_column_names(&b->table, &p->table, error);
@@ -215,7 +227,7 @@ myr_status myr_binding_create(myr_population *p, const myr_brain *brain, bool ma
     status = init_binding(p, b, error);
   }
   if (status == MYR_OK)
-    status = bind_systems(p, b, error);
+    status = bind_systems(p, b, brain, error);
   if (status == MYR_OK)
     *binding = b;
   else

@@ -1,5 +1,6 @@
 /* The tasks and facts of all the systems together, and binding a brain to them. */
 #include "members/world.h"
+#include "myriad/place.h"
 
 #include <string.h>
 
@@ -101,16 +102,35 @@ static const char *const *list_host_facts(const myr_system *const *systems,
   return takes;
 }
 
+static const char *explain_name(const void *context, const char *name) {
+  const myr_world *world = context;
+  myr_place_def place;
+  if (myr_world_find_population(world, name).generation)
+    return "is a population, and one point or member is needed here: list it under \"sees\", and "
+           "write 'target' for the one that is seen";
+  for (uint32_t i = 0; i < myr_world_place_count(world); i++) {
+    if (!myr_world_place(world, i, &place, sizeof place))
+      continue;
+    if (place.name && strcmp(place.name, name) == 0)
+      return "is a place, and a point is needed here: go there with the \"at\" of a 'use' node";
+    if (strcmp(place.kind, name) == 0)
+      return "is a kind of place, and a point is needed here: go to one with the \"place\" of a "
+             "'use' node";
+  }
+  return NULL;
+}
+
 myr_status myr_bind_to_systems(const myr_system *const *systems, const myr_brain *brain,
                                myr_brain_setting setting, myr_program **program, myr_error *error) {
   myr_arena scratch = myr_arena_make(&setting.def.allocator);
   *program = NULL;
   setting.def.size = sizeof setting.def;
   list_host_tasks(systems, &setting, &scratch);
-  const char *const *takes = list_host_facts(systems, &setting, &scratch);
+  myr_host_names host = {list_host_facts(systems, &setting, &scratch),
+                         setting.world ? explain_name : NULL, setting.world};
   myr_status status = scratch.failed
                           ? myr_fail_memory(error, "a program")
-                          : myr_program_bind_taking(brain, &setting.def, takes, program, error);
+                          : myr_program_bind_taking(brain, &setting.def, host, program, error);
   myr_arena_free(&scratch);
   return status;
 }

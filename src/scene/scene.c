@@ -156,9 +156,9 @@ static myr_status read_scene(myr_scene_reader *r, const myr_world_def *world, my
   myr_feed_influence(r);
   MYR_TRY(myr_read_costs(r));
   MYR_TRY(myr_read_groups(r));
-  MYR_TRY(myr_read_scene_places(r));
   MYR_TRY(myr_read_events(r));
-  return myr_start_game(r);
+  MYR_TRY(myr_start_game(r));
+  return r->def->allow_missing_tasks ? myr_list_scene_warnings(r) : MYR_OK;
 }
 
 myr_status myr_scene_open(const myr_scene_def *def, myr_scene **scene, myr_error *error) {

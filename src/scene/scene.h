@@ -53,7 +53,7 @@ typedef struct myr_scene_event {
   const myr_group_order *group_order; /* but for its position */
 } myr_scene_event;
 
-enum { MYR_MAX_KEYS = 32 };
+enum { MYR_MAX_KEYS = 32, MYR_MAX_SCENE_WARNINGS = 64 };
 
 struct myr_scene {
   myr_arena arena;
@@ -66,7 +66,9 @@ struct myr_scene {
   /* Whether the definition's `count` is the file's own, and whether it has overridden any events.
    */
   bool has_own_count, ignores_resizes;
-  const char *keys[MYR_MAX_KEYS + 1]; /* by bit, and then NULL */
+  const char *keys[MYR_MAX_KEYS + 1];           /* by bit, and then NULL */
+  const char *warnings[MYR_MAX_SCENE_WARNINGS]; /* only with `allow_missing_tasks`, for checking */
+  uint32_t warning_count;
 };
 
 /* A Tiled map whose objects a scene may use. */
@@ -123,6 +125,9 @@ uint32_t myr_scene_categories(const myr_scene_reader *r, const myr_json *names);
 myr_status myr_read_scene_target(const myr_scene_reader *r, const myr_json *json, const char *key,
                                  bool is_actor, myr_population_view *found);
 myr_status myr_read_events(myr_scene_reader *r);
+
+/* warnings/warnings.c. For a scene that has been read whole. */
+myr_status myr_list_scene_warnings(const myr_scene_reader *r);
 
 /* scene_waves.c */
 myr_status myr_read_wave_event(const myr_scene_reader *r, const myr_json *json,

@@ -41,6 +41,18 @@ static myr_status read_place(const myr_scene_reader *r, const myr_json *json,
   return myr_read_position(r, position, &event->position, &event->anywhere);
 }
 
+static myr_status check_on_map(const myr_scene_reader *r, const myr_json *json,
+                               const myr_scene_event *event) {
+  myr_area map = myr_terrain_bounds(myr_world_terrain(r->scene->world));
+  myr_vec3 at = event->position;
+  if (event->anywhere || r->def->map_path ||
+      (at.x >= map.x0 && at.x <= map.x1 && at.z >= map.z0 && at.z <= map.z1))
+    return MYR_OK;
+  return myr_reject(&r->json, myr_json_get(json, "position"),
+                    "(%g, %g) is off the map, which runs from (%g, %g) to (%g, %g)", (double)at.x,
+                    (double)at.z, (double)map.x0, (double)map.z0, (double)map.x1, (double)map.z1);
+}
+
 static myr_status read_details(const myr_scene_reader *r, const myr_json *json,
                                myr_scene_event *event) {
   myr_population_view target;
@@ -71,7 +83,8 @@ static myr_status read_details(const myr_scene_reader *r, const myr_json *json,
   case MYR_SCENE_WAVE: return myr_read_wave_event(r, json, event);
   case MYR_SCENE_ORDER:
     MYR_TRY(myr_read_order_event(r, json, event));
-    return read_place(r, json, event);
+    MYR_TRY(read_place(r, json, event));
+    return check_on_map(r, json, event);
   case MYR_SCENE_PLACE: return myr_read_place_event(r, json, event);
   case MYR_SCENE_FOCUS:
   case MYR_SCENE_CONTROL:

@@ -504,7 +504,7 @@ myr_status myr_check_population_count(const myr_scene_reader *r) {
   return MYR_OK;
 }
 
-/* Brains are given last, so that each can name any actor. */
+/* Brains are given last, so that each can name any actor, and an error can tell what is a place. */
 myr_status myr_read_populations(myr_scene_reader *r) {
   const myr_json *actors = myr_json_get(r->document, "actors");
   const myr_json *populations = myr_json_get(r->document, "populations");
@@ -524,6 +524,7 @@ myr_status myr_read_populations(myr_scene_reader *r) {
     MYR_TRY(read_population(r, entry));
   }
   myr_view_infer_allies(r->scene->world);
+  MYR_TRY(myr_read_scene_places(r));
   MYR_JSON_EACH(entry, actors) {
     MYR_TRY(give_brain(r, entry));
   }

@@ -90,3 +90,8 @@ myr_status myr_view_check_wave(const myr_world *world, uint32_t index, const myr
   const myr_population *p = myr_population_at(world, index);
   return p ? myr_check_wave_for(p, *wave, error) : MYR_STALE;
 }
+
+uint32_t myr_view_watched_spawns(const myr_world *world, uint32_t index) {
+  const myr_population *p = myr_population_at(world, index);
+  return p ? myr_count_watched_spawns(p) : 0;
+}

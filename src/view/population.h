@@ -87,6 +87,8 @@ MYR_PRIVATE_API myr_trait myr_view_trait_bounds(const myr_trait *trait);
 /* As myr_population_spawn_wave would, for the population with that index. */
 MYR_PRIVATE_API myr_status myr_view_check_wave(const myr_world *world, uint32_t index,
                                                const myr_wave *wave, myr_error *error);
+/* The members of its waves who wait because all their open ground is in sight. */
+MYR_PRIVATE_API uint32_t myr_view_watched_spawns(const myr_world *world, uint32_t index);
 /* That any of its members can have. */
 MYR_PRIVATE_API float myr_view_largest_radius(const myr_population_def *def);
 

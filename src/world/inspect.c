@@ -1,4 +1,5 @@
 /* Reading populations and members, and asking why. */
+#include "brain/run/explanation.h"
 #include "world/world.h"
 
 uint64_t myr_reserved_bytes(const myr_population *p) {
@@ -103,13 +104,24 @@ const myr_trace *myr_world_trace(const myr_world *world) {
   return &world->watch.trace;
 }
 
+/* As the command takes a member. */
+static void add_target_name(const void *world, uint32_t id, myr_text *text) {
+  const myr_population *p = myr_population_at(world, id >> MYR_SLOT_BITS);
+  if (p && p->is_actor)
+    myr_text_add(text, " (%s)", p->def.name);
+  else if (p)
+    myr_text_add(text, " (%s:%u)", p->def.name, myr_slot_of(id));
+}
+
 size_t myr_world_explain(const myr_world *world, char *text, size_t capacity) {
   const myr_trace *trace =
       world->watch.last_change.decisions ? &world->watch.last_change : &world->watch.trace;
   const myr_program *program =
       trace->decisions ? world->slots[world->watch.subject.population].population->binding->program
                        : NULL;
-  myr_text out = {text, text ? capacity : 0, myr_trace_describe(program, trace, text, capacity)};
+  myr_text out = {text, text ? capacity : 0,
+                  myr_trace_describe_naming(
+                      program, trace, (myr_target_namer){add_target_name, world}, text, capacity)};
   const myr_transition_info *fired = program ? myr_program_transition(program, trace->fired) : NULL;
   if (fired && fired->on == MYR_FAILED)
     myr_text_add(&out, "%s", world->watch.failure);

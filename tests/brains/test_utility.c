@@ -120,7 +120,7 @@ TEST(an_option_runs_for_the_target_that_scores_best) {
   run_ticks(world, 60);
   char text[512];
   myr_world_explain(world, text, sizeof text);
-  assert_contains(text, "for target 2 scores 0.428 (target_distance = 7.99");
+  assert_contains(text, "for target 2 (far) scores 0.428 (target_distance = 7.99");
   run_ticks(world, 600);
   assert_true(ground_distance(inspect(world, chooser).position, inspect(world, far).position) <
               1.6F);

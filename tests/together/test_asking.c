@@ -431,7 +431,7 @@ TEST(bad_questions_are_refused_with_their_cause) {
       {"nearby(sheep)", "'nearby' takes a name and a number"},
       {"nearby(sheep, nearby(sheep, 2) + 1)", "cannot come from another such call"},
       {"nearby(sheep, foe)", "'foe' is a point or a subject"},
-      {"distance(foe, foe, foe)", "unknown function 'distance', or one that takes only names"},
+      {"distance(foe, foe, foe)", "too many arguments for 'distance'"},
       {"hidden(foe)", "'hidden' takes two names"},
       {"home.health", "'home.health' needs a subject"},
       {"n.health", "'n' is a number"},

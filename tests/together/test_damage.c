@@ -203,15 +203,15 @@ TEST(each_member_draws_its_starting_facts) {
   myr_population_id id =
       add_swarm(world, def, "{`facts`: {`a`: 9, `b`: 9, `c`: 9}, `root`: {`type`: `idle`}}");
   run_ticks(world, 1);
-  uint32_t counts[2][2] = {{0}};
+  uint32_t counts[4] = {0};
   for (uint32_t slot = 0; slot < 400; slot++) {
     myr_subject own = member(world, id, slot);
     float a = fact_of(world, own, "a"), b = fact_of(world, own, "b");
     assert_true(a >= 1 && a <= 3 && (b == 2 || b == 5) && fact_of(world, own, "c") == 9);
-    counts[a < 2][b == 2]++;
+    counts[(a < 2) * 2 + (b == 2)]++;
   }
   for (uint32_t i = 0; i < 4; i++)
-    assert_between(counts[i / 2][i % 2], 70, 130);
+    assert_between(counts[i], 70, 130);
   myr_world_destroy(world);
 }
 

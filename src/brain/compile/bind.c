@@ -109,13 +109,12 @@ static myr_status compile_document(myr_compiler *c, const myr_json *document) {
   return p->arena.failed || c->scratch.failed ? myr_compiler_out_of_memory(c) : MYR_OK;
 }
 
-static myr_status compile(const myr_brain *brain, const myr_program_def *def,
-                          const char *const *takes, bool host_unknown, myr_program **program,
-                          myr_error *error) {
+static myr_status compile(const myr_brain *brain, const myr_program_def *def, myr_host_names host,
+                          bool host_unknown, myr_program **program, myr_error *error) {
   myr_compiler c = {.reader = {&brain->source, error},
                     .program = MYR_NEW(&def->allocator, myr_program),
                     .def = def,
-                    .takes = takes,
+                    .host = host,
                     .host_unknown = host_unknown,
                     .scratch = myr_arena_make(&def->allocator)};
   if (!c.program)
@@ -136,19 +135,18 @@ myr_status myr_brain_validate(const myr_brain *brain, myr_error *error) {
                          .allow_missing_tasks = true,
                          .allow_missing_points = true};
   myr_program *program = NULL;
-  myr_status status = compile(brain, &def, NULL, true, &program, error);
+  myr_status status = compile(brain, &def, (myr_host_names){0}, true, &program, error);
   myr_program_destroy(program);
   return status;
 }
 
 myr_status myr_program_bind(const myr_brain *brain, const myr_program_def *def,
                             myr_program **program, myr_error *error) {
-  return myr_program_bind_taking(brain, def, NULL, program, error);
+  return myr_program_bind_taking(brain, def, (myr_host_names){0}, program, error);
 }
 
 myr_status myr_program_bind_taking(const myr_brain *brain, const myr_program_def *def,
-                                   const char *const *takes, myr_program **program,
-                                   myr_error *error) {
+                                   myr_host_names host, myr_program **program, myr_error *error) {
   *program = NULL;
   myr_program_def full = {0};
   if (!brain)
@@ -169,7 +167,7 @@ myr_status myr_program_bind_taking(const myr_brain *brain, const myr_program_def
       return myr_fail(
           error, MYR_INVALID,
           "host fact %u needs a name and a type, and only a number can take 1 or 2 points", i);
-  return compile(brain, &full, takes, false, program, error);
+  return compile(brain, &full, host, false, program, error);
 }
 
 void myr_program_destroy(myr_program *program) {

@@ -25,8 +25,8 @@ const char *myr_call_takes(const myr_compiler *c, const char *name, uint32_t cou
     return "w";
   if (index == MYR_NONE)
     return NULL;
-  if (c->takes && c->takes[index])
-    return c->takes[index];
+  if (c->host.takes && c->host.takes[index])
+    return c->host.takes[index];
   return c->def->host_facts[index].point_count == 1 ? "p" : "pp";
 }
 
@@ -98,7 +98,8 @@ static myr_status compile_host_call(myr_compiler *c, const myr_json *where, uint
     memcpy(fact->points, points, sizeof points);
     entry->number = c->program->fact_count; /* plus one */
     c->program->calls[c->program->fact_count - 1] =
-        (myr_call){word ? myr_arena_string(&c->program->arena, word) : NULL, call->number};
+        (myr_call){word ? myr_arena_string(&c->program->arena, word) : NULL, call->number,
+                   (uint32_t)where->offset};
   }
   *code = myr_emit(c, MYR_OP_FACT, (uint32_t)entry->number - 1, 0);
   return MYR_OK;

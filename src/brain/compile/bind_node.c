@@ -65,6 +65,7 @@ myr_status myr_open_node(myr_compiler *c, const myr_json *json, const char *type
                        .when = MYR_CODE_TRUE,
                        .weight = MYR_CODE_TRUE,
                        .place = scope->place,
+                       .source_offset = (uint32_t)json->offset,
                        .state = scope->state,
                        .info = {name, type, NULL, scope->parent, 0, MYR_NONE},
                        .key = scope->key,

@@ -157,6 +157,10 @@ static MYR_NEVER_INLINE myr_status parse_call_of_names(expression *e, const char
   bool is_well_formed;
   MYR_TRY(parse_arguments(e, myr_call_takes(c, name, 2), &call, &is_well_formed));
   const char *takes = myr_call_takes(c, name, call.count);
+  if (!is_well_formed && (*e->at == '"' || *e->at == '\''))
+    return REJECT(e, e->at, "drop the quotes: '%s' takes a bare name", name);
+  if (!is_well_formed && !takes && c->host_unknown && call.count == 2 && *e->at == ',')
+    return REJECT(e, start, "too many arguments for '%s': only 'clamp' takes more than two", name);
   if (!is_well_formed || (takes ? strlen(takes) != call.count : !c->host_unknown))
     return reject_call(e, start, name, suggestion);
   MYR_TRY(myr_compile_call(c, e->value, &call, code));

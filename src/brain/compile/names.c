@@ -242,6 +242,9 @@ myr_status myr_resolve_point(myr_compiler *c, const myr_json *where, const char 
     return myr_compiler_out_of_memory(c);
   if (*fact != MYR_NONE)
     return MYR_OK;
+  const char *meaning = c->host.explain ? c->host.explain(c->host.context, name) : NULL;
+  if (meaning)
+    return myr_reject(&c->reader, where, "'%s' %s", name, meaning);
   myr_suggestion suggestion = myr_suggestion_make(name);
   myr_offer_names(c, true, &suggestion);
   return myr_reject(&c->reader, where, "no point, fact or actor is called '%s'%s", name,

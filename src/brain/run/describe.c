@@ -54,6 +54,9 @@ static void add_score(myr_explanation *e, uint32_t step) {
   myr_text_add(&e->text, "%s", myr_name_in(e, leader->node));
   if (leader->index != MYR_NONE)
     myr_text_add(&e->text, " for target %u", leader->index + 1);
+  if (leader->index != MYR_NONE && e->namer.add_name)
+    e->namer.add_name(e->namer.context, (uint32_t)leader->position << 16 | (uint32_t)leader->value,
+                      &e->text);
   myr_text_add(&e->text, " scores %.3g", (double)leader->score);
   if (leader->text)
     myr_text_add(&e->text, ", as %s", leader->text);
@@ -156,7 +159,12 @@ static void add_passed_transitions(myr_explanation *e) {
 
 size_t myr_trace_describe(const myr_program *program, const myr_trace *trace, char *text,
                           size_t capacity) {
-  myr_explanation e = {myr_text_make(text, capacity), program, trace, 0};
+  return myr_trace_describe_naming(program, trace, (myr_target_namer){0}, text, capacity);
+}
+
+size_t myr_trace_describe_naming(const myr_program *program, const myr_trace *trace,
+                                 myr_target_namer namer, char *text, size_t capacity) {
+  myr_explanation e = {myr_text_make(text, capacity), program, trace, 0, namer};
   if (!trace->decisions) {
     myr_text_add(&e.text, "no decision has been traced yet");
     return e.text.length;

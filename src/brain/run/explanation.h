@@ -7,11 +7,22 @@
 
 #include <string.h>
 
+/* Says who a target is, from the low half of its id. */
+typedef struct myr_target_namer {
+  void (*add_name)(const void *context, uint32_t id, myr_text *text); /* may be NULL */
+  const void *context;
+} myr_target_namer;
+
+/* describe.c. myr_trace_describe, for a host that knows its targets. */
+size_t myr_trace_describe_naming(const myr_program *program, const myr_trace *trace,
+                                 myr_target_namer namer, char *text, size_t capacity);
+
 typedef struct myr_explanation {
   myr_text text;
   const myr_program *program;
   const myr_trace *trace;
   uint32_t clauses;
+  myr_target_namer namer;
 } myr_explanation;
 
 /* Adds the words for a step that is about a node of one kind. False leaves the step to the common

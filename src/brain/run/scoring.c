@@ -103,9 +103,13 @@ static void trace_leader(myr_decision *d, const myr_ranking *ranking, myr_trace_
   const myr_bound_node *node = myr_node_of(d, leader.node);
   uint64_t outer_target = d->target;
   leader.kind = MYR_TRACE_LEADING;
+  if (leader.index != MYR_NONE) {
+    uint64_t target = ranking->targets[leader.index];
+    leader.value = (float)(target & 0xffff);
+    leader.position = (float)(target >> 16 & 0xffff);
+    myr_set_target(d, target);
+  }
   myr_trace_add(d->trace, leader);
-  if (leader.index != MYR_NONE)
-    myr_set_target(d, ranking->targets[leader.index]);
   for (uint32_t i = 0; !leader.text && i < node->part_count; i++) {
     myr_trace_step considered = consider(&d->thinker, &node->parts[i]);
     considered.node = leader.node;

@@ -14,5 +14,7 @@ myr_status myr_check_wave_for(const myr_population *p, myr_wave wave, myr_error 
 void myr_spawn_waves(myr_world *world);
 myr_fate myr_apply_wave(myr_order *order);
 bool myr_is_wave_sound(const myr_world *world, const myr_command *command);
+/* The members of its waves who wait because all their open ground is in sight. */
+uint32_t myr_count_watched_spawns(const myr_population *p);
 
 #endif

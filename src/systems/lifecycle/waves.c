@@ -123,6 +123,25 @@ myr_status myr_check_wave_for(const myr_population *p, myr_wave wave, myr_error 
                                "this wave of '%s' has no open ground to spawn on", p->def.name);
 }
 
+uint32_t myr_count_watched_spawns(const myr_population *p) {
+  const myr_world *world = p->world;
+  uint32_t count = 0;
+  uint64_t mode = myr_float_mode_enter();
+  for (const myr_command *c = world->commands; c < world->commands + world->state.command_count;
+       c++) {
+    if (c->type != MYR_COMMAND_WAVE || myr_population_of(world, c->id) != p)
+      continue;
+    myr_wave hidden = unpack_wave(c), open = hidden;
+    myr_vec3 at;
+    open.hidden_from = 0;
+    if (!find_wave_place(p, &hidden, TRIES_A_MEMBER, &at) &&
+        find_wave_place(p, &open, TRIES_A_MEMBER, &at))
+      count += c->index;
+  }
+  myr_float_mode_leave(mode);
+  return count;
+}
+
 myr_status myr_population_spawn_wave(myr_world *world, myr_population_id population,
                                      const myr_wave *wave) {
   myr_population *p;
