@@ -31,6 +31,8 @@ const props = {
   "guard.brain.json": { root: idle },
   "customer.brain.json": { root: idle },
   "bird.brain.json": { root: idle },
+  "wolf.brain.json": { root: idle },
+  "sheep.brain.json": { facts: { health: 100 }, root: idle },
   "parts/fetch.brain.json": { parameters: { haste: 0 }, facts: { depot: [0, 0] }, root: idle },
   "castle.obj": "v 0 0 0\nv 0 0 40\nv 40 0 40\nv 40 0 0\nf 1 2 3 4\n",
   "keep.tmx": `<map orientation="orthogonal" width="2" height="2" tilewidth="8" tileheight="8">
