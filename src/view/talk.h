@@ -27,6 +27,6 @@ const char *myr_view_unknown_group(const myr_population_view *p);
 
 /* For a scene, whose categories tell populations apart and not sides. Two are allies if neither
  * sees the other, and they watch for the same others or somebody sees them both. */
-void myr_view_infer_allies(myr_world *world);
+MYR_PRIVATE_API void myr_view_infer_allies(myr_world *world);
 
 #endif
