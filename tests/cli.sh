@@ -182,6 +182,12 @@ expect 0 "" run picky.scene.json --ticks 60 --record picky.rec
 expect 0 "" replay picky.rec --verify
 expect 0 "(wolves:1) scores 0.933" why picky.rec --member p:0
 
+# A picture grows to hold its legend: here 30 populations, with two lines of 26 pixels each.
+herds=$(seq 30 | sed 's/.*/{"name": "herd&", "count": 1}/' | paste -sd,)
+echo "{\"map\": {\"size\": [90, 9]}, \"populations\": [$herds]}" >herds.scene.json
+expect 0 "" run herds.scene.json --ticks 1 --picture herds.png
+[ "$(od -An -tu1 -j22 -N2 herds.png | awk '{print $1 * 256 + $2}')" -gt 1560 ] || fail "the legend is cut"
+
 # Saves and recordings.
 straight=$(hash_of crowd --ticks 300)
 expect 0 "Save written" run crowd --ticks 100 --save a.save
