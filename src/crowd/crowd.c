@@ -80,7 +80,7 @@ void myr_crowd_destroy(myr_crowd *crowd) {
 }
 
 void myr_crowd_set_tick(myr_crowd *crowd, uint64_t tick) {
-  crowd->dither = myr_dither(tick);
+  crowd->tick = tick;
 }
 
 uint32_t myr_crowd_excess(const myr_crowd *crowd) {
@@ -174,6 +174,7 @@ static void step_crowd(myr_crowd_pass *pass) {
     steps++;
   pass->dt /= (float)steps;
   for (uint32_t i = 0; i < steps; i++) {
+    pass->crowd->dither = myr_dither(pass->crowd->tick * steps + i);
     step_once(pass);
     pass->side = (myr_side_job){0};
   }

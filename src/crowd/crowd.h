@@ -52,7 +52,8 @@ struct myr_crowd {
   myr_arena arena;
   myr_crowd_def def;
   uint32_t excess;
-  float dither; /* see base/dither.h */
+  uint64_t tick;
+  float dither; /* of the step that is being taken: see base/dither.h */
   uint32_t *start;
   /* In cell order. An id is the group times MYR_MAX_GROUP_BODIES, plus the row. */
   uint32_t *ids;

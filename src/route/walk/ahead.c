@@ -77,9 +77,9 @@ bool myr_walk_leads_into(const myr_walkers *w, uint32_t row, myr_vec3 mouth, myr
                          float width) {
   myr_vec2 at = myr_walker_at(w, row), middle = myr_flat(mouth);
   myr_vec2 inside = myr_along2(middle, inward, width / 4 + w->radius[row]);
-  if (myr_flow_of(w, row))
+  if (myr_flow_of(w, row)) /* in a gap, tolls may turn its field sideways, towards a lane */
     return myr_dot2(myr_walk_direction(w, row), myr_unit2(myr_sub2(inside, at))) > -0.2F &&
-           myr_dot2(field_way_at(w, row, myr_raised(inside, mouth.y)), inward) > 0.2F;
+           myr_dot2(field_way_at(w, row, myr_raised(inside, mouth.y)), inward) > -0.1F;
   myr_vec3 way = myr_waypoint(w, row);
   float reach = width / 2 + w->radius[row] * 4;
   if (myr_distance(myr_nearest_on_line2(middle, at, myr_flat(way)), middle) > reach)
