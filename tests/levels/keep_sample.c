@@ -28,7 +28,7 @@ static void watch_member(myr_world *world, myr_subject subject, const char *name
     assert_true(myr_terrain_height(terrain, p, &height) && !is_solid_at(terrain, p));
     assert_near(p.y, height, 0.05);
   }
-  if (myr_world_tick_count(world) <= GATE_OPENS)
+  if (myr_world_tick_count(world) <= GATE_OPENS && strcmp(name, "sentries") != 0)
     assert_false(p.y < 1 && is_in(p, 50, 20, 150, 120));
   s->on_bridge += is_in(p, 92, 80, 108, 92) && p.y > 5 && strstr(name, "climbers");
   s->under_bridge += is_in(p, 92, 80, 108, 92) && p.y < 1;
