@@ -14,7 +14,7 @@
 extern "C" {
 #endif
 
-enum { MYR_MAX_GROUPS = 4096, MYR_MAX_OFFSETS = 256 };
+enum { MYR_MAX_GROUPS = 4096, MYR_MAX_OFFSETS = 256, MYR_MAX_RECRUITED = 32 };
 
 typedef enum myr_formation {
   MYR_FORMATION_BLOCK,  /* by default a square */
@@ -34,7 +34,7 @@ typedef struct myr_group_shape {
   uint32_t size;
   myr_formation formation; /* MYR_FORMATION_BLOCK */
   uint32_t width;          /* members abreast; MYR_AUTOMATIC */
-  float spacing; /* between neighbours' centres; 1 m, and more where the widest body needs it */
+  float spacing; /* between neighbours' centres; 1 m, and more where the usual body needs it */
   /* For MYR_FORMATION_OFFSETS. They are copied. With more members, the pattern repeats behind. */
   const myr_offset *offsets;
   uint32_t offset_count;
@@ -70,7 +70,9 @@ MYR_API myr_status myr_group_join(myr_world *world, uint32_t group, const myr_su
                                   uint32_t count);
 MYR_API myr_status myr_group_leave(myr_world *world, const myr_subject *subjects, uint32_t count);
 /* Fills the group up to `count`, or MYR_UNLIMITED, from those of a population who are in none. From
- * then on, its new members join while the group has fewer. */
+ * then on, its new members join while the group has fewer. Each call adds a population or an actor,
+ * up to MYR_MAX_RECRUITED, and the latest `count` is for all of them together. With 0 it forgets
+ * them. */
 MYR_API myr_status myr_group_recruit(myr_world *world, uint32_t group, myr_population_id population,
                                      uint32_t count);
 /* The name by which a brain's `tell` can address it. The group is then kept, even while it is
@@ -86,10 +88,10 @@ MYR_API myr_status myr_group_disband(myr_world *world, uint32_t group);
 
 typedef enum myr_group_status {
   MYR_GROUP_UNFORMED, /* nobody has kept its formation yet, so it has no position */
-  MYR_GROUP_STANDING,
+  MYR_GROUP_STANDING, /* it has no order, has been halted, or has arrived with its members */
   MYR_GROUP_PLANNING, /* it waits for a route, or for somebody to keep its formation */
-  MYR_GROUP_MARCHING,
-  MYR_GROUP_BLOCKED /* no route leads to its goal; it tries again when the ground changes */
+  MYR_GROUP_MARCHING, /* also while it waits for members who are away or held up */
+  MYR_GROUP_BLOCKED   /* no route leads to its goal; it tries again when the ground changes */
 } myr_group_status;
 
 typedef struct myr_group_info {

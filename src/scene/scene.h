@@ -24,6 +24,7 @@ typedef enum myr_scene_event_type {
   MYR_SCENE_COST,
   MYR_SCENE_WAVE,
   MYR_SCENE_ORDER,
+  MYR_SCENE_HALT,
   MYR_SCENE_PLACE
 } myr_scene_event_type;
 
@@ -137,6 +138,8 @@ myr_status myr_issue_wave(const myr_scene *scene, const myr_scene_event *event, 
 /* scene_groups.c. The first makes room in a world that is yet to be made. */
 myr_status myr_count_groups(const myr_scene_reader *r, myr_world_def *def);
 myr_status myr_read_groups(const myr_scene_reader *r);
+myr_status myr_read_halt_event(const myr_scene_reader *r, const myr_json *json,
+                               myr_scene_event *event);
 myr_status myr_read_order_event(const myr_scene_reader *r, const myr_json *json,
                                 myr_scene_event *event);
 

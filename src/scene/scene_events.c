@@ -85,6 +85,7 @@ static myr_status read_details(const myr_scene_reader *r, const myr_json *json,
     MYR_TRY(myr_read_order_event(r, json, event));
     MYR_TRY(read_place(r, json, event));
     return check_on_map(r, json, event);
+  case MYR_SCENE_HALT: return myr_read_halt_event(r, json, event);
   case MYR_SCENE_PLACE: return myr_read_place_event(r, json, event);
   case MYR_SCENE_FOCUS:
   case MYR_SCENE_CONTROL:
@@ -118,9 +119,9 @@ static uint64_t tick_at(const myr_scene *scene, double seconds) {
 
 static myr_status read_event(const myr_scene_reader *r, const myr_json *json,
                              myr_scene_event *event) {
-  static const char *const types[] = {"noise", "move",    "resize", "terrain", "damage",
-                                      "focus", "control", "door",   "link",    "obstacle",
-                                      "cost",  "wave",    "order",  "place",   NULL};
+  static const char *const types[] = {"noise",   "move", "resize", "terrain",  "damage", "focus",
+                                      "control", "door", "link",   "obstacle", "cost",   "wave",
+                                      "order",   "halt", "place",  NULL};
   static const char *const keys[][13] = {{"at", "every", "type", "position", "loudness", NULL},
                                          {"at", "every", "type", "actor", "position", NULL},
                                          {"at", "every", "type", "population", "count", NULL},
@@ -137,6 +138,7 @@ static myr_status read_event(const myr_scene_reader *r, const myr_json *json,
                                           "hidden_from", NULL},
                                          {"at", "every", "type", "group", "position",
                                           "facing_degrees", "formation", "width", "spacing", NULL},
+                                         {"at", "every", "type", "group", NULL},
                                          {"at", "every", "type", "place", "to", NULL}};
   const myr_json *type_value, *at;
   uint32_t type = 0;
@@ -234,6 +236,7 @@ static myr_status issue(const myr_scene *scene, const myr_scene_event *event, ui
     return event->zone && event->layer != MYR_NONE
                ? myr_world_set_influence_cost(world, event->index, event->layer, event->zone)
                : myr_world_set_cost_zone(world, event->index, event->zone);
+  case MYR_SCENE_HALT: return myr_group_halt(world, event->index);
   case MYR_SCENE_ORDER: return issue_order(world, event, at);
   default: return myr_world_fill_box(world, event->box.low, event->box.high, event->material);
   }

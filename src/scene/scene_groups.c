@@ -67,14 +67,44 @@ myr_status myr_count_groups(const myr_scene_reader *r, myr_world_def *def) {
                         groups ? groups->count : 0, MYR_MAX_GROUPS, &def->group_capacity);
 }
 
+static myr_status read_recruits(const myr_scene_reader *r, const myr_json *value, uint32_t group,
+                                uint32_t count) {
+  myr_world *world = r->scene->world;
+  const char *name = "";
+  MYR_TRY(myr_read_name(&r->json, value, &name));
+  myr_population_id id = myr_world_find_population(world, name);
+  if (id.generation) {
+    myr_status status = myr_group_recruit(world, group, id, count);
+    return myr_scene_blame(r, value, status, myr_world_error(world));
+  }
+  myr_suggestion suggestion = myr_suggestion_make(name);
+  myr_population_view p;
+  for (uint32_t i = 0; myr_view_population(world, i, &p); i++)
+    myr_suggestion_offer(&suggestion, p.def->name);
+  return myr_reject(&r->json, value, "there is no actor or population '%s'%s", name,
+                    myr_suggestion_hint(&suggestion));
+}
+
+static myr_status read_all_recruits(const myr_scene_reader *r, const myr_json *json) {
+  const myr_json *value;
+  uint32_t count = MYR_UNLIMITED;
+  MYR_TRY(myr_require(&r->json, json, "population", &value));
+  MYR_TRY(myr_read_count(&r->json, myr_json_get(json, "count"), 1, MYR_MAX_CAPACITY, &count));
+  if (value->type != MYR_JSON_ARRAY)
+    return read_recruits(r, value, json->index, count);
+  if (!value->count)
+    return myr_reject(&r->json, value, "a group needs at least one actor or population");
+  MYR_JSON_EACH(item, value)
+  MYR_TRY(read_recruits(r, item, json->index, count));
+  return MYR_OK;
+}
+
 static myr_status read_group(const myr_scene_reader *r, const myr_json *json) {
   static const char *const keys[] = {"name",  "population", "count", "formation",
                                      "width", "spacing",    NULL};
   myr_world *world = r->scene->world;
   const myr_json *value;
   const char *name = "";
-  myr_population_view population;
-  uint32_t count = MYR_UNLIMITED;
   myr_group_shape shape;
   myr_group_shape_init(&shape, sizeof shape);
   MYR_TRY(myr_expect_keys(&r->json, json, keys));
@@ -82,15 +112,12 @@ static myr_status read_group(const myr_scene_reader *r, const myr_json *json) {
   MYR_TRY(myr_read_name(&r->json, value, &name));
   if (group_named(r, name) != json)
     return myr_reject(&r->json, value, "there is already a group called '%s'", name);
-  MYR_TRY(myr_read_scene_target(r, json, "population", false, &population));
-  MYR_TRY(myr_read_count(&r->json, myr_json_get(json, "count"), 1, MYR_MAX_CAPACITY, &count));
   MYR_TRY(read_formation(r, json, &shape));
   myr_status status = myr_group_set_shape(world, json->index, &shape);
   if (status == MYR_OK)
     status = myr_group_set_name(world, json->index, name);
-  if (status == MYR_OK)
-    status = myr_group_recruit(world, json->index, population.id, count);
-  return myr_scene_blame(r, json, status, myr_world_error(world));
+  MYR_TRY(myr_scene_blame(r, json, status, myr_world_error(world)));
+  return read_all_recruits(r, json);
 }
 
 myr_status myr_read_groups(const myr_scene_reader *r) {
@@ -114,6 +141,14 @@ static myr_status read_group_name(const myr_scene_reader *r, const myr_json *jso
   myr_suggestion_offer(&suggestion, myr_json_get(entry, "name")->text);
   return myr_reject(&r->json, value, "there is no group '%s'%s", name,
                     myr_suggestion_hint(&suggestion));
+}
+
+myr_status myr_read_halt_event(const myr_scene_reader *r, const myr_json *json,
+                               myr_scene_event *event) {
+  const myr_json *group;
+  MYR_TRY(read_group_name(r, json, &group));
+  event->index = group->index;
+  return MYR_OK;
 }
 
 /* The group's `width` belongs to its own formation, and its `spacing` to any. */

@@ -17,7 +17,9 @@ static myr_status open_with(const char *groups, const char *events, myr_scene **
   char text[1000];
   snprintf(text, sizeof text,
            "{`map`: {`size`: [60, 60]}, `tick_rate`: 30, `populations`: [{`name`: `guards`, "
-           "`brain`: `b.json`, `count`: 15, `speed`: 4, `spawn`: [5, 5, 15, 15]}], `groups`: [%s], "
+           "`brain`: `b.json`, `count`: 15, `speed`: 4, `spawn`: [5, 5, 15, 15]}], "
+           "`actors`: [{`name`: `wagon`, `brain`: `b.json`, `position`: [3, 3], `radius`: 0.9, "
+           "`speed`: 2}], `groups`: [%s], "
            "`events`: [%s]}",
            groups, events);
   put_file("b.json", "{`root`: {`type`: `keep_formation`}}");
@@ -93,7 +95,8 @@ TEST(groups_share_a_population_and_take_orders) {
   run_scene(scene, 30 * 30);
   assert_spans(world, 0, 12, (myr_area){29, 20, 51, 20});
   assert_spans(world, 1, 3, (myr_area){19, 37, 20, 44});
-  assert_ok(myr_member_respawn(world, member(world, myr_world_population(world, 0), 0)));
+  assert_ok(
+      myr_member_respawn(world, member(world, myr_world_find_population(world, "guards"), 0)));
   run_scene(scene, 30 * 20);
   assert_spans(world, 0, 12, (myr_area){29, 20, 51, 20});
   myr_scene_destroy(scene);
@@ -115,6 +118,24 @@ TEST(a_patched_scene_adds_a_group_to_a_save) {
   myr_scene_destroy(patched);
 }
 
+TEST(a_group_takes_an_actor_and_a_population_and_is_halted) {
+  myr_scene *scene;
+  myr_group_info info;
+  assert_ok(open_with("{`name`: `escort`, `population`: [`guards`, `wagon`], `count`: 9}",
+                      ORDER("`group`: `escort`, `position`: [55, 10]") ", {`at`: 15, `type`: "
+                                                                       "`halt`, `group`: `escort`}",
+                      &scene, NULL));
+  myr_world *world = myr_scene_world(scene);
+  run_scene(scene, 30 * 50);
+  assert_true(myr_group_get(world, 0, &info, sizeof info));
+  assert_int_equal(info.slot_count, 9);
+  assert_int_equal(info.status, MYR_GROUP_STANDING);
+  assert_between(info.position.x, 15, 38);
+  myr_subject wagon = member(world, myr_world_find_population(world, "wagon"), 0);
+  assert_between(ground_distance(inspect(world, wagon).position, info.position), 0, 1);
+  myr_scene_destroy(scene);
+}
+
 TEST(mistakes_are_named) {
   static const char *const cases[][3] = {
       {VAN "," VAN, "", "already a group called 'van'"},
@@ -123,6 +144,9 @@ TEST(mistakes_are_named) {
       {"{`name`: `a`, `population`: `guards`, `formation`: []}", "", "from 1 to 256 offsets"},
       {"{`name`: `a`, `population`: `guards`, `formation`: [[1]]}", "", "[right, ahead]"},
       {"{`name`: `a`, `population`: `guards`, `spacing`: 0}", "", "spacing"},
+      {"{`name`: `a`, `population`: [`guards`, `wagn`]}", "", "did you mean 'wagon'"},
+      {"{`name`: `a`, `population`: []}", "", "at least one"},
+      {VAN, "{`at`: 1, `type`: `halt`, `group`: `vann`}", "did you mean 'van'"},
       {"3", "", "object"},
       {VAN, ORDER("`group`: `vann`, `position`: [1, 1]"), "did you mean 'van'"},
       {VAN, ORDER("`group`: `van`"), "position"}};
@@ -138,7 +162,8 @@ TEST(mistakes_are_named) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       T(a_scenes_allies_and_named_groups_are_told), T(groups_share_a_population_and_take_orders),
-      T(a_patched_scene_adds_a_group_to_a_save), T(mistakes_are_named)};
+      T(a_patched_scene_adds_a_group_to_a_save),
+      T(a_group_takes_an_actor_and_a_population_and_is_halted), T(mistakes_are_named)};
   if (!mkdtemp(folder) || chdir(folder) != 0)
     return 1;
   int failed = cmocka_run_group_tests(tests, NULL, NULL);

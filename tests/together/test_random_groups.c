@@ -175,11 +175,11 @@ TEST(whatever_has_happened_they_all_form_up_on_one_order) {
 }
 
 /* Nine rooms of 20 m, with pillars, and a door of from 1 to 8 m in each inner wall. */
-static myr_terrain *random_rooms(uint64_t *random) {
+static myr_terrain *random_rooms(uint64_t *random, uint32_t least_door) {
   myr_terrain *terrain = open_ground(120, 120, 0.5F);
   for (uint32_t i = 0; i < 12; i++) {
     float line = 20 + 20 * (float)(i % 2), from = 20 * (float)(i / 2 % 3);
-    float width = (float)(1 + next_random(random) % 8),
+    float width = (float)(least_door + next_random(random) % (9 - least_door)),
           door = from + (float)(2 + next_random(random) % 10);
     const float ends[2][2] = {{from, door}, {door + width, from + 20.5F}};
     for (int k = 0; k < 2; k++)
@@ -200,7 +200,7 @@ TEST(groups_of_any_shape_get_through_rooms_at_any_tick_rate) {
     myr_world_def def = world_def();
     def.group_capacity = 1;
     def.seed = seed;
-    myr_world *world = make_world(def, random_rooms(&random));
+    myr_world *world = make_world(def, random_rooms(&random, 1));
     myr_population_def swarm = swarm_def(5 + next_random(&random) % 44);
     swarm.spawn = (myr_area){3, 3, 17, 17};
     swarm.speed = (myr_trait){.low = 3, .high = 4};
@@ -230,6 +230,42 @@ TEST(groups_of_any_shape_get_through_rooms_at_any_tick_rate) {
       }
     }
     assert_between(ground_distance(info.position, order.position), 0, 4);
+    myr_world_destroy(world);
+  }
+}
+
+TEST(escorts_of_any_shape_bring_their_wagons_through_rooms) {
+  for (uint64_t seed = 1; seed <= SEEDS(15); seed++) {
+    uint64_t random = seed;
+    myr_world_def def = world_def();
+    def.group_capacity = 1;
+    def.seed = seed;
+    myr_world *world = make_world(def, random_rooms(&random, 3));
+    myr_population_def guards = swarm_def(2 + next_random(&random) % 30),
+                       large = swarm_def(1 + seed % 3);
+    guards.spawn = large.spawn = (myr_area){3, 3, 17, 17};
+    guards.speed = (myr_trait){.low = 3, .high = 4};
+    large.name = "wagons";
+    large.speed = (myr_trait){.low = 2, .high = 2};
+    large.radius = (myr_trait){.low = 0.8F, .high = 1};
+    myr_population_id wagons = add_swarm(world, large, brains[0]);
+    myr_group_shape shape = {sizeof shape, seed % 5, 2 + seed % 7, 1};
+    myr_group_order order = {sizeof order, at(50, 10 + 20 * (float)(seed / 2 % 3)),
+                             .shape = &shape};
+    assert_ok(myr_group_recruit(world, 0, wagons, MYR_UNLIMITED));
+    assert_ok(myr_group_recruit(world, 0, add_swarm(world, guards, brains[0]), MYR_UNLIMITED));
+    assert_ok(myr_group_move(world, 0, &order));
+    myr_group_info info = {0};
+    while (info.status != MYR_GROUP_STANDING) {
+      if (myr_world_seconds(world) > 150)
+        fail_msg("seed %d: it has status %d at (%g, %g)", (int)seed, info.status, info.position.x,
+                 info.position.z);
+      assert_ok(myr_world_step(world, 0.05));
+      myr_group_get(world, 0, &info, sizeof info);
+    }
+    for (uint32_t i = 0; i < large.count; i++)
+      assert_between(
+          ground_distance(inspect(world, member(world, wagons, i)).position, order.position), 0, 8);
     myr_world_destroy(world);
   }
 }
@@ -317,6 +353,7 @@ TEST(a_patch_keeps_the_groups_that_it_has_room_for) {
 RUN_TESTS(T(rollbacks_saves_and_threads_change_nothing),
           T(whatever_has_happened_they_all_form_up_on_one_order),
           T(groups_of_any_shape_get_through_rooms_at_any_tick_rate),
+          T(escorts_of_any_shape_bring_their_wagons_through_rooms),
           T(a_group_finds_another_way_when_the_level_changes),
           T(with_the_hosts_routes_each_member_makes_its_own_way),
           T(a_patch_keeps_the_groups_that_it_has_room_for))

@@ -2,6 +2,8 @@
 #include "systems/group/group.h"
 #include "systems/think/think.h"
 
+#include <string.h>
+
 void myr_group_shape_init(myr_group_shape *shape, size_t size) {
   myr_sized_write(shape, size, &(myr_group_shape){.width = MYR_AUTOMATIC, .spacing = 1},
                   sizeof *shape);
@@ -141,11 +143,38 @@ myr_status myr_group_leave(myr_world *world, const myr_subject *subjects, uint32
   return queue_joins(world, MYR_NONE, subjects, count);
 }
 
+static void note_recruits(myr_group *g, const myr_command *c) {
+  uint32_t i = myr_find_recruits(g, c->id);
+  g->quota = (uint32_t)c->subject;
+  if (!g->quota)
+    memset(g->recruits, 0, sizeof g->recruits);
+  else if (i < MYR_MAX_RECRUITED)
+    g->recruits[i] = c->id;
+}
+
+/* True if the group can take that population, once the commands that are queued have applied. */
+static bool can_recruit(const myr_world *world, uint32_t number, uint64_t key) {
+  const myr_grouping *all = myr_grouping_of(world);
+  myr_group g = number < all->top ? all->groups[number] : (myr_group){0};
+  for (uint32_t i = 0; i < world->state.command_count; i++) {
+    const myr_command *c = &world->commands[i];
+    if (c->type == MYR_COMMAND_GROUP_RECRUIT && c->index == number)
+      note_recruits(&g, c);
+    else if (c->type == MYR_COMMAND_GROUP_DISBAND && c->index == number)
+      g = (myr_group){0};
+  }
+  return myr_find_recruits(&g, key) < MYR_MAX_RECRUITED;
+}
+
 myr_status myr_group_recruit(myr_world *world, uint32_t group, myr_population_id population,
                              uint32_t count) {
   myr_population *p;
   MYR_TRY(myr_check_group(world, group));
   MYR_TRY(myr_get_population(world, population, &p));
+  if (count && !can_recruit(world, group, p->name_key))
+    return myr_fail(&world->error, MYR_FULL,
+                    "a group can recruit from at most %d populations and actors",
+                    MYR_MAX_RECRUITED);
   return myr_enqueue(world, (myr_command){.type = MYR_COMMAND_GROUP_RECRUIT,
                                           .index = group,
                                           .id = p->name_key,
@@ -306,6 +335,7 @@ static myr_fate apply_group_order(myr_order *o) {
   g->facing = halts || isnan(o->command.value) ? (myr_vec2){0, 0} : myr_direction(o->command.value);
   g->changes |= g->status == MYR_GROUP_MARCHING ? MYR_WAS_MARCHING : 0;
   g->stood = 0;
+  g->is_under_orders = !halts;
   g->status = !halts           ? MYR_GROUP_PLANNING
               : g->point_count ? MYR_GROUP_STANDING
                                : MYR_GROUP_UNFORMED;
@@ -328,8 +358,7 @@ static myr_fate apply_join(myr_order *o) {
 
 static myr_fate apply_recruit(myr_order *o) {
   myr_group *g = group_for(o);
-  g->recruits = o->command.id;
-  g->quota = (uint32_t)o->command.subject;
+  note_recruits(g, &o->command);
   g->is_kept = true;
   myr_recruit_members(o->world, o->command.index);
   return MYR_APPLIED;

@@ -68,7 +68,7 @@ static float read_group_size(const myr_population *p, uint32_t row) {
 
 static float read_group_marching(const myr_population *p, uint32_t row) {
   const myr_group *g = myr_own_group(p, row);
-  return myr_truth(g && (g->status == MYR_GROUP_MARCHING || g->status == MYR_GROUP_PLANNING));
+  return myr_truth(g && g->is_under_orders && g->status != MYR_GROUP_BLOCKED);
 }
 
 static myr_place read_slot(const myr_population *p, uint32_t row) {
@@ -100,7 +100,7 @@ bool myr_group_get(const myr_world *world, uint32_t group, myr_group_info *info,
   const myr_grouping *all = myr_grouping_of(world);
   const myr_group *g =
       group < all->top && myr_is_group_in_use(&all->groups[group]) ? &all->groups[group] : &none;
-  myr_group_info full = {.status = (myr_group_status)g->status,
+  myr_group_info full = {.status = myr_status_of_group(g),
                          .formation = (myr_formation)g->formation,
                          .count = g->count,
                          .slot_count = myr_min_u32(g->slot_count, g->count),

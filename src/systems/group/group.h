@@ -13,6 +13,8 @@ enum { MYR_GROUP_CORNERS = 32, MYR_LANE_POINTS = 128 };
 #define MYR_SLIGHT_TOLL 2.0F     /* metres that cost zones may add to a way and be ignored */
 #define MYR_LANE_TAPER 0.7F      /* metres that a formation moves aside in a metre of its way */
 
+#define MYR_BODY_SPACING 2.3F /* radii: the least that leaves room to march */
+
 /* Bits of a group's `changes`, which its next review takes up. */
 enum {
   MYR_NEW_MEMBERS = 1,
@@ -31,21 +33,26 @@ typedef struct myr_extent {
 /* Plain data, with no padding. All zeros is a number that is not in use. */
 typedef struct myr_group {
   /* What the game has asked for: */
-  uint64_t name;     /* its hash, or 0 */
-  uint64_t recruits; /* the `name_key` of the population whose new members join, up to `quota` */
+  uint64_t name; /* its hash, or 0 */
+  /* The `name_key` of each population whose new members join, up to `quota`; then zeros. */
+  uint64_t recruits[MYR_MAX_RECRUITED];
   uint32_t quota, is_kept;
   uint32_t formation, width, offset_count; /* a width of 0 is the formation's own */
   float spacing;                           /* 0 until it is given a shape */
   myr_vec3 goal;
   myr_vec2 facing; /* zero for any */
   uint32_t status, changes;
+  uint32_t is_under_orders; /* until its members have arrived, which may be after its leader */
 
   /* Its members: */
   uint32_t count, slot_count, stragglers, keys;
+  uint32_t large_count; /* of those who have slots; theirs are the last */
+  uint32_t waits;       /* most of them are away */
   uint32_t swap_cursor;
   uint32_t categories, sees; /* of all their populations */
   float mustered;     /* seconds for which it has waited for them, before it first forms up */
   float radius, pace; /* of the widest, and of the slowest */
+  float usual_radius; /* of the widest who is not large */
   float stood;        /* seconds since it came to stand */
   float disorder;     /* their mean distance from their slots */
 
@@ -151,6 +158,16 @@ static inline bool myr_is_group_in_use(const myr_group *g) {
   return g->count || g->is_kept;
 }
 
+/* As the game sees it: a group is marching until its members are there. */
+static inline myr_group_status myr_status_of_group(const myr_group *g) {
+  return g->status == MYR_GROUP_STANDING && g->is_under_orders ? MYR_GROUP_MARCHING
+                                                               : (myr_group_status)g->status;
+}
+
+static inline uint32_t myr_first_large_slot(const myr_group *g) {
+  return g->slot_count - myr_min_u32(g->large_count, g->slot_count);
+}
+
 static inline myr_vec3 myr_slot_position(const myr_group *g, const myr_membership *m) {
   return myr_add3(g->position, m->offset);
 }
@@ -184,6 +201,8 @@ static inline myr_vec2 myr_rotated(myr_vec2 way, myr_vec2 turn) {
 }
 
 /* roster.c */
+/* Where that key is in `recruits`, or else the first that is free, or MYR_MAX_RECRUITED. */
+uint32_t myr_find_recruits(const myr_group *g, uint64_t key);
 /* `number` may be MYR_NONE. */
 void myr_put_in_group(myr_population *p, uint32_t row, uint32_t number);
 void myr_recruit_members(myr_world *world, uint32_t number);
@@ -262,6 +281,8 @@ void myr_lead_groups(myr_world *world);
 /* Gives the first slots to those who keep the formation, and returns how many they are. */
 uint32_t myr_muster(const myr_group_parts *g);
 void myr_set_pace(const myr_group_parts *g, float seconds);
+/* For one whose leader stands at its goal. */
+bool myr_have_members_arrived(const myr_group_parts *g);
 
 /* passing.c */
 /* Sets how far aside it wants to be. */

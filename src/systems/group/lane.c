@@ -44,7 +44,7 @@ static float lane_step(const myr_group *g) {
 
 /* A cost zone is as a wall to it, unless the route itself runs through that. */
 static bool is_dearer_aside(const myr_group_parts *g, myr_vec3 from, myr_vec2 aside) {
-  float radius = g->state->radius, length = myr_length2(aside);
+  float radius = g->state->usual_radius, length = myr_length2(aside);
   float toll = myr_group_toll(g, from, myr_along2(myr_flat(from), aside, 1 + radius / length));
   if (toll <= MYR_SLIGHT_TOLL)
     return false;
@@ -58,11 +58,11 @@ static bool has_room(const myr_group_parts *g, const myr_lane_point *point, myr_
                      myr_vec2 back) {
   myr_ground ground = myr_ground_at(g->world->ground, point->position.y);
   myr_vec2 from = myr_flat(point->position), to = myr_along2(from, aside, 1);
-  return myr_ground_can_walk(ground, from, to, g->state->radius) &&
+  return myr_ground_can_walk(ground, from, to, g->state->usual_radius) &&
          !is_dearer_aside(g, point->position, aside) &&
          myr_ground_can_walk(
              myr_ground_at(ground, myr_ground_end_of_line(ground, point->position, to).y), to,
-             myr_along2(to, back, 1), g->state->radius);
+             myr_along2(to, back, 1), g->state->usual_radius);
 }
 
 static void measure_point(const myr_group_parts *g, uint32_t index) {

@@ -7,14 +7,13 @@
 #define MUSTER_SECONDS 0.4F /* for which a new group waits for the rest to take up the task */
 #define SIDESTEPPING 0.5F   /* of its pace */
 #define GOOD_ORDER 0.3F     /* spacings from their slots, on average */
-#define BODY_SPACING 2.3F   /* radii: the least that leaves room to march */
 #define SQUEEZE 0.4F        /* the share of the gaps between files that may go before a file does */
 /* The cosine of a turn beyond which it faces about, and does not wheel. */
 #define ABOUT_TURN (-0.1F)
 
 /* For members' centres, from the first file to the last. */
 static float tightest_pitch(const myr_group *g) {
-  return g->pitch - (g->pitch - g->radius * 2) * SQUEEZE;
+  return g->pitch - (g->pitch - g->usual_radius * 2) * SQUEEZE;
 }
 
 static bool own_shape_fits(const myr_group *g, float width) {
@@ -248,7 +247,7 @@ static bool needs_new_route(const myr_group_parts *g, bool is_edited) {
 
 static void take_changes(const myr_group_parts *g) {
   myr_group *s = g->state;
-  bool is_ordered = s->changes & MYR_NEW_ORDER, has_goal = s->status >= MYR_GROUP_PLANNING;
+  bool is_ordered = s->changes & MYR_NEW_ORDER, has_goal = s->is_under_orders;
   bool is_edited = s->ground_version != myr_ground_version(g->world->ground);
   if (!s->point_count) {
     s->disorder = MYR_MAX_PLACE;
@@ -270,7 +269,7 @@ static void take_changes(const myr_group_parts *g) {
              (s->changes & MYR_NEW_SHAPE ||
               (is_edited &&
                !myr_ground_can_walk_to(g->world->ground, s->position, s->position, 0)))) {
-    myr_stand_at(g, where_it_is(g), s->heading);
+    myr_stand_at(g, has_goal ? s->position : where_it_is(g), s->heading);
   } else if (s->changes & MYR_NEW_SHAPE || (is_edited && s->status != MYR_GROUP_PLANNING)) {
     s->ground_version = myr_ground_version(g->world->ground);
     myr_measure_lane(g);
@@ -328,9 +327,12 @@ static void fit_to_lane(const myr_group_parts *g) {
 /* Its lane was measured for its width, and its slots were assigned for its ranks. */
 static void count_heads(const myr_group_parts *g) {
   myr_group *s = g->state;
+  uint32_t large_count = s->large_count;
+  float radius = s->radius, usual_radius = s->usual_radius;
   uint32_t before = s->slot_count, now = s->slot_count = myr_muster(g);
-  float pitch = myr_max(s->spacing > 0 ? s->spacing : 1, s->radius * BODY_SPACING);
-  if (now == before && pitch == s->pitch && !s->changes)
+  float pitch = myr_max(s->spacing > 0 ? s->spacing : 1, s->usual_radius * MYR_BODY_SPACING);
+  if (now == before && large_count == s->large_count && radius == s->radius &&
+      usual_radius == s->usual_radius && pitch == s->pitch && !s->changes)
     return;
   float half_width = s->full_extent.half_width;
   s->pitch = pitch;
@@ -376,6 +378,8 @@ static void review_group(const myr_group_parts *g, float seconds) {
   make_way_for_others(g, seconds);
   myr_untangle_slots(g);
   myr_set_pace(g, seconds);
+  if (s->is_under_orders && s->status == MYR_GROUP_STANDING && myr_have_members_arrived(g))
+    s->is_under_orders = false;
 }
 
 static void advance_leader(const myr_group_parts *g, float dt) {

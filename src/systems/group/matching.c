@@ -94,7 +94,7 @@ static float bearing_of(float right, float ahead) {
 /* Swaps cannot turn a ring, so its members keep their order round it, and take the best turn. */
 static void match_round_ring(const myr_group_parts *g, match_point *members, match_point *order) {
   enum { TURNS = 64 };
-  uint32_t count = g->state->slot_count, best = 0;
+  uint32_t count = myr_first_large_slot(g->state), best = 0;
   float middle = g->state->extent.middle, most = -FLT_MAX;
   for (uint32_t i = 0; i < count; i++)
     order[i] = (match_point){{bearing_of(members[i].at[0], middle - members[i].at[1])}, i};
@@ -113,7 +113,7 @@ static void match_round_ring(const myr_group_parts *g, match_point *members, mat
 }
 
 void myr_assign_slots(const myr_group_parts *g) {
-  uint32_t count = g->state->slot_count;
+  uint32_t count = g->state->slot_count, usual = myr_first_large_slot(g->state);
   match_point *members = g->world->scratch.bytes, *slots = members + count;
   for (uint32_t slot = 0; slot < count; slot++) {
     myr_group_member m = myr_member_in_slot(g, slot);
@@ -121,13 +121,14 @@ void myr_assign_slots(const myr_group_parts *g) {
     members[slot] = (match_point){{at.x, at.z}, g->roster[slot].member};
     slots[slot] = (match_point){{g->roster[slot].right, g->roster[slot].back}, slot};
   }
-  if (g->state->formation == MYR_FORMATION_RING && !g->state->files) {
+  bool is_ring = g->state->formation == MYR_FORMATION_RING && !g->state->files;
+  if (is_ring)
     match_round_ring(g, members, slots);
-  } else {
-    match_by_halves(members, slots, count);
-    for (uint32_t i = 0; i < count; i++)
-      g->roster[slots[i].name].member = members[i].name;
-  }
+  else
+    match_by_halves(members, slots, usual);
+  match_by_halves(members + usual, slots + usual, count - usual);
+  for (uint32_t i = is_ring ? usual : 0; i < count; i++)
+    g->roster[slots[i].name].member = members[i].name;
   for (uint32_t slot = 0; slot < count; slot++)
     myr_member_in_slot(g, slot).own->slot = slot;
 }
@@ -147,8 +148,9 @@ static uint32_t best_partner(const myr_group_parts *g, const swap_candidate *all
   swap_candidate own = all[slot];
   float most = LEAST_GAIN * g->state->pitch * g->state->pitch;
   float storey = myr_ground_storey(g->world->ground);
-  uint32_t best = MYR_NONE;
-  for (uint32_t i = 0; i < g->state->slot_count; i++) {
+  uint32_t best = MYR_NONE, usual = myr_first_large_slot(g->state);
+  uint32_t end = slot < usual ? usual : g->state->slot_count;
+  for (uint32_t i = slot < usual ? 0 : usual; i < end; i++) {
     float gain = myr_dot2(myr_sub2(own.at, all[i].at), myr_sub2(all[i].slot, own.slot));
     if (gain > most && fabsf(all[i].height - own.height) <= storey) {
       most = gain;

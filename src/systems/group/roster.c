@@ -29,8 +29,16 @@ void myr_put_in_group(myr_population *p, uint32_t row, uint32_t number) {
   g->changes |= MYR_NEW_MEMBERS;
 }
 
+uint32_t myr_find_recruits(const myr_group *g, uint64_t key) {
+  uint32_t i = 0;
+  while (i < MYR_MAX_RECRUITED && g->recruits[i] && g->recruits[i] != key)
+    i++;
+  return i;
+}
+
 static bool has_vacancy(const myr_group *g, const myr_population *p) {
-  return g->recruits == p->name_key && g->count < g->quota;
+  uint32_t i = g->count < g->quota ? myr_find_recruits(g, p->name_key) : MYR_MAX_RECRUITED;
+  return i < MYR_MAX_RECRUITED && g->recruits[i];
 }
 
 void myr_recruit_members(myr_world *world, uint32_t number) {

@@ -23,11 +23,12 @@ void myr_take_in_offsets(myr_grouping *all, uint32_t number) {
  * join it later carry out its order. */
 void myr_clear_group(myr_world *world, uint32_t number) {
   myr_group *g = &myr_grouping_of(world)->groups[number];
-  bool has_goal = g->is_kept && g->status >= MYR_GROUP_PLANNING;
+  bool has_goal = g->is_kept && myr_status_of_group(g) >= MYR_GROUP_PLANNING;
   size_t kept = g->is_kept ? offsetof(myr_group, status) : 0;
   memset((char *)g + kept, 0, sizeof *g - kept);
   g->status = has_goal ? MYR_GROUP_PLANNING : MYR_GROUP_UNFORMED;
   g->changes = has_goal ? MYR_NEW_ORDER : 0;
+  g->is_under_orders = has_goal;
 }
 
 #define FAR_PLACE 1e12F /* a column of millions, each a kilometre apart */
@@ -47,16 +48,20 @@ static const myr_field group_fields[] = {MYR_BYTES(myr_group, name),
                                          UNIT(myr_group, facing),
                                          MYR_WHOLE(myr_group, status, MYR_GROUP_BLOCKED),
                                          MYR_BYTES(myr_group, changes),
+                                         MYR_WHOLE(myr_group, is_under_orders, 1),
                                          MYR_BYTES(myr_group, count),
                                          MYR_BYTES(myr_group, slot_count),
                                          MYR_BYTES(myr_group, stragglers),
                                          MYR_BYTES(myr_group, keys),
+                                         MYR_BYTES(myr_group, large_count),
+                                         MYR_WHOLE(myr_group, waits, 1),
                                          MYR_BYTES(myr_group, swap_cursor),
                                          MYR_BYTES(myr_group, categories),
                                          MYR_BYTES(myr_group, sees),
                                          LENGTH(mustered),
                                          MYR_FLOATS(myr_group, radius, 0, MYR_MAX_COORDINATE),
                                          MYR_FLOATS(myr_group, pace, 0, MYR_MAX_SPEED),
+                                         MYR_FLOATS(myr_group, usual_radius, 0, MYR_MAX_COORDINATE),
                                          LENGTH(stood),
                                          LENGTH(disorder),
                                          MYR_FLOATS(myr_group, pitch, 0, MYR_MAX_PLACE),
@@ -114,7 +119,8 @@ void myr_visit_groups(const myr_world *world, myr_visitor *visitor) {
 static bool is_group_sound(const myr_grouping *all, uint32_t number) {
   const myr_group *g = &all->groups[number];
   bool is_formed = g->point_count && g->corner_count && g->pitch >= 0.01F;
-  return (!g->offset_count || number < all->offsets_top) && (is_formed || !g->point_count) &&
+  return (!g->offset_count || number < all->offsets_top) &&
+         (!g->large_count || g->pitch >= 0.01F) && (is_formed || !g->point_count) &&
          (is_formed || g->status == MYR_GROUP_UNFORMED ||
           (g->status == MYR_GROUP_PLANNING && g->changes & MYR_NEW_ORDER)) &&
          (g->status != MYR_GROUP_PLANNING || g->attempt || g->changes & MYR_NEW_ORDER ||

@@ -2,7 +2,7 @@
 #include "myriad/crowd.h"
 #include "systems/group/group.h"
 
-enum { GROUPS_A_JOB = 16 };
+enum { GROUPS_A_JOB = 16, MOST_AISLES = 4 };
 
 #define GAIN 2.5F         /* m/s for each metre from its slot */
 #define SETTLED 0.1F      /* radii from its slot, within which one who stands stays put */
@@ -10,11 +10,19 @@ enum { GROUPS_A_JOB = 16 };
 #define POOR_HEADWAY 0.5F /* of what it wanted */
 #define SIDESTEP 0.6F     /* to the right, for each part ahead, of one who is held up */
 
+/* The ground that a large member needs next, on the way to its slot. */
+typedef struct aisle {
+  myr_vec2 start, way;
+  float length;
+} aisle;
+
 typedef struct slot_placer {
   const myr_group_parts *group;
   uint32_t cursor;
   float back; /* of the rank in hand */
   myr_rank rank;
+  uint32_t aisle_count;
+  aisle aisles[MOST_AISLES];
 } slot_placer;
 
 static slot_placer begin_placing(const myr_group_parts *g) {
@@ -103,11 +111,41 @@ static myr_vec2 facing_at_rest(const slot_placer *placer, const myr_membership *
   return looks_out ? myr_unit2(myr_flat(own->offset)) : placer->rank.heading;
 }
 
+static void open_aisles(slot_placer *placer) {
+  const myr_group *s = placer->group->state;
+  for (uint32_t slot = myr_first_large_slot(s);
+       slot < s->slot_count && placer->aisle_count < MOST_AISLES; slot++) {
+    myr_group_member m = myr_member_in_slot(placer->group, slot);
+    myr_vec2 at = myr_flat(myr_position(m.population, m.row));
+    myr_vec2 error = myr_sub2(myr_flat(myr_slot_position(s, m.own)), at);
+    float distance = myr_length2(error);
+    if (distance > s->pitch / 2 && m.own->flags & MYR_SEES_SLOT && m.own->flags & MYR_HAS_SLOT &&
+        !(m.own->flags & MYR_SLOT_IS_SHARED) && m.population->speed[m.row] >= MYR_STILL_SPEED)
+      placer->aisles[placer->aisle_count++] =
+          (aisle){at, myr_unit2(error), myr_min(distance, s->radius + s->pitch * 2)};
+  }
+}
+
+/* Its slot, or the edge of an aisle that runs over that. */
+static myr_vec2 place_to_keep(const slot_placer *placer, myr_group_member m) {
+  const myr_group *s = placer->group->state;
+  myr_vec2 place = myr_flat(myr_slot_position(s, m.own));
+  for (uint32_t i = 0; i < placer->aisle_count && m.own->slot < myr_first_large_slot(s); i++) {
+    const aisle *a = &placer->aisles[i];
+    myr_vec2 off = myr_sub2(place, a->start), right = myr_right_of(a->way);
+    float along = myr_dot2(off, a->way), aside = myr_dot2(off, right);
+    float edge = (s->radius + s->usual_radius) * MYR_BODY_SPACING / 2;
+    if (along > -edge && along < a->length && fabsf(aside) < edge)
+      place = myr_along2(place, right, (aside < 0 ? -edge : edge) - aside);
+  }
+  return place;
+}
+
 static void steer_to_slot(const slot_placer *placer, myr_group_member m, float dt) {
   const myr_group *s = placer->group->state;
   const myr_walkers *w = myr_walkers_of(m.population);
   myr_vec2 heading = placer->rank.heading;
-  myr_vec2 error = myr_sub2(myr_flat(myr_slot_position(s, m.own)), myr_walker_at(w, m.row));
+  myr_vec2 error = myr_sub2(place_to_keep(placer, m), myr_walker_at(w, m.row));
   float distance = myr_length2(error), gain = gain_for(m.population, distance, dt);
   bool marches = s->speed > 0 && s->wheel.z == 0;
   bool leads = m.own->flags & MYR_LEADS_SLOT;
@@ -137,6 +175,7 @@ static void steer_group_range(void *data, uint32_t begin, uint32_t end) {
   for (uint32_t number = begin; number < end; number++) {
     myr_group_parts g = myr_parts_of_group(world, number);
     slot_placer placer = begin_placing(&g);
+    open_aisles(&placer);
     for (uint32_t slot = 0; g.state->point_count && slot < g.state->slot_count; slot++) {
       myr_group_member m = myr_member_in_slot(&g, slot);
       if (!(m.own->flags & MYR_KEEPS_FORMATION) || m.population->state.paused)

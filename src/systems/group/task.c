@@ -86,7 +86,7 @@ static myr_status bind_keep_formation(myr_population *p, myr_binding *b, const m
     return myr_fail(error, MYR_INVALID,
                     "'keep_formation' needs groups, and this world has no room for any: give the "
                     "scene 'groups', or raise group_capacity from 0");
-  return myr_reserve_routes(p, b, error);
+  return myr_reserve_paths(p, b, error);
 }
 
 static const char *what_keeps_it_in_place(const myr_group *g, const myr_membership *own) {
@@ -98,11 +98,13 @@ static const char *what_keeps_it_in_place(const myr_group *g, const myr_membersh
     return "no route leads to the goal of its group";
   if (g->status == MYR_GROUP_PLANNING)
     return "its group is waiting for a route";
+  if (g->status == MYR_GROUP_MARCHING && g->waits)
+    return "its group is waiting, since most of its members are away";
   if (own->flags & MYR_AWAITS_SLOT)
     return "it is ahead of its slot, and waits for the ranks before it to pass";
-  return own->stalled > 0                  ? "something is between it and its slot"
-         : g->status == MYR_GROUP_MARCHING ? "its group is waiting for others to close up"
-                                           : "it is in its slot, and its group is standing";
+  return own->stalled > 0     ? "something is between it and its slot"
+         : g->is_under_orders ? "its group is waiting for others to close up"
+                              : "it is in its slot, and its group is standing";
 }
 
 static bool explain_keeping(const myr_population *p, uint32_t row, const char *name,
