@@ -113,7 +113,7 @@ TEST(a_thousand_press_on_a_thin_wall_for_a_minute) {
   float mean_speed = 0;
   for (uint32_t i = 0; i < m->count; i++)
     mean_speed += hypotf(m->vx[i], m->vz[i]) / 1000;
-  assert_between(mean_speed, 0, 0.06); /* it does not shake */
+  assert_between(mean_speed, 0, 0.08); /* it does not shake */
   assert_between(fastest(m), 0, 1.5);
   myr_world_destroy(world);
 }

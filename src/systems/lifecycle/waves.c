@@ -185,13 +185,24 @@ static bool spawn_one(myr_population *p, const myr_wave *wave) {
   return true;
 }
 
-void myr_spawn_waves(myr_world *world) {
+static void serve_waves(myr_world *world, uint32_t most_each) {
   for (myr_command *c = world->commands; c < world->commands + world->state.command_count; c++) {
     myr_population *p = c->type == MYR_COMMAND_WAVE ? myr_population_of(world, c->id) : NULL;
     if (!p || p->members.population.generation != c->id >> 32)
       continue;
     const myr_wave wave = unpack_wave(c);
-    while (c->index && spawn_one(p, &wave))
+    for (uint32_t left = most_each; left && c->index && spawn_one(p, &wave); left--)
       c->index--;
   }
+}
+
+/* Under a budget each first gets an equal share, so that a large one keeps no small one waiting. */
+void myr_spawn_waves(myr_world *world) {
+  uint32_t waves = 0;
+  for (uint32_t i = 0; i < world->state.command_count; i++)
+    waves += world->commands[i].type == MYR_COMMAND_WAVE;
+  if (waves > 1 && world->def.budgets[MYR_WORK_LIFECYCLE] != MYR_UNLIMITED)
+    serve_waves(world, myr_budget_left(world, MYR_WORK_LIFECYCLE) / waves);
+  if (waves)
+    serve_waves(world, MYR_UNLIMITED);
 }
