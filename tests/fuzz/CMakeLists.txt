@@ -26,8 +26,7 @@ endfunction()
 
 # Code that is tested, and whose own targets would bring in npm or libpng.
 file(GLOB_RECURSE borrowed CONFIGURE_DEPENDS ${root}/src/inspect/*.c ${root}/cli/think/csv*.c
-     ${root}/samples/games.c ${root}/samples/arena/*.c ${root}/samples/battle/*.c
-     ${root}/samples/siege/*.c)
+     ${root}/samples/*.c)
 add_library(fuzz_borrowed STATIC ${borrowed} ${root}/cli/think/fact_table.c ${root}/cli/think/dry_run.c)
 fuzz_flags(fuzz_borrowed)
 target_link_libraries(fuzz_borrowed PUBLIC myriad_scene ${CIVETWEB_LIBRARY})
