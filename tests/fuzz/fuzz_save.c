@@ -66,7 +66,8 @@ static void add_save_seed(myr_scene *scene) {
 }
 
 static void make_seeds(void) {
-  static const char *const lone[] = {"birds.scene.json", "diggers.scene.json"};
+  static const char *const lone[] = {"birds.scene.json", "diggers.scene.json",
+                                     "together.scene.json"};
   static const uint32_t ticks[] = {3, 22, 65};
   for (uint32_t i = 0; i < MYR_COUNT_OF(ticks); i++) {
     add_save_seed(open_seed_scene("yard.scene.json",
