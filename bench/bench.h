@@ -26,6 +26,8 @@ extern const benchmark decide_benchmark, plan_benchmark, path_benchmark, populat
 void run_benchmark(bench_run *run, const benchmark *which);
 void finish_benchmarks(bench_run *run);
 
+/* "TITLE: WHAT", until the next call. */
+const char *row_name(const char *title, const char *what);
 void report_figure(bench_run *run, const char *name, double value, const char *unit);
 /* A ratio that should be at most `target`, or at least that if `at_least`. */
 void report_ratio(bench_run *run, const char *name, double value, bool at_least, double target);

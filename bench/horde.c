@@ -73,12 +73,6 @@ static bool is_marching(const trial *t) {
          !stats->allocations_while_stepping && !stats->crowded_bodies;
 }
 
-static const char *named(const char *title, const char *what) {
-  static char name[96];
-  snprintf(name, sizeof name, "%s: %s", title, what);
-  return name;
-}
-
 /* The trials are the same world on one thread and on two. */
 static void compare(bench_run *run, const char *title, trial t[2]) {
   double y = INFINITY, mean_y = 0;
@@ -93,27 +87,27 @@ static void compare(bench_run *run, const char *title, trial t[2]) {
     show_progress(&bar, round + 1);
   }
   end_progress(&bar);
-  report_check(run, named(title, "90% are marching, and none is late"), is_marching(&t[0]));
-  report_check(run, named(title, "two threads give the same hash"),
+  report_check(run, row_name(title, "90% are marching, and none is late"), is_marching(&t[0]));
+  report_check(run, row_name(title, "two threads give the same hash"),
                myr_world_hash(t[0].world) == myr_world_hash(t[1].world));
-  report_figure(run, named(title, "Y"), y * 1e9, "ns each");
-  report_in_y(run, named(title, "a tick"), t[0].best / MEMBERS, y, 5);
-  report_ratio(run, named(title, "the same, as means of all rounds"),
+  report_figure(run, row_name(title, "Y"), y * 1e9, "ns each");
+  report_in_y(run, row_name(title, "a tick"), t[0].best / MEMBERS, y, 5);
+  report_ratio(run, row_name(title, "the same, as means of all rounds"),
                t[0].seconds_in_all / MEMBERS / mean_y, false, 5);
-  report_ratio(run, named(title, "two threads' speed against one"),
+  report_ratio(run, row_name(title, "two threads' speed against one"),
                t[0].seconds_in_all / t[1].seconds_in_all, true, 1.4);
-  report_ratio(run, named(title, "p99 against the mean"), median_of(t[0].spreads, ROUNDS), false,
+  report_ratio(run, row_name(title, "p99 against the mean"), median_of(t[0].spreads, ROUNDS), false,
                2);
-  report_ratio(run, named(title, "that, of each tick's quickest of 3 runs"), own_spread(&t[0]),
+  report_ratio(run, row_name(title, "that, of each tick's quickest of 3 runs"), own_spread(&t[0]),
                false, 2);
-  report_figure(run, named(title, "the longest tick"), t[0].longest, "means");
+  report_figure(run, row_name(title, "the longest tick"), t[0].longest, "means");
   myr_world_step(t[1].world, 0); /* so that it leaves no events behind */
   myr_world_remove_population(t[1].world, myr_world_find_population(t[1].world, "horde"));
   double bytes = (double)(myr_world_stats(t[0].world)->reserved_bytes -
                           myr_world_stats(t[1].world)->reserved_bytes) /
                  MEMBERS;
-  report_figure(run, named(title, "memory beside the map"), bytes, "bytes each");
-  report_ratio(run, named(title, "that against 256 bytes"), bytes / 256, false, 1);
+  report_figure(run, row_name(title, "memory beside the map"), bytes, "bytes each");
+  report_ratio(run, row_name(title, "that against 256 bytes"), bytes / 256, false, 1);
 }
 
 static void compare_sizes(bench_run *run, const myr_terrain *map) {

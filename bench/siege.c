@@ -2,10 +2,9 @@
 #include "bench/yardstick.h"
 #include "samples/games.h"
 
-#include <math.h>
 #include <string.h>
 
-enum { MEMBERS = 20000 + 50000 + 200, WARM_UP = 300, ROUNDS = 5, ROUND_TICKS = 256 };
+enum { MEMBERS = 20000 + 50000 + 200, WARM_UP = 300 };
 
 static uint32_t count_enemies(myr_world *world) {
   static const char *const names[] = {"basic", "ants", "monsters"};
@@ -20,35 +19,29 @@ static void note_figure(void *walls, const myr_figure *figure) {
     *(double *)walls = figure->value;
 }
 
+static bool step_at_strength(myr_world *world, void *scene) {
+  return myr_scene_step(scene, NULL) == MYR_OK && count_enemies(world) > MEMBERS * 0.99;
+}
+
 static void measure(bench_run *run, myr_scene *scene) {
   myr_world *world = myr_scene_world(scene);
-  double y = INFINITY, mean_y = 0, best = INFINITY, mean = 0, walls = 0;
+  double walls = 0;
   bool is_whole = true;
   /* Or the game would end, and stop everybody. */
   *(float *)myr_population_column(world, myr_world_find_population(world, "core"), "health",
                                   MYR_COLUMN_FLOAT) = 1e30F;
   for (int tick = 0; tick < WARM_UP; tick++)
     is_whole &= myr_scene_step(scene, NULL) == MYR_OK;
-  for (int round = 0; round < ROUNDS; round++) {
-    double start = myr_cpu_seconds(NULL), now = INFINITY;
-    for (int tick = 0; tick < ROUND_TICKS; tick++)
-      is_whole &= myr_scene_step(scene, NULL) == MYR_OK && count_enemies(world) > MEMBERS * 0.99;
-    double each = (myr_cpu_seconds(NULL) - start) / ROUND_TICKS / MEMBERS;
-    measure_yardstick(&now);
-    y = fmin(y, now);
-    mean_y += now / ROUNDS;
-    best = fmin(best, each);
-    mean += each / ROUNDS;
-  }
+  tick_times t = time_beside_y(world, MEMBERS, step_at_strength, scene);
   const myr_stats *stats = myr_world_stats(world);
   myr_world_game(world)->figures(world, note_figure, &walls);
   report_check(run, "99% were always there, and none was late",
-               is_whole && stats->worst_decision_lateness == 0);
+               is_whole && t.is_whole && stats->worst_decision_lateness == 0);
   report_check(run, "nothing was allocated", !stats->allocations_while_stepping);
   report_check(run, "walls were dug through", walls > 0);
-  report_figure(run, "Y", y * 1e9, "ns each");
-  report_in_y(run, "a tick", best, y, 8);
-  report_ratio(run, "the same, as means of all rounds", mean / mean_y, false, 8);
+  report_figure(run, "Y", t.y * 1e9, "ns each");
+  report_in_y(run, "a tick", t.best, t.y, 8);
+  report_ratio(run, "the same, as means of all rounds", t.mean / t.mean_y, false, 8);
 }
 
 static void run_siege(bench_run *run) {

@@ -4,6 +4,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+const char *row_name(const char *title, const char *what) {
+  static char name[128];
+  snprintf(name, sizeof name, "%s: %s", title, what);
+  return name;
+}
+
 const char *find_public_map(bench_run *run, const char *name) {
   static char path[4096];
   snprintf(path, sizeof path, "%s/movingai/%s.map", run->data ? run->data : "../shared/data", name);

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/simd.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Cells are a metre deep and a quarter wide, with a margin of a metre all round. */
@@ -61,4 +62,21 @@ void report_in_y(bench_run *run, const char *name, double seconds, double y, dou
   snprintf(against, sizeof against, "%s, against Y", name);
   report_figure(run, name, seconds * 1e9, "ns each");
   report_ratio(run, against, seconds / y, false, target);
+}
+
+tick_times time_beside_y(myr_world *world, uint32_t members, bench_step *step, void *context) {
+  enum { ROUNDS = 5, ROUND_TICKS = 256 };
+  tick_times t = {.best = INFINITY, .y = INFINITY, .is_whole = true};
+  for (int round = 0; round < ROUNDS; round++) {
+    double start = myr_cpu_seconds(NULL), now = INFINITY;
+    for (int tick = 0; tick < ROUND_TICKS; tick++)
+      t.is_whole &= step(world, context);
+    double each = (myr_cpu_seconds(NULL) - start) / ROUND_TICKS / members;
+    measure_yardstick(&now);
+    t.y = fmin(t.y, now);
+    t.mean_y += now / ROUNDS;
+    t.best = fmin(t.best, each);
+    t.mean += each / ROUNDS;
+  }
+  return t;
 }

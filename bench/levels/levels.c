@@ -21,12 +21,6 @@ const char *find_public_level(bench_run *run, const char *name, const char *endi
   return NULL;
 }
 
-const char *row_name(const char *level, const char *what) {
-  static char name[128];
-  snprintf(name, sizeof name, "%s: %s", level, what);
-  return name;
-}
-
 void report_no_peer(bench_run *run, const char *peer) {
   report_skipped(run, peer,
                  "it needs a build from source, with it installed (Debian: librecast-dev)");

@@ -20,8 +20,7 @@ myr_status unstack_decks(const myr_level *level, myr_terrain **flat, myr_error *
 myr_bake_def public_bake_def(void);
 /* Its path, until the next call; or NULL, after reporting that it is skipped. */
 const char *find_public_level(bench_run *run, const char *name, const char *ending);
-/* "LEVEL: WHAT", until the next call. */
-const char *row_name(const char *level, const char *what);
+
 void report_no_peer(bench_run *run, const char *peer);
 
 void measure_baking(bench_run *run);

@@ -4,12 +4,9 @@
 
 #include "bench/yardstick.h"
 
-/* Runs a tick, with whatever the game does between two. False if that failed. */
-typedef bool together_step(myr_world *world, void *context);
-
 /* Reports the time of a member's tick against Y, in rows that start with `title`. */
 void time_together(bench_run *run, const char *title, myr_world *world, uint32_t members,
-                   together_step *step, void *context);
+                   bench_step *step, void *context);
 
 void run_groups(bench_run *run);
 void run_places(bench_run *run);
