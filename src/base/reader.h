@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "base/vec3.h"
 
+#include <stdarg.h>
+
 enum { MYR_MAX_NAME = 255 }; /* bytes */
 
 typedef struct myr_reader {
@@ -21,6 +23,10 @@ void myr_reader_error(const myr_reader *reader, const myr_json *value, size_t of
   (myr_reader_error(reader, value, (value)->offset, __VA_ARGS__), MYR_INVALID)
 #define myr_reject_key(reader, value, ...)                                                         \
   (myr_reader_error(reader, value, (value)->key_offset, __VA_ARGS__), MYR_INVALID)
+
+/* Words a warning as an error would be, with "warning: " before its cause. */
+void myr_word_warning(const myr_reader *reader, const myr_json *value, size_t offset,
+                      const char *format, va_list arguments) MYR_PRINTF(4, 0);
 
 /* Rejects `value` for not being `expected`, such as "a list". */
 myr_status myr_reject_type(const myr_reader *reader, const myr_json *value, const char *expected);

@@ -6,6 +6,7 @@
 #include "myriad/base.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 /* Like snprintf, `length` counts what was asked for, and may pass `capacity`. */
 typedef struct myr_text {
@@ -36,6 +37,9 @@ static inline char myr_fold_case(char c) {
   if (c >= 'A' && c <= 'Z')
     return (char)(c - 'A' + 'a');
   return c;
+}
+static inline bool myr_starts_with(const char *text, const char *start) {
+  return strncmp(text, start, strlen(start)) == 0;
 }
 /* These two compare by myr_fold_case. */
 bool myr_starts_in_any_case(const char *text, const char *start);

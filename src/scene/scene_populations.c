@@ -108,12 +108,16 @@ static myr_status collect_watched(myr_scene_reader *r, const myr_json *list) {
   return MYR_OK;
 }
 
-static myr_status add_heeders(myr_scene_reader *r, const myr_json *zone) {
-  MYR_TRY(myr_expect(&r->json, myr_json_get(zone, "for"), MYR_JSON_ARRAY));
-  MYR_JSON_EACH(item, myr_json_get(zone, "for")) {
-    MYR_TRY(add_watched(r, item, "to heed this cost"));
+static myr_status add_all_watched(myr_scene_reader *r, const myr_json *list, const char *purpose) {
+  MYR_TRY(myr_expect(&r->json, list, MYR_JSON_ARRAY));
+  MYR_JSON_EACH(item, list) {
+    MYR_TRY(add_watched(r, item, purpose));
   }
   return MYR_OK;
+}
+
+static myr_status add_heeders(myr_scene_reader *r, const myr_json *zone) {
+  return add_all_watched(r, myr_json_get(zone, "for"), "to heed this cost");
 }
 
 static myr_status collect_heeders(myr_scene_reader *r) {
@@ -122,10 +126,7 @@ static myr_status collect_heeders(myr_scene_reader *r) {
   }
   MYR_JSON_EACH(entry, myr_json_get(r->document, "events")) {
     MYR_TRY(add_heeders(r, myr_json_get(entry, "to")));
-    MYR_TRY(myr_expect(&r->json, myr_json_get(entry, "hidden_from"), MYR_JSON_ARRAY));
-    MYR_JSON_EACH(item, myr_json_get(entry, "hidden_from")) {
-      MYR_TRY(add_watched(r, item, "to hide this wave from"));
-    }
+    MYR_TRY(add_all_watched(r, myr_json_get(entry, "hidden_from"), "to hide this wave from"));
   }
   return MYR_OK;
 }

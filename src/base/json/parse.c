@@ -19,21 +19,17 @@ static uint32_t offset_of(const parser *p) {
   return (uint32_t)(p->at - p->source->text);
 }
 
-static bool starts_with(const char *text, const char *start) {
-  return strncmp(text, start, strlen(start)) == 0;
-}
-
 static myr_status skip_space(parser *p) {
   for (;;) {
     if (*p->at == ' ' || *p->at == '\n' || *p->at == '\t') {
       p->at++;
-    } else if (starts_with(p->at, "\xc2\xa0")) { /* no-break space, as pasted from web pages */
+    } else if (myr_starts_with(p->at, "\xc2\xa0")) { /* no-break space, as pasted from web pages */
       p->at += 2;
-    } else if (starts_with(p->at, "//")) {
+    } else if (myr_starts_with(p->at, "//")) {
       p->at += strcspn(p->at, "\n");
-    } else if (starts_with(p->at, "/*")) {
+    } else if (myr_starts_with(p->at, "/*")) {
       const char *end = p->at + 2;
-      while (*end && !starts_with(end, "*/"))
+      while (*end && !myr_starts_with(end, "*/"))
         end++;
       if (!*end)
         return REJECT(p, p->at, "this comment is never closed with */");
@@ -47,8 +43,8 @@ static myr_status skip_space(parser *p) {
 static myr_status reject_unexpected(const parser *p, const char *expected) {
   if (!*p->at)
     return REJECT(p, p->at, "the file ends where %s should be", expected);
-  if (*p->at == '\'' || starts_with(p->at, "\xe2\x80\x9c") || starts_with(p->at, "\xe2\x80\x9d") ||
-      starts_with(p->at, "\xe2\x80\x98"))
+  if (*p->at == '\'' || myr_starts_with(p->at, "\xe2\x80\x9c") ||
+      myr_starts_with(p->at, "\xe2\x80\x9d") || myr_starts_with(p->at, "\xe2\x80\x98"))
     return REJECT(p, p->at, "text needs straight double quotes (\")");
   return REJECT(p, p->at, "expected %s", expected);
 }
@@ -76,7 +72,7 @@ static myr_status parse_escape(parser *p, char **out) {
   if (start[1] != 'u' || !read_hex4(start + 2, &code))
     return REJECT(p, start, "unknown escape; write a backslash as \\\\, or use / in a path");
   p->at += 6;
-  if (code >> 10 == 0x36 && starts_with(p->at, "\\u") && read_hex4(p->at + 2, &low) &&
+  if (code >> 10 == 0x36 && myr_starts_with(p->at, "\\u") && read_hex4(p->at + 2, &low) &&
       low >> 10 == 0x37) {
     code = 0x10000 + ((code & 0x3ff) << 10 | (low & 0x3ff));
     p->at += 6;
@@ -112,7 +108,7 @@ static myr_status parse_number(parser *p, myr_json *value) {
   size_t length = myr_parse_number(digits, &value->number);
   p->at = digits + length;
   if (!length || myr_is_name_part(*p->at) || *p->at == '.') {
-    if (!length || !starts_with(p->at, "\xc2\xa0"))
+    if (!length || !myr_starts_with(p->at, "\xc2\xa0"))
       return REJECT(p, start, "this is not a number");
   }
   if (value->number > FLT_MAX)
@@ -125,7 +121,8 @@ static myr_status parse_number(parser *p, myr_json *value) {
 
 static bool take_word(parser *p, const char *word) {
   size_t length = strlen(word);
-  if (!starts_with(p->at, word) || ((p->at[length] & 0x80) == 0 && myr_is_name_part(p->at[length])))
+  if (!myr_starts_with(p->at, word) ||
+      ((p->at[length] & 0x80) == 0 && myr_is_name_part(p->at[length])))
     return false;
   p->at += length;
   return true;

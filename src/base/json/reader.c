@@ -30,6 +30,14 @@ void myr_reader_error(const myr_reader *reader, const myr_json *value, size_t of
   myr_source_error(reader->source, offset, reader->error, "%s", cause);
 }
 
+void myr_word_warning(const myr_reader *reader, const myr_json *value, size_t offset,
+                      const char *format, va_list arguments) {
+  char cause[1024];
+  myr_text text = myr_text_make(cause, sizeof cause);
+  myr_text_add_list(&text, format, arguments);
+  myr_reader_error(reader, value, offset, "warning: %s", cause);
+}
+
 static const char *type_name(myr_json_type type) {
   static const char *const names[] = {"null", "true or false", "a number",
                                       "text", "a list",        "an object"};

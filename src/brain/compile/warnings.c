@@ -7,15 +7,12 @@ void myr_warn(myr_compiler *c, const myr_json *where, const char *format, ...) {
   myr_program *p = c->program;
   if (!c->def->list_warnings || p->warning_count == MYR_MAX_WARNINGS)
     return;
-  char cause[1024];
   myr_error error;
-  myr_text text = myr_text_make(cause, sizeof cause);
   va_list arguments;
   va_start(arguments, format);
-  myr_text_add_list(&text, format, arguments);
+  myr_word_warning(&(myr_reader){c->reader.source, &error}, where,
+                   where->key ? where->key_offset : where->offset, format, arguments);
   va_end(arguments);
-  myr_reader_error(&(myr_reader){c->reader.source, &error}, where,
-                   where->key ? where->key_offset : where->offset, "warning: %s", cause);
   for (uint32_t i = 0; i < p->warning_count; i++) /* a subtree may be used many times */
     if (strcmp(p->warnings[i], error.message) == 0)
       return;

@@ -9,15 +9,12 @@ static void warn_at(const myr_scene_reader *r, const myr_json *where, const char
     MYR_PRINTF(3, 4);
 static void warn_at(const myr_scene_reader *r, const myr_json *where, const char *format, ...) {
   myr_scene *scene = r->scene;
-  char cause[1024];
   myr_error warning;
-  myr_text text = myr_text_make(cause, sizeof cause);
   va_list arguments;
   va_start(arguments, format);
-  myr_text_add_list(&text, format, arguments);
+  myr_word_warning(&(myr_reader){r->json.source, &warning}, where, where->offset, format,
+                   arguments);
   va_end(arguments);
-  myr_reader_error(&(myr_reader){r->json.source, &warning}, where, where->offset, "warning: %s",
-                   cause);
   for (uint32_t i = 0; i < scene->warning_count; i++)
     if (strcmp(scene->warnings[i], warning.message) == 0)
       return;
@@ -120,18 +117,14 @@ static bool anybody_has(const myr_world *world, const myr_population_view *seer,
   return false;
 }
 
-static bool starts_with(const char *text, const char *start) {
-  return strncmp(text, start, strlen(start)) == 0;
-}
-
 /* The command has its own warning of a number that nobody at all has. */
 static void warn_of_reads(const myr_scene_reader *r, const myr_json *brain,
                           const myr_population_view *p) {
   for (uint32_t i = 0; i < p->program->fact_count; i++) {
     const char *name = p->program->facts[i].name, *word = p->program->calls[i].word;
-    if (word && starts_with(name, "told(") && !is_told(p->world, word))
+    if (word && myr_starts_with(name, "told(") && !is_told(p->world, word))
       warn_at(r, brain, "this brain reads %s, and no brain tells that, so only a game could", name);
-    if (word && starts_with(name, "target" MYR_DOT) && anybody_has(p->world, NULL, word) &&
+    if (word && myr_starts_with(name, "target" MYR_DOT) && anybody_has(p->world, NULL, word) &&
         !anybody_has(p->world, p, word))
       warn_at(r, brain, "this brain reads '%s', and nobody that '%s' sees has '%s'", name,
               p->def->name, word);
