@@ -21,7 +21,8 @@ typedef struct benchmark {
 extern const benchmark decide_benchmark, plan_benchmark, path_benchmark, population_benchmark,
     rollback_benchmark, field_benchmark, flock_benchmark, avoid_benchmark, horde_benchmark,
     million_benchmark, siege_benchmark, birds_benchmark, rimea_benchmark, trace_benchmark,
-    level_benchmark, flow_benchmark, together_benchmark;
+    level_benchmark, flow_benchmark, together_benchmark, march_benchmark, citizens_benchmark,
+    armies_benchmark, travellers_benchmark;
 
 void run_benchmark(bench_run *run, const benchmark *which);
 void finish_benchmarks(bench_run *run);
@@ -35,9 +36,6 @@ void report_check(bench_run *run, const char *name, bool passed);
 void report_skipped(bench_run *run, const char *name, const char *reason);
 /* Returns whether the status is MYR_OK, and reports a failed check if not. */
 bool bench_ok(bench_run *run, myr_status status, const myr_error *error);
-
-/* horde.c. The rows of its first half. */
-void report_horde_sample(bench_run *run);
 
 /* Its path, until the next call; or NULL, after reporting that it is skipped. */
 const char *find_public_map(bench_run *run, const char *name);

@@ -6,10 +6,11 @@
 #include <string.h>
 
 static const benchmark *const benchmarks[] = {
-    &decide_benchmark,   &plan_benchmark,       &path_benchmark,  &field_benchmark,
-    &flock_benchmark,    &avoid_benchmark,      &rimea_benchmark, &flow_benchmark,
-    &horde_benchmark,    &million_benchmark,    &siege_benchmark, &birds_benchmark,
-    &together_benchmark, &population_benchmark, &level_benchmark, &rollback_benchmark,
+    &decide_benchmark,   &plan_benchmark,       &path_benchmark,    &field_benchmark,
+    &flock_benchmark,    &avoid_benchmark,      &rimea_benchmark,   &flow_benchmark,
+    &horde_benchmark,    &march_benchmark,      &million_benchmark, &citizens_benchmark,
+    &armies_benchmark,   &travellers_benchmark, &siege_benchmark,   &birds_benchmark,
+    &together_benchmark, &population_benchmark, &level_benchmark,   &rollback_benchmark,
     &trace_benchmark};
 
 static int bench(int argc, char **argv) {
@@ -40,7 +41,7 @@ static int bench(int argc, char **argv) {
 const command bench_command = {
     "bench", "Measure speed, each figure beside its baseline",
     "Usage: myriad bench [NAME] [--json] [--data DIR]\n\n"
-    "Runs one benchmark, or all of them, which takes about five minutes:\n\n"
+    "Runs one benchmark, or all of them, which takes about ten minutes:\n\n"
     "  decide      a machine, a tree and a utility, beside an if-chain written by hand\n"
     "  plan        a plan of four steps by GOAP and by HTN, beside Y\n"
     "  path        shortest paths on AR0011SR, beside libtcod's A* if that is installed\n"
@@ -50,7 +51,11 @@ const command bench_command = {
     "  rimea       three checks of how crowds walk, from the RiMEA guideline\n"
     "  flow        how long crowds take through streets and doors, one way and two\n"
     "  horde       whole ticks of 100,000 on a field, on one thread and two\n"
-    "  million     the same for a million\n"
+    "  march       the same on a city's map that is being edited\n"
+    "  million     that march with a million\n"
+    "  citizens    whole ticks of 100,000 with an everyday brain, who avoid one another\n"
+    "  armies      whole ticks of two armies of 20,000 that see each other\n"
+    "  travellers  whole ticks of 10,000 who all ask for long routes at once\n"
     "  siege       whole ticks of the siege, with 70,200 enemies of three kinds\n"
     "  birds       whole ticks of 300 and 30,000 birds, and their wait for a perch\n"
     "  together    whole ticks of 20,000 in 200 groups, and of 100,000 who use 10,000 places\n"

@@ -75,7 +75,6 @@ static void run_flow(bench_run *run) {
       report_tick_rates(run, plan);
   report_gap_flows(run, 0.2F, 1.34F);
   report_gap_flows(run, 0.28F, 1.34F);
-  report_horde_sample(run);
 }
 
 const benchmark flow_benchmark = {"flow",
@@ -83,6 +82,5 @@ const benchmark flow_benchmark = {"flow",
                                   "the simulated time until the last has\n"
                                   "left, and overlaps count from 6 s on. The gaps are also walked "
                                   "at 10, 60 and 240 Hz. Flows are of\n"
-                                  "400 at 1.34 m/s, from the first fifth to the last. Then the "
-                                  "horde sample is timed, as in 'horde'.",
+                                  "400 at 1.34 m/s, from the first fifth to the last.",
                                   run_flow};

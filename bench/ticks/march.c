@@ -1,4 +1,4 @@
-#include "bench/march.h"
+#include "bench/ticks/march.h"
 
 #include "base/error.h"
 #include "base/hash.h"

@@ -1,7 +1,7 @@
 /* A march: members that follow one field across a map, with contacts, while walls are dug and
  * built. */
-#ifndef MYRIAD_BENCH_MARCH_H
-#define MYRIAD_BENCH_MARCH_H
+#ifndef MYRIAD_BENCH_TICKS_MARCH_H
+#define MYRIAD_BENCH_TICKS_MARCH_H
 
 #include "myriad/scene.h"
 
