@@ -204,8 +204,7 @@ typedef struct myr_found {
 MYR_API void myr_area_query_init(myr_area_query *query, size_t size);
 
 /* Writes up to `capacity` of those who are in a circle now, and sets `count` to how many it wrote.
- * Gives MYR_PARTIAL if there may be more. It needs no index and changes nothing, so any task may
- * call it; the time is about a quarter of a nanosecond for each member that it passes over. */
+ * Gives MYR_PARTIAL if there may be more. It changes nothing, so any task may call it. */
 MYR_API myr_status myr_world_find_near(const myr_world *world, const myr_area_query *query,
                                        myr_found *found, uint32_t capacity, uint32_t *count,
                                        myr_error *error);

@@ -87,15 +87,6 @@ uint32_t myr_crowd_excess(const myr_crowd *crowd) {
   return crowd->excess;
 }
 
-myr_cell_order myr_crowd_cell_order(myr_crowd *crowd, uint32_t group, uint32_t count) {
-  for (uint32_t i = 0, found = 0; found < count; i++) {
-    uint32_t id = crowd->ids[i];
-    crowd->ids[found] = myr_row_of_body(id);
-    found += id >> MYR_BODY_ROW_BITS == group;
-  }
-  return (myr_cell_order){crowd->ids, crowd->x};
-}
-
 typedef struct group_pass {
   const myr_crowd_pass *pass;
   const myr_bodies *bodies;

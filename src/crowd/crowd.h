@@ -112,15 +112,6 @@ myr_status myr_crowd_create_without_room(const myr_crowd_def *def, bool has_heig
 size_t myr_crowd_room_size(uint32_t bodies);
 void myr_crowd_use_room(myr_crowd *crowd, void *room, uint32_t bodies);
 
-/* Both last until the next step. */
-typedef struct myr_cell_order {
-  const uint32_t *rows;
-  void *scratch; /* MYR_CROWD_SCRATCH bytes for each row, to help put columns in that order */
-} myr_cell_order;
-
-/* The `count` rows of a group that is not ghosts, as the last step sorted them. Once a step. */
-myr_cell_order myr_crowd_cell_order(myr_crowd *crowd, uint32_t group, uint32_t count);
-
 myr_status myr_crowd_anticipate_on(myr_crowd *crowd, const myr_bodies *groups, uint32_t group_count,
                                    myr_ground ground, float dt, myr_error *error);
 /* A myr_crowd_step that does `side` beside its contacts. That may read the ground. */

@@ -1,29 +1,5 @@
-/* Finding who is in a circle or a box. Rows lie near cell order, so a quick look at each run of
- * them rules most out, and no index need be kept up to date. */
+/* Finding who is in a circle or a box. */
 #include "members/world.h"
-
-bool myr_has_any_within(const float *x, const float *z, size_t count, myr_vec2 low, myr_vec2 high) {
-  int32_t any = 0;
-  for (size_t i = 0; i < count; i++)
-    any |= (x[i] >= low.x) & (x[i] <= high.x) & (z[i] >= low.z) & (z[i] <= high.z);
-  return any;
-}
-
-void myr_visit_area(myr_population *p, myr_area area, uint32_t categories, myr_row_visitor *visit,
-                    void *context) {
-  enum { QUERY_RUN = 64 };
-  myr_vec2 low = {area.x0, area.z0}, high = {area.x1, area.z1};
-  uint32_t live = p->own.category || p->def.category & categories ? myr_live(p) : 0;
-  for (uint32_t first = 0; first < live; first += QUERY_RUN) {
-    uint32_t count = myr_min_u32(live - first, QUERY_RUN);
-    if (!myr_has_any_within(p->x + first, p->z + first, count, low, high))
-      continue;
-    for (uint32_t row = first; row < first + count; row++)
-      if (myr_has_any_within(p->x + row, p->z + row, 1, low, high) &&
-          MYR_OWN(p, row, category) & categories)
-        visit(context, p, row);
-  }
-}
 
 myr_area myr_area_round(const myr_population *p, myr_vec3 centre, float radius) {
   /* A loaded member may be wider than its definition now makes them. */

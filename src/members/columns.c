@@ -140,6 +140,7 @@ void myr_reserve_storage(myr_population *p, uint32_t first_generation) {
   uint32_t capacity = p->def.capacity;
   add_game_columns(p);
   add_body_columns(p);
+  myr_reserve_row_bounds(p);
   p->generation = MYR_TAKE(&p->arena, uint32_t, capacity);
   p->row_of = MYR_TAKE(&p->arena, uint32_t, capacity);
   p->free_slots = MYR_TAKE(&p->arena, uint32_t, capacity);

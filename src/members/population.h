@@ -142,9 +142,10 @@ struct myr_population {
   float *x, *y, *z, *vx, *vz, *radius, *speed, *sight_range, *hearing;
   uint8_t *as_drawn;
   myr_own_bodies own;
-  float *vy;             /* NULL for those who keep to the ground */
-  myr_vec3 *home, *goal; /* a goal is unset where x is NaN */
-  uint8_t *touched;      /* in the tick before */
+  float *vy;                           /* NULL for those who keep to the ground */
+  myr_vec3 *home, *goal;               /* a goal is unset where x is NaN */
+  uint8_t *touched;                    /* in the tick before */
+  myr_area *run_bounds, *block_bounds; /* see row_bounds.c */
 
   /* Where a member with no placement spawns, if not on the ground. False if there is no room. */
   bool (*find_place)(const myr_population *p, float radius, uint64_t random, myr_vec3 *position);
@@ -250,9 +251,16 @@ void myr_reserve_storage(myr_population *p, uint32_t first_generation);
 /* rows.c */
 void myr_clear_row(myr_population *p, uint32_t row);
 void myr_move_row(myr_population *p, uint32_t from, uint32_t to);
-/* Row i gets what was in row `order[i]`. `scratch` has `scratch_stride` bytes a row. */
-void myr_put_rows_in_order(myr_population *p, const uint32_t *order, void *scratch,
-                           uint32_t scratch_stride);
+/* Swaps the members of `count` slots, which is not 0, into the rows from `first` on. None may be in
+ * an earlier row. It spoils `slots`, and the row bounds. */
+void myr_gather_rows(myr_population *p, uint32_t first, uint32_t *slots, uint32_t count);
+
+/* row_bounds.c. Whoever changes a position outside the collide stage must call one of the last two.
+ */
+void myr_reserve_row_bounds(myr_population *p);
+void myr_widen_row_bounds(myr_population *p, uint32_t row);
+/* `jobs` may be NULL. */
+void myr_fit_row_bounds(myr_population *p, const myr_jobs *jobs);
 
 /* definition.c */
 

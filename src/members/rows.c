@@ -1,5 +1,5 @@
 /* Moving a population's rows about, and giving a new one its defaults. */
-#include "members/population.h"
+#include "members/world.h"
 
 #include <string.h>
 
@@ -53,30 +53,53 @@ void myr_move_row(myr_population *p, uint32_t from, uint32_t to) {
               column->data + (size_t)from * column->stride, column->stride);
   }
   p->row_of[myr_slot_of(p->ids[to])] = to;
+  myr_widen_row_bounds(p, to);
 }
 
-/* Reorders `width` bytes of each row, starting at `data`. */
-static void reorder_strip(char *data, size_t stride, uint32_t width, const uint32_t *order,
-                          uint32_t count, char *scratch) {
-  for (size_t row = 0; row < count; row++)
-    copy_cell(scratch + row * width, data + order[row] * stride, width);
-  if (width == stride) {
-    memcpy(data, scratch, count * stride);
-    return;
+typedef struct row_swaps {
+  const myr_population *p;
+  uint32_t first, count;
+  const uint32_t *others; /* row first + i is swapped with others[i], in order */
+} row_swaps;
+
+/* Swaps `width` bytes of each pair of rows, starting at `data`. */
+static MYR_FORCE_INLINE void swap_strip(row_swaps s, char *data, size_t stride, size_t width) {
+  for (size_t i = 0; i < s.count; i++) {
+    char a[16], b[16], *here = data + (s.first + i) * stride, *there = data + s.others[i] * stride;
+    memcpy(a, here, width);
+    memcpy(b, there, width);
+    memcpy(here, b, width);
+    memcpy(there, a, width);
   }
-  for (size_t row = 0; row < count; row++)
-    copy_cell(data + row * stride, scratch + row * width, width);
 }
 
-void myr_put_rows_in_order(myr_population *p, const uint32_t *order, void *scratch,
-                           uint32_t scratch_stride) {
-  for (uint32_t i = 0; i < column_total(p); i++) {
-    const myr_column *column = column_at(p, i);
-    for (uint32_t done = 0; done < column->stride; done += scratch_stride)
-      reorder_strip(column->data + done, column->stride,
-                    myr_min_u32(column->stride - done, scratch_stride), order, myr_live(p),
-                    scratch);
+static void swap_in_columns(void *data, uint32_t begin, uint32_t end) {
+  const row_swaps *s = data;
+  for (uint32_t i = begin; i < end; i++) {
+    const myr_column *column = column_at(s->p, i);
+    size_t stride = column->stride, done = 0;
+    if (column->data == (char *)s->p->ids)
+      continue;
+    for (; done + 16 <= stride; done += 16)
+      swap_strip(*s, column->data + done, stride, 16);
+    for (; done + 4 <= stride; done += 4)
+      swap_strip(*s, column->data + done, stride, 4);
+    for (; done < stride; done++)
+      swap_strip(*s, column->data + done, stride, 1);
   }
-  for (uint32_t row = 0; row < myr_live(p); row++)
-    p->row_of[myr_slot_of(p->ids[row])] = row;
+}
+
+void myr_gather_rows(myr_population *p, uint32_t first, uint32_t *slots, uint32_t count) {
+  enum { SWAPS_A_JOB = 4096 };
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t row = first + i, other = p->row_of[slots[i]];
+    uint64_t displaced = p->ids[row];
+    p->ids[row] = p->ids[other];
+    p->ids[other] = displaced;
+    p->row_of[myr_slot_of(displaced)] = other;
+    p->row_of[slots[i]] = row;
+    slots[i] = other;
+  }
+  myr_parallel_for(&p->world->def.jobs, column_total(p), SWAPS_A_JOB / count + 1, swap_in_columns,
+                   &(row_swaps){p, first, count, slots});
 }

@@ -33,6 +33,7 @@ static void start_body(myr_population *p, uint32_t row, myr_vec3 position) {
   p->x[row] = position.x;
   p->y[row] = position.y;
   p->z[row] = position.z;
+  myr_widen_row_bounds(p, row);
   p->speed[row] = myr_draw_trait(world, id, MYR_DRAW_SPEED, &p->def.speed);
   p->sight_range[row] = myr_draw_trait(world, id, MYR_DRAW_SIGHT, &p->def.sight);
   p->hearing[row] = myr_draw_trait(world, id, MYR_DRAW_HEARING, &p->def.hearing);
@@ -91,6 +92,7 @@ void myr_move_member(myr_population *p, uint32_t row, myr_vec3 to) {
   p->x[row] = to.x;
   p->y[row] = to.y;
   p->z[row] = to.z;
+  myr_widen_row_bounds(p, row);
   MYR_EACH_HOOK_OF (system, p, moved)
     system->moved(p, row);
 }

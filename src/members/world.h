@@ -217,12 +217,15 @@ myr_status myr_get_member(myr_world *world, myr_subject subject, myr_population 
 /* events.c */
 void myr_free_former_ground(myr_former_ground *former);
 
-/* area_query.c */
-bool myr_has_any_within(const float *x, const float *z, size_t count, myr_vec2 low, myr_vec2 high);
+/* row_bounds.c */
 /* Calls `visit` for each member of those categories whose centre is in the area, by row. */
 typedef void myr_row_visitor(void *context, myr_population *p, uint32_t row);
 void myr_visit_area(myr_population *p, myr_area area, uint32_t categories, myr_row_visitor *visit,
                     void *context);
+/* Likewise, with those who have no category too. */
+void myr_visit_all_in_area(myr_population *p, myr_area area, myr_row_visitor *visit, void *context);
+
+/* area_query.c */
 /* Takes in the centres of all its members whose edges are within `radius`. */
 myr_area myr_area_round(const myr_population *p, myr_vec3 centre, float radius);
 /* To a member's centre, as myr_area_query measures it. */

@@ -208,12 +208,12 @@ static bool has_place_by_quarry(const myr_population *p, uint32_t row) {
 
 bool myr_view_next_spot(const myr_world *world, myr_area area, uint32_t *population, uint32_t *row,
                         myr_spot_view *view) {
-  myr_vec2 low = {area.x0, area.z0}, high = {area.x1, area.z1};
   for (; *population < world->population_count; ++*population, *row = 0) {
     const myr_population *p = world->populations[*population];
     while (myr_surrounders_of(p) && *row < myr_live(p)) {
       uint32_t at = (*row)++;
-      if (!has_place_by_quarry(p, at) || !myr_has_any_within(p->x + at, p->z + at, 1, low, high))
+      if (!has_place_by_quarry(p, at) || p->x[at] < area.x0 || p->x[at] > area.x1 ||
+          p->z[at] < area.z0 || p->z[at] > area.z1)
         continue;
       *view = (myr_spot_view){myr_describe_spot(p, at), myr_position(p, at), p->radius[at]};
       if (view->spot.phase != MYR_SURROUND_NONE)

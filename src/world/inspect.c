@@ -84,6 +84,7 @@ myr_status myr_population_set_positions(myr_world *world, myr_population_id popu
     p->y[row] = positions[row].y;
     p->z[row] = positions[row].z;
   }
+  myr_fit_row_bounds(p, NULL);
   myr_notify(world, (myr_input){MYR_INPUT_PLACES, population.index, 0, positions,
                                 count * sizeof *positions});
   return MYR_OK;

@@ -30,6 +30,7 @@ static void patch_crossing(myr_population *p, uint32_t row, const myr_patch *pat
     p->x[row] = start.x;
     p->y[row] = start.y;
     p->z[row] = start.z;
+    myr_widen_row_bounds(p, row);
   }
   if (patch->old != patch->model)
     myr_drop_ticket(p, row);

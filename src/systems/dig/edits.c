@@ -164,33 +164,21 @@ const myr_command_kind myr_edit_commands[] = {
     {MYR_COMMAND_DAMAGE, MYR_FOR_WORLD, apply_damage, .is_sound = has_edit},
     {0}};
 
-/* `before` is the terrain with the walls that it had. */
-static void free_buried(myr_population *p, const myr_terrain *before) {
-  const myr_terrain *terrain = p->world->terrain;
-  enum { GROUND_RUN = 64 };
-  myr_cell_range cells = myr_edits_of(p->world)->walled;
-  myr_vec2 low = myr_from_grid(terrain, (myr_vec2){(float)cells.x0 - 1, (float)cells.z0 - 1}),
-           high = myr_from_grid(terrain, (myr_vec2){(float)cells.x1 + 2, (float)cells.z1 + 2});
-  for (uint32_t row = 0; row < myr_live(p); row++) {
-    myr_vec3 at = myr_position(p, row);
-    myr_cell out;
-    if (row % GROUND_RUN == 0 &&
-        !myr_has_any_within(p->x + row, p->z + row, myr_min_u32(myr_live(p) - row, GROUND_RUN), low,
-                            high)) {
-      row += GROUND_RUN - 1;
-      continue;
-    }
-    if (myr_is_open(terrain, at) || !myr_is_open(before, at) ||
-        myr_is_crossing(myr_walkers_of(p), row))
-      continue;
-    const myr_clearance *clearance = myr_clearance_for(terrain, p->radius[row]);
-    if (!myr_nearest_in_sight(before, clearance, at, MYR_DIG_OUT_CELLS, &out)) {
-      myr_add_event(p, MYR_EVENT_TRAPPED, row, MYR_NONE, MYR_RUNNING);
-      continue;
-    }
-    myr_vec3 to = myr_anchor_centre(terrain, clearance, out);
-    myr_move_member(p, row, myr_raised(myr_flat(to), terrain->floors ? to.y : at.y));
+/* The context is the terrain with the walls that it had. */
+static void free_if_buried(void *context, myr_population *p, uint32_t row) {
+  const myr_terrain *before = context, *terrain = p->world->terrain;
+  myr_vec3 at = myr_position(p, row);
+  myr_cell out;
+  if (myr_is_open(terrain, at) || !myr_is_open(before, at) ||
+      myr_is_crossing(myr_walkers_of(p), row))
+    return;
+  const myr_clearance *clearance = myr_clearance_for(terrain, p->radius[row]);
+  if (!myr_nearest_in_sight(before, clearance, at, MYR_DIG_OUT_CELLS, &out)) {
+    myr_add_event(p, MYR_EVENT_TRAPPED, row, MYR_NONE, MYR_RUNNING);
+    return;
   }
+  myr_vec3 to = myr_anchor_centre(terrain, clearance, out);
+  myr_move_member(p, row, myr_raised(myr_flat(to), terrain->floors ? to.y : at.y));
 }
 
 void myr_finish_edits(myr_world *world) {
@@ -201,8 +189,12 @@ void myr_finish_edits(myr_world *world) {
   if (!edits->may_have_buried)
     return;
   myr_terrain before = myr_terrain_with_open(world->terrain, edits->open_before);
+  myr_cell_range cells = edits->walled;
+  myr_vec2 low = myr_from_grid(&before, (myr_vec2){(float)cells.x0 - 1, (float)cells.z0 - 1}),
+           high = myr_from_grid(&before, (myr_vec2){(float)cells.x1 + 2, (float)cells.z1 + 2});
   for (uint32_t i = 0; i < world->population_count; i++)
     if (myr_heeds_walls(&world->populations[i]->def))
-      free_buried(world->populations[i], &before);
+      myr_visit_all_in_area(world->populations[i], (myr_area){low.x, low.z, high.x, high.z},
+                            free_if_buried, &before);
   edits->may_have_buried = false;
 }

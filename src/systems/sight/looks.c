@@ -200,8 +200,8 @@ void myr_perceive(myr_world *world) {
       continue;
     if (p->def.has_own_sight_budget)
       look_on_own_budget(p);
-    myr_count_scanned(p, &myr_disorder_of(p)->look_scanned,
-                      myr_sight_admission(myr_seers_of(p)->sight)->scanned);
+    const myr_admission *admission = myr_sight_admission(myr_seers_of(p)->sight);
+    myr_fence_cursor(p, admission->cursor, admission->scanned);
   }
   uint32_t *spent = &world->tick.spent[MYR_WORK_RAYS];
   *spent += myr_min_u32(myr_targets_of(world)->free_rays, UINT32_MAX - *spent);

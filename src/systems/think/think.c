@@ -89,7 +89,7 @@ static void admit_thinkers(myr_world *world) {
     myr_population *p = world->populations[i];
     const myr_admission *admission = &myr_thinkers_of(p)->turns.admission;
     myr_note_worst(&world->stats.worst_decision_lateness, admission->worst_lateness);
-    myr_count_scanned(p, &myr_disorder_of(p)->think_scanned, admission->scanned);
+    myr_fence_cursor(p, admission->cursor, p->binding ? admission->scanned : MYR_NONE);
   }
 }
 

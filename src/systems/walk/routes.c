@@ -139,9 +139,9 @@ void myr_serve_routes(myr_world *world) {
     search_routes(world);
   for (uint32_t i = 0; i < world->population_count; i++) {
     myr_population *p = world->populations[i];
-    myr_count_scanned(p, &myr_disorder_of(p)->route_scanned,
-                      myr_walkers_of(p)->pool.capacity ? myr_walking_of(p)->routes_scanned
-                                                       : myr_live(p));
+    myr_fence_cursor(p, myr_walking_of(p)->route_cursor,
+                     myr_walkers_of(p)->pool.capacity ? myr_walking_of(p)->routes_scanned
+                                                      : myr_live(p));
     myr_walking_of(p)->routes_scanned = 0;
   }
 }
