@@ -61,7 +61,7 @@ static void add_keyframe(myr_timeline *t) {
     return;
   t->keyframes[t->count++] = (myr_keyframe){.snapshot = t->spare, .tick = tick, .last_tick = tick};
   t->spare = NULL;
-  myr_journal_writer_restart(&t->writer, myr_view_world(t->world).allocator);
+  myr_journal_writer_restart(&t->writer, t->world);
   t->is_writing = true;
 }
 

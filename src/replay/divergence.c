@@ -12,9 +12,10 @@ static void write_parts(void *context, uint32_t section, const uint64_t hashes[M
     myr_buffer_add(context, &(uint32_t){(uint32_t)hashes[part]}, sizeof(uint32_t));
 }
 
-void myr_write_hashes(const myr_world *world, myr_buffer *out) {
+uint64_t myr_write_hashes(const myr_world *world, myr_buffer *out) {
   uint64_t whole = myr_view_hash_parts(world, write_parts, out);
   myr_buffer_add(out, &whole, sizeof whole);
+  return whole;
 }
 
 typedef struct comparison {

@@ -3,10 +3,13 @@
 #include "view/population.h"
 #include "view/world.h"
 
+#include <string.h>
+
 typedef struct myr_section_images {
   myr_arena arena;
   char **columns;
   uint32_t brain_serial; /* another brain has other columns */
+  uint32_t rows_used;    /* past these, the images hold zeros */
 } myr_section_images;
 
 void myr_images_reset(myr_images *images, const myr_allocator *allocator) {
@@ -38,7 +41,7 @@ static myr_section_images *section_of(myr_images *images, const myr_world *world
   uint32_t serial = p ? p->brain_serial : 0;
   if (!found->columns || found->brain_serial != serial) {
     myr_arena_free(&found->arena);
-    *found = (myr_section_images){myr_arena_make(&images->arena.allocator), NULL, serial};
+    *found = (myr_section_images){myr_arena_make(&images->arena.allocator), NULL, serial, 0};
     found->columns = MYR_TAKE(&found->arena, char *, count_columns(p));
   }
   images->arena.failed |= found->arena.failed;
@@ -54,6 +57,7 @@ static bool find_image(myr_images *images, const myr_world *world, const myr_pop
   if (!found->columns[nth])
     found->columns[nth] = myr_arena_take(&found->arena, p ? p->def->capacity : 1, image->stride);
   image->copy = found->columns[nth];
+  found->rows_used = myr_max_u32(found->rows_used, image->rows);
   images->arena.failed |= !image->copy;
   return image->copy != NULL;
 }
@@ -95,4 +99,22 @@ void myr_each_byte_range(myr_images *images, myr_world *world, const myr_handove
   for (uint32_t nth = 0; image_of_column(images, &p, nth, &m); nth++)
     for (uint32_t i = 0; i < handover->row_count; i++)
       visit(context, p.id.index + 1, nth, &m, (size_t)handover->rows[i] * m.stride, m.stride);
+}
+
+void myr_images_follow(myr_images *images, myr_world *world) {
+  myr_population_view p;
+  myr_column_image m;
+  if (image_of_game_state(images, world, &m))
+    memcpy(m.copy, m.data, m.stride);
+  for (uint32_t i = 0; myr_view_population(world, i, &p); i++) {
+    myr_section_images *section = section_of(images, world, p.id.index + 1, &p);
+    if (!section)
+      continue;
+    for (uint32_t nth = 0; image_of_column(images, &p, nth, &m); nth++) {
+      size_t size = (size_t)m.rows * m.stride;
+      memcpy(m.copy, m.data, size);
+      memset(m.copy + size, 0, (size_t)section->rows_used * m.stride - size);
+    }
+    section->rows_used = p.live;
+  }
 }

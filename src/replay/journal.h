@@ -3,7 +3,8 @@
  *
  * The game writes columns directly, so those are found by comparing with an image of them. Writer
  * and player keep equal images; a record changes the image, and at each handover the image
- * overwrites the columns. */
+ * overwrites the columns. After each tick the image is taken afresh, so a player can begin at any.
+ */
 #ifndef MYR_REPLAY_JOURNAL_H
 #define MYR_REPLAY_JOURNAL_H
 
@@ -37,8 +38,10 @@ typedef struct myr_column_image {
   uint32_t stride, rows;
 } myr_column_image;
 
-/* Back to zeros, as at a keyframe. */
+/* Frees them. */
 void myr_images_reset(myr_images *images, const myr_allocator *allocator);
+/* Makes them what the world has now, and zeros past its live rows. */
+void myr_images_follow(myr_images *images, myr_world *world);
 /* Section 0 has the game state as its one column. False past the last, and when out of memory,
  * which the arena records. */
 bool myr_column_image_of(myr_images *images, myr_world *world, uint32_t section, uint32_t nth,
@@ -56,11 +59,11 @@ typedef struct myr_journal_writer {
   myr_buffer out;
   myr_images images;
   bool writes_hashes;
+  uint64_t latest_hash; /* that it has written */
 } myr_journal_writer;
 
 /* Empties it, to begin from the state that the world has now. */
-MYR_PRIVATE_API void myr_journal_writer_restart(myr_journal_writer *writer,
-                                                const myr_allocator *allocator);
+MYR_PRIVATE_API void myr_journal_writer_restart(myr_journal_writer *writer, myr_world *world);
 MYR_PRIVATE_API void myr_journal_writer_free(myr_journal_writer *writer);
 /* For any input but MYR_INPUT_JUMPED and MYR_INPUT_DESTROYED. */
 MYR_PRIVATE_API void myr_journal_write(myr_journal_writer *writer, myr_world *world,
@@ -89,7 +92,8 @@ MYR_PRIVATE_API myr_status myr_player_tick(myr_player *player, myr_error *error)
 
 /* ---- divergence.c ---- */
 
-void myr_write_hashes(const myr_world *world, myr_buffer *out);
+/* Returns myr_world_hash. */
+uint64_t myr_write_hashes(const myr_world *world, myr_buffer *out);
 /* `fault` may be NULL, and so may `hashes` where none were recorded. */
 myr_status myr_check_hashes(const myr_world *world, const char *hashes, size_t size,
                             const char *fault, myr_error *error);

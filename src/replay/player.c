@@ -90,6 +90,8 @@ static void play_handover(myr_replayer *self, const myr_handover *handover) {
 void myr_player_restart(myr_player *player, myr_world *world) {
   myr_images_reset(&player->images, world ? myr_view_world(world).allocator : NULL);
   *player = (myr_player){.replayer.play = play_handover, .world = world, .images = player->images};
+  if (world)
+    myr_images_follow(&player->images, world);
 }
 
 static void run(myr_player *player, const record *r) {
@@ -142,6 +144,8 @@ myr_status myr_player_tick(myr_player *player, myr_error *error) {
   if (myr_view_world(world).is_mid_tick || myr_world_tick_count(world) != tick + has_ticked)
     note_fault(player, "the recorded steps do not make up one tick");
   myr_view_finish_tick(world); /* a world is never left mid-tick */
+  if (has_ticked)
+    myr_images_follow(&player->images, world);
   myr_status status =
       player->images.arena.failed || myr_world_error(world)->status == MYR_OUT_OF_MEMORY
           ? myr_fail_memory(error, "a replay")

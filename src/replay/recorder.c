@@ -1,4 +1,5 @@
-/* Writing a recording as the world runs. */
+/* Writing a recording as the world runs. A keyframe is copied out in one tick, and is then
+ * compressed and written over many. */
 #include "base/hash.h"
 #include "replay/recording.h"
 #include "scene/output.h"
@@ -7,7 +8,8 @@
 #include <string.h>
 #include <zstd.h>
 
-enum { TICKS_A_CHUNK = 30, LARGEST_JOURNAL = 16 << 20, FASTEST_LEVEL = 1 };
+enum { TICKS_A_CHUNK = 30, TICKS_A_KEYFRAME = 256, FASTEST_LEVEL = 1 };
+enum { LARGEST_JOURNAL = 32 << 10, SMALLEST_PART = 32 << 10 }; /* bytes */
 
 const unsigned char myr_recording_magic[8] = {0x89, 'M', 'Y', 'R', 'R', '\r', '\n', 0x1a};
 
@@ -20,6 +22,9 @@ struct myr_recorder {
   ZSTD_CCtx *compressor;
   myr_journal_writer writer;
   myr_buffer save, packed;
+  size_t save_written, part_size; /* bytes */
+  size_t touched_room;            /* of `save` */
+  bool holds_ticks_back;   /* those to come cannot be played without the keyframe under way */
   size_t whole_ticks_size; /* of the journal, up to the end of its last tick */
   uint64_t tick, chunk_tick, keyframe_hash, keyframe_tick;
   uint64_t level_digest; /* of the latest that was written */
@@ -38,18 +43,36 @@ static myr_status write_chunk(myr_recorder *r, myr_chunk_type type, const void *
   size_t stored = room ? ZSTD_compress2(r->compressor, room, r->packed.size, bytes, size) : 0;
   if (!room || ZSTD_isError(stored))
     return myr_fail_memory(&r->error, "a recording");
-  myr_chunk_header header = {r->tick, size, stored, type, 0};
+  myr_chunk_header header = {type == MYR_CHUNK_TICKS || type == MYR_CHUNK_END ? r->tick
+                                                                              : r->keyframe_tick,
+                             size, stored, type, 0};
   header.checksum = myr_crc32(&header, offsetof(myr_chunk_header, checksum));
   fwrite(&header, sizeof header, 1, r->output.file);
   fwrite(room, 1, stored, r->output.file);
-  r->chunk_tick = r->tick;
   return myr_output_publish(&r->output, &r->error);
+}
+
+/* Writes up to `most` bytes of the keyframe under way. */
+static myr_status write_part(myr_recorder *r, size_t most) {
+  size_t first = r->save_written, left = r->save.size - first, size = left < most ? left : most;
+  if (!left)
+    return MYR_OK;
+  myr_chunk_type type = size < left ? (first ? MYR_CHUNK_PART : MYR_CHUNK_FIRST_PART)
+                                    : (first ? MYR_CHUNK_LAST_PART : MYR_CHUNK_KEYFRAME);
+  if (type == MYR_CHUNK_KEYFRAME)
+    myr_view_seal_keyframe(r->save.bytes, size);
+  r->save_written += size;
+  r->holds_ticks_back &= size < left;
+  return write_chunk(r, type, r->save.bytes + first, size);
 }
 
 /* Inputs that no tick has followed are dropped: the next keyframe has what came of them. */
 static myr_status write_ticks(myr_recorder *r) {
   size_t size = r->whole_ticks_size;
   r->writer.out.size = r->whole_ticks_size = 0;
+  r->chunk_tick = r->tick;
+  if (r->holds_ticks_back)
+    MYR_TRY(write_part(r, SIZE_MAX));
   return size ? write_chunk(r, MYR_CHUNK_TICKS, r->writer.out.bytes, size) : MYR_OK;
 }
 
@@ -65,16 +88,39 @@ static myr_status write_level(myr_recorder *r) {
   return write_chunk(r, MYR_CHUNK_LEVEL, r->save.bytes, r->save.size);
 }
 
-static myr_status write_keyframe(myr_recorder *r) {
+/* Copies the world out, to be written within so many ticks, or at once if that is 0. It gives up
+ * any keyframe under way that the ticks can do without. */
+static myr_status begin_keyframe(myr_recorder *r, uint32_t ticks) {
   MYR_TRY(write_ticks(r));
-  myr_journal_writer_restart(&r->writer, &r->arena.allocator);
-  r->tick = r->keyframe_tick = myr_world_tick_count(r->world);
+  if (r->has_jumped)
+    myr_journal_writer_restart(&r->writer, r->world);
+  r->tick = r->chunk_tick = r->keyframe_tick = myr_world_tick_count(r->world);
   MYR_TRY(write_level(r));
-  r->save.size = 0;
-  MYR_TRY(myr_view_save_without_level(r->world, &r->save, &r->error));
-  MYR_TRY(write_chunk(r, MYR_CHUNK_KEYFRAME, r->save.bytes, r->save.size));
-  r->keyframe_hash = myr_world_hash(r->world);
+  r->save.size = r->save_written = 0;
+  if (myr_journal_writer_failed(&r->writer) ||
+      !myr_buffer_extend(&r->save, myr_view_write_keyframe(r->world, NULL)))
+    return myr_fail_memory(&r->error, "a recording");
+  myr_view_write_keyframe(r->world, r->save.bytes);
+  r->part_size = ticks ? r->save.size / ticks + SMALLEST_PART : SIZE_MAX;
+  r->holds_ticks_back = r->has_jumped;
   r->has_jumped = false;
+  return write_part(r, r->part_size);
+}
+
+/* The first write to a page of memory is slow. So room for the next keyframe is made beforehand,
+ * and touched a little on each tick. */
+static myr_status prepare_keyframe(myr_recorder *r) {
+  size_t size = r->tick % TICKS_A_CHUNK ? 0 : myr_view_write_keyframe(r->world, NULL);
+  r->save.size = r->save_written = 0;
+  if (size > r->save.capacity) {
+    myr_buffer_free(&r->save);
+    if (!myr_buffer_extend(&r->save, size + size / 4))
+      return myr_fail_memory(&r->error, "a recording");
+    r->save.size = r->touched_room = 0;
+  }
+  size_t left = r->save.capacity - r->touched_room, most = r->save.capacity / TICKS_A_KEYFRAME + 1;
+  memset(r->save.bytes + r->touched_room, 0, left < most ? left : most);
+  r->touched_room += left < most ? left : most;
   return MYR_OK;
 }
 
@@ -83,9 +129,13 @@ static myr_status end_tick(myr_recorder *r) {
     return myr_fail_memory(&r->error, "a recording");
   r->tick = myr_world_tick_count(r->world);
   r->whole_ticks_size = r->writer.out.size;
-  if (r->tick - r->keyframe_tick >= r->keyframe_interval)
-    return write_keyframe(r);
-  return r->tick - r->chunk_tick >= TICKS_A_CHUNK || r->whole_ticks_size > LARGEST_JOURNAL
+  if (r->tick - r->keyframe_tick >= r->keyframe_interval) {
+    r->keyframe_hash = r->writer.latest_hash;
+    return begin_keyframe(r, myr_min_u32(r->keyframe_interval, TICKS_A_KEYFRAME));
+  }
+  MYR_TRY(r->save_written < r->save.size ? write_part(r, r->part_size) : prepare_keyframe(r));
+  return r->tick - r->chunk_tick >= TICKS_A_CHUNK ||
+                 (r->whole_ticks_size > LARGEST_JOURNAL && !r->holds_ticks_back)
              ? write_ticks(r)
              : MYR_OK;
 }
@@ -96,7 +146,8 @@ static void close_file(myr_recorder *r) {
   bool needs_keyframe = !myr_view_world(r->world).is_mid_tick &&
                         (r->has_jumped ? myr_world_tick_count(r->world) >= r->tick
                                        : myr_world_hash(r->world) != r->keyframe_hash);
-  if (r->error.status == MYR_OK && (needs_keyframe ? write_keyframe(r) : write_ticks(r)) == MYR_OK)
+  if (r->error.status == MYR_OK && write_part(r, SIZE_MAX) == MYR_OK &&
+      (needs_keyframe ? begin_keyframe(r, 0) : write_ticks(r)) == MYR_OK)
     write_chunk(r, MYR_CHUNK_END, "", 0);
   myr_output_close(&r->output, r->error.status == MYR_OK,
                    r->error.status == MYR_OK ? &r->error : NULL);
@@ -112,8 +163,9 @@ static void hear(myr_listener *listener, const myr_input *input) {
     return;
   bool is_replaying = myr_view_world(r->world).is_replaying; /* which only shows the past */
   r->has_jumped |= input->type == MYR_INPUT_JUMPED || is_replaying;
+  r->keyframe_hash = r->has_jumped ? 0 : r->keyframe_hash;
   if (r->has_jumped &&
-      (input->type != MYR_INPUT_RUN || is_replaying || write_keyframe(r) != MYR_OK))
+      (input->type != MYR_INPUT_RUN || is_replaying || begin_keyframe(r, TICKS_A_CHUNK) != MYR_OK))
     return;
   myr_journal_write(&r->writer, r->world, input);
   if (input->type == MYR_INPUT_TICKED)
@@ -133,7 +185,8 @@ static myr_status begin_file(myr_recorder *r, const char *path) {
   MYR_TRY(myr_output_open(&r->output, path, &r->arena.allocator, &r->error));
   fwrite(&header, sizeof header, 1, r->output.file);
   r->has_jumped = true;
-  return write_keyframe(r);
+  r->keyframe_hash = myr_world_hash(r->world);
+  return begin_keyframe(r, 0);
 }
 
 myr_status myr_recorder_open(myr_world *world, const myr_recorder_def *def, myr_recorder **recorder,

@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-enum { MYR_RECORDING_VERSION = 1 };
+enum { MYR_RECORDING_VERSION = 2 };
 /* Rises with any change to a result, a hash or the journal. A test holds it to the samples' hashes.
  */
 enum { MYR_SIMULATION = 2 };
@@ -25,7 +25,12 @@ typedef enum myr_chunk_type {
   MYR_CHUNK_KEYFRAME, /* a save */
   MYR_CHUNK_TICKS,    /* a journal */
   MYR_CHUNK_END,
-  MYR_CHUNK_LEVEL /* a .level file, which the keyframes after it leave out */
+  MYR_CHUNK_LEVEL, /* a .level file, which the keyframes after it leave out */
+  /* A keyframe without its checksum, cut up so that no one tick has to write it all. Later ticks
+   * may come between its parts. One that gets no last part counts for nothing. */
+  MYR_CHUNK_FIRST_PART,
+  MYR_CHUNK_PART,
+  MYR_CHUNK_LAST_PART
 } myr_chunk_type;
 
 /* Followed by one zstd frame. */
@@ -46,7 +51,7 @@ bool myr_is_recording(const char *path);
 /* A keyframe and the ticks that follow it. */
 typedef struct myr_segment {
   uint64_t tick, last_tick;
-  uint64_t offset;       /* of the keyframe's chunk */
+  uint64_t offset;       /* of the keyframe's first chunk */
   uint64_t level_offset; /* of its level's, or 0 */
 } myr_segment;
 
@@ -67,9 +72,13 @@ myr_status myr_recording_open(myr_recording *recording, const char *path,
 /* Reads every chunk, where opening reads only their headers. */
 myr_status myr_recording_check(const myr_recording *recording, myr_error *error);
 void myr_recording_close(myr_recording *recording);
-/* Replaces `out` with the chunk at `*offset`, and moves that on to the next. */
+/* Replaces `out` with the first chunk from `*offset` on that is whole in itself, and moves that on
+ * to the next. */
 myr_status myr_recording_read(const myr_recording *recording, uint64_t *offset, myr_buffer *out,
                               myr_error *error);
+/* Likewise for a whole keyframe. `*offset` moves on to the chunk after its first part. */
+myr_status myr_recording_read_keyframe(const myr_recording *recording, uint64_t *offset,
+                                       myr_buffer *out, myr_error *error);
 
 /* ---- replay.c ---- */
 

@@ -77,9 +77,38 @@ static bool is_sound(const myr_chunk_header *chunk) {
          chunk->size / BEST_RATIO <= chunk->stored_size && chunk->size < SIZE_MAX / 4;
 }
 
-static bool is_in_order(const myr_recording *r, const myr_chunk_header *chunk) {
-  return chunk->type != MYR_CHUNK_TICKS ||
-         (r->segment_count && chunk->tick > r->segments[r->segment_count - 1].last_tick);
+static bool is_later_part(const myr_chunk_header *chunk) {
+  return chunk->type == MYR_CHUNK_PART || chunk->type == MYR_CHUNK_LAST_PART;
+}
+
+/* `open` is the segment whose keyframe is still coming, in parts. If none is, its offset is 0. */
+static bool is_in_order(const myr_recording *r, const myr_segment *open,
+                        const myr_chunk_header *chunk) {
+  if (chunk->type == MYR_CHUNK_TICKS)
+    return r->segment_count && chunk->tick > r->segments[r->segment_count - 1].last_tick &&
+           (!open->offset || chunk->tick > open->last_tick);
+  return !is_later_part(chunk) || (open->offset && chunk->tick == open->tick);
+}
+
+/* Until a keyframe's last part, the ticks that come between count for the segment before it too.
+ * False when out of memory. */
+static bool index_chunk(myr_recording *r, myr_segment *open, const myr_chunk_header *chunk,
+                        uint64_t at) {
+  bool is_complete = chunk->type == MYR_CHUNK_KEYFRAME || chunk->type == MYR_CHUNK_LAST_PART;
+  if (chunk->type == MYR_CHUNK_END)
+    r->end = MYR_RECORDING_COMPLETE;
+  if (chunk->type == MYR_CHUNK_LEVEL)
+    *open = (myr_segment){.level_offset = at};
+  if (chunk->type == MYR_CHUNK_TICKS)
+    open->last_tick = r->segments[r->segment_count - 1].last_tick = chunk->tick;
+  if (chunk->type == MYR_CHUNK_KEYFRAME || chunk->type == MYR_CHUNK_FIRST_PART)
+    *open = (myr_segment){chunk->tick, chunk->tick, at, open->level_offset};
+  if (is_complete || chunk->type == MYR_CHUNK_TICKS)
+    r->indexed_size = at + sizeof *chunk + chunk->stored_size;
+  if (is_complete && !add_segment(r, *open))
+    return false;
+  open->offset = is_complete ? 0 : open->offset;
+  return true;
 }
 
 static bool ends_within(uint64_t size, uint64_t offset, const myr_chunk_header *chunk) {
@@ -96,27 +125,18 @@ static myr_status index_chunks(myr_recording *r, myr_error *error) {
   if (size < 0)
     return refuse(r, "a recording must be an ordinary file", error);
   myr_chunk_header chunk;
-  uint64_t level_offset = 0;
+  myr_segment open = {0};
   r->end = MYR_RECORDING_CUT_SHORT;
   for (uint64_t at = sizeof r->header;
        r->end == MYR_RECORDING_CUT_SHORT && read_at(r->file, at, &chunk, sizeof chunk) &&
        !is_blank(&chunk);
        at += sizeof chunk + chunk.stored_size) {
-    if (!is_sound(&chunk) || !is_in_order(r, &chunk))
+    if (!is_sound(&chunk) || !is_in_order(r, &open, &chunk))
       r->end = MYR_RECORDING_DAMAGED;
     else if (!ends_within((uint64_t)size, at, &chunk))
       break;
-    else if (chunk.type == MYR_CHUNK_END)
-      r->end = MYR_RECORDING_COMPLETE;
-    else if (chunk.type == MYR_CHUNK_LEVEL)
-      level_offset = at;
-    else if (chunk.type == MYR_CHUNK_TICKS)
-      r->segments[r->segment_count - 1].last_tick = chunk.tick;
-    else if (chunk.type == MYR_CHUNK_KEYFRAME &&
-             !add_segment(r, (myr_segment){chunk.tick, chunk.tick, at, level_offset}))
+    else if (!index_chunk(r, &open, &chunk, at))
       return myr_fail_memory(error, "a replay");
-    if (r->end == MYR_RECORDING_CUT_SHORT && chunk.type < MYR_CHUNK_END)
-      r->indexed_size = at + sizeof chunk + chunk.stored_size;
   }
   if (r->segment_count)
     return MYR_OK;
@@ -165,26 +185,52 @@ static bool read_chunk_header(const myr_recording *r, uint64_t offset, myr_chunk
          ends_within(r->indexed_size, offset, chunk);
 }
 
-myr_status myr_recording_read(const myr_recording *recording, uint64_t *offset, myr_buffer *out,
-                              myr_error *error) {
+/* Adds the chunk at `*offset` to `out`, and moves that on to the next. */
+static myr_status append_chunk(const myr_recording *r, uint64_t *offset, myr_buffer *out,
+                               myr_error *error) {
   myr_chunk_header chunk;
   myr_buffer stored = myr_buffer_make(&out->allocator);
-  out->size = out->failed = 0;
-  while (read_chunk_header(recording, *offset, &chunk) && chunk.type > MYR_CHUNK_LEVEL)
-    *offset += sizeof chunk + chunk.stored_size; /* a kind that a later release has added */
-  bool is_read = read_chunk_header(recording, *offset, &chunk) &&
+  size_t start = out->size;
+  bool is_read = read_chunk_header(r, *offset, &chunk) &&
                  myr_buffer_extend(&stored, (size_t)chunk.stored_size) &&
                  myr_buffer_extend(out, (size_t)chunk.size) &&
-                 read_at(recording->file, *offset + sizeof chunk, stored.bytes, stored.size) &&
-                 ZSTD_decompress(out->bytes, out->size, stored.bytes, stored.size) == out->size;
+                 read_at(r->file, *offset + sizeof chunk, stored.bytes, stored.size) &&
+                 ZSTD_decompress(out->bytes + start, (size_t)chunk.size, stored.bytes,
+                                 stored.size) == chunk.size;
   bool has_room = !stored.failed && !out->failed;
   myr_buffer_free(&stored);
   if (!has_room)
     return myr_fail_memory(error, "a replay");
   if (!is_read)
-    return myr_fail(error, MYR_INVALID, "%s: this recording is damaged after tick %llu",
-                    recording->path, (unsigned long long)tick_before(recording, *offset));
+    return myr_fail(error, MYR_INVALID, "%s: this recording is damaged after tick %llu", r->path,
+                    (unsigned long long)tick_before(r, *offset));
   *offset += sizeof chunk + chunk.stored_size;
+  return MYR_OK;
+}
+
+myr_status myr_recording_read(const myr_recording *recording, uint64_t *offset, myr_buffer *out,
+                              myr_error *error) {
+  myr_chunk_header chunk;
+  out->size = out->failed = 0;
+  while (read_chunk_header(recording, *offset, &chunk) && chunk.type > MYR_CHUNK_LEVEL)
+    *offset +=
+        sizeof chunk + chunk.stored_size; /* a part, or a kind that a later release has added */
+  return append_chunk(recording, offset, out, error);
+}
+
+myr_status myr_recording_read_keyframe(const myr_recording *recording, uint64_t *offset,
+                                       myr_buffer *out, myr_error *error) {
+  myr_chunk_header chunk;
+  if (!read_chunk_header(recording, *offset, &chunk) || chunk.type != MYR_CHUNK_FIRST_PART)
+    return myr_recording_read(recording, offset, out, error);
+  out->size = out->failed = 0;
+  MYR_TRY(append_chunk(recording, offset, out, error));
+  for (uint64_t at = *offset; chunk.type != MYR_CHUNK_LAST_PART;) {
+    while (read_chunk_header(recording, at, &chunk) && !is_later_part(&chunk))
+      at += sizeof chunk + chunk.stored_size;
+    MYR_TRY(append_chunk(recording, &at, out, error));
+  }
+  myr_view_seal_keyframe(out->bytes, out->size);
   return MYR_OK;
 }
 
@@ -192,11 +238,15 @@ myr_status myr_recording_check(const myr_recording *recording, myr_error *error)
   myr_buffer bytes = myr_buffer_make(&recording->arena.allocator);
   myr_chunk_header chunk;
   myr_status status = MYR_OK;
-  for (uint64_t at = sizeof recording->header; status == MYR_OK && at < recording->indexed_size;)
-    status =
-        read_at(recording->file, at, &chunk, sizeof chunk)
-            ? myr_recording_read(recording, &at, &bytes, error)
-            : refuse(recording, "this recording has been cut short since it was opened", error);
+  for (uint64_t at = sizeof recording->header; status == MYR_OK && at < recording->indexed_size;) {
+    bytes.size = 0;
+    if (!read_at(recording->file, at, &chunk, sizeof chunk))
+      status = refuse(recording, "this recording has been cut short since it was opened", error);
+    else if (chunk.type > MYR_CHUNK_LAST_PART && read_chunk_header(recording, at, &chunk))
+      at += sizeof chunk + chunk.stored_size;
+    else
+      status = append_chunk(recording, &at, &bytes, error);
+  }
   myr_buffer_free(&bytes);
   return status;
 }

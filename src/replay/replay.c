@@ -47,7 +47,7 @@ static myr_status open_keyframe(const myr_replay *replay, const myr_segment *seg
   myr_error cause = {.message = "it is not of the tick that it claims"};
   myr_status status = read_new_level(replay, segment, &save, &level, error);
   if (status == MYR_OK)
-    status = myr_recording_read(&replay->recording, offset, &save, error);
+    status = myr_recording_read_keyframe(&replay->recording, offset, &save, error);
   if (status == MYR_OK &&
       (myr_view_open_headless(&replay->def, save.bytes, save.size,
                               level || !terrain ? level : myr_terrain_level(terrain), world,
@@ -66,16 +66,24 @@ myr_status myr_replay_enter(myr_replay *replay, uint32_t segment, myr_error *err
   uint64_t offset = next->offset;
   myr_world *world = NULL;
   MYR_TRY(open_keyframe(replay, next, &offset, &world, error));
+  myr_player player = {0};
+  myr_player_restart(&player, world);
+  if (player.images.arena.failed) {
+    myr_player_restart(&player, NULL);
+    myr_world_destroy(world);
+    return myr_fail_memory(error, "a replay");
+  }
   if (world && replay->world) {
     myr_view_watch(world, myr_view_traces(replay->world).watched);
     myr_view_set_stats(world, myr_world_stats(replay->world));
   }
+  myr_player_restart(&replay->player, NULL);
   myr_world_destroy(replay->world);
+  replay->player = player;
   replay->world = world;
   replay->segment = segment;
   replay->is_lost = false;
   replay->next_chunk = offset;
-  myr_player_restart(&replay->player, replay->world);
   return MYR_OK;
 }
 

@@ -1,16 +1,19 @@
 /* Writing a journal. */
 #include "base/text.h"
 #include "replay/journal.h"
+#include "view/world.h"
 
 #include <string.h>
 
-void myr_journal_writer_restart(myr_journal_writer *writer, const myr_allocator *allocator) {
+void myr_journal_writer_restart(myr_journal_writer *writer, myr_world *world) {
+  const myr_allocator *allocator = myr_view_world(world).allocator;
   if (!writer->out.bytes || writer->out.failed) {
     myr_buffer_free(&writer->out);
     writer->out = myr_buffer_make(allocator);
   }
   writer->out.size = 0;
   myr_images_reset(&writer->images, allocator);
+  myr_images_follow(&writer->images, world);
 }
 
 void myr_journal_writer_free(myr_journal_writer *writer) {
@@ -90,10 +93,12 @@ void myr_journal_write(myr_journal_writer *writer, myr_world *world, const myr_i
   else if (input->type == MYR_INPUT_BRAIN)
     write_brain(out, input->data);
   else if (input->type == MYR_INPUT_TICKED && writer->writes_hashes)
-    myr_write_hashes(world, out);
+    writer->latest_hash = myr_write_hashes(world, out);
   else
     myr_buffer_add(out, input->data, input->size);
   end_record(out, start);
+  if (input->type == MYR_INPUT_TICKED)
+    myr_images_follow(&writer->images, world);
 }
 
 void myr_journal_mark(myr_journal_writer *writer, myr_world *world) {

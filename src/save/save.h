@@ -38,6 +38,10 @@ myr_entry_name myr_name_field(uint32_t section, const myr_state_array *array,
 /* As myr_world_save. Without `holds_level`, whoever opens it must have the level at hand. */
 myr_status myr_write_save(myr_world *world, bool holds_level, void *bytes, size_t capacity,
                           size_t *size);
+/* Returns the size, and writes all but the checksum unless `bytes` is NULL. `jobs` may be NULL. */
+size_t myr_write_unsealed_save(const myr_world *world, bool holds_level, const myr_jobs *jobs,
+                               void *bytes);
+void myr_seal_save(char *bytes, size_t size);
 
 /* ---- entries.c ---- */
 

@@ -34,7 +34,7 @@ void myr_view_finish_tick(myr_world *world) {
 }
 
 uint64_t myr_view_hash_parts(const myr_world *world, myr_section_fn *report, void *context) {
-  return myr_hash_parts(world, report, context);
+  return myr_hash_parts(world, &world->def.jobs, report, context);
 }
 
 myr_status myr_view_frugal_snapshot(myr_world *world, myr_snapshot **snapshot) {
@@ -45,25 +45,22 @@ size_t myr_view_snapshot_bytes(const myr_snapshot *snapshot) {
   return myr_snapshot_bytes(snapshot);
 }
 
-static myr_status save_to_buffer(myr_world *world, bool holds_level, myr_buffer *out,
-                                 myr_error *error) {
-  size_t size;
-  myr_error kept = world->error; /* asking for the size counts as a failure */
-  myr_status status = myr_write_save(world, holds_level, NULL, 0, &size);
-  if (status != MYR_FULL)
-    return myr_fail(error, status, "a world cannot be saved mid-tick");
-  world->error = kept;
-  void *room = myr_buffer_extend(out, size);
-  return room ? myr_write_save(world, holds_level, room, size, &size)
-              : myr_fail_memory(error, "a save");
-}
-
 myr_status myr_view_save(myr_world *world, myr_buffer *out, myr_error *error) {
-  return save_to_buffer(world, true, out, error);
+  if (myr_is_mid_tick(world))
+    return myr_fail(error, MYR_BUSY, "a world cannot be saved mid-tick");
+  char *room = myr_buffer_extend(out, myr_write_unsealed_save(world, true, NULL, NULL));
+  if (!room)
+    return myr_fail_memory(error, "a save");
+  myr_seal_save(room, myr_write_unsealed_save(world, true, NULL, room));
+  return MYR_OK;
 }
 
-myr_status myr_view_save_without_level(myr_world *world, myr_buffer *out, myr_error *error) {
-  return save_to_buffer(world, false, out, error);
+size_t myr_view_write_keyframe(const myr_world *world, void *bytes) {
+  return myr_write_unsealed_save(world, false, &world->def.jobs, bytes);
+}
+
+void myr_view_seal_keyframe(char *bytes, size_t size) {
+  myr_seal_save(bytes, size);
 }
 
 uint64_t myr_view_level_digest(const myr_world *world) {

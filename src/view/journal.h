@@ -30,7 +30,8 @@ MYR_PRIVATE_API void myr_view_finish_tick(myr_world *world);
 
 /* Section 0 is the world's own, and section i + 1 is that of the population with index i. */
 typedef void myr_section_fn(void *context, uint32_t section, const uint64_t hashes[MYR_PART_COUNT]);
-/* Returns myr_world_hash, and tells `report` the hashes of each section's parts. */
+/* Returns myr_world_hash, and tells `report` the hashes of each section's parts. It uses the
+ * world's threads. */
 MYR_PRIVATE_API uint64_t myr_view_hash_parts(const myr_world *world, myr_section_fn *report,
                                              void *context);
 
@@ -42,8 +43,11 @@ MYR_PRIVATE_API size_t myr_view_snapshot_bytes(const myr_snapshot *snapshot);
 
 /* Adds a save to the buffer. */
 MYR_PRIVATE_API myr_status myr_view_save(myr_world *world, myr_buffer *out, myr_error *error);
-MYR_PRIVATE_API myr_status myr_view_save_without_level(myr_world *world, myr_buffer *out,
-                                                       myr_error *error);
+/* A save without its level or its checksum, made between ticks on the world's threads. Returns the
+ * size. With `bytes` NULL, it only measures. */
+MYR_PRIVATE_API size_t myr_view_write_keyframe(const myr_world *world, void *bytes);
+/* Adds the checksum. */
+MYR_PRIVATE_API void myr_view_seal_keyframe(char *bytes, size_t size);
 /* 0 if it has no level. */
 MYR_PRIVATE_API uint64_t myr_view_level_digest(const myr_world *world);
 /* Makes a world from a save alone, and the `level` that it was written without, if any. It calls

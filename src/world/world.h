@@ -65,6 +65,7 @@ extern const myr_field myr_command_fields[];
  */
 typedef void myr_part_report(void *context, uint32_t section,
                              const uint64_t hashes[MYR_PART_COUNT]);
-uint64_t myr_hash_parts(const myr_world *world, myr_part_report *report, void *context);
+uint64_t myr_hash_parts(const myr_world *world, const myr_jobs *jobs, myr_part_report *report,
+                        void *context);
 
 #endif

@@ -165,6 +165,57 @@ TEST(a_recording_that_was_cut_short_is_good_up_to_there) {
   myr_scene_destroy(scene);
 }
 
+enum { JUMP = 82 };
+
+/* As a crash would leave it. Returns how many keyframes it has. */
+static uint32_t check_unfinished_file(const uint64_t *hashes, uint64_t tick, uint64_t *seed) {
+  myr_replay_info info;
+  myr_replay *replay = open_replay(&info);
+  assert_true(info.end == MYR_RECORDING_CUT_SHORT && info.last_tick + 30 >= tick);
+  assert_ok(myr_recording_check(&replay->recording, NULL));
+  uint64_t wanted = info.last_tick - next_random(seed) % 3 % (info.last_tick + 1);
+  wanted -= wanted == JUMP; /* which has one state before it, and another after */
+  assert_ok(myr_replay_seek(replay, wanted, NULL));
+  assert_true(tick_of(replay) == wanted &&
+              myr_world_hash(myr_replay_world(replay)) == hashes[wanted]);
+  myr_replay_destroy(replay);
+  return info.keyframes;
+}
+
+TEST(keyframes_are_written_over_many_ticks_and_a_crash_meanwhile_loses_no_more) {
+  enum { TICKS = 150, INTERVAL = 40 };
+  uint64_t hashes[TICKS + 1], seed = 5;
+  myr_world_def roomy = world_def();
+  roomy.game_state_size = 2 << 20;
+  myr_world *world = make_world(roomy, open_ground(40, 40, 1));
+  add_swarm(world, swarm_def(50), stand_idle);
+  uint32_t *noise = myr_world_game_state(world), keyframes = 0;
+  for (size_t i = 0; i < roomy.game_state_size / sizeof *noise; i++)
+    noise[i] = next_random(&seed);
+  myr_recorder *recorder = start_recording(world, INTERVAL);
+  long whole = file_size();
+  hashes[0] = myr_world_hash(world);
+  for (uint32_t tick = 1; tick <= TICKS; tick++) {
+    long before = file_size();
+    noise[tick] = tick;
+    run_ticks(world, 1);
+    if (tick == JUMP) /* which gives up the keyframe of tick 80 for one of its own */
+      add_marker(world, "latecomer", at(5, 5));
+    hashes[tick] = myr_world_hash(world);
+    assert_between(file_size() - before, 0, whole / 8);
+    if (tick % 17 == 0)
+      keyframes = check_unfinished_file(hashes, tick, &seed);
+  }
+  assert_int_equal(keyframes, 3); /* those of ticks 0, 40 and 82 */
+  assert_ok(myr_recorder_close(recorder, NULL));
+  myr_replay_info info;
+  myr_replay *replay = open_replay(&info);
+  assert_true(info.keyframes == 5 && play_all(replay, NULL) == MYR_ENDED &&
+              tick_of(replay) == TICKS);
+  myr_replay_destroy(replay);
+  myr_world_destroy(world);
+}
+
 TEST(damage_anywhere_is_noticed) {
   uint64_t seed = 9;
   for (int round = 0; round < 24; round++) {
@@ -293,6 +344,7 @@ RUN_TESTS(T(a_write_removes_the_files_of_killed_writers_and_not_of_live_ones),
           T(the_simulation_number_stands_for_these_results),
           T(a_random_game_replays_without_its_code_and_recording_changes_nothing),
           T(seeking_reaches_any_tick_and_only_the_future_that_was_kept),
+          T(keyframes_are_written_over_many_ticks_and_a_crash_meanwhile_loses_no_more),
           T(a_divergence_names_its_first_tick_and_its_part),
           T(a_recording_that_was_cut_short_is_good_up_to_there), T(damage_anywhere_is_noticed),
           T(another_release_opens_at_the_keyframes),

@@ -19,6 +19,7 @@ uint64_t myr_hash_bytes(uint64_t hash, const void *bytes, size_t size) {
   if (size >= 256) { /* four chains at once, as each must wait for its own multiply */
     uint64_t a = hash, b = hash + 1, c = hash + 2, d = hash + 3;
     for (; size >= 32; at += 32, size -= 32) {
+      MYR_HINT(at + (size > 2048 ? 2048 : 0));
       a = fold_word(a, at);
       b = fold_word(b, at + 8);
       c = fold_word(c, at + 16);
