@@ -141,6 +141,8 @@ const float *myr_ground_speeds(myr_ground ground, myr_ground_batch bodies, const
                (int32_t)myr_clamp((x[i] - origin.x) * scale, 0, last_x);
   if (terrain->floors)
     find_cells_on_floors(terrain, bodies, cells);
+  for (size_t i = 0; i < bodies.count; i += 4) /* neighbours in rows mostly share a cache line */
+    MYR_HINT(&terrain->cells[cells[i]]);
   for (size_t i = 0; i < bodies.count; i++)
     scratch[i] = speeds[i] * terrain->materials[terrain->cells[cells[i]]].speed;
   for (uint32_t i = bodies.count; i % MYR_MAX_LANES; i++)

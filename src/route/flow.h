@@ -261,26 +261,18 @@ typedef struct myr_flow_reading {
 
 myr_flow_reading myr_flow_read(const myr_flow *flow, myr_vec3 position, float radius);
 
-static MYR_FORCE_INLINE void myr_flow_hint(const myr_flow *flow, myr_vec3 position) {
-  const myr_terrain *terrain = flow->terrain;
-  myr_vec2 grid = myr_to_grid(terrain, myr_flat(position));
-  myr_cell cell = {(int32_t)myr_clamp(grid.x, 1, (float)terrain->columns),
-                   (int32_t)myr_clamp(grid.z, 1, (float)terrain->rows)};
-  cell = terrain->floors ? myr_in_band(cell, myr_band_at(terrain, cell, position.y)) : cell;
-  const uint32_t *own =
-      &flow->store->distance[myr_max_u32(myr_flow_cell(flow, cell), MYR_FLOW_SIDE)];
-  const myr_traffic_map *traffic = flow->store->traffic;
-  const myr_traffic_block *block = flow->state.heeds_crowds ? myr_traffic_at(traffic, cell) : NULL;
-  for (int32_t line = -1; line <= 1; line++) {
-    if (block)
-      MYR_HINT(traffic->blocks +
-               myr_min_u32((uint32_t)(block - traffic->blocks) +
-                               (uint32_t)(line * (MYR_FLOW_SIDE >> traffic->shift)),
-                           traffic->block_room - 1));
-    MYR_HINT(own + (ptrdiff_t)line * MYR_FLOW_SIDE);
-    MYR_HINT(myr_bits_line(flow->clearance->open[0], cell.z + line) + cell.x / 64);
-  }
-}
+enum { MYR_FLOW_BATCH = 128 };
+
+typedef struct myr_flow_readers {
+  uint32_t count;
+  const myr_flow *flows[MYR_FLOW_BATCH];
+  myr_vec3 positions[MYR_FLOW_BATCH];
+  float way_x[MYR_FLOW_BATCH], way_z[MYR_FLOW_BATCH];
+} myr_flow_readers;
+
+/* Gives the way that myr_flow_read would to those who are on the way with no wall or passage near,
+ * as most are, and zero to the others. */
+void myr_flow_read_in_the_open(myr_flow_readers *readers);
 
 /* state.c */
 void myr_flow_visit(const myr_flow *flow, myr_visitor *visitor);

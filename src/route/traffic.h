@@ -29,21 +29,26 @@ typedef struct myr_traffic_block {
 typedef struct myr_traffic_tile {
   uint32_t place; /* as a field numbers it */
   uint32_t calm;  /* censuses since anybody in it touched another */
+  uint32_t has_plugs;
 } myr_traffic_tile;
 
 typedef struct myr_traffic_map {
   const myr_terrain *terrain;
   uint32_t tile_count;
-  uint32_t shift; /* a block is 2 to this power cells wide */
+  uint32_t shift;       /* a block is 2 to this power cells wide */
+  myr_time counted_for; /* how much of its period the census under way has had */
   uint32_t tile_room, block_room;
   myr_traffic_tile *tiles;
   myr_traffic_block *blocks;
+  /* For each block, what the census under way has counted: its four sums, in 16 bits each. The
+   * flows have the cover added, so that none is negative and one addition serves all four. */
+  uint64_t *tallies;
   uint32_t *tile_at, tiles_across; /* by place: its number plus one, or 0 */
 } myr_traffic_map;
 
 /* Some bodies as the last tick left them. */
 typedef struct myr_traffic_bodies {
-  uint32_t count;
+  uint32_t begin, end; /* rows */
   const float *x, *y, *z, *radius, *want_x, *want_z, *vx, *vz;
   const uint8_t *touches;
   bool stand_firm;           /* those who are standing give no way */
@@ -57,10 +62,18 @@ typedef struct myr_traffic_bodies {
 void myr_traffic_reserve(myr_traffic_map *traffic, const myr_terrain *terrain, myr_arena *arena);
 void myr_traffic_clear(myr_traffic_map *traffic);
 
-/* A census fades what was there, and then counts each group of bodies. Whenever it is empty, its
- * blocks are sized for bodies of this radius. */
-void myr_traffic_fade(myr_traffic_map *traffic, float radius);
+/* census.c. A census counts the bodies, which may take several ticks, and then blends its tallies
+ * into the blocks. */
 void myr_traffic_count(myr_traffic_map *traffic, const myr_traffic_bodies *bodies);
+void myr_traffic_finish_census(myr_traffic_map *traffic, const myr_jobs *jobs);
+
+/* If it is empty, this sizes its blocks for bodies of that radius. */
+void myr_traffic_size_blocks(myr_traffic_map *traffic, float radius);
+/* Gives it a tile there if it has room, and starts that tile's calm again. */
+void myr_traffic_keep(myr_traffic_map *traffic, uint32_t place);
+void myr_traffic_drop(myr_traffic_map *traffic, uint32_t tile);
+/* Once a census. */
+void myr_traffic_age_plugs(const myr_traffic_map *traffic, uint32_t tile);
 
 /* A part of a block is 2 to this power cells wide. */
 static inline uint32_t myr_part_bits(const myr_traffic_map *traffic) {
@@ -95,13 +108,20 @@ static inline uint32_t myr_traffic_place(const myr_traffic_map *traffic, myr_cel
          (uint32_t)cell.x / MYR_TRAFFIC_SIDE;
 }
 
+/* Of the block that holds a cell of that tile. */
+static MYR_FORCE_INLINE size_t myr_traffic_index(const myr_traffic_map *traffic, size_t tile,
+                                                 myr_cell cell) {
+  uint32_t x = (uint32_t)cell.x % MYR_TRAFFIC_SIDE >> traffic->shift,
+           z = (uint32_t)cell.z % MYR_TRAFFIC_SIDE >> traffic->shift;
+  size_t across = MYR_TRAFFIC_SIDE >> traffic->shift;
+  return (tile * across + z) * across + x;
+}
+
 /* NULL where it is not kept. */
 static MYR_FORCE_INLINE myr_traffic_block *myr_traffic_at(const myr_traffic_map *traffic,
                                                           myr_cell cell) {
-  myr_traffic_block *first = myr_traffic_in(traffic, myr_traffic_place(traffic, cell));
-  uint32_t x = (uint32_t)cell.x % MYR_TRAFFIC_SIDE >> traffic->shift,
-           z = (uint32_t)cell.z % MYR_TRAFFIC_SIDE >> traffic->shift;
-  return first ? first + (size_t)z * (MYR_TRAFFIC_SIDE >> traffic->shift) + x : NULL;
+  size_t tile = traffic->tile_at[myr_traffic_place(traffic, cell)];
+  return tile ? traffic->blocks + myr_traffic_index(traffic, tile - 1, cell) : NULL;
 }
 
 /* What a toll adds to the cost of a cell, in MYR_TOLL_UNITs. */
@@ -113,9 +133,49 @@ static inline uint32_t myr_toll_cost(uint32_t toll) {
  * Plain ground costs 1. */
 float myr_crowd_cost(myr_traffic_block block, myr_vec2 way);
 
+/* A wall is taken to be as crowded as the block itself, so that it draws nobody. */
+static MYR_FORCE_INLINE int32_t myr_cover_beside(const myr_traffic_map *traffic,
+                                                 const myr_traffic_block *here, myr_cell cell,
+                                                 int32_t dx, int32_t dz) {
+  myr_cell beside = {cell.x + dx * (1 << traffic->shift), cell.z + dz * (1 << traffic->shift)};
+  if (!myr_is_open_cell(traffic->terrain, beside.x, beside.z))
+    return here->cover;
+  const myr_traffic_block *b = ((beside.x ^ cell.x) | (beside.z ^ cell.z)) < MYR_TRAFFIC_SIDE
+                                   ? here + dx + dz * (MYR_TRAFFIC_SIDE >> traffic->shift)
+                                   : myr_traffic_at(traffic, beside);
+  return (b ? b : here)->cover;
+}
+
+/* How much less the cover is one block on than one block back, along each axis. */
+static MYR_FORCE_INLINE myr_vec2 myr_crowd_thinning(const myr_traffic_map *traffic, myr_cell cell) {
+  const myr_traffic_block *here = myr_traffic_at(traffic, cell);
+  if (!here)
+    return (myr_vec2){0, 0};
+  return (myr_vec2){(float)(myr_cover_beside(traffic, here, cell, -1, 0) -
+                            myr_cover_beside(traffic, here, cell, 1, 0)),
+                    (float)(myr_cover_beside(traffic, here, cell, 0, -1) -
+                            myr_cover_beside(traffic, here, cell, 0, 1))};
+}
+
+/* Starts to fetch what that reads. */
+static MYR_FORCE_INLINE void myr_traffic_hint(const myr_traffic_map *traffic, myr_cell cell) {
+  const myr_traffic_block *here = myr_traffic_at(traffic, cell);
+  if (!here)
+    return;
+  uint32_t own = (uint32_t)(here - traffic->blocks), line = MYR_TRAFFIC_SIDE >> traffic->shift;
+  MYR_HINT(traffic->blocks + (myr_max_u32(own, line) - line));
+  MYR_HINT(here);
+  MYR_HINT(traffic->blocks + myr_min_u32(own + line, traffic->block_room));
+}
+
 /* Turns a way a little towards the side where the crowd is thinner. All who read one field would
  * otherwise pile into whichever lane was last the cheapest. */
-myr_vec2 myr_ease_off_crowd(const myr_traffic_map *traffic, myr_cell cell, myr_vec2 way);
+static MYR_FORCE_INLINE myr_vec2 myr_ease_off_crowd(myr_vec2 way, myr_vec2 thinning) {
+  const float gain = 1.5F / MYR_TRAFFIC_FULL, most = 0.6F; /* tangents of the turn */
+  float right = myr_clamp((thinning.z * way.x - thinning.x * way.z) * gain, -most, most);
+  float scale = 1 / myr_length(1, right);
+  return (myr_vec2){(way.x - way.z * right) * scale, (way.z + way.x * right) * scale};
+}
 
 void myr_traffic_visit(const myr_traffic_map *traffic, myr_visitor *visitor);
 void myr_traffic_settle(myr_traffic_map *traffic);

@@ -239,15 +239,6 @@ static MYR_FORCE_INLINE void myr_route_prefetch(const myr_walkers *w, uint32_t r
   MYR_PREFETCH(&w->pool.points[(size_t)(route - 1) * w->pool.points_each]);
 }
 
-/* For a loop over `rows` that is at `index`, and reads their fields. */
-static MYR_FORCE_INLINE void myr_hint_flow_ahead(const myr_walkers *w, const uint32_t *rows,
-                                                 uint32_t index, uint32_t count) {
-  enum { AHEAD = 4 };
-  const myr_flow *flow = index + AHEAD < count ? myr_flow_of(w, rows[index + AHEAD]) : NULL;
-  if (flow)
-    myr_flow_hint(flow, myr_walker_position(w, rows[index + AHEAD]));
-}
-
 /* walk.c. See myr_task_walk. `dt` is the time since the last call. */
 myr_result myr_walk_step(const myr_walkers *w, uint32_t row, const myr_walk *walk, float dt);
 void myr_walk_stop(const myr_walkers *w, uint32_t row);
@@ -310,10 +301,10 @@ void myr_walk_ask_for_path(const myr_walkers *w, uint32_t row);
 void myr_walk_leave_path(const myr_walkers *w, uint32_t row);
 /* Whether the field holds the ground where the walker is. */
 bool myr_flow_covers(const myr_flow *flow, myr_vec3 position);
-/* These two are for one that is moving on a field. Both put its waypoint a cell further on, so that
- * it needs no attention for some ticks. The first notices an arrival. The second says whether
+/* These two are for those who are moving on fields. Both put a waypoint a cell further on, so that
+ * it needs no attention for some ticks. The first notices arrivals. The second says whether
  * another way is worth looking for. */
-void myr_walk_along_flow(const myr_walkers *w, uint32_t row);
+void myr_walk_along_flows(const myr_walkers *w, const uint32_t *rows, uint32_t count);
 bool myr_walk_review_flow(const myr_walkers *w, uint32_t row);
 /* Whether its field leads straight at a wall that it can dig, within `reach` of its front. */
 bool myr_walk_means_to_dig(const myr_walkers *w, uint32_t row, float reach);
@@ -351,8 +342,8 @@ float myr_pack_tag(const myr_walkers *w, myr_vec3 destination);
 void myr_count_packs(const myr_walkers *w, uint32_t count, uint32_t *sizes);
 /* Has those who gave way after truly arriving want to go back, unless they are `touching` anything
  * or within `slack` radii. */
-void myr_return_to_rest(const myr_walkers *w, uint32_t count, const uint8_t *touching, float slack,
-                        float dt);
+void myr_return_to_rest(const myr_walkers *w, uint32_t begin, uint32_t end, const uint8_t *touching,
+                        float slack, float dt);
 /* For a walker held up by its pack further out than a round pack would reach: a point part of the
  * way round. False if it is near enough, or walls are in the way. */
 bool myr_way_round_pack(const myr_walkers *w, uint32_t row, myr_vec2 *point, bool *is_far);
@@ -382,8 +373,15 @@ myr_vec2 myr_walk_direction(const myr_walkers *w, uint32_t row);
  * all that is known of the heights of a host's navmesh. */
 void myr_walkers_climb(const myr_walkers *w, uint32_t count, float *y, const float *vx,
                        const float *vz, float dt);
+typedef struct myr_following {
+  const myr_walkers *walkers;
+  float dt;
+  uint32_t tick;
+  const uint8_t *touching; /* NULL, or see myr_return_to_rest */
+  float rest_slack;
+} myr_following;
+
 /* Sets the wanted velocity of rows 0 to count - 1. */
-void myr_walkers_steer(const myr_walkers *w, uint32_t count, float dt, uint32_t tick, myr_simd simd,
-                       const myr_jobs *jobs);
+void myr_walkers_steer(myr_following how, uint32_t count, myr_simd simd, const myr_jobs *jobs);
 
 #endif

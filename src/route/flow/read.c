@@ -29,10 +29,9 @@ typedef struct slope {
   float off_centre; /* of the body in its cell, from -0.5 to 0.5 */
 } slope;
 
-static MYR_FORCE_INLINE slope slope_of(uint32_t own, uint32_t before, uint32_t after,
-                                       float off_centre) {
-  return (slope){after < before ? 1 : -1,
-                 (float)(int32_t)(own - myr_min_u32(myr_min_u32(before, after), own)), off_centre};
+static MYR_FORCE_INLINE slope slope_of(uint32_t own, uint32_t before, uint32_t after) {
+  return (slope){(after < before) * 2 - 1,
+                 (float)(int32_t)(own - myr_min_u32(myr_min_u32(before, after), own)), 0};
 }
 
 enum { ALL_OPEN = 0x1ff };
@@ -135,20 +134,54 @@ static MYR_NEVER_INLINE bool find_passage(const myr_flow *flow, myr_vec3 positio
   return reading->verdict == MYR_FLOW_CROSS;
 }
 
+/* In cells, and shifted so that it lies in the cell of the body's anchor. */
+static MYR_FORCE_INLINE myr_vec2 place_on_grid(const myr_flow *flow, myr_vec3 position) {
+  float on = 0.5F - myr_anchor_middle(flow->state.span);
+  myr_vec2 grid = myr_to_grid(flow->terrain, myr_flat(position));
+  return (myr_vec2){myr_clamp(grid.x + on, 0, 1e6F), myr_clamp(grid.z + on, 0, 1e6F)};
+}
+
+static MYR_FORCE_INLINE myr_cell anchor_at(const myr_terrain *terrain, myr_vec2 grid, float y) {
+  myr_cell column = {(int32_t)grid.x, (int32_t)grid.z};
+  return terrain->floors ? myr_floor_under(terrain, column, y) : column;
+}
+
+/* From a cell's distance and those `beside` it. Those of two passes with different tolls cannot be
+ * compared. */
+static MYR_FORCE_INLINE void find_slopes(const myr_flow *flow, uint32_t here,
+                                         const uint32_t beside[4], slope *x, slope *z) {
+  uint32_t mask = ~(here & MYR_FLOW_STALE), own = myr_min_u32(here, MYR_FLOW_NEVER) & mask;
+  uint32_t nearest =
+      myr_min_u32(myr_min_u32(beside[0], beside[1]), myr_min_u32(beside[2], beside[3]));
+  if (flow->state.is_refreshing && flow->state.phase == MYR_FLOW_SCAN) {
+    mask = ~MYR_FLOW_STALE;
+  } else if (here & ~nearest & (flow->state.is_refreshing ? MYR_FLOW_STALE : 0)) {
+    mask = ~0U;
+    own = nearest + MYR_FLOW_UNIT * 2;
+  }
+  *x = slope_of(own, beside[MYR_WEST] & mask, beside[MYR_EAST] & mask);
+  *z = slope_of(own, beside[MYR_NORTH] & mask, beside[MYR_SOUTH] & mask);
+}
+
+static MYR_FORCE_INLINE myr_vec2 thinning_at(const myr_flow *flow, myr_cell anchor) {
+  return flow->state.heeds_crowds ? myr_crowd_thinning(flow->store->traffic, anchor)
+                                  : (myr_vec2){0, 0};
+}
+
+static MYR_FORCE_INLINE myr_vec2 way_in_the_open(myr_vec2 fall, myr_vec2 thinning) {
+  float scale = 1 / myr_max(myr_length(fall.x, fall.z), 1);
+  return myr_ease_off_crowd((myr_vec2){fall.x * scale, fall.z * scale}, thinning);
+}
+
 myr_flow_reading myr_flow_read(const myr_flow *flow, myr_vec3 position, float radius) {
   const myr_terrain *terrain = flow->terrain;
-  float on = 0.5F - myr_anchor_middle(flow->state.span);
-  myr_vec2 grid = myr_to_grid(terrain, myr_flat(position));
-  grid = (myr_vec2){myr_clamp(grid.x + on, 0, 1e6F), myr_clamp(grid.z + on, 0, 1e6F)};
-  myr_cell column = {(int32_t)grid.x, (int32_t)grid.z};
-  myr_cell anchor = terrain->floors ? myr_floor_under(terrain, column, position.y) : column;
+  myr_vec2 grid = place_on_grid(flow, position);
+  myr_cell anchor = anchor_at(terrain, grid, position.y);
   if (!myr_is_inside(terrain, anchor.x, anchor.z) ||
       !myr_bit(flow->clearance->open[0], anchor.x, anchor.z))
     return way_to_anchor(flow, position);
   const uint32_t *distance = flow->store->distance, cell = myr_flow_cell(flow, anchor),
-                 here = distance[cell];
-  uint32_t mask = here & MYR_FLOW_STALE ? ~MYR_FLOW_STALE : ~0U,
-           own = myr_min_u32(here, MYR_FLOW_NEVER) & mask;
+                 here = distance[cell], own = myr_min_u32(here, MYR_FLOW_NEVER) & ~MYR_FLOW_STALE;
   myr_flow_reading reading = {here ? MYR_FLOW_UNREACHED : MYR_FLOW_AT_GOAL, {0, 0}, own, anchor, 0};
   if (cell < MYR_FLOW_AREA)
     return reading;
@@ -156,20 +189,11 @@ myr_flow_reading myr_flow_read(const myr_flow *flow, myr_vec3 position, float ra
       here < (myr_flow_is_current(flow) ? MYR_FLOW_STALE : MYR_FLOW_NEVER) &&
       find_passage(flow, position, radius, &reading))
     return reading;
-  uint32_t beside[4], nearest = MYR_FLOW_WALL;
+  uint32_t beside[4];
   for (uint32_t side = 0; side < 4; side++)
-    nearest = myr_min_u32(nearest, beside[side] = distance[myr_flow_beside(flow, cell, side)]);
-  /* The distances of two passes with different tolls cannot be compared. */
-  if (flow->state.is_refreshing && flow->state.phase == MYR_FLOW_SCAN) {
-    mask = ~MYR_FLOW_STALE;
-  } else if (flow->state.is_refreshing && here & MYR_FLOW_STALE && nearest < MYR_FLOW_STALE) {
-    mask = ~0U;
-    own = nearest + MYR_FLOW_UNIT * 2;
-  }
-  slope x = slope_of(own, beside[MYR_WEST] & mask, beside[MYR_EAST] & mask,
-                     grid.x - (float)column.x - 0.5F);
-  slope z = slope_of(own, beside[MYR_NORTH] & mask, beside[MYR_SOUTH] & mask,
-                     grid.z - (float)column.z - 0.5F);
+    beside[side] = distance[myr_flow_beside(flow, cell, side)];
+  slope x, z;
+  find_slopes(flow, here, beside, &x, &z);
   if (x.fall + z.fall == 0 && flow->state.is_refreshing && here && here < MYR_FLOW_NEVER &&
       !myr_flow_is_current(flow))
     reading.verdict = MYR_FLOW_ON_THE_WAY; /* and it stands until the wave has passed */
@@ -181,13 +205,66 @@ myr_flow_reading myr_flow_read(const myr_flow *flow, myr_vec3 position, float ra
   uint32_t open = open_in_chart(flow->clearance->open[0], anchor);
   if (open != ALL_OPEN && flow->store->edges[cell / MYR_FLOW_AREA].has_seams)
     open = open_over_seams(flow, anchor);
+  x.off_centre = grid.x - (float)(int32_t)grid.x - 0.5F;
+  z.off_centre = grid.z - (float)(int32_t)grid.z - 0.5F;
   if (open != ALL_OPEN)
     return read_by_walls(flow, reading, open, x, z, radius);
-  float scale = 1 / myr_length(x.fall, z.fall);
-  reading.direction = (myr_vec2){(float)x.way * x.fall * scale, (float)z.way * z.fall * scale};
-  if (flow->state.heeds_crowds)
-    reading.direction = myr_ease_off_crowd(flow->store->traffic, anchor, reading.direction);
+  reading.direction = way_in_the_open((myr_vec2){(float)x.way * x.fall, (float)z.way * z.fall},
+                                      thinning_at(flow, anchor));
   return reading;
+}
+
+/* Gives each one's cell in the store, or 0, and starts to fetch what lies round that. */
+static void find_cells(const myr_flow_readers *r, myr_cell *anchors, uint32_t *cells) {
+  for (uint32_t i = 0; i < r->count; i++) {
+    const myr_flow *flow = r->flows[i];
+    myr_cell anchor = anchors[i] =
+        anchor_at(flow->terrain, place_on_grid(flow, r->positions[i]), r->positions[i].y);
+    cells[i] = myr_is_inside(flow->terrain, anchor.x, anchor.z) ? myr_flow_cell(flow, anchor) : 0;
+    if (cells[i] < MYR_FLOW_AREA)
+      continue;
+    const uint32_t *own = &flow->store->distance[cells[i]];
+    MYR_HINT(own - MYR_FLOW_SIDE);
+    MYR_HINT(own);
+    MYR_HINT(own + MYR_FLOW_SIDE);
+    if (flow->state.heeds_crowds)
+      myr_traffic_hint(flow->store->traffic, anchor);
+  }
+}
+
+/* In three loops, so that the waits for memory overlap, and so do the roots and divisions. */
+void myr_flow_read_in_the_open(myr_flow_readers *r) {
+  myr_cell anchors[MYR_FLOW_BATCH];
+  uint32_t cells[MYR_FLOW_BATCH];
+  float thinning_x[MYR_FLOW_BATCH], thinning_z[MYR_FLOW_BATCH];
+  size_t count = r->count;
+  find_cells(r, anchors, cells);
+  for (size_t i = 0; i < count; i++) {
+    const myr_flow *flow = r->flows[i];
+    const myr_flow_edges *edges = flow->store->edges;
+    const uint32_t *distance = flow->store->distance, cell = cells[i];
+    r->way_x[i] = r->way_z[i] = thinning_x[i] = thinning_z[i] = 0;
+    if (cell < MYR_FLOW_AREA || edges[cell / MYR_FLOW_AREA].has_passages ||
+        open_in_chart(flow->clearance->open[0], anchors[i]) != ALL_OPEN ||
+        distance[cell] >= (myr_flow_is_current(flow) ? MYR_FLOW_STALE : MYR_FLOW_NEVER))
+      continue;
+    uint32_t beside[4];
+    for (uint32_t side = 0; side < 4; side++)
+      beside[side] = distance[myr_flow_step(edges, cell, side)];
+    slope x, z;
+    find_slopes(flow, distance[cell], beside, &x, &z);
+    myr_vec2 thinning = thinning_at(flow, anchors[i]);
+    r->way_x[i] = (float)x.way * x.fall;
+    r->way_z[i] = (float)z.way * z.fall;
+    thinning_x[i] = thinning.x;
+    thinning_z[i] = thinning.z;
+  }
+  for (size_t i = 0; i < count; i++) {
+    myr_vec2 way = way_in_the_open((myr_vec2){r->way_x[i], r->way_z[i]},
+                                   (myr_vec2){thinning_x[i], thinning_z[i]});
+    r->way_x[i] = way.x;
+    r->way_z[i] = way.z;
+  }
 }
 
 myr_status myr_flow_at(const myr_flow *flow, myr_vec3 position, myr_flow_sample *sample) {
@@ -225,11 +302,21 @@ bool myr_flow_crossing_at(const myr_flow *flow, myr_vec3 position, uint32_t *lin
 void myr_flow_directions_at(const myr_flow *flow, const float *x, const float *y, const float *z,
                             uint32_t count, float *direction_x, float *direction_z) {
   uint64_t mode = myr_float_mode_enter();
-  for (uint32_t i = 0; i < count; i++) {
-    myr_vec2 direction =
-        myr_flow_read(flow, (myr_vec3){x[i], y ? y[i] : 0, z[i]}, flow->radius).direction;
-    direction_x[i] = direction.x;
-    direction_z[i] = direction.z;
+  myr_flow_readers r;
+  for (uint32_t first = 0; first < count; first += r.count) {
+    r.count = myr_min_u32(count - first, MYR_FLOW_BATCH);
+    for (uint32_t i = 0; i < r.count; i++) {
+      r.flows[i] = flow;
+      r.positions[i] = (myr_vec3){x[first + i], y ? y[first + i] : 0, z[first + i]};
+    }
+    myr_flow_read_in_the_open(&r);
+    for (uint32_t i = 0; i < r.count; i++) {
+      myr_vec2 way = {r.way_x[i], r.way_z[i]};
+      if (way.x == 0 && way.z == 0)
+        way = myr_flow_read(flow, r.positions[i], flow->radius).direction;
+      direction_x[first + i] = way.x;
+      direction_z[first + i] = way.z;
+    }
   }
   myr_float_mode_leave(mode);
 }

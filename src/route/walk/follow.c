@@ -4,42 +4,38 @@
 #include "route/walkers.h"
 
 enum {
-  FOLLOW_CHUNK = 8192,
-  FOLLOW_BLOCK = MYR_GROUND_BATCH,
+  FOLLOW_CHUNK = 4096,
+  FOLLOW_BLOCK = MYR_GROUND_BATCH * 2,
   LOOK_AHEAD_TICKS = 4,
   REFRESH_TICKS = 64
 };
 
-typedef struct steering {
-  const myr_walkers *walkers;
-  float dt;
-  uint32_t tick;
-} steering;
-
-/* They are listed first, so that their trips and routes are all fetched at once. */
-static void attend(const steering *s, const uint32_t *rows, uint32_t count) {
+/* They are listed first, so that their trips and routes are all fetched at once. The list is
+ * overwritten. */
+static void attend(const myr_following *s, uint32_t *rows, uint32_t count) {
   const myr_walkers *w = s->walkers;
+  uint32_t on_fields = 0;
   for (uint32_t i = 0; i < count; i++)
     if (!myr_flow_of(w, rows[i]))
       myr_route_prefetch(w, rows[i]);
-    else
-      MYR_PREFETCH(&w->trips[rows[i]].best);
-  for (uint32_t i = 0; i < count; i++) {
-    myr_hint_flow_ahead(w, rows, i, count);
+  for (uint32_t i = 0; i < count; i++)
     if (myr_flow_of(w, rows[i]))
-      myr_walk_along_flow(w, rows[i]);
+      rows[on_fields++] = rows[i];
     else
       myr_walk_near_waypoint(w, rows[i], (rows[i] + s->tick) % LOOK_AHEAD_TICKS == 0);
-  }
+  myr_walk_along_flows(w, rows, on_fields);
 }
 
 /* One that is held up or pushed aside never nears its waypoint, and its next decision may be far
- * off. */
-static void refresh_some_flows(const steering *s, uint32_t begin, uint32_t end) {
+ * off. They take turns in runs of rows, which share what is fetched for them. */
+static void refresh_some_flows(const myr_following *s, uint32_t begin, uint32_t end) {
+  enum { RUN = FOLLOW_BLOCK / REFRESH_TICKS };
   const myr_walkers *w = s->walkers;
-  for (uint32_t row = begin + s->tick % REFRESH_TICKS; row < end; row += REFRESH_TICKS)
+  uint32_t rows[RUN], count = 0, first = begin + s->tick % REFRESH_TICKS * RUN;
+  for (uint32_t row = first; row < myr_min_u32(first + RUN, end); row++)
     if (myr_flow_of(w, row) && w->near[row] >= 0)
-      myr_walk_along_flow(w, row);
+      rows[count++] = row;
+  myr_walk_along_flows(w, rows, count);
 }
 
 static const float *top_speeds(const myr_walkers *w, uint32_t begin, uint32_t end,
@@ -52,10 +48,8 @@ static const float *top_speeds(const myr_walkers *w, uint32_t begin, uint32_t en
 #define SIMD_KERNEL_FILE "route/walk/follow_kernel.h"
 #include "base/simd_each.h"
 
-void myr_walkers_steer(const myr_walkers *w, uint32_t count, float dt, uint32_t tick, myr_simd simd,
-                       const myr_jobs *jobs) {
-  myr_parallel_for(jobs, count, FOLLOW_CHUNK, SIMD_CHOOSE(simd, steer_range),
-                   &(steering){w, dt, tick});
+void myr_walkers_steer(myr_following how, uint32_t count, myr_simd simd, const myr_jobs *jobs) {
+  myr_parallel_for(jobs, count, FOLLOW_CHUNK, SIMD_CHOOSE(simd, steer_range), &how);
 }
 
 myr_vec2 myr_walk_direction(const myr_walkers *w, uint32_t row) {

@@ -25,12 +25,14 @@ static bool has_any_resting(const float *packs, size_t count) {
   return any;
 }
 
-void myr_return_to_rest(const myr_walkers *w, uint32_t count, const uint8_t *touching, float slack,
-                        float dt) {
+void myr_return_to_rest(const myr_walkers *w, uint32_t begin, uint32_t end, const uint8_t *touching,
+                        float slack, float dt) {
   enum { BLOCK = 64 };
-  for (uint32_t row = 0; row < count; row++) {
-    while (row % BLOCK == 0 && row + BLOCK < count && !has_any_resting(w->pack + row, BLOCK))
-      row += BLOCK;
+  for (uint32_t row = begin; row < end; row++) {
+    if (row % BLOCK == 0 && row + BLOCK <= end && !has_any_resting(w->pack + row, BLOCK)) {
+      row += BLOCK - 1;
+      continue;
+    }
     if (w->pack[row] >= 0 || touching[row])
       continue;
     myr_vec2 rest = {w->way_x[row], w->way_z[row]};

@@ -6,6 +6,7 @@
 #define STRAIGHT_CELLS 12.0F /* nearer than this, a clear line is taken instead */
 #define PACK_CELLS 2.0F      /* likewise, where the field is needed to lead round a pack */
 #define STRIDE 0.4F          /* cells walked between two readings of the field */
+#define OPEN_STRIDE 0.8F     /* likewise, where the cells all round are open */
 #define MOST_DEBT 4.0F       /* radii that turning to and fro can take from its progress */
 #define FAIR_DRIFT 0.2F /* of the distance: how far off a field's goal may be, and still serve */
 
@@ -32,10 +33,12 @@ bool myr_flow_covers(const myr_flow *flow, myr_vec3 position) {
 }
 
 bool myr_walk_is_near_the_end(const myr_walkers *w, uint32_t row) {
+  float distance = myr_distance(myr_walker_at(w, row), w->trips[row].destination);
+  float cell = myr_max(w->foreseen.terrain->cell_size, w->radius[row] * 2);
+  if (!(distance <= cell * STRAIGHT_CELLS))
+    return false;
   bool goes_round_pack = w->courses[row].flags & MYR_COURSE_CROWDED && w->pack[row] > 0;
-  return myr_distance(myr_walker_at(w, row), w->trips[row].destination) <=
-             myr_max(w->foreseen.terrain->cell_size, w->radius[row] * 2) *
-                 (goes_round_pack ? PACK_CELLS : STRAIGHT_CELLS) &&
+  return (!goes_round_pack || distance <= cell * PACK_CELLS) &&
          myr_walk_zone_cost(w, row, myr_walker_position(w, row), w->trips[row].destination) == 0 &&
          !(w->met[row] & MYR_MET_STANDING) &&
          !(w->flows->traffic.tile_count &&
@@ -78,43 +81,87 @@ static void head_for_passage(const myr_walkers *w, uint32_t row, uint32_t passag
       myr_anchor_centre(w->foreseen.terrain, clearance, clearance->gangways.of[passage].from));
 }
 
-/* At a field's goal, one that is going to a point takes the straight line to it. At a passage, it
- * lets the field go. */
-static void aim(const myr_walkers *w, uint32_t row, myr_flow_reading reading) {
-  if (reading.verdict == MYR_FLOW_CROSS) {
-    head_for_passage(w, row, reading.passage);
-    return;
-  }
-  float cell = w->foreseen.terrain->cell_size;
-  bool goes_straight =
-      reading.verdict == MYR_FLOW_AT_GOAL && !(w->guide[row] & MYR_GUIDE_TO_MATERIAL);
-  myr_vec2 had_way = {w->way_x[row] - w->x[row], w->way_z[row] - w->z[row]};
-  float had_left = myr_length2(had_way);
-  w->way_x[row] =
-      goes_straight ? w->trips[row].destination.x : w->x[row] + reading.direction.x * cell;
-  w->way_z[row] =
-      goes_straight ? w->trips[row].destination.z : w->z[row] + reading.direction.z * cell;
-  w->near[row] = goes_straight ? w->trips[row].within : cell * (1 - STRIDE);
-  float dt = myr_seconds(*w->tick_length);
-  if (!goes_straight && dt * w->speed[row] * w->ground.terrain->top_speed > w->near[row] &&
-      dt * myr_top_speed(w, row) > w->near[row])
-    aim_far(w, row, reading, dt * myr_top_speed(w, row));
-  /* Moving the waypoint on takes nothing from its progress, but turning to and fro among others
-   * does. */
-  float turned = myr_truth(w->met[row]) *
-                 (1 - myr_dot2(had_way, reading.direction) / myr_max(had_left, 1e-9F));
-  float lead = w->trips[row].best - had_left, least = myr_min(lead, w->radius[row] * -MOST_DEBT);
-  w->trips[row].best = myr_distance_to_waypoint(w, row) +
-                       myr_max(lead - (goes_straight ? 0 : turned * w->radius[row] * 2), least);
+static MYR_FORCE_INLINE bool is_fast(const myr_walkers *w, uint32_t row) {
+  float dt = myr_seconds(*w->tick_length), near = w->foreseen.terrain->cell_size * (1 - STRIDE);
+  return dt * w->speed[row] * w->ground.terrain->top_speed > near &&
+         dt * myr_top_speed(w, row) > near;
 }
 
-void myr_walk_along_flow(const myr_walkers *w, uint32_t row) {
+/* How far ahead of its best it is, once it has turned that way. Moving the waypoint on takes
+ * nothing from its progress, but turning to and fro among others does. */
+static MYR_FORCE_INLINE float lead_after_turning(const myr_walkers *w, uint32_t row, myr_vec2 way,
+                                                 float weight) {
+  myr_vec2 had_way = {w->way_x[row] - w->x[row], w->way_z[row] - w->z[row]};
+  float had_left = myr_length2(had_way), lead = w->trips[row].best - had_left;
+  float turned = weight * (1 - myr_dot2(had_way, way) / myr_max(had_left, 1e-9F));
+  return myr_max(lead - turned * w->radius[row] * 2, myr_min(lead, w->radius[row] * -MOST_DEBT));
+}
+
+static MYR_FORCE_INLINE void aim_along(const myr_walkers *w, uint32_t row, myr_vec2 way,
+                                       float stride) {
+  float cell = w->foreseen.terrain->cell_size, ahead = cell * (1 - STRIDE + stride);
+  w->way_x[row] = w->x[row] + way.x * ahead;
+  w->way_z[row] = w->z[row] + way.z * ahead;
+  w->near[row] = cell * (1 - STRIDE);
+}
+
+/* At a field's goal, one that is going to a point takes the straight line to it. At a passage, it
+ * lets the field go. */
+static void aim(const myr_walkers *w, uint32_t row, const myr_flow_reading *reading) {
+  if (reading->verdict == MYR_FLOW_CROSS) {
+    head_for_passage(w, row, reading->passage);
+    return;
+  }
+  bool goes_straight =
+      reading->verdict == MYR_FLOW_AT_GOAL && !(w->guide[row] & MYR_GUIDE_TO_MATERIAL);
+  float lead =
+      lead_after_turning(w, row, reading->direction, goes_straight ? 0 : myr_truth(w->met[row]));
+  if (goes_straight) {
+    w->way_x[row] = w->trips[row].destination.x;
+    w->way_z[row] = w->trips[row].destination.z;
+    w->near[row] = w->trips[row].within;
+  } else {
+    aim_along(w, row, reading->direction, STRIDE);
+    if (is_fast(w, row))
+      aim_far(w, row, *reading, myr_seconds(*w->tick_length) * myr_top_speed(w, row));
+  }
+  w->trips[row].best = myr_distance_to_waypoint(w, row) + lead;
+}
+
+static MYR_NEVER_INLINE void read_and_aim(const myr_walkers *w, uint32_t row) {
   myr_flow_reading reading = read_own_field(w, row);
   if (reading.verdict == MYR_FLOW_AT_GOAL &&
       (w->guide[row] & MYR_GUIDE_TO_MATERIAL || myr_walk_has_arrived(w, row)))
     myr_walk_end(w, row, MYR_WALK_ARRIVED);
   else
-    aim(w, row, reading);
+    aim(w, row, &reading);
+}
+
+void myr_walk_along_flows(const myr_walkers *w, const uint32_t *rows, uint32_t count) {
+  myr_flow_readers r;
+  for (const uint32_t *end = rows + count; rows < end; rows += r.count) {
+    r.count = myr_min_u32((uint32_t)(end - rows), MYR_FLOW_BATCH);
+    for (uint32_t i = 0; i < r.count; i++) {
+      uint32_t row = rows[i];
+      r.flows[i] = myr_flow_of(w, row);
+      r.positions[i] = (myr_vec3){w->x[row], w->ground.terrain->floors ? w->y[row] : 0, w->z[row]};
+      MYR_HINT(&w->trips[row].best);
+      MYR_HINT(&w->radius[row]);
+      MYR_HINT(&w->speed[row]);
+    }
+    myr_flow_read_in_the_open(&r);
+    for (uint32_t i = 0; i < r.count; i++) {
+      uint32_t row = rows[i];
+      myr_vec2 way = {r.way_x[i], r.way_z[i]};
+      if (myr_dot2(way, way) == 0 || is_fast(w, row)) {
+        read_and_aim(w, row);
+        continue;
+      }
+      float lead = lead_after_turning(w, row, way, myr_truth(w->met[row]));
+      aim_along(w, row, way, OPEN_STRIDE);
+      w->trips[row].best = myr_distance_to_waypoint(w, row) + lead;
+    }
+  }
 }
 
 /* One that is getting on reads its field as it goes. */
@@ -125,9 +172,8 @@ bool myr_walk_review_flow(const myr_walkers *w, uint32_t row) {
   if (w->trips[row].stalled > 0) {
     myr_flow_reading reading = read_own_field(w, row);
     is_unreached = reading.verdict == MYR_FLOW_UNREACHED;
-    aim(w, row, reading);
+    aim(w, row, &reading);
   }
-
   return is_unreached || goal.x != own.x || goal.z != own.z ||
          (myr_ground_has_floors(w->ground) && goal.y != own.y) || myr_walk_is_near_the_end(w, row);
 }
@@ -202,7 +248,7 @@ static void follow_field(const myr_walkers *w, uint32_t row, const choice *c) {
   trip->checked = myr_walk_version(w);
   trip->best = goes_on ? trip->best : myr_distance_to_waypoint(w, row);
   myr_plan_crossing(w, row, MYR_NONE);
-  aim(w, row, c->reading);
+  aim(w, row, &c->reading);
 }
 
 /* Two passes make sure that one has begun since it asked, and since the field had all its ground.

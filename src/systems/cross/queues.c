@@ -141,5 +141,5 @@ void myr_push_through(myr_population *p, uint32_t row, float dt) {
   p->vx[row] = myr_clamp(p->vx[row] + move.x / dt, -MYR_MAX_SPEED, MYR_MAX_SPEED);
   p->vz[row] = myr_clamp(p->vz[row] + move.z / dt, -MYR_MAX_SPEED, MYR_MAX_SPEED);
   if (myr_flow_of(w, row) && w->status[row] == MYR_WALK_MOVING)
-    myr_walk_along_flow(w, row);
+    myr_walk_along_flows(w, &row, 1);
 }

@@ -9,7 +9,6 @@ void myr_step_walks(const myr_task_batch *batch, myr_walk_arguments a) {
   const myr_pickers *pickers = myr_pickers_of(batch->host);
   bool to_material = a.material && *a.material->text;
   for (uint32_t i = 0; i < batch->count; i++) {
-    myr_hint_flow_ahead(w, batch->rows, i, batch->count);
     if (!myr_may_move(batch, i))
       continue;
     const myr_place *place = &a.point->places[i];

@@ -10,7 +10,8 @@ enum {
   /* That is not done while so many are in use, or being built: */
   MANY_FIELDS = 32,
   MANY_BUILDING = 4,
-  JOINS_A_CENSUS = 4096
+  JOINS_A_CENSUS = 4096,
+  LEAST_SPREAD = 4096 /* members; fewer are counted all at once */
 };
 
 #define LONE_STALL 2.0F /* seconds */
@@ -43,19 +44,38 @@ static float commonest_radius(const myr_world *world) {
   return radius;
 }
 
+/* How many of so many members may be left to count, with this long to go until the census. */
+static uint32_t left_to_count(uint32_t members, uint64_t time) {
+  uint64_t period = myr_time_from_seconds(MYR_CENSUS_SECONDS);
+  return members < LEAST_SPREAD ? (time ? members : 0) : (uint32_t)(time * members / period);
+}
+
+/* Each tick counts its share of the rows, so that the last are counted when the census is due. */
 static void count_traffic(const myr_world *world, myr_traffic_map *traffic) {
-  int32_t lowest = myr_lowest_priority(world);
-  myr_traffic_fade(traffic, commonest_radius(world));
+  uint32_t period = myr_time_from_seconds(MYR_CENSUS_SECONDS),
+           had = period - myr_min_u32(traffic->counted_for, period),
+           has = myr_is_census_due(world) ? 0 : period - (uint32_t)(world->state.elapsed % period);
+  traffic->counted_for = has ? period - has : 0;
+  bool has_begun = false;
+  int32_t lowest = 0;
   for (uint32_t i = 0; i < world->population_count; i++) {
     const myr_population *p = world->populations[i];
     const myr_walkers *w = myr_walkers_of(p);
-    if (has_bodies(p))
-      myr_traffic_count(traffic,
-                        &(myr_traffic_bodies){
-                            myr_live(p), p->x, p->y, p->z, p->radius, w->want_x, w->want_z, p->vx,
-                            p->vz, p->touched,
-                            myr_stands_firm(p, p->own.priority ? lowest : p->def.priority, lowest),
-                            myr_held_column(p), p->own.priority, lowest, p->own.layers});
+    uint32_t live = has_bodies(p) ? myr_live(p) : 0, begin = live - left_to_count(live, had),
+             end = live - left_to_count(live, has);
+    if (begin >= end)
+      continue;
+    if (!has_begun) {
+      lowest = myr_lowest_priority(world);
+      myr_traffic_size_blocks(traffic, commonest_radius(world));
+      has_begun = true;
+    }
+    myr_traffic_count(traffic,
+                      &(myr_traffic_bodies){
+                          begin, end, p->x, p->y, p->z, p->radius, w->want_x, w->want_z, p->vx,
+                          p->vz, p->touched,
+                          myr_stands_firm(p, p->own.priority ? lowest : p->def.priority, lowest),
+                          myr_held_column(p), p->own.priority, lowest, p->own.layers});
   }
 }
 
@@ -142,9 +162,13 @@ bool myr_is_census_due(const myr_world *world) {
 
 void myr_heed_crowds(myr_world *world) {
   myr_flow_pool *pool = &myr_routing_of(world)->flows;
-  if (!pool->capacity || !myr_is_census_due(world))
+  if (!pool->capacity)
     return;
-  join_fields(world);
-  if (pool->state.top)
-    count_traffic(world, &pool->traffic);
+  if (myr_is_census_due(world))
+    join_fields(world);
+  if (!pool->state.top)
+    return;
+  count_traffic(world, &pool->traffic);
+  if (myr_is_census_due(world))
+    myr_traffic_finish_census(&pool->traffic, &world->def.jobs);
 }

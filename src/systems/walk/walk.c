@@ -95,7 +95,7 @@ static void prefetch_walkers(const myr_population *p, const uint32_t *rows, uint
 static void release_unused_routes(myr_population *p) {
   myr_walkers *w = myr_walkers_of(p);
   const myr_thinkers *thinkers = myr_thinkers_of(p);
-  for (uint32_t i = 0; w->pool.room && i < thinkers->admitted_count; i++) {
+  for (uint32_t i = 0; w->pool.used > w->pool.free_count && i < thinkers->admitted_count; i++) {
     uint32_t row = thinkers->admitted[i];
     myr_trip *trip = &w->trips[row];
     if (trip->route && !(trip->flags & MYR_TRIP_ROUTED) && w->request[row] != MYR_ROUTE_ASKED)
@@ -129,13 +129,12 @@ static void follow_ways(myr_population *p) {
       memset(stilled[k], 0, myr_live(p) * sizeof(float));
     return;
   }
-  if (!p->def.flies)
-    myr_walkers_steer(w, myr_live(p), myr_seconds(world->dt), (uint32_t)world->state.tick,
-                      world->def.simd, &world->def.jobs);
   /* One that only makes contact is jostled more, and would never be still. */
-  if (p->def.avoidance != MYR_AVOID_NONE && !p->def.flies)
-    myr_return_to_rest(w, myr_live(p), p->touched,
-                       p->def.avoidance == MYR_AVOID_ANTICIPATE ? 0.1F : 3, myr_seconds(world->dt));
+  myr_following how = {w, myr_seconds(world->dt), (uint32_t)world->state.tick,
+                       p->def.avoidance == MYR_AVOID_NONE ? NULL : p->touched,
+                       p->def.avoidance == MYR_AVOID_ANTICIPATE ? 0.1F : 3};
+  if (!p->def.flies)
+    myr_walkers_steer(how, myr_live(p), world->def.simd, &world->def.jobs);
 }
 
 static void climb_host_routes(myr_population *p) {
