@@ -6,7 +6,7 @@
 #define STRAIGHT_CELLS 12.0F /* nearer than this, a clear line is taken instead */
 #define PACK_CELLS 2.0F      /* likewise, where the field is needed to lead round a pack */
 #define STRIDE 0.4F          /* cells walked between two readings of the field */
-#define OPEN_STRIDE 0.8F     /* likewise, where the cells all round are open */
+#define OPEN_STRIDE 0.8F     /* likewise, where no wall is near and no body has been met */
 #define MOST_DEBT 4.0F       /* radii that turning to and fro can take from its progress */
 #define FAIR_DRIFT 0.2F /* of the distance: how far off a field's goal may be, and still serve */
 
@@ -158,7 +158,7 @@ void myr_walk_along_flows(const myr_walkers *w, const uint32_t *rows, uint32_t c
         continue;
       }
       float lead = lead_after_turning(w, row, way, myr_truth(w->met[row]));
-      aim_along(w, row, way, OPEN_STRIDE);
+      aim_along(w, row, way, w->met[row] ? STRIDE : OPEN_STRIDE);
       w->trips[row].best = myr_distance_to_waypoint(w, row) + lead;
     }
   }
