@@ -90,6 +90,7 @@ myr_vec2 myr_direction(float angle);
 /* Both are good to about 1e-7, and always finite: the first takes its argument as within 87 of
  * zero, and the second as at least FLT_MIN. */
 float myr_exp(float x);
+void myr_exp_each(float *x, size_t count); /* in place; the loop is vectorised */
 float myr_log(float x);
 
 /* True from `moment` on, for moments within 10 hours of `now` either way. */

@@ -16,7 +16,6 @@ enum {
   MYR_MAX_NAMES = 4096, /* of each kind: facts, parameters, conditions, tasks */
   MYR_MAX_STATE_PATH = 1024,
   MYR_MAX_EXPRESSION_NESTING = 64,
-  MYR_MAX_EXPRESSION_COST = 8192,
   MYR_MAX_INSTRUCTIONS = 1000000
 };
 

@@ -72,25 +72,4 @@ float myr_trace_read(myr_trace *trace, const char *name, float value);
 /* Leaves each result in `a`. */
 void myr_apply_to_all(myr_opcode op, float *restrict a, const float *restrict b, size_t count);
 
-enum { MYR_BLOCK_WORDS = 4, MYR_BLOCK = MYR_BLOCK_WORDS * 64, MYR_CACHED_MASKS = 64 };
-
-/* One bit for each member of a block. Bits past its count mean nothing. */
-typedef struct myr_mask {
-  uint64_t words[MYR_BLOCK_WORDS];
-} myr_mask;
-
-/* Up to MYR_BLOCK members whose conditions are evaluated together. */
-typedef struct myr_block_of_minds {
-  const myr_program *program;
-  const myr_minds *minds;
-  myr_rows rows;
-  myr_instant now; /* which they have all followed the clock to */
-  uint64_t cache_filled;
-  uint32_t cached_code[MYR_CACHED_MASKS];
-  myr_mask cached[MYR_CACHED_MASKS];
-  float temporaries[MYR_MAX_TEMPORARIES][MYR_BLOCK];
-} myr_block_of_minds;
-
-myr_mask myr_evaluate_block(myr_block_of_minds *block, uint32_t code);
-
 #endif

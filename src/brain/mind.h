@@ -93,6 +93,10 @@ enum {
   MYR_TIMER_HELD /* it starts when its node stops running */
 };
 
+static inline bool myr_timer_has_ended(myr_instant now, const myr_moment *timer) {
+  return (timer->top > MYR_TIMER_HELD) & myr_has_come(now, timer);
+}
+
 /* What a `plan` keeps as its timer. */
 typedef struct myr_plan_memo {
   myr_moment timer;

@@ -15,7 +15,8 @@ typedef enum myr_opcode {
   MYR_OP_FACT,      /* a: the fact */
   MYR_OP_PARAMETER, /* a: the parameter */
   MYR_OP_AGE,       /* seconds since the moment at byte a of the state */
-  MYR_OP_READY,     /* whether the timer at byte a is off. No watch has it: see settle_watches. */
+  MYR_OP_READY,     /* whether the timer at byte a is off */
+  MYR_OP_RESTED,    /* the same for the timer of node a, in a watch */
   MYR_OP_ADD,
   MYR_OP_SUBTRACT,
   MYR_OP_MULTIPLY,
@@ -39,11 +40,20 @@ typedef struct myr_instruction {
   uint16_t height;      /* how deep evaluation recurses */
   uint16_t temporaries; /* columns that evaluating it for a batch needs */
   bool is_predicted;    /* some primitive `sets` it */
+  uint8_t reads;        /* of the mind, which a decision may change as it goes */
 } myr_instruction;
+
+enum { MYR_READS_CLOCK = 1, MYR_READS_TIMER = 2 };
 
 /* Every program's first two instructions. */
 enum { MYR_CODE_FALSE, MYR_CODE_TRUE };
-enum { MYR_MAX_TEMPORARIES = 12, MYR_MAX_EXPRESSION_HEIGHT = 512 };
+enum { MYR_MAX_TEMPORARIES = 12, MYR_MAX_EXPRESSION_HEIGHT = 512, MYR_MAX_EXPRESSION_COST = 8192 };
+
+static inline bool myr_suits_a_block(const myr_instruction *instruction) {
+  enum { TALLEST = 64 }; /* a block uses more stack for each level than one member does */
+  return instruction->cost <= MYR_MAX_EXPRESSION_COST && instruction->height <= TALLEST &&
+         instruction->temporaries <= MYR_MAX_TEMPORARIES;
+}
 
 struct myr_bound_item;
 
@@ -137,6 +147,7 @@ typedef struct myr_bound_node {
   uint8_t track, track_count; /* those that its tasks run on */
   uint8_t watch;              /* of a task: see myr_program.watches */
   bool is_per_target;         /* an option, or a utility that has such an option */
+  bool takes_cohorts;         /* see run/cohort.h */
   bool is_recorded;           /* a task that something other than a machine chooses */
   uint32_t when;              /* expression */
   uint32_t weight;            /* expression: for an option, a goal or a child of `random` */
@@ -289,6 +300,11 @@ static inline myr_mind *myr_mind_at(const myr_program *program, const myr_minds 
 static inline myr_track *myr_track_at(const myr_program *program, const myr_mind *mind,
                                       uint32_t track) {
   return myr_mind_bytes(mind, myr_track_offset(&program->mind, track));
+}
+
+/* The offset of the timer that a MYR_OP_READY or a MYR_OP_RESTED reads. */
+static inline uint32_t myr_timer_read_by(const myr_program *program, const myr_instruction *in) {
+  return in->op == MYR_OP_READY ? in->a : program->nodes[in->a].timer;
 }
 
 static inline bool myr_trace_has_change(const myr_trace *trace) {

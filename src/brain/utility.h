@@ -35,6 +35,17 @@ typedef struct myr_consideration {
 MYR_PRIVATE_API float myr_curve_at(const myr_thinker *thinker,
                                    const myr_consideration *consideration, float x);
 
+/* The same for many values, in place. */
+void myr_curve_at_each(const myr_thinker *thinker, const myr_consideration *consideration, float *x,
+                       size_t count);
+/* Whether it has the same shape for every member. */
+bool myr_curve_is_shared(const myr_thinker *thinker, const myr_consideration *consideration);
+
+/* A product shrinks with every factor, so each wins back this share of what it would take away. */
+static inline float myr_share_made_up(const myr_bound_node *node) {
+  return node->part_count > 1 ? 1 - 1 / (float)node->part_count : 0;
+}
+
 /* scoring.c. The second may give 0 for any score that is below `least`. */
 myr_trace_step myr_consider(const myr_thinker *thinker, const myr_consideration *consideration);
 float myr_score(const myr_thinker *thinker, const myr_bound_node *node, float least);
@@ -52,9 +63,18 @@ typedef struct myr_ranking {
   uint32_t node;
   myr_candidate current; /* the one that is running */
   float bonus;           /* added to the score of the current one, which also wins a tie */
+  uint32_t margin;       /* expression: the bonus, but for a commitment */
+  uint32_t state_offset; /* of the myr_utility_state that `current` is from, or 0 */
   uint32_t target_count;
   const uint64_t *targets;
 } myr_ranking;
+
+#define MYR_COMMITTED_BONUS (MYR_VERY_LARGE * 2)
+
+/* rank_block.c. Leaves only those in the cohort who have the probe's running candidate, and its
+ * next best after the `previous` node. None of them may have targets. Gives that node, or 0 if
+ * there is none, or MYR_NONE if it was found in an earlier run and is forgotten. */
+uint32_t myr_cohort_ask_best(const myr_decision *d, const myr_ranking *ranking, uint32_t previous);
 
 /* scoring.c. Moves `*best` on to the next that scores above 0, from the top if it is none. */
 bool myr_next_candidate(myr_decision *d, const myr_ranking *ranking, myr_candidate *best);

@@ -346,6 +346,28 @@ TEST(the_tallest_watch_fits) {
   close_crew(&c);
 }
 
+/* A utility is ranked for all at once, beneath the frames of the nodes above it. */
+TEST(a_batch_that_scores_tall_inputs_fits_at_any_depth) {
+  static char buffer[16384];
+  for (uint32_t depth = 0; depth < 80; depth += 2) {
+    myr_text text = myr_text_make(buffer, sizeof buffer);
+    myr_text_add(&text, "{`facts`: {`x`: 0}, `root`: ");
+    repeat(&text, "{`type`: `utility`, `options`: [{`do`: ", depth / 2);
+    myr_text_add(&text, "{`type`: `utility`, `options`: [{`considerations`: [{`input`: `");
+    repeat(&text, "(", depth % 4 ? 9 : 23);
+    myr_text_add(&text, "x");
+    repeat(&text, " < 9)", depth % 4 ? 9 : 23);
+    myr_text_add(&text, "`}]}]}");
+    repeat(&text, "}]}", depth / 2);
+    myr_text_add(&text, "}");
+    crew c;
+    open_crew(&c, load_text(&text), (myr_program_def){0}, ROWS);
+    assert_fits("a ranking", "utilities", on_small_stack(think_twice, &c));
+    assert_true(myr_mind_is_in(c.program, c.minds.states, depth + 2));
+    close_crew(&c);
+  }
+}
+
 static void *think_on_a_thread(void *data) {
   return think_twice(data) == MYR_OK ? data : NULL;
 }
@@ -457,6 +479,7 @@ TEST(the_samples_step) {
 
 RUN_TESTS(T(the_deepest_brains_decide_and_act),
           T(the_deepest_brains_are_traced_forced_and_reloaded_in_a_world),
-          T(the_tallest_watch_fits), T(more_threads_than_workspaces_take_turns),
+          T(the_tallest_watch_fits), T(a_batch_that_scores_tall_inputs_fits_at_any_depth),
+          T(more_threads_than_workspaces_take_turns),
           T(the_most_behaviours_steer_with_the_tallest_arguments),
           T(a_tall_expression_fits_in_a_call_in_another), T(the_samples_step))

@@ -22,7 +22,7 @@ myr_vec2 myr_direction(float angle) {
 }
 
 /* A power of two, times the Taylor series of what is left. */
-float myr_exp(float x) {
+static MYR_FORCE_INLINE float exponential(float x) {
   x = myr_clamp(x, -87, 87);
   int32_t twos = myr_floor(x * (float)(1 / LOG_2) + 0.5F);
   double r = x - twos * LOG_2, r2 = r * r;
@@ -32,6 +32,15 @@ float myr_exp(float x) {
   float scale;
   memcpy(&scale, &bits, sizeof scale);
   return (float)(sum * scale);
+}
+
+float myr_exp(float x) {
+  return exponential(x);
+}
+
+void myr_exp_each(float *x, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    x[i] = exponential(x[i]);
 }
 
 /* The exponent, plus the series of 2 atanh((m - 1) / (m + 1)) for a mantissa m near 1. */

@@ -59,12 +59,6 @@ static void lay_out_state(const myr_compiler *c, const myr_compiled *root) {
       m->history_offset + m->older_records * (uint32_t)sizeof(myr_stored_record), alignment);
 }
 
-/* Every decision updates the timers and the target, so with those none may be skipped. */
-static void settle_watches(myr_compiler *c) {
-  for (uint32_t i = 0; (c->timer_bytes || c->has_targets) && i < c->program->node_count; i++)
-    c->program->nodes[i].watch = MYR_ALWAYS_AWAKE;
-}
-
 static void *keep(myr_program *program, const void *items, uint32_t count, size_t item_size) {
   void *copy = myr_arena_take(&program->arena, count, item_size);
   return copy && count ? memcpy(copy, items, count * item_size) : copy;
@@ -92,7 +86,6 @@ static myr_status compile_document(myr_compiler *c, const myr_json *document) {
   MYR_TRY(myr_compile_node(c, root, scope, NULL, &compiled));
   myr_warn_of_unused_facts(c);
   myr_list_labels(c);
-  settle_watches(c);
   lay_out_state(c, &compiled);
   MYR_TRY(myr_link_ready_calls(c));
 

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { DEEPEST_COHORT = 32 }; /* levels. Below that, the stack has no room for a block's columns. */
+
 /* Whether a "type" alone picks the kind. */
 static bool is_picked_by_type(const myr_node_def *def) {
   return def->family != MYR_FAMILY_TASK && def->family != MYR_FAMILY_PART;
@@ -62,6 +64,7 @@ myr_status myr_open_node(myr_compiler *c, const myr_json *json, const char *type
                        .offset = scope->offset,
                        .settings = settings,
                        .track = (uint8_t)scope->track,
+                       .takes_cohorts = scope->depth <= DEEPEST_COHORT,
                        .when = MYR_CODE_TRUE,
                        .weight = MYR_CODE_TRUE,
                        .place = scope->place,
@@ -89,6 +92,7 @@ void myr_close_node(myr_compiler *c, const myr_compiled *node, myr_compiled *par
   myr_bound_node *bound = myr_compiled_node(c, node);
   myr_run_fn *run = myr_def_of(bound)->run; /* only now is a task's kind settled */
   bound->run = run ? run : myr_run_only_child;
+  bound->takes_cohorts &= !run || myr_def_of(bound)->takes_cohorts;
   bound->info.end = c->program->node_count;
   bound->bytes_end = node->bytes_end;
   bound->track_count = (uint8_t)(node->tracks_end - bound->track);

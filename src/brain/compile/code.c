@@ -55,12 +55,19 @@ static uint32_t intern(myr_compiler *c, myr_instruction instruction) {
 }
 
 uint32_t myr_emit_constant(myr_compiler *c, float value) {
-  return intern(c, (myr_instruction){MYR_OP_CONSTANT, 0, 0, value, 1, 1, 1, false});
+  return intern(c, (myr_instruction){MYR_OP_CONSTANT, 0, 0, value, 1, 1, 1, false, 0});
+}
+
+/* Only watches have the other two that read a moment, and those are evaluated before a decision. */
+static uint8_t read_by_leaf(const myr_compiler *c, myr_opcode op, uint32_t a) {
+  if (op == MYR_OP_FACT)
+    return c->program->code[c->program->calls[a].number].reads;
+  return op == MYR_OP_AGE ? MYR_READS_CLOCK : op == MYR_OP_READY ? MYR_READS_TIMER : 0;
 }
 
 uint32_t myr_emit(myr_compiler *c, myr_opcode op, uint32_t a, uint32_t b) {
   if (op < MYR_OP_ADD || op == MYR_OP_DUE)
-    return intern(c, (myr_instruction){op, a, 0, 0, 1, 1, 1, false});
+    return intern(c, (myr_instruction){op, a, 0, 0, 1, 1, 1, false, read_by_leaf(c, op, a)});
   const myr_instruction *left = &c->program->code[a], *right = &c->program->code[b];
   if (left->op == MYR_OP_CONSTANT && right->op == MYR_OP_CONSTANT)
     return myr_emit_constant(c, myr_apply(op, left->constant, right->constant));
@@ -70,8 +77,8 @@ uint32_t myr_emit(myr_compiler *c, myr_opcode op, uint32_t a, uint32_t b) {
   temporaries = myr_max_u32(temporaries, op < MYR_OP_LESS ? 3 : 1);
   uint32_t height = myr_max_u32(left->height, right->height) + 1;
   uint32_t cost = myr_min_u32(left->cost + right->cost + 1, MYR_MAX_EXPRESSION_COST + 1);
-  return intern(
-      c, (myr_instruction){op, a, b, 0, cost, (uint16_t)height, (uint16_t)temporaries, false});
+  return intern(c, (myr_instruction){op, a, b, 0, cost, (uint16_t)height, (uint16_t)temporaries,
+                                     false, left->reads | right->reads});
 }
 
 bool myr_code_is_within_limits(const myr_compiler *c, uint32_t code) {
@@ -80,11 +87,10 @@ bool myr_code_is_within_limits(const myr_compiler *c, uint32_t code) {
          instruction->height <= MYR_MAX_EXPRESSION_HEIGHT;
 }
 
-static bool suits_a_batch(const myr_compiler *c, uint32_t code) {
-  enum { TALLEST = 64 }; /* a batch uses more stack for each level than one member does */
+/* `ready` of a running node may be true within a decision, and false before and after it. */
+static bool suits_a_watch(const myr_compiler *c, uint32_t code) {
   const myr_instruction *instruction = &c->program->code[code];
-  return myr_code_is_within_limits(c, code) && instruction->height <= TALLEST &&
-         instruction->temporaries <= MYR_MAX_TEMPORARIES;
+  return myr_suits_a_block(instruction) && !(instruction->reads & MYR_READS_TIMER);
 }
 
 /* The result is only ever tested for truth, so a constant operand can be dropped. */
@@ -99,12 +105,12 @@ static uint32_t emit_logic(myr_compiler *c, myr_opcode op, uint32_t a, uint32_t 
 
 uint32_t myr_emit_watch(myr_compiler *c, uint32_t a, uint32_t b) {
   uint32_t either = emit_logic(c, MYR_OP_OR, a, b);
-  return suits_a_batch(c, either) ? either : MYR_CODE_TRUE;
+  return suits_a_watch(c, either) ? either : MYR_CODE_TRUE;
 }
 
 uint32_t myr_emit_sure(myr_compiler *c, myr_opcode op, uint32_t a, uint32_t b) {
   uint32_t code = emit_logic(c, op, a, b);
-  return suits_a_batch(c, code) ? code : MYR_CODE_FALSE;
+  return suits_a_watch(c, code) ? code : MYR_CODE_FALSE;
 }
 
 uint32_t myr_emit_not(myr_compiler *c, uint32_t code) {

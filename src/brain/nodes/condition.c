@@ -36,6 +36,7 @@ const myr_node_def myr_condition_node = {
              .help = "Succeeds if its expression holds, and otherwise fails.",
              .keys = {&myr_test_key}},
     .family = MYR_FAMILY_CONDITION,
+    .takes_cohorts = true,
     .compile = compile_condition,
     .run = run_condition,
     .migrate = migrate_condition,

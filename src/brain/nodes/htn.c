@@ -237,6 +237,7 @@ const myr_node_def myr_htn_node = {
              .keys = {&start_entry_key, &network_key, &myr_max_steps_key, &max_depth_key,
                       &myr_max_nodes_key, &myr_search_retry_key}},
     .family = MYR_FAMILY_PLANNER,
+    .takes_cohorts = true,
     .compile = compile_htn,
     .turn_size = sizeof(myr_planner_turn),
     .run = myr_run_planner,

@@ -45,12 +45,14 @@ static myr_result run_in_order(myr_decision *d, uint32_t node, myr_mode mode) {
   const in_order_settings *settings = list->settings;
   uint16_t *running = myr_own_bytes(d, list);
   myr_result goes_on = list->kind == MYR_NODE_SEQUENCE ? MYR_SUCCEEDED : MYR_FAILED;
-  uint32_t resumed = mode == MYR_RESUME ? *running : 0;
+  uint32_t resumed = 0;
+  if (mode == MYR_RESUME)
+    resumed = MYR_RECALL(d, *running);
   for (uint32_t child = resumed && !settings->is_reactive ? resumed : node + 1;
        child < list->info.end; child = myr_node_of(d, child)->info.end) {
     myr_result result = myr_run(d, child, child == resumed ? MYR_RESUME : myr_afresh(mode));
     if (result == MYR_RUNNING)
-      *running = (uint16_t)child;
+      MYR_WRITE(d, *running, (uint16_t)child);
     if (result != goes_on)
       return result;
   }
@@ -63,6 +65,7 @@ const myr_node_def myr_sequence_node = {
              .keys = {&myr_children_key, &reactive_key}},
     .family = MYR_FAMILY_COMPOSITE,
     .settings_size = sizeof(in_order_settings),
+    .takes_cohorts = true,
     .compile = compile_in_order,
     .run = run_in_order,
     .runs_child = myr_runs_stored_child,
@@ -75,6 +78,7 @@ const myr_node_def myr_selector_node = {
              .keys = {&myr_children_key, &reactive_key}},
     .family = MYR_FAMILY_COMPOSITE,
     .settings_size = sizeof(in_order_settings),
+    .takes_cohorts = true,
     .compile = compile_in_order,
     .run = run_in_order,
     .runs_child = myr_runs_stored_child,

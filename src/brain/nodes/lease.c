@@ -66,7 +66,7 @@ myr_status myr_compile_lease(myr_compiler *c, const myr_json *json, myr_scope sc
 static bool has_its_lease(const myr_decision *d, const myr_bound_node *lease, uint32_t keeper) {
   const myr_track *track =
       myr_track_at(d->thinker.program, d->thinker.mind, myr_node_of(d, keeper)->track);
-  return track->phase == MYR_PHASE_RUNNING && myr_is_true(myr_value(d, lease->when));
+  return MYR_RECALL(d, track->phase) == MYR_PHASE_RUNNING && myr_holds(d, lease->when);
 }
 
 myr_result myr_run_lease(myr_decision *d, uint32_t node, myr_mode mode) {
@@ -76,8 +76,8 @@ myr_result myr_run_lease(myr_decision *d, uint32_t node, myr_mode mode) {
   myr_result result = myr_node_of(d, keeper)->run(d, keeper, mode); /* traced as this node */
   if (result != MYR_RUNNING)
     return result;
-  bool was_inside = mode == MYR_RESUME && *is_inside;
-  *is_inside = mode == MYR_RESUME && has_its_lease(d, lease, keeper);
+  bool was_inside = mode == MYR_RESUME && MYR_RECALL(d, *is_inside);
+  MYR_WRITE(d, *is_inside, mode == MYR_RESUME && has_its_lease(d, lease, keeper));
   if (*is_inside != was_inside)
     myr_note(d, node, was_inside ? "has lost its place" : "has its place");
   if (!*is_inside) {

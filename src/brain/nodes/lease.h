@@ -34,8 +34,8 @@ myr_migrate_fn myr_migrate_lease;
 #define MYR_LEASE_NODE(name, fact)                                                                 \
   {                                                                                                \
     .form = {.type = (name)}, .family = MYR_FAMILY_LEASE, .held_fact = (fact),                     \
-    .compile = myr_compile_lease, .run = myr_run_lease, .runs_child = myr_lease_runs_child,        \
-    .migrate = myr_migrate_lease                                                                   \
+    .takes_cohorts = true, .compile = myr_compile_lease, .run = myr_run_lease,                     \
+    .runs_child = myr_lease_runs_child, .migrate = myr_migrate_lease                               \
   }
 
 #endif

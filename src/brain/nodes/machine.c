@@ -288,6 +288,7 @@ const myr_node_def myr_machine_node = {
              .keys = {&start_state_key, &states_key, &any_key}},
     .family = MYR_FAMILY_MACHINE,
     .keeps_moment = true,
+    .takes_cohorts = true,
     .compile = compile_machine,
     .run = myr_run_machine,
     .runs_child = myr_machine_runs_child,

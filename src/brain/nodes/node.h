@@ -31,6 +31,7 @@ typedef struct myr_node_def {
   uint32_t settings_size; /* bytes for myr_bound_node.settings */
   uint32_t turn_size;     /* bytes for myr_turn_of */
   bool keeps_moment;      /* its own bytes start with a myr_moment */
+  bool takes_cohorts;     /* its `run` keeps the rule for them in run/executor.h */
   const char *held_fact;  /* of a lease */
   myr_compile_fn *compile;
   /* Any of these may be NULL, which suits a node that has one child and no bytes in a mind. */

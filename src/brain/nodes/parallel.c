@@ -7,6 +7,7 @@ static const char *const child_counts[] = {"all", "one", NULL};
 
 typedef struct parallel_settings {
   uint32_t to_succeed, to_fail;
+  uint32_t child_count;
 } parallel_settings;
 
 static const myr_key_def succeed_key = {.name = "succeed",
@@ -37,7 +38,9 @@ static myr_status compile_parallel(myr_compiler *c, const myr_json *json, myr_sc
                                    myr_compiled *out) {
   const myr_json *children;
   MYR_TRY(myr_require_entries(c, json, &myr_children_key, &children));
-  MYR_TRY(read_policy(c, json, myr_compiled_node(c, out)->settings));
+  parallel_settings *settings = myr_compiled_node(c, out)->settings;
+  MYR_TRY(read_policy(c, json, settings));
+  settings->child_count = children->count;
   myr_take_bytes(c, &scope, out, children->count, 1);
   scope.watch = MYR_CODE_TRUE;
   MYR_JSON_EACH(entry, children) {
@@ -53,8 +56,11 @@ static myr_status compile_parallel(myr_compiler *c, const myr_json *json, myr_sc
 /* Every child has its turn before the outcome is judged, and failure is judged first. */
 static myr_result run_parallel(myr_decision *d, uint32_t node, myr_mode mode) {
   const myr_bound_node *parallel = myr_node_of(d, node);
+  const parallel_settings *settings = parallel->settings;
   uint8_t *result = myr_own_bytes(d, parallel);
   bool some[MYR_FAILED + 1] = {false};
+  if (mode == MYR_RESUME)
+    myr_recall(d, result, settings->child_count);
   MYR_EACH_CHILD(child, d->thinker.program, node) {
     if (mode != MYR_RESUME || *result == MYR_NOT_ENTERED)
       *result = (uint8_t)myr_run(d, child, myr_afresh(mode));
@@ -62,7 +68,7 @@ static myr_result run_parallel(myr_decision *d, uint32_t node, myr_mode mode) {
       *result = (uint8_t)myr_run(d, child, MYR_RESUME);
     some[*result++] = true;
   }
-  const parallel_settings *settings = parallel->settings;
+  myr_wrote(d, myr_own_bytes(d, parallel), settings->child_count);
   bool has_failed = some[MYR_FAILED] && settings->to_fail == ONE_CHILD;
   if (some[MYR_RUNNING] && !has_failed &&
       !(some[MYR_SUCCEEDED] && settings->to_succeed == ONE_CHILD))
@@ -108,6 +114,7 @@ const myr_node_def myr_parallel_node = {
              .dependency = {"fail", "all", "succeed", "one"}},
     .family = MYR_FAMILY_COMPOSITE,
     .settings_size = sizeof(parallel_settings),
+    .takes_cohorts = true,
     .compile = compile_parallel,
     .run = run_parallel,
     .runs_child = parallel_runs_child,

@@ -240,6 +240,7 @@ const myr_node_def myr_plan_node = {
              .keys = {&goals_key, &actions_key, &goal_margin_key, &myr_max_steps_key,
                       &myr_max_nodes_key, &myr_search_retry_key}},
     .family = MYR_FAMILY_PLANNER,
+    .takes_cohorts = true,
     .compile = compile_plan,
     .turn_size = sizeof(myr_planner_turn),
     .run = myr_run_planner,

@@ -53,7 +53,9 @@ static MYR_NEVER_INLINE uint32_t draw_child(myr_decision *d, uint32_t node, uint
 static myr_result run_random(myr_decision *d, uint32_t node, myr_mode mode) {
   uint16_t *running = myr_own_bytes(d, myr_node_of(d, node));
   if (mode == MYR_RESUME)
-    return myr_run(d, *running, mode);
+    return myr_run(d, MYR_RECALL(d, *running), mode);
+  if (myr_must_be_alone(d))
+    return MYR_RUNNING;
   uint64_t tried = 0;
   for (uint32_t child; (child = draw_child(d, node, tried));
        tried |= 1ULL << myr_node_of(d, child)->place) {
@@ -70,6 +72,7 @@ const myr_node_def myr_random_node = {
              .help = "Runs one child, drawn by weight.",
              .keys = {&random_children_key, &weights_key}},
     .family = MYR_FAMILY_COMPOSITE,
+    .takes_cohorts = true,
     .compile = compile_random,
     .run = run_random,
     .runs_child = myr_runs_stored_child,

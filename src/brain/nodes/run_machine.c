@@ -11,12 +11,28 @@ static myr_result result_in(const myr_machine_state *own) {
   return (myr_result)myr_tag_of(&own->entered);
 }
 
+static void set_result(const myr_decision *d, myr_machine_state *own, myr_result result) {
+  bool is_news = result != result_in(own);
+  myr_set_tag(&own->entered, result);
+  if (d->cohort && is_news)
+    myr_cohort_wrote_tag(d->cohort, &own->entered);
+}
+
+/* Which state it is in and with what result, but not since when. */
+static void recall_state(const myr_decision *d, const myr_machine_state *own) {
+  static const uint16_t halves[] = {MYR_TAG_MASK, UINT16_MAX};
+  uint32_t bits;
+  memcpy(&bits, halves, sizeof bits);
+  if (d->cohort)
+    myr_cohort_recall(d->cohort, &own->entered.top, bits);
+}
+
 /* Enters the child of the state that the machine is in. */
 static MYR_FORCE_INLINE void enter_state_child(myr_decision *d, const myr_bound_node *machine) {
   myr_machine_state *own = myr_own_bytes(d, machine);
   myr_abandon(d, machine);
   myr_result result = myr_run(d, current_state(d, machine)->child, MYR_ENTER_QUIETLY);
-  myr_set_tag(&own->entered, result);
+  set_result(d, own, result);
 }
 
 /* Leaves the finished tasks of that child on their tracks, where they can be seen. */
@@ -24,7 +40,7 @@ static void keep_finished_tasks(myr_decision *d, const myr_bound_node *machine) 
   uint32_t child = current_state(d, machine)->child;
   for (uint32_t i = machine->track; i < machine->track + machine->track_count; i++) {
     const myr_track *track = myr_track_at(d->thinker.program, d->thinker.mind, i);
-    if (track->phase > MYR_PHASE_RUNNING && track->chosen > child &&
+    if (MYR_RECALL(d, track->phase) > MYR_PHASE_RUNNING && MYR_RECALL(d, track->chosen) > child &&
         track->chosen <= myr_node_of(d, child)->info.end)
       d->assignments[i] = (myr_assignment){.task = track->chosen};
   }
@@ -34,6 +50,7 @@ static void set_state(const myr_decision *d, const myr_bound_node *machine, uint
   myr_machine_state *own = myr_own_bytes(d, machine);
   myr_set_moment(&own->entered, d->now, MYR_RUNNING);
   own->current = (uint16_t)state;
+  myr_wrote(d, own, sizeof *own);
 }
 
 static MYR_NEVER_INLINE void trace_transition(const myr_decision *d, uint32_t transition,
@@ -49,7 +66,7 @@ static MYR_FORCE_INLINE bool holds(myr_decision *d, const myr_bound_transition *
   if (transition->info.on != MYR_RUNNING && transition->info.on != result)
     return false;
   d->thinker.trace = d->trace;
-  bool is_true = myr_is_true(myr_value(d, transition->guard));
+  bool is_true = myr_holds(d, transition->guard);
   d->thinker.trace = NULL;
   return is_true;
 }
@@ -107,7 +124,7 @@ static MYR_FORCE_INLINE uint32_t find_transition(myr_decision *d, const myr_boun
       return fired;
   }
   if (result_in(own) == MYR_RUNNING)
-    myr_set_tag(&own->entered, myr_run(d, state->child, mode));
+    set_result(d, own, myr_run(d, state->child, mode));
   if (mode == MYR_ENTER_QUIETLY ||
       (result_in(own) == MYR_RUNNING && state->rest_need_result && !d->trace) ||
       state->first_on_result == state->forced)
@@ -120,6 +137,8 @@ myr_result myr_run_machine(myr_decision *d, uint32_t node, myr_mode mode) {
   myr_machine_state *own = myr_own_bytes(d, machine);
   if (mode != MYR_RESUME)
     set_state(d, machine, machine->start);
+  else
+    recall_state(d, own);
 
   uint32_t fired = find_transition(d, machine, mode);
   if (fired != MYR_NONE) {
@@ -170,7 +189,7 @@ static void force(myr_decision *d, uint32_t state, uint64_t target) {
   set_state(d, machine, state);
   enter_state_child(d, machine);
   myr_decision_commit(d, true);
-  myr_record_change(d, program->states[state].forced + 1);
+  myr_record_change(program, d->thinker.mind, d->now, program->states[state].forced + 1);
 }
 
 myr_status myr_program_force(const myr_program *program, const myr_minds *minds, uint32_t row,

@@ -23,9 +23,32 @@ static void find_current(const myr_decision *d, const myr_bound_node *utility,
   ranking->current.node = own->option;
   if (utility->is_per_target)
     memcpy(&ranking->current.target, own + 1, sizeof ranking->current.target);
+  ranking->state_offset = utility->offset;
+  ranking->margin = settings->margin;
   ranking->bonus = !myr_has_come(d->now, &own->committed_until)
-                       ? MYR_VERY_LARGE * 2
-                       : myr_clamp(myr_value(d, settings->margin), 0, MYR_VERY_LARGE);
+                       ? MYR_COMMITTED_BONUS
+                       : myr_clamp(myr_operand(&d->thinker, settings->margin), 0, MYR_VERY_LARGE);
+}
+
+/* Whether a member has any target, to score or to go on with. */
+static MYR_NEVER_INLINE bool has_a_target(const myr_decision *d, uint32_t row,
+                                          const void *context) {
+  const myr_ranking *ranking = context;
+  const myr_minds *minds = d->thinker.minds;
+  uint64_t targets[MYR_MAX_TARGETS], running = 0;
+  if (ranking->state_offset)
+    memcpy(&running,
+           myr_mind_bytes(myr_mind_at(d->thinker.program, minds, row),
+                          ranking->state_offset + (uint32_t)sizeof(myr_utility_state)),
+           sizeof running);
+  return running || (minds->list_targets && minds->list_targets(minds->host, row, targets));
+}
+
+/* Targets are each member's own, so only those who have none stay together. */
+static MYR_NEVER_INLINE bool breaks_up_over_targets(const myr_decision *d,
+                                                    const myr_ranking *ranking) {
+  myr_cohort_ask_each(d, has_a_target, ranking);
+  return has_a_target(d, d->thinker.row, ranking) && myr_must_be_alone(d);
 }
 
 static void select_option(const myr_decision *d, const myr_bound_node *utility,
@@ -36,6 +59,7 @@ static void select_option(const myr_decision *d, const myr_bound_node *utility,
   own->option = (uint16_t)chosen->node;
   if (utility->is_per_target)
     memcpy(own + 1, &chosen->target, sizeof chosen->target);
+  myr_wrote(d, own, sizeof *own + (utility->is_per_target ? sizeof chosen->target : 0));
 }
 
 /* An option's bytes serve one target at a time, so they go back if the rival target fails. */
@@ -109,9 +133,12 @@ myr_result myr_run_utility(myr_decision *d, uint32_t node, myr_mode mode) {
   turn->ranking = (myr_ranking){.node = node, .targets = turn->targets};
   if (mode == MYR_RESUME)
     find_current(d, utility, &turn->ranking);
+  if (d->cohort && utility->is_per_target && breaks_up_over_targets(d, &turn->ranking))
+    return MYR_RUNNING;
   /* Success counts even if it has ruined the option's score. But nothing takes a root's result, so
    * there a better option need not wait for the next decision. */
-  turn->was_run_early = turn->ranking.current.node && node != MYR_ROOT_NODE;
+  turn->was_run_early = mode == MYR_RESUME && node != MYR_ROOT_NODE &&
+                        MYR_RECALL(d, ((myr_utility_state *)myr_own_bytes(d, utility))->option);
   if (turn->was_run_early) {
     turn->early_result = run_option(d, &turn->ranking.current, MYR_RESUME);
     if (turn->early_result == MYR_SUCCEEDED)

@@ -122,7 +122,7 @@ static myr_result run_task(myr_decision *d, uint32_t node, myr_mode mode) {
   const myr_bound_node *task = myr_node_of(d, node);
   const myr_track *track = myr_track_at(d->thinker.program, d->thinker.mind, task->track);
   bool is_new = mode != MYR_RESUME;
-  if (!is_new && track->phase > MYR_PHASE_RUNNING)
+  if (!is_new && MYR_RECALL(d, track->phase) > MYR_PHASE_RUNNING)
     return myr_phase_result(track->phase);
   d->assignments[task->track] = (myr_assignment){(uint16_t)(node + 1), 0, is_new, d->target};
   return MYR_RUNNING;
@@ -133,9 +133,12 @@ static myr_result run_wait(myr_decision *d, uint32_t node, myr_mode mode) {
   myr_track *track = myr_track_at(d->thinker.program, d->thinker.mind, wait->track);
   myr_moment *end = myr_own_bytes(d, wait);
   if (mode != MYR_RESUME) {
-    myr_set_moment(end, myr_time_after(d, wait->arguments[0].code[0]), 0);
-  } else if (track->phase <= MYR_PHASE_RUNNING && myr_has_come(d->now, end)) {
+    myr_write_moment(d, end, myr_time_after(d, wait->arguments[0].code[0]), 0);
+  } else if (MYR_RECALL(d, track->phase) <= MYR_PHASE_RUNNING && myr_is_due(d, end)) {
+    if (track->phase == MYR_PHASE_RUNNING)
+      myr_wrote(d, &track->started, sizeof track->started);
     myr_finish_track(d->thinker.mind, track, MYR_SUCCEEDED);
+    myr_wrote(d, &track->phase, sizeof track->phase);
     d->waited[wait->track] = (uint16_t)(node + 1);
     return MYR_SUCCEEDED;
   }
@@ -155,6 +158,7 @@ static bool migrate_task(myr_migration *m, uint32_t old_node, uint32_t node) {
 const myr_node_def myr_task_node = {
     .form = {.type = "task", .help = "A task of the game's or the host's."},
     .family = MYR_FAMILY_TASK,
+    .takes_cohorts = true,
     .compile = compile_task,
     .run = run_task,
     .migrate = migrate_task,
@@ -163,6 +167,7 @@ const myr_node_def myr_task_node = {
 const myr_node_def myr_idle_node = {
     .form = {.type = "idle", .help = "Does nothing, for ever."},
     .family = MYR_FAMILY_TASK,
+    .takes_cohorts = true,
     .compile = compile_task,
     .run = run_task,
     .migrate = migrate_task,
@@ -173,6 +178,7 @@ const myr_node_def myr_wait_node = {
              .help = "Does nothing for a time, and then succeeds.",
              .keys = {&wait_seconds_key}},
     .family = MYR_FAMILY_TASK,
+    .takes_cohorts = true,
     .compile = compile_task,
     .keeps_moment = true,
     .run = run_wait,

@@ -119,6 +119,7 @@ const myr_node_def myr_utility_node = {
     .settings_size = sizeof(myr_utility_settings),
     .turn_size = sizeof(myr_utility_turn),
     .keeps_moment = true,
+    .takes_cohorts = true,
     .compile = compile_utility,
     .run = myr_run_utility,
     .runs_child = utility_runs_child,

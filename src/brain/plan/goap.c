@@ -7,7 +7,7 @@ bool myr_literals_hold(const myr_planning *p, const uint64_t *literals) {
   for (uint32_t word = 0; word < p->planner->words; word++)
     for (uint64_t left = literals[word]; left; left &= left - 1) {
       uint32_t literal = word * 64 + myr_lowest_bit(left);
-      if (myr_is_true(myr_value(p->d, p->planner->facts[literal / 2])) != literal % 2)
+      if (myr_holds(p->d, p->planner->facts[literal / 2]) != literal % 2)
         return false;
     }
   return true;
@@ -51,7 +51,7 @@ static bool is_met(const myr_planning *p, uint32_t goal, situation *now) {
   const uint64_t *want =
       p->planner->wants + (size_t)myr_node_of(p->d, goal)->place * p->planner->words;
   uint64_t lacking = 0;
-  if (p->running)
+  if (p->running || p->d->cohort)
     return myr_literals_hold(p, want);
   read_situation(p, now);
   for (uint32_t word = 0; word < p->planner->words; word++)
@@ -130,9 +130,9 @@ static myr_plan_outcome choose_goal(myr_planning *p, situation *now, myr_plan_re
                                     bool *is_put_off) {
   const myr_planner *planner = p->planner;
   myr_decision *d = p->d;
-  myr_ranking ranking = {.node = p->node, .current.node = p->goal};
+  myr_ranking ranking = {.node = p->node, .current.node = p->goal, .margin = planner->margin};
   if (planner->is_scored)
-    ranking.bonus = myr_clamp(myr_value(d, planner->margin), 0, MYR_VERY_LARGE);
+    ranking.bonus = myr_clamp(myr_operand(&d->thinker, planner->margin), 0, MYR_VERY_LARGE);
   if (d->trace && planner->is_scored && p->is_first_search)
     myr_trace_ranking(d, &ranking);
   bool any_met = false, any_failed = false;
@@ -144,6 +144,8 @@ static myr_plan_outcome choose_goal(myr_planning *p, situation *now, myr_plan_re
       any_met = true;
       continue;
     }
+    if (myr_must_be_alone(d))
+      return MYR_KEEP_PLAN;
     myr_search_end end = search_unless_resting(p, goal.node, now, plan);
     *is_put_off = end == MYR_SEARCH_PUT_OFF;
     if (end == MYR_SEARCH_FOUND || end == MYR_SEARCH_PUT_OFF)

@@ -97,6 +97,9 @@ static MYR_FORCE_INLINE myr_result resume(myr_planning *p, myr_plan_ref *plan) {
 static myr_plan_ref stored_plan(const myr_planning *p) {
   myr_plan_state *own = myr_own_bytes(p->d, myr_node_of(p->d, p->node));
   uint16_t *steps = (uint16_t *)(own + 1);
+  myr_recall(p->d, own, sizeof *own + own->length * sizeof *steps);
+  if (own->choice_count != MYR_STALE_CHOICES)
+    myr_recall(p->d, steps + p->planner->max_steps, own->choice_count);
   return (myr_plan_ref){own->goal,         own->length, own->at,
                         own->choice_count, steps,       (uint8_t *)(steps + p->planner->max_steps)};
 }
@@ -108,7 +111,8 @@ static MYR_NEVER_INLINE myr_result store_plan(const myr_planning *p, const myr_p
   *own = plan ? (myr_plan_state){(uint16_t)plan->goal, (uint8_t)plan->length, (uint8_t)plan->at,
                                  (uint16_t)plan->choice_count}
               : (myr_plan_state){0};
-  if (plan && plan->steps != steps) {
+  myr_wrote(p->d, own, sizeof *own);
+  if (plan && plan->steps != steps) { /* from a search, which no cohort makes */
     memcpy(steps, plan->steps, plan->length * sizeof *steps);
     if (plan->choice_count)
       memcpy(steps + p->planner->max_steps, plan->choices, plan->choice_count);
@@ -183,7 +187,8 @@ myr_result myr_run_planner(myr_decision *d, uint32_t node, myr_mode mode) {
   turn->planning = (myr_planning){
       .d = d, .node = node, .planner = bound->planner, .is_resumed = mode == MYR_RESUME};
   turn->held.node = 0;
-  bool has_plan = mode == MYR_RESUME && ((const myr_plan_state *)myr_own_bytes(d, bound))->length;
+  const myr_plan_state *own = myr_own_bytes(d, bound);
+  bool has_plan = mode == MYR_RESUME && MYR_RECALL(d, own->length);
   return has_plan && follow_plan(turn, bound) ? MYR_SUCCEEDED : replan(turn, myr_afresh(mode));
 }
 

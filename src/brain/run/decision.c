@@ -9,7 +9,7 @@ bool myr_test(myr_decision *d, uint32_t node) {
   if (!tested->info.when)
     return true;
   if (!d->trace)
-    return myr_is_true(myr_value(d, tested->when));
+    return myr_holds(d, tested->when);
   d->thinker.trace = d->trace;
   bool holds = myr_is_true(myr_evaluate(&d->thinker, tested->when));
   d->thinker.trace = NULL;
@@ -28,7 +28,7 @@ myr_instant myr_time_after(const myr_decision *d, uint32_t seconds) {
 
 void myr_start_timer(const myr_decision *d, const myr_bound_node *node) {
   myr_instant end = myr_time_after(d, node->timer_seconds);
-  myr_set_moment(myr_timer_of(d, node), end == d->now ? MYR_TIMER_OFF : end, 0);
+  myr_write_moment(d, myr_timer_of(d, node), end == d->now ? MYR_TIMER_OFF : end, 0);
 }
 
 void myr_set_target(myr_decision *d, uint64_t target) {
@@ -40,6 +40,7 @@ void myr_set_target(myr_decision *d, uint64_t target) {
 
 float myr_draw_for(myr_decision *d, const myr_bound_node *node) {
   const myr_thinker *t = &d->thinker;
+  myr_must_be_alone(d);
   return myr_unit(myr_random(t->minds->seed, t->minds->ids ? t->minds->ids[t->row] : t->row, t->now,
                              node->purpose + d->draws++));
 }
@@ -61,6 +62,7 @@ void myr_decision_begin(myr_decision *d, myr_room *room, const myr_minds *minds,
   d->now = now;
   d->room = room;
   d->trace = NULL;
+  d->cohort = NULL;
   d->plan_budget = NULL;
   d->rounds = d->draws = 0;
   memset(d->waited, 0, sizeof d->waited);
@@ -77,15 +79,16 @@ void myr_decision_commit(myr_decision *d, bool root_runs) {
   for (uint32_t i = 0; i < program->mind.track_count; i++) {
     myr_track *track = myr_track_at(program, d->thinker.mind, i);
     const myr_assignment *assigned = &d->assignments[i];
-    track->chosen = assigned->task;
+    MYR_WRITE(d, track->chosen, assigned->task);
     if (assigned->is_new || !assigned->task)
-      track->phase = MYR_PHASE_CHOSEN;
+      MYR_WRITE(d, track->phase, MYR_PHASE_CHOSEN);
     target = target ? target : assigned->target;
   }
   myr_set_target(d, target);
-  bool may_sleep = first->chosen && first->phase <= MYR_PHASE_RUNNING;
+  bool may_sleep = first->chosen && MYR_RECALL(d, first->phase) <= MYR_PHASE_RUNNING;
   first->watch = (uint8_t)(MYR_HAS_DECIDED | (root_runs ? MYR_ROOT_RUNS : 0) |
                            (may_sleep ? program->nodes[first->chosen - 1].watch : 0));
+  myr_wrote(d, &first->watch, sizeof first->watch);
   for (uint32_t i = 0; i < program->timed_count; i++) { /* those that ran, and were then given up */
     const myr_bound_node *node = &program->nodes[program->timed[i]];
     if (myr_timer_of(d, node)->top == MYR_TIMER_HELD &&
@@ -94,45 +97,49 @@ void myr_decision_commit(myr_decision *d, bool root_runs) {
   }
 }
 
-void myr_record_change(const myr_decision *d, uint32_t record) {
-  const myr_mind_offsets *offsets = &d->thinker.program->mind;
-  myr_mind *mind = d->thinker.mind;
-  if (offsets->older_records) {
-    myr_stored_record *older = myr_mind_bytes(mind, offsets->history_offset);
-    memmove(older + 1, older, (offsets->older_records - 1) * sizeof *older);
-    older[0] = (myr_stored_record){mind->record_time, mind->record};
-    myr_set_tag(&older->time, 0);
-  }
-  mind->record = (uint16_t)record;
-  myr_set_moment(&mind->record_time, d->now, myr_tag_of(&mind->record_time));
-}
-
 /* A timer that has ended is turned off. One that is held starts now, and is held again if its node
  * turns out to go on running. */
-static void update_timers(const myr_decision *d, myr_mode mode) {
-  const myr_program *program = d->thinker.program;
+void myr_prepare_mind(myr_room *room, const myr_minds *minds, uint32_t row, myr_instant now) {
+  const myr_program *program = room->program;
+  myr_decision d; /* large, and a timer needs only this much of it */
+  d.thinker =
+      (myr_thinker){program, minds, myr_mind_at(program, minds, row), row, (myr_time)now, NULL};
+  d.now = now;
+  d.cohort = NULL;
+  myr_set_target(&d, 0);
   for (uint32_t i = 0; i < program->timed_count; i++) {
     const myr_bound_node *node = &program->nodes[program->timed[i]];
-    myr_moment *timer = myr_timer_of(d, node);
-    if (timer->top == MYR_TIMER_OFF)
-      continue;
+    myr_moment *timer = myr_timer_of(&d, node);
     if (timer->top == MYR_TIMER_HELD)
-      myr_start_timer(d, node);
-    else if (myr_has_come(d->now, timer))
+      myr_start_timer(&d, node);
+    else if (myr_timer_has_ended(now, timer))
       *timer = (myr_moment){.top = MYR_TIMER_OFF};
   }
-  if (mode != MYR_RESUME && program->mind.clock_offset)
-    myr_set_moment(myr_mind_bytes(d->thinker.mind, program->mind.clock_offset), d->now, 0);
 }
 
-static myr_mode root_mode(const myr_program *program, const myr_mind *mind) {
+static myr_mode root_mode(const myr_decision *d) {
+  const myr_track *first = &d->thinker.mind->first;
+  if (d->cohort) { /* the phase is nearly always asked for later, and costs nothing here */
+    static const myr_track flag = {.phase = UINT8_MAX, .watch = MYR_ROOT_RUNS};
+    uint32_t bits;
+    memcpy(&bits, &flag.started, sizeof bits);
+    myr_cohort_recall(d->cohort, &first->started, bits);
+  }
   bool has_finished =
-      myr_is_task(&program->nodes[MYR_ROOT_NODE]) && mind->first.phase > MYR_PHASE_RUNNING;
-  return mind->first.watch & MYR_ROOT_RUNS && !has_finished ? MYR_RESUME : MYR_ENTER;
+      myr_is_task(myr_node_of(d, MYR_ROOT_NODE)) && MYR_RECALL(d, first->phase) > MYR_PHASE_RUNNING;
+  return first->watch & MYR_ROOT_RUNS && !has_finished ? MYR_RESUME : MYR_ENTER;
 }
 
-/* Returns the one change that is recorded: the first transition, or else the first new task. */
-static uint32_t report(const myr_decision *d, myr_rows *out) {
+myr_mode myr_run_root(myr_decision *d) {
+  myr_mode mode = root_mode(d);
+  uint32_t clock = d->thinker.program->mind.clock_offset;
+  if (mode != MYR_RESUME && clock)
+    myr_write_moment(d, myr_mind_bytes(d->thinker.mind, clock), d->now, 0);
+  myr_decision_commit(d, myr_run(d, MYR_ROOT_NODE, mode) == MYR_RUNNING);
+  return mode;
+}
+
+uint32_t myr_report_decision(const myr_decision *d, myr_rows *out) {
   const myr_program *program = d->thinker.program;
   uint32_t fired = 0, started = 0;
   for (uint32_t i = 0; i < program->mind.track_count; i++) {
@@ -158,12 +165,10 @@ void myr_decide_one(myr_room *room, const myr_minds *minds, uint32_t row, myr_in
     d.trace = minds->trace;
     d.trace->count = d.trace->dropped = 0;
   }
-  myr_mode mode = root_mode(program, d.thinker.mind);
-  update_timers(&d, mode);
-  myr_decision_commit(&d, myr_run(&d, MYR_ROOT_NODE, mode) == MYR_RUNNING);
-  uint32_t record = report(&d, out);
+  myr_mode mode = myr_run_root(&d);
+  uint32_t record = myr_report_decision(&d, out);
   if (record)
-    myr_record_change(&d, record);
+    myr_record_change(program, d.thinker.mind, now, record);
   if (d.trace) {
     myr_record change = myr_read_record(program, (myr_stored_record){.record = (uint16_t)record});
     d.trace->decisions++;

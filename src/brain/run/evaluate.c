@@ -119,6 +119,8 @@ float myr_evaluate(const myr_thinker *thinker, uint32_t code) {
   case MYR_OP_READY:
     value = myr_truth(moment_at(thinker, a)->top == MYR_TIMER_OFF);
     return thinker->trace ? myr_trace_read(thinker->trace, program->ready_calls[b], value) : value;
+  case MYR_OP_RESTED:
+    return myr_truth(moment_at(thinker, program->nodes[a].timer)->top == MYR_TIMER_OFF);
   case MYR_OP_DUE:
     return myr_has_come(myr_mind_now(thinker->mind, thinker->now), moment_at(thinker, a));
   case MYR_OP_AND:

@@ -22,7 +22,7 @@
   return
 /* clang-format on */
 
-SIMD_FUNCTION void SIMD_NAME(calculate)(myr_opcode op, operand a, operand b, uint32_t count,
+SIMD_FUNCTION void SIMD_NAME(calculate)(myr_opcode op, myr_values a, myr_values b, uint32_t count,
                                         float *out) {
   vf zero = vf_splat(0), one = vf_splat(1);
   switch (op) {
@@ -38,7 +38,7 @@ SIMD_FUNCTION void SIMD_NAME(calculate)(myr_opcode op, operand a, operand b, uin
 }
 
 /* Any other opcode than the three comparisons asks whether the operands differ and are not NaN. */
-SIMD_FUNCTION void SIMD_NAME(compare)(myr_opcode op, operand a, operand b, uint32_t count,
+SIMD_FUNCTION void SIMD_NAME(compare)(myr_opcode op, myr_values a, myr_values b, uint32_t count,
                                       myr_mask *out) {
   switch (op) {
   case MYR_OP_LESS: EACH_WORD(vf_less(x, y));

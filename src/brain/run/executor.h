@@ -7,6 +7,11 @@
  *
  * A run that changes nothing must write no new bytes, since a watch may skip it.
  *
+ * One run may decide for a whole cohort of members (cohort.h). A kind that `takes_cohorts` learns
+ * of its member only through the functions here: it calls myr_recall before it reads any of a
+ * mind's bytes, and myr_wrote after it writes some. Members who come to any other kind decide
+ * alone.
+ *
  * Runs nest 256 deep on a stack of 64 KiB. So a run's frame holds little more than registers:
  * larger locals go in its turn, or in a function that is never inlined and runs no child. */
 #ifndef MYR_BRAIN_EXECUTOR_H
@@ -26,7 +31,8 @@ typedef struct myr_assignment {
 typedef struct myr_decision {
   myr_thinker thinker; /* has the trace only during myr_test */
   myr_instant now;
-  myr_trace *trace; /* NULL unless this member is traced */
+  myr_trace *trace;          /* NULL unless this member is traced */
+  struct myr_cohort *cohort; /* NULL unless the mind is the probe of one */
   myr_plan_budget *plan_budget;
   myr_room *room;
   uint64_t target;
@@ -41,11 +47,15 @@ void myr_decision_begin(myr_decision *d, myr_room *room, const myr_minds *minds,
                         myr_instant now);
 /* Makes the tracks hold the assignments. */
 void myr_decision_commit(myr_decision *d, bool root_runs);
-/* A whole decision, reported to `out`. */
+/* What comes before every decision. `now` must be in the mind's present lap. */
+void myr_prepare_mind(myr_room *room, const myr_minds *minds, uint32_t row, myr_instant now);
+/* Runs the root, and commits. Gives the mode that it was run in. */
+myr_mode myr_run_root(myr_decision *d);
+/* Returns the one change that is recorded: the first transition, or else the first new task. */
+uint32_t myr_report_decision(const myr_decision *d, myr_rows *out);
+/* The rest of one member's decision, reported to `out`. */
 void myr_decide_one(myr_room *room, const myr_minds *minds, uint32_t row, myr_instant now,
                     myr_rows *out);
-/* Takes a record as myr_mind holds it. */
-void myr_record_change(const myr_decision *d, uint32_t record);
 /* Returns `result`. */
 myr_result myr_trace_ran(const myr_decision *d, uint32_t node, myr_result result);
 void myr_trace_note(const myr_decision *d, uint32_t node, const char *text);
@@ -58,6 +68,70 @@ void myr_set_target(myr_decision *d, uint64_t target);
 /* A value in [0, 1), and another at every call. */
 float myr_draw_for(myr_decision *d, const myr_bound_node *node);
 
+/* cohort.c. The functions below call these for a probe. */
+myr_result myr_cohort_break_up(struct myr_cohort *cohort); /* gives MYR_RUNNING */
+void myr_cohort_recall(struct myr_cohort *cohort, const void *four_bytes, uint32_t bits);
+void myr_cohort_recall_bytes(struct myr_cohort *cohort, const void *bytes, size_t size);
+void myr_cohort_wrote(struct myr_cohort *cohort, const void *bytes, size_t size);
+void myr_cohort_wrote_tag(struct myr_cohort *cohort, const myr_moment *moment);
+bool myr_cohort_holds(const myr_decision *d, uint32_t code);
+void myr_cohort_need_shared(const myr_decision *d, uint32_t code);
+void myr_cohort_ask_due(struct myr_cohort *cohort, const myr_moment *moment);
+void myr_cohort_ask_timer(struct myr_cohort *cohort, const myr_moment *timer);
+/* Leaves only those in the cohort for whom `test` gives what it does for the probe. */
+typedef bool myr_member_test(const myr_decision *d, uint32_t row, const void *context);
+void myr_cohort_ask_each(const myr_decision *d, myr_member_test *test, const void *context);
+
+static inline void myr_recall(const myr_decision *d, const void *bytes, size_t size) {
+  if (d->cohort)
+    myr_cohort_recall_bytes(d->cohort, bytes, size);
+}
+
+static inline void myr_wrote(const myr_decision *d, const void *bytes, size_t size) {
+  if (d->cohort)
+    myr_cohort_wrote(d->cohort, bytes, size);
+}
+
+/* For an integer in a mind: its value, and an assignment to it. */
+#define MYR_RECALL(d, place) (myr_recall(d, &(place), sizeof(place)), (place))
+#define MYR_WRITE(d, place, value) ((place) = (value), myr_wrote(d, &(place), sizeof(place)))
+
+/* For a run that is about to do what each member must do for itself. True if it should end. */
+static inline bool myr_must_be_alone(const myr_decision *d) {
+  if (d->cohort)
+    myr_cohort_break_up(d->cohort);
+  return d->cohort != NULL;
+}
+
+static inline void myr_write_moment(const myr_decision *d, myr_moment *moment, myr_instant instant,
+                                    uint32_t tag) {
+  myr_set_moment(moment, instant, tag);
+  myr_wrote(d, moment, sizeof *moment);
+}
+
+static inline bool myr_is_due(const myr_decision *d, const myr_moment *moment) {
+  if (d->cohort)
+    myr_cohort_ask_due(d->cohort, moment);
+  return myr_has_come(d->now, moment);
+}
+
+static inline bool myr_holds(const myr_decision *d, uint32_t code) {
+  return d->cohort ? myr_cohort_holds(d, code) : myr_is_true(myr_operand(&d->thinker, code));
+}
+
+/* Takes a record as myr_mind holds it. */
+static inline void myr_record_change(const myr_program *program, myr_mind *mind, myr_instant now,
+                                     uint32_t record) {
+  if (program->mind.older_records) {
+    myr_stored_record *older = myr_mind_bytes(mind, program->mind.history_offset);
+    memmove(older + 1, older, (program->mind.older_records - 1) * sizeof *older);
+    older[0] = (myr_stored_record){mind->record_time, mind->record};
+    myr_set_tag(&older->time, 0);
+  }
+  mind->record = (uint16_t)record;
+  myr_set_moment(&mind->record_time, now, myr_tag_of(&mind->record_time));
+}
+
 static inline const myr_bound_node *myr_node_of(const myr_decision *d, uint32_t node) {
   return &d->thinker.program->nodes[node];
 }
@@ -65,6 +139,8 @@ static inline const myr_bound_node *myr_node_of(const myr_decision *d, uint32_t 
 static MYR_FORCE_INLINE myr_result myr_run(myr_decision *d, uint32_t node, myr_mode mode) {
   if (d->trace)
     return myr_trace_ran(d, node, myr_node_of(d, node)->run(d, node, mode));
+  if (d->cohort && !myr_node_of(d, node)->takes_cohorts)
+    return myr_cohort_break_up(d->cohort);
   return myr_node_of(d, node)->run(d, node, mode);
 }
 
@@ -82,17 +158,22 @@ static inline myr_moment *myr_timer_of(const myr_decision *d, const myr_bound_no
 }
 
 static inline float myr_value(const myr_decision *d, uint32_t code) {
+  if (d->cohort && d->thinker.program->code[code].op != MYR_OP_CONSTANT)
+    myr_cohort_need_shared(d, code);
   return myr_operand(&d->thinker, code);
 }
 
 /* A held timer is about to start, which is no wait at all if its node has 0 seconds. */
 static inline bool myr_timer_runs(const myr_decision *d, const myr_bound_node *node) {
+  if (d->cohort && node->timer)
+    myr_cohort_ask_timer(d->cohort, myr_timer_of(d, node));
   uint32_t timer = node->timer ? myr_timer_of(d, node)->top : MYR_TIMER_OFF;
   return timer == MYR_TIMER_HELD ? myr_value(d, node->timer_seconds) > 0 : timer != MYR_TIMER_OFF;
 }
 
 static inline void myr_hold_timer(const myr_decision *d, const myr_bound_node *node) {
   *myr_timer_of(d, node) = (myr_moment){.top = MYR_TIMER_HELD};
+  myr_wrote(d, myr_timer_of(d, node), sizeof(myr_moment));
 }
 
 /* The mode for a child that was not running. */

@@ -21,8 +21,7 @@ static MYR_FORCE_INLINE float score_of(const myr_thinker *thinker, const myr_bou
                                        float least) {
   const myr_consideration *all = node->parts;
   float score = myr_clamp(myr_operand(thinker, node->weight), 0, MYR_VERY_LARGE);
-  /* A product shrinks with every factor, so each wins back a share of what it would take away. */
-  float share = node->part_count > 1 ? 1 - 1 / (float)node->part_count : 0;
+  float share = myr_share_made_up(node);
   for (uint32_t i = 0; i < node->part_count; i++) {
     if (score < least)
       return 0;
@@ -81,6 +80,13 @@ static MYR_FORCE_INLINE bool step_ranking(myr_decision *d, const myr_ranking *ra
 
 bool myr_next_candidate(myr_decision *d, const myr_ranking *ranking, myr_candidate *best) {
   myr_candidate previous = *best;
+  struct myr_cohort *cohort = d->cohort;
+  uint32_t known = cohort ? myr_cohort_ask_best(d, ranking, previous.node) : MYR_NONE;
+  if (known != MYR_NONE) {
+    *best = (myr_candidate){.node = known};
+    return known != 0;
+  }
+  d->cohort = NULL; /* they agree on the outcome, and need not on how it comes about */
   *best = (myr_candidate){.rank = FLT_MIN, .order = MYR_NONE};
   for (walk w = {{0}, MYR_NONE, d->target}; step_ranking(d, ranking, &w);) {
     myr_candidate rival = w.at;
@@ -96,6 +102,7 @@ bool myr_next_candidate(myr_decision *d, const myr_ranking *ranking, myr_candida
     if (outranks(&rival, best) && (!previous.node || outranks(&previous, &rival)))
       *best = rival;
   }
+  d->cohort = cohort;
   return best->node != 0;
 }
 

@@ -12,7 +12,10 @@ static myr_status compile_cooldown(myr_compiler *c, const myr_json *json, myr_sc
   MYR_TRY(myr_compile_number(c, json, &cooldown_seconds_key, scope.clock,
                              &myr_compiled_node(c, out)->timer_seconds));
   myr_take_timer(c, out, sizeof(myr_moment));
-  return myr_compile_child(c, json, scope, out, &child);
+  MYR_TRY(myr_compile_child(c, json, scope, out, &child));
+  uint32_t is_cooling = myr_emit_not(c, myr_emit(c, MYR_OP_RESTED, out->node, 0));
+  out->fails = myr_emit_sure(c, MYR_OP_OR, is_cooling, child.fails);
+  return MYR_OK;
 }
 
 static myr_result run_cooldown(myr_decision *d, uint32_t node, myr_mode mode) {
@@ -34,6 +37,7 @@ const myr_node_def myr_cooldown_node = {
              .help = "Fails for a time after its child has finished or been abandoned.",
              .keys = {&myr_child_key, &cooldown_seconds_key}},
     .family = MYR_FAMILY_DECORATOR,
+    .takes_cohorts = true,
     .compile = compile_cooldown,
     .run = run_cooldown,
     .explain = myr_explain_by_child,

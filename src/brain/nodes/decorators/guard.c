@@ -21,6 +21,7 @@ const myr_node_def myr_guard_node = {
              .help = "Tests at every decision, and fails and cancels its child if that is false.",
              .keys = {&myr_child_key, &myr_test_key}},
     .family = MYR_FAMILY_DECORATOR,
+    .takes_cohorts = true,
     .compile = compile_guard,
     .run = run_guard,
 };

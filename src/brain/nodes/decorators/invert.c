@@ -20,6 +20,7 @@ const myr_node_def myr_invert_node = {
              .help = "Swaps its child's success and failure.",
              .keys = {&myr_child_key}},
     .family = MYR_FAMILY_DECORATOR,
+    .takes_cohorts = true,
     .compile = compile_invert,
     .run = run_invert,
 };

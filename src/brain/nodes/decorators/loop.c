@@ -22,27 +22,47 @@ static myr_status compile_loop(myr_compiler *c, const myr_json *json, myr_scope 
   return myr_compile_child(c, json, scope, out, &child);
 }
 
+static MYR_NEVER_INLINE bool has_done_its_rounds(const myr_decision *d,
+                                                 const myr_bound_node *loop) {
+  uint32_t times = ((const loop_settings *)loop->settings)->times;
+  const myr_loop_state *own = myr_own_bytes(d, loop);
+  return times != MYR_NONE && !((double)MYR_RECALL(d, own->rounds) < myr_value(d, times));
+}
+
+/* Gives whether the loop goes on. */
+static MYR_NEVER_INLINE bool end_round(const myr_decision *d, const myr_bound_node *loop,
+                                       myr_result result) {
+  myr_loop_state *own = myr_own_bytes(d, loop);
+  MYR_WRITE(d, own->is_inside, result == MYR_RUNNING);
+  if (result != (loop->kind == MYR_NODE_REPEAT ? MYR_SUCCEEDED : MYR_FAILED))
+    return false;
+  uint32_t rounds = MYR_RECALL(d, own->rounds);
+  MYR_WRITE(d, own->rounds, rounds + (rounds < UINT32_MAX));
+  return true;
+}
+
+/* Gives whether its child is running. */
+static MYR_NEVER_INLINE bool begin_turn(const myr_decision *d, const myr_bound_node *loop,
+                                        myr_mode mode) {
+  myr_loop_state *own = myr_own_bytes(d, loop);
+  if (mode != MYR_RESUME)
+    MYR_WRITE(d, *own, (myr_loop_state){0});
+  return MYR_RECALL(d, own->is_inside);
+}
+
 static myr_result run_loop(myr_decision *d, uint32_t node, myr_mode mode) {
   const myr_bound_node *loop = myr_node_of(d, node);
-  const loop_settings *settings = loop->settings;
-  myr_loop_state *own = myr_own_bytes(d, loop);
-  myr_result goes_on = loop->kind == MYR_NODE_REPEAT ? MYR_SUCCEEDED : MYR_FAILED;
-  bool is_endless = settings->times == MYR_NONE;
-  if (mode != MYR_RESUME)
-    *own = (myr_loop_state){0};
-  for (bool is_first = true;; is_first = false) {
-    bool resumes = own->is_inside;
-    if (!resumes && !is_endless && !((double)own->rounds < myr_value(d, settings->times)))
-      return goes_on;
+  bool resumes = begin_turn(d, loop, mode);
+  for (bool is_first = true;; is_first = resumes = false) {
+    if (!resumes && has_done_its_rounds(d, loop))
+      return loop->kind == MYR_NODE_REPEAT ? MYR_SUCCEEDED : MYR_FAILED;
     if (!is_first && !myr_may_loop(d)) /* one round is free, so that no loop starves another */
       return MYR_RUNNING;
     myr_result result = myr_run(d, node + 1, resumes ? MYR_RESUME : myr_afresh(mode));
-    own->is_inside = result == MYR_RUNNING;
-    if (result != goes_on)
+    if (!end_round(d, loop, result))
       return result;
-    own->rounds += own->rounds < UINT32_MAX;
-    if (is_endless && !resumes) /* it would go the same way for ever */
-      return MYR_RUNNING;
+    if (!resumes && ((const loop_settings *)loop->settings)->times == MYR_NONE)
+      return MYR_RUNNING; /* it would go the same way for ever */
   }
 }
 
@@ -63,6 +83,7 @@ const myr_node_def myr_repeat_node = {
              .keys = {&myr_child_key, &repeat_times_key}},
     .family = MYR_FAMILY_DECORATOR,
     .settings_size = sizeof(loop_settings),
+    .takes_cohorts = true,
     .compile = compile_loop,
     .run = run_loop,
     .runs_child = loop_runs_child,
@@ -75,6 +96,7 @@ const myr_node_def myr_retry_node = {
              .keys = {&myr_child_key, &retry_times_key}},
     .family = MYR_FAMILY_DECORATOR,
     .settings_size = sizeof(loop_settings),
+    .takes_cohorts = true,
     .compile = compile_loop,
     .run = run_loop,
     .runs_child = loop_runs_child,

@@ -18,6 +18,7 @@ const myr_node_def myr_succeed_node = {
              .help = "Succeeds however its child ends.",
              .keys = {&myr_child_key}},
     .family = MYR_FAMILY_DECORATOR,
+    .takes_cohorts = true,
     .compile = compile_succeed,
     .run = run_succeed,
 };

@@ -33,8 +33,8 @@ static myr_result run_timeout(myr_decision *d, uint32_t node, myr_mode mode) {
   if (result != MYR_RUNNING)
     return result;
   if (mode != MYR_RESUME)
-    myr_set_moment(end, myr_time_after(d, settings->seconds), 0);
-  if (!myr_has_come(d->now, end))
+    myr_write_moment(d, end, myr_time_after(d, settings->seconds), 0);
+  if (!myr_is_due(d, end))
     return MYR_RUNNING;
   myr_note(d, node, "timed out");
   myr_abandon(d, timeout);
@@ -52,6 +52,7 @@ const myr_node_def myr_timeout_node = {
     .family = MYR_FAMILY_DECORATOR,
     .settings_size = sizeof(timeout_settings),
     .keeps_moment = true,
+    .takes_cohorts = true,
     .compile = compile_timeout,
     .run = run_timeout,
     .migrate = migrate_timeout,
