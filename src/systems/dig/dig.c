@@ -85,7 +85,7 @@ static void dig_ahead(myr_population *p, uint32_t row, float seconds) {
 }
 
 static void dig_along_fields(myr_population *p) {
-  enum { TURNS = 4 };
+  enum { TURNS = 4, ROWS_A_TURN = 8192 };
   if (!myr_walkers_of(p)->digs || !myr_has_contacts(p))
     return;
   float seconds = myr_seconds(p->world->dt);
@@ -95,14 +95,17 @@ static void dig_along_fields(myr_population *p) {
       dig_ahead(p, row, seconds * TURNS);
     return;
   }
+  /* Blows are dealt on one thread, so a large crowd takes turns, with harder ones. */
+  uint32_t turns = myr_min_u32(myr_live(p) / ROWS_A_TURN + 1, TURNS),
+           each = myr_live(p) / turns + 1, first = (uint32_t)(p->world->state.tick % turns) * each;
   const uint8_t *touches = myr_contacts_of(p)->touches;
-  for (uint32_t row = 0; row < myr_live(p); row++) {
+  for (uint32_t row = first; row < myr_min_u32(first + each, myr_live(p)); row++) {
     uint64_t eight;
     memcpy(&eight, touches + row, sizeof eight); /* it is padded */
     if (!(eight & MYR_TOUCHES_WALL * 0x0101010101010101ULL))
       row += 7;
     else if (touches[row] & MYR_TOUCHES_WALL)
-      dig_ahead(p, row, seconds);
+      dig_ahead(p, row, seconds * (float)turns);
   }
 }
 
