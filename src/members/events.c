@@ -156,7 +156,7 @@ static myr_stored_event unpack_event(const myr_event_sheet *sheet, uint32_t nth)
   uint32_t place = (uint32_t)event.id;
   if (!p)
     return (myr_stored_event){0, place, event.type, event.result};
-  uint32_t generation = p->generation[place];
+  uint32_t generation = myr_generation_of(p, place);
   bool has_bit = may_precede_retiring(event.type);
   if (event.type == MYR_EVENT_RETIRED || (has_bit && (generation & 1) != event.result))
     generation = generation > 1 ? generation - 1 : UINT32_MAX;

@@ -22,8 +22,12 @@ myr_population *myr_population_of(const myr_world *world, uint64_t id) {
 uint32_t myr_row_of(const myr_world *world, uint64_t id) {
   const myr_population *p = myr_population_of(world, id);
   uint32_t slot = myr_slot_of(id);
-  bool is_current = p && slot < p->def.capacity && p->generation[slot] == id >> 32;
-  return is_current ? p->row_of[slot] : MYR_SLOT_FREE;
+  if (!p || slot >= p->def.capacity || myr_generation_of(p, slot) != id >> 32)
+    return MYR_SLOT_FREE;
+  uint32_t row = p->row_of[slot];
+  return row < MYR_SLOT_PENDING      ? row
+         : myr_is_slot_free(p, slot) ? MYR_SLOT_FREE
+                                     : MYR_SLOT_PENDING;
 }
 
 uint32_t myr_row_of_subject(const myr_world *world, myr_subject subject) {

@@ -95,12 +95,18 @@ typedef struct myr_population_state {
   /* These tell commands for an earlier brain from those for this one, and for the one to come. */
   uint32_t brain_serial, next_brain_serial;
   uint32_t spare_generation; /* above that of any slot that a patch has taken away */
+  uint32_t has_own_points;
 } myr_population_state;
 
-/* In `row_of`. */
+/* What an id has in place of a row, if it is stale or its member has yet to spawn. */
 #define MYR_SLOT_FREE MYR_NONE
+#define MYR_SLOT_PENDING (1U << 30)
 
-#define MYR_SLOT_PENDING (MYR_NONE - 1)
+/* What most members of a large crowd have in common: see points.c. */
+typedef struct myr_own_points {
+  myr_vec3 goal; /* unset where x is NaN */
+  float home_y;
+} myr_own_points;
 
 /* Bits of a member's flags. */
 enum {
@@ -133,8 +139,7 @@ struct myr_population {
   myr_event_sheet *sheets;
   uint64_t other_bytes; /* that its systems have reserved outside its arena */
 
-  /* By slot: */
-  uint32_t *generation, *row_of, *free_slots;
+  uint32_t *row_of; /* by slot; MYR_SLOT_PENDING or more if it has none: see slots.c */
   /* By row. Each system adds its own columns to the table. */
   myr_column_table table; /* the game's come first */
   uint64_t *ids;
@@ -142,9 +147,10 @@ struct myr_population {
   float *x, *y, *z, *vx, *vz, *radius, *speed, *sight_range, *hearing;
   uint8_t *as_drawn;
   myr_own_bodies own;
-  float *vy;                           /* NULL for those who keep to the ground */
-  myr_vec3 *home, *goal;               /* a goal is unset where x is NaN */
-  uint8_t *touched;                    /* in the tick before */
+  float *vy; /* NULL for those who keep to the ground */
+  myr_vec2 *home;
+  myr_own_points *own_points; /* NULL until it is reserved, and unread without `has_own_points` */
+  uint8_t *touched;           /* in the tick before */
   myr_area *run_bounds, *block_bounds; /* see row_bounds.c */
 
   /* Where a member with no placement spawns, if not on the ground. False if there is no room. */
@@ -210,6 +216,60 @@ static inline uint64_t myr_make_id(uint32_t population, uint32_t slot, uint32_t 
 
 static inline uint32_t myr_slot_of(uint64_t id) {
   return (uint32_t)id & (MYR_MAX_CAPACITY - 1);
+}
+
+/* slots.c */
+void myr_reserve_slots_of(myr_population *p, uint32_t first_generation);
+/* Makes the last `count` slots of the capacity free, to be taken after all others. */
+void myr_add_free_slots(myr_population *p, uint32_t count, uint32_t generation);
+/* Gives an entry of `ids` that is past the live rows to a slot. */
+void myr_put_spare_id(myr_population *p, uint32_t entry, uint32_t slot, uint32_t generation);
+/* The slot becomes pending. The one that was freed last is taken first. */
+uint32_t myr_take_slot(myr_population *p);
+/* Gives a pending slot the next row, and returns that. */
+uint32_t myr_give_row(myr_population *p, uint32_t slot);
+/* Both take a pending slot. The first is for one whose id nobody has seen. */
+void myr_put_slot_back(myr_population *p, uint32_t slot);
+void myr_free_slot(myr_population *p, uint32_t slot);
+
+static inline uint32_t myr_entry_of(const myr_population *p, uint32_t slot) {
+  return p->row_of[slot] & ~MYR_SLOT_PENDING;
+}
+
+static inline uint32_t myr_generation_of(const myr_population *p, uint32_t slot) {
+  return (uint32_t)(p->ids[myr_entry_of(p, slot)] >> 32);
+}
+
+static inline uint32_t myr_first_free_entry(const myr_population *p) {
+  return p->def.capacity - p->state.free_count;
+}
+
+static inline bool myr_is_slot_free(const myr_population *p, uint32_t slot) {
+  return myr_entry_of(p, slot) >= myr_first_free_entry(p);
+}
+
+/* points.c */
+extern const myr_field myr_own_point_fields[];
+myr_status myr_reserve_own_points(myr_population *p, myr_error *error);
+/* Reserves them for each population that could need them with no warning. */
+myr_status myr_fit_own_points(myr_world *world);
+/* Fills the reserved column, unless it is in use already. */
+void myr_start_own_points(myr_population *p);
+bool myr_are_usual_points(const myr_population_def *def, myr_own_points points);
+myr_own_points myr_usual_points(const myr_population_def *def);
+/* Unusual ones must have been reserved. */
+void myr_set_points(myr_population *p, uint32_t row, myr_own_points points);
+
+/* Unset where x is NaN. */
+static inline myr_vec3 myr_goal_of(const myr_population *p, uint32_t row) {
+  return p->state.has_own_points ? p->own_points[row].goal
+         : p->def.has_goal       ? p->def.goal
+                                 : (myr_vec3){NAN, 0, 0};
+}
+
+static inline myr_vec3 myr_home_of(const myr_population *p, uint32_t row) {
+  return (myr_vec3){p->home[row].x, p->state.has_own_points ? p->own_points[row].home_y : 0,
+                    p->home[row].z};
 }
 
 /* columns.c */
@@ -284,8 +344,6 @@ myr_status myr_check_placement(const myr_population_def *def, myr_ground ground,
 
 /* spawn.c */
 float myr_draw_trait(const myr_world *world, uint64_t id, uint64_t purpose, const myr_trait *trait);
-uint32_t myr_take_slot(myr_population *p);
-void myr_free_slot(myr_population *p, uint32_t slot);
 /* False if there is no open ground for it. `placement` may be NULL. */
 bool myr_spawn(myr_population *p, uint32_t slot, const myr_placement *placement);
 /* These three tell each of the member's systems. */

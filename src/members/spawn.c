@@ -1,21 +1,5 @@
-/* Slots, and a member's coming and going. */
+/* A member's coming and going. */
 #include "members/world.h"
-
-/* The slot freed last is taken first, so a respawned member gets its old one. */
-uint32_t myr_take_slot(myr_population *p) {
-  uint32_t slot = p->free_slots[--p->state.free_count];
-  p->row_of[slot] = MYR_SLOT_PENDING;
-  p->state.slot_top = myr_max_u32(p->state.slot_top, slot + 1);
-  return slot;
-}
-
-void myr_free_slot(myr_population *p, uint32_t slot) {
-  p->generation[slot] = myr_max_u32(p->generation[slot] + 1, 1);
-  p->row_of[slot] = MYR_SLOT_FREE;
-  p->free_slots[p->state.free_count++] = slot;
-  while (p->state.slot_top && p->row_of[p->state.slot_top - 1] == MYR_SLOT_FREE)
-    p->state.slot_top--;
-}
 
 float myr_draw_trait(const myr_world *world, uint64_t id, uint64_t purpose,
                      const myr_trait *trait) {
@@ -28,7 +12,7 @@ float myr_draw_trait(const myr_world *world, uint64_t id, uint64_t purpose,
 static void start_body(myr_population *p, uint32_t row, myr_vec3 position) {
   const myr_world *world = p->world;
   uint64_t id = p->ids[row];
-  p->home[row] = position;
+  p->home[row] = myr_flat(position);
   p->as_drawn[row] = MYR_DRAWN_SPEED | MYR_DRAWN_SIGHT | MYR_DRAWN_HEARING;
   p->x[row] = position.x;
   p->y[row] = position.y;
@@ -55,7 +39,7 @@ static bool find_position(const myr_population *p, uint64_t id, const myr_placem
 
 bool myr_spawn(myr_population *p, uint32_t slot, const myr_placement *placement) {
   const myr_population_def *def = &p->def;
-  uint64_t id = myr_make_id(p->members.population.index, slot, p->generation[slot]);
+  uint64_t id = myr_make_id(p->members.population.index, slot, myr_generation_of(p, slot));
   float radius = myr_draw_trait(p->world, id, MYR_DRAW_RADIUS, &def->radius);
   if (!placement && slot < def->placement_count)
     placement = &def->placements[slot];
@@ -64,15 +48,12 @@ bool myr_spawn(myr_population *p, uint32_t slot, const myr_placement *placement)
     p->world->stats.blocked_spawns++;
     return false;
   }
-  uint32_t row = p->members.count++;
+  uint32_t row = myr_give_row(p, slot);
   myr_clear_row(p, row);
   p->ids[row] = id;
-  p->row_of[slot] = row;
   p->radius[row] = radius;
-  p->goal[row] = placement && placement->has_goal ? placement->goal
-                 : def->has_goal                  ? def->goal
-                                                  : myr_unset_point();
-  p->goal[row] = myr_goal_for(p, p->goal[row]);
+  myr_vec3 goal = placement && placement->has_goal ? placement->goal : myr_usual_points(def).goal;
+  myr_set_points(p, row, (myr_own_points){myr_goal_for(p, goal), position.y});
   start_body(p, row, position);
   MYR_EACH_HOOK_OF (system, p, spawned)
     system->spawned(p, row, placement);
@@ -106,7 +87,8 @@ void myr_release_member(myr_population *p, uint32_t row) {
 void myr_remove_member(myr_population *p, uint32_t row) {
   myr_release_member(p, row);
   p->state.retiring -= (p->flags[row] & MYR_RETIRING) != 0;
-  uint32_t slot = myr_slot_of(p->ids[row]);
+  uint32_t slot = myr_slot_of(p->ids[row]), generation = myr_generation_of(p, slot);
   myr_move_row(p, --p->members.count, row);
+  myr_put_spare_id(p, myr_live(p), slot, generation);
   myr_free_slot(p, slot);
 }

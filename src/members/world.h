@@ -214,6 +214,9 @@ myr_status myr_get_population(myr_world *world, myr_population_id id, myr_popula
 myr_status myr_get_member(myr_world *world, myr_subject subject, myr_population **population,
                           uint32_t *row);
 
+/* points.c. For a command that may give a member a goal or a home of its own. */
+myr_status myr_reserve_for_points(myr_world *world, const myr_command *command);
+
 /* events.c */
 void myr_free_former_ground(myr_former_ground *former);
 

@@ -378,7 +378,7 @@ void myr_read_population_def(myr_saved *saved, myr_population_def *def, bool *is
   read_starting_facts(saved, def);
   def->count = myr_read_defined_count(saved);
   /* Nothing is reserved for more than the save itself can back up. */
-  const myr_entry *slots = myr_saved_find(saved, "generations");
+  const myr_entry *slots = myr_saved_find(saved, "rows");
   if (!slots || slots->head.size != def->capacity * 4ULL ||
       def->task_count > myr_min_u32(saved->count, 4096))
     myr_saved_damaged(saved, "a population's definition is impossible");

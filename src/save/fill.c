@@ -72,7 +72,7 @@ static uint32_t count_saved_commands(myr_saved *saved) {
 
 /* It is read at the capacity that it was saved with. */
 static void shrink_to_saved(myr_saved *saved, myr_population *p) {
-  const myr_entry *slots = myr_saved_find(saved, "generations");
+  const myr_entry *slots = myr_saved_find(saved, "rows");
   if (slots && slots->head.count && slots->head.count < p->def.capacity)
     p->def.capacity = slots->head.count;
 }
@@ -80,20 +80,16 @@ static void shrink_to_saved(myr_saved *saved, myr_population *p) {
 /* The new slots are taken last. */
 static void grow_back(myr_population *p, uint32_t capacity) {
   uint32_t added = capacity - p->def.capacity;
-  memmove(p->free_slots + added, p->free_slots, p->state.free_count * sizeof *p->free_slots);
-  for (uint32_t i = 0; i < added; i++) {
-    p->free_slots[i] = capacity - 1 - i;
-    p->generation[capacity - 1 - i] = myr_max_u32(
-        myr_max_u32(p->world->slots[p->members.population.index].first_member_generation, 1),
-        p->state.spare_generation);
-  }
-  p->state.free_count += added;
+  uint32_t first =
+      myr_max_u32(p->world->slots[p->members.population.index].first_member_generation, 1);
   p->def.capacity = capacity;
+  myr_add_free_slots(p, added, myr_max_u32(first, p->state.spare_generation));
 }
 
 /* A population that a patch has added starts as in a new game, with the ids that it was given. */
 static void start_added(myr_population *p, const myr_population *model) {
-  memcpy(p->generation, model->generation, p->def.capacity * sizeof *p->generation);
+  for (uint32_t slot = 0; slot < p->def.capacity; slot++)
+    myr_put_spare_id(p, myr_entry_of(p, slot), slot, myr_generation_of(model, slot));
   p->state.requested = model->def.count;
   p->state.now = p->world->state.now;
   if (p->is_actor && p->state.requested && !myr_spawn(p, myr_take_slot(p), NULL))
@@ -185,6 +181,14 @@ static void migrate_queue(const myr_population *p, const myr_layout layouts[2]) 
                        p->state.next_brain_serial);
 }
 
+static myr_status reserve_for_queued_points(myr_world *world, myr_error *error) {
+  for (uint32_t i = 0; i < world->state.command_count; i++)
+    if (world->command_kinds[world->commands[i].type]->reserve == myr_reserve_for_points &&
+        myr_reserve_for_points(world, &world->commands[i]) != MYR_OK)
+      return myr_fail_memory(error, "a population's goals");
+  return MYR_OK;
+}
+
 static myr_status fill_plain_state(myr_saved *saved, myr_world *world, myr_patch *patch,
                                    const filling *all, bool drops_ways) {
   filler f = {{.visit = read_unless_later}, saved, world, patch != NULL, drops_ways};
@@ -196,6 +200,7 @@ static myr_status fill_plain_state(myr_saved *saved, myr_world *world, myr_patch
     uint32_t index = p->members.population.index;
     saved->visitor.section = index + 1;
     start_missing_columns(saved, p);
+    myr_upgrade_population(saved, p);
     migrate_queue(p, all[index].layouts);
     if (patch && myr_population_at(patch->old, index))
       join_new_systems(p, myr_population_at(patch->old, index));
@@ -207,7 +212,7 @@ static myr_status fill_plain_state(myr_saved *saved, myr_world *world, myr_patch
   MYR_TRY(myr_check_soundness(saved, world));
   for (uint32_t i = 0; i < world->population_count; i++)
     grow_back(world->populations[i], all[world->populations[i]->members.population.index].capacity);
-  return MYR_OK;
+  return reserve_for_queued_points(world, saved->error);
 }
 
 static void adapt_to_patch(myr_world *world, myr_patch *patch) {
@@ -272,6 +277,8 @@ myr_status myr_fill_world(myr_saved *saved, const myr_saved_world *head, myr_wor
           give_brain(saved, p, which, patch ? patch->model->slots[i].population : NULL);
     all[i].layouts[NOW].ids = patch ? patch->ids : (myr_id_map){0};
     all[i].capacity = p ? p->def.capacity : 0;
+    if (p && myr_saved_has_own_points(saved, &p->def))
+      MYR_TRY(myr_reserve_own_points(p, saved->error));
     if (p)
       shrink_to_saved(saved, p);
   }

@@ -49,6 +49,8 @@ static myr_status bind_like(myr_population *p, const myr_binding *model, myr_bin
 static myr_status prepare(myr_world *world, const myr_world *twin, myr_binding **bindings) {
   for (uint32_t i = 0; i < world->population_count; i++, bindings += 2) {
     myr_population *p = world->populations[i];
+    if (twin->populations[i]->own_points)
+      MYR_TRY(myr_reserve_own_points(p, &world->error));
     MYR_TRY(bind_like(p, twin->populations[i]->binding, p->binding, &bindings[0]));
     MYR_TRY(bind_like(p, twin->populations[i]->next_binding, NULL, &bindings[1]));
   }

@@ -202,6 +202,8 @@ myr_status myr_patch_save(myr_saved *saved, myr_patch *patch, myr_terrain *terra
   if (!patch->sizes)
     return lack_memory(saved);
   MYR_TRY(patch_map(saved, patch, terrain));
+  for (uint32_t i = 0; i < patch->old->population_count; i++)
+    MYR_TRY(myr_reserve_own_points(patch->old->populations[i], saved->error));
   cut_down(saved, patch);
   MYR_TRY(renumber(saved, patch));
   myr_write_save(patch->old, false, NULL, 0, &size);

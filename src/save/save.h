@@ -7,8 +7,7 @@
 #include "myriad/influence.h"
 #include "save/snapshot.h"
 
-/* The version rises with any state that an earlier release could not ignore. A save has the lowest
- * that it needs: 1, or 2 with a level, links, doors, or obstacles that block walkers. */
+/* The version rises with any state that an earlier release could not ignore. */
 enum { MYR_SAVE_VERSION = 2, MYR_MAX_ENTRY_NAME = 640 };
 
 typedef struct myr_save_header {
@@ -120,6 +119,12 @@ void myr_visit_definitions(const myr_world *world, myr_visitor *visitor);
 void myr_read_population_def(myr_saved *saved, myr_population_def *def, bool *is_actor);
 /* `which` is "brain" or "next_brain". The caller destroys the brain. */
 myr_saved_brain myr_read_brain(myr_saved *saved, const char *which);
+
+/* ---- upgrade.c: what format 1 kept in another shape. Both read the visitor's section. ---- */
+
+bool myr_saved_has_own_points(myr_saved *saved, const myr_population_def *def);
+/* After its other arrays have been read. */
+void myr_upgrade_population(myr_saved *saved, myr_population *p);
 
 /* ---- match.c ---- */
 

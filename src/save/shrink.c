@@ -9,7 +9,7 @@ static uint32_t remove_surplus(myr_population *p, uint32_t most_live, uint32_t c
     bool is_over_capacity = p->def.capacity - p->state.free_count > capacity;
     if (row < MYR_SLOT_PENDING && (is_over_capacity || myr_live(p) > most_live))
       myr_remove_member(p, row);
-    else if (row == MYR_SLOT_PENDING && is_over_capacity)
+    else if (!myr_is_slot_free(p, slot) && is_over_capacity)
       myr_free_slot(p, slot);
     else
       continue;
@@ -35,23 +35,31 @@ static void fit_commands(const myr_population *p, uint32_t capacity) {
 
 /* A free slot's generation has never been handed out, so the ids that they get there are new. */
 static void move_to_lower_slots(myr_population *p, uint32_t capacity, myr_move *moves) {
-  uint32_t index = p->members.population.index, free_count = 0;
-  for (uint32_t i = 0; i < p->state.free_count; i++)
-    if (p->free_slots[i] < capacity)
-      p->free_slots[free_count++] = p->free_slots[i];
-  p->state.free_count = free_count;
+  uint32_t index = p->members.population.index, used = myr_first_free_entry(p), end = used;
+  uint32_t next = used, top = myr_min_u32(p->state.slot_top, capacity);
+  for (uint32_t slot = capacity; slot < p->def.capacity; slot++)
+    p->state.spare_generation =
+        myr_max_u32(p->state.spare_generation, myr_generation_of(p, slot) + 1);
+  for (uint32_t entry = used; entry < p->def.capacity; entry++)
+    if (myr_slot_of(p->ids[entry]) < capacity)
+      p->ids[end++] = p->ids[entry];
   for (uint32_t slot = capacity; slot < p->def.capacity; slot++) {
-    p->state.spare_generation = myr_max_u32(p->state.spare_generation, p->generation[slot] + 1);
-    if (p->row_of[slot] == MYR_SLOT_FREE)
+    if (myr_is_slot_free(p, slot))
       continue;
-    uint32_t lower = myr_take_slot(p);
-    p->row_of[lower] = p->row_of[slot];
-    moves[slot - capacity] = (myr_move){myr_make_id(index, slot, p->generation[slot]),
-                                        myr_make_id(index, lower, p->generation[lower])};
+    uint64_t lower = p->ids[next++];
+    moves[slot - capacity] = (myr_move){myr_make_id(index, slot, myr_generation_of(p, slot)),
+                                        myr_make_id(index, 0, 0) | lower};
+    p->row_of[myr_slot_of(lower)] = p->row_of[slot];
+    if (p->row_of[slot] >= MYR_SLOT_PENDING) /* a live id is renumbered with all the others */
+      p->ids[myr_entry_of(p, slot)] = lower;
+    top = myr_max_u32(top, myr_slot_of(lower) + 1);
   }
+  for (uint32_t entry = used; entry < capacity; entry++, next++)
+    myr_put_spare_id(p, entry, myr_slot_of(p->ids[next]), (uint32_t)(p->ids[next] >> 32));
   p->def.capacity = capacity;
-  p->state.slot_top = myr_min_u32(p->state.slot_top, capacity);
-  while (p->state.slot_top && p->row_of[p->state.slot_top - 1] == MYR_SLOT_FREE)
+  p->state.free_count = capacity - used;
+  p->state.slot_top = top;
+  while (p->state.slot_top && myr_is_slot_free(p, p->state.slot_top - 1))
     p->state.slot_top--;
 }
 

@@ -3,9 +3,10 @@
 
 #include <string.h>
 
-/* Marks the slots that spawns are waiting for. */
-static bool mark_pending(const myr_population *p, uint8_t *seen) {
+/* Each pending slot has one spawn waiting for it. */
+static bool spawns_are_sound(const myr_population *p, uint8_t *seen) {
   const myr_world *world = p->world;
+  uint32_t count = 0;
   for (const myr_command *c = world->commands; c < world->commands + world->state.command_count;
        c++) {
     if (c->type != MYR_COMMAND_SPAWN || myr_population_of(world, c->id) != p ||
@@ -13,38 +14,32 @@ static bool mark_pending(const myr_population *p, uint8_t *seen) {
       continue;
     if (myr_row_of(world, c->id) != MYR_SLOT_PENDING || seen[myr_slot_of(c->id)]++)
       return false;
+    count++;
   }
-  return true;
+  return count == myr_first_free_entry(p) - myr_live(p);
 }
 
-/* Each slot is live, free or awaited by a spawn, and only one of those. */
-static bool slots_are_sound(const myr_population *p, uint8_t *seen) {
+/* Each slot is live, pending or free, and only one of those. */
+static bool slots_are_sound(const myr_population *p) {
   uint32_t index = p->members.population.index, capacity = p->def.capacity, retiring = 0;
   uint32_t first_generation = myr_max_u32(p->world->slots[index].first_member_generation, 1);
-  for (uint32_t row = 0; row < myr_live(p); row++) {
-    uint32_t slot = myr_slot_of(p->ids[row]);
-    if (slot >= capacity || p->row_of[slot] != row ||
-        p->ids[row] != myr_make_id(index, slot, p->generation[slot]))
+  if (p->state.free_count > capacity - myr_live(p))
+    return false;
+  for (uint32_t entry = 0; entry < capacity; entry++) {
+    uint32_t slot = myr_slot_of(p->ids[entry]), generation = (uint32_t)(p->ids[entry] >> 32);
+    bool is_live = entry < myr_live(p), is_free = entry >= myr_first_free_entry(p);
+    if (slot >= (is_free ? capacity : p->state.slot_top) || generation < first_generation ||
+        p->row_of[slot] != (is_live ? entry : entry | MYR_SLOT_PENDING) ||
+        p->ids[entry] != myr_make_id(is_live ? index : 0, slot, generation))
       return false;
-    seen[slot] = true;
-    retiring += (p->flags[row] & MYR_RETIRING) != 0;
+    retiring += is_live && p->flags[entry] & MYR_RETIRING;
   }
-  for (uint32_t i = 0; i < p->state.free_count; i++) {
-    uint32_t slot = p->free_slots[i];
-    if (slot >= capacity || p->row_of[slot] != MYR_SLOT_FREE || seen[slot]++)
-      return false;
-  }
-  bool sound = retiring == p->state.retiring && mark_pending(p, seen);
-  for (uint32_t slot = 0; sound && slot < capacity; slot++)
-    sound = seen[slot] && p->generation[slot] >= first_generation &&
-            (slot < p->state.slot_top || p->row_of[slot] == MYR_SLOT_FREE);
-  return sound;
+  return retiring == p->state.retiring;
 }
 
 static const char *find_flaw(const myr_population *p, uint8_t *seen) {
   const myr_population_state *state = &p->state;
-  memset(seen, 0, p->def.capacity);
-  if (!p->world->slots[p->members.population.index].generation || !slots_are_sound(p, seen))
+  if (!p->world->slots[p->members.population.index].generation || !spawns_are_sound(p, seen))
     return "slots";
   MYR_EACH_HOOK_OF (system, p, find_flaw) {
     memset(seen, 0, p->def.capacity);
@@ -59,6 +54,12 @@ static const char *find_flaw(const myr_population *p, uint8_t *seen) {
 }
 
 myr_status myr_check_soundness(myr_saved *saved, const myr_world *world) {
+  /* These come first, since no id can be looked up until they hold. */
+  for (uint32_t i = 0; i < world->population_count; i++)
+    if (!slots_are_sound(world->populations[i]))
+      myr_saved_fail(saved, "this save is damaged: the slots of '%s' are impossible",
+                     world->populations[i]->def.name);
+  MYR_TRY(saved->status);
   if (world->state.binding_serial > INT32_MAX)
     myr_saved_damaged(saved, "it has had too many brains");
   if (!(world->state.carried >= 0 && world->state.carried < 1))

@@ -160,12 +160,6 @@ static void write_level(writer *out, const myr_terrain *terrain, bool holds_leve
   end_entry(out, values, 1);
 }
 
-static uint32_t version_needed(const myr_world *world) {
-  myr_terrain_def map = world->terrain ? myr_describe_map(world->terrain) : (myr_terrain_def){0};
-  return map.level || map.link_count || map.door_count || world->def.obstacles_block_walkers ? 2
-                                                                                             : 1;
-}
-
 size_t myr_write_unsealed_save(const myr_world *world, bool holds_level, const myr_jobs *jobs,
                                void *bytes) {
   writer out = {
@@ -174,7 +168,7 @@ size_t myr_write_unsealed_save(const myr_world *world, bool holds_level, const m
   myr_visit_world(world, &out.visitor);
   if (myr_ground_has_floors(world->ground))
     write_level(&out, world->terrain, holds_level);
-  myr_save_header header = {.version = version_needed(world), .size = out.size - sizeof header};
+  myr_save_header header = {.version = MYR_SAVE_VERSION, .size = out.size - sizeof header};
   memcpy(header.magic, myr_save_magic, sizeof header.magic);
   if (bytes)
     memcpy(bytes, &header, sizeof header);

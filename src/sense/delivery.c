@@ -63,10 +63,19 @@ static uint32_t count_unread(uint32_t sequence, uint32_t cursor) {
   return unread <= INT32_MAX ? unread : 0;
 }
 
+static uint32_t unread_by(const delivery *d, size_t row) {
+  if (d->hearers->cursors)
+    return count_unread(d->inbox->state.sequence, d->hearers->cursors[row]);
+  float missed = myr_clamp(-d->courier.loudness[row], 0, (float)d->courier.unread);
+  return d->courier.unread - myr_min_u32((uint32_t)missed, d->courier.unread);
+}
+
 /* Ranks the noises that some hearer has not read and might hear, and returns how many. */
-static uint32_t rank_noises(const myr_inbox *inbox, const myr_hearers *hearers) {
-  uint32_t unread = 0, count = 0;
-  for (size_t row = 0; row < hearers->count; row++)
+static uint32_t rank_noises(const delivery *d) {
+  const myr_inbox *inbox = d->inbox;
+  const myr_hearers *hearers = d->hearers;
+  uint32_t unread = d->courier.unread, count = 0;
+  for (size_t row = 0, end = hearers->cursors ? hearers->count : 0; row < end; row++)
     unread = myr_max_u32(unread, count_unread(inbox->state.sequence, hearers->cursors[row]));
   for (uint32_t age = 0; age < myr_min_u32(unread, inbox->state.count); age++) {
     const myr_noise *noise = &myr_noise_aged(inbox, age)->noise;
@@ -126,7 +135,8 @@ static void receive(const delivery *d, uint32_t row, const myr_heard *heard) {
   myr_heard *kept = d->hearers->loudest;
   if (kept && !(kept[row].noise.loudness > heard->noise.loudness))
     kept[row] = *heard;
-  d->hearers->cursors[row] = d->inbox->state.sequence; /* so that quieter bands pass it by */
+  if (d->hearers->cursors) /* so that quieter bands pass it by */
+    d->hearers->cursors[row] = d->inbox->state.sequence;
   if (d->courier.tell)
     d->courier.tell(d->courier.context, row, heard);
 }
@@ -142,12 +152,15 @@ static void read_bucket(const delivery *d, uint32_t row, uint32_t bucket) {
   const myr_inbox *inbox = d->inbox;
   const myr_hearers *h = d->hearers;
   myr_vec3 at = {h->x[row], h->y[row], h->z[row]};
-  uint32_t unread = count_unread(inbox->state.sequence, h->cursors[row]);
   float range = h->range[row];
-  if (!unread || !(range > d->least_range && range <= d->most_range) ||
+  if (!(range > d->least_range && range <= d->most_range) ||
       !may_reach(&inbox->bounds[bucket], at, range * d->loudest))
     return;
-  float least = d->courier.tells_all ? 0 : h->loudest[row].noise.loudness;
+  uint32_t unread = unread_by(d, row);
+  float least = !unread                ? INFINITY
+                : d->courier.tells_all ? 0
+                : h->loudest           ? h->loudest[row].noise.loudness
+                                       : d->courier.loudness[row];
   for (uint32_t i = inbox->starts[bucket]; i < inbox->starts[bucket + 1]; i++) {
     const myr_heard *heard = myr_noise_aged(inbox, inbox->listed[i]);
     if (heard->noise.loudness < least)
@@ -203,10 +216,11 @@ static float greatest_range(const myr_hearers *hearers, float limit) {
 static void deliver_to_few(const delivery *d) {
   const myr_hearers *h = d->hearers;
   for (uint32_t row = 0; row < h->count; row++) {
-    if (!count_unread(d->inbox->state.sequence, h->cursors[row]))
+    uint32_t sequence = d->inbox->state.sequence, cursor = sequence - unread_by(d, row);
+    if (cursor == sequence)
       continue;
     const myr_heard *heard =
-        myr_inbox_listen(d->inbox, &h->cursors[row], (myr_vec3){h->x[row], h->y[row], h->z[row]},
+        myr_inbox_listen(d->inbox, &cursor, (myr_vec3){h->x[row], h->y[row], h->z[row]},
                          h->range[row], h->categories);
     if (heard)
       receive(d, row, heard);
@@ -215,17 +229,16 @@ static void deliver_to_few(const delivery *d) {
 
 void myr_inbox_deliver_by(myr_inbox *inbox, const myr_hearers *hearers, myr_courier courier) {
   delivery d = {inbox, hearers, courier, .least_range = INFINITY};
-  if (hearers->count <= FEW_HEARERS && !courier.accepts) {
+  bool are_few = hearers->count <= FEW_HEARERS && !courier.accepts;
+  if (are_few)
     deliver_to_few(&d);
-    return;
-  }
-  uint32_t count = rank_noises(inbox, hearers), sequence = inbox->state.sequence;
+  uint32_t count = are_few ? 0 : rank_noises(&d), sequence = inbox->state.sequence;
   while (count && (d.most_range = greatest_range(hearers, d.least_range)) > 0) {
     d.least_range = myr_min(d.most_range / SPREAD, FLT_MAX);
     deliver_to_class(&d, count);
   }
   uint32_t *cursors = hearers->cursors;
-  for (size_t row = 0, end = hearers->count; row < end; row++)
+  for (size_t row = 0, end = cursors ? hearers->count : 0; row < end; row++)
     cursors[row] += count_unread(sequence, cursors[row]);
 }
 

@@ -103,11 +103,11 @@ const myr_heard *myr_inbox_noise(const myr_inbox *inbox, uint32_t nth) {
   return nth < inbox->state.count ? myr_noise_aged(inbox, nth) : NULL;
 }
 
-const myr_field myr_heard_fields[] = {MYR_PLACE(myr_heard, noise.position),
-                                      MYR_FINITE(myr_heard, noise.loudness),
-                                      MYR_BYTES(myr_heard, noise.categories),
-                                      MYR_BYTES(myr_heard, time),
-                                      {0}};
+static const myr_field heard_fields[] = {MYR_PLACE(myr_heard, noise.position),
+                                         MYR_FINITE(myr_heard, noise.loudness),
+                                         MYR_BYTES(myr_heard, noise.categories),
+                                         MYR_BYTES(myr_heard, time),
+                                         {0}};
 
 void myr_inbox_visit(const myr_inbox *inbox, myr_visitor *visitor) {
   const myr_field state[] = {MYR_BYTES(myr_inbox_state, overwrites),
@@ -116,7 +116,7 @@ void myr_inbox_visit(const myr_inbox *inbox, myr_visitor *visitor) {
                              {0}};
   MYR_VISIT(visitor, "inbox", MYR_PART_NOISES, state, &inbox->state);
   visitor->visit(
-      visitor, &(myr_state_array){"noises", MYR_PART_NOISES, myr_heard_fields, inbox->ring,
+      visitor, &(myr_state_array){"noises", MYR_PART_NOISES, heard_fields, inbox->ring,
                                   sizeof *inbox->ring, inbox->state.count, inbox->ring_mask + 1,
                                   (inbox->state.sequence - inbox->state.count) & inbox->ring_mask});
 }

@@ -90,6 +90,11 @@ typedef struct myr_courier {
   /* NULL, or whether a row takes a noise that reaches it. With `tells_all` too, the hearers need no
    * `loudest`. */
   bool (*accepts)(void *context, uint32_t row, const myr_heard *heard);
+  /* For hearers with no `loudest`: by row, the loudness that a noise must reach; `tell` raises it.
+   * They then need no `cursors` either. All have the newest `unread` noises to hear, except that a
+   * loudness of -n misses the first n of those. */
+  const float *loudness;
+  uint32_t unread;
 } myr_courier;
 
 /* As myr_inbox_deliver, for hearers whose columns are known to be there. */
@@ -105,6 +110,5 @@ myr_status myr_check_noise(myr_noise noise, myr_error *error);
 /* The unexpired noises, from 0 for the newest; NULL past the last. */
 MYR_PRIVATE_API const myr_heard *myr_inbox_noise(const myr_inbox *inbox, uint32_t nth);
 void myr_inbox_visit(const myr_inbox *inbox, myr_visitor *visitor);
-extern const myr_field myr_heard_fields[];
 
 #endif

@@ -18,9 +18,9 @@ static bool replay_command(myr_world *world, const myr_input *input) {
     return false;
   if (command.type == MYR_COMMAND_SPAWN) { /* its slot was taken when it was given */
     myr_population *p = myr_population_of(world, command.id);
-    uint32_t slot = myr_slot_of(command.id);
-    if (!p || !p->state.free_count || p->free_slots[p->state.free_count - 1] != slot ||
-        p->generation[slot] != command.id >> 32)
+    if (!p || !p->state.free_count ||
+        p->ids[myr_first_free_entry(p)] !=
+            myr_make_id(0, myr_slot_of(command.id), (uint32_t)(command.id >> 32)))
       return false;
     myr_take_slot(p);
   }
@@ -61,8 +61,9 @@ static bool replay_points(myr_world *world, const myr_input *input) {
 
 static bool replay_ray(myr_world *world, const myr_input *input) {
   const myr_population *p = myr_population_at(world, input->index);
-  myr_ray_request request = {.observer = {world->tag, input->index, 0, p ? p->generation[0] : 0},
-                             .ticket = (uint32_t)(input->id / 2)};
+  myr_ray_request request = {
+      .observer = {world->tag, input->index, 0, p ? myr_generation_of(p, 0) : 0},
+      .ticket = (uint32_t)(input->id / 2)};
   return myr_world_answer_ray(world, &request, input->id % 2) == MYR_OK;
 }
 

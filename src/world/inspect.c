@@ -140,13 +140,13 @@ myr_status myr_member_inspect(myr_world *world, myr_subject subject, myr_member_
     return myr_fail(&world->error, MYR_PENDING, "this member is still waiting to spawn");
   const myr_binding *b = p->binding;
   const void *mind = b ? myr_mind_at(b->program, &b->minds, row) : NULL;
-  bool has_goal = !isnan(p->goal[row].x);
+  bool has_goal = !isnan(myr_goal_of(p, row).x);
   myr_member_info full = {
       .row = row,
       .position = myr_position(p, row),
       .velocity = myr_velocity(p, row),
-      .home = p->home[row],
-      .goal = has_goal ? p->goal[row] : (myr_vec3){0},
+      .home = myr_home_of(p, row),
+      .goal = has_goal ? myr_goal_of(p, row) : (myr_vec3){0},
       .has_goal = has_goal,
       .state = b ? myr_program_label(b->program, myr_mind_label(b->program, mind)) : "",
       .mind = mind,

@@ -138,6 +138,7 @@ static myr_status init_population(myr_population *p, const myr_population_slot *
   p->state.requested = p->def.count;
 
   MYR_TRY(fit_shared_storage(world));
+  MYR_TRY(myr_fit_own_points(world));
   if (brain)
     MYR_TRY(myr_binding_create(p, brain, false, &p->binding, &world->error));
   myr_follow_binding(p);
@@ -269,7 +270,7 @@ myr_status myr_world_remove_population(myr_world *world, myr_population_id popul
   myr_population_slot *slot = &world->slots[population.index];
   for (uint32_t i = 0; i < p->def.capacity; i++)
     slot->first_member_generation =
-        myr_max_u32(slot->first_member_generation, p->generation[i] + 1);
+        myr_max_u32(slot->first_member_generation, myr_generation_of(p, i) + 1);
   remove_population(world, p);
   return MYR_OK;
 }

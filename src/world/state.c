@@ -16,6 +16,8 @@ const myr_field myr_command_fields[] = {
 static void visit_columns(const myr_population *p, const myr_column_table *table,
                           myr_visitor *visitor) {
   for (const myr_column *c = table->columns; c < table->columns + table->count; c++) {
+    if (c->fields == myr_own_point_fields)
+      continue;
     uint32_t each = c->repeats + 1,
              rows = myr_min_u32(myr_live(p),
                                 p->def.capacity + 1); /* so that a bad count cannot wrap */
@@ -40,18 +42,28 @@ static void visit_slots(const myr_population *p, myr_visitor *visitor) {
                               MYR_BYTES(state, brain_serial),
                               MYR_BYTES(state, next_brain_serial),
                               MYR_BYTES(state, spare_generation),
+                              MYR_WHOLE(state, has_own_points, p->own_points ? 1 : 0),
                               {0}};
   MYR_VISIT(visitor, "population", part, fields, &p->state);
   MYR_VISIT(visitor, "live", part, myr_any_bytes, &p->members.count);
-  MYR_VISIT_ARRAY(visitor, "generations", part, myr_any_bytes, p->generation, capacity, capacity);
   MYR_VISIT_ARRAY(visitor, "rows", part, myr_any_bytes, p->row_of, capacity, capacity);
-  MYR_VISIT_ARRAY(visitor, "free_slots", part, myr_any_bytes, p->free_slots, p->state.free_count,
+  uint32_t live = myr_min_u32(myr_live(p), capacity);
+  MYR_VISIT_ARRAY(visitor, "spare_ids", part, myr_any_bytes, p->ids + live, capacity - live,
                   capacity);
+}
+
+/* Apart from the other columns, so that nothing shows when it was reserved. A snapshot always has
+ * room for it. */
+static void visit_own_points(const myr_population *p, myr_visitor *visitor) {
+  if (p->state.has_own_points || visitor->includes_idle)
+    MYR_VISIT_ARRAY(visitor, "own_points", MYR_PART_WALKS, myr_own_point_fields, p->own_points,
+                    p->state.has_own_points ? myr_live(p) : 0, p->def.capacity);
 }
 
 static void visit_population(const myr_population *p, myr_visitor *visitor) {
   visit_slots(p, visitor);
   visit_columns(p, &p->table, visitor);
+  visit_own_points(p, visitor);
   MYR_EACH_HOOK_OF (system, p, visit)
     system->visit(p, visitor);
   if (!p->binding)

@@ -35,7 +35,7 @@ TEST(reserved_bytes_are_exact_and_a_population_gives_its_own_back) {
     assert_ok(myr_world_remove_population(world, crowd));
     after_first = round ? after_first : count.live_bytes;
     assert_int_equal(count.live_bytes, after_first);
-    assert_true(with_crowd - after_first > 20000 * 300);
+    assert_true(with_crowd - after_first > 20000 * 200);
   }
   myr_world_destroy(world);
   assert_int_equal(count.live_bytes, 0);

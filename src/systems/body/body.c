@@ -18,17 +18,17 @@ float myr_distance_to(const myr_population *p, uint32_t row, const myr_place *pl
 }
 
 static float read_has_goal(const myr_population *p, uint32_t row) {
-  return myr_truth(!isnan(p->goal[row].x));
+  return myr_truth(!isnan(myr_goal_of(p, row).x));
 }
 
 static void read_goal_distance(const myr_population *p, const uint32_t *rows, uint32_t count,
                                void *out) {
   for (uint32_t i = 0; i < count; i++)
-    ((float *)out)[i] = distance_to_point(p, rows[i], p->goal[rows[i]]);
+    ((float *)out)[i] = distance_to_point(p, rows[i], myr_goal_of(p, rows[i]));
 }
 
 static float read_home_distance(const myr_population *p, uint32_t row) {
-  return distance_to_point(p, row, p->home[row]);
+  return distance_to_point(p, row, myr_home_of(p, row));
 }
 
 static float read_danger(const myr_population *p, uint32_t row) {
@@ -60,11 +60,19 @@ static float read_same(const myr_population *p, uint32_t row, const myr_place *a
 }
 
 static void read_goal(const myr_population *p, const uint32_t *rows, uint32_t count, void *out) {
-  myr_read_point_column(p->goal, rows, count, out);
+  myr_place *places = out;
+  for (uint32_t i = 0; i < count; i++) {
+    places[i].position = myr_goal_of(p, rows[i]);
+    places[i].known = !isnan(places[i].position.x);
+  }
 }
 
 static void read_home(const myr_population *p, const uint32_t *rows, uint32_t count, void *out) {
-  myr_read_point_column(p->home, rows, count, out);
+  myr_place *places = out;
+  for (uint32_t i = 0; i < count; i++) {
+    places[i].position = myr_home_of(p, rows[i]);
+    places[i].known = true;
+  }
 }
 
 static const myr_builtin_fact body_facts[] = {

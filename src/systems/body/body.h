@@ -11,15 +11,6 @@ extern const myr_command_kind myr_body_commands[];
  * on a flat map. */
 float myr_distance_to(const myr_population *p, uint32_t row, const myr_place *place);
 
-/* For a fact that is a column of points, each unset where x is NaN. */
-static inline void myr_read_point_column(const myr_vec3 *points, const uint32_t *rows,
-                                         uint32_t count, myr_place *places) {
-  for (uint32_t i = 0; i < count; i++) {
-    places[i].position = points[rows[i]];
-    places[i].known = !isnan(points[rows[i]].x);
-  }
-}
-
 /* task.c */
 extern const myr_builtin_task myr_set_body_task;
 void myr_apply_body_errands(myr_world *world);

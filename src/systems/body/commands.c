@@ -47,7 +47,9 @@ myr_status myr_member_set_goal(myr_world *world, myr_subject subject, const myr_
 }
 
 static myr_fate apply_goal(myr_order *o) {
-  o->population->goal[o->row] = myr_goal_for(o->population, o->command.point);
+  myr_population *p = o->population;
+  myr_set_points(p, o->row,
+                 (myr_own_points){myr_goal_for(p, o->command.point), myr_home_of(p, o->row).y});
   return MYR_APPLIED;
 }
 
@@ -100,7 +102,7 @@ static bool has_ranges(const myr_world *world, const myr_command *c) {
 const myr_command_kind myr_body_commands[] = {
     {MYR_COMMAND_TELEPORT, MYR_FOR_MEMBER, apply_teleport, .is_sound = has_position},
     {MYR_COMMAND_PUSH, MYR_FOR_MEMBER, apply_push, .is_sound = has_position},
-    {MYR_COMMAND_GOAL, MYR_FOR_MEMBER, .apply = apply_goal},
+    {MYR_COMMAND_GOAL, MYR_FOR_MEMBER, .apply = apply_goal, .reserve = myr_reserve_for_points},
     {MYR_COMMAND_SPEED, MYR_FOR_MEMBER, apply_speed, .is_sound = has_speed},
     {MYR_COMMAND_SENSES, MYR_FOR_MEMBER, apply_senses, .is_sound = has_ranges},
     {MYR_COMMAND_BODY, MYR_FOR_MEMBER, myr_apply_body_change, .is_sound = myr_is_body_change_sound},

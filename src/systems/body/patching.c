@@ -52,6 +52,8 @@ static void patch_trait(const myr_population *p, float *values, const myr_trait 
 void myr_patch_traits(myr_population *p, const myr_population *next, myr_patch *patch) {
   const myr_population_def *then = &p->def, *now = &next->def;
   (void)patch;
+  if (!myr_are_usual_points(now, myr_usual_points(then)))
+    myr_start_own_points(p); /* they keep the goal that they have */
   patch_trait(p, p->radius, &then->radius, &now->radius, 0, MYR_DRAW_RADIUS);
   patch_trait(p, p->speed, &then->speed, &now->speed, MYR_DRAWN_SPEED, MYR_DRAW_SPEED);
   patch_trait(p, p->sight_range, &then->sight, &now->sight, MYR_DRAWN_SIGHT, MYR_DRAW_SIGHT);

@@ -3,8 +3,11 @@
 
 void myr_patch_flyers(myr_population *p, const myr_population *next, myr_patch *patch) {
   bool is_flat = !myr_ground_has_floors(patch->model->ground);
-  for (uint32_t row = 0; is_flat && myr_heeds_walls(&next->def) && row < myr_live(p); row++)
-    p->y[row] = p->home[row].y = 0;
+  for (uint32_t row = 0; is_flat && myr_heeds_walls(&next->def) && row < myr_live(p); row++) {
+    p->y[row] = 0;
+    if (p->state.has_own_points)
+      p->own_points[row].home_y = 0;
+  }
 }
 
 static bool is_in_level(const myr_world *world, myr_vec3 at, float radius) {

@@ -50,7 +50,7 @@ static void hint_flyers(const myr_population *p, const uint32_t *order, const ui
   for (uint32_t i = 0; i < count; i++) {
     uint32_t row = order[places[i]];
     MYR_HINT(&myr_flyers_of(p)->velocities[row]);
-    MYR_HINT(&p->goal[row]);
+    MYR_HINT(&p->own_points[row]);
   }
 }
 

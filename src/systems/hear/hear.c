@@ -1,7 +1,6 @@
 #include "systems/hear/hear.h"
 
 #include "base/jobs.h"
-#include "systems/body/body.h"
 #include "systems/think/think.h"
 
 static myr_status create_inbox(myr_world *world, myr_error *error) {
@@ -25,10 +24,12 @@ static void visit_inbox(const myr_world *world, myr_visitor *visitor) {
 
 static myr_status add_ears(myr_population *p, myr_error *error) {
   (void)error;
-  MYR_ADD_COLUMN(p, myr_ears_of(p)->noise, "noise", SENSES, myr_point_fields);
-  MYR_ADD_COLUMN(p, myr_ears_of(p)->heard_sequence, "heard_sequence", SENSES, myr_any_bytes);
-  MYR_ADD_COLUMN(p, myr_ears_of(p)->loudest, "loudest_noise", SENSES, myr_heard_fields);
-  MYR_ADD_COLUMN(p, myr_ears_of(p)->has_noise, "has_noise", SENSES, myr_any_bytes);
+  myr_ears *ears = myr_ears_of(p);
+  MYR_ADD_COLUMN(p, ears->noise, "noise", SENSES, myr_point_fields);
+  MYR_ADD_COLUMN(p, ears->loudness, "noise_loudness", SENSES, myr_finite_floats);
+  MYR_ADD_COLUMN(p, ears->noise_time, "noise_time", SENSES, myr_any_bytes);
+  if (p->def.flies)
+    ears->cursors = MYR_TAKE(&p->arena, uint32_t, p->def.capacity);
   return MYR_OK;
 }
 
@@ -37,11 +38,24 @@ static void start_hearer(myr_population *p, uint32_t row, const myr_placement *p
   myr_ears_of(p)->noise[row] = myr_unset_point();
 }
 
+static uint32_t count_undelivered(const myr_hearing *hearing) {
+  return myr_inbox_sequence(hearing->inbox) - hearing->delivered;
+}
+
 static void skip_earlier_noises(myr_population *p, uint32_t row) {
   const myr_hearing *hearing = myr_hearing_of(p->world);
-  myr_ears_of(p)->heard_sequence[row] = myr_inbox_sequence(hearing->inbox) + hearing->held;
-  myr_ears_of(p)->loudest[row] = (myr_heard){0};
-  myr_ears_of(p)->has_noise[row] = false;
+  myr_ears *ears = myr_ears_of(p);
+  uint32_t earlier = count_undelivered(hearing) + hearing->held;
+  if (ears->loudness[row] > 0) /* no decision has received it, and none will */
+    ears->noise[row] = myr_unset_point();
+  ears->loudness[row] = 0 - (float)earlier;
+  if (earlier)
+    ears->may_have_newcomers = true;
+}
+
+static void suspect_newcomers(myr_world *world) {
+  for (uint32_t i = 0; i < world->population_count; i++)
+    myr_ears_of(world->populations[i])->may_have_newcomers = true;
 }
 
 myr_status myr_world_post_noise(myr_world *world, myr_noise noise) {
@@ -53,39 +67,55 @@ myr_status myr_world_post_noise(myr_world *world, myr_noise noise) {
                                           .point = noise.position});
 }
 
-static uint32_t count_undelivered(const myr_hearing *hearing) {
-  return myr_inbox_sequence(hearing->inbox) - hearing->delivered;
-}
-
 static void note_noise(void *population, uint32_t row, const myr_heard *heard) {
   const myr_population *p = population;
-  myr_ears_of(p)->has_noise[row] = true;
-  if (myr_ears_of(p)->react)
-    myr_ears_of(p)->react(population, row, heard);
+  const myr_ears *ears = myr_ears_of(p);
+  if (heard->noise.loudness >= ears->loudness[row]) {
+    ears->noise[row] = heard->noise.position;
+    ears->loudness[row] = heard->noise.loudness;
+    ears->noise_time[row] = heard->time;
+  }
+  if (ears->react)
+    ears->react(population, row, heard);
 }
 
 static bool listens_for(void *population, uint32_t row, const myr_heard *heard) {
   return ((const myr_population *)population)->own.hears[row] & heard->noise.categories;
 }
 
+static void deliver_to(myr_population *p, const myr_jobs *jobs) {
+  const myr_hearing *hearing = myr_hearing_of(p->world);
+  const myr_ears *ears = myr_ears_of(p);
+  myr_hearers hearers = {
+      sizeof hearers, myr_live(p), p->x,
+      p->y,           p->z,        p->hearing,
+      ears->cursors,  NULL,        p->own.hears ? MYR_ALL_CATEGORIES : p->def.hears};
+  if (!hearers.categories || !(p->binding || ears->react))
+    return;
+  for (uint32_t row = 0; ears->cursors && row < hearers.count; row++)
+    ears->cursors[row] = hearing->delivered + (uint32_t)myr_clamp(-ears->loudness[row], 0, 1 << 30);
+  myr_inbox_deliver_by(hearing->inbox, &hearers,
+                       (myr_courier){jobs, note_noise, p, ears->react != NULL,
+                                     p->own.hears ? listens_for : NULL, ears->loudness,
+                                     count_undelivered(hearing)});
+}
+
+static void count_off_missed(const myr_population *p, uint32_t delivered) {
+  myr_ears *ears = myr_ears_of(p);
+  bool has_more = false;
+  for (uint32_t row = 0; ears->may_have_newcomers && row < myr_live(p); row++)
+    if (ears->loudness[row] < 0) {
+      ears->loudness[row] = myr_min(ears->loudness[row] + (float)delivered, 0);
+      has_more |= ears->loudness[row] < 0;
+    }
+  ears->may_have_newcomers = has_more;
+}
+
 static void deliver(myr_world *world, const myr_jobs *jobs) {
   myr_hearing *hearing = myr_hearing_of(world);
   for (uint32_t i = 0; i < world->population_count; i++) {
-    myr_population *p = world->populations[i];
-    const myr_ears *ears = myr_ears_of(p);
-    myr_hearers hearers = {sizeof hearers,
-                           myr_live(p),
-                           p->x,
-                           p->y,
-                           p->z,
-                           p->hearing,
-                           ears->heard_sequence,
-                           ears->loudest,
-                           p->own.hears ? MYR_ALL_CATEGORIES : p->def.hears};
-    if (hearers.categories && (p->binding || ears->react))
-      myr_inbox_deliver_by(hearing->inbox, &hearers,
-                           (myr_courier){jobs, note_noise, p, ears->react != NULL,
-                                         p->own.hears ? listens_for : NULL});
+    deliver_to(world->populations[i], jobs);
+    count_off_missed(world->populations[i], count_undelivered(hearing));
   }
   hearing->delivered = myr_inbox_sequence(hearing->inbox);
 }
@@ -131,15 +161,12 @@ static void listen(myr_population *p) {
   for (uint32_t i = 0; i < thinkers->admitted_count; i++) {
     uint32_t row = thinkers->admitted[i];
     p->flags[row] &= (uint8_t)~MYR_HEARD_NOISE;
-    if (!all->has_noise[row])
+    if (all->loudness[row] <= 0)
       continue;
-    myr_heard *heard = &all->loudest[row];
     p->flags[row] |= MYR_HEARD_NOISE;
-    all->has_noise[row] = false;
-    all->noise[row] = heard->noise.position;
+    all->loudness[row] = 0;
     world->stats.noises_heard++;
-    myr_note_worst(&world->stats.worst_noise_delay, world->state.now - heard->time);
-    *heard = (myr_heard){0};
+    myr_note_worst(&world->stats.worst_noise_delay, world->state.now - all->noise_time[row]);
   }
 }
 
@@ -162,7 +189,11 @@ static float read_noise_heard(const myr_population *p, uint32_t row) {
 }
 
 static void read_noise(const myr_population *p, const uint32_t *rows, uint32_t count, void *out) {
-  myr_read_point_column(myr_ears_of(p)->noise, rows, count, out);
+  myr_place *places = out;
+  for (uint32_t i = 0; i < count; i++) {
+    places[i].position = myr_ears_of(p)->noise[rows[i]];
+    places[i].known = !isnan(places[i].position.x);
+  }
 }
 
 static const myr_builtin_fact hear_facts[] = {
@@ -186,4 +217,5 @@ const myr_system myr_hear_system = {
     .spawned = start_hearer,
     .woken = skip_earlier_noises,
     .visit_world = visit_inbox,
+    .settle = suspect_newcomers,
     .patch_world = fit_inbox};

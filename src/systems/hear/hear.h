@@ -16,10 +16,15 @@ typedef struct myr_hearing {
 } myr_hearing;
 
 typedef struct myr_ears {
-  myr_vec3 *noise;    /* the last that a decision received; unset where x is NaN */
-  myr_heard *loudest; /* since its last decision */
-  uint8_t *has_noise; /* whether there is one; in quiet times this is all that is read */
-  uint32_t *heard_sequence;
+  /* The loudest since its last decision, or else the last that it received; unset where x is NaN.
+   */
+  myr_vec3 *noise;
+  /* Of that noise until a decision receives it, and then 0. A member that came after n of the
+   * noises that are still to be delivered has -n. */
+  float *loudness;
+  myr_time *noise_time;
+  bool may_have_newcomers; /* with a loudness below 0; this is a cache */
+  uint32_t *cursors;       /* scratch for a delivery, where there is a `react` */
   /* Another system's, for members that react before they decide; or NULL. Its context is the
    * population. */
   myr_heard_fn *react;

@@ -69,8 +69,9 @@ myr_status myr_population_spawn(myr_world *world, myr_population_id population,
   if (!p->state.free_count)
     return myr_fail(&world->error, MYR_FULL, "'%s' is at its capacity of %u", p->def.name,
                     p->def.capacity);
-  uint32_t slot = myr_take_slot(p);
-  command.id = myr_make_id(population.index, slot, p->generation[slot]);
+  command.id = myr_make_id(population.index, 0, 0) | p->ids[myr_first_free_entry(p)];
+  MYR_TRY(myr_reserve_for_points(world, &command)); /* so that nothing fails once it has a slot */
+  myr_take_slot(p);
   if (subject)
     *subject = myr_subject_of(world, command.id);
   return myr_enqueue(world, command);
@@ -123,8 +124,10 @@ const myr_command_kind myr_lifecycle_commands[] = {
     {MYR_COMMAND_RESIZE, MYR_FOR_POPULATION, apply_resize, .is_sound = has_size},
     {MYR_COMMAND_PAUSE, MYR_FOR_POPULATION, apply_pause, .is_sound = has_flag},
     {MYR_COMMAND_ENABLE, MYR_FOR_POPULATION, apply_enable, .is_sound = has_flag},
-    {MYR_COMMAND_SPAWN, MYR_FOR_NEW_MEMBER, apply_spawn, .is_sound = has_placement},
+    {MYR_COMMAND_SPAWN, MYR_FOR_NEW_MEMBER, apply_spawn, .is_sound = has_placement,
+     .reserve = myr_reserve_for_points},
     {MYR_COMMAND_RETIRE, MYR_FOR_MEMBER, .apply = apply_retirement},
     {MYR_COMMAND_RESPAWN, MYR_FOR_MEMBER, .apply = apply_retirement},
-    {MYR_COMMAND_WAVE, MYR_FOR_POPULATION, myr_apply_wave, .is_sound = myr_is_wave_sound},
+    {MYR_COMMAND_WAVE, MYR_FOR_POPULATION, myr_apply_wave, .is_sound = myr_is_wave_sound,
+     .reserve = myr_reserve_for_points},
     {0}};

@@ -50,12 +50,10 @@ static uint32_t highest_live_row(const myr_population *p) {
 }
 
 static bool spawn_next(myr_population *p) {
-  uint32_t top = p->state.slot_top, slot = myr_take_slot(p);
+  uint32_t slot = myr_take_slot(p);
   if (myr_spawn(p, slot, NULL))
     return true;
-  p->row_of[slot] = MYR_SLOT_FREE; /* nobody saw its id, so the generation need not change */
-  p->state.free_count++;
-  p->state.slot_top = top;
+  myr_put_slot_back(p, slot);
   return false;
 }
 

@@ -132,22 +132,12 @@ static void add_body_columns(myr_population *p) {
   m->hearing = MYR_ADD_COLUMN(p, p->hearing, "hearing", SENSES, ranges);
   MYR_ADD_COLUMN(p, p->as_drawn, "as_drawn", BODIES, myr_any_bytes);
   MYR_ADD_COLUMN(p, p->touched, "touched", BODIES, myr_any_bytes);
-  MYR_ADD_COLUMN(p, p->home, "home", WALKS, myr_position_fields);
-  MYR_ADD_COLUMN(p, p->goal, "goal", WALKS, myr_point_fields);
+  MYR_ADD_COLUMN(p, p->home, "flat_home", WALKS, myr_position_fields);
 }
 
 void myr_reserve_storage(myr_population *p, uint32_t first_generation) {
-  uint32_t capacity = p->def.capacity;
   add_game_columns(p);
   add_body_columns(p);
   myr_reserve_row_bounds(p);
-  p->generation = MYR_TAKE(&p->arena, uint32_t, capacity);
-  p->row_of = MYR_TAKE(&p->arena, uint32_t, capacity);
-  p->free_slots = MYR_TAKE(&p->arena, uint32_t, capacity);
-  for (uint32_t slot = 0; !p->arena.failed && slot < capacity; slot++) {
-    p->generation[slot] = first_generation;
-    p->row_of[slot] = MYR_SLOT_FREE;
-    p->free_slots[slot] = capacity - 1 - slot;
-  }
-  p->state.free_count = capacity;
+  myr_reserve_slots_of(p, first_generation);
 }
