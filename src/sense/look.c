@@ -14,6 +14,7 @@ typedef struct gathering {
   uint32_t rays_left;
   bool ran_out;
   myr_shadows *shadows;
+  myr_blind_side blind_side;
 } gathering;
 
 static bool sees_all_round(const myr_look *look) {
@@ -30,28 +31,27 @@ static bool is_in_view(const myr_look *look, const myr_find *find) {
   return find->id && find->id != look->from.observer && myr_look_faces(look, find->position);
 }
 
-/* Whether a box is wholly on the side of a line through the eye that `normal` points to. The margin
- * of a hundredth of a radian is far more than rounding can shift the line. */
-static bool is_past_line(myr_vec2 normal, myr_area box) {
-  return myr_least_along(normal, box) >
-         (myr_max(-box.x0, box.x1) + myr_max(-box.z0, box.z1)) * 0.01F;
-}
-
-static bool is_out_of_view(const myr_outward_search *search, myr_vec3 low, myr_vec3 high) {
-  const myr_look *look = ((const gathering *)search)->look;
+static myr_blind_side blind_side_of(const myr_look *look) {
   myr_vec2 f = look->from.facing;
   float cosine = look->optics.half_angle.x, sine = look->optics.half_angle.z;
+  return (myr_blind_side){{{-f.x * sine - f.z * cosine, f.x * cosine - f.z * sine},
+                           {f.z * cosine - f.x * sine, -f.z * sine - f.x * cosine}},
+                          cosine < 0};
+}
+
+/* A tree makes this test itself. */
+static bool is_out_of_view(const myr_outward_search *search, myr_vec3 low, myr_vec3 high) {
+  const myr_blind_side *side = search->blind_side;
   myr_area box = myr_box_from(myr_flat(search->centre), low, high);
-  bool past_left =
-      is_past_line((myr_vec2){-f.x * sine - f.z * cosine, f.x * cosine - f.z * sine}, box);
-  bool past_right =
-      is_past_line((myr_vec2){f.z * cosine - f.x * sine, -f.z * sine - f.x * cosine}, box);
-  return cosine >= 0 ? past_left || past_right : past_left && past_right;
+  float margin = (myr_max(-box.x0, box.x1) + myr_max(-box.z0, box.z1)) * MYR_BLIND_MARGIN;
+  bool past_left = myr_least_along(side->normals[0], box) > margin,
+       past_right = myr_least_along(side->normals[1], box) > margin;
+  return side->is_past_both ? past_left && past_right : past_left || past_right;
 }
 
 static bool is_hidden(const myr_outward_search *search, myr_vec3 low, myr_vec3 high) {
   const gathering *g = (const gathering *)search;
-  return (!sees_all_round(g->look) && is_out_of_view(search, low, high)) ||
+  return (g->look->targets.hash && search->blind_side && is_out_of_view(search, low, high)) ||
          myr_is_in_shadow(g->shadows, low, high);
 }
 
@@ -125,8 +125,13 @@ static void offer_visible(myr_outward_search *search, const myr_find *find) {
 static uint32_t gather(gathering *g, float reach,
                        void (*offer)(myr_outward_search *, const myr_find *)) {
   const myr_look *look = g->look;
-  g->search = (myr_outward_search){look->from.eye, reach, look->optics.categories, offer,
-                                   sees_all_round(look) ? NULL : is_out_of_view};
+  g->search =
+      (myr_outward_search){look->from.eye, reach, look->optics.categories, offer, NULL, NULL};
+  if (!sees_all_round(look)) {
+    g->blind_side = blind_side_of(look);
+    g->search.blind_side = &g->blind_side;
+    g->search.rules_out = look->targets.hash ? is_out_of_view : NULL;
+  }
   if (offer == offer_visible)
     g->search.rules_out = is_hidden;
   if (look->targets.tree)

@@ -1,4 +1,5 @@
 /* Writing looks into memories, and taking out the targets that have gone. */
+#include "base/jobs.h"
 #include "sense/sight.h"
 
 static myr_sighting *sightings_of(const myr_sight *sight, const myr_watchers *watch, uint32_t row) {
@@ -89,12 +90,25 @@ static void forget_in_long_look(const myr_sight *sight, const myr_watchers *watc
     look->must_repeat |= is_gone(watch, look->from.observer, finds[i].id);
 }
 
-void myr_sight_forget_gone(myr_sight *sight, const myr_watchers *watch) {
+typedef struct forgetting {
+  const myr_sight *sight;
+  const myr_watchers *watch;
+} forgetting;
+
+static void forget_in_rows(void *data, uint32_t begin, uint32_t end) {
+  const forgetting *f = data;
+  for (uint32_t row = begin; row < end; row++)
+    forget_in_memory(f->watch, row, sightings_of(f->sight, f->watch, row),
+                     f->sight->def.memory_capacity);
+  for (uint32_t row = begin; f->watch->held && row < end; row++)
+    forget_in_memory(f->watch, row, &f->watch->held[row], 1);
+}
+
+void myr_sight_forget_gone(myr_sight *sight, const myr_watchers *watch, const myr_jobs *jobs) {
+  enum { ROWS_A_JOB = 2048 };
   const myr_sight_state *state = &sight->state;
-  for (uint32_t row = 0; row < watch->observers->count; row++)
-    forget_in_memory(watch, row, sightings_of(sight, watch, row), sight->def.memory_capacity);
-  for (uint32_t row = 0; watch->held && row < watch->observers->count; row++)
-    forget_in_memory(watch, row, &watch->held[row], 1);
+  myr_parallel_for(jobs, watch->observers->count, ROWS_A_JOB, forget_in_rows,
+                   &(forgetting){sight, watch});
   for (uint32_t ticket = state->oldest; ticket != state->end; ticket++)
     if (is_gone(watch, myr_ray_at(sight, ticket)->observer, myr_ray_at(sight, ticket)->target.id))
       myr_ray_at(sight, ticket)->flags |= MYR_RAY_TARGET_GONE;

@@ -37,7 +37,8 @@ typedef struct myr_watchers {
 } myr_watchers;
 
 /* Lets up to `max_steps` observers that are due take whole looks, with as many rays as those need,
- * and returns how many did. `rows` is scratch, with room for one more than all the observers. */
+ * and returns how many did. The targets must be a tree. `rows` is scratch, with room for one more
+ * than all the observers. */
 uint32_t myr_sight_look_at_once(myr_sight *sight, const myr_watchers *watch, myr_ground ground,
                                 const myr_jobs *jobs, uint32_t max_steps, uint32_t *rows,
                                 uint32_t *rays);
@@ -57,7 +58,7 @@ bool myr_sight_covers(const myr_sight *sight, myr_vec3 eye, myr_vec2 facing, flo
 
 /* Drops the targets that `locate` no longer finds, or that their observers can no longer see, from
  * memories and from the looks under way. */
-void myr_sight_forget_gone(myr_sight *sight, const myr_watchers *watch);
+void myr_sight_forget_gone(myr_sight *sight, const myr_watchers *watch, const myr_jobs *jobs);
 
 const myr_admission *myr_sight_admission(const myr_sight *sight);
 /* Goes through the rays that were taken and not answered. `*nth` starts at 0. */

@@ -2,8 +2,9 @@
 #include "sense/sight.h"
 #include "base/error.h"
 #include "base/jobs.h"
+#include "base/vec3.h"
 
-enum { LOOKS_A_JOB = 64, ADMITTED_AT_ONCE = 128 };
+enum { LOOKS_A_JOB = 64, OBSERVERS_A_JOB = 1024, ADMITTED_AT_ONCE = 128 };
 #define PATIENCE 10.0F /* timeouts for which a host that has answered no later ray may keep one */
 
 void myr_sight_def_init(myr_sight_def *def, size_t size) {
@@ -146,16 +147,19 @@ typedef struct whole_looks {
   const myr_sight *sight;
   const myr_watchers *watch;
   myr_ground ground;
-  bool has_targets;
-  uint32_t *rows; /* each is replaced by the number of rays that its look took */
+  myr_box bounds; /* of all that they could see */
+  uint32_t *rows; /* and then what the jobs report */
 } whole_looks;
+
+/* What one job has done, where each finds for itself who is due. */
+enum { TALLY_LOOKS, TALLY_RAYS, TALLY_LATENESS, TALLIES };
 
 static uint32_t take_whole_look(const whole_looks *all, uint32_t row) {
   myr_look_result result;
   myr_look look = begin_look(all->sight, all->watch, row, &result);
   myr_find held;
   uint32_t rays_left = MYR_UNLIMITED;
-  if (look.from.range > 0 && all->has_targets)
+  if (look.from.range > 0)
     result.count = myr_look_visible(&look, all->ground, result.visible,
                                     all->sight->def.memory_capacity, &rays_left);
   if (all->watch->held &&
@@ -168,24 +172,86 @@ static uint32_t take_whole_look(const whole_looks *all, uint32_t row) {
   return MYR_UNLIMITED - rays_left;
 }
 
-static void take_whole_looks(void *data, uint32_t begin, uint32_t end) {
+static bool has_any_in_range(const whole_looks *all, uint32_t row) {
+  const myr_observers *o = all->watch->observers;
+  const myr_box *box = &all->bounds;
+  myr_vec3 eye = {o->x[row], o->y[row], o->z[row]};
+  return myr_distance3_squared(eye, myr_most3(box->low, myr_least3(eye, box->high))) <=
+         myr_squared_reach(myr_min(MYR_MAX_PLACE, o->range[row]));
+}
+
+/* Most looks in a large world find nothing and have nothing to forget, so those go first, in a loop
+ * that does not wait for memory. Returns the rays that all took. */
+static uint32_t take_listed_looks(const whole_looks *all, uint32_t *rows, uint32_t count) {
+  const myr_observers *o = all->watch->observers;
+  const myr_time now = all->sight->state.admission.now, next = now + all->sight->interval;
+  const size_t capacity = all->sight->def.memory_capacity;
+  uint32_t busy = all->watch->held ? count : 0, rays = 0;
+  for (uint32_t i = busy; i < count; i++) {
+    uint32_t row = rows[i];
+    bool has_memories = o->memory[row * capacity].id, is_busy = has_any_in_range(all, row);
+    is_busy |= has_memories;
+    o->due[row] = next;
+    o->looked[row] = is_busy ? o->looked[row] : now;
+    rows[busy] = row;
+    busy += is_busy;
+  }
+  prefetch_observers(all->sight, o, rows, busy);
+  for (uint32_t i = 0; i < busy; i++)
+    rays += myr_min_u32(take_whole_look(all, rows[i]), UINT32_MAX - rays);
+  return rays;
+}
+
+static void take_admitted_looks(void *data, uint32_t begin, uint32_t end) {
   const whole_looks *all = data;
-  prefetch_observers(all->sight, all->watch->observers, all->rows + begin, end - begin);
-  for (uint32_t i = begin; i < end; i++)
-    all->rows[i] = take_whole_look(all, all->rows[i]);
+  all->rows[begin] = take_listed_looks(all, all->rows + begin, end - begin);
+}
+
+static void take_due_looks(void *data, uint32_t begin, uint32_t end) {
+  const whole_looks *all = data;
+  const myr_admission *whole = &all->sight->state.admission;
+  myr_admission own = {.now = whole->now, .dt = whole->dt};
+  uint32_t rows[OBSERVERS_A_JOB + 1],
+      *tally = all->rows + (size_t)begin / OBSERVERS_A_JOB * TALLIES;
+  uint32_t count = myr_admission_take(&own, all->watch->observers->due + begin, end - begin,
+                                      MYR_UNLIMITED, rows);
+  for (uint32_t i = 0; i < count; i++)
+    rows[i] += begin;
+  tally[TALLY_LOOKS] = count;
+  tally[TALLY_RAYS] = take_listed_looks(all, rows, count);
+  tally[TALLY_LATENESS] = own.worst_lateness;
+}
+
+static void add_rays(uint32_t *rays, uint32_t more) {
+  *rays += myr_min_u32(more, UINT32_MAX - 1 - *rays);
 }
 
 uint32_t myr_sight_look_at_once(myr_sight *sight, const myr_watchers *watch, myr_ground ground,
                                 const myr_jobs *jobs, uint32_t max_steps, uint32_t *rows,
                                 uint32_t *rays) {
   const myr_observers *o = watch->observers;
-  uint32_t count = myr_admission_take(&sight->state.admission, o->due, o->count, max_steps, rows);
-  bool has_targets =
-      watch->targets.hash || watch->sees || watch->targets.tree->categories & sight->def.categories;
-  myr_parallel_for(jobs, count, LOOKS_A_JOB, take_whole_looks,
-                   &(whole_looks){sight, watch, ground, has_targets, rows});
-  for (uint32_t i = 0; i < count; i++)
-    *rays += myr_min_u32(rows[i], UINT32_MAX - 1 - *rays);
+  myr_admission *admission = &sight->state.admission;
+  whole_looks all = {sight, watch, ground,
+                     myr_point_tree_bounds(watch->targets.tree, watch->sees
+                                                                    ? MYR_ALL_CATEGORIES
+                                                                    : sight->def.categories),
+                     rows};
+  uint32_t count = 0;
+  if (max_steps < o->count || admission->scanned || o->count <= OBSERVERS_A_JOB) {
+    count = myr_admission_take(admission, o->due, o->count, max_steps, rows);
+    myr_parallel_for(jobs, count, LOOKS_A_JOB, take_admitted_looks, &all);
+    for (uint32_t first = 0; first < count; first += LOOKS_A_JOB)
+      add_rays(rays, rows[first]);
+    return count;
+  }
+  /* No budget can run out, so even finding who is due needs no order. */
+  myr_parallel_for(jobs, o->count, OBSERVERS_A_JOB, take_due_looks, &all);
+  for (uint32_t first = 0; first < o->count; first += OBSERVERS_A_JOB, rows += TALLIES) {
+    count += rows[TALLY_LOOKS];
+    add_rays(rays, rows[TALLY_RAYS]);
+    admission->worst_lateness = myr_max_u32(admission->worst_lateness, rows[TALLY_LATENESS]);
+  }
+  admission->scanned = o->count;
   return count;
 }
 

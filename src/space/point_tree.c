@@ -1,32 +1,72 @@
-/* Points are put in Morton order by one counting sort, and each run is split where its keys first
- * differ. A run that shares one
- * key is sorted again within its own bounds, so clumps and outliers do not spoil the tree. */
+/* Building a tree of points.
+ *
+ * One counting sort puts a category's points into cells, in the order of a Hilbert curve. A cell
+ * that gets many is sorted again within its own bounds, so clumps and outliers do not spoil the
+ * tree. Each step is a job for each part of each category. */
 #include "space/point_tree.h"
+#include "base/jobs.h"
+#include "base/simd.h"
+#include "base/vec3.h"
 
 #include <string.h>
 
 enum {
-  LARGEST_LEAF = 16,
-  SMALLEST_LEAF = 4,               /* which bounds the number of nodes */
-  EVEN_DEPTH = MYR_TREE_DEPTH - 26 /* runs are halved from here on, which bounds the depth */
+  ROOTS = 32,
+  POINTS_A_CELL = 4,
+  CROWDED_CELL = 48,
+  MOST_RESORTS = 6,
+  POINTS_A_PART = 2048,
+  MOST_PARTS = 8,                      /* each has its own count for every cell */
+  COUNTS_A_POINT = MOST_PARTS * 5 / 8, /* a grid has under 5 cells for 8 points */
+  KEY_BATCH = 128
 };
 
-myr_point_tree *myr_point_tree_create(const myr_allocator *allocator, uint32_t capacity) {
+/* The curve goes from (0, 0) to the far end of the u axis, so squares join up along that. */
+static uint16_t place_on_curve(uint32_t u, uint32_t v) {
+  uint32_t place = 0;
+  for (uint32_t half = MYR_CURVE_SIDE / 2; half; half /= 2) {
+    bool is_right = u & half, is_upper = v & half;
+    place = place * 4 + (is_right ? 3U - is_upper : is_upper);
+    if (!is_upper) {
+      uint32_t flip = is_right ? UINT32_MAX : 0, old_u = u;
+      u = v ^ flip;
+      v = old_u ^ flip;
+    }
+  }
+  return (uint16_t)place;
+}
+
+myr_point_tree *myr_point_tree_create(const myr_allocator *allocator, uint32_t capacity,
+                                      myr_simd simd) {
   myr_point_tree *tree = MYR_NEW(allocator, myr_point_tree);
   if (!tree)
     return NULL;
+  myr_arena *arena = &tree->arena;
+  size_t full = capacity / MYR_FAN;
   tree->capacity = capacity;
-  tree->ids = MYR_TAKE(&tree->arena, uint64_t, capacity);
-  tree->points = MYR_TAKE(&tree->arena, myr_tree_point, capacity);
-  tree->unsorted = MYR_TAKE(&tree->arena, myr_tree_point, capacity);
-  tree->keys = MYR_TAKE(&tree->arena, uint32_t, capacity);
-  tree->unsorted_keys = MYR_TAKE(&tree->arena, uint32_t, capacity);
-  tree->starts = MYR_TAKE(&tree->arena, uint32_t, (size_t)capacity * 4 + 1);
-  tree->nodes = MYR_TAKE(&tree->arena, myr_tree_node, (size_t)capacity / SMALLEST_LEAF * 2);
-  if (!tree->arena.failed)
-    return tree;
-  myr_point_tree_destroy(tree);
-  return NULL;
+  tree->simd = simd;
+  tree->roots = MYR_TAKE(arena, myr_tree_root, ROOTS);
+  tree->ids = MYR_TAKE(arena, uint64_t, capacity);
+  /* Each root may end with a leaf that is not full, and with such a node on every level. */
+  tree->leaves = MYR_TAKE(arena, myr_tree_leaf, full + myr_min_u32(capacity, ROOTS));
+  tree->nodes =
+      MYR_TAKE(arena, myr_tree_node,
+               full / (MYR_FAN - 1) + 1 + myr_min_u32(capacity / MYR_FAN, ROOTS * MYR_TREE_LEVELS));
+  tree->x = MYR_TAKE(arena, float, capacity);
+  tree->y = MYR_TAKE(arena, float, capacity);
+  tree->z = MYR_TAKE(arena, float, capacity);
+  tree->sorted = MYR_TAKE(arena, myr_tree_point, capacity);
+  tree->keys = MYR_TAKE(arena, uint32_t, capacity);
+  tree->counts = MYR_TAKE(arena, uint32_t, (size_t)capacity * COUNTS_A_POINT);
+  tree->starts = MYR_TAKE(arena, uint32_t, capacity);
+  tree->curve = MYR_TAKE(arena, uint16_t, (size_t)MYR_CURVE_SIDE * MYR_CURVE_SIDE);
+  if (arena->failed) {
+    myr_point_tree_destroy(tree);
+    return NULL;
+  }
+  for (uint32_t cell = 0; cell < MYR_CURVE_SIDE * MYR_CURVE_SIDE; cell++)
+    tree->curve[cell] = place_on_curve(cell % MYR_CURVE_SIDE, cell / MYR_CURVE_SIDE);
+  return tree;
 }
 
 void myr_point_tree_destroy(myr_point_tree *tree) {
@@ -35,210 +75,369 @@ void myr_point_tree_destroy(myr_point_tree *tree) {
 }
 
 void myr_point_tree_clear(myr_point_tree *tree) {
-  tree->count = tree->node_count = tree->planted = tree->categories = 0;
+  tree->count = tree->categories = tree->growing.count = 0;
 }
 
+static void copy_points(const myr_point_tree *tree, uint32_t to, myr_point_columns from,
+                        size_t count) {
+  memcpy(tree->ids + to, from.ids, count * sizeof *from.ids);
+  memcpy(tree->x + to, from.x, count * sizeof *from.x);
+  memcpy(tree->y + to, from.y, count * sizeof *from.y);
+  memcpy(tree->z + to, from.z, count * sizeof *from.z);
+}
+
+/* A category that is added in one go is read from where it is. */
 void myr_point_tree_add(myr_point_tree *tree, const uint64_t *ids, const float *x, const float *y,
                         const float *z, uint32_t count) {
-  uint32_t first = tree->count;
-  myr_tree_point *points = tree->points + first;
-  for (uint32_t i = 0; i < count; i++)
-    points[i] = (myr_tree_point){{x[i], y[i], z[i]}, first + i};
-  if (count)
-    memcpy(tree->ids + first, ids, count * sizeof *ids);
+  myr_tree_root *root = &tree->growing;
+  if (!root->count) {
+    root->source = (myr_point_columns){ids, x, y, z};
+    root->first = tree->count;
+  } else {
+    uint32_t first = root->first;
+    if (root->source.x != tree->x + first)
+      copy_points(tree, first, root->source, root->count);
+    copy_points(tree, tree->count, (myr_point_columns){ids, x, y, z}, count);
+    root->source =
+        (myr_point_columns){tree->ids + first, tree->x + first, tree->y + first, tree->z + first};
+  }
+  root->count += count;
   tree->count += count;
 }
 
-static void widen_node(myr_tree_node *node, myr_vec3 low, myr_vec3 high) {
-  node->low = (myr_vec3){myr_min(node->low.x, low.x), myr_min(node->low.y, low.y),
-                         myr_min(node->low.z, low.z)};
-  node->high = (myr_vec3){myr_max(node->high.x, high.x), myr_max(node->high.y, high.y),
-                          myr_max(node->high.z, high.z)};
-}
-
-static myr_tree_node leaf_of(const myr_point_tree *tree, uint32_t first, uint32_t count) {
-  const myr_tree_point *points = tree->points + first;
-  myr_tree_node leaf = {points->position, points->position, first, count};
-  for (uint32_t i = 1; i < count; i++)
-    widen_node(&leaf, points[i].position, points[i].position);
-  return leaf;
-}
-
-/* Moves each of the low 16 bits to twice its place. */
-static uint32_t spread_bits(uint32_t bits) {
-  bits = (bits | bits << 8) & 0x00ff00ffU;
-  bits = (bits | bits << 4) & 0x0f0f0f0fU;
-  bits = (bits | bits << 2) & 0x33333333U;
-  return (bits | bits << 1) & 0x55555555U;
-}
-
-/* Returns the number of keys, which is from one to four times the number of points. */
-static uint32_t make_keys(myr_point_tree *tree, uint32_t first, uint32_t count) {
-  myr_tree_node box = leaf_of(tree, first, count);
-  uint32_t side = 2U << myr_highest_bit(count) / 2, *keys = tree->unsorted_keys;
-  float width = myr_max(myr_max(box.high.x - box.low.x, box.high.z - box.low.z), 1e-6F);
-  float scale = ((float)side - 0.5F) / width;
-  const myr_tree_point *points = tree->points + first;
-  for (size_t i = 0; i < count; i++)
-    keys[i] = spread_bits((uint32_t)(int32_t)((points[i].position.x - box.low.x) * scale)) |
-              spread_bits((uint32_t)(int32_t)((points[i].position.z - box.low.z) * scale)) << 1;
-  return side * side;
-}
-
-static void sort_run(myr_point_tree *tree, uint32_t first, uint32_t count) {
-  uint32_t key_count = make_keys(tree, first, count), *starts = tree->starts;
-  const uint32_t *keys = tree->unsorted_keys;
-  memcpy(tree->unsorted, tree->points + first, count * sizeof *tree->points);
-  memset(starts, 0, key_count * sizeof *starts);
-  for (uint32_t i = 0; i < count; i++)
-    starts[keys[i]]++;
-  for (uint32_t key = 0, next = first; key < key_count; key++) {
-    uint32_t here = starts[key];
-    starts[key] = next;
-    next += here;
-  }
-  for (uint32_t i = 0; i < count; i++) {
-    uint32_t key = keys[i], at = starts[key]++;
-    tree->points[at] = tree->unsorted[i];
-    tree->keys[at] = key;
-  }
-}
-
-/* How many of a sorted run go to the first child. */
-static uint32_t find_split(const uint32_t *keys, uint32_t count) {
-  if (keys[0] == keys[count - 1])
-    return count / 2;
-  uint32_t bit = 1U << myr_highest_bit(keys[0] ^ keys[count - 1]), last_clear = 0;
-  for (uint32_t span = count; span > 1; span -= span / 2)
-    last_clear += keys[last_clear + span / 2] & bit ? 0 : span / 2;
-  return myr_min_u32(myr_max_u32(last_clear + 1, SMALLEST_LEAF), count - SMALLEST_LEAF);
-}
-
-static myr_tree_node build_node(myr_point_tree *tree, uint32_t first, uint32_t count,
-                                uint32_t depth) {
-  if (count <= LARGEST_LEAF)
-    return leaf_of(tree, first, count);
-  if (!depth || tree->keys[first] == tree->keys[first + count - 1])
-    sort_run(tree, first, count);
-  uint32_t split = depth < EVEN_DEPTH ? find_split(tree->keys + first, count) : count / 2;
-  myr_tree_node *children = tree->nodes + tree->node_count;
-  tree->node_count += 2;
-  children[0] = build_node(tree, first, split, depth + 1);
-  children[1] = build_node(tree, first + split, count - split, depth + 1);
-  myr_tree_node node = {children->low, children->high, (uint32_t)(children - tree->nodes), 0};
-  widen_node(&node, children[1].low, children[1].high);
-  return node;
-}
-
 void myr_point_tree_plant(myr_point_tree *tree, uint32_t category) {
-  if (tree->planted == tree->count)
+  if (!tree->growing.count)
     return;
-  tree->roots[myr_lowest_bit(category)] =
-      build_node(tree, tree->planted, tree->count - tree->planted, 0);
+  tree->roots[myr_lowest_bit(category)] = tree->growing;
   tree->categories |= category;
-  tree->planted = tree->count;
+  tree->growing.count = 0;
 }
 
-/* ---- Searching ---- */
+/* ---- Keys ---- */
 
-static float squared_to_node(const myr_tree_node *node, myr_vec3 from) {
-  return myr_distance3_squared(from, (myr_vec3){myr_clamp(from.x, node->low.x, node->high.x),
-                                                myr_clamp(from.y, node->low.y, node->high.y),
-                                                myr_clamp(from.z, node->low.z, node->high.z)});
+/* Squares of cells in rows along the longer axis, u. Every other row runs backwards. */
+typedef struct curve_grid {
+  bool u_is_z;
+  float low_u, low_v, scale_u, scale_v;
+  uint32_t side_bits, squares_across, cells;
+} curve_grid;
+
+/* For more points than a leaf holds. */
+static curve_grid fit_curve_grid(myr_area area, uint32_t points) {
+  float width = myr_max(area.x1 - area.x0, 1e-6F), depth = myr_max(area.z1 - area.z0, 1e-6F);
+  float length = myr_max(width, depth), breadth = myr_min(width, depth);
+  float cells = (float)points / POINTS_A_CELL;
+  float down = myr_max(sqrtf(cells * breadth / length), 1), across = cells / down;
+  uint32_t bits = myr_min_u32(myr_highest_bit((uint32_t)down), MYR_CURVE_BITS);
+  uint32_t rows = (uint32_t)(down / (float)(1U << bits) + 0.5F),
+           columns = (uint32_t)(across / (float)(1U << bits) + 0.5F);
+  const float inside = 0.999F; /* so that the far edge is in the last cell */
+  return (curve_grid){depth > width,
+                      depth > width ? area.z0 : area.x0,
+                      depth > width ? area.x0 : area.z0,
+                      (float)(columns << bits) * inside / length,
+                      (float)(rows << bits) * inside / breadth,
+                      bits,
+                      columns,
+                      rows * columns << bits * 2};
 }
 
-/* A little over, so that it passes every square whose root rounds to within the reach. */
-static float squared_reach(const myr_outward_search *search) {
-  return search->reach * search->reach * 1.000001F + FLT_MIN;
+/* The square's first key, and the cell's entry in the curve. It has no lookup, so it can be
+ * vectorised. */
+static MYR_FORCE_INLINE uint32_t locate_on_grid(const curve_grid *g, float u, float v,
+                                                uint32_t *entry) {
+  uint32_t bits = g->side_bits, spread = MYR_CURVE_BITS - bits;
+  uint32_t along = (uint32_t)(int32_t)((u - g->low_u) * g->scale_u);
+  uint32_t down = (uint32_t)(int32_t)((v - g->low_v) * g->scale_v), row = down >> bits;
+  along = row & 1 ? (g->squares_across << bits) - 1 - along : along;
+  *entry = (down << spread) % MYR_CURVE_SIDE * MYR_CURVE_SIDE + (along << spread) % MYR_CURVE_SIDE;
+  return (row * g->squares_across + (along >> bits)) << bits * 2;
 }
 
-static void search_leaf(const myr_point_tree *tree, const myr_tree_node *leaf,
-                        myr_outward_search *search) {
-  const myr_vec3 centre = search->centre;
-  float limit = squared_reach(search);
-  for (const myr_tree_point *point = tree->points + leaf->first, *end = point + leaf->count;
-       point < end; point++) {
-    float squared = myr_distance3_squared(centre, point->position);
-    if (squared > limit || sqrtf(squared) > search->reach)
-      continue;
-    search->offer(search, &(myr_find){tree->ids[point->index], point->position, sqrtf(squared), 0});
-    limit = squared_reach(search);
+static uint32_t key_in_square(const myr_point_tree *tree, const curve_grid *g, uint32_t entry) {
+  return (uint32_t)tree->curve[entry] >> (MYR_CURVE_BITS - g->side_bits) * 2;
+}
+
+static MYR_FORCE_INLINE uint32_t key_of_point(const myr_point_tree *tree, const curve_grid *g,
+                                              myr_vec3 at) {
+  uint32_t entry,
+      square = locate_on_grid(g, g->u_is_z ? at.z : at.x, g->u_is_z ? at.x : at.z, &entry);
+  return square + key_in_square(tree, g, entry);
+}
+
+/* ---- Sorting ---- */
+
+typedef struct root_sort {
+  myr_tree_root *root;
+  curve_grid grid;
+  uint32_t first_job, parts;
+  uint32_t *counts; /* by part and cell: its points, and then those of the earlier parts too */
+  uint32_t *starts; /* by cell */
+  bool is_crowded;
+} root_sort;
+
+typedef struct tree_build {
+  const myr_point_tree *tree;
+  root_sort sorts[ROOTS];
+  uint32_t count, jobs;
+  void (*step)(const myr_point_tree *tree, const root_sort *sort, uint32_t part);
+} tree_build;
+
+/* Where a part's share of so many things begins. */
+static uint32_t part_start(const root_sort *sort, uint32_t part, uint32_t total) {
+  return (uint32_t)((uint64_t)total * part / sort->parts);
+}
+
+static void count_part(const myr_point_tree *tree, const root_sort *sort, uint32_t part) {
+  const myr_tree_root *root = sort->root;
+  const curve_grid g = sort->grid;
+  const float *u = g.u_is_z ? root->source.z : root->source.x,
+              *v = g.u_is_z ? root->source.x : root->source.z;
+  uint32_t *counts = sort->counts + (size_t)part * g.cells, *keys = tree->keys + root->first;
+  uint32_t end = part_start(sort, part + 1, root->count), squares[KEY_BATCH], entries[KEY_BATCH];
+  memset(counts, 0, g.cells * sizeof *counts);
+  for (size_t first = part_start(sort, part, root->count); first < end; first += KEY_BATCH) {
+    size_t count = myr_min_u32(end - (uint32_t)first, KEY_BATCH);
+    for (size_t i = 0; i < count; i++)
+      squares[i] = locate_on_grid(&g, u[first + i], v[first + i], &entries[i]);
+    for (size_t i = 0; i < count; i++) {
+      uint32_t key = squares[i] + key_in_square(tree, &g, entries[i]);
+      keys[first + i] = key;
+      counts[key]++;
+    }
+  }
+}
+
+static void sum_counts(root_sort *sort) {
+  uint32_t *counts = sort->counts, *starts = sort->starts, total = 0, most = 0;
+  size_t cells = sort->grid.cells;
+  for (uint32_t part = 1; part < sort->parts; part++, counts += cells)
+    for (size_t cell = 0; cell < cells; cell++)
+      counts[cells + cell] += counts[cell];
+  for (size_t cell = 0; cell < cells; cell++) {
+    uint32_t here = counts[cell];
+    starts[cell] = total;
+    total += here;
+    most = myr_max_u32(most, here);
+  }
+  starts[cells] = total;
+  sort->is_crowded = most > CROWDED_CELL;
+}
+
+static void place_part(const myr_point_tree *tree, const root_sort *sort, uint32_t part) {
+  const myr_tree_root *root = sort->root;
+  const myr_point_columns from = root->source;
+  const uint32_t *keys = tree->keys + root->first, *starts = sort->starts;
+  uint32_t *ends = sort->counts + (size_t)part * sort->grid.cells;
+  uint32_t first = part_start(sort, part, root->count),
+           end = part_start(sort, part + 1, root->count);
+  myr_tree_point *sorted = tree->sorted + root->first;
+  for (size_t cell = 0, cells = sort->grid.cells; cell < cells; cell++)
+    ends[cell] += starts[cell];
+  for (uint32_t i = end; i-- > first;)
+    sorted[--ends[keys[i]]] = (myr_tree_point){{from.x[i], from.y[i], from.z[i]}, i};
+  if (from.ids != tree->ids + root->first)
+    memcpy(tree->ids + root->first + first, from.ids + first, (end - first) * sizeof *from.ids);
+}
+
+/* It uses only the run's own stretch of each array. The leaves, which are still empty, hold a copy.
+ */
+static void sort_again(const myr_point_tree *tree, uint32_t first, uint32_t count, uint32_t depth) {
+  myr_tree_point *points = tree->sorted + first;
+  char *copy = (char *)tree->leaves + first * sizeof *points;
+  uint32_t *keys = tree->keys + first, *starts = tree->counts + first;
+  myr_vec3 low = points->position, high = low;
+  for (uint32_t i = 1; i < count; i++) {
+    low = myr_least3(low, points[i].position);
+    high = myr_most3(high, points[i].position);
+  }
+  const curve_grid g = fit_curve_grid((myr_area){low.x, low.z, high.x, high.z}, count);
+  memcpy(copy, points, count * sizeof *points);
+  memset(starts, 0, g.cells * sizeof *starts);
+  for (uint32_t i = 0; i < count; i++)
+    starts[keys[i] = key_of_point(tree, &g, points[i].position)]++;
+  uint32_t most = starts[0];
+  for (uint32_t cell = 1; cell < g.cells; cell++) {
+    most = myr_max_u32(most, starts[cell]);
+    starts[cell] += starts[cell - 1];
+  }
+  for (uint32_t i = count; i--;)
+    memcpy(&points[--starts[keys[i]]], copy + i * sizeof *points, sizeof *points);
+  if (most <= CROWDED_CELL || most == count || depth == MOST_RESORTS)
+    return;
+  for (uint32_t begin = 0, end; begin < count; begin = end) {
+    uint32_t key = key_of_point(tree, &g, points[begin].position);
+    for (end = begin + 1; end < count && key_of_point(tree, &g, points[end].position) == key;)
+      end++;
+    if (end - begin > CROWDED_CELL)
+      sort_again(tree, first + begin, end - begin, depth + 1);
   }
 }
 
-typedef struct pending_node {
-  const myr_tree_node *node;
-  float squared; /* its distance */
-} pending_node;
+/* A cell belongs to the part that has its first point. */
+static void sort_crowded_cells(const myr_point_tree *tree, const root_sort *sort, uint32_t part) {
+  const uint32_t *starts = sort->starts, count = sort->root->count;
+  uint32_t first = part_start(sort, part, count), end = part_start(sort, part + 1, count);
+  for (uint32_t cell = 0; sort->is_crowded && starts[cell] < end; cell++)
+    if (starts[cell] >= first && starts[cell + 1] - starts[cell] > CROWDED_CELL)
+      sort_again(tree, sort->root->first + starts[cell], starts[cell + 1] - starts[cell], 1);
+}
 
-static void search_root(const myr_point_tree *tree, const myr_tree_node *root,
-                        myr_outward_search *search) {
-  const myr_vec3 centre = search->centre;
-  pending_node stack[MYR_TREE_DEPTH], at = {root, squared_to_node(root, centre)};
-  float limit = squared_reach(search);
-  for (uint32_t depth = 0;;) {
-    bool is_wanted = at.squared <= limit &&
-                     !(search->rules_out && search->rules_out(search, at.node->low, at.node->high));
-    if (is_wanted && !at.node->count) {
-      const myr_tree_node *pair = tree->nodes + at.node->first;
-      float first = squared_to_node(pair, centre), second = squared_to_node(pair + 1, centre);
-      stack[depth] = (pending_node){pair + (second >= first), myr_max(first, second)};
-      depth += stack[depth].squared <= limit;
-      at = (pending_node){pair + (second < first), myr_min(first, second)};
-      continue;
+/* ---- Leaves and boxes ---- */
+
+static uint32_t groups_of(uint32_t count) {
+  return (count + MYR_FAN - 1) / MYR_FAN;
+}
+
+static void set_child(myr_tree_node *node, uint32_t child, myr_box box) {
+  node->low[0][child] = box.low.x, node->low[1][child] = box.low.y, node->low[2][child] = box.low.z;
+  node->high[0][child] = box.high.x, node->high[1][child] = box.high.y,
+  node->high[2][child] = box.high.z;
+}
+
+static const myr_box no_box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+
+static MYR_FORCE_INLINE myr_box fill_leaf(myr_tree_leaf *leaf, const myr_tree_point *points,
+                                          uint32_t count) {
+  myr_box box = no_box;
+  for (size_t i = 0; i < count; i++) {
+    myr_vec3 at = points[i].position;
+    leaf->at[0][i] = at.x, leaf->at[1][i] = at.y, leaf->at[2][i] = at.z;
+    leaf->index[i] = points[i].index;
+    box = myr_box_union(box, (myr_box){at, at});
+  }
+  for (size_t i = count; i < MYR_FAN; i++)
+    leaf->at[0][i] = leaf->at[1][i] = leaf->at[2][i] = INFINITY;
+  return box;
+}
+
+static myr_box box_round_node(const myr_tree_node *node) {
+  myr_box box = no_box;
+  for (size_t i = 0; i < MYR_FAN; i++)
+    box = myr_box_union(box,
+                        (myr_box){myr_child_point(node->low, i), myr_child_point(node->high, i)});
+  return box;
+}
+
+/* Fills whole nodes of the lowest level with their leaves, and gives their boxes to the next. */
+static void pack_part(const myr_point_tree *tree, const root_sort *sort, uint32_t part) {
+  const myr_tree_root *root = sort->root;
+  uint32_t leaves = groups_of(root->count), nodes = groups_of(leaves);
+  for (uint32_t number = part_start(sort, part, nodes); number < part_start(sort, part + 1, nodes);
+       number++) {
+    myr_tree_node *node = &root->levels[0][number];
+    for (uint32_t leaf = number * MYR_FAN; leaf < (number + 1) * MYR_FAN; leaf++) {
+      uint32_t first = leaf * MYR_FAN;
+      set_child(node, leaf % MYR_FAN,
+                leaf < leaves ? fill_leaf(&root->leaves[leaf], tree->sorted + root->first + first,
+                                          myr_min_u32(root->count - first, MYR_FAN))
+                              : no_box);
     }
-    if (is_wanted) {
-      search_leaf(tree, at.node, search);
-      limit = squared_reach(search);
-    }
-    if (!depth)
-      return;
-    at = stack[--depth];
+    if (root->height > 1)
+      set_child(&root->levels[1][number / MYR_FAN], number % MYR_FAN, box_round_node(node));
   }
 }
 
-void myr_point_tree_search(const myr_point_tree *tree, myr_outward_search *search) {
-  for (uint32_t left = tree->categories & search->categories; left; left &= left - 1)
-    search_root(tree, &tree->roots[myr_lowest_bit(left)], search);
+static void pack_upper_levels(myr_tree_root *root) {
+  uint32_t children = groups_of(groups_of(root->count));
+  for (uint32_t level = 1; level < root->height; level++, children = groups_of(children))
+    for (uint32_t child = level == 1 ? children : 0; child < groups_of(children) * MYR_FAN; child++)
+      set_child(&root->levels[level][child / MYR_FAN], child % MYR_FAN,
+                child < children ? box_round_node(&root->levels[level - 1][child]) : no_box);
+  root->bounds = box_round_node(root->levels[root->height - 1]);
 }
 
-/* ---- Counting ---- */
-
-static float squared_to_far_corner(const myr_tree_node *node, myr_vec3 from) {
-  myr_vec3 low = node->low, high = node->high;
-  return myr_distance3_squared(from, (myr_vec3){from.x - low.x > high.x - from.x ? low.x : high.x,
-                                                from.y - low.y > high.y - from.y ? low.y : high.y,
-                                                from.z - low.z > high.z - from.z ? low.z : high.z});
-}
-
-/* Its points are one run, from its first leaf to its last. */
-static uint32_t points_under(const myr_point_tree *tree, const myr_tree_node *node) {
-  const myr_tree_node *first = node, *last = node;
-  while (!first->count)
-    first = &tree->nodes[first->first];
-  while (!last->count)
-    last = &tree->nodes[last->first + 1];
-  return last->first + last->count - first->first;
-}
-
-uint32_t myr_point_tree_count(const myr_point_tree *tree, myr_vec3 centre, float limit) {
-  const myr_tree_node *stack[MYR_TREE_DEPTH + MYR_COUNT_OF(tree->roots)];
-  uint32_t depth = 0, count = 0;
-  for (uint32_t left = tree->categories; left; left &= left - 1)
-    stack[depth++] = &tree->roots[myr_lowest_bit(left)];
-  while (depth) {
-    const myr_tree_node *node = stack[--depth];
-    if (squared_to_node(node, centre) > limit)
-      continue;
-    if (squared_to_far_corner(node, centre) <= limit) {
-      count += points_under(tree, node);
-    } else if (node->count) {
-      for (uint32_t i = node->first; i < node->first + node->count; i++)
-        count += myr_distance3_squared(centre, tree->points[i].position) <= limit;
-    } else {
-      stack[depth++] = &tree->nodes[node->first];
-      stack[depth++] = &tree->nodes[node->first + 1];
-    }
+static void pack_lone_leaf(const myr_point_tree *tree, myr_tree_root *root) {
+  const myr_point_columns from = root->source;
+  myr_tree_point points[MYR_FAN];
+  for (uint32_t i = 0; i < root->count; i++) {
+    points[i] = (myr_tree_point){{from.x[i], from.y[i], from.z[i]}, i};
+    tree->ids[root->first + i] = from.ids[i];
   }
-  return count;
+  root->bounds = fill_leaf(root->leaves, points, root->count);
+}
+
+/* ---- The whole ---- */
+
+static void add_sort(tree_build *build, myr_tree_root *root) {
+  const myr_point_tree *tree = build->tree;
+  myr_area area;
+  myr_find_bounds(tree->simd, root->source.x, root->count, &area.x0, &area.x1);
+  myr_find_bounds(tree->simd, root->source.z, root->count, &area.z0, &area.z1);
+  uint32_t parts = myr_min_u32(myr_power_of_two(root->count / POINTS_A_PART / 2 + 1), MOST_PARTS);
+  build->sorts[build->count++] = (root_sort){root,
+                                             fit_curve_grid(area, root->count),
+                                             build->jobs,
+                                             parts,
+                                             tree->counts + (size_t)root->first * COUNTS_A_POINT,
+                                             tree->starts + root->first,
+                                             false};
+  build->jobs += parts;
+}
+
+/* Shares out the leaves and the nodes, and lists the roots that have more than one leaf. */
+static void plan_build(tree_build *build) {
+  const myr_point_tree *tree = build->tree;
+  myr_tree_leaf *leaves = tree->leaves;
+  myr_tree_node *nodes = tree->nodes;
+  for (uint32_t left = tree->categories; left; left &= left - 1) {
+    myr_tree_root *root = &tree->roots[myr_lowest_bit(left)];
+    root->leaves = leaves;
+    root->height = 0;
+    leaves += groups_of(root->count);
+    for (uint32_t below = groups_of(root->count); below > 1; below = groups_of(below)) {
+      root->levels[root->height++] = nodes;
+      nodes += groups_of(below);
+    }
+    if (root->height)
+      add_sort(build, root);
+  }
+}
+
+static void run_build_jobs(void *data, uint32_t begin, uint32_t end) {
+  const tree_build *build = data;
+  const root_sort *sort = build->sorts;
+  for (uint32_t job = begin; job < end; job++) {
+    while (job >= sort->first_job + sort->parts)
+      sort++;
+    build->step(build->tree, sort, job - sort->first_job);
+  }
+}
+
+static void run_build_step(tree_build *build, const myr_jobs *jobs,
+                           void (*step)(const myr_point_tree *, const root_sort *, uint32_t)) {
+  build->step = step;
+  myr_parallel_for(build->tree->count > POINTS_A_PART * 2 ? jobs : NULL, build->jobs, 1,
+                   run_build_jobs, build);
+}
+
+void myr_point_tree_build(myr_point_tree *tree, const myr_jobs *jobs) {
+  tree_build build; /* large, so only its head is set */
+  bool is_crowded = false;
+  build.tree = tree;
+  build.count = build.jobs = 0;
+  plan_build(&build);
+  run_build_step(&build, jobs, count_part);
+  for (uint32_t i = 0; i < build.count; i++) {
+    sum_counts(&build.sorts[i]);
+    is_crowded |= build.sorts[i].is_crowded;
+  }
+  run_build_step(&build, jobs, place_part);
+  if (is_crowded)
+    run_build_step(&build, jobs, sort_crowded_cells);
+  run_build_step(&build, jobs, pack_part);
+  for (uint32_t left = tree->categories; left; left &= left - 1) {
+    myr_tree_root *root = &tree->roots[myr_lowest_bit(left)];
+    if (root->height)
+      pack_upper_levels(root);
+    else
+      pack_lone_leaf(tree, root);
+  }
+}
+
+myr_box myr_point_tree_bounds(const myr_point_tree *tree, uint32_t categories) {
+  myr_box box = no_box;
+  for (uint32_t left = tree->categories & categories; left; left &= left - 1)
+    box = myr_box_union(box, tree->roots[myr_lowest_bit(left)].bounds);
+  return box;
 }

@@ -1,46 +1,92 @@
 /* A tree of boxes over points, for searches that go outwards from a place and stop early. It has no
  * cell size, so a search costs about the same at any density and range. It is quick enough to build
- * that it is built afresh whenever the points have moved. */
+ * that it is built afresh whenever the points have moved.
+ *
+ * It is a packed Hilbert R-tree (Kamel and Faloutsos, "On Packing R-trees", 1993). Child i of node
+ * n is number 16 n + i in the level below, and a search measures all 16 at once. */
 #ifndef MYR_SPACE_POINT_TREE_H
 #define MYR_SPACE_POINT_TREE_H
 
 #include "base/arena.h"
-#include "base/maths.h"
+#include "base/vec3.h"
 
-enum { MYR_TREE_DEPTH = 64 };
+enum { MYR_FAN_BITS = 4, MYR_FAN = 1 << MYR_FAN_BITS, MYR_TREE_LEVELS = 7 };
+enum { MYR_CURVE_BITS = 5, MYR_CURVE_SIDE = 1 << MYR_CURVE_BITS };
 
 typedef struct myr_tree_point {
   myr_vec3 position;
-  uint32_t index; /* into `ids` */
+  uint32_t index; /* among those of its category */
 } myr_tree_point;
 
+/* In both, the arrays are by axis and then by child. A child that is not there is infinitely far.
+ */
+typedef struct myr_tree_leaf {
+  float at[3][MYR_FAN];
+  uint32_t index[MYR_FAN];
+} myr_tree_leaf;
+
 typedef struct myr_tree_node {
-  myr_vec3 low, high;
-  uint32_t first,
-      count; /* of its points; with a count of 0, `first` is the first of two children */
+  float low[3][MYR_FAN], high[3][MYR_FAN];
 } myr_tree_node;
+
+static inline myr_vec3 myr_child_point(const float by_axis[3][MYR_FAN], size_t child) {
+  return (myr_vec3){by_axis[0][child], by_axis[1][child], by_axis[2][child]};
+}
+
+typedef struct myr_point_columns {
+  const uint64_t *ids;
+  const float *x, *y, *z;
+} myr_point_columns;
+
+/* The points of one category. */
+typedef struct myr_tree_root {
+  myr_point_columns source; /* while it is being built */
+  uint32_t first, count;    /* in the tree's arrays */
+  uint32_t height;          /* its levels of nodes */
+  myr_tree_leaf *leaves;
+  myr_tree_node *levels[MYR_TREE_LEVELS]; /* from the one above the leaves */
+  myr_box bounds;
+} myr_tree_root;
 
 typedef struct myr_point_tree {
   myr_arena arena;
-  uint32_t capacity, count, node_count;
-  uint32_t planted;    /* the points before this are under some root */
-  uint32_t categories; /* those that have a root */
+  myr_simd simd;
+  uint32_t capacity, count;
+  uint32_t categories;   /* those that have a root */
+  myr_tree_root *roots;  /* by the category's bit */
+  myr_tree_root growing; /* what has been added since the last planting */
   uint64_t *ids;
-  myr_tree_point *points, *unsorted;
-  uint32_t *keys, *unsorted_keys, *starts;
-  myr_tree_node *nodes, roots[32];
+  myr_tree_leaf *leaves;
+  myr_tree_node *nodes;
+  /* Scratch for building: */
+  float *x, *y, *z;
+  myr_tree_point *sorted;
+  uint32_t *keys, *counts, *starts;
+  uint16_t *curve; /* how far along a Hilbert curve each cell of a square is */
 } myr_point_tree;
 
-/* NULL when out of memory. */
-myr_point_tree *myr_point_tree_create(const myr_allocator *allocator, uint32_t capacity);
+/* NULL when out of memory. `simd` must have been resolved. */
+myr_point_tree *myr_point_tree_create(const myr_allocator *allocator, uint32_t capacity,
+                                      myr_simd simd);
 void myr_point_tree_destroy(myr_point_tree *tree);
 
-/* To build: clear, and then for each category add its points and plant them. */
+/* To build: clear, then for each category add its points and plant them, and then build. The
+ * columns must last until that is done. */
 void myr_point_tree_clear(myr_point_tree *tree);
 void myr_point_tree_add(myr_point_tree *tree, const uint64_t *ids, const float *x, const float *y,
                         const float *z, uint32_t count);
 /* Gives the points added since the last call a category, which is one bit. */
 void myr_point_tree_plant(myr_point_tree *tree, uint32_t category);
+/* `jobs` may be NULL. The tree does not depend on them. */
+void myr_point_tree_build(myr_point_tree *tree, const myr_jobs *jobs);
+
+/* The box round the points of those categories. With none, it is infinitely far from everything. */
+myr_box myr_point_tree_bounds(const myr_point_tree *tree, uint32_t categories);
+
+/* A little over, so that it passes every square whose root rounds to within the reach. */
+static inline float myr_squared_reach(float reach) {
+  return reach * reach * 1.000001F + FLT_MIN;
+}
 
 /* Something that a search has come upon. */
 typedef struct myr_find {
@@ -50,6 +96,15 @@ typedef struct myr_find {
   uint32_t part; /* tells apart shapes that share an id; 0 for a point */
 } myr_find;
 
+/* What lies past both of two lines through a search's centre, or past either. */
+typedef struct myr_blind_side {
+  myr_vec2 normals[2]; /* they point past the lines */
+  bool is_past_both;
+} myr_blind_side;
+
+/* By how much a box must clear such a line, in radians. Rounding shifts it far less. */
+#define MYR_BLIND_MARGIN 0.01F
+
 typedef struct myr_outward_search {
   myr_vec3 centre;
   float reach; /* `offer` may lower it, and nothing further off is offered after that */
@@ -57,6 +112,7 @@ typedef struct myr_outward_search {
   void (*offer)(struct myr_outward_search *search, const myr_find *find);
   /* May be NULL. True only if nothing in the box is wanted. */
   bool (*rules_out)(const struct myr_outward_search *search, myr_vec3 low, myr_vec3 high);
+  const myr_blind_side *blind_side; /* may be NULL; a tree need not offer what is there */
 } myr_outward_search;
 
 /* Offers each point within reach once, in roughly the order of distance. Any number of threads may

@@ -22,7 +22,8 @@ void myr_reserve_nearby(myr_population *p) {
     name = name->next;
   if (!name || asked->tree)
     return;
-  asked->tree = myr_point_tree_create(&p->world->def.allocator, asked->capacity);
+  asked->tree =
+      myr_point_tree_create(&p->world->def.allocator, asked->capacity, p->world->stats.simd);
   p->arena.failed |= !asked->tree;
   p->other_bytes += asked->tree ? asked->tree->arena.reserved : 0;
 }
@@ -45,6 +46,7 @@ static void plant(const myr_population *p) {
                          end - first);
   }
   myr_point_tree_plant(asked->tree, 1);
+  myr_point_tree_build(asked->tree, &p->world->def.jobs);
 }
 
 void myr_index_nearby(myr_world *world) {

@@ -45,14 +45,14 @@ static myr_watchers watchers_of(const myr_population *p) {
                         sides_change ? category_of_target : NULL};
 }
 
-void myr_forget_departed(myr_world *world) {
+void myr_forget_departed(myr_world *world, const myr_jobs *jobs) {
   for (uint32_t i = 0; world->departed && i < world->population_count; i++) {
     const myr_population *p = world->populations[i];
     if (!(p->own.sees || p->def.sees & world->departed) || !myr_seers_of(p) ||
         !myr_seers_of(p)->sight)
       continue;
     myr_watchers watchers = watchers_of(p);
-    myr_sight_forget_gone(myr_seers_of(p)->sight, &watchers);
+    myr_sight_forget_gone(myr_seers_of(p)->sight, &watchers, jobs);
   }
   world->departed = 0;
 }
@@ -91,7 +91,7 @@ void myr_index_targets(myr_world *world) {
   uint32_t present = 0, seen = 0;
   if (!targets->index)
     return;
-  myr_forget_departed(world);
+  myr_forget_departed(world, &world->def.jobs);
   for (uint32_t i = 0; i < world->population_count; i++) {
     const myr_population *p = world->populations[i];
     present |= bits_among(p, p->own.category, p->def.category);
@@ -100,6 +100,7 @@ void myr_index_targets(myr_world *world) {
   myr_point_tree_clear(targets->index);
   for (uint32_t left = present & seen & targets->categories; left; left &= left - 1)
     index_category(world, targets->index, 1U << myr_lowest_bit(left));
+  myr_point_tree_build(targets->index, &world->def.jobs);
 }
 
 static bool is_looking(const myr_population *p) {

@@ -5,7 +5,7 @@
 static myr_status fit_targets(myr_world *world, myr_error *error) {
   myr_targets *targets = myr_targets_of(world);
   uint32_t count = targets->categories = 0;
-  myr_forget_departed(world);
+  myr_forget_departed(world, NULL);
   for (uint32_t i = 0; i < world->population_count; i++) {
     const myr_population_def *def = &world->populations[i]->def;
     targets->categories |= def->changes_bodies && def->sees ? MYR_ALL_CATEGORIES : def->sees;
@@ -18,8 +18,8 @@ static myr_status fit_targets(myr_world *world, myr_error *error) {
   }
   if (targets->index && myr_room_suits(world, targets->index->capacity, count, 1))
     return MYR_OK;
-  myr_point_tree *index =
-      myr_point_tree_create(&world->def.allocator, (uint32_t)myr_room_for(world, count, 1));
+  myr_point_tree *index = myr_point_tree_create(
+      &world->def.allocator, (uint32_t)myr_room_for(world, count, 1), world->stats.simd);
   if (!index)
     return myr_fail_memory(error, "an index of targets");
   myr_point_tree_destroy(targets->index);
@@ -144,7 +144,7 @@ static const char *find_ray_flaw(const myr_population *p, uint8_t *seen) {
 }
 
 static void forget_those_left_out(myr_patch *patch) {
-  myr_forget_departed(patch->old);
+  myr_forget_departed(patch->old, NULL);
 }
 
 /* A long look goes through its targets in order of id. */

@@ -38,7 +38,8 @@ static inline myr_sighting *myr_held_targets(const myr_population *p) {
 }
 
 /* looks.c */
-void myr_forget_departed(myr_world *world);
+/* `jobs` may be NULL. */
+void myr_forget_departed(myr_world *world, const myr_jobs *jobs);
 void myr_index_targets(myr_world *world);
 void myr_perceive(myr_world *world);
 void myr_repeat_rays(const myr_population *p);
