@@ -75,6 +75,8 @@ static void print_work(const myr_world *world, const myr_stats *stats) {
            stats->peak_work[work]);
     if (myr_world_budget(world, work) == MYR_UNLIMITED)
       printf("%10s\n", "none");
+    else if (myr_world_budget(world, work) == MYR_AUTOMATIC)
+      printf("%10s\n", "automatic");
     else
       printf("%10u\n", myr_world_budget(world, work));
   }

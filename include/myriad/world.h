@@ -17,9 +17,9 @@ typedef enum myr_work {
   MYR_WORK_DECISIONS,
   MYR_WORK_PERCEPTION, /* one observer's look round */
   MYR_WORK_RAYS,
-  MYR_WORK_ROUTES, /* searches started, or requests to the host */
-  MYR_WORK_ROUTE_NODES,
-  MYR_WORK_LIFECYCLE, /* spawns plus retirements */
+  MYR_WORK_ROUTES,      /* searches started, or requests to the host */
+  MYR_WORK_ROUTE_NODES, /* nodes expanded, and other work on paths by the time that it takes */
+  MYR_WORK_LIFECYCLE,   /* spawns plus retirements */
   MYR_WORK_FIELD_CELLS,
   MYR_WORK_PLAN_NODES, /* with a cap on these, populations that plan think on one thread */
   MYR_WORK_SWEEPS,
@@ -82,8 +82,8 @@ typedef struct myr_world_def {
   uint32_t tag;
   const myr_terrain *terrain; /* copied; NULL is an endless plane */
 
-  /* Caps a tick, by myr_work. The default is MYR_UNLIMITED, but MYR_AUTOMATIC for field cells and
-   * 8,192 for points. */
+  /* Caps a tick, by myr_work. The default is MYR_UNLIMITED, but MYR_AUTOMATIC for routes, route
+   * nodes and field cells, and 8,192 for points. */
   uint32_t budgets[MYR_WORK_SLOTS];
   float max_dt;              /* a longer step is clamped to this; default 0.1 s */
   float noise_lifetime;      /* for which the inspector shows a noise; default 2 s */

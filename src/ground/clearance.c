@@ -91,6 +91,26 @@ static uint64_t anchors_in_word(const myr_terrain *terrain, uint32_t span, int32
   return anchors;
 }
 
+/* What lies beyond a word is passed back until a word with a stop of its own hides it. */
+static MYR_FORCE_INLINE void find_leads(myr_clearance *clearance, int axis, int32_t line,
+                                        bool backwards, int32_t first, int32_t last) {
+  const uint64_t *open = myr_bits_line(clearance->open[axis], line),
+                 *stops = myr_bits_line(clearance->stops[axis][backwards], line);
+  const int32_t stride = (int32_t)clearance->open[axis].stride, way = backwards ? 1 : -1;
+  uint8_t *beyond = clearance->leads_beyond[axis][backwards] + (ptrdiff_t)line * stride;
+  for (int32_t word = backwards ? first : last; word + way >= 0 && word + way < stride;
+       word += way) {
+    if (!stops[word])
+      beyond[word + way] = beyond[word];
+    else if (word >= first && word <= last)
+      beyond[word + way] =
+          open[word] >> (backwards ? myr_highest_bit(stops[word]) : myr_lowest_bit(stops[word])) &
+          1;
+    else
+      break;
+  }
+}
+
 /* Without corner cutting, a jump must stop where the line beside it turns from wall to open. It
  * also stops where costs differ. */
 static void find_stops(myr_clearance *clearance, int axis, int32_t line, int32_t first,
@@ -108,6 +128,8 @@ static void find_stops(myr_clearance *clearance, int axis, int32_t line, int32_t
     myr_bits_line(clearance->stops[axis][0], line)[word] = forwards;
     myr_bits_line(clearance->stops[axis][1], line)[word] = backwards;
   }
+  find_leads(clearance, axis, line, false, myr_max_i32(first, 0) >> 6, last >> 6);
+  find_leads(clearance, axis, line, true, myr_max_i32(first, 0) >> 6, last >> 6);
 }
 
 static bool is_dear_in_column(const myr_terrain *terrain, const myr_clearance *clearance, int32_t x,
@@ -239,8 +261,11 @@ myr_status myr_terrain_reserve_span(myr_terrain *terrain, uint32_t span, myr_err
   myr_clearance made = {.span = span, .wider = *link};
   for (int axis = 0; axis < 2; axis++) {
     made.open[axis] = myr_bits_make(arena, sides[axis], sides[1 - axis]);
-    made.stops[axis][0] = myr_bits_make(arena, sides[axis], sides[1 - axis]);
-    made.stops[axis][1] = myr_bits_make(arena, sides[axis], sides[1 - axis]);
+    for (int backwards = 0; backwards < 2; backwards++) {
+      made.stops[axis][backwards] = myr_bits_make(arena, sides[axis], sides[1 - axis]);
+      made.leads_beyond[axis][backwards] =
+          MYR_TAKE(arena, uint8_t, (size_t)made.open[axis].stride * (sides[1 - axis] + 2));
+    }
     if (terrain->has_costs || myr_passage_count(terrain) ||
         (terrain->floors && terrain->floors->seam_count))
       made.uneven[axis] = myr_bits_make(arena, sides[axis], sides[1 - axis]);

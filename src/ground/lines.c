@@ -117,6 +117,46 @@ static MYR_FORCE_INLINE bool strip_is_open(const grid *g, const sweep *s, const 
                                          (int32_t)(myr_max(xa, xb) + s->radius), z0 + count - 1});
 }
 
+/* In fixed point, a little more than the circle covers of one row after another. */
+typedef struct row_bounds {
+  int64_t low, high, step;
+  int32_t least, most; /* cells */
+} row_bounds;
+
+enum { FRACTION_BITS = 24, WIDEST_ROW = 56 };
+
+/* False if a word might not hold a row. */
+static bool find_bounds(const grid *g, const sweep *s, const rows *r, int32_t z, int32_t way,
+                        row_bounds *b) {
+  const float one = 1 << FRACTION_BITS, rounding = 0.02F * (1 + fabsf(r->slope));
+  float half = fabsf(r->slope) * (0.5F + s->radius) + s->radius + rounding;
+  if (r->is_level || half >= (WIDEST_ROW - 2) / 2.0F)
+    return false;
+  float middle = s->from.x + ((float)z + 0.5F - s->from.z) * r->slope + (float)g->shift.x;
+  *b = (row_bounds){(int64_t)((middle - half) * one), (int64_t)((middle + half) * one),
+                    (int64_t)(r->slope * one) * way,
+                    myr_max_i32((int32_t)(r->x_low - s->radius) + g->shift.x, 0),
+                    myr_min_i32((int32_t)(r->x_high + s->radius) + g->shift.x, g->width + 1)};
+  return true;
+}
+
+/* How many of `count` rows, going `way` from row z, have no wall within the bounds. */
+static MYR_FORCE_INLINE int32_t count_open_rows(const grid *g, row_bounds *b, int32_t z,
+                                                int32_t way, int32_t count) {
+  int32_t passed = 0;
+  for (z += g->shift.z; passed < count; passed++, z += way) {
+    int32_t x0 = myr_min_i32(myr_max_i32((int32_t)(b->low >> FRACTION_BITS), b->least), b->most),
+            x1 = myr_min_i32((int32_t)(b->high >> FRACTION_BITS), b->most);
+    b->low += b->step;
+    b->high += b->step;
+    if (x0 + (int32_t)myr_lowest_bit(~myr_bits_from(g->open, x0, z) >> (x0 & 7) |
+                                     1ULL << WIDEST_ROW) <=
+        x1)
+      break;
+  }
+  return passed;
+}
+
 /* If it is not, `blocked` gets the cells of the first row that has a wall. Both ends must be on the
  * grid. */
 static bool sweep_is_clear(const grid *g, const sweep *s, myr_vec2 b, myr_cell_range *blocked) {
@@ -124,16 +164,20 @@ static bool sweep_is_clear(const grid *g, const sweep *s, myr_vec2 b, myr_cell_r
   int32_t first = myr_max_i32((int32_t)(r.z_low - s->radius), -g->shift.z);
   int32_t last = myr_min_i32((int32_t)(r.z_high + s->radius), g->depth + 1 - g->shift.z);
   int32_t way = s->from.z <= b.z ? 1 : -1; /* from the start, where a wall is likeliest */
-  for (int32_t left = last - first + 1, z = way > 0 ? first : last; left > 0; left -= STRIP) {
-    int32_t count = myr_min_i32(left, STRIP), end = z + way * count;
-    for (z = strip_is_open(g, s, &r, z, way, count) ? end : z; z != end; z += way) {
-      myr_vec2 span = span_in_row(s, &r, z);
-      int32_t x0 = myr_max_i32((int32_t)(span.x - s->radius) + g->shift.x, 0),
-              x1 = myr_min_i32((int32_t)(span.z + s->radius) + g->shift.x, g->width + 1);
-      if (!row_is_clear(g, s, z, x0, x1)) {
-        *blocked = (myr_cell_range){x0, z + g->shift.z, x1, z + g->shift.z};
-        return false;
-      }
+  int32_t z = way > 0 ? first : last;
+  row_bounds bounds = {0};
+  bool has_bounds = find_bounds(g, s, &r, z, way, &bounds);
+  for (int32_t left = last - first + 1; left > 0; left--, z += way) {
+    int32_t passed = has_bounds ? count_open_rows(g, &bounds, z, way, left) : 0;
+    if (!(left -= passed))
+      break;
+    z += passed * way;
+    myr_vec2 span = span_in_row(s, &r, z);
+    int32_t x0 = myr_max_i32((int32_t)(span.x - s->radius) + g->shift.x, 0),
+            x1 = myr_min_i32((int32_t)(span.z + s->radius) + g->shift.x, g->width + 1);
+    if (!row_is_clear(g, s, z, x0, x1)) {
+      *blocked = (myr_cell_range){x0, z + g->shift.z, x1, z + g->shift.z};
+      return false;
     }
   }
   return true;

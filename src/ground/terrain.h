@@ -39,8 +39,10 @@ typedef struct myr_clearance {
   uint32_t span;
   myr_bits open[2];     /* along x, and transposed along z */
   myr_bits stops[2][2]; /* [axis][backwards]: where a straight jump meets a wall or an opening */
-  myr_bits uneven[2];   /* at or beside an anchor that costs more than 1, a step from another
-                           chart, or at a gangway's end; or NULL */
+  /* For each word of those: 1 if the first stop past it is an anchor, and 0 if it is a wall. */
+  uint8_t *leads_beyond[2][2];
+  myr_bits uneven[2]; /* at or beside an anchor that costs more than 1, a step from another
+                         chart, or at a gangway's end; or NULL */
   myr_chunk *chunks;
   uint32_t chunks_across, chunk_count;
   uint32_t *part_region;

@@ -31,9 +31,10 @@ typedef struct myr_world_state {
 /* How far the tick under way has come. */
 typedef struct myr_tick_progress {
   myr_stage next_stage;
-  double given_dt;                /* as the host gave it */
-  uint32_t spent[MYR_WORK_SLOTS]; /* of each budget */
-  myr_side_job side_job;          /* this stage's `alongside` work, until somebody takes it */
+  double given_dt;                    /* as the host gave it */
+  uint32_t spent[MYR_WORK_SLOTS];     /* of each budget */
+  uint32_t automatic[MYR_WORK_SLOTS]; /* what a system has made of MYR_AUTOMATIC, or 0 */
+  myr_side_job side_job;              /* this stage's `alongside` work, until somebody takes it */
 } myr_tick_progress;
 
 /* Tracing, which changes no result. */
@@ -158,9 +159,14 @@ static inline bool myr_is_mid_tick(const myr_world *world) {
   return world->tick.next_stage != MYR_STAGE_COMMANDS || world->in_callback;
 }
 
+static inline uint32_t myr_budget_cap(const myr_world *world, myr_work work) {
+  uint32_t cap = world->def.budgets[work];
+  return cap == MYR_AUTOMATIC && world->tick.automatic[work] ? world->tick.automatic[work] : cap;
+}
+
 /* What is left of a budget in this tick. */
 static inline uint32_t myr_budget_left(const myr_world *world, myr_work work) {
-  uint32_t cap = world->def.budgets[work];
+  uint32_t cap = myr_budget_cap(world, work);
   return cap - myr_min_u32(world->tick.spent[work], cap);
 }
 

@@ -17,7 +17,7 @@ static void put_work(myr_json_writer *json, const myr_stats *stats, bool peak) {
 static void put_budgets(myr_json_writer *json, const myr_world *world) {
   myr_put_object(json, "budgets");
   for (myr_work work = 0; myr_work_name(work); work++)
-    if (myr_view_world(world).def->budgets[work] != MYR_UNLIMITED)
+    if (myr_view_world(world).def->budgets[work] < MYR_AUTOMATIC)
       myr_put_whole(json, myr_work_name(work), myr_view_world(world).def->budgets[work]);
   myr_end_object(json);
 }

@@ -37,7 +37,9 @@ typedef struct myr_search {
   uint32_t span;
   /* Once the nodes have run out, the search keeps to the parts that hold these anchors, and its
    * goal is the last of them. See path/coarse.c. */
-  uint32_t guide_count, stops_short;
+  uint32_t guide_count;
+  uint16_t stops_short;
+  uint16_t seeks_guide; /* meanwhile its nodes are parts */
   myr_cell guide[MYR_LONGEST_GUIDE];
 
 } myr_search;
@@ -63,6 +65,8 @@ struct myr_pathfinder {
   myr_way_listener listener; /* of each coarse way that it finds; `hear` may be NULL */
   const myr_zones *zones;    /* NULL, or those that it adds to the materials' costs */
   uint32_t category;         /* for which it does */
+  bool is_part;              /* of another's memory; it gives MYR_FULL when its nodes run out */
+  uint32_t steps;            /* of the expansion under way */
   double grid_length;        /* in cells, of the path found */
   int32_t width,
       depth; /* of the terrain that it last began a search on; 0 if it has only loaded one */
@@ -75,6 +79,9 @@ static inline bool myr_search_fits(const myr_pathfinder *finder, const myr_terra
 
 /* 8119 / 5741 is the square root of 2 to one part in 100 million, and whole costs tie exactly. */
 enum { MYR_STRAIGHT = 5741, MYR_DIAGONAL = 8119 };
+
+/* Work is counted in nodes. A step is the time that a jump takes to pass one cell diagonally. */
+enum { MYR_STEPS_A_NODE = 20 };
 
 /* Between two columns. */
 static inline uint64_t myr_octile(myr_cell from, myr_cell to) {
@@ -97,7 +104,14 @@ static inline float myr_search_zone_cost(const myr_pathfinder *finder, const myr
                        : 0;
 }
 
+/* jump_search.c. Goes on until it has done `allowance` of work, and returns what it did, which may
+ * be one expansion more. Unlike myr_pathfinder_advance, it counts the cells that jumps pass. */
+uint32_t myr_work_on_search(myr_pathfinder *finder, const myr_terrain *terrain, uint32_t allowance);
+
 /* nodes.c */
+/* Makes up to `most` small pathfinders in its memory, and returns how many. They can search at the
+ * same time, while it does not. */
+uint32_t myr_divide_pathfinder(const myr_pathfinder *whole, myr_pathfinder *parts, uint32_t most);
 void myr_clear_nodes(myr_pathfinder *finder);
 /* Keeps the node and queues it, unless its cell has been reached as cheaply. */
 void myr_offer_node(myr_pathfinder *finder, myr_jump_point node, uint64_t estimate);
@@ -106,10 +120,12 @@ uint32_t myr_take_node(myr_pathfinder *finder);
 /* Rebuilds the table, after the search and its nodes have been overwritten. */
 void myr_pathfinder_reindex(myr_pathfinder *finder);
 
-/* coarse.c. Sets the search's guide, and returns the nodes that it took. It sets none if there is
- * no way. */
-uint32_t myr_find_guide(myr_pathfinder *finder, const myr_terrain *terrain,
-                        const myr_clearance *clearance);
+/* coarse.c */
+void myr_begin_guide(myr_pathfinder *finder, const myr_terrain *terrain,
+                     const myr_clearance *clearance);
+/* Expands one part. False once it has set the search's guide, or has found no way. */
+bool myr_seek_guide(myr_pathfinder *finder, const myr_terrain *terrain,
+                    const myr_clearance *clearance);
 /* Enough for that never to run out, and at least `wanted`; but no search needs more than the map
  * has cells. */
 uint32_t myr_useful_node_capacity(const myr_terrain *terrain, uint32_t wanted);
@@ -125,10 +141,14 @@ float myr_measure_way(myr_pathfinder *finder, const myr_terrain *terrain, const 
 
 /* smooth.c */
 void myr_measure_path(myr_pathfinder *finder, const myr_terrain *terrain);
-/* As myr_pathfinder_points, but it stops at the start of the first passage, and gives that; or
- * MYR_NONE. */
-uint32_t myr_read_path_to_passage(const myr_pathfinder *finder, const myr_terrain *terrain,
-                                  myr_vec3 *points, uint32_t capacity, uint32_t *count);
+typedef struct myr_path_part {
+  uint32_t count;   /* of points */
+  uint32_t passage; /* at whose start they end, or MYR_NONE */
+  uint32_t work;    /* that it took to pull them straight */
+} myr_path_part;
+/* As myr_pathfinder_points, but it stops at the start of the first passage. */
+myr_path_part myr_read_path_to_passage(const myr_pathfinder *finder, const myr_terrain *terrain,
+                                       myr_vec3 *points, uint32_t capacity);
 /* Tells of the cells along the path that was found. */
 void myr_trace_path(const myr_pathfinder *finder, const myr_terrain *terrain,
                     myr_way_listener listener);

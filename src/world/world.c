@@ -23,6 +23,7 @@ void myr_world_def_init(myr_world_def *def, size_t size) {
                         .perch_cell_size = 3,
                         .cost_zone_capacity = 256};
   memset(full.budgets, 0xff, sizeof full.budgets);
+  full.budgets[MYR_WORK_ROUTES] = full.budgets[MYR_WORK_ROUTE_NODES] = MYR_AUTOMATIC;
   full.budgets[MYR_WORK_FIELD_CELLS] = MYR_AUTOMATIC;
   full.budgets[MYR_WORK_POINTS] = 8192;
   myr_sized_write(def, size, &full, sizeof full);

@@ -157,6 +157,37 @@ TEST(lines_agree_with_sampling) {
   assert_true(clear > 200 && blocked > 200);
 }
 
+/* Long lines are first tried in fixed point, which short ones hardly show. */
+TEST(a_long_line_is_clear_if_all_its_pieces_are) {
+  enum { SIDE = 1500, PIECES = 200 };
+  myr_terrain *terrain = open_ground(SIDE, SIDE, 1);
+  uint32_t verdicts[2] = {0};
+  uint64_t seed = 8;
+  for (int i = 0; i < 1500; i++) {
+    float x = next_random(&seed) % SIDE, z = next_random(&seed) % SIDE;
+    add_wall(terrain, x, z, x + 1, z + 1);
+  }
+  for (int i = 0; i < 1000; i++) {
+    myr_vec3 a = at(random_between(&seed, 2, SIDE - 2), random_between(&seed, 60, SIDE - 60));
+    myr_vec3 b =
+        at(random_between(&seed, 2, SIDE - 2),
+           i % 2 ? random_between(&seed, 2, SIDE - 2) : a.z + random_between(&seed, -50, 50));
+    float radius = random_between(&seed, 0.05F, 1.2F);
+    bool is_clear[2] = {true, true}; /* for a body that is a little thinner, and a little wider */
+    for (int k = 0; k < PIECES * 2; k++) {
+      float from = (float)(k >> 1) / PIECES, to = from + 1.0F / PIECES;
+      is_clear[k % 2] &= myr_terrain_is_clear(
+          terrain, at(a.x + (b.x - a.x) * from, a.z + (b.z - a.z) * from),
+          at(a.x + (b.x - a.x) * to, a.z + (b.z - a.z) * to), radius + (k % 2 ? 0.002F : -0.002F));
+    }
+    if (is_clear[0] == is_clear[1])
+      assert_int_equal(myr_terrain_is_clear(terrain, a, b, radius), is_clear[0]);
+    verdicts[is_clear[0]]++;
+  }
+  assert_true(verdicts[0] > 200 && verdicts[1] > 200);
+  myr_terrain_destroy(terrain);
+}
+
 TEST(sight_does_not_pass_between_walls_that_meet_at_a_corner) {
   myr_terrain *terrain = open_ground(4, 4, 1);
   add_wall(terrain, 1, 2, 2, 3);
@@ -193,5 +224,6 @@ TEST(limits_give_ordinary_results_and_bad_queries_errors) {
 }
 
 RUN_TESTS(T(paths_are_shortest_clear_and_the_same_when_sliced), T(lines_agree_with_sampling),
+          T(a_long_line_is_clear_if_all_its_pieces_are),
           T(sight_does_not_pass_between_walls_that_meet_at_a_corner),
           T(limits_give_ordinary_results_and_bad_queries_errors))

@@ -7,6 +7,8 @@
  * A node's x and z name a part. Its dx and dz are the anchor by which the way leaves that part. */
 #include "route/pathfinder.h"
 
+enum { STEPS_AN_OFFER = 4 };
+
 typedef struct coarse {
   myr_pathfinder *finder;
   const myr_terrain *terrain;
@@ -38,6 +40,7 @@ static bool are_in_one_part(const myr_clearance *clearance, myr_cell a, myr_cell
 
 static void offer_part(const coarse *c, myr_cell anchor) {
   myr_cell name = name_of_part(c->clearance, anchor);
+  c->finder->steps += STEPS_AN_OFFER;
   uint64_t cost =
       c->cost + myr_octile(myr_column_of(c->terrain, c->exit), myr_column_of(c->terrain, anchor)) +
       1;
@@ -80,6 +83,7 @@ static void expand_part(const coarse *c) {
   for (int32_t edge = 0; edge < 4; edge++)
     cross_edge(c, edge % 2, edge < 2);
   uint32_t passages = myr_has_passage_near(c->terrain, cells) ? myr_passage_count(c->terrain) : 0;
+  c->finder->steps += passages;
   for (uint32_t i = 0; i < passages; i++) {
     const myr_gangway *way =
         myr_gangway_for(c->terrain, c->clearance, i, c->finder->search.journey.keys);
@@ -88,6 +92,7 @@ static void expand_part(const coarse *c) {
   }
   if (!myr_has_seam_in(c->terrain, cells))
     return;
+  c->finder->steps += floors->seam_count * 2;
   for (const myr_seam *seam = floors->seams; seam < floors->seams + floors->seam_count; seam++) {
     cross_to_parent(c, seam->from, seam->to);
     cross_to_parent(c, seam->to, seam->from);
@@ -107,23 +112,30 @@ static void keep_guide(myr_pathfinder *finder, uint32_t first) {
   }
 }
 
-uint32_t myr_find_guide(myr_pathfinder *finder, const myr_terrain *terrain,
-                        const myr_clearance *clearance) {
-  coarse c = {finder, terrain, clearance, MYR_NONE, 0, finder->search.goal};
-  uint32_t taken = 0;
+void myr_begin_guide(myr_pathfinder *finder, const myr_terrain *terrain,
+                     const myr_clearance *clearance) {
   myr_clear_nodes(finder);
-  offer_part(&c, c.exit);
-  for (; (c.parent = myr_take_node(finder)) != MYR_NONE; taken++) {
-    const myr_jump_point *node = &finder->nodes[c.parent];
-    c.cost = node->cost;
-    c.exit = (myr_cell){node->dx, node->dz};
-    if (are_in_one_part(clearance, c.exit, finder->search.start)) {
-      keep_guide(finder, c.parent);
-      break;
-    }
-    expand_part(&c);
+  offer_part(&(coarse){finder, terrain, clearance, MYR_NONE, 0, finder->search.goal},
+             finder->search.goal);
+}
+
+/* An edit since the last call may have shut any anchor. */
+bool myr_seek_guide(myr_pathfinder *finder, const myr_terrain *terrain,
+                    const myr_clearance *clearance) {
+  myr_cell start = finder->search.start;
+  uint32_t parent = myr_take_node(finder);
+  if (parent == MYR_NONE || !myr_bit(clearance->open[0], start.x, start.z))
+    return false;
+  const myr_jump_point *node = &finder->nodes[parent];
+  coarse c = {finder, terrain, clearance, parent, node->cost, {node->dx, node->dz}};
+  if (!myr_bit(clearance->open[0], c.exit.x, c.exit.z))
+    return true;
+  if (are_in_one_part(clearance, c.exit, start)) {
+    keep_guide(finder, parent);
+    return false;
   }
-  return taken;
+  expand_part(&c);
+  return true;
 }
 
 /* The parts that are joined to one another are at most one more than their links. */

@@ -6,7 +6,14 @@
 #include "route/pathfinder.h"
 
 /* Longer diagonals are split, which bounds the work of one expansion on open ground. */
-enum { LONGEST_DIAGONAL = 128 };
+enum { LONGEST_DIAGONAL = 64 };
+/* Of work. */
+enum {
+  STRAIGHT_CELLS_A_STEP = 256,
+  STEPS_TO_SLIDE = 4,
+  STEPS_ON_UNEVEN_GROUND = 12,
+  STEPS_FOR_ZONES = 8
+};
 /* The greatest cost, which leaves a heap entry room for its node. */
 #define NO_LIMIT (15ULL << 36)
 
@@ -49,6 +56,12 @@ static bool is_uneven(const jumper *j, myr_cell cell) {
   return j->clearance->uneven[0].words && myr_bit(j->clearance->uneven[0], cell.x, cell.z);
 }
 
+static MYR_FORCE_INLINE bool can_go_diagonally(const uint64_t *row, const uint64_t *next_row,
+                                               int32_t x, int32_t dx) {
+  int32_t to = x + dx;
+  return (row[to >> 6] & next_row[to >> 6]) >> (to & 63) & next_row[x >> 6] >> (x & 63) & 1;
+}
+
 /* Along x for axis 0, and along z for axis 1. */
 static MYR_FORCE_INLINE void jump_straight(const jumper *j, int axis, myr_cell from, int32_t step,
                                            uint64_t cost) {
@@ -58,27 +71,91 @@ static MYR_FORCE_INLINE void jump_straight(const jumper *j, int axis, myr_cell f
   int32_t stop = step > 0 ? myr_next_set(stops, at + 1) : myr_previous_set(stops, at - 1);
   if (line == goal_line && (goal_at - at) * step > 0 && (stop - goal_at) * step > 0)
     stop = goal_at;
+  uint32_t cells = (uint32_t)((stop - at) * step);
+  j->finder->steps += 1 + cells / STRAIGHT_CELLS_A_STEP;
   if (myr_bit(j->clearance->open[axis], stop, line))
     reach(j, axis ? (myr_cell){line, stop} : (myr_cell){stop, line}, axis ? 0 : step,
-          axis ? step : 0, cost + (uint64_t)((stop - at) * step) * MYR_STRAIGHT);
+          axis ? step : 0, cost + (uint64_t)cells * MYR_STRAIGHT);
 }
 
-static MYR_FORCE_INLINE void slide_diagonally(const jumper *j, myr_cell at, int32_t dx, int32_t dz,
-                                              uint64_t cost) {
-  myr_bits open = j->clearance->open[0];
-  for (int steps = 1; myr_bit(open, at.x + dx, at.z) && myr_bit(open, at.x, at.z + dz) &&
-                      myr_bit(open, at.x + dx, at.z + dz);
-       steps++) {
-    at = (myr_cell){at.x + dx, at.z + dz};
-    cost += MYR_DIAGONAL;
-    if (cost + least_left(j, at, j->aim) > j->horizon || steps == LONGEST_DIAGONAL ||
-        (at.x == j->goal.x && at.z == j->goal.z) || is_uneven(j, at)) {
-      reach(j, at, dx, dz, cost);
-      return;
-    }
-    jump_straight(j, 0, at, dx, cost);
-    jump_straight(j, 1, at, dz, cost);
+/* 1 if a straight jump that enters the cell `at` of a line would stop at an anchor, and 0 if at a
+ * wall. It has no branch to mispredict. `line` is the number of the line's first word. */
+static MYR_FORCE_INLINE uint64_t leads_on(const myr_clearance *c, int axis, size_t line, int32_t at,
+                                          int32_t step) {
+  size_t word = line + (size_t)(at >> 6);
+  uint64_t stops = c->stops[axis][step < 0].words[word], open = c->open[axis].words[word];
+  uint64_t beyond = c->leads_beyond[axis][step < 0][word];
+  if (step < 0) {
+    stops <<= ~at & 63;
+    open <<= ~at & 63;
+    return ((stops & open) | beyond) > (stops & ~open);
   }
+  stops >>= at & 63;
+  open >>= at & 63;
+  return ((stops & (0 - stops) & open) != 0) | ((stops == 0) & beyond);
+}
+
+/* The step on which a diagonal's estimate passes the horizon. The octile distance is the greatest
+ * of some linear functions, and three of those rise. */
+static MYR_FORCE_INLINE int64_t steps_to_horizon(const jumper *j, myr_cell at, int32_t dx,
+                                                 int32_t dz, uint64_t cost) {
+  const int64_t straight = MYR_STRAIGHT, extra = MYR_DIAGONAL - MYR_STRAIGHT;
+  int32_t across = (j->aim.x - at.x) * dx, down = (j->aim.z - at.z) * dz;
+  int64_t near = myr_min_i32(across, down), far = myr_max_i32(across, down);
+  int64_t slack = (int64_t)j->horizon - (int64_t)cost;
+  int64_t steps = (slack - straight * far + extra * near) / (extra * 2),
+          past_near = (slack - extra * far + straight * near) / (straight * 2),
+          past_both = (slack + extra * far + straight * near) / ((straight + extra) * 2),
+          by_teleport = (slack - (int64_t)j->by_teleport) / MYR_DIAGONAL;
+  steps = past_near < steps ? past_near : steps;
+  steps = past_both < steps ? past_both : steps;
+  steps = by_teleport > steps ? by_teleport : steps;
+  return steps > 0 ? steps + 1 : 1;
+}
+
+/* A bit for that step, if a diagonal has it. */
+static uint64_t bit_for_step(int32_t step, int32_t passed) {
+  return (uint64_t)(step >= 1 && step <= passed) << ((step - 1) & 63);
+}
+
+/* It first notes from which cells a straight jump would find anything, as few do. */
+static MYR_FORCE_INLINE void slide_diagonally(const jumper *j, myr_cell from, int32_t dx,
+                                              int32_t dz, uint64_t cost) {
+  const myr_clearance *c = j->clearance;
+  const uint64_t *open = c->open[0].words;
+  const size_t down = (size_t)c->open[0].stride * (size_t)dz,
+               across = (size_t)c->open[1].stride * (size_t)dx;
+  size_t row = (size_t)from.z * c->open[0].stride, column = (size_t)from.x * c->open[1].stride;
+  if (!can_go_diagonally(open + row, open + (row + down), from.x, dx))
+    return;
+  myr_cell at = from, to_goal = {(j->goal.x - at.x) * dx, (j->goal.z - at.z) * dz};
+  int64_t last = steps_to_horizon(j, at, dx, dz, cost);
+  last = last < LONGEST_DIAGONAL ? last : LONGEST_DIAGONAL;
+  last = to_goal.x == to_goal.z && to_goal.x > 0 && to_goal.x < last ? to_goal.x : last;
+  uint64_t rows = 0, columns = 0;
+  int32_t passed = 0;
+  bool is_queued;
+  do {
+    at = (myr_cell){at.x + dx, at.z + dz};
+    is_queued = passed + 1 == last || is_uneven(j, at);
+    if (is_queued)
+      break;
+    rows |= leads_on(c, 0, row += down, at.x + dx, dx) << passed;
+    columns |= leads_on(c, 1, column += across, at.z + dz, dz) << passed++;
+  } while (can_go_diagonally(open + row, open + (row + down), at.x, dx));
+  j->finder->steps += STEPS_TO_SLIDE + (uint32_t)passed;
+  for (rows |= bit_for_step(to_goal.z, passed); rows; rows &= rows - 1) {
+    int32_t n = (int32_t)myr_lowest_bit(rows) + 1;
+    jump_straight(j, 0, (myr_cell){from.x + dx * n, from.z + dz * n}, dx,
+                  cost + (uint64_t)n * MYR_DIAGONAL);
+  }
+  for (columns |= bit_for_step(to_goal.x, passed); columns; columns &= columns - 1) {
+    int32_t n = (int32_t)myr_lowest_bit(columns) + 1;
+    jump_straight(j, 1, (myr_cell){from.x + dx * n, from.z + dz * n}, dz,
+                  cost + (uint64_t)n * MYR_DIAGONAL);
+  }
+  if (is_queued)
+    reach(j, at, dx, dz, cost + (uint64_t)(passed + 1) * MYR_DIAGONAL);
 }
 
 /* One copy of the loop for each direction. */
@@ -173,6 +250,7 @@ static void reach_through_zones(const jumper *j, myr_cell from, myr_jump_point n
   float cells = myr_search_zone_cost(j->finder, j->terrain, start, myr_flat(end)) *
                 j->terrain->cells_per_metre;
   uint64_t left = least_left(j, to, aim_from(j, to));
+  j->finder->steps += STEPS_FOR_ZONES + j->finder->zones->state.top / 2;
   node.cost += (uint32_t)(myr_min(cells, MYR_MAX_COST) * MYR_STRAIGHT);
   if (node.cost + left <= j->max_cost)
     myr_offer_node(j->finder, node, node.cost + left + left / 4);
@@ -245,6 +323,7 @@ static void expand_jump_point(const jumper *j, myr_jump_point node) {
     expand_in_chart(j, at, node.dx, node.dz, node.cost);
     return;
   }
+  j->finder->steps += STEPS_ON_UNEVEN_GROUND;
   if (must_step || j->terrain->has_costs || (!node.dx && !node.dz))
     step_all_round(j, at, node.cost);
   else
@@ -289,7 +368,7 @@ static myr_status begin_at_start(myr_pathfinder *finder, const myr_terrain *terr
 static myr_status restart(myr_pathfinder *finder, const myr_terrain *terrain,
                           const myr_clearance *clearance) {
   myr_search *search = &finder->search;
-  search->guide_count = search->stops_short = 0;
+  search->guide_count = search->stops_short = search->seeks_guide = 0;
   search->terrain_edits = terrain->edits;
   myr_ends ends =
       myr_find_ends(terrain, clearance, &search->journey, &search->start, &search->goal);
@@ -346,12 +425,42 @@ static bool can_be_guided(const myr_pathfinder *finder) {
   return !finder->search.guide_count && finder->node_capacity >= MYR_NODES_A_GUIDE * 2;
 }
 
+/* A call ends when it has used up either. */
+typedef struct search_budget {
+  uint32_t nodes;
+  int64_t work;
+} search_budget;
+
+static bool has_budget(const search_budget *budget) {
+  return budget->nodes && budget->work > 0;
+}
+
+static void pay_for_expansion(myr_pathfinder *finder, search_budget *budget) {
+  budget->nodes--;
+  budget->work -= 1 + (finder->steps + MYR_STEPS_A_NODE / 2) / MYR_STEPS_A_NODE;
+  finder->steps = 0;
+}
+
 static myr_status go_on_guided(myr_pathfinder *finder, const myr_terrain *terrain,
-                               const myr_clearance *clearance, uint32_t *budget) {
-  myr_search *search = &finder->search;
+                               const myr_clearance *clearance) {
   if (restart(finder, terrain, clearance) != MYR_PENDING) /* an edit may have moved its ends */
     return MYR_UNREACHABLE;
-  *budget -= myr_min_u32(myr_find_guide(finder, terrain, clearance), *budget);
+  finder->search.seeks_guide = true;
+  myr_begin_guide(finder, terrain, clearance);
+  return MYR_PENDING;
+}
+
+static myr_status seek_guide_within(myr_pathfinder *finder, const myr_terrain *terrain,
+                                    const myr_clearance *clearance, search_budget *budget) {
+  myr_search *search = &finder->search;
+  while (search->seeks_guide && has_budget(budget)) {
+    search->seeks_guide = myr_seek_guide(finder, terrain, clearance);
+    pay_for_expansion(finder, budget);
+  }
+  if (search->seeks_guide)
+    return MYR_PENDING;
+  if (!search->guide_count && search->terrain_edits != terrain->edits)
+    return go_on_guided(finder, terrain, clearance);
   if (!search->guide_count)
     return search->out_of_room ? MYR_FULL : MYR_UNREACHABLE;
   search->goal = search->guide[search->guide_count - 1];
@@ -359,14 +468,14 @@ static myr_status go_on_guided(myr_pathfinder *finder, const myr_terrain *terrai
 }
 
 static myr_status search_within(myr_pathfinder *finder, const myr_terrain *terrain,
-                                const myr_clearance *clearance, uint32_t *budget) {
+                                const myr_clearance *clearance, search_budget *budget) {
   myr_search *search = &finder->search;
   jumper j = jumper_for(finder, terrain, clearance);
   uint64_t first_estimate = least_left(&j, search->start, aim_from(&j, search->start));
-  for (; *budget && (j.parent = myr_take_node(finder)) != MYR_NONE;) {
+  while (has_budget(budget) && (j.parent = myr_take_node(finder)) != MYR_NONE) {
     const myr_jump_point *node = &finder->nodes[j.parent];
-    --*budget;
     if (node->x == j.goal.x && node->z == j.goal.z) {
+      pay_for_expansion(finder, budget);
       search->end = j.parent;
       return keep_path(finder, terrain, search->stops_short ? MYR_PARTIAL : MYR_OK);
     }
@@ -375,8 +484,11 @@ static myr_status search_within(myr_pathfinder *finder, const myr_terrain *terra
       search->end = j.parent;
     j.horizon = horizon_of(&j, node, first_estimate);
     expand_jump_point(&j, *node);
+    pay_for_expansion(finder, budget);
+    if (search->out_of_room && finder->is_part)
+      return MYR_FULL;
     if (search->out_of_room && can_be_guided(finder))
-      return go_on_guided(finder, terrain, clearance, budget);
+      return go_on_guided(finder, terrain, clearance);
   }
   if (search->heap_count)
     return MYR_PENDING;
@@ -391,13 +503,31 @@ static myr_status search_within(myr_pathfinder *finder, const myr_terrain *terra
                                             : MYR_UNREACHABLE;
 }
 
-myr_status myr_pathfinder_advance(myr_pathfinder *finder, const myr_terrain *terrain,
-                                  uint32_t *budget) {
+static myr_status advance_within(myr_pathfinder *finder, const myr_terrain *terrain,
+                                 search_budget *budget) {
   myr_search *search = &finder->search;
   const myr_clearance *clearance = myr_clearance_of_span(terrain, search->span);
   if (search->status == MYR_PENDING && (!clearance || !myr_search_fits(finder, terrain)))
     return MYR_INVALID;
-  while (search->status == MYR_PENDING && *budget)
-    search->status = search_within(finder, terrain, clearance, budget);
+  finder->steps = 0;
+  while (search->status == MYR_PENDING && has_budget(budget))
+    search->status = search->seeks_guide ? seek_guide_within(finder, terrain, clearance, budget)
+                                         : search_within(finder, terrain, clearance, budget);
   return (myr_status)search->status;
+}
+
+myr_status myr_pathfinder_advance(myr_pathfinder *finder, const myr_terrain *terrain,
+                                  uint32_t *budget) {
+  search_budget left = {*budget, INT64_MAX};
+  myr_status status = advance_within(finder, terrain, &left);
+  *budget = left.nodes;
+  return status;
+}
+
+uint32_t myr_work_on_search(myr_pathfinder *finder, const myr_terrain *terrain,
+                            uint32_t allowance) {
+  const int64_t allowed = myr_min_u32(allowance, INT32_MAX);
+  search_budget left = {UINT32_MAX, allowed};
+  finder->search.status = advance_within(finder, terrain, &left);
+  return (uint32_t)(allowed - left.work);
 }

@@ -1,6 +1,8 @@
 /* A pathfinder's nodes, with the queue and the table that find them. */
 #include "route/pathfinder.h"
 
+enum { STEPS_TO_LOOK_UP = 2, STEPS_TO_QUEUE = 8 };
+
 void myr_pathfinder_def_init(myr_pathfinder_def *def, size_t size) {
   myr_sized_write(def, size, &(myr_pathfinder_def){.node_capacity = 65536}, sizeof *def);
 }
@@ -37,6 +39,19 @@ myr_status myr_pathfinder_create(const myr_pathfinder_def *def, myr_pathfinder *
 void myr_pathfinder_destroy(myr_pathfinder *finder) {
   if (finder)
     myr_arena_free(&finder->arena);
+}
+
+uint32_t myr_divide_pathfinder(const myr_pathfinder *whole, myr_pathfinder *parts, uint32_t most) {
+  size_t size =
+      myr_max_u32(myr_power_of_two(whole->node_capacity / most + 1), MYR_FIRST_TABLE_SIZE) / 2;
+  uint32_t count = myr_min_u32(whole->node_capacity / (uint32_t)size, most);
+  for (uint32_t i = 0; i < count; i++)
+    parts[i] = (myr_pathfinder){.node_capacity = (uint32_t)size - 1, /* the heap has one to spare */
+                                .nodes = whole->nodes + size * i,
+                                .heap = whole->heap + size * MYR_HEAP_PER_NODE * i,
+                                .table = whole->table + size * 2 * i,
+                                .is_part = true};
+  return count;
 }
 
 static void heap_rise(uint64_t *heap, uint32_t at, uint64_t entry) {
@@ -86,6 +101,7 @@ void myr_clear_nodes(myr_pathfinder *finder) {
 void myr_offer_node(myr_pathfinder *finder, myr_jump_point node, uint64_t estimate) {
   myr_search *search = &finder->search;
   uint32_t *entry = table_entry(finder, node.x, node.z);
+  finder->steps += STEPS_TO_LOOK_UP;
   if (*entry && (finder->nodes[*entry - 1].cost <= node.cost || finder->nodes[*entry - 1].closed))
     return;
   if ((!*entry && search->node_count == finder->node_capacity) ||
@@ -96,6 +112,7 @@ void myr_offer_node(myr_pathfinder *finder, myr_jump_point node, uint64_t estima
   if (!*entry)
     *entry = ++search->node_count;
   finder->nodes[*entry - 1] = node;
+  finder->steps += STEPS_TO_QUEUE;
   /* Of equal estimates the newest goes first, as it is likely to be further along. */
   heap_rise(finder->heap, search->heap_count++,
             estimate << MYR_NODE_BITS | (MYR_NODE_MASK - (*entry - 1)));

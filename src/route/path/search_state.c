@@ -22,6 +22,7 @@ void myr_pathfinder_visit(const myr_pathfinder *finder, myr_visitor *visitor) {
                                    MYR_BYTES(myr_search, span),
                                    MYR_WHOLE(myr_search, guide_count, MYR_LONGEST_GUIDE),
                                    MYR_WHOLE(myr_search, stops_short, 1),
+                                   MYR_WHOLE(myr_search, seeks_guide, 1),
                                    MYR_BYTES(myr_search, guide),
                                    MYR_BYTES(myr_search, by_teleport),
                                    MYR_BYTES(myr_search, journey.keys),
@@ -43,11 +44,16 @@ void myr_pathfinder_visit(const myr_pathfinder *finder, myr_visitor *visitor) {
 static bool node_is_sound(const myr_pathfinder *finder, const myr_terrain *terrain,
                           uint32_t index) {
   const myr_jump_point *node = &finder->nodes[index];
-  if (!myr_is_floor(terrain, (myr_cell){node->x, node->z}) || abs(node->dx) > 1 ||
-      abs(node->dz) > 1 || node->cost > finder->search.max_cost)
+  bool is_placed = finder->search.seeks_guide
+                       ? myr_is_floor(terrain, (myr_cell){node->dx, node->dz}) &&
+                             node->cost < 1ULL << (64 - MYR_NODE_BITS)
+                       : myr_is_floor(terrain, (myr_cell){node->x, node->z}) &&
+                             abs(node->dx) <= 1 && abs(node->dz) <= 1 &&
+                             node->cost <= finder->search.max_cost;
+  if (!is_placed)
     return false;
   if (!index)
-    return node->link == MYR_NONE && !node->cost;
+    return node->link == MYR_NONE && node->cost == finder->search.seeks_guide;
   return node->link < finder->search.node_count && finder->nodes[node->link].closed &&
          finder->nodes[node->link].cost < node->cost;
 }
@@ -57,7 +63,7 @@ bool myr_search_is_sound(const myr_pathfinder *finder, const myr_terrain *terrai
   const myr_clearance *clearance = myr_clearance_for(terrain, search->journey.radius);
   uint32_t table_size = search->table_mask + 1;
   bool sound =
-      search->status == MYR_PENDING && clearance &&
+      search->status == MYR_PENDING && clearance && !(search->seeks_guide && search->guide_count) &&
       search->max_cost < 1ULL << (64 - MYR_NODE_BITS) && myr_is_floor(terrain, search->goal) &&
       myr_is_floor(terrain, search->start) &&
       (search->node_count ? search->end < search->node_count : !search->end) &&

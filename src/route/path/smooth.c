@@ -67,6 +67,7 @@ typedef struct string_puller {
   uint32_t *links; /* may be NULL */
   uint32_t capacity, count;
   bool overflowed;
+  uint32_t steps; /* of work */
 } string_puller;
 
 static void write_corner(string_puller *p) {
@@ -90,6 +91,14 @@ static float cost_of_line(const string_puller *p, myr_vec3 from, myr_vec3 to) {
          myr_search_zone_cost(p->finder, p->terrain, from, myr_flat(to));
 }
 
+static uint32_t steps_of_line(const string_puller *p, myr_vec3 to) {
+  enum { STEPS_A_LINE = 16 };
+  float cells =
+      (fabsf(to.x - p->corner.x) + fabsf(to.z - p->corner.z)) * p->terrain->cells_per_metre;
+  float each = has_costs(p) ? 1.5F : p->terrain->floors ? 0.5F : 0.2F;
+  return STEPS_A_LINE + (uint32_t)(myr_min(cells, MYR_MAX_TERRAIN_SIDE) * each);
+}
+
 /* A straight line must not cost more than the way that it replaces. */
 static void pull_to(string_puller *p, myr_vec3 point) {
   const myr_terrain *terrain = p->terrain;
@@ -97,6 +106,7 @@ static void pull_to(string_puller *p, myr_vec3 point) {
   bool has_moved = p->furthest.x != p->corner.x || p->furthest.z != p->corner.z;
   bool is_straight =
       !has_moved || myr_can_walk(terrain, p->corner, point, p->search->journey.radius);
+  p->steps += steps_of_line(p, point);
   if (has_costs(p)) {
     float leg = cost_of_line(p, p->furthest, point),
           whole = is_straight ? cost_of_line(p, p->corner, point) : 0;
@@ -180,17 +190,17 @@ static string_puller begin_pulling(const myr_pathfinder *finder, const myr_terra
   return p;
 }
 
-uint32_t myr_read_path_to_passage(const myr_pathfinder *finder, const myr_terrain *terrain,
-                                  myr_vec3 *points, uint32_t capacity, uint32_t *count) {
-  *count = 0;
+myr_path_part myr_read_path_to_passage(const myr_pathfinder *finder, const myr_terrain *terrain,
+                                       myr_vec3 *points, uint32_t capacity) {
   if (!has_path(finder))
-    return MYR_NONE;
+    return (myr_path_part){.passage = MYR_NONE};
   string_puller p = begin_pulling(finder, terrain, points, capacity);
   const myr_jump_point *at = pull_from(&p, finder, finder->nodes);
-  *count = p.count;
-  return at->link == MYR_NONE || p.overflowed
-             ? MYR_NONE
-             : passage_between(&p, cell_of_node(at), cell_of_node(&finder->nodes[at->link]));
+  uint32_t passage =
+      at->link == MYR_NONE || p.overflowed
+          ? MYR_NONE
+          : passage_between(&p, cell_of_node(at), cell_of_node(&finder->nodes[at->link]));
+  return (myr_path_part){p.count, passage, p.steps / MYR_STEPS_A_NODE};
 }
 
 myr_status myr_pathfinder_points_and_links(const myr_pathfinder *finder, const myr_terrain *terrain,

@@ -239,8 +239,11 @@ static void finish_route(const myr_group_parts *g) {
 
 /* Two corners are left for a wide route's way from the start, and to the end. */
 static uint32_t read_corners(const myr_group_parts *g, myr_vec3 *corners, uint32_t *count) {
-  return myr_read_path_to_passage(myr_routing_of(g->world)->pathfinder, g->world->terrain, corners,
-                                  MYR_GROUP_CORNERS - 3, count);
+  myr_path_part part = myr_read_path_to_passage(myr_routing_of(g->world)->pathfinder,
+                                                g->world->terrain, corners, MYR_GROUP_CORNERS - 3);
+  myr_charge_search(g->world, part.work);
+  *count = part.count;
+  return part.passage;
 }
 
 static void keep_tight_route(const myr_group_parts *g, myr_status status) {
@@ -294,10 +297,10 @@ static bool must_heed_zones(const myr_group_parts *g) {
 /* False if the budget has run out. */
 static bool advance_group_search(const myr_group_parts *g) {
   myr_routing *routing = myr_routing_of(g->world);
-  uint32_t allowed = myr_budget_left(g->world, MYR_WORK_ROUTE_NODES), left = allowed;
   routing->pathfinder->listener = (myr_way_listener){0};
-  myr_status status = myr_pathfinder_advance(routing->pathfinder, g->world->terrain, &left);
-  g->world->tick.spent[MYR_WORK_ROUTE_NODES] += allowed - left;
+  myr_charge_search(g->world, myr_work_on_search(routing->pathfinder, g->world->terrain,
+                                                 myr_budget_left(g->world, MYR_WORK_ROUTE_NODES)));
+  myr_status status = (myr_status)routing->pathfinder->search.status;
   if (status == MYR_PENDING)
     return false;
   routing->loan.borrower = 0;
@@ -334,7 +337,7 @@ static bool search_for_group(const myr_group_parts *g) {
   const myr_routing *routing = myr_routing_of(g->world);
   while (wants_search(g->state)) {
     if (!routing->loan.borrower &&
-        (routing->turn.searcher || !myr_budget_left(g->world, MYR_WORK_ROUTES)))
+        (!myr_is_pathfinder_free(routing) || !myr_budget_left(g->world, MYR_WORK_ROUTES)))
       return false;
     if (!routing->loan.borrower && !begin_group_search(g))
       finish_route(g);

@@ -21,7 +21,7 @@ static void explain_route_wait(const myr_population *p, uint32_t row, myr_text *
                                                  : ", which is being searched for");
   else if (!w->trips[row].route && !w->pool.free_count && w->pool.used == w->pool.capacity)
     myr_text_add(text, ", and all %u of its population's are in use", w->pool.capacity);
-  else if (budgets[MYR_WORK_ROUTES] != MYR_UNLIMITED)
+  else if (budgets[MYR_WORK_ROUTES] < MYR_AUTOMATIC)
     myr_text_add(text, ", under a budget of %u a tick", budgets[MYR_WORK_ROUTES]);
 }
 

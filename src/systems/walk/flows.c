@@ -15,10 +15,9 @@ enum {
   FIRST_FEW = 4,        /* that are being built, which on a middling map are whole */
   CORRIDOR_TILES = 512, /* that idle fields are freed to leave room for */
   MOST_CORRIDORS = 24,  /* after which a field is likely to be needed everywhere */
-  /* Searches in place of fields begin only until a tick has spent so many nodes. The first is for
-   * those whose field is going to reach them anyway. */
+  /* Those whose field is going to reach them anyway search only until a tick has spent so many
+     nodes, or half of its budget. */
   SPARE_NODES = 8192,
-  NEEDED_NODES = 65536,
   /* A second, for solving fields again with new tolls: */
   TOLL_CELLS = 60000,
   TOLL_CELLS_A_MEMBER = 30
@@ -234,10 +233,6 @@ bool myr_still_needs_path(myr_population *p, uint32_t row, uint32_t *field) {
   uint32_t slot = w->courses[row].field - 1U;
   const myr_flow *flow = myr_flow_in(pool, slot);
   uint32_t spent = p->world->tick.spent[MYR_WORK_ROUTE_NODES];
-  if (spent >= NEEDED_NODES) {
-    w->request[row] = MYR_ROUTE_WANTED;
-    return false;
-  }
   if (!flow)
     return true;
   uint32_t *corridors = &pool->slots[slot].corridors;
@@ -245,7 +240,10 @@ bool myr_still_needs_path(myr_population *p, uint32_t row, uint32_t *field) {
   w->courses[row].flags &= (uint8_t)~MYR_COURSE_LAYS_CORRIDOR;
   bool is_held =
       !lays_corridor && myr_flow_covers(flow, myr_position(p, row)) && !myr_flow_is_ready(flow);
-  bool can_wait = is_held && (!myr_flow_is_late(pool, slot) || spent >= SPARE_NODES);
+  bool can_wait =
+      is_held &&
+      (!myr_flow_is_late(pool, slot) ||
+       spent >= myr_min_u32(SPARE_NODES, myr_budget_left(p->world, MYR_WORK_ROUTE_NODES)));
   bool adds_corridor = !is_held && !flow->state.is_whole && !needs_no_path(w, row);
   *corridors += adds_corridor;
   if (adds_corridor && *corridors >= MOST_CORRIDORS &&

@@ -25,7 +25,7 @@ static bool spoils_ways_of(const myr_population *p, const myr_population *next) 
 void myr_patch_routing(myr_patch *patch) {
   if (!spoils_all_ways(patch))
     return;
-  myr_routing_of(patch->old)->turn = (myr_search_turn){0};
+  myr_forget_searches(myr_routing_of(patch->old));
   myr_routing_of(patch->old)->loan = (myr_search_loan){0};
   myr_routing_of(patch->old)->flows.state = (myr_flow_pool_state){0};
 }

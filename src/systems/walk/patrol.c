@@ -3,7 +3,11 @@
 
 enum { RADIUS, AROUND };
 
-enum { PATROL_ATTEMPTS = 12 }; /* after which it stands until its next decision */
+/* It tries nearer where little of the ground is open: four times at each of three radii, and then
+ * at half the radius each time, so that it also finds a small yard that it is shut in. */
+enum { WIDE_ATTEMPTS = 12, PATROL_ATTEMPTS = 32 };
+
+#define LEAST_STROLL 4.0F /* body radii */
 
 static void set_off(const myr_task_batch *batch, uint32_t i) {
   const myr_walkers *w = myr_walkers_of(batch->host);
@@ -18,7 +22,10 @@ static void set_off(const myr_task_batch *batch, uint32_t i) {
           myr_ground_storey(w->ground) + myr_distance(myr_walker_at(w, row), myr_flat(centre)) / 2;
   for (uint32_t attempt = 0; attempt < PATROL_ATTEMPTS; attempt++) {
     myr_vec2 offset = myr_in_disc(myr_task_bits(batch, i, attempt));
-    float scale = radius / (float)(1U << attempt / 4); /* nearer, where little of it is open */
+    float scale = radius / (float)(1U << (attempt < WIDE_ATTEMPTS ? attempt / 4
+                                                                  : attempt - WIDE_ATTEMPTS + 3));
+    if (attempt >= WIDE_ATTEMPTS && scale < w->radius[row] * LEAST_STROLL)
+      return; /* it stands until its next decision */
     myr_vec3 to = {centre.x + offset.x * scale, centre.y, centre.z + offset.z * scale};
     to.y = myr_ground_has_floors(w->ground)
                ? myr_ground_floor_near(w->foreseen, centre, myr_flat(to))

@@ -4,11 +4,24 @@
 
 #include <string.h>
 
-enum { ROUTE_BATCH = 64, MOST_POINTS = 256 };
+enum { ROUTE_BATCH = 64 };
 
-/* The next walker that wants a route, which then holds one from the pool, unless it walks by a
- * field and there is none to spare. Each tick looks at each row at most once. */
-static uint32_t next_request(myr_population *p) {
+/* The automatic budgets. A node is about a tenth of a microsecond's work. */
+enum {
+  NODES_A_MEMBER = 39, /* a second */
+  LEAST_NODES = 4096,  /* a tick */
+  HURRIED_NODES = 32768,
+  LEAST_REQUESTS = 64 /* to the host, a tick */
+};
+
+/* Seconds of backlog after which searches hurry. They speed up during the last one. */
+#define PATIENCE_A_MEMBER (1 / 1800.0F)
+#define MOST_PATIENCE 5.5F
+#define HOST_SECONDS 3.0F /* in which everybody can ask the host */
+
+/* The walker then holds a route from the pool, unless it walks by a field and there is none to
+ * spare. Each tick looks at each row at most once. */
+uint32_t myr_next_route_request(myr_population *p) {
   myr_walkers *w = myr_walkers_of(p);
   while (!p->state.paused && myr_walking_of(p)->routes_scanned < myr_live(p)) {
     uint32_t first =
@@ -35,8 +48,7 @@ static uint32_t next_request(myr_population *p) {
   return MYR_NONE;
 }
 
-/* The row of a walker that still wants the answer to this order, or MYR_NONE. */
-static uint32_t asker_row(const myr_world *world, uint64_t id, uint32_t order) {
+uint32_t myr_asker_row(const myr_world *world, uint64_t id, uint32_t order) {
   uint32_t row = myr_row_of(world, id);
   if (row >= MYR_SLOT_PENDING)
     return MYR_NONE;
@@ -46,63 +58,46 @@ static uint32_t asker_row(const myr_world *world, uint64_t id, uint32_t order) {
              : MYR_NONE;
 }
 
-/* Returns whether the pathfinder is free again. */
-static bool advance_search(myr_world *world) {
-  myr_pathfinder *finder = myr_routing_of(world)->pathfinder;
-  myr_search_turn *turn = &myr_routing_of(world)->turn;
-  uint32_t row = turn->searcher ? asker_row(world, turn->searcher, turn->order) : MYR_NONE;
-  if (row != MYR_NONE) {
-    uint32_t allowed = myr_budget_left(world, MYR_WORK_ROUTE_NODES), left = allowed, count;
-    const myr_walkers *w = myr_walkers_of(myr_population_of(world, turn->searcher));
-    finder->listener = myr_corridor_listener(&myr_routing_of(world)->flows, turn->field - 1);
-    myr_status status = myr_pathfinder_advance(finder, w->foreseen.terrain, &left);
-    world->tick.spent[MYR_WORK_ROUTE_NODES] += allowed - left;
-    if (status == MYR_PENDING)
-      return false;
-    if (finder->listener.hear)
-      myr_trace_path(finder, w->foreseen.terrain, finder->listener);
-    myr_vec3 points[MOST_POINTS];
-    uint32_t passage =
-        myr_read_path_to_passage(finder, w->foreseen.terrain, points, w->pool.points_each, &count);
-    myr_walk_deliver(w, row, points, count, passage);
-  }
-  *turn = (myr_search_turn){0};
-  return true;
+void myr_charge_search(myr_world *world, uint32_t work) {
+  uint32_t *owed = &myr_routing_of(world)->queue.state.owed;
+  uint32_t paid = myr_min_u32(work, myr_budget_left(world, MYR_WORK_ROUTE_NODES));
+  world->tick.spent[MYR_WORK_ROUTE_NODES] += paid;
+  *owed += myr_min_u32(work - paid, UINT32_MAX - *owed);
 }
 
-/* Returns whether it needed one. */
-static bool begin_search(myr_population *p, uint32_t row) {
-  myr_routing *routing = myr_routing_of(p->world);
-  const myr_walkers *w = myr_walkers_of(p);
-  uint32_t field = 0;
-  if (w->guide[row] & MYR_GUIDE_BY_FLOW && !myr_still_needs_path(p, row, &field))
-    return false;
-  myr_path_query query = {.size = sizeof query,
-                          .from = myr_position(p, row),
-                          .to = myr_trip_end(w, row),
-                          .radius = p->radius[row],
-                          .within = w->trips[row].within,
-                          .max_length = myr_walk_longest_route(w, row),
-                          .keys = myr_keys_of(w, row)};
-  myr_pathfinder_begin(routing->pathfinder, w->foreseen.terrain, &query, NULL);
-  routing->turn = (myr_search_turn){p->ids[row], w->trips[row].order, field};
-  return true;
+/* A crowd that all asks at once adds about as much again to each tick, for a few seconds. If that
+ * is not enough, as in a maze, the pace rises. A small game has time to spare, so it hurries from
+ * the start. */
+static uint32_t usual_route_nodes(uint32_t members, myr_time dt, myr_time backlog) {
+  float steady = myr_max((float)members * NODES_A_MEMBER * myr_seconds(dt), LEAST_NODES);
+  float patience = myr_min((float)members * PATIENCE_A_MEMBER, MOST_PATIENCE);
+  float hurried = HURRIED_NODES * myr_min(myr_seconds(backlog) + 1 - patience, 1);
+  return (uint32_t)myr_min(myr_max(steady, hurried), 1e9F);
 }
 
-/* Populations take turns, a search each, since any search may use up the tick's nodes. */
+static void set_automatic_budgets(myr_world *world) {
+  uint32_t members = 0;
+  for (uint32_t i = 0; i < world->population_count; i++)
+    members += world->populations[i]->def.flies ? 0 : myr_live(world->populations[i]);
+  world->tick.automatic[MYR_WORK_ROUTE_NODES] =
+      usual_route_nodes(members, world->dt, myr_routing_of(world)->queue.state.backlog);
+  if (world->def.request_routes)
+    world->tick.automatic[MYR_WORK_ROUTES] = (uint32_t)myr_clamp(
+        (float)members * myr_seconds(world->dt) / HOST_SECONDS, LEAST_REQUESTS, 1e9F);
+}
+
+/* A backlog is forgotten at once, or a crowd that asked in bursts would get bursts of work. */
 static void search_routes(myr_world *world) {
-  uint32_t *turn = &world->state.turns[MYR_WORK_ROUTES], count = world->population_count;
-  for (uint32_t idle = 0; advance_search(world) && idle < count;) {
-    if (myr_routing_of(world)->loan.is_wanted || !myr_budget_left(world, MYR_WORK_ROUTES) ||
-        !myr_budget_left(world, MYR_WORK_ROUTE_NODES))
-      return;
-    myr_population *p = world->populations[*turn % count];
-    *turn = *turn % count + 1;
-    uint32_t row = next_request(p);
-    idle = row == MYR_NONE ? idle + 1 : 0;
-    if (row != MYR_NONE)
-      world->tick.spent[MYR_WORK_ROUTES] += begin_search(p, row);
-  }
+  enum { LONGEST = 60 * MYR_TIME_UNITS_PER_SECOND };
+  myr_routing *routing = myr_routing_of(world);
+  myr_search_queue_state *state = &routing->queue.state;
+  uint32_t owed = state->owed;
+  state->owed = 0;
+  myr_charge_search(world, owed);
+  myr_search_for_walkers(world);
+  bool is_behind =
+      state->count || state->owed || routing->loan.is_wanted || !myr_is_pathfinder_free(routing);
+  state->backlog = is_behind ? myr_min_u32(state->backlog, LONGEST) + world->dt : 0;
 }
 
 static myr_route_request route_request_of(const myr_population *p, uint32_t row) {
@@ -119,7 +114,7 @@ static uint32_t ask_host_for_routes(void *context, uint32_t claimant, uint32_t a
   uint32_t asked = 0;
   for (uint32_t count = ROUTE_BATCH, row; count == ROUTE_BATCH; asked += count) {
     for (count = 0; count < myr_min_u32(allowance - asked, ROUTE_BATCH) &&
-                    (row = next_request(p)) != MYR_NONE;) {
+                    (row = myr_next_route_request(p)) != MYR_NONE;) {
       if (myr_walkers_of(p)->status[row] == MYR_WALK_WAITING)
         myr_walkers_of(p)->trips[row].best = 0;
       requests[count++] = route_request_of(p, row);
@@ -133,6 +128,7 @@ static uint32_t ask_host_for_routes(void *context, uint32_t claimant, uint32_t a
 }
 
 void myr_serve_routes(myr_world *world) {
+  set_automatic_budgets(world);
   if (world->def.request_routes)
     myr_share_budget(world, MYR_WORK_ROUTES, ask_host_for_routes);
   else if (myr_routing_of(world)->pathfinder)
@@ -155,7 +151,7 @@ myr_status myr_world_answer_route(myr_world *world, const myr_route_request *rou
     return myr_fail(&world->error, MYR_INVALID, "the route's points are NULL");
   for (uint32_t i = 0; i < count; i++)
     MYR_TRY(myr_check_position(points[i], "a route's point", &world->error));
-  if (asker_row(world, myr_id_of(route->subject), route->ticket) == MYR_NONE)
+  if (myr_asker_row(world, myr_id_of(route->subject), route->ticket) == MYR_NONE)
     return myr_fail(&world->error, MYR_STALE, "the member no longer wants this route");
   myr_walk_deliver(myr_walkers_of(p), row, points, count, MYR_NONE);
   myr_notify(world, (myr_input){MYR_INPUT_ROUTE, route->ticket, myr_id_of(route->subject), points,

@@ -20,7 +20,11 @@ myr_status myr_create_routing(myr_world *world, myr_error *error) {
     return MYR_OK;
   myr_pathfinder_def finder = {sizeof finder, def->allocator,
                                myr_useful_node_capacity(world->terrain, def->route_node_capacity)};
-  return myr_pathfinder_create(&finder, &myr_routing_of(world)->pathfinder, error);
+  myr_routing *routing = myr_routing_of(world);
+  MYR_TRY(myr_pathfinder_create(&finder, &routing->pathfinder, error));
+  routing->queue.finder_count =
+      myr_divide_pathfinder(routing->pathfinder, routing->queue.finders, MYR_SEARCH_WORKERS);
+  return MYR_OK;
 }
 
 void myr_discard_routing(void *state) {
@@ -191,6 +195,8 @@ void myr_visit_routing(const myr_world *world, myr_visitor *visitor) {
   MYR_VISIT(visitor, "search_turn", MYR_PART_SEARCH, turn, &routing->turn);
   if (world->def.group_capacity)
     MYR_VISIT(visitor, "search_loan", MYR_PART_SEARCH, myr_any_bytes, &routing->loan);
+  if (routing->pathfinder)
+    myr_visit_searches(&routing->queue, visitor);
   if (routing->pathfinder && (is_searching(routing) || visitor->includes_idle))
     myr_pathfinder_visit(routing->pathfinder, visitor);
   myr_flow_pool_visit(&routing->flows, visitor);
@@ -202,20 +208,13 @@ void myr_visit_routes(const myr_population *p, myr_visitor *visitor) {
   myr_route_pool_visit(&myr_walkers_of(p)->pool, visitor);
 }
 
-/* A save may have lost its search. */
-static void ask_again(const myr_population *p, uint64_t searcher) {
-  uint8_t *first = myr_walkers_of(p)->request, *end = first + myr_live(p);
-  for (uint8_t *at = first; (at = memchr(at, MYR_ROUTE_ASKED, (size_t)(end - at))); at++)
-    *at = p->ids[at - first] == searcher ? MYR_ROUTE_ASKED : MYR_ROUTE_WANTED;
-}
-
 void myr_settle_routing(myr_world *world) {
   myr_routing *routing = myr_routing_of(world);
   myr_flow_pool_settle(&routing->flows);
   if (is_searching(routing))
     myr_pathfinder_reindex(routing->pathfinder);
-  for (uint32_t i = 0; routing->pathfinder && i < world->population_count; i++)
-    ask_again(world->populations[i], routing->turn.searcher);
+  if (routing->pathfinder)
+    myr_settle_searches(world);
 }
 
 static uint32_t saved_count(myr_visitor *save, uint32_t section, const char *name) {
@@ -262,8 +261,10 @@ const char *myr_find_routing_flaw(const myr_world *world) {
   const myr_routing *routing = myr_routing_of(world);
   if (is_searching(routing) &&
       (!routing->pathfinder ||
-       (routing->loan.borrower && (routing->turn.searcher || !routing->loan.is_wanted)) ||
+       (routing->loan.borrower && (!myr_is_pathfinder_free(routing) || !routing->loan.is_wanted)) ||
        !myr_search_is_sound(routing->pathfinder, world->terrain)))
     return "its route search is impossible";
+  if (!myr_searches_are_sound(routing))
+    return "a member has two route searches";
   return myr_flow_pool_is_sound(&routing->flows) ? NULL : "its flow fields are impossible";
 }

@@ -21,10 +21,48 @@ typedef struct myr_search_loan {
   uint32_t borrower;  /* a number of the borrower's own, or 0 while it is not lent */
 } myr_search_loan;
 
+enum { MYR_SEARCH_WORKERS = 16, MYR_MOST_QUEUED_SEARCHES = 256 };
+
+/* Plain data, with no padding. */
+typedef struct myr_search_request {
+  uint64_t searcher; /* or 0 */
+  uint32_t order, unused;
+} myr_search_request;
+
+/* Plain data, with no padding. */
+typedef struct myr_search_worker {
+  myr_search_request request;
+  uint64_t ground; /* a digest of it, when the search began */
+  myr_journey journey;
+  float max_length;
+  uint32_t done;        /* work, in nodes */
+  uint32_t needs_whole; /* it waits for the whole pathfinder */
+} myr_search_worker;
+
+/* Plain data, with no padding. */
+typedef struct myr_search_queue_state {
+  uint32_t count;
+  uint32_t was_long; /* the last search with the whole pathfinder would have outgrown a worker */
+  uint32_t owed;     /* work that no budget has been charged for yet */
+  myr_time backlog;  /* for which searches have been waiting for the budget */
+} myr_search_queue_state;
+
+/* Walkers whose turn for a search has come. See searches.c. */
+typedef struct myr_search_queue {
+  myr_search_queue_state state;
+  myr_search_request waiting[MYR_MOST_QUEUED_SEARCHES];
+  myr_search_worker workers[MYR_SEARCH_WORKERS];
+  /* These are no part of the state: */
+  uint32_t finder_count;
+  myr_pathfinder finders[MYR_SEARCH_WORKERS];
+  bool is_cached[MYR_SEARCH_WORKERS];
+} myr_search_queue;
+
 typedef struct myr_routing {
   myr_pathfinder *pathfinder; /* NULL where there is no terrain, or the host finds the routes */
   myr_search_turn turn;
   myr_search_loan loan;
+  myr_search_queue queue;
   myr_flow_pool flows;
   uint32_t pack_sizes[MYR_PACK_SIZES];
 } myr_routing;
@@ -122,6 +160,21 @@ extern const myr_builtin_fact myr_feeler_facts[];
 /* routes.c */
 void myr_serve_routes(myr_world *world);
 void myr_repeat_routes(const myr_population *p);
+/* The row of the next walker that wants a route, or MYR_NONE. */
+uint32_t myr_next_route_request(myr_population *p);
+/* The row of a walker that still wants the answer to this order, or MYR_NONE. */
+uint32_t myr_asker_row(const myr_world *world, uint64_t id, uint32_t order);
+/* What the tick's `route_nodes` cannot pay is owed by the next. */
+void myr_charge_search(myr_world *world, uint32_t work);
+
+/* searches.c */
+void myr_search_for_walkers(myr_world *world);
+/* Whether no walker's search is using its memory. */
+bool myr_is_pathfinder_free(const myr_routing *routing);
+void myr_visit_searches(const myr_search_queue *queue, myr_visitor *visitor);
+void myr_settle_searches(const myr_world *world);
+bool myr_searches_are_sound(const myr_routing *routing);
+void myr_forget_searches(myr_routing *routing);
 
 /* flows.c */
 /* In tiles, the maps on which every field is whole, and those on which the first few are. */
