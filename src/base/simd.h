@@ -5,7 +5,8 @@
  *   ... SIMD_CHOOSE(simd, push_apart)(arguments);
  *
  * `vf` holds one float for each of SIMD_LANES agents and `vm` one yes or no. Every operation
- * works lane by lane and rounds as the scalar one does, so the width cannot change a result.
+ * but vf_least works lane by lane, and rounds as the scalar one does, so the width cannot change a
+ * result.
  *
  * A plain helper that a kernel calls in its loop should be MYR_FORCE_INLINE: going from AVX2 code
  * to SSE code and back can cost more than the helper does. */
@@ -57,6 +58,8 @@ bool myr_find_bounds(myr_simd simd, const float *values, uint32_t count, float *
 #define vf_sqrt SIMD_NAME(myr_sqrt)
 #define vf_min SIMD_NAME(myr_min) /* a < b ? a : b */
 #define vf_max SIMD_NAME(myr_max) /* a > b ? a : b */
+/* The least of all lanes, in every lane. None may be NaN, and no zero negative. */
+#define vf_least SIMD_NAME(myr_least)
 #define vf_less SIMD_NAME(myr_less)
 #define vf_at_most SIMD_NAME(myr_at_most)
 #define vf_equal SIMD_NAME(myr_equal)

@@ -1,6 +1,5 @@
 #include "sense/look.h"
 #include "ground/screen.h"
-#include "sense/shadows.h"
 #include "space/spatial_hash.h"
 
 /* A search that keeps the best few of what it is offered. */
@@ -14,7 +13,6 @@ typedef struct gathering {
   uint32_t rays_left;
   bool ran_out;
   myr_shadows *shadows;
-  myr_blind_side blind_side;
 } gathering;
 
 static bool sees_all_round(const myr_look *look) {
@@ -31,28 +29,13 @@ static bool is_in_view(const myr_look *look, const myr_find *find) {
   return find->id && find->id != look->from.observer && myr_look_faces(look, find->position);
 }
 
-static myr_blind_side blind_side_of(const myr_look *look) {
-  myr_vec2 f = look->from.facing;
-  float cosine = look->optics.half_angle.x, sine = look->optics.half_angle.z;
-  return (myr_blind_side){{{-f.x * sine - f.z * cosine, f.x * cosine - f.z * sine},
-                           {f.z * cosine - f.x * sine, -f.z * sine - f.x * cosine}},
-                          cosine < 0};
-}
-
-/* A tree makes this test itself. */
-static bool is_out_of_view(const myr_outward_search *search, myr_vec3 low, myr_vec3 high) {
-  const myr_blind_side *side = search->blind_side;
-  myr_area box = myr_box_from(myr_flat(search->centre), low, high);
-  float margin = (myr_max(-box.x0, box.x1) + myr_max(-box.z0, box.z1)) * MYR_BLIND_MARGIN;
-  bool past_left = myr_least_along(side->normals[0], box) > margin,
-       past_right = myr_least_along(side->normals[1], box) > margin;
-  return side->is_past_both ? past_left && past_right : past_left || past_right;
-}
-
-static bool is_hidden(const myr_outward_search *search, myr_vec3 low, myr_vec3 high) {
-  const gathering *g = (const gathering *)search;
-  return (g->look->targets.hash && search->blind_side && is_out_of_view(search, low, high)) ||
-         myr_is_in_shadow(g->shadows, low, high);
+/* Shadows are large, so only their head is set. */
+static myr_shadows *start_shadows(const myr_look *look, myr_shadows *shadows) {
+  shadows->eye = myr_flat(look->from.eye);
+  shadows->added = 0;
+  if (!sees_all_round(look))
+    myr_add_blind_side(shadows, look->from.facing, look->optics.half_angle);
+  return shadows;
 }
 
 static bool has_lower_id(const myr_find *a, const myr_find *b) {
@@ -101,8 +84,6 @@ static void offer_by_id(myr_outward_search *search, const myr_find *find) {
 
 static bool is_unobstructed(gathering *g, const myr_find *find) {
   myr_vec2 eye = g->shadows->eye, target = myr_flat(find->position), screen[2];
-  if (myr_is_in_shadow(g->shadows, find->position, find->position))
-    return false;
   if (!g->rays_left) {
     g->ran_out = true;
     g->search.reach = 0;
@@ -126,14 +107,7 @@ static uint32_t gather(gathering *g, float reach,
                        void (*offer)(myr_outward_search *, const myr_find *)) {
   const myr_look *look = g->look;
   g->search =
-      (myr_outward_search){look->from.eye, reach, look->optics.categories, offer, NULL, NULL};
-  if (!sees_all_round(look)) {
-    g->blind_side = blind_side_of(look);
-    g->search.blind_side = &g->blind_side;
-    g->search.rules_out = look->targets.hash ? is_out_of_view : NULL;
-  }
-  if (offer == offer_visible)
-    g->search.rules_out = is_hidden;
+      (myr_outward_search){look->from.eye, reach, look->optics.categories, offer, g->shadows};
   if (look->targets.tree)
     myr_point_tree_search(look->targets.tree, &g->search);
   else
@@ -142,13 +116,23 @@ static uint32_t gather(gathering *g, float reach,
 }
 
 uint32_t myr_look_nearest(const myr_look *look, float beyond, myr_find *found, uint32_t capacity) {
-  gathering g = {.look = look, .found = found, .capacity = capacity, .after.distance = beyond};
+  myr_shadows shadows;
+  gathering g = {.look = look,
+                 .found = found,
+                 .capacity = capacity,
+                 .after.distance = beyond,
+                 .shadows = start_shadows(look, &shadows)};
   return gather(&g, look->from.range, offer_nearest);
 }
 
 uint32_t myr_look_by_id(const myr_look *look, float reach, const myr_find *after, myr_find *found,
                         uint32_t capacity) {
-  gathering g = {.look = look, .found = found, .capacity = capacity, .after = *after};
+  myr_shadows shadows;
+  gathering g = {.look = look,
+                 .found = found,
+                 .capacity = capacity,
+                 .after = *after,
+                 .shadows = start_shadows(look, &shadows)};
   return gather(&g, reach, offer_by_id);
 }
 
@@ -156,21 +140,20 @@ uint32_t myr_look_by_id(const myr_look *look, float reach, const myr_find *after
  * casts a ray to each target that would improve on what it has, and is in no known shadow. */
 uint32_t myr_look_visible(const myr_look *look, myr_ground ground, myr_find *found,
                           uint32_t capacity, uint32_t *rays_left) {
-  myr_shadows shadows; /* large, so only its head is set */
-  shadows.eye = myr_flat(look->from.eye);
-  shadows.added = 0;
+  myr_shadows shadows;
   gathering g = {.look = look,
                  .found = found,
                  .capacity = capacity,
                  .after.distance = -1,
                  .ground = ground,
                  .rays_left = *rays_left,
-                 .shadows = &shadows};
+                 .shadows = start_shadows(look, &shadows)};
   uint32_t nearest = gather(&g, look->from.range, offer_nearest);
   g.count = 0;
   for (uint32_t i = 0; i < nearest; i++) {
     g.after = found[i];
-    if (is_unobstructed(&g, &g.after))
+    if (!myr_is_in_shadow(&shadows, found[i].position, found[i].position) &&
+        is_unobstructed(&g, &g.after))
       found[g.count++] = g.after;
   }
   if (nearest == capacity && g.count < capacity && !g.ran_out &&

@@ -174,9 +174,7 @@ static uint32_t take_whole_look(const whole_looks *all, uint32_t row) {
 
 static bool has_any_in_range(const whole_looks *all, uint32_t row) {
   const myr_observers *o = all->watch->observers;
-  const myr_box *box = &all->bounds;
-  myr_vec3 eye = {o->x[row], o->y[row], o->z[row]};
-  return myr_distance3_squared(eye, myr_most3(box->low, myr_least3(eye, box->high))) <=
+  return myr_squared_to_box(all->bounds, (myr_vec3){o->x[row], o->y[row], o->z[row]}) <=
          myr_squared_reach(myr_min(MYR_MAX_PLACE, o->range[row]));
 }
 

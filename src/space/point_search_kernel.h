@@ -35,68 +35,104 @@ SIMD_FUNCTION MYR_FORCE_INLINE vf SIMD_NAME(far_side)(const SIMD_NAME(child_boxe
   return vf_max(vf_sub(vf_splat(0), boxes->low[axis]), boxes->high[axis]);
 }
 
-SIMD_FUNCTION MYR_FORCE_INLINE vm SIMD_NAME(is_on_blind_side)(const SIMD_NAME(child_boxes) * boxes,
-                                                              const myr_blind_side *side) {
-  vf margin = vf_mul(vf_add(SIMD_NAME(far_side)(boxes, 0), SIMD_NAME(far_side)(boxes, 2)),
-                     vf_splat(MYR_BLIND_MARGIN));
-  vm is_past[2];
-  for (size_t line = 0; line < 2; line++) {
-    vf x = vf_splat(side->normals[line].x), z = vf_splat(side->normals[line].z);
-    is_past[line] =
-        vf_less(margin, vf_add(vf_min(vf_mul(boxes->low[0], x), vf_mul(boxes->high[0], x)),
-                               vf_min(vf_mul(boxes->low[2], z), vf_mul(boxes->high[2], z))));
-  }
-  return side->is_past_both ? vm_and(is_past[0], is_past[1]) : vm_or(is_past[0], is_past[1]);
-}
-
-SIMD_FUNCTION MYR_FORCE_INLINE void SIMD_NAME(measure_children)(const myr_tree_root *root,
-                                                                uint32_t level, uint32_t number,
-                                                                const myr_outward_search *search,
-                                                                uint32_t keys[MYR_FAN]) {
+/* Level 0 is the leaves. */
+SIMD_FUNCTION MYR_FORCE_INLINE void SIMD_NAME(open_children)(open_node *open,
+                                                             const myr_tree_root *root,
+                                                             uint32_t level, uint32_t number,
+                                                             const myr_vec3 *centre) {
   const myr_tree_node *node = level ? &root->levels[level - 1][number] : NULL;
   const myr_tree_leaf *leaf = level ? NULL : &root->leaves[number];
-  float squares[MYR_FAN];
+  const float(*low)[MYR_FAN] = level ? node->low : leaf->at,
+        (*high)[MYR_FAN] = level ? node->high : leaf->at;
   for (size_t first = 0; first < MYR_FAN; first += SIMD_LANES) {
-    SIMD_NAME(child_boxes)
-    boxes = SIMD_NAME(load_children)(level ? node->low : leaf->at, level ? node->high : leaf->at,
-                                     first, &search->centre);
-    vf squared = SIMD_NAME(squared_gap)(&boxes);
-    if (search->blind_side)
-      squared = vf_select(SIMD_NAME(is_on_blind_side)(&boxes, search->blind_side),
-                          vf_splat(INFINITY), squared);
-    vf_store(squares + first, squared);
+    SIMD_NAME(child_boxes) boxes = SIMD_NAME(load_children)(low, high, first, centre);
+    vf_store(open->squares + first, SIMD_NAME(squared_gap)(&boxes));
   }
-  make_child_keys(squares, keys);
+  open->low = low;
+  open->high = high;
+  open->shadows_seen = 0;
 }
 
-/* Depth first, and the nearest child first. Level 0 is the leaves. */
-SIMD_FUNCTION void SIMD_NAME(search_root)(const uint64_t *ids, const myr_tree_root *root,
+SIMD_FUNCTION MYR_FORCE_INLINE void SIMD_NAME(close_child)(open_node *open, uint32_t child) {
+  for (size_t first = 0; first < MYR_FAN; first += SIMD_LANES)
+    vf_store(open->squares + first,
+             vf_add(vf_load(open->squares + first), vf_load(strike_out + MYR_FAN - child + first)));
+}
+
+/* As myr_least_along. */
+SIMD_FUNCTION MYR_FORCE_INLINE vf SIMD_NAME(least_along)(const SIMD_NAME(child_boxes) * boxes,
+                                                         myr_vec2 normal) {
+  vf x = vf_splat(normal.x), z = vf_splat(normal.z);
+  return vf_add(vf_min(vf_mul(boxes->low[0], x), vf_mul(boxes->high[0], x)),
+                vf_min(vf_mul(boxes->low[2], z), vf_mul(boxes->high[2], z)));
+}
+
+/* Closes those that lie in a shadow that has come since it last did this. */
+SIMD_FUNCTION void SIMD_NAME(close_shadowed)(open_node *open, const myr_outward_search *search) {
+  const myr_shadows *all = search->shadows;
+  const uint32_t count = myr_min_u32(all->added - open->shadows_seen, MYR_MOST_SHADOWS);
+  const vf zero = vf_splat(0), limit = vf_splat(myr_squared_reach(search->reach));
+  for (size_t first = 0; first < MYR_FAN; first += SIMD_LANES) {
+    vf squares = vf_load(open->squares + first);
+    if (!vm_bits(vf_at_most(squares, limit)))
+      continue;
+    SIMD_NAME(child_boxes)
+    boxes = SIMD_NAME(load_children)(open->low, open->high, first, &search->centre);
+    for (uint32_t i = 1; i <= count; i++) {
+      const myr_shadow *s = &all->list[(all->added - i) % MYR_MOST_SHADOWS];
+      vf between = vf_min(SIMD_NAME(least_along)(&boxes, s->sides[0]),
+                          SIMD_NAME(least_along)(&boxes, s->sides[1]));
+      vm is_beyond = vf_less(vf_splat(s->depth), SIMD_NAME(least_along)(&boxes, s->outwards));
+      squares = vf_select(vm_and(vf_less(zero, between), is_beyond), vf_splat(INFINITY), squares);
+    }
+    vf_store(open->squares + first, squares);
+  }
+  open->shadows_seen = all->added;
+}
+
+/* The nearest that is within `limit`, and of equals the first. MYR_FAN if there is none. */
+SIMD_FUNCTION MYR_FORCE_INLINE uint32_t SIMD_NAME(nearest_child)(const open_node *open,
+                                                                 float limit) {
+  vf least = vf_load(open->squares);
+  for (size_t first = SIMD_LANES; first < MYR_FAN; first += SIMD_LANES)
+    least = vf_min(least, vf_load(open->squares + first));
+  if (!vm_bits(vf_at_most(least, vf_splat(limit))))
+    return MYR_FAN;
+  least = vf_least(least);
+  uint32_t nearest = 0;
+  for (size_t first = 0; first < MYR_FAN; first += SIMD_LANES)
+    nearest |= vm_bits(vf_equal(vf_load(open->squares + first), least)) << first;
+  return myr_lowest_bit(nearest);
+}
+
+/* It starts in leaf `number`, with all the nodes above that open, so that it soon has a short
+ * reach. From there it goes depth first, and to the nearest child first. */
+SIMD_FUNCTION void SIMD_NAME(search_root)(const myr_tree_root *root, uint32_t number,
                                           myr_outward_search *search) {
-  uint32_t keys[MYR_TREE_LEVELS + 1][MYR_FAN], least[MYR_TREE_LEVELS + 1];
-  uint32_t level = root->height, number = 0, last = last_key_within(search->reach);
-  for (;; level--) {
-    SIMD_NAME(measure_children)(root, level, number, search, keys[level]);
-    for (least[level] = 0;;) {
-      uint64_t key = next_child_key(keys[level], least[level]);
-      if (key > last) {
-        if (level++ == root->height)
-          return;
-        number /= MYR_FAN;
-        continue;
-      }
-      uint32_t child = (uint32_t)key % MYR_FAN;
-      least[level] = (uint32_t)key + 1;
-      if (!level) {
-        offer_child(ids, &root->leaves[number], child, search);
-        last = last_key_within(search->reach);
-        continue;
-      }
-      const myr_tree_node *node = &root->levels[level - 1][number];
-      if (search->rules_out && search->rules_out(search, myr_child_point(node->low, child),
-                                                 myr_child_point(node->high, child)))
-        continue;
+  open_node path[MYR_TREE_LEVELS + 1];
+  float limit = myr_squared_reach(search->reach);
+  SIMD_NAME(open_children)(path, root, 0, number, &search->centre);
+  for (uint32_t level = 1, below = number; level <= root->height; level++, below /= MYR_FAN) {
+    SIMD_NAME(open_children)(&path[level], root, level, below / MYR_FAN, &search->centre);
+    SIMD_NAME(close_child)(&path[level], below % MYR_FAN);
+  }
+  for (uint32_t level = 0; level <= root->height;) {
+    open_node *open = &path[level];
+    if (search->shadows && search->shadows->added != open->shadows_seen)
+      SIMD_NAME(close_shadowed)(open, search);
+    uint32_t child = SIMD_NAME(nearest_child)(open, limit);
+    if (child == MYR_FAN) {
+      level++;
+      number /= MYR_FAN;
+      continue;
+    }
+    SIMD_NAME(close_child)(open, child);
+    if (level) {
       number = number * MYR_FAN + child;
-      break;
+      SIMD_NAME(open_children)(open - 1, root, --level, number, &search->centre);
+    } else {
+      offer_child(root->source.ids, &root->leaves[number], child, search);
+      limit = myr_squared_reach(search->reach);
     }
   }
 }

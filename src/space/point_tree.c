@@ -15,11 +15,13 @@ enum {
   POINTS_A_CELL = 4,
   CROWDED_CELL = 48,
   MOST_RESORTS = 6,
-  POINTS_A_PART = 2048,
+  POINTS_A_PART = 4096,
   MOST_PARTS = 8,                      /* each has its own count for every cell */
   COUNTS_A_POINT = MOST_PARTS * 5 / 8, /* a grid has under 5 cells for 8 points */
   KEY_BATCH = 128
 };
+
+static const myr_box no_box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
 
 /* The curve goes from (0, 0) to the far end of the u axis, so squares join up along that. */
 static uint16_t place_on_curve(uint32_t u, uint32_t v) {
@@ -55,7 +57,7 @@ myr_point_tree *myr_point_tree_create(const myr_allocator *allocator, uint32_t c
   tree->x = MYR_TAKE(arena, float, capacity);
   tree->y = MYR_TAKE(arena, float, capacity);
   tree->z = MYR_TAKE(arena, float, capacity);
-  tree->sorted = MYR_TAKE(arena, myr_tree_point, capacity);
+  tree->order = MYR_TAKE(arena, uint32_t, capacity);
   tree->keys = MYR_TAKE(arena, uint32_t, capacity);
   tree->counts = MYR_TAKE(arena, uint32_t, (size_t)capacity * COUNTS_A_POINT);
   tree->starts = MYR_TAKE(arena, uint32_t, capacity);
@@ -115,15 +117,8 @@ void myr_point_tree_plant(myr_point_tree *tree, uint32_t category) {
 
 /* ---- Keys ---- */
 
-/* Squares of cells in rows along the longer axis, u. Every other row runs backwards. */
-typedef struct curve_grid {
-  bool u_is_z;
-  float low_u, low_v, scale_u, scale_v;
-  uint32_t side_bits, squares_across, cells;
-} curve_grid;
-
 /* For more points than a leaf holds. */
-static curve_grid fit_curve_grid(myr_area area, uint32_t points) {
+static myr_curve_grid fit_curve_grid(myr_area area, uint32_t points) {
   float width = myr_max(area.x1 - area.x0, 1e-6F), depth = myr_max(area.z1 - area.z0, 1e-6F);
   float length = myr_max(width, depth), breadth = myr_min(width, depth);
   float cells = (float)points / POINTS_A_CELL;
@@ -132,19 +127,19 @@ static curve_grid fit_curve_grid(myr_area area, uint32_t points) {
   uint32_t rows = (uint32_t)(down / (float)(1U << bits) + 0.5F),
            columns = (uint32_t)(across / (float)(1U << bits) + 0.5F);
   const float inside = 0.999F; /* so that the far edge is in the last cell */
-  return (curve_grid){depth > width,
-                      depth > width ? area.z0 : area.x0,
-                      depth > width ? area.x0 : area.z0,
-                      (float)(columns << bits) * inside / length,
-                      (float)(rows << bits) * inside / breadth,
-                      bits,
-                      columns,
-                      rows * columns << bits * 2};
+  return (myr_curve_grid){depth > width,
+                          depth > width ? area.z0 : area.x0,
+                          depth > width ? area.x0 : area.z0,
+                          (float)(columns << bits) * inside / length,
+                          (float)(rows << bits) * inside / breadth,
+                          bits,
+                          columns,
+                          rows * columns << bits * 2};
 }
 
 /* The square's first key, and the cell's entry in the curve. It has no lookup, so it can be
  * vectorised. */
-static MYR_FORCE_INLINE uint32_t locate_on_grid(const curve_grid *g, float u, float v,
+static MYR_FORCE_INLINE uint32_t locate_on_grid(const myr_curve_grid *g, float u, float v,
                                                 uint32_t *entry) {
   uint32_t bits = g->side_bits, spread = MYR_CURVE_BITS - bits;
   uint32_t along = (uint32_t)(int32_t)((u - g->low_u) * g->scale_u);
@@ -154,22 +149,29 @@ static MYR_FORCE_INLINE uint32_t locate_on_grid(const curve_grid *g, float u, fl
   return (row * g->squares_across + (along >> bits)) << bits * 2;
 }
 
-static uint32_t key_in_square(const myr_point_tree *tree, const curve_grid *g, uint32_t entry) {
+static uint32_t key_in_square(const myr_point_tree *tree, const myr_curve_grid *g, uint32_t entry) {
   return (uint32_t)tree->curve[entry] >> (MYR_CURVE_BITS - g->side_bits) * 2;
 }
 
-static MYR_FORCE_INLINE uint32_t key_of_point(const myr_point_tree *tree, const curve_grid *g,
+static MYR_FORCE_INLINE uint32_t key_of_point(const myr_point_tree *tree, const myr_curve_grid *g,
                                               myr_vec3 at) {
   uint32_t entry,
       square = locate_on_grid(g, g->u_is_z ? at.z : at.x, g->u_is_z ? at.x : at.z, &entry);
   return square + key_in_square(tree, g, entry);
 }
 
+uint32_t myr_leaf_near(const myr_point_tree *tree, const myr_tree_root *root, myr_vec3 place) {
+  if (!root->height)
+    return 0;
+  place = myr_most3(root->bounds.low, myr_least3(place, root->bounds.high));
+  const uint32_t *cell = tree->starts + root->first + key_of_point(tree, &root->grid, place);
+  return myr_min_u32((cell[0] + cell[1]) / 2, root->count - 1) / MYR_FAN;
+}
+
 /* ---- Sorting ---- */
 
 typedef struct root_sort {
   myr_tree_root *root;
-  curve_grid grid;
   uint32_t first_job, parts;
   uint32_t *counts; /* by part and cell: its points, and then those of the earlier parts too */
   uint32_t *starts; /* by cell */
@@ -190,7 +192,7 @@ static uint32_t part_start(const root_sort *sort, uint32_t part, uint32_t total)
 
 static void count_part(const myr_point_tree *tree, const root_sort *sort, uint32_t part) {
   const myr_tree_root *root = sort->root;
-  const curve_grid g = sort->grid;
+  const myr_curve_grid g = sort->root->grid;
   const float *u = g.u_is_z ? root->source.z : root->source.x,
               *v = g.u_is_z ? root->source.x : root->source.z;
   uint32_t *counts = sort->counts + (size_t)part * g.cells, *keys = tree->keys + root->first;
@@ -210,7 +212,7 @@ static void count_part(const myr_point_tree *tree, const root_sort *sort, uint32
 
 static void sum_counts(root_sort *sort) {
   uint32_t *counts = sort->counts, *starts = sort->starts, total = 0, most = 0;
-  size_t cells = sort->grid.cells;
+  size_t cells = sort->root->grid.cells;
   for (uint32_t part = 1; part < sort->parts; part++, counts += cells)
     for (size_t cell = 0; cell < cells; cell++)
       counts[cells + cell] += counts[cell];
@@ -226,51 +228,54 @@ static void sum_counts(root_sort *sort) {
 
 static void place_part(const myr_point_tree *tree, const root_sort *sort, uint32_t part) {
   const myr_tree_root *root = sort->root;
-  const myr_point_columns from = root->source;
   const uint32_t *keys = tree->keys + root->first, *starts = sort->starts;
-  uint32_t *ends = sort->counts + (size_t)part * sort->grid.cells;
+  uint32_t *ends = sort->counts + (size_t)part * sort->root->grid.cells;
   uint32_t first = part_start(sort, part, root->count),
            end = part_start(sort, part + 1, root->count);
-  myr_tree_point *sorted = tree->sorted + root->first;
-  for (size_t cell = 0, cells = sort->grid.cells; cell < cells; cell++)
+  uint32_t *order = tree->order + root->first;
+  for (size_t cell = 0, cells = sort->root->grid.cells; cell < cells; cell++)
     ends[cell] += starts[cell];
   for (uint32_t i = end; i-- > first;)
-    sorted[--ends[keys[i]]] = (myr_tree_point){{from.x[i], from.y[i], from.z[i]}, i};
-  if (from.ids != tree->ids + root->first)
-    memcpy(tree->ids + root->first + first, from.ids + first, (end - first) * sizeof *from.ids);
+    order[--ends[keys[i]]] = i;
 }
 
-/* It uses only the run's own stretch of each array. The leaves, which are still empty, hold a copy.
- */
-static void sort_again(const myr_point_tree *tree, uint32_t first, uint32_t count, uint32_t depth) {
-  myr_tree_point *points = tree->sorted + first;
-  char *copy = (char *)tree->leaves + first * sizeof *points;
-  uint32_t *keys = tree->keys + first, *starts = tree->counts + first;
-  myr_vec3 low = points->position, high = low;
-  for (uint32_t i = 1; i < count; i++) {
-    low = myr_least3(low, points[i].position);
-    high = myr_most3(high, points[i].position);
-  }
-  const curve_grid g = fit_curve_grid((myr_area){low.x, low.z, high.x, high.z}, count);
-  memcpy(copy, points, count * sizeof *points);
-  memset(starts, 0, g.cells * sizeof *starts);
+static MYR_FORCE_INLINE myr_vec3 source_point(const myr_point_columns *source, uint32_t index) {
+  return (myr_vec3){source->x[index], source->y[index], source->z[index]};
+}
+
+/* It uses only the run's own stretch of each array. The leaves, still empty, hold a copy. */
+static void sort_again(const myr_point_tree *tree, const myr_point_columns *source, uint32_t first,
+                       uint32_t count, uint32_t depth) {
+  uint32_t *order = tree->order + first, *keys = tree->keys + first, *starts = tree->counts + first;
+  char *copy = (char *)tree->leaves + first * sizeof *order;
+  myr_box box = no_box;
   for (uint32_t i = 0; i < count; i++)
-    starts[keys[i] = key_of_point(tree, &g, points[i].position)]++;
+    box = myr_box_union(box,
+                        (myr_box){source_point(source, order[i]), source_point(source, order[i])});
+  const myr_curve_grid g =
+      fit_curve_grid((myr_area){box.low.x, box.low.z, box.high.x, box.high.z}, count);
+  memcpy(copy, order, count * sizeof *order);
+  memset(starts, 0, g.cells * sizeof *starts);
+  for (uint32_t i = 0; i < count; i++) {
+    keys[i] = key_of_point(tree, &g, source_point(source, order[i]));
+    starts[keys[i]]++;
+  }
   uint32_t most = starts[0];
   for (uint32_t cell = 1; cell < g.cells; cell++) {
     most = myr_max_u32(most, starts[cell]);
     starts[cell] += starts[cell - 1];
   }
   for (uint32_t i = count; i--;)
-    memcpy(&points[--starts[keys[i]]], copy + i * sizeof *points, sizeof *points);
+    memcpy(&order[--starts[keys[i]]], copy + i * sizeof *order, sizeof *order);
   if (most <= CROWDED_CELL || most == count || depth == MOST_RESORTS)
     return;
   for (uint32_t begin = 0, end; begin < count; begin = end) {
-    uint32_t key = key_of_point(tree, &g, points[begin].position);
-    for (end = begin + 1; end < count && key_of_point(tree, &g, points[end].position) == key;)
+    uint32_t key = key_of_point(tree, &g, source_point(source, order[begin]));
+    for (end = begin + 1;
+         end < count && key_of_point(tree, &g, source_point(source, order[end])) == key;)
       end++;
     if (end - begin > CROWDED_CELL)
-      sort_again(tree, first + begin, end - begin, depth + 1);
+      sort_again(tree, source, first + begin, end - begin, depth + 1);
   }
 }
 
@@ -280,7 +285,8 @@ static void sort_crowded_cells(const myr_point_tree *tree, const root_sort *sort
   uint32_t first = part_start(sort, part, count), end = part_start(sort, part + 1, count);
   for (uint32_t cell = 0; sort->is_crowded && starts[cell] < end; cell++)
     if (starts[cell] >= first && starts[cell + 1] - starts[cell] > CROWDED_CELL)
-      sort_again(tree, sort->root->first + starts[cell], starts[cell + 1] - starts[cell], 1);
+      sort_again(tree, &sort->root->source, sort->root->first + starts[cell],
+                 starts[cell + 1] - starts[cell], 1);
 }
 
 /* ---- Leaves and boxes ---- */
@@ -295,15 +301,13 @@ static void set_child(myr_tree_node *node, uint32_t child, myr_box box) {
   node->high[2][child] = box.high.z;
 }
 
-static const myr_box no_box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-
-static MYR_FORCE_INLINE myr_box fill_leaf(myr_tree_leaf *leaf, const myr_tree_point *points,
-                                          uint32_t count) {
+static MYR_FORCE_INLINE myr_box fill_leaf(myr_tree_leaf *leaf, myr_point_columns source,
+                                          const uint32_t *order, uint32_t count) {
   myr_box box = no_box;
   for (size_t i = 0; i < count; i++) {
-    myr_vec3 at = points[i].position;
+    myr_vec3 at = source_point(&source, order[i]);
     leaf->at[0][i] = at.x, leaf->at[1][i] = at.y, leaf->at[2][i] = at.z;
-    leaf->index[i] = points[i].index;
+    leaf->index[i] = order[i];
     box = myr_box_union(box, (myr_box){at, at});
   }
   for (size_t i = count; i < MYR_FAN; i++)
@@ -329,7 +333,8 @@ static void pack_part(const myr_point_tree *tree, const root_sort *sort, uint32_
     for (uint32_t leaf = number * MYR_FAN; leaf < (number + 1) * MYR_FAN; leaf++) {
       uint32_t first = leaf * MYR_FAN;
       set_child(node, leaf % MYR_FAN,
-                leaf < leaves ? fill_leaf(&root->leaves[leaf], tree->sorted + root->first + first,
+                leaf < leaves ? fill_leaf(&root->leaves[leaf], root->source,
+                                          tree->order + root->first + first,
                                           myr_min_u32(root->count - first, MYR_FAN))
                               : no_box);
     }
@@ -347,14 +352,9 @@ static void pack_upper_levels(myr_tree_root *root) {
   root->bounds = box_round_node(root->levels[root->height - 1]);
 }
 
-static void pack_lone_leaf(const myr_point_tree *tree, myr_tree_root *root) {
-  const myr_point_columns from = root->source;
-  myr_tree_point points[MYR_FAN];
-  for (uint32_t i = 0; i < root->count; i++) {
-    points[i] = (myr_tree_point){{from.x[i], from.y[i], from.z[i]}, i};
-    tree->ids[root->first + i] = from.ids[i];
-  }
-  root->bounds = fill_leaf(root->leaves, points, root->count);
+static void pack_lone_leaf(myr_tree_root *root) {
+  static const uint32_t order[MYR_FAN] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  root->bounds = fill_leaf(root->leaves, root->source, order, root->count);
 }
 
 /* ---- The whole ---- */
@@ -364,9 +364,9 @@ static void add_sort(tree_build *build, myr_tree_root *root) {
   myr_area area;
   myr_find_bounds(tree->simd, root->source.x, root->count, &area.x0, &area.x1);
   myr_find_bounds(tree->simd, root->source.z, root->count, &area.z0, &area.z1);
-  uint32_t parts = myr_min_u32(myr_power_of_two(root->count / POINTS_A_PART / 2 + 1), MOST_PARTS);
+  uint32_t parts = myr_min_u32(myr_power_of_two(root->count / (POINTS_A_PART * 2) + 1), MOST_PARTS);
+  root->grid = fit_curve_grid(area, root->count);
   build->sorts[build->count++] = (root_sort){root,
-                                             fit_curve_grid(area, root->count),
                                              build->jobs,
                                              parts,
                                              tree->counts + (size_t)root->first * COUNTS_A_POINT,
@@ -407,8 +407,8 @@ static void run_build_jobs(void *data, uint32_t begin, uint32_t end) {
 static void run_build_step(tree_build *build, const myr_jobs *jobs,
                            void (*step)(const myr_point_tree *, const root_sort *, uint32_t)) {
   build->step = step;
-  myr_parallel_for(build->tree->count > POINTS_A_PART * 2 ? jobs : NULL, build->jobs, 1,
-                   run_build_jobs, build);
+  myr_parallel_for(build->tree->count > POINTS_A_PART ? jobs : NULL, build->jobs, 1, run_build_jobs,
+                   build);
 }
 
 void myr_point_tree_build(myr_point_tree *tree, const myr_jobs *jobs) {
@@ -431,7 +431,7 @@ void myr_point_tree_build(myr_point_tree *tree, const myr_jobs *jobs) {
     if (root->height)
       pack_upper_levels(root);
     else
-      pack_lone_leaf(tree, root);
+      pack_lone_leaf(root);
   }
 }
 

@@ -9,20 +9,16 @@
 
 #include "base/arena.h"
 #include "base/vec3.h"
+#include "space/shadows.h"
 
 enum { MYR_FAN_BITS = 4, MYR_FAN = 1 << MYR_FAN_BITS, MYR_TREE_LEVELS = 7 };
 enum { MYR_CURVE_BITS = 5, MYR_CURVE_SIDE = 1 << MYR_CURVE_BITS };
-
-typedef struct myr_tree_point {
-  myr_vec3 position;
-  uint32_t index; /* among those of its category */
-} myr_tree_point;
 
 /* In both, the arrays are by axis and then by child. A child that is not there is infinitely far.
  */
 typedef struct myr_tree_leaf {
   float at[3][MYR_FAN];
-  uint32_t index[MYR_FAN];
+  uint32_t index[MYR_FAN]; /* in its root's source */
 } myr_tree_leaf;
 
 typedef struct myr_tree_node {
@@ -38,14 +34,22 @@ typedef struct myr_point_columns {
   const float *x, *y, *z;
 } myr_point_columns;
 
+/* Squares of cells in rows along the longer axis, u. Every other row runs backwards. */
+typedef struct myr_curve_grid {
+  bool u_is_z;
+  float low_u, low_v, scale_u, scale_v;
+  uint32_t side_bits, squares_across, cells;
+} myr_curve_grid;
+
 /* The points of one category. */
 typedef struct myr_tree_root {
-  myr_point_columns source; /* while it is being built */
-  uint32_t first, count;    /* in the tree's arrays */
-  uint32_t height;          /* its levels of nodes */
+  myr_point_columns source;
+  uint32_t first, count; /* in the tree's arrays */
+  uint32_t height;       /* its levels of nodes */
   myr_tree_leaf *leaves;
   myr_tree_node *levels[MYR_TREE_LEVELS]; /* from the one above the leaves */
   myr_box bounds;
+  myr_curve_grid grid; /* by which it was sorted, if it has nodes */
 } myr_tree_root;
 
 typedef struct myr_point_tree {
@@ -55,14 +59,14 @@ typedef struct myr_point_tree {
   uint32_t categories;   /* those that have a root */
   myr_tree_root *roots;  /* by the category's bit */
   myr_tree_root growing; /* what has been added since the last planting */
-  uint64_t *ids;
   myr_tree_leaf *leaves;
   myr_tree_node *nodes;
-  /* Scratch for building: */
+  /* The source of each category that was added in several pieces: */
+  uint64_t *ids;
   float *x, *y, *z;
-  myr_tree_point *sorted;
-  uint32_t *keys, *counts, *starts;
-  uint16_t *curve; /* how far along a Hilbert curve each cell of a square is */
+  uint32_t *order, *keys, *counts; /* scratch for building */
+  uint32_t *starts; /* from a root's `first` on, how many of its points come before each cell */
+  uint16_t *curve;  /* how far along a Hilbert curve each cell of a square is */
 } myr_point_tree;
 
 /* NULL when out of memory. `simd` must have been resolved. */
@@ -71,7 +75,7 @@ myr_point_tree *myr_point_tree_create(const myr_allocator *allocator, uint32_t c
 void myr_point_tree_destroy(myr_point_tree *tree);
 
 /* To build: clear, then for each category add its points and plant them, and then build. The
- * columns must last until that is done. */
+ * positions must last until that is done, and the ids for as long as the tree is searched. */
 void myr_point_tree_clear(myr_point_tree *tree);
 void myr_point_tree_add(myr_point_tree *tree, const uint64_t *ids, const float *x, const float *y,
                         const float *z, uint32_t count);
@@ -82,6 +86,13 @@ void myr_point_tree_build(myr_point_tree *tree, const myr_jobs *jobs);
 
 /* The box round the points of those categories. With none, it is infinitely far from everything. */
 myr_box myr_point_tree_bounds(const myr_point_tree *tree, uint32_t categories);
+
+/* A leaf whose points are likely to be near that place. */
+uint32_t myr_leaf_near(const myr_point_tree *tree, const myr_tree_root *root, myr_vec3 place);
+
+static inline float myr_squared_to_box(myr_box box, myr_vec3 from) {
+  return myr_distance3_squared(from, myr_most3(box.low, myr_least3(from, box.high)));
+}
 
 /* A little over, so that it passes every square whose root rounds to within the reach. */
 static inline float myr_squared_reach(float reach) {
@@ -96,23 +107,13 @@ typedef struct myr_find {
   uint32_t part; /* tells apart shapes that share an id; 0 for a point */
 } myr_find;
 
-/* What lies past both of two lines through a search's centre, or past either. */
-typedef struct myr_blind_side {
-  myr_vec2 normals[2]; /* they point past the lines */
-  bool is_past_both;
-} myr_blind_side;
-
-/* By how much a box must clear such a line, in radians. Rounding shifts it far less. */
-#define MYR_BLIND_MARGIN 0.01F
-
 typedef struct myr_outward_search {
   myr_vec3 centre;
   float reach; /* `offer` may lower it, and nothing further off is offered after that */
   uint32_t categories;
   void (*offer)(struct myr_outward_search *search, const myr_find *find);
-  /* May be NULL. True only if nothing in the box is wanted. */
-  bool (*rules_out)(const struct myr_outward_search *search, myr_vec3 low, myr_vec3 high);
-  const myr_blind_side *blind_side; /* may be NULL; a tree need not offer what is there */
+  /* NULL, or what need not be offered, as seen from the centre. `offer` may add to them. */
+  const myr_shadows *shadows;
 } myr_outward_search;
 
 /* Offers each point within reach once, in roughly the order of distance. Any number of threads may

@@ -113,32 +113,27 @@ TEST(searches_and_counts_equal_brute_force_in_one_order_for_any_lanes_and_jobs) 
   }
 }
 
-/* Work is counted as the boxes that a search goes into. */
-static uint32_t boxes_opened;
-static bool count_box(const myr_outward_search *search, myr_vec3 low, myr_vec3 high) {
-  boxes_opened++;
-  return false;
-}
-
-TEST(clumps_and_outliers_do_not_make_a_search_open_many_boxes) {
+TEST(clumps_and_outliers_leave_the_leaves_apart) {
   myr_point_tree *tree = myr_point_tree_create(NULL, MOST, MYR_SIMD_SCALAR);
   for (shape kind = SQUARE; kind <= OUTLIER; kind++) {
     uint64_t seed = 5;
+    uint32_t holding = 0, tries = 200;
     for (uint32_t i = 0; i < MOST; i++) {
       myr_vec3 p = draw_point(&seed, kind, i);
       ids[i] = i + 1, xs[i] = p.x, ys[i] = 0, zs[i] = p.z;
     }
     grow(tree, &seed, MOST, 1, NULL);
-    boxes_opened = 0;
-    for (uint32_t i = 1; i <= 200; i++) {
-      myr_vec3 p = draw_point(&seed, kind, i);
-      tally nearest = {{at(p.x, p.z), 1000, 1, note, count_box}, true};
-      myr_point_tree_search(tree, &nearest.search);
-    }
-    assert_between(boxes_opened / 200.0, 3, 16);
+    for (uint32_t i = 1; i <= tries; i++)
+      for (uint32_t leaf = 0; leaf < MOST / MYR_FAN; leaf++) {
+        const myr_tree_node *node = &tree->roots[0].levels[0][leaf / MYR_FAN];
+        myr_box box = {myr_child_point(node->low, leaf % MYR_FAN),
+                       myr_child_point(node->high, leaf % MYR_FAN)};
+        holding += myr_squared_to_box(box, point(i)) == 0;
+      }
+    assert_between((double)holding / tries, 1, 4);
   }
   myr_point_tree_destroy(tree);
 }
 
 RUN_TESTS(T(searches_and_counts_equal_brute_force_in_one_order_for_any_lanes_and_jobs),
-          T(clumps_and_outliers_do_not_make_a_search_open_many_boxes))
+          T(clumps_and_outliers_leave_the_leaves_apart))

@@ -25,6 +25,7 @@ static inline float32x4_t myr_select_neon(uint32x4_t m, float32x4_t a, float32x4
 static inline float32x4_t myr_keep_neon(uint32x4_t m, float32x4_t a) { return vbslq_f32(m, a, vdupq_n_f32(0)); }
 static inline float32x4_t myr_min_neon(float32x4_t a, float32x4_t b) { return vbslq_f32(vcltq_f32(a, b), a, b); }
 static inline float32x4_t myr_max_neon(float32x4_t a, float32x4_t b) { return vbslq_f32(vcgtq_f32(a, b), a, b); }
+static inline float32x4_t myr_least_neon(float32x4_t a) { return vdupq_n_f32(vminvq_f32(a)); }
 static inline uint32x4_t myr_and_neon(uint32x4_t a, uint32x4_t b) { return vandq_u32(a, b); }
 static inline uint32x4_t myr_or_neon(uint32x4_t a, uint32x4_t b) { return vorrq_u32(a, b); }
 static inline uint32x4_t myr_but_not_neon(uint32x4_t a, uint32x4_t b) { return vbicq_u32(a, b); }

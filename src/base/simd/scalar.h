@@ -23,6 +23,7 @@ static inline float myr_select_scalar(bool m, float a, float b) { return m ? a :
 static inline float myr_keep_scalar(bool m, float a) { return m ? a : 0.0F; }
 static inline float myr_min_scalar(float a, float b) { return a < b ? a : b; }
 static inline float myr_max_scalar(float a, float b) { return a > b ? a : b; }
+static inline float myr_least_scalar(float a) { return a; }
 static inline bool myr_and_scalar(bool a, bool b) { return a && b; }
 static inline bool myr_or_scalar(bool a, bool b) { return a || b; }
 static inline bool myr_but_not_scalar(bool a, bool b) { return a && !b; }

@@ -24,6 +24,7 @@ static inline v128_t myr_select_wasm(v128_t m, v128_t a, v128_t b) { return wasm
 static inline v128_t myr_keep_wasm(v128_t m, v128_t a) { return wasm_v128_and(m, a); }
 static inline v128_t myr_min_wasm(v128_t a, v128_t b) { return wasm_f32x4_pmin(b, a); }
 static inline v128_t myr_max_wasm(v128_t a, v128_t b) { return wasm_f32x4_pmax(b, a); }
+static inline v128_t myr_least_wasm(v128_t a) { a = wasm_f32x4_pmin(a, wasm_i32x4_shuffle(a, a, 2, 3, 0, 1)); return wasm_f32x4_pmin(a, wasm_i32x4_shuffle(a, a, 1, 0, 3, 2)); }
 static inline v128_t myr_and_wasm(v128_t a, v128_t b) { return wasm_v128_and(a, b); }
 static inline v128_t myr_or_wasm(v128_t a, v128_t b) { return wasm_v128_or(a, b); }
 static inline v128_t myr_but_not_wasm(v128_t a, v128_t b) { return wasm_v128_andnot(a, b); }

@@ -46,6 +46,7 @@ static inline __m128 myr_select_sse2(__m128 m, __m128 a, __m128 b) { return _mm_
 static inline __m128 myr_keep_sse2(__m128 m, __m128 a) { return _mm_and_ps(m, a); }
 static inline __m128 myr_min_sse2(__m128 a, __m128 b) { return _mm_min_ps(a, b); }
 static inline __m128 myr_max_sse2(__m128 a, __m128 b) { return _mm_max_ps(a, b); }
+static inline __m128 myr_least_sse2(__m128 a) { a = _mm_min_ps(a, _mm_shuffle_ps(a, a, 0x4e)); return _mm_min_ps(a, _mm_shuffle_ps(a, a, 0xb1)); }
 static inline __m128 myr_and_sse2(__m128 a, __m128 b) { return _mm_and_ps(a, b); }
 static inline __m128 myr_or_sse2(__m128 a, __m128 b) { return _mm_or_ps(a, b); }
 static inline __m128 myr_but_not_sse2(__m128 a, __m128 b) { return _mm_andnot_ps(b, a); }
@@ -69,6 +70,7 @@ MYR_AVX2 static inline __m256 myr_select_avx2(__m256 m, __m256 a, __m256 b) { re
 MYR_AVX2 static inline __m256 myr_keep_avx2(__m256 m, __m256 a) { return _mm256_and_ps(m, a); }
 MYR_AVX2 static inline __m256 myr_min_avx2(__m256 a, __m256 b) { return _mm256_min_ps(a, b); }
 MYR_AVX2 static inline __m256 myr_max_avx2(__m256 a, __m256 b) { return _mm256_max_ps(a, b); }
+MYR_AVX2 static inline __m256 myr_least_avx2(__m256 a) { a = _mm256_min_ps(a, _mm256_permute2f128_ps(a, a, 1)); a = _mm256_min_ps(a, _mm256_shuffle_ps(a, a, 0x4e)); return _mm256_min_ps(a, _mm256_shuffle_ps(a, a, 0xb1)); }
 MYR_AVX2 static inline __m256 myr_and_avx2(__m256 a, __m256 b) { return _mm256_and_ps(a, b); }
 MYR_AVX2 static inline __m256 myr_or_avx2(__m256 a, __m256 b) { return _mm256_or_ps(a, b); }
 MYR_AVX2 static inline __m256 myr_but_not_avx2(__m256 a, __m256 b) { return _mm256_andnot_ps(b, a); }

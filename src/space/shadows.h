@@ -1,7 +1,8 @@
-/* The parts of the ground that walls are known to hide from one eye. A look gathers them from its
- * blocked rays, and so passes over a whole army behind a wall with one ray. */
-#ifndef MYR_SENSE_SHADOWS_H
-#define MYR_SENSE_SHADOWS_H
+/* The parts of the ground that are known to be hidden from one eye. A look gathers them from its
+ * blocked rays, and so passes over a whole army behind a wall with one ray. What is outside its
+ * field of view is a shadow too. */
+#ifndef MYR_SPACE_SHADOWS_H
+#define MYR_SPACE_SHADOWS_H
 
 #include "base/maths.h"
 
@@ -31,6 +32,20 @@ static inline void myr_add_shadow(myr_shadows *all, const myr_vec2 screen[2]) {
       (myr_shadow){{{-a.z * sign, a.x * sign}, {b.z * sign, -b.x * sign}},
                    outwards,
                    outwards.x * a.x + outwards.z * a.z};
+}
+
+/* `half_angle` has the cosine and sine of half the field of view. That is widened by a hundredth of
+ * a radian, which is far more than rounding can shift its edges. */
+static inline void myr_add_blind_side(myr_shadows *all, myr_vec2 facing, myr_vec2 half_angle) {
+  float cosine = half_angle.x - half_angle.z * 0.01F, sine = half_angle.z + half_angle.x * 0.01F;
+  myr_vec2 f = facing, left = {-f.x * sine - f.z * cosine, f.x * cosine - f.z * sine},
+           right = {f.z * cosine - f.x * sine, -f.z * sine - f.x * cosine};
+  if (cosine >= 0) {
+    all->list[all->added++ % MYR_MOST_SHADOWS] = (myr_shadow){{left, left}, left, 0};
+    all->list[all->added++ % MYR_MOST_SHADOWS] = (myr_shadow){{right, right}, right, 0};
+  } else if (sine > 0) {
+    all->list[all->added++ % MYR_MOST_SHADOWS] = (myr_shadow){{left, right}, right, 0};
+  }
 }
 
 /* The least dot product of `normal` with any point of a box. */
