@@ -1,5 +1,6 @@
 /* Reading the arrays that saves of format 1 have in another shape. */
 #include "save/save.h"
+#include "sense/inbox.h"
 #include "systems/hear/hear.h"
 
 /* NULL if the save has none, or after a failure. */
@@ -59,23 +60,17 @@ static void upgrade_points(myr_saved *saved, myr_population *p) {
   }
 }
 
+/* Release 1.0.0 did not count deliveries, and left a noise in the inbox until each member's cursor
+ * had passed it. */
 static void upgrade_ears(myr_saved *saved, const myr_population *p) {
-  const myr_ears *ears = myr_ears_of(p);
-  const uint32_t live = myr_live(p), delivered = myr_hearing_of(p->world)->delivered;
-  const uint32_t *cursors = FORMER(saved, "heard_sequence", myr_any_bytes, uint32_t, live);
-  const myr_vec3 *places =
-      FORMER(saved, "loudest_noise.noise.position", myr_position_fields, myr_vec3, live);
-  const float *loudness =
-      FORMER(saved, "loudest_noise.noise.loudness", myr_finite_floats, float, live);
-  const myr_time *times = FORMER(saved, "loudest_noise.time", myr_any_bytes, myr_time, live);
-  for (uint32_t row = 0; cursors && places && loudness && times && row < live; row++) {
-    uint32_t missed = cursors[row] - delivered;
-    ears->loudness[row] = missed <= INT32_MAX ? 0 - (float)missed : 0;
-    if (loudness[row] <= 0)
-      continue;
-    ears->noise[row] = places[row];
-    ears->loudness[row] = loudness[row];
-    ears->noise_time[row] = times[row];
+  myr_hearing *hearing = myr_hearing_of(p->world);
+  const uint32_t *cursors = FORMER(saved, "heard_sequence", myr_any_bytes, uint32_t, myr_live(p));
+  if (!cursors)
+    return;
+  hearing->delivered = hearing->inbox->state.sequence - hearing->inbox->state.count;
+  for (uint32_t row = 0; row < myr_live(p); row++) {
+    uint32_t missed = cursors[row] - hearing->delivered;
+    myr_ears_of(p)->loudness[row] = missed <= INT32_MAX ? 0 - (float)missed : 0;
   }
 }
 

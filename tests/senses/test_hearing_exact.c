@@ -235,7 +235,24 @@ TEST(noises_posted_during_a_tick_are_all_heard_and_allocate_nothing) {
   myr_world_destroy(a.world);
 }
 
-RUN_TESTS(T(any_number_of_noises_wait_for_the_other_commands),
+TEST(the_worst_delay_is_that_of_the_noise_however_long_a_budget_holds_it_up) {
+  static audience a;
+  for (uint32_t held_up = 0; held_up < 6000; held_up += 1900) {
+    open_audience(&a, world_def(), 1, 1);
+    post(&a, (myr_noise){at(0, 0), 1000, 1});
+    assert_ok(myr_world_set_budget(a.world, MYR_WORK_DECISIONS, 0));
+    run_ticks(a.world, 1 + held_up);
+    assert_ok(myr_world_set_budget(a.world, MYR_WORK_DECISIONS, MYR_UNLIMITED));
+    uint32_t ticks = held_up;
+    for (; !a.received; ticks++)
+      run_ticks(a.world, 1);
+    assert_near(myr_world_stats(a.world)->worst_noise_delay, ticks * DT, 0.001);
+    myr_world_destroy(a.world);
+  }
+}
+
+RUN_TESTS(T(the_worst_delay_is_that_of_the_noise_however_long_a_budget_holds_it_up),
+          T(any_number_of_noises_wait_for_the_other_commands),
           T(noises_posted_during_a_tick_are_all_heard_and_allocate_nothing),
           T(a_delivery_gives_each_row_its_loudest_noise),
           T(each_decision_receives_the_loudest_noise_since_the_last),

@@ -41,6 +41,19 @@ TEST(reserved_bytes_are_exact_and_a_population_gives_its_own_back) {
   assert_int_equal(count.live_bytes, 0);
 }
 
+TEST(a_member_of_the_horde_takes_at_most_256_bytes) {
+  myr_scene *scene;
+  assert_ok(myr_scene_open(
+      &(myr_scene_def){sizeof(myr_scene_def), SAMPLES "/horde/horde.scene.json"}, &scene, NULL));
+  myr_world *world = myr_scene_world(scene);
+  run_scene(scene, 2);
+  assert_ok(myr_world_step(world, 0)); /* so that it leaves no events behind */
+  uint64_t with_horde = myr_world_stats(world)->reserved_bytes;
+  assert_ok(myr_world_remove_population(world, myr_world_find_population(world, "horde")));
+  assert_between((with_horde - myr_world_stats(world)->reserved_bytes) / 100000.0, 100, 256);
+  myr_scene_destroy(scene);
+}
+
 TEST(small_things_take_little_room_beside_large_ones) {
   myr_arena arena = myr_arena_make(NULL);
   assert_non_null(myr_arena_take(&arena, 8 << 20, 1));
@@ -95,6 +108,7 @@ TEST(a_world_is_unchanged_by_a_population_that_ran_out_of_memory) {
 
 RUN_TESTS(T(stepping_allocates_nothing_and_destroying_frees_everything),
           T(reserved_bytes_are_exact_and_a_population_gives_its_own_back),
+          T(a_member_of_the_horde_takes_at_most_256_bytes),
           T(small_things_take_little_room_beside_large_ones),
           T(any_allocation_can_fail_without_a_leak),
           T(a_world_is_unchanged_by_a_population_that_ran_out_of_memory))

@@ -27,7 +27,7 @@ static myr_status add_ears(myr_population *p, myr_error *error) {
   myr_ears *ears = myr_ears_of(p);
   MYR_ADD_COLUMN(p, ears->noise, "noise", SENSES, myr_point_fields);
   MYR_ADD_COLUMN(p, ears->loudness, "noise_loudness", SENSES, myr_finite_floats);
-  MYR_ADD_COLUMN(p, ears->noise_time, "noise_time", SENSES, myr_any_bytes);
+  MYR_ADD_COLUMN(p, ears->noise_stamp, "noise_stamp", SENSES, myr_any_bytes);
   if (p->def.flies)
     ears->cursors = MYR_TAKE(&p->arena, uint32_t, p->def.capacity);
   return MYR_OK;
@@ -73,7 +73,7 @@ static void note_noise(void *population, uint32_t row, const myr_heard *heard) {
   if (heard->noise.loudness >= ears->loudness[row]) {
     ears->noise[row] = heard->noise.position;
     ears->loudness[row] = heard->noise.loudness;
-    ears->noise_time[row] = heard->time;
+    ears->noise_stamp[row] = myr_noise_stamp(heard->time);
   }
   if (ears->react)
     ears->react(population, row, heard);
@@ -154,6 +154,17 @@ static bool has_noise(const myr_world *world, const myr_command *c) {
   return myr_check_noise((myr_noise){c->point, c->value, c->index}, NULL) == MYR_OK;
 }
 
+/* It came after the member's last decision. Of the times since then that have its stamp, this takes
+ * the earliest. */
+static myr_time delay_of_noise(const myr_population *p, uint32_t row) {
+  const myr_time lap = MYR_TIME_A_STAMP << 16,
+                 waited = p->state.now - myr_thinkers_of(p)->served[row];
+  uint16_t stamps =
+      (uint16_t)(myr_noise_stamp(p->world->state.now) - myr_ears_of(p)->noise_stamp[row]);
+  myr_time delay = (myr_time)stamps * MYR_TIME_A_STAMP;
+  return delay + (myr_max_u32(waited, delay) - delay) / lap * lap;
+}
+
 static void listen(myr_population *p) {
   myr_world *world = p->world;
   const myr_thinkers *thinkers = myr_thinkers_of(p);
@@ -166,7 +177,7 @@ static void listen(myr_population *p) {
     p->flags[row] |= MYR_HEARD_NOISE;
     all->loudness[row] = 0;
     world->stats.noises_heard++;
-    myr_note_worst(&world->stats.worst_noise_delay, world->state.now - all->noise_time[row]);
+    myr_note_worst(&world->stats.worst_noise_delay, delay_of_noise(p, row));
   }
 }
 

@@ -22,13 +22,20 @@ typedef struct myr_ears {
   /* Of that noise until a decision receives it, and then 0. A member that came after n of the
    * noises that are still to be delivered has -n. */
   float *loudness;
-  myr_time *noise_time;
+  uint16_t *noise_stamp;   /* when it sounded, for the statistics */
   bool may_have_newcomers; /* with a loudness below 0; this is a cache */
   uint32_t *cursors;       /* scratch for a delivery, where there is a `react` */
   /* Another system's, for members that react before they decide; or NULL. Its context is the
    * population. */
   myr_heard_fn *react;
 } myr_ears;
+
+/* A stamp counts steps of 0.6 ms, and wraps round in 36 s. */
+enum { MYR_TIME_A_STAMP = 32 };
+
+static inline uint16_t myr_noise_stamp(myr_time time) {
+  return (uint16_t)(time / MYR_TIME_A_STAMP);
+}
 
 static inline myr_hearing *myr_hearing_of(const myr_world *world) {
   return world->system_states[MYR_SYSTEM_hear];

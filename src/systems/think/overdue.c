@@ -15,7 +15,7 @@ static void keep_up(const myr_population *p, uint32_t row) {
   if (now - all->served[row] < 2U * MYR_STALE_SPAN)
     return;
   all->served[row] += MYR_STALE_SPAN;
-  if (all->stale_spans[row] < UINT16_MAX)
+  if (all->stale_spans[row] < UINT8_MAX) /* 27 days */
     all->stale_spans[row]++;
   if (p->binding)
     myr_follow_clock(p->binding->program, myr_mind_at(p->binding->program, &p->binding->minds, row),

@@ -15,7 +15,7 @@ static myr_status add_thinkers(myr_population *p, myr_error *error) {
   p->members.tiers = MYR_ADD_COLUMN(p, all->tiers, "tier", SCHEDULE, tier_fields);
   MYR_ADD_COLUMN(p, all->due, "due", SCHEDULE, myr_any_bytes);
   MYR_ADD_COLUMN(p, all->served, "served", SCHEDULE, myr_any_bytes);
-  MYR_ADD_COLUMN(p, all->stale_spans, "stale_spans", SCHEDULE, myr_any_bytes);
+  MYR_ADD_COLUMN(p, all->stale_spans, "spans_unserved", SCHEDULE, myr_any_bytes);
   uint32_t count = myr_min_u32(myr_power_of_two(p->def.capacity) * MYR_MAX_TRACKS,
                                MYR_MINDS_A_JOB * MYR_JOBS_A_WAVE);
   if (count <= thinking->report_capacity)

@@ -24,8 +24,8 @@ typedef struct myr_thinkers {
   myr_think_turns turns;
   uint8_t *tiers;
   myr_time *due, *served;
-  uint16_t *stale_spans; /* how often MYR_STALE_SPAN has been taken off the time since `served` */
-  myr_time *look_due;    /* sight's column, which is kept in step with `due`; or NULL */
+  uint8_t *stale_spans; /* how often MYR_STALE_SPAN has been taken off the time since `served` */
+  myr_time *look_due;   /* sight's column, which is kept in step with `due`; or NULL */
   /* Those who decide in this tick. The list is in the world's scratch, from sensing to acting. */
   uint32_t *admitted, admitted_count;
 } myr_thinkers;
