@@ -50,6 +50,7 @@ bool myr_find_bounds(myr_simd simd, const float *values, uint32_t count, float *
 #define vm SIMD_NAME(myr_vm)
 #define vf_load SIMD_NAME(myr_load)   /* from any alignment */
 #define vf_store SIMD_NAME(myr_store) /* to any alignment */
+#define vf_gather SIMD_NAME(myr_gather) /* column[indices[lane]] */
 #define vf_splat SIMD_NAME(myr_splat)
 #define vf_add SIMD_NAME(myr_add)
 #define vf_sub SIMD_NAME(myr_sub)
@@ -69,6 +70,18 @@ bool myr_find_bounds(myr_simd simd, const float *values, uint32_t count, float *
 #define vm_or SIMD_NAME(myr_or)
 #define vm_but_not SIMD_NAME(myr_but_not) /* a && !b */
 #define vm_bits SIMD_NAME(myr_bits)       /* lane i in bit i */
+
+/* `vu` holds a uint32_t for each lane. */
+#define vu SIMD_NAME(myr_vu)
+#define vu_splat SIMD_NAME(myr_splat_words)
+#define vu_load SIMD_NAME(myr_load_words)
+#define vu_store SIMD_NAME(myr_store_words)
+#define vu_add SIMD_NAME(myr_add_words)
+#define vu_but_not SIMD_NAME(myr_clear_bits) /* a & ~b */
+#define vu_count SIMD_NAME(myr_count_where)  /* mask ? a + 1 : a */
+#define vu_floats SIMD_NAME(myr_to_floats)   /* taking them as signed */
+/* to[lane] = base + offsets[lane], from 8 bytes that can all be read */
+#define vf_store_indices SIMD_NAME(myr_store_indices)
 
 #define vf_abs(a) vf_max(a, vf_sub(vf_splat(0), a))
 #define vf_dot(ax, az, bx, bz) vf_add(vf_mul(ax, bx), vf_mul(az, bz))

@@ -2,17 +2,8 @@
  * after Guy and Karamouzas, "Guide to Anticipatory Collision Avoidance" (Game AI Pro 2, chapter
  * 19). */
 #include "base/jobs.h"
-#include "crowd/crowd.h"
+#include "crowd/pairs.h"
 
-/* Times the two radii: */
-#define COMFORT 1.2F     /* how near is taken for a collision */
-#define LEAST_REACH 4.0F /* a large body takes longer to get round, so is heeded from further */
-
-#define THRONG_REACH 3.0F
-/* With so many that near, itself among them, it leaves all to the contacts. */
-#define THRONG 14.0F
-
-#define INTENT 0.8F        /* how far a body judges by its wish, and not by its velocity */
 #define SOONEST 0.25F      /* seconds added to the time to a collision, so no force is endless */
 #define HEED_RESTING 0.25F /* they will give way, so a row of them is not taken for a wall */
 #define STRENGTH 1.3F
@@ -24,38 +15,55 @@
 #define SIDESTEP 0.5F      /* m/s: the fastest that one with no wish gets out of the way */
 #define WALL_SECONDS 0.4F  /* for which a swerve must be clear of walls */
 
-enum { MOST_IN_A_CELL = 64, MOST_PUT_OFF = 256 };
+enum { MOST_IN_A_CELL = 64 };
 
-typedef struct wishes {
-  float x[MYR_MAX_LANES], z[MYR_MAX_LANES];
-  uint32_t heeding; /* a bit for each lane that a force acts on */
-} wishes;
+/* The bodies of a block, by place. */
+typedef struct swerves {
+  float force_x[MYR_PAIR_BLOCK], force_z[MYR_PAIR_BLOCK];
+  float x[MYR_PAIR_BLOCK], z[MYR_PAIR_BLOCK]; /* their new wishes */
+  uint64_t heeding[MYR_PAIR_BLOCK / 64];      /* a bit for each that a force acts on */
+  uint8_t changed[MYR_PAIR_BLOCK];            /* places */
+  uint32_t changed_count;
+} swerves;
 
-typedef struct manners {
-  uint32_t anticipating; /* a bit for each lane */
-  float queues[MYR_MAX_LANES], is_frozen[MYR_MAX_LANES];
-} manners;
-
-static MYR_FORCE_INLINE manners fetch_manners(const myr_crowd_pass *pass, myr_span group) {
-  manners out = {0};
-  for (uint32_t lane = 0; lane < group.end - group.first; lane++) {
-    uint32_t id = pass->crowd->ids[group.first + lane];
-    const myr_bodies *bodies = myr_group_of(pass, id);
-    out.anticipating |=
-        (uint32_t)(bodies->anticipates && !myr_is_held_body(bodies, myr_row_of_body(id))) << lane;
-    out.queues[lane] = myr_truth(myr_body_queues(bodies, id));
-    out.is_frozen[lane] = myr_truth(bodies->frozen);
+static void choose_seekers(myr_pairs *pairs) {
+  const myr_crowd_pass *pass = pairs->pass;
+  const uint32_t *ids = pass->crowd->ids + pairs->block.first;
+  uint8_t seeks[MYR_PAIR_BLOCK] = {0};
+  for (uint32_t place = 0, end = pairs->block.end - pairs->block.first; place < end;) {
+    uint32_t first = myr_first_of_group(ids[place]);
+    const myr_bodies *b = myr_group_of(pass, first);
+    const uint8_t *held = myr_held_of(b);
+    bool anticipates = b->anticipates;
+    for (uint32_t row; place < end && (row = ids[place] - first) < MYR_MAX_GROUP_BODIES; place++)
+      seeks[place] = anticipates && !(held && held[row]);
   }
-  return out;
+  for (size_t place = 0; place < MYR_PAIR_BLOCK; place += 64) {
+    uint64_t bits = myr_gather_flags(seeks + place);
+    memcpy(pairs->seekers + place / 8, &bits, sizeof bits);
+  }
+}
+
+static void list_changed(const myr_pairs *pairs, const uint64_t *changed, swerves *s) {
+  uint32_t count = 0;
+  for (size_t word = 0; word < MYR_PAIR_BLOCK / 64; word++) {
+    uint64_t bits;
+    memcpy(&bits, pairs->seekers + word * 8, sizeof bits);
+    for (bits &= changed[word]; bits; bits &= bits - 1)
+      s->changed[count++] = (uint8_t)(word * 64 + myr_lowest_bit(bits));
+  }
+  s->changed_count = count;
 }
 
 /* Where a wall leaves no room to swerve, it keeps to its course and only slows. */
-static myr_vec2 mind_walls(const myr_crowd_pass *pass, uint32_t sorted, float height, myr_vec2 wish,
+static myr_vec2 mind_walls(const myr_crowd_pass *pass, uint32_t sorted, float height,
                            myr_vec2 changed) {
-  myr_vec2 at = {pass->crowd->x[sorted], pass->crowd->z[sorted]};
+  const myr_crowd *crowd = pass->crowd;
+  myr_vec2 at = {crowd->x[sorted], crowd->z[sorted]},
+           wish = {crowd->want_x[sorted], crowd->want_z[sorted]};
   myr_vec2 ahead = {at.x + changed.x * WALL_SECONDS, at.z + changed.z * WALL_SECONDS};
   if (myr_ground_can_walk(myr_ground_at(pass->ground, height), at, ahead,
-                          fabsf(pass->crowd->radius[sorted])))
+                          fabsf(crowd->radius[sorted])))
     return changed;
   float share = myr_clamp((wish.x * changed.x + wish.z * changed.z) /
                               (wish.x * wish.x + wish.z * wish.z + 1e-9F),
@@ -63,20 +71,53 @@ static myr_vec2 mind_walls(const myr_crowd_pass *pass, uint32_t sorted, float he
   return (myr_vec2){wish.x * share, wish.z * share};
 }
 
-static MYR_FORCE_INLINE void store_wishes(const myr_crowd_pass *pass, myr_span group,
-                                          uint32_t lanes, const wishes *changed) {
-  for (; lanes; lanes &= lanes - 1) {
-    uint32_t lane = myr_lowest_bit(lanes), id = pass->crowd->ids[group.first + lane],
-             row = myr_row_of_body(id);
-    const myr_bodies *bodies = myr_group_of(pass, id);
-    myr_vec2 wish = {changed->x[lane], changed->z[lane]};
-    if (myr_ground_has_walls(pass->ground))
-      wish = mind_walls(pass, group.first + lane, myr_heights_of(bodies) ? bodies->y[row] : 0,
-                        (myr_vec2){bodies->want_x[row], bodies->want_z[row]}, wish);
-    if (bodies->touches)
-      bodies->touches[row] = (uint8_t)((changed->heeding >> lane & 1) * MYR_HEEDS_BODY);
-    bodies->want_x[row] = myr_clamp(wish.x, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE);
-    bodies->want_z[row] = myr_clamp(wish.z, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE);
+static float height_of_sorted(const myr_crowd_pass *pass, uint32_t sorted) {
+  uint32_t id = pass->crowd->ids[sorted];
+  const float *heights = myr_heights_of(myr_group_of(pass, id));
+  return heights ? heights[myr_row_of_body(id)] : 0;
+}
+
+/* Only the few that are near a wall need to look. */
+static MYR_NEVER_INLINE void keep_swerves_off_walls(const myr_pairs *pairs, swerves *s) {
+  const myr_crowd_pass *pass = pairs->pass;
+  const myr_crowd *crowd = pass->crowd;
+  float x[MYR_PAIR_BLOCK], y[MYR_PAIR_BLOCK], z[MYR_PAIR_BLOCK], radius[MYR_PAIR_BLOCK],
+      vx[MYR_PAIR_BLOCK], vz[MYR_PAIR_BLOCK];
+  bool has_floors = myr_ground_has_floors(pass->ground);
+  myr_ground_lists lists;
+  for (uint32_t i = 0; i < s->changed_count; i++) {
+    uint32_t place = s->changed[i], sorted = pairs->block.first + place;
+    x[i] = crowd->x[sorted];
+    y[i] = has_floors ? height_of_sorted(pass, sorted) : 0;
+    z[i] = crowd->z[sorted];
+    radius[i] = fabsf(crowd->radius[sorted]);
+    vx[i] = s->x[place];
+    vz[i] = s->z[place];
+  }
+  myr_ground_list_bodies(pass->ground, crowd->def.simd, (myr_ground_batch){s->changed_count, x, z, radius, y}, vx,
+                         vz, WALL_SECONDS, &lists);
+  for (const uint16_t *i = lists.near_walls; i < lists.near_walls + lists.near_wall_count; i++) {
+    uint32_t place = s->changed[*i];
+    myr_vec2 wish = mind_walls(pass, pairs->block.first + place, y[*i], (myr_vec2){vx[*i], vz[*i]});
+    s->x[place] = wish.x;
+    s->z[place] = wish.z;
+  }
+}
+
+static void store_wishes(const myr_pairs *pairs, const swerves *s) {
+  const uint32_t *ids = pairs->pass->crowd->ids + pairs->block.first;
+  for (uint32_t i = 0, count = s->changed_count; i < count;) {
+    uint32_t first = myr_first_of_group(ids[s->changed[i]]);
+    const myr_bodies *b = myr_group_of(pairs->pass, first);
+    float *want_x = b->want_x, *want_z = b->want_z;
+    uint8_t *touches = b->touches;
+    for (uint32_t row; i < count && (row = ids[s->changed[i]] - first) < MYR_MAX_GROUP_BODIES; i++) {
+      uint32_t place = s->changed[i];
+      want_x[row] = myr_clamp(s->x[place], -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE);
+      want_z[row] = myr_clamp(s->z[place], -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE);
+      if (touches)
+        touches[row] = (uint8_t)((s->heeding[place / 64] >> place % 64 & 1) * MYR_HEEDS_BODY);
+    }
   }
 }
 
@@ -90,11 +131,22 @@ myr_status myr_check_anticipation(float look_ahead, float horizon, myr_error *er
   return myr_check_range(horizon, 0, 100, "horizon", error);
 }
 
+static void anticipate_range(void *data, uint32_t begin, uint32_t end) {
+  const myr_crowd_pass *pass = data;
+  myr_pairs pairs;
+  for (uint32_t first = begin; first < end; first += MYR_PAIR_BLOCK) {
+    myr_begin_pairs(&pairs, pass, MYR_PAIR_THREATS,
+                    (myr_span){first, myr_min_u32(first + MYR_PAIR_BLOCK, end)});
+    choose_seekers(&pairs);
+    SIMD_CHOOSE(pass->crowd->def.simd, anticipate_block)(&pairs);
+  }
+}
+
 void myr_anticipate(myr_crowd_pass *pass) {
-  pass->crowd->excess = myr_sort_bodies(pass,
-                                        myr_max(pass->crowd->def.look_ahead + pass->cell_radius * 2,
-                                                pass->cell_radius * 2 * LEAST_REACH),
-                                        LEAST_REACH, MOST_IN_A_CELL, true);
-  myr_parallel_for(&pass->crowd->def.jobs, pass->index.count, MYR_CROWD_CHUNK / 2,
-                   SIMD_CHOOSE(pass->crowd->def.simd, anticipate_range), pass);
+  float widest = pass->cell_radius * 2;
+  pass->crowd->excess =
+      myr_sort_bodies(pass, myr_max(pass->crowd->def.look_ahead + widest, widest * MYR_LEAST_REACH),
+                      MYR_LEAST_REACH, MOST_IN_A_CELL, true);
+  myr_parallel_for(&pass->crowd->def.jobs, pass->index.count, MYR_CROWD_CHUNK / 2, anticipate_range,
+                   pass);
 }

@@ -97,14 +97,40 @@ static void move_range(void *data, uint32_t begin, uint32_t end) {
   myr_move_bodies(g->pass, g->bodies, begin, end);
 }
 
-static uint32_t count_faster(const myr_crowd_pass *pass, float speed) {
+/* A wish is fast if it is over `speed` m/s plus `radii` a second. */
+typedef struct pace {
+  float speed, radii;
+  bool counts_frozen;
+} pace;
+
+typedef struct pace_count {
+  pace least;
+  const myr_bodies *bodies;
+  uint32_t counts[MYR_CROWD_PIECES];
+} pace_count;
+
+static void count_fast_piece(void *data, uint32_t begin, uint32_t end) {
+  pace_count *c = data;
+  const float *x = c->bodies->want_x, *z = c->bodies->want_z, *radius = c->bodies->radius;
+  uint32_t count = 0;
+  for (size_t row = begin; row < end; row++) {
+    float least = c->least.speed + c->least.radii * radius[row];
+    count += x[row] * x[row] + z[row] * z[row] > least * least;
+  }
+  c->counts[begin / myr_piece_size(c->bodies->count)] += count;
+}
+
+static uint32_t count_faster(const myr_crowd_pass *pass, pace least) {
+  pace_count c = {.least = least};
   uint32_t count = 0;
   for (uint32_t i = 0; i < pass->group_count; i++) {
-    const myr_bodies *b = myr_group_of(pass, i << MYR_BODY_ROW_BITS);
-    const float *x = b->want_x, *z = b->want_z;
-    for (size_t row = 0, rows = b->ghosts ? 0 : b->count; row < rows; row++)
-      count += x[row] * x[row] + z[row] * z[row] > speed * speed;
+    c.bodies = myr_group_at(pass, i);
+    if (!c.bodies->ghosts && (!c.bodies->frozen || least.counts_frozen))
+      myr_parallel_for(&pass->crowd->def.jobs, c.bodies->count, myr_piece_size(c.bodies->count),
+                       count_fast_piece, &c);
   }
+  for (uint32_t piece = 0; piece < MYR_CROWD_PIECES; piece++)
+    count += c.counts[piece];
   return count;
 }
 
@@ -113,7 +139,7 @@ static float choose_closing(const myr_crowd_pass *pass) {
   enum { ONE_IN = 64 };
   float needed = pass->fastest * pass->dt * 2, closing = pass->cell_radius * 0.6F;
   while (closing < myr_min(needed, pass->cell_radius * 2) &&
-         count_faster(pass, closing / 2 / pass->dt) > pass->index.count / ONE_IN)
+         count_faster(pass, (pace){.speed = closing / 2 / pass->dt, .counts_frozen = true}) > pass->index.count / ONE_IN)
     closing *= 1.5F;
   return myr_min(needed, closing);
 }
@@ -129,23 +155,11 @@ static void step_once(myr_crowd_pass *pass) {
   myr_stop_held_bodies(pass);
   myr_sweep_fast_bodies(pass);
   for (uint32_t i = 0; i < pass->group_count; i++) {
-    group_pass g = {pass, myr_group_of(pass, i << MYR_BODY_ROW_BITS)};
+    group_pass g = {pass, myr_group_at(pass, i)};
     if (!g.bodies->frozen)
       myr_parallel_for(&crowd->def.jobs, g.bodies->count, MYR_CROWD_CHUNK * 2, move_range, &g);
   }
   myr_keep_out_of_held_bodies(pass);
-}
-
-static uint32_t count_striding(const myr_crowd_pass *pass, float radii_a_second) {
-  uint32_t count = 0;
-  for (uint32_t i = 0; i < pass->group_count; i++) {
-    const myr_bodies *b = myr_group_of(pass, i << MYR_BODY_ROW_BITS);
-    const float *x = b->want_x, *z = b->want_z, *radius = b->radius;
-    for (size_t row = 0, rows = b->ghosts || b->frozen ? 0 : b->count; row < rows; row++)
-      count += x[row] * x[row] + z[row] * z[row] >
-               radius[row] * radius[row] * (radii_a_second * radii_a_second);
-  }
-  return count;
 }
 
 /* A contact takes a few steps to settle, so a tick in which many would take a long stride is cut
@@ -155,7 +169,7 @@ static bool are_too_few(const myr_crowd_pass *pass, uint32_t steps) {
   float dt = pass->dt / (float)steps;
   float longest = pass->dt > 1.0F / 29 ? 0.14F : 0.36F; /* radii a step */
   return pass->fastest * 1.42F * dt > pass->smallest_radius * longest &&
-         count_striding(pass, longest / dt) > pass->index.count / ONE_IN;
+         count_faster(pass, (pace){.radii = longest / dt}) > pass->index.count / ONE_IN;
 }
 
 static void step_crowd(myr_crowd_pass *pass) {
@@ -183,7 +197,7 @@ static myr_status run_pass(myr_crowd_pass pass, void (*work)(myr_crowd_pass *pas
   uint64_t mode = myr_float_mode_enter();
   myr_status status = myr_survey_bodies(&pass, error);
   for (uint32_t i = 0; status == MYR_OK && i < pass.group_count; i++) {
-    const myr_bodies *b = myr_group_of(&pass, i << MYR_BODY_ROW_BITS);
+    const myr_bodies *b = myr_group_at(&pass, i);
     if (b->touches)
       memset(b->touches, 0, b->count);
   }

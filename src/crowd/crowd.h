@@ -13,6 +13,13 @@ enum { MYR_VELOCITY_SET = 128 };
 
 enum { MYR_BODY_ROW_BITS = 22, MYR_CROWD_CHUNK = 2048 };
 
+/* Rows that give a sum or a bound are cut into at most so many pieces, each with its own. */
+enum { MYR_CROWD_PIECES = 32 };
+
+static inline uint32_t myr_piece_size(uint32_t rows) {
+  return myr_max_u32(rows / MYR_CROWD_PIECES + 1, MYR_CROWD_CHUNK * 4);
+}
+
 /* As shares of the sum of two radii: where bodies count as touching, and how near one will walk. */
 #define MYR_CONTACT_REACH 1.05F
 #define MYR_CLOSEST_APPROACH 0.92F
@@ -42,7 +49,9 @@ typedef struct myr_crowd_pass {
   float closing; /* metres by which two bodies can close in on each other in this step */
   float lowest, highest;
   float storey;  /* see myr_ground_storey; 0 if all are on one floor */
+  bool anticipates; /* some group does */
   bool is_mixed; /* not all bodies meet as equals */
+  bool has_odd_cells; /* nor do all those in cells */
   bool varies;   /* in some group, they differ from row to row */
   myr_sorted_points index;
   myr_side_job side;
@@ -62,12 +71,17 @@ struct myr_crowd {
   float *radius;                           /* negative for a body at rest in a pack */
   float *vx, *vz, *pack, *want_x, *want_z; /* only for anticipating */
   float largest[MYR_MAX_BODY_GROUPS];      /* radius; 0 for a group that meets nobody */
+  bool is_odd[MYR_MAX_BODY_GROUPS]; /* false for the groups whose bodies all meet as equals */
   myr_crowd_pass last_pass;                /* for crowd/nearby.h */
 };
 
 static inline const myr_bodies *myr_group_of(const myr_crowd_pass *pass, uint32_t id) {
   return (const myr_bodies *)((const char *)pass->groups +
                               (size_t)(id >> MYR_BODY_ROW_BITS) * pass->groups->size);
+}
+
+static inline const myr_bodies *myr_group_at(const myr_crowd_pass *pass, uint32_t number) {
+  return myr_group_of(pass, number << MYR_BODY_ROW_BITS);
 }
 
 /* Groups are used in place, and the caller's may end before this field. */
@@ -122,77 +136,21 @@ myr_status myr_crowd_step_beside(myr_side_job side, myr_crowd *crowd, const myr_
 /* survey.c */
 /* Checks the groups, and fills in the pass but for its index and `closing`. */
 myr_status myr_survey_bodies(myr_crowd_pass *pass, myr_error *error);
-/* `reach` is between two bodies that are not giants, and grows by at most `growth` times any
+
+/* sorting.c. `reach` is between two bodies that are not giants, and grows by at most `growth` times any
  * further radius. `cap` is for bodies of one size. Returns how many are beyond it. */
 uint32_t myr_sort_bodies(myr_crowd_pass *pass, float reach, float growth, uint32_t cap,
                          bool with_velocities);
 
-/* relations.c. How the bodies in some lanes stand to those of one group. */
-#define MYR_GIVES_BY_MASS (-1.0F)
+/* relations.c */
+#define MYR_NEVER_MEETS (-1.0F)
 #define MYR_GIVES_BY_RADIUS (-2.0F)
 #define MYR_USUAL_MASS (70 / 0.3F) /* kg for each metre of radius */
 
-/* All that decides whether a body meets another, and gives way to it. */
-typedef struct myr_manner {
-  int32_t priority;
-  float mass;
-  uint32_t layers;
-  bool is_frozen, is_held, anticipates;
-} myr_manner;
-
-typedef struct myr_relation {
-  uint32_t group;
-  bool is_plain; /* every lane meets it, and gives by radius */
-  myr_manner other;
-  float masses[MYR_MAX_LANES], meets[MYR_MAX_LANES];
-  float gives[MYR_MAX_LANES]; /* the lane's share of the giving way, or one of those above */
-} myr_relation;
-
-typedef struct myr_relations {
-  uint32_t plain_group; /* that all the lanes are of, if its bodies meet each other as equals */
-  myr_relation recent[4];
-} myr_relations;
-
-void myr_work_out_relation(const myr_crowd_pass *pass, myr_span lanes, uint32_t id,
-                           myr_relation *relation);
-/* For a pass that varies. It finds the relation among the recent ones, or puts it there. */
-const myr_relation *myr_relation_by_manner(const myr_crowd_pass *pass, myr_span lanes,
-                                           myr_relations *relations, uint32_t id);
-
-static MYR_FORCE_INLINE void myr_begin_relations(const myr_crowd_pass *pass, myr_span lanes,
-                                                 myr_relations *relations) {
-  uint32_t first = pass->crowd->ids[lanes.first], differences = 0;
-  const myr_bodies *bodies = myr_group_of(pass, first);
-  for (uint32_t i = lanes.first; i < lanes.end; i++)
-    differences |= pass->crowd->ids[i] ^ first;
-  bool is_plain = !(differences >> MYR_BODY_ROW_BITS) && !bodies->frozen && bodies->mass == 0 &&
-                  bodies->layers && !(pass->varies && myr_bodies_vary(bodies));
-  relations->plain_group = is_plain ? first >> MYR_BODY_ROW_BITS : MYR_NONE;
-  for (uint32_t i = 0; i < MYR_COUNT_OF(relations->recent); i++)
-    relations->recent[i].group = MYR_NONE;
-}
-
-/* A quick test, which may miss some that are. */
-static MYR_FORCE_INLINE bool myr_is_plain(const myr_crowd_pass *pass,
-                                          const myr_relations *relations, uint32_t sorted) {
-  return !pass->is_mixed || pass->crowd->ids[sorted] >> MYR_BODY_ROW_BITS == relations->plain_group;
-}
-
-/* NULL where it is plain. */
-static MYR_FORCE_INLINE const myr_relation *myr_relation_to(const myr_crowd_pass *pass,
-                                                            myr_span lanes,
-                                                            myr_relations *relations,
-                                                            uint32_t sorted) {
-  if (myr_is_plain(pass, relations, sorted))
-    return NULL;
-  uint32_t id = pass->crowd->ids[sorted], group = id >> MYR_BODY_ROW_BITS;
-  if (pass->varies)
-    return myr_relation_by_manner(pass, lanes, relations, id);
-  myr_relation *relation = &relations->recent[group % MYR_COUNT_OF(relations->recent)];
-  if (relation->group != group)
-    myr_work_out_relation(pass, lanes, id, relation);
-  return relation->is_plain ? NULL : relation;
-}
+/* For pairs of sorted bodies: the share of the giving way that falls to `own`, from 0 to 1, or one
+ * of the first two above. */
+void myr_share_ways(const myr_crowd_pass *pass, const uint32_t *own, const uint32_t *others,
+                    uint32_t count, float *shares);
 
 /* anticipate.c */
 myr_status myr_check_anticipation(float look_ahead, float horizon, myr_error *error);

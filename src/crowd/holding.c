@@ -95,7 +95,7 @@ static bool turn_back(void *context, const myr_body *other) {
 static float longest_step(const myr_crowd_pass *pass) {
   float fastest = 0, low, high;
   for (uint32_t i = 0; i < pass->group_count * 2; i++) {
-    const myr_bodies *b = myr_group_of(pass, i / 2 << MYR_BODY_ROW_BITS);
+    const myr_bodies *b = myr_group_at(pass, i / 2);
     if (b->count && !b->frozen && !b->ghosts &&
         myr_find_bounds(pass->crowd->def.simd, i % 2 ? b->vz : b->vx, b->count, &low, &high))
       fastest = myr_max(fastest, myr_max(-low, high));
@@ -105,7 +105,7 @@ static float longest_step(const myr_crowd_pass *pass) {
 
 static bool has_held_bodies(const myr_crowd_pass *pass) {
   for (uint32_t i = 0; pass->varies && i < pass->group_count; i++)
-    if (myr_held_of(myr_group_of(pass, i << MYR_BODY_ROW_BITS)))
+    if (myr_held_of(myr_group_at(pass, i)))
       return true;
   return false;
 }
@@ -129,7 +129,7 @@ void myr_keep_out_of_held_bodies(const myr_crowd_pass *pass) {
 
 void myr_stop_held_bodies(const myr_crowd_pass *pass) {
   for (uint32_t i = 0; i < pass->group_count; i++) {
-    const myr_bodies *b = myr_group_of(pass, i << MYR_BODY_ROW_BITS);
+    const myr_bodies *b = myr_group_at(pass, i);
     for (uint32_t row = 0, count = myr_held_of(b) && !b->frozen ? b->count : 0; row < count; row++)
       if (b->held[row]) {
         b->vx[row] = b->vz[row] = 0;

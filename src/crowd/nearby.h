@@ -14,7 +14,7 @@ typedef struct myr_body {
 } myr_body;
 
 static inline myr_body myr_body_in(const myr_crowd_pass *pass, uint32_t group, uint32_t row) {
-  const myr_bodies *b = myr_group_of(pass, group << MYR_BODY_ROW_BITS);
+  const myr_bodies *b = myr_group_at(pass, group);
   return (myr_body){b, group, row, {b->x[row], b->z[row]}, b->radius[row]};
 }
 

@@ -1,25 +1,30 @@
-/* What the contact and anticipation kernels both need to know of a pair. */
+/* What the contact and anticipation kernels both need to know of a round of pairs. */
 
-SIMD_FUNCTION vm SIMD_NAME(meets)(const myr_relation *relation) {
-  return vf_less(vf_splat(0), vf_load(relation->meets));
-}
+typedef struct SIMD_NAME(round) {
+  uint32_t others[SIMD_LANES]; /* sorted; a lane that has run out of partners repeats its last */
+  vm meets;
+  vm by_radius; /* where the radii decide who gives way, */
+  vf share;     /* and elsewhere the lane's share of that, from 0 to 1 */
+} SIMD_NAME(round);
 
-/* Each lane's share of the giving way, from 0 to 1; `by_radius` where the radii are to decide. */
-SIMD_FUNCTION vf SIMD_NAME(share_given)(const myr_relation *relation, float their_radius,
-                                        vm *by_radius) {
-  vf theirs =
-         vf_splat(relation->other.mass > 0 ? relation->other.mass : their_radius * MYR_USUAL_MASS),
-     gives = vf_load(relation->gives);
-  *by_radius = vf_equal(gives, vf_splat(MYR_GIVES_BY_RADIUS));
-  return vf_select(vf_less(gives, vf_splat(0)),
-                   vf_div(theirs, vf_add(vf_load(relation->masses), theirs)), gives);
-}
-
-/* Each lane's distance along x from a body, or a vast one if that is on another floor. */
-SIMD_FUNCTION MYR_FORCE_INLINE vf SIMD_NAME(unless_floors_apart)(const myr_crowd_pass *pass, vf y,
-                                                                 size_t j, vf dx) {
-  if (pass->storey == 0)
-    return dx;
-  vm is_level = vf_at_most(vf_abs(vf_sub(y, vf_splat(pass->crowd->y[j]))), vf_splat(pass->storey));
-  return vf_select(is_level, dx, vf_splat(MYR_MAX_COORDINATE));
+/* Returns true if the radii decide in every lane, though not whenever they do. */
+SIMD_FUNCTION MYR_FORCE_INLINE bool SIMD_NAME(begin_round)(const myr_pairs *pairs,
+                                                           const myr_paired *paired,
+                                                           uint32_t number, SIMD_NAME(round) * r) {
+  float shares[SIMD_LANES];
+  for (uint32_t lane = 0; lane < SIMD_LANES; lane++)
+    r->others[lane] =
+        pairs->partners[paired->ends[lane] - (myr_max_u32(paired->counts[lane], number + 1) - number)];
+  r->meets = r->by_radius =
+      vf_less(vf_splat((float)(int32_t)number), vu_floats(vu_load(paired->counts)));
+  r->share = vf_splat(0);
+  if (pairs->are_equals)
+    return true;
+  uint32_t others[SIMD_LANES];
+  memcpy(others, r->others, sizeof others);
+  myr_share_ways(pairs->pass, paired->own, others, SIMD_LANES, shares);
+  r->share = vf_load(shares);
+  r->meets = vm_but_not(r->meets, vf_equal(r->share, vf_splat(MYR_NEVER_MEETS)));
+  r->by_radius = vf_equal(r->share, vf_splat(MYR_GIVES_BY_RADIUS));
+  return false;
 }

@@ -63,7 +63,7 @@ void myr_sweep_fast_bodies(const myr_crowd_pass *pass) {
   if (pass->fastest * pass->dt * 2 <= pass->closing)
     return;
   for (uint32_t group = 0; group < pass->group_count; group++) {
-    const myr_bodies *b = myr_group_of(pass, group << MYR_BODY_ROW_BITS);
+    const myr_bodies *b = myr_group_at(pass, group);
     for (uint32_t row = 0; !b->frozen && !b->ghosts && row < b->count; row++) {
       /* Its wish counts and not its step, since a wall can turn even a short one into a neighbour.
        */

@@ -4,27 +4,12 @@
 #include "ground/ground.h"
 
 enum { WIDEST = 56 }; /* cells that one unaligned word is sure to hold */
+enum { IS_LARGE = 2 }; /* a footprint that was not probed */
 
 /* The cells that each body of a block could touch in this step. */
 typedef struct footprints {
   int32_t x0[MYR_GROUND_BATCH], x1[MYR_GROUND_BATCH], z0[MYR_GROUND_BATCH], z1[MYR_GROUND_BATCH];
 } footprints;
-
-static void find_footprints(const myr_terrain *terrain, myr_ground_batch bodies, const float *vx,
-                            const float *vz, float dt, footprints *restrict out) {
-  const float *x = bodies.x, *z = bodies.z, *radius = bodies.radius;
-  float scale = terrain->cells_per_metre, widest = terrain->widest_felt;
-  float last_x = (float)(terrain->columns + 1), last_z = (float)(terrain->rows + 1);
-  myr_vec2 origin = terrain->origin;
-  for (size_t i = 0; i < bodies.count; i++) {
-    float reach = (myr_min(radius[i], widest) + myr_max(fabsf(vx[i]), fabsf(vz[i])) * dt) * scale;
-    float at_x = (x[i] - origin.x) * scale + 1, at_z = (z[i] - origin.z) * scale + 1;
-    out->x0[i] = (int32_t)myr_clamp(at_x - reach, 0, last_x);
-    out->x1[i] = (int32_t)myr_clamp(at_x + reach, 0, last_x);
-    out->z0[i] = (int32_t)myr_clamp(at_z - reach, 0, last_z);
-    out->z1[i] = (int32_t)myr_clamp(at_z + reach, 0, last_z);
-  }
-}
 
 static myr_band search_for_band(const myr_terrain *terrain, myr_vec3 position) {
   myr_cell column = myr_column_at(terrain, myr_flat(position)),
@@ -69,34 +54,45 @@ static void shift_footprints(const myr_terrain *terrain, size_t count, const flo
   }
 }
 
-static uint32_t list_near_walls(myr_bits open, const footprints *f, uint32_t count,
+static bool is_footprint_open(myr_bits open, const footprints *f, uint32_t i) {
+  uint64_t clear = ~0ULL;
+  for (int32_t z = f->z0[i]; z <= f->z1[i]; z++)
+    clear &= myr_bits_from(open, f->x0[i], z);
+  return myr_lowest_bit(~clear >> (f->x0[i] & 7) | 1ULL << WIDEST) > (uint32_t)(f->x1[i] - f->x0[i]);
+}
+
+#define SIMD_KERNEL_FILE "ground/batches_kernel.h"
+#include "base/simd_each.h"
+
+static uint32_t list_near_walls(myr_simd simd, myr_bits open, const footprints *f, uint32_t count,
                                 uint16_t *listed) {
-  uint32_t found = 0;
-  for (uint32_t i = 0; i < count; i++) {
-    uint64_t clear =
-        myr_bits_from(open, f->x0[i], f->z0[i]) & myr_bits_from(open, f->x0[i], f->z1[i]);
-    for (int32_t z = f->z0[i] + 1; z < f->z1[i]; z++)
-      clear &= myr_bits_from(open, f->x0[i], z);
-    uint32_t open_run = myr_lowest_bit(~clear >> (f->x0[i] & 7) | 1ULL << WIDEST);
-    listed[found] = (uint16_t)i;
-    found += open_run <= (uint32_t)(f->x1[i] - f->x0[i]);
-  }
+  uint32_t walls[MYR_GROUND_BATCH], found = 0;
+  uint8_t is_near[MYR_GROUND_BATCH] = {0};
+  SIMD_CHOOSE(simd, probe_footprints)(open, f, count, walls);
+  for (size_t i = 0; i < count; i++)
+    is_near[i] = walls[i] != 0;
+  for (uint32_t first = 0; first < count; first += 64)
+    for (uint64_t bits = myr_gather_flags(is_near + first); bits; bits &= bits - 1) {
+      uint32_t i = first + myr_lowest_bit(bits);
+      listed[found] = (uint16_t)i;
+      found += !(walls[i] & IS_LARGE && is_footprint_open(open, f, i));
+    }
   return found;
 }
 
-void myr_ground_list_bodies(myr_ground ground, myr_ground_batch bodies, const float *vx,
+void myr_ground_list_bodies(myr_ground ground, myr_simd simd, myr_ground_batch bodies, const float *vx,
                             const float *vz, float dt, myr_ground_lists *lists) {
   lists->near_wall_count = 0;
   if (!ground.terrain)
     return;
   footprints cells;
-  find_footprints(ground.terrain, bodies, vx, vz, dt, &cells);
+  SIMD_CHOOSE(simd, find_footprints)(ground.terrain, bodies, vx, vz, dt, &cells);
   if (ground.terrain->floors) {
     find_bands(ground.terrain, bodies, &cells, lists->bands);
     shift_footprints(ground.terrain, bodies.count, vx, vz, dt, lists->bands, &cells);
   }
   lists->near_wall_count =
-      list_near_walls(ground.terrain->open, &cells, bodies.count, lists->near_walls);
+      list_near_walls(simd, ground.terrain->open, &cells, bodies.count, lists->near_walls);
 }
 
 void myr_ground_follow_floors(myr_ground ground, myr_ground_batch bodies, myr_ground_lists *lists,

@@ -289,7 +289,7 @@ typedef struct myr_ground_lists {
   myr_band bands[MYR_GROUND_BATCH];      /* of all, on a level */
 } myr_ground_lists;
 
-void myr_ground_list_bodies(myr_ground ground, myr_ground_batch bodies, const float *vx,
+void myr_ground_list_bodies(myr_ground ground, myr_simd simd, myr_ground_batch bodies, const float *vx,
                             const float *vz, float dt, myr_ground_lists *lists);
 /* On a level, sets the heights of those who were not near a wall, once they have moved. */
 void myr_ground_follow_floors(myr_ground ground, myr_ground_batch bodies, myr_ground_lists *lists,

@@ -7,6 +7,7 @@
 #ifndef MYR_SPACE_CELL_SORT_H
 #define MYR_SPACE_CELL_SORT_H
 
+#include "base/jobs.h"
 #include "base/maths.h"
 
 typedef struct myr_cell_grid {
@@ -49,5 +50,17 @@ uint32_t myr_cell_sort_excess(myr_cell_grid grid, const uint32_t *start, uint32_
 /* Writes first_id, first_id + 1, ... into `order`. Call it for each array, in turn. */
 void myr_cell_sort_place(const uint32_t *buckets, uint32_t count, uint32_t first_id,
                          uint32_t *start, uint32_t *order);
+
+/* All three parts at once, on several threads, with the same result. */
+typedef struct myr_cell_sorting {
+  myr_cell_grid grid;
+  uint32_t count;
+  const uint32_t *buckets, *ids; /* of each point */
+  uint32_t *spare;               /* room for `count` */
+  uint32_t *start, *order;
+} myr_cell_sorting;
+
+/* Returns the most in one bucket. */
+uint32_t myr_cell_sort_together(const myr_jobs *jobs, myr_cell_sorting sorting);
 
 #endif

@@ -12,6 +12,8 @@ typedef uint32x4_t myr_vm_neon;
 
 static inline float32x4_t myr_load_neon(const float *p) { return vld1q_f32(p); }
 static inline void myr_store_neon(float *p, float32x4_t a) { vst1q_f32(p, a); }
+static inline float32x4_t myr_gather_neon(const float *p, const uint32_t *i) { const float lanes[4] = {p[i[0]], p[i[1]], p[i[2]], p[i[3]]}; return vld1q_f32(lanes); }
+static inline void myr_store_indices_neon(uint32_t *to, const uint8_t *offsets, uint32_t base) { vst1q_u32(to, vaddw_u16(vdupq_n_u32(base), vget_low_u16(vmovl_u8(vld1_u8(offsets))))); }
 static inline float32x4_t myr_splat_neon(float a) { return vdupq_n_f32(a); }
 static inline float32x4_t myr_add_neon(float32x4_t a, float32x4_t b) { return vaddq_f32(a, b); }
 static inline float32x4_t myr_sub_neon(float32x4_t a, float32x4_t b) { return vsubq_f32(a, b); }
@@ -33,6 +35,16 @@ static inline uint32_t myr_bits_neon(uint32x4_t m) {
   static const uint32_t weights[4] = {1, 2, 4, 8};
   return vaddvq_u32(vandq_u32(m, vld1q_u32(weights)));
 }
+
+typedef uint32x4_t myr_vu_neon;
+
+static inline uint32x4_t myr_splat_words_neon(uint32_t a) { return vdupq_n_u32(a); }
+static inline uint32x4_t myr_load_words_neon(const uint32_t *p) { return vld1q_u32(p); }
+static inline void myr_store_words_neon(uint32_t *p, uint32x4_t a) { vst1q_u32(p, a); }
+static inline uint32x4_t myr_add_words_neon(uint32x4_t a, uint32x4_t b) { return vaddq_u32(a, b); }
+static inline uint32x4_t myr_clear_bits_neon(uint32x4_t a, uint32x4_t b) { return vbicq_u32(a, b); }
+static inline uint32x4_t myr_count_where_neon(uint32x4_t a, uint32x4_t m) { return vsubq_u32(a, m); }
+static inline float32x4_t myr_to_floats_neon(uint32x4_t a) { return vcvtq_f32_s32(vreinterpretq_s32_u32(a)); }
 /* clang-format on */
 
 #endif
