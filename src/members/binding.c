@@ -10,10 +10,11 @@ static uint32_t capabilities_of(const myr_population_def *def) {
          (def->takes_perches ? MYR_CAPABILITY_PERCHES : 0U);
 }
 
-/* At most one for each of a wave's jobs, which take at least MYR_MINDS_A_JOB / MYR_MAX_TRACKS. */
+/* Each reserves a planner's workspace, so there are no more than it has jobs. */
 static uint32_t threads_for(const myr_population *p) {
-  uint32_t jobs = (p->def.capacity - 1) / (MYR_MINDS_A_JOB / MYR_MAX_TRACKS) + 1;
-  return p->world->def.jobs.run ? myr_min_u32(jobs, MYR_JOBS_A_WAVE) : 1;
+  enum { MOST_DECIDING = 20 };
+  uint32_t jobs = (p->def.capacity - 1) / MYR_DECIDERS_A_JOB + 1;
+  return p->world->def.jobs.run ? myr_min_u32(jobs, MOST_DECIDING) : 1;
 }
 
 static myr_status bind_program(const myr_population *p, const myr_brain *brain,

@@ -66,8 +66,10 @@ typedef struct myr_binding {
   bool names_actors, may_lack_actors;
   bool has_tracks; /* more than one of its tasks may run at once */
   myr_minds minds;
-  /* If not NULL, its members decide one at a time, and this is told of each. */
-  void (*after_decision)(const myr_population *p, uint32_t row);
+  /* If not NULL, a decision may change what later ones read, and this is told of each. Out of turn,
+   * on any thread, it gives false and does nothing where there is such a change to make. */
+  bool (*after_decision)(const myr_population *p, uint32_t row, bool is_in_turn);
+  char *earlier_minds; /* a wave's, for taking those decisions back */
   myr_fact_binding *facts;
   float *shared;     /* as the game has set them, or NaN */
   float *parameters; /* those, or else the defaults */
@@ -80,7 +82,9 @@ typedef struct myr_binding {
   void *system_states[MYR_MAX_SYSTEMS]; /* NULL unless a task of that system has set one */
 } myr_binding;
 
-enum { MYR_MINDS_A_JOB = 512, MYR_JOBS_A_WAVE = 20 };
+/* Members decide and act in waves of jobs. A wave is smaller where each may have several reports.
+ */
+enum { MYR_MINDS_A_WAVE = 10240, MYR_DECIDERS_A_JOB = 256 };
 
 /* What all systems share of a population, but its arrays. Plain data, with no padding. A system
  * saves its own such fields under the same name, "population". */

@@ -99,6 +99,9 @@ typedef struct myr_stage_work {
   void (*alongside)(myr_world *world);
   /* Fetches what it will read of some members who are about to think or act. */
   void (*prefetch)(const myr_population *p, const uint32_t *rows, uint32_t count);
+  /* Of some who have just acted, marks those whose tasks left an order for `each`. It is called on
+   * any thread, and only the marked stay on the list of those admitted. */
+  void (*mark_orders)(const myr_population *p, const uint32_t *rows, uint32_t count, bool *marks);
 } myr_stage_work;
 
 enum { MYR_MAX_SYSTEM_TASKS = 8 };

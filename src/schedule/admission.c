@@ -1,5 +1,8 @@
+#include "schedule/admission.h"
+
 #include "base/maths.h"
-#include "myriad/schedule.h"
+
+#include <string.h>
 
 void myr_admission_begin(myr_admission *admission, myr_time now, double dt) {
   bool is_valid = dt > 0 && dt <= DBL_MAX;
@@ -35,11 +38,50 @@ uint32_t myr_admission_take(myr_admission *admission, const myr_time *due, uint3
     admission->scanned += row - first;
     admission->cursor = row;
   }
-  for (uint32_t i = 0; i < admitted; i++) {
-    myr_time waited = now - due[rows[i]];
-    admission->worst_lateness =
-        myr_max_u32(admission->worst_lateness, waited - waited % myr_max_u32(admission->dt, 1));
+  myr_time waited = 0;
+  for (uint32_t i = 0; i < admitted; i++)
+    waited = myr_max_u32(waited, now - due[rows[i]]);
+  admission->worst_lateness =
+      myr_max_u32(admission->worst_lateness, waited - waited % myr_max_u32(admission->dt, 1));
+  return admitted;
+}
+
+enum { LEAST_STRETCH = 8192, MOST_STRETCHES = 64 };
+
+typedef struct shared_scan {
+  myr_admission admission;
+  const myr_time *due;
+  uint32_t count, stretch, *rows;
+  uint32_t admitted[MOST_STRETCHES];
+  myr_time lateness[MOST_STRETCHES];
+} shared_scan;
+
+/* `begin` and `end` count from the cursor. */
+static void scan_stretch(void *data, uint32_t begin, uint32_t end) {
+  shared_scan *scan = data;
+  myr_admission own = scan->admission;
+  own.cursor = (own.cursor + begin) % scan->count;
+  own.scanned = scan->count - (end - begin);
+  scan->admitted[begin / scan->stretch] =
+      myr_admission_take(&own, scan->due, scan->count, end - begin, scan->rows + begin);
+  scan->lateness[begin / scan->stretch] = own.worst_lateness;
+}
+
+uint32_t myr_admit_with_jobs(myr_admission *admission, const myr_time *due, uint32_t count,
+                             uint32_t limit, uint32_t *rows, const myr_jobs *jobs) {
+  if (limit < count || admission->scanned || count <= LEAST_STRETCH)
+    return myr_admission_take(admission, due, count, limit, rows);
+  uint32_t stretches = myr_min_u32((count - 1) / LEAST_STRETCH + 1, MOST_STRETCHES), admitted = 0;
+  shared_scan scan = {*admission, due, count, (count - 1) / stretches + 1, rows, {0}, {0}};
+  scan.admission.cursor = admission->cursor < count ? admission->cursor : 0;
+  myr_parallel_for(jobs, count, scan.stretch, scan_stretch, &scan);
+  for (size_t i = 0; i * scan.stretch < count; i++) {
+    memmove(rows + admitted, rows + i * scan.stretch, scan.admitted[i] * sizeof *rows);
+    admitted += scan.admitted[i];
+    admission->worst_lateness = myr_max_u32(admission->worst_lateness, scan.lateness[i]);
   }
+  admission->scanned = count;
+  admission->cursor = scan.admission.cursor ? scan.admission.cursor : count;
   return admitted;
 }
 

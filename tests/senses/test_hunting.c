@@ -131,6 +131,45 @@ TEST(a_file_follows_its_first_copies_from_it_and_forms_again_when_that_dies) {
   myr_world_destroy(world);
 }
 
+TEST(followers_copy_what_their_leaders_had_before_any_task_ran_on_any_threads) {
+  enum { COUNT = 1500, TICKS = 12 };
+  uint64_t hashes[2];
+  for (int is_threaded = 0; is_threaded < 2; is_threaded++) {
+    myr_world_def world_settings = world_def();
+    myr_pool *pool = NULL;
+    if (is_threaded) {
+      assert_ok(myr_pool_create(3, NULL, &pool, NULL));
+      world_settings.jobs = myr_pool_jobs(pool);
+    }
+    myr_world *world = make_world(world_settings, NULL);
+    myr_population_def def = swarm_def(COUNT);
+    def.leader_range = 2;
+    def.think_interval = 0;
+    myr_population_id id = add_swarm(world, def, pack);
+    run_ticks(world, 20);
+    const myr_population *p = world->slots[id.index].population;
+    assert_true(p->binding->program->thread_safe);
+    uint32_t copies = 0;
+    for (int tick = 0; tick < TICKS; tick++) {
+      float *rumours = myr_population_column(world, id, "rumour", MYR_COLUMN_FLOAT);
+      for (uint32_t row = 0; row < COUNT; row++)
+        rumours[row] = (float)myr_slot_of(p->ids[row]);
+      run_ticks(world, 1);
+      rumours = myr_population_column(world, id, "rumour", MYR_COLUMN_FLOAT);
+      for (uint32_t row = 0; row < COUNT; row++) {
+        uint32_t leader = myr_leader_row(p, row);
+        copies += leader != MYR_NONE;
+        assert_true(rumours[row] == (float)myr_slot_of(p->ids[leader == MYR_NONE ? row : leader]));
+      }
+    }
+    assert_true(copies > COUNT * TICKS / 4);
+    hashes[is_threaded] = myr_world_hash(world);
+    myr_world_destroy(world);
+    myr_pool_destroy(pool);
+  }
+  assert_int_equal(hashes[0], hashes[1]);
+}
+
 TEST(no_chain_ever_loops_even_round_a_ring) {
   enum { RING = 20, ALL = 600 };
   myr_world *world = yard();
@@ -324,4 +363,5 @@ RUN_TESTS(T(in_a_throng_each_takes_the_nearest_leader_that_there_is),
           T(a_file_follows_its_first_copies_from_it_and_forms_again_when_that_dies),
           T(no_chain_ever_loops_even_round_a_ring), T(a_brain_picks_its_quarry_and_asks_about_it),
           T(a_cooldown_can_be_asked_whether_it_is_ready), T(bad_calls_are_told_what_is_wrong),
-          T(an_area_query_finds_what_a_plain_search_does))
+          T(an_area_query_finds_what_a_plain_search_does),
+          T(followers_copy_what_their_leaders_had_before_any_task_ran_on_any_threads))

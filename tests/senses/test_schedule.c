@@ -1,4 +1,5 @@
 /* Admission, budgets and time. */
+#include "schedule/admission.h"
 #include "support.h"
 
 TEST(admission_goes_round_within_its_limit_and_across_a_wrapping_clock) {
@@ -31,6 +32,30 @@ TEST(a_tick_scans_each_row_at_most_once) {
   assert_memory_equal(rows, ((uint32_t[]){6, 7, 8, 0, 1, 3, 5}), 7 * sizeof *rows);
   assert_int_equal(myr_admission_take(&admission, due, 10, 16, rows), 0);
   assert_int_equal(admission.scanned, 10);
+}
+
+TEST(a_scan_that_threads_share_admits_as_a_plain_one_does) {
+  enum { MOST = 70000 };
+  static myr_time due[MOST];
+  static uint32_t plain_rows[MOST + 1], shared_rows[MOST + 1];
+  uint64_t seed = 1;
+  myr_pool *pool;
+  assert_ok(myr_pool_create(3, NULL, &pool, NULL));
+  myr_jobs jobs = myr_pool_jobs(pool);
+  for (int round = 0; round < 40; round++) {
+    uint32_t count = 1 + next_random(&seed) % MOST, spread = round % 4 ? 200000 : 1;
+    uint32_t limit = round % 5 ? count : count / 20;
+    for (uint32_t i = 0; i < count; i++)
+      due[i] = next_random(&seed) % spread - 20000;
+    myr_admission plain = {.cursor = round % 3 ? next_random(&seed) % MOST : 0};
+    myr_admission_begin(&plain, 0, DT);
+    myr_admission shared = plain;
+    uint32_t admitted = myr_admission_take(&plain, due, count, limit, plain_rows);
+    assert_int_equal(myr_admit_with_jobs(&shared, due, count, limit, shared_rows, &jobs), admitted);
+    assert_memory_equal(shared_rows, plain_rows, admitted * sizeof *plain_rows);
+    assert_memory_equal(&shared, &plain, sizeof plain);
+  }
+  myr_pool_destroy(pool);
 }
 
 TEST(a_bad_dt_admits_nobody_and_changes_nothing) {
@@ -159,4 +184,5 @@ RUN_TESTS(T(admission_goes_round_within_its_limit_and_across_a_wrapping_clock),
           T(a_tick_scans_each_row_at_most_once), T(a_bad_dt_admits_nobody_and_changes_nothing),
           T(an_odd_dt_loses_no_time), T(first_decisions_are_spread_and_intervals_jittered),
           T(overload_starves_nobody_loses_no_time_and_spares_a_boss),
-          T(a_wait_ends_at_the_first_decision_from_its_time_on_despite_a_pause))
+          T(a_wait_ends_at_the_first_decision_from_its_time_on_despite_a_pause),
+          T(a_scan_that_threads_share_admits_as_a_plain_one_does))

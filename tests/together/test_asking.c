@@ -311,6 +311,32 @@ TEST(an_army_that_weighs_claims_spreads_its_attacks_within_one_tick) {
   assert_int_equal(hashes[0], hashes[1]);
 }
 
+TEST(a_limit_on_claims_holds_as_choices_change_whoever_is_watched_on_any_threads) {
+  enum { ATTACKERS = 800, LIMIT = 150 };
+  uint64_t hashes[2];
+  for (int is_threaded = 0; is_threaded < 2; is_threaded++) {
+    uint64_t seed = 1;
+    myr_pool *pool = NULL;
+    myr_world *world = is_threaded ? threaded_world(&pool) : make_world(world_def(), NULL);
+    myr_population_id foes,
+        army = add_armies(
+            world, ATTACKERS,
+            "{`input`: `claims(target)`, `range`: [150, 149]}, {`input`: `target.health`}", &foes);
+    for (uint32_t tick = 0; tick < 20; tick++) {
+      assert_ok(myr_member_set_fact(world, member(world, foes, next_random(&seed) % FOES), "health",
+                                    (float)(1 + next_random(&seed) % 100) / 100));
+      if (is_threaded)
+        assert_ok(myr_world_watch(world, member(world, army, tick * 37)));
+      run_ticks(world, 1);
+      assert_int_equal(most_attackers(world, army), LIMIT);
+    }
+    hashes[is_threaded] = myr_world_hash(world);
+    myr_world_destroy(world);
+    myr_pool_destroy(pool);
+  }
+  assert_int_equal(hashes[0], hashes[1]);
+}
+
 /* Each strike ends the option. The foe has room for three, and thirty want it. */
 TEST(an_attacker_keeps_its_place_between_strikes_and_frees_it_when_it_gives_up) {
   myr_world *world = make_world(world_def(), NULL);
@@ -466,4 +492,5 @@ RUN_TESTS(T(one_who_chooses_a_target_and_surrounds_it_counts_once),
           T(an_attacker_keeps_its_place_between_strikes_and_frees_it_when_it_gives_up),
           T(each_candidate_is_scored_by_its_own_facts),
           T(claims_are_the_same_after_a_rollback_and_a_load),
-          T(bad_questions_are_refused_with_their_cause))
+          T(bad_questions_are_refused_with_their_cause),
+          T(a_limit_on_claims_holds_as_choices_change_whoever_is_watched_on_any_threads))

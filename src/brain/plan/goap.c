@@ -41,6 +41,8 @@ static uint64_t read_word(const myr_planning *p, uint32_t first, uint32_t end) {
 
 static MYR_FORCE_INLINE void read_situation(const myr_planning *p, situation *now) {
   const myr_planner *planner = p->planner;
+  for (uint32_t fact = 0; p->d->cohort && !now->is_read && fact < planner->fact_count; fact++)
+    myr_holds(p->d, planner->facts[fact]); /* so that they all start from the same */
   for (uint32_t word = 0; !now->is_read && word < planner->words; word++)
     now->literals[word] = read_word(p, word * 32, myr_min_u32(planner->fact_count, word * 32 + 32));
   now->is_read = true;
@@ -84,18 +86,22 @@ static uint64_t failures_in(const myr_plan_memo *memo) {
 /* A search that has failed is not made again until the facts change, or the timer ends. */
 static uint64_t resting_goals(const myr_planning *p, const situation *now) {
   const myr_plan_memo *memo = memo_of(p);
+  myr_recall(p->d, memo->failed_goals, sizeof memo->failed_goals);
   if (!failures_in(memo))
     return 0;
-  bool stands = memo->situation == TURN_IS_UNFINISHED ||
-                (memo->timer.top != MYR_TIMER_OFF && memo->situation == hash_of(p, now));
+  bool stands =
+      MYR_RECALL(p->d, memo->situation) == TURN_IS_UNFINISHED ||
+      (myr_timer_runs(p->d, myr_node_of(p->d, p->node)) && memo->situation == hash_of(p, now));
   return stands ? failures_in(memo) : 0;
 }
 
 static void remember_failures(const myr_planning *p, uint32_t hash) {
   myr_plan_memo *memo = memo_of(p);
-  bool is_news = memo->timer.top == MYR_TIMER_OFF || memo->situation != hash;
+  bool is_news = !myr_timer_runs(p->d, myr_node_of(p->d, p->node)) ||
+                 MYR_RECALL(p->d, memo->situation) != hash;
   *memo = (myr_plan_memo){
       memo->timer, 0, hash, {(uint32_t)p->failed_goals, (uint32_t)(p->failed_goals >> 32)}};
+  myr_wrote(p->d, &memo->unused, sizeof *memo - sizeof memo->timer);
   if (is_news)
     myr_start_timer(p->d, myr_node_of(p->d, p->node));
 }
@@ -144,7 +150,9 @@ static myr_plan_outcome choose_goal(myr_planning *p, situation *now, myr_plan_re
       any_met = true;
       continue;
     }
-    if (myr_must_be_alone(d))
+    /* A cohort shares a search, unless a cap would have run out part of the way through them. */
+    if (d->cohort && (d->plan_budget->cap != MYR_UNLIMITED || myr_cohort_is_broken(d->cohort)) &&
+        myr_must_be_alone(d))
       return MYR_KEEP_PLAN;
     myr_search_end end = search_unless_resting(p, goal.node, now, plan);
     *is_put_off = end == MYR_SEARCH_PUT_OFF;

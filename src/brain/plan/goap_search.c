@@ -445,6 +445,8 @@ static MYR_NEVER_INLINE myr_search_end settle_for_any(myr_planning *p, uint32_t 
                                                       const uint64_t *want, const uint64_t *now,
                                                       myr_plan_ref *plan) {
   uint32_t spent = p->planner->max_nodes, nodes = myr_search_allowance(p) - spent;
+  if (myr_must_be_alone(p->d)) /* its random moves are each member's own */
+    return MYR_SEARCH_PUT_OFF;
   if (myr_goal_is_ruled_out(p, want, now))
     return myr_end_search(p, goal, MYR_SEARCH_IMPOSSIBLE, spent, 0);
   myr_action_list list = {0};

@@ -112,9 +112,10 @@ static MYR_NEVER_INLINE myr_result store_plan(const myr_planning *p, const myr_p
                                  (uint16_t)plan->choice_count}
               : (myr_plan_state){0};
   myr_wrote(p->d, own, sizeof *own);
-  if (plan && plan->steps != steps) { /* from a search, which no cohort makes */
+  if (plan && plan->steps != steps) {
     memcpy(steps, plan->steps, plan->length * sizeof *steps);
-    if (plan->choice_count)
+    myr_wrote(p->d, steps, plan->length * sizeof *steps);
+    if (plan->choice_count) /* only an htn has these, and no cohort makes its searches */
       memcpy(steps + p->planner->max_steps, plan->choices, plan->choice_count);
   }
   myr_trace *trace = plan ? p->d->trace : NULL;

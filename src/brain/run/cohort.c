@@ -22,6 +22,10 @@ myr_result myr_cohort_break_up(myr_cohort *cohort) {
   return MYR_RUNNING;
 }
 
+bool myr_cohort_is_broken(const myr_cohort *cohort) {
+  return cohort->settled == UINT32_MAX;
+}
+
 /* Those for whom a condition `holds` stay if it does for the probe. */
 static void split_by_truth(myr_cohort *cohort, myr_mask holds) {
   myr_split_off(
@@ -206,6 +210,14 @@ static void write_back(const myr_cohort *cohort, char *const *minds, size_t coun
   }
 }
 
+/* Each is charged for a search that they shared, as if it had made its own. */
+static void charge_each(myr_plan_budget *budget, const myr_plan_budget *spent, uint32_t count) {
+  uint64_t used = budget->used + (uint64_t)spent->used * count;
+  budget->used = used < UINT32_MAX ? (uint32_t)used : UINT32_MAX;
+  budget->waits += spent->waits * count;
+  budget->misses += spent->misses * count;
+}
+
 static MYR_NEVER_INLINE uint32_t share_decision(const myr_decision *d, myr_block_reports *reports) {
   const myr_cohort *cohort = d->cohort;
   const myr_program *program = d->thinker.program;
@@ -224,6 +236,8 @@ static MYR_NEVER_INLINE uint32_t share_decision(const myr_decision *d, myr_block
     myr_wrote(d, d->thinker.mind, offsetof(myr_mind, first));
   }
   write_back(cohort, minds, count);
+  if (reports->plan_budget)
+    charge_each(reports->plan_budget, d->plan_budget, count);
   for (uint32_t k = 0; k < out.report_count; k++)
     MYR_EACH_IN_MASK (i, &cohort->members) {
       myr_report *report = &reports->slots[i * program->mind.track_count + k];
@@ -244,10 +258,12 @@ static uint32_t run_probe(myr_cohort *cohort, myr_room *room, myr_block_reports 
   myr_decision_begin(&d, room, block->minds, cohort->rows[cohort->probe], block->now);
   d.thinker.mind = memcpy(cohort->mind, d.thinker.mind, size);
   d.cohort = cohort;
+  myr_plan_budget spent = {.cap = reports->plan_budget ? reports->plan_budget->cap : MYR_UNLIMITED};
+  d.plan_budget = &spent;
   memset(cohort->written, 0, size);
   memset(cohort->agreed, 0, size);
   myr_run_root(&d);
-  return myr_mask_is_empty(cohort->members) ? 0 : share_decision(&d, reports);
+  return myr_cohort_is_broken(cohort) ? 0 : share_decision(&d, reports);
 }
 
 static void list_block_rows(myr_cohort *cohort) {

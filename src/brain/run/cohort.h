@@ -62,9 +62,11 @@ static inline bool myr_has_written_moment(const myr_cohort *cohort, uint32_t off
  * and a block can evaluate it. */
 bool myr_can_ask_block(const myr_cohort *cohort, uint32_t code);
 
-/* A block's reports, until they are put in order. Member i's are from `slots[i * track_count]`. */
+/* What a block's cohorts report. Until they are put in order, member i's reports are from
+ * `slots[i * track_count]`. */
 typedef struct myr_block_reports {
-  myr_report *slots; /* or NULL */
+  myr_report *slots;            /* or NULL */
+  myr_plan_budget *plan_budget; /* or NULL */
   uint8_t counts[MYR_BLOCK];
 } myr_block_reports;
 

@@ -109,7 +109,8 @@ static MYR_NEVER_INLINE myr_mask decide_together(myr_block_of_minds block, myr_r
 
 /* Reports, and draws on the planners' budget, come in the order of the rows. */
 static void decide_block(const myr_block_of_minds *block, myr_room *room, myr_rows *out) {
-  myr_block_reports reports = {out->reports ? out->reports + out->report_count : NULL, {0}};
+  myr_block_reports reports = {
+      out->reports ? out->reports + out->report_count : NULL, out->plan_budget, {0}};
   myr_mask alone = decide_together(*block, room, &reports), busy = alone;
   for (size_t word = 0; reports.slots && word * 64 < block->rows.count; word++)
     busy.words[word] |= ~bits_equal_to(reports.counts + word * 64, 0);

@@ -70,6 +70,7 @@ float myr_draw_for(myr_decision *d, const myr_bound_node *node);
 
 /* cohort.c. The functions below call these for a probe. */
 myr_result myr_cohort_break_up(struct myr_cohort *cohort); /* gives MYR_RUNNING */
+bool myr_cohort_is_broken(const struct myr_cohort *cohort);
 void myr_cohort_recall(struct myr_cohort *cohort, const void *four_bytes, uint32_t bits);
 void myr_cohort_recall_bytes(struct myr_cohort *cohort, const void *bytes, size_t size);
 void myr_cohort_wrote(struct myr_cohort *cohort, const void *bytes, size_t size);

@@ -211,7 +211,7 @@ static MYR_NEVER_INLINE void rank_cohort(const myr_decision *d, const myr_rankin
   }
   s.count = myr_padded_count(&r.block);
   rank_all(&r, previous);
-  if (!myr_mask_is_empty(cohort->members))
+  if (!myr_cohort_is_broken(cohort))
     split_by_best(&r, is_whole_block ? NULL : indices);
 }
 
@@ -223,7 +223,7 @@ uint32_t myr_cohort_ask_best(const myr_decision *d, const myr_ranking *ranking, 
     else
       myr_cohort_break_up(cohort);
   }
-  if (myr_mask_is_empty(cohort->members))
+  if (myr_cohort_is_broken(cohort))
     return 0;
   return cohort->best.question == cohort->asked ? cohort->best.node : MYR_NONE;
 }

@@ -75,16 +75,19 @@ void myr_drop_claims(myr_population *p, uint32_t row) {
   myr_asked_of(p)->claims[myr_slot_of(p->ids[row])] = 0;
 }
 
-static void recount_choice(const myr_population *p, uint32_t row) {
+static bool recount_choice(const myr_population *p, uint32_t row, bool is_in_turn) {
   myr_claims_made *made = made_by(p, row);
-  uint64_t *ended = &ended_choices(p->binding)[row];
-  *ended = *ended || running_choice(p->binding, row) ? 0 : made->chosen;
-  uint64_t chosen = choice_of(p, row);
-  if (chosen == made->chosen)
-    return;
-  add_claims(p->world, *made, -1);
-  made->chosen = chosen;
-  add_claims(p->world, *made, 1);
+  uint64_t *stored = &ended_choices(p->binding)[row], running = running_choice(p->binding, row);
+  uint64_t ended = *stored || running ? 0 : made->chosen, chosen = running ? running : ended;
+  if (chosen != made->chosen) {
+    if (!is_in_turn)
+      return false;
+    add_claims(p->world, *made, -1);
+    made->chosen = chosen;
+    add_claims(p->world, *made, 1);
+  }
+  *stored = ended;
+  return true;
 }
 
 void myr_reserve_claims(myr_population *p) {
@@ -102,8 +105,11 @@ static myr_status choose_in_turn(const myr_population *p, myr_binding *b, myr_er
                        .part = MYR_PART_SENSES,
                        .fields = myr_ids};
   b->after_decision = recount_choice;
+  b->earlier_minds = myr_arena_take(&b->arena, myr_min_u32(p->def.capacity, MYR_MINDS_A_WAVE),
+                                    b->program->mind.state_size);
   b->system_states[MYR_SYSTEM_ask] = myr_add_column(&b->arena, &b->table, column, p->def.capacity);
-  return ended_choices(b) ? MYR_OK : myr_fail_memory(error, "a brain's targets");
+  return ended_choices(b) && b->earlier_minds ? MYR_OK
+                                              : myr_fail_memory(error, "a brain's targets");
 }
 
 myr_status myr_bind_claims(myr_population *p, myr_binding *b, myr_fact_binding *call,

@@ -52,6 +52,12 @@ static const myr_builtin_task dig_task = {
     .bind = bind_dig,
     .explain_stillness = explain_dig};
 
+static void mark_blows(const myr_population *p, const uint32_t *rows, uint32_t count, bool *marks) {
+  const float *blows = blows_of(p);
+  for (uint32_t i = 0; blows && i < count; i++)
+    marks[i] |= blows[rows[i]] != 0;
+}
+
 static void deal_blows(myr_population *p) {
   float *blows = blows_of(p);
   for (uint32_t i = 0; blows && i < myr_thinkers_of(p)->admitted_count; i++) {
@@ -118,7 +124,9 @@ const myr_system myr_dig_system = {
     .commands = myr_edit_commands,
     .events = myr_edit_events,
     .stages = {[MYR_STAGE_COMMANDS] = {.end = myr_finish_edits},
-               [MYR_STAGE_ACT] = {.each = deal_blows, .end = myr_finish_edits},
+               [MYR_STAGE_ACT] = {.each = deal_blows,
+                                  .mark_orders = mark_blows,
+                                  .end = myr_finish_edits},
                [MYR_STAGE_COLLIDE] = {.each = dig_along_fields, .end = myr_finish_edits}},
     .world_size = sizeof(myr_edits),
     .create = myr_reserve_edits,

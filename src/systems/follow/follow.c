@@ -1,7 +1,8 @@
-/* Members choose their leaders one after another, and none takes one whose chain comes back to
- * itself, so no loop can form. */
+/* Members look for leaders on any thread. They then take them one after another, and none takes one
+ * whose chain comes back to itself, so no loop can form. */
 #include "systems/follow/follow.h"
 
+#include "base/simd.h"
 #include "space/cell_sort.h"
 #include "systems/think/think.h"
 
@@ -64,33 +65,67 @@ static uint32_t nearest_ahead(const myr_population *p, myr_cell_grid grid, uint3
   return nearest;
 }
 
-static myr_cell_grid sort_into_cells(const myr_population *p) {
+enum { BUCKETS_A_JOB = 8192, LOOKERS_A_JOB = 256 };
+#define KEEPS_ITS_LEADER (MYR_NONE - 1)
+
+typedef struct leader_search {
+  const myr_population *population;
+  myr_cell_grid grid;
+} leader_search;
+
+static void find_follower_buckets(void *data, uint32_t begin, uint32_t end) {
+  const leader_search *search = data;
+  const myr_population *p = search->population;
+  uint32_t *buckets = myr_followers_of(p)->buckets;
+  for (uint32_t row = begin; row < end; row++)
+    buckets[row] = myr_bucket_of(search->grid, p->x[row], p->z[row]);
+}
+
+static float farthest_of(const myr_population *p, const float *coordinates) {
+  float low = 0, high = 0;
+  myr_find_bounds(p->world->def.simd, coordinates, myr_live(p), &low, &high);
+  return myr_max(-low, high);
+}
+
+static void sort_into_cells(leader_search *search) {
+  const myr_population *p = search->population;
   const myr_followers *all = myr_followers_of(p);
   uint32_t live = myr_live(p);
-  float extent = 0;
-  for (uint32_t row = 0; row < live; row++)
-    extent = myr_max(extent, myr_max(fabsf(p->x[row]), fabsf(p->z[row])));
-  myr_cell_grid grid = myr_cell_grid_make(live, p->def.leader_range, extent);
-  for (uint32_t row = 0; row < live; row++)
-    all->buckets[row] = myr_bucket_of(grid, p->x[row], p->z[row]);
-  myr_cell_sort_clear(grid, all->bucket_starts);
-  myr_cell_sort_count(grid, all->buckets, live, all->bucket_starts);
+  search->grid = myr_cell_grid_make(live, p->def.leader_range,
+                                    myr_max(farthest_of(p, p->x), farthest_of(p, p->z)));
+  myr_parallel_for(&p->world->def.jobs, live, BUCKETS_A_JOB, find_follower_buckets, search);
+  myr_cell_sort_clear(search->grid, all->bucket_starts);
+  myr_cell_sort_count(search->grid, all->buckets, live, all->bucket_starts);
   myr_cell_sort_place(all->buckets, live, 0, all->bucket_starts, all->by_bucket);
-  return grid;
+}
+
+/* Only a member reads its own bucket, so what it finds takes that one's place. */
+static void look_for_leaders(void *data, uint32_t begin, uint32_t end) {
+  const leader_search *search = data;
+  const myr_population *p = search->population;
+  for (uint32_t i = begin; i < end; i++) {
+    uint32_t row = myr_thinkers_of(p)->admitted[i], found = KEEPS_ITS_LEADER;
+    if (!keeps_leader(p, row)) {
+      found = nearest_ahead(p, search->grid, row);
+      found = found != MYR_NONE && has_clear_line(p, row, found) ? found : MYR_NONE;
+    }
+    myr_followers_of(p)->buckets[row] = found;
+  }
 }
 
 static void sense_leaders(myr_population *p) {
-  if (!myr_followers_of(p) || !myr_thinkers_of(p)->admitted_count)
+  const myr_followers *all = myr_followers_of(p);
+  const myr_thinkers *thinkers = myr_thinkers_of(p);
+  if (!all || !thinkers->admitted_count)
     return;
-  myr_cell_grid grid = sort_into_cells(p);
-  for (uint32_t i = 0; i < myr_thinkers_of(p)->admitted_count; i++) {
-    uint32_t row = myr_thinkers_of(p)->admitted[i];
-    if (keeps_leader(p, row))
-      continue;
-    uint32_t mate = nearest_ahead(p, grid, row);
-    bool follows =
-        mate != MYR_NONE && chain_ends_without(p, mate, row) && has_clear_line(p, row, mate);
-    myr_followers_of(p)->leaders[row] = follows ? p->ids[mate] : 0;
+  leader_search search = {.population = p};
+  sort_into_cells(&search);
+  myr_parallel_for(&p->world->def.jobs, thinkers->admitted_count, LOOKERS_A_JOB, look_for_leaders,
+                   &search);
+  for (uint32_t i = 0; i < thinkers->admitted_count; i++) {
+    uint32_t row = thinkers->admitted[i], mate = all->buckets[row];
+    if (mate != KEEPS_ITS_LEADER)
+      all->leaders[row] = mate != MYR_NONE && chain_ends_without(p, mate, row) ? p->ids[mate] : 0;
   }
 }
 
@@ -136,8 +171,8 @@ static const myr_builtin_fact follow_facts[] = {
 
 const myr_system myr_follow_system = {.tasks = {&myr_follow_leader_task},
                                       .facts = follow_facts,
-                                      .stages = {[MYR_STAGE_SENSE] = {.end = sense_all_leaders}},
-                                      .needs_members = true,
+                                      .stages = {[MYR_STAGE_SENSE] = {.end = sense_all_leaders},
+                                                 [MYR_STAGE_ACT] = {.begin = myr_copy_leaders}},
                                       .check = check_followers,
                                       .serves = has_leaders,
                                       .population_size = sizeof(myr_followers),

@@ -17,6 +17,8 @@ static inline myr_followers *myr_followers_of(const myr_population *p) {
 /* MYR_NONE if it has none, or that one is gone. */
 uint32_t myr_leader_row(const myr_population *p, uint32_t row);
 
+/* task.c */
+void myr_copy_leaders(myr_world *world);
 extern const myr_builtin_task myr_follow_leader_task;
 
 #endif

@@ -99,6 +99,12 @@ static void start_retire(const myr_task_batch *batch) {
         batch->arguments[0].numbers[i] != 0 ? MYR_ASKS_TO_RESPAWN : MYR_ASKS_TO_RETIRE;
 }
 
+static void mark_requests_to_retire(const myr_population *p, const uint32_t *rows, uint32_t count,
+                                    bool *marks) {
+  for (uint32_t i = 0; i < count; i++)
+    marks[i] |= (p->flags[rows[i]] & (MYR_ASKS_TO_RETIRE | MYR_ASKS_TO_RESPAWN)) != 0;
+}
+
 /* The counts are shared, so the task could not do this on its own thread. */
 static void mark_those_who_asked(myr_population *p) {
   const myr_thinkers *thinkers = myr_thinkers_of(p);
@@ -124,6 +130,7 @@ const myr_system myr_lifecycle_system = {
     .tasks = {&retire_task},
     .commands = myr_lifecycle_commands,
     .stages = {[MYR_STAGE_COMMANDS] = {.end = run_lifecycle},
-               [MYR_STAGE_ACT] = {.each = mark_those_who_asked}},
+               [MYR_STAGE_ACT] = {.each = mark_those_who_asked,
+                                  .mark_orders = mark_requests_to_retire}},
     .population_size = sizeof(lifecycle_turns),
     .visit = visit_lifecycle_turns};

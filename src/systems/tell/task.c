@@ -90,6 +90,13 @@ static void send_order(const myr_population *p, uint32_t row, const myr_tell_ord
     myr_send_message(p->world, message);
 }
 
+void myr_mark_tellers(const myr_population *p, const uint32_t *rows, uint32_t count, bool *marks) {
+  const myr_mail *mail = myr_mail_of(p);
+  for (uint32_t track = 0; mail && track < MYR_MAX_TRACKS; track++)
+    for (uint32_t i = 0; mail->orders[track] && i < count; i++)
+      marks[i] |= mail->orders[track][rows[i]].node != 0;
+}
+
 void myr_send_orders(myr_population *p) {
   const myr_mail *mail = myr_mail_of(p);
   const myr_thinkers *thinkers = myr_thinkers_of(p);

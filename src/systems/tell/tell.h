@@ -122,6 +122,7 @@ uint32_t myr_categories_told(const myr_population *p, uint32_t own,
 /* The population that it names, or NULL. */
 const myr_population *myr_population_told(const myr_world *world,
                                           const myr_bound_argument *arguments);
+void myr_mark_tellers(const myr_population *p, const uint32_t *rows, uint32_t count, bool *marks);
 void myr_send_orders(myr_population *p);
 /* Whether an expression could name it. */
 myr_status myr_check_message_name(const char *name, myr_error *error);

@@ -11,23 +11,49 @@ void myr_report_events(myr_population *p, const myr_report *reports, uint32_t co
   }
 }
 
+enum { ACTORS_A_JOB = 128, MOST_ACTORS_A_JOB = 512, JOBS_A_WAVE = MYR_MINDS_A_WAVE / ACTORS_A_JOB };
+
 typedef struct wave {
   myr_population *population;
   const myr_minds *minds;
-  const uint32_t *rows;
-  uint32_t job_size;            /* members: fewer where each may have several reports */
+  uint32_t *rows, count;
+  uint32_t job_size, width;     /* members, and the room for each one's reports */
   myr_plan_budget *plan_budget; /* the world's, where it is capped; otherwise each job has one */
-  uint32_t report_counts[MYR_JOBS_A_WAVE];
-  myr_plan_budget plan_budgets[MYR_JOBS_A_WAVE];
+  uint16_t report_counts[JOBS_A_WAVE];
+  uint16_t left_counts[JOBS_A_WAVE]; /* those at the start of each job's rows who need more work */
+  myr_plan_budget plan_budgets[MYR_MINDS_A_WAVE / MYR_DECIDERS_A_JOB];
 } wave;
 
-static myr_rows job_rows(wave *w, uint32_t begin, uint32_t end) {
-  uint32_t job = begin / w->job_size;
+static wave first_wave(myr_population *p, const myr_minds *minds) {
+  return (wave){.population = p,
+                .minds = minds,
+                .rows = myr_thinkers_of(p)->admitted,
+                .width = myr_power_of_two(p->binding->program->mind.track_count)};
+}
+
+/* Moves on to the next wave of the members before `end`, and gives whether there is one. */
+static bool next_wave(wave *w, const uint32_t *end) {
+  w->rows += w->count;
+  w->count = myr_min_u32((uint32_t)(end - w->rows),
+                         myr_thinking_of(w->population->world)->report_capacity / w->width);
+  return w->count != 0;
+}
+
+static myr_rows job_rows(const wave *w, uint32_t begin, uint32_t end) {
   return (myr_rows){.rows = w->rows + begin,
                     .count = end - begin,
-                    .reports = myr_thinking_of(w->population->world)->reports +
-                               (size_t)job * MYR_MINDS_A_JOB,
-                    .plan_budget = w->plan_budget ? w->plan_budget : &w->plan_budgets[job]};
+                    .reports =
+                        myr_thinking_of(w->population->world)->reports + (size_t)begin * w->width};
+}
+
+static void run_wave(wave *w, myr_range_fn *work, bool parallel, const myr_jobs *jobs) {
+  myr_world *world = w->population->world;
+  world->in_parallel = parallel;
+  myr_parallel_for(parallel ? jobs : NULL, w->count, w->job_size, work, w);
+  world->in_parallel = false;
+  for (uint32_t begin = 0; begin < w->count; begin += w->job_size)
+    myr_report_events(w->population, job_rows(w, begin, begin).reports,
+                      w->report_counts[begin / w->job_size]);
 }
 
 static void count_planning(myr_world *world, const myr_plan_budget *spent) {
@@ -35,28 +61,6 @@ static void count_planning(myr_world *world, const myr_plan_budget *spent) {
   *nodes += myr_min_u32(spent->used, UINT32_MAX - *nodes);
   world->stats.plan_waits += spent->waits;
   world->stats.plan_misses += spent->misses;
-}
-
-/* Serves `total` members from `w.rows` on. */
-static void run_waves(wave w, uint32_t total, myr_range_fn *work, bool parallel,
-                      const myr_jobs *jobs) {
-  myr_population *p = w.population;
-  myr_world *world = p->world;
-  uint32_t width = myr_power_of_two(p->binding->program->mind.track_count);
-  w.job_size = MYR_MINDS_A_JOB / width;
-  for (uint32_t count; total; total -= count, w.rows += count) {
-    count = myr_min_u32(total, myr_thinking_of(world)->report_capacity / width);
-    for (uint32_t job = 0; job * w.job_size < count; job++)
-      w.plan_budgets[job] = (myr_plan_budget){.cap = MYR_UNLIMITED};
-    world->in_parallel = parallel;
-    myr_parallel_for(parallel ? jobs : NULL, count, w.job_size, work, &w);
-    world->in_parallel = false;
-    for (uint32_t job = 0; job * w.job_size < count; job++) {
-      myr_report_events(p, myr_thinking_of(world)->reports + (size_t)job * MYR_MINDS_A_JOB,
-                        w.report_counts[job]);
-      count_planning(world, &w.plan_budgets[job]);
-    }
-  }
 }
 
 /* A member that was on time counts from its due time, so the mean interval is the one asked for. */
@@ -82,8 +86,13 @@ static void schedule_next(const myr_population *p, const uint32_t *rows, uint32_
 /* Those who are served in one tick lie far apart, so a large population waits on memory. */
 static void prefetch_rows(const wave *w, myr_stage stage, const myr_rows *rows) {
   const myr_population *p = w->population;
-  for (uint32_t i = 0; i < rows->count; i++)
-    MYR_PREFETCH(myr_mind_at(p->binding->program, w->minds, rows->rows[i]));
+  const myr_program *program = p->binding->program;
+  size_t last = myr_min_u32(program->mind.locals_offset, 128) - 1; /* it may be in a second line */
+  for (uint32_t i = 0; i < rows->count; i++) {
+    const char *mind = (const char *)myr_mind_at(program, w->minds, rows->rows[i]);
+    MYR_PREFETCH(mind);
+    MYR_PREFETCH(mind + last);
+  }
   MYR_EACH_HOOK_OF (system, p, stages[stage].prefetch)
     system->stages[stage].prefetch(p, rows->rows, rows->count);
 }
@@ -100,15 +109,14 @@ static myr_trace *side_trace_of(const myr_population *p, uint32_t row) {
   return NULL;
 }
 
-/* A member gets a call of its own if the next must know what it chose, or if it has a side trace,
- * since a call takes one trace. The order stays. */
+/* A member that has a side trace gets a call of its own, since a call takes one trace. */
 static void decide_in_parts(const wave *w, myr_rows *all) {
   const myr_population *p = w->population;
   for (uint32_t first = 0, end; first < all->count; first = end) {
     myr_minds minds = *w->minds;
     myr_trace *side = side_trace_of(p, all->rows[first]);
-    bool is_alone = side || p->binding->after_decision;
-    for (end = first + 1; !is_alone && end < all->count && !side_trace_of(p, all->rows[end]);)
+    end = p->world->watch.side_trace_count ? first + 1 : all->count;
+    while (!side && end < all->count && !side_trace_of(p, all->rows[end]))
       end++;
     minds.trace = side ? side : minds.trace;
     myr_rows part = {.rows = all->rows + first,
@@ -117,44 +125,103 @@ static void decide_in_parts(const wave *w, myr_rows *all) {
                      .plan_budget = all->plan_budget};
     myr_program_decide(p->binding->program, &minds, &part, p->state.now, NULL);
     all->report_count += part.report_count;
-    if (p->binding->after_decision)
-      p->binding->after_decision(p, all->rows[first]);
   }
+}
+
+static void decide_in_turn(const wave *w, uint32_t row, myr_plan_budget *plan_budget) {
+  myr_population *p = w->population;
+  myr_report reports[MYR_MAX_TRACKS];
+  myr_rows one = {.rows = &row, .count = 1, .reports = reports, .plan_budget = plan_budget};
+  decide_in_parts(w, &one);
+  p->binding->after_decision(p, row, true);
+  myr_report_events(p, reports, one.report_count);
+}
+
+static void take_back_decision(const wave *w, uint32_t row, const char *earlier) {
+  const myr_program *program = w->population->binding->program;
+  myr_trace *side = side_trace_of(w->population, row), *trace = side ? side : w->minds->trace;
+  memcpy(myr_mind_at(program, w->minds, row), earlier, program->mind.state_size);
+  if (trace && trace->row == row)
+    trace->decisions--;
+}
+
+/* Decisions that change nothing for others may as well have come first, all at once. The rest are
+ * taken back, to be made again in turn: gives how many, and moves them to the start of the rows. */
+static uint32_t decide_out_of_turn(const wave *w, uint32_t begin, myr_rows *all) {
+  const myr_population *p = w->population;
+  const myr_binding *b = p->binding;
+  size_t size = b->program->mind.state_size;
+  char *earlier = b->earlier_minds + begin * size;
+  uint32_t *rows = w->rows + begin, left = 0, kept = 0;
+  for (uint32_t i = 0; i < all->count; i++)
+    memcpy(earlier + i * size, myr_mind_at(b->program, w->minds, rows[i]), size);
+  decide_in_parts(w, all);
+  for (uint32_t i = 0, next = 0; i < all->count; i++) {
+    uint32_t row = rows[i];
+    bool stands = b->after_decision(p, row, false);
+    for (; next < all->report_count && all->reports[next].row == row; next++)
+      if (stands)
+        all->reports[kept++] = all->reports[next];
+    if (stands)
+      continue;
+    take_back_decision(w, row, earlier + i * size);
+    rows[i] = rows[left];
+    rows[left++] = row;
+  }
+  all->report_count = kept;
+  return left;
 }
 
 static void think_range(void *data, uint32_t begin, uint32_t end) {
   wave *w = data;
-  const myr_population *p = w->population;
+  uint32_t job = begin / w->job_size, left = 0;
   myr_rows rows = job_rows(w, begin, end);
+  w->plan_budgets[job] = (myr_plan_budget){.cap = MYR_UNLIMITED};
+  rows.plan_budget = w->plan_budget ? w->plan_budget : &w->plan_budgets[job];
   prefetch_rows(w, MYR_STAGE_THINK, &rows);
-  if (p->world->watch.side_trace_count || p->binding->after_decision)
+  if (!w->population->binding->after_decision)
     decide_in_parts(w, &rows);
-  else
-    myr_program_decide(p->binding->program, w->minds, &rows, p->state.now, NULL);
-  w->report_counts[begin / w->job_size] = rows.report_count;
-  schedule_next(p, rows.rows, rows.count);
+  else /* what a decision takes from a cap could not be given back */
+    left = w->plan_budget ? rows.count : decide_out_of_turn(w, begin, &rows);
+  w->report_counts[job] = (uint16_t)rows.report_count;
+  w->left_counts[job] = (uint16_t)left;
+  schedule_next(w->population, rows.rows, rows.count);
+}
+
+static void think_in_waves(wave *w, uint32_t *first, const uint32_t *end) {
+  myr_world *world = w->population->world;
+  w->rows = first;
+  for (w->count = 0; next_wave(w, end);) {
+    w->job_size = (w->count - 1) / ((w->count - 1) / MYR_DECIDERS_A_JOB + 1) + 1; /* all alike */
+    run_wave(w, think_range, true, w->plan_budget ? NULL : &world->def.jobs);
+    world->in_parallel = true;
+    for (uint32_t job = 0; job * w->job_size < w->count; job++) {
+      for (uint32_t i = 0; i < w->left_counts[job]; i++)
+        decide_in_turn(w, w->rows[job * w->job_size + i],
+                       w->plan_budget ? w->plan_budget : &w->plan_budgets[job]);
+      count_planning(world, &w->plan_budgets[job]);
+    }
+    world->in_parallel = false;
+  }
 }
 
 /* Planners that share a capped budget take turns on one thread. The queue starts at another member
  * on every tick, so that none is always last. */
 static void think(myr_population *p, myr_plan_budget *plan_budget) {
   myr_world *world = p->world;
+  const myr_thinkers *all = myr_thinkers_of(p);
   myr_minds minds = myr_minds_of(p, p->binding);
   if (world->watch.trace.row < MYR_SLOT_PENDING &&
       world->watch.subject.population == p->members.population.index)
     minds.trace = &world->watch.trace;
-  wave w = {.population = p, .minds = &minds, .rows = myr_thinkers_of(p)->admitted};
-  if (plan_budget->cap == MYR_UNLIMITED || !p->binding->program->has_planner) {
-    run_waves(w, myr_thinkers_of(p)->admitted_count, think_range, true,
-              p->binding->after_decision ? NULL : &world->def.jobs);
-    return;
+  wave w = first_wave(p, &minds);
+  uint32_t *first = all->admitted;
+  if (plan_budget->cap != MYR_UNLIMITED && p->binding->program->has_planner) {
+    w.plan_budget = plan_budget;
+    first += myr_pick(myr_mix(0, world->state.tick), all->admitted_count);
   }
-  uint32_t first = myr_pick(myr_mix(0, world->state.tick), myr_thinkers_of(p)->admitted_count);
-  w.plan_budget = plan_budget;
-  w.rows += first;
-  run_waves(w, myr_thinkers_of(p)->admitted_count - first, think_range, true, NULL);
-  w.rows -= first;
-  run_waves(w, first, think_range, true, NULL);
+  think_in_waves(&w, first, all->admitted + all->admitted_count);
+  think_in_waves(&w, all->admitted, first);
 }
 
 static void explain_results(myr_world *world) {
@@ -209,11 +276,24 @@ void myr_run_decisions(myr_world *world) {
     keep_change(world);
 }
 
+/* Gives how many have left an order, and moves them to the start of the rows. */
+static uint32_t keep_those_with_orders(const myr_population *p, uint32_t *rows, uint32_t count) {
+  bool marks[MOST_ACTORS_A_JOB] = {false};
+  uint32_t kept = 0;
+  MYR_EACH_HOOK_OF (system, p, stages[MYR_STAGE_ACT].mark_orders)
+    system->stages[MYR_STAGE_ACT].mark_orders(p, rows, count, marks);
+  for (uint32_t i = 0; i < count; i++) {
+    rows[kept] = rows[i];
+    kept += marks[i];
+  }
+  return kept;
+}
+
 static void act_range(void *data, uint32_t begin, uint32_t end) {
   wave *w = data;
   const myr_population *p = w->population;
   myr_rows rows = job_rows(w, begin, end);
-  float dt[MYR_MINDS_A_JOB];
+  float dt[MOST_ACTORS_A_JOB];
   myr_time *served = myr_thinkers_of(p)->served;
   prefetch_rows(w, MYR_STAGE_ACT, &rows);
   for (uint32_t i = 0; i < rows.count; i++) {
@@ -224,7 +304,9 @@ static void act_range(void *data, uint32_t begin, uint32_t end) {
     served[row] = p->state.now;
   }
   myr_program_act(p->binding->program, w->minds, &rows, dt, p->state.now, NULL);
-  w->report_counts[begin / w->job_size] = rows.report_count;
+  w->report_counts[begin / w->job_size] = (uint16_t)rows.report_count;
+  w->left_counts[begin / w->job_size] =
+      (uint16_t)keep_those_with_orders(p, w->rows + begin, rows.count);
 }
 
 /* A task may write any member's columns, and a later job's arguments may read them. */
@@ -241,12 +323,21 @@ static void act_range_journaled(void *data, uint32_t begin, uint32_t end) {
 
 void myr_run_tasks(myr_population *p) {
   const myr_world *world = p->world;
-  const myr_thinkers *all = myr_thinkers_of(p);
+  myr_thinkers *all = myr_thinkers_of(p);
   if (!all->admitted_count)
     return;
   /* What the game's tasks do is recorded in order, so then they stay on one thread. */
   bool is_journaled = myr_is_journaled(world) && (p->def.task_count || world->game_has_run);
-  run_waves((wave){.population = p, .minds = &p->binding->minds, .rows = all->admitted},
-            all->admitted_count, is_journaled ? act_range_journaled : act_range,
-            p->binding->program->thread_safe, is_journaled ? NULL : &world->def.jobs);
+  wave w = first_wave(p, &p->binding->minds);
+  /* Either is a whole number of the groups that tasks are called with, or less than one. */
+  w.job_size = MOST_ACTORS_A_JOB / w.width;
+  w.job_size = is_journaled ? w.job_size : myr_min_u32(w.job_size, ACTORS_A_JOB);
+  uint32_t *kept = all->admitted;
+  while (next_wave(&w, all->admitted + all->admitted_count)) {
+    run_wave(&w, is_journaled ? act_range_journaled : act_range, p->binding->program->thread_safe,
+             is_journaled ? NULL : &world->def.jobs);
+    for (size_t job = 0; job * w.job_size < w.count; kept += w.left_counts[job++])
+      memmove(kept, w.rows + job * w.job_size, w.left_counts[job] * sizeof *kept);
+  }
+  all->admitted_count = (uint32_t)(kept - all->admitted);
 }

@@ -1,5 +1,6 @@
 #include "systems/think/think.h"
 
+#include "schedule/admission.h"
 #include "sense/sense.h"
 #include "systems/sort/sort.h"
 
@@ -16,8 +17,8 @@ static myr_status add_thinkers(myr_population *p, myr_error *error) {
   MYR_ADD_COLUMN(p, all->due, "due", SCHEDULE, myr_any_bytes);
   MYR_ADD_COLUMN(p, all->served, "served", SCHEDULE, myr_any_bytes);
   MYR_ADD_COLUMN(p, all->stale_spans, "spans_unserved", SCHEDULE, myr_any_bytes);
-  uint32_t count = myr_min_u32(myr_power_of_two(p->def.capacity) * MYR_MAX_TRACKS,
-                               MYR_MINDS_A_JOB * MYR_JOBS_A_WAVE);
+  uint32_t count =
+      myr_min_u32(myr_power_of_two(p->def.capacity) * MYR_MAX_TRACKS, MYR_MINDS_A_WAVE);
   if (count <= thinking->report_capacity)
     return MYR_OK;
   myr_report *reports = myr_world_take(p->world, count, sizeof *reports);
@@ -69,8 +70,8 @@ static uint32_t serve_decisions(void *context, uint32_t claimant, uint32_t allow
   myr_thinkers *all = myr_thinkers_of(p);
   if (!p->binding || p->state.paused)
     return 0;
-  uint32_t admitted = myr_admission_take(&all->turns.admission, all->due, myr_live(p), allowance,
-                                         all->admitted + all->admitted_count);
+  uint32_t admitted = myr_admit_with_jobs(&all->turns.admission, all->due, myr_live(p), allowance,
+                                          all->admitted + all->admitted_count, &p->world->def.jobs);
   all->admitted_count += admitted;
   return admitted;
 }

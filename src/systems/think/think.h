@@ -26,7 +26,8 @@ typedef struct myr_thinkers {
   myr_time *due, *served;
   uint8_t *stale_spans; /* how often MYR_STALE_SPAN has been taken off the time since `served` */
   myr_time *look_due;   /* sight's column, which is kept in step with `due`; or NULL */
-  /* Those who decide in this tick. The list is in the world's scratch, from sensing to acting. */
+  /* Those who decide in this tick. The list is in the world's scratch, from sensing to acting.
+   * Once their tasks have run, it has only those who left an order. */
   uint32_t *admitted, admitted_count;
 } myr_thinkers;
 

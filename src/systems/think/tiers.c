@@ -28,16 +28,25 @@ static void hurry(const myr_population *p, uint32_t row, myr_time interval) {
   myr_decide_soon(p, row, myr_time_reached(now, due) ? 0 : due - now);
 }
 
-static void sort_population(const myr_population *p, const myr_vec3 *foci, uint32_t focus_count) {
-  enum { RETIER_BLOCK = 256 };
+enum { RETIER_BLOCK = 256, RETIERS_A_JOB = RETIER_BLOCK * 32 };
+
+typedef struct retiering {
+  const myr_population *population;
+  myr_vec3 foci[MYR_MAX_FOCI];
+  uint32_t focus_count;
+} retiering;
+
+static void retier_range(void *data, uint32_t begin, uint32_t end) {
+  const retiering *job = data;
+  const myr_population *p = job->population;
   myr_time intervals[MYR_TIER_FAR + 1];
   myr_tier_intervals(p, intervals);
-  for (uint32_t first = 0; first < myr_live(p); first += RETIER_BLOCK) {
+  for (uint32_t first = begin; first < end; first += RETIER_BLOCK) {
     uint8_t before[RETIER_BLOCK], *tiers = myr_thinkers_of(p)->tiers + first;
-    uint32_t count = myr_min_u32(myr_live(p) - first, RETIER_BLOCK);
+    uint32_t count = myr_min_u32(end - first, RETIER_BLOCK);
     memcpy(before, tiers, count);
-    myr_tiers_update(p->def.tiers, foci, focus_count, p->x + first, p->y + first, p->z + first,
-                     count, tiers);
+    myr_tiers_update(p->def.tiers, job->foci, job->focus_count, p->x + first, p->y + first,
+                     p->z + first, count, tiers);
     count = memcmp(before, tiers, count) != 0 ? count : 0;
     for (uint32_t i = 0; i < count; i++)
       if (tiers[i] < before[i])
@@ -46,12 +55,13 @@ static void sort_population(const myr_population *p, const myr_vec3 *foci, uint3
 }
 
 static void sort_everybody(const myr_world *world) {
-  myr_vec3 foci[MYR_MAX_FOCI];
-  uint32_t count = 0;
+  retiering job = {0};
   for (uint32_t left = myr_thinking_of(world)->foci.in_use; left; left &= left - 1)
-    foci[count++] = myr_thinking_of(world)->foci.points[myr_lowest_bit(left)];
-  for (uint32_t i = 0; i < world->population_count; i++)
-    sort_population(world->populations[i], foci, count);
+    job.foci[job.focus_count++] = myr_thinking_of(world)->foci.points[myr_lowest_bit(left)];
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    job.population = world->populations[i];
+    myr_parallel_for(&world->def.jobs, myr_live(job.population), RETIERS_A_JOB, retier_range, &job);
+  }
 }
 
 void myr_sort_into_tiers(myr_world *world) {

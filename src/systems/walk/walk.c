@@ -91,16 +91,25 @@ static void prefetch_walkers(const myr_population *p, const uint32_t *rows, uint
     myr_route_prefetch(w, rows[i]);
 }
 
+static bool holds_unused_route(const myr_walkers *w, uint32_t row) {
+  const myr_trip *trip = &w->trips[row];
+  return trip->route && !(trip->flags & MYR_TRIP_ROUTED) && w->request[row] != MYR_ROUTE_ASKED;
+}
+
+static void mark_unused_routes(const myr_population *p, const uint32_t *rows, uint32_t count,
+                               bool *marks) {
+  const myr_walkers *w = myr_walkers_of(p);
+  for (uint32_t i = 0; w->pool.room && i < count; i++)
+    marks[i] |= holds_unused_route(w, rows[i]);
+}
+
 /* The pool is shared, so tasks could not do this on their own threads. */
 static void release_unused_routes(myr_population *p) {
   myr_walkers *w = myr_walkers_of(p);
   const myr_thinkers *thinkers = myr_thinkers_of(p);
-  for (uint32_t i = 0; w->pool.used > w->pool.free_count && i < thinkers->admitted_count; i++) {
-    uint32_t row = thinkers->admitted[i];
-    myr_trip *trip = &w->trips[row];
-    if (trip->route && !(trip->flags & MYR_TRIP_ROUTED) && w->request[row] != MYR_ROUTE_ASKED)
-      myr_route_release(&w->pool, trip);
-  }
+  for (uint32_t i = 0; w->pool.used > w->pool.free_count && i < thinkers->admitted_count; i++)
+    if (holds_unused_route(w, thinkers->admitted[i]))
+      myr_route_release(&w->pool, &w->trips[thinkers->admitted[i]]);
 }
 
 static void serve_walkers(myr_world *world) {
@@ -152,7 +161,9 @@ const myr_system myr_walk_system = {
     .tasks = {&myr_patrol_task, &myr_move_to_task, &myr_flee_task},
     .facts = myr_feeler_facts,
     .commands = walk_commands,
-    .stages = {[MYR_STAGE_ACT] = {.each = release_unused_routes, .prefetch = prefetch_walkers},
+    .stages = {[MYR_STAGE_ACT] = {.each = release_unused_routes,
+                                  .prefetch = prefetch_walkers,
+                                  .mark_orders = mark_unused_routes},
                [MYR_STAGE_ROUTE] = {.begin = serve_walkers},
                [MYR_STAGE_STEER] = {.begin = count_packs, .each = follow_ways},
                [MYR_STAGE_COLLIDE] = {.alongside = myr_build_flows, .each = climb_host_routes}},
