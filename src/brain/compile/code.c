@@ -60,7 +60,7 @@ uint32_t myr_emit_constant(myr_compiler *c, float value) {
 
 /* Only watches have the other two that read a moment, and those are evaluated before a decision. */
 static uint8_t read_by_leaf(const myr_compiler *c, myr_opcode op, uint32_t a) {
-  if (op == MYR_OP_FACT)
+  if (op == MYR_OP_FACT && !c->scratch.failed && !c->program->arena.failed) /* or it is not there */
     return c->program->code[c->program->calls[a].number].reads;
   return op == MYR_OP_AGE ? MYR_READS_CLOCK : op == MYR_OP_READY ? MYR_READS_TIMER : 0;
 }
