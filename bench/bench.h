@@ -21,8 +21,8 @@ typedef struct benchmark {
 extern const benchmark decide_benchmark, plan_benchmark, path_benchmark, population_benchmark,
     rollback_benchmark, field_benchmark, flock_benchmark, avoid_benchmark, horde_benchmark,
     million_benchmark, siege_benchmark, birds_benchmark, rimea_benchmark, trace_benchmark,
-    level_benchmark, flow_benchmark, together_benchmark, march_benchmark, citizens_benchmark,
-    armies_benchmark, travellers_benchmark;
+    level_benchmark, flow_benchmark, together_benchmark, spikes_benchmark, march_benchmark,
+    citizens_benchmark, armies_benchmark, travellers_benchmark;
 
 void run_benchmark(bench_run *run, const benchmark *which);
 void finish_benchmarks(bench_run *run);

@@ -1,4 +1,6 @@
 /* The birds sample, and a hundred of its towns side by side. */
+#include "bench/birds.h"
+
 #include "bench/yardstick.h"
 
 #include <math.h>
@@ -67,16 +69,12 @@ static myr_status add_birds(myr_world *world, const myr_brain *brain, uint32_t s
   return status;
 }
 
-static myr_status build_towns(const myr_world *town, uint32_t side, myr_world **world,
-                              myr_error *error) {
+myr_status build_towns(const myr_world *town, uint32_t side, myr_world_def def, myr_world **world,
+                       myr_error *error) {
   uint32_t towns = side * side;
-  myr_world_def def;
   myr_brain *brain = NULL;
-  myr_world_def_init(&def, sizeof def);
   def.obstacle_capacity = myr_obstacles_capacity(myr_world_obstacles(town)) * towns;
   def.perch_capacity = myr_perches_capacity(myr_world_perches(town)) * towns;
-  def.budgets[MYR_WORK_SWEEPS] = SWEEPS * towns;
-  def.budgets[MYR_WORK_SLOT_SCANS] = SCANS * towns;
   myr_status status = myr_world_create(&def, world, error);
   if (status == MYR_OK)
     status =
@@ -166,9 +164,14 @@ static bool run_round(bench_run *run, uint32_t side, outcome *best) {
   myr_error error;
   myr_scene_def_init(&def, sizeof def);
   def.path = find_scene("birds");
+  myr_world_def towns;
+  myr_world_def_init(&towns, sizeof towns);
+  towns.budgets[MYR_WORK_SWEEPS] = SWEEPS * side * side;
+  towns.budgets[MYR_WORK_SLOT_SCANS] = SCANS * side * side;
   bool is_ok =
       bench_ok(run, myr_scene_open(&def, &scene, &error), &error) &&
-      (!side || bench_ok(run, build_towns(myr_scene_world(scene), side, &world, &error), &error));
+      (!side ||
+       bench_ok(run, build_towns(myr_scene_world(scene), side, towns, &world, &error), &error));
   if (is_ok)
     time_ticks(scene, side ? world : myr_scene_world(scene), side, best);
   myr_world_destroy(world);

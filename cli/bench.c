@@ -6,12 +6,12 @@
 #include <string.h>
 
 static const benchmark *const benchmarks[] = {
-    &decide_benchmark,   &plan_benchmark,       &path_benchmark,    &field_benchmark,
-    &flock_benchmark,    &avoid_benchmark,      &rimea_benchmark,   &flow_benchmark,
-    &horde_benchmark,    &march_benchmark,      &million_benchmark, &citizens_benchmark,
-    &armies_benchmark,   &travellers_benchmark, &siege_benchmark,   &birds_benchmark,
-    &together_benchmark, &population_benchmark, &level_benchmark,   &rollback_benchmark,
-    &trace_benchmark};
+    &decide_benchmark,   &plan_benchmark,       &path_benchmark,       &field_benchmark,
+    &flock_benchmark,    &avoid_benchmark,      &rimea_benchmark,      &flow_benchmark,
+    &horde_benchmark,    &march_benchmark,      &million_benchmark,    &citizens_benchmark,
+    &armies_benchmark,   &travellers_benchmark, &spikes_benchmark,     &siege_benchmark,
+    &birds_benchmark,    &together_benchmark,   &population_benchmark, &level_benchmark,
+    &rollback_benchmark, &trace_benchmark};
 
 static int bench(int argc, char **argv) {
   enum { JSON = 256, DATA };
@@ -56,6 +56,8 @@ const command bench_command = {
     "  citizens    whole ticks of 100,000 with an everyday brain, who avoid one another\n"
     "  armies      whole ticks of two armies of 20,000 that see each other\n"
     "  travellers  whole ticks of 10,000 who all ask for long routes at once\n"
+    "  spikes      the tick of a wave, a burial, a noise or a keyframe, beside the mean; area "
+    "queries\n"
     "  siege       whole ticks of the siege, with 70,200 enemies of three kinds\n"
     "  birds       whole ticks of 300 and 30,000 birds, and their wait for a perch\n"
     "  together    whole ticks of 20,000 in 200 groups, and of 100,000 who use 10,000 places\n"

@@ -32,28 +32,46 @@ static bool is_anchor_in_sight(const anchor_search *s, myr_cell anchor) {
   return end.x && myr_is_at_height(s->terrain, end, centre.y);
 }
 
-static void consider_anchor(anchor_search *s, myr_cell anchor, myr_shift shift) {
+/* False if it is too far over the ground alone, as all beyond it are too. */
+static bool consider_anchor(anchor_search *s, myr_cell anchor, myr_shift shift) {
   float dx = (float)(anchor.x - shift.x) - s->ideal.x,
         dz = (float)(anchor.z - shift.z) - s->ideal.z;
+  if (dx * dx + dz * dz >= s->best_squared)
+    return false;
   float dy = excess_height(s, anchor), squared = dx * dx + dz * dz + dy * dy;
-  if (squared >= s->best_squared ||
-      (s->reach && !myr_can_reach(s->reach, myr_region_of(s->clearance, anchor))) ||
-      (s->seen_from.x && !is_anchor_in_sight(s, anchor)))
-    return;
-  s->best_squared = squared;
-  s->best = anchor;
+  if (squared < s->best_squared &&
+      (!s->reach || myr_can_reach(s->reach, myr_region_of(s->clearance, anchor))) &&
+      (!s->seen_from.x || is_anchor_in_sight(s, anchor))) {
+    s->best_squared = squared;
+    s->best = anchor;
+  }
+  return true;
 }
 
+static void search_west(anchor_search *s, myr_cell from, int32_t last, myr_shift shift) {
+  const uint64_t *line = myr_bits_line(s->clearance->open[0], from.z);
+  for (int32_t word = from.x >> 6; from.x >= last && word >= last >> 6; word--)
+    for (uint64_t bits = line[word] & myr_bits_between(word, last, from.x); bits;
+         bits ^= 1ULL << myr_highest_bit(bits))
+      if (!consider_anchor(s, (myr_cell){word * 64 + (int32_t)myr_highest_bit(bits), from.z}, shift))
+        return;
+}
+
+static void search_east(anchor_search *s, myr_cell from, int32_t last, myr_shift shift) {
+  const uint64_t *line = myr_bits_line(s->clearance->open[0], from.z);
+  for (int32_t word = from.x >> 6; from.x <= last && word <= last >> 6; word++)
+    for (uint64_t bits = line[word] & myr_bits_between(word, from.x, last); bits; bits &= bits - 1)
+      if (!consider_anchor(s, (myr_cell){word * 64 + (int32_t)myr_lowest_bit(bits), from.z}, shift))
+        return;
+}
+
+/* From the middle outwards. */
 static void search_line(anchor_search *s, myr_cell_range range, myr_shift shift, int32_t z) {
-  float reach = sqrtf(s->best_squared);
-  int32_t x0 = myr_max_i32(myr_ceil(s->ideal.x - reach) + shift.x, range.x0);
-  int32_t x1 = myr_min_i32(myr_floor(s->ideal.x + reach) + shift.x, range.x1);
-  if (z < range.z0 || z > range.z1 || x0 > x1)
+  int32_t middle = myr_floor(s->ideal.x) + shift.x;
+  if (z < range.z0 || z > range.z1)
     return;
-  const uint64_t *line = myr_bits_line(s->clearance->open[0], z);
-  for (int32_t word = x0 >> 6; word <= x1 >> 6; word++)
-    for (uint64_t bits = line[word] & myr_bits_between(word, x0, x1); bits; bits &= bits - 1)
-      consider_anchor(s, (myr_cell){word * 64 + (int32_t)myr_lowest_bit(bits), z}, shift);
+  search_west(s, (myr_cell){myr_min_i32(middle, range.x1), z}, range.x0, shift);
+  search_east(s, (myr_cell){myr_max_i32(middle + 1, range.x0), z}, range.x1, shift);
 }
 
 /* Looks at the lines nearest first. */
@@ -123,9 +141,11 @@ myr_ends myr_find_ends(const myr_terrain *terrain, const myr_clearance *clearanc
 bool myr_nearest_in_sight(const myr_terrain *terrain, const myr_clearance *clearance,
                           myr_vec3 position, float reach, myr_cell *anchor) {
   myr_cell cell = myr_cell_at(terrain, position);
-  return myr_bit(terrain->open, cell.x, cell.z) &&
-         find_nearest((anchor_search){terrain, clearance, position, .seen_from = cell}, reach,
-                      anchor);
+  anchor_search s = {terrain, clearance, position, .reach = NULL};
+  if (!myr_bit(terrain->open, cell.x, cell.z) || !find_nearest(s, reach, anchor))
+    return false;
+  s.seen_from = cell; /* the nearest of all is usually in sight, which saves a line to each other */
+  return is_anchor_in_sight(&s, *anchor) || find_nearest(s, reach, anchor);
 }
 
 bool myr_nearest_anchor(const myr_terrain *terrain, const myr_clearance *clearance,
