@@ -275,10 +275,8 @@ static void run_spikes(bench_run *run) {
 
 const benchmark spikes_benchmark = {
     "spikes",
-    "One event in mid-game, with default budgets: among 90,000 of the horde sample, and among "
-    "30,000\n"
-    "birds with 60,000 perches. A ratio is the longest of the next 16 ticks, against the mean of "
-    "the\n"
-    "same ticks with no event. One thread's CPU time, and each tick's quickest of 3 runs. The\n"
-    "recording has a keyframe every 100 ticks, and its runs are three of those in a row.",
+    "One event in mid-game, with default budgets: among 90,000 of the horde sample, and among\n"
+    "30,000 birds with 60,000 perches. The event's tick, and the longest of the 16 from there,\n"
+    "are set against the mean of the same ticks with no event. One thread's CPU time, and each\n"
+    "tick's quickest of 3 runs. The recording's runs are three keyframes, 100 ticks apart.",
     run_spikes};

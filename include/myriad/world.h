@@ -82,8 +82,8 @@ typedef struct myr_world_def {
   uint32_t tag;
   const myr_terrain *terrain; /* copied; NULL is an endless plane */
 
-  /* Caps a tick, by myr_work. The default is MYR_UNLIMITED, but MYR_AUTOMATIC for routes, route
-   * nodes and field cells, and 8,192 for points. */
+  /* Caps a tick, by myr_work. The default is MYR_AUTOMATIC, but 8,192 for points, and MYR_UNLIMITED
+   * for rays, plan nodes and influence. An automatic lifecycle budget paces waves alone. */
   uint32_t budgets[MYR_WORK_SLOTS];
   float max_dt;              /* a longer step is clamped to this; default 0.1 s */
   float noise_lifetime;      /* for which the inspector shows a noise; default 2 s */

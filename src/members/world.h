@@ -25,7 +25,8 @@ typedef struct myr_world_state {
   uint32_t binding_serial;
   uint32_t command_count;
   uint32_t turns[MYR_WORK_SLOTS];
-  uint32_t unused; /* so that it has no padding */
+  uint32_t unused;                     /* so that it has no padding */
+  uint32_t usual_work[MYR_WORK_SLOTS]; /* in recent ticks: see world/budgets.c */
 } myr_world_state;
 
 /* How far the tick under way has come. */

@@ -76,16 +76,12 @@ static void visit_population(const myr_population *p, myr_visitor *visitor) {
 
 static void visit_shared(const myr_world *world, myr_visitor *visitor) {
   typedef myr_world_state state;
-  static const myr_field fields[] = {MYR_BYTES(state, tick),
-                                     MYR_BYTES(state, elapsed),
-                                     MYR_BYTES(state, carried),
-                                     MYR_BYTES(state, now),
-                                     MYR_BYTES(state, binding_serial),
-                                     MYR_BYTES(state, command_count),
-                                     MYR_BYTES(state, turns),
-                                     MYR_BYTES(state, unused),
-
-                                     {0}};
+  static const myr_field fields[] = {
+      MYR_BYTES(state, tick),           MYR_BYTES(state, elapsed),
+      MYR_BYTES(state, carried),        MYR_BYTES(state, now),
+      MYR_BYTES(state, binding_serial), MYR_BYTES(state, command_count),
+      MYR_BYTES(state, turns),          MYR_BYTES(state, unused),
+      MYR_BYTES(state, usual_work),     {0}};
   const myr_world_def *def = &world->def;
   MYR_VISIT(visitor, "world", MYR_PART_CLOCK, fields, &world->state);
   myr_ground_visit(world->terrain, visitor);

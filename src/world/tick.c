@@ -70,6 +70,8 @@ static void run_systems(myr_world *world, myr_stage stage) {
   }
   for (uint32_t i = 0; i < plan->end_count; i++)
     plan->end[i](world);
+  if (stage == MYR_STAGE_COMMANDS)
+    myr_choose_automatic_budgets(world);
   myr_close_events(world);
   memcpy(world->stats.work, world->tick.spent, sizeof world->stats.work);
 }
@@ -81,6 +83,7 @@ static void publish(myr_world *world) {
     stats->total_work[i] += stats->work[i];
   }
   stats->ticks++;
+  myr_note_usual_work(world);
 }
 
 const char *myr_stage_name(myr_stage stage) {

@@ -26,6 +26,9 @@ void myr_world_def_init(myr_world_def *def, size_t size) {
   full.budgets[MYR_WORK_ROUTES] = full.budgets[MYR_WORK_ROUTE_NODES] = MYR_AUTOMATIC;
   full.budgets[MYR_WORK_FIELD_CELLS] = MYR_AUTOMATIC;
   full.budgets[MYR_WORK_POINTS] = 8192;
+  full.budgets[MYR_WORK_DECISIONS] = full.budgets[MYR_WORK_PERCEPTION] = MYR_AUTOMATIC;
+  full.budgets[MYR_WORK_SWEEPS] = full.budgets[MYR_WORK_SLOT_SCANS] = MYR_AUTOMATIC;
+  full.budgets[MYR_WORK_LIFECYCLE] = MYR_AUTOMATIC;
   myr_sized_write(def, size, &full, sizeof full);
 }
 

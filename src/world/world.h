@@ -49,6 +49,10 @@ myr_status myr_reserve_plans(myr_world *world, myr_error *error);
 void myr_plan_stages(myr_world *world);
 myr_status myr_run_stages(myr_world *world, myr_stage first, myr_stage last, double dt);
 
+/* budgets.c. The first follows the tick's spawns, and the second ends the tick. */
+void myr_choose_automatic_budgets(myr_world *world);
+void myr_note_usual_work(myr_world *world);
+
 /* commands.c */
 void myr_list_command_kinds(myr_world *world);
 void myr_apply_commands(myr_world *world);

@@ -2,6 +2,7 @@
  * checked against the walls and the watchers of the tick in which it is used. */
 #include "systems/lifecycle/lifecycle.h"
 
+#include "base/simd.h"
 #include "base/vec2.h"
 
 enum { TRIES_A_MEMBER = 64, TRIES_TO_REFUSE = 4096 };
@@ -82,28 +83,50 @@ static bool pick_open_place(const myr_population *p, const myr_wave *wave, uint6
   return myr_ground_is_clear(myr_ground_at(ground, at->y), myr_flat(*at), myr_flat(*at), radius);
 }
 
-/* Any way that a watcher may turn counts. */
-static bool is_watched(const myr_world *world, uint32_t categories, myr_vec3 at) {
+/* The furthest that any of those categories sees, or may once it has spawned. */
+static float furthest_sight(const myr_world *world, uint32_t categories) {
+  float furthest = 0;
   for (uint32_t i = 0; categories && i < world->population_count; i++) {
     const myr_population *p = world->populations[i];
-    uint32_t live = p->own.category || p->def.category & categories ? myr_live(p) : 0;
-    for (uint32_t row = 0; row < live; row++)
-      if (MYR_OWN(p, row, category) & categories &&
-          myr_distance3_squared(myr_position(p, row), at) <=
-              p->sight_range[row] * p->sight_range[row] &&
-          myr_ground_can_see(world->ground, myr_position(p, row), at))
-        return true;
+    float least, most = 0;
+    if (!p->own.category && !(p->def.category & categories))
+      continue;
+    if (myr_live(p))
+      myr_find_bounds(world->def.simd, p->sight_range, myr_live(p), &least, &most);
+    furthest = myr_max(furthest, myr_max(most, myr_trait_bounds(&p->def.sight).high));
   }
-  return false;
+  return furthest;
 }
 
-static bool find_wave_place(const myr_population *p, const myr_wave *wave, uint32_t tries,
-                            myr_vec3 *at) {
+typedef struct watched_place {
+  myr_vec3 at;
+  bool is_seen;
+} watched_place;
+
+/* Any way that a watcher may turn counts. */
+static void look_at_place(void *context, myr_population *p, uint32_t row) {
+  watched_place *w = context;
+  w->is_seen = w->is_seen || (myr_distance3_squared(myr_position(p, row), w->at) <=
+                                  p->sight_range[row] * p->sight_range[row] &&
+                              myr_ground_can_see(p->world->ground, myr_position(p, row), w->at));
+}
+
+static bool is_watched(const myr_world *world, uint32_t categories, float sight, myr_vec3 at) {
+  watched_place w = {at, false};
+  for (uint32_t i = 0; categories && !w.is_seen && i < world->population_count; i++)
+    myr_visit_area(world->populations[i], myr_area_round(world->populations[i], at, sight),
+                   categories, look_at_place, &w);
+  return w.is_seen;
+}
+
+/* `sight` is the furthest of those that it is hidden from. */
+static bool find_wave_place(const myr_population *p, const myr_wave *wave, float sight,
+                            uint32_t tries, myr_vec3 *at) {
   uint64_t random =
       myr_draw(p->world, myr_make_id(p->members.population.index, 0, myr_live(p)), MYR_DRAW_WAVE);
   for (uint32_t i = 0; i < tries; i++)
     if (pick_open_place(p, wave, myr_mix(random, i), at) &&
-        !is_watched(p->world, wave->hidden_from, *at))
+        !is_watched(p->world, wave->hidden_from, sight, *at))
       return true;
   return false;
 }
@@ -116,7 +139,7 @@ myr_status myr_check_wave_for(const myr_population *p, myr_wave wave, myr_error 
   uint64_t mode = myr_float_mode_enter();
   bool has_ground =
       wave.shape == MYR_WAVE_USUAL ||
-      find_wave_place(p, &wave, wave.shape == MYR_WAVE_BOX ? 1 : TRIES_TO_REFUSE, &at);
+      find_wave_place(p, &wave, 0, wave.shape == MYR_WAVE_BOX ? 1 : TRIES_TO_REFUSE, &at);
   myr_float_mode_leave(mode);
   return has_ground ? MYR_OK
                     : myr_fail(error, MYR_INVALID,
@@ -134,8 +157,9 @@ uint32_t myr_count_watched_spawns(const myr_population *p) {
     myr_wave hidden = unpack_wave(c), open = hidden;
     myr_vec3 at;
     open.hidden_from = 0;
-    if (!find_wave_place(p, &hidden, TRIES_A_MEMBER, &at) &&
-        find_wave_place(p, &open, TRIES_A_MEMBER, &at))
+    if (!find_wave_place(p, &hidden, furthest_sight(world, hidden.hidden_from), TRIES_A_MEMBER,
+                         &at) &&
+        find_wave_place(p, &open, 0, TRIES_A_MEMBER, &at))
       count += c->index;
   }
   myr_float_mode_leave(mode);
@@ -166,12 +190,12 @@ myr_fate myr_apply_wave(myr_order *o) {
   return p->state.disabled || p->state.requested >= p->def.capacity ? MYR_DROPPED : MYR_WAITS;
 }
 
-static bool spawn_one(myr_population *p, const myr_wave *wave) {
+static bool spawn_one(myr_population *p, const myr_wave *wave, float sight) {
   myr_placement place = {0};
   if (p->state.disabled || p->state.requested >= p->def.capacity || !p->state.free_count ||
       !myr_budget_left(p->world, MYR_WORK_LIFECYCLE))
     return false;
-  if (!find_wave_place(p, wave, TRIES_A_MEMBER, &place.position)) {
+  if (!find_wave_place(p, wave, sight, TRIES_A_MEMBER, &place.position)) {
     p->world->stats.blocked_spawns++;
     return false;
   }
@@ -191,9 +215,20 @@ static void serve_waves(myr_world *world, uint32_t most_each) {
     if (!p || p->members.population.generation != c->id >> 32)
       continue;
     const myr_wave wave = unpack_wave(c);
-    for (uint32_t left = most_each; left && c->index && spawn_one(p, &wave); left--)
+    float sight = furthest_sight(world, wave.hidden_from);
+    for (uint32_t left = most_each; left && c->index && spawn_one(p, &wave, sight); left--)
       c->index--;
   }
+}
+
+/* What the automatic budget gives to waves. It holds back no other spawn or retirement, as a game
+ * may count on those being done in one step. */
+static uint32_t automatic_pace(const myr_world *world) {
+  enum { LEAST_PACE = 512, MEMBERS_A_SPAWN = 64 };
+  uint32_t pace = LEAST_PACE;
+  for (uint32_t i = 0; i < world->population_count; i++)
+    pace += myr_live(world->populations[i]) / MEMBERS_A_SPAWN;
+  return pace;
 }
 
 /* Under a budget each first gets an equal share, so that a large one keeps no small one waiting. */
@@ -201,8 +236,12 @@ void myr_spawn_waves(myr_world *world) {
   uint32_t waves = 0;
   for (uint32_t i = 0; i < world->state.command_count; i++)
     waves += world->commands[i].type == MYR_COMMAND_WAVE;
+  if (!waves)
+    return;
+  uint32_t *automatic = &world->tick.automatic[MYR_WORK_LIFECYCLE];
+  *automatic = world->tick.spent[MYR_WORK_LIFECYCLE] + automatic_pace(world);
   if (waves > 1 && world->def.budgets[MYR_WORK_LIFECYCLE] != MYR_UNLIMITED)
     serve_waves(world, myr_budget_left(world, MYR_WORK_LIFECYCLE) / waves);
-  if (waves)
-    serve_waves(world, MYR_UNLIMITED);
+  serve_waves(world, MYR_UNLIMITED);
+  *automatic = 0;
 }
