@@ -60,7 +60,7 @@ MYR_API const myr_obstacle *myr_obstacles_get(const myr_obstacles *obstacles, ui
 MYR_API uint32_t myr_obstacles_capacity(const myr_obstacles *obstacles);
 
 /* Writes a hit for each sweep. A hit is never late, and the sphere is then within 1 mm of what it
- * met. The first call after an obstacle has moved over 0.5 m indexes them all again. */
+ * met. The first call after obstacles have been added or moved brings their index up to date. */
 MYR_API myr_status myr_obstacles_sweep(myr_obstacles *obstacles, const myr_sweep *sweeps,
                                        uint32_t count, myr_sweep_hit *hits, myr_error *error);
 

@@ -5,7 +5,7 @@
 #include "base/jobs.h"
 
 enum { MAX_PERCHES = 1 << 24 };
-#define ROOM_TO_SWAY 0.5F /* metres, before the index is built again */
+#define ROOM_TO_SWAY 0.5F /* metres, before it counts as moved */
 #define MAX_ANGLE 1000.0F
 #define MAX_SIZE 1000.0F
 
@@ -14,6 +14,13 @@ static const myr_vec3 nowhere = {MYR_VERY_LARGE, 0, 0};
 void myr_perches_def_init(myr_perches_def *def, size_t size) {
   myr_perches_def full = {.capacity = 1024, .cell_size = 3, .patience = 3};
   myr_sized_write(def, size, &full, sizeof full);
+}
+
+static myr_perch_index reserve_perch_index(myr_arena *arena, uint32_t capacity) {
+  myr_perch_index index = {.is_stale = true};
+  index.start = MYR_TAKE(arena, uint32_t, myr_bucket_count(capacity) + 2);
+  index.perches = MYR_TAKE(arena, myr_indexed_perch, capacity);
+  return index;
 }
 
 myr_status myr_perches_create(const myr_perches_def *def, myr_perches **perches, myr_error *error) {
@@ -34,17 +41,18 @@ myr_status myr_perches_create(const myr_perches_def *def, myr_perches **perches,
                      myr_time_from_seconds(full.patience));
   made->caches = MYR_TAKE(&made->arena, myr_perch_cache, full.capacity);
   made->cell_size = full.cell_size;
-  made->is_stale = true;
-  made->start = MYR_TAKE(&made->arena, uint32_t, myr_bucket_count(full.capacity) + 2);
+  made->stray_capacity = myr_min_u32(full.capacity / 16 + 16, full.capacity);
+  made->stray_numbers = MYR_TAKE(&made->arena, uint32_t, made->stray_capacity);
+  made->all = reserve_perch_index(&made->arena, full.capacity);
+  made->strays = reserve_perch_index(&made->arena, made->stray_capacity);
   made->buckets = MYR_TAKE(&made->arena, uint32_t, full.capacity);
   made->order = MYR_TAKE(&made->arena, uint32_t, full.capacity);
-  made->indexed = MYR_TAKE(&made->arena, myr_indexed_perch, full.capacity);
   if (made->arena.failed) {
     myr_perches_destroy(made);
     return myr_fail_memory(error, "perches");
   }
   for (uint32_t number = 0; number < full.capacity; number++)
-    made->caches[number] = (myr_perch_cache){nowhere, FLT_MAX, {1, 0}};
+    made->caches[number] = (myr_perch_cache){nowhere, FLT_MAX, {1, 0}, false};
   *perches = made;
   return MYR_OK;
 }
@@ -73,7 +81,14 @@ static void work_out_perch(myr_perches *perches, uint32_t number) {
     cache->facing = myr_direction(perch->facing + 0.0F); /* which makes -0 the same as 0 */
   }
   perches->widest = myr_max(perches->widest, perch->exclusion);
-  perches->is_stale |= myr_distance3(cache->indexed, perch->position) > ROOM_TO_SWAY;
+  if (myr_distance3(cache->indexed, perch->position) <= ROOM_TO_SWAY)
+    return;
+  perches->strays.is_stale = true;
+  if (!cache->is_stray && perches->stray_count < perches->stray_capacity) {
+    perches->stray_numbers[perches->stray_count++] = number;
+    cache->is_stray = true;
+  }
+  perches->all.is_stale |= !cache->is_stray;
 }
 
 void myr_put_perch(myr_perches *perches, uint32_t number, const myr_perch *perch) {
@@ -113,67 +128,87 @@ const myr_perch *myr_perches_get(const myr_perches *perches, uint32_t number) {
              : NULL;
 }
 
-void myr_index_perches(myr_perches *perches) {
-  if (!perches->is_stale)
-    return;
-  perches->is_stale = false;
-  perches->widest = perches->extent = 0;
-  uint32_t count = 0;
-  for (uint32_t number = 0; number < perches->capacity; number++) {
+/* `numbers` is NULL for all from 0. */
+static void make_perch_index(myr_perches *perches, myr_perch_index *index, const uint32_t *numbers,
+                             uint32_t listed) {
+  uint32_t count = 0, *order = perches->order;
+  index->extent = 0;
+  for (uint32_t i = 0; i < listed; i++) {
+    uint32_t number = numbers ? numbers[i] : i;
     const myr_perch *perch = myr_perches_get(perches, number);
     perches->caches[number].indexed = perch ? perch->position : nowhere;
+    perches->caches[number].is_stray = numbers != NULL;
     if (!perch)
       continue;
     perches->widest = myr_max(perches->widest, perch->exclusion);
-    perches->extent =
-        myr_max(perches->extent, myr_max(fabsf(perch->position.x), fabsf(perch->position.z)));
-    perches->indexed[count++] = (myr_indexed_perch){perch->position, number};
+    index->extent =
+        myr_max(index->extent, myr_max(fabsf(perch->position.x), fabsf(perch->position.z)));
+    index->perches[count++] = (myr_indexed_perch){perch->position, number};
   }
-  myr_cell_grid grid = perches->grid =
-      myr_cell_grid_make(count, perches->cell_size, perches->extent);
+  myr_cell_grid grid = index->grid = myr_cell_grid_make(count, perches->cell_size, index->extent);
   for (uint32_t i = 0; i < count; i++)
     perches->buckets[i] =
-        myr_bucket_of(grid, perches->indexed[i].position.x, perches->indexed[i].position.z);
-  myr_cell_sort_clear(grid, perches->start);
-  myr_cell_sort_count(grid, perches->buckets, count, perches->start);
-  myr_cell_sort_place(perches->buckets, count, 0, perches->start, perches->order);
+        myr_bucket_of(grid, index->perches[i].position.x, index->perches[i].position.z);
+  myr_cell_sort_clear(grid, index->start);
+  myr_cell_sort_count(grid, perches->buckets, count, index->start);
+  myr_cell_sort_place(perches->buckets, count, 0, index->start, order);
   for (uint32_t i = 0; i < count; i++)
-    perches->order[i] = perches->indexed[perches->order[i]].number;
+    order[i] = index->perches[order[i]].number;
   for (uint32_t i = 0; i < count; i++)
-    perches->indexed[i] =
-        (myr_indexed_perch){perches->perches[perches->order[i]].position, perches->order[i]};
-  perches->indexed_count = count;
+    index->perches[i] = (myr_indexed_perch){perches->perches[order[i]].position, order[i]};
+  index->count = count;
+  index->is_stale = false;
 }
 
-static uint32_t cell_of(const myr_perches *perches, float along) {
-  return myr_cell_number(myr_clamp(along, -perches->extent, perches->extent),
-                         perches->grid.cells_per_metre);
+void myr_index_perches(myr_perches *perches) {
+  if (perches->all.is_stale) {
+    perches->widest = 0;
+    perches->stray_count = 0;
+    perches->strays.is_stale = true;
+    make_perch_index(perches, &perches->all, NULL, perches->capacity);
+  }
+  if (perches->strays.is_stale)
+    make_perch_index(perches, &perches->strays, perches->stray_numbers, perches->stray_count);
+}
+
+static uint32_t cell_of(const myr_perch_index *index, float along) {
+  return myr_cell_number(myr_clamp(along, -index->extent, index->extent),
+                         index->grid.cells_per_metre);
 }
 
 /* A square that is nearly as wide as the table would meet some buckets twice. */
-static myr_candidates cells_round(const myr_perches *perches, myr_vec3 centre, float reach) {
-  uint32_t x = cell_of(perches, centre.x - reach), z = cell_of(perches, centre.z - reach);
-  uint32_t width = cell_of(perches, centre.x + reach) - x + 1,
-           lines = cell_of(perches, centre.z + reach) - z + 1;
-  if (myr_max_u32(width, lines) + 1 >= perches->grid.pitch)
-    return (myr_candidates){.last = {0, perches->indexed_count}};
-  return (myr_candidates){z * perches->grid.pitch + x, width, lines, .done = 0};
+static myr_candidates cells_round(const myr_perch_index *index, myr_vec3 centre, float reach) {
+  uint32_t x = cell_of(index, centre.x - reach), z = cell_of(index, centre.z - reach);
+  uint32_t width = cell_of(index, centre.x + reach) - x + 1,
+           lines = cell_of(index, centre.z + reach) - z + 1;
+  if (myr_max_u32(width, lines) + 1 >= index->grid.pitch)
+    return (myr_candidates){.last = {0, index->count}};
+  return (myr_candidates){z * index->grid.pitch + x, width, lines, .done = 0};
+}
+
+static void each_indexed_near(const myr_perches *perches, const myr_perch_index *index,
+                              myr_vec3 centre, float reach, myr_perch_fn *found, void *context) {
+  float loose = (reach + ROOM_TO_SWAY) * 1.001F;
+  bool skips_strays = index == &perches->all && perches->stray_count;
+  myr_sorted_points cells = {index->grid, index->start, .cap = MYR_UNLIMITED};
+  myr_candidates window = cells_round(index, centre, loose + index->extent * 1e-6F);
+  for (myr_span run; myr_next_run(&cells, &window, &run);)
+    for (uint32_t i = run.first; i < run.end; i++) {
+      if (myr_distance3_squared(centre, index->perches[i].position) > loose * loose)
+        continue;
+      uint32_t number = index->perches[i].number;
+      float distance = myr_distance3(centre, perches->perches[number].position);
+      if (distance <= reach && perches->leases.states[number] != MYR_SLOT_CLOSED &&
+          !(skips_strays && perches->caches[number].is_stray))
+        found(context, number, distance);
+    }
 }
 
 void myr_each_perch_near(const myr_perches *perches, myr_vec3 centre, float reach,
                          myr_perch_fn *found, void *context) {
-  float loose = (reach + ROOM_TO_SWAY) * 1.001F;
-  myr_sorted_points cells = {perches->grid, perches->start, .cap = MYR_UNLIMITED};
-  myr_candidates window = cells_round(perches, centre, loose + perches->extent * 1e-6F);
-  for (myr_span run; myr_next_run(&cells, &window, &run);)
-    for (uint32_t i = run.first; i < run.end; i++) {
-      if (myr_distance3_squared(centre, perches->indexed[i].position) > loose * loose)
-        continue;
-      uint32_t number = perches->indexed[i].number;
-      float distance = myr_distance3(centre, perches->perches[number].position);
-      if (distance <= reach && perches->leases.states[number] != MYR_SLOT_CLOSED)
-        found(context, number, distance);
-    }
+  each_indexed_near(perches, &perches->all, centre, reach, found, context);
+  if (perches->strays.count)
+    each_indexed_near(perches, &perches->strays, centre, reach, found, context);
 }
 
 void myr_perches_visit(const myr_perches *perches, myr_visitor *visitor) {

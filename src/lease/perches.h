@@ -11,6 +11,7 @@ typedef struct myr_perch_cache {
   myr_vec3 indexed; /* where the index has it; very far off if it has not */
   float angle;
   myr_vec2 facing;
+  bool is_stray;
 } myr_perch_cache;
 
 typedef struct myr_indexed_perch {
@@ -18,19 +19,29 @@ typedef struct myr_indexed_perch {
   uint32_t number;
 } myr_indexed_perch;
 
+/* A spatial hash: columns of cells on the ground, so that a query reads a few long runs. */
+typedef struct myr_perch_index {
+  float extent;
+  myr_cell_grid grid;
+  uint32_t *start, count;
+  myr_indexed_perch *perches;
+  bool is_stale;
+} myr_perch_index;
+
 struct myr_perches {
   myr_arena arena;
   uint32_t capacity;
   myr_perch *perches;
   myr_leases leases; /* a slot for each */
   myr_perch_cache *caches;
-  /* The spatial hash: columns of cells on the ground, so that a query reads a few long runs. */
-  float cell_size, extent;
-  myr_cell_grid grid;
-  uint32_t *start, *buckets, *order, indexed_count;
-  myr_indexed_perch *indexed;
+  /* Those that were added or moved since all were indexed are strays. They have a small index of
+   * their own, so that the large one is made again only when that is full. */
+  myr_perch_index all, strays;
+  uint32_t *stray_numbers, stray_count, stray_capacity;
+  uint32_t *buckets, *order; /* for making either */
+  float cell_size;
   float widest; /* no exclusion is wider */
-  bool is_stale, has_moved;
+  bool has_moved;
 };
 
 static inline myr_vec3 myr_facing_of(const myr_perches *perches, uint32_t number) {

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { MAX_OBSTACLES = 1 << 22, CELLS_EACH = 16 };
-#define ROOM_TO_MOVE 0.5F /* metres, before the index is built again */
+#define ROOM_TO_MOVE 0.5F /* metres, before it counts as moved */
 #define MAX_ANGLE 1000.0F
 
 static const myr_box empty_box = {{1, 1, 1}, {0, 0, 0}};
@@ -32,8 +32,13 @@ myr_status myr_obstacles_create(const myr_obstacles_def *def, myr_obstacles **ob
   made->is_stale = true;
   made->places = MYR_TAKE(&made->arena, myr_obstacle_place, full.capacity);
   made->solids = MYR_TAKE(&made->arena, myr_solid, full.capacity);
+  uint32_t most_strays = full.capacity / 16 + 16;
+  made->stray_numbers = MYR_TAKE(&made->arena, uint32_t, most_strays);
   myr_status status = made->arena.failed ? myr_fail_memory(error, "obstacles")
                                          : myr_spatial_hash_create(&index, &made->index, error);
+  index.capacity = most_strays;
+  if (status == MYR_OK)
+    status = myr_spatial_hash_create(&index, &made->strays, error);
   if (status == MYR_OK)
     *obstacles = made;
   else
@@ -45,6 +50,7 @@ void myr_obstacles_destroy(myr_obstacles *obstacles) {
   if (!obstacles)
     return;
   myr_spatial_hash_destroy(obstacles->index);
+  myr_spatial_hash_destroy(obstacles->strays);
   myr_arena_free(&obstacles->arena);
 }
 
@@ -89,8 +95,15 @@ static void work_out_solid(myr_obstacles *obstacles, uint32_t number) {
     solid->axes[2] = myr_cross3(solid->axes[0], solid->axes[1]);
   }
   myr_box bounds = myr_bounds_of_solid(solid);
-  obstacles->is_stale |= !myr_is_at_most3(solid->indexed.low, bounds.low) ||
-                         !myr_is_at_most3(bounds.high, solid->indexed.high);
+  if (myr_is_at_most3(solid->indexed.low, bounds.low) &&
+      myr_is_at_most3(bounds.high, solid->indexed.high))
+    return;
+  obstacles->strays_are_stale = true;
+  if (!solid->is_stray && obstacles->stray_count < obstacles->strays->capacity) {
+    obstacles->stray_numbers[obstacles->stray_count++] = number;
+    solid->is_stray = true;
+  }
+  obstacles->is_stale |= !solid->is_stray || shape->type == MYR_OBSTACLE_GROUND;
 }
 
 void myr_put_obstacle(myr_obstacles *obstacles, uint32_t number, const myr_obstacle *obstacle) {
@@ -122,31 +135,52 @@ const myr_obstacle *myr_obstacles_get(const myr_obstacles *obstacles, uint32_t n
              : NULL;
 }
 
-/* The index's boxes are a little larger again, so that rounding hides nothing. */
-void myr_index_obstacles(myr_obstacles *obstacles) {
+/* `numbers` is NULL for all from 0. The index's boxes are a little larger again, so that rounding
+ * hides nothing. */
+static void index_solids(myr_solid *solids, myr_spatial_hash *index, const uint32_t *numbers,
+                         uint32_t listed) {
   uint32_t count = 0;
-  float highest = -FLT_MAX;
-  if (!obstacles->is_stale)
-    return;
-  obstacles->is_stale = false;
-  obstacles->ground = MYR_NONE;
-  for (uint32_t number = 0; number < obstacles->capacity; number++) {
-    myr_solid *solid = &obstacles->solids[number];
+  for (uint32_t i = 0; i < listed; i++) {
+    uint32_t number = numbers ? numbers[i] : i;
+    myr_solid *solid = &solids[number];
     const myr_obstacle *shape = &solid->source.shape;
     solid->indexed = empty_box;
-    if (shape->type == MYR_OBSTACLE_GROUND && shape->position.y > highest) {
-      highest = shape->position.y;
-      obstacles->ground = number;
-    }
+    solid->is_stray = numbers != NULL;
     if (!solid->source.is_present || shape->type == MYR_OBSTACLE_GROUND)
       continue;
     myr_box bounds = myr_bounds_of_solid(solid);
     solid->indexed = myr_box_round(bounds.low, bounds.high, ROOM_TO_MOVE);
-    obstacles->index->shapes[count++] =
+    index->shapes[count++] =
         (myr_shape){shape->position, myr_sub3(solid->indexed.high, shape->position),
                     0.01F + myr_length3(shape->position) * 1e-6F, 1, number};
   }
-  myr_spatial_hash_index(obstacles->index, count);
+  myr_spatial_hash_index(index, count);
+}
+
+static uint32_t find_highest_ground(const myr_obstacles *obstacles) {
+  uint32_t found = MYR_NONE;
+  float highest = -FLT_MAX;
+  for (uint32_t number = 0; number < obstacles->capacity; number++) {
+    const myr_obstacle *shape = &obstacles->solids[number].source.shape;
+    if (shape->type == MYR_OBSTACLE_GROUND && shape->position.y > highest) {
+      highest = shape->position.y;
+      found = number;
+    }
+  }
+  return found;
+}
+
+void myr_index_obstacles(myr_obstacles *obstacles) {
+  if (obstacles->is_stale) {
+    obstacles->ground = find_highest_ground(obstacles);
+    obstacles->stray_count = 0;
+    index_solids(obstacles->solids, obstacles->index, NULL, obstacles->capacity);
+  }
+  if (obstacles->is_stale || obstacles->strays_are_stale) {
+    index_solids(obstacles->solids, obstacles->strays, obstacles->stray_numbers,
+                 obstacles->stray_count);
+    obstacles->is_stale = obstacles->strays_are_stale = false;
+  }
 }
 
 void myr_obstacles_visit(const myr_obstacles *obstacles, myr_visitor *visitor) {

@@ -17,6 +17,7 @@ typedef struct myr_solid {
   myr_obstacle_place source;
   myr_vec3 axes[3];
   myr_box indexed; /* holds it, with room to move; empty if it is not in the index */
+  bool is_stray;
 } myr_solid;
 
 struct myr_obstacles {
@@ -27,6 +28,11 @@ struct myr_obstacles {
   myr_spatial_hash *index;
   uint32_t ground; /* the highest, or MYR_NONE */
   bool is_stale;   /* of those two */
+  /* Those that were added or moved since all were indexed are strays. They have a small index of
+   * their own, so that the large one is made again only when that is full. */
+  myr_spatial_hash *strays;
+  uint32_t *stray_numbers, stray_count;
+  bool strays_are_stale;
 };
 
 myr_status myr_check_obstacle(const myr_obstacle *obstacle, myr_error *error);

@@ -55,6 +55,7 @@ typedef struct sweeping {
   /* The first contact so far. One that it starts in has the depth as a negative fraction, so the
    * deepest wins; then the lowest number, so the index's order cannot matter. */
   myr_sweep_hit hit;
+  const myr_spatial_hash *index; /* that is being probed */
 } sweeping;
 
 static void try_solid(sweeping *s, const myr_solid *solid, uint32_t number) {
@@ -80,7 +81,7 @@ static void try_solid(sweeping *s, const myr_solid *solid, uint32_t number) {
 }
 
 bool myr_sweep_meets(const myr_solid *solid, myr_sweep sweep) {
-  sweeping s = {NULL, sweep, {.fraction = 1, .obstacle = MYR_NONE}};
+  sweeping s = {NULL, sweep, {.fraction = 1, .obstacle = MYR_NONE}, NULL};
   try_solid(&s, solid, 0);
   return s.hit.fraction < 1;
 }
@@ -88,19 +89,22 @@ bool myr_sweep_meets(const myr_solid *solid, myr_sweep sweep) {
 static void try_indexed(void *context, uint32_t index, float distance) {
   (void)distance;
   sweeping *s = context;
-  uint32_t number = (uint32_t)s->obstacles->index->shapes[index].id;
+  uint32_t number = (uint32_t)s->index->shapes[index].id;
   const myr_obstacle_place *place = &s->obstacles->solids[number].source;
   if (place->is_present)
     try_solid(s, &s->obstacles->solids[number], number);
 }
 
 myr_sweep_hit myr_sweep_obstacles(const myr_obstacles *obstacles, myr_sweep sweep) {
-  sweeping s = {obstacles, sweep, {.fraction = 1, .obstacle = MYR_NONE}};
+  sweeping s = {obstacles, sweep, {.fraction = 1, .obstacle = MYR_NONE}, obstacles->index};
   myr_vec3 half = myr_scale3(myr_sub3(sweep.to, sweep.from), 0.5F);
   myr_shape bounds = {myr_add3(sweep.from, half), myr_abs3(half), sweep.radius, 1, 0};
   if (obstacles->ground != MYR_NONE)
     try_solid(&s, &obstacles->solids[obstacles->ground], obstacles->ground);
-  myr_spatial_hash_probe(obstacles->index, &(myr_probe){bounds, 0, 1, try_indexed, &s});
+  myr_spatial_hash_probe(s.index, &(myr_probe){bounds, 0, 1, try_indexed, &s});
+  s.index = obstacles->strays; /* one that is in both is tried twice, to the same effect */
+  if (obstacles->stray_count)
+    myr_spatial_hash_probe(s.index, &(myr_probe){bounds, 0, 1, try_indexed, &s});
   s.hit.fraction = myr_max(s.hit.fraction, 0);
   return s.hit;
 }
