@@ -314,6 +314,7 @@ void myr_reserve_storage(myr_population *p, uint32_t first_generation);
 
 /* rows.c */
 void myr_clear_row(myr_population *p, uint32_t row);
+void myr_prefetch_row(const myr_population *p, uint32_t row);
 void myr_move_row(myr_population *p, uint32_t from, uint32_t to);
 /* Swaps the members of `count` slots, which is not 0, into the rows from `first` on. None may be in
  * an earlier row. It spoils `slots`, and the row bounds. */

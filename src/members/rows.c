@@ -22,6 +22,8 @@ static MYR_FORCE_INLINE void copy_cell(char *to, const char *from, uint32_t size
     memcpy(to, from, 12);
   else if (size == 16)
     memcpy(to, from, 16);
+  else if (size == 2)
+    memcpy(to, from, 2);
   else if (size == 8)
     memcpy(to, from, 8);
   else
@@ -29,6 +31,7 @@ static MYR_FORCE_INLINE void copy_cell(char *to, const char *from, uint32_t size
 }
 
 void myr_clear_row(myr_population *p, uint32_t row) {
+  static const char zeros[16] = {0};
   for (uint32_t i = 0; i < column_total(p); i++) {
     const myr_column *column = column_at(p, i);
     const void *initial = column->initial;
@@ -37,11 +40,16 @@ void myr_clear_row(myr_population *p, uint32_t row) {
     char *cell = column->data + (size_t)row * column->stride;
     if (initial)
       copy_cell(cell, initial, column->stride);
-    else if (column->stride == 4)
-      memset(cell, 0, 4);
+    else if (column->stride <= sizeof zeros)
+      copy_cell(cell, zeros, column->stride);
     else
       memset(cell, 0, column->stride);
   }
+}
+
+void myr_prefetch_row(const myr_population *p, uint32_t row) {
+  for (uint32_t i = 0; i < column_total(p); i++)
+    MYR_HINT(column_at(p, i)->data + (size_t)row * column_at(p, i)->stride);
 }
 
 void myr_move_row(myr_population *p, uint32_t from, uint32_t to) {

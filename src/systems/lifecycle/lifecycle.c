@@ -42,10 +42,14 @@ static uint32_t next_marked_row(myr_population *p) {
   return *row;
 }
 
+/* Those who follow it lie all over the columns, so one of them is fetched meanwhile. */
 static uint32_t highest_live_row(const myr_population *p) {
+  enum { FETCHED_AHEAD = 2 };
   uint32_t slot = p->state.slot_top - 1;
   while (p->row_of[slot] >= MYR_SLOT_PENDING)
     slot--;
+  if (slot >= FETCHED_AHEAD && p->row_of[slot - FETCHED_AHEAD] < MYR_SLOT_PENDING)
+    myr_prefetch_row(p, p->row_of[slot - FETCHED_AHEAD]);
   return p->row_of[slot];
 }
 
