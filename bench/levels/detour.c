@@ -1,6 +1,7 @@
 /* Paths and a crowd on public levels, beside Detour. */
 #include "base/error.h"
 #include "base/maths.h"
+#include "bench/crowds/overlaps.h"
 #include "bench/levels/levels.h"
 #include "bench/peers/navmesh_peer.h"
 
@@ -45,11 +46,11 @@ static myr_status open_level(const char *path, public_level *level, myr_error *e
   return status == MYR_OK ? myr_terrain_add_body(level->terrain, RADIUS, error) : status;
 }
 
-static double time_peer(const char *function, const navmesh_work *work, double *metres) {
+static double time_peer(const char *function, const navmesh_work *work) {
   navmesh_peer_fn *peer;
   void *address = find_in_peer(function);
   memcpy((void *)&peer, &address, sizeof address);
-  return peer ? peer(work, metres) : -1;
+  return peer ? peer(work) : -1;
 }
 
 static double find_path(myr_pathfinder *finder, const myr_terrain *terrain, myr_vec3 from,
@@ -84,10 +85,12 @@ static void compare_paths(bench_run *run, const public_level *level) {
   }
   myr_pathfinder_destroy(finder);
   report_figure(run, row_name(level->name, "Myriad finds a path"), own / level->count * 1e6, "us");
-  double peer =
-      time_peer("time_detour_paths",
-                &(navmesh_work){.mesh = &level->def, RADIUS, level->count, level->from, level->to},
-                &peer_metres);
+  double peer = time_peer("time_detour_paths", &(navmesh_work){.mesh = &level->def,
+                                                               RADIUS,
+                                                               level->count,
+                                                               level->from,
+                                                               level->to,
+                                                               .metres = &peer_metres});
   if (peer < 0) {
     report_no_peer(run, "Detour");
     return;
@@ -98,50 +101,92 @@ static void compare_paths(bench_run *run, const public_level *level) {
                false, 1.05);
 }
 
-/* Gives the CPU seconds, with the building of the field, and writes where they started. */
-static double time_crowd(myr_world *world, myr_vec3 *starts, double *metres) {
-  double start = myr_cpu_seconds(NULL);
+static void find_members(myr_world *world, myr_vec3 *places) {
+  const myr_members *m = myr_population_members(world, myr_world_find_population(world, "horde"));
+  for (uint32_t row = 0; row < m->count; row++)
+    places[row] = (myr_vec3){m->x[row], m->y[row], m->z[row]};
+}
+
+/* Gives the CPU seconds, with the building of the field, and writes where they started and ended.
+ */
+static double time_crowd(myr_world *world, myr_vec3 *starts, crowd_watch *watch) {
   myr_population_id horde = myr_world_find_population(world, "horde");
-  for (int tick = 0; tick < CROWD_TICKS; tick++)
+  double seconds = 0;
+  for (int tick = 0; tick < CROWD_TICKS; tick++) {
+    double start = myr_cpu_seconds(NULL);
     myr_world_step(world, 1.0 / 60);
-  double seconds = myr_cpu_seconds(NULL) - start;
+    seconds += myr_cpu_seconds(NULL) - start;
+    find_members(world, watch->places);
+    watch->look(watch, tick);
+  }
   for (uint32_t slot = 0; slot < CROWD; slot++) {
     myr_member_info info = {0};
     myr_member_inspect(world, myr_population_subject(world, horde, slot), &info, sizeof info);
     starts[slot] = info.home;
-    *metres += myr_distance(myr_flat(info.home), myr_flat(info.position));
+    watch->places[slot] = info.position;
   }
   return seconds;
 }
 
+/* By how much the shortest way to the goal has shrunk, on average. The same paths measure both
+ * crowds, and an agent that they cannot start from is left out. */
+static void report_progress(bench_run *run, const char *title, const public_level *level,
+                            const myr_vec3 *starts, const myr_vec3 *ends) {
+  myr_pathfinder_def def;
+  myr_pathfinder *finder;
+  myr_error error;
+  double metres = 0, counted = 0;
+  myr_pathfinder_def_init(&def, sizeof def);
+  if (!bench_ok(run, myr_pathfinder_create(&def, &finder, &error), &error))
+    return;
+  for (int i = 0; i < CROWD; i++) {
+    double before = find_path(finder, level->terrain, starts[i], level->to[0]),
+           after = find_path(finder, level->terrain, ends[i], level->to[0]);
+    metres += before > 0 && after > 0 ? before - after : 0;
+    counted += before > 0 && after > 0;
+  }
+  myr_pathfinder_destroy(finder);
+  report_figure(run, row_name(title, "mean progress"), metres / counted, "m");
+  report_figure(run, row_name(title, "that is measured for"), counted, "agents");
+}
+
+static void report_crowd(bench_run *run, const char *title, double seconds,
+                         const public_level *level, const myr_vec3 *starts, const overlaps *seen) {
+  report_figure(run, row_name(title, "a tick"), seconds / CROWD_TICKS * 1e3, "ms");
+  report_progress(run, title, level, starts, seen->watch.places);
+  report_overlaps(run, title, seen);
+}
+
 static void compare_crowds(bench_run *run, const public_level *level, bool anticipates) {
-  static myr_vec3 starts[CROWD], goals[CROWD];
-  const char *name = anticipates ? "dungeon, avoiding" : "dungeon, contacts";
+  static myr_vec3 starts[CROWD], goals[CROWD], places[CROWD];
   myr_population_def def = horde_def(CROWD, level->to[0]);
   myr_world *world = NULL;
   myr_error error;
-  double metres = 0, peer_metres = 0;
+  overlaps own_overlaps = watch_overlaps(places, CROWD, RADIUS, 1.0F / 60),
+           peer_overlaps = own_overlaps;
   def.avoidance = anticipates ? MYR_AVOID_ANTICIPATE : MYR_AVOID_CONTACT;
   bool is_made = bench_ok(run, make_horde(level->terrain, def, &world, &error), &error);
-  double own = is_made ? time_crowd(world, starts, &metres) : 0;
+  double own = is_made ? time_crowd(world, starts, &own_overlaps.watch) : 0;
   myr_world_destroy(world);
   if (!is_made)
     return;
   for (uint32_t i = 0; i < CROWD; i++)
     goals[i] = def.goal;
-  report_figure(run, row_name(name, "Myriad, a tick"), own / CROWD_TICKS * 1e3, "ms");
-  report_figure(run, row_name(name, "Myriad's members get on by"), metres / CROWD, "m");
-  double peer = time_peer("time_detour_crowd_on_level",
-                          &(navmesh_work){&level->def, RADIUS, CROWD, starts, goals, SPEED,
-                                          1.0F / 60, CROWD_TICKS, anticipates},
-                          &peer_metres);
+  report_crowd(run, anticipates ? "dungeon, Myriad avoiding" : "dungeon, Myriad", own, level,
+               starts, &own_overlaps);
+  double peer =
+      time_peer("time_detour_crowd_on_level",
+                &(navmesh_work){&level->def, RADIUS, CROWD, starts, goals, SPEED, 1.0F / 60,
+                                CROWD_TICKS, anticipates, .watch = &peer_overlaps.watch});
   if (peer < 0) {
     report_no_peer(run, "DetourCrowd");
     return;
   }
-  report_figure(run, row_name(name, "DetourCrowd, a tick"), peer / CROWD_TICKS * 1e3, "ms");
-  report_figure(run, row_name(name, "its agents get on by"), peer_metres / CROWD, "m");
-  report_ratio(run, row_name(name, "speed over DetourCrowd's"), peer / own, true, 20);
+  report_crowd(run, anticipates ? "dungeon, DetourCrowd avoiding" : "dungeon, DetourCrowd", peer,
+               level, starts, &peer_overlaps);
+  report_ratio(run,
+               row_name(anticipates ? "dungeon, avoiding" : "dungeon", "speed over DetourCrowd's"),
+               peer / own, true, 20);
 }
 
 static void measure_level(bench_run *run, const char *name, bool has_crowd) {

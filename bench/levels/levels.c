@@ -35,13 +35,11 @@ static void run_levels(bench_run *run) {
 
 const benchmark level_benchmark = {
     "level",
-    "All on one thread. 100,000 follow a field with contacts on three decks 240 m square, and on "
-    "the\n"
-    "same decks side by side on a flat map, in cells of 0.25 m; the two take turns. The public "
-    "levels\n"
-    "have cells of 0.2 m, or 0.125 m for the navmesh. On the dungeon 2,000 walk to one goal for 10 "
-    "s.\n"
-    "Paths are the listed pairs that are joined, from positions to corners. Baking takes the "
-    "quickest\n"
-    "of 7 turns, and Recast goes only as far as its compact heightfield.",
+    "All on one thread. 100,000 follow a field with contacts on three decks 240 m square, and\n"
+    "on the same decks side by side on a flat map, in cells of 0.25 m; the two take turns. The\n"
+    "public levels have cells of 0.2 m, or 0.125 m for the navmesh. On the dungeon 2,000 walk\n"
+    "to one goal for 10 s, from the same starts in both crowds, and both plan their routes on\n"
+    "the clock. Progress is how much nearer the goal they get, along the shortest way. Paths\n"
+    "are the listed pairs that are joined, from positions to corners. Baking takes the\n"
+    "quickest of 7 turns, and Recast goes only as far as its compact heightfield.",
     run_levels};

@@ -1,14 +1,14 @@
 #include "detour_peer.h"
+#include "crowd_steps.h"
 
 #include <DetourCrowd.h>
 #include <DetourNavMeshBuilder.h>
 
 #include <cmath>
-#include <ctime>
 
-/* One square, 1,000 m wide. */
 static bool make_ground(dtNavMesh &mesh) {
-  const unsigned short corners[] = {0, 0, 0, 0, 0, 1000, 1000, 0, 1000, 1000, 0, 0};
+  const unsigned short side = CROSSING_SIDE,
+                       corners[] = {0, 0, 0, 0, 0, side, side, 0, side, side, 0, 0};
   const unsigned short square[] = {0, 1, 2, 3, 0x800f, 0x800f, 0x800f, 0x800f}, flags = 1;
   const unsigned char area = 0;
   dtNavMeshCreateParams ground = {};
@@ -18,8 +18,8 @@ static bool make_ground(dtNavMesh &mesh) {
   ground.polyFlags = &flags;
   ground.polyAreas = &area;
   ground.polyCount = 1;
-  ground.bmin[0] = ground.bmin[2] = -500;
-  ground.bmax[0] = ground.bmax[2] = 500;
+  ground.bmin[0] = ground.bmin[2] = side / -2.0F;
+  ground.bmax[0] = ground.bmax[2] = side / 2.0F;
   ground.bmax[1] = ground.walkableHeight = ground.walkableClimb = ground.cs = ground.ch = 1;
   unsigned char *data;
   int size;
@@ -40,7 +40,7 @@ static void set_wishes(dtCrowd &crowd, const crossing &work) {
 
 extern "C" detour_peer_fn time_detour_crowd;
 
-double time_detour_crowd(const crossing *work) {
+double time_detour_crowd(const crossing *work, crowd_watch *watch) {
   dtNavMesh mesh;
   dtCrowd crowd;
   if (!make_ground(mesh) || !crowd.init(work->count, work->radius, &mesh))
@@ -63,15 +63,8 @@ double time_detour_crowd(const crossing *work) {
     if (crowd.addAgent(at, &agent) != i || crowd.getAgent(i)->state != DT_CROWDAGENT_STATE_WALKING)
       return -1;
   }
-  std::clock_t start = std::clock();
-  for (int step = 0; step < work->steps; step++) {
+  return time_steps(crowd, work->steps, watch, [&] {
     set_wishes(crowd, *work);
     crowd.update(work->dt, nullptr);
-  }
-  double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-  for (int i = 0; i < work->count; i++) {
-    work->x[i] = crowd.getAgent(i)->npos[0];
-    work->z[i] = crowd.getAgent(i)->npos[2];
-  }
-  return seconds;
+  });
 }

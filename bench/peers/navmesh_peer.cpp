@@ -1,4 +1,5 @@
 #include "navmesh_peer.h"
+#include "crowd_steps.h"
 #include "recast_steps.h"
 
 #include <DetourCommon.h>
@@ -72,7 +73,7 @@ static double find_path(const dtNavMeshQuery &query, myr_vec3 from, myr_vec3 to)
 
 extern "C" navmesh_peer_fn time_detour_paths, time_detour_crowd_on_level;
 
-double time_detour_paths(const navmesh_work *work, double *metres) {
+double time_detour_paths(const navmesh_work *work) {
   enum { ROUNDS = 9, NODES = 8192 };
   dtNavMesh navmesh;
   dtNavMeshQuery query;
@@ -81,9 +82,9 @@ double time_detour_paths(const navmesh_work *work, double *metres) {
   double quickest = INFINITY;
   for (int round = 0; round < ROUNDS; round++) {
     std::clock_t start = std::clock();
-    *metres = 0;
+    *work->metres = 0;
     for (int i = 0; i < work->count; i++)
-      *metres += find_path(query, work->from[i], work->to[i]);
+      *work->metres += find_path(query, work->from[i], work->to[i]);
     quickest = std::fmin(quickest, seconds_since(start));
   }
   return quickest;
@@ -108,7 +109,7 @@ static dtCrowdAgentParams describe_agent(const navmesh_work &work, dtCrowd &crow
   return agent;
 }
 
-double time_detour_crowd_on_level(const navmesh_work *work, double *metres) {
+double time_detour_crowd_on_level(const navmesh_work *work) {
   dtNavMesh navmesh;
   dtCrowd crowd;
   if (!make_navmesh(*work, navmesh) || !crowd.init(work->count, work->radius, &navmesh))
@@ -120,12 +121,5 @@ double time_detour_crowd_on_level(const navmesh_work *work, double *metres) {
     if (crowd.addAgent(&work->from[i].x, &agent) != i || !crowd.requestMoveTarget(i, polygon, goal))
       return -1;
   }
-  std::clock_t start = std::clock();
-  for (int step = 0; step < work->steps; step++)
-    crowd.update(work->dt, nullptr);
-  double seconds = seconds_since(start);
-  *metres = 0;
-  for (int i = 0; i < work->count; i++)
-    *metres += dtVdist2D(crowd.getAgent(i)->npos, &work->from[i].x);
-  return seconds;
+  return time_steps(crowd, work->steps, work->watch, [&] { crowd.update(work->dt, nullptr); });
 }

@@ -3,6 +3,7 @@
 #define MYRIAD_BENCH_NAVMESH_PEER_H
 
 #include "myriad/level.h"
+#include "watch.h"
 
 typedef struct navmesh_work {
   const myr_bake_def *mesh;
@@ -13,11 +14,12 @@ typedef struct navmesh_work {
   float speed, dt;
   int steps;
   bool anticipates;
+  crowd_watch *watch;
+  double *metres; /* for paths: gets their lengths over x and z, added up */
 } navmesh_work;
 
 /* Both give CPU seconds, leaving out the making of the navmesh, or a negative number if that
- * failed. `metres` gets the paths' lengths, or how far the agents are from their starts, added up
- * over x and z. Paths take the quickest of some rounds. */
-typedef double navmesh_peer_fn(const navmesh_work *work, double *metres);
+ * failed. Paths take the quickest of some rounds. */
+typedef double navmesh_peer_fn(const navmesh_work *work);
 
 #endif
