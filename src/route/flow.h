@@ -213,8 +213,9 @@ void myr_flow_settle(myr_flow *flow);
 uint32_t myr_flow_scan_tile(myr_flow *flow, uint32_t tile);
 
 /* tolls.c */
-/* Moves a tile's tolls towards what the crowd now costs. Its distances must then be forgotten. */
-void myr_flow_set_tolls(myr_flow *flow, uint32_t tile);
+/* Moves a tile's tolls towards what the crowd now costs. Its distances must then be forgotten.
+ * Returns how many it worked out. */
+uint32_t myr_flow_set_tolls(myr_flow *flow, uint32_t tile);
 /* Adds the tiles round those where the crowd is thick, so that it can lead round them. */
 void myr_flow_widen_at_jams(myr_flow *flow);
 /* Whether solving it afresh might change its tolls. */

@@ -129,10 +129,6 @@ static inline uint32_t myr_toll_cost(uint32_t toll) {
   return toll + (myr_max_u32(toll, MYR_TOLL_STEEP) - MYR_TOLL_STEEP) * (MYR_TOLL_UNIT * 8 - 1);
 }
 
-/* What a block adds to the cost of going through it along `way`, which is a unit vector or zero.
- * Plain ground costs 1. */
-float myr_crowd_cost(myr_traffic_block block, myr_vec2 way);
-
 /* A wall is taken to be as crowded as the block itself, so that it draws nobody. */
 static MYR_FORCE_INLINE int32_t myr_cover_beside(const myr_traffic_map *traffic,
                                                  const myr_traffic_block *here, myr_cell cell,

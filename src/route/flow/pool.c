@@ -266,7 +266,7 @@ void myr_flow_pool_visit(const myr_flow_pool *pool, myr_visitor *visitor) {
 void myr_flow_pool_settle(myr_flow_pool *pool) {
   if (!pool->state.top) {
     pool->store.state = (myr_flow_store_state){.used = 1};
-    pool->traffic.tile_count = pool->traffic.shift = 0;
+    pool->traffic.tile_count = pool->traffic.shift = pool->traffic.counted_for = 0;
   }
   if (pool->capacity)
     myr_traffic_settle(&pool->traffic);

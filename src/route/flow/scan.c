@@ -2,7 +2,7 @@
 #include "route/flow.h"
 
 /* Of work, since looking at a cell is that much quicker than solving it. */
-enum { CELLS_A_UNIT = 16 };
+enum { CELLS_A_UNIT = 16, TOLLS_A_UNIT = 8 };
 
 enum { IF_PASSED = 1, EVEN_IF_BLOCKED };
 
@@ -190,6 +190,15 @@ static void forget_unreached(uint32_t *distance) {
     distance[i] = distance[i] & MYR_FLOW_STALE ? distance[i] | MYR_FLOW_NEVER : distance[i];
 }
 
+/* For a line that has no goal now. */
+static bool is_line_as_it_was(const uint32_t *distance, const uint8_t *kind, const uint8_t *fresh,
+                              size_t count) {
+  uint32_t had_goal = 0;
+  for (size_t i = 0; i < count; i++)
+    had_goal |= distance[i] == 0;
+  return !had_goal && memcmp(kind, fresh, count) == 0;
+}
+
 static void scan_line(myr_flow *flow, const patch *p, int32_t z, bool forgets) {
   const myr_flow_store *store = flow->store;
   uint8_t kinds[MYR_FLOW_SIDE] = {0};
@@ -199,7 +208,10 @@ static void scan_line(myr_flow *flow, const patch *p, int32_t z, bool forgets) {
   find_kinds(flow, p->range, z, kinds);
   if (forgets)
     forget_line(store->distance + first, store->kind + first, kinds, count);
-  for (uint32_t i = 0; i < count && (p->has_goals || !forgets); i++) {
+  if (!p->has_goals &&
+      (forgets || is_line_as_it_was(store->distance + first, store->kind + first, kinds, count)))
+    return;
+  for (uint32_t i = 0; i < count; i++) {
     uint32_t *distance = &store->distance[first + i];
     bool is_goal =
         p->has_goals && goals[i] >= (kinds[i] == MYR_FLOW_BLOCKED ? EVEN_IF_BLOCKED : IF_PASSED);
@@ -248,8 +260,10 @@ static uint64_t digest_of_patch(const myr_flow *flow, const patch *p) {
   uint64_t digest = digest_of_cells(terrain, read);
   for (const myr_flow_goal *goal = flow->goals; goal < flow->goals + flow->state.goal_count;
        goal++) {
+    if (goal->within == 0)
+      continue;
     myr_cell_range near = columns_near(flow, goal->area, goal->within);
-    for (uint32_t quarter = 0; goal->within > 0 && quarter < 4; quarter++)
+    for (uint32_t quarter = 0; quarter < 4; quarter++)
       if (!myr_is_empty_range(goal_cells_in(flow, quarter_of(p, quarter), near))) {
         digest =
             myr_mix(digest, terrain->floors ? terrain->layout
@@ -277,8 +291,7 @@ uint32_t myr_flow_scan_tile(myr_flow *flow, uint32_t tile) {
     return 0;
   if (state->is_refreshing)
     forget_unreached(flow->store->distance + (size_t)tile * MYR_FLOW_AREA);
-  if (state->is_refreshing || own->is_new)
-    myr_flow_set_tolls(flow, tile);
+  uint32_t tolled = state->is_refreshing || own->is_new ? myr_flow_set_tolls(flow, tile) : 0;
   if (!is_same && myr_flow_heeds_zones(flow))
     myr_flow_set_zone_tolls(flow, tile, !state->is_restarting && !own->is_new);
   for (uint32_t i = 0; i < state->goal_count; i++)
@@ -295,5 +308,5 @@ uint32_t myr_flow_scan_tile(myr_flow *flow, uint32_t tile) {
     list_ways_in(flow, tile);
   own->digest = digest;
   own->is_new = false;
-  return MYR_FLOW_AREA * (state->digs ? state->span : 1) / CELLS_A_UNIT;
+  return MYR_FLOW_AREA * (state->digs ? state->span : 1) / CELLS_A_UNIT + tolled / TOLLS_A_UNIT;
 }

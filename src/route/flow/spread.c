@@ -8,9 +8,9 @@ enum {
   LEVEL_BITS = 7,
   /* A correction waits for the next bucket, which keeps the wave in an order that is quick. But it
    * then trails behind for ever, and in a forest there are ever more. So they catch up when they
-   * are more than one cell in so many: */
-  CORRECTION_SHARE = 4,
-  MOST_TRAILING = 4096,
+   * are more than one cell in so many, which leaves an order that is about 40% slower: */
+  CORRECTION_SHARE = 8,
+  MOST_TRAILING = 1024,
   TILES_A_UNIT = 4,
   FURTHEST = 0x7fff0000 /* the wave stops here, short of overflow */
 };
@@ -42,7 +42,7 @@ static MYR_FORCE_INLINE uint32_t with_toll(const myr_flow *flow, size_t cell, ui
 }
 
 /* The passages that might start or end at a cell. */
-static myr_passage_list passages_at(const myr_flow *flow, uint32_t cell) {
+static MYR_FORCE_INLINE myr_passage_list passages_at(const myr_flow *flow, uint32_t cell) {
   if (!flow->terrain->links || !flow->store->edges[cell / MYR_FLOW_AREA].has_passages ||
       !myr_is_gangway_end(flow->clearance, myr_flow_anchor(flow, cell)))
     return (myr_passage_list){0};
@@ -74,18 +74,40 @@ static uint32_t solve_by_passages(const myr_flow *flow, uint32_t cell) {
   return least;
 }
 
+/* The four cells round one, by side. */
+static MYR_FORCE_INLINE void find_beside(const myr_flow *flow, uint32_t cell, uint32_t beside[4]) {
+  const myr_flow_edges *edges = flow->store->edges;
+  if (edges[cell / MYR_FLOW_AREA].has_seams) {
+    for (uint32_t side = 0; side < 4; side++)
+      beside[side] = myr_flow_beside(flow, cell, side);
+    return;
+  }
+  bool is_inner = (((cell + 1) & (MYR_FLOW_SIDE - 2)) != 0) &
+                  (((cell / MYR_FLOW_SIDE + 1) & (MYR_FLOW_SIDE - 2)) != 0);
+  beside[MYR_WEST] = is_inner ? cell - 1 : myr_flow_step(edges, cell, MYR_WEST);
+  beside[MYR_EAST] = is_inner ? cell + 1 : myr_flow_step(edges, cell, MYR_EAST);
+  beside[MYR_NORTH] = is_inner ? cell - MYR_FLOW_SIDE : myr_flow_step(edges, cell, MYR_NORTH);
+  beside[MYR_SOUTH] = is_inner ? cell + MYR_FLOW_SIDE : myr_flow_step(edges, cell, MYR_SOUTH);
+}
+
 /* MYR_FLOW_WALL if it is not passed, or has no sound neighbour. */
-static uint32_t solve_cell(const myr_flow *flow, uint32_t cell) {
-  const uint32_t *at = flow->store->distance, step = flow->steps[flow->store->kind[cell]];
-  uint32_t across = myr_min_u32(at[myr_flow_beside(flow, cell, MYR_WEST)],
-                                at[myr_flow_beside(flow, cell, MYR_EAST)]),
-           down = myr_min_u32(at[myr_flow_beside(flow, cell, MYR_NORTH)],
-                              at[myr_flow_beside(flow, cell, MYR_SOUTH)]);
+static MYR_FORCE_INLINE uint32_t solve_cell(const myr_flow *flow, uint32_t cell) {
+  const uint32_t *at = flow->store->distance;
+  uint32_t step = flow->steps[flow->store->kind[cell]], beside[4];
+  if (!step)
+    return MYR_FLOW_WALL;
+  find_beside(flow, cell, beside);
+  uint32_t across = myr_min_u32(at[beside[MYR_WEST]], at[beside[MYR_EAST]]),
+           down = myr_min_u32(at[beside[MYR_NORTH]], at[beside[MYR_SOUTH]]);
+  if (!flow->is_plain || flow->state.heeds_crowds)
+    step = with_toll(flow, cell, with_zones(flow, cell, step));
   uint32_t on_foot =
-      myr_min_u32(across, down) < FURTHEST
-          ? combine(flow, across, down, with_toll(flow, cell, with_zones(flow, cell, step)))
-          : MYR_FLOW_WALL;
-  return step ? myr_min_u32(on_foot, solve_by_passages(flow, cell)) : MYR_FLOW_WALL;
+      myr_min_u32(across, down) < FURTHEST ? combine(flow, across, down, step) : MYR_FLOW_WALL;
+  return flow->terrain->links ? myr_min_u32(on_foot, solve_by_passages(flow, cell)) : on_foot;
+}
+
+static MYR_NEVER_INLINE uint32_t solve_seed(const myr_flow *flow, uint32_t cell) {
+  return myr_min_u32(flow->store->distance[cell], solve_cell(flow, cell));
 }
 
 void myr_flow_list(myr_flow *flow, uint32_t cell) {
@@ -129,13 +151,16 @@ static uint32_t scan(myr_flow *flow, uint32_t allowed) {
   return done;
 }
 
-static void raise_cell(myr_flow *flow, uint32_t cell) {
-  uint32_t *distance = &flow->store->distance[cell];
-  if (*distance - 1 >= MYR_FLOW_STALE - 1 || flow->store->next[cell] ||
-      solve_cell(flow, cell) <= *distance)
+static void raise_if_unsupported(myr_flow *flow, uint32_t cell) {
+  if (solve_cell(flow, cell) <= flow->store->distance[cell])
     return;
-  *distance |= MYR_FLOW_STALE;
+  flow->store->distance[cell] |= MYR_FLOW_STALE;
   myr_flow_list(flow, cell);
+}
+
+static MYR_FORCE_INLINE void raise_cell(myr_flow *flow, uint32_t cell) {
+  if (flow->store->distance[cell] - 1 < MYR_FLOW_STALE - 1 && !flow->store->next[cell])
+    raise_if_unsupported(flow, cell);
 }
 
 static uint32_t raise_dependents(myr_flow *flow, uint32_t allowed) {
@@ -144,8 +169,10 @@ static uint32_t raise_dependents(myr_flow *flow, uint32_t allowed) {
   for (; state->cursor != MYR_FLOW_END && done < allowed;
        state->cursor = flow->store->next[state->cursor], done++) {
     myr_passage_list near = passages_at(flow, state->cursor);
+    uint32_t beside[4];
+    find_beside(flow, state->cursor, beside);
     for (uint32_t side = 0; side < 4; side++)
-      raise_cell(flow, myr_flow_beside(flow, state->cursor, side));
+      raise_cell(flow, beside[side]);
     for (const uint16_t *passage = near.first; passage != near.end; passage++)
       if (hop_of(flow, *passage).to == state->cursor)
         raise_cell(flow, hop_of(flow, *passage).from);
@@ -168,8 +195,7 @@ static uint32_t seed(myr_flow *flow, uint32_t allowed) {
   myr_flow_state *state = &flow->state;
   uint32_t done = 0;
   for (; state->listed != MYR_FLOW_END && done < allowed; done++) {
-    uint32_t cell = state->listed,
-             distance = myr_min_u32(flow->store->distance[cell], solve_cell(flow, cell));
+    uint32_t cell = state->listed, distance = solve_seed(flow, cell);
     uint32_t level = myr_max_u32(distance >> LEVEL_BITS, state->level);
     state->listed = flow->store->next[cell];
     flow->store->next[cell] = 0;
@@ -185,28 +211,44 @@ static MYR_FORCE_INLINE bool is_seeded(uint32_t distance, uint32_t next) {
   return next && distance >= FURTHEST;
 }
 
+/* What the wave reads for every cell, copied so that it can stay in registers. */
+typedef struct wave {
+  myr_flow *flow;
+  uint32_t *distance, *next;
+  const uint8_t *toll, *kind;
+  uint32_t level, first_level; /* the bucket being emptied, and the first that takes a cell */
+  uint32_t corrections;        /* cells that it has had to queue again */
+} wave;
+
+/* There is a copy of the wave's loop for each. */
+typedef enum wave_costs { ALL_PLAIN, ONLY_TOLLS, ANY_COSTS } wave_costs;
+
+static MYR_FORCE_INLINE uint32_t step_across(const wave *w, size_t cell, wave_costs costs) {
+  uint32_t step =
+      costs == ANY_COSTS ? with_zones(w->flow, cell, w->flow->steps[w->kind[cell]]) : MYR_FLOW_UNIT;
+  return costs == ALL_PLAIN || (!w->toll[cell] && step == MYR_FLOW_UNIT)
+             ? step
+             : with_toll(w->flow, cell, step);
+}
+
 /* Offers a cell the distance by `own`, which is beside it, and by `across`, the nearer of its two
  * neighbours on the other axis. A cell that is lowered again stays in its bucket, which is at most
  * a little late. */
-static MYR_FORCE_INLINE void relax(myr_flow *restrict flow, uint32_t *restrict distance,
-                                   uint32_t *restrict next, size_t cell, uint32_t own,
-                                   uint32_t across) {
-  uint32_t offered = combine(
-      flow, own, across,
-      with_toll(flow, cell,
-                flow->is_plain ? MYR_FLOW_UNIT
-                               : with_zones(flow, cell, flow->steps[flow->store->kind[cell]])));
-  if (offered >= distance[cell] || is_seeded(distance[cell], next[cell]))
+static MYR_FORCE_INLINE void relax(wave *w, size_t cell, uint32_t own, uint32_t across,
+                                   wave_costs costs) {
+  uint32_t offered = combine(w->flow, own, across, step_across(w, cell, costs)),
+           old = w->distance[cell];
+  if (w->next[cell]) {
+    w->distance[cell] = is_seeded(old, w->next[cell]) ? old : myr_min_u32(offered, old);
     return;
-  distance[cell] = offered;
-  if (next[cell])
+  }
+  if (offered >= old)
     return;
-  myr_flow_state *state = &flow->state;
-  uint32_t *list =
-      &state->ring[myr_max_u32(offered >> LEVEL_BITS, state->level + !state->is_catching_up) %
-                   MYR_FLOW_RING];
-  state->trailing += offered >> LEVEL_BITS <= state->level ? CORRECTION_SHARE : 0;
-  next[cell] = *list;
+  uint32_t level = offered >> LEVEL_BITS;
+  uint32_t *list = &w->flow->state.ring[myr_max_u32(level, w->first_level) % MYR_FLOW_RING];
+  w->corrections += (level <= w->level) & (old < FURTHEST);
+  w->distance[cell] = offered;
+  w->next[cell] = *list;
   *list = (uint32_t)cell;
 }
 
@@ -214,45 +256,52 @@ static MYR_FORCE_INLINE bool may_be_lowered(uint32_t distance, uint32_t own) {
   return distance + 1 > own + 1; /* a wall's wraps round to 0 */
 }
 
-/* For a cell that is not on its tile's edge. */
-static MYR_FORCE_INLINE void relax_within_tile(myr_flow *restrict flow, uint32_t *restrict distance,
-                                               uint32_t *restrict next, size_t cell, uint32_t own) {
-  const uint32_t *at = distance + cell, *north = at - MYR_FLOW_SIDE, *south = at + MYR_FLOW_SIDE;
-  if (may_be_lowered(at[-1], own))
-    relax(flow, distance, next, cell - 1, own, myr_min_u32(north[-1], south[-1]));
-  if (may_be_lowered(at[1], own))
-    relax(flow, distance, next, cell + 1, own, myr_min_u32(north[1], south[1]));
-  if (may_be_lowered(*north, own))
-    relax(flow, distance, next, cell - MYR_FLOW_SIDE, own, myr_min_u32(north[-1], north[1]));
-  if (may_be_lowered(*south, own))
-    relax(flow, distance, next, cell + MYR_FLOW_SIDE, own, myr_min_u32(south[-1], south[1]));
+/* `to` leads to each neighbour, by side. At most one is in another tile, so two add up to a
+ * diagonal. */
+static MYR_FORCE_INLINE void relax_round(wave *w, size_t cell, uint32_t own, const ptrdiff_t to[4],
+                                         wave_costs costs) {
+  const uint32_t *at = w->distance + cell;
+  const ptrdiff_t west = to[MYR_WEST], east = to[MYR_EAST], north = to[MYR_NORTH],
+                  south = to[MYR_SOUTH];
+  if (may_be_lowered(at[west], own))
+    relax(w, cell + (size_t)west, own, myr_min_u32(at[west + north], at[west + south]), costs);
+  if (may_be_lowered(at[east], own))
+    relax(w, cell + (size_t)east, own, myr_min_u32(at[east + north], at[east + south]), costs);
+  if (may_be_lowered(at[north], own))
+    relax(w, cell + (size_t)north, own, myr_min_u32(at[north + west], at[north + east]), costs);
+  if (may_be_lowered(at[south], own))
+    relax(w, cell + (size_t)south, own, myr_min_u32(at[south + west], at[south + east]), costs);
 }
 
-static MYR_FORCE_INLINE uint32_t neighbour(const myr_flow *flow, uint32_t cell, uint32_t side,
-                                           bool has_seams) {
-  return has_seams ? myr_flow_beside(flow, cell, side)
-                   : myr_flow_step(flow->store->edges, cell, side);
+/* For a cell at a tile's corner, or near a seam. */
+static MYR_NEVER_INLINE uint32_t relax_anywhere(wave w, uint32_t from, uint32_t own) {
+  for (uint32_t side = 0; side < 4; side++) {
+    uint32_t cell = myr_flow_beside(w.flow, from, side);
+    if (may_be_lowered(w.distance[cell], own))
+      relax(&w, cell, own,
+            myr_min_u32(w.distance[myr_flow_beside(w.flow, cell, side ^ 2)],
+                        w.distance[myr_flow_beside(w.flow, cell, side ^ 3)]),
+            ANY_COSTS);
+  }
+  return w.corrections;
 }
 
-static MYR_FORCE_INLINE void relax_side(myr_flow *flow, uint32_t from, uint32_t own, uint32_t side,
-                                        bool has_seams) {
-  uint32_t *distance = flow->store->distance, cell = neighbour(flow, from, side, has_seams);
-  if (may_be_lowered(distance[cell], own))
-    relax(flow, distance, flow->store->next, cell, own,
-          myr_min_u32(distance[neighbour(flow, cell, side ^ 2, has_seams)],
-                      distance[neighbour(flow, cell, side ^ 3, has_seams)]));
-}
-
-static void relax_over_edges(myr_flow *flow, uint32_t cell, uint32_t own) {
-  relax_side(flow, cell, own, MYR_WEST, false);
-  relax_side(flow, cell, own, MYR_EAST, false);
-  relax_side(flow, cell, own, MYR_NORTH, false);
-  relax_side(flow, cell, own, MYR_SOUTH, false);
-}
-
-static MYR_NEVER_INLINE void relax_over_seams(myr_flow *flow, uint32_t cell, uint32_t own) {
-  for (uint32_t side = 0; side < 4; side++)
-    relax_side(flow, cell, own, side, true);
+static MYR_FORCE_INLINE void relax_neighbours(wave *w, const myr_flow_edges *edges, size_t cell,
+                                              uint32_t own, bool has_seams, wave_costs costs) {
+  static const ptrdiff_t within[] = {-1, 1, -MYR_FLOW_SIDE, MYR_FLOW_SIDE};
+  size_t x = cell % MYR_FLOW_SIDE, z = cell / MYR_FLOW_SIDE % MYR_FLOW_SIDE;
+  bool is_inner_x = x - 1 < MYR_FLOW_SIDE - 2, is_inner_z = z - 1 < MYR_FLOW_SIDE - 2;
+  if (!has_seams & is_inner_x & is_inner_z) {
+    relax_round(w, cell, own, within, costs);
+  } else if (!has_seams && (is_inner_x | is_inner_z)) {
+    const ptrdiff_t to[] = {x ? -1 : edges->steps[MYR_WEST],
+                            x < MYR_FLOW_SIDE - 1 ? 1 : edges->steps[MYR_EAST],
+                            z ? -MYR_FLOW_SIDE : edges->steps[MYR_NORTH],
+                            z < MYR_FLOW_SIDE - 1 ? MYR_FLOW_SIDE : edges->steps[MYR_SOUTH]};
+    relax_round(w, cell, own, to, costs);
+  } else {
+    w->corrections = relax_anywhere(*w, (uint32_t)cell, own);
+  }
 }
 
 static MYR_NEVER_INLINE void relax_over_passages(myr_flow *flow, uint32_t cell, uint32_t own) {
@@ -270,34 +319,47 @@ static MYR_NEVER_INLINE void relax_over_passages(myr_flow *flow, uint32_t cell, 
   }
 }
 
-static uint32_t spread_from_bucket(myr_flow *flow, uint32_t allowed) {
-  uint32_t *distance = flow->store->distance, *next = flow->store->next;
-  const myr_flow_edges *edges =
-      flow->terrain->floors || flow->terrain->links ? flow->store->edges : NULL;
-  uint32_t *bucket = &flow->state.ring[flow->state.level % MYR_FLOW_RING];
+static MYR_FORCE_INLINE uint32_t spread_with(myr_flow *flow, uint32_t allowed, wave_costs costs) {
+  myr_flow_state *state = &flow->state;
+  const myr_flow_store *store = flow->store;
+  const myr_flow_edges *all_edges = store->edges;
+  const bool is_flat = !flow->terrain->floors && !flow->terrain->links;
+  uint32_t *next = store->next, *bucket = &state->ring[state->level % MYR_FLOW_RING],
+           left = allowed;
+  wave w = {flow,
+            store->distance,
+            next,
+            store->toll,
+            store->kind,
+            state->level,
+            state->level + !state->is_catching_up,
+            0};
   size_t cell = *bucket;
   *bucket = MYR_FLOW_END;
-  uint32_t left = allowed;
   for (; cell != MYR_FLOW_END && left; left--) {
-    uint32_t following = next[cell], own = distance[cell];
+    const myr_flow_edges *edges = &all_edges[cell / MYR_FLOW_AREA];
+    uint32_t following = next[cell], own = w.distance[cell];
     next[cell] = 0;
     if (own >= FURTHEST)
-      distance[cell] = own = myr_min_u32(own, solve_cell(flow, (uint32_t)cell));
-    if (own < FURTHEST && edges && edges[cell / MYR_FLOW_AREA].has_passages)
+      w.distance[cell] = own = solve_seed(flow, (uint32_t)cell);
+    if (own < FURTHEST && !is_flat && edges->has_passages)
       relax_over_passages(flow, (uint32_t)cell, own);
-    if (own < FURTHEST && edges && edges[cell / MYR_FLOW_AREA].has_seams)
-      relax_over_seams(flow, (uint32_t)cell, own);
-    else if (own < FURTHEST &&
-             ((cell + 1) % MYR_FLOW_SIDE >= 2) & ((cell / MYR_FLOW_SIDE + 1) % MYR_FLOW_SIDE >= 2))
-      relax_within_tile(flow, distance, next, cell, own);
-    else if (own < FURTHEST)
-      relax_over_edges(flow, (uint32_t)cell, own);
+    if (own < FURTHEST)
+      relax_neighbours(&w, edges, cell, own, !is_flat && edges->has_seams, costs);
     cell = following;
   }
+  state->trailing += w.corrections * CORRECTION_SHARE;
   while (cell != MYR_FLOW_END && *bucket != MYR_FLOW_END)
     bucket = &next[*bucket];
   *bucket = cell == MYR_FLOW_END ? *bucket : (uint32_t)cell;
   return allowed - left;
+}
+
+static uint32_t spread_from_bucket(myr_flow *flow, uint32_t allowed) {
+  if (!flow->is_plain)
+    return spread_with(flow, allowed, ANY_COSTS);
+  return flow->state.heeds_crowds ? spread_with(flow, allowed, ONLY_TOLLS)
+                                  : spread_with(flow, allowed, ALL_PLAIN);
 }
 
 static uint32_t lower(myr_flow *flow, uint32_t allowed) {

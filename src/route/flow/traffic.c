@@ -5,12 +5,6 @@
 
 #define LEAST_BLOCK 5.0F /* radii; finer blocks show single files, which everybody then dodges */
 
-#define FREE_COVER 0.25F /* a crowd that is no denser costs nothing to walk with */
-#define DENSITY_COST 1.5F
-#define DELAY_COST 4.0F
-#define OPPOSING_COST 4.0F
-#define SAME_WAY 0.7F /* the cosine within which a crowd's way is no hindrance */
-
 enum { MOST_BLOCKS = 1 << 19, MOST_BUSY_TILES = 1 << 14, PLUGGED_CENSUSES = 480 };
 
 void myr_traffic_reserve(myr_traffic_map *traffic, const myr_terrain *terrain, myr_arena *arena) {
@@ -137,13 +131,6 @@ bool myr_is_plugged_along(const myr_traffic_map *traffic, myr_vec3 from, myr_vec
       return true;
   }
   return false;
-}
-
-float myr_crowd_cost(myr_traffic_block block, myr_vec2 way) {
-  float cover = block.cover, along = (float)block.flow_x * way.x + (float)block.flow_z * way.z;
-  return (DENSITY_COST * myr_max(cover - FREE_COVER * MYR_TRAFFIC_FULL, 0) +
-          DELAY_COST * (float)block.held + OPPOSING_COST * myr_max(cover * SAME_WAY - along, 0)) /
-         MYR_TRAFFIC_FULL;
 }
 
 void myr_traffic_visit(const myr_traffic_map *traffic, myr_visitor *visitor) {
