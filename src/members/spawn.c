@@ -81,7 +81,9 @@ void myr_move_member(myr_population *p, uint32_t row, myr_vec3 to) {
 void myr_release_member(myr_population *p, uint32_t row) {
   MYR_EACH_HOOK_OF (system, p, released)
     system->released(p, row);
-  p->world->departed |= MYR_OWN(p, row, category);
+  uint32_t slot = myr_slot_of(p->ids[row]);
+  p->world->retired |= MYR_OWN(p, row, category);
+  p->world->retired_slots[slot / 64 % MYR_RETIRED_WORDS] |= 1ULL << slot % 64;
 }
 
 void myr_remove_member(myr_population *p, uint32_t row) {

@@ -70,6 +70,8 @@ typedef struct myr_former_ground {
   bool is_held;
 } myr_former_ground;
 
+enum { MYR_RETIRED_WORDS = 64 };
+
 struct myr_world {
   myr_arena arena;
   myr_allocator host_allocator;
@@ -99,8 +101,12 @@ struct myr_world {
   uint32_t slot_count, slot_capacity;
   myr_population **populations; /* those that exist, in order of index */
   uint32_t population_count;
-  uint32_t departed;      /* the categories that have lost a member since sight last forgot those */
-  uint32_t spare_members; /* see myr_room_for */
+  /* Since sight last forgot those who are gone: */
+  uint32_t departed,
+      retired; /* the categories that have lost a member in any other way, and by retiring */
+  uint64_t retired_slots[MYR_RETIRED_WORDS]; /* a bit for each that retired, wrapping round */
+
+  uint32_t spare_members;      /* see myr_room_for */
   uint32_t population_changes; /* counts populations added and destroyed */
 
   myr_game game; /* its name is NULL for none */

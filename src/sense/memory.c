@@ -93,22 +93,35 @@ static void forget_in_long_look(const myr_sight *sight, const myr_watchers *watc
 typedef struct forgetting {
   const myr_sight *sight;
   const myr_watchers *watch;
+  myr_suspects suspects;
 } forgetting;
 
-static void forget_in_rows(void *data, uint32_t begin, uint32_t end) {
-  const forgetting *f = data;
-  for (uint32_t row = begin; row < end; row++)
-    forget_in_memory(f->watch, row, sightings_of(f->sight, f->watch, row),
-                     f->sight->def.memory_capacity);
-  for (uint32_t row = begin; f->watch->held && row < end; row++)
-    forget_in_memory(f->watch, row, &f->watch->held[row], 1);
+static MYR_FORCE_INLINE bool holds_suspect(myr_suspects suspects, const myr_sighting *memory,
+                                           uint32_t capacity) {
+  uint64_t any = !suspects.words;
+  for (uint32_t i = 0; suspects.words && i < capacity; i++)
+    any |= suspects.words[memory[i].id / 64 & suspects.word_mask] >> memory[i].id % 64 & 1;
+  return any;
 }
 
-void myr_sight_forget_gone(myr_sight *sight, const myr_watchers *watch, const myr_jobs *jobs) {
+static void forget_in_rows(void *data, uint32_t begin, uint32_t end) {
+  const forgetting f = *(const forgetting *)data;
+  const uint32_t capacity = f.sight->def.memory_capacity;
+  myr_sighting *memory = sightings_of(f.sight, f.watch, begin), *held = f.watch->held;
+  for (uint32_t row = begin; row < end; row++, memory += capacity)
+    if (holds_suspect(f.suspects, memory, capacity))
+      forget_in_memory(f.watch, row, memory, capacity);
+  for (uint32_t row = begin; held && row < end; row++)
+    if (holds_suspect(f.suspects, &held[row], 1))
+      forget_in_memory(f.watch, row, &held[row], 1);
+}
+
+void myr_sight_forget_gone(myr_sight *sight, const myr_watchers *watch, myr_suspects suspects,
+                           const myr_jobs *jobs) {
   enum { ROWS_A_JOB = 2048 };
   const myr_sight_state *state = &sight->state;
   myr_parallel_for(jobs, watch->observers->count, ROWS_A_JOB, forget_in_rows,
-                   &(forgetting){sight, watch});
+                   &(forgetting){sight, watch, suspects});
   for (uint32_t ticket = state->oldest; ticket != state->end; ticket++)
     if (is_gone(watch, myr_ray_at(sight, ticket)->observer, myr_ray_at(sight, ticket)->target.id))
       myr_ray_at(sight, ticket)->flags |= MYR_RAY_TARGET_GONE;

@@ -43,6 +43,13 @@ uint32_t myr_sight_look_at_once(myr_sight *sight, const myr_watchers *watch, myr
                                 const myr_jobs *jobs, uint32_t max_steps, uint32_t *rows,
                                 uint32_t *rays);
 
+/* The same under a cap on rays, and it sets `*rays`. It stops, leaving those who are still due to
+ * myr_sight_start_looks, once rays are short or some look has needed many. It does nothing while
+ * earlier looks wait. */
+uint32_t myr_sight_look_within(myr_sight *sight, const myr_watchers *watch, myr_ground ground,
+                               const myr_jobs *jobs, uint32_t max_steps, uint32_t max_rays,
+                               uint32_t *rows, uint32_t *rays);
+
 /* The first two together are myr_sight_look, and the others are as their public namesakes. Given a
  * `ground`, the first may also cast up to `max_waiting` rays on it, and returns how many it did. */
 uint32_t myr_sight_resume_looks(myr_sight *sight, const myr_watchers *watch,
@@ -56,9 +63,16 @@ void myr_sight_remember_looks(myr_sight *sight, const myr_watchers *watch);
 bool myr_sight_covers(const myr_sight *sight, myr_vec3 eye, myr_vec2 facing, float range,
                       myr_vec3 point);
 
+/* The targets that may have gone: a set of bits, which ids wrap round. With no `words`, any may. */
+typedef struct myr_suspects {
+  const uint64_t *words;
+  uint32_t word_mask;
+} myr_suspects;
+
 /* Drops the targets that `locate` no longer finds, or that their observers can no longer see, from
  * memories and from the looks under way. */
-void myr_sight_forget_gone(myr_sight *sight, const myr_watchers *watch, const myr_jobs *jobs);
+void myr_sight_forget_gone(myr_sight *sight, const myr_watchers *watch, myr_suspects suspects,
+                           const myr_jobs *jobs);
 
 const myr_admission *myr_sight_admission(const myr_sight *sight);
 /* Goes through the rays that were taken and not answered. `*nth` starts at 0. */

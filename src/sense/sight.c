@@ -147,29 +147,40 @@ typedef struct whole_looks {
   const myr_sight *sight;
   const myr_watchers *watch;
   myr_ground ground;
-  myr_box bounds; /* of all that they could see */
-  uint32_t *rows; /* and then what the jobs report */
+  myr_box bounds;     /* of all that they could see */
+  uint32_t rays_each; /* a look that needs more is not taken, and stays due */
+  uint32_t *rows;     /* and then what the jobs report */
 } whole_looks;
 
-/* What one job has done, where each finds for itself who is due. */
+/* What one job reports. The last is only for those that find for themselves who is due. */
 enum { TALLY_LOOKS, TALLY_RAYS, TALLY_LATENESS, TALLIES };
 
-static uint32_t take_whole_look(const whole_looks *all, uint32_t row) {
+static void add_rays(uint32_t *rays, uint32_t more) {
+  *rays += myr_min_u32(more, UINT32_MAX - 1 - *rays);
+}
+
+static bool take_whole_look(const whole_looks *all, uint32_t row, uint32_t *rays) {
+  myr_time *due = &all->watch->observers->due[row], was_due = *due;
   myr_look_result result;
   myr_look look = begin_look(all->sight, all->watch, row, &result);
   myr_find held;
-  uint32_t rays_left = MYR_UNLIMITED;
+  uint32_t most = all->rays_each - 1, rays_left = most; /* one is for the target that it holds */
   if (look.from.range > 0)
     result.count = myr_look_visible(&look, all->ground, result.visible,
                                     all->sight->def.memory_capacity, &rays_left);
+  add_rays(rays, most - rays_left);
+  if (result.count == MYR_NONE) {
+    *due = was_due;
+    return false;
+  }
   if (all->watch->held &&
       find_held(all->sight, all->watch, &look, row, result.visible, result.count, &held)) {
-    rays_left--;
+    add_rays(rays, 1);
     if (myr_ground_can_see(all->ground, look.from.eye, held.position))
       result.held = (myr_sighting){held.id, held.position, result.time};
   }
   myr_commit_look(all->sight, all->watch, &result);
-  return MYR_UNLIMITED - rays_left;
+  return true;
 }
 
 static bool has_any_in_range(const whole_looks *all, uint32_t row) {
@@ -179,8 +190,9 @@ static bool has_any_in_range(const whole_looks *all, uint32_t row) {
 }
 
 /* Most looks in a large world find nothing and have nothing to forget, so those go first, in a loop
- * that does not wait for memory. Returns the rays that all took. */
-static uint32_t take_listed_looks(const whole_looks *all, uint32_t *rows, uint32_t count) {
+ * that does not wait for memory. `tally` may be where the rows are. */
+static void take_listed_looks(const whole_looks *all, uint32_t *rows, uint32_t count,
+                              uint32_t *tally) {
   const myr_observers *o = all->watch->observers;
   const myr_time now = all->sight->state.admission.now, next = now + all->sight->interval;
   const size_t capacity = all->sight->def.memory_capacity;
@@ -189,20 +201,21 @@ static uint32_t take_listed_looks(const whole_looks *all, uint32_t *rows, uint32
     uint32_t row = rows[i];
     bool has_memories = o->memory[row * capacity].id, is_busy = has_any_in_range(all, row);
     is_busy |= has_memories;
-    o->due[row] = next;
+    o->due[row] = is_busy ? o->due[row] : next;
     o->looked[row] = is_busy ? o->looked[row] : now;
     rows[busy] = row;
     busy += is_busy;
   }
   prefetch_observers(all->sight, o, rows, busy);
   for (uint32_t i = 0; i < busy; i++)
-    rays += myr_min_u32(take_whole_look(all, rows[i]), UINT32_MAX - rays);
-  return rays;
+    count -= !take_whole_look(all, rows[i], &rays);
+  tally[TALLY_LOOKS] = count;
+  tally[TALLY_RAYS] = rays;
 }
 
 static void take_admitted_looks(void *data, uint32_t begin, uint32_t end) {
   const whole_looks *all = data;
-  all->rows[begin] = take_listed_looks(all, all->rows + begin, end - begin);
+  take_listed_looks(all, all->rows + begin, end - begin, all->rows + begin);
 }
 
 static void take_due_looks(void *data, uint32_t begin, uint32_t end) {
@@ -215,13 +228,55 @@ static void take_due_looks(void *data, uint32_t begin, uint32_t end) {
                                       MYR_UNLIMITED, rows);
   for (uint32_t i = 0; i < count; i++)
     rows[i] += begin;
-  tally[TALLY_LOOKS] = count;
-  tally[TALLY_RAYS] = take_listed_looks(all, rows, count);
+  take_listed_looks(all, rows, count, tally);
   tally[TALLY_LATENESS] = own.worst_lateness;
 }
 
-static void add_rays(uint32_t *rays, uint32_t more) {
-  *rays += myr_min_u32(more, UINT32_MAX - 1 - *rays);
+static whole_looks plan_whole_looks(const myr_sight *sight, const myr_watchers *watch,
+                                    myr_ground ground, uint32_t *rows) {
+  uint32_t categories = watch->sees ? MYR_ALL_CATEGORIES : sight->def.categories;
+  return (whole_looks){sight,         watch,
+                       ground,        myr_point_tree_bounds(watch->targets.tree, categories),
+                       MYR_UNLIMITED, rows};
+}
+
+/* Of the `count` in `all->rows`. Returns how many had the rays that they needed. */
+static uint32_t take_looks_in_jobs(whole_looks *all, const myr_jobs *jobs, uint32_t count,
+                                   uint32_t *rays) {
+  uint32_t taken = 0;
+  myr_parallel_for(jobs, count, LOOKS_A_JOB, take_admitted_looks, all);
+  for (uint32_t first = 0; first < count; first += LOOKS_A_JOB) {
+    taken += all->rows[first + TALLY_LOOKS];
+    add_rays(rays, all->rows[first + TALLY_RAYS]);
+  }
+  return taken;
+}
+
+uint32_t myr_sight_look_within(myr_sight *sight, const myr_watchers *watch, myr_ground ground,
+                               const myr_jobs *jobs, uint32_t max_steps, uint32_t max_rays,
+                               uint32_t *rows, uint32_t *rays) {
+  enum { SPARE_RAYS = 24, LEAST_LOOKS = 8 };
+  myr_sight_state *state = &sight->state;
+  const myr_observers *o = watch->observers;
+  whole_looks all = plan_whole_looks(sight, watch, ground, rows);
+  all.rays_each = sight->def.memory_capacity + SPARE_RAYS;
+  uint32_t steps = 0;
+  *rays = 0;
+  if (state->oldest != state->end || state->first_look != state->end_look)
+    return 0;
+  for (uint32_t count = 1, room;
+       count && (room = (max_rays - *rays) / all.rays_each) >= LEAST_LOOKS;) {
+    const myr_admission before = state->admission;
+    count = myr_admission_take(&state->admission, o->due, o->count,
+                               myr_min_u32(room, max_steps - steps), rows);
+    uint32_t taken = take_looks_in_jobs(&all, jobs, count, rays);
+    steps += taken;
+    if (taken < count) { /* the others are admitted again, to queue their rays */
+      state->admission = before;
+      break;
+    }
+  }
+  return steps;
 }
 
 uint32_t myr_sight_look_at_once(myr_sight *sight, const myr_watchers *watch, myr_ground ground,
@@ -229,19 +284,11 @@ uint32_t myr_sight_look_at_once(myr_sight *sight, const myr_watchers *watch, myr
                                 uint32_t *rays) {
   const myr_observers *o = watch->observers;
   myr_admission *admission = &sight->state.admission;
-  whole_looks all = {sight, watch, ground,
-                     myr_point_tree_bounds(watch->targets.tree, watch->sees
-                                                                    ? MYR_ALL_CATEGORIES
-                                                                    : sight->def.categories),
-                     rows};
+  whole_looks all = plan_whole_looks(sight, watch, ground, rows);
+  if (max_steps < o->count || admission->scanned || o->count <= OBSERVERS_A_JOB)
+    return take_looks_in_jobs(
+        &all, jobs, myr_admission_take(admission, o->due, o->count, max_steps, rows), rays);
   uint32_t count = 0;
-  if (max_steps < o->count || admission->scanned || o->count <= OBSERVERS_A_JOB) {
-    count = myr_admission_take(admission, o->due, o->count, max_steps, rows);
-    myr_parallel_for(jobs, count, LOOKS_A_JOB, take_admitted_looks, &all);
-    for (uint32_t first = 0; first < count; first += LOOKS_A_JOB)
-      add_rays(rays, rows[first]);
-    return count;
-  }
   /* No budget can run out, so even finding who is due needs no order. */
   myr_parallel_for(jobs, o->count, OBSERVERS_A_JOB, take_due_looks, &all);
   for (uint32_t first = 0; first < o->count; first += OBSERVERS_A_JOB, rows += TALLIES) {

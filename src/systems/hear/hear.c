@@ -93,7 +93,7 @@ static void deliver_to(myr_population *p, const myr_jobs *jobs) {
   if (!hearers.categories || !(p->binding || ears->react))
     return;
   for (uint32_t row = 0; ears->cursors && row < hearers.count; row++)
-    ears->cursors[row] = hearing->delivered + (uint32_t)myr_clamp(-ears->loudness[row], 0, 1 << 30);
+    ears->cursors[row] = hearing->delivered + (uint32_t)myr_clamp(-ears->loudness[row], 0, 1e9F);
   myr_inbox_deliver_by(hearing->inbox, &hearers,
                        (myr_courier){jobs, note_noise, p, ears->react != NULL,
                                      p->own.hears ? listens_for : NULL, ears->loudness,

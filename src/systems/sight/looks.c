@@ -46,15 +46,19 @@ static myr_watchers watchers_of(const myr_population *p) {
 }
 
 void myr_forget_departed(myr_world *world, const myr_jobs *jobs) {
-  for (uint32_t i = 0; world->departed && i < world->population_count; i++) {
+  uint32_t categories = world->departed | world->retired;
+  myr_suspects suspects = {world->departed ? NULL : world->retired_slots, MYR_RETIRED_WORDS - 1};
+  if (!categories)
+    return;
+  for (uint32_t i = 0; i < world->population_count; i++) {
     const myr_population *p = world->populations[i];
-    if (!(p->own.sees || p->def.sees & world->departed) || !myr_seers_of(p) ||
-        !myr_seers_of(p)->sight)
+    if (!(p->own.sees || p->def.sees & categories) || !myr_seers_of(p) || !myr_seers_of(p)->sight)
       continue;
     myr_watchers watchers = watchers_of(p);
-    myr_sight_forget_gone(myr_seers_of(p)->sight, &watchers, jobs);
+    myr_sight_forget_gone(myr_seers_of(p)->sight, &watchers, suspects, jobs);
   }
-  world->departed = 0;
+  world->departed = world->retired = 0;
+  memset(world->retired_slots, 0, sizeof world->retired_slots);
 }
 
 static void index_own_category(const myr_population *p, myr_point_tree *tree, uint32_t category) {
@@ -155,21 +159,45 @@ static uint32_t cast(myr_population *p, uint32_t allowance) {
   return rays;
 }
 
-static uint32_t serve_looks(void *context, uint32_t claimant, uint32_t allowance) {
-  const myr_world *world = context;
-  myr_population *p = world->populations[claimant];
-  if (!is_looking(p) || p->def.has_own_sight_budget)
+/* While rays are plentiful, a cap on them need not make looks queue. Adds to `*rays`. */
+static uint32_t look_within(myr_population *p, uint32_t steps, uint32_t max_rays, uint32_t *rays) {
+  myr_world *world = p->world;
+  myr_watchers watchers = watchers_of(p);
+  uint32_t spent;
+  if (world->def.request_rays)
     return 0;
-  return let_look(p, allowance, world->def.budgets[MYR_WORK_RAYS]);
+  steps = myr_sight_look_within(myr_seers_of(p)->sight, &watchers, world->ground, &world->def.jobs,
+                                steps, max_rays, world->scratch.bytes, &spent);
+  *rays += spent;
+  return steps;
+}
+
+static bool shares_budgets(const myr_population *p) {
+  return is_looking(p) && !p->def.has_own_sight_budget;
+}
+
+static uint32_t serve_looks(void *context, uint32_t claimant, uint32_t allowance) {
+  myr_world *world = context;
+  myr_population *p = world->populations[claimant];
+  uint32_t cap = world->def.budgets[MYR_WORK_RAYS], steps = 0;
+  if (!shares_budgets(p))
+    return 0;
+  if (cap != MYR_UNLIMITED)
+    steps = look_within(p, allowance,
+                        myr_budget_left(world, MYR_WORK_RAYS) / myr_targets_of(world)->sharers,
+                        &world->tick.spent[MYR_WORK_RAYS]);
+  return steps + let_look(p, allowance - steps, cap);
 }
 
 static uint32_t serve_rays(void *context, uint32_t claimant, uint32_t allowance) {
   myr_population *p = ((const myr_world *)context)->populations[claimant];
-  return is_looking(p) && !p->def.has_own_sight_budget ? cast(p, allowance) : 0;
+  return shares_budgets(p) ? cast(p, allowance) : 0;
 }
 
 static void look_on_own_budget(myr_population *p) {
   uint32_t steps = 0, rays = 0;
+  if (p->def.ray_budget != MYR_UNLIMITED)
+    steps = look_within(p, p->def.perception_budget, p->def.ray_budget, &rays);
   for (uint32_t before = MYR_NONE; steps + rays != before;) {
     before = steps + rays;
     steps += let_look(p, p->def.perception_budget - steps, p->def.ray_budget);
@@ -180,10 +208,12 @@ static void look_on_own_budget(myr_population *p) {
 }
 
 void myr_perceive(myr_world *world) {
+  myr_targets_of(world)->sharers = 0;
   for (uint32_t i = 0; i < world->population_count; i++) {
     myr_population *p = world->populations[i];
     if (!is_looking(p))
       continue;
+    myr_targets_of(world)->sharers += shares_budgets(p);
     myr_watchers watchers = watchers_of(p);
     myr_sight_begin(myr_seers_of(p)->sight, p->state.now,
                     (double)world->dt / MYR_TIME_UNITS_PER_SECOND);

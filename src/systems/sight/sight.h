@@ -11,6 +11,7 @@ typedef struct myr_targets {
   uint32_t categories; /* that any member could see */
   bool sides_change;   /* some member's category may have changed */
   uint32_t free_rays;  /* cast in this tick under no cap; they use up nobody else's budget */
+  uint32_t sharers;    /* the populations that look on the world's budgets in this tick */
 } myr_targets;
 
 typedef struct myr_seers {
