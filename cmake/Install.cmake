@@ -42,8 +42,11 @@ endif()
 myriad_install_library(myriad SUMMARY "${PROJECT_DESCRIPTION}"
                        LIBS "${maths_library}" STATIC_LIBS "${threads_flag}")
 if(TARGET myriad_scene)
+  if(NOT MYRIAD_LIBC_ONLY)
+    set(scene_libraries "-lexpat -lz -lzstd")
+  endif()
   myriad_install_library(myriad_scene SUMMARY "Myriad's scene files, maps and recordings"
-                         REQUIRES "myriad = ${PROJECT_VERSION}" STATIC_LIBS "-lexpat -lz -lzstd")
+                         REQUIRES "myriad = ${PROJECT_VERSION}" STATIC_LIBS "${scene_libraries}")
 else()
   list(FILTER headers EXCLUDE REGEX "/(scene|recording)\\.h$")
 endif()

@@ -72,6 +72,7 @@ typedef enum myr_status {
   MYR_FULL = 4,           /* a fixed capacity is used up, and nothing was added */
   MYR_ENDED = 5,          /* a recording has no more ticks */
   MYR_DIVERGED = 6,       /* a replay has left what was recorded */
+  MYR_GAME_FAILED = 7,    /* the step was run, and the game's code called myr_world_fail */
   MYR_INVALID = -1,       /* a bad argument or bad input */
   MYR_STALE = -2,         /* an id whose owner is gone, or that belongs to another world */
   MYR_OUT_OF_MEMORY = -3, /* the allocator returned NULL */

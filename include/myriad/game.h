@@ -91,6 +91,13 @@ typedef struct myr_game {
   /* The player dragged a box while holding one of those tools. The corners are for
    * myr_world_find_in_box. */
   void (*select)(myr_world *world, myr_vec3 low, myr_vec3 high);
+
+  void *context; /* a callback that has a world finds it as myr_world_game(world)->context */
+  /* For languages whose callbacks need a context, or cannot take a struct by value. Each that is
+   * given is called in place of `adjust`, `control` or `select`. */
+  void (*adjust_with_context)(void *context, myr_population_def *def);
+  void (*control_by_pointer)(myr_world *world, uint32_t index, const myr_vec3 *point);
+  void (*select_by_pointer)(myr_world *world, const myr_vec3 *low, const myr_vec3 *high);
 } myr_game;
 
 MYR_API void myr_game_init(myr_game *game, size_t size);

@@ -85,6 +85,9 @@ MYR_API const myr_members *myr_task_members(const myr_task_batch *batch);
 /* A value in [0, 1), fixed by the seed, the member, the tick, the node and `draw`. */
 MYR_API float myr_task_random(const myr_task_batch *batch, uint32_t index, uint32_t draw);
 
+/* Calls myr_world_fail, and gives the whole batch the result MYR_FAILED. */
+MYR_API void myr_task_fail(const myr_task_batch *batch, const char *message);
+
 /* Bits of myr_walk.flags. */
 enum {
   MYR_WALK_FLAG_DIRECT = 1, /* straight at it, with no route */

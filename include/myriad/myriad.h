@@ -3,6 +3,7 @@
 #ifndef MYRIAD_MYRIAD_H
 #define MYRIAD_MYRIAD_H
 
+#include "myriad/arrays.h"
 #include "myriad/base.h"
 #include "myriad/brain.h"
 #include "myriad/commands.h"

@@ -22,6 +22,8 @@ typedef struct myr_point_query {
    * that take a const world. */
   float (*score)(void *context, myr_subject member, myr_vec3 candidate);
   void *context;
+  /* In place of `score`, for languages whose callbacks cannot take a struct by value. */
+  float (*score_by_pointer)(void *context, const myr_subject *member, const myr_vec3 *candidate);
 } myr_point_query;
 
 MYR_API void myr_point_query_init(myr_point_query *query, size_t size);

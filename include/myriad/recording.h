@@ -21,6 +21,10 @@ typedef struct myr_recorder_def {
   const char *path;
   /* Ticks; default 600. A restore, a load, and adding or destroying a population also cost one. */
   uint32_t keyframe_interval;
+  /* If not NULL, it is given the file's bytes in order, a run at a time, and `path` is not used. By
+   * returning false it stops the recording. It may not use the world. */
+  bool (*write)(void *context, const void *bytes, size_t size);
+  void *context;
 } myr_recorder_def;
 
 MYR_API void myr_recorder_def_init(myr_recorder_def *def, size_t size);

@@ -39,6 +39,13 @@ typedef myr_status myr_bake_file_fn(void *context, const char *path, const myr_b
                                     const char *const *materials, myr_level **level,
                                     myr_error *error);
 
+/* Supplies a file from wherever the game keeps it. `path` is the scene's own, or one that a file
+ * names, joined to that file's folder. The bytes must last until the next call, or until the scene
+ * is open. For a file that it lacks, it gives any error, and may put a cause in `error`, which is
+ * never NULL. */
+typedef myr_status myr_read_file_fn(void *context, const char *path, const void **bytes,
+                                    size_t *size, myr_error *error);
+
 typedef struct myr_scene_def {
   uint32_t size;
   const char *path;
@@ -66,6 +73,11 @@ typedef struct myr_scene_def {
    * without this it opens only their baked .level files. */
   myr_bake_file_fn *bake_file;
   void *bake_context;
+
+  /* If not NULL, it supplies the scene and all its brains, maps and levels, and no file is opened.
+   */
+  myr_read_file_fn *read_file;
+  void *read_context;
 } myr_scene_def;
 
 MYR_API void myr_scene_def_init(myr_scene_def *def, size_t size);
@@ -81,7 +93,8 @@ MYR_API uint32_t myr_scene_key(const myr_scene *scene, const char *name);
 MYR_API double myr_scene_tick_rate(const myr_scene *scene);
 
 /* Issues the events that are due, steps the world by one tick of the scene's rate, and runs its
- * game's `tick`. Events go by the world's tick, so they follow it through a restore or a load. */
+ * game's `tick`. Events go by the world's tick, so they follow it through a restore or a load.
+ * Gives MYR_GAME_FAILED if any of that called myr_world_fail. */
 MYR_API myr_status myr_scene_step(myr_scene *scene, myr_error *error);
 
 #ifdef __cplusplus

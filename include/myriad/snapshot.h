@@ -24,7 +24,7 @@ MYR_API myr_status myr_snapshot_create(myr_world *world, myr_snapshot **snapshot
 MYR_API void myr_snapshot_destroy(myr_snapshot *snapshot);
 
 /* Replaces the snapshot with the world as it is now. Allocates only if a population or a larger
- * brain has been added since the snapshot was made, the queue has grown to hold more noises, the
+ * brain has been added since the snapshot was made, the queue has grown for noises or arrays, the
  * first cost zone has been set, or the level has changed. */
 MYR_API myr_status myr_snapshot_take(myr_snapshot *snapshot);
 

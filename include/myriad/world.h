@@ -90,7 +90,7 @@ typedef struct myr_world_def {
   float look_ahead, horizon; /* for MYR_AVOID_ANTICIPATE: see myr_crowd_def */
   float perch_cell_size;     /* see myr_perches_def; default 3 m */
 
-  uint32_t command_capacity; /* default 4,096; noises do not count */
+  uint32_t command_capacity; /* default 4,096; noises and arrays (arrays.h) do not count */
   /* Events a tick that are listed one by one; default 32,768. Further ones are packed, and come in
    * a looser order: see myr_world_event. None is lost. */
   uint32_t event_capacity;
@@ -141,6 +141,12 @@ MYR_API myr_status myr_world_step(myr_world *world, double dt);
 /* Runs one stage, for hosts that schedule them as systems. They must come in order, all with the
  * same dt. */
 MYR_API myr_status myr_world_run_stage(myr_world *world, myr_stage stage, double dt);
+
+/* For a callback that cannot go on, as when its language has thrown an exception. The step or the
+ * stage still runs to its end, so the world stays whole, and then gives MYR_GAME_FAILED with the
+ * first such message as its error. Outside a step, it is the next that does. Any thread may call it
+ * during a step. */
+MYR_API void myr_world_fail(myr_world *world, const char *message);
 
 /* Takes effect from the next stage that uses it. */
 MYR_API myr_status myr_world_set_budget(myr_world *world, myr_work work, uint32_t cap);

@@ -237,6 +237,7 @@ myr_status myr_binding_create(myr_population *p, const myr_brain *brain, bool ma
 }
 
 void myr_follow_binding(myr_population *p) {
+  p->world->epoch++;
   if (!p->def.changes_bodies)
     p->own = p->binding ? p->binding->own : (myr_own_bodies){0};
 }

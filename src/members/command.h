@@ -69,6 +69,20 @@ typedef struct myr_command {
   myr_vec3 point, second_point;
 } myr_command;
 
+/* In a spawn's `index`, if it has a placement. */
+enum { MYR_IS_PLACED = 1 };
+
+/* Marks a command of an array that was given between ticks, in a field that its type has to spare:
+ * a fact's `second_point.x` is this, and the others have it as a bit of their `index`. */
+enum { MYR_IN_ARRAY = 2 };
+
+static inline bool myr_is_in_array(const myr_command *c) {
+  bool can_be = c->type == MYR_COMMAND_SPAWN || c->type == MYR_COMMAND_RETIRE ||
+                c->type == MYR_COMMAND_PUSH || c->type == MYR_COMMAND_GOAL;
+  return c->type == MYR_COMMAND_FACT ? c->second_point.x == MYR_IN_ARRAY
+                                     : can_be && c->index & MYR_IN_ARRAY;
+}
+
 static inline myr_area myr_area_of(const myr_command *c) {
   return (myr_area){c->point.x, c->point.z, c->second_point.x, c->second_point.z};
 }
@@ -86,18 +100,33 @@ typedef struct myr_order {
 uint32_t myr_spare_command_room(const myr_world *world);
 /* Makes room for a queue of `count`, of any kinds. It never shrinks, so every snapshot fits. */
 myr_status myr_reserve_queue(myr_world *world, uint32_t count, myr_error *error);
+/* Likewise for `count` commands of arrays, and their events, beside all the others. */
+myr_status myr_reserve_array_room(myr_world *world, uint32_t count, myr_error *error);
 /* Applies the first `most` that have `has_spare_room` now, and takes them out of the queue. */
 void myr_apply_spare_commands(myr_world *world, uint32_t most);
-/* After anything but myr_enqueue has added or removed some of those. */
+/* After anything but myr_enqueue has added or removed some of those, or some of an array. */
 void myr_count_spare_commands(myr_world *world);
 
 myr_status myr_require_queue_room(myr_world *world);
 myr_status myr_require_queue_room_for(myr_world *world, uint32_t count);
+/* After this has succeeded, only a kind's own `reserve` can make myr_enqueue fail. */
+myr_status myr_make_room_for(myr_world *world, const myr_command *command);
 myr_status myr_enqueue(myr_world *world, myr_command command);
+/* Checks the nth item of an array, and fills in its order. It changes nothing else. */
+typedef myr_status myr_order_maker(void *context, uint32_t nth, myr_order *o);
+/* Queues all of them or none. With `subjects`, each order is first addressed to its member. */
+myr_status myr_enqueue_array(myr_world *world, myr_command_type type, const myr_subject *subjects,
+                             uint32_t count, myr_order_maker *make, void *context);
+/* Refuses NULL, unless `count` is 0. */
+myr_status myr_require_array(myr_world *world, const void *array, uint32_t count, const char *what);
+/* Puts an item's index before the cause that is in the world's error, and gives `status` back. */
+myr_status myr_blame_item(myr_world *world, uint32_t nth, myr_status status);
 myr_status myr_enqueue_for_population(myr_world *world, myr_population_id id, myr_command command);
 /* A NULL `point` is stored as unset. `what` names it in an error. */
 myr_status myr_enqueue_point(myr_world *world, myr_command command, const myr_vec3 *point,
                              const char *what);
+/* For an item of an array, where an x of NaN stands for NULL. */
+myr_status myr_give_point(myr_order *o, myr_vec3 point, const char *what);
 /* Starts an order for a member, who may still be waiting to spawn. */
 myr_status myr_address(myr_world *world, myr_subject subject, myr_command_type type, myr_order *o);
 

@@ -6,11 +6,26 @@
 /* These name their digger, so they cannot be packed. Further blows wait for the next tick. */
 enum { MOST_DUG_CELLS = 8192 };
 
+static size_t usual_event_room(const myr_world *world) {
+  return (size_t)world->def.event_capacity + world->def.command_capacity +
+         (world->events.cells ? MOST_DUG_CELLS : 0);
+}
+
+myr_status myr_reserve_array_events(myr_world *world, uint32_t count, myr_error *error) {
+  myr_event_list *list = &world->events;
+  myr_arena arena = myr_arena_make(&world->def.allocator);
+  myr_stored_event *items = MYR_TAKE(&arena, myr_stored_event, usual_event_room(world) + count);
+  if (!items)
+    return myr_fail_memory(error, "room for events");
+  list->items = memcpy(items, list->items, list->count * sizeof *items);
+  myr_arena_free(&list->enlarged);
+  list->enlarged = arena;
+  return MYR_OK;
+}
+
 myr_status myr_reserve_events(myr_world *world, myr_error *error) {
   myr_event_list *list = &world->events;
-  size_t room = (size_t)world->def.event_capacity + world->def.command_capacity;
-  list->items =
-      myr_world_take(world, room + (list->cells ? MOST_DUG_CELLS : 0), sizeof *list->items);
+  list->items = myr_world_take(world, usual_event_room(world), sizeof *list->items);
   list->unpacked = myr_arena_make(&world->def.allocator);
   myr_clear_events(world);
   return list->items && myr_fit_events(world, NULL) == MYR_OK

@@ -60,6 +60,7 @@ typedef struct myr_event_list {
   myr_event_run *runs;
   uint32_t run_count, run_capacity;
   myr_arena unpacked;
+  myr_arena enlarged; /* holds `items`, once arrays of commands have needed more */
 } myr_event_list;
 
 /* event_sheets.c */

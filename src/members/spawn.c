@@ -88,6 +88,7 @@ void myr_release_member(myr_population *p, uint32_t row) {
 
 void myr_remove_member(myr_population *p, uint32_t row) {
   myr_release_member(p, row);
+  p->world->epoch++; /* rows move between one cancelled task and the next */
   p->state.retiring -= (p->flags[row] & MYR_RETIRING) != 0;
   uint32_t slot = myr_slot_of(p->ids[row]), generation = myr_generation_of(p, slot);
   myr_move_row(p, --p->members.count, row);

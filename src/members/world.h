@@ -6,6 +6,7 @@
 #include "base/side_trace.h"
 #include "ground/storage.h"
 #include "members/system.h"
+#include "myriad/arrays.h"
 #include "myriad/commands.h"
 #include "myriad/game.h"
 #include "schedule/share.h"
@@ -84,6 +85,9 @@ struct myr_world {
   bool has_automatic_fields; /* its definition left `field_capacity` to Myriad */
   myr_stats stats;
   myr_error error;
+  uint32_t epoch;    /* see myr_world_epoch */
+  long has_failed;   /* whichever thread sets it writes `failure` */
+  myr_error failure; /* see myr_world_fail */
 
   myr_terrain *terrain; /* NULL on the open plane */
   myr_ground ground;
@@ -115,6 +119,8 @@ struct myr_world {
   myr_command *commands;
   uint32_t queue_capacity;
   uint32_t spare_commands;   /* how many in the queue have `has_spare_room` */
+  uint32_t array_commands;   /* how many are myr_is_in_array */
+  uint32_t array_room;       /* the part of `queue_capacity` that is kept for those */
   uint32_t commands_in_hand; /* the first so many are being applied, and must stay where they are */
   myr_event_list events;
   myr_watch watch;
@@ -169,6 +175,16 @@ static inline bool myr_is_mid_tick(const myr_world *world) {
 static inline uint32_t myr_budget_cap(const myr_world *world, myr_work work) {
   uint32_t cap = world->def.budgets[work];
   return cap == MYR_AUTOMATIC && world->tick.automatic[work] ? world->tick.automatic[work] : cap;
+}
+
+/* How many in the queue count against `command_capacity`. */
+static inline uint32_t myr_capped_commands(const myr_world *world) {
+  return world->state.command_count - world->spare_commands - world->array_commands;
+}
+
+/* The part of the queue that commands with `has_spare_room` may not take. */
+static inline uint32_t myr_kept_queue_room(const myr_world *world) {
+  return myr_max_u32(myr_capped_commands(world), world->def.command_capacity) + world->array_room;
 }
 
 /* What is left of a budget in this tick. */
@@ -230,7 +246,12 @@ myr_status myr_get_member(myr_world *world, myr_subject subject, myr_population 
 /* points.c. For a command that may give a member a goal or a home of its own. */
 myr_status myr_reserve_for_points(myr_world *world, const myr_command *command);
 
+/* task_calls.c. Reports a call of myr_world_fail in the world's error, once. */
+myr_status myr_take_failure(myr_world *world);
+
 /* events.c */
+/* Makes room for an event from each of so many commands of arrays. */
+myr_status myr_reserve_array_events(myr_world *world, uint32_t count, myr_error *error);
 void myr_free_former_ground(myr_former_ground *former);
 
 /* row_bounds.c */

@@ -1,14 +1,14 @@
 /* Writing a recording as the world runs. A keyframe is copied out in one tick, and is then
  * compressed and written over many. */
 #include "base/hash.h"
+#include "replay/frames.h"
 #include "replay/recording.h"
 #include "scene/output.h"
 #include "view/world.h"
 
 #include <string.h>
-#include <zstd.h>
 
-enum { TICKS_A_CHUNK = 30, TICKS_A_KEYFRAME = 256, FASTEST_LEVEL = 1 };
+enum { TICKS_A_CHUNK = 30, TICKS_A_KEYFRAME = 256 };
 enum { LARGEST_JOURNAL = 32 << 10, SMALLEST_PART = 32 << 10 }; /* bytes */
 
 const unsigned char myr_recording_magic[8] = {0x89, 'M', 'Y', 'R', 'R', '\r', '\n', 0x1a};
@@ -18,8 +18,10 @@ struct myr_recorder {
   myr_listener listener;
   myr_world *world; /* NULL once the file is closed */
   uint32_t keyframe_interval;
-  myr_output output;
-  ZSTD_CCtx *compressor;
+  myr_output output; /* all zeros if the game takes the bytes */
+  bool (*write)(void *context, const void *bytes, size_t size);
+  void *context;
+  myr_frame_writer frames;
   myr_journal_writer writer;
   myr_buffer save, packed;
   size_t save_written, part_size; /* bytes */
@@ -36,20 +38,26 @@ void myr_recorder_def_init(myr_recorder_def *def, size_t size) {
   myr_sized_write(def, size, &(myr_recorder_def){.keyframe_interval = 600}, sizeof *def);
 }
 
+/* A file's errors show when it is published. */
+static myr_status put_bytes(myr_recorder *r, const void *bytes, size_t size) {
+  if (!r->write)
+    fwrite(bytes, 1, size, r->output.file);
+  else if (!r->write(r->context, bytes, size))
+    return myr_fail(&r->error, MYR_SYSTEM_ERROR, "the game has refused the recording's bytes");
+  return MYR_OK;
+}
+
 static myr_status write_chunk(myr_recorder *r, myr_chunk_type type, const void *bytes,
                               size_t size) {
-  r->packed.size = 0;
-  char *room = myr_buffer_extend(&r->packed, ZSTD_compressBound(size));
-  size_t stored = room ? ZSTD_compress2(r->compressor, room, r->packed.size, bytes, size) : 0;
-  if (!room || ZSTD_isError(stored))
+  if (!myr_write_frame(&r->frames, bytes, size, &r->packed))
     return myr_fail_memory(&r->error, "a recording");
   myr_chunk_header header = {type == MYR_CHUNK_TICKS || type == MYR_CHUNK_END ? r->tick
                                                                               : r->keyframe_tick,
-                             size, stored, type, 0};
+                             size, r->packed.size, type, 0};
   header.checksum = myr_crc32(&header, offsetof(myr_chunk_header, checksum));
-  fwrite(&header, sizeof header, 1, r->output.file);
-  fwrite(room, 1, stored, r->output.file);
-  return myr_output_publish(&r->output, &r->error);
+  MYR_TRY(put_bytes(r, &header, sizeof header));
+  MYR_TRY(put_bytes(r, r->packed.bytes, r->packed.size));
+  return r->write ? MYR_OK : myr_output_publish(&r->output, &r->error);
 }
 
 /* Writes up to `most` bytes of the keyframe under way. */
@@ -177,13 +185,9 @@ static myr_status begin_file(myr_recorder *r, const char *path) {
   memcpy(header.magic, myr_recording_magic, sizeof header.magic);
   snprintf(header.release, sizeof header.release, "%s", myr_version());
   header.checksum = myr_crc32(&header, offsetof(myr_recording_header, checksum));
-  r->compressor = ZSTD_createCCtx();
-  if (!r->compressor)
-    return myr_fail_memory(&r->error, "a recording");
-  ZSTD_CCtx_setParameter(r->compressor, ZSTD_c_compressionLevel, FASTEST_LEVEL);
-  ZSTD_CCtx_setParameter(r->compressor, ZSTD_c_checksumFlag, 1);
-  MYR_TRY(myr_output_open(&r->output, path, &r->arena.allocator, &r->error));
-  fwrite(&header, sizeof header, 1, r->output.file);
+  if (!r->write)
+    MYR_TRY(myr_output_open(&r->output, path, &r->arena.allocator, &r->error));
+  MYR_TRY(put_bytes(r, &header, sizeof header));
   r->has_jumped = true;
   r->keyframe_hash = myr_world_hash(r->world);
   return begin_keyframe(r, 0);
@@ -203,6 +207,8 @@ myr_status myr_recorder_open(myr_world *world, const myr_recorder_def *def, myr_
     return myr_fail_memory(error, "a recording");
   r->world = world;
   r->keyframe_interval = full.keyframe_interval;
+  r->write = full.write;
+  r->context = full.context;
   r->listener.hear = hear;
   r->writer.writes_hashes = true;
   r->save = r->packed = myr_buffer_make(myr_view_world(world).allocator);
@@ -225,7 +231,7 @@ myr_status myr_recorder_close(myr_recorder *recorder, myr_error *error) {
   if (recorder->world)
     close_file(recorder);
   myr_status status = myr_recorder_status(recorder, error);
-  ZSTD_freeCCtx(recorder->compressor);
+  myr_frame_writer_free(&recorder->frames);
   myr_journal_writer_free(&recorder->writer);
   myr_buffer_free(&recorder->save);
   myr_buffer_free(&recorder->packed);

@@ -6,7 +6,14 @@
 
 #include <errno.h>
 #include <string.h>
+
+#ifdef MYR_LIBC_ONLY
+#define CAN_DECOMPRESS false
+#define ZSTD_decompress(to, size, from, stored_size) 0
+#else
 #include <zstd.h>
+#define CAN_DECOMPRESS true
+#endif
 
 #if defined(_MSC_VER)
 #define fseeko _fseeki64
@@ -152,6 +159,11 @@ myr_status myr_recording_open(myr_recording *recording, const char *path,
   *recording = (myr_recording){.arena = myr_arena_make(allocator)};
   if (!path)
     return myr_fail(error, MYR_INVALID, "the path is NULL");
+  if (!CAN_DECOMPRESS)
+    return myr_fail(error, MYR_INVALID,
+                    "%s: this build of Myriad makes recordings, and cannot play them: open it with "
+                    "'myriad play'",
+                    path);
   recording->path = myr_arena_string(&recording->arena, path);
   if (!recording->path)
     return myr_fail_memory(error, "a replay");

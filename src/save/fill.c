@@ -294,5 +294,5 @@ myr_status myr_fill_world(myr_saved *saved, const myr_saved_world *head, myr_wor
   myr_settle_world(world);
   if (drops_ways)
     myr_adapt_to_ground(world, world->terrain);
-  return MYR_OK;
+  return myr_reserve_array_room(world, world->array_commands, saved->error);
 }

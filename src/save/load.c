@@ -57,6 +57,7 @@ static myr_status prepare(myr_world *world, const myr_world *twin, myr_binding *
 
   MYR_TRY(myr_reserve_slots(world, twin->slot_count));
   MYR_TRY(myr_reserve_queue(world, twin->state.command_count, &world->error));
+  MYR_TRY(myr_reserve_array_room(world, twin->array_commands, &world->error));
   return myr_ground_reserve_like(world->terrain, twin->terrain, &world->error);
 }
 

@@ -14,6 +14,11 @@ static myr_status cannot_read(const char *path, const char *cause, myr_error *er
       MYR_SYSTEM_ERROR, error);
 }
 
+static myr_status reject_size(const char *path, size_t max_size, myr_error *error) {
+  return myr_fail_at((&(myr_source){.name = path, .text = ""}), 0, error,
+                     "the file is larger than the limit of %u MiB", (unsigned)(max_size >> 20));
+}
+
 /* A pipe has no size, so the buffer doubles as it fills. */
 static myr_status read_stream(myr_arena *arena, FILE *file, const char *path, size_t max_size,
                               char **bytes, size_t *size, myr_error *error) {
@@ -34,8 +39,7 @@ static myr_status read_stream(myr_arena *arena, FILE *file, const char *path, si
     too_large = *size > max_size;
   }
   if (too_large)
-    return myr_fail_at((&(myr_source){.name = path, .text = ""}), 0, error,
-                       "the file is larger than the limit of %u MiB", (unsigned)(max_size >> 20));
+    return reject_size(path, max_size, error);
   return ferror(file) ? cannot_read(path, myr_reason_for(errno).text, error) : MYR_OK;
 }
 
@@ -54,54 +58,105 @@ myr_status myr_read_file(myr_arena *arena, const char *path, size_t max_size, vo
   return status;
 }
 
-myr_status myr_read_text_file(myr_arena *arena, const char *path, size_t max_size,
-                              myr_source *source, myr_error *error) {
+/* The bytes are copied, since the game may reuse its buffer for the next file. */
+myr_status myr_fetch_file(const myr_scene_def *scene, myr_arena *arena, const char *path,
+                          size_t max_size, const void **bytes, size_t *size, myr_error *error) {
+  void *own = NULL;
+  if (!scene || !scene->read_file || !path) {
+    myr_status status = myr_read_file(arena, path, max_size, &own, size, error);
+    *bytes = own;
+    return status;
+  }
+  myr_error cause = {0};
+  const void *given = NULL;
+  *size = 0;
+  myr_status status = scene->read_file(scene->read_context, path, &given, size, &cause);
+  cause.message[sizeof cause.message - 1] = 0;
+  if (status == MYR_OUT_OF_MEMORY)
+    return myr_fail_memory(error, "room for a file");
+  if (status != MYR_OK || (*size && !given))
+    return cannot_read(path, *cause.message ? cause.message : "the game has no such file", error);
+  if (*size > max_size)
+    return reject_size(path, max_size, error);
+  own = myr_arena_take(arena, *size + 1, 1);
+  if (!own)
+    return myr_fail_memory(error, "room for a file");
+  *bytes = *size ? memcpy(own, given, *size) : own;
+  return MYR_OK;
+}
+
+myr_status myr_fetch_text_file(const myr_scene_def *scene, myr_arena *arena, const char *path,
+                               size_t max_size, myr_source *source, myr_error *error) {
   myr_arena scratch = myr_arena_make(&arena->allocator);
-  void *bytes;
+  const void *bytes;
   size_t size;
-  myr_status status = myr_read_file(&scratch, path, max_size, &bytes, &size, error);
+  myr_status status = myr_fetch_file(scene, &scratch, path, max_size, &bytes, &size, error);
   if (status == MYR_OK)
     status = myr_source_decode(arena, path, bytes, size, max_size, source, error);
   myr_arena_free(&scratch);
   return status;
 }
 
-static myr_status read_subtree(void *scratch, const char *path, const void **bytes, size_t *size,
-                               myr_error *error) {
-  void *read = NULL;
-  myr_status status = myr_read_file(scratch, path, MYR_JSON_MAX_SIZE, &read, size, error);
-  *bytes = read;
-  return status;
+myr_status myr_read_text_file(myr_arena *arena, const char *path, size_t max_size,
+                              myr_source *source, myr_error *error) {
+  return myr_fetch_text_file(NULL, arena, path, max_size, source, error);
+}
+
+typedef struct brain_files {
+  const myr_scene_def *scene;
+  myr_arena scratch;
+} brain_files;
+
+static myr_status read_brain_file(void *context, const char *path, const void **bytes, size_t *size,
+                                  myr_error *error) {
+  brain_files *files = context;
+  return myr_fetch_file(files->scene, &files->scratch, path, MYR_JSON_MAX_SIZE, bytes, size, error);
+}
+
+/* The inspector saves edits to a brain that `is_file`, so one from memory must not pass for that.
+ */
+static myr_status load_brain(brain_files *files, const void *bytes, size_t size, const char *path,
+                             myr_brain **brain, myr_error *error) {
+  myr_brain_def def = {sizeof def, files->scratch.allocator, read_brain_file, files};
+  MYR_TRY(myr_brain_load(bytes, size, path, &def, brain, error));
+  (*brain)->is_file = !files->scene || !files->scene->read_file;
+  return MYR_OK;
 }
 
 myr_status myr_brain_load_as_file(const void *bytes, size_t size, const char *path,
                                   const myr_allocator *allocator, myr_brain **brain,
                                   myr_error *error) {
-  myr_arena scratch = myr_arena_make(allocator);
-  myr_brain_def def = {sizeof def, scratch.allocator, read_subtree, &scratch};
-  myr_status status = myr_brain_load(bytes, size, path, &def, brain, error);
-  if (*brain)
-    (*brain)->is_file = true;
-  myr_arena_free(&scratch);
+  brain_files files = {NULL, myr_arena_make(allocator)};
+  myr_status status = load_brain(&files, bytes, size, path, brain, error);
+  myr_arena_free(&files.scratch);
+  return status;
+}
+
+myr_status myr_fetch_brain(const myr_scene_def *scene, const char *path,
+                           const myr_allocator *allocator, myr_brain **brain, myr_error *error) {
+  *brain = NULL;
+  brain_files files = {scene, myr_arena_make(allocator)};
+  const void *bytes;
+  size_t size;
+  myr_status status = read_brain_file(&files, path, &bytes, &size, error);
+  if (status == MYR_OK)
+    status = load_brain(&files, bytes, size, path, brain, error);
+  myr_arena_free(&files.scratch);
   return status;
 }
 
 myr_status myr_brain_load_file(const char *path, const myr_allocator *allocator, myr_brain **brain,
                                myr_error *error) {
-  *brain = NULL;
-  myr_arena scratch = myr_arena_make(allocator);
-  void *bytes;
-  size_t size;
-  myr_status status = myr_read_file(&scratch, path, MYR_JSON_MAX_SIZE, &bytes, &size, error);
-  if (status == MYR_OK)
-    status = myr_brain_load_as_file(bytes, size, path, allocator, brain, error);
-  myr_arena_free(&scratch);
-  return status;
+  return myr_fetch_brain(NULL, path, allocator, brain, error);
 }
 
 static bool ends_with(const char *path, const char *ending) {
   size_t length = strlen(path), wanted = strlen(ending);
   return length >= wanted && myr_equal_in_any_case(path + length - wanted, ending);
+}
+
+bool myr_looks_like_xml(const char *text) {
+  return text[strspn(text, " \t\n")] == '<';
 }
 
 bool myr_has_tiled_ending(const char *path) {

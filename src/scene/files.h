@@ -12,6 +12,16 @@ MYR_PRIVATE_API myr_status myr_read_file(myr_arena *arena, const char *path, siz
 myr_status myr_read_text_file(myr_arena *arena, const char *path, size_t max_size,
                               myr_source *source, myr_error *error);
 
+/* These do the same through a scene's `read_file`, if it has one. `scene` may be NULL. */
+myr_status myr_fetch_file(const myr_scene_def *scene, myr_arena *arena, const char *path,
+                          size_t max_size, const void **bytes, size_t *size, myr_error *error);
+myr_status myr_fetch_text_file(const myr_scene_def *scene, myr_arena *arena, const char *path,
+                               size_t max_size, myr_source *source, myr_error *error);
+myr_status myr_fetch_brain(const myr_scene_def *scene, const char *path,
+                           const myr_allocator *allocator, myr_brain **brain, myr_error *error);
+myr_status myr_fetch_level(const myr_scene_def *scene, const char *path,
+                           const myr_allocator *allocator, myr_level **level, myr_error *error);
+
 /* Loads `bytes` as if they were the file at `path`, so its subtrees are read from beside that. */
 myr_status myr_brain_load_as_file(const void *bytes, size_t size, const char *path,
                                   const myr_allocator *allocator, myr_brain **brain,
@@ -26,6 +36,7 @@ bool myr_has_tiled_ending(const char *path);
 bool myr_has_mesh_ending(const char *path);
 bool myr_has_level_ending(const char *path);
 
+bool myr_looks_like_xml(const char *text);
 bool myr_looks_like_movingai(const char *text);
 myr_status myr_movingai_make_terrain(myr_arena *arena, const myr_source *source,
                                      myr_terrain_def *def, myr_terrain **terrain, myr_error *error);
@@ -43,8 +54,8 @@ typedef struct myr_map_file {
   myr_tiled_map *tiled; /* NULL for a Moving AI map */
 } myr_map_file;
 
-myr_status myr_map_file_open(myr_arena *arena, const char *path, myr_map_file *file,
-                             myr_error *error);
+myr_status myr_map_file_open(const myr_scene_def *scene, myr_arena *arena, const char *path,
+                             myr_map_file *file, myr_error *error);
 myr_status myr_map_file_terrain(const myr_map_file *file, myr_terrain_def def,
                                 myr_terrain **terrain, myr_error *error);
 

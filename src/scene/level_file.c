@@ -3,19 +3,24 @@
 
 enum { MAX_LEVEL_SIZE = 1 << 30 }; /* bytes */
 
-myr_status myr_level_load_file(const char *path, const myr_allocator *allocator, myr_level **level,
-                               myr_error *error) {
+myr_status myr_fetch_level(const myr_scene_def *scene, const char *path,
+                           const myr_allocator *allocator, myr_level **level, myr_error *error) {
   *level = NULL;
   myr_arena scratch = myr_arena_make(allocator);
-  void *bytes;
+  const void *bytes;
   size_t size;
   myr_error cause;
-  myr_status status = myr_read_file(&scratch, path, MAX_LEVEL_SIZE, &bytes, &size, error);
+  myr_status status = myr_fetch_file(scene, &scratch, path, MAX_LEVEL_SIZE, &bytes, &size, error);
   if (status == MYR_OK && (status = myr_level_load(bytes, size, allocator, level, &cause)) < 0)
     myr_restate(myr_fail_at(&(myr_source){.name = path}, 0, error, "%s", cause.message), status,
                 error);
   myr_arena_free(&scratch);
   return status;
+}
+
+myr_status myr_level_load_file(const char *path, const myr_allocator *allocator, myr_level **level,
+                               myr_error *error) {
+  return myr_fetch_level(NULL, path, allocator, level, error);
 }
 
 myr_status myr_level_make_terrain(const myr_level *level, const char *path, myr_terrain_def def,

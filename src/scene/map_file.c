@@ -12,22 +12,32 @@ static bool is_tiled(const myr_source *source) {
          (myr_has_tiled_ending(source->name) && !myr_looks_like_movingai(source->text));
 }
 
-myr_status myr_map_file_open(myr_arena *arena, const char *path, myr_map_file *file,
-                             myr_error *error) {
+myr_status myr_map_file_open(const myr_scene_def *scene, myr_arena *arena, const char *path,
+                             myr_map_file *file, myr_error *error) {
   *file = (myr_map_file){.arena = arena};
-  MYR_TRY(myr_read_text_file(arena, path, MAX_MAP_SIZE, &file->source, error));
+  MYR_TRY(myr_fetch_text_file(scene, arena, path, MAX_MAP_SIZE, &file->source, error));
   if (!file->source.length)
     return myr_fail_at(&file->source, 0, error, "the file is empty");
-  return is_tiled(&file->source) ? myr_tiled_read(arena, &file->source, &file->tiled, error)
-                                 : MYR_OK;
+  if (!is_tiled(&file->source))
+    return MYR_OK;
+#ifdef MYR_LIBC_ONLY
+  return myr_fail_at(&file->source, 0, error,
+                     "this build of Myriad cannot read Tiled maps: use a Moving AI map or a .level "
+                     "file");
+#else
+  return myr_tiled_read(scene, arena, &file->source, &file->tiled, error);
+#endif
 }
 
 myr_status myr_map_file_terrain(const myr_map_file *file, myr_terrain_def def,
                                 myr_terrain **terrain, myr_error *error) {
-  if (!file->tiled)
-    return myr_movingai_make_terrain(file->arena, &file->source, &def, terrain, error);
-  file->tiled->in.error = error;
-  return myr_tiled_make_terrain(file->tiled, def, terrain);
+#ifndef MYR_LIBC_ONLY
+  if (file->tiled) {
+    file->tiled->in.error = error;
+    return myr_tiled_make_terrain(file->tiled, def, terrain);
+  }
+#endif
+  return myr_movingai_make_terrain(file->arena, &file->source, &def, terrain, error);
 }
 
 myr_status myr_terrain_load_file(const char *path, const myr_terrain_def *def,
@@ -41,7 +51,7 @@ myr_status myr_terrain_load_file(const char *path, const myr_terrain_def *def,
     return myr_level_file_terrain(path, &full, terrain, error);
   myr_arena scratch = myr_arena_make(&full.allocator);
   myr_map_file file;
-  myr_status status = myr_map_file_open(&scratch, path, &file, error);
+  myr_status status = myr_map_file_open(NULL, &scratch, path, &file, error);
   if (status == MYR_OK)
     status = myr_map_file_terrain(&file, full, terrain, error);
   myr_arena_free(&scratch);

@@ -23,6 +23,20 @@ static char *follow_links(const char *path) {
 /* A file cannot be removed while its writer has it open. */
 #define claim_file(file, name) true
 #define remove_if_abandoned(name) (remove(name) == 0 || errno != ENOENT)
+#elif defined(__wasi__)
+#include <unistd.h>
+
+/* WASI has no permissions and no locks, so no temporary file is ever taken for abandoned. */
+static char *follow_links(const char *path) {
+  (void)path;
+  return NULL;
+}
+#define copy_permissions(file, mode) ((void)(file), (void)(mode))
+#define reach_disk(file) (fsync(fileno(file)) == 0 || errno == EINVAL)
+#define replace_file(from, to) (rename(from, to) == 0)
+#define CAN_RENAME_WHILE_OPEN true
+#define claim_file(file, name) true
+#define remove_if_abandoned(name) false
 #else
 #include <fcntl.h>
 #include <sys/file.h>

@@ -140,7 +140,8 @@ static myr_status read_scene(myr_scene_reader *r, const myr_world_def *world, my
                                      "obstacles_block_walkers",
                                      NULL};
   myr_json *document;
-  MYR_TRY(myr_read_text_file(&r->scratch, r->def->path, MYR_JSON_MAX_SIZE, source, r->json.error));
+  MYR_TRY(myr_fetch_text_file(r->def, &r->scratch, r->def->path, MYR_JSON_MAX_SIZE, source,
+                              r->json.error));
   MYR_TRY(myr_json_parse(&r->scratch, source, &document, r->json.error));
   r->document = document;
   const myr_json *root = myr_json_get(document, "root");

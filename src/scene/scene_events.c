@@ -297,8 +297,13 @@ myr_status myr_scene_step(myr_scene *scene, myr_error *error) {
     status = myr_world_step(scene->world, 1 / scene->tick_rate);
   if (status != MYR_OK && error)
     *error = *myr_world_error(scene->world);
-  scene->tick += status == MYR_OK;
-  if (status == MYR_OK)
-    myr_tick_game(scene);
-  return status;
+  if (status != MYR_OK && status != MYR_GAME_FAILED)
+    return status;
+  scene->tick++;
+  myr_tick_game(scene);
+  if (myr_view_take_failure(scene->world) == MYR_OK || status != MYR_OK)
+    return status;
+  if (error)
+    *error = *myr_world_error(scene->world);
+  return MYR_GAME_FAILED;
 }

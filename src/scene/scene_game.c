@@ -29,8 +29,7 @@ void myr_equip_for_game(const myr_scene_reader *r, myr_population_def *def) {
   def->tasks = game->name ? game->tasks : r->def->tasks;
   def->task_count = game->name ? game->task_count : r->def->task_count;
   def->allow_missing_tasks = r->def->allow_missing_tasks;
-  if (game->adjust)
-    game->adjust(def);
+  myr_adjust_for_game(game, def);
 }
 
 myr_status myr_start_game(myr_scene_reader *r) {

@@ -96,8 +96,9 @@ myr_status myr_read_level(myr_scene_reader *r, const myr_json *map, const char *
   bool is_mesh = myr_has_mesh_ending(path);
   MYR_TRY(read_bake_settings(r, map, &settings));
   MYR_TRY(myr_scene_blame(r, own,
-                          is_mesh ? bake_scene_mesh(r, path, &settings, def, &level)
-                                  : myr_level_load_file(path, &def->allocator, &level, &r->cause),
+                          is_mesh
+                              ? bake_scene_mesh(r, path, &settings, def, &level)
+                              : myr_fetch_level(r->def, path, &def->allocator, &level, &r->cause),
                           &r->cause));
   myr_status status = own && !is_mesh ? check_baked_settings(r, map, level) : MYR_OK;
   if (status == MYR_OK)

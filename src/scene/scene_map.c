@@ -93,7 +93,7 @@ static bool is_level_path(const char *path) {
 
 static myr_status open_map(myr_scene_reader *r, const char *path, const myr_terrain_def *def,
                            myr_map_file *file) {
-  MYR_TRY(myr_map_file_open(&r->scratch, path, file, &r->cause));
+  MYR_TRY(myr_map_file_open(r->def, &r->scratch, path, file, &r->cause));
   if (file->tiled)
     r->maps[r->map_count++] = (myr_scene_map){.tiled = file->tiled,
                                               .origin = {def->origin_x, 0, def->origin_z},
@@ -117,9 +117,11 @@ static myr_status read_files(myr_scene_reader *r, const myr_json *map, myr_terra
     MYR_TRY(myr_scene_blame(r, blamed, open_map(r, path, def, &file), &r->cause));
   if (other && own && !is_level_path(own) && open_map(r, own, def, &lender) == MYR_OUT_OF_MEMORY)
     return myr_fail_memory(r->json.error, "a scene");
+#ifndef MYR_LIBC_ONLY
   if (file.tiled)
     MYR_TRY(myr_tiled_mark_solid(file.tiled, &r->json, solid));
-  else if (solid && !other)
+#endif
+  if (!file.tiled && solid && !other)
     return reject_solid(r, solid);
   MYR_TRY(myr_place_doors(r));
   MYR_TRY(myr_read_links(r, def));

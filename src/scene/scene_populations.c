@@ -464,7 +464,7 @@ static myr_status give_brain(myr_scene_reader *r, const myr_json *json) {
     const char *path = myr_path_beside(&r->scratch, holder->name, file->text);
     if (!path)
       return myr_fail_memory(r->json.error, "a scene");
-    myr_status status = myr_brain_load_file(path, &r->scratch.allocator, &brain, &r->cause);
+    myr_status status = myr_fetch_brain(r->def, path, &r->scratch.allocator, &brain, &r->cause);
     MYR_TRY(myr_scene_blame(r, file, status, &r->cause));
     status = myr_population_set_brain(world, population, brain);
     myr_brain_destroy(brain);

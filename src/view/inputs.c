@@ -12,9 +12,7 @@ static bool replay_command(myr_world *world, const myr_input *input) {
   if (input->size != sizeof command)
     return false;
   memcpy(&command, input->data, sizeof command);
-  if (!myr_command_is_sound(world, &command) ||
-      (!world->command_kinds[command.type]->has_spare_room &&
-       myr_require_queue_room(world) != MYR_OK))
+  if (!myr_command_is_sound(world, &command) || myr_make_room_for(world, &command) != MYR_OK)
     return false;
   if (command.type == MYR_COMMAND_SPAWN) { /* its slot was taken when it was given */
     myr_population *p = myr_population_of(world, command.id);

@@ -12,7 +12,7 @@ myr_world_view myr_view_world(const myr_world *world) {
                           .population_count = world->population_count,
                           .index_count = world->slot_count,
                           .waiting_commands = world->state.command_count,
-                          .waiting_noises = world->spare_commands,
+                          .capped_commands = myr_capped_commands(world),
                           .is_mid_tick = myr_is_mid_tick(world),
                           .is_replaying = world->replayer != NULL};
 }
@@ -59,4 +59,8 @@ void myr_view_set_stats(myr_world *world, const myr_stats *stats) {
 
 myr_status myr_view_read_game(myr_game *full, const myr_game *given, myr_error *error) {
   return myr_read_game_table(full, given, error);
+}
+
+myr_status myr_view_take_failure(myr_world *world) {
+  return myr_take_failure(world);
 }

@@ -14,7 +14,7 @@ typedef struct myr_world_view {
   uint32_t population_count;
   uint32_t index_count; /* every population's index is below this */
   uint32_t waiting_commands;
-  uint32_t waiting_noises; /* of those; they take none of the `command_capacity` */
+  uint32_t capped_commands; /* of those, the ones that count against `command_capacity` */
   bool is_mid_tick, is_replaying;
 } myr_world_view;
 
@@ -46,6 +46,17 @@ MYR_PRIVATE_API const myr_vec3 *myr_view_focus(const myr_world *world, uint32_t 
 MYR_PRIVATE_API void myr_view_set_clock(myr_world *world, double (*clock)(void *context));
 /* Replaces all the statistics but `reserved_bytes`. */
 MYR_PRIVATE_API void myr_view_set_stats(myr_world *world, const myr_stats *stats);
+
+/* Gives MYR_GAME_FAILED once, if the game has called myr_world_fail since the last step ended. */
+MYR_PRIVATE_API myr_status myr_view_take_failure(myr_world *world);
+
+/* Runs whichever of its two `adjust` callbacks the game has. */
+static inline void myr_adjust_for_game(const myr_game *game, myr_population_def *def) {
+  if (game->adjust_with_context)
+    game->adjust_with_context(game->context, def);
+  else if (game->adjust)
+    game->adjust(def);
+}
 
 /* Checks a game, and fills in what an older caller's lacks. */
 MYR_PRIVATE_API myr_status myr_view_read_game(myr_game *full, const myr_game *given,

@@ -28,3 +28,19 @@ bool myr_world_event(const myr_world *world, uint32_t index, myr_event *event, s
   myr_sized_write(event, size, &full, sizeof full);
   return true;
 }
+
+uint32_t myr_world_event_count(const myr_world *world) {
+  const myr_event_list *list = &world->events;
+  myr_event_run last = list->run_count ? list->runs[list->run_count - 1] : (myr_event_run){0};
+  return list->count + last.first + last.count - last.listed_before;
+}
+
+uint32_t myr_world_events(const myr_world *world, uint32_t first, myr_event *events,
+                          uint32_t capacity, size_t size) {
+  uint32_t count = 0;
+  while (count < capacity &&
+         myr_world_event(world, first + count, (myr_event *)(void *)((char *)events + count * size),
+                         size))
+    count++;
+  return count;
+}

@@ -5,9 +5,19 @@ void myr_game_init(myr_game *game, size_t size) {
   myr_sized_write(game, size, &(myr_game){0}, sizeof *game);
 }
 
+static void control_by_pointer(myr_world *world, uint32_t index, myr_vec3 point) {
+  world->game.control_by_pointer(world, index, &point);
+}
+
+static void select_by_pointer(myr_world *world, myr_vec3 low, myr_vec3 high) {
+  world->game.select_by_pointer(world, &low, &high);
+}
+
 myr_status myr_read_game_table(myr_game *full, const myr_game *given, myr_error *error) {
   *full = (myr_game){0};
   MYR_TRY(myr_sized_read(full, sizeof *full, given, "myr_game", error));
+  full->control = full->control_by_pointer ? control_by_pointer : full->control;
+  full->select = full->select_by_pointer ? select_by_pointer : full->select;
   if (!full->name)
     return myr_fail(error, MYR_INVALID, "a game needs a name");
   if (full->control_count && !(full->controls && full->control))

@@ -151,6 +151,7 @@ static myr_status refuse_mid_tick(myr_world *world) {
 
 static void announce_change(myr_world *world) {
   world->population_changes++;
+  world->epoch++;
   myr_notify(world, (myr_input){.type = MYR_INPUT_JUMPED, .index = true});
 }
 

@@ -112,6 +112,7 @@ void myr_visit_world(const myr_world *world, myr_visitor *visitor) {
 }
 
 void myr_settle_world(myr_world *world) {
+  world->epoch++;
   myr_ground_settle(world->terrain);
   myr_count_spare_commands(world);
   MYR_EACH_HOOK (system, world, settle)

@@ -119,6 +119,7 @@ static void run_stages(myr_world *world, myr_stage first, myr_stage last, double
   world->in_callback = true;
   double before = world->def.clock ? world->def.clock(world->def.context) : 0;
   for (uint32_t stage = first; world->dt && stage <= (uint32_t)last; stage++) {
+    world->epoch++;
     if (stage == MYR_STAGE_PUBLISH)
       publish(world);
     else
@@ -130,6 +131,7 @@ static void run_stages(myr_world *world, myr_stage first, myr_stage last, double
     before = after;
   }
   world->in_callback = false;
+  world->epoch++;
   world->tick.next_stage = last == MYR_STAGE_PUBLISH ? MYR_STAGE_COMMANDS : (myr_stage)(last + 1);
   myr_float_mode_leave(mode);
   if (last == MYR_STAGE_PUBLISH && world->dt)
@@ -153,7 +155,7 @@ myr_status myr_run_stages(myr_world *world, myr_stage first, myr_stage last, dou
     return myr_fail(&world->error, MYR_INVALID, "this tick began with a dt of %g, not %g",
                     world->tick.given_dt, dt);
   run_stages(world, first, last, dt);
-  return MYR_OK;
+  return world->replayer ? MYR_OK : myr_take_failure(world);
 }
 
 myr_status myr_world_step(myr_world *world, double dt) {

@@ -151,6 +151,7 @@ void myr_world_destroy(myr_world *world) {
   for (uint32_t i = 0; i < world->population_count; i++)
     myr_population_free(world->populations[i]);
   myr_arena_free(&world->events.unpacked);
+  myr_arena_free(&world->events.enlarged);
   myr_arena_free(&world->scratch.arena);
   myr_arena_free(&world->queue_arena);
   myr_arena_free(&world->omissions.arena);

@@ -131,7 +131,7 @@ static uint32_t describe_layer(const char *path, const char *name, char *row, si
   myr_buffer buffer = myr_buffer_make(NULL);
   myr_map_file file;
   uint32_t chunks = 0, cells = 0, tiles = 0, flipped = 0, crc = 0;
-  assert_ok(myr_map_file_open(&arena, path, &file, NULL));
+  assert_ok(myr_map_file_open(NULL, &arena, path, &file, NULL));
   for (uint32_t c = 0; c < file.tiled->chunk_count; c++) {
     if (strcmp(file.tiled->chunks[c].layer->name, name) != 0)
       continue;

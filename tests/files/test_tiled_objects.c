@@ -8,7 +8,7 @@ static void assert_bounds(const char *map_text, const double wanted[4]) {
   myr_map_file file;
   myr_error error;
   write_file("m", map_text);
-  if (myr_map_file_open(&arena, "m", &file, &error) != MYR_OK)
+  if (myr_map_file_open(NULL, &arena, "m", &file, &error) != MYR_OK)
     fail_msg("%s", error.message);
   assert_int_equal(file.tiled->object_count, 1);
   const myr_tiled_object *o = file.tiled->objects;

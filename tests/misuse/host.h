@@ -57,6 +57,10 @@ void answer_sweep(myr_sweep_request sweep);
 void add_any_influence(myr_world_def *def);
 void use_influence_and_points(myr_world *world);
 
+/* ---- world_arrays.c ---- */
+
+void use_arrays(myr_world *world);
+
 /* ---- groups.c ---- */
 
 void command_a_group(myr_world *w);

@@ -73,6 +73,7 @@ void misuse_senses(void);
 void misuse_air(void);
 void misuse_brains(void);
 void misuse_world(void);
+void misuse_failing(void);
 
 /* Values that several of those need. */
 myr_terrain *any_terrain(void); /* never NULL */

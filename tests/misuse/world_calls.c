@@ -303,7 +303,7 @@ static void step(myr_world *w) {
 }
 
 void make_any_call(void) {
-  uint32_t share = below(100);
+  uint32_t share = below(106);
   if (share < 35)
     step(game.world);
   else if (share < 55)
@@ -322,6 +322,8 @@ void make_any_call(void) {
     command_a_group(game.world);
   else if (share < 96)
     use_places(game.world);
+  else if (share < 102)
+    use_arrays(game.world);
   else
     read_anything();
 }

@@ -23,6 +23,11 @@ static float any_score(void *context, myr_subject member, myr_vec3 candidate) {
   return any_float(-1, 1);
 }
 
+static float any_score_by_pointer(void *context, const myr_subject *member,
+                                  const myr_vec3 *candidate) {
+  return any_score(context, *member, *candidate);
+}
+
 static void use_points(myr_world *w, const myr_vec3 *points, uint32_t count) {
   const myr_subject members[FEW] = {any_subject(), any_subject(), any_subject()};
   myr_place found[FEW] = {0};
@@ -35,6 +40,7 @@ static void use_points(myr_world *w, const myr_vec3 *points, uint32_t count) {
   query.threats = OR_NULL(points);
   query.threat_count = below(2);
   query.score = one_in(2) ? any_score : NULL;
+  query.score_by_pointer = one_in(4) ? any_score_by_pointer : NULL;
   if (one_in(4))
     ON_WORLD(myr_world_release_points, w, OR_NULL(members), count);
   else if (ON_WORLD(myr_world_pick_points, w, OR_NULL(&query), OR_NULL(members), count,

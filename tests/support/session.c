@@ -26,6 +26,25 @@ static void use_points(session *s, myr_subject who, myr_vec3 point, uint32_t n) 
     myr_world_pick_points(s->world, &query, &who, 1, &(myr_place){0});
 }
 
+static void use_arrays(session *s, myr_population_id p, myr_subject *kept, myr_vec3 point,
+                       uint32_t n) {
+  const myr_subject pair[] = {*kept, member(s->world, p, n / 5)};
+  const myr_vec3 points[] = {point, {point.z, 0, point.x}};
+  myr_subject spawned[2];
+  myr_fact_id need;
+  if (n % 5 == 0 &&
+      myr_population_spawn_many(s->world, p, n % 2 ? points : NULL, 2, spawned) == MYR_OK)
+    *kept = spawned[1];
+  else if (n % 5 == 1)
+    myr_members_retire(s->world, pair, 2);
+  else if (n % 5 == 2)
+    myr_members_set_goals(s->world, pair, 2, points);
+  else if (n % 5 == 3)
+    myr_members_push(s->world, pair, 2, points);
+  else if (myr_population_find_fact(s->world, p, "need", &need, NULL) == MYR_OK)
+    myr_members_set_facts(s->world, pair + 1, 1, need, MYR_FACT_NUMBER, &point.x);
+}
+
 static void work_together(session *s, uint32_t kind, myr_population_id p, myr_subject *kept,
                           myr_vec3 point, uint32_t n) {
   myr_world *w = s->world;
@@ -60,6 +79,7 @@ static void work_together(session *s, uint32_t kind, myr_population_id p, myr_su
   case 32:
     myr_group_move(w, n % 4, &(myr_group_order){sizeof(myr_group_order), point, true, point.z});
     break;
+  case 34: use_arrays(s, p, kept, point, n); break;
   case 35: {
     myr_place_def place = {sizeof place, n % 3, "desk",
                            NULL,         point, .owner = n % 4 ? (myr_subject){0} : *kept};

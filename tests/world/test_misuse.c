@@ -42,6 +42,7 @@ TEST(builders_and_programs) {
 
 TEST(worlds) {
   play_seeds(misuse_world, SEEDS(160));
+  play_seeds(misuse_failing, SEEDS(20));
 }
 
 static char *read_header(const char *name) {

@@ -105,6 +105,9 @@ typedef struct myr_spot myr_spot;
 typedef struct myr_member_info myr_member_info;
 typedef struct myr_member_body myr_member_body;
 typedef struct myr_memory myr_memory;
+typedef struct myr_fact_id myr_fact_id;
+typedef struct myr_column_info myr_column_info;
+typedef struct myr_transform_def myr_transform_def;
 typedef struct myr_wave myr_wave;
 typedef struct myr_blast myr_blast;
 typedef struct myr_cost_zone myr_cost_zone;
@@ -147,6 +150,7 @@ typedef enum myr_status {
   MYR_FULL = 4,
   MYR_ENDED = 5,
   MYR_DIVERGED = 6,
+  MYR_GAME_FAILED = 7,
   MYR_INVALID = -1,
   MYR_STALE = -2,
   MYR_OUT_OF_MEMORY = -3,
@@ -308,6 +312,11 @@ typedef enum myr_surround_phase {
   MYR_SURROUND_THERE = 4,
   MYR_SURROUND_LEAVING = 5,
 } myr_surround_phase;
+typedef enum myr_transform_layout {
+  MYR_TRANSFORM_4X4 = 0,
+  MYR_TRANSFORM_3X4 = 1,
+  MYR_TRANSFORM_POSITION_QUATERNION = 2,
+} myr_transform_layout;
 typedef enum myr_wave_shape {
   MYR_WAVE_USUAL = 0,
   MYR_WAVE_BOX = 1,
@@ -413,10 +422,16 @@ typedef void myr_game_figures_fn(myr_world *world, myr_figure_fn *emit, void *si
 typedef void myr_game_captions_fn(myr_world *world, myr_caption_fn *emit, void *sink);
 typedef void myr_game_control_fn(myr_world *world, uint32_t index, myr_vec3 point);
 typedef void myr_game_select_fn(myr_world *world, myr_vec3 low, myr_vec3 high);
+typedef void myr_game_adjust_with_context_fn(void *context, myr_population_def *def);
+typedef void myr_game_control_by_pointer_fn(myr_world *world, uint32_t index, const myr_vec3 *point);
+typedef void myr_game_select_by_pointer_fn(myr_world *world, const myr_vec3 *low, const myr_vec3 *high);
 typedef float myr_point_query_score_fn(void *context, myr_subject member, myr_vec3 candidate);
+typedef float myr_point_query_score_by_pointer_fn(void *context, const myr_subject *member, const myr_vec3 *candidate);
 typedef void myr_complete_fn(void *context, myr_population_def *def);
+typedef bool myr_recorder_def_write_fn(void *context, const void *bytes, size_t size);
 typedef myr_status myr_inspector_def_open_scene_fn(void *context, const char *name, uint32_t count, myr_world **world, myr_error *error);
 typedef myr_status myr_bake_file_fn(void *context, const char *path, const myr_bake_def *settings, const char *const *materials, myr_level **level, myr_error *error);
+typedef myr_status myr_read_file_fn(void *context, const char *path, const void **bytes, size_t *size, myr_error *error);
 struct myr_error {
   myr_status status;
   uint32_t line;
@@ -1211,6 +1226,29 @@ struct myr_memory {
   float age;
   bool visible;
 };
+struct myr_fact_id {
+  uint32_t key_low;
+  uint32_t key_high;
+  uint32_t hint;
+};
+struct myr_column_info {
+  uint32_t size;
+  myr_column_type type;
+  const char *name;
+  void *data;
+  uint32_t stride;
+  uint32_t count;
+  bool is_writable;
+};
+struct myr_transform_def {
+  uint32_t size;
+  myr_transform_layout layout;
+  uint32_t stride;
+  myr_vec3 scale;
+  bool scales_by_radius;
+  float model_heading;
+  float lag;
+};
 struct myr_wave {
   uint32_t size;
   uint32_t count;
@@ -1330,6 +1368,10 @@ struct myr_game {
   uint32_t control_count;
   myr_game_control_fn *control;
   myr_game_select_fn *select;
+  void *context;
+  myr_game_adjust_with_context_fn *adjust_with_context;
+  myr_game_control_by_pointer_fn *control_by_pointer;
+  myr_game_select_by_pointer_fn *select_by_pointer;
 };
 struct myr_offset {
   float right;
@@ -1408,6 +1450,7 @@ struct myr_point_query {
   const myr_vec3 *around;
   myr_point_query_score_fn *score;
   void *context;
+  myr_point_query_score_by_pointer_fn *score_by_pointer;
 };
 struct myr_pathfinder_def {
   uint32_t size;
@@ -1500,6 +1543,8 @@ struct myr_recorder_def {
   uint32_t size;
   const char *path;
   uint32_t keyframe_interval;
+  myr_recorder_def_write_fn *write;
+  void *context;
 };
 struct myr_replay_info {
   uint32_t size;
@@ -1541,6 +1586,8 @@ struct myr_scene_def {
   const myr_game *const *games;
   myr_bake_file_fn *bake_file;
   void *bake_context;
+  myr_read_file_fn *read_file;
+  void *read_context;
 };
 const char *myr_version(void);
 const char *myr_status_name(myr_status status);
@@ -1684,6 +1731,7 @@ const char *myr_perch_failure_name(myr_perch_failure failure);
 myr_subject myr_members_subject(const myr_members *members, uint32_t row);
 const myr_members *myr_task_members(const myr_task_batch *batch);
 float myr_task_random(const myr_task_batch *batch, uint32_t index, uint32_t draw);
+void myr_task_fail(const myr_task_batch *batch, const char *message);
 myr_result myr_task_walk(const myr_task_batch *batch, uint32_t index, const myr_walk *walk);
 const char *myr_walk_status_name(myr_walk_status status);
 void myr_spatial_hash_def_init(myr_spatial_hash_def *def, size_t size);
@@ -1722,6 +1770,7 @@ void myr_world_destroy(myr_world *world);
 const myr_error *myr_world_error(const myr_world *world);
 myr_status myr_world_step(myr_world *world, double dt);
 myr_status myr_world_run_stage(myr_world *world, myr_stage stage, double dt);
+void myr_world_fail(myr_world *world, const char *message);
 myr_status myr_world_set_budget(myr_world *world, myr_work work, uint32_t cap);
 uint32_t myr_world_budget(const myr_world *world, myr_work work);
 void *myr_world_context(const myr_world *world);
@@ -1767,6 +1816,21 @@ myr_status myr_world_watch(myr_world *world, myr_subject subject);
 const myr_trace *myr_world_trace(const myr_world *world);
 size_t myr_world_explain(const myr_world *world, char *text, size_t capacity);
 size_t myr_member_explain_stillness(const myr_world *world, myr_subject subject, char *text, size_t capacity);
+myr_status myr_population_spawn_many(myr_world *world, myr_population_id population, const myr_vec3 *positions, uint32_t count, myr_subject *subjects);
+myr_status myr_members_retire(myr_world *world, const myr_subject *subjects, uint32_t count);
+myr_status myr_members_set_goals(myr_world *world, const myr_subject *subjects, uint32_t count, const myr_vec3 *goals);
+myr_status myr_members_push(myr_world *world, const myr_subject *subjects, uint32_t count, const myr_vec3 *velocities);
+myr_status myr_population_find_fact(myr_world *world, myr_population_id population, const char *name, myr_fact_id *fact, myr_fact_type *type);
+myr_status myr_members_set_facts(myr_world *world, const myr_subject *subjects, uint32_t count, myr_fact_id fact, myr_fact_type type, const void *values);
+myr_status myr_members_get_facts(myr_world *world, const myr_subject *subjects, uint32_t count, myr_fact_id fact, myr_fact_type type, void *values);
+uint32_t myr_world_event_count(const myr_world *world);
+uint32_t myr_world_events(const myr_world *world, uint32_t first, myr_event *events, uint32_t capacity, size_t size);
+myr_status myr_population_find_column(myr_world *world, myr_population_id population, const char *name, myr_column_info *info, size_t size);
+bool myr_population_column_at(myr_world *world, myr_population_id population, uint32_t nth, myr_column_info *info, size_t size);
+uint32_t myr_population_subjects(myr_world *world, myr_population_id population, myr_subject *subjects, uint32_t capacity);
+const uint32_t *myr_world_epoch(const myr_world *world);
+void myr_transform_def_init(myr_transform_def *def, size_t size);
+myr_status myr_population_transforms(myr_world *world, myr_population_id population, const myr_transform_def *def, float *instances, uint32_t capacity, uint32_t *count);
 myr_status myr_population_resize(myr_world *world, myr_population_id population, uint32_t count);
 myr_status myr_population_pause(myr_world *world, myr_population_id population, bool paused);
 myr_status myr_population_enable(myr_world *world, myr_population_id population, bool enabled);
@@ -2014,6 +2078,7 @@ return {
     MYR_FULL = 4,
     MYR_ENDED = 5,
     MYR_DIVERGED = 6,
+    MYR_GAME_FAILED = 7,
     MYR_INVALID = -1,
     MYR_STALE = -2,
     MYR_OUT_OF_MEMORY = -3,
@@ -2136,6 +2201,9 @@ return {
     MYR_SURROUND_CLOSING = 3,
     MYR_SURROUND_THERE = 4,
     MYR_SURROUND_LEAVING = 5,
+    MYR_TRANSFORM_4X4 = 0,
+    MYR_TRANSFORM_3X4 = 1,
+    MYR_TRANSFORM_POSITION_QUATERNION = 2,
     MYR_WAVE_USUAL = 0,
     MYR_WAVE_BOX = 1,
     MYR_WAVE_LINE = 2,

@@ -21,6 +21,7 @@ const char *myr_status_name(myr_status status) {
   case MYR_FULL: return "full";
   case MYR_ENDED: return "ended";
   case MYR_DIVERGED: return "diverged";
+  case MYR_GAME_FAILED: return "failed in the game's code";
   case MYR_SYSTEM_ERROR: return "refused by the system";
   case MYR_TOO_NEW: return "made by a later release";
   case MYR_INVALID: return "invalid input";

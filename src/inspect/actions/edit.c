@@ -7,7 +7,7 @@
 /* Half of the queue is left to the game. */
 static myr_status require_room(const myr_action *a) {
   myr_world_view world = myr_view_world(a->world);
-  if (world.waiting_commands - world.waiting_noises <= world.def->command_capacity / 2)
+  if (world.capped_commands <= world.def->command_capacity / 2)
     return MYR_OK;
   return myr_fail(a->in.error, MYR_FULL, "%u changes are waiting: run a tick before making more",
                   world.waiting_commands);

@@ -15,8 +15,7 @@ static bool has_columns_of(const myr_population_view *p, const myr_game *game) {
   myr_population_def wanted = *p->def;
   wanted.columns = game->columns;
   wanted.column_count = game->column_count;
-  if (game->adjust)
-    game->adjust(&wanted);
+  myr_adjust_for_game(game, &wanted);
   for (uint32_t i = 0; i < wanted.column_count && i < p->def->column_count; i++) {
     const myr_column_spec *a = &wanted.columns[i], *b = &p->def->columns[i];
     if (strcmp(a->name, b->name) != 0 || a->type != b->type ||

@@ -22,10 +22,11 @@ myr_status myr_reserve_own_points(myr_population *p, myr_error *error) {
 myr_status myr_reserve_for_points(myr_world *world, const myr_command *command) {
   myr_population *p = myr_population_of(world, command->id);
   bool is_level = command->point.y == 0 && command->second_point.y == 0;
-  bool is_usual = command->type == MYR_COMMAND_WAVE
-                      ? is_level
-                      : command->type == MYR_COMMAND_SPAWN &&
-                            (!command->index || (is_level && isnan(command->second_point.x)));
+  bool is_usual =
+      command->type == MYR_COMMAND_WAVE
+          ? is_level
+          : command->type == MYR_COMMAND_SPAWN &&
+                (!(command->index & MYR_IS_PLACED) || (is_level && isnan(command->second_point.x)));
   return p && !is_usual ? myr_reserve_own_points(p, &world->error) : MYR_OK;
 }
 

@@ -5,10 +5,6 @@
 
 #include <string.h>
 
-bool myr_looks_like_xml(const char *text) {
-  return text[strspn(text, " \t\n")] == '<';
-}
-
 const myr_json *myr_tiled_value(const myr_json *object, const char *key) {
   const myr_json *value = myr_json_get(object, key);
   return value && value->type == MYR_JSON_STRING && !*value->text ? NULL : value;
@@ -107,7 +103,8 @@ myr_status myr_tiled_open_file(myr_tiled_map *map, const myr_json *path, const c
                       MYR_TILED_MAX_FILES);
   myr_source source;
   myr_error cause;
-  myr_status status = myr_read_text_file(map->arena, full, MYR_JSON_MAX_SIZE, &source, &cause);
+  myr_status status =
+      myr_fetch_text_file(map->scene, map->arena, full, MYR_JSON_MAX_SIZE, &source, &cause);
   if (status == MYR_OUT_OF_MEMORY)
     return myr_tiled_no_memory(map);
   if (status != MYR_OK)

@@ -164,12 +164,12 @@ static myr_status read_header(myr_tiled_map *map, const myr_json *root) {
   return MYR_OK;
 }
 
-myr_status myr_tiled_read(myr_arena *arena, const myr_source *source, myr_tiled_map **read,
-                          myr_error *error) {
+myr_status myr_tiled_read(const myr_scene_def *scene, myr_arena *arena, const myr_source *source,
+                          myr_tiled_map **read, myr_error *error) {
   myr_tiled_map *map = *read = MYR_TAKE(arena, myr_tiled_map, 1);
   if (!map)
     return myr_fail_memory(error, "a map");
-  *map = (myr_tiled_map){.arena = arena, .in.error = error};
+  *map = (myr_tiled_map){.arena = arena, .scene = scene, .in.error = error};
   MYR_TRY(myr_tiled_add_file(map, source, "map"));
   const myr_json *root = map->files->root;
   MYR_TRY(read_header(map, root));

@@ -5,7 +5,7 @@
 
 #include "base/buffer.h"
 #include "base/reader.h"
-#include "myriad/terrain.h"
+#include "myriad/scene.h"
 
 enum {
   MYR_TILED_MAX_FILES = 1024,
@@ -97,7 +97,8 @@ typedef struct myr_tiled_object {
 /* Everything in it lives in `arena`. */
 typedef struct myr_tiled_map {
   myr_arena *arena;
-  myr_reader in; /* over all the files, whose sources are chained */
+  const myr_scene_def *scene; /* which may supply its files, or NULL */
+  myr_reader in;              /* over all the files, whose sources are chained */
   myr_tiled_file *files, *last_file;
   uint32_t file_count, offset_count;
   double tile_width, tile_height; /* pixels */
@@ -122,7 +123,6 @@ myr_status myr_tiled_parse_xml(myr_arena *arena, const myr_source *source, myr_j
                                myr_error *error);
 
 /* files.c. `type` is what the file must hold: "map", "tileset" or "template". */
-bool myr_looks_like_xml(const char *text);
 myr_status myr_tiled_add_file(myr_tiled_map *map, const myr_source *source, const char *type);
 /* Reads the file that the text `path` names, unless it has been read already. */
 myr_status myr_tiled_open_file(myr_tiled_map *map, const myr_json *path, const char *type,
@@ -142,8 +142,8 @@ const myr_tileset *myr_tiled_find_tile(const myr_tileset_use *uses, uint32_t cou
 myr_status myr_tiled_read_objects(myr_tiled_map *map, const myr_tiled_layer *layer);
 
 /* map.c. Reads all but the layers' data. */
-myr_status myr_tiled_read(myr_arena *arena, const myr_source *source, myr_tiled_map **map,
-                          myr_error *error);
+myr_status myr_tiled_read(const myr_scene_def *scene, myr_arena *arena, const myr_source *source,
+                          myr_tiled_map **map, myr_error *error);
 
 /* data.c. Leaves the chunk's gids in `gids`, as uint32_t, row by row. */
 myr_status myr_tiled_decode(const myr_tiled_map *map, const myr_tiled_chunk *chunk,

@@ -20,13 +20,24 @@ static myr_fate apply_teleport(myr_order *o) {
   return MYR_APPLIED;
 }
 
+static myr_status make_push(void *velocities, uint32_t nth, myr_order *o) {
+  o->command.point = ((const myr_vec3 *)velocities)[nth];
+  return myr_check_range(sqrtf(myr_distance3_squared(o->command.point, (myr_vec3){0})), 0,
+                         MYR_MAX_SPEED, "the speed of a push", &o->world->error);
+}
+
 myr_status myr_member_push(myr_world *world, myr_subject subject, myr_vec3 velocity) {
   myr_order o;
   MYR_TRY(myr_address(world, subject, MYR_COMMAND_PUSH, &o));
-  MYR_TRY(myr_check_range(sqrtf(myr_distance3_squared(velocity, (myr_vec3){0})), 0, MYR_MAX_SPEED,
-                          "the speed of a push", &world->error));
-  o.command.point = velocity;
+  MYR_TRY(make_push(&velocity, 0, &o));
   return myr_enqueue(world, o.command);
+}
+
+myr_status myr_members_push(myr_world *world, const myr_subject *subjects, uint32_t count,
+                            const myr_vec3 *velocities) {
+  MYR_TRY(myr_require_array(world, subjects, count, "the subjects"));
+  MYR_TRY(myr_require_array(world, velocities, count, "the velocities"));
+  return myr_enqueue_array(world, MYR_COMMAND_PUSH, subjects, count, make_push, (void *)velocities);
 }
 
 static myr_fate apply_push(myr_order *o) {
@@ -44,6 +55,16 @@ myr_status myr_member_set_goal(myr_world *world, myr_subject subject, const myr_
   myr_order o;
   MYR_TRY(myr_address(world, subject, MYR_COMMAND_GOAL, &o));
   return myr_enqueue_point(world, o.command, goal, "the goal");
+}
+
+static myr_status make_goal(void *goals, uint32_t nth, myr_order *o) {
+  return myr_give_point(o, goals ? ((const myr_vec3 *)goals)[nth] : myr_unset_point(), "the goal");
+}
+
+myr_status myr_members_set_goals(myr_world *world, const myr_subject *subjects, uint32_t count,
+                                 const myr_vec3 *goals) {
+  MYR_TRY(myr_require_array(world, subjects, count, "the subjects"));
+  return myr_enqueue_array(world, MYR_COMMAND_GOAL, subjects, count, make_goal, (void *)goals);
 }
 
 static myr_fate apply_goal(myr_order *o) {

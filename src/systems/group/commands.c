@@ -80,7 +80,7 @@ static myr_status check_selection(myr_world *world, const myr_subject *subjects,
 /* After this, none of so many commands can fail, nor those of a shape and an order. */
 static myr_status make_room_for(myr_world *world, uint32_t count) {
   uint32_t total = world->state.command_count + count + MYR_MAX_OFFSETS + 3;
-  if (myr_is_mid_tick(world) || world->def.command_capacity + total < world->queue_capacity)
+  if (myr_is_mid_tick(world) || myr_kept_queue_room(world) + total < world->queue_capacity)
     return MYR_OK;
   return myr_reserve_queue(world, total + total / 2, &world->error);
 }

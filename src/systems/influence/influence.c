@@ -69,7 +69,7 @@ myr_status myr_world_add_influence(myr_world *world, uint32_t layer, const myr_v
   for (uint32_t i = 0; strengths && i < count; i++)
     MYR_TRY(check_strength(strengths[i], &world->error));
   uint32_t queued = world->state.command_count + count;
-  if (!myr_is_mid_tick(world) && world->def.command_capacity + queued >= world->queue_capacity)
+  if (!myr_is_mid_tick(world) && myr_kept_queue_room(world) + queued >= world->queue_capacity)
     MYR_TRY(myr_reserve_queue(world, queued + queued / 2, &world->error));
   for (uint32_t i = 0; i < count; i++)
     MYR_TRY(myr_enqueue(world, (myr_command){.type = MYR_COMMAND_INFLUENCE,

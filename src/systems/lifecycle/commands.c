@@ -52,29 +52,73 @@ static bool has_flag(const myr_world *world, const myr_command *c) {
   return c->index <= 1;
 }
 
+/* Of the member that myr_take_slot will give after `nth` others. */
+static uint64_t coming_id(const myr_population *p, uint32_t nth) {
+  return myr_make_id(p->members.population.index, 0, 0) | p->ids[myr_first_free_entry(p) + nth];
+}
+
+static myr_status place_spawn(const myr_population *p, const myr_placement *placement,
+                              myr_command *command) {
+  MYR_TRY(myr_check_placement(&p->def, p->world->ground, placement, &p->world->error));
+  command->index = MYR_IS_PLACED;
+  command->point = placement->position;
+  command->value = placement->has_facing ? placement->facing : myr_unset();
+  command->second_point = placement->has_goal ? placement->goal : myr_unset_point();
+  return MYR_OK;
+}
+
 myr_status myr_population_spawn(myr_world *world, myr_population_id population,
                                 const myr_placement *placement, myr_subject *subject) {
   myr_population *p;
-  myr_command command = {.type = MYR_COMMAND_SPAWN, .index = placement != NULL};
+  myr_command command = {.type = MYR_COMMAND_SPAWN};
   if (subject)
     *subject = (myr_subject){0};
   MYR_TRY(myr_get_population(world, population, &p));
   MYR_TRY(myr_require_queue_room(world));
-  if (placement) {
-    MYR_TRY(myr_check_placement(&p->def, world->ground, placement, &world->error));
-    command.point = placement->position;
-    command.value = placement->has_facing ? placement->facing : myr_unset();
-    command.second_point = placement->has_goal ? placement->goal : myr_unset_point();
-  }
+  if (placement)
+    MYR_TRY(place_spawn(p, placement, &command));
   if (!p->state.free_count)
     return myr_fail(&world->error, MYR_FULL, "'%s' is at its capacity of %u", p->def.name,
                     p->def.capacity);
-  command.id = myr_make_id(population.index, 0, 0) | p->ids[myr_first_free_entry(p)];
+  command.id = coming_id(p, 0);
   MYR_TRY(myr_reserve_for_points(world, &command)); /* so that nothing fails once it has a slot */
   myr_take_slot(p);
   if (subject)
     *subject = myr_subject_of(world, command.id);
   return myr_enqueue(world, command);
+}
+
+typedef struct spawn_array {
+  const myr_population *population;
+  const myr_vec3 *positions;
+} spawn_array;
+
+static myr_status make_spawn(void *context, uint32_t nth, myr_order *o) {
+  const spawn_array *array = context;
+  const myr_population *p = array->population;
+  o->command.id = coming_id(p, nth);
+  return array->positions
+             ? place_spawn(p, &(myr_placement){.position = array->positions[nth]}, &o->command)
+             : MYR_OK;
+}
+
+myr_status myr_population_spawn_many(myr_world *world, myr_population_id population,
+                                     const myr_vec3 *positions, uint32_t count,
+                                     myr_subject *subjects) {
+  myr_population *p;
+  MYR_TRY(myr_get_population(world, population, &p));
+  if (count > p->state.free_count)
+    return myr_fail(&world->error, MYR_FULL,
+                    "'%s' has a capacity of %u, which leaves room for %u more and not %u",
+                    p->def.name, p->def.capacity, p->state.free_count, count);
+  MYR_TRY(myr_enqueue_array(world, MYR_COMMAND_SPAWN, NULL, count, make_spawn,
+                            &(spawn_array){p, positions}));
+  for (uint32_t i = 0; i < count; i++) {
+    if (subjects)
+      subjects[i] = myr_subject_of(world, coming_id(p, 0));
+    myr_take_slot(p);
+  }
+  return MYR_OK;
 }
 
 /* The size is raised in its turn even if the spawn must wait, so that a later resize still wins. */
@@ -91,7 +135,7 @@ static myr_fate apply_spawn(myr_order *o) {
   p->state.requested += !c->is_counted && p->state.requested < p->def.capacity;
   c->is_counted = true;
   if (!myr_budget_left(world, MYR_WORK_LIFECYCLE) ||
-      !myr_spawn(p, myr_slot_of(c->id), c->index ? &placement : NULL))
+      !myr_spawn(p, myr_slot_of(c->id), c->index & MYR_IS_PLACED ? &placement : NULL))
     return MYR_WAITS;
   world->tick.spent[MYR_WORK_LIFECYCLE]++;
   return MYR_APPLIED;
@@ -107,6 +151,11 @@ myr_status myr_member_retire(myr_world *world, myr_subject subject) {
   myr_order o;
   MYR_TRY(myr_address(world, subject, MYR_COMMAND_RETIRE, &o));
   return myr_enqueue(world, o.command);
+}
+
+myr_status myr_members_retire(myr_world *world, const myr_subject *subjects, uint32_t count) {
+  MYR_TRY(myr_require_array(world, subjects, count, "the subjects"));
+  return myr_enqueue_array(world, MYR_COMMAND_RETIRE, subjects, count, NULL, NULL);
 }
 
 myr_status myr_member_respawn(myr_world *world, myr_subject subject) {

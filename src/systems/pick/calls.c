@@ -25,7 +25,7 @@ static myr_status check_point_query(const myr_point_query *q, uint32_t count, my
 static myr_status check_pickers(myr_world *world, const myr_subject *members, uint32_t count) {
   if (count && !members)
     return myr_fail(&world->error, MYR_INVALID, "the members are NULL");
-  if (count > world->def.command_capacity - (world->state.command_count - world->spare_commands))
+  if (count > world->def.command_capacity - myr_capped_commands(world))
     return myr_fail(&world->error, MYR_FULL,
                     "the command queue has no room for %u points: step the world, or raise "
                     "command_capacity from %u",
@@ -49,9 +49,10 @@ static float score_by_query(myr_point_judge *judge, float least) {
   const myr_point_query *q = judge->context;
   const myr_population *p = judge->population;
   myr_ground ground = p->world->ground;
-  float score = q->score ? q->score(q->context, myr_subject_of(p->world, p->ids[judge->row]),
-                                    judge->candidate)
-                         : 1;
+  myr_subject member = myr_subject_of(p->world, p->ids[judge->row]);
+  float score = q->score_by_pointer ? q->score_by_pointer(q->context, &member, &judge->candidate)
+                : q->score          ? q->score(q->context, member, judge->candidate)
+                                    : 1;
   judge->has_looked = q->threat_count != 0;
   for (uint32_t i = 0; score > 0 && score >= least && i < q->threat_count; i++)
     if (myr_ground_can_see(ground, myr_goal_for(p, q->threats[i]), judge->eye))

@@ -98,13 +98,23 @@ static myr_fate apply_brain(myr_order *o) {
 
 static myr_status address_fact(myr_world *world, myr_subject subject, const char *name,
                                myr_fact_type type, myr_order *o) {
-  static const char *const types[] = {"number", "point", "subject"};
   MYR_TRY(myr_address(world, subject, MYR_COMMAND_FACT, o));
   MYR_TRY(resolve(o->population, FACT, name, &o->command));
-  myr_fact_type actual = myr_coming_binding(o->population)->program->facts[o->command.index].type;
-  if (actual != type)
-    return myr_fail(&world->error, MYR_INVALID, "the fact '%s' is a %s, not a %s", name,
-                    types[actual], types[type]);
+  return myr_require_fact_type(world, myr_coming_binding(o->population)->program, o->command.index,
+                               type);
+}
+
+myr_status myr_population_find_fact(myr_world *world, myr_population_id population,
+                                    const char *name, myr_fact_id *fact, myr_fact_type *type) {
+  myr_population *p;
+  myr_command found;
+  *fact = (myr_fact_id){0};
+  MYR_TRY(myr_get_population(world, population, &p));
+  MYR_TRY(resolve(p, FACT, name, &found));
+  const myr_program *program = myr_coming_binding(p)->program;
+  *fact = myr_fact_id_of(program, found.index);
+  if (type)
+    *type = program->facts[found.index].type;
   return MYR_OK;
 }
 

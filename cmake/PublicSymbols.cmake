@@ -1,0 +1,11 @@
+# Writes a linker's version script to OUTPUT, which exports only what HEADERS mark as MYR_API.
+set(public "")
+foreach(header ${HEADERS})
+  file(READ ${header} text)
+  string(REGEX MATCHALL "\nMYR_API[^;(]+" declarations "${text}")
+  foreach(declaration ${declarations})
+    string(REGEX MATCH "[a-z0-9_]+$" name "${declaration}")
+    string(APPEND public "    ${name};\n")
+  endforeach()
+endforeach()
+file(WRITE ${OUTPUT} "{\n  global:\n${public}  local: *;\n};\n")
