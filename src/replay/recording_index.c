@@ -9,7 +9,7 @@
 
 #ifdef MYR_LIBC_ONLY
 #define CAN_DECOMPRESS false
-#define ZSTD_decompress(to, size, from, stored_size) 0
+#define ZSTD_decompress(to, size, from, stored_size) ((void)(to), 0U)
 #else
 #include <zstd.h>
 #define CAN_DECOMPRESS true
