@@ -1,6 +1,8 @@
 /* Whole ticks of scenes like a game's, with default settings. They are in samples/speed. */
 #include "bench/ticks/trial.h"
 
+#include <math.h>
+
 enum { TICKS = 600, SET_UP = 15 /* the spawn, and one think interval with its jitter */ };
 
 static uint32_t count_moving(myr_world *world, const char *name) {
@@ -21,10 +23,19 @@ static bool are_fighting(myr_world *world) {
          stats->worst_observation_age == 0;
 }
 
-/* Nobody is still waiting for a first route, and nearly everybody is on one. */
+/* Nobody is still at home waiting for a route. A few are always between two walks. */
 static bool are_under_way(myr_world *world) {
-  return myr_world_stats(world)->total_work[MYR_WORK_ROUTES] > 0 &&
-         count_moving(world, "travellers") >= 9800;
+  myr_population_id travellers = myr_world_find_population(world, "travellers");
+  uint32_t count = myr_population_members(world, travellers)->count, under_way = 0;
+  for (uint32_t slot = 0; slot < count; slot++) {
+    myr_member_info info;
+    if (myr_member_inspect(world, myr_population_subject(world, travellers, slot), &info,
+                           sizeof info) != MYR_OK)
+      return false;
+    under_way += info.walk != MYR_WALK_WAITING ||
+                 hypotf(info.position.x - info.home.x, info.position.z - info.home.z) > 1;
+  }
+  return under_way == count && count_moving(world, "travellers") >= count * 0.98;
 }
 
 static void report_in_berlin(bench_run *run, workload w) {
