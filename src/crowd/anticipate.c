@@ -15,43 +15,66 @@
 #define SIDESTEP 0.5F      /* m/s: the fastest that one with no wish gets out of the way */
 #define WALL_SECONDS 0.4F  /* for which a swerve must be clear of walls */
 
+#define LONGEST_LOOK_AWAY 0.07F /* seconds from one look to the next, in a far tier */
+
 enum { MOST_IN_A_CELL = 64 };
 
 /* The bodies of a block, by place. */
 typedef struct swerves {
   float force_x[MYR_PAIR_BLOCK], force_z[MYR_PAIR_BLOCK];
   float x[MYR_PAIR_BLOCK], z[MYR_PAIR_BLOCK]; /* their new wishes */
-  uint64_t heeding[MYR_PAIR_BLOCK / 64];      /* a bit for each that a force acts on */
+  float ticks[MYR_PAIR_BLOCK];                /* that this look is for; 0 between looks */
+  uint64_t steering[MYR_PAIR_BLOCK / 64];     /* a bit for each that anticipates */
+  uint64_t heeding[MYR_PAIR_BLOCK / 64];      /* and for each that a force acts on */
   uint8_t changed[MYR_PAIR_BLOCK];            /* places */
   uint32_t changed_count;
 } swerves;
 
-static void choose_seekers(myr_pairs *pairs) {
+uint8_t myr_ticks_between_looks(float slowdown, float dt) {
+  uint32_t ticks = 1;
+  while (ticks < 128 && (float)ticks * 2 <= myr_min(slowdown, LONGEST_LOOK_AWAY / dt))
+    ticks *= 2;
+  return (uint8_t)ticks;
+}
+
+/* Lines of cells take turns, so that whole vectors of bodies skip the search. */
+static uint32_t ticks_to_look_for(const myr_crowd_pass *pass, const myr_look_rates *rates,
+                                  uint32_t sorted, uint32_t row) {
+  uint32_t ticks = rates->touched[row] ? 1 : rates->ticks[rates->tiers[row]];
+  uint32_t line = myr_cell_number(pass->crowd->z[sorted], pass->index.grid.cells_per_metre);
+  return (line + (uint32_t)pass->crowd->tick) & (ticks - 1) ? 0 : ticks;
+}
+
+static void choose_seekers(myr_pairs *pairs, swerves *s) {
   const myr_crowd_pass *pass = pairs->pass;
   const uint32_t *ids = pass->crowd->ids + pairs->block.first;
-  uint8_t seeks[MYR_PAIR_BLOCK] = {0};
+  uint8_t steers[MYR_PAIR_BLOCK] = {0}, seeks[MYR_PAIR_BLOCK];
   for (uint32_t place = 0, end = pairs->block.end - pairs->block.first; place < end;) {
     uint32_t first = myr_first_of_group(ids[place]);
     const myr_bodies *b = myr_group_of(pass, first);
+    const myr_look_rates *rates = pass->rates ? &pass->rates[first >> MYR_BODY_ROW_BITS] : NULL;
     const uint8_t *held = myr_held_of(b);
-    bool anticipates = b->anticipates;
-    for (uint32_t row; place < end && (row = ids[place] - first) < MYR_MAX_GROUP_BODIES; place++)
-      seeks[place] = anticipates && !(held && held[row]);
+    bool anticipates = b->anticipates, has_tiers = rates && rates->tiers;
+    for (uint32_t row; place < end && (row = ids[place] - first) < MYR_MAX_GROUP_BODIES; place++) {
+      steers[place] = anticipates && !(held && held[row]);
+      s->ticks[place] =
+          has_tiers ? (float)ticks_to_look_for(pass, rates, pairs->block.first + place, row) : 1;
+    }
   }
+  for (size_t place = 0; place < MYR_PAIR_BLOCK; place++)
+    seeks[place] = steers[place] & (s->ticks[place] > 0);
   for (size_t place = 0; place < MYR_PAIR_BLOCK; place += 64) {
     uint64_t bits = myr_gather_flags(seeks + place);
     memcpy(pairs->seekers + place / 8, &bits, sizeof bits);
+    s->steering[place / 64] = myr_gather_flags(steers + place);
   }
 }
 
-static void list_changed(const myr_pairs *pairs, const uint64_t *changed, swerves *s) {
+static void list_changed(const uint64_t *changed, swerves *s) {
   uint32_t count = 0;
-  for (size_t word = 0; word < MYR_PAIR_BLOCK / 64; word++) {
-    uint64_t bits;
-    memcpy(&bits, pairs->seekers + word * 8, sizeof bits);
-    for (bits &= changed[word]; bits; bits &= bits - 1)
+  for (size_t word = 0; word < MYR_PAIR_BLOCK / 64; word++)
+    for (uint64_t bits = s->steering[word] & changed[word]; bits; bits &= bits - 1)
       s->changed[count++] = (uint8_t)(word * 64 + myr_lowest_bit(bits));
-  }
   s->changed_count = count;
 }
 
@@ -94,8 +117,9 @@ static MYR_NEVER_INLINE void keep_swerves_off_walls(const myr_pairs *pairs, swer
     vx[i] = s->x[place];
     vz[i] = s->z[place];
   }
-  myr_ground_list_bodies(pass->ground, crowd->def.simd, (myr_ground_batch){s->changed_count, x, z, radius, y}, vx,
-                         vz, WALL_SECONDS, &lists);
+  myr_ground_list_bodies(pass->ground, crowd->def.simd,
+                         (myr_ground_batch){s->changed_count, x, z, radius, y}, vx, vz,
+                         WALL_SECONDS, &lists);
   for (const uint16_t *i = lists.near_walls; i < lists.near_walls + lists.near_wall_count; i++) {
     uint32_t place = s->changed[*i];
     myr_vec2 wish = mind_walls(pass, pairs->block.first + place, y[*i], (myr_vec2){vx[*i], vz[*i]});
@@ -111,7 +135,8 @@ static void store_wishes(const myr_pairs *pairs, const swerves *s) {
     const myr_bodies *b = myr_group_of(pairs->pass, first);
     float *want_x = b->want_x, *want_z = b->want_z;
     uint8_t *touches = b->touches;
-    for (uint32_t row; i < count && (row = ids[s->changed[i]] - first) < MYR_MAX_GROUP_BODIES; i++) {
+    for (uint32_t row; i < count && (row = ids[s->changed[i]] - first) < MYR_MAX_GROUP_BODIES;
+         i++) {
       uint32_t place = s->changed[i];
       want_x[row] = myr_clamp(s->x[place], -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE);
       want_z[row] = myr_clamp(s->z[place], -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE);
@@ -137,7 +162,6 @@ static void anticipate_range(void *data, uint32_t begin, uint32_t end) {
   for (uint32_t first = begin; first < end; first += MYR_PAIR_BLOCK) {
     myr_begin_pairs(&pairs, pass, MYR_PAIR_THREATS,
                     (myr_span){first, myr_min_u32(first + MYR_PAIR_BLOCK, end)});
-    choose_seekers(&pairs);
     SIMD_CHOOSE(pass->crowd->def.simd, anticipate_block)(&pairs);
   }
 }

@@ -8,9 +8,8 @@ typedef struct SIMD_NAME(watchers) {
   vf force_x, force_z;
 } SIMD_NAME(watchers);
 
-SIMD_FUNCTION MYR_FORCE_INLINE void SIMD_NAME(load_watchers)(const myr_crowd_pass *pass,
-                                                             const uint32_t *own,
-                                                             SIMD_NAME(watchers) * l) {
+SIMD_FUNCTION MYR_FORCE_INLINE void
+SIMD_NAME(load_watchers)(const myr_crowd_pass *pass, const uint32_t *own, SIMD_NAME(watchers) * l) {
   const myr_crowd *crowd = pass->crowd;
   float queues[SIMD_LANES], is_frozen[SIMD_LANES];
   for (uint32_t lane = 0; lane < SIMD_LANES; lane++) {
@@ -105,21 +104,23 @@ SIMD_FUNCTION void SIMD_NAME(weigh_threats)(myr_pairs *pairs, swerves *restrict 
 
 /* Among others a body has momentum, so that a force has time to turn it. Returns the lanes that
  * have changed. */
-SIMD_FUNCTION MYR_FORCE_INLINE uint32_t SIMD_NAME(change_wishes)(const myr_pairs *pairs, uint32_t from,
-                                                             swerves *restrict s) {
+SIMD_FUNCTION MYR_FORCE_INLINE uint32_t SIMD_NAME(change_wishes)(const myr_pairs *pairs,
+                                                                 uint32_t from,
+                                                                 swerves *restrict s) {
   const myr_crowd *crowd = pairs->pass->crowd;
   uint32_t first = pairs->block.first + from;
   vf zero = vf_splat(0), one = vf_splat(1), tiny = vf_splat(1e-9F);
   vf want_x = vf_load(crowd->want_x + first), want_z = vf_load(crowd->want_z + first),
      speed = vf_sqrt(vf_dot(want_x, want_z, want_x, want_z));
-  vf room = vf_min(vf_mul(vf_sub(vf_splat(MYR_THRONG), vf_load(pairs->throng + from)),
-                          vf_splat(2.0F / MYR_THRONG)),
-                   one);
+  vf ticks = vf_load(s->ticks + from),
+     throng = vf_keep(vf_less(zero, ticks), vf_load(pairs->throng + from));
+  vf room = vf_min(vf_mul(vf_sub(vf_splat(MYR_THRONG), throng), vf_splat(2.0F / MYR_THRONG)), one);
   vf force_x = vf_mul(vf_load(s->force_x + from), room),
      force_z = vf_mul(vf_load(s->force_z + from), room);
   vf force = vf_sqrt(vf_dot(force_x, force_z, force_x, force_z));
   vf pace = vf_max(vf_mul(speed, vf_splat(1 / WALKING_PACE)), one),
-     seconds = vf_min(vf_mul(pace, vf_splat(pairs->pass->dt)), vf_splat(1 / RESOLVE));
+     seconds =
+         vf_min(vf_mul(pace, vf_mul(ticks, vf_splat(pairs->pass->dt))), vf_splat(1 / RESOLVE));
   vf push = vf_mul(vf_min(vf_div(vf_splat(HARDEST), vf_max(force, tiny)), vf_splat(STRENGTH)),
                    vf_mul(seconds, pace));
   vf kept = vf_mul(vf_sub(one, vf_mul(seconds, vf_splat(RESOLVE))), room);
@@ -138,11 +139,12 @@ SIMD_FUNCTION MYR_FORCE_INLINE uint32_t SIMD_NAME(change_wishes)(const myr_pairs
 SIMD_FUNCTION MYR_NEVER_INLINE void SIMD_NAME(anticipate_block)(myr_pairs *pairs) {
   swerves s = {0};
   uint64_t changed[MYR_PAIR_BLOCK / 64] = {0};
+  choose_seekers(pairs, &s);
   while (myr_find_pairs(pairs))
     SIMD_NAME(weigh_threats)(pairs, &s);
   for (uint32_t from = 0; from < pairs->block.end - pairs->block.first; from += SIMD_LANES)
     changed[from / 64] |= (uint64_t)SIMD_NAME(change_wishes)(pairs, from, &s) << from % 64;
-  list_changed(pairs, changed, &s);
+  list_changed(changed, &s);
   if (myr_ground_has_walls(pairs->pass->ground))
     keep_swerves_off_walls(pairs, &s);
   store_wishes(pairs, &s);

@@ -139,7 +139,8 @@ static float choose_closing(const myr_crowd_pass *pass) {
   enum { ONE_IN = 64 };
   float needed = pass->fastest * pass->dt * 2, closing = pass->cell_radius * 0.6F;
   while (closing < myr_min(needed, pass->cell_radius * 2) &&
-         count_faster(pass, (pace){.speed = closing / 2 / pass->dt, .counts_frozen = true}) > pass->index.count / ONE_IN)
+         count_faster(pass, (pace){.speed = closing / 2 / pass->dt, .counts_frozen = true}) >
+             pass->index.count / ONE_IN)
     closing *= 1.5F;
   return myr_min(needed, closing);
 }
@@ -207,17 +208,19 @@ static myr_status run_pass(myr_crowd_pass pass, void (*work)(myr_crowd_pass *pas
   return status;
 }
 
-myr_status myr_crowd_anticipate_on(myr_crowd *crowd, const myr_bodies *groups, uint32_t group_count,
+myr_status myr_crowd_anticipate_on(myr_crowd *crowd, const myr_bodies *groups,
+                                   const myr_look_rates *rates, uint32_t group_count,
                                    myr_ground ground, float dt, myr_error *error) {
   if (!crowd->def.anticipates)
     return myr_fail(error, MYR_INVALID, "this crowd was not defined with 'anticipates'");
-  return run_pass((myr_crowd_pass){crowd, groups, group_count, ground, .dt = dt}, myr_anticipate,
-                  error);
+  return run_pass((myr_crowd_pass){crowd, groups, group_count, ground, .dt = dt, .rates = rates},
+                  myr_anticipate, error);
 }
 
 myr_status myr_crowd_anticipate(myr_crowd *crowd, const myr_bodies *groups, uint32_t group_count,
                                 const myr_terrain *terrain, float dt, myr_error *error) {
-  return myr_crowd_anticipate_on(crowd, groups, group_count, myr_ground_of(terrain), dt, error);
+  return myr_crowd_anticipate_on(crowd, groups, NULL, group_count, myr_ground_of(terrain), dt,
+                                 error);
 }
 
 myr_status myr_crowd_step_beside(myr_side_job side, myr_crowd *crowd, const myr_bodies *groups,

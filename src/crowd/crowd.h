@@ -35,6 +35,13 @@ static inline uint32_t myr_piece_size(uint32_t rows) {
 #define MYR_USUAL_LOOK_AHEAD 2.4F
 #define MYR_USUAL_HORIZON 2.0F
 
+/* How often the bodies of a group look ahead. Between looks they keep their course. */
+typedef struct myr_look_rates {
+  const uint8_t *tiers;   /* NULL if all look on every tick, */
+  const uint8_t *touched; /* as do those for whom this is not zero */
+  uint8_t ticks[3];       /* from look to look in each tier: a power of two */
+} myr_look_rates;
+
 /* One step's work. */
 typedef struct myr_crowd_pass {
   myr_crowd *crowd;
@@ -48,13 +55,14 @@ typedef struct myr_crowd_pass {
   float extent, fastest;
   float closing; /* metres by which two bodies can close in on each other in this step */
   float lowest, highest;
-  float storey;  /* see myr_ground_storey; 0 if all are on one floor */
-  bool anticipates; /* some group does */
-  bool is_mixed; /* not all bodies meet as equals */
+  float storey;       /* see myr_ground_storey; 0 if all are on one floor */
+  bool anticipates;   /* some group does */
+  bool is_mixed;      /* not all bodies meet as equals */
   bool has_odd_cells; /* nor do all those in cells */
-  bool varies;   /* in some group, they differ from row to row */
+  bool varies;        /* in some group, they differ from row to row */
   myr_sorted_points index;
   myr_side_job side;
+  const myr_look_rates *rates; /* NULL, or one for each group */
 } myr_crowd_pass;
 
 struct myr_crowd {
@@ -72,7 +80,7 @@ struct myr_crowd {
   float *vx, *vz, *pack, *want_x, *want_z; /* only for anticipating */
   float largest[MYR_MAX_BODY_GROUPS];      /* radius; 0 for a group that meets nobody */
   bool is_odd[MYR_MAX_BODY_GROUPS]; /* false for the groups whose bodies all meet as equals */
-  myr_crowd_pass last_pass;                /* for crowd/nearby.h */
+  myr_crowd_pass last_pass;         /* for crowd/nearby.h */
 };
 
 static inline const myr_bodies *myr_group_of(const myr_crowd_pass *pass, uint32_t id) {
@@ -126,7 +134,8 @@ myr_status myr_crowd_create_without_room(const myr_crowd_def *def, bool has_heig
 size_t myr_crowd_room_size(uint32_t bodies);
 void myr_crowd_use_room(myr_crowd *crowd, void *room, uint32_t bodies);
 
-myr_status myr_crowd_anticipate_on(myr_crowd *crowd, const myr_bodies *groups, uint32_t group_count,
+myr_status myr_crowd_anticipate_on(myr_crowd *crowd, const myr_bodies *groups,
+                                   const myr_look_rates *rates, uint32_t group_count,
                                    myr_ground ground, float dt, myr_error *error);
 /* A myr_crowd_step that does `side` beside its contacts. That may read the ground. */
 myr_status myr_crowd_step_beside(myr_side_job side, myr_crowd *crowd, const myr_bodies *groups,
@@ -137,8 +146,8 @@ myr_status myr_crowd_step_beside(myr_side_job side, myr_crowd *crowd, const myr_
 /* Checks the groups, and fills in the pass but for its index and `closing`. */
 myr_status myr_survey_bodies(myr_crowd_pass *pass, myr_error *error);
 
-/* sorting.c. `reach` is between two bodies that are not giants, and grows by at most `growth` times any
- * further radius. `cap` is for bodies of one size. Returns how many are beyond it. */
+/* sorting.c. `reach` is between two bodies that are not giants, and grows by at most `growth` times
+ * any further radius. `cap` is for bodies of one size. Returns how many are beyond it. */
 uint32_t myr_sort_bodies(myr_crowd_pass *pass, float reach, float growth, uint32_t cap,
                          bool with_velocities);
 
@@ -154,6 +163,8 @@ void myr_share_ways(const myr_crowd_pass *pass, const uint32_t *own, const uint3
 
 /* anticipate.c */
 myr_status myr_check_anticipation(float look_ahead, float horizon, myr_error *error);
+/* For those who think `slowdown` times less often than the nearest. */
+uint8_t myr_ticks_between_looks(float slowdown, float dt);
 void myr_anticipate(myr_crowd_pass *pass);
 
 /* Changes the velocity of each sorted body that touches another. */

@@ -33,8 +33,9 @@ SIMD_FUNCTION MYR_FORCE_INLINE void SIMD_NAME(load_seekers)(const myr_pairs *pai
   const myr_crowd *crowd = pairs->pass->crowd;
   uint32_t place = group.first - pairs->block.first;
   s->first = group.first;
-  s->lanes = (pairs->seekers[place / 8] | (uint32_t)pairs->seekers[place / 8 + 1] << 8) >> place % 8 &
-             ((1U << (group.end - group.first)) - 1);
+  s->lanes =
+      (pairs->seekers[place / 8] | (uint32_t)pairs->seekers[place / 8 + 1] << 8) >> place % 8 &
+      ((1U << (group.end - group.first)) - 1);
   s->course_x = s->course_z = vf_splat(0);
   s->x = vf_load(crowd->x + group.first);
   s->y = kind.has_floors ? vf_load(crowd->y + group.first) : vf_splat(0);
@@ -44,8 +45,10 @@ SIMD_FUNCTION MYR_FORCE_INLINE void SIMD_NAME(load_seekers)(const myr_pairs *pai
   s->near = s->throng = vu_splat(0);
   if (kind.pairing == MYR_PAIR_THREATS) {
     vf kept = vf_splat(1 - MYR_INTENT), meant = vf_splat(MYR_INTENT);
-    s->course_x = vf_dot(vf_load(crowd->vx + group.first), vf_load(crowd->want_x + group.first), kept, meant);
-    s->course_z = vf_dot(vf_load(crowd->vz + group.first), vf_load(crowd->want_z + group.first), kept, meant);
+    s->course_x =
+        vf_dot(vf_load(crowd->vx + group.first), vf_load(crowd->want_x + group.first), kept, meant);
+    s->course_z =
+        vf_dot(vf_load(crowd->vz + group.first), vf_load(crowd->want_z + group.first), kept, meant);
   }
 }
 
@@ -96,11 +99,9 @@ SIMD_FUNCTION MYR_FORCE_INLINE uint64_t SIMD_NAME(note_stretch)(sightings *seen,
   return bytes_of_mask[vm_bits(vf_equal(vu_floats(hits), vf_splat(0))) ^ ((1U << SIMD_LANES) - 1)];
 }
 
-SIMD_FUNCTION MYR_FORCE_INLINE void SIMD_NAME(search_run)(const myr_crowd_pass *pass,
-                                                          search_kind kind,
-                                                          SIMD_NAME(ranges) ranges, myr_span run,
-                                                          SIMD_NAME(seekers) * s,
-                                                          sightings *restrict seen) {
+SIMD_FUNCTION MYR_FORCE_INLINE void
+SIMD_NAME(search_run)(const myr_crowd_pass *pass, search_kind kind, SIMD_NAME(ranges) ranges,
+                      myr_span run, SIMD_NAME(seekers) * s, sightings *restrict seen) {
   for (uint32_t first = run.first; first < run.end; first += STRETCH, seen->count++) {
     vu hits = vu_splat(0);
     for (size_t j = myr_min_u32(first + STRETCH, run.end); j > first; j--)
@@ -165,12 +166,14 @@ SIMD_FUNCTION MYR_FORCE_INLINE bool SIMD_NAME(list_partners)(myr_pairs *restrict
   if (seen->count <= 8) /* in one loop, for only its end is then hard to predict */
     for (uint64_t left = seen->early & bytes_of_mask[s->lanes] * 0xff; left; left &= left - 1) {
       uint32_t lane = myr_lowest_bit(left) / 8, i = myr_lowest_bit(left) % 8;
-      total = SIMD_NAME(list_hits)(pairs, place + lane, seen->firsts[i], seen->hits[i][lane], total);
+      total =
+          SIMD_NAME(list_hits)(pairs, place + lane, seen->firsts[i], seen->hits[i][lane], total);
     }
   else
     for (uint32_t left = s->lanes; left; left &= left - 1)
       for (uint32_t lane = myr_lowest_bit(left), i = 0; i < seen->count; i++)
-        total = SIMD_NAME(list_hits)(pairs, place + lane, seen->firsts[i], seen->hits[i][lane], total);
+        total =
+            SIMD_NAME(list_hits)(pairs, place + lane, seen->firsts[i], seen->hits[i][lane], total);
   if (total == MYR_NONE) {
     memset(pairs->counts + place, 0, (MYR_PAIR_BLOCK - place) * sizeof *pairs->counts);
     return false;
@@ -192,9 +195,10 @@ SIMD_FUNCTION MYR_NEVER_INLINE bool SIMD_NAME(search_window)(myr_pairs *pairs,
     if (!myr_next_run(&pass->index, &pairs->rest, &run))
       break;
     if (pairs->pairing == MYR_PAIR_THREATS)
-      SIMD_NAME(search_run)(pass, (search_kind){MYR_PAIR_THREATS, false, pass->storey > 0}, unused, run, s, seen);
-    else
-      SIMD_NAME(search_run)(pass, (search_kind){MYR_PAIR_CONTACTS, false, pass->storey > 0}, unused, run, s, seen);
+      SIMD_NAME(search_run)
+    (pass, (search_kind){MYR_PAIR_THREATS, false, pass->storey > 0}, unused, run, s, seen);
+    else SIMD_NAME(search_run)(pass, (search_kind){MYR_PAIR_CONTACTS, false, pass->storey > 0},
+                               unused, run, s, seen);
   }
   return true;
 }
@@ -247,12 +251,29 @@ SIMD_FUNCTION MYR_NEVER_INLINE bool SIMD_NAME(search_slowly)(myr_pairs *pairs, m
   return !pairs->overflows;
 }
 
+/* Whether the seekers and their candidates all stand still, so that none is a threat. It may look
+ * past the ends of the runs. */
+SIMD_FUNCTION MYR_FORCE_INLINE bool SIMD_NAME(are_all_still)(const myr_crowd *crowd,
+                                                             const SIMD_NAME(seekers) * s,
+                                                             const myr_span *runs) {
+  vf zero = vf_splat(0);
+  vm is_still = vm_and(vf_equal(vf_load(crowd->want_x + s->first), zero),
+                       vf_equal(vf_load(crowd->want_z + s->first), zero));
+  is_still = vm_and(is_still, vm_and(vf_equal(s->course_x, zero), vf_equal(s->course_z, zero)));
+  if (s->lanes & ~vm_bits(is_still))
+    return false;
+  is_still = vf_equal(zero, zero);
+  for (size_t line = 0; line < 3; line++)
+    for (size_t j = runs[line].first; j < runs[line].end; j += SIMD_LANES)
+      is_still = vm_and(is_still, vm_and(vf_equal(vf_load(crowd->vx + j), zero),
+                                         vf_equal(vf_load(crowd->vz + j), zero)));
+  return vm_bits(is_still) == (1U << SIMD_LANES) - 1;
+}
+
 /* Nearly always the candidates are three short runs. Returns whether they were, and fitted. */
-SIMD_FUNCTION MYR_FORCE_INLINE bool SIMD_NAME(search_quickly)(myr_pairs *restrict pairs,
-                                                              search_kind kind,
-                                                              SIMD_NAME(ranges) ranges,
-                                                              myr_span group,
-                                                              sightings *restrict seen) {
+SIMD_FUNCTION MYR_FORCE_INLINE bool
+SIMD_NAME(search_quickly)(myr_pairs *restrict pairs, search_kind kind, SIMD_NAME(ranges) ranges,
+                          myr_span group, sightings *restrict seen) {
   const myr_sorted_points *index = &pairs->pass->index;
   const uint32_t *corners = pairs->corners + (group.first - pairs->block.first);
   size_t any = 0, pitch = index->grid.pitch,
@@ -268,13 +289,15 @@ SIMD_FUNCTION MYR_FORCE_INLINE bool SIMD_NAME(search_quickly)(myr_pairs *restric
     runs[line] = (myr_span){start[line * pitch], start[line * pitch + width]};
     longest = myr_max_u32(longest, runs[line].end - runs[line].first);
   }
-  if (longest > myr_min_u32(index->cap, kind.pairing == MYR_PAIR_THREATS ? MYR_LONGEST_RUN : STRETCH - 1) ||
+  if (longest > myr_min_u32(index->cap,
+                            kind.pairing == MYR_PAIR_THREATS ? MYR_LONGEST_RUN : STRETCH - 1) ||
       runs[2].first + longest > index->count)
     return false;
   SIMD_NAME(seekers) s;
   SIMD_NAME(load_seekers)(pairs, kind, group, &s);
   seen->early = seen->count = 0;
   if (kind.pairing == MYR_PAIR_THREATS) {
+    s.lanes = s.lanes && SIMD_NAME(are_all_still)(pairs->pass->crowd, &s, runs) ? 0 : s.lanes;
     for (size_t line = 0; line < 3 && s.lanes; line++)
       SIMD_NAME(search_run)(pairs->pass, kind, ranges, runs[line], &s, seen);
     SIMD_NAME(note_throngs)(pairs, &s);
@@ -284,11 +307,10 @@ SIMD_FUNCTION MYR_FORCE_INLINE bool SIMD_NAME(search_quickly)(myr_pairs *restric
   return SIMD_NAME(list_partners)(pairs, &s, seen);
 }
 
-SIMD_FUNCTION MYR_FORCE_INLINE void SIMD_NAME(fill_batch)(myr_pairs *restrict pairs,
-                                                          search_kind kind,
-                                                          sightings *restrict seen) {
-  SIMD_NAME(ranges) ranges =
-      SIMD_NAME(ranges_for)(pairs->pass, kind.pairing, vf_splat(pairs->pass->cell_radius * 2));
+SIMD_FUNCTION MYR_FORCE_INLINE void
+SIMD_NAME(fill_batch)(myr_pairs *restrict pairs, search_kind kind, sightings *restrict seen) {
+  SIMD_NAME(ranges)
+  ranges = SIMD_NAME(ranges_for)(pairs->pass, kind.pairing, vf_splat(pairs->pass->cell_radius * 2));
   while (pairs->next < pairs->block.end) {
     myr_span group = {pairs->next, myr_min_u32(pairs->next + SIMD_LANES, pairs->block.end)};
     if (SIMD_NAME(search_quickly)(pairs, kind, ranges, group, seen))
@@ -323,7 +345,8 @@ SIMD_FUNCTION void SIMD_NAME(find_batch)(myr_pairs *pairs) {
 SIMD_FUNCTION void SIMD_NAME(find_corners)(myr_pairs *pairs) {
   const myr_crowd_pass *pass = pairs->pass;
   const myr_sorted_points index = pass->index;
-  const float *restrict x = index.x + pairs->block.first, *restrict z = index.z + pairs->block.first;
+  const float *restrict x = index.x + pairs->block.first, *restrict z =
+                                                              index.z + pairs->block.first;
   uint32_t *restrict corners = pairs->corners;
   uint32_t count = pairs->block.end - pairs->block.first, pitch = index.grid.pitch;
   for (size_t i = 0; i < count; i++) {

@@ -15,6 +15,7 @@ typedef struct layout {
   float width, depth, widest;
   float giant; /* the radius of the last group, which has two bodies */
   bool has_floors;
+  uint32_t idlers; /* so many stand still for each that moves */
 } layout;
 
 static scene s;
@@ -28,7 +29,7 @@ static void scatter(layout l, uint64_t seed, myr_bodies *groups) {
     s.radius[i] = i + 2 >= l.count && l.giant ? l.giant : random_between(&seed, 0.3F, l.widest);
     float *speeds[] = {s.want_x, s.want_z, s.vx, s.vz};
     for (size_t k = 0; k < COUNT_OF(speeds); k++)
-      speeds[k][i] = random_between(&seed, -1.4F, 1.4F);
+      speeds[k][i] = i % (l.idlers + 1) ? 0 : random_between(&seed, -1.4F, 1.4F);
   }
   const uint32_t firsts[GROUPS + 1] = {0, l.count / 3, l.count - 2, l.count};
   for (uint32_t g = 0, i = 0; g < GROUPS; i = firsts[++g])
@@ -161,10 +162,15 @@ static findings check_layout(layout l, uint64_t seed, myr_pairing pairing) {
 }
 
 TEST(partners_equal_brute_force_at_every_width) {
-  const layout layouts[] = {{1500, 90, 90, 0.3F},          {1500, 40, 40, 0.3F},
-                            {1000, 3, 600, 0.3F},          {1000, 600, 3, 0.3F},
-                            {1500, 80, 80, 0.9F},          {1500, 70, 70, 0.3F, 6},
-                            {1500, 40, 40, 0.3F, 0, true}, {1500, 60, 60, 0.5F, 3, true}};
+  const layout layouts[] = {{1500, 90, 90, 0.3F},
+                            {1500, 40, 40, 0.3F},
+                            {1000, 3, 600, 0.3F},
+                            {1000, 600, 3, 0.3F},
+                            {1500, 80, 80, 0.9F},
+                            {1500, 70, 70, 0.3F, 6},
+                            {1500, 40, 40, 0.3F, 0, true},
+                            {1500, 60, 60, 0.5F, 3, true},
+                            {4000, 100, 100, 0.3F, .idlers = 30}};
   for (size_t i = 0; i < COUNT_OF(layouts); i++) {
     check_layout(layouts[i], i + 1, MYR_PAIR_CONTACTS);
     check_layout(layouts[i], i + 1, MYR_PAIR_THREATS);

@@ -48,6 +48,43 @@ TEST(a_ring_of_250_is_crossed_in_good_time_with_little_overlap) {
   }
 }
 
+/* Returns the hash of where they are after 20 s. */
+static uint64_t cross_small_ring(const myr_vec3 *focus, float far_slowdown, int rate) {
+  enum { COUNT = 60 };
+  myr_placement places[COUNT];
+  uint64_t hash = 0;
+  for (int i = 0; i < COUNT; i++) {
+    float x = cosf(i * 6.2831853F / COUNT) * 15, z = sinf(i * 6.2831853F / COUNT) * 15;
+    places[i] = (myr_placement){at(x, z), at(-x, -z), true};
+  }
+  myr_world *world = make_world(world_def(), NULL);
+  myr_population_def def = listed("ring", places, COUNT, MYR_AVOID_ANTICIPATE);
+  def.far_slowdown = far_slowdown;
+  def.think_interval = 0;
+  myr_population_id ring = add_swarm(world, def, go_to_goal);
+  const myr_members *m = myr_population_members(world, ring);
+  assert_ok(myr_world_set_focus(world, 0, focus));
+  for (int tick = 0; tick < 30 / 1.4 * 1.6 * rate; tick++) {
+    assert_ok(myr_world_step(world, 1.0 / rate));
+    assert_between(closest_pair(m), 0.6 - 0.15 * 0.3, 2);
+    for (int i = 0; tick == 20 * rate && i < COUNT; i++)
+      hash = hash * 31 + (uint64_t)(int64_t)(m->x[i] * 1e4);
+  }
+  assert_int_equal(count_in_state(world, ring, "arrived"), COUNT);
+  myr_world_destroy(world);
+  return hash;
+}
+
+TEST(a_far_tier_looks_less_often_and_crosses_as_well) {
+  const myr_vec3 near = at(0, 0), far = at(500, 0);
+  for (int rate = 30; rate <= 60; rate += 30) {
+    uint64_t plain = cross_small_ring(NULL, 4, rate);
+    assert_int_equal(cross_small_ring(&near, 4, rate), plain);
+    assert_int_equal(cross_small_ring(&far, 1, rate), plain);
+    assert_int_not_equal(cross_small_ring(&far, 4, rate), plain);
+  }
+}
+
 TEST(two_who_meet_head_on_never_touch_even_in_a_corridor) {
   const myr_placement places[] = {{at(2, 1), at(18, 1), true}, {at(18, 1), at(2, 1), true}};
   for (int has_walls = 0; has_walls < 2; has_walls++) {
@@ -262,7 +299,8 @@ TEST(a_giant_shoves_a_corridor_of_idlers_ahead_of_it) {
   myr_world_destroy(world);
 }
 
-RUN_TESTS(T(a_giant_shoves_a_corridor_of_idlers_ahead_of_it),
+RUN_TESTS(T(a_far_tier_looks_less_often_and_crosses_as_well),
+          T(a_giant_shoves_a_corridor_of_idlers_ahead_of_it),
           T(those_past_the_cap_of_anticipation_are_counted),
           T(a_ring_of_250_is_crossed_in_good_time_with_little_overlap),
           T(two_who_meet_head_on_never_touch_even_in_a_corridor),

@@ -1,6 +1,7 @@
 #include "systems/crowd/crowd.h"
 
 #include "systems/hold/hold.h"
+#include "systems/think/think.h"
 #include "systems/walk/walk.h"
 
 #include <string.h>
@@ -10,9 +11,11 @@ static myr_status fit_groups(myr_world *world, myr_error *error) {
   if (world->slot_capacity <= all->group_capacity)
     return MYR_OK;
   myr_bodies *groups = myr_world_take(world, world->slot_capacity, sizeof *groups);
-  if (!groups)
+  myr_look_rates *rates = myr_world_take(world, world->slot_capacity, sizeof *rates);
+  if (!groups || !rates)
     return myr_fail_memory(error, "a population");
   all->groups = groups;
+  all->rates = rates;
   all->group_capacity = world->slot_capacity;
   return MYR_OK;
 }
@@ -110,6 +113,7 @@ static bool prepare_crowd(myr_world *world) {
     anticipates |= all->groups[i].anticipates;
   }
   myr_crowd_use_room(all->crowd, world->scratch.bytes, all->body_capacity);
+  myr_crowd_set_tick(all->crowd, world->state.tick);
   return anticipates;
 }
 
@@ -121,11 +125,25 @@ static void note_heeding(myr_population *p) {
     met[row] |= touches[row] & MYR_HEEDS_BODY ? MYR_MET_BODY : 0;
 }
 
+/* The game may move its own bodies in any way, so their velocities are no course to keep. */
+static myr_look_rates look_rates_of(const myr_population *p) {
+  float dt = myr_seconds(p->world->dt);
+  return (myr_look_rates){myr_thinking_of(p->world)->foci.in_use && !p->def.host_moves
+                              ? myr_thinkers_of(p)->tiers
+                              : NULL,
+                          p->touched,
+                          {1, myr_ticks_between_looks(p->def.mid_slowdown, dt),
+                           myr_ticks_between_looks(p->def.far_slowdown, dt)}};
+}
+
 static void anticipate_bodies(myr_world *world) {
   const myr_crowding *all = myr_crowding_of(world);
-  if (!world->population_count || !all->crowd->def.anticipates || !prepare_crowd(world) ||
-      myr_crowd_anticipate_on(all->crowd, all->groups, world->population_count, world->ground,
-                              myr_seconds(world->dt), &world->error) != MYR_OK)
+  if (!world->population_count || !all->crowd->def.anticipates || !prepare_crowd(world))
+    return;
+  for (uint32_t i = 0; i < world->population_count; i++)
+    all->rates[i] = look_rates_of(world->populations[i]);
+  if (myr_crowd_anticipate_on(all->crowd, all->groups, all->rates, world->population_count,
+                              world->ground, myr_seconds(world->dt), &world->error) != MYR_OK)
     return;
   world->stats.crowded_bodies += myr_crowd_excess(all->crowd);
   for (uint32_t i = 0; i < world->population_count; i++)
@@ -140,7 +158,6 @@ static void step_bodies(myr_world *world) {
   if (!world->population_count)
     return;
   prepare_crowd(world);
-  myr_crowd_set_tick(all->crowd, world->state.tick);
   all->has_stepped = myr_crowd_step_beside(myr_take_side_job(world), all->crowd, all->groups,
                                            world->population_count, world->ground,
                                            myr_seconds(world->dt), &world->error) == MYR_OK;

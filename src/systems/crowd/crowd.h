@@ -7,7 +7,8 @@
 
 typedef struct myr_crowding {
   myr_crowd *crowd;
-  myr_bodies *groups; /* one for each population */
+  myr_bodies *groups;    /* one for each population */
+  myr_look_rates *rates; /* likewise */
   uint32_t group_capacity;
   uint32_t body_capacity; /* of the populations that touch */
   bool has_stepped;       /* in this tick */

@@ -22,8 +22,10 @@ static myr_walkers *walkers_with(const knocking *k, const myr_body *body) {
 static bool knock(void *context, const myr_body *other) {
   knocking *k = context;
   const myr_walkers *w = walkers_with(k, other);
-  myr_vec2 away = myr_unit2(myr_sub2(other->at, k->body.at)),
-           had = {w->shove_x[other->row], w->shove_z[other->row]};
+  myr_vec2 apart = myr_sub2(other->at, k->body.at);
+  if (myr_dot2(k->shove, apart) < 0)
+    return true;
+  myr_vec2 away = myr_unit2(apart), had = {w->shove_x[other->row], w->shove_z[other->row]};
   float share = other->group->frozen ? 0 : myr_min(myr_share_of_way(other, &k->body) * 2, 1);
   float more = myr_dot2(k->shove, away) * share * PASSED_ON - myr_max(myr_dot2(had, away), 0);
   k->is_pressing |= myr_dot2(k->shove, away) * share > LEAST_SHOVE;
