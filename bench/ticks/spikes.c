@@ -140,7 +140,7 @@ static myr_status report_keyframes(bench_run *run, stage *s, myr_error *error) {
     return myr_fail(error, MYR_SYSTEM_ERROR, "cannot make a file to record to in /tmp");
   close(file);
   myr_recorder *recorder;
-  myr_recorder_def def = {sizeof def, path, INTERVAL};
+  myr_recorder_def def = {.size = sizeof def, .path = path, .keyframe_interval = INTERVAL};
   myr_status status = myr_recorder_open(s->world, &def, &recorder, error);
   remove(path);
   MYR_TRY(status);
@@ -257,7 +257,7 @@ static myr_status run_on_birds(bench_run *run, myr_error *error) {
   myr_status status = build_towns(myr_scene_world(scene), 10, def, &s.world, error);
   if (status == MYR_OK) {
     s.swarm = myr_world_find_population(s.world, "birds");
-    status = settle(&s, SETTLING * 4, error);
+    status = settle(&s, SETTLING * 2, error);
   }
   if (status == MYR_OK)
     status = report_incidents(run, &s, "birds", list, COUNT_OF(list), error);
