@@ -27,6 +27,41 @@ typedef struct finding {
   bool is_partial;
 } finding;
 
+/* Of two at one distance, the one that a scan would meet first is the nearer. */
+static bool is_found_nearer(const myr_found *a, const myr_found *b) {
+  if (a->distance != b->distance)
+    return a->distance < b->distance;
+  return a->subject.population != b->subject.population
+             ? a->subject.population < b->subject.population
+             : a->row < b->row;
+}
+
+/* For `nearest_first`, the results are a heap with the furthest on top until all are in. */
+static void push_found(myr_found *heap, uint32_t at, myr_found found) {
+  for (; at && is_found_nearer(&heap[(at - 1) / 2], &found); at = (at - 1) / 2)
+    heap[at] = heap[(at - 1) / 2];
+  heap[at] = found;
+}
+
+static void replace_furthest(myr_found *heap, uint32_t count, myr_found found) {
+  size_t at = 0;
+  for (size_t child; (child = at * 2 + 1) < count; at = child) {
+    child += child + 1 < count && is_found_nearer(&heap[child], &heap[child + 1]);
+    if (is_found_nearer(&heap[child], &found))
+      break;
+    heap[at] = heap[child];
+  }
+  heap[at] = found;
+}
+
+static void sort_found(myr_found *heap, uint32_t count) {
+  while (count > 1) {
+    myr_found last = heap[--count];
+    heap[count] = heap[0];
+    replace_furthest(heap, count, last);
+  }
+}
+
 static void consider_row(void *context, myr_population *p, uint32_t row) {
   finding *f = context;
   myr_ground ground = p->world->ground;
@@ -36,15 +71,16 @@ static void consider_row(void *context, myr_population *p, uint32_t row) {
     return;
   bool is_full = f->count == f->capacity;
   f->is_partial |= is_full;
-  if ((is_full &&
-       !(f->query.nearest_first && f->count && distance < f->found[f->count - 1].distance)) ||
+  if ((is_full && !(f->query.nearest_first && f->count && distance < f->found[0].distance)) ||
       (f->query.needs_sight && !myr_ground_can_see(ground, f->viewpoint, at)))
     return;
-  f->count += !is_full;
-  uint32_t place = f->count - 1;
-  for (; f->query.nearest_first && place && distance < f->found[place - 1].distance; place--)
-    f->found[place] = f->found[place - 1];
-  f->found[place] = (myr_found){myr_subject_of(p->world, p->ids[row]), row, distance};
+  myr_found found = {myr_subject_of(p->world, p->ids[row]), row, distance};
+  if (is_full)
+    replace_furthest(f->found, f->count, found);
+  else if (f->query.nearest_first)
+    push_found(f->found, f->count++, found);
+  else
+    f->found[f->count++] = found;
 }
 
 myr_status myr_world_find_near(const myr_world *world, const myr_area_query *query,
@@ -69,6 +105,8 @@ myr_status myr_world_find_near(const myr_world *world, const myr_area_query *que
       myr_visit_area(p, myr_area_round(p, f.query.centre, f.query.radius), f.query.categories,
                      consider_row, &f);
   }
+  if (found && f.query.nearest_first)
+    sort_found(found, f.count);
   myr_float_mode_leave(mode);
   *count = f.count;
   return f.is_partial ? MYR_PARTIAL : MYR_OK;

@@ -316,7 +316,7 @@ void myr_reserve_storage(myr_population *p, uint32_t first_generation);
 void myr_clear_row(myr_population *p, uint32_t row);
 void myr_prefetch_row(const myr_population *p, uint32_t row);
 void myr_move_row(myr_population *p, uint32_t from, uint32_t to);
-/* Swaps the members of `count` slots, which is not 0, into the rows from `first` on. None may be in
+/* Swaps the members of `count` slots into the rows from `first` on. None may be in
  * an earlier row. It spoils `slots`, and the row bounds. */
 void myr_gather_rows(myr_population *p, uint32_t first, uint32_t *slots, uint32_t count);
 

@@ -108,6 +108,6 @@ void myr_gather_rows(myr_population *p, uint32_t first, uint32_t *slots, uint32_
     p->row_of[slots[i]] = row;
     slots[i] = other;
   }
-  myr_parallel_for(&p->world->def.jobs, column_total(p), SWAPS_A_JOB / count + 1, swap_in_columns,
-                   &(row_swaps){p, first, count, slots});
+  myr_parallel_for(&p->world->def.jobs, column_total(p), SWAPS_A_JOB / myr_max_u32(count, 1) + 1,
+                   swap_in_columns, &(row_swaps){p, first, count, slots});
 }

@@ -12,6 +12,24 @@ static myr_vec3 anywhere(uint64_t *seed) {
   return at(x, random_between(seed, 1, SIDE - 1));
 }
 
+/* `all` is in order of row. An insertion sort is stable, as the query must be. */
+static void check_nearest_first(myr_world *world, myr_area_query query, myr_found *all,
+                                uint32_t count) {
+  myr_found nearest[40];
+  uint32_t written;
+  for (uint32_t i = 1, at; i < count; i++) {
+    myr_found moved = all[i];
+    for (at = i; at && moved.distance < all[at - 1].distance; at--)
+      all[at] = all[at - 1];
+    all[at] = moved;
+  }
+  query.nearest_first = true;
+  assert_int_equal(myr_world_find_near(world, &query, nearest, COUNT_OF(nearest), &written, NULL),
+                   count > COUNT_OF(nearest) ? MYR_PARTIAL : MYR_OK);
+  assert_int_equal(written, myr_min_u32(count, COUNT_OF(nearest)));
+  assert_memory_equal(nearest, all, written * sizeof *all);
+}
+
 /* Both queries must give what a scan of every row does, and in the same order. */
 static uint32_t check_queries_at(myr_world *world, myr_vec3 centre, float radius) {
   static myr_found near[CROWD * 2], boxed[CROWD * 2];
@@ -33,6 +51,7 @@ static uint32_t check_queries_at(myr_world *world, myr_vec3 centre, float radius
   }
   assert_int_equal(near_count, near_seen);
   assert_int_equal(boxed_count, boxed_seen);
+  check_nearest_first(world, query, near, near_count);
   return near_count;
 }
 

@@ -16,7 +16,8 @@ enum { KEY_STEP_BITS = 22 };
 
 static uint64_t number_along(float coordinate, float step) {
   int32_t most = (int32_t)(MYR_MAX_COORDINATE / step);
-  return (uint64_t)(myr_min_i32(myr_max_i32(myr_floor(coordinate / step), -most), most) + most);
+  int32_t number = myr_min_i32(myr_max_i32(myr_floor(coordinate / step), -most), most) + most;
+  return (uint64_t)number;
 }
 
 static uint64_t key_of_row(const myr_population *p, uint32_t row) {
