@@ -21,6 +21,7 @@ enum { MOST_IN_A_CELL = 64 };
 
 /* The bodies of a block, by place. */
 typedef struct swerves {
+  myr_span block;
   float force_x[MYR_PAIR_BLOCK], force_z[MYR_PAIR_BLOCK];
   float x[MYR_PAIR_BLOCK], z[MYR_PAIR_BLOCK]; /* their new wishes */
   float ticks[MYR_PAIR_BLOCK];                /* that this look is for; 0 between looks */
@@ -101,15 +102,14 @@ static float height_of_sorted(const myr_crowd_pass *pass, uint32_t sorted) {
 }
 
 /* Only the few that are near a wall need to look. */
-static MYR_NEVER_INLINE void keep_swerves_off_walls(const myr_pairs *pairs, swerves *s) {
-  const myr_crowd_pass *pass = pairs->pass;
+static MYR_NEVER_INLINE void keep_swerves_off_walls(const myr_crowd_pass *pass, swerves *s) {
   const myr_crowd *crowd = pass->crowd;
   float x[MYR_PAIR_BLOCK], y[MYR_PAIR_BLOCK], z[MYR_PAIR_BLOCK], radius[MYR_PAIR_BLOCK],
       vx[MYR_PAIR_BLOCK], vz[MYR_PAIR_BLOCK];
   bool has_floors = myr_ground_has_floors(pass->ground);
   myr_ground_lists lists;
   for (uint32_t i = 0; i < s->changed_count; i++) {
-    uint32_t place = s->changed[i], sorted = pairs->block.first + place;
+    uint32_t place = s->changed[i], sorted = s->block.first + place;
     x[i] = crowd->x[sorted];
     y[i] = has_floors ? height_of_sorted(pass, sorted) : 0;
     z[i] = crowd->z[sorted];
@@ -122,17 +122,17 @@ static MYR_NEVER_INLINE void keep_swerves_off_walls(const myr_pairs *pairs, swer
                          WALL_SECONDS, &lists);
   for (const uint16_t *i = lists.near_walls; i < lists.near_walls + lists.near_wall_count; i++) {
     uint32_t place = s->changed[*i];
-    myr_vec2 wish = mind_walls(pass, pairs->block.first + place, y[*i], (myr_vec2){vx[*i], vz[*i]});
+    myr_vec2 wish = mind_walls(pass, s->block.first + place, y[*i], (myr_vec2){vx[*i], vz[*i]});
     s->x[place] = wish.x;
     s->z[place] = wish.z;
   }
 }
 
-static void store_wishes(const myr_pairs *pairs, const swerves *s) {
-  const uint32_t *ids = pairs->pass->crowd->ids + pairs->block.first;
+static void store_wishes(const myr_crowd_pass *pass, const swerves *s) {
+  const uint32_t *ids = pass->crowd->ids + s->block.first;
   for (uint32_t i = 0, count = s->changed_count; i < count;) {
     uint32_t first = myr_first_of_group(ids[s->changed[i]]);
-    const myr_bodies *b = myr_group_of(pairs->pass, first);
+    const myr_bodies *b = myr_group_of(pass, first);
     float *want_x = b->want_x, *want_z = b->want_z;
     uint8_t *touches = b->touches;
     for (uint32_t row; i < count && (row = ids[s->changed[i]] - first) < MYR_MAX_GROUP_BODIES;
@@ -158,11 +158,12 @@ myr_status myr_check_anticipation(float look_ahead, float horizon, myr_error *er
 
 static void anticipate_range(void *data, uint32_t begin, uint32_t end) {
   const myr_crowd_pass *pass = data;
-  myr_pairs pairs;
   for (uint32_t first = begin; first < end; first += MYR_PAIR_BLOCK) {
-    myr_begin_pairs(&pairs, pass, MYR_PAIR_THREATS,
-                    (myr_span){first, myr_min_u32(first + MYR_PAIR_BLOCK, end)});
-    SIMD_CHOOSE(pass->crowd->def.simd, anticipate_block)(&pairs);
+    swerves s = {.block = {first, myr_min_u32(first + MYR_PAIR_BLOCK, end)}};
+    SIMD_CHOOSE(pass->crowd->def.simd, find_swerves)(pass, &s);
+    if (myr_ground_has_walls(pass->ground))
+      keep_swerves_off_walls(pass, &s);
+    store_wishes(pass, &s);
   }
 }
 

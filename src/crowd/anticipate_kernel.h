@@ -136,16 +136,16 @@ SIMD_FUNCTION MYR_FORCE_INLINE uint32_t SIMD_NAME(change_wishes)(const myr_pairs
   return vm_bits(vm_and(vf_less(zero, room), vm_or(heeds, is_walking)));
 }
 
-SIMD_FUNCTION MYR_NEVER_INLINE void SIMD_NAME(anticipate_block)(myr_pairs *pairs) {
-  swerves s = {0};
+/* Never inlined, so that its large frame is gone before the walls need theirs. */
+SIMD_FUNCTION MYR_NEVER_INLINE void SIMD_NAME(find_swerves)(const myr_crowd_pass *pass,
+                                                            swerves *restrict s) {
   uint64_t changed[MYR_PAIR_BLOCK / 64] = {0};
-  choose_seekers(pairs, &s);
-  while (myr_find_pairs(pairs))
-    SIMD_NAME(weigh_threats)(pairs, &s);
-  for (uint32_t from = 0; from < pairs->block.end - pairs->block.first; from += SIMD_LANES)
-    changed[from / 64] |= (uint64_t)SIMD_NAME(change_wishes)(pairs, from, &s) << from % 64;
-  list_changed(changed, &s);
-  if (myr_ground_has_walls(pairs->pass->ground))
-    keep_swerves_off_walls(pairs, &s);
-  store_wishes(pairs, &s);
+  myr_pairs pairs;
+  myr_begin_pairs(&pairs, pass, MYR_PAIR_THREATS, s->block);
+  choose_seekers(&pairs, s);
+  while (myr_find_pairs(&pairs))
+    SIMD_NAME(weigh_threats)(&pairs, s);
+  for (uint32_t from = 0; from < s->block.end - s->block.first; from += SIMD_LANES)
+    changed[from / 64] |= (uint64_t)SIMD_NAME(change_wishes)(&pairs, from, s) << from % 64;
+  list_changed(changed, s);
 }

@@ -101,7 +101,7 @@ static MYR_FORCE_INLINE float pack_of(const myr_crowd_pass *pass, uint32_t sorte
 #include "base/simd_each.h"
 
 static void resolve_batch(myr_pairs *pairs) {
-  touchers t;
+  touchers t = {0};
   for (uint32_t from = 0; from < pairs->count; from += TOUCHERS) {
     fetch_touchers(pairs, from, &t);
     SIMD_CHOOSE(pairs->pass->crowd->def.simd, resolve_touchers)(pairs, from, &t);

@@ -60,6 +60,7 @@ bool myr_visit_bodies(const myr_crowd_pass *pass, const myr_body *own, myr_vec3 
     for (myr_span run; count < VISITS_AT_ONCE && (has_more = myr_next_run(index, &window, &run));)
       count = list_in_reach(&s, run, list, count);
     for (uint32_t i = 0; i < count; i++)
+      /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): `count` are set */
       if (!visit_body(&s, list[i]))
         return false;
   }

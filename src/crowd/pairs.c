@@ -21,14 +21,20 @@ enum {
 static const uint64_t lanes_of_mask[] = {FOR_EACH_MASK(LIST_LANES)};
 
 /* Bit i of the mask becomes the lowest of byte i. */
-#define SPREAD_LANES(m) ((((m)&127) * 0x0002040810204081ULL & 0x0101010101010101ULL) | (m) >> 7 << 56)
+#define SPREAD_LANES(m)                                                                            \
+  ((((m)&127) * 0x0002040810204081ULL & 0x0101010101010101ULL) | (m) >> 7 << 56)
 static const uint64_t bytes_of_mask[] = {FOR_EACH_MASK(SPREAD_LANES)};
 
 /* A vector of these, from the right place, has each lane's own bit of a stretch. */
 #define FOUR_BITS(from) 1U << (from), 2U << (from), 4U << (from), 8U << (from)
-static const uint32_t own_bits[MYR_MAX_LANES * 2 + STRETCH] = {
-    [MYR_MAX_LANES] = FOUR_BITS(0), FOUR_BITS(4), FOUR_BITS(8), FOUR_BITS(12), FOUR_BITS(16),
-    FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28)};
+static const uint32_t own_bits[MYR_MAX_LANES * 2 + STRETCH] = {[MYR_MAX_LANES] = FOUR_BITS(0),
+                                                               FOUR_BITS(4),
+                                                               FOUR_BITS(8),
+                                                               FOUR_BITS(12),
+                                                               FOUR_BITS(16),
+                                                               FOUR_BITS(20),
+                                                               FOUR_BITS(24),
+                                                               FOUR_BITS(28)};
 
 /* What some lanes have found, stretch by stretch. */
 typedef struct sightings {
@@ -54,7 +60,8 @@ static void line_up_batch(myr_pairs *pairs) {
     for (uint32_t word = 0; word < words; word++) {
       uint8_t has_enough[64];
       for (size_t i = 0; i < 64; i++)
-        has_enough[i] = (int16_t)pairs->counts[(size_t)word * 64 + i] >= (int16_t)least_of_rank[rank];
+        has_enough[i] =
+            (int16_t)pairs->counts[(size_t)word * 64 + i] >= (int16_t)least_of_rank[rank];
       uint64_t bits = myr_gather_flags(has_enough) & ~ranked[word];
       for (ranked[word] |= bits; bits; bits &= bits - 1)
         pairs->places[count++] = (uint8_t)(word * 64 + myr_lowest_bit(bits));
@@ -76,6 +83,13 @@ static bool are_all_equals(const myr_pairs *pairs) {
     any_odd = crowd->is_odd[crowd->ids[pairs->partners[i]] >> MYR_BODY_ROW_BITS];
   return !any_odd;
 }
+
+/* Unoptimised, each inlined copy of a search would have stack of its own. */
+#if defined(MYR_GNU_C) && !defined(__OPTIMIZE__)
+#define SPECIALISED
+#else
+#define SPECIALISED MYR_FORCE_INLINE
+#endif
 
 #define SIMD_KERNEL_FILE "crowd/pairs_kernel.h"
 #include "base/simd_each.h"

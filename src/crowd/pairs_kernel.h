@@ -53,10 +53,9 @@ SIMD_FUNCTION MYR_FORCE_INLINE void SIMD_NAME(load_seekers)(const myr_pairs *pai
 }
 
 /* Shifts a bit into each lane of `hits`: whether candidate j is its partner. */
-SIMD_FUNCTION MYR_FORCE_INLINE vu SIMD_NAME(try_candidate)(const myr_crowd_pass *pass,
-                                                           search_kind kind,
-                                                           SIMD_NAME(ranges) ranges, size_t j,
-                                                           SIMD_NAME(seekers) * s, vu hits) {
+SIMD_FUNCTION SPECIALISED vu SIMD_NAME(try_candidate)(const myr_crowd_pass *pass, search_kind kind,
+                                                      SIMD_NAME(ranges) ranges, size_t j,
+                                                      SIMD_NAME(seekers) * s, vu hits) {
   const myr_crowd *crowd = pass->crowd;
   vf dx = vf_sub(vf_splat(crowd->x[j]), s->x), dz = vf_sub(vf_splat(crowd->z[j]), s->z);
   vf squared = vf_dot(dx, dz, dx, dz);
@@ -99,9 +98,10 @@ SIMD_FUNCTION MYR_FORCE_INLINE uint64_t SIMD_NAME(note_stretch)(sightings *seen,
   return bytes_of_mask[vm_bits(vf_equal(vu_floats(hits), vf_splat(0))) ^ ((1U << SIMD_LANES) - 1)];
 }
 
-SIMD_FUNCTION MYR_FORCE_INLINE void
-SIMD_NAME(search_run)(const myr_crowd_pass *pass, search_kind kind, SIMD_NAME(ranges) ranges,
-                      myr_span run, SIMD_NAME(seekers) * s, sightings *restrict seen) {
+SIMD_FUNCTION SPECIALISED void SIMD_NAME(search_run)(const myr_crowd_pass *pass, search_kind kind,
+                                                     SIMD_NAME(ranges) ranges, myr_span run,
+                                                     SIMD_NAME(seekers) * s,
+                                                     sightings *restrict seen) {
   for (uint32_t first = run.first; first < run.end; first += STRETCH, seen->count++) {
     vu hits = vu_splat(0);
     for (size_t j = myr_min_u32(first + STRETCH, run.end); j > first; j--)
@@ -307,8 +307,8 @@ SIMD_NAME(search_quickly)(myr_pairs *restrict pairs, search_kind kind, SIMD_NAME
   return SIMD_NAME(list_partners)(pairs, &s, seen);
 }
 
-SIMD_FUNCTION MYR_FORCE_INLINE void
-SIMD_NAME(fill_batch)(myr_pairs *restrict pairs, search_kind kind, sightings *restrict seen) {
+SIMD_FUNCTION SPECIALISED void SIMD_NAME(fill_batch)(myr_pairs *restrict pairs, search_kind kind,
+                                                     sightings *restrict seen) {
   SIMD_NAME(ranges)
   ranges = SIMD_NAME(ranges_for)(pairs->pass, kind.pairing, vf_splat(pairs->pass->cell_radius * 2));
   while (pairs->next < pairs->block.end) {
