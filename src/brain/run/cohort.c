@@ -276,7 +276,9 @@ static void list_block_rows(myr_cohort *cohort) {
 
 MYR_NEVER_INLINE myr_mask myr_decide_in_cohorts(const myr_block_of_minds *block, myr_room *room,
                                                 myr_mask members, myr_block_reports *reports) {
-  if (block->program->mind.state_size > MYR_LARGEST_PROBE)
+  /* A run costs about two decisions. Once runs have lost too much, they are given up. */
+  int32_t credit = (int32_t)myr_mask_count(members) / 4 - 2;
+  if (credit <= 0 || block->program->mind.state_size > MYR_LARGEST_PROBE)
     return members;
   myr_cohort cohort; /* large, so only its head is set */
   cohort.block = block;
@@ -284,10 +286,7 @@ MYR_NEVER_INLINE myr_mask myr_decide_in_cohorts(const myr_block_of_minds *block,
   cohort.best = (myr_known_best){0};
   cohort.asked = cohort.waiting_count = 0;
   myr_split_off(&cohort, members, true);
-  if (cohort.waiting_count)
-    list_block_rows(&cohort);
-  /* A run costs about two decisions. Once runs have lost too much, they are given up. */
-  int32_t credit = (int32_t)myr_mask_count(members) / 4 - 2;
+  list_block_rows(&cohort);
   while (cohort.waiting_count) {
     myr_waiting_cohort next = cohort.waiting[--cohort.waiting_count];
     cohort.members = next.members;

@@ -70,8 +70,8 @@ typedef struct myr_block_reports {
   uint8_t counts[MYR_BLOCK];
 } myr_block_reports;
 
-/* Decides for as many of `members` as fall into cohorts, and gives the rest. myr_prepare_mind must
- * have been called for each. */
+/* Decides for as many of `members` as fall into cohorts, and gives the rest. myr_prepare_minds must
+ * have been called for them. */
 myr_mask myr_decide_in_cohorts(const myr_block_of_minds *block, myr_room *room, myr_mask members,
                                myr_block_reports *reports);
 

@@ -89,8 +89,12 @@ static myr_mask find_traced(const myr_block_of_minds *block) {
   return traced;
 }
 
-static bool needs_preparing(const myr_program *program) {
-  return program->timed_count || program->mind.target_offset;
+static MYR_NEVER_INLINE void prepare_awake(const myr_block_of_minds *block, const myr_mask *awake) {
+  uint32_t rows[MYR_BLOCK], count = 0;
+  MYR_EACH_IN_MASK (i, awake)
+    rows[count++] = myr_row_at(&block->rows, (uint32_t)i);
+  if (count)
+    myr_prepare_minds(block->program, block->minds, rows, count, block->now);
 }
 
 /* Gives those who are left to decide alone, when its large frames are gone. */
@@ -100,9 +104,8 @@ static MYR_NEVER_INLINE myr_mask decide_together(myr_block_of_minds block, myr_r
   cache.filled = 0;
   block.cache = &cache;
   myr_mask traced = find_traced(&block), awake = myr_mask_or(find_awake(&block), traced);
-  if (needs_preparing(block.program))
-    MYR_EACH_IN_MASK (i, &awake)
-      myr_prepare_mind(room, block.minds, myr_row_at(&block.rows, (uint32_t)i), block.now);
+  if (block.program->timed_count || block.program->mind.target_offset)
+    prepare_awake(&block, &awake);
   return myr_mask_or(myr_decide_in_cohorts(&block, room, myr_mask_but_not(awake, traced), reports),
                      traced);
 }
@@ -141,10 +144,10 @@ myr_status myr_program_decide(const myr_program *program, const myr_minds *minds
     done += block.count;
   }
   for (; done < rows->count; done++) {
-    follow_clock(program, &full, myr_row_at(rows, done), now);
-    if (needs_preparing(program))
-      myr_prepare_mind(&room, &full, myr_row_at(rows, done), instant);
-    myr_decide_one(&room, &full, myr_row_at(rows, done), instant, rows);
+    uint32_t row = myr_row_at(rows, done);
+    follow_clock(program, &full, row, now);
+    myr_prepare_minds(program, &full, &row, 1, instant);
+    myr_decide_one(&room, &full, row, instant, rows);
   }
   myr_close_room(&room);
   myr_float_mode_leave(mode);

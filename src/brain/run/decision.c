@@ -26,9 +26,15 @@ myr_instant myr_time_after(const myr_decision *d, uint32_t seconds) {
                   : d->now;
 }
 
-void myr_start_timer(const myr_decision *d, const myr_bound_node *node) {
+static myr_moment started_timer(const myr_decision *d, const myr_bound_node *node) {
   myr_instant end = myr_time_after(d, node->timer_seconds);
-  myr_write_moment(d, myr_timer_of(d, node), end == d->now ? MYR_TIMER_OFF : end, 0);
+  myr_moment timer;
+  myr_set_moment(&timer, end == d->now ? MYR_TIMER_OFF : end, 0);
+  return timer;
+}
+
+void myr_start_timer(const myr_decision *d, const myr_bound_node *node) {
+  MYR_WRITE(d, *myr_timer_of(d, node), started_timer(d, node));
 }
 
 void myr_set_target(myr_decision *d, uint64_t target) {
@@ -97,24 +103,37 @@ void myr_decision_commit(myr_decision *d, bool root_runs) {
   }
 }
 
+static void update_timers(myr_decision *d, const myr_bound_node *node, const uint32_t *rows,
+                          uint32_t count) {
+  const myr_program *program = d->thinker.program;
+  bool is_shared = myr_is_shared(program, d->thinker.minds, node->timer_seconds);
+  myr_moment outcomes[3] = {{.top = MYR_TIMER_OFF}}; /* if it has ended, is held, or is neither */
+  for (uint32_t i = 0; i < count; i++) {
+    d->thinker.row = rows[i];
+    d->thinker.mind = myr_mind_at(program, d->thinker.minds, rows[i]);
+    myr_moment *timer = myr_timer_of(d, node);
+    bool is_held = timer->top == MYR_TIMER_HELD;
+    if (is_shared ? !i : is_held)
+      outcomes[1] = started_timer(d, node);
+    outcomes[2] = *timer;
+    *timer = outcomes[2 - is_held - 2 * myr_timer_has_ended(d->now, timer)]; /* without a branch */
+  }
+}
+
 /* A timer that has ended is turned off. One that is held starts now, and is held again if its node
  * turns out to go on running. */
-void myr_prepare_mind(myr_room *room, const myr_minds *minds, uint32_t row, myr_instant now) {
-  const myr_program *program = room->program;
+void myr_prepare_minds(const myr_program *program, const myr_minds *minds, const uint32_t *rows,
+                       uint32_t count, myr_instant now) {
   myr_decision d; /* large, and a timer needs only this much of it */
-  d.thinker =
-      (myr_thinker){program, minds, myr_mind_at(program, minds, row), row, (myr_time)now, NULL};
+  d.thinker = (myr_thinker){.program = program, .minds = minds, .now = (myr_time)now};
   d.now = now;
   d.cohort = NULL;
-  myr_set_target(&d, 0);
-  for (uint32_t i = 0; i < program->timed_count; i++) {
-    const myr_bound_node *node = &program->nodes[program->timed[i]];
-    myr_moment *timer = myr_timer_of(&d, node);
-    if (timer->top == MYR_TIMER_HELD)
-      myr_start_timer(&d, node);
-    else if (myr_timer_has_ended(now, timer))
-      *timer = (myr_moment){.top = MYR_TIMER_OFF};
+  for (uint32_t i = 0; program->mind.target_offset && i < count; i++) {
+    d.thinker.mind = myr_mind_at(program, minds, rows[i]);
+    myr_set_target(&d, 0);
   }
+  for (uint32_t i = 0; i < program->timed_count; i++)
+    update_timers(&d, &program->nodes[program->timed[i]], rows, count);
 }
 
 static myr_mode root_mode(const myr_decision *d) {

@@ -47,8 +47,9 @@ void myr_decision_begin(myr_decision *d, myr_room *room, const myr_minds *minds,
                         myr_instant now);
 /* Makes the tracks hold the assignments. */
 void myr_decision_commit(myr_decision *d, bool root_runs);
-/* What comes before every decision. `now` must be in the mind's present lap. */
-void myr_prepare_mind(myr_room *room, const myr_minds *minds, uint32_t row, myr_instant now);
+/* What comes before every decision. `now` must be in the minds' present lap. */
+void myr_prepare_minds(const myr_program *program, const myr_minds *minds, const uint32_t *rows,
+                       uint32_t count, myr_instant now);
 /* Runs the root, and commits. Gives the mode that it was run in. */
 myr_mode myr_run_root(myr_decision *d);
 /* Returns the one change that is recorded: the first transition, or else the first new task. */

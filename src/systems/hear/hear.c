@@ -165,19 +165,44 @@ static myr_time delay_of_noise(const myr_population *p, uint32_t row) {
   return delay + (myr_max_u32(waited, delay) - delay) / lap * lap;
 }
 
-static void listen(myr_population *p) {
-  myr_world *world = p->world;
-  const myr_thinkers *thinkers = myr_thinkers_of(p);
+enum { LEAST_LISTENERS_A_JOB = 1024, LISTENING_JOBS = 32 };
+
+typedef struct listening {
+  const myr_population *population;
+  uint32_t job_size, heard[LISTENING_JOBS];
+  myr_time worst_delay[LISTENING_JOBS];
+} listening;
+
+static void listen_range(void *data, uint32_t begin, uint32_t end) {
+  listening *jobs = data;
+  const myr_population *p = jobs->population;
+  const uint32_t *admitted = myr_thinkers_of(p)->admitted;
   const myr_ears *all = myr_ears_of(p);
-  for (uint32_t i = 0; i < thinkers->admitted_count; i++) {
-    uint32_t row = thinkers->admitted[i];
-    p->flags[row] &= (uint8_t)~MYR_HEARD_NOISE;
+  uint32_t heard = 0, worst_delay = 0;
+  for (uint32_t i = begin; i < end; i++) {
+    uint32_t row = admitted[i];
+    if (p->flags[row] & MYR_HEARD_NOISE)
+      p->flags[row] &= (uint8_t)~MYR_HEARD_NOISE;
     if (all->loudness[row] <= 0)
       continue;
     p->flags[row] |= MYR_HEARD_NOISE;
     all->loudness[row] = 0;
-    world->stats.noises_heard++;
-    myr_note_worst(&world->stats.worst_noise_delay, delay_of_noise(p, row));
+    heard++;
+    worst_delay = myr_max_u32(worst_delay, delay_of_noise(p, row));
+  }
+  jobs->heard[begin / jobs->job_size] = heard;
+  jobs->worst_delay[begin / jobs->job_size] = worst_delay;
+}
+
+static void listen(myr_population *p) {
+  myr_world *world = p->world;
+  uint32_t count = myr_thinkers_of(p)->admitted_count;
+  listening jobs = {.population = p,
+                    .job_size = myr_max_u32(count / LISTENING_JOBS + 1, LEAST_LISTENERS_A_JOB)};
+  myr_parallel_for(&world->def.jobs, count, jobs.job_size, listen_range, &jobs);
+  for (uint32_t job = 0; job * jobs.job_size < count; job++) {
+    world->stats.noises_heard += jobs.heard[job];
+    myr_note_worst(&world->stats.worst_noise_delay, jobs.worst_delay[job]);
   }
 }
 
