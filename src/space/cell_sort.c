@@ -100,13 +100,16 @@ static void sort_band(void *data, uint32_t band, uint32_t next) {
     start[bucket] = total += start[bucket];
   }
   for (size_t i = end; i > first; i--)
-    order[--start[buckets[spare[i - 1]]]] = ids[spare[i - 1]];
+    order[--start[buckets[spare[i - 1]]]] = ids ? ids[spare[i - 1]] : spare[i - 1];
   d->most[band] = most;
 }
 
 uint32_t myr_cell_sort_together(const myr_jobs *jobs, myr_cell_sorting sorting) {
-  dealing d = {sorting, sorting.count / SORT_PIECES + 1,
-               myr_lowest_bit((sorting.grid.mask + 1) / SORT_BANDS), {{0}}, {0}};
+  dealing d = {sorting,
+               sorting.count / SORT_PIECES + 1,
+               myr_lowest_bit((sorting.grid.mask + 1) / SORT_BANDS),
+               {{0}},
+               {0}};
   myr_parallel_for(jobs, sorting.count, d.piece_size, count_piece, &d);
   for (uint32_t band = 0, total = 0; band < SORT_BANDS; band++)
     for (uint32_t piece = 0; piece < SORT_PIECES; piece++) {

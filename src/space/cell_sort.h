@@ -55,7 +55,7 @@ void myr_cell_sort_place(const uint32_t *buckets, uint32_t count, uint32_t first
 typedef struct myr_cell_sorting {
   myr_cell_grid grid;
   uint32_t count;
-  const uint32_t *buckets, *ids; /* of each point */
+  const uint32_t *buckets, *ids; /* of each point; with no ids, its index stands in */
   uint32_t *spare;               /* room for `count` */
   uint32_t *start, *order;
 } myr_cell_sorting;

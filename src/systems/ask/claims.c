@@ -42,17 +42,24 @@ static uint64_t choice_of(const myr_population *p, uint32_t row) {
   return running || !ended_choices(b) ? running : ended_choices(b)[row];
 }
 
-static void count_claims_by(const myr_population *p) {
-  for (uint32_t row = 0; row < myr_live(p); row++)
+static void find_claims_made(void *data, uint32_t begin, uint32_t end) {
+  const myr_population *p = data;
+  for (uint32_t row = begin; row < end; row++)
     *made_by(p, row) = (myr_claims_made){choice_of(p, row), 0};
   MYR_EACH_HOOK_OF (system, p, claim_of)
-    for (uint32_t row = 0; row < myr_live(p); row++) {
+    for (uint32_t row = begin; row < end; row++) {
       uint64_t claimed = system->claim_of(p, row);
       if (claimed)
         made_by(p, row)->claimed = claimed;
     }
-  for (uint32_t row = 0; row < myr_live(p); row++)
-    add_claims(p->world, *made_by(p, row), 1);
+}
+
+static void count_claims_by(myr_population *p) {
+  enum { CLAIMERS_A_JOB = 4096 };
+  myr_parallel_for(&p->world->def.jobs, myr_live(p), CLAIMERS_A_JOB, find_claims_made, p);
+  const myr_asked *asked = myr_asked_of(p);
+  for (uint32_t slot = 0; slot < asked->capacity; slot++)
+    add_claims(p->world, asked->made[slot], 1);
 }
 
 void myr_count_claims(myr_world *world) {

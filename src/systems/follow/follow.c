@@ -94,9 +94,9 @@ static void sort_into_cells(leader_search *search) {
   search->grid = myr_cell_grid_make(live, p->def.leader_range,
                                     myr_max(farthest_of(p, p->x), farthest_of(p, p->z)));
   myr_parallel_for(&p->world->def.jobs, live, BUCKETS_A_JOB, find_follower_buckets, search);
-  myr_cell_sort_clear(search->grid, all->bucket_starts);
-  myr_cell_sort_count(search->grid, all->buckets, live, all->bucket_starts);
-  myr_cell_sort_place(all->buckets, live, 0, all->bucket_starts, all->by_bucket);
+  myr_cell_sort_together(&p->world->def.jobs,
+                         (myr_cell_sorting){search->grid, live, all->buckets, NULL, all->spare,
+                                            all->bucket_starts, all->by_bucket});
 }
 
 /* Only a member reads its own bucket, so what it finds takes that one's place. */
@@ -148,6 +148,7 @@ static myr_status add_followers(myr_population *p, myr_error *error) {
   (void)error;
   MYR_ADD_COLUMN(p, all->leaders, "leader", SENSES, myr_ids);
   all->buckets = MYR_TAKE(&p->arena, uint32_t, p->def.capacity);
+  all->spare = MYR_TAKE(&p->arena, uint32_t, p->def.capacity);
   all->by_bucket = MYR_TAKE(&p->arena, uint32_t, p->def.capacity);
   all->bucket_starts = MYR_TAKE(&p->arena, uint32_t, myr_bucket_count(p->def.capacity) + 2);
   return MYR_OK;

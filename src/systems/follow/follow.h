@@ -5,8 +5,8 @@
 #include "systems/walk/walk.h"
 
 typedef struct myr_followers {
-  uint64_t *leaders;                             /* ids, or 0 */
-  uint32_t *buckets, *bucket_starts, *by_bucket; /* within a tick, for finding them */
+  uint64_t *leaders;                                     /* ids, or 0 */
+  uint32_t *buckets, *bucket_starts, *by_bucket, *spare; /* within a tick, for finding them */
 } myr_followers;
 
 /* NULL where the population has no leader_range. */
