@@ -138,6 +138,7 @@ static void write_plan(int depth, int tracks) {
 
 static void write_network(int depth, int tracks) {
   ADD("`type`: `htn`, `network`: {`top`: {`methods`: [{`when`: `f0`, `steps`: [`p0`, `p1`]}, "
+      "{`when`: `f3`, `steps`: [`p0`, `p1`]}, "
       "{`steps`: [`p1`, `p0`]}]}, `p0`: {`when`: `f1`, ");
   write_do(depth + 1, tracks);
   ADD("}, `p1`: {");
