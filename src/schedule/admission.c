@@ -46,14 +46,14 @@ uint32_t myr_admission_take(myr_admission *admission, const myr_time *due, uint3
   return admitted;
 }
 
-enum { LEAST_STRETCH = 8192, MOST_STRETCHES = 64 };
+enum { LEAST_SCANNED = 8192, MOST_SCANS = 64 };
 
 typedef struct shared_scan {
   myr_admission admission;
   const myr_time *due;
   uint32_t count, stretch, *rows;
-  uint32_t admitted[MOST_STRETCHES];
-  myr_time lateness[MOST_STRETCHES];
+  uint32_t admitted[MOST_SCANS];
+  myr_time lateness[MOST_SCANS];
 } shared_scan;
 
 /* `begin` and `end` count from the cursor. */
@@ -69,9 +69,9 @@ static void scan_stretch(void *data, uint32_t begin, uint32_t end) {
 
 uint32_t myr_admit_with_jobs(myr_admission *admission, const myr_time *due, uint32_t count,
                              uint32_t limit, uint32_t *rows, const myr_jobs *jobs) {
-  if (limit < count || admission->scanned || count <= LEAST_STRETCH)
+  if (limit < count || admission->scanned || count <= LEAST_SCANNED)
     return myr_admission_take(admission, due, count, limit, rows);
-  uint32_t stretches = myr_min_u32((count - 1) / LEAST_STRETCH + 1, MOST_STRETCHES), admitted = 0;
+  uint32_t stretches = myr_min_u32((count - 1) / LEAST_SCANNED + 1, MOST_SCANS), admitted = 0;
   shared_scan scan = {*admission, due, count, (count - 1) / stretches + 1, rows, {0}, {0}};
   scan.admission.cursor = admission->cursor < count ? admission->cursor : 0;
   myr_parallel_for(jobs, count, scan.stretch, scan_stretch, &scan);

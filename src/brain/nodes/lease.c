@@ -66,7 +66,7 @@ myr_status myr_compile_lease(myr_compiler *c, const myr_json *json, myr_scope sc
 static bool has_its_lease(const myr_decision *d, const myr_bound_node *lease, uint32_t keeper) {
   const myr_track *track =
       myr_track_at(d->thinker.program, d->thinker.mind, myr_node_of(d, keeper)->track);
-  return MYR_RECALL(d, track->phase) == MYR_PHASE_RUNNING && myr_holds(d, lease->when);
+  return MYR_RECALL(d, track->phase) == MYR_PHASE_RUNNING && myr_is_so(d, lease->when);
 }
 
 myr_result myr_run_lease(myr_decision *d, uint32_t node, myr_mode mode) {

@@ -66,7 +66,7 @@ static MYR_FORCE_INLINE bool holds(myr_decision *d, const myr_bound_transition *
   if (transition->info.on != MYR_RUNNING && transition->info.on != result)
     return false;
   d->thinker.trace = d->trace;
-  bool is_true = myr_holds(d, transition->guard);
+  bool is_true = myr_is_so(d, transition->guard);
   d->thinker.trace = NULL;
   return is_true;
 }

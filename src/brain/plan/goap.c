@@ -7,7 +7,7 @@ bool myr_literals_hold(const myr_planning *p, const uint64_t *literals) {
   for (uint32_t word = 0; word < p->planner->words; word++)
     for (uint64_t left = literals[word]; left; left &= left - 1) {
       uint32_t literal = word * 64 + myr_lowest_bit(left);
-      if (myr_holds(p->d, p->planner->facts[literal / 2]) != literal % 2)
+      if (myr_is_so(p->d, p->planner->facts[literal / 2]) != literal % 2)
         return false;
     }
   return true;
@@ -42,7 +42,7 @@ static uint64_t read_word(const myr_planning *p, uint32_t first, uint32_t end) {
 static MYR_FORCE_INLINE void read_situation(const myr_planning *p, situation *now) {
   const myr_planner *planner = p->planner;
   for (uint32_t fact = 0; p->d->cohort && !now->is_read && fact < planner->fact_count; fact++)
-    myr_holds(p->d, planner->facts[fact]); /* so that they all start from the same */
+    myr_is_so(p->d, planner->facts[fact]); /* so that they all start from the same */
   for (uint32_t word = 0; !now->is_read && word < planner->words; word++)
     now->literals[word] = read_word(p, word * 32, myr_min_u32(planner->fact_count, word * 32 + 32));
   now->is_read = true;

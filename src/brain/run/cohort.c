@@ -37,7 +37,7 @@ static uint32_t offset_in_probe(const myr_cohort *cohort, const void *bytes) {
   return (uint32_t)((const char *)bytes - (const char *)cohort->mind);
 }
 
-static uint32_t word_at(const void *bytes, size_t offset) {
+static uint32_t four_bytes_at(const void *bytes, size_t offset) {
   uint32_t word;
   memcpy(&word, (const char *)bytes + offset, sizeof word);
   return word;
@@ -58,7 +58,7 @@ static MYR_FORCE_INLINE bool passes_test(mind_column c, size_t row) {
   const void *own = c.first + row * c.stride;
   return c.test == HAS_COME  ? myr_has_come(c.now, own)
          : c.test == HAS_ANY ? ((const myr_moment *)own)->top != MYR_TIMER_OFF
-                             : ((word_at(own, 0) ^ c.probe) & c.bits) != 0;
+                             : ((four_bytes_at(own, 0) ^ c.probe) & c.bits) != 0;
 }
 
 /* The members whose bytes at `offset` pass a test. */
@@ -68,7 +68,7 @@ static MYR_FORCE_INLINE myr_mask test_minds(const myr_cohort *cohort, mind_test 
   mind_column column = {test,
                         (const char *)block->minds->states + offset,
                         block->program->mind.state_size,
-                        test == DIFFERS ? word_at(cohort->mind, offset) : 0,
+                        test == DIFFERS ? four_bytes_at(cohort->mind, offset) : 0,
                         bits,
                         block->now};
   myr_mask passing;
@@ -90,12 +90,13 @@ static MYR_FORCE_INLINE myr_mask test_minds(const myr_cohort *cohort, mind_test 
 /* Of the word of a mind that starts at `start`, the bits that lie from `first` to `end`. */
 static uint32_t bits_between(size_t start, size_t first, size_t end) {
   static const uint8_t window[] = {0, 0, 0, 0xff, 0xff, 0xff, 0xff, 0, 0, 0};
-  return word_at(window, first > start ? 3 - (first - start) : 3) &
-         word_at(window, end < start + 4 ? 7 - (end - start) : 3);
+  return four_bytes_at(window, first > start ? 3 - (first - start) : 3) &
+         four_bytes_at(window, end < start + 4 ? 7 - (end - start) : 3);
 }
 
 void myr_cohort_recall(myr_cohort *cohort, const void *four_bytes, uint32_t bits) {
-  uint32_t offset = offset_in_probe(cohort, four_bytes), agreed = word_at(cohort->agreed, offset);
+  uint32_t offset = offset_in_probe(cohort, four_bytes),
+           agreed = four_bytes_at(cohort->agreed, offset);
   uint32_t open = bits & ~agreed;
   if (!open)
     return;
@@ -124,8 +125,8 @@ void myr_cohort_wrote_tag(myr_cohort *cohort, const myr_moment *moment) {
   uint32_t offset = offset_in_probe(cohort, &moment->top);
   uint16_t halves[2] = {0};
   halves[offset / 2 % 2] = MYR_TAG_MASK;
-  cohort->written[offset / 4] |= word_at(halves, 0);
-  cohort->agreed[offset / 4] |= word_at(halves, 0);
+  cohort->written[offset / 4] |= four_bytes_at(halves, 0);
+  cohort->agreed[offset / 4] |= four_bytes_at(halves, 0);
 }
 
 static bool reads_written(const myr_cohort *cohort, uint32_t code) {

@@ -9,7 +9,7 @@ bool myr_test(myr_decision *d, uint32_t node) {
   if (!tested->info.when)
     return true;
   if (!d->trace)
-    return myr_holds(d, tested->when);
+    return myr_is_so(d, tested->when);
   d->thinker.trace = d->trace;
   bool holds = myr_is_true(myr_evaluate(&d->thinker, tested->when));
   d->thinker.trace = NULL;

@@ -175,9 +175,9 @@ static MYR_NEVER_INLINE void join_right(const myr_block_of_minds *block, const m
   out->holds = myr_mask_or(myr_mask_but_not(out->holds, open), myr_mask_and(open, right.holds));
 }
 
-static MYR_FORCE_INLINE void work_out(const myr_block_of_minds *block, uint32_t code,
-                                      const myr_mask *wanted, myr_temporary *columns,
-                                      myr_truths *out) {
+static MYR_FORCE_INLINE void work_out_truths(const myr_block_of_minds *block, uint32_t code,
+                                             const myr_mask *wanted, myr_temporary *columns,
+                                             myr_truths *out) {
   const myr_instruction *in = &block->program->code[code];
   if (in->op < MYR_OP_AND || in->op > MYR_OP_NOT) {
     compare_values(block, code, wanted, columns, out);
@@ -204,7 +204,7 @@ static void find_truths(const myr_block_of_minds *block, uint32_t code, const my
     *out = *cached;
     return;
   }
-  work_out(block, code, wanted, columns, out);
+  work_out_truths(block, code, wanted, columns, out);
   if (!cache)
     return;
   cached = cached_truths(cache, code); /* an operand may have taken its place */

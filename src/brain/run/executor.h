@@ -117,7 +117,7 @@ static inline bool myr_is_due(const myr_decision *d, const myr_moment *moment) {
   return myr_has_come(d->now, moment);
 }
 
-static inline bool myr_holds(const myr_decision *d, uint32_t code) {
+static inline bool myr_is_so(const myr_decision *d, uint32_t code) {
   return d->cohort ? myr_cohort_holds(d, code) : myr_is_true(myr_operand(&d->thinker, code));
 }
 

@@ -13,7 +13,7 @@ void myr_report_events(myr_population *p, const myr_report *reports, uint32_t co
 
 enum { ACTORS_A_JOB = 128, MOST_ACTORS_A_JOB = 512, JOBS_A_WAVE = MYR_MINDS_A_WAVE / ACTORS_A_JOB };
 
-typedef struct wave {
+typedef struct mind_wave {
   myr_population *population;
   const myr_minds *minds;
   uint32_t *rows, count;
@@ -22,31 +22,31 @@ typedef struct wave {
   uint16_t report_counts[JOBS_A_WAVE];
   uint16_t left_counts[JOBS_A_WAVE]; /* those at the start of each job's rows who need more work */
   myr_plan_budget plan_budgets[MYR_MINDS_A_WAVE / MYR_DECIDERS_A_JOB];
-} wave;
+} mind_wave;
 
-static wave first_wave(myr_population *p, const myr_minds *minds) {
-  return (wave){.population = p,
-                .minds = minds,
-                .rows = myr_thinkers_of(p)->admitted,
-                .width = myr_power_of_two(p->binding->program->mind.track_count)};
+static mind_wave first_wave(myr_population *p, const myr_minds *minds) {
+  return (mind_wave){.population = p,
+                     .minds = minds,
+                     .rows = myr_thinkers_of(p)->admitted,
+                     .width = myr_power_of_two(p->binding->program->mind.track_count)};
 }
 
 /* Moves on to the next wave of the members before `end`, and gives whether there is one. */
-static bool next_wave(wave *w, const uint32_t *end) {
+static bool next_wave(mind_wave *w, const uint32_t *end) {
   w->rows += w->count;
   w->count = myr_min_u32((uint32_t)(end - w->rows),
                          myr_thinking_of(w->population->world)->report_capacity / w->width);
   return w->count != 0;
 }
 
-static myr_rows job_rows(const wave *w, uint32_t begin, uint32_t end) {
+static myr_rows job_rows(const mind_wave *w, uint32_t begin, uint32_t end) {
   return (myr_rows){.rows = w->rows + begin,
                     .count = end - begin,
                     .reports =
                         myr_thinking_of(w->population->world)->reports + (size_t)begin * w->width};
 }
 
-static void run_wave(wave *w, myr_range_fn *work, bool parallel, const myr_jobs *jobs) {
+static void run_wave(mind_wave *w, myr_range_fn *work, bool parallel, const myr_jobs *jobs) {
   myr_world *world = w->population->world;
   world->in_parallel = parallel;
   myr_parallel_for(parallel ? jobs : NULL, w->count, w->job_size, work, w);
@@ -84,7 +84,7 @@ static void schedule_next(const myr_population *p, const uint32_t *rows, uint32_
 }
 
 /* Those who are served in one tick lie far apart, so a large population waits on memory. */
-static void prefetch_rows(const wave *w, myr_stage stage, const myr_rows *rows) {
+static void prefetch_rows(const mind_wave *w, myr_stage stage, const myr_rows *rows) {
   const myr_population *p = w->population;
   const myr_program *program = p->binding->program;
   size_t last = myr_min_u32(program->mind.locals_offset, 128) - 1; /* it may be in a second line */
@@ -110,7 +110,7 @@ static myr_trace *side_trace_of(const myr_population *p, uint32_t row) {
 }
 
 /* A member that has a side trace gets a call of its own, since a call takes one trace. */
-static void decide_in_parts(const wave *w, myr_rows *all) {
+static void decide_in_parts(const mind_wave *w, myr_rows *all) {
   const myr_population *p = w->population;
   for (uint32_t first = 0, end; first < all->count; first = end) {
     myr_minds minds = *w->minds;
@@ -128,7 +128,7 @@ static void decide_in_parts(const wave *w, myr_rows *all) {
   }
 }
 
-static void decide_in_turn(const wave *w, uint32_t row, myr_plan_budget *plan_budget) {
+static void decide_in_turn(const mind_wave *w, uint32_t row, myr_plan_budget *plan_budget) {
   myr_population *p = w->population;
   myr_report reports[MYR_MAX_TRACKS];
   myr_rows one = {.rows = &row, .count = 1, .reports = reports, .plan_budget = plan_budget};
@@ -137,7 +137,7 @@ static void decide_in_turn(const wave *w, uint32_t row, myr_plan_budget *plan_bu
   myr_report_events(p, reports, one.report_count);
 }
 
-static void take_back_decision(const wave *w, uint32_t row, const char *earlier) {
+static void take_back_decision(const mind_wave *w, uint32_t row, const char *earlier) {
   const myr_program *program = w->population->binding->program;
   myr_trace *side = side_trace_of(w->population, row), *trace = side ? side : w->minds->trace;
   memcpy(myr_mind_at(program, w->minds, row), earlier, program->mind.state_size);
@@ -147,7 +147,7 @@ static void take_back_decision(const wave *w, uint32_t row, const char *earlier)
 
 /* Decisions that change nothing for others may as well have come first, all at once. The rest are
  * taken back, to be made again in turn: gives how many, and moves them to the start of the rows. */
-static uint32_t decide_out_of_turn(const wave *w, uint32_t begin, myr_rows *all) {
+static uint32_t decide_out_of_turn(const mind_wave *w, uint32_t begin, myr_rows *all) {
   const myr_population *p = w->population;
   const myr_binding *b = p->binding;
   size_t size = b->program->mind.state_size;
@@ -173,7 +173,7 @@ static uint32_t decide_out_of_turn(const wave *w, uint32_t begin, myr_rows *all)
 }
 
 static void think_range(void *data, uint32_t begin, uint32_t end) {
-  wave *w = data;
+  mind_wave *w = data;
   uint32_t job = begin / w->job_size, left = 0;
   myr_rows rows = job_rows(w, begin, end);
   w->plan_budgets[job] = (myr_plan_budget){.cap = MYR_UNLIMITED};
@@ -188,7 +188,7 @@ static void think_range(void *data, uint32_t begin, uint32_t end) {
   schedule_next(w->population, rows.rows, rows.count);
 }
 
-static void think_in_waves(wave *w, uint32_t *first, const uint32_t *end) {
+static void think_in_waves(mind_wave *w, uint32_t *first, const uint32_t *end) {
   myr_world *world = w->population->world;
   w->rows = first;
   for (w->count = 0; next_wave(w, end);) {
@@ -214,7 +214,7 @@ static void think(myr_population *p, myr_plan_budget *plan_budget) {
   if (world->watch.trace.row < MYR_SLOT_PENDING &&
       world->watch.subject.population == p->members.population.index)
     minds.trace = &world->watch.trace;
-  wave w = first_wave(p, &minds);
+  mind_wave w = first_wave(p, &minds);
   uint32_t *first = all->admitted;
   if (plan_budget->cap != MYR_UNLIMITED && p->binding->program->has_planner) {
     w.plan_budget = plan_budget;
@@ -290,7 +290,7 @@ static uint32_t keep_those_with_orders(const myr_population *p, uint32_t *rows, 
 }
 
 static void act_range(void *data, uint32_t begin, uint32_t end) {
-  wave *w = data;
+  mind_wave *w = data;
   const myr_population *p = w->population;
   myr_rows rows = job_rows(w, begin, end);
   float dt[MOST_ACTORS_A_JOB];
@@ -311,7 +311,7 @@ static void act_range(void *data, uint32_t begin, uint32_t end) {
 
 /* A task may write any member's columns, and a later job's arguments may read them. */
 static void act_range_journaled(void *data, uint32_t begin, uint32_t end) {
-  myr_population *p = ((wave *)data)->population;
+  myr_population *p = ((mind_wave *)data)->population;
   p->acting = job_rows(data, begin, end);
   if (p->world->game_has_run)
     myr_hand_over(p->world, (myr_handover){.members = &p->members,
@@ -328,7 +328,7 @@ void myr_run_tasks(myr_population *p) {
     return;
   /* What the game's tasks do is recorded in order, so then they stay on one thread. */
   bool is_journaled = myr_is_journaled(world) && (p->def.task_count || world->game_has_run);
-  wave w = first_wave(p, &p->binding->minds);
+  mind_wave w = first_wave(p, &p->binding->minds);
   /* Either is a whole number of the groups that tasks are called with, or less than one. */
   w.job_size = MOST_ACTORS_A_JOB / w.width;
   w.job_size = is_journaled ? w.job_size : myr_min_u32(w.job_size, ACTORS_A_JOB);
