@@ -60,8 +60,8 @@ static void find_half_turns(myr_vec2 model, const float *headings, uint32_t coun
                             float *restrict cosines, float *restrict sines) {
   for (uint32_t i = 0; i < count; i++) {
     float a = headings[i] * 0.5F, q = a * a;
-    float sine_tail = 1.0F / 5040 - q * (1.0F / 362880 - q * (1.0F / 39916800));
-    float cosine_tail = 1.0F / 40320 - q * (1.0F / 3628800 - q * (1.0F / 479001600));
+    float sine_tail = 1.0F / 5040 - q * (1.0F / 362880 - q * (1.0F / 39916800.0F));
+    float cosine_tail = 1.0F / 40320 - q * (1.0F / 3628800 - q * (1.0F / 479001600.0F));
     float s = a * (1 - q * (1.0F / 6 - q * (1.0F / 120 - q * sine_tail)));
     float c = 1 - q * (0.5F - q * (1.0F / 24 - q * (1.0F / 720 - q * cosine_tail)));
     cosines[i] = model.x * c + model.z * s;

@@ -32,6 +32,7 @@ static rig make_rig(myr_world_def world, uint32_t capacity) {
 
 static myr_world_def small_queue(void) {
   myr_world_def def = world_def();
+  def.budgets[MYR_WORK_LIFECYCLE] = MYR_UNLIMITED;
   def.command_capacity = 8;
   def.event_capacity = 4;
   def.tag = 5;
@@ -89,7 +90,7 @@ TEST(a_vast_array_leaves_the_queue_its_room_and_loses_no_event) {
   assert_ok(
       myr_members_get_facts(r.world, ids + MANY / 2, MANY / 2, r.gold, MYR_FACT_NUMBER, numbers));
   for (uint32_t i = 0; i < MANY / 2; i++)
-    assert_true(numbers[i] == MANY / 2 + i);
+    assert_true((uint32_t)numbers[i] == MANY / 2 + i);
   myr_world_destroy(r.world);
 }
 
@@ -124,6 +125,31 @@ TEST(during_a_tick_an_array_must_fit_the_queue) {
   assert_ok(myr_population_spawn_many(r.world, r.crowd, NULL, 8, NULL));
   assert_int_equal(myr_world_stats(r.world)->allocations_while_stepping, 0);
   myr_world_destroy(r.world);
+}
+
+TEST(an_array_that_finds_no_memory_changes_nothing) {
+  myr_status status = MYR_OUT_OF_MEMORY;
+  size_t nth = 0;
+  while (status == MYR_OUT_OF_MEMORY) {
+    counter count = {0};
+    myr_world_def def = small_queue();
+    def.allocator = counting_allocator(&count);
+    rig r = make_rig(def, 5000);
+    uint64_t hash = myr_world_hash(r.world);
+    points[4999].y = 1; /* which needs room for homes at other heights */
+    count.fail_at = count.calls + ++nth;
+    status = myr_population_spawn_many(r.world, r.crowd, points, 5000, ids);
+    count.fail_at = 0;
+    if (status != MYR_OK) {
+      assert_int_equal(myr_world_hash(r.world), hash);
+      assert_ok(myr_population_spawn_many(r.world, r.crowd, points, 5000, ids));
+    }
+    run_ticks(r.world, 1);
+    assert_int_equal(live(r.world, r.crowd), 5000);
+    myr_world_destroy(r.world);
+    assert_all_released(&count);
+  }
+  assert_true(status == MYR_OK && nth > 2);
 }
 
 static bool append(void *file, const void *bytes, size_t size) {
@@ -278,6 +304,7 @@ TEST(a_task_can_fail_the_step_from_any_thread) {
 RUN_TESTS(T(arrays_do_what_single_commands_do),
           T(a_vast_array_leaves_the_queue_its_room_and_loses_no_event),
           T(a_refused_item_is_named_and_nothing_is_queued),
+          T(an_array_that_finds_no_memory_changes_nothing),
           T(during_a_tick_an_array_must_fit_the_queue),
           T(queued_arrays_are_saved_rolled_back_and_recorded),
           T(a_fact_id_follows_its_name_over_a_reload),

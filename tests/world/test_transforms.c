@@ -25,8 +25,8 @@ static void check_row(const myr_members *m, const myr_transform_def *def, uint32
   const float *matrix = matrices + row * STEP, *q = quaternions + row * 7, back = def->lag * DT;
   myr_attitude wanted =
       m->poses ? m->poses[row].attitude
-               : (myr_attitude){at(cos(m->heading[row]), sin(m->heading[row])), {0, 1, 0}};
-  assert_same_point(rotated(q + 3, at(cos(def->model_heading), sin(def->model_heading))),
+               : (myr_attitude){at(cosf(m->heading[row]), sinf(m->heading[row])), {0, 1, 0}};
+  assert_same_point(rotated(q + 3, at(cosf(def->model_heading), sinf(def->model_heading))),
                     wanted.forward);
   assert_same_point(rotated(q + 3, (myr_vec3){0, 1, 0}), wanted.up);
   assert_same_point((myr_vec3){q[0], q[1], q[2]},
