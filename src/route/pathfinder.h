@@ -113,8 +113,10 @@ uint32_t myr_work_on_search(myr_pathfinder *finder, const myr_terrain *terrain, 
  * same time, while it does not. */
 uint32_t myr_divide_pathfinder(const myr_pathfinder *whole, myr_pathfinder *parts, uint32_t most);
 void myr_clear_nodes(myr_pathfinder *finder);
-/* Keeps the node and queues it, unless its cell has been reached as cheaply. */
-void myr_offer_node(myr_pathfinder *finder, myr_jump_point node, uint64_t estimate);
+/* Keeps a node and queues it, unless its cell has been reached as cheaply. `way` is its dx and dz.
+ */
+void myr_offer_node(myr_pathfinder *finder, myr_cell at, myr_cell way, uint32_t parent,
+                    uint64_t cost, uint64_t estimate);
 /* Closes the queued node with the least estimate. MYR_NONE if there is none. */
 uint32_t myr_take_node(myr_pathfinder *finder);
 /* Rebuilds the table, after the search and its nodes have been overwritten. */

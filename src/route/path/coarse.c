@@ -44,10 +44,7 @@ static void offer_part(const coarse *c, myr_cell anchor) {
   uint64_t cost =
       c->cost + myr_octile(myr_column_of(c->terrain, c->exit), myr_column_of(c->terrain, anchor)) +
       1;
-  myr_offer_node(c->finder,
-                 (myr_jump_point){cost, (int16_t)name.x, (int16_t)name.z, c->parent,
-                                  (int16_t)anchor.x, (int16_t)anchor.z, 0},
-                 cost);
+  myr_offer_node(c->finder, name, anchor, c->parent, cost, cost);
 }
 
 /* A chunk lists the links across its own west and north edges, so the others are its neighbours'.

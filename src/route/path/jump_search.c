@@ -38,10 +38,7 @@ static void reach_towards(const jumper *j, myr_cell aim, myr_cell cell, int32_t 
                           uint64_t cost) {
   uint64_t estimate = cost + least_left(j, cell, aim);
   if (estimate <= j->max_cost)
-    myr_offer_node(j->finder,
-                   (myr_jump_point){cost, (int16_t)cell.x, (int16_t)cell.z, j->parent, (int16_t)dx,
-                                    (int16_t)dz, 0},
-                   estimate);
+    myr_offer_node(j->finder, cell, (myr_cell){dx, dz}, j->parent, cost, estimate);
 }
 
 static void reach(const jumper *j, myr_cell cell, int32_t dx, int32_t dz, uint64_t cost) {
@@ -243,20 +240,62 @@ static void expand_over_seams(const jumper *j, myr_cell at, int32_t dx, int32_t 
 }
 
 /* The estimate is a quarter too high, or it would try every cell of the open ground on the way. */
-static void reach_through_zones(const jumper *j, myr_cell from, myr_jump_point node) {
-  myr_cell to = {node.x, node.z};
+static void reach_through_zones(const jumper *j, myr_cell from, myr_cell to, myr_cell way,
+                                uint64_t cost) {
   myr_vec3 start = myr_point_of(j->terrain, from, myr_anchor_middle(j->clearance->span)),
            end = myr_point_of(j->terrain, to, myr_anchor_middle(j->clearance->span));
   float cells = myr_search_zone_cost(j->finder, j->terrain, start, myr_flat(end)) *
                 j->terrain->cells_per_metre;
   uint64_t left = least_left(j, to, aim_from(j, to));
   j->finder->steps += STEPS_FOR_ZONES + j->finder->zones->state.top / 2;
-  node.cost += (uint32_t)(myr_min(cells, MYR_MAX_COST) * MYR_STRAIGHT);
-  if (node.cost + left <= j->max_cost)
-    myr_offer_node(j->finder, node, node.cost + left + left / 4);
+  cost += (uint32_t)(myr_min(cells, MYR_MAX_COST) * MYR_STRAIGHT);
+  if (cost + left <= j->max_cost)
+    myr_offer_node(j->finder, to, way, j->parent, cost, cost + left + left / 4);
 }
 
 /* A step costs the mean of its two ends. */
+static MYR_FORCE_INLINE uint32_t cost_of_step(const jumper *j, float own, myr_cell to,
+                                              bool is_diagonal) {
+  float mean = (own + myr_material_of(j->terrain, to.x, to.z)->cost) * 0.5F;
+  return (uint32_t)(mean * (float)(is_diagonal ? MYR_DIAGONAL : MYR_STRAIGHT));
+}
+
+/* `open` has a bit for each of the nine cells round `at`, row by row. */
+static MYR_FORCE_INLINE void step_if_open(const jumper *j, myr_jump_point from, float own,
+                                          uint32_t open, int32_t dx, int32_t dz) {
+  uint32_t needed = 1U << (4 + dx) | 1U << (4 + dz * 3) | 1U << (4 + dx + dz * 3);
+  myr_cell to = {from.x + dx, from.z + dz};
+  if ((open & needed) == needed && (dx != -from.dx || dz != -from.dz))
+    reach(j, to, dx, dz, from.cost + cost_of_step(j, own, to, dx && dz));
+}
+
+/* As step_all_round, for an open anchor with no seam, guide or zone to heed. */
+static void step_within_chart(const jumper *j, myr_jump_point from) {
+  float own = myr_material_of(j->terrain, from.x, from.z)->cost;
+  uint32_t open = 0;
+  for (int32_t row = 0; row < 3; row++)
+    open |= (uint32_t)(myr_bits_from(j->clearance->open[0], from.x - 1, from.z + row - 1) >>
+                           ((from.x - 1) & 7) &
+                       7)
+            << row * 3;
+  step_if_open(j, from, own, open, -1, -1);
+  step_if_open(j, from, own, open, 0, -1);
+  step_if_open(j, from, own, open, 1, -1);
+  step_if_open(j, from, own, open, -1, 0);
+  step_if_open(j, from, own, open, 1, 0);
+  step_if_open(j, from, own, open, -1, 1);
+  step_if_open(j, from, own, open, 0, 1);
+  step_if_open(j, from, own, open, 1, 1);
+}
+
+/* Whether any step from it might cross a seam. */
+static bool is_beside_seam(const jumper *j, myr_cell at) {
+  uint64_t seams = 0;
+  for (int32_t z = at.z - 1; j->terrain->floors && z <= at.z + 1; z++)
+    seams |= myr_bits_from(j->terrain->floors->on_seam, at.x - 1, z);
+  return seams >> ((at.x - 1) & 7) & 7;
+}
+
 static void step_all_round(const jumper *j, myr_cell at, uint64_t cost) {
   float own = myr_bit(j->clearance->open[0], at.x, at.z)
                   ? myr_material_of(j->terrain, at.x, at.z)->cost
@@ -270,12 +309,9 @@ static void step_all_round(const jumper *j, myr_cell at, uint64_t cost) {
       to = anchor_between(j, to, down[dz + 1], dx, dz);
     if (i == 4 || !to.x || !is_guided_to(j, to))
       continue;
-    float mean = (own + myr_material_of(j->terrain, to.x, to.z)->cost) * 0.5F;
-    uint64_t total = cost + (uint32_t)(mean * (float)(dx && dz ? MYR_DIAGONAL : MYR_STRAIGHT));
+    uint64_t total = cost + cost_of_step(j, own, to, dx && dz);
     if (j->finder->zones)
-      reach_through_zones(j, at,
-                          (myr_jump_point){total, (int16_t)to.x, (int16_t)to.z, j->parent,
-                                           (int16_t)dx, (int16_t)dz, 0});
+      reach_through_zones(j, at, to, (myr_cell){dx, dz}, total);
     else
       reach_towards(j, aim_from(j, to), to, dx, dz, total);
   }
@@ -323,8 +359,12 @@ static void expand_jump_point(const jumper *j, myr_jump_point node) {
     expand_in_chart(j, at, node.dx, node.dz, node.cost);
     return;
   }
-  j->finder->steps += STEPS_ON_UNEVEN_GROUND;
-  if (must_step || j->terrain->has_costs || (!node.dx && !node.dz))
+  bool is_simple = !must_step && j->terrain->has_costs && !is_beside_seam(j, at) &&
+                   myr_bit(j->clearance->open[0], at.x, at.z);
+  j->finder->steps += is_simple ? 0 : STEPS_ON_UNEVEN_GROUND;
+  if (is_simple)
+    step_within_chart(j, node);
+  else if (must_step || j->terrain->has_costs || (!node.dx && !node.dz))
     step_all_round(j, at, node.cost);
   else
     expand_over_seams(j, at, node.dx, node.dz, node.cost);

@@ -85,7 +85,7 @@ static uint32_t *table_entry(const myr_pathfinder *finder, int32_t x, int32_t z)
   }
 }
 
-static void resize_table(myr_pathfinder *finder, uint32_t size) {
+static MYR_NEVER_INLINE void resize_table(myr_pathfinder *finder, uint32_t size) {
   finder->search.table_mask = size - 1;
   memset(finder->table, 0, size * sizeof *finder->table);
   for (uint32_t i = 0; i < finder->search.node_count; i++)
@@ -98,11 +98,12 @@ void myr_clear_nodes(myr_pathfinder *finder) {
   resize_table(finder, MYR_FIRST_TABLE_SIZE);
 }
 
-void myr_offer_node(myr_pathfinder *finder, myr_jump_point node, uint64_t estimate) {
+void myr_offer_node(myr_pathfinder *finder, myr_cell at, myr_cell way, uint32_t parent,
+                    uint64_t cost, uint64_t estimate) {
   myr_search *search = &finder->search;
-  uint32_t *entry = table_entry(finder, node.x, node.z);
+  uint32_t *entry = table_entry(finder, at.x, at.z);
   finder->steps += STEPS_TO_LOOK_UP;
-  if (*entry && (finder->nodes[*entry - 1].cost <= node.cost || finder->nodes[*entry - 1].closed))
+  if (*entry && (finder->nodes[*entry - 1].cost <= cost || finder->nodes[*entry - 1].closed))
     return;
   if ((!*entry && search->node_count == finder->node_capacity) ||
       search->heap_count == finder->node_capacity * MYR_HEAP_PER_NODE) {
@@ -111,7 +112,8 @@ void myr_offer_node(myr_pathfinder *finder, myr_jump_point node, uint64_t estima
   }
   if (!*entry)
     *entry = ++search->node_count;
-  finder->nodes[*entry - 1] = node;
+  finder->nodes[*entry - 1] = (myr_jump_point){
+      cost, (int16_t)at.x, (int16_t)at.z, parent, (int16_t)way.x, (int16_t)way.z, 0};
   finder->steps += STEPS_TO_QUEUE;
   /* Of equal estimates the newest goes first, as it is likely to be further along. */
   heap_rise(finder->heap, search->heap_count++,

@@ -4,11 +4,11 @@
 
 #include <string.h>
 
-enum { ROUTE_BATCH = 64 };
+enum { ROUTE_BATCH = 64, NODES_A_REQUEST = 7 };
 
 /* The automatic budgets. A node is about a tenth of a microsecond's work. */
 enum {
-  NODES_A_MEMBER = 39, /* a second */
+  NODES_A_MEMBER = 40, /* a second */
   LEAST_NODES = 4096,  /* a tick */
   HURRIED_NODES = 32768,
   LEAST_REQUESTS = 64 /* to the host, a tick */
@@ -86,6 +86,28 @@ static void set_automatic_budgets(myr_world *world) {
         (float)members * myr_seconds(world->dt) / HOST_SECONDS, LEAST_REQUESTS, 1e9F);
 }
 
+static uint32_t count_requests(const myr_world *world) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < world->population_count; i++) {
+    const myr_walkers *w = myr_walkers_of(world->populations[i]);
+    const uint8_t *at = w->request,
+                  *end = at + (w->pool.room ? myr_live(world->populations[i]) : 0);
+    for (at = at < end ? memchr(at, MYR_ROUTE_WANTED, (size_t)(end - at)) : NULL; at && at < end;
+         at++)
+      count += *at == MYR_ROUTE_WANTED;
+  }
+  return count;
+}
+
+/* Each new request has already cost this tick the choice of a goal, and the test of a straight
+ * line. Those cannot wait, so searches make room for them. */
+static uint32_t charge_for_new_requests(myr_world *world, uint32_t before) {
+  uint32_t now = count_requests(world), left = myr_budget_left(world, MYR_WORK_ROUTE_NODES);
+  myr_charge_search(world,
+                    myr_min_u32((now - myr_min_u32(before, now)) * NODES_A_REQUEST, left / 8 * 7));
+  return now;
+}
+
 /* A backlog is forgotten at once, or a crowd that asked in bursts would get bursts of work. */
 static void search_routes(myr_world *world) {
   enum { LONGEST = 60 * MYR_TIME_UNITS_PER_SECOND };
@@ -94,9 +116,11 @@ static void search_routes(myr_world *world) {
   uint32_t owed = state->owed;
   state->owed = 0;
   myr_charge_search(world, owed);
+  state->unserved = charge_for_new_requests(world, state->unserved);
   myr_search_for_walkers(world);
-  bool is_behind =
-      state->count || state->owed || routing->loan.is_wanted || !myr_is_pathfinder_free(routing);
+  state->unserved = state->unserved ? count_requests(world) : 0;
+  bool is_behind = state->count || state->owed || !myr_budget_left(world, MYR_WORK_ROUTE_NODES) ||
+                   routing->loan.is_wanted || !myr_is_pathfinder_free(routing);
   state->backlog = is_behind ? myr_min_u32(state->backlog, LONGEST) + world->dt : 0;
 }
 

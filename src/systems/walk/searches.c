@@ -334,6 +334,7 @@ void myr_visit_searches(const myr_search_queue *q, myr_visitor *visitor) {
       MYR_WHOLE(myr_search_queue_state, count, MYR_MOST_QUEUED_SEARCHES),
       MYR_WHOLE(myr_search_queue_state, was_long, 1),
       MYR_BYTES(myr_search_queue_state, owed),
+      MYR_BYTES(myr_search_queue_state, unserved),
       MYR_BYTES(myr_search_queue_state, backlog),
       {0}};
   static const myr_field request[] = {MYR_ID(myr_search_request, searcher),

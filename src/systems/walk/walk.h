@@ -44,6 +44,7 @@ typedef struct myr_search_queue_state {
   uint32_t count;
   uint32_t was_long; /* the last search with the whole pathfinder would have outgrown a worker */
   uint32_t owed;     /* work that no budget has been charged for yet */
+  uint32_t unserved; /* requests that had not joined the queue when the last tick ended */
   myr_time backlog;  /* for which searches have been waiting for the budget */
 } myr_search_queue_state;
 
