@@ -77,6 +77,11 @@ static inline bool myr_search_fits(const myr_pathfinder *finder, const myr_terra
   return !finder->width || (finder->width == terrain->width && finder->depth == terrain->depth);
 }
 
+/* Of all that a search depends on besides its query. */
+static inline uint64_t myr_search_ground_digest(const myr_terrain *terrain) {
+  return myr_mix(myr_mix(terrain->layout, terrain->spans), terrain->edits);
+}
+
 /* 8119 / 5741 is the square root of 2 to one part in 100 million, and whole costs tie exactly. */
 enum { MYR_STRAIGHT = 5741, MYR_DIAGONAL = 8119 };
 

@@ -25,9 +25,9 @@ static void read_blocks(line_traffic *line, const myr_traffic_block *blocks, uin
   for (uint32_t x = 0; x < MYR_FLOW_SIDE; x++) {
     myr_traffic_block block = blocks ? blocks[x >> shift] : (myr_traffic_block){0};
     line->cover[x] = block.cover;
-    line->held[x] = block.cover ? block.held : 0;
-    line->flow_x[x] = block.cover ? block.flow_x : 0;
-    line->flow_z[x] = block.cover ? block.flow_z : 0;
+    line->held[x] = block.cover ? (float)block.held : 0;
+    line->flow_x[x] = block.cover ? (float)block.flow_x : 0;
+    line->flow_z[x] = block.cover ? (float)block.flow_z : 0;
     cover |= (uint16_t)block.cover;
     plugs |= block.plugs;
   }

@@ -17,7 +17,7 @@ enum {
   MOST_CORRIDORS = 24,  /* after which a field is likely to be needed everywhere */
   /* Those whose field is going to reach them anyway search only until a tick has spent so many
      nodes, or half of its budget. */
-  SPARE_NODES = 8192,
+  SPARE_NODES = 24576,
   /* A second, for solving fields again with new tolls: */
   TOLL_CELLS = 60000,
   TOLL_CELLS_A_MEMBER = 30

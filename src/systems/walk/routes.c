@@ -15,7 +15,8 @@ enum {
 };
 
 /* Seconds of backlog after which searches hurry. They speed up during the last one. */
-#define PATIENCE_A_MEMBER (1 / 1800.0F)
+#define PATIENCE_A_MEMBER (1 / 1400.0F) /* beyond a small game */
+#define SMALL_GAME 2000.0F
 #define MOST_PATIENCE 5.5F
 #define HOST_SECONDS 3.0F /* in which everybody can ask the host */
 
@@ -70,7 +71,7 @@ void myr_charge_search(myr_world *world, uint32_t work) {
  * the start. */
 static uint32_t usual_route_nodes(uint32_t members, myr_time dt, myr_time backlog) {
   float steady = myr_max((float)members * NODES_A_MEMBER * myr_seconds(dt), LEAST_NODES);
-  float patience = myr_min((float)members * PATIENCE_A_MEMBER, MOST_PATIENCE);
+  float patience = myr_min(((float)members - SMALL_GAME) * PATIENCE_A_MEMBER, MOST_PATIENCE);
   float hurried = HURRIED_NODES * myr_min(myr_seconds(backlog) + 1 - patience, 1);
   return (uint32_t)myr_min(myr_max(steady, hurried), 1e9F);
 }

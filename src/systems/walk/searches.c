@@ -22,20 +22,20 @@ static myr_search_queue *queue_of(const myr_world *world) {
   return &myr_routing_of(world)->queue;
 }
 
-/* `p` is NULL if it no longer wants the answer. */
 typedef struct asker {
   myr_population *p;
   uint32_t row;
 } asker;
 
-static asker asker_of(const myr_world *world, uint64_t id, uint32_t order) {
+static bool still_asks(const myr_world *world, uint64_t id, uint32_t order) {
   uint32_t row = id ? myr_asker_row(world, id, order) : MYR_NONE;
-  myr_population *p = row == MYR_NONE ? NULL : myr_population_of(world, id);
-  return (asker){p && myr_walkers_of(p)->request[row] == MYR_ROUTE_ASKED ? p : NULL, row};
+  return row != MYR_NONE &&
+         myr_walkers_of(myr_population_of(world, id))->request[row] == MYR_ROUTE_ASKED;
 }
 
-static asker asker_for(const myr_world *world, myr_search_request request) {
-  return asker_of(world, request.searcher, request.order);
+/* It must still ask. */
+static asker asker_of(const myr_world *world, uint64_t id) {
+  return (asker){myr_population_of(world, id), myr_row_of(world, id)};
 }
 
 static const myr_terrain *terrain_for(asker a) {
@@ -68,30 +68,25 @@ static void close_gaps(myr_search_queue *q) {
   q->state.count = kept;
 }
 
-/* Of all that a search depends on besides its query. */
-static uint64_t digest_of_ground(const myr_terrain *terrain) {
-  return myr_mix(myr_mix(terrain->layout, terrain->spans), terrain->edits);
-}
-
 /* Work that was done before an edit could not be done again after a load. */
 static void drop_stale_searches(const myr_world *world) {
   myr_search_queue *q = queue_of(world);
   for (uint32_t i = 0; i < q->state.count; i++)
-    if (!asker_for(world, q->waiting[i]).p)
+    if (!still_asks(world, q->waiting[i].searcher, q->waiting[i].order))
       q->waiting[i].searcher = 0;
   close_gaps(q);
   for (myr_search_worker *own = q->workers; own < q->workers + MYR_SEARCH_WORKERS; own++) {
-    asker a = asker_for(world, own->request);
-    if (!a.p)
+    if (!still_asks(world, own->request.searcher, own->request.order))
       *own = (myr_search_worker){0};
-    else if (own->ground != digest_of_ground(terrain_for(a)))
+    else if (own->ground !=
+             myr_search_ground_digest(terrain_for(asker_of(world, own->request.searcher))))
       own->needs_whole = true;
   }
 }
 
 /* Such a search may add to the field, and whether it is needed depends on those before it. */
 static bool is_for_field(const myr_world *world, myr_search_request request) {
-  asker a = asker_for(world, request);
+  asker a = asker_of(world, request.searcher);
   return myr_walkers_of(a.p)->courses[a.row].field != 0;
 }
 
@@ -141,11 +136,11 @@ bool myr_is_pathfinder_free(const myr_routing *routing) {
 }
 
 static void take_request(const myr_world *world, uint32_t worker, myr_search_request *request) {
-  asker a = asker_for(world, *request);
+  asker a = asker_of(world, request->searcher);
   const myr_walkers *w = myr_walkers_of(a.p);
-  queue_of(world)->workers[worker] =
-      (myr_search_worker){*request, digest_of_ground(terrain_for(a)), myr_walk_journey(w, a.row),
-                          .max_length = myr_walk_longest_route(w, a.row)};
+  queue_of(world)->workers[worker] = (myr_search_worker){
+      *request, myr_search_ground_digest(terrain_for(a)), myr_walk_journey(w, a.row),
+      .max_length = myr_walk_longest_route(w, a.row)};
   queue_of(world)->is_cached[worker] = false;
   request->searcher = 0;
 }
@@ -155,7 +150,7 @@ static uint32_t advance_worker(const myr_world *world, uint32_t worker, uint32_t
   myr_search_queue *q = queue_of(world);
   myr_search_worker *own = &q->workers[worker];
   myr_pathfinder *finder = &q->finders[worker];
-  asker a = asker_for(world, own->request);
+  asker a = asker_of(world, own->request.searcher);
   if (!q->is_cached[worker]) {
     begin_query(finder, a, own->journey, own->max_length);
     myr_work_on_search(finder, terrain_for(a), own->done);
@@ -213,7 +208,7 @@ static void run_workers(myr_world *world, uint32_t usable, uint32_t ready) {
 
 static void begin_whole_search(myr_world *world, myr_search_request request, uint32_t field) {
   myr_routing *routing = myr_routing_of(world);
-  asker a = asker_for(world, request);
+  asker a = asker_of(world, request.searcher);
   const myr_walkers *w = myr_walkers_of(a.p);
   begin_query(routing->pathfinder, a, myr_walk_journey(w, a.row), myr_walk_longest_route(w, a.row));
   routing->turn = (myr_search_turn){request.searcher, request.order, field};
@@ -222,7 +217,7 @@ static void begin_whole_search(myr_world *world, myr_search_request request, uin
 static void begin_first_in_queue(myr_world *world) {
   myr_search_queue *q = queue_of(world);
   myr_search_request request = q->waiting[0];
-  asker a = asker_for(world, request);
+  asker a = asker_of(world, request.searcher);
   uint32_t field = 0;
   q->waiting[0].searcher = 0;
   close_gaps(q);
@@ -237,8 +232,8 @@ static void begin_first_in_queue(myr_world *world) {
 static bool advance_whole_search(myr_world *world) {
   myr_routing *routing = myr_routing_of(world);
   myr_pathfinder *finder = routing->pathfinder;
-  asker a = asker_of(world, routing->turn.searcher, routing->turn.order);
-  if (a.p) {
+  if (still_asks(world, routing->turn.searcher, routing->turn.order)) {
+    asker a = asker_of(world, routing->turn.searcher);
     finder->listener = myr_corridor_listener(&routing->flows, routing->turn.field - 1);
     myr_charge_search(world, myr_work_on_search(finder, terrain_for(a),
                                                 myr_budget_left(world, MYR_WORK_ROUTE_NODES)));
