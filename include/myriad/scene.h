@@ -1,5 +1,6 @@
 /* Files: scenes, brains, maps and saved games. Link myriad::scene for these. The formats are
- * described in docs/scenes.md and docs/brains.md. */
+ * described in docs/scenes.md and docs/brains.md. A build with MYR_LIBC_ONLY has every call, but
+ * refuses to read a Tiled map or to replay a recording. */
 #ifndef MYRIAD_SCENE_H
 #define MYRIAD_SCENE_H
 
