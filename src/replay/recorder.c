@@ -112,23 +112,24 @@ static myr_status begin_keyframe(myr_recorder *r, uint32_t ticks) {
   r->part_size = ticks ? r->save.size / ticks + SMALLEST_PART : SIZE_MAX;
   r->holds_ticks_back = r->has_jumped;
   r->has_jumped = false;
-  return write_part(r, r->part_size);
+  return r->part_size < r->save.size ? MYR_OK : write_part(r, SIZE_MAX);
 }
 
 /* The first write to a page of memory is slow. So room for the next keyframe is made beforehand,
- * and touched a little on each tick. */
+ * and touched a little on each tick until then. */
 static myr_status prepare_keyframe(myr_recorder *r) {
   size_t size = r->tick % TICKS_A_CHUNK ? 0 : myr_view_write_keyframe(r->world, NULL);
   r->save.size = r->save_written = 0;
-  if (size > r->save.capacity) {
+  if (size + size / 8 > r->save.capacity) {
     myr_buffer_free(&r->save);
-    if (!myr_buffer_extend(&r->save, size + size / 4))
+    if (!myr_buffer_extend(&r->save, size + size / 2))
       return myr_fail_memory(&r->error, "a recording");
     r->save.size = r->touched_room = 0;
   }
-  size_t left = r->save.capacity - r->touched_room, most = r->save.capacity / TICKS_A_KEYFRAME + 1;
-  memset(r->save.bytes + r->touched_room, 0, left < most ? left : most);
-  r->touched_room += left < most ? left : most;
+  uint64_t ticks_left = r->keyframe_tick + r->keyframe_interval - r->tick;
+  size_t share = (size_t)((r->save.capacity - r->touched_room) / ticks_left);
+  memset(r->save.bytes + r->touched_room, 0, share);
+  r->touched_room += share;
   return MYR_OK;
 }
 
