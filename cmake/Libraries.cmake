@@ -58,13 +58,17 @@ endfunction()
 # Takes the library's name, which is also that of its files, and:
 #   COMPONENT    the name after myriad::
 #   FOLDERS      where its sources are
+#   EXCEPT       a pattern for those to leave out
 #   SOURCES      any others
 #   ABOVE        the component that it is built on
 #   INCLUDES, DEFINITIONS, LIBRARIES  all private
 # Sets NAME_targets to the real targets, static first.
 function(myriad_add_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 its "" "COMPONENT;ABOVE" "FOLDERS;SOURCES;INCLUDES;DEFINITIONS;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 its "" "COMPONENT;ABOVE;EXCEPT" "FOLDERS;SOURCES;INCLUDES;DEFINITIONS;LIBRARIES")
   myriad_sources(sources ${its_FOLDERS})
+  if(its_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX ${its_EXCEPT})
+  endif()
   set(kinds static)
   if(can_share)
     list(APPEND kinds shared)

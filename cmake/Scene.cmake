@@ -1,9 +1,7 @@
 # libmyriad_scene: files, recordings and reports.
 if(MYRIAD_LIBC_ONLY)
-  myriad_sources(scene_sources src/scene src/replay)
-  list(FILTER scene_sources EXCLUDE REGEX "/src/scene/tiled/")
   myriad_add_library(myriad_scene COMPONENT scene ABOVE myriad
-                     SOURCES ${scene_sources}
+                     FOLDERS src/scene src/replay EXCEPT /src/scene/tiled/
                      DEFINITIONS MYR_LIBC_ONLY _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
   return()
 endif()
