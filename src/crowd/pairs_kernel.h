@@ -190,7 +190,7 @@ SIMD_FUNCTION MYR_NEVER_INLINE bool SIMD_NAME(search_window)(myr_pairs *pairs,
   const SIMD_NAME(ranges) unused = {s->x, s->x, s->x};
   seen->early = seen->count = 0;
   for (myr_span run; s->lanes;) {
-    if (seen->count + MYR_LONGEST_RUN / STRETCH > MOST_STRETCHES)
+    if (seen->count + MYR_LONGEST_RUN / STRETCH > MOST_SIGHTINGS)
       return false;
     if (!myr_next_run(&pass->index, &pairs->rest, &run))
       break;
