@@ -50,12 +50,15 @@ typedef struct planner {
   const char *text, *making, *following, *state, *check;
   myr_program *program;
   char *states;
-  double making_seconds, following_seconds;
+  double making_seconds, following_seconds, sharing_seconds;
 } planner;
 
-static double time_decisions(const planner *p, const myr_minds *minds) {
+/* Agents in the same situation share a search, unless their budget has a cap. */
+static double time_decisions(const planner *p, const myr_minds *minds, bool may_share) {
+  myr_plan_budget budget = {.cap = may_share ? MYR_UNLIMITED : MYR_UNLIMITED - 1};
   double start = myr_cpu_seconds(NULL);
-  myr_program_decide(p->program, minds, &(myr_rows){.count = AGENTS}, 1, NULL);
+  myr_program_decide(p->program, minds, &(myr_rows){.count = AGENTS, .plan_budget = &budget}, 1,
+                     NULL);
   return (myr_cpu_seconds(NULL) - start) / AGENTS;
 }
 
@@ -71,8 +74,10 @@ static void measure(planner *p) {
   myr_minds minds = {.size = sizeof minds, .states = p->states, .facts = sources};
   for (int i = 0; i < REPEATS; i++) {
     memset(p->states, 0, (size_t)AGENTS * myr_program_state_size(p->program));
-    p->making_seconds = fmin(p->making_seconds, time_decisions(p, &minds));
-    p->following_seconds = fmin(p->following_seconds, time_decisions(p, &minds));
+    p->sharing_seconds = fmin(p->sharing_seconds, time_decisions(p, &minds, true));
+    memset(p->states, 0, (size_t)AGENTS * myr_program_state_size(p->program));
+    p->making_seconds = fmin(p->making_seconds, time_decisions(p, &minds, false));
+    p->following_seconds = fmin(p->following_seconds, time_decisions(p, &minds, true));
   }
 }
 
@@ -100,7 +105,7 @@ static bool prepare(bench_run *run, planner *p) {
 #define PLANNER(text, name)                                                                        \
   {                                                                                                \
     text, name " plan", name " decision within a plan", name " state", name " found the plan",     \
-        NULL, NULL, INFINITY, INFINITY                                                             \
+        NULL, NULL, INFINITY, INFINITY, INFINITY                                                   \
   }
 
 static void run_plan(bench_run *run) {
@@ -118,6 +123,8 @@ static void run_plan(bench_run *run) {
     if (is_ready) {
       report_check(run, p->check, has_the_plan(p));
       report_in_y(run, p->making, p->making_seconds, y, 10);
+      report_figure(run, row_name(p->making, "shared by those alike"), p->sharing_seconds * 1e9,
+                    "ns each");
       report_figure(run, p->following, p->following_seconds * 1e9, "ns each");
       report_figure(run, p->state, myr_program_state_size(p->program), "bytes an agent");
     }
@@ -126,9 +133,10 @@ static void run_plan(bench_run *run) {
   }
 }
 
-const benchmark plan_benchmark = {"plan",
-                                  "2,000 agents with fresh minds each plan 4 steps among 8 "
-                                  "actions. The time is that of the whole\n"
-                                  "decision, and nothing is kept from one search to the next. CPU "
-                                  "time of the quickest of 100 runs.",
-                                  run_plan};
+const benchmark plan_benchmark = {
+    "plan",
+    "2,000 agents with fresh minds each plan 4 steps among 8 "
+    "actions. The time is that of the whole\n"
+    "decision, and each makes its own search but in the row that says so.\nCPU "
+    "time of the quickest of 100 runs.",
+    run_plan};

@@ -1,7 +1,7 @@
 /* Members who decide in a batch, by watches and in cohorts, against each alone and traced. */
 #include "support.h"
 
-enum { MEMBERS = 330, FACTS = 4, BRAINS = 400, DECISIONS = 14 };
+enum { MEMBERS = 330, FACTS = 4, BRAINS = 600, DECISIONS = 14 };
 
 static char text[1 << 17], *end;
 static uint64_t seed;
@@ -137,11 +137,16 @@ static void write_plan(int depth, int tracks) {
 }
 
 static void write_network(int depth, int tracks) {
+  static const char *const predictions[] = {"", "`sets`: {`f2`: true}, ",
+                                            "`sets`: {`f2`: `f2 + f3`}, "};
   ADD("`type`: `htn`, `network`: {`top`: {`methods`: [{`when`: `f0`, `steps`: [`p0`, `p1`]}, "
-      "{`when`: `f3`, `steps`: [`p0`, `p1`]}, "
-      "{`steps`: [`p1`, `p0`]}]}, `p0`: {`when`: `f1`, ");
+      "{`when`: `f3`, `steps`: [`p0`, `p1`]}, {`steps`: [`p1`, `p0`]}]}, `p0`: {%s",
+      predictions[below(3)]);
+  write_test();
   write_do(depth + 1, tracks);
   ADD("}, `p1`: {");
+  if (below(2))
+    write_test();
   write_do(depth + 1, tracks);
   ADD("}}");
 }

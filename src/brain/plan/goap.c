@@ -150,9 +150,7 @@ static myr_plan_outcome choose_goal(myr_planning *p, situation *now, myr_plan_re
       any_met = true;
       continue;
     }
-    /* A cohort shares a search, unless a cap would have run out part of the way through them. */
-    if (d->cohort && (d->plan_budget->cap != MYR_UNLIMITED || myr_cohort_is_broken(d->cohort)) &&
-        myr_must_be_alone(d))
+    if (!myr_may_share_search(p) && myr_must_be_alone(d))
       return MYR_KEEP_PLAN;
     myr_search_end end = search_unless_resting(p, goal.node, now, plan);
     *is_put_off = end == MYR_SEARCH_PUT_OFF;

@@ -117,7 +117,9 @@ MYR_NEVER_INLINE myr_plan_outcome myr_plan_from_network(myr_planning *p, myr_pla
   bool has_rival = p->running && p->running->choice_count != MYR_STALE_CHOICES;
   myr_plan_outcome otherwise = has_rival ? MYR_KEEP_PLAN : MYR_NO_PLAN;
   uint32_t last_chance = has_rival ? last_chance_of(p->running) : 0;
-  if ((has_rival && !last_chance) || myr_must_be_alone(p->d))
+  if (has_rival && !last_chance)
+    return MYR_KEEP_PLAN;
+  if ((p->planner->goes_on || !myr_may_share_search(p)) && myr_must_be_alone(p->d))
     return MYR_KEEP_PLAN;
   myr_network_memo *memo =
       p->planner->goes_on ? myr_mind_bytes(p->d->thinker.mind, htn->timer) : NULL;

@@ -84,11 +84,35 @@ static MYR_FORCE_INLINE const assumption *read_assumption(const decomposer *s, u
   return found;
 }
 
+static bool has_predicted_part(const myr_instruction *code, uint32_t whole) {
+  for (uint32_t cheaper; !code[whole].is_predicted && code[whole].op >= MYR_OP_ADD;) {
+    myr_order_operands(code, whole, &cheaper, &whole);
+    if (has_predicted_part(code, cheaper))
+      return true;
+  }
+  return code[whole].is_predicted;
+}
+
+/* A cohort is split by truth where that is enough, since numbers seldom agree. */
+static MYR_NEVER_INLINE float predict_for_cohort(const decomposer *s, uint32_t assumed,
+                                                 uint32_t code) {
+  const myr_decision *d = s->p->d;
+  const myr_instruction *all = d->thinker.program->code;
+  if (all[code].op >= MYR_OP_ADD && assumed && has_predicted_part(all, code))
+    return predict_operation(s, assumed, code);
+  if (all[code].op >= MYR_OP_LESS)
+    return myr_truth(myr_is_so(d, code));
+  myr_cohort_ask_value(d, code);
+  return myr_operand(&d->thinker, code);
+}
+
 static MYR_FORCE_INLINE float predict(const decomposer *s, uint32_t assumed, uint32_t code) {
   const myr_thinker *thinker = &s->p->d->thinker;
   const assumption *found = read_assumption(s, assumed, code);
   if (found)
     return found->value;
+  if (s->p->d->cohort)
+    return predict_for_cohort(s, assumed, code);
   return !assumed || thinker->program->code[code].op < MYR_OP_ADD
              ? myr_operand(thinker, code)
              : predict_operation(s, assumed, code);
@@ -127,6 +151,8 @@ static bool may_take(decomposer *s, const progress *at, uint32_t node) {
   s->used++;
   if (!bound->info.when)
     return true;
+  if (d->cohort && !(at->assumed && has_predicted_part(d->thinker.program->code, bound->when)))
+    return myr_is_so(d, bound->when);
   myr_trace *trace = d->trace && s->tests++ < TRACED_TESTS ? d->trace : NULL;
   d->thinker.trace = trace;
   bool holds = myr_is_true(predict(s, at->assumed, bound->when));

@@ -11,6 +11,11 @@ bool myr_had_whole_budget(const myr_planning *p, uint32_t nodes) {
   return nodes == whole_budget_of(p->planner) || (nodes && budget && nodes == budget->cap);
 }
 
+bool myr_may_share_search(const myr_planning *p) {
+  const myr_decision *d = p->d;
+  return d->cohort && d->plan_budget->cap == MYR_UNLIMITED && !myr_cohort_is_broken(d->cohort);
+}
+
 uint32_t myr_search_allowance(const myr_planning *p) {
   const myr_plan_budget *budget = p->d->plan_budget;
   uint32_t most = myr_min_u32(whole_budget_of(p->planner),
@@ -115,8 +120,10 @@ static MYR_NEVER_INLINE myr_result store_plan(const myr_planning *p, const myr_p
   if (plan && plan->steps != steps) {
     memcpy(steps, plan->steps, plan->length * sizeof *steps);
     myr_wrote(p->d, steps, plan->length * sizeof *steps);
-    if (plan->choice_count) /* only an htn has these, and no cohort makes its searches */
+    if (plan->choice_count) {
       memcpy(steps + p->planner->max_steps, plan->choices, plan->choice_count);
+      myr_wrote(p->d, steps + p->planner->max_steps, plan->choice_count);
+    }
   }
   myr_trace *trace = plan ? p->d->trace : NULL;
   if (trace)

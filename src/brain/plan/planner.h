@@ -168,6 +168,8 @@ myr_runs_child_fn myr_planner_runs_child;
 uint32_t myr_search_allowance(const myr_planning *p);
 /* Whether a search of so many had all that it could ever be allowed. */
 bool myr_had_whole_budget(const myr_planning *p, uint32_t nodes);
+/* Whether one search can serve the run's cohort. A cap might run out part of the way through it. */
+bool myr_may_share_search(const myr_planning *p);
 /* Charges and traces a search. One cut short because earlier ones used the budget is put off. */
 myr_search_end myr_end_search(myr_planning *p, uint32_t node, myr_search_end end, uint32_t nodes,
                               float cost);

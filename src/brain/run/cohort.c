@@ -170,6 +170,27 @@ void myr_cohort_need_shared(const myr_decision *d, uint32_t code) {
     myr_cohort_break_up(d->cohort);
 }
 
+void myr_cohort_ask_value(const myr_decision *d, uint32_t code) {
+  myr_cohort *cohort = d->cohort;
+  myr_thinker other = d->thinker;
+  if (myr_is_shared(other.program, other.minds, code) || !myr_must_ask(cohort))
+    return;
+  if (reads_written(cohort, code)) {
+    myr_cohort_break_up(cohort);
+    return;
+  }
+  myr_mask unlike = {{0}};
+  float own = myr_operand(&d->thinker, code);
+  MYR_EACH_IN_MASK (i, &cohort->members) {
+    other.row = cohort->rows[i];
+    other.mind = myr_mind_at(other.program, other.minds, other.row);
+    float value = myr_operand(&other, code);
+    if (i != cohort->probe && four_bytes_at(&value, 0) != four_bytes_at(&own, 0))
+      myr_mask_add(&unlike, i);
+  }
+  myr_split_off(cohort, unlike, false);
+}
+
 void myr_cohort_ask_due(myr_cohort *cohort, const myr_moment *moment) {
   uint32_t offset = offset_in_probe(cohort, moment);
   if (!myr_has_written_moment(cohort, offset) && myr_must_ask(cohort))

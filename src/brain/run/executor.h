@@ -77,6 +77,7 @@ void myr_cohort_recall_bytes(struct myr_cohort *cohort, const void *bytes, size_
 void myr_cohort_wrote(struct myr_cohort *cohort, const void *bytes, size_t size);
 void myr_cohort_wrote_tag(struct myr_cohort *cohort, const myr_moment *moment);
 bool myr_cohort_holds(const myr_decision *d, uint32_t code);
+void myr_cohort_ask_value(const myr_decision *d, uint32_t code);
 void myr_cohort_need_shared(const myr_decision *d, uint32_t code);
 void myr_cohort_ask_due(struct myr_cohort *cohort, const myr_moment *moment);
 void myr_cohort_ask_timer(struct myr_cohort *cohort, const myr_moment *timer);
