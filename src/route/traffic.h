@@ -37,6 +37,7 @@ typedef struct myr_traffic_map {
   uint32_t tile_count;
   uint32_t shift;       /* a block is 2 to this power cells wide */
   myr_time counted_for; /* how much of its period the census under way has had */
+  bool has_plugs;       /* in any tile */
   uint32_t tile_room, block_room;
   myr_traffic_tile *tiles;
   myr_traffic_block *blocks;
@@ -73,7 +74,7 @@ void myr_traffic_size_blocks(myr_traffic_map *traffic, float radius);
 void myr_traffic_keep(myr_traffic_map *traffic, uint32_t place);
 void myr_traffic_drop(myr_traffic_map *traffic, uint32_t tile);
 /* Once a census. */
-void myr_traffic_age_plugs(const myr_traffic_map *traffic, uint32_t tile);
+void myr_traffic_age_plugs(myr_traffic_map *traffic);
 
 /* A part of a block is 2 to this power cells wide. */
 static inline uint32_t myr_part_bits(const myr_traffic_map *traffic) {

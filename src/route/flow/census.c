@@ -185,8 +185,7 @@ void myr_traffic_finish_census(myr_traffic_map *traffic, const myr_jobs *jobs) {
     if ((*calm)++ > CALM_CENSUSES)
       myr_traffic_drop(traffic, tile);
   }
-  for (uint32_t tile = 0; tile < traffic->tile_count; tile++)
-    myr_traffic_age_plugs(traffic, tile);
+  myr_traffic_age_plugs(traffic);
   myr_parallel_for(jobs, traffic->tile_count, BLENDED_BLOCKS / myr_tile_blocks(traffic),
                    blend_tiles, traffic);
 }

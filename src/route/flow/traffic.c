@@ -37,6 +37,7 @@ void myr_traffic_clear(myr_traffic_map *traffic) {
   while (traffic->tile_count)
     traffic->tile_at[traffic->tiles[--traffic->tile_count].place] = 0;
   traffic->shift = traffic->counted_for = 0;
+  traffic->has_plugs = false;
 }
 
 void myr_traffic_drop(myr_traffic_map *traffic, uint32_t tile) {
@@ -64,11 +65,9 @@ static bool has_firm_body_near(const myr_traffic_map *traffic, myr_cell cell) {
   return false;
 }
 
-void myr_traffic_age_plugs(const myr_traffic_map *traffic, uint32_t tile) {
+static void age_plugs(const myr_traffic_map *traffic, uint32_t tile) {
   uint32_t across = MYR_TRAFFIC_SIDE >> traffic->shift, place = traffic->tiles[tile].place;
   myr_traffic_block *b = traffic->blocks + (size_t)tile * myr_tile_blocks(traffic);
-  if (!traffic->tiles[tile].has_plugs)
-    return;
   traffic->tiles[tile].has_plugs = false;
   for (uint32_t i = 0; i < across * across; i++)
     if (b[i].plugged) {
@@ -80,6 +79,15 @@ void myr_traffic_age_plugs(const myr_traffic_map *traffic, uint32_t tile) {
       b[i].plugs = b[i].plugged ? b[i].plugs : 0;
       traffic->tiles[tile].has_plugs |= b[i].plugged != 0;
     }
+}
+
+void myr_traffic_age_plugs(myr_traffic_map *traffic) {
+  traffic->has_plugs = false;
+  for (uint32_t tile = 0; tile < traffic->tile_count; tile++) {
+    if (traffic->tiles[tile].has_plugs)
+      age_plugs(traffic, tile);
+    traffic->has_plugs |= traffic->tiles[tile].has_plugs != 0;
+  }
 }
 
 void myr_traffic_keep(myr_traffic_map *traffic, uint32_t place) {
@@ -113,7 +121,7 @@ void myr_traffic_plug(myr_traffic_map *traffic, myr_vec3 at, myr_vec2 way, float
     myr_traffic_keep(traffic, place);
     myr_traffic_block *b = myr_traffic_at(traffic, cell);
     if (b) {
-      traffic->tiles[traffic->tile_at[place] - 1].has_plugs = true;
+      traffic->tiles[traffic->tile_at[place] - 1].has_plugs = traffic->has_plugs = true;
       b->plugged = PLUGGED_CENSUSES;
       b->plugs |= myr_plug_bit(traffic, (uint32_t)cell.x, (uint32_t)cell.z);
     }
@@ -153,8 +161,11 @@ void myr_traffic_visit(const myr_traffic_map *traffic, myr_visitor *visitor) {
 
 void myr_traffic_settle(myr_traffic_map *traffic) {
   memset(traffic->tile_at, 0, myr_flow_place_count(traffic->terrain) * sizeof *traffic->tile_at);
-  for (uint32_t tile = 0; tile < traffic->tile_count; tile++)
+  traffic->has_plugs = false;
+  for (uint32_t tile = 0; tile < traffic->tile_count; tile++) {
     traffic->tile_at[traffic->tiles[tile].place] = tile + 1;
+    traffic->has_plugs |= traffic->tiles[tile].has_plugs != 0;
+  }
 }
 
 bool myr_traffic_is_sound(const myr_traffic_map *traffic) {

@@ -41,7 +41,7 @@ bool myr_walk_is_near_the_end(const myr_walkers *w, uint32_t row) {
   return (!goes_round_pack || distance <= cell * PACK_CELLS) &&
          myr_walk_zone_cost(w, row, myr_walker_position(w, row), w->trips[row].destination) == 0 &&
          !(w->met[row] & MYR_MET_STANDING) &&
-         !(w->flows->traffic.tile_count &&
+         !(w->flows->traffic.has_plugs &&
            myr_is_plugged_along(&w->flows->traffic, myr_walker_position(w, row),
                                 w->trips[row].destination));
 }
