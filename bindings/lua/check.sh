@@ -23,14 +23,17 @@ use_rock() {
   export MYRIAD_ROOT="$root" MYRIAD_SCENE_FOLDER="$root/bindings/scene"
 }
 
-# The game is played from a .love archive, by a script that takes the place of its main.lua.
+# The game is packed as docs/lua.md says, and played by a script in the place of its main.lua.
 play_game() {
   cp -R "$root/bindings/lua/example" game
   mv game/main.lua game/game_main.lua
   cp "$root/bindings/lua/test/player.lua" game/main.lua
+  cp -R rocks/share/lua/5.1/myriad game
   (cd game && zip -qr ../horde.love .)
   mkdir -p "$MYRIAD_TREE/lua"
-  XDG_DATA_HOME=$PWD timeout 300 xvfb-run -a -s '-screen 0 1280x800x24' love horde.love "$MYRIAD_TREE/lua"
+  unset LUA_PATH LUA_CPATH
+  export LD_LIBRARY_PATH="$PWD/rocks/lib/lua/5.1" XDG_DATA_HOME="$PWD"
+  timeout 300 xvfb-run -a -s '-screen 0 1280x800x24' love horde.love "$MYRIAD_TREE/lua"
 }
 
 case $1 in

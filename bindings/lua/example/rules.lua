@@ -66,7 +66,7 @@ end
 
 local function send_wave(game)
   for _, edge in ipairs(arena.edges) do
-    local count = game.waves == 0 and 600 or 100 + 10 * game.waves
+    local count = game.waves == 0 and 600 or 100 + 20 * game.waves
     game.horde:spawn_wave({ count = count, shape = "line", from = edge[1], to = edge[2], width = 4 })
   end
   game.waves = game.waves + 1

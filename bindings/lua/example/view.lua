@@ -72,7 +72,7 @@ local function draw_player(game)
     graphics.setColor(1, 0.6, 0.2, 0.6 * flash.left)
     graphics.circle("fill", flash.x, flash.z, weapons.BLAST_RADIUS * (1 - 0.5 * flash.left), 48)
   end
-  graphics.setColor(0.4 + 0.6 * game.pain, 0.8 - 0.6 * game.pain, 1 - 0.8 * game.pain)
+  graphics.setColor(0.4 + 0.6 * game.pain, 0.8 + 0.2 * game.pain, 1)
   graphics.circle("fill", game.x, game.z, 0.55, 20)
   graphics.setLineWidth(0.25)
   graphics.line(game.x, game.z, game.x + math.cos(game.angle), game.z + math.sin(game.angle))

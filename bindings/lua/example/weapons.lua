@@ -2,9 +2,9 @@
 local myriad = require("myriad")
 local arena = require("arena")
 
-local weapons = { RELOAD = { gun = 0.04, grenade = 1.5, crate = 0.15 }, BLAST_RADIUS = 6 }
+local weapons = { RELOAD = { gun = 0.04, grenade = 2, crate = 0.15 }, BLAST_RADIUS = 6 }
 
-local BULLET_SPEED, BULLET_RADIUS, BULLET_HITS = 45, 0.4, 5
+local BULLET_SPEED, BULLET_RADIUS, BULLET_HITS = 45, 0.4, 4
 local GRENADE_SECONDS, REACH = 0.4, 16
 
 --- Takes a list from find_near, and gives how many of those it hurt.

@@ -36,7 +36,7 @@ function files.with_reader(read, call, ...)
   local is_done, result = pcall(call, ...)
   reading = outer
   if not is_done then
-    error(current.failure and current.failure[1] or result, 0)
+    error((current.failure or { result })[1], 0)
   end
   return result
 end

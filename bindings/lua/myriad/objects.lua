@@ -4,22 +4,21 @@ local errors = require("myriad.errors")
 
 local objects = {}
 
--- A C call that may call back must not be compiled, and a local must anchor what C is reading.
-jit.off(true, true)
-
 local classes = {}
+
+local function new_class(name)
+  local class = {}
+  class.__index = class
+  class.__tostring = function(self)
+    return ("myriad %s: %p"):format(name, self)
+  end
+  classes[name] = class
+  return class
+end
 
 --- The class of this name, which is made when it is first asked for.
 function objects.class(name)
-  if not classes[name] then
-    local class = {}
-    class.__index = class
-    class.__tostring = function(self)
-      return ("myriad %s: %p"):format(name, self)
-    end
-    classes[name] = class
-  end
-  return classes[name]
+  return classes[name] or new_class(name)
 end
 
 function objects.is(value, name)
@@ -125,9 +124,12 @@ function objects.change(world, what, call, ...)
   local failure = world.failure
   world.failure = nil
   if failure or not is_done then
-    error(failure and failure[1] or result, 0)
+    error((failure or { result })[1], 0)
   end
   return result
 end
+
+-- LuaJIT ends the process if a compiled call to C calls back.
+jit.off(objects.change)
 
 return objects

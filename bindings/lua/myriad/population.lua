@@ -37,7 +37,7 @@ function Population:count()
   return info_of(self).live
 end
 
-local function column(population, name)
+local function find_column(population, name, lease)
   local info = ffi.new("myr_column_info")
   bind.check_world(population.world, C.myr_population_find_column(world_of(population), population.id,
     convert.text(name, "a column's name"), info, ffi.sizeof(info)))
@@ -49,7 +49,18 @@ local function column(population, name)
     kind = views.integer
   end
   local data = ffi.cast(c_type .. " *", info.data)
-  return views.new(population.world, "the column " .. name, kind, data, info.count, info.is_writable)
+  return views.new(lease, "the column " .. name, kind, data, info.count, info.is_writable)
+end
+
+-- A task asks for the same columns in each of a tick's many batches.
+local function column(population, name)
+  if not (population.lease and views.is_current(population.lease)) then
+    world_of(population)
+    population.lease, population.lent = views.lease(population.world), {}
+  end
+  local view = population.lent[name] or find_column(population, name, population.lease)
+  population.lent[name] = view
+  return view
 end
 
 --- A view for each name: of a column of the game's, a fact, or a built-in column such as "x".
@@ -74,7 +85,7 @@ function Population:labels()
       return names[data[i] + 1] or ""
     end,
   }
-  return views.new(self.world, "the labels", kind, labels, info.live)
+  return views.new(views.lease(self.world), "the labels", kind, labels, info.live)
 end
 
 --- Whoever is in a row now.

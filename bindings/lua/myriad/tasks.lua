@@ -12,24 +12,27 @@ local tasks = {}
 
 local Batch = objects.class("batch")
 local results, places = views.enum("myr_result"), views.struct("myr_place")
+local uintptr_t = ffi.typeof("uintptr_t")
 local MEMORY_FIELD_SIZE = 4
 
 -- By the number that C has as a task's context. The values are weak, since a task's functions
 -- usually reach their world. That world keeps them alive.
 local registry, last_number = setmetatable({}, { __mode = "v" }), 0
 
-local function run(task, stage, raw)
-  local world, count = task.world, raw.count
+local function run(task, stage, raw, call)
+  local lease, count = views.lease(task.world, call), raw.count
+  -- The task anchors its latest population, and so the views that this has lent.
+  task.population = objects.intern(task.world, "population", C.myr_task_members(raw).population)
   task[stage](setmetatable({
-    world = world,
-    population = objects.intern(world, "population", C.myr_task_members(raw).population),
+    world = task.world,
+    population = task.population,
     count = count,
-    rows = views.new(world, "batch.rows", views.row, raw.rows, count),
-    dt = raw.dt ~= nil and views.new(world, "batch.dt", views.number, raw.dt, count) or nil,
-    results = stage ~= "cancel" and views.new(world, "batch.results", results, raw.results, count, true) or nil,
+    rows = views.new(lease, "batch.rows", views.row, raw.rows, count),
+    dt = raw.dt ~= nil and views.new(lease, "batch.dt", views.number, raw.dt, count) or nil,
+    results = stage ~= "cancel" and views.new(lease, "batch.results", results, raw.results, count, true) or nil,
     task = task,
     raw = raw,
-    is_current = views.lease(world),
+    lease = lease,
   }, Batch))
 end
 
@@ -41,13 +44,14 @@ end
 local callbacks = {}
 for _, stage in ipairs({ "start", "step", "cancel" }) do
   callbacks[stage] = ffi.cast("myr_task_fn *", function(raw)
-    local task = registry[tonumber(ffi.cast("uintptr_t", raw.context))]
+    local task = registry[tonumber(ffi.cast(uintptr_t, raw.context))]
     local world = task and task.world
     if not world or world.core.pointer == nil then
       return -- the collector is destroying the world, and what the task uses may be gone
     end
-    local is_done, failure = xpcall(run, with_traceback, task, stage, raw)
-    world.core.epoch = world.core.epoch + 1
+    local call = { is_open = true }
+    local is_done, failure = xpcall(run, with_traceback, task, stage, raw, call)
+    call.is_open = false
     if not is_done then
       world.failure = world.failure or { failure }
       for i = 0, stage == "cancel" and -1 or raw.count - 1 do
@@ -130,9 +134,7 @@ function tasks.define(world, def, map, kept)
 end
 
 local function raw_of(batch)
-  if not objects.expect(batch, "batch").is_current() then
-    views.expired(batch.world, "the batch")
-  end
+  views.check(objects.expect(batch, "batch").lease, "the batch")
   return batch.raw
 end
 
@@ -157,16 +159,16 @@ function Batch:argument(name)
   if spec.type == "text" then
     return convert.from_c("const char *", argument.text)
   elseif spec.type == "point" then
-    return views.new(self.world, name, places, argument.places, raw.count)
+    return views.new(self.lease, name, places, argument.places, raw.count)
   end
-  return views.new(self.world, name, views.number, argument.numbers, raw.count)
+  return views.new(self.lease, name, views.number, argument.numbers, raw.count)
 end
 
 --- A view of a number that each member keeps while the task runs.
 function Batch:memory(name)
   local raw = raw_of(self)
   local kind = self.task.memory[name] or errors.raise("the task has no memory called %s", tostring(name))
-  return views.new(self.world, name, kind, raw.memory, raw.count, true)
+  return views.new(self.lease, name, kind, raw.memory, raw.count, true)
 end
 
 function Batch:member(i)

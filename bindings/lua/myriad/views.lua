@@ -1,5 +1,5 @@
 -- Views: C arrays that read like Lua lists, with no copy. Each access checks its index, and that
--- the world has not changed. In a compiled loop the second check is hoisted, so it costs nothing.
+-- the world has not changed. The compiler can hoist that second check out of a loop.
 local ffi = require("ffi")
 local convert = require("myriad.convert")
 local errors = require("myriad.errors")
@@ -11,21 +11,24 @@ local floor = math.floor
 -- The sign of 0 / 0 depends on the processor, and would show in a hash.
 local nan = math.abs(0 / 0)
 
---- Gives a function that says whether the world is still as it is now. C counts its own changes.
---- The core's `epoch` goes up when a task returns or the world is closed, which frees C's counter.
-function views.lease(world)
-  local core = world.core
-  local epoch, counter = core.epoch, core.counter
-  local count = counter[0]
-  return function()
-    return core.epoch == epoch and counter[0] == count
-  end
+--- A lease says whether a world is still as it was when the lease was taken. It also ends when
+--- its `holder` is no longer open: by default the world's core, whose closing frees C's counter.
+function views.lease(world, holder)
+  local counter = world.core.counter
+  return { world = world, holder = holder or world.core, counter = counter, epoch = counter[0] }
 end
 
---- Raises the error for using `name` once its lease has ended.
-function views.expired(world, name)
-  objects.pointer(world, "world")
-  errors.raise("%s was kept past a step, a task's return or another change to the world: ask for it again", name)
+local function is_current(lease)
+  return lease.holder.is_open and lease.counter[0] == lease.epoch
+end
+views.is_current = is_current
+
+--- `name` is what has been lent.
+function views.check(lease, name)
+  if not is_current(lease) then
+    objects.pointer(lease.world, "world")
+    errors.raise("%s was kept past a step, a task's return or another change to the world: ask for it again", name)
+  end
 end
 
 -- A kind of element has `get`, and `set` if it can ever be written. Their indexes count from 0.
@@ -120,38 +123,57 @@ views.by_word = {
   subject = { views.subject, "myr_subject" },
 }
 
-local function refuse(world, is_current, name, count, index)
-  if not is_current() then
-    views.expired(world, name)
-  elseif count == 0 then
-    errors.raise("%s is empty", name)
-  end
-  convert.integer(index, "an index of " .. name, 1, count)
+local function allows(state, i)
+  return is_current(state.lease) and type(i) == "number" and i >= 1 and i <= state.count and floor(i) == i
 end
 
---- A view is userdata, since in Lua 5.1 a table cannot define `#`, and cdata cannot keep its
---- world from the collector.
-function views.new(world, name, kind, data, count, is_writable)
-  local is_current, get, set = views.lease(world), kind.get, is_writable and kind.set
-  local view = newproxy(true)
-  local methods = getmetatable(view)
-  function methods.__index(_, i)
-    if is_current() and type(i) == "number" and i >= 1 and i <= count and floor(i) == i then
-      return get(data, i - 1, world)
-    end
-    refuse(world, is_current, name, count, i)
+local function refuse(state, i)
+  views.check(state.lease, state.name)
+  if state.count == 0 then
+    errors.raise("%s is empty", state.name)
   end
-  function methods.__newindex(_, i, value)
-    if not set then
-      errors.raise("%s is read-only", name)
-    elseif is_current() and type(i) == "number" and i >= 1 and i <= count and floor(i) == i then
-      return set(data, i - 1, value, name)
-    end
-    refuse(world, is_current, name, count, i)
+  convert.integer(i, "an index of " .. state.name, 1, state.count)
+end
+
+local function read(view, i)
+  local state = getmetatable(view)
+  if allows(state, i) then
+    return state.get(state.data, i - 1, state.lease.world)
   end
-  function methods.__len()
-    return is_current() and count or views.expired(world, name)
+  refuse(state, i)
+end
+
+local function write(view, i, value)
+  local state = getmetatable(view)
+  if not state.set then
+    errors.raise("%s is read-only", state.name)
+  elseif allows(state, i) then
+    return state.set(state.data, i - 1, value, state.name)
   end
+  refuse(state, i)
+end
+
+local function length(view)
+  local state = getmetatable(view)
+  views.check(state.lease, state.name)
+  return state.count
+end
+
+--- A view is userdata, since in Lua 5.1 a table cannot define `#`, and cdata cannot keep its world
+--- from the collector. Its state is in its metatable, where compiled code can reach it.
+function views.new(lease, name, kind, data, count, is_writable)
+  local view = newproxy()
+  debug.setmetatable(view, {
+    __index = read,
+    __newindex = write,
+    __len = length,
+    lease = lease,
+    name = name,
+    get = kind.get,
+    set = is_writable and kind.set,
+    data = data,
+    count = count,
+  })
   return view
 end
 

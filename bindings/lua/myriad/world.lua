@@ -23,12 +23,11 @@ local function destroy(pointer, core)
     C.myr_world_destroy(pointer)
   end
   C.myr_pool_destroy(core.pool)
-  core.pointer, core.epoch = nil, core.epoch + 1
+  core.pointer, core.is_open = nil, false
 end
 
 local function new_world()
   local world = objects.own("world", nil, destroy)
-  world.core.epoch = 0
   world.interned, world.tasks, world.attached = setmetatable({}, { __mode = "v" }), {}, {}
   return world
 end
@@ -47,7 +46,7 @@ local function start(world, fields, kept, create)
     C.myr_pool_destroy(core.pool)
     error(result, 0)
   end
-  core.pointer, core.counter = result, C.myr_world_epoch(result)
+  core.pointer, core.counter, core.is_open = result, C.myr_world_epoch(result), true
   return world
 end
 
@@ -154,11 +153,9 @@ function World:events(...)
   for i = 1, select("#", ...) do
     wanted = bit.bor(wanted, convert.enum("myr_event_type", select(i, ...), "an event's type"))
   end
-  local event, index, is_current = ffi.new("myr_event"), 0, views.lease(self)
+  local event, index, lease = ffi.new("myr_event"), 0, views.lease(self)
   local function next_event()
-    if not is_current() then
-      views.expired(self, "the loop over events")
-    end
+    views.check(lease, "the loop over events")
     while C.myr_world_event(pointer, index, event, ffi.sizeof(event)) do
       index = index + 1
       if bit.band(tonumber(event.type), wanted) ~= 0 then

@@ -29,6 +29,15 @@ describe("a view", function()
     end)
   end
 
+  it("is made anew for a column that a new brain has moved", function()
+    local world, crowd = patrolling()
+    crowd:columns("health")[1] = 3
+    local member = crowd:member(1)
+    crowd:set_brain(support.brain('{"type": "idle"}', '"facts": {"first": 1, "health": 5}'))
+    run(world, 1)
+    assert.equal(3, crowd:columns("health")[member:row()])
+  end)
+
   it("keeps its checks in a compiled loop", function()
     local world = myriad.world()
     local crowd = world:add_population({ name = "crowd", count = 5000 })

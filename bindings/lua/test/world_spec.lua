@@ -257,6 +257,7 @@ describe("files", function()
 
   it("give the reader's reasons and errors", function()
     support.refuses("not in the archive", myriad.scene, { path = "none.json", read = read, world = { threads = 2 } })
+    support.refuses("not in the archive", myriad.brain, '{"root": {"type": "subtree", "file": "c.json"}}', nil, read)
     support.refuses("torn", myriad.scene, {
       path = "a.json",
       read = function()
