@@ -163,6 +163,7 @@ static void remove_population(myr_world *world, myr_population *p) {
          !world->slots[world->slot_count - 1].generation)
     world->slot_count--;
   myr_population_free(p);
+  world->epoch++; /* a task may have made a view as it was cancelled */
   list_populations(world);
   myr_error kept = world->error;
   fit_shared_storage(world); /* if it cannot shrink, what there is still serves */

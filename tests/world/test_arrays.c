@@ -269,6 +269,26 @@ TEST(the_epoch_changes_whenever_a_view_may_be_stale) {
   free(saved.bytes);
 }
 
+static void note_epoch(const myr_task_batch *batch) {
+  *(uint32_t *)batch->context = *myr_world_epoch(myr_task_members(batch)->world);
+}
+
+TEST(a_view_that_a_cancelled_task_makes_ends_with_its_population) {
+  uint32_t seen = 0;
+  const myr_task_def task = {sizeof task, "work", .cancel = note_epoch, .context = &seen};
+  myr_world *w = make_world(world_def(), NULL);
+  myr_population_def def = swarm_def(3);
+  def.think_interval = 0;
+  def.tasks = &task;
+  def.task_count = 1;
+  myr_population_id crowd = add_swarm(w, def, "{`root`: {`type`: `work`}}");
+  run_ticks(w, 1);
+  assert_ok(myr_world_remove_population(w, crowd));
+  assert_int_not_equal(seen, 0);
+  assert_int_not_equal(seen, *myr_world_epoch(w));
+  myr_world_destroy(w);
+}
+
 static void throw_if_told(const myr_task_batch *batch) {
   if (*(const bool *)batch->context)
     myr_task_fail(batch, "out of cheese");
@@ -310,4 +330,5 @@ RUN_TESTS(T(arrays_do_what_single_commands_do),
           T(a_fact_id_follows_its_name_over_a_reload),
           T(columns_are_found_by_name_with_their_types),
           T(the_epoch_changes_whenever_a_view_may_be_stale),
+          T(a_view_that_a_cancelled_task_makes_ends_with_its_population),
           T(a_task_can_fail_the_step_from_any_thread))
