@@ -140,7 +140,8 @@ static myr_status end_tick(myr_recorder *r) {
   r->whole_ticks_size = r->writer.out.size;
   if (r->tick - r->keyframe_tick >= r->keyframe_interval) {
     r->keyframe_hash = r->writer.latest_hash;
-    return begin_keyframe(r, myr_min_u32(r->keyframe_interval, TICKS_A_KEYFRAME));
+    /* Its parts go in the ticks between this one and the next keyframe's. */
+    return begin_keyframe(r, myr_min_u32(r->keyframe_interval - 1, TICKS_A_KEYFRAME));
   }
   MYR_TRY(r->save_written < r->save.size ? write_part(r, r->part_size) : prepare_keyframe(r));
   return r->tick - r->chunk_tick >= TICKS_A_CHUNK ||

@@ -216,6 +216,24 @@ TEST(keyframes_are_written_over_many_ticks_and_a_crash_meanwhile_loses_no_more) 
   myr_world_destroy(world);
 }
 
+TEST(a_large_keyframe_is_whole_before_the_next_at_any_interval) {
+  myr_world_def roomy = world_def();
+  roomy.game_state_size = 1 << 20;
+  for (uint32_t interval = 1; interval <= 5; interval++) {
+    myr_world *world = make_world(roomy, open_ground(40, 40, 1));
+    myr_recorder *recorder = start_recording(world, interval);
+    run_ticks(world, interval * 3);
+    assert_ok(myr_recorder_close(recorder, NULL));
+    myr_replay_info info;
+    myr_replay *replay = open_replay(&info);
+    assert_int_equal(info.keyframes, 4);
+    assert_int_equal(play_all(replay, NULL), MYR_ENDED);
+    assert_int_equal(myr_world_hash(myr_replay_world(replay)), myr_world_hash(world));
+    myr_replay_destroy(replay);
+    myr_world_destroy(world);
+  }
+}
+
 TEST(damage_anywhere_is_noticed) {
   uint64_t seed = 9;
   for (int round = 0; round < 24; round++) {
@@ -346,7 +364,8 @@ RUN_TESTS(T(a_write_removes_the_files_of_killed_writers_and_not_of_live_ones),
           T(seeking_reaches_any_tick_and_only_the_future_that_was_kept),
           T(keyframes_are_written_over_many_ticks_and_a_crash_meanwhile_loses_no_more),
           T(a_divergence_names_its_first_tick_and_its_part),
-          T(a_recording_that_was_cut_short_is_good_up_to_there), T(damage_anywhere_is_noticed),
-          T(another_release_opens_at_the_keyframes),
+          T(a_recording_that_was_cut_short_is_good_up_to_there),
+          T(a_large_keyframe_is_whole_before_the_next_at_any_interval),
+          T(damage_anywhere_is_noticed), T(another_release_opens_at_the_keyframes),
           T(a_recorded_member_is_explained_from_before_the_latest_keyframe),
           T(a_file_that_cannot_be_written_is_an_error))
