@@ -107,8 +107,8 @@ MYR_API myr_status myr_members_set_body(myr_world *world, const myr_subject *sub
                                         uint32_t count, uint32_t fields,
                                         const myr_member_body *body);
 
-/* NULL takes the goal away. A large population's first goal for one member may allocate, here or as
- * it is spawned, but never from a callback. */
+/* NULL takes the goal away. If the world uses malloc, a large population's first goal for one
+ * member may allocate, here or as it is spawned, but never from a callback. */
 MYR_API myr_status myr_member_set_goal(myr_world *world, myr_subject subject, const myr_vec3 *goal);
 
 /* Radians, from +x towards +z. It holds until the member next walks. */

@@ -2,7 +2,8 @@
  *
  * In a large crowd on flat ground, everybody often has the definition's goal and a home at height
  * 0. So the column for these is reserved by the first command that could make one differ, and is
- * filled when one does. Only the filling is state, so reserving it early changes no result. */
+ * filled when one does. Only the filling is state, so reserving it early changes no result, and it
+ * is reserved with the population wherever a later allocation could be noticed. */
 #include "members/world.h"
 
 enum { LARGE_CROWD = 4096 };
@@ -39,8 +40,14 @@ static bool runs_callbacks(const myr_world *world) {
   return def->request_rays || def->request_routes || def->request_sweeps;
 }
 
+/* It may be a fixed block, or be closed once the game has begun. */
+static bool has_own_allocator(const myr_world *world) {
+  return world->host_allocator.allocate != myr_allocator_or_default(NULL).allocate;
+}
+
 myr_status myr_fit_own_points(myr_world *world) {
-  bool is_for_all = runs_callbacks(world) || myr_ground_has_heights(world->ground);
+  bool is_for_all =
+      has_own_allocator(world) || runs_callbacks(world) || myr_ground_has_heights(world->ground);
   for (uint32_t i = 0; i < world->population_count; i++) {
     myr_population *p = world->populations[i];
     if (is_for_all || p->def.capacity < LARGE_CROWD || p->def.flies || p->find_place ||
