@@ -69,12 +69,17 @@ static void scan_stretch(void *data, uint32_t begin, uint32_t end) {
 
 uint32_t myr_admit_with_jobs(myr_admission *admission, const myr_time *due, uint32_t count,
                              uint32_t limit, uint32_t *rows, const myr_jobs *jobs) {
-  if (limit < count || admission->scanned || count <= LEAST_SCANNED)
+  if (!jobs->run || !limit || admission->scanned || count <= LEAST_SCANNED)
     return myr_admission_take(admission, due, count, limit, rows);
   uint32_t stretches = myr_min_u32((count - 1) / LEAST_SCANNED + 1, MOST_SCANS), admitted = 0;
   shared_scan scan = {*admission, due, count, (count - 1) / stretches + 1, rows, {0}, {0}};
   scan.admission.cursor = admission->cursor < count ? admission->cursor : 0;
   myr_parallel_for(jobs, count, scan.stretch, scan_stretch, &scan);
+  size_t wanting = 0;
+  for (size_t i = 0; i < stretches; i++)
+    wanting += scan.admitted[i];
+  if (wanting >= limit) /* a burst, which the plain scan cuts short */
+    return myr_admission_take(admission, due, count, limit, rows);
   for (size_t i = 0; i * scan.stretch < count; i++) {
     memmove(rows + admitted, rows + i * scan.stretch, scan.admitted[i] * sizeof *rows);
     admitted += scan.admitted[i];

@@ -3,8 +3,9 @@
 #include "base/error.h"
 #include "base/jobs.h"
 #include "base/vec3.h"
+#include "schedule/admission.h"
 
-enum { LOOKS_A_JOB = 64, OBSERVERS_A_JOB = 1024, ADMITTED_AT_ONCE = 128 };
+enum { LOOKS_A_JOB = 64, ADMITTED_AT_ONCE = 128 };
 #define PATIENCE 10.0F /* timeouts for which a host that has answered no later ray may keep one */
 
 void myr_sight_def_init(myr_sight_def *def, size_t size) {
@@ -152,8 +153,8 @@ typedef struct whole_looks {
   uint32_t *rows;     /* and then what the jobs report */
 } whole_looks;
 
-/* What one job reports. The last is only for those that find for themselves who is due. */
-enum { TALLY_LOOKS, TALLY_RAYS, TALLY_LATENESS, TALLIES };
+/* What a job reports, in place of its first rows. */
+enum { TALLY_LOOKS, TALLY_RAYS };
 
 static void add_rays(uint32_t *rays, uint32_t more) {
   *rays += myr_min_u32(more, UINT32_MAX - 1 - *rays);
@@ -190,9 +191,10 @@ static bool has_any_in_range(const whole_looks *all, uint32_t row) {
 }
 
 /* Most looks in a large world find nothing and have nothing to forget, so those go first, in a loop
- * that does not wait for memory. `tally` may be where the rows are. */
-static void take_listed_looks(const whole_looks *all, uint32_t *rows, uint32_t count,
-                              uint32_t *tally) {
+ * that does not wait for memory. */
+static void take_admitted_looks(void *data, uint32_t begin, uint32_t end) {
+  const whole_looks *all = data;
+  uint32_t *rows = all->rows + begin, count = end - begin;
   const myr_observers *o = all->watch->observers;
   const myr_time now = all->sight->state.admission.now, next = now + all->sight->interval;
   const size_t capacity = all->sight->def.memory_capacity;
@@ -209,27 +211,8 @@ static void take_listed_looks(const whole_looks *all, uint32_t *rows, uint32_t c
   prefetch_observers(all->sight, o, rows, busy);
   for (uint32_t i = 0; i < busy; i++)
     count -= !take_whole_look(all, rows[i], &rays);
-  tally[TALLY_LOOKS] = count;
-  tally[TALLY_RAYS] = rays;
-}
-
-static void take_admitted_looks(void *data, uint32_t begin, uint32_t end) {
-  const whole_looks *all = data;
-  take_listed_looks(all, all->rows + begin, end - begin, all->rows + begin);
-}
-
-static void take_due_looks(void *data, uint32_t begin, uint32_t end) {
-  const whole_looks *all = data;
-  const myr_admission *whole = &all->sight->state.admission;
-  myr_admission own = {.now = whole->now, .dt = whole->dt};
-  uint32_t rows[OBSERVERS_A_JOB + 1],
-      *tally = all->rows + (size_t)begin / OBSERVERS_A_JOB * TALLIES;
-  uint32_t count = myr_admission_take(&own, all->watch->observers->due + begin, end - begin,
-                                      MYR_UNLIMITED, rows);
-  for (uint32_t i = 0; i < count; i++)
-    rows[i] += begin;
-  take_listed_looks(all, rows, count, tally);
-  tally[TALLY_LATENESS] = own.worst_lateness;
+  rows[TALLY_LOOKS] = count;
+  rows[TALLY_RAYS] = rays;
 }
 
 static whole_looks plan_whole_looks(const myr_sight *sight, const myr_watchers *watch,
@@ -283,21 +266,10 @@ uint32_t myr_sight_look_at_once(myr_sight *sight, const myr_watchers *watch, myr
                                 const myr_jobs *jobs, uint32_t max_steps, uint32_t *rows,
                                 uint32_t *rays) {
   const myr_observers *o = watch->observers;
-  myr_admission *admission = &sight->state.admission;
   whole_looks all = plan_whole_looks(sight, watch, ground, rows);
-  if (max_steps < o->count || admission->scanned || o->count <= OBSERVERS_A_JOB)
-    return take_looks_in_jobs(
-        &all, jobs, myr_admission_take(admission, o->due, o->count, max_steps, rows), rays);
-  uint32_t count = 0;
-  /* No budget can run out, so even finding who is due needs no order. */
-  myr_parallel_for(jobs, o->count, OBSERVERS_A_JOB, take_due_looks, &all);
-  for (uint32_t first = 0; first < o->count; first += OBSERVERS_A_JOB, rows += TALLIES) {
-    count += rows[TALLY_LOOKS];
-    add_rays(rays, rows[TALLY_RAYS]);
-    admission->worst_lateness = myr_max_u32(admission->worst_lateness, rows[TALLY_LATENESS]);
-  }
-  admission->scanned = o->count;
-  return count;
+  uint32_t count =
+      myr_admit_with_jobs(&sight->state.admission, o->due, o->count, max_steps, rows, jobs);
+  return take_looks_in_jobs(&all, jobs, count, rays);
 }
 
 /* ---- Looks that queue their rays ---- */

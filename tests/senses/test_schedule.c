@@ -44,12 +44,16 @@ TEST(a_scan_that_threads_share_admits_as_a_plain_one_does) {
   myr_jobs jobs = myr_pool_jobs(pool);
   for (int round = 0; round < 40; round++) {
     uint32_t count = 1 + next_random(&seed) % MOST, spread = round % 4 ? 200000 : 1;
-    uint32_t limit = round % 5 ? count : count / 20;
+    uint32_t limit = count >> round % 5; /* a tenth are due, or all */
     for (uint32_t i = 0; i < count; i++)
       due[i] = next_random(&seed) % spread - 20000;
     myr_admission plain = {.cursor = round % 3 ? next_random(&seed) % MOST : 0};
     myr_admission_begin(&plain, 0, DT);
     myr_admission shared = plain;
+    if (round % 7 == 0) { /* so that the limit is just reached */
+      myr_admission trial = plain;
+      limit = myr_admission_take(&trial, due, count, count, plain_rows);
+    }
     uint32_t admitted = myr_admission_take(&plain, due, count, limit, plain_rows);
     assert_int_equal(myr_admit_with_jobs(&shared, due, count, limit, shared_rows, &jobs), admitted);
     assert_memory_equal(shared_rows, plain_rows, admitted * sizeof *plain_rows);
