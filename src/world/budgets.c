@@ -32,8 +32,12 @@ void myr_choose_automatic_budgets(myr_world *world) {
   set_automatic(world, MYR_WORK_SLOT_SCANS, 0, LEAST_SCANS);
 }
 
+/* It is state, so it is kept only for the kinds whose caps follow it. */
 void myr_note_usual_work(myr_world *world) {
-  for (uint32_t work = 0; work < MYR_WORK_SLOTS; work++) {
+  static const myr_work kinds[] = {MYR_WORK_DECISIONS, MYR_WORK_PERCEPTION, MYR_WORK_SWEEPS,
+                                   MYR_WORK_SLOT_SCANS};
+  for (size_t i = 0; i < MYR_COUNT_OF(kinds); i++) {
+    myr_work work = kinds[i];
     uint64_t earlier = (uint64_t)world->state.usual_work[work] * (USUAL_TICKS - 1);
     world->state.usual_work[work] = (uint32_t)((earlier + world->tick.spent[work]) / USUAL_TICKS);
   }
