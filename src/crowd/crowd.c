@@ -106,10 +106,10 @@ typedef struct pace {
 typedef struct pace_count {
   pace least;
   const myr_bodies *bodies;
-  uint32_t counts[MYR_CROWD_PIECES];
+  uint32_t counts[MYR_CROWD_PARTS];
 } pace_count;
 
-static void count_fast_piece(void *data, uint32_t begin, uint32_t end) {
+static void count_fast_part(void *data, uint32_t begin, uint32_t end) {
   pace_count *c = data;
   const float *x = c->bodies->want_x, *z = c->bodies->want_z, *radius = c->bodies->radius;
   uint32_t count = 0;
@@ -117,7 +117,7 @@ static void count_fast_piece(void *data, uint32_t begin, uint32_t end) {
     float least = c->least.speed + c->least.radii * radius[row];
     count += x[row] * x[row] + z[row] * z[row] > least * least;
   }
-  c->counts[begin / myr_piece_size(c->bodies->count)] += count;
+  c->counts[begin / myr_part_size(c->bodies->count)] += count;
 }
 
 static uint32_t count_faster(const myr_crowd_pass *pass, pace least) {
@@ -126,11 +126,11 @@ static uint32_t count_faster(const myr_crowd_pass *pass, pace least) {
   for (uint32_t i = 0; i < pass->group_count; i++) {
     c.bodies = myr_group_at(pass, i);
     if (!c.bodies->ghosts && (!c.bodies->frozen || least.counts_frozen))
-      myr_parallel_for(&pass->crowd->def.jobs, c.bodies->count, myr_piece_size(c.bodies->count),
-                       count_fast_piece, &c);
+      myr_parallel_for(&pass->crowd->def.jobs, c.bodies->count, myr_part_size(c.bodies->count),
+                       count_fast_part, &c);
   }
-  for (uint32_t piece = 0; piece < MYR_CROWD_PIECES; piece++)
-    count += c.counts[piece];
+  for (uint32_t part = 0; part < MYR_CROWD_PARTS; part++)
+    count += c.counts[part];
   return count;
 }
 

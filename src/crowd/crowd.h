@@ -13,11 +13,11 @@ enum { MYR_VELOCITY_SET = 128 };
 
 enum { MYR_BODY_ROW_BITS = 22, MYR_CROWD_CHUNK = 2048 };
 
-/* Rows that give a sum or a bound are cut into at most so many pieces, each with its own. */
-enum { MYR_CROWD_PIECES = 32 };
+/* Rows that give a sum or a bound are cut into at most so many parts, each with its own. */
+enum { MYR_CROWD_PARTS = 32 };
 
-static inline uint32_t myr_piece_size(uint32_t rows) {
-  return myr_max_u32(rows / MYR_CROWD_PIECES + 1, MYR_CROWD_CHUNK * 4);
+static inline uint32_t myr_part_size(uint32_t rows) {
+  return myr_max_u32(rows / MYR_CROWD_PARTS + 1, MYR_CROWD_CHUNK * 4);
 }
 
 /* As shares of the sum of two radii: where bodies count as touching, and how near one will walk. */

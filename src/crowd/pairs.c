@@ -5,7 +5,7 @@
 
 enum {
   STRETCH = 32, /* candidates, each with a bit of a word */
-  MOST_SIGHTINGS = MYR_MOST_PARTNERS / STRETCH - 1
+  MOST_STRETCHES = MYR_MOST_PARTNERS / STRETCH - 1
 };
 
 #define FOR_4(f, m) f(m), f((m) + 1), f((m) + 2), f((m) + 3)
@@ -37,12 +37,12 @@ static const uint32_t own_bits[MYR_MAX_LANES * 2 + STRETCH] = {[MYR_MAX_LANES] =
                                                                FOUR_BITS(28)};
 
 /* What some lanes have found, stretch by stretch. */
-typedef struct sightings {
+typedef struct found_hits {
   uint32_t count;
-  uint32_t firsts[MOST_SIGHTINGS];              /* sorted */
-  uint32_t hits[MOST_SIGHTINGS][MYR_MAX_LANES]; /* a bit for each candidate */
+  uint32_t firsts[MOST_STRETCHES];              /* sorted */
+  uint32_t hits[MOST_STRETCHES][MYR_MAX_LANES]; /* a bit for each candidate */
   uint64_t early; /* a byte for each lane: which of the first 8 stretches have hits */
-} sightings;
+} found_hits;
 
 /* Constants wherever a search is inlined. */
 typedef struct search_kind {

@@ -91,7 +91,7 @@ SIMD_FUNCTION MYR_FORCE_INLINE vu SIMD_NAME(without_own)(const SIMD_NAME(seekers
 }
 
 /* Returns the lanes that have hits, as a byte each. */
-SIMD_FUNCTION MYR_FORCE_INLINE uint64_t SIMD_NAME(note_stretch)(sightings *seen, uint32_t number,
+SIMD_FUNCTION MYR_FORCE_INLINE uint64_t SIMD_NAME(note_stretch)(found_hits *seen, uint32_t number,
                                                                 uint32_t first, vu hits) {
   seen->firsts[number] = first;
   vu_store(seen->hits[number], hits);
@@ -101,7 +101,7 @@ SIMD_FUNCTION MYR_FORCE_INLINE uint64_t SIMD_NAME(note_stretch)(sightings *seen,
 SIMD_FUNCTION SPECIALISED void SIMD_NAME(search_run)(const myr_crowd_pass *pass, search_kind kind,
                                                      SIMD_NAME(ranges) ranges, myr_span run,
                                                      SIMD_NAME(seekers) * s,
-                                                     sightings *restrict seen) {
+                                                     found_hits *restrict seen) {
   for (uint32_t first = run.first; first < run.end; first += STRETCH, seen->count++) {
     vu hits = vu_splat(0);
     for (size_t j = myr_min_u32(first + STRETCH, run.end); j > first; j--)
@@ -118,7 +118,7 @@ SIMD_FUNCTION SPECIALISED void SIMD_NAME(search_run)(const myr_crowd_pass *pass,
 SIMD_FUNCTION MYR_FORCE_INLINE void
 SIMD_NAME(search_abreast)(const myr_crowd_pass *pass, search_kind kind, SIMD_NAME(ranges) ranges,
                           const myr_span *runs, uint32_t longest, SIMD_NAME(seekers) * s,
-                          sightings *restrict seen) {
+                          found_hits *restrict seen) {
   vu hits[3] = {vu_splat(0), vu_splat(0), vu_splat(0)};
   for (size_t i = longest; i > 0; i--)
     for (size_t line = 0; line < 3; line++)
@@ -161,7 +161,7 @@ SIMD_FUNCTION MYR_FORCE_INLINE uint32_t SIMD_NAME(list_hits)(myr_pairs *restrict
 /* Adds what the lanes have seen to the batch. Returns false, with nothing added, if it is full. */
 SIMD_FUNCTION MYR_FORCE_INLINE bool SIMD_NAME(list_partners)(myr_pairs *restrict pairs,
                                                              const SIMD_NAME(seekers) * s,
-                                                             const sightings *restrict seen) {
+                                                             const found_hits *restrict seen) {
   uint32_t total = pairs->total, place = s->first - pairs->block.first;
   if (seen->count <= 8) /* in one loop, for only its end is then hard to predict */
     for (uint64_t left = seen->early & bytes_of_mask[s->lanes] * 0xff; left; left &= left - 1) {
@@ -185,12 +185,12 @@ SIMD_FUNCTION MYR_FORCE_INLINE bool SIMD_NAME(list_partners)(myr_pairs *restrict
 /* For any bodies, among any candidates. Returns false if it stopped for lack of room. */
 SIMD_FUNCTION MYR_NEVER_INLINE bool SIMD_NAME(search_window)(myr_pairs *pairs,
                                                              SIMD_NAME(seekers) *restrict s,
-                                                             sightings *restrict seen) {
+                                                             found_hits *restrict seen) {
   const myr_crowd_pass *pass = pairs->pass;
   const SIMD_NAME(ranges) unused = {s->x, s->x, s->x};
   seen->early = seen->count = 0;
   for (myr_span run; s->lanes;) {
-    if (seen->count + MYR_LONGEST_RUN / STRETCH > MOST_SIGHTINGS)
+    if (seen->count + MYR_LONGEST_RUN / STRETCH > MOST_STRETCHES)
       return false;
     if (!myr_next_run(&pass->index, &pairs->rest, &run))
       break;
@@ -207,7 +207,7 @@ SIMD_FUNCTION MYR_NEVER_INLINE bool SIMD_NAME(search_window)(myr_pairs *pairs,
 SIMD_FUNCTION bool SIMD_NAME(fill_page)(myr_pairs *pairs) {
   search_kind kind = {pairs->pairing, false, pairs->pass->storey > 0};
   SIMD_NAME(seekers) s;
-  sightings seen;
+  found_hits seen;
   SIMD_NAME(load_seekers)(pairs, kind, (myr_span){pairs->next - 1, pairs->next}, &s);
   pairs->total = pairs->counts[s.first - pairs->block.first] = 0;
   for (bool has_ended = false; !has_ended && !pairs->total;) {
@@ -228,7 +228,7 @@ SIMD_FUNCTION bool SIMD_NAME(turn_page)(myr_pairs *pairs) {
 /* Deals with some of `group`, unless the batch is full. Returns whether it may have room for more.
  */
 SIMD_FUNCTION MYR_NEVER_INLINE bool SIMD_NAME(search_slowly)(myr_pairs *pairs, myr_span group,
-                                                             sightings *seen) {
+                                                             found_hits *seen) {
   search_kind kind = {pairs->pairing, false, pairs->pass->storey > 0};
   SIMD_NAME(seekers) s;
   group.end = group.first < pairs->end_of_singles ? group.first + 1 : group.end;
@@ -273,7 +273,7 @@ SIMD_FUNCTION MYR_FORCE_INLINE bool SIMD_NAME(are_all_still)(const myr_crowd *cr
 /* Nearly always the candidates are three short runs. Returns whether they were, and fitted. */
 SIMD_FUNCTION MYR_FORCE_INLINE bool
 SIMD_NAME(search_quickly)(myr_pairs *restrict pairs, search_kind kind, SIMD_NAME(ranges) ranges,
-                          myr_span group, sightings *restrict seen) {
+                          myr_span group, found_hits *restrict seen) {
   const myr_sorted_points *index = &pairs->pass->index;
   const uint32_t *corners = pairs->corners + (group.first - pairs->block.first);
   size_t any = 0, pitch = index->grid.pitch,
@@ -308,7 +308,7 @@ SIMD_NAME(search_quickly)(myr_pairs *restrict pairs, search_kind kind, SIMD_NAME
 }
 
 SIMD_FUNCTION SPECIALISED void SIMD_NAME(fill_batch)(myr_pairs *restrict pairs, search_kind kind,
-                                                     sightings *restrict seen) {
+                                                     found_hits *restrict seen) {
   SIMD_NAME(ranges)
   ranges = SIMD_NAME(ranges_for)(pairs->pass, kind.pairing, vf_splat(pairs->pass->cell_radius * 2));
   while (pairs->next < pairs->block.end) {
@@ -321,7 +321,7 @@ SIMD_FUNCTION SPECIALISED void SIMD_NAME(fill_batch)(myr_pairs *restrict pairs, 
 }
 
 SIMD_FUNCTION MYR_FORCE_INLINE void SIMD_NAME(fill_batch_of)(myr_pairs *pairs, myr_pairing pairing,
-                                                             sightings *seen) {
+                                                             found_hits *seen) {
   const myr_crowd_pass *pass = pairs->pass;
   if (pass->smallest_radius < pass->cell_radius)
     SIMD_NAME(fill_batch)(pairs, (search_kind){pairing, false, pass->storey > 0}, seen);
@@ -332,7 +332,7 @@ SIMD_FUNCTION MYR_FORCE_INLINE void SIMD_NAME(fill_batch_of)(myr_pairs *pairs, m
 }
 
 SIMD_FUNCTION void SIMD_NAME(find_batch)(myr_pairs *pairs) {
-  sightings seen;
+  found_hits seen;
   if (pairs->pairing == MYR_PAIR_THREATS)
     SIMD_NAME(fill_batch_of)(pairs, MYR_PAIR_THREATS, &seen);
   else

@@ -23,19 +23,19 @@ typedef struct body_bounds {
 
 typedef struct body_survey {
   myr_simd simd;
-  uint32_t piece_size;
+  uint32_t part_size;
   const float *columns[BOUND_COLUMNS]; /* the last two may be NULL */
-  body_bounds pieces[MYR_CROWD_PIECES];
+  body_bounds parts[MYR_CROWD_PARTS];
 } body_survey;
 
-static void survey_piece(void *data, uint32_t begin, uint32_t end) {
+static void survey_part(void *data, uint32_t begin, uint32_t end) {
   body_survey *s = data;
   body_bounds bounds = {{0}, {0}};
   for (uint32_t i = 0; i < BOUND_COLUMNS; i++)
     if (s->columns[i] && !myr_find_bounds(s->simd, s->columns[i] + begin, end - begin,
                                           &bounds.low[i], &bounds.high[i]))
       bounds.low[i] = -INFINITY;
-  s->pieces[begin / s->piece_size] = bounds;
+  s->parts[begin / s->part_size] = bounds;
 }
 
 static myr_status survey_columns(const myr_crowd *crowd, const myr_bodies *b, body_bounds *all,
@@ -50,15 +50,15 @@ static myr_status survey_columns(const myr_crowd *crowd, const myr_bodies *b, bo
                              {"radius", 0.001F, 1000},
                              {"y", -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE},
                              {"own_mass", 0, MYR_MAX_MASS}};
-  body_survey s = {crowd->def.simd, myr_piece_size(b->count),
+  body_survey s = {crowd->def.simd, myr_part_size(b->count),
                    .columns = {b->x, b->z, b->want_x, b->want_z, b->radius, myr_heights_of(b),
                                myr_bodies_vary(b) ? b->own_mass : NULL}};
-  myr_parallel_for(&crowd->def.jobs, b->count, s.piece_size, survey_piece, &s);
-  *all = s.pieces[0];
+  myr_parallel_for(&crowd->def.jobs, b->count, s.part_size, survey_part, &s);
+  *all = s.parts[0];
   for (uint32_t i = 0; i < BOUND_COLUMNS; i++) {
-    for (uint32_t piece = 1; piece * s.piece_size < b->count; piece++) {
-      all->low[i] = myr_min(all->low[i], s.pieces[piece].low[i]);
-      all->high[i] = myr_max(all->high[i], s.pieces[piece].high[i]);
+    for (uint32_t part = 1; part * s.part_size < b->count; part++) {
+      all->low[i] = myr_min(all->low[i], s.parts[part].low[i]);
+      all->high[i] = myr_max(all->high[i], s.parts[part].high[i]);
     }
     if (all->low[i] < limits[i].least || all->high[i] > limits[i].most)
       return myr_fail(error, MYR_INVALID, "every body's %s must be a number from %g to %g",

@@ -56,32 +56,32 @@ uint32_t myr_cell_sort_excess(myr_cell_grid grid, const uint32_t *start, uint32_
   return excess;
 }
 
-/* The points are cut into pieces, and the buckets into bands. Each piece deals its points out to
+/* The points are cut into chunks, and the buckets into bands. Each chunk deals its points out to
  * the bands, and each band then sorts its own. */
-enum { SORT_PIECES = 32, SORT_BANDS = 32 };
+enum { SORT_CHUNKS = 32, SORT_BANDS = 32 };
 
 typedef struct dealing {
   myr_cell_sorting s;
-  uint32_t piece_size, band_bits;
-  uint32_t places[SORT_PIECES][SORT_BANDS]; /* counts, and then where in `spare` they go */
+  uint32_t chunk_size, band_bits;
+  uint32_t places[SORT_CHUNKS][SORT_BANDS]; /* counts, and then where in `spare` they go */
   uint32_t most[SORT_BANDS];
 } dealing;
 
-static void count_piece(void *data, uint32_t begin, uint32_t end) {
+static void count_chunk(void *data, uint32_t begin, uint32_t end) {
   enum { TALLIES = 4 }; /* neighbours share a band, and would wait on one counter */
   dealing *d = data;
   uint32_t counts[TALLIES][SORT_BANDS] = {{0}}, bits = d->band_bits;
   for (size_t i = begin; i < end; i++)
     counts[i % TALLIES][d->s.buckets[i] >> bits]++;
   for (size_t band = 0; band < SORT_BANDS; band++)
-    d->places[begin / d->piece_size][band] =
+    d->places[begin / d->chunk_size][band] =
         counts[0][band] + counts[1][band] + counts[2][band] + counts[3][band];
 }
 
-static void deal_piece(void *data, uint32_t begin, uint32_t end) {
+static void deal_chunk(void *data, uint32_t begin, uint32_t end) {
   const dealing *d = data;
   uint32_t places[SORT_BANDS], bits = d->band_bits, *restrict spare = d->s.spare;
-  memcpy(places, d->places[begin / d->piece_size], sizeof places);
+  memcpy(places, d->places[begin / d->chunk_size], sizeof places);
   for (uint32_t i = begin; i < end; i++)
     spare[places[d->s.buckets[i] >> bits]++] = i;
 }
@@ -106,18 +106,18 @@ static void sort_band(void *data, uint32_t band, uint32_t next) {
 
 uint32_t myr_cell_sort_together(const myr_jobs *jobs, myr_cell_sorting sorting) {
   dealing d = {sorting,
-               sorting.count / SORT_PIECES + 1,
+               sorting.count / SORT_CHUNKS + 1,
                myr_lowest_bit((sorting.grid.mask + 1) / SORT_BANDS),
                {{0}},
                {0}};
-  myr_parallel_for(jobs, sorting.count, d.piece_size, count_piece, &d);
+  myr_parallel_for(jobs, sorting.count, d.chunk_size, count_chunk, &d);
   for (uint32_t band = 0, total = 0; band < SORT_BANDS; band++)
-    for (uint32_t piece = 0; piece < SORT_PIECES; piece++) {
-      uint32_t count = d.places[piece][band];
-      d.places[piece][band] = total;
+    for (uint32_t chunk = 0; chunk < SORT_CHUNKS; chunk++) {
+      uint32_t count = d.places[chunk][band];
+      d.places[chunk][band] = total;
       total += count;
     }
-  myr_parallel_for(jobs, sorting.count, d.piece_size, deal_piece, &d);
+  myr_parallel_for(jobs, sorting.count, d.chunk_size, deal_chunk, &d);
   myr_parallel_for(jobs, SORT_BANDS, 1, sort_band, &d);
   sorting.start[sorting.grid.mask + 1] = sorting.count;
   uint32_t most = 0;

@@ -61,7 +61,7 @@ typedef struct myr_point_tree {
   myr_tree_root growing; /* what has been added since the last planting */
   myr_tree_leaf *leaves;
   myr_tree_node *nodes;
-  /* The source of each category that was added in several pieces: */
+  /* The source of each category that was added by several calls: */
   uint64_t *ids;
   float *x, *y, *z;
   uint32_t *order, *keys, *counts; /* scratch for building */
