@@ -3000,7 +3000,7 @@ namespace Myriad.Raw
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status myr_members_set_body(myr_world* world, Subject* subjects, uint count, uint fields, MemberBody* body);
 
-        /// <summary>NULL takes the goal away. A large population's first goal for one member may allocate, here or as it is spawned, but never from a callback.</summary>
+        /// <summary>NULL takes the goal away. If the world uses malloc, a large population's first goal for one member may allocate, here or as it is spawned, but never from a callback.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status myr_member_set_goal(myr_world* world, Subject subject, Vec3* goal);
 
