@@ -136,6 +136,86 @@ TEST(every_kind_of_movement_is_the_same_at_any_width_on_any_threads) {
   assert_int_equal(hash_of_movement(MYR_SIMD_AUTO, 7), hash);
 }
 
+/* Large enough for all that is spread over ticks: the order of rows, the census, paced searches,
+ * looks ahead by tier, and the automatic budgets. */
+static myr_world *spread_world(myr_simd simd, myr_jobs jobs) {
+  myr_terrain *terrain;
+  myr_brain *brain;
+  myr_world_def def = world_def();
+  def.simd = simd;
+  def.jobs = jobs;
+  assert_ok(myr_terrain_load_file(SAMPLES "/crowd/town.map", NULL, &terrain, NULL));
+  assert_ok(myr_brain_load_file(SAMPLES "/crowd/crowd.brain.json", NULL, &brain, NULL));
+  myr_world *world = make_world(def, terrain);
+  add_marker(world, "player", at(60, 55));
+  myr_population_def crowd = swarm_def(4100), stream = swarm_def(4095);
+  crowd.brain = brain;
+  crowd.avoidance = MYR_AVOID_ANTICIPATE;
+  crowd.radius = stream.radius = (myr_trait){.low = 0.15F, .high = 0.2F};
+  crowd.hearing = (myr_trait){.low = 10, .high = 80};
+  stream.name = "stream";
+  stream.capacity = 4200;
+  stream.goal = at(60, 55);
+  stream.has_goal = true;
+  assert_ok(myr_world_add_population(world, &crowd, NULL));
+  add_swarm(world, stream, go_by_field);
+  myr_brain_destroy(brain);
+  return world;
+}
+
+/* Its inputs depend only on the world's tick. */
+static uint64_t play_spread_tick(myr_world *world) {
+  uint32_t tick = (uint32_t)myr_world_tick_count(world);
+  myr_population_id crowd = myr_world_find_population(world, "swarm"),
+                    stream = myr_world_find_population(world, "stream");
+  myr_vec3 place = at((float)(tick * 7 % 100), 44);
+  assert_ok(myr_world_set_focus(world, 0, &place));
+  if (tick % 9 == 2)
+    assert_ok(myr_world_post_noise(world, (myr_noise){place, 1, 1}));
+  if (tick % 7 == 3)
+    assert_ok(myr_world_fill(world, (myr_area){place.x, 40, place.x + 2, 42}, tick % 2));
+  if (tick)
+    assert_ok(myr_member_respawn(world, member(world, crowd, tick)));
+  assert_ok(myr_population_resize(world, stream, 4094 + tick / 5 % 4));
+  if (tick == 20)
+    assert_ok(myr_member_set_goal(world, member(world, stream, 0), &place));
+  run_ticks(world, 1);
+  return myr_world_hash(world);
+}
+
+TEST(work_that_is_spread_over_ticks_goes_on_alike_after_a_load_or_a_restore) {
+  enum { LEG = 4 };
+  myr_pool *pool;
+  myr_snapshot *snapshot;
+  assert_ok(myr_pool_create(3, NULL, &pool, NULL));
+  myr_world *world = spread_world(MYR_SIMD_AUTO, (myr_jobs){0}),
+            *other = spread_world(MYR_SIMD_SCALAR, myr_pool_jobs(pool));
+  assert_ok(myr_snapshot_create(world, &snapshot));
+  for (uint32_t leg = 0; leg < (IS_SANITIZED ? 7U : 14U); leg++) {
+    uint64_t hashes[LEG];
+    saved_game saved = save_game(world);
+    assert_ok(myr_snapshot_take(snapshot));
+    for (uint32_t i = 0; i < LEG; i++)
+      hashes[i] = play_spread_tick(world);
+    assert_ok(myr_world_post_noise(other, (myr_noise){at(9, 9), 2, 1})); /* so its caches differ */
+    run_ticks(other, 1);
+    assert_ok(myr_world_load(other, saved.bytes, saved.size, MYR_LOAD_EXACT));
+    assert_ok(myr_snapshot_restore(snapshot));
+    for (uint32_t i = 0; i < LEG; i++) {
+      assert_int_equal(play_spread_tick(other), hashes[i]);
+      assert_int_equal(play_spread_tick(world), hashes[i]);
+    }
+    free(saved.bytes);
+  }
+  const myr_stats *stats = myr_world_stats(world);
+  assert_true(stats->noises_heard && stats->total_work[MYR_WORK_ROUTES] &&
+              stats->total_work[MYR_WORK_FIELD_CELLS] && !stats->allocations_while_stepping);
+  myr_snapshot_destroy(snapshot);
+  myr_world_destroy(other);
+  myr_world_destroy(world);
+  myr_pool_destroy(pool);
+}
+
 TEST(a_worlds_tag_stays_out_of_its_hash) {
   myr_world *worlds[2];
   for (int i = 0; i < 2; i++) {
@@ -162,4 +242,5 @@ TEST(stages_must_come_in_order) {
 
 RUN_TESTS(T(only_the_seed_changes_the_hash),
           T(every_kind_of_movement_is_the_same_at_any_width_on_any_threads),
+          T(work_that_is_spread_over_ticks_goes_on_alike_after_a_load_or_a_restore),
           T(a_worlds_tag_stays_out_of_its_hash), T(stages_must_come_in_order))
