@@ -1,0 +1,3 @@
+import { simulate } from "./simulate.js";
+
+simulate().then((text) => postMessage(text), reportError);
