@@ -70,7 +70,7 @@ static void upgrade_ears(myr_saved *saved, const myr_population *p) {
   hearing->delivered = hearing->inbox->state.sequence - hearing->inbox->state.count;
   for (uint32_t row = 0; row < myr_live(p); row++) {
     uint32_t missed = cursors[row] - hearing->delivered;
-    myr_ears_of(p)->loudness[row] = missed <= INT32_MAX ? 0 - (float)missed : 0;
+    myr_ears_of(p)->loudness[row] = missed && missed <= INT32_MAX ? -(float)missed : 0;
   }
 }
 

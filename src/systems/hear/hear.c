@@ -48,7 +48,7 @@ static void skip_earlier_noises(myr_population *p, uint32_t row) {
   uint32_t earlier = count_undelivered(hearing) + hearing->held;
   if (ears->loudness[row] > 0) /* no decision has received it, and none will */
     ears->noise[row] = myr_unset_point();
-  ears->loudness[row] = 0 - (float)earlier;
+  ears->loudness[row] = earlier ? -(float)earlier : 0; /* GCC takes 0 - x for -x, which gives -0 */
   if (earlier)
     ears->may_have_newcomers = true;
 }
