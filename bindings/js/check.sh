@@ -53,6 +53,7 @@ test)
   use_package
   quietly clang --target=wasm32-wasi -I"$root/include" "$MYRIAD_TREE/layout.c" -o layout.wasm
   node --expose-gc --test --test-reporter=spec test/*.test.js
+  (cd "$root" && sh "$here/projects.sh" test)
   ;;
 run | resume)
   use_package
@@ -62,11 +63,13 @@ bench)
   use_package
   figures=$(node test/scene.js bench)
   echo "js $figures"
+  (cd "$root" && sh "$here/projects.sh" bench)
   ;;
 lint)
   install_tools
   "$tsc" -p "$here" --noEmit
   need clang-tidy wasi-libc
   clang-tidy --quiet "$here"/wasm/*.c -- --target=wasm32-wasi -std=c11 -D_XOPEN_SOURCE=700
+  (cd "$root" && sh "$here/projects.sh" lint)
   ;;
 esac
