@@ -77,10 +77,11 @@ static void run_flow(bench_run *run) {
   report_gap_flows(run, 0.28F, 1.34F);
 }
 
-const benchmark flow_benchmark = {"flow",
-                                  "Crowds walk through streets and gaps at 30 Hz. The figure is "
-                                  "the simulated time until the last has\n"
-                                  "left, and overlaps count from 6 s on. The gaps are also walked "
-                                  "at 10, 60 and 240 Hz. Flows are of\n"
-                                  "400 at 1.34 m/s, from the first fifth to the last.",
-                                  run_flow};
+const benchmark flow_benchmark = {
+    "flow",
+    "Crowds walk through streets and gaps at 30 Hz. The figure is "
+    "the simulated time until the last has\n"
+    "left, and overlaps count from 6 s on. The gaps are also walked "
+    "at 10, 60 and 240 Hz. Flows are of\n"
+    "160 for each metre of the gap, at 1.34 m/s, from the first fifth to the last.",
+    run_flow};

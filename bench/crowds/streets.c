@@ -180,21 +180,24 @@ static uint32_t count_west_of(myr_world *world, float x) {
 
 myr_status measure_gap_flow(float width, const street_setting *setting, float *flow,
                             myr_error *error) {
-  enum { PEOPLE = 400, FIFTH = PEOPLE / 5, MOST_SECONDS = 600 };
-  street plan = {.width = 30,
-                 20,
-                 {{14, 0, 15, 8}, {14, 8 + width, 15, 20}},
-                 {{PEOPLE, {4, 3, 14, 17}, 29, 10}}};
+  enum { MOST_SECONDS = 600 };
+  /* The crowd grows with the gap, or a wide one would pass it all before a queue had formed. */
+  const uint32_t people = (uint32_t)lroundf(width * 160), fifth = people / 5;
+  float back = 20 - (float)people / 3 / 24; /* three to a square metre */
+  street plan = {.width = 34,
+                 30,
+                 {{20, 0, 21, 13}, {20, 13 + width, 21, 30}},
+                 {{people, {back, 3, 20, 27}, 33, 15}}};
   myr_world *world;
   myr_status status = make_street(&plan, setting, &world, error);
   uint32_t ticks = 0;
-  for (uint32_t left = PEOPLE;
-       status == MYR_OK && left > FIFTH && myr_world_seconds(world) < MOST_SECONDS;) {
+  for (uint32_t left = people;
+       status == MYR_OK && left > fifth && myr_world_seconds(world) < MOST_SECONDS;) {
     status = myr_world_step(world, 1.0 / setting->tick_rate);
-    left = count_west_of(world, 15);
-    ticks += left <= PEOPLE - FIFTH;
+    left = count_west_of(world, 21);
+    ticks += left <= people - fifth;
   }
-  *flow = (float)((PEOPLE - FIFTH * 2) * setting->tick_rate) / (float)ticks;
+  *flow = (float)((people - fifth * 2) * setting->tick_rate) / (float)ticks;
   myr_world_destroy(world);
   return status;
 }

@@ -47,7 +47,8 @@ typedef struct street_result {
 myr_status walk_street(const street *plan, const street_setting *setting, street_result *result,
                        myr_error *error);
 
-/* People a second through a gap so many metres wide, from the first fifth of 400 to the last. */
+/* People a second through a gap so many metres wide, from the first fifth of a crowd to the last.
+ */
 myr_status measure_gap_flow(float width, const street_setting *setting, float *flow,
                             myr_error *error);
 

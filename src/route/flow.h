@@ -271,8 +271,8 @@ typedef struct myr_flow_readers {
   float way_x[MYR_FLOW_BATCH], way_z[MYR_FLOW_BATCH];
 } myr_flow_readers;
 
-/* Gives the way that myr_flow_read would to those who are on the way with no wall or passage near,
- * as most are, and zero to the others. */
+/* Gives the way that myr_flow_read would to those who are on the way with no wall, passage or goal
+ * near, as most are, and zero to the others. */
 void myr_flow_read_in_the_open(myr_flow_readers *readers);
 
 /* state.c */

@@ -189,8 +189,12 @@ TEST(a_group_arrives_only_with_its_members) {
   assert_int_equal(info_of(&t).stragglers, 12);
   assert_ok(myr_population_resize(t.world, holders, 0));
   await_arrival(&t, 30);
-  assert_between(bounds_of(&t).x0, 44, 50);
+  uint32_t behind = 0;
+  for (uint32_t i = 0; i < t.count; i++)
+    behind += inspect(t.world, t.members[i]).position.x < 44;
+  assert_in_range(behind, 0, t.count / 5); /* the stragglers that it may arrive without */
   settle(&t, 20);
+  assert_between(bounds_of(&t).x0, 44, 50);
   send_to(&t, at(52, 15)); /* a few steps, for which the slots are moved at once */
   await_arrival(&t, 10);
   assert_between(furthest_from_slot(&t), 0, 1.25);

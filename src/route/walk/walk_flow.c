@@ -6,7 +6,8 @@
 #define STRAIGHT_CELLS 12.0F /* nearer than this, a clear line is taken instead */
 #define PACK_CELLS 2.0F      /* likewise, where the field is needed to lead round a pack */
 #define STRIDE 0.4F          /* cells walked between two readings of the field */
-#define OPEN_STRIDE 0.8F     /* likewise, where no wall is near and no body has been met */
+#define OPEN_STRIDE 0.8F     /* likewise, on a straight way with no wall near and no body met */
+#define SLIGHT_BEND 0.005F   /* of a way that counts as straight: 6 degrees */
 #define MOST_DEBT 4.0F       /* radii that turning to and fro can take from its progress */
 #define FAIR_DRIFT 0.2F /* of the distance: how far off a field's goal may be, and still serve */
 
@@ -87,14 +88,22 @@ static MYR_FORCE_INLINE bool is_fast(const myr_walkers *w, uint32_t row) {
          dt * myr_top_speed(w, row) > near;
 }
 
-/* How far ahead of its best it is, once it has turned that way. Moving the waypoint on takes
- * nothing from its progress, but turning to and fro among others does. */
-static MYR_FORCE_INLINE float lead_after_turning(const myr_walkers *w, uint32_t row, myr_vec2 way,
-                                                 float weight) {
+/* Of a walker that is about to go a new way. */
+typedef struct change_of_way {
+  float bend; /* 1 less the cosine of its angle */
+  float lead; /* by which it is then ahead of its best */
+} change_of_way;
+
+/* Moving the waypoint on takes nothing from its progress, but turning to and fro among others does.
+ */
+static MYR_FORCE_INLINE change_of_way change_to(const myr_walkers *w, uint32_t row, myr_vec2 way,
+                                                bool is_among_others) {
   myr_vec2 had_way = {w->way_x[row] - w->x[row], w->way_z[row] - w->z[row]};
   float had_left = myr_length2(had_way), lead = w->trips[row].best - had_left;
-  float turned = weight * (1 - myr_dot2(had_way, way) / myr_max(had_left, 1e-9F));
-  return myr_max(lead - turned * w->radius[row] * 2, myr_min(lead, w->radius[row] * -MOST_DEBT));
+  float bend = 1 - myr_dot2(had_way, way) / myr_max(had_left, 1e-9F);
+  return (change_of_way){bend,
+                         myr_max(lead - myr_truth(is_among_others) * bend * w->radius[row] * 2,
+                                 myr_min(lead, w->radius[row] * -MOST_DEBT))};
 }
 
 static MYR_FORCE_INLINE void aim_along(const myr_walkers *w, uint32_t row, myr_vec2 way,
@@ -114,8 +123,7 @@ static void aim(const myr_walkers *w, uint32_t row, const myr_flow_reading *read
   }
   bool goes_straight =
       reading->verdict == MYR_FLOW_AT_GOAL && !(w->guide[row] & MYR_GUIDE_TO_MATERIAL);
-  float lead =
-      lead_after_turning(w, row, reading->direction, goes_straight ? 0 : myr_truth(w->met[row]));
+  float lead = change_to(w, row, reading->direction, !goes_straight && w->met[row]).lead;
   if (goes_straight) {
     w->way_x[row] = w->trips[row].destination.x;
     w->way_z[row] = w->trips[row].destination.z;
@@ -157,9 +165,9 @@ void myr_walk_along_flows(const myr_walkers *w, const uint32_t *rows, uint32_t c
         read_and_aim(w, row);
         continue;
       }
-      float lead = lead_after_turning(w, row, way, myr_truth(w->met[row]));
-      aim_along(w, row, way, w->met[row] ? STRIDE : OPEN_STRIDE);
-      w->trips[row].best = myr_distance_to_waypoint(w, row) + lead;
+      change_of_way c = change_to(w, row, way, w->met[row]);
+      aim_along(w, row, way, !w->met[row] && c.bend < SLIGHT_BEND ? OPEN_STRIDE : STRIDE);
+      w->trips[row].best = myr_distance_to_waypoint(w, row) + c.lead;
     }
   }
 }
