@@ -15,14 +15,27 @@ static inline float myr_dither(uint64_t tick) {
   return (float)myr_max_i32(turn, 1 - (1 << 22)) / (float)(1 << 23);
 }
 
+static MYR_FORCE_INLINE float myr_copy_sign(float size, float sign) {
+#ifdef __wasm_simd128__ /* which has no such instruction, so Clang would take each vector apart */
+  union {
+    float value;
+    uint32_t bits;
+  } result = {size}, from = {sign};
+  result.bits = (result.bits & 0x7fffffffU) | (from.bits & 0x80000000U);
+  return result.value;
+#else
+  return copysignf(size, sign);
+#endif
+}
+
 /* From `at` to the next float on the side of `way`'s sign. */
 static MYR_FORCE_INLINE float myr_float_gap(float at, float way) {
-  return fabsf((at + copysignf(at * (0.6F * FLT_EPSILON), way)) - at);
+  return fabsf((at + myr_copy_sign(at * (0.6F * FLT_EPSILON), way)) - at);
 }
 
 /* One of the two floats beside `at + step`; never behind `at`, and `at` itself for no step. */
 static MYR_FORCE_INLINE float myr_advance(float at, float step, float dither) {
-  return at + copysignf(myr_max(fabsf(step) + myr_float_gap(at, step) * dither, 0), step);
+  return at + myr_copy_sign(myr_max(fabsf(step) + myr_float_gap(at, step) * dither, 0), step);
 }
 
 static MYR_FORCE_INLINE float myr_advance_coordinate(float at, float step, float dither) {

@@ -30,7 +30,17 @@ myr_cell_grid myr_cell_grid_sliced(myr_cell_grid grid, myr_area bounds);
 
 /* In doubles, since a float could not tell one small cell from the next at 1,000 km. */
 static inline uint32_t myr_cell_number(float coordinate, float cells_per_metre) {
-  return (uint32_t)(int32_t)((double)coordinate * (double)cells_per_metre + MYR_CELL_BIAS);
+  double cell = (double)coordinate * (double)cells_per_metre + MYR_CELL_BIAS;
+#ifdef __wasm_simd128__ /* Clang converts doubles one by one. This sum's low bits are the integer. \
+                         */
+  union {
+    double value;
+    uint64_t bits;
+  } sum = {__builtin_trunc(cell) + 0x1.8p52};
+  return (uint32_t)sum.bits;
+#else
+  return (uint32_t)(int32_t)cell;
+#endif
 }
 
 static inline uint32_t myr_bucket_of(myr_cell_grid grid, float x, float z) {
