@@ -1,8 +1,9 @@
 // Copies values to and from memory, as the generated tables say. What it writes lasts for a scope.
 import { checkKeys, MyriadError, mistyped } from "./error.js";
 import { enums, structs } from "./generated/tables.js";
-import type { PopulationId, Subject } from "./generated/types.js";
+import type { PopulationId, Subject, Vec3 } from "./generated/types.js";
 import type { Argument, Heap } from "./heap.js";
+import { checkScalar, checkWide, scalars, word } from "./scalars.js";
 import type { Pointer, Shape, StructShape } from "./shapes.js";
 
 /** The world whose ids are being read or written. */
@@ -12,30 +13,19 @@ export interface Home {
 }
 
 type Bag = Record<string, unknown>;
-type Cell = "Int8" | "Uint8" | "Int16" | "Uint16" | "Int32" | "Uint32" | "Float32" | "Float64";
-type Scalar = [size: number, cell: Cell, low?: number, high?: number];
-
-const word: Scalar = [4, "Uint32", 0, 2 ** 32 - 1];
-const scalars: Record<string, Scalar> = {
-  bool: [1, "Uint8"],
-  char: [1, "Uint8", 0, 255],
-  int8_t: [1, "Int8", -128, 127],
-  uint8_t: [1, "Uint8", 0, 255],
-  int16_t: [2, "Int16", -32768, 32767],
-  uint16_t: [2, "Uint16", 0, 65535],
-  int32_t: [4, "Int32", -(2 ** 31), 2 ** 31 - 1],
-  uint32_t: word,
-  size_t: word,
-  pointer: word,
-  float: [4, "Float32"],
-  double: [8, "Float64"],
-};
 /** Arrays that need no checks. */
 const exactArrays: Record<string, new () => ArrayBufferView> = {
   float: Float32Array,
   uint32_t: Uint32Array,
   uint8_t: Uint8Array,
 };
+
+const enumWords = new Map(
+  Object.entries(enums).map(([name, words]) => [
+    name,
+    new Map(Object.entries(words).map(([text, value]) => [value, text])),
+  ]),
+);
 
 const isWide = (shape: Shape) => shape === "uint64_t" || shape === "count";
 const isId = (shape: Shape) => shape === "myr_subject" || shape === "myr_population_id";
@@ -44,7 +34,7 @@ export const structOf = (shape: Shape) => (typeof shape === "string" ? structs[s
 
 export function sizeOf(shape: Shape): number {
   if (typeof shape !== "string") return 4;
-  return isWide(shape) ? 8 : (structs[shape]?.size ?? scalars[shape]?.[0] ?? 4);
+  return isWide(shape) ? 8 : (structs[shape]?.size ?? scalars.get(shape)?.size ?? 4);
 }
 
 export function lengthOf(value: unknown, name: string): number {
@@ -60,24 +50,6 @@ export function enumValue(type: string, value: unknown, name: string): number {
   throw mistyped(name, `one of ${Object.keys(words).join(", ")}`, value);
 }
 
-function checkScalar(shape: string, value: unknown, name: string): number {
-  if (shape === "bool") {
-    if (typeof value !== "boolean") throw mistyped(name, "true or false", value);
-    return Number(value);
-  }
-  if (typeof value !== "number") throw mistyped(name, "a number", value);
-  const [, , low, high = 0] = scalars[shape] as Scalar;
-  if (low !== undefined && !(Number.isInteger(value) && value >= low && value <= high))
-    throw new RangeError(`${name} must be a whole number from ${low} to ${high}, and is ${value}`);
-  return value;
-}
-
-function checkWide(value: unknown, name: string): bigint {
-  const wide = Number.isSafeInteger(value) ? BigInt(value as number) : value;
-  if (typeof wide === "bigint" && wide === BigInt.asUintN(64, wide)) return wide;
-  throw mistyped(name, "a whole number from 0 to 2n ** 64n - 1n", value);
-}
-
 function expand(shape: string, value: unknown, name: string): unknown {
   const list: unknown[] | undefined = Array.isArray(value) ? value : undefined;
   if (shape === "myr_area" && list) {
@@ -88,6 +60,20 @@ function expand(shape: string, value: unknown, name: string): unknown {
   if (typeof value === "number") return { low: value, high: value };
   return list?.length === 2 ? { low: list[0], high: list[1] } : value;
 }
+
+// Points and subjects come by the thousand, and their layouts are fixed, so they skip the tables.
+const readPoint = (view: DataView, at: Pointer): Vec3 => ({
+  x: view.getFloat32(at, true),
+  y: view.getFloat32(at + 4, true),
+  z: view.getFloat32(at + 8, true),
+});
+
+const readSubject = (view: DataView, at: Pointer): Subject => ({
+  world: view.getUint32(at, true),
+  population: view.getUint32(at + 4, true),
+  slot: view.getUint32(at + 8, true),
+  generation: view.getUint32(at + 12, true),
+});
 
 export class Codec {
   readonly #heap: Heap;
@@ -101,7 +87,8 @@ export class Codec {
   /** The number that C is passed for `value`. A struct goes by its address. */
   lower(shape: Shape, value: unknown, name: string): Argument {
     if (typeof shape === "string") {
-      if (shape in scalars) return checkScalar(shape, value, name);
+      const scalar = scalars.get(shape);
+      if (scalar) return checkScalar(scalar, value, name);
       if (shape in structs) return this.put(shape, value, name);
       if (shape in enums) return enumValue(shape, value, name);
       if (isWide(shape)) return checkWide(value, name);
@@ -117,7 +104,7 @@ export class Codec {
       const bits = Array.from(value as string[], (each) => enumValue(shape.bits, each, name));
       return bits.reduce((all, bit) => all | bit, 0);
     }
-    if (typeof value === "number") return checkScalar("pointer", value, name);
+    if (typeof value === "number") return checkScalar(word, value, name);
     if ("to" in shape) return this.put(shape.to, value, name);
     const kind = "handle" in shape ? shape.handle : "";
     const handle = value as { kind: string; pointer: Pointer; raw?: { heap: Heap } } | null;
@@ -144,9 +131,8 @@ export class Codec {
       for (let at = value; at && this.#heap.word(at); at += 4) texts.push(this.read("text", at));
       return texts;
     }
-    const words = enums[shape];
-    for (const text in words) if (words[text] === value) return text;
-    return scalars[shape] === word ? value >>> 0 : value;
+    if (scalars.get(shape) === word) return value >>> 0;
+    return enumWords.get(shape)?.get(value) ?? value;
   }
 
   /** `init` names a function that gives other defaults than the struct's own. */
@@ -182,9 +168,9 @@ export class Codec {
       bytes.copyWithin(at, text, text + length)[at + length] = 0;
     } else {
       const lowered = this.lower(shape, value, name);
-      const [, cell] = (typeof shape === "string" && scalars[shape]) || word;
+      const scalar = (typeof shape === "string" && scalars.get(shape)) || word;
       if (typeof lowered === "bigint") this.#heap.view.setBigUint64(at, lowered, true);
-      else this.#heap.view[`set${cell}`](at, lowered, true);
+      else scalar.set(this.#heap.view, at, lowered);
     }
   }
 
@@ -232,9 +218,10 @@ export class Codec {
     checkKeys(value, struct.fields, name);
     if (init) this.#heap.invoke(init, at, struct.size);
     else if (struct.isSized) this.#heap.setWord(at, struct.size);
-    for (const [key, [offset, shape, flag]] of Object.entries(struct.fields)) {
+    for (const key in struct.fields) {
       const item = value[key];
       if (item === undefined) continue;
+      const [offset, shape, flag] = struct.fields[key] as StructShape["fields"][string];
       const path = `${name}.${key}`;
       if (flag !== undefined) this.#heap.bytes[at + flag] = 1;
       if (typeof shape === "string" || !("list" in shape)) {
@@ -263,15 +250,20 @@ export class Codec {
 
   /** An id is read as a `Member` or a `Population` where there is a world to find it in. */
   read(shape: Shape, at: Pointer): unknown {
+    const { view } = this.#heap;
+    const scalar = typeof shape === "string" && scalars.get(shape);
+    if (scalar) return shape === "bool" ? scalar.get(view, at) !== 0 : scalar.get(view, at);
+    if (shape === "myr_vec3") return readPoint(view, at);
+    if (shape === "myr_subject") {
+      const id = readSubject(view, at);
+      return this.#home ? this.#home.member(id) : id;
+    }
     const struct = structOf(shape);
     if (struct) {
       const value = this.#readStruct(struct, at);
-      if (!this.#home || !isId(shape)) return value;
-      return shape === "myr_subject"
-        ? this.#home.member(value as unknown as Subject)
-        : this.#home.population(value as unknown as PopulationId);
+      if (!this.#home || shape !== "myr_population_id") return value;
+      return this.#home.population(value as unknown as PopulationId);
     }
-    const { view } = this.#heap;
     if (typeof shape !== "string") {
       if ("letters" in shape) return this.#heap.text(at);
       if (!("array" in shape)) return this.lift(shape, view.getUint32(at, true));
@@ -281,7 +273,7 @@ export class Codec {
       return places.map(([, index]) => item(index));
     }
     if (isWide(shape)) return this.lift(shape, view.getBigUint64(at, true));
-    return this.lift(shape, view[`get${scalars[shape]?.[1] ?? "Int32"}`](at, true));
+    return this.lift(shape, view.getInt32(at, true));
   }
 
   readList(shape: Shape, at: Pointer, count: number): unknown[] {

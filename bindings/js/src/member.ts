@@ -1,8 +1,10 @@
 import { unlessNone } from "./assets.js";
+import { sizeOf } from "./codec.js";
 import { MyriadError } from "./error.js";
 import type * as C from "./generated/types.js";
 import type { Group } from "./group.js";
 import type { Population } from "./population.js";
+import { offsetOf } from "./raw.js";
 import type { Fields, Point } from "./shapes.js";
 import type { World } from "./world.js";
 
@@ -38,7 +40,8 @@ export class Member {
   }
 
   get position(): C.Vec3 {
-    return this.info().position;
+    const offset = offsetOf("myr_member_info", "position");
+    return this.#inspect("myr_member_inspect", "myr_member_info", "myr_vec3", offset);
   }
 
   get group(): Group | undefined {
@@ -52,26 +55,32 @@ export class Member {
   }
 
   info(): C.MemberInfo {
-    return this.#inspect("myr_member_info", "myr_member_inspect");
+    return this.#inspect("myr_member_inspect", "myr_member_info", "myr_member_info");
   }
 
   body(): C.MemberBody {
-    return this.#inspect("myr_member_body", "myr_member_get_body");
+    return this.#inspect("myr_member_get_body", "myr_member_body", "myr_member_body");
   }
 
   /** How its use of a place is going. */
   use(): C.UseInfo {
-    return this.#inspect("myr_use_info", "myr_member_use");
+    return this.#inspect("myr_member_use", "myr_use_info", "myr_use_info");
   }
 
+  /** Reads the struct that the function `name` writes, or only the field at `offset` in it. */
   #inspect<Type extends keyof C.Values>(
-    type: Type,
     name: "myr_member_inspect" | "myr_member_get_body" | "myr_member_use",
+    struct: keyof C.Values,
+    type: Type,
+    offset = 0,
   ): C.Values[Type] {
     const { world } = this;
-    const info = world.find(type, (at, size) => world.ask(name, this, at, size) === "ok");
-    if (!info) throw new MyriadError("pending", "this member has not spawned yet");
-    return info;
+    return world.raw.scope(() => {
+      const at = world.raw.reserve(struct);
+      if (world.ask(name, this, at, sizeOf(struct)) !== "ok")
+        throw new MyriadError("pending", "this member has not spawned yet");
+      return world.codec.read(type, at + offset) as C.Values[Type];
+    });
   }
 
   /** What it remembers having seen, its target first. */
@@ -81,18 +90,15 @@ export class Member {
   }
 
   fact<Type extends C.FactType = "number">(name: string, type?: Type): FactValues[Type] {
-    const { row } = this.info();
-    const kind = type === undefined || type === "number" ? "float" : type;
-    const column = (this.population as Population).column(name, kind as C.ColumnType);
-    const [a = 0, b = 0, c = 0, d = 0] = Array.from({ length: column.width }, (_, part) =>
-      column.get(row, part),
-    );
-    const values = {
-      number: () => a,
-      point: () => (Number.isNaN(a) ? undefined : { x: a, y: b, z: c }),
-      subject: () => this.world.member({ world: a, population: b, slot: c, generation: d }),
-    };
-    return values[type ?? "number"]() as FactValues[Type];
+    const row = this.row ?? this.info().row; // which throws, and says why it has none
+    const population = this.population as Population;
+    if (type === undefined || type === "number")
+      return population.column(name).get(row) as FactValues[Type];
+    const column = population.column(name, type as "point" | "subject");
+    const [x, y, z] = [column.get(row, 0), column.get(row, 1), column.get(row, 2)];
+    if (type === "point") return (Number.isNaN(x) ? undefined : { x, y, z }) as FactValues[Type];
+    const id = { world: x, population: y, slot: z, generation: column.get(row, 3) };
+    return this.world.member(id) as FactValues[Type];
   }
 
   /** Traces its decisions from now on, for `world.explain`. */

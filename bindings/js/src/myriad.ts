@@ -10,7 +10,7 @@ import { World } from "./world.js";
 
 export interface LoadOptions {
   /** The package's myriad.wasm, if you fetch or compile it yourself. */
-  wasm?: WebAssembly.Module | BufferSource;
+  wasm?: WebAssembly.Module | ArrayBuffer | Uint8Array<ArrayBuffer>;
   /** Bytes to which its memory may grow, from 2 MiB to the default, 2 GiB. */
   maxMemory?: number;
 }

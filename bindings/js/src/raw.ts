@@ -56,7 +56,7 @@ export class Raw {
       // A struct is returned through a first, hidden parameter, unless it is one scalar.
       const struct = structOf(result);
       const out = struct ? heap.reserve(struct.size) : 0;
-      const isIndirect = Object.keys(struct?.fields ?? {}).length > 1;
+      const isIndirect = struct !== undefined && struct.size > 4;
       const lowered: Argument[] = isIndirect ? [out] : [];
       let error = 0;
       let world = 0;
@@ -82,6 +82,7 @@ export class Raw {
    * @internal
    */
   check(code: number, world: Pointer, error: Pointer = 0): Status {
+    if (code === 0) return "ok";
     const status = this.codec.lift("myr_status", code) as Status;
     if (code >= 0 && status !== "full" && status !== "gameFailed") return status;
     const at = error || (world && this.heap.invoke("myr_world_error", world));
