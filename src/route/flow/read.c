@@ -246,14 +246,15 @@ void myr_flow_read_in_the_open(myr_flow_readers *r) {
     r->way_x[i] = r->way_z[i] = thinning_x[i] = thinning_z[i] = 0;
     if (cell < MYR_FLOW_AREA || edges[cell / MYR_FLOW_AREA].has_passages ||
         open_in_chart(flow->clearance->open[0], anchors[i]) != ALL_OPEN ||
-        distance[cell] >= (myr_flow_is_current(flow) ? MYR_FLOW_STALE : MYR_FLOW_NEVER) ||
-        (distance[cell] & ~MYR_FLOW_STALE) < MYR_FLOW_UNIT * 3)
+        distance[cell] >= (myr_flow_is_current(flow) ? MYR_FLOW_STALE : MYR_FLOW_NEVER))
       continue;
     uint32_t beside[4];
     for (uint32_t side = 0; side < 4; side++)
       beside[side] = distance[myr_flow_step(edges, cell, side)];
     slope x, z;
     find_slopes(flow, distance[cell], beside, &x, &z);
+    if ((x.fall + z.fall) * 2.5F >= (float)(distance[cell] & ~MYR_FLOW_STALE))
+      continue; /* the goal is a cell or two away */
     myr_vec2 thinning = thinning_at(flow, anchors[i]);
     r->way_x[i] = (float)x.way * x.fall;
     r->way_z[i] = (float)z.way * z.fall;
