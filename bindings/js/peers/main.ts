@@ -24,14 +24,14 @@ const libraries = {
 };
 
 /** They take turns of one simulated second, so that a busy spell of the machine falls on all. */
-function race(crowd: Crowd, seconds: number) {
+function race(crowd: Crowd) {
   const runs = Object.entries(libraries).map(([name, make]) => ({
     name,
     simulation: make(crowd),
     milliseconds: 0,
     overlaps: [] as number[],
   }));
-  for (let second = 0; second < seconds; second++) {
+  for (let second = 0; second < SECONDS; second++) {
     for (const run of runs) {
       const start = performance.now();
       for (let tick = 0; tick < TICK_RATE; tick++) run.simulation.step();
@@ -42,7 +42,7 @@ function race(crowd: Crowd, seconds: number) {
   return runs.map(({ name, simulation, milliseconds, overlaps }) => {
     const metres = progress(crowd, simulation.positions());
     simulation.close();
-    const nanoseconds = (1e6 * milliseconds) / (seconds * TICK_RATE * crowd.starts.length);
+    const nanoseconds = (1e6 * milliseconds) / (SECONDS * TICK_RATE * crowd.starts.length);
     return { name, nanoseconds, metres, overlap: mean(overlaps) };
   });
 }
@@ -61,8 +61,8 @@ console.log(
 );
 for (const avoids of [true, false]) {
   const crowd = makeCrowd(count, avoids);
-  race(crowd, 2); // This lets the compilers warm up.
-  const results = race(crowd, SECONDS);
+  race(crowd); // This lets the compilers warm up.
+  const results = race(crowd);
   console.log();
   const title = avoids ? "Avoiding" : "Only pushing apart";
   printRow(title, "ns a member", "times Myriad's", "progress", "overlapping");
