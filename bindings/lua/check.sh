@@ -8,7 +8,7 @@ rocks() { quietly luarocks --lua-version=5.1 "$@"; }
 
 # The rock that is tested is a packed one, as a machine with no compiler would get it.
 install_rock() {
-  need luajit luarocks liblua5.1-0-dev zip
+  need luajit lua5.1 luarocks liblua5.1-0-dev zip
   rocks --tree "$MYRIAD_WORK/built" make bindings/lua/myriad-dev-1.rockspec
   cd "$MYRIAD_WORK"
   rocks --tree built pack myriad

@@ -36,8 +36,7 @@ function assets.brain_file(path)
   return make_brain("myr_brain_load_file", nil, convert.text(path, "path"), nil)
 end
 
-function assets.bake(fields)
-  local kept = {}
+local function mesh_def(fields, kept)
   local def = convert.struct("myr_bake_def", convert.without(fields, "mesh", "vertices", "indices", "materials"),
     "mesh", kept)
   local vertices, numbers = convert.list("float", fields.vertices, "mesh.vertices", kept)
@@ -52,7 +51,19 @@ function assets.bake(fields)
   if fields.materials then
     def.materials = convert.list("uint8_t", fields.materials, "mesh.materials", kept, corners / 3)
   end
-  return make_level("myr_level_bake", kept, def)
+  return def
+end
+
+function assets.bake(fields)
+  local kept = {}
+  return make_level("myr_level_bake", kept, mesh_def(fields, kept))
+end
+
+--- A new level, for a mesh that has changed only in `area`.
+objects.class("level").rebake = function(self, area, fields)
+  local kept = { self }
+  return make_level("myr_level_rebake", kept, objects.pointer(self, "level"),
+    convert.to_c("myr_area", area, "area", kept), mesh_def(fields, kept))
 end
 
 --- `bytes` are those of a .level file.
@@ -62,12 +73,17 @@ end
 
 objects.class("level").info = bind.method("level", "myr_level_inspect")
 
-objects.class("level").save = function(self)
-  local level = objects.pointer(self, "level")
-  local size = C.myr_level_save(level, nil, 0)
-  local bytes = convert.array_of.char(size)
-  return ffi.string(bytes, C.myr_level_save(level, bytes, size))
+local function as_bytes(class, write)
+  return function(self)
+    local pointer = objects.pointer(self, class)
+    local size = write(pointer, nil, 0)
+    local bytes = convert.array_of.char(size)
+    return ffi.string(bytes, write(pointer, bytes, size))
+  end
 end
+
+objects.class("level").save = as_bytes("level", C.myr_level_save)
+objects.class("brain").cook = as_bytes("brain", C.myr_brain_cook)
 
 function assets.terrain(fields)
   local kept = {}

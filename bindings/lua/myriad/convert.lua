@@ -274,7 +274,7 @@ function convert.to_c(c_type, value, what, kept)
   elseif c_type == "myr_vec3" then
     return ffi.new("myr_vec3", convert.point(value, what))
   elseif ids[c_type] then
-    return objects.expect(value, ids[c_type], what).id
+    return objects.id(value, ids[c_type], what)
   elseif api.enums[c_type] then
     return convert.enum(c_type, value, what)
   elseif api.structs[c_type] then

@@ -85,6 +85,15 @@ function objects.intern(world, name, id)
   return object
 end
 
+--- The id of a member or a population. C tells worlds apart by their addresses, and a closed world
+--- hands its own on to the next.
+function objects.id(value, name, what)
+  if objects.expect(value, name, what).world.core.pointer == nil then
+    errors.raise("%s is a %s of a closed world", what, name)
+  end
+  return value.id
+end
+
 function objects.refuse_if_busy(world, what)
   if world.core.is_busy then
     errors.raise("%s is not allowed during a tick, or in any task of the same world", what)

@@ -28,7 +28,7 @@ local function run(task, stage, raw, call)
     population = task.population,
     count = count,
     rows = views.new(lease, "batch.rows", views.row, raw.rows, count),
-    dt = raw.dt ~= nil and views.new(lease, "batch.dt", views.number, raw.dt, count) or nil,
+    dt = views.new(lease, "batch.dt", views.number, raw.dt, count),
     results = stage ~= "cancel" and views.new(lease, "batch.results", results, raw.results, count, true) or nil,
     task = task,
     raw = raw,

@@ -75,7 +75,7 @@ views.subject = {
     return objects.intern(world, "member", data[i])
   end,
   set = function(data, i, value, name)
-    data[i] = value == nil and ffi.new("myr_subject") or objects.expect(value, "member", name).id
+    data[i] = value == nil and ffi.new("myr_subject") or objects.id(value, "member", name)
   end,
 }
 

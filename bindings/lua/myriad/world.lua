@@ -6,7 +6,6 @@ local convert = require("myriad.convert")
 local definitions = require("myriad.definitions")
 local files = require("myriad.files")
 local objects = require("myriad.objects")
-local views = require("myriad.views")
 
 local worlds = {}
 
@@ -86,6 +85,13 @@ function Scene:step()
   bind.check(objects.change(world, "step", C.myr_scene_step, world.core.scene, cause), cause)
 end
 
+--- The bit of a key that the scene's links or doors name, or 0.
+function Scene:key(name)
+  local world = objects.expect(self, "scene").world
+  objects.pointer(world, "world")
+  return C.myr_scene_key(world.core.scene, convert.text(name, "the key's name"))
+end
+
 function Scene:close()
   objects.expect(self, "scene").world:close()
 end
@@ -147,25 +153,27 @@ function World:terrain()
   return setmetatable({ core = core }, objects.class("terrain"))
 end
 
---- Iterates over the last step's events: all, or those of the types that are named.
+--- Iterates over the last step's events: all, or those of the types that are named. They are copied
+--- first, so the loop may change the world.
 function World:events(...)
   local pointer, wanted = objects.pointer(self, "world"), select("#", ...) == 0 and -1 or 0
   for i = 1, select("#", ...) do
     wanted = bit.bor(wanted, convert.enum("myr_event_type", select(i, ...), "an event's type"))
   end
-  local event, index, lease = ffi.new("myr_event"), 0, views.lease(self)
-  local function next_event()
-    views.check(lease, "the loop over events")
-    while C.myr_world_event(pointer, index, event, ffi.sizeof(event)) do
-      index = index + 1
-      if bit.band(tonumber(event.type), wanted) ~= 0 then
-        return convert.from_c("myr_event", event, self)
-      end
+  local event, events = ffi.new("myr_event"), {}
+  for index = 0, C.myr_world_event_count(pointer) - 1 do
+    C.myr_world_event(pointer, index, event, ffi.sizeof(event))
+    if bit.band(tonumber(event.type), wanted) ~= 0 then
+      events[#events + 1] = convert.from_c("myr_event", event, self)
     end
   end
-  jit.on(next_event)
-  return next_event
+  local given = 0
+  return function()
+    given = given + 1
+    return events[given]
+  end
 end
+jit.on(World.events, true)
 
 local function found_by(world, limit, find)
   local count, cause = convert.array_of.uint32_t(1), ffi.new("myr_error")

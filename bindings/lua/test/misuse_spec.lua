@@ -99,6 +99,16 @@ describe("an error", function()
     end)
   end)
 
+  it("comes of an id from a closed world, even if the next has taken its address", function()
+    local first, old_crowd = patrolling({ tag = 7 }) -- the same tag stands for the same address
+    local old = old_crowd:member(1)
+    first:close()
+    local world, crowd = patrolling({ tag = 7, group_capacity = 1 })
+    refuses("of a closed world", world.retire, world, { old })
+    refuses("of a closed world", world:group(0).recruit, world:group(0), old_crowd, 1)
+    refuses("of a closed world", write, crowd:columns("friend"), 1, old)
+  end)
+
   for text, fields in pairs({
     ["population.count must be a whole number from 0 to 4294967295, not -1"] = { count = -1 },
     ["population.avoidance must be one of anticipate, contact, none"] = { avoidance = "some" },

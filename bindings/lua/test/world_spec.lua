@@ -76,6 +76,17 @@ describe("a world", function()
     assert.same({ one }, crowd:members())
   end)
 
+  it("may be changed in a loop over its events", function()
+    local world, names = myriad.world(), {}
+    world:add_population({ name = "crowd", count = 3 })
+    run(world, 1)
+    for event in world:events("spawned") do
+      names[#names + 1] = "pet" .. event.subject:row()
+      world:add_actor({ name = names[#names], position = event.subject:position() })
+    end
+    assert.same({ "pet1", "pet2", "pet3" }, names)
+  end)
+
   it("reads and writes facts of each type", function()
     local world, crowd = support.patrolling()
     local a, b = crowd:member(1), crowd:member(2)
@@ -234,6 +245,17 @@ describe("the ground", function()
     assert.near(3, climber:position().y, 0.1)
     assert.near(3, world:terrain():height({ 15, 2.5, 15 }), 0.1)
   end)
+
+  it("may be baked again where its mesh has changed", function()
+    local mesh = { vertices = { 0, 0, 0, 0, 0, 20, 20, 0, 20, 20, 0, 0 }, indices = { 1, 2, 3, 1, 3, 4 } }
+    local flat = myriad.bake(mesh)
+    for _, number in ipairs({ 10, 3, 10, 10, 3, 18, 18, 3, 18 }) do
+      table.insert(mesh.vertices, number)
+    end
+    mesh.indices = { 1, 2, 3, 1, 3, 4, 5, 6, 7 }
+    local level = flat:rebake({ 10, 10, 18, 18 }, mesh)
+    assert.same({ 1, 2 }, { flat:info().most_floors, level:info().most_floors })
+  end)
 end)
 
 describe("files", function()
@@ -253,6 +275,20 @@ describe("files", function()
     scene:close()
     support.refuses("the world is closed", scene.step, scene)
     myriad.brain('{"root": {"type": "subtree", "file": "b.json"}}', "maps/outer.json", read)
+  end)
+
+  it("may be a cooked brain, or a scene that names keys", function()
+    local cooked = myriad.brain(archive["maps/b.json"]):cook()
+    assert.equal(cooked, myriad.brain(cooked):cook())
+    local scene = myriad.scene({
+      path = "keep.json",
+      read = function()
+        return '{"map": {"size": [9, 9]}, "links": [{"kind": "jump", "from": [1, 1], "to": [5, 5], "key": "brass"}]}'
+      end,
+    })
+    assert.same({ 1, 0 }, { scene:key("brass"), scene:key("iron") })
+    scene:close()
+    support.refuses("the world is closed", scene.key, scene, "brass")
   end)
 
   it("give the reader's reasons and errors", function()
