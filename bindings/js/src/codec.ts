@@ -2,7 +2,7 @@
 import { checkKeys, MyriadError, mistyped } from "./error.js";
 import { enums, structs } from "./generated/tables.js";
 import type { PopulationId, Subject, Vec3 } from "./generated/types.js";
-import type { Argument, Heap } from "./heap.js";
+import { type Argument, type Heap, LOWEST_POINTER } from "./heap.js";
 import { checkScalar, checkWide, scalars, word } from "./scalars.js";
 import type { Pointer, Shape, StructShape } from "./shapes.js";
 
@@ -48,6 +48,12 @@ export function enumValue(type: string, value: unknown, name: string): number {
   const words = wordsOf(type);
   if (typeof value === "string" && Object.hasOwn(words, value)) return words[value] as number;
   throw mistyped(name, `one of ${Object.keys(words).join(", ")}`, value);
+}
+
+/** A game's own number is none, as in `spawn(100)` or `setGoal(0, 4)`, and so is refused. */
+function isAddress(shape: Exclude<Shape, string>, value: unknown): boolean {
+  if (value === 0) return !("to" in shape && shape.to === "myr_vec3");
+  return typeof value === "number" && value >= LOWEST_POINTER;
 }
 
 function expand(shape: string, value: unknown, name: string): unknown {
@@ -104,7 +110,7 @@ export class Codec {
       const bits = Array.from(value as string[], (each) => enumValue(shape.bits, each, name));
       return bits.reduce((all, bit) => all | bit, 0);
     }
-    if (typeof value === "number") return checkScalar(word, value, name);
+    if (isAddress(shape, value)) return checkScalar(word, value, name);
     if ("to" in shape) return this.put(shape.to, value, name);
     const kind = "handle" in shape ? shape.handle : "";
     const handle = value as { kind: string; pointer: Pointer; raw?: { heap: Heap } } | null;

@@ -57,11 +57,16 @@ function lowerColumn(raw: Raw, column: ColumnDefinition): Fields<C.ColumnSpec> {
  * The result points into the current scope.
  * @internal
  */
-export function lowerParts(raw: Raw, registry: Tasks, { columns = [], tasks = {} }: GameParts) {
+export function lowerParts(
+  raw: Raw,
+  registry: Tasks,
+  { columns = [], tasks = {} }: GameParts,
+  population?: string,
+) {
   if (!Array.isArray(columns)) throw mistyped("columns", "an array", columns);
   return {
     columns: columns.map((column) => lowerColumn(raw, column)),
-    tasks: Object.entries(tasks).map(([name, task]) => registry.add(name, task)),
+    tasks: Object.entries(tasks).map(([name, task]) => registry.add(name, task, population)),
   };
 }
 
@@ -72,5 +77,5 @@ export function lowerPopulation(
   def: PopulationDefinition,
 ): Fields<C.PopulationDef> {
   const facts = Object.entries(def.facts ?? {}).map(([name, value]) => ({ name, value }));
-  return { ...def, ...lowerParts(raw, registry, def), facts };
+  return { ...def, ...lowerParts(raw, registry, def, def.name), facts };
 }

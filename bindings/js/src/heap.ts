@@ -10,6 +10,8 @@ export const MOST_MEMORY = 2 ** 31;
 const SCRATCH = 65536;
 /** A call that runs a callback holds under 32 KiB of the stack's 1 MiB meanwhile. */
 const MOST_NESTED_CALLS = 16;
+/** So nothing that JavaScript is shown lies in the stack's lower half, which starts the memory. */
+export const LOWEST_POINTER = 2 ** 19;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });

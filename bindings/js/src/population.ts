@@ -156,7 +156,12 @@ export class Population {
 
   /** Cancels its members' tasks and frees it at once. */
   remove(): void {
-    this.world.call("myr_world_remove_population", this);
+    const { world } = this;
+    const name = this.info().name as string;
+    world.around(() => {
+      world.ask("myr_world_remove_population", this);
+      world.tasks.release(name);
+    });
   }
 
   // The rest are commands, which apply at the start of the next tick.
@@ -173,7 +178,9 @@ export class Population {
     const { world } = this;
     return world.raw.scope(() => {
       const [at, count] =
-        typeof positions === "number" ? [0, positions] : world.putPoints(positions, "positions");
+        typeof positions === "number"
+          ? [undefined, positions]
+          : world.putPoints(positions, "positions");
       world.codec.lower("uint32_t", count, "count");
       const out = world.raw.heap.reserve(count * sizeOf("myr_subject"));
       world.ask("myr_population_spawn_many", this, at, count, out);

@@ -29,12 +29,16 @@ export interface TaskMemory {
 
 interface Entry {
   name: string;
+  /** The name of the one that it serves. A scene's tasks serve all, and have none. */
+  population: string | undefined;
   task: Task;
   argumentNames: string[];
   argumentTypes: C.ArgumentType[];
   memory: string[];
 }
 
+/** Metres, as for `move_to`. */
+const WITHIN = 0.5;
 const phases = ["start", "step", "cancel"] as const;
 type Phase = (typeof phases)[number];
 const taskKeys = { arguments: 0, memory: 0, needs: 0, start: 0, step: 0, cancel: 0 };
@@ -48,11 +52,13 @@ export class Batch {
   readonly #members: Pointer;
   readonly #results: Pointer;
   readonly #entry: Entry;
+  readonly #phase: Phase;
 
   /** @internal */
-  constructor(world: World, entry: Entry, at: Pointer, members: Pointer) {
+  constructor(world: World, entry: Entry, phase: Phase, at: Pointer, members: Pointer) {
     this.world = world;
     this.#entry = entry;
+    this.#phase = phase;
     this.#at = at;
     this.#members = members;
     this.#results = this.#field("results");
@@ -119,14 +125,16 @@ export class Batch {
 
   /** Call it at every step, and hand its result to `finish`. With no `walk`, it carries on. */
   walk(index: number, walk?: Fields<C.Walk>): C.Result {
-    return this.world.raw.call("myr_task_walk", this.#at, this.#checked(index), walk);
+    this.#refuseInCancel("walk");
+    const given = walk && { ...walk, within: walk.within ?? WITHIN };
+    return this.world.raw.call("myr_task_walk", this.#at, this.#checked(index), given);
   }
 
   /** Ends a member's task, unless the result is "running". */
   finish(index: number, result: C.Result = "succeeded"): void {
     const at = this.#results + 4 * this.#checked(index);
-    const code = enumValue("myr_result", result, "result");
-    if (this.#results) this.world.raw.heap.setWord(at, code);
+    this.#refuseInCancel("finish");
+    this.world.raw.heap.setWord(at, enumValue("myr_result", result, "result"));
   }
 
   /** @internal */
@@ -137,6 +145,11 @@ export class Batch {
   #live(): Pointer {
     if (!this.#at) throw new MyriadError("stale", "this batch was kept past the end of its task");
     return this.#at;
+  }
+
+  #refuseInCancel(what: string): void {
+    if (this.#phase === "cancel")
+      throw new MyriadError("invalid", `a task that is cancelled cannot ${what}`);
   }
 
   #checked(index: number): number {
@@ -150,7 +163,6 @@ export class Batch {
   }
 
   #lend<Values extends Numbers>(name: string, type: Source["type"], data: Pointer): Column<Values> {
-    if (!data) throw new MyriadError("invalid", `a task that is cancelled has no ${name}`);
     const source = () => ({ name, type, data, count: this.count, width: 1, isWritable: false });
     return this.world.views.lend(name, source);
   }
@@ -191,20 +203,21 @@ export class Dispatcher {
 }
 
 /**
- * One world's tasks. C knows each by its place in the list.
+ * One world's tasks. C knows each by a number.
  * @internal
  */
 export class Tasks {
   readonly dispatcher: Dispatcher;
   isRunning = false;
-  readonly #entries: Entry[] = [];
+  readonly #entries = new Map<number, Entry>();
+  #next = 0;
   #failure: { error: unknown } | undefined;
 
   constructor(dispatcher: Dispatcher) {
     this.dispatcher = dispatcher;
   }
 
-  add(name: string, task: Task): Fields<C.TaskDef> {
+  add(name: string, task: Task, population?: string): Fields<C.TaskDef> {
     checkKeys(task, taskKeys, `tasks.${name}`);
     const specs = Object.entries(task.arguments ?? {}).map(([key, spec]) => ({
       ...(typeof spec === "number" ? { number: spec } : spec),
@@ -213,7 +226,7 @@ export class Tasks {
     const memory = [...(task.memory ?? [])];
     const def: Fields<C.TaskDef> = {
       name,
-      context: this.#entries.length,
+      context: this.#next,
       arguments: specs,
       memorySize: 4 * memory.length,
       needs: task.needs,
@@ -226,15 +239,32 @@ export class Tasks {
     }
     const argumentNames = specs.map((spec) => spec.name);
     const argumentTypes = specs.map((spec) => spec.type ?? "number");
-    this.#entries.push({ name, task, argumentNames, argumentTypes, memory });
+    const entry = { name, population, task, argumentNames, argumentTypes, memory };
+    this.#entries.set(this.#next++, entry);
     return def;
+  }
+
+  /** If `work` throws, the tasks that it added are let go. */
+  tentatively<T>(work: () => T): T {
+    const first = this.#next;
+    try {
+      return work();
+    } catch (error) {
+      while (this.#next > first) this.#entries.delete(--this.#next);
+      throw error;
+    }
+  }
+
+  release(population: string): void {
+    for (const [number, entry] of this.#entries)
+      if (entry.population === population) this.#entries.delete(number);
   }
 
   /** Nothing may be thrown through C, so an exception fails the batch and waits for `rethrow`. */
   run(world: World, phase: Phase, at: Pointer, members: Pointer): void {
     const context = world.raw.heap.word(at + offsetOf("myr_task_batch", "context"));
-    const entry = this.#entries[context] as Entry;
-    const batch = new Batch(world, entry, at, members);
+    const entry = this.#entries.get(context) as Entry;
+    const batch = new Batch(world, entry, phase, at, members);
     world.views.expire();
     this.isRunning = true;
     try {

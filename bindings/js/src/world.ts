@@ -70,19 +70,20 @@ export class World extends WorldLink {
 
   /** Its members spawn as ticks run. Add the actors that its brain names first. */
   addPopulation(def: PopulationDefinition): Population {
-    const id = this.raw.fetch("myr_population_id", (out) =>
-      this.ask("myr_world_add_population", lowerPopulation(this.raw, this.tasks, def), out),
-    );
+    const add = (out: Pointer) =>
+      this.ask("myr_world_add_population", lowerPopulation(this.raw, this.tasks, def), out);
+    const id = this.tasks.tentatively(() => this.raw.fetch("myr_population_id", add));
     return this.population(id) as Population;
   }
 
   /** A population of one, which exists at once and which brains can name. */
   addActor({ position, ...def }: PopulationDefinition & { position: Point }): Member {
-    const id = this.raw.fetch("myr_subject", (out) => {
+    const add = (out: Pointer) => {
       const lowered = lowerPopulation(this.raw, this.tasks, def);
       const at = this.codec.put("myr_population_def", lowered, "def", "myr_actor_def_init");
       this.ask("myr_world_add_actor", at, position, out);
-    });
+    };
+    const id = this.tasks.tentatively(() => this.raw.fetch("myr_subject", add));
     return this.member(id) as Member;
   }
 
@@ -206,7 +207,7 @@ export class World extends WorldLink {
   /** One for each. `undefined` takes that goal away, or in place of the list, all of them. */
   setGoals(members: readonly Member[], goals: Points | undefined): void {
     this.withMembers(members, (at, count) => {
-      const [points] = goals ? this.putPoints(goals, "goals", count) : [0];
+      const [points] = goals ? this.putPoints(goals, "goals", count) : [];
       this.ask("myr_members_set_goals", at, count, points);
     });
   }

@@ -22,6 +22,12 @@ test("the compiler and the package both refuse a wrong definition", () => {
     [() => myriad.world({ terrain: myriad.brain({ root: { type: "patrol" } }) }), /a terrain/],
     // @ts-expect-error: a population for a member
     [() => world.retire([crowd]), /must be a member/],
+    // @ts-expect-error: a coordinate is no address
+    [() => crowd.member(0).setGoal(0, 4), /goal must be a point/],
+    // @ts-expect-error: nor is a count
+    [() => crowd.spawn(100), /placement must be an object/],
+    // @ts-expect-error: nor an index
+    [() => crowd.setBrain(1), /must be a brain/],
     // @ts-expect-error: no dt
     [() => world.step(), /dt must be a number/],
     // @ts-expect-error: a misspelt callback
@@ -118,6 +124,25 @@ test("the collector frees worlds, even those that their tasks refer to", async (
     await setImmediate();
   }
   assert.equal(cancels, 0);
+});
+
+test("a world lets go of the tasks of a population that is removed or refused", async () => {
+  let steps = 0;
+  const { world } = working({ step: () => void steps++ });
+  const add = (name: string) => {
+    const work = { step() {} };
+    const weak = new WeakRef(work);
+    const make = () => world.addPopulation({ name, tasks: { work } });
+    if (name === "crew") assert.throws(make, /crew/);
+    else make().remove();
+    return weak;
+  };
+  const tasks = [add("wave"), add("crew")];
+  await setImmediate();
+  (gc as () => void)();
+  assert.ok(tasks.every((task) => !task.deref()));
+  run(world, 2);
+  assert.ok(steps > 0);
 });
 
 test("the deepest brain loads and runs, from inside nested tasks", () => {

@@ -54,6 +54,25 @@ test("a task walks its members to a point", () => {
   assert.deepEqual([...draws].sort(), [0, 1, 2, 3]);
 });
 
+test("a walk ends as near as move_to's, and a cancel cannot walk", () => {
+  let arrivals = 0;
+  const { world, crew } = working({
+    step(batch) {
+      if (batch.walk(0, { to: [3, 4] }) === "succeeded") arrivals++;
+    },
+    cancel(batch) {
+      refuses("invalid", /cannot finish/, () => batch.finish(0));
+      batch.walk(0);
+    },
+  });
+  run(world, 1);
+  crew.member(0).teleport([3.4, 4]);
+  crew.member(0).setSpeed(0);
+  run(world, 5);
+  assert.ok(arrivals > 0);
+  refuses("invalid", /cannot walk/, () => crew.remove());
+});
+
 test("an exception is rethrown from step, and the world is as if the batch had failed", () => {
   let isDue = false;
   const twins = [true, false].map((throws) =>
