@@ -102,7 +102,7 @@ namespace Myriad
 
         /// <summary>Fills it up to <paramref name="count"/> from those who are in no group, now and as more spawn.</summary>
         public void Recruit(Population population, uint count = Myr.Unlimited) =>
-            World.Check(Native.myr_group_recruit(World.Pointer, Number, population.Id, count));
+            World.Check(Native.myr_group_recruit(World.Pointer, Number, World.Vouch(population.World, population.Id), count));
 
         public void SetShape(GroupShape shape)
         {

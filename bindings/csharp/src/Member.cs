@@ -109,7 +109,7 @@ namespace Myriad
             }
         }
 
-        public static implicit operator Subject(Member member) => member.Id;
+        public static implicit operator Subject(Member member) => World.Vouch(member.world, member.Id);
 
         public static bool operator ==(Member a, Member b) => a.Equals(b);
 

@@ -89,11 +89,14 @@ namespace Myriad
         public float Random(int index, uint draw = 0) => Native.myr_task_random(batch, Index(index), draw);
 
         /// <summary>Moves a member as move_to does. Call it at every step. The flags are such as <see cref="Myr.WalkFlagField"/>.</summary>
-        public Result Walk(int index, Vec3 to, float within, uint flags = 0, uint material = 0)
+        public Result Walk(int index, Vec3 to, float within = 0.5f, uint flags = 0, uint material = 0)
         {
             var walk = new myr_walk { to = to, within = within, flags = flags, material = material };
             return Native.myr_task_walk(Running, Index(index), &walk);
         }
+
+        /// <summary>Carries on with the walk that is under way.</summary>
+        public Result Walk(int index) => Native.myr_task_walk(Running, Index(index), null);
 
         private uint Index(int index) => Guard.Index(index, Count, nameof(index));
 

@@ -79,7 +79,7 @@ namespace Myriad
     {
         public static implicit operator Place(Vec3 position) => new Place { Position = position, Known = true };
 
-        public static implicit operator Place(Member member) => new Place { Subject = member.Id };
+        public static implicit operator Place(Member member) => new Place { Subject = member };
     }
 
     public unsafe partial struct Stats

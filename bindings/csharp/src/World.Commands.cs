@@ -39,12 +39,14 @@ namespace Myriad
 
         public void Damage(Vec3 low, Vec3 high, float amount) => Check(Native.myr_world_damage_box(Pointer, low, high, amount));
 
-        /// <summary>Null removes it.</summary>
-        public void SetCostZone(uint number, CostZone? zone)
+        /// <summary>Routes pay <paramref name="cost"/> more for each metre in the box.</summary>
+        public void SetCostZone(uint number, Vec3 low, Vec3 high, float cost, uint categories = Myr.AllCategories)
         {
-            CostZone value = zone.GetValueOrDefault();
-            Check(Native.myr_world_set_cost_zone(Pointer, number, zone == null ? null : &value));
+            var zone = new CostZone { Low = low, High = high, Cost = cost, Categories = categories };
+            Check(Native.myr_world_set_cost_zone(Pointer, number, &zone));
         }
+
+        public void RemoveCostZone(uint number) => Check(Native.myr_world_set_cost_zone(Pointer, number, null));
 
         public void OpenDoor(uint door, bool open = true) => Check(Native.myr_world_open_door(Pointer, door, open));
 

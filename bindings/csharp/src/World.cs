@@ -191,6 +191,9 @@ namespace Myriad
 
         internal static uint? Optional(uint number) => number == Myr.None ? (uint?)null : number;
 
+        /// <summary>C tells worlds apart by their addresses, and a disposed world may hand its own on to the next.</summary>
+        internal static T Vouch<T>(World owner, T id) => owner?.IsDisposed == true ? throw new ObjectDisposedException(nameof(World)) : id;
+
         internal static Status AllowPartial(Status status) => status == Status.Partial ? Status.Ok : status;
 
         internal void Check(Status status)

@@ -68,6 +68,23 @@ namespace Tests
             }
         }
 
+        public static void IdsDoNotOutliveTheirWorld()
+        {
+            // The same tag stands for the same address.
+            World first = Yard(new WorldDef { Tag = 7 });
+            Population crowd = first.Crowd();
+            Member old = crowd[0];
+            first.Dispose();
+            using (World next = Yard(new WorldDef { Tag = 7, GroupCapacity = 1 }))
+            {
+                Member heir = next.Crowd()[0];
+                Equal(old.Id, heir.Id);
+                foreach (Action use in
+                    new Action[] { () => next.Watch(old), () => heir.Tell("alarm", old), () => next.Group(0).Recruit(crowd) })
+                    Throws<ObjectDisposedException>("World", use);
+            }
+        }
+
         public static void ViewsExpireWhenRowsMayMove()
         {
             using (World world = Yard())

@@ -24,7 +24,7 @@ namespace Tests
                     Check(batch.Random(0) != batch.Random(0, 1), "draws differ");
                     Span<Result> results = batch.Results;
                     Span<float> gold = batch.Column<float>("gold");
-                    results[0] = batch.Walk(0, batch.Points("to")[0].Position, 0.5f);
+                    results[0] = steps == 1 ? batch.Walk(0, batch.Points("to")[0].Position) : batch.Walk(0);
                     if (results[0] == Result.Succeeded)
                         gold[batch.Rows[0]] = batch.Numbers("pay")[0];
                 },

@@ -3,6 +3,7 @@ using System.Collections.Generic;
 using System.IO;
 using System.Text;
 using Myriad;
+using Myriad.Raw;
 using static Tests.Support;
 
 namespace Tests
@@ -78,6 +79,21 @@ namespace Tests
                 Equal(25, crowd.CopyLabels(labels));
                 Equal("go", crowd.LabelName(labels[late.Row]));
                 Equal(null, crowd.LabelName(99));
+            }
+        }
+
+        public static unsafe void EverybodyHeedsACostZoneByDefault()
+        {
+            using (World world = Yard())
+            {
+                CostZone zone;
+                world.SetCostZone(0, new Vec3(1, -1, 1), new Vec3(5, 1, 5), 3);
+                world.Run(1);
+                Check(Native.myr_world_cost_zone((myr_world*)world.Handle, 0, &zone), "it is there");
+                Equal(Myr.AllCategories, zone.Categories);
+                world.RemoveCostZone(0);
+                world.Run(1);
+                Check(!Native.myr_world_cost_zone((myr_world*)world.Handle, 0, &zone), "it is gone");
             }
         }
 
@@ -293,12 +309,12 @@ namespace Tests
                 world.Workers(batch => batch.Column<float>("gold").Fill(batch.Random(0)));
                 world.Run(20);
             }
-            Myriad.Raw.myr_replay* replay;
+            myr_replay* replay;
             fixed (byte* path = Encoding.UTF8.GetBytes("test.rec\0"))
-                Equal(Status.Ok, Myriad.Raw.Native.myr_replay_open(path, null, &replay, null));
+                Equal(Status.Ok, Native.myr_replay_open(path, null, &replay, null));
             for (int tick = 0; tick <= 20; tick++)
-                Equal(tick < 20 ? Status.Ok : Status.Ended, Myriad.Raw.Native.myr_replay_step(replay, null));
-            Myriad.Raw.Native.myr_replay_destroy(replay);
+                Equal(tick < 20 ? Status.Ok : Status.Ended, Native.myr_replay_step(replay, null));
+            Native.myr_replay_destroy(replay);
         }
     }
 }
