@@ -14,6 +14,7 @@ add_custom_command(OUTPUT ${packages}
 add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/page.c
                    COMMAND ${NODE_PROGRAM} bundle.mjs ${PROJECT_BINARY_DIR}/page.c
                    DEPENDS ${packages} ${web}/bundle.mjs ${page_sources}
+                           ${PROJECT_SOURCE_DIR}/schema/brain.schema.json
                    WORKING_DIRECTORY ${web}
                    COMMENT "Bundling the inspector's page" VERBATIM)
 

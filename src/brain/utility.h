@@ -47,7 +47,8 @@ static inline float myr_share_made_up(const myr_bound_node *node) {
 }
 
 /* scoring.c. The second may give 0 for any score that is below `least`. */
-myr_trace_step myr_consider(const myr_thinker *thinker, const myr_consideration *consideration);
+MYR_PRIVATE_API myr_trace_step myr_consider(const myr_thinker *thinker,
+                                            const myr_consideration *consideration);
 float myr_score(const myr_thinker *thinker, const myr_bound_node *node, float least);
 
 /* An option for one of its targets, or a goal. */

@@ -1,5 +1,5 @@
-/* Pausing when a member enters a state. The minds are read, since a game may have turned its events
- * off. */
+/* Pausing when a member enters a state or a node. For a state the minds are read, since a game may
+ * have turned its events off. */
 #include "inspect/inspector.h"
 
 #include <stdio.h>
@@ -10,7 +10,8 @@ myr_status myr_set_breakpoint(myr_inspector *inspector, const myr_breakpoint *br
   myr_breakpoint *all = inspector->breakpoints;
   uint32_t kept = 0;
   for (uint32_t i = 0; i < inspector->breakpoint_count; i++)
-    if (all[i].population != breakpoint->population || strcmp(all[i].state, breakpoint->state) != 0)
+    if (all[i].population != breakpoint->population || all[i].node != breakpoint->node ||
+        strcmp(all[i].state, breakpoint->state) != 0)
       all[kept++] = all[i];
   if (is_on && kept == MYR_MAX_BREAKPOINTS)
     return myr_fail(error, MYR_FULL, "there can be at most %d breakpoints", MYR_MAX_BREAKPOINTS);
@@ -55,22 +56,43 @@ static uint32_t find_entrant(const myr_inspector *inspector, const myr_populatio
   return row;
 }
 
+static void stop_for(myr_inspector *inspector, const myr_population_view *p, myr_subject entrant,
+                     const char *place) {
+  char notice[sizeof inspector->notice];
+  snprintf(notice, sizeof notice, "Breakpoint: %s:%u entered %s.", p->def->name, entrant.slot,
+           place);
+  myr_select(inspector, entrant);
+  myr_playback_stop(inspector, notice);
+  inspector->must_retrace = true;
+}
+
+/* The selected member comes first. */
+static void check_node_entries(myr_inspector *inspector) {
+  myr_entry_watch *w = &inspector->entry_watch;
+  const myr_node_entry *entry = w->count ? w->entries : NULL;
+  myr_population_view p;
+  for (uint32_t i = 0; i < w->count; i++)
+    if (myr_subject_equal(w->entries[i].subject, inspector->selection.subject))
+      entry = &w->entries[i];
+  w->count = 0;
+  if (entry && myr_view_population_at(inspector->world, entry->subject.population, &p) &&
+      p.program == w->programs[entry->breakpoint])
+    stop_for(inspector, &p, entry->subject,
+             p.program->nodes[w->nodes[entry->breakpoint]].info.name);
+}
+
 void myr_check_breakpoints(myr_inspector *inspector) {
   for (uint32_t i = 0; i < inspector->breakpoint_count; i++) {
     const myr_breakpoint *breakpoint = &inspector->breakpoints[i];
     myr_population_view p;
-    uint32_t row = myr_view_population_at(inspector->world, breakpoint->population, &p)
-                       ? find_entrant(inspector, &p, breakpoint)
-                       : MYR_NONE;
-    if (row == MYR_NONE)
-      continue;
-    myr_subject entrant = myr_members_subject(p.members, row);
-    char notice[sizeof inspector->notice];
-    snprintf(notice, sizeof notice, "Breakpoint: %s:%u entered %s.", p.def->name, entrant.slot,
-             breakpoint->state);
-    myr_select(inspector, entrant);
-    myr_playback_stop(inspector, notice);
-    inspector->must_retrace = true;
-    return;
+    uint32_t row =
+        !breakpoint->node && myr_view_population_at(inspector->world, breakpoint->population, &p)
+            ? find_entrant(inspector, &p, breakpoint)
+            : MYR_NONE;
+    if (row != MYR_NONE) {
+      stop_for(inspector, &p, myr_members_subject(p.members, row), breakpoint->state);
+      return;
+    }
   }
+  check_node_entries(inspector);
 }

@@ -68,11 +68,40 @@ static bool is_same_source(const myr_document *d, const myr_document *other) {
              : has_text(&d->name, other->name.bytes) && has_text(&d->stored, other->stored.bytes);
 }
 
+/* A text that one document may be about to take. */
+typedef struct edit {
+  const myr_documents *all;
+  uint32_t index; /* MYR_NONE for none */
+  const char *text;
+} edit;
+
+/* MYR_NONE if the file has no document. */
+static uint32_t document_of_file(const myr_documents *all, const char *path) {
+  char *whole = whole_path(path);
+  uint32_t index = 0;
+  while (index < all->count && !has_text(&myr_document_at(all, index)->path, whole))
+    index++;
+  free(whole);
+  return index < all->count ? index : MYR_NONE;
+}
+
+/* An included file is read from its document while that has edits which are not saved. */
+static const char *text_in_force(const void *context, const char *path) {
+  const edit *e = context;
+  uint32_t index = document_of_file(e->all, path);
+  if (index == MYR_NONE)
+    return NULL;
+  const myr_document *d = myr_document_at(e->all, index);
+  bool is_ahead = !d->is_stored_waiting && !has_text(&d->stored, d->running.bytes);
+  return index == e->index ? e->text : is_ahead ? d->running.bytes : NULL;
+}
+
 /* The world's copy of a brain does not say which files it came from. */
-static void find_included(myr_document *d, const myr_brain_copy *copy) {
+static void find_included(const myr_documents *all, myr_document *d, const myr_brain_copy *copy) {
   myr_brain *brain = NULL;
   if (*d->path.bytes && copy->whole != copy->text)
-    myr_load_noting_files(d->stored.bytes, d->name.bytes, &d->included, &brain, NULL);
+    myr_load_noting_files(d->stored.bytes, d->name.bytes, &d->included,
+                          (myr_overlay){text_in_force, &(edit){all, MYR_NONE, NULL}}, &brain, NULL);
   myr_brain_destroy(brain);
 }
 
@@ -86,7 +115,7 @@ static uint32_t find_or_add(myr_documents *all, const myr_brain_copy *brain) {
   if (!all->count)
     all->list = myr_buffer_make(NULL);
   if (is_whole && index == all->count && myr_buffer_extend(&all->list, sizeof d)) {
-    find_included(&d, brain);
+    find_included(all, &d, brain);
     *myr_document_at(all, all->count++) = d;
   } else {
     free_document(&d);
@@ -140,20 +169,38 @@ static void release_sliders(const myr_document *d, const myr_population_view *p)
       myr_population_set_parameter(p->world, p->id, d->slid.bytes + at, NAN);
 }
 
-/* `files` is NULL unless what the text includes is to be watched. */
-static myr_status load_for_all(const myr_documents *all, uint32_t index, myr_world *world,
-                               const char *text, myr_buffer *files, myr_brain **brain,
-                               myr_error *error) {
-  const myr_document *d = myr_document_at(all, index);
+static bool includes(const myr_documents *all, uint32_t user, uint32_t index) {
+  size_t at = 0;
+  for (const char *path; (path = myr_next_included(&myr_document_at(all, user)->included, &at));)
+    if (document_of_file(all, path) == index)
+      return true;
+  return false;
+}
+
+/* Whether a population runs the document `user`, and that is the edited one or includes it. */
+static bool is_affected(const edit *e, uint32_t user) {
+  bool is_run = false;
+  for (uint32_t i = 0; i < MYR_MAX_POPULATIONS; i++)
+    is_run |= e->all->of[i] == user + 1;
+  return is_run && (user == e->index || includes(e->all, user, e->index));
+}
+
+/* Loads the document `user` as it would be after the edit. `files` is NULL unless what it includes
+ * is to be watched. */
+static myr_status load_for_all(const edit *e, uint32_t user, myr_world *world, myr_buffer *files,
+                               myr_brain **brain, myr_error *error) {
+  const myr_document *d = myr_document_at(e->all, user);
+  const char *text = user == e->index ? e->text : d->running.bytes ? d->running.bytes : "";
   myr_status status = *d->path.bytes
-                          ? myr_load_noting_files(text, d->name.bytes, files, brain, error)
+                          ? myr_load_noting_files(text, d->name.bytes, files,
+                                                  (myr_overlay){text_in_force, e}, brain, error)
                           : myr_brain_load(text, strlen(text), d->name.bytes, NULL, brain, error);
   myr_population_view p;
   for (uint32_t i = 0; status == MYR_OK && myr_view_population(world, i, &p); i++)
-    if (all->of[p.id.index] == index + 1)
+    if (e->all->of[p.id.index] == user + 1)
       status = myr_view_check_brain(&p, *brain, error);
   if (status != MYR_OK)
-    myr_unplace_foreign_error(d->name.bytes, error);
+    myr_unplace_foreign_error(myr_document_at(e->all, e->index)->name.bytes, error);
   return status;
 }
 
@@ -180,28 +227,63 @@ static myr_status give_brain(const myr_document *d, myr_population_view *p, cons
   return MYR_OK;
 }
 
+/* They are the same for every population of a document. */
+static void put_warnings(myr_json_writer *json, const myr_documents *all, uint32_t user,
+                         const myr_world *world, const myr_brain *brain) {
+  myr_program *program = NULL;
+  myr_population_view p;
+  for (uint32_t i = 0; !program && myr_view_population(world, i, &p); i++)
+    if (all->of[p.id.index] == user + 1)
+      program = myr_view_bind_with_warnings(&p, brain);
+  for (uint32_t i = 0; program && myr_program_warning(program, i); i++)
+    myr_put_text(json, NULL, myr_program_warning(program, i));
+  myr_program_destroy(program);
+}
+
 myr_status myr_document_check(const myr_documents *all, uint32_t index, myr_world *world,
-                              const char *text, myr_error *error) {
+                              const char *text, myr_json_writer *warnings, myr_error *error) {
+  edit e = {all, index, text};
+  myr_status status = MYR_OK;
+  for (uint32_t user = 0; status == MYR_OK && user < all->count; user++) {
+    myr_brain *brain = NULL;
+    if (is_affected(&e, user))
+      status = load_for_all(&e, user, world, NULL, &brain, error);
+    if (brain && status == MYR_OK && warnings)
+      put_warnings(warnings, all, user, world, brain);
+    myr_brain_destroy(brain);
+  }
+  return status;
+}
+
+static myr_status reload(const edit *e, uint32_t user, myr_world *world, myr_error *error) {
+  myr_document *d = myr_document_at(e->all, user);
   myr_brain *brain;
-  myr_status status = load_for_all(all, index, world, text, NULL, &brain, error);
+  myr_status status = load_for_all(e, user, world, &d->included, &brain, error);
+  myr_population_view p;
+  for (uint32_t i = 0; status == MYR_OK && myr_view_population(world, i, &p); i++)
+    if (e->all->of[p.id.index] == user + 1 && p.coming_brain)
+      status = give_brain(d, &p, brain, error);
   myr_brain_destroy(brain);
+  if (status == MYR_OK)
+    d->included_error.status = MYR_OK;
   return status;
 }
 
 myr_status myr_document_apply(myr_documents *all, uint32_t index, myr_world *world,
                               const char *text, myr_error *error) {
   myr_document *d = myr_document_at(all, index);
-  myr_brain *brain;
-  myr_status status = load_for_all(all, index, world, text, &d->included, &brain, error);
-  myr_population_view p;
-  for (uint32_t i = 0; status == MYR_OK && myr_view_population(world, i, &p); i++)
-    if (all->of[p.id.index] == index + 1 && p.coming_brain)
-      status = give_brain(d, &p, brain, error);
-  myr_brain_destroy(brain);
-  MYR_TRY(status);
+  edit e = {all, index, text};
+  uint32_t users = 0;
+  for (uint32_t user = 0; user < all->count; user++)
+    users += is_affected(&e, user);
+  if (users > 1) /* so that all take it, or none */
+    MYR_TRY(myr_document_check(all, index, world, text, NULL, error));
+  for (uint32_t user = 0; user < all->count; user++)
+    if (is_affected(&e, user))
+      MYR_TRY(reload(&e, user, world, error));
   set_text(&d->running, text);
   d->is_stored_waiting = false;
-  d->included_error.status = MYR_OK;
+  d->is_error_past = true;
   d->is_edited = true;
   d->is_generated = false;
   all->revision++;
@@ -220,6 +302,7 @@ static void take_stored(myr_documents *all, uint32_t index, myr_world *world, co
   all->revision++;
   d->error.status = myr_document_apply(all, index, world, text, &d->error);
   d->is_stored_waiting = d->error.status != MYR_OK;
+  d->is_error_past = false;
 }
 
 /* Edits that were applied but not saved stay in force. */
@@ -244,6 +327,7 @@ static void watch(myr_documents *all, uint32_t index, myr_world *world) {
   void *bytes;
   size_t size;
   d->file_stamp = stamp;
+  d->is_error_past = false;
   myr_status status =
       myr_read_file(&scratch, d->path.bytes, MYR_JSON_MAX_SIZE, &bytes, &size, &d->error);
   if (status == MYR_OK)
@@ -259,12 +343,34 @@ static void watch(myr_documents *all, uint32_t index, myr_world *world) {
   myr_arena_free(&scratch);
 }
 
+/* A cooked file has no text to edit, and gets no document. */
+static void add_included(myr_documents *all, const char *path) {
+  if (document_of_file(all, path) != MYR_NONE)
+    return;
+  myr_arena scratch = myr_arena_make(NULL);
+  myr_source source;
+  void *bytes;
+  size_t size;
+  if (myr_file_stamp(path) &&
+      myr_read_file(&scratch, path, MYR_JSON_MAX_SIZE, &bytes, &size, NULL) == MYR_OK &&
+      !myr_is_cooked(bytes, size) &&
+      myr_source_decode(&scratch, path, bytes, size, MYR_JSON_MAX_SIZE, &source, NULL) == MYR_OK) {
+    myr_brain_copy copy = {
+        .name = path, .text = source.text, .whole = source.text, .is_file = true};
+    all->revision += find_or_add(all, &copy) != 0;
+  }
+  myr_arena_free(&scratch);
+}
+
 void myr_documents_watch(myr_documents *all, myr_world *world) {
   myr_documents_follow(all, world);
   for (uint32_t i = 0; i < all->count; i++) {
     watch(all, i, world);
     if (myr_included_files_changed(&myr_document_at(all, i)->included))
       take_included(all, i, world);
+    size_t at = 0;
+    for (const char *path; (path = myr_next_included(&myr_document_at(all, i)->included, &at));)
+      add_included(all, path);
   }
 }
 
@@ -285,8 +391,8 @@ myr_status myr_document_save(myr_documents *all, uint32_t index, myr_world *worl
                     "%s is read-only. If it is an installed sample, 'myriad new DIR --from SAMPLE' "
                     "makes a copy that you can edit",
                     d->path.bytes);
-  MYR_TRY(
-      myr_document_check(all, index, world, text, error)); /* the file may be the last good copy */
+  MYR_TRY(myr_document_check(all, index, world, text, NULL,
+                             error)); /* the file may be the last good copy */
   watch(all, index, world);
   if (file_revision != d->file_revision)
     return myr_fail(error, MYR_STALE,

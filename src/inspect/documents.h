@@ -1,5 +1,5 @@
 /* The brains that the page can edit. A document is one brain's text, and the file that it came from
- * if it has one. */
+ * if it has one. A file that subtrees are read from is a document too. */
 #ifndef MYR_INSPECT_DOCUMENTS_H
 #define MYR_INSPECT_DOCUMENTS_H
 
@@ -20,6 +20,7 @@ typedef struct myr_document {
   uint32_t file_revision;     /* counts changes of `stored` */
   myr_error error;            /* of `stored`; its status is MYR_OK if there is none */
   bool is_stored_waiting;     /* it was refused, and nothing has been applied since */
+  bool is_error_past;         /* something has been applied since `error` */
   myr_buffer included;        /* see included_files.h */
   uint32_t included_revision; /* counts changes to those files */
   myr_error included_error;   /* why `running` no longer loads with them */
@@ -47,12 +48,13 @@ void myr_documents_watch(myr_documents *all, myr_world *world);
 /* Gives populations the edits that going back in time has taken from them. */
 void myr_documents_reapply(myr_documents *all, myr_world *world);
 
-/* Whether every population of the document would take the text. */
+/* Whether every population that runs the document, or includes it, would take the text. If so,
+ * the warnings are written to `warnings`, unless that is NULL. */
 myr_status myr_document_check(const myr_documents *all, uint32_t index, myr_world *world,
-                              const char *text, myr_error *error);
+                              const char *text, myr_json_writer *warnings, myr_error *error);
 myr_status myr_document_apply(myr_documents *all, uint32_t index, myr_world *world,
                               const char *text, myr_error *error);
-/* Gives MYR_STALE if the file is no longer at `file_revision`. A text that is broken is still
+/* Gives MYR_STALE if the file is no longer at `file_revision`. A text that is broken is not
  * written. */
 myr_status myr_document_save(myr_documents *all, uint32_t index, myr_world *world, const char *text,
                              uint32_t file_revision, myr_error *error);

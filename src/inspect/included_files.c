@@ -35,6 +35,14 @@ static size_t after(const myr_buffer *files, size_t at) {
   return at + sizeof(uint64_t) + strlen(path_at(files, at)) + 1;
 }
 
+const char *myr_next_included(const myr_buffer *files, size_t *at) {
+  if (*at == files->size)
+    return NULL;
+  const char *path = path_at(files, *at);
+  *at = after(files, *at);
+  return path;
+}
+
 static void note_file(myr_buffer *files, const char *path) {
   uint64_t stamp = myr_file_stamp(path);
   size_t at = 0, size = strlen(path) + 1;
@@ -49,6 +57,7 @@ static void note_file(myr_buffer *files, const char *path) {
 typedef struct reading {
   myr_arena scratch;
   myr_buffer *files;
+  myr_overlay overlay;
 } reading;
 
 /* The stamp is taken first, so that a write during the read counts as a change. */
@@ -58,14 +67,20 @@ static myr_status read_and_note(void *context, const char *path, const void **by
   void *read = NULL;
   if (r->files)
     note_file(r->files, path);
+  const char *text = r->overlay.text_of(r->overlay.context, path);
+  if (text) {
+    *bytes = text;
+    *size = strlen(text);
+    return MYR_OK;
+  }
   myr_status status = myr_read_file(&r->scratch, path, MYR_JSON_MAX_SIZE, &read, size, error);
   *bytes = read;
   return status;
 }
 
 myr_status myr_load_noting_files(const char *text, const char *path, myr_buffer *files,
-                                 myr_brain **brain, myr_error *error) {
-  reading r = {myr_arena_make(NULL), files};
+                                 myr_overlay overlay, myr_brain **brain, myr_error *error) {
+  reading r = {myr_arena_make(NULL), files, overlay};
   myr_brain_def def = {sizeof def, .read_file = read_and_note, .context = &r};
   myr_status status = myr_brain_load(text, strlen(text), path, &def, brain, error);
   if (*brain)

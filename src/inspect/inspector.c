@@ -21,12 +21,14 @@ static void detach(myr_inspector *inspector) {
   if (inspector->has_lent_clock)
     myr_view_set_clock(inspector->world, NULL);
   myr_view_lend_traces(inspector->world, NULL, 0);
+  myr_view_lend_observer(inspector->world, NULL);
   inspector->world = NULL;
 }
 
 static void hear_tick(myr_inspector *inspector) {
   double seconds = myr_wall_seconds() - inspector->tick_started;
   inspector->has_waiting_edits = false;
+  myr_view_lend_observer(inspector->world, NULL);
   myr_keep_captions(&inspector->captions, inspector->world);
   myr_follow_selection(inspector);
   if (inspector->is_seeking)
@@ -47,6 +49,7 @@ static void hear(myr_listener *listener, const myr_input *input) {
   myr_timeline_hear(&inspector->timeline, input);
   if (input->type == MYR_INPUT_RUN && input->index == MYR_STAGE_COMMANDS) {
     myr_trace_captions(&inspector->captions, inspector->world);
+    myr_watch_entries(inspector);
     inspector->tick_started = myr_wall_seconds();
   }
   if (input->type == MYR_INPUT_TICKED)

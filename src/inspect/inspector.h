@@ -59,8 +59,27 @@ typedef struct myr_captions {
 typedef struct myr_breakpoint {
   uint32_t population;
   bool only_selected;
-  char state[MYR_MAX_STATE_PATH + 1]; /* by path, so that it outlives a reload */
+  /* One of these two. Both go by path, so that they outlive a reload. */
+  char state[MYR_MAX_STATE_PATH + 1];
+  uint64_t node; /* its key */
 } myr_breakpoint;
+
+typedef struct myr_node_entry {
+  myr_subject subject;
+  uint32_t breakpoint;
+} myr_node_entry;
+
+/* Finds who enters the nodes that have breakpoints, during one tick. */
+typedef struct myr_entry_watch {
+  myr_observer observer;
+  /* By breakpoint; the program is NULL unless it has that node. */
+  const myr_program *programs[MYR_MAX_BREAKPOINTS];
+  uint32_t nodes[MYR_MAX_BREAKPOINTS];
+  bool was_in[MYR_MAX_BREAKPOINTS]; /* the member who is deciding */
+  /* Enough that one stands however many are taken back, and then the selected member's. */
+  myr_node_entry entries[MYR_UNSETTLED_DECISIONS + 2];
+  uint32_t count;
+} myr_entry_watch;
 
 /* Figures for the plots: one sample for every few ticks, the oldest first in a ring. */
 typedef struct myr_samples {
@@ -103,6 +122,7 @@ struct myr_inspector {
   myr_captions captions;
   myr_breakpoint breakpoints[MYR_MAX_BREAKPOINTS];
   uint32_t breakpoint_count;
+  myr_entry_watch entry_watch;
   myr_timings timings;
   myr_samples samples;
 };
@@ -169,6 +189,9 @@ myr_status myr_set_breakpoint(myr_inspector *inspector, const myr_breakpoint *br
                               bool is_on, myr_error *error);
 void myr_check_breakpoints(myr_inspector *inspector);
 
+/* entry_watch.c. Before each tick. */
+void myr_watch_entries(myr_inspector *inspector);
+
 /* samples.c */
 void myr_sample_tick(myr_samples *samples, const myr_world *world, double seconds);
 void myr_answer_samples(myr_inspector *inspector, myr_exchange *exchange);
@@ -222,9 +245,12 @@ void myr_answer_world(myr_inspector *inspector, myr_exchange *exchange);
 /* Changes whenever what myr_answer_world gives may have. */
 uint32_t myr_world_revision(const myr_inspector *inspector);
 void myr_answer_frame(myr_inspector *inspector, myr_exchange *exchange);
+void myr_answer_vocabulary(myr_inspector *inspector, myr_exchange *exchange);
 void myr_answer_rows(myr_inspector *inspector, myr_exchange *exchange);
 /* MYR_NONE is null. */
 void myr_put_index(myr_json_writer *json, const char *key, uint32_t index);
+/* As text, since a page's numbers have only 53 bits. 0 is null. */
+void myr_put_node_key(myr_json_writer *json, const char *key, uint64_t node_key);
 void myr_put_nodes(myr_json_writer *json, const myr_population_view *p);
 void myr_put_counts(myr_json_writer *json, const myr_population_view *p);
 void myr_put_thought(myr_json_writer *json, const myr_selection *selection,

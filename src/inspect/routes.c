@@ -59,7 +59,7 @@ void myr_answer(myr_inspector *inspector, myr_exchange *exchange) {
                 {"/api/frame", myr_answer_frame},     {"/api/terrain", answer_terrain},
                 {"/api/brains", answer_brains},       {"/api/rows", myr_answer_rows},
                 {"/api/samples", myr_answer_samples}, {"/api/action", myr_take_action},
-                {"/api/level", answer_level}};
+                {"/api/level", answer_level},         {"/api/vocabulary", myr_answer_vocabulary}};
   uint32_t i = 0;
   while (i < MYR_COUNT_OF(routes) && strcmp(routes[i].path, exchange->path) != 0)
     i++;

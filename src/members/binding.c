@@ -17,17 +17,21 @@ static uint32_t threads_for(const myr_population *p) {
   return p->world->def.jobs.run ? myr_min_u32(jobs, MOST_DECIDING) : 1;
 }
 
+myr_program_def myr_program_def_of(const myr_population *p) {
+  return (myr_program_def){.allocator = p->world->def.allocator,
+                           .tasks = p->wrapped_tasks,
+                           .task_count = p->def.task_count,
+                           .capabilities = capabilities_of(&p->def),
+                           .parameter_capacity = p->def.parameter_capacity,
+                           .history_capacity = p->def.history_capacity,
+                           .allow_missing_tasks = p->def.allow_missing_tasks,
+                           .thread_count = threads_for(p)};
+}
+
 static myr_status bind_program(const myr_population *p, const myr_brain *brain,
                                bool may_lack_actors, myr_program **program, myr_error *error) {
-  myr_program_def def = {.allocator = p->world->def.allocator,
-                         .tasks = p->wrapped_tasks,
-                         .task_count = p->def.task_count,
-                         .capabilities = capabilities_of(&p->def),
-                         .parameter_capacity = p->def.parameter_capacity,
-                         .history_capacity = p->def.history_capacity,
-                         .allow_missing_tasks = p->def.allow_missing_tasks,
-                         .allow_missing_points = may_lack_actors,
-                         .thread_count = threads_for(p)};
+  myr_program_def def = myr_program_def_of(p);
+  def.allow_missing_points = may_lack_actors;
   return myr_bind_to_systems(p->world->systems, brain, (myr_brain_setting){def, p->world, false},
                              program, error);
 }

@@ -361,6 +361,8 @@ void myr_remove_member(myr_population *p, uint32_t row);
 /* binding.c. With `may_lack_actors`, a name that no actor has stays unknown until one takes it. */
 myr_status myr_binding_create(myr_population *p, const myr_brain *brain, bool may_lack_actors,
                               myr_binding **binding, myr_error *error);
+/* What its brains are bound with, but for the systems' tasks and facts. */
+myr_program_def myr_program_def_of(const myr_population *p);
 /* Must follow every change of its `binding`. */
 void myr_follow_binding(myr_population *p);
 /* Both take NULL. The last to let go destroys it. */

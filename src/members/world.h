@@ -47,6 +47,7 @@ typedef struct myr_watch {
   char results[2][512]; /* what the tasks that ended had to say, in each of the two traces */
   uint32_t side_trace_count;
   myr_side_trace *side_traces; /* the tool's, lent for one tick */
+  myr_observer *observer;      /* likewise, or NULL */
 } myr_watch;
 
 /* An unoptimised build would make a whole empty trace on the stack to assign it. */

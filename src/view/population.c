@@ -77,6 +77,22 @@ myr_status myr_view_check_brain(const myr_population_view *p, const myr_brain *b
   return status;
 }
 
+myr_program *myr_view_bind_with_warnings(const myr_population_view *p, const myr_brain *brain) {
+  myr_program_def def = myr_program_def_of(myr_population_at(p->world, p->id.index));
+  myr_program *program;
+  def.list_warnings = true;
+  myr_bind_to_systems(p->world->systems, brain, (myr_brain_setting){def, p->world, false}, &program,
+                      NULL);
+  return program;
+}
+
+const myr_fact_spec *myr_view_fact_in_world(const myr_world *world, uint32_t nth,
+                                            const char **takes) {
+  const myr_builtin_fact *fact = myr_fact_in(world->systems, nth);
+  *takes = fact ? fact->takes : NULL;
+  return fact ? &fact->spec : NULL;
+}
+
 myr_trait myr_view_trait_bounds(const myr_trait *trait) {
   return myr_trait_bounds(trait);
 }

@@ -81,6 +81,13 @@ MYR_PRIVATE_API float myr_view_decision_age(const myr_population_view *p, uint32
 /* Whether myr_population_set_brain would take the brain. It changes nothing. */
 MYR_PRIVATE_API myr_status myr_view_check_brain(const myr_population_view *p,
                                                 const myr_brain *brain, myr_error *error);
+/* The same brain as a program that lists its warnings, for the caller to destroy; or NULL. */
+MYR_PRIVATE_API myr_program *myr_view_bind_with_warnings(const myr_population_view *p,
+                                                         const myr_brain *brain);
+/* The built-in facts, and NULL past the last. `takes` is NULL unless a function takes more than
+ * points: see MYR_TAKES_POINT. */
+MYR_PRIVATE_API const myr_fact_spec *myr_view_fact_in_world(const myr_world *world, uint32_t nth,
+                                                            const char **takes);
 
 /* The trait, with `low` and `high` set to the least and the most that a member can draw. */
 MYR_PRIVATE_API myr_trait myr_view_trait_bounds(const myr_trait *trait);

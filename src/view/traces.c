@@ -22,3 +22,7 @@ void myr_view_lend_traces(myr_world *world, myr_side_trace *traces, uint32_t cou
   world->watch.side_traces = traces;
   world->watch.side_trace_count = count;
 }
+
+void myr_view_lend_observer(myr_world *world, myr_observer *observer) {
+  world->watch.observer = observer;
+}

@@ -23,5 +23,7 @@ MYR_PRIVATE_API void myr_view_forget_change(myr_world *world);
 
 /* The world traces these members too, until it is lent others or none. */
 MYR_PRIVATE_API void myr_view_lend_traces(myr_world *world, myr_side_trace *traces, uint32_t count);
+/* The same for an observer, or NULL. */
+MYR_PRIVATE_API void myr_view_lend_observer(myr_world *world, myr_observer *observer);
 
 #endif

@@ -171,12 +171,27 @@ static void put_node_properties(myr_json_writer *json) {
   myr_end_object(json);
 }
 
+/* For editors, to group the types by. */
+static void put_families(myr_json_writer *json) {
+  static const char *const names[MYR_FAMILY_PART + 1] = {
+      [MYR_FAMILY_MACHINE] = "machine",     [MYR_FAMILY_COMPOSITE] = "composite",
+      [MYR_FAMILY_CONDITION] = "condition", [MYR_FAMILY_DECORATOR] = "decorator",
+      [MYR_FAMILY_SUBTREE] = "subtree",     [MYR_FAMILY_UTILITY] = "utility",
+      [MYR_FAMILY_PLANNER] = "planner"};
+  myr_put_object(json, "x-families");
+  for (uint32_t kind = 0; kind < MYR_NODE_KIND_COUNT; kind++)
+    if (names[myr_node_defs[kind]->family])
+      myr_put_text(json, myr_node_defs[kind]->form.type, names[myr_node_defs[kind]->family]);
+  myr_end_object(json);
+}
+
 static void put_node(myr_json_writer *json, myr_arena *arena) {
   myr_described_task task;
   myr_put_object(json, "node");
   myr_put_text(json, "type", "object");
   put_texts(json, "required", (const char *const[]){"type", NULL});
   put_node_properties(json);
+  put_families(json);
   myr_put_list(json, "allOf");
   for (uint32_t kind = 0; kind < MYR_NODE_KIND_COUNT; kind++)
     if (is_written_by_type(kind))

@@ -139,6 +139,10 @@ static void put_property(myr_json_writer *json, const myr_key_def *key) {
   myr_put_object(json, key->name);
   if (key->help)
     myr_put_text(json, "description", key->help);
+  if (key->choices == myr_fact_marker || key->choices == myr_point_fact_marker)
+    myr_put_text(json, "x-names", "fact");
+  if (key->choices == myr_amounts_marker)
+    myr_put_text(json, "x-names", "fact of another");
   if (key->has_default)
     put_default(json, key);
   if (key->shape == MYR_SINGLE) { /* draft 7 ignores whatever stands beside a "$ref" */

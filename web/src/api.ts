@@ -49,7 +49,7 @@ export type Action = { do: string } & Record<string, unknown>;
 let lastAction: Promise<unknown> = Promise.resolve();
 
 /** Sends actions one at a time, so that they arrive in order, and gives the reason if one is refused. */
-export function attempt(action: Action): Promise<Problem | null> {
+export function attempt<Answer = null>(action: Action): Promise<Problem | Answer> {
   const send = async () =>
     (await request("action", {}, { method: "POST", body: JSON.stringify(action) })).json();
   const outcome = lastAction.then(send).catch((error: Error) => ({

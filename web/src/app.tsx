@@ -7,7 +7,7 @@ import { MemberPanel } from "./panels/member_panel";
 import { StatisticsPanel } from "./panels/statistics_panel";
 import { TablePanel } from "./panels/table_panel";
 import { TopBar } from "./panels/top_bar";
-import { chosenTab, isWide, outage, type Tab, tab, tabs, world } from "./store";
+import { chosenTab, isPanelWide, isWide, outage, type Tab, tab, tabs, world } from "./store";
 import { WorldView } from "./view/world_view";
 
 const panels: Record<Tab, FunctionComponent> = {
@@ -21,11 +21,17 @@ const panels: Record<Tab, FunctionComponent> = {
 function SidePanel() {
   const width = useSignal<number | null>(null);
   const Panel = panels[tab.value];
+  const isWidened = isPanelWide.value && tab.value === "Graph";
   const drag = (event: PointerEvent) => {
-    if (event.buttons) width.value = innerWidth - event.clientX;
+    if (!event.buttons) return;
+    width.value = innerWidth - event.clientX;
+    isPanelWide.value = false;
   };
   return (
-    <aside class="side" style={width.value === null ? {} : { width: `${width.value}px` }}>
+    <aside
+      class={`side ${isWidened ? "widened" : ""}`}
+      style={width.value === null || isWidened ? {} : { width: `${width.value}px` }}
+    >
       <div
         class="grip"
         title="Drag to resize"

@@ -16,14 +16,6 @@ export function pathTo({ nodes }: Brain, node: number): number[] {
   return path;
 }
 
-/** The states round a node, the outermost first. */
-export function statesAround(brain: Brain, node: number): number[] {
-  const path = [];
-  let state = brain.nodes[node]?.state ?? null;
-  for (; state !== null; state = brain.states[state]?.parent ?? null) path.unshift(state);
-  return path;
-}
-
 /** The state whose `do` the node is. */
 export function stateDoing(brain: Brain, node: number): Brain["states"][number] | undefined {
   const state = brain.states[brain.nodes[node]?.state ?? -1];
@@ -42,13 +34,6 @@ export function familyOf({ is_task, type }: BrainNode): Family {
 
 export const hasOnlyMachines = ({ nodes }: Brain) =>
   nodes.every((node) => node.is_task || node.type === "machine");
-
-/** The task of an option or a step that does nothing else. The two are shown as one. */
-export function soleTask({ nodes }: Brain, node: number): BrainNode | undefined {
-  const [own, next] = [nodes[node], nodes[node + 1]];
-  const isWrapper = own && !own.is_task && ["option", "action", "primitive"].includes(own.type);
-  return isWrapper && next?.is_task ? next : undefined;
-}
 
 /** The states and named nodes on the way to a node, as the history names them. */
 export function namesAround(brain: Brain, node: number): string[] {

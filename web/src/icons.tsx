@@ -15,6 +15,9 @@ const paths = {
   goal: "M4 14V2.5M4 3h8.5l-2 2.8 2 2.7H4",
   door: "M4 13.5v-11h8v11M2 13.5h12M9.6 8v.6",
   floors: "M8 2.2l6 3-6 3-6-3zM2 8.2l6 3 6-3M2 11.2l6 3 6-3",
+  undo: "M5.5 3L2.5 6l3 3M2.5 6H10a3.5 3.5 0 0 1 0 7H7",
+  redo: "M10.5 3l3 3-3 3M13.5 6H6a3.5 3.5 0 0 0 0 7h3",
+  widen: "M5 5L2 8l3 3M11 5l3 3-3 3M2 8h12",
   help: "M5.7 5.8a2.3 2.3 0 1 1 3.3 2.1c-.7.4-1 .9-1 1.7M8 12.2v.3",
 };
 
@@ -33,7 +36,7 @@ export function Icon({ name }: { name: IconName }) {
 interface IconButtonProps {
   name: IconName;
   label: string;
-  shortcut: string;
+  shortcut?: string;
   onClick: () => void;
   isPressed?: boolean;
   isDisabled?: boolean;
@@ -52,7 +55,7 @@ export function IconButton({
       type="button"
       class="square"
       aria-label={label}
-      title={`${label} (${shortcut})`}
+      title={shortcut ? `${label} (${shortcut})` : label}
       aria-pressed={isPressed}
       disabled={isDisabled}
       onClick={onClick}

@@ -213,6 +213,7 @@ export const shortcuts: Record<string, Shortcut[]> = {
 /** Whether the focused element has its own use for the key. */
 function isClaimed({ target, key }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
+  if (target.closest(".graph-editor")) return key !== " " || !target.matches("[role=tree]");
   if (target.matches("input.timeline")) return false;
   if (target.matches("input[type=range], [role=separator]")) return key.startsWith("Arrow");
   if (target.closest("input, select, [contenteditable]")) return true;

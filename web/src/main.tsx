@@ -2,6 +2,7 @@ import { effect } from "@preact/signals";
 import { render } from "preact";
 import { App } from "./app";
 import { hasUnsavedEdits } from "./editor/drafts";
+import { focusGraph } from "./graph/state";
 import { handleKey } from "./keys";
 import { keepUpToDate } from "./session";
 import { world } from "./store";
@@ -12,8 +13,10 @@ addEventListener("beforeunload", (event) => {
 });
 // A button that was clicked lets go of the focus, so that Space still plays and pauses.
 addEventListener("click", (event) => {
-  if (event.detail && document.activeElement instanceof HTMLButtonElement)
-    document.activeElement.blur();
+  const button = document.activeElement;
+  if (!event.detail || !(button instanceof HTMLButtonElement)) return;
+  if (button.closest(".graph-editor")) focusGraph();
+  else button.blur();
 });
 effect(() => {
   document.title = world.value ? `${world.value.title} · Myriad` : "Myriad";

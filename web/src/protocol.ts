@@ -11,6 +11,26 @@ export interface Problem {
   /** From 1; 0 where it has no place in a text. */
   line: number;
   column: number;
+  /** It is worth asking again. */
+  is_busy?: true;
+}
+
+export interface GameTask {
+  name: string;
+  arguments: {
+    name: string;
+    type: "number" | "point" | "text";
+    is_required: boolean;
+    usual: number | string | null;
+    choices: string[];
+  }[];
+}
+
+/** What a brain may name without declaring it. */
+export interface Vocabulary {
+  tasks: GameTask[];
+  /** `takes` has a letter for each argument of a function: a point, a word or a number. */
+  facts: { name: string; is_point: boolean; takes: string }[];
 }
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
@@ -18,6 +38,8 @@ export type Json = null | boolean | number | string | Json[] | { [key: string]: 
 export interface BrainNode {
   name: string;
   type: string;
+  /** Stands for its path, so it is the same after a reload. */
+  key: string;
   when: string | null;
   is_task: boolean;
   parent: number | null;
@@ -211,6 +233,8 @@ export interface Mind {
   nodes: number[];
   states: number[];
   plans: Plan[];
+  /** What each consideration reads now, and where that lies in its range. */
+  inputs: { node: number; nth: number; value: number | null; position: number | null }[];
   /** The latest for each goal and htn, since it was selected. */
   searches: Search[];
   /** Its latest decision, and the latest that changed something, if they were traced. */
@@ -350,7 +374,7 @@ export interface Frame {
   seeking: number | null;
   speed: number;
   notice: string;
-  breakpoints: { population: number; state: string; only_selected: boolean }[];
+  breakpoints: { population: number; state: string; node: string | null; only_selected: boolean }[];
   waiting_commands: number;
   noises: { position: Point; loudness: number; age: number }[];
   /** The newest first. A range of null has no limit. */
@@ -403,6 +427,8 @@ export const Cover = { inView: 0, underFloor: 1, aboveCeiling: 2 } as const;
 
 export interface BrainDocument {
   name: string;
+  /** The path as it was given, from which its subtrees' files are found. */
+  source: string;
   path: string | null;
   running: string;
   stored: string;

@@ -117,6 +117,8 @@ export const isWide = signal(wideScreen.matches);
 wideScreen.addEventListener("change", () => {
   isWide.value = wideScreen.matches;
 });
+/** The graph editor can take most of the window. */
+export const isPanelWide = signal(false);
 export const chosenTab = signal<Tab>("Member");
 export const tab = computed(() =>
   isWide.value && chosenTab.value === "Member" ? "Graph" : chosenTab.value,
@@ -133,7 +135,12 @@ export const focused = computed(
 );
 const selectedPopulation = computed(() => shown.value?.frame.member?.population);
 effect(() => {
-  if (selectedPopulation.value !== undefined) chosenPopulation.value = selectedPopulation.value;
+  // A breakpoint selects a member unasked, which must not take the brain from under the user's hands.
+  const isInterruption =
+    shown.peek()?.frame.notice.startsWith("Breakpoint") &&
+    document.activeElement?.closest(".brain-editor");
+  if (selectedPopulation.value !== undefined && !isInterruption)
+    chosenPopulation.value = selectedPopulation.value;
 });
 
 export function toggleOverlay(name: Overlay): void {

@@ -79,3 +79,53 @@ test("a breakpoint holds in every use of a subtree", async (t) => {
   await act({ do: "play" });
   assert.match(await until("it pauses", async () => (await frame()).notice), /entered look/);
 });
+
+test("a breakpoint holds on any kind of node, and changes no result", async (t) => {
+  const hashes = [];
+  for (const isBreaking of [true, false]) {
+    const { act, get, frame, set, step } = await playOutpost(t);
+    const { nodes } = (await get("world")).populations[0].brain;
+    const find = (type, name) =>
+      nodes.findLast((node) => node.type === type && (!name || node.name === name));
+    const breakOn = (node, who) => act({ do: "break", population: 0, node: node.key, who });
+    const phases = [
+      [{}, [find("wait", "breathe"), find("timeout")]],
+      [{ threat: 9 }, [find("goal"), find("action", "approach")]],
+      [{ threat: 0, health: 0.1 }, [find("method")]],
+      [{ health: 0.8 }, [find("option", "watch")]],
+    ];
+    if (isBreaking) await breakOn(find("guard", "escape"), "anybody"); // it is tried, and never holds
+    for (const [nth, [parameters, sought]] of phases.entries()) {
+      for (const [name, value] of Object.entries(parameters)) await set(name, value);
+      for (const node of isBreaking ? sought : []) {
+        await breakOn(node, "selected");
+        await act({ do: "play" });
+        const { notice, member } = await until("it pauses", async () => {
+          const now = await frame();
+          return now.notice && now.seeking === null && now;
+        });
+        assert.equal(notice, `Breakpoint: sentries:0 entered ${node.name}.`);
+        if (!["goal", "method"].includes(node.type))
+          assert.ok(member.mind.nodes.includes(nodes.indexOf(node)));
+        await breakOn(node, "nobody");
+      }
+      await step((nth + 1) * 600 - (await frame()).tick);
+    }
+    hashes.push((await get("status")).hash);
+  }
+  assert.equal(hashes[0], hashes[1]);
+});
+
+test("a breakpoint holds on a node that is over within its decision", async (t) => {
+  const late = { type: "condition", name: "late", when: "state_time > 1" };
+  const children = [late, { type: "wait", seconds: 0.1 }];
+  const root = { type: "machine", states: { only: { do: { type: "selector", children } } } };
+  const { act, get, frame } = await playOutpost(t, { root });
+  const { key } = (await get("world")).populations[0].brain.nodes.find(
+    ({ name }) => name === "late",
+  );
+  await act({ do: "break", population: 0, node: key, who: "anybody" });
+  await act({ do: "play" });
+  assert.match(await until("it pauses", async () => (await frame()).notice), /entered late/);
+  assert.ok((await frame()).tick > 60);
+});

@@ -146,7 +146,7 @@ test("any action with any values is answered", async (t) => {
       " ",
     );
   const keys =
-    "ticks speed tick scene count point reach slot population state who loudness areas material name value document text".split(
+    "ticks speed tick scene count point reach slot population state node who loudness areas material name value document text".split(
       " ",
     );
   const values = [

@@ -1,4 +1,4 @@
-/* Reading an action, and answering it with its error or with null. */
+/* Reading an action, and answering it with its error, or else mostly with null. */
 #include "inspect/actions/actions.h"
 
 #include <string.h>
@@ -68,13 +68,16 @@ void myr_take_action(myr_inspector *inspector, myr_exchange *exchange) {
   myr_arena arena = myr_arena_make(NULL);
   myr_error error = {MYR_OK, 0, 0, ""};
   myr_source source;
-  myr_action action = {inspector, inspector->world, {&source, &error}, NULL};
+  myr_action action = {inspector, inspector->world, {&source, &error}, NULL, &exchange->answer};
   const myr_action_def *def = NULL;
   if (read_action(&action, &arena, &exchange->body, &source, &def) != MYR_OK || !def) {
     myr_refuse(exchange, 400, &error);
   } else {
     error.status = take(&action, def);
-    myr_put_error(&(myr_json_writer){.out = &exchange->answer}, NULL, &error);
+    if (error.status != MYR_OK)
+      exchange->answer.size = 0;
+    if (!exchange->answer.size)
+      myr_put_error(&(myr_json_writer){.out = &exchange->answer}, NULL, &error);
     inspector->revision++;
   }
   myr_arena_free(&arena);

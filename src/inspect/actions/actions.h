@@ -9,6 +9,7 @@ typedef struct myr_action {
   myr_world *world;
   myr_reader in; /* its error is the action's */
   const myr_json *json;
+  myr_buffer *answer; /* an action that succeeds may write one in place of null */
 } myr_action;
 
 typedef struct myr_action_def {

@@ -173,7 +173,14 @@ static myr_status check_brain(const myr_action *a) {
   uint32_t document = 0;
   const char *text = "";
   MYR_TRY(read_draft(a, &document, &text));
-  return myr_document_check(&a->inspector->documents, document, a->world, text, a->in.error);
+  myr_json_writer json = {.out = a->answer};
+  myr_put_object(&json, NULL);
+  myr_put_list(&json, "warnings");
+  MYR_TRY(
+      myr_document_check(&a->inspector->documents, document, a->world, text, &json, a->in.error));
+  myr_end_list(&json);
+  myr_end_object(&json);
+  return MYR_OK;
 }
 
 static myr_status apply_brain(const myr_action *a) {

@@ -2,6 +2,7 @@
 #include "inspect/actions/actions.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static myr_status play(const myr_action *a) {
@@ -102,13 +103,17 @@ static myr_status set_breakpoint(const myr_action *a) {
   enum { NOBODY, ANYBODY, SELECTED };
   static const char *const choices[] = {"nobody", "anybody", "selected", NULL};
   myr_population_view p;
-  const char *state = "";
+  const char *place = "";
   uint32_t who = NOBODY;
   MYR_TRY(myr_action_population(a, &p));
-  MYR_TRY(myr_action_text(a, "state", &state));
+  bool is_node = myr_json_get(a->json, "node") != NULL;
+  MYR_TRY(myr_action_text(a, is_node ? "node" : "state", &place));
   MYR_TRY(myr_read_choice(&a->in, myr_json_get(a->json, "who"), choices, &who));
-  myr_breakpoint breakpoint = {p.id.index, who == SELECTED, ""};
-  snprintf(breakpoint.state, sizeof breakpoint.state, "%s", state);
+  myr_breakpoint breakpoint = {p.id.index, who == SELECTED, "",
+                               is_node ? strtoull(place, NULL, 16) : 0};
+  if (is_node && !breakpoint.node)
+    return myr_fail(a->in.error, MYR_INVALID, "'%.100s' is not the key of a node", place);
+  snprintf(breakpoint.state, sizeof breakpoint.state, "%s", is_node ? "" : place);
   return myr_set_breakpoint(a->inspector, &breakpoint, who != NOBODY, a->in.error);
 }
 

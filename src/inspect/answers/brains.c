@@ -12,6 +12,8 @@ void myr_put_error(myr_json_writer *json, const char *key, const myr_error *erro
   myr_put_text(json, "message", error->message);
   myr_put_whole(json, "line", error->line);
   myr_put_whole(json, "column", error->column);
+  if (error->status == MYR_BUSY)
+    myr_put_flag(json, "is_busy", true);
   myr_end_object(json);
 }
 
@@ -21,13 +23,14 @@ void myr_put_documents(myr_json_writer *json, const myr_documents *all) {
     const myr_document *d = myr_document_at(all, i);
     myr_put_object(json, NULL);
     myr_put_text(json, "name", myr_without_folders(d->name.bytes));
+    myr_put_text(json, "source", d->name.bytes);
     myr_put_text(json, "path", *d->path.bytes ? d->path.bytes : NULL);
     myr_put_text(json, "running", d->running.bytes ? d->running.bytes : "");
     myr_put_text(json, "stored", d->stored.bytes ? d->stored.bytes : "");
     myr_put_flag(json, "is_generated", d->is_generated);
     myr_put_whole(json, "file_revision", d->file_revision);
     myr_put_whole(json, "included_revision", d->included_revision);
-    myr_put_error(json, "error", &d->error);
+    myr_put_error(json, "error", d->is_error_past ? &(myr_error){MYR_OK, 0, 0, ""} : &d->error);
     myr_put_error(json, "included_error", &d->included_error);
     myr_end_object(json);
   }

@@ -52,6 +52,7 @@ static void put_playback(myr_json_writer *json, const myr_inspector *inspector) 
     myr_put_object(json, NULL);
     myr_put_whole(json, "population", b->population);
     myr_put_text(json, "state", b->state);
+    myr_put_node_key(json, "node", b->node);
     myr_put_flag(json, "only_selected", b->only_selected);
     myr_end_object(json);
   }

@@ -3,6 +3,8 @@
 #include "brain/brain.h"
 #include "inspect/inspector.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 typedef struct node_writer {
@@ -45,6 +47,12 @@ static const myr_json *first_entry(const myr_bound_node *node, const myr_json *w
   return myr_json_get(written, "do");
 }
 
+void myr_put_node_key(myr_json_writer *json, const char *key, uint64_t node_key) {
+  char text[17];
+  snprintf(text, sizeof text, "%" PRIx64, node_key);
+  myr_put_text(json, key, node_key ? text : NULL);
+}
+
 /* `written` is NULL for the `idle` that replaces a missing `do`. */
 static void put_node(const node_writer *w, uint32_t index, const myr_json *written,
                      const myr_json *weight) {
@@ -52,6 +60,7 @@ static void put_node(const node_writer *w, uint32_t index, const myr_json *writt
   myr_put_object(w->json, NULL);
   myr_put_text(w->json, "name", node->info.name);
   myr_put_text(w->json, "type", node->info.type);
+  myr_put_node_key(w->json, "key", node->key);
   myr_put_text(w->json, "when", node->info.when);
   myr_put_flag(w->json, "is_task", myr_is_task(node));
   myr_put_index(w->json, "parent", node->info.parent);

@@ -70,6 +70,28 @@ static void put_trace(myr_json_writer *json, const char *key, const myr_thinker 
   myr_end_object(json);
 }
 
+/* A trace has the inputs of the top two options alone, and the editor marks any curve. */
+static void put_inputs(myr_json_writer *json, const myr_thinker *thinker) {
+  enum { MOST_INPUTS = 1024 };
+  uint32_t count = 0;
+  myr_put_list(json, "inputs");
+  for (uint32_t node = 0; node < thinker->program->node_count; node++) {
+    const myr_bound_node *scored = &thinker->program->nodes[node];
+    /* A task scores points, and has none at hand between ticks. */
+    for (uint32_t i = 0; !myr_is_task(scored) && i < scored->part_count && count++ < MOST_INPUTS;
+         i++) {
+      myr_trace_step step = myr_consider(thinker, &scored->parts[i]);
+      myr_put_object(json, NULL);
+      myr_put_whole(json, "node", node);
+      myr_put_whole(json, "nth", i);
+      myr_put_number(json, "value", step.value);
+      myr_put_number(json, "position", step.position);
+      myr_end_object(json);
+    }
+  }
+  myr_end_list(json);
+}
+
 /* myr_mind_plan leaves out the steps that are done. */
 static void put_plans(myr_json_writer *json, const myr_program *program, const myr_mind *mind) {
   myr_plan plan;
@@ -120,6 +142,7 @@ void myr_put_thought(myr_json_writer *json, const myr_selection *selection,
   myr_traces_view traces = myr_view_traces(p->world);
   myr_thinker thinker = {p->program, p->minds, myr_view_mind(p, row), row, p->now, NULL};
   put_activity(json, thinker.program, thinker.mind);
+  put_inputs(json, &thinker);
   if (traces.latest->decisions)
     put_trace(json, "trace", &thinker, traces.latest);
   if (myr_change_was_traced(p->world, thinker.mind))

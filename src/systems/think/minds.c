@@ -18,6 +18,7 @@ typedef struct mind_wave {
   const myr_minds *minds;
   uint32_t *rows, count;
   uint32_t job_size, width;     /* members, and the room for each one's reports */
+  myr_observer *observer;       /* NULL unless it wants this population's decisions */
   myr_plan_budget *plan_budget; /* the world's, where it is capped; otherwise each job has one */
   uint16_t report_counts[JOBS_A_WAVE];
   uint16_t left_counts[JOBS_A_WAVE]; /* those at the start of each job's rows who need more work */
@@ -109,21 +110,38 @@ static myr_trace *side_trace_of(const myr_population *p, uint32_t row) {
   return NULL;
 }
 
+static void decide_observed(const mind_wave *w, myr_minds *minds, myr_rows *one) {
+  const myr_population *p = w->population;
+  uint32_t row = one->rows[0];
+  myr_subject subject = myr_members_subject(&p->members, row);
+  const myr_mind *mind = myr_mind_at(p->binding->program, minds, row);
+  if (!minds->trace || minds->trace->row != row) {
+    minds->trace = &w->observer->trace;
+    minds->trace->row = row;
+  }
+  w->observer->before(w->observer, subject, mind);
+  myr_program_decide(p->binding->program, minds, one, p->state.now, NULL);
+  w->observer->after(w->observer, subject, mind, minds->trace);
+}
+
 /* A member that has a side trace gets a call of its own, since a call takes one trace. */
 static void decide_in_parts(const mind_wave *w, myr_rows *all) {
   const myr_population *p = w->population;
   for (uint32_t first = 0, end; first < all->count; first = end) {
     myr_minds minds = *w->minds;
     myr_trace *side = side_trace_of(p, all->rows[first]);
-    end = p->world->watch.side_trace_count ? first + 1 : all->count;
-    while (!side && end < all->count && !side_trace_of(p, all->rows[end]))
+    end = p->world->watch.side_trace_count || w->observer ? first + 1 : all->count;
+    while (!side && !w->observer && end < all->count && !side_trace_of(p, all->rows[end]))
       end++;
     minds.trace = side ? side : minds.trace;
     myr_rows part = {.rows = all->rows + first,
                      .count = end - first,
                      .reports = all->reports + all->report_count,
                      .plan_budget = all->plan_budget};
-    myr_program_decide(p->binding->program, &minds, &part, p->state.now, NULL);
+    if (w->observer)
+      decide_observed(w, &minds, &part);
+    else
+      myr_program_decide(p->binding->program, &minds, &part, p->state.now, NULL);
     all->report_count += part.report_count;
   }
 }
@@ -143,6 +161,9 @@ static void take_back_decision(const mind_wave *w, uint32_t row, const char *ear
   memcpy(myr_mind_at(program, w->minds, row), earlier, program->mind.state_size);
   if (trace && trace->row == row)
     trace->decisions--;
+  _Static_assert((int)MYR_DECIDERS_A_JOB <= (int)MYR_UNSETTLED_DECISIONS, "a job's are unsettled");
+  if (w->observer)
+    w->observer->take_back(w->observer, myr_members_subject(&w->population->members, row));
 }
 
 /* Decisions that change nothing for others may as well have come first, all at once. The rest are
@@ -193,7 +214,7 @@ static void think_in_waves(mind_wave *w, uint32_t *first, const uint32_t *end) {
   w->rows = first;
   for (w->count = 0; next_wave(w, end);) {
     w->job_size = (w->count - 1) / ((w->count - 1) / MYR_DECIDERS_A_JOB + 1) + 1; /* all alike */
-    run_wave(w, think_range, true, w->plan_budget ? NULL : &world->def.jobs);
+    run_wave(w, think_range, true, w->plan_budget || w->observer ? NULL : &world->def.jobs);
     world->in_parallel = true;
     for (uint32_t job = 0; job * w->job_size < w->count; job++) {
       for (uint32_t i = 0; i < w->left_counts[job]; i++)
@@ -215,6 +236,8 @@ static void think(myr_population *p, myr_plan_budget *plan_budget) {
       world->watch.subject.population == p->members.population.index)
     minds.trace = &world->watch.trace;
   mind_wave w = first_wave(p, &minds);
+  myr_observer *observer = world->watch.observer;
+  w.observer = observer && observer->wants(observer, p->members.population.index) ? observer : NULL;
   uint32_t *first = all->admitted;
   if (plan_budget->cap != MYR_UNLIMITED && p->binding->program->has_planner) {
     w.plan_budget = plan_budget;

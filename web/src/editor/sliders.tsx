@@ -1,14 +1,34 @@
 // A slider changes the running value at once, and the default in the text, so that saving keeps it.
 
-import { useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { act, latestOnly } from "../api";
+import { isObject, nodeAt, set as setValue, valueAt } from "../document/jsonc";
 import { number } from "../format";
 import type { BrainDocument } from "../protocol";
 import { focused, shown, world } from "../store";
-import { findParameters, type Written, withParameter } from "./brain_text";
-import { changeDraft, type Draft, runningText, submit } from "./drafts";
+import { changeText, type Draft, endGesture, runningText, submit } from "./drafts";
 
 const drags = latestOnly();
+
+interface Written {
+  /** True is 1, and false 0. */
+  value: number;
+  isFlag: boolean;
+}
+
+function findParameters(text: string): [string, Written][] {
+  const all = valueAt(text, ["parameters"]);
+  return Object.entries(isObject(all) ? all : {})
+    .filter(([, value]) => typeof value === "number" || typeof value === "boolean")
+    .map(([name, value]) => [name, { value: Number(value), isFlag: typeof value === "boolean" }]);
+}
+
+function withParameter(text: string, name: string, value: number): string {
+  const old = nodeAt(text, ["parameters", name]);
+  return old
+    ? setValue(text, ["parameters", name], old.type === "boolean" ? value !== 0 : value)
+    : text;
+}
 
 /** The round number at or above `size`. */
 function roundUp(size: number): number {
@@ -48,6 +68,11 @@ function Slider({ name, written: { value, isFlag }, set }: SliderProps) {
     if (Number.isFinite(input.valueAsNumber)) set(input.valueAsNumber, isFinal);
     else input.value = String(value);
   };
+  // Not `value`, which would wipe what is being typed whenever a frame is drawn.
+  const box = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    if (box.current) box.current.value = String(value);
+  }, [value]);
   const disabled = world.value?.is_recording;
   return (
     <div class="slider">
@@ -70,8 +95,7 @@ function Slider({ name, written: { value, isFlag }, set }: SliderProps) {
         step="any"
         aria-label={name}
         disabled={disabled}
-        key={value}
-        defaultValue={value}
+        ref={box}
         onChange={(event) => take(event.currentTarget, true)}
       />
     </div>
@@ -87,7 +111,8 @@ export function Sliders({
   document: BrainDocument;
   draft: Draft;
 }) {
-  const parameters = [...findParameters(draft.text)];
+  // They stay, and so does the text below them, while a half-typed text cannot be read.
+  const parameters = findParameters(draft.wellFormed);
   const set = (name: string, value: number, isFinal: boolean) => {
     const text = withParameter(draft.text, name, value);
     const users =
@@ -96,7 +121,8 @@ export function Sliders({
       ) ?? [];
     // Other edits that are waiting are not applied behind the user's back.
     const isOnlyChange = text === withParameter(runningText(document), name, value);
-    changeDraft(index, { text });
+    changeText(index, text, `slider ${name}`);
+    if (isFinal) endGesture();
     drags(async () => {
       for (const { index: population } of users)
         await act({ do: "parameter", population, name, value });

@@ -1,6 +1,8 @@
-// A node's keys, as a short line.
+// An item's keys, as a short line.
 
-import type { BrainNode, Json } from "../protocol";
+import type { Item } from "../document/items";
+import { fieldsOf } from "../document/references";
+import type { Json } from "../protocol";
 
 const entriesOf = (value: Json | undefined) =>
   value && typeof value === "object" ? Object.entries(value) : [];
@@ -11,33 +13,26 @@ export const literals = (set: Json) =>
     .map(([name, isTrue]) => `${isTrue ? "" : "!"}${name}`)
     .join(", ");
 
-const field = (value: Json, key: string) => entriesOf(value).find(([name]) => name === key)?.[1];
-
 function written(value: Json | undefined): string {
   if (Array.isArray(value)) return `[${value.map(written).join(", ")}]`;
   if (!value || typeof value !== "object") return String(value);
   return entriesOf(value)
-    .map(([name, item]) => `${name} = ${written(item)}`)
+    .map(([name, item]) => (name === "type" ? item : `${name} = ${written(item)}`))
     .join(", ");
 }
 
 function setting(key: string, value: Json): string {
-  const items = Array.isArray(value) ? value : [];
-  const each = (name: (item: Json) => Json | undefined) => items.map((item) => written(name(item)));
   switch (key) {
     case "want":
     case "needs":
     case "gives":
       return `${key === "want" ? "wants" : key} ${literals(value)}`;
-    case "considerations":
-      return items.length
-        ? `by ${each((item) => field(item, "name") ?? field(item, "input")).join(", ")}`
-        : "";
-    case "behaviours":
-      return each((item) => field(item, "type")).join(" + ");
     case "steps":
-      return items.length ? items.join(" → ") : "no steps";
+      return Array.isArray(value) && value.length ? value.join(" → ") : "no steps";
     case "use":
+    case "file":
+    case "input":
+    case "curve":
     case "parameters":
       return written(value);
     case "seconds":
@@ -47,14 +42,33 @@ function setting(key: string, value: Json): string {
   }
 }
 
-export function detailsOf(node: BrainNode): string[] {
-  const settings = Object.entries(node.written)
-    .filter(([key]) => node.type !== "machine" || key !== "start")
-    .map(([key, value]) =>
-      node.is_task && key !== "seconds" && key !== "behaviours"
-        ? `${key} ${written(value)}`
-        : setting(key, value),
-    );
-  if (node.draw_weight !== undefined) settings.push(`weight ${node.draw_weight}`);
-  return settings.filter(Boolean);
+/** The state that a transition, or one of its targets, leads to. */
+export const destinationOf = ({ form, keys }: Item) =>
+  form.family === "part" && typeof keys.to === "string" ? keys.to : undefined;
+
+/** All but its test and its destination, which are shown apart. */
+export function detailsOf(item: Item): string[] {
+  if (item.form.family === "declaration")
+    return item.form.keys.length ? [] : [`= ${written(item.value)}`];
+  return fieldsOf(item).flatMap(({ name }) => {
+    const value = item.keys[name];
+    const isApart = name === "when" || name === "name" || (name === "to" && destinationOf(item));
+    return value === undefined || isApart ? [] : setting(name, value);
+  });
 }
+
+const colours: Record<string, string> = {
+  machine: "machine",
+  utility: "utility",
+  planner: "planner",
+  task: "action",
+  game: "action",
+  declaration: "declared",
+};
+
+/** The class that colours a family of nodes. */
+export const colourOfFamily = (family: string) => colours[family] ?? "tree";
+
+/** A part has its node's colour. */
+export const colourOf = ({ form, parent }: Item): string =>
+  form.family === "part" && parent ? colourOf(parent) : colourOfFamily(form.family);

@@ -1,139 +1,150 @@
-// A machine as boxes and arrows, with any machines that its states run inside them.
+// A machine as boxes and arrows. A drag from one box to another adds a transition.
 
-import { signal } from "@preact/signals";
-import { act } from "../api";
-import { statesAround } from "../brain";
+import { useSignal } from "@preact/signals";
+import { useMemo, useRef } from "preact/hooks";
+import { isNode, nameOf, ownName } from "../document/items";
 import { whole } from "../format";
 import { labelColour } from "../palette";
-import type { Brain } from "../protocol";
+import { addState, addTransition } from "./commands";
+import { destinationOf } from "./details";
 import {
+  ANY,
   type Arrow,
   type Box,
   curveThrough,
-  type Diagram,
-  describe,
-  HEADER,
   LINE_HEIGHT,
   layOut,
+  NAME_LETTERS,
+  type Sketch,
+  type Spot,
   shorten,
 } from "./layout";
-import type { Live } from "./live";
+import { breakpointOn, countIn, isLit, type Live } from "./live";
+import { ancestry, type Row } from "./rows";
+import { fieldToFocus, isEditable, isForeign, marks, selected } from "./state";
 
-/** Beyond this, laying out would hold the page up, so the states are only listed. */
-const MOST_TRANSITIONS = 600;
+/** A drawing that would have to be smaller than this to fit leaves its labels out, and then scrolls. */
+const LEAST_SCALE = 0.75;
+const DRAG_PIXELS = 8;
 
-export const breaksFor = signal("anybody");
+interface Transition {
+  row: Row;
+  from: number;
+  to: number;
+  text: string;
+}
 
-const diagrams = new WeakMap<Brain, Map<number, Diagram>>();
+const statesOf = (machine: Row) =>
+  machine.children.filter(({ item }) => item.form.type === "state");
 
-function diagramOf(brain: Brain, machine: number): Diagram {
-  const known = diagrams.get(brain) ?? new Map<number, Diagram>();
-  const layOutAfresh = () => {
-    const end = brain.nodes[machine]?.end ?? 0;
-    const inside = brain.transitions.filter(({ to }) => {
-      const owner = brain.states[to]?.machine ?? -1;
-      return owner >= machine && owner < end;
-    });
-    return layOut(
-      inside.length > MOST_TRANSITIONS ? { ...brain, transitions: [] } : brain,
-      machine,
-    );
+function testOf({ item }: Row): string {
+  return [item.keys.on, item.keys.when].filter((part) => part !== undefined).join(" and ");
+}
+
+function transitionsOf(machine: Row): Transition[] {
+  const states = statesOf(machine);
+  const places = new Map(states.map((state, nth) => [ownName(state.item), nth]));
+  return [machine, ...states].flatMap((owner, nth) =>
+    owner.children
+      .filter(({ item }) => item.form.type === "transition")
+      .flatMap((transition) => [transition, ...transition.children])
+      .flatMap((row) => {
+        const to = places.get(destinationOf(row.item) ?? "");
+        const text = row.item.form.type === "transition" ? testOf(row) : "by chance";
+        return to === undefined ? [] : { row, from: nth ? nth - 1 : ANY, to, text };
+      }),
+  );
+}
+
+function sketchOf(machine: Row, transitions: Transition[]): Sketch {
+  const names = statesOf(machine).map(({ item }) => ownName(item));
+  const links = new Map<string, Sketch["links"][number]>();
+  for (const { from, to, text } of transitions) {
+    const earlier = links.get(`${from} ${to}`)?.text;
+    links.set(`${from} ${to}`, { from, to, text: earlier ? `${earlier} or ${text}` : text });
+  }
+  return {
+    letters: names.map(({ length }) => length),
+    start: Math.max(names.indexOf(String(machine.item.keys.start)), 0),
+    links: [...links.values()],
   };
-  const diagram = known.get(machine) ?? layOutAfresh();
-  diagrams.set(brain, known.set(machine, diagram));
-  return diagram;
 }
 
-function BreakpointDot({ live, path, x }: { live: Live; path: string; x: number }) {
-  const population = live.population.index;
-  const set = live.scene.frame.breakpoints.find(
-    (b) => b.population === population && b.state === path,
-  );
-  const label = set ? `Stop breaking on ${path}` : `Break on ${path}`;
-  return (
-    <foreignObject x={x} y={3} width={22} height={22}>
-      <button
-        type="button"
-        class={`breakpoint ${set?.only_selected ? "only-selected" : ""}`}
-        aria-label={label}
-        title={label}
-        aria-pressed={Boolean(set)}
-        onClick={() =>
-          act({ do: "break", population, state: path, who: set ? "nobody" : breaksFor.value })
-        }
-      />
-    </foreignObject>
-  );
+interface BoxProps {
+  live: Live;
+  box: Box;
+  /** The machine's, for the box of any state. */
+  row: Row;
+  isStart: boolean;
+  isTarget: boolean;
 }
 
-function StateBox({ live, box }: { live: Live; box: Box }) {
-  const { brain } = live;
-  const state = brain.states[box.state ?? -1];
-  if (box.state === null || !state)
+function StateBox({ live, box, row, isStart, isTarget }: BoxProps) {
+  const place = `translate(${box.x} ${box.y})`;
+  const port = isEditable.value && !isForeign(row) && (
+    <circle class="port" cx={box.width / 2} cy={box.height} r={4} />
+  );
+  if (box.state === ANY)
     return (
-      <g class="any" transform={`translate(${box.x} ${box.y})`}>
+      <g class="any" transform={place}>
         <rect width={box.width} height={box.height} rx={12} />
         <text x={box.width / 2} y={16}>
           any state
         </text>
+        {port}
       </g>
     );
-  const [outermost = 0] = statesAround(brain, state.child);
-  const label = brain.labels.indexOf(brain.states[outermost]?.name ?? "");
-  const isStart = brain.nodes[state.machine]?.start === box.state;
+  const name = ownName(row.item);
+  const outermost = ancestry(row).findLast(({ states }) => states.length);
+  const label = live.brain.labels.indexOf(outermost ? ownName(outermost.item) : "");
+  const action = row.item.children.find(isNode);
+  const classes = [
+    isLit(live, row) && "lit",
+    (isTarget || selected.value?.id === row.id) && "chosen",
+    marks.value.get(row.item)?.[0]?.severity,
+  ];
   return (
-    <g
-      class={`state-box ${live.mind?.states.includes(box.state) ? "lit" : ""}`}
-      transform={`translate(${box.x} ${box.y})`}
-      data-state={state.path}
-    >
+    <g class={`state-box ${classes.filter(Boolean).join(" ")}`} transform={place} data-state={name}>
       <rect width={box.width} height={box.height} rx={7} />
-      {isStart && <path class="start" d="M-9 18l7 5-7 5z" />}
-      <circle
-        cx={15}
-        cy={15}
-        r={4.5}
-        fill={labelColour(live.scene.world, live.population, label)}
-      />
-      <text class="name" x={26} y={19.5}>
-        {shorten(state.name, 24)}
-        <title>{isStart ? `${state.path} (the start)` : state.path}</title>
+      {isStart && <path class="start" d="M-9 16l7 5-7 5z" />}
+      <circle cx={13} cy={14} r={4} fill={labelColour(live.scene.world, live.population, label)} />
+      <text class="name" x={22} y={18.5}>
+        {shorten(name, NAME_LETTERS)}
+        <title>{isStart ? `${name} (the start)` : name}</title>
       </text>
-      <text class="task" x={11} y={37}>
-        {shorten(brain.nodes[state.child]?.name ?? "", 24)}
+      <text class="task" x={9} y={34}>
+        {shorten(action ? nameOf(action) : "idle", Math.floor((box.width - 40) / 6))}
       </text>
-      <text class="count" x={box.width - 10} y={37}>
-        {whole(live.counts[state.child] ?? 0)}
+      <text class="count" x={box.width - 8} y={34}>
+        {row.states.length > 0 && whole(countIn(live, row))}
       </text>
-      <BreakpointDot live={live} path={state.path} x={box.width - 26} />
-      {box.inner && (
-        <g transform={`translate(${(box.width - box.inner.width) / 2} ${HEADER})`}>
-          <Machine live={live} drawn={box.inner} />
-        </g>
-      )}
+      {breakpointOn(live, row) && <circle class="break" cx={box.width - 2} cy={2} r={5} />}
+      {port}
     </g>
   );
 }
 
 function TransitionArrow({
-  live,
-  arrow: { points, label, transitions },
+  arrow,
+  look,
+  onPick,
 }: {
-  live: Live;
   arrow: Arrow;
+  look: string;
+  onPick: () => void;
 }) {
-  const isLit = transitions.includes(live.mind?.transition ?? -1);
-  const transition = live.brain.transitions[transitions[0] ?? -1];
+  const { points, label, text } = arrow;
   const top = label.y - (label.lines.length * LINE_HEIGHT) / 2;
   return (
-    <g class={`arrow ${isLit ? "lit" : ""}`}>
-      <title>{transition && describe(transition)}</title>
-      <path d={curveThrough(points)} marker-end={`url(#${isLit ? "lit-" : ""}head)`} />
+    <g class={`arrow ${look}`} onPointerDown={onPick}>
+      <title>{text}</title>
+      <path class="reach" d={curveThrough(points)} />
+      <path d={curveThrough(points)} marker-end={`url(#${look && `${look}-`}head)`} />
       <rect
         x={label.x - label.width / 2}
-        y={top - 1}
+        y={top}
         width={label.width}
-        height={label.lines.length * LINE_HEIGHT + 2}
+        height={label.lines.length * LINE_HEIGHT}
         rx={3}
       />
       {label.lines.map((line, nth) => (
@@ -145,24 +156,11 @@ function TransitionArrow({
   );
 }
 
-function Machine({ live, drawn }: { live: Live; drawn: Diagram }) {
-  return (
-    <>
-      {drawn.arrows.map((arrow) => (
-        <TransitionArrow key={arrow.transitions[0]} live={live} arrow={arrow} />
-      ))}
-      {drawn.boxes.map((box) => (
-        <StateBox key={box.state ?? "any"} live={live} box={box} />
-      ))}
-    </>
-  );
-}
-
 /** Every drawing in the page points at these. */
 export function ArrowHeads() {
   return (
     <svg class="graph arrow-heads" aria-hidden="true">
-      {["head", "lit-head"].map((id) => (
+      {["head", "lit-head", "chosen-head"].map((id) => (
         <marker
           key={id}
           id={id}
@@ -183,24 +181,119 @@ export function ArrowHeads() {
 
 interface Props {
   live: Live;
-  machine: number;
-  size: "inline" | "alone" | "fitted";
+  machine: Row;
+  /** In pixels. */
+  room: number;
+  onPick: (row: Row) => void;
 }
 
-export function MachineDrawing({ live, machine, size }: Props) {
-  const drawn = diagramOf(live.brain, machine);
-  const width = drawn.width + 16;
+/** A drag that has left its box may come back to it, for a state's transition to itself. */
+function useConnecting({ machine, onPick }: Props, boxes: Box[]) {
+  const svg = useRef<SVGSVGElement>(null);
+  const drag = useSignal<{ from: Box; start: Spot; at: Spot; hasLeft: boolean } | null>(null);
+  const rowOf = (box: Box) => statesOf(machine)[box.state] ?? machine;
+  const spotOf = ({ clientX, clientY }: MouseEvent): Spot =>
+    new DOMPoint(clientX, clientY).matrixTransform(svg.current?.getScreenCTM()?.inverse());
+  const boxAt = ({ x, y }: Spot) =>
+    boxes.find((b) => x >= b.x && x <= b.x + b.width && y >= b.y && y <= b.y + b.height + 5);
+  const canEdit = isEditable.value && !isForeign(machine);
+  const handlers = {
+    onPointerDown(event: PointerEvent) {
+      const at = spotOf(event);
+      const from = boxAt(at);
+      if (!from || event.button) return;
+      svg.current?.setPointerCapture(event.pointerId);
+      drag.value = { from, start: at, at, hasLeft: false };
+    },
+    onPointerMove(event: PointerEvent) {
+      if (!drag.value || !canEdit) return;
+      const [{ from, start, hasLeft }, at] = [drag.value, spotOf(event)];
+      const isAway = boxAt(at) !== from && Math.hypot(at.x - start.x, at.y - start.y) > DRAG_PIXELS;
+      drag.value = { from, start, at, hasLeft: hasLeft || isAway };
+    },
+    onPointerUp(event: PointerEvent) {
+      const [made, to] = [drag.value, boxAt(spotOf(event))];
+      drag.value = null;
+      if (made && !made.hasLeft) onPick(rowOf(made.from));
+      else if (made && to && to.state !== ANY)
+        addTransition(rowOf(made.from), ownName(rowOf(to).item));
+    },
+    onPointerCancel() {
+      drag.value = null;
+    },
+    onDblClick(event: MouseEvent) {
+      if (boxAt(spotOf(event))) fieldToFocus.value = "name";
+      else if (canEdit && event.target === svg.current) addState(machine);
+    },
+  };
+  const line = drag.value?.hasLeft ? drag.value : null;
+  return { svg, handlers, rowOf, line, target: line && boxAt(line.at) };
+}
+
+export function MachineDrawing(props: Props) {
+  const { live, machine, room, onPick } = props;
+  const transitions = transitionsOf(machine);
+  const sketch = sketchOf(machine, transitions);
+  const shape = JSON.stringify(sketch);
+  const labelled = useMemo(() => layOut(sketch, true), [shape]);
+  const fits = labelled.width * LEAST_SCALE <= room;
+  const drawn = useMemo(() => (fits ? labelled : layOut(sketch, false)), [labelled, fits]);
+  const scale = Math.max(Math.min(room / drawn.width, 1), LEAST_SCALE);
+  const { svg, handlers, rowOf, line, target } = useConnecting(props, drawn.boxes);
+  const states = statesOf(machine);
+  const fired = live.brain.transitions[live.mind?.transition ?? -1];
+  const along = ({ from, to }: Arrow) => transitions.filter((t) => t.from === from && t.to === to);
+  const chosen = ancestry(selected.value).map(({ id }) => id);
+  const lookOf = (arrow: Arrow) => {
+    if (along(arrow).some(({ row }) => chosen.includes(row.id))) return "chosen";
+    if (chosen[0] && chosen[0] === states[arrow.from]?.id) return "chosen";
+    const leaves = fired?.is_any
+      ? arrow.from === ANY
+      : states[arrow.from]?.states.includes(fired?.from ?? -1);
+    return fired && leaves && states[arrow.to]?.states.includes(fired.to) ? "lit" : "";
+  };
+  /** Each click takes the next of the transitions that an arrow stands for. */
+  const pick = (arrow: Arrow) => {
+    const all = along(arrow);
+    const next = all[(all.findIndex(({ row }) => row.id === chosen[0]) + 1) % all.length];
+    if (next) onPick(next.row);
+  };
+  const width = Math.max(drawn.width, room / scale);
   return (
     <svg
+      ref={svg}
       class="graph"
-      viewBox={`-10 0 ${width} ${drawn.height}`}
-      style={{
-        maxWidth: `${width * (size === "inline" ? 1 : 1.25)}px`,
-        ...(size === "fitted" ? { maxHeight: "100%" } : { minWidth: `${width * 0.8}px` }),
-      }}
+      viewBox={`${(drawn.width - width) / 2} 0 ${width} ${drawn.height}`}
+      width={width * scale}
+      height={drawn.height * scale}
+      aria-label={`The states of ${nameOf(machine.item)}`}
+      {...handlers}
     >
-      <title>A machine of {live.population.name}</title>
-      <Machine live={live} drawn={drawn} />
+      {drawn.arrows.map((arrow) => (
+        <TransitionArrow
+          key={`${arrow.from} ${arrow.to}`}
+          arrow={arrow}
+          look={lookOf(arrow)}
+          onPick={() => pick(arrow)}
+        />
+      ))}
+      {drawn.boxes.map((box) => (
+        <StateBox
+          key={box.state}
+          live={live}
+          box={box}
+          row={rowOf(box)}
+          isStart={box.state === sketch.start}
+          isTarget={box === target}
+        />
+      ))}
+      {line && (
+        <path
+          class="connecting"
+          d={`M${line.from.x + line.from.width / 2} ${line.from.y + line.from.height}L${line.at.x} ${line.at.y}`}
+          marker-end="url(#chosen-head)"
+        />
+      )}
     </svg>
   );
 }

@@ -1,189 +1,229 @@
-// A brain of any kind as indented rows. A machine among them is drawn, with what its states do below it.
+// A brain of any kind as indented rows, which can be selected and dragged. A machine is also drawn.
 
 import { useSignal } from "@preact/signals";
-import { useEffect, useMemo, useRef } from "preact/hooks";
-import { childrenOf, familyOf, pathTo, soleTask, stateDoing } from "../brain";
+import { Fragment } from "preact";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { canMove, move, type Place, placeOf } from "../document/edits";
+import { nameOf, ownName, slotsOf } from "../document/items";
 import { whole } from "../format";
-import type { Brain, BrainNode } from "../protocol";
-import { Bar, Condition, Notes, ResultMark } from "../thought/marks";
+import { graphCommands } from "./commands";
 import { detailsOf } from "./details";
-import type { Live } from "./live";
+import { findingOf, isLit, type Live } from "./live";
 import { MachineDrawing } from "./machine_drawing";
+import { NodeRow } from "./node_row";
+import { ancestry, type Row } from "./rows";
+import {
+  edit,
+  fieldToFocus,
+  fold,
+  isEditable,
+  isForeign,
+  reveals,
+  rows,
+  select,
+  selected,
+  setFolds,
+  sought,
+  view,
+} from "./state";
 
-/** A larger brain starts folded, but for the selected member's path. */
-const MOST_UNFOLDED_NODES = 60;
+/** A larger brain starts with its machines drawn and its first levels open. */
+const MOST_UNFOLDED_ROWS = 60;
 const MOST_ROWS = 1000;
+const INDENT = 15;
 
 export type Unfolding = "usual" | "all" | "path";
 
-interface Row {
-  node: number;
-  depth: number;
-  /** Left out if there is nothing to fold. */
-  isOpen?: boolean;
-  isDrawing?: boolean;
-}
+type Side = "before" | "inside" | "after";
 
-/** What the states of a machine do that its drawing cannot show. */
-function beyondDrawing(brain: Brain, machine: number): number[] {
-  return childrenOf(brain, machine).flatMap((child) => {
-    const node = brain.nodes[child];
-    if (!node || node.is_task) return [];
-    return node.type === "machine" ? beyondDrawing(brain, child) : [child];
-  });
-}
-
-/** The nodes that have the words, and those round them. */
-function find(brain: Brain, words: string): Set<number> {
-  const has = (node: BrainNode, index: number) =>
-    [node.name, node.type, node.when, stateDoing(brain, index)?.name, ...detailsOf(node)]
+/** The rows that have the words, and those round them. */
+function find(words: string): Set<Row> {
+  const has = ({ item }: Row) =>
+    [nameOf(item), item.form.type, item.keys.when, item.keys.to, ...detailsOf(item)]
       .join(" ")
       .toLowerCase()
       .includes(words);
-  return new Set(brain.nodes.flatMap((node, at) => (has(node, at) ? pathTo(brain, at) : [])));
+  return new Set(rows.value.filter(has).flatMap(ancestry));
 }
 
-/** `isOpen` gives undefined for a node that is open and cannot be folded. */
-function listRows(
-  brain: Brain,
-  isOpen: (node: number) => boolean | undefined,
-  isShown: (node: number) => boolean,
-): Row[] {
-  const rows: Row[] = [];
-  const add = (node: number, depth: number) => {
-    if (rows.length > MOST_ROWS || !isShown(node)) return;
-    const children = soleTask(brain, node) ? [] : childrenOf(brain, node);
-    const row = { node, depth, isOpen: children.length ? isOpen(node) : undefined };
-    const isDrawn = row.isOpen && brain.nodes[node]?.type === "machine";
-    rows.push(row);
-    if (isDrawn) rows.push({ node, depth: depth + 1, isDrawing: true });
-    if (row.isOpen === false) return;
-    for (const child of isDrawn ? beyondDrawing(brain, node) : children) add(child, depth + 1);
+/** The rows to show, and whether each is open. */
+function listRows(live: Live, unfolding: Unfolding): Map<Row, boolean> {
+  const words = sought.value.trim().toLowerCase();
+  const found = words ? find(words) : undefined;
+  const isSmall = rows.value.length <= MOST_UNFOLDED_ROWS;
+  const isPath = unfolding === "path" && live.mind;
+  const isOpenAtFirst = (row: Row) =>
+    isSmall ||
+    unfolding !== "usual" ||
+    !row.parent ||
+    (row.depth === 1 && row.item.form.family === "machine") ||
+    (!selected.value && isLit(live, row));
+  const listed = new Map<Row, boolean>();
+  for (const row of rows.value) {
+    const isOnPath = !isPath || !row.parent || isLit(live, row) || findingOf(live, row)?.result;
+    if (found ? found.has(row) : (!row.parent || listed.get(row.parent)) && isOnPath)
+      listed.set(row, Boolean(found) || (view.value.folds[row.id] ?? isOpenAtFirst(row)));
+  }
+  return listed;
+}
+
+/** Where a dragged row would land, given how far down another it is held. */
+function dropOn(dragged: Row, { item, document }: Row, share: number): [Side, Place] | undefined {
+  const places: Record<Side, (Place | undefined)[]> = {
+    before: [placeOf(item)],
+    inside: slotsOf(item).map((slot) => ({ owner: item, slot, index: Infinity })),
+    after: [placeOf(item, 1)],
   };
-  add(0, 0);
-  return rows;
+  const near = share < 0.5 ? "before" : "after";
+  const sides: Side[] = Math.abs(share - 0.5) < 0.25 ? ["inside", near] : [near, "inside"];
+  for (const side of document === dragged.document ? sides : []) {
+    const place = places[side].find((each) => each && canMove(dragged.item, each));
+    if (place) return [side, place];
+  }
 }
 
-function Heading({ brain, index, node }: { brain: Brain; index: number; node: BrainNode }) {
-  const state = stateDoing(brain, index);
-  const task = soleTask(brain, index);
-  const doing =
-    task && [task.name === node.name ? task.type : task.name, ...detailsOf(task)].join(" ");
-  const details = [...detailsOf(node), ...(doing && doing !== node.name ? [`does ${doing}`] : [])];
-  return (
-    <>
-      {state && <span class="in-state">{state.name}</span>}
-      {node.is_task || <span class={`family ${familyOf(node)}`}>{node.type}</span>}
-      {(node.is_task || node.name !== node.type) && <b>{node.name} </b>}
-      {node.is_task && node.name !== node.type && <small>{node.type} </small>}
-      {details.length > 0 && <small>{details.join(" · ")} </small>}
-    </>
-  );
+function useDragging() {
+  const dragged = useRef<Row | null>(null);
+  const over = useSignal<{ id: string; side: Side } | null>(null);
+  const landing = (row: Row, { currentTarget, clientY }: DragEvent) => {
+    const { top, height } = (currentTarget as Element).getBoundingClientRect();
+    const now = rows.value.find(({ id }) => id === dragged.current?.id);
+    return now && { item: now.item, drop: dropOn(now, row, (clientY - top) / height) };
+  };
+  const end = () => {
+    dragged.current = over.value = null;
+  };
+  return (row: Row) => ({
+    draggable: isEditable.value && !isForeign(row) && Boolean(row.item.parent),
+    "data-drop": over.value?.id === row.id ? over.value.side : undefined,
+    onDragStart(event: DragEvent) {
+      event.dataTransfer?.setData("text/plain", nameOf(row.item));
+      dragged.current = row;
+    },
+    onDragOver(event: DragEvent) {
+      const side = landing(row, event)?.drop?.[0];
+      if (side) event.preventDefault();
+      if (over.value?.id !== row.id || over.value.side !== side)
+        over.value = side ? { id: row.id, side } : null;
+    },
+    onDrop(event: DragEvent) {
+      const { item, drop } = landing(row, event) ?? {};
+      event.preventDefault();
+      end();
+      if (item && drop) edit((model) => move(model, item, drop[1]));
+    },
+    onDragEnd: end,
+  });
 }
 
-function NodeRow({ live, row, onFold }: { live: Live; row: Row; onFold: () => void }) {
-  const { brain, findings } = live;
-  const node = brain.nodes[row.node];
-  if (!node) return null;
-  const finding = findings.get(row.node);
-  const score = finding?.score?.score;
-  const rivals = findings.get(node.parent ?? -1)?.leaders[0]?.score ?? 1;
-  const count = live.counts[row.node] ?? 0;
-  const isLit = live.litNodes.has(row.node);
-  return (
-    <li
-      class={`node ${isLit ? "lit" : ""} ${live.mind?.trace && !finding && !isLit ? "untried" : ""}`}
-      style={{ "--depth": row.depth }}
-      data-node={node.name}
-    >
-      {row.isOpen === undefined ? (
-        <span class="fold" />
-      ) : (
-        <button
-          type="button"
-          class="fold link"
-          aria-label={`${row.isOpen ? "Fold" : "Unfold"} ${node.name}`}
-          aria-expanded={row.isOpen}
-          onClick={onFold}
-        />
-      )}
-      <span class="words">
-        <Heading brain={brain} index={row.node} node={node} />
-        {node.when && familyOf(node) !== "tree" && <small>when </small>}
-        {node.when && <Condition when={node.when} test={finding?.test} />}
-        <Notes finding={finding} />
-        {row.isOpen === false && <small class="folded">+{whole(node.end - row.node - 1)}</small>}
-      </span>
-      {score !== undefined && (
-        <span class="row-score">
-          <Bar share={score / Math.max(rivals, 1)} />
-          {score.toFixed(2)}
-        </span>
-      )}
-      <ResultMark result={finding?.result} />
-      <span class="members" title="Members in this node">
-        {count > 0 && whole(count)}
-      </span>
-    </li>
-  );
+function handleKey(event: KeyboardEvent, live: Live, listed: Map<Row, boolean>): void {
+  const all = [...listed.keys()];
+  const row = selected.value ?? rows.value[0];
+  if (!row) return;
+  const at = selected.value
+    ? all.indexOf(ancestry(row).find((each) => listed.has(each)) ?? row)
+    : -1;
+  const isOpen = listed.get(row) && row.children.length > 0;
+  const moves: Record<string, () => unknown> = {
+    ArrowDown: () => select(all[at + 1] ?? row),
+    ArrowUp: () => select(all[at - 1] ?? row),
+    Home: () => select(all[0]),
+    End: () => select(all.at(-1)),
+    ArrowLeft: () => (isOpen ? fold(row, false) : select(row.parent ?? row)),
+    ArrowRight: () => (isOpen ? select(all[at + 1] ?? row) : fold(row, true)),
+    Escape: () => select(undefined, true),
+    Enter: () => {
+      select(row);
+      fieldToFocus.value = "*";
+    },
+    "Ctrl f": () => document.querySelector<HTMLElement>(".graph-editor .find")?.focus(),
+  };
+  const held = (event.ctrlKey || event.metaKey ? "Ctrl " : "") + (event.altKey ? "Alt " : "");
+  const key = held + (event.key.length === 1 ? event.key.toLowerCase() : event.key);
+  const command = graphCommands.find(({ keys }) => keys.includes(key));
+  if (!command && !moves[key]) return;
+  event.preventDefault();
+  moves[key]?.();
+  if (command && (selected.value || key === "a") && command.can(row, live)) command.run(row, live);
 }
 
-interface Props {
-  live: Live;
-  unfolding: Unfolding;
-  sought: string;
+function useWidth(element: { current: Element | null }): number {
+  const width = useSignal(400);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(() => {
+      requestAnimationFrame(() => {
+        width.value = element.current?.clientWidth ?? 0;
+      });
+    });
+    width.value = element.current?.clientWidth ?? 0;
+    if (element.current) observer.observe(element.current);
+    return () => observer.disconnect();
+  }, []);
+  return width.value;
 }
 
-export function Outline({ live, unfolding, sought }: Props) {
-  const { brain } = live;
-  const chosen = useSignal(new Map<number, boolean>());
-  const isSmall = brain.nodes.length <= MOST_UNFOLDED_NODES;
-  const opensAll = unfolding === "usual" ? isSmall : unfolding === "all" || Boolean(live.mind);
-  const isOpen = (node: number) =>
-    chosen.value.get(node) ?? (opensAll || node === 0 || live.litNodes.has(node));
-  const words = sought.trim().toLowerCase();
-  const found = useMemo(() => (words ? find(brain, words) : undefined), [brain, words]);
-  const isOnPath = (node: number) =>
-    unfolding !== "path" ||
-    !live.mind ||
-    !node ||
-    live.litNodes.has(node) ||
-    Boolean(live.findings.get(node)?.result);
-  const rows = found
-    ? listRows(
-        brain,
-        () => undefined,
-        (node) => found.has(node),
-      )
-    : listRows(brain, isOpen, isOnPath);
-  const list = useRef<HTMLOListElement>(null);
-  useEffect(() => {
-    [...(list.current?.querySelectorAll(".node.lit") ?? [])]
+export function Outline({ live, unfolding }: { live: Live; unfolding: Unfolding }) {
+  const tree = useRef<HTMLDivElement>(null);
+  const width = useWidth(tree);
+  const dragging = useDragging();
+  const listed = listRows(live, unfolding);
+  const shown = [...listed].slice(0, MOST_ROWS);
+  const scrollTo = (selector: string) =>
+    [...(tree.current?.querySelectorAll(selector) ?? [])]
       .at(-1)
       ?.scrollIntoView({ block: "nearest" });
+  useLayoutEffect(() => scrollTo("[aria-selected=true]"), [reveals.value]);
+  useEffect(() => {
+    if (!selected.value && !tree.current?.querySelector(".state-box.lit")) scrollTo(".node.lit");
   }, [live.mind && live.scene.frame.member?.slot]);
-  if (!rows.length) return <p class="empty">No node has that in its name, type or keys.</p>;
+  /** Rows that are open because the member is in them must not fold under the pointer. */
+  const pick = (row: Row) => {
+    const lit = shown
+      .filter(([each, isOpen]) => isOpen && isLit(live, each))
+      .map(([{ id }]) => [id, true]);
+    setFolds({ ...view.value.folds, ...Object.fromEntries(lit) });
+    select(row, !sought.value);
+  };
   return (
-    <ol ref={list} class="outline" aria-label="Nodes">
-      {rows.slice(0, MOST_ROWS).map((row) =>
-        row.isDrawing ? (
-          <li key={`drawing ${row.node}`} class="drawing" style={{ "--depth": row.depth }}>
-            <MachineDrawing live={live} machine={row.node} size="inline" />
-          </li>
-        ) : (
+    <div
+      ref={tree}
+      class="outline scrolls"
+      role="tree"
+      aria-label="Nodes"
+      aria-activedescendant={`row-${shown.findIndex(([row]) => row === selected.value)}`}
+      tabIndex={0}
+      onKeyDown={(event) => handleKey(event, live, listed)}
+    >
+      {shown.map(([row, isOpen], nth) => (
+        <Fragment key={row.id}>
           <NodeRow
-            key={row.node}
+            id={`row-${nth}`}
             live={live}
             row={row}
-            onFold={() => {
-              chosen.value = new Map(chosen.value).set(row.node, !row.isOpen);
-            }}
+            isOpen={isOpen}
+            onPick={() => pick(row)}
+            dragging={dragging(row)}
           />
-        ),
+          {isOpen && row.item.form.family === "machine" && !sought.value && (
+            <div
+              class="drawing"
+              data-machine={ownName(row.item)}
+              style={{ "--depth": row.depth + 1 }}
+            >
+              <MachineDrawing
+                live={live}
+                machine={row}
+                onPick={pick}
+                room={width - Math.min((row.depth + 1) * INDENT, width * 0.45) - 20}
+              />
+            </div>
+          )}
+        </Fragment>
+      ))}
+      {!shown.length && <p class="empty">No node has that in its name, type or keys.</p>}
+      {listed.size > MOST_ROWS && (
+        <p class="empty">These are the first {whole(MOST_ROWS)} rows. Fold some, or search.</p>
       )}
-      {rows.length > MOST_ROWS && (
-        <li class="empty">These are the first {whole(MOST_ROWS)} rows. Fold some, or search.</li>
-      )}
-    </ol>
+    </div>
   );
 }

@@ -1,10 +1,13 @@
 import { useEffect, useRef } from "preact/hooks";
+import { graphCommands } from "../graph/commands";
 import { shortcuts } from "../keys";
 import { isHelpOpen } from "../store";
 
 const editorKeys = [
   { shown: "Ctrl Enter", does: "Apply the brain" },
   { shown: "Ctrl S", does: "Save and apply it" },
+  { shown: "Ctrl Z", does: "Undo" },
+  { shown: "Ctrl Y", does: "Redo" },
   { shown: "Ctrl F", does: "Find" },
 ];
 const pointer = [
@@ -29,19 +32,22 @@ export function Help() {
         <button type="submit">Close</button>
       </form>
       <div>
-        {Object.entries({ ...shortcuts, "In the editor": editorKeys, Pointer: pointer }).map(
-          ([title, list]) => (
-            <section key={title}>
-              <h3>{title}</h3>
-              {list.map(({ shown, does }) => (
-                <p key={shown}>
-                  {does}
-                  <kbd>{shown}</kbd>
-                </p>
-              ))}
-            </section>
-          ),
-        )}
+        {Object.entries({
+          ...shortcuts,
+          "In the editor": editorKeys,
+          "In the graph": graphCommands,
+          Pointer: pointer,
+        }).map(([title, list]) => (
+          <section key={title}>
+            <h3>{title}</h3>
+            {list.map(({ shown, does }) => (
+              <p key={shown}>
+                {does}
+                <kbd>{shown}</kbd>
+              </p>
+            ))}
+          </section>
+        ))}
       </div>
     </dialog>
   );

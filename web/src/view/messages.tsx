@@ -1,19 +1,37 @@
 import { useEffect } from "preact/hooks";
+import { drafts, editedIndex, openDocument } from "../editor/drafts";
 import { plural, sentence, whole } from "../format";
+import type { BrainDocument } from "../protocol";
 import { chosenTab, documents, outage, shown, tab, toast } from "../store";
 
 const TOAST_MS = 6000;
 
-function BrokenFiles() {
-  const broken = documents.value.find((document) => document.error ?? document.included_error);
-  if (!broken || tab.value === "Editor") return null;
+/** A file that is broken, or has changed under edits, unless it is the one being edited. */
+function TroubledFiles() {
+  const all = documents.value;
+  const isEditing = tab.value === "Editor" || tab.value === "Graph";
+  const first = (has: (document: BrainDocument, index: number) => unknown) =>
+    all.findIndex((each, at) => has(each, at) && !(isEditing && at === editedIndex.value));
+  const troubles: [number, string][] = [
+    [first(({ error }) => error), "has an error, so the old brain runs on."],
+    [
+      first((_, at) => drafts.value[at]?.isBehind),
+      "was saved by another editor, and that text runs now. Your edits are kept.",
+    ],
+    [
+      all.some(({ error }) => error) ? -1 : first(({ included_error }) => included_error),
+      "uses a file that has an error, so the old brain runs on.",
+    ],
+  ];
+  const [index, trouble] = troubles.find(([at]) => at >= 0) ?? [];
+  if (index === undefined) return null;
   const show = () => {
+    openDocument(index);
     chosenTab.value = "Editor";
   };
   return (
     <p class="message bad">
-      {broken.error ? broken.name : `A file that ${broken.name} uses`} has an error, so its old
-      brain runs on.{" "}
+      {all[index]?.name} {trouble}{" "}
       <button type="button" onClick={show}>
         Show
       </button>
@@ -36,7 +54,7 @@ export function Messages() {
     <div class="messages" role="status">
       {outage.value && <p class="message bad">{sentence(outage.value)}</p>}
       {toast.value && <p class="message bad">{sentence(toast.value.text)}</p>}
-      <BrokenFiles />
+      <TroubledFiles />
       {frame.notice && <p class="message warning">{sentence(frame.notice)}</p>}
       {isHeld && frame.waiting_commands > 0 && (
         <p class="message">
