@@ -32,6 +32,16 @@ local defaults = {
   myr_blast = { categories = C.MYR_ALL_CATEGORIES },
   myr_cost_zone = { categories = C.MYR_ALL_CATEGORIES },
 }
+-- Keys with no useful default. Left out, they would mean the origin, or nothing at all.
+local required = {
+  myr_area_query = { "centre", "radius" },
+  myr_blast = { "centre", "radius", "speed" },
+  myr_cost_zone = { "low", "high", "cost" },
+  myr_group_order = { "position" },
+  myr_noise = { "position" },
+  myr_place_def = { "position" },
+  myr_placement = { "position" },
+}
 -- Fields in which MYR_NONE is read as nil.
 local indexes = { transition = true, link = true, door = true, place = true }
 
@@ -165,11 +175,23 @@ local function count_field(struct, key)
   return field_types[struct][name] and name
 end
 
+-- A size or a count that the game chose could make C read past an array.
+local function is_settable(struct, key)
+  return field_types[struct][key] and key ~= "size" and key ~= "unused" and not key:find("_count$")
+end
+
+local function key_names(struct)
+  local names = {}
+  for _, field in ipairs(api.structs[struct]) do
+    names[#names + 1] = is_settable(struct, field[1]) and field[1] or nil
+  end
+  return table.concat(names, ", ")
+end
+
 local function set_field(struct, target, key, value, what, kept)
   local field_type = field_types[struct][key]
-  -- A size or a count that the game chose could make C read past an array.
-  if not field_type or key == "size" or key == "unused" or key:find("_count$") then
-    errors.raise("%s has no key %q", what, key)
+  if not is_settable(struct, key) then
+    errors.raise("%s has no key %q. It has %s", what, key, key_names(struct))
   end
   what = what .. "." .. key
   local element = field_type:match("^const ([%w_]+) %*$")
@@ -201,8 +223,16 @@ function convert.struct(struct, fields, what, kept, init)
   for key, value in pairs(defaults[struct] or {}) do
     target[key] = value
   end
+  if convert.table(fields, what)[1] ~= nil then
+    errors.raise("%s must be a table with keys, not a list. It has %s", what, key_names(struct))
+  end
   for _, key in ipairs(convert.sorted_keys(fields, what)) do
     set_field(struct, target, key, fields[key], what, kept)
+  end
+  for _, key in ipairs(required[struct] or {}) do
+    if fields[key] == nil then
+      errors.raise("%s needs the key %q", what, key)
+    end
   end
   return target
 end

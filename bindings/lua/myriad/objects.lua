@@ -27,7 +27,7 @@ end
 
 function objects.expect(value, name, what)
   if not objects.is(value, name) then
-    errors.wrong(what or "self", "a myriad " .. name, value)
+    errors.wrong(what or "self", "a myriad " .. name .. (what and "" or " (call methods with a colon)"), value)
   end
   return value
 end

@@ -9,7 +9,7 @@ local views = require("myriad.views")
 
 local Population = objects.class("population")
 
-bind.methods("population", "myr_population_", "resize pause enable set_parameter set_brain spawn_wave")
+bind.methods("population", "myr_population_", "resize pause enable set_parameter set_brain")
 Population.spawn = bind.method("population", "myr_population_spawn", { optional = "placement" })
 Population.set_positions = bind.method("population", "myr_population_set_positions", { changes = true })
 Population.info = bind.method("population", "myr_population_inspect")
@@ -19,6 +19,15 @@ local remove = bind.method("population", "myr_world_remove_population", { change
 function Population:remove()
   remove(self)
   self.world.tasks[self] = nil
+end
+
+local spawn_wave = bind.method("population", "myr_population_spawn_wave")
+
+function Population:spawn_wave(wave, ...)
+  if type(wave) == "table" and not wave.shape and (wave.from or wave.to or wave.radius) then
+    errors.raise('a wave with from, to or radius needs a shape: "box", "line" or "ring"')
+  end
+  spawn_wave(self, wave, ...)
 end
 
 local function world_of(population)

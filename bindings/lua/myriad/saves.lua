@@ -3,6 +3,7 @@ local ffi = require("ffi")
 local C = require("myriad.raw")
 local bind = require("myriad.bind")
 local convert = require("myriad.convert")
+local errors = require("myriad.errors")
 local objects = require("myriad.objects")
 
 local World, Snapshot, Recorder = objects.class("world"), objects.class("snapshot"), objects.class("recorder")
@@ -10,7 +11,10 @@ local World, Snapshot, Recorder = objects.class("world"), objects.class("snapsho
 jit.off(true, true)
 
 --- Gives a string of bytes, which loads in any language and on any platform.
-function World:save()
+function World:save(path)
+  if path ~= nil then
+    errors.raise("save takes no path: it gives a string, for you to write to a file")
+  end
   local world, size = objects.between_ticks(self, "save"), convert.array_of.size_t(1)
   local status = C.myr_world_save(world, nil, 0, size)
   local bytes = convert.array_of.char(size[0])

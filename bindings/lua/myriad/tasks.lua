@@ -23,7 +23,7 @@ local function run(task, stage, raw, call)
   local lease, count = views.lease(task.world, call), raw.count
   -- The task anchors its latest population, and so the views that this has lent.
   task.population = objects.intern(task.world, "population", C.myr_task_members(raw).population)
-  task[stage](setmetatable({
+  local result = task[stage](setmetatable({
     world = task.world,
     population = task.population,
     count = count,
@@ -34,6 +34,9 @@ local function run(task, stage, raw, call)
     raw = raw,
     lease = lease,
   }, Batch))
+  if result == "succeeded" or result == "failed" then
+    errors.raise("the task %s returned %q, but each member ends by batch.results[i]", task.name, result)
+  end
 end
 
 local function with_traceback(failure)

@@ -31,10 +31,16 @@ local function new_world()
   return world
 end
 
+-- LuaJIT never collects a callback, so this one times the stages of every world.
+local clock = ffi.cast("myr_world_def_clock_fn *", function()
+  return os.clock()
+end)
+
 --- `create(def)` gives the world's pointer.
 local function start(world, fields, kept, create)
   local core = world.core
   local def = convert.struct("myr_world_def", convert.without(fields, "world", "threads"), "world", kept)
+  def.clock = clock
   if fields.threads ~= nil then
     local threads = convert.integer(fields.threads, "world.threads", 1, 256)
     core.pool = bind.create("myr_pool_create", "myr_pool", nil, threads, nil)
