@@ -56,6 +56,17 @@ function isAddress(shape: Exclude<Shape, string>, value: unknown): boolean {
   return typeof value === "number" && value >= LOWEST_POINTER;
 }
 
+/** Keys with no useful default. Left out, they would mean the origin, or nothing at all. */
+const required: Record<string, string[]> = {
+  myr_area_query: ["centre", "radius"],
+  myr_blast: ["centre", "radius", "speed"],
+  myr_cost_zone: ["low", "high", "cost"],
+  myr_group_order: ["position"],
+  myr_noise: ["position"],
+  myr_place_def: ["position"],
+  myr_placement: ["position"],
+};
+
 function expand(shape: string, value: unknown, name: string): unknown {
   const list: unknown[] | undefined = Array.isArray(value) ? value : undefined;
   if (shape === "myr_area" && list) {
@@ -222,6 +233,8 @@ export class Codec {
   ): void {
     const value = expand(type, given, name) as Bag;
     checkKeys(value, struct.fields, name);
+    const missing = required[type]?.find((key) => value[key] === undefined);
+    if (missing) throw new TypeError(`${name} needs the key "${missing}"`);
     if (init) this.#heap.invoke(init, at, struct.size);
     else if (struct.isSized) this.#heap.setWord(at, struct.size);
     for (const key in struct.fields) {

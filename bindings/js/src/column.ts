@@ -122,6 +122,30 @@ export class Column<Values extends Numbers = Float32Array> implements Iterable<n
   }
 }
 
+function refuseIndex(key: string | symbol): void {
+  if (typeof key === "string" && /^\d+$/.test(key))
+    throw new TypeError("a view has no [index]: use its get and set, or its array");
+}
+
+// Without this, view[row] would read as undefined, and a write there would be lost. Only what a
+// view lacks is looked up this far along the chain, so its own methods pay nothing.
+Object.setPrototypeOf(
+  Column.prototype,
+  new Proxy(
+    {},
+    {
+      get(target, key, view) {
+        refuseIndex(key);
+        return Reflect.get(target, key, view);
+      },
+      set(target, key, value, view) {
+        refuseIndex(key);
+        return Reflect.set(target, key, value, view);
+      },
+    },
+  ),
+);
+
 /**
  * The views that a world has lent since rows last moved.
  * @internal

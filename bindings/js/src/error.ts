@@ -29,7 +29,7 @@ export function checkIndex(index: number, count: number, what: string): void {
 
 export function checkKeys(value: unknown, known: object, name: string): void {
   if (typeof value !== "object" || !value || Array.isArray(value))
-    throw mistyped(name, "an object", value);
+    throw mistyped(name, `an object with keys from ${Object.keys(known).join(", ")}`, value);
   for (const key of Object.keys(value)) {
     if (!Object.hasOwn(known, key))
       throw new TypeError(`${name} has no key "${key}". It has ${Object.keys(known).join(", ")}`);

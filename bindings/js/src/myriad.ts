@@ -5,6 +5,7 @@ import { bytesOf, type Contents, type Files, withFiles } from "./files.js";
 import { Heap, LEAST_MEMORY, MOST_MEMORY } from "./heap.js";
 import { Raw } from "./raw.js";
 import { Scene, type SceneDefinition } from "./scene.js";
+import type { Pointer } from "./shapes.js";
 import { Dispatcher, Tasks } from "./tasks.js";
 import { World } from "./world.js";
 
@@ -19,11 +20,13 @@ export interface LoadOptions {
 export class Myriad {
   readonly raw: Raw;
   readonly #dispatcher: Dispatcher;
+  readonly #clock: Pointer;
 
   /** @internal */
   constructor(heap: Heap) {
     this.raw = new Raw(heap);
     this.#dispatcher = new Dispatcher(this.raw);
+    this.#clock = this.raw.callback("myr_world_def_clock_fn", () => performance.now() / 1000);
   }
 
   get version(): string {
@@ -64,12 +67,19 @@ export class Myriad {
   /** With no terrain, its ground is an endless plane. */
   world(def: WorldDefinition = {}): World {
     const { raw } = this;
-    const world = raw.fetch("pointer", (out) => raw.call("myr_world_create", def, out));
+    const timed = this.#timed(def);
+    const world = raw.fetch("pointer", (out) => raw.call("myr_world_create", timed, out));
     return new World(raw, new Tasks(this.#dispatcher), world);
   }
 
   scene(def: SceneDefinition): Scene {
-    return new Scene(this.raw, new Tasks(this.#dispatcher), def);
+    const world = this.#timed(def.world ?? {});
+    return new Scene(this.raw, new Tasks(this.#dispatcher), { ...def, world });
+  }
+
+  /** With the clock that fills `stageSeconds`. What is no object is left for the codec to refuse. */
+  #timed(def: WorldDefinition): WorldDefinition {
+    return typeof def === "object" ? { clock: this.#clock, ...def } : def;
   }
 }
 

@@ -189,6 +189,8 @@ export class Population {
   }
 
   spawnWave(wave: Fields<C.Wave>): void {
+    if (!wave?.shape && (wave?.from || wave?.to || wave?.radius))
+      throw new TypeError('a wave with from, to or radius needs a shape: "box", "line" or "ring"');
     this.world.ask("myr_population_spawn_wave", this, wave);
   }
 

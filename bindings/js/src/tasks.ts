@@ -273,6 +273,8 @@ export class Tasks {
         result.catch(() => {}); // It can only fail from here on, and the error below says why.
         throw new TypeError(`the task "${entry.name}" is async, but a tick cannot wait`);
       }
+      if (result === "succeeded" || result === "failed")
+        throw new TypeError(`the task "${entry.name}" returned "${result}": use batch.finish`);
     } catch (error) {
       this.#failure ??= { error };
       for (let i = 0; phase !== "cancel" && i < batch.count; i++) batch.finish(i, "failed");
