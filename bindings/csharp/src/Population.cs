@@ -1,4 +1,5 @@
 using System;
+using System.Numerics;
 using System.Collections.Generic;
 using System.Runtime.InteropServices;
 using Myriad.Raw;
@@ -182,6 +183,8 @@ namespace Myriad
         public void SpawnWave(Wave wave)
         {
             myr_wave raw = Guard.NotNull(wave, nameof(wave)).Raw;
+            if (wave.Shape == WaveShape.Usual && (wave.From != Vector3.Zero || wave.To != Vector3.Zero || wave.Radius != 0))
+                throw new ArgumentException("A wave with From, To or Radius needs a Shape: Box, Line or Ring", nameof(wave));
             World.Check(Native.myr_population_spawn_wave(World.Pointer, Id, &raw));
         }
 

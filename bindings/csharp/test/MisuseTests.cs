@@ -35,6 +35,7 @@ namespace Tests
                 Throws<ArgumentException>("must have 20", () => world.Push(crowd.Subjects(), new Vec3[19]));
                 Throws<ArgumentException>("must have 20",
                     () => world.GetFacts<float>(crowd.Subjects(), crowd.FindFact("health"), new float[19]));
+                Throws<ArgumentException>("needs a Shape", () => crowd.SpawnWave(new Wave { Count = 5, To = new Vec3(3, 0, 3) }));
                 Throws<ArgumentException>("TaskDef 0 is null", () => world.Add(Patrol, new PopulationDef { Tasks = { null } }));
                 Throws<ArgumentOutOfRangeException>("negative", () => crowd.Resize(-1));
                 Throws<ArgumentOutOfRangeException>("there are 20", () => Use(crowd[20]));
