@@ -74,6 +74,14 @@ static myr_status check_brain(const char *path, myr_error *error) {
   return status;
 }
 
+static void print_wall_count(const myr_terrain *terrain) {
+  uint32_t walls = 0;
+  for (int32_t row = 0; row < (int32_t)myr_terrain_depth(terrain); row++)
+    for (int32_t column = 0; column < (int32_t)myr_terrain_width(terrain); column++)
+      walls += myr_terrain_material(terrain, myr_terrain_cell(terrain, column, row))->solid;
+  printf(", of which %u %s", walls, walls == 1 ? "is a wall" : "are walls");
+}
+
 static void describe_ground(const char *path, const char *kind, const myr_terrain *terrain,
                             bool grid) {
   if (grid) {
@@ -87,6 +95,8 @@ static void describe_ground(const char *path, const char *kind, const myr_terrai
   if (level && myr_level_inspect(level, &info, sizeof info, NULL) == MYR_OK)
     printf(", with %.0f square metres of floor in %u island%s", info.walkable_area, info.islands,
            info.islands == 1 ? "" : "s");
+  if (!level)
+    print_wall_count(terrain);
   putchar('\n');
 }
 
@@ -216,8 +226,15 @@ static myr_status check_scene(const char *path, bool grid, myr_error *error) {
 }
 
 static myr_status check_map(const char *path, bool grid, myr_error *error) {
-  myr_terrain *terrain;
-  myr_status status = myr_terrain_load_file(path, NULL, &terrain, error);
+  myr_terrain *terrain = NULL;
+  myr_terrain_def def;
+  myr_terrain_def_init(&def, sizeof def);
+  myr_arena arena = myr_arena_make(NULL);
+  myr_map_file file;
+  myr_status status = myr_map_file_load(&arena, path, &def, &file, &terrain, error);
+  for (uint32_t i = 0; status == MYR_OK && file.tiled && i < file.tiled->warning_count; i++)
+    fprintf(stderr, "%s\n", file.tiled->warnings[i]);
+  myr_arena_free(&arena);
   if (status == MYR_OK)
     describe_ground(path, "a map", terrain, grid);
   myr_terrain_destroy(terrain);
@@ -263,7 +280,8 @@ const command check_command = {
     "Validates each brain (JSON or cooked), scene or map. A scene's brains and map are checked\n"
     "with it. An error gives the file, line and column, and the status is then 2. A brain also\n"
     "gets warnings, which leave the status at 0: of unreachable states, goals that no action\n"
-    "serves, and unused facts.\n\n"
+    "serves, and unused facts. A Tiled map with no walls gets one that names the layers and\n"
+    "properties that look like them.\n\n"
     "  --grid  print a map's or a scene's terrain instead, as a Moving AI map of '.' and '@'\n\n"
     "Examples:\n"
     "  myriad check guard.brain.json town.scene.json\n"

@@ -266,10 +266,14 @@ expect 0 "" path m.map --scenarios m.scen
 [ "$(xargs <out)" = "6.00000000 unreachable 0.00000000" ] || fail "the lengths"
 cat >m.tmx <<'END'
 <map orientation="orthogonal" infinite="1" tilewidth="8" tileheight="8"><layer>
+<data encoding="csv"><chunk x="-3" y="-1" width="5" height="3">1,1,1,1,1, 1,1,1,1,1, 1,1,1,1,1</chunk></data>
+</layer><layer>
 <properties><property name="solid" type="bool" value="true"/></properties>
 <data encoding="csv"><chunk x="-3" y="-1" width="5" height="3">0,1,0,1,0, 0,1,0,1,1, 0,0,0,0,0</chunk></data>
 </layer></map>
 END
+expect 0 "" check m.tmx
+grep -q "of which 5 are walls" out || fail "the count of walls"
 expect 0 "" check m.tmx --grid
 cmp -s out m.map || fail "the Tiled map's grid"
 expect 0 "" path m.tmx --scenarios m.scen

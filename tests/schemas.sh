@@ -36,6 +36,8 @@ agree scene good '{"map": {"size": [9, 9]}, "inbox": {"capacity": 4}, "populatio
 agree scene good '{"map": {"size": [9, 9]}, "actors": [{"name": "a", "position": "anywhere", "facing_degrees": 9}]}'
 agree scene good '{"map": {"size": [9, 9]}, "populations": [{"name": "p", "spawn": [0, -1, 0, 4, 1, 4]}]}'
 agree scene bad '{"map": {"size": [9, 9]}, "populations": [{"name": "p", "spawn": [0, -1, 0, 4, 1]}]}'
+agree scene good '{"map": {"size": [9, 9]}, "populations": [{"name": "p", "spawn": [[0, 0, 1, 1], [4, 4, 5, 5]]}]}'
+agree scene bad '{"map": {"size": [9, 9]}, "populations": [{"name": "p", "spawn": [[0, 0, 1, 1], 4]}]}'
 agree scene bad '{"map": {"size": [9, 9], "file": "a.map"}}'
 agree scene bad '{"map": {"size": [9, 9]}, "events": [{"at": 1, "type": "noise"}]}'
 agree brain good '{"root": {"type": "steer", "mode": "context", "headings": 8, "behaviours": [{"type": "wander"},

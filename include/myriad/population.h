@@ -36,6 +36,13 @@ typedef struct myr_column_spec {
   const void *initial;
 } myr_column_spec;
 
+enum { MYR_MAX_SPAWN_AREAS = 1024 };
+
+typedef struct myr_spawn_area {
+  myr_area area;
+  float low, high; /* the heights of the floors, or of the air, that it takes in */
+} myr_spawn_area;
+
 /* A number that each member draws when it spawns: one of `choices`, or else from low to high. */
 typedef struct myr_trait {
   float low, high;
@@ -151,6 +158,11 @@ typedef struct myr_population_def {
   /* These replace the brain's initial values. Its first brain must declare them all. */
   uint32_t fact_count;
   const myr_starting_fact *facts;
+
+  /* If there are any, they replace `spawn` and its heights. Each gets members in proportion to its
+   * open ground, and ground that is in two counts once. */
+  const myr_spawn_area *spawn_areas;
+  size_t spawn_area_count;
 } myr_population_def;
 
 MYR_API void myr_population_def_init(myr_population_def *def, size_t size);

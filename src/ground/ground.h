@@ -235,6 +235,9 @@ static inline bool myr_narrow_to(myr_area *area, myr_area bounds) {
   return true;
 }
 
+/* Draws one point in the box, and tells whether the body fits there. */
+bool myr_ground_try_point(myr_ground ground, myr_box box, float radius, uint64_t random,
+                          myr_vec3 *point);
 /* False if the box has no room for the body. */
 bool myr_ground_random_point(myr_ground ground, myr_box box, float radius, uint64_t random,
                              myr_vec3 *point);
@@ -289,8 +292,8 @@ typedef struct myr_ground_lists {
   myr_band bands[MYR_GROUND_BATCH];      /* of all, on a level */
 } myr_ground_lists;
 
-void myr_ground_list_bodies(myr_ground ground, myr_simd simd, myr_ground_batch bodies, const float *vx,
-                            const float *vz, float dt, myr_ground_lists *lists);
+void myr_ground_list_bodies(myr_ground ground, myr_simd simd, myr_ground_batch bodies,
+                            const float *vx, const float *vz, float dt, myr_ground_lists *lists);
 /* On a level, sets the heights of those who were not near a wall, once they have moved. */
 void myr_ground_follow_floors(myr_ground ground, myr_ground_batch bodies, myr_ground_lists *lists,
                               float *y);

@@ -65,27 +65,34 @@ static myr_cell pick_floor(const myr_terrain *terrain, myr_box box, myr_vec2 at,
   return count ? cells[myr_pick(myr_mix(random, 0), count)] : (myr_cell){0, 0};
 }
 
+bool myr_ground_try_point(myr_ground ground, myr_box box, float radius, uint64_t random,
+                          myr_vec3 *point) {
+  const myr_terrain *terrain = ground.terrain;
+  myr_vec2 at = myr_point_in(myr_box_area(box), random);
+  *point = (myr_vec3){at.x, ground.has_host_routes ? myr_clamp(0, box.low.y, box.high.y) : 0, at.z};
+  if (!terrain)
+    return true;
+  myr_cell cell = pick_floor(terrain, box, at, random);
+  if (!myr_walk_line(terrain, cell, at, at, radius).x)
+    return false;
+  point->y = terrain->floors ? myr_height_at(terrain, cell, at) : point->y;
+  return true;
+}
+
 bool myr_ground_random_point(myr_ground ground, myr_box box, float radius, uint64_t random,
                              myr_vec3 *point) {
   const myr_terrain *terrain = ground.terrain;
   myr_area area = myr_box_area(box);
-  myr_vec2 at = myr_point_in(area, random);
-  *point = (myr_vec3){at.x, ground.has_host_routes ? myr_clamp(0, box.low.y, box.high.y) : 0, at.z};
   if (!terrain)
-    return true;
+    return myr_ground_try_point(ground, box, radius, random, point);
+  *point = myr_raised(myr_point_in(area, random), 0);
   if (!myr_narrow_to(&area, myr_terrain_bounds(terrain)))
     return false;
-  for (uint32_t attempt = 0; attempt < SPAWN_ATTEMPTS * (terrain->floors ? 8U : 1U); attempt++) {
-    uint64_t draw = myr_mix(random, attempt);
-    at = myr_point_in(area, draw);
-    myr_cell cell = pick_floor(terrain, box, at, draw);
-    if (myr_walk_line(terrain, cell, at, at, radius).x) {
-      *point =
-          (myr_vec3){at.x, terrain->floors ? myr_height_at(terrain, cell, at) : point->y, at.z};
+  myr_box inside = {{area.x0, box.low.y, area.z0}, {area.x1, box.high.y, area.z1}};
+  for (uint32_t attempt = 0; attempt < SPAWN_ATTEMPTS * (terrain->floors ? 8U : 1U); attempt++)
+    if (myr_ground_try_point(ground, inside, radius, myr_mix(random, attempt), point))
       return true;
-    }
-  }
-  return scan_for_anchor(terrain, box, radius, at, point);
+  return scan_for_anchor(terrain, box, radius, myr_flat(*point), point);
 }
 
 /* One who is put inside a block stands on top of it, and not beside it. */

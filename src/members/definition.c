@@ -140,6 +140,23 @@ static myr_status check_starting_facts(const myr_population_def *def, myr_error 
   return MYR_OK;
 }
 
+static myr_status check_spawn_area(myr_spawn_area spawn, myr_error *error) {
+  MYR_TRY(myr_check_range(spawn.low, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE, "spawn_low", error));
+  MYR_TRY(myr_check_range(spawn.high, spawn.low, MYR_MAX_COORDINATE, "spawn_high", error));
+  if (!myr_is_area(spawn.area))
+    return myr_fail(error, MYR_INVALID,
+                    "the spawn area must be finite, with x0 <= x1 and z0 <= z1");
+  return MYR_OK;
+}
+
+static myr_status check_spawn_areas(const myr_population_def *def, myr_error *error) {
+  MYR_TRY(myr_check_range((double)def->spawn_area_count, 0,
+                          def->spawn_areas ? MYR_MAX_SPAWN_AREAS : 0, "spawn_area_count", error));
+  for (uint32_t i = 0; def->spawn_areas && i < def->spawn_area_count; i++)
+    MYR_TRY(check_spawn_area(def->spawn_areas[i], error));
+  return check_spawn_area((myr_spawn_area){def->spawn, def->spawn_low, def->spawn_high}, error);
+}
+
 static myr_status check_members(const myr_population_def *def, myr_ground ground,
                                 myr_error *error) {
   MYR_TRY(myr_check_range(def->capacity, 1, MYR_MAX_CAPACITY, "capacity", error));
@@ -148,13 +165,7 @@ static myr_status check_members(const myr_population_def *def, myr_ground ground
                           "placement_count", error));
   for (uint32_t i = 0; i < def->placement_count; i++)
     MYR_TRY(myr_check_placement(def, ground, &def->placements[i], error));
-  MYR_TRY(
-      myr_check_range(def->spawn_low, -MYR_MAX_COORDINATE, MYR_MAX_COORDINATE, "spawn_low", error));
-  MYR_TRY(
-      myr_check_range(def->spawn_high, def->spawn_low, MYR_MAX_COORDINATE, "spawn_high", error));
-  if (!myr_is_area(def->spawn))
-    return myr_fail(error, MYR_INVALID,
-                    "the spawn area must be finite, with x0 <= x1 and z0 <= z1");
+  MYR_TRY(check_spawn_areas(def, error));
   if (def->has_goal)
     MYR_TRY(myr_check_position(def->goal, "the goal", error));
   MYR_TRY(check_trait(&def->radius, 0.001F, 1000, "radius", error));
@@ -229,6 +240,8 @@ void myr_copy_population_def(myr_arena *arena, myr_population_def *def) {
   def->brain = NULL;
   def->tasks = copy_tasks(arena, def->tasks, def->task_count);
   def->placements = copy_of(arena, def->placements, def->placement_count, sizeof *def->placements);
+  def->spawn_areas =
+      copy_of(arena, def->spawn_areas, def->spawn_area_count, sizeof *def->spawn_areas);
   myr_trait *traits[] = {&def->radius, &def->speed, &def->sight, &def->hearing};
   for (uint32_t i = 0; i < MYR_COUNT_OF(traits); i++)
     traits[i]->choices = copy_of(arena, traits[i]->choices, traits[i]->choice_count, sizeof(float));

@@ -157,8 +157,9 @@ struct myr_population {
   uint8_t *touched;           /* in the tick before */
   myr_area *run_bounds, *block_bounds; /* see row_bounds.c */
 
-  /* Where a member with no placement spawns, if not on the ground. False if there is no room. */
-  bool (*find_place)(const myr_population *p, float radius, uint64_t random, myr_vec3 *position);
+  /* Finds room in a spawn area, for members who do not spawn on the ground. */
+  bool (*find_place)(const myr_population *p, myr_box box, float radius, uint64_t random,
+                     myr_vec3 *position);
   void *system_states[MYR_MAX_SYSTEMS]; /* NULL for a system that does not serve it */
 
   /* While the world is journaled: */
@@ -175,10 +176,20 @@ static inline bool myr_heeds_walls(const myr_population_def *def) {
   return !def->host_moves && !def->flies;
 }
 
-static inline myr_box myr_spawn_box(const myr_population_def *def) {
-  return (myr_box){{def->spawn.x0, def->spawn_low, def->spawn.z0},
-                   {def->spawn.x1, def->spawn_high, def->spawn.z1}};
+static inline uint32_t myr_spawn_box_count(const myr_population_def *def) {
+  return def->spawn_area_count ? (uint32_t)def->spawn_area_count : 1;
 }
+
+static inline myr_box myr_spawn_box(const myr_population_def *def, uint32_t index) {
+  myr_spawn_area s = def->spawn_area_count
+                         ? def->spawn_areas[index]
+                         : (myr_spawn_area){def->spawn, def->spawn_low, def->spawn_high};
+  return (myr_box){{s.area.x0, s.low, s.area.z0}, {s.area.x1, s.high, s.area.z1}};
+}
+
+/* spawn_areas.c. Where a member with no placement spawns. False if there is no room. */
+bool myr_find_spawn_place(const myr_population *p, float radius, uint64_t random,
+                          myr_vec3 *position);
 
 /* Takes any two opposite corners. */
 static inline myr_box myr_box_between(myr_vec3 a, myr_vec3 b) {

@@ -30,11 +30,7 @@ static bool find_position(const myr_population *p, uint64_t id, const myr_placem
     *position = placement->position;
     return !myr_heeds_walls(&p->def) || myr_ground_find_open(ground, radius, position);
   }
-
-  uint64_t random = myr_draw(p->world, id, MYR_DRAW_POSITION);
-  if (p->find_place)
-    return p->find_place(p, radius, random, position);
-  return myr_ground_random_point(ground, myr_spawn_box(&p->def), radius, random, position);
+  return myr_find_spawn_place(p, radius, myr_draw(p->world, id, MYR_DRAW_POSITION), position);
 }
 
 bool myr_spawn(myr_population *p, uint32_t slot, const myr_placement *placement) {

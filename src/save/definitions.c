@@ -341,6 +341,8 @@ static void visit_definition(const myr_population *p, myr_visitor *visitor) {
   for (uint32_t i = 0; i < def->task_count; i++)
     visit_task(&def->tasks[i], i, visitor);
   visit_starting_facts(def, visitor);
+  if (def->spawn_area_count)
+    MANY(visitor, "spawn_areas", myr_any_bytes, def->spawn_areas, (uint32_t)def->spawn_area_count);
   visit_brain(p->binding, "brain", visitor);
   visit_brain(p->next_binding, "next_brain", visitor);
 }
@@ -376,6 +378,10 @@ void myr_read_population_def(myr_saved *saved, myr_population_def *def, bool *is
                                     &def->placement_count);
   read_columns(saved, def);
   read_starting_facts(saved, def);
+  uint32_t area_count;
+  def->spawn_areas =
+      myr_saved_array(saved, "spawn_areas", myr_any_bytes, sizeof *def->spawn_areas, &area_count);
+  def->spawn_area_count = area_count;
   def->count = myr_read_defined_count(saved);
   /* Nothing is reserved for more than the save itself can back up. */
   const myr_entry *slots = myr_saved_find(saved, "rows");

@@ -86,6 +86,11 @@ static void compare_population(myr_saved *saved, const myr_population *p, myr_lo
   COMPARE(saved, owner.text, "def", myr_population_def_fields, &p->def);
   for (uint32_t i = 0; i < MYR_TRAITS; i++)
     compare(saved, owner.text, myr_trait_choices(&p->def, i));
+  size_t areas = then.spawn_area_count;
+  if (areas != p->def.spawn_area_count ||
+      (areas && memcmp((const char *)then.spawn_areas, (const char *)p->def.spawn_areas,
+                       areas * sizeof *then.spawn_areas) != 0))
+    myr_saved_fail(saved, MISMATCH "the spawn areas of %s differ", owner.text);
   compare_columns(saved, p, &then);
   if (mode == MYR_LOAD_EXACT)
     compare_brains(saved, p);

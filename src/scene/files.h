@@ -54,8 +54,12 @@ typedef struct myr_map_file {
   myr_tiled_map *tiled; /* NULL for a Moving AI map */
 } myr_map_file;
 
+/* `project` is a Tiled map's, or NULL. */
 myr_status myr_map_file_open(const myr_scene_def *scene, myr_arena *arena, const char *path,
-                             myr_map_file *file, myr_error *error);
+                             const char *project, myr_map_file *file, myr_error *error);
+/* Opens a map of any kind by itself. `file` is left in `arena`, with any warnings. */
+myr_status myr_map_file_load(myr_arena *arena, const char *path, const myr_terrain_def *def,
+                             myr_map_file *file, myr_terrain **terrain, myr_error *error);
 myr_status myr_map_file_terrain(const myr_map_file *file, myr_terrain_def def,
                                 myr_terrain **terrain, myr_error *error);
 

@@ -127,7 +127,21 @@ myr_status myr_read_scene_target(const myr_scene_reader *r, const myr_json *json
                                  bool is_actor, myr_population_view *found);
 myr_status myr_read_events(myr_scene_reader *r);
 
-/* warnings/warnings.c. For a scene that has been read whole. */
+/* spawns/spawns.c. Whether a position is in one of a Tiled map's implied walls. Whoever would start
+ * there is to be moved to open ground, so it gives a warning at `where`. */
+bool myr_leaves_implied_wall(const myr_scene_reader *r, const myr_json *where, myr_vec3 position);
+/* `value` is a population's `spawn`, or NULL. */
+myr_status myr_read_spawn(myr_scene_reader *r, const myr_json *value, myr_population_def *def);
+/* Whether it is a list of areas, and not one area. */
+static inline bool myr_is_area_list(const myr_json *value) {
+  return value && value->type == MYR_JSON_ARRAY && value->first &&
+         (value->first->type == MYR_JSON_ARRAY || value->first->type == MYR_JSON_STRING);
+}
+
+/* warnings/warnings.c. The first does nothing unless the scene is being checked, and the second is
+ * for one that has been read whole. */
+void myr_scene_warn(const myr_scene_reader *r, const myr_json *where, const char *format, ...)
+    MYR_PRINTF(3, 4);
 myr_status myr_list_scene_warnings(const myr_scene_reader *r);
 
 /* scene_waves.c */

@@ -83,8 +83,16 @@ static myr_status read_open_ground(myr_scene_reader *r, const myr_json *size,
   return myr_read_count(&r->json, size->last, 1, MYR_MAX_TERRAIN_SIDE, &def->depth);
 }
 
-static myr_status reject_solid(const myr_scene_reader *r, const myr_json *solid) {
-  return myr_reject_key(&r->json, solid, "'solid' names layers, which only a Tiled map has");
+static myr_status reject_tiled_keys(const myr_scene_reader *r, const myr_json *map) {
+  static const char *const keys[][2] = {{"solid", "names layers"},
+                                        {"solid_property", "names a property"},
+                                        {"project", "names a project"},
+                                        {"undrawn", "is for cells without tiles"}};
+  for (uint32_t i = 0; i < MYR_COUNT_OF(keys); i++)
+    if (myr_json_get(map, keys[i][0]))
+      return myr_reject_key(&r->json, myr_json_get(map, keys[i][0]),
+                            "'%s' %s, which only a Tiled map has", keys[i][0], keys[i][1]);
+  return MYR_OK;
 }
 
 static bool is_level_path(const char *path) {
@@ -93,7 +101,11 @@ static bool is_level_path(const char *path) {
 
 static myr_status open_map(myr_scene_reader *r, const char *path, const myr_terrain_def *def,
                            myr_map_file *file) {
-  MYR_TRY(myr_map_file_open(r->def, &r->scratch, path, file, &r->cause));
+  const myr_json *name = myr_json_get(myr_json_get(r->document, "map"), "project");
+  const char *project = name ? myr_path_beside(&r->scratch, r->def->path, name->text) : NULL;
+  if (name && !project)
+    return myr_fail_memory(&r->cause, "a scene");
+  MYR_TRY(myr_map_file_open(r->def, &r->scratch, path, project, file, &r->cause));
   if (file->tiled)
     r->maps[r->map_count++] = (myr_scene_map){.tiled = file->tiled,
                                               .origin = {def->origin_x, 0, def->origin_z},
@@ -105,7 +117,7 @@ static myr_status open_map(myr_scene_reader *r, const char *path, const myr_terr
  * if it can be read. */
 static myr_status read_files(myr_scene_reader *r, const myr_json *map, myr_terrain_def *def,
                              myr_terrain **terrain) {
-  const myr_json *name = myr_json_get(map, "file"), *solid = myr_json_get(map, "solid");
+  const myr_json *name = myr_json_get(map, "file");
   const char *own = name ? myr_path_beside(&r->scratch, r->def->path, name->text) : NULL;
   const char *other = r->def->map_path;
   const myr_json *blamed = other ? NULL : name;
@@ -119,10 +131,10 @@ static myr_status read_files(myr_scene_reader *r, const myr_json *map, myr_terra
     return myr_fail_memory(r->json.error, "a scene");
 #ifndef MYR_LIBC_ONLY
   if (file.tiled)
-    MYR_TRY(myr_tiled_mark_solid(file.tiled, &r->json, solid));
+    MYR_TRY(myr_tiled_read_settings(file.tiled, &r->json, r->document));
 #endif
-  if (!file.tiled && solid && !other)
-    return reject_solid(r, solid);
+  if (!file.tiled && !other)
+    MYR_TRY(reject_tiled_keys(r, map));
   MYR_TRY(myr_place_doors(r));
   MYR_TRY(myr_read_links(r, def));
   if (is_level_path(path))
@@ -132,9 +144,11 @@ static myr_status read_files(myr_scene_reader *r, const myr_json *map, myr_terra
 }
 
 myr_status myr_read_map(myr_scene_reader *r, myr_terrain **terrain) {
-  static const char *const keys[] = {"file",    "size",        "solid",       "cell_size",
-                                     "origin",  "body_height", "step_height", "max_slope_degrees",
-                                     "navmesh", NULL};
+  static const char *const keys[] = {
+      "file",    "size",           "solid",       "cell_size",
+      "origin",  "body_height",    "step_height", "max_slope_degrees",
+      "navmesh", "solid_property", "project",     "undrawn",
+      NULL};
   const myr_json *map;
   MYR_TRY(myr_require(&r->json, r->document, "map", &map));
   if (map->type != MYR_JSON_OBJECT)
@@ -143,11 +157,12 @@ myr_status myr_read_map(myr_scene_reader *r, myr_terrain **terrain) {
   const myr_json *file = myr_json_get(map, "file"), *size = myr_json_get(map, "size");
   if (!file == !size)
     return myr_reject(&r->json, map, "'map' needs either 'file' or 'size'");
-  if (size && myr_json_get(map, "solid"))
-    return reject_solid(r, myr_json_get(map, "solid"));
+  if (size)
+    MYR_TRY(reject_tiled_keys(r, map));
   myr_terrain_def def = {.size = sizeof def, .allocator = r->scratch.allocator, .cell_size = 1};
   myr_vec3 origin = {0};
   MYR_TRY(myr_expect(&r->json, file, MYR_JSON_STRING));
+  MYR_TRY(myr_expect(&r->json, myr_json_get(map, "project"), MYR_JSON_STRING));
   if (!r->def->map_path && !(file && is_level_path(file->text)))
     MYR_TRY(myr_reject_level_keys(r, map));
   MYR_TRY(myr_read_float(&r->json, myr_json_get(map, "cell_size"), 0.01F, 1000, &def.cell_size));

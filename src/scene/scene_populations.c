@@ -320,7 +320,8 @@ static myr_status read_start(myr_scene_reader *r, const myr_json *json,
   start->has_facing = facing != NULL;
   if (anywhere)
     *position = myr_scene_anywhere(r->scene, myr_hash_string(json->index, def->name), radius);
-  else if (r->def->map_path)
+  else if (r->def->map_path ||
+           (!def->host_moves && !def->flies && myr_leaves_implied_wall(r, value, *position)))
     *position = myr_scene_on_ground(r->scene, *position, radius);
   myr_status status =
       myr_view_check_placement(def, myr_world_terrain(r->scene->world), start, &r->cause);
@@ -433,18 +434,7 @@ static myr_status read_population(myr_scene_reader *r, const myr_json *json) {
   MYR_TRY(myr_read_count(&r->json, myr_json_get(json, "route_capacity"), 1, MYR_MAX_CAPACITY,
                          &def.route_capacity));
   MYR_TRY(myr_read_count(&r->json, myr_json_get(json, "route_points"), 2, 256, &def.route_points));
-  const myr_json *spawn = myr_json_get(json, "spawn");
-  myr_box box = myr_box_over(def.spawn);
-  MYR_TRY(myr_read_box(&r->json, spawn, &box));
-  if (myr_view_has_open_ground(myr_world_terrain(world), box)) {
-    def.spawn = myr_box_area(box);
-    def.spawn_low = box.low.y;
-    def.spawn_high = box.high.y;
-  } else if (spawn && !r->def->map_path) {
-    if (myr_terrain_level(myr_world_terrain(world)))
-      MYR_TRY(myr_check_box_has_floor(r, myr_world_terrain(world), spawn, box, "the spawn area"));
-    return myr_reject(&r->json, spawn, "the spawn area has no open ground");
-  }
+  MYR_TRY(myr_read_spawn(r, myr_json_get(json, "spawn"), &def));
   myr_equip_for_game(r, &def);
   return myr_scene_blame(r, json, myr_world_add_population(world, &def, NULL),
                          myr_world_error(world));

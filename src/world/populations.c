@@ -107,9 +107,17 @@ static myr_status settle_spawn_area(myr_world *world, myr_population_def *def) {
   if (!myr_ground_has_walls(world->ground) && area->x0 == -MYR_MAX_COORDINATE &&
       area->x1 == MYR_MAX_COORDINATE)
     *area = (myr_area){-ENDLESS_SPAWN, -ENDLESS_SPAWN, ENDLESS_SPAWN, ENDLESS_SPAWN};
-  myr_box box = myr_spawn_box(def);
-  return myr_ground_admit(world->terrain, myr_radii_of(def), myr_trait_bounds(&def->radius).high,
-                          def->placement_count < def->count ? &box : NULL, &world->error);
+  myr_error cause;
+  myr_status status = MYR_INVALID;
+  for (uint32_t i = 0; status == MYR_INVALID && i < myr_spawn_box_count(def); i++) {
+    myr_box box = myr_spawn_box(def, i); /* it is enough that one has room */
+    status =
+        myr_ground_admit(world->terrain, myr_radii_of(def), myr_trait_bounds(&def->radius).high,
+                         def->placement_count < def->count ? &box : NULL, &cause);
+  }
+  if (status != MYR_OK)
+    world->error = cause;
+  return status;
 }
 
 static myr_status join_systems(myr_population *p) {

@@ -13,6 +13,12 @@ static const char *const files[][2] = {
      "firstgid=`1` source=`t.tsx`/>"
      "<layer name=`walls` width=`2` height=`1`><data encoding=`csv`>0,1</data></layer></map>"},
     {"pak/t.tsx", "<tileset name=`t` tilewidth=`8` tileheight=`8` tilecount=`1`/>"},
+    {"pak/classes.scene.json", "{`map`: {`file`: `c.tmx`, `project`: `game.tiled-project`}}"},
+    {"pak/c.tmx",
+     "<map orientation=`orthogonal` width=`2` height=`1` tilewidth=`8` tileheight=`8`>"
+     "<objectgroup><object type=`Rock` x=`8` width=`8` height=`8`/></objectgroup></map>"},
+    {"pak/game.tiled-project",
+     "{`propertyTypes`: [{`name`: `Rock`, `members`: [{`name`: `solid`, `value`: true}]}]}"},
     {"pak/level.scene.json", "{`map`: {`file`: `gone.level`}}"},
     {"game.scene.json",
      "{`map`: {`size`: [9, 9]}, `game`: `g`, `populations`: [{`name`: `p`, `count`: 3}],"
@@ -44,11 +50,12 @@ static myr_scene *open_packed(const char *path, const myr_game *game) {
 }
 
 TEST(every_file_comes_from_the_game) {
-  const char *const paths[] = {"pak/a.scene.json", "pak/tiled.scene.json"};
-  for (int i = 0; i < 2; i++) {
+  const char *const paths[] = {"pak/a.scene.json", "pak/tiled.scene.json",
+                               "pak/classes.scene.json"};
+  for (int i = 0; i < 3; i++) {
     myr_scene *scene = open_packed(paths[i], NULL);
     assert_string_equal(error.message, "");
-    assert_int_equal(reads, 4 - i);
+    assert_int_equal(reads, i ? 3 : 4);
     assert_true(is_solid_at(myr_world_terrain(myr_scene_world(scene)), at(i ? 1.5F : 3.5F, 0.5F)));
     run_scene(scene, 2);
     myr_scene_destroy(scene);

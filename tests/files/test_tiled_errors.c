@@ -4,7 +4,7 @@
 #include "scene/files.h"
 
 static const char *const bad_maps[][2] = {
-    {"<map orientation=`isometric`/>", "m:1:18: the orientation 'isometric' is not supported"},
+    {"<map orientation=`staggered`/>", "m:1:18: the orientation 'staggered' is not supported"},
     {"{`orientation`: `hexagonal`}", "m:1:17: the orientation 'hexagonal' is not supported"},
     {"{`root`: {}}", "m:1:1: this is not a Tiled map"},
     {"", "m:1:1: the file is empty"},
@@ -14,13 +14,17 @@ static const char *const bad_maps[][2] = {
     {MAP("<layer>"), "m:2:10: this is not valid XML: mismatched tag"},
     {MAP("<layer width=`three` height=`2`><data/></layer>"), "m:2:14: 'width' must be a number"},
     {MAP("<layer width=`3` height=`2`/>"), "m:2:1: these tiles have no 'data'"},
-    {MAP("<tileset firstgid=`1` source=`no.tsx`/>"),
+    {MAP("<tileset firstgid=`1` source=`no.tsx`/>" LAYER("a", "", CSV)),
      "m:2:30: cannot load the tileset: no.tsx: cannot read this file"},
     {MAP("<tileset firstgid=`1` source=`m`/>"), "this is a map, and a tileset is needed here"},
-    {MAP("<tileset firstgid=`1` source=`bad.tsx`/>"), "bad.tsx:2:10: 'id' must be a whole"},
+    {MAP("<tileset firstgid=`1` source=`bad.tsx`/>" LAYER("a", "", CSV)),
+     "bad.tsx:2:10: 'id' must be a whole"},
     {MAP("<tileset firstgid=`2`/><tileset firstgid=`1`/>"), "in the order of their 'firstgid'"},
-    {MAP(OBJECTS("<object template=`no.tx`/>")), "m:2:45: cannot load the template: no.tx"},
-    {MAP(OBJECTS("<object name=`o` gid=`7`/>")), "this object's tile is in none of the tilesets"},
+    {MAP(OBJECTS(SET("solid", "true") "\n<object template=`no.tx`/>")),
+     "m:3:1: cannot load the template of this wall: no.tx"},
+    {MAP("<tileset firstgid=`1`><tile id=`0`><objectgroup><object template=`no.tx`/></objectgroup>"
+         "</tile></tileset>" LAYER("a", "", "1,0,0,0,0,0")),
+     "cannot load the template of this collision shape: no.tx"},
     {MAP(OBJECTS("<object><polygon points=`1,2 3`/></object>")), "'points' must be pairs"},
     {MAP(LAYER("a", "", "1,1,1,1,1")),
      "m:2:1: the data of layer 'a' has the wrong length: 5 tiles, where 3 by 2 needs 6"},
@@ -40,11 +44,6 @@ static const char *const bad_maps[][2] = {
     {MAP(DATA("encoding=`base64` compression=`lzma`", "")), "'compression' cannot be 'lzma'"},
     {MAP(DATA("encoding=`base64` compression=`zlib`", "AAAA")), "this is not valid zlib data"},
     {MAP(DATA("encoding=`csv`", CHUNK("0", "0", "1,1"))), "the map is not 'infinite'"},
-    {MAP(LAYER("a", "\n" SET("material", "mudd"), "1,1,1,1,1,1")),
-     "m:3:45: the scene has no material 'mudd'; did you mean 'mud'?"},
-    {MAP(LAYER("a", SET("solid", "yes"), "1,1,1,1,1,1")), "'solid' cannot be 'yes'"},
-    {MAP(TILESET LAYER("a", "", "1,1,1,1,1,6")),
-     "m:3:1: layer 'a' has gid 6 at column 2, row 1, which is in none of the tilesets"},
     {"<!DOCTYPE map [<!ENTITY a `aa`><!ENTITY b `&a;&a;`>]>" MAP("&b;"), "may not declare"},
     {"<!DOCTYPE map [<!ENTITY a SYSTEM `bad.tsx`>]>" MAP("&a;"), "may not declare entities"},
     {INFINITE(DATA("", CHUNK("0", "0", "") CHUNK("-16383", "0", ""))), "spans 16385 by 1 tiles"},
@@ -111,7 +110,33 @@ TEST(bombs_are_refused) {
   assert_refused("the map's files together pass the limit of 128 MiB");
 }
 
-enum { SPECIMENS = 7 };
+TEST(too_much_painting_is_refused) {
+  const char *start = "<map orientation=`orthogonal` width=`1024` height=`1024` tilewidth=`1` "
+                      "tileheight=`1`>";
+  const char *walls = format("%s<objectgroup>" SET("solid", "true"), start);
+  write_scene("", "");
+  write_repeated("m", walls, "<object x=`-1e9` y=`-1e9` width=`1e9` height=`1e9`/>", 1000,
+                 "</objectgroup></map>");
+  assert_warned("this map has no walls");
+  write_repeated("m", walls, "<object width=`1e9` height=`1e9`/>", 1000, "</objectgroup></map>");
+  assert_refused("shapes and oversized tiles are too many or too large");
+  write_repeated("m",
+                 format("%s<tileset firstgid=`1` tilewidth=`999` tileheight=`999`/><layer "
+                        "y=`999` width=`1000` height=`1`>" SET("solid", "true") "<data>",
+                        start),
+                 "1,", 1000, "</data></layer></map>");
+  assert_refused("shapes and oversized tiles are too many or too large");
+  write_repeated("big.tsx", "<tileset><tile id=`0`><objectgroup>", "<object width=`1` height=`1`/>",
+                 1000, "</objectgroup></tile></tileset>");
+  write_repeated("m",
+                 format("%s<tileset firstgid=`1` source=`big.tsx`/><layer y=`2000` width=`1000` "
+                        "height=`100`><data>",
+                        start),
+                 "1,", 100000, "</data></layer></map>");
+  assert_refused("shapes and oversized tiles are too many or too large");
+}
+
+enum { SPECIMENS = 8 };
 
 /* Between them they reach every reader. */
 static const char *specimen(uint32_t number) {
@@ -119,6 +144,11 @@ static const char *specimen(uint32_t number) {
     return packed_map(compressions[number], gids, sizeof gids, 0);
   if (number == 4)
     return CAST;
+  if (number == 7)
+    return MAP(
+        "<tileset firstgid=`1`><tile id=`0` type=`Rock`><objectgroup><object y=`7` width=`9` "
+        "height=`1`/></objectgroup></tile></tileset>" LAYER("a", "", "1,0,0,0,0,0")
+            OBJECTS(SET("solid", "1") "<object x=`20` width=`9` height=`9`><ellipse/></object>"));
   if (number == 5)
     return INFINITE(TILESET "<group offsetx=`16`>" DATA(
         "",
@@ -186,7 +216,9 @@ TEST(damaged_maps_load_or_are_told_where) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {T(bad_maps_are_told_where_and_why),
-                                     T(what_does_not_matter_is_not_checked), T(bombs_are_refused),
+                                     T(what_does_not_matter_is_not_checked),
+                                     T(bombs_are_refused),
+                                     T(too_much_painting_is_refused),
                                      T(running_out_of_memory_leaks_nothing),
                                      T(damaged_maps_load_or_are_told_where)};
   return cmocka_run_group_tests(tests, enter_folder, remove_folder) != 0;

@@ -64,10 +64,10 @@ TEST(solid_names_layers_groups_and_paths) {
               "`solid`: [`a`]", "@@m/.../");
   write_file("m", NESTED);
   write_scene("`solid`: [`g/b`]", "");
-  assert_refused("s.json:1:33: the map has no layer 'g/b'; its tile layers and groups are: "
-                 "'g', 'g/a', 'g/h', 'g/h/b', 'a', 'x/y'");
-  write_scene("`solid`: [`things`]", "");
-  assert_refused("'things', which holds objects or an image");
+  assert_refused("s.json:1:33: the map has no layer 'g/b'; its layers and groups are: "
+                 "'g', 'g/a', 'g/h', 'g/h/b', 'a', 'x/y', 'things'");
+  write_scene("`solid`: [`sky`]", "");
+  assert_refused("'sky', which is an image");
   write_scene("`solid`: `a`", "");
   assert_refused("'solid' must be a list");
   write_file("m", "type octile\nheight 1\nwidth 1\nmap\n.");
@@ -88,7 +88,7 @@ TEST(an_infinite_map_keeps_tile_zero_at_the_origin) {
           "`chunks`: [{`x`: -2, `y`: -1, `width`: 2, `height`: 1, `data`: [3, 0]},"
           "{`x`: 0, `y`: 0, `width`: 2, `height`: 1, `data`: [2, 0]}]"))};
   for (size_t i = 0; i < COUNT_OF(maps); i++) {
-    assert_grid(maps[i], "`cell_size`: 2, `origin`: [10, 20]", "@.../..m./");
+    assert_grid(maps[i], "`cell_size`: 2, `origin`: [10, 20]", "@@@@/@@m@/");
     myr_scene *scene = scene_with((myr_scene_def){0});
     myr_area bounds = myr_terrain_bounds(myr_world_terrain(myr_scene_world(scene)));
     assert_memory_equal(&bounds, (&(myr_area){6, 18, 14, 22}), sizeof bounds);
@@ -103,6 +103,10 @@ TEST(a_map_alone_may_name_any_material) {
   write_file("m", MAP(TILESET LAYER("a", SET("material", "wall"), "1,2,3,4,5,0")));
   assert_ok(myr_terrain_load_file("m", NULL, &terrain, NULL));
   assert_cells(terrain, "@.@/.../");
+  myr_terrain_destroy(terrain);
+  write_file("m", MAP(TILESET LAYER("a", SET("solid", "true"), "1,2,3,4,5,0")));
+  assert_ok(myr_terrain_load_file("m", NULL, &terrain, NULL));
+  assert_cells(terrain, "@@@/.@./");
   myr_terrain_destroy(terrain);
   write_file("m.json", JSON_DATA("`data`: [" CSV "]"));
   const char *const paths[] = {"m", "m.json", "missing.TMX", "missing.tmj"};
@@ -131,7 +135,7 @@ static uint32_t describe_layer(const char *path, const char *name, char *row, si
   myr_buffer buffer = myr_buffer_make(NULL);
   myr_map_file file;
   uint32_t chunks = 0, cells = 0, tiles = 0, flipped = 0, crc = 0;
-  assert_ok(myr_map_file_open(NULL, &arena, path, &file, NULL));
+  assert_ok(myr_map_file_open(NULL, &arena, path, NULL, &file, NULL));
   for (uint32_t c = 0; c < file.tiled->chunk_count; c++) {
     if (strcmp(file.tiled->chunks[c].layer->name, name) != 0)
       continue;
@@ -153,7 +157,8 @@ static uint32_t describe_layer(const char *path, const char *name, char *row, si
 
 static uint32_t count_walls(const char *path, const char *layer) {
   uint32_t walls = 0;
-  write_file("s.json", format("{`map`: {`file`: `%s`, `solid`: [`%s`]}}", path, layer));
+  write_file("s.json",
+             format("{`map`: {`file`: `%s`, `solid`: [`%s`], `undrawn`: `ground`}}", path, layer));
   myr_scene *scene = scene_with((myr_scene_def){0});
   const myr_terrain *terrain = myr_world_terrain(myr_scene_world(scene));
   for (uint32_t row = 0; row < myr_terrain_depth(terrain); row++)

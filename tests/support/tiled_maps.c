@@ -1,5 +1,7 @@
 #include "tiled_maps.h"
 
+#include "scene/scene.h"
+
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -64,6 +66,17 @@ void assert_refused(const char *message) {
   if (open_scene((myr_scene_def){0}, &scene, &error) != MYR_INVALID)
     fail_msg("not refused with: %s", message);
   assert_contains(error.message, message);
+}
+
+void assert_warned(const char *message) {
+  myr_scene *scene = scene_with((myr_scene_def){.allow_missing_tasks = true});
+  bool is_found = false;
+  for (uint32_t i = 0; i < scene->warning_count; i++)
+    is_found |= !message || strstr(scene->warnings[i], message);
+  if (is_found != (message != NULL))
+    fail_msg("wanted %s, and the first warning is %s", message ? message : "none",
+             scene->warning_count ? scene->warnings[0] : "missing");
+  myr_scene_destroy(scene);
 }
 
 void assert_cells(const myr_terrain *terrain, const char *wanted) {
@@ -144,10 +157,11 @@ int enter_folder(void **state) {
 }
 
 int remove_folder(void **state) {
-  static const char *const files[] = {
-      "m",         "m.json",    "s.json",    "other",          "old.json", "go.json",
-      "bad.tsx",   "bad.dtd",   "big.tsx",   "sub/o.tx",       "sub/o.tj", "sub/guard.tx",
-      "sub/t.tsx", "sub/t.tsj", "sub/o.tsx", "sub/guard.json", "sub"};
+  static const char *const files[] = {"m",         "m.json",          "s.json",    "other",
+                                      "old.json",  "go.json",         "bad.tsx",   "bad.dtd",
+                                      "big.tsx",   "sub/o.tx",        "sub/o.tj",  "sub/guard.tx",
+                                      "sub/t.tsx", "sub/t.tsj",       "sub/o.tsx", "sub/guard.json",
+                                      "sub/m",     "p.tiled-project", "sub"};
   for (size_t i = 0; i < COUNT_OF(files); i++)
     remove(files[i]);
   return chdir("/") != 0 || rmdir(folder) != 0;

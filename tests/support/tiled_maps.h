@@ -80,6 +80,8 @@ void write_cast(void);
 myr_status open_scene(myr_scene_def def, myr_scene **scene, myr_error *error);
 myr_scene *scene_with(myr_scene_def def);
 void assert_refused(const char *message);
+/* The scene must open, and one of its warnings have the message. With NULL it must have none. */
+void assert_warned(const char *message);
 /* Rows end with '/'. Ground, wall, mud and rock are . @ m r. */
 void assert_cells(const myr_terrain *terrain, const char *wanted);
 void assert_grid(const char *map, const char *map_keys, const char *wanted);

@@ -94,6 +94,7 @@ typedef struct myr_world_def myr_world_def;
 typedef struct myr_event myr_event;
 typedef struct myr_stats myr_stats;
 typedef struct myr_column_spec myr_column_spec;
+typedef struct myr_spawn_area myr_spawn_area;
 typedef struct myr_trait myr_trait;
 typedef struct myr_starting_fact myr_starting_fact;
 typedef struct myr_placement myr_placement;
@@ -1070,6 +1071,11 @@ struct myr_column_spec {
   uint32_t byte_size;
   const void *initial;
 };
+struct myr_spawn_area {
+  myr_area area;
+  float low;
+  float high;
+};
 struct myr_trait {
   float low;
   float high;
@@ -1152,6 +1158,8 @@ struct myr_population_def {
   uint32_t allies;
   uint32_t fact_count;
   const myr_starting_fact *facts;
+  const myr_spawn_area *spawn_areas;
+  size_t spawn_area_count;
 };
 struct myr_area_query {
   uint32_t size;
@@ -2043,6 +2051,7 @@ return {
     MYR_CATEGORY_MEMBER = 2,
     MYR_MAX_CAPACITY = 4194304,
     MYR_MAX_WORLD_CAPACITY = 16000000,
+    MYR_MAX_SPAWN_AREAS = 1024,
     MYR_BODY_HOLDS = 1,
     MYR_BODY_PRIORITY = 2,
     MYR_BODY_MASS = 4,
@@ -2372,10 +2381,11 @@ return {
     myr_event = {{"size", "uint32_t"}, {"type", "myr_event_type"}, {"subject", "myr_subject"}, {"other", "myr_subject"}, {"name", "const char *"}, {"transition", "uint32_t"}, {"result", "myr_result"}, {"position", "myr_vec3"}, {"material", "uint32_t"}, {"link", "uint32_t"}, {"door", "uint32_t"}, {"place", "uint32_t"}},
     myr_stats = {{"ticks", "uint64_t"}, {"simd", "myr_simd"}, {"reserved_bytes", "uint64_t"}, {"allocations_while_stepping", "uint64_t"}, {"stage_seconds", "double [16]"}, {"work", "uint32_t [16]"}, {"peak_work", "uint32_t [16]"}, {"total_work", "uint64_t [16]"}, {"worst_decision_lateness", "float"}, {"worst_observation_age", "float"}, {"worst_noise_delay", "float"}, {"inbox_overwrites", "uint64_t"}, {"route_pool_waits", "uint64_t"}, {"field_pool_waits", "uint64_t"}, {"plan_waits", "uint64_t"}, {"plan_misses", "uint64_t"}, {"crowded_bodies", "uint64_t"}, {"crowded_looks", "uint64_t"}, {"blocked_spawns", "uint64_t"}, {"held_flyers", "uint64_t"}, {"events_dropped", "uint64_t"}, {"commands_dropped", "uint64_t"}, {"noises_heard", "uint64_t"}, {"landings", "uint64_t"}, {"perch_failures", "uint64_t [8]"}, {"perch_claims", "uint64_t"}, {"perch_wait_seconds", "double"}, {"worst_perch_wait", "float"}, {"perched", "uint32_t"}, {"peak_perched", "uint32_t"}},
     myr_column_spec = {{"name", "const char *"}, {"type", "myr_column_type"}, {"byte_size", "uint32_t"}, {"initial", "const void *"}},
+    myr_spawn_area = {{"area", "myr_area"}, {"low", "float"}, {"high", "float"}},
     myr_trait = {{"low", "float"}, {"high", "float"}, {"choices", "const float *"}, {"choice_count", "uint32_t"}},
     myr_starting_fact = {{"name", "const char *"}, {"value", "myr_trait"}},
     myr_placement = {{"position", "myr_vec3"}, {"goal", "myr_vec3"}, {"has_goal", "bool"}, {"has_facing", "bool"}, {"facing", "float"}},
-    myr_population_def = {{"size", "uint32_t"}, {"name", "const char *"}, {"capacity", "uint32_t"}, {"count", "uint32_t"}, {"spawn", "myr_area"}, {"placements", "const myr_placement *"}, {"placement_count", "uint32_t"}, {"goal", "myr_vec3"}, {"has_goal", "bool"}, {"columns", "const myr_column_spec *"}, {"column_count", "uint32_t"}, {"events", "uint32_t"}, {"brain", "const myr_brain *"}, {"tasks", "const myr_task_def *"}, {"task_count", "uint32_t"}, {"allow_missing_tasks", "bool"}, {"think_interval", "float"}, {"capabilities", "uint32_t"}, {"parameter_capacity", "uint32_t"}, {"history_capacity", "uint32_t"}, {"tiers", "myr_tier_limits"}, {"mid_slowdown", "float"}, {"far_slowdown", "float"}, {"sight", "myr_trait"}, {"hearing", "myr_trait"}, {"category", "uint32_t"}, {"sees", "uint32_t"}, {"hears", "uint32_t"}, {"field_of_view", "float"}, {"memory_capacity", "uint32_t"}, {"memory_seconds", "float"}, {"ray_capacity", "uint32_t"}, {"has_own_sight_budget", "bool"}, {"perception_budget", "uint32_t"}, {"ray_budget", "uint32_t"}, {"feeler", "float"}, {"leader_range", "float"}, {"radius", "myr_trait"}, {"speed", "myr_trait"}, {"avoidance", "myr_avoidance"}, {"priority", "int32_t"}, {"mass", "float"}, {"layers", "uint32_t"}, {"host_moves", "bool"}, {"route_capacity", "uint32_t"}, {"route_points", "uint32_t"}, {"dig_rate", "float"}, {"ignores_unforeseen", "bool"}, {"takes_perches", "bool"}, {"flies", "bool"}, {"flight_low", "myr_vec3"}, {"flight_high", "myr_vec3"}, {"alarm_range", "float"}, {"spawn_low", "float"}, {"spawn_high", "float"}, {"keys", "uint32_t"}, {"unused", "uint32_t"}, {"acceleration", "float"}, {"turn_rate", "float"}, {"changes_bodies", "bool"}, {"largest_radius", "float"}, {"allies", "uint32_t"}, {"fact_count", "uint32_t"}, {"facts", "const myr_starting_fact *"}},
+    myr_population_def = {{"size", "uint32_t"}, {"name", "const char *"}, {"capacity", "uint32_t"}, {"count", "uint32_t"}, {"spawn", "myr_area"}, {"placements", "const myr_placement *"}, {"placement_count", "uint32_t"}, {"goal", "myr_vec3"}, {"has_goal", "bool"}, {"columns", "const myr_column_spec *"}, {"column_count", "uint32_t"}, {"events", "uint32_t"}, {"brain", "const myr_brain *"}, {"tasks", "const myr_task_def *"}, {"task_count", "uint32_t"}, {"allow_missing_tasks", "bool"}, {"think_interval", "float"}, {"capabilities", "uint32_t"}, {"parameter_capacity", "uint32_t"}, {"history_capacity", "uint32_t"}, {"tiers", "myr_tier_limits"}, {"mid_slowdown", "float"}, {"far_slowdown", "float"}, {"sight", "myr_trait"}, {"hearing", "myr_trait"}, {"category", "uint32_t"}, {"sees", "uint32_t"}, {"hears", "uint32_t"}, {"field_of_view", "float"}, {"memory_capacity", "uint32_t"}, {"memory_seconds", "float"}, {"ray_capacity", "uint32_t"}, {"has_own_sight_budget", "bool"}, {"perception_budget", "uint32_t"}, {"ray_budget", "uint32_t"}, {"feeler", "float"}, {"leader_range", "float"}, {"radius", "myr_trait"}, {"speed", "myr_trait"}, {"avoidance", "myr_avoidance"}, {"priority", "int32_t"}, {"mass", "float"}, {"layers", "uint32_t"}, {"host_moves", "bool"}, {"route_capacity", "uint32_t"}, {"route_points", "uint32_t"}, {"dig_rate", "float"}, {"ignores_unforeseen", "bool"}, {"takes_perches", "bool"}, {"flies", "bool"}, {"flight_low", "myr_vec3"}, {"flight_high", "myr_vec3"}, {"alarm_range", "float"}, {"spawn_low", "float"}, {"spawn_high", "float"}, {"keys", "uint32_t"}, {"unused", "uint32_t"}, {"acceleration", "float"}, {"turn_rate", "float"}, {"changes_bodies", "bool"}, {"largest_radius", "float"}, {"allies", "uint32_t"}, {"fact_count", "uint32_t"}, {"facts", "const myr_starting_fact *"}, {"spawn_areas", "const myr_spawn_area *"}, {"spawn_area_count", "size_t"}},
     myr_area_query = {{"size", "uint32_t"}, {"centre", "myr_vec3"}, {"radius", "float"}, {"population", "myr_population_id"}, {"categories", "uint32_t"}, {"needs_sight", "bool"}, {"nearest_first", "bool"}},
     myr_found = {{"subject", "myr_subject"}, {"row", "uint32_t"}, {"distance", "float"}},
     myr_population_info = {{"size", "uint32_t"}, {"name", "const char *"}, {"is_actor", "bool"}, {"is_paused", "bool"}, {"is_enabled", "bool"}, {"live", "uint32_t"}, {"requested", "uint32_t"}, {"capacity", "uint32_t"}, {"program", "const myr_program *"}, {"minds", "const void *"}, {"reserved_bytes", "uint64_t"}},

@@ -62,8 +62,9 @@ static myr_status read_chunk(myr_tiled_map *map, const myr_tiled_layer *layer,
   if (!chunk.data)
     return myr_reject(&map->in, json, "these tiles have no 'data'");
   MYR_TRY(read_size(map, json, &chunk.width, &chunk.height));
-  MYR_TRY(read_start(map, json, "x", layer->offset_x / map->tile_width, &chunk.x));
-  MYR_TRY(read_start(map, json, "y", layer->offset_y / map->tile_height, &chunk.y));
+  myr_tiled_point offset = myr_tiled_to_tiles(map, layer->offset);
+  MYR_TRY(read_start(map, json, "x", offset.x, &chunk.x));
+  MYR_TRY(read_start(map, json, "y", offset.y, &chunk.y));
   map->tile_total += (uint64_t)chunk.width * chunk.height;
   if (map->tile_total > MYR_TILED_MAX_TILES)
     return myr_reject(&map->in, json, "the layers together pass the limit of %d tiles",
@@ -103,18 +104,11 @@ static myr_status read_layer(const myr_tiled_map *map, const myr_json *json,
                              .type = (myr_tiled_layer_type)kind,
                              .name = name ? name->text : "",
                              .name_length = name ? strlen(name->text) : 0,
-                             .group = group,
-                             .surface = myr_tiled_surface_of(myr_json_get(json, "properties"))};
-  MYR_TRY(myr_read_double(&map->in, myr_json_get(json, "offsetx"), -MAX_PIXELS, MAX_PIXELS,
-                          &layer->offset_x));
-  MYR_TRY(myr_read_double(&map->in, myr_json_get(json, "offsety"), -MAX_PIXELS, MAX_PIXELS,
-                          &layer->offset_y));
-  if (!group)
-    return MYR_OK;
-  layer->offset_x += group->offset_x;
-  layer->offset_y += group->offset_y;
-  if (!layer->surface.material && !layer->surface.solid)
-    layer->surface = group->surface;
+                             .group = group};
+  MYR_TRY(myr_tiled_read_pixels(map, myr_json_get(json, "offsetx"), &layer->offset.x));
+  MYR_TRY(myr_tiled_read_pixels(map, myr_json_get(json, "offsety"), &layer->offset.y));
+  layer->offset.x += group ? group->offset.x : 0;
+  layer->offset.y += group ? group->offset.y : 0;
   return MYR_OK;
 }
 
@@ -149,14 +143,16 @@ static myr_status read_header(myr_tiled_map *map, const myr_json *root) {
   if (!value)
     return myr_reject(&map->in, root, "this is not a Tiled map: it has no 'orientation'");
   MYR_TRY(myr_expect(&map->in, value, MYR_JSON_STRING));
-  if (strcmp(value->text, "orthogonal") != 0)
-    return myr_reject(&map->in, value,
-                      "the orientation '%.200s' is not supported; the map must be 'orthogonal'",
-                      value->text);
+  map->is_isometric = strcmp(value->text, "isometric") == 0;
+  if (!map->is_isometric && strcmp(value->text, "orthogonal") != 0)
+    return myr_reject(
+        &map->in, value,
+        "the orientation '%.200s' is not supported; the map must be 'orthogonal' or 'isometric'",
+        value->text);
   MYR_TRY(myr_require(&map->in, root, "tilewidth", &value));
-  MYR_TRY(myr_read_double(&map->in, value, 1, MAX_PIXELS, &map->tile_width));
+  MYR_TRY(myr_read_double(&map->in, value, 1, MAX_PIXELS, &map->tile_size.x));
   MYR_TRY(myr_require(&map->in, root, "tileheight", &value));
-  MYR_TRY(myr_read_double(&map->in, value, 1, MAX_PIXELS, &map->tile_height));
+  MYR_TRY(myr_read_double(&map->in, value, 1, MAX_PIXELS, &map->tile_size.y));
   value = myr_json_get(root, "infinite");
   if (value && value->type != MYR_JSON_NUMBER)
     MYR_TRY(myr_expect(&map->in, value, MYR_JSON_BOOLEAN));
@@ -165,14 +161,17 @@ static myr_status read_header(myr_tiled_map *map, const myr_json *root) {
 }
 
 myr_status myr_tiled_read(const myr_scene_def *scene, myr_arena *arena, const myr_source *source,
-                          myr_tiled_map **read, myr_error *error) {
+                          const char *project, myr_tiled_map **read, myr_error *error) {
   myr_tiled_map *map = *read = MYR_TAKE(arena, myr_tiled_map, 1);
   if (!map)
     return myr_fail_memory(error, "a map");
-  *map = (myr_tiled_map){.arena = arena, .scene = scene, .in.error = error};
+  *map =
+      (myr_tiled_map){.arena = arena, .scene = scene, .in.error = error, .solid_property = "solid"};
   MYR_TRY(myr_tiled_add_file(map, source, "map"));
   const myr_json *root = map->files->root;
   MYR_TRY(read_header(map, root));
+  if (project)
+    MYR_TRY(myr_tiled_read_project(map, project));
   MYR_TRY(myr_tiled_read_tilesets(map, myr_json_get(root, "tilesets")));
   MYR_TRY(read_layers(map, root, NULL, 0));
   return map->is_infinite && map->chunk_count ? MYR_OK

@@ -1,20 +1,14 @@
-/* Painting the layers of a Tiled map into cells of materials. */
+/* Making a terrain from a Tiled map's layers. */
 #include "base/maths.h"
-#include "scene/tiled/tiled.h"
+#include "scene/tiled/painter.h"
 
 #include <string.h>
 
-typedef struct painter {
-  const myr_tiled_map *map;
-  const char *names[MYR_MAX_MATERIALS + 1];
-  bool is_solid[MYR_MAX_MATERIALS];
-  bool takes_any_name;
-  uint8_t *cells;
-  myr_buffer gids;
-} painter;
+/* Painting may take this much work, and this much more for each cell. */
+enum { WORK_LIMIT = 1 << 28, WORK_LIMIT_A_CELL = 32 };
 
 /* The table is the caller's, and has not been checked yet. */
-static myr_status list_materials(painter *p, const myr_terrain_def *def) {
+static myr_status list_materials(myr_tiled_painter *p, const myr_terrain_def *def) {
   for (uint32_t i = 0; def->materials && i < myr_min_u32(def->material_count, MYR_MAX_MATERIALS);
        i++) {
     myr_material_def material = {0};
@@ -27,105 +21,143 @@ static myr_status list_materials(painter *p, const myr_terrain_def *def) {
   return MYR_OK;
 }
 
-/* In XML every property is text. */
-static myr_status read_solid(const painter *p, const myr_json *solid, myr_material *material) {
-  static const char *const truths[] = {[MYR_GROUND] = "false", [MYR_WALL] = "true", NULL};
-  if (solid->type == MYR_JSON_STRING)
-    return myr_read_choice(&p->map->in, solid, truths, material);
-  *material = solid->number != 0 ? MYR_WALL : MYR_GROUND;
-  return myr_expect(&p->map->in, solid, MYR_JSON_BOOLEAN);
-}
-
-/* Leaves `material` alone if the surface says nothing. */
-static myr_status read_surface(const painter *p, myr_tiled_surface surface,
-                               myr_material *material) {
-  const myr_json *name = surface.material;
-  MYR_TRY(myr_expect(&p->map->in, name, MYR_JSON_STRING));
-  for (uint32_t i = 0; name && p->names[i]; i++)
-    if (strcmp(p->names[i], name->text) == 0) {
-      *material = i;
-      return MYR_OK;
-    }
-  if (name && !p->takes_any_name) {
-    myr_suggestion suggestion = myr_suggestion_make(name->text);
-    for (uint32_t i = 0; p->names[i]; i++)
-      myr_suggestion_offer(&suggestion, p->names[i]);
-    return myr_reject(&p->map->in, name, "the scene has no material '%.200s'%s", name->text,
-                      myr_suggestion_hint(&suggestion));
-  }
-  *material = name ? MYR_GROUND : *material;
-  return surface.solid ? read_solid(p, surface.solid, material) : MYR_OK;
-}
-
-/* Gives MYR_NONE for a tile that is only decoration. */
-static myr_status choose_material(const painter *p, const myr_tiled_chunk *chunk, uint32_t index,
-                                  uint32_t gid, myr_material *material) {
-  const myr_tiled_map *map = p->map;
-  myr_tiled_tile *tile = NULL;
-  if (map->has_tile_surfaces &&
-      !myr_tiled_find_tile(map->tilesets, map->tileset_count, gid, &tile) &&
-      !chunk->layer->is_solid)
-    return myr_reject(&map->in, chunk->data->parent,
-                      "layer '%.200s' has gid %u at column %d, row %d, which is in none of the "
-                      "tilesets",
-                      chunk->layer->name, gid, chunk->x + (int32_t)(index % chunk->width),
-                      chunk->y + (int32_t)(index / chunk->width));
-  if (tile && tile->material == MYR_NONE)
-    MYR_TRY(read_surface(p, tile->surface, &tile->material));
-  if (tile && tile->material != MYR_NONE)
-    *material = tile->material;
-  if (chunk->layer->is_solid && (*material == MYR_NONE || !p->is_solid[*material]))
-    *material = MYR_WALL;
-  return MYR_OK;
-}
-
-static myr_status paint_chunk(painter *p, const myr_tiled_chunk *chunk) {
-  const myr_tiled_map *map = p->map;
-  myr_material of_layer = MYR_NONE, material = MYR_NONE;
-  MYR_TRY(read_surface(p, chunk->layer->surface, &of_layer));
-  MYR_TRY(myr_tiled_decode(map, chunk, &p->gids));
-  for (uint32_t i = 0, previous = 0; i < chunk->width * chunk->height; i++) {
-    uint32_t gid;
-    memcpy(&gid, p->gids.bytes + i * sizeof gid, sizeof gid);
-    gid &= MYR_TILED_ID_BITS;
-    if (!gid)
-      continue;
-    if (gid != previous) {
-      material = of_layer;
-      MYR_TRY(choose_material(p, chunk, i, gid, &material));
-      previous = gid;
-    }
-    /* An offset may push tiles off a finite map. Negative places wrap round, and so fail too. */
-    uint32_t column = (uint32_t)(chunk->x - map->left) + i % chunk->width;
-    uint32_t row = (uint32_t)(chunk->y - map->top) + i / chunk->width;
-    if (material != MYR_NONE && column < map->width && row < map->height)
-      p->cells[(size_t)row * map->width + column] = (uint8_t)material;
+static myr_status read_layer_surfaces(myr_tiled_painter *p) {
+  for (myr_tiled_layer *layer = p->map->layers; layer; layer = layer->next) {
+    const myr_json *name = myr_json_get(layer->json, "class");
+    myr_tiled_properties properties = {.own = myr_json_get(layer->json, "properties")};
+    MYR_TRY(myr_tiled_class_defaults(p->map, name && name->text ? name->text : "",
+                                     MYR_TILED_FOR_LAYER, &properties.of_class));
+    layer->surface = myr_tiled_read_surface(p, &properties);
+    bool is_silent = layer->surface.material == MYR_NONE && !layer->surface.is_not_solid;
+    if (layer->group &&
+        (is_silent || (layer->surface.is_guessed && layer->group->surface.is_solid)))
+      layer->surface = layer->group->surface;
+    p->has_own_walls |= myr_tiled_blocks(p, layer->surface.material);
   }
   return MYR_OK;
+}
+
+static myr_status paint_layers(myr_tiled_painter *p, bool are_solid) {
+  const myr_tiled_map *map = p->map;
+  uint32_t end = 0;
+  for (myr_tiled_layer *layer = map->layers; layer; layer = layer->next) {
+    uint32_t first = end;
+    while (end < map->chunk_count && map->chunks[end].layer == layer)
+      end++;
+    if (layer->is_solid == are_solid && layer->type == MYR_TILED_OBJECT_LAYER)
+      MYR_TRY(myr_tiled_paint_objects(p, layer));
+    else if (layer->is_solid == are_solid && end > first)
+      MYR_TRY(myr_tiled_paint_tiles(p, map->chunks + first, end - first));
+  }
+  return MYR_OK;
+}
+
+/* Only its tiles could say where the walls are, unless something else does. */
+static myr_status check_tilesets(const myr_tiled_painter *p) {
+  const myr_tiled_map *map = p->map;
+  bool is_needless = map->names_solid_layers || p->has_own_walls;
+  for (const myr_tiled_layer *layer = map->layers; p->missing && layer; layer = layer->next)
+    is_needless |= myr_tiled_is_unused_wall_layer(layer);
+  if (!p->missing || (is_needless && strcmp(map->solid_property, "solid") == 0))
+    return MYR_OK;
+  if (is_needless && myr_json_get(&map->property_names, map->solid_property))
+    return MYR_OK;
+  return myr_reject(&map->in, p->missing->json,
+                    "cannot load the tileset: %s. Its tiles may be walls; if layers alone give the "
+                    "walls, list those in a scene's \"solid\"",
+                    p->missing->failure);
+}
+
+/* In cells, without its right and bottom ends. */
+typedef struct cell_box {
+  int32_t left, top, right, bottom;
+} cell_box;
+
+static cell_box both_boxes(cell_box a, cell_box b) {
+  return (cell_box){myr_min_i32(a.left, b.left), myr_min_i32(a.top, b.top),
+                    myr_max_i32(a.right, b.right), myr_max_i32(a.bottom, b.bottom)};
+}
+
+/* Where an infinite map has ground without tiles. That is nowhere, unless it draws nothing but
+ * walls. It is then the box round those and round the map's stated size, if the terrain holds that.
+ */
+static cell_box bare_ground(const myr_tiled_painter *p) {
+  const myr_tiled_map *map = p->map;
+  const myr_json *width = myr_json_get(map->files->root, "width");
+  const myr_json *height = myr_json_get(map->files->root, "height");
+  const cell_box none = {INT32_MAX, INT32_MAX, 0, 0};
+  cell_box box = none;
+  size_t at = 0;
+  for (int32_t y = 0; y < (int32_t)map->height; y++)
+    for (int32_t x = 0; x < (int32_t)map->width; x++, at++)
+      if (map->cell_flags[at] & MYR_TILED_DRAWN) {
+        if (!p->is_solid[p->cells[at]])
+          return none;
+        box = both_boxes(box, (cell_box){x, y, x + 1, y + 1});
+      }
+  if (!box.right)
+    return (cell_box){0, 0, (int32_t)map->width, (int32_t)map->height};
+  if (!width || !height || map->left > 0 || map->top > 0 || width->number < 1 ||
+      height->number < 1 || width->number - map->left > map->width ||
+      height->number - map->top > map->height)
+    return box;
+  return both_boxes(box, (cell_box){-map->left, -map->top, (int32_t)width->number - map->left,
+                                    (int32_t)height->number - map->top});
+}
+
+static void paint_undrawn(myr_tiled_painter *p) {
+  const myr_tiled_map *map = p->map;
+  if (!map->undrawn && !(map->is_infinite && map->chunk_count))
+    return;
+  myr_material material = map->undrawn ? myr_tiled_find_material(p, map->undrawn) : MYR_WALL;
+  cell_box spared = map->undrawn ? (cell_box){0} : bare_ground(p);
+  size_t at = 0;
+  for (int32_t y = 0; y < (int32_t)map->height; y++)
+    for (int32_t x = 0; x < (int32_t)map->width; x++, at++)
+      if (!(map->cell_flags[at] & MYR_TILED_DRAWN) &&
+          (x < spared.left || x >= spared.right || y < spared.top || y >= spared.bottom)) {
+        p->cells[at] = (uint8_t)material;
+        map->cell_flags[at] = MYR_TILED_IMPLIED;
+      }
+}
+
+static bool has_walls(const myr_tiled_painter *p) {
+  for (size_t at = 0; at < (size_t)p->map->width * p->map->height; at++)
+    if (p->is_solid[p->cells[at]])
+      return true;
+  return p->seams != NULL;
 }
 
 /* Solid layers come last, so that they block whatever lies over them. */
-static myr_status paint_layers(painter *p) {
-  for (uint32_t pass = 0; pass < 2; pass++)
-    for (uint32_t i = 0; i < p->map->chunk_count; i++)
-      if (p->map->chunks[i].layer->is_solid == (pass == 1))
-        MYR_TRY(paint_chunk(p, &p->map->chunks[i]));
-  return MYR_OK;
+static myr_status paint_map(myr_tiled_painter *p) {
+  MYR_TRY(read_layer_surfaces(p));
+  MYR_TRY(paint_layers(p, false));
+  MYR_TRY(paint_layers(p, true));
+  MYR_TRY(check_tilesets(p));
+  myr_tiled_advise(p->map, has_walls(p));
+  paint_undrawn(p);
+  myr_tiled_close_seams(p);
+  return p->map->arena->failed ? myr_tiled_no_memory(p->map) : MYR_OK;
 }
 
-myr_status myr_tiled_make_terrain(const myr_tiled_map *map, myr_terrain_def def,
-                                  myr_terrain **terrain) {
-  painter p = {.map = map,
-               .names = {"ground", "wall"},
-               .is_solid = {[MYR_WALL] = true},
-               .takes_any_name = !def.materials,
-               .cells = myr_arena_take(map->arena, map->width, map->height),
-               .gids = myr_buffer_make(&map->arena->allocator)};
-  if (!p.cells)
+myr_status myr_tiled_make_terrain(myr_tiled_map *map, myr_terrain_def def, myr_terrain **terrain) {
+  myr_tiled_painter p = {.map = map,
+                         .names = {"ground", "wall"},
+                         .is_solid = {[MYR_WALL] = true},
+                         .takes_any_name = !def.materials,
+                         .cells = myr_arena_take(map->arena, map->width, map->height),
+                         .work_limit =
+                             WORK_LIMIT + (uint64_t)WORK_LIMIT_A_CELL * map->width * map->height};
+  map->cell_flags = myr_arena_take(map->arena, map->width, map->height);
+  if (!p.cells || !map->cell_flags)
     return myr_tiled_no_memory(map);
   MYR_TRY(list_materials(&p, &def));
-  myr_status status = paint_layers(&p);
-  myr_buffer_free(&p.gids);
+  myr_buffer *buffers[] = {&p.gids, &p.points, &p.crossings, &p.marks};
+  for (uint32_t i = 0; i < MYR_COUNT_OF(buffers); i++)
+    *buffers[i] = myr_buffer_make(&map->arena->allocator);
+  myr_status status = paint_map(&p);
+  for (uint32_t i = 0; i < MYR_COUNT_OF(buffers); i++)
+    myr_buffer_free(buffers[i]);
   def.cells = p.cells;
   def.width = map->width;
   def.depth = map->height;

@@ -1,8 +1,10 @@
-/* Tiled's tilesets: which gids there are, and the properties of their tiles. */
+/* Tiled's tilesets: which gids there are, how they are drawn, and the descriptions of their tiles.
+ */
 #include "base/maths.h"
 #include "scene/tiled/tiled.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static int compare_ids(const void *left, const void *right) {
   const myr_tiled_tile *a = left, *b = right;
@@ -38,14 +40,10 @@ static myr_status read_tiles(const myr_tiled_map *map, myr_tileset *set) {
       if (entry->key && lists[i] == apart && myr_json_get(tiles, entry->key))
         continue;
       myr_tiled_tile *tile = &set->tiles[set->tile_count++];
-      *tile = (myr_tiled_tile){.json = entry,
-                               .properties = properties,
-                               .surface = myr_tiled_surface_of(properties),
-                               .material = MYR_NONE};
+      *tile = (myr_tiled_tile){.json = entry, .properties = properties};
       MYR_TRY(read_tile_id(map, entry, &tile->id));
       /* A collection of images has gaps where tiles were removed, so ids pass its count. */
       set->id_count = myr_max_u32(set->id_count, tile->id + 1);
-      set->has_surfaces |= tile->surface.material || tile->surface.solid;
     }
   qsort(set->tiles, set->tile_count, sizeof *set->tiles, compare_ids);
   for (uint32_t i = 1; i < set->tile_count; i++)
@@ -55,34 +53,95 @@ static myr_status read_tiles(const myr_tiled_map *map, myr_tileset *set) {
   return MYR_OK;
 }
 
-static myr_status read_contents(const myr_tiled_map *map, const myr_json *json,
-                                const myr_tileset **read) {
-  myr_tileset *set = MYR_TAKE(map->arena, myr_tileset, 1);
-  if (!set)
-    return myr_tiled_no_memory(map);
-  *set = (myr_tileset){.json = json, .id_count = MYR_TILED_ID_BITS}; /* old ones give no count */
-  *read = set;
+/* Leaves a side alone if it is missing, or is the 0 that Tiled writes for an image that it lacks.
+ */
+static myr_status read_sides(const myr_tiled_map *map, const myr_json *json, const char *width,
+                             const char *height, myr_tiled_point *size) {
+  myr_tiled_point read = {0, 0};
+  MYR_TRY(myr_tiled_read_pixels(map, myr_json_get(json, width), &read.x));
+  MYR_TRY(myr_tiled_read_pixels(map, myr_json_get(json, height), &read.y));
+  *size = (myr_tiled_point){read.x >= 1 ? read.x : size->x, read.y >= 1 ? read.y : size->y};
+  return MYR_OK;
+}
+
+static bool says(const myr_json *json, const char *key, const char *word) {
+  const myr_json *value = myr_json_get(json, key);
+  return value && value->text && strcmp(value->text, word) == 0;
+}
+
+static myr_status read_looks(const myr_tiled_map *map, myr_tileset *set) {
+  enum { UNSPECIFIED = 9 };
+  static const char *const anchors[] = {"topleft",     "top",         "topright",   "left",
+                                        "center",      "right",       "bottomleft", "bottom",
+                                        "bottomright", "unspecified", NULL};
+  const myr_json *offset = myr_json_get(set->json, "tileoffset");
+  const myr_json *grid = myr_json_get(set->json, "grid");
+  uint32_t anchor = UNSPECIFIED;
+  MYR_TRY(myr_read_choice(&map->in, myr_json_get(set->json, "objectalignment"), anchors, &anchor));
+  uint32_t across = anchor % 3, down = anchor / 3;
+  if (anchor != UNSPECIFIED)
+    set->anchor = (myr_tiled_point){across / 2.0, down / 2.0};
+  MYR_TRY(read_sides(map, set->json, "tilewidth", "tileheight", &set->tile_size));
+  MYR_TRY(myr_tiled_read_pixels(map, myr_json_get(offset, "x"), &set->offset.x));
+  MYR_TRY(myr_tiled_read_pixels(map, myr_json_get(offset, "y"), &set->offset.y));
+  set->fits_grid = says(set->json, "tilerendersize", "grid");
+  set->keeps_aspect = says(set->json, "fillmode", "preserve-aspect-fit");
+  if (!says(grid, "orientation", "isometric"))
+    return MYR_OK;
+  set->grid = set->tile_size;
+  return read_sides(map, grid, "width", "height", &set->grid);
+}
+
+static myr_tileset blank_tileset(const myr_tiled_map *map) {
+  return (myr_tileset){.tile_size = map->tile_size, .anchor = {map->is_isometric ? 0.5 : 0, 1}};
+}
+
+static myr_status read_contents(const myr_tiled_map *map, const myr_json *json, myr_tileset *set) {
+  set->json = json;
+  set->id_count = MYR_TILED_ID_BITS; /* old ones give no count */
   MYR_TRY(myr_read_count(&map->in, myr_json_get(json, "tilecount"), 0, MYR_TILED_ID_BITS,
                          &set->id_count));
+  MYR_TRY(read_looks(map, set));
   return read_tiles(map, set);
+}
+
+static myr_status read_file_contents(myr_tiled_map *map, const myr_json *path,
+                                     const myr_tiled_file *file, myr_tileset *set) {
+  myr_error cause, *error = map->in.error;
+  const char *failure = file->failure;
+  map->in.error = &cause;
+  myr_status status = failure ? MYR_OK : read_contents(map, file->root, set);
+  map->in.error = error;
+  MYR_TRY(myr_tiled_note_failure(map, status, &cause, &failure));
+  if (failure) {
+    *set = blank_tileset(map);
+    set->json = path;
+    set->failure = failure;
+  }
+  return MYR_OK;
 }
 
 myr_status myr_tiled_read_tileset(myr_tiled_map *map, const myr_json *json, myr_tileset_use *use) {
   const myr_json *first_gid, *path = myr_json_get(json, "source");
-  myr_tiled_file *file;
+  myr_tiled_file *file = NULL;
   MYR_TRY(myr_require(&map->in, json, "firstgid", &first_gid));
   MYR_TRY(myr_read_count(&map->in, first_gid, 1, MYR_TILED_ID_BITS, &use->first_gid));
-  if (!path)
-    return read_contents(map, json, &use->tileset);
-  MYR_TRY(myr_tiled_open_file(map, path, "tileset", &file));
-  if (!file->tileset)
-    MYR_TRY(read_contents(map, file->root, &file->tileset));
-  use->tileset = file->tileset;
-  return MYR_OK;
+  if (path)
+    MYR_TRY(myr_tiled_open_file(map, path, "tileset", &file));
+  if (file && (use->tileset = file->tileset))
+    return MYR_OK;
+  if (!(use->tileset = MYR_TAKE(map->arena, myr_tileset, 1)))
+    return myr_tiled_no_memory(map);
+  *use->tileset = blank_tileset(map);
+  if (!file)
+    return read_contents(map, json, use->tileset);
+  file->tileset = use->tileset;
+  return read_file_contents(map, path, file, use->tileset);
 }
 
 myr_status myr_tiled_read_tilesets(myr_tiled_map *map, const myr_json *list) {
   MYR_TRY(myr_expect(&map->in, list, MYR_JSON_ARRAY));
+  map->blank = blank_tileset(map);
   map->tilesets = MYR_TAKE(map->arena, myr_tileset_use, list ? list->count : 0);
   if (!map->tilesets)
     return myr_tiled_no_memory(map);
@@ -91,27 +150,31 @@ myr_status myr_tiled_read_tilesets(myr_tiled_map *map, const myr_json *list) {
     MYR_TRY(myr_tiled_read_tileset(map, entry, use));
     if (entry->index && use->first_gid < use[-1].first_gid)
       return myr_reject(&map->in, entry, "tilesets must be in the order of their 'firstgid'");
-    map->has_tile_surfaces |= use->tileset->has_surfaces;
   }
   return MYR_OK;
 }
 
-const myr_tileset *myr_tiled_find_tile(const myr_tileset_use *uses, uint32_t count, uint32_t gid,
-                                       myr_tiled_tile **tile) {
-  uint32_t after = 0; /* the first tileset that starts past the gid */
-  gid &= MYR_TILED_ID_BITS;
-  *tile = NULL;
+myr_status myr_tiled_find_picture(myr_tiled_map *map, const myr_tileset_use *uses, uint32_t count,
+                                  uint32_t gid, myr_tiled_picture *picture) {
+  uint32_t after = 0, id = gid & MYR_TILED_ID_BITS; /* the first tileset that starts past it */
   while (after < count) {
     uint32_t middle = (after + count) / 2;
-    if (uses[middle].first_gid <= gid)
+    if (uses[middle].first_gid <= id)
       after = middle + 1;
     else
       count = middle;
   }
-  if (!after)
-    return NULL;
-  const myr_tileset *set = uses[after - 1].tileset;
-  myr_tiled_tile wanted = {.id = gid - uses[after - 1].first_gid};
-  *tile = bsearch(&wanted, set->tiles, set->tile_count, sizeof wanted, compare_ids);
-  return wanted.id < set->id_count ? set : NULL;
+  myr_tileset *set = after ? uses[after - 1].tileset : &map->blank;
+  myr_tiled_tile wanted = {.id = after ? id - uses[after - 1].first_gid : 0};
+  *picture = (myr_tiled_picture){set, NULL, set->tile_size, gid >> MYR_TILED_FLIP_SHIFT,
+                                 wanted.id < set->id_count};
+  if (set->tile_count)
+    picture->tile = bsearch(&wanted, set->tiles, set->tile_count, sizeof wanted, compare_ids);
+  if (!picture->tile)
+    return MYR_OK;
+  /* In a collection of images each tile has its own size, and may be only a part of its image. */
+  const myr_json *json = picture->tile->json;
+  MYR_TRY(read_sides(map, myr_json_get(json, "image"), "width", "height", &picture->size));
+  MYR_TRY(read_sides(map, json, "imagewidth", "imageheight", &picture->size));
+  return read_sides(map, json, "width", "height", &picture->size);
 }

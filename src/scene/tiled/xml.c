@@ -20,6 +20,7 @@ typedef enum element {
   OBJECT,
   FLAG,
   OUTLINE,
+  DETAIL, /* only its attributes matter */
   PROPERTIES,
   PROPERTY
 } element;
@@ -40,6 +41,10 @@ static const struct rule {
              {"tile", IN(TILESET), TILE, "tiles", NULL},
              {"layer", IN(MAP) | IN(GROUP), LAYER, "layers", "tilelayer"},
              {"objectgroup", IN(MAP) | IN(GROUP), OBJECT_LAYER, "layers", "objectgroup"},
+             {"objectgroup", IN(TILE), OBJECT_LAYER, NULL, NULL},
+             {"image", IN(TILE), DETAIL, NULL, NULL},
+             {"tileoffset", IN(TILESET), DETAIL, NULL, NULL},
+             {"grid", IN(TILESET), DETAIL, NULL, NULL},
              {"imagelayer", IN(MAP) | IN(GROUP), IMAGE_LAYER, "layers", "imagelayer"},
              {"group", IN(MAP) | IN(GROUP), GROUP, "layers", "group"},
              {"data", IN(LAYER), DATA, NULL, NULL},
@@ -48,9 +53,12 @@ static const struct rule {
              {"object", IN(TEMPLATE), OBJECT, NULL, NULL},
              {"point", IN(OBJECT), FLAG, NULL, NULL},
              {"ellipse", IN(OBJECT), FLAG, NULL, NULL},
+             {"capsule", IN(OBJECT), FLAG, NULL, NULL},
+             {"text", IN(OBJECT), FLAG, NULL, NULL},
              {"polygon", IN(OBJECT), OUTLINE, NULL, NULL},
              {"polyline", IN(OBJECT), OUTLINE, NULL, NULL},
-             {"properties", IN(TILE) | IN(LAYER) | IN(GROUP) | IN(OBJECT), PROPERTIES, NULL, NULL},
+             {"properties", IN(TILE) | IN(LAYER) | IN(OBJECT_LAYER) | IN(GROUP) | IN(OBJECT),
+              PROPERTIES, NULL, NULL},
              {"property", IN(PROPERTIES), PROPERTY, "properties", NULL}};
 
 typedef struct open_element {

@@ -5,22 +5,25 @@
 #include <stdarg.h>
 #include <string.h>
 
-static void warn_at(const myr_scene_reader *r, const myr_json *where, const char *format, ...)
-    MYR_PRINTF(3, 4);
-static void warn_at(const myr_scene_reader *r, const myr_json *where, const char *format, ...) {
-  myr_scene *scene = r->scene;
+static void keep_warning(myr_scene *scene, const char *message) {
+  for (uint32_t i = 0; i < scene->warning_count; i++)
+    if (strcmp(scene->warnings[i], message) == 0)
+      return;
+  const char *kept = myr_arena_string(&scene->arena, message);
+  if (kept && scene->warning_count < MYR_MAX_SCENE_WARNINGS)
+    scene->warnings[scene->warning_count++] = kept;
+}
+
+void myr_scene_warn(const myr_scene_reader *r, const myr_json *where, const char *format, ...) {
+  if (!r->def->allow_missing_tasks || r->scene->warning_count == MYR_MAX_SCENE_WARNINGS)
+    return;
   myr_error warning;
   va_list arguments;
   va_start(arguments, format);
   myr_word_warning(&(myr_reader){r->json.source, &warning}, where, where->offset, format,
                    arguments);
   va_end(arguments);
-  for (uint32_t i = 0; i < scene->warning_count; i++)
-    if (strcmp(scene->warnings[i], warning.message) == 0)
-      return;
-  const char *kept = myr_arena_string(&scene->arena, warning.message);
-  if (kept && scene->warning_count < MYR_MAX_SCENE_WARNINGS)
-    scene->warnings[scene->warning_count++] = kept;
+  keep_warning(r->scene, warning.message);
 }
 
 static bool find_by_name(const myr_scene_reader *r, const myr_json *name, myr_population_view *p) {
@@ -69,12 +72,13 @@ static void warn_of_place(const myr_scene_reader *r, const myr_json *brain, cons
   if (!*text || has_place(r->scene, is_kind, &own))
     return;
   if (has_place(r->scene, !is_kind, &other))
-    warn_at(r, brain, "this brain uses '%s' as %s", text,
-            is_kind ? "a kind of place, and it is the name of one: write \"at\" for \"place\""
-                    : "the name of a place, and it is a kind: write \"place\" for \"at\"");
+    myr_scene_warn(r, brain, "this brain uses '%s' as %s", text,
+                   is_kind
+                       ? "a kind of place, and it is the name of one: write \"at\" for \"place\""
+                       : "the name of a place, and it is a kind: write \"place\" for \"at\"");
   else
-    warn_at(r, brain, "this brain uses '%s', and no place has that %s%s", text,
-            is_kind ? "kind" : "name", myr_suggestion_hint(&own));
+    myr_scene_warn(r, brain, "this brain uses '%s', and no place has that %s%s", text,
+                   is_kind ? "kind" : "name", myr_suggestion_hint(&own));
 }
 
 static void warn_of_places(const myr_scene_reader *r, const myr_json *brain,
@@ -123,11 +127,12 @@ static void warn_of_reads(const myr_scene_reader *r, const myr_json *brain,
   for (uint32_t i = 0; i < p->program->fact_count; i++) {
     const char *name = p->program->facts[i].name, *word = p->program->calls[i].word;
     if (word && myr_starts_with(name, "told(") && !is_told(p->world, word))
-      warn_at(r, brain, "this brain reads %s, and no brain tells that, so only a game could", name);
+      myr_scene_warn(r, brain, "this brain reads %s, and no brain tells that, so only a game could",
+                     name);
     if (word && myr_starts_with(name, "target" MYR_DOT) && anybody_has(p->world, NULL, word) &&
         !anybody_has(p->world, p, word))
-      warn_at(r, brain, "this brain reads '%s', and nobody that '%s' sees has '%s'", name,
-              p->def->name, word);
+      myr_scene_warn(r, brain, "this brain reads '%s', and nobody that '%s' sees has '%s'", name,
+                     p->def->name, word);
   }
 }
 
@@ -138,8 +143,8 @@ static void warn_of_adds(const myr_scene_reader *r, const myr_json *brain,
     for (uint32_t i = 0; i < add->arguments->item_count; i++) {
       const char *name = add->arguments->items[i].arguments->text;
       if (!anybody_has(p->world, is_seen ? p : NULL, name))
-        warn_at(r, brain, "this brain adds to '%s', and nobody%s has that number", name,
-                is_seen ? " that it sees" : "");
+        myr_scene_warn(r, brain, "this brain adds to '%s', and nobody%s has that number", name,
+                       is_seen ? " that it sees" : "");
     }
   }
 }
@@ -186,19 +191,22 @@ static void warn_of_groups(const myr_scene_reader *r) {
     if (!from || !from->text || !find_by_name(r, from, &p))
       continue;
     if (taken_before(groups, group, &p) >= p.def->capacity)
-      warn_at(
+      myr_scene_warn(
           r, group,
           "the group '%s' gets no members, as earlier groups take all of '%s': see their 'count'",
           name, p.def->name);
     if (is_ordered(r->scene, group->index) && !next_task(p.program, NULL, "keep_formation"))
-      warn_at(r, group,
-              "the group '%s' is given orders, and '%s' has no brain with 'keep_formation' to "
-              "follow them",
-              name, p.def->name);
+      myr_scene_warn(
+          r, group,
+          "the group '%s' is given orders, and '%s' has no brain with 'keep_formation' to "
+          "follow them",
+          name, p.def->name);
   }
 }
 
 myr_status myr_list_scene_warnings(const myr_scene_reader *r) {
+  for (uint32_t i = 0; r->map_count && i < r->maps->tiled->warning_count; i++)
+    keep_warning(r->scene, r->maps->tiled->warnings[i]);
   warn_of_brains(r, myr_json_get(r->document, "actors"));
   warn_of_brains(r, myr_json_get(r->document, "populations"));
   warn_of_groups(r);

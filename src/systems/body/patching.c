@@ -66,13 +66,13 @@ void myr_patch_traits(myr_population *p, const myr_population *next, myr_patch *
 static void move_out_of_wall(myr_population *p, uint32_t row, bool has_floor,
                              const myr_terrain *old) {
   const myr_world *world = p->world;
-  const myr_box boxes[] = {myr_spawn_box(&p->def),
-                           myr_box_over(myr_terrain_bounds(world->terrain))};
+  myr_box whole = myr_box_over(myr_terrain_bounds(world->terrain));
   uint64_t random = myr_draw(world, p->ids[row], MYR_DRAW_POSITION);
   myr_vec3 to = myr_position(p, row);
   bool is_free = myr_ground_find_way_out(world->terrain, old, p->radius[row], &to);
-  for (uint32_t i = 0; !is_free && i < MYR_COUNT_OF(boxes); i++) {
-    is_free = myr_ground_random_point(world->ground, boxes[i], p->radius[row], random, &to);
+  if (!is_free) {
+    is_free = myr_find_spawn_place(p, p->radius[row], random, &to) ||
+              myr_ground_random_point(world->ground, whole, p->radius[row], random, &to);
     to.y = myr_ground_has_floors(world->ground) ? to.y : p->y[row];
   }
   to = is_free ? to : myr_position(p, row);

@@ -23,13 +23,13 @@ static bool can_fly(const myr_population_def *def) {
 enum { AIR_ATTEMPTS = 64 };
 
 /* A spawn area that lies wholly outside the bounds is kept, and they fly in from there. */
-static bool find_place_in_the_air(const myr_population *p, float radius, uint64_t random,
-                                  myr_vec3 *position) {
+static bool find_place_in_the_air(const myr_population *p, myr_box box, float radius,
+                                  uint64_t random, myr_vec3 *position) {
   myr_obstacles *obstacles = p->world->def.request_sweeps ? NULL : myr_obstacles_of(p->world);
   myr_vec3 low = p->def.flight_low, high = p->def.flight_high;
-  high.y = myr_clamp(p->def.spawn_high, low.y, high.y);
-  low.y = myr_clamp(p->def.spawn_low, low.y, high.y);
-  myr_area area = p->def.spawn;
+  high.y = myr_clamp(box.high.y, low.y, high.y);
+  low.y = myr_clamp(box.low.y, low.y, high.y);
+  myr_area area = myr_box_area(box);
   myr_narrow_to(&area, (myr_area){low.x, low.z, high.x, high.z});
   if (obstacles)
     myr_index_obstacles(obstacles);

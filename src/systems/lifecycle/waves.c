@@ -64,9 +64,7 @@ static bool pick_open_place(const myr_population *p, const myr_wave *wave, uint6
   float radius = myr_trait_bounds(&p->def.radius).high;
   myr_box box = myr_box_between(wave->from, wave->to);
   if (wave->shape == MYR_WAVE_USUAL)
-    return p->find_place
-               ? p->find_place(p, radius, random, at)
-               : myr_ground_random_point(ground, myr_spawn_box(&p->def), radius, random, at);
+    return myr_find_spawn_place(p, radius, random, at);
   if (wave->shape == MYR_WAVE_BOX && !p->def.flies)
     return myr_ground_random_point(ground, box, radius, random, at);
   *at = wave->shape == MYR_WAVE_BOX

@@ -87,6 +87,7 @@ namespace Myriad
         public const int MaxCapacity = 4194304;
         /// <summary>of all populations</summary>
         public const int MaxWorldCapacity = 16000000;
+        public const int MaxSpawnAreas = 1024;
         public const int BodyHolds = 1;
         public const int BodyPriority = 2;
         public const int BodyMass = 4;

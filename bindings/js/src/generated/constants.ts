@@ -84,6 +84,7 @@ export const CATEGORY_MEMBER = 2;
 export const MAX_CAPACITY = 4194304;
 /** of all populations */
 export const MAX_WORLD_CAPACITY = 16000000;
+export const MAX_SPAWN_AREAS = 1024;
 export const BODY_HOLDS = 1;
 export const BODY_PRIORITY = 2;
 export const BODY_MASS = 4;

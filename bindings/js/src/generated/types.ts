@@ -999,6 +999,13 @@ export interface ColumnSpec {
   /** What a new member gets. NULL means the fact's initial value, NaN for a parameter, or zeros. */
   initial: Pointer;
 }
+export interface SpawnArea {
+  area: Area;
+  /** the heights of the floors, or of the air, that it takes in */
+  low: number;
+  /** the heights of the floors, or of the air, that it takes in */
+  high: number;
+}
 /** A number that each member draws when it spawns: one of `choices`, or else from low to high. */
 export interface Trait {
   low: number;
@@ -1136,6 +1143,9 @@ export interface PopulationDef {
   /** categories that its members' `tell` reaches, besides their own */
   allies: number;
   facts: Array<StartingFact>;
+  /** If there are any, they replace `spawn` and its heights. Each gets members in proportion to its
+   * open ground, and ground that is in two counts once. */
+  spawnAreas: Array<SpawnArea>;
 }
 export interface AreaQuery {
   centre: Vec3;
@@ -1868,6 +1878,7 @@ export interface Values {
   myr_event: WorldEvent;
   myr_stats: Stats;
   myr_column_spec: ColumnSpec;
+  myr_spawn_area: SpawnArea;
   myr_trait: Trait;
   myr_starting_fact: StartingFact;
   myr_placement: Placement;
