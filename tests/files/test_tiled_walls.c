@@ -222,6 +222,10 @@ TEST(a_missing_tileset_matters_only_if_it_could_give_the_walls) {
 
 TEST(what_looks_like_unused_walls_is_named) {
   assert_grid(
+      MAP(ONE_TILE("", "<objectgroup><object width=`2` height=`8`/></objectgroup>") FIRST_CELL), "",
+      ".../.../");
+  assert_warned("this map has no walls");
+  assert_grid(
       MAP(ONE_TILE("", SET("collides", "true")) "<group name=`g`>" LAYER(
           "Château&quot;Walls", "", "1,0,0,0,0,0") "</group>" LAYER("Swallows", "", "1,0,0,0,0,0")
               OBJECTS("<object type=`collision` " IN_CELL_2_0 "/>")),

@@ -59,8 +59,8 @@ myr_status myr_tiled_paint_marks(myr_tiled_painter *p, const myr_tiled_mark *mar
 /* Adds the cells whose middles are in an upright box, or else the cell that has its middle. The
  * corners are in tiles, and the marks are a stamp's. */
 myr_status myr_tiled_mark_box(myr_tiled_painter *p, myr_tiled_point a, myr_tiled_point b);
-/* Makes a wall on one side of each seam that has none. */
-void myr_tiled_close_seams(myr_tiled_painter *p);
+/* Makes a wall on one side of each seam that has none, and tells whether it made any. */
+bool myr_tiled_close_seams(myr_tiled_painter *p);
 
 /* colliders.c. A tile's collision shapes that are walls. */
 typedef struct myr_tiled_outline_list {

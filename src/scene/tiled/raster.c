@@ -193,7 +193,8 @@ static bool is_shut_on(const myr_tiled_painter *p, size_t cell, uint32_t side) {
 }
 
 /* A shape on the border of two cells may take either. It spares a passage that is one cell wide. */
-void myr_tiled_close_seams(myr_tiled_painter *p) {
+bool myr_tiled_close_seams(myr_tiled_painter *p) {
+  bool has_made_walls = false;
   for (size_t cell = 0, other; p->seams && cell < (size_t)p->map->width * p->map->height; cell++) {
     myr_tiled_seams seams = p->seams[cell];
     for (uint32_t side = 0; seams.sides && side < 4; side++) {
@@ -204,6 +205,8 @@ void myr_tiled_close_seams(myr_tiled_painter *p) {
                    !is_shut_on(p, other, side);
       p->cells[moves ? other : cell] = seams.material;
       p->map->cell_flags[moves ? other : cell] |= MYR_TILED_IMPLIED;
+      has_made_walls = true;
     }
   }
+  return has_made_walls;
 }

@@ -125,7 +125,7 @@ static bool has_walls(const myr_tiled_painter *p) {
   for (size_t at = 0; at < (size_t)p->map->width * p->map->height; at++)
     if (p->is_solid[p->cells[at]])
       return true;
-  return p->seams != NULL;
+  return false;
 }
 
 /* Solid layers come last, so that they block whatever lies over them. */
@@ -134,9 +134,10 @@ static myr_status paint_map(myr_tiled_painter *p) {
   MYR_TRY(paint_layers(p, false));
   MYR_TRY(paint_layers(p, true));
   MYR_TRY(check_tilesets(p));
-  myr_tiled_advise(p->map, has_walls(p));
+  bool has_drawn_walls = has_walls(p);
   paint_undrawn(p);
-  myr_tiled_close_seams(p);
+  has_drawn_walls |= myr_tiled_close_seams(p);
+  myr_tiled_advise(p->map, has_drawn_walls);
   return p->map->arena->failed ? myr_tiled_no_memory(p->map) : MYR_OK;
 }
 
