@@ -227,6 +227,13 @@ static myr_status give_brain(const myr_document *d, myr_population_view *p, cons
   return MYR_OK;
 }
 
+static uint32_t count_affected(const edit *e) {
+  uint32_t count = 0;
+  for (uint32_t user = 0; user < e->all->count; user++)
+    count += is_affected(e, user);
+  return count;
+}
+
 /* They are the same for every population of a document. */
 static void put_warnings(myr_json_writer *json, const myr_documents *all, uint32_t user,
                          const myr_world *world, const myr_brain *brain) {
@@ -244,9 +251,10 @@ myr_status myr_document_check(const myr_documents *all, uint32_t index, myr_worl
                               const char *text, myr_json_writer *warnings, myr_error *error) {
   edit e = {all, index, text};
   myr_status status = MYR_OK;
+  bool is_unused = !count_affected(&e); /* it must then be a brain by itself */
   for (uint32_t user = 0; status == MYR_OK && user < all->count; user++) {
     myr_brain *brain = NULL;
-    if (is_affected(&e, user))
+    if (is_unused ? user == index : is_affected(&e, user))
       status = load_for_all(&e, user, world, NULL, &brain, error);
     if (brain && status == MYR_OK && warnings)
       put_warnings(warnings, all, user, world, brain);
@@ -273,10 +281,7 @@ myr_status myr_document_apply(myr_documents *all, uint32_t index, myr_world *wor
                               const char *text, myr_error *error) {
   myr_document *d = myr_document_at(all, index);
   edit e = {all, index, text};
-  uint32_t users = 0;
-  for (uint32_t user = 0; user < all->count; user++)
-    users += is_affected(&e, user);
-  if (users > 1) /* so that all take it, or none */
+  if (count_affected(&e) != 1) /* so that all take it, or none */
     MYR_TRY(myr_document_check(all, index, world, text, NULL, error));
   for (uint32_t user = 0; user < all->count; user++)
     if (is_affected(&e, user))

@@ -222,6 +222,44 @@ test("nodes are dragged, wrapped, pasted and renamed, and one history undoes it 
   assert.deepEqual(errors, []);
 });
 
+test("planners and steering are built from the palette and their forms", async (t) => {
+  const { scene, stored } = writeScene(t, { sheep: '{ "root": { "type": "idle" } }' });
+  const { errors, button, box, row, status, add, enter, press } = await openGraph(
+    t,
+    await play(t, scene, "--paused"),
+  );
+  await button("+ Add").click();
+  await enter("fact");
+  await enter("fed");
+  await press("Home");
+  await add("plan");
+  await row("action").click();
+  await box("Add to gives").click();
+  await press("ArrowDown", "Enter");
+  await shows(row("action"), /gives fed/);
+  await row("action").click();
+  await add("htn");
+  await add("compound");
+  await enter("dine");
+  await press("s");
+  await row("method").click();
+  await box("Add to steps").fill("primitive");
+  await press("Enter");
+  await row("primitive").click();
+  await press("F2");
+  await enter("walk");
+  await add("steer");
+  await add("wander");
+  await press("Control+s");
+  await shows(status, /and saved\.\s*$/);
+  const { goals, actions } = JSON.parse(stored("sheep")).root;
+  const { start, network } = actions[0].do;
+  assert.deepEqual([goals, actions[0].gives], [[{ want: { fed: true } }], { fed: true }]);
+  assert.deepEqual([start, network.dine], ["dine", { methods: [{ steps: ["walk"] }] }]);
+  assert.equal(network.walk.do.behaviours.at(-1).type, "wander");
+  assert.deepEqual(errors, []);
+});
+
 test("a subtree's file is opened, edited and saved, and a row sets a breakpoint", async (t) => {
   const game = await playOutpost(t);
   const { errors, page, button, box, row, status, press } = await openGraph(t, game);

@@ -257,6 +257,22 @@ test("a rename changes every mention, and nothing else of that name", () => {
   assert.equal(root.states.d.do.states.a.transitions.length, 1);
 });
 
+test("a second target makes a transition a draw, and a change of type keeps the children", () => {
+  const machine = read(
+    '{ "root": { "type": "machine", "any": [{ "when": 1, "to": "b" }], "states": { "a": {}, "b": {} } } }',
+  );
+  const owner = itemAt(machine, ["root", "any", 0]);
+  const [slot] = slotsOf(owner);
+  const { text } = edits.add(machine, { owner, slot, index: Infinity }, slot.forms[0]);
+  assert.deepEqual(plain(text).root.any, [{ when: 1, one_of: [{ to: "b" }, { to: "a" }] }]);
+  const tree = read(TREE);
+  const changed = (type) =>
+    plain(edits.changeType(tree, tree.top.children[0], tree.forms.get(type)).text).root;
+  const { children } = plain(TREE).root;
+  assert.deepEqual(changed("selector"), { type: "selector", children });
+  assert.deepEqual(changed("invert"), { type: "invert", do: children[0] });
+});
+
 test("every sample's brain still checks with all that it names renamed", (t) => {
   const folder = mkdtempSync(join(tmpdir(), "myriad-"));
   t.after(() => rmSync(folder, { recursive: true }));

@@ -1,7 +1,7 @@
 // Trees, utility and planners in the page.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { openPage, until } from "./harness.mjs";
+import { openPage, play, until } from "./harness.mjs";
 import { MARKUP, playOutpost } from "./outpost.mjs";
 
 async function shows(locator, pattern) {
@@ -128,4 +128,21 @@ test("a breakpoint holds on a node that is over within its decision", async (t) 
   await act({ do: "play" });
   assert.match(await until("it pauses", async () => (await frame()).notice), /entered late/);
   assert.ok((await frame()).tick > 60);
+});
+
+test("tracing every member for a breakpoint changes nothing in the siege", async (t) => {
+  const hashes = [];
+  for (const who of ["selected", "nobody"]) {
+    const { act, get, step } = await play(t, "siege", "--paused");
+    for (const { index, brain } of (await get("world")).populations)
+      if (brain)
+        assert.equal(
+          await act({ do: "break", population: index, node: brain.nodes[0].key, who }),
+          null,
+        );
+    await act({ do: "speed", speed: 64 });
+    await step(240);
+    hashes.push((await get("status")).hash);
+  }
+  assert.equal(hashes[0], hashes[1]);
 });

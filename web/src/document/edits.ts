@@ -157,6 +157,14 @@ function declareTask(model: Model, text: string, form: Form): string {
 }
 
 export function add(model: Model, place: Place, form: Form, given?: Json, name?: string): Edited {
+  const { owner, slot } = place;
+  const rival = owner.form.alternatives.find((key) => key !== slot.name && key in owner.keys);
+  // A transition's `to` becomes the first of its `one_of`.
+  if (rival && owner.form.alternatives.includes(slot.name) && !(slot.name in owner.keys)) {
+    const first = [{ [rival]: owner.keys[rival] ?? null }];
+    const now = reread(model, setKey(model, owner, slot, first).text);
+    return add(now, { ...place, owner: itemAt(now, owner.path) as Item }, form, given, name);
+  }
   const fragment = jsonc.fragmentOf(model.text, given ?? template(model, place.owner, form));
   const edited = paste(model, place, { fragment, form, name, isNode: place.slot.type === "node" });
   return { ...edited, text: declareTask(model, edited.text, form) };

@@ -290,6 +290,7 @@ export const graphCommands: Command[] = [
     keys: ["b", "F9"],
     shown: "B",
     does: "Set or clear a breakpoint",
+    label: "Break",
     can: (row, live) => breakPlaces(live, row).length > 0,
     run: (row, live) => toggleBreakpoint(live, row),
   },

@@ -87,7 +87,7 @@ export function layOut({ letters, start, links: all }: Sketch, hasLabels: boolea
   for (const state of [...letters.keys()].toSorted(
     (a, b) => Number(b === start) - Number(a === start),
   )) {
-    const width = Math.max(Math.min(letters[state] ?? 0, NAME_LETTERS) * 8 + 34, 100);
+    const width = Math.max(Math.min(letters[state] ?? 0, NAME_LETTERS) * 8 + 34, 106);
     graph.setNode(`s${state}`, { state, width, height: 42 });
   }
   graph.setNode(`s${ANY}`, { state: ANY, width: 68, height: 24 });

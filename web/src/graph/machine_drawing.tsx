@@ -97,6 +97,7 @@ function StateBox({ live, box, row, isStart, isTarget }: BoxProps) {
   const name = ownName(row.item);
   const outermost = ancestry(row).findLast(({ states }) => states.length);
   const label = live.brain.labels.indexOf(outermost ? ownName(outermost.item) : "");
+  const count = row.states.length ? whole(countIn(live, row)) : "";
   const action = row.item.children.find(isNode);
   const classes = [
     isLit(live, row) && "lit",
@@ -113,10 +114,13 @@ function StateBox({ live, box, row, isStart, isTarget }: BoxProps) {
         <title>{isStart ? `${name} (the start)` : name}</title>
       </text>
       <text class="task" x={9} y={34}>
-        {shorten(action ? nameOf(action) : "idle", Math.floor((box.width - 40) / 6))}
+        {shorten(
+          action ? nameOf(action) : "idle",
+          Math.floor((box.width - 22 - count.length * 7.5) / 6),
+        )}
       </text>
       <text class="count" x={box.width - 8} y={34}>
-        {row.states.length > 0 && whole(countIn(live, row))}
+        {count}
       </text>
       {breakpointOn(live, row) && <circle class="break" cx={box.width - 2} cy={2} r={5} />}
       {port}

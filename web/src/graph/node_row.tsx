@@ -25,6 +25,7 @@ export function Heading({ item }: { item: Item }) {
   if (type === "state" && !isNode(item)) return <span class="in-state">{name}</span>;
   return (
     <>
+      {item.slot?.name === "any" && <small>any state </small>}
       {to !== undefined && <span class="leads-to">→ {to} </span>}
       {to === undefined && !isTask && <span class={`family ${colourOf(item)}`}>{type}</span>}
       {(isTask || name) && <b>{name || type} </b>}
