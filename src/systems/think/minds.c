@@ -50,7 +50,8 @@ static myr_rows job_rows(const mind_wave *w, uint32_t begin, uint32_t end) {
 static void run_wave(mind_wave *w, myr_range_fn *work, bool parallel, const myr_jobs *jobs) {
   myr_world *world = w->population->world;
   world->in_parallel = parallel;
-  myr_parallel_for(parallel ? jobs : NULL, w->count, w->job_size, work, w);
+  myr_parallel_for_beside(myr_take_side_job(world), parallel ? jobs : NULL, w->count, w->job_size,
+                          work, w);
   world->in_parallel = false;
   for (uint32_t begin = 0; begin < w->count; begin += w->job_size)
     myr_report_events(w->population, job_rows(w, begin, begin).reports,

@@ -10,7 +10,7 @@ enum {
   /* That is not done while so many are in use, or being built: */
   MANY_FIELDS = 32,
   MANY_BUILDING = 4,
-  JOINS_A_CENSUS = 4096,
+  JOINS_A_TICK = 4096,
   LEAST_SPREAD = 4096 /* members; fewer are counted all at once */
 };
 
@@ -50,20 +50,40 @@ static uint32_t left_to_count(uint32_t members, uint64_t time) {
   return members < LEAST_SPREAD ? (time ? members : 0) : (uint32_t)(time * members / period);
 }
 
-/* Each tick counts its share of the rows, so that the last are counted when the census is due. */
-static void count_traffic(const myr_world *world, myr_traffic_map *traffic) {
-  uint32_t period = myr_time_from_seconds(MYR_CENSUS_SECONDS),
-           had = period - myr_min_u32(traffic->counted_for, period),
-           has = myr_is_census_due(world) ? 0 : period - (uint32_t)(world->state.elapsed % period);
-  traffic->counted_for = has ? period - has : 0;
+/* The time that was left until the census before this tick, and that is now. */
+typedef struct census_step {
+  uint32_t had, has;
+} census_step;
+
+static census_step census_step_of(const myr_world *world, const myr_traffic_map *traffic) {
+  uint32_t period = myr_time_from_seconds(MYR_CENSUS_SECONDS);
+  return (census_step){
+      period - myr_min_u32(traffic->counted_for, period),
+      myr_is_census_due(world) ? 0 : period - (uint32_t)(world->state.elapsed % period)};
+}
+
+typedef struct census_rows {
+  uint32_t begin, count;
+} census_rows;
+
+/* Each tick takes its share of the rows, so that the last are taken when the census is due. */
+static census_rows rows_in_step(uint32_t live, census_step step) {
+  uint32_t before = left_to_count(live, step.had), after = left_to_count(live, step.has);
+  return (census_rows){live - before, before > after ? before - after : 0};
+}
+
+void myr_count_traffic(myr_world *world) {
+  myr_traffic_map *traffic = &myr_routing_of(world)->flows.traffic;
+  if (!myr_routing_of(world)->flows.state.top)
+    return;
+  census_step step = census_step_of(world, traffic);
   bool has_begun = false;
   int32_t lowest = 0;
   for (uint32_t i = 0; i < world->population_count; i++) {
     const myr_population *p = world->populations[i];
     const myr_walkers *w = myr_walkers_of(p);
-    uint32_t live = has_bodies(p) ? myr_live(p) : 0, begin = live - left_to_count(live, had),
-             end = live - left_to_count(live, has);
-    if (begin >= end)
+    census_rows rows = rows_in_step(has_bodies(p) ? myr_live(p) : 0, step);
+    if (!rows.count)
       continue;
     if (!has_begun) {
       lowest = myr_lowest_priority(world);
@@ -72,8 +92,8 @@ static void count_traffic(const myr_world *world, myr_traffic_map *traffic) {
     }
     myr_traffic_count(traffic,
                       &(myr_traffic_bodies){
-                          begin, end, p->x, p->y, p->z, p->radius, w->want_x, w->want_z, p->vx,
-                          p->vz, p->touched,
+                          rows.begin, rows.begin + rows.count, p->x, p->y, p->z, p->radius,
+                          w->want_x, w->want_z, p->vx, p->vz, p->touched,
                           myr_stands_firm(p, p->own.priority ? lowest : p->def.priority, lowest),
                           myr_held_column(p), p->own.priority, lowest, p->own.layers});
   }
@@ -96,6 +116,7 @@ static bool wants_field(const myr_walkers *w, uint32_t row) {
 }
 
 typedef struct demand {
+  census_step step;
   uint8_t sharers[GOAL_COUNTS];
   uint32_t wanting, joins_left;
 } demand;
@@ -128,7 +149,8 @@ static void join_field(const myr_population *p, uint32_t row, demand *d) {
 
 static void count_sharers(const myr_population *p, demand *d) {
   const myr_walkers *w = myr_walkers_of(p);
-  for (uint32_t row = 0, live = p->state.paused ? 0 : myr_live(p); row < live; row++)
+  census_rows rows = rows_in_step(p->state.paused ? 0 : myr_live(p), d->step);
+  for (uint32_t row = rows.begin; row < rows.begin + rows.count; row++)
     if (wants_field(w, row)) {
       uint8_t *count = &d->sharers[goal_number(w, row)];
       *count = (uint8_t)myr_min_u32(*count + 1U, LEAST_SHARERS);
@@ -139,17 +161,18 @@ static void count_sharers(const myr_population *p, demand *d) {
 /* One that gets none asks again when it is next in somebody's way. */
 static void serve_sharers(const myr_population *p, demand *d) {
   const myr_walkers *w = myr_walkers_of(p);
-  uint32_t live = p->state.paused ? 0 : myr_live(p),
-           row = myr_pick(myr_draw(p->world, 0, MYR_DRAW_TURN), live);
-  for (uint32_t left = live; left && d->joins_left; left--, row = row + 1 < live ? row + 1 : 0)
+  census_rows rows = rows_in_step(p->state.paused ? 0 : myr_live(p), d->step);
+  uint32_t row = rows.begin + myr_pick(myr_draw(p->world, 0, MYR_DRAW_TURN), rows.count);
+  for (uint32_t left = rows.count; left && d->joins_left;
+       left--, row = row + 1 < rows.begin + rows.count ? row + 1 : rows.begin)
     if (wants_field(w, row)) {
       join_field(p, row, d);
       w->courses[row].flags &= w->guide[row] ? UINT8_MAX : (uint8_t)~MYR_COURSE_CROWDED;
     }
 }
 
-static void join_fields(const myr_world *world) {
-  demand d = {.joins_left = JOINS_A_CENSUS};
+static void join_fields(const myr_world *world, census_step step) {
+  demand d = {step, .joins_left = JOINS_A_TICK};
   for (uint32_t i = 0; i < world->population_count; i++)
     count_sharers(world->populations[i], &d);
   for (uint32_t i = 0; d.wanting && i < world->population_count; i++)
@@ -164,11 +187,9 @@ void myr_heed_crowds(myr_world *world) {
   myr_flow_pool *pool = &myr_routing_of(world)->flows;
   if (!pool->capacity)
     return;
-  if (myr_is_census_due(world))
-    join_fields(world);
-  if (!pool->state.top)
-    return;
-  count_traffic(world, &pool->traffic);
-  if (myr_is_census_due(world))
+  census_step step = census_step_of(world, &pool->traffic);
+  pool->traffic.counted_for = step.has ? myr_time_from_seconds(MYR_CENSUS_SECONDS) - step.has : 0;
+  join_fields(world, step);
+  if (pool->state.top && !step.has)
     myr_traffic_finish_census(&pool->traffic, &world->def.jobs);
 }

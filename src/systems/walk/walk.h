@@ -193,6 +193,8 @@ void myr_single_out(const myr_world *world, uint32_t categories);
 
 /* traffic.c */
 bool myr_is_census_due(const myr_world *world);
+/* Counts this tick's share of the census. It reads nothing that deciding writes. */
+void myr_count_traffic(myr_world *world);
 void myr_heed_crowds(myr_world *world);
 /* Of the populations that have bodies on the ground. */
 int32_t myr_lowest_priority(const myr_world *world);

@@ -4,7 +4,13 @@
 #define LEAST_SHOVE 0.5F /* m/s; a fainter one is not passed on */
 #define PASSED_ON 0.95F  /* to one of the same mass who is dead ahead */
 
-enum { MOST_WAITING = 1024, KNOCKS_A_TICK = 16384, SHOVE_ROWS_A_JOB = 2048, TRIALS_A_JOB = 512 };
+enum {
+  MOST_WAITING = 1024,
+  KNOCKS_A_TICK = 16384,
+  FAINT_KNOCKS_A_TICK = 256,
+  SHOVE_ROWS_A_JOB = 2048,
+  TRIALS_A_JOB = 512
+};
 
 /* In `touches`, between the two passes. */
 enum { SHOVE_PRESSES = 16, SHOVE_SPREADS = 32 };
@@ -122,7 +128,13 @@ static void try_shoves(void *data, uint32_t begin, uint32_t end) {
   }
 }
 
-static void pass_on_shove(knocking *k, uint32_t id, uint8_t *touches) {
+/* No harder than a stalled walker steps back. A vast jam has thousands of those on every tick. */
+static bool is_own_effort(const knocking *k) {
+  return myr_length2(k->shove) <= walkers_with(k, &k->body)->speed[k->body.row] * 2;
+}
+
+/* One's own effort is passed on until the tick has had `faint_limit` knocks. */
+static void pass_on_shove(knocking *k, uint32_t id, uint8_t *touches, uint32_t faint_limit) {
   uint8_t found = *touches;
   *touches &= (uint8_t) ~(SHOVE_SPREADS | SHOVE_PRESSES);
   take_shove(k, id);
@@ -130,7 +142,7 @@ static void pass_on_shove(knocking *k, uint32_t id, uint8_t *touches) {
     return;
   if (found & SHOVE_PRESSES)
     keep_unspent(k);
-  else if (k->queue->done < KNOCKS_A_TICK)
+  else if (k->queue->done < (is_own_effort(k) ? faint_limit : KNOCKS_A_TICK))
     knock_on(k, id);
 }
 
@@ -145,12 +157,19 @@ void myr_pass_on_shoves(myr_world *world) {
     uint32_t live = myr_can_yield(p) && myr_has_contacts(p) && !p->def.host_moves ? myr_live(p) : 0;
     myr_parallel_for(&world->def.jobs, live, SHOVE_ROWS_A_JOB, try_shoves,
                      &(shoved_group){world, i});
-    for (uint32_t first = 0; first < live; first += 8) { /* the column is padded */
-      uint64_t eight;
+    /* A large crowd's efforts are rationed, from a random row on so that all have their turns. */
+    bool is_large = live > SHOVE_ROWS_A_JOB;
+    uint32_t words = (live + 7) / 8,
+             start = is_large ? myr_pick(myr_draw(world, i, MYR_DRAW_TURN), words) : 0,
+             limit = myr_min_u32(is_large ? queue.done + FAINT_KNOCKS_A_TICK : UINT32_MAX,
+                                 KNOCKS_A_TICK);
+    for (uint32_t word = start; word < start + words; word++) {
+      uint32_t first = (word < words ? word : word - words) * 8;
+      uint64_t eight; /* the column is padded */
       memcpy(&eight, touches + first, sizeof eight);
       for (eight &= marks; eight; eight &= eight - 1) {
         uint32_t row = first + myr_lowest_bit(eight) / 8;
-        pass_on_shove(&k, i << MYR_BODY_ROW_BITS | row, touches + row);
+        pass_on_shove(&k, i << MYR_BODY_ROW_BITS | row, touches + row, limit);
       }
     }
   }
