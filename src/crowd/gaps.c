@@ -118,6 +118,13 @@ static myr_mouth mouth_at(gauge g, myr_vec3 at, myr_vec2 outward) {
                       travel(g, outside, right, myr_widest_gap(g.ground, g.radius))}};
 }
 
+static bool has_bend_at(const myr_gap *gap, myr_vec3 at, float within) {
+  for (uint32_t i = 0; i < gap->last; i++)
+    if (myr_distance3(gap->points[i], at) < within)
+      return true;
+  return false;
+}
+
 /* Adds the bends from the last point to a mouth, and the mouth. */
 static uint32_t trace_to_mouth(gauge g, myr_gap *gap, myr_vec2 way, uint32_t mouth,
                                myr_gap_guide guide) {
@@ -131,6 +138,14 @@ static uint32_t trace_to_mouth(gauge g, myr_gap *gap, myr_vec2 way, uint32_t mou
     on = myr_length2(on) > 0 ? on : way_on(g, at, way, gap->width, step);
     if (myr_length2(on) == 0 || (myr_dot2(on, leg) < 0.9F && gap->last + 1 == most))
       break;
+    /* In the corner of a landing it can go to and fro for ever. The mouth is at the last bend. */
+    if (myr_dot2(on, leg) < 0.9F && has_bend_at(gap, at, step / 2)) {
+      at = gap->points[gap->last--];
+      on = guide.way_from ? guide.way_from(guide.context, at) : (myr_vec2){0, 0};
+      way = myr_unit2(
+          myr_length2(on) > 0 ? on : myr_sub2(myr_flat(at), myr_flat(gap->points[gap->last])));
+      break;
+    }
     if (myr_dot2(on, leg) < 0.9F) {
       gap->points[++gap->last] = at;
       leg = on;

@@ -251,11 +251,24 @@ static bool is_in_aisle(const myr_stand *s, myr_vec3 at) {
   return false;
 }
 
+/* Seen from in line with a thin wall, a door's posts can slip between the rays. */
+static bool is_by_door(const myr_stand *s, myr_vec3 at) {
+  bool is_near = is_near_door(s, at);
+  if (is_near || has_room_to_stand(s, at, s->radius * WIDEST_DOOR / 2))
+    return is_near;
+  for (uint32_t i = 0; !is_near && i < 4; i++) {
+    myr_vec2 aside = along_ray(at, (i * 2 + 1) * DOOR_RAYS / 8, s->radius * 2);
+    is_near = is_line_open(s, at, aside, 0) &&
+              is_near_door(s, myr_ground_end_of_line(s->ground, at, aside));
+  }
+  return is_near;
+}
+
 /* In metres that it would be worth standing nearer to the place instead. */
 static float harm_of_standing(const myr_stand *s, myr_vec3 at) {
   if (!has_room_to_stand(s, at, s->radius))
     return MYR_VERY_LARGE;
-  return s->radius * (is_near_door(s, at) ? 1000.0F : is_in_aisle(s, at) ? 15.0F : 0);
+  return s->radius * (is_by_door(s, at) ? 1000.0F : is_in_aisle(s, at) ? 15.0F : 0);
 }
 
 myr_vec3 myr_waiting_spot(const myr_stand *s, myr_vec3 from, float away, uint64_t random) {

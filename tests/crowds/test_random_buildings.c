@@ -3,6 +3,8 @@
 
 #include "mesh_builder.h"
 
+#include "systems/yield/yield.h"
+
 enum { MOST_ROOMS = 3, MOST_CROWDS = 4, MOST_MEMBERS = 80, MOST_WALLS = 150 };
 
 #define STOREY 3.0F
@@ -181,6 +183,14 @@ static uint32_t count_all(myr_world *world, const crowds *all, const char *state
   return count;
 }
 
+/* A gap that doubled back would seem long, and so would its turns. */
+static void check_gaps(const myr_world *world) {
+  const myr_yielding *all = myr_yielding_of(world);
+  for (const myr_turn *turn = all->turns; turn < all->turns + all->turn_count; turn++)
+    for (uint32_t i = 2; i < turn->gap.last; i++)
+      assert_true(myr_distance3(turn->gap.points[i], turn->gap.points[i - 2]) > 0.05F);
+}
+
 static bool everybody_arrives(uint32_t seed) {
   building b = draw_building(seed);
   myr_world_def def = world_def();
@@ -195,6 +205,7 @@ static bool everybody_arrives(uint32_t seed) {
     for (int tick = 0; tick < rate; tick++)
       assert_ok(myr_world_step(world, 1.0 / rate));
     seconds++;
+    check_gaps(world);
   } while (count_all(world, &all, "going") && seconds < allowed);
   uint32_t late = count_all(world, &all, "going"), failed = count_all(world, &all, "failed");
   if (late || failed)

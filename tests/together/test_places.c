@@ -1,5 +1,8 @@
 /* Places and the `use` node, case by case. */
 #include "places_rig.h"
+
+#include "lease/standing.h"
+#include "members/world.h"
 #include "viaduct.h"
 
 #include <unistd.h>
@@ -68,6 +71,19 @@ static void check_spots(myr_world *world, myr_population_id id, shop s) {
                                at(use.spot.x + (side - 1) % 2 * s.radius * 0.99F,
                                   use.spot.z + (side - 2) % 2 * s.radius * 0.99F)));
   }
+}
+
+TEST(nobody_stands_by_in_a_door_of_a_thin_wall) {
+  myr_population_id id;
+  myr_world *world = open_shop((shop){30, 2, 0.3F, 1, false}, &id);
+  myr_stand stand = {.ground = world->ground, .centre = at(29, 11), .radius = 0.3F, .capacity = 1};
+  uint64_t seed = 1;
+  for (int i = 0; i < 2000; i++) {
+    myr_vec3 from = at(random_between(&seed, 19, 20.5F), random_between(&seed, 10.3F, 11.7F));
+    myr_vec3 spot = myr_waiting_spot(&stand, from, 6, next_random(&seed));
+    assert_between(ground_distance(spot, at(19.75F, 11)), 1.6, 99);
+  }
+  myr_world_destroy(world);
 }
 
 TEST(every_customer_is_served_once_from_a_queue_that_is_clear_of_the_door) {
@@ -530,7 +546,8 @@ TEST(mistakes_are_told_where_and_why) {
   assert_contains(error.message, "'use' needs 'place'");
 }
 
-RUN_TESTS(T(every_customer_is_served_once_from_a_queue_that_is_clear_of_the_door),
+RUN_TESTS(T(nobody_stands_by_in_a_door_of_a_thin_wall),
+          T(every_customer_is_served_once_from_a_queue_that_is_clear_of_the_door),
           T(a_till_in_a_corridor_has_a_line_along_the_wall_and_is_kept_busy),
           T(a_line_forms_behind_the_user_and_is_served_in_order),
           T(a_chooser_fails_only_if_it_can_itself_get_to_no_place),
