@@ -1,6 +1,6 @@
 using System;
-using System.Numerics;
 using System.Collections.Generic;
+using System.Numerics;
 using System.Runtime.InteropServices;
 using Myriad.Raw;
 
@@ -17,6 +17,9 @@ namespace Myriad
         /// <summary>Where slots 0, 1, ... spawn, in place of <see cref="Spawn"/>.</summary>
         public IList<Placement> Placements { get; } = new List<Placement>();
 
+        /// <summary>If there are any, they replace <see cref="Spawn"/> and its heights.</summary>
+        public IList<SpawnArea> SpawnAreas { get; } = new List<SpawnArea>();
+
         /// <summary>These replace the initial values of numbers that the brain declares.</summary>
         public IDictionary<string, Trait> Facts { get; } = new Dictionary<string, Trait>();
 
@@ -27,6 +30,8 @@ namespace Myriad
             raw.columns = ColumnSpec.ToRaw(Columns, scratch, out raw.column_count);
             raw.tasks = world.Bind(Tasks, Columns, Name, scratch, out raw.task_count);
             raw.placements = (Placement*)scratch.List(Placements, each => each, out raw.placement_count);
+            raw.spawn_areas = (SpawnArea*)scratch.List(SpawnAreas, each => each, out uint areas);
+            raw.spawn_area_count = (UIntPtr)areas;
             raw.facts = (myr_starting_fact*)scratch.List(new List<string>(Facts.Keys),
                 name => new myr_starting_fact { name = scratch.Text(name), value = Facts[name].ToRaw(scratch) }, out raw.fact_count);
             return raw;

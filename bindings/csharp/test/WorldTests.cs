@@ -50,6 +50,20 @@ namespace Tests
             }
         }
 
+        public static void MembersSpawnInSeveralAreas()
+        {
+            var def = new PopulationDef
+            {
+                SpawnAreas = { new SpawnArea { Area = new Area(1, 1, 9, 9) }, new SpawnArea { Area = new Area(31, 1, 39, 9) } },
+            };
+            using (World world = Yard())
+            {
+                float[] x = world.Crowd(Patrol, def).X.AsSpan().ToArray();
+                int west = Array.FindAll(x, each => each < 10).Length, east = Array.FindAll(x, each => each > 30).Length;
+                Check(west > 0 && east > 0 && west + east == 20, $"all are in the two, and not {west} and {east}");
+            }
+        }
+
         public static void CommandsApplyAtTheNextTick()
         {
             using (World world = Yard())

@@ -17,7 +17,7 @@ import { banner, camelCase, pascalCase } from "../text.js";
 const prefixed = (names: string) => new Set(names.split(/\s+/).map((name) => `myr_${name}`));
 
 const values = prefixed(`vec3 area subject population_id fact_id placement place found memory
-  member_body offset tier_limits cost_zone group_info level_info place_load use_info stats`);
+  member_body offset tier_limits cost_zone group_info level_info place_load use_info stats spawn_area`);
 
 /** Each becomes a class with the defaults of its _init function. Its arrays are added by hand. */
 const definitions = prefixed(`world_def scene_def population_def task_def terrain_def material_def

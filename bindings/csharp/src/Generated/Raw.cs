@@ -1091,16 +1091,6 @@ namespace Myriad.Raw
         public void* initial;
     }
 
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct myr_spawn_area
-    {
-        public Area area;
-        /// <summary>the heights of the floors, or of the air, that it takes in</summary>
-        public float low;
-        /// <summary>the heights of the floors, or of the air, that it takes in</summary>
-        public float high;
-    }
-
     /// <summary>A number that each member draws when it spawns: one of `choices`, or else from low to high.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct myr_trait
@@ -1251,7 +1241,7 @@ namespace Myriad.Raw
         public uint fact_count;
         public myr_starting_fact* facts;
         /// <summary>If there are any, they replace `spawn` and its heights. Each gets members in proportion to its open ground, and ground that is in two counts once.</summary>
-        public myr_spawn_area* spawn_areas;
+        public SpawnArea* spawn_areas;
         public UIntPtr spawn_area_count;
     }
 

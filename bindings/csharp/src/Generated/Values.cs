@@ -724,6 +724,16 @@ namespace Myriad
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SpawnArea
+    {
+        public Area Area;
+        /// <summary>the heights of the floors, or of the air, that it takes in</summary>
+        public float Low;
+        /// <summary>the heights of the floors, or of the air, that it takes in</summary>
+        public float High;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct Placement
     {
         public Vec3 Position;
