@@ -21,8 +21,10 @@ check_native_library() {
 }
 
 check_libc_only() {
+  sources=$(find src/scene src/replay -name '*.c' ! -path 'src/scene/tiled/*')
+  # shellcheck disable=SC2086 # a list of words
   quietly "${CC:-cc}" -std=c11 -ffp-contract=off -DMYR_LIBC_ONLY -D_XOPEN_SOURCE=700 -Iinclude -Isrc \
-    bindings/c/libc_only.c src/scene/*.c src/scene/warnings/*.c src/replay/*.c \
+    bindings/c/libc_only.c $sources \
     "$MYRIAD_TREE/libmyriad.a" -lm -pthread -o "$MYRIAD_WORK/libc_only"
   "$MYRIAD_WORK/libc_only" >"$MYRIAD_WORK/plain.rec"
   [ "$("$MYRIAD_TREE/myriad_reference" verify "$MYRIAD_WORK/plain.rec")" = 50 ] ||
