@@ -43,6 +43,9 @@ save_worlds() {
   shrink keep/keep 's/"count": 19000/"count": 600/; s/"count": 500/"count": 200/; s/"at": 40/"at": 54/'
   shrink battle/battle 's/"count": 1400/"count": 200/; s/"count": 580/"count": 60/; s/"count": 20,/"count": 4,/'
   shrink market/market 's/"count": 3000/"count": 400/'
+  shrink speed/citizens 's/"count": 100000/"count": 1000/; s/1024, 1024/100, 100/'
+  shrink speed/armies 's/"count": 20000/"count": 2200/; s/, 0, ([0-9]+), 400]/, 190, \1, 210]/'
+  shrink speed/travellers 's/"count": 10000/"count": 300/'
   shrink siege/onslaught '/"basic"/s/"count": [0-9]+/"count": 600/
     /"ants"/s/"count": [0-9]+/"count": 1000/
     /"monsters"/s/"count": [0-9]+/"count": 20/'

@@ -48,6 +48,9 @@ static const stretch stretches[] = {
     {"battle", "samples/battle/battle", 240, 240, SIGHT | PATHS},
     {"market", "samples/market/market", 1200, 300, PATHS | PLACES},
     {"heist", "samples/heist/heist", 480, 600, CUES | SIGHT | HEARING | POINTS | INFLUENCE},
+    {"citizens", "samples/speed/citizens", 360, 120, CUES | SIGHT},
+    {"armies", "samples/speed/armies", 180, 60, SIGHT | FIELDS},
+    {"travellers", "samples/speed/travellers", 0, 60, 0},
     {"plaza", "plaza", 0, 360, CUES | SIGHT | PATHS | LANDING}};
 
 static void add_if_fought(void *sum, const myr_figure *figure) {
