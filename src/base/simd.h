@@ -48,8 +48,8 @@ bool myr_find_bounds(myr_simd simd, const float *values, uint32_t count, float *
 
 #define vf SIMD_NAME(myr_vf)
 #define vm SIMD_NAME(myr_vm)
-#define vf_load SIMD_NAME(myr_load)   /* from any alignment */
-#define vf_store SIMD_NAME(myr_store) /* to any alignment */
+#define vf_load SIMD_NAME(myr_load)     /* from any alignment */
+#define vf_store SIMD_NAME(myr_store)   /* to any alignment */
 #define vf_gather SIMD_NAME(myr_gather) /* column[indices[lane]] */
 #define vf_splat SIMD_NAME(myr_splat)
 #define vf_add SIMD_NAME(myr_add)

@@ -51,7 +51,7 @@ SIMD_FUNCTION MYR_FORCE_INLINE void SIMD_NAME(load_lanes)(const myr_crowd *crowd
 
 /* `lanes` are heading to a pack, and touch a body that is at rest in one. */
 SIMD_FUNCTION MYR_FORCE_INLINE vm SIMD_NAME(meet_packs)(const myr_crowd_pass *pass, vf own_packs,
-                                       const uint32_t *others, vm lanes) {
+                                                        const uint32_t *others, vm lanes) {
   float packs[SIMD_LANES];
   for (uint32_t lane = 0; lane < SIMD_LANES; lane++)
     packs[lane] = vm_bits(lanes) >> lane & 1 ? -pack_of(pass, others[lane]) : 0;
@@ -141,7 +141,8 @@ SIMD_FUNCTION vm SIMD_NAME(follows)(const myr_crowd_pass *pass, const SIMD_NAME(
 }
 
 /* The wish, bent round what is in the way, plus the push out of overlaps. */
-SIMD_FUNCTION MYR_FORCE_INLINE void SIMD_NAME(settle)(const myr_crowd_pass *pass, vm queues, SIMD_NAME(lanes) * l) {
+SIMD_FUNCTION MYR_FORCE_INLINE void SIMD_NAME(settle)(const myr_crowd_pass *pass, vm queues,
+                                                      SIMD_NAME(lanes) * l) {
   vf zero = vf_splat(0), one = vf_splat(1);
   vf left_x = l->heading_z, left_z = vf_sub(zero, l->heading_x);
   vf against = vf_sub(zero, vf_dot(l->brake_x, l->brake_z, l->heading_x, l->heading_z));

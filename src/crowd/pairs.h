@@ -11,8 +11,10 @@
 enum { MYR_PAIR_BLOCK = 256, MYR_MOST_PARTNERS = 2048 };
 
 /* Times the two radii: */
-#define MYR_COMFORT 1.2F     /* how near is taken for a collision */
-#define MYR_LEAST_REACH 4.0F /* a large body takes longer to get round, so is heeded from further */
+#define MYR_COMFORT 1.2F /* how near is taken for a collision */
+#define MYR_LEAST_REACH                                                                            \
+  4.0F /* a large body takes longer to get round, so is heeded from further                        \
+        */
 #define MYR_THRONG_REACH 3.0F
 
 /* With so many that near, itself among them, a body leaves all to the contacts. */
@@ -61,8 +63,8 @@ bool myr_turn_page(myr_pairs *pairs);
 
 /* Some bodies of a batch, one in each lane. In each round, every lane meets its next partner. */
 typedef struct myr_paired {
-  uint32_t own[MYR_MAX_LANES];   /* sorted */
-  uint32_t ends[MYR_MAX_LANES];  /* in `partners` */
+  uint32_t own[MYR_MAX_LANES];  /* sorted */
+  uint32_t ends[MYR_MAX_LANES]; /* in `partners` */
   uint32_t counts[MYR_MAX_LANES];
   uint32_t rounds;
 } myr_paired;

@@ -13,8 +13,8 @@ SIMD_FUNCTION MYR_FORCE_INLINE bool SIMD_NAME(begin_round)(const myr_pairs *pair
                                                            uint32_t number, SIMD_NAME(round) * r) {
   float shares[SIMD_LANES];
   for (uint32_t lane = 0; lane < SIMD_LANES; lane++)
-    r->others[lane] =
-        pairs->partners[paired->ends[lane] - (myr_max_u32(paired->counts[lane], number + 1) - number)];
+    r->others[lane] = pairs->partners[paired->ends[lane] -
+                                      (myr_max_u32(paired->counts[lane], number + 1) - number)];
   r->meets = r->by_radius =
       vf_less(vf_splat((float)(int32_t)number), vu_floats(vu_load(paired->counts)));
   r->share = vf_splat(0);

@@ -48,8 +48,8 @@ void myr_move_bodies(const myr_crowd_pass *pass, const myr_bodies *bodies, uint3
       touches[i] &= (uint8_t)~MYR_VELOCITY_SET;
     myr_ground_batch batch = {count, bodies->x + first, bodies->z + first, bodies->radius + first,
                               y ? y + first : NULL};
-    myr_ground_list_bodies(pass->ground, pass->crowd->def.simd, batch, bodies->vx + first, bodies->vz + first, pass->dt,
-                           &lists);
+    myr_ground_list_bodies(pass->ground, pass->crowd->def.simd, batch, bodies->vx + first,
+                           bodies->vz + first, pass->dt, &lists);
     for (uint32_t i = 0; i < lists.near_wall_count; i++)
       slid[i] = slide_body(pass, bodies, y, first + listed[i]);
     SIMD_CHOOSE(pass->crowd->def.simd, advance_freely)

@@ -53,7 +53,8 @@ static void search_west(anchor_search *s, myr_cell from, int32_t last, myr_shift
   for (int32_t word = from.x >> 6; from.x >= last && word >= last >> 6; word--)
     for (uint64_t bits = line[word] & myr_bits_between(word, last, from.x); bits;
          bits ^= 1ULL << myr_highest_bit(bits))
-      if (!consider_anchor(s, (myr_cell){word * 64 + (int32_t)myr_highest_bit(bits), from.z}, shift))
+      if (!consider_anchor(s, (myr_cell){word * 64 + (int32_t)myr_highest_bit(bits), from.z},
+                           shift))
         return;
 }
 

@@ -3,7 +3,7 @@
 #include "base/simd.h"
 #include "ground/ground.h"
 
-enum { WIDEST = 56 }; /* cells that one unaligned word is sure to hold */
+enum { WIDEST = 56 };  /* cells that one unaligned word is sure to hold */
 enum { IS_LARGE = 2 }; /* a footprint that was not probed */
 
 /* The cells that each body of a block could touch in this step. */
@@ -58,7 +58,8 @@ static bool is_footprint_open(myr_bits open, const footprints *f, uint32_t i) {
   uint64_t clear = ~0ULL;
   for (int32_t z = f->z0[i]; z <= f->z1[i]; z++)
     clear &= myr_bits_from(open, f->x0[i], z);
-  return myr_lowest_bit(~clear >> (f->x0[i] & 7) | 1ULL << WIDEST) > (uint32_t)(f->x1[i] - f->x0[i]);
+  return myr_lowest_bit(~clear >> (f->x0[i] & 7) | 1ULL << WIDEST) >
+         (uint32_t)(f->x1[i] - f->x0[i]);
 }
 
 #define SIMD_KERNEL_FILE "ground/batches_kernel.h"
@@ -80,8 +81,8 @@ static uint32_t list_near_walls(myr_simd simd, myr_bits open, const footprints *
   return found;
 }
 
-void myr_ground_list_bodies(myr_ground ground, myr_simd simd, myr_ground_batch bodies, const float *vx,
-                            const float *vz, float dt, myr_ground_lists *lists) {
+void myr_ground_list_bodies(myr_ground ground, myr_simd simd, myr_ground_batch bodies,
+                            const float *vx, const float *vz, float dt, myr_ground_lists *lists) {
   lists->near_wall_count = 0;
   if (!ground.terrain)
     return;

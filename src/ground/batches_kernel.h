@@ -43,6 +43,7 @@ SIMD_FUNCTION void SIMD_NAME(probe_footprints)(myr_bits open, const footprints *
   for (size_t i = 0; i < count; i++) {
     uint32_t more_columns = (uint32_t)(f->x1[i] - f->x0[i]);
     uint32_t is_large = (more_columns >= MOST_COLUMNS) | (f->z1[i] - f->z0[i] >= MOST_ROWS);
-    walls[i] = (walls[i] >> (f->x0[i] & 7) << (31 - (more_columns & 31)) != 0) | is_large * IS_LARGE;
+    walls[i] =
+        (walls[i] >> (f->x0[i] & 7) << (31 - (more_columns & 31)) != 0) | is_large * IS_LARGE;
   }
 }

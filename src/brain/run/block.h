@@ -14,8 +14,8 @@ typedef struct myr_mask {
 
 /* `i` is the index in the block of each member of a mask. `break` does not leave it. */
 #define MYR_EACH_IN_MASK(i, mask)                                                                  \
-  for (uint64_t word_ = 0; word_ < MYR_BLOCK_WORDS; word_++)                                       \
-    for (uint64_t left_ = (mask)->words[word_], (i) = 0;                                           \
+  for (size_t word_ = 0, (i) = 0; word_ < MYR_BLOCK_WORDS; word_++)                                \
+    for (uint64_t left_ = (mask)->words[word_];                                                    \
          left_ && ((i) = word_ * 64 + myr_lowest_bit(left_), true); left_ &= left_ - 1)
 
 static inline myr_mask myr_mask_of_first(uint32_t count) {
