@@ -119,8 +119,9 @@ void myr_traffic_plug(myr_traffic_map *traffic, myr_vec3 at, myr_vec2 way, float
       continue;
     uint32_t place = myr_traffic_place(traffic, cell);
     myr_traffic_keep(traffic, place);
-    myr_traffic_block *b = myr_traffic_at(traffic, cell);
-    if (b) {
+    if (traffic->tile_at[place]) {
+      myr_traffic_block *b =
+          traffic->blocks + myr_traffic_index(traffic, traffic->tile_at[place] - 1, cell);
       traffic->tiles[traffic->tile_at[place] - 1].has_plugs = traffic->has_plugs = true;
       b->plugged = PLUGGED_CENSUSES;
       b->plugs |= myr_plug_bit(traffic, (uint32_t)cell.x, (uint32_t)cell.z);
