@@ -348,8 +348,8 @@ TEST(no_kind_of_node_keeps_a_brain_from_reading_its_facts_in_batches) {
       "{`type`: `work`}",
       "{`type`: `cooldown`, `seconds`: 1, `do`: {`type`: `work`}}",
       "{`type`: `parallel`, `children`: [{`type`: `work`}, {`type`: `wait`, `seconds`: 9}]}",
-      "{`type`: `utility`, `options`: [{`considerations`: [{`input`: `f3`, `curve`: "
-      "`logistic`}]}]}",
+      ("{`type`: `utility`, `options`: [{`considerations`: [{`input`: `f3`, `curve`: "
+       "`logistic`}]}]}"),
       "{`type`: `utility`, `options`: [{`for_each_target`: true}, {`weight`: `1 + f3`}]}",
       "{`type`: `plan`, `goals`: [{`want`: {`f3`: true}}], `actions`: [{`gives`: {`f3`: true}}]}",
       "{`type`: `htn`, `network`: {`top`: {`methods`: [{`steps`: [`p`]}]}, `p`: {`when`: `!f3`}}}"};

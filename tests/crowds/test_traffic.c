@@ -56,9 +56,9 @@ TEST(a_block_holds_its_share_of_each_body_near_it) {
       double cover = 0, held = 0, flow_x = 0, flow_z = 0, rounding = 0.01;
       for (int i = 0; i < BODIES; i++) {
         /* Cells are counted from 1, so the block of cell x has its middle at x metres. */
-        double share = fmax(1 - fabs(c->x[i] - x) / 2, 0) * fmax(1 - fabs(c->z[i] - z) / 2, 0);
+        double share = fmaxf(1 - fabsf(c->x[i] - x) / 2, 0) * fmaxf(1 - fabsf(c->z[i] - z) / 2, 0);
         double part = share * pow(0.4 * 1.77 / 2, 2) * MYR_TRAFFIC_FULL / 4;
-        double speed = hypot(c->want_x[i], c->want_z[i]);
+        double speed = hypotf(c->want_x[i], c->want_z[i]);
         cover += part;
         held += part * (speed > 0 ? 1 - c->vz[i] / c->want_z[i] : 1);
         flow_x += speed > 0 ? part * c->want_x[i] / speed : 0;
@@ -111,7 +111,7 @@ TEST(a_batch_reads_what_single_readings_do_at_any_point_of_a_pass) {
   for (int round = 0; round < 4; round++) {
     crowd *c = make_crowd(round, 3);
     myr_flow *flow;
-    myr_flow_def def = {sizeof def, {0}, c->terrain, 0.4F + round / 2 * 0.5F, round % 2, 1};
+    myr_flow_def def = {sizeof def, {0}, c->terrain, round < 2 ? 0.4F : 0.9F, round % 2, 1};
     assert_ok(myr_terrain_add_body(c->terrain, def.radius, NULL));
     assert_ok(myr_flow_create(&def, &flow, NULL));
     assert_ok(myr_flow_set_goals(flow, &(myr_flow_goal){{40, 30, 42, 30}, 1}, 1, MYR_NONE, NULL));

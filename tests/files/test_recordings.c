@@ -202,7 +202,7 @@ TEST(keyframes_are_written_over_many_ticks_and_a_crash_meanwhile_loses_no_more) 
     if (tick == JUMP) /* which gives up the keyframe of tick 80 for one of its own */
       add_marker(world, "latecomer", at(5, 5));
     hashes[tick] = myr_world_hash(world);
-    assert_between(file_size() - before, 0, whole / 8);
+    assert_between(file_size() - before, 0, whole / 8.0);
     if (tick % 17 == 0)
       keyframes = check_unfinished_file(hashes, tick, &seed);
   }

@@ -166,8 +166,10 @@ static void assert_spread_evenly(myr_world *world) {
         inspect(world, member(world, myr_world_find_population(world, "p"), slot)).position;
     counts[(int)at.z][(int)at.x]++;
   }
-  for (int i = 0; i < 24; i++)
-    assert_near(counts[i / 8][i % 8], i < 6 || i >= 22 ? 250 : 0, i < 6 || i >= 22 ? 60 : 0);
+  for (int i = 0; i < 24; i++) {
+    uint32_t count = counts[i / 8][i % 8];
+    assert_near(count, i < 6 || i >= 22 ? 250 : 0, i < 6 || i >= 22 ? 60 : 0);
+  }
 }
 
 TEST(spawn_areas_fill_in_proportion_to_their_open_ground) {

@@ -50,8 +50,8 @@ TEST(waking_everybody_is_spread_over_less_than_a_think_interval) {
   run_ticks(world, 6);
   assert_true(stats->total_work[MYR_WORK_DECISIONS] >= CROWD);
   run_ticks(world, 30);
-  assert_between(stats->peak_work[MYR_WORK_DECISIONS], CROWD / 12, CROWD / 3);
-  assert_between(stats->peak_work[MYR_WORK_PERCEPTION], CROWD / 12, CROWD / 3);
+  assert_between(stats->peak_work[MYR_WORK_DECISIONS], CROWD / 12.0, CROWD / 3.0);
+  assert_between(stats->peak_work[MYR_WORK_PERCEPTION], CROWD / 12.0, CROWD / 3.0);
   assert_between(stats->worst_decision_lateness, 2 * DT, 0.11);
   myr_world_destroy(world);
 }

@@ -137,7 +137,7 @@ TEST(rows_come_into_order_a_few_at_a_time_and_keep_their_members) {
   myr_population_id id = add_swarm(world, def, stand_idle);
   const myr_members *m = myr_population_members(world, id);
   run_ticks(world, 1);
-  assert_true(mean_step_between_rows(m) > SIDE / 3);
+  assert_true(mean_step_between_rows(m) > SIDE / 3.0);
   for (int tick = 0; tick < 70; tick++) {
     uint32_t moved = 0;
     for (uint32_t row = 0; row < CROWD; row++) {
@@ -150,7 +150,7 @@ TEST(rows_come_into_order_a_few_at_a_time_and_keep_their_members) {
       moved += now != row;
       assert_true(m->x[now] == places[row].x && m->z[now] == places[row].z);
     }
-    assert_between(moved, 0, CROWD / 30);
+    assert_between(moved, 0, CROWD / 30.0);
   }
   assert_between(mean_step_between_rows(m), 0, 6); /* 2.6 m along a band, and as much back */
   myr_world_destroy(world);
