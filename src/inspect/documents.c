@@ -153,20 +153,56 @@ void myr_documents_follow(myr_documents *all, myr_world *world) {
     reapply(all, world);
 }
 
-void myr_documents_note_slider(myr_documents *all, uint32_t population, const char *name) {
-  myr_buffer *slid =
-      all->of[population] ? &myr_document_at(all, all->of[population] - 1)->slid : NULL;
-  size_t at = 0;
-  while (slid && at < slid->size && strcmp(slid->bytes + at, name) != 0)
-    at += strlen(slid->bytes + at) + 1;
-  if (slid && at == slid->size)
-    myr_buffer_add(slid, name, strlen(name) + 1);
+/* NULL past the last. */
+static myr_slider *slider_at(const myr_document *d, uint32_t nth) {
+  return nth < d->slid.size / sizeof(myr_slider) ? (myr_slider *)(void *)d->slid.bytes + nth : NULL;
+}
+
+static myr_document *document_run_by(const myr_documents *all, uint32_t population) {
+  return all->of[population] ? myr_document_at(all, all->of[population] - 1) : NULL;
+}
+
+myr_slider *myr_documents_slider(const myr_documents *all, uint32_t population, const char *name) {
+  const myr_document *d = document_run_by(all, population);
+  myr_slider *slider;
+  for (uint32_t i = 0; d && (slider = slider_at(d, i)); i++)
+    if (slider->population == population && strcmp(slider->name, name) == 0)
+      return slider;
+  return NULL;
+}
+
+myr_status myr_documents_slide(myr_documents *all, const myr_population_view *p, const char *name,
+                               float value) {
+  myr_slider first = {p->id.index, value, myr_view_coming_shared(p, name), ""};
+  MYR_TRY(myr_population_set_parameter(p->world, p->id, name, value));
+  myr_document *d = document_run_by(all, p->id.index);
+  myr_slider *known = myr_documents_slider(all, p->id.index, name);
+  strncat(first.name, name, MYR_MAX_NAME);
+  if (known)
+    known->value = value;
+  else if (d)
+    myr_buffer_add(&d->slid, &first, sizeof first);
+  return MYR_OK;
+}
+
+static bool is_slider_of(const myr_slider *slider, const myr_population_view *p) {
+  return slider->population == p->id.index &&
+         myr_program_find_parameter(p->coming_program, slider->name) != MYR_NONE;
 }
 
 static void release_sliders(const myr_document *d, const myr_population_view *p) {
-  for (size_t at = 0; at < d->slid.size; at += strlen(d->slid.bytes + at) + 1)
-    if (myr_program_find_parameter(p->coming_program, d->slid.bytes + at) != MYR_NONE)
-      myr_population_set_parameter(p->world, p->id, d->slid.bytes + at, NAN);
+  const myr_slider *slider;
+  for (uint32_t i = 0; (slider = slider_at(d, i)); i++)
+    if (is_slider_of(slider, p) && isnan(slider->original))
+      myr_population_set_parameter(p->world, p->id, slider->name, NAN);
+}
+
+static void restore_sliders(const myr_document *d, const myr_population_view *p) {
+  const myr_slider *slider;
+  for (uint32_t i = 0; (slider = slider_at(d, i)); i++)
+    if (is_slider_of(slider, p) && !isnan(slider->original) &&
+        myr_view_coming_shared(p, slider->name) != slider->value)
+      myr_population_set_parameter(p->world, p->id, slider->name, slider->value);
 }
 
 static bool includes(const myr_documents *all, uint32_t user, uint32_t index) {
@@ -298,6 +334,10 @@ myr_status myr_document_apply(myr_documents *all, uint32_t index, myr_world *wor
 void myr_documents_reapply(myr_documents *all, myr_world *world) {
   myr_documents_follow(all, world);
   reapply(all, world);
+  myr_population_view p;
+  for (uint32_t i = 0; myr_view_population(world, i, &p); i++)
+    if (document_run_by(all, p.id.index))
+      restore_sliders(document_run_by(all, p.id.index), &p);
 }
 
 static void take_stored(myr_documents *all, uint32_t index, myr_world *world, const char *text) {

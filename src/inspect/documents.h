@@ -4,15 +4,26 @@
 #define MYR_INSPECT_DOCUMENTS_H
 
 #include "base/json.h"
+#include "base/reader.h"
 #include "report/json_writer.h"
 #include "view/population.h"
+
+/* A shared value that a slider has set. If it stood in for the brain's default, the next apply
+ * gives the parameter back to the text. If the scene or the game had set one, the text has no say,
+ * so the slider's value stays. */
+typedef struct myr_slider {
+  uint32_t population;
+  float value;
+  float original; /* the shared value before it, or NaN */
+  char name[MYR_MAX_NAME + 1];
+} myr_slider;
 
 /* The inspector's own memory is the C library's. */
 typedef struct myr_document {
   myr_buffer name, path; /* each ends with a NUL; the path is empty if there is no file to write */
   myr_buffer running;    /* the text last applied */
   myr_buffer stored;     /* the text in the file, when last read or written */
-  myr_buffer slid;       /* names, each with its NUL, of the parameters that sliders have set */
+  myr_buffer slid;       /* an array of myr_slider */
   bool is_generated;     /* from a brain that was cooked or built, on one line */
   bool is_edited;        /* so it must be applied again after going back in time */
   bool has_crlf, has_masked_bytes;
@@ -41,8 +52,11 @@ void myr_documents_free(myr_documents *all);
 /* Finds which document each population runs now. One that comes to an edited document gets the
  * edit. */
 void myr_documents_follow(myr_documents *all, myr_world *world);
-/* A slider sets a shared value, which the next apply must give back to the text. */
-void myr_documents_note_slider(myr_documents *all, uint32_t population, const char *name);
+/* NULL if none has been moved. */
+myr_slider *myr_documents_slider(const myr_documents *all, uint32_t population, const char *name);
+/* Sets a population's shared value. The cause of a failure is in myr_world_error. */
+myr_status myr_documents_slide(myr_documents *all, const myr_population_view *p, const char *name,
+                               float value);
 /* Picks up what other editors have saved. */
 void myr_documents_watch(myr_documents *all, myr_world *world);
 /* Gives populations the edits that going back in time has taken from them. */

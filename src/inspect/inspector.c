@@ -2,6 +2,7 @@
 #include "inspect/inspector.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Seconds. */
@@ -77,6 +78,7 @@ void myr_inspector_start_over(myr_inspector *inspector) {
   memset(inspector->captions.reasons, 0, sizeof inspector->captions.reasons);
   inspector->is_seeking = inspector->has_waiting_edits = false;
   inspector->stop_at = UINT64_MAX;
+  inspector->focus.is_due = inspector->focus.was_used;
   *inspector->notice = 0;
   inspector->openings++;
 }
@@ -93,6 +95,7 @@ myr_status myr_inspector_set_world(myr_inspector *inspector, myr_world *world, c
   inspector->def.replay = NULL;
   inspector->selection.subject = (myr_subject){0};
   inspector->breakpoint_count = 0;
+  inspector->focus = (myr_camera_focus){0};
   myr_documents_free(&inspector->documents);
   myr_inspector_start_over(inspector);
   myr_inspector_attach(inspector, world);
@@ -148,6 +151,7 @@ void myr_inspector_destroy(myr_inspector *inspector) {
   detach(inspector);
   myr_pathfinder_destroy(inspector->finder);
   myr_documents_free(&inspector->documents);
+  free(inspector->samples.values);
   myr_arena_free(&inspector->arena);
 }
 

@@ -14,7 +14,7 @@
 #include "view/traces.h"
 #include "view/world.h"
 
-enum { MYR_HISTORY_LENGTH = 32, MYR_MAX_BREAKPOINTS = 32, MYR_SAMPLES = 600, MYR_MAX_SERIES = 128 };
+enum { MYR_HISTORY_LENGTH = 32, MYR_MAX_BREAKPOINTS = 32, MYR_SAMPLES = 600 };
 
 typedef struct myr_history_entry {
   uint64_t tick;
@@ -83,15 +83,26 @@ typedef struct myr_entry_watch {
 
 /* Figures for the plots: one sample for every few ticks, the oldest first in a ring. */
 typedef struct myr_samples {
-  float values[MYR_SAMPLES][MYR_MAX_SERIES];
+  float *values; /* MYR_SAMPLES rows of `width`, from malloc */
+  uint32_t width;
   uint64_t ticks[MYR_SAMPLES];
   uint32_t first, count;
   uint64_t labels; /* a hash of the states that the series stand for */
   /* Of the sample being gathered: */
+  uint64_t latest_tick;
   uint32_t tick_count, peak_work[MYR_WORK_SLOTS];
   double total_seconds, longest_seconds;
   myr_stats at_start;
 } myr_samples;
+
+/* The focus that the 3D view's camera asks for. It is given to the world only as a new tick is
+ * about to run, so that looking round never changes the past. */
+typedef struct myr_camera_focus {
+  myr_vec3 point;
+  bool is_on;
+  bool was_used; /* so an earlier tick may have it somewhere else */
+  bool is_due;
+} myr_camera_focus;
 
 struct myr_inspector {
   myr_arena arena;
@@ -123,6 +134,7 @@ struct myr_inspector {
   myr_breakpoint breakpoints[MYR_MAX_BREAKPOINTS];
   uint32_t breakpoint_count;
   myr_entry_watch entry_watch;
+  myr_camera_focus focus;
   myr_timings timings;
   myr_samples samples;
 };
@@ -152,6 +164,8 @@ void myr_inspector_start_over(myr_inspector *inspector);
 void myr_playback_range(const myr_inspector *inspector, uint64_t *first, uint64_t *last);
 void myr_playback_stop(myr_inspector *inspector, const char *notice);
 void myr_playback_seek(myr_inspector *inspector, uint64_t tick);
+/* Whether the world has been changed at a tick that has later ones, which a step would discard. */
+bool myr_playback_has_changed_past(const myr_inspector *inspector);
 void myr_playback_step(myr_inspector *inspector, uint32_t ticks);
 /* Does a few milliseconds of seeking or replaying, and returns whether the game should run a tick.
  */

@@ -1,5 +1,6 @@
 /* Pausing, stepping and seeking, in a live world's timeline or in a recording. */
 #include "inspect/inspector.h"
+#include "myriad/commands.h"
 #include "replay/recording.h"
 
 #include <stdio.h>
@@ -39,12 +40,20 @@ void myr_playback_seek(myr_inspector *inspector, uint64_t tick) {
   inspector->retraced_to = 0;
 }
 
+bool myr_playback_has_changed_past(const myr_inspector *inspector) {
+  uint64_t first, last;
+  myr_playback_range(inspector, &first, &last);
+  return inspector->timeline.is_reviewing && inspector->timeline.is_touched &&
+         !inspector->is_seeking && myr_world_tick_count(inspector->world) < last;
+}
+
 /* Under review it steps through what was kept, unless something has been changed. */
 void myr_playback_step(myr_inspector *inspector, uint32_t ticks) {
   uint64_t first, last,
       from = inspector->is_seeking ? inspector->seek_to : myr_world_tick_count(inspector->world);
   myr_playback_range(inspector, &first, &last);
-  if (inspector->timeline.is_reviewing && !inspector->timeline.is_touched && from < last) {
+  if (!inspector->def.replay && from < last && !myr_playback_has_changed_past(inspector) &&
+      (inspector->timeline.is_reviewing || inspector->is_seeking)) {
     myr_playback_seek(inspector, from + ticks);
     return;
   }
@@ -135,6 +144,13 @@ static void retrace(myr_inspector *inspector) {
   inspector->retraced_to = tick;
 }
 
+/* It takes the last focus, which a game is least likely to use. */
+static void give_focus(myr_camera_focus *focus, myr_world *world) {
+  if (focus->is_due)
+    focus->is_due =
+        myr_world_set_focus(world, MYR_MAX_FOCI - 1, focus->is_on ? &focus->point : NULL) != MYR_OK;
+}
+
 bool myr_playback_advance(myr_inspector *inspector) {
   if (inspector->must_retrace)
     retrace(inspector);
@@ -155,6 +171,8 @@ bool myr_playback_advance(myr_inspector *inspector) {
     inspector->selection.history_count =
         myr_history_until(&inspector->selection, myr_world_tick_count(inspector->world));
     myr_documents_reapply(&inspector->documents, inspector->world);
+    inspector->focus.is_due = inspector->focus.was_used;
   }
+  give_focus(&inspector->focus, inspector->world);
   return true;
 }

@@ -111,3 +111,20 @@ uint32_t myr_view_watched_spawns(const myr_world *world, uint32_t index) {
   const myr_population *p = myr_population_at(world, index);
   return p ? myr_count_watched_spawns(p) : 0;
 }
+
+float myr_view_coming_shared(const myr_population_view *p, const char *name) {
+  const myr_world *world = p->world;
+  const myr_population *population = myr_population_at(world, p->id.index);
+  uint32_t now = p->program ? myr_program_find_parameter(p->program, name) : MYR_NONE,
+           next = population->next_binding ? myr_program_find_parameter(p->coming_program, name)
+                                           : MYR_NONE;
+  float value = now == MYR_NONE ? NAN : p->shared[now];
+  for (uint32_t i = 0; i < world->state.command_count; i++) {
+    const myr_command *c = &world->commands[i];
+    if (c->type == MYR_COMMAND_SHARED_PARAMETER && myr_population_of(world, c->id) == population &&
+        ((c->serial == p->brain_serial && c->index == now) ||
+         (c->serial == population->state.next_brain_serial && c->index == next)))
+      value = c->value;
+  }
+  return value;
+}

@@ -75,6 +75,9 @@ typedef struct myr_column_view {
 MYR_PRIVATE_API bool myr_view_column(const myr_population_view *p, uint32_t nth,
                                      myr_column_view *column);
 
+/* A parameter's shared value once the waiting commands have had their turn, or NaN for none. */
+MYR_PRIVATE_API float myr_view_coming_shared(const myr_population_view *p, const char *name);
+
 /* The seconds since the member last decided. */
 MYR_PRIVATE_API float myr_view_decision_age(const myr_population_view *p, uint32_t row);
 

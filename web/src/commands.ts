@@ -3,7 +3,8 @@
 import { fitOrbit, zoomOrbit } from "./air/orbit";
 import { act, latestOnly } from "./api";
 import { drafts, hasUnsavedEdits } from "./editor/drafts";
-import { hasHeights, isOrbiting, prefersMap, scene } from "./store";
+import { changedOverrides } from "./editor/overrides";
+import { hasHeights, isOrbiting, isToolDragged, prefersMap, scene } from "./store";
 import { fitCamera, forgetFit, zoomBy } from "./view/camera";
 
 export const speeds = [0.125, 0.25, 0.5, 1, 2, 4, 8, 16];
@@ -20,7 +21,8 @@ export const fitView = () => (isOrbiting.value ? fitOrbit() : fitCamera());
 export const zoomView = (factor: number) => (isOrbiting.value ? zoomOrbit(factor) : zoomBy(factor));
 
 export function switchView(): void {
-  if (hasHeights.value) prefersMap.value = !prefersMap.value;
+  // The view that has a drag must be there to see it end.
+  if (hasHeights.value && !isToolDragged.value) prefersMap.value = !prefersMap.value;
 }
 
 /** A second press can come before any frame shows the first. */
@@ -38,7 +40,8 @@ export function changeSpeed(notches: number): void {
 }
 
 export async function openScene(name: string, count?: number): Promise<void> {
-  if (hasUnsavedEdits() && !confirm("A brain has edits that are not saved. Leave them?")) return;
+  const hasEdits = hasUnsavedEdits() || changedOverrides.value.length > 0;
+  if (hasEdits && !confirm("A brain has edits that are not saved. Leave them?")) return;
   const kept = drafts.value;
   drafts.value = []; // first, since the new scene's brains may come before the answer does
   if (await act({ do: "open", scene: name, count })) forgetFit();

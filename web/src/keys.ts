@@ -210,17 +210,35 @@ export const shortcuts: Record<string, Shortcut[]> = {
   ],
 };
 
+/** A list keeps the focus after a choice, but only one that was reached by Tab still needs the keys. */
+let isTabbing = false;
+addEventListener("pointerdown", () => {
+  isTabbing = false;
+});
+
 /** Whether the focused element has its own use for the key. */
 function isClaimed({ target, key }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
   if (target.closest(".graph-editor")) return key !== " " || !target.matches("[role=tree]");
   if (target.matches("input.timeline")) return false;
   if (target.matches("input[type=range], [role=separator]")) return key.startsWith("Arrow");
-  if (target.closest("input, select, [contenteditable]")) return true;
+  if (target.matches("select")) return isTabbing;
+  if (target.closest("input, [contenteditable]")) return true;
   return key === " " && target.matches("button:focus-visible");
 }
 
 export function handleKey(event: KeyboardEvent): void {
+  const { target } = event;
+  isTabbing ||= event.key === "Tab";
+  const isInBox =
+    target instanceof HTMLElement &&
+    target.matches("input, select") &&
+    !target.closest(".graph-editor, .cm-editor");
+  if (isInBox && event.key === "Escape" && isClaimed(event)) {
+    event.preventDefault(); // which would empty a search box
+    target.blur();
+    return;
+  }
   if (event.ctrlKey || event.metaKey || event.altKey || isHelpOpen.value || isClaimed(event))
     return;
   const key =

@@ -287,6 +287,15 @@ export interface Census {
   node_counts?: number[];
   label_counts?: number[];
   parameters?: number[];
+  overrides: Override[];
+}
+
+/** A parameter for which the scene or the game has put a value in place of the brain's default. */
+export interface Override {
+  name: string;
+  original: number;
+  /** The same, unless a slider has changed it. */
+  value: number;
 }
 
 export interface Field {
@@ -371,6 +380,8 @@ export interface Frame {
   last_tick: number;
   is_paused: boolean;
   has_waiting_brain: boolean;
+  /** At a tick that has later ones, which a step would then discard. */
+  has_changed_past: boolean;
   seeking: number | null;
   speed: number;
   notice: string;

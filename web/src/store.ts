@@ -109,6 +109,8 @@ effect(() => {
   if (isToolHidden(tool.value)) tool.value = "inspect";
 });
 export const isFollowing = signal(false);
+/** While a tool is dragged the camera holds still, or following would move the ground under the pointer. */
+export const isToolDragged = signal(false);
 export const isHelpOpen = signal(false);
 
 /** With room to spare, the member has a column of its own instead of a tab. */

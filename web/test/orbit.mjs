@@ -50,7 +50,7 @@ test("a bird is followed, picked and scared in 3D, and the map still shows", asy
   await page.getByLabel("State", { exact: true }).getByText("scatter").waitFor();
 
   await page.getByRole("button", { name: "camera focus" }).click();
-  await until("the focus waits", async () => (await frame()).waiting_commands === 1);
+  await page.getByRole("button", { name: "camera focus", pressed: true }).waitFor();
   await page.keyboard.press("t");
   await legend.getByLabel("Tiers").waitFor();
 

@@ -36,15 +36,6 @@ static myr_status make_noise(const myr_action *a) {
   return outcome(a, myr_world_post_noise(a->world, noise));
 }
 
-/* The 3D view's camera takes the last focus, which a game is least likely to use. */
-static myr_status set_focus(const myr_action *a) {
-  myr_vec3 point = {0};
-  const myr_json *given = myr_json_get(a->json, "point");
-  MYR_TRY(require_room(a));
-  MYR_TRY(myr_read_point(&a->in, given, &point));
-  return outcome(a, myr_world_set_focus(a->world, MYR_MAX_FOCI - 1, given ? &point : NULL));
-}
-
 static myr_status move(const myr_action *a) {
   myr_population_view p;
   myr_vec3 point = {0};
@@ -125,11 +116,8 @@ static myr_status set_parameter(const myr_action *a) {
   MYR_TRY(myr_action_population(a, &p));
   MYR_TRY(myr_action_text(a, "name", &name));
   MYR_TRY(myr_action_number(a, "value", -FLT_MAX, FLT_MAX, &value));
-  myr_status status = myr_population_set_parameter(a->world, p.id, name, (float)value);
-  if (status != MYR_OK)
-    return outcome(a, status);
-  myr_documents_note_slider(&a->inspector->documents, p.id.index, name);
-  return MYR_OK;
+  myr_status status = myr_documents_slide(&a->inspector->documents, &p, name, (float)value);
+  return status == MYR_OK ? MYR_OK : outcome(a, status);
 }
 
 /* A control may write columns and game state alone, which the timeline would not hear of. */
@@ -201,11 +189,9 @@ static myr_status save_brain(const myr_action *a) {
                            a->in.error);
 }
 
-const myr_action_def myr_edit_actions[] = {{"resize", resize},       {"noise", make_noise},
-                                           {"focus", set_focus},     {"move", move},
-                                           {"goal", set_goal},       {"door", open_door},
-                                           {"fill", fill},           {"retire", retire},
-                                           {"respawn", respawn},     {"parameter", set_parameter},
-                                           {"control", use_control}, {"box", select_box},
-                                           {"check", check_brain},   {"apply", apply_brain},
-                                           {"save", save_brain},     {0}};
+const myr_action_def myr_edit_actions[] = {
+    {"resize", resize},       {"noise", make_noise}, {"move", move},
+    {"goal", set_goal},       {"door", open_door},   {"fill", fill},
+    {"retire", retire},       {"respawn", respawn},  {"parameter", set_parameter},
+    {"control", use_control}, {"box", select_box},   {"check", check_brain},
+    {"apply", apply_brain},   {"save", save_brain},  {0}};

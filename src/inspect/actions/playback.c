@@ -1,4 +1,5 @@
-/* The actions that only look: playback, selection and breakpoints. */
+/* The actions that leave the tick in view as it is: playback, selection, breakpoints and the
+ * camera's focus. */
 #include "inspect/actions/actions.h"
 
 #include <stdio.h>
@@ -26,6 +27,12 @@ static myr_status step(const myr_action *a) {
   MYR_TRY(myr_action_number(a, "ticks", -1e6, 1e6, &ticks));
   double from =
       (double)(a->inspector->is_seeking ? a->inspector->seek_to : myr_world_tick_count(a->world));
+  const myr_json *discards = myr_json_get(a->json, "discard");
+  MYR_TRY(myr_expect(&a->in, discards, MYR_JSON_BOOLEAN));
+  if (ticks >= 0 && myr_playback_has_changed_past(a->inspector) &&
+      !(discards && discards->number != 0))
+    return myr_fail(a->in.error, MYR_INVALID,
+                    "a step would discard the later ticks, so first choose whether to keep them");
   if (ticks < 0)
     myr_playback_seek(a->inspector, (uint64_t)fmax(from + ticks, 0));
   else
@@ -99,6 +106,14 @@ static myr_status select_member(const myr_action *a) {
   return MYR_OK;
 }
 
+static myr_status set_focus(const myr_action *a) {
+  myr_vec3 point = {0};
+  const myr_json *given = myr_json_get(a->json, "point");
+  MYR_TRY(myr_read_point(&a->in, given, &point));
+  a->inspector->focus = (myr_camera_focus){point, given != NULL, .was_used = true, .is_due = true};
+  return MYR_OK;
+}
+
 static myr_status set_breakpoint(const myr_action *a) {
   enum { NOBODY, ANYBODY, SELECTED };
   static const char *const choices[] = {"nobody", "anybody", "selected", NULL};
@@ -126,4 +141,5 @@ const myr_action_def myr_playback_actions[] = {{"play", play},
                                                {"open", open_scene},
                                                {"select", select_member},
                                                {"break", set_breakpoint},
+                                               {"focus", set_focus},
                                                {0}};

@@ -44,6 +44,7 @@ static void put_playback(myr_json_writer *json, const myr_inspector *inspector) 
   myr_put_flag(json, "is_paused", inspector->is_paused || inspector->stop_at != UINT64_MAX);
   myr_put_number(json, "seeking", inspector->is_seeking ? (double)inspector->seek_to : (double)NAN);
   myr_put_flag(json, "has_waiting_brain", has_waiting_brain(inspector->world));
+  myr_put_flag(json, "has_changed_past", myr_playback_has_changed_past(inspector));
   myr_put_number(json, "speed", inspector->speed);
   myr_put_text(json, "notice", inspector->notice);
   myr_put_list(json, "breakpoints");
@@ -112,7 +113,27 @@ static void put_shared_parameters(myr_json_writer *json, const myr_population_vi
   myr_end_list(json);
 }
 
-static void put_populations(myr_json_writer *json, const myr_world *world) {
+/* The parameters for which the scene or the game has put a value in place of the default. */
+static void put_overrides(myr_json_writer *json, const myr_documents *documents,
+                          const myr_population_view *p) {
+  myr_put_list(json, "overrides");
+  for (uint32_t i = 0; p->coming_program && i < p->coming_program->parameter_count; i++) {
+    const char *name = p->coming_program->parameters[i].name;
+    const myr_slider *slider = myr_documents_slider(documents, p->id.index, name);
+    float original = slider ? slider->original : myr_view_coming_shared(p, name);
+    if (isnan(original))
+      continue;
+    myr_put_object(json, NULL);
+    myr_put_text(json, "name", name);
+    myr_put_number(json, "original", original);
+    myr_put_number(json, "value", slider ? slider->value : original);
+    myr_end_object(json);
+  }
+  myr_end_list(json);
+}
+
+static void put_populations(myr_json_writer *json, const myr_inspector *inspector) {
+  const myr_world *world = inspector->world;
   myr_put_list(json, "populations");
   myr_population_view p;
   for (uint32_t i = 0; myr_view_population(world, i, &p); i++) {
@@ -123,6 +144,7 @@ static void put_populations(myr_json_writer *json, const myr_world *world) {
       myr_put_counts(json, &p);
       put_shared_parameters(json, &p);
     }
+    put_overrides(json, &inspector->documents, &p);
     myr_end_object(json);
   }
   myr_end_list(json);
@@ -269,7 +291,7 @@ void myr_answer_frame(myr_inspector *inspector, myr_exchange *exchange) {
   put_noises_and_fills(&json, world);
   put_messages(&json, world);
   myr_put_link_states(&json, world);
-  put_populations(&json, world);
+  put_populations(&json, inspector);
   myr_put_fields(&json, &fields);
   myr_put_field_window(&json, &window);
   myr_put_squares(&json, inspector, &outlook, field, &squares);

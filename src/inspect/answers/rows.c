@@ -17,17 +17,20 @@ typedef struct place {
 } place;
 
 /* "speed > 1" or "state = flee"; with no column, a word to find (or, unless `equal`, to miss) in
- * the name, the state or the walk.
- */
+ * the name, a state or the walk. */
 typedef struct term {
   uint32_t column;
   bool less, equal, greater; /* the outcomes that pass */
   const char *text;
   double number;
+  uint32_t *states, state_count; /* those that it names, in the population being gone through */
 } term;
 
 typedef struct table {
+  myr_arena scratch;
   const myr_population_view *population; /* NULL for the actors */
+  myr_population_view *sources;          /* that one, or all the actors */
+  uint32_t source_count;
   term terms[MOST_TERMS];
   uint32_t term_count, sort_column;
   int direction;
@@ -51,11 +54,26 @@ static myr_column_view open_column(place at, uint32_t column) {
   return open;
 }
 
+static const char *label_at(place at) {
+  const myr_population_view *p = at.population;
+  return p->program ? myr_program_label(p->program, myr_view_label(p, at.row)) : "";
+}
+
+/* Where the root is a machine, the label is only the start of the innermost state's path. */
+static const char *state_at(place at) {
+  const myr_program *program = at.population->program;
+  if (program && program->nodes[MYR_ROOT_NODE].kind == MYR_NODE_MACHINE)
+    for (uint32_t state = program->state_count; state-- > program->label_count;)
+      if (myr_entered_state(program, myr_view_mind(at.population, at.row), state))
+        return program->states[state].info.path;
+  return label_at(at);
+}
+
 /* NULL for a column of numbers. */
 static const char *text_at(place at, uint32_t column) {
   const myr_population_view *p = at.population;
   if (column == STATE)
-    return p->program ? myr_program_label(p->program, myr_view_label(p, at.row)) : "";
+    return state_at(at);
   return column == NAME   ? p->def->name
          : column == WALK ? myr_walk_status_name(myr_view_walk_status(p, at.row))
                           : NULL;
@@ -92,13 +110,33 @@ static bool contains(const char *text, const char *word) {
   return true;
 }
 
+static bool is_named_by(const term *t, const char *name) {
+  return t->column == MYR_NONE ? contains(name, t->text) : strcmp(name, t->text) == 0;
+}
+
+static bool looks_in(const term *t, uint32_t column) {
+  return t->column == column || t->column == MYR_NONE;
+}
+
+static bool is_text(uint32_t column) {
+  return column == MYR_NONE || column == NAME || column == STATE || column == WALK;
+}
+
+static bool is_in_named_state(place at, const term *t) {
+  const myr_population_view *p = at.population;
+  for (uint32_t i = 0; i < t->state_count; i++)
+    if (myr_entered_state(p->program, myr_view_mind(p, at.row), t->states[i]))
+      return true;
+  return is_named_by(t, label_at(at));
+}
+
 static bool passes(place at, const term *t) {
-  if (t->column == MYR_NONE)
-    return t->equal ==
-           (contains(text_at(at, STATE), t->text) || contains(text_at(at, WALK), t->text) ||
-            (at.population->is_actor && contains(text_at(at, NAME), t->text)));
-  const char *text = text_at(at, t->column);
-  double difference = text ? order_of(text, t->text) : number_at(at, t->column) - t->number;
+  if (is_text(t->column))
+    return t->equal == ((looks_in(t, STATE) && is_in_named_state(at, t)) ||
+                        (looks_in(t, WALK) && is_named_by(t, text_at(at, WALK))) ||
+                        ((t->column == NAME || (looks_in(t, NAME) && at.population->is_actor)) &&
+                         is_named_by(t, text_at(at, NAME))));
+  double difference = number_at(at, t->column) - t->number;
   return (t->less && difference < 0) || (t->equal && difference == 0) ||
          (t->greater && difference > 0);
 }
@@ -141,76 +179,181 @@ static myr_status find_column(const table *t, const char *name, uint32_t *column
                   myr_suggestion_hint(&suggestion));
 }
 
-/* A word that can match nothing is a slip, and not an empty table. */
-static myr_status check_word(const table *t, const term *made, myr_error *error) {
-  const myr_program *program = t->population ? t->population->program : NULL;
-  myr_suggestion suggestion = myr_suggestion_make(made->text);
-  const char *name;
-  bool is_known = made->column == NAME || (!t->population && made->column != WALK);
-  for (uint32_t i = 0; made->column != STATE && (name = myr_walk_status_name((myr_walk_status)i));
-       i++) {
-    is_known |= made->column == WALK ? strcmp(name, made->text) == 0 : contains(name, made->text);
-    myr_suggestion_offer(&suggestion, name);
-  }
-  for (uint32_t i = 0; program && made->column != WALK && (name = myr_program_label(program, i));
-       i++) {
-    is_known |= made->column == STATE ? strcmp(name, made->text) == 0 : contains(name, made->text);
-    myr_suggestion_offer(&suggestion, name);
-  }
-  return is_known ? MYR_OK
-                  : myr_fail(error, MYR_INVALID, "no %s is called '%s'%s",
-                             made->column == MYR_NONE ? "state or walk" : own_names[made->column],
-                             made->text, myr_suggestion_hint(&suggestion));
+/* What the names that a term could match say of it. */
+typedef struct name_search {
+  const term *term;
+  const char *rest; /* of the filter, from the start of the term's text */
+  size_t longest;   /* of the names that `rest` starts with, up to a space or its end */
+  bool is_known;
+  myr_suggestion suggestion;
+} name_search;
+
+static void offer(name_search *s, const char *name) {
+  size_t length = strlen(name);
+  if (length > s->longest && myr_starts_with(s->rest, name) && strchr(" ", s->rest[length]))
+    s->longest = length;
+  s->is_known |= is_named_by(s->term, name);
+  myr_suggestion_offer(&s->suggestion, name);
 }
 
-static myr_status read_term(table *t, char *word, myr_error *error) {
-  char *sign = word + strcspn(word, "<>=!"), *value = sign + strspn(sign, "<>=!");
-  if (strcmp(word, "&&") == 0 || strcmp(word, "and") == 0)
+static void offer_names(const table *t, name_search *s) {
+  const char *name;
+  for (uint32_t i = 0; looks_in(s->term, WALK) && (name = myr_walk_status_name((myr_walk_status)i));
+       i++)
+    offer(s, name);
+  for (uint32_t nth = 0; nth < t->source_count; nth++) {
+    const myr_population_view *p = &t->sources[nth];
+    const myr_program *program = looks_in(s->term, STATE) ? p->program : NULL;
+    if (s->term->column == NAME || (looks_in(s->term, NAME) && p->is_actor))
+      offer(s, p->def->name);
+    for (uint32_t i = 0; program && i < program->label_count; i++)
+      offer(s, myr_program_label(program, i));
+    bool are_labels = program && program->nodes[MYR_ROOT_NODE].kind == MYR_NODE_MACHINE;
+    for (uint32_t i = are_labels ? program->label_count : 0; program && i < program->state_count;
+         i++) {
+      offer(s, program->states[i].info.name);
+      if (program->states[i].info.parent != MYR_NONE)
+        offer(s, program->states[i].info.path);
+    }
+  }
+}
+
+static const char signs[] = "<>=!";
+
+static const char *past_spaces(const char *at) {
+  return at + strspn(at, " ");
+}
+
+static myr_status take_text(table *t, const char **at, size_t length, const char **text,
+                            myr_error *error) {
+  char *copy = MYR_TAKE(&t->scratch, char, length + 1);
+  if (!copy)
+    return myr_fail_memory(error, "a filter");
+  memcpy(copy, *at, length);
+  copy[length] = 0;
+  *text = copy;
+  *at += length;
+  return MYR_OK;
+}
+
+static bool is_quote(char c) {
+  return c == '"' || c == '\'';
+}
+
+/* What is in quotes, or else all up to a space or a sign. It may be empty. */
+static myr_status read_word(table *t, const char **at, const char **word, myr_error *error) {
+  if (!is_quote(**at))
+    return take_text(t, at, strcspn(*at, " <>=!"), word, error);
+  const char *end = strchr(*at + 1, **at);
+  if (!end)
+    return myr_fail(error, MYR_INVALID, "%.100s has no closing quote", *at);
+  ++*at;
+  MYR_TRY(take_text(t, at, (size_t)(end - *at), word, error));
+  ++*at;
+  return MYR_OK;
+}
+
+/* A name that can match nothing is a slip, and not an empty table. After a comparison, a whole name
+ * needs no quotes round its spaces. */
+static myr_status read_name(table *t, const char **at, term *made, myr_error *error) {
+  const char *start = *at;
+  MYR_TRY(read_word(t, at, &made->text, error));
+  name_search search = {made, start, .suggestion = myr_suggestion_make(made->text)};
+  offer_names(t, &search);
+  if (made->column != MYR_NONE && search.longest) {
+    *at = start;
+    return take_text(t, at, search.longest, &made->text, error);
+  }
+  if (!*made->text)
+    return myr_fail(error, MYR_INVALID, "a name is missing");
+  const char *kind = made->column == NAME       ? "actor or population"
+                     : made->column != MYR_NONE ? own_names[made->column]
+                     : t->population            ? "state or walk"
+                                                : "actor, state or walk";
+  return search.is_known ? MYR_OK
+                         : myr_fail(error, MYR_INVALID, "no %s is called '%s'%s", kind, made->text,
+                                    myr_suggestion_hint(&search.suggestion));
+}
+
+static myr_status read_number(table *t, const char **at, term *made, myr_error *error) {
+  const char *name = column_name(t, made->column);
+  myr_column_type type = made->column < OWN_COLUMNS
+                             ? MYR_COLUMN_FLOAT
+                             : open_column((place){t->population, 0}, made->column).type;
+  if (type != MYR_COLUMN_FLOAT && type != MYR_COLUMN_INT32)
+    return myr_fail(error, MYR_INVALID, "'%s' is not a number, so it cannot be compared", name);
+  MYR_TRY(read_word(t, at, &made->text, error));
+  bool is_negative = *made->text == '-';
+  size_t digits = myr_parse_number(made->text + is_negative, &made->number);
+  made->number = fmin(made->number, FLT_MAX) * (is_negative ? -1 : 1);
+  if (type == MYR_COLUMN_FLOAT)
+    made->number = (float)made->number; /* as the column rounds it */
+  return digits && !made->text[digits + is_negative]
+             ? MYR_OK
+             : myr_fail(error, MYR_INVALID, "'%s' needs a number to compare with", name);
+}
+
+static myr_status read_comparison(table *t, const char **at, term *made, myr_error *error) {
+  static const char *const known[] = {"=", "==", "!=", "<", "<=", ">", ">="};
+  const char *sign = "";
+  MYR_TRY(take_text(t, at, strspn(*at, signs), &sign, error));
+  uint32_t i = 0;
+  while (i < MYR_COUNT_OF(known) && strcmp(known[i], sign) != 0)
+    i++;
+  if (i == MYR_COUNT_OF(known))
+    return myr_fail(error, MYR_INVALID,
+                    "'%s' is not a comparison; use =, !=, <, <=, > or >=", sign);
+  made->less = *sign == '<' || *sign == '!';
+  made->greater = *sign == '>' || *sign == '!';
+  made->equal = *sign != '!' && strchr(sign, '=');
+  *at = past_spaces(*at);
+  if (!is_text(made->column))
+    return read_number(t, at, made, error);
+  return made->less == made->greater
+             ? read_name(t, at, made, error)
+             : myr_fail(error, MYR_INVALID, "'%s' holds names, so it takes = or != and not %s",
+                        own_names[made->column], sign);
+}
+
+/* A lone ! starts the next part. */
+static bool starts_comparison(const char *text) {
+  return *text == '!' ? strspn(text, signs) > 1 : strspn(text, signs) > 0;
+}
+
+static myr_status read_term(table *t, const char **at, myr_error *error) {
+  const char *start = *at, *word = "";
+  if (starts_comparison(start))
+    return myr_fail(error, MYR_INVALID, "'%.100s' needs a column before it", start);
+  MYR_TRY(read_word(t, at, &word, error));
+  bool is_plain = !is_quote(*start), compares = starts_comparison(past_spaces(*at));
+  if (is_plain && !compares && (strcmp(word, "&&") == 0 || strcmp(word, "and") == 0))
     return MYR_OK;
+  if (is_plain && !compares &&
+      (strcmp(word, "||") == 0 || strcmp(word, "or") == 0 || strcmp(word, "not") == 0))
+    return myr_fail(error, MYR_INVALID,
+                    "a filter has no '%s': all its parts must hold, and !word leaves a word out",
+                    word);
   if (t->term_count == MOST_TERMS)
     return myr_fail(error, MYR_INVALID, "a filter can have at most %d parts", MOST_TERMS);
   term *made = &t->terms[t->term_count++];
-  *made = (term){MYR_NONE,
-                 *sign == '<' || *sign == '!',
-                 !*sign || (*sign != '!' && value[-1] == '='),
-                 *sign == '>' || *sign == '!',
-                 *sign ? value : word,
-                 0};
-  if (!*sign && !word[strspn(word, "0123456789")]) {
-    made->column = SLOT;
-  } else if (*sign && (sign > word || *sign != '!')) {
-    *sign = 0;
+  *made = (term){.column = MYR_NONE, .equal = *start != '!'};
+  if (compares) {
     MYR_TRY(find_column(t, word, &made->column, error));
+    *at = past_spaces(*at);
+    return read_comparison(t, at, made, error);
   }
-  if (made->column == MYR_NONE || made->column == NAME || made->column == STATE ||
-      made->column == WALK)
-    return check_word(t, made, error);
-  bool is_negative = *made->text == '-';
-  size_t digits = myr_parse_number(made->text + is_negative, &made->number);
-  made->number =
-      (float)(fmin(made->number, FLT_MAX) * (is_negative ? -1 : 1)); /* as the columns round it */
-  return digits && !made->text[digits + is_negative]
-             ? MYR_OK
-             : myr_fail(error, MYR_INVALID, "'%s' needs a number to compare with", word);
+  *at = made->equal ? start : past_spaces(start + 1);
+  size_t digits = strspn(*at, "0123456789");
+  if (!digits || !strchr(" ", (*at)[digits]))
+    return read_name(t, at, made, error);
+  made->column = SLOT;
+  made->less = made->greater = !made->equal;
+  return read_number(t, at, made, error);
 }
 
-static bool starts_comparison(const char *text) {
-  return *text == '!' ? text[1] == '=' : strchr("<>=", *text) != NULL;
-}
-
-/* Parts are separated by spaces, but for those beside a comparison. */
-static myr_status read_filter(table *t, char *filter, myr_error *error) {
-  char *end = filter;
-  for (const char *at = filter; *at; at++)
-    if (*at != ' ' ||
-        (end > filter && !strchr("<>=! ", end[-1]) && !starts_comparison(at + strspn(at, " "))))
-      *end++ = *at;
-  *end = 0;
-  for (char *word = filter, *next; word < end; word = next + 1) {
-    next = word + strcspn(word, " ");
-    *next = 0;
-    MYR_TRY(read_term(t, word, error));
-  }
+static myr_status read_filter(table *t, const char *filter, myr_error *error) {
+  for (const char *at = past_spaces(filter); *at; at = past_spaces(at))
+    MYR_TRY(read_term(t, &at, error));
   return MYR_OK;
 }
 
@@ -248,47 +391,56 @@ static void put_table(myr_json_writer *json, const table *t) {
   myr_end_object(json);
 }
 
+static void find_named_states(table *t, term *made, const myr_program *program) {
+  uint32_t count = program && looks_in(made, STATE) ? program->state_count : 0;
+  made->states = count ? MYR_TAKE(&t->scratch, uint32_t, count) : NULL;
+  made->state_count = 0;
+  for (uint32_t state = 0; made->states && state < count; state++)
+    if (is_named_by(made, program->states[state].info.name) ||
+        is_named_by(made, program->states[state].info.path))
+      made->states[made->state_count++] = state;
+}
+
 static void consider_all(table *t, const myr_population_view *p) {
+  for (uint32_t i = 0; i < t->term_count; i++)
+    find_named_states(t, &t->terms[i], p->program);
   for (uint32_t slot = 0; slot < p->slot_count; slot++)
     if (p->rows[slot] < p->live)
       consider(t, (place){p, p->rows[slot]});
 }
 
-/* The table points into `scratch`. */
-static void consider_actors(table *t, const myr_world *world, myr_arena *scratch) {
-  myr_population_view *all =
-      MYR_TAKE(scratch, myr_population_view, myr_view_world(world).population_count);
-  for (uint32_t i = 0; all && myr_view_population(world, i, &all[i]); i++)
-    if (all[i].is_actor)
-      consider_all(t, &all[i]);
+/* Any index that is not a population's stands for the actors. */
+static void find_sources(table *t, const myr_world *world, double index) {
+  myr_population_view p;
+  t->sources =
+      MYR_TAKE(&t->scratch, myr_population_view, myr_view_world(world).population_count + 1);
+  if (t->sources && myr_view_population_at(world, index, t->sources))
+    t->population = &t->sources[t->source_count++];
+  for (uint32_t i = 0; t->sources && !t->population && myr_view_population(world, i, &p); i++)
+    if (p.is_actor)
+      t->sources[t->source_count++] = p;
 }
 
 void myr_answer_rows(myr_inspector *inspector, myr_exchange *exchange) {
-  const myr_world *world = inspector->world;
   char filter[1024], sort[MYR_MAX_NAME + 1];
   myr_error error;
-  myr_population_view p;
-  double index = myr_query_number(exchange, "population", -1);
-  table t = {.population = myr_view_population_at(world, index, &p) ? &p : NULL,
+  myr_json_writer json = {.out = &exchange->answer};
+  table t = {.scratch = myr_arena_make(NULL),
              .direction = myr_query_number(exchange, "direction", 1) < 0 ? -1 : 1};
+  find_sources(&t, inspector->world, myr_query_number(exchange, "population", -1));
   myr_query_text(exchange, "filter", filter, sizeof filter);
   if (find_column(&t, myr_query_text(exchange, "sort", sort, sizeof sort), &t.sort_column, NULL) !=
       MYR_OK)
     t.sort_column = SLOT;
-  if (read_filter(&t, filter, &error) !=
-      MYR_OK) { /* usual while one is typed, so not a failed request */
-    myr_json_writer json = {.out = &exchange->answer};
+  if (read_filter(&t, filter, &error) == MYR_OK) {
+    for (uint32_t i = 0; i < t.source_count; i++)
+      consider_all(&t, &t.sources[i]);
+    put_table(&json, &t);
+  } else { /* usual while one is typed, so not a failed request */
     myr_put_object(&json, NULL);
     myr_put_text(&json, "complaint", error.message);
     myr_end_object(&json);
-    return;
   }
-  myr_arena scratch = myr_arena_make(NULL);
-  if (t.population)
-    consider_all(&t, t.population);
-  else
-    consider_actors(&t, world, &scratch);
-  put_table(&(myr_json_writer){.out = &exchange->answer}, &t);
-  exchange->answer.failed |= scratch.failed;
-  myr_arena_free(&scratch);
+  exchange->answer.failed |= t.scratch.failed;
+  myr_arena_free(&t.scratch);
 }

@@ -11,28 +11,21 @@ import { length, minus } from "./vector";
 /** Each move is a recorded command, so shorter ones than this are not sent. */
 const LEAST_METRES = 2;
 
-/** Returns what stops it, and takes the focus away. */
+/** Returns what stops it, and takes the focus away. The server holds each wish until a new tick runs. */
 export function keepFocusOnCamera(): () => void {
-  let sent: Point | null = null;
-  let mayBeUndone = false;
-  let lastTick = 0;
+  let sent: { point: Point; revision: number } | null = null;
   const withdraw = () => {
     if (sent) act({ do: "focus" });
     sent = null;
   };
   const stop = effect(() => {
-    const frame = scene.value?.frame;
-    if (!isCameraFocus.value) return withdraw();
-    if (!frame) return;
-    const { target } = orbit.value;
-    mayBeUndone ||= frame.tick < lastTick;
-    lastTick = frame.tick;
-    // The past is shown as it was, and commands given in a pause would pile up.
-    if (frame.seeking !== null || frame.tick < frame.last_tick || (sent && frame.is_paused)) return;
-    if (sent && !mayBeUndone && length(minus(target, sent)) < LEAST_METRES) return;
-    sent = target;
-    mayBeUndone = false;
-    act({ do: "focus", point: target });
+    const revision = scene.value?.world.revision;
+    if (!isCameraFocus.value || revision === undefined) return withdraw();
+    const point = orbit.value.target;
+    // Another revision may be another scene, which starts with no focus.
+    if (sent?.revision === revision && length(minus(point, sent.point)) < LEAST_METRES) return;
+    sent = { point, revision };
+    act({ do: "focus", point });
   });
   return () => {
     stop();

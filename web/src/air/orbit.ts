@@ -3,8 +3,9 @@
 import { computed, signal } from "@preact/signals";
 import { getPacket } from "../api";
 import type { Frame, Point } from "../protocol";
-import { isFollowing, type Scene, scene } from "../store";
+import { isFollowing, isToolDragged, type Scene, scene } from "../store";
 import { camera, placeName, worldBounds } from "../view/camera";
+import { groundHeight } from "./solids";
 import { along, cross, dot, minus, scaled, unit } from "./vector";
 
 interface Orbit {
@@ -37,14 +38,48 @@ const [LEAST_DISTANCE, MOST_DISTANCE] = [0.5, 20000];
 /** In radii of the member: following it starts from no further than this. */
 const FOLLOWING_RADII = 40;
 const ARROW_PIXELS = 20;
+/** Of the distance: nothing nearer is drawn, so the eye stays this far above the ground. */
+const NEAR_SHARE = 1 / 20;
 
 export const orbit = signal<Orbit>({ target: [0, 0, 0], distance: 100, yaw: 0, pitch: 0.6 });
 
+const forwardOf = (yaw: number, pitch: number): Point => [
+  -Math.sin(yaw) * Math.cos(pitch),
+  -Math.sin(pitch),
+  -Math.cos(yaw) * Math.cos(pitch),
+];
+
+/** The orbit as it is seen: as asked for, but tilted up as far as keeps the eye out of the ground. */
+const clearOrbit = computed((): Orbit => {
+  const {
+    distance,
+    yaw,
+    pitch: asked,
+    target: [x, y, z],
+  } = orbit.value;
+  const { air, level, ceiling = 0 } = scene.value ?? {};
+  // A ground that is only drawn gives way to a bird that is followed below it.
+  const ground = (air && groundHeight(air)) ?? level?.lowestFloor ?? Math.min(y, 0);
+  const target: Point = [x, Math.max(y, ground), z];
+  const clearance = distance * NEAR_SHARE;
+  const least = Math.max(
+    asked,
+    Math.asin(Math.max((ground + clearance - target[1]) / distance, -1)),
+  );
+  // A level's ground has hills.
+  for (let pitch = least; level && pitch < MOST_PITCH; pitch += RADIANS_A_PIXEL) {
+    const eye = along(target, forwardOf(yaw, pitch), -distance);
+    const floor = level.bottomFloorAt(eye[0], eye[2]);
+    if (floor === undefined || floor > ceiling || floor + clearance <= eye[1])
+      return { target, distance, yaw, pitch };
+  }
+  return { target, distance, yaw, pitch: least };
+});
+
 export const lens = computed((): Lens => {
-  const { target, distance, yaw, pitch } = orbit.value;
+  const { target, distance, yaw, pitch } = clearOrbit.value;
   const { width, height } = camera.value;
-  const level = Math.cos(pitch);
-  const forward: Point = [-Math.sin(yaw) * level, -Math.sin(pitch), -Math.cos(yaw) * level];
+  const forward = forwardOf(yaw, pitch);
   const right: Point = [Math.cos(yaw), 0, -Math.sin(yaw)];
   return {
     eye: along(target, forward, -distance),
@@ -52,7 +87,7 @@ export const lens = computed((): Lens => {
     up: cross(right, forward),
     forward,
     focal: Math.min(width, height) / 2 / Math.tan(FIELD_OF_VIEW / 2),
-    near: distance / 20,
+    near: distance * NEAR_SHARE,
     width,
     height,
   };
@@ -132,7 +167,7 @@ export function keepOrbitOn(current: Scene): void {
     change({
       distance: clamp(body.radius * FOLLOWING_RADII, LEAST_DISTANCE, orbit.peek().distance),
     });
-  if (body) change({ target: body.position });
+  if (body && !isToolDragged.value) change({ target: body.position });
   wasFollowing = Boolean(body);
 }
 
@@ -148,7 +183,7 @@ export async function orbitToSelection(): Promise<void> {
 
 /** This and `panOrbit` take the pixels of a drag. */
 export function turnOrbit(right: number, down: number): void {
-  const { yaw, pitch } = orbit.peek();
+  const { yaw, pitch } = down > 0 ? clearOrbit.peek() : orbit.peek();
   change({
     yaw: yaw - right * RADIANS_A_PIXEL,
     pitch: clamp(pitch + down * RADIANS_A_PIXEL, LEAST_PITCH, MOST_PITCH),

@@ -1,6 +1,6 @@
 // What the pointer does in the 3D view.
 
-import { isDragTool, isFollowing, scene, toast, tool } from "../store";
+import { isDragTool, isFollowing, isToolDragged, scene, toast, tool } from "../store";
 import { CLICK_PIXELS, wheelZoom } from "../view/pointer";
 import { clickAt, Stroke, select, toggleDoor } from "../view/tools";
 import { spansOf } from "./members";
@@ -41,12 +41,18 @@ const placeAt = (left: number, top: number) =>
 let stroke: Stroke | null = null;
 let drag: { pans: boolean; travelled: number; left: number; top: number } | null = null;
 
+function endDrag(): void {
+  drag = stroke = null;
+  isToolDragged.value = false;
+}
+
 export const orbitHandlers = {
   onPointerDown(event: PointerEvent) {
     (event.target as Element).setPointerCapture(event.pointerId);
     const pans = event.button !== 0 || event.shiftKey;
     if (!pans && isDragTool(tool.value)) stroke = new Stroke(placeAt);
     else drag = { pans, travelled: 0, left: event.offsetX, top: event.offsetY };
+    isToolDragged.value = stroke !== null;
     stroke?.goTo(event.offsetX, event.offsetY);
   },
 
@@ -60,11 +66,11 @@ export const orbitHandlers = {
 
   onPointerUp({ offsetX, offsetY }: PointerEvent) {
     if (drag && !drag.pans && drag.travelled <= CLICK_PIXELS) click(offsetX, offsetY);
-    drag = stroke = null;
+    endDrag();
   },
 
   onPointerCancel() {
-    drag = stroke = null;
+    endDrag();
   },
 
   onDblClick() {

@@ -20,6 +20,7 @@ import {
   runningText,
   submit,
 } from "./drafts";
+import { changedOverridesOf, OverrideNotices } from "./overrides";
 import { causeOf } from "./problems";
 
 const CHECK_AFTER_MS = 200;
@@ -37,12 +38,14 @@ interface Props extends Editing {
   children: ComponentChildren;
 }
 
-function standing({ document, draft }: Editing): string {
+function standing({ index, document, draft }: Editing): string {
   if (isLocked.value) return "This is the brain as it was recorded.";
   if (draft.text !== runningText(document)) return "Not applied yet.";
   const runs = shown.value?.frame.has_waiting_brain ? "Runs from the next tick" : "Running";
   if (!document.path)
     return `${runs}. It was not loaded from a text file, so there is none to save to.`;
+  if (draft.text === document.stored && changedOverridesOf(index).length)
+    return `${runs}, with values that this file cannot keep.`;
   return `${runs}, and ${draft.text === document.stored ? "saved" : "not saved yet"}.`;
 }
 
@@ -203,6 +206,7 @@ export function Frame(props: Props) {
       <Bar {...props} />
       <Notices {...props} />
       {props.children}
+      <OverrideNotices index={index} />
       <Status {...props} />
     </div>
   );

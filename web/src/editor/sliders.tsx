@@ -1,5 +1,7 @@
 // A slider changes the running value at once, and the default in the text, so that saving keeps it.
+// Where the chosen population does not use the default, it changes that population's value alone.
 
+import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { act, latestOnly } from "../api";
 import { isObject, nodeAt, set as setValue, valueAt } from "../document/jsonc";
@@ -7,6 +9,7 @@ import { number } from "../format";
 import type { BrainDocument } from "../protocol";
 import { focused, shown, world } from "../store";
 import { changeText, type Draft, endGesture, runningText, submit } from "./drafts";
+import { overrides } from "./overrides";
 
 const drags = latestOnly();
 
@@ -49,10 +52,12 @@ function RunningValue({ name, written }: { name: string; written: number }) {
 interface SliderProps {
   name: string;
   written: Written;
+  /** Whose value it is, if it is not the default. */
+  owner?: string;
   set: (value: number, isFinal: boolean) => void;
 }
 
-function Slider({ name, written: { value, isFlag }, set }: SliderProps) {
+function Slider({ name, written: { value, isFlag }, owner, set }: SliderProps) {
   const reach = useRef(0);
   const fitting = roundUp(Math.abs(value) * 2.5 || 1);
   // A drag goes in hundredths, so only a typed value can be small enough to narrow the range.
@@ -77,7 +82,13 @@ function Slider({ name, written: { value, isFlag }, set }: SliderProps) {
   return (
     <div class="slider">
       <span title={name}>
-        {name} <RunningValue name={name} written={value} />
+        {name}{" "}
+        {owner && (
+          <small title={`The scene or the game sets this for ${owner}, in place of the default`}>
+            overridden{" "}
+          </small>
+        )}
+        <RunningValue name={name} written={value} />
       </span>
       <input
         type="range"
@@ -102,6 +113,27 @@ function Slider({ name, written: { value, isFlag }, set }: SliderProps) {
   );
 }
 
+const overrideOf = (population: number | undefined, name: string) =>
+  overrides.value.find((each) => each.population.index === population && each.name === name);
+
+function OverrideSlider({
+  override,
+  isFlag,
+}: {
+  override: (typeof overrides.value)[number];
+  isFlag: boolean;
+}) {
+  const { population, name } = override;
+  // The frames lag behind a drag.
+  const dragged = useSignal<number | null>(null);
+  const set = (value: number, isFinal: boolean) => {
+    dragged.value = isFinal ? null : value;
+    drags(() => act({ do: "parameter", population: population.index, name, value }));
+  };
+  const written = { value: dragged.value ?? override.value, isFlag };
+  return <Slider name={name} written={written} owner={population.name} set={set} />;
+}
+
 export function Sliders({
   index,
   document,
@@ -117,7 +149,10 @@ export function Sliders({
     const text = withParameter(draft.text, name, value);
     const users =
       world.value?.populations.filter(
-        (p) => p.document === index && p.brain?.parameters.some((known) => known.name === name),
+        (p) =>
+          p.document === index &&
+          !overrideOf(p.index, name) &&
+          p.brain?.parameters.some((known) => known.name === name),
       ) ?? [];
     // Other edits that are waiting are not applied behind the user's back.
     const isOnlyChange = text === withParameter(runningText(document), name, value);
@@ -132,14 +167,23 @@ export function Sliders({
   if (!parameters.length) return null;
   return (
     <section class="sliders" aria-label="Parameter sliders">
-      {parameters.map(([name, written]) => (
-        <Slider
-          key={name}
-          name={name}
-          written={written}
-          set={(value, isFinal) => set(name, value, isFinal)}
-        />
-      ))}
+      {parameters.map(([name, written]) => {
+        const override = overrideOf(focused.value?.index, name);
+        return override ? (
+          <OverrideSlider
+            key={`${override.population.index} ${name}`}
+            override={override}
+            isFlag={written.isFlag}
+          />
+        ) : (
+          <Slider
+            key={name}
+            name={name}
+            written={written}
+            set={(value, isFinal) => set(name, value, isFinal)}
+          />
+        );
+      })}
     </section>
   );
 }

@@ -32,6 +32,7 @@ export class Level {
   readonly high: Point;
   readonly firstFloor: Uint32Array;
   readonly floorHeights: Float32Array;
+  readonly lowestFloor: number;
   /** As the file has them: the height in 16 bits, and then two signed bytes of slope. */
   readonly floorWords: Uint32Array;
   readonly heightUnit: number;
@@ -66,6 +67,7 @@ export class Level {
       high: metres(solidWords, 16),
     };
     const top = this.solids.high.reduce((most, high) => Math.max(most, high), base * unit);
+    this.lowestFloor = this.floorHeights.reduce((least, height) => Math.min(least, height), top);
     this.low = [x0 * cellSize, base * unit, z0 * cellSize];
     this.high = [x1 * cellSize, top, z1 * cellSize];
   }
@@ -86,7 +88,14 @@ export class Level {
     return -1;
   }
 
-  /** The point on that floor, or null if there is none. */
+  /** The height of a column's lowest floor, if it has one. */
+  bottomFloorAt(x: number, z: number): number | undefined {
+    const column = this.columnAt(x, z);
+    const first = this.firstFloor[column] ?? Number.POSITIVE_INFINITY;
+    return first < (this.firstFloor[column + 1] ?? 0) ? this.floorHeights[first] : undefined;
+  }
+
+  /** The point on the highest floor that is not above this one, or null if there is none. */
   floorBelow([x, y, z]: Point): Point | null {
     const height = this.floorHeights[this.topFloor(this.columnAt(x, z), y)];
     return height === undefined ? null : [x, height, z];

@@ -237,11 +237,15 @@ function Heading({
         </button>
         <button
           type="button"
-          title="Put a new member in its slot"
+          title={
+            member.body
+              ? "Replace it with a new member"
+              : "Add a member in the next free slot, and select it"
+          }
           disabled={world.is_recording}
           onClick={() => act({ do: "respawn" })}
         >
-          Respawn
+          {member.body ? "Respawn" : "Spawn another"}
         </button>
       </div>
     </div>

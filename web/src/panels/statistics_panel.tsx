@@ -6,6 +6,7 @@ import { colourAt, labelColour } from "../palette";
 import type { Population, Status, World } from "../protocol";
 import { chosenField, overlays, shown, world } from "../store";
 import { usePolled } from "../use_polled";
+import { MOST_EMPTY_LABELS } from "../view/legend";
 import { type Line, Plot } from "./plot";
 
 interface Figures {
@@ -183,17 +184,26 @@ function Swarm({
   population: Population;
 }) {
   const report = figures.status.populations.find(({ name }) => name === population.name);
+  // The figures are the legend's own. The plots come less often.
+  const census = shown.value?.frame.populations[within.populations.indexOf(population)];
+  const countOf = ({ name }: Line) =>
+    census?.label_counts?.[population.brain?.labels.indexOf(name) ?? -1] ?? 0;
   const lines = figures.lines
     .get(`states:${population.name}`)
-    ?.map((line, nth) => ({ ...line, colour: labelColour(within, population, nth) }));
+    ?.map((line, nth) => ({ ...line, colour: labelColour(within, population, nth) }))
+    .filter(
+      (line, _, all) =>
+        all.length <= MOST_EMPTY_LABELS || countOf(line) || line.values.some(Boolean),
+    );
   const walks = Object.entries(report?.walks ?? {}).filter(([, count]) => count);
   if (!report) return null;
   return (
     <Chart
       title={`States of ${population.name}`}
-      note={`${whole(report.live)} of ${whole(report.capacity)} members`}
+      note={`${whole(census?.live ?? 0)} of ${whole(report.capacity)} members`}
       seconds={figures.seconds}
       lines={lines}
+      figure={countOf}
     >
       <small>
         Walks: {walks.map(([name, count]) => `${whole(count)} ${words(name)}`).join(", ") || "none"}

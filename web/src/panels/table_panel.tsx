@@ -23,7 +23,11 @@ function sortBy(sort: string): void {
 
 function Cell({ column, item, index }: { column: string; item: Value; index: number }) {
   const population = world.value?.populations.find((p) => p.index === index);
-  const label = column === "state" ? (population?.brain?.labels.indexOf(String(item)) ?? -1) : -1;
+  const labels = (column === "state" && population?.brain?.labels) || [];
+  // A nested state has the colour of its outermost one.
+  const label = labels.indexOf(
+    labels.includes(String(item)) ? String(item) : (String(item).split("/")[0] ?? ""),
+  );
   const decimals = { x: 1, z: 1, speed: 2 }[column];
   return (
     <td class={typeof item === "string" ? "" : "numeric"}>

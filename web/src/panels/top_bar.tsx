@@ -14,7 +14,6 @@ function ScenePicker({ title, scenes }: World) {
   const pick = (select: HTMLSelectElement) => {
     openScene(select.value);
     select.value = title;
-    select.blur();
   };
   return (
     <select
@@ -65,10 +64,7 @@ function Timeline({ frame }: { frame: Frame }) {
 }
 
 function SpeedPicker({ speed }: { speed: number }) {
-  const pick = (select: HTMLSelectElement) => {
-    act({ do: "speed", speed: Number(select.value) });
-    select.blur();
-  };
+  const pick = (select: HTMLSelectElement) => act({ do: "speed", speed: Number(select.value) });
   return (
     <select
       aria-label="Speed"

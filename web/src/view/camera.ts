@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import { hasOwnMaterials } from "../materials";
 import { type GroundMap, MEMBER_BYTES, type World } from "../protocol";
-import { isFollowing, type Scene, scene } from "../store";
+import { isFollowing, isToolDragged, type Scene, scene } from "../store";
 
 export interface Camera {
   x: number;
@@ -105,7 +105,7 @@ export function keepCameraOn({ world, frame }: Scene): void {
   if (map !== fittedTo) fit();
   fittedTo = map;
   const position = frame.member?.body?.position;
-  if (isFollowing.value && position) lookAt([position[0], position[2]]);
+  if (isFollowing.value && !isToolDragged.value && position) lookAt([position[0], position[2]]);
 }
 
 export function lookAt([x, z]: Spot): void {

@@ -33,6 +33,8 @@ function Size({ world, population, census }: Props) {
     event.preventDefault();
     if (typed.value) resize(Number(typed.value));
     typed.value = "";
+    // So that the keys are shortcuts again.
+    (event.currentTarget as HTMLFormElement).querySelector("input")?.blur();
   };
   const reopen = () => {
     openScene(world.title, tooMany.value);
@@ -79,7 +81,7 @@ function Size({ world, population, census }: Props) {
 }
 
 /** A brain with more labels than this lists only those in use. */
-const MOST_EMPTY_LABELS = 16;
+export const MOST_EMPTY_LABELS = 16;
 
 function Swarm(props: Props) {
   const { world, population, census } = props;

@@ -1,4 +1,5 @@
 import { useEffect } from "preact/hooks";
+import { act } from "../api";
 import { drafts, editedIndex, openDocument } from "../editor/drafts";
 import { plural, sentence, whole } from "../format";
 import type { BrainDocument } from "../protocol";
@@ -39,6 +40,33 @@ function TroubledFiles() {
   );
 }
 
+function ChangedPast({ tick, later }: { tick: number; later: number }) {
+  const step = () => {
+    toast.value = null;
+    act({ do: "step", ticks: 1, discard: true });
+  };
+  const keep = () => {
+    toast.value = null;
+    act({ do: "seek", tick });
+  };
+  return (
+    <p class="message warning">
+      The world has been changed at tick {whole(tick)}. Going on from here discards the{" "}
+      {plural(later, "tick")} after it.{" "}
+      <button type="button" onClick={step}>
+        Discard and step
+      </button>{" "}
+      <button
+        type="button"
+        title="Show this tick as it was. An edited brain waits for Play."
+        onClick={keep}
+      >
+        Keep them
+      </button>
+    </p>
+  );
+}
+
 export function Messages() {
   useEffect(() => {
     const timer = setTimeout(() => {
@@ -61,7 +89,8 @@ export function Messages() {
           {plural(frame.waiting_commands, "change")} will apply at the next tick.
         </p>
       )}
-      {isHeld && later > 0 && (
+      {isHeld && frame.has_changed_past && <ChangedPast tick={frame.tick} later={later} />}
+      {isHeld && later > 0 && !frame.has_changed_past && (
         <p class="message">
           At tick {whole(frame.tick)}. Play goes on from here, in place of the{" "}
           {plural(later, "tick")} after it.

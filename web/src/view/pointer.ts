@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { footOf, type Leaf, leavesOf } from "../links/shapes";
-import { isDragTool, type Scene, scene, toast, tool } from "../store";
+import { isDragTool, isToolDragged, type Scene, scene, toast, tool } from "../store";
 import { camera, panBy, type Spot, toWorld, zoomBy } from "./camera";
 import { isInView } from "./overlays";
 import { clickAt, type Place, Stroke, select, selectBox, toggleDoor } from "./tools";
@@ -62,6 +62,11 @@ interface Drag {
 
 let drag: Drag | null = null;
 
+function endDrag(): void {
+  drag = box.value = null;
+  isToolDragged.value = false;
+}
+
 export const pointerHandlers = {
   onPointerDown(event: PointerEvent) {
     const { offsetX: left, offsetY: top } = event;
@@ -72,6 +77,7 @@ export const pointerHandlers = {
       drag.stroke = new Stroke((...pixel) => placeOf(toWorld(...pixel)));
     if (usesTool && tool.value === "game" && scene.value?.world.game?.selects)
       drag.corner = toWorld(left, top);
+    isToolDragged.value = Boolean(drag.stroke ?? drag.corner);
     drag.stroke?.goTo(left, top);
   },
 
@@ -89,11 +95,11 @@ export const pointerHandlers = {
     if (drag?.clicks && !drag.stroke && drag.travelled <= CLICK_PIXELS)
       click(toWorld(offsetX, offsetY));
     if (box.value) selectBox(areaOf(box.value));
-    drag = box.value = null;
+    endDrag();
   },
 
   onPointerCancel() {
-    drag = box.value = null;
+    endDrag();
   },
 
   onPointerLeave() {
