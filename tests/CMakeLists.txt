@@ -96,7 +96,7 @@ if(MYRIAD_CLI AND MYRIAD_INSPECT)
   add_executable(with_tools EXCLUDE_FROM_ALL packaging/with_tools.c)
   target_link_libraries(with_tools PRIVATE myriad::inspect)
   foreach(name server playback editing browser kinds arena siege orbit levels crowds surrounding points messages
-          places battle graph_edits graph_editor panels)
+          places battle graph_edits graph_editor panels why)
     add_test(NAME inspector_${name} COMMAND ${NODE_PROGRAM} ${PROJECT_SOURCE_DIR}/web/test/${name}.mjs)
     set_tests_properties(inspector_${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
                          "MYRIAD=$<TARGET_FILE:myriad_cli>;MYRIAD_EXAMPLE=$<TARGET_FILE:example_inspector>")

@@ -34,6 +34,14 @@ static void ask(myr_inspector *inspector, const char *action) {
   assert_true(try_asking(inspector, action));
 }
 
+/* As the page does, which asks for a frame next. */
+static void select_first_member(myr_inspector *inspector) {
+  myr_exchange e = {.path = "/api/frame", .query = "", .answer = myr_buffer_make(NULL)};
+  try_asking(inspector, "{`do`: `select`, `population`: 0, `slot`: 0}");
+  myr_answer(inspector, &e);
+  myr_buffer_free(&e.answer);
+}
+
 static void run_frames(myr_inspector *inspector, myr_world *world, uint32_t frames) {
   while (frames--) {
     assert_ok(myr_world_set_budget(world, MYR_WORK_RAYS, 99)); /* even while it is paused */
@@ -70,6 +78,46 @@ TEST(looking_back_ends_and_leaves_a_recording_whole) {
   myr_world_destroy(next);
 }
 
+static uint64_t digest_events(myr_world *world, uint32_t *count) {
+  uint64_t digest = 0;
+  myr_event event;
+  for (*count = 0; myr_world_event(world, *count, &event, sizeof event); ++*count)
+    digest = (digest * 31 + event.subject.slot) * 31 + event.type;
+  return digest;
+}
+
+TEST(replaying_for_a_selection_leaves_no_mark_on_the_game_or_its_recording) {
+  myr_world *world = make_world(world_def(), NULL);
+  myr_recorder *recorder;
+  myr_replay *replay;
+  uint32_t count, later_count;
+  add_swarm(world, swarm_def(200),
+            "{`root`: {`type`: `machine`, `states`: {"
+            "`a`: {`do`: {`type`: `patrol`}, `transitions`: [{`when`: `true`, `to`: `b`}]},"
+            "`b`: {`do`: {`type`: `patrol`}, `transitions`: [{`when`: `true`, `to`: `a`}]}}}}");
+  assert_ok(myr_recorder_open(
+      world, &(myr_recorder_def){sizeof(myr_recorder_def), "selected.rec", 600}, &recorder, NULL));
+  myr_inspector *inspector = attach(world);
+  run_frames(inspector, world, 80);
+  uint64_t events = digest_events(world, &count), hash = myr_world_hash(world);
+  assert_true(count > 0);
+  select_first_member(inspector);
+  assert_true(myr_world_trace(world)->decisions && inspector->selection.history_count);
+  assert_int_equal(myr_world_hash(world), hash);
+  assert_int_equal(digest_events(world, &later_count), events);
+  assert_int_equal(later_count, count);
+
+  run_frames(inspector, world, 20);
+  assert_ok(myr_recorder_close(recorder, NULL));
+  assert_ok(myr_replay_open("selected.rec", NULL, &replay, NULL));
+  while (myr_replay_step(replay, NULL) == MYR_OK)
+    ;
+  assert_int_equal(myr_world_hash(myr_replay_world(replay)), myr_world_hash(world));
+  myr_replay_destroy(replay);
+  myr_inspector_destroy(inspector);
+  myr_world_destroy(world);
+}
+
 TEST(a_population_that_comes_later_gets_the_edited_brain) {
   myr_world *world = make_world(world_def(), NULL);
   myr_population_def def = swarm_def(1);
@@ -99,6 +147,7 @@ static uint64_t look_back_short_of_memory(myr_inspector *inspector, size_t faili
   count.keeps_failing = failing % 2;
   assert_ok(myr_inspector_set_world(inspector, world, NULL, NULL));
   run_frames(inspector, world, 70);
+  select_first_member(inspector);
   try_asking(inspector, "{`do`: `seek`, `tick`: 35}");
   run_frames(inspector, world, 3);
   ask(inspector, "{`do`: `play`}");
@@ -143,4 +192,5 @@ TEST(a_port_in_use_is_recognised_in_any_language) {
 RUN_TESTS(T(a_port_in_use_is_recognised_in_any_language),
           T(a_timeline_that_is_short_of_memory_changes_nothing_in_the_game),
           T(looking_back_ends_and_leaves_a_recording_whole),
+          T(replaying_for_a_selection_leaves_no_mark_on_the_game_or_its_recording),
           T(a_population_that_comes_later_gets_the_edited_brain))

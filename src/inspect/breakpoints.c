@@ -63,7 +63,6 @@ static void stop_for(myr_inspector *inspector, const myr_population_view *p, myr
            place);
   myr_select(inspector, entrant);
   myr_playback_stop(inspector, notice);
-  inspector->must_retrace = true;
 }
 
 /* The selected member comes first. */

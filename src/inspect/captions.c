@@ -48,7 +48,8 @@ void myr_put_caption_reason(myr_json_writer *json, const myr_captions *captions,
   const myr_history_entry *entry = &untraced;
   for (const myr_caption_reason *r = captions->reasons; r < captions->reasons + MYR_MAX_CAPTIONS;
        r++)
-    if (myr_subject_equal(r->subject, subject) && r->entry.time == myr_time_of(&mind->record_time))
+    if (myr_subject_equal(r->subject, subject) &&
+        r->entry.stamp == myr_change_stamp(p.program, mind))
       entry = &r->entry;
   if (entry == &untraced)
     myr_describe_change(&p, mind, NULL, &untraced);

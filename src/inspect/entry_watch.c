@@ -33,8 +33,7 @@ static bool leads_to_sought(plan_walk *w, uint32_t entry) {
   return is_found;
 }
 
-/* A member is in a goal, a compound or a method while it follows a plan that came from it. */
-static bool is_within(const myr_program *program, const myr_mind *mind, uint32_t node) {
+bool myr_is_within(const myr_program *program, const myr_mind *mind, uint32_t node) {
   myr_node_kind kind = program->nodes[node].kind;
   if (kind != MYR_NODE_GOAL && kind != MYR_NODE_COMPOUND && kind != MYR_NODE_METHOD)
     return myr_mind_is_in(program, mind, node);
@@ -98,7 +97,8 @@ static void before(myr_observer *observer, myr_subject subject, const void *mind
   myr_inspector *inspector = inspector_of(observer);
   myr_entry_watch *w = &inspector->entry_watch;
   for (uint32_t i = 0; i < inspector->breakpoint_count; i++)
-    w->was_in[i] = applies(inspector, i, subject) && is_within(w->programs[i], mind, w->nodes[i]);
+    w->was_in[i] =
+        applies(inspector, i, subject) && myr_is_within(w->programs[i], mind, w->nodes[i]);
 }
 
 static void after(myr_observer *observer, myr_subject subject, const void *mind,
@@ -111,7 +111,7 @@ static void after(myr_observer *observer, myr_subject subject, const void *mind,
   for (uint32_t i = 0; i < inspector->breakpoint_count; i++)
     if (applies(inspector, i, subject) &&
         (has_entered(trace, w->nodes[i], w->was_in[i]) ||
-         (!w->was_in[i] && is_within(w->programs[i], mind, w->nodes[i])))) {
+         (!w->was_in[i] && myr_is_within(w->programs[i], mind, w->nodes[i])))) {
       w->entries[w->count++] = (myr_node_entry){subject, i};
       return;
     }

@@ -23,6 +23,7 @@ static void detach(myr_inspector *inspector) {
     myr_view_set_clock(inspector->world, NULL);
   myr_view_lend_traces(inspector->world, NULL, 0);
   myr_view_lend_observer(inspector->world, NULL);
+  myr_view_forget_traces(inspector->world); /* whose texts may be the selection's */
   inspector->world = NULL;
 }
 
@@ -135,6 +136,7 @@ myr_status myr_inspector_create(const myr_inspector_def *def, myr_inspector **in
   }
   made->def = full;
   made->listener.hear = hear;
+  made->selection.seen_mind = myr_buffer_make(NULL);
   made->is_paused = full.paused;
   made->speed = 1;
   snprintf(made->title, sizeof made->title, "%s", full.title ? full.title : "");
@@ -152,6 +154,8 @@ void myr_inspector_destroy(myr_inspector *inspector) {
   myr_pathfinder_destroy(inspector->finder);
   myr_documents_free(&inspector->documents);
   free(inspector->samples.values);
+  myr_buffer_free(&inspector->selection.seen_mind);
+  myr_arena_free(&inspector->selection.trace_texts);
   myr_arena_free(&inspector->arena);
 }
 

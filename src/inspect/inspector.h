@@ -16,12 +16,17 @@
 
 enum { MYR_HISTORY_LENGTH = 32, MYR_MAX_BREAKPOINTS = 32, MYR_SAMPLES = 600 };
 
+enum { MYR_CAUSES = 3 };
+
 typedef struct myr_history_entry {
   uint64_t tick;
-  myr_time time; /* on its population's clock */
+  uint64_t stamp, previous; /* its myr_change_stamp, and that of the member's change before it */
   bool has_values;
   char text[4096];
   char within[512]; /* the named nodes round a task that it started, as "a / b" */
+  /* How the clauses of `text` that decided it begin, the outermost choice first. */
+  char causes[MYR_CAUSES][256];
+  uint32_t cause_count;
 } myr_history_entry;
 
 /* The latest search for one goal or htn. */
@@ -35,8 +40,13 @@ enum { MYR_PAST_SEARCHES = 32 };
 /* A slot, and whoever was last seen in it. */
 typedef struct myr_selection {
   myr_subject subject;
-  myr_history_entry history[MYR_HISTORY_LENGTH]; /* the oldest first */
+  myr_history_entry history[MYR_HISTORY_LENGTH]; /* those traced, the oldest first */
   uint32_t history_count;
+  /* As it was when last looked at, which is the tick before any change that is traced: */
+  uint64_t seen_stamp;
+  myr_buffer seen_mind; /* empty if it had none */
+  uint32_t brain_serial;
+  myr_arena trace_texts; /* of the traces that myr_retrace gave the world */
   /* A plan outlasts the trace of the decision that made it. */
   myr_past_search searches[MYR_PAST_SEARCHES]; /* the oldest first */
   uint32_t search_count;
@@ -115,12 +125,11 @@ struct myr_inspector {
 
   bool is_paused, is_seeking;
   bool has_waiting_edits; /* from the tools, since the last tick */
-  bool must_retrace;      /* a member that was not being traced has been selected */
+  bool must_retrace;      /* the selected member may lack traces at the next frame */
+  bool is_retracing;
   double speed;
   uint64_t stop_at; /* a tick to pause at, or UINT64_MAX */
   uint64_t seek_to;
-  uint64_t
-      retraced_to; /* or 0: the tick to run, with the selection traced, once the seek is done */
   double replay_clock, replay_lag, files_checked, tick_started;
   char notice[sizeof(myr_error)]; /* why it last paused by itself */
 
@@ -167,6 +176,8 @@ void myr_playback_seek(myr_inspector *inspector, uint64_t tick);
 /* Whether the world has been changed at a tick that has later ones, which a step would discard. */
 bool myr_playback_has_changed_past(const myr_inspector *inspector);
 void myr_playback_step(myr_inspector *inspector, uint32_t ticks);
+/* A replay has a new world after each keyframe that it loads. */
+void myr_follow_replay(myr_inspector *inspector);
 /* Does a few milliseconds of seeking or replaying, and returns whether the game should run a tick.
  */
 bool myr_playback_advance(myr_inspector *inspector);
@@ -177,13 +188,24 @@ void myr_select(myr_inspector *inspector, myr_subject subject);
 myr_subject myr_member_near(const myr_world *world, myr_vec2 point, float reach, float ceiling);
 /* How many of the entries have happened by then. */
 uint32_t myr_history_until(const myr_selection *selection, uint64_t tick);
+/* Differs from one change of a mind to the next, and is 0 before its first. */
+uint64_t myr_change_stamp(const myr_program *program, const myr_mind *mind);
 /* Whether the world's `last_change` is the trace of the mind's latest record. */
 bool myr_change_was_traced(const myr_world *world, const myr_mind *mind);
 /* Words a mind's latest change. `traced` is the decision that made it, or NULL. */
 void myr_describe_change(const myr_population_view *p, const myr_mind *mind,
                          const myr_trace *traced, myr_history_entry *entry);
-/* After the world has changed. */
+/* After the world has changed. The first keeps to one member, and the second moves on to whoever is
+ * in its slot. */
+void myr_note_selected(myr_selection *selection, const myr_world *world);
 void myr_follow_selection(myr_inspector *inspector);
+
+/* causes.c. `before` is NULL for a new mind. */
+void myr_find_causes(const myr_program *program, const myr_trace *trace, const myr_mind *before,
+                     const myr_mind *after, myr_history_entry *entry);
+
+/* retrace.c. Before a frame. A recording may have a new world afterwards. */
+void myr_retrace(myr_inspector *inspector);
 
 /* captions.c. The first two go before and after each tick. */
 void myr_trace_captions(myr_captions *captions, myr_world *world);
@@ -203,7 +225,10 @@ myr_status myr_set_breakpoint(myr_inspector *inspector, const myr_breakpoint *br
                               bool is_on, myr_error *error);
 void myr_check_breakpoints(myr_inspector *inspector);
 
-/* entry_watch.c. Before each tick. */
+/* entry_watch.c */
+/* A member is in a goal, a compound or a method while it follows a plan that came from it. */
+bool myr_is_within(const myr_program *program, const myr_mind *mind, uint32_t node);
+/* Before each tick. */
 void myr_watch_entries(myr_inspector *inspector);
 
 /* samples.c */

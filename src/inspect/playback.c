@@ -24,6 +24,7 @@ void myr_playback_range(const myr_inspector *inspector, uint64_t *first, uint64_
 void myr_playback_stop(myr_inspector *inspector, const char *notice) {
   inspector->is_paused = true;
   inspector->stop_at = UINT64_MAX;
+  inspector->must_retrace = true; /* a keyframe or a rollback may have emptied the traces */
   inspector->revision++;
   snprintf(inspector->notice, sizeof inspector->notice, "%s", notice);
 }
@@ -37,7 +38,6 @@ void myr_playback_seek(myr_inspector *inspector, uint64_t tick) {
   inspector->has_waiting_edits &= !drops;
   inspector->is_seeking = true;
   inspector->seek_to = tick;
-  inspector->retraced_to = 0;
 }
 
 bool myr_playback_has_changed_past(const myr_inspector *inspector) {
@@ -63,20 +63,10 @@ void myr_playback_step(myr_inspector *inspector, uint32_t ticks) {
   *inspector->notice = 0;
 }
 
-/* A replay has a new world after each keyframe that it loads. */
-static void follow_replay(myr_inspector *inspector) {
+void myr_follow_replay(myr_inspector *inspector) {
   if (inspector->def.replay && !inspector->world)
     myr_inspector_attach(inspector, myr_replay_world(inspector->def.replay));
   myr_follow_selection(inspector);
-}
-
-/* A seek would load the keyframe, if this tick has one, and trace nothing. */
-static myr_status retrace_tick(myr_inspector *inspector, myr_error *error) {
-  inspector->seek_to = inspector->retraced_to;
-  inspector->retraced_to = 0;
-  MYR_TRY(inspector->def.replay ? myr_replay_step(inspector->def.replay, error)
-                                : myr_timeline_play(&inspector->timeline, error));
-  return MYR_PENDING;
 }
 
 static void seek(myr_inspector *inspector, double until) {
@@ -86,11 +76,7 @@ static void seek(myr_inspector *inspector, double until) {
   do {
     status = replay ? myr_replay_approach(replay, inspector->seek_to, &error)
                     : myr_timeline_approach(&inspector->timeline, inspector->seek_to, &error);
-    follow_replay(inspector);
-    if (status == MYR_OK && inspector->retraced_to) {
-      status = retrace_tick(inspector, &error);
-      follow_replay(inspector);
-    }
+    myr_follow_replay(inspector);
   } while (status == MYR_PENDING && myr_wall_seconds() < until);
   inspector->is_seeking = status == MYR_PENDING;
   inspector->revision++;
@@ -116,32 +102,12 @@ static void play_replay(myr_inspector *inspector, double now) {
     myr_error error;
     double before = myr_world_seconds(inspector->world);
     myr_status status = myr_replay_step(inspector->def.replay, &error);
-    follow_replay(inspector);
+    myr_follow_replay(inspector);
     inspector->replay_lag -= fmin(fabs(myr_world_seconds(inspector->world) - before), 1);
     if (status != MYR_OK)
       myr_playback_stop(inspector,
                         status == MYR_ENDED ? "The recording ends here." : error.message);
   }
-}
-
-/* Runs the ticks since the member's latest decision again, so that it comes with its values. */
-static void retrace(myr_inspector *inspector) {
-  const myr_world *world = inspector->world;
-  myr_time dt = myr_view_world(world).dt;
-  myr_population_view p;
-  uint32_t row;
-  uint64_t first, last, tick = myr_world_tick_count(world);
-  myr_playback_range(inspector, &first, &last);
-  inspector->must_retrace = false;
-  if (!myr_view_member(world, inspector->selection.subject, &p, &row) || !dt || tick > last ||
-      inspector->is_seeking || myr_world_trace(world)->decisions)
-    return;
-  uint64_t back = (p.now - p.decided_at[row]) / dt + 1;
-  if (!p.program || back > tick - first)
-    return;
-  inspector->is_seeking = true;
-  inspector->seek_to = tick - back;
-  inspector->retraced_to = tick;
 }
 
 /* It takes the last focus, which a game is least likely to use. */
@@ -152,8 +118,6 @@ static void give_focus(myr_camera_focus *focus, myr_world *world) {
 }
 
 bool myr_playback_advance(myr_inspector *inspector) {
-  if (inspector->must_retrace)
-    retrace(inspector);
   /* A game that gives inputs between polls makes a seek start again, so then it is done in one go.
    */
   if (inspector->is_seeking)

@@ -5,11 +5,12 @@
 #include <string.h>
 
 void myr_select(myr_inspector *inspector, myr_subject subject) {
-  if (!myr_subject_equal(subject, inspector->selection.subject))
+  if (!subject.generation || !myr_subject_equal(subject, inspector->selection.subject)) {
     inspector->selection.history_count = 0;
+    myr_world_watch(inspector->world, (myr_subject){0});
+  }
   inspector->selection.subject = subject;
-  if (!subject.generation)
-    myr_world_watch(inspector->world, subject);
+  inspector->must_retrace = true;
   myr_follow_selection(inspector);
 }
 
@@ -29,6 +30,13 @@ myr_subject myr_member_near(const myr_world *world, myr_vec2 point, float reach,
     }
   }
   return nearest;
+}
+
+/* The game may force a state at the very time of the decision before. */
+uint64_t myr_change_stamp(const myr_program *program, const myr_mind *mind) {
+  bool is_forced = mind->record && mind->record <= program->transition_count &&
+                   program->transitions[mind->record - 1].info.from == MYR_NONE;
+  return mind->record ? (uint64_t)myr_time_of(&mind->record_time) * 2 + is_forced + 1 : 0;
 }
 
 bool myr_change_was_traced(const myr_world *world, const myr_mind *mind) {
@@ -62,7 +70,7 @@ static void add_surroundings(myr_text *text, const myr_program *program, uint32_
     myr_text_add(text, "%s%s", text->length ? " / " : "", parent->info.name);
 }
 
-/* A change from before the member was traced is known only by its record. */
+/* A change that was not traced is known only by its record. */
 void myr_describe_change(const myr_population_view *p, const myr_mind *mind,
                          const myr_trace *traced, myr_history_entry *entry) {
   const myr_world *world = p->world;
@@ -71,7 +79,8 @@ void myr_describe_change(const myr_population_view *p, const myr_mind *mind,
   myr_record record = myr_read_record(program, (myr_stored_record){.record = mind->record});
   const myr_transition_info *info = myr_program_transition(program, record.transition);
   uint64_t ago = dt ? (myr_mind_now(mind, p->now) - myr_instant_of(&mind->record_time)) / dt : 0;
-  entry->time = myr_time_of(&mind->record_time);
+  entry->stamp = myr_change_stamp(program, mind);
+  entry->cause_count = 0;
   entry->has_values = traced != NULL;
   entry->tick = myr_world_tick_count(world) -
                 (entry->has_values || ago > myr_world_tick_count(world) ? 0 : ago);
@@ -79,7 +88,8 @@ void myr_describe_change(const myr_population_view *p, const myr_mind *mind,
                      .fired = record.transition,
                      .started = record.node,
                      .count = info && info->from != MYR_NONE};
-  trace.steps[0] = (myr_trace_step){.kind = MYR_TRACE_FIRED, .index = trace.fired};
+  trace.steps[0] = (myr_trace_step){
+      .kind = MYR_TRACE_FIRED, .index = trace.fired, .value = info ? (float)info->on : 0};
   size_t length =
       traced == myr_view_traces(world).last_change
           ? myr_world_explain(world, entry->text, sizeof entry->text)
@@ -103,17 +113,17 @@ static void note_latest_change(myr_selection *s, const myr_population_view *p,
                                const myr_mind *mind) {
   const myr_world *world = p->world;
   uint32_t at = myr_history_until(s, myr_world_tick_count(world));
+  const myr_trace *traced = myr_view_traces(world).last_change;
+  uint64_t stamp = myr_change_stamp(p->program, mind);
   myr_history_entry entry;
-  if (!mind || !mind->record)
+  if (!stamp || stamp == s->seen_stamp || !myr_change_was_traced(world, mind) ||
+      (at && s->history[at - 1].stamp == stamp))
     return;
-  const myr_trace *traced =
-      myr_change_was_traced(world, mind) ? myr_view_traces(world).last_change : NULL;
-  if (at && s->history[at - 1].time == myr_time_of(&mind->record_time)) {
-    if (!s->history[at - 1].has_values && traced)
-      myr_describe_change(p, mind, traced, &s->history[at - 1]);
-    return;
-  }
   myr_describe_change(p, mind, traced, &entry);
+  entry.previous = s->seen_stamp;
+  if (!s->seen_mind.size || s->brain_serial == p->brain_serial)
+    myr_find_causes(p->program, traced, s->seen_mind.size ? (void *)s->seen_mind.bytes : NULL, mind,
+                    &entry);
   if (s->history_count == MYR_HISTORY_LENGTH && at) {
     memmove(s->history, s->history + 1, --at * sizeof entry);
   } else {
@@ -149,20 +159,39 @@ static void note_searches(myr_selection *s, const myr_world *world) {
       note_search(s, step, myr_world_tick_count(world));
 }
 
+void myr_note_selected(myr_selection *s, const myr_world *world) {
+  myr_population_view p;
+  uint32_t row;
+  const myr_mind *mind =
+      myr_view_member(world, s->subject, &p, &row) ? myr_view_mind(&p, row) : NULL;
+  if (mind)
+    note_latest_change(s, &p, mind);
+  s->seen_stamp = mind ? myr_change_stamp(p.program, mind) : 0;
+  s->seen_mind.size = 0;
+  if (!mind)
+    return;
+  myr_buffer_add(&s->seen_mind, mind, p.program->mind.state_size);
+  if (s->brain_serial != p.brain_serial)
+    s->search_count = 0;
+  s->brain_serial = p.brain_serial;
+  note_searches(s, world);
+}
+
 void myr_follow_selection(myr_inspector *inspector) {
   myr_selection *s = &inspector->selection;
   myr_world *world = inspector->world;
   myr_population_view p;
-  if (!s->subject.generation || !myr_view_population_at(world, s->subject.population, &p))
+  if (!s->subject.generation || inspector->is_retracing ||
+      !myr_view_population_at(world, s->subject.population, &p))
     return;
   myr_subject tenant = myr_population_subject(world, p.id, s->subject.slot);
-  if (!tenant.generation)
-    return;
-  if (tenant.generation != s->subject.generation)
+  if (tenant.generation && tenant.generation != s->subject.generation) {
     s->history_count = 0;
-  s->subject = tenant;
-  if (!myr_subject_equal(myr_view_traces(world).watched, tenant))
+    s->subject = tenant;
+  }
+  if (tenant.generation && !myr_subject_equal(myr_view_traces(world).watched, tenant)) {
     myr_world_watch(world, tenant);
-  note_latest_change(s, &p, myr_view_mind(&p, myr_member_row(world, tenant)));
-  note_searches(s, world);
+    inspector->must_retrace = true;
+  }
+  myr_note_selected(s, world);
 }

@@ -138,13 +138,20 @@ static myr_status restore(myr_timeline *t, myr_snapshot *snapshot, myr_error *er
                           : myr_fail(error, status, "%s", myr_world_error(t->world)->message);
 }
 
-static myr_status enter(myr_timeline *t, uint32_t index, myr_error *error) {
-  const myr_keyframe *k = &t->keyframes[index];
-  stop_writing(t);
+myr_status myr_timeline_cue(myr_timeline *t, uint32_t keyframe, myr_player *player,
+                            myr_error *error) {
+  const myr_keyframe *k = &t->keyframes[keyframe];
+  const myr_buffer *journal = t->is_writing && k == newest(t) ? &t->writer.out : &k->journal;
   MYR_TRY(restore(t, k->snapshot, error));
-  myr_player_restart(&t->player, t->world);
-  t->player.at = k->journal.bytes;
-  t->player.end = k->journal.bytes ? k->journal.bytes + k->journal.size : NULL;
+  myr_player_restart(player, t->world);
+  player->at = journal->bytes;
+  player->end = journal->bytes ? journal->bytes + journal->size : NULL;
+  return MYR_OK;
+}
+
+static myr_status enter(myr_timeline *t, uint32_t index, myr_error *error) {
+  stop_writing(t);
+  MYR_TRY(myr_timeline_cue(t, index, &t->player, error));
   t->played = index;
   t->is_reviewing = true;
   t->is_touched = false;
@@ -152,7 +159,7 @@ static myr_status enter(myr_timeline *t, uint32_t index, myr_error *error) {
 }
 
 /* Ticks that are run again add nothing to the statistics. */
-myr_status myr_timeline_play(myr_timeline *t, myr_error *error) {
+static myr_status play_next(myr_timeline *t, myr_error *error) {
   myr_stats stats = *myr_world_stats(t->world);
   t->is_playing = true;
   myr_status status = myr_player_tick(&t->player, error);
@@ -176,7 +183,7 @@ myr_status myr_timeline_approach(myr_timeline *t, uint64_t tick, myr_error *erro
       myr_world_tick_count(t->world) > tick)
     MYR_TRY(enter(t, index, error));
   else if (myr_world_tick_count(t->world) < tick)
-    MYR_TRY(myr_timeline_play(t, error));
+    MYR_TRY(play_next(t, error));
   return myr_world_tick_count(t->world) < tick ? MYR_PENDING : MYR_OK;
 }
 

@@ -38,8 +38,9 @@ void myr_timeline_mark(myr_timeline *timeline);
 
 /* As myr_replay_approach. */
 myr_status myr_timeline_approach(myr_timeline *timeline, uint64_t tick, myr_error *error);
-/* Plays the next tick of the journal that a seek has just ended in. */
-myr_status myr_timeline_play(myr_timeline *timeline, myr_error *error);
+/* Restores a keyframe, and puts the player at the start of its journal. */
+myr_status myr_timeline_cue(myr_timeline *timeline, uint32_t keyframe, myr_player *player,
+                            myr_error *error);
 /* Ends a review, and forgets the ticks after this one. */
 void myr_timeline_go_on(myr_timeline *timeline);
 /* Back to where it was opened, or to where the populations last changed. */

@@ -2,6 +2,9 @@
 
 #include "save/save.h"
 #include "save/snapshot.h"
+#include "systems/tell/tell.h"
+
+#include <string.h>
 
 void myr_view_add_listener(myr_world *world, myr_listener *listener) {
   myr_add_listener(&world->listeners, listener);
@@ -70,4 +73,85 @@ uint64_t myr_view_level_digest(const myr_world *world) {
 myr_status myr_view_open_headless(const myr_world_def *def, const void *save, size_t size,
                                   const myr_level *level, myr_world **world, myr_error *error) {
   return myr_open_headless_world(def, save, size, level, world, error);
+}
+
+/* A snapshot, and what tools and games can see that it leaves out. */
+struct myr_present {
+  myr_arena arena;
+  myr_world *world;
+  myr_snapshot *snapshot;
+  myr_listener *listeners;
+  const myr_binding **bindings; /* by population */
+  bool has_events;
+  myr_stats stats;
+  myr_error error;
+  uint64_t sent_count;
+  myr_message recent[MYR_RECENT_MESSAGES];
+};
+
+myr_present *myr_view_leave_present(myr_world *world) {
+  myr_present *present = MYR_NEW(&world->host_allocator, myr_present);
+  if (!present)
+    return NULL;
+  present->error = world->error;
+  present->bindings = MYR_TAKE(&present->arena, const myr_binding *, world->population_count);
+  if (present->arena.failed || myr_snapshot_create_frugal(world, &present->snapshot) != MYR_OK) {
+    myr_arena_free(&present->arena);
+    return NULL;
+  }
+  for (uint32_t i = 0; i < world->population_count; i++)
+    present->bindings[i] = world->populations[i]->binding;
+  const myr_post *post = *myr_post_of(world);
+  if (post) {
+    present->sent_count = post->sent_count;
+    memcpy(present->recent, post->recent, sizeof present->recent);
+  }
+  present->world = world;
+  present->has_events = world->events.count || world->events.run_count;
+  present->stats = world->stats;
+  present->listeners = world->listeners;
+  world->listeners = NULL;
+  return present;
+}
+
+/* Events lie partly in brains and in the ground, and a replay makes its own copy of a new one. */
+static bool can_keep_events(const myr_present *present) {
+  const myr_world *world = present->world;
+  for (uint32_t i = 0; i < world->population_count; i++)
+    if (present->bindings[i] != world->populations[i]->binding)
+      return false;
+  return present->has_events && !world->former_ground.is_held;
+}
+
+/* Clearing them only resets these counts. */
+static void bring_back_events(myr_event_list *list, const myr_event_list *replayed) {
+  list->count = replayed->count;
+  list->limit = replayed->limit;
+  list->round = replayed->round;
+  list->dug_count = replayed->dug_count;
+  list->run_count = replayed->run_count;
+}
+
+myr_status myr_view_return_to_present(myr_present *present, bool has_caught_up) {
+  myr_world *world = present->world;
+  myr_event_list replayed = world->events;
+  bool keeps_events = has_caught_up && can_keep_events(present);
+  myr_status status = myr_snapshot_restore(present->snapshot);
+  myr_snapshot_destroy(present->snapshot);
+  world->listeners = present->listeners;
+  present->stats.reserved_bytes = world->stats.reserved_bytes;
+  world->stats = present->stats;
+  myr_post *post = *myr_post_of(world);
+  if (status == MYR_OK && post) {
+    post->sent_count = present->sent_count;
+    memcpy(post->recent, present->recent, sizeof post->recent);
+  }
+  if (status == MYR_OK && keeps_events && world->events.cells == replayed.cells)
+    bring_back_events(&world->events, &replayed);
+  if (status == MYR_OK)
+    world->error = present->error;
+  else
+    myr_notify(world, (myr_input){.type = MYR_INPUT_JUMPED});
+  myr_arena_free(&present->arena);
+  return status;
 }

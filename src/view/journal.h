@@ -35,6 +35,17 @@ typedef void myr_section_fn(void *context, uint32_t section, const uint64_t hash
 MYR_PRIVATE_API uint64_t myr_view_hash_parts(const myr_world *world, myr_section_fn *report,
                                              void *context);
 
+/* ---- Setting the present aside, to replay the past and leave no mark ---- */
+
+typedef struct myr_present myr_present;
+
+/* Between ticks. No listener hears of anything until the return. NULL if memory is short. */
+MYR_PRIVATE_API myr_present *myr_view_leave_present(myr_world *world);
+/* Frees `present`. A snapshot has no events, so the game finds the last tick's again only if
+ * `has_caught_up`, which says that the replay has just ended with that tick. On failure the world
+ * stays in the past, and its listeners hear that it has jumped. */
+MYR_PRIVATE_API myr_status myr_view_return_to_present(myr_present *present, bool has_caught_up);
+
 /* ---- Keyframes ---- */
 
 /* Like myr_snapshot_create, with room for little more than the world holds now. */

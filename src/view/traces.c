@@ -14,6 +14,13 @@ void myr_view_forget_traces(myr_world *world) {
   world->watch.trace.decisions = world->watch.last_change.decisions = 0;
 }
 
+void myr_view_set_traces(myr_world *world, const myr_trace *latest, const myr_trace *last_change) {
+  myr_watch *watch = &world->watch;
+  watch->trace = *latest;
+  watch->last_change = *last_change;
+  *watch->failure = *watch->results[0] = *watch->results[1] = 0;
+}
+
 void myr_view_forget_change(myr_world *world) {
   world->watch.last_change.decisions = 0;
 }

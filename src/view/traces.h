@@ -18,6 +18,9 @@ MYR_PRIVATE_API myr_traces_view myr_view_traces(const myr_world *world);
 MYR_PRIVATE_API void myr_view_watch(myr_world *world, myr_subject subject);
 /* Empties both traces. */
 MYR_PRIVATE_API void myr_view_forget_traces(myr_world *world);
+/* Takes copies of both, whose texts must last until they are emptied or replaced. */
+MYR_PRIVATE_API void myr_view_set_traces(myr_world *world, const myr_trace *latest,
+                                         const myr_trace *last_change);
 /* Empties `last_change`, so that myr_world_explain speaks of the latest decision. */
 MYR_PRIVATE_API void myr_view_forget_change(myr_world *world);
 

@@ -199,7 +199,7 @@ export interface Search {
 
 /** As in include/myriad/trace.h. */
 export type TraceStep =
-  | { kind: "read"; text: string; value: number | null }
+  | { kind: "read"; text: string; value: number | null; is_predicted: boolean }
   | { kind: "passed" | "fired"; transition: number }
   | { kind: "tested"; node: number; holds: boolean }
   | { kind: "ran"; node: number; result: Result }
@@ -235,7 +235,7 @@ export interface Mind {
   plans: Plan[];
   /** What each consideration reads now, and where that lies in its range. */
   inputs: { node: number; nth: number; value: number | null; position: number | null }[];
-  /** The latest for each goal and htn, since it was selected. */
+  /** The latest that was traced for each goal and htn. */
   searches: Search[];
   /** Its latest decision, and the latest that changed something, if they were traced. */
   trace?: Trace;
@@ -268,12 +268,24 @@ export interface Steering {
   context?: ContextMaps;
 }
 
+export interface Change {
+  tick: number;
+  text: string;
+  /** The named nodes round a task that it started. */
+  within?: string;
+  has_values: boolean;
+  /** How the clauses of `text` that decided it begin, the outermost choice first. */
+  causes?: string[];
+  /** The change before it is not in the history. */
+  follows_gap?: boolean;
+}
+
 export interface Member {
   population: number;
   slot: number;
   generation: number;
   /** The newest first. */
-  history: { tick: number; text: string; within?: string; has_values: boolean }[];
+  history: Change[];
   /** Left out while its slot is empty. */
   body?: Body;
   mind?: Mind;

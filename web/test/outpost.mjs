@@ -109,5 +109,5 @@ export async function playOutpost(test, brain = sentry) {
   await game.step(1);
   await game.act({ do: "select", population: 0, slot: 0 });
   const set = (name, value) => game.act({ do: "parameter", population: 0, name, value });
-  return { ...game, write, set };
+  return { ...game, folder, write, set };
 }

@@ -95,7 +95,7 @@ test("a breakpoint stops on the very tick, and its member comes with the values"
   assert.equal(run("--ticks", String(tick - 1)).populations[0].states.investigate, undefined);
 });
 
-test("history starts from the latest record, and clears for another generation", async (t) => {
+test("history starts from the latest change, and clears for another generation", async (t) => {
   const { act, get, step, frame } = await pausedCrowd(t, 200);
   const { rows, matched } = await get(
     `rows?${new URLSearchParams({ population: CROWD, filter: "investigate slot >= 10 speed>0.5", sort: "slot", direction: -1 })}`,
@@ -120,7 +120,7 @@ test("history starts from the latest record, and clears for another generation",
   await act({ do: "select", population: CROWD, slot });
   assert.deepEqual(
     (await frame()).member.history.map(({ text }) => text),
-    ["patrol -> investigate because noise_heard"],
+    ["patrol -> investigate because noise_heard (noise_heard = 1)"],
   );
   await act({ do: "retire" });
   assert.equal((await step(2)).member.body, undefined);

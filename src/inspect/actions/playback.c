@@ -99,10 +99,6 @@ static myr_status select_member(const myr_action *a) {
     subject = myr_population_subject(a->world, p.id, (uint32_t)number);
   }
   myr_select(a->inspector, subject);
-  const myr_timeline *timeline = &a->inspector->timeline;
-  a->inspector->must_retrace =
-      a->inspector->is_paused &&
-      (a->inspector->def.replay || (timeline->is_reviewing && !timeline->is_touched));
   return MYR_OK;
 }
 

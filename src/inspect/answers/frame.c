@@ -268,12 +268,13 @@ static myr_outlook outlook_of(const myr_exchange *exchange, const myr_world *wor
 }
 
 void myr_answer_frame(myr_inspector *inspector, myr_exchange *exchange) {
-  const myr_world *world = inspector->world;
   if (myr_query_number(exchange, "after", -1) == (double)inspector->revision) {
     exchange->status = 204;
     return;
   }
   myr_follow_selection(inspector);
+  myr_retrace(inspector);
+  const myr_world *world = inspector->world;
   myr_outlook outlook = outlook_of(exchange, world);
   const myr_terrain *terrain = myr_world_terrain(world);
   myr_field_list fields;

@@ -186,6 +186,44 @@ static void put_body(myr_json_writer *json, myr_pathfinder *finder, const myr_po
   myr_end_object(json);
 }
 
+static void put_change(myr_json_writer *json, const myr_history_entry *entry, bool follows_gap) {
+  myr_put_object(json, NULL);
+  myr_put_whole(json, "tick", entry->tick);
+  myr_put_text(json, "text", entry->text);
+  if (*entry->within)
+    myr_put_text(json, "within", entry->within);
+  myr_put_flag(json, "has_values", entry->has_values);
+  if (follows_gap)
+    myr_put_flag(json, "follows_gap", true);
+  if (entry->cause_count) {
+    myr_put_list(json, "causes");
+    for (uint32_t i = 0; i < entry->cause_count; i++)
+      myr_put_text(json, NULL, entry->causes[i]);
+    myr_end_list(json);
+  }
+  myr_end_object(json);
+}
+
+/* The latest change is there even if it could not be traced. What came before it is then unknown.
+ */
+static void put_history(myr_json_writer *json, const myr_selection *s, const myr_population_view *p,
+                        uint32_t row) {
+  const myr_mind *mind = row == MYR_NONE ? NULL : myr_view_mind(p, row);
+  uint32_t count = myr_history_until(s, myr_world_tick_count(p->world));
+  myr_put_list(json, "history");
+  if (mind && mind->record &&
+      (!count || s->history[count - 1].stamp != myr_change_stamp(p->program, mind))) {
+    myr_history_entry untraced;
+    myr_describe_change(p, mind, NULL, &untraced);
+    put_change(json, &untraced, true);
+  }
+  while (count--) {
+    const myr_history_entry *entry = &s->history[count];
+    put_change(json, entry, entry->previous && (!count || entry[-1].stamp != entry->previous));
+  }
+  myr_end_list(json);
+}
+
 void myr_put_member(myr_json_writer *json, const myr_inspector *inspector) {
   const myr_selection *s = &inspector->selection;
   myr_population_view p;
@@ -197,18 +235,7 @@ void myr_put_member(myr_json_writer *json, const myr_inspector *inspector) {
   myr_put_whole(json, "population", s->subject.population);
   myr_put_whole(json, "slot", s->subject.slot);
   myr_put_whole(json, "generation", s->subject.generation);
-  myr_put_list(json, "history");
-  for (uint32_t i = myr_history_until(s, myr_world_tick_count(inspector->world)); i > 0; i--) {
-    const myr_history_entry *entry = &s->history[i - 1];
-    myr_put_object(json, NULL);
-    myr_put_whole(json, "tick", entry->tick);
-    myr_put_text(json, "text", entry->text);
-    if (*entry->within)
-      myr_put_text(json, "within", entry->within);
-    myr_put_flag(json, "has_values", entry->has_values);
-    myr_end_object(json);
-  }
-  myr_end_list(json);
+  put_history(json, s, &p, row);
   if (row != MYR_NONE)
     put_body(json, inspector->finder, &p, row);
   if (row != MYR_NONE && p.program) {

@@ -37,7 +37,10 @@ static void put_step(myr_json_writer *json, const myr_thinker *thinker,
   if (step->text)
     myr_put_text(json, "text", step->text);
   switch (step->kind) {
-  case MYR_TRACE_READ: myr_put_number(json, "value", step->value); break;
+  case MYR_TRACE_READ:
+    myr_put_number(json, "value", step->value);
+    myr_put_flag(json, "is_predicted", step->index == 1);
+    break;
   case MYR_TRACE_PASSED:
   case MYR_TRACE_FIRED: myr_put_whole(json, "transition", step->index); break;
   case MYR_TRACE_TESTED: myr_put_flag(json, "holds", step->value != 0); break;

@@ -112,9 +112,11 @@ function ParallelTasks({ brain, mind }: { brain: Brain; mind: Mind }) {
 function Why({
   member: { history, mind, body },
   isMachine,
+  isSeeking,
 }: {
   member: Member;
   isMachine: boolean;
+  isSeeking: boolean;
 }) {
   const [latest] = history;
   return (
@@ -127,10 +129,8 @@ function Why({
           ) : (
             `It has not changed ${isMachine ? "state" : "its mind"} since it started.`
           )}
-          {latest && !latest.has_values && (
-            <small>
-              That was before it was selected. Changes from now on come with their values.
-            </small>
+          {latest && !latest.has_values && !isSeeking && (
+            <small>The timeline cannot replay that change, so it has no values.</small>
           )}
         </section>
       )}
@@ -174,24 +174,43 @@ function Decision({ mind }: { mind: Mind }) {
 }
 
 function History({ member, canSeek }: { member: Member; canSeek: (tick: number) => boolean }) {
-  if (!member.history.length) return null;
+  const { history } = member;
+  if (!history.length) return null;
+  const link = (tick: number, title: string, text: string) => (
+    <button
+      type="button"
+      class="link"
+      title={title}
+      disabled={!canSeek(tick)}
+      onClick={() => act({ do: "seek", tick })}
+    >
+      {text}
+    </button>
+  );
   return (
     <section aria-label="History">
       <h3>History</h3>
       <ol class="history">
-        {member.history.map(({ tick, text, within }) => (
-          <li key={`${tick} ${text}`}>
-            <button
-              type="button"
-              class="link"
-              title="Go to this tick"
-              disabled={!canSeek(tick)}
-              onClick={() => act({ do: "seek", tick })}
-            >
-              {whole(tick)}
-            </button>
-            <Reason text={text} within={within} shows={2} />
-          </li>
+        {history.map((change, nth) => (
+          <Fragment key={`${change.tick} ${change.text}`}>
+            <li>
+              {link(change.tick, "Go to this tick", whole(change.tick))}
+              <Reason {...change} shows={2} />
+            </li>
+            {change.follows_gap && (
+              <li class="gap">
+                {link(
+                  change.tick - 1,
+                  "Go back to just before this, and find the change before",
+                  "⋯",
+                )}
+                <small>
+                  {nth + 1 < history.length ? "Changes in between" : "Earlier changes"} are not
+                  listed.
+                </small>
+              </li>
+            )}
+          </Fragment>
         ))}
       </ol>
     </section>
@@ -276,7 +295,7 @@ export function MemberPanel() {
       {!body && <p class="state muted">Its slot is empty at this tick.</p>}
       {mind && <State world={world} population={population} mind={mind} />}
       {mind && brain && <ParallelTasks brain={brain} mind={mind} />}
-      <Why member={member} isMachine={isMachine} />
+      <Why member={member} isMachine={isMachine} isSeeking={frame.seeking !== null} />
       {mind && brain && !isMachine && <Explanation brain={brain} member={member} mind={mind} />}
       {member.steering && <SteeringSection steering={member.steering} />}
       <div class="columns">

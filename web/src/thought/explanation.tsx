@@ -1,6 +1,7 @@
 // One traced decision, as a card for each machine, tree, utility and planner that took part.
 
 import { signal, useSignal } from "@preact/signals";
+import { Fragment } from "preact";
 import { childrenOf, type Family, familyOf, namesAround, stateDoing } from "../brain";
 import { plural, whole } from "../format";
 import type { Brain, Member, Mind, Trace, Transition } from "../protocol";
@@ -106,34 +107,63 @@ function Guard({
   );
 }
 
+function Tried({ brain, tests }: { brain: Brain; tests: Finding["transitions"] }) {
+  return (
+    <ol class="branches" aria-label="Transitions tried">
+      {tests.map((test, nth) => {
+        const transition = brain.transitions[test.transition];
+        return (
+          <li key={`${nth} ${test.transition}`}>
+            <ResultMark
+              result={test.holds ? "succeeded" : "failed"}
+              label={test.holds ? "holds" : "does not hold"}
+            />
+            <span>
+              <span class="named">to {brain.states[transition?.to ?? -1]?.name} </span>
+              {transition && <Guard transition={transition} test={test} />}
+            </span>
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+/** Transitions are listed under the state that they lead from, and the state entered comes last. */
 function Transitions({ brain, finding, mind, node }: Props) {
-  const state = mind?.states.map((at) => brain.states[at]).find((at) => at?.machine === node);
+  const stays: { from: number | null; tests: Finding["transitions"] }[] = [];
+  for (const test of finding.transitions) {
+    const from = brain.transitions[test.transition]?.from ?? null;
+    const stay = stays.at(-1);
+    if (stay?.from === from && !stay.tests.at(-1)?.holds) stay.tests.push(test);
+    else stays.push({ from, tests: [test] });
+  }
+  const line = (label: string, state: number | null | undefined) => (
+    <p>
+      <span class="muted">{label}</span> <b>{brain.states[state ?? -1]?.name}</b>
+    </p>
+  );
+  const last = finding.transitions.at(-1);
+  const present = mind?.states.find((at) => brain.states[at]?.machine === node);
   return (
     <>
-      {state && (
-        <p>
-          <span class="muted">State</span> <b>{state.name}</b>
-        </p>
-      )}
-      <ol class="branches" aria-label="Transitions tried">
-        {finding.transitions.map((test, nth) => {
-          const transition = brain.transitions[test.transition];
-          return (
-            <li key={`${nth} ${test.transition}`}>
-              <ResultMark
-                result={test.holds ? "succeeded" : "failed"}
-                label={test.holds ? "holds" : "does not hold"}
-              />
-              <span>
-                <span class="named">to {brain.states[transition?.to ?? -1]?.name} </span>
-                {transition && <Guard transition={transition} test={test} />}
-              </span>
-            </li>
-          );
-        })}
-      </ol>
+      {stays.map(({ from, tests }, nth) => (
+        <Fragment key={`${nth} ${from}`}>
+          {line(tests.at(-1)?.holds ? "Left" : "State", from)}
+          <Tried brain={brain} tests={tests} />
+        </Fragment>
+      ))}
+      {last?.holds && line("Entered", brain.transitions[last.transition]?.to)}
+      {!last && present !== undefined && line("State", present)}
     </>
   );
+}
+
+/** A planner's goals, actions, primitives, compounds and methods. */
+function isEntryOf(brain: Brain, planner: number, node: number): boolean {
+  const { type, parent = null } = brain.nodes[node] ?? {};
+  const owner = type === "method" ? brain.nodes[parent ?? -1]?.parent : parent;
+  return plannerOf(brain, owner ?? -1) === planner;
 }
 
 function Planner(props: Props) {
@@ -152,14 +182,13 @@ function Planner(props: Props) {
       (search.node === (plan?.goal ?? node) ||
         finding.searches.some((s) => s.node === search.node)),
   );
-  const isPredicting =
-    brain.nodes[node]?.type === "htn" && finding.searches.some(({ end }) => end === "found");
+  const isPredicting = [...findings].some(
+    ([at, { test }]) => test?.isPredicted && isEntryOf(brain, node, at),
+  );
   const told = [...findings]
     .filter(([at, { test, notes, result, score }]) => {
-      const isEntry = plannerOf(brain, brain.nodes[at]?.parent ?? -1) === node;
-      const isMethod = brain.nodes[brain.nodes[at]?.parent ?? -1]?.parent === node;
-      const isOwn = isEntry || (isMethod && brain.nodes[at]?.type === "method");
-      return isOwn && (test || (notes.length && !score) || (result && result !== "running"));
+      const isTold = test || (notes.length && !score) || (result && result !== "running");
+      return isTold && isEntryOf(brain, node, at);
     })
     .map(([at]) => <Line key={at} {...props} node={at} depth={0} />);
   return (
@@ -170,8 +199,8 @@ function Planner(props: Props) {
       ))}
       {finding.scores.length > 0 && <Scores {...props} contest={finding} />}
       {told.length > 0 && <ol class="branches">{told}</ol>}
-      {isPredicting && told.length > 0 && (
-        <p class="search muted">A search tests the facts as its earlier steps would leave them.</p>
+      {isPredicting && (
+        <p class="search muted">A predicted value is what the plan's earlier steps would leave.</p>
       )}
     </>
   );
@@ -250,9 +279,7 @@ export function Explanation({ brain, member, mind }: { brain: Brain; member: Mem
       {label}
     </button>
   );
-  const missing = isChange
-    ? "Its next change will show here."
-    : "Its next decision will show here.";
+  const missing = `Its next ${isChange ? "change" : "decision"} will show here.`;
   return (
     <section class="explanation" aria-label="Explanation">
       <div class="switch">

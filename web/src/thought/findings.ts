@@ -7,6 +7,8 @@ export interface Test {
   holds: boolean;
   /** Such as "health = 0.4". */
   reads: string[];
+  /** An htn read some of them as its earlier steps would leave them. */
+  isPredicted: boolean;
 }
 
 export interface Leader extends Score {
@@ -45,6 +47,11 @@ function addScore(contest: Finding, own: Finding, score: Score): void {
   contest.scores.push(score);
 }
 
+type Read = Extract<TraceStep, { kind: "read" }>;
+
+const wordRead = ({ text, value, is_predicted }: Read) =>
+  `${text}\u00a0=\u00a0${value === null ? "none" : number(value)}${is_predicted ? " (predicted)" : ""}`;
+
 export function sortTrace(brain: Brain, trace: Trace | undefined): Findings {
   const findings: Findings = new Map();
   const of = (node: number) => {
@@ -55,16 +62,16 @@ export function sortTrace(brain: Brain, trace: Trace | undefined): Findings {
     return fresh as Finding;
   };
   const above = (node: number) => of(brain.nodes[node]?.parent ?? 0);
-  const add = (step: Exclude<TraceStep, { kind: "read" }>, reads: string[]) => {
+  const add = (step: Exclude<TraceStep, Read>, read: Omit<Test, "holds">) => {
     switch (step.kind) {
       case "passed":
       case "fired": {
         const { transition } = step;
         const machine = brain.states[brain.transitions[transition]?.to ?? -1]?.machine ?? 0;
-        return of(machine).transitions.push({ transition, holds: step.kind === "fired", reads });
+        return of(machine).transitions.push({ transition, holds: step.kind === "fired", ...read });
       }
       case "tested":
-        return Object.assign(of(step.node), { test: { holds: step.holds, reads } });
+        return Object.assign(of(step.node), { test: { holds: step.holds, ...read } });
       case "ran":
         return Object.assign(of(step.node), { result: step.result, runs: of(step.node).runs + 1 });
       case "note":
@@ -86,12 +93,12 @@ export function sortTrace(brain: Brain, trace: Trace | undefined): Findings {
         return above(step.node).plan?.steps.push(step.node);
     }
   };
-  let reads: string[] = [];
+  let reads: Read[] = [];
   for (const step of trace?.steps ?? []) {
     if (step.kind === "read") {
-      reads.push(`${step.text}\u00a0=\u00a0${step.value === null ? "none" : number(step.value)}`);
+      reads.push(step);
     } else {
-      add(step, reads);
+      add(step, { reads: reads.map(wordRead), isPredicted: reads.some((r) => r.is_predicted) });
       reads = [];
     }
   }

@@ -42,7 +42,7 @@ export function Condition({ when, test }: { when: string; test: Test | undefined
       {test && (
         <small>
           {" "}
-          is {String(test.holds)}
+          {test.isPredicted ? "would be" : "is"} {String(test.holds)}
           {test.reads.length > 0 && `: ${test.reads.join(", ")}`}
         </small>
       )}

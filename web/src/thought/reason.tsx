@@ -6,7 +6,9 @@ interface Props {
   text: string;
   /** The named nodes round a task that was started. */
   within?: string;
-  /** Clauses past these are folded away. */
+  /** How the clauses that decided it begin, the outermost choice first. */
+  causes?: string[];
+  /** Clauses past these are folded away, unless they are causes. */
   shows?: number;
 }
 
@@ -37,9 +39,11 @@ function split(text: string, within: string | undefined) {
 
 /** What ended or came true is likelier to be the cause than what stayed as it was. */
 const isNews = (clause: string) =>
+  !clause.includes(" by then") &&
   / (is true\b|(failed|succeeded|timed out|is met|lacks what it needs)$)/.test(clause);
 
-const isVerdict = (clause: string) => /^the plan for | scores /.test(clause);
+const isKept = (clause: string) => / is kept (by the margin|by commitment|in a tie)$/.test(clause);
+const isVerdict = (clause: string) => isKept(clause) || /^the plan for | scores /.test(clause);
 const roundValues = (text: string) =>
   text.replace(/(?<=(?: =|cost) -?)\d+\.\d{3,}(?![\de])/g, (value) => number(Number(value)));
 
@@ -61,15 +65,21 @@ export function BriefReason({ text, within }: Props) {
   );
 }
 
-export function Reason({ text, within, shows = 0 }: Props) {
+export function Reason({ text, within, causes = [], shows = 0 }: Props) {
   const { headline, clauses } = split(text, within);
-  const ordered = [...clauses.filter(isNews), ...clauses.filter((clause) => !isNews(clause))];
+  const deciding = new Set([
+    ...clauses.filter(isKept),
+    ...causes.flatMap((start) => clauses.find((clause) => clause.startsWith(start)) ?? []),
+  ]);
+  const rest = clauses.filter((clause) => !deciding.has(clause));
+  const ordered = [...deciding, ...rest.filter(isNews), ...rest.filter((c) => !isNews(c))];
   const lines = ordered.map((clause, nth) => (
     <span key={`${nth} ${clause}`} class="clause">
       {keepValuesWhole(clause)}
     </span>
   ));
-  const open = lines.length <= shows + 1 ? lines.length : shows;
+  const least = Math.max(shows, deciding.size);
+  const open = lines.length <= least + 1 ? lines.length : least;
   return (
     <div class="reason">
       {headline}

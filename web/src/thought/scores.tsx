@@ -82,9 +82,11 @@ function LeaderCard({ leader, ...props }: Props & { leader: Leader; full: number
 export function Scores({ contest, ...props }: Props & { contest: Finding }) {
   const key = ({ node, target }: Score) => `${node} ${target}`;
   const full = Math.max(1, ...contest.scores.map(({ score }) => score));
+  // An option that is kept may score below any number of others.
+  const isChosen = ({ node }: Score) => props.findings.get(node)?.result === "running";
   const rivals = contest.scores
     .filter((score) => !contest.leaders.some((leader) => key(leader) === key(score)))
-    .toSorted((a, b) => b.score - a.score)
+    .toSorted((a, b) => Number(isChosen(b)) - Number(isChosen(a)) || b.score - a.score)
     .map((score) => (
       <li key={key(score)}>
         <ScoreLine {...props} score={score} full={full} />
