@@ -100,10 +100,8 @@ static const char *draw_shape(int kind, int width, int height, outline *o) {
   o->count = draw(2, 6);
   for (int i = 0; i < o->count; i++) {
     int step = draw(0, 1) ? 8 : 1; /* so that many lie on cells' borders and middles */
-    {
-      int x = draw(-80, 80) / step * step, y = draw(-80, 80) / step * step;
-      o->corners[i] = (point){x, y};
-    }
+    int x = draw(-80, 80) / step * step, y = draw(-80, 80) / step * step;
+    o->corners[i] = (point){x, y};
     points = format("%s %g,%g", points, o->corners[i].x, o->corners[i].y);
   }
   return format("<%s points=`%s`/>", kind == 2 ? "polygon" : "polyline", points);
