@@ -72,6 +72,10 @@ install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${doc_folder})
 # With all that the manual links to.
 install(DIRECTORY docs examples include integrations samples schema DESTINATION ${doc_folder}
         PATTERN CMakeLists.txt EXCLUDE PATTERN tests EXCLUDE)
+foreach(example csharp/example js/example js/peers lua/example)
+  install(DIRECTORY bindings/${example}/ DESTINATION ${doc_folder}/bindings/${example}
+          REGEX "/(node_modules|dist|bin|obj)$" EXCLUDE)
+endforeach()
 
 if(MYRIAD_CLI)
   install(TARGETS myriad_cli)

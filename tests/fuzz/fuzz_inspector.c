@@ -134,7 +134,7 @@ static void run(const uint8_t *bytes, size_t size) {
 static void prepare(void) {
   file_path path = in_folder("recording");
   myr_scene *recorded = open_seed_scene("diggers.scene.json", small_world_def(), 0);
-  myr_recorder_def def = {sizeof def, path.text, 6};
+  myr_recorder_def def = {.size = sizeof def, .path = path.text, .keyframe_interval = 6};
   myr_recorder *recorder;
   myr_error error = {0};
   require_ok(myr_recorder_open(myr_scene_world(recorded), &def, &recorder, &error), &error);

@@ -202,7 +202,7 @@ static void give_rarer_inputs(myr_world *world) {
 static void record(myr_scene *scene) {
   file_path path = in_folder("input");
   bool is_fresh = !myr_world_tick_count(myr_scene_world(scene));
-  myr_recorder_def def = {sizeof def, path.text, 600};
+  myr_recorder_def def = {.size = sizeof def, .path = path.text, .keyframe_interval = 600};
   myr_recorder *recorder;
   myr_error error = {0};
   require_ok(myr_recorder_open(myr_scene_world(scene), &def, &recorder, &error), &error);
