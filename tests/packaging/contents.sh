@@ -38,9 +38,11 @@ strict="-Wall -Wextra -Wpedantic -Wconversion -Werror -fsyntax-only -I$prefix/in
 }
 
 ln -s "$prefix/bin/myriad" myriad
-for scene in "$checkout"/samples/*/*.scene.json; do
-  quietly ./myriad run "$(basename "$(dirname "$scene")")" --ticks 2
+for folder in "$checkout"/samples/*/; do
+  sample=$(basename "$folder")
+  [ ! -f "$folder$sample.scene.json" ] || quietly ./myriad run "$sample" --ticks 2
 done
+for scene in "$prefix"/share/myriad/samples/speed/*.scene.json; do quietly ./myriad check "$scene"; done
 quietly ./myriad new meadow
 quietly ./myriad run meadow/meadow.scene.json --ticks 60
 quietly man -l "$prefix/share/man/man1/myriad.1"
