@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "bench/levels/levels.h"
+#include "bench/ticks/trial.h"
 #include "bench/yardstick.h"
 
 #include <math.h>
@@ -56,10 +57,7 @@ static double time_ticks(myr_world *world, uint32_t ticks) {
 
 static double share_moving(myr_world *world) {
   const myr_members *m = myr_population_members(world, myr_world_find_population(world, "horde"));
-  uint32_t count = 0;
-  for (uint32_t row = 0; row < m->count; row++)
-    count += m->want_x[row] != 0 || m->want_z[row] != 0;
-  return (double)count / m->count;
+  return (double)count_moving(world, "horde") / m->count;
 }
 
 /* A third on each deck. They head for its middle, or for that of the last. */

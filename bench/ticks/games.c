@@ -5,14 +5,6 @@
 
 enum { TICKS = 600, SET_UP = 15 /* the spawn, and one think interval with its jitter */ };
 
-static uint32_t count_moving(myr_world *world, const char *name) {
-  const myr_members *m = myr_population_members(world, myr_world_find_population(world, name));
-  uint32_t moving = 0;
-  for (uint32_t row = 0; row < m->count; row++)
-    moving += m->want_x[row] != 0 || m->want_z[row] != 0;
-  return moving;
-}
-
 static bool are_strolling(myr_world *world) {
   return count_moving(world, "citizens") > 50000;
 }

@@ -8,10 +8,7 @@ enum { MILLION_SIDE = 3238 /* cells: ten times the area */, ROUNDS = 2, ROUND_TI
 
 static bool is_marching(myr_world *world) {
   const myr_members *m = myr_population_members(world, myr_world_find_population(world, "horde"));
-  uint32_t moving = 0;
-  for (uint32_t row = 0; row < m->count; row++)
-    moving += m->want_x[row] != 0 || m->want_z[row] != 0;
-  return moving > m->count * 0.9 && !myr_world_stats(world)->crowded_bodies;
+  return count_moving(world, "horde") > m->count * 0.9 && !myr_world_stats(world)->crowded_bodies;
 }
 
 static workload horde_on(const char *title, const myr_terrain *map) {

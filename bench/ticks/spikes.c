@@ -2,11 +2,11 @@
 #include "bench/birds.h"
 
 #include "base/hash.h"
+#include "bench/ticks/trial.h"
 #include "myriad/recording.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { RUNS = 3, LEAD_IN = 3, WATCHED = 16, SETTLING = 200 }; /* ticks */
 enum { HORDE = 90000, MANY = 10000, QUERIES = 2000 };
@@ -134,11 +134,8 @@ static myr_status report_incidents(bench_run *run, stage *s, const char *title,
 static myr_status report_keyframes(bench_run *run, stage *s, myr_error *error) {
   enum { INTERVAL = 100 };
   double quickest[INTERVAL] = {0}, ticks[INTERVAL], mean = 0, longest = 0;
-  char path[] = "/tmp/myriad-bench-XXXXXX";
-  int file = mkstemp(path);
-  if (file < 0)
-    return myr_fail(error, MYR_SYSTEM_ERROR, "cannot make a file to record to in /tmp");
-  close(file);
+  char path[] = RECORDING_PATTERN;
+  MYR_TRY(make_recording_file(path, error));
   myr_recorder *recorder;
   myr_recorder_def def = {.size = sizeof def, .path = path, .keyframe_interval = INTERVAL};
   myr_status status = myr_recorder_open(s->world, &def, &recorder, error);

@@ -42,6 +42,23 @@ double time_tick(trial *t) {
   return myr_wall_seconds() - start;
 }
 
+uint32_t count_moving(myr_world *world, const char *population) {
+  const myr_members *m =
+      myr_population_members(world, myr_world_find_population(world, population));
+  uint32_t moving = 0;
+  for (uint32_t row = 0; row < m->count; row++)
+    moving += m->want_x[row] != 0 || m->want_z[row] != 0;
+  return moving;
+}
+
+myr_status make_recording_file(char *path, myr_error *error) {
+  int file = mkstemp(path);
+  if (file < 0)
+    return myr_fail(error, MYR_SYSTEM_ERROR, "cannot make a file to record to in /tmp");
+  close(file);
+  return MYR_OK;
+}
+
 static myr_status open_warm(const workload *w, myr_jobs jobs, trial *t, myr_error *error) {
   MYR_TRY(open_trial(w, jobs, t, error));
   for (uint32_t i = 0; i < w->warm_up; i++)
@@ -92,11 +109,8 @@ static void time_by_turns(const workload *w, trial t[MODES], uint32_t turn, timi
 
 static myr_status time_one_run(const workload *w, myr_jobs two_threads, uint32_t turn, timings *all,
                                myr_error *error) {
-  char path[] = "/tmp/myriad-bench-XXXXXX";
-  int file = mkstemp(path);
-  if (file < 0)
-    return myr_fail(error, MYR_SYSTEM_ERROR, "cannot make a file to record to in /tmp");
-  close(file);
+  char path[] = RECORDING_PATTERN;
+  MYR_TRY(make_recording_file(path, error));
   trial t[MODES] = {0};
   myr_recorder *recorder = NULL;
   myr_recorder_def def;
@@ -136,7 +150,7 @@ static void run_and_time_jobs(void *context, myr_job_fn *job, void *data, uint32
 }
 
 static void report_serial_share(bench_run *run, const workload *w) {
-  loop_times loops;
+  loop_times loops = {0};
   trial t;
   myr_error error;
   if (bench_ok(run, open_warm(w, (myr_jobs){run_and_time_jobs, &loops}, &t, &error), &error)) {

@@ -32,6 +32,12 @@ myr_status open_trial(const workload *w, myr_jobs jobs, trial *t, myr_error *err
 void close_trial(trial *t);
 /* Runs a tick, and gives its wall time in seconds. */
 double time_tick(trial *t);
+/* How many of its members want to move. */
+uint32_t count_moving(myr_world *world, const char *population);
+
+#define RECORDING_PATTERN "/tmp/myriad-bench-XXXXXX"
+/* `path` starts as that pattern, and becomes the name of a new file, which the caller removes. */
+myr_status make_recording_file(char *path, myr_error *error);
 
 void report_workload(bench_run *run, const workload *w);
 

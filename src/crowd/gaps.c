@@ -136,17 +136,18 @@ static uint32_t trace_to_mouth(gauge g, myr_gap *gap, myr_vec2 way, uint32_t mou
   for (bool is_narrow = true; is_narrow && steps < MOST_TRACED; steps++) {
     myr_vec2 on = guided_way(g, at, way, guide, gap->width);
     on = myr_length2(on) > 0 ? on : way_on(g, at, way, gap->width, step);
-    if (myr_length2(on) == 0 || (myr_dot2(on, leg) < 0.9F && gap->last + 1 == most))
+    bool bends = myr_dot2(on, leg) < 0.9F;
+    if (myr_length2(on) == 0 || (bends && gap->last + 1 == most))
       break;
     /* In the corner of a landing it can go to and fro for ever. The mouth is at the last bend. */
-    if (myr_dot2(on, leg) < 0.9F && has_bend_at(gap, at, step / 2)) {
+    if (bends && has_bend_at(gap, at, step / 2)) {
       at = gap->points[gap->last--];
       on = guide.way_from ? guide.way_from(guide.context, at) : (myr_vec2){0, 0};
       way = myr_unit2(
           myr_length2(on) > 0 ? on : myr_sub2(myr_flat(at), myr_flat(gap->points[gap->last])));
       break;
     }
-    if (myr_dot2(on, leg) < 0.9F) {
+    if (bends) {
       gap->points[++gap->last] = at;
       leg = on;
     }
